@@ -1,0 +1,72 @@
+"""Build the family, everyday and full word lists from SCOWL 2020.12.07 (Debian's `scowl`).
+
+    python tools/build_word_lists.py /usr/share/dict/scowl
+
+Each output file holds only the words that its tier adds to the one before. SCOWL's levels measure frequency,
+not what a child knows, so the model-written lists in tools/word_lists/ correct them. The package's
+offensive.rot13.txt is an input here, not an output: edit it in place and rebuild.
+"""
+
+import argparse
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+TOOLS = Path(__file__).resolve().parent
+CURATION = TOOLS / "word_lists"
+DATA = TOOLS.parent / "authoring" / "deckwright" / "words" / "data"
+
+# Level 80 and above carry a further licence condition.
+LEVELS = {"family": (10, 20, 35, 40), "everyday": (50,), "full": (55, 60, 70)}
+
+
+def read_list(path: Path) -> set[str]:
+    """Read one word a line, skipping comments and decoding files named *.rot13.txt."""
+    text = path.read_text(encoding="ascii")
+    if path.name.endswith(".rot13.txt"):
+        text = codecs.decode(text, "rot13")
+    return {line.strip() for line in text.splitlines() if line.strip() and not line.startswith("#")}
+
+
+def read_level(scowl: Path, level: int) -> set[str]:
+    """Read a level's lower-case words of three or more letters that have a vowel, with accents folded."""
+    words: set[str] = set()
+    for spelling in ("english", "american"):
+        text = (scowl / f"{spelling}-words.{level}").read_text(encoding="utf-8")
+        words.update(re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)).split())
+    return {word for word in words if re.fullmatch("[a-z]{3,}", word) and re.search("[aeiouy]", word)}
+
+
+def build(scowl: Path) -> dict[str, set[str]]:
+    """Return the words that each tier adds to the one before."""
+    tiers = {
+        tier: read_list(CURATION / f"two_letter_{tier}.txt").union(*(read_level(scowl, n) for n in levels))
+        for tier, levels in LEVELS.items()
+    }
+    demoted = read_list(CURATION / "unfamiliar.txt") | read_list(CURATION / "unsuitable.rot13.txt")
+    tiers["everyday"] |= tiers["family"] & demoted
+    tiers["family"] = (tiers["family"] | read_list(CURATION / "familiar.txt")) - demoted
+
+    taken = read_list(DATA / "offensive.rot13.txt") | read_list(CURATION / "excluded.rot13.txt")
+    for words in tiers.values():
+        words -= taken
+        taken |= words
+    return tiers
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Build the packaged word lists from SCOWL.")
+    parser.add_argument("scowl", type=Path, help="folder with english-words.N and american-words.N in UTF-8")
+    args = parser.parse_args()
+    try:
+        tiers = build(args.scowl)
+    except (OSError, UnicodeDecodeError) as error:
+        parser.error(str(error))
+    for tier, words in tiers.items():
+        (DATA / f"{tier}.txt").write_bytes("".join(f"{word}\n" for word in sorted(words)).encode("ascii"))
+        print(f"{tier}.txt: {len(words):,} words")
+
+
+if __name__ == "__main__":
+    main()
