@@ -1,0 +1,1 @@
+"""The order of the stages, for Python users and the front ends."""

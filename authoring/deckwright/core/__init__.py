@@ -1,0 +1,1 @@
+"""What every stage shares: findings, locations, lengths, limits and plain data."""

@@ -1,0 +1,79 @@
+"""Lengths as designers write them, in millimetres; and the named paper and card sizes."""
+
+import re
+from functools import lru_cache
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.wording import quoted, suggestion
+
+Size = tuple[float, float]
+
+INCH = 25.4
+POINT = INCH / 72
+UNITS = {"mm": 1.0, "cm": 10.0, "in": INCH, "pt": POINT}
+
+PAPERS: dict[str, Size] = {
+    "a4": (210, 297),
+    "letter": (8.5 * INCH, 11 * INCH),
+    "legal": (8.5 * INCH, 14 * INCH),
+    "a3": (297, 420),
+}
+CARDS: dict[str, Size] = {
+    "poker": (2.5 * INCH, 3.5 * INCH),
+    "bridge": (2.25 * INCH, 3.5 * INCH),
+    "mini": (1.75 * INCH, 2.5 * INCH),
+    "square": (3.5 * INCH, 3.5 * INCH),
+    "tarot": (2.75 * INCH, 4.75 * INCH),
+}
+
+_TERM = re.compile(r"([+-]?) ?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,3})? ?(mm|cm|in|pt|%)? ?")
+
+
+@lru_cache(maxsize=4096)
+def length(value: str | float, whole: float | None = None, unit: float = 1.0) -> float:
+    """Read `3mm`, `0.125in` or `100% - 8`. A bare number counts in `unit`; `%` is a share of `whole`."""
+    text = " ".join(str(value).lower().split())
+    total, position = 0.0, 0
+    while position < len(text) or not text:
+        term = _TERM.match(text, position)
+        if not term or (position and not term[1]) or (term[4] == "%" and whole is None):
+            remedy = "Write a number with mm, cm, in or pt, such as 3mm or 0.125in; decimals take a point."
+            raise Mistake("bad-length", f"{quoted(value)} is not a length", remedy)
+        scale = (whole or 0) / 100 if term[4] == "%" else UNITS.get(term[4], unit)
+        total += float(term[1] + term[2] + (term[3] or "")) * scale
+        position = term.end()
+    if not abs(total) <= limits.LENGTH_MM:
+        raise Mistake("bad-length", f"{quoted(value)} is too long", f"Stay within {limits.LENGTH_MM} mm.")
+    return total
+
+
+def length_between(value: str | float, least: float, most: float) -> float:
+    result = length(value)
+    if not least <= result <= most:
+        remedy = f"Use a length from {least:g}mm to {most:g}mm."
+        raise Mistake("bad-length", f"{quoted(value)} is out of range", remedy)
+    return result
+
+
+def size(value: str, named: dict[str, Size]) -> Size:
+    """Read a name from `named`, or width and height as `63x88mm` or `2.5in x 3.5in`."""
+    text = value.strip().lower()
+    if text in named:
+        return named[text]
+    sides = [side.strip() for side in re.split("[x×]", text)]
+    if len(sides) != 2 or not all(side[:1].isdigit() for side in sides):
+        remedy = f"{suggestion(text, named)}Use {', '.join(named)}, or width and height such as 70x120mm."
+        raise Mistake("bad-length", f"{quoted(value)} is not a size", remedy)
+    if sides[0][-1].isdigit() and sides[1][-2:] in UNITS:
+        sides[0] += sides[1][-2:]
+    return length_between(sides[0], 10, 1500), length_between(sides[1], 10, 1500)
+
+
+def pair(value: str, least: float, most: float) -> Size:
+    """Read two lengths, across and down: `1mm,-0.5mm`."""
+    parts = value.split(",")
+    if len(parts) != 2:
+        remedy = "Write two lengths with a comma between, across then down: 1mm,-0.5mm."
+        raise Mistake("bad-length", f"{quoted(value)} is not a pair of lengths", remedy)
+    return length_between(parts[0], least, most), length_between(parts[1], least, most)

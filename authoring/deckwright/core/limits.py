@@ -1,0 +1,29 @@
+"""The most that a game may ask for. Each is far above real use; docs/limits.md lists them."""
+
+FORMAT = 1  # the newest game format that this version reads
+
+FILE_BYTES = 8 * 2**20
+WORD_FILE_BYTES = 32 * 2**20
+ASSET_BYTES = 64 * 2**20
+WORKBOOK_BYTES = 32 * 2**20  # unpacked
+NESTING = 40
+VALUES = 300_000  # in one file, with aliases expanded
+FINDINGS_PER_FILE = 200
+
+PIECES = 50_000
+GRID_SIDE = 15
+DICE = 24
+LETTERS = 200  # different letters in one game's dice, cards and words
+CROSSWORDS = 2_000
+TILE_KINDS = 400
+THEMES = 1_000
+WORD_LENGTH = 60
+
+IMAGE_PIXELS = 64_000_000
+SVG_ELEMENTS = 20_000  # with `use` expanded
+TEMPLATE_LENGTH = 5_000
+TEMPLATE_OUTPUT = 20_000
+LOOP_STEPS = 10_000  # on one face, in templates and repeats together
+SHAPES = 10_000  # on one face
+FACE_TEXT = 100_000  # characters set on one face
+LENGTH_MM = 5_000

@@ -1,0 +1,60 @@
+"""Small helpers for putting users' text into messages and names."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)")
+
+
+def printable(text: str) -> str:
+    """One line that can't move a terminal's cursor or reorder the text around it."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def quoted(value: object, most: int = 50) -> str:
+    text = str(value)
+    return f'"{printable(text if len(text) <= most else text[: most - 1] + "…")}"'
+
+
+def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    by_lower = {choice.lower(): choice for choice in choices}
+    found = difflib.get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=cutoff)
+    return by_lower[found[0]] if found else None
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """`Did you mean "points"? `, ready to lead a remedy; or nothing."""
+    found = closest(word, choices)
+    return f"Did you mean {quoted(found)}? " if found else ""
+
+
+def listed(items: Iterable[object], last: str = "and", most: int = 20) -> str:
+    texts = [str(item) for item in items]
+    if len(texts) > most:
+        texts[most - 1 :] = [f"{len(texts) - most + 1} more"]
+    return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def percent(share: float) -> str:
+    """A share that is never rounded to a false 0% or 100%."""
+    if 0 < share < 0.001:
+        return "under 0.1%"
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def slug(text: str) -> str:
+    """A file name that is safe on any system. Different texts may share one."""
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    name = re.sub("[^a-z0-9]+", "-", letters)[:48].strip("-") or "x"
+    return f"{name}-x" if _WINDOWS_DEVICE.fullmatch(name) else name

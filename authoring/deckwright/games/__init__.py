@@ -1,0 +1,1 @@
+"""One folder for each set of rules. `registry` finds them by their `plugin` module."""

@@ -1,0 +1,1 @@
+"""A piece and a layout file to a face: shapes in millimetres."""

@@ -1,0 +1,1 @@
+"""Faces onto sheets, sheets into PDF, and PDF into pixels."""

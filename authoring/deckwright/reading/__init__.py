@@ -1,0 +1,1 @@
+"""Files to located data, checked against schemas; and data back to files."""

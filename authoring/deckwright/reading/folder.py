@@ -1,0 +1,113 @@
+"""A game's folder: the one door through which its files are read."""
+
+import os
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path, PureWindowsPath
+
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, Mistake
+from deckwright.core.located import Location
+from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.reading.decoding import decode
+
+YAML = (".yaml", ".yml")
+TABLES = (".csv", ".tsv", ".xlsx")
+
+
+class Folder:
+    """Reads files by the names that a game gives them, and refuses any that lead outside."""
+
+    def __init__(self, path: Path, allow: Iterable[Path] = ()) -> None:
+        self.path = path
+        self.allow = tuple(allow)
+        self._roots = [Path(os.path.realpath(root)) for root in (path, *self.allow)]
+        self.texts: dict[str, str] = {}  # by shown name, for quoting source lines
+
+    def shown(self, name: str) -> str:
+        """The file's name in findings."""
+        return (self.path / name).as_posix()
+
+    def names(self, within: str = "") -> list[str]:
+        """What is in the folder or one below it, without hidden files and office lock files."""
+        try:
+            entries = sorted(path.name for path in self._inside(within).iterdir())
+        except OSError:
+            return []
+        prefix = f"{within}/" if within else ""
+        return [prefix + name for name in entries if not name.startswith((".", "~$"))]
+
+    def find(self, stem: str, suffixes: tuple[str, ...]) -> str | None:
+        """The one file called `stem` with one of the endings, in any case."""
+        wanted = {_comparable(stem + suffix) for suffix in suffixes}
+        found = [name for name in self.names(stem.rpartition("/")[0]) if _comparable(name) in wanted]
+        if len(found) > 1:
+            message = f"{quoted(stem)} exists in more than one format: {listed(found)}"
+            raise Mistake("two-formats", message, "Keep one, and move the rest out of the folder.")
+        return found[0] if found else None
+
+    def require(self, stem: str, suffixes: tuple[str, ...], others: Iterable[str] = ()) -> str:
+        """As `find`, but a missing file is a mistake. `others` are stems that aren't misspellings of it."""
+        if name := self.find(stem, suffixes):
+            return name
+        strays = [name for name in self.names() if Path(name).stem.lower() not in {*others} - {stem}]
+        near = closest(f"{stem}.yaml", strays, 0.75) or next((n for n in strays if n.startswith(stem)), None)
+        remedy = f"Rename {quoted(near)} to {stem}.yaml, if that is the one." if near else "Add it."
+        raise Mistake("missing-file", f"this game has no {stem}.yaml", remedy)
+
+    def resolve(self, name: str) -> Path:
+        path = self._inside(name)
+        if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
+            return path
+        within = name.replace("\\", "/").rpartition("/")[0]
+        nearby = self.names(within)
+        for other in nearby:  # macOS may store a name with its accents decomposed
+            if other != name and unicodedata.normalize("NFC", other) == name:
+                return self.resolve(other)
+        remedy = f"{suggestion(name, nearby)}Paths start from the game's folder."
+        raise Mistake("missing-file", f"there is no file {quoted(name)}", remedy)
+
+    def _inside(self, name: str) -> Path:
+        relative = name.replace("\\", "/")
+        remedy = "Copy it into the game's folder, or name its folder with --allow."
+        outside = Mistake("outside-folder", f"{quoted(name)} is outside the game's folder", remedy)
+        # On Windows even looking at //host/share would reach the network.
+        if "://" in relative or relative.startswith("//") or (os.name != "nt" and PureWindowsPath(name).drive):
+            raise outside
+        try:
+            path = Path(os.path.realpath(self.path / _for_file_system(relative)))
+        except (OSError, ValueError):
+            raise Mistake("missing-file", f"{quoted(name)} can't be a file's name", "Rename it.") from None
+        if not any(path.is_relative_to(root) for root in self._roots):
+            raise outside
+        return path
+
+    def read(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
+        try:
+            with self.resolve(name).open("rb") as file:
+                too_big = os.fstat(file.fileno()).st_size > most
+                data = b"" if too_big else file.read()
+        except OSError as failure:
+            message = f"{quoted(name)} can't be read: {failure.strerror}"
+            raise Mistake("unreadable-file", message, "Close it elsewhere, and check its permissions.") from None
+        if too_big:
+            raise Mistake("limit", f"{quoted(name)} is larger than {most // 2**20} MB", "Make it smaller.")
+        return data
+
+    def text(self, name: str, most: int = limits.FILE_BYTES, at: Location | None = None) -> str:
+        """The file's text. A file that can't be had is reported `at` the line that names it."""
+        try:
+            text = decode(self.read(name, most), self.shown(name))
+        except Mistake as mistake:
+            raise ContentError([mistake.at(at or Location(self.shown(name)))]) from None
+        self.texts[self.shown(name)] = text
+        return text
+
+
+def _comparable(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower()
+
+
+def _for_file_system(name: str) -> str:
+    """Under an ASCII locale, names on disk are still UTF-8."""
+    return name if os.name == "nt" else os.fsdecode(name.encode("utf-8", "surrogateescape"))

@@ -1,0 +1,51 @@
+"""Name the slip behind a YAML parser's complaint."""
+
+import re
+
+import yaml
+
+from deckwright.core.findings import Finding, error
+from deckwright.core.located import Location
+
+_QUOTE_IT = 'Put the whole value in straight quotes (").'
+
+# What a line looks like, the cause, and the remedy. The first match wins.
+_SLIPS = (
+    (r"^(<{7}|={7}|>{7})", "this is a merge conflict marker", "Finish the merge, and remove the markers."),
+    (r"^[ -]*\t", "a tab is used to indent", "Indent with spaces: YAML doesn't allow tabs there."),
+    (r"^[ -]*\xa0|:\xa0", "a no-break space stands where a space is needed", "Type the spaces again."),
+    (r"(^|[:\[{,-] *)[“‘„]", "curly quotes don't quote text in YAML", 'Use straight quotes (") instead.'),
+    (r"^[ -]*\w+: +[^\"'\[{|>].*:( |$)", "an unquoted colon is read as the start of a value", _QUOTE_IT),
+    (r"^[ -]*\w+: +(\{[{%]|[@`%*&!,?-])", "this value starts with a sign that YAML reserves", _QUOTE_IT),
+    (r"^[ -]*\w+:[^ /]", "a space is missing after the colon", "Write key: value."),
+    (r"^ *-[^ -]", "a space is missing after the dash", 'Start each entry with "- ".'),
+)
+
+
+def explain_syntax(failure: yaml.YAMLError, text: str, file: str) -> Finding:
+    if isinstance(failure, yaml.reader.ReaderError):
+        odd = re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]", text)
+        before = text[: odd.start() if odd else 0]
+        at = Location(file, before.count("\n") + 1, len(before) - before.rfind("\n"))
+        return error("yaml-syntax", at, "there is an invisible control character here", "Delete it.")
+    lines = text.split("\n")
+    problem = getattr(failure, "problem", None) or "this can't be read"
+    marks = [getattr(failure, name, None) for name in ("problem_mark", "context_mark")]
+    places = [Location(file, min(m.line + 1, len(lines)), m.column + 1) for m in marks if m] or [Location(file)]
+    context = getattr(failure, "context", None) or ""
+    if "quoted scalar" in context:
+        if "escape" in problem or "hex" in problem:
+            remedy = "Use single quotes (') around it, or / in a path."
+            return error("yaml-syntax", places[0], "a backslash in double quotes starts an escape", remedy)
+        return error("yaml-syntax", places[-1], "this quote is never closed", "Add the closing quote.")
+    # A slip often shows only on the line after it.
+    above = Location(file, max(1, places[0].line - 1))
+    for at in (*places, above):
+        for pattern, cause, remedy in _SLIPS:
+            if re.search(pattern, lines[at.line - 1][:500]):
+                return error("yaml-syntax", at, cause, remedy)
+    if "flow" in context:
+        remedy = "Close the bracket, put commas between its items, and quote text that holds ? : [ ] { or }."
+        return error("yaml-syntax", places[-1], f"this bracket's contents can't be read: {problem}", remedy)
+    remedy = "Line this up with the entry above it, and put text with : # or quotes in straight quotes."
+    return error("yaml-syntax", places[-1 if "simple key" in context else 0], f"not YAML: {problem}", remedy)

@@ -1,0 +1,176 @@
+"""YAML to located data. Every scalar stays text until a schema says otherwise.
+
+The tree is built from the parser's events, not by its composer, which recurses in C and can't be stopped at
+a depth or a size.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, refusal
+from deckwright.core.findings import Finding, error, warning
+from deckwright.core.located import Bare, Location, Map, Seq
+from deckwright.core.wording import quoted, suggestion
+from deckwright.reading.yaml_hints import explain_syntax
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_TAGS = {None, "!"} | {
+    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map", "merge")
+}
+_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")  # as the parser counts lines
+_CUT_SHORT = re.compile(r" #[^\s#]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def read_yaml(text: str, file: str, findings: list[Finding]) -> Any:
+    """The file's data, or None if it has none. Raises ContentError where reading can't go on."""
+    try:
+        return _Builder(text, file, findings).build()
+    except yaml.YAMLError as failure:
+        raise ContentError([explain_syntax(failure, text, file)]) from None
+
+
+@dataclass
+class _Open:
+    """A list or mapping whose end hasn't come yet."""
+
+    node: Map | Seq
+    anchor: str | None
+    flow: bool
+    values_before: int
+    depth: int = 1
+    key: str | None = None
+    key_at: Location | None = None
+    merges: tuple[Map, ...] = ()
+
+
+class _Builder:
+    def __init__(self, text: str, file: str, findings: list[Finding]) -> None:
+        self.text, self.file, self.findings = text, file, findings
+        self.lines = _LINE_BREAK.split(text) if "#" in text else []
+        self.stack: list[_Open] = []
+        self.anchors: dict[str, tuple[Any, int, int]] = {}  # the node, its values, its depth
+        self.values = 0
+        self.root: Any = None
+
+    def build(self) -> Any:
+        for event in yaml.parse(self.text, Loader=_Loader):
+            at = Location(self.file, event.start_mark.line + 1, event.start_mark.column + 1)
+            if getattr(event, "tag", None) not in _TAGS:
+                remedy = 'Put text that starts with "!" in straight quotes.'
+                raise refusal("yaml-syntax", at, f"the tag {quoted(event.tag)} means nothing here", remedy)
+            if isinstance(event, yaml.ScalarEvent):
+                self._scalar(event, at)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                node = Map(at) if isinstance(event, yaml.MappingStartEvent) else Seq(at)
+                self.stack.append(_Open(node, event.anchor, bool(event.flow_style), self.values))
+                self._grow(1, 0, at)
+            elif isinstance(event, yaml.CollectionEndEvent):
+                self._close()
+            elif isinstance(event, yaml.AliasEvent):
+                self._alias(event.anchor or "", at)
+        return self.root
+
+    def _grow(self, values: int, depth: int, at: Location) -> None:
+        self.values += values
+        if self.values > limits.VALUES:
+            message = f"this file holds over {limits.VALUES:,} values, with its aliases expanded"
+            raise refusal("limit", at, message, "Split the deck, or use fewer aliases.")
+        if len(self.stack) + depth > limits.NESTING:
+            message = f"this is nested over {limits.NESTING} deep"
+            raise refusal("limit", at, message, "Look for brackets that are never closed.")
+
+    def _scalar(self, event: Any, at: Location) -> None:
+        text = event.value
+        if not text.isascii():  # escapes can spell what decoding has already tidied elsewhere
+            text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+        value: str | None = text
+        if not event.style and event.tag != "tag:yaml.org,2002:str":
+            value = Bare(text) if text else None
+            self._look_for_slips(event, at)
+        weight = 1 + len(text) // 64
+        self._grow(weight, 0, at)
+        if event.anchor:
+            self.anchors[event.anchor] = (value, weight, 0)
+        self._add(value, at, 0)
+
+    def _look_for_slips(self, event: Any, at: Location) -> None:
+        """Valid YAML that doesn't say what its writer meant."""
+        text, end = event.value, event.end_mark
+        if end.line < len(self.lines) and _CUT_SHORT.match(self.lines[end.line], end.column):
+            message = 'an unquoted "#" starts a comment, so the rest of this line is dropped'
+            remedy = 'Put the whole value in straight quotes. If a comment is meant, put a space after "#".'
+            self.findings.append((warning if text else error)("unquoted-hash", at, message, remedy))
+        if text[:1] in ("“", "‘", "„", "”") and text[-1] in "”’“":
+            message = f"{quoted(text)} is in curly quotes, which YAML takes as part of the text"
+            remedy = "Use straight quotes (\"). To print the curly ones, put straight ones around them."
+            self.findings.append(warning("curly-quotes", at, message, remedy))
+        top = self.stack[-1] if self.stack else None
+        if not text and top and top.flow and top.key and top.key_at and self._no_colon(top.key, top.key_at, at):
+            message = f"{quoted(top.key)} has no value: inside {{ }} a comma ends the text before it"
+            remedy = "Put text with a comma in straight quotes, and a space after each key's colon."
+            self.findings.append(error("yaml-syntax", top.key_at, message, remedy))
+
+    def _no_colon(self, key: str, key_at: Location, at: Location) -> bool:
+        self.lines = self.lines or _LINE_BREAK.split(self.text)
+        start = key_at.column - 1 + len(key)
+        return at.line == key_at.line and ":" not in self.lines[at.line - 1][start : at.column]
+
+    def _alias(self, name: str, at: Location) -> None:
+        if name not in self.anchors:
+            message = f"the alias {quoted('*' + name)} has no finished anchor before it"
+            remedy = suggestion(name, self.anchors) + 'Put text that starts with "*" in straight quotes.'
+            raise refusal("yaml-syntax", at, message, remedy)
+        node, values, depth = self.anchors[name]
+        self._grow(values, depth, at)
+        self._add(node, at, depth)
+
+    def _close(self) -> None:
+        done = self.stack.pop()
+        if isinstance(done.node, Map):
+            for merged in done.merges:
+                for key, value in merged.items():
+                    if key not in done.node:
+                        done.node.put(key, value, merged.where(key), merged.where_key(key))
+        if done.anchor:
+            self.anchors[done.anchor] = (done.node, self.values - done.values_before, done.depth)
+        self._add(done.node, done.node.at, done.depth)
+
+    def _add(self, value: Any, at: Location, depth: int) -> None:
+        if not self.stack:
+            if self.root is not None and value is not None:
+                remedy = 'Remove the "---" line above it.'
+                raise refusal("yaml-syntax", at, "a second document starts here", remedy)
+            self.root = self.root if value is None else value
+            return
+        top = self.stack[-1]
+        if depth >= top.depth:
+            top.depth = depth + 1
+        if isinstance(top.node, Seq):
+            top.node.put(value, at)
+        elif top.key is None:
+            if not isinstance(value, str):
+                remedy = 'Put a value that starts with "{", "[" or "?" in straight quotes: "{{ name }}".'
+                raise refusal("yaml-syntax", at, "a key must be a word", remedy)
+            top.key, top.key_at = str(value), at
+        else:
+            self._entry(top, top.node, top.key, value, at)
+            top.key = None
+
+    def _entry(self, top: _Open, node: Map, key: str, value: Any, at: Location) -> None:
+        if key == "<<":
+            merges = tuple(value) if isinstance(value, Seq) else (value,)
+            if not all(isinstance(merged, Map) for merged in merges):
+                raise refusal("yaml-syntax", at, '"<<" can merge only mappings', "Write <<: *anchor.")
+            top.merges += merges
+        elif key in node:
+            message = f"{quoted(key)} is given twice, first on line {node.where_key(key).line}"
+            remedy = 'Remove one. If a new entry starts here, put "- " before it.'
+            self.findings.append(error("duplicate-key", top.key_at or at, message, remedy))
+        else:
+            node.put(key, value, at, top.key_at)

@@ -1,0 +1,1 @@
+"""Word lists, folding and look-up."""

@@ -1,0 +1,82 @@
+"""The words that count in a game, and which of them are fit to show."""
+
+import codecs
+import zlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from deckwright.core.findings import Finding, error, warning
+from deckwright.core.located import Location
+from deckwright.core.wording import counted, quoted
+from deckwright.words.folding import Folding
+
+TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
+_DATA = Path(__file__).parent / "data"
+
+# A word's rarity orders it for examples and for the bots: familiar, then obscure, then offensive.
+OBSCURE = 160
+RAREST = 200
+OFFENSIVE = 255
+
+
+@cache
+def _added_by(tier: str) -> frozenset[str]:
+    return frozenset((_DATA / f"{tier}.txt").read_text("ascii").upper().split())
+
+
+@cache
+def offensive_words() -> frozenset[str]:
+    return frozenset(codecs.decode((_DATA / "offensive.rot13.txt").read_text("ascii"), "rot13").upper().split())
+
+
+def spread(word: str) -> float:
+    """A number from 0 to 1 that is fixed for the word and even across words."""
+    return zlib.crc32(word.encode()) / 2**32
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """Folded words. Familiar ones are the family tier's and the designer's own."""
+
+    familiar: frozenset[str]
+    obscure: frozenset[str]
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.familiar or word in self.obscure
+
+    def rarity(self, word: str) -> int:
+        if word in offensive_words():
+            return OFFENSIVE
+        least, most = (0, OBSCURE) if word in self.familiar else (OBSCURE, RAREST)
+        return least + int(spread(word) * (most - least))
+
+
+def build_lexicon(settings: Mapping[str, Any], own: Iterable[str], folding: Folding) -> Lexicon:
+    """From the `words` section of game.yaml and the designer's own words, already folded."""
+    tier = settings.get("tier", None if "file" in settings else "everyday")
+    tiers = [_added_by(name) for name in TIERS[: TIERS.index(tier) + 1]] if tier else [frozenset()]
+    banned = {folding.fold(word) for word in settings.get("ban", ())}
+    familiar = tiers[0].union(own, map(folding.fold, settings.get("allow", ()))) - banned
+    return Lexicon(familiar, frozenset().union(*tiers[1:]) - familiar - banned)
+
+
+def read_word_list(text: str, file: str, folding: Folding, findings: list[Finding]) -> list[str]:
+    """The folded words of a file with one on each line; `#` starts a comment."""
+    words, skipped = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        word = folding.fold(line.partition("#")[0])
+        if word.isalpha():
+            words.append(word)
+        elif word:
+            skipped.append((number, line))
+    if skipped:
+        number, line = skipped[0]
+        message = f"{quoted(line.strip())} is not a word, so it is left out ({counted(len(skipped), 'such line')})"
+        remedy = "Put one word on each line, with no digits, commas or other signs."
+        findings.append(warning("not-a-word", Location(file, number), message, remedy))
+    if not words:
+        findings.append(error("empty-file", Location(file), "this word file has no words", "Put one on each line."))
+    return words
