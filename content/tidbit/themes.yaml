@@ -2,6 +2,7 @@
 # The word lists are model-written. They are what the solver knows; at the table any word on the theme counts.
 - name: Animals
   hint: Anything that walks, crawls, hops or climbs
+  icon: paw-print
   words: [aardvark, alligator, alpaca, anaconda, ant, anteater, antelope, ape, armadillo, baboon, badger, bat,
     beagle, bear, beaver, beetle, bird, bison, boar, bobcat, buffalo, bull, bulldog, bullfrog, bunny, calf,
     camel, caribou, cat, caterpillar, centipede, chameleon, cheetah, chicken, chimpanzee, chinchilla,
@@ -18,6 +19,7 @@
     weasel, whale, wildcat, wildebeest, wolf, wolverine, wombat, woodchuck, worm, yak, zebra]
 - name: Things with Wings
   hint: Birds, bugs and anything else that flaps or flies
+  icon: bird
   words: [aircraft, airliner, airplane, albatross, angel, bald eagle, barn owl, bat, bee, beetle, biplane,
     bird, blackbird, bluebird, blue jay, bug, bumblebee, butterfly, buzzard, canary, cardinal, cherub, chick,
     chickadee, chicken, cicada, cockatiel, cockatoo, cockroach, condor, crane, cricket, crow, cuckoo, cupid,
@@ -35,6 +37,7 @@
     wren, yellow jacket]
 - name: Under the Sea
   hint: What swims, sinks or grows beneath the waves
+  icon: fish
   words: [abalone, abyss, algae, anchor, anchovy, anemone, angelfish, anglerfish, aquatic, Atlantis, barnacle,
     barracuda, bass, beluga, blowfish, blowhole, blubber, blue whale, bubble, catfish, cave, clam, claw,
     clownfish, cod, conch, coral, coral reef, crab, crustacean, current, cuttlefish, depth, dive, diver,
@@ -52,6 +55,7 @@
     whirlpool, wreck]
 - name: Geography
   hint: Countries, cities, rivers and shapes of the land
+  icon: globe-hemisphere-west
   words: [Africa, Alabama, Alaska, Alps, Amazon, America, Andes, Antarctica, Arctic, Argentina, Arizona, Asia,
     Athens, Atlantic, atlas, Australia, Austria, bay, beach, Beijing, Belgium, Berlin, border, Boston, Brazil,
     Cairo, California, Canada, canal, canyon, cape, capital, Caribbean, cave, Chicago, Chile, China, city,
@@ -69,6 +73,7 @@
     Venezuela, Vietnam, village, Virginia, volcano, Washington, waterfall, west, Wyoming, Zimbabwe]
 - name: Fruits and Veggies
   hint: "Pick it, peel it, crunch it: nuts and herbs too"
+  icon: carrot
   words: [acorn squash, almond, apple, apricot, artichoke, arugula, asparagus, avocado, banana, basil,
     bay leaf, bean, bean sprout, beet, bell pepper, berry, black bean, blackberry, blueberry, bok choy,
     boysenberry, Brazil nut, broccoli, brussels sprout, butternut, cabbage, cantaloupe, carrot, cashew,
@@ -87,6 +92,7 @@
     watermelon, yam, zucchini]
 - name: Sweet Treats
   hint: Desserts, candy and all the toppings
+  icon: ice-cream
   words: [angel food, apple pie, applesauce, baklava, banana bread, banana split, birthday cake, biscotti,
     bonbon, brittle, brownie, bubble gum, bun, buttercream, butter pecan, butterscotch, cake, candy,
     candy apple, candy bar, candy cane, candy corn, cannoli, caramel, carrot cake, cheesecake, cherry,
@@ -106,6 +112,7 @@
     yogurt]
 - name: What's for Dinner?
   hint: Dishes, sides and sauces that make a meal
+  icon: bowl-steam
   words: [appetizer, asparagus, bacon, bagel, baguette, baked beans, barbecue, beef, biscuit, bisque, bologna,
     bratwurst, bread, breadstick, brisket, broccoli, broth, burger, burrito, butter, calzone, carrot,
     casserole, cheddar, cheese, cheeseburger, chicken, chili, chop, chowder, chow mein, coleslaw, corn,
@@ -122,6 +129,7 @@
     tortellini, tortilla, trout, tuna, turkey, veal, vegetable, venison, vinegar, wonton, wrap, zucchini]
 - name: In the Kitchen
   hint: Pots, pantry staples and things a cook does
+  icon: cooking-pot
   words: [apron, bake, baking soda, baste, batter, beat, beater, blend, blender, boil, bottle, bowl, bread,
     breadbox, broil, broiler, broom, burner, butter, cabinet, can, canister, can opener, carton, carve,
     casserole, cereal, chef, chop, chopsticks, cinnamon, cleaver, coffeepot, colander, cook, cookbook,
@@ -139,6 +147,7 @@
     whisk, wok, yeast]
 - name: Sports
   hint: Games, gear and the people who play
+  icon: soccer-ball
   words: [archery, arena, athlete, badminton, ball, base, baseball, basket, basketball, bat, batter, bicycle,
     bleachers, bobsled, bowling, boxing, bunt, canoeing, captain, catch, catcher, champion, cheerleader,
     cleats, coach, court, cricket, croquet, curling, cycling, dart, defense, discus, diving, dodgeball,
@@ -155,6 +164,7 @@
     water polo, weightlifting, whistle, winner, workout, wrestling, yoga]
 - name: Jobs
   hint: What do you want to be when you grow up?
+  icon: briefcase
   words: [accountant, acrobat, actor, archaeologist, architect, artist, astronaut, astronomer, athlete,
     attorney, author, babysitter, baker, banker, barber, beekeeper, biologist, blacksmith, bodyguard,
     bookkeeper, bricklayer, builder, bus driver, butcher, butler, captain, carpenter, cartoonist, cashier,
@@ -174,6 +184,7 @@
     umpire, usher, veterinarian, waiter, waitress, weaver, welder, writer, zookeeper, zoologist]
 - name: Music
   hint: Instruments, styles and sounds you can hum
+  icon: music-notes
   words: [accordion, album, alto, amplifier, anthem, bagpipes, ballad, band, banjo, baritone, bass, bassoon,
     baton, beat, bell, bluegrass, blues, bongo, bow, brass, bugle, carol, castanets, cello, chant, chime,
     choir, chord, chorus, clarinet, classical, clef, composer, concert, conductor, country, cowbell,
@@ -190,6 +201,7 @@
     xylophone, yodel, zither]
 - name: Space
   hint: Planets, rockets and all that's out there
+  icon: planet
   words: [airlock, alien, Andromeda, Aquarius, Aries, asteroid, astronaut, astronomer, astronomy, atmosphere,
     aurora, axis, big bang, Big Dipper, black hole, blastoff, booster, Capricorn, capsule, celestial, cluster,
     comet, commander, constellation, corona, cosmic, cosmonaut, cosmos, countdown, crater, crescent, crew,
@@ -208,6 +220,7 @@
     zodiac]
 - name: At School
   hint: Subjects, supplies and life between the bells
+  icon: backpack
   words: [absent, addition, algebra, alphabet, answer, art, assembly, assignment, atlas, attendance,
     auditorium, backpack, band, bell, binder, biology, blackboard, book, bookshelf, bus, cafeteria,
     calculator, calendar, chair, chalk, chalkboard, chapter, chemistry, choir, class, classmate, classroom,
@@ -225,6 +238,7 @@
     writing, yearbook]
 - name: Fairy Tales
   hint: "Once upon a time: magic, monsters and heroes"
+  icon: castle-turret
   words: [abracadabra, adventure, Aladdin, amulet, apple, armor, ball, beanstalk, beast, beauty, bewitch,
     broomstick, carriage, castle, cauldron, centaur, charm, Cinderella, cloak, cottage, crown, crystal ball,
     curse, cyclops, damsel, disguise, dragon, drawbridge, duckling, dungeon, dwarf, elf, elixir, emperor,
@@ -241,6 +255,7 @@
     warlock, werewolf, wicked, wish, wishing well, witch, wizard, wolf, wonderland, woodcutter, woods]
 - name: Feelings
   hint: Happy, grumpy or any mood in between
+  icon: smiley
   words: [admiration, affection, afraid, agitated, alarmed, amazed, amused, anger, angry, annoyed, anxious,
     ashamed, astonished, awe, awkward, baffled, bashful, bewildered, bitter, bliss, blue, bold, bored, brave,
     calm, carefree, caring, cautious, cheerful, comfortable, compassion, concerned, confident, confused,
@@ -259,6 +274,7 @@
     unhappy, upset, weary, wonder, worried]
 - name: Weather
   hint: "Rain or shine: what's the sky up to?"
+  icon: cloud-sun
   words: [air, arctic, atmosphere, autumn, avalanche, balmy, barometer, black ice, blizzard, blow, blustery,
     bolt, breeze, bright, brisk, Celsius, chill, chilly, cirrus, clear, climate, cloud, cloudburst, cloudy,
     cold, cold front, condensation, cool, crisp, cumulus, cyclone, damp, degree, deluge, dew, downpour,
@@ -275,6 +291,7 @@
     whirlwind, whiteout, wind, windchill, windsock, windstorm, windy, winter, wintry]
 - name: At the Beach
   hint: Sun, sand and a day by the waves
+  icon: island
   words: [barefoot, barnacle, bathing suit, bay, beach ball, beachcomber, bikini, blanket, boardwalk, boat,
     bodysurf, bonfire, breaker, breeze, bucket, buoy, cabana, canoe, cap, catamaran, clam, clambake, cliff,
     coast, coastline, coconut, conch, cooler, coral, cove, crab, current, deck chair, dig, dive, dock,
@@ -291,6 +308,7 @@
     visor, volleyball, wade, water, watermelon, water ski, wave, wet suit, whistle, whitecap, windsurf, yacht]
 - name: Things to Wear
   hint: From your hat right down to your socks
+  icon: t-shirt
   words: [anklet, apron, armor, backpack, badge, bandanna, bangle, barrette, baseball cap, bathing suit,
     bathrobe, beads, beanie, belt, beret, bib, bikini, blazer, blouse, bonnet, boots, bow, bow tie, bracelet,
     braces, brooch, buckle, button, cap, cape, cardigan, cleats, cloak, clogs, coat, collar, corsage, costume,
@@ -309,6 +327,7 @@
     zipper]
 - name: Head to Toe
   hint: Parts of the body and the things it does
+  icon: person
   words: [abdomen, ankle, appendix, arch, arm, armpit, artery, back, backbone, beard, belly, belly button,
     biceps, birthmark, bladder, blink, blood, blush, bone, brain, breathe, brow, burp, calf, capillary,
     cartilage, cell, cheek, cheekbone, chest, chew, chin, collarbone, cornea, cough, cuticle, diaphragm,
@@ -325,6 +344,7 @@
     windpipe, wink, wrinkle, wrist, yawn]
 - name: On the Farm
   hint: Critters, crops and barnyard chores
+  icon: barn
   words: [acre, agriculture, alfalfa, alpaca, apple, bale, barley, barn, barnyard, bean, beehive, boots,
     bridle, bucket, bull, bushel, butter, cabbage, calf, carrot, cart, cat, cattle, cheese, chick, chicken,
     chores, churn, clover, colt, combine, compost, coop, corn, cornfield, corral, cotton, cow, cowbell,
@@ -340,6 +360,7 @@
     vegetable, wagon, weather vane, weed, well, wheat, wheelbarrow, windmill, wool, yoke]
 - name: In the Garden
   hint: Flowers, trees and everything that helps them grow
+  icon: flower-tulip
   words: [acorn, aphid, arbor, aster, azalea, bamboo, bark, bean, bee, beetle, begonia, bench, birch,
     birdbath, birdhouse, bloom, blossom, bluebell, bouquet, branch, bud, bulb, bush, buttercup, butterfly,
     cactus, carnation, carrot, caterpillar, cedar, chrysanthemum, clippers, clover, compost, crocus, cucumber,
@@ -356,6 +377,7 @@
     water, watering can, weed, wheelbarrow, wildflower, willow, wisteria, worm, zinnia, zucchini]
 - name: Things That Go
   hint: Cars, boats, planes and the parts that move them
+  icon: car-profile
   words: [aircraft, airliner, airplane, airship, ambulance, anchor, automobile, axle, balloon, barge, battery,
     battleship, bicycle, bike, biplane, blimp, boat, bobsled, boxcar, brake, buggy, bulldozer, bumper, bus,
     cab, cable car, caboose, camper, canoe, car, caravan, carriage, cart, catamaran, cement mixer, chairlift,
@@ -374,6 +396,7 @@
     wheelbarrow, wheelchair, windshield, wing, wiper, yacht]
 - name: Around the House
   hint: Rooms, furniture and everyday stuff at home
+  icon: house
   words: [alarm clock, armchair, attic, balcony, banister, basement, basket, bathroom, bathtub, bed, bedroom,
     bedspread, bench, blanket, blinds, bookcase, bookshelf, broom, bucket, bunk bed, bureau, cabinet,
     calendar, candle, carpet, ceiling, cellar, chair, chandelier, chest, chimney, clock, closet, clothesline,
@@ -391,6 +414,7 @@
     washcloth, washer, wastebasket, window, windowsill, yard]
 - name: Toys and Games
   hint: Playthings, playgrounds and taking turns
+  icon: puzzle-piece
   words: [ace, action figure, arcade, backgammon, ball, balloon, beanbag, bicycle, bingo, bishop, blocks,
     board, board game, boomerang, bowling, bubbles, cards, catch, cat's cradle, chalk, charades, checkers,
     checkmate, chess, clay, clubhouse, clue, comic, controller, costume, crayon, crazy eights, cribbage,
@@ -409,6 +433,7 @@
     wagon, water balloon, whistle, winner, word search, xylophone, yo-yo]
 - name: Let's Celebrate!
   hint: Holidays, birthdays and every kind of party
+  icon: balloon
   words: [anniversary, baby shower, balloon, band, banner, banquet, barbecue, bar mitzvah, bells, birthday,
     bonfire, bouquet, bow, bride, bunny, cake, candle, candy, candy cane, card, carnival, carol, celebration,
     centerpiece, ceremony, cheer, chocolate, Christmas, cider, clown, confetti, congratulations, cookie,
@@ -426,6 +451,7 @@
     vow, wedding, wish, wrapping paper, wreath, yule]
 - name: Arts and Crafts
   hint: Draw it, paint it, stitch it, glue it
+  icon: palette
   words: [acrylic, apron, artist, artwork, basket, batik, bead, brush, button, calligraphy, canvas, cardboard,
     cartoon, carve, ceramics, chalk, charcoal, chisel, clay, collage, color, colored pencil, comic, crayon,
     create, crepe paper, crochet, cross-stitch, cut, cutout, decal, decorate, design, diorama, doodle,
@@ -443,6 +469,7 @@
     wax, weave, whittle, wire, woodwork, wool, yarn]
 - name: Build It, Fix It
   hint: Tools, materials and work on the building site
+  icon: hammer
   words: [adhesive, anvil, architect, asphalt, awl, ax, backhoe, beam, blade, blowtorch, blueprint, board,
     bolt, bracket, brick, bricklayer, builder, bulldozer, cable, carpenter, caulk, cement, chain, chainsaw,
     chisel, cinder block, clamp, concrete, construct, contractor, copper, crane, crowbar, demolish, dig,
@@ -459,6 +486,7 @@
     wedge, weld, wheelbarrow, winch, wire, wood, workbench, workshop, wrecking ball, wrench, yardstick]
 - name: Around Town
   hint: Shops, streets and places down the block
+  icon: storefront
   words: [airport, alley, apartment, aquarium, arcade, arena, avenue, bakery, ballpark, bank, barbershop,
     bench, bike lane, billboard, block, bookstore, boulevard, boutique, bowling alley, bridge, building, bus,
     bus stop, butcher, cafe, cafeteria, campus, car wash, cathedral, cemetery, chapel, church, cinema,
@@ -477,6 +505,7 @@
     warehouse, water tower, zoo]
 - name: Camping Trip
   hint: Tents, trails and what you find in the woods
+  icon: tent
   words: [acorn, adventure, air mattress, ash, ax, backpack, badge, bait, bark, batteries, bear, beaver,
     berry, binoculars, birch, blanket, blister, bonfire, boots, boulder, branch, brook, bug spray, bunk,
     cabin, camper, campfire, campground, campsite, canoe, canteen, canyon, cave, charcoal, chipmunk, clearing,
@@ -494,6 +523,7 @@
     woodpecker, woods, zip line]
 - name: Get Well Soon
   hint: Doctors, dentists, sniffles and scrapes
+  icon: first-aid-kit
   words: [ache, allergy, ambulance, antibiotic, appointment, asthma, bacteria, bandage, bed rest, bite,
     blister, blood pressure, booster, braces, bruise, bump, burn, cane, capsule, care, cast, cavity, chart,
     checkup, chicken pox, chicken soup, chills, clinic, cold, concussion, congestion, contagious, cough,
@@ -512,6 +542,7 @@
     vaccine, virus, vitamin, waiting room, walker, ward, wheelchair, wheeze, wound, X-ray]
 - name: Make Some Noise
   hint: Bangs, barks, whispers and every other sound
+  icon: speaker-high
   words: [achoo, alarm, applause, baa, babble, bang, bark, bawl, beep, bellow, blare, blast, bleat, boing,
     boo, boom, bray, burp, buzz, cackle, call, caw, chant, chatter, cheer, chime, chirp, chuckle, clack,
     clang, clank, clap, clash, clatter, click, clink, clip-clop, cluck, clunk, commotion, coo, cough, crack,
@@ -527,6 +558,7 @@
     whir, whisper, whistle, whoop, whoosh, woof, yap, yell, yelp, yip, yodel, yowl, zap, zing, zoom]
 - name: Get Moving!
   hint: "Hop, wiggle, zoom: any way to move your body"
+  icon: person-simple-run
   words: [amble, ascend, backflip, balance, bend, bob, bolt, boogie, bounce, bow, canter, cartwheel, catch,
     charge, chase, clamber, clap, climb, crawl, creep, crouch, curl, curtsy, cycle, dance, dangle, dart, dash,
     dawdle, descend, dig, dip, dive, dodge, drag, dribble, drop, duck, exercise, fall, fidget, flail, flap,
@@ -542,6 +574,7 @@
     wade, walk, waltz, wander, wave, weave, whirl, wiggle, wobble, wrestle, wriggle, zigzag, zip, zoom]
 - name: Gadgets and Gizmos
   hint: Computers, machines and things that plug in
+  icon: robot
   words: [adapter, air conditioner, alarm, amplifier, antenna, app, appliance, avatar, backup, bar code,
     battery, blender, blog, browser, button, buzzer, byte, cable, calculator, camcorder, camera, cartridge,
     cell phone, charger, chat, chip, circuit, click, clock, code, computer, console, controller, copier, cord,
@@ -560,6 +593,7 @@
     volume, walkie-talkie, washer, webcam, website, window, wire, wireless, zoom]
 - name: Colors and Shapes
   hint: Every shade, outline and pattern you can see
+  icon: shapes
   words: [amber, angle, apricot, aqua, aquamarine, arc, arch, arrow, auburn, azure, beige, black, blob, block,
     blond, blue, bright, bronze, brown, brunette, burgundy, camouflage, caramel, charcoal, chartreuse,
     checkered, cherry, chestnut, chevron, chocolate, circle, circular, cobalt, coil, cone, copper, coral,
@@ -577,6 +611,7 @@
     white, yellow, zigzag]
 - name: Showtime!
   hint: Movies, theater, magic acts and the circus
+  icon: mask-happy
   words: [acrobat, act, action, actor, actress, aisle, amphitheater, animation, announcer, applause, audience,
     audition, auditorium, award, backdrop, backstage, balcony, ballerina, ballet, big top, blockbuster,
     blooper, bow, box office, bravo, Broadway, cameo, camera, cannon, carnival, cartoon, cast, celebrity,
@@ -596,6 +631,7 @@
     western, wig]
 - name: Count and Measure
   hint: Numbers, math, money and telling time
+  icon: ruler
   words: [abacus, acre, add, addition, algebra, amount, angle, answer, area, arithmetic, average, billion,
     bushel, calculate, calculator, calendar, Celsius, cent, centimeter, century, circumference, clock, coin,
     compass, count, couple, cube, cup, date, day, decade, decimal, degree, denominator, depth, diameter,

@@ -4,6 +4,7 @@ FORMAT = 1  # the newest game format that this version reads
 
 FILE_BYTES = 8 * 2**20
 WORD_FILE_BYTES = 32 * 2**20
+SCHEMA_BYTES = 2**20
 ASSET_BYTES = 64 * 2**20
 WORKBOOK_BYTES = 32 * 2**20  # unpacked
 NESTING = 40
@@ -12,12 +13,12 @@ FINDINGS_PER_FILE = 200
 
 PIECES = 50_000
 GRID_SIDE = 15
+GRID_SPACES = 100
 DICE = 24
 LETTERS = 200  # different letters in one game's dice, cards and words
 CROSSWORDS = 2_000
-TILE_KINDS = 400
+TILE_KINDS = 200
 THEMES = 1_000
-WORD_LENGTH = 60
 
 IMAGE_PIXELS = 64_000_000
 SVG_ELEMENTS = 20_000  # with `use` expanded

@@ -45,7 +45,9 @@ def write_files(
         for name, data in files:
             target = folder / name
             if target.is_dir() or (os.path.lexists(target) and not force and not is_ours(target)):
-                remedy = "Move it, or choose another --out." if target.is_dir() else "Move it, or add --force."
+                remedy = (
+                    "Move it, or choose another --out." if target.is_dir() else "Move it, or add --force."
+                )
                 raise OutputError(f"{target} is in the way, and Deckwright didn't write it. {remedy}")
             _write(staging / "new" / name, data)
             names.append(name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from deckwright.core.lengths import Size
-from deckwright.core.located import Location
+from deckwright.core.located import Location, Map
 
 Kind = Literal["cards", "tokens", "stickers", "paper-dice", "score-pad", "rules"]
 
@@ -18,6 +18,7 @@ class Piece:
     back: str | None
     at: Location
     count: int = 1
+    typed: Map | None = None  # a free-form card as typed, so that a field that nothing prints can be named
 
 
 @dataclass(frozen=True)

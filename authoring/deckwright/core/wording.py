@@ -58,3 +58,8 @@ def slug(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     name = re.sub("[^a-z0-9]+", "-", letters)[:48].strip("-") or "x"
     return f"{name}-x" if _WINDOWS_DEVICE.fullmatch(name) else name
+
+
+def field_name(heading: str) -> str:
+    """How a field's name compares: `Hit Points` is `hit_points`."""
+    return "_".join(heading.casefold().replace("-", " ").split())

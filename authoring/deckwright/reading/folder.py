@@ -23,6 +23,7 @@ class Folder:
         self.allow = tuple(allow)
         self._roots = [Path(os.path.realpath(root)) for root in (path, *self.allow)]
         self.texts: dict[str, str] = {}  # by shown name, for quoting source lines
+        self.opened: set[str] = set()
 
     def shown(self, name: str) -> str:
         """The file's name in findings."""
@@ -72,7 +73,11 @@ class Folder:
         remedy = "Copy it into the game's folder, or name its folder with --allow."
         outside = Mistake("outside-folder", f"{quoted(name)} is outside the game's folder", remedy)
         # On Windows even looking at //host/share would reach the network.
-        if "://" in relative or relative.startswith("//") or (os.name != "nt" and PureWindowsPath(name).drive):
+        if (
+            "://" in relative
+            or relative.startswith("//")
+            or (os.name != "nt" and PureWindowsPath(name).drive)
+        ):
             raise outside
         try:
             path = Path(os.path.realpath(self.path / _for_file_system(relative)))
@@ -89,9 +94,12 @@ class Folder:
                 data = b"" if too_big else file.read()
         except OSError as failure:
             message = f"{quoted(name)} can't be read: {failure.strerror}"
-            raise Mistake("unreadable-file", message, "Close it elsewhere, and check its permissions.") from None
+            raise Mistake(
+                "unreadable-file", message, "Close it elsewhere, and check its permissions."
+            ) from None
         if too_big:
             raise Mistake("limit", f"{quoted(name)} is larger than {most // 2**20} MB", "Make it smaller.")
+        self.opened.add(name)
         return data
 
     def text(self, name: str, most: int = limits.FILE_BYTES, at: Location | None = None) -> str:

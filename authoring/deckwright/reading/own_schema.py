@@ -14,10 +14,10 @@ from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import quoted
 from deckwright.reading.coercion import Expectation, Schema, coerce
-from deckwright.reading.schemas import complaints
+from deckwright.reading.schemas import add_complaints
 
 _REFERENCES_PER_CARD = 50
-_OURS = ("count", "accept")  # any card may have these, whatever its schema says
+_OURS = {"count", "accept"}  # any card may have these, whatever its schema says
 # These reach Python's own regular expressions, which can't be stopped.
 _UNSUPPORTED = ("patternProperties",)
 
@@ -42,26 +42,41 @@ def _without_dialect(schema: Schema) -> Schema:
     schema.pop("$schema", None)
     for keyword in _UNSUPPORTED:
         if keyword in schema:
-            raise Mistake("bad-schema", f"{quoted(keyword)} isn't supported", 'List the fields in "properties".')
+            raise Mistake(
+                "bad-schema", f"{quoted(keyword)} isn't supported", 'List the fields in "properties".'
+            )
     return schema
 
 
-def conform_cards(cards: Seq, schema: Schema, at: Location, findings: list[Finding]) -> Seq:
-    """The cards, typed by the schema. It may describe one card or, with `type: array`, the whole list."""
+def _of_a_card(schema: Schema) -> tuple[Expectation, bool]:
+    """What the schema expects of a card, and whether it describes the whole list (`type: array`) instead."""
     expected = Expectation([schema], schema)
     whole = "array" in expected.types
-    typed: Seq = coerce(cards, expected if whole else Expectation([{"items": schema}], schema))
-    named = (expected.item() if whole else expected).keys
+    return expected.item() if whole else expected, whole
+
+
+def card_schema(ours: Schema, own: Schema) -> Schema:
+    """For reading a table: our deck schema, with the designer's fields and which of them are lists."""
+    card = _of_a_card(own)[0]
+    fields = {key: {"type": sorted(card.field(key).types)} for key in card.keys}
+    return {**ours, "items": {"properties": fields | ours["items"]["properties"]}}
+
+
+def conform_cards(cards: Seq, untyped: Seq, schema: Schema, at: Location, findings: list[Finding]) -> Seq:
+    """The cards with their fields typed by the designer's schema. `untyped` is the same deck as it was read."""
+    expected, whole = _of_a_card(schema)
+    as_read = dict(zip(untyped.places, untyped, strict=True))
     theirs = Seq(cards.at)
-    for card in typed:
-        own = Map(card.at)
-        own.update((k, v) for k, v in card.items() if k in named or k not in _OURS)
-        own.places, own.key_places = card.places, card.key_places
-        theirs.put(own, card.at)
+    for card, place in zip(cards, cards.places, strict=True):
+        own: Map = coerce(as_read[place], expected)
+        card.update((key, value) for key, value in own.items() if key not in _OURS)
+        for key in own.keys() & _OURS - set(expected.keys):
+            del own[key]
+        theirs.put(own, place)
     try:
         validator = _guarded(schema, 10_000 + _REFERENCES_PER_CARD * len(cards))
         for data in [theirs] if whole else theirs:
-            findings += complaints(data, validator, data.at)
+            add_complaints(data, validator, data.at, findings)
     except Unresolvable as failure:
         message = f"the reference {quoted(failure.ref)} leads nowhere"
         raise refusal("bad-schema", at, message, "Refer only within the file: nothing is fetched.") from None
@@ -71,7 +86,7 @@ def conform_cards(cards: Seq, schema: Schema, at: Location, findings: list[Findi
     except (regex.error, TypeError, AttributeError, ValueError, ArithmeticError) as failure:
         message = f"this schema can't be applied: {quoted(failure, 120)}"
         raise refusal("bad-schema", at, message, "Look at its patterns and references.") from None
-    return typed
+    return cards
 
 
 def _guarded(schema: Schema, left: int) -> Any:

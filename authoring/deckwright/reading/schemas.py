@@ -53,19 +53,40 @@ def shipped_schema(name: str) -> Schema:
 
 
 def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) -> Any:
-    """The data with its types, after adding a finding for each way in which it breaks the schema."""
+    """The data with its types, after adding a finding for each way in which it breaks the schema.
+
+    Broken entries are left out, so that later checks can still run on the rest. None if all is broken.
+    """
     typed = coerce(data, Expectation([schema], schema))
-    findings += complaints(typed, Draft202012Validator(schema), at)
+    broken = add_complaints(typed, Draft202012Validator(schema), at, findings)
+    if None in broken:
+        return None
+    if isinstance(typed, Map):
+        for key in broken:
+            del typed[str(key)]
+    elif broken:
+        sound = Seq(typed.at)
+        for index in sorted(set(range(len(typed))) - broken):
+            sound.put(typed[index], typed.where(index))
+        return sound
     return typed
 
 
-def complaints(typed: Any, validator: Validator, at: Location) -> list[Finding]:
-    found = (f for failure in validator.iter_errors(typed) for f in _explain(failure, typed, at))
-    findings = list(islice(found, limits.FINDINGS_PER_FILE + 1))
-    if len(findings) > limits.FINDINGS_PER_FILE:
-        message = f"stopped after {limits.FINDINGS_PER_FILE} problems in this file"
-        findings[-1] = error("limit", findings[-1].at, message, "Mend those above, then run again.")
-    return list(dict.fromkeys(findings))
+def add_complaints(typed: Any, validator: Validator, at: Location, findings: list[Finding]) -> set[Any]:
+    """Returns the top-level keys or indexes that can't be used, with None for the whole."""
+    found: dict[Finding, None] = {}
+    broken: set[Any] = set()
+    for failure in validator.iter_errors(typed):
+        found.update(dict.fromkeys(islice(_explain(failure, typed, at), limits.FINDINGS_PER_FILE + 1)))
+        if len(found) > limits.FINDINGS_PER_FILE:
+            *shown, last = islice(found, limits.FINDINGS_PER_FILE + 1)
+            message = f"stopped after {limits.FINDINGS_PER_FILE} problems in this file"
+            findings += [*shown, error("limit", last.at, message, "Mend those above, then run again.")]
+            return {None}
+        if failure.validator != "additionalProperties" and (failure.path or failure.validator != "required"):
+            broken.add(failure.path[0] if failure.path else None)
+    findings += found
+    return broken
 
 
 def _explain(failure: ValidationError, root: Any, at: Location) -> Iterator[Finding]:
@@ -93,7 +114,9 @@ def _wordings(
             remedy = suggestion(key, known) or f"Remove it. The keys here are {listed(known, most=40)}."
             yield "unknown-key", value.where_key(key), f"unknown key {quoted(key)}", remedy
     elif keyword == "required" and isinstance(value, Map):
-        strays = [key for key in value if key not in known] if schema.get("additionalProperties") is False else []
+        strays = (
+            [key for key in value if key not in known] if schema.get("additionalProperties") is False else []
+        )
         for key in rule:
             if key in value or any(closest(stray, known) == key for stray in strays):
                 continue  # a mistyped key is one problem, not two

@@ -31,7 +31,9 @@ def explain_syntax(failure: yaml.YAMLError, text: str, file: str) -> Finding:
     lines = text.split("\n")
     problem = getattr(failure, "problem", None) or "this can't be read"
     marks = [getattr(failure, name, None) for name in ("problem_mark", "context_mark")]
-    places = [Location(file, min(m.line + 1, len(lines)), m.column + 1) for m in marks if m] or [Location(file)]
+    places = [Location(file, min(m.line + 1, len(lines)), m.column + 1) for m in marks if m] or [
+        Location(file)
+    ]
     context = getattr(failure, "context", None) or ""
     if "quoted scalar" in context:
         if "escape" in problem or "hex" in problem:

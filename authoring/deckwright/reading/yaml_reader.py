@@ -108,10 +108,17 @@ class _Builder:
             self.findings.append((warning if text else error)("unquoted-hash", at, message, remedy))
         if text[:1] in ("“", "‘", "„", "”") and text[-1] in "”’“":
             message = f"{quoted(text)} is in curly quotes, which YAML takes as part of the text"
-            remedy = "Use straight quotes (\"). To print the curly ones, put straight ones around them."
+            remedy = 'Use straight quotes ("). To print the curly ones, put straight ones around them.'
             self.findings.append(warning("curly-quotes", at, message, remedy))
         top = self.stack[-1] if self.stack else None
-        if not text and top and top.flow and top.key and top.key_at and self._no_colon(top.key, top.key_at, at):
+        if (
+            not text
+            and top
+            and top.flow
+            and top.key
+            and top.key_at
+            and self._no_colon(top.key, top.key_at, at)
+        ):
             message = f"{quoted(top.key)} has no value: inside {{ }} a comma ends the text before it"
             remedy = "Put text with a comma in straight quotes, and a space after each key's colon."
             self.findings.append(error("yaml-syntax", top.key_at, message, remedy))

@@ -29,7 +29,9 @@ def _added_by(tier: str) -> frozenset[str]:
 
 @cache
 def offensive_words() -> frozenset[str]:
-    return frozenset(codecs.decode((_DATA / "offensive.rot13.txt").read_text("ascii"), "rot13").upper().split())
+    return frozenset(
+        codecs.decode((_DATA / "offensive.rot13.txt").read_text("ascii"), "rot13").upper().split()
+    )
 
 
 def spread(word: str) -> float:
@@ -74,9 +76,13 @@ def read_word_list(text: str, file: str, folding: Folding, findings: list[Findin
             skipped.append((number, line))
     if skipped:
         number, line = skipped[0]
-        message = f"{quoted(line.strip())} is not a word, so it is left out ({counted(len(skipped), 'such line')})"
+        message = (
+            f"{quoted(line.strip())} is not a word, so it is left out ({counted(len(skipped), 'such line')})"
+        )
         remedy = "Put one word on each line, with no digits, commas or other signs."
         findings.append(warning("not-a-word", Location(file, number), message, remedy))
     if not words:
-        findings.append(error("empty-file", Location(file), "this word file has no words", "Put one on each line."))
+        findings.append(
+            error("empty-file", Location(file), "this word file has no words", "Put one on each line.")
+        )
     return words

@@ -1,0 +1,6 @@
+"""`python -m deckwright`."""
+
+from deckwright.cli.main import main
+
+if __name__ == "__main__":
+    main()

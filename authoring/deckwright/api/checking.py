@@ -1,0 +1,82 @@
+"""`validate` and `check`."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from deckwright.api.discovery import StrPath, game_folder
+from deckwright.api.drawing import Studio, draw_decks
+from deckwright.api.game import Game, Result
+from deckwright.api.loading import read_game
+from deckwright.api.planning import Part, plan_everything, plan_parts
+from deckwright.api.sifting import sifted
+from deckwright.core.errors import Mistake, UsageError
+from deckwright.core.findings import Finding, has_errors
+from deckwright.core.progress import Progress, quietly
+from deckwright.core.wording import counted
+from deckwright.games.rules import Analysis
+from deckwright.printing.settings import read_overrides
+from deckwright.printing.stock import DrawnDeck
+
+
+def validate(path: StrPath, *, allow: Iterable[StrPath] = ()) -> Result:
+    """Hold a game's files to their schemas and structure."""
+    return Result(game_folder(path), read_game(path, allow)[1])
+
+
+def check(
+    game: Game | StrPath, *, seed: int = 0, allow: Iterable[StrPath] = (), progress: Progress = quietly
+) -> Result:
+    """Validate, then prove solvability, measure balance, and see that every face fits and has its glyphs."""
+    loaded, findings = (game, game.findings) if isinstance(game, Game) else read_game(game, allow)
+    if loaded is None:
+        return Result(game_folder(game.path if isinstance(game, Game) else game), findings)
+    return result_of(loaded, prepare(loaded, {}, progress=progress), analyse(loaded, seed, progress))
+
+
+@dataclass(frozen=True)
+class Job:
+    """A game laid out for printing."""
+
+    studio: Studio
+    decks: list[DrawnDeck]
+    parts: list[Part]  # the last holds all the others
+    findings: list[Finding]
+
+
+def studio_for(game: Game, options: Mapping[str, Any]) -> Studio:
+    return Studio(game.look, game.library, replace(game.printing, **read_overrides(options)))
+
+
+def prepare(game: Game, options: Mapping[str, Any], *, progress: Progress = quietly) -> Job:
+    """`options` are print settings that override the game's."""
+    studio, parts, findings = studio_for(game, options), list[Part](), list[Finding]()
+    decks = draw_decks(game, studio, None, progress)
+    try:
+        parts = plan_parts(decks, studio)
+        parts.append(plan_everything(parts, studio))
+    except Mistake as mistake:
+        if studio.settings != game.printing:
+            raise UsageError(f"With these options {mistake.message}. {mistake.remedy}") from None
+        settings = game.content.settings
+        findings.append(mistake.at(settings.where("print" if "print" in settings else "decks")))
+    return Job(studio, decks, parts, findings + studio.composer.findings + game.library.unused())
+
+
+def analyse(game: Game, seed: int, progress: Progress = quietly) -> Analysis | None:
+    """None for a game that isn't valid."""
+    if seed < 0:
+        raise UsageError("A seed is a whole number from 0 up.")
+    if has_errors(game.findings):
+        return None
+    return game.plugin.play.analyse(game.model, seed, progress) if game.plugin.play else Analysis()
+
+
+def result_of(game: Game, job: Job, analysis: Analysis | None) -> Result:
+    findings = sifted(
+        [*game.findings, *job.findings, *(analysis.findings if analysis else ())], game.folder, game.content
+    )
+    if analysis is None:
+        return Result(game.path, findings)
+    cards = sum(drawn.piece.count for deck in job.decks if deck.deck.kind == "cards" for drawn in deck.pieces)
+    return Result(game.path, findings, analysis.data, analysis.summary or f"{counted(cards, 'card')}.")

@@ -1,0 +1,77 @@
+"""`convert`: a deck between YAML and a spreadsheet."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from deckwright.api.copying import SCHEMA_FOLDER, schema_heading
+from deckwright.api.discovery import is_game
+from deckwright.api.loading import read_deck, read_game_settings
+from deckwright.api.sifting import sifted
+from deckwright.core.errors import ContentError, OutputError, UsageError
+from deckwright.core.findings import Finding, has_errors
+from deckwright.core.located import Location, Map, plain
+from deckwright.core.outputs import write_files
+from deckwright.core.wording import field_name, listed
+from deckwright.games.registry import find_rules
+from deckwright.layout.library import Library
+from deckwright.reading.folder import TABLES, YAML, Folder
+from deckwright.reading.schemas import schema_names, shipped_schema
+from deckwright.reading.writing import deck_bytes
+
+
+def convert(source: Path, target: Path, force: bool) -> Path | None:
+    """Write the deck at `target`. If that would leave a game with two of it, the source is renamed; returns its new name."""
+    for path in (source, target):
+        if path.suffix.lower() not in YAML + TABLES:
+            raise UsageError(f"{path} must end in {listed(YAML + TABLES, 'or')}.")
+    if not os.path.isfile(source):  # noqa: PTH113 (unlike Path.is_file, it never raises)
+        raise UsageError(f"There is no file {source}.")
+    if source.resolve() == target.resolve():
+        raise UsageError(f"{source} is already in that format.")
+    if os.path.lexists(target) and not force:
+        raise OutputError(f"{target} already exists. Move it, or add --force.")
+    folder, findings = Folder(source.parent), list[Finding]()
+    settings = read_game_settings(folder, []) if is_game(source.parent) else None
+    schema, printed = _deck_of(folder, source.stem, settings)
+    try:
+        records = read_deck(folder, source.name, schema, settings or Map(Location("")), findings)
+    except ContentError as failure:
+        records, findings = None, [*findings, *failure.findings]
+    if records is None or has_errors(findings):
+        raise ContentError(sifted(findings, folder, None))
+    rows: list[dict[str, Any]] = plain(records)
+    if source.suffix.lower() in TABLES:  # a blank cell is no field, unless a layout prints it
+        rows = [{k: v for k, v in row.items() if v != "" or field_name(k) in printed} for row in rows]
+    has_schemas = (target.parent / SCHEMA_FOLDER / f"{schema}.schema.json").is_file()
+    data = deck_bytes(
+        rows, target.name, shipped_schema(schema), schema_heading(schema) if has_schemas else ""
+    )
+    write_files(target.parent, [(target.name, data)], force=force)
+    if settings is None or source.with_suffix("").resolve() != target.with_suffix("").resolve():
+        return None
+    kept = next(
+        path
+        for n in range(1000)
+        if not os.path.lexists(path := source.with_name(f"{source.name}.{n or ''}bak"))
+    )
+    try:
+        return source.rename(kept)
+    except OSError as failure:
+        raise OutputError(
+            f"{target} is written, but {source} can't be renamed: {failure.strerror}. Move it out of the game."
+        ) from None
+
+
+def _deck_of(folder: Folder, stem: str, settings: Map | None) -> tuple[str, set[str]]:
+    """The deck's schema, and the fields that the game's own layouts use. Outside a game, the file's name tells."""
+    if settings is None:
+        return stem if stem in set(schema_names()) - {"cards", "game", "layouts"} else "deck", set()
+    plugin = find_rules(settings["rules"])
+    decks = {name.casefold(): schema for name, schema in plugin.files(settings).items()}
+    if stem.casefold() == "game":
+        raise UsageError(f"game.yaml stays YAML. This game's decks are {listed(decks)}.")
+    layouts = Library(folder, plugin.home, []).own.values()
+    return decks.get(stem.casefold(), "deck"), {
+        field_name(name) for layout in layouts if layout for name in layout.names
+    }

@@ -1,0 +1,129 @@
+"""Commands that judge content: validate, check, diff, explain."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from deckwright.cli.options import Allow, FindingsFormat, Games, Seed
+from deckwright.cli.terminal import progress_bar, say, say_findings, say_json, tally
+from deckwright.core.errors import UsageError
+from deckwright.core.wording import printable, quoted, suggestion
+
+if TYPE_CHECKING:
+    from deckwright.api.game import Result
+
+Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]
+Shown = Annotated[FindingsFormat, Option("--format", help="text for people; the others for programs and CI.")]
+
+
+def validate(
+    games: Games = None, strict: Strict = False, format: Shown = FindingsFormat.text, allow: Allow = None
+) -> None:
+    """Hold games to their schemas and structure."""
+    from deckwright.api import checking
+    from deckwright.api.discovery import find_games
+
+    _conclude(
+        [checking.validate(path, allow=allow or ()) for path in find_games(games or ())], format, strict
+    )
+
+
+def check(
+    games: Games = None,
+    strict: Strict = False,
+    format: Shown = FindingsFormat.text,
+    seed: Seed = 0,
+    allow: Allow = None,
+) -> None:
+    """Validate, prove solvable, measure balance, and fit every face."""
+    from deckwright.api import checking
+    from deckwright.api.discovery import find_games
+
+    with progress_bar() as progress:
+        results = [
+            checking.check(path, seed=seed, allow=allow or (), progress=progress)
+            for path in find_games(games or ())
+        ]
+    _conclude(results, format, strict)
+
+
+def _conclude(results: "Sequence[Result]", format: FindingsFormat, strict: bool) -> None:
+    passed = [result.ok and not (strict and result.findings) for result in results]
+    if format == "json":
+        say_json({"ok": all(passed), "games": [result.to_json() for result in results]})
+    elif format == "text":
+        for result, ok in zip(results, passed, strict=True):
+            say_findings(result.findings)
+            verdict = ", ".join(filter(None, ["ok" if ok else "failed", tally(result.findings)]))
+            say(
+                printable(f"{result.path.as_posix()}: {verdict}. {result.summary}".strip()),
+                colour="green" if ok else "red",
+            )
+    else:
+        from deckwright.cli import ci_formats
+
+        text = (
+            ci_formats.junit(results, strict) if format == "junit" else getattr(ci_formats, format)(results)
+        )
+        typer.echo(text, nl=bool(text))
+    raise typer.Exit(0 if all(passed) else 1)
+
+
+def diff(
+    revision: Annotated[str, Argument(metavar="REV", help="A git revision, such as main or HEAD~1.")],
+    games: Games = None,
+    allow: Allow = None,
+) -> None:
+    """Sum up in Markdown what changed since a git revision."""
+    from deckwright.api.comparing import difference
+    from deckwright.api.discovery import find_games, is_game
+    from deckwright.api.history import games_at
+    from deckwright.cli.markdown import summary
+
+    folders = find_games(games or ())
+    if not games and not is_game(Path()):
+        folders += [gone for gone in games_at(Path("content"), revision) if gone not in folders]
+    with progress_bar() as progress:
+        differences = [difference(folder, revision, allow or (), progress) for folder in folders]
+    say(summary(differences, revision))
+
+
+def _codes(typed: str) -> list[str]:
+    from deckwright.api.codes import catalogue
+
+    return [code for code in catalogue() if code.startswith(typed)]
+
+
+def explain(
+    code: Annotated[
+        str | None, Argument(metavar="[CODE]", help="Left out, all are listed.", autocompletion=_codes)
+    ] = None,
+) -> None:
+    """Explain a finding's code."""
+    from textwrap import fill, shorten
+
+    from deckwright.api.codes import catalogue
+
+    codes = catalogue()
+    if code is None:
+        say(
+            "\n".join(
+                f"{name:<21}{entry.severity:<18}{shorten(entry.meaning, 70, placeholder='…')}"
+                for name, entry in codes.items()
+            )
+        )
+        return
+    if (code := code.strip().lower()) not in codes:
+        raise UsageError(
+            f"There is no code {quoted(code)}. {suggestion(code, codes)}`deckwright explain` lists them."
+        )
+    severity, meaning, remedy = codes[code]
+    paragraphs = [f"{code} ({severity})", meaning, remedy]
+    if "warning" in severity:
+        paragraphs.append(
+            f"To accept the warning, add `accept: [{code}]` to the card, or to game.yaml for the whole game."
+        )
+    say("\n\n".join(fill(paragraph, 100) for paragraph in paragraphs))

@@ -1,0 +1,160 @@
+"""Commands for a designer at work: new, preview, convert, layout, labels, icons, schema."""
+
+import json
+import os
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from deckwright.cli.options import Allow, Force, OneGame
+from deckwright.cli.terminal import say
+from deckwright.core.errors import UsageError
+from deckwright.core.wording import listed, printable, quoted, suggestion
+
+
+def new(
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
+    starter: Annotated[
+        str,
+        Option(
+            "--from",
+            metavar="GAME",
+            help="tidbit, dice-t or plain.",
+            autocompletion=lambda: ["tidbit", "dice-t", "plain"],
+        ),
+    ] = "plain",
+) -> None:
+    """Start a game from a working, commented one."""
+    from deckwright.api.starting import new_game
+
+    files = new_game(folder, starter)
+    name = printable(f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder)))
+    say(f"Made {name}. Edit {listed(files)} there, in any text editor. Next:\n")
+    say(f"  deckwright preview {name}   see the cards as you type")
+    say(f"  deckwright check {name}     find what is wrong")
+    say(f"  deckwright pdf {name}       write the PDFs to output/")
+
+
+def preview(
+    game: OneGame,
+    port: Annotated[
+        int | None,
+        Option(metavar="N", min=0, max=65535, help="By default 8765, or any free one if that is taken."),
+    ] = None,
+    browser: Annotated[
+        bool, Option("--open/--no-open", help="Open the page in a browser, when run from a terminal.")
+    ] = True,
+    allow: Allow = None,
+) -> None:
+    """Watch a game in a browser while you edit it."""
+    import sys
+    import webbrowser
+
+    from deckwright.api.discovery import game_folder
+    from deckwright.preview.server import serve
+
+    def ready(url: str) -> None:
+        say(f"Previewing at {url} (Ctrl-C to stop)")
+        if (
+            browser
+            and sys.stdout.isatty()
+            and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())
+        ):
+            webbrowser.open(url)
+
+    serve(game_folder(game), allow or [], port, ready)
+
+
+def convert(
+    source: Annotated[Path, Argument(metavar="DECK", help="A deck's file, such as my-game/cards.yaml.")],
+    target: Annotated[Path | None, Argument(metavar="[NEW]", help="The file to write; or use --to.")] = None,
+    to: Annotated[
+        str | None, Option(metavar="FORMAT", help="yaml, csv, tsv or xlsx, beside the deck.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Move a deck between YAML and a spreadsheet.
+
+    A game can hold a deck in only one format, so the old file there is kept with .bak added to its name.
+    """
+    from deckwright.api import converting
+
+    if (target is None) == (to is None):
+        raise UsageError("Give either the new file's name or --to.")
+    target = target or source.parent / f"{source.stem}.{(to or '').lstrip('.').lower()}"
+    kept = converting.convert(source, target, force)
+    say(
+        printable(
+            f"Wrote {target}." + (f" The old file, with any comments, is kept as {kept}." if kept else "")
+        )
+    )
+
+
+def layout(
+    game: OneGame,
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="Left out, the layouts are listed.")] = None,
+    as_name: Annotated[str | None, Option("--as", metavar="NAME", help="Copy it under another name.")] = None,
+    allow: Allow = None,
+) -> None:
+    """Copy a built-in layout into a game, to edit."""
+    from deckwright.api.rendering import open_game
+    from deckwright.api.starting import copy_layout
+
+    loaded = open_game(game, allow or ())
+    if name is None:
+        names = sorted({*loaded.library.shipped, *loaded.library.own})
+        say(
+            "\n".join(
+                printable(each) + (" (the game's own)" if each in loaded.library.own else "")
+                for each in names
+            )
+        )
+    else:
+        say(printable(f"Wrote {copy_layout(loaded, name.removesuffix('.yaml'), as_name)}"))
+
+
+def labels(game: OneGame, allow: Allow = None) -> None:
+    """List a game's colours and printed text, as YAML for game.yaml."""
+    from deckwright.api.rendering import open_game
+
+    look = open_game(game, allow or ()).look
+    for section, values in (("colours", look.colours), ("labels", look.labels)):
+        say(f"{section}:")
+        for name, value in values.items():
+            key = name if name.isidentifier() else json.dumps(name)
+            say(f"  {key}: {json.dumps(value, ensure_ascii=False)}")
+
+
+def icons(
+    word: Annotated[str, Argument(metavar="[WORD]", help="List only names that hold this.")] = "",
+) -> None:
+    """List the built-in icons. Add -line to a name for its outlined form."""
+    from textwrap import fill
+
+    from deckwright.layout.icons import icon_names
+
+    found = [name for name in icon_names() if word.lower() in name]
+    say(fill("  ".join(found), 100, break_on_hyphens=False) or f"None. {suggestion(word, icon_names())}")
+
+
+def schema(
+    name: Annotated[
+        str | None, Argument(metavar="[NAME]", help="Print just this one, such as game or cards.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to write them; schemas/ by default.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """Write out the JSON Schemas, for editors."""
+    from deckwright.api.starting import write_schemas
+    from deckwright.reading.schemas import schema_bytes, schema_names
+
+    if name is None:
+        say("\n".join(printable(f"Wrote {file}") for file in write_schemas(out, force)))
+    elif name in schema_names() and out is None:
+        say(schema_bytes(name).decode().strip())
+    else:
+        raise UsageError(f"Give either --out or one of {listed(schema_names(), 'or')}, not {quoted(name)}.")

@@ -1,0 +1,71 @@
+"""The `deckwright` command. Each command imports what it needs when it runs, so that --help is quick."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from deckwright.cli import check_commands, design_commands, desk_commands, print_commands
+from deckwright.cli.terminal import reporting_failures
+
+app = typer.Typer(
+    help="Write a game in YAML, prove that it can be played, print it.",
+    epilog="Start with: deckwright new my-game --from plain",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"deckwright {version('deckwright')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+for _command in (
+    desk_commands.new,
+    desk_commands.preview,
+    check_commands.validate,
+    check_commands.check,
+    print_commands.pdf,
+    print_commands.export,
+    print_commands.calibrate,
+    design_commands.solve,
+    design_commands.simulate,
+    design_commands.report,
+    design_commands.generate,
+    design_commands.tune,
+    check_commands.diff,
+    check_commands.explain,
+    desk_commands.convert,
+    desk_commands.layout,
+    desk_commands.labels,
+    desk_commands.icons,
+    desk_commands.schema,
+):
+    app.command()(reporting_failures(_command))
+
+
+def main() -> None:
+    # Our matrices are small: more threads would only cost memory and start-up time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A file or a pipe gets UTF-8 whatever the locale; a terminal gets what it can show.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+    app(prog_name="deckwright")

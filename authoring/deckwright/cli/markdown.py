@@ -1,0 +1,83 @@
+"""A pull request's summary. Users' text goes in code spans, where it can't link, mention or add markup."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from deckwright.api.comparing import Change, Difference
+from deckwright.core.wording import listed, percent, printable
+
+_MOST_ROWS = 60  # a comment on a pull request has a size limit
+_LONGEST = 80
+
+
+def summary(differences: Sequence[Difference], revision: str) -> str:
+    lines = [f"## Changes since {_code(revision)}", ""]
+    for each in differences:
+        lines += [
+            f"### {_code(each.path.as_posix())}"
+            + {"added": " (new)", "removed": " (removed)"}.get(each.state, ""),
+            "",
+        ]
+        if not each.changes:
+            lines += ["No changes.", ""]
+            continue
+        counts = {
+            how: sum(change.how == how for change in each.changes) for how in ("added", "removed", "changed")
+        }
+        lines += [", ".join(f"{number} {how}" for how, number in counts.items()) + ".", ""]
+        lines += _table(
+            ("Change", "In", "Name", "Details"),
+            [(c.how, _code(c.deck), _code(c.name), _details(c)) for c in each.changes],
+        )
+        lines += _table(
+            ("Figure", "Before", "After"),
+            [(_code(name), _figure(name, old), _figure(name, new)) for name, old, new in each.figures],
+        )
+    return "\n".join(lines).rstrip()
+
+
+def _code(value: object) -> str:
+    text = printable(str(value).replace("\n", " / "))
+    text = (text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…") or " "
+    # A bar would end a table's cell even inside a code span, and backslashes before it would undo its escape.
+    text = re.sub(r"\\*\|", r"\\|", text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if len(fence) > 1 else f"`{text}`"
+
+
+def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+    if not rows:
+        return []
+    lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows[:_MOST_ROWS])]
+    return [*lines, "", *([f"And {len(rows) - _MOST_ROWS:,} more.", ""] if len(rows) > _MOST_ROWS else [])]
+
+
+def _details(change: Change) -> str:
+    parts = []
+    for name, (old, new) in change.fields.items():
+        if isinstance(old, list) and isinstance(new, list):
+            sides = (("gains", new, old), ("loses", old, new))
+            moves = [
+                f"{verb} {listed(items, most=8)}"
+                for verb, ours, theirs in sides
+                if (items := _only_in(ours, theirs))
+            ]
+            parts.append(f"{_code(name)} {', '.join(moves) or 'is reordered'}")
+        else:
+            before, after = ("none" if value is None else _code(value) for value in (old, new))
+            parts.append(f"{_code(name)} {before} → {after}")
+    return "; ".join(parts[:12])
+
+
+def _only_in(ours: list[Any], theirs: list[Any]) -> list[str]:
+    others = set(map(str, theirs))
+    return [_code(item) for item in ours if str(item) not in others]
+
+
+def _figure(name: str, value: Any) -> str:
+    if value is None:
+        return "–"
+    if isinstance(value, bool):
+        return "yes" if value else "**no**"
+    return f"{value:.2f}" if name.endswith(".lines") else percent(value)

@@ -1,0 +1,176 @@
+"""Commands that write things to print: pdf, export, calibrate."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from deckwright.cli.options import Allow, Backs, Bleed, Card, Force, Games, OneGame, Out, Paper
+from deckwright.cli.terminal import progress_bar, say, say_findings, tally
+from deckwright.core.errors import ContentError
+from deckwright.core.wording import counted, printable
+
+_OUTPUT = Path("output")
+
+
+def pdf(
+    games: Games = None,
+    out: Out = _OUTPUT,
+    only: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PART", help="cards, stickers, tokens, score-pad, rules, paper-dice or print-and-play."
+        ),
+    ] = None,
+    cards: Annotated[
+        list[str] | None, Option(metavar="IDS", help="Reprint just these cards or decks, into cards.pdf.")
+    ] = None,
+    changed_since: Annotated[
+        str | None, Option(metavar="REV", help="Reprint just the cards changed since a git revision.")
+    ] = None,
+    draft: Annotated[bool, Option("--draft", help="Print despite errors, marked as a draft.")] = False,
+    paper: Paper = None,
+    card: Card = None,
+    backs: Backs = None,
+    back_offset: Annotated[
+        str | None, Option(metavar="X,Y", help="Move the backs right and down: 1mm,-0.5mm. See calibrate.")
+    ] = None,
+    bleed: Bleed = None,
+    gap: Annotated[str | None, Option(metavar="LENGTH", help="Space between cards.")] = None,
+    margin: Annotated[
+        str | None, Option(metavar="LENGTH", help="The least space at the paper's edge.")
+    ] = None,
+    marks: Annotated[str | None, Option(metavar="KIND", help="crop, lines or none.")] = None,
+    low_ink: Annotated[
+        bool | None, Option("--low-ink/--full-ink", help="Outlines in place of fills.")
+    ] = None,
+    sticker_size: Annotated[
+        str | None, Option(metavar="LENGTH", help="A sticker's side, on uncut label paper.")
+    ] = None,
+    sticker_sheet: Annotated[
+        str | None, Option(metavar="NAME", help="full, ol2050, ol3008, endisch-6500012x or endisch-6502020x.")
+    ] = None,
+    paper_dice: Annotated[
+        bool | None, Option("--paper-dice/--no-paper-dice", help="Add fold-up paper dice.")
+    ] = None,
+    die_size: Annotated[
+        str | None, Option(metavar="LENGTH", help="The side of a paper die and of a card's spaces.")
+    ] = None,
+    score_pads: Annotated[int | None, Option(metavar="N", help="How many score sheets.")] = None,
+    force: Force = False,
+    allow: Allow = None,
+) -> None:
+    """Check games and write their PDFs.
+
+    Each game goes into DIR/<its folder's name>/. Print options override the print section of game.yaml.
+    """
+    from deckwright.api.discovery import find_games, require_own_names
+    from deckwright.api.rendering import render
+
+    folders, failed = find_games(games or ()), False
+    require_own_names(folders)
+    for folder in folders:
+        try:
+            with progress_bar() as progress:
+                output = render(
+                    folder,
+                    out,
+                    only=only or (),
+                    cards=cards or (),
+                    changed_since=changed_since,
+                    draft=draft,
+                    force=force,
+                    allow=allow or (),
+                    progress=progress,
+                    paper=paper,
+                    card=card,
+                    backs=backs,
+                    back_offset=back_offset,
+                    bleed=bleed,
+                    gap=gap,
+                    margin=margin,
+                    marks=marks,
+                    low_ink=low_ink,
+                    sticker_size=sticker_size,
+                    sticker_sheet=sticker_sheet,
+                    paper_dice=paper_dice,
+                    die_size=die_size,
+                    score_pads=score_pads,
+                )
+        except ContentError as failure:
+            failed = True
+            say_findings(failure.findings, err=True)
+            hint = "" if draft else " --draft prints what it can, marked."
+            say(
+                printable(f"{folder.as_posix()}: not printed: {tally(failure.findings)}.{hint}"),
+                colour="red",
+                err=True,
+            )
+            continue
+        say_findings(output.findings, err=True)
+        for line in [f"Wrote {file}" for file in output.files] or [
+            f"{folder.as_posix()}: no card has changed, so nothing was written."
+        ]:
+            say(printable(line))
+    raise typer.Exit(1 if failed else 0)
+
+
+def export(
+    game: OneGame,
+    to: Annotated[
+        str,
+        Option(
+            metavar="TARGET",
+            help="png, gamecrafter, mpc, pdf or tts.",
+            autocompletion=lambda: ["png", "gamecrafter", "mpc", "pdf", "tts"],
+        ),
+    ],
+    out: Out = _OUTPUT,
+    dpi: Annotated[int | None, Option(metavar="N", help="For png; 300 by default.")] = None,
+    base_url: Annotated[
+        str | None, Option(metavar="URL", help="For tts: where you will host the pictures.")
+    ] = None,
+    card: Card = None,
+    bleed: Bleed = None,
+    force: Force = False,
+    allow: Allow = None,
+) -> None:
+    """Write pictures for print shops and Tabletop Simulator."""
+    from deckwright.api import exporting
+
+    with progress_bar() as progress:
+        output = exporting.export(
+            game,
+            to,
+            out,
+            dpi=dpi,
+            base_url=base_url,
+            force=force,
+            allow=allow or (),
+            progress=progress,
+            card=card,
+            bleed=bleed,
+        )
+    say_findings(output.findings, err=True)
+    say(printable(f"Wrote {counted(len(output.files), 'file')} to {output.files[0].parent}"))
+
+
+def calibrate(
+    game: Annotated[
+        Path | None, Argument(metavar="[GAME]", help="Take the paper, backs and labels from this game.")
+    ] = None,
+    out: Out = _OUTPUT,
+    paper: Paper = None,
+    backs: Backs = None,
+    force: Force = False,
+    allow: Allow = None,
+) -> None:
+    """Write a sheet that shows your printer's --back-offset."""
+    from deckwright.api.calibration import write_calibration
+    from deckwright.api.loading import load
+
+    file = write_calibration(
+        load(game, allow=allow or ()) if game else None, out, {"paper": paper, "backs": backs}, force
+    )
+    say(printable(f"Wrote {file}. Print it two-sided, at actual size, and follow what it says."))

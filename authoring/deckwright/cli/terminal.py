@@ -1,0 +1,152 @@
+"""Writing to the terminal: findings, tables, progress and failures."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from deckwright.core.errors import ContentError, DeckwrightError, UsageError
+from deckwright.core.findings import Finding
+from deckwright.core.progress import Progress, quietly
+from deckwright.core.wording import counted, printable
+
+if TYPE_CHECKING:
+    from deckwright.core.figures import Figure
+
+_COLOURS = {"error": "red", "warning": "yellow"}
+_SOURCE_WIDTH = 100
+_QUICK = 0.3  # seconds: work that ends sooner shows no bar
+
+
+def say(text: str = "", *, colour: str | None = None, err: bool = False) -> None:
+    """Any line may hold users' text, so none may move the cursor or pass for a CI runner's command."""
+    for line in text.split("\n"):
+        line = _inert(line)
+        typer.echo(
+            typer.style(line, fg=colour) if colour and not os.environ.get("NO_COLOR") else line, err=err
+        )
+
+
+def _inert(line: str) -> str:
+    line = printable(line).replace("##[", "## [")
+    return line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line
+
+
+def say_json(data: Any) -> None:
+    typer.echo(json.dumps(data, indent=2))
+
+
+def say_findings(findings: Iterable[Finding], err: bool = False) -> None:
+    for finding in findings:
+        say(
+            printable(f"{finding.at} {finding.severity}[{finding.code}] {finding.message}"),
+            colour=_COLOURS[finding.severity],
+            err=err,
+        )
+        if finding.source.strip():
+            start = (
+                0
+                if finding.at.cell
+                else max(0, min(finding.column, len(finding.source)) - _SOURCE_WIDTH // 2 - 20)
+            )
+            source = finding.source.replace("\t", "→")[start : start + _SOURCE_WIDTH]
+            say(f"  {finding.line:>4} | {source}", err=err)
+            if not finding.at.cell and finding.column - start <= len(source) + 1:
+                say(
+                    f"  {'':>{max(4, len(str(finding.line)))}} | {' ' * len(printable(source[: finding.column - 1 - start]))}^",
+                    err=err,
+                )
+        say("\n".join(f"  {line}" for line in finding.remedy.split("\n")) + "\n", err=err)
+
+
+def tally(findings: Sequence[Finding]) -> str:
+    counts = {kind: sum(finding.severity == kind for finding in findings) for kind in _COLOURS}
+    return ", ".join(counted(number, kind) for kind, number in counts.items() if number)
+
+
+def say_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> None:
+    lines = [[printable(cell) for cell in row] for row in (head, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    say(title, colour="cyan")
+    for first, *rest in lines:
+        say("   ".join([f"  {first:<{widths[0]}}", *map(str.rjust, rest, widths[1:])]).rstrip())
+    say(f"  {note}\n" if note else "")
+
+
+def say_figure(figure: "Figure") -> None:
+    from deckwright.core.figures import Bars, Table
+
+    if isinstance(figure, Table):
+        say_table(figure.title, figure.head, figure.rows, figure.note)
+    elif isinstance(figure, Bars) and figure.shares:  # the others repeat a table's column
+        rows = [
+            (bar.label, f"{bar.values[0]:.1%}", " to ".join(f"{end:.1%}" for end in bar.interval or ()))
+            for bar in figure.bars
+        ]
+        say_table(figure.title, ("", figure.series[0], "95% interval"), rows, figure.note)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """On a terminal only, and on standard error, so that it never mixes with results."""
+    if not sys.stderr.isatty():
+        yield quietly
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+    )
+    bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task, begun = bar.add_task(""), time.monotonic()
+
+    def show(what: str, done: int, total: int) -> None:
+        bar.update(task, description=printable(what), completed=done, total=total)
+        if time.monotonic() - begun > _QUICK and not bar.live.is_started:
+            bar.start()
+
+    try:
+        yield show
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+
+
+def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
+    """Turns each failure that is a user's to mend into a message and an exit status."""
+
+    @wraps(command)
+    def run(*arguments: Any, **options: Any) -> None:
+        try:
+            command(*arguments, **options)
+        except ContentError as failure:
+            if options.get("format") == "json":
+                say_json({"ok": False, "findings": [finding.to_json() for finding in failure.findings]})
+            else:
+                say_findings(failure.findings, err=True)
+                say(f"Stopped: {tally(failure.findings)}.", err=True)
+            raise typer.Exit(1) from None
+        except DeckwrightError as failure:
+            say(printable(f"Error: {failure}"), colour="red", err=True)
+            raise typer.Exit(2 if isinstance(failure, UsageError) else 1) from None
+        except KeyboardInterrupt:
+            say("Interrupted. No file was left half written.", err=True)
+            raise typer.Exit(130) from None
+        except MemoryError:
+            say(
+                "Error: this needs more memory than there is. Try a smaller deck or smaller pictures.",
+                err=True,
+            )
+            raise typer.Exit(1) from None
+
+    return run

@@ -1,0 +1,1 @@
+"""Dice-T: a race to fill small crosswords with letter dice."""

@@ -1,0 +1,94 @@
+"""Everything that `check` works out about a Dice-T game."""
+
+from math import comb
+
+import numpy as np
+
+from deckwright.core.progress import Progress
+from deckwright.core.wording import counted, percent
+from deckwright.games.dice_t.balance import deck_findings, order_findings
+from deckwright.games.dice_t.figures import deck_figures
+from deckwright.games.dice_t.grid import Grid
+from deckwright.games.dice_t.hands import Finisher, HandOdds, Stock, measure_hands
+from deckwright.games.dice_t.model import HAND, DiceT
+from deckwright.games.dice_t.odds import RollSample
+from deckwright.games.dice_t.possible import UNDECIDED, YES, possible_hands
+from deckwright.games.dice_t.search import Budget
+from deckwright.games.dice_t.solver import solver_of
+from deckwright.games.dice_t.verdicts import Verdict, card_findings, judge
+from deckwright.games.dice_t.words import Array
+from deckwright.games.rules import Analysis, Record
+
+_CARD_STEPS = 3_000_000  # of search, for all the cards
+_HAND_STEPS = 2_000_000  # for each of the two questions about hands
+
+
+def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
+    solver, budget = solver_of(game), Budget(_CARD_STEPS)
+    sample = RollSample(solver.dice, game.words, seed)
+    verdicts = []
+    for done, (_, grid) in enumerate(game.crosswords):
+        progress("Solving cards", done, len(game.crosswords))
+        verdicts.append(judge(solver, sample, grid, budget))
+    findings = card_findings(game, solver, sample, verdicts, budget, progress)
+
+    finisher = Finisher(solver, Stock.of(game))
+    measured = measure_hands(finisher, seed, Budget(_HAND_STEPS), progress)
+    unsolvable = np.array([False, *(verdict.solvable is False for verdict in verdicts)])
+    hands = hand_figures(finisher, measured, unsolvable)
+    findings += deck_findings(game, hands)
+    difficulty = measured.by_card[1:]
+    sound = [n for n, verdict in enumerate(verdicts) if verdict.solvable and verdict.odds]
+    tolerance = game.setup.thresholds["points_order"]
+    findings += order_findings([game.crosswords[n][0] for n in sound], difficulty[sound], tolerance)
+
+    cards = {
+        card.id: _card_data(grid, verdict, float(odds))
+        for (card, grid), verdict, odds in zip(game.crosswords, verdicts, difficulty, strict=True)
+    }
+    solved = sum(verdict.solvable is True for verdict in verdicts)
+    summary = (
+        f"{solved} of {counted(len(verdicts), 'crossword')} can be filled. {percent(hands['possible'])} of hands "
+        f"can be finished{' (sampled)' if hands['sampled'] else ''}, and {percent(hands['odds'])} are on one roll."
+    )
+    return Analysis(
+        {"cards": cards, "hands": hands},
+        tuple(findings),
+        summary,
+        {card.at: _caption(cards[card.id]) for card, _ in game.crosswords},
+        {card.at: cards[card.id]["example"] for card, _ in game.crosswords if cards[card.id]["example"]},
+        deck_figures(game, finisher, measured),
+    )
+
+
+def hand_figures(finisher: Finisher, measured: HandOdds, unsolvable: Array) -> Record:
+    stock = finisher.stock
+    verdicts = possible_hands(finisher, measured, unsolvable, Budget(_HAND_STEPS))
+    undecided = (verdicts == UNDECIDED) | (~measured.tried & (verdicts == YES))
+    return {
+        "count": stock.hands,
+        "possible": round(float(np.average(verdicts == YES, weights=measured.weights)), 6),
+        "odds": round(measured.odds, 4),
+        "empty": round(comb(stock.copies[0], HAND) / stock.hands, 9),
+        "sampled": stock.sampled,
+        "undecided": round(float(np.average(undecided, weights=measured.weights)), 6),
+    }
+
+
+def _card_data(grid: Grid, verdict: Verdict, hand_odds: float) -> Record:
+    return {
+        "solvable": verdict.solvable,
+        "odds": round(verdict.odds.odds, 6) if verdict.odds else None,
+        "odds_margin": round(verdict.odds.margin, 4) if verdict.odds else None,
+        "familiar_odds": None if verdict.familiar_odds is None else round(verdict.familiar_odds, 6),
+        "hand_odds": round(hand_odds, 4) if verdict.odds else None,
+        "example": grid.draw(verdict.example) if verdict.example else None,
+    }
+
+
+def _caption(card: Record) -> tuple[str, ...]:
+    if card["solvable"] is False:
+        return ("Can't be filled",)
+    if card["odds"] is None:
+        return ("Undecided",)
+    return (f"Odds {percent(card['odds'])}", f"In a hand {percent(card['hand_odds'])}")

@@ -1,0 +1,74 @@
+"""Warnings about the deck as a whole, and what a card should pay."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from deckwright.core.findings import Finding, warning
+from deckwright.core.wording import counted, percent, quoted
+from deckwright.games.dice_t.model import Card, DiceT
+from deckwright.games.dice_t.words import Array
+from deckwright.games.rules import Record
+
+
+def deck_findings(game: DiceT, hands: Record) -> list[Finding]:
+    at, limit, findings = game.cards[0].at._replace(line=1, column=1, cell=""), game.setup.thresholds, []
+    if hands["possible"] + hands["undecided"] < limit["hands_possible"]:
+        message = f"only {percent(hands['possible'])} of hands can be finished by any roll"
+        remedy = (
+            f"Use fewer die spaces: the three cards of a hand share {counted(len(game.dice), 'die', 'dice')}."
+        )
+        findings.append(warning("few-hands-possible", at, message, remedy))
+    if hands["empty"] > limit["hands_empty"]:
+        message = f"{percent(hands['empty'])} of hands have no crossword, and end the round at once"
+        findings.append(warning("empty-hands", at, message, "Take out special cards, or add crosswords."))
+    if hands["undecided"]:
+        message = f"{percent(hands['undecided'])} of hands are undecided, and count as unfinished"
+        findings.append(warning("undecided", at, message, "Simplify the most open grids, or use fewer dice."))
+    first: dict[tuple[str, ...], Card] = {}
+    for card, grid in game.crosswords:
+        twin = first.setdefault(grid.identity, card)
+        if twin is not card:
+            message = f"{quoted(card.id)} is the same puzzle as {quoted(twin.id)} on line {twin.at.line}"
+            findings.append(
+                warning("duplicate-card", card.at, message, "Change it, or use count for copies.", card.at)
+            )
+    return findings
+
+
+def order_findings(cards: Sequence[Card], odds: Array, tolerance: float) -> list[Finding]:
+    """Names few cards: the one that disagrees with most others, then the next among the rest."""
+    points = np.array([card.points for card in cards])
+    underpaid = (odds[:, None] < odds - tolerance) & (points[:, None] < points)
+    clashes = underpaid | underpaid.T
+    counts, findings = clashes.sum(axis=1), []
+    while counts.any():
+        worst = int(counts.argmax())
+        other = int(np.where(clashes[worst], abs(odds - odds[worst]), 0).argmax())
+        card, harder = cards[worst], odds[worst] < odds[other]
+        message = (
+            f"{quoted(card.id)} is {'harder' if harder else 'easier'} than {quoted(cards[other].id)} "
+            f"(hand odds {percent(odds[worst])} against {percent(odds[other])}) but pays "
+            f"{'less' if harder else 'more'} ({card.points} against {cards[other].points})"
+        )
+        remedy = f"{'Raise' if harder else 'Lower'} its points, or reprice the deck with `deckwright tune --points`."
+        findings.append(warning("points-out-of-order", card.record.where("points"), message, remedy, card.at))
+        counts -= clashes[worst]
+        counts[worst] = 0
+        clashes[worst] = clashes[:, worst] = False
+    return findings
+
+
+def fair_points(odds: Array, old_points: Sequence[int], fixed: dict[int, int]) -> list[int]:
+    """Points that rise evenly with difficulty over the old range, in order with those that are `fixed`."""
+    least, most = min(old_points, default=1), max(old_points, default=1)
+    most = max(most, least + 4) if most - least < 2 else most
+    hardest, easiest = np.quantile(odds, [0.03, 0.97])
+    share = np.clip((easiest - odds) / max(easiest - hardest, 0.1), 0, 1)
+    points = np.minimum(least + (share * (most - least + 1)).astype(int), min(most, 999))
+    if fixed:
+        # Sorted apart, the fixed cards give a falling curve even where they disagree among themselves.
+        steps, prices = np.sort(odds[list(fixed)]), np.sort(list(fixed.values()))[::-1]
+        harder = steps.searchsorted(odds)
+        points = np.clip(points, np.append(prices, 1)[harder], np.append(999, prices)[harder])
+    return [fixed.get(card, price) for card, price in enumerate(points.tolist())]

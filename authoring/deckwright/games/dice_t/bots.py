@@ -1,0 +1,155 @@
+"""Bots that race through whole games of Dice-T. docs/figures.md states what they assume."""
+
+import heapq
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from deckwright.games.dice_t.engine import DiceTState, Trade, start
+from deckwright.games.dice_t.grid import Grid
+from deckwright.games.dice_t.model import Card, DiceT
+from deckwright.games.dice_t.odds import RollSample
+from deckwright.games.dice_t.search import Budget, OutOfBudget
+from deckwright.games.dice_t.solver import Roll, solver_of
+from deckwright.games.rules import Outcome
+from deckwright.games.simulation import count, final_measures
+from deckwright.games.skill import Skill
+from deckwright.words.lexicon import RAREST
+
+MEASURES = {
+    "called": ("Rounds where Dice-T is called", True),
+    "called_at_once": ("Rounds stopped at once by a hand with no crossword", True),
+    "round_seconds": ("Seconds that a race lasts", False),
+    "worth": ("Worth", False),
+    "ahead": ("Holder ahead", True),
+    "holder_calls": ("Holder calls", True),
+    "filled": ("Filled", True),
+}
+
+# Seconds, at speed 1.
+_LOOK = 3.0
+_PER_SPACE = 3.0
+_REROLL = 8.0
+_PATIENCE = 20.0
+_SCARCITY = 2.0  # a card with one answer takes 1 + this times as long as one with endless answers
+_LUCK = 0.35  # the standard deviation of a time's logarithm
+_STEPS = 5_000  # of search, after which a bot stops looking
+
+
+@dataclass
+class _Race:
+    state: DiceTState
+
+
+class Bots:
+    def __init__(self, game: DiceT, rounds: int | None) -> None:
+        self.game, self.rounds, self.solver = game, rounds, solver_of(game)
+        sample = RollSample(self.solver.dice, game.words, 0, 1024)
+        listed = {card: self.solver.needs(grid) for card, grid in game.crosswords}
+        self.odds = {card: 0.1 if needs is None else sample.odds(needs) for card, needs in listed.items()}
+
+    def __call__(self, skills: tuple[Skill, ...], seed: int) -> Outcome:
+        state, chance = start(self.game, len(skills), seed, self.rounds), random.Random(f"bots {seed}")
+        outcome: Outcome = {}
+        while state.phase != "over":
+            dealt = state
+            while state.phase == "swap":
+                state = state.swap(state.swappers[0], *self._best_trade(state, chance))
+            raced, seconds = self._race(state.roll(), skills, chance)
+            state = raced.score()
+            self._record(outcome, dealt, raced, state.history[-1], seconds)
+        return outcome | final_measures(state.totals, skills)
+
+    def _hand(self, state: DiceTState, player: int) -> list[Card]:
+        return [self.game.by_id[name] for name in state.seats[player].hand]
+
+    def _best_trade(self, state: DiceTState, chance: random.Random) -> Trade:
+        """The trade that most widens the bot's expected lead over the mean of the others."""
+
+        def gain(trade: Trade) -> float:
+            mine, theirs = self._hand(state, state.swappers[0]), self._hand(state, trade.opponent)
+            before = self._prospects(theirs)
+            mine[trade.give], theirs[trade.take] = theirs[trade.take], mine[trade.give]
+            return self._prospects(mine) - (self._prospects(theirs) - before) / (len(state.seats) - 1)
+
+        trades = state.trades()
+        chance.shuffle(trades)  # so that no seat is picked on when trades are level
+        return max(trades, key=gain)
+
+    def _prospects(self, hand: list[Card]) -> float:
+        """A rough expected score: the more dice a hand takes, the less of it is filled in time."""
+        room = max(0.2, 1 - 0.6 * sum(card.grid.dice for card in hand if card.grid) / len(self.game.dice))
+        return sum(card.points * self.odds[card] * room if card.grid else card.adjustment for card in hand)
+
+    def _race(
+        self, state: DiceTState, skills: tuple[Skill, ...], chance: random.Random
+    ) -> tuple[DiceTState, float]:
+        race, now = _Race(state), 0.0
+        turns = [self._turns(race, player, skill, chance) for player, skill in enumerate(skills)]
+        waiting = [] if state.callers else sorted((next(own), player) for player, own in enumerate(turns))
+        while waiting and not (race.state.callers and waiting[0][0] > now):
+            now, player = heapq.heappop(waiting)
+            if (then := next(turns[player], None)) is not None:
+                heapq.heappush(waiting, (then, player))
+        return race.state, now
+
+    def _turns(self, race: _Race, player: int, skill: Skill, chance: random.Random) -> Iterator[float]:
+        """Yields the moment at which the bot's next move ends, and makes it when resumed."""
+        now, hand = 0.0, self._hand(race.state, player)
+
+        def later(seconds: float) -> float:
+            return now + seconds * chance.lognormvariate(0, _LUCK) / skill.speed
+
+        while True:
+            seat = race.state.seats[player]
+            roll = Roll(
+                self.solver,
+                "".join(seat.roll[die] for die in seat.free_dice),
+                int(skill.vocabulary * RAREST) - 1,
+            )
+            places = [place for place, dice in enumerate(seat.used) if not dice]
+            try:
+                plan = roll.best([hand[place] for place in places], Budget(_STEPS))
+            except OutOfBudget:
+                plan = {}
+            fills = [(places[n], grid, fill) for n, fill in plan.items() if (grid := hand[places[n]].grid)]
+            # The most points for the time go first, since a call may come at any moment.
+            for place, grid, fill in sorted(
+                fills, key=lambda f: self._seconds(roll, f[1]) / hand[f[0]].points
+            ):
+                yield (now := later(self._seconds(roll, grid)))
+                race.state = race.state.fill(player, place, grid.draw(fill), now)
+            seat = race.state.seats[player]
+            if race.state.callers:
+                return
+            if not (seat.rerolls and seat.free_dice):
+                break
+            yield (now := later(_REROLL))
+            race.state = race.state.reroll(player, seat.free_dice, now)
+        yield later(_PATIENCE)
+        if not race.state.callers:
+            race.state = race.state.give_up(player)
+
+    def _seconds(self, roll: Roll, grid: Grid) -> float:
+        needs = self.solver.needs(grid)
+        answers = 1 if needs is None else len(roll.options(needs))
+        spaces = sum(not mark.isalpha() for mark in grid.marks)
+        return (_LOOK + _PER_SPACE * spaces) * (1 + _SCARCITY / math.sqrt(answers))
+
+    def _record(
+        self, outcome: Outcome, dealt: DiceTState, raced: DiceTState, scores: tuple[int, ...], seconds: float
+    ) -> None:
+        count(outcome, bool(raced.callers), "called")
+        count(outcome, bool(raced.callers) and not seconds, "called_at_once")
+        count(outcome, max(scores) <= 0, "scoreless_rounds")
+        count(outcome, seconds, "round_seconds")
+        for player, seat in enumerate(raced.seats):
+            lead = scores[player] - (sum(scores) - scores[player]) / max(1, len(scores) - 1)
+            for name in dealt.seats[player].hand:
+                count(outcome, lead, "cards", name, "worth")
+                count(outcome, lead > 0, "cards", name, "ahead")
+                count(outcome, player in raced.callers, "cards", name, "holder_calls")
+            for name, dice in zip(seat.hand, seat.used, strict=True):
+                if self.game.by_id[name].grid:
+                    count(outcome, bool(dice), "cards", name, "filled")

@@ -1,0 +1,119 @@
+"""A crossword's shape."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.wording import quoted
+from deckwright.words.folding import upper
+
+DIE, WILD, NOTHING = "_", "?", "."
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows of equal length. Spaces are numbered in reading order; a slot is the spaces of one word."""
+
+    rows: tuple[str, ...]
+
+    @cached_property
+    def spaces(self) -> tuple[tuple[int, int], ...]:
+        return tuple(
+            (r, c) for r, row in enumerate(self.rows) for c, mark in enumerate(row) if mark != NOTHING
+        )
+
+    @cached_property
+    def marks(self) -> str:
+        return "".join(self.rows).replace(NOTHING, "")
+
+    @cached_property
+    def dice(self) -> int:
+        return self.marks.count(DIE)
+
+    @cached_property
+    def slots(self) -> tuple[tuple[int, ...], ...]:
+        number = {space: index for index, space in enumerate(self.spaces)}
+        slots = []
+        for down, across in ((0, 1), (1, 0)):
+            for r, c in self.spaces:
+                if (r - down, c - across) not in number and (r + down, c + across) in number:
+                    slot = []
+                    while (r, c) in number:
+                        slot.append(number[r, c])
+                        r, c = r + down, c + across
+                    slots.append(tuple(slot))
+        return tuple(slots)
+
+    @cached_property
+    def connected(self) -> bool:
+        reached = {0}
+        while more := {space for slot in self.slots if reached & set(slot) for space in slot} - reached:
+            reached |= more
+        return len(reached) == len(self.spaces)
+
+    def trimmed(self) -> "Grid":
+        """Without empty rows and columns around it."""
+        rows, columns = zip(*self.spaces, strict=True)
+        return Grid(
+            tuple(row[min(columns) : max(columns) + 1] for row in self.rows[min(rows) : max(rows) + 1])
+        )
+
+    def transposed(self) -> "Grid":
+        return Grid(tuple(map("".join, zip(*self.rows, strict=True))))
+
+    @cached_property
+    def identity(self) -> tuple[str, ...]:
+        """Equal for grids that are the same puzzle: moved, or mirrored across the diagonal."""
+        trimmed = self.trimmed()
+        return min(trimmed.rows, trimmed.transposed().rows)
+
+    def draw(self, letters: Iterable[str]) -> list[str]:
+        """The rows with one letter or mark in each space."""
+        each = iter(letters)
+        return ["".join(mark if mark == NOTHING else next(each) for mark in row) for row in self.rows]
+
+    def words(self, letters: Sequence[str]) -> list[str]:
+        return ["".join(letters[space] for space in slot) for slot in self.slots]
+
+    def with_mark(self, space: int, mark: str) -> "Grid":
+        return Grid(tuple(self.draw([*self.marks[:space], mark, *self.marks[space + 1 :]])))
+
+    def place(self, space: int) -> str:
+        row, column = self.spaces[space]
+        return f"row {row + 1}, column {column + 1}"
+
+    def slot_name(self, slot: tuple[int, ...]) -> str:
+        (row, column), (next_row, _) = self.spaces[slot[0]], self.spaces[slot[1]]
+        way = f"across row {row + 1}" if row == next_row else f"down column {column + 1}"
+        return f"{''.join(self.marks[space] for space in slot)} ({way})"
+
+
+def read_grid(typed: str | Sequence[str]) -> Grid:
+    """Rows on their own lines, in a list, or with `/` between them; spaces between marks don't count."""
+    text = upper(typed if isinstance(typed, str) else "\n".join(typed)).replace("…", "...").strip()
+    lines = re.split(r"[/|]\s*|\n", text)
+    if len(lines) == 1 and any(len(part) > 1 for part in text.split()):
+        lines = text.split()  # without "|", YAML joins the rows with spaces
+    rows = tuple("".join(line.split()) for line in lines)
+    if max(len(rows), *map(len, rows)) > limits.GRID_SIDE or len(Grid(rows).marks) > limits.GRID_SPACES:
+        message = f"the grid is over {limits.GRID_SIDE} spaces on a side, or {limits.GRID_SPACES} in all"
+        raise Mistake("limit", message, "Make it smaller.")
+    for number, row in enumerate(rows, 1):
+        for mark in row:
+            if not mark.isalpha() and mark not in (DIE, WILD, NOTHING):
+                remedy = "Use _ for a die, ? for a Wild, a letter to print it, and . for nothing."
+                raise Mistake("bad-grid", f"row {number} of the grid has {quoted(mark)}", remedy)
+        if len(row) != len(rows[0]):
+            message = f"row {number} of the grid is {len(row)} wide, but row 1 is {len(rows[0])}"
+            raise Mistake("ragged-grid", message, 'Pad the shorter rows with ".".')
+    grid = Grid(rows)
+    if not grid.dice:
+        raise Mistake("dieless-grid", "the grid has no space for a die", "Put a _ in it.")
+    if not grid.connected:
+        raise Mistake("disconnected-grid", "the grid is in separate parts", "Join them, or make two cards.")
+    if not grid.slots:
+        raise Mistake("bad-grid", "the grid is a single space", "A word needs two spaces or more.")
+    return grid

@@ -1,0 +1,99 @@
+"""Random crosswords, each grown around words that are known to fill it."""
+
+import random
+import re
+from functools import cache
+
+from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
+from deckwright.games.dice_t.words import WordIndex
+from deckwright.words.lexicon import OBSCURE, offensive_words
+
+
+class Inventor:
+    def __init__(
+        self, words: WordIndex, box: tuple[int, int], lengths: tuple[int, int], chance: random.Random
+    ):
+        self.words, self.chance = words, chance
+        self.columns, self.rows = box
+        self.familiar: dict[int, list[str]] = {}
+        for length in range(lengths[0], min(lengths[1], max(box)) + 1):
+            shelf = words.shelf(length)
+            if known := shelf.words[: shelf.up_to(OBSCURE - 1).bit_length()]:
+                self.familiar[length] = known
+
+    def invent(self, dice: int) -> Grid | None:
+        """A crossword with that many die spaces; None when this attempt led nowhere."""
+        chance = self.chance
+        letters: dict[tuple[int, int], str] = {}
+        wanted = chance.choices((1, 2, 3, 4), (1, 9, 7, 1))[0]
+        for _ in range(30):
+            grown = self._with_word(letters)
+            if grown and self._sound(filled := _grid(grown)) and len(filled.slots) <= wanted:
+                letters = grown
+                if len(filled.slots) == wanted:
+                    break
+        if len(letters) < dice:
+            return None
+        filled = _grid(letters)
+        spaces = chance.sample(range(len(letters)), len(letters))
+        wilds = chance.choices((0, 1, 2), (5, 4, 1))[0]
+        marks = dict.fromkeys(spaces[dice : dice + wilds], WILD) | dict.fromkeys(spaces[:dice], DIE)
+        grid = Grid(tuple(filled.draw(marks.get(space, mark) for space, mark in enumerate(filled.marks))))
+        patterns = grid.words(grid.marks)
+        return grid if all(DIE in pattern and not suggests_offence(pattern) for pattern in patterns) else None
+
+    def _with_word(self, letters: dict[tuple[int, int], str]) -> dict[tuple[int, int], str] | None:
+        chance = self.chance
+        down = chance.random() < 0.5
+        lengths = [length for length in self.familiar if length <= (self.rows if down else self.columns)]
+        if not lengths:
+            return None
+        length = chance.choices(lengths, [1 if length == 2 else 4 for length in lengths])[0]
+        (row, column), back = chance.choice(list(letters) or [(0, 0)]), chance.randrange(length)
+        spaces = [(row + i - back, column) if down else (row, column + i - back) for i in range(length)]
+        if all(space in letters for space in spaces):
+            return None
+        fixed = [(i, letters[space]) for i, space in enumerate(spaces) if space in letters]
+        shelf = self.words.shelf(length)
+        fitting = shelf.up_to(OBSCURE - 1)
+        for i, letter in fixed:
+            fitting &= shelf.having[i][self.words.number[letter]]
+        if not fitting:
+            return None
+        skipped = chance.randrange(fitting.bit_length())
+        rest = fitting >> skipped
+        word = shelf.words[
+            skipped + (rest & -rest).bit_length() - 1
+        ]  # the next that fits, from a random place
+        return letters | dict(zip(spaces, word, strict=True))
+
+    def _sound(self, filled: Grid) -> bool:
+        fits = len(filled.rows) <= self.rows and len(filled.rows[0]) <= self.columns
+        known = self.words.lexicon.familiar
+        return fits and all(
+            len(word) in self.familiar and word in known for word in filled.words(filled.marks)
+        )
+
+
+def _grid(letters: dict[tuple[int, int], str]) -> Grid:
+    rows, columns = (range(min(side), max(side) + 1) for side in zip(*letters, strict=True))
+    return Grid(tuple("".join(letters.get((row, column), NOTHING) for column in columns) for row in rows))
+
+
+@cache
+def _offensive() -> str:
+    return "\n".join(sorted(offensive_words()))
+
+
+def suggests_offence(pattern: str) -> bool:
+    """Whether a slot's printed letters spell an offensive word, or half of one in its places."""
+    printed = pattern.replace(DIE, "").replace(WILD, "")
+    parts = {
+        printed[start:end] for start in range(len(printed)) for end in range(start + 3, len(printed) + 1)
+    }
+    if parts & offensive_words():
+        return True
+    blanks = pattern.replace(DIE, ".").replace(WILD, ".")
+    return 2 * len(printed) >= max(len(pattern), 4) and bool(
+        re.search(f"^{blanks}$", _offensive(), re.MULTILINE)
+    )

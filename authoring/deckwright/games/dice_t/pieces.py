@@ -1,0 +1,91 @@
+"""What Dice-T prints."""
+
+import random
+
+from deckwright.core.pieces import Deck, Piece
+from deckwright.games.dice_t.dice import Dice
+from deckwright.games.dice_t.grid import WILD, Grid
+from deckwright.games.dice_t.model import Card, DiceT
+from deckwright.games.dice_t.needs import list_needs
+from deckwright.games.rules import Record
+from deckwright.words.folding import base_letter
+from deckwright.words.lexicon import OBSCURE
+
+# Letters that read as another when a die lies turned: M and W, N and Z, and their like in Greek and Cyrillic.
+_TURNABLE = "MWNZΜΝΖΣШЕ"
+_SUBTOTAL_AFTER = 5  # rounds
+_EXAMPLE_TRIES = 12
+
+
+def decks(game: DiceT) -> list[Deck]:
+    setup, at = game.setup, game.setup.at
+    cards = tuple(
+        Piece(
+            card.id, _fields(card), "crossword" if card.grid else "special", "card-back", card.at, card.count
+        )
+        for card in game.cards
+        if card.count
+    )
+    stickers, paper_dice = [], []
+    for player in range(1, setup.most + 1):
+        for die, (letters, record) in enumerate(zip(game.dice, game.die_records, strict=True), 1):
+            faces = [_face(letter) for letter in letters]
+            own = {"player": player, "die": die}
+            paper_dice.append(
+                Piece(f"player-{player}-die-{die}", own | {"faces": faces}, "paper-die", None, record.at)
+            )
+            for side, face in enumerate(faces, 1):
+                stickers.append(
+                    Piece(f"player-{player}-die-{die}-{side}", own | face, "sticker", None, record.at)
+                )
+    table = {"fewest": setup.fewest, "most": setup.most, "rounds": setup.rounds, "dice": len(game.dice)}
+    pad = table | {"subtotal_after": _SUBTOTAL_AFTER}
+    kinds = [
+        kind
+        for kind in ("bonus", "lose", "swap", "reroll")
+        if any(card.kind == kind for card in game.in_play)
+    ]
+    leaflet = table | {"example": _example(game), "kinds": kinds, "everyone_rerolls": game.everyone_rerolls}
+    return [
+        Deck("rules", "rules", (Piece("rules", leaflet, "rules", None, at),)),
+        Deck("cards", "cards", cards),
+        Deck("stickers", "stickers", tuple(stickers)),
+        Deck("paper-dice", "paper-dice", tuple(paper_dice)),
+        Deck("score-pad", "score-pad", (Piece("score-pad", pad, "score-pad", None, at),)),
+    ]
+
+
+def _face(letter: str) -> Record:
+    return {"letter": letter, "underline": base_letter(letter) in _TURNABLE}
+
+
+def _fields(card: Card) -> Record:
+    rows = list(card.printed.trimmed().rows) if card.printed else []
+    return {"id": card.id, "kind": card.kind, "points": card.points, "grid": rows, "answer": []}
+
+
+def _example(game: DiceT) -> Record | None:
+    """A card that shows every kind of space, a roll, and the solver's fill in familiar words."""
+
+    def interest(grid: Grid) -> tuple[bool, ...]:
+        printed = any(mark.isalpha() for mark in grid.marks)
+        return grid.dice <= 5, len(grid.slots) == 2, WILD in grid.marks, printed, grid.dice >= 3
+
+    dice, chance = Dice(game.dice, game.words), random.Random(0)
+    for card, grid in sorted(game.crosswords, key=lambda pair: interest(pair[1]), reverse=True)[
+        :_EXAMPLE_TRIES
+    ]:
+        needs = list_needs(grid, game.words, dice.caps, 100_000)
+        for need in range(min(200, needs.up_to(OBSCURE - 1)) if needs else 0):
+            showing = [-1] * dice.count
+            if needs and all(dice.seat(letter, showing, set()) for letter in needs.letters[:, need].tolist()):
+                fill = needs.fill(need)
+                roll = [
+                    _face(chance.choice(faces) if letter < 0 else game.words.letters[letter])
+                    | {"used": letter >= 0}
+                    for faces, letter in zip(game.dice, showing, strict=True)
+                ]
+                printed = next(filter(str.isalpha, grid.marks), fill[0])
+                fields = _fields(card) | {"answer": grid.trimmed().draw(fill)}
+                return {"card": fields, "roll": roll, "words": grid.words(fill), "printed": printed}
+    return None

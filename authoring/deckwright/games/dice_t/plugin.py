@@ -1,0 +1,24 @@
+"""Dice-T, as the rest of Deckwright sees it."""
+
+from pathlib import Path
+
+from deckwright.games.dice_t import analysis, bots, engine, generate, model, pieces, questions, tune
+from deckwright.games.rules import Play, Rules
+
+RULES = Rules(
+    home=Path(__file__).parent,
+    settings=frozenset({"players", "rounds", "variant", "words", "thresholds"}),
+    files=lambda settings: {"dice": "dice", "cards": "cards"},
+    build=model.build,
+    decks=pieces.decks,
+    play=Play(
+        analyse=analysis.analyse,
+        solve=questions.solve,
+        deal=questions.deal,
+        start=engine.start,
+        bots=bots.Bots,
+        measures=bots.MEASURES,
+        tune=tune.tune,
+        generate=generate.generate,
+    ),
+)

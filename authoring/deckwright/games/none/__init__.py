@@ -1,0 +1,1 @@
+"""Plain decks: cards with any fields, and no rules."""

@@ -1,0 +1,2 @@
+colours:
+  main: "#24386f"

@@ -1,0 +1,58 @@
+"""Plain decks, built from their files."""
+
+from typing import Any
+
+from deckwright.core.errors import Mistake
+from deckwright.core.findings import Finding, error
+from deckwright.core.lengths import CARDS, size
+from deckwright.core.located import Map, Seq
+from deckwright.core.pieces import Deck, Piece
+from deckwright.core.wording import quoted
+from deckwright.games.rules import Content
+from deckwright.games.setup import report_repeats
+
+_ALWAYS = {"name": "", "text": "", "image": "", "back": ""}  # the built-in layout's fields
+
+
+def files(settings: Map) -> dict[str, str]:
+    return dict.fromkeys(settings.section("decks") or ["cards"], "deck")
+
+
+def build(content: Content, findings: list[Finding]) -> list[Deck]:
+    settings = content.settings.section("decks")
+    decks = [_deck(name, cards, settings.section(name), findings) for name, cards in content.decks.items()]
+    if not content.damaged and not any(deck.pieces for deck in decks):
+        at = next(iter(content.decks.values())).at
+        findings.append(
+            error("deck-too-small", at, "there are no cards to print", "Give some a count above 0.")
+        )
+    return decks
+
+
+def _deck(name: str, cards: Seq, settings: Map, findings: list[Finding]) -> Deck:
+    ids = [(str(card["id"]), str(card["id"]), card.where("id"), card.at) for card in cards if "id" in card]
+    report_repeats("duplicate-id", "id", ids, findings)
+    # A layout named with "|" is the first of the names that exists.
+    front, back = settings.get("front", f"{name}|card"), settings.get("back", f"{name}-back|card-back")
+    taken, pieces = {name for name, *_ in ids}, []
+    for number, card in enumerate(cards, 1):
+        own = str(card.get("id", ""))
+        if not own:
+            own = " ".join(str(card.get("name", "")).split()) or f"card-{number}"
+            while own in taken:
+                own += f"-{number}"
+            taken.add(own)
+        fields: dict[str, Any] = {**_ALWAYS, "id": own, "count": 1, **card}
+        if fields["count"]:
+            pieces.append(Piece(own, fields, front, back, card.at, fields["count"], card))
+    try:
+        card_size = size(settings["card"], CARDS) if "card" in settings else None
+    except Mistake as mistake:
+        card_size = None
+        findings.append(mistake.at(settings.where("card")))
+    if name.lower() == "game":
+        findings.append(
+            error("bad-value", settings.at, f"a deck can't be called {quoted(name)}", "Rename it.")
+        )
+    optional = frozenset(key for card in cards for key in card)
+    return Deck(name, "cards", tuple(pieces), card_size, settings.get("title", name.capitalize()), optional)

@@ -1,0 +1,141 @@
+"""Everything that `check` works out about a Tidbit game."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from deckwright.core.findings import Finding, error, warning
+from deckwright.core.progress import Progress
+from deckwright.core.wording import counted, listed, percent, quoted
+from deckwright.games.rules import Analysis, Record
+from deckwright.games.tidbit.figures import captions, figures
+from deckwright.games.tidbit.matching import LINES, Tile
+from deckwright.games.tidbit.model import Theme, Tidbit, Tiebreaker
+from deckwright.games.tidbit.triples import Array, Triples, line_chance, line_keys, tableaux
+
+TABLEAUX = 60_000  # ±0.004 at 95%
+
+
+def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
+    counts = Counter(game.deck)
+    kinds, copies = list(counts), np.array(list(counts.values()))
+    triples = Triples(kinds, game.match)
+    deck = np.repeat(np.arange(len(kinds)), copies)
+    keys = line_keys(deck[tableaux(len(deck), TABLEAUX, seed)], len(kinds))
+    in_deck = _in_deck(copies)
+    themes: Record = {}
+    findings, uses = [], np.zeros(len(kinds))
+    for done, theme in enumerate(game.themes):
+        progress("Measuring themes", done, len(game.themes))
+        served = triples.served(theme.words) & in_deck
+        chance = line_chance(served, copies) if served.any() else 0.0
+        # One line's exact chance is a floor, so a theme too rare for the sample never reads as hopeless.
+        playable = max(chance, float(served.ravel()[keys].any(axis=0).mean()))
+        themes[theme.name] = {
+            "playable": _rounded(playable),
+            "lines": _rounded(len(LINES) * chance),
+            "words": len(theme.words),
+        }
+        use = _use(served, copies)
+        uses += use / len(game.themes)
+        if playable < game.setup.thresholds["playable"] or not playable:
+            findings.append(_about_theme(game, theme, playable, dict(zip(kinds, use.tolist(), strict=True))))
+    use_of = dict(zip(kinds, uses.tolist(), strict=True))
+    ties = {each.name: _tie_rate(game, each) for each in game.tiebreakers}
+    findings += _about_tiles(game, use_of) + _about_tiebreakers(game, ties)
+
+    worst = min(themes, key=lambda name: themes[name]["playable"])
+    mean = sum(theme["playable"] for theme in themes.values()) / len(themes)
+    summary = (
+        f"{counted(len(themes), 'theme')}, playable on {percent(mean)} of tableaux; "
+        f"the weakest is {quoted(worst)} at {percent(themes[worst]['playable'])}."
+    )
+    data = {
+        "themes": themes,
+        "tiles": {"/".join(tile): {"use": _rounded(use)} for tile, use in use_of.items()},
+        "tiebreakers": {
+            name: {"ties": None if rate is None else round(rate, 4)} for name, rate in ties.items()
+        },
+    }
+    return Analysis(data, tuple(findings), summary, captions(game, data), {}, figures(game, data))
+
+
+def _rounded(share: float) -> float:
+    return float(f"{share:.6g}")
+
+
+def _in_deck(copies: Array) -> Array:
+    """The triples for which the deck has copies enough."""
+    a, b, c = np.ogrid[: len(copies), : len(copies), : len(copies)]
+    enough: Array = (copies[b] > (a == b)) & (copies[c] > (a == c) * 1 + (b == c))
+    return enough
+
+
+def _use(served: Array, copies: Array) -> Array:
+    """By kind, about how often a line that holds it has a word; 0 exactly when none has."""
+    share = (copies / copies.sum()).astype(np.float32)
+    weighted = served.astype(np.float32) @ share
+    use: Array = (2 * weighted @ share + share @ weighted) / 3  # at either end of the line, or in its middle
+    return use
+
+
+def _about_theme(game: Tidbit, theme: Theme, playable: float, use: dict[Tile, float]) -> Finding:
+    at, name = theme.record.at, quoted(theme.name)
+    if not playable:
+        message = f"no tableau can serve {name}: no three tiles build any of its words (match: {game.match})"
+        finding = error(
+            "unplayable-theme", at, message, "Add words that the tiles can build, or change the tiles.", at
+        )
+        unused = [tile for tile in use if not any(choice in word for word in theme.words for choice in tile)]
+        rare = []
+    else:
+        limit = percent(game.setup.thresholds["playable"])
+        message = f"{name} is playable on only {percent(playable)} of tableaux; the threshold is {limit}"
+        finding = warning(
+            "weak-theme", at, message, "Add words, or let `deckwright tune` change the tiles.", at
+        )
+        unused = [tile for tile in use if not use[tile]]
+        rare = sorted((tile for tile in use if use[tile]), key=use.__getitem__)[: max(0, 5 - len(unused))]
+    never, seldom = (["/".join(tile) for tile in tiles] for tiles in (unused, rare))
+    lines = [f"Its words never use {listed(never, 'or')}."] if never else []
+    lines += [f"Of the tiles that they use, the rarest are {listed(seldom)}."] if seldom else []
+    fix = {"edit": "add words that use these tiles", "tiles": never + seldom}
+    return replace(finding, remedy="\n".join([*lines, finding.remedy]), fixes=(fix,) if lines else ())
+
+
+def _about_tiles(game: Tidbit, use: dict[Tile, float]) -> list[Finding]:
+    remedy = "Change the tile, or add words that use it."
+    return [
+        warning(
+            "unusable-tile",
+            tile.record.at,
+            f"no theme can use the tile {quoted(tile.text)}",
+            remedy,
+            tile.record.at,
+        )
+        for tile in game.tiles
+        if not use[tile.choices]
+    ]
+
+
+def _tie_rate(game: Tidbit, tiebreaker: Tiebreaker) -> float | None:
+    """The exact chance that two different words of one theme are level."""
+    themes = [theme for theme in game.themes if len(theme.words) > 1]
+    if tiebreaker.judged or not themes:
+        return None
+    total = 0.0
+    for theme in themes:
+        level = sum(n * (n - 1) for n in Counter(map(tiebreaker.value, theme.words)).values())
+        total += theme.count * level / (len(theme.words) * (len(theme.words) - 1))
+    return total / sum(theme.count for theme in themes)
+
+
+def _about_tiebreakers(game: Tidbit, ties: dict[str, float | None]) -> list[Finding]:
+    findings = []
+    for each in game.tiebreakers:
+        if (rate := ties[each.name] or 0.0) > game.setup.thresholds["ties"]:
+            message = f"{quoted(each.name)} nearly always ties: {percent(rate)} of pairs of words are level"
+            remedy = "Measure something in which more words differ."
+            findings.append(warning("tiebreaker-ties", each.record.at, message, remedy, each.record.at))
+    return findings

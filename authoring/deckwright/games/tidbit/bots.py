@@ -1,0 +1,106 @@
+"""Bots that play whole games of Tidbit. docs/figures.md states what they assume."""
+
+import random
+from bisect import bisect_left, bisect_right
+from typing import Any
+
+from deckwright.games.rules import Outcome
+from deckwright.games.simulation import count, final_measures
+from deckwright.games.skill import Skill
+from deckwright.games.tidbit.engine import Claim, TidbitState, start
+from deckwright.games.tidbit.model import Tidbit
+from deckwright.games.tidbit.solver import ThemeSolver
+
+MEASURES = {
+    "passes": ("Turns passed", True),
+    "contested": ("Claimed tiles that are contested", True),
+    "stays": ("Contested tiles that stay", True),
+    "tiles_won": ("Tiles won by a player", False),
+    "taken": ("Taken when on the table", True),
+}
+
+_RECALL = 0.5  # at speed 1, the chance that a known word that fits comes to mind in time
+
+Option = tuple[tuple[int, ...], str]  # a line and a word
+
+
+class Bots:
+    def __init__(self, game: Tidbit, rounds: int | None) -> None:
+        self.game, self.rounds = game, rounds
+        self.solvers = {theme.name: ThemeSolver(theme, game.match) for theme in game.themes}
+        self._values: dict[tuple[str, str], list[Any]] = {}
+
+    def __call__(self, skills: tuple[Skill, ...], seed: int) -> Outcome:
+        state, chance = start(self.game, len(skills), seed, self.rounds), random.Random(f"bots {seed}")
+        outcome: Outcome = {}
+        while state.phase != "over":
+            before = state
+            state, claims = self._round(state, skills, chance)
+            _record(outcome, before, claims, state.history[-1])
+        return outcome | final_measures(state.totals, skills)
+
+    def _round(
+        self, state: TidbitState, skills: tuple[Skill, ...], chance: random.Random
+    ) -> tuple[TidbitState, list[Claim]]:
+        lines = self.solvers[state.theme].lines([tuple(text.split("/")) for text in state.tableau])
+        words = sorted({word for line in lines for word in line.words})
+        turns = []
+        for player, skill in enumerate(skills):
+            thought_of = {
+                word
+                for word in words
+                if chance.random() < skill.vocabulary * (1 - (1 - _RECALL) ** skill.speed)
+            }
+            options = [(line.cells, word) for line in lines for word in line.words if word in thought_of]
+            chance.shuffle(options)
+            turns.append((chance.expovariate(skill.speed * (len(options) + 0.1)), player, options))
+        claims: list[Claim] = []
+        for _, player, options in sorted(turns):
+            line, word = max(options, key=lambda option: self._prospects(state, option), default=((), ""))
+            claims.append(Claim(player, line, word))
+            state = state.place(player, line) if line else state.pass_turn(player)
+        for claim in reversed(claims):
+            state = state.say(claim.player, claim.word or "") if claim.line else state
+        if state.phase == "judge":
+            state = state.judge([chance.random() for _ in skills])
+        return state, claims
+
+    def _prospects(self, state: TidbitState, option: Option) -> float:
+        """The tiles that it expects, from the tokens that it sees and a guess at those still to come."""
+        line, word = option
+        beats, to_come = self._beats(state, word), len(state.won) - len(state.claims) - 1
+        return float(
+            sum(beats ** (sum(cell in claim.line for claim in state.claims) + to_come / 3) for cell in line)
+        )
+
+    def _beats(self, state: TidbitState, word: str) -> float:
+        """The share of the theme's words that lose to this one."""
+        tiebreaker = self.game.tiebreaker_named[state.tiebreaker]
+        if tiebreaker.judged:
+            return 0.5
+        key = (state.theme, state.tiebreaker)
+        if key not in self._values:
+            self._values[key] = sorted(map(tiebreaker.value, self.game.theme_named[state.theme].words))
+        values = self._values[key]
+        value: Any = tiebreaker.value(word)
+        worse = (
+            bisect_left(values, value) if tiebreaker.highest else len(values) - bisect_right(values, value)
+        )
+        return worse / len(values)
+
+
+def _record(
+    outcome: Outcome, state: TidbitState, claims: list[Claim], takers: tuple[int | None, ...]
+) -> None:
+    count(outcome, all(taker is None for taker in takers), "scoreless_rounds")
+    for claim in claims:
+        count(outcome, not claim.line, "passes")
+        count(outcome, not claim.line, "themes", state.theme, "passes")
+        count(outcome, takers.count(claim.player), "themes", state.theme, "tiles_won")
+    for cell, taker in enumerate(takers):
+        count(outcome, taker is not None, "tiles", state.tableau[cell], "taken")
+        if rivals := sum(cell in claim.line for claim in claims):
+            count(outcome, rivals > 1, "contested")
+        if rivals > 1:
+            count(outcome, taker is None, "stays")
+            count(outcome, taker is None, "tiebreakers", state.tiebreaker, "stays")

@@ -1,0 +1,13 @@
+# The front of a tiebreaker. Fields: name, hint, icon, measure, prefer, letters.
+drawn_for: poker
+let:
+  usual: "{{ 'gavel' if measure == 'judged' else 'arrow-fat-lines-up' if prefer == 'highest' else 'arrow-fat-lines-down' }}"
+  on_band: "{{ colours.tiebreaker | contrast }}"
+shapes:
+  - {type: box, x: 3, y: 3, w: 100% - 6, h: 100% - 6, radius: 4, stroke: tiebreaker, line_width: 0.8}
+  - {type: box, if: "{{ not game.low_ink }}", x: 3, y: 3, w: 100% - 6, h: 50% - 6, radius: 4, fill: tiebreaker}
+  - {type: polygon, if: "{{ not game.low_ink }}", x: 3, y: 50% - 12, w: 100% - 6, h: 15, points: [[0, 0], [100%, 0], [100%, 9], [50%, 100%], [0, 9]], fill: tiebreaker}
+  - {type: text, x: 7, y: 6.5, w: 100% - 14, h: 5, text: "{{ labels.tiebreaker | upper }}", font: display, size: 9, spacing: 0.18, align: centre, valign: middle, colour: "{{ on_band }}"}
+  - {type: icon, x: 50% - 12, y: 50% - 28, w: 24, h: 24, name: "{{ icon or usual }}", colour: accent}
+  - {type: text, x: 6.5, y: 50% + 5, w: 100% - 13, h: 19, text: "{{ name }}", font: display, size: 22, min_size: 8, leading: 1.1, align: centre, valign: middle}
+  - {type: text, x: 7.5, y: 50% + 25, w: 100% - 15, h: 50% - 31, text: "{{ hint or (labels.judged if measure == 'judged' else letters | join(' ')) }}", size: 10, min_size: 6.5, leading: 1.2, align: centre}

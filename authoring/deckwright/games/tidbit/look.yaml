@@ -1,0 +1,50 @@
+colours:
+  main: "#0b6e78"
+  wash: "#e9f5f5"
+  # Light, middling and dark, so that the three decks differ in grey too.
+  tile: "#ffc53d"
+  theme: "#12858f"
+  tiebreaker: "#46215f"
+labels:
+  tiles: Tiles
+  themes: Themes
+  tiebreakers: Tiebreakers
+  tile: Tile
+  theme: Theme
+  tiebreaker: Tiebreaker
+  tile_choice: any one
+  tile_group: together
+  judged: The table decides
+  tagline: Three tiles in a line. One word on the theme.
+  audience: 15–30 minutes
+  heading_setup: Set up
+  heading_round: Play a round
+  heading_ending: Win
+  heading_example: For example
+  heading_tiles: Building a word
+  setup: >-
+    Everyone takes the three tokens of one colour; teams can share. Shuffle the Tile, Theme and Tiebreaker
+    decks apart and put them face down. Deal nine tiles face up in a square, three by three: the **tableau**.
+  step_1: "**Turn up** a theme and a tiebreaker. The theme says what kind of word you need; the tiebreaker says which of two words is better."
+  step_2: "**Find a line** of three tiles (a row, a column or a diagonal) that builds a word on the theme, and put your tokens on it. Lines may cross, or be the same. No word? Pass."
+  step_3: "**Say your words** once all tokens are down. Whoever placed last speaks first. A word that is off the theme, or that the tiles don’t build, claims nothing."
+  step_4: "**Settle each tile.** If one player claims it, it is theirs. If several do, the best word under the tiebreaker takes it. If the best words are level, it stays."
+  step_5: "**Tidy up.** Keep the tiles that you won and take back your tokens. Fill the gaps from the pile. Put the theme and the tiebreaker under their decks."
+  ending: >-
+    After round {rounds}, the player with the most tiles wins. Level players share the win.
+
+    **One more, for glory:** who can use the most of their own tiles, in any order, in one word? Any
+    dictionary word counts.
+  match_anywhere: Your word must hold all three tiles, **in any order**, and may have any other letters too.
+  match_in_order: Your word must hold all three tiles **in the order of the line**, read from either end, and may have other letters too.
+  match_exact: Your word must be made of the three tiles, in any order, **and no other letters**.
+  tile_rules: >-
+    A tile with two or more letters keeps them **together**. On a tile with a slash, use **any one** of its
+    choices. No letter of your word can serve two tiles. Spaces and hyphens don’t count.
+  example_cards: "The theme is **{theme}**, and the tiebreaker is **{tiebreaker}**."
+  example_theme: "The theme is **{theme}**."
+  example_result: "The lines cross, and **{winner}** beats **{loser}** under the tiebreaker, so it takes the shared tile. Each takes the rest of their own line."
+  example_alone: "Nobody else claims these tiles, so **{winner}** takes all three."
+  credit: >-
+    An unofficial edition of Tidbit, with its own cards and wording. Tidbit was created by Peter Williamson,
+    Claire Natola and Nehal Gandhi, with art by Rossnelly Salazar, and is published by Game Genius.

@@ -1,0 +1,199 @@
+"""A Tidbit game, built from its files."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from deckwright.core import limits
+from deckwright.core.findings import Finding, error
+from deckwright.core.located import Map, Seq
+from deckwright.core.wording import counted, quoted
+from deckwright.games.rules import Content
+from deckwright.games.setup import Setup, own_words, read_setup, report_repeats
+from deckwright.games.tidbit.matching import TABLEAU, Match, Tile
+from deckwright.games.tidbit.measures import Value, measure
+from deckwright.words.folding import Folding, upper
+from deckwright.words.lexicon import Lexicon, build_lexicon
+
+_THRESHOLDS = {"playable": 0.9, "ties": 0.85}
+
+
+@dataclass(frozen=True, eq=False)
+class TileCard:
+    choices: Tile
+    count: int
+    record: Map
+
+    @property
+    def text(self) -> str:
+        return "/".join(self.choices)
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    name: str
+    words: tuple[str, ...]  # folded, sorted
+    spelling: Mapping[str, str]  # each as typed
+    count: int
+    record: Map
+
+
+@dataclass(frozen=True, eq=False)
+class Tiebreaker:
+    name: str
+    measure: str
+    highest: bool
+    vowels: str
+    letters: str
+    count: int
+    record: Map
+
+    @property
+    def judged(self) -> bool:
+        return self.measure == "judged"
+
+    def value(self, word: str) -> Value:
+        return measure(self.measure, word, self.vowels, self.letters)
+
+    def best(self, words: Iterable[str]) -> list[str]:
+        """All that are level at the top."""
+        values: dict[str, Any] = {word: self.value(word) for word in words}
+        top = (max if self.highest else min)(values.values(), default=None)
+        return [word for word, value in values.items() if value == top]
+
+
+@dataclass(frozen=True, eq=False)
+class Tidbit:
+    """Cards with a count of 0 are left out."""
+
+    setup: Setup
+    match: Match
+    tiles: tuple[TileCard, ...]
+    themes: tuple[Theme, ...]
+    tiebreakers: tuple[Tiebreaker, ...]
+    folding: Folding
+    word_settings: Mapping[str, Any]
+    own_words: tuple[str, ...]
+
+    @cached_property
+    def deck(self) -> tuple[Tile, ...]:
+        return tuple(tile.choices for tile in self.tiles for _ in range(tile.count))
+
+    @cached_property
+    def theme_named(self) -> dict[str, Theme]:
+        return {theme.name: theme for theme in self.themes}
+
+    @cached_property
+    def tiebreaker_named(self) -> dict[str, Tiebreaker]:
+        return {tiebreaker.name: tiebreaker for tiebreaker in self.tiebreakers}
+
+    @cached_property
+    def dictionary(self) -> Lexicon:
+        """Only the final round needs it."""
+        themed = (word for theme in self.themes for word in theme.words)
+        return build_lexicon(self.word_settings, (*self.own_words, *themed), self.folding)
+
+
+def read_tile(text: str) -> Tile | None:
+    choices = tuple(dict.fromkeys("".join(choice.split()) for choice in upper(text).split("/")))
+    return choices if all(choice.isalpha() for choice in choices) else None
+
+
+def tiles_needed(rounds: int, players: int) -> int:
+    """The tableau, and a refill after every round but the last in which each player takes three tiles."""
+    return TABLEAU + (rounds - 1) * min(TABLEAU, 3 * players)
+
+
+def comparable(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def build(content: Content, findings: list[Finding]) -> Tidbit:
+    settings, decks = content.settings, content.decks
+    setup = read_setup(settings, 4, _THRESHOLDS, findings)
+    before = len(findings)
+    tiles = _read_tiles(decks["tiles"], findings)
+    size, needed = sum(tile.count for tile in tiles), tiles_needed(setup.rounds, setup.most)
+    if size < needed and len(findings) == before and "tiles" not in content.damaged:
+        message = f"there are {size} tiles, but {counted(setup.rounds, 'round')} with {setup.most} players can take {needed}"
+        remedy = "Add tiles, or lower rounds or players.max in game.yaml."
+        findings.append(error("deck-too-small", decks["tiles"].at, message, remedy))
+    for deck, code, what in (("themes", "duplicate-theme", "theme"), ("tiebreakers", "duplicate-id", "name")):
+        names = [(comparable(r["name"]), r["name"], r.where("name"), r.at) for r in decks[deck]]
+        report_repeats(code, what, names, findings)
+        if deck not in content.damaged and not any(record.get("count", 1) for record in decks[deck]):
+            findings.append(
+                error("deck-too-small", decks[deck].at, f"there are no {deck}", "Give one a count above 0.")
+            )
+    folding = Folding("".join(tile.text for tile in tiles))
+    words = settings.section("words")
+    banned = {folding.fold(word) for word in words.get("ban", ())}
+    themes = [_read_theme(record, folding, banned, findings) for record in decks["themes"]]
+    vowels = folding.fold(settings.get("vowels", "AEIOU"))
+    tiebreakers = [_read_tiebreaker(record, folding, vowels, findings) for record in decks["tiebreakers"]]
+    return Tidbit(
+        setup,
+        settings.get("match", "anywhere"),
+        tiles,
+        tuple(theme for theme in themes if theme.count),
+        tuple(tiebreaker for tiebreaker in tiebreakers if tiebreaker.count),
+        folding,
+        words,
+        tuple(own_words(content, folding, findings)),
+    )
+
+
+def _read_tiles(records: Seq, findings: list[Finding]) -> tuple[TileCard, ...]:
+    tiles = []
+    for record in records:
+        if (choices := read_tile(record["text"])) is None:
+            remedy = "Write a letter (A), a group (CH), or a choice of those (B/G)."
+            findings.append(
+                error(
+                    "bad-tile",
+                    record.where("text"),
+                    f"{quoted(record['text'])} is not a tile",
+                    remedy,
+                    record.at,
+                )
+            )
+        elif count := record.get("count", 1):
+            tiles.append(TileCard(choices, count, record))
+    if len({tile.choices for tile in tiles}) > limits.TILE_KINDS:
+        findings.append(
+            error("limit", records.at, f"there are over {limits.TILE_KINDS} kinds of tile", "Use fewer.")
+        )
+    return tuple(tiles)
+
+
+def _read_theme(record: Map, folding: Folding, banned: set[str], findings: list[Finding]) -> Theme:
+    spelling: dict[str, str] = {}
+    for typed, at in zip(record["words"], record["words"].places, strict=True):
+        word = folding.fold(typed)
+        if not any(map(str.isalpha, word)) or any(sign in word for sign in ",;"):
+            remedy = "Give one word or phrase for each entry: [ant, polar bear]."
+            findings.append(error("not-a-word", at, f"{quoted(typed)} is not a word", remedy, record.at))
+        elif word not in banned:
+            spelling.setdefault(word, typed)
+    return Theme(record["name"], tuple(sorted(spelling)), spelling, record.get("count", 1), record)
+
+
+def _read_tiebreaker(record: Map, folding: Folding, vowels: str, findings: list[Finding]) -> Tiebreaker:
+    name = record["measure"]
+    letters = "".join(filter(str.isalpha, folding.fold(record.get("letters", ""))))
+    if name != "judged" and "prefer" not in record:
+        findings.append(
+            error("missing-key", record.at, '"prefer" is missing', "Add highest or lowest.", record.at)
+        )
+    if name == "letters" and not letters:
+        findings.append(
+            error("missing-key", record.at, '"letters" is missing', "Add the letters to count.", record.at)
+        )
+    if name != "letters" and letters:
+        message = f'"letters" does nothing with the measure {name}'
+        findings.append(
+            error("unknown-key", record.where_key("letters"), message, "Use measure: letters.", record.at)
+        )
+    highest = record.get("prefer") != "lowest"
+    return Tiebreaker(record["name"], name, highest, vowels, letters, record.get("count", 1), record)

@@ -1,0 +1,87 @@
+"""`solve` for Tidbit: read a theme and tableau, answer, and draw the answer."""
+
+import random
+import re
+import textwrap
+from collections.abc import Mapping
+from typing import TypeVar
+
+from deckwright.core.errors import UsageError
+from deckwright.core.wording import listed, printable, quoted, suggestion
+from deckwright.games.rules import Record, Solution
+from deckwright.games.tidbit.matching import TABLEAU, Tile
+from deckwright.games.tidbit.model import Tidbit, comparable, read_tile
+from deckwright.games.tidbit.solver import Line, ThemeSolver
+
+T = TypeVar("T")
+
+
+def solve(game: Tidbit, question: Mapping[str, str]) -> Solution:
+    if set(question) - {"tiebreaker"} != {"theme", "tableau"}:
+        example = deal(game, 0)
+        raise UsageError(
+            f"For Tidbit give a theme and nine tiles: --theme {quoted(example['theme'])} --tableau {example['tableau']}"
+        )
+    theme, tableau = (
+        _named("theme", question["theme"], game.theme_named),
+        _read_tableau(game, question["tableau"]),
+    )
+    lines = ThemeSolver(theme, game.match).lines(tableau)
+    data: Record = {"lines": [{"cells": list(line.cells), "words": line.words} for line in lines]}
+    width = max(len("/".join(tile)) for tile in tableau) + 2
+    drawing = [
+        "".join(f"[{'/'.join(tile):^{width}}]" for tile in tableau[row : row + 3]) for row in (0, 3, 6)
+    ]
+    drawing += (
+        ["", *(_draw(line, tableau) for line in lines)]
+        if lines
+        else ["", "No line has a word on this theme."]
+    )
+    if "tiebreaker" in question:
+        tiebreaker = _named("tiebreaker", question["tiebreaker"], game.tiebreaker_named)
+        best = sorted(tiebreaker.best(word for line in lines for word in line.words))
+        for line in data["lines"]:
+            line["best"] = None if tiebreaker.judged else tiebreaker.best(line["words"])
+        data["best"] = None if tiebreaker.judged else best
+        verdict = "the table decides" if tiebreaker.judged else listed(best) or "no word"
+        drawing += ["", printable(f"{tiebreaker.name}: {verdict}")]
+    return Solution(data, "\n".join(drawing))
+
+
+def deal(game: Tidbit, seed: int) -> dict[str, str]:
+    chance = random.Random(seed)
+    return {
+        "theme": chance.choice(game.themes).name,
+        "tableau": ",".join("/".join(tile) for tile in chance.sample(game.deck, TABLEAU)),
+        "tiebreaker": chance.choice(game.tiebreakers).name,
+    }
+
+
+def _named(what: str, name: str, cards: Mapping[str, T]) -> T:
+    for own, card in cards.items():
+        if comparable(own) == comparable(name):
+            return card
+    hint = suggestion(name, cards) or f"There are {listed(map(quoted, cards), most=10)}."
+    raise UsageError(f"No {what} is called {quoted(name)}. {hint}".strip())
+
+
+def _read_tableau(game: Tidbit, text: str) -> list[Tile]:
+    """Any tiles will do, so that a designer can try one before adding it."""
+    parts = [part.strip() for part in text.split(",")] if "," in text else re.split(r"\s+", text.strip())
+    tiles = [tile for part in parts if (tile := read_tile(game.folding.fold(part)))]
+    if len(tiles) != TABLEAU or len(parts) != TABLEAU:
+        raise UsageError(
+            f"{quoted(text)} is not a tableau. Give nine tiles by rows, with commas between them."
+        )
+    return tiles
+
+
+def _draw(line: Line, tableau: list[Tile]) -> str:
+    first, second, _ = line.cells
+    name = {1: f"row {first // 3 + 1}", 3: f"column {first + 1}", 4: "diagonal \\", 2: "diagonal /"}[
+        second - first
+    ]
+    tiles = " ".join("/".join(tableau[cell]) for cell in line.cells)
+    return textwrap.fill(
+        printable(f"{name:<11}{tiles:<12} {', '.join(line.words)}"), 100, subsequent_indent=" " * 24
+    )

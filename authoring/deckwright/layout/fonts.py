@@ -1,0 +1,148 @@
+"""TrueType fonts: their measures, their glyphs, and what stands in for a glyph that one lacks."""
+
+import hashlib
+import io
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from deckwright.core.errors import Mistake
+from deckwright.core.wording import quoted
+
+FONTS = Path(__file__).parent / "typefaces"
+STYLES = ("regular", "bold", "italic", "bold_italic")
+
+_NUNITO = ("Nunito-Medium", "Nunito-ExtraBold", "Nunito-MediumItalic", "Nunito-ExtraBoldItalic")
+_NOTO = ("NotoSans-Regular", "NotoSans-Bold", "NotoSans-Italic", "NotoSans-BoldItalic")
+# Scripts whose letters change shape or place with their neighbours: Indic, South-East Asian, Tibetan, Mongolian.
+_SHAPED = re.compile("[\u0900-\u109f\u1100-\u11ff\u1780-\u18af\u1900-\u1cff\ua800-\uabff]")
+
+
+class Font:
+    """One file, registered with the PDF library."""
+
+    def __init__(self, data: bytes, label: str, shipped: bool) -> None:
+        from reportlab.pdfbase import pdfmetrics
+        from reportlab.pdfbase.ttfonts import TTFont
+
+        self.label = label
+        self.name = label if shipped else "Own-" + hashlib.sha256(data).hexdigest()[:12]
+        font = TTFont(self.name, io.BytesIO(data))
+        face = font.face
+        if not shipped:
+            # The library takes fonts with one PostScript name to be one font.
+            face.name = re.sub(b"[^A-Za-z0-9-]", b"", face.name) + self.name[3:].encode()
+            face.makeSubset(sorted(face.charToGlyph)[:200])  # a damaged file fails now, not while printing
+        pdfmetrics.registerFont(font)
+        self.widths = {
+            chr(code): face.charWidths[code] / 1000 for code, glyph in face.charToGlyph.items() if glyph
+        }
+        self.cap_height: float = face.capHeight / 1000 if 400 < face.capHeight < 850 else 0.7
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+@cache
+def shipped_font(name: str) -> Font:
+    return Font((FONTS / f"{name}.ttf").read_bytes(), name, True)
+
+
+_own: dict[bytes, Font] = {}
+
+
+def own_font(data: bytes, name: str) -> Font:
+    key = hashlib.sha256(data).digest()
+    if key not in _own:
+        try:
+            _own[key] = Font(data, name, False)
+        except Exception as failure:  # the parser raises whatever a damaged table leads to
+            cause = (
+                "has PostScript outlines"
+                if data.startswith(b"OTTO")
+                else f"can't be embedded: {quoted(failure, 90)}"
+            )
+            raise Mistake(
+                "bad-font", f"the font {quoted(name)} {cause}", "Use a TrueType (.ttf) file."
+            ) from None
+    return _own[key]
+
+
+class Typeface:
+    """Fonts to try in order for each character. Shipped ones are named, and read only when reached."""
+
+    def __init__(self, fonts: Sequence[Font | str]) -> None:
+        self._fonts = fonts
+        self._words: dict[str, tuple[tuple[str, Font, float], ...]] = {}
+
+    @property
+    def first(self) -> Font:
+        return _opened(self._fonts[0])
+
+    def pieces(self, word: str) -> tuple[tuple[str, Font, float], ...]:
+        """The word in stretches of one font, each with its width at size 1."""
+        if word not in self._words:
+            # A word in one font looks better than one patched with single letters of another.
+            whole = next(
+                (font for font in map(_opened, self._fonts) if all(c in font.widths for c in word)), None
+            )
+            stretches: list[tuple[str, Font]] = []
+            for character in word:
+                font = self._font_for(character, whole)
+                if stretches and stretches[-1][1] is font:
+                    stretches[-1] = (stretches[-1][0] + character, font)
+                else:
+                    stretches.append((character, font))
+            self._words[word] = tuple(
+                (text, font, sum(map(font.widths.__getitem__, text))) for text, font in stretches
+            )
+        return self._words[word]
+
+    def _font_for(self, character: str, whole: Font | None) -> Font:
+        if character.isascii() and character.isprintable() and whole:
+            return whole
+        name = (
+            f"{quoted(character)} (U+{ord(character):04X} {unicodedata.name(character, 'unnamed').lower()})"
+        )
+        direction = unicodedata.bidirectional(character)
+        if direction in ("R", "AL", "RLE", "RLO", "RLI") or _SHAPED.match(character):
+            why = "needs shaping" if _SHAPED.match(character) else "is written right to left"
+            message = f"{name} is in a script that {why}, which can't be set correctly"
+            raise Mistake("unsupported-script", message, "Put that text in a picture instead.")
+        if unicodedata.category(character) != "Cc":
+            for font in [whole] if whole else map(_opened, self._fonts):
+                if character in font.widths:
+                    return font
+        message = f"{name} is in neither the font {self.first.label} nor its fallback"
+        raise Mistake(
+            "missing-glyph", message, "Remove it, or add a font that has it under fonts in game.yaml."
+        )
+
+
+def _opened(font: Font | str) -> Font:
+    return shipped_font(font) if isinstance(font, str) else font
+
+
+Family = tuple[Typeface, ...]  # by STYLES
+
+
+def shipped_families() -> dict[str, Family]:
+    display = [("Lexend-Bold", _NUNITO[1], _NOTO[1])] * 2 + [(_NUNITO[3], _NOTO[3])] * 2
+    return {
+        "display": tuple(map(Typeface, display)),
+        "body": tuple(map(Typeface, zip(_NUNITO, _NOTO, strict=True))),
+    }
+
+
+def own_family(styles: Mapping[str, Font], fallback: Sequence[Font]) -> Family:
+    """A style that the designer has no file for is set in the built-in fallback, so it still stands out."""
+    family = []
+    for style, last in zip(STYLES, _NOTO, strict=True):
+        own = styles.get(style) or (
+            styles.get("bold") or styles.get("italic") if style == "bold_italic" else None
+        )
+        chain: list[Font | str] = [own, *fallback, last] if own else [last, styles["regular"], *fallback]
+        family.append(Typeface(chain))
+    return tuple(family)

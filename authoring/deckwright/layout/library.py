@@ -1,0 +1,165 @@
+"""A game's layouts by name: its own, then its rules', then the common ones."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from deckwright.core.errors import ContentError, Mistake
+from deckwright.core.findings import Finding, error, has_errors, warning
+from deckwright.core.located import Location, Map, Seq
+from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.layout.look import COMMON
+from deckwright.layout.templates import is_template, template
+from deckwright.reading.coercion import Expectation, coerce
+from deckwright.reading.documents import read_document
+from deckwright.reading.folder import YAML, Folder
+from deckwright.reading.schemas import conform, shipped_schema
+from deckwright.reading.yaml_reader import read_yaml
+
+EVERYTHING = "card"  # a shape that reads this name may depend on any field
+
+_ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate"}
+_PAINT = {"fill", "stroke", "line_width", "dash"}
+_TYPE = {"font", "size", "min_size", "colour", "align"}
+# For each type of shape, the key that it needs and those that it may have.
+_KEYS = {
+    "text": (
+        "text",
+        _TYPE | {"valign", "leading", "spacing", "wrap", "bold", "italic", "underline", "markup"},
+    ),
+    "box": ("type", _PAINT | {"radius"}),
+    "circle": ("type", _PAINT),
+    "line": ("type", _PAINT - {"fill"} | {"points"}),
+    "polygon": ("points", _PAINT),
+    "image": ("file", {"fit", "radius"}),
+    "icon": ("name", {"colour"}),
+    "grid": ("rows", _PAINT - {"dash"} | {"answer", "cell", "wild", "font", "colour", "radius"}),
+    "table": ("rows", _PAINT | _TYPE | {"columns", "shaded"}),
+    "group": ("shapes", set()),
+    "layout": ("name", {"with", "drawn_at", "radius"}),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    name: str
+    data: Map
+    own: bool  # the designer's
+    reads: tuple[frozenset[str], ...]  # for each top-level shape, the names that its templates use
+    names: frozenset[str]  # for the whole
+
+
+def shipped_layouts(home: Path) -> dict[str, Path]:
+    return {path.stem: path for each in (COMMON, home) for path in sorted((each / "layouts").glob("*.yaml"))}
+
+
+@cache
+def _shipped(path: Path) -> Layout:
+    """Tests hold these to the schema, so that each run need not."""
+    schema = shipped_schema("layouts")
+    data = read_yaml(path.read_text("utf-8"), path.as_posix(), [])
+    return _layout(path.stem, coerce(data, Expectation([schema], schema)), False, [])
+
+
+class Library:
+    def __init__(self, folder: Folder, home: Path, findings: list[Finding]) -> None:
+        self.shipped = shipped_layouts(home)
+        self.own: dict[str, Layout | None] = {}  # None for one with errors
+        self.used: set[str] = set()
+        self.texts: list[str] = []
+        try:
+            files = [name for name in folder.names("layouts") if name.lower().endswith(YAML)]
+            for stem in dict.fromkeys(Path(name).stem for name in files):
+                self._read(folder, stem, folder.require(f"layouts/{stem}", YAML), findings)
+        except Mistake as mistake:
+            findings.append(mistake.at(Location(folder.shown("layouts"))))
+
+    def _read(self, folder: Folder, name: str, file: str, findings: list[Finding]) -> None:
+        schema, found = shipped_schema("layouts"), list[Finding]()
+        self.own[name] = None
+        try:
+            data = conform(
+                read_document(folder, file, schema, found), schema, Location(folder.shown(file)), found
+            )
+            layout = _layout(name, data, True, found) if data and "shapes" in data else None
+            self.own[name] = None if has_errors(found) else layout
+            self.texts.append(folder.texts[folder.shown(file)])
+        except ContentError as failure:
+            found += failure.findings
+        findings += found
+
+    def find(self, wanted: str) -> Layout | None:
+        """`wanted` may be several names with "|" between. None for a layout whose errors are reported."""
+        names = wanted.split("|")
+        for name in names:
+            if name in self.own:
+                self.used.add(name)
+                return self.own[name]
+        for name in names:
+            if name in self.shipped:
+                return _shipped(self.shipped[name])
+        remedy = f"{suggestion(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
+        raise Mistake("missing-file", f"there is no layout {quoted(wanted)}", remedy)
+
+    def unused(self) -> list[Finding]:
+        """The designer's layouts that nothing was drawn from, though they replace no built-in one."""
+        findings = []
+        for name, layout in self.own.items():
+            if layout and name not in self.used and name not in self.shipped:
+                near = closest(name, self.shipped)
+                remedy = f"Did you mean {near}.yaml? " if near else ""
+                remedy += f"The built-in layouts are {listed(sorted(self.shipped))}."
+                findings.append(
+                    warning(
+                        "unused-layout", layout.data.at, f"nothing uses the layout {quoted(name)}", remedy
+                    )
+                )
+        return findings
+
+
+def _layout(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
+    reads = tuple(_check_shape(shape, findings) for shape in data["shapes"])
+    rest = [_names(data[key], data.where(key), findings) for key in data if key != "shapes"]
+    return Layout(name, data, own, reads, frozenset().union(*reads, *rest))
+
+
+def _check_shape(shape: Map, findings: list[Finding]) -> frozenset[str]:
+    kind = shape["type"]
+    needed, optional = _KEYS[kind]
+    if needed not in shape and needed not in shape.places:
+        findings.append(error("missing-key", shape.at, f"this {kind} has no {quoted(needed)}", "Add it."))
+    names = frozenset([EVERYTHING] if kind == "layout" else [])
+    for key, value in shape.items():
+        if key not in _ANY_SHAPE | optional | {needed}:
+            if any(
+                key == first or key in others for first, others in _KEYS.values()
+            ):  # else the schema has said so
+                remedy = (
+                    f"Remove it. Beside its place, it takes {listed(sorted(optional | {needed} - {'type'}))}."
+                )
+                findings.append(
+                    error(
+                        "unknown-key",
+                        shape.where_key(key),
+                        f"a shape of type {kind} has no {quoted(key)}",
+                        remedy,
+                    )
+                )
+        elif key == "shapes":
+            names = names.union(*(_check_shape(inner, findings) for inner in value))
+        else:
+            names |= _names(value, shape.where(key), findings)
+    return names
+
+
+def _names(value: Any, at: Location, findings: list[Finding]) -> frozenset[str]:
+    if isinstance(value, Map):
+        return frozenset().union(*(_names(item, value.where(key), findings) for key, item in value.items()))
+    if isinstance(value, Seq):
+        return frozenset().union(*(_names(item, value.where(n), findings) for n, item in enumerate(value)))
+    try:
+        return template(value).names if is_template(value) else frozenset()
+    except Mistake as mistake:
+        findings.append(mistake.at(at))
+        return frozenset()

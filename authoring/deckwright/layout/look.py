@@ -1,0 +1,133 @@
+"""A game's colours, labels, fonts, icons and pictures: the built-in ones under the designer's own."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.findings import Finding, warning
+from deckwright.core.located import Location, Map, plain
+from deckwright.core.wording import closest, quoted, suggestion
+from deckwright.layout.art import Art, read_art
+from deckwright.layout.colours import colour, written
+from deckwright.layout.fonts import STYLES, Family, Font, own_family, own_font, shipped_families
+from deckwright.layout.icons import icon_names, is_icon
+from deckwright.reading.folder import Folder
+from deckwright.reading.yaml_reader import read_yaml
+
+COMMON = Path(__file__).parent / "common"  # the look and the layouts that all games share
+
+
+@cache
+def _shipped(home: Path) -> dict[str, dict[str, str]]:
+    look: dict[str, dict[str, str]] = plain(
+        read_yaml((home / "look.yaml").read_text("utf-8"), "look.yaml", [])
+    )
+    return look
+
+
+def shipped_look(home: Path, section: str) -> dict[str, str]:
+    return {
+        name: value or ""
+        for each in (home, COMMON)
+        for name, value in _shipped(each).get(section, {}).items()
+    }
+
+
+class Look:
+    def __init__(self, folder: Folder, settings: Map, home: Path, findings: list[Finding]) -> None:
+        self.folder, self.settings = folder, settings
+        self.colours = shipped_look(home, "colours")
+        self.labels = shipped_look(home, "labels") | plain(settings.section("labels"))
+        self.families = shipped_families()
+        self._art: dict[str, Art | Mistake] = {}
+        self._shared: dict[str, Art] = {}
+        self._near_misses = [
+            (section, name, near)
+            for section in ("colours", "labels")
+            for name in settings.section(section)
+            if name not in (known := shipped_look(home, section)) and (near := closest(name, known, 0.75))
+        ]
+        for section, read in (
+            ("colours", self._add_colour),
+            ("fonts", self._add_font),
+            ("icons", self._check_icon),
+        ):
+            for name, value in settings.section(section).items():
+                try:
+                    read(name, value)
+                except Mistake as mistake:
+                    findings.append(mistake.at(settings[section].where(name)))
+
+    def stray_names(self, layouts: Iterable[str]) -> list[Finding]:
+        """Colours and labels that look like a slip for a built-in one, and that no layout of the game's names."""
+        own = "\n".join(layouts)
+        return [
+            warning(
+                "unused-setting",
+                self.settings[section].where_key(name),
+                f"nothing uses {quoted(name)} under {section}",
+                f"Did you mean {quoted(near)}?",
+            )
+            for section, name, near in self._near_misses
+            if name not in own
+        ]
+
+    def origin(self, text: str) -> Location | None:
+        """Where in game.yaml the designer wrote some of this text."""
+        labels = self.settings.section("labels")
+        for name, label in sorted(labels.items(), key=lambda item: -len(item[1])):
+            parts = [part.rpartition("}")[2] for part in label.split("{")]
+            if label and all(part.lower() in text.lower() for part in parts):
+                return labels.where(name)
+        title = self.settings.get("title", "")
+        return self.settings.where("title") if title and title.lower() in text.lower() else None
+
+    def family(self, name: str) -> Family:
+        if name not in self.families:
+            remedy = (
+                f"{suggestion(name, self.families)}Use display or body, or add it under fonts in game.yaml."
+            )
+            raise Mistake("bad-font", f"there is no font {quoted(name)}", remedy)
+        return self.families[name]
+
+    def art(self, name: str) -> Art:
+        if name not in self._art:
+            try:
+                art = read_art(self.folder.read(name, limits.ASSET_BYTES), name)
+                self._art[name] = self._shared.setdefault(art.key, art)
+            except Mistake as mistake:
+                self._art[name] = mistake
+        found = self._art[name]
+        if isinstance(found, Mistake):
+            raise found.with_traceback(None)
+        return found
+
+    def icon(self, name: str) -> Art | None:
+        """The designer's picture for an icon, or None for a built-in one."""
+        own = self.settings.section("icons")
+        if name in own:
+            return self.art(own[name])
+        if not is_icon(name):
+            remedy = (
+                f"{suggestion(name, [*own, *icon_names()])}`deckwright icons` lists them; \\: prints a colon."
+            )
+            raise Mistake("unknown-icon", f"there is no icon {quoted(name)}", remedy)
+        return None
+
+    def _add_colour(self, name: str, value: str) -> None:
+        found = colour(value, self.colours)
+        self.colours[name] = written(found) if found else "none"
+
+    def _add_font(self, name: str, value: Any) -> None:
+        files = {"regular": value} if isinstance(value, str) else value
+        styles = {style: self._font(files[style]) for style in STYLES if style in files}
+        self.families[name] = own_family(styles, [self._font(file) for file in files.get("fallback", ())])
+
+    def _font(self, file: str) -> Font:
+        return own_font(self.folder.read(file, limits.ASSET_BYTES), file)
+
+    def _check_icon(self, name: str, file: str) -> None:
+        self.art(file)

@@ -1,0 +1,184 @@
+"""Text into a box: broken into lines, aligned, and shrunk until it fits."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from deckwright.core.errors import Mistake
+from deckwright.core.lengths import POINT
+from deckwright.layout.fonts import Family, Font
+from deckwright.layout.markup import Span
+from deckwright.layout.shapes import Colour, Frame, Paint, Path, Run, Shape
+
+# A line may end after a space, a hyphen or dash within a word, or a Chinese or Japanese character.
+_TOKEN = re.compile(
+    "\n| |[\u3040-\u9fff][\u3001\u3002]?|[^ \n\u3040-\u9fff]+?(?:(?<=\\w)[-–—](?=\\w)|(?=[ \n\u3040-\u9fff])|\\Z)"
+)
+_TIDY = {ord(c): None for c in "\u00ad\u200b\u200c\u200d\u200e\u2060\ufe0e\ufe0f\ufeff\r"}
+_TIDY_SPACES = _TIDY | {9: " ", 0x85: "\n", 0x2028: "\n", 0x2029: "\n"}
+_ICON = 1.15  # an inline icon's width, in type sizes
+_SLACK = 1e-6
+
+Piece = tuple[str, Font | None, float]  # text, or an icon's name and no font; its width at size 1
+
+
+@dataclass(slots=True)
+class _Word:
+    gap: list[Piece]  # the spaces before it, dropped at the start of a wrapped line
+    pieces: list[Piece]
+    gap_width: float = 0.0
+    width: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class TextStyle:
+    family: Family
+    size: float
+    min_size: float
+    colour: Colour
+    across: float = 0.0  # 0 left, 0.5 centre, 1 right
+    down: float = 0.0
+    leading: float = 1.25
+    spacing: float = 0.0
+    wrap: bool = True
+    underline: bool = False
+
+
+DrawIcon = Callable[[str, Frame, Colour], Shape]
+
+
+def set_text(
+    spans: Sequence[Span], frame: Frame, style: TextStyle, icon: DrawIcon, faults: list[Mistake]
+) -> list[Shape]:
+    """Faults are collected rather than raised, so that a draft can still show the rest."""
+    paragraphs = _words(spans, style, faults)
+    size, lines = style.size, _lines(paragraphs, frame, style, style.size)
+    if lines is None:
+        size, lines = style.min_size, _lines(paragraphs, frame, style, style.min_size)
+        too_big = style.size
+        while lines is not None and too_big - size > 0.2:
+            middle = round((size + too_big) / 2, 2)
+            if (attempt := _lines(paragraphs, frame, style, middle)) is None:
+                too_big = middle
+            else:
+                size, lines = middle, attempt
+    if lines is None:
+        message = f"the text doesn't fit its box of {frame.w:.0f} × {frame.h:.0f} mm, even at {size:.3g} pt"
+        faults.append(
+            Mistake(
+                "text-overflow", message, "Shorten it, or enlarge the box or lower min_size in the layout."
+            )
+        )
+        lines = _broken(paragraphs, frame.w / (size * POINT), style.wrap)
+    return _placed(lines, frame, style, size, icon)
+
+
+def _words(spans: Sequence[Span], style: TextStyle, faults: list[Mistake]) -> list[list[_Word]]:
+    paragraphs: list[list[_Word]] = [[]]
+    word, spacing = _Word([], []), style.spacing
+    for text, variant, is_icon in spans:
+        typeface = style.family[variant]
+        if is_icon:
+            word.pieces.append((text, None, _ICON))
+            word.width += _ICON
+            continue
+        text = text.translate(_TIDY_SPACES)
+        tokens = _TOKEN.findall(text if text.isascii() else unicodedata.normalize("NFC", text))
+        for number, token in enumerate(tokens):
+            if (number or token in " \n") and word.pieces:  # a change of style alone doesn't end a word
+                paragraphs[-1].append(word)
+                word = _Word([], [])
+            if token == "\n":
+                paragraphs.append([])
+                word = _Word([], [])
+                continue
+            try:
+                pieces = typeface.pieces(token)
+            except Mistake as mistake:
+                faults.append(mistake)
+                pieces = typeface.pieces("?" * len(token))
+            for piece in pieces:
+                if spacing:
+                    piece = (piece[0], piece[1], piece[2] + spacing * len(piece[0]))
+                if token == " ":
+                    word.gap.append(piece)
+                    word.gap_width += piece[2]
+                else:
+                    word.pieces.append(piece)
+                    word.width += piece[2]
+    if word.pieces:
+        paragraphs[-1].append(word)
+    while paragraphs and not paragraphs[-1]:
+        paragraphs.pop()
+    return paragraphs
+
+
+_Line = tuple[list[Piece], float]
+
+
+def _broken(paragraphs: list[list[_Word]], room: float, wrap: bool) -> list[_Line]:
+    lines = []
+    for words in paragraphs:
+        pieces: list[Piece] = []
+        width = 0.0
+        for word in words:
+            if wrap and pieces and width + word.gap_width + word.width > room + _SLACK:
+                lines.append((pieces, width))
+                pieces, width = [*word.pieces], word.width
+            else:
+                pieces += word.gap
+                pieces += word.pieces
+                width += word.gap_width + word.width
+        lines.append((pieces, width))
+    return lines
+
+
+def _lines(paragraphs: list[list[_Word]], frame: Frame, style: TextStyle, size: float) -> list[_Line] | None:
+    em = size * POINT
+    lines = _broken(paragraphs, frame.w / em, style.wrap)
+    fits = _height(len(lines), style) * em <= frame.h + _SLACK
+    return lines if fits and all(width <= frame.w / em + _SLACK for _, width in lines) else None
+
+
+def _height(lines: int, style: TextStyle) -> float:
+    return (lines - 1) * style.leading + 1 if lines else 0
+
+
+def _placed(lines: list[_Line], frame: Frame, style: TextStyle, size: float, icon: DrawIcon) -> list[Shape]:
+    em, cap = size * POINT, style.family[0].first.cap_height
+    # Capitals sit in the middle of a line's height, so that a single large letter is truly centred.
+    y = frame.y + (frame.h - _height(len(lines), style) * em) * style.down + (1 + cap) / 2 * em
+    shapes: list[Shape] = []
+    for pieces, width in lines:
+        x = left = frame.x + (frame.w - (width - style.spacing) * em) * style.across
+        for text, font, advance in _joined(pieces):
+            if font:
+                shapes.append(Run(x, y, advance * em, text, font, size, style.colour, style.spacing * size))
+            else:
+                side = 1.1 * em
+                shapes.append(
+                    icon(
+                        text,
+                        Frame(x + (advance * em - side) / 2, y - (cap * em + side) / 2, side, side),
+                        style.colour,
+                    )
+                )
+            x += advance * em
+        if style.underline and pieces:
+            inset, under = 0.06 * em, y + 0.15 * em
+            shapes.append(
+                Path(((left + inset, under), (x - inset, under)), Paint(None, style.colour, 0.08 * em))
+            )
+        y += style.leading * em
+    return shapes
+
+
+def _joined(pieces: list[Piece]) -> list[Piece]:
+    joined: list[Piece] = []
+    for piece in pieces:
+        if joined and piece[1] and joined[-1][1] is piece[1]:
+            joined[-1] = (joined[-1][0] + piece[0], piece[1], joined[-1][2] + piece[2])
+        else:
+            joined.append(piece)
+    return joined

@@ -1,0 +1,88 @@
+"""The one painter: sheets to the bytes of a PDF. Every picture that Deckwright makes comes through here."""
+
+import io
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from reportlab import rl_config
+from reportlab.pdfgen.canvas import Canvas
+
+from deckwright.core.outputs import stamp
+from deckwright.core.progress import Progress, quietly
+from deckwright.core.wording import printable
+from deckwright.layout.fonts import shipped_font
+from deckwright.layout.shapes import Box, Face, Frame, Group, Paint
+from deckwright.printing.pen import PT, Pen
+from deckwright.printing.sheets import Placed, Sheet
+
+_DUPLEX = {"long-edge": "DuplexFlipLongEdge", "short-edge": "DuplexFlipShortEdge"}
+
+
+def paint(
+    sheets: Sequence[Sheet],
+    name: str = "",
+    title: str = "",
+    *,
+    bookmarks: Mapping[int, Sequence[str]] | None = None,
+    backs: str = "",
+    trim_boxes: bool = False,
+    progress: Progress = quietly,
+) -> bytes:
+    """The same sheets always give the same bytes. `trim_boxes` is for sheets that hold one face each."""
+    rl_config.useA85 = 0  # a third of the time, and smaller
+    file = io.BytesIO()
+    # Without an initial font of ours, an unembedded Helvetica gets in.
+    canvas = Canvas(
+        file,
+        invariant=1,
+        pageCompression=1,
+        pdfVersion=(1, 7),
+        initialFontName=shipped_font("Nunito-Medium").name,
+    )
+    canvas.setTitle(printable(title))
+    canvas.setCreator("Deckwright")
+    canvas.setAuthor("")
+    canvas.setSubject("")
+    canvas.setKeywords(stamp(name))
+    canvas.setViewerPreference("PrintScaling", "None")
+    if backs in _DUPLEX:
+        canvas.setViewerPreference("Duplex", _DUPLEX[backs])
+    pen, uses = Pen(canvas), Counter(placed.face for sheet in sheets for placed in sheet.faces)
+    for number, sheet in enumerate(sheets):
+        progress(f"Painting {name}".strip(), number, len(sheets))
+        width, height = (round(side * PT, 4) for side in sheet.size)
+        canvas.setPageSize((width, height))
+        if trim_boxes:
+            bleed = sheet.faces[0].face.bleed * PT
+            canvas.setBleedBox((0, 0, width, height))
+            canvas.setTrimBox((bleed, bleed, width - bleed, height - bleed))
+        for place, heading in enumerate((bookmarks or {}).get(number, ())):
+            canvas.bookmarkPage(key := f"{number}-{place}")
+            canvas.addOutlineEntry(printable(heading), key)
+            canvas.showOutline()
+        canvas.translate(0, height)
+        for placed in sheet.faces:
+            _place(pen, placed, uses[placed.face] > 1)
+        pen.draw(sheet.marks)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def _place(pen: Pen, placed: Placed, shared: bool) -> None:
+    face = placed.face
+    area = _with_bleed(face)
+    pen.begin(Group((), placed.x, placed.y, placed.turn))
+    pen.begin(Group((), -face.width / 2, -face.height / 2, clip=Box(area, Paint())))
+    if shared:
+        bounds = (area.x * PT, -(area.y + area.h) * PT, (area.x + area.w) * PT, -area.y * PT)
+        pen.reuse(face, bounds, partial(pen.draw, face.shapes))
+    else:
+        pen.draw(face.shapes)
+    pen.end()
+    pen.end()
+
+
+def _with_bleed(face: Face) -> Frame:
+    return Frame(-face.bleed, -face.bleed, face.width + 2 * face.bleed, face.height + 2 * face.bleed)

@@ -1,0 +1,90 @@
+"""CSV and TSV text to rows, with whichever separator it turns out to have."""
+
+import csv
+import io
+import re
+from collections.abc import Container
+from typing import Any
+
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, refusal
+from deckwright.core.located import Location
+from deckwright.reading.rows import Row, find_header, known_headings
+
+_SAMPLE = 200  # rows read to choose the separator
+_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+# A spreadsheet would run text that starts so as a formula; an apostrophe before it keeps it text.
+GUARDED = re.compile("'*[=+@-]")
+
+
+def read_delimited(text: str, file: str, known: Container[str]) -> list[Row]:
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text):  # Excel's own hint
+        return _rows("\n" + text[declared.end() :], file, declared[1], None)
+    order = "\t,;|" if file.lower().endswith(".tsv") else ",;\t|"
+    scores = {separator: _score(text, file, separator, known) for separator in order}
+    best, runner_up = sorted(order, key=scores.__getitem__, reverse=True)[:2]
+    if scores[best] == scores[runner_up] and scores[best][1] > 1:
+        message = f"this table reads equally well with {_NAMES[best]} and with {_NAMES[runner_up]} between its cells"
+        raise refusal(
+            "bad-table", Location(file), message, f"Say which in a first line of its own: sep={best}"
+        )
+    return _rows(text, file, best, None)
+
+
+def _score(text: str, file: str, separator: str, known: Container[str]) -> tuple[int, int, int]:
+    """Headings that the schema knows, then all headings, then few rows that run past them."""
+    rows = _rows(text, file, separator, _SAMPLE)
+    if not rows:
+        return 0, 0, 0
+    start = find_header(rows, known)
+    header = rows[start]
+    strays = sum(not row.cells.keys() <= header.cells.keys() for row in rows[start:])
+    return known_headings(header, known), len(header.cells), -strays
+
+
+def _rows(text: str, file: str, separator: str, sample: int | None) -> list[Row]:
+    """A sample is read leniently, since its separator may be the wrong one."""
+    csv.field_size_limit(limits.FILE_BYTES)
+    try:
+        return _parsed(text, file, separator, sample, csv.QUOTE_MINIMAL)
+    except ContentError as failure:
+        if failure.findings[0].code == "limit":
+            raise
+        if separator == "\t":  # often written with no quoting at all, and a quote is then just a quote
+            return _parsed(text, file, separator, sample, csv.QUOTE_NONE)
+    # Spaces after a closing quote are harmless, but the strict reader refuses them.
+    tidy = re.sub(f'" +(?={re.escape(separator)}|$)', '"', text, flags=re.MULTILINE)
+    return _parsed(tidy, file, separator, sample, csv.QUOTE_MINIMAL)
+
+
+def _parsed(text: str, file: str, separator: str, sample: int | None, quoting: Any) -> list[Row]:
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=not sample, quoting=quoting
+    )
+    rows, line, values = list[Row](), 1, 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            if filled := {
+                column: _unguarded(cell.strip()) for column, cell in enumerate(cells) if cell.strip()
+            }:
+                rows.append(Row(number, line, filled))
+            if (values := values + 1 + len(filled)) > 2 * limits.VALUES:
+                raise refusal(
+                    "limit",
+                    Location(file, line),
+                    f"this table has over {limits.VALUES:,} cells",
+                    "Split the deck.",
+                )
+            line = reader.line_num + 1
+            if len(rows) == sample:
+                break
+    except csv.Error:
+        remedy = 'Close it. Inside quotes, write a quote twice: "She said ""go""".'
+        raise refusal(
+            "bad-table", Location(file, line), "a quote in this row isn't closed properly", remedy
+        ) from None
+    return rows
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell[0] == "'" and GUARDED.match(cell) else cell

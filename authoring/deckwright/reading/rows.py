@@ -1,0 +1,44 @@
+"""A table's rows, and which of them is its header."""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from deckwright.core.located import Location
+from deckwright.core.wording import field_name
+
+_TITLE_ROWS = 20  # the header is among the first this many rows that aren't empty
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet counts
+    line: int  # in the file, where a cell may hold line breaks
+    cells: dict[int, str]  # those that aren't blank, by column from 0
+
+    def at(self, file: str, column: int) -> Location:
+        return Location(file, self.line, column + 1, f"row {self.number}, column {column_name(column)}")
+
+
+def column_name(column: int) -> str:
+    before, letter = divmod(column, 26)
+    return (column_name(before - 1) if before else "") + chr(ord("A") + letter)
+
+
+def known_headings(row: Row, known: Container[str]) -> int:
+    return sum(field_name(text[:100]) in known for text in row.cells.values())
+
+
+def find_header(rows: Sequence[Row], known: Container[str]) -> int:
+    """The header's place among the rows. Above it may stand a title, which is narrower than it is."""
+    first = rows[:_TITLE_ROWS]
+    widest = 0
+    for place, row in enumerate(first):
+        wide_enough = len(row.cells) > 1 or all(len(other.cells) == 1 for other in first)
+        named = known_headings(row, known)
+        if named > 1 or (named and wide_enough and (len(row.cells) > widest or widest == 1)):
+            return place
+        widest = max(widest, len(row.cells))
+    # Headings of the designer's own, or one heading over stray cells. Else take the first row that is as wide as most.
+    usual = sorted(len(row.cells) for row in first)[len(first) // 2] if first else 0
+    if first and known_headings(first[0], known):
+        return 0
+    return next((place for place, row in enumerate(first) if len(row.cells) >= usual), 0)

@@ -1,0 +1,130 @@
+"""A deck's records to the bytes of a file that reads back the same."""
+
+import csv
+import io
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import yaml
+
+from deckwright.core.errors import UsageError
+from deckwright.reading.coercion import Expectation, Schema
+from deckwright.reading.delimited import GUARDED
+from deckwright.reading.folder import YAML
+from deckwright.reading.tables import NESTED
+
+Records = Sequence[Mapping[str, Any]]
+SCHEMA_LINE = "# yaml-language-server: $schema="
+_CELL_LENGTH = 32_767  # the most that a workbook's cell holds
+
+
+def deck_bytes(records: Records, name: str, schema: Schema, heading: str = "") -> bytes:
+    """The format follows the file's name. `heading` is comment lines, which only YAML has room for."""
+    if name.lower().endswith(YAML):
+        return (heading + _yaml(list(records))).encode()
+    rows = _table(records, Expectation([schema], schema).item())
+    if name.lower().endswith(".xlsx"):
+        return _workbook(rows)
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t" if name.lower().endswith(".tsv") else ",").writerows(
+        [f"'{cell}" if isinstance(cell, str) and GUARDED.match(cell) else cell for cell in row]
+        for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _text(dumper: _Dumper, text: str) -> yaml.Node:
+    style = "|" if "\n" in text else '"' if text[:1] in "“‘„”" or "#" in text else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+def _list(dumper: _Dumper, items: list[Any]) -> yaml.Node:
+    return dumper.represent_sequence(
+        "tag:yaml.org,2002:seq", items, not any(isinstance(item, dict) for item in items)
+    )
+
+
+_Dumper.add_representer(str, _text)
+_Dumper.add_representer(list, _list)
+
+
+def _yaml(data: Any, flow: bool = False) -> str:
+    text: str = yaml.dump(
+        data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=108, default_flow_style=flow
+    )
+    return text
+
+
+def _table(records: Records, record: Expectation) -> list[list[Any]]:
+    columns = []
+    for key in dict.fromkeys(key for entry in records for key in entry):
+        cells = [_cell(entry.get(key, ""), key, record.field(key)) for entry in records]
+        if None in cells:  # something that plain cells would lose
+            nested = [_yaml([entry[key]], True).strip()[1:-1] if key in entry else "" for entry in records]
+            columns.append([key + NESTED, *nested])
+        else:
+            columns.append([key, *cells])
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def _cell(value: Any, key: str, expected: Expectation) -> str | float | None:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, str):
+        # A cell's outer spaces aren't read. A final line break, which `|` adds in YAML, prints nothing.
+        return value.rstrip("\n") if value.rstrip("\n") == value.strip() else None
+    if isinstance(value, int | float):
+        return value
+    words = (
+        isinstance(value, list)
+        and value
+        and all(isinstance(item, str) and item == item.strip() for item in value)
+    )
+    if (
+        words
+        and expected.types == {"array"}
+        and not any(sign in item for item in value for sign in ",;|\n[]")
+    ):
+        return ", ".join(value)
+    return None
+
+
+def _workbook(rows: list[list[Any]]) -> bytes:
+    import datetime
+    import zipfile
+
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+    from openpyxl.writer.excel import ExcelWriter
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    for r, row in enumerate(rows, 1):
+        for c, value in enumerate(row, 1):
+            if isinstance(value, str) and (len(value) > _CELL_LENGTH or ILLEGAL_CHARACTERS_RE.search(value)):
+                raise UsageError(f"Row {r} has text that a workbook's cell can't hold. Use CSV.")
+            cell = sheet.cell(r, c, value if value != "" else None)
+            cell.alignment, cell.font = Alignment(wrap_text=True, vertical="top"), Font(bold=r == 1)
+            if isinstance(value, str):
+                # Stored and formatted as text: never a formula, and safe from being retyped as a date.
+                cell.data_type, cell.number_format = "s" if value else "n", "@"
+    for c, column in enumerate(zip(*rows, strict=True), 1):
+        sheet.column_dimensions[get_column_letter(c)].width = min(
+            70, 4 + max(len(str(value)) for value in column)
+        )
+    sheet.freeze_panes = "A2"
+    # Fixed dates, so that the same deck gives the same bytes.
+    book.properties.created = book.properties.modified = datetime.datetime(2000, 1, 1)
+    dated, fixed = io.BytesIO(), io.BytesIO()
+    ExcelWriter(book, zipfile.ZipFile(dated, "w")).save()
+    with zipfile.ZipFile(dated) as source, zipfile.ZipFile(fixed, "w") as target:
+        for name in source.namelist():
+            target.writestr(zipfile.ZipInfo(name), source.read(name), zipfile.ZIP_DEFLATED)
+    return fixed.getvalue()

@@ -1,0 +1,25 @@
+# yaml-language-server: $schema=../../schemas/game.schema.json
+# Tidbit: find a word on the theme in a line of three tiles. An unofficial edition with its own cards.
+format: 1
+rules: tidbit
+title: Tidbit
+players: {min: 2, max: 4}
+rounds: 4
+
+# How three tiles build a word: anywhere, in-order or exact.
+match: anywhere
+
+# `deckwright check` warns about a theme that fewer tableaux than this can serve.
+thresholds:
+  playable: 0.9
+
+# Flags such as --paper override these.
+print:
+  paper: a4         # or letter, legal, a3
+  backs: long-edge  # or short-edge, fold, none
+
+# To change a colour or any printed text, copy its line from `deckwright labels .` to here:
+# colours:
+#   tile: "#ffc53d"
+# labels:
+#   theme: Category
