@@ -101,4 +101,4 @@ def junit(results: Sequence[Result], strict: bool) -> str:
             "errors": "0",
         }
     ElementTree.indent(root)
-    return ElementTree.tostring(root, "us-ascii").decode()
+    return ElementTree.tostring(root, "unicode").encode("ascii", "xmlcharrefreplace").decode()

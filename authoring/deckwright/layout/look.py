@@ -31,7 +31,7 @@ def _shipped(home: Path) -> dict[str, dict[str, str]]:
 def shipped_look(home: Path, section: str) -> dict[str, str]:
     return {
         name: value or ""
-        for each in (home, COMMON)
+        for each in (COMMON, home)
         for name, value in _shipped(each).get(section, {}).items()
     }
 

@@ -162,7 +162,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         hint = suggestion(str(name), map(str, obj)) if isinstance(obj, dict) else ""
         return self.undefined(f"{quoted(name)} is undefined. {hint}".strip(), exc=UndefinedError)
 
-    def call(self, context: Any, function: Any, /, *arguments: Any, **options: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Any, function: Any, /, *arguments: Any, **options: Any) -> Any:
         result = super().call(context, function, *arguments, **options)
         return bounded(list(result) if type(result).__name__.startswith("dict_") else result)
 

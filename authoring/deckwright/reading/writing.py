@@ -61,7 +61,7 @@ def _yaml(data: Any, flow: bool = False) -> str:
 
 
 def _table(records: Records, record: Expectation) -> list[list[Any]]:
-    columns = []
+    columns: list[list[Any]] = []
     for key in dict.fromkeys(key for entry in records for key in entry):
         cells = [_cell(entry.get(key, ""), key, record.field(key)) for entry in records]
         if None in cells:  # something that plain cells would lose

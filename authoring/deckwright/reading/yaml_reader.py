@@ -6,6 +6,7 @@ a depth or a size.
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,7 +60,8 @@ class _Builder:
         self.root: Any = None
 
     def build(self) -> Any:
-        for event in yaml.parse(self.text, Loader=_Loader):
+        events: Iterator[Any] = yaml.parse(self.text, Loader=_Loader)
+        for event in events:
             at = Location(self.file, event.start_mark.line + 1, event.start_mark.column + 1)
             if getattr(event, "tag", None) not in _TAGS:
                 remedy = 'Put text that starts with "!" in straight quotes.'

@@ -48,7 +48,8 @@ class Stock:
 
     def in_order(self, hands: Array) -> Array:
         """Each hand with its smallest card first."""
-        return np.sort(self.sizes[hands] * len(self.grids) + hands, axis=1) % len(self.grids)
+        ordered: Array = np.sort(self.sizes[hands] * len(self.grids) + hands, axis=1) % len(self.grids)
+        return ordered
 
     def crosswords(self, hand: Sequence[int]) -> list[Grid]:
         return [grid for card in hand if (grid := self.grids[card])]

@@ -69,23 +69,34 @@ def _example(game: DiceT) -> Record | None:
 
     def interest(grid: Grid) -> tuple[bool, ...]:
         printed = any(mark.isalpha() for mark in grid.marks)
-        return grid.dice <= 5, len(grid.slots) == 2, WILD in grid.marks, printed, grid.dice >= 3
+        return grid.dice <= 5, len(grid.slots) == 2, WILD in grid.marks, printed, len(grid.marks) >= 6
 
-    dice, chance = Dice(game.dice, game.words), random.Random(0)
+    dice = Dice(game.dice, game.words)
     for card, grid in sorted(game.crosswords, key=lambda pair: interest(pair[1]), reverse=True)[
         :_EXAMPLE_TRIES
     ]:
         needs = list_needs(grid, game.words, dice.caps, 100_000)
-        for need in range(min(200, needs.up_to(OBSCURE - 1)) if needs else 0):
+        if not needs:
+            continue
+        fills = {need: needs.fill(need) for need in range(min(60, needs.up_to(OBSCURE - 1)))}
+        for need in sorted(
+            fills, key=lambda need: -len(set(fills[need]))
+        ):  # repeated letters read less clearly
             showing = [-1] * dice.count
-            if needs and all(dice.seat(letter, showing, set()) for letter in needs.letters[:, need].tolist()):
-                fill = needs.fill(need)
-                roll = [
-                    _face(chance.choice(faces) if letter < 0 else game.words.letters[letter])
-                    | {"used": letter >= 0}
-                    for faces, letter in zip(game.dice, showing, strict=True)
-                ]
-                printed = next(filter(str.isalpha, grid.marks), fill[0])
-                fields = _fields(card) | {"answer": grid.trimmed().draw(fill)}
-                return {"card": fields, "roll": roll, "words": grid.words(fill), "printed": printed}
+            if all(dice.seat(letter, showing, set()) for letter in needs.letters[:, need].tolist()):
+                return _illustration(game, card, grid, fills[need], showing)
     return None
+
+
+def _illustration(game: DiceT, card: Card, grid: Grid, fill: str, showing: list[int]) -> Record:
+    chance = random.Random(0)
+    roll = [
+        _face(chance.choice(faces) if letter < 0 else game.words.letters[letter]) | {"used": letter >= 0}
+        for faces, letter in zip(game.dice, showing, strict=True)
+    ]
+    return {
+        "card": _fields(card) | {"answer": grid.trimmed().draw(fill)},
+        "roll": roll,
+        "words": grid.words(fill),
+        "printed": next(filter(str.isalpha, grid.marks), fill[0]),
+    }

@@ -74,7 +74,8 @@ def finished(table: Array, sizes: Array, hands: Array) -> Array:
 
 
 def _part(table: Array, rows: Array, cards: Array) -> Array:
-    return table.reshape(-1, table.shape[2]).take(rows[:, None] * table.shape[1] + cards, axis=0)
+    part: Array = table.reshape(-1, table.shape[2]).take(rows[:, None] * table.shape[1] + cards, axis=0)
+    return part
 
 
 class RollTables:

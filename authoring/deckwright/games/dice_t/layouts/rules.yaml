@@ -16,7 +16,7 @@ shapes:
         y: 42
         h: 128
         shapes:
-          - {type: box, radius: 4, stroke: main}
+          - {type: box, w: 100% - 0.3, radius: 4, stroke: main}
           - {type: text, x: 5, y: 5, w: 100% - 10, h: 7, text: "{{ labels.heading_example }}", font: display, size: 15, colour: main}
           - type: group
             repeat: [[_, key_die], ["{{ example.printed if example else 'A' }}", key_printed], ["?", key_wild]]

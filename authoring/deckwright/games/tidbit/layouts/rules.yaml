@@ -13,11 +13,11 @@ shapes:
     x: 50% + 7
     shapes:
       - {type: text, y: 42, h: 7, text: "{{ labels.heading_tiles }}", font: display, size: 15, colour: main}
-      - {type: text, y: 50, h: 38, markup: true, size: 10.5, text: "{{ labels['match_' ~ match | replace('-', '_')] }} {{ labels.tile_rules }}"}
+      - {type: text, y: 50, h: 39, markup: true, size: 11.5, min_size: 7, text: "{{ labels['match_' ~ match | replace('-', '_')] }} {{ labels.tile_rules }}"}
       - type: group
         if: "{{ example }}"
-        y: 86
-        h: 100% - 101
+        y: 90
+        h: 100% - 104
         shapes:
           - {type: box, radius: 4, fill: wash}
           - {type: text, x: 5, y: 5, w: 100% - 10, h: 7, text: "{{ labels.heading_example }}", font: display, size: 15, colour: main}
@@ -69,7 +69,7 @@ shapes:
             x: 5
             y: "{{ 119 + example.claims | length * 10 }}"
             w: 100% - 10
-            h: 19
+            h: 16
             markup: true
             size: 10.5
             min_size: 5

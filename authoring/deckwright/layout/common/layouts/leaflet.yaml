@@ -24,7 +24,7 @@ shapes:
     w: 50%
     shapes:
       - {type: text, y: 42, h: 7, text: "{{ labels.heading_setup }}", font: display, size: 15, colour: main}
-      - {type: text, y: 50, h: 27, text: "{{ setup }}", markup: true, size: 10.5}
+      - {type: text, y: 50, h: 27, text: "{{ setup }}", markup: true, size: 11.5, min_size: 7}
       - {type: text, y: 79, h: 7, text: "{{ labels.heading_round }}", font: display, size: 15, colour: main}
       - type: group
         repeat: "{{ steps }}"
@@ -33,8 +33,8 @@ shapes:
         shapes:
           - {type: circle, y: -1, w: 7, h: 7, fill: accent}
           - {type: text, y: -1, w: 7, h: 7, text: "{{ index + 1 }}", font: display, size: 11, align: centre, valign: middle, colour: "{{ colours.accent | contrast(colours.ink) }}"}
-          - {type: text, x: 10, y: 0.5, text: "{{ item }}", markup: true, size: 10.5}
+          - {type: text, x: 10, y: 0.5, text: "{{ item }}", markup: true, size: 11.5, min_size: 7}
       - {type: text, y: 100% - 52, h: 7, text: "{{ labels.heading_ending }}", font: display, size: 15, colour: main}
-      - {type: text, y: 100% - 44, h: 31, text: "{{ ending }}", markup: true, size: 10.5}
+      - {type: text, y: 100% - 44, h: 31, text: "{{ ending }}", markup: true, size: 11.5, min_size: 7}
   - {type: line, y: 100% - 11, h: 0, stroke: muted, line_width: 0.2}
   - {type: text, y: 100% - 9, h: 9, text: "{{ labels.credit }}", size: 8, colour: muted}

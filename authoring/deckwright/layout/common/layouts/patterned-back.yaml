@@ -9,14 +9,14 @@ shapes:
   - type: icon
     repeat: "{{ 0 if game.low_ink or across * down > 500 else across * down }}"
     let: {side: "{{ 7.5 if index is even else 2.2 }}"}
-    x: "{{ width / 2 + (index % across - across // 2) * 12 - side / 2 }}"
-    y: "{{ height / 2 + (index // across - down // 2) * 12 - side / 2 }}"
+    x: "{{ width / 2 + (index % across - across // 2) * 12.7 - side / 2 }}"
+    y: "{{ height / 2 + (index // across - down // 2) * 12.7 - side / 2 }}"
     w: "{{ side }}"
     h: "{{ side }}"
     name: "{{ motif if index is even else 'circle' }}"
     rotate: "{{ 0 if index is odd else 12 if (index // across) is even else -12 }}"
     colour: "{{ ground | tint(0.13 if ink == '#fff' else 0.38) }}"
-  - {type: box, x: 50% - 24, y: 50% - 24, w: 48, h: 48, radius: 7, fill: "{{ ground | tint(-0.3 if ink == '#fff' else 0.85) }}", stroke: "{{ ink }}", line_width: 0.7}
-  - {type: icon, x: 50% - 7.5, y: 50% - 19.5, w: 15, h: 15, name: "{{ emblem }}", colour: "{{ colours.accent if ink == '#fff' else ink }}"}
-  - {type: text, x: 50% - 21, y: 50% - 3, w: 42, h: "{{ 14 if caption else 19 }}", text: "{{ game.title }}", font: display, size: 28, min_size: 4, leading: 1.05, align: centre, valign: middle, colour: "{{ ink }}"}
-  - {type: text, x: 50% - 21, y: 50% + 12.5, w: 42, h: 6, text: "{{ caption | upper }}", font: display, size: 11, min_size: 5, spacing: 0.12, align: centre, valign: middle, colour: "{{ ink }}"}
+  - {type: box, x: 50% - 21, y: 50% - 21, w: 42, h: 42, radius: 6, fill: "{{ ground | tint(-0.3 if ink == '#fff' else 0.85) }}", stroke: "{{ ink }}", line_width: 0.7}
+  - {type: icon, x: 50% - 6.5, y: 50% - 17, w: 13, h: 13, name: "{{ emblem }}", colour: "{{ colours.accent if ink == '#fff' else ink }}"}
+  - {type: text, x: 50% - 18.5, y: 50% - 3, w: 37, h: "{{ 13 if caption else 19 }}", text: "{{ game.title }}", font: display, size: 28, min_size: 4, leading: 1.05, align: centre, valign: middle, colour: "{{ ink }}"}
+  - {type: text, x: 50% - 18.5, y: 50% + 10.5, w: 37, h: 7, text: "{{ caption | upper }}", font: display, size: 10, min_size: 4, spacing: 0.12, align: centre, valign: middle, colour: "{{ ink }}"}

@@ -1,0 +1,39 @@
+# Every finding code that isn't one game's own. `deckwright explain` and docs/findings.md are made from these.
+bad-colour: {severity: error, meaning: A colour can't be read., remedy: 'Write "#rrggbb" in quotes, a CSS colour name, or a name from the game''s colours.'}
+bad-encoding: {severity: error, meaning: "A file isn't text, mixes encodings, or is in an old one that can't be told for sure.", remedy: Save it as UTF-8.}
+bad-font: {severity: error, meaning: "A font file can't be embedded, or a layout names a font that the game lacks.", remedy: "Use a TrueType (.ttf) file, named under fonts in game.yaml."}
+bad-image: {severity: error, meaning: "A picture is damaged, isn't a PNG, JPEG or SVG, or is an SVG with effects that can't be printed.", remedy: Export it again; as a PNG if in doubt.}
+bad-length: {severity: error, meaning: "A length or a size can't be read, or is out of range.", remedy: "Write a number with mm, cm, in or pt, such as 3mm; or a size such as 70x120mm."}
+bad-schema: {severity: error, meaning: "A deck's own JSON Schema isn't valid, or refers to another file.", remedy: "Follow JSON Schema 2020-12, and keep it in one file."}
+bad-table: {severity: error, meaning: "A spreadsheet is ambiguous or damaged: a stray cell, an open quote, several sheets, a date, or a formula with no saved value.", remedy: Mend the cell that the message names. Formatting columns as Text stops a spreadsheet from changing what you type.}
+bad-value: {severity: error, meaning: A value isn't one of those allowed there., remedy: Use one that the message lists.}
+curly-quotes: {severity: warning, meaning: "A value is in curly quotes, which YAML takes as part of the text.", remedy: "Use straight quotes. To print the curly ones, put straight ones around them."}
+deck-too-small: {severity: error, meaning: A deck could run out with the game's most players and rounds., remedy: "Add cards, or lower players.max or rounds."}
+does-not-fit: {severity: error, meaning: A piece is too large for the paper. Nothing is ever scaled to fit., remedy: "Use larger paper, or a smaller size, bleed or margin."}
+duplicate-id: {severity: error, meaning: Two cards of a deck have the same id or name., remedy: "Rename one, or use count for copies."}
+duplicate-key: {severity: error, meaning: "A key, or a column's heading, is given twice, so one value would be lost.", remedy: 'Remove one. If a new card starts there, put "- " before it.'}
+empty-file: {severity: error, meaning: A file has nothing in it but blanks and comments., remedy: Fill it in.}
+format-too-new: {severity: error, meaning: The game was saved for a newer Deckwright., remedy: Upgrade Deckwright.}
+limit: {severity: error, meaning: "Something is far larger than any real game needs, and is refused before it costs time or memory.", remedy: Make it smaller. The manual's page on limits lists them.}
+low-resolution: {severity: warning, meaning: "A picture prints at under 200 dots an inch, and will look soft.", remedy: "Use a larger picture or an SVG, or print it smaller."}
+missing-file: {severity: error, meaning: A file or layout that the game needs isn't there., remedy: "Add it, or correct its name. Paths start from the game's folder."}
+missing-glyph: {severity: error, meaning: No font has a character that is to be printed., remedy: "Remove it, use an icon, or add a font that has it under fonts in game.yaml."}
+missing-key: {severity: error, meaning: A key that is needed is missing or blank., remedy: Add it.}
+not-a-word: {severity: error or warning, meaning: "An entry of a theme (an error) or a line of a word file (a warning; it is left out) isn't one word or phrase.", remedy: Give one word for each entry or line.}
+out-of-range: {severity: error, meaning: "A number, a list or a text is too small or too large.", remedy: Stay within the range that the message gives.}
+outside-folder: {severity: error, meaning: "A path, a link or an SVG leads outside the game's folder. Content may come from a stranger, so it reads nothing else.", remedy: "Copy the file into the game, or name its folder with --allow."}
+outside-safe-zone: {severity: warning, meaning: Text is so near a card's edge that a slightly stray cut would clip it., remedy: "Move it inward, or change print.safe."}
+template-error: {severity: error, meaning: "An expression in a layout can't be read, fails for some card, or uses what isn't allowed.", remedy: Mend it at the line given. The manual's page on layouts lists what templates can use.}
+text-overflow: {severity: error, meaning: "Text doesn't fit its box even at the smallest size allowed, or runs off the card.", remedy: "Shorten it, or enlarge the box or lower min_size in the layout."}
+two-formats: {severity: error, meaning: "A deck or a layout exists under two endings, such as cards.yaml and cards.csv.", remedy: "Keep one, and move the other out of the folder."}
+undefined-name: {severity: error, meaning: A layout prints a field that a card lacks., remedy: 'Correct the name, give the card that field, or write {{ name | default("") }}.'}
+unknown-icon: {severity: error, meaning: No icon has that name., remedy: "`deckwright icons` lists the built-in ones; your own go under icons in game.yaml."}
+unknown-key: {severity: error, meaning: A key means nothing where it stands. It is usually mistyped., remedy: Correct or remove it.}
+unquoted-hash: {severity: error or warning, meaning: 'An unquoted "#" starts a comment, so a value is cut short (a warning) or lost altogether (an error).', remedy: 'Put the value in straight quotes. If a comment is meant, put a space after the "#".'}
+unreadable-file: {severity: error, meaning: The system refuses to read a file., remedy: "Close it in other programs, and check its permissions."}
+unsupported-script: {severity: error, meaning: "Text is written right to left, or in a script whose letters change shape, and would print wrongly.", remedy: Put that text in a picture.}
+unused-field: {severity: warning, meaning: "No layout prints a field that looks like a slip for one that is printed, or a card would print blank.", remedy: "Correct the field's name, or print it in a layout."}
+unused-layout: {severity: warning, meaning: "A file in layouts/ replaces no built-in layout, and no deck uses it.", remedy: "Correct its name, or name it as a deck's front or back."}
+unused-setting: {severity: warning, meaning: "A setting, colour or label does nothing in this game.", remedy: Correct or remove it.}
+wrong-type: {severity: error, meaning: "A value is of the wrong kind, such as a word where a number is needed.", remedy: Write what the message asks for. Put text with a colon or brackets in straight quotes.}
+yaml-syntax: {severity: error, meaning: A file isn't valid YAML., remedy: 'Indent with spaces, and put text that holds : # or brackets in straight quotes.'}

@@ -1,0 +1,1 @@
+"""A live view of a game in a browser."""

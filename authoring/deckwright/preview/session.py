@@ -1,0 +1,194 @@
+"""What the preview shows: the game as last saved, or as it last could be drawn."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from deckwright.api.checking import Job, analyse, prepare, result_of, studio_for
+from deckwright.api.drawing import Studio
+from deckwright.api.game import Game
+from deckwright.api.loading import read_game
+from deckwright.api.planning import as_draft
+from deckwright.api.playing import answer
+from deckwright.api.rendering import pdf_files
+from deckwright.core.errors import DeckwrightError, UsageError
+from deckwright.core.findings import Finding, error, has_errors
+from deckwright.core.lengths import INCH
+from deckwright.core.located import Location
+from deckwright.core.pieces import Deck, Piece
+from deckwright.games.rules import Analysis
+from deckwright.layout.shapes import Face
+from deckwright.printing.raster import pixels, png, rasterise
+from deckwright.printing.sheets import alone
+
+_SHOWN_BLEED = INCH / 8  # for a game that has none of its own
+_LONGEST_SIDE = 3000  # pixels
+
+
+class _Superseded(Exception):
+    """A newer save has made this analysis pointless."""
+
+
+@dataclass(frozen=True)
+class _Good:
+    game: Game
+    job: Job
+    bleeding: Studio
+    faces: dict[str, tuple[Face, Deck, Piece, str]]  # by digest, with what it was drawn from
+
+
+class Session:
+    """`refresh` runs on the watcher's thread, the analysis on its own, and the rest on the server's."""
+
+    def __init__(self, folder: Path, allow: Sequence[Path]) -> None:
+        self.folder, self.allow = folder, allow
+        self.view: dict[str, Any] = {
+            "version": 0,
+            "title": folder.resolve().name,
+            "decks": [],
+            "findings": [],
+        }
+        self._good: _Good | None = None
+        self._saves = 0
+        self._publishing = threading.Lock()
+        self._painting = threading.Lock()  # PDFium is not thread-safe
+        self._analysing: threading.Thread | None = None
+
+    def refresh(self) -> None:
+        self._saves += 1
+        try:
+            game, findings = read_game(self.folder, self.allow)
+        except UsageError as failure:  # the folder itself is gone
+            game, findings = (
+                None,
+                (error("missing-file", Location(self.folder.as_posix()), str(failure), "Put it back."),),
+            )
+        if game is None or has_errors(findings):
+            # Findings' lines no longer match the old cards, so they stand apart.
+            decks = [
+                deck | {"pieces": [p | {"findings": []} for p in deck["pieces"]]}
+                for deck in self.view["decks"]
+            ]
+            self._publish(
+                self._saves, decks=decks, findings=_listed(findings), stale=True, analysing=False, summary=""
+            )
+            return
+        job = prepare(game, {})
+        faces = {
+            face.digest: (face, deck.deck, drawn.piece, layout)
+            for deck in job.decks
+            for drawn in deck.pieces
+            for face, layout in ((drawn.front, drawn.piece.front), (drawn.back, drawn.piece.back))
+            if face and layout
+        }
+        self._good = good = _Good(
+            game, job, studio_for(game, {"bleed": game.printing.bleed or _SHOWN_BLEED}), faces
+        )
+        self._show(self._saves, good, None if game.plugin.play else Analysis())
+        if game.plugin.play:
+            self._analysing = threading.Thread(target=self._analyse, args=(self._saves, good), daemon=True)
+            self._analysing.start()
+
+    def close(self) -> None:
+        self._saves += 1
+        if self._analysing:
+            self._analysing.join(2)
+
+    def _analyse(self, save: int, good: _Good) -> None:
+        def stop_if_superseded(task: str, done: int, total: int) -> None:
+            if save != self._saves:
+                raise _Superseded
+
+        try:
+            self._show(save, good, analyse(good.game, 0, stop_if_superseded))
+        except _Superseded:
+            return
+
+    def _show(self, save: int, good: _Good, analysis: Analysis | None) -> None:
+        result, captions = result_of(good.game, good.job, analysis), analysis.captions if analysis else {}
+        about: dict[Location | None, list[int]] = {}
+        for number, finding in enumerate(result.findings):
+            about.setdefault(finding.subject, []).append(number)
+        decks = [
+            {
+                "name": deck.deck.name,
+                "title": deck.deck.title,
+                "kind": deck.deck.kind,
+                "size": [deck.pieces[0].front.width, deck.pieces[0].front.height],
+                "bleed": good.bleeding.settings.bleed if deck.deck.kind == "cards" else 0,
+                "safe": good.game.printing.safe if deck.deck.kind == "cards" else 0,
+                "pieces": [
+                    {
+                        "id": drawn.piece.id,
+                        "count": drawn.piece.count,
+                        "place": f"{Path(drawn.piece.at.file).name}:{drawn.piece.at.line}",
+                        "front": drawn.front.digest,
+                        "back": drawn.back and drawn.back.digest,
+                        "captions": captions.get(drawn.piece.at, ()),
+                        "findings": about.get(drawn.piece.at, []) if deck.deck.kind == "cards" else [],
+                    }
+                    for drawn in deck.pieces
+                ],
+            }
+            for deck in good.job.decks
+        ]
+        self._publish(
+            save,
+            title=good.game.title,
+            playable=good.game.plugin.play is not None,
+            decks=decks,
+            findings=_listed(result.findings),
+            stale=False,
+            analysing=analysis is None,
+            summary=result.summary,
+        )
+
+    def _publish(self, save: int, **changes: Any) -> None:
+        with self._publishing:
+            if save == self._saves:
+                self.view = self.view | changes | {"version": self.view["version"] + 1}
+
+    def _last_good(self) -> _Good:
+        if self._good is None:
+            raise UsageError("The game has errors, so there is nothing to show yet.")
+        return self._good
+
+    def picture(self, digest: str, dpi: int, with_bleed: bool) -> bytes | None:
+        good = self._last_good()
+        if digest not in good.faces:
+            return None
+        face, deck, piece, layout = good.faces[digest]
+        with self._painting:
+            if with_bleed and deck.kind == "cards":
+                face = good.bleeding.composer.face(deck, piece, layout, *good.bleeding.measures(deck))
+            page = alone(face, None if with_bleed and deck.kind == "cards" else (face.width, face.height))
+            shown = Face(*page.size, 0, ())
+            size = pixels(shown, min(dpi, _LONGEST_SIDE * INCH / max(page.size)))
+            [picture] = rasterise([(page, size)])
+        return png(picture)
+
+    def pdf(self) -> bytes:
+        """Everything, marked as a draft unless it is current and known to be sound."""
+        good = self._last_good()
+        if self._analysing:
+            self._analysing.join()
+        view = self.view
+        if not good.job.parts:
+            raise DeckwrightError("The pieces don't fit the paper.")
+        draft = view["stale"] or any(finding["severity"] == "error" for finding in view["findings"])
+        with self._painting:
+            part = as_draft(good.job.parts[-1], good.job.studio) if draft else good.job.parts[-1]
+            return next(pdf_files(good.game.title, [part], ""))[1]
+
+    def deal(self, seed: int) -> dict[str, str]:
+        game = self._last_good().game
+        return game.play.deal(game.model, seed)
+
+    def solve(self, question: dict[str, str]) -> str:
+        return answer(self._last_good().game, question).drawing
+
+
+def _listed(findings: Sequence[Finding]) -> list[dict[str, Any]]:
+    return [replace(finding, fixes=()).to_json() for finding in findings]

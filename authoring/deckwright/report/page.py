@@ -1,0 +1,93 @@
+"""Gather a game's findings, pictures and figures, and fill in the page."""
+
+import base64
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from PIL import Image
+
+from deckwright.api.checking import Job, analyse, prepare, result_of
+from deckwright.api.game import Game, Result
+from deckwright.api.playing import simulate
+from deckwright.core.outputs import stamp, write_files
+from deckwright.core.progress import Progress
+from deckwright.core.wording import percent, printable
+from deckwright.games.rules import Analysis
+from deckwright.games.simulation_figures import simulation_figures, simulation_heading
+from deckwright.printing.raster import face_pictures
+from deckwright.report import charts
+
+_DPI = 110
+_COLOURS = 128  # a third of the size, and at this scale no different to the eye
+
+
+def write_report(
+    game: Game,
+    out: Path,
+    games: int,
+    players: int | None,
+    seed: int,
+    jobs: int,
+    force: bool,
+    progress: Progress,
+) -> tuple[Path, Result]:
+    file = out if out.suffix.lower() == ".html" else out / game.name / "report.html"
+    job, analysis = prepare(game, {}, progress=progress), analyse(game, seed, progress)
+    result = result_of(game, job, analysis)
+    simulation = None
+    if analysis and game.plugin.play and games:
+        played = simulate(game, games, players, seed=seed, jobs=jobs, progress=progress)
+        simulation = {
+            "heading": simulation_heading(played),
+            "figures": simulation_figures(played, game.play.measures),
+        }
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "percent": percent,
+        "printable": printable,
+        "kind": lambda figure: type(figure).__name__,
+    }
+    page = environment.get_template("page.html").render(
+        title=game.title,
+        stamp=stamp(file.name),
+        result=result,
+        decks=list(_decks(job, analysis or Analysis(), result, progress)),
+        figures=analysis.figures if analysis else (),
+        simulation=simulation,
+        charts=charts,
+    )
+    return write_files(file.parent, [(file.name, page.encode("utf-8", "replace"))], force=force)[0], result
+
+
+def _decks(job: Job, analysis: Analysis, result: Result, progress: Progress) -> Iterator[dict[str, Any]]:
+    codes: dict[object, list[str]] = {}
+    for finding in result.findings:
+        codes.setdefault(finding.subject, []).append(finding.code)
+    for deck in (deck for deck in job.decks if deck.deck.kind == "cards"):
+        cards: list[dict[str, Any]] = []
+        for drawn, picture in zip(
+            deck.pieces, face_pictures([drawn.front for drawn in deck.pieces], _DPI), strict=True
+        ):
+            progress(f"Drawing {deck.deck.name}", len(cards), len(deck.pieces))
+            at = drawn.piece.at
+            about = {
+                "captions": analysis.captions.get(at, ()),
+                "example": analysis.examples.get(at),
+                "codes": codes.get(at, ()),
+            }
+            cards.append({"piece": drawn.piece, "picture": _inline(picture), **about})
+        yield {"title": deck.deck.title, "cards": cards}
+
+
+def _inline(picture: Image.Image) -> str:
+    picture.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file := io.BytesIO(), "PNG")
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
