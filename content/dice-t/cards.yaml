@@ -1,306 +1,316 @@
-# yaml-language-server: $schema=schemas/cards.schema.json
+# yaml-language-server: $schema=../../schemas/cards.schema.json
 # In a grid, _ takes a die, ? is wild, a letter is printed, and . is nothing.
 # Up to three spaces across and five down, the spaces are large enough for real dice.
 # A special card has a kind: bonus, lose, swap or reroll. count is the number of copies.
 - id: c01
-  points: 1
-  grid: |
-    ___
-    .?.
-    .O.
-- id: c02
-  points: 1
-  grid: |
-    P_T
-    ..O
-    .._
-    .._
-- id: c03
-  points: 1
-  grid: |
-    _..
-    ?__
-    _..
-- id: c04
-  points: 1
-  grid: |
-    _..
-    U..
-    _..
-    ?__
-- id: c05
-  points: 1
-  grid: |
-    .._
-    ..?
-    ___
-- id: c06
-  points: 1
-  grid: |
-    _..
-    ??_
-    M._
-    .._
-- id: c07
-  points: 1
+  points: 2
   grid: |
     _?_
     .._
-    ._?
+    .._
+- id: c02
+  points: 2
+  grid: |
+    ?_.
+    _..
+    Y?_
+- id: c03
+  points: 2
+  grid: |
+    .?.
+    ._.
+    ___
+- id: c04
+  points: 2
+  grid: |
+    _..
+    _..
+    __?
+- id: c05
+  points: 2
+  grid: |
+    ._.
+    ___
+    .G.
+- id: c06
+  points: 2
+  grid: |
+    ?.?
+    ___
+    .._
+- id: c07
+  points: 2
+  grid: |
+    _..
+    _?W
+    _..
 - id: c08
   points: 2
   grid: |
-    _
-    _
-    _
-    _
+    ?..
+    A..
+    _?_
+    _..
+    _..
 - id: c09
   points: 2
   grid: |
-    ?..
-    I..
-    ___
-    _..
+    ?_
+    ._
+    ._
+    ._
 - id: c10
-  points: 1
+  points: 2
   grid: |
-    ._.
-    ?_C
-    ._.
+    _
+    _
+    _
+    Y
 - id: c11
   points: 2
   grid: |
-    .R
-    __
-    ._
-    .?
+    __T
+    _..
+    _..
 - id: c12
   points: 2
   grid: |
-    .O.
-    ?_?
-    ._.
-    ._.
+    ?__
+    .U.
+    .T.
+    _?_
 - id: c13
-  points: 2
+  points: 3
   grid: |
-    .?.
-    _U_
-    ._?
+    ._.
+    ___
 - id: c14
-  points: 2
+  points: 3
   grid: |
     ._.
-    ?_.
-    ._.
-    .?_
+    _??
+    .G.
+    __.
 - id: c15
   points: 3
   grid: |
+    _??
     _..
-    ___
+    K..
+    _..
 - id: c16
   points: 3
   grid: |
+    S__
     ._.
-    B?_
-    .L.
-    .M_
+    ._.
+    .S.
 - id: c17
-  points: 3
+  points: 4
   grid: |
-    ___
-    ?..
-    _..
-    R..
+    P?_
+    .._
+    A__
 - id: c18
   points: 3
   grid: |
-    _..
+    ?..
+    R..
     _..
     __Y
+    _..
 - id: c19
-  points: 3
+  points: 4
   grid: |
-    ._
-    ._
-    __
+    B..
+    __E
+    _..
+    _..
 - id: c20
   points: 4
   grid: |
-    ..?
-    .._
-    __D
-    .._
-    ..?
+    ___
+    .U.
+    ._.
 - id: c21
   points: 4
   grid: |
-    .._
-    ..?
-    E__
-    ..E
-    .._
+    ._.
+    .L.
+    ?_?
+    ._.
+    ._.
 - id: c22
   points: 4
   grid: |
-    _
-    I
-    _
-    _
-    _
+    ._
+    __
+    .E
+    ._
 - id: c23
   points: 4
   grid: |
-    ._
-    .L
-    _O
-    ._
-    .S
+    .._
+    .._
+    J__
 - id: c24
   points: 4
   grid: |
-    ..A
-    P__
-    _..
-    Y..
+    ._.
+    ._.
+    .T.
+    _I_
+    .?.
 - id: c25
   points: 4
   grid: |
-    .._
-    _D?
+    _..
+    _LL
+    _..
+    _ON
+    ?..
 - id: c26
-  points: 4
+  points: 3
   grid: |
-    .?
-    ._
-    __
-    .L
+    .._
+    ?O_
+    ..I
+    .._
+    ..E
 - id: c27
   points: 4
   grid: |
-    .__
-    .H.
-    _?_
+    S..
+    H__
+    _..
+    E..
+    _..
 - id: c28
-  points: 5
+  points: 4
   grid: |
-    ._.
-    _A_
-    ._.
-    .?.
-    ._.
+    ._
+    ._
+    .?
+    ._
+    O_
 - id: c29
   points: 5
   grid: |
-    ._.
-    ._.
-    .?.
-    ._.
-    W_T
+    .._
+    ..R
+    ?__
+    ..S
+    .._
 - id: c30
-  points: 5
+  points: 4
   grid: |
     ._.
-    ._.
-    _AR
-    .N.
-    ._.
+    .?.
+    .?.
+    .H.
+    __M
 - id: c31
   points: 5
   grid: |
-    B_N
-    _..
-    _..
-    _..
-    ?..
+    __?
+    ..R
+    _A_
+    ..?
 - id: c32
-  points: 5
+  points: 4
   grid: |
-    .S.
-    BA_
-    .F.
-    G__
+    _..
+    FO_
+    .D.
+    ._.
+    .?.
 - id: c33
   points: 5
   grid: |
-    _..
-    _LL
-    ?..
-    _..
-    D..
-- id: c34
-  points: 6
-  grid: |
-    .S
-    ._
+    .V
+    .?
     ._
     __
-    .S
+    ._
+- id: c34
+  points: 5
+  grid: |
+    ..D
+    _H_
+    ?._
+    .._
 - id: c35
-  points: 6
+  points: 5
   grid: |
-    ?_P
+    _E_
+    I..
     _..
-    __.
+    E..
+    _..
 - id: c36
-  points: 6
+  points: 5
   grid: |
-    H?_
-    ..?
-    ..M
-    ..O
+    ..B
+    ?_R
+    .._
+    ?R_
     .._
 - id: c37
-  points: 6
-  grid: |
-    _..
-    _._
-    ?__
-- id: c38
-  points: 6
-  grid: |
-    A_E
-    ._.
-    .I.
-    ._.
-    ._.
-- id: c39
-  points: 6
+  points: 5
   grid: |
     __
     _.
-    ?_
     _.
+    L.
+- id: c38
+  points: 5
+  grid: |
+    A..
+    _IC
+    P._
+    ..?
+    .._
+- id: c39
+  points: 5
+  grid: |
+    ._
+    ._
+    __
+    .W
 - id: c40
-  points: 6
+  points: 5
   grid: |
-    ?__
-    ._.
-    .D.
-    _E.
-- id: c41
-  points: 6
-  grid: |
-    ._.
-    ._.
-    .M.
-    S__
-- id: c42
-  points: 6
-  grid: |
-    ___
-    H..
     _..
-- kind: bonus
-  points: 2
-- kind: bonus
-  points: 3
-- kind: lose
+    R__
+- id: c41
+  points: 5
+  grid: |
+    __.
+    .__
+    .L.
+    .L.
+- id: c42
+  points: 5
+  grid: |
+    ._.
+    _H.
+    _?_
+    .Y.
+- id: bonus-1
+  kind: bonus
   points: 1
-- kind: lose
+- id: bonus-2
+  kind: bonus
   points: 2
-- kind: swap
+- id: lose-1
+  kind: lose
+  points: 1
+- id: lose-2
+  kind: lose
+  points: 2
+- id: swap
+  kind: swap
   count: 2
-- kind: reroll
+- id: reroll
+  kind: reroll
   count: 2

@@ -21,7 +21,10 @@ from deckwright.reading.writing import deck_bytes
 
 
 def convert(source: Path, target: Path, force: bool) -> Path | None:
-    """Write the deck at `target`. If that would leave a game with two of it, the source is renamed; returns its new name."""
+    """Write the deck at `target`.
+
+    If that would leave a game with two of it, the source is renamed; returns its new name.
+    """
     for path in (source, target):
         if path.suffix.lower() not in YAML + TABLES:
             raise UsageError(f"{path} must end in {listed(YAML + TABLES, 'or')}.")
@@ -59,12 +62,16 @@ def convert(source: Path, target: Path, force: bool) -> Path | None:
         return source.rename(kept)
     except OSError as failure:
         raise OutputError(
-            f"{target} is written, but {source} can't be renamed: {failure.strerror}. Move it out of the game."
+            f"{target} is written, but {source} can't be renamed: {failure.strerror}. "
+            f"Move it out of the game."
         ) from None
 
 
 def _deck_of(folder: Folder, stem: str, settings: Map | None) -> tuple[str, set[str]]:
-    """The deck's schema, and the fields that the game's own layouts use. Outside a game, the file's name tells."""
+    """The deck's schema, and the fields that the game's own layouts use.
+
+    Outside a game, the file's name tells.
+    """
     if settings is None:
         return stem if stem in set(schema_names()) - {"cards", "game", "layouts"} else "deck", set()
     plugin = find_rules(settings["rules"])

@@ -35,7 +35,8 @@ def game_files(game: Game) -> dict[str, bytes]:
         try:
             data = game.folder.read(name, limits.ASSET_BYTES)
         except Mistake:
-            continue  # a link that leads outside, or something too large to be content: the game can't be using it
+            # a link that leads outside, or something too large to be content: the game can't be using it
+            continue
         files[name] = _pointed_at_copies(data, name.count("/")) if name.lower().endswith(YAML) else data
     _bring_in(game, files)
     return files

@@ -34,7 +34,8 @@ def find_games(paths: Sequence[StrPath]) -> list[Path]:
         found = [Path()] if is_game(Path()) else _games_in(Path("content"))
         if not found:
             raise UsageError(
-                "There is no game here or under content/. Name a game's folder, or start one with `deckwright new`."
+                "There is no game here or under content/. Name a game's folder, "
+                "or start one with `deckwright new`."
             )
         return found
     folders = [game_folder(path) for path in paths]

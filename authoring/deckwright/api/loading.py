@@ -89,7 +89,10 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
         data = read_document(folder, name, schema, findings)
         version = str(data.get("format")) if isinstance(data, Map) else ""
         if version.isascii() and version.isdecimal() and int(version[:9]) > limits.FORMAT:
-            message = f"this game is in format {version[:9]}, and this Deckwright reads up to format {limits.FORMAT}"
+            message = (
+                f"this game is in format {version[:9]}, "
+                f"and this Deckwright reads up to format {limits.FORMAT}"
+            )
             raise refusal("format-too-new", data.where("format"), message, "Upgrade Deckwright.")
         settings: Map | None = conform(data, schema, Location(folder.shown(name)), findings)
         return settings if settings and "rules" in settings else None

@@ -49,7 +49,8 @@ def simulate(
 ) -> dict[str, Any]:
     """Have bots play whole games; the result is that of `deckwright simulate --format json`.
 
-    The last of `bots` fills the remaining seats; by default one expert plays among regulars. With `jobs` above
+    The last of `bots` fills the remaining seats; by default one expert plays among regulars. With `jobs`
+    above
     1, call this under `if __name__ == "__main__":`, since other processes are started.
     """
     game = as_game(game)
@@ -58,7 +59,8 @@ def simulate(
         players = game.model.setup.most
     if not 1 <= games <= _MOST_GAMES or jobs < 1 or seed < 0 or (rounds or 0) > _MOST_ROUNDS:
         raise UsageError(
-            f"--games goes from 1 to {_MOST_GAMES:,}, --rounds to {_MOST_ROUNDS:,}, --jobs from 1, and --seed from 0."
+            f"--games goes from 1 to {_MOST_GAMES:,}, --rounds to {_MOST_ROUNDS:,}, --jobs from 1, "
+            f"and --seed from 0."
         )
     played = start(game, players, rounds=rounds).rounds  # refuses a table that the game can't seat
     if len(skills) > max(2, players):

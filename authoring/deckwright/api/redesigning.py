@@ -46,7 +46,10 @@ def generate(
     seed: int = 0,
     progress: Progress = quietly,
 ) -> Comparison:
-    """Write a copy of a Dice-T game with new crosswords. `mix` is easy, medium, hard; `max_grid` is columns, rows."""
+    """Write a copy of a Dice-T game with new crosswords.
+
+    `mix` is easy, medium, hard; `max_grid` is columns, rows.
+    """
     game = as_game(game)
     if game.play.generate is None:
         raise UsageError(f"There are no cards to generate for rules: {game.rules}. Try `deckwright tune`.")
@@ -70,18 +73,24 @@ def tune(
     target: float | None = None,
     points: bool = False,
     all_letters: bool = True,
+    repeats: int = 3,
     budget: float = 30,
     pins: Iterable[str] = (),
     seed: int = 0,
     progress: Progress = quietly,
 ) -> Comparison:
-    """Write a copy of a game with better dice, tiles or, with `points`, prices. It is never worse than its source."""
+    """Write a copy of a game with better dice, tiles or, with `points`, prices.
+
+    It is never worse than its source.
+    """
     game = as_game(game)
     play = game.play
+    if not 1 <= repeats <= 6:
+        raise UsageError("--repeats goes from 1 to 6.")
     if not 0 < budget <= _LONGEST_BUDGET:
         raise UsageError(f"--budget is in seconds, above 0 and up to {_LONGEST_BUDGET}.")
     files = _begin(game, Path(out), target, seed)
-    goal = TuneGoal(target, points, all_letters, budget, tuple(pins), seed)
+    goal = TuneGoal(target, points, all_letters, repeats, budget, tuple(pins), seed)
     return _finish(game, Path(out), files, play.tune(game.model, goal, progress))
 
 

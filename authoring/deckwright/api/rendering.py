@@ -44,7 +44,8 @@ def render(
     """Write a game's PDFs into `out/<its folder's name>/`. Raises ContentError for errors, unless `draft`.
 
     Other keywords override the `print` section of game.yaml: `paper="letter"`, `low_ink=True`.
-    With `cards` or `changed_since`, only cards.pdf is written, with only those cards; if there are none, nothing.
+    With `cards` or `changed_since`, only cards.pdf is written, with only those cards; if there are none,
+    nothing.
     """
     wanted, chosen = _read_parts(only), [cards] if isinstance(cards, str) else list(cards)
     print_settings |= {"paper_dice": True} if "paper-dice" in wanted else {}

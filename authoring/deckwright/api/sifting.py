@@ -41,7 +41,10 @@ def _accepted(record: Map, findings: list[Finding]) -> set[str]:
     for place, code in enumerate(codes):
         warnings = [name for name, entry in catalogue().items() if "warning" in entry.severity]
         if code not in warnings:
-            message = f"{quoted(code)} is {'an error' if code in catalogue() else 'not a code'}, so it can't be accepted"
+            message = (
+                f"{quoted(code)} is {'an error' if code in catalogue() else 'not a code'}, "
+                f"so it can't be accepted"
+            )
             remedy = f"{suggestion(code, warnings)}Only warnings can; `deckwright explain` lists them."
             findings.append(error("bad-value", codes.where(place), message, remedy, record.at))
     return set(codes)

@@ -44,7 +44,8 @@ def copy_layout(game: Game, name: str, as_name: str | None) -> Path:
     shipped = game.library.shipped
     if name not in shipped:
         raise UsageError(
-            f"There is no built-in layout {quoted(name)}. {suggestion(name, shipped)}This game has {listed(sorted(shipped))}."
+            f"There is no built-in layout {quoted(name)}. "
+            f"{suggestion(name, shipped)}This game has {listed(sorted(shipped))}."
         )
     as_name = as_name or name
     if not re.fullmatch(r"\w[\w -]*", as_name):

@@ -67,7 +67,10 @@ def simulate(
         list[str] | None,
         Option(
             metavar="SKILLS",
-            help="novice, regular, expert or vocabulary/speed (0.7/1.2); the last fills the other seats. By default expert,regular.",
+            help=(
+                "novice, regular, expert or vocabulary/speed (0.7/1.2); the last fills the other seats. "
+                "By default expert,regular."
+            ),
         ),
     ] = None,
     rounds: Annotated[
@@ -211,6 +214,7 @@ def tune(
     all_letters: Annotated[
         bool, Option("--all-letters/--drop-letters", help="Dice-T: keep every letter on some die.")
     ] = True,
+    repeats: Annotated[int, Option(metavar="N", help="Dice-T: the most of one letter to put on a die.")] = 3,
     budget: Annotated[float, Option(metavar="SECONDS", help="About how long to search.")] = 30,
     pin: Pins = None,
     seed: Seed = 0,
@@ -228,6 +232,7 @@ def tune(
             target=target,
             points=points,
             all_letters=all_letters,
+            repeats=repeats,
             budget=budget,
             pins=split(pin),
             seed=seed,

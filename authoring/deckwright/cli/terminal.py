@@ -50,19 +50,19 @@ def say_findings(findings: Iterable[Finding], err: bool = False) -> None:
             err=err,
         )
         if finding.source.strip():
-            start = (
-                0
-                if finding.at.cell
-                else max(0, min(finding.column, len(finding.source)) - _SOURCE_WIDTH // 2 - 20)
-            )
-            source = finding.source.replace("\t", "→")[start : start + _SOURCE_WIDTH]
-            say(f"  {finding.line:>4} | {source}", err=err)
-            if not finding.at.cell and finding.column - start <= len(source) + 1:
-                say(
-                    f"  {'':>{max(4, len(str(finding.line)))}} | {' ' * len(printable(source[: finding.column - 1 - start]))}^",
-                    err=err,
-                )
+            say(_excerpt(finding), err=err)
         say("\n".join(f"  {line}" for line in finding.remedy.split("\n")) + "\n", err=err)
+
+
+def _excerpt(finding: Finding) -> str:
+    """The source line, with a caret under the column unless that counts a table's cells."""
+    column = 0 if finding.at.cell else finding.column - 1
+    start = max(0, min(column, len(finding.source)) - _SOURCE_WIDTH * 2 // 3)
+    source, number = finding.source.replace("\t", "→")[start : start + _SOURCE_WIDTH], f"{finding.line:>6}"
+    shown = f"{number} | {printable(source)}"
+    if finding.at.cell or column - start > len(source):
+        return shown
+    return f"{shown}\n{' ' * len(number)} | {' ' * len(printable(source[: column - start]))}^"
 
 
 def tally(findings: Sequence[Finding]) -> str:

@@ -58,6 +58,7 @@ class TuneGoal:
     target: float | None = None
     points: bool = False
     all_letters: bool = True
+    repeats: int = 3  # the most of one letter on a die
     budget: float = 30  # seconds on the benchmark machine, turned into steps so that a seed repeats
     pins: tuple[str, ...] = ()
     seed: int = 0

@@ -165,9 +165,13 @@ class Composer:
                     at,
                 )
             ]
-        # The built-in layouts shrink their margins with a small card; only a zone that the designer set binds them.
+        # The built-in layouts shrink their margins with a small card; only a zone that the designer set binds
+        # them.
         if gap < self.safe - 0.01 and (own or "safe" in self.look.settings.section("print")):
-            message = f"the text {quoted(text)} is {gap:.1f} mm from the edge, outside the safe zone of {self.safe:g} mm"
+            message = (
+                f"the text {quoted(text)} is {gap:.1f} mm from the edge, "
+                f"outside the safe zone of {self.safe:g} mm"
+            )
             return [
                 Fault(Mistake("outside-safe-zone", message, "Move it inward: a cut may stray that far."), at)
             ]

@@ -16,7 +16,8 @@ STYLES = ("regular", "bold", "italic", "bold_italic")
 
 _NUNITO = ("Nunito-Medium", "Nunito-ExtraBold", "Nunito-MediumItalic", "Nunito-ExtraBoldItalic")
 _NOTO = ("NotoSans-Regular", "NotoSans-Bold", "NotoSans-Italic", "NotoSans-BoldItalic")
-# Scripts whose letters change shape or place with their neighbours: Indic, South-East Asian, Tibetan, Mongolian.
+# Scripts whose letters change shape or place with their neighbours: Indic, South-East Asian, Tibetan,
+# Mongolian.
 _SHAPED = re.compile("[\u0900-\u109f\u1100-\u11ff\u1780-\u18af\u1900-\u1cff\ua800-\uabff]")
 
 

@@ -62,7 +62,9 @@ class Look:
                     findings.append(mistake.at(settings[section].where(name)))
 
     def stray_names(self, layouts: Iterable[str]) -> list[Finding]:
-        """Colours and labels that look like a slip for a built-in one, and that no layout of the game's names."""
+        """Colours and labels that look like a slip for a built-in one, and that no layout of the game's
+        names.
+        """
         own = "\n".join(layouts)
         return [
             warning(

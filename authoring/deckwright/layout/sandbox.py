@@ -29,7 +29,8 @@ _ALLOWED = (
     *(nodes.BinExpr, nodes.UnaryExpr, nodes.Assign),
 )
 _JINJA_FILTERS = (
-    "abs capitalize d default first float last length count list lower max min reverse sort string sum title trim "
+    "abs capitalize d default first float last length count list lower max min "
+    "reverse sort string sum title trim "
     "unique upper wordcount"
 )
 _METHODS = {
@@ -64,7 +65,10 @@ class Absent(StrictUndefined):
 
 
 def bounded(value: Any) -> Any:
-    """The value, unless it is too large. Large values cost loop steps, so that they can't be made endlessly."""
+    """The value, unless it is too large.
+
+    Large values cost loop steps, so that they can't be made endlessly.
+    """
     if isinstance(value, Iterator):
         value = list(value)
     size, waiting = 0, [value]

@@ -12,9 +12,8 @@ from deckwright.layout.markup import Span
 from deckwright.layout.shapes import Colour, Frame, Paint, Path, Run, Shape
 
 # A line may end after a space, a hyphen or dash within a word, or a Chinese or Japanese character.
-_TOKEN = re.compile(
-    "\n| |[\u3040-\u9fff][\u3001\u3002]?|[^ \n\u3040-\u9fff]+?(?:(?<=\\w)[-–—](?=\\w)|(?=[ \n\u3040-\u9fff])|\\Z)"
-)
+_CJK = "\u3040-\u9fff"
+_TOKEN = re.compile(rf"\n| |[{_CJK}][、。]?|[^ \n{_CJK}]+?(?:(?<=\w)[-–—](?=\w)|(?=[ \n{_CJK}])|\Z)")
 _TIDY = {ord(c): None for c in "\u00ad\u200b\u200c\u200d\u200e\u2060\ufe0e\ufe0f\ufeff\r"}
 _TIDY_SPACES = _TIDY | {9: " ", 0x85: "\n", 0x2028: "\n", 0x2029: "\n"}
 _ICON = 1.15  # an inline icon's width, in type sizes

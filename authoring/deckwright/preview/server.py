@@ -30,7 +30,9 @@ _FILES = {
 _USUAL_PORT = 8765
 _LONG_POLL = 20  # seconds
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
 }
@@ -149,7 +151,8 @@ def _follow(session: Session, stop: threading.Event, watching: threading.Event) 
     polling = None
     while not stop.is_set():
         folders = [path for path in (session.folder, *session.allow) if path.is_dir()]
-        # The first tick comes once the watch is in place, so no save can slip between it and the first reading.
+        # The first tick comes once the watch is in place, so no save can slip between it and the first
+        # reading.
         ticks = watchfiles.watch(
             *folders,
             debounce=100,

@@ -24,7 +24,8 @@ def require_shop_size(decks: Sequence[DrawnDeck]) -> None:
         face = deck.pieces[0].front
         if not any(abs(face.width - w) + abs(face.height - h) < 0.02 for w, h in CARDS.values()):
             raise UsageError(
-                f"The shop's sizes are {listed(CARDS)}, and these cards are {face.width:g} × {face.height:g} mm. "
+                f"The shop's sizes are {listed(CARDS)}, "
+                f"and these cards are {face.width:g} × {face.height:g} mm. "
                 "Choose one with --card, or export with --to pdf."
             )
 

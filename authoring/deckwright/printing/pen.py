@@ -41,7 +41,8 @@ def _outline_of(frame: Frame, radius_x: float, radius_y: float) -> str:
     return (
         f"{_numbers(left + rx, top)} m {_numbers(right - rx, top)} l "
         f"{_numbers(right - kx, top, right, top - ky, right, top - ry)} c {_numbers(right, bottom + ry)} l "
-        f"{_numbers(right, bottom + ky, right - kx, bottom, right - rx, bottom)} c {_numbers(left + rx, bottom)} l "
+        f"{_numbers(right, bottom + ky, right - kx, bottom, right - rx, bottom)} c "
+        f"{_numbers(left + rx, bottom)} l "
         f"{_numbers(left + kx, bottom, left, bottom + ky, left, bottom + ry)} c {_numbers(left, top - ry)} l "
         f"{_numbers(left, top - ky, left + kx, top, left + rx, top)} c h"
     )
@@ -153,7 +154,8 @@ class Pen:
 
         self._into(icon.frame, 100)
         self.write(
-            f"{_colour(icon.colour)} rg {_colour(icon.colour)} RG {_numbers(100 * _HOLLOW / (icon.frame.w * PT))} w 1 j [] 0 d"
+            f"{_colour(icon.colour)} rg {_colour(icon.colour)} RG "
+            f"{_numbers(100 * _HOLLOW / (icon.frame.w * PT))} w 1 j [] 0 d"
         )
         self.reuse((icon.name, icon.hollow), (-10, -10, 110, 110), draw)
         self.end()

@@ -84,7 +84,10 @@ def _best_grid(face: Face, settings: PrintSettings) -> _Grid:
     best = max(grids, key=lambda grid: len(grid.centres))
     if not best.centres:
         room = "half of the paper" if settings.backs == "fold" else "the paper"
-        message = f"a piece of {face.width:g} × {face.height:g} mm doesn't fit {room} ({settings.paper[0]:g} × {settings.paper[1]:g} mm)"
+        message = (
+            f"a piece of {face.width:g} × {face.height:g} mm doesn't fit {room} "
+            f"({settings.paper[0]:g} × {settings.paper[1]:g} mm)"
+        )
         raise Mistake("does-not-fit", message, "Use larger paper, or a smaller size, bleed or margin.")
     return best
 

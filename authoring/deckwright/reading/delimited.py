@@ -24,7 +24,10 @@ def read_delimited(text: str, file: str, known: Container[str]) -> list[Row]:
     scores = {separator: _score(text, file, separator, known) for separator in order}
     best, runner_up = sorted(order, key=scores.__getitem__, reverse=True)[:2]
     if scores[best] == scores[runner_up] and scores[best][1] > 1:
-        message = f"this table reads equally well with {_NAMES[best]} and with {_NAMES[runner_up]} between its cells"
+        message = (
+            f"this table reads equally well with {_NAMES[best]} and with "
+            f"{_NAMES[runner_up]} between its cells"
+        )
         raise refusal(
             "bad-table", Location(file), message, f"Say which in a first line of its own: sep={best}"
         )

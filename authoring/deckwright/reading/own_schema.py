@@ -63,7 +63,10 @@ def card_schema(ours: Schema, own: Schema) -> Schema:
 
 
 def conform_cards(cards: Seq, untyped: Seq, schema: Schema, at: Location, findings: list[Finding]) -> Seq:
-    """The cards with their fields typed by the designer's schema. `untyped` is the same deck as it was read."""
+    """The cards with their fields typed by the designer's schema.
+
+    `untyped` is the same deck as it was read.
+    """
     expected, whole = _of_a_card(schema)
     as_read = dict(zip(untyped.places, untyped, strict=True))
     theirs = Seq(cards.at)

@@ -37,7 +37,8 @@ def find_header(rows: Sequence[Row], known: Container[str]) -> int:
         if named > 1 or (named and wide_enough and (len(row.cells) > widest or widest == 1)):
             return place
         widest = max(widest, len(row.cells))
-    # Headings of the designer's own, or one heading over stray cells. Else take the first row that is as wide as most.
+    # Headings of the designer's own, or one heading over stray cells. Else take the first row that is as wide
+    # as most.
     usual = sorted(len(row.cells) for row in first)[len(first) // 2] if first else 0
     if first and known_headings(first[0], known):
         return 0

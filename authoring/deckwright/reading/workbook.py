@@ -58,7 +58,10 @@ def _deck_rows(data: bytes, file: str, findings: list[Finding]) -> list[Row]:
             if rows := list(_rows(sheet, books[1][sheet.title], file, faults)):
                 filled[sheet.title] = (_with_merges(rows, sheet), faults)
             if len(filled) > 1:
-                message = f"this workbook has several sheets ({listed(map(quoted, filled))}), and none is called {quoted(deck)}"
+                message = (
+                    f"this workbook has several sheets ({listed(map(quoted, filled))}), "
+                    f"and none is called {quoted(deck)}"
+                )
                 raise Mistake("bad-table", message, f"Rename the deck's sheet to {deck}.")
     rows, faults = next(iter(filled.values()), ([], []))
     findings += faults[: limits.FINDINGS_PER_FILE]

@@ -48,8 +48,10 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     }
     solved = sum(verdict.solvable is True for verdict in verdicts)
     summary = (
-        f"{solved} of {counted(len(verdicts), 'crossword')} can be filled. {percent(hands['possible'])} of hands "
-        f"can be finished{' (sampled)' if hands['sampled'] else ''}, and {percent(hands['odds'])} are on one roll."
+        f"{solved} of {counted(len(verdicts), 'crossword')} can be filled. "
+        f"{percent(hands['possible'])} of hands "
+        f"can be finished{' (sampled)' if hands['sampled'] else ''}, "
+        f"and {percent(hands['odds'])} are on one roll."
     )
     return Analysis(
         {"cards": cards, "hands": hands},

@@ -51,7 +51,10 @@ def order_findings(cards: Sequence[Card], odds: Array, tolerance: float) -> list
             f"(hand odds {percent(odds[worst])} against {percent(odds[other])}) but pays "
             f"{'less' if harder else 'more'} ({card.points} against {cards[other].points})"
         )
-        remedy = f"{'Raise' if harder else 'Lower'} its points, or reprice the deck with `deckwright tune --points`."
+        remedy = (
+            f"{'Raise' if harder else 'Lower'} its points, "
+            f"or reprice the deck with `deckwright tune --points`."
+        )
         findings.append(warning("points-out-of-order", card.record.where("points"), message, remedy, card.at))
         counts -= clashes[worst]
         counts[worst] = 0

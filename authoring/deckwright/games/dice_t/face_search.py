@@ -12,11 +12,11 @@ from deckwright.games.dice_t.odds import RollSample
 from deckwright.games.dice_t.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solver import Solver
 from deckwright.games.dice_t.words import Array
+from deckwright.games.rules import TuneGoal
 from deckwright.words.lexicon import OBSCURE, OFFENSIVE
 
 _MEMORY = 0.7  # the weight that earlier rounds' rolls keep
 _PAIRED = 40  # the commonest letters, whose pairs the model fits
-_SAME_ON_A_DIE = 2
 _CANDIDATES = 40  # changes checked for one move
 _SAFE = 0.3  # a card with better odds than this isn't measured again for each change
 _COMMON = 0.0005  # a letter in fewer words than this share is a stray from a loan word
@@ -53,8 +53,8 @@ class RollModel:
 
 
 class FaceSearch:
-    def __init__(self, game: DiceT, solver: Solver, pinned: set[int], all_letters: bool) -> None:
-        self.solver, self.words = solver, game.words
+    def __init__(self, game: DiceT, solver: Solver, pinned: set[int], goal: TuneGoal) -> None:
+        self.solver, self.words, self.repeats = solver, game.words, goal.repeats
         self.letters = np.array(solver.dice.faces)  # die × side
         self.loose = np.array([die not in pinned for die in range(len(game.dice))])
         lexicon = game.words.lexicon.familiar
@@ -64,7 +64,7 @@ class FaceSearch:
             for letter in self.words.letters
         ]
         self.allowed = np.array(wanted)
-        self.required = self.allowed & all_letters
+        self.required = self.allowed & goal.all_letters
         # What each card must keep: a fill as familiar as it has, and odds clear of the warning if they are.
         self.promises = []
         sample, threshold = self._sample(solver.dice), game.setup.thresholds["card_odds"]
@@ -115,7 +115,7 @@ class FaceSearch:
         own = model.pair[old, old]
         swap = put[:, old] + put[:, old].T - 2 * (own[:, None] + own - 2 * model.pair[old][:, old]) / FACES**2
 
-        room = (held[die] < _SAME_ON_A_DIE) & self.loose[die][:, None] & (old[:, None] != np.arange(alphabet))
+        room = (held[die] < self.repeats) & self.loose[die][:, None] & (old[:, None] != np.arange(alphabet))
         may_put = room & self.allowed & ~(self.required[old] & (held.sum(axis=0)[old] == 1))[:, None]
         may_swap = room[:, old] & room[:, old].T & (die[:, None] < die)
         forced = len(missing := self._missing()) > 0 and may_put[:, missing].any()

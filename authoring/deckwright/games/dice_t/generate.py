@@ -49,7 +49,8 @@ def generate(game: DiceT, goal: GenerateGoal, progress: Progress) -> Redesign:
     in_play = count + sum(card.count for card in kept if card in game.in_play)
     if count < 1 or count + held > limits.CROSSWORDS or in_play < HAND * game.setup.most:
         raise UsageError(
-            f"That asks for {count} new crosswords. It must be at least 1, leave {HAND * game.setup.most} cards "
+            f"That asks for {count} new crosswords. It must be at least 1, "
+            f"leave {HAND * game.setup.most} cards "
             f"for a deal, and keep the deck within {limits.CROSSWORDS:,}: change --count."
         )
     target = DEFAULT_TARGET if goal.target is None else goal.target
@@ -134,7 +135,8 @@ class _Picker:
     def __init__(self, game: DiceT, kept: Stock, pool: list[Grid], count: int, seed: int) -> None:
         self.solver, self.kept, self.pool, self.count, self.seed = solver_of(game), kept, pool, count, seed
         self.oversized = np.array([grid.dice * HAND > len(game.dice) for grid in pool])
-        # What a deck shouldn't have too much of: an outline, a slot's pattern, a printed letter, single words.
+        # What a deck shouldn't have too much of: an outline, a slot's pattern, a printed letter, single
+        # words.
         self.traits = [
             {
                 "/".join(grid.draw("#" * len(grid.marks))): 0.012,

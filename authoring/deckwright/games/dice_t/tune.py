@@ -30,7 +30,8 @@ from deckwright.games.dice_t.words import Array
 from deckwright.games.rules import Redesign, TuneGoal
 
 _CLOSE = 0.02
-_SECONDS_A_ROUND = 1.6
+_SECONDS_A_ROUND = 1.0
+_IDLE_ROUNDS = 4  # with no move worth making, after which the search ends early
 _STRAY = 0.12  # how often a sampled die shows a random letter, so that the model sees letters it lacks
 _MOVES = 10  # in one round
 
@@ -58,7 +59,12 @@ def _tune_points(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
 def _tune_dice(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
     target = 1.0 if goal.target is None else goal.target
     faces, notes = _search(game, goal, target, progress)
-    result = replace(game, dice=faces)
+    result = replace(
+        game,
+        dice=tuple(
+            old if new == old else "".join(sorted(new)) for old, new in zip(game.dice, faces, strict=True)
+        ),
+    )
     before, after = (fresh_measures(each, goal.seed, progress) for each in (game, result))
     nearer = abs(after["hands.odds"] - target) < abs(before["hands.odds"] - target)
     if not nearer or after["unsolvable"] > before["unsolvable"]:
@@ -66,7 +72,8 @@ def _tune_dice(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
     met = goal.target is None or abs(after["hands.odds"] - target) <= _CLOSE
     if not met:
         notes.append(
-            f"The target of {target:.2f} can't be met by this search; the nearest is {after['hands.odds']:.2f}."
+            f"The target of {target:.2f} can't be met by this search; "
+            f"the nearest is {after['hands.odds']:.2f}."
         )
     if after["priced out of order"] > before["priced out of order"]:
         notes.append(
@@ -84,10 +91,11 @@ def _search(
     # Needs listed for any dice at all, since the dice will change.
     solver = Solver(words, game.dice, np.full(len(words.letters), len(game.dice), np.uint8))
     finisher = Finisher(solver, Stock.of(game))
-    search = FaceSearch(game, solver, read_pins(game, goal.pins)[1], goal.all_letters)
+    search = FaceSearch(game, solver, read_pins(game, goal.pins)[1], goal)
     model = RollModel(len(words.letters))
-    odds, rounds = _odds(finisher, goal.seed), max(2, round(goal.budget / _SECONDS_A_ROUND) - 3)
+    odds, rounds = _odds(finisher, goal.seed), max(2, round(goal.budget / _SECONDS_A_ROUND) - 4)
     best = (not search.complete, abs(odds - target), game.dice)
+    idle = 0
     for done in range(rounds):
         progress("Tuning dice", done, rounds)
         model.learn(*_sample(finisher, random))
@@ -95,7 +103,8 @@ def _search(
         solver.dice = Dice(search.faces, words)
         odds = _odds(finisher, goal.seed) if moved else odds
         best = min(best, (not search.complete, abs(odds - target), search.faces))
-        if best[1] < _CLOSE / 5 and search.complete:
+        idle = 0 if moved else idle + 1
+        if idle == _IDLE_ROUNDS or (best[1] < _CLOSE / 5 and search.complete):
             break
     return best[2], ["There was no free face for some letters, so they are on no die."] if best[0] else []
 
@@ -107,7 +116,7 @@ def _odds(finisher: Finisher, seed: int) -> float:
 def _sample(finisher: Finisher, random: np.random.Generator) -> tuple[Array, Array]:
     """Rolls near those of the present dice, and the share of some random hands that each finishes."""
     stock, solver = finisher.stock, finisher.solver
-    blocks, width, hands = (16, 512, 96) if finisher.tables else (24, 64, 3)
+    blocks, width, hands = (28, 512, 96) if finisher.tables else (24, 64, 3)
     rolls = solver.dice.rolls(blocks * width, random)
     strays = random.integers(len(solver.words.letters), size=rolls.shape, dtype=np.uint8)
     rolls = np.where(random.random(rolls.shape) < _STRAY, strays, rolls)

@@ -107,7 +107,10 @@ def _about(
         message = f"{name} has no fill that is fit to show: only offensive words were found"
         findings.append(warning("offensive-words", at, message, "Change a printed letter.", at))
     elif odds and familiar is not None and familiar < limit["familiar"] * odds.odds:
-        message = f"{name} leans on obscure words: odds of {percent(odds.odds)} fall to {percent(familiar)} without them"
+        message = (
+            f"{name} leans on obscure words: odds of {percent(odds.odds)} fall to "
+            f"{percent(familiar)} without them"
+        )
         findings.append(warning("obscure-words", at, message, remedy, at))
     return findings
 

@@ -54,7 +54,10 @@ def figures(game: Tidbit, data: Record) -> tuple[Figure, ...]:
             "Letter supply against demand",
             ("Supply", "Demand"),
             letters,
-            note="Supply is a letter's share of the letters on the tiles; demand, its share of the themes' words.",
+            note=(
+                "Supply is a letter's share of the letters on the tiles; demand, "
+                "its share of the themes' words."
+            ),
         ),
         Bars(
             "How often tiebreakers tie",

@@ -116,7 +116,10 @@ def build(content: Content, findings: list[Finding]) -> Tidbit:
     tiles = _read_tiles(decks["tiles"], findings)
     size, needed = sum(tile.count for tile in tiles), tiles_needed(setup.rounds, setup.most)
     if size < needed and len(findings) == before and "tiles" not in content.damaged:
-        message = f"there are {size} tiles, but {counted(setup.rounds, 'round')} with {setup.most} players can take {needed}"
+        message = (
+            f"there are {size} tiles, but {counted(setup.rounds, 'round')} with "
+            f"{setup.most} players can take {needed}"
+        )
         remedy = "Add tiles, or lower rounds or players.max in game.yaml."
         findings.append(error("deck-too-small", decks["tiles"].at, message, remedy))
     for deck, code, what in (("themes", "duplicate-theme", "theme"), ("tiebreakers", "duplicate-id", "name")):

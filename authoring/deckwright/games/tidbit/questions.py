@@ -20,7 +20,8 @@ def solve(game: Tidbit, question: Mapping[str, str]) -> Solution:
     if set(question) - {"tiebreaker"} != {"theme", "tableau"}:
         example = deal(game, 0)
         raise UsageError(
-            f"For Tidbit give a theme and nine tiles: --theme {quoted(example['theme'])} --tableau {example['tableau']}"
+            f"For Tidbit give a theme and nine tiles: "
+            f"--theme {quoted(example['theme'])} --tableau {example['tableau']}"
         )
     theme, tableau = (
         _named("theme", question["theme"], game.theme_named),

@@ -55,7 +55,10 @@ class Triples:
         return served
 
     def _mark(self, found: Array, table: Array) -> None:
-        """Words with equally many places for tiles. Places are in reading order, so neighbours tell overlap."""
+        """Words with equally many places for tiles.
+
+        Places are in reading order, so neighbours tell overlap.
+        """
         starts, ends, kinds, lengths = found.transpose(2, 0, 1)
         a, b, c = _choices(found.shape[1])
         if self.match == "exact":

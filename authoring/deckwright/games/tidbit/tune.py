@@ -43,7 +43,8 @@ def tune(game: Tidbit, goal: TuneGoal, progress: Progress) -> Redesign:
     met = goal.target is None or after["worst theme"] >= goal.target
     if not met:
         notes.append(
-            f"The target of {goal.target:.2f} can't be met by changing tiles alone. Add words to the weakest themes."
+            f"The target of {goal.target:.2f} can't be met by changing tiles alone. "
+            f"Add words to the weakest themes."
         )
     records = [plain(tile.record) | {"count": tile.count} for tile in result.tiles]
     measures = tuple((name, before[name], after[name]) for name in before)

@@ -1,0 +1,53 @@
+# Needs only Python 3.11 or newer: the first run makes its own environment in .venv.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+GAMES ?=
+PAPER ?=
+FLAGS ?=
+
+.DEFAULT_GOAL := help
+.PHONY: help pdf check test lint fuzz bench docs clean
+
+help: ## List these targets
+	@sed -n 's/^\([a-z]*\):.*## /\1	/p' Makefile
+
+pdf: $(VENV)/run ## Check the games and write their PDFs to output/ (PAPER=letter, GAMES=content/tidbit, FLAGS=--low-ink)
+	$(BIN)/deckwright pdf $(GAMES) --out output $(if $(PAPER),--paper $(PAPER)) $(FLAGS)
+
+check: $(VENV)/run ## Check the games; a warning fails too
+	$(BIN)/deckwright check --strict $(GAMES) $(FLAGS)
+
+test: $(VENV)/dev ## Run the tests
+	$(BIN)/pytest -n auto -q -rs $(FLAGS)
+
+lint: $(VENV)/dev ## Run ruff, mypy and import-linter
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+fuzz: $(VENV)/dev ## Fuzz the readers with new random inputs, for some minutes
+	$(BIN)/pytest -n auto -q tests/fuzz --hypothesis-profile long $(FLAGS)
+
+bench: $(VENV)/bench ## Measure speed and memory against other tools (FLAGS=check picks one part)
+	$(BIN)/python -m benchmarks $(FLAGS)
+
+docs: $(VENV)/dev ## Rewrite the pages and pictures under docs/ that are made from the product
+	$(BIN)/python tools/write_reference.py
+	$(BIN)/python tools/draw_pictures.py
+
+clean: ## Remove the files that Deckwright wrote to output/, and the caches
+	@$(PYTHON) tools/clean.py
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Deckwright needs Python 3.11 or newer: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV) || { rm -f $@; exit 1; }
+
+$(VENV)/run: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/dev $(VENV)/bench: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$(@F)]'
+	@touch $@ $(VENV)/run

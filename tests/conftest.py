@@ -1,0 +1,28 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+pytest.register_assert_rewrite("support")
+
+settings.register_profile(
+    "quick",
+    max_examples=100,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile(
+    "long", settings.get_profile("quick"), max_examples=12_000, derandomize=False, deadline=5_000
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture
+def game(tmp_path):
+    """Makes a game folder: `game("small-dice-t", {"cards.yaml": "…"})` starts from one under tests/games."""
+    from support import make_game
+
+    return lambda base=None, files=None, name="game": make_game(tmp_path / name, base, files)
