@@ -11,6 +11,16 @@ from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
 
 _ORIENTATION = 0x0112  # the EXIF tag
+_TURNS = {
+    2: "FLIP_LEFT_RIGHT",
+    3: "ROTATE_180",
+    4: "FLIP_TOP_BOTTOM",
+    5: "TRANSPOSE",
+    6: "ROTATE_270",
+    7: "TRANSVERSE",
+    8: "ROTATE_90",
+}
+_THINNEST = 10_000  # made to cover a box, a thinner one needs numbers too large for a PDF
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,7 +41,17 @@ def read_art(data: bytes, name: str) -> Art:
         from deckwright.layout.svg import read_svg
 
         drawing = read_svg(data, name)
-        return Art(key, drawing.width, drawing.height, b"", drawing)
+        art = Art(key, drawing.width, drawing.height, b"", drawing)
+    else:
+        art = Art(key, *_measured(data, name), data)
+    if max(art.width / art.height, art.height / art.width) > _THINNEST:
+        message = f"{quoted(name)} is over {_THINNEST:,} times as long as it is wide"
+        raise Mistake("bad-image", message, "Crop it.")
+    return art
+
+
+def _measured(data: bytes, name: str) -> tuple[int, int]:
+    """Its size when upright. All of it is read, so that damage is found now and not while printing."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # of odd metadata, and of sizes that `open_picture` judges itself
         picture = open_picture(data, name)
@@ -39,12 +59,20 @@ def read_art(data: bytes, name: str) -> Art:
             width, height = picture.size
             picture.draft(None, (1, 1))  # reads a whole JPEG at an eighth of the cost
             picture.load()
-            if picture.getexif().get(_ORIENTATION) in (5, 6, 7, 8):
-                width, height = height, width
+            _in_colour(picture.crop((0, 0, 1, 1)))
         except Exception as failure:  # decoders raise whatever the damage leads to
             message = f"the picture {quoted(name)} is damaged: {quoted(failure, 80)}"
             raise Mistake("bad-image", message, "Save it again as PNG or JPEG.") from None
-    return Art(key, width, height, data)
+        return (height, width) if _orientation(picture) > 4 else (width, height)
+
+
+def _orientation(picture: Any) -> int:
+    """From 1 to 8. As in a photo viewer, metadata that can't be read turns nothing."""
+    try:
+        found = picture.getexif().get(_ORIENTATION)
+    except Exception:
+        return 1
+    return found if isinstance(found, int) and found in _TURNS else 1
 
 
 def open_picture(data: bytes, name: str) -> Any:
@@ -67,24 +95,29 @@ def open_picture(data: bytes, name: str) -> Any:
 
 def printable_picture(art: Art) -> Any:
     """Upright and in 8-bit colour. A plain JPEG is passed on as it is, so that it loses nothing."""
-    from PIL import ImageOps
+    from PIL import Image
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         picture = open_picture(art.data, art.key)
-        photograph = picture.format != "PNG"
-        if (
-            picture.format == "JPEG"
-            and picture.mode in ("RGB", "L")
-            and picture.getexif().get(_ORIENTATION, 1) == 1
-        ):
+        photograph, orientation = picture.format != "PNG", _orientation(picture)
+        if picture.format == "JPEG" and picture.mode in ("RGB", "L") and orientation == 1:
             return io.BytesIO(art.data)
-        picture = ImageOps.exif_transpose(picture)
-        if picture.mode.startswith("I"):
-            picture = picture.point(lambda value: value / 257)
-        picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+        picture = _in_colour(picture)
+    if orientation in _TURNS:
+        picture = picture.transpose(Image.Transpose[_TURNS[orientation]])
     if not photograph:
         return picture
     picture.save(saved := io.BytesIO(), "JPEG", quality=95, subsampling=0)
     saved.seek(0)
     return saved
+
+
+def _in_colour(picture: Any) -> Any:
+    if picture.mode.startswith("I"):  # 16-bit grey, which converting would clip to white
+        clear, deep = picture.info.pop("transparency", None), picture.convert("I")
+        picture = deep.point(lambda value: value / 257).convert("RGB")
+        if isinstance(clear, int):
+            picture.putalpha(deep.point([255 * (value != clear) for value in range(2**16)], "L"))
+    mode = "RGBA" if picture.has_transparency_data else "RGB"
+    return picture if picture.mode == mode else picture.convert(mode)

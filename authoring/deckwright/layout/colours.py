@@ -24,7 +24,7 @@ def colour(text: str, palette: Mapping[str, str]) -> Colour | None:
 
 @lru_cache(maxsize=1024)
 def _fixed(value: str) -> Colour | None:
-    if re.fullmatch("[a-z]+", value):
+    if re.fullmatch("[a-z]+", value) and not re.fullmatch("[a-f]{6}", value):
         from PIL import ImageColor
 
         if value not in ImageColor.colormap:

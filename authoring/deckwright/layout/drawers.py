@@ -9,9 +9,10 @@ from deckwright.core.errors import Mistake
 from deckwright.core.lengths import INCH, POINT
 from deckwright.core.wording import quoted
 from deckwright.layout.art import Art
+from deckwright.layout.faults import ContentMistake
 from deckwright.layout.look import Look
 from deckwright.layout.markup import BOLD, ITALIC, Span, read_markup
-from deckwright.layout.sandbox import METER
+from deckwright.layout.meter import METER
 from deckwright.layout.shapes import (
     BLACK,
     WHITE,
@@ -43,10 +44,7 @@ class Desk:
     width: float
     height: float
     bleed: float
-    faults: list[tuple[Mistake, str]] = field(
-        default_factory=list
-    )  # each with the text or file that it is about
-    characters: int = 0
+    mistakes: list[Mistake] = field(default_factory=list)  # those that leave the rest of a shape to be drawn
 
     def bled(self, frame: Frame) -> Frame:
         """The frame, run into the bleed on each side where it meets the edge."""
@@ -60,24 +58,37 @@ class Desk:
         try:
             art = self.look.icon(name)
         except Mistake as mistake:
-            self.faults.append((mistake, name))
+            self.mistakes.append(ContentMistake(mistake, name))
             art, name = None, "question"
-        return (
-            Picture(_fitted(frame, art.width, art.height, min), art)
-            if art
-            else Icon(_fitted(frame, 1, 1, min), name, colour)
-        )
+        if art is None:
+            return Icon(_fitted(frame, 1, 1, min), name, colour)
+        return self.picture(art, name, _fitted(frame, art.width, art.height, min))
 
-    def set(self, text: str, spans: list[Span], frame: Frame, style: TextStyle) -> list[Shape]:
-        self.characters += len(text)
-        if len(text) > limits.TEMPLATE_OUTPUT or self.characters > limits.FACE_TEXT:
-            self.faults.append(
-                (Mistake("limit", "there is far more text than a face can hold", "Shorten it."), text)
+    def picture(self, art: Art, name: str, frame: Frame) -> Picture:
+        if art.drawing is None and frame.w > 0 and round(dpi := art.width / frame.w * INCH) < LEAST_DPI:
+            remedy = (
+                f"Use one at least {frame.w / INCH * LEAST_DPI + 0.5:.0f} pixels wide, or print it smaller."
             )
-            return []
-        faults: list[Mistake] = []
-        shapes = set_text(spans, frame, style, self.icon, faults)
-        self.faults += [(fault, text) for fault in {fault.code: fault for fault in reversed(faults)}.values()]
+            mistake = Mistake("low-resolution", f"{quoted(name)} prints at only {dpi:.0f} dpi", remedy)
+            self.mistakes.append(ContentMistake(mistake, name))
+        return Picture(frame, art)
+
+    def set(
+        self, text: str, frame: Frame, style: TextStyle, variant: int, markup: bool = False
+    ) -> list[Shape]:
+        meter = METER.get()
+        meter.characters += len(text)
+        if len(text) > limits.TEMPLATE_OUTPUT or meter.characters > limits.FACE_TEXT:
+            raise ContentMistake(
+                Mistake("limit", "there is far more text than a face can hold", "Shorten it."), text
+            )
+        meter.work(20 + 3 * len(text))
+        spans, mistakes = read_markup(text, variant) if markup else [Span(text, variant)], list[Mistake]()
+        shapes = set_text(spans, frame, style, self.icon, mistakes)
+        for mistake in {mistake.code: mistake for mistake in reversed(mistakes)}.values():
+            self.mistakes.append(
+                mistake if isinstance(mistake, ContentMistake) else ContentMistake(mistake, text)
+            )
         return shapes
 
 
@@ -90,7 +101,7 @@ def _fitted(frame: Frame, width: float, height: float, choose: Callable[[float, 
 def _type_style(v: Values, desk: Desk) -> TextStyle:
     size = v.points("size", 10 * v.unit)
     least = min(size, v.points("min_size", max(0.1, size * 2 / 3)))
-    family = desk.look.family(v.text("font", "body"))
+    family = desk.look.family(v.setting("font", "body"))
     return TextStyle(
         family,
         size,
@@ -107,12 +118,11 @@ def _type_style(v: Values, desk: Desk) -> TextStyle:
 
 def _text(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
     text, style = v.text("text"), _type_style(v, desk)
-    variant = BOLD * v.flag("bold") + ITALIC * v.flag("italic")
-    spans = (
-        read_markup(text[: limits.TEMPLATE_OUTPUT], variant) if v.flag("markup") else [Span(text, variant)]
-    )
-    v.key = "text"
-    return desk.set(text, spans, frame, style) if text else []
+    variant, markup = BOLD * v.flag("bold") + ITALIC * v.flag("italic"), v.flag("markup")
+    if not text or not v.colour("colour", "ink"):
+        return []
+    v.read("text")
+    return desk.set(text, frame, style, variant, markup)
 
 
 def _box(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
@@ -129,7 +139,7 @@ def _path(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
     pairs = v.items(v.raw("points", [[0, 0], ["100%", "100%"]]))
     if len(pairs) < 2 or not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
         raise Mistake("bad-value", '"points" must be two or more pairs', "Write [[0, 0], [100%, 50%]].")
-    METER.get().spend(len(pairs) // 10)
+    v.meter.work(10 * len(pairs))
     points = tuple((frame.x + v.length_of(x, frame.w), frame.y + v.length_of(y, frame.h)) for x, y in pairs)
     return [Path(points, v.paint("ink"), closed)]
 
@@ -142,16 +152,11 @@ def _image(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
     try:
         art: Art = desk.look.art(name)
     except Mistake as mistake:
-        desk.faults.append((mistake, name))
+        desk.mistakes.append(ContentMistake(mistake, name))
         return [Box(frame, Paint(None, BLACK, 0.2, 1))]
     frame = desk.bled(frame) if cover and not radius else frame
     placed = _fitted(frame, art.width, art.height, max if cover else min)
-    if art.drawing is None and round(dpi := art.width / placed.w * INCH) < LEAST_DPI:
-        remedy = f"Use one at least {placed.w / INCH * LEAST_DPI + 0.5:.0f} pixels wide, or print it smaller."
-        desk.faults.append(
-            (Mistake("low-resolution", f"{quoted(name)} prints at only {dpi:.0f} dpi", remedy), name)
-        )
-    picture = Picture(placed, art)
+    picture = desk.picture(art, name, placed)
     return [
         Group((picture,), clip=Box(frame if cover else placed, Paint(), radius))
         if cover or radius
@@ -160,14 +165,14 @@ def _image(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
 
 
 def _icon(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
-    colour, name = v.colour("colour", "ink") or WHITE, v.text("name").strip()
-    return [desk.icon(name, frame, colour)] if name else []
+    colour, name = v.colour("colour", "ink"), v.text("name").strip()
+    return [desk.icon(name, frame, colour)] if name and colour else []
 
 
 def _grid(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
     rows, answer = ([v.printed(row) for row in v.items(v.raw(key, []))] for key in ("rows", "answer"))
     columns = max(map(len, rows), default=0)
-    METER.get().spend(columns * len(rows))
+    v.meter.loop(columns * len(rows))
     if not columns or not frame.w or not frame.h:
         return []
     side = min(frame.w / columns, frame.h / len(rows))
@@ -177,8 +182,11 @@ def _grid(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
     fills = {"_": WHITE, "?": v.colour("wild", "#ffe9a8"), "": v.colour("fill", "#e4e4e4")}
     width, radius = v.extent("line_width", 0.5 * v.unit, side), min(v.extent("radius", 0, side), side * 0.3)
     size = max(0.1, 0.62 * side / POINT)
-    style = TextStyle(desk.look.family(v.text("font", "display")), size, size / 2, ink, 0.5, 0.5, wrap=False)
+    style = TextStyle(
+        desk.look.family(v.setting("font", "display")), size, size / 2, ink, 0.5, 0.5, wrap=False
+    )
     shapes: list[Shape] = []
+    v.read("rows")
     for r, row in enumerate(rows):
         for c, mark in enumerate(row):
             if mark in ". ":
@@ -195,12 +203,7 @@ def _grid(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
                 shapes.append(Icon(star, "star", ink))
             if letter or mark not in "_?":
                 light = fill is not None and sum(fill) < 1.6
-                shapes += desk.set(
-                    letter or mark,
-                    [Span(letter or mark)],
-                    cell,
-                    replace(style, colour=WHITE if light else ink),
-                )
+                shapes += desk.set(letter or mark, cell, replace(style, colour=WHITE if light else ink), 0)
     return shapes
 
 
@@ -225,21 +228,23 @@ def _table(v: Values, frame: Frame, desk: Desk) -> list[Shape]:
         raise Mistake(
             "bad-value", '"columns" needs a width above 0 for each column', "Add one, or remove the key."
         )
-    METER.get().spend(len(rows) * len(weights))
-    xs = [frame.x + frame.w * part / sum(weights) for part in accumulate(weights, initial=0)]
+    v.meter.loop(len(rows) * len(weights))
+    total = sum(weights)
+    xs = [frame.x + frame.w * part / total for part in accumulate(weights, initial=0)]
     height, style = frame.h / len(rows), replace(_type_style(v, desk), down=0.5)
     lines, pad = (
         replace(v.paint(), fill=None, stroke=v.colour("stroke", "ink")),
         min(1.5 * v.unit, height / 8),
     )
-    shapes: list[Shape] = []
+    shade, shapes = Paint(v.colour("fill")), list[Shape]()
+    v.read("rows")
     for r, row in enumerate(rows):
         y, strong = frame.y + r * height, str(r) in shaded
         if strong:
-            shapes.append(Box(Frame(frame.x, y, frame.w, height), Paint(v.colour("fill"))))
+            shapes.append(Box(Frame(frame.x, y, frame.w, height), shade))
         for c, text in enumerate(row):
             cell = Frame(xs[c] + pad, y + pad, xs[c + 1] - xs[c] - 2 * pad, height - 2 * pad)
-            shapes += desk.set(text, [Span(text, BOLD * strong)], cell, style)
+            shapes += desk.set(text, cell, style, BOLD * strong)
     shapes += [
         Path(((frame.x, y), (frame.x + frame.w, y)), lines)
         for y in (frame.y + r * height for r in range(1, len(rows)))

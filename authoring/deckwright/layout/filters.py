@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from typing import Any
 
 from jinja2 import Undefined
@@ -11,7 +12,11 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
 from deckwright.layout.colours import colour, lightness, mixed, written
+from deckwright.layout.faults import ContentMistake
 from deckwright.layout.shapes import BLACK, WHITE
+
+PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
+_HUGE = 2**256
 
 
 def too_long() -> Mistake:
@@ -19,10 +24,17 @@ def too_long() -> Mistake:
     return Mistake("limit", message, "Make it smaller.")
 
 
+def check_number(number: float) -> None:
+    if not abs(number) < _HUGE:  # nor is NaN
+        raise too_long()
+
+
 def text_of(value: Any) -> str:
     """A value as it is printed. What has no sensible printed form is a mistake."""
     if type(value) is Undefined:  # an inline `if` with no `else`
         return ""
+    if isinstance(value, int | float):
+        check_number(value)
     if isinstance(value, str | int | float | Undefined):
         return str(value)
     if isinstance(value, list | tuple | range):
@@ -34,14 +46,14 @@ def text_of(value: Any) -> str:
         raise Mistake("template-error", "a set of keys can't be printed as it is", remedy)
     if value is None:
         return ""
-    raise Mistake("template-error", "this value can't be printed", "If it is a method, put () after it.")
+    raise Mistake("template-error", "this value can't be printed", "Print text or a number.")
 
 
-def _join(items: Iterable[Any], between: str = "") -> str:
+def _join(items: Iterable[Any], between: Any = "") -> str:
     parts = [text_of(item) for item in items]
-    if len(parts) * len(between) > limits.TEMPLATE_OUTPUT:
+    if len(parts) * len(text_of(between)) > limits.TEMPLATE_OUTPUT:
         raise too_long()
-    return between.join(parts)
+    return text_of(between).join(parts)
 
 
 def _replace(text: Any, old: Any, new: Any) -> str:
@@ -51,10 +63,15 @@ def _replace(text: Any, old: Any, new: Any) -> str:
     return str(whole.replace(old, new))
 
 
-def formatted(pattern: str, *values: Any) -> str:
-    if re.search(r"%[^a-zA-Z%]*(\d{3}|[*(])", pattern):
-        raise too_long()
-    return pattern % tuple(value if isinstance(value, int | float) else text_of(value) for value in values)
+def _format(pattern: Any, *values: Any) -> str:
+    """Only plain conversions pass: the others write Python's own forms, or pad to any width."""
+    pattern = text_of(pattern)
+    if "%" in re.sub(r"%%|%[-+ 0]?[0-9]{0,2}(?:\.[0-9]{1,2})?[sdfgxX]", "", pattern):
+        remedy = "Use such as %s, %02d or %.1f, with widths under 100; %% prints a percent sign."
+        raise Mistake("template-error", f"{quoted(pattern)} is not a format", remedy)
+    return str(
+        pattern % tuple(value if isinstance(value, int | float) else text_of(value) for value in values)
+    )
 
 
 def _fill(label: str, **values: Any) -> str:
@@ -63,9 +80,8 @@ def _fill(label: str, **values: Any) -> str:
     def value(blank: re.Match[str]) -> str:
         if blank[1] not in values:
             remedy = f"{suggestion(blank[1], values)}This label's blanks are: {', '.join(values)}."
-            raise Mistake(
-                "template-error", f"the label {quoted(label)} has no blank {quoted(blank[0])}", remedy
-            )
+            message = f"the label {quoted(label)} has no blank {quoted(blank[0])}"
+            raise ContentMistake(Mistake("template-error", message, remedy), label)
         return text_of(values[blank[1]])
 
     if (
@@ -76,43 +92,64 @@ def _fill(label: str, **values: Any) -> str:
     return re.sub(r"\{(\w+)\}", value, label)
 
 
-def _whole(value: Any, default: int | None = None) -> int:
-    """Unlike Jinja's, it doesn't quietly turn a word into 0."""
-    try:
-        return int(float(value)) if not isinstance(value, int) else value
-    except ValueError:
-        if default is None and value != "":
-            raise Mistake(
-                "template-error", f"{quoted(value)} is not a number", "Give a default: | int(0)."
-            ) from None
-        return default or 0
+def _number(value: Any, default: float | None = None) -> float:
+    """Unlike Jinja's filters, it doesn't quietly turn a word into 0."""
+    if isinstance(value, int | float):
+        return value
+    text = text_of(value)
+    if re.fullmatch(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?", text.strip()):
+        return float(text)
+    if default is None and text.strip():
+        raise Mistake("template-error", f"{quoted(text)} is not a number", "Give a default: | int(0).")
+    return default or 0
 
 
-def _round(value: float, digits: int = 0, method: str = "common") -> float:
+def _round(value: Any, digits: int = 0, method: str = "common") -> float:
+    """Halves go away from 0, as people round them."""
+    ways: dict[str, Callable[[float], float]] = {
+        "common": lambda n: math.copysign(math.floor(abs(n) + 0.5), n),
+        "ceil": math.ceil,
+        "floor": math.floor,
+    }
+    if method not in ways:
+        raise Mistake("template-error", f"round has no method {quoted(method)}", "Use common, ceil or floor.")
     scale = 10 ** max(-12, min(12, int(digits)))
-    rounded = {"ceil": math.ceil, "floor": math.floor}.get(method, round)(float(value) * scale) / scale
-    return float(rounded) if digits > 0 else int(rounded)
+    rounded = ways[method](_number(value) * scale) / scale
+    return float(rounded) if digits > 0 else round(rounded)
 
 
-def _tint(value: str, share: float) -> str:
+def _sum(items: Iterable[Any]) -> float:
+    return sum(map(_number, items))
+
+
+def _truncate(value: Any, most: int) -> str:
+    text = text_of(value)
+    return text if len(text) <= most else text[: max(0, most - 1)] + "…"
+
+
+def _tint(value: Any, share: float) -> str:
     """Towards white; with a negative share, towards black."""
-    return written(mixed(colour(value, {}) or WHITE, WHITE if share > 0 else BLACK, min(1, abs(share))))
+    start = colour(text_of(value), PALETTE.get()) or WHITE
+    return written(mixed(start, WHITE if share > 0 else BLACK, min(1, abs(share))))
 
 
-def _contrast(value: str, dark: str = "#000") -> str:
+def _contrast(value: Any, dark: str = "#000") -> str:
     """A colour that can be read on this one."""
-    return dark if lightness(colour(value, {}) or WHITE) > 0.58 else "#fff"
+    return dark if lightness(colour(text_of(value), PALETTE.get()) or WHITE) > 0.58 else "#fff"
 
 
 OWN: dict[str, Callable[..., Any]] = {
     "join": _join,
     "replace": _replace,
-    "format": formatted,
+    "format": _format,
     "fill": _fill,
-    "int": _whole,
+    "int": lambda value, default=None: int(_number(value, default)),
+    "float": lambda value, default=None: float(_number(value, default)),
+    "sum": _sum,
+    "string": text_of,
     "round": _round,
     "text": text_of,
-    "truncate": lambda text, most: text if len(text) <= most else text[: most - 1] + "…",
+    "truncate": _truncate,
     "literal": lambda text: re.sub(r"([\\*:])", r"\\\1", text_of(text)),
     "tint": _tint,
     "contrast": _contrast,

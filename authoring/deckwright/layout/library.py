@@ -1,14 +1,19 @@
 """A game's layouts by name: its own, then its rules', then the common ones."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from deckwright.core.errors import ContentError, Mistake
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, Mistake, refusal
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.layout.fields import EVERYTHING
 from deckwright.layout.look import COMMON
 from deckwright.layout.templates import is_template, template
 from deckwright.reading.coercion import Expectation, coerce
@@ -16,8 +21,6 @@ from deckwright.reading.documents import read_document
 from deckwright.reading.folder import YAML, Folder
 from deckwright.reading.schemas import conform, shipped_schema
 from deckwright.reading.yaml_reader import read_yaml
-
-EVERYTHING = "card"  # a shape that reads this name may depend on any field
 
 _ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate"}
 _PAINT = {"fill", "stroke", "line_width", "dash"}
@@ -39,6 +42,7 @@ _KEYS = {
     "group": ("shapes", set()),
     "layout": ("name", {"with", "drawn_at", "radius"}),
 }
+_KNOWN = {key for needed, optional in _KEYS.values() for key in (needed, *optional)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,18 +74,28 @@ class Library:
         self.texts: list[str] = []
         try:
             files = [name for name in folder.names("layouts") if name.lower().endswith(YAML)]
-            for stem in dict.fromkeys(Path(name).stem for name in files):
-                self._read(folder, stem, folder.require(f"layouts/{stem}", YAML), findings)
         except Mistake as mistake:
             findings.append(mistake.at(Location(folder.shown("layouts"))))
+            return
+        spellings = Counter(Path(file).stem.lower() for file in files)
+        for name, file in {Path(file).stem: file for file in files}.items():
+            self.own[name] = None
+            try:
+                file = file if spellings[name.lower()] == 1 else folder.require(f"layouts/{name}", YAML)
+            except Mistake as mistake:
+                findings.append(mistake.at(Location(folder.shown(file))))
+            else:
+                self._read(folder, name, file, findings)
 
     def _read(self, folder: Folder, name: str, file: str, findings: list[Finding]) -> None:
         schema, found = shipped_schema("layouts"), list[Finding]()
-        self.own[name] = None
         try:
-            data = conform(
-                read_document(folder, file, schema, found), schema, Location(folder.shown(file)), found
-            )
+            typed = read_document(folder, file, schema, found)
+            for shape in islice(_shapes_in(typed), limits.SHAPES, None):  # before the costlier checks
+                raise refusal(
+                    "limit", shape.at, f"this layout has over {limits.SHAPES:,} shapes", "Draw fewer."
+                )
+            data = conform(typed, schema, Location(folder.shown(file)), found)
             layout = _layout(name, data, True, found) if data and "shapes" in data else None
             self.own[name] = None if has_errors(found) else layout
             self.texts.append(folder.texts[folder.shown(file)])
@@ -118,6 +132,14 @@ class Library:
         return findings
 
 
+def _shapes_in(data: Any) -> Iterator[Map]:
+    shapes = data.get("shapes") if isinstance(data, Map) else None
+    for shape in shapes if isinstance(shapes, Seq) else ():
+        if isinstance(shape, Map):
+            yield shape
+            yield from _shapes_in(shape)
+
+
 def _layout(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
     reads = tuple(_check_shape(shape, findings) for shape in data["shapes"])
     rest = [_names(data[key], data.where(key), findings) for key in data if key != "shapes"]
@@ -127,16 +149,15 @@ def _layout(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
 def _check_shape(shape: Map, findings: list[Finding]) -> frozenset[str]:
     kind = shape["type"]
     needed, optional = _KEYS[kind]
-    if needed not in shape and needed not in shape.places:
+    if needed not in shape and (needed not in shape.places or kind in ("polygon", "layout")):
         findings.append(error("missing-key", shape.at, f"this {kind} has no {quoted(needed)}", "Add it."))
     names = frozenset([EVERYTHING] if kind == "layout" else [])
     for key, value in shape.items():
         if key not in _ANY_SHAPE | optional | {needed}:
-            if any(
-                key == first or key in others for first, others in _KEYS.values()
-            ):  # else the schema has said so
+            if key in _KNOWN:  # else the schema has said so
                 remedy = (
-                    f"Remove it. Beside its place, it takes {listed(sorted(optional | {needed} - {'type'}))}."
+                    f"Remove it. Beside its place, it takes "
+                    f"{listed(sorted((optional | {needed}) - {'type'}))}."
                 )
                 findings.append(
                     error(

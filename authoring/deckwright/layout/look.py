@@ -8,7 +8,7 @@ from typing import Any
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, warning
-from deckwright.core.located import Location, Map, plain
+from deckwright.core.located import Map, plain
 from deckwright.core.wording import closest, quoted, suggestion
 from deckwright.layout.art import Art, read_art
 from deckwright.layout.colours import colour, written
@@ -18,6 +18,7 @@ from deckwright.reading.folder import Folder
 from deckwright.reading.yaml_reader import read_yaml
 
 COMMON = Path(__file__).parent / "common"  # the look and the layouts that all games share
+_MOST_HINTS = 20  # each is a search through every icon's name
 
 
 @cache
@@ -43,7 +44,9 @@ class Look:
         self.labels = shipped_look(home, "labels") | plain(settings.section("labels"))
         self.families = shipped_families()
         self._art: dict[str, Art | Mistake] = {}
+        self._by_path: dict[Path, Art] = {}
         self._shared: dict[str, Art] = {}
+        self._icon_hints: dict[str, str] = {}
         self._near_misses = [
             (section, name, near)
             for section in ("colours", "labels")
@@ -60,6 +63,7 @@ class Look:
                     read(name, value)
                 except Mistake as mistake:
                     findings.append(mistake.at(settings[section].where(name)))
+                    self._stand_in(section, name)
 
     def stray_names(self, layouts: Iterable[str]) -> list[Finding]:
         """Colours and labels that look like a slip for a built-in one, and that no layout of the game's
@@ -77,16 +81,6 @@ class Look:
             if name not in own
         ]
 
-    def origin(self, text: str) -> Location | None:
-        """Where in game.yaml the designer wrote some of this text."""
-        labels = self.settings.section("labels")
-        for name, label in sorted(labels.items(), key=lambda item: -len(item[1])):
-            parts = [part.rpartition("}")[2] for part in label.split("{")]
-            if label and all(part.lower() in text.lower() for part in parts):
-                return labels.where(name)
-        title = self.settings.get("title", "")
-        return self.settings.where("title") if title and title.lower() in text.lower() else None
-
     def family(self, name: str) -> Family:
         if name not in self.families:
             remedy = (
@@ -98,8 +92,12 @@ class Look:
     def art(self, name: str) -> Art:
         if name not in self._art:
             try:
-                art = read_art(self.folder.read(name, limits.ASSET_BYTES), name)
-                self._art[name] = self._shared.setdefault(art.key, art)
+                path = self.folder.resolve(name)  # one file has endless names, and is read once
+                if path not in self._by_path:
+                    art = read_art(self.folder.read(name, limits.ASSET_BYTES), name)
+                    self._by_path[path] = self._shared.setdefault(art.key, art)
+                self.folder.opened.add(name)
+                self._art[name] = self._by_path[path]
             except Mistake as mistake:
                 self._art[name] = mistake
         found = self._art[name]
@@ -113,11 +111,18 @@ class Look:
         if name in own:
             return self.art(own[name])
         if not is_icon(name):
-            remedy = (
-                f"{suggestion(name, [*own, *icon_names()])}`deckwright icons` lists them; \\: prints a colon."
-            )
+            if name not in self._icon_hints and len(self._icon_hints) < _MOST_HINTS:
+                self._icon_hints[name] = suggestion(name, [*own, *icon_names()])
+            remedy = f"{self._icon_hints.get(name, '')}`deckwright icons` lists them; \\: prints a colon."
             raise Mistake("unknown-icon", f"there is no icon {quoted(name)}", remedy)
         return None
+
+    def _stand_in(self, section: str, name: str) -> None:
+        """So that a setting's mistake isn't reported again by each layout that uses it."""
+        if section == "colours":
+            self.colours.setdefault(name, "#808080")
+        elif section == "fonts":
+            self.families.setdefault(name, self.families["body"])
 
     def _add_colour(self, name: str, value: str) -> None:
         found = colour(value, self.colours)

@@ -1,131 +1,168 @@
-"""SVG art. A file is refused if it points outside itself, or uses what would be silently left out."""
+"""SVG art to ReportLab shapes. A file is refused if any of it would be left out or printed wrongly."""
 
 import base64
+import io
 import logging
-import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from lxml import etree
-from reportlab.graphics import shapes
+from reportlab.graphics import renderPDF, shapes
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
 from svglib.fonts import FontMap
 from svglib.svglib import SvgRenderer
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
-from deckwright.layout.art import open_picture
-from deckwright.layout.fonts import Typeface, shipped_font
+from deckwright.layout.art import Art, open_picture, printable_picture, read_art
+from deckwright.layout.fonts import NOTO, Typeface, shipped_font
+from deckwright.layout.svg_checks import EMBEDDED, problems, tag_of
 
-_FONT = "NotoSans-Regular"
-_EMBEDDED = re.compile(r"data:image/(?:png|jpe?g);base64,", re.IGNORECASE)
-_LEFT_OUT = re.compile(r"(?<![\w-])(filter|mask)\s*:\s*url")
-_OUTSIDE = re.compile(r"@import|@font-face|url\((?!\s*['\"]?#)", re.IGNORECASE)
 _AS_PNG = "Export the picture as a PNG instead."
+_UNWRITABLE = re.compile(r"(?<!\S)-?(?:nan|inf|[0-9]{10})")  # numbers that a PDF can't hold
+_HARMLESS = "created with Inkscape"  # of its size in inches, which a layout sets anyway
 
 
 def read_svg(data: bytes, name: str) -> Any:
-    def fault(cause: str, remedy: str = _AS_PNG, code: str = "bad-image") -> Mistake:
+    def fault(cause: str, code: str = "bad-image", remedy: str = _AS_PNG) -> Mistake:
         return Mistake(code, f"the SVG {quoted(name)} {cause}", remedy)
 
     if len(data) > limits.FILE_BYTES:
-        raise fault(f"is larger than {limits.FILE_BYTES // 2**20} MB", code="limit")
+        raise fault(f"is larger than {limits.FILE_BYTES // 2**20} MB", "limit")
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(data, parser)
     except (etree.LxmlError, ValueError, LookupError) as failure:
-        raise fault(f"is not valid XML: {quoted(failure, 80)}", "Save it again.") from None
-    dtd = root.getroottree().docinfo.internalDTD
-    if (dtd is not None and dtd.entities()) or any(not isinstance(node.tag, str) for node in root.iter()):
-        raise fault("declares entities", "Save it as plain SVG.")
-    if _tag(root) != "svg":
-        raise fault("is not an SVG")
-    if _expanded_size(root) > limits.SVG_ELEMENTS:
-        raise fault(f"draws over {limits.SVG_ELEMENTS:,} elements, or uses itself", code="limit")
-    for cause, code in _unfit_parts(root, name):
-        raise fault(cause, code=code)
-    complaints = _Complaints()
-    logger = logging.getLogger("svglib")
+        raise fault(f"is not valid XML: {quoted(failure, 80)}", remedy="Save it again.") from None
+    complaints, logger = _Complaints(), logging.getLogger("svglib")
     logger.addHandler(complaints)
     try:
-        drawing = SvgRenderer("", font_map=_OneFont()).render(root)
+        for problem in problems(root):
+            raise fault(*problem)
+        drawing = _Converter(name, fault).render(root)
+        if not all(1e-3 < side < 1e7 for side in (drawing.width, drawing.height)):
+            raise fault("has no size that can be printed", remedy="Give it a viewBox.")
+        drawing.initialFontName = shipped_font(NOTO[0]).name
+        _finish(drawing, fault)
+        _rehearse(drawing)
+    except Mistake:
+        raise
     except Exception as failure:  # the converter raises whatever a bad value leads to
         raise fault(f"can't be drawn: {quoted(failure, 80)}") from None
     finally:
         logger.removeHandler(complaints)
     if complaints.messages:
         raise fault(f"can't be drawn in full: {quoted(complaints.messages[0], 90)}")
-    if not all(0 < side < math.inf for side in (drawing.width, drawing.height)):
-        raise fault("has no size", "Give it a viewBox.")
-    drawing.initialFontName = shipped_font(_FONT).name
-    _check_text(drawing)
     return drawing
 
 
-def _tag(node: Any) -> str:
-    return str(node.tag).rpartition("}")[2]
+class _Converter(SvgRenderer):  # type: ignore[misc]
+    """It opens no file, and refuses the gradients that the stock one draws wrongly or not at all."""
+
+    def __init__(self, name: str, fault: Callable[..., Mistake]) -> None:
+        # Given a stream rather than a path, it has nowhere to look for other files.
+        super().__init__(io.BytesIO(), font_map=_ShippedFonts())
+        self._name, self._fault, self._pixels = name, fault, 0
+
+    def xlink_href_target(self, node: Any, group: Any = None) -> Any:
+        link = (node.attrib.get("href") or node.attrib.get("{http://www.w3.org/1999/xlink}href", "")).strip()
+        if not (embedded := EMBEDDED.match(link)) or tag_of(node) != "image":
+            return super().xlink_href_target(node, group) if link.startswith("#") else None
+        data = base64.b64decode(link[embedded.end() :])
+        width, height = open_picture(data, self._name).size
+        self._pixels += max(width * height, len(data))
+        if self._pixels > limits.IMAGE_PIXELS:
+            raise self._fault(f"holds pictures of over {limits.IMAGE_PIXELS:,} pixels", "limit")
+        return _Embedded(read_art(data, f"{self._name}#image"), self.attrConverter.findOpacity(node))
+
+    def renderSvg(self, node: Any, outermost: bool = False) -> Any:
+        for each in node.iter_subtree() if outermost else ():  # else one defined after its use is left out
+            if tag_of(each) in ("linearGradient", "radialGradient"):
+                self.renderGradient(each)
+        return super().renderSvg(node, outermost)
+
+    def renderNode(self, node: Any, parent: Any = None) -> None:
+        super().renderNode(node, parent)
+        if tag_of(node) in self.handled_shapes:
+            stroke, fill = (self.attrConverter.findAttr(node, key) for key in ("stroke", "fill"))
+            if stroke.startswith("url(") or (fill.startswith("url(") and tag_of(node) == "text"):
+                raise self._fault("has a gradient on an outline or on text, which can't be printed")
 
 
-def _links(node: Any) -> list[str]:
-    return [value.strip() for key, value in node.attrib.items() if key.rpartition("}")[2] == "href"]
+@dataclass
+class _Embedded:
+    """What the converter takes for a picture."""
+
+    art: Art
+    opacity: float
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.art.width, self.art.height
 
 
-def _unfit_parts(root: Any, name: str) -> Iterator[tuple[str, str]]:
-    for node in root.iter():
-        tag = _tag(node)
-        for link in _links(node) if tag != "a" else []:
-            if embedded := _EMBEDDED.match(link):
-                try:
-                    open_picture(base64.b64decode(link[embedded.end() :]), name)
-                except ValueError:
-                    yield "holds a damaged picture", "bad-image"
-            elif not link.startswith("#"):
-                yield f"refers to {quoted(link)}, outside itself", "outside-folder"
-        styles = " ".join(
-            [(node.text or "") if tag == "style" else "", *(f"{k}:{v}" for k, v in node.attrib.items())]
-        )
-        if _OUTSIDE.search(styles):
-            yield "has a style that refers outside itself", "outside-folder"
-        if effect := _LEFT_OUT.search(styles):
-            yield f"uses a {effect[1]}, which can't be printed", "bad-image"
-        if tag in ("pattern", "foreignObject", "flowRoot", "script"):
-            yield f"uses a {tag}, which can't be printed", "bad-image"
+class _Picture(shapes.DirectDraw):  # type: ignore[misc]
+    """ReportLab would write a picture within an SVG inline, where it loses its transparency."""
+
+    def __init__(self, image: Any) -> None:
+        self._image = image
+
+    def drawDirectly(self, renderer: Any) -> None:
+        image, canvas = self._image, renderer._canvas
+        place = (image.x, image.y, image.width, image.height)
+        canvas.saveState()
+        canvas.setFillAlpha(image.path.opacity)
+        if isinstance(canvas, _Rehearsal):
+            canvas.rect(*place)
+        else:
+            canvas.drawImage(ImageReader(printable_picture(image.path.art)), *place, mask="auto")
+        canvas.restoreState()
 
 
-def _expanded_size(root: Any) -> float:
-    """How many elements are drawn once each reference is followed; a long path counts as several."""
-    by_id: dict[str, list[Any]] = {}
-    for node in root.iter():
-        by_id.setdefault(node.get("id", ""), []).append(node)
-    sizes: dict[Any, float] = {}
-
-    def size(node: Any, depth: int) -> float:
-        if node not in sizes:
-            sizes[node] = math.inf  # what a loop finds
-            if depth < 3 * limits.NESTING:
-                names = [link[1:] for link in _links(node) if link.startswith("#") and _tag(node) != "a"]
-                used = [target for name in names if name for target in by_id.get(name, ())]
-                own = 1 + sum(len(node.get(key, "")) for key in ("d", "points")) / 200
-                sizes[node] = own + sum(size(part, depth + 1) for part in [*node, *used])
-        return sizes[node]
-
-    return size(root, 0)
-
-
-def _check_text(shape: Any) -> None:
-    if isinstance(shape, shapes.String):
-        Typeface([_FONT]).pieces(shape.text)
-        shape.fontName = _FONT
-    for part in getattr(shape, "contents", ()):
-        _check_text(part)
+def _finish(group: Any, fault: Callable[..., Mistake]) -> None:
+    for place, shape in enumerate(group.contents):
+        if isinstance(shape, shapes.Group):
+            _finish(shape, fault)
+        elif isinstance(shape, shapes.Image):
+            group.contents[place] = _Picture(shape)
+        elif isinstance(shape, shapes.String):
+            shape.fontName = shipped_font(shape.fontName if shape.fontName in NOTO else NOTO[0]).name
+            try:
+                Typeface([shape.fontName]).pieces(shape.text)
+            except Mistake as mistake:
+                remedy = "Turn its text into outlines, or export it as a PNG."
+                raise fault(f"has text in which {mistake.message}", mistake.code, remedy) from None
+        elif stops := getattr(shape, "_rl_colors", None):
+            if len({stop.alpha for stop in stops}) > 1:
+                raise fault("has a gradient that fades to clear, which can't be printed")
+            shape._alpha *= stops[0].alpha
 
 
-class _OneFont(FontMap):  # type: ignore[misc]
+class _Rehearsal(Canvas):  # type: ignore[misc]
+    """A canvas that is thrown away."""
+
+
+def _rehearse(drawing: Any) -> None:
+    """What would fail while printing, or spoil the PDF, fails now."""
+    canvas = _Rehearsal(io.BytesIO(), initialFontName=drawing.initialFontName)
+    try:
+        renderPDF.draw(drawing, canvas, 0, 0)
+    finally:
+        for font in canvas._doc.delayedFonts:
+            font.state.pop(canvas._doc, None)
+    if any(_UNWRITABLE.search(re.sub(r"\(.*\)", "", line)) for line in canvas._code):
+        raise ValueError("a number is out of range")
+
+
+class _ShippedFonts(FontMap):  # type: ignore[misc]
     """The stock map searches the machine for fonts, and falls back to one that isn't embedded."""
 
-    def find_font(self, *arguments: Any, **options: Any) -> tuple[str, bool]:
-        return shipped_font(_FONT).name, True
+    def find_font(self, name: str, weight: str = "normal", style: str = "normal") -> tuple[str, bool]:
+        return shipped_font(NOTO[(weight == "bold") + 2 * (style in ("italic", "oblique"))]).name, True
 
 
 class _Complaints(logging.Handler):
@@ -134,4 +171,5 @@ class _Complaints(logging.Handler):
         self.messages: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.messages.append(record.getMessage())
+        if _HARMLESS not in record.getMessage():
+            self.messages.append(record.getMessage())

@@ -1,7 +1,9 @@
 """A layout's values, which may hold Jinja2 expressions."""
 
 import re
+import warnings
 from collections.abc import Mapping
+from contextvars import Context
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,8 +12,10 @@ from jinja2 import TemplateError, Undefined, UndefinedError, nodes
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
+from deckwright.layout.fields import Absent
 from deckwright.layout.filters import text_of, too_long
-from deckwright.layout.sandbox import Absent, Sandbox, bounded
+from deckwright.layout.meter import METER
+from deckwright.layout.sandbox import Sandbox, bounded
 
 _FIELD = re.compile(r"\{\{ *([^\W\d]\w*) *\}\}")
 _KEYWORDS = {"true", "false", "none", "True", "False", "None"}
@@ -41,24 +45,31 @@ class Template:
             self.names = frozenset([self._field])
             return
         try:
-            tree = _sandbox().parse(source)
-            output = (
-                tree.body[0].nodes if len(tree.body) == 1 and isinstance(tree.body[0], nodes.Output) else []
-            )
-            self._typed = len(output) == 1
-            if self._typed:
-                tree = nodes.Template([nodes.Assign(nodes.Name(_RESULT, "store"), output[0])])
-            self.names = frozenset(name.name for name in tree.find_all(nodes.Name) if name.ctx == "load")
-            self._compiled = _sandbox().from_string(_sandbox().guard(tree))
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # Python's own, about the code that Jinja writes
+                # With no face's meter or colours in reach, Jinja can't work out a filter ahead of time.
+                Context().run(self._compile, source)
         except (TemplateError, RecursionError, SyntaxError, ValueError, MemoryError) as failure:
             message = f"this template can't be read: {quoted(getattr(failure, 'message', failure), 100)}"
             raise Mistake("template-error", message, "Look at its brackets and quotes.") from None
+
+    def _compile(self, source: str) -> None:
+        tree = _sandbox().parse(source)
+        output = tree.body[0].nodes if len(tree.body) == 1 and isinstance(tree.body[0], nodes.Output) else []
+        self._typed = len(output) == 1
+        if self._typed:
+            tree = nodes.Template([nodes.Assign(nodes.Name(_RESULT, "store"), output[0])])
+        tree = _sandbox().guard(tree)
+        self.names = frozenset(name.name for name in tree.find_all(nodes.Name) if name.ctx == "load")
+        self._work = 8 + sum(1 for _ in tree.find_all(nodes.Node))
+        self._compiled = _sandbox().from_string(tree)
 
     def __call__(self, scope: Mapping[str, Any]) -> Any:
         if self._field and self._field in scope:
             return scope[self._field]
         if self._field:
             raise undefined(self._field, scope)
+        METER.get().work(self._work)
         known = {name: scope[name] for name in self.names if name in scope}
         try:
             if self._typed:
@@ -104,7 +115,7 @@ def undefined(name: str, scope: Mapping[str, Any]) -> Mistake:
 
 def explain_undefined(failure: UndefinedError, scope: Mapping[str, Any]) -> Mistake:
     text = failure.message or ""
-    if name := re.fullmatch("'(.*)' is undefined", text):
+    if name := re.fullmatch(r"'(\w*)' is undefined", text):
         return undefined(name[1], scope)
-    message, _, hint = text.partition(". ")
+    message, _, hint = text.partition("\n")
     return Mistake("undefined-name", message.rstrip("."), hint or "Check its spelling.")

@@ -69,7 +69,7 @@ def set_text(
                 "text-overflow", message, "Shorten it, or enlarge the box or lower min_size in the layout."
             )
         )
-        lines = _broken(paragraphs, frame.w / (size * POINT), style.wrap)
+        lines = _broken(paragraphs, _room(frame, style, size), style.wrap)
     return _placed(lines, frame, style, size, icon)
 
 
@@ -79,11 +79,11 @@ def _words(spans: Sequence[Span], style: TextStyle, faults: list[Mistake]) -> li
     for text, variant, is_icon in spans:
         typeface = style.family[variant]
         if is_icon:
-            word.pieces.append((text, None, _ICON))
-            word.width += _ICON
+            word.pieces.append((text, None, _ICON + spacing))
+            word.width += _ICON + spacing
             continue
         text = text.translate(_TIDY_SPACES)
-        tokens = _TOKEN.findall(text if text.isascii() else unicodedata.normalize("NFC", text))
+        tokens = _TOKEN.findall(text if text.isascii() else _composed(text))
         for number, token in enumerate(tokens):
             if (number or token in " \n") and word.pieces:  # a change of style alone doesn't end a word
                 paragraphs[-1].append(word)
@@ -95,7 +95,7 @@ def _words(spans: Sequence[Span], style: TextStyle, faults: list[Mistake]) -> li
             try:
                 pieces = typeface.pieces(token)
             except Mistake as mistake:
-                faults.append(mistake)
+                faults.append(mistake.with_traceback(None))
                 pieces = typeface.pieces("?" * len(token))
             for piece in pieces:
                 if spacing:
@@ -111,6 +111,11 @@ def _words(spans: Sequence[Span], style: TextStyle, faults: list[Mistake]) -> li
     while paragraphs and not paragraphs[-1]:
         paragraphs.pop()
     return paragraphs
+
+
+def _composed(text: str) -> str:
+    """In stretches, since the time to order a run of accents grows with its square."""
+    return "".join(unicodedata.normalize("NFC", part) for part in re.findall(r"(?s).{1,400}\W{0,40}", text))
 
 
 _Line = tuple[list[Piece], float]
@@ -134,10 +139,15 @@ def _broken(paragraphs: list[list[_Word]], room: float, wrap: bool) -> list[_Lin
 
 
 def _lines(paragraphs: list[list[_Word]], frame: Frame, style: TextStyle, size: float) -> list[_Line] | None:
-    em = size * POINT
-    lines = _broken(paragraphs, frame.w / em, style.wrap)
-    fits = _height(len(lines), style) * em <= frame.h + _SLACK
-    return lines if fits and all(width <= frame.w / em + _SLACK for _, width in lines) else None
+    room = _room(frame, style, size)
+    lines = _broken(paragraphs, room, style.wrap)
+    fits = not lines or _height(len(lines), style) * size * POINT <= frame.h + _SLACK
+    return lines if fits and all(width <= room + _SLACK for pieces, width in lines if pieces) else None
+
+
+def _room(frame: Frame, style: TextStyle, size: float) -> float:
+    """In type sizes. The spacing after a line's last letter takes none."""
+    return frame.w / (size * POINT) + style.spacing
 
 
 def _height(lines: int, style: TextStyle) -> float:
@@ -153,13 +163,29 @@ def _placed(lines: list[_Line], frame: Frame, style: TextStyle, size: float, ico
         x = left = frame.x + (frame.w - (width - style.spacing) * em) * style.across
         for text, font, advance in _joined(pieces):
             if font:
-                shapes.append(Run(x, y, advance * em, text, font, size, style.colour, style.spacing * size))
+                shapes.append(
+                    Run(
+                        x,
+                        y,
+                        (advance - style.spacing) * em,
+                        text,
+                        font,
+                        size,
+                        style.colour,
+                        style.spacing * size,
+                    )
+                )
             else:
                 side = 1.1 * em
                 shapes.append(
                     icon(
                         text,
-                        Frame(x + (advance * em - side) / 2, y - (cap * em + side) / 2, side, side),
+                        Frame(
+                            x + ((advance - style.spacing) * em - side) / 2,
+                            y - (cap * em + side) / 2,
+                            side,
+                            side,
+                        ),
                         style.colour,
                     )
                 )
@@ -167,7 +193,10 @@ def _placed(lines: list[_Line], frame: Frame, style: TextStyle, size: float, ico
         if style.underline and pieces:
             inset, under = 0.06 * em, y + 0.15 * em
             shapes.append(
-                Path(((left + inset, under), (x - inset, under)), Paint(None, style.colour, 0.08 * em))
+                Path(
+                    ((left + inset, under), (x - style.spacing * em - inset, under)),
+                    Paint(None, style.colour, 0.08 * em),
+                )
             )
         y += style.leading * em
     return shapes

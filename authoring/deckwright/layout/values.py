@@ -1,45 +1,100 @@
 """One shape's keys, worked out for one piece."""
 
 import math
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from jinja2 import Undefined, UndefinedError
 
+from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import POINT, length
-from deckwright.core.located import Map
+from deckwright.core.located import Map, Seq
 from deckwright.core.wording import listed, quoted, suggestion
 from deckwright.layout.colours import colour
+from deckwright.layout.faults import Fault
+from deckwright.layout.fields import FALSE, Absent, switched
 from deckwright.layout.filters import text_of
-from deckwright.layout.sandbox import Absent
+from deckwright.layout.meter import Meter
+from deckwright.layout.sandbox import bounded
 from deckwright.layout.shapes import Colour, Frame, Paint
 from deckwright.layout.templates import explain_undefined, is_template, template
 
 T = TypeVar("T")
 
-_FALSE = ("", "0", "false", "no", "off")
+_FALSE = FALSE | {"", "0"}
+_TWO_SIGNS = re.compile(r"([+-]) *-")
 
 
 class Values:
-    """`key` stays at the last key read, so that a mistake can be reported at its line."""
+    """It remembers the value last read, so that a mistake can be reported at its line."""
 
-    def __init__(self, shape: Map, scope: Mapping[str, Any], unit: float, palette: Mapping[str, str]) -> None:
-        self.shape, self.scope, self.unit, self.palette = shape, scope, unit, palette
+    def __init__(
+        self, shape: Map, scope: Mapping[str, Any], unit: float, palette: Mapping[str, str], meter: Meter
+    ) -> None:
+        self.shape, self.scope, self.unit, self.palette, self.meter = shape, scope, unit, palette, meter
         self.key = "type"
+        self._failed: tuple[Any, Any] | None = None  # within that key's list or mapping
 
-    def resolved(self, value: Any) -> Any:
-        if isinstance(value, list):
-            return [self.resolved(item) for item in value]
-        if isinstance(value, dict):
-            return {key: self.resolved(item) for key, item in value.items()}
-        return template(value)(self.scope) if is_template(value) else value
+    def read(self, key: str) -> None:
+        """Make `key` the place of what goes wrong next."""
+        self.key = key
+
+    def fault(self, mistake: Mistake) -> Fault:
+        within, key = self._failed or (self.shape, self.key)
+        return Fault(mistake, within.where(key), within.get(key) if isinstance(within, Map) else within[key])
+
+    def _resolved(self, value: Any) -> Any:
+        if isinstance(value, str):
+            self.meter.work(1 + len(value) // 20)
+            return template(value)(self.scope) if is_template(value) else switched(value)
+        if isinstance(value, Seq):
+            return [self._entry(value, place) for place in range(len(value))]
+        if isinstance(value, Map):
+            return {key: self._entry(value, key) for key in value}
+        return value
+
+    def _entry(self, within: Any, key: Any) -> Any:
+        try:
+            self.meter.work(1)
+            return self._resolved(within[key])
+        except Mistake:
+            self._failed = self._failed or (within, key)
+            raise
 
     def raw(self, key: str, default: Any = None) -> Any:
         if key not in self.shape:
             return default
         self.key = key
-        return self.resolved(self.shape[key])
+        value = self.shape[key]
+        # A list may hold a name many times over, and that name another such list.
+        return bounded(self._resolved(value)) if isinstance(value, list | dict) else self._resolved(value)
+
+    def let(self) -> None:
+        if "let" in self.shape:
+            self.key, names = "let", self.shape["let"]
+            self.meter.work(len(self.scope) // 20)
+            self.scope = scope = dict(self.scope)
+            for name, typed in names.items():  # in order, so that one may use those above it
+                value = self._entry(names, name)
+                self._failed = (names, name)
+                scope[name] = bounded(value) if isinstance(typed, list | dict) else value
+                self._failed = None
+
+    def repeats(self) -> Sequence[Any]:
+        many = self.raw("repeat")
+        if isinstance(many, str) and re.fullmatch(r" *-?[0-9]+(\.[0-9]*)? *", self.printed(many)):
+            many = min(float(many), limits.LOOP_STEPS + 1)
+        if isinstance(many, int | float):
+            if many > 0 and many % 1:
+                remedy = "Use a whole number or a list; | round makes a number whole."
+                raise Mistake("bad-value", f"a shape can't be repeated {many:g} times", remedy)
+            items: Sequence[Any] = range(int(max(0, min(many, limits.LOOP_STEPS + 1))))
+        else:
+            items = self.items(many)
+        self.meter.loop(len(items))
+        return items
 
     def _as(self, convert: Callable[[Any], T], value: Any) -> T:
         try:
@@ -48,31 +103,47 @@ class Values:
             raise explain_undefined(failure, self.scope) from None
 
     def printed(self, value: Any) -> str:
-        return self._as(text_of, value)
+        text = value if type(value) is str else self._as(text_of, value)
+        self.meter.work(1 + len(text) // 20)
+        return text
 
     def text(self, key: str, default: str = "") -> str:
-        return self.printed(self.raw(key, default))
+        return self.printed(self.raw(key)) if key in self.shape else default
+
+    def setting(self, key: str, default: str) -> str:
+        """A name, where a card's blank field asks for the default."""
+        return self.text(key).strip() or default
 
     def flag(self, key: str, default: bool = False) -> bool:
-        value = self.raw(key, default)
-        return value.strip().lower() not in _FALSE if isinstance(value, str) else self._as(bool, value)
+        if key not in self.shape:
+            return default
+        value = self.raw(key)
+        return (
+            self.printed(value).strip().lower() not in _FALSE
+            if isinstance(value, str)
+            else self._as(bool, value)
+        )
 
     def items(self, value: Any) -> list[Any]:
         """A list; text gives its lines, and a blank or absent field gives nothing."""
         if isinstance(value, Absent):
             return []
         if isinstance(value, Undefined | str):
-            return self.printed(value).splitlines()
+            value = self.printed(value).splitlines()
         if not isinstance(value, list | tuple | range):
-            raise Mistake(
-                "template-error",
-                f"{quoted(self.key)} must be a list",
-                "Write [a, b], or name a field that is one.",
-            )
+            remedy = "Write [a, b], or name a field that is one."
+            raise Mistake("template-error", f"{quoted(self.key)} must be a list", remedy)
+        self.meter.work(len(value))
         return list(value)
 
-    def length_of(self, value: Any, whole: float) -> float:
-        return length(self.printed(value), whole, self.unit)
+    def length_of(self, value: Any, whole: float | None, unit: float = 1.0) -> float:
+        text = self.printed(value)
+        if len(text) > 30:
+            self.meter.work(len(text))
+        if "-" in text:  # as `50% + {{ offset }}` gives for an offset below 0
+            text = _TWO_SIGNS.sub(lambda signs: "-" if signs[1] == "+" else "+", text)
+        result = length(text, whole, unit * self.unit)
+        return result if abs(result) > 1e-6 else 0.0
 
     def length(self, key: str, default: float, whole: float) -> float:
         """`default` is in millimetres."""
@@ -84,7 +155,9 @@ class Values:
         return value
 
     def number(self, key: str, default: float, least: float, most: float) -> float:
-        text = self.text(key, str(default))
+        if key not in self.shape:
+            return default
+        text = self.text(key)
         try:
             value = float(text)
         except ValueError:
@@ -99,9 +172,13 @@ class Values:
 
     def points(self, key: str, default: float) -> float:
         """A type size."""
-        size = length(self.text(key), None, POINT * self.unit) / POINT if key in self.shape else default
+        if key not in self.shape:
+            return min(max(default, 0.1), 2000)
+        size = self.length_of(self.raw(key), None, POINT) / POINT
         if not 0.1 <= size <= 2000:
-            raise Mistake("bad-length", f"{quoted(key)} comes to {size:.3g} pt", "Use a size from 1 to 2000.")
+            raise Mistake(
+                "bad-length", f"{quoted(key)} comes to {size:.3g} pt", "Use a size from 0.1 to 2000."
+            )
         return size
 
     def choice(self, key: str, options: Mapping[str, T]) -> T:
@@ -113,7 +190,7 @@ class Values:
         return options[name]
 
     def colour(self, key: str, default: str = "") -> Colour | None:
-        return colour(self.text(key, default), self.palette)
+        return colour(self.setting(key, default), self.palette)
 
     def paint(self, stroke: str = "") -> Paint:
         """`stroke` is the default for a shape that has neither a fill nor a stroke."""
