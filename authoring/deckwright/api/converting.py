@@ -1,22 +1,25 @@
 """`convert`: a deck between YAML and a spreadsheet."""
 
 import os
+from collections.abc import Mapping
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from deckwright.api.copying import SCHEMA_FOLDER, schema_heading
 from deckwright.api.discovery import is_game
-from deckwright.api.loading import read_deck, read_game_settings
-from deckwright.api.sifting import sifted
-from deckwright.core.errors import ContentError, OutputError, UsageError
+from deckwright.api.loading import read_deck, read_game_settings, table_schema
+from deckwright.api.sifting import sifted, thinned
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, OutputError, UsageError, refusal
 from deckwright.core.findings import Finding, has_errors
-from deckwright.core.located import Location, Map, plain
+from deckwright.core.located import Location, Map, Seq, plain
 from deckwright.core.outputs import write_files
-from deckwright.core.wording import field_name, listed
+from deckwright.core.wording import field_name, listed, quoted
 from deckwright.games.registry import find_rules
 from deckwright.layout.library import Library
 from deckwright.reading.folder import TABLES, YAML, Folder
-from deckwright.reading.schemas import schema_names, shipped_schema
+from deckwright.reading.schemas import schema_names
 from deckwright.reading.writing import deck_bytes
 
 
@@ -37,19 +40,20 @@ def convert(source: Path, target: Path, force: bool) -> Path | None:
     folder, findings = Folder(source.parent), list[Finding]()
     settings = read_game_settings(folder, []) if is_game(source.parent) else None
     schema, printed = _deck_of(folder, source.stem, settings)
+    known = settings or Map(Location(""))
     try:
-        records = read_deck(folder, source.name, schema, settings or Map(Location("")), findings)
+        records = read_deck(folder, source.name, schema, known, findings)
     except ContentError as failure:
         records, findings = None, [*findings, *failure.findings]
     if records is None or has_errors(findings):
-        raise ContentError(sifted(findings, folder, None))
+        raise ContentError(sifted(thinned(findings), folder, None))
     rows: list[dict[str, Any]] = plain(records)
     if source.suffix.lower() in TABLES:  # a blank cell is no field, unless a layout prints it
         rows = [{k: v for k, v in row.items() if v != "" or field_name(k) in printed} for row in rows]
     has_schemas = (target.parent / SCHEMA_FOLDER / f"{schema}.schema.json").is_file()
-    data = deck_bytes(
-        rows, target.name, shipped_schema(schema), schema_heading(schema) if has_schemas else ""
-    )
+    heading = schema_heading(schema) if has_schemas else ""
+    data = deck_bytes(rows, target.name, table_schema(folder, source.name, schema, known), heading)
+    _require_same(records, _Draft(folder, source.stem + target.suffix, data), schema, known)
     write_files(target.parent, [(target.name, data)], force=force)
     if settings is None or source.with_suffix("").resolve() != target.with_suffix("").resolve():
         return None
@@ -65,6 +69,48 @@ def convert(source: Path, target: Path, force: bool) -> Path | None:
             f"{target} is written, but {source} can't be renamed: {failure.strerror}. "
             f"Move it out of the game."
         ) from None
+
+
+class _Draft(Folder):
+    """A game's folder as it would be with one more file."""
+
+    def __init__(self, folder: Folder, name: str, data: bytes) -> None:
+        super().__init__(folder.path, folder.allow)
+        self.name, self.data = name, data
+
+    def read(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
+        return self.data if name == self.name and len(self.data) <= most else super().read(name, most)
+
+
+def _require_same(records: Seq, draft: _Draft, schema: str, settings: Map) -> None:
+    """Reads the new file back before it is written: a table can't hold every deck that YAML can."""
+    findings: list[Finding] = []
+    try:
+        again: list[Map] = read_deck(draft, draft.name, schema, settings, findings) or []
+    except ContentError:
+        again = []
+    for record, other in zip_longest(records, again):
+        before, after = _meaning(record or {}), _meaning(other or {})
+        if before != after or record is None or other is None or has_errors(findings):
+            fields = [quoted(key) for key in before if before[key] != after.get(key)]
+            message = (
+                f"{listed(fields, most=5) or 'this entry'} wouldn't read back the same "
+                f"from {quoted(draft.name)}"
+            )
+            remedy = (
+                "Keep the deck in its present format, or give its fields plain lower-case names "
+                "that differ from each other and from their values."
+            )
+            raise refusal("bad-table", records.at if record is None else record.at, message, remedy)
+
+
+def _meaning(record: Mapping[str, Any]) -> dict[str, Any]:
+    """Without what changes nothing in print: blanks, a final line break, the case of a field's name."""
+    meaning: dict[str, Any] = {}
+    for key, value in {"count": 1, **plain(record)}.items():
+        if value := value.rstrip("\n") if isinstance(value, str) else [value]:
+            meaning.setdefault(field_name(key), []).append(value)
+    return meaning
 
 
 def _deck_of(folder: Folder, stem: str, settings: Map | None) -> tuple[str, set[str]]:

@@ -27,16 +27,17 @@ CARDS: dict[str, Size] = {
     "tarot": (2.75 * INCH, 4.75 * INCH),
 }
 
+_LONGEST = 1_000  # characters
 _TERM = re.compile(r"([+-]?) ?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,3})? ?(mm|cm|in|pt|%)? ?")
 
 
 @lru_cache(maxsize=4096)
 def length(value: str | float, whole: float | None = None, unit: float = 1.0) -> float:
     """Read `3mm`, `0.125in` or `100% - 8`. A bare number counts in `unit`; `%` is a share of `whole`."""
-    text = " ".join(str(value).lower().split())
+    text = " ".join(str(value).lower().split()).replace("−", "-").replace("–", "-")
     total, position = 0.0, 0
     while position < len(text) or not text:
-        term = _TERM.match(text, position)
+        term = _TERM.match(text, position) if len(text) <= _LONGEST else None
         if not term or (position and not term[1]) or (term[4] == "%" and whole is None):
             remedy = "Write a number with mm, cm, in or pt, such as 3mm or 0.125in; decimals take a point."
             raise Mistake("bad-length", f"{quoted(value)} is not a length", remedy)

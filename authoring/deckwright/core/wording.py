@@ -4,10 +4,12 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 
 _UNSAFE = re.compile(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
+_MOST_CHOICES = 2_000  # compared for one suggestion, so that a huge list costs no more
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)")
 
 
@@ -22,7 +24,7 @@ def quoted(value: object, most: int = 50) -> str:
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    by_lower = {choice.lower(): choice for choice in choices}
+    by_lower = {choice.lower(): choice for choice in islice(choices, _MOST_CHOICES)}
     found = difflib.get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=cutoff)
     return by_lower[found[0]] if found else None
 

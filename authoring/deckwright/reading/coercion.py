@@ -1,6 +1,7 @@
 """Give text the type that its schema asks for, so that `NO` stays a word and `3` becomes a number."""
 
 import re
+import unicodedata
 from typing import Any
 
 from deckwright.core.located import Bare, Map, Seq
@@ -9,6 +10,7 @@ Schema = dict[str, Any]
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(?:\.0*|,00?)?")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}\.000")  # a thousand in some countries, one in others
 _SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
@@ -24,7 +26,10 @@ class Expectation:
         for schema in self.schemas:
             named = schema.get("type", [])
             self.types.update([named] if isinstance(named, str) else named)
-        self.keys = [key for schema in self.schemas for key in schema.get("properties", {})]
+        self.keys = dict.fromkeys(key for schema in self.schemas for key in schema.get("properties", {}))
+        self.closed = any(schema.get("additionalProperties") is False for schema in self.schemas)
+        self.spellings = {choice.lower(): choice for choice in self.choices if isinstance(choice, str)}
+        self.spellings |= {choice: choice for choice in self.choices if isinstance(choice, str)}
         self._below: dict[str | None, Expectation] = {}
 
     def field(self, key: str) -> "Expectation":
@@ -92,19 +97,29 @@ def _scalar(value: str, expected: Expectation) -> Any:
     if not types:
         return _as_typed(value) if isinstance(value, Bare) else value
     text = value.strip()
-    for choice in expected.choices:
-        if isinstance(choice, str) and choice.lower() == text.lower():
-            return value if value in expected.choices else choice
+    for spelling in (value, text.lower()):
+        if spelling in expected.spellings:
+            return expected.spellings[spelling]
     if "string" in types:
         number = _as_typed(value) if isinstance(value, Bare) and types & {"integer", "number"} else None
         return number if isinstance(number, int | float) else str(value)
-    if types & {"integer", "number"} and _INTEGER.fullmatch(text):
-        return int(re.split("[.,]", text)[0])
-    if types & {"integer", "number"} and _NUMBER.fullmatch(text):
-        return float(text)
+    if types & {"integer", "number"} and (number := _number(text, "number" not in types)) is not None:
+        return number
     if "boolean" in types and text.lower() in _SWITCHES:
         return _SWITCHES[text.lower()]
     return str(value)
+
+
+def _number(text: str, whole: bool) -> int | float | None:
+    if text.isdecimal():
+        text = unicodedata.normalize("NFKC", text)  # full-width digits
+    if whole and _GROUPED.fullmatch(text):
+        return None
+    if _INTEGER.fullmatch(text):
+        return int(re.split("[.,]", text)[0])
+    if _NUMBER.fullmatch(text):
+        return int(float(text)) if float(text).is_integer() else float(text)
+    return None
 
 
 def _as_typed(text: str) -> str | int | float:

@@ -3,6 +3,7 @@
 import codecs
 import re
 import unicodedata
+from functools import cache
 
 from deckwright.core.errors import refusal
 from deckwright.core.located import Location
@@ -15,13 +16,19 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _UTF8_LETTER = re.compile(rb"[\xc3-\xc5\xce-\xd1][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
-# Western words have an accent here and there. A run of them is another alphabet in a legacy code page.
-_OTHER_ALPHABET = re.compile(rb"[\xc0-\xff]{4}")
+# Signs of another code page than Windows-1252: a run of accents, or a symbol or odd capital inside a word.
+_OTHER_CODE_PAGE = re.compile(
+    rb"[\xc0-\xff]{4}|[a-z][\x8a\x8c\x8e\x9f]|[A-Za-z\xc0-\xff][\x83\x86-\x89\x98\xa3\xa5\xb3\xb9\xbf][a-z\xe0-\xff]"
+)
+_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SAVE_AS = "Save the file as UTF-8."
 
 
 def decode(data: bytes, file: str) -> str:
     """Text with composed accents and `\\n` line ends."""
+    if data.startswith(_WORKBOOK_MARKS):
+        remedy = "A new name doesn't change a file's format. Save it as plain text, or as .xlsx."
+        raise refusal("bad-encoding", Location(file), "this is an office document, not a text file", remedy)
     encoding = _encoding(data, file)
     try:
         text = data.decode(encoding)
@@ -33,8 +40,31 @@ def decode(data: bytes, file: str) -> str:
     text = text.replace("\ufeff", "").removesuffix("\x1a")  # old Windows programs end a file with Ctrl-Z
     if "\0" in text:
         at = Location(file, text.count("\n", 0, text.index("\0")) + 1)
-        raise refusal("bad-encoding", at, "this is not a text file", "Save it as plain text, in UTF-8.")
-    return unicodedata.normalize("NFC", text)
+        message = "this line has a NUL character, which text never has"
+        raise refusal("bad-encoding", at, message, "Save it as plain text, in UTF-8.")
+    return composed(_unfenced(text))
+
+
+def composed(text: str) -> str:
+    """Each accent joined to its letter (NFC)."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    # Sorting a pile of accents takes quadratic time, so long piles are broken up, as UAX #15 advises.
+    return unicodedata.normalize("NFC", _accent_pile().sub("\\g<0>\u034f", text))
+
+
+@cache
+def _accent_pile() -> re.Pattern[str]:
+    signs = map(chr, range(0x300, 0x1F000))
+    accents = "".join(sign for sign in signs if unicodedata.combining(unicodedata.normalize("NFD", sign)[0]))
+    return re.compile(f"(?![\0-\u02ff])[{accents}]{{30}}")
+
+
+def _unfenced(text: str) -> str:
+    """Without the ``` lines around text copied from a web page. Lines keep their numbers."""
+    if (fence := re.match(r"```\w* *(?=\n)", text)) and text.rstrip().endswith("\n```"):
+        return text.rstrip()[fence.end() : -3]
+    return text
 
 
 def _encoding(data: bytes, file: str) -> str:
@@ -47,7 +77,7 @@ def _encoding(data: bytes, file: str) -> str:
     try:
         data.decode("utf-8")
     except UnicodeDecodeError:
-        if other := _OTHER_ALPHABET.search(data):
+        if other := _OTHER_CODE_PAGE.search(data):
             at = Location(file, data.count(b"\n", 0, other.start()) + 1)
             message = "this file is in an old encoding that can't be told for sure"
             raise refusal("bad-encoding", at, message, _SAVE_AS) from None

@@ -8,17 +8,34 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, refusal
+from deckwright.core.findings import Finding
 from deckwright.core.located import Location
-from deckwright.reading.rows import Row, find_header, known_headings
+from deckwright.reading.rows import Row, find_header, known_headings, spreadsheet_error, too_many_cells
 
 _SAMPLE = 200  # rows read to choose the separator
 _NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-# A spreadsheet would run text that starts so as a formula; an apostrophe before it keeps it text.
-GUARDED = re.compile("'*[=+@-]")
+_ERROR = re.compile(r"(?:#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|ERROR!)|Err:5\d\d)\Z")
+# A spreadsheet would take such text for a formula or its error; an apostrophe before it keeps it text.
+GUARDED = re.compile(f"'*(?:[=+@-]|{_ERROR.pattern})")
+_TEXT_FORMULA = re.compile('="([^"]+)"')  # how some programs keep the zeros of 007
 
 
-def read_delimited(text: str, file: str, known: Container[str]) -> list[Row]:
-    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text):  # Excel's own hint
+def read_delimited(text: str, file: str, known: Container[str], findings: list[Finding]) -> list[Row]:
+    rows, faults = _separated(text, file, known), list[Finding]()
+    for row in rows:
+        for column, cell in row.cells.items():
+            if _ERROR.match(cell) and len(faults) <= limits.FINDINGS_PER_FILE:
+                faults.append(spreadsheet_error(cell).at(row.at(file, column)))
+            elif cell[0] in "'=":
+                row.cells[column] = _unguarded(cell)
+    findings += faults
+    return rows
+
+
+def _separated(text: str, file: str, known: Container[str]) -> list[Row]:
+    if not text.strip(",;\t\n "):
+        return []
+    if declared := re.match(r'"?sep=([^"\n])"?[,;\t]*\n', text):  # Excel's own hint
         return _rows("\n" + text[declared.end() :], file, declared[1], None)
     order = "\t,;|" if file.lower().endswith(".tsv") else ",;\t|"
     scores = {separator: _score(text, file, separator, known) for separator in order}
@@ -67,17 +84,10 @@ def _parsed(text: str, file: str, separator: str, sample: int | None, quoting: A
     rows, line, values = list[Row](), 1, 0
     try:
         for number, cells in enumerate(reader, 1):
-            if filled := {
-                column: _unguarded(cell.strip()) for column, cell in enumerate(cells) if cell.strip()
-            }:
+            if (values := values + 1 + len(cells) - cells.count("")) > 2 * limits.VALUES:
+                raise ContentError([too_many_cells().at(Location(file, line))])
+            if filled := {column: cell.strip() for column, cell in enumerate(cells) if cell.strip()}:
                 rows.append(Row(number, line, filled))
-            if (values := values + 1 + len(filled)) > 2 * limits.VALUES:
-                raise refusal(
-                    "limit",
-                    Location(file, line),
-                    f"this table has over {limits.VALUES:,} cells",
-                    "Split the deck.",
-                )
             line = reader.line_num + 1
             if len(rows) == sample:
                 break
@@ -90,4 +100,6 @@ def _parsed(text: str, file: str, separator: str, sample: int | None, quoting: A
 
 
 def _unguarded(cell: str) -> str:
+    if formula := _TEXT_FORMULA.fullmatch(cell):
+        return formula[1]
     return cell[1:] if cell[0] == "'" and GUARDED.match(cell) else cell

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from deckwright.core import limits
 from deckwright.core.errors import refusal
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
@@ -9,9 +10,12 @@ from deckwright.reading.coercion import Schema
 from deckwright.reading.folder import YAML, Folder
 from deckwright.reading.yaml_reader import read_yaml
 
+_GAME_VALUES = 2 * limits.VALUES  # in all of a game's files together
+
 
 def read_document(folder: Folder, name: str, schema: Schema, findings: list[Finding]) -> Any:
     """The file's data, still as text. Raises ContentError if there is none to be had."""
+    _require_room(folder, name)
     if name.lower().endswith(YAML):
         data = read_yaml(folder.text(name), folder.shown(name), findings)
     else:
@@ -21,4 +25,18 @@ def read_document(folder: Folder, name: str, schema: Schema, findings: list[Find
     if data is None:
         remedy = f"Fill it in. {schema.get('description', '')}".strip()
         raise refusal("empty-file", Location(folder.shown(name)), "this file is empty", remedy)
+    folder.values[name] = _values(data)
+    _require_room(folder, name)
     return data
+
+
+def _values(data: Any) -> int:
+    if isinstance(data, dict):
+        return 1 + len(data) + sum(map(_values, data.values()))
+    return 1 + sum(map(_values, data)) if isinstance(data, list) else 1
+
+
+def _require_room(folder: Folder, name: str) -> None:
+    if sum(folder.values.values()) > _GAME_VALUES:
+        message = f"with this file the game holds over {_GAME_VALUES:,} values"
+        raise refusal("limit", Location(folder.shown(name)), message, "Split the game.")

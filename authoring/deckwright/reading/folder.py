@@ -13,6 +13,7 @@ from deckwright.reading.decoding import decode
 
 YAML = (".yaml", ".yml")
 TABLES = (".csv", ".tsv", ".xlsx")
+_OTHER_SPREADSHEETS = (".ods", ".xls", ".xlsm", ".numbers")
 
 
 class Folder:
@@ -24,6 +25,7 @@ class Folder:
         self._roots = [Path(os.path.realpath(root)) for root in (path, *self.allow)]
         self.texts: dict[str, str] = {}  # by shown name, for quoting source lines
         self.opened: set[str] = set()
+        self.values: dict[str, int] = {}  # how many each document holds
 
     def shown(self, name: str) -> str:
         """The file's name in findings."""
@@ -52,18 +54,23 @@ class Folder:
         if name := self.find(stem, suffixes):
             return name
         strays = [name for name in self.names() if Path(name).stem.lower() not in {*others} - {stem}]
-        near = closest(f"{stem}.yaml", strays, 0.75) or next((n for n in strays if n.startswith(stem)), None)
-        remedy = f"Rename {quoted(near)} to {stem}.yaml, if that is the one." if near else "Add it."
+        stems = {name.partition(".")[0]: name for name in strays if "." in name}
+        near = stems.get(closest(stem, stems, 0.7) or "") or next(
+            (n for n in strays if n.startswith(stem)), None
+        )
+        remedy = _renaming(near, stem, suffixes) if near else "Add it."
         raise Mistake("missing-file", f"this game has no {stem}.yaml", remedy)
 
     def resolve(self, name: str) -> Path:
         path = self._inside(name)
         if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
             return path
+        if os.path.isdir(path):  # noqa: PTH112
+            raise Mistake("missing-file", f"{quoted(name)} is a folder, not a file", "Name a file.")
         within = name.replace("\\", "/").rpartition("/")[0]
         nearby = self.names(within)
         for other in nearby:  # macOS may store a name with its accents decomposed
-            if other != name and unicodedata.normalize("NFC", other) == name:
+            if other != name and unicodedata.normalize("NFC", _from_file_system(other)) == name:
                 return self.resolve(other)
         remedy = f"{suggestion(name, nearby)}Paths start from the game's folder."
         raise Mistake("missing-file", f"there is no file {quoted(name)}", remedy)
@@ -112,8 +119,25 @@ class Folder:
         return text
 
 
+def is_called(name: str, stem: str) -> bool:
+    """Whether `Folder.find` would take this file for `stem`."""
+    return _comparable(Path(name).stem) == _comparable(stem)
+
+
+def _renaming(name: str, stem: str, suffixes: tuple[str, ...]) -> str:
+    endings = [ending.lower() for ending in Path(name).suffixes]
+    if ".xlsx" in suffixes and endings and endings[-1] in _OTHER_SPREADSHEETS:
+        return f"{quoted(name)} is in a format that isn't read. Save it as {stem}.xlsx or {stem}.csv."
+    ending = next((ending for ending in endings if ending in suffixes), ".yaml")
+    return f"Rename {quoted(name)} to {stem}{ending}, if that is the one."
+
+
 def _comparable(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()
+    return unicodedata.normalize("NFC", _from_file_system(name)).lower()
+
+
+def _from_file_system(name: str) -> str:
+    return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace") if os.name != "nt" else name
 
 
 def _for_file_system(name: str) -> str:

@@ -3,8 +3,10 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
 from deckwright.core.located import Location
-from deckwright.core.wording import field_name
+from deckwright.core.wording import field_name, quoted
 
 _TITLE_ROWS = 20  # the header is among the first this many rows that aren't empty
 
@@ -16,6 +18,16 @@ class Row(NamedTuple):
 
     def at(self, file: str, column: int) -> Location:
         return Location(file, self.line, column + 1, f"row {self.number}, column {column_name(column)}")
+
+
+def too_many_cells() -> Mistake:
+    remedy = "Delete what lies outside the deck, or split it."
+    return Mistake("limit", f"this table has over {limits.VALUES:,} cells", remedy)
+
+
+def spreadsheet_error(value: str) -> Mistake:
+    remedy = "Mend its formula. If it is text, format the column as Text, and type it again."
+    return Mistake("bad-table", f"this cell holds the spreadsheet error {quoted(value)}", remedy)
 
 
 def column_name(column: int) -> str:
@@ -34,7 +46,10 @@ def find_header(rows: Sequence[Row], known: Container[str]) -> int:
     for place, row in enumerate(first):
         wide_enough = len(row.cells) > 1 or all(len(other.cells) == 1 for other in first)
         named = known_headings(row, known)
-        if named > 1 or (named and wide_enough and (len(row.cells) > widest or widest == 1)):
+        if named == len(row.cells) > 1:
+            return place
+        could_be = named > 1 or (named and wide_enough and (len(row.cells) > widest or widest == 1))
+        if could_be and not _inside_a_table(first, place):
             return place
         widest = max(widest, len(row.cells))
     # Headings of the designer's own, or one heading over stray cells. Else take the first row that is as wide
@@ -43,3 +58,11 @@ def find_header(rows: Sequence[Row], known: Container[str]) -> int:
     if first and known_headings(first[0], known):
         return 0
     return next((place for place, row in enumerate(first) if len(row.cells) >= usual), 0)
+
+
+def _inside_a_table(rows: Sequence[Row], place: int) -> bool:
+    """Whether rows as wide run straight down to this one, so that it is a card which looks like a header."""
+    top = place
+    while top and rows[top - 1].number == rows[top].number - 1:
+        top -= 1
+    return place - top > 1 and len(rows[top].cells) >= len(rows[place].cells)

@@ -1,12 +1,13 @@
 """Hold located data to a JSON Schema, and word each complaint for a designer."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from typing import Any
 
-from jsonschema import Draft202012Validator, ValidationError
+from jsonschema import ValidationError
 from jsonschema.exceptions import best_match
 from jsonschema.protocols import Validator
 
@@ -14,8 +15,9 @@ from deckwright.core import limits
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import SCHEMAS
-from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.core.wording import closest, listed, printable, quoted, suggestion
 from deckwright.reading.coercion import Expectation, Schema, coerce
+from deckwright.reading.validator import QuickValidator
 
 _KINDS = {
     "string": "text",
@@ -57,8 +59,9 @@ def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) ->
 
     Broken entries are left out, so that later checks can still run on the rest. None if all is broken.
     """
-    typed = coerce(data, Expectation([schema], schema))
-    broken = add_complaints(typed, Draft202012Validator(schema), at, findings)
+    expected = Expectation([schema], schema)
+    typed = coerce(data, expected)
+    broken = add_complaints(typed, QuickValidator(schema), expected, at, findings)
     if None in broken:
         return None
     if isinstance(typed, Map):
@@ -72,16 +75,24 @@ def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) ->
     return typed
 
 
-def add_complaints(typed: Any, validator: Validator, at: Location, findings: list[Finding]) -> set[Any]:
+def too_many(at: Location) -> Finding:
+    message = f"stopped after {limits.FINDINGS_PER_FILE} problems in this file"
+    return error("limit", at, message, "Mend those above, then run again.")
+
+
+def add_complaints(
+    typed: Any, validator: Validator, expected: Expectation, at: Location, findings: list[Finding]
+) -> set[Any]:
     """Returns the top-level keys or indexes that can't be used, with None for the whole."""
     found: dict[Finding, None] = {}
     broken: set[Any] = set()
     for failure in validator.iter_errors(typed):
-        found.update(dict.fromkeys(islice(_explain(failure, typed, at), limits.FINDINGS_PER_FILE + 1)))
+        found.update(
+            dict.fromkeys(islice(_explain(failure, typed, expected, at), limits.FINDINGS_PER_FILE + 1))
+        )
         if len(found) > limits.FINDINGS_PER_FILE:
             *shown, last = islice(found, limits.FINDINGS_PER_FILE + 1)
-            message = f"stopped after {limits.FINDINGS_PER_FILE} problems in this file"
-            findings += [*shown, error("limit", last.at, message, "Mend those above, then run again.")]
+            findings += [*shown, too_many(last.at)]
             return {None}
         if failure.validator != "additionalProperties" and (failure.path or failure.validator != "required"):
             broken.add(failure.path[0] if failure.path else None)
@@ -89,21 +100,29 @@ def add_complaints(typed: Any, validator: Validator, at: Location, findings: lis
     return broken
 
 
-def _explain(failure: ValidationError, root: Any, at: Location) -> Iterator[Finding]:
+def _explain(failure: ValidationError, root: Any, expected: Expectation, at: Location) -> Iterator[Finding]:
     if failure.context:
         failure = best_match([failure])
-    node, name, subject = root, "this file", None
+    node, name, subject = root, "this file" if at == Location(at.file) else "this entry", None
     for step in failure.absolute_path:
         at, node = node.where(step), node[step]
+        expected = expected.field(step) if isinstance(step, str) else expected.item()
         name = quoted(step) if isinstance(step, str) else "this entry"
         subject = subject or (at if isinstance(root, Seq) else None)
     schema = failure.schema if isinstance(failure.schema, dict) else {}
-    for code, place, message, remedy in _wordings(failure, schema, name, at):
-        yield error(code, place, message, remedy.strip() or "Change it to fit the schema.", subject)
+    for code, place, message, remedy in _wordings(failure, schema, expected, name, at):
+        heading = code == "unknown-key" and place.cell  # one mistake, however many rows are under it
+        yield error(
+            code,
+            place,
+            message,
+            remedy.strip() or "Change it to fit the schema.",
+            None if heading else subject,
+        )
 
 
 def _wordings(
-    failure: ValidationError, schema: Schema, name: str, at: Location
+    failure: ValidationError, schema: Schema, expected: Expectation, name: str, at: Location
 ) -> Iterator[tuple[str, Location, str, str]]:
     keyword, value = str(failure.validator), failure.instance
     rule: Any = failure.validator_value
@@ -112,19 +131,20 @@ def _wordings(
     if keyword == "additionalProperties" and isinstance(value, Map):
         for key in (key for key in value if key not in known):
             remedy = suggestion(key, known) or f"Remove it. The keys here are {listed(known, most=40)}."
+            if value.where_key(key).cell:
+                remedy += ' To keep a column of notes, start its heading with "#".'
             yield "unknown-key", value.where_key(key), f"unknown key {quoted(key)}", remedy
     elif keyword == "required" and isinstance(value, Map):
-        strays = (
-            [key for key in value if key not in known] if schema.get("additionalProperties") is False else []
-        )
-        for key in rule:
-            if key in value or any(closest(stray, known) == key for stray in strays):
-                continue  # a mistyped key is one problem, not two
-            about_key = known[key].get("description", "") if isinstance(known.get(key), dict) else about
+        strays = [key for key in value if key not in expected.keys][:20] if expected.closed else []
+        mistyped = {closest(stray, expected.keys) for stray in strays}  # one problem, not two
+        for key in (key for key in rule if key not in value and key not in mistyped):
+            about_key = next(
+                (s["description"] for s in expected.field(key).schemas if "description" in s), about
+            )
             state = "blank" if key in value.places else "missing"
             yield "missing-key", value.where_key(key), f"{quoted(key)} is {state}", f"Add it. {about_key}"
     elif keyword in ("enum", "const"):
-        choices = [str(choice) for choice in (rule if keyword == "enum" else [rule])]
+        choices = [printable(str(choice)) for choice in (rule if keyword == "enum" else [rule])]
         remedy = f"{suggestion(str(value), choices)}Use {listed(choices, 'or')}."
         yield "bad-value", at, f"{name} can't be {_shown(value)}", remedy
     elif keyword == "type":
@@ -132,7 +152,11 @@ def _wordings(
         if "string" in rule and isinstance(value, dict | list):
             about = "An unquoted colon or bracket does this: put the text in straight quotes."
         elif rule == "array" and name == "this file":
-            about = f'Start each entry with "- ". {about}'
+            about = f'Start each entry with "- ": a plain hyphen and a space. {about}'
+        elif rule == "object" and isinstance(value, str) and re.match(r"\w+(:\S|:\xa0|：)", value):
+            about = "Type a plain colon and a plain space after the key."
+        elif isinstance(value, str) and re.fullmatch(r"[0-9]+[.,][0-9]{3}|[0-9]+,[0-9]+", value):
+            about = "Write numbers without thousands separators, and decimals with a point."
         yield "wrong-type", at, f"{name} must be {wanted}, not {_shown(value)}", about
     elif keyword in _BOUNDS:
         message = f"{name} {_BOUNDS[keyword].format(f'{rule:,}')}"

@@ -3,39 +3,44 @@
 import datetime
 import io
 import re
-import unicodedata
 import warnings
 import zipfile
-from collections.abc import Iterator
-from contextlib import closing
-from itertools import zip_longest
+from collections.abc import Container, Iterator
 from pathlib import PurePosixPath
 from typing import Any
 
-from openpyxl import load_workbook
-from openpyxl.utils import column_index_from_string
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
+from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.wording import listed, quoted
-from deckwright.reading.rows import Row
+from deckwright.reading.decoding import composed
+from deckwright.reading.rows import Row, find_header, known_headings, spreadsheet_error, too_many_cells
 
+_ELEMENTS = 3 * limits.VALUES  # of XML, in the whole workbook
+_STYLE_ELEMENTS = 20_000  # each costs the library as much as ten cells
+_SHEETS = 100
+_CELL = re.compile(rb"<(?:\w{1,9}:)?c[ />]")
 _DIGITS = re.compile(r'(?:"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|([$€£]))?(#,##)?(0+)(?:\.(0+))?(%?)')
-_MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]{1,3}(\d+)"')
-_ESCAPE = re.compile("_x(000[9AD]|005F)_")
+_ESCAPE = re.compile("_x(000[9AD]|005F)_", re.IGNORECASE)
 _AS_TEXT = "Format the column as Text, and type it again."
 
 
-def read_workbook(data: bytes, file: str, findings: list[Finding]) -> list[Row]:
+def read_workbook(data: bytes, file: str, known: Container[str], findings: list[Finding]) -> list[Row]:
+    """`known` are the headings by which the deck's sheet is told from a sheet of notes."""
+    if not data:
+        return []
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_BYTES:
-                message = f"this workbook unpacks to over {limits.WORKBOOK_BYTES // 2**20} MB"
-                raise Mistake("limit", message, "Keep only the deck's sheet in it, or save that as CSV.")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which don't change the values
-            return _deck_rows(data, file, findings)
+            reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            with reader.archive:
+                _require_modest(reader.archive)
+                return _deck_rows(reader, file, known, findings)
     except Mistake:
         raise
     except Exception as failure:  # the library raises whatever the damage leads to
@@ -43,94 +48,138 @@ def read_workbook(data: bytes, file: str, findings: list[Finding]) -> list[Row]:
         raise Mistake("bad-table", message, "Save it again as .xlsx, without a password.") from None
 
 
-def _deck_rows(data: bytes, file: str, findings: list[Finding]) -> list[Row]:
-    # Only a second reading, without saved values, tells a blank cell from a formula that has no value.
-    books = [
-        load_workbook(io.BytesIO(data), read_only=True, data_only=saved, keep_links=False)
-        for saved in (True, False)
-    ]
-    with closing(books[0]), closing(books[1]):
-        sheets = [sheet for sheet in books[0].worksheets if sheet.sheet_state == "visible"]
-        deck = PurePosixPath(file).stem.casefold()
-        filled = {}
-        for sheet in [sheet for sheet in sheets if sheet.title.strip().casefold() == deck] or sheets:
-            faults: list[Finding] = []
-            if rows := list(_rows(sheet, books[1][sheet.title], file, faults)):
-                filled[sheet.title] = (_with_merges(rows, sheet), faults)
-            if len(filled) > 1:
-                message = (
-                    f"this workbook has several sheets ({listed(map(quoted, filled))}), "
-                    f"and none is called {quoted(deck)}"
-                )
-                raise Mistake("bad-table", message, f"Rename the deck's sheet to {deck}.")
-    rows, faults = next(iter(filled.values()), ([], []))
-    findings += faults[: limits.FINDINGS_PER_FILE]
-    return rows
+def _require_modest(archive: zipfile.ZipFile) -> None:
+    """Counting tags is quick, and parsing them isn't."""
+    remedy = "Copy only the deck's cells to a new workbook, or save its sheet as CSV."
+    if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_BYTES:
+        raise Mistake("limit", f"this workbook unpacks to over {limits.WORKBOOK_BYTES // 2**20} MB", remedy)
+    total = 0
+    for entry in archive.infolist():
+        with archive.open(entry) as part:
+            xml = part.read(entry.file_size)  # no further, whatever the packed stream holds
+        elements = xml.count(b"<") - xml.count(b"</")
+        total += elements
+        if total > _ELEMENTS or (entry.filename == "xl/styles.xml" and elements > _STYLE_ELEMENTS):
+            raise Mistake("limit", "this workbook has too many cells or styles", remedy)
+        if elements > limits.VALUES and len(_CELL.findall(xml)) > limits.VALUES:
+            raise too_many_cells()
 
 
-def _rows(saved: Any, typed: Any, file: str, faults: list[Finding]) -> Iterator[Row]:
-    work = 0
-    for sheet in (saved, typed):
-        sheet.reset_dimensions()  # the declared size is often wrong
-    for number, (cells, sources) in enumerate(zip(saved.iter_rows(), typed.iter_rows(), strict=True), 1):
-        row = Row(number, number, {})
-        for column, (cell, source) in enumerate(zip_longest(cells, sources)):
-            try:
-                text = _shown(cell, source.data_type == "f") if source.value is not None else ""
-            except Mistake as mistake:
-                faults.append(mistake.at(row.at(file, column)))
-                text = ""
-            if text:
-                row.cells[column] = text
-        work += 1 + len(cells) + 10 * len(row.cells)
-        if work > 12 * limits.VALUES:
-            raise Mistake(
-                "limit", f"this sheet has over {limits.VALUES:,} cells", "Delete what lies outside the deck."
+def _deck_rows(reader: Any, file: str, known: Container[str], findings: list[Finding]) -> list[Row]:
+    # The steps of load_workbook, without the sheets: it would pad them with every blank cell, and tell a
+    # blank from a formula with no value only by a second reading.
+    reader.read_manifest()
+    reader.read_strings()
+    reader.read_workbook()
+    apply_stylesheet(reader.archive, reader.wb)
+    parts = {
+        link.target: sheet.name
+        for sheet, link in reader.parser.find_sheets()
+        if sheet.state == "visible" and link.Type.endswith("/worksheet")
+    }
+    if len(parts) > _SHEETS:
+        raise Mistake("limit", f"this workbook has over {_SHEETS} sheets", "Keep only the deck's.")
+    deck = PurePosixPath(file).stem.casefold()
+    named = {part: title for part, title in parts.items() if title.strip().casefold() == deck}
+    sheets = [_Sheet(reader, part, title, file) for part, title in (named or parts).items()]
+    filled = [sheet for sheet in sheets if sheet.rows]
+    tables = [sheet for sheet in filled if not _is_notes(sheet.rows, known)] or filled
+    if len(tables) > 1:
+        titles = listed(quoted(sheet.title) for sheet in tables)
+        message = f"this workbook has several sheets ({titles}), and none is called {quoted(deck)}"
+        raise Mistake("bad-table", message, f"Rename the deck's sheet to {deck}.")
+    findings += tables[0].faults if tables else []
+    return tables[0].rows if tables else []
+
+
+def _is_notes(rows: list[Row], known: Container[str]) -> bool:
+    return all(len(row.cells) == 1 for row in rows) and not known_headings(
+        rows[find_header(rows, known)], known
+    )
+
+
+class _Parser(WorkSheetParser):
+    def parse_cell(self, element: Any) -> Any:
+        return {**super().parse_cell(element), "formula": element.find(FORMULA_TAG) is not None}
+
+
+class _Sheet:
+    def __init__(self, reader: Any, part: str, title: str, file: str) -> None:
+        self.title, self.file, self.book = title, file, reader.wb
+        self.faults: list[Finding] = []
+        with reader.archive.open(part) as source:
+            parser: Any = _Parser(
+                source,
+                reader.shared_strings,
+                data_only=True,
+                epoch=self.book.epoch,
+                date_formats=self.book._date_formats,
+                timedelta_formats=self.book._timedelta_formats,
             )
-        if row.cells:
-            yield row
+            self.rows = list(self._rows(parser))
+        self._fill_merged(parser.merged_cells.mergeCell if parser.merged_cells else [])
+
+    def _rows(self, parser: Any) -> Iterator[Row]:
+        letters = 0
+        for number, cells in parser.parse():
+            row = Row(number, number, {})
+            for cell in cells:
+                try:
+                    text = _shown(cell, self._pattern(cell))
+                except Mistake as mistake:
+                    text = ""
+                    if len(self.faults) <= limits.FINDINGS_PER_FILE:
+                        self.faults.append(mistake.at(row.at(self.file, cell["column"] - 1)))
+                if text:
+                    row.cells[cell["column"] - 1] = text
+                if (letters := letters + len(text)) > limits.FILE_BYTES:  # many cells can share one text
+                    message = f"this sheet holds over {limits.FILE_BYTES // 2**20} MB of text"
+                    raise Mistake("limit", message, "Split the deck.")
+            if row.cells:
+                yield row
+
+    def _pattern(self, cell: dict[str, Any]) -> str:
+        if cell["value"] is None or cell["data_type"] == "s":
+            return ""
+        number = self.book._cell_styles[cell["style_id"] or 0].numFmtId
+        if number < BUILTIN_FORMATS_MAX_SIZE:
+            return BUILTIN_FORMATS.get(number, "")
+        return str(self.book._number_formats[number - BUILTIN_FORMATS_MAX_SIZE])
+
+    def _fill_merged(self, merges: list[Any]) -> None:
+        """A cell merged down several rows belongs to each of them."""
+        by_number, steps = {row.number: row for row in self.rows}, 0
+        for merge in merges:
+            column, top = merge.min_col - 1, by_number.get(merge.min_row)
+            below = range(merge.min_row + 1, min(merge.max_row, self.rows[-1].number) + 1) if top else ()
+            if (steps := steps + len(below)) > limits.VALUES:
+                raise too_many_cells()
+            for number in below:
+                if top and column in top.cells and number in by_number:
+                    by_number[number].cells[column] = top.cells[column]
 
 
-def _with_merges(rows: list[Row], sheet: Any) -> list[Row]:
-    """A cell merged down several rows belongs to each of them."""
-    by_number, steps = {row.number: row for row in rows}, limits.VALUES
-    with sheet._get_source() as source:
-        merges = _MERGED_DOWN.findall(source.read())
-    for letters, first, last in merges:
-        column, top = column_index_from_string(letters.decode()) - 1, by_number.get(int(first))
-        below = range(int(first) + 1, int(last) + 1)[: max(0, steps)]
-        steps -= len(below)
-        for number in below if top and column in top.cells else ():
-            if top and number in by_number:
-                by_number[number].cells[column] = top.cells[column]
-    return rows
-
-
-def _shown(cell: Any, formula: bool) -> str:
-    value = cell.value
+def _shown(cell: dict[str, Any], pattern: str) -> str:
+    value = cell["value"]
     if value is None:
-        if formula and cell.data_type not in ("str", "s"):
+        if cell["formula"] and cell["data_type"] not in ("str", "s"):
             remedy = "Open the workbook in a spreadsheet program and save it, or type the value."
             raise Mistake("bad-table", "this formula has no saved value", remedy)
         return ""
-    if cell.data_type == "e":
-        raise Mistake(
-            "bad-table",
-            f"this cell holds the spreadsheet error {quoted(value)}",
-            f"Mend its formula. Or: {_AS_TEXT}",
-        )
+    if cell["data_type"] == "e":
+        raise spreadsheet_error(value)
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        return _number(value, cell.number_format or "General")
+        return _number(value, pattern)
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        if isinstance(value, datetime.date) and cell.number_format.lower().replace("\\", "") == "yyyy-mm-dd":
+        if isinstance(value, datetime.date) and pattern.lower().replace("\\", "") == "yyyy-mm-dd":
             return value.isoformat()[:10]
         raise Mistake(
             "bad-table", f"the spreadsheet has turned this cell into a date or time ({value})", _AS_TEXT
         )
     text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), str(value))
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n").strip())
+    return composed(text.replace("\r\n", "\n").replace("\r", "\n").strip())
 
 
 def _number(value: float, pattern: str) -> str:

@@ -2,19 +2,24 @@
 
 import csv
 import io
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import yaml
 
 from deckwright.core.errors import UsageError
-from deckwright.reading.coercion import Expectation, Schema
+from deckwright.core.located import Bare
+from deckwright.reading.coercion import Expectation, Schema, coerce
 from deckwright.reading.delimited import GUARDED
 from deckwright.reading.folder import YAML
 from deckwright.reading.tables import NESTED
 
 Records = Sequence[Mapping[str, Any]]
 SCHEMA_LINE = "# yaml-language-server: $schema="
+_ANYTHING = Expectation([], {})
+_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufeff\ufffe\uffff]")  # in a plain cell
+_WORKBOOK_ESCAPE = re.compile(r"(?<!\\)x(?=[0-9A-Fa-f]{4}_)")  # a workbook reads _x000A_ as a line break
 _CELL_LENGTH = 32_767  # the most that a workbook's cell holds
 
 
@@ -38,52 +43,86 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
+def _is_number(text: str) -> bool:
+    """To our reader, which knows some that YAML doesn't: 1e+20."""
+    return not isinstance(coerce(Bare(text), _ANYTHING), str)
+
+
+def _float(dumper: Any, number: float) -> Any:
+    """As it prints. The stock form of 1e+20 is 1.0e+20, which we would read as text."""
+    return dumper.represent_scalar(dumper.resolve(yaml.ScalarNode, str(number), (True, False)), str(number))
+
+
 def _text(dumper: _Dumper, text: str) -> yaml.Node:
-    style = "|" if "\n" in text else '"' if text[:1] in "“‘„”" or "#" in text else None
+    hidden = not text.replace("\n", "").isprintable()  # only double quotes can spell these out
+    style = "|" if "\n" in text else None
+    if (
+        hidden
+        or _WORKBOOK_ESCAPE.search(text)
+        or text[:1] in "“‘„”"
+        or ("#" in text and "\n" not in text)
+        or _is_number(text)
+    ):
+        style = '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
 def _list(dumper: _Dumper, items: list[Any]) -> yaml.Node:
-    return dumper.represent_sequence(
-        "tag:yaml.org,2002:seq", items, not any(isinstance(item, dict) for item in items)
-    )
+    flow = dumper.default_flow_style or not any(isinstance(item, dict) for item in items)
+    return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow)
 
 
 _Dumper.add_representer(str, _text)
+_Dumper.add_representer(float, _float)
 _Dumper.add_representer(list, _list)
 
 
 def _yaml(data: Any, flow: bool = False) -> str:
     text: str = yaml.dump(
-        data, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=108, default_flow_style=flow
+        data,
+        Dumper=_Dumper,
+        allow_unicode=True,
+        sort_keys=False,
+        width=2**30 if flow else 108,
+        default_flow_style=flow,
     )
     return text
 
 
 def _table(records: Records, record: Expectation) -> list[list[Any]]:
     columns: list[list[Any]] = []
+    # An empty row would be no card.
+    records = [
+        entry if any(value != "" for value in entry.values()) else {**entry, "count": 1} for entry in records
+    ]
     for key in dict.fromkeys(key for entry in records for key in entry):
-        cells = [_cell(entry.get(key, ""), key, record.field(key)) for entry in records]
+        cells = [_cell(entry.get(key, ""), record.field(key)) for entry in records]
         if None in cells:  # something that plain cells would lose
-            nested = [_yaml([entry[key]], True).strip()[1:-1] if key in entry else "" for entry in records]
+            nested = [_nested(entry[key]) if key in entry else "" for entry in records]
             columns.append([key + NESTED, *nested])
         else:
             columns.append([key, *cells])
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def _cell(value: Any, key: str, expected: Expectation) -> str | float | None:
+def _nested(value: Any) -> str:
+    return _WORKBOOK_ESCAPE.sub(r"\\x78", _yaml([value], True).strip()[1:-1])
+
+
+def _cell(value: Any, expected: Expectation) -> str | float | None:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
         # A cell's outer spaces aren't read. A final line break, which `|` adds in YAML, prints nothing.
-        return value.rstrip("\n") if value.rstrip("\n") == value.strip() else None
+        text = value.rstrip("\n")
+        kept = text == value.strip() and not _UNWRITABLE.search(text) and not _WORKBOOK_ESCAPE.search(text)
+        return text if kept and coerce(Bare(text), expected) == text else None
     if isinstance(value, int | float):
-        return value
+        return value if f"{value:.15g}" == str(value) else str(value)  # a workbook would show 2.0 as 2
     words = (
         isinstance(value, list)
         and value
-        and all(isinstance(item, str) and item == item.strip() for item in value)
+        and all(isinstance(item, str) and item and _cell(item, expected.item()) == item for item in value)
     )
     if (
         words

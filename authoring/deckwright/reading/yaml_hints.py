@@ -4,6 +4,7 @@ import re
 
 import yaml
 
+from deckwright.core import limits
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
 
@@ -14,12 +15,26 @@ _SLIPS = (
     (r"^(<{7}|={7}|>{7})", "this is a merge conflict marker", "Finish the merge, and remove the markers."),
     (r"^[ -]*\t", "a tab is used to indent", "Indent with spaces: YAML doesn't allow tabs there."),
     (r"^[ -]*\xa0|:\xa0", "a no-break space stands where a space is needed", "Type the spaces again."),
+    (r"^```", "``` marks code in Markdown, and isn't YAML", "Delete this line."),
+    (r"^ *[–—•] ", "this entry starts with a dash or bullet that isn't a hyphen", 'Start it with "- ".'),
+    (r'^[ -]*\w+: +"[^"]*$', "this quote is never closed", "Add the closing quote."),
+    (r"^[ -]*\w+: +'.*\w'\w", "an apostrophe ends the single quotes early", 'Use double quotes (").'),
+    (r"""^[ -]*\w+: +(".*"|'.*'|\[.*\]) *\w""", "text follows a closing quote or bracket", _QUOTE_IT),
     (r"(^|[:\[{,-] *)[“‘„]", "curly quotes don't quote text in YAML", 'Use straight quotes (") instead.'),
     (r"^[ -]*\w+: +[^\"'\[{|>].*:( |$)", "an unquoted colon is read as the start of a value", _QUOTE_IT),
-    (r"^[ -]*\w+: +(\{[{%]|[@`%*&!,?-])", "this value starts with a sign that YAML reserves", _QUOTE_IT),
+    (
+        r"^[ -]*\w+: +(\{[{%]|[@`%*&!,?-]|[>|] *[^ #+-])",
+        "this value starts with a sign that YAML reserves",
+        _QUOTE_IT,
+    ),
     (r"^[ -]*\w+:[^ /]", "a space is missing after the colon", "Write key: value."),
     (r"^ *-[^ -]", "a space is missing after the dash", 'Start each entry with "- ".'),
 )
+
+
+def too_deep(at: Location) -> Finding:
+    message = f"this is nested over {limits.NESTING} deep"
+    return error("limit", at, message, "Look for brackets that are never closed.")
 
 
 def explain_syntax(failure: yaml.YAMLError, text: str, file: str) -> Finding:
@@ -35,6 +50,8 @@ def explain_syntax(failure: yaml.YAMLError, text: str, file: str) -> Finding:
         Location(file)
     ]
     context = getattr(failure, "context", None) or ""
+    if "nesting" in problem:  # some builds of the parser have a limit of their own
+        return too_deep(places[0])
     if "quoted scalar" in context:
         if "escape" in problem or "hex" in problem:
             remedy = "Use single quotes (') around it, or / in a path."
@@ -46,6 +63,8 @@ def explain_syntax(failure: yaml.YAMLError, text: str, file: str) -> Finding:
         for pattern, cause, remedy in _SLIPS:
             if re.search(pattern, lines[at.line - 1][:500]):
                 return error("yaml-syntax", at, cause, remedy)
+    if "simple key" in context and re.search(r": +[|>]-? *$", lines[max(0, places[-1].line - 2)]):
+        return error("yaml-syntax", places[-1], "this line isn't indented under its key", "Add two spaces.")
     if "flow" in context:
         remedy = "Close the bracket, put commas between its items, and quote text that holds ? : [ ] { or }."
         return error("yaml-syntax", places[-1], f"this bracket's contents can't be read: {problem}", remedy)

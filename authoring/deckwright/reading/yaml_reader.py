@@ -4,8 +4,8 @@ The tree is built from the parser's events, not by its composer, which recurses 
 a depth or a size.
 """
 
+import gc
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -17,23 +17,35 @@ from deckwright.core.errors import ContentError, refusal
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Bare, Location, Map, Seq
 from deckwright.core.wording import quoted, suggestion
-from deckwright.reading.yaml_hints import explain_syntax
+from deckwright.reading.decoding import composed
+from deckwright.reading.schemas import too_many
+from deckwright.reading.yaml_hints import explain_syntax, too_deep
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_TAGS = {None, "!"} | {
+_TAGS = {None} | {
     f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map", "merge")
 }
-_LINE_BREAK = re.compile("[\n\x85\u2028\u2029]")  # as the parser counts lines
+# The parser ends a line at these, though editors don't. It is shown stand-ins that no text uses.
+_HIDE_BREAKS = str.maketrans("\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2")
+_SHOW_BREAKS = {hidden: shown for shown, hidden in _HIDE_BREAKS.items()}
+_SPACED_SIGNS = re.compile(r"\S(?: \S)+\n?")
 _CUT_SHORT = re.compile(r" #[^\s#]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_yaml(text: str, file: str, findings: list[Finding]) -> Any:
     """The file's data, or None if it has none. Raises ContentError where reading can't go on."""
+    if re.search("[\x85\u2028\u2029]", text):
+        text = text.translate(_HIDE_BREAKS)
+    collecting = gc.isenabled()
+    gc.disable()  # the tree has no cycles, and looking for them doubles the time for a large file
     try:
         return _Builder(text, file, findings).build()
     except yaml.YAMLError as failure:
         raise ContentError([explain_syntax(failure, text, file)]) from None
+    finally:
+        if collecting:
+            gc.enable()
 
 
 @dataclass
@@ -53,7 +65,8 @@ class _Open:
 class _Builder:
     def __init__(self, text: str, file: str, findings: list[Finding]) -> None:
         self.text, self.file, self.findings = text, file, findings
-        self.lines = _LINE_BREAK.split(text) if "#" in text else []
+        self.lines = text.split("\n")
+        self.findings_before = len(findings)
         self.stack: list[_Open] = []
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # the node, its values, its depth
         self.values = 0
@@ -62,21 +75,36 @@ class _Builder:
     def build(self) -> Any:
         events: Iterator[Any] = yaml.parse(self.text, Loader=_Loader)
         for event in events:
-            at = Location(self.file, event.start_mark.line + 1, event.start_mark.column + 1)
-            if getattr(event, "tag", None) not in _TAGS:
-                remedy = 'Put text that starts with "!" in straight quotes.'
-                raise refusal("yaml-syntax", at, f"the tag {quoted(event.tag)} means nothing here", remedy)
+            if isinstance(event, yaml.CollectionEndEvent):
+                self._close()
+                continue
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            at = self._place(event)
             if isinstance(event, yaml.ScalarEvent):
                 self._scalar(event, at)
             elif isinstance(event, yaml.CollectionStartEvent):
+                self._refuse_as_key(at)
                 node = Map(at) if isinstance(event, yaml.MappingStartEvent) else Seq(at)
                 self.stack.append(_Open(node, event.anchor, bool(event.flow_style), self.values))
                 self._grow(1, 0, at)
-            elif isinstance(event, yaml.CollectionEndEvent):
-                self._close()
-            elif isinstance(event, yaml.AliasEvent):
+            else:
                 self._alias(event.anchor or "", at)
         return self.root
+
+    def _place(self, event: Any) -> Location:
+        mark = event.start_mark
+        at = Location(self.file, mark.line + 1, mark.column + 1)
+        if getattr(event, "tag", None) not in _TAGS:
+            remedy = 'Put text that starts with "!" in straight quotes.'
+            raise refusal("yaml-syntax", at, f"the tag {quoted(event.tag)} means nothing here", remedy)
+        return at
+
+    def _report(self, finding: Finding) -> None:
+        if len(self.findings) - self.findings_before < limits.FINDINGS_PER_FILE:
+            self.findings.append(finding)
+        elif finding.severity == "error":
+            raise ContentError([too_many(finding.at)])
 
     def _grow(self, values: int, depth: int, at: Location) -> None:
         self.values += values
@@ -84,13 +112,14 @@ class _Builder:
             message = f"this file holds over {limits.VALUES:,} values, with its aliases expanded"
             raise refusal("limit", at, message, "Split the deck, or use fewer aliases.")
         if len(self.stack) + depth > limits.NESTING:
-            message = f"this is nested over {limits.NESTING} deep"
-            raise refusal("limit", at, message, "Look for brackets that are never closed.")
+            raise ContentError([too_deep(at)])
 
     def _scalar(self, event: Any, at: Location) -> None:
         text = event.value
         if not text.isascii():  # escapes can spell what decoding has already tidied elsewhere
-            text = unicodedata.normalize("NFC", _SURROGATE.sub("\ufffd", text))
+            text = composed(_SURROGATE.sub("\ufffd", text).translate(_SHOW_BREAKS))
+        if event.end_mark.line >= at.line and _SPACED_SIGNS.fullmatch(text):
+            text = self._unfolded(event, text)
         value: str | None = text
         if not event.style and event.tag != "tag:yaml.org,2002:str":
             value = Bare(text) if text else None
@@ -101,17 +130,26 @@ class _Builder:
             self.anchors[event.anchor] = (value, weight, 0)
         self._add(value, at, 0)
 
+    def _unfolded(self, event: Any, text: str) -> str:
+        """Lines of single signs are a grid's rows. YAML would join them into one long row."""
+        start, end = event.start_mark, event.end_mark
+        rows = self.lines[start.line : end.line + 1]
+        rows[-1] = rows[-1][: end.column]
+        rows[0] = "" if event.style in (">", "|") else rows[0][start.column :]
+        typed = "\n".join(row.strip() for row in rows).strip("\"'\n")
+        return typed if "\n" in typed and typed.split() == text.split() else text
+
     def _look_for_slips(self, event: Any, at: Location) -> None:
         """Valid YAML that doesn't say what its writer meant."""
         text, end = event.value, event.end_mark
         if end.line < len(self.lines) and _CUT_SHORT.match(self.lines[end.line], end.column):
             message = 'an unquoted "#" starts a comment, so the rest of this line is dropped'
             remedy = 'Put the whole value in straight quotes. If a comment is meant, put a space after "#".'
-            self.findings.append((warning if text else error)("unquoted-hash", at, message, remedy))
+            self._report((warning if text else error)("unquoted-hash", at, message, remedy))
         if text[:1] in ("“", "‘", "„", "”") and text[-1] in "”’“":
             message = f"{quoted(text)} is in curly quotes, which YAML takes as part of the text"
             remedy = 'Use straight quotes ("). To print the curly ones, put straight ones around them.'
-            self.findings.append(warning("curly-quotes", at, message, remedy))
+            self._report(warning("curly-quotes", at, message, remedy))
         top = self.stack[-1] if self.stack else None
         if (
             not text
@@ -123,10 +161,9 @@ class _Builder:
         ):
             message = f"{quoted(top.key)} has no value: inside {{ }} a comma ends the text before it"
             remedy = "Put text with a comma in straight quotes, and a space after each key's colon."
-            self.findings.append(error("yaml-syntax", top.key_at, message, remedy))
+            self._report(error("yaml-syntax", top.key_at, message, remedy))
 
     def _no_colon(self, key: str, key_at: Location, at: Location) -> bool:
-        self.lines = self.lines or _LINE_BREAK.split(self.text)
         start = key_at.column - 1 + len(key)
         return at.line == key_at.line and ":" not in self.lines[at.line - 1][start : at.column]
 
@@ -150,6 +187,11 @@ class _Builder:
             self.anchors[done.anchor] = (done.node, self.values - done.values_before, done.depth)
         self._add(done.node, done.node.at, done.depth)
 
+    def _refuse_as_key(self, at: Location) -> None:
+        if self.stack and isinstance(self.stack[-1].node, Map) and self.stack[-1].key is None:
+            remedy = 'Put a value that starts with "{", "[" or "?" in straight quotes: "{{ name }}".'
+            raise refusal("yaml-syntax", at, "a key must be a word", remedy)
+
     def _add(self, value: Any, at: Location, depth: int) -> None:
         if not self.stack:
             if self.root is not None and value is not None:
@@ -164,8 +206,7 @@ class _Builder:
             top.node.put(value, at)
         elif top.key is None:
             if not isinstance(value, str):
-                remedy = 'Put a value that starts with "{", "[" or "?" in straight quotes: "{{ name }}".'
-                raise refusal("yaml-syntax", at, "a key must be a word", remedy)
+                self._refuse_as_key(at)
             top.key, top.key_at = str(value), at
         else:
             self._entry(top, top.node, top.key, value, at)
@@ -180,6 +221,6 @@ class _Builder:
         elif key in node:
             message = f"{quoted(key)} is given twice, first on line {node.where_key(key).line}"
             remedy = 'Remove one. If a new entry starts here, put "- " before it.'
-            self.findings.append(error("duplicate-key", top.key_at or at, message, remedy))
+            self._report(error("duplicate-key", top.key_at or at, message, remedy))
         else:
             node.put(key, value, at, top.key_at)

@@ -2,6 +2,7 @@
 
 import codecs
 import zlib
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +15,8 @@ from deckwright.core.wording import counted, quoted
 from deckwright.words.folding import Folding
 
 TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
+_LONGEST_WORD = 60  # as in a theme
+_MOST_LINES = 3_000_000
 _DATA = Path(__file__).parent / "data"
 
 # A word's rarity orders it for examples and for the bots: familiar, then obscure, then offensive.
@@ -67,18 +70,28 @@ def build_lexicon(settings: Mapping[str, Any], own: Iterable[str], folding: Fold
 
 def read_word_list(text: str, file: str, folding: Folding, findings: list[Finding]) -> list[str]:
     """The folded words of a file with one on each line; `#` starts a comment."""
-    words, skipped = [], []
-    for number, line in enumerate(text.split("\n"), 1):
-        word = folding.fold(line.partition("#")[0])
-        if word.isalpha():
+    words, skipped, lines = [], [], text.split("\n", _MOST_LINES)
+    if len(lines) > _MOST_LINES:
+        message = f"this word file has over {_MOST_LINES:,} lines"
+        findings.append(
+            error("limit", Location(file, _MOST_LINES + 1), message, "Keep the words that players know.")
+        )
+        return []
+    repeats = Counter(lines)
+    for line in repeats:
+        typed = line.partition("#")[0].strip()
+        word = folding.fold(typed)
+        # Folding drops spaces, so columns or a whole list on one line would pass for one word.
+        if word.isalpha() and len(word) <= _LONGEST_WORD and "\t" not in typed:
             words.append(word)
         elif word:
-            skipped.append((number, line))
+            skipped.append(line)
     if skipped:
-        number, line = skipped[0]
-        message = (
-            f"{quoted(line.strip())} is not a word, so it is left out ({counted(len(skipped), 'such line')})"
+        number, such = (
+            lines.index(skipped[0]) + 1,
+            counted(sum(map(repeats.__getitem__, skipped)), "such line"),
         )
+        message = f"{quoted(skipped[0].strip())} is not a word, so it is left out ({such})"
         remedy = "Put one word on each line, with no digits, commas or other signs."
         findings.append(warning("not-a-word", Location(file, number), message, remedy))
     if not words:

@@ -94,7 +94,7 @@ class Grid:
 def read_grid(typed: str | Sequence[str]) -> Grid:
     """Rows on their own lines, in a list, or with `/` between them; spaces between marks don't count."""
     text = upper(typed if isinstance(typed, str) else "\n".join(typed)).replace("…", "...").strip()
-    lines = re.split(r"[/|]\s*|\n", text)
+    lines = re.split(r"[/|]\s*|\n", text.removesuffix("/"), maxsplit=limits.GRID_SIDE)
     if len(lines) == 1 and any(len(part) > 1 for part in text.split()):
         lines = text.split()  # without "|", YAML joins the rows with spaces
     rows = tuple("".join(line.split()) for line in lines)

@@ -96,11 +96,6 @@ def build(content: Content, findings: list[Finding]) -> DiceT:
         findings.append(
             error("deck-too-small", deck.at, message, "Add cards, or lower players.max in game.yaml.")
         )
-    if len(game.crosswords) > limits.CROSSWORDS:
-        message = f"the deck has over {limits.CROSSWORDS:,} different crosswords"
-        findings.append(
-            error("limit", game.crosswords[limits.CROSSWORDS][0].at, message, "Split it into games.")
-        )
     return game
 
 
@@ -136,6 +131,7 @@ def read_cards(records: Seq, folding: Folding, findings: list[Finding]) -> tuple
     named = [(r["id"], r["id"], r.where("id"), r.at) for r in records if "id" in r]
     report_repeats("duplicate-id", "id", named, findings)
     taken, unnamed, cards = {name for name, *_ in named}, Counter[str](), []
+    crosswords = 0
     for record in records:
         kind, name = record.get("kind", "crossword"), record.get("id")
         while name is None or ("id" not in record and name in taken):
@@ -149,8 +145,14 @@ def read_cards(records: Seq, folding: Folding, findings: list[Finding]) -> tuple
         except Mistake as mistake:
             message = f"{quoted(name)}: {mistake.message}"
             findings.append(error(mistake.code, record.where_key("grid"), message, mistake.remedy, record.at))
+            if len(findings) > limits.CROSSWORDS:  # far more than are shown
+                break
             continue
         cards.append(Card(name, kind, record.get("points", 0), grid, printed, record.get("count", 1), record))
+        if (crosswords := crosswords + (grid is not None)) > limits.CROSSWORDS:
+            message = f"the deck has over {limits.CROSSWORDS:,} different crosswords"
+            findings.append(error("limit", record.at, message, "Split it into games."))
+            break
     return tuple(cards)
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import Finding, error
+from deckwright.core.findings import Finding, error, warning
 from deckwright.core.lengths import CARDS, size
 from deckwright.core.located import Map, Seq
 from deckwright.core.pieces import Deck, Piece
@@ -29,8 +29,16 @@ def build(content: Content, findings: list[Finding]) -> list[Deck]:
     return decks
 
 
+def _looks_like_count(key: str) -> bool:
+    return len(key) == len("count") and key != "count" and sorted(key.lower()) == sorted("count")
+
+
 def _deck(name: str, cards: Seq, settings: Map, findings: list[Finding]) -> Deck:
-    ids = [(str(card["id"]), str(card["id"]), card.where("id"), card.at) for card in cards if "id" in card]
+    ids = [
+        (str(card["id"]), str(card["id"]), card.where("id"), card.at)
+        for card in cards
+        if card.get("id", "") != ""
+    ]
     report_repeats("duplicate-id", "id", ids, findings)
     # A layout named with "|" is the first of the names that exists.
     front, back = settings.get("front", f"{name}|card"), settings.get("back", f"{name}-back|card-back")
@@ -53,6 +61,12 @@ def _deck(name: str, cards: Seq, settings: Map, findings: list[Finding]) -> Deck
     if name.lower() == "game":
         findings.append(
             error("bad-value", settings.at, f"a deck can't be called {quoted(name)}", "Rename it.")
+        )
+    slips = {key: card for card in reversed(cards) for key in card if _looks_like_count(key)}
+    for key, card in slips.items():
+        message = f"{quoted(key)} doesn't set the number of copies"
+        findings.append(
+            warning("unused-field", card.where_key(key), message, 'Did you mean "count"?', card.at)
         )
     optional = frozenset(key for card in cards for key in card)
     return Deck(name, "cards", tuple(pieces), card_size, settings.get("title", name.capitalize()), optional)

@@ -177,6 +177,8 @@ def _read_theme(record: Map, folding: Folding, banned: set[str], findings: list[
         if not any(map(str.isalpha, word)) or any(sign in word for sign in ",;"):
             remedy = "Give one word or phrase for each entry: [ant, polar bear]."
             findings.append(error("not-a-word", at, f"{quoted(typed)} is not a word", remedy, record.at))
+            if len(findings) > limits.FINDINGS_PER_FILE:  # no more are shown
+                break
         elif word not in banned:
             spelling.setdefault(word, typed)
     return Theme(record["name"], tuple(sorted(spelling)), spelling, record.get("count", 1), record)

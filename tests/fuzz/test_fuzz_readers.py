@@ -1,0 +1,320 @@
+"""Whatever is read gives a game or located findings, and what is written reads back the same."""
+
+import csv
+import io
+import json
+import math
+import tempfile
+import zipfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from hypothesis import given
+from hypothesis import strategies as st
+from openpyxl import Workbook
+
+from deckwright import ContentError, check, load, validate
+from deckwright.api.codes import catalogue
+from deckwright.api.converting import convert
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.lengths import CARDS, length, pair, size
+from deckwright.core.located import plain
+from deckwright.games.dice_t.grid import read_grid
+from deckwright.reading.schemas import shipped_schema
+from deckwright.reading.writing import deck_bytes
+from deckwright.words.folding import Folding
+from deckwright.words.lexicon import read_word_list
+from support import GAMES, PLAIN
+
+
+def strung(pieces, most=20):
+    return st.lists(st.sampled_from(pieces) | st.text(max_size=2), max_size=most).map("".join)
+
+
+def files_of(name):
+    return {
+        path.name: path.read_text("utf-8")
+        for path in sorted((GAMES / name).iterdir())
+        if path.suffix != ".json"
+    }
+
+
+OWN_SCHEMA = {
+    "required": ["name"],
+    "properties": {
+        "name": {"type": "string", "pattern": "^[A-Z]+"},
+        "cost": {"$ref": "#/$defs/cost"},
+        "tags": {"type": "array", "items": {"enum": ["a", "b"]}, "uniqueItems": True},
+    },
+    "$defs": {"cost": {"anyOf": [{"type": "integer", "minimum": 0}, {"const": "X"}]}},
+}
+SEEDS = [
+    files_of("small-dice-t"),
+    files_of("small-tidbit"),
+    {
+        "game.yaml": PLAIN + "decks:\n  cards:\n    schema: own.json\n    card: mini\nprint:\n  bleed: 1mm\n",
+        "cards.yaml": (
+            "- &a\n  name: Fox\n  cost: 2\n  tags: [a, b]\n- <<: *a\n  id: x\n  text: Hi\n  count: 2\n"
+        ),
+        "own.json": json.dumps(OWN_SCHEMA, indent=1),
+    },
+]
+VALUES = [
+    "",
+    "0",
+    "-1",
+    "2.5",
+    "1e9",
+    "²",
+    "NO",
+    "null",
+    "TRUE",
+    "007",
+    "[]",
+    "{}",
+    "[[a]]",
+    "{a: b}",
+    '"a"',
+    "_?/_.",
+]
+SIGNS = [
+    "\n",
+    "\n  ",
+    "- ",
+    ": ",
+    ", ",
+    " #",
+    "&a ",
+    "*a",
+    "<<: ",
+    "|",
+    ">",
+    "---",
+    "!",
+    "? ",
+    *"[]{}\"'\\\t“”\u2028",
+]
+KEYS = ["name", "id", "count", "text", "words", "grid", "points", "kind", "faces", "accept", "x (yaml)", "#"]
+TOKENS = strung(VALUES + SIGNS + KEYS)
+
+
+@contextmanager
+def folder_of(files):
+    with tempfile.TemporaryDirectory() as folder:
+        for name, data in files.items():
+            Path(folder, name).write_bytes(data.encode() if isinstance(data, str) else data)
+        yield Path(folder)
+
+
+def assert_explained(result):
+    for finding in result.findings:
+        assert finding.severity in catalogue()[finding.code].severity
+        assert finding.line >= 1 and finding.column >= 1 and finding.message and finding.remedy
+    json.dumps(result.to_json(), ensure_ascii=False).encode()
+
+
+def assert_reads(files):
+    with folder_of(files) as folder:
+        assert_explained(validate(folder))
+
+
+@given(st.sampled_from(["", "- ", "- name: "]), TOKENS)
+def test_any_yaml_text(start, text):
+    assert_reads({"game.yaml": PLAIN, "cards.yaml": start + text})
+
+
+@st.composite
+def mutated_games(draw):
+    files = dict(draw(st.sampled_from(SEEDS)))
+    for _ in range(draw(st.integers(1, 3))):
+        name = draw(st.sampled_from(sorted(files)))
+        lines = files[name].split("\n")
+        place = draw(st.integers(0, len(lines) - 1))
+        line, cut = lines[place], draw(st.integers(0, len(lines[place])))
+        new = draw(st.sampled_from(VALUES) | strung(SIGNS + KEYS, 3))
+        revalued = f"{line.rpartition(': ')[0]}: {new}{line[-1:] if line.endswith(('}', ',')) else ''}"
+        changes = [
+            revalued,
+            line[:cut] + new + line[cut:],
+            line[:cut] + line[cut + 1 :],
+            "",
+            f"{line}\n{line}",
+        ]
+        lines[place] = draw(st.sampled_from(changes))
+        files[name] = "\n".join(lines)
+    return files
+
+
+@given(mutated_games(), st.sampled_from(range(12)))
+def test_a_game_with_slips(files, turn):
+    with folder_of(files) as folder:
+        result = validate(folder)
+        assert_explained(result)
+        if result.ok and turn == 11:  # check takes far longer
+            assert_explained(check(folder))
+
+
+def as_table(rows, separator, encoding):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode(encoding, "replace")
+
+
+CELLS = st.sampled_from([*VALUES, *KEYS, "Total", "#N/A", "['a', \"]", "'="]) | strung(SIGNS, 3)
+HEADERS = st.lists(st.sampled_from(KEYS), min_size=1, max_size=4)
+ROWS = st.builds(
+    lambda header, rows: [header, *rows], HEADERS, st.lists(st.lists(CELLS, max_size=4), max_size=4)
+)
+DECKS = st.sampled_from([(0, "cards"), (0, "dice"), (1, "themes"), (1, "tiles"), (2, "cards")])
+
+
+def with_table(deck, ending, data):
+    seed, stem = deck
+    return {
+        **{name: text for name, text in SEEDS[seed].items() if name != f"{stem}.yaml"},
+        stem + ending: data,
+    }
+
+
+@given(
+    DECKS,
+    st.sampled_from([".csv", ".tsv"]),
+    st.binary(max_size=60)
+    | strung([*KEYS, *',;\t|"\n\r', "sep="])
+    | st.builds(as_table, ROWS, st.sampled_from(",;\t"), st.sampled_from(["utf-8", "utf-16", "cp1252"])),
+)
+def test_any_delimited_bytes(deck, ending, data):
+    assert_reads(with_table(deck, ending, data))
+
+
+PRINTABLE = st.text(st.characters(categories=["L", "M", "N", "P", "S", "Zs"]), max_size=8)
+CELL_VALUES = st.one_of(
+    st.none(),
+    st.booleans(),
+    st.integers(),
+    st.floats(),
+    st.dates(),
+    st.times(),
+    PRINTABLE,
+    st.sampled_from([*VALUES, "=A1", "#REF!"]),
+)
+PATTERNS = st.sampled_from(
+    ["General", "@", "000", "0.00", "0%", "#,##0", '"$"0.0', "yyyy-mm-dd", "h:mm", "# ?/?"]
+)
+
+
+@given(HEADERS, st.lists(st.lists(st.tuples(CELL_VALUES, PATTERNS), max_size=4), max_size=3))
+def test_any_workbook_cells(header, rows):
+    book, data = Workbook(), io.BytesIO()
+    book.active.append(header)
+    for r, row in enumerate(rows, 2):
+        for c, (value, pattern) in enumerate(row, 1):
+            book.active.cell(r, c, value).number_format = pattern
+    book.save(data)
+    with folder_of({"game.yaml": PLAIN, "cards.xlsx": data.getvalue()}) as folder:
+        result = validate(folder)
+    assert_explained(result)
+    assert not any("not a workbook" in finding.message for finding in result.findings)
+
+
+WORKBOOK = deck_bytes([{"name": "a", "count": 2}, {"name": "b"}], "cards.xlsx", shipped_schema("deck"))
+XML = [
+    '<row r="0"/>',
+    '<row r="-1"><c><v>1</v></c></row>',
+    "<c><f/></c>",
+    ' t="s"',
+    ' s="9"',
+    "9999",
+    "&a;",
+    "<",
+    "-",
+]
+
+
+@given(
+    st.sampled_from(["", "sheet1", "workbook", "styles", "Strings", "Types"]),
+    st.floats(0, 1),
+    st.integers(0, 9),
+    strung(XML, 2),
+)
+def test_a_damaged_workbook(part, share, dropped, added):
+    def damaged(data):
+        cut = int(share * len(data))
+        cut = data.find(b"<", cut) if part and not dropped else cut  # between tags, the XML may stay sound
+        return data[:cut] + added.encode() + data[cut + dropped :]
+
+    packed = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(WORKBOOK)) as source, zipfile.ZipFile(packed, "w") as target:
+        for name in source.namelist():
+            target.writestr(name, damaged(source.read(name)) if part in name else source.read(name))
+    assert_reads({"game.yaml": PLAIN, "cards.xlsx": packed.getvalue() if part else damaged(WORKBOOK)})
+
+
+@given(strung([*"__?.Aß/| \n…"]) | st.lists(st.text("__?.a", min_size=3, max_size=3), max_size=4))
+def test_any_grid(typed):
+    try:
+        grid = read_grid(typed)
+    except Mistake as mistake:
+        assert mistake.code in catalogue()
+        return
+    assert read_grid("/".join(grid.rows)) == grid
+    assert {space for slot in grid.slots for space in slot} == set(range(len(grid.marks)))
+
+
+@given(strung([*"0159.,+-e%x× ", "mm", "in", "pt", "poker"], 8))
+def test_any_length(typed):
+    for read in (lambda: [length(typed, 100)], lambda: size(typed, CARDS), lambda: pair(typed, -9, 9)):
+        try:
+            assert all(math.isfinite(mm) and abs(mm) <= limits.LENGTH_MM for mm in read())
+        except Mistake as mistake:
+            assert mistake.code == "bad-length"
+
+
+@given(strung([*"\n\n#\t -'ßé1", "cat", "e\u0301", "Æ"]), st.text("ÉÆẞA", max_size=2))
+def test_any_word_list(text, shown):
+    findings = []
+    words = read_word_list(text, "words.txt", Folding(shown), findings)
+    assert all(word.isalpha() for word in words)
+    assert bool(words) != any(finding.code == "empty-file" for finding in findings)
+    assert all(1 <= finding.line <= text.count("\n") + 1 for finding in findings)
+
+
+SCALARS = (
+    strung([*VALUES, *SIGNS, *"=+-@ ;\r", "#N/A", "_x000A_"], 3)
+    | st.integers(-99, 10**17)
+    | st.floats(allow_nan=False)
+)
+NESTED = st.recursive(
+    SCALARS,
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(PRINTABLE.filter("<<".__ne__), inner, max_size=2)
+    ),
+    max_leaves=3,
+)
+ENTRIES = st.fixed_dictionaries(
+    {"name": SCALARS}, optional={"text": SCALARS, "cost": SCALARS, "extra": NESTED}
+)
+
+
+def printed(folder):
+    return [
+        {
+            key: repr(v.rstrip("\n") if isinstance(v, str) else v)
+            for key, v in card.items()
+            if v != "" and key != "count"
+        }
+        for card in plain(load(folder).content.decks["cards"])
+    ]
+
+
+@given(st.lists(ENTRIES, min_size=1, max_size=3), st.sampled_from(["csv", "tsv", "xlsx"]))
+def test_convert_goes_there_and_back(entries, ending):
+    with folder_of({"game.yaml": PLAIN, "cards.yaml": json.dumps(entries, ensure_ascii=False)}) as folder:
+        try:
+            before = printed(folder)
+        except ContentError:  # JSON allows some characters that YAML doesn't
+            return
+        for source, target in (("yaml", ending), (ending, "yaml")):
+            convert(folder / f"cards.{source}", folder / f"cards.{target}", False)
+            assert printed(folder) == before
