@@ -61,7 +61,8 @@ class Blame:
         if not names:
             return None
         text, labels = text.casefold(), self.settings.section("labels")
-        values = _texts(piece.fields.values()) if names - _NOT_THE_CARDS else ()
+        typed = (piece.typed or piece.fields).values() if names - _NOT_THE_CARDS else ()
+        values = _texts([*typed, *(piece.fields.get(name) for name in names)])
         shares = [(max((_share(text, value) for value in values), default=0), piece.at)]
         shares += [(_label_share(text, label), labels.where(name)) for name, label in labels.items()]
         shares.append((_share(text, self.settings.get("title", "")), self.settings.where("title")))

@@ -12,7 +12,7 @@ from deckwright.layout.blame import Blame
 from deckwright.layout.drawers import Desk
 from deckwright.layout.drawing import Drawing, Stopped
 from deckwright.layout.edges import near_edge
-from deckwright.layout.faults import Fault
+from deckwright.layout.faults import ContentMistake, Fault
 from deckwright.layout.fields import EVERYTHING, seen_by, switched
 from deckwright.layout.filters import PALETTE
 from deckwright.layout.library import Layout, Library
@@ -111,7 +111,8 @@ class Composer:
                         known[key] = (made, drawing.faults[before:], meter.since(spent))
                 shapes += made
         except Stopped:
-            if drawing.faults[-1].mistake.code == "limit":  # every other card might take as long to refuse
+            last = drawing.faults[-1].mistake
+            if last.code == "limit" and not isinstance(last, ContentMistake):  # each card would be as slow
                 self._halted.add(layout)
         drawn = spare_ink(shapes) if self.shared["game"]["low_ink"] else tuple(shapes)
         return Face(*place.size, place.bleed, drawn), drawing.faults

@@ -79,9 +79,8 @@ class Desk:
         meter = METER.get()
         meter.characters += len(text)
         if len(text) > limits.TEMPLATE_OUTPUT or meter.characters > limits.FACE_TEXT:
-            raise ContentMistake(
-                Mistake("limit", "there is far more text than a face can hold", "Shorten it."), text
-            )
+            mistake = Mistake("limit", "there is far more text than a face can hold", "Shorten it.")
+            raise ContentMistake(mistake, text) if len(text) > limits.TEMPLATE_OUTPUT else mistake
         meter.work(20 + 3 * len(text))
         spans, mistakes = read_markup(text, variant) if markup else [Span(text, variant)], list[Mistake]()
         shapes = set_text(spans, frame, style, self.icon, mistakes)

@@ -44,7 +44,7 @@ class Look:
         self.labels = shipped_look(home, "labels") | plain(settings.section("labels"))
         self.families = shipped_families()
         self._art: dict[str, Art | Mistake] = {}
-        self._by_path: dict[Path, Art] = {}
+        self._by_path: dict[Path, Art | Mistake] = {}
         self._shared: dict[str, Art] = {}
         self._icon_hints: dict[str, str] = {}
         self._near_misses = [
@@ -93,17 +93,23 @@ class Look:
         if name not in self._art:
             try:
                 path = self.folder.resolve(name)  # one file has endless names, and is read once
-                if path not in self._by_path:
-                    art = read_art(self.folder.read(name, limits.ASSET_BYTES), name)
-                    self._by_path[path] = self._shared.setdefault(art.key, art)
+                self._art[name] = self._by_path.get(path) or self._by_path.setdefault(
+                    path, self._read_art(name)
+                )
                 self.folder.opened.add(name)
-                self._art[name] = self._by_path[path]
             except Mistake as mistake:
                 self._art[name] = mistake
         found = self._art[name]
         if isinstance(found, Mistake):
             raise found.with_traceback(None)
         return found
+
+    def _read_art(self, name: str) -> Art | Mistake:
+        try:
+            art = read_art(self.folder.read(name, limits.ASSET_BYTES), name)
+        except Mistake as mistake:
+            return mistake
+        return self._shared.setdefault(art.key, art)
 
     def icon(self, name: str) -> Art | None:
         """The designer's picture for an icon, or None for a built-in one."""

@@ -20,7 +20,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
 from deckwright.layout.art import Art, open_picture, printable_picture, read_art
 from deckwright.layout.fonts import NOTO, Typeface, shipped_font
-from deckwright.layout.svg_checks import EMBEDDED, problems, tag_of
+from deckwright.layout.svg_checks import EMBEDDED, TOO_LARGE, problems, tag_of
 
 _AS_PNG = "Export the picture as a PNG instead."
 _UNWRITABLE = re.compile(r"(?<!\S)-?(?:nan|inf|[0-9]{10})")  # numbers that a PDF can't hold
@@ -33,6 +33,10 @@ def read_svg(data: bytes, name: str) -> Any:
 
     if len(data) > limits.FILE_BYTES:
         raise fault(f"is larger than {limits.FILE_BYTES // 2**20} MB", "limit")
+    if data.count(b"<") > 4 * limits.SVG_ELEMENTS:  # far too many, as can be told without parsing
+        raise fault(*TOO_LARGE)
+    if data.count(b'="') + data.count(b"='") > 20 * limits.SVG_ELEMENTS:
+        raise fault("has far too many attributes", "limit")
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(data, parser)

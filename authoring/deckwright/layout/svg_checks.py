@@ -16,16 +16,29 @@ EMBEDDED = re.compile(r"data:image/(?:png|jpe?g);base64,", re.IGNORECASE)
 _OUTSIDE = re.compile(r"@import|@font-face|url\((?!\s*['\"]?#)", re.IGNORECASE)
 _REFERENCE = re.compile(r"url\(\s*['\"]?#([^'\")\s]{1,200})")
 _SIMPLE_SELECTOR = re.compile(r"[\w-]*([.#][\w-]+)|([\w-]+)")
-_EFFECTS = {"filter": "filter", "mask": "mask", "mix-blend-mode": "blend mode"}
+_EFFECTS = {
+    "filter": "filter",
+    "mask": "mask",
+    "mix-blend-mode": "blend mode",
+    "spreadMethod": "repeating gradient",
+}
 _EFFECTS |= dict.fromkeys(("marker", "marker-start", "marker-mid", "marker-end"), "marker")
-_NO_EFFECT = ("", "none", "normal", "inherit", "initial", "unset")
+_NO_EFFECT = ("", "none", "normal", "pad", "inherit", "initial", "unset")
 _LEFT_OUT = ("pattern", "foreignObject", "flowRoot", "script")
 _GEOMETRY = ("href", "d", "points")  # in a style, these would escape the counts below
 _STYLE_TEXT = 300_000  # characters of different styles; parsing them is slow
-_PER_ELEMENT = 200  # characters of attributes or text that cost as much as an element
+_PER_ELEMENT = 200  # characters of attributes that cost as much as an element
+_DEEPER = 1.06  # the extra cost of each further level: styles are looked for in every ancestor
+_MOST_PARTS = 256
+# A group's style is read again for each shape in it.
+_INHERITED = ("stroke", "fill", "font", "color", "text", "opacity", "visibility", "paint", "clip", "--")
+_LONGEST_INHERITED = 500
 
 Problem = tuple[str, str]  # what the SVG does, and the finding's code
-TOO_LARGE: Problem = (f"draws over {limits.SVG_ELEMENTS:,} elements, or uses itself", "limit")
+TOO_LARGE: Problem = (
+    f"draws over {limits.SVG_ELEMENTS:,} elements, nests them over {limits.NESTING} deep, or uses itself",
+    "limit",
+)
 
 
 def tag_of(node: Any) -> str:
@@ -36,6 +49,10 @@ def problems(root: Any) -> Iterator[Problem]:
     """The first is all that is wanted, so the cheap checks come first and protect the others."""
     if root.xpath("count(//node()[not(self::text())])") > limits.SVG_ELEMENTS:
         yield TOO_LARGE
+    if root.xpath(
+        f"boolean(//*[count(@*) > {_MOST_PARTS} or count(*[local-name() = 'stop']) > {_MOST_PARTS}])"
+    ):
+        yield f"has an element with over {_MOST_PARTS} attributes or gradient stops", "limit"
     dtd, nodes = root.getroottree().docinfo.internalDTD, list(root.iter())
     if (dtd is not None and dtd.entities()) or any(not isinstance(node.tag, str) for node in nodes):
         yield "declares entities", "bad-image"
@@ -84,6 +101,10 @@ def _in_element(node: Any) -> Iterator[Problem]:
 def _in_property(name: str, value: str) -> Iterator[Problem]:
     if _OUTSIDE.search(value):
         yield "has a style that refers outside itself", "outside-folder"
+    if name.startswith(_INHERITED) and len(value) > _LONGEST_INHERITED:
+        yield f"has a {quoted(name)} of over {_LONGEST_INHERITED} characters", "limit"
+    if value.lower().count("var(") > (0 if name.startswith("--") else 1):
+        yield "builds a style from several variables", "bad-image"
     if name in _EFFECTS and value.strip().lower() not in _NO_EFFECT:
         yield f"uses a {_EFFECTS[name]}, which can't be printed", "bad-image"
 
@@ -104,16 +125,20 @@ class _Sizes:
     def of(self, node: Any, depth: int = 0) -> float:
         if node not in self._known:
             self._known[node] = math.inf  # what a loop finds
-            if depth < 3 * limits.NESTING:
+            if depth <= limits.NESTING:
                 values = " ".join(value for value in node.attrib.values() if not EMBEDDED.match(value))
-                text = (node.text or "").strip() if tag_of(node) != "style" else ""
+                text = "".join(node.itertext()).strip() if tag_of(node) == "text" else ""
                 used = [link[1:] for link in _links(node) if link.startswith("#")]
+                # The converter goes through definitions once for each `svg` element around them.
+                parts = [child for child in node if tag_of(child) != "defs"]
+                parts += node.iterdescendants("{*}defs") if tag_of(node) == "svg" else ()
                 self._known[node] = (
                     1
-                    + (len(values) + len(text)) // _PER_ELEMENT
+                    + len(values) // _PER_ELEMENT
+                    + len(text)  # each letter may be placed on its own
                     + sum(self.named(name, depth + 1) for name in used)
                     + self.referred_to(values, depth + 1)
-                    + sum(self.of(child, depth + 1) for child in node)
+                    + sum(self.of(child, depth + 1) for child in parts) * (_DEEPER if depth > 5 else 1)
                 )
         return self._known[node]
 

@@ -1,0 +1,276 @@
+"""Random markup, text, templates and layouts: each is drawn faithfully, or refused with a known code."""
+
+import io
+import json
+import re
+import unicodedata
+
+import pypdf
+import pypdfium2
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from deckwright import load
+from deckwright.api.codes import catalogue
+from deckwright.api.drawing import Studio
+from deckwright.core.errors import Mistake
+from deckwright.core.lengths import CARDS, POINT
+from deckwright.layout import filters
+from deckwright.layout.fields import Absent
+from deckwright.layout.fonts import shipped_families
+from deckwright.layout.library import Library
+from deckwright.layout.markup import BOLD, Span, read_markup
+from deckwright.layout.meter import METER, Meter
+from deckwright.layout.shapes import BLACK, Frame, Icon, Run
+from deckwright.layout.templates import Template
+from deckwright.layout.typesetting import TextStyle, set_text
+from deckwright.printing.pdf import paint
+from deckwright.printing.sheets import Placed, Sheet
+from support import make_game
+
+FAMILIES = shipped_families()
+INTERNALS = re.compile(r" at 0x|<class|<function|<built-in|<bound|LoopContext \d|TemplateReference ")
+
+
+def one_of(words):
+    return st.sampled_from(words.split())
+
+
+def joined(parts, most, between=""):
+    return st.lists(parts, max_size=most).map(between.join)
+
+
+MARKED = joined(one_of(r"* ** *** : :star: \ \* \: a é 2 - _") | st.just(" ") | st.characters(), 30)
+
+
+@given(MARKED)
+def test_markup_removes_only_its_own_signs(text):
+    spans = read_markup(text)
+    shown = "".join(f":{span.text}:" if span.icon else span.text for span in spans)
+    assert re.sub(r"[*\\]", "", shown) == re.sub(r"[*\\]", "", text)
+    assert {span.style for span in spans} <= {0, 1, 2, 3}
+    literal = read_markup(filters.OWN["literal"](text), BOLD)
+    assert "".join(span.text for span in literal) == text
+    assert all(span.style == BOLD and not span.icon for span in literal)
+
+
+WORDS = joined(
+    one_of("a Wide well-known x—y Żółć Ωμέγα жук e\u0301 <i> & . 10") | st.sampled_from("  \n\t"), 14
+)
+
+
+@given(
+    st.lists(st.builds(Span, WORDS, st.integers(0, 3)) | st.just(Span("star", icon=True)), max_size=4),
+    st.builds(Frame, st.floats(-9, 9), st.floats(-9, 9), st.floats(0, 200), st.floats(0, 200)),
+    st.builds(
+        TextStyle,
+        st.sampled_from(list(FAMILIES.values())),
+        st.floats(6, 60),
+        st.floats(0.1, 6),
+        st.just(BLACK),
+        across=st.sampled_from([0, 0.5, 1]),
+        down=st.sampled_from([0, 0.5, 1]),
+        leading=st.floats(0.5, 3),
+        spacing=st.floats(-0.2, 1),
+        wrap=st.booleans(),
+    ),
+)
+def test_typesetting_loses_nothing_and_stays_in_its_box(spans, frame, style):
+    faults = []
+    shapes = set_text(spans, frame, style, lambda name, box, colour: Icon(box, name, colour), faults)
+    typed = "".join("★" if span.icon else unicodedata.normalize("NFC", span.text) for span in spans)
+    shown = "".join(shape.text if isinstance(shape, Run) else "★" for shape in shapes)
+    assert "".join(shown.split()) == "".join(typed.split())
+    assert [fault.code for fault in faults] in ([], ["text-overflow"])
+    for run in (shape for shape in shapes if isinstance(shape, Run) and shape.text.strip() and not faults):
+        assert style.min_size <= run.size <= style.size
+        assert frame.x - 0.01 <= run.x <= run.x + run.w <= frame.x + frame.w + 0.01
+        assert frame.y - 0.01 <= run.y - run.font.cap_height * run.size * POINT
+        assert run.y <= frame.y + frame.h + 0.01
+
+
+ATOMS = one_of(
+    "name n tags card gone nope self loop range none true 0 1 -1 2.5 64 19999 1e308 1e999 '' 'a' '%s' '%r' "
+    "'nan' 'main' '{x}' [] {} ()"
+)
+FILTERS = st.sampled_from(
+    [
+        *filters.OWN,
+        *[
+            "abs",
+            "default",
+            "first",
+            "last",
+            "length",
+            "list",
+            "max",
+            "min",
+            "reverse",
+            "sort",
+            "title",
+            "trim",
+            "unique",
+            "upper",
+            "attr",
+        ],
+    ]
+)
+MEMBERS = one_of("upper split strip get items keys startswith format index length name __class__ _context")
+OPERATORS = one_of("+ - * / // % ** ~ == < in and or")
+EXPRESSIONS = st.recursive(
+    ATOMS,
+    lambda inner: st.one_of(
+        st.builds("({} {} {})".format, inner, OPERATORS, inner),
+        st.builds("({} | {}({}))".format, inner, FILTERS, joined(inner, 2, ", ")),
+        st.builds("({} | {}({}={}))".format, inner, FILTERS, one_of("x attribute default"), inner),
+        st.builds("{}.{}({})".format, inner, MEMBERS, joined(inner, 1)),
+        st.builds("{}.{}".format, inner, MEMBERS),
+        st.builds("({} is {})".format, inner, one_of("defined odd string iterable lower divisibleby(0)")),
+        st.builds(
+            str.format,
+            st.sampled_from(
+                ["{}[{}]", "{}[{}:]", "[{}, {}]", "{{{}: {} }}", "({} if {})", "range({}, {})", "{}(*{})"]
+            ),
+            inner,
+            inner,
+        ),
+    ),
+    max_leaves=6,
+)
+TEMPLATES = st.builds(
+    lambda form, one, other: form.replace("A", one).replace("B", other),
+    st.sampled_from(
+        [
+            "{{ A }}",
+            "x {{ A }}{{ B }}",
+            "{% for n in A %}{{ B }}{% endfor %}",
+            "{% if A %}{{ B }}{% endif %}",
+            "{% set n = A %}{{ B }}",
+        ]
+    ),
+    EXPRESSIONS,
+    EXPRESSIONS,
+) | joined(one_of(r"{{ }} {% %} {# if for in endif raw n ( [ ' \ | . , = 0x é") | st.just(" "), 12)
+
+
+@given(TEMPLATES)
+def test_a_template_gives_data_or_a_mistake(source):
+    METER.set(Meter())
+    filters.PALETTE.set({"main": "#123456"})
+    card = {"name": "Fox", "n": 3, "tags": ["a", "b"]}
+    try:
+        result = repr(Template(source)({**card, "card": card, "gone": Absent(name="gone")}))
+    except Mistake as mistake:
+        assert mistake.code in ("template-error", "undefined-name", "limit", "bad-colour")
+        result = mistake.message
+    assert not INTERNALS.search(result)
+
+
+def mostly(good, bad):
+    return st.sampled_from([*good.split("; ") * 6, *bad.split("; ")])
+
+
+LENGTH = mostly(
+    "0; 5; 20.5; 50%; 100% - 8; 1in; {{ n * 4 }}; 0.011; 1e-320; 5000", "-3; nan; 1e999; {{ tags }}"
+)
+COLOUR = mostly("main; red; #abc; none; {{ 'main' | tint(n) }}", "#12; {{ nope }}")
+TEXT = mostly("Hi; {{ name }}; **Żółć** :star: :own: {{ n }}; {{ labels.rules }} 1 2 3", "שלום; ☃; :nope:")
+SWITCH = mostly("true; no; {{ n > 1 }}; {{ rare }}", "{{ nope }}")
+PAINT = {"stroke": COLOUR, "line_width": LENGTH, "dash": LENGTH}
+TYPE = {
+    "size": mostly("4; 9; 30; 0.1; 2000", "0; 50%"),
+    "colour": COLOUR,
+    "font": mostly("body; display", "x"),
+}
+PLACE = dict.fromkeys("xywh", LENGTH) | {
+    "if": SWITCH,
+    "rotate": mostly("90; -33.3; 3600; 1e-320", "inf"),
+    "repeat": mostly("0; 2; {{ n }}; {{ tags }}", "2.5; 99999999999999999999; {{ card }}"),
+    "let": st.dictionaries(
+        one_of("n name card game width"), TEXT | EXPRESSIONS.map("{{{{ {} }}}}".format), max_size=1
+    ),
+}
+POINTS = st.lists(st.lists(LENGTH, min_size=2, max_size=2), min_size=1, max_size=3)
+
+
+def shape(kind, needed=None, **optional):
+    keys = PLACE | optional
+    some = st.lists(st.sampled_from(list(keys)), max_size=5, unique=True)
+    return some.flatmap(
+        lambda chosen: st.fixed_dictionaries(
+            {"type": st.just(kind), **(needed or {}), **{k: keys[k] for k in chosen}}
+        )
+    )
+
+
+SHAPES = st.recursive(
+    st.one_of(
+        shape("text", {"text": TEXT}, markup=SWITCH, underline=SWITCH, spacing=one_of("-0.2 5"), **TYPE),
+        shape("box", fill=COLOUR, radius=LENGTH, **PAINT),
+        shape("circle", fill=COLOUR, **PAINT),
+        shape("line", points=POINTS, **PAINT),
+        shape("polygon", {"points": POINTS}, fill=COLOUR, **PAINT),
+        shape(
+            "image",
+            {"file": mostly("a.png; a.svg", "../a.png; game.yaml")},
+            fit=st.just("cover"),
+            radius=LENGTH,
+        ),
+        shape("icon", {"name": mostly("star; own; cube-line", "{{ name }}")}, colour=COLOUR),
+        shape("grid", {"rows": st.lists(st.text("_?.A", max_size=3), max_size=3)}, cell=LENGTH, answer=TEXT),
+        shape(
+            "table",
+            {"rows": st.lists(st.lists(TEXT, max_size=2), max_size=2)},
+            columns=st.lists(LENGTH, max_size=2),
+            **TYPE,
+        ),
+        shape(
+            "layout",
+            {"name": mostly("card; card-back", "cards; x")},
+            drawn_at=one_of("mini 10x1500mm"),
+            radius=LENGTH,
+        ),
+    ),
+    lambda inner: shape("group", {"shapes": st.lists(inner, max_size=2)}),
+    max_leaves=3,
+)
+LAYOUTS = st.fixed_dictionaries(
+    {"shapes": st.lists(SHAPES, min_size=1, max_size=3)},
+    optional={"background": COLOUR, "drawn_for": one_of("poker 10x10mm 1500x1500mm")},
+)
+
+
+@pytest.fixture(scope="module")
+def loaded(tmp_path_factory):
+    files = {
+        "+game.yaml": "icons: {own: a.svg}\n",
+        "cards.yaml": "- {name: Fox, n: 1, tags: [a, b], rare: no}\n- {name: Owl, n: 2, tags: []}\n",
+        "a.svg": (
+            '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 5"><circle r="4" opacity=".5"/></svg>'
+        ),
+        "layouts/cards.yaml": "shapes: []",
+    }
+    folder = make_game(tmp_path_factory.mktemp("fuzz") / "game", None, files)
+    Image.new("RGBA", (3, 2), "red").save(folder / "a.png")
+    return load(folder)
+
+
+@given(LAYOUTS, st.sampled_from([0, 3]))
+def test_any_layout_is_refused_or_paints_a_sound_pdf_whatever_was_drawn_before(loaded, layout, bleed):
+    (loaded.path / "layouts/cards.yaml").write_text(json.dumps(layout, ensure_ascii=False), "utf-8")
+    findings, (deck,) = [], loaded.plugin.decks(loaded.model)
+    library = Library(loaded.folder, loaded.plugin.home, findings)
+    together, alone = (Studio(loaded.look, library, loaded.printing).composer for _ in range(2))
+    faces = [together.face(deck, piece, "cards", CARDS["poker"], bleed) for piece in deck.pieces]
+    codes = {finding.code for finding in findings + together.findings}
+    assert codes <= catalogue().keys()
+    if "limit" not in codes:
+        assert alone.face(deck, deck.pieces[1], "cards", CARDS["poker"], bleed).digest == faces[1].digest
+    pdf = paint([Sheet((70, 95), [Placed(face, 35, 47) for face in faces])])
+    with pypdfium2.PdfDocument(pdf) as document:
+        assert len(document) == 1
+    content = pypdf.PdfReader(io.BytesIO(pdf)).pages[0].get_contents().get_data()
+    assert not re.search(rb"\b(nan|inf)\b|\d[eE][+-]\d|\d{10}", content)
+    assert b"Helvetica" not in pdf

@@ -1,0 +1,204 @@
+"""Each mistake is reported once, with its code, at the line that the designer should change."""
+
+import io
+
+import pytest
+from PIL import Image
+
+from deckwright import check
+from deckwright.layout.fonts import FONTS
+from support import found
+
+CARDS = "- {name: A, n: 1}\n- {name: Owl, n: 2}\n"
+BOX = "x: 5, y: 5, w: 40, h: 9"
+
+
+@pytest.mark.parametrize(
+    ("kind", "line", "code"),
+    [
+        ("box", "fill: redd", "bad-colour"),
+        ("box", "fill: '{{ name }}'", "bad-colour"),
+        ("box", "w: wide", "bad-length"),
+        ("box", "w: -1", "bad-length"),
+        ("box", "x: 1e999", "bad-length"),
+        ("box", "rotate: nan", "bad-value"),
+        ("box", "repeat: '{{ n + 0.5 }}'", "bad-value"),
+        ("box", "repeat: '{{ card }}'", "template-error"),
+        ("box", "if: '{{ cost }}'", "undefined-name"),
+        ("box", "if: '{{ labels.rulse }}'", "undefined-name"),
+        ("box", "if: '{{ n / 0 }}'", "template-error"),
+        ("box", "if: '{{ name + n }}'", "template-error"),
+        ("box", "if: '{{ name | int }}'", "template-error"),
+        ("box", "if: '{{ name | float }}'", "template-error"),
+        ("box", "if: '{{ [n] | upper }}'", "template-error"),
+        ("text", "text: '{{ [n] }}'", "template-error"),
+        ("text", "text: a ☃", "missing-glyph"),
+        ("image", "file: gone.png", "missing-file"),
+        ("icon", "name: a-starr", "unknown-icon"),
+        ("layout", "name: gone", "missing-file"),
+        ("polygon", "points: [[1, 2], [3]]", "bad-value"),
+    ],
+)
+def test_a_mistake_in_a_layout_is_at_its_line_with_the_card_that_met_it(game, kind, line, code):
+    layout = f"shapes:\n- type: {kind}\n  {line}\n  y: 5\n"
+    result = check(
+        game(
+            None,
+            {
+                "cards.yaml": CARDS,
+                "layouts/front.yaml": layout,
+                "+game.yaml": "decks: {cards: {front: front}}",
+            },
+        )
+    )
+    assert found(result) == [(code, "front.yaml", 3)]
+    message = result.findings[0].message
+    assert message.startswith('"A": ')
+    assert message.endswith("cards.yaml:1:3 (and 1 more)")
+
+
+@pytest.mark.parametrize(
+    ("layout", "code", "line"),
+    [
+        ("shapes:\n- type: blob", "bad-value", 2),
+        ("shapes:\n- type: text", "missing-key", 2),
+        ("shapes:\n- type: polygon\n  points:", "missing-key", 2),
+        ("shapes:\n- type: box\n  size: 3", "unknown-key", 3),
+        ("shapes:\n- type: box\n  x: '{{ 1 +'", "template-error", 3),
+        ("shapes:\n- type: box\n  x: '{{ n | rund }}'", "template-error", 3),
+        ("shapes:\n- type: box\n  x: '{{ n is od }}'", "template-error", 3),
+        ("let:\n  a: 1\n  b: '{{ c }}'\nshapes: [{type: box, x: '{{ b }}'}]", "undefined-name", 3),
+        ("shapes:\n- type: table\n  rows:\n  - [a]\n  - ['{{ c }}']", "undefined-name", 5),
+        ("shapes:\n- type: text\n  text: a\n  font: fancy", "bad-font", 4),
+        ("shapes:\n- type: text\n  text: a\n  align: midle", "bad-value", 4),
+        ("shapes:\n- {type: text, text: a, x: 2.9, y: 9}", "outside-safe-zone", 2),
+        ("shapes:\n- {type: text, text: a, x: 9, y: 88, h: 9}", "text-overflow", 2),
+        ("shapes:\n- {type: text, text: abcdefg, x: 3, y: 3, w: 30, h: 4, rotate: 90}", "text-overflow", 2),
+        (
+            "shapes:\n- {type: text, text: A line that is too long, x: 5, y: 5, w: 9, h: 3}",
+            "text-overflow",
+            2,
+        ),
+    ],
+)
+def test_a_faulty_layout(game, layout, code, line):
+    assert found(
+        check(game(None, {"deck.yaml": CARDS, "layouts/deck.yaml": layout, "+game.yaml": "decks: {deck: }"}))
+    ) == [(code, "deck.yaml", line)]
+
+
+def png(size):
+    Image.effect_noise(size, 50).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("field", "code", "named"),
+    [
+        ("text: Żółć ☃", "missing-glyph", ["☃", "U+2603", "Nunito-Medium"]),
+        ('text: "a\\x07"', "missing-glyph", ["U+0007"]),
+        ("text: שלום", "unsupported-script", ["right to left"]),
+        ("text: مرحبا", "unsupported-script", ["right to left"]),
+        ('text: "a\\u202eb"', "unsupported-script", ["right to left"]),
+        ("text: नमस्ते", "unsupported-script", ["shaping"]),
+        ("text: " + "m" * 60, "text-overflow", ["7 pt"]),
+        ("image: art.png", "bad-image", ["art.png"]),
+        ("image: art.svg", "bad-image", ["art.svg"]),
+        ("image: cut.png", "bad-image", ["cut.png"]),
+        ("image: thin.png", "bad-image", ["thin.png"]),
+        ("image: atr.png", "missing-file", ["atr.png"]),
+    ],
+)
+def test_a_cards_fault_is_at_the_card(game, field, code, named):
+    files = {
+        "art.png": "Just text",
+        "art.svg": "Just text",
+        "cut.png": png((99, 99))[:900],
+        "thin.png": png((20_000, 1)),
+    }
+    result = check(game(None, files | {"cards.yaml": f"- name: Fox\n- name: Owl\n  {field}\n- name: Hen"}))
+    assert found(result) == [(code, "cards.yaml", 2)]
+    assert all(words in result.findings[0].message for words in ['"Owl"', *named])
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "code", "place"),
+    [
+        ("{{ labels.cost }} {{ name }}", "A ☃", "missing-glyph", ("game.yaml", 5)),
+        ("{{ labels.cost }} {{ name }}", "A long way " * 20, "text-overflow", ("game.yaml", 5)),
+        ("{{ labels.cost | fill(n=n) }}", "Pay {m}", "template-error", ("game.yaml", 5)),
+        ("{{ labels.cost }}", "A :starr:", "unknown-icon", ("game.yaml", 5)),
+        ("{{ labels.cost }}{{ n ** 60 * 10 ** 20 }}", "", "text-overflow", ("cards.yaml", 2)),
+        ("{{ labels.cost }}{{ 10 ** 60 }}", "", "text-overflow", ("front.yaml", 1)),
+        ("{{ labels.cost }}{{ name * (1 if n == 1 else 40) }}", "l", "text-overflow", ("cards.yaml", 2)),
+    ],
+)
+def test_text_is_blamed_on_whatever_supplied_it(game, text, label, code, place):
+    files = {
+        "+game.yaml": f"labels:\n  cost: '{label}'\ndecks: {{cards: {{front: front}}}}",
+        "layouts/front.yaml": f"shapes: [{{type: text, text: '{text}', markup: true, {BOX}}}]",
+    }
+    assert found(check(game(None, files | {"cards.yaml": CARDS}))) == [(code, *place)]
+
+
+@pytest.mark.parametrize(
+    ("label", "code"),
+    [
+        ("player: Spieler {nummer}", "template-error"),
+        ("player_symbols: star", "undefined-name"),
+        ("points: ☃", "missing-glyph"),
+    ],
+)
+def test_a_label_of_a_built_in_layout_is_blamed_at_its_line(game, label, code):
+    folder = game("small-dice-t", {"+game.yaml": f"labels:\n  {label}\n"})
+    line = len((folder / "game.yaml").read_text("utf-8").splitlines())
+    assert {each for each in found(check(folder)) if each[0] == code} == {(code, "game.yaml", line)}
+
+
+@pytest.mark.parametrize(
+    ("setting", "data", "code"),
+    [
+        ("fonts: {own: a.ttf}", b"text", "bad-font"),
+        ("fonts: {own: a.ttf}", b"OTTO" + bytes(99), "bad-font"),
+        ("fonts: {own: a.ttf}", (FONTS / "Lexend-Bold.ttf").read_bytes()[:9000], "bad-font"),
+        ("colours: {own: bleu}", b"", "bad-colour"),
+    ],
+    ids=["text", "postscript", "cut-short", "colour"],
+)
+def test_a_setting_is_reported_only_where_it_is_set(game, setting, data, code):
+    key = "font" if "font" in setting else "colour"
+    layout = f"shapes: [{{type: text, text: a, {key}: own, {BOX}}}]"
+    files = {"+game.yaml": setting, "a.ttf": data, "cards.yaml": CARDS, "layouts/cards.yaml": layout}
+    assert found(check(game(None, files))) == [(code, "game.yaml", 4)]
+
+
+def test_a_warning_that_one_card_accepts_stands_for_the_others(game):
+    cards = "- {name: A, accept: [outside-safe-zone]}\n- {name: B}"
+    result = check(
+        game(None, {"cards.yaml": cards, "layouts/card.yaml": "shapes: [{type: text, text: a, y: 9}]"})
+    )
+    assert found(result) == [("outside-safe-zone", "card.yaml", 1)]
+    assert result.findings[0].message.startswith('"B"')
+
+
+def test_a_warning_does_not_hide_text_that_is_off_the_card(game):
+    layout = "shapes:\n- type: group\n  shapes: [{type: image, file: a.png}, {type: text, text: a, x: -9}]"
+    result = check(game(None, {"cards.yaml": CARDS, "layouts/card.yaml": layout, "a.png": png((9, 9))}))
+    assert found(result) == [("text-overflow", "card.yaml", 2), ("low-resolution", "card.yaml", 3)]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"cards.yaml": "- name: A\n  txet: b"}, [("unused-field", "cards.yaml", 2)]),
+        ({"cards.yaml": "- animal: A"}, [("unused-field", "cards.yaml", 1)]),
+        ({"layouts/crad.yaml": "shapes: []"}, [("unused-layout", "crad.yaml", 1)]),
+        ({"+game.yaml": "decks:\n  cards:\n    back: gone"}, [("missing-file", "game.yaml", 6)]),
+        (
+            {"layouts/a.yaml": "shapes: []", "layouts/a.yml": "shapes: []", "layouts/card.yaml": "shapes: 3"},
+            [("two-formats", "a.yml", 1), ("wrong-type", "card.yaml", 1)],
+        ),
+    ],
+)
+def test_slips_in_names(game, files, expected):
+    assert found(check(game(None, {"cards.yaml": CARDS} | files))) == expected
