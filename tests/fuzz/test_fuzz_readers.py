@@ -9,7 +9,7 @@ import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
@@ -26,6 +26,8 @@ from deckwright.reading.writing import deck_bytes
 from deckwright.words.folding import Folding
 from deckwright.words.lexicon import read_word_list
 from support import GAMES, PLAIN
+
+COSTLY = settings(max_examples=max(100, settings().max_examples // 3))  # for those that write workbooks
 
 
 def strung(pieces, most=20):
@@ -204,6 +206,7 @@ PATTERNS = st.sampled_from(
 )
 
 
+@COSTLY
 @given(HEADERS, st.lists(st.lists(st.tuples(CELL_VALUES, PATTERNS), max_size=4), max_size=3))
 def test_any_workbook_cells(header, rows):
     book, data = Workbook(), io.BytesIO()
@@ -302,12 +305,13 @@ def printed(folder):
         {
             key: repr(v.rstrip("\n") if isinstance(v, str) else v)
             for key, v in card.items()
-            if v != "" and key != "count"
+            if str(v).strip("\n") and key != "count"
         }
         for card in plain(load(folder).content.decks["cards"])
     ]
 
 
+@COSTLY
 @given(st.lists(ENTRIES, min_size=1, max_size=3), st.sampled_from(["csv", "tsv", "xlsx"]))
 def test_convert_goes_there_and_back(entries, ending):
     with folder_of({"game.yaml": PLAIN, "cards.yaml": json.dumps(entries, ensure_ascii=False)}) as folder:

@@ -14,14 +14,19 @@ AWKWARD = r"""
 - {name: "a, \"b\"; c\td", text: "one\n\ntwo: #3", note: " padded ", sign: "_x000A_ \e \L", code: 12}
 - {name: Żółć, tags: [a, "b, c", 3], price: {gold: 2, with: [{x: "y: z"}, []]}, accept: [curly-quotes]}
 - {name: "“Hi”", count: 0}
+- {name: ""}
 """
 
 
 def decks(folder):
-    """Without blanks and final line breaks, which a cell can't tell from none."""
+    """Without what changes nothing: blanks, final line breaks, and a count of 1."""
     return {
         name: [
-            {key: repr(v.rstrip("\n") if isinstance(v, str) else v) for key, v in entry.items() if v != ""}
+            {
+                key: repr(v.rstrip("\n") if isinstance(v, str) else v)
+                for key, v in entry.items()
+                if v != "" and (key, v) != ("count", 1)
+            }
             for entry in plain(deck)
         ]
         for name, deck in load(folder).content.decks.items()

@@ -46,6 +46,7 @@ PAST = {
         3,
     ),
     "dice": (DICE_T, "dice.yaml", lambda: "- faces: ABCDEF\n" * 30, 25),
+    "entries": (DICE_T, "dice.yaml", lambda: "- faces: ABCDEF\n" * 300, 201),
     "word lines": (DICE_T, "words.txt", lambda: b"a\n" * 3_000_001, 3_000_001),
 }
 

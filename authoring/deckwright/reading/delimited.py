@@ -10,13 +10,18 @@ from deckwright.core import limits
 from deckwright.core.errors import ContentError, refusal
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
-from deckwright.reading.rows import Row, find_header, known_headings, spreadsheet_error, too_many_cells
+from deckwright.reading.rows import (
+    ERROR_VALUE,
+    Row,
+    find_header,
+    known_headings,
+    spreadsheet_error,
+    too_many_cells,
+    unguarded,
+)
 
 _SAMPLE = 200  # rows read to choose the separator
 _NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_ERROR = re.compile(r"(?:#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|ERROR!)|Err:5\d\d)\Z")
-# A spreadsheet would take such text for a formula or its error; an apostrophe before it keeps it text.
-GUARDED = re.compile(f"'*(?:[=+@-]|{_ERROR.pattern})")
 _TEXT_FORMULA = re.compile('="([^"]+)"')  # how some programs keep the zeros of 007
 
 
@@ -24,10 +29,10 @@ def read_delimited(text: str, file: str, known: Container[str], findings: list[F
     rows, faults = _separated(text, file, known), list[Finding]()
     for row in rows:
         for column, cell in row.cells.items():
-            if _ERROR.match(cell) and len(faults) <= limits.FINDINGS_PER_FILE:
+            if ERROR_VALUE.match(cell) and len(faults) <= limits.FINDINGS_PER_FILE:
                 faults.append(spreadsheet_error(cell).at(row.at(file, column)))
             elif cell[0] in "'=":
-                row.cells[column] = _unguarded(cell)
+                row.cells[column] = _as_meant(cell)
     findings += faults
     return rows
 
@@ -99,7 +104,7 @@ def _parsed(text: str, file: str, separator: str, sample: int | None, quoting: A
     return rows
 
 
-def _unguarded(cell: str) -> str:
+def _as_meant(cell: str) -> str:
     if formula := _TEXT_FORMULA.fullmatch(cell):
         return formula[1]
-    return cell[1:] if cell[0] == "'" and GUARDED.match(cell) else cell
+    return unguarded(cell)

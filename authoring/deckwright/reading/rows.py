@@ -1,5 +1,6 @@
 """A table's rows, and which of them is its header."""
 
+import re
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,9 @@ from deckwright.core.located import Location
 from deckwright.core.wording import field_name, quoted
 
 _TITLE_ROWS = 20  # the header is among the first this many rows that aren't empty
+ERROR_VALUE = re.compile(r"(?:#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|ERROR!)|Err:5\d\d)\Z")
+# A spreadsheet would take such text for a formula or its error; an apostrophe before it keeps it text.
+GUARDED = re.compile(f"'*(?:[=+@-]|{ERROR_VALUE.pattern})")
 
 
 class Row(NamedTuple):
@@ -18,6 +22,10 @@ class Row(NamedTuple):
 
     def at(self, file: str, column: int) -> Location:
         return Location(file, self.line, column + 1, f"row {self.number}, column {column_name(column)}")
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and GUARDED.match(cell) else cell
 
 
 def too_many_cells() -> Mistake:

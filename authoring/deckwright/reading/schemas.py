@@ -60,6 +60,10 @@ def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) ->
     Broken entries are left out, so that later checks can still run on the rest. None if all is broken.
     """
     expected = Expectation([schema], schema)
+    if isinstance(data, Seq) and len(data) > schema.get("maxItems", len(data)):  # before the slow part
+        message = f"this file has over {schema['maxItems']:,} entries"
+        findings.append(error("limit", data.where(schema["maxItems"]), message, "Split the game."))
+        return None
     typed = coerce(data, expected)
     broken = add_complaints(typed, QuickValidator(schema), expected, at, findings)
     if None in broken:

@@ -19,13 +19,22 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.wording import listed, quoted
 from deckwright.reading.decoding import composed
-from deckwright.reading.rows import Row, find_header, known_headings, spreadsheet_error, too_many_cells
+from deckwright.reading.rows import (
+    Row,
+    find_header,
+    known_headings,
+    spreadsheet_error,
+    too_many_cells,
+    unguarded,
+)
 
 _ELEMENTS = 3 * limits.VALUES  # of XML, in the whole workbook
 _STYLE_ELEMENTS = 20_000  # each costs the library as much as ten cells
 _SHEETS = 100
 _CELL = re.compile(rb"<(?:\w{1,9}:)?c[ />]")
-_DIGITS = re.compile(r'(?:"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|([$€£]))?(#,##)?(0+)(?:\.(0+))?(%?)')
+_UNIT = r'(?:"[^"]*"|\[\$[^\]]*\]|\\.|[$€£ ])*'
+_DIGITS = re.compile(rf"({_UNIT})(?:#,##)?(0+)(?:\.(0+))?(%?)({_UNIT})")
+_UNIT_MARKUP = re.compile(r'"([^"]*)"|\[\$([^\]-]*)[^\]]*\]|\\(.)')
 _ESCAPE = re.compile("_x(000[9AD]|005F)_", re.IGNORECASE)
 _AS_TEXT = "Format the column as Text, and type it again."
 
@@ -179,14 +188,16 @@ def _shown(cell: dict[str, Any], pattern: str) -> str:
             "bad-table", f"the spreadsheet has turned this cell into a date or time ({value})", _AS_TEXT
         )
     text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), str(value))
-    return composed(text.replace("\r\n", "\n").replace("\r", "\n").strip())
+    # A CSV file that is saved as a workbook keeps its apostrophes.
+    return unguarded(composed(text.replace("\r\n", "\n").replace("\r", "\n").strip()))
 
 
 def _number(value: float, pattern: str) -> str:
-    """Keeps the zeros, the percent sign and the currency that the cell's format shows."""
-    if digits := _DIGITS.fullmatch(pattern):
-        *signs, _, whole, decimals, share = digits.groups("")
+    """Keeps the zeros, the percent sign and the unit that the cell's format shows."""
+    if digits := _DIGITS.fullmatch(pattern.partition(";")[0][:100]):
+        before, whole, decimals, share, after = digits.groups("")
+        before, after = (_UNIT_MARKUP.sub(r"\1\2\3", unit) for unit in (before, after))
         scaled = value * 100 if share else value
         width = len(whole) + (len(decimals) + 1 if decimals else 0)
-        return f"{''.join(signs)}{scaled:0{width}.{len(decimals)}f}{share}"
+        return f"{before}{scaled:0{width}.{len(decimals)}f}{share}{after}".strip()
     return f"{value:.15g}"

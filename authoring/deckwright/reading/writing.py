@@ -11,8 +11,8 @@ import yaml
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Bare
 from deckwright.reading.coercion import Expectation, Schema, coerce
-from deckwright.reading.delimited import GUARDED
 from deckwright.reading.folder import YAML
+from deckwright.reading.rows import GUARDED
 from deckwright.reading.tables import NESTED
 
 Records = Sequence[Mapping[str, Any]]
@@ -93,7 +93,8 @@ def _table(records: Records, record: Expectation) -> list[list[Any]]:
     columns: list[list[Any]] = []
     # An empty row would be no card.
     records = [
-        entry if any(value != "" for value in entry.values()) else {**entry, "count": 1} for entry in records
+        entry if any(str(value).strip("\n") for value in entry.values()) else {**entry, "count": 1}
+        for entry in records
     ]
     for key in dict.fromkeys(key for entry in records for key in entry):
         cells = [_cell(entry.get(key, ""), record.field(key)) for entry in records]
@@ -149,6 +150,8 @@ def _workbook(rows: list[list[Any]]) -> bytes:
         for c, value in enumerate(row, 1):
             if isinstance(value, str) and (len(value) > _CELL_LENGTH or ILLEGAL_CHARACTERS_RE.search(value)):
                 raise UsageError(f"Row {r} has text that a workbook's cell can't hold. Use CSV.")
+            if isinstance(value, str) and value.startswith("'") and GUARDED.match(value):
+                value = f"'{value}"  # reading takes one away
             cell = sheet.cell(r, c, value if value != "" else None)
             cell.alignment, cell.font = Alignment(wrap_text=True, vertical="top"), Font(bold=r == 1)
             if isinstance(value, str):
