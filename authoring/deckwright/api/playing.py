@@ -55,8 +55,8 @@ def simulate(
     """
     game = as_game(game)
     skills = [read_skill(name) for name in bots] or [read_skill("expert"), read_skill("regular")]
-    if players is None:
-        players = game.model.setup.most
+    play = game.play
+    players = game.model.setup.most if players is None else players
     if not 1 <= games <= _MOST_GAMES or jobs < 1 or seed < 0 or (rounds or 0) > _MOST_ROUNDS:
         raise UsageError(
             f"--games goes from 1 to {_MOST_GAMES:,}, --rounds to {_MOST_ROUNDS:,}, --jobs from 1, "
@@ -66,7 +66,7 @@ def simulate(
     if len(skills) > max(2, players):
         raise UsageError(f"There are {len(skills)} bots for {players} seats.")
     seats = tuple((skills + skills[-1:] * players)[:players])
-    run = simulation.Run(game.play, game.model, seats, rounds, seed)
+    run = simulation.Run(play, game.model, seats, rounds, seed)
     head = {
         "games": games,
         "players": players,

@@ -56,7 +56,7 @@ def solve(
     if format == "json":
         say_json(solution.data)
     else:
-        say(solution.drawing)
+        say(solution.draw())
 
 
 def simulate(

@@ -40,7 +40,9 @@ class Analysis:
 @dataclass(frozen=True)
 class Solution:
     data: Record
-    drawing: str  # for a fixed-width font
+    draw: Callable[
+        [], str
+    ]  # for a fixed-width font; drawing takes as long as solving, so it waits to be asked
 
 
 @dataclass(frozen=True)

@@ -139,7 +139,7 @@ def _estimate(sums: list[float], share: bool) -> Record:
         ends = (round(mean - half, 4), round(mean + half, 4)) if games > 1 else (None, None)
         return {"value": round(mean, 4), "low": ends[0], "high": ends[1]}
     # Wilson's interval, on the number of independent trials that would give this variance.
-    trials = min(n, mean * (1 - mean) / variance) if variance > 1e-12 else games
+    trials = mean * (1 - mean) / variance if variance > 1e-12 else games
     weight = 1.96**2 / trials
     centre = (mean + weight / 2) / (1 + weight)
     half = math.sqrt(weight * mean * (1 - mean) + weight**2 / 4) / (1 + weight)

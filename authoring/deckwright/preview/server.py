@@ -92,7 +92,7 @@ def _number(request: Request, name: str, default: int) -> int:
 
 
 def _guarded(app: ASGIApp) -> ASGIApp:
-    """Another site can reach loopback from the user's browser, by a link or by pointing its own name there."""
+    """Another site can reach loopback from a browser, by a link or by pointing its own name there."""
 
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:

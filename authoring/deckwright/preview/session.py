@@ -187,7 +187,7 @@ class Session:
         return game.play.deal(game.model, seed)
 
     def solve(self, question: dict[str, str]) -> str:
-        return answer(self._last_good().game, question).drawing
+        return answer(self._last_good().game, question).draw()
 
 
 def _listed(findings: Sequence[Finding]) -> list[dict[str, Any]]:

@@ -56,7 +56,8 @@ class Needs:
             bits = np.zeros(len(self), np.uint64)
             for row in levels:
                 bits |= (row >> 6 == shift >> 6).astype(np.uint64) << (row & 63).astype(np.uint64)
-            masks.append((shift, bits))
+            if shift == 0 or bits.any():
+                masks.append((shift, bits))
         return masks
 
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from functools import partial
 from itertools import zip_longest
 
 from deckwright.core.errors import UsageError, refusal
@@ -35,13 +36,8 @@ def solve(game: DiceT, question: Mapping[str, str]) -> Solution:
         name, grid = cards[place].id, cards[place].grid
         assert grid
         fills[f"{name}#{place + 1}" if name in fills else name] = grid.draw(fill)
-    verdict = "Dice-T! Every" if complete else "Not every"
-    lines = [f"{verdict} crossword can be filled. The most points: {points}.", ""]
-    drawn = [_draw(card, best.get(place)) for place, card in enumerate(cards)]
-    widths = [max(map(len, card)) + 4 for card in drawn]
-    lines += ["".join(map(str.ljust, row, widths)).rstrip() for row in zip_longest(*drawn, fillvalue="")]
-    lines += ["", "[A] is a die, (A) a Wild, and A is printed."]
-    return Solution({"complete": complete, "points": points, "fills": fills}, "\n".join(lines))
+    data = {"complete": complete, "points": points, "fills": fills}
+    return Solution(data, partial(_draw_play, cards, best, complete, points))
 
 
 def deal(game: DiceT, seed: int) -> dict[str, str]:
@@ -51,19 +47,13 @@ def deal(game: DiceT, seed: int) -> dict[str, str]:
 
 
 def _read_hand(game: DiceT, text: str) -> list[Card]:
-    parts, cards = text.split(","), []
-    while parts:
-        # An id may itself hold commas, so take the longest run of parts that is one.
-        taken = next(
-            (n for n in range(min(len(parts), 9), 1, -1) if ",".join(parts[:n]).strip() in game.by_id), 1
-        )
-        name, parts = ",".join(parts[:taken]).strip(), parts[taken:]
+    names = [text] if text in game.by_id else [name.strip() for name in text.split(",")]
+    for name in names:
         if name not in game.by_id:
             raise UsageError(f"No card has the id {quoted(name)}. {suggestion(name, game.by_id)}".strip())
-        cards.append(game.by_id[name])
-        if len(cards) > _MOST_CARDS:
-            raise UsageError(f"A hand has at most {_MOST_CARDS} cards.")
-    return cards
+    if len(names) > _MOST_CARDS:
+        raise UsageError(f"A hand has at most {_MOST_CARDS} cards.")
+    return [game.by_id[name] for name in names]
 
 
 def _read_roll(game: DiceT, text: str) -> str:
@@ -79,6 +69,15 @@ def _read_roll(game: DiceT, text: str) -> str:
     ):
         raise UsageError(f"The dice can't show {quoted(roll)}. Their faces are {' '.join(game.dice)}.")
     return roll
+
+
+def _draw_play(cards: list[Card], best: dict[int, str], complete: bool, points: int) -> str:
+    verdict = "Dice-T! Every" if complete else "Not every"
+    drawn = [_draw(card, best.get(place)) for place, card in enumerate(cards)]
+    widths = [max(map(len, card)) + 4 for card in drawn]
+    rows = ["".join(map(str.ljust, row, widths)).rstrip() for row in zip_longest(*drawn, fillvalue="")]
+    heading = f"{verdict} crossword can be filled. The most points: {points}."
+    return "\n".join([heading, "", *rows, "", "[A] is a die, (A) a Wild, and A is printed."])
 
 
 def _draw(card: Card, fill: str | None) -> list[str]:

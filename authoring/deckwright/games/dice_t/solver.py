@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,7 +12,7 @@ from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.needs import MOST_ROWS, Needs, list_needs
 from deckwright.games.dice_t.search import Budget, find_fills
 from deckwright.games.dice_t.words import Array, WordIndex
-from deckwright.words.lexicon import OBSCURE, OFFENSIVE, RAREST
+from deckwright.words.lexicon import OBSCURE, OFFENSIVE, RAREST, offensive_words
 
 _MOST_KEPT = 16_000_000  # needs held for a whole game, which bounds its memory
 _ALL_ROWS = 250_000_000  # partial fills for a whole game, which bounds its time
@@ -95,11 +94,13 @@ class Roll:
         """The needs that this roll meets, least rare first: each as packed counts, with its index."""
         if needs not in self._options:
             (_, first), *rest = needs.masks
+            if self.rarity < OFFENSIVE:
+                first = first[: needs.up_to(self.rarity)]
             missing = ~self._levels
-            found = (first[: needs.up_to(self.rarity)] & np.uint64(missing & _WORD) == 0).nonzero()[0]
+            found = (first & (missing & _WORD) == 0).nonzero()[0]
             for shift, bits in rest:
-                found = found[bits[found] & np.uint64(missing >> shift & _WORD) == 0]
-            packed = self._units[needs.letters[:, found]].sum(axis=0)
+                found = found[bits.take(found) & (missing >> shift & _WORD) == 0]
+            packed = np.add.reduce(self._units.take(needs.letters.take(found, axis=1)))
             self._options[needs] = dict(zip(packed.tolist(), found.tolist(), strict=True))
         return self._options[needs]
 
@@ -139,19 +140,29 @@ class Roll:
 
     def best(self, cards: Sequence[Card], budget: Budget) -> dict[int, str]:
         """The fills that score most, by the cards' places in the hand."""
-        grids = {place: card.grid for place, card in enumerate(cards) if card.grid}
-        choices = [some for size in range(len(grids), 0, -1) for some in combinations(grids, size)]
-        for some in sorted(choices, key=lambda some: -sum(cards[place].points for place in some)):
+        grids = {
+            place: card.grid for place, card in enumerate(cards) if card.grid and self._might_fill(card.grid)
+        }
+        choices: list[tuple[int, tuple[int, ...]]] = [(0, ())]
+        for place in grids:
+            choices += [(points + cards[place].points, (*some, place)) for points, some in choices]
+        for _, some in sorted(choices, reverse=True)[:-1]:
             if fills := self.fills([grids[place] for place in some], budget):
                 return dict(zip(some, fills, strict=True))
         return {}
+
+    def _might_fill(self, grid: Grid) -> bool:
+        if grid.dice > len(self.letters):
+            return False
+        needs = self.solver.needs(grid)
+        return needs is None or bool(self.options(needs))
 
 
 def best_play(solver: Solver, cards: Sequence[Card], letters: str, budget: Budget) -> dict[int, str]:
     """As `Roll.best`, with an offensive word only where no play as good avoids it."""
     best = Roll(solver, letters).best(cards, budget)
     grids = [grid for place in best if (grid := cards[place].grid)]
-    if any(solver.rarity(grid, fill) == OFFENSIVE for grid, fill in zip(grids, best.values(), strict=True)):
+    if not all(map(offensive_words().isdisjoint, map(Grid.words, grids, best.values()))):
         clean = Roll(solver, letters, RAREST).best(cards, budget)
         if sum(cards[place].points for place in clean) == sum(cards[place].points for place in best):
             return clean

@@ -46,7 +46,7 @@ def solve(game: Tidbit, question: Mapping[str, str]) -> Solution:
         data["best"] = None if tiebreaker.judged else best
         verdict = "the table decides" if tiebreaker.judged else listed(best) or "no word"
         drawing += ["", printable(f"{tiebreaker.name}: {verdict}")]
-    return Solution(data, "\n".join(drawing))
+    return Solution(data, lambda: "\n".join(drawing))
 
 
 def deal(game: Tidbit, seed: int) -> dict[str, str]:

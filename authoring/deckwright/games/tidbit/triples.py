@@ -73,7 +73,7 @@ class Triples:
         table[kinds[:, a][fits], kinds[:, b][fits], kinds[:, c][fits]] = True
 
     def _mark_crowded(self, found: list[tuple[int, int, int, int]], table: Array) -> None:
-        """One word with too many places to try in threes: around each middle, any first goes with any last."""
+        """A word with too many places to try in threes: around a middle, any first goes with any last."""
         starts, ends, kinds, lengths = np.array(found).T
         for start, end in {(start, end) for start, end, _, _ in found}:
             before, after = ends <= start, starts >= end

@@ -1,0 +1,33 @@
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import checking, designing, desk, printing, solving
+from benchmarks.measure import Bench
+
+PARTS = {
+    "check": checking.check,
+    "scale": checking.scale,
+    "solve": solving.solve,
+    "simulate": checking.simulate,
+    "pdf": printing.pdf,
+    "ink": printing.ink,
+    "design": designing.design,
+    "desk": desk.desk,
+}
+
+wanted = sys.argv[1:] or list(PARTS)
+if unknown := set(wanted) - set(PARTS):
+    sys.exit(f"No such part: {', '.join(sorted(unknown))}. The parts are {', '.join(PARTS)}.")
+with tempfile.TemporaryDirectory() as scratch:
+    bench = Bench(Path(scratch))
+    print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores.")
+    print(
+        f"The yardstick, a bare ReportLab script drawing 1,000 cards, "
+        f"takes {bench.yardstick.seconds:.2f} s.\n"
+    )
+    print("| measure | result | target | |\n| --- | --- | --- | --- |")
+    for name in wanted:
+        PARTS[name](bench)

@@ -1,0 +1,57 @@
+"""`check` and `simulate`, as whole processes."""
+
+from benchmarks import games
+from benchmarks.measure import Bench, deckwright
+from deckwright.core.shipped import CONTENT
+
+_OPEN_GRIDS = ("_??????" + "/???????" * 6, "____/_??_/_??_/____", "___/___/___")
+
+
+def check(bench: Bench) -> None:
+    run = deckwright("check", bench.dice_t, times=3)
+    bench.row(
+        "`check`, 50 random Dice-T cards",
+        bench.cost(run),
+        "4 s (aim 2 s), 500 MB",
+        run.seconds < 4 and run.megabytes < 500,
+    )
+    run = deckwright("check", bench.tidbit, times=3)
+    bench.row("`check`, 54 tiles and 8 themes", bench.cost(run), "2 s", run.seconds < 2)
+    run = deckwright("check", games.dice_t(bench.scratch / "500", 500), "--format", "json", status=None)
+    sampled = run.json["games"][0]["analysis"]["hands"]["sampled"]
+    bench.row(
+        f"`check`, 500 crosswords{' (hands sampled)' * sampled}", bench.cost(run), "60 s", run.seconds < 60
+    )
+    run = deckwright(
+        "check", games.dice_t(bench.scratch / "open", 40, _OPEN_GRIDS), "--format", "json", status=None
+    )
+    undecided = sum(finding["code"] == "undecided" for finding in run.json["games"][0]["findings"])
+    bench.row("`check`, with three very open grids", f"{bench.cost(run)}; {undecided} undecided", "it ends")
+    run = deckwright("check", games.dice_t(bench.scratch / "sixteen", 40, dice=16))
+    bench.row("`check`, 50 cards and 16 dice", bench.cost(run))
+
+
+def scale(bench: Bench) -> None:
+    """Ten times the starter games' cards, checked and printed."""
+    deckwright("generate", CONTENT / "dice-t", "--count", 420, "--out", bench.scratch / "dice-10")
+    for name, large in (
+        ("dice-t", bench.scratch / "dice-10"),
+        ("tidbit", games.tidbit_times(bench.scratch / "tidbit-10", 10)),
+    ):
+        one, ten = (
+            deckwright("pdf", game, "--out", bench.scratch / "out") for game in (CONTENT / name, large)
+        )
+        bench.row(f"`pdf`, the starter {name}", bench.cost(one))
+        ratios = ten.seconds / one.seconds, ten.megabytes / one.megabytes
+        bench.row(
+            "The same, ten times as large",
+            "{:.1f}× the time, {:.1f}× the memory".format(*ratios),
+            "10×",
+            max(ratios) <= 10,
+        )
+
+
+def simulate(bench: Bench) -> None:
+    for name, game in (("random Dice-T cards", bench.dice_t), ("the starter Tidbit", CONTENT / "tidbit")):
+        run = deckwright("simulate", game, "--games", 1000, "--players", 4)
+        bench.row(f"1,000 four-player games, {name}", bench.cost(run), "about 15 s", run.seconds < 16)

@@ -1,0 +1,121 @@
+"""Games of real size and beyond, made from a seed."""
+
+import json
+import random
+from pathlib import Path
+
+import yaml
+
+from deckwright.core.shipped import CONTENT
+from deckwright.words.folding import Folding
+from deckwright.words.lexicon import build_lexicon
+
+_SEED = 6  # one whose 50 cards have hands.odds near 0.31, where the target for tuning starts
+_FACES = "AAAAAAABBCCDDDEEEEEEEEEFGGHHIIIIIJKLLLMMNNNNOOOOOPPQRRRRSSSSTTTTUUUVWXYZ"
+_TILES = (
+    "A A A A AN B B C CH D D D E E E E E F G H I I J/K K L L M M N N NO O ON P P Q Q/U R R R S S ST T T T TH "
+    "U U U V/W W X/Y/Z Y"
+)
+_LAYOUT = """shapes:
+  - {type: box, x: 3, y: 3, w: 57.5, h: 82.9, radius: 3, stroke: black, line_width: 0.5}
+  - {type: text, text: "{{ name }}", x: 5, y: 7, w: 53.5, h: 8, font: display, size: 14, align: centre}
+  - {type: text, text: "{{ text }}", x: 6, y: 22, w: 51.5, h: 60, size: 10}
+"""
+
+
+def _words() -> list[str]:
+    return sorted(build_lexicon({"tier": "family"}, (), Folding()).familiar)
+
+
+def write(folder: Path, settings: dict, **decks: list) -> Path:
+    folder.mkdir(parents=True)
+    for name, data in {"game": {"format": 1, "title": "Bench", **settings}, **decks}.items():
+        (folder / f"{name}.yaml").write_text(yaml.dump(data, Dumper=yaml.CSafeDumper, sort_keys=False))
+    return folder
+
+
+def dice_t(folder: Path, crosswords: int, extra: tuple[str, ...] = (), dice: int = 12) -> Path:
+    """Jumbled dice, and cards of one or two long words with mostly four or five die spaces; a fifth of the
+    deck is
+    special.
+    """
+    chance = random.Random(_SEED)
+    words = [word for word in _words() if len(word) <= 5]
+    faces = "".join(chance.sample(_FACES, len(_FACES))) * 2
+    grids = dict.fromkeys(extra)
+    while len(grids) < crosswords:
+        across, down = chance.choice(words), chance.choice(words)
+        letters = {(0, column): letter for column, letter in enumerate(across)}
+        if chance.random() < 0.8:
+            column, row = chance.randrange(len(across)), chance.randrange(len(down))
+            if across[column] != down[row]:
+                continue
+            letters |= {(n - row, column): letter for n, letter in enumerate(down)}
+        marks = {space: chance.choices(["_", "?", letter], (5, 1, 4))[0] for space, letter in letters.items()}
+        rows = range(min(marks)[0], max(marks)[0] + 1)
+        grid = "/".join("".join(marks.get((r, c), ".") for c in range(len(across))) for r in rows)
+        if chance.random() < {3: 0.25, 4: 1, 5: 0.9, 6: 0.3}.get(grid.count("_"), 0):
+            grids[grid] = None
+    cards = [
+        {"id": f"c{n}", "points": max(1, grid.count("_") - 1), "grid": grid} for n, grid in enumerate(grids)
+    ]
+    specials = [
+        {"kind": "bonus", "points": 3},
+        {"kind": "lose", "points": 2},
+        {"kind": "swap"},
+        {"kind": "reroll"},
+    ]
+    cards += [specials[n % 4].copy() for n in range(crosswords // 4)]
+    write(
+        folder,
+        {"rules": "dice-t", "words": {"file": "words.txt"}},
+        cards=cards,
+        dice=[{"faces": faces[6 * n : 6 * n + 6]} for n in range(dice)],
+    )
+    (folder / "words.txt").write_text("\n".join(words))
+    return folder
+
+
+def tidbit(folder: Path) -> Path:
+    """Awkward tiles, and eight themes of 25 to 130 words."""
+    chance, themes = random.Random(1), _starter("tidbit", "themes")[:8]
+    for number, theme in enumerate(themes):
+        theme["words"] = chance.sample(theme["words"], 25 + 15 * number)
+    tiles = [{"text": text} for text in _TILES.split()]
+    return write(
+        folder,
+        {"rules": "tidbit"},
+        tiles=tiles,
+        themes=themes,
+        tiebreakers=_starter("tidbit", "tiebreakers")[:4],
+    )
+
+
+def tidbit_times(folder: Path, times: int) -> Path:
+    """The starter game's decks, that many times over."""
+    named = {
+        deck: [
+            card | {"name": f"{card['name']} {n}"} for n in range(times) for card in _starter("tidbit", deck)
+        ]
+        for deck in ("themes", "tiebreakers")
+    }
+    tiles = [tile | {"count": tile.get("count", 1) * times} for tile in _starter("tidbit", "tiles")]
+    return write(folder, {"rules": "tidbit"}, tiles=tiles, **named)
+
+
+def _starter(game: str, deck: str) -> list[dict]:
+    return yaml.load((CONTENT / game / f"{deck}.yaml").read_text("utf-8"), yaml.CSafeLoader)
+
+
+def plain(folder: Path, count: int) -> Path:
+    """Distinct cards: a frame, a title and a sentence of 20 words. Other tools get them as JSON."""
+    chance, words = random.Random(1), [word.lower() for word in _words() if len(word) <= 8]
+    cards = [
+        {"name": f"Card {n}", "text": " ".join(chance.choices(words, k=20)).capitalize() + "."}
+        for n in range(count)
+    ]
+    write(folder, {"rules": "none"}, cards=cards)
+    (folder / "cards.json").write_text(json.dumps(cards))
+    (folder / "layouts").mkdir()
+    (folder / "layouts" / "card.yaml").write_text(_LAYOUT)
+    return folder

@@ -1,0 +1,56 @@
+"""Many distinct cards, against the yardstick and protograf; and the ink that --low-ink saves."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pypdfium2
+
+from benchmarks import games
+from benchmarks.measure import HERE, Bench, deckwright, timed
+from deckwright.core.shipped import CONTENT
+
+
+def pdf(bench: Bench) -> None:
+    flags = ("--only", "cards", "--backs", "none", "--out", bench.scratch / "out")
+    one = deckwright("pdf", bench.cards, *flags, times=5)
+    met = one.seconds <= 3 * bench.yardstick.seconds and one.megabytes < 150
+    bench.row("`pdf`, 1,000 distinct cards", bench.cost(one), "3× (aim 2×), 150 MB", met)
+    ten = deckwright("pdf", games.plain(bench.scratch / "many", 10_000), *flags)
+    ratio = ten.seconds / one.seconds
+    bench.row("`pdf`, 10,000", f"{ratio:.1f}× the time of 1,000, {ten.megabytes:.0f} MB", "11×", ratio <= 11)
+    python = os.environ.get("PROTOGRAF_PYTHON", sys.executable)
+    if subprocess.run([python, "-c", "import protograf"], capture_output=True, check=False).returncode:
+        bench.row("protograf, the 1,000 cards", "not installed: set PROTOGRAF_PYTHON to a Python that has it")
+        return
+    other = timed(
+        python, HERE / "with_protograf.py", bench.cards / "cards.json", bench.scratch / "protograf.pdf"
+    )
+    bench.row(
+        "protograf, the 1,000 cards",
+        f"{other.seconds:.1f} s, {other.seconds / one.seconds:.0f}× Deckwright's time, "
+        f"{other.megabytes:.0f} MB",
+    )
+
+
+def ink(bench: Bench) -> None:
+    for game in sorted(CONTENT.iterdir()):
+        for mode in ("--full-ink", "--low-ink"):
+            deckwright("pdf", game, mode, "--out", bench.scratch / mode)
+        full, low = (
+            _ink(bench.scratch / mode / game.name / "print-and-play.pdf")
+            for mode in ("--full-ink", "--low-ink")
+        )
+        bench.row(
+            f"`--low-ink`, all of {game.name}", f"{low / full:.0%} of the ink", "a third", low <= full / 3
+        )
+
+
+def _ink(file: Path) -> int:
+    """How far each pixel's red, green and blue are from white, summed at 100 dpi."""
+    with pypdfium2.PdfDocument(file) as document:
+        return sum(
+            int((255 - np.asarray(page.render(100 / 72).to_pil())).sum(dtype=np.int64)) for page in document
+        )

@@ -1,0 +1,235 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+import deckwright
+from support import CONTENT, GAMES, commit_all, git, page_texts, run, run_json
+
+HOSTILE = '- {name: A, count: "x\\n::error::boom ##[error]boom \\e[2J <b>&%0A"}\n'
+
+
+def command(*arguments, **environment):
+    done = subprocess.run(
+        [sys.executable, *map(str, arguments)], capture_output=True, env=os.environ | environment, check=False
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout.decode()
+
+
+@pytest.mark.parametrize("starter", ["tidbit", "dice-t", "plain"])
+def test_a_new_game_passes_and_its_editor_lines_work_offline(tmp_path, starter):
+    folder = tmp_path / "my café game"
+    assert "deckwright preview" in run("new", folder, "--from", starter).stdout
+    run("check", folder, "--strict")
+    run("layout", folder, "guide")
+    assert deckwright.load(folder).title == "My Café Game"
+    for file in folder.rglob("*.yaml"):
+        pointer = re.match(r"# yaml-language-server: \$schema=(.*)\n#", file.read_text("utf-8"))[1]
+        assert (file.parent / pointer).resolve().is_relative_to(folder.resolve())
+        assert json.loads((file.parent / pointer).read_text("utf-8"))["title"]
+    assert "isn't empty" in run("new", folder, status=1).stderr
+    assert "already has" in run("layout", folder, "guide", status=1).stderr
+
+
+def test_the_starter_games_point_at_the_schemas():
+    for file in CONTENT.rglob("*.yaml"):
+        assert (
+            file.parent / re.match(r"# yaml-language-server: \$schema=(.*)", file.read_text("utf-8"))[1]
+        ).is_file()
+
+
+def test_with_no_game_named_it_takes_this_folder_or_those_under_content(game, tmp_path, monkeypatch):
+    def paths(*arguments):
+        return [each["path"] for each in run_json("validate", *arguments)["games"]]
+
+    monkeypatch.chdir(tmp_path)
+    assert "no game here" in run("validate", status=2).stderr
+    for name in "ba":
+        game(None, {"cards.yaml": "- name: A"}, f"content/{name}")
+    assert paths() == ["content/a", "content/b"]
+    assert paths("content/b/cards.yaml", "content/b/game.yaml") == [
+        "content/b"
+    ]  # as a pre-commit hook names them
+    assert "no folder" in run("check", "content/c", status=2).stderr
+    monkeypatch.chdir("content/a")
+    assert paths() == ["."]
+    run("pdf")
+    assert page_texts("output/a/cards.pdf")[0] == "A"
+
+
+def test_a_game_whose_settings_are_misnamed_is_not_skipped(game, tmp_path, monkeypatch):
+    game(None, {"cards.yaml": "- name: A"}, "content/a")
+    (game(None, {"cards.yaml": "- name: A"}, "content/b") / "game.yaml").rename(
+        tmp_path / "content/b/gmae.yaml"
+    )
+    monkeypatch.chdir(tmp_path)
+    assert 'Rename "gmae.yaml"' in run("check", status=1).stdout
+
+
+def test_a_finding_shows_its_place_its_line_and_its_remedy(game, tmp_path, monkeypatch):
+    game("small-dice-t", {"+cards.yaml": "- {kind: bonsu, points: 3}\n"})
+    monkeypatch.chdir(tmp_path)
+    assert run("validate", "game", status=1).stdout.splitlines()[:4] == [
+        'game/cards.yaml:51:10 error[bad-value] "kind" can\'t be "bonsu"',
+        "    51 | - {kind: bonsu, points: 3}",
+        "       |          ^",
+        '  Did you mean "bonus"? Use crossword, bonus, lose, swap or reroll.',
+    ]
+
+
+def test_strict_fails_on_warnings(game):
+    folder = game(None, {"cards.yaml": "- name: A", "+game.yaml": "match: exact\n"})
+    assert run_json("check", folder)["ok"]
+    assert not run_json("check", folder, "--strict", status=1)["ok"]
+    failures = [
+        ElementTree.fromstring(
+            run("check", folder, "--format", "junit", *flags, status=len(flags)).stdout
+        ).get("failures")
+        for flags in ([], ["--strict"])
+    ]
+    assert failures == ["0", "1"]
+
+
+def test_ci_formats_point_at_the_line_and_keep_text_as_text(game, tmp_path, monkeypatch):
+    game(None, {"cards.yaml": "- name: Fine\n" + HOSTILE}, "a, b")
+    monkeypatch.chdir(tmp_path)
+    text, github, sarif, junit = (
+        run("check", "a, b", "--format", kind, status=1).stdout
+        for kind in ("text", "github", "sarif", "junit")
+    )
+    assert not re.search(r"\x1b|^\s*::|##\[", text, re.MULTILINE)
+    [annotation] = github.splitlines()
+    assert annotation.startswith("::error file=a%2C b/cards.yaml,line=2,col=20,title=wrong-type::")
+    assert "<b>&%250A" in annotation
+    [result] = json.loads(sarif)["runs"][0]["results"]
+    assert result["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a%2C%20b/cards.yaml"},
+        "region": {"startLine": 2, "startColumn": 20},
+    }
+    case = ElementTree.fromstring(junit).find("testsuite/testcase")
+    assert (case.get("line"), case[0].get("type")) == ("2", "wrong-type")
+    assert "<b>&" in case[0].text
+
+
+def test_a_diff_sums_up_cards_and_odds(game, tmp_path, monkeypatch):
+    folder = game("small-dice-t", name="content/dice")
+    gone = game("small-tidbit", name="content/gone")
+    commit_all(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert run("diff", "HEAD").stdout.count("No changes.") == 2
+    cards = (folder / "cards.yaml").read_text().replace("Z__", "T__").replace("- {kind: swap}\n", "")
+    (folder / "cards.yaml").write_text(cards + '- {id: "@all | <img> `x`", points: 1, grid: _T}\n')
+    git(tmp_path, "rm", "-r", gone)
+    output = run("diff", "HEAD").stdout
+    for expected in (
+        "1 added, 1 removed, 1 changed.",
+        "| changed | `cards` | `no-fill` | `grid` `Z__` → `T__` |",
+        "| removed | `cards` | `swap` |",
+        r"| added | `cards` | `` @all \| <img> `x` `` |",
+        "| `cards.no-fill.odds` | 0% | 75% |",
+        "| `hands.possible` | 22% |",
+        "### `content/gone` (removed)",
+    ):
+        assert expected in output
+    assert "not a revision" in run("diff", "nonsense", status=2).stderr
+
+
+def test_a_diff_shows_words_and_playability(game):
+    folder = game("small-tidbit")
+    commit_all(folder)
+    (folder / "themes.yaml").write_text((folder / "themes.yaml").read_text().replace("ivy", "rate"))
+    output = run("diff", "HEAD", folder).stdout
+    assert "`words` gains `rate`, loses `ivy`" in output
+    assert "| `themes.Hopeless.playable` | 0% |" in output
+
+
+def test_schemas_are_written_out_but_not_over_a_designers_own(tmp_path):
+    run("schema", "--out", tmp_path)
+    run("schema", "--out", tmp_path)
+    assert json.loads((tmp_path / "game.schema.json").read_text("utf-8")) == json.loads(
+        run("schema", "game").stdout
+    )
+    (tmp_path / "cards.schema.json").write_text("{}")
+    assert "in the way" in run("schema", "--out", tmp_path, status=1).stderr
+
+
+def test_explain_and_icons():
+    assert "accept: [low-odds]" in " ".join(run("explain", "low-odds").stdout.split())
+    assert 'Did you mean "low-odds"' in run("explain", "low-ods", status=2).stderr
+    assert "paw-print" in run("icons", "paw").stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("deckwright sim", "simulate"),
+        ("deckwright explain unsol", "unsolvable-card"),
+        ("deckwright pdf --low", "--low-ink"),
+    ],
+)
+def test_shell_completion(typed, offered):
+    asked = {
+        "_DECKWRIGHT_COMPLETE": "complete_bash",
+        "COMP_WORDS": typed,
+        "COMP_CWORD": str(typed.count(" ")),
+    }
+    assert command("-m", "deckwright", **asked).split() == [offered]
+
+
+def test_help_loads_nothing_heavy():
+    code = (
+        "import sys; from deckwright.cli.main import app; app(['--help'], standalone_mode=False); "
+        "print(*sys.modules)"
+    )
+    assert not {"numpy", "reportlab", "jsonschema", "jinja2", "yaml", "rich"} & set(
+        command("-c", code).split()
+    )
+
+
+def test_an_ascii_locale_changes_nothing(game, tmp_path):
+    folder = game(
+        CONTENT / "plain",
+        {
+            "cards.yaml": "- {name: Żółć, image: art/é.svg}",
+            "art/é.svg": (CONTENT / "plain/art/pond.svg").read_bytes(),
+        },
+        "jeu été",
+    )
+    command(
+        "-m",
+        "deckwright",
+        "pdf",
+        folder,
+        "--out",
+        tmp_path,
+        LC_ALL="C",
+        PYTHONUTF8="0",
+        PYTHONCOERCECLOCALE="0",
+    )
+    assert "Żółć" in page_texts(tmp_path / "jeu été" / "cards.pdf")[0]
+
+
+def test_the_report_is_whole_in_itself_and_starts_with_the_findings(game, tmp_path):
+    folder = game("small-dice-t", {"+cards.yaml": '- {id: "<script>x</script>", points: 1, grid: Q_}\n'})
+    run("report", folder, "--out", tmp_path / "r.html", "--games", 10, status=1)
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert re.findall('<h2 id="([a-z]+)', page) == ["findings", "deck", "balance", "simulation"]
+    assert page.count('<img src="data:image/png') == 15
+    assert not re.search(r'<script|(src|href)="(?!data:|#)|url\(', page)
+    assert all(
+        text in page
+        for text in (
+            "Odds 75%",
+            "Points against difficulty",
+            "supply against demand",
+            "Worst hands",
+            "Win share",
+        )
+    )
+    run("report", GAMES / "small-tidbit", "--out", tmp_path, "--games", 0, status=1)
+    assert "Themes by playability" in (tmp_path / "small-tidbit" / "report.html").read_text("utf-8")

@@ -1,0 +1,107 @@
+"""Draw the README's pictures from real output. The screenshots need Chromium on the PATH."""
+
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pypdfium2
+from PIL import Image, ImageDraw, ImageFilter
+from playwright.sync_api import expect, sync_playwright
+
+import deckwright
+from deckwright.core.shipped import CONTENT
+
+PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
+_TABLE = "#dfe3ec"
+_CARDS = (
+    (
+        "tidbit",
+        "tiles-*-r-front",
+        "tiles-*-b-g-front",
+        "themes-*-under-the-sea-front",
+        "tiebreakers-*-most-vowels-front",
+        "themes-back",
+        "tiebreakers-back",
+    ),
+    ("dice-t", "cards-*-c12-front", "cards-*-c25-front", "cards-*-swap-front", "cards-back"),
+    ("plain", "cards-*-rabbit-front", "cards-*-the-moon-front"),
+)
+
+
+def laid_out(pictures: list[Image.Image], columns: int, radius: int) -> Image.Image:
+    (width, height), gap = pictures[0].size, 22
+    size = (gap + columns * (width + gap), gap + -(-len(pictures) // columns) * (height + gap))
+    places = [
+        (gap + n % columns * (width + gap), gap + n // columns * (height + gap)) for n in range(len(pictures))
+    ]
+    table, corners = Image.new("RGB", size, _TABLE), Image.new("L", (4 * width, 4 * height))
+    ImageDraw.Draw(corners).rounded_rectangle((0, 0, *corners.size), 4 * radius, "white")
+    corners = corners.resize((width, height), Image.Resampling.LANCZOS)
+    for x, y in places:
+        table.paste("#9aa1b5", (x, y + 3), corners)
+    table = table.filter(ImageFilter.GaussianBlur(4))
+    for picture, place in zip(pictures, places, strict=True):
+        table.paste(picture, place, corners)
+    return table
+
+
+def save(picture: Image.Image, name: str) -> None:
+    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
+        PICTURES / name, optimize=True
+    )
+
+
+def printed(scratch: Path) -> None:
+    cards = []
+    for game, *patterns in _CARDS:
+        deckwright.export(CONTENT / game, "png", scratch, dpi=100)
+        cards += [
+            Image.open(next((scratch / game / "png").glob(f"{pattern}.png"))).convert("RGB")
+            for pattern in patterns
+        ]
+    save(laid_out(cards, 6, 12), "cards.png")
+    pages = []
+    for game, *numbers in (("tidbit", 1, 14), ("dice-t", 8, 14)):
+        [file] = deckwright.render(CONTENT / game, scratch, only=["print-and-play"]).files
+        with pypdfium2.PdfDocument(file) as document:
+            pages += [document[number].render(0.66).to_pil().convert("RGB") for number in numbers]
+    save(laid_out(pages, 4, 0), "sheets.png")
+
+
+def previewed(scratch: Path) -> None:
+    game = Path(shutil.copytree(CONTENT / "dice-t", scratch / "my-game"))
+    cards = game / "cards.yaml"
+    cards.write_text(
+        cards.read_text("utf-8").replace(
+            "- id: c02", "- {id: mine, points: 5, grid: Q__/_../X..}\n- id: c02"
+        ),
+        "utf-8",
+    )
+    command = [sys.executable, "-m", "deckwright", "preview", str(game), "--port", "0"]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
+        sync_playwright() as playwright,
+    ):
+        try:
+            browser = playwright.chromium.launch(
+                executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            )
+            page = browser.new_page(viewport={"width": 1360, "height": 760})
+            page.goto(re.findall(r"http://\S+", server.stdout.readline() if server.stdout else "")[0])
+            expect(page.get_by_role("status")).to_contain_text("can be filled", timeout=60_000)
+            page.get_by_label("Deck").select_option("cards")
+            page.wait_for_timeout(2000)
+            page.screenshot(path=scratch / "preview.png")
+        finally:
+            server.send_signal(signal.SIGINT)
+    save(Image.open(scratch / "preview.png"), "preview.png")
+
+
+PICTURES.mkdir(exist_ok=True)
+with tempfile.TemporaryDirectory() as folder:
+    printed(Path(folder))
+    previewed(Path(folder))

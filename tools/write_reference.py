@@ -1,0 +1,137 @@
+"""Write the pages of the manual that are made from the product: every key, every code, every option."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from deckwright.api.codes import catalogue
+from deckwright.cli.main import app
+from deckwright.reading.schemas import shipped_schema
+
+DOCS = Path(__file__).resolve().parent.parent / "docs"
+_NOTE = "<!-- Written by tools/write_reference.py: change its source, then run `make docs`. -->"
+_FILES = {
+    "game": "game.yaml",
+    "tiles": "tiles.yaml",
+    "themes": "themes.yaml",
+    "tiebreakers": "tiebreakers.yaml",
+    "dice": "dice.yaml",
+    "cards": "cards.yaml (Dice-T)",
+    "deck": "A plain deck",
+    "layouts": "A layout",
+}
+
+
+def _table(head: tuple[str, ...], rows: list[tuple[str, ...]]) -> list[str]:
+    escaped = [[cell.replace("|", "\\|").replace("<", "&lt;") for cell in row] for row in rows]
+    return [*(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *escaped)), ""]
+
+
+def _keys(schema: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, ...]]:
+    for key, about in schema.get("properties", {}).items():
+        choices = (
+            f" One of: {', '.join(f'`{choice}`' for choice in about['enum'])}." if "enum" in about else ""
+        )
+        default = (
+            f"`{str(about['default']).replace('True', 'true').replace('False', 'false')}`"
+            if "default" in about
+            else ""
+        )
+        yield (
+            f"`{prefix}{key}`",
+            about["description"] + choices,
+            "needed" if key in schema.get("required", ()) else default,
+        )
+        yield from _keys(about, f"{prefix}{key}.")
+        if isinstance(about.get("additionalProperties"), dict):
+            yield from _keys(about["additionalProperties"], f"{prefix}{key}.NAME.")
+
+
+def reference() -> list[str]:
+    lines = [
+        "# Every key",
+        "",
+        "From the [schemas](../schemas). [Formats](formats.md) explains the files.",
+        "",
+    ]
+    for name, title in _FILES.items():
+        schema = shipped_schema(name)
+        lines += [f"## {title}", "", schema["description"], ""]
+        lines += _table(("key", "meaning", "default"), list(_keys(schema.get("items", schema))))
+    shape = shipped_schema("layouts")["$defs"]["shape"]
+    return [
+        *lines,
+        "## A shape",
+        "",
+        shape["description"],
+        "",
+        *_table(("key", "meaning", "default"), list(_keys(shape))),
+    ]
+
+
+def findings() -> list[str]:
+    intro = (
+        "A finding gives file, line and column, a code, the source line and a remedy. "
+        "Codes are stable; messages may be "
+        "reworded. An error fails `validate` and `check` and stops `pdf`; "
+        "a warning fails them only with `--strict`. To "
+        "accept a warning, add `accept: [CODE]` to its card, or to `game.yaml` for the whole game. "
+        "`deckwright explain CODE` prints a row of this table."
+    )
+    rows = [(f"`{code}`", *entry) for code, entry in catalogue().items()]
+    return ["# Findings", "", intro, "", *_table(("code", "kind", "meaning", "remedy"), rows)]
+
+
+def commands() -> list[str]:
+    intro = (
+        "Exit status: 0 is fine; 1 means that the content has errors (with `--strict`, "
+        "warnings too) or that output "
+        "couldn't be written; 2 is wrong usage; 130 is Ctrl-C. "
+        "`deckwright --install-completion` sets up completion for "
+        "bash, zsh, fish or PowerShell."
+    )
+    lines = ["# Commands", "", intro, ""]
+    group: Any = typer.main.get_command(app)
+    for name, command in group.commands.items():
+        shown = [each for each in command.params if not each.hidden]
+        arguments = [each for each in shown if each.param_type_name == "argument"]
+        lines += [
+            f"## {' '.join([name, *(each.metavar for each in arguments)])}",
+            "",
+            " ".join(command.help.split()),
+            "",
+        ]
+        rows = []
+        for each in shown:
+            choices = (
+                "|".join(map(str, type(each.default)))
+                if hasattr(each.default, "value")
+                else each.metavar or ""
+            )
+            usage = (
+                choices
+                if each in arguments
+                else f"{' / '.join([*each.opts, *each.secondary_opts])} {choices}"
+            )
+            default = (
+                "needed"
+                if each.required
+                else ""
+                if each.default is None or isinstance(each.default, bool)
+                else f"`{each.default}`"
+            )
+            rows.append((f"`{usage.strip()}`", each.help, default))
+        lines += _table(("", "meaning", "default"), rows)
+    return lines
+
+
+def pages() -> dict[str, str]:
+    made = {"reference.md": reference(), "findings.md": findings(), "commands.md": commands()}
+    return {name: "\n".join([_NOTE, *lines]) for name, lines in made.items()}
+
+
+if __name__ == "__main__":
+    for file, text in pages().items():
+        (DOCS / file).write_text(text, "utf-8", newline="\n")
