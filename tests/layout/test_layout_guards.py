@@ -187,6 +187,7 @@ TEMPLATES = {
     "product": "{{ name * 10 ** 9 }}",
     "list-product": "{{ ([[1] * 9999] * 9999) | length }}",
     "power": "{{ 9 ** (9 ** 9) }}",
+    "alike-hashes": "{{ range(0, 2 ** 74, 2 ** 61 - 1) | unique | length }}",
     "infinity": "{{ 1e999 }}",
     "overflow": "{{ 1e70 / 1e-300 }}",
     "squaring": "{% set n = 9 %}" + "{% set n = n * n %}" * 40,

@@ -128,8 +128,8 @@ def test_a_cards_fault_is_at_the_card(game, field, code, named):
         ("{{ labels.cost }} {{ name }}", "A long way " * 20, "text-overflow", ("game.yaml", 5)),
         ("{{ labels.cost | fill(n=n) }}", "Pay {m}", "template-error", ("game.yaml", 5)),
         ("{{ labels.cost }}", "A :starr:", "unknown-icon", ("game.yaml", 5)),
-        ("{{ labels.cost }}{{ n ** 60 * 10 ** 20 }}", "", "text-overflow", ("cards.yaml", 2)),
-        ("{{ labels.cost }}{{ 10 ** 60 }}", "", "text-overflow", ("front.yaml", 1)),
+        ("{{ labels.cost }}{{ n | text * (n * 60 - 60) }}", "", "text-overflow", ("cards.yaml", 2)),
+        ("{{ labels.cost }}{{ 777 | text * 20 }}", "", "text-overflow", ("front.yaml", 1)),
         ("{{ labels.cost }}{{ name * (1 if n == 1 else 40) }}", "l", "text-overflow", ("cards.yaml", 2)),
     ],
 )

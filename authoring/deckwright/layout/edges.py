@@ -12,10 +12,10 @@ _SLACK = 0.01  # mm
 
 
 def near_edge(shapes: Iterable[Shape], size: Size, safe: float) -> Mistake | None:
-    gap, text = min(
-        ((min(x, y, size[0] - x, size[1] - y), text) for text, (x, y) in _corners(shapes)),
-        default=(math.inf, ""),
-    )
+    gap, text = math.inf, ""
+    for run, (x, y) in _corners(shapes):
+        if (nearest := min(x, y, size[0] - x, size[1] - y)) < gap:
+            gap, text = nearest, run
     if gap < -_SLACK:
         return Mistake("text-overflow", f"the text {quoted(text)} runs off the card", "Move its box inward.")
     if gap < safe - _SLACK:

@@ -16,7 +16,7 @@ from deckwright.layout.faults import ContentMistake
 from deckwright.layout.shapes import BLACK, WHITE
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
-_HUGE = 2**256
+_HUGE = 10**18  # larger whole numbers are slow to multiply, and can be chosen to hash alike
 
 
 def too_long() -> Mistake:
@@ -25,7 +25,7 @@ def too_long() -> Mistake:
 
 
 def check_number(number: float) -> None:
-    if not abs(number) < _HUGE:  # nor is NaN
+    if not abs(number) < (_HUGE if isinstance(number, int) else math.inf):  # NaN is below nothing
         raise too_long()
 
 

@@ -58,6 +58,9 @@ class _Missing(StrictUndefined):
 
 def bounded(value: Any) -> Any:
     """The value, if it is plain data and not too large. It costs work by its size."""
+    if isinstance(value, str) and len(value) <= limits.TEMPLATE_OUTPUT:
+        METER.get().work(1 + len(value) // 4)
+        return value
     if isinstance(value, Iterator) and type(value).__name__ != "LoopContext":
         value = list(value)
     size, parts, waiting = 0, 0, [value]
@@ -77,6 +80,14 @@ def bounded(value: Any) -> Any:
         if size > limits.TEMPLATE_OUTPUT:
             raise filters.too_long()
     METER.get().work(1 + parts + size // 4)
+    return value
+
+
+def _compared(value: Any) -> Any:
+    """Text of any length may be compared, so that it is refused where it is printed, as the card's fault."""
+    if not isinstance(value, str):
+        return bounded(value)
+    METER.get().work(1 + len(value) // 20)
     return value
 
 
@@ -134,10 +145,10 @@ class _Metering(NodeTransformer):
         match node:
             case nodes.For():
                 node.iter = _through(node.iter, "_steps", sum(1 for _ in node.find_all(nodes.Node)))
-            case nodes.Assign() | nodes.Test():
+            case nodes.Assign():
                 node.node = _through(node.node, "_bounded")
             case nodes.Compare() | nodes.Operand():
-                node.expr = _through(node.expr, "_bounded")
+                node.expr = _through(node.expr, "_compared")
             case nodes.Concat():
                 node.nodes = [_through(part, "text") for part in node.nodes]
             case nodes.Getitem(arg=nodes.Slice()):
@@ -167,7 +178,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self._offered = stock | filters.OWN
         hidden: dict[str, Any] = {"_range": _range, "_method": _method}
         self.filters = {name: _checked(function) for name, function in (self._offered | hidden).items()}
-        self.filters |= {"_steps": _steps, "_bounded": bounded}
+        self.filters |= {"_steps": _steps, "_bounded": bounded, "_compared": _compared}
         self.globals = {}
         tests: dict[str, Any] = {name: self.tests[name] for name in _JINJA_TESTS.split()}
         # The stock ones use %, which formats a string, at any width.

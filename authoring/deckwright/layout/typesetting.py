@@ -82,8 +82,8 @@ def _words(spans: Sequence[Span], style: TextStyle, faults: list[Mistake]) -> li
             word.pieces.append((text, None, _ICON + spacing))
             word.width += _ICON + spacing
             continue
-        text = text.translate(_TIDY_SPACES)
-        tokens = _TOKEN.findall(text if text.isascii() else _composed(text))
+        text = text if text.isascii() and text.isprintable() else _composed(text.translate(_TIDY_SPACES))
+        tokens = _TOKEN.findall(text)
         for number, token in enumerate(tokens):
             if (number or token in " \n") and word.pieces:  # a change of style alone doesn't end a word
                 paragraphs[-1].append(word)

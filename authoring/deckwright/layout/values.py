@@ -24,6 +24,7 @@ from deckwright.layout.templates import explain_undefined, is_template, template
 T = TypeVar("T")
 
 _FALSE = FALSE | {"", "0"}
+_SHORT = 30  # characters
 _TWO_SIGNS = re.compile(r"([+-]) *-")
 
 
@@ -108,7 +109,14 @@ class Values:
         return text
 
     def text(self, key: str, default: str = "") -> str:
-        return self.printed(self.raw(key)) if key in self.shape else default
+        if key not in self.shape:
+            return default
+        self.key, value = key, self.shape[key]
+        if isinstance(value, int | float) or (
+            isinstance(value, str) and len(value) < _SHORT and "{" not in value
+        ):
+            return str(value)  # as most are, and a shape's own cost covers them
+        return self.printed(self.raw(key))
 
     def setting(self, key: str, default: str) -> str:
         """A name, where a card's blank field asks for the default."""
@@ -136,18 +144,20 @@ class Values:
         self.meter.work(len(value))
         return list(value)
 
-    def length_of(self, value: Any, whole: float | None, unit: float = 1.0) -> float:
-        text = self.printed(value)
-        if len(text) > 30:
+    def length_of(self, value: Any, whole: float) -> float:
+        return self._measured(self.printed(value), whole, self.unit)
+
+    def _measured(self, text: str, whole: float | None, unit: float) -> float:
+        if len(text) > _SHORT:
             self.meter.work(len(text))
-        if "-" in text:  # as `50% + {{ offset }}` gives for an offset below 0
+        if text.count("-") + text.count("+") > 1:  # as `50% + {{ offset }}` gives for an offset below 0
             text = _TWO_SIGNS.sub(lambda signs: "-" if signs[1] == "+" else "+", text)
-        result = length(text, whole, unit * self.unit)
+        result = length(text, whole, unit)
         return result if abs(result) > 1e-6 else 0.0
 
     def length(self, key: str, default: float, whole: float) -> float:
         """`default` is in millimetres."""
-        return self.length_of(self.raw(key), whole) if key in self.shape else default
+        return self._measured(self.text(key), whole, self.unit) if key in self.shape else default
 
     def extent(self, key: str, default: float, whole: float) -> float:
         if (value := self.length(key, default, whole)) < 0:
@@ -174,7 +184,7 @@ class Values:
         """A type size."""
         if key not in self.shape:
             return min(max(default, 0.1), 2000)
-        size = self.length_of(self.raw(key), None, POINT) / POINT
+        size = self._measured(self.text(key), None, POINT * self.unit) / POINT
         if not 0.1 <= size <= 2000:
             raise Mistake(
                 "bad-length", f"{quoted(key)} comes to {size:.3g} pt", "Use a size from 0.1 to 2000."
