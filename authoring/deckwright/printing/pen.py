@@ -183,4 +183,4 @@ class Pen:
             self.canvas.restoreState()
         if faded:
             self.canvas.setFillColorRGB(1, 1, 1, _FADE)
-            self.canvas.rect(0, 0, 100, 100, stroke=0, fill=1)
+            self.canvas.rect(-9, -9, 118, 118, stroke=0, fill=1)  # an exact fit leaves a dark fringe
