@@ -77,6 +77,7 @@ def test_no_and_null_are_words(game):
         (DICE_T, "cards.yaml", "- {id: a, points: 1, grid: __, count: 5}", "deck-too-small", 1),
         (DICE_T, "cards.yaml", "- {kind: bonus, count: 6}", "missing-key", 1),
         (DICE_T, "cards.yaml", "- kind: swap\n  points: 2", "unknown-key", 2),
+        (DICE_T, "dice.yaml", "- faces: ABCDEF\n  accept: 0", "unknown-key", 2),
         (DICE_T, "words.txt", "# none yet", "empty-file", 1),
         (TIDBIT, "+game.yaml", "variant: standard", "unused-setting", 7),
         (TIDBIT, "game.yaml", "format: 1\nrules: tidbit\ntitle: a\nrounds: one", "wrong-type", 4),

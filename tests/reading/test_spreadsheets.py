@@ -69,6 +69,7 @@ def test_a_table_reads_the_same_however_it_was_saved(game, name):
     [
         ("name\nSalt, pepper\nname", [{"name": "Salt, pepper"}, {"name": "name"}]),
         ("Word\nFox\nBack\nOwl", [{"Word": "Fox"}, {"Word": "Back"}, {"Word": "Owl"}]),
+        ("Foe,Cost\na|b|c,1\nd|e|f,", [{"Foe": "a|b|c", "Cost": 1}, {"Foe": "d|e|f", "Cost": ""}]),
         ("My deck\nHit Points,Cost\n3,1.10", [{"Hit Points": 3, "Cost": "1.10"}]),
         (
             "name,text\n'=1+1,'tis\n'#N/A,+1",

@@ -45,7 +45,7 @@ def _separated(text: str, file: str, known: Container[str]) -> list[Row]:
     order = "\t,;|" if file.lower().endswith(".tsv") else ",;\t|"
     scores = {separator: _score(text, file, separator, known) for separator in order}
     best, runner_up = sorted(order, key=scores.__getitem__, reverse=True)[:2]
-    if scores[best] == scores[runner_up] and scores[best][1] > 1:
+    if scores[best] == scores[runner_up] and scores[best][2] > 1:
         message = (
             f"this table reads equally well with {_NAMES[best]} and with "
             f"{_NAMES[runner_up]} between its cells"
@@ -56,15 +56,17 @@ def _separated(text: str, file: str, known: Container[str]) -> list[Row]:
     return _rows(text, file, best, None)
 
 
-def _score(text: str, file: str, separator: str, known: Container[str]) -> tuple[int, int, int]:
-    """Headings that the schema knows, then all headings, then few rows that run past them."""
+def _score(text: str, file: str, separator: str, known: Container[str]) -> tuple[int, int, int, int]:
+    """Headings that the schema knows, lines that it splits, all headings, and few rows past them."""
     rows = _rows(text, file, separator, _SAMPLE)
     if not rows:
-        return 0, 0, 0
+        return 0, 0, 0, 0
     start = find_header(rows, known)
     header = rows[start]
     strays = sum(not row.cells.keys() <= header.cells.keys() for row in rows[start:])
-    return known_headings(header, known), len(header.cells), -strays
+    lines = re.sub('"[^"]*"', "", text[: 1000 * _SAMPLE]).split("\n")[:_SAMPLE]
+    split = sum(separator in line for line in lines) if len(header.cells) > 1 else 0
+    return known_headings(header, known), split, len(header.cells), -strays
 
 
 def _rows(text: str, file: str, separator: str, sample: int | None) -> list[Row]:

@@ -9,6 +9,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.located import Location
 from deckwright.core.wording import field_name, quoted
 
+NESTED = " (yaml)"  # after a heading: the column's cells hold lists or mappings, written as YAML
 _TITLE_ROWS = 20  # the header is among the first this many rows that aren't empty
 ERROR_VALUE = re.compile(r"(?:#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|ERROR!)|Err:5\d\d)\Z")
 # A spreadsheet would take such text for a formula or its error; an apostrophe before it keeps it text.
@@ -44,7 +45,7 @@ def column_name(column: int) -> str:
 
 
 def known_headings(row: Row, known: Container[str]) -> int:
-    return sum(field_name(text[:100]) in known for text in row.cells.values())
+    return sum(field_name(text[:100].lower().removesuffix(NESTED)) in known for text in row.cells.values())
 
 
 def find_header(rows: Sequence[Row], known: Container[str]) -> int:

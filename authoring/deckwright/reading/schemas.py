@@ -68,6 +68,10 @@ def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) ->
     broken = add_complaints(typed, QuickValidator(schema), expected, at, findings)
     if None in broken:
         return None
+    if isinstance(typed, Seq) and expected.item().closed:  # an unknown key's value could be anything
+        for entry in (entry for entry in typed if isinstance(entry, Map)):
+            for key in entry.keys() - expected.item().keys.keys():
+                del entry[key]
     if isinstance(typed, Map):
         for key in broken:
             del typed[str(key)]

@@ -14,11 +14,9 @@ from deckwright.core.wording import field_name, quoted
 from deckwright.reading.coercion import Expectation, Schema
 from deckwright.reading.delimited import read_delimited
 from deckwright.reading.folder import Folder
-from deckwright.reading.rows import Row, find_header, too_many_cells
+from deckwright.reading.rows import NESTED, Row, find_header, too_many_cells
 from deckwright.reading.schemas import too_many
 from deckwright.reading.yaml_reader import read_yaml
-
-NESTED = " (yaml)"  # after a heading: the column's cells hold lists or mappings, written as YAML
 
 _ITEM = re.compile(r"[^,;|\s][^,;|\n]*")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)

@@ -12,8 +12,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.located import Bare
 from deckwright.reading.coercion import Expectation, Schema, coerce
 from deckwright.reading.folder import YAML
-from deckwright.reading.rows import GUARDED
-from deckwright.reading.tables import NESTED
+from deckwright.reading.rows import GUARDED, NESTED
 
 Records = Sequence[Mapping[str, Any]]
 SCHEMA_LINE = "# yaml-language-server: $schema="
