@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks import games
+from deckwright.layout.fonts import FONTS
 
 HERE = Path(__file__).parent
 # A small go-between, since a child's peak memory starts from its parent's.
@@ -71,12 +72,11 @@ class Bench:
 
     @cached_property
     def yardstick(self) -> Run:
-        from deckwright.layout.fonts import FONTS
+        return self.draw_bare(7)
 
-        script = HERE / "bare_reportlab.py"
-        return timed(
-            sys.executable, script, self.cards / "cards.json", FONTS, self.scratch / "bare.pdf", times=7
-        )
+    def draw_bare(self, times: int = 1) -> Run:
+        arguments = (self.cards / "cards.json", FONTS, self.scratch / "bare.pdf")
+        return timed(sys.executable, HERE / "bare_reportlab.py", *arguments, times=times)
 
     def cost(self, run: Run) -> str:
         return (

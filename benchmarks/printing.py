@@ -1,6 +1,7 @@
 """Many distinct cards, against the yardstick and protograf; and the ink that --low-ink saves."""
 
 import os
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -15,9 +16,14 @@ from deckwright.core.shipped import CONTENT
 
 def pdf(bench: Bench) -> None:
     flags = ("--only", "cards", "--backs", "none", "--out", bench.scratch / "out")
-    one = deckwright("pdf", bench.cards, *flags, times=5)
-    met = one.seconds <= 3 * bench.yardstick.seconds and one.megabytes < 150
-    bench.row("`pdf`, 1,000 distinct cards", bench.cost(one), "3× (aim 2×), 150 MB", met)
+    # In turns with the yardstick, so that a busy moment slows both.
+    turns = [(deckwright("pdf", bench.cards, *flags), bench.draw_bare()) for _ in range(9)]
+    one = sorted((ours for ours, _ in turns), key=lambda run: run.seconds)[4]
+    ratio = statistics.median(ours.seconds / bare.seconds for ours, bare in turns)
+    result = f"{one.seconds:.2f} s ({ratio:.1f}× the yardstick), {one.megabytes:.0f} MB"
+    bench.row(
+        "`pdf`, 1,000 distinct cards", result, "3× (aim 2×), 150 MB", ratio <= 3 and one.megabytes < 150
+    )
     ten = deckwright("pdf", games.plain(bench.scratch / "many", 10_000), *flags)
     ratio = ten.seconds / one.seconds
     bench.row("`pdf`, 10,000", f"{ratio:.1f}× the time of 1,000, {ten.megabytes:.0f} MB", "11×", ratio <= 11)

@@ -11,7 +11,7 @@ import pdfplumber
 import pypdfium2
 from typer.testing import CliRunner
 
-from deckwright.cli.main import app
+from deckwright.cli.main import application
 
 ROOT = Path(__file__).parent.parent
 CONTENT = ROOT / "content"
@@ -43,7 +43,9 @@ def make_game(folder, base=None, files=None):
 
 def run(*arguments, status=0):
     """The command, in this process. A traceback fails the test."""
-    result = CliRunner().invoke(app, [str(argument) for argument in arguments], catch_exceptions=False)
+    result = CliRunner().invoke(
+        application(str(arguments[0])), [str(argument) for argument in arguments], catch_exceptions=False
+    )
     assert result.exit_code == status, result.output
     return result
 

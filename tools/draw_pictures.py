@@ -50,9 +50,7 @@ def laid_out(pictures: list[Image.Image], columns: int, radius: int) -> Image.Im
 
 
 def save(picture: Image.Image, name: str) -> None:
-    picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1).save(
-        PICTURES / name, optimize=True
-    )
+    picture.convert("RGB").save(PICTURES / name, optimize=True)
 
 
 def printed(scratch: Path) -> None:

@@ -1,13 +1,14 @@
 """Write the pages of the manual that are made from the product: every key, every code, every option."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
 import typer
 
 from deckwright.api.codes import catalogue
-from deckwright.cli.main import app
+from deckwright.cli.main import application
 from deckwright.reading.schemas import shipped_schema
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -24,7 +25,7 @@ _FILES = {
 }
 
 
-def _table(head: tuple[str, ...], rows: list[tuple[str, ...]]) -> list[str]:
+def _table(head: tuple[str, ...], rows: Sequence[Sequence[str]]) -> list[str]:
     escaped = [[cell.replace("|", "\\|").replace("<", "&lt;") for cell in row] for row in rows]
     return [*(f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *escaped)), ""]
 
@@ -93,7 +94,7 @@ def commands() -> list[str]:
         "bash, zsh, fish or PowerShell."
     )
     lines = ["# Commands", "", intro, ""]
-    group: Any = typer.main.get_command(app)
+    group: Any = typer.main.get_command(application())
     for name, command in group.commands.items():
         shown = [each for each in command.params if not each.hidden]
         arguments = [each for each in shown if each.param_type_name == "argument"]
@@ -106,8 +107,8 @@ def commands() -> list[str]:
         rows = []
         for each in shown:
             choices = (
-                "|".join(map(str, type(each.default)))
-                if hasattr(each.default, "value")
+                "|".join(type(each.default).__members__)
+                if isinstance(each.default, Enum)
                 else each.metavar or ""
             )
             usage = (

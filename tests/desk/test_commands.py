@@ -183,7 +183,8 @@ def test_shell_completion(typed, offered):
 
 def test_help_loads_nothing_heavy():
     code = (
-        "import sys; from deckwright.cli.main import app; app(['--help'], standalone_mode=False); "
+        "import sys; from deckwright.cli.main import application; application()(['--help'], "
+        "standalone_mode=False); "
         "print(*sys.modules)"
     )
     assert not {"numpy", "reportlab", "jsonschema", "jinja2", "yaml", "rich"} & set(

@@ -40,7 +40,7 @@ class Job:
 
     studio: Studio
     decks: list[DrawnDeck]
-    parts: list[Part]  # the last holds all the others
+    parts: list[Part]
     findings: list[Finding]
 
 
@@ -48,13 +48,18 @@ def studio_for(game: Game, options: Mapping[str, Any]) -> Studio:
     return Studio(game.look, game.library, replace(game.printing, **read_overrides(options)))
 
 
-def prepare(game: Game, options: Mapping[str, Any], *, progress: Progress = quietly) -> Job:
-    """`options` are print settings that override the game's."""
+def prepare(
+    game: Game, options: Mapping[str, Any], *, whole: bool = True, progress: Progress = quietly
+) -> Job:
+    """`options` are print settings that override the game's.
+
+    With `whole`, a last part holds all the others.
+    """
     studio, parts, findings = studio_for(game, options), list[Part](), list[Finding]()
     decks = draw_decks(game, studio, None, progress)
     try:
         parts = plan_parts(decks, studio)
-        parts.append(plan_everything(parts, studio))
+        parts += [plan_everything(parts, studio)] if whole else []
     except Mistake as mistake:
         if studio.settings != game.printing:
             raise UsageError(f"With these options {mistake.message}. {mistake.remedy}") from None

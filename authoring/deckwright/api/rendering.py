@@ -50,7 +50,7 @@ def render(
     wanted, chosen = _read_parts(only), [cards] if isinstance(cards, str) else list(cards)
     print_settings |= {"paper_dice": True} if "paper-dice" in wanted else {}
     game = open_game(game, allow)
-    job = prepare(game, print_settings, progress=progress)
+    job = prepare(game, print_settings, whole=not wanted or EVERYTHING in wanted, progress=progress)
     result = result_of(game, job, analyse(game, 0, progress))
     if not job.parts or not (result.ok or draft):
         raise ContentError(result.findings)

@@ -1,5 +1,7 @@
 """The `deckwright` command. Each command imports what it needs when it runs, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -10,15 +12,6 @@ import typer
 from deckwright.cli import check_commands, design_commands, desk_commands, print_commands
 from deckwright.cli.terminal import reporting_failures
 
-app = typer.Typer(
-    help="Write a game in YAML, prove that it can be played, print it.",
-    epilog="Start with: deckwright new my-game --from plain",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-
 
 def _version(wanted: bool) -> None:
     if wanted:
@@ -28,7 +21,6 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
@@ -37,7 +29,7 @@ def _options(
     pass
 
 
-for _command in (
+_COMMANDS = (
     desk_commands.new,
     desk_commands.preview,
     check_commands.validate,
@@ -57,15 +49,34 @@ for _command in (
     desk_commands.labels,
     desk_commands.icons,
     desk_commands.schema,
-):
-    app.command()(reporting_failures(_command))
+)
+
+
+def application(only: str = "") -> typer.Typer:
+    """With the name of a command, just that one: setting up all their options takes a while."""
+    app = typer.Typer(
+        help="Write a game in YAML, prove that it can be played, print it.",
+        epilog="Start with: deckwright new my-game --from plain",
+        callback=_options,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for command in [command for command in _COMMANDS if command.__name__ == only] or _COMMANDS:
+        app.command()(reporting_failures(command))
+    return app
 
 
 def main() -> None:
     # Our matrices are small: more threads would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Typer's; it would search every installed package
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A file or a pipe gets UTF-8 whatever the locale; a terminal gets what it can show.
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    app(prog_name="deckwright")
+    # A run makes many small objects and few cycles, so collecting often, or at the end, only wastes time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    application("".join(sys.argv[1:2]))(prog_name="deckwright")

@@ -22,9 +22,12 @@ THEMES = 1_000
 
 IMAGE_PIXELS = 64_000_000
 SVG_ELEMENTS = 20_000  # with `use` expanded
+SVG_STYLES = 300_000  # characters of different styles; parsing them is slow
 TEMPLATE_LENGTH = 5_000
 TEMPLATE_OUTPUT = 20_000
 LOOP_STEPS = 10_000  # on one face, in templates and repeats together
 SHAPES = 10_000  # on one face
+DECK_SHAPES = 5_000_000  # on the different faces of one deck
+FACE_WORK = 800_000  # loops, templates and values multiply; a unit is about one simple operation
 FACE_TEXT = 100_000  # characters set on one face
 LENGTH_MM = 5_000

@@ -1,13 +1,16 @@
 """Pieces to faces. What comes out the same on many cards is drawn once."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping
 from typing import Any, NamedTuple
 
+from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import Finding
+from deckwright.core.findings import Finding, error
 from deckwright.core.lengths import Size
 from deckwright.core.located import Map
 from deckwright.core.pieces import Deck, Piece
+from deckwright.core.wording import field_name, quoted
 from deckwright.layout.blame import Blame
 from deckwright.layout.drawers import Desk
 from deckwright.layout.drawing import Drawing, Stopped
@@ -45,6 +48,7 @@ class Composer:
         self._faces: dict[tuple[_Place, str], tuple[Face, list[Fault]]] = {}
         self._shapes: dict[_Place, list[dict[str, tuple[list[Shape], list[Fault], Cost]]]] = {}
         self._halted: set[Layout] = set()
+        self._overdrawn = Counter[str]()  # by deck
 
     @property
     def findings(self) -> list[Finding]:
@@ -62,15 +66,29 @@ class Composer:
             return Face(*size, bleed, ())
         card = dict(piece.fields) if piece.typed is None else switched(piece.fields)
         fields = seen_by(layout.names, card, deck)
+        if EVERYTHING in layout.names and (passed := self.library.passed_on(layout)) is not None:
+            # Only what can matter, so that cards whose backs draw another layout still share one back.
+            fields[EVERYTHING] = {key: value for key, value in card.items() if field_name(key) in passed}
         seen = (deck.title, deck.optional) if EVERYTHING in layout.names else None
         place = _Place(layout, size, bleed, deck.kind == "cards", seen)
         key = (place, self._key(layout.names, fields))
-        if key not in self._faces:
+        if new := key not in self._faces:
             self._faces[key] = self._draw(place, deck, fields)
+        self._pace(deck, piece, layout, METER.get().shapes if new else 0)
         face, faults = self._faces[key]
         for fault in faults:
             self._blame.report(fault, layout, piece)
         return face
+
+    def _pace(self, deck: Deck, piece: Piece, layout: Layout, shapes: int) -> None:
+        """Each face earns its share of the deck's shapes, so a deck that would pass the limit stops early."""
+        share = limits.DECK_SHAPES // (2 * len(deck.pieces))
+        self._overdrawn[deck.name] += shapes - share
+        if shapes and self._overdrawn[deck.name] > 2 * limits.SHAPES:
+            self._halted.add(layout)
+            message = f"at this rate {quoted(deck.name)} would have over {limits.DECK_SHAPES:,} shapes"
+            at = layout.data.at if layout.own else piece.at
+            self._blame.add(layout, error("limit", at, message, "Draw fewer, or split the deck."), piece)
 
     def check_fields(self, piece: Piece) -> None:
         """Warn when a free-form card's field seems meant for its layouts, yet neither prints it."""

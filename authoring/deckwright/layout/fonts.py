@@ -6,7 +6,7 @@ import re
 import struct
 import unicodedata
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from deckwright.core.errors import Mistake
@@ -112,12 +112,18 @@ class Typeface:
         self._fonts = fonts
         self._words: dict[str, tuple[tuple[str, Font, float], ...]] = {}
 
-    @property
+    @cached_property
     def first(self) -> Font:
         return _opened(self._fonts[0])
 
     def pieces(self, word: str) -> tuple[tuple[str, Font, float], ...]:
         """The word in stretches of one font, each with its width at size 1."""
+        if word.isascii() and word.isprintable():  # nearly every word, and no script to look out for
+            font = self.first
+            try:
+                return ((word, font, sum(map(font.widths.__getitem__, word))),)
+            except KeyError:
+                pass
         if word not in self._words:
             # A word in one font looks better than one patched with single letters of another.
             whole = next(

@@ -12,7 +12,7 @@ from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake, refusal
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.core.wording import closest, field_name, listed, quoted, suggestion
 from deckwright.layout.fields import EVERYTHING
 from deckwright.layout.look import COMMON
 from deckwright.layout.templates import is_template, template
@@ -22,6 +22,7 @@ from deckwright.reading.folder import YAML, Folder
 from deckwright.reading.schemas import conform, shipped_schema
 from deckwright.reading.yaml_reader import read_yaml
 
+_INCLUDED = "(a layout within)"  # no template can use this name
 _ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate"}
 _PAINT = {"fill", "stroke", "line_width", "dash"}
 _TYPE = {"font", "size", "min_size", "colour", "align"}
@@ -52,6 +53,7 @@ class Layout:
     own: bool  # the designer's
     reads: tuple[frozenset[str], ...]  # for each top-level shape, the names that its templates use
     names: frozenset[str]  # for the whole
+    reads_card: bool  # as `card`, rather than only to hand it to a layout within
 
 
 def shipped_layouts(home: Path) -> dict[str, Path]:
@@ -71,6 +73,7 @@ class Library:
         self.shipped = shipped_layouts(home)
         self.own: dict[str, Layout | None] = {}  # None for one with errors
         self.used: set[str] = set()
+        self._passed_on: dict[Layout, frozenset[str] | None] = {}
         self.texts: list[str] = []
         try:
             files = [name for name in folder.names("layouts") if name.lower().endswith(YAML)]
@@ -116,6 +119,32 @@ class Library:
         remedy = f"{suggestion(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
         raise Mistake("missing-file", f"there is no layout {quoted(wanted)}", remedy)
 
+    def passed_on(self, layout: Layout) -> frozenset[str] | None:
+        """The card's fields that the layouts within this one can see. None if that might be any."""
+        if layout not in self._passed_on:
+            self._passed_on[layout] = None  # what a layout that draws itself finds
+            self._passed_on[layout] = None if layout.reads_card else self._seen_within(layout)
+        return self._passed_on[layout]
+
+    def _seen_within(self, layout: Layout) -> frozenset[str] | None:
+        seen: set[str] = set()
+        for shape in _includes(layout.data["shapes"]):
+            name, given = str(shape["name"]), shape.get("with")
+            inner = (
+                self.own.get(name)
+                if name in self.own
+                else name in self.shipped and _shipped(self.shipped[name])
+            )
+            if (
+                not inner
+                or len(self._passed_on) > limits.NESTING
+                or (deeper := self.passed_on(inner)) is None
+            ):
+                return None
+            names = inner.names - {EVERYTHING} - (given.keys() if isinstance(given, Map) else set())
+            seen |= set(map(field_name, names)) | deeper
+        return frozenset(seen)
+
     def unused(self) -> list[Finding]:
         """The designer's layouts that nothing was drawn from, though they replace no built-in one."""
         findings = []
@@ -143,7 +172,14 @@ def _shapes_in(data: Any) -> Iterator[Map]:
 def _layout(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
     reads = tuple(_check_shape(shape, findings) for shape in data["shapes"])
     rest = [_names(data[key], data.where(key), findings) for key in data if key != "shapes"]
-    return Layout(name, data, own, reads, frozenset().union(*reads, *rest))
+    reads_card = any(EVERYTHING in names for names in (*reads, *rest))
+    reads = tuple(names - {_INCLUDED} | {EVERYTHING} if _INCLUDED in names else names for names in reads)
+    return Layout(name, data, own, reads, frozenset().union(*reads, *rest), reads_card)
+
+
+def _includes(shapes: Seq) -> Iterator[Map]:
+    for shape in shapes:
+        yield from [shape] if shape["type"] == "layout" else _includes(shape.get("shapes", ()))
 
 
 def _check_shape(shape: Map, findings: list[Finding]) -> frozenset[str]:
@@ -151,7 +187,7 @@ def _check_shape(shape: Map, findings: list[Finding]) -> frozenset[str]:
     needed, optional = _KEYS[kind]
     if needed not in shape and (needed not in shape.places or kind in ("polygon", "layout")):
         findings.append(error("missing-key", shape.at, f"this {kind} has no {quoted(needed)}", "Add it."))
-    names = frozenset([EVERYTHING] if kind == "layout" else [])
+    names = frozenset([_INCLUDED] if kind == "layout" else [])
     for key, value in shape.items():
         if key not in _ANY_SHAPE | optional | {needed}:
             if key in _KNOWN:  # else the schema has said so

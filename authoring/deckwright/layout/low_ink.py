@@ -1,5 +1,6 @@
-"""Any face redrawn to save ink: fills become outlines, large type is hollow, and pictures fade."""
+"""Any face redrawn to save ink: fills become outlines, type is paler, and pictures fade."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -20,9 +21,11 @@ from deckwright.layout.shapes import (
 )
 
 _HAIRLINE = 0.15
-_HOLLOW_FROM = 20  # points
 _SMALL = 2.0  # mm: a mark no larger than this keeps its fill
+_SHORT = 10.0  # mm: a line no longer than this is an underline or a tick, and keeps its weight
 _PALE = 0.85
+_LARGE_TYPE = 30  # points
+_TEXT, _LARGE_TEXT = 0.38, 0.6  # lightness
 
 
 def spare_ink(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
@@ -34,24 +37,21 @@ def _spared(shape: Shape) -> Shape:
         case Group():
             return replace(shape, shapes=spare_ink(shape.shapes))
         case Run():
-            return replace(shape, colour=_readable(shape.colour), hollow=shape.size >= _HOLLOW_FROM)
+            return replace(
+                shape, colour=_toned(shape.colour, _LARGE_TEXT if shape.size >= _LARGE_TYPE else _TEXT)
+            )
         case Icon():
-            return replace(shape, colour=_readable(shape.colour), hollow=shape.frame.w > 2 * _SMALL)
+            return replace(shape, colour=_toned(shape.colour, _TEXT), hollow=shape.frame.w > 2 * _SMALL)
         case Picture():
             return replace(shape, faded=True)
         case Box() | Oval() if max(shape.frame.w, shape.frame.h) <= _SMALL:
             return shape
-        case Path() if (
-            len(shape.points) == 2
-            and abs(shape.points[0][0] - shape.points[1][0]) < 10
-            and shape.paint.stroke
-        ):
+        case Box() if max(shape.frame.x, shape.frame.y) <= 0 and not (shape.radius or shape.paint.stroke):
             return replace(
-                shape,
-                paint=replace(
-                    shape.paint, stroke=_readable(shape.paint.stroke), width=min(shape.paint.width, 0.4)
-                ),
-            )
+                shape, paint=Paint(shape.paint.fill and WHITE)
+            )  # a ground: its outline would lie on the cut
+        case Path() if shape.paint.stroke and len(shape.points) == 2 and math.dist(*shape.points) <= _SHORT:
+            return replace(shape, paint=replace(shape.paint, stroke=_toned(shape.paint.stroke, _TEXT)))
     return replace(shape, paint=_outlined(shape.paint))
 
 
@@ -59,13 +59,13 @@ def _outlined(paint: Paint) -> Paint:
     """A fill turns white rather than clear, so that it still covers what it covered."""
     edge = next((c for c in (paint.stroke, paint.fill) if c and lightness(c) < _PALE), None)
     if edge is None and paint.stroke and not paint.fill:  # a pale line on what was a dark ground
-        edge = _readable(paint.stroke)
+        edge = _toned(paint.stroke, _TEXT)
     return Paint(WHITE if paint.fill else None, edge, min(paint.width, _HAIRLINE), paint.dash)
 
 
-def _readable(colour: Colour) -> Colour:
-    """On white paper, and no darker than it need be."""
+def _toned(colour: Colour, wanted: float) -> Colour:
+    """The same hue, dark enough to read on white paper and no darker."""
     light = lightness(colour)
-    if light > 0.55:
-        return mixed(colour, BLACK, 1 - 0.38 / light)
-    return mixed(colour, WHITE, (0.38 - light) / (1 - light)) if light < 0.38 else colour
+    if light > wanted:
+        return mixed(colour, BLACK, 1 - wanted / light)
+    return mixed(colour, WHITE, (wanted - light) / (1 - light))

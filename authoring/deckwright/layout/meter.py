@@ -5,9 +5,6 @@ from contextvars import ContextVar
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 
-# Loops, templates and values multiply, each within its own limit. A unit is about one simple operation.
-WORK = 80 * limits.LOOP_STEPS
-
 Cost = tuple[int, int, int, int]
 
 
@@ -24,7 +21,7 @@ class Meter:
 
     def work(self, units: int) -> None:
         self.done += units
-        if self.done > WORK:
+        if self.done > limits.FACE_WORK:
             remedy = "Repeat less, or use shorter templates and smaller values."
             raise Mistake("limit", "the layout does too much work for one face", remedy)
 
@@ -46,7 +43,7 @@ class Meter:
         steps, done, shapes, characters = self.since((-cost[0], -cost[1], -cost[2], -cost[3]))
         if (
             steps > limits.LOOP_STEPS
-            or done > WORK
+            or done > limits.FACE_WORK
             or shapes > limits.SHAPES
             or characters > limits.FACE_TEXT
         ):

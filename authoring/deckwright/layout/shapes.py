@@ -64,7 +64,6 @@ class Run:
     size: float
     colour: Colour
     spacing: float = 0.0
-    hollow: bool = False
 
 
 @dataclass(frozen=True, slots=True)

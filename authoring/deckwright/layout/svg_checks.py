@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-import tinycss2  # type: ignore[import-untyped]
+import tinycss2
 
 from deckwright.core import limits
 from deckwright.core.wording import quoted
@@ -26,7 +26,6 @@ _EFFECTS |= dict.fromkeys(("marker", "marker-start", "marker-mid", "marker-end")
 _NO_EFFECT = ("", "none", "normal", "pad", "inherit", "initial", "unset")
 _LEFT_OUT = ("pattern", "foreignObject", "flowRoot", "script")
 _GEOMETRY = ("href", "d", "points")  # in a style, these would escape the counts below
-_STYLE_TEXT = 300_000  # characters of different styles; parsing them is slow
 _PER_ELEMENT = 200  # characters of attributes that cost as much as an element
 _DEEPER = 1.06  # the extra cost of each further level: styles are looked for in every ancestor
 _MOST_PARTS = 256
@@ -66,8 +65,8 @@ def problems(root: Any) -> Iterator[Problem]:
     inline = {node.get("style", "") for node in nodes}
     if sizes.of(root) > limits.SVG_ELEMENTS:
         yield TOO_LARGE
-    if sum(map(len, [*sheets, *inline])) > _STYLE_TEXT:
-        yield f"has over {_STYLE_TEXT:,} characters of styles", "limit"
+    if sum(map(len, [*sheets, *inline])) > limits.SVG_STYLES:
+        yield f"has over {limits.SVG_STYLES:,} characters of styles", "limit"
     if any(map(_OUTSIDE.search, sheets)):
         yield "has a style that refers outside itself", "outside-folder"
     rules = [

@@ -16,6 +16,7 @@ _CJK = "\u3040-\u9fff"
 _TOKEN = re.compile(rf"\n| |[{_CJK}][、。]?|[^ \n{_CJK}]+?(?:(?<=\w)[-–—](?=\w)|(?=[ \n{_CJK}])|\Z)")
 _TIDY = {ord(c): None for c in "\u00ad\u200b\u200c\u200d\u200e\u2060\ufe0e\ufe0f\ufeff\r"}
 _TIDY_SPACES = _TIDY | {9: " ", 0x85: "\n", 0x2028: "\n", 0x2029: "\n"}
+_PLAIN = re.compile("[!-,.-~]+(?: [!-,.-~]+)*")  # single spaces, and no hyphen to break at
 _ICON = 1.15  # an inline icon's width, in type sizes
 _SLACK = 1e-6
 
@@ -51,7 +52,7 @@ def set_text(
     spans: Sequence[Span], frame: Frame, style: TextStyle, icon: DrawIcon, faults: list[Mistake]
 ) -> list[Shape]:
     """Faults are collected rather than raised, so that a draft can still show the rest."""
-    paragraphs = _words(spans, style, faults)
+    paragraphs = _plain_words(spans, style) or _words(spans, style, faults)
     size, lines = style.size, _lines(paragraphs, frame, style, style.size)
     if lines is None:
         size, lines = style.min_size, _lines(paragraphs, frame, style, style.min_size)
@@ -71,6 +72,23 @@ def set_text(
         )
         lines = _broken(paragraphs, _room(frame, style, size), style.wrap)
     return _placed(lines, frame, style, size, icon)
+
+
+def _plain_words(spans: Sequence[Span], style: TextStyle) -> list[list[_Word]] | None:
+    """What `_words` gives, in a third of the time, for the usual line of ASCII in one font."""
+    if len(spans) != 1 or spans[0].icon or style.spacing or not _PLAIN.fullmatch(text := spans[0].text):
+        return None
+    font = style.family[spans[0].style].first
+    width = font.widths.__getitem__
+    try:
+        gap: list[Piece] = [(" ", font, width(" "))]
+        words = [
+            _Word(gap, [(word, font, own := sum(map(width, word)))], gap[0][2], own) for word in text.split()
+        ]
+    except KeyError:
+        return None
+    words[0].gap, words[0].gap_width = [], 0.0
+    return [words]
 
 
 def _words(spans: Sequence[Span], style: TextStyle, faults: list[Mistake]) -> list[list[_Word]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
-from reportlab.pdfbase import pdfdoc
+from reportlab.pdfbase import pdfdoc, pdfmetrics
 
 from deckwright.core.lengths import POINT
 from deckwright.layout.art import Art, printable_picture
@@ -49,7 +49,7 @@ def _outline_of(frame: Frame, radius_x: float, radius_y: float) -> str:
 
 
 class Pen:
-    """Paths are written as PDF operators, several times faster than by the canvas's own calls."""
+    """Paths and text are written as PDF operators, several times faster than by the canvas's own calls."""
 
     def __init__(self, canvas: Any) -> None:
         self.canvas = canvas
@@ -124,17 +124,13 @@ class Pen:
             self.write(f"{setup}{path} {'B' if paint.fill and stroke else 'S' if stroke else 'f'}")
 
     def _run(self, run: Run) -> None:
-        text = self.canvas.beginText(run.x * PT, -run.y * PT)
-        text.setFont(run.font.name, run.size)
-        text.textOut(run.text)
-        setup = f"{_colour(run.colour)} rg"
-        if run.spacing:
-            setup += f" {_numbers(run.spacing)} Tc"
-        if run.hollow:
-            setup = f"{setup} 1 g {_colour(run.colour)} RG {_HOLLOW * 2} w 1 j [] 0 d 2 Tr"
-        self.write(
-            f"q {setup} {text.getCode()} Q" if run.spacing or run.hollow else f"{setup} {text.getCode()}"
+        font, document = pdfmetrics.getFont(run.font.name), self.canvas._doc
+        shown = " ".join(
+            f"{font.getSubsetInternalName(subset, document)} {run.size:.3f} Tf <{codes.hex()}> Tj"
+            for subset, codes in font.splitString(run.text, document)
         )
+        code = f"{_colour(run.colour)} rg BT {run.x * PT:.3f} {-run.y * PT:.3f} Td {shown} ET"
+        self.write(f"q {_numbers(run.spacing)} Tc {code} Q" if run.spacing else code)
 
     def _into(self, frame: Frame, unit: float = 1) -> None:
         self.canvas.saveState()

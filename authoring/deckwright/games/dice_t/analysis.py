@@ -19,8 +19,8 @@ from deckwright.games.dice_t.verdicts import Verdict, card_findings, judge
 from deckwright.games.dice_t.words import Array
 from deckwright.games.rules import Analysis, Record
 
-_CARD_STEPS = 3_000_000  # of search, for all the cards
-_HAND_STEPS = 2_000_000  # for each of the two questions about hands
+_CARD_STEPS = 2_400_000  # of search, for all the cards
+_HAND_STEPS = 800_000  # for each of the two questions about hands
 
 
 def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
@@ -33,6 +33,7 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     findings = card_findings(game, solver, sample, verdicts, budget, progress)
 
     finisher = Finisher(solver, Stock.of(game))
+    finisher.beyond[1:] = [verdict.odds is None for verdict in verdicts]
     measured = measure_hands(finisher, seed, Budget(_HAND_STEPS), progress)
     unsolvable = np.array([False, *(verdict.solvable is False for verdict in verdicts)])
     hands = hand_figures(finisher, measured, unsolvable)

@@ -91,6 +91,8 @@ class Finisher:
         dice, alphabet = solver.dice.count, len(solver.words.letters)
         self.needs = [solver.needs(grid) if grid and grid.dice <= dice else None for grid in stock.grids]
         self.listed = np.array([needs is not None for needs in self.needs]) | (self.sizes == 0)
+        # Cards that have already outlasted a budget on their own: hands that hold one aren't searched.
+        self.beyond = np.zeros(len(self.sizes), bool)
         fits = dice <= subsets.MOST_DICE and comb(alphabet + dice, dice) < 2**62
         self.tables = subsets.RollTables(self.needs, dice, alphabet) if fits else None
 
@@ -167,7 +169,7 @@ def measure_hands(
     blocks = max(1, (rolls if cards <= EVERY_HAND_UP_TO + 1 else rolls * 2 // 5) // width)
     each = max(1, min(blocks, 1_000 * rolls // (width * max(1, len(quick)))))
     run(quick, hands[quick, 0] * cards + hands[quick, 1], width, blocks, each)
-    slow = np.flatnonzero(~settled & ~tabled)
+    slow = np.flatnonzero(~settled & ~tabled & ~finisher.beyond[hands].any(axis=1))
     try:
         each = max(1, min(rolls, _SEARCHES * rolls // ROLLS // max(1, len(slow))))
         run(slow, random.permutation(len(slow)), 1, min(rolls, max(each, each * len(slow) // 8)), each)

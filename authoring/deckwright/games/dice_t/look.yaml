@@ -30,7 +30,7 @@ labels:
     Everyone takes the {dice} dice of one colour. Shuffle the cards, and write your names on a score sheet.
     The youngest player deals first; after each round the deal passes clockwise.
   step_1: "**Deal** three cards to each player, and turn them all up together. Holders of Swap cards now trade, clockwise from the dealer."
-  step_2: "**Roll** all your dice, everyone at once, and race to fill your crosswords with the letters that show. One die fills one space. Words read across and down; any dictionary word counts, even twice."
+  step_2: "**Roll** your dice, everyone at once, and race to fill your crosswords with the letters that show. Words read across and down, and any dictionary word counts."
   step_3: "**Call “Dice-T!”** when all your crosswords are full, and everyone stops. With no crossword, call at once. If nobody can finish, agree to stop."
   step_4: "**Score** each crossword that you completed: its points are in the lower left corner. Add Bonus Points and take off Lose Points, even below zero. Unfinished cards score nothing."
   step_5: "**Put the cards aside.** When too few are left for a deal, shuffle them all into a new deck."
@@ -42,7 +42,7 @@ labels:
   key_printed: is printed, and takes no die
   key_wild: "is Wild: any one letter, the same both ways, with no die"
   example_roll: "You roll:"
-  example_result: "The ringed dice make **{words}**. Points: **{points}**."
+  example_result: "The ringed dice make **{words}**. The card scores **{points}**."
   credit: >-
     An unofficial edition of Dice-T, with its own cards, dice and wording. The original, Dicecapades! Dice-T, is
     published by the Haywire Group, which has no part in this edition.

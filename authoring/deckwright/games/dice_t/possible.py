@@ -36,7 +36,7 @@ def possible_hands(finisher: Finisher, measured: HandOdds, unsolvable: Array, bu
         except OutOfBudget:
             return UNDECIDED
 
-    for hand in np.flatnonzero(verdicts == UNDECIDED).tolist():
+    for hand in np.flatnonzero((verdicts == UNDECIDED) & ~finisher.beyond[hands].any(axis=1)).tolist():
         verdicts[hand] = searched(tuple(hands[hand].tolist())) if budget.steps > 0 else UNDECIDED
     return verdicts
 

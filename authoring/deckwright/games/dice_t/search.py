@@ -80,7 +80,7 @@ class _Search:
 
     def run(self, showing: list[int]) -> bool:
         candidates = self.candidates
-        self.budget.spend(1 + len(candidates) // 6)
+        self.budget.spend(1 + len(candidates) // 3)
         tightest = min(
             ((candidates[s].bit_count(), s) for s, spaces in enumerate(self.open) if spaces), default=None
         )

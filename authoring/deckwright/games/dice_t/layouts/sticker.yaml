@@ -3,7 +3,7 @@
 drawn_for: 12.5x12.5mm
 let:
   own: "{{ colours['player_' ~ player] }}"
-  ink: "{{ own | contrast(colours.ink) }}"
+  ink: "{{ own if game.low_ink else own | contrast(colours.ink) }}"
   round: "{{ game.round_stickers }}"
 background: "{{ own }}"
 shapes:

@@ -2,7 +2,7 @@
 drawn_for: 25x25mm
 let:
   own: "{{ colours['player_' ~ player] }}"
-  ink: "{{ own | contrast(colours.ink) }}"
+  ink: "{{ own if game.low_ink else own | contrast(colours.ink) }}"
 shapes:
   - {type: circle, x: 0.1, y: 0.1, w: 100% - 0.2, h: 100% - 0.2, fill: "{{ own }}", stroke: "{{ own | tint(-0.35) }}", line_width: 0.2}
   - {type: circle, if: "{{ not game.low_ink }}", x: 2, y: 2, w: 100% - 4, h: 100% - 4, stroke: "{{ ink }}", line_width: 0.4}

@@ -17,10 +17,10 @@ shapes:
         repeat: 21
         let: {mm: "{{ (index - 10) / 2 }}", reach: "{{ 5 + index * 1.6 if index is even else 3 }}"}
         shapes:
-          - {type: line, x: "50% + {{ mm + 10 }} - 10", y: 50% - 10, w: 0, h: "{{ -reach }}", line_width: 0.1}
-          - {type: line, y: "50% + {{ mm + 10 }} - 10", x: 50% + 10, h: 0, w: "{{ reach }}", line_width: 0.1}
-          - {type: text, if: "{{ index is even }}", x: "50% + {{ mm + 10 }} - 19.6", y: "50% - {{ reach + 12.8 }}", w: 10, h: 2.6, size: 7, align: right, text: "{{ mm | int }}"}
-          - {type: text, if: "{{ index is even }}", y: "50% + {{ mm + 10 }} - 12.2", x: "50% + {{ reach + 10.3 }}", w: 10, h: 2.6, size: 7, text: "{{ mm | int }}"}
+          - {type: line, x: "50% + {{ mm }}", y: 50% - 10, w: 0, h: "{{ -reach }}", line_width: 0.1}
+          - {type: line, y: "50% + {{ mm }}", x: 50% + 10, h: 0, w: "{{ reach }}", line_width: 0.1}
+          - {type: text, if: "{{ index is even }}", x: "50% + {{ mm }} - 9.6", y: "50% - {{ reach + 12.8 }}", w: 10, h: 2.6, size: 7, align: right, text: "{{ mm | int }}"}
+          - {type: text, if: "{{ index is even }}", y: "50% + {{ mm }} - 2.2", x: "50% + {{ reach + 10.3 }}", w: 10, h: 2.6, size: 7, text: "{{ mm | int }}"}
       - {type: text, x: 50% - 28, y: 50% - 36, w: 14, h: 8, text: X, font: display, size: 18, align: right}
       - {type: text, x: 50% + 28, y: 50% + 9, w: 14, h: 8, text: "Y", font: display, size: 18}
       - {type: text, y: 100% - 34, h: 10, size: 11, align: centre, text: "{{ labels.calibration_use }}"}
