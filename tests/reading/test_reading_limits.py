@@ -63,7 +63,7 @@ def test_a_count_beyond_all_reason(game):
 
 
 def test_files_under_the_limit_share_one_for_the_game(game, monkeypatch):
-    monkeypatch.setattr("deckwright.reading.documents._GAME_VALUES", 100)
+    monkeypatch.setattr("deckwright.core.limits.GAME_VALUES", 100)
     decks = {f"{name}.yaml": "- name: a\n" * 20 for name in "abc"}
     folder = game(files={"+game.yaml": "decks: {a: , b: , c: }", **decks})
     assert found(validate(folder)) == [("limit", "b.yaml", 1)]

@@ -9,6 +9,8 @@ ASSET_BYTES = 64 * 2**20
 WORKBOOK_BYTES = 32 * 2**20  # unpacked
 NESTING = 40
 VALUES = 300_000  # in one file, with aliases expanded
+GAME_VALUES = 600_000  # in all of a game's files together
+WORD_FILE_LINES = 3_000_000
 FINDINGS_PER_FILE = 200
 
 PIECES = 50_000
@@ -18,7 +20,6 @@ DICE = 24
 LETTERS = 200  # different letters in one game's dice, cards and words
 CROSSWORDS = 2_000
 TILE_KINDS = 200
-THEMES = 1_000
 
 IMAGE_PIXELS = 64_000_000
 SVG_ELEMENTS = 20_000  # with `use` expanded

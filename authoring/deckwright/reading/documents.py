@@ -10,8 +10,6 @@ from deckwright.reading.coercion import Schema
 from deckwright.reading.folder import YAML, Folder
 from deckwright.reading.yaml_reader import read_yaml
 
-_GAME_VALUES = 2 * limits.VALUES  # in all of a game's files together
-
 
 def read_document(folder: Folder, name: str, schema: Schema, findings: list[Finding]) -> Any:
     """The file's data, still as text. Raises ContentError if there is none to be had."""
@@ -37,6 +35,6 @@ def _values(data: Any) -> int:
 
 
 def _require_room(folder: Folder, name: str) -> None:
-    if sum(folder.values.values()) > _GAME_VALUES:
-        message = f"with this file the game holds over {_GAME_VALUES:,} values"
+    if sum(folder.values.values()) > limits.GAME_VALUES:
+        message = f"with this file the game holds over {limits.GAME_VALUES:,} values"
         raise refusal("limit", Location(folder.shown(name)), message, "Split the game.")

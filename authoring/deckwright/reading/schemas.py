@@ -5,11 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
-from typing import Any
-
-from jsonschema import ValidationError
-from jsonschema.exceptions import best_match
-from jsonschema.protocols import Validator
+from typing import TYPE_CHECKING, Any
 
 from deckwright.core import limits
 from deckwright.core.findings import Finding, error
@@ -17,7 +13,11 @@ from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import SCHEMAS
 from deckwright.core.wording import closest, listed, printable, quoted, suggestion
 from deckwright.reading.coercion import Expectation, Schema, coerce
-from deckwright.reading.validator import QuickValidator
+from deckwright.reading.validator import library_validator, surely_valid
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+    from jsonschema.protocols import Validator
 
 _KINDS = {
     "string": "text",
@@ -34,6 +34,7 @@ _BOUNDS = {
     "exclusiveMinimum": "must be more than {}",
     "exclusiveMaximum": "must be less than {}",
     "minItems": "needs at least {} entries",
+    "maxProperties": "can have at most {} entries",
     "maxItems": "can have at most {} entries",
     "minLength": "needs at least {} characters",
     "maxLength": "can have at most {} characters",
@@ -65,7 +66,9 @@ def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) ->
         findings.append(error("limit", data.where(schema["maxItems"]), message, "Split the game."))
         return None
     typed = coerce(data, expected)
-    broken = add_complaints(typed, QuickValidator(schema), expected, at, findings)
+    if surely_valid(typed, schema, schema):
+        return typed
+    broken = add_complaints(typed, library_validator(schema), expected, at, findings)
     if None in broken:
         return None
     if isinstance(typed, Seq) and expected.item().closed:  # an unknown key's value could be anything
@@ -89,7 +92,7 @@ def too_many(at: Location) -> Finding:
 
 
 def add_complaints(
-    typed: Any, validator: Validator, expected: Expectation, at: Location, findings: list[Finding]
+    typed: Any, validator: "Validator", expected: Expectation, at: Location, findings: list[Finding]
 ) -> set[Any]:
     """Returns the top-level keys or indexes that can't be used, with None for the whole."""
     found: dict[Finding, None] = {}
@@ -108,8 +111,10 @@ def add_complaints(
     return broken
 
 
-def _explain(failure: ValidationError, root: Any, expected: Expectation, at: Location) -> Iterator[Finding]:
+def _explain(failure: "ValidationError", root: Any, expected: Expectation, at: Location) -> Iterator[Finding]:
     if failure.context:
+        from jsonschema.exceptions import best_match
+
         failure = best_match([failure])
     node, name, subject = root, "this file" if at == Location(at.file) else "this entry", None
     for step in failure.absolute_path:
@@ -130,7 +135,7 @@ def _explain(failure: ValidationError, root: Any, expected: Expectation, at: Loc
 
 
 def _wordings(
-    failure: ValidationError, schema: Schema, expected: Expectation, name: str, at: Location
+    failure: "ValidationError", schema: Schema, expected: Expectation, name: str, at: Location
 ) -> Iterator[tuple[str, Location, str, str]]:
     keyword, value = str(failure.validator), failure.instance
     rule: Any = failure.validator_value

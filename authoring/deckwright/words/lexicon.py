@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from deckwright.core import limits
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location
 from deckwright.core.wording import counted, quoted
@@ -16,7 +17,6 @@ from deckwright.words.folding import Folding
 
 TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
 _LONGEST_WORD = 60  # as in a theme
-_MOST_LINES = 3_000_000
 _DATA = Path(__file__).parent / "data"
 
 # A word's rarity orders it for examples and for the bots: familiar, then obscure, then offensive.
@@ -70,11 +70,16 @@ def build_lexicon(settings: Mapping[str, Any], own: Iterable[str], folding: Fold
 
 def read_word_list(text: str, file: str, folding: Folding, findings: list[Finding]) -> list[str]:
     """The folded words of a file with one on each line; `#` starts a comment."""
-    words, skipped, lines = [], [], text.split("\n", _MOST_LINES)
-    if len(lines) > _MOST_LINES:
-        message = f"this word file has over {_MOST_LINES:,} lines"
+    words, skipped, lines = [], [], text.split("\n", limits.WORD_FILE_LINES)
+    if len(lines) > limits.WORD_FILE_LINES:
+        message = f"this word file has over {limits.WORD_FILE_LINES:,} lines"
         findings.append(
-            error("limit", Location(file, _MOST_LINES + 1), message, "Keep the words that players know.")
+            error(
+                "limit",
+                Location(file, limits.WORD_FILE_LINES + 1),
+                message,
+                "Keep the words that players know.",
+            )
         )
         return []
     repeats = Counter(lines)

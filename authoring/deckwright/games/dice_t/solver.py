@@ -12,7 +12,7 @@ from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.needs import MOST_ROWS, Needs, list_needs
 from deckwright.games.dice_t.search import Budget, find_fills
 from deckwright.games.dice_t.words import Array, WordIndex
-from deckwright.words.lexicon import OBSCURE, OFFENSIVE, RAREST, offensive_words
+from deckwright.words.lexicon import OFFENSIVE, RAREST, offensive_words
 
 _MOST_KEPT = 16_000_000  # needs held for a whole game, which bounds its memory
 _ALL_ROWS = 250_000_000  # partial fills for a whole game, which bounds its time
@@ -53,9 +53,6 @@ class Solver:
 
     def rarity(self, grid: Grid, fill: str) -> int:
         return max(map(self.words.lexicon.rarity, grid.words(fill)))
-
-    def is_familiar(self, grid: Grid, fill: str) -> bool:
-        return self.rarity(grid, fill) < OBSCURE
 
 
 _solvers: WeakKeyDictionary[DiceT, Solver] = WeakKeyDictionary()
