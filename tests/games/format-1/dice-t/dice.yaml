@@ -1,0 +1,2 @@
+- {faces: AAEEOO, count: 2, pin: true}
+- {faces: [T, T, N, N, C, Ñ], count: 3}

@@ -1,0 +1,2 @@
+- {name: Animals, hint: Four legs or more, icon: paw-print, words: [bat, rat, gnat, goat, aardvark, Norway rat]}
+- {name: Food, count: 2, words: [tart, tortilla, granola, carrot, rata-touille], accept: [weak-theme]}

@@ -1,0 +1,10 @@
+- {name: By length, measure: length, prefer: lowest}
+- {name: By vowels, measure: vowels, prefer: highest}
+- {name: By consonants, measure: consonants, prefer: lowest}
+- {name: By distinct-letters, measure: distinct-letters, prefer: highest}
+- {name: By double-letters, measure: double-letters, prefer: lowest}
+- {name: By alphabetical, measure: alphabetical, prefer: highest}
+- {name: By last-letter, measure: last-letter, prefer: lowest}
+- {name: By consonant-run, measure: consonant-run, prefer: highest}
+- {name: Most Rs, measure: letters, letters: R, prefer: highest}
+- {name: Funniest, measure: judged}

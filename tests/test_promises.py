@@ -1,0 +1,84 @@
+"""What a release offered stays: its games open, and its names keep working.
+
+Add to tests/games/format-1 and tests/released.txt; never change or remove what is there.
+"""
+
+import pytest
+import typer
+
+import deckwright
+from deckwright.api.codes import catalogue
+from deckwright.cli.main import application
+from deckwright.games.registry import homes
+from deckwright.layout.library import shipped_layouts
+from deckwright.layout.look import shipped_look
+from support import GAMES, ROOT, page_objects, page_texts
+
+FROZEN = GAMES / "format-1"
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "pages", "words"),
+    [
+        ("dice-t", "rules cards stickers paper-dice score-pad", 2, "corner short tall Trade +3 −2"),
+        ("tidbit", "rules cards tokens", 6, "NO B/G CATEGORY Animals legs Funniest"),
+        ("plain", "cards", 6, "Butterfly feet. Walk Sharp Badge"),
+    ],
+)
+def test_a_format_1_game_opens_whole_and_prints(tmp_path, name, files, pages, words):
+    output = deckwright.render(FROZEN / name, tmp_path)
+    assert output.findings == ()
+    assert [file.stem for file in output.files] == [*files.split(), "print-and-play"]
+    texts = page_texts(tmp_path / name / "cards.pdf")
+    assert len(texts) == pages
+    assert set(words.split()) <= set(" ".join(texts).split())
+
+
+def test_format_1_settings_keep_their_meaning(tmp_path):
+    dice, tiles = (deckwright.check(FROZEN / name).analysis for name in ("dice-t", "tidbit"))
+    assert (list(dice["cards"]), dice["hands"]["count"]) == (["corner", "short", "tall"], 35)
+    assert dice["cards"]["short"]["odds"] == pytest.approx(5 / 9)
+    assert page_objects(deckwright.render(FROZEN / "dice-t", tmp_path, only="cards").files[0])[0]["size"] == (
+        612,
+        792,
+    )
+    assert tiles["themes"]["Animals"]["words"] == 5
+    lines = deckwright.solve(FROZEN / "tidbit", theme="Animals", tableau="B/G,A,T,A,R,T,NO,A,R")["lines"]
+    assert lines[0] == {"cells": [0, 1, 2], "words": ["BAT", "GOAT"]}
+
+
+def keys(data, path):
+    """Every key of some JSON, with * for the names of cards and seats."""
+    for item in data if isinstance(data, list) else ():
+        yield from keys(item, path)
+    for key, value in data.items() if isinstance(data, dict) else ():
+        named = path.rpartition(".")[2] in ("cards", "themes", "tiles", "tiebreakers", "win_share", "fills")
+        yield (below := f"{path}.{'*' if named else key}")
+        yield from keys(value, below)
+
+
+def interface():
+    names = {f"python {name}" for name in deckwright.__all__} | {f"code {code}" for code in catalogue()}
+    for name, command in typer.main.get_command(application()).commands.items():
+        flags = [
+            flag
+            for each in command.params
+            for flag in (*each.opts, *each.secondary_opts)
+            if flag.startswith("-")
+        ]
+        names |= {f"command {name} {flag}".strip() for flag in ["", *flags]}
+    for home in homes():
+        names |= {f"layout {home.name} {name}" for name in shipped_layouts(home)}
+        names |= {
+            f"{section} {name}" for section in ("labels", "colours") for name in shipped_look(home, section)
+        }
+    for game in (GAMES / "small-dice-t", GAMES / "small-tidbit"):
+        names |= {
+            *keys(deckwright.check(game).to_json(), "json check"),
+            *keys(deckwright.simulate(game, 30), "json simulate"),
+        }
+    return names
+
+
+def test_every_released_name_is_still_there():
+    assert set((ROOT / "tests" / "released.txt").read_text().splitlines()) - interface() == set()
