@@ -148,6 +148,18 @@ def test_a_diff_shows_words_and_playability(game):
     assert "| `themes.Hopeless.playable` | 0% |" in output
 
 
+def test_a_diff_says_when_either_side_has_errors(game, tmp_path):
+    mended, broken = (
+        game(None, {"cards.yaml": "- {name: A"}, "a"),
+        game(None, {"cards.yaml": "- name: A"}, "b"),
+    )
+    commit_all(tmp_path)
+    (mended / "cards.yaml").write_text("- {name: A}")
+    (broken / "cards.yaml").write_text("- {name: A")
+    output = run("diff", "HEAD", mended, broken, status=1).stdout
+    assert re.findall("Not compared.* this game (ha.) errors", output) == ["had", "has"]
+
+
 def test_schemas_are_written_out_but_not_over_a_designers_own(tmp_path):
     run("schema", "--out", tmp_path)
     run("schema", "--out", tmp_path)

@@ -92,6 +92,17 @@ def test_it_follows_saves_and_keeps_the_last_good_view(served, page):
     expect(page.locator("#problems")).not_to_contain_text("yaml-syntax")
 
 
+def test_it_goes_on_following_a_folder_that_was_replaced(served, page, tmp_path):
+    folder = served[0]
+    for number, remove in enumerate((shutil.rmtree, lambda path: path.rename(tmp_path / "old"))):
+        shutil.copytree(folder, tmp_path / "copy")
+        remove(folder)
+        shutil.move(tmp_path / "copy", folder)
+        for save in "ab":
+            (folder / "cards.yaml").write_text(CARDS.replace("stuck", f"{save}{number}"))
+            expect(page.get_by_alt_text(f"Front of {save}{number}")).to_be_attached()
+
+
 def test_filters_zoom_and_guides(page):
     page.get_by_label("Deck").select_option("stickers")
     expect(page.locator("figure")).to_have_count(72)

@@ -40,7 +40,8 @@ def test_a_generated_deck_is_sound_varied_and_on_target(tmp_path):
     assert check.analysis["hands"]["odds"] == pytest.approx(0.5, abs=0.03)
     assert check.analysis["hands"]["possible"] >= 0.95
     assert result.met
-    assert min(result.after[band] for band in ("easy", "medium", "hard")) >= 8
+    difficulty = sorted(card["hand_odds"] for card in check.analysis["cards"].values())
+    assert difficulty[-7] - difficulty[6] > 0.15
     cards = read(result.path, "cards")
     assert cards[42:] == read(STARTER, "cards")[42:]
     grids = [read_grid(card["grid"]) for card in cards[:42]]
@@ -49,6 +50,20 @@ def test_a_generated_deck_is_sound_varied_and_on_target(tmp_path):
     assert len({tuple(grid.draw("#" * 20)) for grid in grids}) >= 20
     assert len({mark for grid in grids for mark in grid.marks}) >= 14
     assert contents(STARTER) == before
+
+
+def test_a_lopsided_mix_is_met_and_one_that_fights_the_target_is_reported(few_cards, tmp_path):
+    result = deckwright.generate(few_cards, tmp_path / "hard", count=20, mix=(0, 20, 80))
+    assert result.met
+    assert result.after["hard"] == pytest.approx(16, abs=2)
+    torn = deckwright.generate(GAMES / "small-dice-t", tmp_path / "torn", count=6, mix=(1, 0, 0), target=0.2)
+    assert not torn.met
+    assert "The mix can't be met" in torn.notes[-1]
+
+
+def test_letters_that_end_up_on_no_die_are_named(game, tmp_path):
+    result = deckwright.tune(game("small-dice-t"), tmp_path / "new", pins=list("123456"), budget=1)
+    assert any("No die has Q or U" in note for note in result.notes)
 
 
 def test_an_expansion_keeps_the_cards_and_repeats_for_a_seed(few_cards, tmp_path):
@@ -93,12 +108,15 @@ def test_printed_letters_that_suggest_an_offensive_word(pattern, offends):
 
 
 def test_tuning_lifts_the_odds_within_its_promises(few_cards, tmp_path):
+    with (few_cards / "dice.yaml").open("a") as file:
+        file.write("- {faces: ZZZZZZ, count: 0}\n")
     result = deckwright.tune(few_cards, tmp_path / "new", budget=7, pins=["2"])
     old, new = (deckwright.check(folder, seed=5).analysis for folder in (few_cards, result.path))
     assert new["hands"]["odds"] > old["hands"]["odds"] + 0.08
     assert result.after["hands.odds"] == pytest.approx(new["hands"]["odds"], abs=0.015)
     assert all(card["solvable"] for card in new["cards"].values())
-    dice = [die["faces"] for die in read(result.path, "dice")]
+    *dice, set_aside = (die["faces"] for die in read(result.path, "dice"))
+    assert set_aside == "ZZZZZZ"
     assert dice[1] == read(few_cards, "dice")[1]["faces"]
     assert len(set("".join(dice))) == 26
     assert max(max(Counter(die).values()) for die in dice) <= 3

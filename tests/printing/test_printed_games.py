@@ -266,4 +266,5 @@ def test_reprints_by_name_and_by_revision(game, tmp_path):
     assert reprinted("--changed-since", "HEAD") == ["Eel", "Cat", "Cat", "Bee", "new"]
     assert reprinted("--cards", "Dog,Eel") == ["Eel", "Dog"]
     assert 'Did you mean "Dog"' in run("pdf", folder, "--cards", "Dogg", status=2).stderr
+    assert "--only" in run("pdf", folder, "--cards", "Dog", "--only", "print-and-play", status=2).stderr
     assert "not a revision" in run("pdf", folder, "--changed-since", "--output=x", status=2).stderr

@@ -69,7 +69,7 @@ DOUBLING = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range
 @pytest.mark.parametrize(
     ("schema", "expected"),
     [
-        ('{\n"type": "object",\n}', ("bad-schema", "own.json", 3)),
+        ('{\n"type": "object"\n"title": ""}', ("bad-schema", "own.json", 3)),
         ('{"properties": {\n"a": {\n"type": "text"}}}', ("bad-schema", "own.json", 3)),
         ('{"minimum": NaN}', ("bad-schema", "own.json", 1)),
         ({"patternProperties": {}}, ("bad-schema", "own.json", 1)),

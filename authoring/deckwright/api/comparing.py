@@ -10,7 +10,8 @@ from deckwright.api.checking import analyse, prepare
 from deckwright.api.discovery import is_game
 from deckwright.api.game import Game
 from deckwright.api.history import game_at
-from deckwright.api.loading import load
+from deckwright.api.loading import read_game
+from deckwright.core.findings import has_errors
 from deckwright.core.limits import ASSET_BYTES
 from deckwright.core.located import plain
 from deckwright.core.progress import Progress, quietly
@@ -35,7 +36,7 @@ class Change:
 @dataclass(frozen=True)
 class Difference:
     path: Path
-    state: str  # added, removed or kept
+    state: str  # added, removed or kept; or broken now or mended since, which leaves nothing to compare
     changes: list[Change]
     figures: list[tuple[str, Any, Any]]  # name, before, after
 
@@ -43,8 +44,12 @@ class Difference:
 def difference(
     folder: Path, revision: str, allow: Iterable[Path] = (), progress: Progress = quietly
 ) -> Difference:
-    new = load(folder, allow=allow) if is_game(folder) else None
-    with game_at(folder, revision, allow) as old:
+    new, findings = read_game(folder, allow) if is_game(folder) else (None, ())
+    if has_errors(findings):
+        return Difference(folder, "broken", [], [])
+    with game_at(folder, revision, allow) as (old, had_errors):
+        if had_errors and new:
+            return Difference(folder, "mended", [], [])
         changes = list(_changes(old, new))
         same = old and new and not changes
         before, after = ({} if same else _figures(game, progress) for game in (old, new))

@@ -5,15 +5,22 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from deckwright.api.discovery import is_game
 from deckwright.api.game import Game
 from deckwright.api.loading import read_game
 from deckwright.core import limits
 from deckwright.core.errors import UsageError
+from deckwright.core.findings import has_errors
 from deckwright.core.wording import quoted
 
 _FILE, _LINK = b"100", b"120"  # how git's modes begin
+
+
+class Past(NamedTuple):
+    game: Game | None  # None if there was none, or too little of one
+    had_errors: bool
 
 
 def _git(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
@@ -78,8 +85,8 @@ def _entries(top: Path, commit: str, folders: Iterable[Path]) -> Iterator[tuple[
 
 
 @contextmanager
-def game_at(folder: Path, revision: str, allow: Iterable[Path] = ()) -> Iterator[Game | None]:
-    """None if there was no game there, or none that can be read. Its files last only as long as the block."""
+def game_at(folder: Path, revision: str, allow: Iterable[Path] = ()) -> Iterator[Past]:
+    """The game's files last only as long as the block."""
     top, commit = _commit(folder, revision)
     inside = [
         path.resolve().relative_to(top) for path in (folder, *allow) if path.resolve().is_relative_to(top)
@@ -104,4 +111,8 @@ def game_at(folder: Path, revision: str, allow: Iterable[Path] = ()) -> Iterator
                 if path.parent.resolve() == path.parent:
                     path.symlink_to(target)
         old = root / inside[0]
-        yield read_game(old, [*allow, *(root / path for path in inside[1:])])[0] if is_game(old) else None
+        if is_game(old):
+            game, findings = read_game(old, [*allow, *(root / path for path in inside[1:])])
+            yield Past(game, has_errors(findings))
+        else:
+            yield Past(None, False)

@@ -6,7 +6,6 @@ from itertools import groupby
 
 from deckwright.api.drawing import Studio
 from deckwright.core.lengths import Size
-from deckwright.layout.shapes import Face
 from deckwright.printing.sheets import Sheet, alone, card_sheets
 from deckwright.printing.stickers import StickerSet, heading_size, sticker_sheets
 from deckwright.printing.stock import DrawnDeck
@@ -20,6 +19,7 @@ PARTS = (
     "score-pad",
 )  # in the order of print-and-play.pdf
 EVERYTHING = "print-and-play"
+_LEAST_CARD = 30.0  # mm high; a draft's mark would swamp a token or a sticker
 _LOOSE_GAP = 3.0  # between pieces that are cut round their own outline
 
 
@@ -111,15 +111,19 @@ def plan_everything(parts: Sequence[Part], studio: Studio) -> Part:
 
 
 def as_draft(part: Part, studio: Studio) -> Part:
-    """Marked on every sheet, and on every card, since cutting leaves the sheet's mark behind."""
-
-    def mark(face: Face) -> Face:
-        return studio.extra("draft", {}, (face.width, face.height))
+    """Marked on every card, since cutting would leave a sheet's mark behind; other sheets once."""
 
     def marked(sheet: Sheet) -> Sheet:
-        over = [replace(placed, face=mark(placed.face)) for placed in sheet.faces if placed.face.height > 30]
-        return replace(
-            sheet, faces=(*sheet.faces, *(over or alone(mark(Face(*sheet.size, 0, ())), sheet.size).faces))
-        )
+        if (
+            all(_LEAST_CARD < placed.face.height < sheet.size[1] / 2 for placed in sheet.faces)
+            and sheet.faces
+        ):
+            marks = [
+                replace(p, face=studio.extra("draft", {"lift": 0.5}, (p.face.width, p.face.height)))
+                for p in sheet.faces
+            ]
+        else:
+            marks = [*alone(studio.extra("draft", {"lift": 5.5}, sheet.size)).faces]
+        return replace(sheet, faces=(*sheet.faces, *marks))
 
     return replace(part, sheets=[marked(sheet) for sheet in part.sheets])

@@ -11,6 +11,7 @@ from deckwright.api.game import Game
 from deckwright.api.loading import as_game
 from deckwright.core import limits
 from deckwright.core.errors import UsageError
+from deckwright.core.located import plain
 from deckwright.core.outputs import require_empty, write_new_folder
 from deckwright.core.progress import Progress, quietly
 from deckwright.games.rules import GenerateGoal, Redesign, TuneGoal
@@ -110,6 +111,8 @@ def _finish(game: Game, out: Path, files: dict[str, bytes], redesign: Redesign) 
     schemas = game.plugin.files(game.content.settings)
     for deck, records in redesign.decks.items():
         name = game.files[deck]
+        set_aside = [plain(record) for record in game.content.decks[deck] if record.get("count") == 0]
+        kept = [*records, *(record for record in set_aside if record not in records)]
         old = game.folder.texts.get(game.folder.shown(name), "")
         comments = [
             line
@@ -117,7 +120,7 @@ def _finish(game: Game, out: Path, files: dict[str, bytes], redesign: Redesign) 
             if "$schema=" not in line
         ]
         files[name] = deck_bytes(
-            records, name, shipped_schema(schemas[deck]), schema_heading(schemas[deck]) + "".join(comments)
+            kept, name, shipped_schema(schemas[deck]), schema_heading(schemas[deck]) + "".join(comments)
         )
     write_new_folder(out, files)
     before, after = (

@@ -48,13 +48,15 @@ def render(
     nothing.
     """
     wanted, chosen = _read_parts(only), [cards] if isinstance(cards, str) else list(cards)
+    reprint = bool(chosen) or changed_since is not None
+    if reprint and wanted - {"cards"}:
+        raise UsageError("--cards and --changed-since write cards.pdf, so --only can't ask for another part.")
     print_settings |= {"paper_dice": True} if "paper-dice" in wanted else {}
     game = open_game(game, allow)
     job = prepare(game, print_settings, whole=not wanted or EVERYTHING in wanted, progress=progress)
     result = result_of(game, job, analyse(game, 0, progress))
     if not job.parts or not (result.ok or draft):
         raise ContentError(result.findings)
-    reprint = bool(chosen) or changed_since is not None
     parts = plan_parts(_reprinted(game, job, chosen, changed_since), job.studio) if reprint else job.parts
     if missing := wanted - {part.name for part in job.parts}:
         raise UsageError(f"{game.path} has no {listed(sorted(missing), 'or')} to print.")
@@ -139,7 +141,7 @@ def _changed(game: Game, decks: list[DrawnDeck], studio: Studio, revision: str) 
         return tuple(face.digest for face in (drawn.front, drawn.back) if face)
 
     printed: Counter[tuple[str, ...]] = Counter()
-    with game_at(game.path, revision, game.folder.allow) as old:
+    with game_at(game.path, revision, game.folder.allow) as (old, _):
         if old:
             # The card size is the old game's own, unless a flag overrides it for both.
             same = (

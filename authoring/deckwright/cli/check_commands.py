@@ -89,6 +89,7 @@ def diff(
     with progress_bar() as progress:
         differences = [difference(folder, revision, allow or (), progress) for folder in folders]
     say(summary(differences, revision))
+    raise typer.Exit(1 if any(each.state == "broken" for each in differences) else 0)
 
 
 def _codes(typed: str) -> list[str]:

@@ -143,7 +143,8 @@ def generate(
         bool, Option("--add", help="Keep the game's crosswords and add to them: --add 10.")
     ] = False,
     target: Annotated[
-        float | None, Option(metavar="ODDS", help="The hands.odds to aim at; 0.6 by default.")
+        float | None,
+        Option(metavar="ODDS", help="The hands.odds to aim at; 0.6 by default, unless --mix is given."),
     ] = None,
     mix: Annotated[
         str | None, Option(metavar="E,M,H", help="Shares of easy, medium and hard cards, such as 30,40,30.")

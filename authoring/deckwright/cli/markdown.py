@@ -9,6 +9,10 @@ from deckwright.core.wording import listed, percent, printable
 
 _MOST_ROWS = 60  # a comment on a pull request has a size limit
 _LONGEST = 80
+_NOT_COMPARED = {
+    "broken": "**Not compared:** this game has errors, which `deckwright validate` lists.",
+    "mended": "**Not compared:** this game had errors at that revision, so read the changes to its files.",
+}
 
 
 def summary(differences: Sequence[Difference], revision: str) -> str:
@@ -20,7 +24,7 @@ def summary(differences: Sequence[Difference], revision: str) -> str:
             "",
         ]
         if not each.changes:
-            lines += ["No changes.", ""]
+            lines += [_NOT_COMPARED.get(each.state, "No changes."), ""]
             continue
         counts = {
             how: sum(change.how == how for change in each.changes) for how in ("added", "removed", "changed")

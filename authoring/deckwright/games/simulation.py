@@ -2,8 +2,10 @@
 
 import math
 import signal
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing import get_context
 from typing import Any
@@ -77,9 +79,24 @@ def _play_all(run: Run, batches: list[range], jobs: int) -> Iterator[Sums]:
         return
     pool = ProcessPoolExecutor(min(jobs, len(batches)), get_context("spawn"), _start_worker, (run,))
     try:
-        yield from pool.map(_work, batches)
+        with _ctrl_c_held():
+            results = pool.map(_work, batches)
+        yield from results
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Workers inherit the hold, so Ctrl-C can't catch one starting up; we get it once all have started."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class _Player:

@@ -41,10 +41,12 @@ def _deck_table(deck: str, cards: Record, measures: Mapping[str, tuple[str, bool
     keys = [key for key in measures if any(key in card for card in cards.values())]
     ranked = sorted(cards.items(), key=lambda item: -item[1].get(keys[0], {}).get("value", 0))
     rows = tuple(
-        (name, *(_with_margin(card[key], measures[key][1]) if key in card else "" for key in keys))
+        (name, *(_with_interval(card[key], measures[key][1]) if key in card else "" for key in keys))
         for name, card in ranked
     )
-    return Table(deck.capitalize(), ("", *(measures[key][0] for key in keys)), rows, "± is the 95% interval.")
+    return Table(
+        deck.capitalize(), ("", *(measures[key][0] for key in keys)), rows, "In brackets, the 95% interval."
+    )
 
 
 def _bar(label: str, estimate: Record) -> Bar:
@@ -67,9 +69,12 @@ def _interval(estimate: Record, share: bool) -> str:
     return f"{_number(estimate['low'], share)} to {_number(estimate['high'], share)}"
 
 
-def _with_margin(estimate: Record, share: bool) -> str:
-    margin = "?" if estimate["low"] is None else _number((estimate["high"] - estimate["low"]) / 2, share)
-    return f"{_shown(estimate, share)} ±{margin}"
+def _with_interval(estimate: Record, share: bool) -> str:
+    if estimate["low"] is None:
+        return _shown(estimate, share)
+    if share:
+        return f"{estimate['value']:.0%} ({estimate['low']:.0%} to {estimate['high']:.0%})"
+    return f"{_shown(estimate, share)} ({_interval(estimate, share)})"
 
 
 def simulation_heading(result: Record) -> str:

@@ -150,9 +150,8 @@ def _listen(port: int | None) -> socket.socket:
 def _follow(session: Session, stop: threading.Event, watching: threading.Event) -> None:
     polling = None
     while not stop.is_set():
-        folders = [path for path in (session.folder, *session.allow) if path.is_dir()]
-        # The first tick comes once the watch is in place, so no save can slip between it and the first
-        # reading.
+        folders = [path.absolute() for path in (session.folder, *session.allow) if path.is_dir()]
+        identity = _identity(session.folder)
         ticks = watchfiles.watch(
             *folders,
             debounce=100,
@@ -166,15 +165,23 @@ def _follow(session: Session, stop: threading.Event, watching: threading.Event) 
         )
         try:
             for number, changes in enumerate(ticks):
+                # The first tick comes once the watch is in place, so no save can slip in before it.
                 if changes or not number:
                     session.refresh()
                 watching.set()
-                if (
-                    session.folder in folders
-                ) != session.folder.is_dir():  # a branch switch can replace the folder
+                # A watch ends with its folder, which a branch switch or a move may replace with another.
+                gone = any((watchfiles.Change.deleted, str(folder)) in changes for folder in folders)
+                if gone or _identity(session.folder) != identity:
                     break
         except (OSError, RuntimeError):  # the system has no watches left to give
             polling = True
             stop.wait(0.2)
         finally:
             watching.set()
+
+
+def _identity(folder: Path) -> int | None:
+    try:
+        return folder.stat().st_ino
+    except OSError:
+        return None

@@ -27,7 +27,7 @@ labels:
   heading_example: For example
   heading_specials: Special cards
   setup: >-
-    Everyone takes the {dice} dice of one colour. Shuffle the cards, and write your names on a score sheet.
+    Everyone takes the dice of one colour ({dice} each). Shuffle the cards, and write your names on a score sheet.
     The youngest player deals first; after each round the deal passes clockwise.
   step_1: "**Deal** three cards to each player, and turn them all up together. Holders of Swap cards now trade, clockwise from the dealer."
   step_2: "**Roll** your dice, everyone at once, and race to fill your crosswords with the letters that show. Words read across and down, and any dictionary word counts."

@@ -1,6 +1,6 @@
 """What generating and tuning share: pins, repricing, and measuring the result on fresh rolls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from deckwright.core.errors import UsageError
@@ -13,11 +13,11 @@ from deckwright.games.dice_t.hands import Finisher, Stock, measure_hands
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.search import Budget
 from deckwright.games.dice_t.solver import solver_of
-from deckwright.games.rules import Record
+from deckwright.games.rules import Analysis, Record
 
 STEPS = 1_000_000  # of search, for one measurement
 FRESH = 1 << 40  # added to a seed, for samples that no search has used
-BAND = 0.05  # a medium card has hand odds within this of the mean of all crosswords
+HARD, EASY = 0.5, 0.65  # the hand odds below which a card is hard, and from which it is easy
 
 
 def read_pins(game: DiceT, names: Sequence[str]) -> tuple[set[Card], set[int]]:
@@ -64,19 +64,24 @@ def die_records(game: DiceT) -> list[Record]:
     ]
 
 
-def fresh_measures(game: DiceT, seed: int, progress: Progress) -> dict[str, float]:
-    analysis = analyse(game, seed + FRESH, progress)
-    hands, cards = analysis.data["hands"], analysis.data["cards"].values()
+def fresh_analysis(game: DiceT, seed: int, progress: Progress) -> Analysis:
+    return analyse(game, seed + FRESH, progress)
+
+
+def bands(cards: Iterable[Record]) -> dict[str, int]:
     difficulty = [card["hand_odds"] for card in cards if card["hand_odds"] is not None]
-    middle = sum(difficulty) / max(1, len(difficulty))
+    easy, hard = sum(odds >= EASY for odds in difficulty), sum(odds < HARD for odds in difficulty)
+    return {"easy": easy, "medium": len(difficulty) - easy - hard, "hard": hard}
+
+
+def measures(analysis: Analysis) -> dict[str, float]:
+    hands, cards = analysis.data["hands"], analysis.data["cards"].values()
     return {
         "hands.odds": hands["odds"],
         "hands.possible": hands["possible"],
         "lowest card odds": min((card["odds"] or 0.0 for card in cards), default=0.0),
         "crosswords": len(cards),
-        "easy": sum(odds > middle + BAND for odds in difficulty),
-        "medium": sum(abs(odds - middle) <= BAND for odds in difficulty),
-        "hard": sum(odds < middle - BAND for odds in difficulty),
+        **bands(cards),
         "unsolvable": sum(card["solvable"] is False for card in cards),
         "priced out of order": sum(finding.code == "points-out-of-order" for finding in analysis.findings),
     }

@@ -11,6 +11,7 @@ import numpy as np
 
 from deckwright.core.errors import UsageError
 from deckwright.core.progress import Progress
+from deckwright.core.wording import listed
 from deckwright.games.dice_t.dice import Dice
 from deckwright.games.dice_t.face_search import FaceSearch, RollModel
 from deckwright.games.dice_t.hands import Finisher, Stock, measure_hands
@@ -20,7 +21,8 @@ from deckwright.games.dice_t.redesign import (
     card_records,
     compared,
     die_records,
-    fresh_measures,
+    fresh_analysis,
+    measures,
     read_pins,
     repriced,
 )
@@ -47,7 +49,7 @@ def _tune_points(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
         raise UsageError("--points reprices the cards and has no --target.")
     old_points = [card.points for card, _ in game.crosswords]
     result = repriced(game, read_pins(game, goal.pins)[0], old_points, goal.seed, progress)
-    before, after = (fresh_measures(each, goal.seed, progress) for each in (game, result))
+    before, after = (measures(fresh_analysis(each, goal.seed, progress)) for each in (game, result))
     if after["priced out of order"] > before["priced out of order"]:
         return Redesign(
             {}, compared(before, before), ("No better prices were found, so they are unchanged.",), False
@@ -58,17 +60,21 @@ def _tune_points(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
 
 def _tune_dice(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
     target = 1.0 if goal.target is None else goal.target
-    faces, notes = _search(game, goal, target, progress)
+    faces, letters = _search(game, goal, target, progress)
+    notes = []
     result = replace(
         game,
         dice=tuple(
             old if new == old else "".join(sorted(new)) for old, new in zip(game.dice, faces, strict=True)
         ),
     )
-    before, after = (fresh_measures(each, goal.seed, progress) for each in (game, result))
+    before, after = (measures(fresh_analysis(each, goal.seed, progress)) for each in (game, result))
     nearer = abs(after["hands.odds"] - target) < abs(before["hands.odds"] - target)
     if not nearer or after["unsolvable"] > before["unsolvable"]:
         result, after, notes = game, before, ["No better dice were found, so they are unchanged."]
+    if missing := sorted(set(letters) - set("".join(result.dice))):
+        why = "the dice that were found with them did no better" if result is game else "no face was free"
+        notes.append(f"No die has {listed(missing, 'or')}: {why}. Add them by hand, then tune again.")
     met = goal.target is None or abs(after["hands.odds"] - target) <= _CLOSE
     if not met:
         notes.append(
@@ -87,13 +93,15 @@ def _tune_dice(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
 def _search(
     game: DiceT, goal: TuneGoal, target: float, progress: Progress
 ) -> tuple[tuple[str, ...], list[str]]:
+    """The best dice that it measured, and the letters that dice should have."""
     words, random = game.words, np.random.default_rng([goal.seed, 5])
     # Needs listed for any dice at all, since the dice will change.
     solver = Solver(words, game.dice, np.full(len(words.letters), len(game.dice), np.uint8))
     finisher = Finisher(solver, Stock.of(game))
     search = FaceSearch(game, solver, read_pins(game, goal.pins)[1], goal)
     model = RollModel(len(words.letters))
-    odds, rounds = _odds(finisher, goal.seed), max(2, round(goal.budget / _SECONDS_A_ROUND) - 4)
+    seconds = _SECONDS_A_ROUND * (1 if finisher.tables and len(game.dice) <= 12 else 3)
+    odds, rounds = _odds(finisher, goal.seed), max(2, round((goal.budget - 4) / seconds))
     best = (not search.complete, abs(odds - target), game.dice)
     idle = 0
     for done in range(rounds):
@@ -106,7 +114,7 @@ def _search(
         idle = 0 if moved else idle + 1
         if idle == _IDLE_ROUNDS or (best[1] < _CLOSE / 5 and search.complete):
             break
-    return best[2], ["There was no free face for some letters, so they are on no die."] if best[0] else []
+    return best[2], [words.letters[letter] for letter in np.flatnonzero(search.required)]
 
 
 def _odds(finisher: Finisher, seed: int) -> float:

@@ -39,12 +39,12 @@ def tune(game: Tidbit, goal: TuneGoal, progress: Progress) -> Redesign:
     after, notes = _measures(result, goal.seed, progress), []
     if after["worst theme"] <= before["worst theme"]:
         result, after = game, before
-        notes.append("The tiles are unchanged: the search found no mix that it needed or that is better.")
+        notes.append("The tiles are unchanged: they meet the target, or no better mix was found.")
     met = goal.target is None or after["worst theme"] >= goal.target
     if not met:
         notes.append(
-            f"The target of {goal.target:.2f} can't be met by changing tiles alone. "
-            f"Add words to the weakest themes."
+            f"The target of {goal.target:.2f} can't be met by this search. "
+            "Try a larger --budget or fewer pins, or add words to the weakest themes."
         )
     records = [plain(tile.record) | {"count": tile.count} for tile in result.tiles]
     measures = tuple((name, before[name], after[name]) for name in before)

@@ -18,7 +18,7 @@ labels:
   player: Player {number}
   player_symbols: circle triangle square diamond star heart moon hexagon
   players: "{fewest}–{most} players"
-  players_exactly: "{most} players"
+  players_exactly: "Players: {most}"
   rounds: "Rounds: {rounds}"
   draft: DRAFT
   rules: Rules

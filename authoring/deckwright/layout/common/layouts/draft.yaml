@@ -1,5 +1,11 @@
-# Laid over everything that `pdf --draft` prints.
-drawn_for: poker
+# Laid over what `pdf --draft` prints: low on each card, where it hides least, or at the foot of a page.
+# Fields: lift, how far above the lower edge, in millimetres.
 shapes:
-  - {type: box, x: 50% - 16, y: 100% - 13, w: 32, h: 9, radius: 2, fill: white, stroke: "#c62828", line_width: 0.5}
-  - {type: text, x: 50% - 15, y: 100% - 13, w: 30, h: 9, text: "{{ labels.draft }}", font: display, size: 16, min_size: 4, align: centre, valign: middle, colour: "#c62828"}
+  - type: group
+    x: 50% - 9
+    y: "100% - {{ lift + 4 }}"
+    w: 18
+    h: 4
+    shapes:
+      - {type: box, radius: 1, fill: white, stroke: "#c62828", line_width: 0.35}
+      - {type: text, x: 0.5, w: 17, text: "{{ labels.draft }}", font: display, size: 9, min_size: 3, align: centre, valign: middle, colour: "#c62828"}
