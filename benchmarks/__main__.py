@@ -18,7 +18,7 @@ PARTS = {
     "desk": desk.desk,
 }
 
-wanted = sys.argv[1:] or list(PARTS)
+wanted = list(dict.fromkeys(sys.argv[1:] or PARTS))
 if unknown := set(wanted) - set(PARTS):
     sys.exit(f"No such part: {', '.join(sorted(unknown))}. The parts are {', '.join(PARTS)}.")
 with tempfile.TemporaryDirectory() as scratch:

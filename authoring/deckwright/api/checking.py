@@ -53,9 +53,10 @@ def prepare(
 ) -> Job:
     """`options` are print settings that override the game's.
 
-    With `whole`, a last part holds all the others.
+    With `whole`, every face is drawn, and a last part holds all the others.
     """
     studio, parts, findings = studio_for(game, options), list[Part](), list[Finding]()
+    studio.with_backs = whole or studio.settings.backs != "none"
     decks = draw_decks(game, studio, None, progress)
     try:
         parts = plan_parts(decks, studio)
@@ -65,7 +66,9 @@ def prepare(
             raise UsageError(f"With these options {mistake.message}. {mistake.remedy}") from None
         settings = game.content.settings
         findings.append(mistake.at(settings.where("print" if "print" in settings else "decks")))
-    return Job(studio, decks, parts, findings + studio.composer.findings + game.library.unused())
+    return Job(
+        studio, decks, parts, findings + studio.composer.findings + (game.library.unused() if whole else [])
+    )
 
 
 def analyse(game: Game, seed: int, progress: Progress = quietly) -> Analysis | None:

@@ -25,6 +25,7 @@ class Studio:
 
     def __init__(self, look: Look, library: Library, settings: PrintSettings) -> None:
         self.look, self.settings = look, settings
+        self.with_backs = True
         sheet = settings.sticker_sheet
         facts = {
             "title": look.settings.get("title", ""),
@@ -72,7 +73,11 @@ class Studio:
             front = composer.face(deck, piece, piece.front, size, bleed)
             drawn.append(
                 Drawn(
-                    piece, front, composer.face(deck, piece, piece.back, size, bleed) if piece.back else None
+                    piece,
+                    front,
+                    composer.face(deck, piece, piece.back, size, bleed)
+                    if piece.back and self.with_backs
+                    else None,
                 )
             )
             composer.check_fields(piece)

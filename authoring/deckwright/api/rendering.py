@@ -53,7 +53,9 @@ def render(
         raise UsageError("--cards and --changed-since write cards.pdf, so --only can't ask for another part.")
     print_settings |= {"paper_dice": True} if "paper-dice" in wanted else {}
     game = open_game(game, allow)
-    job = prepare(game, print_settings, whole=not wanted or EVERYTHING in wanted, progress=progress)
+    job = prepare(
+        game, print_settings, whole=reprint or not wanted or EVERYTHING in wanted, progress=progress
+    )
     result = result_of(game, job, analyse(game, 0, progress))
     if not job.parts or not (result.ok or draft):
         raise ContentError(result.findings)

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Iterator
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import POINT, Size
 from deckwright.core.wording import quoted
-from deckwright.layout.shapes import Group, Point, Run, Shape
+from deckwright.layout.shapes import Group, Run, Shape
 
 _SLACK = 0.01  # mm
 
 
 def near_edge(shapes: Iterable[Shape], size: Size, safe: float) -> Mistake | None:
     gap, text = math.inf, ""
-    for run, (x, y) in _corners(shapes):
-        if (nearest := min(x, y, size[0] - x, size[1] - y)) < gap:
+    for run, left, top, right, bottom in _bounds(shapes):
+        if (nearest := min(left, top, size[0] - right, size[1] - bottom)) < gap:
             gap, text = nearest, run
     if gap < -_SLACK:
         return Mistake("text-overflow", f"the text {quoted(text)} runs off the card", "Move its box inward.")
@@ -27,14 +27,21 @@ def near_edge(shapes: Iterable[Shape], size: Size, safe: float) -> Mistake | Non
     return None
 
 
-def _corners(shapes: Iterable[Shape]) -> Iterator[tuple[str, Point]]:
-    """The corners of each run of text, from the top of its capitals to its baseline."""
+def _bounds(shapes: Iterable[Shape]) -> Iterator[tuple[str, float, float, float, float]]:
+    """Each run of text with its left, the top of its capitals, its right and its baseline."""
     for shape in shapes:
         if isinstance(shape, Run):
-            for x in (shape.x, shape.x + shape.w):
-                yield shape.text, (x, shape.y)
-                yield shape.text, (x, shape.y - shape.font.cap_height * shape.size * POINT)
+            yield (
+                shape.text,
+                shape.x,
+                shape.y - shape.font.cap_height * shape.size * POINT,
+                shape.x + shape.w,
+                shape.y,
+            )
         elif isinstance(shape, Group):
             cos, sin = (shape.scale * part(math.radians(shape.turn)) for part in (math.cos, math.sin))
-            for text, (x, y) in _corners(shape.shapes):
-                yield text, (shape.x + x * cos - y * sin, shape.y + x * sin + y * cos)
+            for text, left, top, right, bottom in _bounds(shape.shapes):
+                corners = [(x, y) for x in (left, right) for y in (top, bottom)]
+                xs = [shape.x + x * cos - y * sin for x, y in corners]
+                ys = [shape.y + x * sin + y * cos for x, y in corners]
+                yield text, min(xs), min(ys), max(xs), max(ys)

@@ -125,9 +125,15 @@ class Pen:
 
     def _run(self, run: Run) -> None:
         font, document = pdfmetrics.getFont(run.font.name), self.canvas._doc
+        # A font's first subset holds ASCII at its own codes, once the library has met the font.
+        known = run.text.isascii() and font._asciiReadable and document in font.state
         shown = " ".join(
-            f"{font.getSubsetInternalName(subset, document)} {run.size:.3f} Tf <{codes.hex()}> Tj"
-            for subset, codes in font.splitString(run.text, document)
+            [
+                f"{font.getSubsetInternalName(subset, document)} {run.size:.3f} Tf <{codes.hex()}> Tj"
+                for subset, codes in (
+                    [(0, run.text.encode())] if known else font.splitString(run.text, document)
+                )
+            ]
         )
         code = f"{_colour(run.colour)} rg BT {run.x * PT:.3f} {-run.y * PT:.3f} Td {shown} ET"
         self.write(f"q {_numbers(run.spacing)} Tc {code} Q" if run.spacing else code)

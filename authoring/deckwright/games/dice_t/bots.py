@@ -133,7 +133,7 @@ class Bots:
 
     def _seconds(self, roll: Roll, grid: Grid) -> float:
         needs = self.solver.needs(grid)
-        answers = 1 if needs is None else len(roll.options(needs))
+        answers = 1 if needs is None else roll.options(needs).bit_count()
         spaces = sum(not mark.isalpha() for mark in grid.marks)
         return (_LOOK + _PER_SPACE * spaces) * (1 + _SCARCITY / math.sqrt(answers))
 

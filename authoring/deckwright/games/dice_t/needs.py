@@ -10,8 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
+from deckwright.core import limits
 from deckwright.games.dice_t.grid import DIE, Grid
-from deckwright.games.dice_t.words import Array, WordIndex
+from deckwright.games.dice_t.words import Array, WordIndex, bit_set
 
 MOST_ROWS = 4_000_000  # partial fills, for one card
 
@@ -49,16 +50,22 @@ class Needs:
         return levels
 
     @cached_property
-    def masks(self) -> list[tuple[int, Array]]:
-        """The levels as bits: for each 64 levels in use, their shift and each need's bits."""
-        levels, masks = self.levels, []
-        for shift in range(0, int(levels.max(initial=0)) + 1, 64):
-            bits = np.zeros(len(self), np.uint64)
-            for row in levels:
-                bits |= (row >> 6 == shift >> 6).astype(np.uint64) << (row & 63).astype(np.uint64)
-            if shift == 0 or bits.any():
-                masks.append((shift, bits))
-        return masks
+    def spelled(self) -> bytes:
+        """The letters, one need after another."""
+        return self.letters.T.tobytes()
+
+    @cached_property
+    def within(self) -> list[list[int]]:
+        """By letter and count, the bit set of the needs that want no more of it.
+
+        The first need is the top bit.
+        """
+        within, everything = [], (1 << len(self)) - 1
+        for letter in range(len(self.words.letters)):
+            counts = (self.letters == letter).sum(axis=0, dtype=np.uint8)[::-1]
+            sets = [bit_set(counts <= count) for count in range(counts.max(initial=0))]
+            within.append(sets + [everything] * (limits.DICE + 1 - len(sets)))
+        return within
 
 
 def repeats(letters: Array) -> Array:

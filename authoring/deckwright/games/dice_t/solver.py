@@ -1,10 +1,9 @@
 """Exact answers for one card, and for one hand and roll."""
 
-from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
+from operator import and_, getitem
 from weakref import WeakKeyDictionary
-
-import numpy as np
 
 from deckwright.games.dice_t.dice import Dice
 from deckwright.games.dice_t.grid import Grid
@@ -17,7 +16,6 @@ from deckwright.words.lexicon import OFFENSIVE, RAREST, offensive_words
 _MOST_KEPT = 16_000_000  # needs held for a whole game, which bounds its memory
 _ALL_ROWS = 250_000_000  # partial fills for a whole game, which bounds its time
 _ALWAYS_ROWS = 20_000
-_WORD = (1 << 64) - 1
 
 
 class Solver:
@@ -65,75 +63,40 @@ def solver_of(game: DiceT) -> Solver:
 
 
 class Roll:
-    """Letters that show, packed as counts in one integer.
-
-    Above each letter's count is a guard bit. Subtracting a need clears a guard exactly when that letter
-    runs short, so one subtraction tests all letters.
-    """
+    """Letters that show. A card's options are a bit set over its needs, which taking dice narrows."""
 
     def __init__(self, solver: Solver, letters: str, rarity: int = OFFENSIVE) -> None:
         self.solver, self.letters, self.rarity = solver, letters, rarity
-        alphabet = len(solver.words.letters)
-        self._units = np.zeros(alphabet, np.int64)
-        self._levels = self.guards = self.packed = shift = 0
-        for letter, count in Counter(letters).items():
-            number = solver.words.number[letter]
-            for level in range(count):
-                self._levels |= 1 << (level * alphabet + number)
-            self._units[number] = 1 << shift
-            self.packed |= count << shift
-            shift += count.bit_length() + 1
-            self.guards |= 1 << (shift - 1)
-        self.packed |= self.guards
-        self._options: dict[Needs, dict[int, int]] = {}
+        self.counts = [0] * len(solver.words.letters)
+        for letter in letters:
+            self.counts[solver.words.number[letter]] += 1
+        self._options: dict[Needs, int] = {}
 
-    def options(self, needs: Needs) -> dict[int, int]:
-        """The needs that this roll meets, least rare first: each as packed counts, with its index."""
+    def options(self, needs: Needs) -> int:
+        """The needs that this roll meets."""
         if needs not in self._options:
-            (_, first), *rest = needs.masks
-            if self.rarity < OFFENSIVE:
-                first = first[: needs.up_to(self.rarity)]
-            missing = ~self._levels
-            found = (first & (missing & _WORD) == 0).nonzero()[0]
-            for shift, bits in rest:
-                found = found[bits.take(found) & (missing >> shift & _WORD) == 0]
-            packed = np.add.reduce(self._units.take(needs.letters.take(found, axis=1)))
-            self._options[needs] = dict(zip(packed.tolist(), found.tolist(), strict=True))
+            options = reduce(and_, map(getitem, needs.within, self.counts))
+            unknown = len(needs) - needs.up_to(self.rarity) if self.rarity < OFFENSIVE else 0
+            self._options[needs] = options >> unknown << unknown
         return self._options[needs]
 
     def fills(self, grids: Sequence[Grid], budget: Budget) -> list[str] | None:
         """A fill for every grid at once, or None if there is none."""
         if sum(grid.dice for grid in grids) > len(self.letters):
             return None
-        listed = [needs for grid in grids if (needs := self.solver.needs(grid)) is not None]
-        if any(not self.options(needs) for needs in listed):
+        cards = [
+            (needs, self.options(needs)) for grid in grids if (needs := self.solver.needs(grid)) is not None
+        ]
+        if not all(options for _, options in cards):
             return None
-        if len(listed) < len(grids):
+        if len(cards) < len(grids):
             words = self.solver.words
             return find_fills(grids, words, Dice(self.letters, words), budget, self.rarity)
-        order = sorted(range(len(listed)), key=lambda card: len(self.options(listed[card])))
-        found = self._share(self.packed, [list(self.options(listed[card])) for card in order], budget)
+        order = sorted(range(len(cards)), key=lambda card: cards[card][1].bit_count())
+        found = _share(self.counts, [cards[card] for card in order], budget) if cards else []
         if found is None:
             return None
-        taken = dict(zip(order, found, strict=True))
-        return [needs.fill(self.options(needs)[taken[card]]) for card, needs in enumerate(listed)]
-
-    def _share(self, left: int, choices: list[list[int]], budget: Budget) -> list[int] | None:
-        """One need from each list, all out of the letters left. The first list's needs are known to fit."""
-        if len(choices) <= 1:
-            return [choices[0][0]] if choices else []
-        guards = self.guards
-        for need in choices[0]:
-            rest, narrowed = left - need, []
-            for others in choices[1:]:
-                budget.spend(1 + len(others) // 64)
-                narrowed.append([other for other in others if (rest - other) & guards == guards])
-                if not narrowed[-1]:
-                    break
-            else:
-                if found := self._share(rest, narrowed, budget):
-                    return [need, *found]
-        return None
+        return [cards[card][0].fill(need) for card, need in sorted(zip(order, found, strict=True))]
 
     def best(self, cards: Sequence[Card], budget: Budget) -> dict[int, str]:
         """The fills that score most, by the cards' places in the hand."""
@@ -153,6 +116,34 @@ class Roll:
             return False
         needs = self.solver.needs(grid)
         return needs is None or bool(self.options(needs))
+
+
+def _share(left: list[int], cards: list[tuple[Needs, int]], budget: Budget) -> list[int] | None:
+    """A need for each card, all out of the letters left.
+
+    Each card's options are those that fit on their own.
+    """
+    (needs, options), *others = cards
+    size, total = needs.grid.dice, len(needs)
+    while top := options.bit_length():
+        need = total - top
+        if not others:
+            return [need]
+        budget.spend(1 + total // 20_000)
+        options ^= 1 << (top - 1)
+        letters, after, narrowed = needs.spelled[need * size : (need + 1) * size], left.copy(), []
+        for letter in letters:
+            after[letter] -= 1
+        for other, still in others:
+            for letter in letters:
+                still &= other.within[letter][after[letter]]
+            if not still:
+                break
+            narrowed.append((other, still))
+        else:
+            if found := _share(after, narrowed, budget):
+                return [need, *found]
+    return None
 
 
 def best_play(solver: Solver, cards: Sequence[Card], letters: str, budget: Budget) -> dict[int, str]:
