@@ -100,7 +100,7 @@ def test_a_far_row_costs_no_more_than_a_near_one(game):
     ]
 
 
-@pytest.mark.parametrize("path", ["../shared/own", "..\\shared\\own", "{shared}/own", "link"])
+@pytest.mark.parametrize("path", ["../other/own", "..\\other\\own", "{other}/own", "link"])
 @pytest.mark.parametrize(
     ("base", "setting", "text"),
     [
@@ -110,14 +110,14 @@ def test_a_far_row_costs_no_more_than_a_near_one(game):
     ids=["words", "schema"],
 )
 def test_a_file_outside_is_read_only_if_allowed(game, tmp_path, path, base, setting, text):
-    shared = tmp_path / "shared"
-    shared.mkdir()
-    (shared / "own").write_text(text)
-    files = {"game.yaml": "format: 1\ntitle: a\n" + setting.format(path.format(shared=shared))}
+    other = tmp_path / "other"
+    other.mkdir()
+    (other / "own").write_text(text)
+    files = {"game.yaml": "format: 1\ntitle: a\n" + setting.format(path.format(other=other))}
     folder = game(base, files if base else {**files, "cards.yaml": "- name: a"})
-    (folder / "link").symlink_to(shared / "own")
+    (folder / "link").symlink_to(other / "own")
     assert found(validate(folder)) == [("outside-folder", "game.yaml", 5)]
-    assert found(validate(folder, allow=[shared])) == []
+    assert found(validate(folder, allow=[other])) == []
 
 
 def test_a_deck_that_links_outside_is_not_read(game, tmp_path):

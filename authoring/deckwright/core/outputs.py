@@ -133,7 +133,10 @@ def _turn(folder: Path) -> Iterator[None]:
     """Runs that write to one folder take turns."""
     from filelock import FileLock, Timeout
 
-    key = hashlib.sha256(os.fsencode(f"{Path('~').expanduser()}|{folder.resolve()}")).hexdigest()[:20]
+    # Lock files stay behind, so each user has at most 256. Folders that share one merely take turns too.
+    home = os.path.expanduser("~")  # noqa: PTH111 (unlike Path.home, it never raises)
+    user, place = (hashlib.sha256(os.fsencode(path)).hexdigest() for path in (home, folder.resolve()))
+    key = f"{user[:8]}-{place[:2]}"
     try:
         with FileLock(Path(tempfile.gettempdir()) / f"deckwright-{key}.lock", timeout=300):
             yield
