@@ -204,6 +204,16 @@ def test_help_loads_nothing_heavy():
     )
 
 
+def test_separate_runs_write_the_same_bytes(tmp_path):
+    for seed in "12":  # which orders Python's sets of text
+        command("-m", "deckwright", "pdf", GAMES / "format-1", "--out", tmp_path / seed, PYTHONHASHSEED=seed)
+    one, two = (
+        {f.relative_to(out): f.read_bytes() for f in out.rglob("*.pdf")} for out in tmp_path.iterdir()
+    )
+    assert len(one) == 12
+    assert one == two
+
+
 def test_an_ascii_locale_changes_nothing(game, tmp_path):
     folder = game(
         CONTENT / "plain",

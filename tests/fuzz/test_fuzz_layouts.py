@@ -272,5 +272,6 @@ def test_any_layout_is_refused_or_paints_a_sound_pdf_whatever_was_drawn_before(l
     with pypdfium2.PdfDocument(pdf) as document:
         assert len(document) == 1
     content = pypdf.PdfReader(io.BytesIO(pdf)).pages[0].get_contents().get_data()
-    assert not re.search(rb"\b(nan|inf)\b|\d[eE][+-]\d|\d{10}", content)
+    numbers = re.sub(rb"<[0-9a-f]*> Tj", b"", content)  # text is written in hexadecimal
+    assert not re.search(rb"\b(nan|inf)\b|\d[eE][+-]\d|\d{10}", numbers)
     assert b"Helvetica" not in pdf
