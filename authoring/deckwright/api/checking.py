@@ -28,10 +28,12 @@ def check(
     game: Game | StrPath, *, seed: int = 0, allow: Iterable[StrPath] = (), progress: Progress = quietly
 ) -> Result:
     """Validate, then prove solvability, measure balance, and see that every face fits and has its glyphs."""
-    loaded, findings = (game, game.findings) if isinstance(game, Game) else read_game(game, allow)
-    if loaded is None:
-        return Result(game_folder(game.path if isinstance(game, Game) else game), findings)
-    return result_of(loaded, prepare(loaded, {}, progress=progress), analyse(loaded, seed, progress))
+    if not isinstance(game, Game):
+        loaded, findings = read_game(game, allow)
+        if loaded is None:
+            return Result(game_folder(game), findings)
+        game = loaded
+    return result_of(game, prepare(game, {}, progress=progress), analyse(game, seed, progress))
 
 
 @dataclass(frozen=True)
@@ -71,19 +73,27 @@ def prepare(
     )
 
 
-def analyse(game: Game, seed: int, progress: Progress = quietly) -> Analysis | None:
-    """None for a game that isn't valid."""
+def require_seed(seed: int) -> None:
     if seed < 0:
         raise UsageError("A seed is a whole number from 0 up.")
+
+
+def analyse(game: Game, seed: int, progress: Progress = quietly) -> Analysis | None:
+    """None for a game that isn't valid."""
+    require_seed(seed)
     if has_errors(game.findings):
         return None
     return game.plugin.play.analyse(game.model, seed, progress) if game.plugin.play else Analysis()
 
 
+def all_findings(game: Game, drawing: Iterable[Finding], analysis: Analysis | None) -> tuple[Finding, ...]:
+    """Those of reading, drawing and analysis together, ready to show."""
+    found = [*game.findings, *drawing, *(analysis.findings if analysis else ())]
+    return sifted(found, game.folder, game.content)
+
+
 def result_of(game: Game, job: Job, analysis: Analysis | None) -> Result:
-    findings = sifted(
-        [*game.findings, *job.findings, *(analysis.findings if analysis else ())], game.folder, game.content
-    )
+    findings = all_findings(game, job.findings, analysis)
     if analysis is None:
         return Result(game.path, findings)
     cards = sum(drawn.piece.count for deck in job.decks if deck.deck.kind == "cards" for drawn in deck.pieces)

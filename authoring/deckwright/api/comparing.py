@@ -18,11 +18,8 @@ from deckwright.core.progress import Progress, quietly
 
 _NAMING_KEYS = ("id", "name", "text", "kind")
 _FIGURES = ("solvable", "odds", "hand_odds", "possible", "empty", "playable", "lines")
-_NOTICEABLE = {
-    "lines": 0.05,
-    "empty": 0.001,
-    "hand_odds": 0.03,
-}  # others: 0.01; less is within the sampling error
+# Less is within the sampling error. For the other figures it is 0.01.
+_NOTICEABLE = {"lines": 0.05, "empty": 0.001, "hand_odds": 0.03}
 
 
 @dataclass(frozen=True)

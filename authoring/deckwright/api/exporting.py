@@ -5,18 +5,17 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from deckwright.api.checking import analyse, studio_for
+from deckwright.api.checking import all_findings, analyse, studio_for
 from deckwright.api.discovery import StrPath
 from deckwright.api.drawing import draw_decks
 from deckwright.api.game import Game
 from deckwright.api.rendering import Output, open_game
-from deckwright.api.sifting import sifted
 from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.findings import has_errors
 from deckwright.core.lengths import INCH
 from deckwright.core.outputs import write_files
 from deckwright.core.progress import Progress, quietly
-from deckwright.core.wording import listed, quoted, slug, suggestion
+from deckwright.core.wording import choose_from, quoted, slug
 from deckwright.printing.exports import (
     SHOP_BLEED,
     SHOP_DPI,
@@ -59,9 +58,8 @@ def export(
     given = {key: value for key, value in print_settings.items() if value is not None}
     studio = studio_for(game, {"bleed": bleed, "sticker_sheet": "full", "low_ink": False} | given)
     decks = draw_decks(game, studio, _TARGETS[to], progress)
-    analysis = analyse(game, 0, progress)
-    found = [*game.findings, *studio.composer.findings, *(analysis.findings if analysis else ())]
-    if has_errors(findings := sifted(found, game.folder, game.content)):
+    findings = all_findings(game, studio.composer.findings, analyse(game, 0, progress))
+    if has_errors(findings):
         raise ContentError(findings)
     folder = Path(out) / game.name / to
     if to == "tts":
@@ -79,9 +77,7 @@ def export(
 
 def _check_options(to: str, dpi: int | None, base_url: str | None, print_settings: dict[str, Any]) -> None:
     if to not in _TARGETS:
-        raise UsageError(
-            f"--to can't be {quoted(to)}. {suggestion(to, _TARGETS)}Use {listed(_TARGETS, 'or')}."
-        )
+        raise UsageError(f"--to can't be {quoted(to)}. {choose_from(to, _TARGETS)}")
     if dpi is not None and (to != "png" or not 10 <= dpi <= 2400):
         raise UsageError("--dpi is for --to png, and goes from 10 to 2400.")
     if base_url is not None and (to != "tts" or not re.match(r"(https?|file)://\S+\Z", base_url)):

@@ -10,14 +10,8 @@ from deckwright.printing.sheets import Sheet, alone, card_sheets
 from deckwright.printing.stickers import StickerSet, heading_size, sticker_sheets
 from deckwright.printing.stock import DrawnDeck
 
-PARTS = (
-    "rules",
-    "cards",
-    "tokens",
-    "stickers",
-    "paper-dice",
-    "score-pad",
-)  # in the order of print-and-play.pdf
+# In the order of print-and-play.pdf.
+PARTS = ("rules", "cards", "tokens", "stickers", "paper-dice", "score-pad")
 EVERYTHING = "print-and-play"
 _LEAST_CARD = 30.0  # mm high; a draft's mark would swamp a token or a sticker
 _LOOSE_GAP = 3.0  # between pieces that are cut round their own outline

@@ -50,8 +50,7 @@ def simulate(
     """Have bots play whole games; the result is that of `deckwright simulate --format json`.
 
     The last of `bots` fills the remaining seats; by default one expert plays among regulars. With `jobs`
-    above
-    1, call this under `if __name__ == "__main__":`, since other processes are started.
+    above 1, call this under `if __name__ == "__main__":`, since other processes are started.
     """
     game = as_game(game)
     skills = [read_skill(name) for name in bots] or [read_skill("expert"), read_skill("regular")]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from deckwright.api.checking import require_seed
 from deckwright.api.copying import game_files, schema_heading
 from deckwright.api.discovery import StrPath
 from deckwright.api.game import Game
@@ -99,8 +100,7 @@ def _begin(game: Game, out: Path, target: float | None, seed: int) -> dict[str, 
     """Whatever can be refused is refused before the search."""
     if target is not None and not 0 < target <= 1:
         raise UsageError("--target is a share above 0 and up to 1, such as 0.6.")
-    if seed < 0:
-        raise UsageError("A seed is a whole number from 0 up.")
+    require_seed(seed)
     if out.resolve().is_relative_to(game.path.resolve()):
         raise UsageError(f"--out must be outside {game.path}, which is left untouched.")
     require_empty(out)
@@ -123,8 +123,4 @@ def _finish(game: Game, out: Path, files: dict[str, bytes], redesign: Redesign) 
             kept, name, shipped_schema(schemas[deck]), schema_heading(schemas[deck]) + "".join(comments)
         )
     write_new_folder(out, files)
-    before, after = (
-        {name: old for name, old, _ in redesign.measures},
-        {name: new for name, _, new in redesign.measures},
-    )
-    return Comparison(out, before, after, redesign.met, redesign.notes)
+    return Comparison(out, redesign.before, redesign.after, redesign.met, redesign.notes)

@@ -16,7 +16,7 @@ from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.findings import Finding
 from deckwright.core.outputs import write_files
 from deckwright.core.progress import Progress, quietly
-from deckwright.core.wording import listed, quoted, suggestion
+from deckwright.core.wording import choose_from, listed, quoted, suggestion
 from deckwright.printing.stock import Drawn, DrawnDeck
 
 
@@ -101,9 +101,7 @@ def _read_parts(names: Iterable[str]) -> set[str]:
         for part in name.split(",")
     }
     for name in sorted(wanted - set(known)):
-        raise UsageError(
-            f"--only: there is no part {quoted(name)}. {suggestion(name, known)}Use {listed(known, 'or')}."
-        )
+        raise UsageError(f"--only: there is no part {quoted(name)}. {choose_from(name, known)}")
     return wanted
 
 

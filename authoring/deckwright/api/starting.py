@@ -11,7 +11,7 @@ from deckwright.api.loading import load
 from deckwright.core.errors import OutputError, UsageError
 from deckwright.core.outputs import require_empty, write_files, write_new_folder
 from deckwright.core.shipped import CONTENT
-from deckwright.core.wording import listed, printable, quoted, suggestion
+from deckwright.core.wording import choose_from, listed, printable, quoted, suggestion
 from deckwright.reading.writing import SCHEMA_LINE
 
 
@@ -19,9 +19,7 @@ def new_game(folder: Path, starter: str) -> list[str]:
     """A copy of a starter game, titled after its folder. Returns the names of the files to edit."""
     starters = sorted(path.name for path in CONTENT.iterdir() if is_game(path))
     if starter not in starters:
-        raise UsageError(
-            f"--from can't be {quoted(starter)}. {suggestion(starter, starters)}Use {listed(starters, 'or')}."
-        )
+        raise UsageError(f"--from can't be {quoted(starter)}. {choose_from(starter, starters)}")
     require_empty(folder)
     game = load(CONTENT / starter)
     files = game_files(game)

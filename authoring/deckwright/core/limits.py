@@ -19,6 +19,7 @@ GRID_SPACES = 100
 DICE = 24
 LETTERS = 200  # different letters in one game's dice, cards and words
 CROSSWORDS = 2_000
+WORD_LENGTH = 60  # as the schemas have it for a theme's words
 TILE_KINDS = 200
 
 IMAGE_PIXELS = 64_000_000

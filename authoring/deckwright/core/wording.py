@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 _UNSAFE = re.compile(
@@ -40,6 +40,11 @@ def listed(items: Iterable[object], last: str = "and", most: int = 20) -> str:
     if len(texts) > most:
         texts[most - 1 :] = [f"{len(texts) - most + 1} more"]
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+
+
+def choose_from(word: str, choices: Collection[str]) -> str:
+    """The remedy for a word that is none of the choices."""
+    return f"{suggestion(word, choices)}Use {listed(choices, 'or')}."
 
 
 def counted(number: int, one: str, many: str = "") -> str:

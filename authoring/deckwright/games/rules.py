@@ -16,6 +16,8 @@ G = TypeVar("G")
 Record = dict[str, Any]
 Outcome = dict[tuple[str, ...], tuple[float, float]]  # in one game, each measure's sum and count
 
+FRESH = 1 << 40  # added to a seed, for samples that no search has used
+
 
 @dataclass(frozen=True)
 class Content:
@@ -50,7 +52,8 @@ class Redesign:
     """New records for some decks, with what changed on samples that the search didn't see."""
 
     decks: Mapping[str, list[Record]]
-    measures: tuple[tuple[str, float, float], ...]  # name, before, after
+    before: dict[str, float]
+    after: dict[str, float]
     notes: tuple[str, ...] = ()
     met: bool = True  # whether the goal was reached
 

@@ -11,7 +11,7 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import POINT, length
 from deckwright.core.located import Map, Seq
-from deckwright.core.wording import listed, quoted, suggestion
+from deckwright.core.wording import choose_from, quoted
 from deckwright.layout.colours import colour
 from deckwright.layout.faults import Fault
 from deckwright.layout.fields import FALSE, Absent, switched
@@ -195,7 +195,7 @@ class Values:
         """The first option is the default."""
         name = self.text(key).strip().lower() or next(iter(options))
         if name not in options:
-            remedy = f"{suggestion(name, options)}Use {listed(options, 'or')}."
+            remedy = choose_from(name, options)
             raise Mistake("bad-value", f"{quoted(key)} can't be {quoted(name)}", remedy)
         return options[name]
 

@@ -8,7 +8,7 @@ from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.findings import Finding
 from deckwright.core.lengths import CARDS, INCH, PAPERS, Size, length_between, pair, size
 from deckwright.core.located import Map
-from deckwright.core.wording import listed, quoted, suggestion
+from deckwright.core.wording import choose_from, quoted, suggestion
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def _one_of(*choices: str) -> Callable[[str], str]:
             raise Mistake(
                 "bad-value",
                 f"it can't be {quoted(value)}",
-                f"{suggestion(value, choices)}Use {listed(choices, 'or')}.",
+                choose_from(value, choices),
             )
         return value.lower()
 

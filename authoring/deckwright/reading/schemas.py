@@ -11,7 +11,7 @@ from deckwright.core import limits
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import SCHEMAS
-from deckwright.core.wording import closest, listed, printable, quoted, suggestion
+from deckwright.core.wording import choose_from, closest, listed, printable, quoted, suggestion
 from deckwright.reading.coercion import Expectation, Schema, coerce
 from deckwright.reading.validator import library_validator, surely_valid
 
@@ -158,7 +158,7 @@ def _wordings(
             yield "missing-key", value.where_key(key), f"{quoted(key)} is {state}", f"Add it. {about_key}"
     elif keyword in ("enum", "const"):
         choices = [printable(str(choice)) for choice in (rule if keyword == "enum" else [rule])]
-        remedy = f"{suggestion(str(value), choices)}Use {listed(choices, 'or')}."
+        remedy = choose_from(str(value), choices)
         yield "bad-value", at, f"{name} can't be {_shown(value)}", remedy
     elif keyword == "type":
         wanted = listed([_KINDS[kind] for kind in ([rule] if isinstance(rule, str) else rule)], "or")

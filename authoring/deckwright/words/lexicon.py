@@ -16,7 +16,6 @@ from deckwright.core.wording import counted, quoted
 from deckwright.words.folding import Folding
 
 TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
-_LONGEST_WORD = 60  # as in a theme
 _DATA = Path(__file__).parent / "data"
 
 # A word's rarity orders it for examples and for the bots: familiar, then obscure, then offensive.
@@ -87,7 +86,7 @@ def read_word_list(text: str, file: str, folding: Folding, findings: list[Findin
         typed = line.partition("#")[0].strip()
         word = folding.fold(typed)
         # Folding drops spaces, so columns or a whole list on one line would pass for one word.
-        if word.isalpha() and len(word) <= _LONGEST_WORD and "\t" not in typed:
+        if word.isalpha() and len(word) <= limits.WORD_LENGTH and "\t" not in typed:
             words.append(word)
         elif word:
             skipped.append(line)

@@ -18,7 +18,6 @@ from deckwright.games.dice_t.picking import POSSIBLE, Picker
 from deckwright.games.dice_t.redesign import (
     bands,
     card_records,
-    compared,
     fresh_analysis,
     measures,
     read_pins,
@@ -58,9 +57,7 @@ def generate(game: DiceT, goal: GenerateGoal, progress: Progress) -> Redesign:
 
     before, after = (fresh_analysis(each, goal.seed, progress) for each in (game, result))
     notes = tuple(_shortfalls(after.data, new, target, goal.mix))
-    return Redesign(
-        {"cards": card_records(result)}, compared(measures(before), measures(after)), notes, not notes
-    )
+    return Redesign({"cards": card_records(result)}, measures(before), measures(after), notes, not notes)
 
 
 def _shortfalls(

@@ -13,10 +13,9 @@ from deckwright.games.dice_t.hands import Finisher, Stock, measure_hands
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.search import Budget
 from deckwright.games.dice_t.solver import solver_of
-from deckwright.games.rules import Analysis, Record
+from deckwright.games.rules import FRESH, Analysis, Record
 
 STEPS = 1_000_000  # of search, for one measurement
-FRESH = 1 << 40  # added to a seed, for samples that no search has used
 HARD, EASY = 0.5, 0.65  # the hand odds below which a card is hard, and from which it is easy
 
 
@@ -40,8 +39,6 @@ def read_pins(game: DiceT, names: Sequence[str]) -> tuple[set[Card], set[int]]:
 def repriced(
     game: DiceT, fixed: set[Card], old_points: Sequence[int], seed: int, progress: Progress
 ) -> DiceT:
-    if not game.crosswords:
-        return game
     cards = [card for card, _ in game.crosswords]
     odds = measure_hands(Finisher(solver_of(game), Stock.of(game)), seed, Budget(STEPS), progress).by_card[1:]
     kept = {n: card.points for n, card in enumerate(cards) if card in fixed}
@@ -85,7 +82,3 @@ def measures(analysis: Analysis) -> dict[str, float]:
         "unsolvable": sum(card["solvable"] is False for card in cards),
         "priced out of order": sum(finding.code == "points-out-of-order" for finding in analysis.findings),
     }
-
-
-def compared(before: dict[str, float], after: dict[str, float]) -> tuple[tuple[str, float, float], ...]:
-    return tuple((name, before[name], after[name]) for name in before)

@@ -19,7 +19,6 @@ from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.redesign import (
     STEPS,
     card_records,
-    compared,
     die_records,
     fresh_analysis,
     measures,
@@ -51,11 +50,9 @@ def _tune_points(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
     result = repriced(game, read_pins(game, goal.pins)[0], old_points, goal.seed, progress)
     before, after = (measures(fresh_analysis(each, goal.seed, progress)) for each in (game, result))
     if after["priced out of order"] > before["priced out of order"]:
-        return Redesign(
-            {}, compared(before, before), ("No better prices were found, so they are unchanged.",), False
-        )
+        return Redesign({}, before, before, ("No better prices were found, so they are unchanged.",), False)
     notes = ("Pinned cards keep some points out of order.",) if after["priced out of order"] else ()
-    return Redesign({"cards": card_records(result)}, compared(before, after), notes, not notes)
+    return Redesign({"cards": card_records(result)}, before, after, notes, not notes)
 
 
 def _tune_dice(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
@@ -85,9 +82,7 @@ def _tune_dice(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
         notes.append(
             "The new dice change which cards are hard. Run `deckwright tune --points` on the result."
         )
-    return Redesign(
-        {} if result is game else {"dice": die_records(result)}, compared(before, after), tuple(notes), met
-    )
+    return Redesign({} if result is game else {"dice": die_records(result)}, before, after, tuple(notes), met)
 
 
 def _search(

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from deckwright.core import limits
 from deckwright.core.errors import IllegalMove, UsageError
 from deckwright.core.wording import quoted
 from deckwright.games.setup import winners
 from deckwright.games.tidbit.matching import LINES, TABLEAU, Tile, most_tiles, placement
 from deckwright.games.tidbit.model import Tidbit, tiles_needed
-
-_LONGEST_WORD = 60
 
 
 class Claim(NamedTuple):
@@ -102,7 +101,7 @@ class TidbitState:
         if any(player == other for other, _ in self.final_counts):
             raise IllegalMove("The player has given a final word.")
         word = self._game.folding.fold(word)
-        known = len(word) <= _LONGEST_WORD and word in self._game.dictionary
+        known = len(word) <= limits.WORD_LENGTH and word in self._game.dictionary
         count = most_tiles([_tile(text) for text in self.won[player]], word) if known else 0
         return replace(self, final_counts=(*self.final_counts, (player, count)))
 

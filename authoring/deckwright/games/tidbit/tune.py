@@ -15,7 +15,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.located import Map, plain
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted
-from deckwright.games.rules import Redesign, TuneGoal
+from deckwright.games.rules import FRESH, Redesign, TuneGoal
 from deckwright.games.tidbit.analysis import analyse
 from deckwright.games.tidbit.matching import Tile
 from deckwright.games.tidbit.model import Tidbit, TileCard, read_tile
@@ -23,7 +23,6 @@ from deckwright.games.tidbit.triples import Array, Triples, line_keys, tableaux
 from deckwright.words.folding import Folding
 
 _TABLEAUX = 40_000
-_FRESH = 1 << 40  # added to the seed, for tableaux that the search hasn't seen
 _TRIES_A_SECOND = 500
 _KINDS_KEPT = 0.8  # of the source's
 _FLOOD = 0.12  # of the deck: no kind grows past this
@@ -47,12 +46,11 @@ def tune(game: Tidbit, goal: TuneGoal, progress: Progress) -> Redesign:
             "Try a larger --budget or fewer pins, or add words to the weakest themes."
         )
     records = [plain(tile.record) | {"count": tile.count} for tile in result.tiles]
-    measures = tuple((name, before[name], after[name]) for name in before)
-    return Redesign({} if result is game else {"tiles": records}, measures, tuple(notes), met)
+    return Redesign({} if result is game else {"tiles": records}, before, after, tuple(notes), met)
 
 
 def _measures(game: Tidbit, seed: int, progress: Progress) -> dict[str, float]:
-    themes = analyse(game, seed + _FRESH, progress).data["themes"].values()
+    themes = analyse(game, seed + FRESH, progress).data["themes"].values()
     return {
         "worst theme": min(theme["playable"] for theme in themes),
         "mean playable": sum(theme["playable"] for theme in themes) / len(themes),
