@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks import games
-from deckwright.layout.fonts import FONTS
+from deckwright.layout.text.fonts import FONTS
 
 HERE = Path(__file__).parent
 # A small go-between, since a child's peak memory starts from its parent's.
@@ -24,7 +24,7 @@ print(json.dumps([seconds, peak, done.returncode, done.stdout, done.stderr]))
 
 
 @dataclass(frozen=True)
-class Run:
+class Timing:
     seconds: float
     megabytes: float
     output: str
@@ -34,7 +34,7 @@ class Run:
         return json.loads(self.output)
 
 
-def timed(*command: object, times: int = 1, status: int | None = 0) -> Run:
+def timed(*command: object, times: int = 1, status: int | None = 0) -> Timing:
     """The median time and the highest peak. A `status` of None allows findings of any kind."""
     runs = []
     for _ in range(times):
@@ -44,13 +44,13 @@ def timed(*command: object, times: int = 1, status: int | None = 0) -> Run:
         seconds, peak, code, output, complaint = json.loads(timer.stdout)
         if code != status and (status is not None or "Traceback" in complaint):
             raise RuntimeError(f"{command} ended with {code}:\n{output[-2000:]}{complaint[-2000:]}")
-        runs.append(Run(seconds, peak, output))
-    return Run(
+        runs.append(Timing(seconds, peak, output))
+    return Timing(
         statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].output
     )
 
 
-def deckwright(*arguments: object, times: int = 1, status: int | None = 0) -> Run:
+def deckwright(*arguments: object, times: int = 1, status: int | None = 0) -> Timing:
     return timed(sys.executable, "-m", "deckwright", *arguments, times=times, status=status)
 
 
@@ -71,14 +71,14 @@ class Bench:
         return games.plain(self.scratch / "cards", 1000)
 
     @cached_property
-    def yardstick(self) -> Run:
+    def yardstick(self) -> Timing:
         return self.draw_bare(7)
 
-    def draw_bare(self, times: int = 1) -> Run:
+    def draw_bare(self, times: int = 1) -> Timing:
         arguments = (self.cards / "cards.json", FONTS, self.scratch / "bare.pdf")
         return timed(sys.executable, HERE / "bare_reportlab.py", *arguments, times=times)
 
-    def cost(self, run: Run) -> str:
+    def cost(self, run: Timing) -> str:
         return (
             f"{run.seconds:.2f} s ({run.seconds / self.yardstick.seconds:.1f}× the yardstick), "
             f"{run.megabytes:.0f} MB"

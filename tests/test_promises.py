@@ -9,9 +9,9 @@ import typer
 import deckwright
 from deckwright.api.codes import catalogue
 from deckwright.cli.main import application
-from deckwright.games.registry import homes
 from deckwright.layout.library import shipped_layouts
 from deckwright.layout.look import shipped_look
+from deckwright.rules.registry import homes
 from support import GAMES, ROOT, page_objects, page_texts
 
 FROZEN = GAMES / "format-1"

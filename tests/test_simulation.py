@@ -3,7 +3,7 @@
 import pytest
 
 import deckwright
-from deckwright.games import simulation
+from deckwright.rules import simulation
 from support import CONTENT, GAMES, run, run_json
 
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 import deckwright
-from deckwright.games.dice_t.invention import suggests_offence
+from deckwright.games.dice_t.designing.invention import suggests_offence
 from deckwright.words.folding import Folding
 from deckwright.words.lexicon import build_lexicon, offensive_words
 from support import CONTENT, run_json

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 import deckwright
+from deckwright.games.dice_t.designing.invention import suggests_offence
 from deckwright.games.dice_t.grid import read_grid
-from deckwright.games.dice_t.invention import suggests_offence
 from support import CONTENT, GAMES, run, run_json
 
 STARTER = CONTENT / "dice-t"

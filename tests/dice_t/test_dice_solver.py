@@ -8,7 +8,7 @@ import brute_force
 import pytest
 
 import deckwright
-from deckwright.games.dice_t import hands, solver, subsets
+from deckwright.games.dice_t.solving import hands, solver, subsets
 from support import GAMES, run, run_json
 
 SMALL = GAMES / "small-dice-t"

@@ -17,15 +17,15 @@ from deckwright.api.codes import catalogue
 from deckwright.api.drawing import Studio
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARDS, POINT
-from deckwright.layout import filters
-from deckwright.layout.fields import Absent
-from deckwright.layout.fonts import shipped_families
 from deckwright.layout.library import Library
-from deckwright.layout.markup import BOLD, Span, read_markup
 from deckwright.layout.meter import METER, Meter
 from deckwright.layout.shapes import BLACK, Frame, Icon, Run
-from deckwright.layout.templates import Template
-from deckwright.layout.typesetting import TextStyle, set_text
+from deckwright.layout.templates import filters
+from deckwright.layout.templates.fields import Absent
+from deckwright.layout.templates.template import Template
+from deckwright.layout.text.fonts import shipped_families
+from deckwright.layout.text.markup import BOLD, Span, read_markup
+from deckwright.layout.text.typesetting import TextStyle, set_text
 from deckwright.printing.pdf import paint
 from deckwright.printing.sheets import Placed, Sheet
 from support import make_game

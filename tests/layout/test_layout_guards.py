@@ -12,7 +12,7 @@ from PIL import Image
 
 from deckwright import check
 from deckwright.core import limits
-from deckwright.layout.fonts import FONTS
+from deckwright.layout.text.fonts import FONTS
 from support import found
 
 CARDS = "- {name: Fox, tags: [a, b]}\n"

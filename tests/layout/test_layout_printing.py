@@ -13,7 +13,7 @@ from fontTools.ttLib import TTFont
 from PIL import Image, ImageOps
 
 from deckwright import ContentError, render
-from deckwright.layout.fonts import FONTS
+from deckwright.layout.text.fonts import FONTS
 from support import MM, ROOT, centre, found, page_objects, page_pixels, page_texts
 
 # One card on each page, 10 mm from its top left.

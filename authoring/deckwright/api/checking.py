@@ -14,9 +14,9 @@ from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import counted
-from deckwright.games.rules import Analysis
 from deckwright.printing.settings import read_overrides
 from deckwright.printing.stock import DrawnDeck
+from deckwright.rules.interface import Analysis
 
 
 def validate(path: StrPath, *, allow: Iterable[StrPath] = ()) -> Result:

@@ -4,8 +4,8 @@ from functools import cache
 from typing import NamedTuple
 
 from deckwright.core.shipped import PACKAGE
-from deckwright.games.registry import homes
 from deckwright.reading.yaml_reader import read_yaml
+from deckwright.rules.registry import homes
 
 
 class Code(NamedTuple):

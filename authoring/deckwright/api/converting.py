@@ -16,11 +16,11 @@ from deckwright.core.findings import Finding, has_errors
 from deckwright.core.located import Location, Map, Seq, plain
 from deckwright.core.outputs import write_files
 from deckwright.core.wording import field_name, listed, quoted
-from deckwright.games.registry import find_rules
 from deckwright.layout.library import Library
 from deckwright.reading.folder import TABLES, YAML, Folder
 from deckwright.reading.schemas import schema_names
 from deckwright.reading.writing import deck_bytes
+from deckwright.rules.registry import find_rules
 
 
 def convert(source: Path, target: Path, force: bool) -> Path | None:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from deckwright.core.errors import UsageError
 from deckwright.core.findings import Finding, has_errors
-from deckwright.games.rules import Content, Play, Rules
 from deckwright.reading.folder import Folder
+from deckwright.rules.interface import Content, Play, Rules
 
 if TYPE_CHECKING:
     from deckwright.layout.library import Library

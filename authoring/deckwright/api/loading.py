@@ -14,8 +14,6 @@ from deckwright.core.errors import ContentError, Mistake, refusal
 from deckwright.core.findings import Finding, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import quoted
-from deckwright.games.registry import find_rules
-from deckwright.games.rules import Content, Rules
 from deckwright.layout.library import Library
 from deckwright.layout.look import Look
 from deckwright.printing.settings import read_settings
@@ -23,6 +21,8 @@ from deckwright.reading.coercion import Expectation, Schema, coerce
 from deckwright.reading.documents import read_document
 from deckwright.reading.folder import TABLES, YAML, Folder, is_called
 from deckwright.reading.schemas import conform, shipped_schema
+from deckwright.rules.interface import Content, Rules
+from deckwright.rules.registry import find_rules
 
 _FOR_EVERY_GAME = {"format", "rules", "title", "accept", "print", "colours", "fonts", "icons", "labels"}
 

@@ -12,7 +12,7 @@ from deckwright.printing.stock import DrawnDeck
 
 # In the order of print-and-play.pdf.
 PARTS = ("rules", "cards", "tokens", "stickers", "paper-dice", "score-pad")
-EVERYTHING = "print-and-play"
+PRINT_AND_PLAY = "print-and-play"
 _LEAST_CARD = 30.0  # mm high; a draft's mark would swamp a token or a sticker
 _LOOSE_GAP = 3.0  # between pieces that are cut round their own outline
 
@@ -84,7 +84,7 @@ def _sheets(deck: DrawnDeck, studio: Studio) -> list[Sheet]:
 def plan_everything(parts: Sequence[Part], studio: Studio) -> Part:
     """All the parts, after a page that says what to print and cut."""
     labels, settings = studio.look.labels, studio.settings
-    whole, rows = Part(EVERYTHING, labels["guide"], bookmarks={0: [labels["guide"]]}), []
+    whole, rows = Part(PRINT_AND_PLAY, labels["guide"], bookmarks={0: [labels["guide"]]}), []
     for part in parts:
         first = 1 + len(whole.sheets)
         whole.bookmarks[first] = [part.title]

@@ -9,9 +9,9 @@ from deckwright.api.game import Game
 from deckwright.api.loading import as_game
 from deckwright.core.errors import UsageError
 from deckwright.core.progress import Progress, quietly
-from deckwright.games import simulation
-from deckwright.games.rules import Solution
-from deckwright.games.skill import read_skill
+from deckwright.rules import simulation
+from deckwright.rules.interface import Solution
+from deckwright.rules.skill import read_skill
 
 _MOST_GAMES = 10_000_000
 _MOST_ROUNDS = 1_000

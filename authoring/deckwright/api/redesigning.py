@@ -15,9 +15,9 @@ from deckwright.core.errors import UsageError
 from deckwright.core.located import plain
 from deckwright.core.outputs import require_empty, write_new_folder
 from deckwright.core.progress import Progress, quietly
-from deckwright.games.rules import GenerateGoal, Redesign, TuneGoal
 from deckwright.reading.schemas import shipped_schema
 from deckwright.reading.writing import deck_bytes
+from deckwright.rules.interface import GenerateGoal, Redesign, TuneGoal
 
 _LONGEST_BUDGET = 3600
 

@@ -11,7 +11,7 @@ from deckwright.api.discovery import StrPath
 from deckwright.api.drawing import Studio, draw_decks
 from deckwright.api.game import Game
 from deckwright.api.loading import read_game
-from deckwright.api.planning import EVERYTHING, PARTS, Part, as_draft, plan_parts
+from deckwright.api.planning import PARTS, PRINT_AND_PLAY, Part, as_draft, plan_parts
 from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.findings import Finding
 from deckwright.core.outputs import write_files
@@ -54,7 +54,7 @@ def render(
     print_settings |= {"paper_dice": True} if "paper-dice" in wanted else {}
     game = open_game(game, allow)
     job = prepare(
-        game, print_settings, whole=reprint or not wanted or EVERYTHING in wanted, progress=progress
+        game, print_settings, whole=reprint or not wanted or PRINT_AND_PLAY in wanted, progress=progress
     )
     result = result_of(game, job, analyse(game, 0, progress))
     if not job.parts or not (result.ok or draft):
@@ -85,7 +85,7 @@ def pdf_files(
     from deckwright.printing.pdf import paint
 
     for part in parts:
-        name, whole = f"{part.name}.pdf", title if part.name == EVERYTHING else f"{title}: {part.title}"
+        name, whole = f"{part.name}.pdf", title if part.name == PRINT_AND_PLAY else f"{title}: {part.title}"
         two_sided = backs if part.name == "cards" else ""
         yield (
             name,
@@ -94,7 +94,7 @@ def pdf_files(
 
 
 def _read_parts(names: Iterable[str]) -> set[str]:
-    known = (*PARTS, EVERYTHING)
+    known = (*PARTS, PRINT_AND_PLAY)
     wanted = {
         part.strip().removesuffix(".pdf")
         for name in ([names] if isinstance(names, str) else names)

@@ -10,9 +10,9 @@ from deckwright.core import limits
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import quoted, suggestion
-from deckwright.games.rules import Content
 from deckwright.reading.folder import Folder
 from deckwright.reading.schemas import too_many
+from deckwright.rules.interface import Content
 
 _LONGEST_SOURCE = 400
 

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from deckwright.cli.options import Allow, Force, Format, OneGame, Pins, Seed, Shown, split
-from deckwright.cli.terminal import progress_bar, say, say_figure, say_json, say_table, tally
+from deckwright.cli.terminal import progress_bar, say, say_chart, say_json, say_table, tally
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import printable, quoted
 
@@ -84,7 +84,7 @@ def simulate(
     """Have bots play whole games, and report on balance."""
     from deckwright.api import playing
     from deckwright.api.loading import load
-    from deckwright.games.simulation_figures import simulation_figures, simulation_heading
+    from deckwright.rules.simulation_charts import simulation_charts, simulation_heading
 
     loaded = load(game, allow=allow or ())
     with progress_bar() as progress:
@@ -102,8 +102,8 @@ def simulate(
         say_json(result)
         return
     say(simulation_heading(result) + "\n")
-    for figure in simulation_figures(result, loaded.play.measures):
-        say_figure(figure)
+    for chart in simulation_charts(result, loaded.play.measures):
+        say_chart(chart)
 
 
 def report(

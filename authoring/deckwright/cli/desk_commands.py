@@ -133,7 +133,7 @@ def icons(
     """List the built-in icons. Add -line to a name for its outlined form."""
     from textwrap import fill
 
-    from deckwright.layout.icons import icon_names
+    from deckwright.layout.art.icons import icon_names
 
     found = [name for name in icon_names() if word.lower() in name]
     say(fill("  ".join(found), 100, break_on_hyphens=False) or f"None. {suggestion(word, icon_names())}")

@@ -17,7 +17,7 @@ from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import counted, printable
 
 if TYPE_CHECKING:
-    from deckwright.core.figures import Figure
+    from deckwright.core.charts import Chart
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _SOURCE_WIDTH = 100
@@ -79,17 +79,17 @@ def say_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]], no
     say(f"  {note}\n" if note else "")
 
 
-def say_figure(figure: "Figure") -> None:
-    from deckwright.core.figures import Bars, Table
+def say_chart(chart: "Chart") -> None:
+    from deckwright.core.charts import Bars, Table
 
-    if isinstance(figure, Table):
-        say_table(figure.title, figure.head, figure.rows, figure.note)
-    elif isinstance(figure, Bars) and figure.shares:  # the others repeat a table's column
+    if isinstance(chart, Table):
+        say_table(chart.title, chart.head, chart.rows, chart.note)
+    elif isinstance(chart, Bars) and chart.shares:  # the others repeat a table's column
         rows = [
             (bar.label, f"{bar.values[0]:.1%}", " to ".join(f"{end:.1%}" for end in bar.interval or ()))
-            for bar in figure.bars
+            for bar in chart.bars
         ]
-        say_table(figure.title, ("", figure.series[0], "95% interval"), rows, figure.note)
+        say_table(chart.title, ("", chart.series[0], "95% interval"), rows, chart.note)
 
 
 @contextmanager

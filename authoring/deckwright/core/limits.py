@@ -23,6 +23,7 @@ WORD_LENGTH = 60  # as the schemas have it for a theme's words
 TILE_KINDS = 200
 
 IMAGE_PIXELS = 64_000_000
+IMAGE_THINNESS = 10_000  # made to cover a box, a thinner picture needs numbers too large for a PDF
 SVG_ELEMENTS = 20_000  # with `use` expanded
 SVG_STYLES = 300_000  # characters of different styles; parsing them is slow
 TEMPLATE_LENGTH = 5_000

@@ -1,1 +1,1 @@
-"""One folder for each set of rules. `registry` finds them by their `plugin` module."""
+"""Our own sets of rules, one in each folder. Only their entry points lead here."""

@@ -12,7 +12,7 @@ from deckwright.core.wording import quoted
 from deckwright.layout.faults import ContentMistake, Fault
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
-from deckwright.layout.templates import is_template, template
+from deckwright.layout.templates.template import is_template, template
 
 _NOT_THE_CARDS = {"game", "colours", "labels"}
 

@@ -16,13 +16,13 @@ from deckwright.layout.drawers import Desk
 from deckwright.layout.drawing import Drawing, Stopped
 from deckwright.layout.edges import near_edge
 from deckwright.layout.faults import ContentMistake, Fault
-from deckwright.layout.fields import EVERYTHING, seen_by, switched
-from deckwright.layout.filters import PALETTE
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
 from deckwright.layout.low_ink import spare_ink
 from deckwright.layout.meter import METER, Cost, Meter
 from deckwright.layout.shapes import Face, Shape
+from deckwright.layout.templates.fields import WHOLE_CARD, seen_by, switched
+from deckwright.layout.templates.filters import PALETTE
 from deckwright.layout.unused_fields import unused_field
 
 _REMEMBERED = 64  # versions of one shape; past that it differs on every card, and keeping more is no use
@@ -66,10 +66,10 @@ class Composer:
             return Face(*size, bleed, ())
         card = dict(piece.fields) if piece.typed is None else switched(piece.fields)
         fields = seen_by(layout.names, card, deck)
-        if EVERYTHING in layout.names and (passed := self.library.passed_on(layout)) is not None:
+        if WHOLE_CARD in layout.names and (passed := self.library.passed_on(layout)) is not None:
             # Only what can matter, so that cards whose backs draw another layout still share one back.
-            fields[EVERYTHING] = {key: value for key, value in card.items() if field_name(key) in passed}
-        seen = (deck.title, deck.optional) if EVERYTHING in layout.names else None
+            fields[WHOLE_CARD] = {key: value for key, value in card.items() if field_name(key) in passed}
+        seen = (deck.title, deck.optional) if WHOLE_CARD in layout.names else None
         place = _Place(layout, size, bleed, deck.kind == "cards", seen)
         key = (place, self._key(layout.names, fields))
         if new := key not in self._faces:

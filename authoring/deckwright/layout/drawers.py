@@ -8,10 +8,9 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import INCH, POINT
 from deckwright.core.wording import quoted
-from deckwright.layout.art import Art
+from deckwright.layout.art.art import Art
 from deckwright.layout.faults import ContentMistake
 from deckwright.layout.look import Look
-from deckwright.layout.markup import BOLD, ITALIC, Span, read_markup
 from deckwright.layout.meter import METER
 from deckwright.layout.shapes import (
     BLACK,
@@ -27,7 +26,8 @@ from deckwright.layout.shapes import (
     Picture,
     Shape,
 )
-from deckwright.layout.typesetting import TextStyle, set_text
+from deckwright.layout.text.markup import BOLD, ITALIC, Span, read_markup
+from deckwright.layout.text.typesetting import TextStyle, set_text
 from deckwright.layout.values import Values
 
 LEAST_DPI = 200

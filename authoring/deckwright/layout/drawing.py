@@ -12,10 +12,10 @@ from deckwright.core.pieces import Deck
 from deckwright.core.wording import quoted
 from deckwright.layout.drawers import DRAWERS, Desk
 from deckwright.layout.faults import Fault
-from deckwright.layout.fields import EVERYTHING, seen_by
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.meter import METER
 from deckwright.layout.shapes import Box, Frame, Group, Paint, Shape
+from deckwright.layout.templates.fields import WHOLE_CARD, seen_by
 from deckwright.layout.values import Values
 
 Scope = Mapping[str, Any]
@@ -142,10 +142,10 @@ class Drawing:
         return [Group(tuple(shapes), x, y, 0, scale, clip)]
 
     def _passed_on(self, v: Values, layout: Layout, given: Scope) -> Scope:
-        card = v.scope[EVERYTHING] if isinstance(v.scope[EVERYTHING], dict) else {}
+        card = v.scope[WHOLE_CARD] if isinstance(v.scope[WHOLE_CARD], dict) else {}
         self.meter.work(_SHAPE_WORK + (len(card) + len(given) + len(layout.names)) // 4)
         card = {**card, **given}
         fields = seen_by(layout.names, card, self.deck)
         for name in ("width", "height"):  # a layout that many games share can't know what theirs might mean
             fields.pop(name, None)
-        return {**fields, **given, EVERYTHING: card}
+        return {**fields, **given, WHOLE_CARD: card}

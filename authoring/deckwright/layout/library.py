@@ -13,9 +13,9 @@ from deckwright.core.errors import ContentError, Mistake, refusal
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import closest, field_name, listed, quoted, suggestion
-from deckwright.layout.fields import EVERYTHING
 from deckwright.layout.look import COMMON
-from deckwright.layout.templates import is_template, template
+from deckwright.layout.templates.fields import WHOLE_CARD
+from deckwright.layout.templates.template import is_template, template
 from deckwright.reading.coercion import Expectation, coerce
 from deckwright.reading.documents import read_document
 from deckwright.reading.folder import YAML, Folder
@@ -141,7 +141,7 @@ class Library:
                 or (deeper := self.passed_on(inner)) is None
             ):
                 return None
-            names = inner.names - {EVERYTHING} - (given.keys() if isinstance(given, Map) else set())
+            names = inner.names - {WHOLE_CARD} - (given.keys() if isinstance(given, Map) else set())
             seen |= set(map(field_name, names)) | deeper
         return frozenset(seen)
 
@@ -172,8 +172,8 @@ def _shapes_in(data: Any) -> Iterator[Map]:
 def _layout(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
     reads = tuple(_check_shape(shape, findings) for shape in data["shapes"])
     rest = [_names(data[key], data.where(key), findings) for key in data if key != "shapes"]
-    reads_card = any(EVERYTHING in names for names in (*reads, *rest))
-    reads = tuple(names - {_INCLUDED} | {EVERYTHING} if _INCLUDED in names else names for names in reads)
+    reads_card = any(WHOLE_CARD in names for names in (*reads, *rest))
+    reads = tuple(names - {_INCLUDED} | {WHOLE_CARD} if _INCLUDED in names else names for names in reads)
     return Layout(name, data, own, reads, frozenset().union(*reads, *rest), reads_card)
 
 

@@ -10,10 +10,11 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Map, plain
 from deckwright.core.wording import closest, quoted, suggestion
-from deckwright.layout.art import Art, read_art
+from deckwright.layout.art.art import Art
+from deckwright.layout.art.files import read_art
+from deckwright.layout.art.icons import icon_names, is_icon
 from deckwright.layout.colours import colour, written
-from deckwright.layout.fonts import STYLES, Family, Font, own_family, own_font, shipped_families
-from deckwright.layout.icons import icon_names, is_icon
+from deckwright.layout.text.fonts import STYLES, Family, Font, own_family, own_font, shipped_families
 from deckwright.reading.folder import Folder
 from deckwright.reading.yaml_reader import read_yaml
 

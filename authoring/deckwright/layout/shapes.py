@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from deckwright.layout.art import Art
-    from deckwright.layout.fonts import Font
+    from deckwright.layout.art.art import Art
+    from deckwright.layout.text.fonts import Font
 
 Colour = tuple[float, float, float]
 Point = tuple[float, float]

@@ -6,8 +6,8 @@ from functools import lru_cache
 from deckwright.core.findings import Finding, warning
 from deckwright.core.pieces import Piece
 from deckwright.core.wording import closest, field_name, listed, quoted
-from deckwright.layout.fields import EVERYTHING
 from deckwright.layout.library import Layout
+from deckwright.layout.templates.fields import WHOLE_CARD
 
 _UNPRINTED = ("id", "count", "accept")
 _NOT_FIELDS = {"game", "colours", "labels"}
@@ -35,7 +35,7 @@ def unused_field(piece: Piece, layouts: Sequence[Layout]) -> tuple[str, Finding]
 def _judged(fields: tuple[str, ...], layouts: tuple[Layout, ...]) -> tuple[tuple[str, str] | None, list[str]]:
     """A field with the name that it may be a slip for; and the fields of a card that prints blank."""
     names = frozenset().union(*(layout.names for layout in layouts))
-    if EVERYTHING in names:
+    if WHOLE_CARD in names:
         return None, []
     used, typed = set(map(field_name, names)), set(map(field_name, fields))
     unused = [field for field in fields if field_name(field) not in used and field not in _UNPRINTED]

@@ -14,12 +14,12 @@ from deckwright.core.located import Map, Seq
 from deckwright.core.wording import choose_from, quoted
 from deckwright.layout.colours import colour
 from deckwright.layout.faults import Fault
-from deckwright.layout.fields import FALSE, Absent, switched
-from deckwright.layout.filters import text_of
 from deckwright.layout.meter import Meter
-from deckwright.layout.sandbox import bounded
 from deckwright.layout.shapes import Colour, Frame, Paint
-from deckwright.layout.templates import explain_undefined, is_template, template
+from deckwright.layout.templates.fields import FALSE, Absent, switched
+from deckwright.layout.templates.filters import text_of
+from deckwright.layout.templates.sandbox import bounded
+from deckwright.layout.templates.template import explain_undefined, is_template, template
 
 T = TypeVar("T")
 

@@ -18,10 +18,10 @@ from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.lengths import INCH
 from deckwright.core.located import Location
 from deckwright.core.pieces import Deck, Piece
-from deckwright.games.rules import Analysis
 from deckwright.layout.shapes import Face
 from deckwright.printing.raster import pixels, png, rasterise
 from deckwright.printing.sheets import alone
+from deckwright.rules.interface import Analysis
 
 _SHOWN_BLEED = INCH / 8  # for a game that has none of its own
 _LONGEST_SIDE = 3000  # pixels

@@ -11,8 +11,8 @@ from reportlab.pdfgen.canvas import Canvas
 from deckwright.core.outputs import stamp
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import printable
-from deckwright.layout.fonts import shipped_font
 from deckwright.layout.shapes import Box, Face, Frame, Group, Paint
+from deckwright.layout.text.fonts import shipped_font
 from deckwright.printing.pen import PT, Pen
 from deckwright.printing.sheets import Placed, Sheet
 

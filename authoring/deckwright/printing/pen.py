@@ -7,8 +7,9 @@ from typing import Any
 from reportlab.pdfbase import pdfdoc, pdfmetrics
 
 from deckwright.core.lengths import POINT
-from deckwright.layout.art import Art, printable_picture
-from deckwright.layout.icons import outline
+from deckwright.layout.art.art import Art
+from deckwright.layout.art.bitmaps import printable_picture
+from deckwright.layout.art.icons import outline
 from deckwright.layout.shapes import Box, Colour, Frame, Group, Icon, Oval, Paint, Path, Picture, Run, Shape
 
 PT = 1 / POINT  # points in a millimetre

@@ -4,25 +4,25 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from deckwright.core.figures import Bars, Scatter
+from deckwright.core.charts import Bars, Scatter
 
 WIDTH, HEIGHT, LEFT, BOTTOM, PAD = 640, 320, 46, 46, 18
 
 
-def bar_scale(figure: Bars) -> Callable[[float], float]:
+def bar_scale(chart: Bars) -> Callable[[float], float]:
     """From a value to a percentage of the track. The scale always includes zero."""
     values = [
         0.0,
-        figure.mark or 0.0,
-        *(value for bar in figure.bars for value in (*bar.values, *(bar.interval or ()))),
+        chart.mark or 0.0,
+        *(value for bar in chart.bars for value in (*bar.values, *(bar.interval or ()))),
     ]
     least, span = min(values), (max(values) - min(values)) or 1.0
     return lambda value: round(100 * (value - least) / span, 2)
 
 
-def scatter_plot(figure: Scatter) -> dict[str, Any]:
+def scatter_plot(chart: Scatter) -> dict[str, Any]:
     """Dots and ticks, placed in the picture's own units."""
-    ups = [up for _, _, up in figure.points] or [1]
+    ups = [up for _, _, up in chart.points] or [1]
     least, most = min(ups), max(ups)
 
     def x(share: float) -> float:
@@ -34,7 +34,7 @@ def scatter_plot(figure: Scatter) -> dict[str, Any]:
         )
 
     dots, crowd = [], Counter[tuple[int, int]]()
-    for name, share, up in figure.points:
+    for name, share, up in chart.points:
         place = crowd[round(share * 60), up] % 5  # dots that would hide each other fan out
         crowd[round(share * 60), up] += 1
         dots.append((name, share, up, x(share), y(up) + 6 * ((place + 1) // 2) * (-1) ** place))

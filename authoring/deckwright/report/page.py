@@ -15,10 +15,10 @@ from deckwright.api.playing import simulate
 from deckwright.core.outputs import stamp, write_files
 from deckwright.core.progress import Progress
 from deckwright.core.wording import percent, printable
-from deckwright.games.rules import Analysis
-from deckwright.games.simulation_figures import simulation_figures, simulation_heading
 from deckwright.printing.raster import face_pictures
 from deckwright.report import charts
+from deckwright.rules.interface import Analysis
+from deckwright.rules.simulation_charts import simulation_charts, simulation_heading
 
 _DPI = 110
 _COLOURS = 128  # a third of the size, and at this scale no different to the eye
@@ -42,7 +42,7 @@ def write_report(
         played = simulate(game, games, players, seed=seed, jobs=jobs, progress=progress)
         simulation = {
             "heading": simulation_heading(played),
-            "figures": simulation_figures(played, game.play.measures),
+            "figures": simulation_charts(played, game.play.measures),
         }
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -61,7 +61,7 @@ def write_report(
         stamp=stamp(file.name),
         result=result,
         decks=list(_decks(job, analysis or Analysis(), result, progress)),
-        figures=analysis.figures if analysis else (),
+        figures=analysis.charts if analysis else (),
         simulation=simulation,
         charts=charts,
     )

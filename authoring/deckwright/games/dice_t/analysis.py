@@ -7,17 +7,17 @@ import numpy as np
 from deckwright.core.progress import Progress
 from deckwright.core.wording import counted, percent
 from deckwright.games.dice_t.balance import deck_findings, order_findings
-from deckwright.games.dice_t.figures import deck_figures
+from deckwright.games.dice_t.charts import deck_charts
 from deckwright.games.dice_t.grid import Grid
-from deckwright.games.dice_t.hands import Finisher, HandOdds, Stock, measure_hands
 from deckwright.games.dice_t.model import HAND, DiceT
-from deckwright.games.dice_t.odds import RollSample
-from deckwright.games.dice_t.possible import UNDECIDED, YES, possible_hands
-from deckwright.games.dice_t.search import Budget
-from deckwright.games.dice_t.solver import solver_of
-from deckwright.games.dice_t.verdicts import Verdict, card_findings, judge
+from deckwright.games.dice_t.solving.hands import Finisher, HandOdds, Stock, measure_hands
+from deckwright.games.dice_t.solving.odds import RollSample
+from deckwright.games.dice_t.solving.possible import UNDECIDED, YES, possible_hands
+from deckwright.games.dice_t.solving.search import Budget
+from deckwright.games.dice_t.solving.solver import solver_of
+from deckwright.games.dice_t.solving.verdicts import Verdict, card_findings, judge
 from deckwright.games.dice_t.words import Array
-from deckwright.games.rules import Analysis, Record
+from deckwright.rules.interface import Analysis, Record
 
 _CARD_STEPS = 2_400_000  # of search, for all the cards
 _HAND_STEPS = 800_000  # for each of the two questions about hands
@@ -60,7 +60,7 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
         summary,
         {card.at: _caption(cards[card.id]) for card, _ in game.crosswords},
         {card.at: cards[card.id]["example"] for card, _ in game.crosswords if cards[card.id]["example"]},
-        deck_figures(game, finisher, measured),
+        deck_charts(game, finisher, measured),
     )
 
 

@@ -8,7 +8,7 @@ from deckwright.core.findings import Finding, warning
 from deckwright.core.wording import counted, percent, quoted
 from deckwright.games.dice_t.model import HAND, Card, DiceT
 from deckwright.games.dice_t.words import Array
-from deckwright.games.rules import Record
+from deckwright.rules.interface import Record
 
 
 def deck_findings(game: DiceT, hands: Record) -> list[Finding]:

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from deckwright.games.dice_t.engine import DiceTState, Trade, start
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
-from deckwright.games.dice_t.odds import RollSample
-from deckwright.games.dice_t.search import Budget, OutOfBudget
-from deckwright.games.dice_t.solver import Roll, solver_of
-from deckwright.games.rules import Outcome
-from deckwright.games.simulation import count, final_measures
-from deckwright.games.skill import Skill
+from deckwright.games.dice_t.solving.odds import RollSample
+from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
+from deckwright.games.dice_t.solving.solver import Roll, solver_of
+from deckwright.rules.interface import Outcome
+from deckwright.rules.simulation import count, final_measures
+from deckwright.rules.skill import Skill
 from deckwright.words.lexicon import RAREST
 
 MEASURES = {

@@ -11,7 +11,7 @@ from deckwright.core.errors import IllegalMove
 from deckwright.core.wording import quoted
 from deckwright.games.dice_t.grid import DIE, NOTHING
 from deckwright.games.dice_t.model import HAND, Card, DiceT
-from deckwright.games.setup import winners
+from deckwright.rules.setup import winners
 
 
 class Trade(NamedTuple):

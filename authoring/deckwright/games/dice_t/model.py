@@ -12,8 +12,8 @@ from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, quoted
 from deckwright.games.dice_t.grid import Grid, read_grid
 from deckwright.games.dice_t.words import WordIndex
-from deckwright.games.rules import Content
-from deckwright.games.setup import Setup, own_words, read_setup, report_repeats
+from deckwright.rules.interface import Content
+from deckwright.rules.setup import Setup, own_words, read_setup, report_repeats
 from deckwright.words.folding import Folding, upper
 from deckwright.words.lexicon import build_lexicon
 

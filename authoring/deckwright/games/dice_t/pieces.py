@@ -3,11 +3,11 @@
 import random
 
 from deckwright.core.pieces import Deck, Piece
-from deckwright.games.dice_t.dice import Dice
 from deckwright.games.dice_t.grid import WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT
-from deckwright.games.dice_t.needs import list_needs
-from deckwright.games.rules import Record
+from deckwright.games.dice_t.solving.dice import Dice
+from deckwright.games.dice_t.solving.needs import list_needs
+from deckwright.rules.interface import Record
 from deckwright.words.folding import base_letter
 from deckwright.words.lexicon import OBSCURE
 

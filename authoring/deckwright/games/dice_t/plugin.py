@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-from deckwright.games.dice_t import analysis, bots, engine, generate, model, pieces, questions, tune
-from deckwright.games.rules import Play, Rules
+from deckwright.games.dice_t import analysis, bots, engine, model, pieces
+from deckwright.games.dice_t.designing import generate, tune
+from deckwright.games.dice_t.solving import questions
+from deckwright.rules.interface import Play, Rules
 
 RULES = Rules(
     home=Path(__file__).parent,

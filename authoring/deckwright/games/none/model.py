@@ -8,8 +8,8 @@ from deckwright.core.lengths import CARDS, size
 from deckwright.core.located import Map, Seq
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import quoted
-from deckwright.games.rules import Content
-from deckwright.games.setup import report_repeats
+from deckwright.rules.interface import Content
+from deckwright.rules.setup import report_repeats
 
 _ALWAYS = {"name": "", "text": "", "image": "", "back": ""}  # the built-in layout's fields
 

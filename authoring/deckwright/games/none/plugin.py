@@ -4,7 +4,7 @@ from pathlib import Path
 
 from deckwright.core.pieces import Deck
 from deckwright.games.none import model
-from deckwright.games.rules import Rules
+from deckwright.rules.interface import Rules
 
 RULES: Rules[list[Deck]] = Rules(
     home=Path(__file__).parent,

@@ -8,11 +8,11 @@ import numpy as np
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.progress import Progress
 from deckwright.core.wording import counted, listed, percent, quoted
-from deckwright.games.rules import Analysis, Record
-from deckwright.games.tidbit.figures import captions, figures
+from deckwright.games.tidbit.charts import captions, charts
 from deckwright.games.tidbit.matching import LINES, Tile
 from deckwright.games.tidbit.model import Theme, Tidbit, Tiebreaker
 from deckwright.games.tidbit.triples import Array, Triples, line_chance, line_keys, tableaux
+from deckwright.rules.interface import Analysis, Record
 
 TABLEAUX = 60_000  # ±0.004 at 95%
 
@@ -58,7 +58,7 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
             name: {"ties": None if rate is None else round(rate, 4)} for name, rate in ties.items()
         },
     }
-    return Analysis(data, tuple(findings), summary, captions(game, data), {}, figures(game, data))
+    return Analysis(data, tuple(findings), summary, captions(game, data), {}, charts(game, data))
 
 
 def _rounded(share: float) -> float:

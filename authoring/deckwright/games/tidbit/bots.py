@@ -4,12 +4,12 @@ import random
 from bisect import bisect_left, bisect_right
 from typing import Any
 
-from deckwright.games.rules import Outcome
-from deckwright.games.simulation import count, final_measures
-from deckwright.games.skill import Skill
 from deckwright.games.tidbit.engine import Claim, TidbitState, start
 from deckwright.games.tidbit.model import Tidbit
 from deckwright.games.tidbit.solver import ThemeSolver
+from deckwright.rules.interface import Outcome
+from deckwright.rules.simulation import count, final_measures
+from deckwright.rules.skill import Skill
 
 MEASURES = {
     "passes": ("Turns passed", True),

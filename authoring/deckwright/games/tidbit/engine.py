@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 from deckwright.core import limits
 from deckwright.core.errors import IllegalMove, UsageError
 from deckwright.core.wording import quoted
-from deckwright.games.setup import winners
 from deckwright.games.tidbit.matching import LINES, TABLEAU, Tile, most_tiles, placement
 from deckwright.games.tidbit.model import Tidbit, tiles_needed
+from deckwright.rules.setup import winners
 
 
 class Claim(NamedTuple):

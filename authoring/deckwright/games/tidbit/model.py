@@ -9,10 +9,10 @@ from deckwright.core import limits
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Map, Seq
 from deckwright.core.wording import counted, quoted
-from deckwright.games.rules import Content
-from deckwright.games.setup import Setup, own_words, read_setup, report_repeats
 from deckwright.games.tidbit.matching import TABLEAU, Match, Tile
 from deckwright.games.tidbit.measures import Value, measure
+from deckwright.rules.interface import Content
+from deckwright.rules.setup import Setup, own_words, read_setup, report_repeats
 from deckwright.words.folding import Folding, upper
 from deckwright.words.lexicon import Lexicon, build_lexicon
 

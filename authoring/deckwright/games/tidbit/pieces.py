@@ -4,10 +4,10 @@ import random
 
 from deckwright.core.located import Map
 from deckwright.core.pieces import Deck, Piece
-from deckwright.games.rules import Record
 from deckwright.games.tidbit.matching import TABLEAU, placement
 from deckwright.games.tidbit.model import Tidbit
 from deckwright.games.tidbit.solver import ThemeSolver
+from deckwright.rules.interface import Record
 from deckwright.words.lexicon import offensive_words
 
 TOKENS = 3  # for each player

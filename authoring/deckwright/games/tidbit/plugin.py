@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from deckwright.games.rules import Play, Rules
 from deckwright.games.tidbit import analysis, bots, engine, model, pieces, questions, tune
+from deckwright.rules.interface import Play, Rules
 
 RULES = Rules(
     home=Path(__file__).parent,

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import listed, printable, quoted, suggestion
-from deckwright.games.rules import Record, Solution
 from deckwright.games.tidbit.matching import TABLEAU, Tile
 from deckwright.games.tidbit.model import Tidbit, comparable, read_tile
 from deckwright.games.tidbit.solver import Line, ThemeSolver
+from deckwright.rules.interface import Record, Solution
 
 T = TypeVar("T")
 

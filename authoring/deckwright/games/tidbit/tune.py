@@ -15,11 +15,11 @@ from deckwright.core.errors import UsageError
 from deckwright.core.located import Map, plain
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted
-from deckwright.games.rules import FRESH, Redesign, TuneGoal
 from deckwright.games.tidbit.analysis import analyse
 from deckwright.games.tidbit.matching import Tile
 from deckwright.games.tidbit.model import Tidbit, TileCard, read_tile
 from deckwright.games.tidbit.triples import Array, Triples, line_keys, tableaux
+from deckwright.rules.interface import FRESH, Redesign, TuneGoal
 from deckwright.words.folding import Folding
 
 _TABLEAUX = 40_000

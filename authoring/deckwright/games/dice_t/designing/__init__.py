@@ -1,0 +1,1 @@
+"""New crosswords, dice and prices: `generate` and `tune`."""

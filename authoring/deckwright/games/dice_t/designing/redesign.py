@@ -1,0 +1,84 @@
+"""What generating and tuning share: pins, repricing, and measuring the result on fresh rolls."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from deckwright.core.errors import UsageError
+from deckwright.core.located import Map, plain
+from deckwright.core.progress import Progress
+from deckwright.core.wording import quoted, suggestion
+from deckwright.games.dice_t.analysis import analyse
+from deckwright.games.dice_t.balance import fair_points
+from deckwright.games.dice_t.model import Card, DiceT
+from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
+from deckwright.games.dice_t.solving.search import Budget
+from deckwright.games.dice_t.solving.solver import solver_of
+from deckwright.rules.interface import FRESH, Analysis, Record
+
+STEPS = 1_000_000  # of search, for one measurement
+HARD, EASY = 0.5, 0.65  # the hand odds below which a card is hard, and from which it is easy
+
+
+def read_pins(game: DiceT, names: Sequence[str]) -> tuple[set[Card], set[int]]:
+    """The pinned cards, and the pinned dice counted from 0. A die is named by its number."""
+    cards = {card for card in game.cards if card.record.get("pin")}
+    dice = {die for die, record in enumerate(game.die_records) if record.get("pin")}
+    numbers = {f"{prefix}{die + 1}": die for die in range(len(game.dice)) for prefix in ("", "die-")}
+    for name in names:
+        if name in game.by_id:
+            cards.add(game.by_id[name])
+        elif name in numbers:
+            dice.add(numbers[name])
+        else:
+            raise UsageError(
+                f"{quoted(name)} is neither a card's id nor a die's number. {suggestion(name, game.by_id)}"
+            )
+    return cards, dice
+
+
+def repriced(
+    game: DiceT, fixed: set[Card], old_points: Sequence[int], seed: int, progress: Progress
+) -> DiceT:
+    cards = [card for card, _ in game.crosswords]
+    odds = measure_hands(Finisher(solver_of(game), Stock.of(game)), seed, Budget(STEPS), progress).by_card[1:]
+    kept = {n: card.points for n, card in enumerate(cards) if card in fixed}
+    points = dict(zip(cards, fair_points(odds, old_points, kept), strict=True))
+    return replace(
+        game, cards=tuple(replace(card, points=points.get(card, card.points)) for card in game.cards)
+    )
+
+
+def card_records(game: DiceT) -> list[Record]:
+    return [plain(card.record) | ({"points": card.points} if card.grid else {}) for card in game.cards]
+
+
+def die_records(game: DiceT) -> list[Record]:
+    def rest(record: Map) -> Record:
+        return {key: value for key, value in record.items() if key not in ("faces", "count")}
+
+    return [
+        {"faces": faces} | rest(record) for faces, record in zip(game.dice, game.die_records, strict=True)
+    ]
+
+
+def fresh_analysis(game: DiceT, seed: int, progress: Progress) -> Analysis:
+    return analyse(game, seed + FRESH, progress)
+
+
+def bands(cards: Iterable[Record]) -> dict[str, int]:
+    difficulty = [card["hand_odds"] for card in cards if card["hand_odds"] is not None]
+    easy, hard = sum(odds >= EASY for odds in difficulty), sum(odds < HARD for odds in difficulty)
+    return {"easy": easy, "medium": len(difficulty) - easy - hard, "hard": hard}
+
+
+def measures(analysis: Analysis) -> dict[str, float]:
+    hands, cards = analysis.data["hands"], analysis.data["cards"].values()
+    return {
+        "hands.odds": hands["odds"],
+        "hands.possible": hands["possible"],
+        "lowest card odds": min((card["odds"] or 0.0 for card in cards), default=0.0),
+        "crosswords": len(cards),
+        **bands(cards),
+        "unsolvable": sum(card["solvable"] is False for card in cards),
+        "priced out of order": sum(finding.code == "points-out-of-order" for finding in analysis.findings),
+    }

@@ -1,0 +1,80 @@
+"""The smallest edits that mend a crossword, each one solved and measured before it is offered."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, islice
+
+from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
+from deckwright.games.dice_t.solving.needs import Needs, list_needs
+from deckwright.games.dice_t.solving.odds import RollSample
+from deckwright.games.dice_t.solving.solver import GridSolver
+from deckwright.words.lexicon import OBSCURE
+
+_OFFERED = 3
+_MOST_EDITS = 3
+_TRIES = 120  # edited grids of each size, for one card
+_MOST_ROWS = 150_000
+
+
+@dataclass(frozen=True)
+class Fix:
+    edit: str
+    grid: Grid
+    odds: float
+    example: str
+
+
+def find_fixes(solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float) -> list[Fix]:
+    """Edits that give a fill in familiar words, and at least those odds. The fewest edits that work."""
+    for size in range(1, _MOST_EDITS + 1):
+        fixes = []
+        for edits in islice(_edits(solver, grid, size), _TRIES):
+            edited = Grid(tuple(grid.draw(edits.get(space, mark) for space, mark in enumerate(grid.marks))))
+            needs = _needs(solver, edited)
+            if needs and sample.odds(needs, OBSCURE - 1) > 0 and (odds := sample.odds(needs)) >= least_odds:
+                shown = (n for n in range(len(needs)) if solver.dice.can_show(needs.letters[:, n].tolist()))
+                words = " and ".join(_describe(grid, space, mark) for space, mark in edits.items())
+                fixes.append(Fix(words, edited, odds, needs.fill(next(shown))))
+        if fixes:
+            return sorted(fixes, key=lambda fix: -fix.odds)[:_OFFERED]
+    return []
+
+
+def _needs(solver: GridSolver, grid: Grid) -> Needs | None:
+    if not (0 < grid.dice <= solver.dice.count and grid.slots and grid.connected):
+        return None
+    return list_needs(grid, solver.words, solver.caps, _MOST_ROWS)
+
+
+def _edits(solver: GridSolver, grid: Grid, size: int) -> Iterator[dict[int, str]]:
+    # Printed letters first: they are the usual cause.
+    spaces = sorted(range(len(grid.marks)), key=lambda space: not grid.marks[space].isalpha())
+    for some in combinations([space for space in spaces if grid.marks[space] != WILD], size):
+        yield dict.fromkeys(some, WILD)
+    if size == 1:
+        for space in spaces:
+            yield {space: NOTHING}
+            if grid.marks[space].isalpha():
+                yield {space: DIE}
+            if grid.marks[space] != WILD and (letter := _likeliest(solver, grid, space)):
+                yield {space: letter}
+
+
+def _likeliest(solver: GridSolver, grid: Grid, space: int) -> str | None:
+    needs = _needs(solver, grid.with_mark(space, WILD))
+    letters = Counter(needs.fill(need)[space] for need in range(min(len(needs), 200))) if needs else Counter()
+    letters.pop(grid.marks[space], None)
+    return letters.most_common(1)[0][0] if letters else None
+
+
+def _describe(grid: Grid, space: int, mark: str) -> str:
+    old = grid.marks[space]
+    what = "the " + {DIE: "die space", WILD: "Wild"}.get(old, old)
+    if grid.marks.count(old) > 1:
+        what += f" at {grid.place(space)}"
+    if mark == NOTHING:
+        return f"remove {what}"
+    if mark in (WILD, DIE):
+        return f"make {what} a {'Wild' if mark == WILD else 'die space'}"
+    return f"print {mark} in {what}" if old == DIE else f"change {what} to {mark}"

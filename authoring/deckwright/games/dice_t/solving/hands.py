@@ -1,0 +1,178 @@
+"""How often whole hands can be finished on one roll."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import comb
+
+import numpy as np
+
+from deckwright.core.progress import Progress, quietly
+from deckwright.games.dice_t.grid import Grid
+from deckwright.games.dice_t.model import HAND, DiceT
+from deckwright.games.dice_t.solving import subsets
+from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
+from deckwright.games.dice_t.solving.solver import GridSolver, Roll
+from deckwright.games.dice_t.words import Array
+
+EVERY_HAND_UP_TO = 100  # different crosswords; a larger deck's hands are sampled
+ROLLS = 10_240  # ±0.01 at 95%, even if one card decides every hand
+_HANDS_PER_CARD = 550  # dealt for each card; with the hands dealt for others, ±0.02
+_SEARCHES = 50_000  # hands and rolls tried one by one
+
+
+@dataclass(frozen=True)
+class Stock:
+    """A deck as the analysis sees it. Card 0 stands for all the special cards, which take no dice."""
+
+    grids: tuple[Grid | None, ...]
+    copies: tuple[int, ...]
+
+    @classmethod
+    def of(cls, game: DiceT) -> "Stock":
+        specials = sum(card.count for card in game.in_play if not card.grid)
+        copies = (card.count for card, _ in game.crosswords)
+        return cls((None, *(grid for _, grid in game.crosswords)), (specials, *copies))
+
+    @property
+    def sizes(self) -> Array:
+        return np.array([grid.dice if grid else 0 for grid in self.grids])
+
+    @property
+    def hands(self) -> int:
+        return comb(sum(self.copies), HAND)
+
+    @property
+    def sampled(self) -> bool:
+        return len(self.grids) - 1 > EVERY_HAND_UP_TO
+
+    def in_order(self, hands: Array) -> Array:
+        """Each hand with its smallest card first."""
+        ordered: Array = np.sort(self.sizes[hands] * len(self.grids) + hands, axis=1) % len(self.grids)
+        return ordered
+
+    def crosswords(self, hand: Sequence[int]) -> list[Grid]:
+        return [grid for card in hand if (grid := self.grids[card])]
+
+    def deal(self, first: Array, random: np.random.Generator) -> Array:
+        """A hand for each card in `first`, with two more from the rest of the deck."""
+        ends = np.cumsum(self.copies)
+        held = ends[first] - 1
+        second = random.integers(ends[-1] - 1, size=len(first))
+        second += second >= held
+        third = random.integers(ends[-1] - 2, size=len(first))
+        third += third >= np.minimum(held, second)
+        third += third >= np.maximum(held, second)
+        return self.in_order(ends.searchsorted(np.stack([held, second, third], axis=1), "right"))
+
+    def random_hands(self, count: int, random: np.random.Generator) -> Array:
+        return self.deal(
+            random.choice(len(self.copies), count, p=np.array(self.copies) / sum(self.copies)), random
+        )
+
+    def weighted_hands(self, random: np.random.Generator) -> tuple[Array, Array]:
+        """Hands, and for each a weight in proportion to the deals that it stands for."""
+        copies = np.array(self.copies)
+        if self.sampled:
+            hands = self.deal(np.repeat(np.flatnonzero(copies), _HANDS_PER_CARD), random)
+            return hands, 1 / (1 / copies[hands]).sum(axis=1)
+        hands = np.array(list(combinations_with_replacement(range(len(copies)), HAND)))
+        a, b, c = hands.T
+        twice, again = (a == b) * 1, (a == c) * 1 + (b == c)
+        weights = copies[a] * (copies[b] - twice) * (copies[c] - again) / ((1 + twice) * (1 + again))
+        return self.in_order(hands[weights > 0]), weights[weights > 0]
+
+
+class Finisher:
+    """Tells which hands some rolls finish: by tables where it can, else one by one."""
+
+    def __init__(self, solver: GridSolver, stock: Stock) -> None:
+        self.solver, self.stock, self.sizes = solver, stock, stock.sizes
+        dice, alphabet = solver.dice.count, len(solver.words.letters)
+        self.needs = [solver.needs(grid) if grid and grid.dice <= dice else None for grid in stock.grids]
+        self.listed = np.array([needs is not None for needs in self.needs]) | (self.sizes == 0)
+        # Cards that have already outlasted a budget on their own: hands that hold one aren't searched.
+        self.beyond = np.zeros(len(self.sizes), bool)
+        fits = dice <= subsets.MOST_DICE and comb(alphabet + dice, dice) < 2**62
+        self.tables = subsets.RollTables(self.needs, dice, alphabet) if fits else None
+
+    def by_table(self, hands: Array) -> Array:
+        """Which of the hands the tables serve."""
+        served: Array = self.listed[hands].all(axis=1) & (self.tables is not None)
+        return served
+
+    def finished(self, hands: Array, rolls: Array, budget: Budget) -> Array:
+        """Hand × roll. Raises OutOfBudget."""
+        if self.tables and self.by_table(hands).all():
+            bits = subsets.finished(self.tables.table(rolls), self.sizes, hands)
+            return np.unpackbits(bits.view(np.uint8), axis=1)
+        letters, grids = self.solver.words.letters, [self.stock.crosswords(hand) for hand in hands.tolist()]
+        shown = (Roll(self.solver, "".join(letters[letter] for letter in roll)) for roll in rolls.T.tolist())
+        return np.array(
+            [[roll.fills(hand, budget) is not None for hand in grids] for roll in shown], np.uint8
+        ).T
+
+
+@dataclass(frozen=True)
+class HandOdds:
+    hands: Array
+    weights: Array
+    rates: Array  # of each hand
+    tried: Array  # False where the budget ended first; such a hand counts as unfinished
+    cards: int
+
+    @property
+    def odds(self) -> float:
+        return float(np.average(self.rates, weights=self.weights))
+
+    @property
+    def by_card(self) -> Array:
+        """The odds among the hands that hold each card."""
+        held, weights = self.hands.ravel(), np.repeat(self.weights, HAND)
+        won = np.bincount(held, weights * np.repeat(self.rates, HAND), self.cards)
+        shares: Array = won / np.maximum(np.bincount(held, weights, self.cards), 1e-300)
+        return shares
+
+
+def measure_hands(
+    finisher: Finisher,
+    seed: int,
+    budget: Budget,
+    progress: Progress = quietly,
+    *,
+    rolls: int = ROLLS,
+    given: tuple[Array, Array] | None = None,
+) -> HandOdds:
+    """The odds of every hand of the stock, or of `given` hands with their weights."""
+    random, dice = np.random.default_rng([seed, 2]), finisher.solver.dice
+    hands, weights = given or finisher.stock.weighted_hands(random)
+    hits, tries = np.zeros(len(hands)), np.zeros(len(hands))
+    hopeless = np.array([needs is not None and not len(needs) for needs in finisher.needs])
+    settled = (finisher.sizes[hands].sum(axis=1) > dice.count) | hopeless[hands].any(axis=1)
+    tabled = finisher.by_table(hands)
+    cards = len(finisher.sizes)
+
+    def run(chosen: Array, groups: Array, width: int, blocks: int, each: int) -> None:
+        # Each group of hands meets `each` of the blocks of rolls, so that no few rolls weigh on a card.
+        shown = dice.rolls(width * blocks, random)
+        turn = np.unique(groups, return_inverse=True)[1]
+        for block in range(blocks if len(chosen) else 0):
+            progress("Rolling for hands", block, blocks)
+            if len(some := chosen[(turn + block) % blocks < each]):
+                hits[some] += finisher.finished(
+                    hands[some], shown[:, block * width :][:, :width], budget
+                ).sum(axis=1)
+                tries[some] += width
+
+    quick = np.flatnonzero(~settled & tabled)
+    width = 64 * max(1, min(8, 600 // cards))
+    blocks = max(1, (rolls if cards <= EVERY_HAND_UP_TO + 1 else rolls * 2 // 5) // width)
+    each = max(1, min(blocks, 1_000 * rolls // (width * max(1, len(quick)))))
+    run(quick, hands[quick, 0] * cards + hands[quick, 1], width, blocks, each)
+    slow = np.flatnonzero(~settled & ~tabled & ~finisher.beyond[hands].any(axis=1))
+    try:
+        each = max(1, min(rolls, _SEARCHES * rolls // ROLLS // max(1, len(slow))))
+        run(slow, random.permutation(len(slow)), 1, min(rolls, max(each, each * len(slow) // 8)), each)
+    except OutOfBudget:
+        pass  # `tried` tells which hands were reached
+    return HandOdds(hands, weights, hits / np.maximum(tries, 1), settled | (tries > 0), cards)

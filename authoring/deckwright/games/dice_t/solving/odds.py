@@ -1,0 +1,92 @@
+"""The chance that one roll fills a card."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from deckwright.games.dice_t.grid import Grid
+from deckwright.games.dice_t.solving.dice import Dice
+from deckwright.games.dice_t.solving.needs import Needs
+from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
+from deckwright.games.dice_t.words import Array, WordIndex
+from deckwright.words.lexicon import OFFENSIVE
+
+ROLLS = 32_768
+_EVERY_ROLL_UP_TO = 6  # dice
+_SEARCHED_ROLLS = 10_000  # enough for ±0.01
+_FEWEST_ROLLS = 100
+_STEP = 1 << 18  # machine words in one batch
+
+
+@dataclass(frozen=True)
+class Estimate:
+    odds: float
+    margin: float  # at 95%
+
+
+class RollSample:
+    """Many rolls at once: for each level ("a second E"), which rolls show it."""
+
+    def __init__(self, dice: Dice, words: WordIndex, seed: int, count: int = ROLLS) -> None:
+        self.words = words
+        self.exact = dice.count <= _EVERY_ROLL_UP_TO
+        self.rolls = dice.every_roll() if self.exact else dice.rolls(count, np.random.default_rng([seed, 1]))
+        self.size: int = self.rolls.shape[1]
+        counts = np.array(
+            [(self.rolls == letter).sum(axis=0, dtype=np.uint8) for letter in range(len(words.letters))]
+        )
+        self._shows = np.concatenate([counts > level for level in range(dice.count)])
+        self._bits = _packed(self._shows)
+        self._surprise = -np.log(self._shows.mean(axis=1) + 1e-12).astype(np.float32)
+
+    def odds(self, needs: Needs, rarity: int = OFFENSIVE) -> float:
+        if needs.grid.dice > len(self.rolls):
+            return 0.0
+        levels = needs.levels[:, : needs.up_to(rarity)]
+        # The likeliest needs go first, and the rolls that they meet drop out of the later work.
+        order = np.argsort(self._surprise[levels].sum(axis=0))
+        used = int(levels.max(initial=0)) + 1
+        bits, rolls, start = self._bits, np.arange(self.size), 0
+        met = np.zeros(bits.shape[1], np.uint64)
+        while start < len(order):
+            batch = levels[:, order[start : start + max(1, _STEP // bits.shape[1])]]
+            start += batch.shape[1]
+            shown = bits[batch[0]]
+            for row in batch[1:]:
+                shown &= bits[row]
+            met |= np.bitwise_or.reduce(shown, axis=0)
+            if start < len(order) and np.bitwise_count(met).sum() > len(rolls) / 2:
+                rolls = rolls[np.unpackbits(met.view(np.uint8), count=len(rolls)) == 0]
+                if not len(rolls):
+                    return 1.0
+                bits = _packed(self._shows[:used, rolls])
+                met = np.zeros(bits.shape[1], np.uint64)
+        return (self.size - len(rolls) + int(np.bitwise_count(met).sum())) / self.size
+
+    def estimate(self, odds: float) -> Estimate:
+        return Estimate(odds, 0.0 if self.exact else _margin(odds, self.size))
+
+    def searched_odds(self, grid: Grid, budget: Budget) -> Estimate | None:
+        """For a grid too open to list: search roll by roll while the budget lasts."""
+        hits = tried = 0
+        order = np.random.default_rng(0).permutation(self.size)[:_SEARCHED_ROLLS]
+        try:
+            for roll in self.rolls[:, order].T.tolist():
+                dice = Dice([self.words.letters[letter] for letter in roll], self.words)
+                hits += find_fills([grid], self.words, dice, budget) is not None
+                tried += 1
+        except OutOfBudget:
+            if tried < _FEWEST_ROLLS:
+                return None
+        return Estimate(hits / tried, _margin(hits / tried, tried))
+
+
+def _margin(share: float, trials: int) -> float:
+    return max(1.96 * math.sqrt(share * (1 - share) / trials), 3 / trials)
+
+
+def _packed(rows: Array) -> Array:
+    packed = np.zeros((len(rows), -(-rows.shape[1] // 64) * 8), np.uint8)
+    packed[:, : -(-rows.shape[1] // 8)] = np.packbits(rows, axis=1)
+    return packed.view(np.uint64)

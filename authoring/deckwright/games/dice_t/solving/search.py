@@ -1,0 +1,109 @@
+"""Backtracking search for one fill. It needs no list of needs, so it serves grids too open to list."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deckwright.games.dice_t.grid import DIE, Grid
+from deckwright.games.dice_t.solving.dice import Dice
+from deckwright.games.dice_t.words import WordIndex
+from deckwright.words.lexicon import OFFENSIVE
+
+
+class OutOfBudget(Exception):
+    """The search ended with neither a fill nor a proof that there is none."""
+
+
+@dataclass
+class Budget:
+    """Steps, not seconds, so that every machine gives the same answer."""
+
+    steps: int
+    parent: "Budget | None" = None
+
+    def spend(self, steps: int) -> None:
+        self.steps -= steps
+        if self.parent:
+            self.parent.steps -= steps
+        if self.steps < 0:
+            raise OutOfBudget
+
+    def share(self, most: int, least: int) -> "Budget":
+        """A part for one question. Each gets `least`, even when earlier ones have spent the rest."""
+        return Budget(max(least, min(most, self.steps // 3)), self)
+
+
+def find_fills(
+    grids: Sequence[Grid], words: WordIndex, dice: Dice | None, budget: Budget, rarity: int = OFFENSIVE
+) -> list[str] | None:
+    """A letter for each space of each grid, which the dice can show together. Without dice, any letters."""
+    if dice and sum(grid.dice for grid in grids) > dice.count:
+        return None
+    search = _Search(grids, words, dice, budget, rarity)
+    if not all(search.candidates) or not search.run([-1] * (dice.count if dice else 0)):
+        return None
+    letters = iter(search.letters)
+    return ["".join(next(letters) for _ in grid.marks) for grid in grids]
+
+
+class _Search:
+    def __init__(
+        self, grids: Sequence[Grid], words: WordIndex, dice: Dice | None, budget: Budget, rarity: int
+    ):
+        self.words, self.dice, self.budget = words, dice, budget
+        self.marks = "".join(grid.marks for grid in grids)
+        self.letters = [mark if mark.isalpha() else "" for mark in self.marks]
+        self.candidates: list[int] = []  # by slot, a bit set of words
+        self.open: list[list[int]] = []  # by slot, its empty spaces
+        self.through: list[list[tuple[int, list[int]]]] = [
+            [] for _ in self.marks
+        ]  # slot, and words by letter
+        self.any_letter = list(range(len(words.letters)))
+        self.die_letter = [letter for letter in self.any_letter if not dice or dice.holders[letter]]
+        offset = 0
+        for grid in grids:
+            for slot in grid.slots:
+                self._add_slot([offset + space for space in slot], rarity)
+            offset += len(grid.marks)
+        budget.spend(len(self.marks))
+
+    def _add_slot(self, slot: list[int], rarity: int) -> None:
+        shelf = self.words.shelf(len(slot))
+        fitting = shelf.up_to(rarity)
+        for space, having in zip(slot, shelf.having, strict=True):
+            self.through[space].append((len(self.candidates), having))
+            if self.letters[space]:
+                fitting &= having[self.words.number[self.letters[space]]]
+            elif self.marks[space] == DIE:
+                fitting &= sum(having[letter] for letter in self.die_letter)
+        self.candidates.append(fitting)
+        self.open.append([space for space in slot if not self.letters[space]])
+
+    def run(self, showing: list[int]) -> bool:
+        candidates = self.candidates
+        self.budget.spend(1 + len(candidates) // 3)
+        tightest = min(
+            ((candidates[s].bit_count(), s) for s, spaces in enumerate(self.open) if spaces), default=None
+        )
+        if tightest is None:
+            return True
+        space = max(self.open[tightest[1]], key=lambda space: len(self.through[space]))
+        (one, in_one), (other, in_other) = self.through[space][0], self.through[space][-1]
+        before_one, before_other = candidates[one], candidates[other]
+        for slot, _ in self.through[space]:
+            self.open[slot].remove(space)
+        dice = self.dice if self.marks[space] == DIE else None
+        for letter in self.die_letter if dice else self.any_letter:
+            if (after_one := before_one & in_one[letter]) and (
+                after_other := before_other & in_other[letter]
+            ):
+                seated = showing.copy() if dice else showing
+                if dice and not dice.seat(letter, seated, set()):
+                    continue
+                candidates[one], candidates[other] = after_one, after_other
+                self.letters[space] = self.words.letters[letter]
+                if self.run(seated):
+                    return True
+        candidates[one], candidates[other] = before_one, before_other
+        for slot, _ in self.through[space]:
+            self.open[slot].append(space)
+        return False

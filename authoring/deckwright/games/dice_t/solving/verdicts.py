@@ -1,0 +1,132 @@
+"""Each crossword on its own: a proof or a reason, its odds, and what to say about it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from deckwright.core.findings import Finding, error, warning
+from deckwright.core.progress import Progress
+from deckwright.core.wording import listed, percent, quoted
+from deckwright.games.dice_t.grid import Grid
+from deckwright.games.dice_t.model import Card, DiceT
+from deckwright.games.dice_t.solving.fixes import find_fixes
+from deckwright.games.dice_t.solving.odds import Estimate, RollSample
+from deckwright.games.dice_t.solving.reasons import explain
+from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
+from deckwright.games.dice_t.solving.solver import GridSolver
+from deckwright.words.lexicon import OBSCURE, OFFENSIVE, RAREST
+
+_CARDS_MENDED = 30  # fixes are sought for this many cards in one run
+_SIMPLIFY = "Print a letter or two, or take out a crossing."
+
+
+@dataclass(frozen=True)
+class Verdict:
+    solvable: bool | None
+    fill: str | None = None  # the least rare that was found
+    rarity: int = 0
+    odds: Estimate | None = None
+    familiar_odds: float | None = None
+    only_rare: bool = False  # proved to have no fill in familiar words
+
+    @property
+    def example(self) -> str | None:
+        return self.fill if self.rarity != OFFENSIVE else None
+
+
+def judge(solver: GridSolver, sample: RollSample, grid: Grid, budget: Budget) -> Verdict:
+    try:
+        fill = solver.example(grid, budget.share(400_000, 2_000))
+    except OutOfBudget:
+        return Verdict(None)
+    if fill is None:
+        return Verdict(False, odds=Estimate(0.0, 0.0), familiar_odds=0.0)
+    only_rare = False
+    with suppress(OutOfBudget):  # a search takes the first fill that it meets, so ask again for a better one
+        for most in (OBSCURE - 1, RAREST):
+            if solver.rarity(grid, fill) > most:
+                fill = solver.example(grid, budget.share(100_000, 500), most) or fill
+                only_rare = solver.rarity(grid, fill) >= OBSCURE
+    verdict = Verdict(True, fill, solver.rarity(grid, fill), only_rare=only_rare)
+    needs = solver.needs(grid)
+    if needs is None:
+        return replace(verdict, odds=sample.searched_odds(grid, budget.share(900_000, 0)))
+    odds = sample.odds(needs)
+    familiar = odds if needs.up_to(OBSCURE - 1) == len(needs) else sample.odds(needs, OBSCURE - 1)
+    return replace(verdict, odds=sample.estimate(odds), familiar_odds=familiar)
+
+
+def card_findings(
+    game: DiceT,
+    solver: GridSolver,
+    sample: RollSample,
+    verdicts: list[Verdict],
+    budget: Budget,
+    progress: Progress,
+) -> list[Finding]:
+    findings, mended = [], 0
+    for done, ((card, grid), verdict) in enumerate(zip(game.crosswords, verdicts, strict=True)):
+        progress("Looking for fixes", done, len(verdicts))
+        for finding in _about(game, solver, card, grid, verdict, budget):
+            if finding.code in ("unsolvable-card", "low-odds") and mended < _CARDS_MENDED:
+                mended += 1
+                finding = _with_fixes(finding, solver, sample, grid, game.setup.thresholds["card_odds"])
+            findings.append(finding)
+    return findings
+
+
+def _about(
+    game: DiceT, solver: GridSolver, card: Card, grid: Grid, verdict: Verdict, budget: Budget
+) -> list[Finding]:
+    name, at, limit = quoted(card.id), card.at, game.setup.thresholds
+    if verdict.solvable is None:
+        message = f"{name} is undecided: the search ended with neither a fill nor a proof that there is none"
+        return [warning("undecided", at, message, _SIMPLIFY, at)]
+    if not verdict.solvable:
+        reason, remedy = explain(solver, grid, budget.share(100_000, 2_000))
+        return [error("unsolvable-card", at, f"{name} can't be filled: {reason}", remedy, at)]
+    findings = []
+    odds, familiar = verdict.odds, verdict.familiar_odds
+    if odds is None or odds.margin > 0.0101:
+        known = f"known only to ±{odds.margin:.2f}" if odds else "undecided"
+        findings.append(
+            warning("undecided", at, f"{name} can be filled, but its odds are {known}", _SIMPLIFY, at)
+        )
+    if odds and odds.odds < limit["card_odds"]:
+        share = percent(odds.odds) if odds.odds else "almost none"
+        message = f"{name} is almost never fillable: {share} of rolls can do it"
+        findings.append(
+            warning("low-odds", at, message, "Make a space Wild, or change a printed letter.", at)
+        )
+    remedy = "Change a printed letter, or list words that your players know under words.allow."
+    if verdict.only_rare and verdict.example:
+        rare = [word for word in grid.words(verdict.example) if word not in game.words.lexicon.familiar]
+        findings.append(
+            warning("obscure-words", at, f"{name} needs obscure words, such as {listed(rare)}", remedy, at)
+        )
+    elif verdict.only_rare:
+        message = f"{name} has no fill that is fit to show: only offensive words were found"
+        findings.append(warning("offensive-words", at, message, "Change a printed letter.", at))
+    elif odds and familiar is not None and familiar < limit["familiar"] * odds.odds:
+        message = (
+            f"{name} leans on obscure words: odds of {percent(odds.odds)} fall to "
+            f"{percent(familiar)} without them"
+        )
+        findings.append(warning("obscure-words", at, message, remedy, at))
+    return findings
+
+
+def _with_fixes(
+    finding: Finding, solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float
+) -> Finding:
+    fixes = find_fixes(solver, sample, grid, least_odds)
+    lines = [f"Or {fix.edit}: {percent(fix.odds)}." for fix in fixes]
+    data = tuple(
+        {
+            "edit": fix.edit,
+            "grid": list(fix.grid.rows),
+            "odds": round(fix.odds, 4),
+            "example": fix.grid.draw(fix.example),
+        }
+        for fix in fixes
+    )
+    return replace(finding, remedy="\n".join([finding.remedy, *lines]), fixes=data)

@@ -1,0 +1,78 @@
+"""A card's fields, as a layout sees them."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from jinja2 import StrictUndefined
+
+from deckwright.core.pieces import Deck
+from deckwright.core.wording import field_name
+
+WHOLE_CARD = "card"  # a shape that reads this name may depend on any field
+FALSE = frozenset({"false", "no", "off"})
+
+
+class Absent(StrictUndefined):
+    """A field that other cards of the deck have. It tests as a blank one does, but can't be printed."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:  # type: ignore[override]
+        return False
+
+    def __eq__(self, other: object) -> bool:  # type: ignore[override]
+        return isinstance(other, Absent) or other == ""
+
+    def __ne__(self, other: object) -> bool:  # type: ignore[override]
+        return not self == other
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash("")
+
+    def __repr__(self) -> str:
+        return f"Absent({self._undefined_name!r})"
+
+
+class _False(str):
+    """Text typed as false, no or off: it prints as typed, and fails a template's `if`."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return f"False({super().__repr__()})"
+
+
+def switched(value: Any) -> Any:
+    """The same data, in which the words for false are false."""
+    if isinstance(value, str):
+        return _False(value) if len(value) < 6 and value.lower() in FALSE else value
+    if isinstance(value, dict):
+        return {key: switched(item) for key, item in value.items()}
+    return [switched(item) for item in value] if isinstance(value, list) else value
+
+
+def seen_by(names: frozenset[str], card: Mapping[str, Any], deck: Deck) -> dict[str, Any]:
+    """The card, for a layout that uses these names."""
+    fields = {"deck": deck.title, **card, WHOLE_CARD: card}
+    for used, typed in _spellings(names, deck.optional) if deck.optional else ():
+        if typed in card and (card[typed] != "" or fields.get(used, "") == ""):
+            fields[used] = card[typed]
+        elif used not in fields:
+            fields[used] = Absent(name=used)
+    return fields
+
+
+@lru_cache(maxsize=256)
+def _spellings(used: Iterable[str], typed: Iterable[str]) -> list[tuple[str, str]]:
+    """Names in a layout with the fields that they mean, whatever their case. An exact match comes last."""
+    alike: dict[str, list[str]] = {}
+    for field in sorted(typed):
+        alike.setdefault(field_name(field), []).append(field)
+    pairs = [
+        (name, field) for name in used if name != WHOLE_CARD for field in alike.get(field_name(name), ())
+    ]
+    return sorted(pairs, key=lambda pair: pair[0] == pair[1])

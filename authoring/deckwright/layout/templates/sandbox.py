@@ -1,0 +1,241 @@
+"""Jinja2 for content that can't be trusted: few constructs, no Python objects, and a bound on all work."""
+
+from collections.abc import Callable, Iterator
+from functools import wraps
+from typing import Any
+
+from jinja2 import StrictUndefined, Undefined, nodes
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.visitor import NodeTransformer
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.wording import quoted, suggestion
+from deckwright.layout.meter import METER
+from deckwright.layout.templates import filters
+
+_ALLOWED = (
+    *(nodes.Template, nodes.Output, nodes.TemplateData, nodes.If, nodes.For, nodes.CondExpr, nodes.Name),
+    *(
+        nodes.Const,
+        nodes.List,
+        nodes.Tuple,
+        nodes.Dict,
+        nodes.Pair,
+        nodes.Keyword,
+        nodes.Getattr,
+        nodes.Getitem,
+    ),
+    *(nodes.Slice, nodes.Filter, nodes.Test, nodes.Call, nodes.Compare, nodes.Operand, nodes.Concat),
+    *(nodes.BinExpr, nodes.UnaryExpr, nodes.Assign),
+)
+_JINJA_FILTERS = "abs d default first last length count list max min reverse sort unique"
+_JINJA_TEXT_FILTERS = "capitalize lower title trim upper wordcount"
+_JINJA_TESTS = "defined undefined none number integer float string mapping sequence iterable lower upper in"
+_METHODS = {
+    str: {"upper", "lower", "title", "capitalize", "strip", "split", "splitlines", "startswith", "endswith"},
+    dict: {"items", "keys", "values", "get"},
+}
+_LOOP = {"index", "index0", "revindex", "revindex0", "first", "last", "length"}
+_MANUAL = "The manual's page on layouts lists what templates can use."
+_LOOP_HINT = 'Write loop.index rather than loop; a field called self is card["self"].'
+
+
+class _Missing(StrictUndefined):
+    """A key that isn't there. The search for what was meant is slow, so it waits until it is needed."""
+
+    __slots__ = ()
+
+    @property
+    def _undefined_message(self) -> str:
+        within, name = self._undefined_obj, str(self._undefined_name)
+        hint = suggestion(name, map(str, within)) if isinstance(within, dict) else ""
+        return f"{quoted(name)} is undefined\n{hint}".strip()
+
+    def __repr__(self) -> str:
+        return f"Missing({self._undefined_name!r})"
+
+
+def bounded(value: Any) -> Any:
+    """The value, if it is plain data and not too large. It costs work by its size."""
+    if isinstance(value, str) and len(value) <= limits.TEMPLATE_OUTPUT:
+        METER.get().work(1 + len(value) // 4)
+        return value
+    if isinstance(value, Iterator) and type(value).__name__ != "LoopContext":
+        value = list(value)
+    size, parts, waiting = 0, 0, [value]
+    while waiting:
+        item = waiting.pop()
+        if isinstance(item, str):
+            size += len(item)
+        elif isinstance(item, int | float):
+            filters.check_number(item)
+        elif isinstance(item, list | tuple | dict):
+            size, parts = size + len(item), parts + len(item)
+            waiting += (*item, *item.values()) if isinstance(item, dict) else item
+        elif not (item is None or isinstance(item, Undefined)):
+            raise Mistake(
+                "template-error", "a template can use only text, numbers, lists and sets of keys", _LOOP_HINT
+            )
+        if size > limits.TEMPLATE_OUTPUT:
+            raise filters.too_long()
+    METER.get().work(1 + parts + size // 4)
+    return value
+
+
+def _compared(value: Any) -> Any:
+    """Text of any length may be compared, so that it is refused where it is printed, as the card's fault."""
+    if not isinstance(value, str):
+        return bounded(value)
+    METER.get().work(1 + len(value) // 20)
+    return value
+
+
+def _steps(items: Any, weight: int) -> list[Any]:
+    steps, meter = list(bounded(items) if isinstance(items, Iterator) else items), METER.get()
+    meter.loop(len(steps))
+    meter.work(len(steps) * weight)
+    return steps
+
+
+def _range(*ends: int) -> list[int]:
+    numbers = range(*ends)
+    if numbers[limits.TEMPLATE_OUTPUT :]:
+        raise filters.too_long()
+    return list(numbers)
+
+
+def _method(of: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
+    if isinstance(of, Undefined):
+        of._fail_with_undefined_error()
+    known = next((names for kind, names in _METHODS.items() if isinstance(of, kind)), set())
+    if name not in known:
+        remedy = suggestion(name, known) + _MANUAL
+        raise Mistake("template-error", f"this value has no method {quoted(name)}", remedy)
+    result = getattr(of, name)(*arguments, **options)
+    return list(result) if name in ("items", "keys", "values") else result
+
+
+def _checked(function: Callable[..., Any]) -> Callable[..., Any]:
+    skipped = int(hasattr(function, "jinja_pass_arg"))
+
+    @wraps(function)
+    def call(*arguments: Any, **options: Any) -> Any:
+        for argument in (*arguments[skipped:], *options.values()):
+            bounded(argument)
+        return bounded(function(*arguments, **options))
+
+    return call
+
+
+def _on_text(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Jinja's own would take a list as Python writes it."""
+    return lambda value, *arguments: function(filters.text_of(value), *arguments)
+
+
+def _through(node: Any, name: str, *arguments: Any) -> nodes.Filter:
+    return nodes.Filter(node, name, [nodes.Const(argument) for argument in arguments], [], None, None)
+
+
+class _Metering(NodeTransformer):
+    """Puts a meter on each loop, and a bound on each value that is kept, copied or searched."""
+
+    def visit(self, node: nodes.Node, *arguments: Any, **options: Any) -> Any:
+        self.generic_visit(node)
+        match node:
+            case nodes.For():
+                node.iter = _through(node.iter, "_steps", sum(1 for _ in node.find_all(nodes.Node)))
+            case nodes.Assign():
+                node.node = _through(node.node, "_bounded")
+            case nodes.Compare() | nodes.Operand():
+                node.expr = _through(node.expr, "_compared")
+            case nodes.Concat():
+                node.nodes = [_through(part, "text") for part in node.nodes]
+            case nodes.Getitem(arg=nodes.Slice()):
+                return _through(node, "_bounded")
+            case nodes.Call():
+                return self._call(node)
+        return node
+
+    def _call(self, call: nodes.Call) -> nodes.Filter:
+        """As a filter, so that no function or method is ever a value."""
+        rest = (call.kwargs, call.dyn_args, call.dyn_kwargs)
+        match call.node:
+            case nodes.Name(name="range") if call.args:
+                return nodes.Filter(call.args[0], "_range", call.args[1:], *rest)
+            case nodes.Getattr(node=of, attr=name):
+                return nodes.Filter(of, "_method", [nodes.Const(name), *call.args], *rest)
+        raise Mistake("template-error", "a template can call only range(…) and a few methods", _MANUAL)
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset({"+", "*", "**", "%"})
+
+    def __init__(self) -> None:
+        super().__init__(undefined=StrictUndefined, optimized=False, finalize=filters.text_of)
+        stock: dict[str, Any] = {name: self.filters[name] for name in _JINJA_FILTERS.split()}
+        stock |= {name: _on_text(self.filters[name]) for name in _JINJA_TEXT_FILTERS.split()}
+        self._offered = stock | filters.OWN
+        hidden: dict[str, Any] = {"_range": _range, "_method": _method}
+        self.filters = {name: _checked(function) for name, function in (self._offered | hidden).items()}
+        self.filters |= {"_steps": _steps, "_bounded": bounded, "_compared": _compared}
+        self.globals = {}
+        tests: dict[str, Any] = {name: self.tests[name] for name in _JINJA_TESTS.split()}
+        # The stock ones use %, which formats a string, at any width.
+        tests["odd"] = lambda n: int(n) % 2 == 1
+        tests["even"] = lambda n: int(n) % 2 == 0
+        tests["divisibleby"] = lambda n, by: int(n) % by == 0
+        self.tests = {name: _checked(test) for name, test in tests.items()}
+
+    def guard(self, tree: nodes.Template) -> nodes.Template:
+        """Refuses what isn't allowed, and meters the rest."""
+        for node in tree.find_all(nodes.Node):
+            if not isinstance(node, _ALLOWED) or getattr(node, "recursive", False):
+                message = f"a layout's template can't use {type(node).__name__.lower()}"
+                raise Mistake("template-error", message, "Use expressions, if, for and set.")
+            if isinstance(node, nodes.Filter | nodes.Test):
+                kind, known = (
+                    ("filter", self._offered) if isinstance(node, nodes.Filter) else ("test", self.tests)
+                )
+                if node.name not in known:
+                    remedy = suggestion(node.name, known) + _MANUAL
+                    raise Mistake("template-error", f"there is no {kind} {quoted(node.name)}", remedy)
+            if isinstance(node, nodes.Const) and isinstance(node.value, int | float):
+                filters.check_number(node.value)
+        _Metering().visit(tree)
+        tree.set_lineno(1)
+        tree.set_environment(self)
+        return tree
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if type(obj).__name__ == "LoopContext" and attribute in _LOOP:
+            return getattr(obj, attribute)
+        return self.getitem(obj, attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        METER.get().work(1)  # `sort` and its like come here for each step of an attribute, for each item
+        if isinstance(obj, Undefined):
+            obj._fail_with_undefined_error()
+        if not isinstance(argument, str | int):
+            bounded(argument)
+        try:
+            if isinstance(obj, str | list | tuple | dict):
+                return obj[argument]
+        except (TypeError, LookupError):
+            pass
+        return _Missing(obj=obj, name=argument)
+
+    def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        numbers = isinstance(left, int | float) and isinstance(right, int | float)
+        if operator == "%" and isinstance(left, str):
+            return self.filters["format"](left, *(right if isinstance(right, tuple) else [right]))
+        if operator == "**" and numbers and abs(right) > 64:
+            raise filters.too_long()
+        if operator == "*" and not numbers:
+            many, times = (left, right) if isinstance(right, int) else (right, left)
+            if isinstance(times, int) and len(many) * times > limits.TEMPLATE_OUTPUT:
+                raise filters.too_long()
+        result = super().call_binop(context, operator, left, right)
+        if isinstance(result, complex):
+            raise ValueError("a number below 0 has no root")
+        return bounded(result)

@@ -1,0 +1,1 @@
+"""Fonts, markup, and text set into a box."""
