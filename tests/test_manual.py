@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 
 import deckwright
-from deckwright.api.codes import catalogue
 from deckwright.core import limits
 from deckwright.core.located import Location
-from deckwright.reading.schemas import conform, shipped_schema
+from deckwright.loading.codes import catalogue
+from deckwright.reading.schemas import conform
 from deckwright.reading.yaml_reader import read_yaml
 from support import CONTENT, ROOT, run
 
@@ -77,14 +77,19 @@ def test_examples_meet_their_schemas():
     examples = re.findall(r"<!-- schema (\w+) -->\n```yaml\n(.*?)```", "".join(PAGES.values()), re.DOTALL)
     findings = []
     for name, text in examples:
-        conform(read_yaml(text, name, findings), shipped_schema(name), Location(name), findings)
+        conform(
+            read_yaml(text, name, findings),
+            json.loads((ROOT / "schemas" / f"{name}.schema.json").read_bytes()),
+            Location(name),
+            findings,
+        )
     assert len(examples) >= 8
     assert findings == []
 
 
 def test_the_generated_pages_are_current():
-    for name, text in runpy.run_path(ROOT / "tools" / "write_reference.py")["pages"]().items():
-        assert PAGES[DOCS / name] == text, "run `make docs`"
+    for name, text in runpy.run_path(ROOT / "tools" / "write_reference.py")["files"]().items():
+        assert (ROOT / name).read_text("utf-8") == text, "run `make docs`"
 
 
 def test_every_field_of_every_schema_has_a_description():

@@ -7,11 +7,12 @@ import pytest
 import typer
 
 import deckwright
-from deckwright.api.codes import catalogue
+from deckwright import plugin
 from deckwright.cli.main import application
 from deckwright.layout.library import shipped_layouts
 from deckwright.layout.look import shipped_look
-from deckwright.rules.registry import homes
+from deckwright.loading.codes import catalogue
+from deckwright.rules.registry import built_in
 from support import GAMES, ROOT, page_objects, page_texts
 
 FROZEN = GAMES / "format-1"
@@ -59,6 +60,7 @@ def keys(data, path):
 
 def interface():
     names = {f"python {name}" for name in deckwright.__all__} | {f"code {code}" for code in catalogue()}
+    names |= {f"plugin {name}" for name in plugin.__all__}
     for name, command in typer.main.get_command(application()).commands.items():
         flags = [
             flag
@@ -67,7 +69,7 @@ def interface():
             if flag.startswith("-")
         ]
         names |= {f"command {name} {flag}".strip() for flag in ["", *flags]}
-    for home in homes():
+    for home in (rules.home for rules in built_in().values()):
         names |= {f"layout {home.name} {name}" for name in shipped_layouts(home)}
         names |= {
             f"{section} {name}" for section in ("labels", "colours") for name in shipped_look(home, section)

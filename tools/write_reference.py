@@ -1,5 +1,6 @@
-"""Write the pages of the manual that are made from the product: every key, every code, every option."""
+"""Write what is made from the product: schemas/, and the manual's pages of every key, code and option."""
 
+import json
 from collections.abc import Iterator, Sequence
 from enum import Enum
 from pathlib import Path
@@ -7,11 +8,13 @@ from typing import Any
 
 import typer
 
-from deckwright.api.codes import catalogue
 from deckwright.cli.main import application
-from deckwright.reading.schemas import shipped_schema
+from deckwright.loading.codes import catalogue
+from deckwright.rules.registry import built_in
+from deckwright.rules.schemas import published
 
-DOCS = Path(__file__).resolve().parent.parent / "docs"
+ROOT = Path(__file__).resolve().parent.parent
+SCHEMAS = published(built_in())  # the same whatever plugins are installed
 _NOTE = "<!-- Written by tools/write_reference.py: change its source, then run `make docs`. -->"
 _FILES = {
     "game": "game.yaml",
@@ -58,10 +61,10 @@ def reference() -> list[str]:
         "",
     ]
     for name, title in _FILES.items():
-        schema = shipped_schema(name)
+        schema = json.loads(SCHEMAS[name])
         lines += [f"## {title}", "", schema["description"], ""]
         lines += _table(("key", "meaning", "default"), list(_keys(schema.get("items", schema))))
-    shape = shipped_schema("layouts")["$defs"]["shape"]
+    shape = json.loads(SCHEMAS["layouts"])["$defs"]["shape"]
     return [
         *lines,
         "## A shape",
@@ -81,7 +84,7 @@ def findings() -> list[str]:
         "accept a warning, add `accept: [CODE]` to its card, or to `game.yaml` for the whole game. "
         "`deckwright explain CODE` prints a row of this table."
     )
-    rows = [(f"`{code}`", *entry) for code, entry in catalogue().items()]
+    rows = [(f"`{code}`", *entry) for code, entry in catalogue(built_in()).items()]
     return ["# Findings", "", intro, "", *_table(("code", "kind", "meaning", "remedy"), rows)]
 
 
@@ -94,7 +97,7 @@ def commands() -> list[str]:
         "bash, zsh, fish or PowerShell."
     )
     lines = ["# Commands", "", intro, ""]
-    group: Any = typer.main.get_command(application())
+    group: Any = typer.main.get_command(application(offered=built_in()))
     for name, command in group.commands.items():
         shown = [each for each in command.params if not each.hidden]
         arguments = [each for each in shown if each.param_type_name == "argument"]
@@ -128,11 +131,12 @@ def commands() -> list[str]:
     return lines
 
 
-def pages() -> dict[str, str]:
+def files() -> dict[str, str]:
     made = {"reference.md": reference(), "findings.md": findings(), "commands.md": commands()}
-    return {name: "\n".join([_NOTE, *lines]) for name, lines in made.items()}
+    pages = {f"docs/{name}": "\n".join([_NOTE, *lines]) for name, lines in made.items()}
+    return pages | {f"schemas/{name}.schema.json": data.decode() for name, data in SCHEMAS.items()}
 
 
 if __name__ == "__main__":
-    for file, text in pages().items():
-        (DOCS / file).write_text(text, "utf-8", newline="\n")
+    for file, text in files().items():
+        (ROOT / file).write_text(text, "utf-8", newline="\n")

@@ -8,15 +8,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from deckwright.api.checking import check, validate
-    from deckwright.api.exporting import export
-    from deckwright.api.game import Game, Result
-    from deckwright.api.loading import load
-    from deckwright.api.playing import simulate, solve, start
-    from deckwright.api.redesigning import Comparison, generate, tune
-    from deckwright.api.rendering import Output, render
+    from deckwright.api.check import check, validate
+    from deckwright.api.export import export
+    from deckwright.api.load import load
+    from deckwright.api.redesign import Comparison, generate, tune
+    from deckwright.api.render import render
+    from deckwright.api.simulate import simulate, start
+    from deckwright.api.solve import solve
     from deckwright.core.errors import ContentError, DeckwrightError, IllegalMove, OutputError, UsageError
     from deckwright.core.findings import Finding
+    from deckwright.loading.game import Game
+    from deckwright.stages.results import Output, Result
 
 __all__ = [
     "Comparison",
@@ -42,13 +44,15 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api.checking": ("check", "validate"),
-    "api.exporting": ("export",),
-    "api.game": ("Game", "Result"),
-    "api.loading": ("load",),
-    "api.playing": ("simulate", "solve", "start"),
-    "api.redesigning": ("Comparison", "generate", "tune"),
-    "api.rendering": ("Output", "render"),
+    "api.check": ("check", "validate"),
+    "api.export": ("export",),
+    "api.load": ("load",),
+    "api.redesign": ("Comparison", "generate", "tune"),
+    "api.render": ("render",),
+    "api.simulate": ("simulate", "start"),
+    "api.solve": ("solve",),
+    "loading.game": ("Game",),
+    "stages.results": ("Output", "Result"),
     "core.errors": ("ContentError", "DeckwrightError", "IllegalMove", "OutputError", "UsageError"),
     "core.findings": ("Finding",),
 }

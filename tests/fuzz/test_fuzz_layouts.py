@@ -13,19 +13,19 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from deckwright import load
-from deckwright.api.codes import catalogue
-from deckwright.api.drawing import Studio
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARDS, POINT
 from deckwright.layout.library import Library
 from deckwright.layout.meter import METER, Meter
-from deckwright.layout.shapes import BLACK, Frame, Icon, Run
+from deckwright.layout.shapes import BLACK, Area, Frame, Icon, Run
 from deckwright.layout.templates import filters
-from deckwright.layout.templates.fields import Absent
+from deckwright.layout.templates.fields import Absent, from_card
 from deckwright.layout.templates.template import Template
 from deckwright.layout.text.fonts import shipped_families
 from deckwright.layout.text.markup import BOLD, Span, read_markup
 from deckwright.layout.text.typesetting import TextStyle, set_text
+from deckwright.loading.codes import catalogue
+from deckwright.pieces.decks import face_maker
 from deckwright.printing.pdf import paint
 from deckwright.printing.sheets import Placed, Sheet
 from support import make_game
@@ -159,7 +159,7 @@ TEMPLATES = st.builds(
 def test_a_template_gives_data_or_a_mistake(source):
     METER.set(Meter())
     filters.PALETTE.set({"main": "#123456"})
-    card = {"name": "Fox", "n": 3, "tags": ["a", "b"]}
+    card = from_card({"name": "Fox", "n": 3, "tags": ["a", "b"]}, True)
     try:
         result = repr(Template(source)({**card, "card": card, "gone": Absent(name="gone")}))
     except Mistake as mistake:
@@ -262,12 +262,13 @@ def test_any_layout_is_refused_or_paints_a_sound_pdf_whatever_was_drawn_before(l
     (loaded.path / "layouts/cards.yaml").write_text(json.dumps(layout, ensure_ascii=False), "utf-8")
     findings, (deck,) = [], loaded.plugin.decks(loaded.model)
     library = Library(loaded.folder, loaded.plugin.home, findings)
-    together, alone = (Studio(loaded.look, library, loaded.printing).composer for _ in range(2))
-    faces = [together.face(deck, piece, "cards", CARDS["poker"], bleed) for piece in deck.pieces]
+    together, alone = (face_maker(loaded.look, library, loaded.printing) for _ in range(2))
+    area = Area(*CARDS["poker"], bleed, 3)
+    faces = [together.sides(deck, piece, area)[0] for piece in deck.pieces]
     codes = {finding.code for finding in findings + together.findings}
     assert codes <= catalogue().keys()
     if "limit" not in codes:
-        assert alone.face(deck, deck.pieces[1], "cards", CARDS["poker"], bleed).digest == faces[1].digest
+        assert alone.sides(deck, deck.pieces[1], area)[0].digest == faces[1].digest
     pdf = paint([Sheet((70, 95), [Placed(face, 35, 47) for face in faces])])
     with pypdfium2.PdfDocument(pdf) as document:
         assert len(document) == 1

@@ -14,14 +14,14 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from deckwright import ContentError, check, load, validate
-from deckwright.api.codes import catalogue
-from deckwright.api.converting import convert
+from deckwright.api.convert import convert
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARDS, length, pair, size
 from deckwright.core.located import plain
+from deckwright.core.shipped import shipped_schema
 from deckwright.games.dice_t.grid import read_grid
-from deckwright.reading.schemas import shipped_schema
+from deckwright.loading.codes import catalogue
 from deckwright.reading.writing import deck_bytes
 from deckwright.words.folding import Folding
 from deckwright.words.lexicon import read_word_list
@@ -307,7 +307,7 @@ def printed(folder):
             for key, v in card.items()
             if str(v).strip("\n") and key != "count"
         }
-        for card in plain(load(folder).content.decks["cards"])
+        for card in plain(load(folder).content.entries["cards"])
     ]
 
 

@@ -29,7 +29,7 @@ def decks(folder):
             }
             for entry in plain(deck)
         ]
-        for name, deck in load(folder).content.decks.items()
+        for name, deck in load(folder).content.entries.items()
     }
 
 

@@ -38,7 +38,7 @@ def with_schema(game, schema, name, deck):
     ],
 )
 def test_the_schema_gives_fields_their_types(game, schema, name, deck):
-    assert plain(load(with_schema(game, schema, name, deck)).content.decks["cards"]) == [
+    assert plain(load(with_schema(game, schema, name, deck)).content.entries["cards"]) == [
         {"name": "1", "cost": 2, "code": "12", "foil": False, "suit": "Hearts", "dice": [4, 6], "count": 3}
     ]
 

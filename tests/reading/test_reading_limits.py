@@ -7,7 +7,7 @@ import pytest
 
 from deckwright import load, validate
 from deckwright.core import limits
-from deckwright.reading.schemas import shipped_schema
+from deckwright.core.shipped import shipped_schema
 from deckwright.reading.writing import deck_bytes
 from support import found
 
@@ -87,14 +87,14 @@ def test_a_flood_of_problems_is_cut_short(game, name, text):
 
 def test_a_pile_of_accents_is_read_whole(game):
     folder = game(files={"cards.yaml": "- name: q" + "\u0301\u0316" * 100_000})
-    assert load(folder).content.decks["cards"][0]["name"].count("\u0316") == 100_000
+    assert load(folder).content.entries["cards"][0]["name"].count("\u0316") == 100_000
 
 
 def test_a_far_row_costs_no_more_than_a_near_one(game):
     data = workbook_with(
         "sheet1", b"</sheetData>", b'<row r="999999999"><c r="A999999999"><v>1</v></c></row>'
     )
-    assert [card["name"] for card in load(game(files={"cards.xlsx": data})).content.decks["cards"]] == [
+    assert [card["name"] for card in load(game(files={"cards.xlsx": data})).content.entries["cards"]] == [
         "a",
         "1",
     ]

@@ -33,7 +33,7 @@ def workbook(*, formats=None, merge=None, **sheets):
 
 
 def cards(game, name, data):
-    return plain(load(game(files={name: data})).content.decks["cards"])
+    return plain(load(game(files={name: data})).content.entries["cards"])
 
 
 ROWS = [["id", "name", "count"], ["007", 'Café, "noir"', 2.0], [174430, "Fox"]]
@@ -119,7 +119,7 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(game):
 )
 def test_a_word_list_in_a_cell(game, cell):
     folder = game("small-tidbit", {"themes.yaml": None, "themes.csv": f'name,words\nAll,"{cell}"'})
-    assert load(folder).content.decks["themes"][0]["words"] == ["ant", "null", "polar bear"]
+    assert load(folder).content.entries["themes"][0]["words"] == ["ant", "null", "polar bear"]
 
 
 def test_grids_in_cells_beside_a_column_of_notes(game):

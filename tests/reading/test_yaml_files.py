@@ -12,7 +12,7 @@ CAFE = "- name: Café\n  text: |\n    “One”\n    two\n  count: 2\n"
 
 
 def cards(folder):
-    return plain(load(folder).content.decks["cards"])
+    return plain(load(folder).content.entries["cards"])
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""The order of the stages, for Python users and the front ends."""
+"""A short function for each verb, for Python users and the front ends."""

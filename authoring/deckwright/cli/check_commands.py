@@ -13,7 +13,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.wording import printable, quoted, suggestion
 
 if TYPE_CHECKING:
-    from deckwright.api.game import Result
+    from deckwright.stages.results import Result
 
 Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]
 Shown = Annotated[FindingsFormat, Option("--format", help="text for people; the others for programs and CI.")]
@@ -23,12 +23,10 @@ def validate(
     games: Games = None, strict: Strict = False, format: Shown = FindingsFormat.text, allow: Allow = None
 ) -> None:
     """Hold games to their schemas and structure."""
-    from deckwright.api import checking
-    from deckwright.api.discovery import find_games
+    from deckwright.api import check as verb
+    from deckwright.loading.discovery import find_games
 
-    _conclude(
-        [checking.validate(path, allow=allow or ()) for path in find_games(games or ())], format, strict
-    )
+    _conclude([verb.validate(path, allow=allow or ()) for path in find_games(games or ())], format, strict)
 
 
 def check(
@@ -39,12 +37,12 @@ def check(
     allow: Allow = None,
 ) -> None:
     """Validate, prove solvable, measure balance, and fit every face."""
-    from deckwright.api import checking
-    from deckwright.api.discovery import find_games
+    from deckwright.api import check as verb
+    from deckwright.loading.discovery import find_games
 
     with progress_bar() as progress:
         results = [
-            checking.check(path, seed=seed, allow=allow or (), progress=progress)
+            verb.check(path, seed=seed, allow=allow or (), progress=progress)
             for path in find_games(games or ())
         ]
     _conclude(results, format, strict)
@@ -78,10 +76,10 @@ def diff(
     allow: Allow = None,
 ) -> None:
     """Sum up in Markdown what changed since a git revision."""
-    from deckwright.api.comparing import difference
-    from deckwright.api.discovery import find_games, is_game
-    from deckwright.api.history import games_at
     from deckwright.cli.markdown import summary
+    from deckwright.loading.discovery import find_games, is_game
+    from deckwright.revisions.changes import difference
+    from deckwright.revisions.history import games_at
 
     folders = find_games(games or ())
     if not games and not is_game(Path()):
@@ -93,7 +91,7 @@ def diff(
 
 
 def _codes(typed: str) -> list[str]:
-    from deckwright.api.codes import catalogue
+    from deckwright.loading.codes import catalogue
 
     return [code for code in catalogue() if code.startswith(typed)]
 
@@ -106,7 +104,7 @@ def explain(
     """Explain a finding's code."""
     from textwrap import fill, shorten
 
-    from deckwright.api.codes import catalogue
+    from deckwright.loading.codes import catalogue
 
     codes = catalogue()
     if code is None:

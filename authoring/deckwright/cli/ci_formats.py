@@ -7,10 +7,10 @@ from pathlib import Path
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from deckwright.api.codes import catalogue
-from deckwright.api.game import Result
 from deckwright.core.findings import Finding
 from deckwright.core.wording import printable
+from deckwright.loading.codes import catalogue
+from deckwright.stages.results import Result
 
 
 def _relative(file: str) -> str:
@@ -42,12 +42,11 @@ def github(results: Sequence[Result]) -> str:
 
 def sarif(results: Sequence[Result]) -> str:
     findings = [finding for result in results for finding in result.findings]
+    codes = catalogue()
     rules = [
-        {
-            "id": code,
-            "shortDescription": {"text": catalogue()[code].meaning},
-            "help": {"text": catalogue()[code].remedy},
-        }
+        {"id": code, "shortDescription": {"text": codes[code].meaning}, "help": {"text": codes[code].remedy}}
+        if code in codes
+        else {"id": code}  # a plugin's, which it doesn't explain
         for code in sorted({finding.code for finding in findings})
     ]
 

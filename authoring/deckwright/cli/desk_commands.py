@@ -1,4 +1,4 @@
-"""Commands for a designer at work: new, preview, convert, layout, labels, icons, schema."""
+"""Commands for a designer at work: new, preview, convert, layout, labels, icons, schema, rules."""
 
 import json
 import os
@@ -14,6 +14,35 @@ from deckwright.core.errors import UsageError
 from deckwright.core.wording import listed, printable, quoted, suggestion
 
 
+def _starters() -> list[str]:
+    from deckwright.rules.registry import installed, starters
+
+    return list(starters(installed()))
+
+
+def rules() -> None:
+    """List the installed rules, their starter games, and what each can do."""
+    from deckwright.core.errors import Mistake
+    from deckwright.rules.registry import find_rules, rules_names
+
+    for name in rules_names():
+        try:
+            found = find_rules(name)
+        except Mistake as mistake:
+            say(f"{name}: {mistake.message}. {mistake.remedy}", colour="red")
+            continue
+        parts = {
+            "solve": found.solver,
+            "simulate": found.bots,
+            "generate": found.generator,
+            "tune": found.tuner,
+        }
+        commands = [f"new --from {starter}" for starter in found.starters] + [
+            verb for verb in parts if parts[verb]
+        ]
+        say(f"{name} ({found.title}): {', '.join(['check', 'pdf', *commands])}")
+
+
 def new(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
     starter: Annotated[
@@ -21,13 +50,13 @@ def new(
         Option(
             "--from",
             metavar="GAME",
-            help="tidbit, dice-t or plain.",
-            autocompletion=lambda: ["tidbit", "dice-t", "plain"],
+            help="A starter game: one of ours, or of installed rules. `deckwright rules` lists them.",
+            autocompletion=_starters,
         ),
     ] = "plain",
 ) -> None:
     """Start a game from a working, commented one."""
-    from deckwright.api.starting import new_game
+    from deckwright.api.new import new_game
 
     files = new_game(folder, starter)
     name = printable(f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder)))
@@ -52,7 +81,7 @@ def preview(
     import sys
     import webbrowser
 
-    from deckwright.api.discovery import game_folder
+    from deckwright.loading.discovery import game_folder
     from deckwright.preview.server import serve
 
     def ready(url: str) -> None:
@@ -79,12 +108,12 @@ def convert(
 
     A game can hold a deck in only one format, so the old file there is kept with .bak added to its name.
     """
-    from deckwright.api import converting
+    from deckwright.api import convert as verb
 
     if (target is None) == (to is None):
         raise UsageError("Give either the new file's name or --to.")
     target = target or source.parent / f"{source.stem}.{(to or '').lstrip('.').lower()}"
-    kept = converting.convert(source, target, force)
+    kept = verb.convert(source, target, force)
     say(
         printable(
             f"Wrote {target}." + (f" The old file, with any comments, is kept as {kept}." if kept else "")
@@ -99,10 +128,10 @@ def layout(
     allow: Allow = None,
 ) -> None:
     """Copy a built-in layout into a game, to edit."""
-    from deckwright.api.rendering import open_game
-    from deckwright.api.starting import copy_layout
+    from deckwright.api.layout import copy_layout
+    from deckwright.loading.games import drawable_game
 
-    loaded = open_game(game, allow or ())
+    loaded = drawable_game(game, allow or ())
     if name is None:
         names = sorted({*loaded.library.shipped, *loaded.library.own})
         say(
@@ -117,9 +146,9 @@ def layout(
 
 def labels(game: OneGame, allow: Allow = None) -> None:
     """List a game's colours and printed text, as YAML for game.yaml."""
-    from deckwright.api.rendering import open_game
+    from deckwright.loading.games import drawable_game
 
-    look = open_game(game, allow or ()).look
+    look = drawable_game(game, allow or ()).look
     for section, values in (("colours", look.colours), ("labels", look.labels)):
         say(f"{section}:")
         for name, value in values.items():
@@ -149,12 +178,14 @@ def schema(
     force: Force = False,
 ) -> None:
     """Write out the JSON Schemas, for editors."""
-    from deckwright.api.starting import write_schemas
-    from deckwright.reading.schemas import schema_bytes, schema_names
+    from deckwright.api.schema import write_schemas
+    from deckwright.rules.registry import installed
+    from deckwright.rules.schemas import published
 
+    schemas = published(installed())
     if name is None:
         say("\n".join(printable(f"Wrote {file}") for file in write_schemas(out, force)))
-    elif name in schema_names() and out is None:
-        say(schema_bytes(name).decode().strip())
+    elif name in schemas and out is None:
+        say(schemas[name].decode().strip())
     else:
-        raise UsageError(f"Give either --out or one of {listed(schema_names(), 'or')}, not {quoted(name)}.")
+        raise UsageError(f"Give either --out or one of {listed(schemas, 'or')}, not {quoted(name)}.")

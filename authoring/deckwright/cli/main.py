@@ -5,12 +5,16 @@ import gc
 import io
 import os
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from deckwright.cli import check_commands, design_commands, desk_commands, print_commands
+from deckwright.cli.declared import completed
 from deckwright.cli.terminal import reporting_failures
+
+if TYPE_CHECKING:
+    from deckwright.rules.registry import Installed
 
 
 def _version(wanted: bool) -> None:
@@ -49,14 +53,21 @@ _COMMANDS = (
     desk_commands.labels,
     desk_commands.icons,
     desk_commands.schema,
+    desk_commands.rules,
 )
 
 
-def application(only: str = "") -> typer.Typer:
-    """With the name of a command, just that one: setting up all their options takes a while."""
+_NO_COMMAND = ("-h", "--help", "--version")  # these show no command's options
+
+
+def application(only: str = "", offered: "Installed | None" = None) -> typer.Typer:
+    """With the name of a command, just that one: setting up all their options takes a while.
+
+    `offered` are the rules whose options the commands take; by default, all that are installed.
+    """
     app = typer.Typer(
         help="Write a game in YAML, prove that it can be played, print it.",
-        epilog="Start with: deckwright new my-game --from plain",
+        epilog="Start with: deckwright new my-game",
         callback=_options,
         no_args_is_help=True,
         rich_markup_mode=None,
@@ -64,7 +75,7 @@ def application(only: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for command in [command for command in _COMMANDS if command.__name__ == only] or _COMMANDS:
-        app.command()(reporting_failures(command))
+        app.command()(reporting_failures(completed(command, offered, bare=only in _NO_COMMAND)))
     return app
 
 

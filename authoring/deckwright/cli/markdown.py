@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from deckwright.api.comparing import Change, Difference
 from deckwright.core.wording import listed, percent, printable
+from deckwright.revisions.changes import Change, Difference
 
 _MOST_ROWS = 60  # a comment on a pull request has a size limit
 _LONGEST = 80
@@ -36,7 +36,7 @@ def summary(differences: Sequence[Difference], revision: str) -> str:
         )
         lines += _table(
             ("Figure", "Before", "After"),
-            [(_code(name), _figure(name, old), _figure(name, new)) for name, old, new in each.figures],
+            [(_code(f.name), _figure(f.before, f.share), _figure(f.after, f.share)) for f in each.figures],
         )
     return "\n".join(lines).rstrip()
 
@@ -79,9 +79,11 @@ def _only_in(ours: list[Any], theirs: list[Any]) -> list[str]:
     return [_code(item) for item in ours if str(item) not in others]
 
 
-def _figure(name: str, value: Any) -> str:
+def _figure(value: Any, share: bool) -> str:
     if value is None:
         return "–"
     if isinstance(value, bool):
         return "yes" if value else "**no**"
-    return f"{value:.2f}" if name.endswith(".lines") else percent(value)
+    if not isinstance(value, int | float):
+        return _code(value)
+    return percent(value) if share else f"{value:.2f}" if isinstance(value, float) else f"{value:,}"

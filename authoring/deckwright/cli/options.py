@@ -43,14 +43,6 @@ Card = Annotated[
 ]
 Backs = Annotated[str | None, Option(metavar="HOW", help="long-edge, short-edge, fold or none.")]
 Bleed = Annotated[str | None, Option(metavar="LENGTH", help="Artwork past each cut, such as 3mm.")]
-Pins = Annotated[
-    list[str] | None,
-    Option(
-        "--pin",
-        metavar="NAME",
-        help="Keep a card (its id), a die (its number) or a tile as it is. Repeat, or use commas.",
-    ),
-]
 
 
 def split(values: list[str] | None) -> list[str]:

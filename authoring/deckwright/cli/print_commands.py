@@ -1,7 +1,7 @@
 """Commands that write things to print: pdf, export, calibrate."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -17,12 +17,6 @@ _OUTPUT = Path("output")
 def pdf(
     games: Games = None,
     out: Out = _OUTPUT,
-    only: Annotated[
-        list[str] | None,
-        Option(
-            metavar="PART", help="cards, stickers, tokens, score-pad, rules, paper-dice or print-and-play."
-        ),
-    ] = None,
     cards: Annotated[
         list[str] | None, Option(metavar="IDS", help="Reprint just these cards or decks, into cards.pdf.")
     ] = None,
@@ -45,28 +39,16 @@ def pdf(
     low_ink: Annotated[
         bool | None, Option("--low-ink/--full-ink", help="Outlines in place of fills.")
     ] = None,
-    sticker_size: Annotated[
-        str | None, Option(metavar="LENGTH", help="A sticker's side, on uncut label paper.")
-    ] = None,
-    sticker_sheet: Annotated[
-        str | None, Option(metavar="NAME", help="full, ol2050, ol3008, endisch-6500012x or endisch-6502020x.")
-    ] = None,
-    paper_dice: Annotated[
-        bool | None, Option("--paper-dice/--no-paper-dice", help="Add fold-up paper dice.")
-    ] = None,
-    die_size: Annotated[
-        str | None, Option(metavar="LENGTH", help="The side of a paper die and of a card's spaces.")
-    ] = None,
-    score_pads: Annotated[int | None, Option(metavar="N", help="How many score sheets.")] = None,
     force: Force = False,
     allow: Allow = None,
+    **options: Any,
 ) -> None:
     """Check games and write their PDFs.
 
     Each game goes into DIR/<its folder's name>/. Print options override the print section of game.yaml.
     """
-    from deckwright.api.discovery import find_games, require_own_names
-    from deckwright.api.rendering import render
+    from deckwright.api.render import render
+    from deckwright.loading.discovery import find_games, require_own_names
 
     folders, failed = find_games(games or ()), False
     require_own_names(folders)
@@ -76,7 +58,6 @@ def pdf(
                 output = render(
                     folder,
                     out,
-                    only=only or (),
                     cards=cards or (),
                     changed_since=changed_since,
                     draft=draft,
@@ -92,11 +73,7 @@ def pdf(
                     margin=margin,
                     marks=marks,
                     low_ink=low_ink,
-                    sticker_size=sticker_size,
-                    sticker_sheet=sticker_sheet,
-                    paper_dice=paper_dice,
-                    die_size=die_size,
-                    score_pads=score_pads,
+                    **options,
                 )
         except ContentError as failure:
             failed = True
@@ -137,10 +114,10 @@ def export(
     allow: Allow = None,
 ) -> None:
     """Write pictures for print shops and Tabletop Simulator."""
-    from deckwright.api import exporting
+    from deckwright.api import export as verb
 
     with progress_bar() as progress:
-        output = exporting.export(
+        output = verb.export(
             game,
             to,
             out,
@@ -167,8 +144,8 @@ def calibrate(
     allow: Allow = None,
 ) -> None:
     """Write a sheet that shows your printer's --back-offset."""
-    from deckwright.api.calibration import write_calibration
-    from deckwright.api.loading import load
+    from deckwright.api.calibrate import write_calibration
+    from deckwright.api.load import load
 
     file = write_calibration(
         load(game, allow=allow or ()) if game else None, out, {"paper": paper, "backs": backs}, force

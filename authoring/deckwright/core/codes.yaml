@@ -6,7 +6,8 @@ bad-image: {severity: error, meaning: "A picture is damaged, isn't a PNG, JPEG o
 bad-length: {severity: error, meaning: "A length or a size can't be read, or is out of range.", remedy: "Write a number with mm, cm, in or pt, such as 3mm; or a size such as 70x120mm."}
 bad-schema: {severity: error, meaning: "A deck's own JSON Schema isn't valid, or refers to another file.", remedy: "Follow JSON Schema 2020-12, and keep it in one file."}
 bad-table: {severity: error, meaning: "A spreadsheet is ambiguous or damaged: a stray cell, an open quote, several sheets, a date, or a formula with no saved value.", remedy: Mend the cell that the message names. Formatting columns as Text stops a spreadsheet from changing what you type.}
-bad-value: {severity: error, meaning: A value isn't one of those allowed there., remedy: Use one that the message lists.}
+bad-value: {severity: error, meaning: "A value isn't one of those allowed there, or a game's rules aren't installed.", remedy: Use one that the message lists.}
+broken-rules: {severity: error, meaning: "A game's rules are installed, but their package fails to load, or two packages give them.", remedy: "Upgrade or reinstall the package that the message names, or remove one of the two."}
 curly-quotes: {severity: warning, meaning: "A value is in curly quotes, which YAML takes as part of the text.", remedy: "Use straight quotes. To print the curly ones, put straight ones around them."}
 deck-too-small: {severity: error, meaning: A deck could run out with the game's most players and rounds., remedy: "Add cards, or lower players.max or rounds."}
 does-not-fit: {severity: error, meaning: A piece is too large for the paper. Nothing is ever scaled to fit., remedy: "Use larger paper, or a smaller size, bleed or margin."}
@@ -29,6 +30,7 @@ two-formats: {severity: error, meaning: "A deck or a layout exists under two end
 undefined-name: {severity: error, meaning: A layout prints a field that a card lacks., remedy: 'Correct the name, give the card that field, or write {{ name | default("") }}.'}
 unknown-icon: {severity: error, meaning: No icon has that name., remedy: "`deckwright icons` lists the built-in ones; your own go under icons in game.yaml."}
 unknown-key: {severity: error, meaning: A key means nothing where it stands. It is usually mistyped., remedy: Correct or remove it.}
+unprintable-piece: {severity: error, meaning: "A game's rules ask for a piece that can't be printed whole: one of an unknown kind, or with a back, a size or faces that its kind lacks.", remedy: "Upgrade Deckwright, or tell whoever made the rules' package."}
 unquoted-hash: {severity: error or warning, meaning: 'An unquoted "#" starts a comment, so a value is cut short (a warning) or lost altogether (an error).', remedy: 'Put the value in straight quotes. If a comment is meant, put a space after the "#".'}
 unreadable-file: {severity: error, meaning: The system refuses to read a file., remedy: "Close it in other programs, and check its permissions."}
 unsupported-script: {severity: error, meaning: "Text is written right to left, or in a script whose letters change shape, and would print wrongly.", remedy: Put that text in a picture.}

@@ -1,6 +1,7 @@
 """The failures that are a user's to mend. Any other exception is our fault."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
@@ -34,11 +35,14 @@ class IllegalMove(DeckwrightError):
 
 
 class Mistake(Exception):
-    """A content error from code that doesn't know the place; the caller that does adds it."""
+    """A content error from code that doesn't know the place; the caller that does adds it.
 
-    def __init__(self, code: str, message: str, remedy: str) -> None:
+    `about` is the text at fault, which may tell the caller whose line that is.
+    """
+
+    def __init__(self, code: str, message: str, remedy: str, about: str = "") -> None:
         super().__init__(message)
-        self.code, self.message, self.remedy = code, message, remedy
+        self.code, self.message, self.remedy, self.about = code, message, remedy, about
 
     def at(self, place: Location) -> Finding:
         return error(self.code, place, self.message, self.remedy)
@@ -47,3 +51,14 @@ class Mistake(Exception):
 def refusal(code: str, at: Location, message: str, remedy: str) -> ContentError:
     """An error that ends the reading of a file."""
     return ContentError([error(code, at, message, remedy)])
+
+
+@contextmanager
+def collecting(findings: list[Finding], at: Location) -> Iterator[None]:
+    """What stops the block becomes findings, and the run goes on."""
+    try:
+        yield
+    except ContentError as failure:
+        findings += failure.findings
+    except Mistake as mistake:
+        findings.append(mistake.at(at))

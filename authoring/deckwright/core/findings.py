@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from deckwright.core import limits
 from deckwright.core.located import Location
 
 
@@ -43,6 +44,11 @@ def error(code: str, at: Location, message: str, remedy: str, subject: Location 
 
 def warning(code: str, at: Location, message: str, remedy: str, subject: Location | None = None) -> Finding:
     return Finding("warning", code, at, _with_cell(message, at), remedy, subject)
+
+
+def too_many(at: Location) -> Finding:
+    message = f"stopped after {limits.FINDINGS_PER_FILE} problems in this file"
+    return error("limit", at, message, "Mend those above, then run again.")
 
 
 def _with_cell(message: str, at: Location) -> str:

@@ -8,19 +8,14 @@ SCHEMA_BYTES = 2**20
 ASSET_BYTES = 64 * 2**20
 WORKBOOK_BYTES = 32 * 2**20  # unpacked
 NESTING = 40
+LAYOUT_NESTING = 6  # layouts within layouts
 VALUES = 300_000  # in one file, with aliases expanded
 GAME_VALUES = 600_000  # in all of a game's files together
 WORD_FILE_LINES = 3_000_000
 FINDINGS_PER_FILE = 200
 
 PIECES = 50_000
-GRID_SIDE = 15
-GRID_SPACES = 100
-DICE = 24
-LETTERS = 200  # different letters in one game's dice, cards and words
-CROSSWORDS = 2_000
-WORD_LENGTH = 60  # as the schemas have it for a theme's words
-TILE_KINDS = 200
+WORD_LENGTH = 60  # as the schemas have it
 
 IMAGE_PIXELS = 64_000_000
 IMAGE_THINNESS = 10_000  # made to cover a box, a thinner picture needs numbers too large for a PDF

@@ -6,14 +6,18 @@ someone keeps under another name no longer counts as ours.
 
 import errno
 import hashlib
+import json
 import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from deckwright.core.errors import OutputError
+
+File = tuple[str, bytes]  # its name and its contents
 
 _STAGING = ".deckwright-unfinished"
 
@@ -21,6 +25,10 @@ _STAGING = ".deckwright-unfinished"
 def stamp(name: str) -> str:
     """The text that marks a file called `name` as our output."""
     return "deckwright-output-" + hashlib.sha256(os.fsencode(name)).hexdigest()[:12]
+
+
+def json_file(name: str, data: dict[str, Any]) -> File:
+    return name, (json.dumps(data | {"Generator": stamp(name)}, indent=2) + "\n").encode()
 
 
 def is_ours(path: Path) -> bool:
@@ -32,9 +40,7 @@ def is_ours(path: Path) -> bool:
         return False
 
 
-def write_files(
-    folder: Path, files: Iterable[tuple[str, bytes]], *, sweep: str = "", force: bool = False
-) -> list[Path]:
+def write_files(folder: Path, files: Iterable[File], *, sweep: str = "", force: bool = False) -> list[Path]:
     """Put all the files into `folder`, or none of them.
 
     Earlier outputs that match the pattern `sweep` and weren't written again are removed. Without `force`, a

@@ -1,23 +1,26 @@
 """What a game asks to have printed, as plain data."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
 
 from deckwright.core.lengths import Size
 from deckwright.core.located import Location, Map
 
-Kind = Literal["cards", "tokens", "stickers", "paper-dice", "score-pad", "rules"]
-
 
 @dataclass(frozen=True)
 class Piece:
+    """One thing to print, in some number of copies."""
+
     id: str  # unique in its deck
     fields: Mapping[str, Any]  # what its layouts may print
+    at: Location  # where it was typed
+    _: KW_ONLY
     front: str  # the layouts' names
-    back: str | None
-    at: Location
+    back: str | None = None
     count: int = 1
+    faces: Sequence[Mapping[str, Any]] = ()  # of a piece that has many: each one's fields, drawn by `front`
+    player: int | None = None  # whose it is, counted from 1, where each player has a set
     typed: Map | None = None  # a free-form card as typed, so that a field that nothing prints can be named
 
 
@@ -26,8 +29,9 @@ class Deck:
     """Pieces of one kind and size."""
 
     name: str
-    kind: Kind
-    pieces: tuple[Piece, ...]
-    size: Size | None = None  # left out, the print settings decide
+    kind: str  # one that a module in `pieces/` answers for
+    pieces: Sequence[Piece]
+    _: KW_ONLY
+    size: Size | None = None  # left out, the kind and the print settings decide
     title: str = ""  # left out, the label with the deck's name
     optional: frozenset[str] = frozenset()  # fields that a layout may test for, though a piece lacks them

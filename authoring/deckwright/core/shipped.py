@@ -1,9 +1,27 @@
-"""Where the schemas and starter games are: inside an installed wheel, or at the top of a checkout."""
+"""Files that come with a package: schemas, and our starter games."""
 
+import json
+from functools import cache
 from pathlib import Path
+from typing import Any
+
+Schema = dict[str, Any]
 
 PACKAGE = Path(__file__).resolve().parent.parent
-_ROOT = PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent.parent
+CORE = PACKAGE / "core"
+# Inside an installed wheel, or at the top of a checkout.
+CONTENT = (PACKAGE / "shipped" if (PACKAGE / "shipped").is_dir() else PACKAGE.parent.parent) / "content"
 
-SCHEMAS = _ROOT / "schemas"
-CONTENT = _ROOT / "content"
+_ENDING = ".schema.json"
+
+
+@cache
+def schema_files(home: Path) -> dict[str, Path]:
+    return {path.name.removesuffix(_ENDING): path for path in sorted(home.glob(f"schemas/*{_ENDING}"))}
+
+
+@cache
+def shipped_schema(name: str, home: Path = CORE) -> Schema:
+    """That of the rules whose home this is, or else the common one."""
+    schema: Schema = json.loads((schema_files(CORE) | schema_files(home))[name].read_bytes())
+    return schema

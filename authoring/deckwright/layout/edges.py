@@ -3,28 +3,31 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from deckwright.core.errors import Mistake
+from deckwright.core.findings import Finding, error, warning
 from deckwright.core.lengths import POINT, Size
+from deckwright.core.located import Location
 from deckwright.core.wording import quoted
 from deckwright.layout.shapes import Group, Run, Shape
 
 _SLACK = 0.01  # mm
 
 
-def near_edge(shapes: Iterable[Shape], size: Size, safe: float) -> Mistake | None:
+def near_edge(shapes: Iterable[Shape], size: Size, safe: float, at: Location) -> list[Finding]:
     gap, text = math.inf, ""
     for run, left, top, right, bottom in _bounds(shapes):
         if (nearest := min(left, top, size[0] - right, size[1] - bottom)) < gap:
             gap, text = nearest, run
     if gap < -_SLACK:
-        return Mistake("text-overflow", f"the text {quoted(text)} runs off the card", "Move its box inward.")
+        return [
+            error("text-overflow", at, f"the text {quoted(text)} runs off the card", "Move its box inward.")
+        ]
     if gap < safe - _SLACK:
         message = (
             f"the text {quoted(text)} is {abs(gap):.1f} mm from the edge, "
             f"outside the safe zone of {safe:g} mm"
         )
-        return Mistake("outside-safe-zone", message, "Move it inward: a cut may stray that far.")
-    return None
+        return [warning("outside-safe-zone", at, message, "Move it inward: a cut may stray that far.")]
+    return []
 
 
 def _bounds(shapes: Iterable[Shape]) -> Iterator[tuple[str, float, float, float, float]]:

@@ -12,6 +12,7 @@ from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake, refusal
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
+from deckwright.core.shipped import shipped_schema
 from deckwright.core.wording import closest, field_name, listed, quoted, suggestion
 from deckwright.layout.look import COMMON
 from deckwright.layout.templates.fields import WHOLE_CARD
@@ -19,7 +20,7 @@ from deckwright.layout.templates.template import is_template, template
 from deckwright.reading.coercion import Expectation, coerce
 from deckwright.reading.documents import read_document
 from deckwright.reading.folder import YAML, Folder
-from deckwright.reading.schemas import conform, shipped_schema
+from deckwright.reading.schemas import conform
 from deckwright.reading.yaml_reader import read_yaml
 
 _INCLUDED = "(a layout within)"  # no template can use this name
@@ -107,15 +108,18 @@ class Library:
         findings += found
 
     def find(self, wanted: str) -> Layout | None:
-        """`wanted` may be several names with "|" between. None for a layout whose errors are reported."""
+        """None for a layout whose errors are reported.
+
+        `wanted` may be several names with "|" between. Only the last can be a built-in one, so that a new
+        built-in layout never captures a deck of its name.
+        """
         names = wanted.split("|")
         for name in names:
             if name in self.own:
                 self.used.add(name)
                 return self.own[name]
-        for name in names:
-            if name in self.shipped:
-                return _shipped(self.shipped[name])
+        if names[-1] in self.shipped:
+            return _shipped(self.shipped[names[-1]])
         remedy = f"{suggestion(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
         raise Mistake("missing-file", f"there is no layout {quoted(wanted)}", remedy)
 

@@ -14,6 +14,7 @@ from deckwright.layout.art.art import Art
 from deckwright.layout.art.files import read_art
 from deckwright.layout.art.icons import icon_names, is_icon
 from deckwright.layout.colours import colour, written
+from deckwright.layout.templates.origins import typed_at
 from deckwright.layout.text.fonts import STYLES, Family, Font, own_family, own_font, shipped_families
 from deckwright.reading.folder import Folder
 from deckwright.reading.yaml_reader import read_yaml
@@ -24,10 +25,8 @@ _MOST_HINTS = 20  # each is a search through every icon's name
 
 @cache
 def _shipped(home: Path) -> dict[str, dict[str, str]]:
-    look: dict[str, dict[str, str]] = plain(
-        read_yaml((home / "look.yaml").read_text("utf-8"), "look.yaml", [])
-    )
-    return look
+    file = home / "look.yaml"
+    return (file.exists() and plain(read_yaml(file.read_text("utf-8"), file.as_posix(), []))) or {}
 
 
 def shipped_look(home: Path, section: str) -> dict[str, str]:
@@ -42,7 +41,11 @@ class Look:
     def __init__(self, folder: Folder, settings: Map, home: Path, findings: list[Finding]) -> None:
         self.folder, self.settings = folder, settings
         self.colours = shipped_look(home, "colours")
-        self.labels = shipped_look(home, "labels") | plain(settings.section("labels"))
+        self.title = typed_at(settings.get("title", ""), settings.where("title"))
+        own = settings.section("labels")
+        self.labels = shipped_look(home, "labels") | {
+            name: typed_at(own[name], own.where(name)) for name in own
+        }
         self.families = shipped_families()
         self._art: dict[str, Art | Mistake] = {}
         self._by_path: dict[Path, Art | Mistake] = {}

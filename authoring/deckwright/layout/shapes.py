@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from deckwright.layout.art.art import Art
@@ -14,6 +14,7 @@ Point = tuple[float, float]
 
 BLACK: Colour = (0.0, 0.0, 0.0)
 WHITE: Colour = (1.0, 1.0, 1.0)
+_EDGE = 0.01  # mm
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,23 @@ class Frame:
     y: float
     w: float
     h: float
+
+
+class Area(NamedTuple):
+    """What a face is drawn on."""
+
+    width: float
+    height: float
+    bleed: float = 0.0
+    safe: float | None = None  # how far text should keep from the edge, where that is checked
+
+    def bled(self, frame: Frame) -> Frame:
+        """The frame, run into the bleed on each side where it meets the edge."""
+        left, top, right, bottom = frame.x, frame.y, frame.x + frame.w, frame.y + frame.h
+        left, top = (min(side, -self.bleed) if side < _EDGE else side for side in (left, top))
+        right = max(right, self.width + self.bleed) if right > self.width - _EDGE else right
+        bottom = max(bottom, self.height + self.bleed) if bottom > self.height - _EDGE else bottom
+        return Frame(left, top, right - left, bottom - top) if self.bleed else frame
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,21 +9,24 @@ from jinja2 import Undefined, UndefinedError
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
+from deckwright.core.findings import Finding
 from deckwright.core.lengths import POINT, length
-from deckwright.core.located import Map, Seq
+from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import choose_from, quoted
 from deckwright.layout.colours import colour
-from deckwright.layout.faults import Fault
-from deckwright.layout.meter import Meter
-from deckwright.layout.shapes import Colour, Frame, Paint
+from deckwright.layout.look import Look
+from deckwright.layout.meter import METER
+from deckwright.layout.shapes import Area, Colour, Frame, Paint
 from deckwright.layout.templates.fields import FALSE, Absent, switched
 from deckwright.layout.templates.filters import text_of
+from deckwright.layout.templates.origins import CardText, made_from, origins
 from deckwright.layout.templates.sandbox import bounded
 from deckwright.layout.templates.template import explain_undefined, is_template, template
 
 T = TypeVar("T")
 
 _FALSE = FALSE | {"", "0"}
+_LABEL = re.compile(r"labels\.(\w+)")
 _SHORT = 30  # characters
 _TWO_SIGNS = re.compile(r"([+-]) *-")
 
@@ -32,19 +35,31 @@ class Values:
     """It remembers the value last read, so that a mistake can be reported at its line."""
 
     def __init__(
-        self, shape: Map, scope: Mapping[str, Any], unit: float, palette: Mapping[str, str], meter: Meter
+        self, shape: Map, scope: Mapping[str, Any], unit: float, look: Look, area: Area, own: bool
     ) -> None:
-        self.shape, self.scope, self.unit, self.palette, self.meter = shape, scope, unit, palette, meter
+        self.shape, self.scope, self.unit, self.look, self.area = shape, scope, unit, look, area
+        self.meter = METER.get()
         self.key = "type"
+        self.findings: list[Finding] = []  # those that leave the rest of the shape to be drawn
+        self._own = own  # whether the layout is the designer's
         self._failed: tuple[Any, Any] | None = None  # within that key's list or mapping
 
     def read(self, key: str) -> None:
         """Make `key` the place of what goes wrong next."""
         self.key = key
 
-    def fault(self, mistake: Mistake) -> Fault:
+    def place(self, about: str) -> Location:
+        """Where the text at fault was typed; if that is the layout, or there is none, the value last read."""
+        if found := origins(about):
+            return found[0]
         within, key = self._failed or (self.shape, self.key)
-        return Fault(mistake, within.where(key), within.get(key) if isinstance(within, Map) else within[key])
+        # A built-in template is sound with the built-in labels, so one of the designer's must have broken it.
+        source = "" if self._own else within.get(key) if isinstance(within, Map) else within[key]
+        labels = origins(*map(self.look.labels.get, _LABEL.findall(str(source))))
+        return labels[0] if labels else within.where(key)
+
+    def note(self, mistake: Mistake, about: str) -> None:
+        self.findings.append(mistake.at(self.place(about)))
 
     def _resolved(self, value: Any) -> Any:
         if isinstance(value, str):
@@ -104,7 +119,7 @@ class Values:
             raise explain_undefined(failure, self.scope) from None
 
     def printed(self, value: Any) -> str:
-        text = value if type(value) is str else self._as(text_of, value)
+        text = value if type(value) in (str, CardText) else self._as(text_of, value)
         self.meter.work(1 + len(text) // 20)
         return text
 
@@ -122,6 +137,11 @@ class Values:
         """A name, where a card's blank field asks for the default."""
         return self.text(key).strip() or default
 
+    def name(self, key: str) -> str:
+        """A file's or an icon's."""
+        text = self.text(key)
+        return str(made_from(text.strip(), text))
+
     def flag(self, key: str, default: bool = False) -> bool:
         if key not in self.shape:
             return default
@@ -137,7 +157,7 @@ class Values:
         if isinstance(value, Absent):
             return []
         if isinstance(value, Undefined | str):
-            value = self.printed(value).splitlines()
+            value = made_from(self.printed(value).splitlines(), value)
         if not isinstance(value, list | tuple | range):
             remedy = "Write [a, b], or name a field that is one."
             raise Mistake("template-error", f"{quoted(self.key)} must be a list", remedy)
@@ -200,7 +220,7 @@ class Values:
         return options[name]
 
     def colour(self, key: str, default: str = "") -> Colour | None:
-        return colour(self.setting(key, default), self.palette)
+        return colour(self.setting(key, default), self.look.colours)
 
     def paint(self, stroke: str = "") -> Paint:
         """`stroke` is the default for a shape that has neither a fill nor a stroke."""

@@ -6,22 +6,25 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from deckwright.api.checking import Job, analyse, prepare, result_of, studio_for
-from deckwright.api.drawing import Studio
-from deckwright.api.game import Game
-from deckwright.api.loading import read_game
-from deckwright.api.planning import as_draft
-from deckwright.api.playing import answer
-from deckwright.api.rendering import pdf_files
+from deckwright.api.solve import answer
 from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.lengths import INCH
 from deckwright.core.located import Location
-from deckwright.core.pieces import Deck, Piece
+from deckwright.layout.faces import FaceMaker
 from deckwright.layout.shapes import Face
+from deckwright.loading.game import Game
+from deckwright.loading.games import read_game
+from deckwright.pieces.decks import face_maker
+from deckwright.pieces.form import Drawn, DrawnDeck
+from deckwright.pieces.parts import as_draft, pdf_files
 from deckwright.printing.raster import pixels, png, rasterise
+from deckwright.printing.settings import PrintSettings
 from deckwright.printing.sheets import alone
 from deckwright.rules.interface import Analysis
+from deckwright.stages.analysing import analyse
+from deckwright.stages.laying_out import Printout, lay_out
+from deckwright.stages.results import result_of
 
 _SHOWN_BLEED = INCH / 8  # for a game that has none of its own
 _LONGEST_SIDE = 3000  # pixels
@@ -34,9 +37,12 @@ class _Superseded(Exception):
 @dataclass(frozen=True)
 class _Good:
     game: Game
-    job: Job
-    bleeding: Studio
-    faces: dict[str, tuple[Face, Deck, Piece, str]]  # by digest, with what it was drawn from
+    printout: Printout
+    bleeding: PrintSettings
+    maker: FaceMaker  # of faces with that bleed
+    faces: dict[
+        str, tuple[DrawnDeck, Drawn, int]
+    ]  # by digest: whose it is, and 0 for a front or 1 for a back
 
 
 class Session:
@@ -75,19 +81,19 @@ class Session:
                 self._saves, decks=decks, findings=_listed(findings), stale=True, analysing=False, summary=""
             )
             return
-        job = prepare(game, {})
+        printout, bleeding = lay_out(game), replace(game.printing, bleed=game.printing.bleed or _SHOWN_BLEED)
         faces = {
-            face.digest: (face, deck.deck, drawn.piece, layout)
-            for deck in job.decks
+            face.digest: (deck, drawn, side)
+            for deck in printout.decks
             for drawn in deck.pieces
-            for face, layout in ((drawn.front, drawn.piece.front), (drawn.back, drawn.piece.back))
-            if face and layout
+            for side, face in enumerate((drawn.front, drawn.back))
+            if face
         }
         self._good = good = _Good(
-            game, job, studio_for(game, {"bleed": game.printing.bleed or _SHOWN_BLEED}), faces
+            game, printout, bleeding, face_maker(game.look, game.library, bleeding), faces
         )
-        self._show(self._saves, good, None if game.plugin.play else Analysis())
-        if game.plugin.play:
+        self._show(self._saves, good, None if game.plugin.analyser else Analysis())
+        if game.plugin.analyser:
             self._analysing = threading.Thread(target=self._analyse, args=(self._saves, good), daemon=True)
             self._analysing.start()
 
@@ -107,18 +113,25 @@ class Session:
             return
 
     def _show(self, save: int, good: _Good, analysis: Analysis | None) -> None:
-        result, captions = result_of(good.game, good.job, analysis), analysis.captions if analysis else {}
+        result, captions = (
+            result_of(good.game, good.printout, analysis),
+            analysis.captions if analysis else {},
+        )
         about: dict[Location | None, list[int]] = {}
         for number, finding in enumerate(result.findings):
             about.setdefault(finding.subject, []).append(number)
         decks = [
             {
-                "name": deck.deck.name,
-                "title": deck.deck.title,
-                "kind": deck.deck.kind,
-                "size": [deck.pieces[0].front.width, deck.pieces[0].front.height],
-                "bleed": good.bleeding.settings.bleed if deck.deck.kind == "cards" else 0,
-                "safe": good.game.printing.safe if deck.deck.kind == "cards" else 0,
+                "name": deck.name,
+                "title": deck.title,
+                "kind": deck.form.name,
+                "dealt": deck.form.dealt,
+                "small": deck.form.small,
+                "size": [deck.area.width, deck.area.height],
+                # Guides are drawn for what is cut between marks, which is what has a safe zone.
+                "guides": deck.area.safe is not None,
+                "bleed": 0 if deck.area.safe is None else good.bleeding.bleed,
+                "safe": deck.area.safe or 0,
                 "pieces": [
                     {
                         "id": drawn.piece.id,
@@ -127,17 +140,21 @@ class Session:
                         "front": drawn.front.digest,
                         "back": drawn.back and drawn.back.digest,
                         "captions": captions.get(drawn.piece.at, ()),
-                        "findings": about.get(drawn.piece.at, []) if deck.deck.kind == "cards" else [],
+                        "findings": about.get(drawn.piece.at, []) if deck.form.dealt else [],
                     }
                     for drawn in deck.pieces
                 ],
             }
-            for deck in good.job.decks
+            for deck in good.printout.decks
         ]
+        solver = good.game.plugin.solver
         self._publish(
             save,
             title=good.game.title,
-            playable=good.game.plugin.play is not None,
+            playable=bool(solver and solver.deal),
+            question={
+                o.name: {"shown": o.shown, "columns": o.columns} for o in (solver.options if solver else ())
+            },
             decks=decks,
             findings=_listed(result.findings),
             stale=False,
@@ -159,11 +176,13 @@ class Session:
         good = self._last_good()
         if digest not in good.faces:
             return None
-        face, deck, piece, layout = good.faces[digest]
+        deck, drawn, side = good.faces[digest]
         with self._painting:
-            if with_bleed and deck.kind == "cards":
-                face = good.bleeding.composer.face(deck, piece, layout, *good.bleeding.measures(deck))
-            page = alone(face, None if with_bleed and deck.kind == "cards" else (face.width, face.height))
+            sides = (drawn.front, drawn.back)
+            if with_bleed:
+                sides = good.maker.sides(deck.source, drawn.piece, deck.form.area(deck.source, good.bleeding))
+            face = sides[side] or sides[0]
+            page = alone(face, None if with_bleed else (face.width, face.height))
             shown = Face(*page.size, 0, ())
             size = pixels(shown, min(dpi, _LONGEST_SIDE * INCH / max(page.size)))
             [picture] = rasterise([(page, size)])
@@ -175,16 +194,19 @@ class Session:
         if self._analysing:
             self._analysing.join()
         view = self.view
-        if not good.job.parts:
+        if not good.printout.parts:
             raise DeckwrightError("The pieces don't fit the paper.")
         draft = view["stale"] or any(finding["severity"] == "error" for finding in view["findings"])
         with self._painting:
-            part = as_draft(good.job.parts[-1], good.job.studio) if draft else good.job.parts[-1]
-            return next(pdf_files(good.game.title, [part], ""))[1]
+            part = (
+                as_draft(good.printout.parts[-1], good.printout.maker) if draft else good.printout.parts[-1]
+            )
+            return next(pdf_files([part], good.game.title))[1]
 
     def deal(self, seed: int) -> dict[str, str]:
         game = self._last_good().game
-        return game.play.deal(game.model, seed)
+        deal = game.offered(game.plugin.solver, "solver").deal
+        return dict(game.offered(deal, "positions to deal")(game.model, seed))
 
     def solve(self, question: dict[str, str]) -> str:
         return answer(self._last_good().game, question).draw()

@@ -35,6 +35,13 @@ def alone(face: Face, paper: Size | None = None) -> Sheet:
     return Sheet((width, height), (Placed(face, width / 2, height / 2),))
 
 
+def too_large(face: Face, paper: Size, room: str = "the paper") -> Mistake:
+    message = (
+        f"a piece of {face.width:g} × {face.height:g} mm doesn't fit {room} ({paper[0]:g} × {paper[1]:g} mm)"
+    )
+    return Mistake("does-not-fit", message, "Use larger paper, or a smaller size, bleed or margin.")
+
+
 @dataclass(frozen=True)
 class _Grid:
     centres: list[tuple[float, float]]
@@ -43,12 +50,12 @@ class _Grid:
     mirror_x: bool  # how a back's place follows from its front's
 
 
-def card_sheets(cards: Sequence[tuple[Face, Face | None]], settings: PrintSettings) -> list[Sheet]:
-    """Cards of one size. With two-sided backs, each sheet of fronts is followed by its backs."""
-    grid, paper = _best_grid(cards[0][0], settings), settings.paper
+def grid_sheets(pieces: Sequence[tuple[Face, Face | None]], settings: PrintSettings) -> list[Sheet]:
+    """Fronts and backs of one size. With two-sided backs, each sheet of fronts is followed by its backs."""
+    grid, paper = _best_grid(pieces[0][0], settings), settings.paper
     sheets = []
-    for start in range(0, len(cards), len(grid.centres)):
-        page = list(zip(cards[start : start + len(grid.centres)], grid.centres, strict=False))
+    for start in range(0, len(pieces), len(grid.centres)):
+        page = list(zip(pieces[start : start + len(grid.centres)], grid.centres, strict=False))
         fronts = tuple(Placed(front, x, y, grid.turn) for (front, _), (x, y) in page)
         backs = tuple(
             _behind(Placed(back, x, y, grid.turn), grid, settings) for (_, back), (x, y) in page if back
@@ -64,6 +71,11 @@ def card_sheets(cards: Sequence[tuple[Face, Face | None]], settings: PrintSettin
                 Sheet(paper, tuple(replace(back, x=back.x + right, y=back.y + down) for back in backs))
             )
     return sheets
+
+
+def per_side(face: Face, settings: PrintSettings) -> int:
+    """How many fronts of this size `grid_sheets` puts on a sheet."""
+    return len(_best_grid(face, settings).centres)
 
 
 def _flips_across(settings: PrintSettings) -> bool:
@@ -83,12 +95,9 @@ def _best_grid(face: Face, settings: PrintSettings) -> _Grid:
     grids = [_grid(face, turn, mirror_x, settings) for mirror_x in mirrors for turn in (0, 90)]
     best = max(grids, key=lambda grid: len(grid.centres))
     if not best.centres:
-        room = "half of the paper" if settings.backs == "fold" else "the paper"
-        message = (
-            f"a piece of {face.width:g} × {face.height:g} mm doesn't fit {room} "
-            f"({settings.paper[0]:g} × {settings.paper[1]:g} mm)"
+        raise too_large(
+            face, settings.paper, "half of the paper" if settings.backs == "fold" else "the paper"
         )
-        raise Mistake("does-not-fit", message, "Use larger paper, or a smaller size, bleed or margin.")
     return best
 
 
@@ -98,7 +107,7 @@ def _grid(face: Face, turn: int, mirror_x: bool, settings: PrintSettings) -> _Gr
     for side, paper, folded in zip(cell, settings.paper, (mirror_x, not mirror_x), strict=True):
         folded = folded and settings.backs == "fold"
         pitch = side + 2 * face.bleed + settings.gap
-        # Folded, the cards stand off the crease by half a gap, as they do from each other.
+        # Folded, the pieces stand off the crease by half a gap, as they do from each other.
         room = (
             paper / 2 - settings.margin + settings.gap / 2
             if folded
@@ -110,13 +119,13 @@ def _grid(face: Face, turn: int, mirror_x: bool, settings: PrintSettings) -> _Gr
     return _Grid([(x, y) for y in axes[1] for x in axes[0]], turn, cell, mirror_x)
 
 
-def _marks(cards: Sequence[Placed], grid: _Grid, settings: PrintSettings) -> tuple[Shape, ...]:
-    """Each cut, marked outside the block of cards, or drawn right across it."""
+def _marks(pieces: Sequence[Placed], grid: _Grid, settings: PrintSettings) -> tuple[Shape, ...]:
+    """Each cut, marked outside the block of pieces, or drawn right across it."""
     if settings.marks == "none":
         return ()
-    bleed = cards[0].face.bleed
-    xs = _cuts((card.x for card in cards), grid.cell[0])
-    ys = _cuts((card.y for card in cards), grid.cell[1])
+    bleed = pieces[0].face.bleed
+    xs = _cuts((placed.x for placed in pieces), grid.cell[0])
+    ys = _cuts((placed.y for placed in pieces), grid.cell[1])
 
     def spans(cuts: list[float]) -> list[tuple[float, float]]:
         before, after = cuts[0] - bleed - _MARK_GAP, cuts[-1] + bleed + _MARK_GAP

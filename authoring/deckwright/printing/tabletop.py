@@ -1,17 +1,18 @@
 """A saved object for Tabletop Simulator, with its pictures."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from PIL import Image
 
+from deckwright.core.outputs import File, json_file
 from deckwright.core.progress import Progress
+from deckwright.core.wording import slug
 from deckwright.layout.shapes import Face
-from deckwright.printing.exports import File, deck_prefixes, json_file
 from deckwright.printing.raster import face_pictures, pixels, png, rasterise
 from deckwright.printing.sheets import alone
-from deckwright.printing.stock import Drawn, DrawnDeck
 
 _COLUMNS, _ROWS, _SIDE = 10, 7, 4096
 _PER_SHEET = _COLUMNS * _ROWS - 1  # the last cell is the face that hidden cards show
@@ -22,17 +23,31 @@ _DIE_FACES = ((0, 2, 180), (0, 1, 0), (1, 2, 0), (1, 1, 0), (2, 1, 0), (2, 2, 18
 Thing = dict[str, Any]
 
 
+class Item(NamedTuple):
+    name: str
+    front: Face
+    back: Face | None
+    copies: int
+
+
+class Cube(NamedTuple):
+    name: str
+    faces: Sequence[Face]
+    column: int  # where it lies
+    row: int
+
+
 class Tabletop:
+    """The objects are Tabletop Simulator's own: each kind of piece picks the one that suits it."""
+
     def __init__(self, base_url: str, progress: Progress) -> None:
         self.base_url, self.progress = base_url.rstrip("/"), progress
         self.things: list[Thing] = []
         self._sheet_keys, self._guids = count(1), count(0xD00001)
+        self._stems = Counter[str]()
 
-    def files(self, decks: Sequence[DrawnDeck], title: str, name: str) -> Iterator[File]:
-        for place, (deck, prefix) in enumerate(zip(decks, deck_prefixes(decks), strict=True)):
-            make = {"cards": self._cards, "tokens": self._tokens, "stickers": self._dice}[deck.deck.kind]
-            yield from make(deck, prefix, 4.0 * place)
-        yield json_file(
+    def saved(self, title: str, name: str) -> File:
+        return json_file(
             f"{name}.json", {"SaveName": _literal(title), "GameMode": "", "ObjectStates": self.things}
         )
 
@@ -53,31 +68,21 @@ class Tabletop:
             "ColorDiffuse": white,
         }
 
-    def _cards(self, deck: DrawnDeck, prefix: str, x: float) -> Iterator[File]:
+    def pile(self, items: Sequence[Item], title: str, prefix: str, x: float) -> Iterator[File]:
+        """A face-down deck, or a lone card."""
         sheets: dict[str, Thing] = {}
         cards = []
-        for number, start in enumerate(range(0, len(deck.pieces), _PER_SHEET), 1):
-            self.progress(f"Drawing {prefix}", start, len(deck.pieces))
-            pieces, key = deck.pieces[start : start + _PER_SHEET], next(self._sheet_keys)
-            backs = [drawn.back or drawn.front for drawn in pieces]
+        for number, start in enumerate(range(0, len(items), _PER_SHEET), 1):
+            self.progress(f"Drawing {prefix}", start, len(items))
+            some, key = items[start : start + _PER_SHEET], next(self._sheet_keys)
+            fronts, backs = [item.front for item in some], [item.back or item.front for item in some]
             unique = len(set(backs)) > 1
-            columns, rows = _sheet_shape(len(pieces) + 1)
+            columns, rows = _sheet_shape(len(some) + 1)
             front, back = f"{prefix}-{number}-fronts.png", f"{prefix}-{number}-back{'s' * unique}.png"
             # With backs that differ, one of them as the hidden face would give a card away.
-            yield (
-                front,
-                png(
-                    _sheet([drawn.front for drawn in pieces], None if unique else backs[0], columns, rows),
-                    front,
-                ),
-            )
-            yield (
-                back,
-                png(
-                    _sheet(backs, None, columns, rows) if unique else next(face_pictures(backs[:1], 300)),
-                    back,
-                ),
-            )
+            yield front, png(_sheet(fronts, None if unique else backs[0], columns, rows), front)
+            behind = _sheet(backs, None, columns, rows) if unique else next(face_pictures(backs[:1], 300))
+            yield back, png(behind, back)
             sheets[str(key)] = {
                 "FaceURL": self._url(front),
                 "BackURL": self._url(back),
@@ -86,11 +91,10 @@ class Tabletop:
                 "BackIsHidden": True,
                 "UniqueBack": unique,
             }
-            for cell, drawn in enumerate(pieces):
+            for cell, item in enumerate(some):
                 own = {"CardID": key * 100 + cell, "CustomDeck": {str(key): sheets[str(key)]}}
                 cards += [
-                    self._thing("Card", _nickname(drawn), x, 0, face_down=True) | own
-                    for _ in range(drawn.piece.count)
+                    self._thing("Card", item.name, x, 0, face_down=True) | own for _ in range(item.copies)
                 ]
         pile = {
             "DeckIDs": [card["CardID"] for card in cards],
@@ -98,43 +102,40 @@ class Tabletop:
             "ContainedObjects": cards,
         }
         self.things.append(
-            cards[0]
-            if len(cards) == 1
-            else self._thing("DeckCustom", deck.deck.title, x, 0, face_down=True) | pile
+            cards[0] if len(cards) == 1 else self._thing("DeckCustom", title, x, 0, face_down=True) | pile
         )
 
-    def _tokens(self, deck: DrawnDeck, prefix: str, x: float) -> Iterator[File]:
-        pictures = face_pictures([drawn.front for drawn in deck.pieces], 400)
-        for row, (drawn, picture) in enumerate(zip(deck.pieces, pictures, strict=True)):
-            file = f"{prefix}-{row + 1}.png"
-            yield file, png(picture, file)
-            disc = {"Type": 2, "Thickness": 0.1, "Stackable": False, "Stretch": True}
+    def discs(self, items: Sequence[Item], prefix: str, x: float) -> Iterator[File]:
+        """A row for each item. One with no back shows its front on both sides."""
+        pictures = face_pictures([face for item in items for face in (item.front, item.back) if face], 400)
+        for row, item in enumerate(items):
+            files = [f"{prefix}-{row + 1}{side}.png" for side in (["", "-back"] if item.back else [""])]
+            for file in files:
+                yield file, png(next(pictures), file)
             image = {
-                "CustomImage": {
-                    "ImageURL": self._url(file),
-                    "ImageSecondaryURL": self._url(file),
-                    "CustomTile": disc,
-                }
+                "ImageURL": self._url(files[0]),
+                "ImageSecondaryURL": self._url(files[-1]),
+                "CustomTile": {"Type": 2, "Thickness": 0.1, "Stackable": False, "Stretch": True},
             }
             self.things += [
-                self._thing("Custom_Tile", drawn.piece.id, x + 1.2 * n, -1.2 * row, 0.45) | image
-                for n in range(drawn.piece.count)
+                self._thing("Custom_Tile", item.name, x + 1.2 * n, -1.2 * row, 0.45) | {"CustomImage": image}
+                for n in range(item.copies)
             ]
 
-    def _dice(self, deck: DrawnDeck, prefix: str, x: float) -> Iterator[File]:
-        pictures = rasterise([(alone(drawn.front), (_DIE_CELL, _DIE_CELL)) for drawn in deck.pieces])
-        for start in range(0, len(deck.pieces), len(_DIE_FACES)):
-            self.progress("Drawing dice", start, len(deck.pieces))
+    def cubes(self, cubes: Sequence[Cube], x: float) -> Iterator[File]:
+        pictures = rasterise([(alone(face), (_DIE_CELL, _DIE_CELL)) for cube in cubes for face in cube.faces])
+        for done, cube in enumerate(cubes):
+            self.progress("Drawing dice", done, len(cubes))
             faces = [next(pictures) for _ in _DIE_FACES]
             net = Image.new("RGB", (3 * _DIE_CELL,) * 2, faces[0].getpixel((_DIE_CELL // 2, 4)))
             for face, (column, row, turn) in zip(faces, _DIE_FACES, strict=True):
                 net.paste(face.rotate(turn), (column * _DIE_CELL, row * _DIE_CELL))
-            player, die = (deck.pieces[start].piece.fields[key] for key in ("player", "die"))
-            file = f"player-{player}-die-{die}.png"
+            self._stems[stem := slug(cube.name)] += 1
+            file = f"{stem}.png" if self._stems[stem] == 1 else f"{stem}_{self._stems[stem]}.png"
             yield file, png(net, file)
             image = {"CustomImage": {"ImageURL": self._url(file), "CustomDice": {"Type": 1}}}
             self.things.append(
-                self._thing("Custom_Dice", file.removesuffix(".png"), x + 1.2 * die, -1.5 * player) | image
+                self._thing("Custom_Dice", cube.name, x + 1.2 * cube.column, -1.5 * cube.row) | image
             )
 
 
@@ -155,10 +156,6 @@ def _sheet(faces: Sequence[Face], hidden: Face | None, columns: int, rows: int) 
     ):
         sheet.paste(picture, (cell % columns * width, cell // columns * height))
     return sheet
-
-
-def _nickname(drawn: Drawn) -> str:
-    return str(drawn.piece.fields.get("name") or drawn.piece.id)
 
 
 def _literal(text: str) -> str:

@@ -5,8 +5,7 @@ import unicodedata
 from typing import Any
 
 from deckwright.core.located import Bare, Map, Seq
-
-Schema = dict[str, Any]
+from deckwright.core.shipped import Schema
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(?:\.0*|,00?)?")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?")

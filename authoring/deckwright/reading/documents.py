@@ -6,7 +6,7 @@ from deckwright.core import limits
 from deckwright.core.errors import refusal
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
-from deckwright.reading.coercion import Schema
+from deckwright.core.shipped import Schema
 from deckwright.reading.folder import YAML, Folder
 from deckwright.reading.yaml_reader import read_yaml
 

@@ -13,8 +13,9 @@ from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake, refusal
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map, Seq
+from deckwright.core.shipped import Schema
 from deckwright.core.wording import quoted
-from deckwright.reading.coercion import Expectation, Schema, coerce
+from deckwright.reading.coercion import Expectation, coerce
 from deckwright.reading.metering import metered_validator
 from deckwright.reading.schemas import add_complaints
 from deckwright.reading.yaml_reader import read_yaml

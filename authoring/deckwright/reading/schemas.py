@@ -1,23 +1,20 @@
 """Hold located data to a JSON Schema, and word each complaint for a designer."""
 
-import json
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError
+from jsonschema.exceptions import best_match
+from jsonschema.protocols import Validator
 
 from deckwright.core import limits
-from deckwright.core.findings import Finding, error
+from deckwright.core.findings import Finding, error, too_many
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.shipped import SCHEMAS
+from deckwright.core.shipped import Schema
 from deckwright.core.wording import choose_from, closest, listed, printable, quoted, suggestion
-from deckwright.reading.coercion import Expectation, Schema, coerce
-from deckwright.reading.validator import library_validator, surely_valid
-
-if TYPE_CHECKING:
-    from jsonschema import ValidationError
-    from jsonschema.protocols import Validator
+from deckwright.reading.coercion import Expectation, coerce
 
 _KINDS = {
     "string": "text",
@@ -41,20 +38,6 @@ _BOUNDS = {
 }
 
 
-def schema_names() -> list[str]:
-    return sorted(path.name.removesuffix(".schema.json") for path in SCHEMAS.glob("*.schema.json"))
-
-
-def schema_bytes(name: str) -> bytes:
-    return (SCHEMAS / f"{name}.schema.json").read_bytes()
-
-
-@cache
-def shipped_schema(name: str) -> Schema:
-    schema: Schema = json.loads(schema_bytes(name))
-    return schema
-
-
 def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) -> Any:
     """The data with its types, after adding a finding for each way in which it breaks the schema.
 
@@ -66,9 +49,7 @@ def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) ->
         findings.append(error("limit", data.where(schema["maxItems"]), message, "Split the game."))
         return None
     typed = coerce(data, expected)
-    if surely_valid(typed, schema, schema):
-        return typed
-    broken = add_complaints(typed, library_validator(schema), expected, at, findings)
+    broken = add_complaints(typed, Draft202012Validator(schema), expected, at, findings)
     if None in broken:
         return None
     if isinstance(typed, Seq) and expected.item().closed:  # an unknown key's value could be anything
@@ -86,13 +67,8 @@ def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) ->
     return typed
 
 
-def too_many(at: Location) -> Finding:
-    message = f"stopped after {limits.FINDINGS_PER_FILE} problems in this file"
-    return error("limit", at, message, "Mend those above, then run again.")
-
-
 def add_complaints(
-    typed: Any, validator: "Validator", expected: Expectation, at: Location, findings: list[Finding]
+    typed: Any, validator: Validator, expected: Expectation, at: Location, findings: list[Finding]
 ) -> set[Any]:
     """Returns the top-level keys or indexes that can't be used, with None for the whole."""
     found: dict[Finding, None] = {}
@@ -111,10 +87,8 @@ def add_complaints(
     return broken
 
 
-def _explain(failure: "ValidationError", root: Any, expected: Expectation, at: Location) -> Iterator[Finding]:
+def _explain(failure: ValidationError, root: Any, expected: Expectation, at: Location) -> Iterator[Finding]:
     if failure.context:
-        from jsonschema.exceptions import best_match
-
         failure = best_match([failure])
     node, name, subject = root, "this file" if at == Location(at.file) else "this entry", None
     for step in failure.absolute_path:
@@ -135,7 +109,7 @@ def _explain(failure: "ValidationError", root: Any, expected: Expectation, at: L
 
 
 def _wordings(
-    failure: "ValidationError", schema: Schema, expected: Expectation, name: str, at: Location
+    failure: ValidationError, schema: Schema, expected: Expectation, name: str, at: Location
 ) -> Iterator[tuple[str, Location, str, str]]:
     keyword, value = str(failure.validator), failure.instance
     rule: Any = failure.validator_value

@@ -8,14 +8,14 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake, refusal
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Finding, error, too_many, warning
 from deckwright.core.located import Bare, Location, Map, Seq
+from deckwright.core.shipped import Schema
 from deckwright.core.wording import field_name, quoted
-from deckwright.reading.coercion import Expectation, Schema
+from deckwright.reading.coercion import Expectation
 from deckwright.reading.delimited import read_delimited
 from deckwright.reading.folder import Folder
 from deckwright.reading.rows import NESTED, Row, find_header, too_many_cells
-from deckwright.reading.schemas import too_many
 from deckwright.reading.yaml_reader import read_yaml
 
 _ITEM = re.compile(r"[^,;|\s][^,;|\n]*")

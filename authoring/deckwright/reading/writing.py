@@ -10,7 +10,8 @@ import yaml
 
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Bare
-from deckwright.reading.coercion import Expectation, Schema, coerce
+from deckwright.core.shipped import Schema
+from deckwright.reading.coercion import Expectation, coerce
 from deckwright.reading.folder import YAML
 from deckwright.reading.rows import GUARDED, NESTED
 

@@ -4,7 +4,6 @@ The tree is built from the parser's events, not by its composer, which recurses 
 a depth or a size.
 """
 
-import gc
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,11 +13,10 @@ import yaml
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, refusal
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Finding, error, too_many, warning
 from deckwright.core.located import Bare, Location, Map, Seq
 from deckwright.core.wording import quoted, suggestion
 from deckwright.reading.decoding import composed
-from deckwright.reading.schemas import too_many
 from deckwright.reading.yaml_hints import explain_syntax, too_deep
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -37,15 +35,10 @@ def read_yaml(text: str, file: str, findings: list[Finding]) -> Any:
     """The file's data, or None if it has none. Raises ContentError where reading can't go on."""
     if re.search("[\x85\u2028\u2029]", text):
         text = text.translate(_HIDE_BREAKS)
-    collecting = gc.isenabled()
-    gc.disable()  # the tree has no cycles, and looking for them doubles the time for a large file
     try:
         return _Builder(text, file, findings).build()
     except yaml.YAMLError as failure:
         raise ContentError([explain_syntax(failure, text, file)]) from None
-    finally:
-        if collecting:
-            gc.enable()
 
 
 @dataclass

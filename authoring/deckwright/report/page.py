@@ -9,16 +9,18 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
-from deckwright.api.checking import Job, analyse, prepare, result_of
-from deckwright.api.game import Game, Result
-from deckwright.api.playing import simulate
+from deckwright.api.simulate import simulate
 from deckwright.core.outputs import stamp, write_files
 from deckwright.core.progress import Progress
 from deckwright.core.wording import percent, printable
+from deckwright.loading.game import Game
 from deckwright.printing.raster import face_pictures
-from deckwright.report import charts
+from deckwright.report import scales
 from deckwright.rules.interface import Analysis
 from deckwright.rules.simulation_charts import simulation_charts, simulation_heading
+from deckwright.stages.analysing import analyse
+from deckwright.stages.laying_out import Printout, lay_out
+from deckwright.stages.results import Result, result_of
 
 _DPI = 110
 _COLOURS = 128  # a third of the size, and at this scale no different to the eye
@@ -35,14 +37,14 @@ def write_report(
     progress: Progress,
 ) -> tuple[Path, Result]:
     file = out if out.suffix.lower() == ".html" else out / game.name / "report.html"
-    job, analysis = prepare(game, {}, progress=progress), analyse(game, seed, progress)
-    result = result_of(game, job, analysis)
+    printout, analysis = lay_out(game, progress=progress), analyse(game, seed, progress)
+    result = result_of(game, printout, analysis)
     simulation = None
-    if analysis and game.plugin.play and games:
+    if analysis and game.plugin.bots and games:
         played = simulate(game, games, players, seed=seed, jobs=jobs, progress=progress)
         simulation = {
             "heading": simulation_heading(played),
-            "figures": simulation_charts(played, game.play.measures),
+            "charts": simulation_charts(played, game.plugin),
         }
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
@@ -54,30 +56,32 @@ def write_report(
     environment.filters |= {
         "percent": percent,
         "printable": printable,
-        "kind": lambda figure: type(figure).__name__,
+        "kind": lambda chart: type(chart).__name__,
     }
     page = environment.get_template("page.html").render(
         title=game.title,
         stamp=stamp(file.name),
         result=result,
-        decks=list(_decks(job, analysis or Analysis(), result, progress)),
-        figures=analysis.charts if analysis else (),
+        decks=list(_decks(printout, analysis or Analysis(), result, progress)),
+        balance=analysis.charts if analysis else (),
         simulation=simulation,
-        charts=charts,
+        scales=scales,
     )
     return write_files(file.parent, [(file.name, page.encode("utf-8", "replace"))], force=force)[0], result
 
 
-def _decks(job: Job, analysis: Analysis, result: Result, progress: Progress) -> Iterator[dict[str, Any]]:
+def _decks(
+    printout: Printout, analysis: Analysis, result: Result, progress: Progress
+) -> Iterator[dict[str, Any]]:
     codes: dict[object, list[str]] = {}
     for finding in result.findings:
         codes.setdefault(finding.subject, []).append(finding.code)
-    for deck in (deck for deck in job.decks if deck.deck.kind == "cards"):
+    for deck in printout.dealt:
         cards: list[dict[str, Any]] = []
         for drawn, picture in zip(
             deck.pieces, face_pictures([drawn.front for drawn in deck.pieces], _DPI), strict=True
         ):
-            progress(f"Drawing {deck.deck.name}", len(cards), len(deck.pieces))
+            progress(f"Drawing {deck.name}", len(cards), len(deck.pieces))
             at = drawn.piece.at
             about = {
                 "captions": analysis.captions.get(at, ()),
@@ -85,7 +89,7 @@ def _decks(job: Job, analysis: Analysis, result: Result, progress: Progress) -> 
                 "codes": codes.get(at, ()),
             }
             cards.append({"piece": drawn.piece, "picture": _inline(picture), **about})
-        yield {"title": deck.deck.title, "cards": cards}
+        yield {"title": deck.title, "cards": cards}
 
 
 def _inline(picture: Image.Image) -> str:

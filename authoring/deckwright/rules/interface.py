@@ -1,105 +1,132 @@
-"""What a set of rules gives the rest of Deckwright, and what it is given."""
+"""What a set of rules declares, and what it is given. `deckwright.plugin` makes these public."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from deckwright.core.charts import Chart
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map, Seq
+from deckwright.core.options import Option
 from deckwright.core.pieces import Deck
 from deckwright.core.progress import Progress
-from deckwright.rules.skill import Skill
+from deckwright.rules.playing import Bots, Engine
 
-G = TypeVar("G")
+M = TypeVar("M")  # a game's model: whatever its rules build from its files
 Record = dict[str, Any]
-Outcome = dict[tuple[str, ...], tuple[float, float]]  # in one game, each measure's sum and count
+Options = Mapping[str, Any]  # each declared option's value; its default where it wasn't given
 
 FRESH = 1 << 40  # added to a seed, for samples that no search has used
 
 
 @dataclass(frozen=True)
 class Content:
-    """A game's files as data. Entries that broke their schema are left out, and their decks are `damaged`."""
+    """A game's files as data. What broke its schema is left out, and its file or setting is `damaged`."""
 
     settings: Map
-    decks: Mapping[str, Seq]
-    damaged: frozenset[str] = frozenset()
+    entries: Mapping[str, Seq]  # by their file's name, without its ending
+    defaults: Mapping[str, Any]
+    damaged: frozenset[str]
     word_file: tuple[str, str] | None = None  # its name and its text
+
+    def setting(self, key: str) -> Any:
+        """As typed, or else its default in the rules' schema, or else None. A section has both."""
+        default = self.defaults.get(key)
+        return (
+            default | self.settings.section(key)
+            if isinstance(default, dict)
+            else self.settings.get(key, default)
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """What `check` works out about a valid game."""
+
+    data: Record = field(default_factory=dict)  # the public JSON
+    findings: Sequence[Finding] = ()
+    summary: str = ""
+    captions: Mapping[Location, Sequence[str]] = field(default_factory=dict)  # by each piece's place
+    examples: Mapping[Location, Sequence[str]] = field(default_factory=dict)  # lines, for a fixed-width font
+    charts: Sequence[Chart] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """A value in an analysis that `diff` watches."""
+
+    share: bool = True  # shown as a percentage
+    change: float = 0.01  # a number that moves by less is within its sampling error
+    when_new: bool = True  # whether to list it for an entry that was added
 
 
 @dataclass(frozen=True)
-class Analysis:
-    data: Record = field(default_factory=dict)  # the public JSON
-    findings: tuple[Finding, ...] = ()
-    summary: str = ""
-    captions: Mapping[Location, tuple[str, ...]] = field(default_factory=dict)  # by each piece's place
-    examples: Mapping[Location, list[str]] = field(default_factory=dict)
-    charts: tuple[Chart, ...] = ()
+class Analyser(Generic[M]):
+    """Gives `check` its proofs."""
+
+    analyse: Callable[[M, int, Progress], Analysis]  # with a seed
+    figures: Mapping[str, Figure] = field(default_factory=dict)  # by their keys, at any depth of the data
 
 
 @dataclass(frozen=True)
 class Solution:
+    """The answer to one question."""
+
     data: Record
-    draw: Callable[
-        [], str
-    ]  # for a fixed-width font; drawing takes as long as solving, so it waits to be asked
+    # For a fixed-width font. Drawing may take as long as solving, so it waits to be asked.
+    draw: Callable[[], str]
+
+
+@dataclass(frozen=True)
+class Solver(Generic[M]):
+    """Gives `solve`, and with `deal`, the preview's Try it."""
+
+    solve: Callable[[M, Options], Solution]
+    options: Sequence[Option]
+    _: KW_ONLY
+    asks: str = "a position"  # what the needed options are together, for messages
+    deal: Callable[[M, int], Mapping[str, str]] | None = None  # a random question, from a seed
 
 
 @dataclass(frozen=True)
 class Redesign:
-    """New records for some decks, with what changed on samples that the search didn't see."""
+    """New entries for some files, with what changed on samples that the search didn't see."""
 
-    decks: Mapping[str, list[Record]]
+    entries: Mapping[str, Sequence[Record]]
     before: dict[str, float]
     after: dict[str, float]
-    notes: tuple[str, ...] = ()
+    notes: Sequence[str] = ()
     met: bool = True  # whether the goal was reached
 
 
 @dataclass(frozen=True)
-class TuneGoal:
-    target: float | None = None
-    points: bool = False
-    all_letters: bool = True
-    repeats: int = 3  # the most of one letter on a die
-    budget: float = 30  # seconds on the benchmark machine, turned into steps so that a seed repeats
-    pins: tuple[str, ...] = ()
-    seed: int = 0
+class Designer(Generic[M]):
+    """Gives `generate` or `tune`."""
+
+    design: Callable[[M, Options, int, Progress], Redesign]  # with a seed
+    options: Sequence[Option] = ()
 
 
-@dataclass(frozen=True)
-class GenerateGoal:
-    target: float | None = None
-    count: int | None = None
-    add: bool = False
-    mix: tuple[float, float, float] | None = None  # easy, medium, hard
-    max_grid: tuple[int, int] | None = None  # columns, rows
-    word_lengths: tuple[int, int] = (2, 5)
-    pins: tuple[str, ...] = ()
-    seed: int = 0
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Rules(Generic[M]):
+    """What an entry point in the group `deckwright.rules` names."""
 
+    title: str
+    home: Path  # may hold schemas/, layouts/, look.yaml and codes.yaml
+    files: Mapping[str, str] | Callable[[Map], Mapping[str, str]]  # each file's name, and its schema's
+    build: Callable[[Content, list[Finding]], M]
+    decks: Callable[[M], Iterable[Deck]]
+    starters: Mapping[str, Path] = field(default_factory=dict)  # games, by their names for `new --from`
+    analyser: Analyser[M] | None = None
+    solver: Solver[M] | None = None
+    engine: Engine[M] | None = None
+    generator: Designer[M] | None = None
+    tuner: Designer[M] | None = None
 
-@dataclass(frozen=True)
-class Play(Generic[G]):
-    """What can be done with a game that has rules. Such a game's model has a `setup`."""
+    @property
+    def bots(self) -> Bots[M] | None:
+        return self.engine.bots if self.engine else None
 
-    analyse: Callable[[G, int, Progress], Analysis]
-    solve: Callable[[G, Mapping[str, str]], Solution]  # the options of `deckwright solve`
-    deal: Callable[[G, int], dict[str, str]]  # a random question for `solve`
-    start: Callable[[G, int, int, int | None], Any]  # players, seed, rounds
-    bots: Callable[[G, int | None], Callable[[tuple[Skill, ...], int], Outcome]]  # plays games of some rounds
-    measures: Mapping[str, tuple[str, bool]]  # the bots' measures: a caption, and whether it is a share
-    tune: Callable[[G, TuneGoal, Progress], Redesign]
-    generate: Callable[[G, GenerateGoal, Progress], Redesign] | None = None
-
-
-@dataclass(frozen=True)
-class Rules(Generic[G]):
-    home: Path  # holds look.yaml, codes.yaml and layouts/
-    settings: frozenset[str]  # keys of game.yaml that not every game reads
-    files: Callable[[Map], Mapping[str, str]]  # each deck file's name, and its schema's
-    build: Callable[[Content, list[Finding]], G]
-    decks: Callable[[G], list[Deck]]
-    play: Play[G] | None = None
+    def files_for(self, settings: Map) -> Mapping[str, str]:
+        return self.files(settings) if callable(self.files) else self.files

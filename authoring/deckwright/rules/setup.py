@@ -1,43 +1,26 @@
 """The settings and checks that games with rules have in common."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 
-from deckwright.core.errors import UsageError
 from deckwright.core.findings import Finding, error
-from deckwright.core.located import Location, Map
+from deckwright.core.located import Location
 from deckwright.core.wording import quoted
 from deckwright.rules.interface import Content
+from deckwright.rules.playing import Setup
 from deckwright.words.folding import Folding
 from deckwright.words.lexicon import read_word_list
 
 
-@dataclass(frozen=True)
-class Setup:
-    fewest: int
-    most: int
-    rounds: int
-    thresholds: Mapping[str, float]
-    at: Location
-
-    def require(self, players: int, rounds: int | None) -> int:
-        """Refuses a table that the game can't seat; returns the rounds to play."""
-        if not self.fewest <= players <= self.most:
-            raise UsageError(f"This game is for {self.fewest} to {self.most} players, not {players}.")
-        if rounds is not None and rounds < 1:
-            raise UsageError("A game has at least one round.")
-        return rounds or self.rounds
-
-
-def read_setup(settings: Map, rounds: int, thresholds: Mapping[str, float], findings: list[Finding]) -> Setup:
-    players = settings.section("players")
-    most = players.get("max", max(4, players.get("min", 0)))
-    fewest = players.get("min", min(2, most))
+def read_setup(content: Content, findings: list[Finding]) -> Setup:
+    """From the settings `players` and `rounds`."""
+    players = content.settings.section("players")
+    usual = {"min": 2, "max": 4} | content.defaults.get("players", {})
+    most = players.get("max", max(usual["max"], players.get("min", 0)))
+    fewest = players.get("min", min(usual["min"], most))
     if fewest > most:
         message = f"the fewest players ({fewest}) are more than the most ({most})"
         findings.append(error("out-of-range", players.where("min"), message, "Swap min and max."))
-    limits = {**thresholds, **settings.section("thresholds")}
-    return Setup(fewest, most, settings.get("rounds", rounds), limits, settings.at)
+    return Setup(fewest, most, content.setting("rounds") or 1)
 
 
 def own_words(content: Content, folding: Folding, findings: list[Finding]) -> list[str]:

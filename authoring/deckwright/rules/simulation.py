@@ -1,6 +1,7 @@
 """Many games by bots, summed into estimates with confidence intervals."""
 
 import math
+import pickle
 import signal
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,80 +11,93 @@ from dataclasses import dataclass
 from multiprocessing import get_context
 from typing import Any
 
+from deckwright.core.errors import DeckwrightError
 from deckwright.core.progress import Progress
-from deckwright.rules.interface import Outcome, Play, Record
-from deckwright.rules.setup import winners
+from deckwright.core.wording import quoted
+from deckwright.rules.interface import Record, Rules
+from deckwright.rules.playing import Measure, State
+from deckwright.rules.registry import find_rules
 from deckwright.rules.skill import Skill
 
 _BATCH = 25  # games; fixed, so that sums come out the same on any number of cores
 _WORTH_SHARING = 300  # games; fewer end before other processes have started
 
-COMMON_MEASURES = {
-    "win_share": ("Win share", True),
-    "stronger_wins": ("The stronger bot wins", True),
-    "ties": ("Games that end level", True),
-    "mean_score": ("A player's final score", False),
-    "score_spread": ("First place minus last", False),
-    "scoreless_rounds": ("Rounds where nobody scores", True),
+_COMMON_MEASURES = {
+    "win_share": Measure("Win share"),
+    "stronger_wins": Measure("The stronger bot wins"),
+    "ties": Measure("Games that end level"),
+    "mean_score": Measure("A player's final score", share=False),
+    "score_spread": Measure("First place minus last", share=False),
+    "scoreless_rounds": Measure("Rounds where nobody scores"),
 }
 
+Outcome = dict[tuple[str, ...], tuple[float, float]]  # in one game, each measure's sum and count
 Sums = dict[tuple[str, ...], list[float]]  # games, Σx, Σn, Σx², Σxn, Σn²
 
 
 @dataclass(frozen=True)
-class Run:
-    play: Play[Any]
-    game: Any
+class Series:
+    """Games to play. The rules go by name, so that another process can find them."""
+
+    rules: str
+    model: Any
     skills: tuple[Skill, ...]  # of the first game's seats
-    rounds: int | None
+    rounds: int
     seed: int
 
 
-def final_measures(totals: Sequence[int], skills: tuple[Skill, ...]) -> Outcome:
+def measures_of(rules: Rules[Any]) -> dict[str, Measure]:
+    return {**_COMMON_MEASURES, **(rules.bots.measures if rules.bots else {})}
+
+
+def _final_measures(state: State, skills: Sequence[Skill]) -> Outcome:
     """What every game measures at its end."""
-    won = winners(totals)
+    totals, won = state.totals, state.winners
+    share = 1 / len(won) if won else 0.0
     outcome: Outcome = {
-        ("win_share", str(seat + 1)): ((seat in won) / len(won), 1) for seat in range(len(totals))
+        ("win_share", str(seat + 1)): ((seat in won) * share, 1) for seat in range(len(totals))
     }
     if min(skills) != max(skills):
-        outcome["stronger_wins",] = (sum(skills[seat] == max(skills) for seat in won) / len(won), 1)
+        outcome["stronger_wins",] = (sum(skills[seat] == max(skills) for seat in won) / max(1, len(won)), 1)
     outcome["ties",] = (len(won) > 1, 1)
     outcome["mean_score",] = (sum(totals), len(totals))
     outcome["score_spread",] = (max(totals) - min(totals), 1)
     return outcome
 
 
-def count(outcome: Outcome, value: float, *key: str) -> None:
-    total, times = outcome.get(key, (0, 0))
-    outcome[key] = (total + value, times + 1)
-
-
-def simulate(run: Run, games: int, jobs: int, progress: Progress) -> Record:
+def simulate(series: Series, games: int, jobs: int, progress: Progress) -> Record:
     """Each measure's estimate, nested by the parts of its key."""
     batches = [range(start, min(start + _BATCH, games)) for start in range(0, games, _BATCH)]
     sums: Sums = {}
     progress("Playing", 0, games)
     for part, batch in zip(
-        _play_all(run, batches, jobs if games >= _WORTH_SHARING else 1), batches, strict=True
+        _play_all(series, batches, jobs if games >= _WORTH_SHARING else 1), batches, strict=True
     ):
         for key, values in part.items():
             _add(sums, key, values)
         progress("Playing", batch.stop, games)
-    measures = {**COMMON_MEASURES, **run.play.measures}
-    return _nest(sums, measures)
+    return _nest(sums, measures_of(find_rules(series.rules)))
 
 
-def _play_all(run: Run, batches: list[range], jobs: int) -> Iterator[Sums]:
-    if jobs == 1:
-        yield from map(_Player(run), batches)
+def _play_all(series: Series, batches: list[range], jobs: int) -> Iterator[Sums]:
+    if jobs == 1 or not (packed := _packed(series)):
+        yield from map(_Player(series), batches)
         return
-    pool = ProcessPoolExecutor(min(jobs, len(batches)), get_context("spawn"), _start_worker, (run,))
+    pool = ProcessPoolExecutor(min(jobs, len(batches)), get_context("spawn"), _start_worker, (packed,))
     try:
         with _ctrl_c_held():
             results = pool.map(_work, batches)
         yield from results
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _packed(series: Series) -> bytes | None:
+    """None for a model that can't be sent to another process, and so is played in this one."""
+    try:
+        return pickle.dumps(series)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        return None
 
 
 @contextmanager
@@ -100,26 +114,40 @@ def _ctrl_c_held() -> Iterator[None]:
 
 
 class _Player:
-    def __init__(self, run: Run) -> None:
-        self.run = run
-        self.play_game = run.play.bots(run.game, run.rounds)
+    def __init__(self, series: Series) -> None:
+        rules = find_rules(series.rules)
+        assert rules.bots
+        self.series, self.measures = series, measures_of(rules)
+        self.play_game = rules.bots.prepare(series.model, series.rounds)
+        self.outcome: Outcome = {}
 
     def __call__(self, batch: range) -> Sums:
         sums: Sums = {}
         for number in batch:
-            turn = number % len(self.run.skills)  # every bot sits in every seat equally often
-            skills = self.run.skills[turn:] + self.run.skills[:turn]
-            for key, (x, n) in self.play_game(skills, (self.run.seed << 32) + number).items():
+            turn = number % len(self.series.skills)  # every bot sits in every seat equally often
+            skills, self.outcome = self.series.skills[turn:] + self.series.skills[:turn], {}
+            state = self.play_game(skills, (self.series.seed << 32) + number, self._tally)
+            for key, (x, n) in (self.outcome | _final_measures(state, skills)).items():
                 _add(sums, key, (1, x, n, x * x, x * n, n * n))
         return sums
+
+    def _tally(self, measure: str, value: float, deck: str = "", entry: str = "") -> None:
+        if measure not in self.measures:
+            raise DeckwrightError(
+                f"The bots of rules: {self.series.rules} count {quoted(measure)}, which is not among their "
+                f"measures. Tell whoever made their package."
+            )
+        key = (deck, entry, measure) if deck else (measure,)
+        total, times = self.outcome.get(key, (0, 0))
+        self.outcome[key] = (total + value, times + 1)
 
 
 _worker: list[Callable[[range], Sums]] = []  # a worker process's own player
 
 
-def _start_worker(run: Run) -> None:
+def _start_worker(packed: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
-    _worker.append(_Player(run))
+    _worker.append(_Player(pickle.loads(packed)))
 
 
 def _work(batch: range) -> Sums:
@@ -130,14 +158,14 @@ def _add(sums: Sums, key: tuple[str, ...], values: Sequence[float]) -> None:
     sums[key] = [a + b for a, b in zip(sums.get(key, [0.0] * 6), values, strict=True)]
 
 
-def _nest(sums: Sums, measures: Mapping[str, tuple[str, bool]]) -> Record:
+def _nest(sums: Sums, measures: Mapping[str, Measure]) -> Record:
     order = list(measures)
     nested: Record = {}
     for key in sorted(sums, key=lambda key: (len(key), key[:-1], order.index(_measure(key)), key)):
         node = nested
         for part in key[:-1]:
             node = node.setdefault(part, {})
-        node[key[-1]] = _estimate(sums[key], measures[_measure(key)][1])
+        node[key[-1]] = _estimate(sums[key], measures[_measure(key)].share)
     return nested
 
 

@@ -1,19 +1,21 @@
 """A simulation's estimates as charts and tables."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from deckwright.core.charts import Bar, Bars, Chart, Table
 from deckwright.core.wording import counted, listed
-from deckwright.rules.interface import Record
-from deckwright.rules.simulation import COMMON_MEASURES
+from deckwright.rules.interface import Record, Rules
+from deckwright.rules.playing import Measure
+from deckwright.rules.simulation import measures_of
 
 
-def simulation_charts(result: Record, own_measures: Mapping[str, tuple[str, bool]]) -> list[Chart]:
-    measures = {**COMMON_MEASURES, **own_measures}
+def simulation_charts(result: Record, rules: Rules[Any]) -> list[Chart]:
+    measures = measures_of(rules)
     seats = tuple(_bar(f"Seat {seat}", share) for seat, share in result["win_share"].items())
     rows = tuple(
-        (caption, _shown(result[key], share), _interval(result[key], share))
-        for key, (caption, share) in measures.items()
+        (measure.caption, _shown(result[key], measure.share), _interval(result[key], measure.share))
+        for key, measure in measures.items()
         if "value" in (result.get(key) or {})
     )
     charts: list[Chart] = [
@@ -26,26 +28,33 @@ def simulation_charts(result: Record, own_measures: Mapping[str, tuple[str, bool
         ),
         Table("Games and rounds", ("Measure", "Estimate", "95% interval"), rows),
     ]
-    for deck, cards in result.items():
-        if deck not in measures and isinstance(cards, dict):
-            charts.append(_deck_table(deck, cards, measures))
-    if "cards" in result:
-        worth = sorted(result["cards"].items(), key=lambda item: -item[1]["worth"]["value"])
-        bars = tuple(_bar(name, card["worth"]) for name, card in worth)
-        note = "The holder's round score less the other players' mean, in rounds where the card was dealt."
-        charts.append(Bars("What each card is worth to its holder", ("Worth",), bars, False, note=note))
+    decks = {
+        deck: cards for deck, cards in result.items() if deck not in measures and isinstance(cards, dict)
+    }
+    charts += [_deck_table(deck, cards, measures) for deck, cards in decks.items()]
+    for cards in decks.values():
+        for key, measure in measures.items():
+            bars = [_bar(name, card[key]) for name, card in cards.items() if measure.chart and key in card]
+            if bars:
+                ranked = tuple(sorted(bars, key=lambda bar: -bar.values[0]))
+                charts.append(
+                    Bars(measure.chart, (measure.caption,), ranked, measure.share, note=measure.note)
+                )
     return charts
 
 
-def _deck_table(deck: str, cards: Record, measures: Mapping[str, tuple[str, bool]]) -> Table:
+def _deck_table(deck: str, cards: Record, measures: Mapping[str, Measure]) -> Table:
     keys = [key for key in measures if any(key in card for card in cards.values())]
     ranked = sorted(cards.items(), key=lambda item: -item[1].get(keys[0], {}).get("value", 0))
     rows = tuple(
-        (name, *(_with_interval(card[key], measures[key][1]) if key in card else "" for key in keys))
+        (name, *(_with_interval(card[key], measures[key].share) if key in card else "" for key in keys))
         for name, card in ranked
     )
     return Table(
-        deck.capitalize(), ("", *(measures[key][0] for key in keys)), rows, "In brackets, the 95% interval."
+        deck.capitalize(),
+        ("", *(measures[key].caption for key in keys)),
+        rows,
+        "In brackets, the 95% interval.",
     )
 
 

@@ -8,7 +8,7 @@ from deckwright.core.progress import Progress
 from deckwright.core.wording import counted, percent
 from deckwright.games.dice_t.balance import deck_findings, order_findings
 from deckwright.games.dice_t.charts import deck_charts
-from deckwright.games.dice_t.grid import Grid
+from deckwright.games.dice_t.grid import NOTHING, Grid
 from deckwright.games.dice_t.model import HAND, DiceT
 from deckwright.games.dice_t.solving.hands import Finisher, HandOdds, Stock, measure_hands
 from deckwright.games.dice_t.solving.odds import RollSample
@@ -40,7 +40,7 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     findings += deck_findings(game, hands)
     difficulty = measured.by_card[1:]
     sound = [n for n, verdict in enumerate(verdicts) if verdict.solvable and verdict.odds]
-    tolerance = game.setup.thresholds["points_order"]
+    tolerance = game.thresholds["points_order"]
     findings += order_findings([game.crosswords[n][0] for n in sound], difficulty[sound], tolerance)
 
     cards = {
@@ -54,13 +54,14 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
         f"can be finished{' (sampled)' if hands['sampled'] else ''}, "
         f"and {percent(hands['odds'])} are on one roll."
     )
+    fills = {card.at: cards[card.id]["example"] for card, _ in game.crosswords}
     return Analysis(
-        {"cards": cards, "hands": hands},
-        tuple(findings),
-        summary,
-        {card.at: _caption(cards[card.id]) for card, _ in game.crosswords},
-        {card.at: cards[card.id]["example"] for card, _ in game.crosswords if cards[card.id]["example"]},
-        deck_charts(game, finisher, measured),
+        data={"cards": cards, "hands": hands},
+        findings=findings,
+        summary=summary,
+        captions={card.at: _caption(cards[card.id]) for card, _ in game.crosswords},
+        examples={at: [row.replace(NOTHING, " ") for row in fill] for at, fill in fills.items() if fill},
+        charts=deck_charts(game, finisher, measured),
     )
 
 

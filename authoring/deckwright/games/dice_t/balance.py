@@ -12,7 +12,7 @@ from deckwright.rules.interface import Record
 
 
 def deck_findings(game: DiceT, hands: Record) -> list[Finding]:
-    at, limit, findings = game.cards[0].at._replace(line=1, column=1, cell=""), game.setup.thresholds, []
+    at, limit, findings = game.cards[0].at._replace(line=1, column=1, cell=""), game.thresholds, []
     if hands["possible"] + hands["undecided"] < limit["hands_possible"]:
         message = f"only {percent(hands['possible'])} of hands can be finished by any roll"
         remedy = "Mend any unsolvable cards, and put more of the letters that the cards need on the dice."

@@ -3,7 +3,7 @@
 import heapq
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deckwright.games.dice_t.engine import DiceTState, Trade, start
@@ -12,20 +12,9 @@ from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import Roll, solver_of
-from deckwright.rules.interface import Outcome
-from deckwright.rules.simulation import count, final_measures
+from deckwright.rules.playing import Tally
 from deckwright.rules.skill import Skill
 from deckwright.words.lexicon import RAREST
-
-MEASURES = {
-    "called": ("Rounds where Dice-T is called", True),
-    "called_at_once": ("Rounds stopped at once by a hand with no crossword", True),
-    "round_seconds": ("Seconds that a race lasts", False),
-    "worth": ("Worth", False),
-    "ahead": ("Holder ahead", True),
-    "holder_calls": ("Holder calls", True),
-    "filled": ("Filled", True),
-}
 
 # Seconds, at speed 1.
 _LOOK = 3.0
@@ -42,24 +31,25 @@ class _Race:
     state: DiceTState
 
 
-class Bots:
-    def __init__(self, game: DiceT, rounds: int | None) -> None:
+class Players:
+    """Plays games of some rounds, one at each call."""
+
+    def __init__(self, game: DiceT, rounds: int) -> None:
         self.game, self.rounds, self.solver = game, rounds, solver_of(game)
         sample = RollSample(self.solver.dice, game.words, 0, 1024)
         listed = {card: self.solver.needs(grid) for card, grid in game.crosswords}
         self.odds = {card: 0.1 if needs is None else sample.odds(needs) for card, needs in listed.items()}
 
-    def __call__(self, skills: tuple[Skill, ...], seed: int) -> Outcome:
+    def __call__(self, skills: Sequence[Skill], seed: int, tally: Tally) -> DiceTState:
         state, chance = start(self.game, len(skills), seed, self.rounds), random.Random(f"bots {seed}")
-        outcome: Outcome = {}
         while state.phase != "over":
             dealt = state
             while state.phase == "swap":
                 state = state.swap(state.swappers[0], *self._best_trade(state, chance))
             raced, seconds = self._race(state.roll(), skills, chance)
             state = raced.score()
-            self._record(outcome, dealt, raced, state.history[-1], seconds)
-        return outcome | final_measures(state.totals, skills)
+            self._record(tally, dealt, raced, state.history[-1], seconds)
+        return state
 
     def _hand(self, state: DiceTState, player: int) -> list[Card]:
         return [self.game.by_id[name] for name in state.seats[player].hand]
@@ -83,7 +73,7 @@ class Bots:
         return sum(card.points * self.odds[card] * room if card.grid else card.adjustment for card in hand)
 
     def _race(
-        self, state: DiceTState, skills: tuple[Skill, ...], chance: random.Random
+        self, state: DiceTState, skills: Sequence[Skill], chance: random.Random
     ) -> tuple[DiceTState, float]:
         race, now = _Race(state), 0.0
         turns = [self._turns(race, player, skill, chance) for player, skill in enumerate(skills)]
@@ -138,18 +128,18 @@ class Bots:
         return (_LOOK + _PER_SPACE * spaces) * (1 + _SCARCITY / math.sqrt(answers))
 
     def _record(
-        self, outcome: Outcome, dealt: DiceTState, raced: DiceTState, scores: tuple[int, ...], seconds: float
+        self, tally: Tally, dealt: DiceTState, raced: DiceTState, scores: tuple[int, ...], seconds: float
     ) -> None:
-        count(outcome, bool(raced.callers), "called")
-        count(outcome, bool(raced.callers) and not seconds, "called_at_once")
-        count(outcome, max(scores) <= 0, "scoreless_rounds")
-        count(outcome, seconds, "round_seconds")
+        tally("called", bool(raced.callers))
+        tally("called_at_once", bool(raced.callers) and not seconds)
+        tally("scoreless_rounds", max(scores) <= 0)
+        tally("round_seconds", seconds)
         for player, seat in enumerate(raced.seats):
             lead = scores[player] - (sum(scores) - scores[player]) / max(1, len(scores) - 1)
             for name in dealt.seats[player].hand:
-                count(outcome, lead, "cards", name, "worth")
-                count(outcome, lead > 0, "cards", name, "ahead")
-                count(outcome, player in raced.callers, "cards", name, "holder_calls")
+                tally("worth", lead, "cards", name)
+                tally("ahead", lead > 0, "cards", name)
+                tally("holder_calls", player in raced.callers, "cards", name)
             for name, dice in zip(seat.hand, seat.used, strict=True):
                 if self.game.by_id[name].grid:
-                    count(outcome, bool(dice), "cards", name, "filled")
+                    tally("filled", bool(dice), "cards", name)

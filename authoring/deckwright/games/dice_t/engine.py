@@ -224,5 +224,5 @@ def _changed(
     return (*used[:card], dice, *used[card + 1 :])
 
 
-def start(game: DiceT, players: int, seed: int, rounds: int | None) -> DiceTState:
-    return DiceTState(game, seed, game.setup.require(players, rounds), (0,) * players)._deal()
+def start(game: DiceT, players: int, seed: int, rounds: int) -> DiceTState:
+    return DiceTState(game, seed, rounds, (0,) * players)._deal()

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
+from deckwright.games.dice_t import limits
 from deckwright.words.folding import upper
 
 DIE, WILD, NOTHING = "_", "?", "."

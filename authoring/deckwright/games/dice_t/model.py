@@ -1,31 +1,26 @@
 """A Dice-T game, built from its files."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, quoted
+from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import Grid, read_grid
 from deckwright.games.dice_t.words import WordIndex
 from deckwright.rules.interface import Content
-from deckwright.rules.setup import Setup, own_words, read_setup, report_repeats
+from deckwright.rules.playing import Setup
+from deckwright.rules.setup import own_words, read_setup, report_repeats
 from deckwright.words.folding import Folding, upper
 from deckwright.words.lexicon import build_lexicon
 
 HAND = 3
 FACES = 6
-_THRESHOLDS = {
-    "card_odds": 0.05,
-    "familiar": 0.5,
-    "hands_possible": 0.9,
-    "hands_empty": 0.005,
-    "points_order": 0.08,
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +46,8 @@ class Card:
 @dataclass(frozen=True, eq=False)
 class DiceT:
     setup: Setup
+    thresholds: Mapping[str, float]
+    at: Location  # of game.yaml
     dice: tuple[str, ...]
     die_records: tuple[Map, ...]  # one for each die
     cards: tuple[Card, ...]  # those with a count of 0 too
@@ -73,21 +70,24 @@ class DiceT:
 
 
 def build(content: Content, findings: list[Finding]) -> DiceT:
-    settings, deck = content.settings, content.decks["cards"]
-    setup = read_setup(settings, 10, _THRESHOLDS, findings)
-    dice = _read_dice(content.decks["dice"], "dice" in content.damaged, findings)
+    settings, deck = content.settings, content.entries["cards"]
+    setup = read_setup(content, findings)
+    dice = _read_dice(content.entries["dice"], "dice" in content.damaged, findings)
     shown = "".join(faces for faces, _ in dice)
     folding = Folding(shown)
     before = len(findings)
     cards = read_cards(deck, folding, findings)
-    whole = "cards" not in content.damaged and len(findings) == before
+    whole = content.damaged.isdisjoint({"cards", "players", "variant"}) and len(findings) == before
     lexicon = build_lexicon(settings.section("words"), own_words(content, folding, findings), folding)
     words = WordIndex(lexicon, shown + "".join(card.grid.marks for card in cards if card.grid))
     if len(words.letters) > limits.LETTERS:
         message = f"the words, dice and cards use over {limits.LETTERS} different letters"
         findings.append(error("limit", settings.where("words"), message, "Keep to one alphabet."))
     faces, records = tuple(faces for faces, _ in dice), tuple(record for _, record in dice)
-    game = DiceT(setup, faces, records, cards, settings.get("variant") == "everyone-rerolls", folding, words)
+    rerolls = content.setting("variant") == "everyone-rerolls"
+    game = DiceT(
+        setup, content.setting("thresholds"), settings.at, faces, records, cards, rerolls, folding, words
+    )
     size, needed = sum(card.count for card in game.in_play), HAND * setup.most
     if whole and size < needed:
         message = (

@@ -18,26 +18,30 @@ _EXAMPLE_TRIES = 12
 
 
 def decks(game: DiceT) -> list[Deck]:
-    setup, at = game.setup, game.setup.at
-    cards = tuple(
+    setup, at = game.setup, game.at
+    cards = [
         Piece(
-            card.id, _fields(card), "crossword" if card.grid else "special", "card-back", card.at, card.count
+            card.id,
+            _fields(card),
+            card.at,
+            front="crossword" if card.grid else "special",
+            back="card-back",
+            count=card.count,
         )
         for card in game.cards
-        if card.count
-    )
-    stickers, paper_dice = [], []
-    for player in range(1, setup.most + 1):
-        for die, (letters, record) in enumerate(zip(game.dice, game.die_records, strict=True), 1):
-            faces = [_face(letter) for letter in letters]
-            own = {"player": player, "die": die}
-            paper_dice.append(
-                Piece(f"player-{player}-die-{die}", own | {"faces": faces}, "paper-die", None, record.at)
-            )
-            for side, face in enumerate(faces, 1):
-                stickers.append(
-                    Piece(f"player-{player}-die-{die}-{side}", own | face, "sticker", None, record.at)
-                )
+    ]
+    dice = [
+        Piece(
+            f"player-{player}-die-{die}",
+            {"player": player, "die": die},
+            record.at,
+            front="sticker",
+            faces=[_face(letter) for letter in letters],
+            player=player,
+        )
+        for player in range(1, setup.most + 1)
+        for die, (letters, record) in enumerate(zip(game.dice, game.die_records, strict=True), 1)
+    ]
     table = {"fewest": setup.fewest, "most": setup.most, "rounds": setup.rounds, "dice": len(game.dice)}
     pad = table | {"subtotal_after": _SUBTOTAL_AFTER}
     kinds = [
@@ -47,11 +51,10 @@ def decks(game: DiceT) -> list[Deck]:
     ]
     leaflet = table | {"example": _example(game), "kinds": kinds, "everyone_rerolls": game.everyone_rerolls}
     return [
-        Deck("rules", "rules", (Piece("rules", leaflet, "rules", None, at),)),
+        Deck("rules", "rulebook", [Piece("rules", leaflet, at, front="rules")]),
         Deck("cards", "cards", cards),
-        Deck("stickers", "stickers", tuple(stickers)),
-        Deck("paper-dice", "paper-dice", tuple(paper_dice)),
-        Deck("score-pad", "score-pad", (Piece("score-pad", pad, "score-pad", None, at),)),
+        Deck("dice", "dice", dice),
+        Deck("score-pad", "score-pad", [Piece("score-pad", pad, at, front="score-pad")]),
     ]
 
 

@@ -1,26 +1,87 @@
 """Dice-T, as the rest of Deckwright sees it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from deckwright.games.dice_t import analysis, bots, engine, model, pieces
-from deckwright.games.dice_t.designing import generate, tune
-from deckwright.games.dice_t.solving import questions
-from deckwright.rules.interface import Play, Rules
+from deckwright.core.shipped import CONTENT
+from deckwright.plugin import Analyser, Bots, Designer, Engine, Figure, Measure, Option, Rules, Solver
+from deckwright.rules.deferring import deferred
+from deckwright.rules.options import BUDGET, pins
 
-RULES = Rules(
+if TYPE_CHECKING:
+    from deckwright.games.dice_t import analysis, bots, engine, model, pieces
+    from deckwright.games.dice_t.designing import generate, tune
+    from deckwright.games.dice_t.solving import questions
+else:
+    analysis, bots, engine, model, pieces = deferred(__package__, "analysis bots engine model pieces")
+    generate, tune, questions = deferred(__package__, "designing.generate designing.tune solving.questions")
+
+_FIGURES = {
+    "solvable": Figure(),
+    "odds": Figure(),
+    "hand_odds": Figure(change=0.03, when_new=False),
+    "possible": Figure(),
+    "empty": Figure(change=0.001),
+}
+_MEASURES = {
+    "called": Measure("Rounds where Dice-T is called"),
+    "called_at_once": Measure("Rounds stopped at once by a hand with no crossword"),
+    "round_seconds": Measure("Seconds that a race lasts", share=False),
+    "worth": Measure(
+        "Worth",
+        share=False,
+        chart="What each card is worth to its holder",
+        note="The holder's round score less the other players' mean, in rounds where the card was dealt.",
+    ),
+    "ahead": Measure("Holder ahead"),
+    "holder_calls": Measure("Holder calls"),
+    "filled": Measure("Filled"),
+}
+_QUESTION = (
+    Option("cards", "The hand, such as c01,c07,c30.", metavar="IDS", needed=True),
+    Option("roll", "A letter for each die.", metavar="LETTERS", needed=True, shown="letters", columns=4),
+)
+_PINS = pins("a card (its id) or a die (its number)")
+_GENERATE = (
+    Option("count", "Crosswords; by default as many as the game has.", metavar="N", type=int),
+    Option("add", "Keep the game's crosswords and add to them: --add 10.", type=bool, default=False),
+    Option(
+        "target",
+        "The hands.odds to aim at; 0.6 by default, unless --mix is given.",
+        metavar="ODDS",
+        type=float,
+    ),
+    Option("mix", "Shares of easy, medium and hard cards, such as 30,40,30.", metavar="E,M,H"),
+    Option("max_grid", "The largest grid, such as 3x5; by default the game's own.", metavar="WxH"),
+    Option("min_word", "The shortest word.", metavar="N", type=int, default=2),
+    Option("max_word", "The longest word.", metavar="N", type=int, default=5),
+    _PINS,
+)
+_TUNE = (
+    Option("target", "The hands.odds to aim at; by default as high as it goes.", metavar="SHARE", type=float),
+    Option("points", "Reprice the cards instead of changing the dice.", type=bool, default=False),
+    Option(
+        "all_letters",
+        "Keep every letter on some die.",
+        type=bool,
+        default=True,
+        flag="--all-letters/--drop-letters",
+    ),
+    Option("repeats", "The most of one letter to put on a die.", metavar="N", type=int, default=3),
+    BUDGET,
+    _PINS,
+)
+
+RULES: "Rules[model.DiceT]" = Rules(
+    title="Dice-T",
     home=Path(__file__).parent,
-    settings=frozenset({"players", "rounds", "variant", "words", "thresholds"}),
-    files=lambda settings: {"dice": "dice", "cards": "cards"},
+    files={"dice": "dice", "cards": "cards"},
     build=model.build,
     decks=pieces.decks,
-    play=Play(
-        analyse=analysis.analyse,
-        solve=questions.solve,
-        deal=questions.deal,
-        start=engine.start,
-        bots=bots.Bots,
-        measures=bots.MEASURES,
-        tune=tune.tune,
-        generate=generate.generate,
-    ),
+    starters={"dice-t": CONTENT / "dice-t"},
+    analyser=Analyser(analysis.analyse, _FIGURES),
+    solver=Solver(questions.solve, _QUESTION, asks="a hand and a roll", deal=questions.deal),
+    engine=Engine(lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES)),
+    generator=Designer(generate.generate, _GENERATE),
+    tuner=Designer(tune.tune, _TUNE),
 )

@@ -20,9 +20,9 @@ def files(settings: Map) -> dict[str, str]:
 
 def build(content: Content, findings: list[Finding]) -> list[Deck]:
     settings = content.settings.section("decks")
-    decks = [_deck(name, cards, settings.section(name), findings) for name, cards in content.decks.items()]
-    if not content.damaged and not any(deck.pieces for deck in decks):
-        at = next(iter(content.decks.values())).at
+    decks = [_deck(name, cards, settings.section(name), findings) for name, cards in content.entries.items()]
+    if content.damaged.isdisjoint(content.entries) and not any(deck.pieces for deck in decks):
+        at = next(iter(content.entries.values())).at
         findings.append(
             error("deck-too-small", at, "there are no cards to print", "Give some a count above 0.")
         )
@@ -52,7 +52,9 @@ def _deck(name: str, cards: Seq, settings: Map, findings: list[Finding]) -> Deck
             taken.add(own)
         fields: dict[str, Any] = {**_ALWAYS, "id": own, "count": 1, **card}
         if fields["count"]:
-            pieces.append(Piece(own, fields, front, back, card.at, fields["count"], card))
+            pieces.append(
+                Piece(own, fields, card.at, front=front, back=back, count=fields["count"], typed=card)
+            )
     try:
         card_size = size(settings["card"], CARDS) if "card" in settings else None
     except Mistake as mistake:
@@ -69,4 +71,5 @@ def _deck(name: str, cards: Seq, settings: Map, findings: list[Finding]) -> Deck
             warning("unused-field", card.where_key(key), message, 'Did you mean "count"?', card.at)
         )
     optional = frozenset(key for card in cards for key in card)
-    return Deck(name, "cards", tuple(pieces), card_size, settings.get("title", name.capitalize()), optional)
+    title = settings.get("title", name.capitalize())
+    return Deck(name, "cards", pieces, size=card_size, title=title, optional=optional)

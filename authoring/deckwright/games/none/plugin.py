@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from deckwright.core.pieces import Deck
+from deckwright.core.shipped import CONTENT
 from deckwright.games.none import model
 from deckwright.rules.interface import Rules
 
 RULES: Rules[list[Deck]] = Rules(
+    title="plain deck",
     home=Path(__file__).parent,
-    settings=frozenset({"decks", "players"}),
     files=model.files,
     build=model.build,
     decks=list,
+    starters={"plain": CONTENT / "plain"},
 )

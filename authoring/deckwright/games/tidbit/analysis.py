@@ -39,7 +39,7 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
         }
         use = _use(served, copies)
         uses += use / len(game.themes)
-        if playable < game.setup.thresholds["playable"] or not playable:
+        if playable < game.thresholds["playable"] or not playable:
             findings.append(_about_theme(game, theme, playable, dict(zip(kinds, use.tolist(), strict=True))))
     use_of = dict(zip(kinds, uses.tolist(), strict=True))
     ties = {each.name: _tie_rate(game, each) for each in game.tiebreakers}
@@ -58,7 +58,13 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
             name: {"ties": None if rate is None else round(rate, 4)} for name, rate in ties.items()
         },
     }
-    return Analysis(data, tuple(findings), summary, captions(game, data), {}, charts(game, data))
+    return Analysis(
+        data=data,
+        findings=findings,
+        summary=summary,
+        captions=captions(game, data),
+        charts=charts(game, data),
+    )
 
 
 def _rounded(share: float) -> float:
@@ -90,7 +96,7 @@ def _about_theme(game: Tidbit, theme: Theme, playable: float, use: dict[Tile, fl
         unused = [tile for tile in use if not any(choice in word for word in theme.words for choice in tile)]
         rare = []
     else:
-        limit = percent(game.setup.thresholds["playable"])
+        limit = percent(game.thresholds["playable"])
         message = f"{name} is playable on only {percent(playable)} of tableaux; the threshold is {limit}"
         finding = warning(
             "weak-theme", at, message, "Add words, or let `deckwright tune` change the tiles.", at
@@ -134,7 +140,7 @@ def _tie_rate(game: Tidbit, tiebreaker: Tiebreaker) -> float | None:
 def _about_tiebreakers(game: Tidbit, ties: dict[str, float | None]) -> list[Finding]:
     findings = []
     for each in game.tiebreakers:
-        if (rate := ties[each.name] or 0.0) > game.setup.thresholds["ties"]:
+        if (rate := ties[each.name] or 0.0) > game.thresholds["ties"]:
             message = f"{quoted(each.name)} nearly always ties: {percent(rate)} of pairs of words are level"
             remedy = "Measure something in which more words differ."
             findings.append(warning("tiebreaker-ties", each.record.at, message, remedy, each.record.at))

@@ -2,45 +2,38 @@
 
 import random
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from typing import Any
 
 from deckwright.games.tidbit.engine import Claim, TidbitState, start
 from deckwright.games.tidbit.model import Tidbit
 from deckwright.games.tidbit.solver import ThemeSolver
-from deckwright.rules.interface import Outcome
-from deckwright.rules.simulation import count, final_measures
+from deckwright.rules.playing import Tally
 from deckwright.rules.skill import Skill
-
-MEASURES = {
-    "passes": ("Turns passed", True),
-    "contested": ("Claimed tiles that are contested", True),
-    "stays": ("Contested tiles that stay", True),
-    "tiles_won": ("Tiles won by a player", False),
-    "taken": ("Taken when on the table", True),
-}
 
 _RECALL = 0.5  # at speed 1, the chance that a known word that fits comes to mind in time
 
 Option = tuple[tuple[int, ...], str]  # a line and a word
 
 
-class Bots:
-    def __init__(self, game: Tidbit, rounds: int | None) -> None:
+class Players:
+    """Plays games of some rounds, one at each call."""
+
+    def __init__(self, game: Tidbit, rounds: int) -> None:
         self.game, self.rounds = game, rounds
         self.solvers = {theme.name: ThemeSolver(theme, game.match) for theme in game.themes}
         self._values: dict[tuple[str, str], list[Any]] = {}
 
-    def __call__(self, skills: tuple[Skill, ...], seed: int) -> Outcome:
+    def __call__(self, skills: Sequence[Skill], seed: int, tally: Tally) -> TidbitState:
         state, chance = start(self.game, len(skills), seed, self.rounds), random.Random(f"bots {seed}")
-        outcome: Outcome = {}
         while state.phase != "over":
             before = state
             state, claims = self._round(state, skills, chance)
-            _record(outcome, before, claims, state.history[-1])
-        return outcome | final_measures(state.totals, skills)
+            _record(tally, before, claims, state.history[-1])
+        return state
 
     def _round(
-        self, state: TidbitState, skills: tuple[Skill, ...], chance: random.Random
+        self, state: TidbitState, skills: Sequence[Skill], chance: random.Random
     ) -> tuple[TidbitState, list[Claim]]:
         lines = self.solvers[state.theme].lines([tuple(text.split("/")) for text in state.tableau])
         words = sorted({word for line in lines for word in line.words})
@@ -89,18 +82,16 @@ class Bots:
         return worse / len(values)
 
 
-def _record(
-    outcome: Outcome, state: TidbitState, claims: list[Claim], takers: tuple[int | None, ...]
-) -> None:
-    count(outcome, all(taker is None for taker in takers), "scoreless_rounds")
+def _record(tally: Tally, state: TidbitState, claims: list[Claim], takers: tuple[int | None, ...]) -> None:
+    tally("scoreless_rounds", all(taker is None for taker in takers))
     for claim in claims:
-        count(outcome, not claim.line, "passes")
-        count(outcome, not claim.line, "themes", state.theme, "passes")
-        count(outcome, takers.count(claim.player), "themes", state.theme, "tiles_won")
+        tally("passes", not claim.line)
+        tally("passes", not claim.line, "themes", state.theme)
+        tally("tiles_won", takers.count(claim.player), "themes", state.theme)
     for cell, taker in enumerate(takers):
-        count(outcome, taker is not None, "tiles", state.tableau[cell], "taken")
+        tally("taken", taker is not None, "tiles", state.tableau[cell])
         if rivals := sum(cell in claim.line for claim in claims):
-            count(outcome, rivals > 1, "contested")
+            tally("contested", rivals > 1)
         if rivals > 1:
-            count(outcome, taker is None, "stays")
-            count(outcome, taker is None, "tiebreakers", state.tiebreaker, "stays")
+            tally("stays", taker is None)
+            tally("stays", taker is None, "tiebreakers", state.tiebreaker)

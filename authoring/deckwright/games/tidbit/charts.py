@@ -26,7 +26,7 @@ def captions(game: Tidbit, data: Record) -> dict[Location, tuple[str, ...]]:
 
 
 def charts(game: Tidbit, data: Record) -> tuple[Chart, ...]:
-    limit = game.setup.thresholds
+    limit = game.thresholds
     themes = sorted((theme["playable"], name) for name, theme in data["themes"].items())
     ties = sorted(
         (each["ties"], name) for name, each in data["tiebreakers"].items() if each["ties"] is not None

@@ -166,8 +166,7 @@ def _tile(text: str) -> Tile:
     return tuple(text.split("/"))
 
 
-def start(game: Tidbit, players: int, seed: int, rounds: int | None) -> TidbitState:
-    rounds = game.setup.require(players, rounds)
+def start(game: Tidbit, players: int, seed: int, rounds: int) -> TidbitState:
     if len(game.deck) < tiles_needed(rounds, players):
         raise UsageError(f"There are too few tiles for {rounds} rounds with {players} players.")
     chance = random.Random(f"tidbit {seed}")

@@ -7,16 +7,16 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.findings import Finding, error
-from deckwright.core.located import Map, Seq
+from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, quoted
+from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import TABLEAU, Match, Tile
 from deckwright.games.tidbit.measures import Value, measure
 from deckwright.rules.interface import Content
-from deckwright.rules.setup import Setup, own_words, read_setup, report_repeats
+from deckwright.rules.playing import Setup
+from deckwright.rules.setup import own_words, read_setup, report_repeats
 from deckwright.words.folding import Folding, upper
 from deckwright.words.lexicon import Lexicon, build_lexicon
-
-_THRESHOLDS = {"playable": 0.9, "ties": 0.85}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,8 @@ class Tidbit:
     """Cards with a count of 0 are left out."""
 
     setup: Setup
+    thresholds: Mapping[str, float]
+    at: Location  # of game.yaml
     match: Match
     tiles: tuple[TileCard, ...]
     themes: tuple[Theme, ...]
@@ -110,34 +112,40 @@ def comparable(name: str) -> str:
 
 
 def build(content: Content, findings: list[Finding]) -> Tidbit:
-    settings, decks = content.settings, content.decks
-    setup = read_setup(settings, 4, _THRESHOLDS, findings)
+    settings, entries = content.settings, content.entries
+    setup = read_setup(content, findings)
     before = len(findings)
-    tiles = _read_tiles(decks["tiles"], findings)
+    tiles = _read_tiles(entries["tiles"], findings)
     size, needed = sum(tile.count for tile in tiles), tiles_needed(setup.rounds, setup.most)
-    if size < needed and len(findings) == before and "tiles" not in content.damaged:
+    if (
+        size < needed
+        and len(findings) == before
+        and content.damaged.isdisjoint({"tiles", "players", "rounds"})
+    ):
         message = (
             f"there are {size} tiles, but {counted(setup.rounds, 'round')} with "
             f"{setup.most} players can take {needed}"
         )
         remedy = "Add tiles, or lower rounds or players.max in game.yaml."
-        findings.append(error("deck-too-small", decks["tiles"].at, message, remedy))
+        findings.append(error("deck-too-small", entries["tiles"].at, message, remedy))
     for deck, code, what in (("themes", "duplicate-theme", "theme"), ("tiebreakers", "duplicate-id", "name")):
-        names = [(comparable(r["name"]), r["name"], r.where("name"), r.at) for r in decks[deck]]
+        names = [(comparable(r["name"]), r["name"], r.where("name"), r.at) for r in entries[deck]]
         report_repeats(code, what, names, findings)
-        if deck not in content.damaged and not any(record.get("count", 1) for record in decks[deck]):
+        if deck not in content.damaged and not any(record.get("count", 1) for record in entries[deck]):
             findings.append(
-                error("deck-too-small", decks[deck].at, f"there are no {deck}", "Give one a count above 0.")
+                error("deck-too-small", entries[deck].at, f"there are no {deck}", "Give one a count above 0.")
             )
     folding = Folding("".join(tile.text for tile in tiles))
     words = settings.section("words")
     banned = {folding.fold(word) for word in words.get("ban", ())}
-    themes = [_read_theme(record, folding, banned, findings) for record in decks["themes"]]
-    vowels = folding.fold(settings.get("vowels", "AEIOU"))
-    tiebreakers = [_read_tiebreaker(record, folding, vowels, findings) for record in decks["tiebreakers"]]
+    themes = [_read_theme(record, folding, banned, findings) for record in entries["themes"]]
+    vowels = folding.fold(content.setting("vowels"))
+    tiebreakers = [_read_tiebreaker(record, folding, vowels, findings) for record in entries["tiebreakers"]]
     return Tidbit(
         setup,
-        settings.get("match", "anywhere"),
+        content.setting("thresholds"),
+        settings.at,
+        content.setting("match"),
         tiles,
         tuple(theme for theme in themes if theme.count),
         tuple(tiebreaker for tiebreaker in tiebreakers if tiebreaker.count),
@@ -163,9 +171,9 @@ def _read_tiles(records: Seq, findings: list[Finding]) -> tuple[TileCard, ...]:
             )
         elif count := record.get("count", 1):
             tiles.append(TileCard(choices, count, record))
-    if len({tile.choices for tile in tiles}) > limits.TILE_KINDS:
+    if len({tile.choices for tile in tiles}) > TILE_KINDS:
         findings.append(
-            error("limit", records.at, f"there are over {limits.TILE_KINDS} kinds of tile", "Use fewer.")
+            error("limit", records.at, f"there are over {TILE_KINDS} kinds of tile", "Use fewer.")
         )
     return tuple(tiles)
 

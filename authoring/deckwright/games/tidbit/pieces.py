@@ -11,7 +11,6 @@ from deckwright.rules.interface import Record
 from deckwright.words.lexicon import offensive_words
 
 TOKENS = 3  # for each player
-_TOKEN_SIZE = (25.0, 25.0)
 _EXAMPLE_TRIES = 60
 
 
@@ -22,29 +21,30 @@ def decks(game: Tidbit) -> list[Deck]:
         seen[tile.text] = seen.get(tile.text, 0) + 1
         name = tile.text if seen[tile.text] == 1 else f"{tile.text}-{seen[tile.text]}"
         fields = {"text": tile.text, "choices": list(tile.choices)}
-        tiles.append(Piece(name, fields, "tile", "tile-back", tile.record.at, tile.count))
-    themes = [
-        Piece(t.name, _named(t.record), "theme", "theme-back", t.record.at, t.count) for t in game.themes
-    ]
+        tiles.append(_card("tile", name, fields, tile.record, tile.count))
+    themes = [_card("theme", t.name, _named(t.record), t.record, t.count) for t in game.themes]
     tiebreakers = [
-        Piece(
-            t.name, _named(t.record) | _test(t.record), "tiebreaker", "tiebreaker-back", t.record.at, t.count
-        )
+        _card("tiebreaker", t.name, _named(t.record) | _test(t.record), t.record, t.count)
         for t in game.tiebreakers
     ]
     tokens = [
-        Piece(f"player-{n}", {"player": n}, "token", None, setup.at, TOKENS) for n in range(1, setup.most + 1)
+        Piece(f"player-{n}", {"player": n}, game.at, front="token", count=TOKENS)
+        for n in range(1, setup.most + 1)
     ]
     table = {"fewest": setup.fewest, "most": setup.most, "rounds": setup.rounds, "match": game.match}
     return [
         Deck(
-            "rules", "rules", (Piece("rules", table | {"example": _example(game)}, "rules", None, setup.at),)
+            "rules", "rulebook", [Piece("rules", table | {"example": _example(game)}, game.at, front="rules")]
         ),
-        Deck("tiles", "cards", tuple(tiles)),
-        Deck("themes", "cards", tuple(themes)),
-        Deck("tiebreakers", "cards", tuple(tiebreakers)),
-        Deck("tokens", "tokens", tuple(tokens), _TOKEN_SIZE),
+        Deck("tiles", "cards", tiles),
+        Deck("themes", "cards", themes),
+        Deck("tiebreakers", "cards", tiebreakers),
+        Deck("tokens", "tokens", tokens),
     ]
+
+
+def _card(layout: str, name: str, fields: Record, record: Map, count: int) -> Piece:
+    return Piece(name, fields, record.at, front=layout, back=f"{layout}-back", count=count)
 
 
 def _named(record: Map) -> Record:

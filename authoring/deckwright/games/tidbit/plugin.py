@@ -1,23 +1,49 @@
 """Tidbit, as the rest of Deckwright sees it."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from deckwright.games.tidbit import analysis, bots, engine, model, pieces, questions, tune
-from deckwright.rules.interface import Play, Rules
+from deckwright.core.shipped import CONTENT
+from deckwright.plugin import Analyser, Bots, Designer, Engine, Figure, Measure, Option, Rules, Solver
+from deckwright.rules.deferring import deferred
+from deckwright.rules.options import BUDGET, pins
 
-RULES = Rules(
+if TYPE_CHECKING:
+    from deckwright.games.tidbit import analysis, bots, engine, model, pieces, questions, tune
+else:
+    analysis, bots, engine, model = deferred(__package__, "analysis bots engine model")
+    pieces, questions, tune = deferred(__package__, "pieces questions tune")
+
+_FIGURES = {"playable": Figure(), "lines": Figure(share=False, change=0.05, when_new=False)}
+_MEASURES = {
+    "passes": Measure("Turns passed"),
+    "contested": Measure("Claimed tiles that are contested"),
+    "stays": Measure("Contested tiles that stay"),
+    "tiles_won": Measure("Tiles won by a player", share=False),
+    "taken": Measure("Taken when on the table"),
+}
+_QUESTION = (
+    Option("theme", "The theme.", metavar="NAME", needed=True),
+    Option("tableau", "Nine tiles by rows, such as B/G,A,T,…", metavar="TILES", needed=True, columns=3),
+    Option("tiebreaker", "Also show the best words.", metavar="NAME"),
+)
+_TUNE = (
+    Option(
+        "target", "The worst theme's playable; by default as high as it goes.", metavar="SHARE", type=float
+    ),
+    BUDGET,
+    pins("a tile"),
+)
+
+RULES: "Rules[model.Tidbit]" = Rules(
+    title="Tidbit",
     home=Path(__file__).parent,
-    settings=frozenset({"players", "rounds", "match", "vowels", "words", "thresholds"}),
-    files=lambda settings: {"tiles": "tiles", "themes": "themes", "tiebreakers": "tiebreakers"},
+    files={"tiles": "tiles", "themes": "themes", "tiebreakers": "tiebreakers"},
     build=model.build,
     decks=pieces.decks,
-    play=Play(
-        analyse=analysis.analyse,
-        solve=questions.solve,
-        deal=questions.deal,
-        start=engine.start,
-        bots=bots.Bots,
-        measures=bots.MEASURES,
-        tune=tune.tune,
-    ),
+    starters={"tidbit": CONTENT / "tidbit"},
+    analyser=Analyser(analysis.analyse, _FIGURES),
+    solver=Solver(questions.solve, _QUESTION, asks="a theme and nine tiles", deal=questions.deal),
+    engine=Engine(lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES)),
+    tuner=Designer(tune.tune, _TUNE),
 )

@@ -11,18 +11,12 @@ from deckwright.core.wording import listed, printable, quoted, suggestion
 from deckwright.games.tidbit.matching import TABLEAU, Tile
 from deckwright.games.tidbit.model import Tidbit, comparable, read_tile
 from deckwright.games.tidbit.solver import Line, ThemeSolver
-from deckwright.rules.interface import Record, Solution
+from deckwright.rules.interface import Options, Record, Solution
 
 T = TypeVar("T")
 
 
-def solve(game: Tidbit, question: Mapping[str, str]) -> Solution:
-    if set(question) - {"tiebreaker"} != {"theme", "tableau"}:
-        example = deal(game, 0)
-        raise UsageError(
-            f"For Tidbit give a theme and nine tiles: "
-            f"--theme {quoted(example['theme'])} --tableau {example['tableau']}"
-        )
+def solve(game: Tidbit, question: Options) -> Solution:
     theme, tableau = (
         _named("theme", question["theme"], game.theme_named),
         _read_tableau(game, question["tableau"]),
@@ -38,7 +32,7 @@ def solve(game: Tidbit, question: Mapping[str, str]) -> Solution:
         if lines
         else ["", "No line has a word on this theme."]
     )
-    if "tiebreaker" in question:
+    if question["tiebreaker"] is not None:
         tiebreaker = _named("tiebreaker", question["tiebreaker"], game.tiebreaker_named)
         best = sorted(tiebreaker.best(word for line in lines for word in line.words))
         for line in data["lines"]:

@@ -6,20 +6,23 @@ touches only the tableaux that hold that tile, so only those are looked at again
 
 import random
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from deckwright.core import limits
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Map, plain
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted
 from deckwright.games.tidbit.analysis import analyse
+from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import Tile
 from deckwright.games.tidbit.model import Tidbit, TileCard, read_tile
 from deckwright.games.tidbit.triples import Array, Triples, line_keys, tableaux
-from deckwright.rules.interface import FRESH, Redesign, TuneGoal
+from deckwright.rules.interface import FRESH, Options, Redesign
+from deckwright.rules.options import read_budget, read_target
 from deckwright.words.folding import Folding
 
 _TABLEAUX = 40_000
@@ -30,9 +33,15 @@ _WATCHED = 64  # the weakest themes, one bit each
 _CANDIDATES = 6  # changes that compete for one move
 
 
-def tune(game: Tidbit, goal: TuneGoal, progress: Progress) -> Redesign:
-    if goal.points:
-        raise UsageError("Tidbit has no points to tune.")
+class _Goal(NamedTuple):
+    target: float | None
+    budget: float
+    pins: Sequence[str]
+    seed: int
+
+
+def tune(game: Tidbit, options: Options, seed: int, progress: Progress) -> Redesign:
+    goal = _Goal(read_target(options), read_budget(options), options["pins"], seed)
     before = _measures(game, goal.seed, progress)
     result = _with_deck(game, _Search(game, goal, progress).run())
     after, notes = _measures(result, goal.seed, progress), []
@@ -65,7 +74,7 @@ def _with_deck(game: Tidbit, counts: Counter[Tile]) -> Tidbit:
     records = {tile.choices: tile.record for tile in reversed(game.tiles)}
     tiles = []
     for choices in dict.fromkeys([*game.deck, *sorted(counts)]):
-        record = records.get(choices) or Map(game.setup.at)
+        record = records.get(choices) or Map(game.at)
         record.setdefault("text", "/".join(choices))
         if counts[choices]:
             tiles.append(TileCard(choices, counts[choices], record))
@@ -73,14 +82,14 @@ def _with_deck(game: Tidbit, counts: Counter[Tile]) -> Tidbit:
 
 
 class _Search:
-    def __init__(self, game: Tidbit, goal: TuneGoal, progress: Progress) -> None:
+    def __init__(self, game: Tidbit, goal: _Goal, progress: Progress) -> None:
         self.goal, self.progress = goal, progress
         source = Counter(game.deck)
         letters = Counter(
             letter for theme in game.themes for word in theme.words for letter in word if letter.isalpha()
         )
         self.kinds = list(dict.fromkeys([*source, *((letter,) for letter, _ in letters.most_common(20))]))[
-            : limits.TILE_KINDS
+            :TILE_KINDS
         ]
         self.source = np.array([source[kind] for kind in self.kinds])
         self.counts = self.source.copy()
@@ -175,7 +184,7 @@ def _badness(failures: Array) -> float:
     return float((failures.astype(float) ** 6).sum() ** (1 / 6))
 
 
-def _pinned(game: Tidbit, goal: TuneGoal) -> set[Tile]:
+def _pinned(game: Tidbit, goal: _Goal) -> set[Tile]:
     pinned = {tile.choices for tile in game.tiles if tile.record.get("pin")}
     for name in goal.pins:
         tile = read_tile(name)

@@ -45,6 +45,9 @@ labels:
   how_cards_fold: One side. Fold on the dashed line with the print outside, glue, then cut between the marks.
   how_cards_none: One side, on card stock. Cut between the marks.
   how_tokens: One side, on card stock. Cut out each circle.
+  how_tokens_long_edge: Two-sided, flipped on the **long edge**, on card stock. Cut out each circle from the front.
+  how_tokens_short_edge: Two-sided, flipped on the **short edge**, on card stock. Cut out each circle from the front.
+  how_tokens_fold: One side. Fold on the dashed line with the print outside, glue, then cut out each circle.
   how_stickers: One side, on full-sheet label paper. Each strip of six goes on one blank die.
   how_labels: One side, on the die-cut label sheet. The six with the same symbol and number go on one blank die.
   how_paper_dice: One side, on card stock. Cut the solid lines, fold the dashed ones, and glue the tabs inside.

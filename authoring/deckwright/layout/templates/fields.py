@@ -8,6 +8,7 @@ from jinja2 import StrictUndefined
 
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import field_name
+from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, Traced
 
 WHOLE_CARD = "card"  # a shape that reads this name may depend on any field
 FALSE = frozenset({"false", "no", "off"})
@@ -46,13 +47,30 @@ class _False(str):
         return f"False({super().__repr__()})"
 
 
-def switched(value: Any) -> Any:
-    """The same data, in which the words for false are false."""
+class _CardFalse(_False, CardText):
+    __slots__ = ()
+
+
+def _means_false(text: str) -> bool:
+    return len(text) < 6 and text.lower() in FALSE
+
+
+def switched(text: str) -> str:
+    """The same text, but false if it is a word for that."""
+    return _False(text) if _means_false(text) else text
+
+
+def from_card(value: Any, switches: bool) -> Any:
+    """The same data, known to be the card's. With `switches`, the words for false are false."""
     if isinstance(value, str):
-        return _False(value) if len(value) < 6 and value.lower() in FALSE else value
+        if isinstance(value, Traced):
+            return value
+        return _CardFalse(value) if switches and _means_false(value) else CardText(value)
     if isinstance(value, dict):
-        return {key: switched(item) for key, item in value.items()}
-    return [switched(item) for item in value] if isinstance(value, list) else value
+        return {key: from_card(item, switches) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [from_card(item, switches) for item in value]
+    return CardInt(value) if type(value) is int else CardFloat(value) if type(value) is float else value
 
 
 def seen_by(names: frozenset[str], card: Mapping[str, Any], deck: Deck) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
 from deckwright.layout.colours import colour, lightness, mixed, written
-from deckwright.layout.faults import ContentMistake
 from deckwright.layout.shapes import BLACK, WHITE
+from deckwright.layout.templates.origins import bare, joined, made_from
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
 _HUGE = 10**18  # larger whole numbers are slow to multiply, and can be chosen to hash alike
@@ -35,8 +35,11 @@ def text_of(value: Any) -> str:
         return ""
     if isinstance(value, int | float):
         check_number(value)
+    if isinstance(value, str) and value:
+        return value
     if isinstance(value, str | int | float | Undefined):
-        return str(value)
+        text: str = made_from(bare(str(value)), value)
+        return text
     if isinstance(value, list | tuple | range):
         raise Mistake(
             "template-error", "a list can't be printed as it is", 'Add | join(", "), or repeat over it.'
@@ -53,14 +56,15 @@ def _join(items: Iterable[Any], between: Any = "") -> str:
     parts = [text_of(item) for item in items]
     if len(parts) * len(text_of(between)) > limits.TEMPLATE_OUTPUT:
         raise too_long()
-    return text_of(between).join(parts)
+    between = text_of(between)
+    return joined([text for part in parts for text in (between, part)][1:])
 
 
 def _replace(text: Any, old: Any, new: Any) -> str:
     whole, old, new = text_of(text), text_of(old), text_of(new)
     if whole.count(old) * len(new) > limits.TEMPLATE_OUTPUT:
         raise too_long()
-    return str(whole.replace(old, new))
+    return str(made_from(whole.replace(old, new), whole, *[new] * (old in whole)))
 
 
 def _format(pattern: Any, *values: Any) -> str:
@@ -69,27 +73,27 @@ def _format(pattern: Any, *values: Any) -> str:
     if "%" in re.sub(r"%%|%[-+ 0]?[0-9]{0,2}(?:\.[0-9]{1,2})?[sdfgxX]", "", pattern):
         remedy = "Use such as %s, %02d or %.1f, with widths under 100; %% prints a percent sign."
         raise Mistake("template-error", f"{quoted(pattern)} is not a format", remedy)
-    return str(
-        pattern % tuple(value if isinstance(value, int | float) else text_of(value) for value in values)
-    )
+    shown = tuple(value if isinstance(value, int | float) else text_of(value) for value in values)
+    return str(made_from(bare(pattern % shown), pattern, *shown))
 
 
 def _fill(label: str, **values: Any) -> str:
     """Puts values into a label's {blanks}."""
 
-    def value(blank: re.Match[str]) -> str:
-        if blank[1] not in values:
-            remedy = f"{suggestion(blank[1], values)}This label's blanks are: {', '.join(values)}."
-            message = f"the label {quoted(label)} has no blank {quoted(blank[0])}"
-            raise ContentMistake(Mistake("template-error", message, remedy), label)
-        return text_of(values[blank[1]])
+    def value(blank: str) -> str:
+        if blank not in values:
+            remedy = f"{suggestion(blank, values)}This label's blanks are: {', '.join(values)}."
+            message = f"the label {quoted(label)} has no blank {quoted('{' + blank + '}')}"
+            raise Mistake("template-error", message, remedy, label)
+        return text_of(values[blank])
 
     if (
         label.count("{") * max((len(text_of(each)) for each in values.values()), default=0)
         > 10 * limits.TEMPLATE_OUTPUT
     ):
         raise too_long()
-    return re.sub(r"\{(\w+)\}", value, label)
+    parts = re.split(r"\{(\w+)\}", label)
+    return joined(value(part) if n % 2 else made_from(part, label) for n, part in enumerate(parts))
 
 
 def _number(value: Any, default: float | None = None) -> float:

@@ -13,6 +13,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
 from deckwright.layout.meter import METER
 from deckwright.layout.templates import filters
+from deckwright.layout.templates.origins import joined, made_from
 
 _ALLOWED = (
     *(nodes.Template, nodes.Output, nodes.TemplateData, nodes.If, nodes.For, nodes.CondExpr, nodes.Name),
@@ -95,7 +96,7 @@ def _steps(items: Any, weight: int) -> list[Any]:
     steps, meter = list(bounded(items) if isinstance(items, Iterator) else items), METER.get()
     meter.loop(len(steps))
     meter.work(len(steps) * weight)
-    return steps
+    return list(made_from(steps, items))
 
 
 def _range(*ends: int) -> list[int]:
@@ -123,7 +124,9 @@ def _checked(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any, **options: Any) -> Any:
         for argument in (*arguments[skipped:], *options.values()):
             bounded(argument)
-        return bounded(function(*arguments, **options))
+        result = bounded(function(*arguments, **options))
+        # One that is merely handed on, as by `default`, keeps the origin that it had.
+        return result if any(result is each for each in arguments) else made_from(result, arguments[skipped])
 
     return call
 
@@ -150,7 +153,8 @@ class _Metering(NodeTransformer):
             case nodes.Compare() | nodes.Operand():
                 node.expr = _through(node.expr, "_compared")
             case nodes.Concat():
-                node.nodes = [_through(part, "text") for part in node.nodes]
+                first, *rest = (_through(part, "text") for part in node.nodes)
+                return nodes.Filter(first, "_joined", rest, [], None, None)
             case nodes.Getitem(arg=nodes.Slice()):
                 return _through(node, "_bounded")
             case nodes.Call():
@@ -179,6 +183,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         hidden: dict[str, Any] = {"_range": _range, "_method": _method}
         self.filters = {name: _checked(function) for name, function in (self._offered | hidden).items()}
         self.filters |= {"_steps": _steps, "_bounded": bounded, "_compared": _compared}
+        self.filters["_joined"] = lambda *texts: joined(texts)
         self.globals = {}
         tests: dict[str, Any] = {name: self.tests[name] for name in _JINJA_TESTS.split()}
         # The stock ones use %, which formats a string, at any width.
@@ -238,4 +243,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
         result = super().call_binop(context, operator, left, right)
         if isinstance(result, complex):
             raise ValueError("a number below 0 has no root")
-        return bounded(result)
+        if operator == "+" and isinstance(result, str):
+            return bounded(joined([left, right]))
+        # How often a text is repeated, or a list, doesn't make it anyone else's.
+        return made_from(
+            bounded(result), *(each for each in (left, right) if numbers or isinstance(each, str))
+        )

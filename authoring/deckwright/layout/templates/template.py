@@ -15,6 +15,7 @@ from deckwright.core.wording import quoted, suggestion
 from deckwright.layout.meter import METER
 from deckwright.layout.templates.fields import Absent
 from deckwright.layout.templates.filters import text_of, too_long
+from deckwright.layout.templates.origins import joined
 from deckwright.layout.templates.sandbox import Sandbox, bounded
 
 _FIELD = re.compile(r"\{\{ *([^\W\d]\w*) *\}\}")
@@ -84,7 +85,7 @@ class Template:
                 parts.append(part)
                 if (size := size + len(part)) > limits.TEMPLATE_OUTPUT:
                     raise too_long()
-            return bounded("".join(parts))
+            return bounded(joined(parts))
         except UndefinedError as failure:
             raise explain_undefined(failure, scope) from None
         except (

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
-from deckwright.layout.faults import ContentMistake
 
 FONTS = Path(__file__).parent.parent / "typefaces"
 STYLES = ("regular", "bold", "italic", "bold_italic")
@@ -148,16 +147,14 @@ class Typeface:
         if direction in ("R", "AL", "RLE", "RLO", "RLI") or _SHAPED.match(character):
             why = "needs shaping" if _SHAPED.match(character) else "is written right to left"
             message = f"{_named(character)} is in a script that {why}, which can't be set correctly"
-            raise ContentMistake(
-                Mistake("unsupported-script", message, "Put that text in a picture instead."), character
-            )
+            raise Mistake("unsupported-script", message, "Put that text in a picture instead.", character)
         if unicodedata.category(character) != "Cc":
             for font in [whole] if whole else map(_opened, self._fonts):
                 if character in font.widths:
                     return font
         message = f"{_named(character)} is in neither the font {self.first.label} nor its fallback"
         remedy = "Remove it, or add a font that has it under fonts in game.yaml."
-        raise ContentMistake(Mistake("missing-glyph", message, remedy), character)
+        raise Mistake("missing-glyph", message, remedy, character)
 
 
 def _named(character: str) -> str:

@@ -49,10 +49,10 @@ DrawIcon = Callable[[str, Frame, Colour], Shape]
 
 
 def set_text(
-    spans: Sequence[Span], frame: Frame, style: TextStyle, icon: DrawIcon, faults: list[Mistake]
+    spans: Sequence[Span], frame: Frame, style: TextStyle, icon: DrawIcon, mistakes: list[Mistake]
 ) -> list[Shape]:
-    """Faults are collected rather than raised, so that a draft can still show the rest."""
-    paragraphs = _plain_words(spans, style) or _words(spans, style, faults)
+    """Mistakes are collected rather than raised, so that a draft can still show the rest."""
+    paragraphs = _plain_words(spans, style) or _words(spans, style, mistakes)
     size, lines = style.size, _lines(paragraphs, frame, style, style.size)
     if lines is None:
         size, lines = style.min_size, _lines(paragraphs, frame, style, style.min_size)
@@ -65,13 +65,18 @@ def set_text(
                 size, lines = middle, attempt
     if lines is None:
         message = f"the text doesn't fit its box of {frame.w:.0f} × {frame.h:.0f} mm, even at {size:.3g} pt"
-        faults.append(
+        mistakes.append(
             Mistake(
                 "text-overflow", message, "Shorten it, or enlarge the box or lower min_size in the layout."
             )
         )
         lines = _broken(paragraphs, _room(frame, style, size), style.wrap)
     return _placed(lines, frame, style, size, icon)
+
+
+def fits(spans: Sequence[Span], frame: Frame, style: TextStyle) -> bool:
+    """At the smallest size allowed."""
+    return _lines(_words(spans, style, []), frame, style, style.min_size) is not None
 
 
 def _plain_words(spans: Sequence[Span], style: TextStyle) -> list[list[_Word]] | None:
@@ -91,7 +96,7 @@ def _plain_words(spans: Sequence[Span], style: TextStyle) -> list[list[_Word]] |
     return [words]
 
 
-def _words(spans: Sequence[Span], style: TextStyle, faults: list[Mistake]) -> list[list[_Word]]:
+def _words(spans: Sequence[Span], style: TextStyle, mistakes: list[Mistake]) -> list[list[_Word]]:
     paragraphs: list[list[_Word]] = [[]]
     word, spacing = _Word([], []), style.spacing
     for text, variant, is_icon in spans:
@@ -113,7 +118,7 @@ def _words(spans: Sequence[Span], style: TextStyle, faults: list[Mistake]) -> li
             try:
                 stretches = typeface.stretches(token)
             except Mistake as mistake:
-                faults.append(mistake.with_traceback(None))
+                mistakes.append(mistake.with_traceback(None))
                 stretches = typeface.stretches("?" * len(token))
             for stretch in stretches:
                 if spacing:

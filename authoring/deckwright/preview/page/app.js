@@ -91,8 +91,8 @@ function draw() {
       return [kept(JSON.stringify([look, each, findings]), () => piece(deck, each, findings))];
     });
     if (!figures.length) continue;
-    const section = kept(JSON.stringify([deck.name, deck.title]), () =>
-      make("section", { className: deck.kind }, make("h2", {}, deck.title), make("div", { className: "pieces" })));
+    const section = kept(JSON.stringify([deck.name, deck.title, deck.kind]), () =>
+      make("section", { className: ["small", "guides"].filter((name) => deck[name]).join(" ") }, make("h2", {}, deck.title), make("div", { className: "pieces" })));
     fill(section.lastChild, figures);
     sections.push(section);
   }
@@ -115,13 +115,17 @@ async function ask(path, question) {
   return reply.json();
 }
 
-// A dealt value is the id of a piece, several ids with commas between, or a roll.
+// A dealt value is the id of a piece, several ids with commas between, or letters: the rules say which.
 function dealt(name, value) {
-  const find = (id) => view.decks.filter((deck) => deck.kind === "cards").flatMap((deck) =>
+  const find = (id) => view.decks.filter((deck) => deck.dealt).flatMap((deck) =>
     deck.pieces.filter((each) => each.id === id).map((each) => face(deck, each.front, id, 0))).slice(0, 1);
-  if (name === "roll") return [make("div", { className: "roll" }, ...[...value].map((letter) => make("b", {}, letter)))];
-  const faces = find(value).length ? find(value) : value.split(",").flatMap((id) => find(id.trim()));
-  return name === "tableau" ? [make("div", { className: "tableau" }, ...faces)] : faces;
+  const { shown, columns } = view.question[name] ?? {};
+  const things = shown === "letters" ? [...value].map((letter) => make("b", { className: "letter" }, letter))
+    : find(value).length ? find(value) : value.split(",").flatMap((id) => find(id.trim()));
+  if (!columns) return things;
+  const block = make("div", { className: "block" }, ...things);
+  block.style.setProperty("--columns", columns);
+  return [block];
 }
 
 function showQuestion() {

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from deckwright.games.dice_t.designing.goals import TuneGoal
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import FACES, DiceT
 from deckwright.games.dice_t.solving.dice import Dice
@@ -12,7 +13,6 @@ from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.games.dice_t.words import Array
-from deckwright.rules.interface import TuneGoal
 from deckwright.words.lexicon import OBSCURE, OFFENSIVE
 
 _MEMORY = 0.7  # the weight that earlier rounds' rolls keep
@@ -67,7 +67,7 @@ class FaceSearch:
         self.required = self.allowed & goal.all_letters
         # What each card must keep: a fill as familiar as it has, and odds clear of the warning if they are.
         self.promises = []
-        sample, threshold = self._sample(solver.dice), game.setup.thresholds["card_odds"]
+        sample, threshold = self._sample(solver.dice), game.thresholds["card_odds"]
         for _, grid in game.crosswords:
             rarity = next((most for most in (OBSCURE - 1, OFFENSIVE) if self._fillable(grid, most)), None)
             if rarity is not None:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count as count_from
 
-from deckwright.core import limits
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Map
 from deckwright.core.progress import Progress
+from deckwright.games.dice_t import limits
+from deckwright.games.dice_t.designing.goals import GenerateGoal, Mix, generate_goal
 from deckwright.games.dice_t.designing.invention import Inventor
 from deckwright.games.dice_t.designing.picking import POSSIBLE, Picker
 from deckwright.games.dice_t.designing.redesign import (
@@ -24,7 +25,7 @@ from deckwright.games.dice_t.model import HAND, Card, DiceT
 from deckwright.games.dice_t.solving.hands import Stock
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.solver import solver_of
-from deckwright.rules.interface import GenerateGoal, Record, Redesign
+from deckwright.rules.interface import Options, Record, Redesign
 from deckwright.words.lexicon import OBSCURE
 
 _DEFAULT_TARGET = 0.6
@@ -34,7 +35,8 @@ _MIX_SLACK = 0.12  # of the new cards
 _LEAST_ODDS = 0.2  # in familiar words
 
 
-def generate(game: DiceT, goal: GenerateGoal, progress: Progress) -> Redesign:
+def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Redesign:
+    goal = generate_goal(options, seed)
     pinned, _ = read_pins(game, goal.pins)
     kept = [card for card in game.cards if goal.add or not card.grid or not card.count or card in pinned]
     held = sum(card.count for card in kept if card.grid)
@@ -60,9 +62,7 @@ def generate(game: DiceT, goal: GenerateGoal, progress: Progress) -> Redesign:
     return Redesign({"cards": card_records(result)}, measures(before), measures(after), notes, not notes)
 
 
-def _shortfalls(
-    data: Record, new: list[Card], target: float | None, mix: tuple[float, float, float] | None
-) -> Iterator[str]:
+def _shortfalls(data: Record, new: list[Card], target: float | None, mix: Mix | None) -> Iterator[str]:
     hands = data["hands"]
     if target is not None and abs(hands["odds"] - target) > _CLOSE:
         yield f"The target of {target:.2f} can't be met by this search; the nearest is {hands['odds']:.2f}."
@@ -89,8 +89,8 @@ def _invent_pool(game: DiceT, goal: GenerateGoal, count: int, progress: Progress
     sizes = [
         min(size, 5, len(game.dice)) for size in (max(1, third - 2), max(1, third - 1), third, third + 1)
     ]
-    least = max(_LEAST_ODDS, 2 * game.setup.thresholds["card_odds"])
-    familiar_share = min(1.0, max(0.75, game.setup.thresholds["familiar"] + 0.1))
+    least = max(_LEAST_ODDS, 2 * game.thresholds["card_odds"])
+    familiar_share = min(1.0, max(0.75, game.thresholds["familiar"] + 0.1))
     seen, pool = {card.grid.identity for card in game.cards if card.grid}, list[Grid]()
     for _ in range(40 * wanted):
         progress("Inventing crosswords", len(pool), wanted)
@@ -130,7 +130,7 @@ def _as_cards(base: DiceT, grids: list[Grid]) -> list[Card]:
     names = (name for number in count_from(1) if (name := f"c{number:02}") not in base.by_id)
     cards = []
     for grid, name in zip(grids, names, strict=False):
-        record = Map(base.setup.at)
+        record = Map(base.at)
         record.update(id=name, points=1, grid="\n".join(grid.rows) + "\n")
         cards.append(Card(name, "crossword", 1, grid, grid, 1, record))
     return cards

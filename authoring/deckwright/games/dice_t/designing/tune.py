@@ -13,6 +13,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.progress import Progress
 from deckwright.core.wording import listed
 from deckwright.games.dice_t.designing.face_search import FaceSearch, RollModel
+from deckwright.games.dice_t.designing.goals import TuneGoal, tune_goal
 from deckwright.games.dice_t.designing.redesign import (
     STEPS,
     card_records,
@@ -28,7 +29,7 @@ from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.games.dice_t.words import Array
-from deckwright.rules.interface import Redesign, TuneGoal
+from deckwright.rules.interface import Options, Redesign
 
 _CLOSE = 0.02
 _SECONDS_A_ROUND = 1.0
@@ -37,7 +38,8 @@ _STRAY = 0.12  # how often a sampled die shows a random letter, so that the mode
 _MOVES = 10  # in one round
 
 
-def tune(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
+def tune(game: DiceT, options: Options, seed: int, progress: Progress) -> Redesign:
+    goal = tune_goal(options, seed)
     if not game.crosswords:
         raise UsageError("There are no crosswords to tune for.")
     return (_tune_points if goal.points else _tune_dice)(game, goal, progress)

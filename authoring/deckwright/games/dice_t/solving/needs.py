@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from deckwright.core import limits
+from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import DIE, Grid
 from deckwright.games.dice_t.words import Array, WordIndex, bit_set
 

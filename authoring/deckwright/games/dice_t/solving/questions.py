@@ -1,7 +1,6 @@
 """`solve` for Dice-T: read a hand and roll, answer, and draw the answer."""
 
 import random
-from collections.abc import Mapping
 from functools import partial
 from itertools import zip_longest
 
@@ -11,18 +10,13 @@ from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
 from deckwright.games.dice_t.model import HAND, Card, DiceT
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import best_play, solver_of
-from deckwright.rules.interface import Solution
+from deckwright.rules.interface import Options, Solution
 
 _MOST_CARDS = 6
 _STEPS = 2_000_000
 
 
-def solve(game: DiceT, question: Mapping[str, str]) -> Solution:
-    if set(question) != {"cards", "roll"}:
-        example = deal(game, 0)
-        raise UsageError(
-            f"For Dice-T give a hand and a roll: --cards {example['cards']} --roll {example['roll']}"
-        )
+def solve(game: DiceT, question: Options) -> Solution:
     cards, roll = _read_hand(game, question["cards"]), _read_roll(game, question["roll"])
     try:
         best = best_play(solver_of(game), cards, roll, Budget(_STEPS))

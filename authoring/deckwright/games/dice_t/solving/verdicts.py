@@ -69,7 +69,7 @@ def card_findings(
         for finding in _about(game, solver, card, grid, verdict, budget):
             if finding.code in ("unsolvable-card", "low-odds") and mended < _CARDS_MENDED:
                 mended += 1
-                finding = _with_fixes(finding, solver, sample, grid, game.setup.thresholds["card_odds"])
+                finding = _with_fixes(finding, solver, sample, grid, game.thresholds["card_odds"])
             findings.append(finding)
     return findings
 
@@ -77,7 +77,7 @@ def card_findings(
 def _about(
     game: DiceT, solver: GridSolver, card: Card, grid: Grid, verdict: Verdict, budget: Budget
 ) -> list[Finding]:
-    name, at, limit = quoted(card.id), card.at, game.setup.thresholds
+    name, at, limit = quoted(card.id), card.at, game.thresholds
     if verdict.solvable is None:
         message = f"{name} is undecided: the search ended with neither a fill nor a proof that there is none"
         return [warning("undecided", at, message, _SIMPLIFY, at)]

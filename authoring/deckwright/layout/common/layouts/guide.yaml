@@ -1,8 +1,6 @@
 # The first page of print-and-play.pdf.
-# Fields: parts, each with name, title, pages, pieces and how.
+# Fields: parts, each with name, title, pages, pieces, how and icon.
 drawn_for: 190x260mm
-let:
-  icons: {rules: book-open-text, cards: cards, tokens: poker-chip, stickers: dice-five, paper-dice: cube, score-pad: pencil-simple-line}
 shapes:
   - {type: box, h: 44, radius: 5, fill: main}
   - {type: text, x: 9, y: 6, w: 100% - 18, h: 20, text: "{{ game.title }}", font: display, size: 40, min_size: 8, leading: 1.05, valign: middle, colour: "{{ colours.main | contrast }}"}
@@ -15,7 +13,7 @@ shapes:
     h: 19
     shapes:
       - {type: box, radius: 3, fill: wash, if: "{{ not game.low_ink }}"}
-      - {type: icon, x: 4, y: 4, w: 11, h: 11, name: "{{ icons[part.name] }}", colour: main}
+      - {type: icon, x: 4, y: 4, w: 11, h: 11, name: "{{ part.icon }}", colour: main}
       - {type: text, x: 19, y: 2.2, w: 100% - 52, h: 6, text: "{{ part.title }}{% if part.pieces > 1 %} ({{ part.pieces }}){% endif %}", font: display, size: 13, valign: middle}
       - {type: text, x: 19, y: 9, w: 100% - 52, h: 9, text: "{{ part.how }}", markup: true, size: 10}
       - {type: text, x: 100% - 30, y: 3, w: 27, h: 4, text: "{{ labels.guide_pages }}", size: 8, align: centre, colour: muted}

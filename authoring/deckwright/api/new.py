@@ -1,0 +1,36 @@
+"""`new`: a working game for a designer to start from."""
+
+import json
+import re
+from pathlib import Path
+
+from deckwright.core.errors import UsageError
+from deckwright.core.outputs import require_empty, write_new_folder
+from deckwright.core.wording import choose_from, printable, quoted
+from deckwright.loading.copying import game_files
+from deckwright.loading.games import valid_game
+from deckwright.rules.registry import installed, starters
+
+
+def new_game(folder: Path, starter: str) -> list[str]:
+    """A copy of a starter game, titled after its folder. Returns the names of the files to edit."""
+    known = starters(installed())
+    if starter not in known:
+        cause = "no rules with that game are installed"
+        raise UsageError(f"--from can't be {quoted(starter)}: {cause}. {choose_from(starter, known)}")
+    require_empty(folder)
+    game = valid_game(known[starter])
+    files = game_files(game)
+    title = " ".join(
+        word[0].upper() + word[1:] for word in re.split(r"[\s_-]+", folder.resolve().name) if word
+    )
+    # A folder's name needn't be printable or short, and a new game must pass its checks.
+    if (
+        0 < len(title) <= 24
+        and all(c in game.look.family("display")[0].first.widths for c in title)
+        and title == printable(title)
+    ):
+        line = f"title: {json.dumps(title, ensure_ascii=False)}".encode()
+        files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: line, files["game.yaml"])
+    write_new_folder(folder, files | {".gitignore": b"/output/\n"})
+    return ["game.yaml", *game.files.values()]

@@ -1,0 +1,98 @@
+"""`generate` and `tune`: a new game folder beside an untouched source."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from deckwright.core.errors import UsageError
+from deckwright.core.outputs import require_empty, write_new_folder
+from deckwright.core.progress import Progress, quietly
+from deckwright.core.wording import quoted
+from deckwright.loading.copying import game_files, with_entries
+from deckwright.loading.discovery import StrPath
+from deckwright.loading.game import Game
+from deckwright.loading.games import valid_game
+from deckwright.rules.interface import Designer
+from deckwright.rules.options import read_options
+from deckwright.stages.analysing import require_seed
+
+# Any game's `tune` has always taken these, so where they mean nothing they get a note and not a refusal.
+_ALWAYS_TAKEN = ("all_letters", "repeats")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A new game against its source, measured on samples that the search didn't use."""
+
+    path: Path
+    before: dict[str, float]
+    after: dict[str, float]
+    met: bool  # whether the goal was reached
+    notes: tuple[str, ...]
+
+
+def generate(
+    game: Game | StrPath,
+    out: StrPath,
+    *,
+    count: int | None = None,
+    add: bool = False,
+    target: float | None = None,
+    mix: tuple[float, float, float] | None = None,
+    max_grid: tuple[int, int] | None = None,
+    min_word: int | None = None,
+    max_word: int | None = None,
+    pins: Iterable[str] = (),
+    seed: int = 0,
+    progress: Progress = quietly,
+    **options: Any,
+) -> Comparison:
+    """Write a copy of a game with new cards. Its rules say which options they take, and may add others."""
+    game = valid_game(game)
+    options |= {"count": count, "add": add, "target": target, "mix": mix, "max_grid": max_grid, "pins": pins}
+    options |= {"min_word": min_word, "max_word": max_word}
+    return _redesign(
+        game, game.offered(game.plugin.generator, "cards to generate"), options, Path(out), seed, progress
+    )
+
+
+def tune(
+    game: Game | StrPath,
+    out: StrPath,
+    *,
+    target: float | None = None,
+    points: bool = False,
+    all_letters: bool | None = None,
+    repeats: int | None = None,
+    budget: float | None = None,
+    pins: Iterable[str] = (),
+    seed: int = 0,
+    progress: Progress = quietly,
+    **options: Any,
+) -> Comparison:
+    """Write a better balanced copy of a game. Its rules say which options they take, and may add others."""
+    game = valid_game(game)
+    tuner = game.offered(game.plugin.tuner, "way to tune them")
+    options |= {"target": target, "points": points, "all_letters": all_letters, "repeats": repeats}
+    options |= {"budget": budget, "pins": pins}
+    declared = {option.name for option in tuner.options}
+    idle = [name for name in _ALWAYS_TAKEN if name not in declared and options.pop(name) is not None]
+    comparison = _redesign(game, tuner, options, Path(out), seed, progress)
+    notes = (f"The option {quoted(name)} does nothing under rules: {game.rules}." for name in idle)
+    return replace(comparison, notes=(*comparison.notes, *notes))
+
+
+def _redesign(
+    game: Game, designer: Designer[Any], asked: Mapping[str, Any], out: Path, seed: int, progress: Progress
+) -> Comparison:
+    # Whatever can be refused is refused before the search.
+    options = read_options(asked, designer.options, game.plugin.title)
+    require_seed(seed)
+    if out.resolve().is_relative_to(game.path.resolve()):
+        raise UsageError(f"--out must be outside {game.path}, which is left untouched.")
+    require_empty(out)
+    files = game_files(game)
+    redesign = designer.design(game.model, options, seed, progress)
+    write_new_folder(out, files | with_entries(game, redesign.entries))
+    return Comparison(out, redesign.before, redesign.after, redesign.met, tuple(redesign.notes))

@@ -1,0 +1,159 @@
+"""Pieces to faces. What comes out the same on many cards is drawn once."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from typing import Any, NamedTuple
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.findings import Finding, error, has_errors
+from deckwright.core.lengths import Size
+from deckwright.core.located import Map
+from deckwright.core.pieces import Deck, Piece
+from deckwright.core.wording import field_name, quoted
+from deckwright.layout.edges import near_edge
+from deckwright.layout.face_findings import FaceFindings
+from deckwright.layout.library import Layout, Library
+from deckwright.layout.look import Look
+from deckwright.layout.low_ink import spare_ink
+from deckwright.layout.meter import METER, Cost, Meter
+from deckwright.layout.shapes import Area, Face, Shape
+from deckwright.layout.templates.fields import WHOLE_CARD, from_card, seen_by
+from deckwright.layout.templates.filters import PALETTE
+from deckwright.layout.templates.origins import THE_CARD
+from deckwright.layout.unused_fields import unused_field
+from deckwright.layout.walk import Stopped, Walk
+
+_REMEMBERED = 64  # versions of one shape; past that it differs on every card, and keeping more is no use
+
+
+class _Place(NamedTuple):
+    """All that a face depends on, but for the card."""
+
+    layout: Layout
+    area: Area
+    deck: Hashable  # what a layout within this one may see of the deck
+
+
+class FaceMaker:
+    """Faces that come out the same are the same object, and so are drawn and stored once.
+
+    `facts` are what layouts see under `game`, beside its title.
+    """
+
+    def __init__(self, look: Look, library: Library, facts: Mapping[str, Any]) -> None:
+        self._look, self._library, self._low_ink = look, library, facts["low_ink"]
+        self._shared = {
+            "game": {"title": look.title, **facts},
+            "colours": look.colours,
+            "labels": look.labels,
+        }
+        self._found = FaceFindings(look, library)
+        self._faces: dict[tuple[_Place, str], tuple[Face, list[Finding]]] = {}
+        self._shapes: dict[_Place, list[dict[str, tuple[list[Shape], list[Finding], Cost]]]] = {}
+        self._halted: set[Layout] = set()
+        self._overdrawn = Counter[str]()  # by deck
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self._found.gathered()
+
+    def label(self, name: str) -> str:
+        """In a label's name, a hyphen is written _. One that the game lacks is its own text."""
+        return self._look.labels.get(name.replace("-", "_"), name)
+
+    def sides(self, deck: Deck, piece: Piece, area: Area) -> tuple[Face, Face | None]:
+        """Its front, and its back if it has one."""
+        card = from_card(dict(piece.fields), switches=piece.typed is not None)
+        names = {"front": piece.front, "back": piece.back} if piece.back else {"front": piece.front}
+        layouts = [self._layout(name, deck, piece, side) for side, name in names.items()]
+        front, *back = [self._face(layout, area, deck, piece, card) for layout in layouts]
+        if all(layouts) and (unused := unused_field(piece, [layout for layout in layouts if layout])):
+            self._found.add((piece.at.file, unused[0]), unused[1], piece)
+        return front, back[0] if back else None
+
+    def extra(self, layout: str, fields: Mapping[str, Any], size: Size) -> Face:
+        """A face that is no piece of the game: a heading, a guide page."""
+        piece = Piece(layout, fields, self._look.settings.at, front=layout)
+        return self.sides(Deck(layout, "", (piece,)), piece, Area(*size))[0]
+
+    def _layout(self, name: str, deck: Deck, piece: Piece, side: str) -> Layout | None:
+        try:
+            return self._library.find(name)
+        except Mistake as mistake:
+            at = self._look.settings.section("decks").section(deck.name).where(side)
+            self._found.add((at, name), mistake.at(at), piece)
+            return None
+
+    def _face(
+        self, layout: Layout | None, area: Area, deck: Deck, piece: Piece, card: dict[str, Any]
+    ) -> Face:
+        if layout is None or layout in self._halted:
+            return Face(area.width, area.height, area.bleed, ())
+        fields = seen_by(layout.names, card, deck)
+        if WHOLE_CARD in layout.names and (passed := self._library.passed_on(layout)) is not None:
+            # Only what can matter, so that cards whose backs draw another layout still share one back.
+            fields[WHOLE_CARD] = {key: value for key, value in card.items() if field_name(key) in passed}
+        place = _Place(layout, area, (deck.title, deck.optional) if WHOLE_CARD in layout.names else None)
+        key = (place, self._key(layout.names, fields))
+        known = self._faces.get(key)
+        face, findings = known or self._faces.setdefault(key, self._draw(place, deck, fields))
+        self._pace(deck, piece, layout, 0 if known else METER.get().shapes)
+        for finding in findings:
+            self._found.met(finding, layout, piece)
+        return face
+
+    def _pace(self, deck: Deck, piece: Piece, layout: Layout, shapes: int) -> None:
+        """Each face earns its share of the deck's shapes, so a deck that would pass the limit stops early."""
+        share = limits.DECK_SHAPES // (2 * len(deck.pieces))
+        self._overdrawn[deck.name] += shapes - share
+        if shapes and self._overdrawn[deck.name] > 2 * limits.SHAPES:
+            self._halted.add(layout)
+            message = f"at this rate {quoted(deck.name)} would have over {limits.DECK_SHAPES:,} shapes"
+            at = layout.data.at if layout.own else piece.at
+            self._found.add(layout, error("limit", at, message, "Draw fewer, or split the deck."), piece)
+
+    def _key(self, names: frozenset[str], scope: Mapping[str, Any]) -> str:
+        """Scopes hold only data, which `repr` tells apart. `let` may give a shared name another value."""
+        shared = self._shared
+        return repr([(n, scope[n]) for n in names if n in scope and scope[n] is not shared.get(n, shared)])
+
+    def _draw(self, place: _Place, deck: Deck, fields: Mapping[str, Any]) -> tuple[Face, list[Finding]]:
+        (layout, area, _), meter, shapes = place, Meter(), list[Shape]()
+        METER.set(meter)
+        PALETTE.set(self._look.colours)
+        walk = Walk(layout, area, self._look, self._library, self._shared, deck)
+        findings = walk.findings
+        if place not in self._shapes:
+            self._shapes[place] = [{} for _ in layout.reads]
+        try:
+            scope, shapes = walk.begin(fields)
+            parts = zip(layout.data["shapes"], layout.reads, self._shapes[place], strict=True)
+            for shape, names, known in () if findings else parts:
+                key = self._key(names, scope) if len(known) < _REMEMBERED else ""
+                meter.done += len(key) // 20  # the next shape to be drawn finds whether that was too much
+                if key in known and meter.afford(known[key][2]):
+                    made, found, _ = known[key]
+                    findings += found
+                else:
+                    before, spent = len(findings), meter.since()
+                    made = walk.shape(shape, scope, walk.whole)
+                    if not has_errors(findings[before:]):
+                        findings += self._near_edge(made, shape, place)
+                    if key:
+                        known[key] = (made, findings[before:], meter.since(spent))
+                shapes += made
+        except Stopped:
+            if findings[-1].code == "limit" and findings[-1].at != THE_CARD:  # each card would be as slow
+                self._halted.add(layout)
+        drawn = spare_ink(shapes) if self._low_ink else tuple(shapes)
+        return Face(area.width, area.height, area.bleed, drawn), findings
+
+    def _near_edge(self, made: list[Shape], shape: Map, place: _Place) -> list[Finding]:
+        width, height, _, safe = place.area
+        if safe is None:
+            return []
+        # Built-in layouts shrink their margins with a small card; only a zone that the designer set binds
+        # them.
+        binding = place.layout.own or "safe" in self._look.settings.section("print")
+        return near_edge(made, (width, height), safe if binding else 0, shape.at)

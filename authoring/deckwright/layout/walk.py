@@ -1,0 +1,153 @@
+"""Walk a layout for one piece: conditions, repeats, groups, and layouts within layouts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.findings import Finding
+from deckwright.core.lengths import CARDS, PAPERS, size
+from deckwright.core.located import Map
+from deckwright.core.pieces import Deck
+from deckwright.core.wording import quoted
+from deckwright.layout.library import Layout, Library
+from deckwright.layout.look import Look
+from deckwright.layout.meter import METER
+from deckwright.layout.shape_types import SHAPE_TYPES
+from deckwright.layout.shapes import Area, Box, Frame, Group, Paint, Shape
+from deckwright.layout.templates.fields import WHOLE_CARD, seen_by
+from deckwright.layout.values import Values
+
+Scope = Mapping[str, Any]
+_MOST_ERRORS = 50  # on one face: each costs a search for what was meant
+_SHAPE_WORK = 25
+_SPECK = 0.01  # mm: nothing smaller can be seen, or safely divided by
+
+
+class Stopped(Exception):
+    """A limit was passed, or there are too many errors, so the face is abandoned."""
+
+
+class Walk:
+    """One layout on one face. A layout within it has a walk of its own, which adds to the same findings."""
+
+    def __init__(
+        self, layout: Layout, area: Area, look: Look, library: Library, shared: Scope, deck: Deck
+    ) -> None:
+        self.layout, self.area, self.deck = layout, area, deck
+        self.look, self.library, self.shared = look, library, shared
+        self.whole = Frame(0, 0, area.width, area.height)
+        self.findings: list[Finding] = []
+        self.meter = METER.get()
+        self.unit = 1.0
+        self.depth = self.nesting = self.errors = 0  # of layouts; of layouts and groups
+
+    def begin(self, fields: Scope) -> tuple[Scope, list[Shape]]:
+        """The names that the layout's shapes see, and its background."""
+        v, background = self._values(self.layout.data, {**fields, **self.shared}), list[Shape]()
+        try:
+            if "drawn_for" in v.shape:
+                width, height = size(v.text("drawn_for"), CARDS | PAPERS)
+                v.unit = self.unit = min(self.whole.w / width, self.whole.h / height)
+            v.scope = {"width": self.whole.w / self.unit, "height": self.whole.h / self.unit, **v.scope}
+            v.let()
+            if fill := v.colour("background"):
+                background.append(Box(self.area.bled(self.whole), Paint(fill)))
+        except Mistake as mistake:
+            self._note(mistake.at(v.place(mistake.about)))
+        return v.scope, background
+
+    def shape(self, shape: Map, scope: Scope, within: Frame) -> list[Shape]:
+        v, shapes = self._values(shape, scope), []
+        try:
+            if "repeat" not in shape:
+                return self._once(v, within)
+            for index, item in enumerate(v.repeats()):
+                v.read("repeat")
+                self.meter.work(len(scope) // 20)
+                v.scope = {**scope, shape.get("as", "item"): item, "index": index}
+                shapes += self._once(v, within)
+        except Mistake as mistake:
+            self._note(mistake.at(v.place(mistake.about)))
+        return shapes
+
+    def _values(self, shape: Map, scope: Scope) -> Values:
+        return Values(shape, scope, self.unit, self.look, self.area, self.layout.own)
+
+    def _note(self, finding: Finding) -> None:
+        self.findings.append(finding)
+        self.errors += finding.severity == "error"
+        if finding.code == "limit" or self.errors >= _MOST_ERRORS:
+            raise Stopped from None
+
+    def _once(self, v: Values, within: Frame) -> list[Shape]:
+        self.meter.work(_SHAPE_WORK)
+        v.let()
+        if not v.flag("if", "if" not in v.shape.places):
+            return []
+        kind, frame, turn = v.shape["type"], v.frame(within), v.number("rotate", 0, -3600, 3600)
+        if kind in SHAPE_TYPES:
+            try:
+                shapes = SHAPE_TYPES[kind](v, frame)
+            finally:
+                met, v.findings = v.findings, []
+            for finding in met:
+                self._note(finding)
+            self.meter.draw(len(shapes))
+        elif self.nesting >= limits.NESTING:
+            raise Mistake("limit", f"groups and layouts are nested over {limits.NESTING} deep", "Nest less.")
+        else:
+            self.nesting += 1
+            try:
+                shapes = self._group(v, frame) if kind == "group" else self._included(v, frame)
+            finally:
+                self.nesting -= 1
+        if not turn:
+            return shapes
+        self.meter.work(5 * len(shapes))
+        x, y = frame.x + frame.w / 2, frame.y + frame.h / 2
+        return [Group((Group(tuple(shapes), -x, -y),), x, y, turn)]
+
+    def _group(self, v: Values, frame: Frame) -> list[Shape]:
+        return [made for inner in v.shape.get("shapes", ()) for made in self.shape(inner, v.scope, frame)]
+
+    def _included(self, v: Values, frame: Frame) -> list[Shape]:
+        """Another layout, drawn at its own size and then scaled into the frame."""
+        width, height = (
+            size(v.text("drawn_at"), CARDS | PAPERS) if "drawn_at" in v.shape else (frame.w, frame.h)
+        )
+        radius, given = v.extent("radius", 0, frame.w), v.raw("with", {})
+        if not isinstance(given, dict):
+            raise Mistake("template-error", '"with" must be a set of fields', "Write with: {name: value}.")
+        layout = self.library.find(v.text("name"))
+        if layout is None or min(frame.w, frame.h) < _SPECK:
+            return []
+        if self.depth >= limits.LAYOUT_NESTING:
+            remedy = f"Does {quoted(layout.name)} draw itself?"
+            raise Mistake("limit", f"layouts are nested over {limits.LAYOUT_NESTING} deep", remedy)
+        shares_bleed = frame == self.whole and (width, height) == (frame.w, frame.h) and not radius
+        area = Area(width, height, self.area.bleed * shares_bleed)
+        inner = Walk(layout, area, self.look, self.library, self.shared, self.deck)
+        inner.findings, inner.errors = self.findings, self.errors
+        inner.depth, inner.nesting = self.depth + 1, self.nesting
+        scope, shapes = inner.begin(self._passed_on(v, layout, given))
+        if inner.errors == self.errors:
+            shapes += [
+                made for each in layout.data["shapes"] for made in inner.shape(each, scope, inner.whole)
+            ]
+        self.errors = inner.errors
+        if shares_bleed:
+            return shapes
+        scale = min(frame.w / width, frame.h / height)
+        x, y = frame.x + (frame.w - width * scale) / 2, frame.y + (frame.h - height * scale) / 2
+        clip = Box(inner.whole, Paint(), min(radius / scale, width / 2, height / 2))
+        return [Group(tuple(shapes), x, y, 0, scale, clip)]
+
+    def _passed_on(self, v: Values, layout: Layout, given: Scope) -> Scope:
+        card = v.scope[WHOLE_CARD] if isinstance(v.scope[WHOLE_CARD], dict) else {}
+        self.meter.work(_SHAPE_WORK + (len(card) + len(given) + len(layout.names)) // 4)
+        card = {**card, **given}
+        fields = seen_by(layout.names, card, self.deck)
+        for name in ("width", "height"):  # a layout that many games share can't know what theirs might mean
+            fields.pop(name, None)
+        return {**fields, **given, WHOLE_CARD: card}

@@ -1,0 +1,1 @@
+"""A folder to a typed game, and a game back to files."""

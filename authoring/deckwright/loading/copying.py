@@ -1,0 +1,97 @@
+"""A game's files, ready to be written to another folder where they stand on their own."""
+
+import json
+import os
+import re
+from collections.abc import Container, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, Mistake
+from deckwright.core.located import Location, plain
+from deckwright.core.outputs import is_ours
+from deckwright.core.shipped import shipped_schema
+from deckwright.loading.game import Game
+from deckwright.reading.folder import YAML
+from deckwright.reading.writing import SCHEMA_LINE, deck_bytes
+from deckwright.rules.interface import Record
+from deckwright.rules.registry import installed
+from deckwright.rules.schemas import published
+
+SCHEMA_FOLDER = "schemas"
+_SCHEMA_LINE = re.compile(re.escape(SCHEMA_LINE).encode() + rb"\S*?([\w-]+)\.schema\.json")
+_NOT_CONTENT = ("output", "venv", "node_modules", "__pycache__")
+
+
+def schema_heading(name: str, up: int = 0) -> str:
+    return f"{SCHEMA_LINE}{'../' * up}{SCHEMA_FOLDER}/{name}.schema.json\n"
+
+
+def game_files(game: Game) -> dict[str, bytes]:
+    """By their paths within the game, with a copy of the schemas for editors to find offline."""
+    schemas = published(installed(), game.plugin)
+    files = {f"{SCHEMA_FOLDER}/{name}.schema.json": data for name, data in schemas.items()}
+    for name in _walk(game.path):
+        try:
+            data = game.folder.read(name, limits.ASSET_BYTES)
+        except Mistake:
+            # a link that leads outside, or something too large to be content: the game can't be using it
+            continue
+        files[name] = (
+            _pointed_at_copies(data, name.count("/"), schemas) if name.lower().endswith(YAML) else data
+        )
+    _bring_in(game, files)
+    return files
+
+
+def with_entries(game: Game, entries: Mapping[str, Sequence[Record]]) -> dict[str, bytes]:
+    """Some of the game's files with these entries. Each keeps its first comments, and what it set aside."""
+    files, schemas = {}, game.plugin.files_for(game.content.settings)
+    for stem, records in entries.items():
+        name, schema = game.files[stem], schemas[stem]
+        set_aside = [plain(record) for record in game.content.entries[stem] if record.get("count") == 0]
+        kept = [*records, *(record for record in set_aside if record not in records)]
+        comments = re.findall(r"\A(?:#.*\n)*", game.folder.texts.get(game.folder.shown(name), ""))[0]
+        heading = "".join(line for line in comments.splitlines(keepends=True) if "$schema=" not in line)
+        files[name] = deck_bytes(
+            kept, name, shipped_schema(schema, game.plugin.home), schema_heading(schema) + heading
+        )
+    return files
+
+
+def _walk(root: Path) -> Iterator[str]:
+    for folder, below, names in os.walk(root):
+        below[:] = sorted(name for name in below if not name.startswith(".") and name not in _NOT_CONTENT)
+        paths = (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
+        yield from (path.relative_to(root).as_posix() for path in paths if not is_ours(path))
+
+
+def _pointed_at_copies(data: bytes, depth: int, schemas: Container[str]) -> bytes:
+    def line(match: re.Match[bytes]) -> bytes:
+        name = match[1].decode()
+        return schema_heading(name, depth).strip().encode() if name in schemas else match[0]
+
+    return _SCHEMA_LINE.sub(line, data, 1)
+
+
+def _bring_in(game: Game, files: dict[str, bytes]) -> None:
+    """Files that game.yaml names but the walk didn't meet, such as a word file in an allowed folder."""
+    settings = game.content.settings
+    name = Path(settings.at.file).name
+    lines = game.folder.texts[settings.at.file].split("\n")
+    for used in sorted(game.folder.opened - files.keys()):
+        try:
+            data = game.folder.read(used, limits.ASSET_BYTES)
+        except Mistake as mistake:
+            raise ContentError([mistake.at(Location(settings.at.file))]) from None
+        inside = os.path.normpath(used).replace("\\", "/")
+        if not inside.startswith("../") and not Path(used).is_absolute():
+            files.setdefault(inside, data)
+            continue
+        copy = f"brought-in/{len(files)}-{Path(inside).name}"
+        files[copy] = data
+        typed = re.compile(f"""(["']?){re.escape(used)}\\1""")
+        lines = [
+            typed.sub(json.dumps(copy, ensure_ascii=False).replace("\\", "\\\\"), line) for line in lines
+        ]
+        files[name] = _pointed_at_copies("\n".join(lines).encode(), 0, ["game"])

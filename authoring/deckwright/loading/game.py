@@ -1,0 +1,54 @@
+"""A loaded game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from deckwright.core.errors import UsageError
+from deckwright.core.findings import Finding
+from deckwright.layout.library import Library
+from deckwright.layout.look import Look
+from deckwright.printing.settings import PrintSettings
+from deckwright.reading.folder import Folder
+from deckwright.rules.interface import Content, Rules
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game:
+    """A game's files, read and validated. `path`, `title` and `rules` are public; the rest may change."""
+
+    path: Path
+    title: str
+    rules: str
+    folder: Folder
+    content: Content
+    files: Mapping[str, str]  # the file that holds each list of entries
+    plugin: Rules[Any]
+    model: Any
+    look: Look
+    library: Library
+    printing: PrintSettings
+    findings: tuple[Finding, ...]  # from reading
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title!r} at {self.path}>"
+
+    @property
+    def name(self) -> str:
+        """Its folder's name, which is also its output folder's."""
+        return (
+            self.path.absolute().name
+            if self.path.name not in ("", "..")
+            else self.path.resolve().name or "game"
+        )
+
+    def offered(self, part: T | None, lacking: str) -> T:
+        """One of the rules' optional parts, or else a refusal that says what they are `lacking`."""
+        if part is None:
+            raise UsageError(
+                f"{self.path} has rules: {self.rules} ({self.plugin.title}), which have no {lacking}."
+            )
+        return part

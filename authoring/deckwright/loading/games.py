@@ -1,0 +1,52 @@
+"""A folder to a game, with every problem that can be found on the way."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from deckwright.core.errors import ContentError
+from deckwright.core.findings import Finding, has_errors
+from deckwright.layout.library import Library
+from deckwright.layout.look import Look
+from deckwright.loading.content import past_a_limit, read_content
+from deckwright.loading.discovery import StrPath, game_folder
+from deckwright.loading.game import Game
+from deckwright.loading.settings import broken_keys, read_game_settings
+from deckwright.loading.sifting import sifted, thinned
+from deckwright.pieces.settings import read_settings
+from deckwright.reading.folder import Folder
+from deckwright.rules.registry import find_rules
+
+
+def valid_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
+    """Raises ContentError if it has errors."""
+    game = drawable_game(game, allow)
+    if has_errors(game.findings):
+        raise ContentError(game.findings)
+    return game
+
+
+def drawable_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
+    """A game with errors gets through, if there is something to draw."""
+    loaded, findings = (game, ()) if isinstance(game, Game) else read_game(game, allow)
+    if loaded is None:
+        raise ContentError(findings)
+    return loaded
+
+
+def read_game(path: StrPath, allow: Iterable[StrPath] = ()) -> tuple[Game | None, tuple[Finding, ...]]:
+    """As much of the game as can be had, even with errors; None if that is too little to draw."""
+    folder, findings = Folder(game_folder(path), map(Path, allow)), list[Finding]()
+    settings = read_game_settings(folder, findings)
+    if settings is None or "decks" in broken_keys(settings, findings):  # or it would read the wrong files
+        return None, sifted(thinned(findings), folder, None)
+    rules = find_rules(settings["rules"])
+    content, files = read_content(folder, settings, rules, findings)
+    printing = read_settings(settings.section("print"), findings)
+    look, library = Look(folder, settings, rules.home, findings), Library(folder, rules.home, findings)
+    findings += look.stray_names(library.texts)
+    model = None if past_a_limit(findings) else rules.build(content, findings)
+    found = sifted(thinned(findings), folder, content)
+    if past_a_limit(findings) or not all(content.entries.values()):
+        return None, found
+    named = (folder.path, settings.get("title", ""), settings["rules"])
+    return Game(*named, folder, content, files, rules, model, look, library, printing, found), found

@@ -1,0 +1,79 @@
+"""game.yaml, held to the common keys and those that its rules declare."""
+
+import re
+from typing import Any
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake, collecting, refusal
+from deckwright.core.findings import Finding, has_errors, warning
+from deckwright.core.located import Location, Map
+from deckwright.core.shipped import Schema, shipped_schema
+from deckwright.core.wording import listed, quoted
+from deckwright.reading.documents import read_document
+from deckwright.reading.folder import YAML, Folder
+from deckwright.reading.schemas import conform
+from deckwright.rules.registry import find_rules, installed
+from deckwright.rules.schemas import game_schema, own_settings
+
+
+def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
+    """Without its broken keys; None unless it names rules that are installed."""
+    with collecting(findings, Location(folder.shown("game.yaml"))):
+        file = folder.require("game", YAML)
+        data, at = read_document(folder, file, shipped_schema("game"), findings), Location(folder.shown(file))
+        _require_known_format(data)
+        if not isinstance(data, Map) or not isinstance(data.get("rules"), str):
+            conform(data, game_schema(installed()), at, findings)
+            return None
+        name = data["rules"].strip().lower()
+        try:
+            schema = game_schema({name: find_rules(name)})
+        except Mistake as mistake:
+            findings.append(mistake.at(data.where("rules")))
+            # Any other key might be theirs.
+            conform(data, shipped_schema("game") | {"additionalProperties": True}, at, findings)
+            return None
+        _drop_others_keys(data, schema, (), name, findings)
+        settings: Map | None = conform(data, schema, at, findings)
+        return settings
+    return None
+
+
+def broken_keys(settings: Map, findings: list[Finding]) -> set[str]:
+    """Defaults stand in for these, and what follows from those would mislead."""
+    return settings.places.keys() - settings.keys() if has_errors(findings) else set()
+
+
+def _require_known_format(data: Any) -> None:
+    version = str(data.get("format")).strip() if isinstance(data, Map) else ""
+    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", version) and float(version) > limits.FORMAT:
+        message = f"this game is in format {version}, and this Deckwright reads up to format {limits.FORMAT}"
+        raise refusal("format-too-new", data.where("format"), message, "Upgrade Deckwright.")
+
+
+def _drop_others_keys(
+    data: Map, schema: Schema, path: tuple[str, ...], name: str, findings: list[Finding]
+) -> None:
+    """A key that only other rules have is no slip of the hand, so it is a warning and not an error."""
+    known = schema.get("properties", {})
+    for key, value in list(data.items()):
+        if key in known and isinstance(value, Map):
+            _drop_others_keys(value, known[key], (*path, key), name, findings)
+        elif (
+            key not in known
+            and schema.get("additionalProperties") is False
+            and (owners := _owners(*path, key))
+        ):
+            if value is not None:
+                message = f"{quoted(key)} does nothing under rules: {name}"
+                remedy = f"Remove it. It is for rules: {listed(owners, 'or')}."
+                findings.append(warning("unused-setting", data.where_key(key), message, remedy))
+            del data[key]
+            data.places.pop(key)
+
+
+def _owners(*path: str) -> list[str]:
+    def has(keys: Schema, key: str, *rest: str) -> bool:
+        return key in keys and (not rest or has(keys[key].get("properties", {}), *rest))
+
+    return [name for name, rules in installed().items() if has(own_settings(rules), *path)]

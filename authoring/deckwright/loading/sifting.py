@@ -1,0 +1,79 @@
+"""Findings made ready to show: accepted warnings dropped, the rest in order and with their source lines."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache
+
+from deckwright.core import limits
+from deckwright.core.findings import Finding, error, too_many
+from deckwright.core.located import Location, Map
+from deckwright.core.wording import quoted, suggestion
+from deckwright.loading.codes import Code, catalogue
+from deckwright.reading.folder import Folder
+from deckwright.rules.interface import Content
+
+_LONGEST_SOURCE = 400
+
+
+def sifted(findings: Iterable[Finding], folder: Folder, content: Content | None) -> tuple[Finding, ...]:
+    misnamed: list[Finding] = []
+    everywhere: set[str] = set()
+    by_piece: dict[Location | None, set[str]] = {}
+    if content:
+        known = cache(catalogue)
+        everywhere = _accepted(content.settings, known, misnamed)
+        by_piece = {
+            r.at: _accepted(r, known, misnamed)
+            for deck in content.entries.values()
+            for r in deck
+            if "accept" in r
+        }
+
+    @cache
+    def lines(file: str) -> list[str]:
+        return folder.texts.get(file, "").split("\n")
+
+    kept = (
+        replace(f, source="".join(lines(f.file)[f.line - 1 : f.line])[:_LONGEST_SOURCE])
+        for f in (*findings, *misnamed)
+        if f.severity == "error" or not (f.code in everywhere or f.code in by_piece.get(f.subject, ()))
+    )
+    return tuple(sorted(dict.fromkeys(kept), key=lambda f: (f.at, f.code, f.message)))
+
+
+def thinned(findings: Iterable[Finding]) -> list[Finding]:
+    """What reading found, without errors that only echo another, or that run on past the most for a file."""
+    found = sorted(dict.fromkeys(findings), key=lambda finding: finding.at)
+    unread = {
+        finding.at
+        for finding in found
+        if finding.code in ("bad-table", "unquoted-hash", "yaml-syntax") and finding.severity == "error"
+    }
+    stopped = {finding.file for finding in found if finding.code == "limit"}
+    kept, errors = [], Counter[str]()
+    for finding in found:
+        if finding.at in unread and finding.code in ("missing-key", "wrong-type"):
+            continue
+        counted = finding.severity == "error" and finding.code != "limit"
+        errors[finding.file] += counted
+        if not counted or errors[finding.file] <= limits.FINDINGS_PER_FILE:
+            kept.append(finding)
+        elif finding.file not in stopped:
+            stopped.add(finding.file)
+            kept.append(too_many(finding.at))
+    return kept
+
+
+def _accepted(record: Map, known: Callable[[], dict[str, Code]], findings: list[Finding]) -> set[str]:
+    codes = record.get("accept", [])
+    warnings = [name for name, entry in known().items() if "warning" in entry.severity] if codes else []
+    for place, code in enumerate(codes):
+        if code not in warnings and len(findings) <= limits.FINDINGS_PER_FILE:
+            message = (
+                f"{quoted(code)} is {'an error' if code in known() else 'not a code'}, "
+                f"so it can't be accepted"
+            )
+            remedy = f"{suggestion(code, warnings)}Only warnings can; `deckwright explain` lists them."
+            findings.append(error("bad-value", codes.where(place), message, remedy, record.at))
+    return set(codes)

@@ -1,0 +1,73 @@
+"""Decks to faces, in each form that their kind has."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+
+from deckwright.core.findings import Finding, error
+from deckwright.core.pieces import Deck, Piece
+from deckwright.core.progress import Progress, quietly
+from deckwright.core.wording import listed, quoted
+from deckwright.layout.faces import FaceMaker
+from deckwright.layout.library import Library
+from deckwright.layout.look import Look
+from deckwright.pieces.form import Drawn, DrawnDeck, Form
+from deckwright.pieces.kinds import FORMS
+from deckwright.printing.settings import PrintSettings
+
+
+def face_maker(look: Look, library: Library, settings: PrintSettings) -> FaceMaker:
+    facts = {name: fact for form in FORMS for name, fact in form.facts(settings).items()}
+    return FaceMaker(look, library, {"low_ink": settings.low_ink, **facts})
+
+
+def printable_decks(decks: Iterable[Deck], findings: list[Finding]) -> list[Deck]:
+    """With only the pieces that can be printed whole. Any other is an error."""
+    kept = []
+    for deck in decks:
+        pieces, refused = [], dict[str, list[Piece]]()
+        forms = [form for form in FORMS if form.kind == deck.kind]
+        for piece in (piece for piece in deck.pieces if piece.count):
+            obstacles = [form.obstacle(deck, piece) for form in forms] or [_no_such_kind(deck.kind)]
+            if any(obstacles):
+                refused.setdefault(max(obstacles), []).append(piece)
+            else:
+                pieces.append(piece)
+        for obstacle, (first, *others) in refused.items():
+            more = f" (and {len(others):,} more)" if others else ""
+            message = f"{quoted(first.id)} of {quoted(deck.name)} can't be printed: {obstacle}{more}"
+            remedy = "The game's rules ask for this. Upgrade Deckwright, or tell whoever made their package."
+            findings.append(error("unprintable-piece", first.at, message, remedy, first.at))
+        kept += [replace(deck, pieces=pieces)] if pieces else []
+    return kept
+
+
+def _no_such_kind(kind: str) -> str:
+    kinds = dict.fromkeys(form.kind for form in FORMS)
+    return f"its kind is {quoted(kind)}, and the kinds are {listed(kinds)}"
+
+
+def draw_decks(
+    decks: Iterable[Deck],
+    forms: Collection[Form],
+    maker: FaceMaker,
+    settings: PrintSettings,
+    progress: Progress = quietly,
+) -> list[DrawnDeck]:
+    return [
+        _drawn(form.printed(deck), form, maker, settings, progress)
+        for deck in decks
+        for form in forms
+        if form.kind == deck.kind
+    ]
+
+
+def _drawn(
+    deck: Deck, form: Form, maker: FaceMaker, settings: PrintSettings, progress: Progress
+) -> DrawnDeck:
+    deck = replace(deck, title=deck.title or maker.label(deck.name))
+    area, pieces = form.area(deck, settings), []
+    for done, piece in enumerate(deck.pieces):
+        if done % 50 == 0:
+            progress(f"Laying out {deck.name}", done, len(deck.pieces))
+        pieces.append(Drawn(piece, *maker.sides(deck, piece, area)))
+    return DrawnDeck(form, deck, area, pieces)

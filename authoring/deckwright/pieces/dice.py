@@ -1,0 +1,143 @@
+"""Dice, in two forms: stickers for blank dice, and paper cubes to fold."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from deckwright.core.lengths import length_between
+from deckwright.core.options import Option
+from deckwright.core.outputs import File
+from deckwright.core.pieces import Deck, Piece
+from deckwright.core.wording import counted
+from deckwright.layout.shapes import Area
+from deckwright.pieces.form import Drawn, DrawnDeck, Form, Part, loose_sheets
+from deckwright.pieces.sticker_sheets import FACES, heading_size, on_die_cut, on_uncut
+from deckwright.printing.label_sheets import read_label_sheet
+from deckwright.printing.settings import PrintSettings, Reader
+
+if TYPE_CHECKING:
+    from deckwright.layout.faces import FaceMaker
+    from deckwright.printing.tabletop import Tabletop
+
+_STICKER_SIZE = Option(
+    "sticker_size", "A sticker's side, on uncut label paper.", metavar="LENGTH", default=12.5
+)
+_STICKER_SHEET = Option(
+    "sticker_sheet", "full, ol2050, ol3008, endisch-6500012x or endisch-6502020x.", metavar="NAME"
+)
+_PAPER_DICE = Option(
+    "paper_dice", "Add fold-up paper dice.", type=bool, default=False, flag="--paper-dice/--no-paper-dice"
+)
+_DIE_SIZE = Option(
+    "die_size", "The side of a paper die and of a card's spaces.", metavar="LENGTH", default=16.0
+)
+
+
+def _read_side(value: str | float) -> float:
+    return length_between(value, 6, 100)
+
+
+class _Dice(Form):
+    kind = "dice"
+    sized = False
+
+    def obstacle(self, deck: Deck, piece: Piece) -> str:
+        if len(piece.faces) != FACES:
+            return f"it has {counted(len(piece.faces), 'face')}, and a die has {FACES}"
+        return super().obstacle(deck, replace(piece, faces=()))
+
+    def _of(self, deck: Deck, pieces: list[Piece]) -> Deck:
+        name = self.name if deck.name == self.kind else f"{deck.name}-{self.name}"
+        return replace(deck, name=name, pieces=pieces)
+
+
+class Stickers(_Dice):
+    name = "stickers"
+    icon = "dice-five"
+    exports = frozenset({"png", "tts"})
+    small = True
+    settings: ClassVar[Mapping[Option, Reader]] = {
+        _STICKER_SIZE: _read_side,
+        _STICKER_SHEET: read_label_sheet,
+    }
+    for_export: ClassVar[Mapping[str, Any]] = {_STICKER_SHEET.name: "full"}
+
+    def printed(self, deck: Deck) -> Deck:
+        stickers = [
+            replace(die, id=f"{die.id}-{side}", fields={**die.fields, **face}, faces=())
+            for die in deck.pieces
+            for side, face in enumerate(die.faces, 1)
+        ]
+        return self._of(deck, stickers)
+
+    def facts(self, settings: PrintSettings) -> dict[str, Any]:
+        sheet = settings.of_kinds[_STICKER_SHEET.name]
+        return {"round_stickers": bool(sheet and sheet.round)}
+
+    def area(self, deck: Deck, settings: PrintSettings) -> Area:
+        side, sheet = settings.of_kinds[_STICKER_SIZE.name], settings.of_kinds[_STICKER_SHEET.name]
+        return Area(sheet.size, sheet.size, sheet.bleed) if sheet else Area(side, side)
+
+    def fill(
+        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
+    ) -> None:
+        for deck in decks:
+            sets = [(player, [drawn.front for die in dice for drawn in die]) for player, dice in _sets(deck)]
+            if sheet := settings.of_kinds[_STICKER_SHEET.name]:
+                part.sheets += on_die_cut([stickers for _, stickers in sets], sheet)
+                continue
+            size = heading_size(deck.area.width, settings)
+            headed = [
+                (maker.extra("sticker-heading", {"player": player, "title": deck.title}, size), stickers)
+                for player, stickers in sets
+            ]
+            part.sheets += on_uncut(headed, deck.area.width, settings)
+
+    def how(self, settings: PrintSettings) -> str:
+        return "how_labels" if settings.of_kinds[_STICKER_SHEET.name] else "how_stickers"
+
+    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator[File]:
+        from deckwright.printing.tabletop import Cube
+
+        cubes = [
+            Cube(die[0].piece.id.rpartition("-")[0], [drawn.front for drawn in die], column, row)
+            for row, (_, dice) in enumerate(_sets(deck), 1)
+            for column, die in enumerate(dice, 1)
+        ]
+        return table.cubes(cubes, x)
+
+
+def _sets(deck: DrawnDeck) -> Iterator[tuple[int | None, list[Sequence[Drawn]]]]:
+    """Each player with their dice, copies included. A die is its stickers."""
+    dice = [deck.pieces[start : start + FACES] for start in range(0, len(deck.pieces), FACES)]
+    for player, own in groupby(dice, key=lambda die: die[0].piece.player):
+        yield player, [die for die in own for _ in range(die[0].piece.count)]
+
+
+class PaperDice(_Dice):
+    name = "paper-dice"
+    icon = "cube"
+    settings: ClassVar[Mapping[Option, Reader]] = {_PAPER_DICE: bool, _DIE_SIZE: _read_side}
+
+    def wanted(self, settings: PrintSettings, asked: bool) -> bool:
+        return asked or settings.of_kinds[_PAPER_DICE.name]
+
+    def printed(self, deck: Deck) -> Deck:
+        def net(die: Piece) -> Piece:
+            fields = {**die.fields, "faces": [dict(face) for face in die.faces], "face_layout": die.front}
+            return replace(die, fields=fields, front="paper-die", faces=())
+
+        return self._of(deck, [net(die) for die in deck.pieces])
+
+    def facts(self, settings: PrintSettings) -> dict[str, Any]:
+        return {"die_size": f"{settings.of_kinds[_DIE_SIZE.name]:g}mm"}
+
+    def area(self, deck: Deck, settings: PrintSettings) -> Area:
+        side = settings.of_kinds[_DIE_SIZE.name]
+        return Area(4.4 * side, 3.8 * side)
+
+    def fill(
+        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
+    ) -> None:
+        part.sheets += loose_sheets(decks, settings)

@@ -1,0 +1,129 @@
+"""What a kind of piece answers for. Each kind is printed in one form or more, and each form is a PDF."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from deckwright.core.options import Option
+from deckwright.core.outputs import File
+from deckwright.core.pieces import Deck, Piece
+from deckwright.layout.shapes import Area, Face
+from deckwright.printing.settings import PrintSettings, Reader
+from deckwright.printing.sheets import Sheet, grid_sheets
+
+if TYPE_CHECKING:  # the command line reads the forms' options, and must start quickly
+    from deckwright.layout.faces import FaceMaker
+    from deckwright.printing.tabletop import Tabletop
+
+_LOOSE_GAP = 3.0
+_PAGE_MARGIN = 10.0
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    piece: Piece
+    front: Face
+    back: Face | None
+
+
+@dataclass(frozen=True)
+class DrawnDeck:
+    """A deck in one form, with its faces: what sheets and exports are made from."""
+
+    form: "Form"
+    source: Deck  # as `Form.printed` gave it
+    area: Area
+    pieces: Sequence[Drawn]
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def title(self) -> str:
+        return self.source.title
+
+    @property
+    def copies(self) -> list[Drawn]:
+        return [drawn for drawn in self.pieces for _ in range(drawn.piece.count)]
+
+
+@dataclass
+class Part:
+    """One PDF."""
+
+    name: str
+    title: str
+    backs: str = "none"  # how its backs meet its fronts
+    pieces: int = 0
+    how: str = ""  # its line in the guide, and the icon beside that
+    icon: str = ""
+    sheets: list[Sheet] = field(default_factory=list)
+    bookmarks: dict[int, list[str]] = field(default_factory=dict)
+
+
+class Form:
+    """A subclass sets the first three, gives `area` and `fill`, and changes what else differs."""
+
+    kind: ClassVar[str]  # as a deck names it
+    name: ClassVar[str]  # of its PDF, and of the label that is its title
+    icon: ClassVar[str]
+    exports: ClassVar[frozenset[str]] = frozenset()  # the targets that take it
+    two_sided: ClassVar[bool] = False
+    sized: ClassVar[bool] = True  # whether a deck may set the size
+    dealt: ClassVar[bool] = (
+        False  # each is an entry of the designer's: counted, reported on, and reprinted alone
+    )
+    small: ClassVar[bool] = False  # too small and many for a caption each
+    settings: ClassVar[Mapping[Option, Reader]] = {}  # its own print settings
+    for_export: ClassVar[Mapping[str, Any]] = {}  # print settings that only paper needs, turned off
+
+    def wanted(self, settings: PrintSettings, asked: bool) -> bool:
+        """Whether to print it. `asked` is whether it was named."""
+        return True
+
+    def obstacle(self, deck: Deck, piece: Piece) -> str:
+        """What keeps the piece from being printed whole, if anything does."""
+        if piece.back and not self.two_sided:
+            return f"it has a back, and the kind {self.kind} is printed on one side"
+        if deck.size and not self.sized:
+            return f"it has a size, and the kind {self.kind} takes that from the print settings"
+        return f"it has faces, and the kind {self.kind} has none" if piece.faces else ""
+
+    def printed(self, deck: Deck) -> Deck:
+        """The pieces that are drawn for the deck."""
+        return deck
+
+    def facts(self, settings: PrintSettings) -> dict[str, Any]:
+        """What every layout can read of it under `game`."""
+        return {}
+
+    def area(self, deck: Deck, settings: PrintSettings) -> Area:
+        raise NotImplementedError
+
+    def fill(
+        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
+    ) -> None:
+        """Put the decks on the part's sheets. Raises Mistake if a piece doesn't fit the paper."""
+        raise NotImplementedError
+
+    def how(self, settings: PrintSettings) -> str:
+        """The name of the label that is its line in the guide."""
+        return f"how_{self.name}"
+
+    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator[File]:
+        """Needed where `exports` has tts."""
+        raise NotImplementedError
+
+
+def loose_sheets(decks: Sequence[DrawnDeck], settings: PrintSettings) -> list[Sheet]:
+    """For pieces that are cut round an outline of their own."""
+    apart = replace(settings, gap=_LOOSE_GAP, marks="none")
+    return [sheet for deck in decks for sheet in grid_sheets([(d.front, d.back) for d in deck.copies], apart)]
+
+
+def page_area(settings: PrintSettings) -> Area:
+    """The part of a sheet that a page of text may fill."""
+    margin = max(_PAGE_MARGIN, settings.margin)
+    width, height = (max(1.0, side - 2 * min(margin, side / 8)) for side in settings.paper)
+    return Area(width, height)

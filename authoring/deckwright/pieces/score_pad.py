@@ -1,0 +1,49 @@
+"""A score pad: each piece is a score sheet, printed as many times as the settings ask."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, ClassVar
+
+from deckwright.core.errors import Mistake
+from deckwright.core.options import Option
+from deckwright.core.pieces import Deck
+from deckwright.layout.shapes import Area
+from deckwright.pieces.form import DrawnDeck, Form, Part
+from deckwright.printing.settings import PrintSettings, Reader
+from deckwright.printing.sheets import grid_sheets
+
+if TYPE_CHECKING:
+    from deckwright.layout.faces import FaceMaker
+
+_SIZE = (95.0, 130.0)  # four fit A4 and Letter
+_SHEETS = Option("score_pads", "How many score sheets.", metavar="N", type=int, default=4)
+
+
+def _read_sheets(value: int) -> int:
+    if not 0 <= value <= 1000:
+        raise Mistake("out-of-range", f"it can't be {value}", "Use 0 to 1,000.")
+    return value
+
+
+class ScorePad(Form):
+    kind = name = "score-pad"
+    icon = "pencil-simple-line"
+    exports = frozenset({"png"})
+    settings: ClassVar[Mapping[Option, Reader]] = {_SHEETS: _read_sheets}
+
+    def wanted(self, settings: PrintSettings, asked: bool) -> bool:
+        return bool(settings.of_kinds[_SHEETS.name])
+
+    def area(self, deck: Deck, settings: PrintSettings) -> Area:
+        room = (max(1.0, side - 2 * settings.margin) for side in settings.paper)
+        width, height = deck.size or map(min, _SIZE, room)
+        return Area(width, height)
+
+    def fill(
+        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
+    ) -> None:
+        times = settings.of_kinds[_SHEETS.name]
+        part.pieces *= times
+        for deck in decks:
+            faces = [(drawn.front, None) for drawn in deck.copies]
+            part.sheets += grid_sheets(faces * times, replace(settings, gap=0))

@@ -1,0 +1,62 @@
+"""The plugin interface: all that a package needs to give Deckwright a set of rules.
+
+The names in `__all__` keep working in later releases; docs/plugins.md describes them.
+"""
+
+from deckwright.core.charts import Bar, Bars, Table
+from deckwright.core.errors import IllegalMove, UsageError
+from deckwright.core.findings import Finding, error, warning
+from deckwright.core.located import Location, Map
+from deckwright.core.options import Option
+from deckwright.core.pieces import Deck, Piece
+from deckwright.core.progress import Progress
+from deckwright.core.wording import quoted
+from deckwright.rules.interface import (
+    Analyser,
+    Analysis,
+    Content,
+    Designer,
+    Figure,
+    Redesign,
+    Rules,
+    Solution,
+    Solver,
+)
+from deckwright.rules.playing import Bots, Engine, Measure, Setup, State, Tally
+from deckwright.rules.setup import read_setup
+from deckwright.rules.skill import Skill
+
+__all__ = [
+    "Analyser",
+    "Analysis",
+    "Bar",
+    "Bars",
+    "Bots",
+    "Content",
+    "Deck",
+    "Designer",
+    "Engine",
+    "Figure",
+    "Finding",
+    "IllegalMove",
+    "Location",
+    "Map",
+    "Measure",
+    "Option",
+    "Piece",
+    "Progress",
+    "Redesign",
+    "Rules",
+    "Setup",
+    "Skill",
+    "Solution",
+    "Solver",
+    "State",
+    "Table",
+    "Tally",
+    "UsageError",
+    "error",
+    "quoted",
+    "read_setup",
+    "warning",
+]

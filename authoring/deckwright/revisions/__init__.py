@@ -1,0 +1,1 @@
+"""A game at a git revision, and what changed since."""

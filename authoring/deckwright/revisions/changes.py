@@ -1,0 +1,127 @@
+"""What changed in a game since a git revision."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from deckwright.core.findings import has_errors
+from deckwright.core.limits import ASSET_BYTES
+from deckwright.core.located import plain
+from deckwright.core.progress import Progress, quietly
+from deckwright.loading.discovery import is_game
+from deckwright.loading.game import Game
+from deckwright.loading.games import read_game
+from deckwright.revisions.history import game_at
+from deckwright.rules.interface import Figure
+from deckwright.stages.analysing import analyse
+from deckwright.stages.laying_out import lay_out
+
+_NAMING_KEYS = ("id", "name", "text", "kind")
+
+
+@dataclass(frozen=True)
+class Change:
+    deck: str  # or "settings", or "files"
+    name: str
+    how: str  # added, removed or changed
+    fields: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # before and after
+
+
+@dataclass(frozen=True)
+class Moved:
+    name: str
+    before: Any
+    after: Any
+    share: bool
+
+
+@dataclass(frozen=True)
+class Difference:
+    path: Path
+    state: str  # added, removed or kept; or broken now or mended since, which leaves nothing to compare
+    changes: list[Change]
+    figures: list[Moved]
+
+
+def difference(
+    folder: Path, revision: str, allow: Iterable[Path] = (), progress: Progress = quietly
+) -> Difference:
+    new, findings = read_game(folder, allow) if is_game(folder) else (None, ())
+    if has_errors(findings):
+        return Difference(folder, "broken", [], [])
+    with game_at(folder, revision, allow) as (old, had_errors):
+        if had_errors and new:
+            return Difference(folder, "mended", [], [])
+        changes = list(_changes(old, new))
+        same = old and new and not changes
+        before, after = ({} if same else _figures(game, progress) for game in (old, new))
+    moved = [
+        Moved(name, before[name][0] if name in before else None, value, figure.share)
+        for name, (value, figure) in after.items()
+        if (
+            _moved(figure, before[name][0], value)
+            if name in before
+            else figure.when_new and value is not True
+        )
+    ]
+    return Difference(folder, "kept" if old and new else "added" if new else "removed", changes, moved)
+
+
+def _changes(old: Game | None, new: Game | None) -> Iterator[Change]:
+    before, after = _entries(old), _entries(new)
+    for key in dict.fromkeys([*after, *before]):
+        if key not in before or key not in after:
+            if key[0] not in ("settings", "files") or (old and new):
+                yield Change(*key, "added" if key in after else "removed")
+        elif before[key] != after[key]:
+            one, other = before[key], after[key]
+            fields = {
+                name: (one.get(name), other.get(name))
+                for name in one | other
+                if one.get(name) != other.get(name)
+            }
+            yield Change(*key, "changed", {} if key[0] == "files" else fields)
+
+
+def _entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
+    """Everything that makes the game, by deck and name."""
+    if game is None:
+        return {}
+    entries = {("settings", "game.yaml"): dict(_flattened(plain(game.content.settings)))}
+    for deck, records in game.content.entries.items():
+        seen = Counter[str]()
+        for number, record in enumerate(records, 1):
+            name = next((str(record[key]) for key in _NAMING_KEYS if record.get(key)), f"no. {number}")
+            seen[name] += 1
+            fields = {k: v.strip() if isinstance(v, str) else v for k, v in plain(record).items() if v != ""}
+            entries[deck, name if seen[name] == 1 else f"{name} ({seen[name]})"] = {"count": 1} | fields
+    lay_out(game)  # opens the pictures that its faces use
+    others = game.folder.opened - {*game.files.values(), Path(game.content.settings.at.file).name}
+    for name in sorted(others):
+        entries["files", name] = {"bytes": game.folder.read(name, ASSET_BYTES).replace(b"\r\n", b"\n")}
+    return entries
+
+
+def _flattened(data: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in data.items():
+        yield from (
+            _flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+        )
+
+
+def _figures(game: Game | None, progress: Progress) -> dict[str, tuple[Any, Figure]]:
+    """Those that its rules declare: the whole game's, then each entry's."""
+    if not (game and game.plugin.analyser and (analysis := analyse(game, 0, progress))):
+        return {}
+    declared, values = game.plugin.analyser.figures, dict(_flattened(analysis.data))
+    names = sorted(values, key=lambda name: name.count(".") > 1)
+    return {
+        name: (values[name], figure) for name in names if (figure := declared.get(name.rpartition(".")[2]))
+    }
+
+
+def _moved(figure: Figure, before: Any, after: Any) -> bool:
+    numbers = all(type(value) in (int, float) for value in (before, after))
+    return bool(before != after and (not numbers or abs(after - before) >= figure.change))

@@ -1,0 +1,44 @@
+"""What was asked of a game, held to the options that its rules declare; and options that several have."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from deckwright.core.errors import UsageError
+from deckwright.core.options import Option
+from deckwright.core.wording import listed, quoted
+from deckwright.rules.interface import Options
+
+BUDGET = Option("budget", "About how long to search.", metavar="SECONDS", type=float, default=30)
+_LONGEST_BUDGET = 3600
+
+
+def read_options(asked: Mapping[str, Any], declared: Sequence[Option], title: str) -> Options:
+    """A value that is None, False or an empty list asks for nothing, so any rules take it."""
+    options = {option.name: option.read(asked.get(option.name)) for option in declared}
+    for name, value in asked.items():
+        if name not in options and not (value is None or value is False or value in ((), [])):
+            flags = listed(option.flags for option in declared) or "none"
+            raise UsageError(f"{title} has no option {quoted(name)} here. It takes {flags}.")
+    if missing := [option.flags for option in declared if option.needed and options[option.name] is None]:
+        raise UsageError(f"{title} needs {listed(missing)}.")
+    return options
+
+
+def read_target(options: Options) -> float | None:
+    target: float | None = options["target"]
+    if target is not None and not 0 < target <= 1:
+        raise UsageError("--target is a share above 0 and up to 1, such as 0.6.")
+    return target
+
+
+def read_budget(options: Options) -> float:
+    """Seconds on the benchmark machine. A search turns them into steps, so that a seed repeats."""
+    budget: float = options[BUDGET.name]
+    if not 0 < budget <= _LONGEST_BUDGET:
+        raise UsageError(f"--budget is in seconds, above 0 and up to {_LONGEST_BUDGET}.")
+    return budget
+
+
+def pins(what: str) -> Option:
+    about = f"Keep {what} as it is. Repeat, or use commas."
+    return Option("pins", about, metavar="NAME", type=list, default=(), flag="--pin")

@@ -1,0 +1,83 @@
+"""What a set of rules declares so that its games can be played, by a program or by bots."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
+
+from deckwright.core.errors import UsageError
+from deckwright.rules.skill import Skill
+
+M = TypeVar("M")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The table that a game is played at."""
+
+    fewest: int
+    most: int
+    rounds: int
+
+    def require(self, players: int, rounds: int | None) -> int:
+        """Refuses a table that the game can't seat; returns the rounds to play."""
+        if not self.fewest <= players <= self.most:
+            raise UsageError(f"This game is for {self.fewest} to {self.most} players, not {players}.")
+        if rounds is not None and rounds < 1:
+            raise UsageError("A game has at least one round.")
+        return rounds or self.rounds
+
+
+@runtime_checkable
+class State(Protocol):
+    """A moment in a game. It never changes: each of its moves returns the next state."""
+
+    @property
+    def phase(self) -> str: ...  # "over" at the end
+    @property
+    def round(self) -> int: ...  # counted from 1
+    @property
+    def rounds(self) -> int: ...
+    @property
+    def totals(self) -> Sequence[int]: ...  # by seat; the highest wins
+    @property
+    def history(self) -> Sequence[Any]: ...  # something for each finished round
+    @property
+    def winners(self) -> Sequence[int]: ...  # none until it is over
+
+
+@dataclass(frozen=True)
+class Measure:
+    """Something that bots count, whose mean `simulate` estimates."""
+
+    caption: str
+    _: KW_ONLY
+    share: bool = True
+    chart: str = ""  # with this title, the entries that it is counted for are ranked in a chart
+    note: str = ""  # under that title
+
+
+class Tally(Protocol):
+    """Counts one value of a measure: for the whole game, or for one entry of a deck."""
+
+    def __call__(self, measure: str, value: float, deck: str = "", entry: str = "", /) -> None: ...
+
+
+# Plays one game to its end: with the bots in their seats, and a seed.
+PlayGame = Callable[[Sequence[Skill], int, Tally], State]
+
+
+@dataclass(frozen=True)
+class Bots(Generic[M]):
+    """Gives `simulate`."""
+
+    prepare: Callable[[M, int], PlayGame]  # for games of that many rounds
+    measures: Mapping[str, Measure] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Engine(Generic[M]):
+    """Gives `deckwright.start`."""
+
+    setup: Callable[[M], Setup]
+    start: Callable[[M, int, int, int], State]  # with the players, a seed and the rounds
+    bots: Bots[M] | None = None

@@ -1,0 +1,73 @@
+"""A game's pieces to faces, and its faces to sheets."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from deckwright.core.errors import Mistake, UsageError
+from deckwright.core.findings import Finding
+from deckwright.core.progress import Progress, quietly
+from deckwright.layout.faces import FaceMaker
+from deckwright.loading.game import Game
+from deckwright.pieces.decks import draw_decks, face_maker, printable_decks
+from deckwright.pieces.form import DrawnDeck, Form, Part
+from deckwright.pieces.kinds import FORMS, PRINT_AND_PLAY
+from deckwright.pieces.parts import plan_parts, print_and_play
+from deckwright.pieces.settings import overridden
+from deckwright.printing.settings import PrintSettings
+
+
+@dataclass
+class Printout:
+    settings: PrintSettings
+    maker: FaceMaker
+    decks: list[DrawnDeck] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)  # none if the pieces don't fit the paper
+    found: list[Finding] = field(default_factory=list)  # beside what the maker found on faces
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.found + self.maker.findings
+
+    @property
+    def dealt(self) -> list[DrawnDeck]:
+        return [deck for deck in self.decks if deck.form.dealt]
+
+
+def draw(
+    game: Game, settings: PrintSettings, forms: Collection[Form], progress: Progress = quietly
+) -> Printout:
+    """Both sides of every piece in these forms, not yet on sheets."""
+    printout = Printout(settings, face_maker(game.look, game.library, settings))
+    decks = printable_decks(game.plugin.decks(game.model), printout.found)
+    printout.decks = draw_decks(decks, forms, printout.maker, settings, progress)
+    return printout
+
+
+def lay_out(
+    game: Game,
+    options: Mapping[str, Any] | None = None,
+    wanted: Collection[str] = (),
+    progress: Progress = quietly,
+) -> Printout:
+    """`options` are print settings that override the game's.
+
+    Every piece is drawn whichever parts are `wanted`, so that asking for few hides no error. The guide is no
+    piece: it comes with print-and-play, the last part.
+    """
+    settings = overridden(game.printing, options or {})
+    printout = draw(
+        game, settings, [form for form in FORMS if form.wanted(settings, form.name in wanted)], progress
+    )
+    try:
+        printout.parts = plan_parts(printout.decks, printout.maker, settings)
+    except Mistake as mistake:
+        if settings != game.printing:
+            raise UsageError(f"With these options {mistake.message}. {mistake.remedy}") from None
+        typed = game.content.settings
+        printout.found.append(mistake.at(typed.where("print" if "print" in typed else "decks")))
+        return printout
+    if not wanted or PRINT_AND_PLAY in wanted:
+        printout.parts.append(print_and_play(printout.parts, printout.maker, settings))
+        printout.found += game.library.unused()
+    return printout

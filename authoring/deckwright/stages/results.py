@@ -1,0 +1,48 @@
+"""What reading, laying out and analysing found, together."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from deckwright.core.findings import Finding, has_errors
+from deckwright.core.wording import counted
+from deckwright.loading.game import Game
+from deckwright.loading.sifting import sifted
+from deckwright.rules.interface import Analysis
+from deckwright.stages.laying_out import Printout
+
+
+@dataclass(frozen=True)
+class Result:
+    """What `validate` or `check` found in one game."""
+
+    path: Path
+    findings: tuple[Finding, ...]
+    analysis: dict[str, Any] | None = None  # as in the JSON output; None unless a valid game was checked
+    summary: str = field(default="", compare=False)
+
+    @property
+    def ok(self) -> bool:
+        """No errors; there may be warnings."""
+        return not has_errors(self.findings)
+
+    def to_json(self) -> dict[str, Any]:
+        data = {"path": self.path.as_posix(), "findings": [finding.to_json() for finding in self.findings]}
+        return data if self.analysis is None else data | {"analysis": self.analysis}
+
+
+@dataclass(frozen=True)
+class Output:
+    """The files that were written, and the findings that didn't stop them."""
+
+    files: tuple[Path, ...]
+    findings: tuple[Finding, ...] = ()
+
+
+def result_of(game: Game, printout: Printout, analysis: Analysis | None) -> Result:
+    found = [*game.findings, *printout.findings, *(analysis.findings if analysis else ())]
+    findings = sifted(found, game.folder, game.content)
+    if analysis is None:
+        return Result(game.path, findings)
+    cards = sum(drawn.piece.count for deck in printout.dealt for drawn in deck.pieces)
+    return Result(game.path, findings, analysis.data, analysis.summary or f"{counted(cards, 'card')}.")
