@@ -72,10 +72,10 @@ class Bench:
 
     @cached_property
     def yardstick(self) -> Timing:
-        return self.draw_bare(7)
+        return self.draw_bare(self.cards, 7)
 
-    def draw_bare(self, times: int = 1) -> Timing:
-        arguments = (self.cards / "cards.json", FONTS, self.scratch / "bare.pdf")
+    def draw_bare(self, cards: Path, times: int = 1) -> Timing:
+        arguments = (cards / "cards.json", FONTS, self.scratch / "bare.pdf")
         return timed(sys.executable, HERE / "bare_reportlab.py", *arguments, times=times)
 
     def cost(self, run: Timing) -> str:

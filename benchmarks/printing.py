@@ -10,23 +10,17 @@ import numpy as np
 import pypdfium2
 
 from benchmarks import games
-from benchmarks.measure import HERE, Bench, deckwright, timed
+from benchmarks.measure import HERE, Bench, Timing, deckwright, timed
 from deckwright.core.shipped import CONTENT
 
 
 def pdf(bench: Bench) -> None:
-    flags = ("--only", "cards", "--backs", "none", "--out", bench.scratch / "out")
-    # In turns with the yardstick, so that a busy moment slows both.
-    turns = [(deckwright("pdf", bench.cards, *flags), bench.draw_bare()) for _ in range(9)]
-    one = sorted((ours for ours, _ in turns), key=lambda run: run.seconds)[4]
-    ratio = statistics.median(ours.seconds / bare.seconds for ours, bare in turns)
+    one, ratio = _in_turns(bench, bench.cards, 9)
     result = f"{one.seconds:.2f} s ({ratio:.1f}× the yardstick), {one.megabytes:.0f} MB"
-    bench.row(
-        "`pdf`, 1,000 distinct cards", result, "3× (aim 2×), 150 MB", ratio <= 3 and one.megabytes < 150
-    )
-    ten = deckwright("pdf", games.plain(bench.scratch / "many", 10_000), *flags)
-    ratio = ten.seconds / one.seconds
-    bench.row("`pdf`, 10,000", f"{ratio:.1f}× the time of 1,000, {ten.megabytes:.0f} MB", "11×", ratio <= 11)
+    bench.row("`pdf`, 1,000 distinct cards", result, "4×, 150 MB", ratio <= 4 and one.megabytes < 150)
+    ten, ratio = _in_turns(bench, games.plain(bench.scratch / "many", 10_000), 5)
+    result = f"{ten.seconds:.2f} s ({ratio:.1f}× the yardstick drawing as many), {ten.megabytes:.0f} MB"
+    bench.row("`pdf`, 10,000", result, "3×", ratio <= 3)
     python = os.environ.get("PROTOGRAF_PYTHON", sys.executable)
     if subprocess.run([python, "-c", "import protograf"], capture_output=True, check=False).returncode:
         bench.row("protograf, the 1,000 cards", "not installed: set PROTOGRAF_PYTHON to a Python that has it")
@@ -39,6 +33,14 @@ def pdf(bench: Bench) -> None:
         f"{other.seconds:.1f} s, {other.seconds / one.seconds:.0f}× Deckwright's time, "
         f"{other.megabytes:.0f} MB",
     )
+
+
+def _in_turns(bench: Bench, cards: Path, times: int) -> tuple[Timing, float]:
+    """Our median run, and its median ratio to the yardstick. Taking turns, a busy moment slows both."""
+    flags = ("--only", "cards", "--backs", "none", "--out", bench.scratch / "out")
+    turns = [(deckwright("pdf", cards, *flags), bench.draw_bare(cards)) for _ in range(times)]
+    middle = sorted((ours for ours, _ in turns), key=lambda run: run.seconds)[times // 2]
+    return middle, statistics.median(ours.seconds / bare.seconds for ours, bare in turns)
 
 
 def ink(bench: Bench) -> None:

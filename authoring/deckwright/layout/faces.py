@@ -22,6 +22,7 @@ from deckwright.layout.templates.fields import WHOLE_CARD, from_card, seen_by
 from deckwright.layout.templates.filters import PALETTE
 from deckwright.layout.templates.origins import THE_CARD
 from deckwright.layout.unused_fields import unused_field
+from deckwright.layout.values import Settled
 from deckwright.layout.walk import Stopped, Walk
 
 _REMEMBERED = 64  # versions of one shape; past that it differs on every card, and keeping more is no use
@@ -51,6 +52,7 @@ class FaceMaker:
         self._found = FaceFindings(look, library)
         self._faces: dict[tuple[_Place, str], tuple[Face, list[Finding]]] = {}
         self._shapes: dict[_Place, list[dict[str, tuple[list[Shape], list[Finding], Cost]]]] = {}
+        self._settled: dict[_Place, Settled] = {}
         self._halted: set[Layout] = set()
         self._overdrawn = Counter[str]()  # by deck
 
@@ -123,7 +125,7 @@ class FaceMaker:
         METER.set(meter)
         PALETTE.set(self._look.colours)
         walk = Walk(layout, area, self._look, self._library, self._shared, deck)
-        findings = walk.findings
+        findings, walk.settled = walk.findings, self._settled.setdefault(place, {})
         if place not in self._shapes:
             self._shapes[place] = [{} for _ in layout.reads]
         try:

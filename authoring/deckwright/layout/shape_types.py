@@ -39,6 +39,18 @@ from deckwright.layout.values import Values
 
 LEAST_DPI = 200
 _MOST_SUSPECTS = 8  # origins of one text that overflows; each costs setting it again
+_TYPE_KEYS = (
+    "size",
+    "min_size",
+    "font",
+    "colour",
+    "align",
+    "valign",
+    "leading",
+    "spacing",
+    "wrap",
+    "underline",
+)
 _ACROSS = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0}
 _DOWN = {"top": 0.0, "middle": 0.5, "centre": 0.5, "center": 0.5, "bottom": 1.0}
 
@@ -125,7 +137,7 @@ def _type_style(v: Values) -> TextStyle:
 
 
 def _text(v: Values, frame: Frame) -> list[Shape]:
-    text, style = v.text("text"), _type_style(v)
+    text, style = v.text("text"), v.once(_TYPE_KEYS, _type_style)
     variant, markup = BOLD * v.flag("bold") + ITALIC * v.flag("italic"), v.flag("markup")
     if not text or not v.colour("colour", "ink"):
         return []
@@ -237,7 +249,7 @@ def _table(v: Values, frame: Frame) -> list[Shape]:
     v.meter.loop(len(rows) * len(weights))
     total = sum(weights)
     xs = [frame.x + frame.w * part / total for part in accumulate(weights, initial=0)]
-    height, style = frame.h / len(rows), replace(_type_style(v), down=0.5)
+    height, style = frame.h / len(rows), replace(v.once(_TYPE_KEYS, _type_style), down=0.5)
     lines, pad = (
         replace(v.paint(), fill=None, stroke=v.colour("stroke", "ink")),
         min(1.5 * v.unit, height / 8),

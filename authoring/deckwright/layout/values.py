@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from jinja2 import Undefined, UndefinedError
@@ -24,9 +24,11 @@ from deckwright.layout.templates.sandbox import bounded
 from deckwright.layout.templates.template import explain_undefined, is_template, template
 
 T = TypeVar("T")
+Settled = dict[Hashable, Any]  # for one layout in one place
 
 _FALSE = FALSE | {"", "0"}
 _LABEL = re.compile(r"labels\.(\w+)")
+_MOST_SETTLED = 2_000
 _SHORT = 30  # characters
 _TWO_SIGNS = re.compile(r"([+-]) *-")
 
@@ -35,12 +37,20 @@ class Values:
     """It remembers the value last read, so that a mistake can be reported at its line."""
 
     def __init__(
-        self, shape: Map, scope: Mapping[str, Any], unit: float, look: Look, area: Area, own: bool
+        self,
+        shape: Map,
+        scope: Mapping[str, Any],
+        unit: float,
+        look: Look,
+        area: Area,
+        own: bool,
+        settled: Settled,
     ) -> None:
         self.shape, self.scope, self.unit, self.look, self.area = shape, scope, unit, look, area
         self.meter = METER.get()
         self.key = "type"
         self.findings: list[Finding] = []  # those that leave the rest of the shape to be drawn
+        self._settled = settled
         self._own = own  # whether the layout is the designer's
         self._failed: tuple[Any, Any] | None = None  # within that key's list or mapping
 
@@ -60,6 +70,16 @@ class Values:
 
     def note(self, mistake: Mistake, about: str) -> None:
         self.findings.append(mistake.at(self.place(about)))
+
+    def once(self, keys: tuple[str, ...], work_out: Callable[..., T], *given: Hashable) -> T:
+        """What comes of these keys. Unless one is a template, it is worked out once for all the cards."""
+        known = (id(self.shape), work_out, given)
+        result: T | None = self._settled.get(known)
+        if result is None:
+            result = work_out(self, *given)
+            if len(self._settled) < _MOST_SETTLED and not any(map(is_template, map(self.shape.get, keys))):
+                self._settled[known] = result
+        return result
 
     def _resolved(self, value: Any) -> Any:
         if isinstance(value, str):

@@ -16,7 +16,7 @@ from deckwright.layout.meter import METER
 from deckwright.layout.shape_types import SHAPE_TYPES
 from deckwright.layout.shapes import Area, Box, Frame, Group, Paint, Shape
 from deckwright.layout.templates.fields import WHOLE_CARD, seen_by
-from deckwright.layout.values import Values
+from deckwright.layout.values import Settled, Values
 
 Scope = Mapping[str, Any]
 _MOST_ERRORS = 50  # on one face: each costs a search for what was meant
@@ -38,6 +38,7 @@ class Walk:
         self.look, self.library, self.shared = look, library, shared
         self.whole = Frame(0, 0, area.width, area.height)
         self.findings: list[Finding] = []
+        self.settled: Settled = {}
         self.meter = METER.get()
         self.unit = 1.0
         self.depth = self.nesting = self.errors = 0  # of layouts; of layouts and groups
@@ -72,7 +73,7 @@ class Walk:
         return shapes
 
     def _values(self, shape: Map, scope: Scope) -> Values:
-        return Values(shape, scope, self.unit, self.look, self.area, self.layout.own)
+        return Values(shape, scope, self.unit, self.look, self.area, self.layout.own, self.settled)
 
     def _note(self, finding: Finding) -> None:
         self.findings.append(finding)
@@ -85,7 +86,11 @@ class Walk:
         v.let()
         if not v.flag("if", "if" not in v.shape.places):
             return []
-        kind, frame, turn = v.shape["type"], v.frame(within), v.number("rotate", 0, -3600, 3600)
+        kind, frame, turn = (
+            v.shape["type"],
+            v.once(("x", "y", "w", "h"), Values.frame, within),
+            v.number("rotate", 0, -3600, 3600),
+        )
         if kind in SHAPE_TYPES:
             try:
                 shapes = SHAPE_TYPES[kind](v, frame)
