@@ -5,9 +5,10 @@ BIN := $(VENV)/bin
 GAMES ?=
 PAPER ?=
 FLAGS ?=
+EXAMPLE := docs/examples/deckwright-pairs
 
 .DEFAULT_GOAL := help
-.PHONY: help pdf check test lint fuzz bench docs clean
+.PHONY: help pdf check test example lint fuzz bench docs references clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1	/p' Makefile
@@ -21,6 +22,11 @@ check: $(VENV)/run ## Check the games; a warning fails too
 test: $(VENV)/dev ## Run the tests
 	$(BIN)/pytest -n auto -q -rs $(FLAGS)
 
+example: $(VENV)/dev ## Install the example plugin aside, and run its tests and the conformance suite with it
+	rm -rf $(VENV)/example
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-build-isolation --target $(VENV)/example $(EXAMPLE)
+	PYTHONPATH=$(VENV)/example $(BIN)/pytest -n auto -q $(EXAMPLE)/tests tests/rules/test_conformance.py -k pairs $(FLAGS)
+
 lint: $(VENV)/dev ## Run ruff, mypy and import-linter
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -33,9 +39,12 @@ fuzz: $(VENV)/dev ## Fuzz the readers with new random inputs, for some minutes
 bench: $(VENV)/bench ## Measure speed and memory against other tools (FLAGS=check picks one part)
 	$(BIN)/python -m benchmarks $(FLAGS)
 
-docs: $(VENV)/dev ## Rewrite the pages and pictures under docs/ that are made from the product
+docs: $(VENV)/dev ## Rewrite schemas/, and the pages and pictures under docs/ that are made from the product
 	$(BIN)/python tools/write_reference.py
 	$(BIN)/python tools/draw_pictures.py
+
+references: $(VENV)/dev ## Renew the tests' reference pictures; look at those that change before you commit them
+	$(BIN)/python tests/layout/reference_pictures.py
 
 clean: ## Remove the files that Deckwright wrote to output/, and the caches
 	@$(PYTHON) tools/clean.py

@@ -1,4 +1,4 @@
-"""Install Deckwright into a clean environment outside the checkout, and use it there.
+"""Install Deckwright and the example plugin into a clean environment outside the checkout, and use them.
 
     python tools/try_install.py [wheel] [sdist] [git]
 
@@ -44,9 +44,10 @@ def try_install(kind: str, scratch: Path) -> None:
         "--quiet",
         "--disable-pip-version-check",
         source,
+        ROOT / "docs" / "examples" / "deckwright-pairs",
         where=scratch,
     )
-    for starter in ("tidbit", "dice-t", "plain"):
+    for starter in ("tidbit", "dice-t", "plain", "pairs"):
         run(programs / "deckwright", "new", starter, "--from", starter, where=scratch)
         run(programs / "deckwright", "check", "--strict", starter, where=scratch)
         run(programs / "deckwright", "pdf", starter, where=scratch)

@@ -1,0 +1,1 @@
+"""Pairs: any two cards share exactly one symbol."""

@@ -1,0 +1,33 @@
+# yaml-language-server: $schema=schemas/pairs-cards.schema.json
+# Symbols are icon names: `deckwright icons` lists them. `deckwright generate` makes a deck of another size.
+- {id: card-1, symbols: [cloud, heart, flower, crown, acorn, star]}
+- {id: card-2, symbols: [cat, crown, bell, key, airplane, ghost]}
+- {id: card-3, symbols: [moon, lightning, cloud, airplane, cherries, camera]}
+- {id: card-4, symbols: [heart, airplane, cactus, bicycle, guitar, dog]}
+- {id: card-5, symbols: [key, flower, bicycle, cherries, umbrella, butterfly]}
+- {id: card-6, symbols: [carrot, airplane, leaf, butterfly, acorn, anchor]}
+- {id: card-7, symbols: [anchor, dog, rocket, house, cloud, key]}
+- {id: card-8, symbols: [house, sailboat, bell, cactus, acorn, cherries]}
+- {id: card-9, symbols: [key, heart, camera, sailboat, leaf, cake]}
+- {id: card-10, symbols: [carrot, heart, cat, house, umbrella, lightning]}
+- {id: card-11, symbols: [guitar, cloud, bell, leaf, umbrella, bird]}
+- {id: card-12, symbols: [cake, bicycle, star, lightning, anchor, bell]}
+- {id: card-13, symbols: [lightning, bird, crown, butterfly, dog, sailboat]}
+- {id: card-14, symbols: [acorn, ghost, umbrella, dog, moon, cake]}
+- {id: card-15, symbols: [ghost, fish, cloud, carrot, bicycle, sailboat]}
+- {id: card-16, symbols: [key, star, moon, cactus, carrot, bird]}
+- {id: card-17, symbols: [guitar, balloon, fish, acorn, key, lightning]}
+- {id: card-18, symbols: [cake, flower, bird, house, airplane, fish]}
+- {id: card-19, symbols: [rocket, bell, heart, butterfly, moon, fish]}
+- {id: card-20, symbols: [balloon, bell, flower, carrot, dog, camera]}
+- {id: card-21, symbols: [house, butterfly, star, camera, guitar, ghost]}
+- {id: card-22, symbols: [rocket, leaf, ghost, cactus, lightning, flower]}
+- {id: card-23, symbols: [ghost, heart, bird, anchor, balloon, cherries]}
+- {id: card-24, symbols: [camera, bird, rocket, cat, acorn, bicycle]}
+- {id: card-25, symbols: [carrot, guitar, cherries, cake, rocket, crown]}
+- {id: card-26, symbols: [anchor, fish, camera, cactus, crown, umbrella]}
+- {id: card-27, symbols: [cloud, balloon, cat, butterfly, cake, cactus]}
+- {id: card-28, symbols: [balloon, bicycle, moon, house, crown, leaf]}
+- {id: card-29, symbols: [cat, anchor, moon, guitar, sailboat, flower]}
+- {id: card-30, symbols: [rocket, umbrella, balloon, star, sailboat, airplane]}
+- {id: card-31, symbols: [cherries, star, cat, leaf, fish, dog]}
