@@ -1,0 +1,123 @@
+"""A picture of each built-in layout and each type of shape. Run as `make references`, it renews them."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from deckwright import load
+from deckwright.core.lengths import INCH
+from deckwright.pieces.decks import face_maker
+from deckwright.pieces.settings import overridden
+from deckwright.printing.raster import face_pictures
+from deckwright.stages.laying_out import lay_out
+
+HERE = Path(__file__).parent
+REFERENCES = HERE / "references"
+FROZEN = HERE.parent / "games" / "format-1"
+
+# Another version of the rasteriser may shade edges differently. After a slight blur, that stays under this
+# many levels of 255, and a mark of half a millimetre that moved doesn't.
+TOLERANCE = 40
+_LEAST_DPI, _LEAST_PIXELS = 90, 360
+
+_TABLE = {"fewest": 2, "most": 4, "rounds": 3}
+_STEPS = {"setup": "Set **up**.", "steps": ["First.", "Second."], "ending": "Win.", "emblem": "flag"}
+_PART = {
+    "name": "cards",
+    "title": "Cards",
+    "pages": "2–3",
+    "pieces": 9,
+    "how": "Cut **out**.",
+    "icon": "cards",
+}
+# Layouts that are no side of a piece: each picture's name, with the game that draws it, its fields and size.
+_OTHERS = {
+    "common/calibration": ("plain", {"side": "front", "backs": "long-edge"}, (140, 190)),
+    "common/calibration.back": ("plain", {"side": "back", "backs": "long-edge"}, (140, 190)),
+    "common/draft": ("plain", {"lift": 1}, (30, 10)),
+    "common/guide": ("plain", {"parts": [_PART]}, (190, 260)),
+    "common/leaflet": ("tidbit", _TABLE | _STEPS, (190, 260)),
+    "common/patterned-back": (
+        "plain",
+        {"ground": "teal", "motif": "flag", "emblem": "cat", "caption": "Deck"},
+        (63, 88),
+    ),
+    "common/sticker-heading": ("dice-t", {"player": 2}, (50, 10)),
+    "dice_t/special-icon": ("dice-t", {"kind": "bonus"}, (20, 20)),
+    "dice_t/spine": ("dice-t", {"ground": "teal", "value": 7, "note": "c01"}, (63, 88)),
+    "none/card": ("plain", {"name": "Fox", "text": "Quick and brown.", "image": "art/woods.svg"}, (63, 88)),
+    "none/card-back": ("plain", {"back": ""}, (63, 88)),
+}
+
+
+def _faces():
+    """Each face by its picture's name."""
+    games = {name: load(FROZEN / name) for name in ("dice-t", "tidbit", "plain")}
+    printouts = {name: lay_out(game, {"paper_dice": True, "low_ink": False}) for name, game in games.items()}
+    faces = {}
+    for name in ("dice-t", "tidbit"):
+        for drawn in (drawn for deck in printouts[name].decks for drawn in deck.pieces):
+            for layout, face in ((drawn.piece.front, drawn.front), (drawn.piece.back, drawn.back)):
+                if layout:
+                    faces.setdefault(
+                        f"{games[name].library.shipped[layout].parent.parent.name}/{layout}", face
+                    )
+    for picture, (name, fields, size) in _OTHERS.items():
+        faces[picture] = printouts[name].maker.extra(Path(picture).stem, fields, size)
+    shapes, makers = load(HERE / "shapes"), [printout.maker for printout in printouts.values()]
+    for ending, low_ink in (("", False), (".low-ink", True)):
+        makers.append(
+            face_maker(shapes.look, shapes.library, overridden(shapes.printing, {"low_ink": low_ink}))
+        )
+        for layout in shapes.library.own:
+            faces[f"shapes/{layout}{ending}"] = makers[-1].extra(layout, {}, shapes.printing.card)
+    assert [finding for maker in makers for finding in maker.findings] == []
+    return faces
+
+
+def draw_pictures():
+    """Through the PDF painter, as all our pictures are."""
+    return {
+        name: next(
+            face_pictures([face], max(_LEAST_DPI, _LEAST_PIXELS * INCH / max(face.width, face.height)))
+        )
+        for name, face in _faces().items()
+    }
+
+
+def stored():
+    return {
+        file.relative_to(REFERENCES).as_posix().removesuffix(".png"): file
+        for file in REFERENCES.glob("*/*.png")
+    }
+
+
+def difference(picture, file):
+    """The most that any pixel differs by, from 0 to 255."""
+    with Image.open(file) as reference:
+        if reference.size != picture.size:
+            return 255
+        one, other = (
+            np.asarray(each.convert("RGB").filter(ImageFilter.GaussianBlur(1)), int)
+            for each in (picture, reference)
+        )
+    return abs(one - other).max()
+
+
+def renew():
+    """Only those that differ are written, so that a commit shows what changed."""
+    pictures, old = draw_pictures(), stored()
+    for name in old.keys() - pictures.keys():
+        old[name].unlink()
+        print(f"Removed {name}")
+    for name, picture in pictures.items():
+        if name not in old or difference(picture, old[name]) > TOLERANCE:
+            file = REFERENCES / f"{name}.png"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            picture.quantize(256, dither=Image.Dither.NONE).save(file, optimize=True)
+            print(f"Wrote {file}")
+
+
+if __name__ == "__main__":
+    renew()
