@@ -1,5 +1,6 @@
 """The manual says what the product does."""
 
+import dataclasses
 import inspect
 import json
 import re
@@ -11,11 +12,15 @@ from pathlib import Path
 import pytest
 
 import deckwright
+from deckwright import plugin
 from deckwright.core import limits
 from deckwright.core.located import Location
+from deckwright.games.dice_t import limits as dice_t_limits
+from deckwright.games.tidbit import limits as tidbit_limits
 from deckwright.loading.codes import catalogue
 from deckwright.reading.schemas import conform
 from deckwright.reading.yaml_reader import read_yaml
+from deckwright.rules.registry import built_in
 from support import CONTENT, ROOT, run
 
 DOCS = ROOT / "docs"
@@ -60,17 +65,22 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
     assert (tmp_path / "output" / "dice-t" / "cards.pdf").exists()
 
 
+def bare(function):
+    """Its parameters, without their types and defaults."""
+    parameters = inspect.signature(function).parameters.values()
+    return str(
+        inspect.Signature([each.replace(default=each.empty, annotation=each.empty) for each in parameters])
+    )
+
+
+def published_schema(name):
+    return json.loads((ROOT / "schemas" / f"{name}.schema.json").read_bytes())
+
+
 def test_the_public_interface_is_as_documented():
     for name in deckwright.__all__:
         thing = getattr(deckwright, name)
-        if inspect.isfunction(thing):
-            signature = inspect.signature(thing)
-            bare = [
-                each.replace(default=each.empty, annotation=each.empty)
-                for each in signature.parameters.values()
-            ]
-            name += str(inspect.Signature(bare))
-        assert f"`{name}`" in PAGES[DOCS / "python.md"]
+        assert f"`{name}{bare(thing) if inspect.isfunction(thing) else ''}`" in PAGES[DOCS / "python.md"]
 
 
 def test_examples_meet_their_schemas():
@@ -79,7 +89,7 @@ def test_examples_meet_their_schemas():
     for name, text in examples:
         conform(
             read_yaml(text, name, findings),
-            json.loads((ROOT / "schemas" / f"{name}.schema.json").read_bytes()),
+            published_schema(name),
             Location(name),
             findings,
         )
@@ -109,16 +119,75 @@ def test_every_field_of_every_schema_has_a_description():
 def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "authoring").rglob("*.py"))
     raised = set(re.findall(r'(?:error|warning|Mistake|refusal)\(\s*"([a-z]+(?:-[a-z]+)*)"', source))
-    assert raised - catalogue().keys() == set()
-    assert [code for code in catalogue() if f'"{code}"' not in source] == []
+    assert raised - catalogue(built_in()).keys() == set()
+    assert [code for code in catalogue(built_in()) if f'"{code}"' not in source] == []
+
+
+# The manual's table of limits, with each number's name in its place.
+LIMITS = """
+| a YAML, CSV or SVG file | {FILE_BYTES} |
+| a word file | {WORD_FILE_BYTES} and {WORD_FILE_LINES} lines |
+| a workbook, unpacked | {WORKBOOK_BYTES}, {WORKBOOK_SHEETS} sheets, {WORKBOOK_ELEMENTS} XML elements, \
+{WORKBOOK_STYLES} of them for styles |
+| a picture or a font | {ASSET_BYTES} |
+| a deck's own schema | {SCHEMA_BYTES}, {SCHEMA_PARTS} parts, {SCHEMA_VALUES} values; to apply it, \
+{SCHEMA_SECONDS} s of processor time and {SCHEMA_MS_A_CARD} ms a card |
+| nesting, in YAML, layouts and SVG | {NESTING} deep; layouts within layouts, {LAYOUT_NESTING} |
+| values or cells, with aliases expanded | {VALUES} in a file, {GAME_VALUES} in a game |
+| entries in a Dice-T deck; in a list of tiles | {cards}; {tiles} |
+| labels; colours; icons | {labels}; {colours}; {icons} |
+| findings in one file | {FINDINGS_PER_FILE} |
+| pieces in a game, counting copies | {PIECES} |
+| players; rounds | {players}; {rounds} |
+| a grid | {GRID_SIDE} spaces on a side, {GRID_SPACES} in all |
+| one player's dice | {DICE} |
+| different crosswords | {CROSSWORDS} |
+| different letters | {LETTERS} |
+| kinds of tile; themes; a word | {TILE_KINDS}; {themes}; {WORD_LENGTH} characters |
+| a picture | {IMAGE_PIXELS} pixels, and {IMAGE_THINNESS} times as long as it is wide |
+| an SVG, with `use` expanded | {SVG_ELEMENTS} elements and {SVG_STYLES} characters of styles; \
+{SVG_PARTS} attributes or stops on an element |
+| a template | {TEMPLATE_LENGTH} characters |
+| a value that it makes | {TEMPLATE_OUTPUT} characters; whole numbers of {TEMPLATE_DIGITS} digits |
+| one face | {LOOP_STEPS} loop steps, {SHAPES} shapes, {FACE_TEXT} characters, \
+and {FACE_WORK} simple operations |
+| shapes in a deck | {DECK_SHAPES}; a deck on course to pass it is stopped early |
+| a length | {LENGTH_MM} mm |
+"""
 
 
 def test_every_limit_is_stated():
-    for name, value in vars(limits).items():
-        if name.isupper() and name != "FORMAT":
-            assert (f"{value // 2**20} MB" if name.endswith("BYTES") else f"{value:,}") in PAGES[
-                DOCS / "limits.md"
-            ], name
+    numbers = {
+        name: value
+        for module in (limits, dice_t_limits, tidbit_limits)
+        for name, value in vars(module).items()
+        if name.isupper() and name != "FORMAT"
+    }
+    keys = published_schema("game")["properties"]
+    numbers |= {name: published_schema(name)["maxItems"] for name in ("cards", "tiles", "themes")}
+    numbers |= {name: keys[name]["maxProperties"] for name in ("labels", "colours", "icons")}
+    numbers |= {
+        "players": keys["players"]["properties"]["max"]["maximum"],
+        "rounds": keys["rounds"]["maximum"],
+    }
+    shown = {name: f"{n / 2**20:g} MB" if name.endswith("BYTES") else f"{n:,}" for name, n in numbers.items()}
+    assert set(re.findall(r"\{(\w+)\}", LIMITS)) == numbers.keys()
+    assert f"| --- |{LIMITS.format(**shown)}\n" in PAGES[DOCS / "limits.md"]
+
+
+def test_the_plugin_interface_is_as_documented():
+    page = PAGES[DOCS / "plugins.md"]
+    for name in plugin.__all__:
+        thing = getattr(plugin, name)
+        built = dataclasses.is_dataclass(thing) and name not in ("Content", "Finding", "Piece", "Deck")
+        assert f"`{name}{bare(thing) if built or inspect.isfunction(thing) else ''}" in page
+
+
+def test_the_walk_through_of_a_plugin_quotes_the_example_as_it_is():
+    quoted = re.findall(r"<!-- from (\S+) -->\n```\w+\n(.*?)```", PAGES[DOCS / "plugins.md"], re.DOTALL)
+    assert len(quoted) >= 3
+    for name, text in quoted:
+        assert text in (DOCS / "examples" / "deckwright-pairs" / name).read_text("utf-8")
 
 
 def test_links_lead_somewhere():

@@ -7,7 +7,7 @@ from PIL import Image
 
 from deckwright import check
 from deckwright.layout.text.fonts import FONTS
-from support import found
+from support import found, run
 
 CARDS = "- {name: A, n: 1}\n- {name: Owl, n: 2}\n"
 BOX = "x: 5, y: 5, w: 40, h: 9"
@@ -202,3 +202,79 @@ def test_a_warning_does_not_hide_text_that_is_off_the_card(game):
 )
 def test_slips_in_names(game, files, expected):
     assert found(check(game(None, {"cards.yaml": CARDS} | files))) == expected
+
+
+LONG = "Far too many words for so small a box as this one is. " * 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{{ labels.lead }} {{ text }}",
+        "{{ labels.lead ~ text }}",
+        "{{ (labels.lead + text) | upper }}",
+        "{{ [labels.lead, text] | join(' ') }}",
+        "{{ labels.said | fill(what=text) }}",
+        "{{ '%s!' | format(text) }}",
+        "{{ text[1:] | replace('a', 'e') | trim }}",
+        "{% for word in text.split() %}{{ word }} {% endfor %}",
+        "{{ nope | default(card.text) }}",
+        "{{ copy }}",
+    ],
+)
+def test_each_overlong_card_is_named_whatever_the_labels_say(game, text):
+    # One label holds the cards' text, and another is longer than it: neither is what overflows.
+    labels = f"labels:\n  lead: Say\n  said: Say {{what}}\n  spare: {LONG * 2}\n"
+    shape = f'{{type: text, text: "{text}", let: {{copy: "{{{{ text }}}}"}}, {BOX}}}'
+    cards = f"- {{name: A, text: {LONG}}}\n- {{name: B, text: Fine}}\n- {{name: C, text: {LONG}}}"
+    files = {"+game.yaml": labels, "layouts/card.yaml": f"shapes: [{shape}]", "cards.yaml": cards}
+    assert found(check(game(None, files))) == [("text-overflow", "cards.yaml", line) for line in (1, 3)]
+
+
+def test_cards_that_overflow_beside_a_longer_label_are_at_fault_and_the_label_is_named(game):
+    files = {
+        "+game.yaml": "labels:\n  lead: When you play this card on your own turn or in answer to another\n",
+        "layouts/card.yaml": f"shapes: [{{type: text, text: '{{{{ labels.lead }}}} {{{{ text }}}}', {BOX}}}]",
+        "cards.yaml": "- text: draw\n- text: draw two more cards and then discard one of them\n"
+        "- text: take back any one card that you have discarded",
+    }
+    result = check(game(None, files))
+    assert found(result) == [("text-overflow", "cards.yaml", 2), ("text-overflow", "cards.yaml", 3)]
+    assert "game.yaml:5" in result.findings[0].remedy
+
+
+@pytest.mark.parametrize(
+    ("shape", "place"),
+    [
+        ("type: text, text: '{{ name }} ☃'", ("card.yaml", 1)),
+        ("type: text, text: '{{ gone | default(\"☃\") }}{{ name }}'", ("card.yaml", 1)),
+        ("type: text, text: '{{ labels.fine }} {{ game.title }}'", ("game.yaml", 3)),
+        ("type: text, text: '{{ labels.fine }} {{ labels.odd | lower }} {{ name }}'", ("game.yaml", 6)),
+        ("type: text, repeat: '{{ tags }}', text: '{{ labels.fine }} {{ item }}'", ("cards.yaml", 1)),
+        ("type: layout, name: inner, with: {shown: '{{ tags[1] }}'}", ("cards.yaml", 1)),
+        ("type: layout, name: inner, with: {shown: '{{ labels.odd }}'}", ("game.yaml", 6)),
+        ("type: table, rows: '{{ [tags] }}'", ("cards.yaml", 1)),
+        ("type: grid, rows: '{{ tags }}'", ("cards.yaml", 1)),
+    ],
+)
+def test_a_character_is_traced_to_where_it_was_typed_though_others_have_it_too(game, shape, place):
+    files = {
+        "game.yaml": "format: 1\nrules: none\ntitle: A ☃\nlabels:\n  fine: Fine\n  odd: B ☃\n",
+        "cards.yaml": "- {name: A, tags: [a, ☃]}",
+        "layouts/card.yaml": f"shapes: [{{{shape}, {BOX}}}]",
+        "layouts/card-back.yaml": "shapes: []",
+        "layouts/guide.yaml": "shapes: []",
+        "layouts/inner.yaml": "shapes: [{type: text, text: '{{ shown }}'}]",
+    }
+    assert [each[1:] for each in found(check(game(None, files))) if each[0] == "missing-glyph"] == [place]
+
+
+def test_a_broken_back_is_an_error_even_if_backs_are_not_printed(game, tmp_path):
+    folder = game(None, {"cards.yaml": CARDS, "layouts/card-back.yaml": "shapes: [{type: box, fill: redd}]"})
+    flags = ("--only", "cards", "--backs", "none", "--out", tmp_path / "out")
+    assert "card-back.yaml:1" in run("pdf", folder, *flags, status=1).stderr
+
+
+@pytest.mark.parametrize("deck", ["guide", "paper-die", "patterned"])
+def test_a_deck_may_have_the_name_of_a_built_in_layout(game, deck):
+    assert found(check(game(None, {f"{deck}.yaml": CARDS, "+game.yaml": f"decks: {{{deck}: }}"}))) == []

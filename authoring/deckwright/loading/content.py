@@ -41,7 +41,7 @@ def read_content(
             )
         findings += found
         damaged |= {stem} if has_errors(found) else set()
-        room -= sum(entry.get("count", 1) for entry in entries[stem])
+        room -= sum(count if isinstance(count := entry.get("count"), int) else 1 for entry in entries[stem])
         if past_a_limit(findings):
             break
     words, word_file = settings.section("words"), None

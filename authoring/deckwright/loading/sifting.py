@@ -7,7 +7,7 @@ from functools import cache
 
 from deckwright.core import limits
 from deckwright.core.findings import Finding, error, too_many
-from deckwright.core.located import Location, Map
+from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import quoted, suggestion
 from deckwright.loading.codes import Code, catalogue
 from deckwright.reading.folder import Folder
@@ -66,8 +66,10 @@ def thinned(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def _accepted(record: Map, known: Callable[[], dict[str, Code]], findings: list[Finding]) -> set[str]:
-    codes = record.get("accept", [])
-    warnings = [name for name, entry in known().items() if "warning" in entry.severity] if codes else []
+    codes = record.get("accept")
+    if not isinstance(codes, Seq):  # or a plugin's schema gives the key another meaning
+        return set()
+    warnings = [name for name, entry in known().items() if "warning" in entry.severity]
     for place, code in enumerate(codes):
         if code not in warnings and len(findings) <= limits.FINDINGS_PER_FILE:
             message = (

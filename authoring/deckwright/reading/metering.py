@@ -12,17 +12,15 @@ import regex
 from jsonschema import Draft202012Validator, ValidationError, validators
 from referencing import Registry
 
-# Seconds of processor time. Each card earns its share when it is reached, so a large deck has what it needs
-# and a schema that is stuck on one card is stopped early.
-_TO_START = 1.0
-_FOR_EACH_CARD = 0.002
+from deckwright.core import limits
+
 _MOST_UNROLLED = 20_000
 _REPEAT = re.compile(r"(\)?)(?:\{(\d+)|\+)")
 _VERBOSE = re.compile(r"\(\?[\w-]*x")  # spaces and comments could hide a repeat
 
 
 def metered_validator(schema: dict[str, Any], cards: Iterable[Any]) -> Any:
-    deadline = time.thread_time() + _TO_START
+    deadline = time.thread_time() + limits.SCHEMA_SECONDS
     unseen = set(map(id, cards))
 
     def metered(keyword: Any) -> Any:
@@ -30,7 +28,7 @@ def metered_validator(schema: dict[str, Any], cards: Iterable[Any]) -> Any:
             nonlocal deadline
             if id(value) in unseen:
                 unseen.remove(id(value))
-                deadline += _FOR_EACH_CARD
+                deadline += limits.SCHEMA_MS_A_CARD / 1000
             if time.thread_time() > deadline:
                 raise TimeoutError
             return keyword(validator, rule, value, parent)
@@ -44,7 +42,7 @@ def metered_validator(schema: dict[str, Any], cards: Iterable[Any]) -> Any:
 
 
 def _pattern(validator: Any, rule: str, value: Any, parent: Any) -> Iterator[ValidationError]:
-    if isinstance(value, str) and not _compiled(rule).search(value, timeout=_TO_START / 2):
+    if isinstance(value, str) and not _compiled(rule).search(value, timeout=limits.SCHEMA_SECONDS / 2):
         yield ValidationError("no match")
 
 

@@ -23,8 +23,6 @@ from deckwright.reading.yaml_reader import read_yaml
 _OURS = {"count", "accept"}  # any card may have these, whatever its schema says
 # These reach Python's own regular expressions, which can't be stopped.
 _UNSUPPORTED = ("patternProperties",)
-_MOST_PARTS = 1_000  # objects, lists and switches: each may be a schema to check
-_MOST_VALUES = 10_000
 
 
 @lru_cache(maxsize=8)
@@ -56,8 +54,8 @@ def _require_modest(schema: Any) -> None:
         if isinstance(value, dict | list):
             values += value.values() if isinstance(value, dict) else value
         parts += isinstance(value, dict | list | bool)
-        if parts > _MOST_PARTS or len(values) > _MOST_VALUES:
-            message = f"this schema has over {_MOST_PARTS:,} parts or {_MOST_VALUES:,} values"
+        if parts > limits.SCHEMA_PARTS or len(values) > limits.SCHEMA_VALUES:
+            message = f"this schema has over {limits.SCHEMA_PARTS:,} parts or {limits.SCHEMA_VALUES:,} values"
             raise Mistake("limit", message, "Make it smaller.")
 
 

@@ -28,9 +28,6 @@ from deckwright.reading.rows import (
     unguarded,
 )
 
-_ELEMENTS = 3 * limits.VALUES  # of XML, in the whole workbook
-_STYLE_ELEMENTS = 20_000  # each costs the library as much as ten cells
-_SHEETS = 100
 _CELL = re.compile(rb"<(?:\w{1,9}:)?c[ />]")
 _UNIT = r'(?:"[^"]*"|\[\$[^\]]*\]|\\.|[$€£ ])*'
 _DIGITS = re.compile(rf"({_UNIT})(?:#,##)?(0+)(?:\.(0+))?(%?)({_UNIT})")
@@ -68,7 +65,9 @@ def _require_modest(archive: zipfile.ZipFile) -> None:
             xml = part.read(entry.file_size)  # no further, whatever the packed stream holds
         elements = xml.count(b"<") - xml.count(b"</")
         total += elements
-        if total > _ELEMENTS or (entry.filename == "xl/styles.xml" and elements > _STYLE_ELEMENTS):
+        if total > limits.WORKBOOK_ELEMENTS or (
+            entry.filename == "xl/styles.xml" and elements > limits.WORKBOOK_STYLES
+        ):
             raise Mistake("limit", "this workbook has too many cells or styles", remedy)
         if elements > limits.VALUES and len(_CELL.findall(xml)) > limits.VALUES:
             raise too_many_cells()
@@ -86,8 +85,10 @@ def _deck_rows(reader: Any, file: str, known: Container[str], findings: list[Fin
         for sheet, link in reader.parser.find_sheets()
         if sheet.state == "visible" and link.Type.endswith("/worksheet")
     }
-    if len(parts) > _SHEETS:
-        raise Mistake("limit", f"this workbook has over {_SHEETS} sheets", "Keep only the deck's.")
+    if len(parts) > limits.WORKBOOK_SHEETS:
+        raise Mistake(
+            "limit", f"this workbook has over {limits.WORKBOOK_SHEETS} sheets", "Keep only the deck's."
+        )
     deck = PurePosixPath(file).stem.casefold()
     named = {part: title for part, title in parts.items() if title.strip().casefold() == deck}
     sheets = [_Sheet(reader, part, title, file) for part, title in (named or parts).items()]

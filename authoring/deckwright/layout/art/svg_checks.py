@@ -28,7 +28,6 @@ _LEFT_OUT = ("pattern", "foreignObject", "flowRoot", "script")
 _GEOMETRY = ("href", "d", "points")  # in a style, these would escape the counts below
 _PER_ELEMENT = 200  # characters of attributes that cost as much as an element
 _DEEPER = 1.06  # the extra cost of each further level: styles are looked for in every ancestor
-_MOST_PARTS = 256
 # A group's style is read again for each shape in it.
 _INHERITED = ("stroke", "fill", "font", "color", "text", "opacity", "visibility", "paint", "clip", "--")
 _LONGEST_INHERITED = 500
@@ -48,10 +47,9 @@ def problems(root: Any) -> Iterator[Problem]:
     """The first is all that is wanted, so the cheap checks come first and protect the others."""
     if root.xpath("count(//node()[not(self::text())])") > limits.SVG_ELEMENTS:
         yield TOO_LARGE
-    if root.xpath(
-        f"boolean(//*[count(@*) > {_MOST_PARTS} or count(*[local-name() = 'stop']) > {_MOST_PARTS}])"
-    ):
-        yield f"has an element with over {_MOST_PARTS} attributes or gradient stops", "limit"
+    most = limits.SVG_PARTS
+    if root.xpath(f"boolean(//*[count(@*) > {most} or count(*[local-name() = 'stop']) > {most}])"):
+        yield f"has an element with over {most} attributes or gradient stops", "limit"
     dtd, nodes = root.getroottree().docinfo.internalDTD, list(root.iter())
     if (dtd is not None and dtd.entities()) or any(not isinstance(node.tag, str) for node in nodes):
         yield "declares entities", "bad-image"

@@ -16,7 +16,7 @@ from deckwright.layout.shapes import BLACK, WHITE
 from deckwright.layout.templates.origins import bare, joined, made_from
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
-_HUGE = 10**18  # larger whole numbers are slow to multiply, and can be chosen to hash alike
+_HUGE = 10**limits.TEMPLATE_DIGITS
 
 
 def too_long() -> Mistake:

@@ -1,0 +1,2 @@
+shapes:
+  - {type: text, text: "Tired {{ text }}", size: 8, align: centre, valign: middle}

@@ -1,0 +1,2 @@
+- {name: speed, faces: [1, 2, 3, 4, 5, 6], count: 2}
+- {name: Speed, faces: [a, b, c, d, e, f]}
