@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from deckwright.plugin import Content, Finding, Location, error, quoted
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Card:
     id: str
     symbols: tuple[str, ...]

@@ -52,6 +52,13 @@ def test_a_card_that_breaks_the_game_is_named_at_its_line(game, last, code, word
     assert words in finding.message
 
 
+def test_one_slip_is_one_finding_at_the_card_that_has_it(game):
+    cards = yaml.safe_load((STARTER / "cards.yaml").read_text())
+    cards[2]["symbols"][0] = "pizza"
+    [finding] = deckwright.check(game("".join(f"- {card}\n" for card in cards))).findings
+    assert (finding.line, finding.message.endswith('"card-3" clashes with 4 more')) == (3, True)
+
+
 def test_two_names_for_one_picture_are_one_symbol(game):
     folder = game("- symbols: [cat, one]\n- symbols: [cat, two]", "icons: {one: a.svg, two: a.svg}")
     (folder / "a.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"/>')
