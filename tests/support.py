@@ -43,9 +43,8 @@ def make_game(folder, base=None, files=None):
 
 def run(*arguments, status=0):
     """The command, in this process. A traceback fails the test."""
-    result = CliRunner().invoke(
-        application(str(arguments[0])), [str(argument) for argument in arguments], catch_exceptions=False
-    )
+    words = [str(argument) for argument in arguments]
+    result = CliRunner().invoke(application(*words), words, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
 

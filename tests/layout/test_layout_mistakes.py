@@ -147,6 +147,9 @@ def test_text_is_blamed_on_whatever_supplied_it(game, text, label, code, place):
         ("player: Spieler {nummer}", "template-error"),
         ("player_symbols: star", "undefined-name"),
         ("points: ☃", "missing-glyph"),
+        ("score_total: ☃", "missing-glyph"),
+        ("score_name: " + "Spielername" * 9, "text-overflow"),
+        ("how_rules: ☃", "missing-glyph"),
     ],
 )
 def test_a_label_of_a_built_in_layout_is_blamed_at_its_line(game, label, code):
@@ -220,6 +223,7 @@ LONG = "Far too many words for so small a box as this one is. " * 3
         "{% for word in text.split() %}{{ word }} {% endfor %}",
         "{{ nope | default(card.text) }}",
         "{{ copy }}",
+        "{% for line in (labels.lead ~ ' ' ~ text).splitlines() %}{{ line }}{% endfor %}",
     ],
 )
 def test_each_overlong_card_is_named_whatever_the_labels_say(game, text):
@@ -275,6 +279,17 @@ def test_a_broken_back_is_an_error_even_if_backs_are_not_printed(game, tmp_path)
     assert "card-back.yaml:1" in run("pdf", folder, *flags, status=1).stderr
 
 
-@pytest.mark.parametrize("deck", ["guide", "paper-die", "patterned"])
+@pytest.mark.parametrize("deck", ["guide", "paper-die", "draft"])
 def test_a_deck_may_have_the_name_of_a_built_in_layout(game, deck):
     assert found(check(game(None, {f"{deck}.yaml": CARDS, "+game.yaml": f"decks: {{{deck}: }}"}))) == []
+
+
+def test_a_key_within_a_card_is_the_cards_text(game):
+    layout = f"shapes: [{{type: text, text: '{{{{ stats | first }}}}', {BOX}}}]"
+    files = {"cards.yaml": f"- stats: {{hp: 1}}\n- stats: {{{LONG}: 1}}", "layouts/card.yaml": layout}
+    assert found(check(game(None, files))) == [("text-overflow", "cards.yaml", 2)]
+
+
+def test_a_failing_template_names_plain_types(game):
+    files = {"cards.yaml": CARDS, "layouts/card.yaml": "shapes: [{type: box, x: '{{ name - n }}'}]"}
+    assert "'str' and 'int'" in check(game(None, files)).findings[0].message

@@ -8,11 +8,10 @@ from jsonschema import Draft202012Validator
 
 import deckwright
 from deckwright.core.shipped import schema_files, shipped_schema
-from deckwright.layout.library import Library
 from deckwright.loading.codes import catalogue
+from deckwright.loading.vetting import problems
 from deckwright.plugin import State
 from deckwright.preview.session import Session
-from deckwright.reading.folder import Folder
 from deckwright.rules.registry import find_rules, rules_names
 from deckwright.rules.schemas import defaults, game_schema, own_settings
 from support import commit_all, found, page_texts, run, run_json
@@ -41,6 +40,12 @@ def refused(*arguments):
     return "which have no" in run(*arguments, status=2).stderr
 
 
+def as_flags(option, text):
+    if option.type is not bool:
+        return [f"{option.flags}={text}"]
+    return option.flags.split("/")[:1] if option.read(text) else option.flags.split("/")[1:]
+
+
 def leaves(data):
     for key, value in data.items():
         yield from leaves(value) if isinstance(value, dict) else [key]
@@ -48,32 +53,25 @@ def leaves(data):
 
 def test_its_schemas_are_sound_and_described(name, rules, folder):
     keys = own_settings(rules)
-    assert not keys.keys() & shipped_schema("game")["properties"].keys()
     assert all(about.get("description") for about in keys.values())
     Draft202012Validator.check_schema(game_schema({name: rules}))
     Draft202012Validator({"properties": keys}).validate(defaults(keys))
     for each in schema_files(rules.home).keys() - {"settings"}:
         schema = shipped_schema(each, rules.home)
-        Draft202012Validator.check_schema(schema)
-        assert (schema["type"], schema["items"]["type"]) == ("array", "object")
         assert schema["title"] and schema["description"]
         assert json.loads((folder / "schemas" / f"{each}.schema.json").read_bytes()) == schema
 
 
-def test_its_layouts_meet_the_schema_and_its_codes_are_its_own(name, rules):
-    findings = []
-    library = Library(Folder(rules.home), rules.home, findings)
-    assert findings == []
-    assert all(library.own.values())
+def test_its_layouts_look_and_codes_are_sound_and_its_codes_are_its_own(name, rules):
+    assert problems(rules) == []
     assert catalogue({name: rules}).items() <= catalogue().items()
-    assert {entry.severity for entry in catalogue().values()} <= {"error", "warning", "error or warning"}
 
 
 def test_its_starter_passes_and_its_analysis_is_as_declared(name, rules, folder):
     game = deckwright.load(folder)
     [answer] = run_json("check", folder, "--strict")["games"]
     assert game.rules == name
-    assert answer["analysis"] == deckwright.check(game).analysis
+    assert answer["analysis"] == json.loads(json.dumps(deckwright.check(game).analysis, allow_nan=False))
     if rules.analyser:
         analysis = rules.analyser.analyse(game.model, 1, lambda *_: None)
         places = {piece.at for deck in rules.decks(game.model) for piece in deck.pieces}
@@ -122,10 +120,10 @@ def test_what_it_deals_it_can_solve(rules, folder):
     if not rules.solver:
         assert refused("solve", folder)
         return
-    game, flags = deckwright.load(folder), {option.name: option.flags for option in rules.solver.options}
+    game, options = deckwright.load(folder), {option.name: option for option in rules.solver.options}
     for seed in range(3) if rules.solver.deal else ():
         question = rules.solver.deal(game.model, seed)
-        typed = [f"{flags[key]}={value}" for key, value in question.items()]
+        typed = [word for key, text in question.items() for word in as_flags(options[key], text)]
         assert question == rules.solver.deal(game.model, seed)
         assert run_json("solve", folder, *typed) == deckwright.solve(game, **question)
         assert run("solve", folder, *typed).stdout.strip()
@@ -160,7 +158,9 @@ def test_what_it_designs_is_a_game_and_the_source_is_untouched(rules, folder, tm
         return
     before = {file: file.read_bytes() for file in folder.rglob("*.*")}
     flags = [
-        f"{option.flags}={QUICKLY[option.name]}" for option in designer.options if option.name in QUICKLY
+        f"{option.flags}={QUICKLY[option.name]}"
+        for option in designer.options
+        if option.name in QUICKLY and option.type in (int, float)
     ]
     comparison = run_json(verb, folder, "--out", tmp_path / "new", *flags)
     assert comparison["before"].keys() == comparison["after"].keys()

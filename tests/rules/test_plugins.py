@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -53,12 +54,60 @@ def test_a_broken_package_troubles_only_its_own_games(install, target, cause):
     assert (finding.code, finding.line, finding.remedy) == (
         "broken-rules",
         2,
-        "Upgrade or reinstall race-rules.",
+        "Upgrade or reinstall race-rules, or tell its maker.",
     )
     assert cause in finding.message
     assert cause in run("rules").stdout
     assert "--roll" in run("solve", "--help").stdout
     run("check", CONTENT / "plain", "--format", "sarif")
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "cause"),
+    [
+        ("schemas/dice.schema.json", None, "there is no"),
+        ("schemas/dice.schema.json", "{", "dice.schema.json is not JSON"),
+        ("schemas/dice.schema.json", '{"type": "int"}', "is not a JSON Schema"),
+        ("schemas/dice.schema.json", '{"type": "array"}', "items of the type object"),
+        (
+            "schemas/dice.schema.json",
+            '{"type": "array", "items": {"type": "object", "$ref": "x"}}',
+            "refers to x",
+        ),
+        (
+            "schemas/settings.schema.json",
+            '{"properties": {"a": {"$ref": "#/$defs/shares"}}}',
+            "leads nowhere",
+        ),
+        ("schemas/settings.schema.json", '{"properties": {"print": {}}}', "declares print"),
+        ("codes.yaml", "slow: {severity: error, meaning: Slow.}", 'codes.yaml:1:7: "remedy" is missing'),
+        ("codes.yaml", "slow: {", "codes.yaml:1"),
+        ("look.yaml", "colors: {gold: red}", 'look.yaml:1:1: unknown key "colors"'),
+        ("look.yaml", "colours: {gold: shiny}", '"shiny" is not a colour'),
+        ("layouts/plain.yaml", "shapes:\n- {type: box, fil: red}", 'plain.yaml:2:15: unknown key "fil"'),
+    ],
+)
+def test_a_slip_in_a_packages_files_is_named_and_troubles_no_other_game(install, tmp_path, file, text, cause):
+    module = tmp_path.name  # a name of its own, since Python imports each only once
+    site = install("race-rules", race=f"{module}.race_rules:RULES")
+    shutil.copytree(STARTER.parent, site / module)
+    (site / module / file).unlink() if text is None else (site / module / file).write_text(text)
+    [finding] = deckwright.check(STARTER).findings
+    assert (finding.code, finding.line) == ("broken-rules", 2)
+    assert cause in finding.message
+    assert cause in run("rules").stdout
+    run("new", tmp_path / "new")
+    run("check", tmp_path / "new", "--format", "sarif")
+
+
+def test_a_flag_means_what_the_games_own_rules_say(install):
+    install("race-rules", race="race_rules:ECHO")
+    assert run_json("solve", STARTER) == {"cards": [], "roll": False, "theme": 3, "fair": True}
+    given = run_json("solve", "--cards", "a,b", "--roll", STARTER, "--cards", "c", "--theme", 0, "--no-fair")
+    assert given == {"cards": ["a", "b", "c"], "roll": True, "theme": 0, "fair": False}
+    # As the preview gives them.
+    assert deckwright.solve(STARTER, cards="a,b,c", roll="true", theme="0", fair="false") == given
+    assert run_json("solve", CONTENT / "dice-t", "--cards", "c13,c40", "--roll", "AEIOESNTHBDP")["complete"]
 
 
 def test_two_packages_cannot_share_a_name_nor_take_one_of_ours(install):
@@ -179,6 +228,7 @@ def test_the_schema_for_editors_takes_the_keys_of_all_that_are_installed(race):
         ("small-dice-t", "thresholds:\n  playable: 0.5", ("unused-setting", 5)),
         ("small-tidbit", "thresholds:\n  playabel: 0.5", ("unknown-key", 5)),
         ("small-tidbit", "variant:", None),
+        ("small-tidbit", "decks: ''", None),
     ],
 )
 def test_a_threshold_belongs_to_its_game(game, base, settings, expected):

@@ -46,7 +46,8 @@ def export(
         "low_ink": False,
         **{key: form.for_export[key] for form in FORMS for key in form.for_export},
     }
-    printout = draw(game, overridden(overridden(game.printing, usual), print_settings), forms, progress)
+    given = {key: value for key, value in print_settings.items() if value is not None}
+    printout = draw(game, overridden(game.printing, usual | given), forms, progress)
     result = result_of(game, printout, analyse(game, 0, progress))
     if not result.ok:
         raise ContentError(result.findings)

@@ -18,6 +18,7 @@ from deckwright.rules.options import read_options
 from deckwright.stages.analysing import require_seed
 
 # Any game's `tune` has always taken these, so where they mean nothing they get a note and not a refusal.
+# It has taken `points=False` too.
 _ALWAYS_TAKEN = ("all_letters", "repeats")
 
 
@@ -37,13 +38,13 @@ def generate(
     out: StrPath,
     *,
     count: int | None = None,
-    add: bool = False,
+    add: bool | None = None,
     target: float | None = None,
     mix: tuple[float, float, float] | None = None,
     max_grid: tuple[int, int] | None = None,
     min_word: int | None = None,
     max_word: int | None = None,
-    pins: Iterable[str] = (),
+    pins: Iterable[str] | None = None,
     seed: int = 0,
     progress: Progress = quietly,
     **options: Any,
@@ -62,11 +63,11 @@ def tune(
     out: StrPath,
     *,
     target: float | None = None,
-    points: bool = False,
+    points: bool | None = None,
     all_letters: bool | None = None,
     repeats: int | None = None,
     budget: float | None = None,
-    pins: Iterable[str] = (),
+    pins: Iterable[str] | None = None,
     seed: int = 0,
     progress: Progress = quietly,
     **options: Any,
@@ -78,6 +79,8 @@ def tune(
     options |= {"budget": budget, "pins": pins}
     declared = {option.name for option in tuner.options}
     idle = [name for name in _ALWAYS_TAKEN if name not in declared and options.pop(name) is not None]
+    if "points" not in declared and not points:
+        del options["points"]
     comparison = _redesign(game, tuner, options, Path(out), seed, progress)
     notes = (f"The option {quoted(name)} does nothing under rules: {game.rules}." for name in idle)
     return replace(comparison, notes=(*comparison.notes, *notes))

@@ -24,7 +24,7 @@ def render(
     game: Game | StrPath,
     out: StrPath = "output",
     *,
-    only: Iterable[str] = (),
+    only: Iterable[str] | None = None,
     cards: Iterable[str] = (),
     changed_since: str | None = None,
     draft: bool = False,
@@ -63,8 +63,8 @@ def render(
     return Output(tuple(written), result.findings)
 
 
-def _several(names: Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
+def _several(names: Iterable[str] | None) -> list[str]:
+    return [names] if isinstance(names, str) else list(names or ())
 
 
 def _reprint(game: Game, printout: Printout, names: list[str], revision: str | None) -> list[Part]:

@@ -9,7 +9,7 @@ from deckwright.loading.discovery import StrPath
 from deckwright.loading.game import Game
 from deckwright.loading.games import valid_game
 from deckwright.rules.interface import Solution, Solver
-from deckwright.rules.options import read_options
+from deckwright.rules.options import about_undeclared, missing_options, read_options
 
 
 def solve(game: Game | StrPath, **question: str | Sequence[str]) -> dict[str, Any]:
@@ -18,14 +18,11 @@ def solve(game: Game | StrPath, **question: str | Sequence[str]) -> dict[str, An
 
 
 def answer(game: Game, question: Mapping[str, Any]) -> Solution:
-    solver = game.offered(game.plugin.solver, "solver")
-    try:
-        options = read_options(question, solver.options, game.plugin.title)
-    except UsageError as failure:
-        raise UsageError(
-            f"{failure} For {game.plugin.title} give {solver.asks}: {_example(game, solver)}"
-        ) from None
-    return solver.solve(game.model, options)
+    solver, title = game.offered(game.plugin.solver, "solver"), game.plugin.title
+    if missing_options(question, solver.options):
+        instead = about_undeclared(question, solver.options, title)
+        raise UsageError(f"{instead} For {title} give {solver.asks}: {_example(game, solver)}".lstrip())
+    return solver.solve(game.model, read_options(question, solver.options, title))
 
 
 def _example(game: Game, solver: Solver[Any]) -> str:

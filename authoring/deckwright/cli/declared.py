@@ -1,34 +1,37 @@
 """Options that games and kinds of piece declare, added to the commands that take them."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import wraps
+from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from deckwright.cli.options import split
-from deckwright.core.options import Option
+from deckwright.core.options import Option, split
 from deckwright.core.wording import listed
 
 if TYPE_CHECKING:
-    from deckwright.rules.registry import Installed
+    from deckwright.rules.interface import Installed
 
 Command = Callable[..., None]
 
 _PARTS = {"solve": "solver", "generate": "generator", "tune": "tuner"}  # of the rules, by command
+_NO_COMMAND = ("-h", "--help", "--version")  # these show no command's options
 _LAST = ("seed", "format", "force", "allow")  # in a command's help, the declared options go before these
 
 
-def completed(command: Command, offered: "Installed | None", bare: bool) -> Command:
-    """The command, with what it takes for its `**options`; if `bare`, with nothing for them."""
+def completed(command: Command, arguments: Sequence[str], offered: "Installed | None") -> Command:
+    """The command, with what it takes for its `**options`."""
     name = command.__name__
     if name != "pdf" and name not in _PARTS:
         return command
-    return _taking(
-        command, [] if bare else _of_kinds() if name == "pdf" else _of_rules(_PARTS[name], offered)
-    )
+    if arguments and arguments[0] in _NO_COMMAND:
+        return _taking(command, [])
+    return _taking(command, _of_kinds() if name == "pdf" else _of_rules(_PARTS[name], arguments[1:], offered))
 
 
 def _of_kinds() -> list[Option]:
@@ -37,15 +40,30 @@ def _of_kinds() -> list[Option]:
     return [Option("only", f"{listed(PARTS, 'or')}.", metavar="PART", type=list), *SETTINGS]
 
 
-def _of_rules(part: str, offered: "Installed | None") -> Iterator[Option]:
+def _of_rules(part: str, arguments: Sequence[str], offered: "Installed | None") -> Iterator[Option]:
+    """Those of the game that is named come first, so that no other rules change what its flags mean."""
     from deckwright.rules.registry import installed
 
-    parts = {rules.title: getattr(rules, part) for rules in (offered or installed()).values()}
+    known, named = offered or installed(), _rules_named(arguments)
+    parts = {
+        known[name].title: getattr(known[name], part)
+        for name in sorted(known, key=lambda name: name != named)
+    }
     return _merged({title: each.options for title, each in parts.items() if each})
 
 
+def _rules_named(arguments: Sequence[str]) -> str | None:
+    words = [word for before, word in pairwise(["", *arguments]) if before not in ("--allow", "--out")]
+    paths = list(filter(os.path.exists, words))
+    if not paths:
+        return None
+    from deckwright.loading.settings import rules_of
+
+    return next(filter(None, map(rules_of, map(Path, paths))), None)
+
+
 def _merged(by_title: Mapping[str, Iterable[Option]]) -> Iterator[Option]:
-    """One flag serves all the rules that have it."""
+    """One flag serves all the rules that have it. The first says how it is typed."""
     by_name: dict[str, dict[str, Option]] = {}
     for title, options in by_title.items():
         for option in options:
@@ -55,23 +73,21 @@ def _merged(by_title: Mapping[str, Iterable[Option]]) -> Iterator[Option]:
         for title, option in declared.items():
             usual = f" By default {option.default}." if type(option.default) in (str, int, float) else ""
             helps.setdefault(option.help + usual, []).append(title)
-        first, *others = declared.values()
-        alike = first.type in (bool, list) or all(other.type is first.type for other in others)
         about = " ".join(f"{listed(titles)}: {text}" for text, titles in helps.items())
-        yield replace(first, help=about, type=first.type if alike else str)
+        yield replace(next(iter(declared.values())), help=about)
 
 
 def _taking(command: Command, options: Iterable[Option]) -> Command:
     """An option that isn't given is None, so that each set of rules applies its own default."""
     added, flags = dict[str, Option](), set[str]()
     for option in options:
-        if flags.isdisjoint(option.flags.split("/")):  # so that no package can take a flag of ours
+        if flags.isdisjoint(option.flags.split("/")):
             flags.update(option.flags.split("/"))
             added[option.name] = option
 
     @wraps(command)
     def run(**given: Any) -> None:
-        command(**given | {name: split(given[name]) for name in added if added[name].type is list})
+        command(**given | {name: split(given[name]) or None for name in added if added[name].type is list})
 
     own = [
         each.replace(kind=each.KEYWORD_ONLY)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from deckwright.cli.options import Allow, Force, Format, OneGame, Seed, Shown, split
+from deckwright.cli.options import Allow, Force, Format, OneGame, Seed, Shown
 from deckwright.cli.terminal import progress_bar, say, say_chart, say_json, say_table, tally
 from deckwright.core.errors import UsageError
+from deckwright.core.options import split
 from deckwright.core.wording import printable
 
 if TYPE_CHECKING:

@@ -23,11 +23,13 @@ def _starters() -> list[str]:
 def rules() -> None:
     """List the installed rules, their starter games, and what each can do."""
     from deckwright.core.errors import Mistake
-    from deckwright.rules.registry import find_rules, rules_names
+    from deckwright.loading.vetting import vetted_rules
+    from deckwright.rules.registry import installed, rules_names, starters
 
+    offered = starters(installed())
     for name in rules_names():
         try:
-            found = find_rules(name)
+            found = vetted_rules(name)
         except Mistake as mistake:
             say(f"{name}: {mistake.message}. {mistake.remedy}", colour="red")
             continue
@@ -37,9 +39,9 @@ def rules() -> None:
             "generate": found.generator,
             "tune": found.tuner,
         }
-        commands = [f"new --from {starter}" for starter in found.starters] + [
-            verb for verb in parts if parts[verb]
-        ]
+        commands = [
+            f"new --from {each}" for each, path in found.starters.items() if path == offered[each]
+        ] + [verb for verb in parts if parts[verb]]
         say(f"{name} ({found.title}): {', '.join(['check', 'pdf', *commands])}")
 
 

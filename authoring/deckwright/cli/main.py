@@ -14,7 +14,7 @@ from deckwright.cli.declared import completed
 from deckwright.cli.terminal import reporting_failures
 
 if TYPE_CHECKING:
-    from deckwright.rules.registry import Installed
+    from deckwright.rules.interface import Installed
 
 
 def _version(wanted: bool) -> None:
@@ -57,11 +57,8 @@ _COMMANDS = (
 )
 
 
-_NO_COMMAND = ("-h", "--help", "--version")  # these show no command's options
-
-
-def application(only: str = "", offered: "Installed | None" = None) -> typer.Typer:
-    """With the name of a command, just that one: setting up all their options takes a while.
+def application(*arguments: str, offered: "Installed | None" = None) -> typer.Typer:
+    """For a command line that names a command, just that one: setting up all their options takes a while.
 
     `offered` are the rules whose options the commands take; by default, all that are installed.
     """
@@ -74,8 +71,8 @@ def application(only: str = "", offered: "Installed | None" = None) -> typer.Typ
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for command in [command for command in _COMMANDS if command.__name__ == only] or _COMMANDS:
-        app.command()(reporting_failures(completed(command, offered, bare=only in _NO_COMMAND)))
+    for command in [command for command in _COMMANDS if command.__name__ in arguments[:1]] or _COMMANDS:
+        app.command()(reporting_failures(completed(command, arguments, offered)))
     return app
 
 
@@ -90,4 +87,4 @@ def main() -> None:
     # A run makes many small objects and few cycles, so collecting often, or at the end, only wastes time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    application("".join(sys.argv[1:2]))(prog_name="deckwright")
+    application(*sys.argv[1:])(prog_name="deckwright")

@@ -43,8 +43,3 @@ Card = Annotated[
 ]
 Backs = Annotated[str | None, Option(metavar="HOW", help="long-edge, short-edge, fold or none.")]
 Bleed = Annotated[str | None, Option(metavar="LENGTH", help="Artwork past each cut, such as 3mm.")]
-
-
-def split(values: list[str] | None) -> list[str]:
-    """An option may be repeated, or take several values with commas between."""
-    return [part.strip() for value in values or () for part in value.split(",") if part.strip()]

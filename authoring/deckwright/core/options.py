@@ -7,8 +7,9 @@ from keyword import iskeyword
 from typing import Any, Literal
 
 from deckwright.core.errors import UsageError
-from deckwright.core.wording import quoted
+from deckwright.core.wording import listed, quoted
 
+_SWITCHES = {"true": True, "yes": True, "false": False, "no": False}
 _TAKEN = ("allow", "format", "game", "help", "number", "out", "progress", "seed")  # by the commands
 
 
@@ -29,23 +30,32 @@ class Option:
 
     def __post_init__(self) -> None:
         if not self.name.isidentifier() or iskeyword(self.name) or self.name in _TAKEN:
-            raise ValueError(f"an option can't be called {self.name!r}")
+            raise ValueError(
+                f"an option's name is a Python name, and none of {listed(_TAKEN, 'or')}: {self.name}"
+            )
 
     @property
     def flags(self) -> str:
-        return self.flag or "--" + self.name.replace("_", "-")
+        word = self.name.replace("_", "-")
+        return self.flag or (f"--{word}/--no-{word}" if self.default is True else f"--{word}")
 
     def read(self, value: Any) -> Any:
-        """The value in this option's type. Several values for a text are joined with commas."""
+        """The value in this option's type. As text, several values have commas between."""
         if value is None:
-            return self.default
-        many = isinstance(value, Iterable) and not isinstance(value, str)
+            return self.type() if self.default is None and self.type in (bool, list) else self.default
         if self.type is list:
-            return [str(item) for item in value] if many else [str(value)]
-        if self.type is str:
-            return ",".join(map(str, value)) if many else str(value)
+            return split([value]) if isinstance(value, str) else [str(item) for item in value]
+        if not isinstance(value, str):
+            if self.type is str:
+                return ",".join(map(str, value)) if isinstance(value, Iterable) else str(value)
+            return bool(value) if self.type is bool else value
         try:
-            return self.type(value) if isinstance(value, str) or self.type is bool else value
-        except ValueError:
-            kind = "a whole number" if self.type is int else "a number"
+            return _SWITCHES[value.strip().lower()] if self.type is bool else self.type(value)
+        except (ValueError, KeyError):
+            kind = {int: "a whole number", bool: "true or false"}.get(self.type, "a number")
             raise UsageError(f"{self.flags} takes {kind}, not {quoted(value)}.") from None
+
+
+def split(values: Iterable[str] | None) -> list[str]:
+    """An option may be repeated, or take several values with commas between."""
+    return [part.strip() for value in values or () for part in value.split(",") if part.strip()]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location
 from deckwright.core.pieces import Piece
+from deckwright.core.shipped import PACKAGE
 from deckwright.core.wording import quoted
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
@@ -42,6 +43,9 @@ class FaceFindings:
         elif at.file in self._own_files:
             message += f"; the card is at {piece.at}"
         elif at.file != self._settings_file:  # a line of a built-in layout is no help to a designer
+            message += (
+                "" if at.file.startswith(PACKAGE.as_posix() + "/") else f"; it is drawn by {at}"
+            )  # a plugin's
             at = piece.at
         report = error if finding.severity == "error" else warning
         self.add(key, report(finding.code, at, message, finding.remedy, piece.at), piece)

@@ -66,7 +66,8 @@ class FaceMaker:
 
     def sides(self, deck: Deck, piece: Piece, area: Area) -> tuple[Face, Face | None]:
         """Its front, and its back if it has one."""
-        card = from_card(dict(piece.fields), switches=piece.typed is not None)
+        switches = piece.typed is not None
+        card = {name: from_card(value, switches) for name, value in piece.fields.items()}
         names = {"front": piece.front, "back": piece.back} if piece.back else {"front": piece.front}
         layouts = [self._layout(name, deck, piece, side) for side, name in names.items()]
         front, *back = [self._face(layout, area, deck, piece, card) for layout in layouts]

@@ -24,6 +24,7 @@ from deckwright.reading.schemas import conform
 from deckwright.reading.yaml_reader import read_yaml
 
 _INCLUDED = "(a layout within)"  # no template can use this name
+_COMMON_BACK = "patterned-back"
 _ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate"}
 _PAINT = {"fill", "stroke", "line_width", "dash"}
 _TYPE = {"font", "size", "min_size", "colour", "align"}
@@ -110,16 +111,18 @@ class Library:
     def find(self, wanted: str) -> Layout | None:
         """None for a layout whose errors are reported.
 
-        `wanted` may be several names with "|" between. Only the last can be a built-in one, so that a new
-        built-in layout never captures a deck of its name.
+        `wanted` may be several names with "|" between. The common layouts of pages and parts are found only
+        by the last, so that none captures a deck that happens to have its name.
         """
         names = wanted.split("|")
         for name in names:
             if name in self.own:
                 self.used.add(name)
                 return self.own[name]
-        if names[-1] in self.shipped:
-            return _shipped(self.shipped[names[-1]])
+        for name in names:
+            path = self.shipped.get(name)
+            if path and (name in (names[-1], _COMMON_BACK) or path.parent.parent != COMMON):
+                return _shipped(path)
         remedy = f"{suggestion(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
         raise Mistake("missing-file", f"there is no layout {quoted(wanted)}", remedy)
 

@@ -38,19 +38,6 @@ from deckwright.layout.text.typesetting import TextStyle, fits, set_text
 from deckwright.layout.values import Values
 
 LEAST_DPI = 200
-_MOST_SUSPECTS = 8  # origins of one text that overflows; each costs setting it again
-_TYPE_KEYS = (
-    "size",
-    "min_size",
-    "font",
-    "colour",
-    "align",
-    "valign",
-    "leading",
-    "spacing",
-    "wrap",
-    "underline",
-)
 _ACROSS = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0}
 _DOWN = {"top": 0.0, "middle": 0.5, "centre": 0.5, "center": 0.5, "bottom": 1.0}
 
@@ -101,9 +88,10 @@ def _set(
 
 def _note_overflow(v: Values, mistake: Mistake, text: str, would_fit: Callable[[str], bool]) -> None:
     """Each origin's share is taken out in turn, and the one without which the rest fits is at fault."""
-    parts, suspects = parts_of(text), origins(text)[:_MOST_SUSPECTS]
+    parts, suspects = parts_of(text), origins(text)
     for origin in suspects:
         parts = [part for part in parts if part[1] != origin]
+        v.meter.work(3 * len(text))
         if would_fit(from_parts(parts)):
             others = [str(other) for other in suspects if other not in (origin, THE_CARD)]
             shared = f" It shares the box with the text at {listed(others)}." if others else ""
@@ -137,7 +125,7 @@ def _type_style(v: Values) -> TextStyle:
 
 
 def _text(v: Values, frame: Frame) -> list[Shape]:
-    text, style = v.text("text"), v.once(_TYPE_KEYS, _type_style)
+    text, style = v.text("text"), v.once(_type_style)
     variant, markup = BOLD * v.flag("bold") + ITALIC * v.flag("italic"), v.flag("markup")
     if not text or not v.colour("colour", "ink"):
         return []
@@ -249,7 +237,7 @@ def _table(v: Values, frame: Frame) -> list[Shape]:
     v.meter.loop(len(rows) * len(weights))
     total = sum(weights)
     xs = [frame.x + frame.w * part / total for part in accumulate(weights, initial=0)]
-    height, style = frame.h / len(rows), replace(v.once(_TYPE_KEYS, _type_style), down=0.5)
+    height, style = frame.h / len(rows), replace(v.once(_type_style), down=0.5)
     lines, pad = (
         replace(v.paint(), fill=None, stroke=v.colour("stroke", "ink")),
         min(1.5 * v.unit, height / 8),

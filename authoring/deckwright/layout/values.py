@@ -50,7 +50,7 @@ class Values:
         self.meter = METER.get()
         self.key = "type"
         self.findings: list[Finding] = []  # those that leave the rest of the shape to be drawn
-        self._settled = settled
+        self._settled, self._templated = settled, False
         self._own = own  # whether the layout is the designer's
         self._failed: tuple[Any, Any] | None = None  # within that key's list or mapping
 
@@ -71,20 +71,24 @@ class Values:
     def note(self, mistake: Mistake, about: str) -> None:
         self.findings.append(mistake.at(self.place(about)))
 
-    def once(self, keys: tuple[str, ...], work_out: Callable[..., T], *given: Hashable) -> T:
-        """What comes of these keys. Unless one is a template, it is worked out once for all the cards."""
+    def once(self, work_out: Callable[..., T], *given: Hashable) -> T:
+        """What it makes of this shape. Unless it meets a template, that is worked out once for all cards."""
         known = (id(self.shape), work_out, given)
         result: T | None = self._settled.get(known)
         if result is None:
+            self._templated = False
             result = work_out(self, *given)
-            if len(self._settled) < _MOST_SETTLED and not any(map(is_template, map(self.shape.get, keys))):
+            if not self._templated and len(self._settled) < _MOST_SETTLED:
                 self._settled[known] = result
         return result
 
     def _resolved(self, value: Any) -> Any:
         if isinstance(value, str):
             self.meter.work(1 + len(value) // 20)
-            return template(value)(self.scope) if is_template(value) else switched(value)
+            if not is_template(value):
+                return switched(value)
+            self._templated = True
+            return template(value)(self.scope)
         if isinstance(value, Seq):
             return [self._entry(value, place) for place in range(len(value))]
         if isinstance(value, Map):

@@ -88,7 +88,7 @@ class Walk:
             return []
         kind, frame, turn = (
             v.shape["type"],
-            v.once(("x", "y", "w", "h"), Values.frame, within),
+            v.once(Values.frame, within),
             v.number("rotate", 0, -3600, 3600),
         )
         if kind in SHAPE_TYPES:

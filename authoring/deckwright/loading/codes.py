@@ -2,11 +2,16 @@
 
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from deckwright.core.errors import collecting
+from deckwright.core.findings import Finding
+from deckwright.core.located import Location
 from deckwright.core.shipped import CORE
+from deckwright.reading.schemas import conform
 from deckwright.reading.yaml_reader import read_yaml
-from deckwright.rules.registry import Installed, installed
+from deckwright.rules.interface import Installed
+from deckwright.rules.registry import installed
 
 
 class Code(NamedTuple):
@@ -15,11 +20,27 @@ class Code(NamedTuple):
     remedy: str
 
 
+_FIELDS = {name: {"type": "string"} for name in Code._fields} | {
+    "severity": {"enum": ["error", "warning", "error or warning"]}
+}
+_SCHEMA = {
+    "type": "object",
+    "additionalProperties": {"type": "object", "properties": _FIELDS, "required": list(_FIELDS)},
+}
+
+
+def read_codes(home: Path, findings: list[Finding]) -> dict[str, Code]:
+    """Those that are sound, so that one plugin's file can't spoil the catalogue."""
+    file, entries = home / "codes.yaml", dict[str, Any]()
+    with collecting(findings, at := Location(file.as_posix())):
+        if file.exists() and (data := read_yaml(file.read_text("utf-8", "replace"), at.file, findings)):
+            entries = conform(data, _SCHEMA, at, findings) or {}
+    return {code: Code(*map(entry.get, Code._fields)) for code, entry in entries.items()}
+
+
 @cache
 def _codes_in(home: Path) -> dict[str, Code]:
-    file = home / "codes.yaml"
-    entries = (file.exists() and read_yaml(file.read_text("utf-8"), file.as_posix(), [])) or {}
-    return {code: Code(*(str(entry[key]) for key in Code._fields)) for code, entry in entries.items()}
+    return read_codes(home, [])
 
 
 def catalogue(offered: Installed | None = None) -> dict[str, Code]:

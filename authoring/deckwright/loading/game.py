@@ -49,6 +49,7 @@ class Game:
         """One of the rules' optional parts, or else a refusal that says what they are `lacking`."""
         if part is None:
             raise UsageError(
-                f"{self.path} has rules: {self.rules} ({self.plugin.title}), which have no {lacking}."
+                f"{self.path} has rules: {self.rules} ({self.plugin.title}), which have no {lacking}. "
+                "`deckwright rules` lists what they can do."
             )
         return part

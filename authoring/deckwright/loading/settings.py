@@ -1,6 +1,7 @@
 """game.yaml, held to the common keys and those that its rules declare."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 from deckwright.core import limits
@@ -9,10 +10,12 @@ from deckwright.core.findings import Finding, has_errors, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.shipped import Schema, shipped_schema
 from deckwright.core.wording import listed, quoted
+from deckwright.loading.discovery import game_folder
+from deckwright.loading.vetting import vetted_rules
 from deckwright.reading.documents import read_document
 from deckwright.reading.folder import YAML, Folder
 from deckwright.reading.schemas import conform
-from deckwright.rules.registry import find_rules, installed
+from deckwright.rules.registry import installed
 from deckwright.rules.schemas import game_schema, own_settings
 
 
@@ -27,7 +30,7 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
             return None
         name = data["rules"].strip().lower()
         try:
-            schema = game_schema({name: find_rules(name)})
+            schema = game_schema({name: vetted_rules(name)})
         except Mistake as mistake:
             findings.append(mistake.at(data.where("rules")))
             # Any other key might be theirs.
@@ -37,6 +40,12 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
         settings: Map | None = conform(data, schema, at, findings)
         return settings
     return None
+
+
+def rules_of(path: Path) -> str | None:
+    """The name of a game's rules, if it has any that are installed."""
+    settings = read_game_settings(Folder(game_folder(path)), [])
+    return settings["rules"] if settings else None
 
 
 def broken_keys(settings: Map, findings: list[Finding]) -> set[str]:
@@ -64,7 +73,7 @@ def _drop_others_keys(
             and schema.get("additionalProperties") is False
             and (owners := _owners(*path, key))
         ):
-            if value is not None:
+            if str(value or "").strip().lower() not in ("", "~", "null"):  # a blank sets nothing
                 message = f"{quoted(key)} does nothing under rules: {name}"
                 remedy = f"Remove it. It is for rules: {listed(owners, 'or')}."
                 findings.append(warning("unused-setting", data.where_key(key), message, remedy))

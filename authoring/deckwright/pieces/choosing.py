@@ -23,7 +23,7 @@ def named(decks: Sequence[DrawnDeck], names: Sequence[str], whole: Sequence[Draw
     chosen = {part.strip() for name in names for part in ([name] if name in known else name.split(","))}
     for name in sorted(chosen - known):
         raise UsageError(
-            f"--cards: no card or deck is called {quoted(name)}. {suggestion(name, known)}".strip()
+            f"--cards: no card or deck of cards is called {quoted(name)}. {suggestion(name, known)}".strip()
         )
     return [replace(deck, pieces=[d for d in deck.pieces if chosen & _names(deck, d)]) for deck in decks]
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
     from deckwright.printing.tabletop import Tabletop
 
+_PLAYERS = 8  # each has a colour and a symbol
 _STICKER_SIZE = Option(
     "sticker_size", "A sticker's side, on uncut label paper.", metavar="LENGTH", default=12.5
 )
@@ -45,6 +46,8 @@ class _Dice(Form):
     def obstacle(self, deck: Deck, piece: Piece) -> str:
         if len(piece.faces) != FACES:
             return f"it has {counted(len(piece.faces), 'face')}, and a die has {FACES}"
+        if piece.player is not None and piece.player not in range(1, _PLAYERS + 1):
+            return f"it is player {piece.player}'s, and players are counted from 1 to {_PLAYERS}"
         return super().obstacle(deck, replace(piece, faces=()))
 
     def _of(self, deck: Deck, pieces: list[Piece]) -> Deck:

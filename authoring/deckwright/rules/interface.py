@@ -130,3 +130,6 @@ class Rules(Generic[M]):
 
     def files_for(self, settings: Map) -> Mapping[str, str]:
         return self.files(settings) if callable(self.files) else self.files
+
+
+Installed = dict[str, Rules[Any]]  # by the name that game.yaml gives them

@@ -13,15 +13,23 @@ _LONGEST_BUDGET = 3600
 
 
 def read_options(asked: Mapping[str, Any], declared: Sequence[Option], title: str) -> Options:
-    """A value that is None, False or an empty list asks for nothing, so any rules take it."""
-    options = {option.name: option.read(asked.get(option.name)) for option in declared}
-    for name, value in asked.items():
-        if name not in options and not (value is None or value is False or value in ((), [])):
-            flags = listed(option.flags for option in declared) or "none"
-            raise UsageError(f"{title} has no option {quoted(name)} here. It takes {flags}.")
-    if missing := [option.flags for option in declared if option.needed and options[option.name] is None]:
-        raise UsageError(f"{title} needs {listed(missing)}.")
-    return options
+    if refusal := about_undeclared(asked, declared, title):
+        raise UsageError(refusal)
+    if missing := missing_options(asked, declared):
+        raise UsageError(f"{title} needs {listed(option.flags for option in missing)}.")
+    return {option.name: option.read(asked.get(option.name)) for option in declared}
+
+
+def about_undeclared(asked: Mapping[str, Any], declared: Sequence[Option], title: str) -> str:
+    """What to say, if anything. A value that is None asks for nothing, so any rules take it."""
+    names = {option.name for option in declared}
+    others = [quoted(name) for name in asked if name not in names and asked[name] is not None]
+    flags = listed(option.flags for option in declared) or "none"
+    return f"{title} has no option {listed(others, 'or')} here. It takes {flags}." if others else ""
+
+
+def missing_options(asked: Mapping[str, Any], declared: Sequence[Option]) -> list[Option]:
+    return [option for option in declared if option.needed and asked.get(option.name) is None]
 
 
 def read_target(options: Options) -> float | None:

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core.errors import Mistake
-from deckwright.core.wording import listed, quoted, suggestion
-from deckwright.rules.interface import Rules
+from deckwright.core.wording import listed, printable, quoted, suggestion
+from deckwright.rules.interface import Installed, Rules
+from deckwright.rules.schemas import read_schemas
 
 GROUP = "deckwright.rules"
-Installed = dict[str, Rules[Any]]  # by the name that game.yaml gives them
 
 
 def _is_ours(point: EntryPoint) -> bool:
@@ -58,13 +58,25 @@ def find_rules(name: str) -> Rules[Any]:
         rules = point.load()
         if not isinstance(rules, Rules):
             raise TypeError(f"{point.value} is not a Rules")
+        read_schemas(rules)
     except Exception as failure:  # another's code raises whatever it does
         if _is_ours(point):
             raise
-        cause = quoted(f"{type(failure).__name__}: {failure}", 200)
-        message = f"the rules {quoted(name)} are installed, but fail to load: {cause}"
-        raise Mistake("broken-rules", message, f"Upgrade or reinstall {_package(point)}.") from None
+        raise broken(name, f"{type(failure).__name__}: {failure}") from None
     return rules
+
+
+def broken(name: str, cause: str) -> Mistake:
+    message = f"the rules {quoted(name)} are installed, but fail to load: {printable(cause)}"
+    return Mistake(
+        "broken-rules",
+        message,
+        f"Upgrade or reinstall {_package(_entry_points()[name][0])}, or tell its maker.",
+    )
+
+
+def is_built_in(name: str) -> bool:
+    return _is_ours(_entry_points()[name][0])
 
 
 def installed() -> Installed:
@@ -77,7 +89,7 @@ def installed() -> Installed:
 
 
 def built_in() -> Installed:
-    return {name: find_rules(name) for name, (point, *_) in _entry_points().items() if _is_ours(point)}
+    return {name: find_rules(name) for name in rules_names() if is_built_in(name)}
 
 
 def starters(offered: Installed) -> dict[str, Path]:

@@ -7,11 +7,23 @@ from typing import Any
 
 from deckwright.core.shipped import CORE, Schema, schema_files, shipped_schema
 from deckwright.core.wording import listed
-from deckwright.rules.interface import Rules
-from deckwright.rules.registry import Installed
+from deckwright.rules.interface import Installed, Rules
 
 _FRAGMENT = "settings"
 _NOTES = ("description", "default", "properties")  # in which two declarations of one key may differ
+
+
+def read_schemas(rules: Rules[Any]) -> None:
+    """Any command may put all the installed rules' schemas together, so one that can't be read fails here."""
+    for name, path in schema_files(rules.home).items():
+        try:
+            shipped_schema(name, rules.home)
+        except ValueError as failure:
+            raise ValueError(f"{path} is not JSON: {failure}") from None
+    for name in () if callable(rules.files) else rules.files.values():
+        if name not in schema_files(CORE) | schema_files(rules.home):
+            raise ValueError(f"there is no {rules.home / 'schemas' / name}.schema.json")
+    game_schema({"": rules})
 
 
 @cache
@@ -33,7 +45,9 @@ def _inlined(node: Any, definitions: Schema) -> Any:
     own = {key: _inlined(value, definitions) for key, value in node.items() if key != "$ref"}
     if "$ref" not in node:
         return own
-    return _overlaid(_inlined(definitions[node["$ref"].removeprefix("#/$defs/")], definitions), own)
+    if (name := node["$ref"].removeprefix("#/$defs/")) not in definitions:
+        raise ValueError(f"the reference {node['$ref']} leads nowhere")
+    return _overlaid(_inlined(definitions[name], definitions), own)
 
 
 def _overlaid(under: Any, over: Any) -> Any:

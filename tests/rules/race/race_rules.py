@@ -1,4 +1,4 @@
-"""Rules from outside, with every kind of piece and an engine with bots, but no analysis, solver or tuner.
+"""Rules from outside, with every kind of piece and an engine with bots, but no analysis or tuner.
 
 Each round, everyone rolls a die and moves that far. `extra` in game.yaml adds a piece that can't be printed.
 """
@@ -7,7 +7,7 @@ import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from deckwright.plugin import Bots, Deck, Engine, Measure, Piece, Rules, read_setup
+from deckwright.plugin import Bots, Deck, Engine, Measure, Option, Piece, Rules, Solution, Solver, read_setup
 
 HOME = Path(__file__).parent
 
@@ -122,3 +122,16 @@ RULES = Rules(
     ),
 )
 WITHOUT_BOTS = replace(RULES, engine=replace(RULES.engine, bots=None), starters={})
+# Its options have the names of ours, with other types. It answers with what it was given.
+ECHO = replace(
+    RULES,
+    solver=Solver(
+        lambda game, options: Solution(dict(options), str),
+        [
+            Option("cards", "A list.", type=list),
+            Option("roll", "A switch.", type=bool),
+            Option("theme", "A number.", type=int, default=3),
+            Option("fair", "On unless turned off.", type=bool, default=True),
+        ],
+    ),
+)

@@ -8,7 +8,7 @@ from jinja2 import StrictUndefined
 
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import field_name
-from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, Traced
+from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, Traced, named_plainly
 
 WHOLE_CARD = "card"  # a shape that reads this name may depend on any field
 FALSE = frozenset({"false", "no", "off"})
@@ -51,6 +51,9 @@ class _CardFalse(_False, CardText):
     __slots__ = ()
 
 
+named_plainly(_False, _CardFalse)
+
+
 def _means_false(text: str) -> bool:
     return len(text) < 6 and text.lower() in FALSE
 
@@ -67,7 +70,7 @@ def from_card(value: Any, switches: bool) -> Any:
             return value
         return _CardFalse(value) if switches and _means_false(value) else CardText(value)
     if isinstance(value, dict):
-        return {key: from_card(item, switches) for key, item in value.items()}
+        return {from_card(key, False): from_card(item, switches) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [from_card(item, switches) for item in value]
     return CardInt(value) if type(value) is int else CardFloat(value) if type(value) is float else value

@@ -12,7 +12,8 @@ from deckwright.core.located import Location
 THE_CARD = Location("the card")
 
 Part = tuple[str, Location | None]
-_MOST_PARTS = 64  # a text of more has one origin, so that looking through them costs nothing
+# Past these, a text or a list has a single origin, so that a template can't make tracing it slow.
+_MOST_PARTS, _MOST_ITEMS = 8, 100
 
 
 class Traced(str):
@@ -31,7 +32,8 @@ class CardText(Traced):
 
 
 class _Parted(Traced):
-    __slots__ = ("parts",)
+    __slots__ = ("origins", "parts")
+    origins: list[Location]
     parts: list[Part]
 
 
@@ -46,13 +48,24 @@ class CardFloat(float):
 _THE_CARDS = (CardText, CardInt, CardFloat)
 
 
+def named_plainly(*kinds: type) -> None:
+    """Python names a value's type when a template fails on it, and a designer is shown that."""
+    for kind in kinds:
+        kind.__name__ = kind.__mro__[-2].__name__
+
+
+named_plainly(_Parted, *_THE_CARDS)
+
+
 def bare(text: str) -> str:
     """Without its origins."""
     return str.__str__(text)
 
 
 def typed_at(text: str, at: Location) -> str:
-    return from_parts([(text, at)])
+    typed = _Parted(text)
+    typed.origins, typed.parts = [at], [(bare(text), at)]
+    return typed
 
 
 def parts_of(text: str) -> list[Part]:
@@ -62,11 +75,17 @@ def parts_of(text: str) -> list[Part]:
 
 
 def from_parts(parts: Iterable[Part]) -> str:
-    kept = list(parts)
+    kept: list[Part] = []
+    for own, origin in parts:
+        if kept and (origin == kept[-1][1] or not own.strip()):
+            kept[-1] = (kept[-1][0] + own, kept[-1][1])
+        elif kept and not kept[-1][0].strip():
+            kept[-1] = (kept[-1][0] + own, origin)
+        else:
+            kept.append((own, origin))
     text = _Parted("".join([own for own, _ in kept]))
-    text.parts = [part for part in kept if part[0]] or kept[:1]
-    if len(text.parts) > _MOST_PARTS:
-        text.parts = [(bare(text), next(iter(origins(text)), None))]
+    text.origins = _card_first(origin for _, origin in kept if origin)
+    text.parts = kept if len(kept) <= _MOST_PARTS else [(bare(text), text.origins[0])]
     return text
 
 
@@ -77,29 +96,57 @@ def joined(texts: Iterable[str]) -> str:
     return from_parts(part for text in texts for part in parts_of(text))
 
 
+def _card_first(found: Iterable[Location]) -> list[Location]:
+    """The rest is the same on every card, so where one card fails, its own text is the likeliest cause."""
+    return sorted(dict.fromkeys(found), key=THE_CARD.__ne__)[:_MOST_PARTS]
+
+
 def origins(*values: Any) -> list[Location]:
-    """The card's first: the rest is the same on every card, so where one card fails, it is the likeliest."""
-    found: dict[Location, None] = {}
+    found: list[Location] = []
     for value in values:
-        if isinstance(value, _THE_CARDS):
-            found[THE_CARD] = None
-        elif isinstance(value, _Parted):
-            found.update((origin, None) for _, origin in value.parts if origin)
-    return sorted(found, key=lambda origin: origin != THE_CARD)
+        found += (
+            [THE_CARD]
+            if isinstance(value, _THE_CARDS)
+            else value.origins
+            if isinstance(value, _Parted)
+            else ()
+        )
+    return found if len(values) == 1 else _card_first(found)
 
 
 def made_from(result: Any, *sources: Any) -> Any:
     """The result of working on some values, with their origin."""
     if type(result) not in (str, int, float, list) or not (found := origins(*sources)):
         return result
-    if isinstance(result, list):  # as `split` gives
-        return [_given(item, found[0]) if type(item) is str else item for item in result]
-    if not isinstance(result, str):
+    if isinstance(result, int | float):
         return result if found[0] != THE_CARD else (CardInt if isinstance(result, int) else CardFloat)(result)
-    if len(sources) == 1 and isinstance(sources[0], _Parted) and len(result) == len(sources[0]):
-        letters = iter(result)  # as after a change of case, each part stands where it stood
-        return from_parts(("".join(next(letters) for _ in own), at) for own, at in sources[0].parts)
-    return _given(result, found[0])
+    source = (
+        sources[0]
+        if len(sources) == 1 and isinstance(sources[0], _Parted) and len(sources[0].parts) > 1
+        else None
+    )
+    if isinstance(result, str):
+        # As after a change of case, each part stands where it stood.
+        return _cut(result, source, 0) if source and len(result) == len(source) else _given(result, found[0])
+    items, position = [], 0
+    for item in result:  # as `split` gives
+        if type(item) is not str:
+            items.append(item)
+        elif source and len(result) <= _MOST_ITEMS and (start := source.find(item, position)) >= 0:
+            items.append(_cut(item, source, start))
+            position = start + len(item)
+        else:
+            items.append(_given(item, found[0]))
+    return items
+
+
+def _cut(text: str, source: _Parted, start: int) -> str:
+    """The text, with the origins that the source has from `start` on."""
+    parts, begin = [], -start
+    for own, origin in source.parts:
+        parts.append((text[max(0, begin) : max(0, begin + len(own))], origin))
+        begin += len(own)
+    return from_parts(parts)
 
 
 def _given(text: str, origin: Location) -> str:
