@@ -8,7 +8,7 @@ FLAGS ?=
 EXAMPLE := docs/examples/deckwright-pairs
 
 .DEFAULT_GOAL := help
-.PHONY: help pdf check test example lint fuzz bench docs references clean
+.PHONY: help pdf check test trials example lint fuzz bench docs references clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1	/p' Makefile
@@ -21,6 +21,9 @@ check: $(VENV)/run ## Check the games; a warning fails too
 
 test: $(VENV)/dev ## Run the tests
 	$(BIN)/pytest -n auto -q -rs $(FLAGS)
+
+trials: $(VENV)/dev ## Run the slow tests: whole decks generated and tuned, and more games against brute force
+	$(BIN)/pytest -n auto -q -m trial $(FLAGS)
 
 example: $(VENV)/dev ## Install the example plugin aside, and run its tests and the conformance suite with it
 	rm -rf $(VENV)/example

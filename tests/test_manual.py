@@ -31,7 +31,7 @@ STEP = re.compile(
 )
 
 
-@pytest.mark.parametrize("page", ["tutorial.md", "designing.md"])
+@pytest.mark.parametrize("page", ["tutorial.md", pytest.param("designing.md", marks=pytest.mark.trial)])
 def test_the_walk_throughs_work_as_written(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     output = ""

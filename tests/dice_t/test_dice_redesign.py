@@ -32,6 +32,7 @@ def few_cards(game):
     return game(STARTER, {"dice.yaml": yaml.safe_dump(dice), "cards.yaml": yaml.safe_dump(cards)})
 
 
+@pytest.mark.trial
 def test_a_generated_deck_is_sound_varied_and_on_target(tmp_path):
     before = contents(STARTER)
     result = deckwright.generate(STARTER, tmp_path / "new", target=0.5, max_grid=(4, 3), max_word=4, seed=3)
@@ -52,6 +53,7 @@ def test_a_generated_deck_is_sound_varied_and_on_target(tmp_path):
     assert contents(STARTER) == before
 
 
+@pytest.mark.trial
 def test_a_lopsided_mix_is_met_and_one_that_fights_the_target_is_reported(few_cards, tmp_path):
     result = deckwright.generate(few_cards, tmp_path / "hard", count=20, mix=(0, 20, 80))
     assert result.met
@@ -66,6 +68,7 @@ def test_letters_that_end_up_on_no_die_are_named(game, tmp_path):
     assert any("No die has Q or U" in note for note in result.notes)
 
 
+@pytest.mark.trial
 def test_an_expansion_keeps_the_cards_and_repeats_for_a_seed(few_cards, tmp_path):
     run("generate", few_cards, "--out", tmp_path / "a", "--add", "5", "--seed", "1")
     run("generate", few_cards, "--out", tmp_path / "b", "--add", "--count", "5", "--seed", "1")
@@ -107,6 +110,7 @@ def test_printed_letters_that_suggest_an_offensive_word(pattern, offends):
     assert suggests_offence(codecs.decode(pattern, "rot13")) == offends
 
 
+@pytest.mark.trial
 def test_tuning_lifts_the_odds_within_its_promises(few_cards, tmp_path):
     with (few_cards / "dice.yaml").open("a") as file:
         file.write("- {faces: ZZZZZZ, count: 0}\n")
@@ -123,6 +127,7 @@ def test_tuning_lifts_the_odds_within_its_promises(few_cards, tmp_path):
 
 
 @pytest.mark.parametrize("shift", [-0.06, 0.05])
+@pytest.mark.trial
 def test_tuning_reaches_a_target_on_either_side(few_cards, tmp_path, shift):
     target = deckwright.check(few_cards).analysis["hands"]["odds"] + shift
     result = deckwright.tune(few_cards, tmp_path / "new", target=target, budget=10)
@@ -140,6 +145,7 @@ def test_with_every_die_pinned_nothing_changes_and_it_says_so(tmp_path):
     assert (tmp_path / "new" / "dice.yaml").read_bytes() == (source / "dice.yaml").read_bytes()
 
 
+@pytest.mark.trial
 def test_repricing_puts_points_in_order(game, tmp_path):
     cards = read(STARTER, "cards")
     for card in cards[:42]:

@@ -43,7 +43,7 @@ def test_known_plays(case):
     assert (answer["complete"], answer["points"]) == (case["complete"], case["points"])
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.trial) for seed in range(1, 5))])
 def test_analysis_agrees_with_brute_force(game, method, seed):
     files, words, dice, cards = brute_force.random_game(random.Random(seed))
     analysis = deckwright.check(game("small-dice-t", files)).analysis
