@@ -43,9 +43,8 @@ class FaceFindings:
         elif at.file in self._own_files:
             message += f"; the card is at {piece.at}"
         elif at.file != self._settings_file:  # a line of a built-in layout is no help to a designer
-            message += (
-                "" if at.file.startswith(PACKAGE.as_posix() + "/") else f"; it is drawn by {at}"
-            )  # a plugin's
+            if not at.file.startswith(PACKAGE.as_posix() + "/"):  # but a plugin's maker needs it
+                message += f"; it is drawn by {at}"
             at = piece.at
         report = error if finding.severity == "error" else warning
         self.add(key, report(finding.code, at, message, finding.remedy, piece.at), piece)

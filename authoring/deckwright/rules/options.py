@@ -40,7 +40,7 @@ def read_target(options: Options) -> float | None:
 
 
 def read_budget(options: Options) -> float:
-    """Seconds on the benchmark machine. A search turns them into steps, so that a seed repeats."""
+    """Seconds on a fairly quick computer. A search turns them into steps, so that a seed repeats."""
     budget: float = options[BUDGET.name]
     if not 0 < budget <= _LONGEST_BUDGET:
         raise UsageError(f"--budget is in seconds, above 0 and up to {_LONGEST_BUDGET}.")

@@ -104,13 +104,10 @@ def _card_first(found: Iterable[Location]) -> list[Location]:
 def origins(*values: Any) -> list[Location]:
     found: list[Location] = []
     for value in values:
-        found += (
-            [THE_CARD]
-            if isinstance(value, _THE_CARDS)
-            else value.origins
-            if isinstance(value, _Parted)
-            else ()
-        )
+        if isinstance(value, _THE_CARDS):
+            found.append(THE_CARD)
+        elif isinstance(value, _Parted):
+            found += value.origins
     return found if len(values) == 1 else _card_first(found)
 
 
