@@ -22,8 +22,9 @@ from deckwright.loading.sifting import sifted, thinned
 from deckwright.reading.folder import TABLES, YAML, Folder
 from deckwright.reading.writing import deck_bytes
 from deckwright.rules.registry import find_rules, installed
+from deckwright.rules.schemas import FRAGMENT
 
-_TELLS_NOTHING = ("cards", "settings")  # any game may have a file of that name
+_TELLS_NOTHING = ("cards", FRAGMENT)  # any game may have a file of that name
 
 
 def convert(source: Path, target: Path, force: bool) -> Path | None:

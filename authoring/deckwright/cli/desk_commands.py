@@ -184,10 +184,9 @@ def schema(
     from deckwright.rules.registry import installed
     from deckwright.rules.schemas import published
 
-    schemas = published(installed())
     if name is None:
         say("\n".join(printable(f"Wrote {file}") for file in write_schemas(out, force)))
-    elif name in schemas and out is None:
+    elif name in (schemas := published(installed())) and out is None:
         say(schemas[name].decode().strip())
     else:
         raise UsageError(f"Give either --out or one of {listed(schemas, 'or')}, not {quoted(name)}.")

@@ -24,7 +24,7 @@ from deckwright.reading.schemas import conform
 from deckwright.reading.yaml_reader import read_yaml
 
 _INCLUDED = "(a layout within)"  # no template can use this name
-_COMMON_BACK = "patterned-back"
+_COMMON_BACK = "patterned-back"  # no page or part: in format 1, a deck called "patterned" has this back
 _ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate"}
 _PAINT = {"fill", "stroke", "line_width", "dash"}
 _TYPE = {"font", "size", "min_size", "colour", "align"}

@@ -1,5 +1,6 @@
 """The catalogue of finding codes: the common ones, and each set of rules' own."""
 
+from collections import ChainMap
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -46,6 +47,4 @@ def _codes_in(home: Path) -> dict[str, Code]:
 def catalogue(offered: Installed | None = None) -> dict[str, Code]:
     """By default, with those of all the installed rules. Where two give one code, the first stands."""
     homes = [CORE, *(rules.home for rules in (offered or installed()).values())]
-    return dict(
-        sorted({code: entry for home in reversed(homes) for code, entry in _codes_in(home).items()}.items())
-    )
+    return dict(sorted(ChainMap(*map(_codes_in, homes)).items()))

@@ -1,7 +1,7 @@
 """Findings made ready to show: accepted warnings dropped, the rest in order and with their source lines."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from functools import cache
 
@@ -9,7 +9,7 @@ from deckwright.core import limits
 from deckwright.core.findings import Finding, error, too_many
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import quoted, suggestion
-from deckwright.loading.codes import Code, catalogue
+from deckwright.loading.codes import catalogue
 from deckwright.reading.folder import Folder
 from deckwright.rules.interface import Content
 
@@ -21,14 +21,12 @@ def sifted(findings: Iterable[Finding], folder: Folder, content: Content | None)
     everywhere: set[str] = set()
     by_piece: dict[Location | None, set[str]] = {}
     if content:
-        known = cache(catalogue)
-        everywhere = _accepted(content.settings, known, misnamed)
-        by_piece = {
-            r.at: _accepted(r, known, misnamed)
-            for deck in content.entries.values()
-            for r in deck
-            if "accept" in r
-        }
+        entries = [entry for deck in content.entries.values() for entry in deck if _accepts(entry)]
+        # Only if it is needed: the catalogue imports all the rules.
+        known = catalogue() if entries or _accepts(content.settings) else {}
+        warnings = [name for name, code in known.items() if "warning" in code.severity]
+        everywhere = _accepted(content.settings, known, warnings, misnamed)
+        by_piece = {entry.at: _accepted(entry, known, warnings, misnamed) for entry in entries}
 
     @cache
     def lines(file: str) -> list[str]:
@@ -65,16 +63,18 @@ def thinned(findings: Iterable[Finding]) -> list[Finding]:
     return kept
 
 
-def _accepted(record: Map, known: Callable[[], dict[str, Code]], findings: list[Finding]) -> set[str]:
-    codes = record.get("accept")
-    if not isinstance(codes, Seq):  # or a plugin's schema gives the key another meaning
+def _accepts(record: Map) -> bool:
+    return isinstance(record.get("accept"), Seq)  # or a plugin's schema gives the key another meaning
+
+
+def _accepted(record: Map, known: Container[str], warnings: list[str], findings: list[Finding]) -> set[str]:
+    if not _accepts(record):
         return set()
-    warnings = [name for name, entry in known().items() if "warning" in entry.severity]
+    codes = record["accept"]
     for place, code in enumerate(codes):
         if code not in warnings and len(findings) <= limits.FINDINGS_PER_FILE:
             message = (
-                f"{quoted(code)} is {'an error' if code in known() else 'not a code'}, "
-                f"so it can't be accepted"
+                f"{quoted(code)} is {'an error' if code in known else 'not a code'}, so it can't be accepted"
             )
             remedy = f"{suggestion(code, warnings)}Only warnings can; `deckwright explain` lists them."
             findings.append(error("bad-value", codes.where(place), message, remedy, record.at))

@@ -18,7 +18,7 @@ from deckwright.reading.folder import Folder
 from deckwright.reading.schemas import conform
 from deckwright.rules.interface import Rules
 from deckwright.rules.registry import broken, find_rules, is_built_in
-from deckwright.rules.schemas import own_settings
+from deckwright.rules.schemas import FRAGMENT, own_settings
 
 
 def vetted_rules(name: str) -> Rules[Any]:
@@ -50,15 +50,13 @@ def problems(rules: Rules[Any]) -> list[str]:
 
 def _of_schemas(rules: Rules[Any]) -> Iterator[str]:
     for name, path in schema_files(rules.home).items():
-        schema = (
-            {"properties": own_settings(rules)} if name == "settings" else shipped_schema(name, rules.home)
-        )
+        schema = {"properties": own_settings(rules)} if name == FRAGMENT else shipped_schema(name, rules.home)
         try:
             Draft202012Validator.check_schema(schema)
         except SchemaError as failure:
             yield f"{path} is not a JSON Schema: {failure.message}"
             continue
-        if name == "settings":
+        if name == FRAGMENT:
             common = shipped_schema("game")["properties"]
             yield from (
                 f"{path} declares {key}, which every game has" for key in own_settings(rules) if key in common

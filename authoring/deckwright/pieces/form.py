@@ -71,9 +71,7 @@ class Form:
     exports: ClassVar[frozenset[str]] = frozenset()  # the targets that take it
     two_sided: ClassVar[bool] = False
     sized: ClassVar[bool] = True  # whether a deck may set the size
-    dealt: ClassVar[bool] = (
-        False  # each is an entry of the designer's: counted, reported on, and reprinted alone
-    )
+    dealt: ClassVar[bool] = False  # each is a designer's entry: counted, reported on, and reprinted alone
     small: ClassVar[bool] = False  # too small and many for a caption each
     settings: ClassVar[Mapping[Option, Reader]] = {}  # its own print settings
     for_export: ClassVar[Mapping[str, Any]] = {}  # print settings that only paper needs, turned off

@@ -40,9 +40,7 @@ class _Good:
     printout: Printout
     bleeding: PrintSettings
     maker: FaceMaker  # of faces with that bleed
-    faces: dict[
-        str, tuple[DrawnDeck, Drawn, int]
-    ]  # by digest: whose it is, and 0 for a front or 1 for a back
+    faces: dict[str, tuple[DrawnDeck, Drawn, int]]  # by digest: whose it is, and 0 for front or 1 for back
 
 
 class Session:

@@ -24,8 +24,10 @@ def about_undeclared(asked: Mapping[str, Any], declared: Sequence[Option], title
     """What to say, if anything. A value that is None asks for nothing, so any rules take it."""
     names = {option.name for option in declared}
     others = [quoted(name) for name in asked if name not in names and asked[name] is not None]
+    if not others:
+        return ""
     flags = listed(option.flags for option in declared) or "none"
-    return f"{title} has no option {listed(others, 'or')} here. It takes {flags}." if others else ""
+    return f"{title} has no option {listed(others, 'or')} here. It takes {flags}."
 
 
 def missing_options(asked: Mapping[str, Any], declared: Sequence[Option]) -> list[Option]:

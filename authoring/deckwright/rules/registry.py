@@ -1,5 +1,6 @@
 """The installed sets of rules, found by their entry points. Content can name them, and never brings code."""
 
+from collections import ChainMap
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -94,10 +95,4 @@ def built_in() -> Installed:
 
 def starters(offered: Installed) -> dict[str, Path]:
     """The games to start from, by name. Of two with one name, the first stands."""
-    return dict(
-        sorted(
-            {
-                name: path for rules in reversed(offered.values()) for name, path in rules.starters.items()
-            }.items()
-        )
-    )
+    return dict(sorted(ChainMap(*(dict(rules.starters) for rules in offered.values())).items()))

@@ -1,6 +1,7 @@
 """The schema of game.yaml, put together from the common keys and each set of rules' own."""
 
 import json
+from collections import ChainMap
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -9,7 +10,7 @@ from deckwright.core.shipped import CORE, Schema, schema_files, shipped_schema
 from deckwright.core.wording import listed
 from deckwright.rules.interface import Installed, Rules
 
-_FRAGMENT = "settings"
+FRAGMENT = "settings"  # the schema in which rules declare their keys of game.yaml
 _NOTES = ("description", "default", "properties")  # in which two declarations of one key may differ
 
 
@@ -29,7 +30,7 @@ def read_schemas(rules: Rules[Any]) -> None:
 @cache
 def own_settings(rules: Rules[Any]) -> Schema:
     """Each key that the rules add to game.yaml, with its schema."""
-    fragment = shipped_schema(_FRAGMENT, rules.home) if _FRAGMENT in schema_files(rules.home) else {}
+    fragment = shipped_schema(FRAGMENT, rules.home) if FRAGMENT in schema_files(rules.home) else {}
     known: Schema = _inlined(
         fragment.get("properties", {}), shipped_schema("game")["$defs"] | fragment.get("$defs", {})
     )
@@ -108,8 +109,8 @@ def _checks(schema: Schema) -> Schema:
 def published(offered: Installed, preferred: Rules[Any] | None = None) -> dict[str, bytes]:
     """Every schema by name, for editors. Of two with one name, the `preferred` rules', or else the first."""
     homes = [*([preferred.home] if preferred else []), CORE, *(rules.home for rules in offered.values())]
-    files = {name: path for home in reversed(homes) for name, path in schema_files(home).items()}
-    schemas = {name: files[name].read_bytes() for name in sorted(files) if name != _FRAGMENT}
+    files = ChainMap(*map(schema_files, homes))
+    schemas = {name: files[name].read_bytes() for name in sorted(files) if name != FRAGMENT}
     return schemas | {
         "game": (json.dumps(game_schema(offered), indent=2, ensure_ascii=False) + "\n").encode()
     }
