@@ -1,13 +1,14 @@
 # Every finding code that isn't one game's own. `deckwright explain` and docs/findings.md are made from these.
-bad-colour: {severity: error, meaning: A colour can't be read., remedy: 'Write "#rrggbb" in quotes, a CSS colour name, or a name from the game''s colours.'}
+bad-colour: {severity: error, meaning: A colour can't be read., remedy: 'Write "#rrggbb" or "#rrggbbaa" in quotes, a CSS colour, or a name from the game''s colours.'}
 bad-encoding: {severity: error, meaning: "A file isn't text, mixes encodings, or is in an old one that can't be told for sure.", remedy: Save it as UTF-8.}
 bad-font: {severity: error, meaning: "A font file can't be embedded, or a layout names a font that the game lacks.", remedy: "Use a TrueType (.ttf) file, named under fonts in game.yaml."}
-bad-image: {severity: error, meaning: "A picture is damaged, isn't a PNG, JPEG or SVG, or is an SVG with effects that can't be printed.", remedy: Export it again; as a PNG if in doubt.}
+bad-image: {severity: error, meaning: "A picture is damaged, isn't a PNG, JPEG, WebP or SVG, or lacks the element that is asked for.", remedy: Export it again; as a PNG if in doubt.}
 bad-length: {severity: error, meaning: "A length or a size can't be read, or is out of range.", remedy: "Write a number with mm, cm, in or pt, such as 3mm; or a size such as 70x120mm."}
-bad-schema: {severity: error, meaning: "A deck's own JSON Schema isn't valid, or refers to another file.", remedy: "Follow JSON Schema 2020-12, and keep it in one file."}
+bad-schema: {severity: error, meaning: "A deck's own JSON Schema isn't valid, or refers to another file.", remedy: "Follow the dialect that it names, and keep it in one file."}
 bad-table: {severity: error, meaning: "A spreadsheet is ambiguous or damaged: a stray cell, an open quote, several sheets, a date, or a formula with no saved value.", remedy: Mend the cell that the message names. Formatting columns as Text stops a spreadsheet from changing what you type.}
 bad-value: {severity: error, meaning: "A value isn't one of those allowed there, or a game's rules aren't installed.", remedy: Use one that the message lists.}
 broken-rules: {severity: error, meaning: "A game's rules are installed, but their package fails to load, or two packages give them.", remedy: "Upgrade or reinstall the package that the message names, or remove one of the two."}
+cell-format: {severity: warning, meaning: "A workbook's cell won't print as the spreadsheet shows it: its number format isn't understood, or part of its text is styled.", remedy: "Format the cell as Text, and type what should print."}
 curly-quotes: {severity: warning, meaning: "A value is in curly quotes, which YAML takes as part of the text.", remedy: "Use straight quotes. To print the curly ones, put straight ones around them."}
 deck-too-small: {severity: error, meaning: A deck could run out with the game's most players and rounds., remedy: "Add cards, or lower players.max or rounds."}
 does-not-fit: {severity: error, meaning: A piece is too large for the paper. Nothing is ever scaled to fit., remedy: "Use larger paper, or a smaller size, bleed or margin."}
@@ -15,12 +16,15 @@ duplicate-id: {severity: error, meaning: Two cards of a deck have the same id or
 duplicate-key: {severity: error, meaning: "A key, or a column's heading, is given twice, so one value would be lost.", remedy: 'Remove one. If a new card starts there, put "- " before it.'}
 empty-file: {severity: error, meaning: A file has nothing in it but blanks and comments., remedy: Fill it in.}
 format-too-new: {severity: error, meaning: The game was saved for a newer Deckwright., remedy: Upgrade Deckwright.}
+hidden-row: {severity: warning, meaning: "A row is hidden or struck out in the workbook, and is printed all the same.", remedy: "Give it a count of 0, or delete it."}
+json-syntax: {severity: error, meaning: A file isn't valid JSON., remedy: "Use double quotes, no comments, and no comma after the last item."}
 limit: {severity: error, meaning: "Something is far larger than any real game needs, and is refused before it costs time or memory.", remedy: Make it smaller. The manual's page on limits lists them.}
 low-resolution: {severity: warning, meaning: "A picture prints at under 200 dots an inch, and will look soft.", remedy: "Use a larger picture or an SVG, or print it smaller."}
 missing-file: {severity: error, meaning: A file or layout that the game needs isn't there., remedy: "Add it, or correct its name. Paths start from the game's folder."}
 missing-glyph: {severity: error, meaning: No font has a character that is to be printed., remedy: "Remove it, use an icon, or add a font that has it under fonts in game.yaml."}
 missing-key: {severity: error, meaning: A key that is needed is missing or blank., remedy: Add it.}
 not-a-word: {severity: error or warning, meaning: "An entry of a theme (an error) or a line of a word file (a warning; it is left out) isn't one word or phrase.", remedy: Give one word for each entry or line.}
+null-text: {severity: warning, meaning: 'A card''s text is an unquoted null or ~, which YAML tools write for a blank. It prints as typed.', remedy: "Leave the value out, or put it in quotes if it should print."}
 out-of-range: {severity: error, meaning: "A number, a list or a text is too small or too large.", remedy: Stay within the range that the message gives.}
 outside-folder: {severity: error, meaning: "A path, a link or an SVG leads outside the game's folder. Content may come from a stranger, so it reads nothing else.", remedy: "Copy the file into the game, or name its folder with --allow."}
 outside-safe-zone: {severity: warning, meaning: Text is so near a card's edge that a slightly stray cut would clip it., remedy: "Move it inward, or change print.safe."}
@@ -35,6 +39,7 @@ unquoted-hash: {severity: error or warning, meaning: 'An unquoted "#" starts a c
 unreadable-file: {severity: error, meaning: The system refuses to read a file., remedy: "Close it in other programs, and check its permissions."}
 unsupported-script: {severity: error, meaning: "Text is written right to left, or in a script whose letters change shape, and would print wrongly.", remedy: Put that text in a picture.}
 unused-field: {severity: warning, meaning: "No layout prints a field that looks like a slip for one that is printed, or a card would print blank.", remedy: "Correct the field's name, or print it in a layout."}
+unused-file: {severity: warning, meaning: "A file in the game's folder looks like a deck, and no deck is read from it.", remedy: "Name it under decks in game.yaml, or move it out of the folder."}
 unused-layout: {severity: warning, meaning: "A file in layouts/ replaces no built-in layout, and no deck uses it.", remedy: "Correct its name, or name it as a deck's front or back."}
 unused-setting: {severity: warning, meaning: "A setting, colour or label does nothing in this game.", remedy: Correct or remove it.}
 wrong-type: {severity: error, meaning: "A value is of the wrong kind, such as a word where a number is needed.", remedy: Write what the message asks for. Put text with a colon or brackets in straight quotes.}

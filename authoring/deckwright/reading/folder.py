@@ -12,6 +12,7 @@ from deckwright.core.wording import closest, listed, quoted, suggestion
 from deckwright.reading.decoding import decode
 
 YAML = (".yaml", ".yml")
+WORKBOOKS = (".xlsx", ".ods")
 TABLES = (".csv", ".tsv", ".xlsx")
 _OTHER_SPREADSHEETS = (".ods", ".xls", ".xlsm", ".numbers")
 

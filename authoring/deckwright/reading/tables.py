@@ -14,7 +14,7 @@ from deckwright.core.shipped import Schema
 from deckwright.core.wording import field_name, quoted
 from deckwright.reading.coercion import Expectation
 from deckwright.reading.delimited import read_delimited
-from deckwright.reading.folder import Folder
+from deckwright.reading.folder import WORKBOOKS, Folder
 from deckwright.reading.rows import NESTED, Row, find_header, too_many_cells
 from deckwright.reading.yaml_reader import read_yaml
 
@@ -69,7 +69,7 @@ def read_table(folder: Folder, name: str, schema: Schema, findings: list[Finding
 
 def _rows(folder: Folder, name: str, known: dict[str, str], findings: list[Finding]) -> list[Row]:
     file = folder.shown(name)
-    if not name.lower().endswith(".xlsx"):
+    if not name.lower().endswith(WORKBOOKS):
         return read_delimited(folder.text(name), file, known, findings)
     from deckwright.reading.workbook import read_workbook
 

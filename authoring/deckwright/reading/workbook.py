@@ -36,7 +36,9 @@ _ESCAPE = re.compile("_x(000[9AD]|005F)_", re.IGNORECASE)
 _AS_TEXT = "Format the column as Text, and type it again."
 
 
-def read_workbook(data: bytes, file: str, known: Container[str], findings: list[Finding]) -> list[Row]:
+def read_workbook(
+    data: bytes, file: str, known: Container[str], findings: list[Finding], sheet: str = ""
+) -> list[Row]:
     """`known` are the headings by which the deck's sheet is told from a sheet of notes."""
     if not data:
         return []
@@ -46,7 +48,7 @@ def read_workbook(data: bytes, file: str, known: Container[str], findings: list[
             reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
             with reader.archive:
                 _require_modest(reader.archive)
-                return _deck_rows(reader, file, known, findings)
+                return _deck_rows(reader, file, known, findings, sheet)
     except Mistake:
         raise
     except Exception as failure:  # the library raises whatever the damage leads to
@@ -73,7 +75,9 @@ def _require_modest(archive: zipfile.ZipFile) -> None:
             raise too_many_cells()
 
 
-def _deck_rows(reader: Any, file: str, known: Container[str], findings: list[Finding]) -> list[Row]:
+def _deck_rows(
+    reader: Any, file: str, known: Container[str], findings: list[Finding], sheet: str
+) -> list[Row]:
     # The steps of load_workbook, without the sheets: it would pad them with every blank cell, and tell a
     # blank from a formula with no value only by a second reading.
     reader.read_manifest()
@@ -89,7 +93,7 @@ def _deck_rows(reader: Any, file: str, known: Container[str], findings: list[Fin
         raise Mistake(
             "limit", f"this workbook has over {limits.WORKBOOK_SHEETS} sheets", "Keep only the deck's."
         )
-    deck = PurePosixPath(file).stem.casefold()
+    deck = (sheet or PurePosixPath(file).stem).casefold()
     named = {part: title for part, title in parts.items() if title.strip().casefold() == deck}
     sheets = [_Sheet(reader, part, title, file) for part, title in (named or parts).items()]
     filled = [sheet for sheet in sheets if sheet.rows]
