@@ -60,7 +60,7 @@ def export(
             decks, game.title, slug(game.name), base_url or folder.resolve().as_uri(), progress
         )
     elif to == "pdf":
-        files = exports.shop_pdfs(decks, game.title, progress)
+        files = exports.shop_pdfs(decks, game.title, printout.settings.picture_dpi, progress)
     else:
         if to in exports.SHOP_BLEED:
             exports.require_shop_size(decks)
@@ -79,3 +79,5 @@ def _check_options(to: str, dpi: int | None, base_url: str | None, print_setting
         )
     if print_settings.get("bleed") is not None and to not in ("png", "pdf"):
         raise UsageError(f"--to {to} has a bleed of its own; --bleed is for png and pdf.")
+    if print_settings.get("picture_dpi") is not None and to != "pdf":
+        raise UsageError("--picture-dpi is for --to pdf. Other targets use as many pixels as they can show.")

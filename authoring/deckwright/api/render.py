@@ -58,7 +58,10 @@ def render(
         for part in parts
         if not wanted or part.name in wanted
     ]
-    files, sweep = pdf_files(parts, game.title, progress), "" if wanted or reprint else "*.pdf"
+    files, sweep = (
+        pdf_files(parts, game.title, printout.settings, progress),
+        "" if wanted or reprint else "*.pdf",
+    )
     written = write_files(Path(out) / game.name, files, sweep=sweep, force=force) if parts else []
     return Output(tuple(written), result.findings)
 

@@ -12,6 +12,9 @@ from deckwright.core.errors import ContentError
 from deckwright.core.wording import counted, printable
 
 _OUTPUT = Path("output")
+PictureDpi = Annotated[
+    str | None, Option(metavar="N", help="The most dots an inch for a picture in a PDF, or full.")
+]
 
 
 def pdf(
@@ -39,6 +42,7 @@ def pdf(
     low_ink: Annotated[
         bool | None, Option("--low-ink/--full-ink", help="Outlines in place of fills.")
     ] = None,
+    picture_dpi: PictureDpi = None,
     force: Force = False,
     allow: Allow = None,
     **options: Any,
@@ -73,6 +77,7 @@ def pdf(
                     margin=margin,
                     marks=marks,
                     low_ink=low_ink,
+                    picture_dpi=picture_dpi,
                     **options,
                 )
         except ContentError as failure:
@@ -110,6 +115,7 @@ def export(
     ] = None,
     card: Card = None,
     bleed: Bleed = None,
+    picture_dpi: PictureDpi = None,
     force: Force = False,
     allow: Allow = None,
 ) -> None:
@@ -128,6 +134,7 @@ def export(
             progress=progress,
             card=card,
             bleed=bleed,
+            picture_dpi=picture_dpi,
         )
     say_findings(output.findings, err=True)
     say(printable(f"Wrote {counted(len(output.files), 'file')} to {output.files[0].parent}"))

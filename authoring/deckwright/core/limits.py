@@ -28,17 +28,40 @@ SCHEMA_MS_A_CARD = 2
 PIECES = 50_000
 WORD_LENGTH = 60  # as the schemas have it
 
-IMAGE_PIXELS = 64_000_000
+IMAGE_PIXELS = 120_000_000
 IMAGE_THINNESS = 10_000  # made to cover a box, a thinner picture needs numbers too large for a PDF
-SVG_ELEMENTS = 20_000  # with `use` expanded
-SVG_STYLES = 300_000  # characters of different styles; parsing them is slow
-SVG_PARTS = 256  # attributes or gradient stops of one element
+GAME_PIXELS = 30_000_000_000  # in all of a game's pictures together
+# Photographs and paintings have far fewer pixels for each byte. A few kilobytes of flat colour can hold as
+# many as a photograph, and take as long.
+PIXELS_A_BYTE = 100
+GAME_FLAT_PIXELS = 1_000_000_000  # beyond those
+GAME_SVG_ELEMENTS = 3_000_000
+SVG_ELEMENTS = 100_000
+SVG_DRAWN = 300_000  # elements and letters, with `use` expanded
+SVG_ATTRIBUTES = 1_000_000
+SVG_PARTS = 256  # attributes of one element
+SVG_NESTING = 100
+SVG_WITHIN_SVG = 2
+SVG_STYLES = 500_000  # characters of style sheets; parsing them is slow
+SVG_STYLE_STEPS = 3_000_000
+SVG_FONTS = 20  # embedded
+SVG_PIXELS = 40_000_000  # one that is rasterised gets no more
+# Processor time for drawing one SVG once.
+SVG_SECONDS = 10
+SVG_SECONDS_A_MEGAPIXEL = 30
+# And for trying out all of a game's, at a small size.
+GAME_SVG_SECONDS = 30
+GAME_SECONDS_AN_SVG = 0.5
+
 TEMPLATE_LENGTH = 5_000
 TEMPLATE_OUTPUT = 20_000
 TEMPLATE_DIGITS = 18  # longer whole numbers are slow to multiply, and can be chosen to hash alike
 LOOP_STEPS = 10_000  # on one face, in templates and repeats together
 SHAPES = 10_000  # on one face
 DECK_SHAPES = 5_000_000  # on the different faces of one deck
+DECK_WORK = 20_000_000  # as for a face, and not counting what is the same as on an earlier one
+DECK_WORK_A_PIECE = 10_000  # on top of that
 FACE_WORK = 800_000  # loops, templates and values multiply; a unit is about one simple operation
 FACE_TEXT = 100_000  # characters set on one face
+GRADIENT_STOPS = 32
 LENGTH_MM = 5_000

@@ -35,7 +35,12 @@ def is_ours(path: Path) -> bool:
     if path.is_symlink() or not path.is_file() or path.suffix not in (".pdf", ".png", ".json", ".html"):
         return False
     try:
-        return stamp(path.name).encode() in path.read_bytes()
+        mark, last = stamp(path.name).encode(), b""
+        with path.open("rb") as file:
+            while block := file.read(2**20):
+                if mark in (last := last[-len(mark) :] + block):
+                    return True
+        return False
     except OSError:
         return False
 
@@ -57,6 +62,7 @@ def write_files(folder: Path, files: Iterable[File], *, sweep: str = "", force: 
                 raise OutputError(f"{target} is in the way, and Deckwright didn't write it. {remedy}")
             _write(staging / "new" / name, data)
             names.append(name)
+            del data  # before the next is made: each may be hundreds of megabytes
         old = {path.name: path for path in folder.glob(sweep)} if sweep else {}
         _swap(folder, staging, names, [name for name in old.keys() - names if is_ours(old[name])])
     return [folder / name for name in names]

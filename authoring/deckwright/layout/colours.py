@@ -6,16 +6,19 @@ from functools import lru_cache
 
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
-from deckwright.layout.shapes import Colour
+from deckwright.layout.shapes import Colour, alpha
 
 
 def colour(text: str, palette: Mapping[str, str]) -> Colour | None:
-    """A name from the palette, a CSS name, #rgb or #rrggbb; None for "none" or a blank."""
+    """A name from the palette, or a CSS colour. None for "none", a blank, or one that can't be seen."""
     value = palette.get(text.strip(), text).strip().lower()
     if value in ("", "none"):
         return None
-    if found := _fixed(value):
-        return found
+    if found := css_colour(value):
+        return found if alpha(found) else None
+    if "gradient(" in value:
+        remedy = "Only the fill of a box, circle or polygon, or a background, can be one."
+        raise Mistake("bad-colour", "a gradient can't stand here", remedy)
     remedy = (
         f'{suggestion(text, palette)}Use "#rrggbb" in quotes, a CSS name, or a name from the game\'s colours.'
     )
@@ -23,18 +26,20 @@ def colour(text: str, palette: Mapping[str, str]) -> Colour | None:
 
 
 @lru_cache(maxsize=1024)
-def _fixed(value: str) -> Colour | None:
-    if re.fullmatch("[a-z]+", value) and not re.fullmatch("[a-f]{6}", value):
-        from PIL import ImageColor
-
-        if value not in ImageColor.colormap:
-            return None
-        red, green, blue = ImageColor.getrgb(value)[:3]
-    elif match := re.fullmatch("#([0-9a-f]{3})|#?([0-9a-f]{6})", value):
-        red, green, blue = bytes.fromhex(match[2] or "".join(digit * 2 for digit in match[1]))
+def css_colour(value: str) -> Colour | None:
+    """`value` is in lower case."""
+    if match := re.fullmatch("#([0-9a-f]{3,4})|#([0-9a-f]{8})|#?([0-9a-f]{6})", value):
+        digits = match[2] or match[3] or "".join(digit * 2 for digit in match[1])
+        parts = [part / 255 for part in bytes.fromhex(digits)]
     else:
-        return None
-    return red / 255, green / 255, blue / 255
+        from tinycss2.color4 import parse_color
+
+        try:
+            found = parse_color(value[:200]).to("srgb")
+        except (AttributeError, NotImplementedError, ArithmeticError):  # no colour, or of a wider space
+            return None
+        parts = [max(0.0, min(1.0, part or 0.0)) for part in (*found.coordinates, found.alpha)]
+    return tuple(parts[:3] if parts[3:] == [1] else parts)
 
 
 def lightness(of: Colour) -> float:
@@ -43,9 +48,8 @@ def lightness(of: Colour) -> float:
 
 
 def mixed(one: Colour, other: Colour, share: float) -> Colour:
-    """`one` moved that share of the way to `other`."""
-    red, green, blue = (a + (b - a) * share for a, b in zip(one, other, strict=True))
-    return red, green, blue
+    """`one` moved that share of the way to `other`. It keeps its alpha."""
+    return (*(a + (b - a) * share for a, b in zip(one[:3], other, strict=False)), *one[3:])
 
 
 def written(of: Colour) -> str:

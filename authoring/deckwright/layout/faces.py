@@ -25,6 +25,7 @@ from deckwright.layout.unused_fields import unused_field
 from deckwright.layout.values import Settled
 from deckwright.layout.walk import Stopped, Walk
 
+_NUMBERING = {"card_number", "deck_total"}
 _REMEMBERED = 64  # versions of one shape; past that it differs on every card, and keeping more is no use
 
 
@@ -53,8 +54,11 @@ class FaceMaker:
         self._faces: dict[tuple[_Place, str], tuple[Face, list[Finding]]] = {}
         self._shapes: dict[_Place, list[dict[str, tuple[list[Shape], list[Finding], Cost]]]] = {}
         self._settled: dict[_Place, Settled] = {}
+        own = (layout.names for layout in library.own.values() if layout)
+        self._numbered = frozenset().union(*own) & _NUMBERING
+        self._numbers: dict[int, tuple[Deck, dict[int, int], set[str]]] = {}  # the deck is kept for its id
         self._halted: set[Layout] = set()
-        self._overdrawn = Counter[str]()  # by deck
+        self._overdrawn = Counter[tuple[str, str]]()  # by deck and limit
 
     @property
     def findings(self) -> list[Finding]:
@@ -70,6 +74,7 @@ class FaceMaker:
         card = {name: from_card(value, switches) for name, value in piece.fields.items()}
         names = {"front": piece.front, "back": piece.back} if piece.back else {"front": piece.front}
         layouts = [self._layout(name, deck, piece, side) for side, name in names.items()]
+        card |= self._numbering(deck, piece, layouts)
         front, *back = [self._face(layout, area, deck, piece, card) for layout in layouts]
         if all(layouts) and (unused := unused_field(piece, [layout for layout in layouts if layout])):
             self._found.add((piece.at.file, unused[0]), unused[1], piece)
@@ -79,6 +84,22 @@ class FaceMaker:
         """A face that is no piece of the game: a heading, a guide page."""
         piece = Piece(layout, fields, self._look.settings.at, front=layout)
         return self.sides(Deck(layout, "", (piece,)), piece, Area(*size))[0]
+
+    def _numbering(self, deck: Deck, piece: Piece, layouts: list[Layout | None]) -> dict[str, int]:
+        """Only where a layout names them: as fields, they would keep faces from being shared."""
+        named = self._numbered.union(*(layout.names & _NUMBERING for layout in layouts if layout))
+        if not named:
+            return {}
+        if id(deck) not in self._numbers:
+            places = {id(each): number for number, each in enumerate(deck.pieces, 1)}
+            self._numbers[id(deck)] = (deck, places, set(map(field_name, deck.optional)))
+        _, places, fields = self._numbers[id(deck)]
+        numbers = {"card_number": places[id(piece)], "deck_total": len(places)}
+        return {
+            name: numbers[name]
+            for name in named
+            if field_name(name) not in fields and name not in piece.fields
+        }
 
     def _layout(self, name: str, deck: Deck, piece: Piece, side: str) -> Layout | None:
         try:
@@ -101,20 +122,24 @@ class FaceMaker:
         key = (place, self._key(layout.names, fields))
         known = self._faces.get(key)
         face, findings = known or self._faces.setdefault(key, self._draw(place, deck, fields))
-        self._pace(deck, piece, layout, 0 if known else METER.get().shapes)
+        self._pace(deck, piece, layout, Meter() if known else METER.get())
         for finding in findings:
             self._found.met(finding, layout, piece)
         return face
 
-    def _pace(self, deck: Deck, piece: Piece, layout: Layout, shapes: int) -> None:
-        """Each face earns its share of the deck's shapes, so a deck that would pass the limit stops early."""
-        share = limits.DECK_SHAPES // (2 * len(deck.pieces))
-        self._overdrawn[deck.name] += shapes - share
-        if shapes and self._overdrawn[deck.name] > 2 * limits.SHAPES:
-            self._halted.add(layout)
-            message = f"at this rate {quoted(deck.name)} would have over {limits.DECK_SHAPES:,} shapes"
-            at = layout.data.at if layout.own else piece.at
-            self._found.add(layout, error("limit", at, message, "Draw fewer, or split the deck."), piece)
+    def _pace(self, deck: Deck, piece: Piece, layout: Layout, face: Meter) -> None:
+        """Each face earns its share of the deck's limits, so a deck that would pass one stops early."""
+        work = limits.DECK_WORK + limits.DECK_WORK_A_PIECE * len(deck.pieces)
+        for what, spent, most, slack in (
+            ("shapes", face.shapes, limits.DECK_SHAPES, 2 * limits.SHAPES),
+            ("simple operations", face.done - face.reused, work, 2 * limits.FACE_WORK),
+        ):
+            self._overdrawn[deck.name, what] += spent - most // (2 * len(deck.pieces))
+            if spent and self._overdrawn[deck.name, what] > slack:
+                self._halted.add(layout)
+                message = f"at this rate {quoted(deck.name)} would take over {most:,} {what} to draw"
+                at = layout.data.at if layout.own else piece.at
+                self._found.add(layout, error("limit", at, message, "Draw fewer, or split the deck."), piece)
 
     def _key(self, names: frozenset[str], scope: Mapping[str, Any]) -> str:
         """Scopes hold only data, which `repr` tells apart. `let` may give a shared name another value."""
@@ -150,10 +175,10 @@ class FaceMaker:
             if findings[-1].code == "limit" and findings[-1].at != THE_CARD:  # each card would be as slow
                 self._halted.add(layout)
         drawn = spare_ink(shapes) if self._low_ink else tuple(shapes)
-        return Face(area.width, area.height, area.bleed, drawn), findings
+        return Face(area.width, area.height, area.bleed, drawn, walk.clear), findings
 
     def _near_edge(self, made: list[Shape], shape: Map, place: _Place) -> list[Finding]:
-        width, height, _, safe = place.area
+        width, height, _, safe, *_ = place.area
         if safe is None:
             return []
         # Built-in layouts shrink their margins with a small card; only a zone that the designer set binds

@@ -25,7 +25,7 @@ from deckwright.reading.yaml_reader import read_yaml
 
 _INCLUDED = "(a layout within)"  # no template can use this name
 _COMMON_BACK = "patterned-back"  # no page or part: in format 1, a deck called "patterned" has this back
-_ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate"}
+_ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate", "opacity"}
 _PAINT = {"fill", "stroke", "line_width", "dash"}
 _TYPE = {"font", "size", "min_size", "colour", "align"}
 # For each type of shape, the key that it needs and those that it may have.
@@ -38,7 +38,7 @@ _KEYS = {
     "circle": ("type", _PAINT),
     "line": ("type", _PAINT - {"fill"} | {"points"}),
     "polygon": ("points", _PAINT),
-    "image": ("file", {"fit", "radius"}),
+    "image": ("file", {"fit", "radius", "bleed", "colour"}),
     "icon": ("name", {"colour"}),
     "grid": ("rows", _PAINT - {"dash"} | {"answer", "cell", "wild", "font", "colour", "radius"}),
     "table": ("rows", _PAINT | _TYPE | {"columns", "shaded"}),

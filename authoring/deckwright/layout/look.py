@@ -11,7 +11,7 @@ from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Map, plain
 from deckwright.core.wording import closest, quoted, suggestion
 from deckwright.layout.art.art import Art
-from deckwright.layout.art.files import read_art
+from deckwright.layout.art.gallery import Gallery
 from deckwright.layout.art.icons import icon_names, is_icon
 from deckwright.layout.colours import colour, written
 from deckwright.layout.templates.origins import typed_at
@@ -47,9 +47,7 @@ class Look:
             name: typed_at(own[name], own.where(name)) for name in own
         }
         self.families = shipped_families()
-        self._art: dict[str, Art | Mistake] = {}
-        self._by_path: dict[Path, Art | Mistake] = {}
-        self._shared: dict[str, Art] = {}
+        self.gallery = Gallery(folder)
         self._icon_hints: dict[str, str] = {}
         self._near_misses = [
             (section, name, near)
@@ -93,33 +91,11 @@ class Look:
             raise Mistake("bad-font", f"there is no font {quoted(name)}", remedy)
         return self.families[name]
 
-    def art(self, name: str) -> Art:
-        if name not in self._art:
-            try:
-                path = self.folder.resolve(name)  # one file has endless names, and is read once
-                self._art[name] = self._by_path.get(path) or self._by_path.setdefault(
-                    path, self._read_art(name)
-                )
-                self.folder.opened.add(name)
-            except Mistake as mistake:
-                self._art[name] = mistake
-        found = self._art[name]
-        if isinstance(found, Mistake):
-            raise found.with_traceback(None)
-        return found
-
-    def _read_art(self, name: str) -> Art | Mistake:
-        try:
-            art = read_art(self.folder.read(name, limits.ASSET_BYTES), name)
-        except Mistake as mistake:
-            return mistake
-        return self._shared.setdefault(art.key, art)
-
     def icon(self, name: str) -> Art | None:
         """The designer's picture for an icon, or None for a built-in one."""
         own = self.settings.section("icons")
         if name in own:
-            return self.art(own[name])
+            return self.gallery.get(own[name])
         if not is_icon(name):
             if name not in self._icon_hints and len(self._icon_hints) < _MOST_HINTS:
                 self._icon_hints[name] = suggestion(name, [*own, *icon_names()])
@@ -144,7 +120,9 @@ class Look:
         self.families[name] = own_family(styles, [self._font(file) for file in files.get("fallback", ())])
 
     def _font(self, file: str) -> Font:
-        return own_font(self.folder.read(file, limits.ASSET_BYTES), file)
+        font = own_font(data := self.folder.read(file, limits.ASSET_BYTES), file)
+        self.gallery.fonts.append(data)
+        return font
 
     def _check_icon(self, name: str, file: str) -> None:
-        self.art(file)
+        self.gallery.get(file)

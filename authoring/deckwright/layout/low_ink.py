@@ -10,6 +10,7 @@ from deckwright.layout.shapes import (
     WHITE,
     Box,
     Colour,
+    Gradient,
     Group,
     Icon,
     Oval,
@@ -18,6 +19,8 @@ from deckwright.layout.shapes import (
     Picture,
     Run,
     Shape,
+    alpha,
+    is_opaque,
 )
 
 _HAIRLINE = 0.15
@@ -42,25 +45,44 @@ def _spared(shape: Shape) -> Shape:
             )
         case Icon():
             return replace(shape, colour=_toned(shape.colour, _TEXT), hollow=shape.frame.w > 2 * _SMALL)
+        case Picture() if shape.ink:
+            return replace(shape, ink=_toned(shape.ink, _TEXT))
         case Picture():
             return replace(shape, faded=True)
         case Box() | Oval() if max(shape.frame.w, shape.frame.h) <= _SMALL:
             return shape
         case Box() if max(shape.frame.x, shape.frame.y) <= 0 and not (shape.radius or shape.paint.stroke):
-            return replace(
-                shape, paint=Paint(shape.paint.fill and WHITE)
-            )  # a ground: its outline would lie on the cut
+            # A ground: its outline would lie on the cut.
+            return replace(shape, paint=Paint(_whitened(shape.paint.fill)))
         case Path() if shape.paint.stroke and len(shape.points) == 2 and math.dist(*shape.points) <= _SHORT:
             return replace(shape, paint=replace(shape.paint, stroke=_toned(shape.paint.stroke, _TEXT)))
     return replace(shape, paint=_outlined(shape.paint))
 
 
 def _outlined(paint: Paint) -> Paint:
-    """A fill turns white rather than clear, so that it still covers what it covered."""
-    edge = next((c for c in (paint.stroke, paint.fill) if c and lightness(c) < _PALE), None)
-    if edge is None and paint.stroke and not paint.fill:  # a pale line on what was a dark ground
+    fill = (
+        min((c for _, c in paint.fill.stops), key=_paleness)
+        if isinstance(paint.fill, Gradient)
+        else paint.fill
+    )
+    edge = next((c for c in (paint.stroke, fill) if c and _paleness(c) < _PALE), None)
+    if edge is None and paint.stroke and not fill:  # a pale line on what was a dark ground
         edge = _toned(paint.stroke, _TEXT)
-    return Paint(WHITE if paint.fill else None, edge, min(paint.width, _HAIRLINE), paint.dash)
+    return Paint(_whitened(paint.fill), edge, min(paint.width, _HAIRLINE), paint.dash)
+
+
+def _paleness(colour: Colour) -> float:
+    """On white paper."""
+    return 1 - alpha(colour) * (1 - lightness(colour))
+
+
+def _whitened(fill: Colour | Gradient | None) -> Colour | Gradient | None:
+    """White rather than clear, so that it still covers what it covered."""
+    if is_opaque(fill):
+        return WHITE
+    if isinstance(fill, Gradient):
+        return replace(fill, stops=tuple((place, mixed(colour, WHITE, 1)) for place, colour in fill.stops))
+    return fill and mixed(fill, WHITE, 1)
 
 
 def _toned(colour: Colour, wanted: float) -> Colour:

@@ -9,10 +9,11 @@ Cost = tuple[int, int, int, int]
 
 
 class Meter:
-    __slots__ = ("characters", "done", "shapes", "steps")
+    __slots__ = ("characters", "done", "reused", "shapes", "steps")
 
     def __init__(self) -> None:
         self.steps = self.done = self.shapes = self.characters = 0
+        self.reused = 0  # of the work, what another face had done already
 
     def loop(self, steps: int) -> None:
         self.steps += steps
@@ -49,6 +50,7 @@ class Meter:
         ):
             return False
         self.steps, self.done, self.shapes, self.characters = steps, done, shapes, characters
+        self.reused += cost[1]
         return True
 
 

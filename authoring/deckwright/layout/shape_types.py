@@ -1,27 +1,26 @@
 """Each type of shape in a layout, turned into the shapes of a face."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import error, warning
-from deckwright.core.lengths import INCH, POINT
-from deckwright.core.wording import listed, quoted
-from deckwright.layout.art.art import Art
+from deckwright.core.findings import error
+from deckwright.core.lengths import POINT
+from deckwright.core.wording import listed
+from deckwright.layout import picture_shapes
 from deckwright.layout.shapes import (
     BLACK,
     WHITE,
     Box,
     Colour,
     Frame,
-    Group,
     Icon,
     Oval,
     Paint,
     Path,
-    Picture,
+    Point,
     Shape,
 )
 from deckwright.layout.templates.origins import (
@@ -37,28 +36,8 @@ from deckwright.layout.text.markup import BOLD, ITALIC, Span, read_markup
 from deckwright.layout.text.typesetting import TextStyle, fits, set_text
 from deckwright.layout.values import Values
 
-LEAST_DPI = 200
 _ACROSS = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0}
 _DOWN = {"top": 0.0, "middle": 0.5, "centre": 0.5, "center": 0.5, "bottom": 1.0}
-
-
-def _placed_icon(v: Values, name: str, frame: Frame, colour: Colour) -> Shape:
-    try:
-        art = v.look.icon(bare(name))
-    except Mistake as mistake:
-        v.note(mistake, name)
-        art, name = None, "question"
-    if art is None:
-        return Icon(_fitted(frame, 1, 1, min), bare(name), colour)
-    return _picture(v, art, name, _fitted(frame, art.width, art.height, min))
-
-
-def _picture(v: Values, art: Art, name: str, frame: Frame) -> Picture:
-    if art.drawing is None and frame.w > 0 and round(dpi := art.width / frame.w * INCH) < LEAST_DPI:
-        message = f"{quoted(name)} prints at only {dpi:.0f} dpi"
-        remedy = f"Use one at least {frame.w / INCH * LEAST_DPI + 0.5:.0f} pixels wide, or print it smaller."
-        v.findings.append(warning("low-resolution", v.place(name), message, remedy))
-    return Picture(frame, art)
 
 
 def _set(
@@ -74,7 +53,7 @@ def _set(
         return read_markup(bare(text), variant) if markup else [Span(bare(text), variant)]
 
     def icon(name: str, frame: Frame, colour: Colour) -> Shape:
-        return _placed_icon(v, made_from(name, part_with(text, f":{name}:")), frame, colour)
+        return picture_shapes.placed_icon(v, made_from(name, part_with(text, f":{name}:")), frame, colour)
 
     mistakes: list[Mistake] = []
     shapes = set_text(spans(text), frame, style, icon, mistakes)
@@ -98,12 +77,6 @@ def _note_overflow(v: Values, mistake: Mistake, text: str, would_fit: Callable[[
             v.findings.append(error(mistake.code, origin, mistake.message, mistake.remedy + shared))
             return
     v.note(mistake, "")
-
-
-def _fitted(frame: Frame, width: float, height: float, choose: Callable[[float, float], float]) -> Frame:
-    scale = choose(frame.w / width, frame.h / height)
-    w, h = width * scale, height * scale
-    return Frame(frame.x + (frame.w - w) / 2, frame.y + (frame.h - h) / 2, w, h)
 
 
 def _type_style(v: Values) -> TextStyle:
@@ -134,12 +107,8 @@ def _text(v: Values, frame: Frame) -> list[Shape]:
 
 
 def _box(v: Values, frame: Frame) -> list[Shape]:
-    paint, radius = v.paint("ink"), _radius(v, frame)
+    paint, radius = v.paint("ink", frame), v.radius(frame)
     return [Box(frame if paint.stroke or radius else v.area.bled(frame), paint, radius)]
-
-
-def _radius(v: Values, frame: Frame) -> float:
-    return min(v.extent("radius", 0, min(frame.w, frame.h)), frame.w / 2, frame.h / 2)
 
 
 def _path(v: Values, frame: Frame) -> list[Shape]:
@@ -149,32 +118,12 @@ def _path(v: Values, frame: Frame) -> list[Shape]:
         raise Mistake("bad-value", '"points" must be two or more pairs', "Write [[0, 0], [100%, 50%]].")
     v.meter.work(10 * len(pairs))
     points = tuple((frame.x + v.length_of(x, frame.w), frame.y + v.length_of(y, frame.h)) for x, y in pairs)
-    return [Path(points, v.paint("ink"), closed)]
+    return [Path(points, v.paint("ink", _around(points)), closed)]
 
 
-def _image(v: Values, frame: Frame) -> list[Shape]:
-    cover, radius = v.choice("fit", {"contain": False, "cover": True}), _radius(v, frame)
-    name = v.name("file")
-    if not name or not frame.w or not frame.h:
-        return []
-    try:
-        art = v.look.art(bare(name))
-    except Mistake as mistake:
-        v.note(mistake, name)
-        return [Box(frame, Paint(None, BLACK, 0.2, 1))]
-    frame = v.area.bled(frame) if cover and not radius else frame
-    placed = _fitted(frame, art.width, art.height, max if cover else min)
-    picture = _picture(v, art, name, placed)
-    return [
-        Group((picture,), clip=Box(frame if cover else placed, Paint(), radius))
-        if cover or radius
-        else picture
-    ]
-
-
-def _icon(v: Values, frame: Frame) -> list[Shape]:
-    colour, name = v.colour("colour", "ink"), v.name("name")
-    return [_placed_icon(v, name, frame, colour)] if name and colour else []
+def _around(points: Sequence[Point]) -> Frame:
+    xs, ys = zip(*points, strict=True)
+    return Frame(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
 
 def _grid(v: Values, frame: Frame) -> list[Shape]:
@@ -208,7 +157,7 @@ def _grid(v: Values, frame: Frame) -> list[Shape]:
                 )
                 shapes.append(Icon(star, "star", ink))
             if letter or mark not in "_?":
-                light = fill is not None and sum(fill) < 1.6
+                light = fill is not None and sum(fill[:3]) < 1.6
                 shapes += _set(v, letter or row[c], cell, replace(style, colour=WHITE if light else ink), 0)
     return shapes
 
@@ -262,11 +211,11 @@ def _table(v: Values, frame: Frame) -> list[Shape]:
 SHAPE_TYPES: dict[str, Callable[[Values, Frame], list[Shape]]] = {
     "text": _text,
     "box": _box,
-    "circle": lambda v, frame: [Oval(frame, v.paint("ink"))],
+    "circle": lambda v, frame: [Oval(frame, v.paint("ink", frame))],
     "line": _path,
     "polygon": _path,
-    "image": _image,
-    "icon": _icon,
+    "image": picture_shapes.image,
+    "icon": picture_shapes.icon,
     "grid": _grid,
     "table": _table,
 }

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from deckwright.layout.art.art import Art
     from deckwright.layout.text.fonts import Font
 
-Colour = tuple[float, float, float]
+Colour = tuple[float, ...]  # red, green and blue from 0 to 1; then alpha, unless it is opaque
 Point = tuple[float, float]
 
 BLACK: Colour = (0.0, 0.0, 0.0)
@@ -17,9 +17,26 @@ WHITE: Colour = (1.0, 1.0, 1.0)
 _EDGE = 0.01  # mm
 
 
+def alpha(of: Colour) -> float:
+    return of[3] if len(of) > 3 else 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Gradient:
+    radial: bool
+    start: Point  # if radial, the centre
+    end: Point  # if radial, the radii across and down
+    stops: tuple[tuple[float, Colour], ...]
+
+
+def is_opaque(fill: Colour | Gradient | None) -> bool:
+    colours = [colour for _, colour in fill.stops] if isinstance(fill, Gradient) else [fill]
+    return all(colour and len(colour) == 3 for colour in colours)
+
+
 @dataclass(frozen=True, slots=True)
 class Paint:
-    fill: Colour | None = None
+    fill: Colour | Gradient | None = None
     stroke: Colour | None = None
     width: float = 0.3
     dash: float = 0.0
@@ -32,6 +49,11 @@ class Frame:
     w: float
     h: float
 
+    def overlap(self, other: "Frame") -> "Frame":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
+        return Frame(x, y, max(0, right - x), max(0, bottom - y))
+
 
 class Area(NamedTuple):
     """What a face is drawn on."""
@@ -40,14 +62,33 @@ class Area(NamedTuple):
     height: float
     bleed: float = 0.0
     safe: float | None = None  # how far text should keep from the edge, where that is checked
+    x: float = 0.0  # of its top left corner, as a turned shape sees it
+    y: float = 0.0
 
     def bled(self, frame: Frame) -> Frame:
         """The frame, run into the bleed on each side where it meets the edge."""
-        left, top, right, bottom = frame.x, frame.y, frame.x + frame.w, frame.y + frame.h
-        left, top = (min(side, -self.bleed) if side < _EDGE else side for side in (left, top))
-        right = max(right, self.width + self.bleed) if right > self.width - _EDGE else right
-        bottom = max(bottom, self.height + self.bleed) if bottom > self.height - _EDGE else bottom
-        return Frame(left, top, right - left, bottom - top) if self.bleed else frame
+        if not self.bleed:
+            return frame
+        left, right = self._bled(frame.x, frame.w, self.x, self.width)
+        top, bottom = self._bled(frame.y, frame.h, self.y, self.height)
+        return Frame(left, top, right - left, bottom - top)
+
+    def _bled(self, start: float, length: float, edge: float, side: float) -> tuple[float, float]:
+        end, far = start + length, edge + side
+        return (
+            min(start, edge - self.bleed) if start < edge + _EDGE else start,
+            max(end, far + self.bleed) if end > far - _EDGE else end,
+        )
+
+    def turned(self, turn: float, x: float, y: float) -> "Area":
+        """As seen by a shape that is turned about that point. Askew, its sides meet no edge."""
+        if turn % 90:
+            return self._replace(bleed=0.0)
+        area = self
+        for _ in range(round(turn / 90) % 4):
+            left, top = x + area.y - y, y - (area.x + area.width - x)
+            area = area._replace(width=area.height, height=area.width, x=left, y=top)
+        return area
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +137,8 @@ class Icon:
 class Picture:
     frame: Frame
     art: "Art"
+    seen: Frame | None = None  # it is cropped to this, and its edges are drawn out to fill it
+    ink: Colour | None = None
     faded: bool = False
 
 
@@ -109,6 +152,7 @@ class Group:
     turn: float = 0.0
     scale: float = 1.0
     clip: Box | None = None
+    opacity: float = 1.0  # of them all together
 
 
 Shape = Box | Oval | Path | Run | Icon | Picture | Group
@@ -122,10 +166,10 @@ class Face:
     height: float
     bleed: float
     shapes: tuple[Shape, ...]
+    clear: bool = False  # as a picture, it has no white behind it
 
     @cached_property
     def digest(self) -> str:
         """Equal for faces that print the same."""
-        return hashlib.sha256(repr((self.width, self.height, self.bleed, self.shapes)).encode()).hexdigest()[
-            :20
-        ]
+        printed = repr((self.width, self.height, self.bleed, self.shapes))
+        return hashlib.sha256(printed.encode()).hexdigest()[:20]

@@ -14,9 +14,10 @@ from deckwright.core.lengths import POINT, length
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import choose_from, quoted
 from deckwright.layout.colours import colour
+from deckwright.layout.gradients import gradient, is_gradient
 from deckwright.layout.look import Look
 from deckwright.layout.meter import METER
-from deckwright.layout.shapes import Area, Colour, Frame, Paint
+from deckwright.layout.shapes import Area, Colour, Frame, Gradient, Paint
 from deckwright.layout.templates.fields import FALSE, Absent, switched
 from deckwright.layout.templates.filters import text_of
 from deckwright.layout.templates.origins import CardText, made_from, origins
@@ -29,6 +30,7 @@ Settled = dict[Hashable, Any]  # for one layout in one place
 _FALSE = FALSE | {"", "0"}
 _LABEL = re.compile(r"labels\.(\w+)")
 _MOST_SETTLED = 2_000
+_GRADIENT_WORK = 200  # each is several objects in the PDF
 _SHORT = 30  # characters
 _TWO_SIGNS = re.compile(r"([+-]) *-")
 
@@ -51,7 +53,7 @@ class Values:
         self.key = "type"
         self.findings: list[Finding] = []  # those that leave the rest of the shape to be drawn
         self._settled, self._templated = settled, False
-        self._own = own  # whether the layout is the designer's
+        self.own = own  # whether the layout is the designer's
         self._failed: tuple[Any, Any] | None = None  # within that key's list or mapping
 
     def read(self, key: str) -> None:
@@ -64,7 +66,7 @@ class Values:
             return found[0]
         within, key = self._failed or (self.shape, self.key)
         # A built-in template is sound with the built-in labels, so one of the designer's must have broken it.
-        source = "" if self._own else within.get(key) if isinstance(within, Map) else within[key]
+        source = "" if self.own else within.get(key) if isinstance(within, Map) else within[key]
         labels = origins(*map(self.look.labels.get, _LABEL.findall(str(source))))
         return labels[0] if labels else within.where(key)
 
@@ -224,6 +226,12 @@ class Values:
             )
         return value
 
+    def opacity(self) -> float:
+        if "opacity" not in self.shape or not (text := self.text("opacity").strip()):
+            return 1.0
+        share = re.fullmatch(r"(100|[0-9]{1,2}(?:\.[0-9]*)?) ?%", text)
+        return float(share[1]) / 100 if share else self.number("opacity", 1, 0, 1)
+
     def points(self, key: str, default: float) -> float:
         """A type size."""
         if key not in self.shape:
@@ -246,9 +254,22 @@ class Values:
     def colour(self, key: str, default: str = "") -> Colour | None:
         return colour(self.setting(key, default), self.look.colours)
 
-    def paint(self, stroke: str = "") -> Paint:
-        """`stroke` is the default for a shape that has neither a fill nor a stroke."""
-        fill, edge = self.colour("fill"), self.colour("stroke", "" if "fill" in self.shape else stroke)
+    def fill(self, key: str, frame: Frame) -> Colour | Gradient | None:
+        if not is_gradient(text := self.setting(key, "")):
+            return colour(text, self.look.colours)
+        self.meter.work(_GRADIENT_WORK + len(text))
+        return gradient(text, frame, self.look.colours)
+
+    def radius(self, frame: Frame) -> float:
+        return min(self.extent("radius", 0, min(frame.w, frame.h)), frame.w / 2, frame.h / 2)
+
+    def paint(self, stroke: str = "", frame: Frame | None = None) -> Paint:
+        """`stroke` is the default for a shape that has neither a fill nor a stroke.
+
+        With a `frame` for it to span, the fill may be a gradient.
+        """
+        fill = self.fill("fill", frame) if frame else self.colour("fill")
+        edge = self.colour("stroke", "" if "fill" in self.shape else stroke)
         dash = self.extent("dash", 0, 0)
         return Paint(fill, edge, self.extent("line_width", 0.3 * self.unit, 0), max(dash, 0.1) if dash else 0)
 

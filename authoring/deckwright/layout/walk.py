@@ -14,13 +14,14 @@ from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
 from deckwright.layout.meter import METER
 from deckwright.layout.shape_types import SHAPE_TYPES
-from deckwright.layout.shapes import Area, Box, Frame, Group, Paint, Shape
+from deckwright.layout.shapes import Area, Box, Frame, Group, Paint, Shape, is_opaque
 from deckwright.layout.templates.fields import WHOLE_CARD, seen_by
 from deckwright.layout.values import Settled, Values
 
 Scope = Mapping[str, Any]
 _MOST_ERRORS = 50  # on one face: each costs a search for what was meant
 _SHAPE_WORK = 25
+_OPACITY_WORK = 100  # it is an object of its own in the PDF
 _SPECK = 0.01  # mm: nothing smaller can be seen, or safely divided by
 
 
@@ -41,6 +42,7 @@ class Walk:
         self.settled: Settled = {}
         self.meter = METER.get()
         self.unit = 1.0
+        self.clear = False  # whether the layout asks for a ground that shows through
         self.depth = self.nesting = self.errors = 0  # of layouts; of layouts and groups
 
     def begin(self, fields: Scope) -> tuple[Scope, list[Shape]]:
@@ -52,8 +54,9 @@ class Walk:
                 v.unit = self.unit = min(self.whole.w / width, self.whole.h / height)
             v.scope = {"width": self.whole.w / self.unit, "height": self.whole.h / self.unit, **v.scope}
             v.let()
-            if fill := v.colour("background"):
+            if fill := v.fill("background", self.whole):
                 background.append(Box(self.area.bled(self.whole), Paint(fill)))
+            self.clear = bool(v.setting("background", "")) and not is_opaque(fill)
         except Mistake as mistake:
             self._note(mistake.at(v.place(mistake.about)))
         return v.scope, background
@@ -86,12 +89,25 @@ class Walk:
         v.let()
         if not v.flag("if", "if" not in v.shape.places):
             return []
-        kind, frame, turn = (
-            v.shape["type"],
-            v.once(Values.frame, within),
-            v.number("rotate", 0, -3600, 3600),
-        )
-        if kind in SHAPE_TYPES:
+        frame, turn, opacity = v.once(Values.frame, within), v.number("rotate", 0, -3600, 3600), v.opacity()
+        if not turn:
+            shapes = self._drawn(v, frame)
+        else:
+            x, y, upright = frame.x + frame.w / 2, frame.y + frame.h / 2, self.area
+            v.area = self.area = upright.turned(turn, x, y)
+            try:
+                shapes = self._drawn(v, frame)
+            finally:
+                v.area = self.area = upright
+            self.meter.work(5 * len(shapes))
+            shapes = [Group((Group(tuple(shapes), -x, -y),), x, y, turn)]
+        if opacity == 1:
+            return shapes
+        self.meter.work(_OPACITY_WORK)
+        return [Group(tuple(shapes), opacity=opacity)] if shapes and opacity else []
+
+    def _drawn(self, v: Values, frame: Frame) -> list[Shape]:
+        if (kind := v.shape["type"]) in SHAPE_TYPES:
             try:
                 shapes = SHAPE_TYPES[kind](v, frame)
             finally:
@@ -99,19 +115,14 @@ class Walk:
             for finding in met:
                 self._note(finding)
             self.meter.draw(len(shapes))
-        elif self.nesting >= limits.NESTING:
-            raise Mistake("limit", f"groups and layouts are nested over {limits.NESTING} deep", "Nest less.")
-        else:
-            self.nesting += 1
-            try:
-                shapes = self._group(v, frame) if kind == "group" else self._included(v, frame)
-            finally:
-                self.nesting -= 1
-        if not turn:
             return shapes
-        self.meter.work(5 * len(shapes))
-        x, y = frame.x + frame.w / 2, frame.y + frame.h / 2
-        return [Group((Group(tuple(shapes), -x, -y),), x, y, turn)]
+        if self.nesting >= limits.NESTING:
+            raise Mistake("limit", f"groups and layouts are nested over {limits.NESTING} deep", "Nest less.")
+        self.nesting += 1
+        try:
+            return self._group(v, frame) if kind == "group" else self._included(v, frame)
+        finally:
+            self.nesting -= 1
 
     def _group(self, v: Values, frame: Frame) -> list[Shape]:
         return [made for inner in v.shape.get("shapes", ()) for made in self.shape(inner, v.scope, frame)]
@@ -131,9 +142,9 @@ class Walk:
             remedy = f"Does {quoted(layout.name)} draw itself?"
             raise Mistake("limit", f"layouts are nested over {limits.LAYOUT_NESTING} deep", remedy)
         shares_bleed = frame == self.whole and (width, height) == (frame.w, frame.h) and not radius
-        area = Area(width, height, self.area.bleed * shares_bleed)
+        area = self.area if shares_bleed else Area(width, height)
         inner = Walk(layout, area, self.look, self.library, self.shared, self.deck)
-        inner.findings, inner.errors = self.findings, self.errors
+        inner.whole, inner.findings, inner.errors = Frame(0, 0, width, height), self.findings, self.errors
         inner.depth, inner.nesting = self.depth + 1, self.nesting
         scope, shapes = inner.begin(self._passed_on(v, layout, given))
         if inner.errors == self.errors:

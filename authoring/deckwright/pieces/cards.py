@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from deckwright.core.outputs import File
 from deckwright.core.pieces import Deck
 from deckwright.layout.shapes import Area
 from deckwright.pieces.form import DrawnDeck, Form, Part
@@ -12,7 +11,7 @@ from deckwright.printing.sheets import grid_sheets, per_side
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop
+    from deckwright.printing.tabletop import Tabletop, Texture
 
 
 class Cards(Form):
@@ -47,7 +46,7 @@ class Cards(Form):
     def how(self, settings: PrintSettings) -> str:
         return f"how_cards_{settings.backs}"
 
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator[File]:
+    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator["Texture"]:
         from deckwright.printing.tabletop import Item
 
         items = [

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from deckwright.core.lengths import length_between
 from deckwright.core.options import Option
-from deckwright.core.outputs import File
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import counted
 from deckwright.layout.shapes import Area
@@ -18,7 +17,7 @@ from deckwright.printing.settings import PrintSettings, Reader
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop
+    from deckwright.printing.tabletop import Tabletop, Texture
 
 _PLAYERS = 8  # each has a colour and a symbol
 _STICKER_SIZE = Option(
@@ -100,7 +99,7 @@ class Stickers(_Dice):
     def how(self, settings: PrintSettings) -> str:
         return "how_labels" if settings.of_kinds[_STICKER_SHEET.name] else "how_stickers"
 
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator[File]:
+    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator["Texture"]:
         from deckwright.printing.tabletop import Cube
 
         cubes = [

@@ -11,7 +11,8 @@ from deckwright.core.wording import listed, slug
 from deckwright.layout.shapes import Face
 from deckwright.pieces.form import DrawnDeck
 from deckwright.printing.pdf import paint
-from deckwright.printing.raster import face_pictures, png
+from deckwright.printing.pictures import Pictures
+from deckwright.printing.raster import face_pictures, png_files
 from deckwright.printing.sheets import alone
 from deckwright.printing.tabletop import Tabletop
 
@@ -32,13 +33,13 @@ def require_shop_size(decks: Sequence[DrawnDeck]) -> None:
 
 
 def picture_files(
-    decks: Sequence[DrawnDeck], dpi: float, each_copy: bool, progress: Progress
+    decks: Sequence[DrawnDeck], dpi: float, for_a_shop: bool, progress: Progress
 ) -> Iterator[File]:
     """A PNG for each face, and index.json. A shop gets a file for each copy, so that none is forgotten."""
     names: dict[Face, list[str]] = {}
     index: list[dict[str, Any]] = []
     for deck, prefix in zip(decks, deck_prefixes(decks), strict=True):
-        pieces = deck.copies if each_copy else deck.pieces
+        pieces = deck.copies if for_a_shop else deck.pieces
         one_back = len({drawn.back for drawn in pieces}) == 1
         for number, drawn in enumerate(pieces, 1):
             stem = f"{prefix}-{number:0{max(3, len(str(len(pieces))))}}-{slug(drawn.piece.id)}"
@@ -49,33 +50,38 @@ def picture_files(
             names.setdefault(drawn.front, []).append(front)
             if drawn.back and back and (number == 1 or not one_back):
                 names.setdefault(drawn.back, []).append(back)
-            count = 1 if each_copy else drawn.piece.count
+            count = 1 if for_a_shop else drawn.piece.count
             index.append(
                 {"deck": deck.name, "id": drawn.piece.id, "count": count, "front": front, "back": back}
             )
-    for done, (picture, files) in enumerate(
-        zip(face_pictures(list(names), dpi), names.values(), strict=True)
-    ):
-        progress("Drawing pictures", done, len(names))
-        for name in files:
-            yield name, png(picture, name, dpi)
+    pictures = face_pictures(list(names), dpi, clear=not for_a_shop)
+    total = sum(map(len, names.values()))
+    for done, file in enumerate(png_files(zip(pictures, names.values(), strict=True), dpi)):
+        progress("Drawing pictures", done, total)
+        yield file
     yield json_file("index.json", {"pieces": index})
 
 
-def shop_pdfs(decks: Sequence[DrawnDeck], title: str, progress: Progress) -> Iterator[File]:
+def shop_pdfs(
+    decks: Sequence[DrawnDeck], title: str, picture_dpi: float, progress: Progress
+) -> Iterator[File]:
     """One file for each deck, one face a page: each copy's front, then its back."""
-    for deck, prefix in zip(decks, deck_prefixes(decks), strict=True):
-        sheets = [alone(face) for drawn in deck.copies for face in (drawn.front, drawn.back) if face]
-        name = f"{prefix}.pdf"
-        yield name, paint(sheets, name, f"{title}: {deck.title}", trim_boxes=True, progress=progress)
+    with Pictures(picture_dpi) as pictures:
+        for deck, prefix in zip(decks, deck_prefixes(decks), strict=True):
+            sheets = [alone(face) for drawn in deck.copies for face in (drawn.front, drawn.back) if face]
+            name, whole = f"{prefix}.pdf", f"{title}: {deck.title}"
+            yield name, paint(sheets, name, whole, pictures=pictures, trim_boxes=True, progress=progress)
 
 
 def tabletop_files(
     decks: Sequence[DrawnDeck], title: str, name: str, base_url: str, progress: Progress
 ) -> Iterator[File]:
     table = Tabletop(base_url, progress)
-    for place, (deck, prefix) in enumerate(zip(decks, deck_prefixes(decks), strict=True)):
-        yield from deck.form.on_tabletop(table, deck, prefix, _BETWEEN_DECKS * place)
+    yield from png_files(
+        (picture, [file])
+        for place, (deck, prefix) in enumerate(zip(decks, deck_prefixes(decks), strict=True))
+        for file, picture in deck.form.on_tabletop(table, deck, prefix, _BETWEEN_DECKS * place)
+    )
     yield table.saved(title, name)
 
 

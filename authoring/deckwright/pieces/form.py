@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from deckwright.core.options import Option
-from deckwright.core.outputs import File
 from deckwright.core.pieces import Deck, Piece
 from deckwright.layout.shapes import Area, Face
 from deckwright.printing.settings import PrintSettings, Reader
@@ -13,7 +12,7 @@ from deckwright.printing.sheets import Sheet, grid_sheets
 
 if TYPE_CHECKING:  # the command line reads the forms' options, and must start quickly
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop
+    from deckwright.printing.tabletop import Tabletop, Texture
 
 _LOOSE_GAP = 3.0
 _PAGE_MARGIN = 10.0
@@ -109,7 +108,7 @@ class Form:
         """The name of the label that is its line in the guide."""
         return f"how_{self.name}"
 
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator[File]:
+    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator["Texture"]:
         """Needed where `exports` has tts."""
         raise NotImplementedError
 

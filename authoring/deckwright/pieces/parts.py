@@ -67,12 +67,28 @@ def as_draft(part: Part, maker: FaceMaker) -> Part:
     return replace(part, sheets=[marked(sheet) for sheet in part.sheets])
 
 
-def pdf_files(parts: Iterable[Part], title: str, progress: Progress = quietly) -> Iterator[File]:
+def pdf_files(
+    parts: Iterable[Part], title: str, settings: PrintSettings, progress: Progress = quietly
+) -> Iterator[File]:
     from deckwright.printing.pdf import paint
+    from deckwright.printing.pictures import Pictures
 
-    for part in parts:
-        name, whole = f"{part.name}.pdf", title if part.name == PRINT_AND_PLAY else f"{title}: {part.title}"
-        yield (
-            name,
-            paint(part.sheets, name, whole, bookmarks=part.bookmarks, backs=part.backs, progress=progress),
-        )
+    with Pictures(settings.picture_dpi) as pictures:
+        for part in parts:
+            name, whole = (
+                f"{part.name}.pdf",
+                title if part.name == PRINT_AND_PLAY else f"{title}: {part.title}",
+            )
+            marks, backs = part.bookmarks, part.backs
+            yield (
+                name,
+                paint(
+                    part.sheets,
+                    name,
+                    whole,
+                    pictures=pictures,
+                    bookmarks=marks,
+                    backs=backs,
+                    progress=progress,
+                ),
+            )

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from deckwright.core.outputs import File
 from deckwright.core.pieces import Deck
 from deckwright.layout.shapes import Area
 from deckwright.pieces.form import DrawnDeck, Form, Part, loose_sheets
@@ -11,7 +10,7 @@ from deckwright.printing.settings import PrintSettings
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop
+    from deckwright.printing.tabletop import Tabletop, Texture
 
 _SIZE = (25.0, 25.0)
 
@@ -33,7 +32,7 @@ class Tokens(Form):
     def how(self, settings: PrintSettings) -> str:
         return "how_tokens" if settings.backs == "none" else f"how_tokens_{settings.backs}"
 
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator[File]:
+    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str, x: float) -> Iterator["Texture"]:
         from deckwright.printing.tabletop import Item
 
         return table.discs([Item(d.piece.id, d.front, d.back, d.piece.count) for d in deck.pieces], prefix, x)

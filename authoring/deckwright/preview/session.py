@@ -57,7 +57,7 @@ class Session:
         self._good: _Good | None = None
         self._saves = 0
         self._publishing = threading.Lock()
-        self._painting = threading.Lock()  # PDFium is not thread-safe
+        self._painting = threading.Lock()  # fonts and face makers are not thread-safe
         self._analysing: threading.Thread | None = None
 
     def refresh(self) -> None:
@@ -199,7 +199,8 @@ class Session:
             part = (
                 as_draft(good.printout.parts[-1], good.printout.maker) if draft else good.printout.parts[-1]
             )
-            return next(pdf_files([part], good.game.title))[1]
+            [(_, pdf)] = pdf_files([part], good.game.title, good.printout.settings)
+            return pdf
 
     def deal(self, seed: int) -> dict[str, str]:
         game = self._last_good().game

@@ -3,7 +3,9 @@
 import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
+from typing import Any
 
 from reportlab import rl_config
 from reportlab.pdfgen.canvas import Canvas
@@ -14,6 +16,7 @@ from deckwright.core.wording import printable
 from deckwright.layout.shapes import Box, Face, Frame, Group, Paint
 from deckwright.layout.text.fonts import shipped_font
 from deckwright.printing.pen import PT, Pen
+from deckwright.printing.pictures import Pictures
 from deckwright.printing.sheets import Placed, Sheet
 
 _DUPLEX = {"long-edge": "DuplexFlipLongEdge", "short-edge": "DuplexFlipShortEdge"}
@@ -24,14 +27,40 @@ def paint(
     name: str = "",
     title: str = "",
     *,
+    pictures: Pictures | None = None,
+    pixel: float = 0,
     bookmarks: Mapping[int, Sequence[str]] | None = None,
     backs: str = "",
     trim_boxes: bool = False,
     progress: Progress = quietly,
 ) -> bytes:
-    """The same sheets always give the same bytes. `trim_boxes` is for sheets that hold one face each."""
+    """The same sheets always give the same bytes. `trim_boxes` is for sheets that hold one face each.
+
+    `pixel` is the size in mm of those that the file will be turned into, if it will.
+    """
+    uses = Counter(placed.face for sheet in sheets for placed in sheet.faces)
+    with nullcontext(pictures) if pictures else Pictures() as store:
+        canvas = _canvas(file := io.BytesIO(), name, title, backs)
+        pen = Pen(canvas, store.prepare(uses, progress), pixel)
+        for number, sheet in enumerate(sheets):
+            progress(f"Painting {name}".strip(), number, len(sheets))
+            _begin_page(canvas, sheet, trim_boxes)
+            for place, heading in enumerate((bookmarks or {}).get(number, ())):
+                canvas.bookmarkPage(key := f"{number}-{place}")
+                canvas.addOutlineEntry(printable(heading), key)
+                canvas.showOutline()
+            canvas.translate(0, round(sheet.size[1] * PT, 4))
+            for placed in sheet.faces:
+                _place(pen, placed, uses[placed.face] > 1)
+            pen.draw(sheet.marks)
+            canvas.showPage()
+        canvas.save()
+    with file:  # the canvas may outlive this call, and mustn't keep the bytes alive
+        return file.getvalue()
+
+
+def _canvas(file: io.BytesIO, name: str, title: str, backs: str) -> Any:
     rl_config.useA85 = 0  # a third of the time, and smaller
-    file = io.BytesIO()
     # Without an initial font of ours, an unembedded Helvetica gets in.
     canvas = Canvas(
         file,
@@ -48,26 +77,16 @@ def paint(
     canvas.setViewerPreference("PrintScaling", "None")
     if backs in _DUPLEX:
         canvas.setViewerPreference("Duplex", _DUPLEX[backs])
-    pen, uses = Pen(canvas), Counter(placed.face for sheet in sheets for placed in sheet.faces)
-    for number, sheet in enumerate(sheets):
-        progress(f"Painting {name}".strip(), number, len(sheets))
-        width, height = (round(side * PT, 4) for side in sheet.size)
-        canvas.setPageSize((width, height))
-        if trim_boxes:
-            bleed = sheet.faces[0].face.bleed * PT
-            canvas.setBleedBox((0, 0, width, height))
-            canvas.setTrimBox((bleed, bleed, width - bleed, height - bleed))
-        for place, heading in enumerate((bookmarks or {}).get(number, ())):
-            canvas.bookmarkPage(key := f"{number}-{place}")
-            canvas.addOutlineEntry(printable(heading), key)
-            canvas.showOutline()
-        canvas.translate(0, height)
-        for placed in sheet.faces:
-            _place(pen, placed, uses[placed.face] > 1)
-        pen.draw(sheet.marks)
-        canvas.showPage()
-    canvas.save()
-    return file.getvalue()
+    return canvas
+
+
+def _begin_page(canvas: Any, sheet: Sheet, trim_boxes: bool) -> None:
+    width, height = (round(side * PT, 4) for side in sheet.size)
+    canvas.setPageSize((width, height))
+    if trim_boxes:
+        bleed = sheet.faces[0].face.bleed * PT
+        canvas.setBleedBox((0, 0, width, height))
+        canvas.setTrimBox((bleed, bleed, width - bleed, height - bleed))
 
 
 def _place(pen: Pen, placed: Placed, shared: bool) -> None:

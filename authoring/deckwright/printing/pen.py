@@ -1,21 +1,44 @@
 """Shapes onto a ReportLab canvas, whose origin is the face's top left and whose y runs up."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from reportlab.pdfbase import pdfdoc, pdfmetrics
 
+from deckwright.core import limits
 from deckwright.core.lengths import POINT
 from deckwright.layout.art.art import Art
-from deckwright.layout.art.bitmaps import printable_picture
 from deckwright.layout.art.icons import outline
-from deckwright.layout.shapes import Box, Colour, Frame, Group, Icon, Oval, Paint, Path, Picture, Run, Shape
+from deckwright.layout.shapes import (
+    WHITE,
+    Box,
+    Colour,
+    Frame,
+    Gradient,
+    Group,
+    Icon,
+    Oval,
+    Paint,
+    Path,
+    Picture,
+    Point,
+    Run,
+    Shape,
+    alpha,
+)
+from deckwright.printing.images import Embedded, ImageObject
+from deckwright.printing.needs import edges_of, is_seen, name_of
+from deckwright.printing.pictures import Prepared
+from deckwright.printing.shadings import REACH, shade
 
 PT = 1 / POINT  # points in a millimetre
 _KAPPA = 0.5523  # a quarter circle's handles
 _FADE = 0.78  # the opacity of the white veil over a faded picture
 _HOLLOW = 0.45  # points
+_TUCK = 0.05  # mm that a drawn-out edge lies under its picture, so that no seam shows
+_EVERYWHERE = (-limits.LENGTH_MM * PT,) * 2 + (limits.LENGTH_MM * PT,) * 2
 
 
 def _numbers(*values: float) -> str:
@@ -24,7 +47,7 @@ def _numbers(*values: float) -> str:
 
 @lru_cache(maxsize=1024)
 def _colour(colour: Colour) -> str:
-    return _numbers(*colour)
+    return _numbers(*colour[:3])
 
 
 @lru_cache(maxsize=1024)
@@ -52,8 +75,9 @@ def _outline_of(frame: Frame, radius_x: float, radius_y: float) -> str:
 class Pen:
     """Paths and text are written as PDF operators, several times faster than by the canvas's own calls."""
 
-    def __init__(self, canvas: Any) -> None:
-        self.canvas = canvas
+    def __init__(self, canvas: Any, pictures: Mapping[str, Prepared], pixel: float = 0) -> None:
+        """`pixel` is the size in mm of those that the file will be turned into, if it will."""
+        self.canvas, self._pictures, self._pixel = canvas, pictures, pixel
         self.write: Callable[[str], None] = canvas.addLiteral
         self._forms: dict[object, str] = {}
 
@@ -77,9 +101,18 @@ class Pen:
                 case Picture():
                     self._picture(shape)
                 case Group():
-                    self.begin(shape)
-                    self.draw(shape.shapes)
-                    self.end()
+                    self._group(shape)
+
+    def _group(self, group: Group) -> None:
+        self.begin(group)
+        outer, self._pixel = self._pixel, self._pixel / group.scale
+        if group.opacity < 1:
+            self.canvas.setFillAlpha(group.opacity)
+            self.reuse(group.shapes, _EVERYWHERE, lambda: self.draw(group.shapes), as_one=True)
+        else:
+            self.draw(group.shapes)
+        self._pixel = outer
+        self.end()
 
     def begin(self, group: Group) -> None:
         self.canvas.saveState()
@@ -94,35 +127,68 @@ class Pen:
     def end(self) -> None:
         self.canvas.restoreState()
 
-    def reuse(self, key: object, bounds: tuple[float, float, float, float], draw: Callable[[], None]) -> None:
-        """Draw through a form, which the file holds once however often it is shown."""
+    def reuse(
+        self, key: object, bounds: tuple[float, ...], draw: Callable[[], None], as_one: bool = False
+    ) -> None:
+        """Draw through a form, which the file holds once however often it is shown.
+
+        `as_one` makes alpha apply to the finished drawing, and not to each shape in it.
+        """
         if key not in self._forms:
             name = self._forms[key] = f"F{len(self._forms)}"
             self.canvas.beginForm(name, *bounds)
             draw()
             shadings = dict(self.canvas._shadingUsed)
             self.canvas.endForm()
-            self._give_resources(name, shadings)
+            form = self.canvas._doc.idToObject[pdfdoc.xObjectName(name)]
+            _give_resources(form, shadings)
+            if as_one:
+                group = pdfdoc.PDFDictionary({"Group": "<< /S /Transparency >>"})
+                form.Contents = pdfdoc.PDFStream(group, form.stream)
         self.canvas.doForm(self._forms[key])
 
-    def _give_resources(self, name: str, shadings: dict[str, str]) -> None:
-        """ReportLab leaves transparency and gradients out of a form's resources, and they vanish."""
-        form = self.canvas._doc.idToObject[pdfdoc.xObjectName(name)]
-        form.Resources = resources = pdfdoc.PDFResourceDictionary()
-        resources.basicFonts()
-        resources.allProcs()
-        resources.setShading(shadings)
-        resources.XObject = form.XObjects or {}
-        resources.ExtGState = getattr(form, "ExtGState", None) or {}
-
     def _paint(self, path: str, paint: Paint) -> None:
-        stroke = paint.stroke if paint.width else None
-        setup = f"{_colour(paint.fill)} rg " if paint.fill else ""
+        fill, stroke = paint.fill, paint.stroke if paint.width else None
+        if isinstance(fill, Gradient):
+            self._gradient(path, fill)
+            fill = None
+        setup = f"{_colour(fill)} rg " if fill else ""
         if stroke:
             dash = _numbers(paint.dash * PT) if paint.dash else ""
             setup += f"{_colour(stroke)} RG {_numbers(paint.width * PT)} w 1 j [{dash}] 0 d "
-        if setup:
-            self.write(f"{setup}{path} {'B' if paint.fill and stroke else 'S' if stroke else 'f'}")
+            if paint.width < self._pixel:  # PDFium draws no line thinner, so it must be paler instead
+                stroke = (*stroke[:3], round(alpha(stroke) * paint.width / self._pixel, 2))
+        if fill and stroke and len(fill) + len(stroke) > 6:  # drawn together, the stroke would hide the fill
+            self._paint(path, Paint(fill))
+            self._paint(path, replace(paint, fill=None))
+        elif colour := fill or stroke:
+            self._in(colour, f"{setup}{path} {'B' if fill and stroke else 'S' if stroke else 'f'}")
+
+    def _in(self, colour: Colour, code: str) -> None:
+        if len(colour) == 3:
+            self.write(code)
+            return
+        self.canvas.saveState()
+        self._set_alpha(colour)
+        self.write(code)
+        self.end()
+
+    def _set_alpha(self, colour: Colour) -> None:
+        self.canvas.setFillAlpha(alpha(colour))
+        self.canvas.setStrokeAlpha(alpha(colour))
+
+    def _gradient(self, path: str, gradient: Gradient) -> None:
+        (x, y), (a, b) = gradient.start, gradient.end
+        axes = (a, 0, 0, b) if gradient.radial else (a - x, y - b, b - y, a - x)
+        self.canvas.saveState()
+        self.write(f"{path} W n")
+        self.canvas.transform(*(PT * n for n in (*axes, x, -y)))
+        self.reuse(
+            (gradient.radial, gradient.stops),
+            (-REACH, -REACH, REACH, REACH),
+            lambda: shade(self.canvas, gradient),
+        )
+        self.end()
 
     def _run(self, run: Run) -> None:
         font, document = pdfmetrics.getFont(run.font.name), self.canvas._doc
@@ -137,7 +203,7 @@ class Pen:
             ]
         )
         code = f"{_colour(run.colour)} rg BT {run.x * PT:.3f} {-run.y * PT:.3f} Td {shown} ET"
-        self.write(f"q {_numbers(run.spacing)} Tc {code} Q" if run.spacing else code)
+        self._in(run.colour, f"q {_numbers(run.spacing)} Tc {code} Q" if run.spacing else code)
 
     def _into(self, frame: Frame, unit: float = 1) -> None:
         self.canvas.saveState()
@@ -156,6 +222,7 @@ class Pen:
             self.write(f"{' '.join(steps)} {'S' if icon.hollow else 'f'}")
 
         self._into(icon.frame, 100)
+        self._set_alpha(icon.colour)
         self.write(
             f"{_colour(icon.colour)} rg {_colour(icon.colour)} RG "
             f"{_numbers(100 * _HOLLOW / (icon.frame.w * PT))} w 1 j [] 0 d"
@@ -164,26 +231,59 @@ class Pen:
         self.end()
 
     def _picture(self, picture: Picture) -> None:
-        if min(picture.frame.w, picture.frame.h) < 0.01:
+        if not is_seen(picture):
             return
-        self._into(picture.frame, 100)
-        self.reuse(
-            (picture.art.key, picture.faded), (0, 0, 100, 100), lambda: self._art(picture.art, picture.faded)
+        frame, seen, name = picture.frame, picture.seen or picture.frame, name_of(picture)
+        ready, share = self._pictures[name], self._pictures[name].part
+        part = Frame(
+            frame.x + share.x * frame.w, frame.y + share.y * frame.h, share.w * frame.w, share.h * frame.h
         )
+        self.begin(Group((), clip=Box(seen, Paint())))
+        for across, down in sorted(edges_of(frame, seen) & ready.edges.keys()):
+            strip = ready.edges[across, down]
+            tuck = 0 if strip.mask else _TUCK
+            x, w = _beside(across, part.x, part.w, seen.x, seen.w, tuck)
+            y, h = _beside(down, part.y, part.h, seen.y, seen.h, tuck)
+            self._image(strip, Frame(x, y, w, h))
+        if vectors := ready.vectors:
+            self._into(frame, 100)
+            self.reuse(name, (0, 0, 100, 100), lambda: vectors.draw(self.canvas, 100, self._within_vectors))
+            self.end()
+        elif ready.image:
+            self._image(ready.image, part)
+        if picture.faded:  # an exact fit leaves a dark fringe
+            self.draw([Box(Frame(seen.x - 1, seen.y - 1, seen.w + 2, seen.h + 2), Paint((*WHITE, _FADE)))])
         self.end()
 
-    def _art(self, art: Art, faded: bool) -> None:
-        if art.drawing is None:
-            from reportlab.lib.utils import ImageReader
+    def _within_vectors(self, bitmap: Art) -> None:
+        if image := self._pictures[bitmap.key].image:
+            self._show(image)
 
-            self.canvas.drawImage(ImageReader(printable_picture(art)), 0, 0, 100, 100, mask="auto")
-        else:
-            from reportlab.graphics import renderPDF
+    def _image(self, image: Embedded, frame: Frame) -> None:
+        self._into(frame)
+        self._show(image)
+        self.end()
 
-            self.canvas.saveState()
-            self.canvas.scale(100 / art.width, 100 / art.height)
-            renderPDF.draw(art.drawing, self.canvas, 0, 0)
-            self.canvas.restoreState()
-        if faded:
-            self.canvas.setFillColorRGB(1, 1, 1, _FADE)
-            self.canvas.rect(-9, -9, 118, 118, stroke=0, fill=1)  # an exact fit leaves a dark fringe
+    def _show(self, image: Embedded) -> None:
+        if image not in self._forms:
+            name = self._forms[image] = f"F{len(self._forms)}"
+            self.canvas._doc.Reference(ImageObject(image, self.canvas._filename), pdfdoc.xObjectName(name))
+        self.canvas.doForm(self._forms[image])
+
+
+def _beside(way: int, start: float, length: float, seen_from: float, seen_for: float, tuck: float) -> Point:
+    """The start and length of what lies before a picture, along it, or after it."""
+    if way < 0:
+        return seen_from, start + tuck - seen_from
+    end = start + length - tuck
+    return (end, seen_from + seen_for - end) if way else (start, length)
+
+
+def _give_resources(form: Any, shadings: dict[str, str]) -> None:
+    """ReportLab leaves transparency and gradients out of a form's resources, and they vanish."""
+    form.Resources = resources = pdfdoc.PDFResourceDictionary()
+    resources.basicFonts()
+    resources.allProcs()
+    resources.setShading(shadings)
+    resources.XObject = form.XObjects or {}
+    resources.ExtGState = getattr(form, "ExtGState", None) or {}

@@ -1,22 +1,28 @@
 """Pixels from the PDF painter's own output, so that a picture always shows what will print."""
 
 import io
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 
-import pypdfium2
-import pypdfium2.raw as pdfium
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
 from deckwright.core import limits
 from deckwright.core.errors import UsageError
 from deckwright.core.lengths import INCH
-from deckwright.core.outputs import stamp
+from deckwright.core.outputs import File, stamp
+from deckwright.core.threads import in_parallel
+from deckwright.layout.art.art import Pixels
 from deckwright.layout.shapes import Face
 from deckwright.printing.pdf import paint
+from deckwright.printing.pdfium import page_pictures
+from deckwright.printing.pictures import Pictures
 from deckwright.printing.sheets import Sheet, alone
 
-Pixels = tuple[int, int]
-_BATCH = 200  # pages in one PDF, to bound memory
+_PNG_HEADER = 33  # bytes
+_BATCH = 64  # pages in one PDF, to bound memory
+_SPARE = (
+    1.5  # pictures have this many pixels along each of the result's, so that resampling costs no sharpness
+)
 
 
 def pixels(face: Face, dpi: float) -> Pixels:
@@ -26,31 +32,32 @@ def pixels(face: Face, dpi: float) -> Pixels:
     return width, height
 
 
-def rasterise(pages: Sequence[tuple[Sheet, Pixels]]) -> Iterator[Image.Image]:
-    """Each page at exactly that many pixels. Not thread-safe, since PDFium isn't."""
+def rasterise(pages: Sequence[tuple[Sheet, Pixels]], clear: bool = False) -> Iterator[Image.Image]:
+    """Each page at exactly that many pixels. With `clear`, a face that asks for it has no white behind it."""
+    for _, (width, height) in pages:
+        if width * height > limits.IMAGE_PIXELS:
+            raise UsageError(f"A picture of {width} × {height} pixels is too large. Lower --dpi.")
     for start in range(0, len(pages), _BATCH):
         batch = pages[start : start + _BATCH]
-        document = pypdfium2.PdfDocument(paint([sheet for sheet, _ in batch]))
-        try:
-            for page, (_, (width, height)) in zip(document, batch, strict=True):
-                if width * height > limits.IMAGE_PIXELS:
-                    raise UsageError(f"A picture of {width} × {height} pixels is too large. Lower --dpi.")
-                # The library's own render() rounds the size up, which turns 825 pixels into 826.
-                bitmap = pypdfium2.PdfBitmap.new_native(width, height, pdfium.FPDFBitmap_BGR)
-                bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
-                pdfium.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, 0)
-                yield bitmap.to_pil().convert("RGB")
-                page.close()
-        finally:
-            document.close()
+        pixel = min(sheet.size[0] / size[0] for sheet, size in batch)
+        with Pictures(_SPARE * INCH / pixel, vectors=False) as pictures:
+            pdf = paint([sheet for sheet, _ in batch], pictures=pictures, pixel=pixel)
+        yield from page_pictures(pdf, [(size, clear and sheet.faces[0].face.clear) for sheet, size in batch])
 
 
-def face_pictures(faces: Sequence[Face], dpi: float) -> Iterator[Image.Image]:
-    return rasterise([(alone(face), pixels(face, dpi)) for face in faces])
+def face_pictures(faces: Sequence[Face], dpi: float, clear: bool = False) -> Iterator[Image.Image]:
+    return rasterise([(alone(face), pixels(face, dpi)) for face in faces], clear)
 
 
-def png(picture: Image.Image, name: str = "", dpi: float = 300) -> bytes:
-    notes = PngImagePlugin.PngInfo()
-    notes.add_text("Software", stamp(name))
-    picture.save(file := io.BytesIO(), "PNG", pnginfo=notes, dpi=(dpi, dpi), compress_level=3)
+def png(picture: Image.Image, dpi: float = 300) -> bytes:
+    picture.save(file := io.BytesIO(), "PNG", dpi=(dpi, dpi), compress_level=3)
     return file.getvalue()
+
+
+def png_files(pictures: Iterable[tuple[Image.Image, Sequence[str]]], dpi: float = 300) -> Iterator[File]:
+    """Each picture under each of its names. Packing costs more than drawing, so it is done on all cores."""
+    for data, names in in_parallel(lambda job: (png(job[0], dpi), job[1]), pictures):
+        for name in names:
+            note = b"tEXtSoftware\0" + stamp(name).encode()
+            chunk = (len(note) - 4).to_bytes(4) + note + zlib.crc32(note).to_bytes(4)
+            yield name, data[:_PNG_HEADER] + chunk + data[_PNG_HEADER:]

@@ -1,5 +1,7 @@
 """Print settings: the paper, and how pieces lie on it."""
 
+import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +11,8 @@ from deckwright.core.lengths import CARDS, INCH, PAPERS, Size, length_between, p
 from deckwright.core.wording import choose_from, quoted
 
 Reader = Callable[[Any], Any]  # a setting as typed to its value; raises Mistake
+
+PICTURE_DPI = 450.0
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class PrintSettings:
     safe: float = 3.0
     marks: str = "crop"
     low_ink: bool = False
+    picture_dpi: float = PICTURE_DPI
     of_kinds: Mapping[str, Any] = field(default_factory=dict)  # those that a kind of piece declares
 
 
@@ -39,6 +44,15 @@ def one_of(*choices: str) -> Callable[[str], str]:
     return read
 
 
+def _picture_dpi(value: Any) -> float:
+    text = str(value).strip().lower().removesuffix("dpi").strip()
+    if text == "full":
+        return math.inf
+    if not (re.fullmatch(r"[0-9]{2,4}(\.[0-9]*)?", text) and 72 <= float(text) <= 2400):
+        raise Mistake("bad-value", f"it can't be {quoted(value)}", "Use a number from 72 to 2400, or full.")
+    return float(text)
+
+
 READERS: dict[str, Reader] = {
     "paper": lambda value: size(value, PAPERS),
     "card": lambda value: size(value, CARDS),
@@ -50,4 +64,5 @@ READERS: dict[str, Reader] = {
     "safe": lambda value: length_between(value, 0, 50),
     "marks": one_of("crop", "lines", "none"),
     "low_ink": bool,
+    "picture_dpi": _picture_dpi,
 }

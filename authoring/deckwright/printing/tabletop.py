@@ -11,7 +11,7 @@ from deckwright.core.outputs import File, json_file
 from deckwright.core.progress import Progress
 from deckwright.core.wording import slug
 from deckwright.layout.shapes import Face
-from deckwright.printing.raster import face_pictures, pixels, png, rasterise
+from deckwright.printing.raster import face_pictures, pixels, rasterise
 from deckwright.printing.sheets import alone
 
 _COLUMNS, _ROWS, _SIDE = 10, 7, 4096
@@ -21,6 +21,7 @@ _DIE_CELL = 340  # pixels
 _DIE_FACES = ((0, 2, 180), (0, 1, 0), (1, 2, 0), (1, 1, 0), (2, 1, 0), (2, 2, 180))
 
 Thing = dict[str, Any]
+Texture = tuple[str, Image.Image]  # a picture, after its file's name
 
 
 class Item(NamedTuple):
@@ -68,7 +69,7 @@ class Tabletop:
             "ColorDiffuse": white,
         }
 
-    def pile(self, items: Sequence[Item], title: str, prefix: str, x: float) -> Iterator[File]:
+    def pile(self, items: Sequence[Item], title: str, prefix: str, x: float) -> Iterator[Texture]:
         """A face-down deck, or a lone card."""
         sheets: dict[str, Thing] = {}
         cards = []
@@ -80,9 +81,9 @@ class Tabletop:
             columns, rows = _sheet_shape(len(some) + 1)
             front, back = f"{prefix}-{number}-fronts.png", f"{prefix}-{number}-back{'s' * unique}.png"
             # With backs that differ, one of them as the hidden face would give a card away.
-            yield front, png(_sheet(fronts, None if unique else backs[0], columns, rows), front)
+            yield front, _sheet(fronts, None if unique else backs[0], columns, rows)
             behind = _sheet(backs, None, columns, rows) if unique else next(face_pictures(backs[:1], 300))
-            yield back, png(behind, back)
+            yield back, behind
             sheets[str(key)] = {
                 "FaceURL": self._url(front),
                 "BackURL": self._url(back),
@@ -105,13 +106,13 @@ class Tabletop:
             cards[0] if len(cards) == 1 else self._thing("DeckCustom", title, x, 0, face_down=True) | pile
         )
 
-    def discs(self, items: Sequence[Item], prefix: str, x: float) -> Iterator[File]:
+    def discs(self, items: Sequence[Item], prefix: str, x: float) -> Iterator[Texture]:
         """A row for each item. One with no back shows its front on both sides."""
         pictures = face_pictures([face for item in items for face in (item.front, item.back) if face], 400)
         for row, item in enumerate(items):
             files = [f"{prefix}-{row + 1}{side}.png" for side in (["", "-back"] if item.back else [""])]
             for file in files:
-                yield file, png(next(pictures), file)
+                yield file, next(pictures)
             image = {
                 "ImageURL": self._url(files[0]),
                 "ImageSecondaryURL": self._url(files[-1]),
@@ -122,7 +123,7 @@ class Tabletop:
                 for n in range(item.copies)
             ]
 
-    def cubes(self, cubes: Sequence[Cube], x: float) -> Iterator[File]:
+    def cubes(self, cubes: Sequence[Cube], x: float) -> Iterator[Texture]:
         pictures = rasterise([(alone(face), (_DIE_CELL, _DIE_CELL)) for cube in cubes for face in cube.faces])
         for done, cube in enumerate(cubes):
             self.progress("Drawing dice", done, len(cubes))
@@ -132,7 +133,7 @@ class Tabletop:
                 net.paste(face.rotate(turn), (column * _DIE_CELL, row * _DIE_CELL))
             self._stems[stem := slug(cube.name)] += 1
             file = f"{stem}.png" if self._stems[stem] == 1 else f"{stem}_{self._stems[stem]}.png"
-            yield file, png(net, file)
+            yield file, net
             image = {"CustomImage": {"ImageURL": self._url(file), "CustomDice": {"Type": 1}}}
             self.things.append(
                 self._thing("Custom_Dice", cube.name, x + 1.2 * cube.column, -1.5 * cube.row) | image

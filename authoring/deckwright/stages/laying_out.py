@@ -38,10 +38,17 @@ def draw(
     game: Game, settings: PrintSettings, forms: Collection[Form], progress: Progress = quietly
 ) -> Printout:
     """Both sides of every piece in these forms, not yet on sheets."""
-    printout = Printout(settings, face_maker(game.look, game.library, settings))
-    decks = printable_decks(game.plugin.decks(game.model), printout.found)
-    printout.decks = draw_decks(decks, forms, printout.maker, settings, progress)
-    return printout
+
+    def drawn() -> Printout:
+        printout = Printout(settings, face_maker(game.look, game.library, settings))
+        decks = printable_decks(game.plugin.decks(game.model), printout.found)
+        printout.decks = draw_decks(decks, forms, printout.maker, settings, progress)
+        return printout
+
+    with game.look.gallery.vetting_later(progress) as verdicts:
+        printout = drawn()
+    # Drawn again, each card that shows a damaged picture is told so.
+    return printout if all(verdicts) else drawn()
 
 
 def lay_out(

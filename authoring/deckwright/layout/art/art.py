@@ -1,30 +1,84 @@
-"""A designer's picture, checked once and shared by every face that shows it."""
+"""A designer's picture, checked once and shared by every face that shows it. It holds no pixels."""
 
 import hashlib
-from dataclasses import dataclass
-from typing import Any
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Self
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
+from deckwright.core.threads import Allowance
 from deckwright.core.wording import quoted
+from deckwright.layout.art.budget import Work
+
+Pixels = tuple[int, int]
+Crop = tuple[int, int, int, int]  # left, top, right, bottom
+
+IN_MEMORY = Allowance(60_000_000)  # pixels, over all threads
+_SAME_COLOUR = 24  # levels of 255: what soft edges and lossy formats add
+_SOLID = 64  # alpha
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Art:
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Art(ABC):
+    has_pixels: ClassVar[bool]  # of its own, so that it can be too small
+
     key: str  # of its contents
-    width: float  # as shown: pixels, or an SVG's own units
+    name: str  # as it was first named, for messages
+    file: str = ""  # as findings show it
+    width: float  # upright: pixels, or an SVG's own units
     height: float
-    data: bytes
-    drawing: Any = None  # an SVG, as ReportLab shapes
+    work: Work
+    ink: str = ""  # "#rrggbb", in place of its own colour
+    takes_ink: bool = False  # it leaves its colour to whatever shows it
+    omissions: tuple[Mistake, ...] = ()  # what it prints without
+    known: dict[str, Any] = field(default_factory=dict)  # what has been found out, by drawing it
+
+    def __post_init__(self) -> None:
+        if max(self.width / self.height, self.height / self.width) > limits.IMAGE_THINNESS:
+            message = f"{quoted(self.name)} is over {limits.IMAGE_THINNESS:,} times as long as it is wide"
+            raise Mistake("bad-image", message, "Crop it.")
 
     def __repr__(self) -> str:
         return self.key
 
+    @abstractmethod
+    def size_within(self, width: float) -> Pixels:
+        """The best size to draw it at, of at most about that width."""
 
-def checked_art(data: bytes, name: str, width: float, height: float, drawing: Any = None) -> Art:
-    if max(width / height, height / width) > limits.IMAGE_THINNESS:
-        message = f"{quoted(name)} is over {limits.IMAGE_THINNESS:,} times as long as it is wide"
-        raise Mistake("bad-image", message, "Crop it.")
-    return Art(
-        hashlib.sha256(data).hexdigest()[:20], width, height, data if drawing is None else b"", drawing
-    )
+    @abstractmethod
+    def pixels(self, size: Pixels, crop: Crop | None = None) -> Any:
+        """Upright and in sRGB, as a Pillow image in L, RGB or RGBA. `crop` is within `size`."""
+
+    @abstractmethod
+    def vet(self) -> None:
+        """Reads all of it, so that damage is found by `check` and not while printing."""
+
+    def scaled(self, width: float) -> Pixels:
+        return max(1, round(width)), max(1, round(width * self.height / self.width))
+
+    def sample(self, side: int = 256) -> Any:
+        return self.pixels(self.size_within(side * min(1, self.width / self.height)))
+
+    def has_one_colour(self) -> bool:
+        """On a clear ground: it is then a silhouette, which any other colour suits as well."""
+        if "one colour" not in self.known:
+            from PIL import ImageStat
+
+            *colours, alpha = self.sample().convert("RGBA").split()
+            solid = alpha.point(lambda value: 255 * (value >= _SOLID))
+            ranges = [ImageStat.Stat(band, solid).extrema[0] for band in colours]
+            self.known["one colour"] = alpha.getextrema()[0] < _SOLID and all(
+                most - least <= _SAME_COLOUR for least, most in ranges
+            )
+        return bool(self.known["one colour"])
+
+    def inked(self, ink: str) -> Self:
+        return replace(self, key=self.key + ink, ink=ink)
+
+
+def key_of(*parts: bytes) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()[:20]

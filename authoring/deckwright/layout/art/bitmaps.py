@@ -1,98 +1,184 @@
-"""PNG and JPEG pictures."""
+"""PNG, JPEG, WebP and GIF pictures. Each is read again when it is needed, at no more than the size needed."""
 
 import io
+import math
+import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
 from typing import Any
+
+from PIL import Image
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
-from deckwright.layout.art.art import Art, checked_art
+from deckwright.layout.art.art import IN_MEMORY, Art, Crop, Pixels, key_of
+from deckwright.layout.art.budget import Work
 
+_FORMATS = {b"\x89PNG": "Png", b"\xff\xd8\xff": "Jpeg", b"RIFF": "WebP", b"GIF8": "Gif"}
 _ORIENTATION = 0x0112  # the EXIF tag
 _TURNS = {
-    2: "FLIP_LEFT_RIGHT",
-    3: "ROTATE_180",
-    4: "FLIP_TOP_BOTTOM",
-    5: "TRANSPOSE",
-    6: "ROTATE_270",
-    7: "TRANSVERSE",
-    8: "ROTATE_90",
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
 }
+_NEAR_ENOUGH = 0.9  # of the width asked for: a JPEG that decodes to that is not resampled as well
+_BAND = 2**21  # pixels converted at a time
 
 
-def read_bitmap(data: bytes, name: str) -> Art:
-    return checked_art(data, name, *_measured(data, name))
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Bitmap(Art):
+    has_pixels = True
 
+    source: Path | bytes
+    length: int  # in bytes
+    format: str
+    grey: bool
+    lossy: bool
+    orientation: int
 
-def _measured(data: bytes, name: str) -> tuple[int, int]:
-    """Its size when upright. All of it is read, so that damage is found now and not while printing."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of odd metadata, and of sizes that `open_picture` judges itself
-        picture = open_picture(data, name)
+    def size_within(self, width: float) -> Pixels:
+        for scale in (2, 4, 8) if self.format == "JPEG" else ():
+            if _NEAR_ENOUGH * width <= math.ceil(self.width / scale) <= width:
+                return math.ceil(self.width / scale), math.ceil(self.height / scale)
+        return self.scaled(min(width, self.width))
+
+    def vet(self) -> None:
+        with self._decoded((1, 1)) as picture:  # a JPEG is read whole at an eighth of its size
+            _plain(picture.crop((0, 0, 1, 1)))
+
+    def pixels(self, size: Pixels, crop: Crop | None = None) -> Any:
+        from deckwright.layout.art.profiles import in_srgb, transform_for
+
+        stored = size[::-1] if self.orientation > 4 else size
+        with self._decoded(stored) as decoded:
+            transform, picture = transform_for(decoded), _reduced(decoded, stored)
+            if self.orientation in _TURNS:
+                picture = picture.transpose(_TURNS[self.orientation])
+            picture = in_srgb(_resized(picture, size, crop or (0, 0, *size)), transform)
+        if not self.ink:
+            return picture
+        inked = Image.new("RGB", picture.size, self.ink)
+        inked.putalpha(picture.getchannel("A"))
+        return inked
+
+    def is_plain(self) -> bool:
+        """Whether its pixels are upright and in sRGB as they are stored."""
+        from deckwright.layout.art.profiles import transform_for
+
+        if self.orientation != 1:
+            return False
+        picture = _opened(self.data(), self.name)
+        return picture.mode != "CMYK" and not transform_for(picture)
+
+    def data(self) -> bytes:
+        if isinstance(self.source, bytes):
+            return self.source
         try:
-            width, height = picture.size
-            picture.draft(None, (1, 1))  # reads a whole JPEG at an eighth of the cost
-            picture.load()
-            _in_colour(picture.crop((0, 0, 1, 1)))
-        except Exception as failure:  # decoders raise whatever the damage leads to
-            message = f"the picture {quoted(name)} is damaged: {quoted(failure, 80)}"
-            raise Mistake("bad-image", message, "Save it again as PNG or JPEG.") from None
-        return (height, width) if _orientation(picture) > 4 else (width, height)
+            with self.source.open("rb") as file:
+                data = file.read(self.length)
+        except OSError:
+            data = b""
+        if not self.key.startswith(key_of(data)):
+            raise Mistake("unreadable-file", f"{quoted(self.name)} changed while it was in use", "Run again.")
+        return data
+
+    @contextmanager
+    def _decoded(self, at_least: Pixels) -> Iterator[Any]:
+        picture = _opened(self.data(), self.name)
+        picture.draft(None, (max(1, at_least[0] - 1), max(1, at_least[1] - 1)))  # it rounds down, and we up
+        with IN_MEMORY.holding(picture.width * picture.height):
+            try:
+                picture.load()
+                yield picture
+            except Exception as failure:  # decoders raise whatever the damage leads to
+                message = f"the picture {quoted(self.name)} is damaged: {quoted(failure, 80)}"
+                raise Mistake("bad-image", message, "Save it again as PNG or JPEG.") from None
+
+
+def read_bitmap(data: bytes, name: str, path: Path | None = None) -> Bitmap:
+    """Reads the header only. With a `path`, the data isn't kept."""
+    picture = _opened(data, name)
+    if picture.width * picture.height > limits.IMAGE_PIXELS:
+        size = f"{picture.width:,} × {picture.height:,}"
+        message = f"{quoted(name)} has {size} pixels, and a picture may have {limits.IMAGE_PIXELS:,}"
+        raise Mistake("limit", message, "Scale it down.")
+    orientation = _orientation(picture)
+    width, height = picture.size[::-1] if orientation > 4 else picture.size
+    coding = re.search(b"VP8[ L]", data) if picture.format == "WEBP" else None
+    return Bitmap(
+        key=key_of(data),
+        name=name,
+        width=width,
+        height=height,
+        work=Work(width * height),
+        source=path or data,
+        length=len(data),
+        format=picture.format,
+        grey=picture.mode == "L",
+        lossy=picture.format == "JPEG" or bool(coding and coding[0] == b"VP8 "),
+        orientation=orientation,
+    )
+
+
+def _opened(data: bytes, name: str) -> Any:
+    # Of odd metadata, and of sizes that we judge ourselves. Threads can't use `catch_warnings`.
+    warnings.filterwarnings("ignore", module=r"PIL\.")
+    try:
+        # Not through `Image.open`, whose own limit on pixels doesn't say what size it met.
+        kind = next(kind for mark, kind in _FORMATS.items() if data.startswith(mark))
+        return getattr(import_module(f"PIL.{kind}ImagePlugin"), f"{kind}ImageFile")(io.BytesIO(data))
+    except Exception:
+        remedy = "Use a PNG, JPEG, WebP or SVG file."
+        raise Mistake("bad-image", f"{quoted(name)} is not a picture that can be read", remedy) from None
 
 
 def _orientation(picture: Any) -> int:
     """From 1 to 8. As in a photo viewer, metadata that can't be read turns nothing."""
     try:
-        found = picture.getexif().get(_ORIENTATION)
+        found = Image.Image.getexif(picture).get(_ORIENTATION)  # a PNG's own method would decode it all
     except Exception:
         return 1
     return found if isinstance(found, int) and found in _TURNS else 1
 
 
-def open_picture(data: bytes, name: str) -> Any:
-    """Reads the header only."""
-    from PIL import Image
-
-    too_big = Mistake("limit", f"{quoted(name)} has over {limits.IMAGE_PIXELS:,} pixels", "Scale it down.")
-    try:
-        picture = Image.open(io.BytesIO(data), formats=("PNG", "JPEG"))
-    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
-        raise too_big from None
-    except Exception:
-        raise Mistake(
-            "bad-image", f"{quoted(name)} is not a picture", "Use a PNG, JPEG or SVG file."
-        ) from None
-    if picture.width * picture.height > limits.IMAGE_PIXELS:
-        raise too_big
-    return picture
+def _reduced(picture: Any, size: Pixels) -> Any:
+    """In a plain mode, at under about four times `size`. Band by band, so that no large copy is made."""
+    factor = min(picture.width // size[0], picture.height // size[1]) // 2
+    if factor < 2:
+        return _plain(picture)
+    rows, reduced = factor * max(1, _BAND // (factor * picture.width)), None
+    for top in range(0, picture.height, rows):
+        band = _plain(picture.crop((0, top, picture.width, min(top + rows, picture.height)))).reduce(factor)
+        reduced = reduced or Image.new(band.mode, (band.width, math.ceil(picture.height / factor)))
+        reduced.paste(band, (0, top // factor))
+    return reduced
 
 
-def printable_picture(art: Art) -> Any:
-    """Upright and in 8-bit colour. A plain JPEG is passed on as it is, so that it loses nothing."""
-    from PIL import Image
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        picture = open_picture(art.data, art.key)
-        photograph, orientation = picture.format != "PNG", _orientation(picture)
-        if picture.format == "JPEG" and picture.mode in ("RGB", "L") and orientation == 1:
-            return io.BytesIO(art.data)
-        picture = _in_colour(picture)
-    if orientation in _TURNS:
-        picture = picture.transpose(Image.Transpose[_TURNS[orientation]])
-    if not photograph:
-        return picture
-    picture.save(saved := io.BytesIO(), "JPEG", quality=95, subsampling=0)
-    saved.seek(0)
-    return saved
+def _resized(picture: Any, size: Pixels, crop: Crop) -> Any:
+    if picture.size == size:
+        return picture.crop(crop)
+    left, top, right, bottom = crop
+    (across, down), (width, height) = picture.size, size
+    box = (left * across / width, top * down / height, right * across / width, bottom * down / height)
+    return picture.resize((right - left, bottom - top), Image.Resampling.BICUBIC, box)
 
 
-def _in_colour(picture: Any) -> Any:
+def _plain(picture: Any) -> Any:
+    """In L, RGB, RGBA or CMYK."""
     if picture.mode.startswith("I"):  # 16-bit grey, which converting would clip to white
         clear, deep = picture.info.pop("transparency", None), picture.convert("I")
-        picture = deep.point(lambda value: value / 257).convert("RGB")
+        picture = deep.point(lambda value: value / 257).convert("L")
         if isinstance(clear, int):
             picture.putalpha(deep.point([255 * (value != clear) for value in range(2**16)], "L"))
-    mode = "RGBA" if picture.has_transparency_data else "RGB"
+    opaque = {"1": "L", "L": "L", "CMYK": "CMYK"}.get(picture.mode, "RGB")
+    mode = "RGBA" if picture.has_transparency_data else opaque
     return picture if picture.mode == mode else picture.convert(mode)

@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
@@ -75,6 +76,11 @@ def own_font(data: bytes, name: str) -> Font:
                 "bad-font", f"the font {quoted(name)} {cause}", "Use a TrueType (.ttf) file."
             ) from None
     return _own[key]
+
+
+def characters_in(data: bytes, font: Any) -> frozenset[int]:
+    """`font` is the same file, opened by fontTools."""
+    return frozenset(font.getBestCmap() or () if _characters_mapped(data) <= _MOST_MAPPED else ())
 
 
 def _characters_mapped(data: bytes) -> int:

@@ -1,0 +1,124 @@
+"""A game's pictures by name: each read once, vetted on all cores, and counted against the game's budget."""
+
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.progress import Progress
+from deckwright.core.threads import threads
+from deckwright.layout.art.art import Art
+from deckwright.layout.art.budget import Budget, OverBudget
+from deckwright.layout.art.recent import remembered
+from deckwright.reading.folder import Folder
+
+_SVG = (".svg", ".svgz")
+
+
+class Gallery:
+    def __init__(self, folder: Folder) -> None:
+        self.fonts: list[bytes] = []  # the game's own, for text in an SVG
+        self._folder, self._budget = folder, Budget()
+        self._named: dict[str, Art | Mistake] = {}
+        self._at: dict[tuple[Path, str], Art | Mistake] = {}  # one file has endless names
+        self._shared: dict[str, Art] = {}  # and one picture may be in many files
+        self._pool: Executor | None = None
+        self._vetting: list[Future[bool]] = []
+
+    def get(self, name: str) -> Art:
+        """`icons.svg#sword` is that element alone."""
+        if name not in self._named:
+            try:
+                self._named[name] = self._find(name)
+            except Mistake as mistake:
+                self._named[name] = mistake
+        found = self._named[name]
+        if isinstance(found, Mistake):
+            raise found.with_traceback(None)
+        if "fault" not in found.known:
+            self._budget.require_room()
+            if not self._pool:
+                self._vet(found)
+        if fault := found.known.get("fault"):
+            raise fault.with_traceback(None)
+        return found
+
+    @contextmanager
+    def vetting_later(self, progress: Progress) -> Iterator[list[bool]]:
+        """Within the block `get` doesn't wait for the vetting. After it, the list has the verdicts."""
+        verdicts: list[bool] = []
+        try:
+            with threads() as self._pool:
+                yield verdicts
+                for future in self._vetting:
+                    progress("Checking pictures", len(verdicts), len(self._vetting))
+                    verdicts.append(future.result())
+        finally:
+            self._pool, self._vetting = None, []
+
+    def count_ink(self, art: Art, ink: str) -> None:
+        """Each colour of a picture is drawn anew, and so counts anew."""
+        if art.key + ink not in self._shared:
+            self._budget.spend(art.work, art.work.pixels)
+            self._shared[art.key + ink] = art
+
+    def _find(self, name: str) -> Art | Mistake:
+        file, _, part = name.rpartition("#")
+        if not file.lower().endswith(_SVG) or self._is_file(name):
+            file, part = name, ""
+        path = self._folder.resolve(file)
+        self._folder.opened.add(file)
+        if (path, part) not in self._at:
+            try:
+                self._at[path, part] = self._admit(file, part, path)
+            except Mistake as mistake:
+                self._at[path, part] = mistake
+        return self._at[path, part]
+
+    def _is_file(self, name: str) -> bool:
+        with suppress(Mistake):
+            return bool(self._folder.resolve(name))
+        return False
+
+    def _admit(self, file: str, part: str, path: Path) -> Art:
+        self._budget.require_room()
+        read = partial(self._read, file, part, path)
+        try:
+            stat = path.stat()
+        except OSError:  # reading says why
+            return read()
+        art = remembered((path, file, part, *self.fonts), stat, read)
+        if art.key not in self._shared:
+            self._budget.spend(art.work, stat.st_size)
+            self._shared[art.key] = art
+            if self._pool and "fault" not in art.known:
+                self._vetting.append(self._pool.submit(self._vet, art))
+        return self._shared[art.key]
+
+    def _read(self, file: str, part: str, path: Path) -> Art:
+        data, shown = self._folder.read(file, limits.ASSET_BYTES), self._folder.shown(file)
+        if not file.lower().endswith(_SVG):
+            from deckwright.layout.art.bitmaps import read_bitmap
+
+            return replace(read_bitmap(data, file, path), file=shown)
+        from deckwright.layout.art.svg.reading import read_svg
+
+        with self._budget.timing():
+            return replace(read_svg(data, file, part, self.fonts), file=shown)
+
+    def _vet(self, art: Art) -> bool:
+        """Whether it is known to be sound."""
+        try:
+            self._budget.require_room()
+            with self._budget.timing():
+                art.vet()
+            art.known["fault"] = None
+        except OverBudget:
+            return False
+        except Mistake as mistake:
+            art.known["fault"] = mistake
+        return not art.known["fault"]

@@ -1,0 +1,49 @@
+"""A tidied SVG, as art."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from lxml import etree
+
+from deckwright.core import limits
+from deckwright.layout.art.art import Art, Crop, Pixels
+from deckwright.layout.art.svg.lettering import FontFile
+from deckwright.layout.art.svg.rasteriser import rasterise
+from deckwright.layout.art.svg.tree import PAINTS, Box, named
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Svg(Art):
+    has_pixels = False
+
+    markup: str  # its root has a width, a height and a viewBox
+    fonts: tuple[FontFile, ...]
+    vector_cost: float  # in plain elements
+
+    def size_within(self, width: float) -> Pixels:
+        return self.scaled(min(width, math.sqrt(limits.SVG_PIXELS * self.width / self.height)))
+
+    def vet(self) -> None:
+        self.sample()
+
+    def pixels(self, size: Pixels, crop: Crop | None = None, kerned: bool = True) -> Any:
+        markup = etree.tostring(self.tree(), encoding="unicode") if self.ink else self.markup
+        markup = markup if kerned else f'<g style="font-kerning:none">{markup}</g>'
+        fonts = [font.source for font in self.fonts]
+        whole = rasterise(markup, Box(0, 0, self.width, self.height), size, fonts, self.name)
+        return whole.crop(crop) if crop else whole
+
+    def tree(self) -> Any:
+        """A new one each time, in its ink."""
+        root = etree.fromstring(self.markup, etree.XMLParser(huge_tree=True))
+        if self.ink and self.takes_ink:
+            root.set("color", self.ink)
+        elif self.ink:
+            root.set("fill", root.get("fill", self.ink))
+            masking = {node for mask in root.iter(named("mask")) for node in mask.iter()}
+            for node in root.iter():
+                for key in PAINTS if node not in masking else ():
+                    if not node.get(key, "none").startswith(("none", "url(", "inherit", "transparent")):
+                        node.set(key, self.ink)
+        return root

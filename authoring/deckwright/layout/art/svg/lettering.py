@@ -1,0 +1,123 @@
+"""Text in an SVG: set in a font that it embeds, one of the game's, or Noto Sans; never the machine's."""
+
+import io
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.layout.art.svg.links import Suspect, data_in
+from deckwright.layout.art.svg.tree import fault, named
+from deckwright.layout.text.fonts import FONTS, NOTO, Typeface, characters_in
+
+FALLBACK = "Noto Sans"
+
+
+class FontFile(NamedTuple):
+    source: Path | bytes
+    family: str
+    names: frozenset[str]  # that an SVG may call it by
+    weight: int
+    italic: bool
+    characters: frozenset[int]
+
+
+def choose_fonts(
+    root: Any, faces: Sequence[dict[str, str]], own: Sequence[bytes], name: str, suspects: list[Suspect]
+) -> tuple[FontFile, ...]:
+    """The fonts that its text needs. Each `font-family` is left naming just one of them."""
+    texts = [(node, _inked("".join(node.itertext()))) for node in root.iter(named("text"))]
+    if not any(letters for _, letters in texts):
+        return ()
+    nodes = root.xpath("//*[@font-family]")
+    wanted = {family for node in nodes for family in _families(node.get("font-family"))}
+    offered = [*_embedded(faces, wanted, name), *map(_described, own), *_shipped()]
+    chosen = {FALLBACK}
+    for node in nodes:
+        if node.get("font-family") != "inherit":
+            families = _families(node.get("font-family"))
+            family = next(
+                (font.family for each in families for font in offered if each in font.names), FALLBACK
+            )
+            node.set("font-family", f"'{family}'")
+            chosen.add(family)
+    for node, letters in texts:
+        for letter in letters:
+            if having := [font.family for font in offered if ord(letter) in font.characters]:
+                chosen.update(having[:1] if chosen.isdisjoint(having) else ())
+            else:
+                suspects.append(Suspect(node, _missing(letter, name)))
+                break
+    return tuple(font for font in offered if font.family in chosen)
+
+
+def _inked(text: str) -> list[str]:
+    return [each for each in dict.fromkeys(text) if unicodedata.category(each) not in ("Zs", "Cc", "Cf")]
+
+
+def _families(typed: str) -> list[str]:
+    return [_comparable(each) for each in typed[:500].split(",")]
+
+
+def _comparable(family: str) -> str:
+    return re.sub(r"[\W_]", "", family).casefold()
+
+
+def _missing(letter: str, name: str) -> Mistake:
+    try:
+        Typeface([NOTO[0]]).stretches(letter)
+        raise AssertionError("a font was found to lack it")
+    except Mistake as mistake:
+        remedy = "Add a font that has it under fonts in game.yaml, or turn the text into outlines."
+        return fault(name, f"has text in which {mistake.message}", mistake.code, remedy)
+
+
+@cache
+def _shipped() -> list[FontFile]:
+    return [_described(FONTS / f"{name}.ttf") for name in NOTO]
+
+
+@lru_cache(maxsize=64)
+def _described(source: Path | bytes) -> FontFile:
+    from fontTools.ttLib import TTFont
+
+    data = source if isinstance(source, bytes) else source.read_bytes()
+    font = TTFont(io.BytesIO(data), lazy=True, fontNumber=0)
+    names = [font["name"].getDebugName(number) or "" for number in (16, 1, 4, 6)]
+    family, measures = re.sub("['\"]", "", names[0] or names[1]), font.get("OS/2")
+    weight, italic = (measures.usWeightClass, bool(measures.fsSelection & 1)) if measures else (400, False)
+    known = frozenset(map(_comparable, filter(None, names)))
+    return FontFile(source, family, known, weight, italic, characters_in(data, font))
+
+
+def _embedded(faces: Sequence[dict[str, str]], wanted: set[str], name: str) -> list[FontFile]:
+    """One that is only linked is passed over, as a browser that shows a picture does."""
+    used = [face for face in faces if face["data"] and _comparable(face.get("font-family", "")) in wanted]
+    if len(used) > limits.SVG_FONTS:
+        raise fault(name, f"embeds over {limits.SVG_FONTS} fonts", "limit")
+    try:
+        return [_described(_as_declared(face)) for face in used]
+    except Exception:  # the parser raises whatever a damaged table leads to
+        raise fault(name, "embeds a font that can't be read", remedy="Turn its text into outlines.") from None
+
+
+def _as_declared(face: dict[str, str]) -> bytes:
+    """Unpacked, and with the name and style that the SVG gives it, since those within may be any."""
+    from fontTools.ttLib import TTFont, newTable
+
+    data = data_in(face["data"])
+    if data.startswith(b"wOF") and int.from_bytes(data[16:20]) > limits.ASSET_BYTES:
+        raise ValueError("it unpacks to too much")
+    font = TTFont(io.BytesIO(data), lazy=True, recalcTimestamp=False, recalcBBoxes=False)
+    font.flavor, font["name"] = None, newTable("name")
+    for number in (1, 4, 6):
+        font["name"].setName(_comparable(face["font-family"]), number, 3, 1, 0x409)
+    weight = {"bold": "700"}.get(typed := face.get("font-weight", ""), typed)
+    font["OS/2"].usWeightClass = int(weight) if re.fullmatch("[1-9]00", weight) else 400
+    font["OS/2"].fsSelection = int(face.get("font-style", "normal") != "normal")
+    font.save(file := io.BytesIO())
+    return file.getvalue()

@@ -1,0 +1,108 @@
+"""What an SVG refers to. Only its own elements, and pictures that we have read ourselves, get through."""
+
+import base64
+import binascii
+import io
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.wording import quoted
+from deckwright.layout.art.art import Art
+from deckwright.layout.art.bitmaps import Bitmap, read_bitmap
+from deckwright.layout.art.svg.tree import LINKING, URL, by_id, fault, named, tag_of
+
+_EMBED_IT = "Embed what it links to (in Inkscape: Extensions, Images, Embed), or export it as a PNG."
+
+
+class Suspect(NamedTuple):
+    """What can't be printed, and matters only if it would show. Its node draws a stand-in."""
+
+    node: Any
+    mistake: Mistake
+    omitted: bool = False  # a warning, and the rest prints
+
+
+def resolve_links(root: Any, name: str, read_svg: Callable[[bytes], Any], suspects: list[Suspect]) -> int:
+    """Returns the pixels of the pictures within."""
+    ids, pixels = by_id(root), 0
+    for node in list(root.iter()):
+        tag, link = tag_of(node), node.get("href", "")
+        for key in LINKING:
+            for each in URL.findall(node.get(key, "")):
+                if not each.startswith("#"):
+                    raise _outside(name, each)
+        if tag in ("image", "feImage") and link[:5].lower() == "data:":
+            pixels += _embed(node, data_in(link), name, read_svg)
+            if pixels > limits.IMAGE_PIXELS:
+                raise fault(name, f"holds pictures of over {limits.IMAGE_PIXELS:,} pixels", "limit")
+        elif link.startswith("#"):
+            if tag == "image" or link[1:] not in ids:  # a renderer would take it for a file's name
+                del node.attrib["href"]
+        elif link and tag == "image":
+            _stand_in(node)
+            suspects.append(Suspect(node, _outside(name, link)))
+        elif link:
+            raise _outside(name, link)
+        elif tag in ("foreignObject", "flowRoot"):
+            suspects += _undrawable(node, name)
+    return pixels
+
+
+def data_in(link: str) -> bytes:
+    head, _, body = link.partition(",")
+    data = unquote_to_bytes(body)
+    try:
+        return base64.b64decode(data + b"==") if "base64" in head.lower() else data
+    except binascii.Error:
+        return b""
+
+
+def _outside(name: str, link: str) -> Mistake:
+    return fault(name, f"refers to {quoted(link)}, outside itself", "outside-folder", _EMBED_IT)
+
+
+def _embed(node: Any, data: bytes, name: str, read_svg: Callable[[bytes], Any]) -> int:
+    art: Art
+    if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+        art = read_svg(data)
+        kind, data = "svg+xml", art.markup.encode()
+    else:
+        art = read_bitmap(data, f"{name}#image")
+        kind, data = _upright_srgb(art)
+    node.set("href", f"data:image/{kind};base64,{base64.b64encode(data).decode()}")
+    return art.work.pixels
+
+
+def _upright_srgb(art: Bitmap) -> tuple[str, bytes]:
+    """The rasteriser knows neither EXIF nor profiles, and leaves out a damaged picture without a word."""
+    if art.is_plain():
+        art.vet()
+        return art.format.lower(), art.data()
+    picture, file = art.pixels(art.size_within(art.width)), io.BytesIO()
+    kind = "jpeg" if art.lossy and picture.mode != "RGBA" else "png"
+    picture.save(file, kind, quality=95, subsampling=0, compress_level=1, icc_profile=None)
+    return kind, file.getvalue()
+
+
+def _undrawable(node: Any, name: str) -> list[Suspect]:
+    parent, flowed = node.getparent(), tag_of(node) == "flowRoot"
+    has_fallback = tag_of(parent) == "switch" and node.getnext() is not None
+    if has_fallback or not "".join(node.itertext()).strip():
+        parent.remove(node)
+        return []
+    if (region := next(node.iter(named("rect")), None)) is not None:
+        node.attrib.update({key: region.get(key, "0") for key in ("x", "y", "width", "height")})
+    _stand_in(node)
+    what = "flowed text, which only Inkscape shows" if flowed else "HTML in it"
+    remedy = "Use Text, Convert to Text in Inkscape." if flowed else ""
+    return [Suspect(node, fault(name, f"prints without the {what}", "undrawn-art", remedy), True)]
+
+
+def _stand_in(node: Any) -> None:
+    node.tag, node.text, node[:] = named("rect"), None, []
+    node.attrib.pop("href", None)
+    node.attrib.update({key: node.get(key, "100%") for key in ("width", "height")})
+    node.attrib.update({"fill": "#fe01fd", "fill-opacity": "1", "stroke": "none"})

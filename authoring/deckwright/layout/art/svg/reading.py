@@ -1,0 +1,123 @@
+"""An SVG file to art, stage by stage."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from lxml import etree
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.wording import quoted, suggestion
+from deckwright.layout.art.art import Pixels, key_of
+from deckwright.layout.art.budget import Work
+from deckwright.layout.art.svg.costs import cost_of
+from deckwright.layout.art.svg.document import Svg
+from deckwright.layout.art.svg.excerpts import Document
+from deckwright.layout.art.svg.framing import frame_part, frame_whole, own_view
+from deckwright.layout.art.svg.lettering import choose_fonts
+from deckwright.layout.art.svg.links import Suspect, resolve_links
+from deckwright.layout.art.svg.parsing import parse
+from deckwright.layout.art.svg.rasteriser import rasterise
+from deckwright.layout.art.svg.strokes import unscale_strokes
+from deckwright.layout.art.svg.styles import flatten
+from deckwright.layout.art.svg.tree import PAINTS, Box, fault, tag_of, view_box
+
+_PROBE = (512, 512)
+
+
+def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] = (), depth: int = 0) -> Svg:
+    """`part` is the id of the element to draw alone."""
+    if depth > limits.SVG_WITHIN_SVG:
+        raise fault(name, f"has SVG pictures within each other over {limits.SVG_WITHIN_SVG} deep", "limit")
+    document, suspects = (_sheet if part else _document)(data, name), list[Suspect]()
+    picked = _element(document, part, name) if part else document.root
+    root = document.excerpt(document.root if tag_of(picked) == "view" else picked)
+    pixels = resolve_links(root, name, partial(_within, name, own_fonts, depth + 1), suspects)
+    cost = cost_of(root, name)
+    fonts = choose_fonts(root, document.faces, own_fonts, name, suspects)
+
+    def draw(tree: Any, view: Box, size: Pixels) -> Any:
+        markup = etree.tostring(tree, encoding="unicode")
+        return rasterise(markup, view, size, [font.source for font in fonts], name)
+
+    if picked is document.root and (view := own_view(root)):
+        frame_whole(root, view)
+    elif (root := frame_part(root, view_box(picked), draw)) is None:
+        raise fault(name, f"shows nothing at {quoted(part)}" if part else "has no size, and shows nothing")
+    width, height = float(root.get("width")), float(root.get("height"))
+    if not all(1e-3 < side < 1e7 for side in (width, height)):
+        raise fault(name, "has no size that can be printed", remedy="Give it a viewBox.")
+    unscale_strokes(root)
+    omissions = _judge(suspects, lambda: draw(root, Box(0, 0, width, height), _PROBE).tobytes())
+    takes_ink = _leave_colour_open(root)
+    markup = etree.tostring(root, encoding="unicode")
+    return Svg(
+        key=key_of(markup.encode(), *(font.source for font in fonts if isinstance(font.source, bytes))),
+        name=f"{name}#{part}" if part else name,
+        width=width,
+        height=height,
+        work=Work(pixels, math.ceil(max(cost.elements, len(markup) / 200)), len(markup)),
+        takes_ink=takes_ink,
+        omissions=omissions,
+        markup=markup,
+        fonts=fonts,
+        vector_cost=cost.as_vectors,
+    )
+
+
+def _within(name: str, own_fonts: Sequence[bytes], depth: int, data: bytes) -> Svg:
+    return read_svg(data, name, "", own_fonts, depth)
+
+
+def _document(data: bytes, name: str) -> Document:
+    root = parse(data, name)
+    return Document(root, flatten(root, name))
+
+
+_sheet = lru_cache(maxsize=4)(_document)  # many icons come from one file
+
+
+def _element(document: Document, part: str, name: str) -> Any:
+    if part not in document.ids:
+        remedy = f"{suggestion(part, list(document.ids)[:5000])}After # comes the id of one of its elements."
+        raise fault(name, f"has no element with the id {quoted(part)}", remedy=remedy)
+    return document.ids[part]
+
+
+def _judge(suspects: list[Suspect], drawn: Callable[[], bytes]) -> tuple[Mistake, ...]:
+    """Raises the first error that would show, and returns the first such warning. All are then hidden."""
+
+    def showing(some: list[Suspect]) -> bytes:
+        for suspect in suspects:
+            suspect.node.set("display", "none")
+        for suspect in some:
+            del suspect.node.attrib["display"]
+        return drawn()
+
+    without, omissions = showing([]) if suspects else b"", []
+    for omitted in (False, True):
+        some = [suspect for suspect in suspects if suspect.omitted == omitted]
+        if some and showing(some) != without:
+            while len(some) > 1:
+                half = some[: len(some) // 2]
+                some = half if showing(half) != without else some[len(half) :]
+            if not omitted:
+                raise some[0].mistake
+            omissions.append(some[0].mistake)
+    for suspect in suspects:
+        suspect.node.clear(keep_tail=True)
+        suspect.node.tag = suspect.node.tag.replace(tag_of(suspect.node), "g")
+    return tuple(omissions)
+
+
+def _leave_colour_open(root: Any) -> bool:
+    """Whether it uses `currentColor`. One that names no colour at all is made to."""
+    paints = {value.strip().lower() for key in PAINTS for value in root.xpath(f"//@{key}")}
+    if paints <= {"none", "inherit"} and not root.xpath("//*[@href][local-name() = 'image']"):
+        root.set("fill", root.get("fill", "currentColor"))
+        for node in root.xpath("//*[@color]"):
+            del node.attrib["color"]
+        return True
+    return "currentcolor" in paints and "color" not in root.attrib

@@ -1,0 +1,68 @@
+"""A process that draws SVG with resvg, run as a script by `rasteriser.py`.
+
+No count of its parts bounds what an SVG's filters cost. A call into resvg can't be stopped; a process can.
+"""
+
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+import time
+from contextlib import suppress
+
+_MEMORY = 4 * 2**30
+
+
+def _draw(markup: str, fonts: list[str]) -> bytes | str:
+    """A PNG, or what went wrong."""
+    import resvg_py
+
+    try:
+        return bytes(
+            resvg_py.svg_to_bytes(
+                markup,
+                dpi=96,
+                skip_system_fonts=True,
+                font_files=fonts,
+                font_family="Noto Sans",
+                serif_family="Noto Sans",
+                languages=["en"],
+                resources_dir=__file__,  # no folder, so no relative link leads anywhere
+            )
+        )
+    except BaseException as failure:  # a panic is no Exception
+        return str(failure)
+
+
+def _allow(seconds: float) -> None:
+    """Ends this process after that much processor time; on Windows, which can't, that much time at all."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+    elif seconds:
+        faulthandler.dump_traceback_later(seconds, exit=True)
+    else:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
+    sys.path[:] = sys.argv[1].split(os.pathsep)
+    with suppress(EOFError):
+        while True:
+            markup, fonts, seconds = pickle.load(sys.stdin.buffer)
+            start = time.process_time()
+            _allow(seconds)
+            result = _draw(markup, fonts)
+            _allow(0)
+            pickle.dump((result, time.process_time() - start), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()

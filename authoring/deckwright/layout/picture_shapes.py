@@ -1,0 +1,87 @@
+"""Images and icons in a layout, turned into the shapes of a face."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from deckwright.core.errors import Mistake
+from deckwright.core.findings import warning
+from deckwright.core.lengths import INCH
+from deckwright.core.wording import quoted
+from deckwright.layout.art.art import Art
+from deckwright.layout.art.budget import OverBudget
+from deckwright.layout.colours import written
+from deckwright.layout.shapes import BLACK, Box, Colour, Frame, Group, Icon, Paint, Picture, Shape, alpha
+from deckwright.layout.templates.origins import bare
+from deckwright.layout.values import Values
+
+LEAST_DPI = 200
+
+
+def image(v: Values, frame: Frame) -> list[Shape]:
+    cover, radius = v.choice("fit", {"contain": False, "cover": True}), v.radius(frame)
+    extra, ink = v.extent("bleed", 0, 0), v.colour("colour")
+    name = v.name("file")
+    if not name or not frame.w or not frame.h:
+        return []
+    try:
+        art = v.look.gallery.get(bare(name))
+    except Mistake as mistake:
+        _note(v, mistake, name)
+        return [Box(frame, Paint(None, BLACK, 0.2, 1))]
+    if ink and not (art.takes_ink or art.has_one_colour()):
+        message = f"{quoted(name)} has several colours, or no clear ground, so colour doesn't change it"
+        v.findings.append(warning("unused-setting", v.place(name), message, "Use a picture of one colour."))
+        ink = None
+    whole = Frame(frame.x - extra, frame.y - extra, frame.w + 2 * extra, frame.h + 2 * extra)
+    placed = _fitted(whole, art.width, art.height, max if cover else min)
+    seen = frame if cover else frame.overlap(placed)
+    picture = replace(_picture(v, art, name, placed, ink), seen=seen if radius else v.area.bled(seen))
+    shape = _in_ink(picture, ink)
+    return [Group((shape,), clip=Box(seen, Paint(), radius)) if radius else shape]
+
+
+def icon(v: Values, frame: Frame) -> list[Shape]:
+    colour, name = v.colour("colour", "ink"), v.name("name")
+    # Built-in layouts give every icon a colour, and a designer's own would lose theirs unasked.
+    asked = v.own and bool(v.text("colour").strip())
+    return [placed_icon(v, name, frame, colour, asked)] if name and colour else []
+
+
+def placed_icon(v: Values, name: str, frame: Frame, colour: Colour, asked: bool = False) -> Shape:
+    """A designer's icon takes the colour if it leaves its own open; or, if `asked`, if it has only one."""
+    try:
+        art = v.look.icon(bare(name))
+    except Mistake as mistake:
+        _note(v, mistake, name)
+        art, name = None, "question"
+    if art is None:
+        return Icon(_fitted(frame, 1, 1, min), bare(name), colour)
+    ink = colour if art.takes_ink or (asked and art.has_one_colour()) else None
+    return _in_ink(_picture(v, art, name, _fitted(frame, art.width, art.height, min), ink), ink)
+
+
+def _note(v: Values, mistake: Mistake, name: str) -> None:
+    if isinstance(mistake, OverBudget):
+        raise mistake  # which stops the layout, rather than each card saying so
+    v.note(mistake, name)
+
+
+def _picture(v: Values, art: Art, name: str, frame: Frame, ink: Colour | None) -> Picture:
+    if art.has_pixels and frame.w > 0 and round(dpi := art.width / frame.w * INCH) < LEAST_DPI:
+        message = f"{quoted(name)} prints at only {dpi:.0f} dpi"
+        remedy = f"Use one at least {frame.w / INCH * LEAST_DPI + 0.5:.0f} pixels wide, or print it smaller."
+        v.findings.append(warning("low-resolution", v.place(name), message, remedy))
+    v.findings += [warning(each.code, v.place(name), each.message, each.remedy) for each in art.omissions]
+    if ink:
+        v.look.gallery.count_ink(art, written(ink[:3]))
+    return Picture(frame, art, ink=ink and ink[:3])
+
+
+def _in_ink(picture: Picture, ink: Colour | None) -> Shape:
+    return Group((picture,), opacity=alpha(ink)) if ink and alpha(ink) < 1 else picture
+
+
+def _fitted(frame: Frame, width: float, height: float, choose: Callable[[float, float], float]) -> Frame:
+    scale = choose(frame.w / width, frame.h / height)
+    w, h = width * scale, height * scale
+    return Frame(frame.x + (frame.w - w) / 2, frame.y + (frame.h - h) / 2, w, h)

@@ -1,0 +1,95 @@
+"""Pixels as a PDF holds them. Their data waits in a temporary file, and passes through memory only once."""
+
+import io
+import struct
+import tempfile
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+from reportlab.pdfbase import pdfdoc
+
+_IN_MEMORY = 16 * 2**20  # bytes; most games never touch the disk
+
+
+class Spool:
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (see `close`)
+        self._turn = threading.Lock()
+
+    def put(self, data: bytes) -> tuple[int, int]:
+        with self._turn:
+            return self._file.seek(0, io.SEEK_END), self._file.write(data)
+
+    def get(self, start: int, length: int) -> bytes:
+        with self._turn:
+            self._file.seek(start)
+            return self._file.read(length)
+
+    def close(self) -> None:
+        self._file.close()
+
+
+@dataclass(frozen=True, eq=False)
+class Embedded:
+    entries: str  # of its dictionary
+    spool: Spool
+    place: tuple[int, int]
+    mask: "Embedded | None" = None
+
+
+def jpeg_as_it_is(data: bytes, size: tuple[int, int], grey: bool, spool: Spool) -> Embedded:
+    return Embedded(f"{_described(size, grey)} /Filter /DCTDecode", spool, spool.put(data))
+
+
+def embed(picture: Any, quality: int | None, spool: Spool) -> Embedded:
+    """As a JPEG of that quality, or with None losslessly."""
+    mask = None
+    if picture.mode == "RGBA":
+        alpha = picture.getchannel("A")
+        mask = embed(alpha, None, spool) if alpha.getextrema()[0] < 255 else None
+        picture = picture.convert("RGB")
+    grey, file = picture.mode == "L", io.BytesIO()
+    if quality:
+        picture.save(file, "JPEG", quality=quality, subsampling=0 if quality > 90 else 2, comment=b"")
+        coding, data = "/DCTDecode", file.getvalue()
+    else:
+        # A PNG's rows are what a PDF's predictor reads, and far smaller than the bare pixels deflated.
+        picture.save(file, "PNG", compress_level=4, icc_profile=None)
+        rows = f"/Predictor 15 /Colors {1 if grey else 3} /BitsPerComponent 8 /Columns {picture.width}"
+        coding, data = f"/FlateDecode /DecodeParms << {rows} >>", _rows(file.getvalue())
+    return Embedded(f"{_described(picture.size, grey)} /Filter {coding}", spool, spool.put(data), mask)
+
+
+def _described(size: tuple[int, int], grey: bool) -> str:
+    space = "DeviceGray" if grey else "DeviceRGB"
+    sides = f"/Width {size[0]} /Height {size[1]}"
+    return f"/Type /XObject /Subtype /Image {sides} /BitsPerComponent 8 /ColorSpace /{space}"
+
+
+def _rows(png: bytes) -> bytes:
+    parts, start = [], 8
+    while start < len(png):
+        length, kind = struct.unpack_from(">L4s", png, start)
+        parts += [png[start + 8 : start + 8 + length]] * (kind == b"IDAT")
+        start += 12 + length
+    return b"".join(parts)
+
+
+class ImageObject(pdfdoc.PDFObject):  # type: ignore[misc]
+    """ReportLab would hold all of a file's objects, and then join them. This sends those before it on."""
+
+    __RefOnly__ = 1
+
+    def __init__(self, image: Embedded, output: io.BytesIO) -> None:
+        self._image, self._output = image, output
+
+    def format(self, document: Any) -> bytes:
+        image, written = self._image, document.__accum__.strings
+        self._output.writelines(written)
+        written.clear()
+        mask = (
+            b"/SMask " + pdfdoc.format(ImageObject(image.mask, self._output), document) if image.mask else b""
+        )
+        head = b"<< %b %b /Length %d >>" % (image.entries.encode(), mask, image.place[1])
+        return b"%b\nstream\n%b\nendstream\n" % (head, image.spool.get(*image.place))

@@ -1,0 +1,134 @@
+"""Pictures made ready for a PDF, on all cores: reduced, cropped and packed, or else as vectors."""
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+from deckwright.core.errors import Mistake, refusal
+from deckwright.core.lengths import INCH
+from deckwright.core.located import Location
+from deckwright.core.progress import Progress, quietly
+from deckwright.core.threads import in_parallel
+from deckwright.layout.art.art import Art, Crop, Pixels
+from deckwright.layout.shapes import Face, Frame
+from deckwright.printing.images import Embedded, Spool, embed, jpeg_as_it_is
+from deckwright.printing.needs import Edge, Need, needs_of
+from deckwright.printing.settings import PICTURE_DPI
+
+if TYPE_CHECKING:
+    from deckwright.printing.vectors import Vectors
+
+_REDUCED, _KEPT = 88, 95  # JPEG quality: the flaws of a picture with pixels to spare are too small to see
+_BLOCK = 16  # pixels: cropped along a JPEG's blocks, what is left comes out the same whatever the crop
+_DRAWN_DPI = 600  # for an SVG, when every pixel is to be kept
+_COMPARED = (96, 700)  # the least and most pixels along an SVG, when its two drawings are compared
+_WHOLE = Frame(0, 0, 1, 1)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    image: Embedded | None
+    part: Frame = _WHOLE  # of the picture that the image and the edges span
+    edges: dict[Edge, Embedded] = field(default_factory=dict)  # one pixel thick; none that is wholly clear
+    vectors: "Vectors | None" = None
+
+
+class Pictures:
+    """Several files can share one, and what is prepared for the first serves the rest.
+
+    Without `vectors` every SVG is rasterised, which suits a PDF that is only made to become pixels.
+    """
+
+    def __init__(self, dpi: float = PICTURE_DPI, vectors: bool = True) -> None:
+        self._dpi, self._wants_vectors, self._spool = dpi, vectors, Spool()
+        self._vectors: dict[str, Vectors | None] = {}
+        self._prepared: dict[tuple[Any, ...], Prepared] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._spool.close()
+
+    def prepare(self, faces: Iterable[Face], progress: Progress = quietly) -> dict[str, Prepared]:
+        """By `name_of`. A picture within an SVG is there too, by its key."""
+        needs = needs_of(faces)
+        if self._wants_vectors:
+            self._convert([need for need in needs.values() if not need.art.has_pixels], progress)
+        for name, need in list(needs.items()):
+            for bitmap, share in vectors.bitmaps if (vectors := self._vectors.get(name)) else ():
+                inner = Need(bitmap, need.width * share)
+                needs[bitmap.key] = needs.get(bitmap.key, inner) | inner
+        jobs = {name: (name, *self._extent(need), need.edges) for name, need in needs.items()}
+        new = [job for job in jobs.values() if job not in self._prepared]
+        for done, made in enumerate(in_parallel(lambda job: self._make(needs[job[0]].art, *job[1:]), new)):
+            progress("Preparing pictures", done, len(new))
+            self._prepared[new[done]] = made
+        return {name: self._prepared[job] for name, job in jobs.items()}
+
+    def _width(self, need: Need) -> float:
+        return need.width / INCH * (self._dpi if need.art.has_pixels or self._dpi < math.inf else _DRAWN_DPI)
+
+    def _extent(self, need: Need) -> tuple[Pixels, Crop]:
+        width, height = size = need.art.size_within(self._width(need))
+        left, top = (int(start) // _BLOCK * _BLOCK for start in (need.left * width, need.top * height))
+        right, bottom = (
+            math.ceil(end / _BLOCK) * _BLOCK for end in (need.right * width, need.bottom * height)
+        )
+        return size, (left, top, min(right, width), min(bottom, height))
+
+    def _convert(self, needs: list[Need], progress: Progress) -> None:
+        if not (needs := [need for need in needs if need.art.key not in self._vectors]):
+            return
+        from deckwright.printing.vectors import faithful_vectors, may_be_vectors
+
+        def expected(need: Need) -> Any:
+            svg: Any = need.art
+            longer = max(1, svg.height / svg.width)
+            side = max(_COMPARED[0], min(_COMPARED[1], need.width / INCH * PICTURE_DPI * longer))
+            with _at_its_file(svg):
+                # Vectors set text without kerning, which is no reason to give up text that can be searched.
+                return may_be_vectors(svg) and svg.pixels(svg.scaled(side / longer), kerned=False)
+
+        for done, (need, picture) in enumerate(zip(needs, in_parallel(expected, needs), strict=True)):
+            progress("Converting drawings", done, len(needs))
+            svg: Any = need.art
+            self._vectors[svg.key] = faithful_vectors(svg, picture) if picture else None
+
+    def _make(self, art: Any, size: Pixels, crop: Crop, edges: frozenset[Edge]) -> Prepared:
+        vectors, (width, height), lossy = self._vectors.get(art.key), size, getattr(art, "lossy", False)
+        image: Embedded | None
+        with _at_its_file(art):
+            whole = size == (art.width, art.height)
+            kept = lossy and whole and art.format == "JPEG" and art.is_plain()
+            crop = (0, 0, *size) if kept else crop
+            picture = art.pixels(size, crop) if edges or not (kept or vectors) else None
+            if kept:
+                image = jpeg_as_it_is(art.data(), size, art.grey, self._spool)
+            else:
+                quality = (_KEPT if whole else _REDUCED) if lossy else None
+                image = None if vectors else embed(picture, quality, self._spool)
+        left, top, right, bottom = crop
+        part = Frame(left / width, top / height, (right - left) / width, (bottom - top) / height)
+        strips = {edge: embed(strip, None, self._spool) for edge in edges if (strip := _strip(picture, edge))}
+        return Prepared(image, part, strips, vectors)
+
+
+def _strip(picture: Any, edge: Edge) -> Any:
+    (left, right), (top, bottom) = (
+        {-1: (0, 1), 0: (0, side), 1: (side - 1, side)}[way]
+        for way, side in zip(edge, picture.size, strict=True)
+    )
+    strip = picture.crop((left, top, right, bottom))
+    return strip if strip.mode != "RGBA" or strip.getchannel("A").getbbox() else None
+
+
+@contextmanager
+def _at_its_file(art: Art) -> Iterator[None]:
+    """It was sound when it was checked, so it has changed since, or is too slow only at its full size."""
+    try:
+        yield
+    except Mistake as mistake:
+        raise refusal(mistake.code, Location(art.file), mistake.message, mistake.remedy) from None

@@ -1,0 +1,208 @@
+"""An SVG as vectors, if they come out as the rasteriser draws it."""
+
+import io
+import logging
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from PIL import ImageChops, ImageFilter
+from reportlab.graphics import renderPDF, shapes
+from reportlab.graphics.renderbase import renderScaledDrawing
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+from svglib.fonts import FontMap
+from svglib.svglib import SvgRenderer
+
+from deckwright.layout.art.bitmaps import Bitmap, read_bitmap
+from deckwright.layout.art.svg.document import Svg
+from deckwright.layout.art.svg.lettering import FontFile
+from deckwright.layout.art.svg.links import data_in
+from deckwright.layout.art.svg.tree import MARKERS, SHAPES, inherited, named, tag_of
+from deckwright.layout.text.fonts import NOTO, Font, Typeface, own_font, shipped_font
+from deckwright.printing.pdfium import page_pictures
+
+Show = Callable[[Bitmap], None]  # draws a picture in the unit square
+
+_MOST_COST = 50_000  # plain elements: beyond it vectors are slow to make, and slow a printer down too
+_LONGEST_VALUE = 500  # a group's is read again for each shape in it
+# The converter leaves these out. The comparison would miss a faint one.
+_EFFECTS = ("filter", "mask", "mix-blend-mode", "spreadMethod", *MARKERS)
+_NO_EFFECT = ("none", "normal", "pad", "inherit", "initial", "unset")
+_UNWRITABLE = re.compile(r"(?<!\S)-?(?:nan|inf|[0-9]{10})")  # numbers that a PDF can't hold
+# In levels of 255: the most that two renderers' soft edges differ by, near at hand and over a wider patch.
+_LIKENESS = ((2, 56), (8, 16))
+
+logging.getLogger("svglib").addHandler(logging.NullHandler())  # the comparison judges what it complains of
+
+
+@dataclass
+class Vectors:
+    drawing: Any
+    bitmaps: list[tuple[Bitmap, float]] = field(
+        default_factory=list
+    )  # with its width, as a share of the whole
+
+    def draw(self, canvas: Any, side: float, show: Show) -> None:
+        """In a square."""
+        canvas.saveState()
+        canvas.scale(side / self.drawing.width, side / self.drawing.height)
+        _Renderer(show).draw(renderScaledDrawing(self.drawing), canvas, 0, 0)
+        canvas.restoreState()
+
+
+def may_be_vectors(svg: Svg) -> bool:
+    if svg.vector_cost > _MOST_COST:
+        return False
+    for node in svg.tree().iter():
+        if tag_of(node) == "pattern" or node.get("href", "").startswith("data:image/svg"):
+            return False
+        for key, value in node.items():
+            if (key in _EFFECTS and value.strip() not in _NO_EFFECT) or (key == "stroke" and "url(" in value):
+                return False
+            if len(value) > _LONGEST_VALUE and len(node) and tag_of(node) not in SHAPES:
+                return False
+        if tag_of(node) in ("text", "tspan") and "url(" in inherited(node, "fill"):
+            return False
+    return True
+
+
+def faithful_vectors(svg: Svg, expected: Any) -> Vectors | None:
+    """`expected` is the rasteriser's picture of it."""
+    try:
+        vectors = Vectors(_Converter(svg).render(svg.tree()))
+        vectors.drawing.initialFontName = shipped_font(NOTO[0]).name
+        vectors.bitmaps += _finish(vectors.drawing, 1 / vectors.drawing.width, svg)
+        [drawn] = page_pictures(_rehearsal(vectors, expected.width), [(expected.size, True)])
+    except Exception:  # the converter raises whatever an odd value leads to, and pixels will do
+        return None
+    return vectors if _alike(drawn, expected) else None
+
+
+def _alike(one: Any, other: Any) -> bool:
+    """With alpha multiplied in, so that what is clear has no colour."""
+    bands = list(zip(one.convert("RGBa").split(), other.convert("RGBa").split(), strict=True))
+    for patch, most in _LIKENESS:
+        for pair in bands:
+            a, b = (band.reduce(patch).filter(ImageFilter.BoxBlur(1)) for band in pair)
+            if ImageChops.difference(a, b).getextrema()[1] > most:  # type: ignore[operator]
+                return False
+    return True
+
+
+def _rehearsal(vectors: Vectors, width: int) -> bytes:
+    def show(bitmap: Bitmap) -> None:
+        share = max(share for each, share in vectors.bitmaps if each is bitmap)
+        picture = bitmap.pixels(bitmap.size_within(min(share, 2) * width))
+        canvas.drawImage(ImageReader(picture), 0, 0, 1, 1, mask="auto")
+
+    canvas = Canvas(None, (100, 100), pageCompression=0, initialFontName=vectors.drawing.initialFontName)
+    try:
+        vectors.draw(canvas, 100, show)
+        if any(_UNWRITABLE.search(re.sub(r"\(.*\)", "", line)) for line in canvas._code):
+            raise ValueError("a number is out of range")
+        return bytes(canvas.getpdfdata())
+    finally:
+        for font in canvas._doc.delayedFonts:
+            font.state.pop(canvas._doc, None)
+
+
+class _Converter(SvgRenderer):  # type: ignore[misc]
+    def __init__(self, svg: Svg) -> None:
+        # Given a stream rather than a path, it has nowhere to look for other files.
+        super().__init__(io.BytesIO(), font_map=_Fonts(svg.fonts))
+        self._name = svg.name
+
+    def xlink_href_target(self, node: Any, group: Any = None) -> Any:
+        if not (link := node.attrib.get("href", "")).startswith("data:"):
+            return super().xlink_href_target(node, group) if link else None
+        return _Within(read_bitmap(data_in(link), self._name), self.attrConverter.findOpacity(node))
+
+    def renderSvg(self, node: Any, outermost: bool = False) -> Any:
+        for each in node.iter_subtree() if outermost else ():  # else one defined after its use is left out
+            if each.tag in (named("linearGradient"), named("radialGradient")):
+                self.renderGradient(each)
+        return super().renderSvg(node, outermost)
+
+
+@dataclass
+class _Within:
+    """What the converter takes for a picture."""
+
+    bitmap: Bitmap
+    opacity: float
+
+    @property
+    def size(self) -> tuple[float, float]:
+        return self.bitmap.width, self.bitmap.height
+
+
+class _Fonts(FontMap):  # type: ignore[misc]
+    """The stock map searches the machine for fonts, and falls back to one that isn't embedded."""
+
+    def __init__(self, files: tuple[FontFile, ...]) -> None:
+        super().__init__()
+        self._files = files
+
+    def find_font(self, name: str, weight: str = "normal", style: str = "normal") -> tuple[str, bool]:
+        bold, italic = weight == "bold", style in ("italic", "oblique")
+        own = [file for file in self._files if file.family == name and isinstance(file.source, bytes)]
+        if not own:
+            return shipped_font(NOTO[bold + 2 * italic]).name, True
+        best = min(own, key=lambda file: (file.italic != italic, abs(file.weight - (700 if bold else 400))))
+        return _opened(best).name, True
+
+
+def _opened(file: FontFile) -> Font:
+    return (
+        own_font(file.source, file.family)
+        if isinstance(file.source, bytes)
+        else shipped_font(file.source.stem)
+    )
+
+
+def _finish(group: Any, scale: float, svg: Svg) -> Iterator[tuple[Bitmap, float]]:
+    """Raises an exception for what would come out wrong."""
+    a, b, c, d, _, _ = group.transform
+    scale *= max(math.hypot(a, b), math.hypot(c, d))
+    for shape in group.contents:
+        if isinstance(shape, shapes.Group):
+            yield from _finish(shape, scale, svg)
+        elif isinstance(shape, shapes.Image):
+            bitmap = shape.path.bitmap
+            yield bitmap, scale * max(shape.width, shape.height * bitmap.width / bitmap.height)
+        elif isinstance(shape, shapes.String):
+            own = {font.name: font for font in (_opened(f) for f in svg.fonts if isinstance(f.source, bytes))}
+            font = own.get(shape.fontName) or shipped_font(
+                shape.fontName if shape.fontName in NOTO else NOTO[0]
+            )
+            shape.fontName = font.name
+            Typeface([font]).stretches(shape.text)
+        elif stops := getattr(shape, "_rl_colors", None):
+            if len({stop.alpha for stop in stops}) > 1:
+                raise ValueError("a gradient fades to clear")
+            shape._alpha *= stops[0].alpha
+
+
+class _Renderer(renderPDF._PDFRenderer):  # type: ignore[misc]
+    def __init__(self, show: Show) -> None:
+        super().__init__()
+        self._show = show
+
+    def drawImage(self, image: Any) -> None:
+        """The stock way is inline, where a picture loses its transparency."""
+        self._canvas.setFillAlpha(image.path.opacity)
+        self._canvas.transform(image.width, 0, 0, image.height, image.x, image.y)
+        self._show(image.path.bitmap)
+
+    def drawCircle(self, circle: Any) -> None:
+        self.drawEllipse(shapes.Ellipse(circle.cx, circle.cy, circle.r, circle.r))
+
+    def drawEllipse(self, oval: Any) -> None:
+        """The stock path isn't closed, which leaves a notch in a wide outline."""
+        path = self._canvas.beginPath()
+        path.ellipse(oval.cx - oval.rx, oval.cy - oval.ry, 2 * oval.rx, 2 * oval.ry)
+        path.close()
+        self._canvas.drawPath(path, fill=self._fill, stroke=self._stroke)
