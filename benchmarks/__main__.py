@@ -4,7 +4,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import checking, designing, desk, printing, solving
+from benchmarks import checking, designing, desk, photos, printing, solving
 from benchmarks.measure import Bench
 
 PARTS = {
@@ -13,6 +13,7 @@ PARTS = {
     "solve": solving.solve,
     "simulate": checking.simulate,
     "pdf": printing.pdf,
+    "photos": photos.photos,
     "ink": printing.ink,
     "design": designing.design,
     "desk": desk.desk,

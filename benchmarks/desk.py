@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
 
 from benchmarks.measure import Bench, deckwright
@@ -16,6 +17,19 @@ def desk(bench: Bench) -> None:
     run = deckwright("--help", times=7)
     bench.row("`--help`", bench.cost(run), "about 0.2 s", run.seconds < 0.25)
     deckwright("new", game := bench.scratch / "watched", "--from", "dice-t")
+    # Each save comes while the last one's analysis is still running.
+    waits = waits_after_saves(game, r"points: \d+", [f"points: {points}" for points in range(11, 20)])
+    wait = statistics.median(waits)
+    bench.row(
+        "`preview`: from a save to the card's new picture",
+        f"{wait:.2f} s, at worst {max(waits):.2f} s",
+        "0.5 s",
+        wait < 0.5,
+    )
+
+
+def waits_after_saves(game: Path, pattern: str, edits: list[str]) -> list[float]:
+    """From writing each edit of the first card to having its new picture."""
     cards, opener, waits = game / "cards.yaml", build_opener(ProxyHandler({})), []
     with subprocess.Popen(
         [sys.executable, "-m", "deckwright", "preview", game, "--port", "0"],
@@ -26,26 +40,20 @@ def desk(bench: Bench) -> None:
             url = re.search(r"http://\S+/", server.stdout.readline())[0]
 
             def get(path: str) -> bytes:
-                with opener.open(url + path, timeout=60) as reply:
+                with opener.open(url + path, timeout=120) as reply:
                     return reply.read()
 
             def first_card(view: dict) -> str:
                 return next(deck for deck in view["decks"] if deck["name"] == "cards")["pieces"][0]["front"]
 
             view = json.loads(get("view"))
-            for points in range(11, 20):  # each save comes while the last one's analysis is still running
+            for edit in edits:
                 old, start = first_card(view), time.perf_counter()
-                cards.write_text(re.sub(r"points: \d+", f"points: {points}", cards.read_text(), count=1))
+                cards.write_text(re.sub(pattern, edit, cards.read_text(), count=1))
                 while first_card(view) == old:
                     view = json.loads(get(f"view?after={view['version']}"))
                 get(f"face/{first_card(view)}.png")
                 waits.append(time.perf_counter() - start)
         finally:
             server.send_signal(signal.SIGINT)
-    wait = statistics.median(waits)
-    bench.row(
-        "`preview`: from a save to the card's new picture",
-        f"{wait:.2f} s, at worst {max(waits):.2f} s",
-        "0.5 s",
-        wait < 0.5,
-    )
+    return waits

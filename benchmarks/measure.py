@@ -18,8 +18,10 @@ import json, resource, subprocess, sys, time
 start = time.perf_counter()
 done = subprocess.run(sys.argv[1:], capture_output=True, text=True)
 seconds = time.perf_counter() - start
-peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(json.dumps([seconds, peak, done.returncode, done.stdout, done.stderr]))
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+cores = (used.ru_utime + used.ru_stime) / seconds
+peak = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(json.dumps([seconds, peak, cores, done.returncode, done.stdout, done.stderr]))
 """
 
 
@@ -27,6 +29,7 @@ print(json.dumps([seconds, peak, done.returncode, done.stdout, done.stderr]))
 class Timing:
     seconds: float
     megabytes: float
+    cores: float  # busy, on average
     output: str
 
     @property
@@ -41,13 +44,12 @@ def timed(*command: object, times: int = 1, status: int | None = 0) -> Timing:
         timer = subprocess.run(
             [sys.executable, "-S", "-c", _TIMER, *map(str, command)], capture_output=True, check=True
         )
-        seconds, peak, code, output, complaint = json.loads(timer.stdout)
+        seconds, peak, cores, code, output, complaint = json.loads(timer.stdout)
         if code != status and (status is not None or "Traceback" in complaint):
             raise RuntimeError(f"{command} ended with {code}:\n{output[-2000:]}{complaint[-2000:]}")
-        runs.append(Timing(seconds, peak, output))
-    return Timing(
-        statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs), runs[0].output
-    )
+        runs.append(Timing(seconds, peak, cores, output))
+    seconds, peak = statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs)
+    return Timing(seconds, peak, runs[0].cores, runs[0].output)
 
 
 def deckwright(*arguments: object, times: int = 1, status: int | None = 0) -> Timing:

@@ -1,6 +1,7 @@
 """A stranger's layouts, pictures and fonts can't act, read outside the game, or cost without bound."""
 
 import base64
+import gzip
 import io
 import json
 import os
@@ -10,10 +11,10 @@ import zlib
 import pytest
 from PIL import Image
 
-from deckwright import check
+from deckwright import check, render
 from deckwright.core import limits
 from deckwright.layout.text.fonts import FONTS
-from support import found
+from support import found, page_pixels, page_texts
 
 CARDS = "- {name: Fox, tags: [a, b]}\n"
 
@@ -140,29 +141,27 @@ def test_a_layout_is_not_read_through_a_link(game, link):
 
 
 IMAGE = '<image width="9" height="9" {}/>'.format
-FADE = '<linearGradient id="g"><stop/><stop offset="1" stop-opacity="{}"/></linearGradient>'.format
 UNFIT = {
     "address": ({"cards.yaml": "- name: Fox\n- image: https://art.invalid/a.png"}, "outside-folder"),
     "linked-address": (svg(IMAGE('href="https://art.invalid/a.png"')), "outside-folder"),
     "linked-file": (svg(IMAGE('href="b.png"')), "outside-folder"),
     "used-file": (svg('<use href="b.svg#a"/>'), "outside-folder"),
-    "link-in-a-style": (svg(IMAGE('style="href:b.png"')), "bad-image"),
-    "link-in-a-sheet": (svg(r"<style>image{\68ref:b.png}</style>" + IMAGE("")), "bad-image"),
     "import": (svg("<style>@import 'https://art.invalid/a.css';</style>"), "outside-folder"),
     "paint": (svg('<rect fill="url(b.svg#a)"/>'), "outside-folder"),
     "entity": (svg("<text>&a;</text>", '<!DOCTYPE svg [<!ENTITY a SYSTEM "game.yaml">]>'), "bad-image"),
-    "script": (svg("<script>1</script>"), "bad-image"),
-    "filter": (svg('<rect style="filter:blur(2px)"/>'), "bad-image"),
-    "marker": (svg('<path d="M0 0L9 9" marker-end="url(#m)"/>'), "bad-image"),
-    "fade": (svg(FADE(0) + '<rect width="9" height="9" fill="url(#g)"/>'), "bad-image"),
-    "gradient-outline": (svg(FADE(1) + '<rect width="9" height="9" stroke="url(#g)"/>'), "bad-image"),
-    "variables": (svg('<g style="--a:1;--b:var(--a) var(--a)"/>'), "bad-image"),
-    "infinite": (svg('<path d="M0 0L1e999 9L3 3z"/>'), "bad-image"),
-    "vast": (svg('<rect width="9" height="9" transform="scale(1e300)"/>'), "bad-image"),
+    "entities": (
+        svg("<text>&b;</text>", '<!DOCTYPE svg [<!ENTITY a "x"><!ENTITY b "&a;&a;">]>'),
+        "bad-image",
+    ),
+    "filter-picture": (
+        svg('<filter id="f"><feImage href="b.png"/></filter><rect filter="url(#f)"/>'),
+        "outside-folder",
+    ),
+    "link-within": (svg(embedded(svg(IMAGE('href="b.png"'))["a.svg"].encode())), "outside-folder"),
     "no-size": (picture("a.svg", "<svg/>"), "bad-image"),
     "damaged-picture": (svg(embedded(png()[:45])), "bad-image"),
-    "missing-glyph": (svg("<text>☃</text>"), "missing-glyph"),
-    "right-to-left": (svg("<text>שלום</text>"), "unsupported-script"),
+    "missing-glyph": (svg('<text y="9">☃</text>'), "missing-glyph"),
+    "right-to-left": (svg('<text y="9">שלום</text>'), "unsupported-script"),
 }
 
 
@@ -232,25 +231,24 @@ PAST_A_LIMIT = {name: (layout(text(source)), IN_LAYOUT) for name, source in TEMP
     "own-layout": (layout({"type": "layout", "name": "card"}), IN_LAYOUT),
     "deep-groups": (layout(grouped({"type": "layout", "name": "card"}, 15)), IN_LAYOUT),
     "text": ({"cards.yaml": "- name: Fox\n- text: " + "a " * limits.TEMPLATE_OUTPUT}, AT_CARD),
-    "pixels": (picture("a.png", png(8001, 8000)), AT_CARD),
+    "pixels": (picture("a.png", png(12_001, 10_000)), AT_CARD),
     "many-pixels": (picture("a.png", png(10**6, 10**6)), AT_CARD),
-    "svg-pixels": (svg(embedded(png(8001, 8000))), AT_CARD),
+    "svg-pixels": (svg(embedded(png(12_001, 10_000))), AT_CARD),
     "svg-elements": (svg("<g/>" * limits.SVG_ELEMENTS), AT_CARD),
     "svg-many-elements": (svg("<g/>" * 2_000_000), AT_CARD),
     "svg-uses": (svg('<g id="a0"/>' + USES), AT_CARD),
     "svg-uses-itself": (svg('<g id="a"><use href="#a"/></g>'), AT_CARD),
-    "svg-path": (svg(f'<path d="M0 0{"l1 1" * 1_100_000}"/>'), AT_CARD),
     "svg-clips": (
-        svg(f'<clipPath id="c">{RECT * 999}</clipPath>' + '<g clip-path="url(#c)"/>' * 999),
+        svg(f'<clipPath id="c">{RECT * 2000}</clipPath>' + '<g clip-path="url(#c)"/>' * 2000),
         AT_CARD,
     ),
     "svg-rules": (svg(f"<style>{'*{fill:red}' * 999}</style>{RECT * 5000}"), AT_CARD),
     "svg-selector": (svg(f"<style>a {'g ' * 15}{{fill:red}}</style>{'<g>' * 30}{'</g>' * 30}"), AT_CARD),
-    "svg-definitions": (svg("<svg><defs>" * 25 + "</defs></svg>" * 25), AT_CARD),
     "svg-attributes": (svg("<g " + " ".join(f'a{n}=""' for n in range(99_999)) + "/>"), AT_CARD),
-    "svg-inherited": (svg(f'<g stroke-dasharray="{"1 " * 99_999}">{RECT * 5000}</g>'), AT_CARD),
-    "svg-depth": (svg("<g>" * 41 + "</g>" * 41), AT_CARD),
-    "svg-text": (svg(f"<text><tspan/>{'a' * limits.SVG_ELEMENTS}</text>"), AT_CARD),
+    "svg-depth": (svg("<g>" * 101 + "</g>" * 101), AT_CARD),
+    "svg-text": (svg(f"<text><tspan/>{'a' * limits.SVG_DRAWN}</text>"), AT_CARD),
+    "svg-entities": (svg("&a;" * 9999, f'<!DOCTYPE svg [<!ENTITY a "{"a" * 9999}">]>'), AT_CARD),
+    "svg-packed": (picture("a.svg", gzip.compress(b" " * (limits.ASSET_BYTES + 1), 1)), AT_CARD),
     "svg-sheet": (svg(f"<style>{'a{b:c}' * 99_999}</style>"), AT_CARD),
 }
 
@@ -259,6 +257,33 @@ PAST_A_LIMIT = {name: (layout(text(source)), IN_LAYOUT) for name, source in TEMP
 def test_past_a_limit_comes_a_located_refusal(game, case):
     files, place = PAST_A_LIMIT[case]
     assert found(check(game(None, files))) == [("limit", *place)]
+
+
+ODD = {
+    "infinite": '<path d="M0 0L1e999 9L3 3z"/>',
+    "vast": '<rect width="9" height="9" transform="scale(1e300)"/>',
+    "variables": '<rect style="--a:var(--b) var(--b);--b:var(--a) var(--a);fill:var(--a)"/>',
+    "definitions": "<svg><defs>" * 25 + "</defs></svg>" * 25,
+    "inherited": f'<g stroke-dasharray="{"1 " * 9999}">{RECT * 500}</g>',
+    "own-clip": '<clipPath id="c" clip-path="url(#c)"><path d="M0 0"/></clipPath><g clip-path="url(#c)"/>',
+}
+
+
+@pytest.mark.parametrize("case", ODD)
+def test_what_a_browser_passes_over_spoils_no_pdf(game, tmp_path, case):
+    output = render(game(None, svg(ODD[case])), tmp_path / "out", only=["cards"])
+    assert "Fox" in page_texts(output.files[0])[0]
+    assert page_pixels(output.files[0]).min() < 99
+
+
+def test_a_deck_whose_every_card_is_slow_is_stopped_early(game, monkeypatch):
+    monkeypatch.setattr(limits, "FACE_WORK", 30_000)
+    monkeypatch.setattr(limits, "DECK_WORK", 500_000)
+    files = layout(box(repeat=400, x="{{ n }}", y="{{ index }}")) | {
+        "cards.yaml": "".join(f"- n: {n}\n" for n in range(100))
+    }
+    [finding] = check(game(None, files)).findings
+    assert (finding.code, "1,000,000 simple operations" in finding.message) == ("limit", True)
 
 
 def test_one_card_past_a_limit_leaves_the_others_checked(game):

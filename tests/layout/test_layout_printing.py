@@ -1,76 +1,31 @@
-"""A designer's text, shapes, fonts and pictures, read back from the PDF."""
+"""A designer's text, shapes and fonts, read back from the PDF."""
 
-import base64
 import io
 import json
 import re
 
-import numpy as np
-import pypdf
 import pytest
 from fontTools import subset
 from fontTools.ttLib import TTFont
-from PIL import Image, ImageOps
 
 from deckwright import ContentError, render
 from deckwright.layout.text.fonts import FONTS
-from support import MM, ROOT, centre, found, page_objects, page_pixels, page_texts
-
-# One card on each page, 10 mm from its top left.
-PAGE = "print: {card: 60x80mm, paper: 80x100mm, backs: none}\n"
-RED, GREEN, BLUE, YELLOW, WHITE, BLACK = (
-    (255, 0, 0),
-    (0, 255, 0),
-    (0, 0, 255),
-    (255, 255, 0),
-    (255,) * 3,
-    (0,) * 3,
+from one_card import (
+    BLUE,
+    BOX,
+    GREEN,
+    PAGE,
+    RED,
+    SQUARE,
+    WHITE,
+    assert_colours,
+    chars,
+    fonts,
+    on_card,
+    svg,
+    texts,
 )
-PINK = (255, 127, 127)
-QUARTERS = [(20, 25), (40, 25), (20, 35), (40, 35)]  # of a picture twice as wide as high, in SQUARE
-SQUARE = "x: 10, y: 10, w: 40, h: 40"
-BOX = "x: 5, y: 5, w: 50, h: 70"
-
-
-@pytest.fixture
-def printed(game, tmp_path):
-    """Prints cards with a layout of these shapes, and expects no finding but the `warned`."""
-
-    def print_them(*shapes, cards="- {name: Fox}", top="", settings="", files=None, warned=(), **options):
-        layout = top + "\nshapes:\n" + "".join(f"- {{{shape}}}\n" for shape in shapes)
-        own = {"+game.yaml": PAGE + settings, "cards.yaml": cards, "layouts/cards.yaml": layout}
-        output = render(game(None, own | (files or {})), tmp_path / "out", only=["cards"], **options)
-        assert found(output) == list(warned)
-        return output.files[0]
-
-    return print_them
-
-
-def texts(pdf):
-    return [text.strip() for text in page_texts(pdf)]
-
-
-def chars(pdf):
-    return [char for char in page_objects(pdf)[0]["chars"] if char["text"].strip()]
-
-
-def fonts(pdf):
-    """The text in each font."""
-    by_font = {}
-    for char in chars(pdf):
-        name = re.sub(r"^\w+\+|-[0-9a-f]{12}$", "", char["fontname"])
-        by_font[name] = by_font.get(name, "") + char["text"]
-    return by_font
-
-
-def assert_colours(pdf, places, expected, page=0):
-    pixels = page_pixels(pdf, page, dpi=50.8)
-    seen = [pixels[round(2 * (y + 10)), round(2 * (x + 10))].astype(int) for x, y in places]
-    assert np.abs(np.array(seen) - expected).max() < 24, seen
-
-
-def on_card(*points):
-    return [value / MM - 10 for value in points]
+from support import ROOT, centre, found, page_objects, page_texts
 
 
 def test_card_text_prints_as_typed(printed):
@@ -299,142 +254,18 @@ def test_no_card_shows_what_was_drawn_for_another(printed, top, shape):
     assert texts(printed(f"{shape}, {BOX}", top=top, cards=cards, files=files)) == names
 
 
-def quarters(size=(400, 200)):
-    return Image.fromarray(np.array([[RED, GREEN], [BLUE, YELLOW]], "uint8")).resize(
-        size, Image.Resampling.NEAREST
-    )
+@pytest.mark.parametrize("within", [False, True])
+def test_a_card_knows_its_number_and_its_decks_total(printed, within):
+    text = "type: text, text: '{{ card_number }}/{{ deck_total }}'"
+    files = {"layouts/inner.yaml": f"shapes: [{{{text}}}]"} if within else {}
+    cards = "[{name: A, count: 2}, {name: B, count: 0}, {name: A}, {name: A}]"
+    pdf = printed(f"{'type: layout, name: inner' if within else text}, {BOX}", cards=cards, files=files)
+    assert texts(pdf) == ["1/3", "1/3", "2/3", "3/3"]
 
 
-def saved(picture, kind="PNG", **options):
-    picture.save(file := io.BytesIO(), kind, **options)
-    return file.getvalue()
-
-
-def greys(*levels, kind="uint16"):
-    return Image.fromarray(np.array(levels, kind).reshape(2, 2).repeat(100, 0).repeat(200, 1))
-
-
-def veiled():
-    picture = quarters()
-    picture.putalpha(greys(128, 255, 0, 255, kind="uint8"))
-    return saved(picture)
-
-
-def svg(body):
-    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 20">{body}</svg>'
-
-
-STEP = '<stop stop-color="red" offset=".4"/><stop stop-color="blue" offset=".6"/>'
-ALL = '<rect width="40" height="20" {}/>'.format
-GREYS = [BLACK, (85,) * 3, (170,) * 3, WHITE]
-PICTURES = {
-    "alpha.png": (veiled(), [PINK, GREEN, WHITE, YELLOW]),
-    "palette.png": (
-        saved(quarters().quantize(4), transparency=quarters().quantize(4).getpixel((0, 0))),
-        [WHITE, GREEN, BLUE, YELLOW],
-    ),
-    "deep.png": (saved(greys(0, 21845, 43690, 65535)), GREYS),
-    "deep-clear.png": (saved(greys(0, 21845, 43690, 65535), transparency=21845), [BLACK, WHITE, *GREYS[2:]]),
-    "grey.png": (saved(greys(0, 85, 170, 255, kind="uint8")), GREYS),
-    "grey.jpg": (saved(greys(0, 85, 170, 255, kind="uint8"), "JPEG"), GREYS),
-    "cmyk.jpg": (saved(quarters().convert("CMYK"), "JPEG"), [RED, GREEN, BLUE, YELLOW]),
-    "odd-exif.jpg": (saved(quarters(), "JPEG", exif=b"Exif\0\0II*\0\xff\xff"), [RED, GREEN, BLUE, YELLOW]),
-    "gradient.svg": (
-        svg(ALL('fill="url(#g)"') + f'<linearGradient id="g">{STEP}</linearGradient>'),
-        [RED, BLUE] * 2,
-    ),
-    "opacity.svg": (svg(ALL('fill="red" opacity=".5"')), [PINK] * 4),
-    "styled.svg": (
-        svg(
-            "<style>.a{fill:red} g .b{fill:blue}</style><g>"
-            + ALL('class="a"')
-            + ALL('class="b" y="10"')
-            + "</g>"
-        ),
-        [RED, RED, BLUE, BLUE],
-    ),
-    "clip.svg": (
-        svg('<clipPath id="c"><rect width="20" height="10"/></clipPath>' + ALL('clip-path="url(#c)"')),
-        [BLACK, *[WHITE] * 3],
-    ),
-    "holder.svg": (
-        svg(
-            f'<image width="40" height="20" '
-            f'href="data:image/png;base64,{base64.b64encode(veiled()).decode()}"/>'
-        ),
-        [PINK, GREEN, WHITE, YELLOW],
-    ),
-}
-
-
-@pytest.mark.parametrize("name", PICTURES)
-def test_pictures_keep_their_colours(printed, name):
-    data, colours = PICTURES[name]
-    cards = "[{name: A, count: 2}, {name: B}]"  # a face that is repeated is painted in another way
-    shapes = f"type: image, file: {name}, {SQUARE}", "type: text, text: '{{ name }}', x: 5, y: 60"
-    pdf = printed(*shapes, cards=cards, files={name: data})
-    for page in range(3):
-        assert_colours(pdf, [*QUARTERS, (30, 15), (30, 45)], [*colours, WHITE, WHITE], page)
-
-
-@pytest.mark.parametrize("orientation", range(1, 9))
-def test_a_photograph_is_turned_upright(printed, orientation):
-    exif = Image.Exif()
-    exif[0x0112] = orientation
-    data = saved(quarters(), "JPEG", exif=exif)
-    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(data))).resize((2, 2), Image.Resampling.NEAREST)
-    places = [*QUARTERS, (30, 15)] if orientation < 5 else [(25, 20), (35, 20), (25, 40), (35, 40), (15, 30)]
-    pdf = printed(f"type: image, file: a.jpg, {SQUARE}", files={"a.jpg": data})
-    assert_colours(pdf, places, [*np.array(upright).reshape(4, 3), WHITE])
-
-
-def test_cover_fills_the_box_and_crops(printed):
-    pdf = printed(
-        f"type: image, file: a.png, fit: cover, {SQUARE}", files={"a.png": saved(quarters((800, 400)))}
-    )
-    assert_colours(pdf, [(11, 11), (49, 49), (8, 20), (52, 20)], [RED, YELLOW, WHITE, WHITE])
-
-
-@pytest.mark.parametrize(
-    ("width", "fit", "warns"), [(315, "contain", False), (312, "contain", True), (400, "cover", True)]
-)
-def test_a_picture_under_200_dpi_is_printed_with_a_warning(printed, width, fit, warns):
-    pdf = printed(
-        f"type: image, file: '{{{{ image }}}}', fit: {fit}, {SQUARE}",
-        cards="- name: A\n- image: a.png",
-        files={"a.png": saved(quarters((width, 150)))},
-        warned=[("low-resolution", "cards.yaml", 2)] * warns,
-    )
-    assert_colours(pdf, QUARTERS, [RED, GREEN, BLUE, YELLOW], page=1)
-
-
-def objects(pdf, key, value):
-    reader = pypdf.PdfReader(pdf)
-    everything = (reader.get_object(number) for number in range(1, reader.trailer["/Size"]))
-    return [each for each in everything if isinstance(each, dict) and each.get(key) == value]
-
-
-def test_svg_text_is_set_in_embedded_fonts(printed):
-    body = (
-        '<text y="8" font-size="6">Żółć</text><text y="18" font-size="6" '
-        'font-family="Arial" font-weight="bold">ж</text>'
-    )
-    pdf = printed(f"type: image, file: a.svg, {SQUARE}", files={"a.svg": svg(body)})
-    assert fonts(pdf) == {"NotoSans-Regular": "Żółć", "NotoSans-Bold": "ж"}
-    assert ["/FontFile2" in font["/FontDescriptor"] for font in objects(pdf, "/Type", "/Font")] == [
-        True,
-        True,
-    ]
-
-
-def test_2000_cards_share_one_image(printed):
-    cards = "".join(f"- {{name: n{n}, image: {'./' * (n % 2)}{'ab'[n % 3 % 2]}.png}}\n" for n in range(2000))
-    shapes = f"type: image, file: '{{{{ image }}}}', {SQUARE}", "type: text, text: '{{ name }}', x: 5, y: 60"
-    pdf = printed(
-        *shapes, cards=cards, files=dict.fromkeys(["a.png", "b.png"], saved(quarters())), paper="a3"
-    )
-    assert len(objects(pdf, "/Subtype", "/Image")) == 1
-    assert sum(page.get_contents().get_data().count(b" Do") for page in pypdf.PdfReader(pdf).pages) == 2000
+def test_a_field_hides_the_cards_number(printed):
+    shape = f"type: text, text: '{{{{ card_number | default(0) }}}}/{{{{ deck_total }}}}', {BOX}"
+    assert texts(printed(shape, cards="[{Card Number: X7}, {name: B}]")) == ["X7/2", "0/2"]
 
 
 def test_the_manuals_example_prints(game, tmp_path):

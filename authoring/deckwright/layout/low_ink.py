@@ -60,11 +60,9 @@ def _spared(shape: Shape) -> Shape:
 
 
 def _outlined(paint: Paint) -> Paint:
-    fill = (
-        min((c for _, c in paint.fill.stops), key=_paleness)
-        if isinstance(paint.fill, Gradient)
-        else paint.fill
-    )
+    fill = paint.fill
+    if isinstance(fill, Gradient):  # one that fades away has no edge
+        fill = min((colour for _, colour in fill.stops), key=_paleness) if is_opaque(fill) else WHITE
     edge = next((c for c in (paint.stroke, fill) if c and _paleness(c) < _PALE), None)
     if edge is None and paint.stroke and not fill:  # a pale line on what was a dark ground
         edge = _toned(paint.stroke, _TEXT)

@@ -37,7 +37,7 @@ PT = 1 / POINT  # points in a millimetre
 _KAPPA = 0.5523  # a quarter circle's handles
 _FADE = 0.78  # the opacity of the white veil over a faded picture
 _HOLLOW = 0.45  # points
-_TUCK = 0.05  # mm that a drawn-out edge lies under its picture, so that no seam shows
+_TUCK = 0.05  # mm that a drawn-out edge overlaps its picture, so that no seam shows
 _EVERYWHERE = (-limits.LENGTH_MM * PT,) * 2 + (limits.LENGTH_MM * PT,) * 2
 
 
@@ -239,17 +239,18 @@ class Pen:
             frame.x + share.x * frame.w, frame.y + share.y * frame.h, share.w * frame.w, share.h * frame.h
         )
         self.begin(Group((), clip=Box(seen, Paint())))
+        if vectors := ready.vectors:
+            self._into(frame, 100)
+            self.reuse(name, (0, 0, 100, 100), lambda: vectors.draw(self.canvas, 100, self._within_vectors))
+            self.end()
+        # Over vectors, whose layers show through each other at a soft edge; but under an image.
         for across, down in sorted(edges_of(frame, seen) & ready.edges.keys()):
             strip = ready.edges[across, down]
             tuck = 0 if strip.mask else _TUCK
             x, w = _beside(across, part.x, part.w, seen.x, seen.w, tuck)
             y, h = _beside(down, part.y, part.h, seen.y, seen.h, tuck)
             self._image(strip, Frame(x, y, w, h))
-        if vectors := ready.vectors:
-            self._into(frame, 100)
-            self.reuse(name, (0, 0, 100, 100), lambda: vectors.draw(self.canvas, 100, self._within_vectors))
-            self.end()
-        elif ready.image:
+        if ready.image:
             self._image(ready.image, part)
         if picture.faded:  # an exact fit leaves a dark fringe
             self.draw([Box(Frame(seen.x - 1, seen.y - 1, seen.w + 2, seen.h + 2), Paint((*WHITE, _FADE)))])

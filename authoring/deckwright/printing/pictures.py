@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 _REDUCED, _KEPT = 88, 95  # JPEG quality: the flaws of a picture with pixels to spare are too small to see
 _BLOCK = 16  # pixels: cropped along a JPEG's blocks, what is left comes out the same whatever the crop
 _DRAWN_DPI = 600  # for an SVG, when every pixel is to be kept
-_COMPARED = (96, 700)  # the least and most pixels along an SVG, when its two drawings are compared
+_COMPARED = (128, 360)  # the least and most pixels along an SVG, when its two drawings are compared
+_COMPARED_DPI = 200
 _WHOLE = Frame(0, 0, 1, 1)
 
 
@@ -87,7 +88,7 @@ class Pictures:
         def expected(need: Need) -> Any:
             svg: Any = need.art
             longer = max(1, svg.height / svg.width)
-            side = max(_COMPARED[0], min(_COMPARED[1], need.width / INCH * PICTURE_DPI * longer))
+            side = max(_COMPARED[0], min(_COMPARED[1], need.width / INCH * _COMPARED_DPI * longer))
             with _at_its_file(svg):
                 # Vectors set text without kerning, which is no reason to give up text that can be searched.
                 return may_be_vectors(svg) and svg.pixels(svg.scaled(side / longer), kerned=False)

@@ -33,7 +33,8 @@ _EFFECTS = ("filter", "mask", "mix-blend-mode", "spreadMethod", *MARKERS)
 _NO_EFFECT = ("none", "normal", "pad", "inherit", "initial", "unset")
 _UNWRITABLE = re.compile(r"(?<!\S)-?(?:nan|inf|[0-9]{10})")  # numbers that a PDF can't hold
 # In levels of 255: the most that two renderers' soft edges differ by, near at hand and over a wider patch.
-_LIKENESS = ((2, 56), (8, 16))
+_LIKENESS = ((1, 64), (4, 20))
+_FINER = 3  # PDFium moves edges to whole pixels and draws no line thinner than one, so it is given more
 
 logging.getLogger("svglib").addHandler(logging.NullHandler())  # the comparison judges what it complains of
 
@@ -59,6 +60,8 @@ def may_be_vectors(svg: Svg) -> bool:
     for node in svg.tree().iter():
         if tag_of(node) == "pattern" or node.get("href", "").startswith("data:image/svg"):
             return False
+        if len({stop.get("stop-opacity", "1") for stop in node.iterchildren(named("stop"))}) > 1:
+            return False
         for key, value in node.items():
             if (key in _EFFECTS and value.strip() not in _NO_EFFECT) or (key == "stroke" and "url(" in value):
                 return False
@@ -75,15 +78,16 @@ def faithful_vectors(svg: Svg, expected: Any) -> Vectors | None:
         vectors = Vectors(_Converter(svg).render(svg.tree()))
         vectors.drawing.initialFontName = shipped_font(NOTO[0]).name
         vectors.bitmaps += _finish(vectors.drawing, 1 / vectors.drawing.width, svg)
-        [drawn] = page_pictures(_rehearsal(vectors, expected.width), [(expected.size, True)])
+        size = (_FINER * expected.width, _FINER * expected.height)
+        [drawn] = page_pictures(_rehearsal(vectors, size[0]), [(size, True)])
     except Exception:  # the converter raises whatever an odd value leads to, and pixels will do
         return None
-    return vectors if _alike(drawn, expected) else None
+    return vectors if _alike(drawn.convert("RGBa").reduce(_FINER), expected.convert("RGBa")) else None
 
 
 def _alike(one: Any, other: Any) -> bool:
-    """With alpha multiplied in, so that what is clear has no colour."""
-    bands = list(zip(one.convert("RGBa").split(), other.convert("RGBa").split(), strict=True))
+    """They have their alpha multiplied in, so that what is clear has no colour."""
+    bands = list(zip(one.split(), other.split(), strict=True))
     for patch, most in _LIKENESS:
         for pair in bands:
             a, b = (band.reduce(patch).filter(ImageFilter.BoxBlur(1)) for band in pair)

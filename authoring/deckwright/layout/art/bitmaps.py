@@ -31,6 +31,8 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 _NEAR_ENOUGH = 0.9  # of the width asked for: a JPEG that decodes to that is not resampled as well
+_JPEG_MARK, _JPEG_END = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]"), b"\xff\xd9"
+_SHRINKING = Image.Resampling.HAMMING  # about as sharp as bicubic for that, in half the time
 _BAND = 2**21  # pixels converted at a time
 
 
@@ -52,14 +54,15 @@ class Bitmap(Art):
         return self.scaled(min(width, self.width))
 
     def vet(self) -> None:
-        with self._decoded((1, 1)) as picture:  # a JPEG is read whole at an eighth of its size
+        data = self.data()
+        with self._decoded(_without_scan(data) if self.format == "JPEG" else data, (1, 1)) as picture:
             _plain(picture.crop((0, 0, 1, 1)))
 
     def pixels(self, size: Pixels, crop: Crop | None = None) -> Any:
         from deckwright.layout.art.profiles import in_srgb, transform_for
 
         stored = size[::-1] if self.orientation > 4 else size
-        with self._decoded(stored) as decoded:
+        with self._decoded(self.data(), stored) as decoded:
             transform, picture = transform_for(decoded), _reduced(decoded, stored)
             if self.orientation in _TURNS:
                 picture = picture.transpose(_TURNS[self.orientation])
@@ -92,8 +95,8 @@ class Bitmap(Art):
         return data
 
     @contextmanager
-    def _decoded(self, at_least: Pixels) -> Iterator[Any]:
-        picture = _opened(self.data(), self.name)
+    def _decoded(self, data: bytes, at_least: Pixels) -> Iterator[Any]:
+        picture = _opened(data, self.name)
         picture.draft(None, (max(1, at_least[0] - 1), max(1, at_least[1] - 1)))  # it rounds down, and we up
         with IN_MEMORY.holding(picture.width * picture.height):
             try:
@@ -141,6 +144,13 @@ def _opened(data: bytes, name: str) -> Any:
         raise Mistake("bad-image", f"{quoted(name)} is not a picture that can be read", remedy) from None
 
 
+def _without_scan(jpeg: bytes) -> bytes:
+    """A decoder accepts any bits as a scan, so one that runs unbroken to the end needn't be decoded."""
+    start = _opened(jpeg, "").fp.tell()
+    mark = _JPEG_MARK.search(jpeg, start)
+    return jpeg[:start] + _JPEG_END if mark and mark[0] == _JPEG_END else jpeg
+
+
 def _orientation(picture: Any) -> int:
     """From 1 to 8. As in a photo viewer, metadata that can't be read turns nothing."""
     try:
@@ -169,7 +179,7 @@ def _resized(picture: Any, size: Pixels, crop: Crop) -> Any:
     left, top, right, bottom = crop
     (across, down), (width, height) = picture.size, size
     box = (left * across / width, top * down / height, right * across / width, bottom * down / height)
-    return picture.resize((right - left, bottom - top), Image.Resampling.BICUBIC, box)
+    return picture.resize((right - left, bottom - top), _SHRINKING, box)
 
 
 def _plain(picture: Any) -> Any:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 
+_REMEDY = "Scale the largest down, export complex SVGs as PNG, or split the game."
 _timing = threading.local()
 
 
@@ -46,17 +47,19 @@ class Budget:
             del _timing.seconds
 
     def require_room(self) -> None:
-        seconds = limits.GAME_SVG_SECONDS + limits.GAME_SECONDS_AN_SVG * self._drawings
-        flat = f"pixels beyond {limits.PIXELS_A_BYTE} for each byte of their files"
         for total, most, what in (
-            (self._pixels, limits.GAME_PIXELS, "have over {:,} pixels"),
-            (self._flat, limits.GAME_FLAT_PIXELS, "have over {:,} " + flat),
-            (self._elements, limits.GAME_SVG_ELEMENTS, "have over {:,} SVG elements"),
-            (sum(self._seconds), seconds, "take over {:.0f} s to try out"),
+            (self._pixels, limits.GAME_PIXELS, "pixels"),
+            (self._flat, limits.GAME_FLAT_PIXELS, f"pixels beyond {limits.PIXELS_A_BYTE} for each byte"),
+            (self._elements, limits.GAME_SVG_ELEMENTS, "SVG elements"),
         ):
             if total > most:
-                remedy = "Scale the largest down, export complex SVGs as PNG, or split the game."
-                raise OverBudget("limit", f"the game's pictures together {what.format(most)}", remedy)
+                raise OverBudget("limit", f"the game's pictures together have over {most:,} {what}", _REMEDY)
+        self.require_time()
+
+    def require_time(self) -> None:
+        most = limits.GAME_SVG_SECONDS + limits.GAME_SECONDS_AN_SVG * self._drawings
+        if sum(self._seconds) > most:
+            raise OverBudget("limit", f"the game's SVGs together take over {most:.0f} s to try out", _REMEDY)
 
 
 def took(seconds: float) -> None:

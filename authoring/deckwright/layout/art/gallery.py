@@ -40,7 +40,7 @@ class Gallery:
         if isinstance(found, Mistake):
             raise found.with_traceback(None)
         if "fault" not in found.known:
-            self._budget.require_room()
+            self._budget.require_time()
             if not self._pool:
                 self._vet(found)
         if fault := found.known.get("fault"):

@@ -10,7 +10,7 @@ from deckwright.layout.art.svg.tree import SVG, Box, named, pixels_in, view_box
 
 Draw = Callable[[Any, Box, Pixels], Any]  # a tree, the part of its plane to show, and the size
 
-_PROBE = 512  # pixels each way
+_ROUGH, _FINE = 192, 512  # pixels each way
 _BROWSER = Box(0, 0, 300, 150)  # a picture with no size
 _BACKGROUNDS = ("background", "background-color")
 
@@ -31,7 +31,6 @@ def frame_whole(root: Any, view: Box) -> None:
         scale = width / view.w or height / view.h or 1
         width, height = view.w * scale, view.h * scale
     _place(root, Box(0, 0, width, height), view)
-    root.set("overflow", "hidden")
     if ground := next(filter(None, map(root.get, _BACKGROUNDS)), "").partition(" ")[0]:
         side = 4 * max(view.w, view.h) * max(width / height, height / width)  # past the view, however it fits
         box = {"x": view.x - side, "y": view.y - side, "width": 3 * side, "height": 3 * side}
@@ -43,7 +42,6 @@ def frame_part(root: Any, view: Box | None, draw: Draw) -> Any:
     """A new root that shows `view`, or else all that is drawn. None if that is nothing."""
     page = own_view(root) or _BROWSER
     _place(root, page, page)  # so that percentages mean what they did
-    root.set("overflow", "visible")
     if (view := view or _bounds(root, page, draw)) is None:
         return None
     outer = etree.Element(named("svg"), nsmap={None: SVG})
@@ -54,17 +52,17 @@ def frame_part(root: Any, view: Box | None, draw: Draw) -> Any:
 
 def _place(root: Any, box: Box, view: Box) -> None:
     root.attrib.update(dict(zip(("x", "y", "width", "height"), map(repr, box), strict=True)))
-    root.set("viewBox", " ".join(map(repr, view)))
+    root.attrib.update({"viewBox": " ".join(map(repr, view)), "overflow": "visible"})  # a clip is slow
 
 
 def _bounds(root: Any, page: Box, draw: Draw) -> Box | None:
     """Found by drawing, so that strokes, text and shadows count. It may lie far off the page."""
 
-    def inked(view: Box) -> tuple[Box, bool] | None:
+    def inked(view: Box, side: int = _ROUGH) -> tuple[Box, bool] | None:
         """With whether it runs out of the view."""
-        if not (found := draw(root, view, (_PROBE, _PROBE)).getchannel("A").getbbox()):
+        if not (found := draw(root, view, (side, side)).getchannel("A").getbbox()):
             return None
-        left, top, right, bottom = (side / _PROBE for side in found)
+        left, top, right, bottom = (edge / side for edge in found)
         box = Box(
             view.x + left * view.w, view.y + top * view.h, (right - left) * view.w, (bottom - top) * view.h
         )
@@ -75,8 +73,10 @@ def _bounds(root: Any, page: Box, draw: Draw) -> Box | None:
         found = inked(_widened(page, margin)) or found
         if found and not found[1]:
             break
-    for margin in (0.5, 0.01) if found and not found[1] else ():  # closer, and so more exact
-        found = (found and inked(_widened(found[0], margin))) or found
+    for margin, side in (
+        ((0.1, _ROUGH), (0.01, _FINE)) if found and not found[1] else ()
+    ):  # closer, and so more exact
+        found = (found and inked(_widened(found[0], margin), side)) or found
     return found and found[0]
 
 

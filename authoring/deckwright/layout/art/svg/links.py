@@ -51,6 +51,20 @@ def resolve_links(root: Any, name: str, read_svg: Callable[[bytes], Any], suspec
     return pixels
 
 
+def unknown_effects(root: Any, name: str) -> tuple[Mistake, ...]:
+    """Those that browsers have and neither renderer does."""
+    for path, effect in (
+        (
+            "//*[contains(@clip-path, '(') and not(contains(@clip-path, 'url('))]",
+            "a clip-path that is a CSS shape",
+        ),
+        ("//*[@transform and @transform-origin and contains(@transform-box, 'box')]", "transform-box"),
+    ):
+        if root.xpath(f"boolean({path})"):
+            return (fault(name, f"prints without the effect of {effect}", "undrawn-art"),)
+    return ()
+
+
 def data_in(link: str) -> bytes:
     head, _, body = link.partition(",")
     data = unquote_to_bytes(body)

@@ -64,6 +64,8 @@ def _parsed(data: bytes, name: str, entities: bool | str) -> Any:
     try:
         return etree.fromstring(data.lstrip(), parser)
     except (etree.LxmlError, ValueError, LookupError) as failure:
+        if "amplification" in str(failure):
+            raise fault(name, "grows many times over with its entities expanded", "limit") from None
         raise fault(name, f"is not valid XML: {quoted(failure, 80)}", remedy="Save it again.") from None
 
 

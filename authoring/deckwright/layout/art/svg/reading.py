@@ -17,7 +17,7 @@ from deckwright.layout.art.svg.document import Svg
 from deckwright.layout.art.svg.excerpts import Document
 from deckwright.layout.art.svg.framing import frame_part, frame_whole, own_view
 from deckwright.layout.art.svg.lettering import choose_fonts
-from deckwright.layout.art.svg.links import Suspect, resolve_links
+from deckwright.layout.art.svg.links import Suspect, resolve_links, unknown_effects
 from deckwright.layout.art.svg.parsing import parse
 from deckwright.layout.art.svg.rasteriser import rasterise
 from deckwright.layout.art.svg.strokes import unscale_strokes
@@ -60,7 +60,7 @@ def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] 
         height=height,
         work=Work(pixels, math.ceil(max(cost.elements, len(markup) / 200)), len(markup)),
         takes_ink=takes_ink,
-        omissions=omissions,
+        omissions=omissions + unknown_effects(root, name),
         markup=markup,
         fonts=fonts,
         vector_cost=cost.as_vectors,

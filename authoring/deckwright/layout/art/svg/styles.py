@@ -135,8 +135,11 @@ def _declared(text: str) -> tuple[Declaration, ...]:
 
 
 def _apply(node: Any, matched: dict[Any, list[Declaration]], variables: dict[str, str]) -> None:
-    typed = [(key, value, False) for key, value in node.items() if "(" in value and key in _COLOURS]
-    typed += [(key, value, False) for key, value in node.items() if "var(" in value and key not in _COLOURS]
+    typed = [
+        (key, value.strip(), False)
+        for key, value in node.items()
+        if "(" in value and (key in _COLOURS or ("var(" in value and _is_property(key)))
+    ]
     for key, _, _ in typed:
         del node.attrib[key]
     styled = [*matched.get(node, ()), *_declarations(node.attrib.pop("style", ""))]

@@ -1,0 +1,76 @@
+"""A deck of phone photographs: its PDF, its export, and its preview."""
+
+import io
+import statistics
+import sys
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from benchmarks import games
+from benchmarks.desk import waits_after_saves
+from benchmarks.measure import HERE, Bench, deckwright, timed
+
+_CARDS, _SIZE, _SCENES = 300, (4032, 3024), 6
+_LAYOUT = """
+shapes:
+  - {type: image, file: "{{ image }}", fit: cover}
+  - {type: box, y: 100% - 16, fill: "#00000099"}
+  - {type: text, text: "{{ name }}", x: 5, y: 100% - 14, w: 100% - 10, h: 9, colour: white, size: 14}
+"""
+
+
+def photos(bench: Bench) -> None:
+    game, out = _deck(bench.scratch / "photos"), bench.scratch / "out"
+    script = (sys.executable, HERE / "bare_pillow.py", game, bench.scratch / "reduced")
+    turns = [(deckwright("pdf", game, "--out", out), timed(*script)) for _ in range(3)]
+    ratio = statistics.median(ours.seconds / bare.seconds for ours, bare in turns)
+    seconds, peak = statistics.median(t[0].seconds for t in turns), max(t[0].megabytes for t in turns)
+    each = (out / game.name / "cards.pdf").stat().st_size / _CARDS / 10**6
+    bench.row(
+        f"`pdf`, {_CARDS} photographs of 12 megapixels",
+        f"{seconds:.0f} s ({ratio:.2f}× a bare Pillow script), {peak:.0f} MB; {each:.2f} MB a card",
+        "1×, 500 MB; 0.8 MB",
+        ratio <= 1 and peak < 500 and each < 0.8,
+    )
+    run = deckwright("export", game, "--to", "png", "--out", out)
+    bench.row(
+        "`export --to png`, the same",
+        f"{run.seconds:.0f} s, {run.megabytes:.0f} MB, {run.cores:.1f} cores busy",
+    )
+    waits = waits_after_saves(game, r"Photo \d+", [f"Photo {n}" for n in range(1001, 1010)])
+    wait = statistics.median(waits)
+    bench.row(
+        "`preview`, the same, after a change of text",
+        f"{wait:.2f} s, at worst {max(waits):.2f} s",
+        "0.5 s",
+        wait < 0.5,
+    )
+
+
+def _deck(folder: Path) -> Path:
+    """Every second file is turned by EXIF. No two are alike, though few scenes are made."""
+    cards = [{"name": f"Photo {n}", "image": f"{n}.jpg"} for n in range(_CARDS)]
+    games.write(folder, {"rules": "none"}, cards=cards)
+    (folder / "layouts").mkdir()
+    (folder / "layouts" / "card.yaml").write_text(_LAYOUT)
+    scenes = [_scene(seed) for seed in range(_SCENES)]
+    for n in range(_CARDS):
+        scene = scenes[n % _SCENES]
+        (folder / f"{n}.jpg").write_bytes(scene[:2] + b"\xff\xfe\0\6" + b"%04d" % n + scene[2:])  # a comment
+    return folder
+
+
+def _scene(seed: int) -> bytes:
+    """Detail at every scale, and grain, so that it packs as a photograph does: into about 3 MB."""
+    chance, total = np.random.default_rng(seed), np.full((*_SIZE[::-1], 3), 128, "float32")
+    for cell, depth, bands in ((500, 40, 3), (100, 22, 3), (20, 14, 1), (5, 9, 1), (1, 3, 1)):
+        noise = chance.normal(0, depth, (bands, _SIZE[1] // cell, _SIZE[0] // cell)).astype("float32")
+        total += np.dstack([Image.fromarray(band).resize(_SIZE) for band in noise])
+    exif = Image.Exif()
+    exif[0x0112] = 6 if seed % 2 else 1
+    Image.fromarray(total.clip(0, 255).astype("uint8")).save(
+        file := io.BytesIO(), "JPEG", quality=90, exif=exif
+    )
+    return file.getvalue()
