@@ -128,7 +128,7 @@ def test_blank_ids_are_not_duplicates(game):
         ({"card.yaml": CAFE}, "missing-file", '"card.yaml" to cards.yaml'),
         ({"cards.yaml.txt": CAFE}, "missing-file", '"cards.yaml.txt" to cards.yaml'),
         ({"crads.csv": "name\na"}, "missing-file", '"crads.csv" to cards.csv'),
-        ({"cards.ods": "x"}, "missing-file", "Save it as cards.xlsx"),
+        ({"cards.xls": "x"}, "missing-file", "Save it as cards.xlsx"),
         ({"game.yaml": None, "gaem.yaml": PLAIN}, "missing-file", '"gaem.yaml" to game.yaml'),
         ({"cards.yaml": CAFE, "cards.csv": "name\na"}, "two-formats", "Keep one"),
         ({"cards.yaml": CAFE, "+game.yaml": "decks: {cards: , Cards: }"}, "duplicate-key", "Remove one"),

@@ -33,4 +33,4 @@ def new_game(folder: Path, starter: str) -> list[str]:
         line = f"title: {json.dumps(title, ensure_ascii=False)}".encode()
         files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: line, files["game.yaml"])
     write_new_folder(folder, files | {".gitignore": b"/output/\n"})
-    return ["game.yaml", *game.files.values()]
+    return ["game.yaml", *dict.fromkeys(game.files.values())]

@@ -9,10 +9,11 @@ from deckwright.core.errors import UsageError
 from deckwright.core.outputs import require_empty, write_new_folder
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import quoted
-from deckwright.loading.copying import game_files, with_entries
+from deckwright.loading.copying import game_files
 from deckwright.loading.discovery import StrPath
 from deckwright.loading.game import Game
 from deckwright.loading.games import valid_game
+from deckwright.loading.rewriting import with_entries
 from deckwright.rules.interface import Designer
 from deckwright.rules.options import read_options
 from deckwright.stages.analysing import require_seed
@@ -97,5 +98,6 @@ def _redesign(
     require_empty(out)
     files = game_files(game)
     redesign = designer.design(game.model, options, seed, progress)
-    write_new_folder(out, files | with_entries(game, redesign.entries))
-    return Comparison(out, redesign.before, redesign.after, redesign.met, tuple(redesign.notes))
+    files, moved = with_entries(game, files, redesign.entries)
+    write_new_folder(out, files)
+    return Comparison(out, redesign.before, redesign.after, redesign.met, (*redesign.notes, *moved))

@@ -3,18 +3,16 @@
 import json
 import os
 import re
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake
-from deckwright.core.located import Location, plain
+from deckwright.core.located import Location
 from deckwright.core.outputs import is_ours
-from deckwright.core.shipped import shipped_schema
 from deckwright.loading.game import Game
 from deckwright.reading.folder import YAML
-from deckwright.reading.writing import SCHEMA_LINE, deck_bytes
-from deckwright.rules.interface import Record
+from deckwright.reading.writing import SCHEMA_LINE
 from deckwright.rules.registry import installed
 from deckwright.rules.schemas import published
 
@@ -41,21 +39,6 @@ def game_files(game: Game) -> dict[str, bytes]:
             _pointed_at_copies(data, name.count("/"), schemas) if name.lower().endswith(YAML) else data
         )
     _bring_in(game, files)
-    return files
-
-
-def with_entries(game: Game, entries: Mapping[str, Sequence[Record]]) -> dict[str, bytes]:
-    """Some of the game's files with these entries. Each keeps its first comments, and what it set aside."""
-    files, schemas = {}, game.plugin.files_for(game.content.settings)
-    for stem, records in entries.items():
-        name, schema = game.files[stem], schemas[stem]
-        set_aside = [plain(record) for record in game.content.entries[stem] if record.get("count") == 0]
-        kept = [*records, *(record for record in set_aside if record not in records)]
-        comments = re.findall(r"\A(?:#.*\n)*", game.folder.texts.get(game.folder.shown(name), ""))[0]
-        heading = "".join(line for line in comments.splitlines(keepends=True) if "$schema=" not in line)
-        files[name] = deck_bytes(
-            kept, name, shipped_schema(schema, game.plugin.home), schema_heading(schema) + heading
-        )
     return files
 
 

@@ -9,6 +9,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.findings import Finding
 from deckwright.layout.library import Library
 from deckwright.layout.look import Look
+from deckwright.loading.sources import Source
 from deckwright.printing.settings import PrintSettings
 from deckwright.reading.folder import Folder
 from deckwright.rules.interface import Content, Rules
@@ -25,7 +26,7 @@ class Game:
     rules: str
     folder: Folder
     content: Content
-    files: Mapping[str, str]  # the file that holds each list of entries
+    sources: Mapping[str, Source]  # where each list of entries came from
     plugin: Rules[Any]
     model: Any
     look: Look
@@ -35,6 +36,10 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r} at {self.path}>"
+
+    @property
+    def files(self) -> dict[str, str]:
+        return {deck: source.file for deck, source in self.sources.items()}
 
     @property
     def name(self) -> str:

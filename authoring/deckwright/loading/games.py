@@ -10,8 +10,10 @@ from deckwright.layout.look import Look
 from deckwright.loading.content import past_a_limit, read_content
 from deckwright.loading.discovery import StrPath, game_folder
 from deckwright.loading.game import Game
+from deckwright.loading.printed_fields import printed_fields
 from deckwright.loading.settings import broken_keys, read_game_settings
 from deckwright.loading.sifting import sifted, thinned
+from deckwright.loading.strays import stray_decks
 from deckwright.pieces.settings import read_settings
 from deckwright.reading.folder import Folder
 from deckwright.rules.registry import find_rules
@@ -40,13 +42,17 @@ def read_game(path: StrPath, allow: Iterable[StrPath] = ()) -> tuple[Game | None
     if settings is None or "decks" in broken_keys(settings, findings):  # or it would read the wrong files
         return None, sifted(thinned(findings), folder, None)
     rules = find_rules(settings["rules"])
-    content, files = read_content(folder, settings, rules, findings)
+    library = Library(folder, rules.home, of_layouts := list[Finding]())
+    content, sources = read_content(folder, settings, rules, printed_fields(library), findings)
+    if not has_errors(findings):  # else a file may be unread only because of those
+        findings += stray_decks(folder, settings, rules, sources)
     printing = read_settings(settings.section("print"), findings)
-    look, library = Look(folder, settings, rules.home, findings), Library(folder, rules.home, findings)
+    look = Look(folder, settings, rules.home, findings)
+    findings += of_layouts
     findings += look.stray_names(library.texts)
     model = None if past_a_limit(findings) else rules.build(content, findings)
     found = sifted(thinned(findings), folder, content)
     if past_a_limit(findings) or not all(content.entries.values()):
         return None, found
     named = (folder.path, settings.get("title", ""), settings["rules"])
-    return Game(*named, folder, content, files, rules, model, look, library, printing, found), found
+    return Game(*named, folder, content, sources, rules, model, look, library, printing, found), found

@@ -1,6 +1,7 @@
 """game.yaml, held to the common keys and those that its rules declare."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -9,14 +10,14 @@ from deckwright.core.errors import Mistake, collecting, refusal
 from deckwright.core.findings import Finding, has_errors, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.shipped import Schema, shipped_schema
-from deckwright.core.wording import listed, quoted
+from deckwright.core.wording import listed, quoted, suggestion
 from deckwright.loading.discovery import game_folder
 from deckwright.loading.vetting import vetted_rules
 from deckwright.reading.documents import read_document
 from deckwright.reading.folder import YAML, Folder
 from deckwright.reading.schemas import conform
 from deckwright.rules.registry import installed
-from deckwright.rules.schemas import game_schema, own_settings
+from deckwright.rules.schemas import game_schema, own_settings, usual_decks
 
 
 def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
@@ -30,14 +31,18 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
             return None
         name = data["rules"].strip().lower()
         try:
-            schema = game_schema({name: vetted_rules(name)})
+            rules = vetted_rules(name)
         except Mistake as mistake:
             findings.append(mistake.at(data.where("rules")))
             # Any other key might be theirs.
             conform(data, shipped_schema("game") | {"additionalProperties": True}, at, findings)
             return None
+        schema = game_schema({name: rules})
+        decks = None if "decks" in own_settings(rules) else data.pop("decks", None)
         _drop_others_keys(data, schema, (), name, findings)
         settings: Map | None = conform(data, schema, at, findings)
+        if settings is not None and "decks" not in own_settings(rules):
+            _add_sources(settings, decks, rules.files_for(settings), findings)
         return settings
     return None
 
@@ -60,6 +65,37 @@ def _require_known_format(data: Any) -> None:
         raise refusal("format-too-new", data.where("format"), message, "Upgrade Deckwright.")
 
 
+def _add_sources(settings: Map, decks: Any, own: Collection[str], findings: list[Finding]) -> None:
+    """For rules that don't declare `decks`. They used to ignore it, so what they can't use is no error."""
+
+    def drop(within: Map, key: str, value: Any, remedy: str) -> None:
+        if _sets_something(value):
+            message = f"{quoted(key)} does nothing under rules: {settings['rules']}"
+            findings.append(warning("unused-setting", within.where_key(key), message, remedy))
+        within.pop(key, None)
+        within.places.pop(key, None)
+
+    keys = usual_decks()["additionalProperties"]["properties"]
+    usage = f"Here the decks are {listed(own)}, and each takes {listed(keys)}."
+    if not isinstance(decks, Map):
+        drop(settings, "decks", decks, usage)
+        return
+    for deck, typed in list(decks.items()):
+        if deck not in own:
+            drop(decks, deck, deck, suggestion(deck, own) + usage)
+        elif not isinstance(typed, Map):
+            drop(decks, deck, typed, usage)
+        else:
+            for key in [key for key in typed if key not in keys]:
+                drop(typed, key, typed[key], suggestion(key, keys) + usage)
+    if (sound := conform(decks, usual_decks(), decks.at, findings)) is not None and len(sound) == len(decks):
+        settings["decks"] = sound
+
+
+def _sets_something(value: Any) -> bool:
+    return str(value or "").strip().lower() not in ("", "~", "null")
+
+
 def _drop_others_keys(
     data: Map, schema: Schema, path: tuple[str, ...], name: str, findings: list[Finding]
 ) -> None:
@@ -73,7 +109,7 @@ def _drop_others_keys(
             and schema.get("additionalProperties") is False
             and (owners := _owners(*path, key))
         ):
-            if str(value or "").strip().lower() not in ("", "~", "null"):  # a blank sets nothing
+            if _sets_something(value):
                 message = f"{quoted(key)} does nothing under rules: {name}"
                 remedy = f"Remove it. It is for rules: {listed(owners, 'or')}."
                 findings.append(warning("unused-setting", data.where_key(key), message, remedy))

@@ -21,6 +21,7 @@ _OTHER_CODE_PAGE = re.compile(
     rb"[\xc0-\xff]{4}|[a-z][\x8a\x8c\x8e\x9f]|[A-Za-z\xc0-\xff][\x83\x86-\x89\x98\xa3\xa5\xb3\xb9\xbf][a-z\xe0-\xff]"
 )
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _SAVE_AS = "Save the file as UTF-8."
 
 
@@ -51,6 +52,11 @@ def composed(text: str) -> str:
         return text
     # Sorting a pile of accents takes quadratic time, so long piles are broken up, as UAX #15 advises.
     return unicodedata.normalize("NFC", _accent_pile().sub("\\g<0>\u034f", text))
+
+
+def unescaped(text: str) -> str:
+    """Text whose escapes have been read. They can spell what decoding has already tidied elsewhere."""
+    return composed(_SURROGATE.sub("\ufffd", text))
 
 
 @cache

@@ -3,13 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import islice
 from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, refusal
-from deckwright.core.findings import Finding
+from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location
+from deckwright.core.wording import counted
 from deckwright.reading.rows import (
     ERROR_VALUE,
     Row,
@@ -26,7 +28,8 @@ _TEXT_FORMULA = re.compile('="([^"]+)"')  # how some programs keep the zeros of 
 
 
 def read_delimited(text: str, file: str, known: Container[str], findings: list[Finding]) -> list[Row]:
-    rows, faults = _separated(text, file, known), list[Finding]()
+    (rows, separator), faults = _separated(text, file, known), list[Finding]()
+    findings += islice(_swallowed(rows, file, separator), limits.FINDINGS_PER_FILE)
     for row in rows:
         for column, cell in row.cells.items():
             if ERROR_VALUE.match(cell) and len(faults) <= limits.FINDINGS_PER_FILE:
@@ -37,11 +40,28 @@ def read_delimited(text: str, file: str, known: Container[str], findings: list[F
     return rows
 
 
-def _separated(text: str, file: str, known: Container[str]) -> list[Row]:
+def _swallowed(rows: list[Row], file: str, separator: str) -> Iterator[Finding]:
+    """A quote that opens in one row and closes in a later one makes one cell of all that lies between."""
+    between = re.compile(f"{re.escape(separator)}(?! )")  # in a sentence, a space follows
+    last = max((max(row.cells) for row in rows[:_SAMPLE]), default=0)
+    for row in rows if last else ():
+        for column, cell in row.cells.items():
+            if "\n" not in cell or cell[0] in "[{":
+                continue
+            first, *middle, end = (len(between.findall(line)) for line in cell.split("\n") if line)
+            if (first, end) == (last - column, column) and set(middle) <= {last}:
+                message = f"the quotes of this cell take in {counted(len(middle) + 1, 'more row')}"
+                remedy = (
+                    'If those are entries, close the quote. Inside quotes, write a quote twice: "5"" nail".'
+                )
+                yield warning("skipped-row", row.at(file, column), message, remedy)
+
+
+def _separated(text: str, file: str, known: Container[str]) -> tuple[list[Row], str]:
     if not text.strip(",;\t\n "):
-        return []
+        return [], ","
     if declared := re.match(r'"?sep=([^"\n])"?[,;\t]*\n', text):  # Excel's own hint
-        return _rows("\n" + text[declared.end() :], file, declared[1], None)
+        return _rows("\n" + text[declared.end() :], file, declared[1], None), declared[1]
     order = "\t,;|" if file.lower().endswith(".tsv") else ",;\t|"
     scores = {separator: _score(text, file, separator, known) for separator in order}
     best, runner_up = sorted(order, key=scores.__getitem__, reverse=True)[:2]
@@ -53,7 +73,7 @@ def _separated(text: str, file: str, known: Container[str]) -> list[Row]:
         raise refusal(
             "bad-table", Location(file), message, f"Say which in a first line of its own: sep={best}"
         )
-    return _rows(text, file, best, None)
+    return _rows(text, file, best, None), best
 
 
 def _score(text: str, file: str, separator: str, known: Container[str]) -> tuple[int, int, int, int]:

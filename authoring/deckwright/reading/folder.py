@@ -14,7 +14,11 @@ from deckwright.reading.decoding import decode
 YAML = (".yaml", ".yml")
 WORKBOOKS = (".xlsx", ".ods")
 TABLES = (".csv", ".tsv", ".xlsx")
-_OTHER_SPREADSHEETS = (".ods", ".xls", ".xlsm", ".numbers")
+JSON = ".json"
+# Found by a deck's name only if no other is: a game may keep cards.ods beside the cards.csv made from it.
+LAST_RESORTS = (JSON, ".ods")
+DECKS = YAML + TABLES + LAST_RESORTS
+_OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
 
 
 class Folder:
@@ -118,6 +122,10 @@ class Folder:
             raise ContentError([mistake.at(at or Location(self.shown(name)))]) from None
         self.texts[self.shown(name)] = text
         return text
+
+
+def is_table(name: str) -> bool:
+    return name.lower().endswith(TABLES + WORKBOOKS)
 
 
 def is_called(name: str, stem: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from deckwright.core import limits
@@ -39,6 +40,7 @@ def spreadsheet_error(value: str) -> Mistake:
     return Mistake("bad-table", f"this cell holds the spreadsheet error {quoted(value)}", remedy)
 
 
+@cache
 def column_name(column: int) -> str:
     before, letter = divmod(column, 26)
     return (column_name(before - 1) if before else "") + chr(ord("A") + letter)
@@ -58,7 +60,7 @@ def find_header(rows: Sequence[Row], known: Container[str]) -> int:
         if named == len(row.cells) > 1:
             return place
         could_be = named > 1 or (named and wide_enough and (len(row.cells) > widest or widest == 1))
-        if could_be and not _inside_a_table(first, place):
+        if could_be and not _inside_a_table(first, place) and not _under_a_header(first, place):
             return place
         widest = max(widest, len(row.cells))
     # Headings of the designer's own, or one heading over stray cells. Else take the first row that is as wide
@@ -66,7 +68,38 @@ def find_header(rows: Sequence[Row], known: Container[str]) -> int:
     usual = sorted(len(row.cells) for row in first)[len(first) // 2] if first else 0
     if first and known_headings(first[0], known):
         return 0
-    return next((place for place, row in enumerate(first) if len(row.cells) >= usual), 0)
+    place = next((place for place, row in enumerate(first) if len(row.cells) >= usual), 0)
+    # A header that lacks a heading is narrower than its rows, but unlike them it has no numbers.
+    if place and _has_numbers(first[place]) and _may_head(first[place - 1], len(first[place].cells) - 1):
+        return place - 1
+    return place
+
+
+def passed_over(rows: Sequence[Row], place: int, known: Container[str]) -> list[Row]:
+    """The rows above the header, if they look more like part of a table than like its title."""
+    above, header = list(rows[:place]), rows[place]
+    width, named = len(header.cells), known_headings(header, known)
+    if width == 1:
+        return above if len(above) > 2 or any(len(row.cells) > 2 for row in above) else []
+    as_wide = [row for row in above if len(row.cells) >= width]
+    adjoins = bool(above) and above[-1].number == header.number - 1
+    # A title block of "Author, Ann" lines is as wide as a table of two columns.
+    if (as_wide and (named < width or adjoins) and width > 2) or len(as_wide) > (1 if width > 2 else 3):
+        return above
+    return above if adjoins and not named and len(above[-1].cells) > max(1, width // 2) else []
+
+
+def _has_numbers(row: Row) -> bool:
+    return any(text.isdecimal() for text in row.cells.values())
+
+
+def _may_head(row: Row, width: int) -> bool:
+    return len(row.cells) >= max(2, width) and not _has_numbers(row)
+
+
+def _under_a_header(rows: Sequence[Row], place: int) -> bool:
+    """Whether this is a card with cells such as "Back" and "Text", under headings of the designer's own."""
+    return _has_numbers(rows[place]) and any(_may_head(row, len(rows[place].cells)) for row in rows[:place])
 
 
 def _inside_a_table(rows: Sequence[Row], place: int) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -10,73 +10,111 @@ from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake, refusal
 from deckwright.core.findings import Finding, error, too_many, warning
 from deckwright.core.located import Bare, Location, Map, Seq
-from deckwright.core.shipped import Schema
-from deckwright.core.wording import field_name, quoted
-from deckwright.reading.coercion import Expectation
+from deckwright.core.wording import counted, field_name, quoted
 from deckwright.reading.delimited import read_delimited
 from deckwright.reading.folder import WORKBOOKS, Folder
-from deckwright.reading.rows import NESTED, Row, find_header, too_many_cells
+from deckwright.reading.listing import Listing
+from deckwright.reading.rows import NESTED, Row, find_header, passed_over, too_many_cells
 from deckwright.reading.yaml_reader import read_yaml
 
 _ITEM = re.compile(r"[^,;|\s][^,;|\n]*")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
-def read_table(folder: Folder, name: str, schema: Schema, findings: list[Finding]) -> Seq | None:
-    file, record = folder.shown(name), Expectation([schema], schema).item()
-    known = {field_name(key): key for key in record.keys}
-    rows = _rows(folder, name, known, findings)
+@dataclass(frozen=True)
+class Wanted:
+    """What the decks that share a table look for in it."""
+
+    known: frozenset[str]  # headings, as they compare, by which the header is told
+    counts: frozenset[str]  # those that give a number of copies
+    notes: bool  # whether "#" marks a column of notes
+    sheet: str = ""
+    headings: tuple[str, ...] = ()  # for a table that has no header
+
+    def place(self, at: Location) -> Location:
+        """Cells of two sheets must not pass for one."""
+        return at._replace(cell=f"sheet {quoted(self.sheet)}, {at.cell}") if self.sheet and at.cell else at
+
+
+def read_table(folder: Folder, name: str, wanted: Wanted, findings: list[Finding]) -> Listing | None:
+    """Raises Mistake if the sheet isn't there."""
+    file = folder.shown(name)
+
+    def at(row: Row, column: int) -> Location:
+        return wanted.place(row.at(file, column))
+
+    rows = _rows(folder, name, wanted, findings)
     if not rows:
         return None
-    header, *body = rows[find_header(rows, known) :]
-    if record.closed:  # with no fields of the designer's own, "#" marks a column of notes
-        notes = {column for column, text in header.cells.items() if text.startswith("#")}
-        header, *body = _without(notes, [header, *body]) or [header]
+    start = 0 if wanted.headings else find_header(rows, wanted.known)
+    if lost := passed_over(rows, start, wanted.known):
+        message = f"row {rows[start].number} is taken for the header, which leaves out the "
+        message += f"{counted(len(lost), 'row')} above it"
+        remedy = (
+            "Move the header to the top. If it is there, name one of its columns under columns in game.yaml."
+        )
+        findings.append(warning("skipped-row", at(lost[0], min(lost[0].cells)), message, remedy))
+    if wanted.headings:
+        rows = [rows[0]._replace(cells=dict(enumerate(wanted.headings))), *rows]
+    header, *body = _without(_unread(rows[start:], wanted), rows[start:]) or [rows[start]]
     # A sheet that was printed or pasted in parts has its header again.
     body = [row for row in body if len(row.cells) == 1 or row.cells != header.cells]
     if not body:
         message = "this table has a header, but no rows under it"
-        raise refusal("empty-file", header.at(file, 0), message, "Add a row for each entry.")
+        raise refusal("empty-file", at(header, 0), message, "Add a row for each entry.")
     if len(body) * len(header.cells) > limits.VALUES:
-        raise ContentError([too_many_cells().at(body[limits.VALUES // len(header.cells)].at(file, 0))])
+        raise ContentError([too_many_cells().at(at(body[limits.VALUES // len(header.cells)], 0))])
     before = len(findings)
-    columns = _columns(header, known, file, findings)
-    if _is_total(body, columns):
-        message = "this row adds up the rows above it, and would be read as one more entry"
-        findings.append(
-            error("bad-table", body.pop().at(file, 0), message, "Delete it, or move it to another sheet.")
-        )
-    records, budget = Seq(header.at(file, 0)), [limits.VALUES]
+    columns = _columns(header, {column: at(header, column) for column in header.cells}, findings)
+    records, budget, first = Seq(at(header, 0)), [limits.VALUES], min(columns)
     for row in body:
-        entry = Map(row.at(file, min(columns)))
-        for column, (key, nested) in columns.items():
-            at, text = row.at(file, column), row.cells.get(column, "")
-            value = (
-                _nested(text, at, budget, findings) if nested else _value(text, record.field(key), at, budget)
-            )
-            entry.put(key, value, at, at if key in record.keys else header.at(file, column))
+        entry = Map(at(row, first))
+        for column, (heading, nested, heading_at) in columns.items():
+            place, text = at(row, column), row.cells.get(column)
+            value = text and (_nested(text, place, budget, findings) if nested else Bare(text))
+            entry.put(heading, value, place, heading_at)
         for column in sorted(row.cells.keys() - header.cells.keys())[:1]:
             message = f"{quoted(row.cells[column])} is in a column with no heading"
             remedy = (
                 "Give the column a heading, or clear it. In a CSV file, quote text that holds the separator."
             )
-            findings.append(error("bad-table", row.at(file, column), message, remedy, entry.at))
+            findings.append(error("bad-table", at(row, column), message, remedy, entry.at))
         records.put(entry, entry.at)
         if len(findings) - before > limits.FINDINGS_PER_FILE:
             raise ContentError([too_many(entry.at)])
-    return records
+    cells = {column: heading for column, (heading, nested, _) in columns.items() if not nested}
+    counts = {column for column, heading in cells.items() if field_name(heading) in wanted.counts}
+    total = records[-1].at if _is_total(body, counts if len(columns) > 1 else set()) else None
+    return Listing(records, tuple(records[0]), frozenset(cells.values()), table=True, total=total)
 
 
-def _rows(folder: Folder, name: str, known: dict[str, str], findings: list[Finding]) -> list[Row]:
-    file = folder.shown(name)
+def _rows(folder: Folder, name: str, wanted: Wanted, findings: list[Finding]) -> list[Row]:
+    file, found = folder.shown(name), list[Finding]()
     if not name.lower().endswith(WORKBOOKS):
-        return read_delimited(folder.text(name), file, known, findings)
+        return read_delimited(folder.text(name), file, wanted.known, findings)
     from deckwright.reading.workbook import read_workbook
 
     try:
-        return read_workbook(folder.read(name), file, known, findings)
+        rows = read_workbook(folder.read(name), file, wanted.known, found, wanted.sheet)
     except Mistake as mistake:
+        if wanted.sheet and mistake.code == "missing-file":
+            raise
         raise ContentError([mistake.at(Location(file))]) from None
+    for finding in found:
+        at = wanted.place(finding.at)
+        findings.append(replace(finding, at=at, message=finding.message.replace(finding.at.cell, at.cell)))
+    return rows
+
+
+def _unread(rows: list[Row], wanted: Wanted) -> set[int]:
+    """Columns of notes, and the row numbers that some programs write under no heading."""
+    header, *body = rows
+    marked = {column: text for column, text in header.cells.items() if wanted.notes and text.startswith("#")}
+    notes = {column for column, text in marked.items() if field_name(text) not in wanted.known}
+    numbered = 0 not in header.cells and any(
+        all(row.cells.get(0) == str(number) for number, row in enumerate(body, first)) for first in (0, 1)
+    )
+    return notes | {0} if numbered else notes
 
 
 def _without(columns: set[int], rows: list[Row]) -> list[Row]:
@@ -87,14 +125,14 @@ def _without(columns: set[int], rows: list[Row]) -> list[Row]:
     return [row for row in rows if row.cells]
 
 
-def _is_total(body: list[Row], columns: dict[int, tuple[str, bool]]) -> bool:
+def _is_total(body: list[Row], counts: set[int]) -> bool:
     """Whether the last row is a sum: marked as a total, or nothing but a count."""
     *above, last = body
     words = [text for text in last.cells.values() if not text.isdecimal()]
     if words:
         marked = len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
     else:
-        marked = len(columns) > 1 and [columns.get(column) for column in last.cells] == [("count", False)]
+        marked = len(last.cells) == 1 and last.cells.keys() <= counts
     return marked and any(
         text == str(sum(_whole_numbers(above, column))) not in ("0", "1")
         for column, text in last.cells.items()
@@ -106,29 +144,27 @@ def _whole_numbers(rows: list[Row], column: int) -> Iterator[int]:
 
 
 def _columns(
-    header: Row, known: dict[str, str], file: str, findings: list[Finding]
-) -> dict[int, tuple[str, bool]]:
-    columns: dict[int, tuple[str, bool]] = {}
+    header: Row, places: dict[int, Location], findings: list[Finding]
+) -> dict[int, tuple[str, bool, Location]]:
+    """Each one's heading, whether its cells hold YAML, and its place."""
+    columns: dict[int, tuple[str, bool, Location]] = {}
     seen = set()
     for column, text in header.cells.items():
         nested = text.lower().endswith(NESTED)
         heading = " ".join((text[: -len(NESTED)] if nested else text).split())
         if field_name(heading) in seen:
             message = f"there are two columns called {quoted(heading)}"
-            findings.append(error("duplicate-key", header.at(file, column), message, "Rename or remove one."))
+            findings.append(error("duplicate-key", places[column], message, "Rename or remove one."))
         else:
-            columns[column] = (known.get(field_name(heading), heading), nested)
+            columns[column] = (heading, nested, places[column])
         seen.add(field_name(heading))
         if len(findings) > limits.FINDINGS_PER_FILE:
-            raise ContentError([too_many(header.at(file, column))])
+            raise ContentError([too_many(places[column])])
     return columns
 
 
-def _value(text: str, expected: Expectation, at: Location, budget: list[int]) -> Any:
-    if not text:
-        return None
-    if expected.types != {"array"}:
-        return Bare(text)
+def cell_items(text: str, at: Location, budget: list[int]) -> Any:
+    """A cell that holds a list. `budget` is how many more values its table may have."""
     bracketed = text[0] + text[-1] == "[]"  # as YAML, JSON or Python writes a list
     found = islice(_ITEM.finditer(text[1:-1] if bracketed else text), budget[0] + 1)
     items = [match[0].strip() for match in found]
@@ -140,7 +176,7 @@ def _value(text: str, expected: Expectation, at: Location, budget: list[int]) ->
 def _nested(text: str, at: Location, budget: list[int], findings: list[Finding]) -> Any:
     found, value = list[Finding](), None
     try:
-        value = _moved(read_yaml(text, at.file, found), at, budget) if text else None
+        value = _moved(read_yaml(text, at.file, found), at, budget)
     except ContentError as failure:
         first = failure.findings[0]
         if first.code == "limit":

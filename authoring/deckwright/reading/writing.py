@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,7 +13,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.located import Bare
 from deckwright.core.shipped import Schema
 from deckwright.reading.coercion import Expectation, coerce
-from deckwright.reading.folder import YAML
+from deckwright.reading.folder import JSON, YAML
 from deckwright.reading.rows import GUARDED, NESTED
 
 Records = Sequence[Mapping[str, Any]]
@@ -27,6 +28,8 @@ def deck_bytes(records: Records, name: str, schema: Schema, heading: str = "") -
     """The format follows the file's name. `heading` is comment lines, which only YAML has room for."""
     if name.lower().endswith(YAML):
         return (heading + _yaml(list(records))).encode()
+    if name.lower().endswith(JSON):
+        return (json.dumps(list(records), indent=2, ensure_ascii=False) + "\n").encode()
     rows = _table(records, Expectation([schema], schema).item())
     if name.lower().endswith(".xlsx"):
         return _workbook(rows)
@@ -106,8 +109,13 @@ def _table(records: Records, record: Expectation) -> list[list[Any]]:
     return [list(row) for row in zip(*columns, strict=True)]
 
 
+def one_line(value: Any) -> str:
+    """As YAML."""
+    return _yaml([value], True).strip()[1:-1]
+
+
 def _nested(value: Any) -> str:
-    return _WORKBOOK_ESCAPE.sub(r"\\x78", _yaml([value], True).strip()[1:-1])
+    return _WORKBOOK_ESCAPE.sub(r"\\x78", one_line(value))
 
 
 def _cell(value: Any, expected: Expectation) -> str | float | None:

@@ -21,6 +21,7 @@ _SLIPS = (
     (r"^[ -]*\w+: +'.*\w'\w", "an apostrophe ends the single quotes early", 'Use double quotes (").'),
     (r"""^[ -]*\w+: +(".*"|'.*'|\[.*\]) *\w""", "text follows a closing quote or bracket", _QUOTE_IT),
     (r"(^|[:\[{,-] *)[“‘„]", "curly quotes don't quote text in YAML", 'Use straight quotes (") instead.'),
+    (r"[\[{](.*[,:])? *\? ", 'inside brackets, "?" and a space start a key', _QUOTE_IT),
     (r"^[ -]*\w+: +[^\"'\[{|>].*:( |$)", "an unquoted colon is read as the start of a value", _QUOTE_IT),
     (
         r"^[ -]*\w+: +(\{[{%]|[@`%*&!,?-]|[>|] *[^ #+-])",

@@ -16,7 +16,7 @@ from deckwright.core.errors import ContentError, refusal
 from deckwright.core.findings import Finding, error, too_many, warning
 from deckwright.core.located import Bare, Location, Map, Seq
 from deckwright.core.wording import quoted, suggestion
-from deckwright.reading.decoding import composed
+from deckwright.reading.decoding import unescaped
 from deckwright.reading.yaml_hints import explain_syntax, too_deep
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -25,20 +25,42 @@ _TAGS = {None} | {
 }
 # The parser ends a line at these, though editors don't. It is shown stand-ins that no text uses.
 _HIDE_BREAKS = str.maketrans("\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2")
-_SHOW_BREAKS = {hidden: shown for shown, hidden in _HIDE_BREAKS.items()}
+# Inside brackets it won't let a value start with these, though YAML does: {grid: ?__/_..}.
+_HIDE_SIGNS = str.maketrans("?:", "\ufdd3\ufdd4")
+_LEADING_SIGN = re.compile(r"((?:[\[{,]|:\s)\s*+)(\?(?=\S)|:(?=[^\s,\[\]{}]))")
+_SHOW = {hidden: shown for shown, hidden in (_HIDE_BREAKS | _HIDE_SIGNS).items()}
+# Tabs that indent nothing, which it refuses too: on a blank line, before a comment, or after a dash.
+_IDLE_TABS = re.compile(r"^[ \t]++$|^ *+\t[ \t]*+(?=#)|^ *+-\t++", re.MULTILINE)
 _SPACED_SIGNS = re.compile(r"\S(?: \S)+\n?")
 _CUT_SHORT = re.compile(r" #[^\s#]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def read_yaml(text: str, file: str, findings: list[Finding]) -> Any:
     """The file's data, or None if it has none. Raises ContentError where reading can't go on."""
     if re.search("[\x85\u2028\u2029]", text):
         text = text.translate(_HIDE_BREAKS)
+    before = len(findings)
     try:
         return _Builder(text, file, findings).build()
     except yaml.YAMLError as failure:
+        # Only now, since inside a block of text a tab is part of the text.
+        if "\t" in text and (tidy := _IDLE_TABS.sub(_without_tabs, text)) != text:
+            del findings[before:]
+            return read_yaml(tidy, file, findings)
         raise ContentError([explain_syntax(failure, text, file)]) from None
+
+
+def _without_tabs(match: re.Match[str]) -> str:
+    if "\t" not in match[0]:
+        return match[0]
+    return match[0].replace("\t", " ") if "-" in match[0] else match[0].partition("\t")[0]
+
+
+def parsed(text: str) -> Iterator[Any]:
+    """The parser's events, at the lines and columns of the text."""
+    shown = _LEADING_SIGN.sub(lambda match: match[1] + match[2].translate(_HIDE_SIGNS), text)
+    events: Iterator[Any] = yaml.parse(shown, Loader=_Loader)
+    return events
 
 
 @dataclass
@@ -66,8 +88,7 @@ class _Builder:
         self.root: Any = None
 
     def build(self) -> Any:
-        events: Iterator[Any] = yaml.parse(self.text, Loader=_Loader)
-        for event in events:
+        for event in parsed(self.text):
             if isinstance(event, yaml.CollectionEndEvent):
                 self._close()
                 continue
@@ -109,14 +130,14 @@ class _Builder:
 
     def _scalar(self, event: Any, at: Location) -> None:
         text = event.value
-        if not text.isascii():  # escapes can spell what decoding has already tidied elsewhere
-            text = composed(_SURROGATE.sub("\ufffd", text).translate(_SHOW_BREAKS))
+        if not text.isascii():
+            text = unescaped(text.translate(_SHOW))
         if event.end_mark.line >= at.line and _SPACED_SIGNS.fullmatch(text):
             text = self._unfolded(event, text)
         value: str | None = text
         if not event.style and event.tag != "tag:yaml.org,2002:str":
             value = Bare(text) if text else None
-            self._look_for_slips(event, at)
+            self._look_for_slips(text, event.end_mark, at)
         weight = 1 + len(text) // 64
         self._grow(weight, 0, at)
         if event.anchor:
@@ -132,9 +153,8 @@ class _Builder:
         typed = "\n".join(row.strip() for row in rows).strip("\"'\n")
         return typed if "\n" in typed and typed.split() == text.split() else text
 
-    def _look_for_slips(self, event: Any, at: Location) -> None:
+    def _look_for_slips(self, text: str, end: Any, at: Location) -> None:
         """Valid YAML that doesn't say what its writer meant."""
-        text, end = event.value, event.end_mark
         if end.line < len(self.lines) and _CUT_SHORT.match(self.lines[end.line], end.column):
             message = 'an unquoted "#" starts a comment, so the rest of this line is dropped'
             remedy = 'Put the whole value in straight quotes. If a comment is meant, put a space after "#".'

@@ -15,6 +15,7 @@ from deckwright.rules.playing import Bots, Engine
 
 M = TypeVar("M")  # a game's model: whatever its rules build from its files
 Record = dict[str, Any]
+Printed = Mapping[str, frozenset[str]]  # a game's own layouts, each with the fields that it may print
 Options = Mapping[str, Any]  # each declared option's value; its default where it wasn't given
 
 FRESH = 1 << 40  # added to a seed, for samples that no search has used
@@ -25,10 +26,11 @@ class Content:
     """A game's files as data. What broke its schema is left out, and its file or setting is `damaged`."""
 
     settings: Map
-    entries: Mapping[str, Seq]  # by their file's name, without its ending
+    entries: Mapping[str, Seq]  # by the names that the rules give their files
     defaults: Mapping[str, Any]
     damaged: frozenset[str]
     word_file: tuple[str, str] | None = None  # its name and its text
+    printed: Printed = field(default_factory=dict)
 
     def setting(self, key: str) -> Any:
         """As typed, or else its default in the rules' schema, or else None. A section has both."""

@@ -37,6 +37,21 @@ def own_settings(rules: Rules[Any]) -> Schema:
     return known
 
 
+@cache
+def usual_decks() -> Schema:
+    """The key `decks`, for rules that don't declare it."""
+    definitions = shipped_schema("game")["$defs"]
+    decks: Schema = _inlined(definitions["decks"], definitions)
+    return decks
+
+
+def takes_sources(rules: Rules[Any]) -> bool:
+    """Whether `decks` says where their decks come from. Rules may have given it a meaning of their own."""
+    deck = own_settings(rules).get("decks", usual_decks()).get("additionalProperties")
+    ours = usual_decks()["additionalProperties"]["properties"]
+    return isinstance(deck, dict) and ours.items() <= deck.get("properties", {}).items()
+
+
 def _inlined(node: Any, definitions: Schema) -> Any:
     """With each reference replaced. What stands beside one goes over what it refers to."""
     if isinstance(node, list):
@@ -71,7 +86,11 @@ def game_schema(offered: Installed) -> Schema:
     keys = common["properties"]
     first = {key: keys[key] for key in common["required"]}
     first["rules"] = {"description": keys["rules"]["description"], "enum": list(offered)}
-    own = _merged_keys({rules.title: own_settings(rules) for rules in offered.values()}, len(offered))
+    declared = {rules.title: own_settings(rules) for rules in offered.values()}
+    # An editor is better served by one declaration that adds to the usual keys than by a choice of two.
+    fuller = (own_settings(rules).get("decks") for rules in offered.values() if takes_sources(rules))
+    decks = next(filter(None, fuller), usual_decks())
+    own = _merged_keys({title: {"decks": decks} | each for title, each in declared.items()}, len(offered))
     return common | {"properties": first | own | {key: keys[key] for key in keys if key not in first}}
 
 

@@ -31,14 +31,19 @@ def own_words(content: Content, folding: Folding, findings: list[Finding]) -> li
 
 
 def report_repeats(
-    code: str, what: str, names: Iterable[tuple[str, str, Location, Location]], findings: list[Finding]
+    code: str,
+    what: str,
+    names: Iterable[tuple[str, str, Location, Location]],
+    findings: list[Finding],
+    way_out: str = "",
 ) -> None:
     """Each name comes as: how it compares, how it was typed, its place, and its entry's place."""
     first: dict[str, Location] = {}
     for key, typed, at, subject in names:
         if key in first:
             message = f"the {what} {quoted(typed)} is already used on line {first[key].line}"
-            findings.append(error(code, at, message, "Rename one, or use count for copies.", subject))
+            remedy = f"Rename one, or use count for copies. {way_out}".strip()
+            findings.append(error(code, at, message, remedy, subject))
         first.setdefault(key, at)
 
 

@@ -1,0 +1,95 @@
+"""Files beside game.yaml that look like decks, though no deck is read from them."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from deckwright.core.advice import deck_line, means_copies, yaml_text
+from deckwright.core.errors import ContentError, Mistake
+from deckwright.core.findings import Finding, warning
+from deckwright.core.located import Location, Map
+from deckwright.core.shipped import schema_files, shipped_schema
+from deckwright.core.wording import field_name, listed, quoted
+from deckwright.loading.sources import Source
+from deckwright.reading.coercion import Expectation
+from deckwright.reading.delimited import read_delimited
+from deckwright.reading.folder import DECKS, WORKBOOKS, Folder, is_called, is_table
+from deckwright.reading.rows import find_header
+from deckwright.reading.tables import Wanted, read_table
+from deckwright.rules.interface import Rules
+from deckwright.rules.registry import installed
+from deckwright.rules.schemas import own_settings, takes_sources
+
+# Every run looks at them, so it looks at few, and only at their tops.
+_MOST_FILES, _TOP, _WORKBOOK_BYTES = 20, 4_000, 2**16
+_SET_ASIDE = re.compile(
+    r"^_|(?<![a-z])(old|bak|backup|copy|orig|original|drafts?|notes?|ideas?|todo|scores?|results?|log"
+    r"|playtest(s|ers|ing)?|players|credits|changelog|archive|unused)(?![a-z])"
+)
+_LIST_OF_ENTRIES = re.compile(r"""(\s*+(#.*+|---))*+\s*+(-\s|\[)""")
+_KEY = re.compile(r"""(?:^|[{,-])[ \t]*+["']?(\w[\w ]{0,40})["']? ?:""", re.MULTILINE)
+
+
+def stray_decks(
+    folder: Folder, settings: Map, rules: Rules[Any], sources: Mapping[str, Source]
+) -> Iterator[Finding]:
+    used = {folder.resolve(name) for name in folder.opened if name.lower().endswith(DECKS)}
+    mentioned = set(re.findall(r"[\w.-]*\w", typed := folder.texts[settings.at.file]))
+    names = [
+        name
+        for name in folder.names()
+        if name.lower().endswith(DECKS)
+        and (folder.path / name).resolve() not in used
+        # cards.ods is what cards.csv was made from, and a file that a comment names isn't forgotten.
+        and not any(is_called(name, path.stem) for path in used)
+        and not (name in mentioned or (" " in name and name in typed))
+        and not _SET_ASIDE.search(Path(name).stem.lower())
+    ]
+    for name in names[:_MOST_FILES]:
+        with suppress(ContentError, Mistake):
+            if _looks_like_a_deck(Folder(folder.path, folder.allow), name):
+                message = f"no deck is read from {quoted(name)}, so nothing in it is printed"
+                remedy = f"{_how_to_use(name, settings, rules, sources)}Otherwise move it out of the folder."
+                yield warning("unused-file", Location(folder.shown(name)), message, remedy)
+
+
+def _looks_like_a_deck(folder: Folder, name: str) -> bool:
+    if name.lower().endswith(WORKBOOKS):
+        folder.read(name, _WORKBOOK_BYTES)
+        table = read_table(folder, name, Wanted(_deck_fields(), frozenset(), notes=False), [])
+        keys = list(table.headings if table else ())
+    elif is_table(name):
+        top = "\n".join(folder.text(name)[:_TOP].replace('"', "").split("\n")[:20])
+        rows = read_delimited(top, name, _deck_fields(), [])
+        keys = list(rows[find_header(rows, _deck_fields())].cells.values()) if len(rows) > 1 else []
+    else:
+        top = folder.text(name)[:_TOP]
+        keys = _KEY.findall(top) if _LIST_OF_ENTRIES.match(top) else []
+    return any(field_name(key) in _deck_fields() or means_copies(key) for key in keys)
+
+
+def _deck_fields() -> frozenset[str]:
+    """Of any rules, since the file may be meant for others than the game's."""
+    schemas = [shipped_schema("deck")]
+    for rules in installed().values():
+        schemas += [shipped_schema(name, rules.home) for name in schema_files(rules.home)]
+    fields = {field_name(key) for schema in schemas for key in Expectation([schema], schema).item().keys}
+    return frozenset(fields - {"id"} | {"title"})
+
+
+def _how_to_use(name: str, settings: Map, rules: Rules[Any], sources: Mapping[str, Source]) -> str:
+    if not takes_sources(rules):
+        return ""
+    stem = Path(name).stem
+    if "decks" not in own_settings(rules) or stem in sources:
+        line = deck_line(stem if stem in sources else "NAME", "file", yaml_text(name))
+        return f"This game reads {listed(sources)}; to read one of them from it, write {line}. "
+    deck = re.sub(r"[^\w -]+|^[ -]+", "_", stem)[:60]
+    entry = f"{deck}: {{}}" if deck == stem else f"{deck}: {{file: {yaml_text(name)}}}"
+    if settings.get("decks"):
+        return f"To print its entries as cards, add `{entry}` under decks in game.yaml. "
+    # The deck that is read by default must be named too, or it would be lost in its turn.
+    decks = ", ".join([*(f"{each}: {{}}" for each in sources), entry])
+    return f"To print its entries as cards, write `decks: {{{decks}}}` in game.yaml. "
