@@ -5,19 +5,25 @@ Entries may be typed, or still text.
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from deckwright.core import limits
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import field_name, listed, quoted, suggestion
 
 Entry = Mapping[str, Any]
-_WHOLE = re.compile(r"(-?[0-9]+)(?:\.0+|,00?)")
-_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
+_Verdict = tuple[set[int], dict[int, str]]  # the entries that meet a condition, and those that are unsure
+_WHOLE = re.compile(r"(-?[0-9]+)[.,]00?")
+_NUMBER = re.compile(
+    r"[+-]?(?![1-9][0-9]{0,2}\.[0-9]{2}0$)(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
+)
+_BETWEEN = re.compile(r" ?(?:[,;|/](?![0-9])|\.$) ?")
 _BLANKS = ("null", "~")
+_LONGEST = 200  # normalising a longer text can be slow
+_MOST_DOUBTS = 10  # of one list, since each suggestion takes a search
 
 
 def matching(where: Map, entries: Sequence[Entry], defaults: Entry, findings: list[Finding]) -> list[int]:
@@ -41,14 +47,16 @@ def matching(where: Map, entries: Sequence[Entry], defaults: Entry, findings: li
         values = [_values(entry, keys, default) for entry in entries]
         if isinstance(wanted, Map):
             met, unsure[field] = _in_range(wanted, values)
-            kept &= met | unsure[field].keys()
         else:
-            kept &= _among(field, wanted, where.where(field), values, findings)
+            met, unsure[field] = _among(field, wanted, where.where(field), values, findings)
+        kept &= met | unsure[field].keys()
     for field, texts in unsure.items():
         if lost := sorted(kept & texts.keys()):
-            message = f"entries whose {quoted(field)} isn't a plain number are left out"
-            shown = listed(dict.fromkeys(quoted(texts[place]) for place in lost), most=5)
-            remedy = f"They have {shown}. List the values to keep, in place of min and max."
+            shown = listed(dict.fromkeys(quoted(texts[place]) for place in lost), "or", most=5)
+            ranged = isinstance(where[field], Map)
+            why = "isn't a plain number" if ranged else "isn't quite what is asked for"
+            message = f"entries are left out whose {quoted(field)} {why}: {shown}"
+            remedy = f"To keep them, list the values as they are typed{', in place of min and max' * ranged}."
             findings.append(warning("unused-setting", where.where(field), message, remedy))
     return sorted(kept.difference(*unsure.values()))
 
@@ -75,37 +83,45 @@ def _values(entry: Entry, keys: list[str], default: Any) -> list[str]:
     return [str(item) for item in items if item not in (None, "")] or [str(default)]
 
 
+def _tidy(value: object) -> str:
+    text = str(value)
+    if not text.isascii() and len(text) < _LONGEST:
+        text = unicodedata.normalize("NFKC", text).replace("−", "-")  # full-width letters and digits
+    return " ".join(text.casefold().split())
+
+
 def _comparable(value: object) -> str:
-    text = " ".join(str(value).casefold().split())
+    text = _tidy(value)
     return whole[1] if (whole := _WHOLE.fullmatch(text)) else "" if text in _BLANKS else text
 
 
 def _among(
     field: str, wanted: Any, at: Location, values: list[list[str]], findings: list[Finding]
-) -> set[int]:
+) -> _Verdict:
+    """`Action, Attack` in one cell is unsure, since only a schema can say that it is a list."""
     choices = list(zip(wanted, wanted.places, strict=True)) if isinstance(wanted, Seq) else [(wanted, at)]
     seen = {text: _comparable(text) for text in dict.fromkeys(text for texts in values for text in texts)}
     had, asked = set(seen.values()), {_comparable(choice) for choice, _ in choices}
     absent = [(choice, place) for choice, place in choices if _comparable(choice) not in had]
-    for choice, place in absent[: limits.FINDINGS_PER_FILE]:
+    for choice, place in absent[:_MOST_DOUBTS]:
         message = f"no entry has {quoted(choice) if choice != '' else 'a blank'} as its {quoted(field)}"
         remedy = f"{suggestion(str(choice), seen)}They have {listed(map(quoted, seen), most=10)}."
         findings.append(warning("unused-setting", place, message, remedy))
-    return {place for place, texts in enumerate(values) if any(seen[text] in asked for text in texts)}
+    met = {place for place, texts in enumerate(values) if any(seen[text] in asked for text in texts)}
+    near = {text for text, tidy in seen.items() if asked.intersection(filter(None, _BETWEEN.split(tidy)))}
+    return met, {
+        place: texts[0] for place, texts in enumerate(values) if texts[0] in near and place not in met
+    }
 
 
-def _in_range(bounds: Map, values: list[list[str]]) -> tuple[set[int], dict[int, str]]:
-    """Those that are within it; and those, such as `$2` or `3+`, of which only the designer can tell."""
+def _in_range(bounds: Map, values: list[list[str]]) -> _Verdict:
+    """`$2`, `3+` and `1.200` are unsure. Text with no digit is simply out."""
     least, most = bounds.get("min", -math.inf), bounds.get("max", math.inf)
     met, unsure = set(), {}
     for place, texts in enumerate(values):
-        if any(least <= number <= most for number in _numbers(texts)):
+        numbers = [float(text.replace(",", ".")) for text in map(_tidy, texts) if _NUMBER.fullmatch(text)]
+        if any(least <= number <= most for number in numbers):
             met.add(place)
-        elif not any(True for _ in _numbers(texts)) and re.search("[0-9]", texts[0]):
+        elif not numbers and re.search(r"\d", texts[0]):
             unsure[place] = texts[0]
     return met, unsure
-
-
-def _numbers(texts: list[str]) -> Iterator[float]:
-    tidy = (text.strip().lower().replace("−", "-") for text in texts)
-    return (float(text.replace(",", ".")) for text in tidy if _NUMBER.fullmatch(text))

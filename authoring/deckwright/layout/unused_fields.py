@@ -10,6 +10,8 @@ from deckwright.layout.library import Layout
 from deckwright.layout.templates.fields import WHOLE_CARD
 
 _UNPRINTED = ("id", "count", "accept")
+# Near to back, name or image, but fields in their own right.
+_WORDS = ("pack", "black", "game", "fame", "mage")
 _NOT_FIELDS = {"game", "colours", "labels"}
 
 
@@ -41,6 +43,6 @@ def _judged(fields: tuple[str, ...], layouts: tuple[Layout, ...]) -> tuple[tuple
     unused = [field for field in fields if field_name(field) not in used and field not in _UNPRINTED]
     wanted = sorted(used - typed - _NOT_FIELDS)[:100]  # each pair is compared, so there must be few
     for field in unused[:100]:
-        if near := closest(field, wanted, 0.74):
+        if field_name(field) not in _WORDS and (near := closest(field, wanted, 0.74)):
             return (field, near), []
     return None, [] if used & typed or layouts[0].own else unused

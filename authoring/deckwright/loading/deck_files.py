@@ -15,7 +15,7 @@ from deckwright.reading.listing import Listing, listing_at, listing_in
 from deckwright.reading.schemas import conform
 from deckwright.reading.tables import Wanted, read_table
 
-_TAKINGS = 5  # a shared file counts once, but its decks can't hold more than this many games' worth of values
+_SHARINGS = 5
 
 
 class DeckFiles:
@@ -25,7 +25,8 @@ class DeckFiles:
         for source in sources:
             self._sharing.setdefault(source.part, []).append(source)
         self._read: dict[Hashable, tuple[Any, list[Finding]]] = {}
-        self._taken = 0
+        self._lists: dict[Hashable, Listing] = {}
+        self._spent = 0
 
     def listing(self, source: Source, findings: list[Finding]) -> Listing | None:
         """All the entries of its file, sheet or list. None if there are none to be had."""
@@ -36,6 +37,12 @@ class DeckFiles:
         findings += found
         if data is None or isinstance(data, Listing):
             return data
+        which = (source.part, source.keys.get("list"))
+        if which not in self._lists and (listing := self._list_in(data, source, findings)):
+            self._lists[which] = listing
+        return self._lists.get(which)
+
+    def _list_in(self, data: Any, source: Source, findings: list[Finding]) -> Listing | None:
         at = Location(self.folder.shown(source.file))
         try:
             if "list" in source.keys:
@@ -56,12 +63,14 @@ class DeckFiles:
         values, name = values_in(entries), _counted_as(first)
         self.folder.values[name] = max(values, self.folder.values.get(name, 0))
         require_room(self.folder, first.file)
-        self._taken += values
-        if self._taken > (most := _TAKINGS * limits.GAME_VALUES):
-            message = f"with this one the decks hold over {most:,} values"
-            raise refusal(
-                "limit", source.keys.at, message, "Keep fewer entries with where, or split the game."
-            )
+        self.spend(source, values)
+
+    def spend(self, source: Source, values: int) -> None:
+        """A shared file counts once against the game's values, so this bounds what its decks make of it."""
+        self._spent += values
+        if self._spent > (most := limits.GAME_VALUES * _SHARINGS):
+            message = f"with this one the decks take or filter over {most:,} values"
+            raise refusal("limit", source.keys.at, message, "Share the file among fewer decks, or split it.")
 
     def _data(self, sharing: list[Source]) -> tuple[Any, list[Finding]]:
         first, found = sharing[0], list[Finding]()

@@ -12,12 +12,13 @@ from deckwright.core.filters import some_matching
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Bare, Location, Map, Seq
 from deckwright.core.shipped import Schema
-from deckwright.core.wording import field_name
+from deckwright.core.wording import field_name, printable, quoted
 from deckwright.loading.deck_files import DeckFiles
 from deckwright.loading.sources import Source
 from deckwright.reading.coercion import Expectation, coerce
 from deckwright.reading.columns import NONE, Roles, roles
 from deckwright.reading.folder import JSON, YAML
+from deckwright.reading.listing import packed_in
 from deckwright.reading.schemas import conform
 
 _NULLS = frozenset({"null", "Null", "NULL", "~"})
@@ -39,6 +40,7 @@ def read_entries(
     if listing is None:
         return None
     named = roles(listing, source.record, source.keys.section("columns"), source.file.lower().endswith(JSON))
+    files.spend(source, len(listing.entries) * len(source.keys.section("where")))
     kept = _kept(source, named, findings, before)
     if kept is None:
         return None
@@ -54,6 +56,8 @@ def read_entries(
     if records and source.file.lower().endswith(YAML):
         shown = {*printed, *map(field_name, Expectation([source.schema], source.schema).item().keys)}
         findings += islice(_null_texts(data, records, shown), limits.FINDINGS_PER_FILE)
+    if records and source.file.lower().endswith(JSON) and "list" not in source.keys:
+        findings += islice(_unopened_packs(records, source.deck, printed), 1)
     return records
 
 
@@ -177,6 +181,13 @@ def _conform_own(
             if field in record:
                 record[name] = record.pop(field)
     return records
+
+
+def _unopened_packs(records: Seq, deck: str, printed: Collection[str]) -> Iterator[Finding]:
+    for key in (key for key in packed_in(records) if field_name(key) not in printed):
+        message = f"each entry is printed as one card, and nothing prints those under {quoted(key)}"
+        remedy = f'If they are the cards, give their path as `list` under decks.{deck}, such as "*.{key}".'
+        yield warning("unused-field", records[0].where_key(key), message, printable(remedy), records[0].at)
 
 
 def _null_texts(data: Seq, records: Seq, printed: set[str]) -> Iterator[Finding]:

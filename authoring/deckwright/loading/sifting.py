@@ -32,8 +32,13 @@ def sifted(findings: Iterable[Finding], folder: Folder, content: Content | None)
     def lines(file: str) -> list[str]:
         return folder.texts.get(file, "").split("\n")
 
+    def source(at: Location) -> str:
+        # Far along a line of minified JSON, its start would show another card.
+        near = at.cell or at.column <= _LONGEST_SOURCE
+        return "".join(lines(at.file)[at.line - 1 : at.line])[:_LONGEST_SOURCE] if near else ""
+
     kept = (
-        replace(f, source="".join(lines(f.file)[f.line - 1 : f.line])[:_LONGEST_SOURCE])
+        replace(f, source=source(f.at))
         for f in (*findings, *misnamed)
         if f.severity == "error" or not (f.code in everywhere or f.code in by_piece.get(f.subject, ()))
     )

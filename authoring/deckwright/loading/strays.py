@@ -1,8 +1,9 @@
 """Files beside game.yaml that look like decks, though no deck is read from them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -35,39 +36,47 @@ _KEY = re.compile(r"""(?:^|[{,-])[ \t]*+["']?(\w[\w ]{0,40})["']? ?:""", re.MULT
 def stray_decks(
     folder: Folder, settings: Map, rules: Rules[Any], sources: Mapping[str, Source]
 ) -> Iterator[Finding]:
-    used = {folder.resolve(name) for name in folder.opened if name.lower().endswith(DECKS)}
-    mentioned = set(re.findall(r"[\w.-]*\w", typed := folder.texts[settings.at.file]))
+    used = {path for name in folder.opened if name.lower().endswith(DECKS) and (path := _path(folder, name))}
+    typed = folder.texts[settings.at.file]
+    mentioned = set(re.findall(r"[\w.-]*\w", typed))
     names = [
         name
         for name in folder.names()
         if name.lower().endswith(DECKS)
-        and (folder.path / name).resolve() not in used
+        and _path(folder, name) not in used
         # cards.ods is what cards.csv was made from, and a file that a comment names isn't forgotten.
         and not any(is_called(name, path.stem) for path in used)
         and not (name in mentioned or (" " in name and name in typed))
         and not _SET_ASIDE.search(Path(name).stem.lower())
     ]
+    fields = cache(_deck_fields)  # only if it is needed: it imports all the rules
     for name in names[:_MOST_FILES]:
         with suppress(ContentError, Mistake):
-            if _looks_like_a_deck(Folder(folder.path, folder.allow), name):
+            # Through a door of its own, since a look doesn't make the file part of the game.
+            keys = _first_keys(Folder(folder.path, folder.allow), name, fields)
+            if any(means_copies(key) or field_name(key) in fields() for key in keys):
                 message = f"no deck is read from {quoted(name)}, so nothing in it is printed"
                 remedy = f"{_how_to_use(name, settings, rules, sources)}Otherwise move it out of the folder."
                 yield warning("unused-file", Location(folder.shown(name)), message, remedy)
 
 
-def _looks_like_a_deck(folder: Folder, name: str) -> bool:
+def _path(folder: Folder, name: str) -> Path | None:
+    with suppress(Mistake):
+        return folder.resolve(name)
+    return None
+
+
+def _first_keys(folder: Folder, name: str, fields: Callable[[], frozenset[str]]) -> Iterable[str]:
+    """A table's headings, or the keys of a list's first entries."""
     if name.lower().endswith(WORKBOOKS):
         folder.read(name, _WORKBOOK_BYTES)
-        table = read_table(folder, name, Wanted(_deck_fields(), frozenset(), notes=False), [])
-        keys = list(table.headings if table else ())
-    elif is_table(name):
-        top = "\n".join(folder.text(name)[:_TOP].replace('"', "").split("\n")[:20])
-        rows = read_delimited(top, name, _deck_fields(), [])
-        keys = list(rows[find_header(rows, _deck_fields())].cells.values()) if len(rows) > 1 else []
-    else:
-        top = folder.text(name)[:_TOP]
-        keys = _KEY.findall(top) if _LIST_OF_ENTRIES.match(top) else []
-    return any(field_name(key) in _deck_fields() or means_copies(key) for key in keys)
+        table = read_table(folder, name, Wanted(fields(), frozenset(), notes=False), [])
+        return table.headings if table else ()
+    top = folder.text(name)[:_TOP]
+    if is_table(name):  # without its quotes, one of which the cut may have left open
+        rows = read_delimited(top.replace('"', ""), name, fields(), [])
+        return rows[find_header(rows, fields())].cells.values() if len(rows) > 1 else ()
+    return _KEY.findall(top) if _LIST_OF_ENTRIES.match(top) else ()
 
 
 def _deck_fields() -> frozenset[str]:

@@ -75,11 +75,12 @@ def roles(listing: Listing, record: Expectation, columns: Map, any_case: bool) -
     if listing.keyed and "id" in record.keys and "id" not in chosen and "id" not in alike:
         played["id"] = [KEY]
     known = {field_name(field): field for field in record.keys if field not in chosen}
+    taken = {field_name(field): field for field in chosen}
     fields, freed, spare = dict[str, tuple[str, ...]](), dict[str, str](), {KEY} if listing.keyed else set()
     for key in listing.headings:
         plays = [field for field, keys in played.items() if key in keys]
         own = known.get(field_name(key), key) if listing.table else key
-        displaced = next((f for f in chosen if field_name(f) == field_name(key) and f not in plays), None)
+        displaced = namesake if (namesake := taken.get(field_name(key))) not in plays else None
         if displaced:
             own = own if own != displaced else _respelt(own, listing.headings)
             freed |= {} if chosen[displaced] else {displaced: own}

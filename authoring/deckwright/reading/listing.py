@@ -1,7 +1,7 @@
 """A deck's entries, found wherever a YAML or JSON file keeps them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -12,7 +12,9 @@ from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import closest, field_name, listed, quoted, suggestion
 
 WHOLE_FILE = "."  # as a path
+EVERY = "*"  # as a step of one
 KEY = "key"  # the field that holds an entry's key, where entries are kept in a mapping
+_DOTTED = 4  # the most steps that one key may span
 _MOST_PATHS = 200  # to choose a suggestion from
 
 
@@ -28,14 +30,21 @@ class Listing:
     total: Location | None = None  # a last row that adds up the others
 
 
+class _Miss(Exception):
+    """A step that leads nowhere. Many packs may lack one, and wording that is slow."""
+
+
 def listing_at(data: Any, path: str) -> Listing:
     """Raises Mistake if the path leads to no entries."""
-    node = data if path == WHOLE_FILE else _followed(data, path)
+    try:
+        node = data if path == WHOLE_FILE else _gathered(data, path.split("."))
+    except _Miss as miss:
+        raise _no_such_step(*miss.args) from None
     if isinstance(node, Seq) and node:
         return _listing(_as_entries(node) if all(isinstance(item, str) for item in node) else node)
     if _is_keyed(node):
         return _keyed(node)
-    within = [f"{path}.{each}".lstrip(".") for each in islice(_paths(node), _MOST_PATHS)]
+    within = [f"{path}.{each}".lstrip(".") for each, _ in islice(_paths(node), _MOST_PATHS)]
     remedy = f"Use {listed(map(quoted, within), 'or', 6)}." if within else "Name a list that has some."
     raise Mistake("bad-value", f"there is no list of entries at {quoted(path)}", remedy)
 
@@ -54,15 +63,26 @@ def listing_in(data: Any, deck: str, is_json: bool) -> Listing | None:
         return _listing(data)
     if _surely_keyed(data):
         return _keyed(data)
-    paths = list(islice(_paths(data), _MOST_PATHS))
+    paths = dict(islice(_paths(data), _MOST_PATHS))
     # With a text of its own, it may be one card that has a list in it.
     if len(paths) == 1 and "text" not in data and not _is_keyed(data, all):
-        node = _followed(data, paths[0])
-        if isinstance(node, Map) or isinstance(node[0], Map):
-            return listing_at(data, paths[0])
+        [node] = paths.values()
+        if isinstance(node, Map):
+            return _keyed(node)
+        if isinstance(node[0], Map):
+            return _listing(node)
     if is_json or _is_keyed(data) or any(_holds_entries(value) for value in _below(data)):
-        raise _which_list(data, deck, [*paths, WHOLE_FILE] if _is_keyed(data) else paths)
+        raise _which_list(data, deck, [*paths, WHOLE_FILE] if _is_keyed(data) else [*paths])
     return None
+
+
+def packed_in(entries: Seq) -> Iterator[str]:
+    """If the entries look like packs, the keys under which they have their cards."""
+    if entries and all(isinstance(entry, Map) and "text" not in entry for entry in entries):
+        for key in (key for key, value in entries[0].items() if isinstance(value, Seq)):
+            inner = (item for entry in entries if isinstance(entry.get(key), Seq) for item in entry[key])
+            if key == "cards" or any(isinstance(item, Map) and "text" in item for item in inner):
+                yield key
 
 
 def _which_list(data: Any, deck: str, paths: list[str]) -> ContentError:
@@ -79,8 +99,35 @@ def _which_list(data: Any, deck: str, paths: list[str]) -> ContentError:
     return refusal("wrong-type", data.at, f"the entries of {quoted(deck)} can't be told for sure", remedy)
 
 
-def _followed(node: Any, path: str) -> Any:
-    steps, done = path.split("."), 0
+def _gathered(node: Any, steps: list[str]) -> Any:
+    """What is at the path. With EVERY in it, the lists of all the packs that have one, end to end."""
+    if EVERY not in steps:
+        return _followed(node, steps)
+    star = steps.index(EVERY)
+    packs, misses = _followed(node, steps[:star]), list[_Miss]()
+    if not isinstance(packs, Map | Seq):
+        return packs
+    joined = Seq(packs.at)
+    for pack in packs.values() if isinstance(packs, Map) else packs:
+        try:
+            found = _gathered(pack, steps[star + 1 :])
+        except _Miss as miss:
+            misses = misses or [miss]
+            continue
+        if _is_keyed(found):
+            found = _keyed(found).entries
+        if isinstance(found, Seq):
+            joined += found
+            joined.places += found.places
+        elif isinstance(found, Map):
+            joined.put(found, found.at)
+    if misses and not joined:
+        raise misses[0]
+    return joined
+
+
+def _followed(node: Any, steps: list[str]) -> Any:
+    done = 0
     while done < len(steps):
         keys: dict[str, Any] = {}
         if isinstance(node, Map):
@@ -88,10 +135,10 @@ def _followed(node: Any, path: str) -> Any:
         elif isinstance(node, Seq):
             keys = {str(index): index for index in range(len(node))}
         # The longest first, since a key may have dots of its own.
-        tries = ((".".join(steps[done:end]), end) for end in range(len(steps), done, -1))
+        tries = ((".".join(steps[done:end]), end) for end in range(min(len(steps), done + _DOTTED), done, -1))
         found = next(((k, end) for step, end in tries for k in (step, field_name(step)) if k in keys), None)
         if found is None:
-            raise _no_such_step(node, ".".join(steps[:done]), steps[done])
+            raise _Miss(node, ".".join(steps[:done]), steps[done])
         node, done = node[keys[found[0]]], found[1]
     return node
 
@@ -99,20 +146,24 @@ def _followed(node: Any, path: str) -> Any:
 def _no_such_step(node: Any, within: str, step: str) -> Mistake:
     remedy = "Shorten the path."
     if isinstance(node, Map) and node:
-        remedy = f"{suggestion(step, node)}It has {listed(map(quoted, node), most=10)}."
+        remedy = f"{suggestion(step, node)}The keys there are {listed(map(quoted, node), most=10)}."
     elif isinstance(node, Seq) and node:
-        remedy = f"It is a list: shorten the path, or pick an item by its number, from 0 to {len(node) - 1}."
-    return Mistake("bad-value", f"{quoted(within) if within else 'the file'} has no {quoted(step)}", remedy)
+        remedy = (
+            f"There is a list there: end the path, or go on with a number up to {len(node) - 1}, or {EVERY}."
+        )
+    return Mistake(
+        "bad-value", f"there is no {quoted(step)}{f' in {quoted(within)}' if within else ''}", remedy
+    )
 
 
-def _paths(node: Any) -> Iterator[str]:
-    """Of what may be entries, below a mapping."""
+def _paths(node: Any) -> Iterator[tuple[str, Any]]:
+    """What may be entries, below a mapping, with the path to each."""
     for key, value in node.items() if isinstance(node, Map) else ():
         if (isinstance(value, Seq) and value) or _surely_keyed(value):
-            yield key
+            yield key, value
         else:
-            yield from (f"{key}.{path}" for path in _paths(value))
-            yield from [key] if _is_keyed(value) else ()
+            yield from ((f"{key}.{path}", below) for path, below in _paths(value))
+            yield from [(key, value)] if _is_keyed(value) else ()
 
 
 def _below(node: Any) -> Iterator[Any]:
@@ -125,7 +176,7 @@ def _holds_entries(node: Any) -> bool:
     return _is_keyed(node) or any(map(_holds_entries, _below(node)))
 
 
-def _is_keyed(node: Any, those: Any = any) -> bool:
+def _is_keyed(node: Any, those: Callable[[Iterator[bool]], bool] = any) -> bool:
     """Whether it is a mapping of mappings, and `those` have fields that could be printed."""
     entries = list(_below(node))
     return (

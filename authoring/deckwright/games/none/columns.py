@@ -54,7 +54,7 @@ def unread_counts(deck: str, cards: Seq, columns: Columns, printed: Container[st
             remedy = f'Did you mean "count"? Rename it, or write {line}.'
         elif means_copies(key) and not counted and field_name(key) not in printed and _are_counts(cards, key):
             message += ", so each card is printed once"
-            remedy = f"If it should, write {line}. If it shouldn't, write none in its place."
+            remedy = f"If it should, write {line}. If it shouldn't, write `count: none` there."
         else:
             continue
         yield warning("unused-field", card.where_key(key), message, remedy, card.at)

@@ -1,0 +1,202 @@
+"""Copies, rows and files that would be lost get a finding; and ordinary files get none."""
+
+import pytest
+from deck_support import decks, entries, layout, printed, said
+from test_spreadsheets import workbook
+
+from deckwright import check, load, validate
+from support import found
+
+FOX = {"cards.yaml": "- name: Fox"}
+
+
+@pytest.mark.parametrize("heading", ["Qty", "COPIES", "Quantity", "Amount", "No. of copies", "# of cards"])
+def test_a_column_of_copies_is_given_its_line(game, heading):
+    files = {"cards.csv": f"Name,{heading}\nFox,3\nOwl,2"}
+    result = validate(game(files=files))
+    assert found(result) == [("unused-field", "cards.csv", 1)]
+    line = result.findings[0].remedy.split("`")[1]
+    mended = check(game(files=files | decks(f"cards: {{{line}}}"), name="mended"))
+    assert (mended.findings, mended.summary) == ((), "5 cards.")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"layouts/cards.yaml": layout("{{ amount }} gold")},
+        {"layouts/cards-back.yaml": layout('{{ card["Amount"] }}')},
+        {
+            "layouts/cards.yaml": "shapes: [{type: layout, name: coin}]",
+            "layouts/coin.yaml": layout("{{ Amount }}"),
+        },
+        {"cards.csv": "Name,Amount,Count\nFox,3,1"},
+        {"cards.csv": "Name,Amount\nFlour,2 cups"},
+        {"cards.csv": "Name,Qty\nFox,1\nOwl,"},
+        decks("cards: {columns: {count: none}}"),
+    ],
+)
+def test_an_amount_that_is_no_count_is_left_alone(game, files):
+    assert validate(game(files={"cards.csv": "Name,Amount\nFox,3"} | files)).findings == ()
+
+
+def test_a_repeated_id_is_given_a_way_out(game):
+    files = {"cards.csv": "Name,ID\nRed,7\nBlue,7"}
+    result = validate(game(files=files))
+    assert found(result) == [("duplicate-id", "cards.csv", 3)]
+    assert "`columns: {id: none}`" in said(result)
+    mended = game(files=files | decks("cards: {columns: {id: none}}"), name="mended")
+    assert [piece.id for piece in load(mended).model[0].pieces] == ["Red", "Blue"]
+
+
+def test_a_field_called_pack_is_no_slip_for_back(game):
+    assert check(game(files={"cards.csv": "text,pack\na,1"})).findings == ()
+
+
+def test_a_null_that_would_print_is_a_warning(game):
+    text = """\
+        - name: Ant
+          text: null
+          count: null
+          unprinted: null
+        - {name: ~, text: "null", cost: {gold: NULL}}
+        - {name: null, accept: [null-text]}
+    """
+    folder = game(files={"cards.yaml": text, "layouts/cards.yaml": layout("{{ cost }}")})
+    assert found(validate(folder)) == [("null-text", "cards.yaml", line) for line in (2, 5, 5)]
+    assert entries(folder)[0]["text"] == "null"
+
+
+def test_null_in_a_word_list_is_a_word(game):
+    folder = game("small-tidbit", {"+themes.yaml": "- name: Nothing\n  words: [null, nil]\n  hint: null"})
+    assert found(validate(folder)) == [("null-text", "themes.yaml", 9)]
+    assert entries(folder, "themes")[-1]["words"] == ["null", "nil"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- name: a\n\t\n- name: b",
+        "\t# note\n- name: a\n  \t \n\t\t# note\n- name:\tb\t\n\t",
+        "-\t{name: a}\n-\t\t{name: b}",
+        "- name: a\n  text: |\n    one\n\t\n- name: b",
+    ],
+)
+def test_tabs_that_indent_nothing_are_read(game, text):
+    assert printed(game(files={"cards.yaml": text.encode()})) == {"cards": ["a", "b"]}
+
+
+def test_a_tab_in_a_block_of_text_is_kept(game):
+    assert entries(game(files={"cards.yaml": b"- text: |\n    a\n    \t# b\n"})) == [{"text": "a\n\t# b\n"}]
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("?__/_../_..", "?__/_../_.."),
+        ("[?__, _?., ?]", ["?__", "_?.", "?"]),
+        ("?", "?"),
+        (":)", ":)"),
+        ("Why? Who,\n   b: ?x", "Why? Who"),
+        ('"a, ?b: :c"', "a, ?b: :c"),
+    ],
+)
+def test_a_value_in_brackets_may_start_with_a_sign(game, typed, value):
+    assert entries(game(files={"cards.yaml": f"- {{a: {typed}}}"}))[0]["a"] == value
+
+
+def test_a_spaced_wild_in_brackets_is_named(game):
+    result = validate(game(files={"cards.yaml": "- {id: a, grid: ? _ _/_ . .}"}))
+    assert found(result) == [("yaml-syntax", "cards.yaml", 1)]
+    assert '"?" and a space' in said(result)
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("dice.yaml", "# Ours\n- {faces: AEIOUY, count: 16}"),
+        ("spells.csv", "Title;Qty\nZap;2"),
+        ("more (2).json", '[{"name": "Owl"}]'),
+        ("tokens.xlsx", workbook(S=[["name"], ["Coin"]])),
+    ],
+    ids=["yaml", "csv", "json", "xlsx"],
+)
+def test_a_file_that_no_deck_reads_is_given_its_line(game, name, data):
+    result = validate(game(files=FOX | {name: data}))
+    assert found(result) == [("unused-file", name, 1)]
+    line = result.findings[0].remedy.split("`")[1]
+    assert set(load(game(files=FOX | {name: data, "+game.yaml": line}, name="b")).files.values()) == {
+        *FOX,
+        name,
+    }
+
+
+def test_the_usual_deck_is_missed_when_others_are_named(game):
+    folder = game(files=FOX | {"coins.yaml": "- name: a", **decks("coins:")})
+    assert found(validate(folder)) == [("unused-file", "cards.yaml", 1)]
+
+
+def test_other_files_are_no_strays(game, tmp_path):
+    files = {
+        "card.schema.json": '{"properties": {"name": {}}}',
+        "package.json": '{"name": "mine"}',
+        "mkdocs.yml": "nav:\n- name: a",
+        "jobs.yaml": "- task: draw",
+        "cards-old.yaml": "- name: a",
+        "playtest scores.csv": "Name,Score\nAnn,3",
+        "odds.csv": "Turn,Chance\n1,0.5",
+        "later.yaml": "- name: a",
+        "broken.xlsx": "x",
+        "art/list.csv": "name\na",
+        "+game.yaml": "# later.yaml comes next year",
+    }
+    folder = game(files=FOX | files)
+    (tmp_path / "private.yaml").write_text("- name: a")
+    (folder / "link.yaml").symlink_to(tmp_path / "private.yaml")
+    (folder / "loop.yaml").symlink_to(folder / "loop.yaml")
+    assert validate(folder).findings == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "settings", "expected"),
+    [
+        ("Foe,Cost,Side,Kind\nAxe,1,Back,Text\nFox,2,Up,Map", "", ["Axe", "Fox"]),
+        (
+            "My deck\nFoe,Cost,Side,Kind\nAxe,1,Up,Map\n\nFox,2,Back,Text\nOwl,3,Up,Map",
+            "",
+            ["Axe", "Fox", "Owl"],
+        ),
+        (",Foe,Cost\n0,Axe,1\n1,Fox,2\n2,Owl,3", "", ["Axe", "Fox", "Owl"]),
+        ("Foe,Side,Kind\nAxe,Back,Text\nFox,Up,Map", "columns: {name: Foe}", ["Axe", "Fox"]),
+        ("Axe;1\nFox, red;2", "headings: [Foe, Cost]", ["Axe", "Fox, red"]),
+    ],
+)
+def test_no_card_is_taken_for_the_header(game, text, settings, expected):
+    folder = game(files={"cards.csv": text, **decks(f"cards: {{{settings}}}")})
+    assert (printed(folder, "Foe"), validate(folder).findings) == ({"cards": expected}, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("Foe,Side,Kind\nAxe,Back,Text\nFox,Up,Map", 1),
+        ("Axe,Sharp,1\nFox,Quick,1\nname,text,count\nOwl,Wise,1", 1),
+        ("Word\nAxe\nFox\n\nBack\nOwl", 1),
+        ('name,text,count\nAxe,"Sharp,1\nFox,Quick,1\nNail,5",1', 2),
+        ('name\ttext\nAxe\t"Sharp\nNail\t5"', 2),
+    ],
+)
+def test_rows_that_may_be_lost_are_a_warning(game, text, line):
+    assert found(load(game(files={"cards.csv": text}))) == [("skipped-row", "cards.csv", line)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My deck\nAuthor,Ann\nVersion,2\n\nname,count\nFox,1",
+        "Stats,,Art\nname,cost,image\nFox,1,",
+        'name,text\nFox,"Run\nthen, hide"',
+    ],
+)
+def test_a_title_or_a_cell_of_several_lines_is_no_lost_row(game, text):
+    folder = game(files={"cards.csv": text})
+    assert (printed(folder), validate(folder).findings) == ({"cards": ["Fox"]}, ())
