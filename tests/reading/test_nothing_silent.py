@@ -167,6 +167,7 @@ def test_other_files_are_no_strays(game, tmp_path):
         ),
         (",Foe,Cost\n0,Axe,1\n1,Fox,2\n2,Owl,3", "", ["Axe", "Fox", "Owl"]),
         ("Foe,Side,Kind\nAxe,Back,Text\nFox,Up,Map", "columns: {name: Foe}", ["Axe", "Fox"]),
+        ("By,Ann,in,May\n\nName,Text,Foe,2\na,b,Axe,c", "", ["Axe"]),
         ("Axe;1\nFox, red;2", "headings: [Foe, Cost]", ["Axe", "Fox, red"]),
     ],
 )

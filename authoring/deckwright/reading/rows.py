@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from deckwright.core import limits
@@ -60,7 +61,7 @@ def find_header(rows: Sequence[Row], known: Container[str]) -> int:
         if named == len(row.cells) > 1:
             return place
         could_be = named > 1 or (named and wide_enough and (len(row.cells) > widest or widest == 1))
-        if could_be and not _inside_a_table(first, place) and not _under_a_header(first, place):
+        if could_be and not _inside_a_table(first, place) and not _under_a_header(first, place, named):
             return place
         widest = max(widest, len(row.cells))
     # Headings of the designer's own, or one heading over stray cells. Else take the first row that is as wide
@@ -97,9 +98,12 @@ def _may_head(row: Row, width: int) -> bool:
     return len(row.cells) >= max(2, width) and not _has_numbers(row)
 
 
-def _under_a_header(rows: Sequence[Row], place: int) -> bool:
+def _under_a_header(rows: Sequence[Row], place: int, named: int) -> bool:
     """Whether this is a card with cells such as "Back" and "Text", under headings of the designer's own."""
-    return _has_numbers(rows[place]) and any(_may_head(row, len(rows[place].cells)) for row in rows[:place])
+    width = len(rows[place].cells)
+    # A title has a gap under it, where a header has a row.
+    heads = (row for row, below in pairwise(rows[: place + 1]) if below.number == row.number + 1)
+    return 2 * named <= width and _has_numbers(rows[place]) and any(_may_head(row, width) for row in heads)
 
 
 def _inside_a_table(rows: Sequence[Row], place: int) -> bool:
