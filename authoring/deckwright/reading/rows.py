@@ -84,8 +84,9 @@ def passed_over(rows: Sequence[Row], place: int, known: Container[str]) -> list[
         return above if len(above) > 2 or any(len(row.cells) > 2 for row in above) else []
     as_wide = [row for row in above if len(row.cells) >= width]
     adjoins = bool(above) and above[-1].number == header.number - 1
+    leads = field_name(header.cells[min(header.cells)][:100]) in known  # a card starts with its own name
     # A title block of "Author, Ann" lines is as wide as a table of two columns.
-    if (as_wide and (named < width or adjoins) and width > 2) or len(as_wide) > (1 if width > 2 else 3):
+    if (as_wide and (adjoins or not leads) and width > 2) or len(as_wide) > (1 if width > 2 else 3):
         return above
     return above if adjoins and not named and len(above[-1].cells) > max(1, width // 2) else []
 
