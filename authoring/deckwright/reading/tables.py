@@ -71,7 +71,7 @@ def read_table(folder: Folder, name: str, wanted: Wanted, findings: list[Finding
         entry = Map(at(row, first))
         for column, (heading, nested, heading_at) in columns.items():
             place, text = at(row, column), row.cells.get(column)
-            value = text and (_nested(text, place, budget, findings) if nested else Bare(text))
+            value = text and (_nested(text, place, budget, findings) if nested else _bare(text))
             entry.put(heading, value, place, heading_at)
         for column in sorted(row.cells.keys() - header.cells.keys())[:1]:
             message = f"{quoted(row.cells[column])} is in a column with no heading"
@@ -161,6 +161,11 @@ def _columns(
         if len(findings) > limits.FINDINGS_PER_FILE:
             raise ContentError([too_many(places[column])])
     return columns
+
+
+def _bare(text: str) -> Bare:
+    """A reader may give a kind of bare text that knows more of its cell."""
+    return text if isinstance(text, Bare) else Bare(text)
 
 
 def cell_items(text: str, at: Location, budget: list[int]) -> Any:
