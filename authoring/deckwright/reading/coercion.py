@@ -6,20 +6,26 @@ from typing import Any
 
 from deckwright.core.located import Bare, Map, Seq
 from deckwright.core.shipped import Schema
+from deckwright.reading.formatted import Formatted, shown_as
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(?:\.0*|,00?)?")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}\.000")  # a thousand in some countries, one in others
-_SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string"}
+SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 
 
 class Expectation:
     """What some schemas, with their references and alternatives, expect at one place in the data."""
 
+    own = False  # a designer's schema, whose fields are for layouts to print; ours are for rules to use
+
     def __init__(self, schemas: list[Any], root: Schema) -> None:
         self.root = root
-        self.schemas = _alternatives(schemas, root)
+        self._expect(_alternatives(schemas, root))
+
+    def _expect(self, schemas: list[Schema]) -> None:
+        self.schemas = schemas
         self.choices = [c for s in self.schemas for c in s.get("enum", [s["const"]] if "const" in s else [])]
         self.types = {_TYPE_NAMES.get(type(choice), "null") for choice in self.choices}
         for schema in self.schemas:
@@ -38,7 +44,8 @@ class Expectation:
             self._below[name] = Expectation(found, self.root)
         return self._below[name]
 
-    def item(self) -> "Expectation":
+    def item(self, index: int | None = None) -> "Expectation":
+        """Without an index, any item."""
         if None not in self._below:
             self._below[None] = Expectation([schema.get("items") for schema in self.schemas], self.root)
         return self._below[None]
@@ -70,25 +77,38 @@ def coerce(value: Any, expected: Expectation) -> Any:
         typed.places, typed.key_places = value.places, value.key_places
         for key, item in value.items():
             below = expected.field(key)
-            if not (key in expected.keys and _is_blank(item, below)):
+            if not (key in expected.keys and is_blank(item, below)):
                 typed[key] = coerce(item, below)
         return typed
     if isinstance(value, Seq):
         items = Seq(value.at)
         items.places = value.places
-        below = expected.item()
-        items.extend(coerce(item, below) for item in value)
+        items.extend(coerce(item, expected.item(index)) for index, item in enumerate(value))
         return items
     if value is None:
         return ""
+    if type(value) is Formatted:
+        return _cell(value, expected)
     return _scalar(value, expected) if isinstance(value, str) else value
 
 
-def _is_blank(value: Any, expected: Expectation) -> bool:
+def is_blank(value: Any, expected: Expectation) -> bool:
     if value is None:
         return True
     never_text = bool(expected.types) and "string" not in expected.types
     return never_text and isinstance(value, str) and value.strip().lower() in ("", "~", "null")
+
+
+def _cell(cell: Formatted, expected: Expectation) -> Any:
+    value = _scalar(cell, expected)
+    if isinstance(value, bool) or (isinstance(value, str) and value in expected.choices):
+        return value
+    if cell.shown in expected.choices:
+        return cell.shown
+    numeric = expected.types & {"integer", "number"} and "string" not in expected.types
+    if numeric and isinstance(value, str) and cell.number is not None:  # such as $3, or 1.000 for one
+        value = cell.number
+    return shown_as(value, cell) if expected.own or not numeric else value
 
 
 def _scalar(value: str, expected: Expectation) -> Any:
@@ -99,13 +119,15 @@ def _scalar(value: str, expected: Expectation) -> Any:
     for spelling in (value, text.lower()):
         if spelling in expected.spellings:
             return expected.spellings[spelling]
+    if expected.own and "null" in types and isinstance(value, Bare) and text.lower() in ("~", "null"):
+        return ""
     if "string" in types:
         number = _as_typed(value) if isinstance(value, Bare) and types & {"integer", "number"} else None
         return number if isinstance(number, int | float) else str(value)
     if types & {"integer", "number"} and (number := _number(text, "number" not in types)) is not None:
         return number
-    if "boolean" in types and text.lower() in _SWITCHES:
-        return _SWITCHES[text.lower()]
+    if "boolean" in types and text.lower() in SWITCHES:
+        return SWITCHES[text.lower()]
     return str(value)
 
 

@@ -8,7 +8,9 @@ from jinja2 import StrictUndefined
 
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import field_name
+from deckwright.layout.templates.amounts import cell_text
 from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, Traced, named_plainly
+from deckwright.reading.formatted import ShownText
 
 WHOLE_CARD = "card"  # a shape that reads this name may depend on any field
 FALSE = frozenset({"false", "no", "off"})
@@ -68,7 +70,9 @@ def from_card(value: Any, switches: bool) -> Any:
     if isinstance(value, str):
         if isinstance(value, Traced):
             return value
-        return _CardFalse(value) if switches and _means_false(value) else CardText(value)
+        if switches and _means_false(value):
+            return _CardFalse(value)
+        return cell_text(value) if type(value) is ShownText else CardText(value)
     if isinstance(value, dict):
         return {from_card(key, False): from_card(item, switches) for key, item in value.items()}
     if isinstance(value, list | tuple):

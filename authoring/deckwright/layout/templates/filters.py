@@ -13,7 +13,9 @@ from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
 from deckwright.layout.colours import colour, lightness, mixed, written
 from deckwright.layout.shapes import BLACK, WHITE
-from deckwright.layout.templates.origins import bare, joined, made_from
+from deckwright.layout.templates.amounts import Amount
+from deckwright.layout.templates.origins import CardText, Dressed, bare, dressed, joined, made_from
+from deckwright.reading.formatted import ShownFloat, ShownInt
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
 _HUGE = 10**limits.TEMPLATE_DIGITS
@@ -35,7 +37,9 @@ def text_of(value: Any) -> str:
         return ""
     if isinstance(value, int | float):
         check_number(value)
-    if isinstance(value, str) and value:
+        if isinstance(value, ShownInt | ShownFloat):
+            return str(dressed(CardText(value.shown), CardText(value)))
+    if isinstance(value, str) and (value or isinstance(value, Dressed)):
         return value
     if isinstance(value, str | int | float | Undefined):
         text: str = made_from(bare(str(value)), value)
@@ -100,6 +104,8 @@ def _number(value: Any, default: float | None = None) -> float:
     """Unlike Jinja's filters, it doesn't quietly turn a word into 0."""
     if isinstance(value, int | float):
         return value
+    if isinstance(value, Amount):
+        return value.number
     text = text_of(value)
     if re.fullmatch(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?", text.strip()):
         return float(text)

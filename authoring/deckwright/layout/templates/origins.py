@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any, SupportsIndex
 
 from deckwright.core.located import Location
+from deckwright.reading.formatted import ShownFloat, ShownInt
 
 # Whichever card is being drawn. Cards that come out the same share one face, so it can't be a real place.
 THE_CARD = Location("the card")
@@ -37,6 +38,16 @@ class _Parted(Traced):
     parts: list[Part]
 
 
+class Dressed(_Parted):
+    """Text that holds a workbook's cell as it shows. A length or a file's name needs the cell's value."""
+
+    __slots__ = ("undressed",)
+    undressed: str
+
+    def __repr__(self) -> str:
+        return f"{self.undressed!r} shown as {bare(self)!r}"
+
+
 class CardInt(int):
     __slots__ = ()
 
@@ -45,7 +56,7 @@ class CardFloat(float):
     __slots__ = ()
 
 
-_THE_CARDS = (CardText, CardInt, CardFloat)
+_THE_CARDS = (CardText, CardInt, CardFloat, ShownInt, ShownFloat)
 
 
 def named_plainly(*kinds: type) -> None:
@@ -54,7 +65,7 @@ def named_plainly(*kinds: type) -> None:
         kind.__name__ = kind.__mro__[-2].__name__
 
 
-named_plainly(_Parted, *_THE_CARDS)
+named_plainly(_Parted, Dressed, *_THE_CARDS)
 
 
 def bare(text: str) -> str:
@@ -93,7 +104,20 @@ def joined(texts: Iterable[str]) -> str:
     texts = list(texts)
     if not any(isinstance(text, Traced) for text in texts):
         return "".join(texts)
-    return from_parts(part for text in texts for part in parts_of(text))
+    whole = from_parts(part for text in texts for part in parts_of(text))
+    if any(isinstance(text, Dressed) for text in texts):
+        return str(dressed(whole, joined(map(undressed, texts))))
+    return whole
+
+
+def dressed(shown: str, value: str, kind: type[Dressed] = Dressed) -> Any:
+    text = kind(bare(shown))
+    text.origins, text.parts, text.undressed = origins(shown), parts_of(shown), value
+    return text
+
+
+def undressed(text: str) -> str:
+    return text.undressed if isinstance(text, Dressed) else text
 
 
 def _card_first(found: Iterable[Location]) -> list[Location]:

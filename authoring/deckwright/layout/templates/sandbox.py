@@ -13,6 +13,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
 from deckwright.layout.meter import METER
 from deckwright.layout.templates import filters
+from deckwright.layout.templates.amounts import operands
 from deckwright.layout.templates.origins import joined, made_from
 
 _ALLOWED = (
@@ -231,6 +232,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return _Missing(obj=obj, name=argument)
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
+        left, right = operands(operator, left, right)
         numbers = isinstance(left, int | float) and isinstance(right, int | float)
         if operator == "%" and isinstance(left, str):
             return self.filters["format"](left, *(right if isinstance(right, tuple) else [right]))

@@ -1,0 +1,98 @@
+"""Warnings about what a sheet shows, and its cards won't."""
+
+import re
+from collections.abc import Container, Iterator, Mapping
+
+from deckwright.core.findings import Finding, warning
+from deckwright.core.wording import counted, field_name, listed, quoted
+from deckwright.reading.books.sheet import Place, Sheet, tidied
+from deckwright.reading.books.styling import BOLD, ITALIC, as_markup, in_part
+from deckwright.reading.rows import NESTED, Row, find_header
+
+_MOST_SHOWN = 10  # warnings of one kind
+
+
+def losses(sheet: Sheet, known: Container[str]) -> list[Finding]:
+    if not sheet.rows or not (sheet.hidden or sheet.struck or sheet.styled or sheet.unformatted):
+        return []
+    table = _Table(sheet, known)
+    return [*table.hidden_rows(), *table.styled_cells(), *table.unformatted_cells()]
+
+
+class _Table:
+    """The cells that print: not a title, the header, notes, or an entry with no copies."""
+
+    def __init__(self, sheet: Sheet, known: Container[str]) -> None:
+        self._sheet = sheet
+        header, *body = sheet.rows[find_header(sheet.rows, known) :]
+        names = {c: field_name(text.lower().removesuffix(NESTED)) for c, text in header.cells.items()}
+        # A heading may stand for one of our own fields.
+        self._roles = {known.get(n, n) if isinstance(known, Mapping) else n: c for c, n in names.items()}
+        self._columns = {column for column, name in names.items() if name == "#" or name[:1] != "#"}
+        self._rows = {
+            row.number: row
+            for row in body
+            if row.cells != header.cells
+            and not self._columns.isdisjoint(row.cells)
+            and not re.fullmatch(r"0+([.,]0*)?", self._field(row, "count"))
+        }
+
+    def _field(self, row: Row, name: str) -> str:
+        return row.cells.get(self._roles.get(name, -1), "")
+
+    def _reported(self, places: Mapping[Place, object]) -> list[Place]:
+        return [
+            (number, column)
+            for number, column in places
+            if number in self._rows
+            and column in self._columns
+            and "cell-format" not in self._field(self._rows[number], "accept")
+        ]
+
+    def _is_struck(self, row: Row) -> bool:
+        """By its name, or by most of it. One struck cell elsewhere is more likely an old value."""
+        filled = sorted(self._columns.intersection(row.cells))
+        struck = [column for column in filled if (row.number, column) in self._sheet.struck]
+        return self._roles.get("name", filled[0]) in struck or 2 * len(struck) > len(filled)
+
+    def hidden_rows(self) -> Iterator[Finding]:
+        rows = [row for row in self._rows.values() if "hidden-row" not in self._field(row, "accept")]
+        hidden = [row for row in rows if row.number in self._sheet.hidden]
+        struck = [row for row in rows if row.number not in self._sheet.hidden and self._is_struck(row)]
+        for state, found in (("hidden or filtered out", hidden), ("struck out", struck)):
+            if not found:
+                continue
+            numbers = listed((row.number for row in found), most=_MOST_SHOWN)
+            subject, them = (f"rows {numbers} are", "them") if found[1:] else ("this row is", "it")
+            remedy = (
+                f"To leave {them} out, give {them} a count of 0, or delete {them}. "
+                f"To keep {them}, add accept: [hidden-row] to game.yaml."
+            )
+            at = found[0].at(self._sheet.file, min(self._columns))
+            yield warning("hidden-row", at, f"{subject} {state}, but will still be printed", remedy)
+
+    def styled_cells(self) -> Iterator[Finding]:
+        places = self._reported(self._sheet.styled)
+        for shown, (number, column) in enumerate(places[:_MOST_SHOWN], 1):
+            runs = self._sheet.styled[number, column]
+            styles = in_part(runs)
+            message = f"part of this cell is {listed(sorted(styles), 'or')}, but will print like the rest"
+            if shown == _MOST_SHOWN < len(places):
+                message += f"; so will part of {counted(len(places) - shown, 'more cell')}"
+            remedy = "Clear the styling, or put that part in a column of its own for the layout to style."
+            if styles & {BOLD, ITALIC}:
+                markup = quoted(tidied(as_markup(runs)), 400)
+                remedy = f"Type it unstyled as {markup}, and print it with markup: true in the layout."
+            yield warning("cell-format", self._rows[number].at(self._sheet.file, column), message, remedy)
+
+    def unformatted_cells(self) -> Iterator[Finding]:
+        by_format: dict[str, list[Place]] = {}
+        for place in self._reported(self._sheet.unformatted):
+            by_format.setdefault(self._sheet.unformatted[place], []).append(place)
+        for pattern, ((number, column), *others) in list(by_format.items())[:_MOST_SHOWN]:
+            row = self._rows[number]
+            named = f"the number format {quoted(pattern)}" if pattern else "its number format"
+            message = f"this cell will print as {quoted(row.cells[column])}: {named} isn't understood"
+            message += f", here and in {counted(len(others), 'more cell')}" if others else ""
+            remedy = "Choose a simpler format, or format the cell as Text and type what should print."
+            yield warning("cell-format", row.at(self._sheet.file, column), message, remedy)
