@@ -1,12 +1,13 @@
-"""A designer's own JSON Schema for one card. It is content, so it can neither fetch nor run for ever."""
+"""A designer's own JSON Schema for a card or a deck. It is content, so it can't fetch or run for ever."""
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
 import regex
-from jsonschema import Draft202012Validator, SchemaError
+from jsonschema import FormatChecker, ValidationError
 from referencing.exceptions import Unresolvable
 
 from deckwright.core import limits
@@ -15,33 +16,67 @@ from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import Schema
 from deckwright.core.wording import quoted
-from deckwright.reading.coercion import Expectation, coerce
-from deckwright.reading.metering import metered_validator
+from deckwright.reading.coercion import Expectation, coerce, is_blank
+from deckwright.reading.dialects import DIALECTS, LATEST, address_of, dialect_of
+from deckwright.reading.metering import Meter, compiled
+from deckwright.reading.own_types import Links, OwnExpectation, as_expected, as_json
+from deckwright.reading.own_validator import Guard
 from deckwright.reading.schemas import add_complaints
 from deckwright.reading.yaml_reader import read_yaml
 
 _OURS = {"count", "accept"}  # any card may have these, whatever its schema says
-# These reach Python's own regular expressions, which can't be stopped.
-_UNSUPPORTED = ("patternProperties",)
+_OF_A_LIST = {"items", "prefixItems", "contains", "minItems", "maxItems", "uniqueItems"}
+_SECONDS_TO_CHECK = 10 * limits.SCHEMA_SECONDS  # the largest schema takes about one
+_TOO_SLOW = (RecursionError, TimeoutError, MemoryError)
+_MALFORMED = (regex.error, TypeError, AttributeError, ValueError, ArithmeticError, LookupError)
 
 
 @lru_cache(maxsize=8)
 def read_own_schema(text: str, file: str) -> Schema:
+    """Its "$schema" is that of the dialect in which it is applied."""
+    named = LATEST
     try:
-        schema = json.loads(text, object_hook=_without_dialect, parse_constant=_no_constant)
+        schema = json.loads(text, parse_constant=_no_constant)
         _require_modest(schema)
-        Draft202012Validator.check_schema(schema)
+        named = dialect_of(schema)
+        return _checked({"allOf": [schema]} if isinstance(schema, bool) else schema, named)
     except json.JSONDecodeError as failure:
         at = Location(file, failure.lineno, failure.colno)
         remedy = "Mend it here. JSON has double quotes, no comments, and no comma after the last item."
         raise refusal("bad-schema", at, f"this is not JSON: {failure.msg}", remedy) from None
-    except (SchemaError, RecursionError, ValueError, OverflowError) as failure:
+    except (ValidationError, RecursionError, ValueError, OverflowError) as failure:
         at = _place(text, file, list(getattr(failure, "absolute_path", [])))
         message = f"this is not a JSON Schema: {quoted(getattr(failure, 'message', failure), 120)}"
-        raise refusal("bad-schema", at, message, "Follow JSON Schema 2020-12.") from None
+        remedy = f'Follow JSON Schema {named}, or name another dialect in "$schema".'
+        raise refusal("bad-schema", at, message, remedy) from None
+    except TimeoutError:
+        raise refusal("limit", Location(file), "this schema takes too long to read", "Simplify it.") from None
     except Mistake as mistake:
         raise ContentError([mistake.at(Location(file))]) from None
-    return schema if isinstance(schema, dict) else {"allOf": [schema]}
+
+
+def _checked(schema: Any, named: str) -> Schema:
+    """One that names an old dialect, and makes sense only in the latest, is taken as that."""
+    guard, formats = Guard(Meter(_SECONDS_TO_CHECK)), FormatChecker(())
+    formats.checks("regex", (regex.error, ValueError))(_compiles)
+    failures, sound = [], []
+    for dialect in dict.fromkeys([named, LATEST]):
+        meant = schema | {"$schema": address_of(dialect)} if isinstance(schema, dict) else schema
+        if failure := next(guard.validator(DIALECTS[dialect].META_SCHEMA, formats).iter_errors(meant), None):
+            failures.append(failure)
+        elif Links(meant).broken:
+            sound.append(meant)
+        else:
+            return dict(meant)
+    if not sound:
+        raise failures[0]
+    return dict(sound[0])
+
+
+def _compiles(pattern: object) -> bool:
+    with suppress(TimeoutError):  # too large, which matters only if a card leads there
+        compiled(pattern if isinstance(pattern, str) else "")
+    return True
 
 
 def _no_constant(name: str) -> None:
@@ -69,33 +104,27 @@ def _place(text: str, file: str, path: list[Any]) -> Location:
     return at
 
 
-def _without_dialect(schema: Schema) -> Schema:
-    # With "$schema", jsonschema would switch to its stock validator, which lacks the guards below.
-    schema.pop("$schema", None)
-    for keyword in _UNSUPPORTED:
-        if keyword in schema:
-            raise Mistake(
-                "bad-schema", f"{quoted(keyword)} isn't supported", 'List the fields in "properties".'
-            )
-    return schema
-
-
-def _of_a_card(schema: Schema) -> tuple[Expectation, bool]:
-    """What the schema expects of a card, and whether it describes the whole list (`type: array`) instead."""
-    expected = Expectation([schema], schema)
-    whole = "array" in expected.types
-    return expected.item() if whole else expected, whole
+def _expectations(schema: Schema, meter: Meter) -> tuple[OwnExpectation, bool]:
+    """What the schema expects, and whether that is of the whole list rather than of one card."""
+    expected = OwnExpectation([schema], [], Links(schema), meter)
+    if expected.types or expected.mentioned:
+        return expected, "array" in expected.types
+    return expected, any(not _OF_A_LIST.isdisjoint(part) for part in expected.schemas)
 
 
 def card_schema(ours: Schema, own: Schema) -> Schema:
     """For reading a table: our deck schema, with the designer's fields and which of them are lists."""
-    card = _of_a_card(own)[0]
-    fields = {key: _outline(card.field(key)) for key in card.keys}
+    fields = {}
+    with suppress(*_TOO_SLOW, *_MALFORMED):  # reported when it is applied, at the line that names it
+        expected, whole = _expectations(own, Meter())
+        card = expected.item() if whole else expected
+        fields = {key: _outline(card.field(key)) for key in (*card.keys, *sorted(card.mentioned))}
     return {**ours, "items": {"properties": fields | ours["items"]["properties"]}}
 
 
 def _outline(expected: Expectation) -> Schema:
-    return {"type": sorted(expected.types), "items": {"type": sorted(expected.item().types)}}
+    types = expected.types - {"null"}  # a blank cell says that
+    return {"type": sorted(types), "items": {"type": sorted(expected.item().types)}}
 
 
 def conform_cards(cards: Seq, untyped: Seq, schema: Schema, at: Location, findings: list[Finding]) -> Seq:
@@ -103,32 +132,62 @@ def conform_cards(cards: Seq, untyped: Seq, schema: Schema, at: Location, findin
 
     `untyped` is the same deck as it was read.
     """
-    expected, whole = _of_a_card(schema)
-    as_read = dict(zip(untyped.places, untyped, strict=True))
-    theirs = Seq(cards.at)
-    for card, place in zip(cards, cards.places, strict=True):
-        own: Map = coerce(as_read[place], expected)
-        card.update(
-            (key, value) for key, value in own.items() if key not in _OURS and expected.field(key).types
-        )
-        for key in own.keys() & _OURS - set(expected.keys):
-            del own[key]
-        theirs.put(own, place)
+    by_place, as_read, typed = dict(zip(untyped.places, untyped, strict=True)), Seq(cards.at), Seq(cards.at)
+    spelled = cards.at.file.lower().endswith(".json")  # JSON says what type each value has
+    with _applying(at):
+        expected, whole = _expectations(schema, meter := Meter())
+        for index, (card, place) in enumerate(zip(cards, cards.places, strict=True)):
+            meter.earn()
+            of_card, record = expected.item(index) if whole else expected, by_place[place]
+            _type_fields(card, record, of_card)
+            seen = (as_json if spelled else as_expected)(record, of_card)
+            for key in seen.keys() & _OURS - of_card.mentioned:
+                del seen[key]
+            as_read.put(record, place)
+            typed.put(seen, place)
+        copies = [card.get("count", 1) for card in cards] if whole else None
+        findings += _complaints(typed, as_read, schema, expected, copies)
+    return cards
+
+
+def _type_fields(card: Map, record: Map, expected: OwnExpectation) -> None:
+    for key, value in record.items():
+        below = expected.field(key)
+        if below.types and key not in _OURS and value is not None:
+            card[key] = "" if is_blank(value, below) else coerce(value, below)
+
+
+def _complaints(
+    typed: Seq, as_read: Seq, schema: Schema, expected: OwnExpectation, copies: list[int] | None
+) -> list[Finding]:
+    """With `copies`, the schema is of the whole list."""
+    guard, found = Guard(Meter()), list[Finding]()
+    validator = guard.validator(schema)
+    for data, original in [(typed, as_read)] if copies else zip(typed, as_read, strict=True):
+        complaints: list[Finding] = []
+        guard.begin(data, copies)
+        add_complaints(data, validator, expected, data.at, complaints)
+        # Our reading of a value's type must never fail what other validators pass.
+        if complaints:
+            guard.begin(other := as_json(original, expected), copies)
+            if validator.is_valid(other):
+                continue
+        found += complaints
+        if len(found) > limits.FINDINGS_PER_FILE:
+            break
+    return found
+
+
+@contextmanager
+def _applying(at: Location) -> Iterator[None]:
     try:
-        validator, before = metered_validator(schema, theirs), len(findings)
-        for data in [theirs] if whole else theirs:
-            add_complaints(
-                data, validator, Expectation([schema], schema) if whole else expected, data.at, findings
-            )
-            if len(findings) - before > limits.FINDINGS_PER_FILE:
-                break
+        yield
     except Unresolvable as failure:
         message = f"the reference {quoted(failure.ref)} leads nowhere"
         raise refusal("bad-schema", at, message, "Refer only within the file: nothing is fetched.") from None
-    except (RecursionError, TimeoutError, MemoryError):
+    except _TOO_SLOW:
         remedy = "Look for references that loop, and simplify its patterns."
         raise refusal("limit", at, "this schema takes too long to apply", remedy) from None
-    except (regex.error, TypeError, AttributeError, ValueError, ArithmeticError) as failure:
+    except _MALFORMED as failure:
         message = f"this schema can't be applied: {quoted(failure, 120)}"
         raise refusal("bad-schema", at, message, "Look at its patterns and references.") from None
-    return cards

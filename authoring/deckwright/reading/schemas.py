@@ -38,6 +38,16 @@ _BOUNDS = {
 }
 
 
+class UnknownKeys(ValidationError):
+    """From a validator that knows better than "properties" which keys are left over."""
+
+    keys: list[str]
+
+
+class Miscounted(ValidationError):
+    """A deck has too few or too many copies. The message gives the numbers."""
+
+
 def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) -> Any:
     """The data with its types, after adding a finding for each way in which it breaks the schema.
 
@@ -93,7 +103,7 @@ def _explain(failure: ValidationError, root: Any, expected: Expectation, at: Loc
     node, name, subject = root, "this file" if at == Location(at.file) else "this entry", None
     for step in failure.absolute_path:
         at, node = node.where(step), node[step]
-        expected = expected.field(step) if isinstance(step, str) else expected.item()
+        expected = expected.field(step) if isinstance(step, str) else expected.item(step)
         name = quoted(step) if isinstance(step, str) else "this entry"
         subject = subject or (at if isinstance(root, Seq) else None)
     schema = failure.schema if isinstance(failure.schema, dict) else {}
@@ -111,13 +121,23 @@ def _explain(failure: ValidationError, root: Any, expected: Expectation, at: Loc
 def _wordings(
     failure: ValidationError, schema: Schema, expected: Expectation, name: str, at: Location
 ) -> Iterator[tuple[str, Location, str, str]]:
-    keyword, value = str(failure.validator), failure.instance
+    keyword = str(failure.validator)
+    value: Any = failure.instance
     rule: Any = failure.validator_value
     about = schema.get("description", "")
     known = schema.get("properties", {})
-    if keyword == "additionalProperties" and isinstance(value, Map):
-        for key in (key for key in value if key not in known):
-            remedy = suggestion(key, known) or f"Remove it. The keys here are {listed(known, most=40)}."
+    if isinstance(failure, Miscounted):
+        which = 'that fit the schema\'s "contains" rule' if keyword == "contains" else "in all"
+        message = f"counting copies {which}, this deck has {failure.message}"
+        yield "bad-value" if keyword == "contains" else "out-of-range", at, message, about
+    elif isinstance(failure, UnknownKeys) and keyword == "unevaluatedProperties":
+        for key in failure.keys:
+            remedy = suggestion(key, expected.keys.keys() - {key}) or "Remove it, or add it to the schema."
+            yield "bad-value", value.where_key(key), f"the schema doesn't allow {quoted(key)} here", remedy
+    elif keyword == "additionalProperties" and isinstance(value, Map):
+        keys = [*known, *(f"those that match {quoted(each)}" for each in schema.get("patternProperties", ()))]
+        for key in getattr(failure, "keys", None) or (key for key in value if key not in known):
+            remedy = suggestion(key, known) or f"Remove it. The keys here are {listed(keys, most=40)}."
             if value.where_key(key).cell:
                 remedy += ' To keep a column of notes, start its heading with "#".'
             yield "unknown-key", value.where_key(key), f"unknown key {quoted(key)}", remedy
@@ -130,9 +150,15 @@ def _wordings(
             )
             state = "blank" if key in value.places else "missing"
             yield "missing-key", value.where_key(key), f"{quoted(key)} is {state}", f"Add it. {about_key}"
+    elif keyword in ("dependencies", "dependentRequired") and isinstance(value, Map):
+        for key, needs in rule.items():
+            for needed in needs if key in value and isinstance(needs, list) else ():
+                if needed not in value:
+                    message = f"with {quoted(key)}, {name} needs {quoted(needed)} too"
+                    yield "bad-value", value.where_key(key), message, f"Add it. {about}"
     elif keyword in ("enum", "const"):
-        choices = [printable(str(choice)) for choice in (rule if keyword == "enum" else [rule])]
-        remedy = choose_from(str(value), choices)
+        choices = [printable(_spelled(choice)) for choice in (rule if keyword == "enum" else [rule])]
+        remedy = choose_from(_spelled(value), choices)
         yield "bad-value", at, f"{name} can't be {_shown(value)}", remedy
     elif keyword == "type":
         wanted = listed([_KINDS[kind] for kind in ([rule] if isinstance(rule, str) else rule)], "or")
@@ -146,12 +172,16 @@ def _wordings(
             about = "Write numbers without thousands separators, and decimals with a point."
         yield "wrong-type", at, f"{name} must be {wanted}, not {_shown(value)}", about
     elif keyword in _BOUNDS:
+        if schema.get(exclusive := f"exclusive{keyword.title()}") is True:  # as draft 4 says it
+            keyword = exclusive
         message = f"{name} {_BOUNDS[keyword].format(f'{rule:,}')}"
         if rule == 1 and keyword in ("minItems", "minLength"):
             message = f"{name} is empty"
         yield "out-of-range", at, message, about
     elif keyword == "pattern":
         yield "bad-value", at, f"{name} can't be {_shown(value)}", about or f"It must match {quoted(rule)}."
+    elif failure.schema is False:
+        yield "bad-value", at, f"the schema doesn't allow {_shown(value)} in {name}", ""
     else:
         yield "bad-value", at, f"{name} breaks the schema's {quoted(keyword)} rule", about
 
@@ -159,4 +189,8 @@ def _wordings(
 def _shown(value: Any) -> str:
     if isinstance(value, dict | list):
         return _KINDS["object" if isinstance(value, dict) else "array"]
-    return quoted(value) if value != "" else "blank"
+    return quoted(_spelled(value)) if value != "" else "blank"
+
+
+def _spelled(value: Any) -> str:
+    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
