@@ -63,6 +63,10 @@ def pattern(rule):
     return {"properties": {"name": {"pattern": rule}}}
 
 
+def draft(number, **keywords):
+    return {"$schema": f"http://json-schema.org/draft-{number}/schema#", **keywords}
+
+
 DOUBLING = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range(40)} | {"40": {}}
 
 
@@ -72,7 +76,8 @@ DOUBLING = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range
         ('{\n"type": "object"\n"title": ""}', ("bad-schema", "own.json", 3)),
         ('{"properties": {\n"a": {\n"type": "text"}}}', ("bad-schema", "own.json", 3)),
         ('{"minimum": NaN}', ("bad-schema", "own.json", 1)),
-        ({"patternProperties": {}}, ("bad-schema", "own.json", 1)),
+        ({"patternProperties": {"(": {}}}, ("bad-schema", "own.json", 1)),
+        (draft("04", minimum=True), ("bad-schema", "own.json", 1)),
         ({"$ref": "other.json"}, ("bad-schema", "game.yaml", 4)),
         (pattern("("), ("bad-schema", "own.json", 1)),
         ({"allOf": [{}] * 2000}, ("limit", "own.json", 1)),
@@ -84,3 +89,125 @@ DOUBLING = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range
 )
 def test_a_schema_that_cannot_be_used(game, schema, expected):
     assert found(validate(with_schema(game, schema, "cards.yaml", f"- name: {'a' * 60}b"))) == [expected]
+
+
+SLOW = {"patternProperties": {"^(a|aa)+$": {}}}
+THROUGH_THE_META_SCHEMA = {
+    "$id": "urn:own",
+    "properties": {"x": {"$ref": "https://json-schema.org/draft/2020-12/schema"}},
+    "$defs": {"ours": {"$dynamicAnchor": "meta", **SLOW}},
+}
+
+
+@pytest.mark.parametrize(
+    "schema", [{"unevaluatedProperties": False, "not": {"not": SLOW}}, THROUGH_THE_META_SCHEMA]
+)
+def test_a_pattern_for_keys_is_stopped_too(game, schema):
+    key = "a" * 60 + "b"
+    deck = f"- x: {{not: {{{key}: 1}}}}" if "$id" in schema else f"- {key}: 1"
+    assert found(validate(with_schema(game, schema, "cards.yaml", deck))) == [("limit", "game.yaml", 4)]
+
+
+def field(rule, **keywords):
+    return {"properties": {"a": rule}, **keywords}
+
+
+IF_RARE = {"if": field({"const": True}, required=["a"]), "then": {"required": ["b"]}}
+OR_NULL = field({"type": ["integer", "null"]}, required=["a"])
+ANCHORED = field({"$ref": "#flag"}, **{"$defs": {"f": {"$anchor": "flag", "type": "boolean"}}})
+BY_PATTERN = {"patternProperties": {r"^\p{Ll}\d$": {"type": "boolean"}}, "additionalProperties": False}
+BESIDE_A_REFERENCE = field({"$ref": "#/definitions/n", "maximum": 1}, definitions={"n": {"type": "integer"}})
+IN_ORDER = [{"type": "boolean"}, {"type": "string"}]
+VERDICTS = [
+    # A schema, a card that passes, one that fails, and the code.
+    (IF_RARE, "a: false", "a: true", "missing-key"),
+    (IF_RARE, "a: 'true'", "a: yes", "missing-key"),
+    ({**IF_RARE, **field({"type": ["string", "boolean"]})}, "a: x", "a: true", "missing-key"),
+    (field({"not": {"type": "null"}}), "a: 'null'", "a: null", "bad-value"),
+    (field({"maximum": 1}), "a: 0.50", "a: 1.50", "out-of-range"),
+    (field({"contains": {"const": False}}), "a: [1, false]", "a: [0]", "bad-value"),
+    (field({"const": {"b": [True]}}), "a: {b: [true]}", "a: {b: [1]}", "bad-value"),
+    (field({"oneOf": [{"type": "string"}, {"minimum": 5}]}), "a: 7", "a: 2", "bad-value"),
+    (OR_NULL, "a: null", "b: 1", "missing-key"),
+    (OR_NULL, "a: ", "a: x", "wrong-type"),
+    ({"required": ["count"]}, "count: 2", "a: 1", "missing-key"),
+    ({"dependentRequired": {"a": ["count"]}}, "a: 1, count: 2", "a: 1", "bad-value"),
+    (ANCHORED, "a: true", "a: 2", "wrong-type"),
+    (field({"pattern": r"^\p{Lu}\u{e9}"}), "a: Éé", "a: éé", "bad-value"),
+    (BY_PATTERN, "é1: no, count: 2", "é1: true, b: 1", "unknown-key"),
+    (
+        {"allOf": [{"patternProperties": {"^a": {}}}], "unevaluatedProperties": False},
+        "ab: 1",
+        "b: 1",
+        "bad-value",
+    ),
+    (field({"prefixItems": IN_ORDER}), "a: [yes, 1]", "a: [1, 1]", "wrong-type"),
+    (draft("07", **field({"items": IN_ORDER})), "a: [yes, 1]", "a: [1, 1]", "wrong-type"),
+    (draft("07", dependencies={"a": ["b"]}), "a: 1, b: 1", "a: 1", "bad-value"),
+    (draft("07", **BESIDE_A_REFERENCE), "a: 2", "a: x", "wrong-type"),
+    (draft("06", **IF_RARE, minProperties=1), "a: true", "", "bad-value"),
+    (draft("04", **field({"minimum": 0, "exclusiveMinimum": True})), "a: 1", "a: 0", "out-of-range"),
+    (
+        {
+            "$schema": "https://json-schema.org/draft/2019-09/schema",
+            **field({"items": {"$recursiveRef": "#"}}),
+        }
+        | {"required": ["a"]},
+        "a: [{a: []}]",
+        "a: [{}]",
+        "missing-key",
+    ),
+    # These name no dialect in which they make sense, and are taken as the latest.
+    ({"$schema": "https://example.org/ours", **BESIDE_A_REFERENCE}, "a: 1", "a: 2", "out-of-range"),
+    (draft("04", **field({"exclusiveMinimum": 0})), "a: 1", "a: 0", "out-of-range"),
+    (draft("07", **ANCHORED), "a: true", "a: 2", "wrong-type"),
+]
+
+
+@pytest.mark.parametrize(("schema", "sound", "broken", "code"), VERDICTS)
+def test_the_verdict(game, schema, sound, broken, code):
+    folder = with_schema(game, schema, "cards.yaml", f"- {{{sound}}}\n- {{{broken}}}")
+    assert found(validate(folder)) == [(code, "cards.yaml", 2)]
+
+
+@pytest.mark.parametrize(
+    ("schema", "table"),
+    [
+        (IF_RARE, "A,b\nFALSE,\nTRUE,"),
+        (OR_NULL, "a,b\n,1\nx,1"),
+        (draft("07", dependencies={"a": ["b"]}), "a,b,c\n,,1\n1,,1"),
+    ],
+)
+def test_a_blank_cell_is_no_field_unless_it_must_be_null(game, schema, table):
+    assert [line for _, _, line in found(validate(with_schema(game, schema, "cards.csv", table)))] == [3]
+
+
+def test_null_prints_as_a_blank(game):
+    maybe = {"type": ["string", "null"]}
+    schema = {"properties": {"a": maybe, "b": maybe, "c": {"type": "array", "items": maybe}}}
+    folder = with_schema(game, schema, "cards.yaml", "- {a: null, b: 'null', c: [~]}")
+    assert plain(load(folder).content.entries["cards"]) == [{"a": "", "b": "null", "c": [""]}]
+
+
+REDS = {"contains": field({"const": "red"}), "minContains": 3, "maxContains": 3}
+
+
+@pytest.mark.parametrize(
+    ("schema", "copies", "codes"),
+    [
+        (REDS, 2, []),
+        (REDS, 1, ["bad-value"]),
+        (REDS, 3, ["bad-value"]),
+        ({"minItems": 4, "maxItems": 4}, 2, []),
+        ({"minItems": 3}, 0, ["out-of-range"]),
+        ({"allOf": [{"maxItems": 4}]}, 3, ["out-of-range"]),
+        ({"uniqueItems": True, "prefixItems": [True, field({"const": "blue"})]}, 2, []),
+        ({"items": field({"const": "red"})}, 9, ["bad-value"]),
+    ],
+)
+@pytest.mark.parametrize("said", [{"type": "array"}, {}])
+def test_a_schema_of_the_whole_deck_counts_copies(game, said, schema, copies, codes):
+    deck = f"- {{a: red, count: {copies}}}\n- {{a: blue}}\n- {{a: red, b: 1}}"
+    assert [
+        code for code, *_ in found(validate(with_schema(game, said | schema, "cards.yaml", deck)))
+    ] == codes

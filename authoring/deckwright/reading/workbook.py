@@ -18,9 +18,18 @@ from deckwright.reading.rows import Row, find_header, known_headings
 
 
 def read_workbook(
-    data: bytes, file: str, known: Container[str], findings: list[Finding], sheet: str = ""
+    data: bytes,
+    file: str,
+    known: Container[str],
+    findings: list[Finding],
+    sheet: str = "",
+    *,
+    counts: Container[str] = ("count",),
 ) -> list[Row]:
-    """Without a `sheet`, `known` are the headings by which the deck's is told from a sheet of notes."""
+    """Without a `sheet`, `known` are the headings by which the deck's is told from a sheet of notes.
+
+    `counts` are those that give a number of copies: a row with none isn't warned about.
+    """
     if not data:
         return []
     try:
@@ -33,7 +42,7 @@ def read_workbook(
     except Exception as failure:  # the libraries raise whatever the damage leads to
         message = f"this is not a workbook that can be read: {quoted(failure, 80)}"
         raise Mistake("bad-table", message, "Save it again as .xlsx or .ods, without a password.") from None
-    findings += found.faults + losses(found, known)
+    findings += found.faults + losses(found, known, counts)
     return found.rows
 
 

@@ -6,28 +6,27 @@ from collections.abc import Container, Iterator, Mapping
 from deckwright.core.findings import Finding, warning
 from deckwright.core.wording import counted, field_name, listed, quoted
 from deckwright.reading.books.sheet import Place, Sheet, tidied
-from deckwright.reading.books.styling import BOLD, ITALIC, as_markup, in_part
+from deckwright.reading.books.styling import BOLD, ITALIC, STRUCK, as_markup, in_part
 from deckwright.reading.rows import NESTED, Row, find_header
 
 _MOST_SHOWN = 10  # warnings of one kind
 
 
-def losses(sheet: Sheet, known: Container[str]) -> list[Finding]:
+def losses(sheet: Sheet, known: Container[str], counts: Container[str]) -> list[Finding]:
     if not sheet.rows or not (sheet.hidden or sheet.struck or sheet.styled or sheet.unformatted):
         return []
-    table = _Table(sheet, known)
+    table = _Table(sheet, known, counts)
     return [*table.hidden_rows(), *table.styled_cells(), *table.unformatted_cells()]
 
 
 class _Table:
     """The cells that print: not a title, the header, notes, or an entry with no copies."""
 
-    def __init__(self, sheet: Sheet, known: Container[str]) -> None:
+    def __init__(self, sheet: Sheet, known: Container[str], counts: Container[str]) -> None:
         self._sheet = sheet
         header, *body = sheet.rows[find_header(sheet.rows, known) :]
         names = {c: field_name(text.lower().removesuffix(NESTED)) for c, text in header.cells.items()}
-        # A heading may stand for one of our own fields.
-        self._roles = {known.get(n, n) if isinstance(known, Mapping) else n: c for c, n in names.items()}
+        self._roles = {"count" if name in counts else name: column for column, name in names.items()}
         self._columns = {column for column, name in names.items() if name == "#" or name[:1] != "#"}
         self._rows = {
             row.number: row
@@ -83,6 +82,7 @@ class _Table:
             if styles & {BOLD, ITALIC}:
                 markup = quoted(tidied(as_markup(runs)), 400)
                 remedy = f"Type it unstyled as {markup}, and print it with markup: true in the layout."
+            remedy = "Delete what is struck out, unless it should print. " * (STRUCK in styles) + remedy
             yield warning("cell-format", self._rows[number].at(self._sheet.file, column), message, remedy)
 
     def unformatted_cells(self) -> Iterator[Finding]:

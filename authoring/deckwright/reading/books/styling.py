@@ -40,7 +40,7 @@ def as_markup(runs: list[Run]) -> str:
     def stars(run: Run) -> str:
         return "**" * (BOLD in run.style & partial) + "*" * (ITALIC in run.style & partial)
 
-    for mark, alike in groupby(runs, stars):
+    for mark, alike in groupby((run for run in runs if run.text), stars):
         text = "".join(run.text for run in alike)
         words = text.strip()  # stars count only where they touch the text
         texts.append(text.replace(words, mark + words + mark, 1) if words else text)

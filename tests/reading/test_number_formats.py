@@ -1,0 +1,159 @@
+"""A workbook's numbers print as the spreadsheet shows them, and are still numbers."""
+
+import pytest
+
+from books import Number, book
+from deckwright import load, validate
+from deckwright.core.located import plain
+from deckwright.reading.books.digits import NotUnderstood
+from deckwright.reading.books.number_formats import shown_number, text_cell
+from support import found, page_texts, run
+
+ACCOUNTING = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'
+SHOWN = {
+    "General": {1 / 3: "0.333333333333333", 1e15: "1000000000000000", 1.5e-7: "0.00000015", 1e20: "1E+20"},
+    "0": {2.5: "3", 0.5: "1", -0.5: "-1", -0.004: "0"},
+    "0.00": {1.005: "1.01", 0.995: "1.00", 0.125: "0.13"},
+    "000": {7: "007", -7: "-007", 1234.5: "1235"},
+    "#": {0: "", 2.5: "3"},
+    "#.##": {0.125: ".13", 2: "2"},
+    "0.0#": {2: "2.0", 1 / 3: "0.33"},
+    "#,##0.00": {-1234567.891: "-1,234,567.89", 0: "0.00"},
+    "0,000": {7: "0,007"},
+    '0.0,,"M"': {-1234567.891: "-1.2M"},
+    "0%": {0.125: "13%", 1: "100%"},
+    '0"%"': {7: "7%"},
+    "+0;-0;0": {2: "+2", -2: "-2", 0: "0"},
+    '"+"0;"-"0;0': {2: "+2", -2: "-2", 0: "0"},
+    '0;-0;"free"': {0: "free"},
+    "0;;": {-2: "", 0: ""},
+    "0_);(0)": {-3: "(3)", 0: "0"},
+    '"$"#,##0': {-3: "-$3", 1234.5: "$1,235"},
+    ACCOUNTING: {1234.5: "$1,234.50", -2: "$(2.00)", 0: "$-"},
+    r"[$$-409]#,##0.00;[RED]\-[$$-409]#,##0.00": {-2: "-$2.00"},
+    r"#,##0.00\ [$€-407]": {2.5: "2.50 €"},
+    'General" gold"': {2.5: "2.5 gold", -2: "-2 gold"},
+    '0 "a;b"': {-2: "-2 a;b"},
+    "# ?/?": {1 / 3: "1/3", 2.5: "2 1/2", 0.995: "1", 0: "0", -2.5: "-2 1/2"},
+    "# ???/???": {0.995: "199/200"},
+    "?/?": {2.5: "5/2", 2: "2/1"},
+    "# ?/8": {2.5: "2 4/8"},
+    '#" and "?/?': {1234.5: "1234 and 1/2"},
+    "0.00E+00": {1234.5: "1.23E+03", 0: "0.00E+00", -0.5: "-5.00E-01", 9.999: "1.00E+01"},
+    "##0.0E+0": {0.125: "125.0E-3", 1234.5: "1.2E+3"},
+    "0.0E-0": {1234.5: "1.2E3"},
+    '[>=1000000]0.0,,"M";[>=1000]0.0,"k";0': {2e6: "2.0M", 1234.5: "1.2k", 7: "7"},
+    '[=1]0" coin";0" coins"': {1: "1 coin", 2: "2 coins", -2: "-2 coins"},
+    '[<0]"minus "0;0': {-2: "minus 2"},
+    "[<=9999999]###-####;(###) ###-####": {5551234: "555-1234", 2125551234: "(212) 555-1234"},
+    r"00\:00": {130: "01:30"},
+    '0"/"54': {12: "12/54"},
+    "@": {2.5: "2.5"},
+}
+
+
+@pytest.mark.parametrize("pattern", SHOWN)
+def test_a_number_as_shown(pattern):
+    assert {number: shown_number(number, pattern) for number in SHOWN[pattern]} == SHOWN[pattern]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "shown"), [('"<"@">"', "<a>"), ('0;0;0;"t: "@', "t: a"), (ACCOUNTING, "a"), ("0.0", "a")]
+)
+def test_a_text_as_shown(pattern, shown):
+    cell = text_cell("a", pattern)
+    assert (cell, getattr(cell, "shown", cell)) == ("a", shown)
+
+
+@pytest.mark.parametrize(
+    "pattern", ["[DBNum1]0", "[$-2000401]0", '0"open', "0;0;0;@;0", "t0.00", "0E+", "0.0/0", "0" * 300]
+)
+def test_a_format_that_is_not_understood(pattern):
+    with pytest.raises(NotUnderstood):
+        shown_number(1, pattern)
+
+
+THOUSAND, BONUS, THIRD = Number(1000, "#,##0", "1,000"), Number(2, "+0;-0", "+2"), Number(1 / 3, "?/?", "1/3")
+PRICE, CODE = Number(1200.5, '"$"#,##0.00', "$1,200.50"), Number(7, "000", "007")
+FREE, GOLD = Number(0, '0;-0;"free"', "free"), Number(3, '0" gold"', "3 gold")
+# What a workbook is, its contents say.
+each_kind = pytest.mark.parametrize("kind", ["xlsx", "ods"])
+
+
+def printed(game, tmp_path, kind, rows, shapes, files=None):
+    folder = game(files={"cards.xlsx": book(kind, S=rows), "layouts/cards.yaml": shapes, **(files or {})})
+    run("pdf", folder, "--out", tmp_path / "out")
+    return page_texts(next((tmp_path / "out").rglob("cards.pdf")))[0].split("\n")
+
+
+@each_kind
+def test_a_layout_prints_what_is_shown_and_works_with_the_value(game, tmp_path, kind):
+    lines = {
+        "{{ a }} {{ b }} {{ c }} {{ d }} {{ e }} {{ f }}": "1,000 +2 1/3 $1,200.50 007 free",
+        "{{ a + 1 }} {{ b * b }} {{ c * 3 }} {{ f + 1 }} {{ b | int }}": "1001 4 1.0 1 2",
+        "{{ d - 200 }} {{ d * 2 }} {{ d | round }} {{ g + g }} {{ 1 + g }}": "1000.5 2401.0 1201 6 4",
+        "{{ a > 999 }} {{ d > a }} {{ not f }} {{ g == 3 }}": "True True True True",
+        "{{ e == '007' }} {{ e + '.png' }} {{ g | upper }} {{ 'x' ~ b }}": "True 007.png 3 GOLD x+2",
+    }
+    text = "\\n".join(lines)
+    rows = [[*"abcdefg"], [THOUSAND, BONUS, THIRD, PRICE, CODE, FREE, GOLD]]
+    shapes = f'shapes: [{{type: text, size: 7, text: "{text}"}}]'
+    assert printed(game, tmp_path, kind, rows, shapes)[:5] == list(lines.values())
+
+
+@each_kind
+def test_a_length_or_a_file_name_takes_the_value(game, tmp_path, kind):
+    shapes = """
+        shapes:
+        - {type: text, text: "{{ c }}", x: "{{ c }}", y: "{{ c }}in"}
+        - {type: image, file: "{{ a }}.svg", w: 9, h: 9}
+        """
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="5"/></svg>'
+    assert (
+        printed(game, tmp_path, kind, [["a", "c"], [THOUSAND, THIRD]], shapes, {"1000.svg": svg})[0] == "1/3"
+    )
+
+
+def test_cards_that_differ_only_in_format_do_not_share_a_face(game, tmp_path):
+    rows = [["a"], [2], [BONUS], [Number(2, "(0)", "(2)")]]
+    shapes = 'shapes: [{type: text, text: "{{ a }}"}]'
+    assert " ".join(printed(game, tmp_path, "xlsx", rows, shapes)).split()[:3] == ["2", "+2", "(2)"]
+
+
+@each_kind
+def test_a_count_is_read_however_it_is_shown(game, kind):
+    counts = [
+        THOUSAND,
+        BONUS,
+        GOLD,
+        Number(3, "0.00", "3.00"),
+        Number(1, "0.000", "1.000"),
+        Number(0, "#", ""),
+    ]
+    folder = game(files={"cards.xlsx": book(kind, S=[["name", "count"], *[[n, n] for n in counts]])})
+    assert [tuple(card.values()) for card in plain(load(folder).content.entries["cards"])] == [
+        ("1,000", 1000),
+        ("+2", 2),
+        ("3 gold", 3),
+        ("3.00", 3),
+        ("1.000", 1),
+        ("", 0),
+    ]
+
+
+@each_kind
+def test_a_schema_holds_the_value_and_the_card_prints_what_is_shown(game, tmp_path, kind):
+    files = {
+        "+game.yaml": "decks: {cards: {schema: own.json}}",
+        "own.json": '{"properties": {"a": {"type": "number", "maximum": 1200}}}',
+    }
+    shapes = 'shapes: [{type: text, text: "{{ a }} {{ a + 1 }}"}]'
+    assert printed(game, tmp_path, kind, [["a"], [THOUSAND]], shapes, files)[0] == "1,000 1001"
+    dear = game(files=files | {"cards.xlsx": book(kind, S=[["a"], [PRICE]])}, name="dear")
+    assert found(validate(dear)) == [("out-of-range", "cards.xlsx", 2)]
+
+
+def test_converting_keeps_the_values(game):
+    folder = game(files={"cards.xlsx": book("xlsx", S=[["a", "b", "c"], [THOUSAND, CODE, GOLD]])})
+    run("convert", folder / "cards.xlsx", "--to", "yaml")
+    assert plain(load(folder).content.entries["cards"]) == [{"a": 1000, "b": "007", "c": "3 gold"}]
