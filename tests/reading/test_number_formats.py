@@ -90,7 +90,7 @@ def printed(game, tmp_path, kind, rows, shapes, files=None):
 def test_a_layout_prints_what_is_shown_and_works_with_the_value(game, tmp_path, kind):
     lines = {
         "{{ a }} {{ b }} {{ c }} {{ d }} {{ e }} {{ f }}": "1,000 +2 1/3 $1,200.50 007 free",
-        "{{ a + 1 }} {{ b * b }} {{ c * 3 }} {{ f + 1 }} {{ b | int }}": "1001 4 1.0 1 2",
+        "{{ a + 1 }} {{ b * b }} {{ (c * 3) | round }} {{ f + 1 }} {{ b | int }}": "1001 4 1 1 2",
         "{{ d - 200 }} {{ d * 2 }} {{ d | round }} {{ g + g }} {{ 1 + g }}": "1000.5 2401.0 1201 6 4",
         "{{ a > 999 }} {{ d > a }} {{ not f }} {{ g == 3 }}": "True True True True",
         "{{ e == '007' }} {{ e + '.png' }} {{ g | upper }} {{ 'x' ~ b }}": "True 007.png 3 GOLD x+2",

@@ -215,7 +215,16 @@ def test_entities_are_refused(kind, encoding, tmp_path):
 
 
 LONG = f"<text:p>{'a' * 30_000}</text:p>"
+
+
+def one_styled_text_in_many_cells():
+    parts = parts_of("xlsx", S=[[[("a", "b"), ("b", "")] * 5000]])
+    parts["xl/sheet1.xml"] = parts["xl/sheet1.xml"].replace("</row>", '<c t="s"><v>0</v></c>' * 99 + "</row>")
+    return packed(parts)
+
+
 PAST = {
+    "styled text": one_styled_text_in_many_cells,
     "rows": lambda: ods(row(cell(), number_rows_repeated=1_000_000)),
     "columns": lambda: ods(row(cell(attributes=across(10**12)))),
     "spaces": lambda: ods(row(cell('<text:p><text:s text:c="999999999999"/></text:p>'))),

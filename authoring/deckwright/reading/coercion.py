@@ -6,7 +6,7 @@ from typing import Any
 
 from deckwright.core.located import Bare, Map, Seq
 from deckwright.core.shipped import Schema
-from deckwright.reading.formatted import Formatted, shown_as
+from deckwright.reading.formatted import LONG_NUMBER, Formatted, shown_as
 
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(?:\.0*|,00?)?")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?")
@@ -115,6 +115,8 @@ def _scalar(value: str, expected: Expectation) -> Any:
     types = expected.types
     if not types:
         return _as_typed(value) if isinstance(value, Bare) else value
+    if len(types) == 1 and "string" in types and not expected.choices:
+        return str(value)
     text = value.strip()
     for spelling in (value, text.lower()):
         if spelling in expected.spellings:
@@ -145,7 +147,7 @@ def _number(text: str, whole: bool) -> int | float | None:
 
 def _as_typed(text: str) -> str | int | float:
     """A number only if it would print exactly as typed: `007` and `1.10` stay text."""
-    if len(text) < 16 and _NUMBER.fullmatch(text):
+    if len(text) < LONG_NUMBER and _NUMBER.fullmatch(text):
         number = int(text) if text.lstrip("+-").isdigit() else float(text)
         if str(number) == text:
             return number

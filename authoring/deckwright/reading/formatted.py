@@ -2,6 +2,8 @@
 
 from deckwright.core.located import Bare
 
+LONG_NUMBER = 16  # characters: bare digits this long are text, unless a workbook knows them for a number
+
 
 class Formatted(Bare):
     """A cell as it is read: the text is its value, such as 1000, and `shown` is 1,000."""

@@ -19,14 +19,18 @@ _JAVASCRIPT = re.compile(r"\\u\{([0-9A-Fa-f]{1,6})\}|\\c([A-Za-z])|\\k<(\w+)>|\\
 class Meter:
     def __init__(self, seconds: float = limits.SCHEMA_SECONDS) -> None:
         self._deadline = time.thread_time() + seconds
+        self._next_look = 0.0
 
     def earn(self) -> None:
         """One more card is reached."""
         self._deadline += limits.SCHEMA_MS_A_CARD / 1000
 
     def check(self) -> None:
-        if time.thread_time() > self._deadline:
-            raise TimeoutError
+        """The processor's clock is slow to read, and can't run ahead of the one on the wall."""
+        if (now := time.monotonic()) >= self._next_look:
+            if (left := self._deadline - time.thread_time()) < 0:
+                raise TimeoutError
+            self._next_look = now + left
 
     def matches(self, pattern: str, text: str) -> bool:
         self.check()

@@ -112,12 +112,18 @@ def _expectations(schema: Schema, meter: Meter) -> tuple[OwnExpectation, bool]:
     return expected, any(not _OF_A_LIST.isdisjoint(part) for part in expected.schemas)
 
 
+def card_expectation(schema: Schema) -> OwnExpectation:
+    """What it expects of one card. A fault in it is reported when it is applied."""
+    with suppress(*_TOO_SLOW, *_MALFORMED):
+        expected, whole = _expectations(schema, Meter())
+        return expected.item() if whole else expected
+    return _expectations({}, Meter())[0]
+
+
 def card_schema(ours: Schema, own: Schema) -> Schema:
     """For reading a table: our deck schema, with the designer's fields and which of them are lists."""
-    fields = {}
-    with suppress(*_TOO_SLOW, *_MALFORMED):  # reported when it is applied, at the line that names it
-        expected, whole = _expectations(own, Meter())
-        card = expected.item() if whole else expected
+    card, fields = card_expectation(own), {}
+    with suppress(*_TOO_SLOW, *_MALFORMED):
         fields = {key: _outline(card.field(key)) for key in (*card.keys, *sorted(card.mentioned))}
     return {**ours, "items": {"properties": fields | ours["items"]["properties"]}}
 
@@ -139,8 +145,8 @@ def conform_cards(cards: Seq, untyped: Seq, schema: Schema, at: Location, findin
         for index, (card, place) in enumerate(zip(cards, cards.places, strict=True)):
             meter.earn()
             of_card, record = expected.item(index) if whole else expected, by_place[place]
-            _type_fields(card, record, of_card)
             seen = (as_json if spelled else as_expected)(record, of_card)
+            _type_fields(card, record, of_card, {} if spelled else seen)
             for key in seen.keys() & _OURS - of_card.mentioned:
                 del seen[key]
             as_read.put(record, place)
@@ -150,10 +156,14 @@ def conform_cards(cards: Seq, untyped: Seq, schema: Schema, at: Location, findin
     return cards
 
 
-def _type_fields(card: Map, record: Map, expected: OwnExpectation) -> None:
+def _type_fields(card: Map, record: Map, expected: OwnExpectation, seen: dict[str, Any]) -> None:
+    """What the schema has `seen` as text or a number prints as that, and needn't be typed again."""
     for key, value in record.items():
-        below = expected.field(key)
-        if below.types and key not in _OURS and value is not None:
+        if value is None or key in _OURS or not (below := expected.field(key)).types:
+            continue
+        if type(seen.get(key)) in (str, int, float):
+            card[key] = seen[key]
+        else:
             card[key] = "" if is_blank(value, below) else coerce(value, below)
 
 

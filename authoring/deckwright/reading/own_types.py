@@ -162,7 +162,12 @@ def as_expected(value: Any, expected: OwnExpectation) -> Any:
         return as_json(value, expected)
     if "null" in expected.types and _is_null(value, expected):
         return None
-    if "boolean" in expected.types and value not in expected.spellings and type(_spelled(value)) is bool:
+    if (
+        "boolean" in expected.types
+        and "string" in expected.types
+        and value not in expected.spellings
+        and type(_spelled(value)) is bool
+    ):
         return _spelled(value)
     return coerce(value, expected)
 
@@ -194,6 +199,8 @@ def _is_blank_cell(record: Map, key: str) -> bool:
 
 
 def _is_left_out(record: Map, key: str, expected: OwnExpectation) -> bool:
+    if type(record[key]) is Bare and record[key].lower() not in _WORDS:  # as most are
+        return False
     below = expected.field(key)
     if _is_blank_cell(record, key):  # which has no other way to say null
         return not ("null" in below.types and key in expected.required)

@@ -47,13 +47,17 @@ class Guard:
         }
         extend: Any = validators.extend
         kind = extend(DIALECTS[dialect], {name: self._metered(own.get(name, stock[name])) for name in stock})
+        last_made: dict[int, Any] = {}  # for each part of the schema, since every card asks again
 
         def evolve(validator: Any, schema: Any, _resolver: Any = None) -> Any:
             """The stock one turns to an unguarded validator wherever it meets "$schema"."""
             self._meter.check()
-            return self._kind(dialect_of(schema, dialect))(
-                schema, format_checker=validator.format_checker, _resolver=_resolver or validator._resolver
-            )
+            resolver, made = _resolver or validator._resolver, last_made.get(id(schema))
+            if made is None or made._resolver is not resolver:
+                part = self._kind(dialect_of(schema, dialect))
+                made = part(schema, format_checker=validator.format_checker, _resolver=resolver)
+                last_made[id(schema)] = made
+            return made
 
         kind.evolve = evolve
         return self._kinds.setdefault(dialect, kind)

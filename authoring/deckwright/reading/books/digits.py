@@ -8,6 +8,7 @@ from typing import NamedTuple
 _EXACT = Context(prec=2_000, rounding=ROUND_HALF_UP)  # room for any float in any format
 _PADDING = {"0": "0", "?": " ", "#": ""}
 _PLACE = re.compile("[0#?]")
+_USUAL = re.compile(r"'*((#,##)?0(?:\.(0+))?)'*")
 _FRACTION = re.compile(r"(?:(.*[0#?])([^0#?]+)|([^0#?]*))([0#?]+)('*/'*)([1-9][0-9]*|[0#?]+)([^0#?]*)")
 
 
@@ -42,6 +43,10 @@ def general(number: float) -> str:
 def set_number(signs: Signs, number: float, grouped: bool) -> tuple[str, bool]:
     """The text without a minus sign, and whether the number shows as 0."""
     codes = signs.codes
+    if usual := _USUAL.fullmatch(codes):  # as most are, which Python can set by itself
+        rounded = _rounded(Decimal(f"{abs(number):.15g}"), len(usual[3] or ""))
+        digits = format(rounded, ",f" if grouped and usual[2] else "f")
+        return "".join((*signs.texts[: usual.start(1)], digits, *signs.texts[usual.end(1) :])), not rounded
     if "G" in codes:
         if _PLACE.search(codes):
             raise NotUnderstood

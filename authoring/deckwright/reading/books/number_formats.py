@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from deckwright.reading.books.digits import NotUnderstood, Signs, general, set_number
-from deckwright.reading.formatted import formatted
+from deckwright.reading.formatted import LONG_NUMBER, formatted
 
 _LONGEST = 255  # as in Excel
 _MOST_REPEATS = 4  # of a cell's text
@@ -25,6 +25,7 @@ _TESTS = {
     "=": operator.eq,
     "<>": operator.ne,
 }
+_DIGITS = re.compile(r"-?[0-9]+\.?[0-9]*")
 _UNIT = r'(?:"[^"]*"|\[\$[^\]]*\]|\\.|[$€£ ])*'
 _SIMPLE = re.compile(rf"({_UNIT})(?:#,##)?0+(?:\.0+)?%?({_UNIT})")
 
@@ -52,17 +53,25 @@ def number_cell(number: float, pattern: str) -> str:
     if not math.isfinite(number):
         return value
     shown = shown_number(number, pattern)
-    if simple := _SIMPLE.fullmatch(pattern.partition(";")[0]):
-        has_unit = shown_number(0, f"{simple[1]}#{simple[2]}")
-        value = shown_number(number, pattern if has_unit else simple[0], grouped=False) or value
-    if shown == value == unadorned:
+    if own := _value_pattern(pattern):
+        same = own == pattern and "," not in shown
+        value = (shown if same else shown_number(number, own, grouped=False)) or value
+    if shown == value == unadorned and len(value) < LONG_NUMBER:
         return value
-    return formatted(value, shown, float(value if re.fullmatch(r"-?[0-9]+\.?[0-9]*", value) else unadorned))
+    return formatted(value, shown, float(value if _DIGITS.fullmatch(value) else unadorned))
+
+
+@lru_cache(maxsize=256)
+def _value_pattern(pattern: str) -> str:
+    if not (simple := _SIMPLE.fullmatch(pattern.partition(";")[0])):
+        return ""
+    has_unit = shown_number(0, f"{simple[1]}#{simple[2]}")
+    return pattern if has_unit else simple[0]
 
 
 def text_cell(text: str, pattern: str) -> str:
     """Raises NotUnderstood."""
-    if pattern == "@" or ("@" not in pattern and pattern.count(";") < 3):
+    if pattern in ("General", "@") or ("@" not in pattern and pattern.count(";") < 3):
         return text
     signs = _sections(pattern)[1]
     if signs is None:

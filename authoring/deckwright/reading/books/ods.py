@@ -23,7 +23,7 @@ from deckwright.reading.books.sheet import (
     turned_into_date,
 )
 from deckwright.reading.books.styling import STRUCK, Run, Style
-from deckwright.reading.formatted import formatted
+from deckwright.reading.formatted import LONG_NUMBER, formatted
 from deckwright.reading.rows import ERROR_VALUE, spreadsheet_error, too_many_cells
 
 _CELL, _COVERED = TABLE + "table-cell", TABLE + "covered-table-cell"
@@ -181,7 +181,7 @@ def _read(cell: Any, shown: str | None) -> str:
 def _number(number: float, shown: str | None) -> str:
     """As in an .xlsx workbook, zeros, a percent sign or a unit are part of the value."""
     value = f"{number:.15g}"
-    if shown == value or not math.isfinite(number):
+    if (shown == value and len(value) < LONG_NUMBER) or not math.isfinite(number):
         return value
     if shown is None or shown.startswith("###"):  # for a column that is too narrow
         shown = general(number)

@@ -1,6 +1,5 @@
 """One sheet of any kind of workbook, as its reader fills it."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,7 +12,6 @@ from deckwright.reading.decoding import composed
 from deckwright.reading.rows import Row, too_many_cells, unguarded
 
 Place = tuple[int, int]  # a row's number, and a column from 0
-_BREAK = re.compile("\r\n?")
 
 
 @dataclass
@@ -75,7 +73,7 @@ class Tab(NamedTuple):
 
 def tidied(text: str) -> str:
     # A CSV file that is saved as a workbook keeps its apostrophes.
-    return unguarded(composed(_BREAK.sub("\n", text).strip()))
+    return unguarded(composed(text.replace("\r\n", "\n").replace("\r", "\n").strip()))
 
 
 def too_much_text() -> Mistake:

@@ -14,6 +14,7 @@ from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetPars
 from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import iterparse
 
+from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.reading.books import styling
 from deckwright.reading.books.digits import NotUnderstood
@@ -84,16 +85,18 @@ class _Text:
     """A cell's text. A run with no style of its own has the cell's."""
 
     def __init__(self, element: Any) -> None:
-        self._runs: list[tuple[str, Style | None]] = [(element.findtext(_MAIN + "t", ""), None)]
+        text = _unescaped(element.findtext(_MAIN + "t", ""))
+        self._runs: list[tuple[str, Style | None]] = [(text, None)]
+        self.styled = False
         for run in element.findall(_MAIN + "r"):
             font = run.find(_MAIN + "rPr")
-            self._runs.append((run.findtext(_MAIN + "t", ""), None if font is None else _style(font)))
-        self._runs = [(_unescaped(text), style) for text, style in self._runs if text]
-        self.whole = tidied("".join([text for text, _ in self._runs]))
-        self.styled = any(style is not None for _, style in self._runs)
+            if own := _unescaped(run.findtext(_MAIN + "t", "")):
+                self._runs.append((own, None if font is None else _style(font)))
+                self.styled |= font is not None
+        self.whole = tidied("".join([own for own, _ in self._runs]) if self._runs[1:] else text)
 
     def runs(self, cells: Style) -> list[Run]:
-        return [Run(text, cells if style is None else style) for text, style in self._runs]
+        return [Run(text, cells if style is None else style) for text, style in self._runs if text]
 
 
 def _strings(source: io.BytesIO) -> Iterator[_Text]:
@@ -126,16 +129,15 @@ class _Parser(WorkSheetParser):
         inline = element.find(INLINE_STRING) if element.get("t") == "inlineStr" else None
         if inline is not None:
             element.remove(inline)
-        cell: dict[str, Any] = {
-            **super().parse_cell(element),
-            "formula": element.find(FORMULA_TAG) is not None,
-        }
+        cell: dict[str, Any] = {**super().parse_cell(element)}
+        cell["formula"] = element.find(FORMULA_TAG) is not None
         return cell if inline is None else cell | {"value": _Text(inline)}
 
 
 class _Book:
     def __init__(self, book: Any, archive: _Archive, strings: list[_Text]) -> None:
         self._book, self._archive, self._strings = book, archive, strings
+        self._runs = 0
         fonts = {number: _style(font.to_tree()) for number, font in enumerate(book._fonts)}
         self._looks = {
             number: (self._pattern(style.numFmtId), fonts.get(style.fontId, PLAIN))
@@ -178,13 +180,19 @@ class _Book:
             return
         sheet.put(number, column, text)
         if text and isinstance(value, _Text) and value.styled:
-            sheet.note_style(number, column, value.runs(style))
+            self._runs += len(runs := value.runs(style))
+            if self._runs > limits.WORKBOOK_ELEMENTS:  # many cells can share one text
+                message = f"this workbook has over {limits.WORKBOOK_ELEMENTS:,} pieces of styled text"
+                raise Mistake("limit", message, "Clear its formatting.")
+            sheet.note_style(number, column, runs)
         elif text and styling.STRUCK in style:
             sheet.struck.add((number, column))
 
 
 def _read(cell: dict[str, Any], pattern: str) -> str:
     value = cell["value"]
+    if isinstance(value, _Text):
+        return value.whole and text_cell(value.whole, pattern)
     if value is None:
         if cell["formula"] and cell["data_type"] not in ("str", "s"):
             raise no_saved_value()
@@ -199,5 +207,5 @@ def _read(cell: dict[str, Any], pattern: str) -> str:
         if isinstance(value, datetime.date) and pattern.lower().replace("\\", "") == "yyyy-mm-dd":
             return value.isoformat()[:10]
         raise turned_into_date(value)
-    text = value.whole if isinstance(value, _Text) else tidied(_unescaped(str(value)))
+    text = tidied(_unescaped(str(value)))  # a formula's result
     return text and text_cell(text, pattern)
