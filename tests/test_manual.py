@@ -125,15 +125,18 @@ def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
 
 # The manual's table of limits, with each number's name in its place.
 LIMITS = """
-| a YAML, CSV or SVG file | {FILE_BYTES} |
+| a YAML, JSON or CSV file | {FILE_BYTES} |
 | a word file | {WORD_FILE_BYTES} and {WORD_FILE_LINES} lines |
-| a workbook, unpacked | {WORKBOOK_BYTES}, {WORKBOOK_SHEETS} sheets, {WORKBOOK_ELEMENTS} XML elements, \
+| a workbook, unpacked | {WORKBOOK_BYTES}, {WORKBOOK_SHEETS} sheets, {WORKBOOK_COLUMNS} columns, \
+{WORKBOOK_ELEMENTS} XML elements, \
 {WORKBOOK_STYLES} of them for styles |
-| a picture or a font | {ASSET_BYTES} |
-| a deck's own schema | {SCHEMA_BYTES}, {SCHEMA_PARTS} parts, {SCHEMA_VALUES} values; to apply it, \
-{SCHEMA_SECONDS} s of processor time and {SCHEMA_MS_A_CARD} ms a card |
-| nesting, in YAML, layouts and SVG | {NESTING} deep; layouts within layouts, {LAYOUT_NESTING} |
-| values or cells, with aliases expanded | {VALUES} in a file, {GAME_VALUES} in a game |
+| a picture, an SVG (unpacked) or a font | {ASSET_BYTES} |
+| a deck's own schema | {SCHEMA_BYTES}, {SCHEMA_PARTS} parts, {SCHEMA_VALUES} values; \
+{SCHEMA_CHECK_SECONDS} s of processor time to check it, and to apply it {SCHEMA_SECONDS} s and \
+{SCHEMA_MS_A_CARD} ms a card |
+| nesting, in YAML, JSON and layouts | {NESTING} deep; layouts within layouts, {LAYOUT_NESTING} |
+| values or cells, with aliases expanded | {VALUES} in a file, {GAME_VALUES} in a game; \
+{SHARED_VALUES} taken or filtered by decks that share files |
 | entries in a Dice-T deck; in a list of tiles | {cards}; {tiles} |
 | labels; colours; icons | {labels}; {colours}; {icons} |
 | findings in one file | {FINDINGS_PER_FILE} |
@@ -145,13 +148,23 @@ LIMITS = """
 | different letters | {LETTERS} |
 | kinds of tile; themes; a word | {TILE_KINDS}; {themes}; {WORD_LENGTH} characters |
 | a picture | {IMAGE_PIXELS} pixels, and {IMAGE_THINNESS} times as long as it is wide |
-| an SVG, with `use` expanded | {SVG_ELEMENTS} elements and {SVG_STYLES} characters of styles; \
-{SVG_PARTS} attributes or stops on an element |
+| an SVG | {SVG_ELEMENTS} elements, {SVG_NESTING} deep; {SVG_ATTRIBUTES} attributes, \
+{SVG_PARTS} on an element; {SVG_DRAWN} elements and letters with `use` expanded |
+| its styles; what it embeds | {SVG_STYLES} characters of style sheets, \
+{SVG_STYLE_STEPS} steps to apply them; {SVG_FONTS} fonts, SVGs within it {SVG_WITHIN_SVG} deep |
+| drawing an SVG | {SVG_SECONDS} s of processor time, and {SVG_SECONDS_A_MEGAPIXEL} s more \
+for each million pixels; it gets at most {SVG_PIXELS} pixels |
+| all of a game's pictures | {GAME_PIXELS} pixels, of which {GAME_FLAT_PIXELS} beyond {PIXELS_A_BYTE} \
+for each byte of their files; {GAME_SVG_ELEMENTS} SVG elements |
+| trying out all its SVGs, small | {GAME_SVG_SECONDS} s of processor time, \
+and {GAME_SECONDS_AN_SVG} s for each |
+| colours in a gradient | {GRADIENT_STOPS} |
 | a template | {TEMPLATE_LENGTH} characters |
 | a value that it makes | {TEMPLATE_OUTPUT} characters; whole numbers of {TEMPLATE_DIGITS} digits |
 | one face | {LOOP_STEPS} loop steps, {SHAPES} shapes, {FACE_TEXT} characters, \
 and {FACE_WORK} simple operations |
-| shapes in a deck | {DECK_SHAPES}; a deck on course to pass it is stopped early |
+| a deck | {DECK_SHAPES} shapes; {DECK_WORK} simple operations and {DECK_WORK_A_PIECE} a piece. \
+One on course to pass either is stopped early |
 | a length | {LENGTH_MM} mm |
 """
 

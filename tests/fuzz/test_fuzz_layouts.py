@@ -186,12 +186,17 @@ TYPE = {
 }
 PLACE = dict.fromkeys("xywh", LENGTH) | {
     "if": SWITCH,
+    "opacity": mostly("0.5; 0; 1; 30%", "2; nan"),
     "rotate": mostly("90; -33.3; 3600; 1e-320", "inf"),
     "repeat": mostly("0; 2; {{ n }}; {{ tags }}", "2.5; 99999999999999999999; {{ card }}"),
     "let": st.dictionaries(
         one_of("n name card game width"), TEXT | EXPRESSIONS.map("{{{{ {} }}}}".format), max_size=1
     ),
 }
+FILL = COLOUR | mostly(
+    "#0008; linear-gradient(red, transparent); radial-gradient(circle at 0% 999%, red 0%, #00f8 0%)",
+    "linear-gradient(to top bottom, red, red); linear-gradient(); rgb(1e999 nan 0)",
+)
 POINTS = st.lists(st.lists(LENGTH, min_size=2, max_size=2), min_size=1, max_size=3)
 
 
@@ -208,14 +213,16 @@ def shape(kind, needed=None, **optional):
 SHAPES = st.recursive(
     st.one_of(
         shape("text", {"text": TEXT}, markup=SWITCH, underline=SWITCH, spacing=one_of("-0.2 5"), **TYPE),
-        shape("box", fill=COLOUR, radius=LENGTH, **PAINT),
-        shape("circle", fill=COLOUR, **PAINT),
+        shape("box", fill=FILL, radius=LENGTH, **PAINT),
+        shape("circle", fill=FILL, **PAINT),
         shape("line", points=POINTS, **PAINT),
-        shape("polygon", {"points": POINTS}, fill=COLOUR, **PAINT),
+        shape("polygon", {"points": POINTS}, fill=FILL, **PAINT),
         shape(
             "image",
-            {"file": mostly("a.png; a.svg", "../a.png; game.yaml")},
+            {"file": mostly("a.png; a.svg", "../a.png; game.yaml; a.svg#a")},
             fit=st.just("cover"),
+            bleed=LENGTH,
+            colour=COLOUR,
             radius=LENGTH,
         ),
         shape("icon", {"name": mostly("star; own; cube-line", "{{ name }}")}, colour=COLOUR),
@@ -238,7 +245,7 @@ SHAPES = st.recursive(
 )
 LAYOUTS = st.fixed_dictionaries(
     {"shapes": st.lists(SHAPES, min_size=1, max_size=3)},
-    optional={"background": COLOUR, "drawn_for": one_of("poker 10x10mm 1500x1500mm")},
+    optional={"background": FILL, "drawn_for": one_of("poker 10x10mm 1500x1500mm")},
 )
 
 

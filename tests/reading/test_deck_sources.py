@@ -67,7 +67,7 @@ def test_sheets_are_decks_and_their_cells_are_told_apart(game):
 def test_a_missing_sheet_is_reported_at_each_line_that_names_it(game, monkeypatch):
     from deckwright.core.errors import Mistake
 
-    def lacking(*_):
+    def lacking(*_, **__):
         raise Mistake("missing-file", "no such sheet", "Name another.")
 
     monkeypatch.setattr("deckwright.reading.workbook.read_workbook", lacking)

@@ -159,10 +159,10 @@ def _read(files: DeckFiles, decks: list[Source], findings: list[Finding]) -> lis
 
 
 def _once_each(record: Map, deck: Source) -> dict[str, Any]:
-    """A JSON key such as "Name" is there as our field too."""
+    """A JSON key such as "Name" is there as our field too. A workbook's number stays as it is shown."""
     twice = deck.record.keys if deck.file.lower().endswith(JSON) else ()
     return {
-        key: plain(value)
+        key: plain(value if deck.record.field(key).types else getattr(value, "shown", value))
         for key, value in record.items()
         if not (
             key != (name := field_name(key)) and name in twice and record.where(name) == record.where(key)

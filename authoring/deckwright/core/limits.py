@@ -9,11 +9,13 @@ NESTING = 40
 LAYOUT_NESTING = 6  # layouts within layouts
 VALUES = 300_000  # in one file, with aliases expanded
 GAME_VALUES = 600_000  # in all of a game's files together
+SHARED_VALUES = 3_000_000  # that all the decks take from their files, or filter
 WORD_FILE_LINES = 3_000_000
 FINDINGS_PER_FILE = 200
 
 WORKBOOK_BYTES = 32 * 2**20  # unpacked
 WORKBOOK_SHEETS = 100
+WORKBOOK_COLUMNS = 2**14  # as in any spreadsheet program
 WORKBOOK_ELEMENTS = 3 * VALUES  # of XML
 WORKBOOK_STYLES = 20_000  # elements; each costs the library as much as ten cells
 
@@ -24,6 +26,7 @@ SCHEMA_VALUES = 10_000
 # that is stuck on one card is stopped early.
 SCHEMA_SECONDS = 1
 SCHEMA_MS_A_CARD = 2
+SCHEMA_CHECK_SECONDS = 10  # to check the schema itself; the largest takes about one
 
 PIECES = 50_000
 WORD_LENGTH = 60  # as the schemas have it

@@ -78,4 +78,6 @@ def plain(value: Any) -> Any:
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value.real  # without the way that a workbook shows it
     return str(value) if isinstance(value, str) else value

@@ -20,7 +20,7 @@ from deckwright.layout.meter import METER
 from deckwright.layout.shapes import Area, Colour, Frame, Gradient, Paint
 from deckwright.layout.templates.fields import FALSE, Absent, switched
 from deckwright.layout.templates.filters import text_of
-from deckwright.layout.templates.origins import CardText, made_from, origins
+from deckwright.layout.templates.origins import CardText, made_from, origins, undressed
 from deckwright.layout.templates.sandbox import bounded
 from deckwright.layout.templates.template import explain_undefined, is_template, template
 
@@ -126,6 +126,7 @@ class Values:
 
     def repeats(self) -> Sequence[Any]:
         many = self.raw("repeat")
+        many = undressed(many) if isinstance(many, str) else many
         if isinstance(many, str) and re.fullmatch(r" *-?[0-9]+(\.[0-9]*)? *", self.printed(many)):
             many = min(float(many), limits.LOOP_STEPS + 1)
         if isinstance(many, int | float):
@@ -157,7 +158,8 @@ class Values:
             isinstance(value, str) and len(value) < _SHORT and "{" not in value
         ):
             return str(value)  # as most are, and a shape's own cost covers them
-        return self.printed(self.raw(key))
+        text = self.printed(self.raw(key))
+        return text if key == "text" else undressed(text)  # a length or a name needs 0.5, not 1/2
 
     def setting(self, key: str, default: str) -> str:
         """A name, where a card's blank field asks for the default."""
@@ -191,7 +193,7 @@ class Values:
         return list(value)
 
     def length_of(self, value: Any, whole: float) -> float:
-        return self._measured(self.printed(value), whole, self.unit)
+        return self._measured(undressed(self.printed(value)), whole, self.unit)
 
     def _measured(self, text: str, whole: float | None, unit: float) -> float:
         if len(text) > _SHORT:

@@ -15,8 +15,6 @@ from deckwright.reading.listing import Listing, listing_at, listing_in
 from deckwright.reading.schemas import conform
 from deckwright.reading.tables import Wanted, read_table
 
-_SHARINGS = 5
-
 
 class DeckFiles:
     def __init__(self, folder: Folder, sources: Iterable[Source]) -> None:
@@ -68,7 +66,7 @@ class DeckFiles:
     def spend(self, source: Source, values: int) -> None:
         """A shared file counts once against the game's values, so this bounds what its decks make of it."""
         self._spent += values
-        if self._spent > (most := limits.GAME_VALUES * _SHARINGS):
+        if self._spent > (most := limits.SHARED_VALUES):
             message = f"with this one the decks take or filter over {most:,} values"
             raise refusal("limit", source.keys.at, message, "Share the file among fewer decks, or split it.")
 

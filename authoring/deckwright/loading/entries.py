@@ -1,5 +1,6 @@
 """One deck's entries: picked from its file, their fields named, and held to its schemas."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import islice
@@ -15,6 +16,7 @@ from deckwright.core.shipped import Schema
 from deckwright.core.wording import field_name, printable, quoted
 from deckwright.loading.deck_files import DeckFiles
 from deckwright.loading.sources import Source
+from deckwright.reading.books.losses import folded
 from deckwright.reading.coercion import Expectation, coerce
 from deckwright.reading.columns import NONE, Roles, roles
 from deckwright.reading.folder import JSON, YAML
@@ -42,6 +44,7 @@ def read_entries(
     named = roles(listing, source.record, source.keys.section("columns"), source.file.lower().endswith(JSON))
     files.spend(source, len(listing.entries) * len(source.keys.section("where")))
     kept = _kept(source, named, findings, before)
+    findings[before:] = folded(findings[before:])
     if kept is None:
         return None
     spare = _spare(source, named, kept)
@@ -97,9 +100,20 @@ def _kept(source: Source, named: Roles, findings: list[Finding], before: int) ->
         # What is no entry at all is a slip, which the schema reports.
         kept = sorted({*kept, *(place for place, entry in enumerate(entries) if not isinstance(entry, Map))})
     if kept and entries.where(kept[-1]) == named.listing.total:
-        message = "this row adds up the rows above it, and would be read as one more entry"
-        remedy = "Delete it, move it to another sheet, or leave it out with where."
-        findings.append(error("bad-table", entries.where(kept.pop()), message, remedy))
+        total, remedy = (
+            entries[kept.pop()],
+            "Delete it, move it to another sheet, or leave it out with where.",
+        )
+        if any(re.fullmatch(r"-\d+|-?\d+[.,]\d+", str(cell)) for cell in total.values()):
+            # Format 1 lets such a row print, so it can't be an error.
+            findings.append(
+                warning(
+                    "skipped-row", total.at, "this row adds up the rows above it, and is left out", remedy
+                )
+            )
+        else:
+            message = "this row adds up the rows above it, and would be read as one more entry"
+            findings.append(error("bad-table", total.at, message, remedy))
     return kept
 
 
@@ -164,10 +178,9 @@ def _conform_own(
     findings: list[Finding],
 ) -> Seq:
     """The designer's schema may call a field by its column's name or by ours."""
-    from deckwright.reading.own_schema import conform_cards
+    from deckwright.reading.own_schema import card_expectation, conform_cards
 
-    whole = Expectation([own[0]], own[0])
-    card = whole.item() if "array" in whole.types else whole
+    card = card_expectation(own[0])
     freed = {
         name: field for field, name in named.freed.items() if field in card.keys and name not in card.keys
     }

@@ -26,7 +26,6 @@ from deckwright.reading.yaml_reader import read_yaml
 
 _OURS = {"count", "accept"}  # any card may have these, whatever its schema says
 _OF_A_LIST = {"items", "prefixItems", "contains", "minItems", "maxItems", "uniqueItems"}
-_SECONDS_TO_CHECK = 10 * limits.SCHEMA_SECONDS  # the largest schema takes about one
 _TOO_SLOW = (RecursionError, TimeoutError, MemoryError)
 _MALFORMED = (regex.error, TypeError, AttributeError, ValueError, ArithmeticError, LookupError)
 
@@ -57,7 +56,7 @@ def read_own_schema(text: str, file: str) -> Schema:
 
 def _checked(schema: Any, named: str) -> Schema:
     """One that names an old dialect, and makes sense only in the latest, is taken as that."""
-    guard, formats = Guard(Meter(_SECONDS_TO_CHECK)), FormatChecker(())
+    guard, formats = Guard(Meter(limits.SCHEMA_CHECK_SECONDS)), FormatChecker(())
     formats.checks("regex", (regex.error, ValueError))(_compiles)
     failures, sound = [], []
     for dialect in dict.fromkeys([named, LATEST]):

@@ -18,6 +18,7 @@ from deckwright.reading.rows import NESTED, Row, find_header, passed_over, too_m
 from deckwright.reading.yaml_reader import read_yaml
 
 _ITEM = re.compile(r"[^,;|\s][^,;|\n]*")
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
@@ -95,7 +96,7 @@ def _rows(folder: Folder, name: str, wanted: Wanted, findings: list[Finding]) ->
     from deckwright.reading.workbook import read_workbook
 
     try:
-        rows = read_workbook(folder.read(name), file, wanted.known, found, wanted.sheet)
+        rows = read_workbook(folder.read(name), file, wanted.known, found, wanted.sheet, counts=wanted.counts)
     except Mistake as mistake:
         if wanted.sheet and mistake.code == "missing-file":
             raise
@@ -128,7 +129,7 @@ def _without(columns: set[int], rows: list[Row]) -> list[Row]:
 def _is_total(body: list[Row], counts: set[int]) -> bool:
     """Whether the last row is a sum: marked as a total, or nothing but a count."""
     *above, last = body
-    words = [text for text in last.cells.values() if not text.isdecimal()]
+    words = [text for text in last.cells.values() if not _NUMBER.fullmatch(text)]
     if words:
         marked = len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
     else:

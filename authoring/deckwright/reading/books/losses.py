@@ -1,15 +1,16 @@
 """Warnings about what a sheet shows, and its cards won't."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from deckwright.core.findings import Finding, warning
-from deckwright.core.wording import counted, field_name, listed, quoted
+from deckwright.core.wording import field_name, listed, quoted
 from deckwright.reading.books.sheet import Place, Sheet, tidied
 from deckwright.reading.books.styling import BOLD, ITALIC, STRUCK, as_markup, in_part
 from deckwright.reading.rows import NESTED, Row, find_header
 
-_MOST_SHOWN = 10  # warnings of one kind
+_MOST_NAMED = 10  # rows
 
 
 def losses(sheet: Sheet, known: Container[str], counts: Container[str]) -> list[Finding]:
@@ -56,28 +57,22 @@ class _Table:
 
     def hidden_rows(self) -> Iterator[Finding]:
         rows = [row for row in self._rows.values() if "hidden-row" not in self._field(row, "accept")]
-        hidden = [row for row in rows if row.number in self._sheet.hidden]
-        struck = [row for row in rows if row.number not in self._sheet.hidden and self._is_struck(row)]
-        for state, found in (("hidden or filtered out", hidden), ("struck out", struck)):
-            if not found:
-                continue
-            numbers = listed((row.number for row in found), most=_MOST_SHOWN)
-            subject, them = (f"rows {numbers} are", "them") if found[1:] else ("this row is", "it")
-            remedy = (
-                f"To leave {them} out, give {them} a count of 0, or delete {them}. "
-                f"To keep {them}, add accept: [hidden-row] to game.yaml."
-            )
-            at = found[0].at(self._sheet.file, min(self._columns))
-            yield warning("hidden-row", at, f"{subject} {state}, but will still be printed", remedy)
+        for row in rows:
+            hidden = row.number in self._sheet.hidden
+            if hidden or self._is_struck(row):
+                state = "hidden or filtered out" if hidden else "struck out"
+                remedy = (
+                    "To leave such a row out, give it a count of 0, or delete it. "
+                    "To keep it, add accept: [hidden-row] to game.yaml."
+                )
+                at = row.at(self._sheet.file, min(self._columns))
+                yield warning("hidden-row", at, f"this row is {state}, but will still be printed", remedy)
 
     def styled_cells(self) -> Iterator[Finding]:
-        places = self._reported(self._sheet.styled)
-        for shown, (number, column) in enumerate(places[:_MOST_SHOWN], 1):
+        for number, column in self._reported(self._sheet.styled):
             runs = self._sheet.styled[number, column]
             styles = in_part(runs)
             message = f"part of this cell is {listed(sorted(styles), 'or')}, but will print like the rest"
-            if shown == _MOST_SHOWN < len(places):
-                message += f"; so will part of {counted(len(places) - shown, 'more cell')}"
             remedy = "Clear the styling, or put that part in a column of its own for the layout to style."
             if styles & {BOLD, ITALIC}:
                 markup = quoted(tidied(as_markup(runs)), 400)
@@ -86,13 +81,24 @@ class _Table:
             yield warning("cell-format", self._rows[number].at(self._sheet.file, column), message, remedy)
 
     def unformatted_cells(self) -> Iterator[Finding]:
-        by_format: dict[str, list[Place]] = {}
-        for place in self._reported(self._sheet.unformatted):
-            by_format.setdefault(self._sheet.unformatted[place], []).append(place)
-        for pattern, ((number, column), *others) in list(by_format.items())[:_MOST_SHOWN]:
-            row = self._rows[number]
+        for number, column in self._reported(self._sheet.unformatted):
+            pattern, row = self._sheet.unformatted[number, column], self._rows[number]
             named = f"the number format {quoted(pattern)}" if pattern else "its number format"
-            message = f"this cell will print as {quoted(row.cells[column])}: {named} isn't understood"
-            message += f", here and in {counted(len(others), 'more cell')}" if others else ""
+            message = f"{named} isn't understood, so this cell will print its bare value"
             remedy = "Choose a simpler format, or format the cell as Text and type what should print."
             yield warning("cell-format", row.at(self._sheet.file, column), message, remedy)
+
+
+def folded(findings: Iterable[Finding]) -> list[Finding]:
+    """With one of these warnings standing for all that are like it. Only once a filter has dropped rows."""
+    kept, alike = [], dict[str, list[Finding]]()
+    for finding in findings:
+        if finding.code in ("hidden-row", "cell-format"):
+            alike.setdefault(finding.message.removesuffix(f" ({finding.at.cell})"), []).append(finding)
+        else:
+            kept.append(finding)
+    for first, *others in alike.values():
+        rows = [row for row in dict.fromkeys(other.line for other in others) if row != first.line]
+        more = f"; likewise in row{'s' * (len(rows) > 1)} {listed(rows, most=_MOST_NAMED)}" if rows else ""
+        kept.append(replace(first, message=first.message + more))
+    return kept

@@ -34,7 +34,6 @@ _OWN_KIND = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1
 _PARAGRAPHS = (TEXT + "p", TEXT + "h")
 _SPACES = {TEXT + "s": " ", TEXT + "tab": "\t", TEXT + "line-break": "\n"}
 _NUMBERS = ("float", "percentage", "currency")
-_LAST_COLUMN = 2**14  # as in any spreadsheet program
 _ELEMENT_COST = 8  # in letters, so that empty spans in a repeated cell count too
 _SIMPLE = re.compile(r"(-?)[^0-9+(−-]*([0-9]+(?:\.[0-9]+)?)( ?%?)[^0-9)]*")
 
@@ -117,8 +116,8 @@ class _Book:
         for cell in row.iterchildren(_CELL, _COVERED):
             end = column + _times(cell, _COLUMNS)
             if cell.tag == _CELL and (len(cell) or cell.get(_KIND) or cell.get(_FORMULA)):
-                if end > _LAST_COLUMN:
-                    message = f"this sheet has over {_LAST_COLUMN:,} columns"
+                if end > limits.WORKBOOK_COLUMNS:
+                    message = f"this sheet has over {limits.WORKBOOK_COLUMNS:,} columns"
                     raise Mistake("limit", message, "Delete what lies outside the deck.")
                 yield from ((place, cell) for place in range(column, end))
             column = end
