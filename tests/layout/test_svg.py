@@ -11,9 +11,11 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 from PIL import Image
 
-from deckwright import check, export
+from deckwright import check, export, load
 from deckwright.core import limits
+from deckwright.core.outputs import write_new_folder
 from deckwright.layout.text.fonts import FONTS
+from deckwright.loading.copying import game_files
 from one_card import (
     ALL,
     BLACK,
@@ -229,6 +231,20 @@ def test_an_element_that_is_not_there(game, part, words):
     result = check(game(None, {"a.svg": SHEET, "cards.yaml": f"- name: A\n- image: a.svg#{part}"}))
     assert found(result) == [("bad-image", "cards.yaml", 2)]
     assert words in result.findings[0].message + result.findings[0].remedy
+
+
+@pytest.mark.parametrize(("size", "code"), [('viewBox="0 0 9 9"', "undrawn-art"), ("", "bad-image")])
+def test_a_sheet_of_symbols_needs_one_named(game, size, code):
+    sheet = f'<svg {size}><symbol id="sword">{ALL_RED}</symbol></svg>'
+    [finding] = check(game(None, {"a.svg": sheet, "cards.yaml": "- image: a.svg"})).findings
+    assert (finding.code, "a.svg#sword" in finding.remedy) == (code, True)
+
+
+def test_a_copied_game_brings_in_a_sheet_of_icons_from_outside(game, tmp_path):
+    outside = game(None, {"a.svg": SHEET}, "outside")
+    folder = game(None, {"cards.yaml": "- name: A", "+game.yaml": "icons: {own: ../outside/a.svg#far}"})
+    write_new_folder(tmp_path / "copy", game_files(load(folder, allow=[outside])))
+    assert load(tmp_path / "copy").look.icon("own").name.endswith("a.svg#far")
 
 
 def test_a_files_name_may_hold_a_hash(printed):

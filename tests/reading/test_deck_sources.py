@@ -48,6 +48,7 @@ def test_a_problem_in_a_shared_file_is_reported_once(game, name, text, code):
 @pytest.mark.parametrize(("name", "text"), [("a.yaml", "- name: a\n" * 20), ("a.csv", "name\n" + "a\n" * 20)])
 def test_a_shared_file_counts_once_but_cannot_be_multiplied_for_ever(game, monkeypatch, name, text):
     monkeypatch.setattr("deckwright.core.limits.GAME_VALUES", 120)
+    monkeypatch.setattr("deckwright.core.limits.SHARED_VALUES", 600)
     for count, codes in ((3, []), (12, ["limit"])):
         lines = [f"d{number}: {{file: {name}}}" for number in range(count)]
         result = validate(game(files={name: text, **decks(*lines)}, name=f"of-{count}"))

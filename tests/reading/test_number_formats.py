@@ -153,7 +153,7 @@ def test_a_schema_holds_the_value_and_the_card_prints_what_is_shown(game, tmp_pa
     assert found(validate(dear)) == [("out-of-range", "cards.xlsx", 2)]
 
 
-def test_converting_keeps_the_values(game):
+def test_converting_keeps_what_prints(game):
     folder = game(files={"cards.xlsx": book("xlsx", S=[["a", "b", "c"], [THOUSAND, CODE, GOLD]])})
     run("convert", folder / "cards.xlsx", "--to", "yaml")
-    assert plain(load(folder).content.entries["cards"]) == [{"a": 1000, "b": "007", "c": "3 gold"}]
+    assert plain(load(folder).content.entries["cards"]) == [{"a": "1,000", "b": "007", "c": "3 gold"}]

@@ -5,9 +5,12 @@ import zipfile
 import pytest
 
 from books import KINDS, Hidden, Number, Styled, book, ods_cell, ods_parts, packed, parts_of
+from deckwright import validate
 from deckwright.core.errors import Mistake
 from deckwright.layout.text.markup import BOLD, ITALIC, Span, read_markup
+from deckwright.reading.books.losses import folded
 from deckwright.reading.workbook import read_workbook
+from support import found
 
 HEAD = ["name", "text", "count"]
 each_kind = pytest.mark.parametrize("kind", KINDS)
@@ -17,7 +20,7 @@ def read(data, sheet="", **options):
     """The rows' cells by their numbers, and the findings."""
     findings = []
     rows = read_workbook(data, "cards.book", set(HEAD), findings, sheet, **options)
-    return {row.number: row.cells for row in rows}, findings
+    return {row.number: row.cells for row in rows}, folded(findings)
 
 
 def places(findings):
@@ -69,8 +72,21 @@ def test_hidden_and_struck_rows_are_read_with_one_warning_each(kind):
     struck = [[Styled("b", "strike"), "x", 1], [[("c", "strike"), ("d", "strike")], "x"]]
     rows, findings = read(book(kind, S=[HEAD, ["a"], *struck, *[Hidden(["e"])] * 300]))
     assert len(rows) == 304
-    assert places(findings) == [("warning", "hidden-row", 5, 1), ("warning", "hidden-row", 3, 1)]
-    assert "291 more" in findings[0].message and "3 and 4" in findings[1].message
+    assert places(findings) == [("warning", "hidden-row", 3, 1), ("warning", "hidden-row", 5, 1)]
+    assert "likewise in row 4" in findings[0].message and "290 more" in findings[1].message
+
+
+def test_only_the_hidden_rows_that_a_filter_keeps_are_named(game):
+    rows = [["name", "set"], Hidden(["a", "cut"]), Hidden(["b", "base"]), Hidden(["c", "cut"])]
+    files = {"cards.xlsx": book("xlsx", S=rows), "+game.yaml": "decks: {cards: {where: {set: base}}}"}
+    result = validate(game(files=files))
+    assert found(result) == [("hidden-row", "cards.xlsx", 3)]
+    assert "likewise" not in result.findings[0].message
+
+
+def test_a_total_with_decimals_is_left_out_with_a_warning(game):
+    folder = game(files={"cards.csv": "name,cost,weight\na,1,0.5\nb,2,1\nTotal,3,1.5\n"})
+    assert found(validate(folder)) == [("skipped-row", "cards.csv", 4)]
 
 
 @each_kind
@@ -107,14 +123,14 @@ def test_styling_within_a_cell_is_offered_as_markup(kind):
 @each_kind
 def test_many_styled_cells_are_summed_up(kind):
     findings = read(book(kind, S=[HEAD, *[["a", [("b", "b"), ("c", "")]]] * 50]))[1]
-    assert len(findings) == 10 and "40 more cells" in findings[-1].message
+    assert len(findings) == 1 and "40 more" in findings[0].message
 
 
 def test_a_format_that_is_not_understood_is_one_warning():
     rows, findings = read(book("xlsx", S=[HEAD, *[["a", Number(12, "[DBNum1]0", "")]] * 3]))
     assert rows[2][1] == "12"
     assert places(findings) == [("warning", "cell-format", 2, 2)]
-    assert "2 more cells" in findings[0].message
+    assert "likewise in rows 3 and 4" in findings[0].message
 
 
 def row(*cells, **attributes):
@@ -243,7 +259,9 @@ PAST = {
 }
 
 
-@pytest.mark.parametrize("case", PAST)
+@pytest.mark.parametrize(
+    "case", [pytest.param(each, marks=[pytest.mark.trial] * (each == "styled text")) for each in PAST]
+)
 def test_past_a_limit(case):
     assert refusal(PAST[case]()).code == "limit"
 

@@ -33,7 +33,7 @@ template-error: {severity: error, meaning: "An expression in a layout can't be r
 text-overflow: {severity: error, meaning: "Text doesn't fit its box even at the smallest size allowed, or runs off the card.", remedy: "Shorten it, or enlarge the box or lower min_size in the layout."}
 two-formats: {severity: error, meaning: "A deck or a layout exists under two endings, such as cards.yaml and cards.csv.", remedy: "Keep one, and move the other out of the folder."}
 undefined-name: {severity: error, meaning: A layout prints a field that a card lacks., remedy: 'Correct the name, give the card that field, or write {{ name | default("") }}.'}
-undrawn-art: {severity: warning, meaning: "An SVG prints without a part that only some programs show: Inkscape's flowed text, HTML, or a newer CSS effect.", remedy: "Turn it into ordinary text or shapes, or export the picture as a PNG."}
+undrawn-art: {severity: warning, meaning: "An SVG prints without a part that only some programs show: Inkscape's flowed text, HTML, or a newer CSS effect. Or it is a sheet of symbols, and none is named.", remedy: "Turn it into ordinary text or shapes, or export the picture as a PNG."}
 unknown-icon: {severity: error, meaning: No icon has that name., remedy: "`deckwright icons` lists the built-in ones; your own go under icons in game.yaml."}
 unknown-key: {severity: error, meaning: A key means nothing where it stands. It is usually mistyped., remedy: Correct or remove it.}
 unprintable-piece: {severity: error, meaning: "A game's rules ask for a piece that can't be printed whole: one of an unknown kind, or with a back, a size or faces that its kind lacks.", remedy: "Upgrade Deckwright, or tell whoever made the rules' package."}

@@ -73,8 +73,7 @@ def _bring_in(game: Game, files: dict[str, bytes]) -> None:
             continue
         copy = f"brought-in/{len(files)}-{Path(inside).name}"
         files[copy] = data
-        typed = re.compile(f"""(["']?){re.escape(used)}\\1""")
-        lines = [
-            typed.sub(json.dumps(copy, ensure_ascii=False).replace("\\", "\\\\"), line) for line in lines
-        ]
+        typed = re.compile(rf"""(["']?){re.escape(used)}(#[\w.:-]+)?\1""")  # perhaps an element of an SVG
+        renamed = json.dumps(copy, ensure_ascii=False).replace("\\", "\\\\")[:-1] + r'\2"'
+        lines = [typed.sub(renamed, line) for line in lines]
         files[name] = _pointed_at_copies("\n".join(lines).encode(), 0, ["game"])

@@ -127,7 +127,8 @@ def _cell(value: Any, expected: Expectation) -> str | float | None:
         kept = text == value.strip() and not _UNWRITABLE.search(text) and not _WORKBOOK_ESCAPE.search(text)
         return text if kept and coerce(Bare(text), expected) == text else None
     if isinstance(value, int | float):
-        return value if f"{value:.15g}" == str(value) else str(value)  # a workbook would show 2.0 as 2
+        # A workbook would show 2.0 as 2, and 1e+20 as 1E+20.
+        return value if f"{value:.15G}" == str(value) else str(value)
     words = (
         isinstance(value, list)
         and value

@@ -103,6 +103,8 @@ def _upright_srgb(art: Bitmap) -> tuple[str, bytes]:
 
 def _undrawable(node: Any, name: str) -> list[Suspect]:
     parent, flowed = node.getparent(), tag_of(node) == "flowRoot"
+    if parent is None:  # it was within another
+        return []
     has_fallback = tag_of(parent) == "switch" and node.getnext() is not None
     if has_fallback or not "".join(node.itertext()).strip():
         parent.remove(node)

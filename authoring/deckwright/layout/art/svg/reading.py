@@ -34,6 +34,7 @@ def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] 
     document, suspects = (_sheet if part else _document)(data, name), list[Suspect]()
     picked = _element(document, part, name) if part else document.root
     root = document.excerpt(document.root if tag_of(picked) == "view" else picked)
+    unpicked = () if part else _unpicked(document, root, name)
     pixels = resolve_links(root, name, partial(_within, name, own_fonts, depth + 1), suspects)
     cost = cost_of(root, name)
     fonts = choose_fonts(root, document.faces, own_fonts, name, suspects)
@@ -45,6 +46,8 @@ def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] 
     if picked is document.root and (view := own_view(root)):
         frame_whole(root, view)
     elif (root := frame_part(root, view_box(picked), draw)) is None:
+        if unpicked:
+            raise Mistake("bad-image", unpicked[0].message, unpicked[0].remedy)
         raise fault(name, f"shows nothing at {quoted(part)}" if part else "has no size, and shows nothing")
     width, height = float(root.get("width")), float(root.get("height"))
     if not all(1e-3 < side < 1e7 for side in (width, height)):
@@ -60,7 +63,7 @@ def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] 
         height=height,
         work=Work(pixels, math.ceil(max(cost.elements, len(markup) / 200)), len(markup)),
         takes_ink=takes_ink,
-        omissions=omissions + unknown_effects(root, name),
+        omissions=omissions + unknown_effects(root, name) + unpicked,
         markup=markup,
         fonts=fonts,
         vector_cost=cost.as_vectors,
@@ -84,6 +87,13 @@ def _element(document: Document, part: str, name: str) -> Any:
         remedy = f"{suggestion(part, list(document.ids)[:5000])}After # comes the id of one of its elements."
         raise fault(name, f"has no element with the id {quoted(part)}", remedy=remedy)
     return document.ids[part]
+
+
+def _unpicked(document: Document, drawn: Any, name: str) -> tuple[Mistake, ...]:
+    """A sheet of symbols, named without one of them, would print blank."""
+    symbols = [] if len(drawn) else [key for key, node in document.ids.items() if tag_of(node) == "symbol"]
+    remedy = f"Name one of them, as in {quoted(f'{name}#{min(symbols)}', 200)}." if symbols else ""
+    return (fault(name, "has only symbols, and shows none", "undrawn-art", remedy),) if symbols else ()
 
 
 def _judge(suspects: list[Suspect], drawn: Callable[[], bytes]) -> tuple[Mistake, ...]:

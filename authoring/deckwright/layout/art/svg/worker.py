@@ -16,9 +16,9 @@ _MEMORY = 4 * 2**30
 
 def _draw(markup: str, fonts: list[str]) -> bytes | str:
     """A PNG, or what went wrong."""
-    import resvg_py
-
     try:
+        import resvg_py
+
         return bytes(
             resvg_py.svg_to_bytes(
                 markup,
