@@ -7,6 +7,7 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
+from PIL import JpegImagePlugin
 from reportlab.pdfbase import pdfdoc
 
 _IN_MEMORY = 16 * 2**20  # bytes; most games never touch the disk
@@ -38,8 +39,9 @@ class Embedded:
     mask: "Embedded | None" = None
 
 
-def jpeg_as_it_is(data: bytes, size: tuple[int, int], grey: bool, spool: Spool) -> Embedded:
-    return Embedded(f"{_described(size, grey)} /Filter /DCTDecode", spool, spool.put(data))
+def embed_jpeg(data: bytes, spool: Spool) -> Embedded:
+    header = JpegImagePlugin.JpegImageFile(io.BytesIO(data))
+    return Embedded(f"{_described(header)} /Filter /DCTDecode", spool, spool.put(data))
 
 
 def embed(picture: Any, quality: int | None, spool: Spool) -> Embedded:
@@ -58,12 +60,12 @@ def embed(picture: Any, quality: int | None, spool: Spool) -> Embedded:
         picture.save(file, "PNG", compress_level=4, icc_profile=None)
         rows = f"/Predictor 15 /Colors {1 if grey else 3} /BitsPerComponent 8 /Columns {picture.width}"
         coding, data = f"/FlateDecode /DecodeParms << {rows} >>", _rows(file.getvalue())
-    return Embedded(f"{_described(picture.size, grey)} /Filter {coding}", spool, spool.put(data), mask)
+    return Embedded(f"{_described(picture)} /Filter {coding}", spool, spool.put(data), mask)
 
 
-def _described(size: tuple[int, int], grey: bool) -> str:
-    space = "DeviceGray" if grey else "DeviceRGB"
-    sides = f"/Width {size[0]} /Height {size[1]}"
+def _described(picture: Any) -> str:
+    space = "DeviceGray" if picture.mode == "L" else "DeviceRGB"
+    sides = f"/Width {picture.width} /Height {picture.height}"
     return f"/Type /XObject /Subtype /Image {sides} /BitsPerComponent 8 /ColorSpace /{space}"
 
 

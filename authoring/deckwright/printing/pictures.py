@@ -13,7 +13,7 @@ from deckwright.core.progress import Progress, quietly
 from deckwright.core.threads import in_parallel
 from deckwright.layout.art.art import Art, Crop, Pixels
 from deckwright.layout.shapes import Face, Frame
-from deckwright.printing.images import Embedded, Spool, embed, jpeg_as_it_is
+from deckwright.printing.images import Embedded, Spool, embed, embed_jpeg
 from deckwright.printing.needs import Edge, Need, needs_of
 from deckwright.printing.settings import PICTURE_DPI
 
@@ -98,19 +98,16 @@ class Pictures:
             svg: Any = need.art
             self._vectors[svg.key] = faithful_vectors(svg, picture) if picture else None
 
-    def _make(self, art: Any, size: Pixels, crop: Crop, edges: frozenset[Edge]) -> Prepared:
-        vectors, (width, height), lossy = self._vectors.get(art.key), size, getattr(art, "lossy", False)
-        image: Embedded | None
+    def _make(self, art: Art, size: Pixels, crop: Crop, edges: frozenset[Edge]) -> Prepared:
+        vectors, (width, height) = self._vectors.get(art.key), size
+        unreduced = size == (art.width, art.height)
         with _at_its_file(art):
-            whole = size == (art.width, art.height)
-            kept = lossy and whole and art.format == "JPEG" and art.is_plain()
-            crop = (0, 0, *size) if kept else crop
-            picture = art.pixels(size, crop) if edges or not (kept or vectors) else None
-            if kept:
-                image = jpeg_as_it_is(art.data(), size, art.grey, self._spool)
-            else:
-                quality = (_KEPT if whole else _REDUCED) if lossy else None
-                image = None if vectors else embed(picture, quality, self._spool)
+            jpeg = art.own_jpeg() if unreduced else None
+            crop = (0, 0, *size) if jpeg else crop
+            picture = art.pixels(size, crop) if edges or not (jpeg or vectors) else None
+        image = embed_jpeg(jpeg, self._spool) if jpeg else None
+        if not (jpeg or vectors):
+            image = embed(picture, (_KEPT if unreduced else _REDUCED) if art.lossy else None, self._spool)
         left, top, right, bottom = crop
         part = Frame(left / width, top / height, (right - left) / width, (bottom - top) / height)
         strips = {edge: embed(strip, None, self._spool) for edge in edges if (strip := _strip(picture, edge))}

@@ -29,6 +29,7 @@ class Art(ABC):
     width: float  # upright: pixels, or an SVG's own units
     height: float
     work: Work
+    lossy: bool = False  # as a photograph is saved, and so may be again
     ink: str = ""  # "#rrggbb", in place of its own colour
     takes_ink: bool = False  # it leaves its colour to whatever shows it
     omissions: tuple[Mistake, ...] = ()  # what it prints without
@@ -53,6 +54,10 @@ class Art(ABC):
     @abstractmethod
     def vet(self) -> None:
         """Reads all of it, so that damage is found by `check` and not while printing."""
+
+    def own_jpeg(self) -> bytes | None:
+        """Its file, if that is a JPEG which a PDF can hold unchanged."""
+        return None
 
     def scaled(self, width: float) -> Pixels:
         return max(1, round(width)), max(1, round(width * self.height / self.width))

@@ -43,8 +43,6 @@ class Bitmap(Art):
     source: Path | bytes
     length: int  # in bytes
     format: str
-    grey: bool
-    lossy: bool
     orientation: int
 
     def size_within(self, width: float) -> Pixels:
@@ -72,6 +70,9 @@ class Bitmap(Art):
         inked = Image.new("RGB", picture.size, self.ink)
         inked.putalpha(picture.getchannel("A"))
         return inked
+
+    def own_jpeg(self) -> bytes | None:
+        return self.data() if self.format == "JPEG" and self.is_plain() else None
 
     def is_plain(self) -> bool:
         """Whether its pixels are upright and in sRGB as they are stored."""
@@ -126,7 +127,6 @@ def read_bitmap(data: bytes, name: str, path: Path | None = None) -> Bitmap:
         source=path or data,
         length=len(data),
         format=picture.format,
-        grey=picture.mode == "L",
         lossy=picture.format == "JPEG" or bool(coding and coding[0] == b"VP8 "),
         orientation=orientation,
     )

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.layout.art.svg.links import Suspect, data_in
+from deckwright.layout.art.svg.links import data_in
+from deckwright.layout.art.svg.omissions import Suspect
 from deckwright.layout.art.svg.tree import fault, named
 from deckwright.layout.text.fonts import FONTS, NOTO, Typeface, characters_in
 

@@ -4,7 +4,7 @@ import base64
 import binascii
 import io
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from deckwright.core import limits
@@ -12,17 +12,10 @@ from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.bitmaps import Bitmap, read_bitmap
-from deckwright.layout.art.svg.tree import LINKING, URL, by_id, fault, named, tag_of
+from deckwright.layout.art.svg.omissions import Suspect, stand_in, undrawable
+from deckwright.layout.art.svg.tree import LINKING, URL, by_id, fault, tag_of
 
 _EMBED_IT = "Embed what it links to (in Inkscape: Extensions, Images, Embed), or export it as a PNG."
-
-
-class Suspect(NamedTuple):
-    """What can't be printed, and matters only if it would show. Its node draws a stand-in."""
-
-    node: Any
-    mistake: Mistake
-    omitted: bool = False  # a warning, and the rest prints
 
 
 def resolve_links(root: Any, name: str, read_svg: Callable[[bytes], Any], suspects: list[Suspect]) -> int:
@@ -42,27 +35,13 @@ def resolve_links(root: Any, name: str, read_svg: Callable[[bytes], Any], suspec
             if tag == "image" or link[1:] not in ids:  # a renderer would take it for a file's name
                 del node.attrib["href"]
         elif link and tag == "image":
-            _stand_in(node)
+            stand_in(node)
             suspects.append(Suspect(node, _outside(name, link)))
         elif link:
             raise _outside(name, link)
         elif tag in ("foreignObject", "flowRoot"):
-            suspects += _undrawable(node, name)
+            suspects += undrawable(node, name)
     return pixels
-
-
-def unknown_effects(root: Any, name: str) -> tuple[Mistake, ...]:
-    """Those that browsers have and neither renderer does."""
-    for path, effect in (
-        (
-            "//*[contains(@clip-path, '(') and not(contains(@clip-path, 'url('))]",
-            "a clip-path that is a CSS shape",
-        ),
-        ("//*[@transform and @transform-origin and contains(@transform-box, 'box')]", "transform-box"),
-    ):
-        if root.xpath(f"boolean({path})"):
-            return (fault(name, f"prints without the effect of {effect}", "undrawn-art"),)
-    return ()
 
 
 def data_in(link: str) -> bytes:
@@ -99,26 +78,3 @@ def _upright_srgb(art: Bitmap) -> tuple[str, bytes]:
     kind = "jpeg" if art.lossy and picture.mode != "RGBA" else "png"
     picture.save(file, kind, quality=95, subsampling=0, compress_level=1, icc_profile=None)
     return kind, file.getvalue()
-
-
-def _undrawable(node: Any, name: str) -> list[Suspect]:
-    parent, flowed = node.getparent(), tag_of(node) == "flowRoot"
-    if parent is None:  # it was within another
-        return []
-    has_fallback = tag_of(parent) == "switch" and node.getnext() is not None
-    if has_fallback or not "".join(node.itertext()).strip():
-        parent.remove(node)
-        return []
-    if (region := next(node.iter(named("rect")), None)) is not None:
-        node.attrib.update({key: region.get(key, "0") for key in ("x", "y", "width", "height")})
-    _stand_in(node)
-    what = "flowed text, which only Inkscape shows" if flowed else "HTML in it"
-    remedy = "Use Text, Convert to Text in Inkscape." if flowed else ""
-    return [Suspect(node, fault(name, f"prints without the {what}", "undrawn-art", remedy), True)]
-
-
-def _stand_in(node: Any) -> None:
-    node.tag, node.text, node[:] = named("rect"), None, []
-    node.attrib.pop("href", None)
-    node.attrib.update({key: node.get(key, "100%") for key in ("width", "height")})
-    node.attrib.update({"fill": "#fe01fd", "fill-opacity": "1", "stroke": "none"})

@@ -1,7 +1,7 @@
 """An SVG file to art, stage by stage."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -17,7 +17,8 @@ from deckwright.layout.art.svg.document import Svg
 from deckwright.layout.art.svg.excerpts import Document
 from deckwright.layout.art.svg.framing import frame_part, frame_whole, own_view
 from deckwright.layout.art.svg.lettering import choose_fonts
-from deckwright.layout.art.svg.links import Suspect, resolve_links, unknown_effects
+from deckwright.layout.art.svg.links import resolve_links
+from deckwright.layout.art.svg.omissions import Suspect, judge, unknown_effects, unpicked_symbols
 from deckwright.layout.art.svg.parsing import parse
 from deckwright.layout.art.svg.rasteriser import rasterise
 from deckwright.layout.art.svg.strokes import unscale_strokes
@@ -34,7 +35,7 @@ def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] 
     document, suspects = (_sheet if part else _document)(data, name), list[Suspect]()
     picked = _element(document, part, name) if part else document.root
     root = document.excerpt(document.root if tag_of(picked) == "view" else picked)
-    unpicked = () if part else _unpicked(document, root, name)
+    unpicked = () if part else unpicked_symbols(document, root, name)
     pixels = resolve_links(root, name, partial(_within, name, own_fonts, depth + 1), suspects)
     cost = cost_of(root, name)
     fonts = choose_fonts(root, document.faces, own_fonts, name, suspects)
@@ -53,7 +54,7 @@ def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] 
     if not all(1e-3 < side < 1e7 for side in (width, height)):
         raise fault(name, "has no size that can be printed", remedy="Give it a viewBox.")
     unscale_strokes(root)
-    omissions = _judge(suspects, lambda: draw(root, Box(0, 0, width, height), _PROBE).tobytes())
+    omissions = judge(suspects, lambda: draw(root, Box(0, 0, width, height), _PROBE).tobytes())
     takes_ink = _leave_colour_open(root)
     markup = etree.tostring(root, encoding="unicode")
     return Svg(
@@ -87,39 +88,6 @@ def _element(document: Document, part: str, name: str) -> Any:
         remedy = f"{suggestion(part, list(document.ids)[:5000])}After # comes the id of one of its elements."
         raise fault(name, f"has no element with the id {quoted(part)}", remedy=remedy)
     return document.ids[part]
-
-
-def _unpicked(document: Document, drawn: Any, name: str) -> tuple[Mistake, ...]:
-    """A sheet of symbols, named without one of them, would print blank."""
-    symbols = [] if len(drawn) else [key for key, node in document.ids.items() if tag_of(node) == "symbol"]
-    remedy = f"Name one of them, as in {quoted(f'{name}#{min(symbols)}', 200)}." if symbols else ""
-    return (fault(name, "has only symbols, and shows none", "undrawn-art", remedy),) if symbols else ()
-
-
-def _judge(suspects: list[Suspect], drawn: Callable[[], bytes]) -> tuple[Mistake, ...]:
-    """Raises the first error that would show, and returns the first such warning. All are then hidden."""
-
-    def showing(some: list[Suspect]) -> bytes:
-        for suspect in suspects:
-            suspect.node.set("display", "none")
-        for suspect in some:
-            del suspect.node.attrib["display"]
-        return drawn()
-
-    without, omissions = showing([]) if suspects else b"", []
-    for omitted in (False, True):
-        some = [suspect for suspect in suspects if suspect.omitted == omitted]
-        if some and showing(some) != without:
-            while len(some) > 1:
-                half = some[: len(some) // 2]
-                some = half if showing(half) != without else some[len(half) :]
-            if not omitted:
-                raise some[0].mistake
-            omissions.append(some[0].mistake)
-    for suspect in suspects:
-        suspect.node.clear(keep_tail=True)
-        suspect.node.tag = suspect.node.tag.replace(tag_of(suspect.node), "g")
-    return tuple(omissions)
 
 
 def _leave_colour_open(root: Any) -> bool:

@@ -1,0 +1,87 @@
+"""What an SVG holds that can't be printed, and whether it would show."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from deckwright.core.errors import Mistake
+from deckwright.core.wording import quoted
+from deckwright.layout.art.svg.excerpts import Document
+from deckwright.layout.art.svg.tree import fault, named, tag_of
+
+
+class Suspect(NamedTuple):
+    """What can't be printed, and matters only if it would show. Its node draws a stand-in."""
+
+    node: Any
+    mistake: Mistake
+    omitted: bool = False  # a warning, and the rest prints
+
+
+def undrawable(node: Any, name: str) -> list[Suspect]:
+    parent, flowed = node.getparent(), tag_of(node) == "flowRoot"
+    if parent is None:  # it was within another
+        return []
+    has_fallback = tag_of(parent) == "switch" and node.getnext() is not None
+    if has_fallback or not "".join(node.itertext()).strip():
+        parent.remove(node)
+        return []
+    if (region := next(node.iter(named("rect")), None)) is not None:
+        node.attrib.update({key: region.get(key, "0") for key in ("x", "y", "width", "height")})
+    stand_in(node)
+    what = "flowed text, which only Inkscape shows" if flowed else "HTML in it"
+    remedy = "Use Text, Convert to Text in Inkscape." if flowed else ""
+    return [Suspect(node, fault(name, f"prints without the {what}", "undrawn-art", remedy), True)]
+
+
+def stand_in(node: Any) -> None:
+    node.tag, node.text, node[:] = named("rect"), None, []
+    node.attrib.pop("href", None)
+    node.attrib.update({key: node.get(key, "100%") for key in ("width", "height")})
+    node.attrib.update({"fill": "#fe01fd", "fill-opacity": "1", "stroke": "none"})
+
+
+def judge(suspects: list[Suspect], drawn: Callable[[], bytes]) -> tuple[Mistake, ...]:
+    """Raises the first error that would show, and returns the first such warning. All are then hidden."""
+
+    def showing(some: list[Suspect]) -> bytes:
+        for suspect in suspects:
+            suspect.node.set("display", "none")
+        for suspect in some:
+            del suspect.node.attrib["display"]
+        return drawn()
+
+    without, omissions = showing([]) if suspects else b"", []
+    for omitted in (False, True):
+        some = [suspect for suspect in suspects if suspect.omitted == omitted]
+        if some and showing(some) != without:
+            while len(some) > 1:
+                half = some[: len(some) // 2]
+                some = half if showing(half) != without else some[len(half) :]
+            if not omitted:
+                raise some[0].mistake
+            omissions.append(some[0].mistake)
+    for suspect in suspects:
+        suspect.node.clear(keep_tail=True)
+        suspect.node.tag = suspect.node.tag.replace(tag_of(suspect.node), "g")
+    return tuple(omissions)
+
+
+def unknown_effects(root: Any, name: str) -> tuple[Mistake, ...]:
+    """Those that browsers have and neither renderer does."""
+    for path, effect in (
+        (
+            "//*[contains(@clip-path, '(') and not(contains(@clip-path, 'url('))]",
+            "a clip-path that is a CSS shape",
+        ),
+        ("//*[@transform and @transform-origin and contains(@transform-box, 'box')]", "transform-box"),
+    ):
+        if root.xpath(f"boolean({path})"):
+            return (fault(name, f"prints without the effect of {effect}", "undrawn-art"),)
+    return ()
+
+
+def unpicked_symbols(document: Document, drawn: Any, name: str) -> tuple[Mistake, ...]:
+    """A sheet of symbols, named without one of them, would print blank."""
+    symbols = [] if len(drawn) else [key for key, node in document.ids.items() if tag_of(node) == "symbol"]
+    remedy = f"Name one of them, as in {quoted(f'{name}#{min(symbols)}', 200)}." if symbols else ""
+    return (fault(name, "has only symbols, and shows none", "undrawn-art", remedy),) if symbols else ()
