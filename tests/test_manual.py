@@ -155,7 +155,8 @@ LIMITS = """
 | drawing an SVG | {SVG_SECONDS} s of processor time, and {SVG_SECONDS_A_MEGAPIXEL} s more \
 for each million pixels; it gets at most {SVG_PIXELS} pixels |
 | all of a game's pictures | {GAME_PIXELS} pixels, of which {GAME_FLAT_PIXELS} beyond {PIXELS_A_BYTE} \
-for each byte of their files; {GAME_SVG_ELEMENTS} SVG elements |
+for each byte of their files; {GAME_SVG_ELEMENTS} SVG elements, \
+a long one counting once for each {CHARACTERS_AN_ELEMENT} characters |
 | trying out all its SVGs, small | {GAME_SVG_SECONDS} s of processor time, \
 and {GAME_SECONDS_AN_SVG} s for each |
 | colours in a gradient | {GRADIENT_STOPS} |

@@ -147,6 +147,33 @@ def test_2000_cards_share_one_image(printed):
     assert sum(page.get_contents().get_data().count(b" Do") for page in pypdf.PdfReader(pdf).pages) == 2000
 
 
+@pytest.mark.parametrize(
+    ("keys", "corners"),
+    [
+        ("fit: stretch", [RED, GREEN, BLUE, YELLOW]),
+        ("fit: cover, align: left", [RED, RED, BLUE, BLUE]),
+        ("valign: bottom", [WHITE, WHITE, BLUE, YELLOW]),
+    ],
+)
+def test_a_picture_can_be_stretched_or_aligned(printed, keys, corners):
+    pdf = printed(f"type: image, file: a.png, {keys}, {SQUARE}", files={"a.png": saved(quarters((800, 400)))})
+    assert_colours(pdf, [(11, 11), (49, 11), (11, 49), (49, 49)], corners)
+
+
+def test_low_ink_fades_a_picture_but_not_what_shows_through_it_nor_a_small_symbol(printed):
+    shapes = "type: image, file: a.png, x: 15, y: 32, w: 10, h: 5", f"type: image, file: b.png, {SQUARE}"
+    pdf = printed(*shapes, files={"a.png": saved(quarters()), "b.png": veiled()}, low_ink=True)
+    assert_colours(pdf, [(17, 33), (40, 25)], [RED, (199, 255, 199)])
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"), [("art/owl.png", False), ("art/Foxx.png", True), ("art/fox.jpg", True)]
+)
+def test_only_a_like_name_is_suggested_for_a_missing_picture(game, name, meant):
+    [finding] = check(game(None, {"cards.yaml": f"- image: {name}", "art/fox.png": b""})).findings
+    assert (finding.code, "art/fox.png" in finding.remedy) == ("missing-file", meant)
+
+
 def grain(size):
     return Image.fromarray(np.random.default_rng(0).integers(0, 256, (*size[::-1], 3), "uint8"))
 

@@ -101,6 +101,11 @@ AS_VECTORS = {
     "a note off the page": ('<text x="-200" y="5">🔥</text>' + ALL_RED, RED, RED),
     "a sketch off the page": ('<image x="50" width="9" height="9" href="sketch.png"/>' + ALL_RED, RED, RED),
     "a sketch painted over": ('<image width="9" height="9" href="/sketch.png"/>' + ALL_RED, RED, RED),
+    "effects that are gone": (
+        ALL('fill="red" style="filter:url(#f)" mask="url(#m)" clip-path="url(#c)"'),
+        RED,
+        RED,
+    ),
     "script": ("<script>1</script>" + ALL('fill="red" onload="1"'), RED, RED),
     "fallback for HTML": (f"<switch><foreignObject>a</foreignObject>{ALL_RED}</switch>", RED, RED),
     "variables": (
@@ -307,6 +312,36 @@ def test_svg_text_is_set_in_embedded_fonts(printed):
         True,
         True,
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "warns"),
+    [
+        ('<text y="9" font-family="Cinzel, serif">a</text>', True),
+        ('<text y="9">a<tspan style="font-family:Cinzel">b</tspan></text>', True),
+        ('<text y="9" font-family="Cinzel"><tspan font-family="Noto Sans">b</tspan></text>', False),
+        ('<text y="9" font-family="Cinzel, sans-serif">a</text>', False),
+        ('<text y="99" font-family="Cinzel">a</text><text y="9">b</text>', False),
+    ],
+)
+def test_a_font_that_the_game_lacks_is_named_if_it_shows(printed, text, warns):
+    pdf = printed(IMAGE, files={"a.svg": svg(text)}, warned=[("missing-font", "cards.yaml", 3)] * warns)
+    assert list(fonts(pdf)) == ["NotoSans-Regular"]
+
+
+def test_a_layer_can_keep_its_place(printed):
+    files = {"a.svg": svg(ALL('fill="blue"') + RIGHT('id="a" fill="red" display="none"'))}
+    pdf = printed(f"type: image, file: 'a.svg#a', in_place: true, {SQUARE}", files=files)
+    assert_colours(pdf, [(20, 25), (40, 25), (40, 15)], [WHITE, RED, WHITE])
+
+
+def test_a_rasterised_svg_that_holds_a_photograph_is_packed_as_one(printed):
+    link = data_link("image/jpeg", saved(quarters((800, 400)), "JPEG"))
+    pdf = printed(
+        IMAGE, files={"a.svg": svg(BLUR + f'<image width="40" height="20" href="{link}" filter="url(#f)"/>')}
+    )
+    assert [image["/Filter"] for image in images(pdf)] == ["/DCTDecode"]
+    assert_colours(pdf, QUARTERS, [RED, GREEN, BLUE, YELLOW])
 
 
 def test_svg_text_is_set_in_the_games_font_of_that_name(printed):

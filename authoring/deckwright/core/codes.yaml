@@ -21,6 +21,7 @@ json-syntax: {severity: error, meaning: A file isn't valid JSON., remedy: "Use d
 limit: {severity: error, meaning: "Something is far larger than any real game needs, and is refused before it costs time or memory.", remedy: Make it smaller. The manual's page on limits lists them.}
 low-resolution: {severity: warning, meaning: "A picture prints at under 200 dots an inch, and will look soft.", remedy: "Use a larger picture or an SVG, or print it smaller."}
 missing-file: {severity: error, meaning: A file or layout that the game needs isn't there., remedy: "Add it, or correct its name. Paths start from the game's folder."}
+missing-font: {severity: warning, meaning: "Text in an SVG asks for a font that the game lacks, and is set in Noto Sans.", remedy: "Add the font under fonts in game.yaml, or turn the text into outlines."}
 missing-glyph: {severity: error, meaning: No font has a character that is to be printed., remedy: "Remove it, use an icon, or add a font that has it under fonts in game.yaml."}
 missing-key: {severity: error, meaning: A key that is needed is missing or blank., remedy: Add it.}
 not-a-word: {severity: error or warning, meaning: "An entry of a theme (an error) or a line of a word file (a warning; it is left out) isn't one word or phrase.", remedy: Give one word for each entry or line.}

@@ -39,6 +39,7 @@ GAME_PIXELS = 30_000_000_000  # in all of a game's pictures together
 PIXELS_A_BYTE = 100
 GAME_FLAT_PIXELS = 1_000_000_000  # beyond those
 GAME_SVG_ELEMENTS = 3_000_000
+CHARACTERS_AN_ELEMENT = 200  # a long path, or an embedded picture, counts as many
 SVG_ELEMENTS = 100_000
 SVG_DRAWN = 300_000  # elements and letters, with `use` expanded
 SVG_ATTRIBUTES = 1_000_000
@@ -54,7 +55,7 @@ SVG_SECONDS = 10
 SVG_SECONDS_A_MEGAPIXEL = 30
 # And for trying out all of a game's, at a small size.
 GAME_SVG_SECONDS = 30
-GAME_SECONDS_AN_SVG = 0.5
+GAME_SECONDS_AN_SVG = 2
 
 TEMPLATE_LENGTH = 5_000
 TEMPLATE_OUTPUT = 20_000

@@ -26,6 +26,7 @@ from deckwright.layout.shapes import (
 _HAIRLINE = 0.15
 _SMALL = 2.0  # mm: a mark no larger than this keeps its fill
 _SHORT = 10.0  # mm: a line no longer than this is an underline or a tick, and keeps its weight
+_SYMBOL = 12.0  # mm: a picture no larger than this takes little ink, and play may depend on it
 _PALE = 0.85
 _LARGE_TYPE = 30  # points
 _TEXT, _LARGE_TEXT = 0.38, 0.6  # lightness
@@ -48,7 +49,7 @@ def _spared(shape: Shape) -> Shape:
         case Picture() if shape.ink:
             return replace(shape, ink=_toned(shape.ink, _TEXT))
         case Picture():
-            return replace(shape, faded=True)
+            return replace(shape, faded=max(shape.frame.w, shape.frame.h) > _SYMBOL)
         case Box() | Oval() if max(shape.frame.w, shape.frame.h) <= _SMALL:
             return shape
         case Box() if max(shape.frame.x, shape.frame.y) <= 0 and not (shape.radius or shape.paint.stroke):

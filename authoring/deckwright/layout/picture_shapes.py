@@ -12,19 +12,22 @@ from deckwright.layout.art.budget import OverBudget
 from deckwright.layout.colours import written
 from deckwright.layout.shapes import BLACK, Box, Colour, Frame, Group, Icon, Paint, Picture, Shape, alpha
 from deckwright.layout.templates.origins import bare
-from deckwright.layout.values import Values
+from deckwright.layout.values import ACROSS, DOWN, Values
 
 LEAST_DPI = 200
+Fit = Callable[[float, float], float]  # picks the scale, of those that fill the width and the height
+_FITS: dict[str, Fit | None] = {"contain": min, "cover": max, "stretch": None}
 
 
 def image(v: Values, frame: Frame) -> list[Shape]:
-    cover, radius = v.choice("fit", {"contain": False, "cover": True}), v.radius(frame)
+    fit, radius, in_place = v.choice("fit", _FITS), v.radius(frame), v.flag("in_place")
+    across, down = v.choice("align", {"centre": 0.5} | ACROSS), v.choice("valign", {"middle": 0.5} | DOWN)
     extra, ink = v.extent("bleed", 0, 0), v.colour("colour")
     name = v.name("file")
     if not name or not frame.w or not frame.h:
         return []
     try:
-        art = v.look.gallery.get(bare(name))
+        art = v.look.gallery.get(bare(name), in_place)
     except Mistake as mistake:
         _note(v, mistake, name)
         return [Box(frame, Paint(None, BLACK, 0.2, 1))]
@@ -33,8 +36,8 @@ def image(v: Values, frame: Frame) -> list[Shape]:
         v.findings.append(warning("unused-setting", v.place(name), message, "Use a picture of one colour."))
         ink = None
     whole = Frame(frame.x - extra, frame.y - extra, frame.w + 2 * extra, frame.h + 2 * extra)
-    placed = _fitted(whole, art.width, art.height, max if cover else min)
-    seen = frame if cover else frame.overlap(placed)
+    placed = _fitted(whole, art.width, art.height, fit, across, down) if fit else whole
+    seen = frame.overlap(placed)
     picture = replace(_picture(v, art, name, placed, ink), seen=seen if radius else v.area.bled(seen))
     shape = _in_ink(picture, ink)
     return [Group((shape,), clip=Box(seen, Paint(), radius)) if radius else shape]
@@ -67,9 +70,10 @@ def _note(v: Values, mistake: Mistake, name: str) -> None:
 
 
 def _picture(v: Values, art: Art, name: str, frame: Frame, ink: Colour | None) -> Picture:
-    if art.has_pixels and frame.w > 0 and round(dpi := art.width / frame.w * INCH) < LEAST_DPI:
+    width = max(frame.w, frame.h * art.width / art.height)  # as if it were stretched both ways
+    if art.has_pixels and width > 0 and round(dpi := art.width / width * INCH) < LEAST_DPI:
         message = f"{quoted(name)} prints at only {dpi:.0f} dpi"
-        remedy = f"Use one at least {frame.w / INCH * LEAST_DPI + 0.5:.0f} pixels wide, or print it smaller."
+        remedy = f"Use one at least {width / INCH * LEAST_DPI + 0.5:.0f} pixels wide, or print it smaller."
         v.findings.append(warning("low-resolution", v.place(name), message, remedy))
     v.findings += [warning(each.code, v.place(name), each.message, each.remedy) for each in art.omissions]
     if ink:
@@ -81,7 +85,9 @@ def _in_ink(picture: Picture, ink: Colour | None) -> Shape:
     return Group((picture,), opacity=alpha(ink)) if ink and alpha(ink) < 1 else picture
 
 
-def _fitted(frame: Frame, width: float, height: float, choose: Callable[[float, float], float]) -> Frame:
-    scale = choose(frame.w / width, frame.h / height)
+def _fitted(
+    frame: Frame, width: float, height: float, fit: Fit, across: float = 0.5, down: float = 0.5
+) -> Frame:
+    scale = fit(frame.w / width, frame.h / height)
     w, h = width * scale, height * scale
-    return Frame(frame.x + (frame.w - w) / 2, frame.y + (frame.h - h) / 2, w, h)
+    return Frame(frame.x + (frame.w - w) * across, frame.y + (frame.h - h) * down, w, h)

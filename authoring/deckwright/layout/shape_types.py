@@ -34,10 +34,7 @@ from deckwright.layout.templates.origins import (
 )
 from deckwright.layout.text.markup import BOLD, ITALIC, Span, read_markup
 from deckwright.layout.text.typesetting import TextStyle, fits, set_text
-from deckwright.layout.values import Values
-
-_ACROSS = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0}
-_DOWN = {"top": 0.0, "middle": 0.5, "centre": 0.5, "center": 0.5, "bottom": 1.0}
+from deckwright.layout.values import ACROSS, DOWN, Values
 
 
 def _set(
@@ -88,8 +85,8 @@ def _type_style(v: Values) -> TextStyle:
         size,
         least,
         v.colour("colour", "ink") or WHITE,
-        v.choice("align", _ACROSS),
-        v.choice("valign", _DOWN),
+        v.choice("align", ACROSS),
+        v.choice("valign", DOWN),
         v.number("leading", 1.25, 0.5, 10),
         v.number("spacing", 0, -0.2, 5),
         v.flag("wrap", True),

@@ -27,6 +27,9 @@ from deckwright.layout.templates.template import explain_undefined, is_template,
 T = TypeVar("T")
 Settled = dict[Hashable, Any]  # for one layout in one place
 
+ACROSS = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0}
+DOWN = {"top": 0.0, "middle": 0.5, "centre": 0.5, "center": 0.5, "bottom": 1.0}
+
 _FALSE = FALSE | {"", "0"}
 _LABEL = re.compile(r"labels\.(\w+)")
 _MOST_SETTLED = 2_000

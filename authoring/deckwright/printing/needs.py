@@ -21,15 +21,18 @@ class Need:
     right: float = 1.0
     bottom: float = 1.0
     edges: frozenset[Edge] = frozenset()  # that are drawn out
+    faded: bool = False
 
     def __or__(self, other: "Need") -> "Need":
         starts = min(self.left, other.left), min(self.top, other.top)
         ends = max(self.right, other.right), max(self.bottom, other.bottom)
-        return Need(self.art, max(self.width, other.width), *starts, *ends, self.edges | other.edges)
+        return Need(
+            self.art, max(self.width, other.width), *starts, *ends, self.edges | other.edges, self.faded
+        )
 
 
 def name_of(picture: Picture) -> str:
-    return picture.art.key + (written(picture.ink) if picture.ink else "")
+    return picture.art.key + (written(picture.ink) if picture.ink else "") + " faded" * picture.faded
 
 
 def is_seen(picture: Picture) -> bool:
@@ -69,4 +72,10 @@ def _need(picture: Picture, scale: float) -> Need:
     left, top = (part.x - frame.x) / frame.w, (part.y - frame.y) / frame.h
     art = picture.art.inked(written(picture.ink)) if picture.ink else picture.art
     shares = left, top, left + part.w / frame.w, top + part.h / frame.h
-    return Need(art, frame.w * scale, *shares, edges_of(frame, seen))
+    return Need(
+        art,
+        scale * max(frame.w, frame.h * art.width / art.height),
+        *shares,
+        edges_of(frame, seen),
+        picture.faded,
+    )

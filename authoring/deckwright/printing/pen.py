@@ -12,7 +12,6 @@ from deckwright.core.lengths import POINT
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.icons import outline
 from deckwright.layout.shapes import (
-    WHITE,
     Box,
     Colour,
     Frame,
@@ -35,7 +34,6 @@ from deckwright.printing.shadings import REACH, shade
 
 PT = 1 / POINT  # points in a millimetre
 _KAPPA = 0.5523  # a quarter circle's handles
-_FADE = 0.78  # the opacity of the white veil over a faded picture
 _HOLLOW = 0.45  # points
 _TUCK = 0.05  # mm that a drawn-out edge overlaps its picture, so that no seam shows
 _EVERYWHERE = (-limits.LENGTH_MM * PT,) * 2 + (limits.LENGTH_MM * PT,) * 2
@@ -252,8 +250,6 @@ class Pen:
             self._image(strip, Frame(x, y, w, h))
         if ready.image:
             self._image(ready.image, part)
-        if picture.faded:  # an exact fit leaves a dark fringe
-            self.draw([Box(Frame(seen.x - 1, seen.y - 1, seen.w + 2, seen.h + 2), Paint((*WHITE, _FADE)))])
         self.end()
 
     def _within_vectors(self, bitmap: Art) -> None:

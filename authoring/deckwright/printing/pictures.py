@@ -25,6 +25,7 @@ _BLOCK = 16  # pixels: cropped along a JPEG's blocks, what is left comes out the
 _DRAWN_DPI = 600  # for an SVG, when every pixel is to be kept
 _COMPARED = (128, 360)  # the least and most pixels along an SVG, when its two drawings are compared
 _COMPARED_DPI = 200
+_FADE = 0.78  # of the way to white
 _WHOLE = Frame(0, 0, 1, 1)
 
 
@@ -57,14 +58,16 @@ class Pictures:
         """By `name_of`. A picture within an SVG is there too, by its key."""
         needs = needs_of(faces)
         if self._wants_vectors:
-            self._convert([need for need in needs.values() if not need.art.has_pixels], progress)
+            self._convert(
+                [need for need in needs.values() if not (need.art.has_pixels or need.faded)], progress
+            )
         for name, need in list(needs.items()):
             for bitmap, share in vectors.bitmaps if (vectors := self._vectors.get(name)) else ():
                 inner = Need(bitmap, need.width * share)
                 needs[bitmap.key] = needs.get(bitmap.key, inner) | inner
         jobs = {name: (name, *self._extent(need), need.edges) for name, need in needs.items()}
         new = [job for job in jobs.values() if job not in self._prepared]
-        for done, made in enumerate(in_parallel(lambda job: self._make(needs[job[0]].art, *job[1:]), new)):
+        for done, made in enumerate(in_parallel(lambda job: self._make(needs[job[0]], *job[:3]), new)):
             progress("Preparing pictures", done, len(new))
             self._prepared[new[done]] = made
         return {name: self._prepared[job] for name, job in jobs.items()}
@@ -98,13 +101,14 @@ class Pictures:
             svg: Any = need.art
             self._vectors[svg.key] = faithful_vectors(svg, picture) if picture else None
 
-    def _make(self, art: Art, size: Pixels, crop: Crop, edges: frozenset[Edge]) -> Prepared:
-        vectors, (width, height) = self._vectors.get(art.key), size
+    def _make(self, need: Need, name: str, size: Pixels, crop: Crop) -> Prepared:
+        art, edges, vectors, (width, height) = need.art, need.edges, self._vectors.get(name), size
         unreduced = size == (art.width, art.height)
         with _at_its_file(art):
-            jpeg = art.own_jpeg() if unreduced else None
+            jpeg = art.own_jpeg() if unreduced and not need.faded else None
             crop = (0, 0, *size) if jpeg else crop
             picture = art.pixels(size, crop) if edges or not (jpeg or vectors) else None
+        picture = _faded(picture) if need.faded else picture
         image = embed_jpeg(jpeg, self._spool) if jpeg else None
         if not (jpeg or vectors):
             image = embed(picture, (_KEPT if unreduced else _REDUCED) if art.lossy else None, self._spool)
@@ -112,6 +116,12 @@ class Pictures:
         part = Frame(left / width, top / height, (right - left) / width, (bottom - top) / height)
         strips = {edge: embed(strip, None, self._spool) for edge in edges if (strip := _strip(picture, edge))}
         return Prepared(image, part, strips, vectors)
+
+
+def _faded(picture: Any) -> Any:
+    """Paler, but covering just what it covered."""
+    paler = [round(level + (255 - level) * _FADE) for level in range(256)]
+    return picture.point([level for band in picture.mode for level in (range(256) if band == "A" else paler)])
 
 
 def _strip(picture: Any, edge: Edge) -> Any:

@@ -77,7 +77,10 @@ class Folder:
         for other in nearby:  # macOS may store a name with its accents decomposed
             if other != name and unicodedata.normalize("NFC", _from_file_system(other)) == name:
                 return self.resolve(other)
-        remedy = f"{suggestion(name, nearby)}Paths start from the game's folder."
+        # By the stem: any two pictures of a folder have most of their paths in common.
+        stems = {Path(other).stem: other for other in nearby}
+        near = closest(Path(name.replace("\\", "/")).stem, stems, 0.7)
+        remedy = f"{suggestion(name, [stems[near]] if near else [])}Paths start from the game's folder."
         raise Mistake("missing-file", f"there is no file {quoted(name)}", remedy)
 
     def _inside(self, name: str) -> Path:

@@ -50,7 +50,11 @@ class Budget:
         for total, most, what in (
             (self._pixels, limits.GAME_PIXELS, "pixels"),
             (self._flat, limits.GAME_FLAT_PIXELS, f"pixels beyond {limits.PIXELS_A_BYTE} for each byte"),
-            (self._elements, limits.GAME_SVG_ELEMENTS, "SVG elements"),
+            (
+                self._elements,
+                limits.GAME_SVG_ELEMENTS,
+                f"SVG elements, at {limits.CHARACTERS_AN_ELEMENT} characters each at most",
+            ),
         ):
             if total > most:
                 raise OverBudget("limit", f"the game's pictures together have over {most:,} {what}", _REMEDY)

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
@@ -19,24 +20,29 @@ from deckwright.reading.folder import Folder
 _SVG = (".svg", ".svgz")
 
 
+class _Part(NamedTuple):
+    element: str
+    in_place: bool
+
+
 class Gallery:
     def __init__(self, folder: Folder) -> None:
         self.fonts: list[bytes] = []  # the game's own, for text in an SVG
         self._folder, self._budget = folder, Budget()
-        self._named: dict[str, Art | Mistake] = {}
-        self._at: dict[tuple[Path, str], Art | Mistake] = {}  # one file has endless names
+        self._named: dict[tuple[str, bool], Art | Mistake] = {}
+        self._at: dict[tuple[Path, _Part], Art | Mistake] = {}  # one file has endless names
         self._shared: dict[str, Art] = {}  # and one picture may be in many files
         self._pool: Executor | None = None
         self._vetting: list[Future[bool]] = []
 
-    def get(self, name: str) -> Art:
-        """`icons.svg#sword` is that element alone."""
-        if name not in self._named:
+    def get(self, name: str, in_place: bool = False) -> Art:
+        """`icons.svg#sword` is that element alone: cropped to it, or `in_place` on the whole page."""
+        if (key := (name, in_place)) not in self._named:
             try:
-                self._named[name] = self._find(name)
+                self._named[key] = self._find(name, in_place)
             except Mistake as mistake:
-                self._named[name] = mistake
-        found = self._named[name]
+                self._named[key] = mistake
+        found = self._named[key]
         if isinstance(found, Mistake):
             raise found.with_traceback(None)
         if "fault" not in found.known:
@@ -66,11 +72,11 @@ class Gallery:
             self._budget.spend(art.work, art.work.pixels)
             self._shared[art.key + ink] = art
 
-    def _find(self, name: str) -> Art | Mistake:
-        file, _, part = name.rpartition("#")
+    def _find(self, name: str, in_place: bool) -> Art | Mistake:
+        file, _, element = name.rpartition("#")
         if not file.lower().endswith(_SVG) or self._is_file(name):
-            file, part = name, ""
-        path = self._folder.resolve(file)
+            file, element = name, ""
+        path, part = self._folder.resolve(file), _Part(element, in_place and bool(element))
         self._folder.opened.add(file)
         if (path, part) not in self._at:
             try:
@@ -84,7 +90,7 @@ class Gallery:
             return bool(self._folder.resolve(name))
         return False
 
-    def _admit(self, file: str, part: str, path: Path) -> Art:
+    def _admit(self, file: str, part: _Part, path: Path) -> Art:
         self._budget.require_room()
         read = partial(self._read, file, part, path)
         try:
@@ -99,7 +105,7 @@ class Gallery:
                 self._vetting.append(self._pool.submit(self._vet, art))
         return self._shared[art.key]
 
-    def _read(self, file: str, part: str, path: Path) -> Art:
+    def _read(self, file: str, part: _Part, path: Path) -> Art:
         data, shown = self._folder.read(file, limits.ASSET_BYTES), self._folder.shown(file)
         if not file.lower().endswith(_SVG):
             from deckwright.layout.art.bitmaps import read_bitmap
@@ -108,7 +114,7 @@ class Gallery:
         from deckwright.layout.art.svg.reading import read_svg
 
         with self._budget.timing():
-            return replace(read_svg(data, file, part, self.fonts), file=shown)
+            return replace(read_svg(data, file, part.element, self.fonts, part.in_place), file=shown)
 
     def _vet(self, art: Art) -> bool:
         """Whether it is known to be sound."""

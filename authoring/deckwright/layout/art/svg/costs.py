@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 from deckwright.core import limits
 from deckwright.layout.art.svg.tree import by_id, fault, references, tag_of
 
-_PER_ELEMENT = 200  # characters of attributes that cost the vector converter as much as an element
-_DEEPER = 1.06  # and its extra cost for each further level: it looks for styles in every ancestor
+_DEEPER = (
+    1.06  # the vector converter's extra cost for each further level: it looks for styles in every ancestor
+)
 
 
 class Cost(NamedTuple):
@@ -27,7 +28,7 @@ def cost_of(root: Any, name: str) -> Cost:
         open_.add(node)
         letters = len("".join(node.itertext()).strip()) if tag_of(node) == "text" else 0  # each may be placed
         typed = sum(len(value) for key, value in node.items() if key != "href")
-        elements, vectors = 1.0 + letters, 1.0 + letters + typed / _PER_ELEMENT
+        elements, vectors = 1.0 + letters, 1.0 + letters + typed / limits.CHARACTERS_AN_ELEMENT
         for child in node:
             if tag_of(child) != "defs":
                 inner = of(child, depth + 1)

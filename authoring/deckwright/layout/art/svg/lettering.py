@@ -10,12 +10,17 @@ from typing import Any, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
+from deckwright.core.wording import quoted
 from deckwright.layout.art.svg.links import data_in
 from deckwright.layout.art.svg.omissions import Suspect
-from deckwright.layout.art.svg.tree import fault, named
+from deckwright.layout.art.svg.tree import fault, inherited, named
 from deckwright.layout.text.fonts import FONTS, NOTO, Typeface, characters_in
 
 FALLBACK = "Noto Sans"
+_KINDS = ("", "serif", "monospace", "cursive", "fantasy")  # which a browser fills as it likes
+_PLAIN = re.compile(
+    r"sans|arial|helvetica|verdana|tahoma|segoeui|systemui|(dejavu|liberation|bitstreamvera|open)sans"
+)
 
 
 class FontFile(NamedTuple):
@@ -38,6 +43,8 @@ def choose_fonts(
     wanted = {family for node in nodes for family in _families(node.get("font-family"))}
     offered = [*_embedded(faces, wanted, name), *map(_described, own), *_shipped()]
     chosen = {FALLBACK}
+    offered_names = frozenset().union(*(font.names for font in offered))
+    lacking = {node: _lacking(node, offered_names) for node, letters in texts if letters}
     for node in nodes:
         if node.get("font-family") != "inherit":
             families = _families(node.get("font-family"))
@@ -53,7 +60,23 @@ def choose_fonts(
             else:
                 suspects.append(Suspect(node, _missing(letter, name)))
                 break
+        else:
+            if family := lacking.get(node, ""):
+                remedy = "Add that font under fonts in game.yaml, or turn the text into outlines."
+                cause = f"asks for the font {quoted(family)}, and is set in {FALLBACK} instead"
+                suspects.append(Suspect(node, fault(name, cause, "missing-font", remedy), "kept"))
     return tuple(font for font in offered if font.family in chosen)
+
+
+def _lacking(text: Any, offered: frozenset[str]) -> str:
+    """A font that it asks for by name, unless it would be content with one that is on offer or like ours."""
+    for node in text.iter():
+        if _inked((node.text or "") + "".join(child.tail or "" for child in node)):
+            typed = inherited(node, "font-family")
+            first, *_ = families = _families(typed)
+            if first not in _KINDS and offered.isdisjoint(families) and not any(map(_PLAIN.match, families)):
+                return typed[:500].split(",")[0].strip("'\" ")
+    return ""
 
 
 def _inked(text: str) -> list[str]:

@@ -15,20 +15,27 @@ from deckwright.layout.art.bitmaps import Bitmap, read_bitmap
 from deckwright.layout.art.svg.omissions import Suspect, stand_in, undrawable
 from deckwright.layout.art.svg.tree import LINKING, URL, by_id, fault, tag_of
 
+_EFFECTS = {"filter": "filter", "mask": "mask", "clip-path": "clipPath"}
 _EMBED_IT = "Embed what it links to (in Inkscape: Extensions, Images, Embed), or export it as a PNG."
 
 
-def resolve_links(root: Any, name: str, read_svg: Callable[[bytes], Any], suspects: list[Suspect]) -> int:
-    """Returns the pixels of the pictures within."""
-    ids, pixels = by_id(root), 0
+def resolve_links(
+    root: Any, name: str, read_svg: Callable[[bytes], Any], suspects: list[Suspect]
+) -> list[Art]:
+    """Returns the pictures within."""
+    ids, pictures, pixels = by_id(root), [], 0
     for node in list(root.iter()):
         tag, link = tag_of(node), node.get("href", "")
         for key in LINKING:
             for each in URL.findall(node.get(key, "")):
                 if not each.startswith("#"):
                     raise _outside(name, each)
+                target = ids.get(each[1:].strip())
+                if key in _EFFECTS and (target is None or tag_of(target) != _EFFECTS[key]):
+                    node.attrib.pop(key, None)  # browsers draw the element without it; resvg wouldn't at all
         if tag in ("image", "feImage") and link[:5].lower() == "data:":
-            pixels += _embed(node, data_in(link), name, read_svg)
+            pictures.append(_embed(node, data_in(link), name, read_svg))
+            pixels += pictures[-1].work.pixels
             if pixels > limits.IMAGE_PIXELS:
                 raise fault(name, f"holds pictures of over {limits.IMAGE_PIXELS:,} pixels", "limit")
         elif link.startswith("#"):
@@ -41,7 +48,7 @@ def resolve_links(root: Any, name: str, read_svg: Callable[[bytes], Any], suspec
             raise _outside(name, link)
         elif tag in ("foreignObject", "flowRoot"):
             suspects += undrawable(node, name)
-    return pixels
+    return pictures
 
 
 def data_in(link: str) -> bytes:
@@ -57,7 +64,7 @@ def _outside(name: str, link: str) -> Mistake:
     return fault(name, f"refers to {quoted(link)}, outside itself", "outside-folder", _EMBED_IT)
 
 
-def _embed(node: Any, data: bytes, name: str, read_svg: Callable[[bytes], Any]) -> int:
+def _embed(node: Any, data: bytes, name: str, read_svg: Callable[[bytes], Any]) -> Art:
     art: Art
     if data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
         art = read_svg(data)
@@ -66,7 +73,7 @@ def _embed(node: Any, data: bytes, name: str, read_svg: Callable[[bytes], Any]) 
         art = read_bitmap(data, f"{name}#image")
         kind, data = _upright_srgb(art)
     node.set("href", f"data:image/{kind};base64,{base64.b64encode(data).decode()}")
-    return art.work.pixels
+    return art
 
 
 def _upright_srgb(art: Bitmap) -> tuple[str, bytes]:

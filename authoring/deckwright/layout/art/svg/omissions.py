@@ -1,7 +1,7 @@
 """What an SVG holds that can't be printed, and whether it would show."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
@@ -14,7 +14,7 @@ class Suspect(NamedTuple):
 
     node: Any
     mistake: Mistake
-    omitted: bool = False  # a warning, and the rest prints
+    fate: Literal["refused", "left out", "kept"] = "refused"  # the last two with a warning
 
 
 def undrawable(node: Any, name: str) -> list[Suspect]:
@@ -30,7 +30,7 @@ def undrawable(node: Any, name: str) -> list[Suspect]:
     stand_in(node)
     what = "flowed text, which only Inkscape shows" if flowed else "HTML in it"
     remedy = "Use Text, Convert to Text in Inkscape." if flowed else ""
-    return [Suspect(node, fault(name, f"prints without the {what}", "undrawn-art", remedy), True)]
+    return [Suspect(node, fault(name, f"prints without the {what}", "undrawn-art", remedy), "left out")]
 
 
 def stand_in(node: Any) -> None:
@@ -41,7 +41,7 @@ def stand_in(node: Any) -> None:
 
 
 def judge(suspects: list[Suspect], drawn: Callable[[], bytes]) -> tuple[Mistake, ...]:
-    """Raises the first error that would show, and returns the first such warning. All are then hidden."""
+    """Raises the first error that would show, and returns the first such warning of each kind."""
 
     def showing(some: list[Suspect]) -> bytes:
         for suspect in suspects:
@@ -51,18 +51,20 @@ def judge(suspects: list[Suspect], drawn: Callable[[], bytes]) -> tuple[Mistake,
         return drawn()
 
     without, omissions = showing([]) if suspects else b"", []
-    for omitted in (False, True):
-        some = [suspect for suspect in suspects if suspect.omitted == omitted]
+    for fate in ("refused", "left out", "kept"):
+        some = [suspect for suspect in suspects if suspect.fate == fate]
         if some and showing(some) != without:
             while len(some) > 1:
                 half = some[: len(some) // 2]
                 some = half if showing(half) != without else some[len(half) :]
-            if not omitted:
+            if fate == "refused":
                 raise some[0].mistake
             omissions.append(some[0].mistake)
     for suspect in suspects:
-        suspect.node.clear(keep_tail=True)
-        suspect.node.tag = suspect.node.tag.replace(tag_of(suspect.node), "g")
+        suspect.node.attrib.pop("display", None)
+        if suspect.fate != "kept":
+            suspect.node.clear(keep_tail=True)
+            suspect.node.tag = named("g")
     return tuple(omissions)
 
 

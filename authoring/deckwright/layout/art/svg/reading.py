@@ -25,18 +25,26 @@ from deckwright.layout.art.svg.strokes import unscale_strokes
 from deckwright.layout.art.svg.styles import flatten
 from deckwright.layout.art.svg.tree import PAINTS, Box, fault, tag_of, view_box
 
-_PROBE = (512, 512)
+_PROBE = (256, 256)
+_PHOTOGRAPH = 250_000  # pixels: with such a JPEG in it, an SVG is no line art
 
 
-def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] = (), depth: int = 0) -> Svg:
-    """`part` is the id of the element to draw alone."""
+def read_svg(
+    data: bytes,
+    name: str,
+    part: str = "",
+    own_fonts: Sequence[bytes] = (),
+    in_place: bool = False,
+    depth: int = 0,
+) -> Svg:
+    """`part` is the id of the element to draw alone: cropped to it, or `in_place` on the whole page."""
     if depth > limits.SVG_WITHIN_SVG:
         raise fault(name, f"has SVG pictures within each other over {limits.SVG_WITHIN_SVG} deep", "limit")
     document, suspects = (_sheet if part else _document)(data, name), list[Suspect]()
     picked = _element(document, part, name) if part else document.root
     root = document.excerpt(document.root if tag_of(picked) == "view" else picked)
     unpicked = () if part else unpicked_symbols(document, root, name)
-    pixels = resolve_links(root, name, partial(_within, name, own_fonts, depth + 1), suspects)
+    pictures = resolve_links(root, name, partial(_within, name, own_fonts, depth + 1), suspects)
     cost = cost_of(root, name)
     fonts = choose_fonts(root, document.faces, own_fonts, name, suspects)
 
@@ -44,7 +52,7 @@ def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] 
         markup = etree.tostring(tree, encoding="unicode")
         return rasterise(markup, view, size, [font.source for font in fonts], name)
 
-    if picked is document.root and (view := own_view(root)):
+    if (in_place or picked is document.root) and (view := own_view(root)):
         frame_whole(root, view)
     elif (root := frame_part(root, view_box(picked), draw)) is None:
         if unpicked:
@@ -57,12 +65,14 @@ def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] 
     omissions = judge(suspects, lambda: draw(root, Box(0, 0, width, height), _PROBE).tobytes())
     takes_ink = _leave_colour_open(root)
     markup = etree.tostring(root, encoding="unicode")
+    elements = max(cost.elements, len(markup) / limits.CHARACTERS_AN_ELEMENT)
     return Svg(
         key=key_of(markup.encode(), *(font.source for font in fonts if isinstance(font.source, bytes))),
         name=f"{name}#{part}" if part else name,
         width=width,
         height=height,
-        work=Work(pixels, math.ceil(max(cost.elements, len(markup) / 200)), len(markup)),
+        work=Work(sum(each.work.pixels for each in pictures), math.ceil(elements), len(markup)),
+        lossy=any(each.lossy and each.work.pixels >= _PHOTOGRAPH for each in pictures),
         takes_ink=takes_ink,
         omissions=omissions + unknown_effects(root, name) + unpicked,
         markup=markup,
@@ -72,7 +82,7 @@ def read_svg(data: bytes, name: str, part: str = "", own_fonts: Sequence[bytes] 
 
 
 def _within(name: str, own_fonts: Sequence[bytes], depth: int, data: bytes) -> Svg:
-    return read_svg(data, name, "", own_fonts, depth)
+    return read_svg(data, name, "", own_fonts, depth=depth)
 
 
 def _document(data: bytes, name: str) -> Document:
