@@ -147,13 +147,15 @@ LIMITS = """
 | different crosswords | {CROSSWORDS} |
 | different letters | {LETTERS} |
 | kinds of tile; themes; a word | {TILE_KINDS}; {themes}; {WORD_LENGTH} characters |
-| a picture | {IMAGE_PIXELS} pixels, and {IMAGE_THINNESS} times as long as it is wide |
+| a picture | {IMAGE_PIXELS} pixels, and {IMAGE_THINNESS} times as long as it is wide; \
+{JPEG_SCANS} scans in a JPEG |
 | an SVG | {SVG_ELEMENTS} elements, {SVG_NESTING} deep; {SVG_ATTRIBUTES} attributes, \
 {SVG_PARTS} on an element; {SVG_DRAWN} elements and letters with `use` expanded |
 | its styles; what it embeds | {SVG_STYLES} characters of style sheets, \
-{SVG_STYLE_STEPS} steps to apply them; {SVG_FONTS} fonts, SVGs within it {SVG_WITHIN_SVG} deep |
+{SVG_STYLE_STEPS} steps to apply them, {SVG_EXPANDED_BYTES} of copies that they need; \
+{SVG_FONTS} fonts, SVGs within it {SVG_WITHIN_SVG} deep |
 | drawing an SVG | {SVG_SECONDS} s of processor time, and {SVG_SECONDS_A_MEGAPIXEL} s more \
-for each million pixels; it gets at most {SVG_PIXELS} pixels |
+for each million pixels, up to {SVG_MOST_SECONDS} s; it gets at most {SVG_PIXELS} pixels |
 | all of a game's pictures | {GAME_PIXELS} pixels, of which {GAME_FLAT_PIXELS} beyond {PIXELS_A_BYTE} \
 for each byte of their files; {GAME_SVG_ELEMENTS} SVG elements, \
 a long one counting once for each {CHARACTERS_AN_ELEMENT} characters |

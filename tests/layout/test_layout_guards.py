@@ -51,6 +51,12 @@ def png(width=1, height=1):
     return file.getvalue()[:12] + header + struct.pack(">L", zlib.crc32(header)) + file.getvalue()[33:]
 
 
+def many_scans():
+    Image.new("L", (8, 8)).save(file := io.BytesIO(), "JPEG", progressive=True)
+    data = file.getvalue()
+    return data[:-2] + data[data.rindex(b"\xff\xda") : -2] * limits.JPEG_SCANS + data[-2:]
+
+
 def embedded(data):
     return f'<image width="9" height="9" href="data:image/png;base64,{base64.b64encode(data).decode()}"/>'
 
@@ -249,6 +255,14 @@ PAST_A_LIMIT = {name: (layout(text(source)), IN_LAYOUT) for name, source in TEMP
     "svg-text": (svg(f"<text><tspan/>{'a' * limits.SVG_DRAWN}</text>"), AT_CARD),
     "svg-entities": (svg("&a;" * 9999, f'<!DOCTYPE svg [<!ENTITY a "{"a" * 9999}">]>'), AT_CARD),
     "svg-packed": (picture("a.svg", gzip.compress(b" " * (limits.ASSET_BYTES + 1), 1)), AT_CARD),
+    "svg-copies": (
+        svg(
+            f'<path id="a" vector-effect="non-scaling-stroke" d="M0 0{"l1 1" * 25_000}"/>'
+            + '<use href="#a"/>' * 5000
+        ),
+        AT_CARD,
+    ),
+    "jpeg-scans": (picture("a.jpg", many_scans()), AT_CARD),
     "svg-sheet": (svg(f"<style>{'a{b:c}' * 99_999}</style>"), AT_CARD),
 }
 

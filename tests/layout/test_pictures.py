@@ -321,6 +321,13 @@ def test_a_picture_with_nothing_to_spare_has_its_edges_drawn_out(printed, kind, 
     assert_colours(pdf, [*around, (0.25, 40), (1.5, 40)], [*[RED] * 4, BLUE, *[RED] * 5, BLUE])
 
 
+def test_art_for_a_card_of_nearly_this_size_leaves_no_white_edge(printed):
+    pdf = printed(
+        "type: image, file: a.png", files={"a.png": saved(Image.new("RGB", (600, 794), RED))}, bleed="3mm"
+    )
+    assert_colours(pdf, [(30, -2), (30, 0), (30, 82), (-2, 40)], [RED] * 4)
+
+
 def test_what_cover_crops_fills_the_bleed(printed):
     picture = Image.new("RGB", (800, 800), GREEN)
     picture.paste(BLUE, (100, 0, 700, 800))

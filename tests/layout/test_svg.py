@@ -106,6 +106,31 @@ AS_VECTORS = {
         RED,
         RED,
     ),
+    "odd colours": (
+        ALL('fill="rebeccapurple"')
+        + RIGHT('fill="light-dark(oklch(63% .258 29.2), blue)"')
+        + LEFT('fill="None"'),
+        (102, 51, 153),
+        RED,
+    ),
+    "a paint that is none": ('<g fill="red">' + ALL('fill="nosuch"') + "</g>", RED, RED),
+    "variables on use": (
+        '<defs><g id="a">' + LEFT('fill="var(--c)"') + '</g><use id="b" href="#a"/></defs>'
+        '<use href="#a" style="--c:red"/><use href="#b" x="20" style="--c:blue"/>',
+        RED,
+        BLUE,
+    ),
+    "css geometry": (
+        """<path fill="red" style="d:path('M0 0h-20v-20h20z');transform:rotate(.5turn)"/>""",
+        RED,
+        WHITE,
+    ),
+    "imported fonts": (
+        "<style>@import url(https://fonts.googleapis.com/css?family=A);</style>" + ALL_RED,
+        RED,
+        RED,
+    ),
+    "a notice for old viewers": ('<switch><g requiredFeatures="any"/>' + ALL("") + "</switch>", WHITE, WHITE),
     "script": ("<script>1</script>" + ALL('fill="red" onload="1"'), RED, RED),
     "fallback for HTML": (f"<switch><foreignObject>a</foreignObject>{ALL_RED}</switch>", RED, RED),
     "variables": (
@@ -153,6 +178,7 @@ FILES = {
     "no namespace": f'\n<?xml version="1.0"?><svg width="40" height="20">{ALL_RED}</svg>',
     "a prefix": '<s:svg xmlns:s="http://www.w3.org/2000/svg" width="4cm" height="2cm">'
     '<s:rect width="100%" height="100%" fill="red"/></s:svg>',
+    "a turned root": f'<svg viewBox="0 0 40 20" transform="rotate(180)">{ALL_RED}</svg>',
     "no size": f'<svg width="100%">{ALL_RED}</svg>',
     "a background": '<svg viewBox="0 0 40 20" style="background-color:red"/>',
     "utf-16": svg(ALL_RED).encode("utf-16"),
@@ -171,6 +197,7 @@ def test_files_as_programs_save_them(printed, case):
     "body",
     [
         '<g transform="scale(10)"><rect x="1" y=".5" width="2" height="1" {}/></g>',
+        '<g transform="scale(5)"><rect x="5%" y="5%" width="10%" height="10%" {}/></g>',
         '<path transform="scale(20 5)" d="M.5 1h1v2h-1z" {}/>',
         '<defs><path id="a" d="M0 0h4v2h-4z" {}/></defs><use href="#a" x="2" y="1" transform="scale(5)"/>',
     ],
@@ -216,6 +243,8 @@ SHEET = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" style=
   <symbol id="symbol" viewBox="0 0 40 20">{LEFT('class="a"')}</symbol>
 <g fill="red" transform="rotate(90)" display="none"><rect id="layer" x="7" y="-70" width="2" height="4"/></g>
   <defs><rect id="far" x="-900" y="700" width="40" height="20" fill="url(#paint)"/></defs>
+  <symbol id="shares" viewBox="0 0 40 20"><rect width="100%" height="100%" fill="red"/></symbol>
+  <symbol id="alias" viewBox="0 0 40 20"><use href="#shares"/></symbol>
   <rect id="tiny" width=".4" height=".2" fill="red"/>
   <use id="copy" href="#far" x="950" y="-690"/>
   <g id="empty"/>
@@ -224,7 +253,7 @@ SHEET = f"""<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100" style=
 </svg>"""
 
 
-@pytest.mark.parametrize("part", ["symbol", "layer", "far", "tiny", "copy"])
+@pytest.mark.parametrize("part", ["symbol", "shares", "alias", "layer", "far", "tiny", "copy"])
 def test_one_element_is_drawn_alone_and_fills_the_box(printed, part):
     pdf = printed(f"type: image, file: 'a.svg#{part}', {SQUARE}", files={"a.svg": SHEET})
     right = WHITE if part == "symbol" else RED
@@ -374,6 +403,7 @@ def test_svg_text_is_set_in_the_font_that_it_embeds(printed, flavour):
         f"<flowRoot><flowRegion>{LEFT('')}</flowRegion><flowPara>Hello</flowPara></flowRoot>",
         '<foreignObject width="20" height="20"><p xmlns="http://www.w3.org/1999/xhtml">Hello</p></foreignObject>',
         LEFT('fill="white" clip-path="circle(40%)"'),
+        '<switch><foreignObject>A long label</foreignObject><text y="3" font-size="3">A...</text></switch>',
     ],
 )
 def test_what_only_some_programs_show_is_left_out_with_a_warning(printed, body):

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from books import KINDS, Hidden, Number, Styled, book, ods_cell, ods_parts, packed, parts_of
-from deckwright import validate
+from deckwright import load, validate
 from deckwright.core.errors import Mistake
 from deckwright.layout.text.markup import BOLD, ITALIC, Span, read_markup
 from deckwright.reading.books.losses import folded
@@ -82,6 +82,16 @@ def test_only_the_hidden_rows_that_a_filter_keeps_are_named(game):
     result = validate(game(files=files))
     assert found(result) == [("hidden-row", "cards.xlsx", 3)]
     assert "likewise" not in result.findings[0].message
+
+
+@each_kind
+def test_a_filter_sees_the_number_that_a_cell_holds(game, kind):
+    rows = [["name", "cost"], ["a", Number(2, '"$"0', "$2")], ["b", Number(3, '"$"0', "$3")]]
+    files = {
+        f"cards.{kind[-4:].lstrip('.')}": book(kind, S=rows),
+        "+game.yaml": "decks: {cards: {where: {cost: {max: 2}}}}",
+    }
+    assert [card["name"] for card in load(game(files=files)).content.entries["cards"]] == ["a"]
 
 
 def test_a_total_with_decimals_is_left_out_with_a_warning(game):

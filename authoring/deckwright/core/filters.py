@@ -80,6 +80,8 @@ def _values(entry: Entry, keys: list[str], default: Any) -> list[str]:
     """A field that holds a list has each of its items."""
     value = next((entry[key] for key in keys if key in entry), None)
     items = value if isinstance(value, list) else [value]
+    # A workbook's cell counts as the number that it holds, and as its text too.
+    items = [*items, *(held for item in items if (held := getattr(item, "number", None)) is not None)]
     return [str(item) for item in items if item not in (None, "")] or [str(default)]
 
 

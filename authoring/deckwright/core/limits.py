@@ -33,6 +33,7 @@ WORD_LENGTH = 60  # as the schemas have it
 
 IMAGE_PIXELS = 120_000_000
 IMAGE_THINNESS = 10_000  # made to cover a box, a thinner picture needs numbers too large for a PDF
+JPEG_SCANS = 64  # each is a pass over the whole picture; a progressive one has about ten
 GAME_PIXELS = 30_000_000_000  # in all of a game's pictures together
 # Photographs and paintings have far fewer pixels for each byte. A few kilobytes of flat colour can hold as
 # many as a photograph, and take as long.
@@ -42,6 +43,7 @@ GAME_SVG_ELEMENTS = 3_000_000
 CHARACTERS_AN_ELEMENT = 200  # a long path, or an embedded picture, counts as many
 SVG_ELEMENTS = 100_000
 SVG_DRAWN = 300_000  # elements and letters, with `use` expanded
+SVG_EXPANDED_BYTES = 32 * 2**20  # of what we copy for `use`, or fill in for variables
 SVG_ATTRIBUTES = 1_000_000
 SVG_PARTS = 256  # attributes of one element
 SVG_NESTING = 100
@@ -52,7 +54,8 @@ SVG_FONTS = 20  # embedded
 SVG_PIXELS = 40_000_000  # one that is rasterised gets no more
 # Processor time for drawing one SVG once.
 SVG_SECONDS = 10
-SVG_SECONDS_A_MEGAPIXEL = 30
+SVG_SECONDS_A_MEGAPIXEL = 20
+SVG_MOST_SECONDS = 90
 # And for trying out all of a game's, at a small size.
 GAME_SVG_SECONDS = 30
 GAME_SECONDS_AN_SVG = 2

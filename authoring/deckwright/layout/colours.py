@@ -31,14 +31,20 @@ def css_colour(value: str) -> Colour | None:
     if match := re.fullmatch("#([0-9a-f]{3,4})|#([0-9a-f]{8})|#?([0-9a-f]{6})", value):
         digits = match[2] or match[3] or "".join(digit * 2 for digit in match[1])
         parts = [part / 255 for part in bytes.fromhex(digits)]
+    elif value.isalpha():
+        from PIL import ImageColor
+
+        if value not in ImageColor.colormap:
+            return (0.0, 0.0, 0.0, 0.0) if value == "transparent" else None
+        parts = [part / 255 for part in ImageColor.getrgb(value)]
     else:
-        from tinycss2.color4 import parse_color
+        from coloraide import Color  # slow to import
 
         try:
-            found = parse_color(value[:200]).to("srgb")
-        except (AttributeError, NotImplementedError, ArithmeticError):  # no colour, or of a wider space
+            found = Color(value[:200]).convert("srgb")
+        except (ValueError, ArithmeticError):
             return None
-        parts = [max(0.0, min(1.0, part or 0.0)) for part in (*found.coordinates, found.alpha)]
+        parts = [min(1.0, part) if part > 0 else 0.0 for part in found[:]]
     return tuple(parts[:3] if parts[3:] == [1] else parts)
 
 

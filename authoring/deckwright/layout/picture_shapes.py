@@ -15,6 +15,7 @@ from deckwright.layout.templates.origins import bare
 from deckwright.layout.values import ACROSS, DOWN, Values
 
 LEAST_DPI = 200
+_SLIVER = 1.0  # mm
 Fit = Callable[[float, float], float]  # picks the scale, of those that fill the width and the height
 _FITS: dict[str, Fit | None] = {"contain": min, "cover": max, "stretch": None}
 
@@ -38,6 +39,8 @@ def image(v: Values, frame: Frame) -> list[Shape]:
     whole = Frame(frame.x - extra, frame.y - extra, frame.w + 2 * extra, frame.h + 2 * extra)
     placed = _fitted(whole, art.width, art.height, fit, across, down) if fit else whole
     seen = frame.overlap(placed)
+    if max(frame.w - seen.w, frame.h - seen.h) < _SLIVER and v.area.meets(frame):
+        seen = frame  # art for a card of nearly this size, which would leave a white line along the cut
     picture = replace(_picture(v, art, name, placed, ink), seen=seen if radius else v.area.bled(seen))
     shape = _in_ink(picture, ink)
     return [Group((shape,), clip=Box(seen, Paint(), radius)) if radius else shape]

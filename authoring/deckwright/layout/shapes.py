@@ -73,6 +73,11 @@ class Area(NamedTuple):
         top, bottom = self._bled(frame.y, frame.h, self.y, self.height)
         return Frame(left, top, right - left, bottom - top)
 
+    def meets(self, frame: Frame) -> bool:
+        """Whether the frame reaches the edge on any side."""
+        gaps = (frame.x - self.x, frame.y - self.y)
+        return min(*gaps, self.width - frame.w - gaps[0], self.height - frame.h - gaps[1]) < _EDGE
+
     def _bled(self, start: float, length: float, edge: float, side: float) -> tuple[float, float]:
         end, far = start + length, edge + side
         return (

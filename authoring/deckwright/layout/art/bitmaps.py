@@ -4,6 +4,7 @@ import io
 import math
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -32,7 +33,9 @@ _TURNS = {
 }
 _NEAR_ENOUGH = 0.9  # of the width asked for: a JPEG that decodes to that is not resampled as well
 _JPEG_MARK, _JPEG_END = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]"), b"\xff\xd9"
+_JPEG_SCAN, _JPEG_ALONE = b"\xff\xda", (b"\xff\x01", b"\xff\xd8")  # the last have no length after them
 _SHRINKING = Image.Resampling.HAMMING  # about as sharp as bicubic for that, in half the time
+_WEBP_COPIES = 4  # that its decoder holds
 _BAND = 2**21  # pixels converted at a time
 
 
@@ -53,7 +56,9 @@ class Bitmap(Art):
 
     def vet(self) -> None:
         data = self.data()
-        with self._decoded(_without_scan(data) if self.format == "JPEG" else data, (1, 1)) as picture:
+        with self._decoded(
+            _without_scan(data, self.name) if self.format == "JPEG" else data, (1, 1)
+        ) as picture:
             _plain(picture.crop((0, 0, 1, 1)))
 
     def pixels(self, size: Pixels, crop: Crop | None = None) -> Any:
@@ -99,7 +104,9 @@ class Bitmap(Art):
     def _decoded(self, data: bytes, at_least: Pixels) -> Iterator[Any]:
         picture = _opened(data, self.name)
         picture.draft(None, (max(1, at_least[0] - 1), max(1, at_least[1] - 1)))  # it rounds down, and we up
-        with IN_MEMORY.holding(picture.width * picture.height):
+        with IN_MEMORY.holding(
+            picture.width * picture.height * (_WEBP_COPIES if self.format == "WEBP" else 1)
+        ):
             try:
                 picture.load()
                 yield picture
@@ -144,11 +151,18 @@ def _opened(data: bytes, name: str) -> Any:
         raise Mistake("bad-image", f"{quoted(name)} is not a picture that can be read", remedy) from None
 
 
-def _without_scan(jpeg: bytes) -> bytes:
+def _without_scan(jpeg: bytes, name: str) -> bytes:
     """A decoder accepts any bits as a scan, so one that runs unbroken to the end needn't be decoded."""
-    start = _opened(jpeg, "").fp.tell()
-    mark = _JPEG_MARK.search(jpeg, start)
-    return jpeg[:start] + _JPEG_END if mark and mark[0] == _JPEG_END else jpeg
+    start = place = _opened(jpeg, name).fp.tell()
+    marks = Counter([_JPEG_SCAN])
+    while (mark := _JPEG_MARK.search(jpeg, place)) and mark[0] != _JPEG_END:
+        marks[mark[0]] += 1
+        length = 0 if mark[0] in _JPEG_ALONE else int.from_bytes(jpeg[mark.end() : mark.end() + 2])
+        place = mark.end() + length
+        if marks[_JPEG_SCAN] > limits.JPEG_SCANS or marks[mark[0]] > 10 * limits.JPEG_SCANS:
+            message = f"the JPEG {quoted(name)} is saved in over {limits.JPEG_SCANS} scans"
+            raise Mistake("limit", message, "Save it again.")
+    return jpeg[:start] + _JPEG_END if mark and marks.total() == 1 else jpeg
 
 
 def _orientation(picture: Any) -> int:

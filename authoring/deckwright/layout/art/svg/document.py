@@ -31,8 +31,16 @@ class Svg(Art):
         markup = etree.tostring(self.tree(), encoding="unicode") if self.ink else self.markup
         markup = markup if kerned else f'<g style="font-kerning:none">{markup}</g>'
         fonts = [font.source for font in self.fonts]
-        whole = rasterise(markup, Box(0, 0, self.width, self.height), size, fonts, self.name)
-        return whole.crop(crop) if crop else whole
+        (left, top, right, bottom), across, down = (
+            crop or (0, 0, *size),
+            self.width / size[0],
+            self.height / size[1],
+        )
+        view = Box(left * across, top * down, (right - left) * across, (bottom - top) * down)
+        return rasterise(markup, view, (right - left, bottom - top), fonts, self.name)
+
+    def has_one_colour(self) -> bool:
+        return not self.work.pixels and super().has_one_colour()  # a bitmap within wouldn't take the ink
 
     def tree(self) -> Any:
         """A new one each time, in its ink."""

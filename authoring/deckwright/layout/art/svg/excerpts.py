@@ -6,12 +6,11 @@ from typing import Any
 from lxml import etree
 
 from deckwright.layout.art.svg.parsing import add_text
-from deckwright.layout.art.svg.tree import SVG, by_id, named, references, tag_of
+from deckwright.layout.art.svg.tree import SVG, by_id, named, place, references, tag_of, view_box
 
 # These are drawn only where something refers to them.
 _IN_RESERVE = {"defs", "symbol", "clipPath", "mask", "marker", "pattern", "filter", "style", "view", "font"}
 _IN_RESERVE |= {"linearGradient", "radialGradient", "color-profile", "cursor"}
-_VIEWPORT = ("x", "y", "width", "height", "viewBox", "preserveAspectRatio")
 
 
 class Document:
@@ -70,6 +69,8 @@ def _reveal(node: Any, picked: bool) -> None:
     for key in ("display", "visibility"):
         node.attrib.pop(key, None)
     if tag_of(node) in _IN_RESERVE or (picked and tag_of(node) == "svg"):
-        node.tag = named("g")
-        for key in _VIEWPORT:
-            node.attrib.pop(key, None)
+        if picked and (view := view_box(node)):  # so that percentages within it keep their meaning
+            node.tag = named("svg")
+            place(node, view, view)
+        else:
+            node.tag = named("g")

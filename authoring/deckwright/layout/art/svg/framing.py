@@ -6,7 +6,7 @@ from typing import Any
 from lxml import etree
 
 from deckwright.layout.art.art import Pixels
-from deckwright.layout.art.svg.tree import SVG, Box, named, pixels_in, view_box
+from deckwright.layout.art.svg.tree import SVG, Box, named, pixels_in, place, view_box
 
 Draw = Callable[[Any, Box, Pixels], Any]  # a tree, the part of its plane to show, and the size
 
@@ -30,7 +30,10 @@ def frame_whole(root: Any, view: Box) -> None:
     if not (width and height):
         scale = width / view.w or height / view.h or 1
         width, height = view.w * scale, view.h * scale
-    _place(root, Box(0, 0, width, height), view)
+    place(root, Box(0, 0, width, height), view)
+    if "transform" in root.attrib and "transform-origin" not in root.attrib:  # a root turns about its centre
+        there, back = (f"translate({way * width / 2} {way * height / 2})" for way in (1, -1))
+        root.set("transform", f"{there} {root.get('transform')} {back}")
     if ground := next(filter(None, map(root.get, _BACKGROUNDS)), "").partition(" ")[0]:
         side = 4 * max(view.w, view.h) * max(width / height, height / width)  # past the view, however it fits
         box = {"x": view.x - side, "y": view.y - side, "width": 3 * side, "height": 3 * side}
@@ -41,18 +44,13 @@ def frame_whole(root: Any, view: Box) -> None:
 def frame_part(root: Any, view: Box | None, draw: Draw) -> Any:
     """A new root that shows `view`, or else all that is drawn. None if that is nothing."""
     page = own_view(root) or _BROWSER
-    _place(root, page, page)  # so that percentages mean what they did
+    place(root, page, page)  # so that percentages mean what they did
     if (view := view or _bounds(root, page, draw)) is None:
         return None
     outer = etree.Element(named("svg"), nsmap={None: SVG})
-    _place(outer, Box(0, 0, view.w, view.h), view)
+    place(outer, Box(0, 0, view.w, view.h), view)
     outer.append(root)
     return outer
-
-
-def _place(root: Any, box: Box, view: Box) -> None:
-    root.attrib.update(dict(zip(("x", "y", "width", "height"), map(repr, box), strict=True)))
-    root.attrib.update({"viewBox": " ".join(map(repr, view)), "overflow": "visible"})  # a clip is slow
 
 
 def _bounds(root: Any, page: Box, draw: Draw) -> Box | None:

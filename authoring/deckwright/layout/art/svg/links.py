@@ -13,7 +13,7 @@ from deckwright.core.wording import quoted
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.bitmaps import Bitmap, read_bitmap
 from deckwright.layout.art.svg.omissions import Suspect, stand_in, undrawable
-from deckwright.layout.art.svg.tree import LINKING, URL, by_id, fault, tag_of
+from deckwright.layout.art.svg.tree import LINKING, by_id, fault, tag_of, urls
 
 _EFFECTS = {"filter": "filter", "mask": "mask", "clip-path": "clipPath"}
 _EMBED_IT = "Embed what it links to (in Inkscape: Extensions, Images, Embed), or export it as a PNG."
@@ -27,10 +27,10 @@ def resolve_links(
     for node in list(root.iter()):
         tag, link = tag_of(node), node.get("href", "")
         for key in LINKING:
-            for each in URL.findall(node.get(key, "")):
+            for each in urls(node.get(key, "")):
                 if not each.startswith("#"):
                     raise _outside(name, each)
-                target = ids.get(each[1:].strip())
+                target = ids.get(each[1:])
                 if key in _EFFECTS and (target is None or tag_of(target) != _EFFECTS[key]):
                     node.attrib.pop(key, None)  # browsers draw the element without it; resvg wouldn't at all
         if tag in ("image", "feImage") and link[:5].lower() == "data:":

@@ -21,16 +21,23 @@ def undrawable(node: Any, name: str) -> list[Suspect]:
     parent, flowed = node.getparent(), tag_of(node) == "flowRoot"
     if parent is None:  # it was within another
         return []
-    has_fallback = tag_of(parent) == "switch" and node.getnext() is not None
-    if has_fallback or not "".join(node.itertext()).strip():
+    fallback, words = node.getnext() if tag_of(parent) == "switch" else None, _words(node)
+    if fallback is not None or not words:
         parent.remove(node)
-        return []
+        if fallback is None or _words(fallback) in ("", words) or "requiredExtensions" in node.attrib:
+            return []
+        cause = f"prints {quoted(''.join(fallback.itertext()).strip())} in place of the HTML in it"
+        return [Suspect(fallback, fault(name, cause, "undrawn-art"), "kept")]
     if (region := next(node.iter(named("rect")), None)) is not None:
         node.attrib.update({key: region.get(key, "0") for key in ("x", "y", "width", "height")})
     stand_in(node)
     what = "flowed text, which only Inkscape shows" if flowed else "HTML in it"
     remedy = "Use Text, Convert to Text in Inkscape." if flowed else ""
     return [Suspect(node, fault(name, f"prints without the {what}", "undrawn-art", remedy), "left out")]
+
+
+def _words(node: Any) -> str:
+    return "".join("".join(node.itertext()).split())
 
 
 def stand_in(node: Any) -> None:
@@ -47,7 +54,7 @@ def judge(suspects: list[Suspect], drawn: Callable[[], bytes]) -> tuple[Mistake,
         for suspect in suspects:
             suspect.node.set("display", "none")
         for suspect in some:
-            del suspect.node.attrib["display"]
+            suspect.node.attrib.pop("display", None)
         return drawn()
 
     without, omissions = showing([]) if suspects else b"", []
@@ -76,6 +83,7 @@ def unknown_effects(root: Any, name: str) -> tuple[Mistake, ...]:
             "a clip-path that is a CSS shape",
         ),
         ("//*[@transform and @transform-origin and contains(@transform-box, 'box')]", "transform-box"),
+        ("//*[@pathLength and @stroke-dasharray]", "pathLength"),
     ):
         if root.xpath(f"boolean({path})"):
             return (fault(name, f"prints without the effect of {effect}", "undrawn-art"),)

@@ -14,6 +14,7 @@ from deckwright.layout.art.svg.tree import SVG, fault, named, tag_of
 _XLINK = "{http://www.w3.org/1999/xlink}href"
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _UNDRAWN = {"script", "metadata", "title", "desc", "set", "animate", "animateTransform", "animateMotion"}
+_IGNORED = ("href", "requiredFeatures")  # the first is copied apart; browsers have every feature
 _ENTITY = re.compile(r"&(?!#|(?:amp|lt|gt|quot|apos);)")
 
 
@@ -71,7 +72,7 @@ def _parsed(data: bytes, name: str, entities: bool | str) -> Any:
 
 def _copy(node: Any, copy: Any, spaces: set[str | None]) -> None:
     for key, value in node.items():
-        if key == _SPACE or (key[0] != "{" and key != "href" and ":" not in key):
+        if key == _SPACE or (key[0] != "{" and key not in _IGNORED and ":" not in key):
             copy.set(key, value)
     if (link := (node.get("href") or node.get(_XLINK) or "").strip()) and tag_of(node) != "a":
         copy.set("href", unquote(link) if link.startswith("#") else link)
@@ -80,7 +81,10 @@ def _copy(node: Any, copy: Any, spaces: set[str | None]) -> None:
         space, _, tag = child.tag[1:].rpartition("}") if str(child.tag)[0] == "{" else (None, "", child.tag)
         if not isinstance(tag, str) or space not in spaces or tag in _UNDRAWN or ":" in tag:
             if tag_of(node) == "foreignObject":
-                copy.text = "…"  # so that one with contents can be told from an empty one
+                words = "".join(child.itertext()).strip() if isinstance(tag, str) else ""
+                copy.text = (copy.text or "") + (
+                    words or "…"
+                )  # to tell it from an empty one, or its fallback
             add_text(copy, child.tail)
         else:
             _copy(child, made := etree.SubElement(copy, named(tag)), spaces)

@@ -31,7 +31,9 @@ def rasterise(markup: str, view: Box, size: Pixels, fonts: Sequence[Path | bytes
     head = f'width="{size[0]}" height="{size[1]}" viewBox="{" ".join(map(repr, view))}"'
     whole = f'<svg xmlns="{SVG}" {head} preserveAspectRatio="none">{markup}</svg>'
     pixels = size[0] * size[1]
-    seconds = limits.SVG_SECONDS + limits.SVG_SECONDS_A_MEGAPIXEL * pixels // 10**6
+    seconds = min(
+        limits.SVG_MOST_SECONDS, limits.SVG_SECONDS + limits.SVG_SECONDS_A_MEGAPIXEL * pixels // 10**6
+    )
     with IN_MEMORY.holding(2 * pixels), _as_files(fonts) as files:
         result, spent = _ask(whole, files, seconds)
     took(spent)
@@ -44,7 +46,12 @@ def rasterise(markup: str, view: Box, size: Pixels, fonts: Sequence[Path | bytes
 
 def _failure(result: str | int, name: str, seconds: int) -> Mistake:
     if result == _OUT_OF_TIME:
-        return fault(name, f"takes over {seconds} s to draw", "limit")
+        return fault(
+            name,
+            f"takes over {seconds} s to draw",
+            "limit",
+            "Export it as a PNG, or lower print.picture_dpi.",
+        )
     return fault(
         name, f"can't be drawn: {result if isinstance(result, str) else 'it may need too much memory'}"
     )

@@ -21,9 +21,11 @@ from deckwright.layout.art.svg.links import resolve_links
 from deckwright.layout.art.svg.omissions import Suspect, judge, unknown_effects, unpicked_symbols
 from deckwright.layout.art.svg.parsing import parse
 from deckwright.layout.art.svg.rasteriser import rasterise
-from deckwright.layout.art.svg.strokes import unscale_strokes
+from deckwright.layout.art.svg.strokes import UNSCALED, unscale_strokes
 from deckwright.layout.art.svg.styles import flatten
-from deckwright.layout.art.svg.tree import PAINTS, Box, fault, tag_of, view_box
+from deckwright.layout.art.svg.tree import PAINTS, Box, fault, named, tag_of, view_box
+from deckwright.layout.art.svg.uses import expand_uses
+from deckwright.layout.art.svg.values import USES_VARIABLES, fill_variables
 
 _PROBE = (256, 256)
 _PHOTOGRAPH = 250_000  # pixels: with such a JPEG in it, an SVG is no line art
@@ -44,9 +46,14 @@ def read_svg(
     picked = _element(document, part, name) if part else document.root
     root = document.excerpt(document.root if tag_of(picked) == "view" else picked)
     unpicked = () if part else unpicked_symbols(document, root, name)
-    pictures = resolve_links(root, name, partial(_within, name, own_fonts, depth + 1), suspects)
     cost = cost_of(root, name)
+    expand_uses(root, f"{UNSCALED} or {USES_VARIABLES}", name)
+    fill_variables(root, name)
+    pictures = resolve_links(root, name, partial(_within, name, own_fonts, depth + 1), suspects)
     fonts = choose_fonts(root, document.faces, own_fonts, name, suspects)
+    if within := [font for each in pictures if isinstance(each, Svg) for font in each.fonts]:
+        fonts = tuple(dict.fromkeys([*fonts, *within]))
+        etree.SubElement(root, named("text"))  # resvg loads fonts only if the outermost picture has text
 
     def draw(tree: Any, view: Box, size: Pixels) -> Any:
         markup = etree.tostring(tree, encoding="unicode")

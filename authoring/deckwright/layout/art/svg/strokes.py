@@ -1,6 +1,5 @@
 """`vector-effect: non-scaling-stroke`, which neither renderer knows, redrawn as ordinary strokes."""
 
-import copy
 import math
 import re
 from contextlib import suppress
@@ -8,51 +7,48 @@ from typing import Any
 
 from lxml import etree
 
-from deckwright.layout.art.svg.tree import NUMBER, SHAPES, by_id, named, pixels_in, tag_of, view_box
+from deckwright.layout.art.svg.tree import NUMBER, SHAPES, inherited, named, pixels_in, tag_of, view_box
 
-_MARKED = "descendant-or-self::*[@vector-effect='non-scaling-stroke']"
+UNSCALED = "@vector-effect = 'non-scaling-stroke'"  # as XPath
+
 _OWN = ("id", "transform", "vector-effect")
 _OF_THE_WHOLE = ("opacity", "filter", "mask", "clip-path", "style")  # fill and stroke have these together
+_MOST_REDRAWN = 2_000_000  # characters of paths; it is slow
+_ODD = (ValueError, TypeError, IndexError, ArithmeticError, NotImplementedError)  # numbers that can't be read
 
 
 def unscale_strokes(root: Any) -> None:
     """Each keeps the width that it has when the picture is shown at its own size."""
-    if not root.xpath(_MARKED):
-        return
-    _expand_uses(root)
-    for node in root.xpath(_MARKED):
-        if tag_of(node) in SHAPES and next(node.iterancestors(named("defs")), None) is None:
-            with suppress(ValueError, TypeError, IndexError, ZeroDivisionError, NotImplementedError):
-                _redraw(node)  # else its numbers can't be read, and it isn't drawn anyway
+    redrawn = 0
+    for node in root.xpath(f"//*[{UNSCALED}]"):
+        with suppress(*_ODD):
+            a, b, c, d, _, _ = matrix = _to_screen(node)
+            even = math.isclose(math.hypot(a, b), math.hypot(c, d), rel_tol=0.01)
+            if not even and tag_of(node) in SHAPES and redrawn < _MOST_REDRAWN:
+                redrawn += 200 + len(node.get("d", node.get("points", "")))
+                with suppress(*_ODD):
+                    _redraw(node, matrix)
+                    continue
+            _thin(node, math.sqrt(abs(a * d - b * c)))
 
 
-def _expand_uses(root: Any) -> None:
-    """A shape that is used in several places is scaled differently in each."""
-    ids, waiting = by_id(root), list(root.iter(named("use")))
-    while waiting:
-        use = waiting.pop()
-        if (target := ids.get(use.get("href", "")[1:])) is None or not target.xpath(_MARKED):
-            continue
-        x, y = (pixels_in(use.attrib.pop(key, "")) or 0 for key in "xy")
-        use.tag = named("g")
-        use.set("transform", f"{use.get('transform', '')} translate({x} {y})")
-        del use.attrib["href"]
-        use.append(inner := copy.deepcopy(target))
-        inner.attrib.pop("id")
-        if tag_of(inner) == "symbol":
-            inner.tag = named("svg")
-            inner.attrib.update({key: use.get(key, inner.get(key, "100%")) for key in ("width", "height")})
-        waiting += inner.iter(named("use"))
+def _thin(node: Any, scale: float) -> None:
+    for key, default in (("stroke-width", "1"), ("stroke-dasharray", ""), ("stroke-dashoffset", "")):
+        lengths = [
+            pixels_in(each) for each in re.split(r"[\s,]+", inherited(node, key, default)[:500].strip())
+        ]
+        if None not in lengths:
+            node.set(key, " ".join(repr((each or 0) / scale) for each in lengths))
 
 
-def _redraw(node: Any) -> None:
+def _redraw(node: Any, matrix: Any) -> None:
     """The shape without its stroke, and over it the stroke, drawn in the whole picture's units."""
     from fontTools.pens.svgPathPen import SVGPathPen
     from fontTools.pens.transformPen import TransformPen
     from fontTools.svgLib.path import parse_path
     from fontTools.svgLib.path.shapes import PathBuilder
 
-    matrix, builder, pen = _to_screen(node), PathBuilder(), SVGPathPen(None)
+    builder, pen = PathBuilder(), SVGPathPen(None)
     plain = etree.Element(tag_of(node), {key: value for key, value in node.items() if key not in _OWN})
     for key in ("x", "y", "cx", "cy", "x1", "y1", "x2", "y2", "width", "height", "r", "rx", "ry"):
         if key in plain.attrib:
@@ -68,7 +64,8 @@ def _redraw(node: Any) -> None:
     group.append(node)
     node.set("stroke", "none")
     unmarked = dict.fromkeys(("fill", "marker-start", "marker-mid", "marker-end"), "none")
-    etree.SubElement(group, named("path"), paint | unmarked | {"d": pen.getCommands(), "transform": back})
+    stroke = node.makeelement(named("path"), paint | unmarked | {"d": pen.getCommands(), "transform": back})
+    group.insert(0 if inherited(node, "paint-order").startswith("stroke") else 1, stroke)
 
 
 def _to_screen(node: Any) -> Any:

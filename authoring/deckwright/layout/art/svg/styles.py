@@ -1,5 +1,6 @@
 """CSS worked out once and written as attributes, since each renderer knows only part of it."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -10,8 +11,8 @@ import cssselect2
 import tinycss2
 
 from deckwright.core import limits
-from deckwright.layout.art.svg.tree import MARKERS, NUMBER, PAINTS, fault, named, tag_of
-from deckwright.layout.colours import css_colour, written
+from deckwright.layout.art.svg.tree import MARKERS, NUMBER, VARIABLES, fault, inherited, named, tag_of
+from deckwright.layout.art.svg.values import needs_tidying, usable
 
 Declaration = tuple[str, str, bool]  # a property, its value, and whether it is important
 
@@ -23,17 +24,17 @@ _PROPERTIES = re.compile(
 _GEOMETRY = {
     "rect": ("x", "y", "width", "height", "rx", "ry"),
     "image": ("x", "y", "width", "height"),
+    "path": ("d",),
     "circle": ("cx", "cy", "r"),
     "ellipse": ("cx", "cy", "rx", "ry"),
 }
 _STYLE_ONLY = ("mix-blend-mode", "isolation")  # no attribute has their effect
-_COLOURS = (*PAINTS, "color", "lighting-color", "background", "background-color")
 _DECLARATION = re.compile(r"""(?:[^;"'(]++|"[^"]*+"|'[^']*+'|\([^()]*+\)|["'(])++""")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
-_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*+))?\)")
 _FONT = re.compile(rf"((?:[\w-]+\s+){{0,4}}?)({NUMBER}(?:[a-z]+|%))(?:\s*/\s*\S+)?\s+(.+)", re.DOTALL)
+# Such a sheet can't restyle anything, and a font that is then lacking gets its own warning.
+_ONLY_FONTS = re.compile(r"""\s*(url\(\s*)?['"]?(https?:)?//fonts\.googleapis\.com/css""")
 _SIMPLE_SELECTOR = re.compile(r"[\w-]*([.#][\w-]+)|([\w-]+)")
-_LONGEST_VALUE = 2_000  # with its variables filled in
 
 
 def flatten(root: Any, name: str) -> list[dict[str, str]]:
@@ -51,7 +52,7 @@ def flatten(root: Any, name: str) -> list[dict[str, str]]:
     for element in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree() if rules else ():
         found = matcher.match(element)
         matched[element.etree_element] = [each for *_, pseudo, own in found if not pseudo for each in own]
-    _apply(root, matched, {})
+    _apply(root, matched)
     return faces
 
 
@@ -70,7 +71,7 @@ def _rules(root: Any, name: str) -> tuple[list[tuple[str, list[Declaration]]], l
     while waiting:
         rule = waiting.pop()
         keyword = rule.lower_at_keyword if rule.type == "at-rule" else ""
-        if keyword == "import":
+        if keyword == "import" and not _ONLY_FONTS.match(tinycss2.serialize(rule.prelude)):
             raise fault(
                 name, "imports a style sheet from outside itself", "outside-folder", "Remove the @import."
             )
@@ -84,9 +85,8 @@ def _rules(root: Any, name: str) -> tuple[list[tuple[str, list[Declaration]]], l
             numbers = re.findall(r"url\(data:(\d{1,6})\)", face.get("src", ""))
             faces.append(face | {"data": next((data[int(n)] for n in numbers if int(n) < len(data)), "")})
         elif keyword == "media" and re.search(r"(^|,)\s*(all|screen)\s*(,|$)", head) and len(waiting) < 10**4:
-            waiting += [r for r in tinycss2.parse_rule_list(rule.content, True, True) if r.type != "at-rule"][
-                ::-1
-            ]
+            inner = tinycss2.parse_rule_list(rule.content, True, True)
+            waiting += [each for each in reversed(inner) if each.type != "at-rule"]
     return rules, faces
 
 
@@ -134,57 +134,26 @@ def _declared(text: str) -> tuple[Declaration, ...]:
     return ((key, value, important),) if value else ()
 
 
-def _apply(node: Any, matched: dict[Any, list[Declaration]], variables: dict[str, str]) -> None:
-    typed = [
-        (key, value.strip(), False)
-        for key, value in node.items()
-        if "(" in value and (key in _COLOURS or ("var(" in value and _is_property(key)))
-    ]
-    for key, _, _ in typed:
-        del node.attrib[key]
+def _apply(node: Any, matched: dict[Any, list[Declaration]]) -> None:
+    typed = [(key, value.strip(), False) for key, value in node.items() if needs_tidying(key, value)]
     styled = [*matched.get(node, ()), *_declarations(node.attrib.pop("style", ""))]
-    node.attrib.pop("class", None)
+    for key in (*(key for key, _, _ in typed), "class", VARIABLES):
+        node.attrib.pop(key, None)
     styled.sort(key=lambda declaration: declaration[2])
-    if own := {key: value for key, value, _ in styled if key.startswith("--")}:
-        variables = variables | own if len(variables) < limits.SVG_PARTS else own
+    if variables := {key: value for key, value, _ in styled if key.startswith("--")}:
+        node.set(VARIABLES, json.dumps(variables))  # filled in later, since `use` may give them other values
     geometry = _GEOMETRY.get(tag_of(node), ())
     for key, value, _ in typed + [each for each in styled if each[0] in geometry or _is_property(each[0])]:
-        if usable := _usable(key, _filled(value, variables) if "var(" in value else value):
-            node.set(key, usable)
+        if value := usable(key, value):
+            node.set(key, value)
     if effects := [f"{key}:{node.get(key)}" for key, _, _ in styled if key in _STYLE_ONLY and node.get(key)]:
         node.set("style", ";".join(dict.fromkeys(effects)))
+    if tag_of(node) == "text" and (baseline := inherited(node, "dominant-baseline")):
+        node.set("dominant-baseline", baseline)  # which resvg doesn't inherit
     for child in node:
-        _apply(child, matched, variables)
+        _apply(child, matched)
 
 
 @lru_cache(maxsize=1024)
 def _is_property(key: str) -> bool:
     return bool(_PROPERTIES.fullmatch(key))
-
-
-def _filled(value: str, variables: dict[str, str]) -> str:
-    """Blank if the variables loop or multiply."""
-    for _ in range(8):
-        if len(value) > _LONGEST_VALUE:
-            break
-        value, count = _VARIABLE.subn(lambda m: variables.get(m[1], m[2] or "")[:_LONGEST_VALUE], value)
-        if not count:
-            return value.strip()
-    return ""
-
-
-@lru_cache(maxsize=4096)
-def _usable(key: str, value: str) -> str:
-    """In the form that both renderers know. Blank leaves the value before it standing, as a fallback."""
-    if not value.replace("\n", "").replace("\t", "").isprintable():
-        return ""
-    if key in _COLOURS and value.lower() == "currentcolor":
-        return "currentColor"
-    if key in _COLOURS and "(" in value and not value.lower().startswith("url("):
-        found = css_colour(value.partition(" icc-color")[0].lower())
-        return written(found) if found else ""
-    if key == "transform":
-        value = re.sub(r"translateX\(([^)]{0,40})\)", r"translate(\1,0)", value)
-        value = re.sub(r"translateY\(([^)]{0,40})\)", r"translate(0,\1)", value)
-        return re.sub(r"(?<=[0-9])(px|deg)", "", value)
-    return value

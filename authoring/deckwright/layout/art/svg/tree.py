@@ -13,8 +13,9 @@ MARKERS = ("marker-start", "marker-mid", "marker-end")
 LINKING = ("fill", "stroke", "clip-path", "mask", "filter", *MARKERS)  # properties that may hold url()
 SHAPES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
-URL = re.compile(r"url\(\s*['\"]?([^'\")]{0,500})", re.IGNORECASE)
+VARIABLES = "data-variables"  # an attribute of ours: an element's own, as JSON
 
+_URL = re.compile(r"""url\(\s*(?:"([^"]{0,500})|'([^']{0,500})|([^)]{0,500}))""", re.IGNORECASE)
 _LENGTH = re.compile(rf"\s*({NUMBER})\s*([a-z]*)\s*")
 _PIXELS = {
     "": 1,
@@ -60,9 +61,18 @@ def view_box(node: Any) -> Box | None:
     return Box(*numbers) if len(numbers) == 4 and min(numbers[2:]) > 0 else None
 
 
+def place(svg: Any, box: Box, view: Box) -> None:
+    svg.attrib.update(dict(zip(("x", "y", "width", "height"), map(repr, box), strict=True)))
+    svg.attrib.update({"viewBox": " ".join(map(repr, view)), "overflow": "visible"})  # a clip is slow
+
+
 def inherited(node: Any, key: str, default: str = "") -> str:
     values = (each.get(key) for each in (node, *node.iterancestors()))
     return next((value for value in values if value and value != "inherit"), default)
+
+
+def urls(value: str) -> list[str]:
+    return ["".join(forms).strip() for forms in _URL.findall(value)]
 
 
 def references(node: Any) -> Iterator[str]:
@@ -70,8 +80,8 @@ def references(node: Any) -> Iterator[str]:
     if (link := node.get("href", "")).startswith("#"):
         yield link[1:]
     for key, value in node.items():
-        if key in LINKING and "(" in value:
-            yield from (link[1:].strip() for link in URL.findall(value) if link.startswith("#"))
+        if "(" in value and (key in LINKING or key == VARIABLES):
+            yield from (link[1:] for link in urls(value) if link.startswith("#"))
 
 
 def by_id(root: Any) -> dict[str, Any]:
