@@ -131,6 +131,14 @@ AS_VECTORS = {
         RED,
     ),
     "a notice for old viewers": ('<switch><g requiredFeatures="any"/>' + ALL("") + "</switch>", WHITE, WHITE),
+    "more css": (
+        '<style media="print">rect{opacity:0}</style>'
+        '<linearGradient id="é"><stop stop-color="red"/></linearGradient>'
+        + LEFT('fill="url(#%C3%A9)" transform="scale(0)" style="transform:none"')
+        + LEFT('fill="blue" style="transform:translate3d(20px,0,0) scaleX(2)"'),
+        RED,
+        BLUE,
+    ),
     "script": ("<script>1</script>" + ALL('fill="red" onload="1"'), RED, RED),
     "fallback for HTML": (f"<switch><foreignObject>a</foreignObject>{ALL_RED}</switch>", RED, RED),
     "variables": (
@@ -204,7 +212,7 @@ def test_files_as_programs_save_them(printed, case):
 )
 def test_a_stroke_that_does_not_scale(printed, body):
     stroke = 'fill="blue" stroke="red" stroke-width="2" vector-effect="non-scaling-stroke"'
-    pdf = printed(IMAGE, files={"a.svg": svg(body.format(stroke))})
+    pdf = printed(IMAGE, files={"a.svg": svg(body.format(stroke)).replace("<svg", '<svg width="40"')})
     across, down = [(18, 30), (19.5, 30), (21.5, 30)], [(30, 23), (30, 24.5), (30, 26.5)]
     assert_colours(pdf, across + down, [WHITE, RED, BLUE] * 2)
 

@@ -48,6 +48,9 @@ class Amount(Dressed):
     def __int__(self) -> int:
         return int(self.number)
 
+    def __index__(self) -> int:
+        return operator.index(self.number)  # type: ignore[arg-type]
+
     def __repr__(self) -> str:
         return f"{self.number}, {super().__repr__()}"
 

@@ -12,6 +12,7 @@ Draw = Callable[[Any, Box, Pixels], Any]  # a tree, the part of its plane to sho
 
 _ROUGH, _FINE = 192, 512  # pixels each way
 _BROWSER = Box(0, 0, 300, 150)  # a picture with no size
+_UNSIZED = 200  # pixels, for a picture with only a viewBox: about as wide as a card
 _BACKGROUNDS = ("background", "background-color")
 
 
@@ -28,9 +29,10 @@ def _sides(root: Any) -> tuple[float, float]:
 def frame_whole(root: Any, view: Box) -> None:
     width, height = _sides(root)
     if not (width and height):
-        scale = width / view.w or height / view.h or 1
+        scale = width / view.w or height / view.h or _UNSIZED / max(view.w, view.h)
         width, height = view.w * scale, view.h * scale
     place(root, Box(0, 0, width, height), view)
+    root.attrib.pop("display", None)  # which hides it only within a web page
     if "transform" in root.attrib and "transform-origin" not in root.attrib:  # a root turns about its centre
         there, back = (f"translate({way * width / 2} {way * height / 2})" for way in (1, -1))
         root.set("transform", f"{there} {root.get('transform')} {back}")

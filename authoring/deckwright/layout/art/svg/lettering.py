@@ -80,6 +80,7 @@ def _lacking(text: Any, offered: frozenset[str]) -> str:
 
 
 def _inked(text: str) -> list[str]:
+    text = re.sub("[\ufe00-\ufe0f]", "", text)  # these only choose a form of the character before
     return [each for each in dict.fromkeys(text) if unicodedata.category(each) not in ("Zs", "Cc", "Cf")]
 
 

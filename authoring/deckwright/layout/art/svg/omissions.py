@@ -84,6 +84,7 @@ def unknown_effects(root: Any, name: str) -> tuple[Mistake, ...]:
         ),
         ("//*[@transform and @transform-origin and contains(@transform-box, 'box')]", "transform-box"),
         ("//*[@pathLength and @stroke-dasharray]", "pathLength"),
+        ("//*[contains(@transform, '%')]", "a transform in percentages"),
     ):
         if root.xpath(f"boolean({path})"):
             return (fault(name, f"prints without the effect of {effect}", "undrawn-art"),)

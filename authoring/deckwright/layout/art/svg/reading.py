@@ -70,18 +70,20 @@ def read_svg(
         raise fault(name, "has no size that can be printed", remedy="Give it a viewBox.")
     unscale_strokes(root)
     omissions = judge(suspects, lambda: draw(root, Box(0, 0, width, height), _PROBE).tobytes())
+    omissions += unknown_effects(root, name) + unpicked
     takes_ink = _leave_colour_open(root)
     markup = etree.tostring(root, encoding="unicode")
+    own = [font.source for font in fonts if isinstance(font.source, bytes)]
     elements = max(cost.elements, len(markup) / limits.CHARACTERS_AN_ELEMENT)
     return Svg(
-        key=key_of(markup.encode(), *(font.source for font in fonts if isinstance(font.source, bytes))),
+        key=key_of(markup.encode(), repr(omissions).encode(), *own),
         name=f"{name}#{part}" if part else name,
         width=width,
         height=height,
         work=Work(sum(each.work.pixels for each in pictures), math.ceil(elements), len(markup)),
         lossy=any(each.lossy and each.work.pixels >= _PHOTOGRAPH for each in pictures),
         takes_ink=takes_ink,
-        omissions=omissions + unknown_effects(root, name) + unpicked,
+        omissions=omissions,
         markup=markup,
         fonts=fonts,
         vector_cost=cost.as_vectors,

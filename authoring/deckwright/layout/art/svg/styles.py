@@ -34,6 +34,7 @@ _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _FONT = re.compile(rf"((?:[\w-]+\s+){{0,4}}?)({NUMBER}(?:[a-z]+|%))(?:\s*/\s*\S+)?\s+(.+)", re.DOTALL)
 # Such a sheet can't restyle anything, and a font that is then lacking gets its own warning.
 _ONLY_FONTS = re.compile(r"""\s*(url\(\s*)?['"]?(https?:)?//fonts\.googleapis\.com/css""")
+_ON_SCREEN = re.compile(r"(^|,) ?(all|screen|\(prefers-color-scheme: ?light\)) ?(,|$)")
 _SIMPLE_SELECTOR = re.compile(r"[\w-]*([.#][\w-]+)|([\w-]+)")
 
 
@@ -57,7 +58,9 @@ def flatten(root: Any, name: str) -> list[dict[str, str]]:
 
 
 def _rules(root: Any, name: str) -> tuple[list[tuple[str, list[Declaration]]], list[dict[str, str]]]:
-    sheets = "\n".join(node.text or "" for node in root.iter(named("style")))
+    sheets = "\n".join(
+        node.text or "" for node in root.iter(named("style")) if _ON_SCREEN.search(node.get("media") or "all")
+    )
     data: list[str] = []  # embedded fonts, which are long and would only slow the parser
 
     def set_aside(match: re.Match[str]) -> str:
@@ -84,7 +87,7 @@ def _rules(root: Any, name: str) -> tuple[list[tuple[str, list[Declaration]]], l
             face = {key: value for key, value, _ in _declarations(body)}
             numbers = re.findall(r"url\(data:(\d{1,6})\)", face.get("src", ""))
             faces.append(face | {"data": next((data[int(n)] for n in numbers if int(n) < len(data)), "")})
-        elif keyword == "media" and re.search(r"(^|,)\s*(all|screen)\s*(,|$)", head) and len(waiting) < 10**4:
+        elif keyword == "media" and _ON_SCREEN.search(head) and len(waiting) < 10**4:
             inner = tinycss2.parse_rule_list(rule.content, True, True)
             waiting += [each for each in reversed(inner) if each.type != "at-rule"]
     return rules, faces

@@ -5,9 +5,10 @@ import math
 import re
 from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
 
 from deckwright.core import limits
-from deckwright.layout.art.svg.tree import NUMBER, PAINTS, VARIABLES, fault
+from deckwright.layout.art.svg.tree import LINKING, NUMBER, PAINTS, VARIABLES, fault
 from deckwright.layout.colours import css_colour, written
 
 USES_VARIABLES = "@*[contains(., 'var(')]"  # as XPath
@@ -18,13 +19,22 @@ _KEYWORDS = {
 }
 _LIGHT = re.compile(r"light-dark\(((?:[^,()]|\([^()]*\))*+),.*", re.DOTALL)
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*+))?\)")
+_TRANSFORMS = {
+    r"^none$": "scale(1)",
+    r"translateX\(([^)]{0,40})\)": r"translate(\1,0)",
+    r"translateY\(([^)]{0,40})\)": r"translate(0,\1)",
+    r"translate3d\(([^,)]{0,40},[^,)]{0,40}),[^)]{0,40}\)": r"translate(\1)",
+    r"scaleX\(([^)]{0,40})\)": r"scale(\1,1)",
+    r"scaleY\(([^)]{0,40})\)": r"scale(1,\1)",
+}
 _DEGREES = {"px": 1, "deg": 1, "turn": 360, "grad": 0.9, "rad": 180 / math.pi}
 _LONGEST = 2_000  # characters, of any value that is worked on here
 
 
 def needs_tidying(key: str, value: str) -> bool:
     """Of an attribute."""
-    return key in _COLOURS or key == "image-rendering" or (key == "font-size" and "rem" in value)
+    odd = (key == "font-size" and "rem" in value) or (key in LINKING and "%" in value)
+    return odd or key in _COLOURS or key in ("image-rendering", "font-weight")
 
 
 @lru_cache(maxsize=4096)
@@ -39,11 +49,15 @@ def usable(key: str, value: str) -> str:
     if key in _COLOURS and not value.lower().startswith("url("):
         typed = _LIGHT.sub(r"\1", value.lower()).partition(" icc-color")[0].strip()
         return _KEYWORDS.get(typed) or (written(found) if (found := css_colour(typed)) else "")
+    if key in LINKING and value.startswith("url(#") and (plain := unquote(value)).isprintable():
+        return plain
+    if key == "font-weight" and re.fullmatch("[0-9]{3}", value):
+        return str(max(100, min(900, round(int(value), -2))))
     if key == "image-rendering" and value in ("pixelated", "crisp-edges"):
         return "optimizeSpeed"
     if key == "transform":
-        value = re.sub(r"translateX\(([^)]{0,40})\)", r"translate(\1,0)", value)
-        value = re.sub(r"translateY\(([^)]{0,40})\)", r"translate(0,\1)", value)
+        for css, svg in _TRANSFORMS.items():
+            value = re.sub(css, svg, value)
         return re.sub(
             rf"({NUMBER})(px|deg|turn|grad|rad)", lambda m: str(float(m[1]) * _DEGREES[m[2]]), value
         )
