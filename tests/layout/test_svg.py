@@ -357,6 +357,10 @@ def test_svg_text_is_set_in_embedded_fonts(printed):
         ('<text y="9" font-family="Cinzel, serif">a</text>', True),
         ('<text y="9">a<tspan style="font-family:Cinzel">b</tspan></text>', True),
         ('<text y="9" font-family="Cinzel"><tspan font-family="Noto Sans">b</tspan></text>', False),
+        (
+            '<style>@font-face{font-family:A;src:url(data:,?)}</style><text y="9" font-family="A">a</text>',
+            True,
+        ),
         ('<text y="9" font-family="Cinzel, sans-serif">a</text>', False),
         ('<text y="99" font-family="Cinzel">a</text><text y="9">b</text>', False),
     ],

@@ -3,7 +3,8 @@
 import io
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -41,7 +42,7 @@ def choose_fonts(
         return ()
     nodes = root.xpath("//*[@font-family]")
     wanted = {family for node in nodes for family in _families(node.get("font-family"))}
-    offered = [*_embedded(faces, wanted, name), *map(_described, own), *_shipped()]
+    offered = [*_embedded(faces, wanted, name), *_readable(_described, own), *_shipped()]
     chosen = {FALLBACK}
     offered_names = frozenset().union(*(font.names for font in offered))
     lacking = {node: _lacking(node, offered_names) for node, letters in texts if letters}
@@ -124,10 +125,16 @@ def _embedded(faces: Sequence[dict[str, str]], wanted: set[str], name: str) -> l
     used = [face for face in faces if face["data"] and _comparable(face.get("font-family", "")) in wanted]
     if len(used) > limits.SVG_FONTS:
         raise fault(name, f"embeds over {limits.SVG_FONTS} fonts", "limit")
-    try:
-        return [_described(_as_declared(face)) for face in used]
-    except Exception:  # the parser raises whatever a damaged table leads to
-        raise fault(name, "embeds a font that can't be read", remedy="Turn its text into outlines.") from None
+    return _readable(lambda face: _described(_as_declared(face)), used)
+
+
+def _readable(describe: Callable[[Any], FontFile], sources: Sequence[Any]) -> list[FontFile]:
+    """As in a browser, one that can't be read is passed over. Its text then gets `missing-font`."""
+    fonts = []
+    for source in sources:
+        with suppress(Exception):  # the parser raises whatever a damaged table leads to
+            fonts.append(describe(source))
+    return fonts
 
 
 def _as_declared(face: dict[str, str]) -> bytes:
