@@ -18,17 +18,11 @@ def desk(bench: Bench) -> None:
     bench.row("`--help`", bench.cost(run), "about 0.2 s", run.seconds < 0.25)
     deckwright("new", game := bench.scratch / "watched", "--from", "dice-t")
     # Each save comes while the last one's analysis is still running.
-    waits = waits_after_saves(game, r"points: \d+", [f"points: {points}" for points in range(11, 20)])
-    wait = statistics.median(waits)
-    bench.row(
-        "`preview`: from a save to the card's new picture",
-        f"{wait:.2f} s, at worst {max(waits):.2f} s",
-        "0.5 s",
-        wait < 0.5,
-    )
+    edits = [f"points: {points}" for points in range(11, 20)]
+    time_preview(bench, "`preview`: from a save to the card's new picture", game, r"points: \d+", edits)
 
 
-def waits_after_saves(game: Path, pattern: str, edits: list[str]) -> list[float]:
+def time_preview(bench: Bench, measure: str, game: Path, pattern: str, edits: list[str]) -> None:
     """From writing each edit of the first card to having its new picture."""
     cards, opener, waits = game / "cards.yaml", build_opener(ProxyHandler({})), []
     with subprocess.Popen(
@@ -56,4 +50,5 @@ def waits_after_saves(game: Path, pattern: str, edits: list[str]) -> list[float]
                 waits.append(time.perf_counter() - start)
         finally:
             server.send_signal(signal.SIGINT)
-    return waits
+    wait = statistics.median(waits)
+    bench.row(measure, f"{wait:.2f} s, at worst {max(waits):.2f} s", "0.5 s", wait < 0.5)

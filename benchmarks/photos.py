@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from benchmarks import games
-from benchmarks.desk import waits_after_saves
+from benchmarks.desk import time_preview
 from benchmarks.measure import HERE, Bench, deckwright, timed
 
 _CARDS, _SIZE, _SCENES = 300, (4032, 3024), 6
@@ -39,14 +39,8 @@ def photos(bench: Bench) -> None:
         "`export --to png`, the same",
         f"{run.seconds:.0f} s, {run.megabytes:.0f} MB, {run.cores:.1f} cores busy",
     )
-    waits = waits_after_saves(game, r"Photo \d+", [f"Photo {n}" for n in range(1001, 1010)])
-    wait = statistics.median(waits)
-    bench.row(
-        "`preview`, the same, after a change of text",
-        f"{wait:.2f} s, at worst {max(waits):.2f} s",
-        "0.5 s",
-        wait < 0.5,
-    )
+    edits = [f"Photo {n}" for n in range(1001, 1010)]
+    time_preview(bench, "`preview`, the same, after a change of text", game, r"Photo \d+", edits)
 
 
 def _deck(folder: Path) -> Path:

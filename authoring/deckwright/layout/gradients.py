@@ -9,7 +9,7 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
 from deckwright.layout.colours import colour
-from deckwright.layout.shapes import Colour, Frame, Gradient, Point
+from deckwright.layout.shapes import SPECK, Colour, Frame, Gradient, Point
 
 _GRADIENT = re.compile(r"(linear|radial)-gradient\((.*)\)", re.IGNORECASE | re.DOTALL)
 _PARTS = re.compile(r"(?:[^,(]++|\([^()]*+\)|\()++")
@@ -35,7 +35,7 @@ def gradient(text: str, frame: Frame, palette: Mapping[str, str]) -> Gradient | 
     if not 2 <= len(parts) - shaped <= limits.GRADIENT_STOPS:
         raise Mistake("bad-colour", f"a gradient has from 2 to {limits.GRADIENT_STOPS} colours", _EXAMPLE)
     stops = _stops(parts[shaped:], palette)
-    if min(frame.w, frame.h) < 0.01:
+    if min(frame.w, frame.h) < SPECK:
         return None
     line = (_outwards if radial else _across)(first if shaped else "", frame)
     if line is None:

@@ -18,11 +18,12 @@ LEAST_DPI = 200
 _SLIVER = 1.0  # mm
 Fit = Callable[[float, float], float]  # picks the scale, of those that fill the width and the height
 _FITS: dict[str, Fit | None] = {"contain": min, "cover": max, "stretch": None}
+_ACROSS, _DOWN = {"centre": 0.5} | ACROSS, {"middle": 0.5} | DOWN  # the first is the default
 
 
 def image(v: Values, frame: Frame) -> list[Shape]:
     fit, radius, in_place = v.choice("fit", _FITS), v.radius(frame), v.flag("in_place")
-    across, down = v.choice("align", {"centre": 0.5} | ACROSS), v.choice("valign", {"middle": 0.5} | DOWN)
+    across, down = v.choice("align", _ACROSS), v.choice("valign", _DOWN)
     extra, ink = v.extent("bleed", 0, 0), v.colour("colour")
     name = v.name("file")
     if not name or not frame.w or not frame.h:
@@ -73,7 +74,7 @@ def _note(v: Values, mistake: Mistake, name: str) -> None:
 
 
 def _picture(v: Values, art: Art, name: str, frame: Frame, ink: Colour | None) -> Picture:
-    width = max(frame.w, frame.h * art.width / art.height)  # as if it were stretched both ways
+    width = art.width_to_cover(frame.w, frame.h)
     if art.has_pixels and width > 0 and round(dpi := art.width / width * INCH) < LEAST_DPI:
         message = f"{quoted(name)} prints at only {dpi:.0f} dpi"
         remedy = f"Use one at least {width / INCH * LEAST_DPI + 0.5:.0f} pixels wide, or print it smaller."

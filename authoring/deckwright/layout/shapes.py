@@ -14,7 +14,7 @@ Point = tuple[float, float]
 
 BLACK: Colour = (0.0, 0.0, 0.0)
 WHITE: Colour = (1.0, 1.0, 1.0)
-_EDGE = 0.01  # mm
+SPECK = 0.01  # mm: nothing smaller can be seen, or safely divided by
 
 
 def alpha(of: Colour) -> float:
@@ -76,13 +76,13 @@ class Area(NamedTuple):
     def meets(self, frame: Frame) -> bool:
         """Whether the frame reaches the edge on any side."""
         gaps = (frame.x - self.x, frame.y - self.y)
-        return min(*gaps, self.width - frame.w - gaps[0], self.height - frame.h - gaps[1]) < _EDGE
+        return min(*gaps, self.width - frame.w - gaps[0], self.height - frame.h - gaps[1]) < SPECK
 
     def _bled(self, start: float, length: float, edge: float, side: float) -> tuple[float, float]:
         end, far = start + length, edge + side
         return (
-            min(start, edge - self.bleed) if start < edge + _EDGE else start,
-            max(end, far + self.bleed) if end > far - _EDGE else end,
+            min(start, edge - self.bleed) if start < edge + SPECK else start,
+            max(end, far + self.bleed) if end > far - SPECK else end,
         )
 
     def turned(self, turn: float, x: float, y: float) -> "Area":

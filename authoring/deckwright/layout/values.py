@@ -259,8 +259,8 @@ class Values:
     def colour(self, key: str, default: str = "") -> Colour | None:
         return colour(self.setting(key, default), self.look.colours)
 
-    def fill(self, key: str, frame: Frame) -> Colour | Gradient | None:
-        if not is_gradient(text := self.setting(key, "")):
+    def fill(self, text: str, frame: Frame) -> Colour | Gradient | None:
+        if not is_gradient(text):
             return colour(text, self.look.colours)
         self.meter.work(_GRADIENT_WORK + len(text))
         return gradient(text, frame, self.look.colours)
@@ -273,7 +273,7 @@ class Values:
 
         With a `frame` for it to span, the fill may be a gradient.
         """
-        fill = self.fill("fill", frame) if frame else self.colour("fill")
+        fill = self.fill(self.setting("fill", ""), frame) if frame else self.colour("fill")
         edge = self.colour("stroke", "" if "fill" in self.shape else stroke)
         dash = self.extent("dash", 0, 0)
         return Paint(fill, edge, self.extent("line_width", 0.3 * self.unit, 0), max(dash, 0.1) if dash else 0)

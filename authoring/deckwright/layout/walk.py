@@ -14,7 +14,7 @@ from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
 from deckwright.layout.meter import METER
 from deckwright.layout.shape_types import SHAPE_TYPES
-from deckwright.layout.shapes import Area, Box, Frame, Group, Paint, Shape, is_opaque
+from deckwright.layout.shapes import SPECK, Area, Box, Frame, Group, Paint, Shape, is_opaque
 from deckwright.layout.templates.fields import WHOLE_CARD, seen_by
 from deckwright.layout.values import Settled, Values
 
@@ -22,7 +22,6 @@ Scope = Mapping[str, Any]
 _MOST_ERRORS = 50  # on one face: each costs a search for what was meant
 _SHAPE_WORK = 25
 _OPACITY_WORK = 100  # it is an object of its own in the PDF
-_SPECK = 0.01  # mm: nothing smaller can be seen, or safely divided by
 
 
 class Stopped(Exception):
@@ -54,9 +53,9 @@ class Walk:
                 v.unit = self.unit = min(self.whole.w / width, self.whole.h / height)
             v.scope = {"width": self.whole.w / self.unit, "height": self.whole.h / self.unit, **v.scope}
             v.let()
-            if fill := v.fill("background", self.whole):
+            if fill := v.fill(typed := v.setting("background", ""), self.whole):
                 background.append(Box(self.area.bled(self.whole), Paint(fill)))
-            self.clear = bool(v.setting("background", "")) and not is_opaque(fill)
+            self.clear = bool(typed) and not is_opaque(fill)
         except Mistake as mistake:
             self._note(mistake.at(v.place(mistake.about)))
         return v.scope, background
@@ -136,7 +135,7 @@ class Walk:
         if not isinstance(given, dict):
             raise Mistake("template-error", '"with" must be a set of fields', "Write with: {name: value}.")
         layout = self.library.find(v.text("name"))
-        if layout is None or min(frame.w, frame.h) < _SPECK:
+        if layout is None or min(frame.w, frame.h) < SPECK:
             return []
         if self.depth >= limits.LAYOUT_NESTING:
             remedy = f"Does {quoted(layout.name)} draw itself?"

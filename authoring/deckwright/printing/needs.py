@@ -5,11 +5,9 @@ from dataclasses import dataclass
 
 from deckwright.layout.art.art import Art
 from deckwright.layout.colours import written
-from deckwright.layout.shapes import Face, Frame, Group, Picture, Shape
+from deckwright.layout.shapes import SPECK, Face, Frame, Group, Picture, Shape
 
 Edge = tuple[int, int]  # across and down: -1 before the picture, 0 along it, 1 after it
-
-SPECK = 0.01  # mm
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,7 @@ def _need(picture: Picture, scale: float) -> Need:
     shares = left, top, left + part.w / frame.w, top + part.h / frame.h
     return Need(
         art,
-        scale * max(frame.w, frame.h * art.width / art.height),
+        scale * art.width_to_cover(frame.w, frame.h),
         *shares,
         edges_of(frame, seen),
         picture.faded,

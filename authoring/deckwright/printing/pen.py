@@ -12,6 +12,7 @@ from deckwright.core.lengths import POINT
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.icons import outline
 from deckwright.layout.shapes import (
+    SPECK,
     Box,
     Colour,
     Frame,
@@ -210,7 +211,7 @@ class Pen:
         )
 
     def _icon(self, icon: Icon) -> None:
-        if icon.frame.w < 0.01:
+        if icon.frame.w < SPECK:
             return
 
         def draw() -> None:

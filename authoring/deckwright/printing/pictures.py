@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from deckwright.core.errors import Mistake, refusal
 from deckwright.core.lengths import INCH
@@ -26,15 +26,23 @@ _DRAWN_DPI = 600  # for an SVG, when every pixel is to be kept
 _COMPARED = (128, 360)  # the least and most pixels along an SVG, when its two drawings are compared
 _COMPARED_DPI = 200
 _FADE = 0.78  # of the way to white
-_WHOLE = Frame(0, 0, 1, 1)
 
 
 @dataclass(frozen=True)
 class Prepared:
     image: Embedded | None
-    part: Frame = _WHOLE  # of the picture that the image and the edges span
-    edges: dict[Edge, Embedded] = field(default_factory=dict)  # one pixel thick; none that is wholly clear
-    vectors: "Vectors | None" = None
+    part: Frame  # of the picture that the image and the edges span
+    edges: dict[Edge, Embedded]  # one pixel thick; none that is wholly clear
+    vectors: "Vectors | None"
+
+
+class _Job(NamedTuple):
+    """All that a prepared picture depends on."""
+
+    name: str
+    size: Pixels
+    crop: Crop
+    edges: frozenset[Edge]
 
 
 class Pictures:
@@ -46,7 +54,7 @@ class Pictures:
     def __init__(self, dpi: float = PICTURE_DPI, vectors: bool = True) -> None:
         self._dpi, self._wants_vectors, self._spool = dpi, vectors, Spool()
         self._vectors: dict[str, Vectors | None] = {}
-        self._prepared: dict[tuple[Any, ...], Prepared] = {}
+        self._prepared: dict[_Job, Prepared] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -65,12 +73,12 @@ class Pictures:
             for bitmap, share in vectors.bitmaps if (vectors := self._vectors.get(name)) else ():
                 inner = Need(bitmap, need.width * share)
                 needs[bitmap.key] = needs.get(bitmap.key, inner) | inner
-        jobs = {name: (name, *self._extent(need), need.edges) for name, need in needs.items()}
-        new = [job for job in jobs.values() if job not in self._prepared]
-        for done, made in enumerate(in_parallel(lambda job: self._make(needs[job[0]], *job[:3]), new)):
+        jobs = [_Job(name, *self._extent(need), need.edges) for name, need in needs.items()]
+        new = [job for job in jobs if job not in self._prepared]
+        for done, made in enumerate(in_parallel(lambda job: self._make(needs[job.name], job), new)):
             progress("Preparing pictures", done, len(new))
             self._prepared[new[done]] = made
-        return {name: self._prepared[job] for name, job in jobs.items()}
+        return {job.name: self._prepared[job] for job in jobs}
 
     def _width(self, need: Need) -> float:
         return need.width / INCH * (self._dpi if need.art.has_pixels or self._dpi < math.inf else _DRAWN_DPI)
@@ -101,8 +109,9 @@ class Pictures:
             svg: Any = need.art
             self._vectors[svg.key] = faithful_vectors(svg, picture) if picture else None
 
-    def _make(self, need: Need, name: str, size: Pixels, crop: Crop) -> Prepared:
-        art, edges, vectors, (width, height) = need.art, need.edges, self._vectors.get(name), size
+    def _make(self, need: Need, job: _Job) -> Prepared:
+        name, size, crop, edges = job
+        art, vectors, (width, height) = need.art, self._vectors.get(name), size
         unreduced = size == (art.width, art.height)
         with _at_its_file(art):
             jpeg = art.own_jpeg() if unreduced and not need.faded else None

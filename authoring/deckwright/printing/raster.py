@@ -20,9 +20,7 @@ from deckwright.printing.sheets import Sheet, alone
 
 _PNG_HEADER = 33  # bytes
 _BATCH = 64  # pages in one PDF, to bound memory
-_SPARE = (
-    1.5  # pictures have this many pixels along each of the result's, so that resampling costs no sharpness
-)
+_SPARE = 1.5  # a picture's pixels along each of the result's, so that resampling costs no sharpness
 
 
 def pixels(face: Face, dpi: float) -> Pixels:

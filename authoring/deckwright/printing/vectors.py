@@ -42,9 +42,7 @@ logging.getLogger("svglib").addHandler(logging.NullHandler())  # the comparison 
 @dataclass
 class Vectors:
     drawing: Any
-    bitmaps: list[tuple[Bitmap, float]] = field(
-        default_factory=list
-    )  # with its width, as a share of the whole
+    bitmaps: list[tuple[Bitmap, float]] = field(default_factory=list)  # each with its share of the width
 
     def draw(self, canvas: Any, side: float, show: Show) -> None:
         """In a square."""
@@ -75,9 +73,9 @@ def may_be_vectors(svg: Svg) -> bool:
 def faithful_vectors(svg: Svg, expected: Any) -> Vectors | None:
     """`expected` is the rasteriser's picture of it."""
     try:
-        vectors = Vectors(_Converter(svg).render(svg.tree()))
+        vectors = Vectors(_Converter(svg.name, fonts := _Fonts(svg.fonts)).render(svg.tree()))
         vectors.drawing.initialFontName = shipped_font(NOTO[0]).name
-        vectors.bitmaps += _finish(vectors.drawing, 1 / vectors.drawing.width, svg)
+        vectors.bitmaps += _finish(vectors.drawing, 1 / vectors.drawing.width, fonts)
         size = (_FINER * expected.width, _FINER * expected.height)
         [drawn] = page_pictures(_rehearsal(vectors, size[0]), [(size, True)])
     except Exception:  # the converter raises whatever an odd value leads to, and pixels will do
@@ -114,10 +112,10 @@ def _rehearsal(vectors: Vectors, width: int) -> bytes:
 
 
 class _Converter(SvgRenderer):  # type: ignore[misc]
-    def __init__(self, svg: Svg) -> None:
+    def __init__(self, name: str, fonts: "_Fonts") -> None:
         # Given a stream rather than a path, it has nowhere to look for other files.
-        super().__init__(io.BytesIO(), font_map=_Fonts(svg.fonts))
-        self._name = svg.name
+        super().__init__(io.BytesIO(), font_map=fonts)
+        self._name = name
 
     def xlink_href_target(self, node: Any, group: Any = None) -> Any:
         if not (link := node.attrib.get("href", "")).startswith("data:"):
@@ -149,39 +147,36 @@ class _Fonts(FontMap):  # type: ignore[misc]
     def __init__(self, files: tuple[FontFile, ...]) -> None:
         super().__init__()
         self._files = files
+        self.given: dict[str, Font] = {}  # by name
 
     def find_font(self, name: str, weight: str = "normal", style: str = "normal") -> tuple[str, bool]:
         bold, italic = weight == "bold", style in ("italic", "oblique")
-        own = [file for file in self._files if file.family == name and isinstance(file.source, bytes)]
-        if not own:
-            return shipped_font(NOTO[bold + 2 * italic]).name, True
-        best = min(own, key=lambda file: (file.italic != italic, abs(file.weight - (700 if bold else 400))))
-        return _opened(best).name, True
+        own = {
+            file.source: file
+            for file in self._files
+            if file.family == name and isinstance(file.source, bytes)
+        }
+        if own:
+            wanted = 700 if bold else 400
+            data = min(own, key=lambda each: (own[each].italic != italic, abs(own[each].weight - wanted)))
+            font = own_font(data, name)
+        else:
+            font = shipped_font(NOTO[bold + 2 * italic])
+        self.given[font.name] = font
+        return font.name, True
 
 
-def _opened(file: FontFile) -> Font:
-    return (
-        own_font(file.source, file.family)
-        if isinstance(file.source, bytes)
-        else shipped_font(file.source.stem)
-    )
-
-
-def _finish(group: Any, scale: float, svg: Svg) -> Iterator[tuple[Bitmap, float]]:
+def _finish(group: Any, scale: float, fonts: _Fonts) -> Iterator[tuple[Bitmap, float]]:
     """Raises an exception for what would come out wrong."""
     a, b, c, d, _, _ = group.transform
     scale *= max(math.hypot(a, b), math.hypot(c, d))
     for shape in group.contents:
         if isinstance(shape, shapes.Group):
-            yield from _finish(shape, scale, svg)
+            yield from _finish(shape, scale, fonts)
         elif isinstance(shape, shapes.Image):
-            bitmap = shape.path.bitmap
-            yield bitmap, scale * max(shape.width, shape.height * bitmap.width / bitmap.height)
+            yield shape.path.bitmap, scale * shape.path.bitmap.width_to_cover(shape.width, shape.height)
         elif isinstance(shape, shapes.String):
-            own = {font.name: font for font in (_opened(f) for f in svg.fonts if isinstance(f.source, bytes))}
-            font = own.get(shape.fontName) or shipped_font(
-                shape.fontName if shape.fontName in NOTO else NOTO[0]
-            )
+            font = fonts.given.get(shape.fontName) or shipped_font(NOTO[0])
             shape.fontName = font.name
             Typeface([font]).stretches(shape.text)
         elif stops := getattr(shape, "_rl_colors", None):

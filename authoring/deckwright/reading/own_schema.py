@@ -18,11 +18,11 @@ from deckwright.core.shipped import Schema
 from deckwright.core.wording import quoted
 from deckwright.reading.coercion import Expectation, coerce, is_blank
 from deckwright.reading.dialects import DIALECTS, LATEST, address_of, dialect_of
+from deckwright.reading.json_reader import read_json
 from deckwright.reading.metering import Meter, compiled
 from deckwright.reading.own_types import Links, OwnExpectation, as_expected, as_json
 from deckwright.reading.own_validator import Guard
 from deckwright.reading.schemas import add_complaints
-from deckwright.reading.yaml_reader import read_yaml
 
 _OURS = {"count", "accept"}  # any card may have these, whatever its schema says
 _OF_A_LIST = {"items", "prefixItems", "contains", "minItems", "maxItems", "uniqueItems"}
@@ -94,10 +94,9 @@ def _require_modest(schema: Any) -> None:
 
 
 def _place(text: str, file: str, path: list[Any]) -> Location:
-    """The JSON reader keeps no places, but nearly all JSON is YAML too."""
     at = Location(file)
     with suppress(ContentError, LookupError, AttributeError):
-        node: Any = read_yaml(text, file, []) if path else None
+        node: Any = read_json(text, file, []) if path else None
         for step in path:
             at, node = node.where(step), node[step]
     return at

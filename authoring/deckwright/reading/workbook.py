@@ -1,15 +1,14 @@
 """An .xlsx or .ods workbook to the rows of the deck's sheet."""
 
-import json
-import re
 import warnings
 from collections.abc import Container
 from pathlib import PurePosixPath
 
 from deckwright.core import limits
+from deckwright.core.advice import yaml_text
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
-from deckwright.core.wording import listed, printable, quoted, suggestion
+from deckwright.core.wording import listed, quoted, suggestion
 from deckwright.reading.books.losses import losses
 from deckwright.reading.books.parts import unpacked
 from deckwright.reading.books.sheet import Sheet, Tab
@@ -93,7 +92,7 @@ def _likeliest(tabs: list[Tab], file: str, known: Container[str]) -> Sheet:
         message = f"this workbook has several sheets ({titles}), and none is called {quoted(deck)}"
         remedy = (
             f"Name the deck's sheet: under decks in game.yaml, give this deck a line such as "
-            f"sheet: {_as_yaml(tables[0].title)}"
+            f"sheet: {yaml_text(tables[0].title[:100])}"
         )
         raise Mistake("bad-table", message, remedy)
     return tables[0] if tables else Sheet("", file)
@@ -103,8 +102,3 @@ def _is_notes(rows: list[Row], known: Container[str]) -> bool:
     return all(len(row.cells) == 1 for row in rows) and not known_headings(
         rows[find_header(rows, known)], known
     )
-
-
-def _as_yaml(title: str) -> str:
-    is_plain = re.fullmatch(r"\w+( \w+)*", title[:100])
-    return printable(title[:100] if is_plain else json.dumps(title[:100], ensure_ascii=False))

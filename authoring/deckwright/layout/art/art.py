@@ -59,6 +59,10 @@ class Art(ABC):
         """Its file, if that is a JPEG which a PDF can hold unchanged."""
         return None
 
+    def width_to_cover(self, width: float, height: float) -> float:
+        """Stretched over that box, it needs as many pixels as it does at this width."""
+        return max(width, height * self.width / self.height)
+
     def scaled(self, width: float) -> Pixels:
         return max(1, round(width)), max(1, round(width * self.height / self.width))
 

@@ -77,15 +77,15 @@ class Bitmap(Art):
         return inked
 
     def own_jpeg(self) -> bytes | None:
-        return self.data() if self.format == "JPEG" and self.is_plain() else None
+        return data if self.format == "JPEG" and self.is_plain(data := self.data()) else None
 
-    def is_plain(self) -> bool:
+    def is_plain(self, data: bytes) -> bool:
         """Whether its pixels are upright and in sRGB as they are stored."""
         from deckwright.layout.art.profiles import transform_for
 
         if self.orientation != 1:
             return False
-        picture = _opened(self.data(), self.name)
+        picture = _opened(data, self.name)
         return picture.mode != "CMYK" and not transform_for(picture)
 
     def data(self) -> bytes:

@@ -149,18 +149,28 @@ class Typeface:
     def _font_for(self, character: str, whole: Font | None) -> Font:
         if character.isascii() and character.isprintable() and whole:
             return whole
-        direction = unicodedata.bidirectional(character)
-        if direction in ("R", "AL", "RLE", "RLO", "RLI") or _SHAPED.match(character):
-            why = "needs shaping" if _SHAPED.match(character) else "is written right to left"
-            message = f"{_named(character)} is in a script that {why}, which can't be set correctly"
-            raise Mistake("unsupported-script", message, "Put that text in a picture instead.", character)
-        if unicodedata.category(character) != "Cc":
+        if unicodedata.category(character) != "Cc" and not _unsettable(character):
             for font in [whole] if whole else map(_opened, self._fonts):
                 if character in font.widths:
                     return font
-        message = f"{_named(character)} is in neither the font {self.first.label} nor its fallback"
-        remedy = "Remove it, or add a font that has it under fonts in game.yaml."
-        raise Mistake("missing-glyph", message, remedy, character)
+        raise unprintable(character, self.first.label)
+
+
+def _unsettable(character: str) -> str:
+    """What its script does that we can't, if anything."""
+    if _SHAPED.match(character):
+        return "needs shaping"
+    backwards = unicodedata.bidirectional(character) in ("R", "AL", "RLE", "RLO", "RLI")
+    return "is written right to left" if backwards else ""
+
+
+def unprintable(character: str, font: str) -> Mistake:
+    if why := _unsettable(character):
+        message = f"{_named(character)} is in a script that {why}, which can't be set correctly"
+        return Mistake("unsupported-script", message, "Put that text in a picture instead.", character)
+    message = f"{_named(character)} is in neither the font {font} nor its fallback"
+    remedy = "Remove it, or add a font that has it under fonts in game.yaml."
+    return Mistake("missing-glyph", message, remedy, character)
 
 
 def _named(character: str) -> str:

@@ -15,7 +15,7 @@ from deckwright.core.wording import quoted
 from deckwright.layout.art.svg.links import data_in
 from deckwright.layout.art.svg.omissions import Suspect
 from deckwright.layout.art.svg.tree import fault, inherited, named
-from deckwright.layout.text.fonts import FONTS, NOTO, Typeface, characters_in
+from deckwright.layout.text.fonts import FONTS, NOTO, characters_in, unprintable
 
 FALLBACK = "Noto Sans"
 _KINDS = ("", "serif", "monospace", "cursive", "fantasy")  # which a browser fills as it likes
@@ -94,12 +94,9 @@ def _comparable(family: str) -> str:
 
 
 def _missing(letter: str, name: str) -> Mistake:
-    try:
-        Typeface([NOTO[0]]).stretches(letter)
-        raise AssertionError("a font was found to lack it")
-    except Mistake as mistake:
-        remedy = "Add a font that has it under fonts in game.yaml, or turn the text into outlines."
-        return fault(name, f"has text in which {mistake.message}", mistake.code, remedy)
+    mistake = unprintable(letter, NOTO[0])
+    remedy = "Add a font that has it under fonts in game.yaml, or turn the text into outlines."
+    return fault(name, f"has text in which {mistake.message}", mistake.code, remedy)
 
 
 @cache

@@ -78,9 +78,9 @@ def _embed(node: Any, data: bytes, name: str, read_svg: Callable[[bytes], Any]) 
 
 def _upright_srgb(art: Bitmap) -> tuple[str, bytes]:
     """The rasteriser knows neither EXIF nor profiles, and leaves out a damaged picture without a word."""
-    if art.is_plain():
+    if art.is_plain(data := art.data()):
         art.vet()
-        return art.format.lower(), art.data()
+        return art.format.lower(), data
     picture, file = art.pixels(art.size_within(art.width)), io.BytesIO()
     kind = "jpeg" if art.lossy and picture.mode != "RGBA" else "png"
     picture.save(file, kind, quality=95, subsampling=0, compress_level=1, icc_profile=None)
