@@ -327,6 +327,13 @@ def test_an_icon_takes_the_colour_that_it_is_given(printed, name):
     assert_colours(pdf, [(12, 20), (20, 60)], [in_text, told])
 
 
+@pytest.mark.parametrize(("paint", "seen"), [("transparent", WHITE), ("rgba(0, 0, 255, 0.5)", PINK)])
+def test_recolouring_keeps_what_is_clear(printed, paint, seen):
+    body = LEFT('fill="blue"') + f'<rect x="20" width="20" height="10" fill="{paint}"/>'
+    pdf = printed(f"{IMAGE}, colour: red", files={"a.svg": svg(body)})
+    assert_colours(pdf, [(20, 25), (40, 25)], [RED, seen])
+
+
 def test_an_image_that_cannot_be_recoloured_says_so(printed):
     shape, cards = (
         f"type: image, file: '{{{{ image }}}}', colour: '#ff000080', {SQUARE}",

@@ -52,6 +52,6 @@ class Svg(Art):
             masking = {node for mask in root.iter(named("mask")) for node in mask.iter()}
             for node in root.iter():
                 for key in PAINTS if node not in masking else ():
-                    if not node.get(key, "none").startswith(("none", "url(", "inherit", "transparent")):
-                        node.set(key, self.ink)
+                    if not (paint := node.get(key, "none")).startswith(("none", "url(", "inherit")):
+                        node.set(key, self.ink + (paint[7:] if paint[0] == "#" else ""))  # with its alpha
         return root
