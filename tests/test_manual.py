@@ -24,6 +24,7 @@ from deckwright.rules.registry import built_in
 from support import CONTENT, ROOT, run
 
 DOCS = ROOT / "docs"
+RETIRED = ["unsupported-script"]  # codes that are never raised, and stay since programs may name them
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *DOCS.glob("*.md")]}
 STEP = re.compile(
     r"<!-- (?P<note>(?P<copy>copy .*?) -->|.*? "
@@ -120,7 +121,7 @@ def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "authoring").rglob("*.py"))
     raised = set(re.findall(r'(?:error|warning|Mistake|refusal)\(\s*"([a-z]+(?:-[a-z]+)*)"', source))
     assert raised - catalogue(built_in()).keys() == set()
-    assert [code for code in catalogue(built_in()) if f'"{code}"' not in source] == []
+    assert [code for code in catalogue(built_in()) if f'"{code}"' not in source] == RETIRED
 
 
 # The manual's table of limits, with each number's name in its place.
@@ -130,7 +131,7 @@ LIMITS = """
 | a workbook, unpacked | {WORKBOOK_BYTES}, {WORKBOOK_SHEETS} sheets, {WORKBOOK_COLUMNS} columns, \
 {WORKBOOK_ELEMENTS} XML elements, \
 {WORKBOOK_STYLES} of them for styles |
-| a picture, an SVG (unpacked) or a font | {ASSET_BYTES} |
+| a picture, an SVG (unpacked) or a font | {ASSET_BYTES}; a WOFF or WOFF2 font, unpacked, {WOFF_BYTES} |
 | a deck's own schema | {SCHEMA_BYTES}, {SCHEMA_PARTS} parts, {SCHEMA_VALUES} values; \
 {SCHEMA_CHECK_SECONDS} s of processor time to check it, and to apply it {SCHEMA_SECONDS} s and \
 {SCHEMA_MS_A_CARD} ms a card |

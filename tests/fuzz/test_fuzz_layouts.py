@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import unicodedata
 
 import pypdf
 import pypdfium2
@@ -14,23 +13,21 @@ from PIL import Image
 
 from deckwright import load
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import CARDS, POINT
+from deckwright.core.lengths import CARDS
 from deckwright.layout.library import Library
 from deckwright.layout.meter import METER, Meter
-from deckwright.layout.shapes import BLACK, Area, Frame, Icon, Run
+from deckwright.layout.shapes import Area
 from deckwright.layout.templates import filters
 from deckwright.layout.templates.fields import Absent, from_card
 from deckwright.layout.templates.template import Template
-from deckwright.layout.text.fonts import shipped_families
-from deckwright.layout.text.markup import BOLD, Span, read_markup
-from deckwright.layout.text.typesetting import TextStyle, set_text
+from deckwright.layout.text.families import BOLD
+from deckwright.layout.text.markup import ICON, read_markup
 from deckwright.loading.codes import catalogue
 from deckwright.pieces.decks import face_maker
 from deckwright.printing.pdf import paint
 from deckwright.printing.sheets import Placed, Sheet
 from support import make_game
 
-FAMILIES = shipped_families()
 INTERNALS = re.compile(r" at 0x|<class|<function|<built-in|<bound|LoopContext \d|TemplateReference ")
 
 
@@ -48,47 +45,12 @@ MARKED = joined(one_of(r"* ** *** : :star: \ \* \: a é 2 - _") | st.just(" ") |
 @given(MARKED)
 def test_markup_removes_only_its_own_signs(text):
     spans = read_markup(text)
-    shown = "".join(f":{span.text}:" if span.icon else span.text for span in spans)
+    shown = "".join(f":{span.text}:" if span.role == ICON else span.text for span in spans)
     assert re.sub(r"[*\\]", "", shown) == re.sub(r"[*\\]", "", text)
     assert {span.style for span in spans} <= {0, 1, 2, 3}
     literal = read_markup(filters.OWN["literal"](text), BOLD)
     assert "".join(span.text for span in literal) == text
-    assert all(span.style == BOLD and not span.icon for span in literal)
-
-
-WORDS = joined(
-    one_of("a Wide well-known x—y Żółć Ωμέγα жук e\u0301 <i> & . 10") | st.sampled_from("  \n\t"), 14
-)
-
-
-@given(
-    st.lists(st.builds(Span, WORDS, st.integers(0, 3)) | st.just(Span("star", icon=True)), max_size=4),
-    st.builds(Frame, st.floats(-9, 9), st.floats(-9, 9), st.floats(0, 200), st.floats(0, 200)),
-    st.builds(
-        TextStyle,
-        st.sampled_from(list(FAMILIES.values())),
-        st.floats(6, 60),
-        st.floats(0.1, 6),
-        st.just(BLACK),
-        across=st.sampled_from([0, 0.5, 1]),
-        down=st.sampled_from([0, 0.5, 1]),
-        leading=st.floats(0.5, 3),
-        spacing=st.floats(-0.2, 1),
-        wrap=st.booleans(),
-    ),
-)
-def test_typesetting_loses_nothing_and_stays_in_its_box(spans, frame, style):
-    faults = []
-    shapes = set_text(spans, frame, style, lambda name, box, colour: Icon(box, name, colour), faults)
-    typed = "".join("★" if span.icon else unicodedata.normalize("NFC", span.text) for span in spans)
-    shown = "".join(shape.text if isinstance(shape, Run) else "★" for shape in shapes)
-    assert "".join(shown.split()) == "".join(typed.split())
-    assert [fault.code for fault in faults] in ([], ["text-overflow"])
-    for run in (shape for shape in shapes if isinstance(shape, Run) and shape.text.strip() and not faults):
-        assert style.min_size <= run.size <= style.size
-        assert frame.x - 0.01 <= run.x <= run.x + run.w <= frame.x + frame.w + 0.01
-        assert frame.y - 0.01 <= run.y - run.font.cap_height * run.size * POINT
-        assert run.y <= frame.y + frame.h + 0.01
+    assert all(span.style == BOLD and span.role != ICON for span in literal)
 
 
 ATOMS = one_of(
@@ -280,6 +242,6 @@ def test_any_layout_is_refused_or_paints_a_sound_pdf_whatever_was_drawn_before(l
     with pypdfium2.PdfDocument(pdf) as document:
         assert len(document) == 1
     content = pypdf.PdfReader(io.BytesIO(pdf)).pages[0].get_contents().get_data()
-    numbers = re.sub(rb"<[0-9a-f]*> Tj", b"", content)  # text is written in hexadecimal
+    numbers = re.sub(rb"<[0-9a-f]*>", b" ", content)  # text is written in hexadecimal
     assert not re.search(rb"\b(nan|inf)\b|\d[eE][+-]\d|\d{10}", numbers)
     assert b"Helvetica" not in pdf

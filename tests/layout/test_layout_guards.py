@@ -13,7 +13,7 @@ from PIL import Image
 
 from deckwright import check, render
 from deckwright.core import limits
-from deckwright.layout.text.fonts import FONTS
+from deckwright.layout.text.font_files import FONTS
 from support import found, page_pixels, page_texts
 
 CARDS = "- {name: Fox, tags: [a, b]}\n"
@@ -166,8 +166,8 @@ UNFIT = {
     "link-within": (svg(embedded(svg(IMAGE('href="b.png"'))["a.svg"].encode())), "outside-folder"),
     "no-size": (picture("a.svg", "<svg/>"), "bad-image"),
     "damaged-picture": (svg(embedded(png()[:45])), "bad-image"),
-    "missing-glyph": (svg('<text y="9">☃</text>'), "missing-glyph"),
-    "right-to-left": (svg('<text y="9">שלום</text>'), "unsupported-script"),
+    "missing-glyph": (svg('<text y="9">ሀ</text>'), "missing-glyph"),
+    "right-to-left": (svg('<text y="9">שלום</text>'), "missing-glyph"),
 }
 
 
@@ -301,7 +301,7 @@ def test_a_deck_whose_every_card_is_slow_is_stopped_early(game, monkeypatch):
 
 
 def test_one_card_past_a_limit_leaves_the_others_checked(game):
-    cards = f"- text: {'a ' * limits.TEMPLATE_OUTPUT}\n- text: ☃"
+    cards = f"- text: {'a ' * limits.TEMPLATE_OUTPUT}\n- text: ሀ"
     assert found(check(game(None, {"cards.yaml": cards}))) == [
         ("limit", "cards.yaml", 1),
         ("missing-glyph", "cards.yaml", 2),
@@ -328,9 +328,13 @@ def test_thousands_of_errors_on_a_face_are_one_finding(game, shape, code):
     assert found(check(game(None, layout(shape)))) == [(code, *IN_LAYOUT)]
 
 
-def test_a_font_cannot_claim_billions_of_characters(game):
+def test_a_font_cannot_claim_every_character(game):
     font = bytearray((FONTS / "Lexend-Bold.ttf").read_bytes())
-    (start,) = struct.unpack_from(">L", font, font.index(b"cmap") + 8)
-    struct.pack_into(">4HL2H6L", font, start, 0, 1, 3, 10, 12, 12, 0, 28, 0, 1, 0, 2**32 - 1, 1)
+    ranges = [n for first in range(0, 0x110000, 800) for n in (first, first + 799, 1)]
+    cmap = struct.pack(
+        f">4HL2H3L{len(ranges)}L", 0, 1, 3, 10, 12, 12, 0, 16 + 4 * len(ranges), 0, len(ranges) // 3, *ranges
+    )
+    struct.pack_into(">2L", font, font.index(b"cmap") + 8, len(font), len(cmap))
+    font += cmap
     files = {"cards.yaml": CARDS, "a.ttf": bytes(font), "+game.yaml": "fonts: {own: a.ttf}"}
     assert found(check(game(None, files))) == [("bad-font", "game.yaml", 4)]

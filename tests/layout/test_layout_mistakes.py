@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from deckwright import check
-from deckwright.layout.text.fonts import FONTS
+from deckwright.layout.text.font_files import FONTS
 from support import found, run
 
 CARDS = "- {name: A, n: 1}\n- {name: Owl, n: 2}\n"
@@ -32,7 +32,7 @@ BOX = "x: 5, y: 5, w: 40, h: 9"
         ("box", "if: '{{ name | float }}'", "template-error"),
         ("box", "if: '{{ [n] | upper }}'", "template-error"),
         ("text", "text: '{{ [n] }}'", "template-error"),
-        ("text", "text: a ☃", "missing-glyph"),
+        ("text", "text: a ሀ", "missing-glyph"),
         ("image", "file: gone.png", "missing-file"),
         ("icon", "name: a-starr", "unknown-icon"),
         ("layout", "name: gone", "missing-file"),
@@ -95,12 +95,11 @@ def png(size):
 @pytest.mark.parametrize(
     ("field", "code", "named"),
     [
-        ("text: Żółć ☃", "missing-glyph", ["☃", "U+2603", "Nunito-Medium"]),
+        ("text: Żółć ሀ", "missing-glyph", ["ሀ", "U+1200", "Nunito-Medium"]),
         ('text: "a\\x07"', "missing-glyph", ["U+0007"]),
-        ("text: שלום", "unsupported-script", ["right to left"]),
-        ("text: مرحبا", "unsupported-script", ["right to left"]),
-        ('text: "a\\u202eb"', "unsupported-script", ["right to left"]),
-        ("text: नमस्ते", "unsupported-script", ["shaping"]),
+        ("text: שלום", "missing-glyph", ["U+05E9", "fallback_fonts: [fonts/NotoSansHebrew-Regular.ttf]"]),
+        ("text: مرحبا", "missing-glyph", ["Noto Sans Arabic"]),
+        ("text: नमस्ते", "missing-glyph", ["Noto Sans Devanagari"]),
         ("text: " + "m" * 60, "text-overflow", ["7 pt"]),
         ("image: art.png", "bad-image", ["art.png"]),
         ("image: art.svg", "bad-image", ["art.svg"]),
@@ -118,13 +117,14 @@ def test_a_cards_fault_is_at_the_card(game, field, code, named):
     }
     result = check(game(None, files | {"cards.yaml": f"- name: Fox\n- name: Owl\n  {field}\n- name: Hen"}))
     assert found(result) == [(code, "cards.yaml", 2)]
-    assert all(words in result.findings[0].message for words in ['"Owl"', *named])
+    [finding] = result.findings
+    assert all(words in finding.message + finding.remedy for words in ['"Owl"', *named])
 
 
 @pytest.mark.parametrize(
     ("text", "label", "code", "place"),
     [
-        ("{{ labels.cost }} {{ name }}", "A ☃", "missing-glyph", ("game.yaml", 5)),
+        ("{{ labels.cost }} {{ name }}", "A ሀ", "missing-glyph", ("game.yaml", 5)),
         ("{{ labels.cost }} {{ name }}", "A long way " * 20, "text-overflow", ("game.yaml", 5)),
         ("{{ labels.cost | fill(n=n) }}", "Pay {m}", "template-error", ("game.yaml", 5)),
         ("{{ labels.cost }}", "A :starr:", "unknown-icon", ("game.yaml", 5)),
@@ -146,10 +146,10 @@ def test_text_is_blamed_on_whatever_supplied_it(game, text, label, code, place):
     [
         ("player: Spieler {nummer}", "template-error"),
         ("player_symbols: star", "undefined-name"),
-        ("points: ☃", "missing-glyph"),
-        ("score_total: ☃", "missing-glyph"),
+        ("points: ሀ", "missing-glyph"),
+        ("score_total: ሀ", "missing-glyph"),
         ("score_name: " + "Spielername" * 9, "text-overflow"),
-        ("how_rules: ☃", "missing-glyph"),
+        ("how_rules: ሀ", "missing-glyph"),
     ],
 )
 def test_a_label_of_a_built_in_layout_is_blamed_at_its_line(game, label, code):
@@ -250,8 +250,8 @@ def test_cards_that_overflow_beside_a_longer_label_are_at_fault_and_the_label_is
 @pytest.mark.parametrize(
     ("shape", "place"),
     [
-        ("type: text, text: '{{ name }} ☃'", ("card.yaml", 1)),
-        ("type: text, text: '{{ gone | default(\"☃\") }}{{ name }}'", ("card.yaml", 1)),
+        ("type: text, text: '{{ name }} ሀ'", ("card.yaml", 1)),
+        ("type: text, text: '{{ gone | default(\"ሀ\") }}{{ name }}'", ("card.yaml", 1)),
         ("type: text, text: '{{ labels.fine }} {{ game.title }}'", ("game.yaml", 3)),
         ("type: text, text: '{{ labels.fine }} {{ labels.odd | lower }} {{ name }}'", ("game.yaml", 6)),
         ("type: text, repeat: '{{ tags }}', text: '{{ labels.fine }} {{ item }}'", ("cards.yaml", 1)),
@@ -263,8 +263,8 @@ def test_cards_that_overflow_beside_a_longer_label_are_at_fault_and_the_label_is
 )
 def test_a_character_is_traced_to_where_it_was_typed_though_others_have_it_too(game, shape, place):
     files = {
-        "game.yaml": "format: 1\nrules: none\ntitle: A ☃\nlabels:\n  fine: Fine\n  odd: B ☃\n",
-        "cards.yaml": "- {name: A, tags: [a, ☃]}",
+        "game.yaml": "format: 1\nrules: none\ntitle: A ሀ\nlabels:\n  fine: Fine\n  odd: B ሀ\n",
+        "cards.yaml": "- {name: A, tags: [a, ሀ]}",
         "layouts/card.yaml": f"shapes: [{{{shape}, {BOX}}}]",
         "layouts/card-back.yaml": "shapes: []",
         "layouts/guide.yaml": "shapes: []",

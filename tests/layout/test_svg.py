@@ -14,7 +14,7 @@ from PIL import Image
 from deckwright import check, export, load
 from deckwright.core import limits
 from deckwright.core.outputs import write_new_folder
-from deckwright.layout.text.fonts import FONTS
+from deckwright.layout.text.font_files import FONTS
 from deckwright.loading.copying import game_files
 from one_card import (
     ALL,
@@ -352,10 +352,7 @@ def test_svg_text_is_set_in_embedded_fonts(printed):
     )
     pdf = printed(f"type: image, file: a.svg, {SQUARE}", files={"a.svg": svg(body)})
     assert fonts(pdf) == {"NotoSans-Regular": "Żółć", "NotoSans-Bold": "ж"}
-    assert ["/FontFile2" in font["/FontDescriptor"] for font in objects(pdf, "/Type", "/Font")] == [
-        True,
-        True,
-    ]
+    assert ["/FontFile2" in font for font in objects(pdf, "/Type", "/FontDescriptor")] == [True, True]
 
 
 @pytest.mark.parametrize(

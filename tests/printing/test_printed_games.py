@@ -58,7 +58,7 @@ def test_every_font_is_embedded(out):
             for page in reader(file).pages
             for font in page["/Resources"].get("/Font", {}).values()
         ]
-        assert all("/FontFile2" in font["/FontDescriptor"] for font in fonts)
+        assert all("/FontFile2" in font["/DescendantFonts"][0]["/FontDescriptor"] for font in fonts)
         assert b"Helvetica" not in file.read_bytes()
 
 

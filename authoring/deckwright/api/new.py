@@ -27,7 +27,7 @@ def new_game(folder: Path, starter: str) -> list[str]:
     # A folder's name needn't be printable or short, and a new game must pass its checks.
     if (
         0 < len(title) <= 24
-        and all(c in game.look.family("display")[0].first.widths for c in title)
+        and game.look.family("display")[0].first.file.characters.issuperset(title)
         and title == printable(title)
     ):
         line = f"title: {json.dumps(title, ensure_ascii=False)}".encode()

@@ -1,12 +1,13 @@
 # Every finding code that isn't one game's own. `deckwright explain` and docs/findings.md are made from these.
 bad-colour: {severity: error, meaning: A colour can't be read., remedy: 'Write "#rrggbb" or "#rrggbbaa" in quotes, a CSS colour, or a name from the game''s colours.'}
 bad-encoding: {severity: error, meaning: "A file isn't text, mixes encodings, or is in an old one that can't be told for sure.", remedy: Save it as UTF-8.}
-bad-font: {severity: error, meaning: "A font file can't be embedded, or a layout names a font that the game lacks.", remedy: "Use a TrueType (.ttf) file, named under fonts in game.yaml."}
+bad-font: {severity: error, meaning: "A font file is damaged, or lacks a weight, axis or feature that is asked of it; or a layout names a font that the game lacks.", remedy: "Use a .ttf, .otf, .ttc, .woff or .woff2 file, named under fonts in game.yaml."}
 bad-image: {severity: error, meaning: "A picture is damaged, isn't a PNG, JPEG, WebP or SVG, or lacks the element that is asked for.", remedy: Export it again; as a PNG if in doubt.}
 bad-length: {severity: error, meaning: "A length or a size can't be read, or is out of range.", remedy: "Write a number with mm, cm, in or pt, such as 3mm; or a size such as 70x120mm."}
 bad-schema: {severity: error, meaning: "A deck's own JSON Schema isn't valid, or refers to another file.", remedy: "Follow the dialect that it names, and keep it in one file."}
 bad-table: {severity: error, meaning: "A spreadsheet is ambiguous or damaged: a stray cell, an open quote, several sheets, a date, or a formula with no saved value.", remedy: Mend the cell that the message names. Formatting columns as Text stops a spreadsheet from changing what you type.}
 bad-value: {severity: error, meaning: "A value isn't one of those allowed there, or a game's rules aren't installed.", remedy: Use one that the message lists.}
+blank-glyph: {severity: warning, meaning: "A font lists a character, but has nothing to draw for it, so it prints blank.", remedy: "Use a font that draws it, or remove it."}
 broken-rules: {severity: error, meaning: "A game's rules are installed, but their package fails to load, or two packages give them.", remedy: "Upgrade or reinstall the package that the message names, or remove one of the two."}
 cell-format: {severity: warning, meaning: "A workbook's cell won't print as the spreadsheet shows it: its number format isn't understood, or part of its text is styled.", remedy: "Format the cell as Text, and type what should print."}
 curly-quotes: {severity: warning, meaning: "A value is in curly quotes, which YAML takes as part of the text.", remedy: "Use straight quotes. To print the curly ones, put straight ones around them."}
@@ -22,14 +23,16 @@ limit: {severity: error, meaning: "Something is far larger than any real game ne
 low-resolution: {severity: warning, meaning: "A picture prints at under 200 dots an inch, and will look soft.", remedy: "Use a larger picture or an SVG, or print it smaller."}
 missing-file: {severity: error, meaning: A file or layout that the game needs isn't there., remedy: "Add it, or correct its name. Paths start from the game's folder."}
 missing-font: {severity: warning, meaning: "Text in an SVG asks for a font that the game lacks, and is set in Noto Sans.", remedy: "Add the font under fonts in game.yaml, or turn the text into outlines."}
-missing-glyph: {severity: error, meaning: No font has a character that is to be printed., remedy: "Remove it, use an icon, or add a font that has it under fonts in game.yaml."}
+missing-glyph: {severity: error, meaning: No font has a character that is to be printed., remedy: "Add the font that the remedy names under fallback_fonts in game.yaml, use an icon, or remove it."}
 missing-key: {severity: error, meaning: A key that is needed is missing or blank., remedy: Add it.}
 not-a-word: {severity: error or warning, meaning: "An entry of a theme (an error) or a line of a word file (a warning; it is left out) isn't one word or phrase.", remedy: Give one word for each entry or line.}
 null-text: {severity: warning, meaning: 'A card''s text is an unquoted null or ~, which YAML tools write for a blank. It prints as typed.', remedy: "Leave the value out, or put it in quotes if it should print."}
 out-of-range: {severity: error, meaning: "A number, a list or a text is too small or too large.", remedy: Stay within the range that the message gives.}
 outside-folder: {severity: error, meaning: "A path, a link or an SVG leads outside the game's folder. Content may come from a stranger, so it reads nothing else.", remedy: "Copy the file into the game, or name its folder with --allow."}
 outside-safe-zone: {severity: warning, meaning: Text is so near a card's edge that a slightly stray cut would clip it., remedy: "Move it inward, or change print.safe."}
+restricted-font: {severity: warning, meaning: "A font is marked as not to be embedded in documents, or not in part. It is embedded all the same.", remedy: "Check that its licence allows that, or use another font."}
 skipped-row: {severity: warning, meaning: "Rows of a table aren't read: they are above its header, inside one cell's quotes, or a total.", remedy: "Move the header to the top, close the quote, or delete the total."}
+split-emoji: {severity: warning, meaning: "The fonts have no one glyph for a flag, a skin tone or a joined emoji, so its parts print side by side.", remedy: Add a newer emoji font under fallback_fonts in game.yaml.}
 template-error: {severity: error, meaning: "An expression in a layout can't be read, fails for some card, or uses what isn't allowed.", remedy: Mend it at the line given. The manual's page on layouts lists what templates can use.}
 text-overflow: {severity: error, meaning: "Text doesn't fit its box even at the smallest size allowed, or runs off the card.", remedy: "Shorten it, or enlarge the box or lower min_size in the layout."}
 two-formats: {severity: error, meaning: "A deck or a layout exists under two endings, such as cards.yaml and cards.csv.", remedy: "Keep one, and move the other out of the folder."}
@@ -40,7 +43,7 @@ unknown-key: {severity: error, meaning: A key means nothing where it stands. It 
 unprintable-piece: {severity: error, meaning: "A game's rules ask for a piece that can't be printed whole: one of an unknown kind, or with a back, a size or faces that its kind lacks.", remedy: "Upgrade Deckwright, or tell whoever made the rules' package."}
 unquoted-hash: {severity: error or warning, meaning: 'An unquoted "#" starts a comment, so a value is cut short (a warning) or lost altogether (an error).', remedy: 'Put the value in straight quotes. If a comment is meant, put a space after the "#".'}
 unreadable-file: {severity: error, meaning: The system refuses to read a file., remedy: "Close it in other programs, and check its permissions."}
-unsupported-script: {severity: error, meaning: "Text is written right to left, or in a script whose letters change shape, and would print wrongly.", remedy: Put that text in a picture.}
+unsupported-script: {severity: error, meaning: "Never reported: every script prints, given a font that has it.", remedy: None is needed.}
 unused-field: {severity: warning, meaning: "No layout prints a field that looks like a slip for one that is printed, or a card would print blank.", remedy: "Correct the field's name, or print it in a layout."}
 unused-file: {severity: warning, meaning: "A file in the game's folder looks like a deck, and no deck is read from it.", remedy: "Name it under decks in game.yaml, or move it out of the folder."}
 unused-layout: {severity: warning, meaning: "A file in layouts/ replaces no built-in layout, and no deck uses it.", remedy: "Correct its name, or name it as a deck's front or back."}

@@ -5,6 +5,7 @@ FORMAT = 1  # the newest game format that this version reads
 FILE_BYTES = 8 * 2**20
 WORD_FILE_BYTES = 32 * 2**20
 ASSET_BYTES = 64 * 2**20
+WOFF_BYTES = 32 * 2**20  # unpacked, which takes about a second a megabyte
 NESTING = 40
 LAYOUT_NESTING = 6  # layouts within layouts
 VALUES = 300_000  # in one file, with aliases expanded

@@ -33,7 +33,7 @@ def near_edge(shapes: Iterable[Shape], size: Size, safe: float, at: Location) ->
 def _bounds(shapes: Iterable[Shape]) -> Iterator[tuple[str, float, float, float, float]]:
     """Each run of text with its left, the top of its capitals, its right and its baseline."""
     for shape in shapes:
-        if isinstance(shape, Run):
+        if isinstance(shape, Run) and not shape.stroke:
             yield (
                 shape.text,
                 shape.x,

@@ -165,9 +165,7 @@ class FaceMaker:
                     findings += found
                 else:
                     before, spent = len(findings), meter.since()
-                    made = walk.shape(shape, scope, walk.whole)
-                    if not has_errors(findings[before:]):
-                        findings += self._near_edge(made, shape, place)
+                    made = self._within_edges(walk, shape, scope, place)
                     if key:
                         known[key] = (made, findings[before:], meter.since(spent))
                 shapes += made
@@ -176,6 +174,18 @@ class FaceMaker:
                 self._halted.add(layout)
         drawn = spare_ink(shapes) if self._low_ink else tuple(shapes)
         return Face(area.width, area.height, area.bleed, drawn, walk.clear), findings
+
+    def _within_edges(self, walk: Walk, shape: Map, scope: Mapping[str, Any], place: _Place) -> list[Shape]:
+        before = len(walk.findings)
+        made = walk.shape(shape, scope, walk.whole)
+        if has_errors(walk.findings[before:]) or not (near := self._near_edge(made, shape, place)):
+            return made
+        # A box may run to the edge, and its text have kept clear only by where release 1.0 broke its lines.
+        former = walk.redrawn_as_before(shape, scope)
+        if former and not self._near_edge(former, shape, place):
+            return former
+        walk.findings += near
+        return made
 
     def _near_edge(self, made: list[Shape], shape: Map, place: _Place) -> list[Finding]:
         width, height, _, safe, *_ = place.area

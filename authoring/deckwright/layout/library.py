@@ -27,12 +27,15 @@ _INCLUDED = "(a layout within)"  # no template can use this name
 _COMMON_BACK = "patterned-back"  # no page or part: in format 1, a deck called "patterned" has this back
 _ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate", "opacity"}
 _PAINT = {"fill", "stroke", "line_width", "dash"}
-_TYPE = {"font", "size", "min_size", "colour", "align"}
+_TYPE = {"font", "size", "min_size", "colour", "align", "direction", "language", "hyphenate"}
+_IN_A_STACK = {"hold", "grow"}
 # For each type of shape, the key that it needs and those that it may have.
 _KEYS = {
     "text": (
         "text",
-        _TYPE | {"valign", "leading", "spacing", "wrap", "bold", "italic", "underline", "markup"},
+        _TYPE
+        | {"valign", "leading", "spacing", "wrap", "bold", "italic", "underline", "markup"}
+        | {"paragraph_gap", "balance", "outline", "outline_width"},
     ),
     "box": ("type", _PAINT | {"radius"}),
     "circle": ("type", _PAINT),
@@ -43,6 +46,7 @@ _KEYS = {
     "grid": ("rows", _PAINT - {"dash"} | {"answer", "cell", "wild", "font", "colour", "radius"}),
     "table": ("rows", _PAINT | _TYPE | {"columns", "shaded"}),
     "group": ("shapes", set()),
+    "stack": ("shapes", {"gap", "padding", "valign"}),
     "layout": ("name", {"with", "drawn_at", "radius"}),
 }
 _KNOWN = {key for needed, optional in _KEYS.values() for key in (needed, *optional)}
@@ -189,14 +193,20 @@ def _includes(shapes: Seq) -> Iterator[Map]:
         yield from [shape] if shape["type"] == "layout" else _includes(shape.get("shapes", ()))
 
 
-def _check_shape(shape: Map, findings: list[Finding]) -> frozenset[str]:
+def _check_shape(shape: Map, findings: list[Finding], within: str = "") -> frozenset[str]:
     kind = shape["type"]
     needed, optional = _KEYS[kind]
     if needed not in shape and (needed not in shape.places or kind in ("polygon", "layout")):
         findings.append(error("missing-key", shape.at, f"this {kind} has no {quoted(needed)}", "Add it."))
     names = frozenset([_INCLUDED] if kind == "layout" else [])
     for key, value in shape.items():
-        if key not in _ANY_SHAPE | optional | {needed}:
+        if key in _IN_A_STACK and within != "stack":
+            message = f"{quoted(key)} is only for a shape that is directly in a stack"
+            findings.append(error("unknown-key", shape.where_key(key), message, "Remove it."))
+        elif key == "outline_width" and key in optional and "outline" not in shape:
+            message = "this text has an outline_width, and no outline"
+            findings.append(error("missing-key", shape.where_key(key), message, "Add one: outline: black."))
+        elif key not in _ANY_SHAPE | _IN_A_STACK | optional | {needed}:
             if key in _KNOWN:  # else the schema has said so
                 remedy = (
                     f"Remove it. Beside its place, it takes "
@@ -211,7 +221,7 @@ def _check_shape(shape: Map, findings: list[Finding]) -> frozenset[str]:
                     )
                 )
         elif key == "shapes":
-            names = names.union(*(_check_shape(inner, findings) for inner in value))
+            names = names.union(*(_check_shape(inner, findings, kind) for inner in value))
         else:
             names |= _names(value, shape.where(key), findings)
     return names

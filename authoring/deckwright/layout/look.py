@@ -3,10 +3,8 @@
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from deckwright.core import limits
-from deckwright.core.errors import Mistake
+from deckwright.core.errors import Mistake, collecting
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Map, plain
 from deckwright.core.wording import closest, quoted, suggestion
@@ -14,8 +12,10 @@ from deckwright.layout.art.art import Art
 from deckwright.layout.art.gallery import Gallery
 from deckwright.layout.art.icons import icon_names, is_icon
 from deckwright.layout.colours import colour, written
+from deckwright.layout.font_settings import GameFonts
 from deckwright.layout.templates.origins import typed_at
-from deckwright.layout.text.fonts import STYLES, Family, Font, own_family, own_font, shipped_families
+from deckwright.layout.text.breaks import language_tag
+from deckwright.layout.text.families import Family
 from deckwright.reading.folder import Folder
 from deckwright.reading.yaml_reader import read_yaml
 
@@ -46,8 +46,11 @@ class Look:
         self.labels = shipped_look(home, "labels") | {
             name: typed_at(own[name], own.where(name)) for name in own
         }
-        self.families = shipped_families()
-        self.gallery = Gallery(folder)
+        fonts = GameFonts(folder, settings, findings)
+        self.families, self.language = fonts.families, ""
+        with collecting(findings, settings.where("language")):
+            self.language = language_tag(settings.get("language", ""))
+        self.gallery = Gallery(folder, [file.data for file in fonts.files])
         self._icon_hints: dict[str, str] = {}
         self._near_misses = [
             (section, name, near)
@@ -55,17 +58,10 @@ class Look:
             for name in settings.section(section)
             if name not in (known := shipped_look(home, section)) and (near := closest(name, known, 0.75))
         ]
-        for section, read in (
-            ("colours", self._add_colour),
-            ("fonts", self._add_font),
-            ("icons", self._check_icon),
-        ):
+        for section, read in (("colours", self._add_colour), ("icons", self._check_icon)):
             for name, value in settings.section(section).items():
-                try:
+                with collecting(findings, settings[section].where(name)):
                     read(name, value)
-                except Mistake as mistake:
-                    findings.append(mistake.at(settings[section].where(name)))
-                    self._stand_in(section, name)
 
     def stray_names(self, layouts: Iterable[str]) -> list[Finding]:
         """Colours and labels that look like a slip for a built-in one, and that no layout of the game's
@@ -103,26 +99,13 @@ class Look:
             raise Mistake("unknown-icon", f"there is no icon {quoted(name)}", remedy)
         return None
 
-    def _stand_in(self, section: str, name: str) -> None:
-        """So that a setting's mistake isn't reported again by each layout that uses it."""
-        if section == "colours":
-            self.colours.setdefault(name, "#808080")
-        elif section == "fonts":
-            self.families.setdefault(name, self.families["body"])
-
     def _add_colour(self, name: str, value: str) -> None:
-        found = colour(value, self.colours)
+        try:
+            found = colour(value, self.colours)
+        except Mistake:
+            self.colours.setdefault(name, "#808080")  # so that each layout that uses it doesn't fail too
+            raise
         self.colours[name] = written(found) if found else "none"
-
-    def _add_font(self, name: str, value: Any) -> None:
-        files = {"regular": value} if isinstance(value, str) else value
-        styles = {style: self._font(files[style]) for style in STYLES if style in files}
-        self.families[name] = own_family(styles, [self._font(file) for file in files.get("fallback", ())])
-
-    def _font(self, file: str) -> Font:
-        font = own_font(data := self.folder.read(file, limits.ASSET_BYTES), file)
-        self.gallery.fonts.append(data)
-        return font
 
     def _check_icon(self, name: str, file: str) -> None:
         self.gallery.get(file)

@@ -40,6 +40,8 @@ def _spared(shape: Shape) -> Shape:
     match shape:
         case Group():
             return replace(shape, shapes=spare_ink(shape.shapes))
+        case Run() | Icon() if shape.stroke:  # it still parts the letters from what is under them
+            return replace(shape, colour=WHITE)
         case Run():
             return replace(
                 shape, colour=_toned(shape.colour, _LARGE_TEXT if shape.size >= _LARGE_TYPE else _TEXT)

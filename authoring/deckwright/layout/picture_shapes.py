@@ -1,4 +1,4 @@
-"""Images and icons in a layout, turned into the shapes of a face."""
+"""Images, icons and colour glyphs in a layout, turned into the shapes of a face."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,11 +10,26 @@ from deckwright.core.wording import quoted
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.budget import OverBudget
 from deckwright.layout.colours import written
-from deckwright.layout.shapes import BLACK, Box, Colour, Frame, Group, Icon, Paint, Picture, Shape, alpha
+from deckwright.layout.shapes import (
+    BLACK,
+    SPECK,
+    Box,
+    Colour,
+    Frame,
+    Group,
+    Icon,
+    Paint,
+    Picture,
+    Shape,
+    alpha,
+)
 from deckwright.layout.templates.origins import bare
+from deckwright.layout.text.fonts import Font
+from deckwright.layout.text.unprintable import blank
 from deckwright.layout.values import ACROSS, DOWN, Values
 
 LEAST_DPI = 200
+_GLYPH_WORK = 20
 _SLIVER = 1.0  # mm
 Fit = Callable[[float, float], float]  # picks the scale, of those that fill the width and the height
 _FITS: dict[str, Fit | None] = {"contain": min, "cover": max, "stretch": None}
@@ -47,6 +62,15 @@ def image(v: Values, frame: Frame) -> list[Shape]:
     return [Group((shape,), clip=Box(seen, Paint(), radius)) if radius else shape]
 
 
+def tallness(v: Values) -> float:
+    """An image's height for each millimetre of its width. What is wrong with it is said when it is drawn."""
+    try:
+        art = v.look.gallery.get(bare(v.name("file")), v.flag("in_place"))
+    except Mistake:
+        return 0.1
+    return art.height / art.width
+
+
 def icon(v: Values, frame: Frame) -> list[Shape]:
     colour, name = v.colour("colour", "ink"), v.name("name")
     # Built-in layouts give every icon a colour, and a designer's own would lose theirs unasked.
@@ -67,6 +91,27 @@ def placed_icon(v: Values, name: str, frame: Frame, colour: Colour, asked: bool 
     return _in_ink(_picture(v, art, name, _fitted(frame, art.width, art.height, min), ink), ink)
 
 
+def placed_glyph(v: Values, font: Font, glyph: int, text: str, origin: Frame, colour: Colour) -> list[Shape]:
+    """One that is in colour. `origin` is on the baseline, and its sides are the type's size."""
+    from deckwright.layout.art.colour_glyphs import colour_glyph
+
+    v.meter.work(_GLYPH_WORK)
+    if not (found := colour_glyph(font, glyph, colour[:3])):
+        mistake = blank(text, font.label)
+        v.findings.append(warning(mistake.code, v.place(text), mistake.message, mistake.remedy))
+        return []
+    art, (x, y, w, h) = found
+    v.look.gallery.count(art)
+    frame = Frame(origin.x + x * origin.w, origin.y + y * origin.h, w * origin.w, h * origin.h)
+    if art.has_pixels and round(dpi := art.width / max(frame.w, SPECK) * INCH) < LEAST_DPI:
+        message = (
+            f"{quoted(text)} is a small picture in the font {font.label}, and prints at only {dpi:.0f} dpi"
+        )
+        remedy = "Print it smaller, or use an emoji font that is drawn in COLR outlines."
+        v.findings.append(warning("low-resolution", v.place(text), message, remedy))
+    return [_in_ink(Picture(frame, art), colour)]
+
+
 def _note(v: Values, mistake: Mistake, name: str) -> None:
     if isinstance(mistake, OverBudget):
         raise mistake  # which stops the layout, rather than each card saying so
@@ -81,7 +126,7 @@ def _picture(v: Values, art: Art, name: str, frame: Frame, ink: Colour | None) -
         v.findings.append(warning("low-resolution", v.place(name), message, remedy))
     v.findings += [warning(each.code, v.place(name), each.message, each.remedy) for each in art.omissions]
     if ink:
-        v.look.gallery.count_ink(art, written(ink[:3]))
+        v.look.gallery.count(art, written(ink[:3]))
     return Picture(frame, art, ink=ink and ink[:3])
 
 

@@ -1,19 +1,23 @@
 """What a face is made of. Lengths are millimetres from its top left corner; type sizes are points."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from deckwright.core.lengths import POINT
+
 if TYPE_CHECKING:
     from deckwright.layout.art.art import Art
-    from deckwright.layout.text.fonts import Font
+    from deckwright.layout.text.fonts import Font, Glyph
 
 Colour = tuple[float, ...]  # red, green and blue from 0 to 1; then alpha, unless it is opaque
 Point = tuple[float, float]
 
 BLACK: Colour = (0.0, 0.0, 0.0)
 WHITE: Colour = (1.0, 1.0, 1.0)
+EM = 2000  # every font is scaled to this many units, whatever its own
 SPECK = 0.01  # mm: nothing smaller can be seen, or safely divided by
 
 
@@ -124,10 +128,22 @@ class Run:
     y: float
     w: float
     text: str
+    glyphs: tuple["Glyph", ...]  # from left to right
     font: "Font"
     size: float
     colour: Colour
-    spacing: float = 0.0
+    spacing: float = 0.0  # points added after each glyph
+    gap: float = 0.0  # and after each space
+    squeeze: float = 1.0  # across
+    backwards: bool = False  # it is read from the right
+    stroke: float = 0.0  # if given, it is only a line of this width round the letters, and not text
+
+    def places(self) -> Iterator[tuple["Glyph", float]]:
+        x = self.x
+        for glyph in self.glyphs:
+            yield glyph, x
+            added = self.spacing + self.gap * (glyph.text == " ")
+            x += (glyph.advance / EM * self.size + added) * POINT * self.squeeze
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +152,7 @@ class Icon:
     name: str
     colour: Colour
     hollow: bool = False
+    stroke: float = 0.0  # as for a run
 
 
 @dataclass(frozen=True, slots=True)

@@ -57,6 +57,8 @@ class Values:
         self.findings: list[Finding] = []  # those that leave the rest of the shape to be drawn
         self._settled, self._templated = settled, False
         self.own = own  # whether the layout is the designer's
+        self.shrink: float | None = None  # in a stack, how far its text has shrunk, from 1 down
+        self.as_before = False  # whether text is to take the lines that release 1.0 gave it
         self._failed: tuple[Any, Any] | None = None  # within that key's list or mapping
 
     def read(self, key: str) -> None:
@@ -237,11 +239,14 @@ class Values:
         share = re.fullmatch(r"(100|[0-9]{1,2}(?:\.[0-9]*)?) ?%", text)
         return float(share[1]) / 100 if share else self.number("opacity", 1, 0, 1)
 
+    def points_of(self, text: str) -> float:
+        return self._measured(text, None, POINT * self.unit) / POINT
+
     def points(self, key: str, default: float) -> float:
         """A type size."""
         if key not in self.shape:
             return min(max(default, 0.1), 2000)
-        size = self._measured(self.text(key), None, POINT * self.unit) / POINT
+        size = self.points_of(self.text(key))
         if not 0.1 <= size <= 2000:
             raise Mistake(
                 "bad-length", f"{quoted(key)} comes to {size:.3g} pt", "Use a size from 0.1 to 2000."

@@ -1,23 +1,27 @@
-"""Walk a layout for one piece: conditions, repeats, groups, and layouts within layouts."""
+"""Walk a layout for one piece: conditions, repeats, groups, stacks, and layouts within layouts."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from copy import copy
+from typing import Any, TypeVar
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import Finding
+from deckwright.core.findings import Finding, has_errors
 from deckwright.core.lengths import CARDS, PAPERS, size
 from deckwright.core.located import Map
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import quoted
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
-from deckwright.layout.meter import METER
+from deckwright.layout.meter import METER, Meter
 from deckwright.layout.shape_types import SHAPE_TYPES
 from deckwright.layout.shapes import SPECK, Area, Box, Frame, Group, Paint, Shape, is_opaque
+from deckwright.layout.stacks import stack
 from deckwright.layout.templates.fields import WHOLE_CARD, seen_by
 from deckwright.layout.values import Settled, Values
 
+T = TypeVar("T")
 Scope = Mapping[str, Any]
 _MOST_ERRORS = 50  # on one face: each costs a search for what was meant
 _SHAPE_WORK = 25
@@ -41,6 +45,7 @@ class Walk:
         self.settled: Settled = {}
         self.meter = METER.get()
         self.unit = 1.0
+        self.as_before = False  # see `Values`
         self.clear = False  # whether the layout asks for a ground that shows through
         self.depth = self.nesting = self.errors = 0  # of layouts; of layouts and groups
 
@@ -60,22 +65,32 @@ class Walk:
             self._note(mistake.at(v.place(mistake.about)))
         return v.scope, background
 
-    def shape(self, shape: Map, scope: Scope, within: Frame) -> list[Shape]:
-        v, shapes = self._values(shape, scope), []
+    def shape(self, shape: Map, scope: Scope, within: Frame, shrink: float | None = None) -> list[Shape]:
+        def draw(v: Values) -> list[Shape]:
+            v.shrink = None if "h" in shape else shrink
+            return self._at(v, v.once(Values.frame, within))
+
+        return self.each(shape, scope, draw)
+
+    def each(self, shape: Map, scope: Scope, do: Callable[[Values], list[T]]) -> list[T]:
+        """What `do` gives for each time that the shape is to be drawn. A mistake is noted, and ends them."""
+        v, made = self._values(shape, scope), list[T]()
         try:
             if "repeat" not in shape:
-                return self._once(v, within)
+                return do(v) if self._is_wanted(v) else []
             for index, item in enumerate(v.repeats()):
+                v = self._values(shape, {**scope, shape.get("as", "item"): item, "index": index})
                 v.read("repeat")
                 self.meter.work(len(scope) // 20)
-                v.scope = {**scope, shape.get("as", "item"): item, "index": index}
-                shapes += self._once(v, within)
+                made += do(v) if self._is_wanted(v) else ()
         except Mistake as mistake:
             self._note(mistake.at(v.place(mistake.about)))
-        return shapes
+        return made
 
     def _values(self, shape: Map, scope: Scope) -> Values:
-        return Values(shape, scope, self.unit, self.look, self.area, self.layout.own, self.settled)
+        v = Values(shape, scope, self.unit, self.look, self.area, self.layout.own, self.settled)
+        v.as_before = self.as_before
+        return v
 
     def _note(self, finding: Finding) -> None:
         self.findings.append(finding)
@@ -83,12 +98,21 @@ class Walk:
         if finding.code == "limit" or self.errors >= _MOST_ERRORS:
             raise Stopped from None
 
-    def _once(self, v: Values, within: Frame) -> list[Shape]:
+    def _is_wanted(self, v: Values) -> bool:
         self.meter.work(_SHAPE_WORK)
         v.let()
-        if not v.flag("if", "if" not in v.shape.places):
+        return v.flag("if", "if" not in v.shape.places)
+
+    def part(self, v: Values, frame: Frame) -> list[Shape]:
+        """One of a stack's, which was read by `each` and has now been given its place."""
+        try:
+            return self._at(v, frame)
+        except Mistake as mistake:
+            self._note(mistake.at(v.place(mistake.about)))
             return []
-        frame, turn, opacity = v.once(Values.frame, within), v.number("rotate", 0, -3600, 3600), v.opacity()
+
+    def _at(self, v: Values, frame: Frame) -> list[Shape]:
+        turn, opacity = v.number("rotate", 0, -3600, 3600), v.opacity()
         if not turn:
             shapes = self._drawn(v, frame)
         else:
@@ -106,25 +130,47 @@ class Walk:
         return [Group(tuple(shapes), opacity=opacity)] if shapes and opacity else []
 
     def _drawn(self, v: Values, frame: Frame) -> list[Shape]:
-        if (kind := v.shape["type"]) in SHAPE_TYPES:
-            try:
+        try:
+            if (kind := v.shape["type"]) in SHAPE_TYPES:
                 shapes = SHAPE_TYPES[kind](v, frame)
-            finally:
-                met, v.findings = v.findings, []
-            for finding in met:
-                self._note(finding)
-            self.meter.draw(len(shapes))
-            return shapes
+                self.meter.draw(len(shapes))
+            else:
+                with self.deeper():
+                    holder = {"group": Walk._group, "layout": Walk._included, "stack": stack}[kind]
+                    shapes = holder(self, v, frame)
+        finally:
+            met, v.findings = v.findings, []
+        for finding in met:
+            self._note(finding)
+        return shapes
+
+    @contextmanager
+    def deeper(self) -> Iterator[None]:
         if self.nesting >= limits.NESTING:
             raise Mistake("limit", f"groups and layouts are nested over {limits.NESTING} deep", "Nest less.")
         self.nesting += 1
         try:
-            return self._group(v, frame) if kind == "group" else self._included(v, frame)
+            yield
         finally:
             self.nesting -= 1
 
+    def redrawn_as_before(self, shape: Map, scope: Scope) -> list[Shape]:
+        """A shape that was just drawn, with its text in the lines of release 1.0; or else nothing."""
+        again = copy(self)
+        again.findings, again.as_before = [], True
+        again.meter = meter = Meter()  # it can cost no more than the first time, which was counted
+        outer = METER.set(meter)
+        try:
+            with suppress(Stopped):
+                shapes = again.shape(shape, scope, self.whole)
+                return [] if has_errors(again.findings) else shapes
+        finally:
+            METER.reset(outer)
+        return []
+
     def _group(self, v: Values, frame: Frame) -> list[Shape]:
-        return [made for inner in v.shape.get("shapes", ()) for made in self.shape(inner, v.scope, frame)]
+        inner = v.shape.get("shapes", ())
+        return [made for shape in inner for made in self.shape(shape, v.scope, frame, v.shrink)]
 
     def _included(self, v: Values, frame: Frame) -> list[Shape]:
         """Another layout, drawn at its own size and then scaled into the frame."""
@@ -144,7 +190,7 @@ class Walk:
         area = self.area if shares_bleed else Area(width, height)
         inner = Walk(layout, area, self.look, self.library, self.shared, self.deck)
         inner.whole, inner.findings, inner.errors = Frame(0, 0, width, height), self.findings, self.errors
-        inner.depth, inner.nesting = self.depth + 1, self.nesting
+        inner.depth, inner.nesting, inner.as_before = self.depth + 1, self.nesting, self.as_before
         scope, shapes = inner.begin(self._passed_on(v, layout, given))
         if inner.errors == self.errors:
             shapes += [

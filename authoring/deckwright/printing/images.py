@@ -10,6 +10,8 @@ from typing import Any
 from PIL import JpegImagePlugin
 from reportlab.pdfbase import pdfdoc
 
+from deckwright.printing.internals import flush
+
 _IN_MEMORY = 16 * 2**20  # bytes; most games never touch the disk
 
 
@@ -79,7 +81,7 @@ def _rows(png: bytes) -> bytes:
 
 
 class ImageObject(pdfdoc.PDFObject):  # type: ignore[misc]
-    """ReportLab would hold all of a file's objects, and then join them. This sends those before it on."""
+    """Its data is fetched only as the file is written, and sent on with the next."""
 
     __RefOnly__ = 1
 
@@ -87,9 +89,8 @@ class ImageObject(pdfdoc.PDFObject):  # type: ignore[misc]
         self._image, self._output = image, output
 
     def format(self, document: Any) -> bytes:
-        image, written = self._image, document.__accum__.strings
-        self._output.writelines(written)
-        written.clear()
+        image = self._image
+        flush(document, self._output)
         mask = (
             b"/SMask " + pdfdoc.format(ImageObject(image.mask, self._output), document) if image.mask else b""
         )

@@ -14,7 +14,7 @@ from deckwright.core.outputs import stamp
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import printable
 from deckwright.layout.shapes import Box, Face, Frame, Group, Paint
-from deckwright.layout.text.fonts import shipped_font
+from deckwright.printing.internals import NO_FONT
 from deckwright.printing.pen import PT, Pen
 from deckwright.printing.pictures import Pictures
 from deckwright.printing.sheets import Placed, Sheet
@@ -41,7 +41,7 @@ def paint(
     uses = Counter(placed.face for sheet in sheets for placed in sheet.faces)
     with nullcontext(pictures) if pictures else Pictures() as store:
         canvas = _canvas(file := io.BytesIO(), name, title, backs)
-        pen = Pen(canvas, store.prepare(uses, progress), pixel)
+        pen = Pen(canvas, file, store.prepare(uses, progress), pixel)
         for number, sheet in enumerate(sheets):
             progress(f"Painting {name}".strip(), number, len(sheets))
             _begin_page(canvas, sheet, trim_boxes)
@@ -54,6 +54,7 @@ def paint(
                 _place(pen, placed, uses[placed.face] > 1)
             pen.draw(sheet.marks)
             canvas.showPage()
+        pen.fonts.finish()
         canvas.save()
     with file:  # the canvas may outlive this call, and mustn't keep the bytes alive
         return file.getvalue()
@@ -61,14 +62,7 @@ def paint(
 
 def _canvas(file: io.BytesIO, name: str, title: str, backs: str) -> Any:
     rl_config.useA85 = 0  # a third of the time, and smaller
-    # Without an initial font of ours, an unembedded Helvetica gets in.
-    canvas = Canvas(
-        file,
-        invariant=1,
-        pageCompression=1,
-        pdfVersion=(1, 7),
-        initialFontName=shipped_font("Nunito-Medium").name,
-    )
+    canvas = Canvas(file, invariant=1, pageCompression=1, pdfVersion=(1, 7), initialFontName=NO_FONT)
     canvas.setTitle(printable(title))
     canvas.setCreator("Deckwright")
     canvas.setAuthor("")

@@ -1,17 +1,17 @@
 """Shapes onto a ReportLab canvas, whose origin is the face's top left and whose y runs up."""
 
+import io
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
-
-from reportlab.pdfbase import pdfdoc, pdfmetrics
 
 from deckwright.core import limits
 from deckwright.core.lengths import POINT
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.icons import outline
 from deckwright.layout.shapes import (
+    EM,
     SPECK,
     Box,
     Colour,
@@ -28,7 +28,11 @@ from deckwright.layout.shapes import (
     Shape,
     alpha,
 )
+from deckwright.layout.text.fonts import Step
+from deckwright.layout.text.fonts import outline as glyph_outline
+from deckwright.printing.embedded_fonts import EmbeddedFonts
 from deckwright.printing.images import Embedded, ImageObject
+from deckwright.printing.internals import add_image, end_form
 from deckwright.printing.needs import edges_of, is_seen, name_of
 from deckwright.printing.pictures import Prepared
 from deckwright.printing.shadings import REACH, shade
@@ -37,6 +41,7 @@ PT = 1 / POINT  # points in a millimetre
 _KAPPA = 0.5523  # a quarter circle's handles
 _HOLLOW = 0.45  # points
 _TUCK = 0.05  # mm that a drawn-out edge overlaps its picture, so that no seam shows
+_ROUND_A_GLYPH, _ROUND_AN_ICON = (-16 * EM, -16 * EM, 16 * EM, 16 * EM), (-500, -500, 600, 600)
 _EVERYWHERE = (-limits.LENGTH_MM * PT,) * 2 + (limits.LENGTH_MM * PT,) * 2
 
 
@@ -74,10 +79,13 @@ def _outline_of(frame: Frame, radius_x: float, radius_y: float) -> str:
 class Pen:
     """Paths and text are written as PDF operators, several times faster than by the canvas's own calls."""
 
-    def __init__(self, canvas: Any, pictures: Mapping[str, Prepared], pixel: float = 0) -> None:
-        """`pixel` is the size in mm of those that the file will be turned into, if it will."""
-        self.canvas, self._pictures, self._pixel = canvas, pictures, pixel
+    def __init__(
+        self, canvas: Any, file: io.BytesIO, pictures: Mapping[str, Prepared], pixel: float = 0
+    ) -> None:
+        """`pixel` is the size in mm of those that the canvas's file will be turned into, if it will."""
+        self.canvas, self._file, self._pictures, self._pixel = canvas, file, pictures, pixel
         self.write: Callable[[str], None] = canvas.addLiteral
+        self.fonts = EmbeddedFonts(canvas)
         self._forms: dict[object, str] = {}
 
     def draw(self, shapes: Iterable[Shape]) -> None:
@@ -137,13 +145,7 @@ class Pen:
             name = self._forms[key] = f"F{len(self._forms)}"
             self.canvas.beginForm(name, *bounds)
             draw()
-            shadings = dict(self.canvas._shadingUsed)
-            self.canvas.endForm()
-            form = self.canvas._doc.idToObject[pdfdoc.xObjectName(name)]
-            _give_resources(form, shadings)
-            if as_one:
-                group = pdfdoc.PDFDictionary({"Group": "<< /S /Transparency >>"})
-                form.Contents = pdfdoc.PDFStream(group, form.stream)
+            end_form(self.canvas, name, as_one)
         self.canvas.doForm(self._forms[key])
 
     def _paint(self, path: str, paint: Paint) -> None:
@@ -190,19 +192,32 @@ class Pen:
         self.end()
 
     def _run(self, run: Run) -> None:
-        font, document = pdfmetrics.getFont(run.font.name), self.canvas._doc
-        # A font's first subset holds ASCII at its own codes, once the library has met the font.
-        known = run.text.isascii() and font._asciiReadable and document in font.state
-        shown = " ".join(
-            [
-                f"{font.getSubsetInternalName(subset, document)} {run.size:.3f} Tf <{codes.hex()}> Tj"
-                for subset, codes in (
-                    [(0, run.text.encode())] if known else font.splitString(run.text, document)
-                )
-            ]
-        )
+        if run.stroke:
+            self._round_letters(run)
+            return
+        shown = self.fonts.shown(run.glyphs, run.font, run.size, run.backwards, run.spacing, run.gap)
         code = f"{_colour(run.colour)} rg BT {run.x * PT:.3f} {-run.y * PT:.3f} Td {shown} ET"
-        self._in(run.colour, f"q {_numbers(run.spacing)} Tc {code} Q" if run.spacing else code)
+        if run.spacing or run.squeeze != 1:
+            code = f"q {_numbers(run.spacing)} Tc {_numbers(100 * run.squeeze)} Tz {code} Q"
+        self._in(run.colour, code)
+
+    def _round_letters(self, run: Run) -> None:
+        """As paths: stroked text would be found, and copied, twice."""
+        scale = run.size / EM
+        self.canvas.saveState()
+        self.write(f"{_colour(run.colour)} RG {_numbers(run.stroke * PT / scale)} w 1 j [] 0 d")
+        for glyph, x in run.places():
+            for part, across, up in glyph.parts:
+                if steps := glyph_outline(run.font, part):
+                    left, foot = x * PT + across * scale * run.squeeze, -run.y * PT + up * scale
+                    self.write(f"q {scale * run.squeeze:.7f} 0 0 {scale:.7f} {_numbers(left, foot)} cm")
+                    self.reuse((run.font, part), _ROUND_A_GLYPH, partial(self._trace, steps, 1, "S"))
+                    self.write("Q")
+        self.end()
+
+    def _trace(self, steps: Iterable[Step], scale: float, paint: str) -> None:
+        path = (f"{_numbers(*(scale * n for n in numbers))} {verb}" for verb, numbers in steps)
+        self.write(f"{' '.join(path)} {paint}")
 
     def _into(self, frame: Frame, unit: float = 1) -> None:
         self.canvas.saveState()
@@ -213,20 +228,14 @@ class Pen:
     def _icon(self, icon: Icon) -> None:
         if icon.frame.w < SPECK:
             return
-
-        def draw() -> None:
-            steps = (
-                f"{_numbers(*(100 * n for n in numbers))} {verb}" for verb, numbers in outline(icon.name)
-            )
-            self.write(f"{' '.join(steps)} {'S' if icon.hollow else 'f'}")
-
         self._into(icon.frame, 100)
         self._set_alpha(icon.colour)
+        width, paint = icon.stroke * PT or _HOLLOW, "S" if icon.hollow or icon.stroke else "f"
         self.write(
             f"{_colour(icon.colour)} rg {_colour(icon.colour)} RG "
-            f"{_numbers(100 * _HOLLOW / (icon.frame.w * PT))} w 1 j [] 0 d"
+            f"{_numbers(100 * width / (icon.frame.w * PT))} w 1 j [] 0 d"
         )
-        self.reuse((icon.name, icon.hollow), (-10, -10, 110, 110), draw)
+        self.reuse((icon.name, paint), _ROUND_AN_ICON, lambda: self._trace(outline(icon.name), 100, paint))
         self.end()
 
     def _picture(self, picture: Picture) -> None:
@@ -240,7 +249,8 @@ class Pen:
         self.begin(Group((), clip=Box(seen, Paint())))
         if vectors := ready.vectors:
             self._into(frame, 100)
-            self.reuse(name, (0, 0, 100, 100), lambda: vectors.draw(self.canvas, 100, self._within_vectors))
+            draw = partial(vectors.draw, self.canvas, self.fonts, 100, self._within_vectors)
+            self.reuse(name, (0, 0, 100, 100), draw)
             self.end()
         # Over vectors, whose layers show through each other at a soft edge; but under an image.
         for across, down in sorted(edges_of(frame, seen) & ready.edges.keys()):
@@ -265,7 +275,7 @@ class Pen:
     def _show(self, image: Embedded) -> None:
         if image not in self._forms:
             name = self._forms[image] = f"F{len(self._forms)}"
-            self.canvas._doc.Reference(ImageObject(image, self.canvas._filename), pdfdoc.xObjectName(name))
+            add_image(self.canvas, name, ImageObject(image, self._file))
         self.canvas.doForm(self._forms[image])
 
 
@@ -275,13 +285,3 @@ def _beside(way: int, start: float, length: float, seen_from: float, seen_for: f
         return seen_from, start + tuck - seen_from
     end = start + length - tuck
     return (end, seen_from + seen_for - end) if way else (start, length)
-
-
-def _give_resources(form: Any, shadings: dict[str, str]) -> None:
-    """ReportLab leaves transparency and gradients out of a form's resources, and they vanish."""
-    form.Resources = resources = pdfdoc.PDFResourceDictionary()
-    resources.basicFonts()
-    resources.allProcs()
-    resources.setShading(shadings)
-    resources.XObject = form.XObjects or {}
-    resources.ExtGState = getattr(form, "ExtGState", None) or {}

@@ -66,9 +66,7 @@ class Pictures:
         """By `name_of`. A picture within an SVG is there too, by its key."""
         needs = needs_of(faces)
         if self._wants_vectors:
-            self._convert(
-                [need for need in needs.values() if not (need.art.has_pixels or need.faded)], progress
-            )
+            self._convert([need for need in needs.values() if need.art.is_svg and not need.faded], progress)
         for name, need in list(needs.items()):
             for bitmap, share in vectors.bitmaps if (vectors := self._vectors.get(name)) else ():
                 inner = Need(bitmap, need.width * share)
@@ -101,8 +99,7 @@ class Pictures:
             longer = max(1, svg.height / svg.width)
             side = max(_COMPARED[0], min(_COMPARED[1], need.width / INCH * _COMPARED_DPI * longer))
             with _at_its_file(svg):
-                # Vectors set text without kerning, which is no reason to give up text that can be searched.
-                return may_be_vectors(svg) and svg.pixels(svg.scaled(side / longer), kerned=False)
+                return may_be_vectors(svg) and svg.pixels(svg.scaled(side / longer))
 
         for done, (need, picture) in enumerate(zip(needs, in_parallel(expected, needs), strict=True)):
             progress("Converting drawings", done, len(needs))

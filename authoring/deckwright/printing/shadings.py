@@ -6,19 +6,12 @@ from typing import Any
 from reportlab.pdfbase import pdfdoc
 
 from deckwright.layout.shapes import Colour, Gradient, alpha, is_opaque
+from deckwright.printing.internals import Written, set_soft_mask
 
 Stops = list[tuple[float, Colour]]
 
 REACH = 1000  # in lengths of the gradient
 _STEPS = 8
-
-
-class _Written(pdfdoc.PDFObject):  # type: ignore[misc]
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def format(self, document: Any) -> bytes:
-        return self._text.encode()
 
 
 def shade(canvas: Any, gradient: Gradient) -> None:
@@ -33,10 +26,8 @@ def shade(canvas: Any, gradient: Gradient) -> None:
             "Resources": f"<< /Shading << /A {levels} >> >>",
         }
         form = pdfdoc.PDFStream(pdfdoc.PDFDictionary(entries), "/A sh\n")
-        mask = pdfdoc.PDFDictionary({"S": "/Luminosity", "G": form})
-        canvas._extgstate._c["SMask", mask] = "Fade"
-        canvas.addLiteral("/Fade gs")
-    canvas.shade(_Written(_shading(gradient.radial, [(place, colour[:3]) for place, colour in stops])))
+        set_soft_mask(canvas, pdfdoc.PDFDictionary({"S": "/Luminosity", "G": form}))
+    canvas.shade(Written(_shading(gradient.radial, [(place, colour[:3]) for place, colour in stops])))
 
 
 def _weighted(stops: Stops) -> Stops:

@@ -21,7 +21,13 @@ from deckwright.layout.art.svg.document import Svg
 from deckwright.layout.art.svg.lettering import FontFile
 from deckwright.layout.art.svg.links import data_in
 from deckwright.layout.art.svg.tree import MARKERS, SHAPES, inherited, named, tag_of
-from deckwright.layout.text.fonts import NOTO, Font, Typeface, own_font, shipped_font
+from deckwright.layout.shapes import EM
+from deckwright.layout.text import characters, direction
+from deckwright.layout.text.families import NOTO
+from deckwright.layout.text.font_files import own_file, shipped_file
+from deckwright.layout.text.fonts import Font, Glyph, font_of
+from deckwright.printing.embedded_fonts import EmbeddedFonts
+from deckwright.printing.internals import NO_FONT, name_font, operators
 from deckwright.printing.pdfium import page_pictures
 
 Show = Callable[[Bitmap], None]  # draws a picture in the unit square
@@ -42,13 +48,14 @@ logging.getLogger("svglib").addHandler(logging.NullHandler())  # the comparison 
 @dataclass
 class Vectors:
     drawing: Any
+    fonts: dict[str, Font]  # by name
     bitmaps: list[tuple[Bitmap, float]] = field(default_factory=list)  # each with its share of the width
 
-    def draw(self, canvas: Any, side: float, show: Show) -> None:
+    def draw(self, canvas: Any, fonts: EmbeddedFonts, side: float, show: Show) -> None:
         """In a square."""
         canvas.saveState()
         canvas.scale(side / self.drawing.width, side / self.drawing.height)
-        _Renderer(show).draw(renderScaledDrawing(self.drawing), canvas, 0, 0)
+        _Renderer(show, self.fonts, fonts).draw(renderScaledDrawing(self.drawing), canvas, 0, 0)
         canvas.restoreState()
 
 
@@ -73,8 +80,9 @@ def may_be_vectors(svg: Svg) -> bool:
 def faithful_vectors(svg: Svg, expected: Any) -> Vectors | None:
     """`expected` is the rasteriser's picture of it."""
     try:
-        vectors = Vectors(_Converter(svg.name, fonts := _Fonts(svg.fonts)).render(svg.tree()))
-        vectors.drawing.initialFontName = shipped_font(NOTO[0]).name
+        fonts = _Fonts(svg.fonts)
+        vectors = Vectors(_Converter(svg.name, fonts).render(svg.tree()), fonts.given)
+        vectors.drawing.initialFontName = NO_FONT
         vectors.bitmaps += _finish(vectors.drawing, 1 / vectors.drawing.width, fonts)
         size = (_FINER * expected.width, _FINER * expected.height)
         [drawn] = page_pictures(_rehearsal(vectors, size[0]), [(size, True)])
@@ -100,15 +108,12 @@ def _rehearsal(vectors: Vectors, width: int) -> bytes:
         picture = bitmap.pixels(bitmap.size_within(min(share, 2) * width))
         canvas.drawImage(ImageReader(picture), 0, 0, 1, 1, mask="auto")
 
-    canvas = Canvas(None, (100, 100), pageCompression=0, initialFontName=vectors.drawing.initialFontName)
-    try:
-        vectors.draw(canvas, 100, show)
-        if any(_UNWRITABLE.search(re.sub(r"\(.*\)", "", line)) for line in canvas._code):
-            raise ValueError("a number is out of range")
-        return bytes(canvas.getpdfdata())
-    finally:
-        for font in canvas._doc.delayedFonts:
-            font.state.pop(canvas._doc, None)
+    canvas = Canvas(None, (100, 100), pageCompression=0, initialFontName=NO_FONT)
+    vectors.draw(canvas, fonts := EmbeddedFonts(canvas), 100, show)
+    if any(_UNWRITABLE.search(line) for line in operators(canvas)):
+        raise ValueError("a number is out of range")
+    fonts.finish()
+    return bytes(canvas.getpdfdata())
 
 
 class _Converter(SvgRenderer):  # type: ignore[misc]
@@ -159,11 +164,24 @@ class _Fonts(FontMap):  # type: ignore[misc]
         if own:
             wanted = 700 if bold else 400
             data = min(own, key=lambda each: (own[each].italic != italic, abs(own[each].weight - wanted)))
-            font = own_font(data, name)
+            font = font_of(own_file(data, name))
         else:
-            font = shipped_font(NOTO[bold + 2 * italic])
+            font = font_of(shipped_file(NOTO[bold + 2 * italic]))
         self.given[font.name] = font
-        return font.name, True
+        return name_font(font.name, lambda text: _width(_shaped(text, font))), True
+
+
+def _shaped(text: str, font: Font) -> list[Glyph]:
+    """Raises an exception for text that needs more than one run of one font's outlines."""
+    glyphs = font.shape(text, 0, len(text))[1]
+    mixed = direction.has_backwards(text) or characters.script_changes(text)
+    if mixed or not font.file.characters.issuperset(text) or not font.unusual.isdisjoint(glyphs):
+        raise ValueError("the rasteriser sets it better")
+    return glyphs
+
+
+def _width(glyphs: list[Glyph]) -> float:
+    return sum(glyph.advance for glyph in glyphs) / EM
 
 
 def _finish(group: Any, scale: float, fonts: _Fonts) -> Iterator[tuple[Bitmap, float]]:
@@ -175,10 +193,8 @@ def _finish(group: Any, scale: float, fonts: _Fonts) -> Iterator[tuple[Bitmap, f
             yield from _finish(shape, scale, fonts)
         elif isinstance(shape, shapes.Image):
             yield shape.path.bitmap, scale * shape.path.bitmap.width_to_cover(shape.width, shape.height)
-        elif isinstance(shape, shapes.String):
-            font = fonts.given.get(shape.fontName) or shipped_font(NOTO[0])
-            shape.fontName = font.name
-            Typeface([font]).stretches(shape.text)
+        elif isinstance(shape, shapes.String) and shape.fontName not in fonts.given:
+            shape.fontName = fonts.find_font("")[0]
         elif stops := getattr(shape, "_rl_colors", None):
             if len({stop.alpha for stop in stops}) > 1:
                 raise ValueError("a gradient fades to clear")
@@ -186,9 +202,19 @@ def _finish(group: Any, scale: float, fonts: _Fonts) -> Iterator[tuple[Bitmap, f
 
 
 class _Renderer(renderPDF._PDFRenderer):  # type: ignore[misc]
-    def __init__(self, show: Show) -> None:
+    def __init__(self, show: Show, fonts: dict[str, Font], embedded: EmbeddedFonts) -> None:
         super().__init__()
-        self._show = show
+        self._show, self._fonts, self._embedded = show, fonts, embedded
+
+    def drawString(self, string: Any) -> None:
+        """In the paints that are already set. The stock way neither kerns nor takes a CFF font."""
+        font, size = self._fonts[string.fontName], string.fontSize
+        glyphs = _shaped(string.text, font)
+        x = string.x - {"middle": 0.5, "end": 1}.get(string.textAnchor, 0) * _width(glyphs) * size
+        if self._fill and glyphs and size > 0:
+            self._canvas.addLiteral(
+                f"BT {x:.3f} {string.y:.3f} Td {self._embedded.shown(glyphs, font, size)} ET"
+            )
 
     def drawImage(self, image: Any) -> None:
         """The stock way is inline, where a picture loses its transparency."""

@@ -22,6 +22,7 @@ _SOLID = 64  # alpha
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Art(ABC):
     has_pixels: ClassVar[bool]  # of its own, so that it can be too small
+    is_svg: ClassVar[bool] = False
 
     key: str  # of its contents
     name: str  # as it was first named, for messages

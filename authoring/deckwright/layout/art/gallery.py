@@ -1,6 +1,6 @@
 """A game's pictures by name: each read once, vetted on all cores, and counted against the game's budget."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -26,8 +26,8 @@ class _Part(NamedTuple):
 
 
 class Gallery:
-    def __init__(self, folder: Folder) -> None:
-        self.fonts: list[bytes] = []  # the game's own, for text in an SVG
+    def __init__(self, folder: Folder, fonts: Sequence[bytes] = ()) -> None:
+        self._fonts = fonts  # the game's own, for text in an SVG
         self._folder, self._budget = folder, Budget()
         self._named: dict[tuple[str, bool], Art | Mistake] = {}
         self._at: dict[tuple[Path, _Part], Art | Mistake] = {}  # one file has endless names
@@ -66,8 +66,8 @@ class Gallery:
         finally:
             self._pool, self._vetting = None, []
 
-    def count_ink(self, art: Art, ink: str) -> None:
-        """Each colour of a picture is drawn anew, and so counts anew."""
+    def count(self, art: Art, ink: str = "") -> None:
+        """One that is no file; or a picture in another colour, which is drawn anew and so counts anew."""
         if art.key + ink not in self._shared:
             self._budget.spend(art.work, art.work.pixels)
             self._shared[art.key + ink] = art
@@ -97,7 +97,7 @@ class Gallery:
             stat = path.stat()
         except OSError:  # reading says why
             return read()
-        art = remembered((path, file, part, *self.fonts), stat, read)
+        art = remembered((path, file, part, *self._fonts), stat, read)
         if art.key not in self._shared:
             self._budget.spend(art.work, stat.st_size)
             self._shared[art.key] = art
@@ -114,7 +114,7 @@ class Gallery:
         from deckwright.layout.art.svg.reading import read_svg
 
         with self._budget.timing():
-            return replace(read_svg(data, file, part.element, self.fonts, part.in_place), file=shown)
+            return replace(read_svg(data, file, part.element, self._fonts, part.in_place), file=shown)
 
     def _vet(self, art: Art) -> bool:
         """Whether it is known to be sound."""

@@ -3,13 +3,11 @@
 from functools import cache
 from typing import Any
 
-from deckwright.layout.text.fonts import FONTS
+from deckwright.layout.text.font_files import FONTS
+from deckwright.layout.text.fonts import Step
 
 _LINE = "-line"  # after a name, asks for the outlined form
 _EM, _ASCENT = 1024, 960
-
-Stroke = tuple[float, ...]  # 2 numbers move or draw a line, 6 a curve; none closes
-Outline = tuple[tuple[str, Stroke], ...]
 
 
 @cache
@@ -37,7 +35,7 @@ def _font(weight: str) -> tuple[Any, dict[int, str]]:
 
 
 @cache
-def outline(name: str) -> Outline:
+def outline(name: str) -> tuple[Step, ...]:
     """PDF path operators with their numbers, in a unit square with y upward."""
     from fontTools.pens.basePen import decomposeQuadraticSegment
     from fontTools.pens.recordingPen import RecordingPen

@@ -15,6 +15,7 @@ from deckwright.layout.colours import colour, lightness, mixed, written
 from deckwright.layout.shapes import BLACK, WHITE
 from deckwright.layout.templates.amounts import Amount
 from deckwright.layout.templates.origins import CardText, Dressed, bare, dressed, joined, made_from
+from deckwright.layout.text.markup import literal
 from deckwright.reading.formatted import ShownFloat, ShownInt
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
@@ -160,7 +161,7 @@ OWN: dict[str, Callable[..., Any]] = {
     "round": _round,
     "text": text_of,
     "truncate": _truncate,
-    "literal": lambda text: re.sub(r"([\\*:])", r"\\\1", text_of(text)),
+    "literal": lambda text: literal(text_of(text)),
     "tint": _tint,
     "contrast": _contrast,
 }

@@ -1,204 +1,174 @@
-"""TrueType fonts: their measures, their glyphs, and what stands in for a glyph that one lacks."""
+"""A font file at one weight and slant: the glyphs that it shapes text into, and their outlines."""
 
 import hashlib
-import io
-import re
-import struct
-import unicodedata
-from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
-from pathlib import Path
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from deckwright.core.errors import Mistake
-from deckwright.core.wording import quoted
+import uharfbuzz as hb
 
-FONTS = Path(__file__).parent.parent / "typefaces"
-STYLES = ("regular", "bold", "italic", "bold_italic")
+from deckwright.layout.shapes import EM
+from deckwright.layout.text.font_files import UNSEEN, FontFile
 
-_NUNITO = ("Nunito-Medium", "Nunito-ExtraBold", "Nunito-MediumItalic", "Nunito-ExtraBoldItalic")
-NOTO = ("NotoSans-Regular", "NotoSans-Bold", "NotoSans-Italic", "NotoSans-BoldItalic")
-# Scripts whose letters change shape or place with their neighbours: Indic, South-East Asian, Tibetan,
-# Mongolian.
-_SHAPED = re.compile("[\u0900-\u109f\u1100-\u11ff\u1780-\u18af\u1900-\u1cff\ua800-\uabff]")
-_MOST_MAPPED = 200_000  # characters; a font has at most 65,535 glyphs
+Part = tuple[int, int, int]  # one of the file's glyphs, and how far across and up it is drawn
+Step = tuple[str, tuple[float, ...]]  # a PDF path operator and its numbers
+_Drawn = tuple[tuple[int, tuple[int, int, int, int]], ...]  # as HarfBuzz has them: id; offset and advance
+
+_ID, _CLUSTER, _POSITION = map(attrgetter, ("codepoint", "cluster", "position"))
+_THICKER, _SLANT = 0.02, 0.2  # of a bold or an italic that the file lacks
+_LIGATURES = {"liga": False, "clig": False}
+_NOT_COPIED = dict.fromkeys(ord(each) for each in UNSEEN if each < "\ufe00" and each not in "\u200c\u200d")
+_BLANKS = "".join(UNSEEN) + "\u115f\u1160\u2800\u3164\uffa0\ufffc"  # beside spaces
+_MOST_TEXT, _MOST_PARTS = 60, 40  # of one glyph: only accents heaped up for effect come near
+
+
+class Variant(NamedTuple):
+    axes: tuple[tuple[str, float], ...] = ()
+    features: tuple[tuple[str, bool], ...] = ()
+    thickened: bool = False
+    slanted: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Glyph:
+    """What prints as one, and can't be parted: a letter with its marks, a ligature, a syllable."""
+
+    text: str
+    advance: int
+    parts: tuple[Part, ...] = ()
+    pictures: tuple[Part, ...] = ()  # the parts that are in colour
+    blank: bool = False  # though its text is not
+    shown: str = ""
+
+    def __repr__(self) -> str:
+        return self.shown
 
 
 class Font:
-    """One file, registered with the PDF library."""
-
-    def __init__(self, data: bytes, label: str, shipped: bool) -> None:
-        from reportlab.pdfbase import pdfmetrics
-        from reportlab.pdfbase.ttfonts import TTFont
-
-        self.label = label
-        self.name = label if shipped else "Own-" + hashlib.sha256(data).hexdigest()[:12]
-        font = TTFont(self.name, io.BytesIO(data))
-        face = font.face
-        if not shipped:
-            # The library takes fonts with one PostScript name to be one font.
-            face.name = re.sub(b"[^A-Za-z0-9-]", b"", face.name) + self.name[3:].encode()
-            codes = list({glyph: code for code, glyph in face.charToGlyph.items()}.values())
-            for start in range(0, len(codes), 2000):  # a damaged file fails now, not while printing
-                face.makeSubset(codes[start : start + 2000])
-        pdfmetrics.registerFont(font)
-        self.widths = {
-            chr(code): face.charWidths[code] / 1000 for code, glyph in face.charToGlyph.items() if glyph
-        }
-        self.cap_height: float = face.capHeight / 1000 if 400 < face.capHeight < 850 else 0.7
+    def __init__(self, file: FontFile, variant: Variant) -> None:
+        self.file, self.variant, self.label = file, variant, file.label
+        tail = hashlib.sha256(repr((file.key, variant)).encode()).hexdigest()[:12]
+        weight = dict(variant.axes).get("wght")  # a variable font is named for its default, such as Thin
+        name = file.name if weight is None else f"{file.name.partition('-')[0]}-{weight:.0f}"
+        self.name = f"{name}-{tail}" if file.key or any(variant) else file.label
+        self.harfbuzz = font = hb.Font(file.face)
+        font.scale = (EM, EM)
+        font.set_variations(dict(variant.axes))
+        if variant.thickened:
+            font.synthetic_bold = (_THICKER, _THICKER, True)  # in place, so that it is no wider
+        if variant.slanted:
+            font.synthetic_slant = _SLANT
+        stated = int.from_bytes(file.table("OS/2")[88:90]) / file.face.upem
+        self.cap_height: float = stated if 0.4 < stated < 0.85 else 0.7
+        self.unusual: set[Glyph] = set()  # of those met so far: the blank and the coloured
+        self._features = dict(variant.features)
+        self._glyphs = _Glyphs(self)
 
     def __repr__(self) -> str:
         return self.name
 
+    def shape(
+        self,
+        text: str,
+        start: int,
+        end: int,
+        backwards: bool = False,
+        language: str = "",
+        spaced: bool = False,
+    ) -> tuple[list[int], list[Glyph]]:
+        """The glyphs of that part of the text, in the order that they are read, and where each starts.
 
-@cache
-def shipped_font(name: str) -> Font:
-    return Font((FONTS / f"{name}.ttf").read_bytes(), name, True)
+        The text around it decides how the letters at its ends join. `spaced` letters form no ligatures.
+        """
+        buffer = hb.Buffer()
+        buffer.add_str(text, start, end - start)
+        buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+        buffer.direction = "rtl" if backwards else "ltr"
+        buffer.language = language or "und"  # or else it is the machine's
+        buffer.guess_segment_properties()
+        hb.shape(self.harfbuzz, buffer, _LIGATURES | self._features if spaced else self._features)
+        if not (infos := buffer.glyph_infos):
+            return [], []
+        drawn = tuple(zip(map(_ID, infos), map(_POSITION, buffer.glyph_positions), strict=True))
+        past = dict(zip(map(_CLUSTER, infos), count(1)))  # by its start, where a cluster's glyphs end
+        starts, lasts = list(past), list(past.values())
+        clusters = list(map(drawn.__getitem__, map(slice, [0, *lasts], lasts)))
+        if backwards:
+            starts.reverse()
+            clusters.reverse()
+        texts = map(text.__getitem__, map(slice, starts, [*starts[1:], end]))
+        return starts, list(map(self._glyphs.__getitem__, zip(texts, clusters, strict=True)))
 
-
-_own: dict[tuple[bytes, str], Font] = {}
-
-
-def own_font(data: bytes, name: str) -> Font:
-    key = (hashlib.sha256(data).digest(), name)
-    if key not in _own:
-        try:
-            if _characters_mapped(data) > _MOST_MAPPED:
-                raise ValueError("its table of characters is damaged")
-            _own[key] = Font(data, name, False)
-        except Exception as failure:  # the parser raises whatever a damaged table leads to
-            cause = (
-                "has PostScript outlines"
-                if data.startswith(b"OTTO")
-                else f"can't be embedded: {quoted(failure, 90)}"
-            )
-            raise Mistake(
-                "bad-font", f"the font {quoted(name)} {cause}", "Use a TrueType (.ttf) file."
-            ) from None
-    return _own[key]
-
-
-def characters_in(data: bytes, font: Any) -> frozenset[int]:
-    """`font` is the same file, opened by fontTools."""
-    return frozenset(font.getBestCmap() or () if _characters_mapped(data) <= _MOST_MAPPED else ())
-
-
-def _characters_mapped(data: bytes) -> int:
-    """The most that any of the font's character maps claims. A few bytes can claim billions."""
-
-    def read(form: str, at: int) -> tuple[int, ...]:
-        return struct.unpack_from(f">{form}", data, at)
-
-    start = read("L", 12)[0] if data.startswith(b"ttcf") else 0
-    entries = range(start + 12, start + 12 + 16 * read("H", start + 4)[0], 16)
-    most = 0
-    for cmap in [read("L", entry + 8)[0] for entry in entries if data[entry : entry + 4] == b"cmap"][-1:]:
-        tables = {cmap + read("L", cmap + 8 + 8 * n)[0] for n in range(read("H", cmap + 2)[0])}
-        if len(tables) > 20:
-            return _MOST_MAPPED + 1
-        for table in tables:
-            form = read("H", table)[0]
-            if form == 4:
-                count = read("H", table + 6)[0] // 2
-                firsts, lasts = read(f"{count}H", table + 16 + 2 * count), read(f"{count}H", table + 14)
-            elif form in (12, 13):
-                groups = read(f"{3 * min(read('L', table + 12)[0], _MOST_MAPPED + 1)}L", table + 16)
-                firsts, lasts = groups[::3], groups[1::3]
-            else:
-                continue
-            most = max(most, sum(max(1, last - first + 1) for first, last in zip(firsts, lasts, strict=True)))
-    return most
-
-
-class Typeface:
-    """Fonts to try in order for each character. Shipped ones are named, and read only when reached."""
-
-    def __init__(self, fonts: Sequence[Font | str]) -> None:
-        self._fonts = fonts
-        self._words: dict[str, tuple[tuple[str, Font, float], ...]] = {}
-
-    @cached_property
-    def first(self) -> Font:
-        return _opened(self._fonts[0])
-
-    def stretches(self, word: str) -> tuple[tuple[str, Font, float], ...]:
-        """The word in stretches of one font, each with its width at size 1."""
-        if word.isascii() and word.isprintable():  # nearly every word, and no script to look out for
-            font = self.first
-            try:
-                return ((word, font, sum(map(font.widths.__getitem__, word))),)
-            except KeyError:
-                pass
-        if word not in self._words:
-            # A word in one font looks better than one patched with single letters of another.
-            whole = next(
-                (font for font in map(_opened, self._fonts) if all(c in font.widths for c in word)), None
-            )
-            found: list[tuple[str, Font]] = []
-            for character in word:
-                font = self._font_for(character, whole)
-                if found and found[-1][1] is font:
-                    found[-1] = (found[-1][0] + character, font)
-                else:
-                    found.append((character, font))
-            self._words[word] = tuple(
-                (text, font, sum(map(font.widths.__getitem__, text))) for text, font in found
-            )
-        return self._words[word]
-
-    def _font_for(self, character: str, whole: Font | None) -> Font:
-        if character.isascii() and character.isprintable() and whole:
-            return whole
-        if unicodedata.category(character) != "Cc" and not _unsettable(character):
-            for font in [whole] if whole else map(_opened, self._fonts):
-                if character in font.widths:
-                    return font
-        raise unprintable(character, self.first.label)
-
-
-def _unsettable(character: str) -> str:
-    """What its script does that we can't, if anything."""
-    if _SHAPED.match(character):
-        return "needs shaping"
-    backwards = unicodedata.bidirectional(character) in ("R", "AL", "RLE", "RLO", "RLI")
-    return "is written right to left" if backwards else ""
-
-
-def unprintable(character: str, font: str) -> Mistake:
-    if why := _unsettable(character):
-        message = f"{_named(character)} is in a script that {why}, which can't be set correctly"
-        return Mistake("unsupported-script", message, "Put that text in a picture instead.", character)
-    message = f"{_named(character)} is in neither the font {font} nor its fallback"
-    remedy = "Remove it, or add a font that has it under fonts in game.yaml."
-    return Mistake("missing-glyph", message, remedy, character)
-
-
-def _named(character: str) -> str:
-    return f"{quoted(character)} (U+{ord(character):04X} {unicodedata.name(character, 'unnamed').lower()})"
-
-
-def _opened(font: Font | str) -> Font:
-    return shipped_font(font) if isinstance(font, str) else font
-
-
-Family = tuple[Typeface, ...]  # by STYLES
-
-
-def shipped_families() -> dict[str, Family]:
-    display = [("Lexend-Bold", _NUNITO[1], NOTO[1])] * 2 + [(_NUNITO[3], NOTO[3])] * 2
-    return {
-        "display": tuple(map(Typeface, display)),
-        "body": tuple(map(Typeface, zip(_NUNITO, NOTO, strict=True))),
-    }
-
-
-def own_family(styles: Mapping[str, Font], fallback: Sequence[Font]) -> Family:
-    """A style that the designer has no file for is set in the built-in fallback, so it still stands out."""
-    family = []
-    for style, last in zip(STYLES, NOTO, strict=True):
-        own = styles.get(style) or (
-            styles.get("bold") or styles.get("italic") if style == "bold_italic" else None
+    def is_coloured(self, glyph: int) -> bool:
+        face = self.file.face
+        return self.file.coloured and bool(
+            face.glyph_has_color_paint(glyph)
+            or face.get_glyph_color_layers(glyph)
+            or self.harfbuzz.get_glyph_color_png(glyph)
         )
-        chain: list[Font | str] = [own, *fallback, last] if own else [last, styles["regular"], *fallback]
-        family.append(Typeface(chain))
-    return tuple(family)
+
+    def has_ink(self, glyph: int) -> bool:
+        return bool(outline(self, glyph)) or self.is_coloured(glyph)
+
+    def draw(self, parts: Sequence[Part], pen: Any) -> None:
+        """With a fontTools pen."""
+        from fontTools.pens.transformPen import TransformPen
+
+        for glyph, x, y in parts:
+            self.harfbuzz.draw_glyph_with_pen(glyph, TransformPen(pen, (1, 0, 0, 1, x, y)) if x or y else pen)
+
+
+class _Glyphs(dict[tuple[str, _Drawn], Glyph]):
+    """Each is made and examined once, and is the same object wherever it is set."""
+
+    def __init__(self, font: Font) -> None:
+        self._font = font
+
+    def __missing__(self, key: tuple[str, _Drawn]) -> Glyph:
+        (text, drawn), font, advance = key, self._font, 0
+        parts, pictures = list[Part](), list[Part]()
+        for glyph, (x, y, across, _) in drawn[:_MOST_PARTS]:
+            (pictures if font.is_coloured(glyph) else parts).append((glyph, advance + x, y))
+            advance += across
+        blank = bool(text.strip(_BLANKS).strip()) and not any(font.has_ink(glyph) for glyph, _ in drawn)
+        copied = text.translate(_NOT_COPIED)[:_MOST_TEXT]
+        made = self[key] = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, repr(drawn))
+        if blank or pictures:
+            font.unusual.add(made)
+        return made
+
+
+@lru_cache(maxsize=256)
+def font_of(file: FontFile, variant: Variant = Variant()) -> Font:  # noqa: B008 (it is immutable)
+    return Font(file, variant)
+
+
+@lru_cache(maxsize=4096)
+def outline(font: Font, glyph: int) -> tuple[Step, ...]:
+    """In the font's units, with y upward."""
+    font.harfbuzz.draw_glyph_with_pen(glyph, tracer := _Tracer())
+    return tuple(tracer.steps)
+
+
+class _Tracer:
+    def __init__(self) -> None:
+        self.steps: list[Step] = []
+
+    def moveTo(self, to: tuple[float, float]) -> None:
+        self.steps.append(("m", to))
+
+    def lineTo(self, to: tuple[float, float]) -> None:
+        self.steps.append(("l", to))
+
+    def curveTo(self, *points: tuple[float, float]) -> None:
+        self.steps.append(("c", sum(points, ())))
+
+    def qCurveTo(self, control: tuple[float, float], to: tuple[float, float]) -> None:
+        ends = self.steps[-1][1][-2:], to
+        self.curveTo(*[((x + 2 * control[0]) / 3, (y + 2 * control[1]) / 3) for x, y in ends], to)
+
+    def closePath(self) -> None:
+        self.steps.append(("h", ()))

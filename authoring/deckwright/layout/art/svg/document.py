@@ -15,7 +15,7 @@ from deckwright.layout.art.svg.tree import PAINTS, Box, named
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Svg(Art):
-    has_pixels = False
+    has_pixels, is_svg = False, True
 
     markup: str  # its root has a width, a height and a viewBox
     fonts: tuple[FontFile, ...]
@@ -27,9 +27,8 @@ class Svg(Art):
     def vet(self) -> None:
         self.sample()
 
-    def pixels(self, size: Pixels, crop: Crop | None = None, kerned: bool = True) -> Any:
+    def pixels(self, size: Pixels, crop: Crop | None = None) -> Any:
         markup = etree.tostring(self.tree(), encoding="unicode") if self.ink else self.markup
-        markup = markup if kerned else f'<g style="font-kerning:none">{markup}</g>'
         fonts = [font.source for font in self.fonts]
         (left, top, right, bottom), across, down = (
             crop or (0, 0, *size),

@@ -15,7 +15,9 @@ from deckwright.core.wording import quoted
 from deckwright.layout.art.svg.links import data_in
 from deckwright.layout.art.svg.omissions import Suspect
 from deckwright.layout.art.svg.tree import fault, inherited, named
-from deckwright.layout.text.fonts import FONTS, NOTO, characters_in, unprintable
+from deckwright.layout.text.families import NOTO, SYMBOLS
+from deckwright.layout.text.font_files import FONTS, own_file, unpacked
+from deckwright.layout.text.unprintable import missing
 
 FALLBACK = "Noto Sans"
 _KINDS = ("", "serif", "monospace", "cursive", "fantasy")  # which a browser fills as it likes
@@ -28,9 +30,9 @@ class FontFile(NamedTuple):
     source: Path | bytes
     family: str
     names: frozenset[str]  # that an SVG may call it by
-    weight: int
+    weight: float
     italic: bool
-    characters: frozenset[int]
+    characters: frozenset[str]
 
 
 def choose_fonts(
@@ -56,7 +58,7 @@ def choose_fonts(
             chosen.add(family)
     for node, letters in texts:
         for letter in letters:
-            if having := [font.family for font in offered if ord(letter) in font.characters]:
+            if having := [font.family for font in offered if letter in font.characters]:
                 chosen.update(having[:1] if chosen.isdisjoint(having) else ())
             else:
                 suspects.append(Suspect(node, _missing(letter, name)))
@@ -94,27 +96,23 @@ def _comparable(family: str) -> str:
 
 
 def _missing(letter: str, name: str) -> Mistake:
-    mistake = unprintable(letter, NOTO[0])
-    remedy = "Add a font that has it under fonts in game.yaml, or turn the text into outlines."
+    mistake = missing(letter, NOTO[0])
+    remedy = f"{mistake.remedy.rstrip('.')}. Or turn the text into outlines."
     return fault(name, f"has text in which {mistake.message}", mistake.code, remedy)
 
 
 @cache
 def _shipped() -> list[FontFile]:
-    return [_described(FONTS / f"{name}.ttf") for name in NOTO]
+    return [_described(FONTS / f"{name}.ttf") for name in (*NOTO, *SYMBOLS)]
 
 
 @lru_cache(maxsize=64)
 def _described(source: Path | bytes) -> FontFile:
-    from fontTools.ttLib import TTFont
-
-    data = source if isinstance(source, bytes) else source.read_bytes()
-    font = TTFont(io.BytesIO(data), lazy=True, fontNumber=0)
-    names = [font["name"].getDebugName(number) or "" for number in (16, 1, 4, 6)]
-    family, measures = re.sub("['\"]", "", names[0] or names[1]), font.get("OS/2")
-    weight, italic = (measures.usWeightClass, bool(measures.fsSelection & 1)) if measures else (400, False)
-    known = frozenset(map(_comparable, filter(None, names)))
-    return FontFile(source, family, known, weight, italic, characters_in(data, font))
+    file = own_file(source if isinstance(source, bytes) else source.read_bytes(), "")
+    known = frozenset(map(_comparable, file.names))
+    return FontFile(
+        source, re.sub("['\"]", "", file.family), known, file.weight, file.italic, file.characters
+    )
 
 
 def _embedded(faces: Sequence[dict[str, str]], wanted: set[str], name: str) -> list[FontFile]:
@@ -138,11 +136,9 @@ def _as_declared(face: dict[str, str]) -> bytes:
     """Unpacked, and with the name and style that the SVG gives it, since those within may be any."""
     from fontTools.ttLib import TTFont, newTable
 
-    data = data_in(face["data"])
-    if data.startswith(b"wOF") and int.from_bytes(data[16:20]) > limits.ASSET_BYTES:
-        raise ValueError("it unpacks to too much")
+    data = unpacked(data_in(face["data"]), "")
     font = TTFont(io.BytesIO(data), lazy=True, recalcTimestamp=False, recalcBBoxes=False)
-    font.flavor, font["name"] = None, newTable("name")
+    font["name"] = newTable("name")
     for number in (1, 4, 6):
         font["name"].setName(_comparable(face["font-family"]), number, 3, 1, 0x409)
     weight = {"bold": "700"}.get(typed := face.get("font-weight", ""), typed)

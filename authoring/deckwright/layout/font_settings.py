@@ -1,0 +1,82 @@
+"""The fonts that `game.yaml` names, read into families."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from deckwright.core import limits
+from deckwright.core.errors import collecting, refusal
+from deckwright.core.findings import Finding, warning
+from deckwright.core.located import Location, Map
+from deckwright.core.wording import listed, quoted, suggestion
+from deckwright.layout.text.families import STYLES, Cut, Family, own_family, shipped_families
+from deckwright.layout.text.font_files import FontFile, own_file
+from deckwright.reading.folder import Folder
+
+_COLLECTIONS = (".ttc", ".otc")
+
+
+class GameFonts:
+    def __init__(self, folder: Folder, settings: Map, findings: list[Finding]) -> None:
+        self._folder, self._findings = folder, findings
+        self.files: list[FontFile] = []
+        shared: list[FontFile] = []
+        for place, name in enumerate(listed_files := settings.get("fallback_fonts", ())):
+            with collecting(findings, at := listed_files.where(place)):
+                shared.append(self._file(name, at))
+        self.families = shipped_families(shared)
+        for name, value in (fonts := settings.section("fonts")).items():
+            # So that a mistake here isn't reported again by each layout that uses the font.
+            self.families.setdefault(name, self.families["body"])
+            with collecting(findings, at := fonts.where(name)):
+                self.families[name] = self._family(value, at, shared)
+
+    def _family(self, value: Any, at: Location, shared: Sequence[FontFile]) -> Family:
+        typed = {"regular": value} if isinstance(value, str) else value
+        files = {style: self._file(typed[style], at) for style in STYLES if style in typed}
+        fallback = [self._file(name, at) for name in typed.get("fallback", ())]
+        return own_family(files, _cut(value, files) if isinstance(value, Map) else Cut(), fallback, shared)
+
+    def _file(self, typed: str, at: Location) -> FontFile:
+        """`fonts.ttc#2` is one font of a collection."""
+        name, _, member = typed.rpartition("#")
+        if not name.lower().endswith(_COLLECTIONS):
+            name, member = typed, ""
+        file = own_file(self._folder.read(name, limits.ASSET_BYTES), name, member)
+        if file not in self.files:
+            self.files.append(file)
+            if file.forbids_embedding:
+                message = f"the font {quoted(name)} is marked as not to be embedded in a PDF, and it will be"
+                remedy = "Check that its licence allows that, or use another font."
+                self._findings.append(warning("restricted-font", at, message, remedy))
+        return file
+
+
+def _cut(typed: Map, files: Mapping[str, FontFile]) -> Cut:
+    """A setting that the file can't follow is an error, so that none is passed over in silence."""
+    regular, axes = files["regular"], typed.section("axes")
+    for key, file in (("weight", regular), ("bold_weight", files.get("bold", regular))):
+        if key in typed:
+            _require_axis(file, "wght", typed[key], typed.where(key))
+    for tag, value in axes.items():
+        _require_axis(regular, tag, value, axes.where(tag))
+    features = {}
+    for place, feature in enumerate(typed.get("features", ())):
+        features[tag := feature.lstrip("+-")] = wanted = not feature.startswith("-")
+        if wanted and tag not in regular.features:
+            has = sorted(regular.features)
+            remedy = f"{suggestion(tag, has)}It has {listed(has, most=60) or 'none'}."
+            message = f"the font {quoted(regular.label)} has no feature {quoted(tag)}"
+            raise refusal("bad-font", typed["features"].where(place), message, remedy)
+    others = {tag: value for tag, value in axes.items() if tag != "wght"}
+    return Cut(typed.get("weight", axes.get("wght")), typed.get("bold_weight"), others, features)
+
+
+def _require_axis(file: FontFile, tag: str, value: float, at: Location) -> None:
+    name, what = quoted(file.label), "weight" if tag == "wght" else f"axis {quoted(tag)}"
+    if tag not in file.axes:
+        remedy = f"It varies in {listed(file.axes)}." if file.axes else "Use a variable font, or remove this."
+        raise refusal("bad-font", at, f"the font {name} has no {what} to set", remedy)
+    least, most = file.axes[tag]
+    if not least <= value <= most:
+        remedy = f"Use a number from {least:g} to {most:g}."
+        raise refusal("bad-font", at, f"the {what} of the font {name} can't be {value:g}", remedy)

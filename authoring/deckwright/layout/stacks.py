@@ -1,0 +1,143 @@
+"""A stack: shapes one under another, each as tall as its content, which shrink together until they fit."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from deckwright.core.errors import Mistake
+from deckwright.core.located import Map
+from deckwright.layout.heights import Height, fixed, own_height
+from deckwright.layout.shapes import Frame, Shape
+from deckwright.layout.templates.origins import THE_CARD, origins
+from deckwright.layout.text.lines import SLACK
+from deckwright.layout.text.typesetting import largest
+from deckwright.layout.values import DOWN, Values
+
+T = TypeVar("T")
+
+_HOLDS = {"top": False, "bottom": True}
+_NEAR_ENOUGH = 0.01
+# In a group, any other shape without an `h` runs to the group's bottom, as a panel behind text must.
+_SIZE_A_GROUP = ("text", "stack", "group", "icon", "image")
+_SIZE_IF_GROWN = ("text", "stack", "group", "table")
+
+
+class Walker(Protocol):
+    def each(self, shape: Map, scope: Mapping[str, Any], do: Callable[[Values], list[T]]) -> list[T]: ...
+
+    def part(self, v: Values, frame: Frame) -> list[Shape]: ...
+
+    def deeper(self) -> AbstractContextManager[None]: ...
+
+
+class _Part(NamedTuple):
+    v: Values
+    frame: Frame  # across; its y is the space that it asks for above it
+    height: Height
+    holds: bool  # to the bottom, with all that follow
+    grows: bool
+
+
+class _Stack(NamedTuple):
+    parts: list[_Part]
+    gap: float
+    padding: float
+
+    def needs(self, shrink: float) -> float:
+        spaces = sum(part.frame.y for part in self.parts) + self.gap * (len(self.parts) - 1)
+        return 2 * self.padding + spaces * shrink + sum(part.height.at(shrink) for part in self.parts)
+
+    @property
+    def height(self) -> Height:
+        return _together(self.needs, [part.height for part in self.parts])
+
+
+def stack(walk: Walker, v: Values, frame: Frame) -> list[Shape]:
+    measured, down = _measured(walk, v, frame), v.choice("valign", DOWN)
+    if not (parts := measured.parts):
+        return []
+    most, height = v.shrink or 1.0, measured.height
+    least = min(most, height.least)
+    shrink = largest(
+        lambda each: each if height.at(each) <= frame.h + SLACK else None, most, least, _NEAR_ENOUGH
+    )
+    if not shrink:
+        _note_overflow(v, frame, height, shrink := least)
+    spare = max(0.0, frame.h - height.at(shrink))
+    growth = spare / growing if (growing := sum(part.grows for part in parts)) else 0.0
+    spare *= not growing
+    y, shapes = frame.y + measured.padding + spare * down, list[Shape]()
+    below = spare * (1 - down)
+    for part in parts:
+        y += part.frame.y * shrink + below * part.holds
+        below *= not part.holds
+        tall = part.height.at(shrink) + growth * part.grows
+        part.v.shrink = None if "h" in part.v.shape else shrink
+        shapes += walk.part(part.v, replace(part.frame, y=y, h=tall))
+        y += tall + measured.gap * shrink
+    return shapes
+
+
+def _measured(walk: Walker, v: Values, frame: Frame) -> _Stack:
+    gap, padding = v.extent("gap", 0, frame.h), v.extent("padding", 0, frame.w)
+    within = Frame(frame.x + padding, 0, max(0, frame.w - 2 * padding), max(0, frame.h - 2 * padding))
+
+    def part(inner: Values) -> list[_Part]:
+        holds, grows = inner.choice("hold", _HOLDS), inner.flag("grow")
+        place, kind = inner.once(Values.frame, within), inner.shape["type"]
+        grown = grows and "h" not in inner.shape and kind not in _SIZE_IF_GROWN
+        height = None if grown else _height(walk, inner, place)
+        if not (height or grows):
+            inner.read("type")
+            remedy = "Give it an h, or grow: true to take the room that is left."
+            raise Mistake("missing-key", f"this {kind} is in a stack, and has no height of its own", remedy)
+        return [_Part(inner, place, height or fixed(0), holds, grows)]
+
+    parts, holds = list[_Part](), False
+    for found in (found for shape in v.shape.get("shapes", ()) for found in walk.each(shape, v.scope, part)):
+        holds |= found.holds  # even if this card has nothing to put there
+        if not found.height.blank:
+            parts.append(found._replace(holds=holds))
+    return _Stack(parts, gap, padding)
+
+
+def _height(walk: Walker, v: Values, frame: Frame) -> Height | None:
+    """None for a shape that has none of its own."""
+    if v.shape["type"] not in ("stack", "group"):
+        return own_height(v, frame)
+    if "h" in v.shape:
+        return fixed(frame.h)
+    with walk.deeper():
+        return _measured(walk, v, frame).height if v.shape["type"] == "stack" else _group(walk, v, frame)
+
+
+def _group(walk: Walker, v: Values, frame: Frame) -> Height | None:
+    """Down to the lowest of its shapes, but for those that are placed by a share of its height."""
+
+    def bottom(inner: Values) -> list[tuple[float, Height]]:
+        sized = "h" in inner.shape or (inner.shape["type"] in _SIZE_A_GROUP and "fit" not in inner.shape)
+        if not sized or "%" in inner.text("y") + inner.text("h"):
+            return []
+        place = inner.once(Values.frame, replace(frame, y=0))
+        return [(place.y, height)] if (height := _height(walk, inner, place)) else []
+
+    found = [each for shape in v.shape.get("shapes", ()) for each in walk.each(shape, v.scope, bottom)]
+    shown = [(y, height) for y, height in found if not height.blank]
+    if not found and not any("if" in shape or "repeat" in shape for shape in v.shape.get("shapes", ())):
+        return None
+    return _together(lambda shrink: max(y + height.at(shrink) for y, height in shown), [h for _, h in shown])
+
+
+def _together(at: Callable[[float], float], heights: Sequence[Height]) -> Height:
+    texts = tuple(text for height in heights for text in height.texts)
+    return Height(at, min((height.least for height in heights), default=1), texts, not heights)
+
+
+def _note_overflow(v: Values, frame: Frame, height: Height, shrink: float) -> None:
+    """The card's text is the likeliest cause, since the rest is the same on every card; else the longest."""
+    message = f"the stack needs {height.at(shrink):.1f} mm and has {frame.h:.1f}, even at its smallest"
+    remedy = "Shorten the text, or enlarge the stack or lower min_size in the layout."
+    v.read("h" if "h" in v.shape else "type")
+    about = max(height.texts, key=lambda text: (THE_CARD in origins(text), len(text)), default="")
+    v.note(Mistake("text-overflow", message, remedy), about)

@@ -1,0 +1,200 @@
+"""One paragraph, shaped once: how wide any part of it is, and the glyphs of that part."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+from deckwright.core.errors import Mistake
+from deckwright.layout.shapes import EM
+from deckwright.layout.text import breaks, characters, direction
+from deckwright.layout.text.breaks import SOFT_HYPHEN
+from deckwright.layout.text.fonts import Font, Glyph
+from deckwright.layout.text.markup import ICON
+from deckwright.layout.text.style import ICON_WIDTH, Stretch, TextStyle
+from deckwright.layout.text.unprintable import blank
+
+_AN_ICON = "\ufffc"
+_ICON_GLYPH = Glyph(_AN_ICON, round(ICON_WIDTH * EM))
+# Those at which a line breaks; they take no room at its end.
+_SPACES = " \u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u200b\u205f\u3000"
+_ADVANCE = attrgetter("advance")
+
+
+class Item(NamedTuple):
+    """What is shaped at one go: in one font, script and direction."""
+
+    start: int
+    end: int
+    stretch: Stretch
+    font: Font | None  # None for an icon
+    level: int  # odd if it runs right to left
+    spacing: float  # after each glyph
+
+
+class Piece(NamedTuple):
+    """The part of an item that is on one line."""
+
+    item: Item
+    text: str
+    glyphs: Sequence[Glyph]  # in the order that they are read
+    width: float
+
+
+class Paragraph:
+    """Places in it count characters, and widths are in type sizes."""
+
+    def __init__(
+        self, stretches: Sequence[Stretch], style: TextStyle, backwards: bool, mistakes: list[Mistake]
+    ) -> None:
+        self.backwards, self._language = backwards, style.language
+        self._items = self._itemised(stretches, style.spacing, mistakes)
+        self._glyphs: list[Glyph] = []
+        self._starts: list[int] = []  # of each glyph
+        advances: list[float] = []
+        for item in self._items:
+            starts, glyphs = self._shape(item, self.text, item.start, item.end)
+            self._starts += starts
+            self._glyphs += glyphs
+            advances += _advances(item, glyphs)
+            if item.font and (unusual := item.font.unusual) and not unusual.isdisjoint(glyphs):
+                mistakes += [blank(glyph.text, item.font.label) for glyph in glyphs if glyph.blank][:1]
+        self._edges = list(accumulate(advances, initial=0.0))  # the left of each glyph, in the fonts' units
+        self._ends = [item.end for item in self._items]
+        self._alone: dict[tuple[int, int], list[Piece]] = {}
+
+    def _itemised(self, stretches: Sequence[Stretch], spacing: float, mistakes: list[Mistake]) -> list[Item]:
+        items, self.text = [], ""
+        for stretch in stretches:
+            is_icon = stretch.role == ICON
+            for text, font in (
+                [(_AN_ICON, None)] if is_icon else stretch.typeface.portions(stretch.text, mistakes)
+            ):
+                items.append(Item(len(self.text), len(self.text) + len(text), stretch, font, 0, spacing))
+                self.text += text
+        if self.text.isascii() and not self.backwards:
+            return items
+        cuts, levels = characters.script_changes(self.text), [0] * len(self.text)
+        if self.text and (self.backwards or direction.has_backwards(self.text)):
+            levels = direction.levels(self.text, self.backwards)
+            cuts = sorted({*cuts, *(place for place, (a, b) in enumerate(pairwise(levels), 1) if a != b)})
+        return [
+            Item(
+                start,
+                end,
+                item.stretch,
+                item.font,
+                levels[start],
+                spacing and self._spaced(start, end) * spacing,
+            )
+            for item in items
+            for within in [cuts[bisect_right(cuts, item.start) : bisect_left(cuts, item.end)]]
+            for start, end in pairwise([item.start, *within, item.end])
+        ]
+
+    def _spaced(self, start: int, end: int) -> bool:
+        return not characters.is_joined(self.text[start:end])
+
+    def _shape(self, item: Item, text: str, start: int, end: int) -> tuple[list[int], list[Glyph]]:
+        if not item.font:
+            return [start], [_ICON_GLYPH]
+        return item.font.shape(text, start, end, bool(item.level % 2), self._language, bool(item.spacing))
+
+    @cached_property
+    def breaks(self) -> list[int]:
+        """Where a next line may start. An icon holds to its neighbours as a letter does."""
+        found = breaks.opportunities(self.text.replace(_AN_ICON, "x"), self._language)
+        indent = len(self.text) - len(self.text.lstrip(_SPACES))
+        return found[bisect_right(found, indent) :] or found[-1:]
+
+    @cached_property
+    def hyphens(self) -> set[int]:
+        """Where the language's patterns let a word be parted."""
+        return breaks.hyphen_places(self.text, self._language)
+
+    @cached_property
+    def breaks_and_hyphens(self) -> list[int]:
+        return sorted(self.hyphens.union(self.breaks))
+
+    def needs_hyphen(self, end: int) -> bool:
+        """Whether a line that ends there parts a word."""
+        if end >= len(self.text) or self.text[end - 1] in _SPACES:
+            return False
+        return self.text[end - 1] == SOFT_HYPHEN or self.breaks[bisect_left(self.breaks, end)] != end
+
+    def reach(self, start: int, room: float) -> int:
+        """About how far a line can run: to the first character that has no room."""
+        edge = self._edges[bisect_left(self._starts, start)] + room * EM
+        glyph = bisect_right(self._edges, edge) - 1
+        return self._starts[max(glyph, 0)] if glyph < len(self._starts) else len(self.text)
+
+    def width(self, start: int, end: int) -> float:
+        """Of a line, without the spaces at its end or the spacing after its last letter."""
+        last = self._trimmed(start, end)
+        if last == start:
+            return 0.0
+        if self._parts_letters(start) or self._parts_letters(end):
+            whole = sum(piece.width for piece in self.pieces(start, end))
+        else:
+            starts, edges = self._starts, self._edges
+            whole = (edges[bisect_left(starts, last)] - edges[bisect_left(starts, start)]) / EM
+        item = self._items[bisect_left(self._ends, last)]
+        return whole - item.spacing * item.stretch.scale
+
+    def scale(self, start: int, end: int) -> float:
+        """Of a line's largest type."""
+        if len(self._items) == 1:
+            return self._items[0].stretch.scale
+        return max((item.stretch.scale for item in self._within(start, self._trimmed(start, end))), default=1)
+
+    def pieces(self, start: int, end: int) -> list[Piece]:
+        """A line, in the order that it is read."""
+        if self._parts_letters(start) or self._parts_letters(end):
+            if (start, end) not in self._alone:
+                self._alone[start, end] = list(self._shaped_alone(start, end))
+            return self._alone[start, end]
+        pieces, last = [], self._trimmed(start, end)
+        for item in self._within(start, last):
+            a, b = max(start, item.start), min(last, item.end)
+            i, j = bisect_left(self._starts, a), bisect_left(self._starts, b)
+            pieces.append(
+                Piece(item, self.text[a:b], self._glyphs[i:j], (self._edges[j] - self._edges[i]) / EM)
+            )
+        return pieces
+
+    def _shaped_alone(self, start: int, end: int) -> Iterator[Piece]:
+        """A break within a word may fall within a ligature, or between letters that were kerned."""
+        last = self._trimmed(start, end)
+        for item in (items := self._within(start, last)):
+            a, b = max(start, item.start), min(last, item.end)
+            yield _piece(item, self.text[a:b], self._shape(item, self.text, a, b)[1])
+        if items and self.needs_hyphen(end):
+            [(hyphen, font)] = items[-1].stretch.typeface.portions("-", [])
+            own = items[-1].font
+            item = items[-1]._replace(font=own if own and hyphen in own.file.characters else font)
+            yield _piece(item, hyphen, self._shape(item, hyphen, 0, 1)[1])
+
+    def _parts_letters(self, place: int) -> bool:
+        return 0 < place < len(self.text) and self.text[place - 1] != " "
+
+    def _trimmed(self, start: int, end: int) -> int:
+        return start + len(self.text[start:end].rstrip(_SPACES))
+
+    def _within(self, start: int, end: int) -> list[Item]:
+        return (
+            self._items[bisect_right(self._ends, start) : bisect_left(self._ends, end) + 1]
+            if end > start
+            else []
+        )
+
+
+def _advances(item: Item, glyphs: Sequence[Glyph]) -> list[float]:
+    scale, spacing = item.stretch.scale, item.spacing * EM
+    advances = list(map(_ADVANCE, glyphs))
+    return [(advance + spacing) * scale for advance in advances] if spacing or scale != 1 else advances
+
+
+def _piece(item: Item, text: str, glyphs: Sequence[Glyph]) -> Piece:
+    return Piece(item, text, glyphs, sum(_advances(item, glyphs)) / EM)

@@ -1,0 +1,226 @@
+"""Text in a layout, turned into the shapes of a face, with each mistake put at the line that caused it."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.findings import error, warning
+from deckwright.core.lengths import POINT
+from deckwright.core.wording import choose_from, listed, quoted
+from deckwright.layout import picture_shapes
+from deckwright.layout.colours import colour
+from deckwright.layout.shapes import WHITE, Colour, Frame, Shape
+from deckwright.layout.templates.origins import (
+    THE_CARD,
+    bare,
+    from_parts,
+    made_from,
+    origins,
+    part_with,
+    parts_of,
+)
+from deckwright.layout.text import characters
+from deckwright.layout.text.breaks import can_hyphenate, language_tag
+from deckwright.layout.text.families import BOLD, ITALIC
+from deckwright.layout.text.fonts import Font
+from deckwright.layout.text.markup import Span, read_markup
+from deckwright.layout.text.placing import placed
+from deckwright.layout.text.style import Align, Stretch, TextStyle
+from deckwright.layout.text.typesetting import Setting, Text
+from deckwright.layout.text.unprintable import WARNINGS
+from deckwright.layout.values import ACROSS, DOWN, Values
+
+_ALIGNS = {
+    "start": Align(),
+    **{name: Align(across, across) for name, across in ACROSS.items()},
+    "end": Align(1, 0),
+    "justify": Align(justified=True),
+}
+_DIRECTIONS: Mapping[str, bool | None] = {"auto": None, "ltr": False, "rtl": True}
+_SINCE_SHAPING = frozenset(("balance", "direction", "hyphenate", "language", "paragraph_gap"))
+_SETTINGS = ("colour", "size", "font")
+_SHARE = re.compile(r"([0-9]{1,4}(?:\.[0-9]*)?) ?%")
+_LEAST_SCALE, _MOST_SCALE = 0.1, 20
+_CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
+_SHORT = 40  # characters
+
+
+class Wording(NamedTuple):
+    """A text to be set. It still knows who typed each part of it."""
+
+    text: str
+    style: TextStyle
+    variant: int = 0
+    markup: bool = False
+
+
+def type_style(v: Values) -> TextStyle:
+    size = v.points("size", 10 * v.unit)
+    least = min(size, v.points("min_size", max(0.1, size * 2 / 3)))
+    family, align = v.look.family(v.setting("font", "body")), v.choice("align", _ALIGNS)
+    language = language_tag(v.setting("language", v.look.language))
+    outline = v.colour("outline")
+    return TextStyle(
+        family,
+        size,
+        least,
+        v.colour("colour", "ink") or WHITE,
+        align,
+        v.choice("valign", DOWN),
+        v.number("leading", 1.25, 0.5, 10),
+        v.number("spacing", 0, -0.2, 5),
+        v.flag("wrap", True),
+        v.flag("underline"),
+        v.number("paragraph_gap", 0.6, 0, 10) if "paragraph_gap" in v.shape or v.flag("markup") else None,
+        v.flag("balance", align.forwards == 0.5),
+        v.choice("direction", _DIRECTIONS),
+        language,
+        _hyphenation(v, language),
+        outline,
+        v.extent("outline_width", 0.07 * size * POINT, size * POINT) / (size * POINT) if outline else 0,
+    )
+
+
+def _hyphenation(v: Values, language: str) -> bool | None:
+    if "hyphenate" not in v.shape:
+        return None if can_hyphenate(language) else False
+    if (wanted := v.flag("hyphenate")) and not can_hyphenate(language):
+        if not language:
+            remedy = "Add a line such as language: en to game.yaml."
+            raise Mistake("bad-value", '"hyphenate" needs to know the language', remedy)
+        remedy = "Remove hyphenate, and type a soft hyphen (U+00AD) wherever a long word may break."
+        raise Mistake("bad-value", f"there are no rules to hyphenate the language {quoted(language)}", remedy)
+    return wanted
+
+
+def wording_of(v: Values) -> Wording | None:
+    """A text shape's, unless it prints nothing."""
+    text, style = v.text("text"), v.once(type_style)
+    variant, markup = BOLD * v.flag("bold") + ITALIC * v.flag("italic"), v.flag("markup")
+    if not text or not v.colour("colour", "ink"):
+        return None
+    v.read("text")
+    return Wording(text, style, variant, markup)
+
+
+def text(v: Values, frame: Frame) -> list[Shape]:
+    return set_text(v, wording, frame) if (wording := wording_of(v)) else []
+
+
+def shaped(v: Values, wording: Wording) -> Text:
+    text, style, variant, markup = wording
+    if len(text) > limits.TEMPLATE_OUTPUT:
+        raise _too_much(text)
+    v.meter.work(10 + len(text))
+    tidy = characters.tidied(bare(text))
+    spans = read_markup(tidy, variant) if markup else [Span(tidy, variant)]
+    return _text(tuple([_stretch(v, span, wording) for span in spans]), style)
+
+
+_text = lru_cache(maxsize=256)(Text)  # a stack measures its text, and then sets it
+
+
+def _too_much(about: str) -> Mistake:
+    return Mistake("limit", "there is far more text than a face can hold", "Shorten it.", about)
+
+
+def _stretch(v: Values, span: Span, wording: Wording) -> Stretch:
+    style = wording.style
+    family, ink, scale = style.family, style.colour, 1.0
+    for key, value in span.settings:
+        v.meter.work(5)
+        try:
+            if key in ("colour", "color"):
+                ink = colour(value, v.look.colours) or _CLEAR if value else ink
+            elif key == "font":
+                family = v.look.family(value) if value else family
+            elif key == "size":
+                scale = _scale(v, value, style.size) if value else scale
+            else:
+                raise Mistake(
+                    "bad-value", f"markup has no setting {quoted(key)}", choose_from(key, _SETTINGS)
+                )
+        except Mistake as mistake:
+            mistake.about = part_with(wording.text, value if key in (*_SETTINGS, "color") else f"{key}=")
+            raise
+    return Stretch(span.text, family[span.style], ink, scale, span.role)
+
+
+def _scale(v: Values, size: str, usual: float) -> float:
+    share = _SHARE.fullmatch(size)
+    scale = float(share[1]) / 100 if share else v.points_of(size) / usual
+    if not _LEAST_SCALE <= scale <= _MOST_SCALE:
+        remedy = (
+            f"Use from {_LEAST_SCALE:.0%} to {_MOST_SCALE:.0%} of the text's size, as size=14 or size=150%."
+        )
+        raise Mistake("bad-value", f"a size in markup can't be {quoted(size)}", remedy)
+    return scale
+
+
+def shrunk(style: TextStyle, shrink: float) -> float:
+    return max(style.min_size, round(style.size * shrink, 2)) if shrink < 1 else style.size
+
+
+def set_text(v: Values, wording: Wording, frame: Frame) -> list[Shape]:
+    v.meter.characters += len(wording.text)
+    text = shaped(v, wording)
+    if v.meter.characters > limits.FACE_TEXT:
+        raise _too_much("")
+    v.meter.work(10 + 2 * len(wording.text))
+    for mistake in {mistake.code: mistake for mistake in reversed(text.mistakes)}.values():
+        at = v.place(part_with(wording.text, mistake.about))
+        report = warning if mistake.code in WARNINGS else error
+        v.findings.append(report(mistake.code, at, mistake.message, mistake.remedy))
+    if not (setting := _fitted(v, text, frame)):
+        setting = text.overflowing(frame.w)
+        _note_overflow(v, wording, frame, setting, text.too_wide(setting, frame.w))
+    return placed(setting, frame, wording.style, _Artist(v, wording.text))
+
+
+def _fitted(v: Values, text: Text, frame: Frame) -> Setting | None:
+    def as_before() -> Setting | None:
+        could_be_old = (
+            v.shrink is None and _SINCE_SHAPING.isdisjoint(v.shape) and not text.style.align.justified
+        )
+        return text.fitted_as_before(frame.w, frame.h) if could_be_old else None
+
+    if v.as_before and (setting := as_before()):
+        return setting
+    setting = text.fitted(frame.w, frame.h, shrunk(text.style, v.shrink or 1))
+    return text.balanced(setting, frame.w) if setting else as_before()
+
+
+def _note_overflow(v: Values, wording: Wording, frame: Frame, setting: Setting, word: str) -> None:
+    """Each origin's share is taken out in turn, and the one without which the rest fits is at fault."""
+    box, size = f"its box of {frame.w:.0f} × {frame.h:.0f} mm", f"even at {setting.size:.3g} pt"
+    message, remedy = f"the text doesn't fit {box}, {size}", "Shorten it"
+    if word:
+        message = f"the text doesn't fit {box}: {quoted(word, _SHORT)} is too wide, {size}"
+        remedy += "" if v.look.language else ", or set language in game.yaml so that it can be hyphenated"
+    remedy += ", or enlarge the box or lower min_size in the layout."
+    parts, suspects = parts_of(wording.text), origins(wording.text)
+    for origin in suspects:
+        parts = [part for part in parts if part[1] != origin]
+        v.meter.work(2 * len(wording.text))
+        if _fitted(v, shaped(v, wording._replace(text=from_parts(parts))), frame):
+            others = [str(other) for other in suspects if other not in (origin, THE_CARD)]
+            shared = f" It shares the box with the text at {listed(others)}." if others else ""
+            v.findings.append(error("text-overflow", origin, message, remedy + shared))
+            return
+    v.note(Mistake("text-overflow", message, remedy), "")
+
+
+class _Artist(NamedTuple):
+    v: Values
+    text: str
+
+    def icon(self, name: str, frame: Frame, colour: Colour) -> Shape:
+        return picture_shapes.placed_icon(
+            self.v, made_from(name, part_with(self.text, f":{name}:")), frame, colour
+        )
+
+    def glyph(self, font: Font, glyph: int, text: str, origin: Frame, colour: Colour) -> list[Shape]:
+        return picture_shapes.placed_glyph(self.v, font, glyph, made_from(text, self.text), origin, colour)
