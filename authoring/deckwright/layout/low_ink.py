@@ -40,12 +40,13 @@ def _spared(shape: Shape) -> Shape:
     match shape:
         case Group():
             return replace(shape, shapes=spare_ink(shape.shapes))
-        case Run() | Icon() if shape.stroke:  # it still parts the letters from what is under them
-            return replace(shape, colour=WHITE)
+        case Run() if shape.stroke:  # an outline still parts the letters from what is under them
+            return shape._replace(colour=WHITE)
         case Run():
-            return replace(
-                shape, colour=_toned(shape.colour, _LARGE_TEXT if shape.size >= _LARGE_TYPE else _TEXT)
-            )
+            lightness = _LARGE_TEXT if shape.size >= _LARGE_TYPE else _TEXT
+            return shape._replace(colour=_toned(shape.colour, lightness))
+        case Icon() if shape.stroke:
+            return replace(shape, colour=WHITE)
         case Icon():
             return replace(shape, colour=_toned(shape.colour, _TEXT), hollow=shape.frame.w > 2 * _SMALL)
         case Picture() if shape.ink:

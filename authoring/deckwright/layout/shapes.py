@@ -120,8 +120,7 @@ class Path:
     closed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(NamedTuple):  # a deck has many, and a tuple is the quickest to make
     """Text in one font, from the left end of its baseline."""
 
     x: float

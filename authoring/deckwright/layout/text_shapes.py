@@ -96,11 +96,16 @@ def _hyphenation(v: Values, language: str) -> bool | None:
     return wanted
 
 
+def _manner(v: Values) -> tuple[TextStyle, int, bool, bool]:
+    style, variant = type_style(v), BOLD * v.flag("bold") + ITALIC * v.flag("italic")
+    return style, variant, v.flag("markup"), bool(v.colour("colour", "ink"))
+
+
 def wording_of(v: Values) -> Wording | None:
     """A text shape's, unless it prints nothing."""
-    text, style = v.text("text"), v.once(type_style)
-    variant, markup = BOLD * v.flag("bold") + ITALIC * v.flag("italic"), v.flag("markup")
-    if not text or not v.colour("colour", "ink"):
+    text = v.text("text")
+    style, variant, markup, inked = v.once(_manner)
+    if not (text and inked):
         return None
     v.read("text")
     return Wording(text, style, variant, markup)
@@ -120,7 +125,7 @@ def shaped(v: Values, wording: Wording) -> Text:
     return _text(tuple([_stretch(v, span, wording) for span in spans]), style)
 
 
-_text = lru_cache(maxsize=256)(Text)  # a stack measures its text, and then sets it
+_text = lru_cache(maxsize=32)(Text)  # a stack measures its text, and then sets it
 
 
 def _too_much(about: str) -> Mistake:

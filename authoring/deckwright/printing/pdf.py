@@ -4,7 +4,6 @@ import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from functools import partial
 from typing import Any
 
 from reportlab import rl_config
@@ -13,11 +12,10 @@ from reportlab.pdfgen.canvas import Canvas
 from deckwright.core.outputs import stamp
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import printable
-from deckwright.layout.shapes import Box, Face, Frame, Group, Paint
 from deckwright.printing.internals import NO_FONT
 from deckwright.printing.pen import PT, Pen
 from deckwright.printing.pictures import Pictures
-from deckwright.printing.sheets import Placed, Sheet
+from deckwright.printing.sheets import Sheet
 
 _DUPLEX = {"long-edge": "DuplexFlipLongEdge", "short-edge": "DuplexFlipShortEdge"}
 
@@ -51,7 +49,7 @@ def paint(
                 canvas.showOutline()
             canvas.translate(0, round(sheet.size[1] * PT, 4))
             for placed in sheet.faces:
-                _place(pen, placed, uses[placed.face] > 1)
+                pen.place(placed, shared=uses[placed.face] > 1)
             pen.draw(sheet.marks)
             canvas.showPage()
         pen.fonts.finish()
@@ -81,21 +79,3 @@ def _begin_page(canvas: Any, sheet: Sheet, trim_boxes: bool) -> None:
         bleed = sheet.faces[0].face.bleed * PT
         canvas.setBleedBox((0, 0, width, height))
         canvas.setTrimBox((bleed, bleed, width - bleed, height - bleed))
-
-
-def _place(pen: Pen, placed: Placed, shared: bool) -> None:
-    face = placed.face
-    area = _with_bleed(face)
-    pen.begin(Group((), placed.x, placed.y, placed.turn))
-    pen.begin(Group((), -face.width / 2, -face.height / 2, clip=Box(area, Paint())))
-    if shared:
-        bounds = (area.x * PT, -(area.y + area.h) * PT, (area.x + area.w) * PT, -area.y * PT)
-        pen.reuse(face, bounds, partial(pen.draw, face.shapes))
-    else:
-        pen.draw(face.shapes)
-    pen.end()
-    pen.end()
-
-
-def _with_bleed(face: Face) -> Frame:
-    return Frame(-face.bleed, -face.bleed, face.width + 2 * face.bleed, face.height + 2 * face.bleed)

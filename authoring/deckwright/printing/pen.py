@@ -1,6 +1,7 @@
 """Shapes onto a ReportLab canvas, whose origin is the face's top left and whose y runs up."""
 
 import io
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -36,6 +37,7 @@ from deckwright.printing.internals import add_image, end_form
 from deckwright.printing.needs import edges_of, is_seen, name_of
 from deckwright.printing.pictures import Prepared
 from deckwright.printing.shadings import REACH, shade
+from deckwright.printing.sheets import Placed
 
 PT = 1 / POINT  # points in a millimetre
 _KAPPA = 0.5523  # a quarter circle's handles
@@ -76,6 +78,27 @@ def _outline_of(frame: Frame, radius_x: float, radius_y: float) -> str:
     )
 
 
+@lru_cache(maxsize=1024)
+def _onto_sheet(x: float, y: float, turn: int, width: float, height: float, bleed: float) -> str:
+    """Puts the origin at the top left of a face whose centre is there, and clips to its bleed."""
+    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    area = Frame(-bleed, -bleed, width + 2 * bleed, height + 2 * bleed)
+    return (
+        f"{_numbers(cos, -sin, sin, cos)} {x * PT:.4f} {-y * PT:.4f} cm "
+        f"1 0 0 1 {-width / 2 * PT:.4f} {height / 2 * PT:.4f} cm {_outline_of(area, 0, 0)} W n"
+    )
+
+
+@lru_cache(maxsize=1024)
+def _joining(points: tuple[Point, ...]) -> str:
+    return " ".join([f"{_numbers(x * PT, -y * PT)} {'l' if n else 'm'}" for n, (x, y) in enumerate(points)])
+
+
+@lru_cache(maxsize=256)
+def _stroking(colour: Colour, width: float, dash: float) -> str:
+    return f"{_colour(colour)} RG {_numbers(width * PT)} w 1 j [{_numbers(dash * PT) if dash else ''}] 0 d "
+
+
 class Pen:
     """Paths and text are written as PDF operators, several times faster than by the canvas's own calls."""
 
@@ -88,6 +111,17 @@ class Pen:
         self.fonts = EmbeddedFonts(canvas)
         self._forms: dict[object, str] = {}
 
+    def place(self, placed: Placed, shared: bool) -> None:
+        """A `shared` face is held once in the file, however often it is placed."""
+        face = placed.face
+        self.write(f"q {_onto_sheet(placed.x, placed.y, placed.turn, face.width, face.height, face.bleed)}")
+        if shared:
+            sides = (-face.bleed, -face.height - face.bleed, face.width + face.bleed, face.bleed)
+            self.reuse(face, tuple(side * PT for side in sides), partial(self.draw, face.shapes))
+        else:
+            self.draw(face.shapes)
+        self.write("Q")
+
     def draw(self, shapes: Iterable[Shape]) -> None:
         for shape in shapes:
             match shape:
@@ -98,11 +132,7 @@ class Pen:
                 case Oval():
                     self._paint(_outline_of(shape.frame, shape.frame.w / 2, shape.frame.h / 2), shape.paint)
                 case Path():
-                    steps = [
-                        f"{_numbers(x * PT, -y * PT)} {'l' if n else 'm'}"
-                        for n, (x, y) in enumerate(shape.points)
-                    ]
-                    self._paint(" ".join(steps) + " h" * shape.closed, shape.paint)
+                    self._paint(_joining(shape.points) + " h" * shape.closed, shape.paint)
                 case Icon():
                     self._icon(shape)
                 case Picture():
@@ -155,8 +185,7 @@ class Pen:
             fill = None
         setup = f"{_colour(fill)} rg " if fill else ""
         if stroke:
-            dash = _numbers(paint.dash * PT) if paint.dash else ""
-            setup += f"{_colour(stroke)} RG {_numbers(paint.width * PT)} w 1 j [{dash}] 0 d "
+            setup += _stroking(stroke, paint.width, paint.dash)
             if paint.width < self._pixel:  # PDFium draws no line thinner, so it must be paler instead
                 stroke = (*stroke[:3], round(alpha(stroke) * paint.width / self._pixel, 2))
         if fill and stroke and len(fill) + len(stroke) > 6:  # drawn together, the stroke would hide the fill

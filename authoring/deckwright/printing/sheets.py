@@ -53,7 +53,7 @@ class _Grid:
 def grid_sheets(pieces: Sequence[tuple[Face, Face | None]], settings: PrintSettings) -> list[Sheet]:
     """Fronts and backs of one size. With two-sided backs, each sheet of fronts is followed by its backs."""
     grid, paper = _best_grid(pieces[0][0], settings), settings.paper
-    sheets = []
+    sheets, marks = [], dict[int, tuple[Shape, ...]]()  # those of a sheet with so many pieces
     for start in range(0, len(pieces), len(grid.centres)):
         page = list(zip(pieces[start : start + len(grid.centres)], grid.centres, strict=False))
         fronts = tuple(Placed(front, x, y, grid.turn) for (front, _), (x, y) in page)
@@ -64,7 +64,9 @@ def grid_sheets(pieces: Sequence[tuple[Face, Face | None]], settings: PrintSetti
             both = fronts + backs
             sheets.append(Sheet(paper, both, (*_marks(both, grid, settings), _fold_line(grid, paper))))
             continue
-        sheets.append(Sheet(paper, fronts, _marks(fronts, grid, settings)))
+        if len(page) not in marks:
+            marks[len(page)] = _marks(fronts, grid, settings)
+        sheets.append(Sheet(paper, fronts, marks[len(page)]))
         if settings.backs != "none":
             right, down = settings.back_offset
             sheets.append(

@@ -1,11 +1,11 @@
 """A font file at one weight and slant: the glyphs that it shapes text into, and their outlines."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count
-from operator import attrgetter
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import uharfbuzz as hb
@@ -15,9 +15,9 @@ from deckwright.layout.text.font_files import UNSEEN, FontFile
 
 Part = tuple[int, int, int]  # one of the file's glyphs, and how far across and up it is drawn
 Step = tuple[str, tuple[float, ...]]  # a PDF path operator and its numbers
-_Drawn = tuple[tuple[int, tuple[int, int, int, int]], ...]  # as HarfBuzz has them: id; offset and advance
 
-_ID, _CLUSTER, _POSITION = map(attrgetter, ("codepoint", "cluster", "position"))
+_BARE = hb.BufferSerializeFlags.NO_GLYPH_NAMES | hb.BufferSerializeFlags.NO_CLUSTERS
+_DRAWN = re.compile(r"(\d+)(?:@(-?\d+),(-?\d+))?\+(-?\d+)")  # a glyph, its offset and its advance
 _THICKER, _SLANT = 0.02, 0.2  # of a bold or an italic that the file lacks
 _LIGATURES = {"liga": False, "clig": False}
 _NOT_COPIED = dict.fromkeys(ord(each) for each in UNSEEN if each < "\ufe00" and each not in "\u200c\u200d")
@@ -41,10 +41,10 @@ class Glyph:
     parts: tuple[Part, ...] = ()
     pictures: tuple[Part, ...] = ()  # the parts that are in colour
     blank: bool = False  # though its text is not
-    shown: str = ""
+    shown: str = ""  # as HarfBuzz writes it
 
     def __repr__(self) -> str:
-        return self.shown
+        return f"[{self.shown}]"
 
 
 class Font:
@@ -90,17 +90,21 @@ class Font:
         buffer.language = language or "und"  # or else it is the machine's
         buffer.guess_segment_properties()
         hb.shape(self.harfbuzz, buffer, _LIGATURES | self._features if spaced else self._features)
-        if not (infos := buffer.glyph_infos):
+        if not (starts := [info.cluster for info in buffer.glyph_infos]):
             return [], []
-        drawn = tuple(zip(map(_ID, infos), map(_POSITION, buffer.glyph_positions), strict=True))
-        past = dict(zip(map(_CLUSTER, infos), count(1)))  # by its start, where a cluster's glyphs end
-        starts, lasts = list(past), list(past.values())
-        clusters = list(map(drawn.__getitem__, map(slice, [0, *lasts], lasts)))
+        # As text, since an object for each glyph's position costs more than the shaping does.
+        drawn = buffer.serialize(self.harfbuzz, flags=_BARE)[1:-1].split("|")
+        if len(distinct := set(starts)) < len(starts):
+            past = dict(zip(starts, count(1)))  # by its start, where a cluster's glyphs end
+            starts, drawn = list(past), ["|".join(drawn[a:b]) for a, b in pairwise([0, *past.values()])]
         if backwards:
             starts.reverse()
-            clusters.reverse()
-        texts = map(text.__getitem__, map(slice, starts, [*starts[1:], end]))
-        return starts, list(map(self._glyphs.__getitem__, zip(texts, clusters, strict=True)))
+            drawn.reverse()
+        texts = list(text[start:end])
+        if len(starts) < len(texts):
+            for within in sorted(set(range(start + 1, end)) - distinct, reverse=True):
+                texts[within - start - 1] += texts.pop(within - start)
+        return starts, list(map(self._glyphs.__getitem__, zip(texts, drawn, strict=True)))
 
     def is_coloured(self, glyph: int) -> bool:
         face = self.file.face
@@ -121,21 +125,22 @@ class Font:
             self.harfbuzz.draw_glyph_with_pen(glyph, TransformPen(pen, (1, 0, 0, 1, x, y)) if x or y else pen)
 
 
-class _Glyphs(dict[tuple[str, _Drawn], Glyph]):
+class _Glyphs(dict[tuple[str, str], Glyph]):
     """Each is made and examined once, and is the same object wherever it is set."""
 
     def __init__(self, font: Font) -> None:
         self._font = font
 
-    def __missing__(self, key: tuple[str, _Drawn]) -> Glyph:
-        (text, drawn), font, advance = key, self._font, 0
+    def __missing__(self, key: tuple[str, str]) -> Glyph:
+        (text, shown), font, advance = key, self._font, 0
+        drawn = [[int(number or 0) for number in numbers] for numbers in _DRAWN.findall(shown)]
         parts, pictures = list[Part](), list[Part]()
-        for glyph, (x, y, across, _) in drawn[:_MOST_PARTS]:
+        for glyph, x, y, across in drawn[:_MOST_PARTS]:
             (pictures if font.is_coloured(glyph) else parts).append((glyph, advance + x, y))
             advance += across
-        blank = bool(text.strip(_BLANKS).strip()) and not any(font.has_ink(glyph) for glyph, _ in drawn)
+        blank = bool(text.strip(_BLANKS).strip()) and not any(font.has_ink(glyph) for glyph, *_ in drawn)
         copied = text.translate(_NOT_COPIED)[:_MOST_TEXT]
-        made = self[key] = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, repr(drawn))
+        made = self[key] = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, shown)
         if blank or pictures:
             font.unusual.add(made)
         return made

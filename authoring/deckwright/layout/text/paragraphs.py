@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
-from operator import attrgetter
 from typing import NamedTuple
 
 from deckwright.core.errors import Mistake
@@ -20,7 +19,6 @@ _AN_ICON = "\ufffc"
 _ICON_GLYPH = Glyph(_AN_ICON, round(ICON_WIDTH * EM))
 # Those at which a line breaks; they take no room at its end.
 _SPACES = " \u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2008\u2009\u200a\u200b\u205f\u3000"
-_ADVANCE = attrgetter("advance")
 
 
 class Item(NamedTuple):
@@ -61,7 +59,7 @@ class Paragraph:
             advances += _advances(item, glyphs)
             if item.font and (unusual := item.font.unusual) and not unusual.isdisjoint(glyphs):
                 mistakes += [blank(glyph.text, item.font.label) for glyph in glyphs if glyph.blank][:1]
-        self._edges = list(accumulate(advances, initial=0.0))  # the left of each glyph, in the fonts' units
+        self._edges = list(accumulate(advances, initial=0))  # the left of each glyph, in the fonts' units
         self._ends = [item.end for item in self._items]
         self._alone: dict[tuple[int, int], list[Piece]] = {}
 
@@ -135,7 +133,7 @@ class Paragraph:
         last = self._trimmed(start, end)
         if last == start:
             return 0.0
-        if self._parts_letters(start) or self._parts_letters(end):
+        if self._parts_letters(start, end):
             whole = sum(piece.width for piece in self.pieces(start, end))
         else:
             starts, edges = self._starts, self._edges
@@ -151,7 +149,7 @@ class Paragraph:
 
     def pieces(self, start: int, end: int) -> list[Piece]:
         """A line, in the order that it is read."""
-        if self._parts_letters(start) or self._parts_letters(end):
+        if self._parts_letters(start, end):
             if (start, end) not in self._alone:
                 self._alone[start, end] = list(self._shaped_alone(start, end))
             return self._alone[start, end]
@@ -176,11 +174,14 @@ class Paragraph:
             item = items[-1]._replace(font=own if own and hyphen in own.file.characters else font)
             yield _piece(item, hyphen, self._shape(item, hyphen, 0, 1)[1])
 
-    def _parts_letters(self, place: int) -> bool:
-        return 0 < place < len(self.text) and self.text[place - 1] != " "
+    def _parts_letters(self, start: int, end: int) -> bool:
+        text = self.text
+        return (start > 0 and text[start - 1] != " ") or (end < len(text) and text[end - 1] != " ")
 
     def _trimmed(self, start: int, end: int) -> int:
-        return start + len(self.text[start:end].rstrip(_SPACES))
+        while end > start and self.text[end - 1] in _SPACES:
+            end -= 1
+        return end
 
     def _within(self, start: int, end: int) -> list[Item]:
         return (
@@ -192,7 +193,7 @@ class Paragraph:
 
 def _advances(item: Item, glyphs: Sequence[Glyph]) -> list[float]:
     scale, spacing = item.stretch.scale, item.spacing * EM
-    advances = list(map(_ADVANCE, glyphs))
+    advances: list[float] = [glyph.advance for glyph in glyphs]
     return [(advance + spacing) * scale for advance in advances] if spacing or scale != 1 else advances
 
 

@@ -129,7 +129,9 @@ def _outlines(shapes: Sequence[Shape], colour: Colour, width: float) -> list[Sha
     """To go under all the letters, so that none is cut into by its neighbour's. Half of a stroke shows."""
     solid, outlines = colour[:3], list[Shape]()
     for shape in shapes:
-        if isinstance(shape, Run | Icon):
+        if isinstance(shape, Run):
+            outlines.append(shape._replace(colour=solid, stroke=2 * width))
+        elif isinstance(shape, Icon):
             outlines.append(replace(shape, colour=solid, stroke=2 * width))
         elif isinstance(shape, Path):
             (left, y), (right, _) = shape.points

@@ -18,7 +18,7 @@ class Align(NamedTuple):
     justified: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class TextStyle:
     family: Family
     size: float  # points
