@@ -1,15 +1,16 @@
 """A stack: shapes one under another, each as tall as its content, which shrink together until they fit."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from deckwright.core.errors import Mistake
-from deckwright.core.located import Map
+from deckwright.core.located import Location, Map
 from deckwright.layout.heights import Height, fixed, own_height
 from deckwright.layout.shapes import Frame, Shape
-from deckwright.layout.templates.origins import THE_CARD, origins
+from deckwright.layout.templates.origins import THE_CARD, from_parts, parts_of
 from deckwright.layout.text.lines import SLACK
 from deckwright.layout.text.typesetting import largest
 from deckwright.layout.values import DOWN, Values
@@ -18,6 +19,7 @@ T = TypeVar("T")
 
 _HOLDS = {"top": False, "bottom": True}
 _NEAR_ENOUGH = 0.01
+_CARD_WEIGHT = 4  # not so much that a number filled into a label takes the blame for the label
 # In a group, any other shape without an `h` runs to the group's bottom, as a panel behind text must.
 _SIZE_A_GROUP = ("text", "stack", "group", "icon", "image")
 _SIZE_IF_GROWN = ("text", "stack", "group", "table")
@@ -135,9 +137,16 @@ def _together(at: Callable[[float], float], heights: Sequence[Height]) -> Height
 
 
 def _note_overflow(v: Values, frame: Frame, height: Height, shrink: float) -> None:
-    """The card's text is the likeliest cause, since the rest is the same on every card; else the longest."""
     message = f"the stack needs {height.at(shrink):.1f} mm and has {frame.h:.1f}, even at its smallest"
     remedy = "Shorten the text, or enlarge the stack or lower min_size in the layout."
     v.read("h" if "h" in v.shape else "type")
-    about = max(height.texts, key=lambda text: (THE_CARD in origins(text), len(text)), default="")
-    v.note(Mistake("text-overflow", message, remedy), about)
+    v.note(Mistake("text-overflow", message, remedy), _likeliest_cause(height.texts))
+
+
+def _likeliest_cause(texts: Iterable[str]) -> str:
+    """Whoever typed the most. The card counts for more, since the rest is the same on every card."""
+    shares = Counter[Location]()
+    for part, origin in (part for text in texts for part in parts_of(text)):
+        if origin:
+            shares[origin] += len(part) * (_CARD_WEIGHT if origin == THE_CARD else 1)
+    return from_parts(("", origin) for origin, _ in shares.most_common(1))
