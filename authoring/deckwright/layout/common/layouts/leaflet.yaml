@@ -1,8 +1,12 @@
 # What the rules leaflets share: the heading, the steps down the left, and the credit.
 # Fields: fewest, most, rounds, emblem (an icon), setup, steps and ending (text with markup).
+# The right half, from y: 42 down to 100% - 13, is left for the game's own layout.
 drawn_for: 190x260mm
 let:
-  step_height: "{{ (height - 142) / steps | length }}"
+  # Rather too large for a page of rules, so that they shrink until they just fill it.
+  body: "{{ 14 if height > 300 else 12.6 }}"
+  # Discs and gaps are smaller where the steps are many.
+  disc: "{{ [7, (height - 142) / (steps | length or 1) * 0.6] | min }}"
 shapes:
   - {type: box, h: 36, radius: 5, fill: main}
   - {type: icon, x: 8, y: 8, w: 20, h: 20, name: "{{ emblem }}", colour: accent}
@@ -20,21 +24,25 @@ shapes:
     align: right
     valign: middle
     colour: "{{ colours.main | contrast }}"
-  - type: group
+  - type: stack
+    y: 42
     w: 50%
+    h: 100% - 57
+    gap: 1.5
     shapes:
-      - {type: text, y: 42, h: 7, text: "{{ labels.heading_setup }}", font: display, size: 15, colour: main}
-      - {type: text, y: 50, h: 27, text: "{{ setup }}", markup: true, size: 11.5, min_size: 7}
-      - {type: text, y: 79, h: 7, text: "{{ labels.heading_round }}", font: display, size: 15, colour: main}
-      - type: group
-        repeat: "{{ steps }}"
-        y: "{{ 88 + index * step_height }}"
-        h: "{{ step_height - 1.5 }}"
+      - {type: text, h: 7, text: "{{ labels.heading_setup }}", font: display, size: 15, colour: main}
+      - {type: text, text: "{{ setup }}", markup: true, size: "{{ body }}", min_size: 6}
+      - {type: text, y: 6, h: 7, text: "{{ labels.heading_round }}", font: display, size: 15, colour: main}
+      - type: stack
+        gap: "{{ disc * 0.55 }}"
         shapes:
-          - {type: circle, y: -1, w: 7, h: 7, fill: accent}
-          - {type: text, y: -1, w: 7, h: 7, text: "{{ index + 1 }}", font: display, size: 11, align: centre, valign: middle, colour: "{{ colours.accent | contrast(colours.ink) }}"}
-          - {type: text, x: 10, y: 0.5, text: "{{ item }}", markup: true, size: 11.5, min_size: 7}
-      - {type: text, y: 100% - 52, h: 7, text: "{{ labels.heading_ending }}", font: display, size: 15, colour: main}
-      - {type: text, y: 100% - 44, h: 31, text: "{{ ending }}", markup: true, size: 11.5, min_size: 7}
+          - type: group
+            repeat: "{{ steps }}"
+            shapes:
+              - {type: circle, w: "{{ disc }}", h: "{{ disc }}", fill: accent}
+              - {type: text, w: "{{ disc }}", h: "{{ disc }}", text: "{{ index + 1 }}", font: display, size: "{{ disc * 11 / 7 }}", align: centre, valign: middle, colour: "{{ colours.accent | contrast(colours.ink) }}"}
+              - {type: text, x: 10, y: "{{ disc * 0.2 }}", text: "{{ item }}", markup: true, size: "{{ body }}", min_size: 6}
+      - {type: text, y: 6, h: 7, text: "{{ labels.heading_ending }}", font: display, size: 15, colour: main}
+      - {type: text, text: "{{ ending }}", markup: true, size: "{{ body }}", min_size: 6}
   - {type: line, y: 100% - 11, h: 0, stroke: muted, line_width: 0.2}
   - {type: text, y: 100% - 9, h: 9, text: "{{ labels.credit }}", size: 8, colour: muted}
