@@ -40,7 +40,7 @@ _ALIGNS = {
     "justify": Align(justified=True),
 }
 _DIRECTIONS: Mapping[str, bool | None] = {"auto": None, "ltr": False, "rtl": True}
-_SINCE_SHAPING = frozenset(("balance", "direction", "hyphenate", "language", "paragraph_gap"))
+_SINCE_SHAPING = frozenset(("direction", "hyphenate", "language", "paragraph_gap"))
 _SETTINGS = ("colour", "size", "font")
 _SHARE = re.compile(r"([0-9]{1,4}(?:\.[0-9]*)?) ?%")
 _LEAST_SCALE, _MOST_SCALE = 0.1, 20

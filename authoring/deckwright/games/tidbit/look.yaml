@@ -33,6 +33,7 @@ labels:
   ending: >-
     After round {rounds}, the player with the most tiles wins. Level players share the win.
 
+
     **One more, for glory:** who can use the most of their own tiles, in any order, in one word? Any
     dictionary word counts.
   match_anywhere: Your word must hold all three tiles, **in any order**, and may have any other letters too.
