@@ -1,7 +1,6 @@
 """The preview, served by the real command and driven in headless Chromium."""
 
 import io
-import os
 import re
 import shutil
 import signal
@@ -11,10 +10,11 @@ import sys
 import httpx
 import pypdf
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+
+from installed import chromium
 
 CARDS = "- {id: three, points: 2, count: 6, grid: ___}\n- {id: stuck, points: 1, grid: Z__}\n"
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 expect.set_options(timeout=30_000)
 
 
@@ -32,12 +32,8 @@ def served(game):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not chromium:
-        assert not os.environ.get("DECKWRIGHT_NEEDS_BROWSER"), "Chromium is not on the PATH"
-        pytest.skip("no Chromium on the PATH, so the preview's page is not tested")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+    with chromium() as started:
+        yield started
 
 
 @pytest.fixture
