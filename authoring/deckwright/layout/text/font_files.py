@@ -23,12 +23,14 @@ UNSEEN = frozenset(
         (0xAD, 0xAD),
         (0x34F, 0x34F),
         (0x61C, 0x61C),
+        (0x17B4, 0x17B5),
         (0x180B, 0x180E),
         (0x200B, 0x200F),
         (0x202A, 0x202E),
         (0x2060, 0x206F),
         (0xFE00, 0xFE0F),
         (0xFEFF, 0xFEFF),
+        (0x1D173, 0x1D17A),
         (0xE0020, 0xE007F),
         (0xE0100, 0xE01EF),
     )
@@ -69,12 +71,15 @@ class FontFile:
 
     @cached_property
     def features(self) -> frozenset[str]:
-        return frozenset(
-            tag
-            for table in ("GSUB", "GPOS")
-            for script in range(len(self.face.get_table_script_tags(table)))
-            for tag in self.face.get_language_feature_tags(table, script)
-        )
+        try:
+            return frozenset(
+                tag
+                for table in ("GSUB", "GPOS")
+                for script in range(len(self.face.get_table_script_tags(table)))
+                for tag in self.face.get_language_feature_tags(table, script)
+            )
+        except UnicodeDecodeError:
+            raise _unreadable(self.label) from None
 
     def table(self, tag: str) -> bytes:
         return bytes(self.face.reference_table(tag).data)
@@ -83,7 +88,7 @@ class FontFile:
     def forbids_embedding(self) -> bool:
         """Or forbids it as we do it: as outlines, and only those in use."""
         flags = int.from_bytes(self.table("OS/2")[8:10])
-        return flags & 0xF == 2 or bool(flags & 0x300)  # of several permissions, the widest counts
+        return flags & 0xE == 2 or bool(flags & 0x300)  # of several permissions, the widest counts
 
 
 @cache
@@ -97,11 +102,11 @@ def own_file(data: bytes, label: str, member: str = "") -> FontFile:
     try:
         data = unpacked(data, label)
         count = _count_whole(data)
+        file = FontFile(data, label, _place_of(member, data, count, label) if member else 0)
     except Mistake:
         raise
-    except Exception:  # the unpacker raises whatever a damaged table leads to
+    except Exception:  # the readers raise whatever a damaged table leads to
         raise _unreadable(label) from None
-    file = FontFile(data, label, _place_of(member, data, count, label) if member else 0)
     if not file.face.glyph_count or not 0 < len(file.face.unicodes) <= _MOST_MAPPED:
         raise _unreadable(label)
     return file
