@@ -16,6 +16,7 @@ from deckwright.layout.text.fonts import Font
 
 _MARGIN = EM // 50  # for the soft edge
 _MOST_PIXELS = 2_000  # along a side
+_GLANCE = 32  # pixels across
 _WORK = 200 * 200  # pixels: about what one takes in a line of text
 
 
@@ -76,4 +77,6 @@ def colour_glyph(font: Font, glyph: int, foreground: Colour) -> tuple[Art, tuple
             bottom=top - height,
             foreground=foreground,
         )
+        if not art.pixels(art.size_within(_GLANCE)).getbbox():  # its layers may all be clear
+            return None
     return art, (left / EM, -top / EM, width / EM, height / EM)
