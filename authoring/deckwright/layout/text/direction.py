@@ -11,6 +11,7 @@ T = TypeVar("T")
 _FIRST_BACKWARDS = "\u0590"
 _BACKWARDS = frozenset(("R", "AL", "AN", "RLE", "RLO", "RLI"))
 _LANGUAGES = ("ar", "ckb", "dv", "fa", "he", "ps", "sd", "ug", "ur", "yi")
+_ISOLATED = re.compile("[\u2066-\u2068][^\u2066-\u2069]*\u2069")  # it has no say in what is around it
 _LEVELS = re.compile(r"^    levels: \[$(.*?)^    \]", re.MULTILINE | re.DOTALL)
 
 
@@ -24,7 +25,9 @@ def starts_backwards(text: str, language: str = "") -> bool | None:
     """By its first letter, or None if it has none. In a language written so, any such letter decides."""
     if language.partition("-")[0] in _LANGUAGES and has_backwards(text):
         return True
-    kinds = (kind for kind in map(unicodedata.bidirectional, text) if kind in ("L", "R", "AL"))
+    kinds = (
+        kind for kind in map(unicodedata.bidirectional, _ISOLATED.sub("", text)) if kind in ("L", "R", "AL")
+    )
     return None if (first := next(kinds, None)) is None else first != "L"
 
 
