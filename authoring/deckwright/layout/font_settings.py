@@ -1,15 +1,16 @@
 """The fonts that `game.yaml` names, read into families."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.errors import collecting, refusal
+from deckwright.core.errors import ContentError, Mistake, collecting, refusal
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import listed, quoted, suggestion
 from deckwright.layout.text.families import STYLES, Cut, Family, own_family, shipped_families
 from deckwright.layout.text.font_files import FontFile, own_file
+from deckwright.layout.text.typefaces import Shared
 from deckwright.reading.folder import Folder
 
 _COLLECTIONS = (".ttc", ".otc")
@@ -19,29 +20,36 @@ class GameFonts:
     def __init__(self, folder: Folder, settings: Map, findings: list[Finding]) -> None:
         self._folder, self._findings = folder, findings
         self.files: list[FontFile] = []
-        shared: list[FontFile] = []
-        for place, name in enumerate(listed_files := settings.get("fallback_fonts", ())):
-            with collecting(findings, at := listed_files.where(place)):
-                shared.append(self._file(name, at))
+        files: list[FontFile] = []
+        for place, name in enumerate(names := settings.get("fallback_fonts", ())):
+            with collecting(findings, at := names.where(place)):
+                files.append(self._file(name, at))
+        shared = Shared(files, refused=len(files) < len(names))
         self.families = shipped_families(shared)
         for name, value in (fonts := settings.section("fonts")).items():
             # So that a mistake here isn't reported again by each layout that uses the font.
-            self.families.setdefault(name, self.families["body"])
+            stand_ins = shipped_families(shared._replace(refused=True))
+            self.families[name] = stand_ins.get(name, stand_ins["body"])
             with collecting(findings, at := fonts.where(name)):
                 self.families[name] = self._family(value, at, shared)
 
-    def _family(self, value: Any, at: Location, shared: Sequence[FontFile]) -> Family:
-        typed = {"regular": value} if isinstance(value, str) else value
-        files = {style: self._file(typed[style], at) for style in STYLES if style in typed}
-        fallback = [self._file(name, at) for name in typed.get("fallback", ())]
-        return own_family(files, _cut(value, files) if isinstance(value, Map) else Cut(), fallback, shared)
+    def _family(self, value: Any, at: Location, shared: Shared) -> Family:
+        if isinstance(value, str):
+            return own_family({"regular": self._file(value, at)}, Cut(), (), shared)
+        files = {style: self._file(value[style], value.where(style)) for style in STYLES if style in value}
+        names = value.get("fallback", ())
+        fallback = [self._file(name, names.where(place)) for place, name in enumerate(names)]
+        return own_family(files, _cut(value, files), fallback, shared)
 
     def _file(self, typed: str, at: Location) -> FontFile:
         """`fonts.ttc#2` is one font of a collection."""
         name, _, member = typed.rpartition("#")
         if not name.lower().endswith(_COLLECTIONS):
             name, member = typed, ""
-        file = own_file(self._folder.read(name, limits.ASSET_BYTES), name, member)
+        try:
+            file = own_file(self._folder.read(name, limits.ASSET_BYTES), name, member)
+        except Mistake as mistake:
+            raise ContentError([mistake.at(at)]) from None
         if file not in self.files:
             self.files.append(file)
             if file.forbids_embedding:

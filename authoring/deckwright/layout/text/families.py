@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deckwright.layout.text.font_files import FontFile
 from deckwright.layout.text.fonts import Font, Variant, font_of
-from deckwright.layout.text.typefaces import Typeface
+from deckwright.layout.text.typefaces import Shared, Typeface
 
 STYLES = ("regular", "bold", "italic", "bold_italic")
 BOLD, ITALIC = 1, 2  # added up, they index a family
@@ -43,19 +43,17 @@ class _Wish(NamedTuple):
     cut: Cut = Cut()
 
 
-def shipped_families(shared: Sequence[FontFile] = ()) -> dict[str, Family]:
-    """`shared` are the game's fallbacks for every font."""
-
+def shipped_families(shared: Shared) -> dict[str, Family]:
     def typeface(name: str, style: int) -> Typeface:
         wish = _Wish(_BOLD if name == "display" or style & BOLD else _REGULAR, bool(style & ITALIC))
         names = _BUILT_IN[name][style]
-        return Typeface([*names, *_nearest_first(shared, wish), *SYMBOLS], names)
+        return Typeface([*names, *_nearest_first(shared.files, wish), *SYMBOLS], names, shared)
 
     return {name: tuple(typeface(name, style) for style in range(len(STYLES))) for name in _BUILT_IN}
 
 
 def own_family(
-    files: Mapping[str, FontFile], cut: Cut, fallback: Sequence[FontFile], shared: Sequence[FontFile]
+    files: Mapping[str, FontFile], cut: Cut, fallback: Sequence[FontFile], shared: Shared
 ) -> Family:
     """Its own `fallback` files come before Noto Sans, and the `shared` ones after it."""
     family = []
@@ -67,7 +65,7 @@ def own_family(
             [own, *others, noto] if own else [noto, _styled(files["regular"], wish, style), *others]
         )
         former = _before_shaping(files, style, fallback) if cut == Cut() else []
-        family.append(Typeface([*fonts, *_nearest_first(shared, wish), *SYMBOLS], former))
+        family.append(Typeface([*fonts, *_nearest_first(shared.files, wish), *SYMBOLS], former, shared))
     return tuple(family)
 
 
@@ -106,9 +104,9 @@ def _styled(file: FontFile, wish: _Wish, imitate: int) -> Font:
     axes, weight, italic = dict[str, float](), _weight(file, wish), file.italic
     if "wght" in file.axes:
         axes["wght"] = weight
+    axes |= {tag: value for tag, value in wish.cut.axes.items() if tag in file.axes}
     if wish.italic and not italic and (italic := bool(_varies_to(file) & ITALIC)):
         axes |= {"ital": 1} if "ital" in file.axes else {"slnt": max(file.axes["slnt"][0], -14)}
-    axes |= {tag: value for tag, value in wish.cut.axes.items() if tag in file.axes}
     imitate *= not file.coloured
     thickened, slanted = bool(imitate & BOLD) and weight < _SEMIBOLD, bool(imitate & ITALIC) and not italic
     return font_of(file, Variant(tuple(axes.items()), tuple(wish.cut.features.items()), thickened, slanted))

@@ -2,17 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from deckwright.core.errors import Mistake
 from deckwright.layout.text import characters
 from deckwright.layout.text.font_files import FontFile, shipped_file
-from deckwright.layout.text.fonts import Font, font_of
+from deckwright.layout.text.fonts import Font, Glyph, Part, font_of
 from deckwright.layout.text.unprintable import missing, split_emoji
 
 _FIRST_EMOJI_SIGN = "\u20e3"  # text that is all below it holds no emoji
+_END_OF_TAGS = "\U000e007f"
 _MOST_REMEMBERED = 20_000
 
 Portion = tuple[str, Font]
+
+
+class Shared(NamedTuple):
+    """The game's fallbacks for every font."""
+
+    files: Sequence[FontFile] = ()
+    refused: bool = False  # a font was; that is the error, and not each character that it might have had
 
 
 class Typeface:
@@ -21,8 +30,8 @@ class Typeface:
     `former` are the files that release 1.0 measured this typeface by.
     """
 
-    def __init__(self, fonts: Sequence[Font | str], former: Sequence[FontFile | str] = ()) -> None:
-        self._fonts, self.former = fonts, former
+    def __init__(self, fonts: Sequence[Font | str], former: Sequence[FontFile | str], shared: Shared) -> None:
+        self._fonts, self.former, self._shared = fonts, former, shared
         self._chosen: dict[str, tuple[list[Portion], list[Mistake]]] = {}
 
     @cached_property
@@ -53,17 +62,21 @@ class Typeface:
         return [("".join(parts), font) for parts, font in portions]
 
     def _choose(self, word: str, mistakes: list[Mistake]) -> list[Portion]:
-        if characters.is_emoji(word):
+        if is_emoji := characters.is_emoji(word):
             fonts = list(self._having(word, coloured=True))
             if whole := next((font for font in fonts if _joins(font, word)), None):
                 return [(word, whole)]
-            if fonts:
-                mistakes.append(split_emoji(word, fonts[0].label))
+            # If there is a part that no font has, that is the mistake.
+            having = [next(self._having(part, coloured=True), None) for part in word]
+            if all(having) and (first := next(iter(fonts), having[0])):
+                mistakes.append(split_emoji(word, first.label))
         # A word in one font looks better than one patched with single letters of another.
-        if font := next(self._having(word, characters.is_emoji(word)), None):
+        if font := next(self._having(word, is_emoji), None):
             return [(word, font)]
         if len(word) == 1:
-            mistakes.append(missing(word, self.first.label))
+            tried = [font.file.family for font in self._fonts if not isinstance(font, str)]
+            if not self._shared.refused:
+                mistakes.append(missing(word, self.first.label, tried, bool(self._shared.files)))
             return self._choose("?", mistakes)
         letters = characters.letters(word)
         parts = letters if len(letters) > 1 else word
@@ -91,6 +104,12 @@ def _has_spaces(font: Font) -> bool:
 def _joins(font: Font, emoji: str) -> bool:
     """Whether it takes the room of one. Some fonts draw a family as several glyphs that overlap."""
     glyphs = font.shape(emoji, 0, len(emoji))[1]
-    parts = [part for glyph in glyphs for part in (*glyph.parts, *glyph.pictures)]
+    parts = _parts(glyphs)
+    if emoji.endswith(_END_OF_TAGS) and parts == _parts(font.shape(emoji, 0, 1)[1]):
+        return False  # Scotland's flag, say, would be a plain black one
     widest = max((font.harfbuzz.get_glyph_h_advance(part[0]) for part in parts), default=0)
     return len(parts) < 2 or sum(glyph.advance for glyph in glyphs) < 1.5 * widest
+
+
+def _parts(glyphs: Sequence[Glyph]) -> list[Part]:
+    return [part for glyph in glyphs for part in (*glyph.parts, *glyph.pictures)]
