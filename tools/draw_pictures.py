@@ -1,4 +1,4 @@
-"""Draw the README's pictures from real output. The screenshots need Chromium on the PATH."""
+"""Draw the manual's pictures from real output. The screenshots need Chromium on the PATH."""
 
 import re
 import shutil
@@ -70,6 +70,16 @@ def printed(scratch: Path) -> None:
     save(laid_out(pages, 4, 0), "sheets.png")
 
 
+def worked_example(scratch: Path, page: str) -> None:
+    game, manual = scratch / page, (PICTURES.parent / f"{page}.md").read_text("utf-8")
+    (game / "layouts").mkdir(parents=True)
+    for name, text in re.findall(r"^`([\w/.-]+)`:\n\n```yaml\n(.*?)```", manual, re.DOTALL | re.MULTILINE):
+        (game / name).write_text(text, "utf-8")
+    files = deckwright.export(game, "png", scratch / "out", dpi=110).files
+    fronts = [Image.open(file).convert("RGB") for file in files if file.stem.endswith("-front")]
+    save(laid_out(fronts, len(fronts), 12), f"{page}.png")
+
+
 def previewed(scratch: Path) -> None:
     game = Path(shutil.copytree(CONTENT / "dice-t", scratch / "my-game"))
     cards = game / "cards.yaml"
@@ -102,4 +112,5 @@ def previewed(scratch: Path) -> None:
 PICTURES.mkdir(exist_ok=True)
 with tempfile.TemporaryDirectory() as folder:
     printed(Path(folder))
+    worked_example(Path(folder), "text")
     previewed(Path(folder))

@@ -13,15 +13,20 @@ from PIL import Image
 
 from deckwright import load
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import CARDS
+from deckwright.core.lengths import CARDS, POINT
 from deckwright.layout.library import Library
 from deckwright.layout.meter import METER, Meter
-from deckwright.layout.shapes import Area
+from deckwright.layout.shapes import BLACK, Area, Frame
 from deckwright.layout.templates import filters
 from deckwright.layout.templates.fields import Absent, from_card
 from deckwright.layout.templates.template import Template
-from deckwright.layout.text.families import BOLD
-from deckwright.layout.text.markup import ICON, read_markup
+from deckwright.layout.text.characters import tidied
+from deckwright.layout.text.families import BOLD, shipped_families
+from deckwright.layout.text.markup import ICON, MARKER, read_markup
+from deckwright.layout.text.placing import placed
+from deckwright.layout.text.style import Align, Stretch, TextStyle
+from deckwright.layout.text.typefaces import Shared
+from deckwright.layout.text.typesetting import Text
 from deckwright.loading.codes import catalogue
 from deckwright.pieces.decks import face_maker
 from deckwright.printing.pdf import paint
@@ -40,6 +45,7 @@ def joined(parts, most, between=""):
 
 
 MARKED = joined(one_of(r"* ** *** : :star: \ \* \: a é 2 - _") | st.just(" ") | st.characters(), 30)
+SIGNS = joined(one_of(r"* - --- • 1. 2) \ \- [ ] { } ]{size=9} a= :a: x") | st.sampled_from(" \n"), 20)
 
 
 @given(MARKED)
@@ -48,9 +54,63 @@ def test_markup_removes_only_its_own_signs(text):
     shown = "".join(f":{span.text}:" if span.role == ICON else span.text for span in spans)
     assert re.sub(r"[*\\]", "", shown) == re.sub(r"[*\\]", "", text)
     assert {span.style for span in spans} <= {0, 1, 2, 3}
+
+
+@given(MARKED | SIGNS)
+def test_literal_text_is_never_markup(text):
     literal = read_markup(filters.OWN["literal"](text), BOLD)
     assert "".join(span.text for span in literal) == text
-    assert all(span.style == BOLD and span.role != ICON for span in literal)
+    assert all(span.style == BOLD and span.role in ("", MARKER) and not span.settings for span in literal)
+
+
+WORDS = joined(
+    one_of("a Wide office well-known x—y Żółć Ωμέγα жук e\u0301 <i> & . , 10 ♥ a/b hap\xadpen extraordinary")
+    | st.sampled_from("  \n\t"),
+    14,
+)
+STYLES = st.builds(
+    TextStyle,
+    st.sampled_from(list(shipped_families(Shared()).values())),
+    st.floats(6, 60),
+    st.floats(0.1, 6),
+    st.just(BLACK),
+    align=st.sampled_from([Align(), Align(0.5, 0.5), Align(1, 0), Align(justified=True)]),
+    down=st.sampled_from([0, 0.5, 1]),
+    leading=st.floats(0.5, 3),
+    spacing=st.floats(-0.2, 1),
+    wrap=st.booleans(),
+    balance=st.booleans(),
+    backwards=st.sampled_from([None, True]),
+    language=st.just("en"),
+    hyphenate=st.sampled_from([None, True, False]),
+)
+
+
+@given(
+    st.lists(st.tuples(WORDS, st.integers(0, 3), st.sampled_from([1, 1, 0.5, 2])), max_size=4),
+    st.builds(Frame, st.floats(-9, 9), st.floats(-9, 9), st.floats(0, 200), st.floats(0, 200)),
+    STYLES,
+)
+def test_typesetting_loses_nothing_and_stays_in_its_box(spans, frame, style):
+    stretches = [Stretch(tidied(words), style.family[face], BLACK, scale) for words, face, scale in spans]
+    text = Text([stretch for stretch in stretches if stretch.text], style)
+    assert text.mistakes == []
+    fitted = text.fitted(frame.w, frame.h)
+    setting = text.balanced(fitted, frame.w) if fitted else text.overflowing(frame.w)
+    runs = placed(setting, frame, style, None)
+    typed = re.sub(r"[-\xad\s]", "", "".join(stretch.text for stretch in stretches))
+    shown = re.sub(r"[-\s]", "", "".join(glyph.text for run in runs for glyph in run.glyphs))
+    assert sorted(shown) == sorted(typed) if style.backwards else shown == typed
+    assert style.min_size <= setting.size <= style.size
+    for run in (run for run in runs if run.text.strip(" \xad") and fitted):
+        slack = 0.01 + 2 * abs(style.spacing) * setting.size * POINT * (
+            style.spacing < 0 or bool(style.backwards)
+        )
+        assert frame.x - slack <= run.x
+        assert run.x + run.w <= frame.x + frame.w + slack
+        if style.leading >= 1:
+            assert frame.y - 0.01 <= run.y - run.font.cap_height * run.size * POINT
+            assert run.y <= frame.y + frame.h + 0.01
 
 
 ATOMS = one_of(
@@ -138,7 +198,10 @@ LENGTH = mostly(
     "0; 5; 20.5; 50%; 100% - 8; 1in; {{ n * 4 }}; 0.011; 1e-320; 5000", "-3; nan; 1e999; {{ tags }}"
 )
 COLOUR = mostly("main; red; #abc; none; {{ 'main' | tint(n) }}", "#12; {{ nope }}")
-TEXT = mostly("Hi; {{ name }}; **Żółć** :star: :own: {{ n }}; {{ labels.rules }} 1 2 3", "שלום; ☃; :nope:")
+TEXT = mostly(
+    "Hi; {{ name }}; **Żółć** :star: :own: {{ n }}; {{ labels.rules }} 1 2 3; - a\n  1. b\n\n---\n[c ♥]{size=300% colour=red}",
+    "שלום; 🎲; :nope:; [a]{size=0}",
+)
 SWITCH = mostly("true; no; {{ n > 1 }}; {{ rare }}", "{{ nope }}")
 PAINT = {"stroke": COLOUR, "line_width": LENGTH, "dash": LENGTH}
 TYPE = {
@@ -172,9 +235,23 @@ def shape(kind, needed=None, **optional):
     )
 
 
+IN_STACK = st.sampled_from([{}, {"h": "9"}, {"grow": "true"}, {"hold": "bottom"}])
 SHAPES = st.recursive(
     st.one_of(
-        shape("text", {"text": TEXT}, markup=SWITCH, underline=SWITCH, spacing=one_of("-0.2 5"), **TYPE),
+        shape(
+            "text",
+            {"text": TEXT},
+            markup=SWITCH,
+            underline=SWITCH,
+            spacing=one_of("-0.2 5"),
+            align=one_of("justify centre end"),
+            direction=st.just("rtl"),
+            hyphenate=SWITCH,
+            language=mostly("en; ar", "?"),
+            outline=COLOUR,
+            outline_width=LENGTH,
+            **TYPE,
+        ),
         shape("box", fill=FILL, radius=LENGTH, **PAINT),
         shape("circle", fill=FILL, **PAINT),
         shape("line", points=POINTS, **PAINT),
@@ -202,7 +279,15 @@ SHAPES = st.recursive(
             radius=LENGTH,
         ),
     ),
-    lambda inner: shape("group", {"shapes": st.lists(inner, max_size=2)}),
+    lambda inner: (
+        shape("group", {"shapes": st.lists(inner, max_size=2)})
+        | shape(
+            "stack",
+            {"shapes": st.lists(st.builds(dict.__or__, inner, IN_STACK), max_size=3)},
+            gap=LENGTH,
+            padding=LENGTH,
+        )
+    ),
     max_leaves=3,
 )
 LAYOUTS = st.fixed_dictionaries(

@@ -268,9 +268,19 @@ def test_a_field_hides_the_cards_number(printed):
     assert texts(printed(shape, cards="[{Card Number: X7}, {name: B}]")) == ["X7/2", "0/2"]
 
 
+def example_in(page):
+    manual = (ROOT / "docs" / page).read_text("utf-8")
+    return dict(re.findall(r"^`([\w/.-]+)`:\n\n```yaml\n(.*?)```", manual, re.DOTALL | re.MULTILINE))
+
+
+def test_the_manuals_stack_prints(game, tmp_path):
+    output = render(game(None, example_in("text.md")), tmp_path / "out", only=["cards"])
+    assert not output.findings
+    assert all(words in page_texts(output.files[0])[0] for words in ("Sleight", "♥", "•", "the other hand"))
+
+
 def test_the_manuals_example_prints(game, tmp_path):
-    manual = (ROOT / "docs/layouts.md").read_text("utf-8")
-    files = dict(re.findall(r"^`([\w/.-]+)`:\n\n```yaml\n(.*?)```", manual, re.DOTALL | re.MULTILINE))
+    files = example_in("layouts.md")
     assert len(files) == 4
     output = render(game(None, files), tmp_path / "out", only=["cards"])
     fronts, backs = (" ".join(text.split()) for text in page_texts(output.files[0]))

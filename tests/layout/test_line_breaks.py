@@ -26,6 +26,7 @@ def checked(game, words, keys, settings=""):
         ("Schadens\xadverhinderung", 50, ["Schadensverhinderung"]),
         ("Schadens\u200bverhinderung", 30, ["Schadens", "verhinderung"]),
         ("attack/defence", 20, ["attack/", "defence"]),
+        ("Create an X/X", 25, ["Create an", "X/X"]),
         ("Take up 10\xa0coins", 24, ["Take up", "10\xa0coins"]),
         ("Qui gagne ?", 21, ["Qui", "gagne ?"]),
         ("Scores -20", 18, ["Scores", "-20"]),
@@ -111,14 +112,14 @@ def test_start_and_end_follow_the_direction(printed, keys, side):
 
 
 def test_an_outline_lies_round_the_letters_and_is_not_copied(printed):
-    def inked(pdf, colour):
-        return np.abs(page_pixels(pdf, dpi=254).astype(int) - colour).max(axis=2) < 60
+    def inked(pdf, colour, page=0):
+        return np.abs(page_pixels(pdf, page, dpi=254).astype(int) - colour).max(axis=2) < 60
 
-    shape = text("HOT", f"{BOX}, size: 40, colour: blue")
-    bare = inked(printed(shape), (0, 0, 255)).nonzero()
-    pdf = printed(f"{shape}, outline: red, outline_width: 1")
+    shape = text("HOT", f"{BOX}, size: 40, colour: blue, outline: '{{{{ edge }}}}', outline_width: 1")
+    pdf = printed(shape, cards="- {edge: red}\n- {edge: none}")
+    bare = inked(pdf, (0, 0, 255), 1).nonzero()
     letters, outline = inked(pdf, (0, 0, 255)).nonzero(), inked(pdf, (255, 0, 0)).nonzero()
     assert len(letters[0]) == pytest.approx(len(bare[0]), rel=0.03)
     for within, around in zip(letters, outline, strict=True):
         assert [within.min() - around.min(), around.max() - within.max()] == pytest.approx([10, 10], abs=1.5)
-    assert texts(pdf) == ["HOT"]
+    assert texts(pdf) == ["HOT", "HOT"]

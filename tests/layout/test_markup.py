@@ -9,7 +9,7 @@ from support import found, page_objects
 
 MARKED = f"{BOX}, markup: true, size: 10"
 ITEM = "Take one card from the top of any other player's deck"
-EVERY_SIGN = "[a]{colour=red} **b**\n- c\n- d\n---\n1. e :star:"
+EVERY_SIGN = "[a]{colour=red} **b**\n- c\n- d\n---\n-----\n1. e :star:"
 
 
 def test_without_markup_text_prints_as_typed(printed):
@@ -94,7 +94,7 @@ def test_a_large_word_makes_room_for_itself_and_shrinks_with_the_rest(printed):
         ("colur=red", "bad-value"),
         ("size=big", "bad-length"),
         ("size=9000%", "bad-value"),
-        ("font=nope", "unknown-font"),
+        ("font=nope", "bad-font"),
     ],
 )
 def test_a_bad_setting_is_an_error_at_the_card_that_typed_it(game, setting, code):

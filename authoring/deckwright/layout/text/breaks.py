@@ -21,6 +21,7 @@ _HYPHENATED = (
 _INSTEAD = {"en": "en-US", "de": "de-DE"}
 _TAG = re.compile("[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}")
 _WORD = re.compile(r"(?<![\w\xad])[^\W\d_]{6,100}(?![\w\xad])")  # one with soft hyphens breaks only there
+_SHORT_CHOICE = re.compile(r"(?<![^\s/]{4})/(?=\w)|/(?=\w{1,3}\b)")  # X/Y and km/h are each read as one word
 _LEAST_BEFORE, _LEAST_AFTER = 2, 3
 
 
@@ -35,7 +36,9 @@ def language_tag(typed: str) -> str:
 
 def opportunities(text: str, language: str) -> list[int]:
     """Where each next line could start; the last is the text's end. ICU knows the words of Thai too."""
-    return list(accumulate(map(len, LineBreaker(text, language or "und"))))
+    found = list(accumulate(map(len, LineBreaker(text, language or "und"))))
+    held = {slash.end() for slash in _SHORT_CHOICE.finditer(text)} if "/" in text else ()
+    return [place for place in found if place not in held] if held else found
 
 
 def can_hyphenate(language: str) -> bool:

@@ -1,6 +1,7 @@
 """A paragraph into lines: as few as will do, and of like length if they are to be balanced."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from deckwright.layout.text.paragraphs import Paragraph
@@ -8,6 +9,8 @@ from deckwright.layout.text.paragraphs import Paragraph
 SLACK = 1e-6
 _HYPHEN_ZONE = 2.0  # type sizes: a line that is no shorter than this is left without a hyphen
 _MOST_BALANCED = 6  # lines; past that it is a block of text, and a short last line is natural
+_PAUSES = tuple(",;:.!?…،؛؟、。，")
+_PAUSE_WORTH = 0.08  # a line may differ from the next by two fifths of the room, to end at one
 
 
 class Line(NamedTuple):
@@ -45,24 +48,31 @@ def _longest(paragraph: Paragraph, breaks: list[int], start: int, room: float) -
 
 def balanced(paragraph: Paragraph, lines: list[Line], room: float) -> list[Line]:
     """As many lines. Words move down for as long as that makes two neighbours more alike."""
+
+    def cost(pair: Sequence[Line]) -> float:
+        upper, lower = pair
+        pauses = paragraph.text[upper.start : upper.end].rstrip().endswith(_PAUSES)
+        return upper.width**2 + lower.width**2 - pauses * _PAUSE_WORTH * room**2
+
     lines, moved = list(lines), len(lines) <= _MOST_BALANCED
     while moved:
         moved = False
         for below in range(len(lines) - 1, 0, -1):
-            upper, lower = lines[below - 1], lines[below]
-            if (end := _break_before(paragraph, upper)) is None:
-                continue
-            shorter, longer = paragraph.width(upper.start, end), paragraph.width(end, lower.end)
-            if longer <= room and shorter**2 + longer**2 < upper.width**2 + lower.width**2 - SLACK:
-                lines[below - 1 : below + 1] = Line(upper.start, end, shorter), Line(end, lower.end, longer)
-                moved = True
+            pair = lines[below - 1], lines[below]
+            best = min(_moved_down(paragraph, *pair, room), key=cost, default=pair)
+            if cost(best) < cost(pair) - SLACK:
+                lines[below - 1 : below + 1], moved = best, True
     return lines
 
 
-def _break_before(paragraph: Paragraph, line: Line) -> int | None:
-    """The last within the line. Balance is no reason to part a word, at a hyphen of either kind."""
+def _moved_down(paragraph: Paragraph, upper: Line, lower: Line, room: float) -> Iterator[tuple[Line, Line]]:
+    """Balance is no reason to part a word, at a hyphen of either kind."""
     breaks, text = paragraph.breaks, paragraph.text
-    for end in reversed(breaks[bisect_right(breaks, line.start) : bisect_left(breaks, line.end)]):
+    for end in reversed(breaks[bisect_right(breaks, upper.start) : bisect_left(breaks, upper.end)]):
         if text[end - 1] not in "\xad-‐/":
-            return end
-    return None
+            if (longer := paragraph.width(end, lower.end)) > room:
+                return
+            shorter = paragraph.width(upper.start, end)
+            yield Line(upper.start, end, shorter), Line(end, lower.end, longer)
+            if longer - shorter > room / 2:  # past what a pause could make up for
+                return

@@ -8,7 +8,7 @@ from deckwright.layout.text.families import BOLD, ITALIC
 ICON, MARKER, RULE = "icon", "marker", "rule"
 
 # A backslash is a sign only before what could be one, so that elsewhere it prints.
-_SIGN = r"{0}[\\*:]|{0}[-•](?= |--)|(?<=\d){0}[.)](?= )|(?<=\]){0}\{{(?= *\w+=)".format
+_SIGN = r"{0}[\\*:]|(?<!-){0}[-•](?= |--)|(?<=\d){0}[.)](?= )|(?<=\]){0}\{{(?= *\w+=)".format
 _TOKEN = re.compile(
     "|".join(
         [
