@@ -199,7 +199,8 @@ LENGTH = mostly(
 )
 COLOUR = mostly("main; red; #abc; none; {{ 'main' | tint(n) }}", "#12; {{ nope }}")
 TEXT = mostly(
-    "Hi; {{ name }}; **Żółć** :star: :own: {{ n }}; {{ labels.rules }} 1 2 3; - a\n  1. b\n\n---\n[c ♥]{size=300% colour=red}",
+    "Hi; {{ name }}; **Żółć** :star: :own: {{ n }}; {{ labels.rules }} 1 2 3; "
+    "- a\n  1. b\n\n---\n[c ♥]{size=300% colour=red}",
     "שלום; 🎲; :nope:; [a]{size=0}",
 )
 SWITCH = mostly("true; no; {{ n > 1 }}; {{ rare }}", "{{ nope }}")

@@ -100,9 +100,10 @@ def test_a_part_stops_shrinking_at_its_own_minimum(printed):
     ],
 )
 def test_mistakes_are_reported_where_they_were_typed(game, shape, expected):
+    reader = "{type: group, if: '{{ name and text }}', shapes: []}"  # or else the fields would be unused
     files = {
         "cards.yaml": f"- {{name: Fox, text: Short}}\n- {{name: Owl, text: {WORDS * 150}}}",
-        "layouts/front.yaml": f"shapes:\n- {{type: group, if: '{{{{ name and text }}}}', shapes: []}}\n- {{{shape}}}",
+        "layouts/front.yaml": f"shapes:\n- {reader}\n- {{{shape}}}",
         "+game.yaml": "decks: {cards: {front: front}}",
     }
     assert found(check(game(None, files))) == [expected]

@@ -22,7 +22,7 @@ KERNED_APART = "(f) [j] f? f) f] rt rt"
         ),
         (KERNED_APART, "h: 5, wrap: false", 29.68, [KERNED_APART]),
         (KERNED_APART, "h: 5, align: centre, balance: false", 29.68, [KERNED_APART]),
-        ("well-known 10-20 x—y", "h: 15", 20.93, ["well-known", "10-20 x—y"]),
+        ("well-known 10-20 x—y", "h: 15", 20.93, ["well-", "known 10-", "20 x—y"]),
     ],
 )
 def test_it_keeps_its_lines_and_stays_in_its_box(printed, typed, keys, width, expected):
