@@ -69,6 +69,7 @@ def test_hyphenate_fills_lines_by_the_texts_own_language(printed):
         ("hyphenate: true", "", ("cards.yaml", 2)),
         ("hyphenate: true", "language: tlh", ("cards.yaml", 2)),
         ("language: German", "", ("cards.yaml", 2)),
+        ("", "language: jp", ("game.yaml", 4)),
         ("", "language: German please", ("game.yaml", 4)),
     ],
 )

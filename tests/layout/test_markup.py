@@ -3,6 +3,7 @@
 import pytest
 
 from deckwright import check
+from made_fonts import made
 from one_card import BOX, chars, fonts, on_card
 from set_lines import left, lines, text, worded
 from support import found, page_objects
@@ -19,6 +20,12 @@ def test_without_markup_text_prints_as_typed(printed):
 def test_literal_keeps_a_cards_text_out_of_the_markup(printed):
     cards = "- text: |-\n    " + EVERY_SIGN.replace("\n", "\n    ")
     assert worded(printed(text("{{ text | literal }}", MARKED), cards=cards)) == EVERY_SIGN.split("\n")
+
+
+@pytest.mark.parametrize("typed", ["a]b", "[a", "a] [b", "x]{size=20}", "1. a - b", "a\\", "[d6] *"])
+def test_a_literal_field_neither_ends_nor_starts_the_settings_round_it(printed, typed):
+    pdf = printed(text("[{{ text | literal }}]{size=14}", MARKED), cards=f"- text: '{typed}'")
+    assert [(line.text, round(line.size)) for line in lines(pdf)] == [(typed, 14)]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +62,9 @@ def test_lists_nest(printed):
         ("- 2 health\n- 1 speed", ["-2 health", "-1 speed"]),
         ("* Not in a duel", ["*Not in a duel"]),
         ("\\- a\n\\- b", ["- a", "- b"]),
-        ("[a] [b]{c} [d]\\{size=9}", ["[a] [b]{c} [d]{size=9}"]),
+        ("- $5 a turn\n- no income", ["-$5 a turn", "-no income"]),
+        ("[a] [b]{c} [d\\]{size=9}", ["[a] [b]{c} [d]{size=9}"]),
+        ("Roll [d6]{n=2}", ["Roll [d6]{n=2}"]),
     ],
 )
 def test_signs_that_are_not_plainly_markup_are_kept(printed, typed, expected):
@@ -78,6 +87,31 @@ def test_colour_size_and_font_change_within_a_line(printed):
     assert fonts(pdf)["Lexend-Bold"] == "d"
 
 
+@pytest.mark.parametrize(
+    "settings", ["color: red, size: 14", "colour = red; size = 14", "Colour='red' size=14"]
+)
+def test_settings_may_be_typed_as_in_yaml_css_or_html(printed, settings):
+    [char] = chars(printed(text(f"[a]{{{settings}}}", MARKED)))
+    assert (char["non_stroking_color"], round(char["size"])) == ((1, 0, 0), 14)
+
+
+@pytest.mark.parametrize(("typed", "shown"), [("札:heart:札", "札札"), ("札:hp:札", "札:hp:札")])
+def test_an_icon_may_touch_a_word_in_a_script_that_has_no_spaces(printed, typed, shown):
+    pdf = printed(text(typed, MARKED), settings="fallback_fonts: [a.ttf]", files={"a.ttf": made("札")})
+    assert "".join(worded(pdf)) == shown
+
+
+def test_a_right_to_left_list_has_all_its_markers_on_the_right(printed):
+    shape = text("- אב\n- HP\n- בא", MARKED)
+    pdf = printed(shape, settings="fallback_fonts: [a.ttf]", files={"a.ttf": made("אב")})
+    assert [(line.text[-1], round(line.right)) for line in lines(pdf)] == [("•", 55)] * 3
+
+
+def test_a_table_takes_markup(printed):
+    pdf = printed(f"type: table, rows: [['a **b**', '*c']], markup: true, {BOX}")
+    assert (worded(pdf), list(fonts(pdf).values())) == (["a b*c"], ["a*c", "b"])
+
+
 def test_a_large_word_makes_room_for_itself_and_shrinks_with_the_rest(printed):
     pdf = printed(text("a\n[B]{size=300%}\nc", "x: 5, y: 5, h: 18, markup: true, size: 12, min_size: 4"))
     small, large, last = lines(pdf)
@@ -94,6 +128,7 @@ def test_a_large_word_makes_room_for_itself_and_shrinks_with_the_rest(printed):
         ("colur=red", "bad-value"),
         ("size=big", "bad-length"),
         ("size=9000%", "bad-value"),
+        ("size=1.5", "bad-value"),
         ("font=nope", "bad-font"),
     ],
 )

@@ -15,6 +15,7 @@ from deckwright.layout.text.unprintable import free_font
 from installed import debian_font, debian_fonts
 from made_fonts import LINE, card, ink, made
 from one_card import chars, on_card, texts
+from set_lines import lines, worded
 from support import found
 
 SIGNS = "♠♣♥♦♤♧♡♢ ←↑→↓↔↕↖↗↘↙⇒⇄↩↺↻➜⬅⬆⬇ ★☆✦✪ ✓✔✗✘☐☑☒ ●○■□▲△▼▽◆◇◀▶⬟⬢⬡ ⚀⚁⚂⚃⚄⚅ ⚔⚡☠♔♞🂡 ½×−≤≥∞①❶"
@@ -68,6 +69,25 @@ def test_right_to_left_text_starts_from_the_right(printed, text, keys, from_righ
     letters = chars(printed(shape, settings="fallback_fonts: [a.ttf]", files={"a.ttf": made("אב")}))
     left, right = on_card(min(each["x0"] for each in letters), max(each["x1"] for each in letters))
     assert (right if from_right else left) == pytest.approx(55 if from_right else 5, abs=0.1)
+
+
+@pytest.mark.parametrize(("keys", "order"), [("", "321בא"), ("direction: ltr", "בא123")])
+def test_a_right_to_left_table_has_its_first_column_on_the_right(printed, keys, order):
+    shape = f"type: table, rows: [[אב, 1, 2, 3]], {LINE}, {keys}"
+    assert worded(printed(shape, settings="fallback_fonts: [a.ttf]", files={"a.ttf": made("אב")})) == [order]
+
+
+def test_justified_japanese_keeps_a_latin_word_together(printed):
+    shape = f"type: text, text: 札札HP{'札' * 20}, x: 5, y: 5, w: 49, size: 12, align: '{{{{ align }}}}'"
+    own = {"settings": "fallback_fonts: [a.ttf]", "files": {"a.ttf": made("札")}}
+    pdf = printed(shape, cards="- {align: justify}\n- {align: left}", **own)
+    justified, ragged = lines(pdf)[0], lines(pdf, 1)[0]
+    assert ragged.right < 53.5 < justified.right < 54.02
+    assert len({round(line.chars[3]["x0"] - line.chars[2]["x0"], 2) for line in (justified, ragged)}) == 1
+
+
+def test_text_that_lacks_a_font_is_not_also_said_to_overflow(game):
+    assert found(check(game(None, card("ก" * 900, "", {}, "body")))) == [("missing-glyph", *AT_THE_CARD)]
 
 
 @pytest.mark.parametrize(("text", "named"), [("ab", "U+0062"), ("a \u0301", "U+0301")])

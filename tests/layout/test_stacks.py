@@ -6,7 +6,7 @@ import pytest
 
 from deckwright import check
 from one_card import BLUE, GREEN, RED, WHITE, assert_colours, quarters, saved
-from set_lines import lines, text
+from set_lines import lines, text, worded
 from support import found
 
 TITLE = text("{{ name }}", "size: 20, min_size: 5")
@@ -38,7 +38,14 @@ def test_valign_places_the_spare_room(printed, valign, top):
     assert_down(pdf, {top - 1: WHITE, top + 1: RED, top + 9: RED, top + 11: WHITE})
 
 
-@pytest.mark.parametrize("held", [bar("blue", "h: 10, hold: bottom"), text("{{ '' }}", "hold: bottom")])
+@pytest.mark.parametrize(
+    "held",
+    [
+        bar("blue", "h: 10, hold: bottom"),
+        bar("blue", "h: 10, hold: bottom, if: no"),
+        text("{{ '' }}", "hold: bottom"),
+    ],
+)
 def test_a_held_part_and_those_after_it_stand_at_the_bottom(printed, held):
     pdf = printed(stack(bar("red"), held, bar("#0f0")))
     assert_down(pdf, {19: RED, 21: WHITE, 49: WHITE, 61: GREEN, 69: GREEN, 71: WHITE})
@@ -50,7 +57,14 @@ def test_growing_parts_share_what_is_left(printed):
 
 
 @pytest.mark.parametrize(
-    "absent", [text("{{ text }}"), bar("blue", "h: 10, if: no"), "type: image, h: 9, file: '{{ image }}'"]
+    "absent",
+    [
+        text("{{ text }}"),
+        bar("blue", "h: 10, if: no"),
+        "type: image, h: 9, file: '{{ image }}'",
+        "type: image, grow: true, file: '{{ image }}'",
+        f"type: group, shapes: [{{{bar('blue', '')}}}, {{{text('a', 'if: no')}}}]",
+    ],
 )
 def test_a_part_with_nothing_to_draw_takes_no_room_and_no_gap(printed, absent):
     assert_down(printed(stack(bar("red"), absent, bar("#0f0"), keys="gap: 4")), {23: WHITE, 25: GREEN})
@@ -65,6 +79,19 @@ def test_a_panel_is_as_tall_as_the_text_on_it(printed):
     on_it = stack(text("a\nb", "size: 8mm, leading: 1"), keys="padding: 2", box="x: 0")
     pdf = printed(stack(f"type: group, shapes: [{{{bar('red', '')}}}, {{{on_it}}}]", bar("blue")))
     assert_down(pdf, {11: RED, 29: RED, 31: BLUE})
+
+
+def test_a_circle_gives_a_group_its_height(printed):
+    group = "type: group, shapes: [{type: circle, x: 15, w: 20, fill: red}]"
+    assert_down(printed(stack(group, bar("blue"))), {11: RED, 29: RED, 31: BLUE})
+
+
+def test_words_are_parted_before_a_stack_overflows(printed):
+    shape = text("Die Verhinderung der Tat", "size: 12, min_size: 12")
+    cards, box = "- {tall: 20}\n- {tall: 12}", "x: 5, y: 5, w: 30, h: '{{ tall }}'"
+    pdf = printed(stack(shape, box=box), cards=cards, settings="language: de")
+    assert worded(pdf) == ["Die", "Verhinderung", "der Tat"]
+    assert worded(pdf, 1) == ["Die Verhinde-", "rung der Tat"]
 
 
 def test_text_follows_text_and_all_of_it_shrinks_alike(printed):
@@ -96,6 +123,8 @@ def test_a_part_stops_shrinking_at_its_own_minimum(printed):
         (stack(bar("red", "")), ("missing-key", "front.yaml", 3)),
         (stack(bar("red", "h: 9, hold: middle")), ("bad-value", "front.yaml", 3)),
         (stack(bar("red"), keys="gap: -1"), ("bad-length", "front.yaml", 3)),
+        (stack(stack(bar("red", "h: 50%"), box="x: 0")), ("bad-length", "front.yaml", 3)),
+        (stack("type: group, shapes: [{type: box, if: yes}]"), ("missing-key", "front.yaml", 3)),
         (bar("red", "hold: bottom"), ("unknown-key", "front.yaml", 3)),
     ],
 )

@@ -18,7 +18,7 @@ KERNED_APART = "(f) [j] f? f) f] rt rt"
             "- one two three\n- four five six",
             "h: 10, markup: true",
             29.64,
-            ["- one two three", "- four five six"],
+            ["• one two three", "• four five six"],
         ),
         (KERNED_APART, "h: 5, wrap: false", 29.68, [KERNED_APART]),
         (KERNED_APART, "h: 5, align: centre, balance: false", 29.68, [KERNED_APART]),

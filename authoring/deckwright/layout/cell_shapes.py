@@ -7,9 +7,10 @@ from itertools import accumulate
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import POINT
 from deckwright.layout.shapes import BLACK, WHITE, Box, Frame, Icon, Paint, Path, Shape
+from deckwright.layout.text.direction import has_backwards, starts_backwards
 from deckwright.layout.text.families import BOLD
 from deckwright.layout.text.style import Align, TextStyle
-from deckwright.layout.text_shapes import Wording, set_text, type_style
+from deckwright.layout.text_shapes import Wording, hyphenating, set_text, type_style
 from deckwright.layout.values import Values
 
 
@@ -81,14 +82,23 @@ class Table:
             raise Mistake("bad-value", '"columns" needs a width above 0 for each column', remedy)
         v.meter.loop(len(rows) * len(weights))
         total = sum(weights) or 1
+        style, self.widest_padding = hyphenating(v, replace(v.once(type_style), down=0.5)), 1.5 * v.unit
+        self._markup, self._backwards = v.flag("markup"), style.backwards
+        if self._backwards is None:
+            words = "".join(text for row in rows for text in row)
+            self._backwards = has_backwards(words) and bool(starts_backwards(words, style.language))
+        # Each cell is read its own way, so that -3 stays so; but all of them line up the table's way.
+        across = style.align[self._backwards]
+        self.style = replace(style, align=Align(across, across, style.align.justified), backwards=None)
+        weights = weights[::-1] if self._backwards else weights
         self.xs = [frame.x + frame.w * part / total for part in accumulate(weights, initial=0)]
-        self.style, self.widest_padding = replace(v.once(type_style), down=0.5), 1.5 * v.unit
 
     def cells(self, padding: float) -> Iterator[tuple[int, float, float, Wording]]:
         """Each with its row, and the left and the width of its text."""
         for r, row in enumerate(self.rows):
-            for c, text in enumerate(row):
-                wording = Wording(text, self.style, BOLD * (str(r) in self.shaded))
+            for place, text in enumerate(row):
+                c = len(self.xs) - 2 - place if self._backwards else place
+                wording = Wording(text, self.style, BOLD * (str(r) in self.shaded), self._markup)
                 yield r, self.xs[c] + padding, self.xs[c + 1] - self.xs[c] - 2 * padding, wording
 
 

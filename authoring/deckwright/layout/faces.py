@@ -182,8 +182,9 @@ class FaceMaker:
             return made
         # A box may run to the edge, and its text have kept clear only by where release 1.0 broke its lines.
         former = walk.redrawn_as_before(shape, scope)
-        if former and not self._near_edge(former, shape, place):
-            return former
+        was = self._near_edge(former, shape, place)
+        if former and (not was or (has_errors(near) and not has_errors(was))):
+            made, near = former, was
         walk.findings += near
         return made
 

@@ -1,6 +1,6 @@
 """How tall a shape's content is at a given width, for a stack."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -17,8 +17,9 @@ _LEAST_PICTURE = 2 / 3  # as for text with no min_size
 class Height(NamedTuple):
     at: Callable[[float], float]  # given how far the stack has shrunk, from 1 down
     least: float = 1.0  # the furthest that it asks the stack to shrink
-    texts: tuple[str, ...] = ()
+    texts: tuple[Wording, ...] = ()
     blank: bool = False  # there is nothing to draw on this card, so it takes no room and no gap
+    known: bool = True  # not if a text lacks glyphs
 
 
 _BLANK = Height(lambda shrink: 0.0, blank=True)
@@ -28,15 +29,24 @@ def fixed(height: float) -> Height:
     return Height(lambda shrink: height)
 
 
+def together(at: Callable[[float], float], heights: Sequence[Height]) -> Height:
+    texts = tuple(text for height in heights for text in height.texts)
+    least = min((height.least for height in heights), default=1)
+    return Height(at, least, texts, not heights, all(height.known for height in heights))
+
+
+def is_blank(v: Values) -> bool:
+    content = {"text": "text", "image": "file", "icon": "name"}.get(v.shape["type"])
+    return bool(content and not v.text(content).strip())
+
+
 def own_height(v: Values, frame: Frame) -> Height | None:
     """None for a shape that has none of its own."""
-    kind = v.shape["type"]
-    content = {"text": "text", "image": "file", "icon": "name"}.get(kind)
-    if content and not v.text(content).strip():
+    if is_blank(v):
         return _BLANK
     if "h" in v.shape:
         return fixed(max(0.0, frame.h))
-    match kind:
+    match v.shape["type"]:
         case "text":
             return _text(v, wording, frame.w) if (wording := wording_of(v)) else _BLANK
         case "image":
@@ -64,7 +74,8 @@ def _text(v: Values, wording: Wording, width: float) -> Height:
         v.meter.work(10 + len(wording.text) // 10)
         return (text.fitted(width, size=size) or text.overflowing(width)).height
 
-    return Height(lambda shrink: at_size(shrunk(style, shrink)), style.min_size / style.size, (wording.text,))
+    least, known = style.min_size / style.size, text.is_whole
+    return Height(lambda shrink: at_size(shrunk(style, shrink)), least, (wording,), known=known)
 
 
 def _table(v: Values, table: Table) -> Height:
@@ -77,4 +88,4 @@ def _table(v: Values, table: Table) -> Height:
         tallest = max(shrunk(table.style, shrink) * POINT, *(cell.at(shrink) for cell in cells))
         return len(table.rows) * (tallest + 2 * table.widest_padding)
 
-    return Height(at, cells[0].least, tuple(text for cell in cells for text in cell.texts))
+    return together(at, cells)

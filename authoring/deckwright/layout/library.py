@@ -27,14 +27,14 @@ _INCLUDED = "(a layout within)"  # no template can use this name
 _COMMON_BACK = "patterned-back"  # no page or part: in format 1, a deck called "patterned" has this back
 _ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate", "opacity"}
 _PAINT = {"fill", "stroke", "line_width", "dash"}
-_TYPE = {"font", "size", "min_size", "colour", "align", "direction", "language", "hyphenate"}
+_TYPE = {"font", "size", "min_size", "colour", "align", "direction", "language", "hyphenate", "markup"}
 _IN_A_STACK = {"hold", "grow"}
 # For each type of shape, the key that it needs and those that it may have.
 _KEYS = {
     "text": (
         "text",
         _TYPE
-        | {"valign", "leading", "spacing", "wrap", "bold", "italic", "underline", "markup"}
+        | {"valign", "leading", "spacing", "wrap", "bold", "italic", "underline"}
         | {"paragraph_gap", "balance", "outline", "outline_width"},
     ),
     "box": ("type", _PAINT | {"radius"}),
@@ -48,6 +48,11 @@ _KEYS = {
     "group": ("shapes", set()),
     "stack": ("shapes", {"gap", "padding", "valign"}),
     "layout": ("name", {"with", "drawn_at", "radius"}),
+}
+_INSTEAD = {
+    ("text", "stroke"): "For a line round the letters, write outline.",
+    ("group", "padding"): "Put a stack in the group, and give that the padding.",
+    ("group", "gap"): "For shapes one under another, write type: stack.",
 }
 _KNOWN = {key for needed, optional in _KEYS.values() for key in (needed, *optional)}
 
@@ -208,10 +213,8 @@ def _check_shape(shape: Map, findings: list[Finding], within: str = "") -> froze
             findings.append(error("missing-key", shape.where_key(key), message, "Add one: outline: black."))
         elif key not in _ANY_SHAPE | _IN_A_STACK | optional | {needed}:
             if key in _KNOWN:  # else the schema has said so
-                remedy = (
-                    f"Remove it. Beside its place, it takes "
-                    f"{listed(sorted((optional | {needed}) - {'type'}))}."
-                )
+                others = listed(sorted((optional | {needed}) - {"type"}))
+                remedy = _INSTEAD.get((kind, key)) or f"Remove it. Beside its place, it takes {others}."
                 findings.append(
                     error(
                         "unknown-key",

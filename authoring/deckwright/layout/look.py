@@ -87,6 +87,9 @@ class Look:
             raise Mistake("bad-font", f"there is no font {quoted(name)}", remedy)
         return self.families[name]
 
+    def has_icon(self, name: str) -> bool:
+        return name in self.settings.section("icons") or is_icon(name)
+
     def icon(self, name: str) -> Art | None:
         """The designer's picture for an icon, or None for a built-in one."""
         own = self.settings.section("icons")

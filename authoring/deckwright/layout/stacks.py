@@ -1,17 +1,20 @@
 """A stack: shapes one under another, each as tall as its content, which shrink together until they fit."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from deckwright.core.errors import Mistake
 from deckwright.core.located import Location, Map
-from deckwright.layout.heights import Height, fixed, own_height
+from deckwright.core.wording import quoted
+from deckwright.layout.heights import Height, fixed, is_blank, own_height, together
 from deckwright.layout.shapes import Frame, Shape
 from deckwright.layout.templates.origins import THE_CARD, from_parts, parts_of
+from deckwright.layout.text.breaks import can_hyphenate
 from deckwright.layout.text.lines import SLACK
+from deckwright.layout.text.style import TextStyle
 from deckwright.layout.text.typesetting import largest
 from deckwright.layout.values import DOWN, Values
 
@@ -21,11 +24,13 @@ _HOLDS = {"top": False, "bottom": True}
 _NEAR_ENOUGH = 0.01
 _CARD_WEIGHT = 4  # not so much that a number filled into a label takes the blame for the label
 # In a group, any other shape without an `h` runs to the group's bottom, as a panel behind text must.
-_SIZE_A_GROUP = ("text", "stack", "group", "icon", "image")
+_SIZE_A_GROUP = ("text", "stack", "group", "icon", "image", "table", "grid", "circle", "layout")
 _SIZE_IF_GROWN = ("text", "stack", "group", "table")
 
 
 class Walker(Protocol):
+    hyphenating: bool
+
     def each(self, shape: Map, scope: Mapping[str, Any], do: Callable[[Values], list[T]]) -> list[T]: ...
 
     def part(self, v: Values, frame: Frame) -> list[Shape]: ...
@@ -52,7 +57,7 @@ class _Stack(NamedTuple):
 
     @property
     def height(self) -> Height:
-        return _together(self.needs, [part.height for part in self.parts])
+        return together(self.needs, [part.height for part in self.parts])
 
 
 def stack(walk: Walker, v: Values, frame: Frame) -> list[Shape]:
@@ -64,8 +69,15 @@ def stack(walk: Walker, v: Values, frame: Frame) -> list[Shape]:
     shrink = largest(
         lambda each: each if height.at(each) <= frame.h + SLACK else None, most, least, _NEAR_ENOUGH
     )
-    if not shrink:
-        _note_overflow(v, frame, height, shrink := least)
+    if not shrink and any(_may_hyphenate(wording.style) for wording in height.texts):
+        walk.hyphenating = True
+        try:
+            return stack(walk, v, frame)
+        finally:
+            walk.hyphenating = False
+    if not shrink and height.known:
+        _note_overflow(v, frame, height, least)
+    shrink = shrink or least
     spare = max(0.0, frame.h - height.at(shrink))
     growth = spare / growing if (growing := sum(part.grows for part in parts)) else 0.0
     spare *= not growing
@@ -81,14 +93,27 @@ def stack(walk: Walker, v: Values, frame: Frame) -> list[Shape]:
     return shapes
 
 
-def _measured(walk: Walker, v: Values, frame: Frame) -> _Stack:
+def _may_hyphenate(style: TextStyle) -> bool:
+    return style.hyphenate is None and can_hyphenate(style.language)
+
+
+def _measured(walk: Walker, v: Values, frame: Frame, sized: bool = True) -> _Stack:
+    """If it isn't `sized`, it is to be as tall as its parts."""
+
+    def refuse_shares(of: Values, *keys: str) -> None:
+        for key in (key for key in keys if not sized and "%" in of.text(key)):
+            message = f"{quoted(key)} can't be a share here: the stack is as tall as its parts"
+            raise Mistake("bad-length", message, "Write a length, or give the stack an h.")
+
+    refuse_shares(v, "gap")
     gap, padding = v.extent("gap", 0, frame.h), v.extent("padding", 0, frame.w)
     within = Frame(frame.x + padding, 0, max(0, frame.w - 2 * padding), max(0, frame.h - 2 * padding))
 
     def part(inner: Values) -> list[_Part]:
         holds, grows = inner.choice("hold", _HOLDS), inner.flag("grow")
+        refuse_shares(inner, "y", "h")
         place, kind = inner.once(Values.frame, within), inner.shape["type"]
-        grown = grows and "h" not in inner.shape and kind not in _SIZE_IF_GROWN
+        grown = grows and "h" not in inner.shape and kind not in _SIZE_IF_GROWN and not is_blank(inner)
         height = None if grown else _height(walk, inner, place)
         if not (height or grows):
             inner.read("type")
@@ -97,10 +122,12 @@ def _measured(walk: Walker, v: Values, frame: Frame) -> _Stack:
         return [_Part(inner, place, height or fixed(0), holds, grows)]
 
     parts, holds = list[_Part](), False
-    for found in (found for shape in v.shape.get("shapes", ()) for found in walk.each(shape, v.scope, part)):
-        holds |= found.holds  # even if this card has nothing to put there
-        if not found.height.blank:
-            parts.append(found._replace(holds=holds))
+    for shape in v.shape.get("shapes", ()):
+        holds |= shape.get("hold") == "bottom"  # even if this card has nothing to put there
+        for found in walk.each(shape, v.scope, part):
+            holds |= found.holds
+            if not found.height.blank:
+                parts.append(found._replace(holds=holds))
     return _Stack(parts, gap, padding)
 
 
@@ -111,36 +138,41 @@ def _height(walk: Walker, v: Values, frame: Frame) -> Height | None:
     if "h" in v.shape:
         return fixed(frame.h)
     with walk.deeper():
-        return _measured(walk, v, frame).height if v.shape["type"] == "stack" else _group(walk, v, frame)
+        if v.shape["type"] == "stack":
+            return _measured(walk, v, frame, sized=False).height
+        return _group(walk, v, frame)
 
 
 def _group(walk: Walker, v: Values, frame: Frame) -> Height | None:
     """Down to the lowest of its shapes, but for those that are placed by a share of its height."""
 
-    def bottom(inner: Values) -> list[tuple[float, Height]]:
-        sized = "h" in inner.shape or (inner.shape["type"] in _SIZE_A_GROUP and "fit" not in inner.shape)
-        if not sized or "%" in inner.text("y") + inner.text("h"):
-            return []
+    def bottom(inner: Values) -> list[tuple[float, Height | None]]:
+        if not _sizes_a_group(inner.shape) or "%" in inner.text("y") + inner.text("h"):
+            return [(0, None)]
         place = inner.once(Values.frame, replace(frame, y=0))
-        return [(place.y, height)] if (height := _height(walk, inner, place)) else []
+        return [(place.y, _height(walk, inner, place))]
 
-    found = [each for shape in v.shape.get("shapes", ()) for each in walk.each(shape, v.scope, bottom)]
-    shown = [(y, height) for y, height in found if not height.blank]
-    if not found and not any("if" in shape or "repeat" in shape for shape in v.shape.get("shapes", ())):
+    found, left_out = list[tuple[float, Height | None]](), False
+    for shape in v.shape.get("shapes", ()):
+        found += (made := walk.each(shape, v.scope, bottom))
+        left_out |= not made and _sizes_a_group(shape)  # then its panel goes too
+    if found and not left_out and not any(height for _, height in found):
         return None
-    return _together(lambda shrink: max(y + height.at(shrink) for y, height in shown), [h for _, h in shown])
+    shown = [(y, height) for y, height in found if height and not height.blank]
+    return together(lambda shrink: max(y + height.at(shrink) for y, height in shown), [h for _, h in shown])
 
 
-def _together(at: Callable[[float], float], heights: Sequence[Height]) -> Height:
-    texts = tuple(text for height in heights for text in height.texts)
-    return Height(at, min((height.least for height in heights), default=1), texts, not heights)
+def _sizes_a_group(shape: Map) -> bool:
+    return "h" in shape or (shape["type"] in _SIZE_A_GROUP and "fit" not in shape)
 
 
 def _note_overflow(v: Values, frame: Frame, height: Height, shrink: float) -> None:
     message = f"the stack needs {height.at(shrink):.1f} mm and has {frame.h:.1f}, even at its smallest"
     remedy = "Shorten the text, or enlarge the stack or lower min_size in the layout."
     v.read("h" if "h" in v.shape else "type")
-    v.note(Mistake("text-overflow", message, remedy), _likeliest_cause(height.texts))
+    v.note(
+        Mistake("text-overflow", message, remedy), _likeliest_cause(wording.text for wording in height.texts)
+    )
 
 
 def _likeliest_cause(texts: Iterable[str]) -> str:

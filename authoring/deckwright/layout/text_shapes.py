@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ from deckwright.layout.text import characters
 from deckwright.layout.text.breaks import can_hyphenate, language_tag
 from deckwright.layout.text.families import BOLD, ITALIC
 from deckwright.layout.text.fonts import Font
-from deckwright.layout.text.markup import Span, read_markup
+from deckwright.layout.text.markup import SETTINGS, Span, read_markup
 from deckwright.layout.text.placing import placed
 from deckwright.layout.text.style import Align, Stretch, TextStyle
 from deckwright.layout.text.typesetting import Setting, Text
@@ -41,9 +42,9 @@ _ALIGNS = {
 }
 _DIRECTIONS: Mapping[str, bool | None] = {"auto": None, "ltr": False, "rtl": True}
 _SINCE_SHAPING = frozenset(("direction", "hyphenate", "language", "paragraph_gap"))
-_SETTINGS = ("colour", "size", "font")
 _SHARE = re.compile(r"([0-9]{1,4}(?:\.[0-9]*)?) ?%")
 _LEAST_SCALE, _MOST_SCALE = 0.1, 20
+_SPECKS = 3  # points
 _CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
 _SHORT = 40  # characters
 
@@ -101,6 +102,10 @@ def _manner(v: Values) -> tuple[TextStyle, int, bool, bool]:
     return style, variant, v.flag("markup"), bool(v.colour("colour", "ink"))
 
 
+def hyphenating(v: Values, style: TextStyle) -> TextStyle:
+    return replace(style, hyphenate=True) if v.hyphenating and style.hyphenate is None else style
+
+
 def wording_of(v: Values) -> Wording | None:
     """A text shape's, unless it prints nothing."""
     text = v.text("text")
@@ -108,7 +113,7 @@ def wording_of(v: Values) -> Wording | None:
     if not (text and inked):
         return None
     v.read("text")
-    return Wording(text, style, variant, markup)
+    return Wording(text, hyphenating(v, style), variant, markup)
 
 
 def text(v: Values, frame: Frame) -> list[Shape]:
@@ -121,7 +126,7 @@ def shaped(v: Values, wording: Wording) -> Text:
         raise _too_much(text)
     v.meter.work(10 + len(text))
     tidy = characters.tidied(bare(text))
-    spans = read_markup(tidy, variant) if markup else [Span(tidy, variant)]
+    spans = read_markup(tidy, variant, v.look.has_icon) if markup else [Span(tidy, variant)]
     return _text(tuple([_stretch(v, span, wording) for span in spans]), style)
 
 
@@ -145,11 +150,10 @@ def _stretch(v: Values, span: Span, wording: Wording) -> Stretch:
             elif key == "size":
                 scale = _scale(v, value, style.size) if value else scale
             else:
-                raise Mistake(
-                    "bad-value", f"markup has no setting {quoted(key)}", choose_from(key, _SETTINGS)
-                )
+                remedy = choose_from(key, [each for each in SETTINGS if each != "color"])
+                raise Mistake("bad-value", f"markup has no setting {quoted(key)}", remedy)
         except Mistake as mistake:
-            mistake.about = part_with(wording.text, value if key in (*_SETTINGS, "color") else f"{key}=")
+            mistake.about = part_with(wording.text, value if key in SETTINGS else key)
             raise
     return Stretch(span.text, family[span.style], ink, scale, span.role)
 
@@ -157,9 +161,10 @@ def _stretch(v: Values, span: Span, wording: Wording) -> Stretch:
 def _scale(v: Values, size: str, usual: float) -> float:
     share = _SHARE.fullmatch(size)
     scale = float(share[1]) / 100 if share else v.points_of(size) / usual
-    if not _LEAST_SCALE <= scale <= _MOST_SCALE:
+    meant_as_share = not share and scale < 0.5 and scale * usual < _SPECKS * v.unit
+    if meant_as_share or not _LEAST_SCALE <= scale <= _MOST_SCALE:
         remedy = (
-            f"Use from {_LEAST_SCALE:.0%} to {_MOST_SCALE:.0%} of the text's size, as size=14 or size=150%."
+            f"Use points, as size=14, or a share from {_LEAST_SCALE:.0%} to {_MOST_SCALE:.0%}, as size=150%."
         )
         raise Mistake("bad-value", f"a size in markup can't be {quoted(size)}", remedy)
     return scale
@@ -181,7 +186,8 @@ def set_text(v: Values, wording: Wording, frame: Frame) -> list[Shape]:
         v.findings.append(report(mistake.code, at, mistake.message, mistake.remedy))
     if not (setting := _fitted(v, text, frame)):
         setting = text.overflowing(frame.w)
-        _note_overflow(v, wording, frame, setting, text.too_wide(setting, frame.w))
+        if text.is_whole:
+            _note_overflow(v, wording, frame, setting, text.too_wide(setting, frame.w))
     return placed(setting, frame, wording.style, _Artist(v, wording.text))
 
 
@@ -210,12 +216,22 @@ def _note_overflow(v: Values, wording: Wording, frame: Frame, setting: Setting, 
     for origin in suspects:
         parts = [part for part in parts if part[1] != origin]
         v.meter.work(2 * len(wording.text))
-        if _fitted(v, shaped(v, wording._replace(text=from_parts(parts))), frame):
+        if _would_fit(v, wording._replace(text=from_parts(parts)), frame):
             others = [str(other) for other in suspects if other not in (origin, THE_CARD)]
             shared = f" It shares the box with the text at {listed(others)}." if others else ""
             v.findings.append(error("text-overflow", origin, message, remedy + shared))
             return
     v.note(Mistake("text-overflow", message, remedy), "")
+
+
+def _would_fit(v: Values, wording: Wording, frame: Frame) -> bool:
+    try:
+        text = shaped(v, wording)
+    except Mistake as mistake:
+        if mistake.code == "limit":
+            raise
+        text = shaped(v, wording._replace(markup=False))  # what was taken out was part of a setting
+    return _fitted(v, text, frame) is not None
 
 
 class _Artist(NamedTuple):

@@ -59,6 +59,7 @@ class Values:
         self.own = own  # whether the layout is the designer's
         self.shrink: float | None = None  # in a stack, how far its text has shrunk, from 1 down
         self.as_before = False  # whether text is to take the lines that release 1.0 gave it
+        self.hyphenating = False  # whether it is in a stack that has no room without hyphens
         self._failed: tuple[Any, Any] | None = None  # within that key's list or mapping
 
     def read(self, key: str) -> None:

@@ -45,7 +45,7 @@ class Walk:
         self.settled: Settled = {}
         self.meter = METER.get()
         self.unit = 1.0
-        self.as_before = False  # see `Values`
+        self.as_before = self.hyphenating = False  # see `Values`
         self.clear = False  # whether the layout asks for a ground that shows through
         self.depth = self.nesting = self.errors = 0  # of layouts; of layouts and groups
 
@@ -89,7 +89,7 @@ class Walk:
 
     def _values(self, shape: Map, scope: Scope) -> Values:
         v = Values(shape, scope, self.unit, self.look, self.area, self.layout.own, self.settled)
-        v.as_before = self.as_before
+        v.as_before, v.hyphenating = self.as_before, self.hyphenating
         return v
 
     def _note(self, finding: Finding) -> None:

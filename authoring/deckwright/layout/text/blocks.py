@@ -1,6 +1,6 @@
 """A text as paragraphs, the items of lists, and rules, each with its indent and the gap above it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deckwright.core.errors import Mistake
@@ -13,6 +13,7 @@ from deckwright.layout.text.style import Stretch, TextStyle
 MARKER_GAP = 0.45  # type sizes
 _BULLETS = "•–"  # by depth, in turn
 _DEEPEST = 5
+_NOTHING = " \xad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"
 
 TypedLine = list[Stretch]
 
@@ -53,6 +54,15 @@ def blocks_of(stretches: Sequence[Stretch], style: TextStyle, mistakes: list[Mis
     return blocks
 
 
+def with_bullets(stretches: Sequence[Stretch]) -> list[str]:
+    """Their texts, with each list's markers as they print."""
+    signs = iter(_markers(_typed_lines(stretches)).values())
+    return [
+        text.replace(text.strip(), next(signs, text.strip())) if role == MARKER else text
+        for text, *_, role in stretches
+    ]
+
+
 def _typed_lines(stretches: Sequence[Stretch]) -> list[TypedLine]:
     lines: list[TypedLine] = [[]]
     for stretch in stretches:
@@ -68,11 +78,11 @@ def _typed_lines(stretches: Sequence[Stretch]) -> list[TypedLine]:
 
 
 def _is_blank(line: TypedLine) -> bool:
-    return not any(stretch.text.strip(" ") for stretch in line)
+    return not any(stretch.text.strip(_NOTHING) for stretch in line)
 
 
 def _directions(lines: list[TypedLine], style: TextStyle) -> list[bool]:
-    """A line with no letters goes the way of the text's first."""
+    """A line with no letters goes the way of the text's first, and a list's items all go one way."""
     if style.backwards is not None:
         return [style.backwards] * len(lines)
     texts = ["".join([stretch.text for stretch in line if stretch.role != ICON]) for line in lines]
@@ -80,32 +90,45 @@ def _directions(lines: list[TypedLine], style: TextStyle) -> list[bool]:
         return [False] * len(lines)
     ways = [direction.starts_backwards(text, style.language) for text in texts]
     usual = next((way for way in ways if way is not None), False)
+    for items in _lists(lines):
+        first = next((ways[item] for item in items if ways[item] is not None), None)
+        any_backwards = direction.runs_backwards(style.language) and any(ways[item] for item in items)
+        for item in items:
+            ways[item] = any_backwards or first
     return [usual if way is None else way for way in ways]
+
+
+def _lists(lines: list[TypedLine]) -> Iterator[list[int]]:
+    """Each as the lines of its items."""
+    items: list[int] = []
+    for number, line in enumerate([*lines, None]):
+        if line and line[0].role == MARKER:
+            items.append(number)
+        elif items and (line is None or not _is_blank(line)):
+            yield items
+            items = []
 
 
 def _markers(lines: list[TypedLine]) -> dict[int, str]:
     """What each item's marker prints as, by its line.
 
     A dash or a star becomes a bullet only in what is plainly a list. Alone it may lead a name or a footnote,
-    and before a number a dash may be a minus sign.
+    and before an amount a dash may be a minus sign.
     """
     markers: dict[int, str] = {}
-    items: list[int] = []
-    for number, line in enumerate([*lines, None]):
-        if line and line[0].role == MARKER:
-            items.append(number)
-        elif items and (line is None or not _is_blank(line)):
-            signs = {item: lines[item][0].text.strip() for item in items}
-            minus = any(sign == "-" and _starts_with_digit(lines[item][1:]) for item, sign in signs.items())
-            for item, sign in signs.items():
-                is_bullet = len(items) > 1 and (sign == "*" or (sign == "-" and not minus))
-                markers[item] = _BULLETS[_depth(lines[item]) % 2] if is_bullet else sign
-            items = []
+    for items in _lists(lines):
+        signs = {item: lines[item][0].text.strip() for item in items}
+        minus = any(sign == "-" and _is_amount(lines[item][1:]) for item, sign in signs.items())
+        for item, sign in signs.items():
+            is_bullet = len(items) > 1 and (sign == "*" or (sign == "-" and not minus))
+            markers[item] = _BULLETS[_depth(lines[item]) % 2] if is_bullet else sign
     return markers
 
 
-def _starts_with_digit(line: TypedLine) -> bool:
-    return bool(line) and line[0].text[:1].isdigit()
+def _is_amount(line: TypedLine) -> bool:
+    """Whether it starts with a number, after any icons or signs; or has only those."""
+    words = "".join(stretch.text for stretch in line if stretch.role != ICON)
+    return next((letter for letter in words if letter.isalnum()), "0").isnumeric()
 
 
 def _depth(item: TypedLine) -> int:

@@ -19,6 +19,19 @@ _HYPHENATED = (
     "sv te zu"
 )
 _INSTEAD = {"en": "en-US", "de": "de-DE"}
+# Those that are no language's, and are often typed for one.
+_COUNTRIES = {
+    "cn": "zh",
+    "cz": "cs",
+    "dk": "da",
+    "gb": "en",
+    "gr": "el",
+    "il": "he",
+    "jp": "ja",
+    "ua": "uk",
+    "us": "en",
+    "vn": "vi",
+}
 _TAG = re.compile("[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8}){0,3}")
 _WORD = re.compile(r"(?<![\w\xad])[^\W\d_]{6,100}(?![\w\xad])")  # one with soft hyphens breaks only there
 _SHORT_CHOICE = re.compile(r"(?<![^\s/]{4})/(?=\w)|/(?=\w{1,3}\b)")  # X/Y and km/h are each read as one word
@@ -31,6 +44,8 @@ def language_tag(typed: str) -> str:
         remedy = "Use its code, such as en, de, pt-BR or zh-Hant."
         raise Mistake("bad-value", f"{quoted(typed)} is not a language's code", remedy)
     first, *rest = re.split("[-_]", typed.lower())
+    if meant := _COUNTRIES.get(first):
+        raise Mistake("bad-value", f"{quoted(typed)} is a country's code", f"Its language's is {meant}.")
     return "-".join([first, *(part.upper() if len(part) == 2 else part.title() for part in rest)])
 
 

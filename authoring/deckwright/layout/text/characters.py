@@ -12,7 +12,7 @@ _UNSPACED = ("Hani", "Thai", "Laoo", "Khmr", "Mymr")
 _TIDY = {13: None, 9: " ", 0x85: "\n", 0x2028: "\n", 0x2029: "\n"}
 
 _WORD = r"(?:(?=\p{L})(?![\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}])\X)+|\X"
-_EMOJI = r"^(?!.*\uFE0E).*(?:[\p{Emoji_Presentation}\uFE0F\u20E3]|\u200D\p{Extended_Pictographic})"
+_EMOJI = r"^(?!.*\uFE0E).*(?:[\p{Emoji_Presentation}\u20E3]|\p{Emoji}\uFE0F|\u200D\p{Extended_Pictographic})"
 
 
 @cache

@@ -21,9 +21,13 @@ def has_backwards(text: str) -> bool:
     return not _BACKWARDS.isdisjoint(map(unicodedata.bidirectional, set(text)))
 
 
+def runs_backwards(language: str) -> bool:
+    return language.partition("-")[0] in _LANGUAGES
+
+
 def starts_backwards(text: str, language: str = "") -> bool | None:
     """By its first letter, or None if it has none. In a language written so, any such letter decides."""
-    if language.partition("-")[0] in _LANGUAGES and has_backwards(text):
+    if runs_backwards(language) and has_backwards(text):
         return True
     kinds = (
         kind for kind in map(unicodedata.bidirectional, _ISOLATED.sub("", text)) if kind in ("L", "R", "AL")

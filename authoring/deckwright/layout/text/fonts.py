@@ -18,7 +18,7 @@ Step = tuple[str, tuple[float, ...]]  # a PDF path operator and its numbers
 
 _BARE = hb.BufferSerializeFlags.NO_GLYPH_NAMES | hb.BufferSerializeFlags.NO_CLUSTERS
 _DRAWN = re.compile(r"(\d+)(?:@(-?\d+),(-?\d+))?\+(-?\d+)")  # a glyph, its offset and its advance
-_THICKER, _SLANT = 0.02, 0.2  # of a bold or an italic that the file lacks
+_THICKER, _SLANT = 0.035, 0.2  # of a bold or an italic that the file lacks
 _LIGATURES = {"liga": False, "clig": False}
 _NOT_COPIED = dict.fromkeys(ord(each) for each in UNSEEN if each < "\ufe00" and each not in "\u200c\u200d")
 _BLANKS = "".join(UNSEEN) + "\u115f\u1160\u2800\u3164\uffa0\ufffc"  # beside spaces

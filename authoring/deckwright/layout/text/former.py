@@ -11,12 +11,14 @@ from typing import NamedTuple
 from deckwright.layout.text import direction
 from deckwright.layout.text.font_files import UNSEEN, FontFile, shipped_file
 from deckwright.layout.text.lines import SLACK
-from deckwright.layout.text.markup import ICON
+from deckwright.layout.text.markup import ICON, RULE
 from deckwright.layout.text.style import ICON_WIDTH, Stretch
 
 _CJK = "\u3040-\u9fff"
 _TOKEN = re.compile(rf"\n| |[{_CJK}][、。]?|[^ \n{_CJK}]+?(?:(?<=\w)[-–—](?=\w)|(?=[ \n{_CJK}])|\Z)")
 _REFUSED = re.compile("[\u0900-\u109f\u1100-\u11ff\u1780-\u18af\u1900-\u1cff\ua800-\uabff]")
+
+_DROPPED = dict.fromkeys(map(ord, UNSEEN))
 
 _Measured = tuple[Stretch, float]
 
@@ -36,17 +38,20 @@ class Unprintable(Exception):
 
 
 class Former:
-    def __init__(self, stretches: Sequence[Stretch], spacing: float) -> None:
+    def __init__(self, stretches: Sequence[Stretch], shown: Sequence[str], spacing: float) -> None:
+        """Each stretch is measured as it is, and prints as `shown`, which has as many characters."""
         self._spacing = spacing
         self._paragraphs: list[list[_Word]] = [[]]
         word = _Word([], [])
-        for stretch in stretches:
+        for stretch, text in zip(stretches, shown, strict=True):
             if stretch.scale != 1 or direction.has_backwards(stretch.text) or _REFUSED.search(stretch.text):
                 raise Unprintable
             if stretch.role == ICON:
                 word.parts.append((stretch, ICON_WIDTH + spacing))
                 continue
-            for number, token in enumerate(_TOKEN.findall(stretch.text)):
+            text, role = text.translate(_DROPPED), RULE if stretch.role == RULE else ""
+            for number, found in enumerate(_TOKEN.finditer(stretch.text.translate(_DROPPED))):
+                token = found[0]
                 if (number or token in " \n") and word.parts:  # a change of style alone doesn't end a word
                     self._paragraphs[-1].append(word)
                     word = _Word([], [])
@@ -54,7 +59,10 @@ class Former:
                     self._paragraphs.append([])
                     word = _Word([], [])
                 else:
-                    part = stretch._replace(text=token, role=""), self._width(token, stretch)
+                    part = (
+                        stretch._replace(text=text[found.start() : found.end()], role=role),
+                        self._width(token, stretch),
+                    )
                     (word.gap if token == " " else word.parts).append(part)
         self._paragraphs[-1] += [word] * bool(word.parts)
         while self._paragraphs and not self._paragraphs[-1]:
@@ -62,9 +70,8 @@ class Former:
 
     def _width(self, token: str, stretch: Stretch) -> float:
         files = [shipped_file(file) if isinstance(file, str) else file for file in stretch.typeface.former]
-        letters = [letter for letter in token if letter not in UNSEEN]
-        whole = [file for file in files if file.characters.issuperset(letters)][:1]
-        return sum(_advance(letter, whole or files) + self._spacing for letter in letters)
+        whole = [file for file in files if file.characters.issuperset(token)][:1]
+        return sum(_advance(letter, whole or files) + self._spacing for letter in token)
 
     def lines(self, room: float, wrap: bool) -> list[FormerLine]:
         lines = []

@@ -9,6 +9,7 @@ from deckwright.layout.text.paragraphs import Paragraph
 SLACK = 1e-6
 _HYPHEN_ZONE = 2.0  # type sizes: a line that is no shorter than this is left without a hyphen
 _MOST_BALANCED = 6  # lines; past that it is a block of text, and a short last line is natural
+_LONGEST_BALANCED = 600  # characters
 _PAUSES = tuple(",;:.!?…،؛؟、。，")
 _PAUSE_WORTH = 0.08  # a line may differ from the next by two fifths of the room, to end at one
 
@@ -54,7 +55,7 @@ def balanced(paragraph: Paragraph, lines: list[Line], room: float) -> list[Line]
         pauses = paragraph.text[upper.start : upper.end].rstrip().endswith(_PAUSES)
         return upper.width**2 + lower.width**2 - pauses * _PAUSE_WORTH * room**2
 
-    lines, moved = list(lines), len(lines) <= _MOST_BALANCED
+    lines, moved = list(lines), len(lines) <= _MOST_BALANCED and len(paragraph.text) <= _LONGEST_BALANCED
     while moved:
         moved = False
         for below in range(len(lines) - 1, 0, -1):

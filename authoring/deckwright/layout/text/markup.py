@@ -1,29 +1,36 @@
 """Opt-in markup: **bold**, *italic*, :icon:, [words]{colour=red}, lists, rules, and \\ to print a sign."""
 
 import re
+from collections.abc import Callable
+from itertools import accumulate
 from typing import NamedTuple
 
+from deckwright.core.wording import closest
 from deckwright.layout.text.families import BOLD, ITALIC
 
 ICON, MARKER, RULE = "icon", "marker", "rule"
+SETTINGS = ("colour", "color", "size", "font")
 
-# A backslash is a sign only before what could be one, so that elsewhere it prints.
-_SIGN = r"{0}[\\*:]|(?<!-){0}[-•](?= |--)|(?<=\d){0}[.)](?= )|(?<=\]){0}\{{(?= *\w+=)".format
+_OPENS_SETTINGS = r"\{ *\w+ *[=:]"
 _TOKEN = re.compile(
     "|".join(
         [
-            "(?P<escape>" + _SIGN(r"\\") + ")",
+            # A backslash is a sign only before what could be one, so that elsewhere it prints.
+            r"(?P<escape>\\[\\*:\[\]・]|\\[-•](?= |--)|(?<=\d)\\[.)](?= ))",
             r"^(?P<rule>[ \t]*-{3,}[ \t]*)(?=\r?$)",
-            r"^(?P<marker>[ \t]*(?:[-*•]|\d{1,3}[.)]) +)(?=\S)",
+            r"^(?P<marker>[ \t]*(?:(?:[-*•]|\d{1,3}[.)]) +|・ *))(?=\S)",
             r"(?P<stars>\*{1,3})",
             r"(?:(?<![^\W_])|(?<=\d)):(?P<icon>[^\W\d_][\w-]*):",
             r"(?P<open>\[)",
-            r"(?P<close>\])(?:\{ *(?P<settings>\w+=[^{}\n]{0,200})\})?",
+            rf"(?P<close>\])(?:(?={_OPENS_SETTINGS})\{{(?P<settings>[^{{}}\n]{{0,200}})\}})?",
         ]
     ),
     re.MULTILINE,
 )
-_SETTING = re.compile(r"(\w+)=(.*?)(?=[ ,;]+\w+=|$)")
+# In these scripts no space need come between a word and an icon, and a plain colon is seldom used.
+_ICON_IN_A_WORD = re.compile(r"(?<=[\u0590-\u1cff\u2e80-\ud7ff]):([A-Za-z][A-Za-z0-9_-]*):")
+_STARTS_A_BLOCK = re.compile(r"^[ \t]*(?:(?=[-•] |---|・)|\d{1,3}(?=[.)] ))", re.MULTILINE)
+_SETTING = re.compile(r"(\w+) *[=:] *(.*?)(?=[ ,;]+\w+ *[=:]|[ ,;]*$)")
 _STARS = {1: [(ITALIC, "*")], 2: [(BOLD, "**")], 3: [(BOLD, "**"), (ITALIC, "*")]}
 _MOST_OPEN = 20  # brackets within brackets
 
@@ -39,23 +46,26 @@ class Span(NamedTuple):
 
 def literal(text: str) -> str:
     """Markup that prints as this text."""
-    return re.sub(_SIGN(""), r"\\\g<0>", text)
+    depths = list(accumulate(1 if bracket == "[" else -1 for bracket in re.findall(r"[][]", text)))
+    harmless = not any(depths[-1:]) and min(depths, default=0) >= 0 and "]{" not in text
+    escaped = re.sub(r"[\\*:]" if harmless else r"[][\\*:]", r"\\\g<0>", text)
+    return _STARTS_A_BLOCK.sub(r"\g<0>\\", escaped)
 
 
-def read_markup(text: str, style: int = 0) -> list[Span]:
+def read_markup(text: str, style: int = 0, is_icon: Callable[[str], bool] = bool) -> list[Span]:
     """As in Markdown, a star that has no partner, or has spaces on both sides, is just a star."""
     items: list[Span | int | Settings] = []  # a number switches that style; settings begin, and () ends them
     opened: dict[int, int] = {}  # by style, where its opening stars are among the items
     brackets: list[int] = []
     position = 0
     for token in _TOKEN.finditer(text):
-        items.append(Span(text[position : token.start()]))
+        items += _with_icons(text[position : token.start()], is_icon)
         position = token.end()
         if token["stars"]:
             before, after = text[token.start() - 1 : token.start()], text[position : position + 1]
             _read_stars(len(token["stars"]), bool(before.strip()), bool(after.strip()), items, opened)
-        elif token["close"] and brackets and token["settings"]:
-            items[brackets.pop()] = tuple(_SETTING.findall(token["settings"].strip()))
+        elif token["close"] and brackets and (settings := _settings(token["settings"] or "")):
+            items[brackets.pop()] = settings
             items.append(())
         elif token["escape"] or token["icon"]:
             items.append(Span(token["icon"], role=ICON) if token["icon"] else Span(token[0][1]))
@@ -65,8 +75,21 @@ def read_markup(text: str, style: int = 0) -> list[Span]:
             elif token["close"]:
                 del brackets[-1:]
             items.append(Span(token[0], role=RULE if token["rule"] else MARKER if token["marker"] else ""))
-    items.append(Span(text[position:]))
+    items += _with_icons(text[position:], is_icon)
     return _styled(items, style)
+
+
+def _with_icons(text: str, is_icon: Callable[[str], bool]) -> list[Span]:
+    return [
+        Span(part, role=ICON) if n % 2 and is_icon(part) else Span(f":{part}:" if n % 2 else part)
+        for n, part in enumerate(_ICON_IN_A_WORD.split(text))
+    ]
+
+
+def _settings(typed: str) -> Settings:
+    """Nothing, unless one of them is a setting or a slip for one: `[d6]{n=2}` is just text."""
+    found = tuple((key.lower(), value.strip("\"'")) for key, value in _SETTING.findall(typed))
+    return found if any(key in SETTINGS or closest(key, SETTINGS) for key, _ in found[:5]) else ()
 
 
 def _read_stars(

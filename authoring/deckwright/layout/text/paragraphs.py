@@ -1,5 +1,6 @@
 """One paragraph, shaped once: how wide any part of it is, and the glyphs of that part."""
 
+import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -104,6 +105,8 @@ class Paragraph:
     def breaks(self) -> list[int]:
         """Where a next line may start. An icon holds to its neighbours as a letter does."""
         found = breaks.opportunities(self.text.replace(_AN_ICON, "x"), self._language)
+        if not self.text.isascii():  # an accent may stand on a space, as one glyph
+            found = [place for place in found if not _is_mark(self.text[place : place + 1])]
         indent = len(self.text) - len(self.text.lstrip(_SPACES))
         return found[bisect_right(found, indent) :] or found[-1:]
 
@@ -138,7 +141,7 @@ class Paragraph:
         else:
             starts, edges = self._starts, self._edges
             whole = (edges[bisect_left(starts, last)] - edges[bisect_left(starts, start)]) / EM
-        item = self._items[bisect_left(self._ends, last)]
+        item = self._items[bisect_left(self._ends, start + 1 if self.backwards else last)]  # the rightmost
         return whole - item.spacing * item.stretch.scale
 
     def scale(self, start: int, end: int) -> float:
@@ -189,6 +192,10 @@ class Paragraph:
             if end > start
             else []
         )
+
+
+def _is_mark(character: str) -> bool:
+    return bool(character) and unicodedata.category(character).startswith("M")
 
 
 def _advances(item: Item, glyphs: Sequence[Glyph]) -> list[float]:

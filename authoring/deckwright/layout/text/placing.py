@@ -74,13 +74,14 @@ class _Compositor:
         self.shapes.append(Path(((left, y), (right, y)), Paint(None, colour, width * self.em)))
 
     def _pieces(
-        self, pieces: list[Piece], x: float, y: float, gap: float = 0, added: float = 0, squeeze: float = 1
+        self, pieces: list[Piece], x: float, y: float, gap: float = 0, spread: float = 0, squeeze: float = 1
     ) -> None:
-        """`gap` is added after each space, and `added` after each glyph."""
+        """`gap` is added after each space, and `spread` after each glyph of a script that has none."""
         if len(pieces) > 1:
             pieces = direction.left_to_right(pieces, [piece.item.level for piece in pieces])
         em = self.em * squeeze
         for (_, _, stretch, font, level, spacing), text, glyphs, width in pieces:
+            added = spread if spread and _spreads(text) else 0
             spacing = spacing * stretch.scale + added
             width += added * len(glyphs) + (gap and gap * sum(glyph.text == " " for glyph in glyphs))
             if not font:
@@ -119,10 +120,18 @@ class _Compositor:
 def _justified(pieces: Sequence[Piece], spare: float) -> tuple[float, float]:
     """What to add to each space; or, in a script that has none between its words, to each glyph."""
     glyphs = [glyph for piece in pieces for glyph in piece.glyphs]
-    if len(glyphs) > 1 and characters.is_unspaced("".join(piece.text for piece in pieces)):
-        return 0.0, max(0.0, spare) / (len(glyphs) - 1)
+    if characters.is_unspaced("".join(piece.text for piece in pieces)):
+        spread = sum(len(piece.glyphs) for piece in pieces if _spreads(piece.text))
+        spread -= _spreads(pieces[-1].text)  # nothing follows the last
+        if spread > 0:
+            return 0.0, max(0.0, spare) / spread
     spaces = sum(glyph.text == " " for glyph in glyphs)
     return max(0.0, spare) / spaces if spaces else 0.0, 0.0
+
+
+def _spreads(text: str) -> bool:
+    """A Latin word or a number within Japanese, say, keeps its letters together."""
+    return characters.is_unspaced(text) or not any(map(str.isalnum, text))
 
 
 def _outlines(shapes: Sequence[Shape], colour: Colour, width: float) -> list[Shape]:

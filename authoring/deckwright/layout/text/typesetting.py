@@ -7,12 +7,14 @@ from typing import NamedTuple, TypeVar
 
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import POINT
-from deckwright.layout.text.blocks import Block, blocks_of
+from deckwright.layout.text.blocks import Block, blocks_of, with_bullets
 from deckwright.layout.text.breaks import SOFT_HYPHEN
 from deckwright.layout.text.former import Former, Unprintable
 from deckwright.layout.text.lines import SLACK, Line, balanced, filled, whole
+from deckwright.layout.text.markup import RULE
 from deckwright.layout.text.paragraphs import Paragraph
 from deckwright.layout.text.style import Stretch, TextStyle
+from deckwright.layout.text.unprintable import WARNINGS
 
 T = TypeVar("T")
 
@@ -62,6 +64,11 @@ class Text:
         self.mistakes: list[Mistake] = []
         self._blocks = blocks_of(stretches, style, self.mistakes)
 
+    @property
+    def is_whole(self) -> bool:
+        """If not, it has question marks for some characters, and its true size isn't known."""
+        return all(mistake.code in WARNINGS for mistake in self.mistakes)
+
     def fitted(self, width: float, height: float = math.inf, size: float | None = None) -> Setting | None:
         """At `size` or the style's, or as little below it as will fit."""
         style = self.style
@@ -74,7 +81,7 @@ class Text:
     def fitted_as_before(self, width: float, height: float) -> Setting | None:
         """In the lines of release 1.0, each narrowed to the width that it had."""
         try:
-            former = Former(self._stretches, self.style.spacing)
+            former = Former(self._stretches, with_bullets(self._stretches), self.style.spacing)
         except Unprintable:
             return None
 
@@ -89,9 +96,12 @@ class Text:
             return None
         rows = []
         for number, (stretches, was) in enumerate(former.lines(width / (size * POINT), self.style.wrap)):
-            line = whole(paragraph := Paragraph(stretches, self.style, False, []))
+            rule = next((stretch for stretch in stretches if stretch.role == RULE), None)
+            line = whole(paragraph := Paragraph([] if rule else stretches, self.style, False, []))
             squeeze = was / line.width if line.width > was > 0 else 1.0
-            rows.append(Row(Block(paragraph), line, 0.5 + number * self.style.leading, 1.0, squeeze))
+            rows.append(
+                Row(Block(paragraph, rule=rule), line, 0.5 + number * self.style.leading, 1.0, squeeze)
+            )
         return Setting(size, rows)
 
     def overflowing(self, width: float) -> Setting:

@@ -19,7 +19,7 @@ shapes:
           These parts shrink together until all of them fit, [large]{size=140% colour=crimson} words too.
 
           - A list hangs its lines from the bullet, as this one does
-          - ♠ ♥ → ★ ✓ ⚄
+          - Signs: ♠ ♥ → ★ ✓ ⚄
           ---
           1. One
       - {type: line, hold: bottom, stroke: muted}
