@@ -9,7 +9,6 @@ from deckwright.core.errors import Mistake
 from deckwright.core.lengths import POINT
 from deckwright.layout.text.blocks import Block, blocks_of, with_bullets
 from deckwright.layout.text.breaks import SOFT_HYPHEN
-from deckwright.layout.text.former import Former, Unprintable
 from deckwright.layout.text.lines import SLACK, Line, balanced, filled, whole
 from deckwright.layout.text.markup import RULE
 from deckwright.layout.text.paragraphs import Paragraph
@@ -80,6 +79,8 @@ class Text:
 
     def fitted_as_before(self, width: float, height: float) -> Setting | None:
         """In the lines of release 1.0, each narrowed to the width that it had."""
+        from deckwright.layout.text.former import Former, Unprintable  # slow to load, and seldom needed
+
         try:
             former = Former(self._stretches, with_bullets(self._stretches), self.style.spacing)
         except Unprintable:
