@@ -139,9 +139,8 @@ def test_tokens_keep_their_backs_behind_their_fronts(race, tmp_path):
     assert centre(hare[0][0])[1] == pytest.approx(centre(hare[1][0])[1])
     assert pypdf.PdfReader(file).viewer_preferences["/Duplex"] == "/DuplexFlipLongEdge"
     guide = page_texts(deckwright.render(tmp_path / "game", tmp_path / "out").files[-1])[0]
-    assert "Two-sided, flipped on the long edge, on card stock. Cut out each circle" in " ".join(
-        guide.split()
-    )
+    unbroken = " ".join(guide.split())
+    assert "Two-sided, flipped on the long edge, on card stock. Cut out each circle" in unbroken
 
 
 def test_tabletop_simulator_gets_backs_and_every_die(race, tmp_path):

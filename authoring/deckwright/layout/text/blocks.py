@@ -78,7 +78,7 @@ def _typed_lines(stretches: Sequence[Stretch]) -> list[TypedLine]:
 
 
 def _is_blank(line: TypedLine) -> bool:
-    return not "".join([stretch.text for stretch in line]).strip(_NOTHING)
+    return not any(stretch.text.strip(_NOTHING) for stretch in line)
 
 
 def _directions(lines: list[TypedLine], style: TextStyle) -> list[bool]:
