@@ -8,7 +8,7 @@ from deckwright.core.errors import IllegalMove, UsageError
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.options import Option
-from deckwright.core.pieces import Deck, Piece
+from deckwright.core.pieces import Deck, Order, Piece
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted
 from deckwright.rules.interface import (
@@ -43,6 +43,7 @@ __all__ = [
     "Map",
     "Measure",
     "Option",
+    "Order",
     "Piece",
     "Progress",
     "Redesign",

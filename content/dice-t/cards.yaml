@@ -2,300 +2,287 @@
 # In a grid, _ takes a die, ? is wild, a letter is printed, and . is nothing.
 # Up to three spaces across and five down, the spaces are large enough for real dice.
 # A special card has a kind: bonus, lose, swap or reroll. count is the number of copies.
+# Give new cards a set, such as `set: dinos`, and `deckwright pdf --set dinos` prints just those.
 - id: c01
   points: 2
   grid: |
-    _?_
-    .._
-    .._
+    ___
 - id: c02
   points: 2
   grid: |
-    ?_.
     _..
-    Y?_
+    _?G
+    E..
 - id: c03
   points: 2
   grid: |
-    .?.
-    ._.
-    ___
+    .G.
+    ?__
+    .T.
 - id: c04
   points: 2
   grid: |
+    D..
     _..
+    ?A_
     _..
-    __?
 - id: c05
-  points: 2
-  grid: |
-    ._.
-    ___
-    .G.
-- id: c06
-  points: 2
-  grid: |
-    ?.?
-    ___
-    .._
-- id: c07
-  points: 2
-  grid: |
-    _..
-    _?W
-    _..
-- id: c08
-  points: 2
-  grid: |
-    ?..
-    A..
-    _?_
-    _..
-    _..
-- id: c09
-  points: 2
-  grid: |
-    ?_
-    ._
-    ._
-    ._
-- id: c10
-  points: 2
-  grid: |
-    _
-    _
-    _
-    Y
-- id: c11
-  points: 2
-  grid: |
-    __T
-    _..
-    _..
-- id: c12
-  points: 2
-  grid: |
-    ?__
-    .U.
-    .T.
-    _?_
-- id: c13
   points: 3
   grid: |
     ._.
+    __?
+    ._.
+- id: c06
+  points: 3
+  grid: |
+    .._
+    ..I
+    _O_
+    .._
+- id: c07
+  points: 3
+  grid: |
+    H..
+    _..
+    S..
+    ?__
+- id: c08
+  points: 3
+  grid: |
+    _..
+    ___
+- id: c09
+  points: 3
+  grid: |
+    .._
+    ___
+    ..?
+- id: c10
+  points: 3
+  grid: |
+    .._
+    ___
+- id: c11
+  points: 3
+  grid: |
+    __
+    _.
+    ?.
+    _.
+- id: c12
+  points: 3
+  grid: |
+    ..O
+    .._
+    ___
+- id: c13
+  points: 3
+  grid: |
+    ..B
+    .._
     ___
 - id: c14
   points: 3
   grid: |
+    .?.
     ._.
-    _??
-    .G.
-    __.
+    ._.
+    __?
 - id: c15
   points: 3
   grid: |
-    _??
-    _..
-    K..
+    H..
+    ___
     _..
 - id: c16
   points: 3
   grid: |
-    S__
-    ._.
-    ._.
-    .S.
+    _..
+    _..
+    ?_Y
+    ?..
+    _..
 - id: c17
-  points: 4
+  points: 3
   grid: |
-    P?_
+    ..W
     .._
-    A__
+    ___
 - id: c18
   points: 3
   grid: |
-    ?..
-    R..
     _..
-    __Y
+    __N
     _..
 - id: c19
-  points: 4
+  points: 3
   grid: |
-    B..
-    __E
-    _..
-    _..
+    .._
+    .._
+    ..?
+    _CE
+    .._
 - id: c20
-  points: 4
+  points: 3
   grid: |
-    ___
-    .U.
-    ._.
+    _IM
+    _..
+    _..
+    _..
 - id: c21
-  points: 4
+  points: 3
   grid: |
-    ._.
-    .L.
-    ?_?
-    ._.
-    ._.
+    E..
+    _..
+    ___
 - id: c22
   points: 4
   grid: |
-    ._
-    __
-    .E
-    ._
+    ___
+    .._
+    ..O
 - id: c23
   points: 4
   grid: |
+    _..
+    E?_
+    _.?
     .._
-    .._
-    J__
 - id: c24
   points: 4
   grid: |
-    ._.
-    ._.
-    .T.
-    _I_
-    .?.
+    ___
+    ..E
+    .._
+    ..M
 - id: c25
   points: 4
   grid: |
     _..
-    _LL
+    _P_
     _..
-    _ON
-    ?..
 - id: c26
-  points: 3
+  points: 4
   grid: |
-    .._
-    ?O_
-    ..I
-    .._
-    ..E
+    D.
+    _.
+    __
+    _.
 - id: c27
   points: 4
   grid: |
-    S..
-    H__
+    _I_
     _..
-    E..
-    _..
+    WA_
 - id: c28
   points: 4
   grid: |
-    ._
-    ._
-    .?
-    ._
-    O_
-- id: c29
-  points: 5
-  grid: |
     .._
-    ..R
-    ?__
-    ..S
+    .._
+    R_D
+    .._
+- id: c29
+  points: 4
+  grid: |
+    ..?
+    .._
+    J__
+    ..E
     .._
 - id: c30
   points: 4
   grid: |
     ._.
     .?.
-    .?.
-    .H.
-    __M
+    ?_O
+    .._
+    .._
 - id: c31
-  points: 5
+  points: 4
   grid: |
-    __?
-    ..R
-    _A_
-    ..?
+    .L.
+    ._.
+    ___
 - id: c32
   points: 4
   grid: |
-    _..
-    FO_
-    .D.
-    ._.
-    .?.
+    __?
+    O._
+    E._
 - id: c33
   points: 5
   grid: |
-    .V
-    .?
-    ._
-    __
-    ._
+    _..
+    _..
+    ?_A
+    ._.
+    .?.
 - id: c34
   points: 5
   grid: |
-    ..D
-    _H_
-    ?._
-    .._
+    _..
+    ?..
+    __A
+    ._.
+    .?.
 - id: c35
   points: 5
   grid: |
-    _E_
-    I..
-    _..
-    E..
-    _..
+    L.G
+    I._
+    ___
+    ?..
 - id: c36
   points: 5
   grid: |
-    ..B
-    ?_R
-    .._
-    ?R_
-    .._
+    B..
+    __E
+    N..
+    _..
+    SA_
 - id: c37
   points: 5
   grid: |
-    __
-    _.
-    _.
-    L.
+    ___
+    .?.
+    _N.
+    .D.
 - id: c38
   points: 5
   grid: |
-    A..
-    _IC
-    P._
-    ..?
-    .._
+    .__
+    .R.
+    ._.
+    _?.
 - id: c39
   points: 5
   grid: |
-    ._
-    ._
-    __
-    .W
+    ?_.
+    ._.
+    .T.
+    __?
 - id: c40
   points: 5
   grid: |
-    _..
-    R__
+    ._.
+    ._.
+    L__
+    ..O
 - id: c41
   points: 5
   grid: |
-    __.
-    .__
-    .L.
-    .L.
+    ._.
+    __?
+    .G.
+    ._?
 - id: c42
   points: 5
   grid: |
+    ?..
+    _..
+    __R
     ._.
-    _H.
-    _?_
-    .Y.
+    .T.
 - id: bonus-1
   kind: bonus
   points: 1

@@ -8,6 +8,8 @@ rounds: 4
 
 # How three tiles build a word: anywhere, in-order or exact.
 match: anywhere
+plurals: false      # true lets CATS count as well as CAT
+letter_case: upper  # or lower, for young readers
 
 # `deckwright check` warns about a theme that fewer tableaux than this can serve.
 thresholds:
@@ -17,6 +19,8 @@ thresholds:
 print:
   paper: a4         # or letter, legal, a3
   backs: long-edge  # or short-edge, fold, none
+  answers: false    # true adds each theme's words
+  worksheets: 0     # how many puzzle sheets to add, each with its key
 
 # To change a colour or any printed text, copy its line from `deckwright labels .` to here:
 # colours:

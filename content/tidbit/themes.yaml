@@ -1,6 +1,8 @@
 # yaml-language-server: $schema=../../schemas/themes.schema.json
 # The word lists are model-written and hold both British and American words. They are what the solver knows;
 # at the table any word on the theme counts.
+# For an expansion, add themes with `set: dinos`, and print them with `deckwright pdf --set dinos`.
+# A theme prints even before it has words.
 - name: Animals
   hint: Anything that walks, crawls, hops or climbs
   icon: paw-print
@@ -101,7 +103,7 @@
   words: [acorn squash, almond, apple, apricot, artichoke, arugula, asparagus, aubergine, avocado, baked bean,
     banana, basil, bay leaf, bean, bean sprout, beet, beetroot, bell pepper, berry, black bean, blackberry,
     blackcurrant, blood orange, blueberry, bok choy, boysenberry, Brazil nut, broad bean, broccoli,
-    brussels sprout, butter bean, butternut, butternut squash, cabbage, cantaloupe, carrot, cashew,
+    Brussels sprout, butter bean, butternut, butternut squash, cabbage, cantaloupe, carrot, cashew,
     cauliflower, cayenne, celeriac, celery, chard, cherry, cherry tomato, chestnut, chickpea, chicory, chili,
     chilli, chive, cilantro, citrus, clementine, coconut, collard, core, coriander, corn, corn on the cob,
     courgette, crab apple, cranberry, cress, cucumber, currant, damson, date, dill, dragon fruit, edamame,

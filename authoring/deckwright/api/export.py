@@ -15,13 +15,14 @@ from deckwright.loading.game import Game
 from deckwright.loading.games import drawable_game
 from deckwright.pieces import exports
 from deckwright.pieces.kinds import FORMS
+from deckwright.pieces.roller import roller_file
 from deckwright.pieces.settings import overridden
 from deckwright.stages.analysing import analyse
 from deckwright.stages.laying_out import draw
 from deckwright.stages.results import Output, result_of
 
 # Each target's bleed. None leaves it to the game.
-_TARGETS = {"png": 0, **exports.SHOP_BLEED, "pdf": None, "tts": 0}
+_TARGETS = {"png": 0, **exports.SHOP_BLEED, "pdf": None, "tts": 0, "roller": 0}
 
 
 def export(
@@ -36,7 +37,7 @@ def export(
     progress: Progress = quietly,
     **print_settings: Any,
 ) -> Output:
-    """Write into `out/<the game's folder's name>/<to>/`, where `to` is png, gamecrafter, mpc, pdf or tts."""
+    """Write into `out/<the game's folder's name>/<to>/`, for png, gamecrafter, mpc, pdf, tts or roller."""
     _check_options(to, dpi, base_url, print_settings)
     game = drawable_game(game, allow)
     forms = [form for form in FORMS if to in form.exports]
@@ -59,6 +60,8 @@ def export(
         files = exports.tabletop_files(
             decks, game.title, slug(game.name), base_url or folder.resolve().as_uri(), progress
         )
+    elif to == "roller":
+        files = iter([roller_file(decks, game.look)])
     elif to == "pdf":
         files = exports.shop_pdfs(decks, game.title, printout.settings.picture_dpi, progress)
     else:

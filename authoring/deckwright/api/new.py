@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from deckwright.core.advice import yaml_text
 from deckwright.core.errors import UsageError
 from deckwright.core.outputs import require_empty, write_new_folder
 from deckwright.core.wording import choose_from, printable, quoted
@@ -13,7 +14,10 @@ from deckwright.rules.registry import installed, starters
 
 
 def new_game(folder: Path, starter: str) -> list[str]:
-    """A copy of a starter game, titled after its folder. Returns the names of the files to edit."""
+    """A copy of a starter game, titled after its folder. Returns the names of the files to edit.
+
+    A starter that is the rules' own game keeps its backs, since the copy may be an expansion for it.
+    """
     known = starters(installed())
     if starter not in known:
         cause = "no rules with that game are installed"
@@ -30,7 +34,10 @@ def new_game(folder: Path, starter: str) -> list[str]:
         and game.look.family("display")[0].first.file.characters.issuperset(title)
         and title == printable(title)
     ):
-        line = f"title: {json.dumps(title, ensure_ascii=False)}".encode()
-        files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: line, files["game.yaml"])
+        lines = f"title: {json.dumps(title, ensure_ascii=False)}"
+        if game.title == game.plugin.title != title and "back_title" not in game.content.settings:
+            lines += "\n# On the backs, so that new cards mix with the old. Delete it to print your title there."
+            lines += f"\nback_title: {yaml_text(game.title)}"
+        files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: lines.encode(), files["game.yaml"])
     write_new_folder(folder, files | {".gitignore": b"/output/\n"})
     return ["game.yaml", *dict.fromkeys(game.files.values())]

@@ -5,14 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core.errors import ContentError, UsageError
+from deckwright.core.located import Location
 from deckwright.core.outputs import write_files
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import listed
 from deckwright.loading.discovery import StrPath
 from deckwright.loading.game import Game
 from deckwright.loading.games import drawable_game
-from deckwright.pieces.choosing import lacking, named, read_parts
-from deckwright.pieces.form import Part
+from deckwright.loading.sets import entries_in
+from deckwright.pieces.choosing import lacking, named, read_parts, within
+from deckwright.pieces.form import DrawnDeck, Part
 from deckwright.pieces.kinds import FORMS
 from deckwright.pieces.parts import as_draft, pdf_files, plan_parts
 from deckwright.stages.analysing import analyse
@@ -27,6 +29,7 @@ def render(
     only: Iterable[str] | None = None,
     cards: Iterable[str] = (),
     changed_since: str | None = None,
+    set: str | Iterable[str] = (),
     draft: bool = False,
     force: bool = False,
     allow: Iterable[StrPath] = (),
@@ -37,7 +40,7 @@ def render(
 
     Other keywords override the `print` section of game.yaml: `paper="letter"`, `low_ink=True`.
     With `cards` or `changed_since`, only cards.pdf is written, with only those cards; if there are none,
-    nothing.
+    nothing. With `set`, only the pieces of that expansion are.
     """
     wanted, chosen = read_parts(_several(only)), _several(cards)
     reprint = bool(chosen) or changed_since is not None
@@ -45,14 +48,20 @@ def render(
         raise UsageError("--cards and --changed-since write cards.pdf, so --only can't ask for another part.")
 
     game = drawable_game(game, allow)
-    printout = lay_out(game, print_settings, wanted, progress)
+    entries = entries_in(game, sets) if (sets := _several(set)) else None
+    printout = lay_out(game, print_settings, wanted, progress, entries)
     result = result_of(game, printout, analyse(game, 0, progress))
     if not printout.parts or not (result.ok or draft):
         raise ContentError(result.findings)
-    if missing := wanted - {part.name for part in printout.parts}:
-        raise UsageError(f"{game.path} has no {listed(sorted(missing), 'or')} to print.")
 
-    parts = _reprint(game, printout, chosen, changed_since) if reprint else printout.parts
+    parts = printout.parts
+    if entries is not None:
+        parts = plan_parts(_of_entries(game, printout, entries), printout.maker, printout.settings)
+    if missing := wanted - {part.name for part in parts}:
+        whose = game.path if entries is None else f"That set of {game.path}"
+        raise UsageError(f"{whose} has no {listed(sorted(missing), 'or')} to print.")
+    if reprint:
+        parts = _reprint(game, printout, chosen, changed_since, entries)
     parts = [
         as_draft(part, printout.maker) if draft else part
         for part in parts
@@ -60,7 +69,7 @@ def render(
     ]
     files, sweep = (
         pdf_files(parts, game.title, printout.settings, progress),
-        "" if wanted or reprint else "*.pdf",
+        "" if wanted or reprint or sets else "*.pdf",
     )
     written = write_files(Path(out) / game.name, files, sweep=sweep, force=force) if parts else []
     return Output(tuple(written), result.findings)
@@ -70,11 +79,23 @@ def _several(names: Iterable[str] | None) -> list[str]:
     return [names] if isinstance(names, str) else list(names or ())
 
 
-def _reprint(game: Game, printout: Printout, names: list[str], revision: str | None) -> list[Part]:
+def _of_entries(game: Game, printout: Printout, entries: frozenset[Location]) -> list[DrawnDeck]:
+    handouts = [deck for deck in printout.decks if deck.source.kind in game.plugin.handouts]
+    return within([deck for deck in printout.decks if deck not in handouts], entries) + handouts
+
+
+def _reprint(
+    game: Game,
+    printout: Printout,
+    names: list[str],
+    revision: str | None,
+    entries: frozenset[Location] | None,
+) -> list[Part]:
     decks = printout.dealt
     if revision is not None:
         from deckwright.revisions.printed import printed_at
 
         decks = lacking(decks, printed_at(game, revision, printout.settings))
     decks = named(decks, names, printout.dealt) if names else decks
+    decks = decks if entries is None else within(decks, entries)
     return plan_parts(decks, printout.maker, printout.settings)

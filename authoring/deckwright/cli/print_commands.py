@@ -26,6 +26,10 @@ def pdf(
     changed_since: Annotated[
         str | None, Option(metavar="REV", help="Reprint just the cards changed since a git revision.")
     ] = None,
+    sets: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME", help="Print just this expansion; base is the entries with no set."),
+    ] = None,
     draft: Annotated[bool, Option("--draft", help="Print despite errors, marked as a draft.")] = False,
     paper: Paper = None,
     card: Card = None,
@@ -43,6 +47,9 @@ def pdf(
         bool | None, Option("--low-ink/--full-ink", help="Outlines in place of fills.")
     ] = None,
     picture_dpi: PictureDpi = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="Another number gives other roll slips and worksheets.")
+    ] = None,
     force: Force = False,
     allow: Allow = None,
     **options: Any,
@@ -64,6 +71,7 @@ def pdf(
                     out,
                     cards=cards or (),
                     changed_since=changed_since,
+                    set=sets or (),
                     draft=draft,
                     force=force,
                     allow=allow or (),
@@ -78,6 +86,7 @@ def pdf(
                     marks=marks,
                     low_ink=low_ink,
                     picture_dpi=picture_dpi,
+                    seed=seed,
                     **options,
                 )
         except ContentError as failure:
@@ -104,8 +113,8 @@ def export(
         str,
         Option(
             metavar="TARGET",
-            help="png, gamecrafter, mpc, pdf or tts.",
-            autocompletion=lambda: ["png", "gamecrafter", "mpc", "pdf", "tts"],
+            help="png, gamecrafter, mpc, pdf, tts or roller.",
+            autocompletion=lambda: ["png", "gamecrafter", "mpc", "pdf", "tts", "roller"],
         ),
     ],
     out: Out = _OUTPUT,
@@ -119,7 +128,7 @@ def export(
     force: Force = False,
     allow: Allow = None,
 ) -> None:
-    """Write pictures for print shops and Tabletop Simulator."""
+    """Write files for print shops, Tabletop Simulator or a phone."""
     from deckwright.api import export as verb
 
     with progress_bar() as progress:

@@ -30,13 +30,14 @@ class Bars:
 
 @dataclass(frozen=True)
 class Scatter:
-    """Whole numbers (up) against shares (across)."""
+    """Whole numbers (up) against shares, or other amounts (across)."""
 
     title: str
     across: str
     up: str
     points: tuple[tuple[str, float, int], ...]
     note: str = ""
+    shares: bool = True
 
 
 Chart = Table | Bars | Scatter

@@ -35,3 +35,18 @@ class Deck:
     size: Size | None = None  # left out, the kind and the print settings decide
     title: str = ""  # left out, the label with the deck's name
     optional: frozenset[str] = frozenset()  # fields that a layout may test for, though a piece lacks them
+    slip: Piece | None = (
+        None  # of dice: what one roll of them is printed on, with as many copies as a game takes
+    )
+
+
+@dataclass(frozen=True)
+class Order:
+    """What is asked of pages that are made only on request."""
+
+    count: int
+    seed: int
+    entries: frozenset[Location] | None = None  # the places of those to use; None for all
+
+    def takes(self, at: Location) -> bool:
+        return self.entries is None or at in self.entries

@@ -40,13 +40,13 @@ class _Place(NamedTuple):
 class FaceMaker:
     """Faces that come out the same are the same object, and so are drawn and stored once.
 
-    `facts` are what layouts see under `game`, beside its title.
+    `facts` are what layouts see under `game`, beside its titles.
     """
 
     def __init__(self, look: Look, library: Library, facts: Mapping[str, Any]) -> None:
         self._look, self._library, self._low_ink = look, library, facts["low_ink"]
         self._shared = {
-            "game": {"title": look.title, **facts},
+            "game": {"title": look.title, "back_title": look.back_title, **facts},
             "colours": look.colours,
             "labels": look.labels,
         }

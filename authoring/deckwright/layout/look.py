@@ -42,10 +42,16 @@ class Look:
         self.folder, self.settings = folder, settings
         self.colours = shipped_look(home, "colours")
         self.title = typed_at(settings.get("title", ""), settings.where("title"))
+        self.back_title = (
+            typed_at(settings["back_title"], settings.where("back_title"))
+            if "back_title" in settings
+            else self.title
+        )
         own = settings.section("labels")
-        self.labels = shipped_look(home, "labels") | {
-            name: typed_at(own[name], own.where(name)) for name in own
-        }
+        # Whoever rewrote a label has said all that they want there, perhaps in another language.
+        dropped = {name: "" for name, main in shipped_look(home, "adds_to").items() if main in own}
+        typed = {name: typed_at(own[name], own.where(name)) for name in own}
+        self.labels = shipped_look(home, "labels") | dropped | typed
         fonts = GameFonts(folder, settings, findings)
         self.families, self.language = fonts.families, ""
         with collecting(findings, settings.where("language")):

@@ -1,10 +1,11 @@
 """Which parts to print, and which pieces to print again."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 from deckwright.core.errors import UsageError
+from deckwright.core.located import Location
 from deckwright.core.wording import choose_from, quoted, suggestion
 from deckwright.pieces.form import Drawn, DrawnDeck
 from deckwright.pieces.kinds import PARTS
@@ -26,6 +27,11 @@ def named(decks: Sequence[DrawnDeck], names: Sequence[str], whole: Sequence[Draw
             f"--cards: no card or deck of cards is called {quoted(name)}. {suggestion(name, known)}".strip()
         )
     return [replace(deck, pieces=[d for d in deck.pieces if chosen & _names(deck, d)]) for deck in decks]
+
+
+def within(decks: Sequence[DrawnDeck], entries: Container[Location]) -> list[DrawnDeck]:
+    """The pieces that come from the entries at these places."""
+    return [replace(deck, pieces=[d for d in deck.pieces if d.piece.at in entries]) for deck in decks]
 
 
 def _names(deck: DrawnDeck, drawn: Drawn) -> set[str]:

@@ -54,10 +54,10 @@ def draw_decks(
     progress: Progress = quietly,
 ) -> list[DrawnDeck]:
     return [
-        _drawn(form.printed(deck), form, maker, settings, progress)
+        _drawn(printed, form, maker, settings, progress)
         for deck in decks
         for form in forms
-        if form.kind == deck.kind
+        if form.kind == deck.kind and (printed := form.printed(deck, settings)).pieces
     ]
 
 

@@ -1,4 +1,4 @@
-"""Dice, in two forms: stickers for blank dice, and paper cubes to fold."""
+"""Dice, as stickers for blank dice and as paper cubes to fold. `rolls.py` has the form that needs neither."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import counted
 from deckwright.layout.shapes import Area
-from deckwright.pieces.form import Drawn, DrawnDeck, Form, Part, loose_sheets
+from deckwright.pieces.form import Drawn, DrawnDeck, Form, Offer, Part, loose_sheets
 from deckwright.pieces.sticker_sheets import FACES, heading_size, on_die_cut, on_uncut
 from deckwright.printing.label_sheets import read_label_sheet
 from deckwright.printing.settings import PrintSettings, Reader
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from deckwright.printing.tabletop import Tabletop, Texture
 
 _PLAYERS = 8  # each has a colour and a symbol
+_STICKING, _FOLDING = 2.5, 4.0  # minutes for a die
 _STICKER_SIZE = Option(
     "sticker_size", "A sticker's side, on uncut label paper.", metavar="LENGTH", default=12.5
 )
@@ -38,7 +39,7 @@ def _read_side(value: str | float) -> float:
     return length_between(value, 6, 100)
 
 
-class _Dice(Form):
+class Dice(Form):
     kind = "dice"
     sized = False
 
@@ -54,10 +55,10 @@ class _Dice(Form):
         return replace(deck, name=name, pieces=pieces)
 
 
-class Stickers(_Dice):
+class Stickers(Dice):
     name = "stickers"
     icon = "dice-five"
-    exports = frozenset({"png", "tts"})
+    exports = frozenset({"png", "tts", "roller"})
     small = True
     settings: ClassVar[Mapping[Option, Reader]] = {
         _STICKER_SIZE: _read_side,
@@ -65,13 +66,16 @@ class Stickers(_Dice):
     }
     for_export: ClassVar[Mapping[str, Any]] = {_STICKER_SHEET.name: "full"}
 
-    def printed(self, deck: Deck) -> Deck:
+    def printed(self, deck: Deck, settings: PrintSettings) -> Deck:
         stickers = [
             replace(die, id=f"{die.id}-{side}", fields={**die.fields, **face}, faces=())
             for die in deck.pieces
             for side, face in enumerate(die.faces, 1)
         ]
         return self._of(deck, stickers)
+
+    def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer:
+        return Offer(dice := _how_many(decks), dice * _STICKING)
 
     def facts(self, settings: PrintSettings) -> dict[str, Any]:
         sheet = settings.of_kinds[_STICKER_SHEET.name]
@@ -109,6 +113,20 @@ class Stickers(_Dice):
         ]
         return table.cubes(cubes, x)
 
+    def on_roller(self, deck: DrawnDeck) -> list[Sequence[Drawn]]:
+        thrown = one_players([drawn.piece for drawn in deck.pieces])
+        return [die for _, dice in _sets(deck) for die in dice if die[0].piece in thrown]
+
+
+def one_players(dice: Sequence[Piece]) -> list[Piece]:
+    """Those that all share, and the first player's."""
+    first = next((die.player for die in dice if die.player), None)
+    return [die for die in dice if die.player in (None, first)]
+
+
+def _how_many(decks: Sequence[Deck]) -> int:
+    return sum(die.count for deck in decks for die in deck.pieces)
+
 
 def _sets(deck: DrawnDeck) -> Iterator[tuple[int | None, list[Sequence[Drawn]]]]:
     """Each player with their dice, copies included. A die is its stickers."""
@@ -117,7 +135,7 @@ def _sets(deck: DrawnDeck) -> Iterator[tuple[int | None, list[Sequence[Drawn]]]]
         yield player, [die for die in own for _ in range(die[0].piece.count)]
 
 
-class PaperDice(_Dice):
+class PaperDice(Dice):
     name = "paper-dice"
     icon = "cube"
     settings: ClassVar[Mapping[Option, Reader]] = {_PAPER_DICE: bool, _DIE_SIZE: _read_side}
@@ -125,12 +143,15 @@ class PaperDice(_Dice):
     def wanted(self, settings: PrintSettings, asked: bool) -> bool:
         return asked or settings.of_kinds[_PAPER_DICE.name]
 
-    def printed(self, deck: Deck) -> Deck:
+    def printed(self, deck: Deck, settings: PrintSettings) -> Deck:
         def net(die: Piece) -> Piece:
             fields = {**die.fields, "faces": [dict(face) for face in die.faces], "face_layout": die.front}
             return replace(die, fields=fields, front="paper-die", faces=())
 
         return self._of(deck, [net(die) for die in deck.pieces])
+
+    def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer:
+        return Offer(dice := _how_many(decks), dice * _FOLDING, "--paper-dice")
 
     def facts(self, settings: PrintSettings) -> dict[str, Any]:
         return {"die_size": f"{settings.of_kinds[_DIE_SIZE.name]:g}mm"}

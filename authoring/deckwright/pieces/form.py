@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from deckwright.core.lengths import Size
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Piece
 from deckwright.layout.shapes import Area, Face
@@ -61,6 +62,15 @@ class Part:
     bookmarks: dict[int, list[str]] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Offer:
+    """What it takes to make a kind in one of its forms, where there is a choice."""
+
+    things: int  # of the kind, however many pieces each is printed as
+    minutes: float  # a guess
+    flag: str = ""  # that prints it, if it may be left out
+
+
 class Form:
     """A subclass sets the first three, gives `area` and `fill`, and changes what else differs."""
 
@@ -87,9 +97,17 @@ class Form:
             return f"it has a size, and the kind {self.kind} takes that from the print settings"
         return f"it has faces, and the kind {self.kind} has none" if piece.faces else ""
 
-    def printed(self, deck: Deck) -> Deck:
+    def order(self, settings: PrintSettings) -> int:
+        """How many to ask for, of a kind that rules make on request."""
+        return 1
+
+    def printed(self, deck: Deck, settings: PrintSettings) -> Deck:
         """The pieces that are drawn for the deck."""
         return deck
+
+    def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer | None:
+        """For the guide, if this is one of several ways to make these decks."""
+        return None
 
     def facts(self, settings: PrintSettings) -> dict[str, Any]:
         """What every layout can read of it under `game`."""
@@ -112,11 +130,24 @@ class Form:
         """Needed where `exports` has tts."""
         raise NotImplementedError
 
+    def on_roller(self, deck: DrawnDeck) -> list[Sequence[Drawn]]:
+        """Needed where `exports` has roller: each thing that one player throws, as its faces."""
+        raise NotImplementedError
+
 
 def loose_sheets(decks: Sequence[DrawnDeck], settings: PrintSettings) -> list[Sheet]:
     """For pieces that are cut round an outline of their own."""
     apart = replace(settings, gap=_LOOSE_GAP, marks="none")
     return [sheet for deck in decks for sheet in grid_sheets([(d.front, d.back) for d in deck.copies], apart)]
+
+
+def area_within(size: Size, settings: PrintSettings) -> Area:
+    """That size, or as much of it as the paper has room for."""
+    width, height = (
+        min(side, max(1.0, paper - 2 * settings.margin))
+        for side, paper in zip(size, settings.paper, strict=True)
+    )
+    return Area(width, height)
 
 
 def page_area(settings: PrintSettings) -> Area:

@@ -1,9 +1,11 @@
 """Faces to the sheets of each PDF, and sheets to files."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
+from typing import Any
 
 from deckwright.core.outputs import File
+from deckwright.core.pieces import Deck
 from deckwright.core.progress import Progress, quietly
 from deckwright.layout.faces import FaceMaker
 from deckwright.pieces.form import DrawnDeck, Part, page_area
@@ -30,7 +32,9 @@ def plan_parts(decks: Sequence[DrawnDeck], maker: FaceMaker, settings: PrintSett
     return parts
 
 
-def print_and_play(parts: Sequence[Part], maker: FaceMaker, settings: PrintSettings) -> Part:
+def print_and_play(
+    parts: Sequence[Part], decks: Sequence[Deck], maker: FaceMaker, settings: PrintSettings
+) -> Part:
     """All the parts, after a page that says what to print and cut."""
     title = maker.label("guide")
     whole, rows = Part(PRINT_AND_PLAY, title, bookmarks={0: [title]}), []
@@ -45,10 +49,27 @@ def print_and_play(parts: Sequence[Part], maker: FaceMaker, settings: PrintSetti
             {key: getattr(part, key) for key in ("name", "title", "pieces", "how", "icon")} | {"pages": pages}
         )
     area = page_area(settings)
-    whole.sheets.insert(
-        0, alone(maker.extra("guide", {"parts": rows}, (area.width, area.height)), settings.paper)
-    )
+    fields = {"parts": rows, "choices": list(_choices(decks, rows, maker, settings))}
+    whole.sheets.insert(0, alone(maker.extra("guide", fields, (area.width, area.height)), settings.paper))
     return whole
+
+
+def _choices(
+    decks: Sequence[Deck], rows: Sequence[dict[str, Any]], maker: FaceMaker, settings: PrintSettings
+) -> Iterator[dict[str, Any]]:
+    """Each kind that can be made in several ways, with those ways. One that isn't printed has no pages."""
+    printed = {row["name"]: row for row in rows}
+    for kind in dict.fromkeys(deck.kind for deck in decks):
+        own = [deck for deck in decks if deck.kind == kind]
+        ways = [
+            {"name": form.name, "title": maker.label(form.name), "icon": form.icon}
+            | printed.get(form.name, {"pieces": 0, "how": "", "pages": ""})
+            | {"needs": maker.label(f"needs_{form.name}"), **asdict(offer)}
+            for form in FORMS
+            if form.kind == kind and (offer := form.offer(own, settings))
+        ]
+        if ways:
+            yield {"kind": kind, "names": [way["name"] for way in ways], "ways": ways}
 
 
 def as_draft(part: Part, maker: FaceMaker) -> Part:

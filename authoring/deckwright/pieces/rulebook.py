@@ -13,11 +13,8 @@ if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
 
 
-class Rulebook(Form):
-    kind = "rulebook"
-    name = "rules"
-    icon = "book-open-text"
-    exports = frozenset({"png"})
+class Pages(Form):
+    """A kind whose pieces are whole pages."""
 
     def area(self, deck: Deck, settings: PrintSettings) -> Area:
         return Area(*deck.size) if deck.size else page_area(settings)
@@ -29,3 +26,10 @@ class Rulebook(Form):
             if face.width > settings.paper[0] or face.height > settings.paper[1]:
                 raise too_large(face, settings.paper)
             part.sheets.append(alone(face, settings.paper))
+
+
+class Rulebook(Pages):
+    kind = "rulebook"
+    name = "rules"
+    icon = "book-open-text"
+    exports = frozenset({"png"})

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, ClassVar
 
-from deckwright.core.errors import Mistake
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck
 from deckwright.layout.shapes import Area
-from deckwright.pieces.form import DrawnDeck, Form, Part
-from deckwright.printing.settings import PrintSettings, Reader
+from deckwright.pieces.form import DrawnDeck, Form, Part, area_within
+from deckwright.printing.settings import PrintSettings, Reader, count_up_to
 from deckwright.printing.sheets import grid_sheets
 
 if TYPE_CHECKING:
@@ -19,25 +18,17 @@ _SIZE = (95.0, 130.0)  # four fit A4 and Letter
 _SHEETS = Option("score_pads", "How many score sheets.", metavar="N", type=int, default=4)
 
 
-def _read_sheets(value: int) -> int:
-    if not 0 <= value <= 1000:
-        raise Mistake("out-of-range", f"it can't be {value}", "Use 0 to 1,000.")
-    return value
-
-
 class ScorePad(Form):
     kind = name = "score-pad"
     icon = "pencil-simple-line"
     exports = frozenset({"png"})
-    settings: ClassVar[Mapping[Option, Reader]] = {_SHEETS: _read_sheets}
+    settings: ClassVar[Mapping[Option, Reader]] = {_SHEETS: count_up_to(1000)}
 
     def wanted(self, settings: PrintSettings, asked: bool) -> bool:
         return bool(settings.of_kinds[_SHEETS.name])
 
     def area(self, deck: Deck, settings: PrintSettings) -> Area:
-        room = (max(1.0, side - 2 * settings.margin) for side in settings.paper)
-        width, height = deck.size or map(min, _SIZE, room)
-        return Area(width, height)
+        return Area(*deck.size) if deck.size else area_within(_SIZE, settings)
 
     def fill(
         self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"

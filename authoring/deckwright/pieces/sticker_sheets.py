@@ -1,66 +1,79 @@
 """Dice stickers onto label paper, die by die and player by player."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import Size
-from deckwright.layout.shapes import Face
+from deckwright.layout.shapes import BLACK, WHITE, Face, Paint, Path, Shape
 from deckwright.printing.label_sheets import LabelSheet
 from deckwright.printing.settings import PrintSettings
 from deckwright.printing.sheets import Placed, Sheet
 
 FACES = 6  # of a die
-_BETWEEN_STICKERS, _BETWEEN_DICE, _BETWEEN_PLAYERS = 1.0, 5.0, 8.0
-_HEADING = 10.0
+_HEADING, _BETWEEN_PLAYERS = 10.0, 6.0
+_ROUNDING = 1e-6
+_OVERRUN = 1.5  # of a cut's line, past the stickers
+# Dark on light, so that a cut shows on any colour.
+_CUT = (Paint(None, WHITE, 0.4), Paint(None, BLACK, 0.1))
 
 
 def heading_size(side: float, settings: PrintSettings) -> Size:
-    return max(10.0, _row(side, settings)[1]), _HEADING
+    return max(10.0, _across(side, settings) * side), _HEADING - _OVERRUN
 
 
-def _row(side: float, settings: PrintSettings) -> tuple[list[float], float]:
-    """Where each sticker of a row starts, and the row's width: whole dice, if one fits."""
-    pitch, room = side + _BETWEEN_STICKERS, settings.paper[0] - 2 * settings.margin
-    die = FACES * pitch - _BETWEEN_STICKERS + _BETWEEN_DICE
-    starts = [
-        n * die + face * pitch for n in range(int((room + _BETWEEN_DICE) / die)) for face in range(FACES)
-    ]
-    starts = starts or [
-        face * pitch
-        for face in range(max(n for n in (0, 1, 2, 3) if n * pitch - _BETWEEN_STICKERS <= room or not n))
-    ]
-    return starts, starts[-1] + side if starts else 0.0
+def _across(side: float, settings: PrintSettings) -> int:
+    """The stickers in a row: whole dice, if one fits."""
+    most = int((settings.paper[0] - 2 * settings.margin) / side)
+    return most // FACES * FACES or min(most, FACES // 2)
 
 
 def on_uncut(
     sets: Sequence[tuple[Face, Sequence[Face]]], side: float, settings: PrintSettings
 ) -> list[Sheet]:
-    """Each set is a heading, and stickers of that side."""
-    starts, width = _row(side, settings)
-    top, bottom, pitch = settings.margin, settings.paper[1] - settings.margin, side + 2 * _BETWEEN_STICKERS
-    if not starts or top + _HEADING + side > bottom:
+    """Each set is a heading, and stickers of that side. They touch, so that one cut serves two."""
+    across, top, bottom = _across(side, settings), settings.margin, settings.paper[1] - settings.margin
+    if across < 1 or top + _HEADING + side > bottom:
         raise Mistake(
             "does-not-fit",
             f"a sticker of {side:g} mm doesn't fit the paper",
             "Use larger paper or smaller stickers.",
         )
-    left, y = (settings.paper[0] - width) / 2, top
-    pages: list[list[Placed]] = [[]]
+    left, y = (settings.paper[0] - across * side) / 2, top
+    sheets = [Sheet(settings.paper, ())]
+
+    def add(faces: Iterable[Placed], marks: Iterable[Shape] = ()) -> None:
+        sheets[-1] = Sheet(settings.paper, (*sheets[-1].faces, *faces), (*sheets[-1].marks, *marks))
+
     for heading, stickers in sets:
-        rows = [stickers[n : n + len(starts)] for n in range(0, len(stickers), len(starts))]
-        if pages[-1] and y + _HEADING + len(rows) * pitch > bottom:  # keep a player's dice on one page
-            pages, y = [*pages, []], top
-        pages[-1].append(Placed(heading, settings.paper[0] / 2, y + _HEADING / 2))
+        # Keep a player's dice on one page.
+        if sheets[-1].faces and y + _HEADING + math.ceil(len(stickers) / across) * side > bottom:
+            sheets, y = [*sheets, Sheet(settings.paper, ())], top
+        add([Placed(heading, settings.paper[0] / 2, y + heading.height / 2)])
         y += _HEADING
-        for row in rows:
-            if y + side > bottom:
-                pages, y = [*pages, []], top
-            pages[-1] += [
-                Placed(face, left + x + side / 2, y + side / 2) for face, x in zip(row, starts, strict=False)
-            ]
-            y += pitch
+        while stickers:
+            if y + side > bottom + _ROUNDING:
+                sheets, y = [*sheets, Sheet(settings.paper, ())], top
+            fitting = int((bottom + _ROUNDING - y) / side) * across
+            block, stickers = stickers[:fitting], stickers[fitting:]
+            rows, columns = math.ceil(len(block) / across), min(across, len(block))
+            placed = (
+                Placed(face, left + (n % across + 0.5) * side, y + (n // across + 0.5) * side)
+                for n, face in enumerate(block)
+            )
+            add(
+                placed,
+                _cuts([left + n * side for n in range(columns + 1)], [y + n * side for n in range(rows + 1)]),
+            )
+            y += rows * side
         y += _BETWEEN_PLAYERS
-    return [Sheet(settings.paper, tuple(page)) for page in pages]
+    return sheets
+
+
+def _cuts(xs: list[float], ys: list[float]) -> list[Shape]:
+    lines = [((x, ys[0] - _OVERRUN), (x, ys[-1] + _OVERRUN)) for x in xs]
+    lines += [((xs[0] - _OVERRUN, y), (xs[-1] + _OVERRUN, y)) for y in ys]
+    return [Path(ends, paint) for paint in _CUT for ends in lines]
 
 
 def on_die_cut(sets: Sequence[Sequence[Face]], sheet: LabelSheet) -> list[Sheet]:

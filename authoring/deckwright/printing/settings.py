@@ -28,6 +28,7 @@ class PrintSettings:
     marks: str = "crop"
     low_ink: bool = False
     picture_dpi: float = PICTURE_DPI
+    seed: int = 0  # for whatever is printed at random
     of_kinds: Mapping[str, Any] = field(default_factory=dict)  # those that a kind of piece declares
 
 
@@ -40,6 +41,15 @@ def one_of(*choices: str) -> Callable[[str], str]:
                 choose_from(value, choices),
             )
         return value.lower()
+
+    return read
+
+
+def count_up_to(most: int) -> Callable[[int], int]:
+    def read(value: int) -> int:
+        if not 0 <= value <= most:
+            raise Mistake("out-of-range", f"it can't be {value}", f"Use 0 to {most:,}.")
+        return value
 
     return read
 
@@ -65,4 +75,5 @@ READERS: dict[str, Reader] = {
     "marks": one_of("crop", "lines", "none"),
     "low_ink": bool,
     "picture_dpi": _picture_dpi,
+    "seed": count_up_to(2**31),
 }

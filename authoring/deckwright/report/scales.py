@@ -1,5 +1,6 @@
 """The scales of the report's charts."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -24,9 +25,14 @@ def scatter_plot(chart: Scatter) -> dict[str, Any]:
     """Dots and ticks, placed in the picture's own units."""
     ups = [up for _, _, up in chart.points] or [1]
     least, most = min(ups), max(ups)
+    step = (
+        0.1
+        if chart.shares
+        else math.ceil(max((across for _, across, _ in chart.points), default=1) / 10) or 1
+    )
 
-    def x(share: float) -> float:
-        return round(LEFT + share * (WIDTH - LEFT - PAD), 1)
+    def x(across: float) -> float:
+        return round(LEFT + across / (10 * step) * (WIDTH - LEFT - PAD), 1)
 
     def y(value: float) -> float:
         return round(
@@ -34,12 +40,12 @@ def scatter_plot(chart: Scatter) -> dict[str, Any]:
         )
 
     dots, crowd = [], Counter[tuple[int, int]]()
-    for name, share, up in chart.points:
-        place = crowd[round(share * 60), up] % 5  # dots that would hide each other fan out
-        crowd[round(share * 60), up] += 1
-        dots.append((name, share, up, x(share), y(up) + 6 * ((place + 1) // 2) * (-1) ** place))
+    for name, across, up in chart.points:
+        place = crowd[spot := (round(across / step * 6), up)] % 5  # dots that would hide each other fan out
+        crowd[spot] += 1
+        dots.append((name, across, up, x(across), y(up) + 6 * ((place + 1) // 2) * (-1) ** place))
     return {
         "dots": dots,
-        "across": [(f"{tenth / 10:.0%}", x(tenth / 10)) for tenth in range(11)],
+        "across": [(format(n * step, ".0%" if chart.shares else "g"), x(n * step)) for n in range(11)],
         "up": [(value, y(value)) for value in range(least, most + 1, 1 + (most - least) // 10)],
     }

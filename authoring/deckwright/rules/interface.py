@@ -9,7 +9,7 @@ from deckwright.core.charts import Chart
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.options import Option
-from deckwright.core.pieces import Deck
+from deckwright.core.pieces import Deck, Order, Piece
 from deckwright.core.progress import Progress
 from deckwright.rules.playing import Bots, Engine
 
@@ -120,6 +120,7 @@ class Rules(Generic[M]):
     build: Callable[[Content, list[Finding]], M]
     decks: Callable[[M], Iterable[Deck]]
     starters: Mapping[str, Path] = field(default_factory=dict)  # games, by their names for `new --from`
+    handouts: Mapping[str, Callable[[M, Order], Iterable[Piece]]] = field(default_factory=dict)  # by kind
     analyser: Analyser[M] | None = None
     solver: Solver[M] | None = None
     engine: Engine[M] | None = None

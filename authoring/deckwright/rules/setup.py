@@ -9,6 +9,7 @@ from deckwright.rules.interface import Content
 from deckwright.rules.playing import Setup
 from deckwright.words.folding import Folding
 from deckwright.words.lexicon import read_word_list
+from deckwright.words.source import WordSource
 
 
 def read_setup(content: Content, findings: list[Finding]) -> Setup:
@@ -23,11 +24,10 @@ def read_setup(content: Content, findings: list[Finding]) -> Setup:
     return Setup(fewest, most, content.setting("rounds") or 1)
 
 
-def own_words(content: Content, folding: Folding, findings: list[Finding]) -> list[str]:
-    if content.word_file is None:
-        return []
-    name, text = content.word_file
-    return read_word_list(text, name, folding, findings)
+def word_source(content: Content, folding: Folding, findings: list[Finding]) -> WordSource:
+    name, text = content.word_file or ("", "")
+    own = read_word_list(text, name, folding, findings) if name else []
+    return WordSource(content.settings.section("words"), text, tuple(dict.fromkeys(own)), folding)
 
 
 def report_repeats(

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from deckwright.core.errors import Mistake, UsageError
-from deckwright.core.findings import Finding
+from deckwright.core.findings import Finding, has_errors
+from deckwright.core.located import Location
+from deckwright.core.pieces import Deck, Order
 from deckwright.core.progress import Progress, quietly
 from deckwright.layout.faces import FaceMaker
 from deckwright.loading.game import Game
@@ -21,6 +23,7 @@ from deckwright.printing.settings import PrintSettings
 class Printout:
     settings: PrintSettings
     maker: FaceMaker
+    sources: list[Deck] = field(default_factory=list)  # as the rules gave them
     decks: list[DrawnDeck] = field(default_factory=list)
     parts: list[Part] = field(default_factory=list)  # none if the pieces don't fit the paper
     found: list[Finding] = field(default_factory=list)  # beside what the maker found on faces
@@ -35,14 +38,26 @@ class Printout:
 
 
 def draw(
-    game: Game, settings: PrintSettings, forms: Collection[Form], progress: Progress = quietly
+    game: Game,
+    settings: PrintSettings,
+    forms: Collection[Form],
+    progress: Progress = quietly,
+    entries: frozenset[Location] | None = None,
 ) -> Printout:
-    """Both sides of every piece in these forms, not yet on sheets."""
+    """Both sides of every piece in these forms, not yet on sheets. Handouts keep to `entries`, if given."""
+    makers = {} if has_errors(game.findings) else game.plugin.handouts
+    handouts = [
+        Deck(
+            form.kind, form.kind, list(make(game.model, Order(form.order(settings), settings.seed, entries)))
+        )
+        for form in forms
+        if (make := makers.get(form.kind))
+    ]
 
     def drawn() -> Printout:
         printout = Printout(settings, face_maker(game.look, game.library, settings))
-        decks = printable_decks(game.plugin.decks(game.model), printout.found)
-        printout.decks = draw_decks(decks, forms, printout.maker, settings, progress)
+        printout.sources = printable_decks([*game.plugin.decks(game.model), *handouts], printout.found)
+        printout.decks = draw_decks(printout.sources, forms, printout.maker, settings, progress)
         return printout
 
     with game.look.gallery.vetting_later(progress) as verdicts:
@@ -56,6 +71,7 @@ def lay_out(
     options: Mapping[str, Any] | None = None,
     wanted: Collection[str] = (),
     progress: Progress = quietly,
+    entries: frozenset[Location] | None = None,
 ) -> Printout:
     """`options` are print settings that override the game's.
 
@@ -64,7 +80,11 @@ def lay_out(
     """
     settings = overridden(game.printing, options or {})
     printout = draw(
-        game, settings, [form for form in FORMS if form.wanted(settings, form.name in wanted)], progress
+        game,
+        settings,
+        [form for form in FORMS if form.wanted(settings, form.name in wanted)],
+        progress,
+        entries,
     )
     try:
         printout.parts = plan_parts(printout.decks, printout.maker, settings)
@@ -75,6 +95,6 @@ def lay_out(
         printout.found.append(mistake.at(typed.where("print" if "print" in typed else "decks")))
         return printout
     if not wanted or PRINT_AND_PLAY in wanted:
-        printout.parts.append(print_and_play(printout.parts, printout.maker, settings))
+        printout.parts.append(print_and_play(printout.parts, printout.sources, printout.maker, settings))
         printout.found += game.library.unused()
     return printout

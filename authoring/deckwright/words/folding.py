@@ -14,6 +14,11 @@ def upper(text: str) -> str:
     return unicodedata.normalize("NFC", text.replace("ß", "ẞ").upper())
 
 
+def lower(text: str) -> str:
+    """Lower case, one letter for one, as pieces show them: no dot is split off, and no sigma is final."""
+    return "".join(letter.lower()[0] for letter in text)
+
+
 @cache
 def base_letter(letter: str) -> str:
     parts = unicodedata.normalize("NFKD", _BASES.get(letter, letter))

@@ -18,7 +18,8 @@ from deckwright.words.folding import Folding
 TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
 _DATA = Path(__file__).parent / "data"
 
-# A word's rarity orders it for examples and for the bots: familiar, then obscure, then offensive.
+# A word's rarity orders it for examples and for the bots: easy, familiar, obscure, then offensive.
+EASY = 7  # the rarest of the words that an eight-year-old knows
 OBSCURE = 160
 RAREST = 200
 OFFENSIVE = 255
@@ -27,6 +28,14 @@ OFFENSIVE = 255
 @cache
 def _added_by(tier: str) -> frozenset[str]:
     return frozenset((_DATA / f"{tier}.txt").read_text("ascii").upper().split())
+
+
+def easy_words() -> frozenset[str]:
+    return _added_by("easy")
+
+
+def in_a_tier(word: str) -> bool:
+    return any(word in _added_by(tier) for tier in TIERS)
 
 
 @cache
@@ -54,17 +63,29 @@ class Lexicon:
     def rarity(self, word: str) -> int:
         if word in offensive_words():
             return OFFENSIVE
-        least, most = (0, OBSCURE) if word in self.familiar else (OBSCURE, RAREST)
-        return least + int(spread(word) * (most - least))
+        if word not in self.familiar:
+            return OBSCURE + int(spread(word) * (RAREST - OBSCURE))
+        if word in easy_words():
+            return int(spread(word) * (EASY + 1))
+        return max(EASY + 1, int(spread(word) * OBSCURE))
+
+
+def tier_of(settings: Mapping[str, Any]) -> str | None:
+    tier: str | None = settings.get("tier", None if "file" in settings else "everyday")
+    return tier
 
 
 def build_lexicon(settings: Mapping[str, Any], own: Iterable[str], folding: Folding) -> Lexicon:
     """From the `words` section of game.yaml and the designer's own words, already folded."""
-    tier = settings.get("tier", None if "file" in settings else "everyday")
+    tier = tier_of(settings)
     tiers = [_added_by(name) for name in TIERS[: TIERS.index(tier) + 1]] if tier else [frozenset()]
     banned = {folding.fold(word) for word in settings.get("ban", ())}
     familiar = tiers[0].union(own, map(folding.fold, settings.get("allow", ()))) - banned
     return Lexicon(familiar, frozenset().union(*tiers[1:]) - familiar - banned)
+
+
+def typed_word(line: str) -> str:
+    return line.partition("#")[0].strip()
 
 
 def read_word_list(text: str, file: str, folding: Folding, findings: list[Finding]) -> list[str]:
@@ -83,7 +104,7 @@ def read_word_list(text: str, file: str, folding: Folding, findings: list[Findin
         return []
     repeats = Counter(lines)
     for line in repeats:
-        typed = line.partition("#")[0].strip()
+        typed = typed_word(line)
         word = folding.fold(typed)
         # Folding drops spaces, so columns or a whole list on one line would pass for one word.
         if word.isalpha() and len(word) <= limits.WORD_LENGTH and "\t" not in typed:

@@ -5,11 +5,12 @@ from math import comb
 import numpy as np
 
 from deckwright.core.progress import Progress
-from deckwright.core.wording import counted, percent
-from deckwright.games.dice_t.balance import deck_findings, order_findings
+from deckwright.core.wording import counted, listed, percent
+from deckwright.games.dice_t.balance import deck_findings, difficulty, order_findings
 from deckwright.games.dice_t.charts import deck_charts
 from deckwright.games.dice_t.grid import NOTHING, Grid
 from deckwright.games.dice_t.model import HAND, DiceT
+from deckwright.games.dice_t.solving.coverage import coverage
 from deckwright.games.dice_t.solving.hands import Finisher, HandOdds, Stock, measure_hands
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.possible import UNDECIDED, YES, possible_hands
@@ -38,14 +39,14 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     unsolvable = np.array([False, *(verdict.solvable is False for verdict in verdicts)])
     hands = hand_figures(finisher, measured, unsolvable)
     findings += deck_findings(game, hands)
-    difficulty = measured.by_card[1:]
+    hand_odds = measured.by_card[1:]
     sound = [n for n, verdict in enumerate(verdicts) if verdict.solvable and verdict.odds]
     tolerance = game.thresholds["points_order"]
-    findings += order_findings([game.crosswords[n][0] for n in sound], difficulty[sound], tolerance)
+    findings += order_findings([game.crosswords[n] for n in sound], hand_odds[sound], tolerance)
 
     cards = {
         card.id: _card_data(grid, verdict, float(odds))
-        for (card, grid), verdict, odds in zip(game.crosswords, verdicts, difficulty, strict=True)
+        for (card, grid), verdict, odds in zip(game.crosswords, verdicts, hand_odds, strict=True)
     }
     solved = sum(verdict.solvable is True for verdict in verdicts)
     summary = (
@@ -54,9 +55,18 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
         f"can be finished{' (sampled)' if hands['sampled'] else ''}, "
         f"and {percent(hands['odds'])} are on one roll."
     )
+    data: Record = {"cards": cards, "hands": hands}
+    if wanted := game.source.to_cover:
+        used, unused = coverage([grid for _, grid in game.crosswords], solver, wanted)
+        data["words"] = {
+            "listed": len(wanted),
+            "used": len(used),
+            "unused": list(map(game.source.as_typed, unused)),
+        }
+        summary += f" The cards use {len(used):,} of the {counted(len(wanted), 'listed word')}."
     fills = {card.at: cards[card.id]["example"] for card, _ in game.crosswords}
     return Analysis(
-        data={"cards": cards, "hands": hands},
+        data=data,
         findings=findings,
         summary=summary,
         captions={card.at: _caption(cards[card.id]) for card, _ in game.crosswords},
@@ -80,12 +90,16 @@ def hand_figures(finisher: Finisher, measured: HandOdds, unsolvable: Array) -> R
 
 
 def _card_data(grid: Grid, verdict: Verdict, hand_odds: float) -> Record:
+    measured = bool(verdict.solvable and verdict.odds)
     return {
         "solvable": verdict.solvable,
         "odds": round(verdict.odds.odds, 6) if verdict.odds else None,
         "odds_margin": round(verdict.odds.margin, 4) if verdict.odds else None,
         "familiar_odds": None if verdict.familiar_odds is None else round(verdict.familiar_odds, 6),
         "hand_odds": round(hand_odds, 4) if verdict.odds else None,
+        "words_to_find": grid.words_to_find,
+        "difficulty": round(float(difficulty([grid], np.array([hand_odds]))[0]), 2) if measured else None,
+        "key_letters": None if verdict.key_letters is None else list(verdict.key_letters),
         "example": grid.draw(verdict.example) if verdict.example else None,
     }
 
@@ -95,4 +109,6 @@ def _caption(card: Record) -> tuple[str, ...]:
         return ("Can't be filled",)
     if card["odds"] is None:
         return ("Undecided",)
-    return (f"Odds {percent(card['odds'])}", f"In a hand {percent(card['hand_odds'])}")
+    odds = f"Odds {percent(card['odds'])}", f"In a hand {percent(card['hand_odds'])}"
+    keys = [f"Needs {listed(card['key_letters'])}"] if card["key_letters"] else []
+    return *odds, f"Difficulty {card['difficulty']:.1f}", *keys

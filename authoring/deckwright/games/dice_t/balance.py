@@ -6,9 +6,12 @@ import numpy as np
 
 from deckwright.core.findings import Finding, warning
 from deckwright.core.wording import counted, percent, quoted
+from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import HAND, Card, DiceT
 from deckwright.games.dice_t.words import Array
 from deckwright.rules.interface import Record
+
+_LEAST_ODDS = 0.01  # hand odds below this are lost in the sampling
 
 
 def deck_findings(game: DiceT, hands: Record) -> list[Finding]:
@@ -41,11 +44,26 @@ def deck_findings(game: DiceT, hands: Record) -> list[Finding]:
     return findings
 
 
-def order_findings(cards: Sequence[Card], odds: Array, tolerance: float) -> list[Finding]:
-    """Names few cards: the one that disagrees with most others, then the next among the rest."""
-    points = np.array([card.points for card in cards])
-    underpaid = (odds[:, None] < odds - tolerance) & (points[:, None] < points)
-    clashes = underpaid | underpaid.T
+def difficulty(grids: Sequence[Grid], hand_odds: Array) -> Array:
+    """The words to find for each hand that can be finished: thought and luck together."""
+    words: Array = np.array([grid.words_to_find for grid in grids]) / np.maximum(hand_odds, _LEAST_ODDS)
+    return words
+
+
+def order_findings(crosswords: Sequence[tuple[Card, Grid]], odds: Array, tolerance: float) -> list[Finding]:
+    """Names few cards: the one that disagrees with most others, then the next among the rest.
+
+    A deck may be priced by its odds or by its difficulty, so a card is out of order only if it is by both.
+    """
+    cards, grids = [card for card, _ in crosswords], [grid for _, grid in crosswords]
+    points, hardness = np.array([card.points for card in cards]), difficulty(grids, odds)
+    harder_than = (odds[:, None] < odds - tolerance) & (
+        difficulty(grids, odds + tolerance)[:, None] > hardness
+    )
+    underpaid = harder_than & (points[:, None] < points)
+    # A card that accepts the warning takes the blame for its clashes, so that no other card does.
+    judged = np.array(["points-out-of-order" not in card.record.get("accept", ()) for card in cards], bool)
+    clashes = (underpaid | underpaid.T) & judged & judged[:, None]
     counts, findings = clashes.sum(axis=1), []
     while counts.any():
         worst = int(counts.argmax())
@@ -53,7 +71,8 @@ def order_findings(cards: Sequence[Card], odds: Array, tolerance: float) -> list
         card, harder = cards[worst], odds[worst] < odds[other]
         message = (
             f"{quoted(card.id)} is {'harder' if harder else 'easier'} than {quoted(cards[other].id)} "
-            f"(hand odds {percent(odds[worst])} against {percent(odds[other])}) but pays "
+            f"(hand odds {percent(odds[worst])} against {percent(odds[other])}, "
+            f"difficulty {hardness[worst]:.1f} against {hardness[other]:.1f}) but pays "
             f"{'less' if harder else 'more'} ({card.points} against {cards[other].points})"
         )
         remedy = (
@@ -67,16 +86,17 @@ def order_findings(cards: Sequence[Card], odds: Array, tolerance: float) -> list
     return findings
 
 
-def fair_points(odds: Array, old_points: Sequence[int], fixed: dict[int, int]) -> list[int]:
+def fair_points(hardness: Array, old_points: Sequence[int], fixed: dict[int, int]) -> list[int]:
     """Points that rise evenly with difficulty over the old range, in order with those that are `fixed`."""
     least, most = min(old_points, default=1), max(old_points, default=1)
     most = max(most, least + 4) if most - least < 2 else most
-    hardest, easiest = np.quantile(odds, [0.03, 0.97])
-    share = np.clip((easiest - odds) / max(easiest - hardest, 0.1), 0, 1)
+    ease = -np.log(hardness)  # so that a few nearly hopeless cards don't flatten the others' prices
+    hardest, easiest = np.quantile(ease, [0.03, 0.97])
+    share = np.clip((easiest - ease) / max(easiest - hardest, 0.2), 0, 1)
     points = np.minimum(least + (share * (most - least + 1)).astype(int), min(most, 999))
     if fixed:
         # Sorted apart, the fixed cards give a falling curve even where they disagree among themselves.
-        steps, prices = np.sort(odds[list(fixed)]), np.sort(list(fixed.values()))[::-1]
-        harder = steps.searchsorted(odds)
+        steps, prices = np.sort(ease[list(fixed)]), np.sort(list(fixed.values()))[::-1]
+        harder = steps.searchsorted(ease)
         points = np.clip(points, np.append(prices, 1)[harder], np.append(999, prices)[harder])
     return [fixed.get(card, price) for card, price in enumerate(points.tolist())]

@@ -4,6 +4,7 @@ import numpy as np
 
 from deckwright.core.charts import Bar, Bars, Chart, Scatter, Table
 from deckwright.core.wording import percent
+from deckwright.games.dice_t.balance import difficulty
 from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.hands import Finisher, HandOdds
 
@@ -11,15 +12,17 @@ _HANDS_SHOWN = 8
 
 
 def deck_charts(game: DiceT, finisher: Finisher, measured: HandOdds) -> tuple[Chart, ...]:
-    odds = measured.by_card[1:].tolist()
-    points = tuple(
-        (card.id, share, card.points) for (card, _), share in zip(game.crosswords, odds, strict=True)
+    odds = measured.by_card[1:]
+    hardness = difficulty([grid for _, grid in game.crosswords], odds).tolist()
+    cards = zip(game.crosswords, hardness, odds, strict=True)
+    points = tuple((card.id, hard, card.points) for (card, _), hard, share in cards if share)
+    note = (
+        "Difficulty is the words to find over the hand odds. In a fairly priced deck the points rise with it."
     )
-    note = "Further left is harder. In a fairly priced deck the points fall from left to right."
     full = np.flatnonzero((measured.hands > 0).all(axis=1))
     ranked = full[np.argsort(measured.rates[full], kind="stable")]
     return (
-        Scatter("Points against difficulty", "Hand odds", "Points", points, note),
+        Scatter("Points against difficulty", "Difficulty", "Points", points, note, shares=False),
         _letters(game, finisher),
         _hands("Best hands", game, measured, ranked[::-1][:_HANDS_SHOWN].tolist()),
         _hands("Worst hands", game, measured, ranked[:_HANDS_SHOWN].tolist()),

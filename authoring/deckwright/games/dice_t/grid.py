@@ -48,6 +48,12 @@ class Grid:
         return tuple(slots)
 
     @cached_property
+    def words_to_find(self) -> float:
+        """A word with two letters to find counts 1, and each letter more or fewer a quarter."""
+        blanks = (sum(mark in (DIE, WILD) for mark in pattern) for pattern in self.words(self.marks))
+        return sum((2 + count) / 4 for count in blanks if count)
+
+    @cached_property
     def connected(self) -> bool:
         reached = {0}
         while more := {space for slot in self.slots if reached & set(slot) for space in slot} - reached:

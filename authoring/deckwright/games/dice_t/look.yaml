@@ -14,7 +14,7 @@ labels:
   reroll: Reroll
   bonus_text: Add these points to your score for the round.
   lose_text: Take these points off your score for the round.
-  swap_text: Before the roll, trade one of your other cards for an opponent’s. Swap cards stay put.
+  swap_text: Before the roll, you must trade one of your other cards for an opponent’s. Swap cards stay put.
   reroll_text: Once this round, throw any of your dice again, all together.
   score_name: Name
   score_subtotal: Subtotal
@@ -29,20 +29,49 @@ labels:
   setup: >-
     Everyone takes the dice of one colour ({dice} each). Shuffle the cards, and write your names on a score sheet.
     The youngest player deals first; after each round the deal passes clockwise.
-  step_1: "**Deal** three cards to each player, and turn them all up together. Holders of Swap cards now trade, clockwise from the dealer."
-  step_2: "**Roll** your dice, everyone at once, and race to fill your crosswords with the letters that show. Words read across and down, and any dictionary word counts."
-  step_3: "**Call “Dice-T!”** when all your crosswords are full, and everyone stops. With no crossword, call at once. If nobody can finish, agree to stop."
-  step_4: "**Score** each crossword that you completed: its points are in the lower left corner. Add Bonus Points and take off Lose Points, even below zero. Unfinished cards score nothing."
+  setup_rolls: "**No dice?** Each round, take a roll slip face down. Turn it over when everyone would roll."
+  step_1: "**Deal** three cards to each player, and turn them all up together."
+  step_1_swap: Anyone with a Swap card **must** now trade, clockwise from the dealer.
+  step_2: "**Roll** your dice, everyone at once, and race to fill your crosswords with the letters that show. **One roll serves all three cards, and each die is used only once.** Words read across and down."
+  words_any: Any dictionary word counts.
+  words_listed: Only words on this game’s **word list** count, so keep it on the table.
+  step_3: "**Call “Dice-T!”** when all your crosswords are full, and everyone stops. If nobody can finish, agree to stop."
+  step_3_empty: With no crossword, call at once.
+  step_4: "**Score** each crossword that you completed: its points are in the lower left corner. Unfinished cards score nothing."
+  step_4_bonus: Add Bonus Points.
+  step_4_lose: Take off Lose Points, even below zero.
   step_5: "**Put the cards aside.** When too few are left for a deal, shuffle them all into a new deck."
   ending: After round {rounds}, the highest total wins. Level players share the win.
-  short_game: For a short game, stop at the subtotal.
+  short_game: For a short game, play five rounds.
   variant: "**Variant:** take out the Reroll cards, and give everyone one reroll each round."
-  variant_in_use: "**Everyone rerolls:** leave out the Reroll cards. Once each round, you may throw any of your dice again, all together."
+  variant_in_use: "**Everyone rerolls:** once each round, you may throw any of your dice again, all together."
+  variant_cards: Leave out the Reroll cards.
   key_die: takes one die
   key_printed: is printed, and takes no die
   key_wild: "is Wild: any one letter, the same both ways, with no die"
   example_roll: "You roll:"
   example_result: "The ringed dice make **{words}**. The card scores **{points}**."
+  example_hand: "The ringed dice fill all three cards, each die once. You call “Dice-T!” and score **{points}**."
+  guide_needs: "**Scissors**, a **pencil** each, and **card stock** for the cards. To play in a quarter of an hour, print just the cards’ fronts on plain paper, and use the roll slips."
+  slip_how: Cross off each letter as you use it. Write each card’s words in a column.
+  slip_reroll: "**To reroll,** first ring the letters to change. Then turn up a new slip, copy its letters with the same numbers, and put it under the pile."
+  answers_intro: Some of the ways to fill each crossword, with the words across before those down. There may be many more.
+  answers_none: No answer was found.
+  worksheet_how: >-
+    Fill the white spaces with letters from the roll, and cross each one off: it can be used only once in its
+    puzzle. A star is any letter that you like. Words read across and down.
+  worksheet_listed: Use only words from the **word list**.
+  worksheet_key_how: One way to solve each puzzle, with the letters that it takes ringed. Other answers may be right too.
   credit: >-
     An unofficial edition of Dice-T, with its own cards, dice and wording. The original, Dicecapades! Dice-T, is
     published by the Haywire Group, which has no part in this edition.
+adds_to:
+  setup_rolls: setup
+  step_1_swap: step_1
+  words_any: step_2
+  words_listed: step_2
+  step_3_empty: step_3
+  step_4_bonus: step_4
+  step_4_lose: step_4
+  variant_cards: variant_in_use
+  example_hand: example_result

@@ -15,9 +15,9 @@ from deckwright.games.dice_t.grid import Grid, read_grid
 from deckwright.games.dice_t.words import WordIndex
 from deckwright.rules.interface import Content
 from deckwright.rules.playing import Setup
-from deckwright.rules.setup import own_words, read_setup, report_repeats
+from deckwright.rules.setup import read_setup, report_repeats, word_source
 from deckwright.words.folding import Folding, upper
-from deckwright.words.lexicon import build_lexicon
+from deckwright.words.source import WordSource
 
 HAND = 3
 FACES = 6
@@ -38,6 +38,10 @@ class Card:
         return self.record.at
 
     @property
+    def set(self) -> str:
+        return str(self.record.get("set", ""))
+
+    @property
     def adjustment(self) -> int:
         """What it adds to a round without being filled."""
         return {"bonus": self.points, "lose": -self.points}.get(self.kind, 0)
@@ -54,6 +58,8 @@ class DiceT:
     everyone_rerolls: bool
     folding: Folding
     words: WordIndex
+    source: WordSource
+    lower_case: bool
 
     @cached_property
     def in_play(self) -> tuple[Card, ...]:
@@ -63,6 +69,10 @@ class DiceT:
     @cached_property
     def crosswords(self) -> tuple[tuple[Card, Grid], ...]:
         return tuple((card, card.grid) for card in self.in_play if card.grid)
+
+    @property
+    def rerolls(self) -> bool:
+        return self.everyone_rerolls or any(card.kind == "reroll" for card in self.in_play)
 
     @cached_property
     def by_id(self) -> dict[str, Card]:
@@ -78,15 +88,16 @@ def build(content: Content, findings: list[Finding]) -> DiceT:
     before = len(findings)
     cards = read_cards(deck, folding, findings)
     whole = content.damaged.isdisjoint({"cards", "players", "variant"}) and len(findings) == before
-    lexicon = build_lexicon(settings.section("words"), own_words(content, folding, findings), folding)
-    words = WordIndex(lexicon, shown + "".join(card.grid.marks for card in cards if card.grid))
+    source = word_source(content, folding, findings)
+    words = WordIndex(source.lexicon(), shown + "".join(card.grid.marks for card in cards if card.grid))
     if len(words.letters) > limits.LETTERS:
         message = f"the words, dice and cards use over {limits.LETTERS} different letters"
         findings.append(error("limit", settings.where("words"), message, "Keep to one alphabet."))
     faces, records = tuple(faces for faces, _ in dice), tuple(record for _, record in dice)
     rerolls = content.setting("variant") == "everyone-rerolls"
+    thresholds, lower_case = content.setting("thresholds"), content.setting("letter_case") == "lower"
     game = DiceT(
-        setup, content.setting("thresholds"), settings.at, faces, records, cards, rerolls, folding, words
+        setup, thresholds, settings.at, faces, records, cards, rerolls, folding, words, source, lower_case
     )
     size, needed = sum(card.count for card in game.in_play), HAND * setup.most
     if whole and size < needed:

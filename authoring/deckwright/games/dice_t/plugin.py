@@ -9,17 +9,19 @@ from deckwright.rules.deferring import deferred
 from deckwright.rules.options import BUDGET, pins
 
 if TYPE_CHECKING:
-    from deckwright.games.dice_t import analysis, bots, engine, model, pieces
+    from deckwright.games.dice_t import analysis, bots, engine, handouts, model, pieces
     from deckwright.games.dice_t.designing import generate, tune
     from deckwright.games.dice_t.solving import questions
 else:
-    analysis, bots, engine, model, pieces = deferred(__package__, "analysis bots engine model pieces")
+    analysis, bots, engine, model = deferred(__package__, "analysis bots engine model")
+    handouts, pieces = deferred(__package__, "handouts pieces")
     generate, tune, questions = deferred(__package__, "designing.generate designing.tune solving.questions")
 
 _FIGURES = {
     "solvable": Figure(),
     "odds": Figure(),
     "hand_odds": Figure(change=0.03, when_new=False),
+    "difficulty": Figure(share=False, change=0.5, when_new=False),
     "possible": Figure(),
     "empty": Figure(change=0.001),
 }
@@ -54,7 +56,8 @@ _GENERATE = (
     Option("mix", "Shares of easy, medium and hard cards, such as 30,40,30.", metavar="E,M,H"),
     Option("max_grid", "The largest grid, such as 3x5; by default the game's own.", metavar="WxH"),
     Option("min_word", "The shortest word.", metavar="N", type=int, default=2),
-    Option("max_word", "The longest word.", metavar="N", type=int, default=5),
+    Option("max_word", "The longest word; by default 5, or a short list's longest.", metavar="N", type=int),
+    Option("set", "Put the new cards in this expansion.", metavar="NAME"),
     _PINS,
 )
 _TUNE = (
@@ -66,6 +69,9 @@ _TUNE = (
         type=bool,
         default=True,
         flag="--all-letters/--drop-letters",
+    ),
+    Option(
+        "same_letters", "Only move letters between dice, keeping how many of each.", type=bool, default=False
     ),
     Option("repeats", "The most of one letter to put on a die.", metavar="N", type=int, default=3),
     BUDGET,
@@ -79,6 +85,7 @@ RULES: "Rules[model.DiceT]" = Rules(
     build=model.build,
     decks=pieces.decks,
     starters={"dice-t": CONTENT / "dice-t"},
+    handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
     analyser=Analyser(analysis.analyse, _FIGURES),
     solver=Solver(questions.solve, _QUESTION, asks="a hand and a roll", deal=questions.deal),
     engine=Engine(lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES)),

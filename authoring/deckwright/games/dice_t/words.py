@@ -1,6 +1,7 @@
 """A game's words by length, in the two forms that the solvers want: arrays and bit sets."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -30,6 +31,17 @@ class Shelf:
     def having(self) -> list[list[int]]:
         """By position and letter, the bit set of the words that have it there."""
         return [[bit_set(column == letter) for letter in range(self.alphabet)] for column in self.letters]
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {word: place for place, word in enumerate(self.words)}
+
+    def among(self, words: Iterable[str]) -> int:
+        """The bit set of those that it has."""
+        return sum(1 << self._places[word] for word in self._places.keys() & words)
+
+    def members(self, some: int) -> list[str]:
+        return [word for word, bit in zip(self.words, reversed(f"{some:b}"), strict=False) if bit == "1"]
 
     def up_to(self, rarity: int) -> int:
         """The bit set of the words that are no rarer."""

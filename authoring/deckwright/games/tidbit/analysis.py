@@ -1,16 +1,16 @@
 """Everything that `check` works out about a Tidbit game."""
 
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Finding, warning
 from deckwright.core.progress import Progress
-from deckwright.core.wording import counted, listed, percent, quoted
+from deckwright.core.wording import counted, percent, quoted
+from deckwright.games.tidbit.advice import about_weak, unproved
 from deckwright.games.tidbit.charts import captions, charts
 from deckwright.games.tidbit.matching import LINES, Tile
-from deckwright.games.tidbit.model import Theme, Tidbit, Tiebreaker
+from deckwright.games.tidbit.model import Tidbit, Tiebreaker
 from deckwright.games.tidbit.triples import Array, Triples, line_chance, line_keys, tableaux
 from deckwright.rules.interface import Analysis, Record
 
@@ -24,36 +24,34 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
     deck = np.repeat(np.arange(len(kinds)), copies)
     keys = line_keys(deck[tableaux(len(deck), TABLEAUX, seed)], len(kinds))
     in_deck = _in_deck(copies)
-    themes: Record = {}
-    findings, uses = [], np.zeros(len(kinds))
-    for done, theme in enumerate(game.themes):
-        progress("Measuring themes", done, len(game.themes))
+    themes: Record = {theme.name: {"playable": None, "lines": None, "words": 0} for theme in game.themes}
+    findings, uses = [unproved(theme) for theme in game.themes if theme.unproved], np.zeros(len(kinds))
+    for done, theme in enumerate(game.with_words):
+        progress("Measuring themes", done, len(game.with_words))
         served = triples.served(theme.words) & in_deck
         chance = line_chance(served, copies) if served.any() else 0.0
         # One line's exact chance is a floor, so a theme too rare for the sample never reads as hopeless.
-        playable = max(chance, float(served.ravel()[keys].any(axis=0).mean()))
+        has_word = served.ravel()[keys].any(axis=0)
+        playable = max(chance, float(has_word.mean()))
         themes[theme.name] = {
             "playable": _rounded(playable),
             "lines": _rounded(len(LINES) * chance),
-            "words": len(theme.words),
+            "words": len(theme.listed),
         }
         use = _use(served, copies)
-        uses += use / len(game.themes)
+        uses += use / len(game.with_words)
         if playable < game.thresholds["playable"] or not playable:
-            findings.append(_about_theme(game, theme, playable, dict(zip(kinds, use.tolist(), strict=True))))
+            by_tile = dict(zip(kinds, use.tolist(), strict=True))
+            findings.append(about_weak(game, theme, playable, by_tile, keys[:, ~has_word]))
     use_of = dict(zip(kinds, uses.tolist(), strict=True))
     ties = {each.name: _tie_rate(game, each) for each in game.tiebreakers}
     findings += _about_tiles(game, use_of) + _about_tiebreakers(game, ties)
-
-    worst = min(themes, key=lambda name: themes[name]["playable"])
-    mean = sum(theme["playable"] for theme in themes.values()) / len(themes)
-    summary = (
-        f"{counted(len(themes), 'theme')}, playable on {percent(mean)} of tableaux; "
-        f"the weakest is {quoted(worst)} at {percent(themes[worst]['playable'])}."
-    )
     data = {
         "themes": themes,
-        "tiles": {"/".join(tile): {"use": _rounded(use)} for tile, use in use_of.items()},
+        "tiles": {
+            "/".join(tile): {"use": _rounded(use) if game.with_words else None}
+            for tile, use in use_of.items()
+        },
         "tiebreakers": {
             name: {"ties": None if rate is None else round(rate, 4)} for name, rate in ties.items()
         },
@@ -61,10 +59,24 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
     return Analysis(
         data=data,
         findings=findings,
-        summary=summary,
+        summary=_summary(game, themes),
         captions=captions(game, data),
         charts=charts(game, data),
     )
+
+
+def _summary(game: Tidbit, themes: Record) -> str:
+    playable = {theme.name: themes[theme.name]["playable"] for theme in game.with_words}
+    sentences = []
+    if playable:
+        worst, mean = min(playable, key=playable.__getitem__), sum(playable.values()) / len(playable)
+        sentences.append(
+            f"{counted(len(playable), 'theme')}, playable on {percent(mean)} of tableaux; "
+            f"the weakest is {quoted(worst)} at {percent(playable[worst])}."
+        )
+    if wordless := len(themes) - len(playable):
+        sentences.append(f"{counted(wordless, 'theme')} with no words yet.")
+    return " ".join(sentences)
 
 
 def _rounded(share: float) -> float:
@@ -86,42 +98,18 @@ def _use(served: Array, copies: Array) -> Array:
     return use
 
 
-def _about_theme(game: Tidbit, theme: Theme, playable: float, use: dict[Tile, float]) -> Finding:
-    at, name = theme.record.at, quoted(theme.name)
-    if not playable:
-        message = f"no tableau can serve {name}: no three tiles build any of its words (match: {game.match})"
-        finding = error(
-            "unplayable-theme", at, message, "Add words that the tiles can build, or change the tiles.", at
-        )
-        unused = [tile for tile in use if not any(choice in word for word in theme.words for choice in tile)]
-        rare = []
-    else:
-        limit = percent(game.thresholds["playable"])
-        message = f"{name} is playable on only {percent(playable)} of tableaux; the threshold is {limit}"
-        finding = warning(
-            "weak-theme", at, message, "Add words, or let `deckwright tune` change the tiles.", at
-        )
-        unused = [tile for tile in use if not use[tile]]
-        rare = sorted((tile for tile in use if use[tile]), key=use.__getitem__)[: max(0, 5 - len(unused))]
-    never, seldom = (["/".join(tile) for tile in tiles] for tiles in (unused, rare))
-    lines = [f"Its words never use {listed(never, 'or')}."] if never else []
-    lines += [f"Of the tiles that they use, the rarest are {listed(seldom)}."] if seldom else []
-    fix = {"edit": "add words that use these tiles", "tiles": never + seldom}
-    return replace(finding, remedy="\n".join([*lines, finding.remedy]), fixes=(fix,) if lines else ())
-
-
 def _about_tiles(game: Tidbit, use: dict[Tile, float]) -> list[Finding]:
     remedy = "Change the tile, or add words that use it."
     return [
         warning(
             "unusable-tile",
             tile.record.at,
-            f"no theme can use the tile {quoted(tile.text)}",
+            f"no theme's words can use the tile {quoted(tile.text)}",
             remedy,
             tile.record.at,
         )
         for tile in game.tiles
-        if not use[tile.choices]
+        if game.with_words and not use[tile.choices]
     ]
 
 

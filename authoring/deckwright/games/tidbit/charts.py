@@ -14,10 +14,14 @@ def captions(game: Tidbit, data: Record) -> dict[Location, tuple[str, ...]]:
     for theme in game.themes:
         own = data["themes"][theme.name]
         found[theme.record.at] = (
-            f"Playable {percent(own['playable'])}",
-            f"{own['lines']:.1f} lines, {counted(own['words'], 'word')}",
+            ("Unproved: no words yet",)
+            if theme.unproved
+            else (
+                f"Playable {percent(own['playable'])}",
+                f"{own['lines']:.1f} lines, {counted(own['words'], 'word')}",
+            )
         )
-    for tile in game.tiles:
+    for tile in game.tiles if game.with_words else ():
         found[tile.record.at] = (f"{percent(data['tiles'][tile.text]['use'])} of its lines have a word",)
     for each in game.tiebreakers:
         if (ties := data["tiebreakers"][each.name]["ties"]) is not None:
@@ -27,7 +31,7 @@ def captions(game: Tidbit, data: Record) -> dict[Location, tuple[str, ...]]:
 
 def charts(game: Tidbit, data: Record) -> tuple[Chart, ...]:
     limit = game.thresholds
-    themes = sorted((theme["playable"], name) for name, theme in data["themes"].items())
+    themes = sorted((data["themes"][theme.name]["playable"], theme.name) for theme in game.with_words)
     ties = sorted(
         (each["ties"], name) for name, each in data["tiebreakers"].items() if each["ties"] is not None
     )

@@ -9,7 +9,7 @@ from deckwright.core import limits
 from deckwright.core.errors import IllegalMove, UsageError
 from deckwright.core.wording import quoted
 from deckwright.games.tidbit.matching import LINES, TABLEAU, Tile, most_tiles, placement
-from deckwright.games.tidbit.model import Tidbit, tiles_needed
+from deckwright.games.tidbit.model import Tidbit, require_words, tiles_needed
 from deckwright.rules.setup import winners
 
 
@@ -169,6 +169,7 @@ def _tile(text: str) -> Tile:
 def start(game: Tidbit, players: int, seed: int, rounds: int) -> TidbitState:
     if len(game.deck) < tiles_needed(rounds, players):
         raise UsageError(f"There are too few tiles for {rounds} rounds with {players} players.")
+    require_words(game)
     chance = random.Random(f"tidbit {seed}")
 
     def shuffled(names: list[str]) -> tuple[str, ...]:
@@ -176,6 +177,6 @@ def start(game: Tidbit, players: int, seed: int, rounds: int) -> TidbitState:
         return tuple(names)
 
     tiles = shuffled(["/".join(tile) for tile in game.deck])
-    themes = shuffled([theme.name for theme in game.themes for _ in range(theme.count)])
+    themes = shuffled([theme.name for theme in game.with_words for _ in range(theme.count)])
     tiebreakers = shuffled([each.name for each in game.tiebreakers for _ in range(each.count)])
     return TidbitState(game, rounds, tiles[:TABLEAU], tiles[TABLEAU:], themes, tiebreakers, ((),) * players)

@@ -27,25 +27,46 @@ labels:
     decks apart and put them face down. Deal nine tiles face up in a square, three by three: the **tableau**.
   step_1: "**Turn up** a theme and a tiebreaker. The theme says what kind of word you need; the tiebreaker says which of two words is better."
   step_2: "**Find a line** of three tiles (a row, a column or a diagonal) that builds a word on the theme, and put your tokens on it. Lines may cross, or be the same. No word? Pass."
-  step_3: "**Say your words** once all tokens are down. Whoever placed last speaks first. A word that is off the theme, or that the tiles don’t build, claims nothing."
+  step_3: "**Say your words** once all tokens are down. Whoever placed last speaks first. **Explain** how your word fits the theme and the tiles. A word that doesn’t fit claims nothing. In a dispute, **everyone votes**; if the vote is level, the word counts."
   step_4: "**Settle each tile.** If one player claims it, it is theirs. If several do, the best word under the tiebreaker takes it. If the best words are level, it stays."
   step_5: "**Tidy up.** Keep the tiles that you won and take back your tokens. Fill the gaps from the pile. Put the theme and the tiebreaker under their decks."
   ending: >-
     After round {rounds}, the player with the most tiles wins. Level players share the win.
 
 
-    **One more, for glory:** who can use the most of their own tiles, in any order, in one word? Any
-    dictionary word counts.
+    **One more, for glory:** who can use the most of their own tiles, in any order, in one word?
+  final_any: Any dictionary word counts.
+  final_listed: Only words on the word list count.
   match_anywhere: Your word must hold all three tiles, **in any order**, and may have any other letters too.
   match_in_order: Your word must hold all three tiles **in the order of the line**, read from either end, and may have other letters too.
   match_exact: Your word must be made of the three tiles, in any order, **and no other letters**.
-  tile_rules: >-
-    A tile with two or more letters keeps them **together**. On a tile with a slash, use **any one** of its
-    choices. No letter of your word can serve two tiles. Spaces and hyphens don’t count.
+  tile_rules: No letter of your word can serve two tiles. Spaces and hyphens don’t count.
+  rule_groups: Letters side by side on a tile stay **together**.
+  rule_choices: On a tile with a slash, use **any one** of its choices.
+  rule_vowels: The vowels are **{vowels}**.
+  rule_names: "**Names** of people and places count, if they fit the theme."
+  rule_plurals: "**Plurals** count too: CAT or CATS."
+  rule_no_plurals: "**Plurals** made by adding S don’t count: say CAT, not CATS."
   example_cards: "The theme is **{theme}**, and the tiebreaker is **{tiebreaker}**."
   example_theme: "The theme is **{theme}**."
   example_result: "The lines cross, and **{winner}** beats **{loser}** under the tiebreaker, so it takes the shared tile. Each takes the rest of their own line."
   example_alone: "Nobody else claims these tiles, so **{winner}** takes all three."
+  example_tiles: Under each word are the tiles that give its letters.
+  guide_needs: "**Scissors**, and **card stock** for the cards and tokens. Plain paper will do for tonight, and so will three coins or buttons each as tokens."
+  worksheet_how: >-
+    In each puzzle, find a line of three tiles (a row, a column or a diagonal) that builds a word on the theme.
+    Ring the line, and write your word.
+  worksheet_key_how: Some answers, each after its line. Any other word on the theme counts too.
   credit: >-
     An unofficial edition of Tidbit, with its own cards and wording. Tidbit was created by Peter Williamson,
     Claire Natola and Nehal Gandhi, with art by Rossnelly Salazar, and is published by Game Genius.
+adds_to:
+  final_any: ending
+  final_listed: ending
+  rule_groups: tile_rules
+  rule_choices: tile_rules
+  rule_vowels: tile_rules
+  rule_names: tile_rules
+  rule_plurals: tile_rules
+  rule_no_plurals: tile_rules
+  example_tiles: example_cards

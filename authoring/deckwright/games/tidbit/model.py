@@ -1,12 +1,14 @@
 """A Tidbit game, built from its files."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.findings import Finding, error
+from deckwright.core.errors import UsageError
+from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, quoted
 from deckwright.games.tidbit.limits import TILE_KINDS
@@ -14,9 +16,11 @@ from deckwright.games.tidbit.matching import TABLEAU, Match, Tile
 from deckwright.games.tidbit.measures import Value, measure
 from deckwright.rules.interface import Content
 from deckwright.rules.playing import Setup
-from deckwright.rules.setup import own_words, read_setup, report_repeats
+from deckwright.rules.setup import read_setup, report_repeats, word_source
 from deckwright.words.folding import Folding, upper
-from deckwright.words.lexicon import Lexicon, build_lexicon
+from deckwright.words.lexicon import Lexicon
+from deckwright.words.plurals import plurals_of
+from deckwright.words.source import WordSource
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +37,15 @@ class TileCard:
 @dataclass(frozen=True, eq=False)
 class Theme:
     name: str
-    words: tuple[str, ...]  # folded, sorted
+    words: tuple[str, ...]  # all that count: folded, sorted
     spelling: Mapping[str, str]  # each as typed
+    listed: tuple[str, ...]  # the words without the plurals that were made for them
     count: int
     record: Map
+
+    @property
+    def unproved(self) -> bool:
+        return not self.record.get("words")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,16 +80,22 @@ class Tidbit:
     thresholds: Mapping[str, float]
     at: Location  # of game.yaml
     match: Match
+    plurals: bool
+    lower_case: bool
     tiles: tuple[TileCard, ...]
     themes: tuple[Theme, ...]
     tiebreakers: tuple[Tiebreaker, ...]
     folding: Folding
-    word_settings: Mapping[str, Any]
-    own_words: tuple[str, ...]
+    source: WordSource
 
     @cached_property
     def deck(self) -> tuple[Tile, ...]:
         return tuple(tile.choices for tile in self.tiles for _ in range(tile.count))
+
+    @cached_property
+    def with_words(self) -> tuple[Theme, ...]:
+        """The themes that can be measured, and played by the engine."""
+        return tuple(theme for theme in self.themes if not theme.unproved)
 
     @cached_property
     def theme_named(self) -> dict[str, Theme]:
@@ -93,8 +108,7 @@ class Tidbit:
     @cached_property
     def dictionary(self) -> Lexicon:
         """Only the final round needs it."""
-        themed = (word for theme in self.themes for word in theme.words)
-        return build_lexicon(self.word_settings, (*self.own_words, *themed), self.folding)
+        return self.source.lexicon(*(word for theme in self.themes for word in theme.words))
 
 
 def read_tile(text: str) -> Tile | None:
@@ -105,6 +119,11 @@ def read_tile(text: str) -> Tile | None:
 def tiles_needed(rounds: int, players: int) -> int:
     """The tableau, and a refill after every round but the last in which each player takes three tiles."""
     return TABLEAU + (rounds - 1) * min(TABLEAU, 3 * players)
+
+
+def require_words(game: Tidbit) -> None:
+    if not game.with_words:
+        raise UsageError("No theme has words yet, and the engine knows only those that a theme lists.")
 
 
 def comparable(name: str) -> str:
@@ -138,7 +157,8 @@ def build(content: Content, findings: list[Finding]) -> Tidbit:
     folding = Folding("".join(tile.text for tile in tiles))
     words = settings.section("words")
     banned = {folding.fold(word) for word in words.get("ban", ())}
-    themes = [_read_theme(record, folding, banned, findings) for record in entries["themes"]]
+    plurals = content.setting("plurals") and _knows_plurals(settings, findings)
+    themes = [_read_theme(record, folding, banned, plurals, findings) for record in entries["themes"]]
     vowels = folding.fold(content.setting("vowels"))
     tiebreakers = [_read_tiebreaker(record, folding, vowels, findings) for record in entries["tiebreakers"]]
     return Tidbit(
@@ -146,13 +166,24 @@ def build(content: Content, findings: list[Finding]) -> Tidbit:
         content.setting("thresholds"),
         settings.at,
         content.setting("match"),
+        content.setting("plurals"),
+        content.setting("letter_case") == "lower",
         tiles,
         tuple(theme for theme in themes if theme.count),
         tuple(tiebreaker for tiebreaker in tiebreakers if tiebreaker.count),
         folding,
-        words,
-        tuple(own_words(content, folding, findings)),
+        word_source(content, folding, findings),
     )
+
+
+def _knows_plurals(settings: Map, findings: list[Finding]) -> bool:
+    if re.match(r"en(?![a-z])", language := settings.get("language", "en").strip().lower()) or not language:
+        return True
+    message = "plurals are made only for English, so the leaflet allows them but the figures leave them out"
+    findings.append(
+        warning("unused-setting", settings.where_key("plurals"), message, "List them in the themes.")
+    )
+    return False
 
 
 def _read_tiles(records: Seq, findings: list[Finding]) -> tuple[TileCard, ...]:
@@ -178,9 +209,12 @@ def _read_tiles(records: Seq, findings: list[Finding]) -> tuple[TileCard, ...]:
     return tuple(tiles)
 
 
-def _read_theme(record: Map, folding: Folding, banned: set[str], findings: list[Finding]) -> Theme:
+def _read_theme(
+    record: Map, folding: Folding, banned: set[str], plurals: bool, findings: list[Finding]
+) -> Theme:
     spelling: dict[str, str] = {}
-    for typed, at in zip(record["words"], record["words"].places, strict=True):
+    words = record.get("words") or Seq(record.at)
+    for typed, at in zip(words, words.places, strict=True):
         word = folding.fold(typed)
         if not any(map(str.isalpha, word)) or any(sign in word for sign in ",;"):
             remedy = "Give one word or phrase for each entry: [ant, polar bear]."
@@ -189,7 +223,11 @@ def _read_theme(record: Map, folding: Folding, banned: set[str], findings: list[
                 break
         elif word not in banned:
             spelling.setdefault(word, typed)
-    return Theme(record["name"], tuple(sorted(spelling)), spelling, record.get("count", 1), record)
+    listed = tuple(sorted(spelling))
+    for typed in [plural for word in spelling.values() for plural in plurals_of(word)] if plurals else ():
+        if (word := folding.fold(typed)) not in banned:
+            spelling.setdefault(word, typed)
+    return Theme(record["name"], tuple(sorted(spelling)), spelling, listed, record.get("count", 1), record)
 
 
 def _read_tiebreaker(record: Map, folding: Folding, vowels: str, findings: list[Finding]) -> Tiebreaker:

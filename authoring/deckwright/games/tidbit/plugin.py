@@ -9,10 +9,10 @@ from deckwright.rules.deferring import deferred
 from deckwright.rules.options import BUDGET, pins
 
 if TYPE_CHECKING:
-    from deckwright.games.tidbit import analysis, bots, engine, model, pieces, questions, tune
+    from deckwright.games.tidbit import analysis, bots, engine, handouts, model, pieces, questions, tune
 else:
     analysis, bots, engine, model = deferred(__package__, "analysis bots engine model")
-    pieces, questions, tune = deferred(__package__, "pieces questions tune")
+    handouts, pieces, questions, tune = deferred(__package__, "handouts pieces questions tune")
 
 _FIGURES = {"playable": Figure(), "lines": Figure(share=False, change=0.05, when_new=False)}
 _MEASURES = {
@@ -42,6 +42,7 @@ RULES: "Rules[model.Tidbit]" = Rules(
     build=model.build,
     decks=pieces.decks,
     starters={"tidbit": CONTENT / "tidbit"},
+    handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
     analyser=Analyser(analysis.analyse, _FIGURES),
     solver=Solver(questions.solve, _QUESTION, asks="a theme and nine tiles", deal=questions.deal),
     engine=Engine(lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES)),

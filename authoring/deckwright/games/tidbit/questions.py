@@ -4,12 +4,13 @@ import random
 import re
 import textwrap
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import TypeVar
 
 from deckwright.core.errors import UsageError
-from deckwright.core.wording import listed, printable, quoted, suggestion
+from deckwright.core.wording import counted, listed, printable, quoted, suggestion
 from deckwright.games.tidbit.matching import TABLEAU, Tile
-from deckwright.games.tidbit.model import Tidbit, comparable, read_tile
+from deckwright.games.tidbit.model import Theme, Tidbit, comparable, read_tile
 from deckwright.games.tidbit.solver import Line, ThemeSolver
 from deckwright.rules.interface import Options, Record, Solution
 
@@ -22,15 +23,21 @@ def solve(game: Tidbit, question: Options) -> Solution:
         _read_tableau(game, question["tableau"]),
     )
     lines = ThemeSolver(theme, game.match).lines(tableau)
-    data: Record = {"lines": [{"cells": list(line.cells), "words": line.words} for line in lines]}
+    spelling = {word: theme.spelling[word] for line in lines for word in line.words}
+    source = _word_list(theme)
+    data: Record = {
+        "lines": [{"cells": list(line.cells), "words": line.words} for line in lines],
+        "spelling": spelling,
+        "word_list": source,
+    }
     width = max(len("/".join(tile)) for tile in tableau) + 2
     drawing = [
         "".join(f"[{'/'.join(tile):^{width}}]" for tile in tableau[row : row + 3]) for row in (0, 3, 6)
     ]
     drawing += (
-        ["", *(_draw(line, tableau) for line in lines)]
+        ["", *(_draw(line, tableau, spelling) for line in lines)]
         if lines
-        else ["", "No line has a word on this theme."]
+        else ["", "No line has a listed word."]
     )
     if question["tiebreaker"] is not None:
         tiebreaker = _named("tiebreaker", question["tiebreaker"], game.tiebreaker_named)
@@ -38,15 +45,23 @@ def solve(game: Tidbit, question: Options) -> Solution:
         for line in data["lines"]:
             line["best"] = None if tiebreaker.judged else tiebreaker.best(line["words"])
         data["best"] = None if tiebreaker.judged else best
-        verdict = "the table decides" if tiebreaker.judged else listed(best) or "no word"
+        verdict = "the table decides" if tiebreaker.judged else listed(map(spelling.get, best)) or "no word"
         drawing += ["", printable(f"{tiebreaker.name}: {verdict}")]
+    drawing += ["", f"The list is {source}. At the table, any word on the theme counts."]
     return Solution(data, lambda: "\n".join(drawing))
+
+
+def _word_list(theme: Theme) -> str:
+    at = theme.record.at
+    place = printable(f"{PurePath(at.file).name}:{at.line}")
+    plurals = " and their plurals" if len(theme.words) > len(theme.listed) else ""
+    return f"the {counted(len(theme.listed), 'word')} of {quoted(theme.name)} ({place}){plurals}"
 
 
 def deal(game: Tidbit, seed: int) -> dict[str, str]:
     chance = random.Random(seed)
     return {
-        "theme": chance.choice(game.themes).name,
+        "theme": chance.choice(game.with_words or game.themes).name,
         "tableau": ",".join("/".join(tile) for tile in chance.sample(game.deck, TABLEAU)),
         "tiebreaker": chance.choice(game.tiebreakers).name,
     }
@@ -71,12 +86,14 @@ def _read_tableau(game: Tidbit, text: str) -> list[Tile]:
     return tiles
 
 
-def _draw(line: Line, tableau: list[Tile]) -> str:
+def _draw(line: Line, tableau: list[Tile], spelling: Mapping[str, str]) -> str:
     first, second, _ = line.cells
     name = {1: f"row {first // 3 + 1}", 3: f"column {first + 1}", 4: "diagonal \\", 2: "diagonal /"}[
         second - first
     ]
     tiles = " ".join("/".join(tableau[cell]) for cell in line.cells)
     return textwrap.fill(
-        printable(f"{name:<11}{tiles:<12} {', '.join(line.words)}"), 100, subsequent_indent=" " * 24
+        printable(f"{name:<11}{tiles:<12} {', '.join(spelling[word] for word in line.words)}"),
+        100,
+        subsequent_indent=" " * 24,
     )

@@ -19,7 +19,7 @@ from deckwright.core.wording import quoted
 from deckwright.games.tidbit.analysis import analyse
 from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import Tile
-from deckwright.games.tidbit.model import Tidbit, TileCard, read_tile
+from deckwright.games.tidbit.model import Tidbit, TileCard, read_tile, require_words
 from deckwright.games.tidbit.triples import Array, Triples, line_keys, tableaux
 from deckwright.rules.interface import FRESH, Options, Redesign
 from deckwright.rules.options import read_budget, read_target
@@ -42,6 +42,7 @@ class _Goal(NamedTuple):
 
 def tune(game: Tidbit, options: Options, seed: int, progress: Progress) -> Redesign:
     goal = _Goal(read_target(options), read_budget(options), options["pins"], seed)
+    require_words(game)
     before = _measures(game, goal.seed, progress)
     result = _with_deck(game, _Search(game, goal, progress).run())
     after, notes = _measures(result, goal.seed, progress), []
@@ -59,7 +60,8 @@ def tune(game: Tidbit, options: Options, seed: int, progress: Progress) -> Redes
 
 
 def _measures(game: Tidbit, seed: int, progress: Progress) -> dict[str, float]:
-    themes = analyse(game, seed + FRESH, progress).data["themes"].values()
+    measured = analyse(game, seed + FRESH, progress).data["themes"]
+    themes = [measured[theme.name] for theme in game.with_words]
     return {
         "worst theme": min(theme["playable"] for theme in themes),
         "mean playable": sum(theme["playable"] for theme in themes) / len(themes),
@@ -71,13 +73,16 @@ def _measures(game: Tidbit, seed: int, progress: Progress) -> dict[str, float]:
 
 
 def _with_deck(game: Tidbit, counts: Counter[Tile]) -> Tidbit:
-    records = {tile.choices: tile.record for tile in reversed(game.tiles)}
+    records = {tile.choices: tile.record for tile in reversed(game.tiles) if "set" not in tile.record}
     tiles = []
     for choices in dict.fromkeys([*game.deck, *sorted(counts)]):
+        # An expansion's tiles stay its own.
+        apart = [tile for tile in game.tiles if tile.choices == choices and "set" in tile.record]
         record = records.get(choices) or Map(game.at)
         record.setdefault("text", "/".join(choices))
-        if counts[choices]:
-            tiles.append(TileCard(choices, counts[choices], record))
+        if count := counts[choices] - sum(tile.count for tile in apart):
+            tiles.append(TileCard(choices, count, record))
+        tiles += apart
     return replace(game, tiles=tuple(tiles))
 
 
@@ -95,6 +100,8 @@ class _Search:
         self.counts = self.source.copy()
         self.least = np.zeros_like(self.source)
         self.most = np.maximum(self.source, max(2, int(_FLOOD * len(game.deck))))
+        for tile in (tile for tile in game.tiles if "set" in tile.record):
+            self.least[self.kinds.index(tile.choices)] += tile.count
         for kind in map(self.kinds.index, _pinned(game, goal)):
             self.least[kind] = self.most[kind] = self.source[kind]
         self._keep_accents()
@@ -112,7 +119,7 @@ class _Search:
 
     def _table(self, game: Tidbit) -> Array:
         triples, keys = Triples(self.kinds, game.match), line_keys(self.deck[self.places], len(self.kinds))
-        themes = list(game.themes)
+        themes = list(game.with_words)
         if len(themes) > _WATCHED:
             themes.sort(key=lambda theme: triples.served(theme.words).ravel()[keys].any(axis=0).mean())
         self.themes = min(len(themes), _WATCHED)

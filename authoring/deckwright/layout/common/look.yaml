@@ -26,8 +26,21 @@ labels:
   tokens: Tokens
   stickers: Dice stickers
   paper_dice: Paper dice
+  rolls: Roll slips
   score_pad: Score pad
+  answers: Answers
+  worksheets: Worksheets
   guide: What to print and cut
+  guide_heading: What you need
+  guide_needs: "**Scissors**, and **card stock** for the cards. Plain paper will do for tonight."
+  guide_minutes: "About **{minutes} minutes’** work."
+  guide_hours: "About **{hours} hours’** work."
+  guide_left_out: "Not in this file. The command **deckwright pdf {flag}** adds it."
+  choose_dice: "For the dice, choose **one** of these, and print only its pages:"
+  also_dice: "Or give each player a phone. **deckwright export --to roller** makes a page that rolls the dice."
+  needs_rolls: "**No dice at all:** just pencils."
+  needs_stickers: "**{things} blank dice**, and label paper."
+  needs_paper_dice: "**Glue**, and card for {things} cubes."
   guide_intro: >-
     Print at **actual size** (100%), never “fit to page”. Each part below is also a PDF of its own, in the
     same folder as this one.
@@ -48,10 +61,25 @@ labels:
   how_tokens_long_edge: Two-sided, flipped on the **long edge**, on card stock. Cut out each circle from the front.
   how_tokens_short_edge: Two-sided, flipped on the **short edge**, on card stock. Cut out each circle from the front.
   how_tokens_fold: One side. Fold on the dashed line with the print outside, glue, then cut out each circle.
-  how_stickers: One side, on full-sheet label paper. Each strip of six goes on one blank die.
+  how_stickers: One side, on full-sheet label paper. Cut along the lines. The six with the same symbol and number go on one die.
   how_labels: One side, on the die-cut label sheet. The six with the same symbol and number go on one blank die.
   how_paper_dice: One side, on card stock. Cut the solid lines, fold the dashed ones, and glue the tabs inside.
+  how_rolls: One side, on plain paper. Stack the sheets, cut along the lines, and shuffle the slips **face down**.
   how_score_pad: One side, on plain paper. One sheet lasts a game.
+  how_answers: One side, on plain paper. Keep these from the players.
+  how_worksheets: One side, on plain paper. The keys come last.
+  word_list: Word list
+  word_length: "{count} letters"
+  no_words: No words are listed yet.
+  worksheet: Worksheet {number}
+  worksheet_key: "Worksheet {number}: key"
+  worksheet_name: "Name:"
+  roller_roll: Roll
+  roller_reroll: Reroll the rest
+  roller_start: Wait until everyone is ready, then roll.
+  roller_hint: Tap a die to use or keep it. A reroll throws the others.
+  roller_count: "Roll {number} · rerolls: {rerolls}"
+  roller_no_script: Open this file in a web browser, with JavaScript on.
   calibration: Back offset calibration
   calibration_front: >-
     Print both pages on one sheet, at actual size, flipped on the **{edge}**. Then turn the sheet over and hold it
@@ -62,3 +90,15 @@ labels:
   calibration_use: "Give both numbers, X first. For X = 1 and Y = −0.5:"
   long_edge: long edge
   short_edge: short edge
+# Labels that only add to another. Each is blank in a game that rewrites that other and not it.
+adds_to:
+  guide_heading: guide_intro
+  guide_needs: guide_intro
+  guide_minutes: guide_intro
+  guide_hours: guide_intro
+  guide_left_out: guide_intro
+  choose_dice: guide_intro
+  also_dice: guide_intro
+  needs_rolls: guide_intro
+  needs_stickers: guide_intro
+  needs_paper_dice: guide_intro

@@ -63,7 +63,7 @@ class FaceSearch:
             uses[letter] > _COMMON * len(lexicon) or letter in "".join(game.dice)
             for letter in self.words.letters
         ]
-        self.allowed = np.array(wanted)
+        self.allowed = np.array(wanted) & (not goal.same_letters)
         self.required = self.allowed & goal.all_letters
         # What each card must keep: a fill as familiar as it has, and odds clear of the warning if they are.
         self.promises = []

@@ -1,6 +1,5 @@
 """Make a deck: invent many crosswords, measure them, and pick those that give the odds asked for."""
 
-import random
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count as count_from
@@ -8,10 +7,11 @@ from itertools import count as count_from
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Map
 from deckwright.core.progress import Progress
+from deckwright.core.wording import counted, printable
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.designing.goals import GenerateGoal, Mix, generate_goal
-from deckwright.games.dice_t.designing.invention import Inventor
 from deckwright.games.dice_t.designing.picking import POSSIBLE, Picker
+from deckwright.games.dice_t.designing.pool import invent_pool
 from deckwright.games.dice_t.designing.redesign import (
     bands,
     card_records,
@@ -23,20 +23,17 @@ from deckwright.games.dice_t.designing.redesign import (
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import HAND, Card, DiceT
 from deckwright.games.dice_t.solving.hands import Stock
-from deckwright.games.dice_t.solving.odds import RollSample
-from deckwright.games.dice_t.solving.solver import solver_of
 from deckwright.rules.interface import Options, Record, Redesign
-from deckwright.words.lexicon import OBSCURE
 
 _DEFAULT_TARGET = 0.6
 _EVEN_MIX = (1.0, 1.0, 1.0)
 _CLOSE = 0.03
 _MIX_SLACK = 0.12  # of the new cards
-_LEAST_ODDS = 0.2  # in familiar words
+_ROOM_FOR_DICE = (3, 5)  # spaces of 16 mm on a poker card
 
 
 def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Redesign:
-    goal = generate_goal(options, seed)
+    goal = generate_goal(options, game.source.to_cover, seed)
     pinned, _ = read_pins(game, goal.pins)
     kept = [card for card in game.cards if goal.add or not card.grid or not card.count or card in pinned]
     held = sum(card.count for card in kept if card.grid)
@@ -51,15 +48,16 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
         )
     target = _DEFAULT_TARGET if goal.target is None and goal.mix is None else goal.target
     base = replace(game, cards=tuple(kept))
-    picker = Picker(game, Stock.of(base), _invent_pool(game, goal, count, progress), count, goal.seed)
-    new = _as_cards(base, picker.aim(goal.mix or _EVEN_MIX, target, progress))
+    picker = Picker(game, Stock.of(base), invent_pool(game, base, goal, count, progress), count, goal.seed)
+    new = _as_cards(base, picker.aim(goal.mix or _EVEN_MIX, target, progress), goal.set)
     ordered = (*(card for card in kept if card.grid), *new, *(card for card in kept if not card.grid))
     old_points = [card.points for card, _ in game.crosswords]
     result = repriced(replace(game, cards=ordered), set(kept), old_points, goal.seed, progress)
 
     before, after = (fresh_analysis(each, goal.seed, progress) for each in (game, result))
-    notes = tuple(_shortfalls(after.data, new, target, goal.mix))
-    return Redesign({"cards": card_records(result)}, measures(before), measures(after), notes, not notes)
+    missed = tuple(_shortfalls(after.data, new, target, goal.mix))
+    notes = (*missed, *_about_words(after.data, goal), *_about_sizes(game, result, goal))
+    return Redesign({"cards": card_records(result)}, measures(before), measures(after), notes, not missed)
 
 
 def _shortfalls(data: Record, new: list[Card], target: float | None, mix: Mix | None) -> Iterator[str]:
@@ -80,57 +78,41 @@ def _shortfalls(data: Record, new: list[Card], target: float | None, mix: Mix | 
         )
 
 
-def _invent_pool(game: DiceT, goal: GenerateGoal, count: int, progress: Progress) -> list[Grid]:
-    """Crosswords proved fillable in familiar words, several times as many as are wanted."""
-    solver, chance = solver_of(game), random.Random(goal.seed)
-    inventor = Inventor(game.words, goal.max_grid or _usual_box(game, goal), goal.word_lengths, chance)
-    sample = RollSample(solver.dice, game.words, goal.seed, 1024)
-    third, wanted = max(1, len(game.dice) // HAND), min(max(300, 10 * count), 300 + 3 * count)
-    sizes = [
-        min(size, 5, len(game.dice)) for size in (max(1, third - 2), max(1, third - 1), third, third + 1)
-    ]
-    least = max(_LEAST_ODDS, 2 * game.thresholds["card_odds"])
-    familiar_share = min(1.0, max(0.75, game.thresholds["familiar"] + 0.1))
-    seen, pool = {card.grid.identity for card in game.cards if card.grid}, list[Grid]()
-    for _ in range(40 * wanted):
-        progress("Inventing crosswords", len(pool), wanted)
-        grid = inventor.invent(chance.choices(sizes, (3, 7, 9, 1))[0])
-        if grid is None or grid.identity in seen:
-            continue
-        seen.add(grid.identity)
-        needs = solver.needs(grid)
-        # A sampled roll that fills it is the proof.
-        if (
-            needs
-            and (odds := sample.odds(needs, OBSCURE - 1)) >= least
-            and odds >= familiar_share * sample.odds(needs)
-        ):
-            pool.append(grid)
-            if len(pool) == wanted:
-                break
-    if len(pool) < count:
-        raise UsageError(
-            f"These dice and words gave only {len(pool)} sound crosswords, not {count}. "
-            "Add words, loosen --max-grid or the word lengths, or lower --count."
-        )
-    return pool
-
-
-def _usual_box(game: DiceT, goal: GenerateGoal) -> tuple[int, int]:
-    """No larger than the source's cards, since its layout is known to suit those; but room for the words."""
-    grids = [grid.trimmed() for _, grid in game.crosswords]
-    columns, rows = (
-        max((len(g.rows[0]) for g in grids), default=5),
-        max((len(g.rows) for g in grids), default=5),
+def _about_words(data: Record, goal: GenerateGoal) -> Iterator[str]:
+    if not (words := data.get("words")):
+        return
+    if not (unused := words["unused"]):
+        yield f"The cards use {words['used']:,} of the {counted(words['listed'], 'listed word')}."
+        return
+    more = "More cards would use more (--count, or --add on the result)"
+    yield (
+        f"No card uses {len(unused):,} of the {counted(words['listed'], 'listed word')}: "
+        f"{printable(', '.join(unused))}. {more}{', as might a larger --max-grid' if goal.max_grid else ''}."
     )
-    return max(columns, 3), max(rows, 3, goal.word_lengths[1] if columns < goal.word_lengths[1] else 0)
 
 
-def _as_cards(base: DiceT, grids: list[Grid]) -> list[Card]:
+def _about_sizes(source: DiceT, result: DiceT, goal: GenerateGoal) -> Iterator[str]:
+    if goal.max_grid and min(goal.max_grid) < goal.word_lengths[0]:
+        yield "The grids are too narrow for words to cross. Widen --max-grid, or lower --min-word."
+    if not _too_large(source) and (large := _too_large(result)):
+        yield (
+            f"On poker cards, {counted(large, 'grid')} will have spaces too small for 16 mm dice. "
+            "Play with rolls.pdf, print on larger cards, or give --max-grid 3x5."
+        )
+
+
+def _too_large(game: DiceT) -> int:
+    columns, rows = _ROOM_FOR_DICE
+    grids = (grid.trimmed() for _, grid in game.crosswords)
+    return sum(len(grid.rows[0]) > columns or len(grid.rows) > rows for grid in grids)
+
+
+def _as_cards(base: DiceT, grids: list[Grid], in_set: str) -> list[Card]:
     names = (name for number in count_from(1) if (name := f"c{number:02}") not in base.by_id)
     cards = []
     for grid, name in zip(grids, names, strict=False):
         record = Map(base.at)
         record.update(id=name, points=1, grid="\n".join(grid.rows) + "\n")
+        record.update({"set": in_set} if in_set else {})
         cards.append(Card(name, "crossword", 1, grid, grid, 1, record))
     return cards

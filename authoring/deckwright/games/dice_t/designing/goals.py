@@ -12,6 +12,8 @@ from deckwright.rules.options import read_budget, read_target
 
 Mix = tuple[float, float, float]  # easy, medium, hard
 
+_LONGEST = 5  # letters, which fit real dice down a poker card
+
 
 @dataclass(frozen=True)
 class GenerateGoal:
@@ -21,6 +23,7 @@ class GenerateGoal:
     mix: Mix | None
     max_grid: tuple[int, int] | None  # columns, rows
     word_lengths: tuple[int, int]
+    set: str
     pins: Sequence[str]
     seed: int
 
@@ -30,19 +33,22 @@ class TuneGoal:
     target: float | None
     points: bool
     all_letters: bool
+    same_letters: bool
     repeats: int  # the most of one letter on a die
     budget: float
     pins: Sequence[str]
     seed: int
 
 
-def generate_goal(options: Options, seed: int) -> GenerateGoal:
-    mix, box, lengths = options["mix"], options["max_grid"], (options["min_word"], options["max_word"])
+def generate_goal(options: Options, to_cover: Sequence[str], seed: int) -> GenerateGoal:
+    mix, box, shortest, longest = (options[name] for name in ("mix", "max_grid", "min_word", "max_word"))
+    usual = min(limits.GRID_SIDE, max(_LONGEST, shortest, *map(len, to_cover)))
+    lengths = (shortest, usual if longest is None else longest)
     if not 2 <= lengths[0] <= lengths[1] <= limits.GRID_SIDE:
         raise UsageError(
             f"Word lengths go from 2 to {limits.GRID_SIDE}, with --min-word no more than --max-word."
         )
-    shape = (_read_mix(mix) if mix else None, _read_box(box) if box else None, lengths)
+    shape = (_read_mix(mix) if mix else None, _read_box(box) if box else None, lengths, options["set"] or "")
     return GenerateGoal(read_target(options), options["count"], options["add"], *shape, options["pins"], seed)
 
 
@@ -72,5 +78,5 @@ def _read_box(text: str) -> tuple[int, int]:
 def tune_goal(options: Options, seed: int) -> TuneGoal:
     if not 1 <= options["repeats"] <= 6:
         raise UsageError("--repeats goes from 1 to 6.")
-    dice = (options["points"], options["all_letters"], options["repeats"])
+    dice = (options["points"], options["all_letters"], options["same_letters"], options["repeats"])
     return TuneGoal(read_target(options), *dice, read_budget(options), options["pins"], seed)

@@ -8,25 +8,30 @@ from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
 from deckwright.games.dice_t.words import WordIndex
 from deckwright.words.lexicon import OBSCURE, offensive_words
 
+Box = tuple[int, int]  # columns, rows
+
 
 class Inventor:
-    def __init__(
-        self, words: WordIndex, box: tuple[int, int], lengths: tuple[int, int], chance: random.Random
-    ):
+    def __init__(self, words: WordIndex, box: Box, lengths: tuple[int, int], chance: random.Random):
         self.words, self.chance = words, chance
         self.columns, self.rows = box
-        self.familiar: dict[int, list[str]] = {}
-        for length in range(lengths[0], min(lengths[1], max(box)) + 1):
-            shelf = words.shelf(length)
-            if known := shelf.words[: shelf.up_to(OBSCURE - 1).bit_length()]:
-                self.familiar[length] = known
+        fitting = range(lengths[0], min(lengths[1], max(box)) + 1)
+        self.lengths = [length for length in fitting if words.shelf(length).up_to(OBSCURE - 1)]
 
-    def invent(self, dice: int) -> Grid | None:
-        """A crossword with that many die spaces; None when this attempt led nowhere."""
+    def invent(self, dice: int, around: str = "") -> Grid | None:
+        """A crossword with that many die spaces; None when this attempt led nowhere.
+
+        One that is grown `around` a word of a short list gets more Wilds, so that more of the list fits it.
+        """
         chance = self.chance
-        letters: dict[tuple[int, int], str] = {}
+        down = (
+            len(around) > self.columns or (len(around) <= self.rows and chance.random() < 0.5)
+            if around
+            else False
+        )
+        letters = {((n, 0) if down else (0, n)): letter for n, letter in enumerate(around)}
         wanted = chance.choices((1, 2, 3, 4), (1, 9, 7, 1))[0]
-        for _ in range(30):
+        for _ in range(0 if around and wanted == 1 else 30):
             grown = self._with_word(letters)
             if grown and self._sound(filled := _grid(grown)) and len(filled.slots) <= wanted:
                 letters = grown
@@ -36,7 +41,7 @@ class Inventor:
             return None
         filled = _grid(letters)
         spaces = chance.sample(range(len(letters)), len(letters))
-        wilds = chance.choices((0, 1, 2), (5, 4, 1))[0]
+        wilds = chance.randint(0, len(letters) // 2) if around else chance.choices((0, 1, 2), (5, 4, 1))[0]
         marks = dict.fromkeys(spaces[dice : dice + wilds], WILD) | dict.fromkeys(spaces[:dice], DIE)
         grid = Grid(tuple(filled.draw(marks.get(space, mark) for space, mark in enumerate(filled.marks))))
         patterns = grid.words(grid.marks)
@@ -45,7 +50,7 @@ class Inventor:
     def _with_word(self, letters: dict[tuple[int, int], str]) -> dict[tuple[int, int], str] | None:
         chance = self.chance
         down = chance.random() < 0.5
-        lengths = [length for length in self.familiar if length <= (self.rows if down else self.columns)]
+        lengths = [length for length in self.lengths if length <= (self.rows if down else self.columns)]
         if not lengths:
             return None
         length = chance.choices(lengths, [1 if length == 2 else 4 for length in lengths])[0]
@@ -71,7 +76,7 @@ class Inventor:
         fits = len(filled.rows) <= self.rows and len(filled.rows[0]) <= self.columns
         known = self.words.lexicon.familiar
         return fits and all(
-            len(word) in self.familiar and word in known for word in filled.words(filled.marks)
+            len(word) in self.lengths and word in known for word in filled.words(filled.marks)
         )
 
 

@@ -8,7 +8,7 @@ from deckwright.core.located import Map, plain
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted, suggestion
 from deckwright.games.dice_t.analysis import analyse
-from deckwright.games.dice_t.balance import fair_points
+from deckwright.games.dice_t.balance import difficulty, fair_points
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
 from deckwright.games.dice_t.solving.search import Budget
@@ -41,8 +41,9 @@ def repriced(
 ) -> DiceT:
     cards = [card for card, _ in game.crosswords]
     odds = measure_hands(Finisher(solver_of(game), Stock.of(game)), seed, Budget(STEPS), progress).by_card[1:]
+    hardness = difficulty([grid for _, grid in game.crosswords], odds)
     kept = {n: card.points for n, card in enumerate(cards) if card in fixed}
-    points = dict(zip(cards, fair_points(odds, old_points, kept), strict=True))
+    points = dict(zip(cards, fair_points(hardness, old_points, kept), strict=True))
     return replace(
         game, cards=tuple(replace(card, points=points.get(card, card.points)) for card in game.cards)
     )
@@ -66,13 +67,14 @@ def fresh_analysis(game: DiceT, seed: int, progress: Progress) -> Analysis:
 
 
 def bands(cards: Iterable[Record]) -> dict[str, int]:
-    difficulty = [card["hand_odds"] for card in cards if card["hand_odds"] is not None]
-    easy, hard = sum(odds >= EASY for odds in difficulty), sum(odds < HARD for odds in difficulty)
-    return {"easy": easy, "medium": len(difficulty) - easy - hard, "hard": hard}
+    hand_odds = [card["hand_odds"] for card in cards if card["hand_odds"] is not None]
+    easy, hard = sum(odds >= EASY for odds in hand_odds), sum(odds < HARD for odds in hand_odds)
+    return {"easy": easy, "medium": len(hand_odds) - easy - hard, "hard": hard}
 
 
 def measures(analysis: Analysis) -> dict[str, float]:
     hands, cards = analysis.data["hands"], analysis.data["cards"].values()
+    words = analysis.data.get("words")
     return {
         "hands.odds": hands["odds"],
         "hands.possible": hands["possible"],
@@ -81,4 +83,6 @@ def measures(analysis: Analysis) -> dict[str, float]:
         **bands(cards),
         "unsolvable": sum(card["solvable"] is False for card in cards),
         "priced out of order": sum(finding.code == "points-out-of-order" for finding in analysis.findings),
+        "hanging on a letter": sum(bool(card["key_letters"]) for card in cards),
+        **({"listed words used": words["used"]} if words else {}),
     }

@@ -48,6 +48,8 @@ def tune(game: DiceT, options: Options, seed: int, progress: Progress) -> Redesi
 def _tune_points(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
     if goal.target is not None:
         raise UsageError("--points reprices the cards and has no --target.")
+    if goal.same_letters:
+        raise UsageError("--points leaves the dice alone, so it has no --same-letters.")
     old_points = [card.points for card, _ in game.crosswords]
     result = repriced(game, read_pins(game, goal.pins)[0], old_points, goal.seed, progress)
     before, after = (measures(fresh_analysis(each, goal.seed, progress)) for each in (game, result))

@@ -1,8 +1,8 @@
-# The front of a crossword. Fields: id, points, grid, and answer (a fill, in the leaflet's example only).
+# The front of a crossword. Fields: id, points, grid, set, and answer (a fill, in the leaflet's example only).
 # Three spaces across and five down fit real 16 mm dice; a larger grid gets smaller spaces.
 drawn_for: poker
 shapes:
-  - {type: layout, name: spine, with: {ground: "{{ colours.main }}", value: "{{ points }}", note: "{{ id }}"}}
+  - {type: layout, name: spine, with: {ground: "{{ colours.main }}", value: "{{ points }}", note: "{{ id }}{{ ' · ' ~ set if set | default('') }}"}}
   - type: grid
     rows: "{{ grid }}"
     answer: "{{ answer }}"

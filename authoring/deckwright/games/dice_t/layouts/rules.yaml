@@ -1,22 +1,28 @@
-# The rules leaflet. Fields: fewest, most, rounds, dice, kinds (the special cards in play), everyone_rerolls,
-# and example, which the solver found: card, roll (letter, underline, used) and words.
+# The rules leaflet. Fields: fewest, most, rounds, dice, kinds (the special cards in play), empty_hands,
+# everyone_rerolls, idle_rerolls (such cards are printed, and left out), only_listed, printed (a letter that some
+# card shows), wilds; and two examples, of a whole hand and of one card. Each is blank if none was found, or has
+# cards (with words and dice), roll (letter, underline, used) and points.
 drawn_for: 190x260mm
 shapes:
   - type: layout
     name: leaflet
     with:
       emblem: dice-three
-      setup: "{{ labels.setup | fill(dice=dice) }}"
-      steps: ["{{ labels.step_1 }}", "{{ labels.step_2 }}", "{{ labels.step_3 }}", "{{ labels.step_4 }}", "{{ labels.step_5 }}"]
-      ending: "{{ labels.ending | fill(rounds=rounds) }} {{ labels.short_game if rounds > 5 }}\n\n{{ labels.variant_in_use if everyone_rerolls else labels.variant }}"
+      setup: "{{ labels.setup | fill(dice=dice) }} {{ labels.setup_rolls if game.rolls }}"
+      steps:
+        - "{{ labels.step_1 }} {{ labels.step_1_swap if 'swap' in kinds }}"
+        - "{{ labels.step_2 }} {{ labels.words_listed if only_listed else labels.words_any }}"
+        - "{{ labels.step_3 }} {{ labels.step_3_empty if empty_hands }}"
+        - "{{ labels.step_4 }} {{ labels.step_4_bonus if 'bonus' in kinds }} {{ labels.step_4_lose if 'lose' in kinds }}"
+        - "{{ labels.step_5 }}"
+      ending: "{{ labels.ending | fill(rounds=rounds) }} {{ labels.short_game if rounds > 5 }}\n\n{{ labels.variant_in_use if everyone_rerolls else labels.variant if 'reroll' in kinds }} {{ labels.variant_cards if idle_rerolls }}"
   - type: stack
     let:
       body: "{{ 13 if height > 300 else 11.5 }}"
-      spaces: [[_, key_die], ["{{ example.printed if example else 'A' }}", key_printed], ["?", key_wild]]
-      # How tall the example's card can be with its key underneath. If that is too little, the key goes beside it.
-      room: "{{ height - 165 - (15 + 17 * kinds | length if kinds else 0) }}"
-      beside: "{{ example and room < 60 }}"
-    x: 50% + 7
+      spaces: "{{ [['_', 'key_die']] + ([[printed, 'key_printed']] if printed else []) + ([['?', 'key_wild']] if wilds else []) }}"
+      whole: "{{ hand and labels.example_hand != '' }}"
+      shown: "{{ hand if whole else example }}"
+    x: 50% + 5
     y: 42
     h: 100% - 57
     gap: 1.5
@@ -25,62 +31,44 @@ shapes:
         shapes:
           - {type: box, w: 100% - 0.3, radius: 4, stroke: main}
           - type: stack
-            padding: 5
-            gap: "{{ height / 70 }}"
+            padding: 3.5
+            gap: "{{ height / 110 }}"
             shapes:
               - {type: text, h: 6, text: "{{ labels.heading_example }}", font: display, size: 15, colour: main}
-              - type: group
-                if: "{{ example }}"
-                h: "{{ 63 if beside else [room, 108] | min }}"
-                shapes:
-                  - {type: layout, name: crossword, drawn_at: "{{ game.card }}", with: "{{ example.card }}", x: "{{ -1 if beside else 0 }}", w: "{{ 45 if beside else '100%' }}"}
-                  - type: stack
-                    if: "{{ beside }}"
-                    x: 46
-                    w: 100% - 44
-                    h: 100%
-                    gap: 3.5
-                    valign: middle
-                    shapes:
-                      - type: group
-                        repeat: "{{ spaces }}"
-                        shapes:
-                          - {type: grid, rows: ["{{ item[0] }}"], w: 8, h: 8, fill: main, stroke: main, wild: wild, line_width: 0.35, radius: 1.2}
-                          - {type: text, y: 9, text: "{{ labels[item[1]] }}", size: 9.5, min_size: 5, leading: 1.15, balance: true}
-              - type: group
-                repeat: "{{ [] if beside else spaces }}"
-                shapes:
-                  - {type: grid, rows: ["{{ item[0] }}"], w: 8, h: 8, fill: main, stroke: main, wild: wild, line_width: 0.35, radius: 1.2}
-                  - {type: text, x: 11, text: "{{ labels[item[1]] }}", size: "{{ body }}", min_size: 5, leading: 1.2, valign: middle}
               - type: stack
-                if: "{{ example }}"
-                let:
-                  across: "{{ 6 if dice <= 12 else 8 }}"
-                  side: "{{ 78.6 / across - 0.6 }}"
-                gap: 2.5
+                if: "{{ shown }}"
+                gap: "{{ height / 130 }}"
                 shapes:
                   - {type: text, text: "{{ labels.example_roll }}", size: "{{ body }}", min_size: 5}
+                  - {type: layout, name: roll-row, with: {roll: "{{ shown.roll }}", across: "{{ 6 if dice <= 12 else 8 if dice <= 16 else 12 }}"}, h: "{{ 22 if dice > 6 else 11 }}"}
                   - type: group
+                    let: {left: "{{ 0 if whole else 28 }}"}
+                    h: 38
                     shapes:
-                      - type: group
-                        repeat: "{{ example.roll }}"
-                        x: "{{ index % across * (side + 0.6) }}"
-                        y: "{{ index // across * (side + 0.6) }}"
-                        w: "{{ side }}"
-                        h: "{{ side }}"
-                        shapes:
-                          - {type: box, if: "{{ item.used }}", radius: 3, stroke: ink, fill: accent, line_width: 0.4}
-                          - {type: box, x: 11%, y: 11%, w: 78%, h: 78%, radius: 1.8, fill: white, stroke: muted, line_width: 0.25}
-                          - {type: text, text: "{{ item.letter }}", underline: "{{ item.underline }}", font: display, size: "{{ side * 1.35 }}", align: centre, valign: middle, colour: "{{ 'ink' if item.used else 'muted' }}"}
-                  - {type: text, y: 0.5, markup: true, size: "{{ body }}", min_size: 4, text: "{{ labels.example_result | fill(words=example.words | join(', '), points=example.card.points) }}"}
-      - {type: text, if: "{{ kinds }}", y: 5, h: 7, text: "{{ labels.heading_specials }}", font: display, size: 15, colour: main}
+                      - {type: layout, name: crossword, repeat: "{{ shown.cards }}", drawn_at: "{{ game.card }}", with: "{{ item }}", x: "{{ left + index * 28 }}", w: 27}
+                  - type: group
+                    let: {left: "{{ 0 if whole else 28 }}"}
+                    h: 6.5
+                    shapes:
+                      - {type: layout, name: roll-row, repeat: "{{ shown.cards }}", with: {roll: "{{ item.dice }}", across: "{{ item.dice | length }}"}, x: "{{ left + index * 28 }}", w: 27}
+                  - type: group
+                    if: "{{ whole }}"
+                    shapes:
+                      - {type: text, repeat: "{{ shown.cards }}", x: "{{ index * 28 }}", w: 27, text: "{{ item.words | join(', ') }}", bold: true, size: 10, min_size: 2, align: centre}
+                  - {type: text, markup: true, size: "{{ body }}", min_size: 4, text: "{{ labels.example_hand | fill(points=hand.points) if whole else labels.example_result | fill(words=example.words | join(', ') | literal, points=example.points) }}"}
+              - type: group
+                repeat: "{{ spaces }}"
+                shapes:
+                  - {type: grid, rows: ["{{ item[0] }}"], w: 7, h: 7, fill: main, stroke: main, wild: wild, line_width: 0.35, radius: 1.2}
+                  - {type: text, x: 10, text: "{{ labels[item[1]] }}", size: "{{ body }}", min_size: 4.5, leading: 1.15, valign: middle}
+      - {type: text, if: "{{ kinds }}", y: 2.5, h: 7, text: "{{ labels.heading_specials }}", font: display, size: 15, colour: main}
       - type: stack
         y: 1
-        gap: "{{ height / 40 }}"
+        gap: "{{ height / 80 }}"
         shapes:
           - type: group
             repeat: "{{ kinds }}"
             as: kind
             shapes:
               - {type: layout, name: special-icon, with: {kind: "{{ kind }}"}, w: 10, h: 10}
-              - {type: text, x: 13, markup: true, size: "{{ body }}", min_size: 5, leading: 1.2, valign: middle, text: "**{{ labels[kind] }}.** {{ labels[kind ~ '_text'] }}"}
+              - {type: text, x: 13, markup: true, size: "{{ body }}", min_size: 4.5, leading: 1.2, valign: middle, text: "**{{ labels[kind] }}.** {{ labels[kind ~ '_text'] }}"}

@@ -1,10 +1,10 @@
-# The front of a special card. Fields: id, kind (bonus, lose, swap or reroll), points.
+# The front of a special card. Fields: id, kind (bonus, lose, swap or reroll), points, set.
 drawn_for: poker
 let:
   own: "{{ colours[kind] }}"
   value: "{{ {'bonus': '+', 'lose': '−'}[kind] ~ points if points else '' }}"
 shapes:
-  - {type: layout, name: spine, with: {ground: "{{ own }}", value: "{{ value }}", note: ""}}
+  - {type: layout, name: spine, with: {ground: "{{ own }}", value: "{{ value }}", note: "{{ set | default('') }}"}}
   - type: group
     x: 14
     w: 100% - 18.5

@@ -49,6 +49,11 @@ class Needs:
         levels: Array = repeats(self.letters).astype(np.uint16) * len(self.words.letters) + self.letters
         return levels
 
+    def wanting(self, letter: int) -> Array:
+        """By need, whether a die must show the letter."""
+        wanting: Array = (self.letters == letter).any(axis=0)
+        return wanting
+
     @cached_property
     def spelled(self) -> bytes:
         """The letters, one need after another."""

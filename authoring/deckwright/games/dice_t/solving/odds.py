@@ -40,10 +40,13 @@ class RollSample:
         self._bits = _packed(self._shows)
         self._surprise = -np.log(self._shows.mean(axis=1) + 1e-12).astype(np.float32)
 
-    def odds(self, needs: Needs, rarity: int = OFFENSIVE) -> float:
+    def odds(self, needs: Needs, rarity: int = OFFENSIVE, without: int | None = None) -> float:
+        """In words no rarer than asked; and `without` a letter, by the fills that take no die for it."""
         if needs.grid.dice > len(self.rolls):
             return 0.0
         levels = needs.levels[:, : needs.up_to(rarity)]
+        if without is not None:
+            levels = levels[:, ~needs.wanting(without)[: levels.shape[1]]]
         # The likeliest needs go first, and the rolls that they meet drop out of the later work.
         order = np.argsort(self._surprise[levels].sum(axis=0))
         used = int(levels.max(initial=0)) + 1

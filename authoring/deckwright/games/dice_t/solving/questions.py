@@ -10,7 +10,7 @@ from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
 from deckwright.games.dice_t.model import HAND, Card, DiceT
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import best_play, solver_of
-from deckwright.rules.interface import Options, Solution
+from deckwright.rules.interface import Options, Record, Solution
 
 _MOST_CARDS = 6
 _STEPS = 2_000_000
@@ -25,13 +25,21 @@ def solve(game: DiceT, question: Options) -> Solution:
         raise refusal("undecided", cards[0].at, message, "Simplify its most open grid.") from None
     complete = len(best) == sum(card.grid is not None for card in cards)
     points = sum(cards[place].points for place in best)
-    fills: dict[str, list[str]] = {}
+    fills, words = dict[str, list[str]](), dict[str, list[str]]()
     for place, fill in best.items():
         name, grid = cards[place].id, cards[place].grid
         assert grid
-        fills[f"{name}#{place + 1}" if name in fills else name] = grid.draw(fill)
-    data = {"complete": complete, "points": points, "fills": fills}
-    return Solution(data, partial(_draw_play, cards, best, complete, points))
+        name = f"{name}#{place + 1}" if name in fills else name
+        fills[name], words[name] = grid.draw(fill), list(map(game.source.as_typed, grid.words(fill)))
+    data = {
+        "complete": complete,
+        "points": points,
+        "score": points + sum(card.adjustment for card in cards),
+        "fills": fills,
+        "words": words,
+        "word_list": game.source.name,
+    }
+    return Solution(data, partial(_draw_play, cards, best, data))
 
 
 def deal(game: DiceT, seed: int) -> dict[str, str]:
@@ -65,13 +73,17 @@ def _read_roll(game: DiceT, text: str) -> str:
     return roll
 
 
-def _draw_play(cards: list[Card], best: dict[int, str], complete: bool, points: int) -> str:
-    verdict = "Dice-T! Every" if complete else "Not every"
+def _draw_play(cards: list[Card], best: dict[int, str], answer: Record) -> str:
+    verdict = "Dice-T! Every" if answer["complete"] else "Not every"
     drawn = [_draw(card, best.get(place)) for place, card in enumerate(cards)]
     widths = [max(map(len, card)) + 4 for card in drawn]
     rows = ["".join(map(str.ljust, row, widths)).rstrip() for row in zip_longest(*drawn, fillvalue="")]
-    heading = f"{verdict} crossword can be filled. The most points: {points}."
-    return "\n".join([heading, "", *rows, "", "[A] is a die, (A) a Wild, and A is printed."])
+    parts = [cards[place].points for place in best] + [card.adjustment for card in cards if card.adjustment]
+    sum_of = f" ({' + '.join(map(str, parts)).replace('+ -', '- ')})" if len(parts) > 1 else ""
+    heading = f"{verdict} crossword can be filled. The round's best score: {answer['score']}{sum_of}."
+    words = [printable(f"{name}: {', '.join(own)}") for name, own in answer["words"].items()]
+    key = f"[A] is a die, (A) a Wild, and A is printed. The words are from {answer['word_list']}."
+    return "\n".join([heading, "", *rows, "", *words, *[""] * bool(words), key])
 
 
 def _draw(card: Card, fill: str | None) -> list[str]:

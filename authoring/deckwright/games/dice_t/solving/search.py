@@ -1,6 +1,7 @@
 """Backtracking search for one fill. It needs no list of needs, so it serves grids too open to list."""
 
-from collections.abc import Sequence
+import random
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from deckwright.games.dice_t.grid import DIE, Grid
@@ -33,12 +34,26 @@ class Budget:
 
 
 def find_fills(
-    grids: Sequence[Grid], words: WordIndex, dice: Dice | None, budget: Budget, rarity: int = OFFENSIVE
+    grids: Sequence[Grid],
+    words: WordIndex,
+    dice: Dice | None,
+    budget: Budget,
+    rarity: int = OFFENSIVE,
+    *,
+    among: Mapping[int, int] | None = None,
+    chance: random.Random | None = None,
 ) -> list[str] | None:
-    """A letter for each space of each grid, which the dice can show together. Without dice, any letters."""
+    """A letter for each space of each grid, which the dice can show together. Without dice, any letters.
+
+    `among` holds some slots to a bit set of their shelves' words. With `chance`, the fill is a random one
+    rather than the first in the alphabet.
+    """
     if dice and sum(grid.dice for grid in grids) > dice.count:
         return None
     search = _Search(grids, words, dice, budget, rarity)
+    for slot, some in (among or {}).items():
+        search.candidates[slot] &= some
+    search.chance = chance
     if not all(search.candidates) or not search.run([-1] * (dice.count if dice else 0)):
         return None
     letters = iter(search.letters)
@@ -50,6 +65,7 @@ class _Search:
         self, grids: Sequence[Grid], words: WordIndex, dice: Dice | None, budget: Budget, rarity: int
     ):
         self.words, self.dice, self.budget = words, dice, budget
+        self.chance: random.Random | None = None
         self.marks = "".join(grid.marks for grid in grids)
         self.letters = [mark if mark.isalpha() else "" for mark in self.marks]
         self.candidates: list[int] = []  # by slot, a bit set of words
@@ -92,7 +108,13 @@ class _Search:
         for slot, _ in self.through[space]:
             self.open[slot].remove(space)
         dice = self.dice if self.marks[space] == DIE else None
-        for letter in self.die_letter if dice else self.any_letter:
+        letters = self.die_letter if dice else self.any_letter
+        if chance := self.chance:
+            # Those that more dice have come sooner, so that the fill is one that rolls often allow.
+            letters = sorted(
+                letters, key=lambda each: chance.expovariate(len(dice.holders[each]) if dice else 1)
+            )
+        for letter in letters:
             if (after_one := before_one & in_one[letter]) and (
                 after_other := before_other & in_other[letter]
             ):

@@ -9,6 +9,7 @@ from deckwright.core.wording import listed, percent, quoted
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.fixes import find_fixes
+from deckwright.games.dice_t.solving.needs import Needs
 from deckwright.games.dice_t.solving.odds import Estimate, RollSample
 from deckwright.games.dice_t.solving.reasons import explain
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
@@ -27,6 +28,7 @@ class Verdict:
     odds: Estimate | None = None
     familiar_odds: float | None = None
     only_rare: bool = False  # proved to have no fill in familiar words
+    key_letters: str | None = None  # which a die must show for any fill
 
     @property
     def example(self) -> str | None:
@@ -39,7 +41,7 @@ def judge(solver: GridSolver, sample: RollSample, grid: Grid, budget: Budget) ->
     except OutOfBudget:
         return Verdict(None)
     if fill is None:
-        return Verdict(False, odds=Estimate(0.0, 0.0), familiar_odds=0.0)
+        return Verdict(False, odds=Estimate(0.0, 0.0), familiar_odds=0.0, key_letters="")
     only_rare = False
     with suppress(OutOfBudget):  # a search takes the first fill that it meets, so ask again for a better one
         for most in (OBSCURE - 1, RAREST):
@@ -52,7 +54,18 @@ def judge(solver: GridSolver, sample: RollSample, grid: Grid, budget: Budget) ->
         return replace(verdict, odds=sample.searched_odds(grid, budget.share(900_000, 0)))
     odds = sample.odds(needs)
     familiar = odds if needs.up_to(OBSCURE - 1) == len(needs) else sample.odds(needs, OBSCURE - 1)
-    return replace(verdict, odds=sample.estimate(odds), familiar_odds=familiar)
+    return replace(
+        verdict, odds=sample.estimate(odds), familiar_odds=familiar, key_letters=_keys(solver, needs)
+    )
+
+
+def _keys(solver: GridSolver, needs: Needs) -> str:
+    def is_key(letter: int) -> bool:
+        others = needs.letters[:, ~needs.wanting(letter)]
+        return not any(solver.dice.can_show(need.tolist()) for need in others.T)
+
+    shown = next(need.tolist() for need in needs.letters.T if solver.dice.can_show(need.tolist()))
+    return "".join(solver.words.letters[letter] for letter in sorted(set(shown)) if is_key(letter))
 
 
 def card_findings(

@@ -5,7 +5,7 @@ shapes:
   - {type: box, x: 5, y: 5, w: 100% - 10, h: 100% - 10, radius: 3, stroke: accent, line_width: 0.6}
   - {type: box, if: "{{ not game.low_ink }}", x: 6.6, y: 6.6, w: 100% - 13.2, h: 100% - 13.2, radius: 1.8, stroke: accent, line_width: 0.2}
   - type: text
-    text: "{{ game.title if back == '' else back }}"
+    text: "{{ game.back_title if back == '' else back }}"
     x: 9
     y: 9
     w: 100% - 18

@@ -1,5 +1,6 @@
-# The rules leaflet. Fields: fewest, most, rounds, match, and example, which the solver found: theme,
-# tiebreaker, tableau and claims (cells, word, letters), the better word first.
+# The rules leaflet. Fields: fewest, most, rounds, match, plurals, only_listed, vowels (blank if they are the usual
+# ones), groups and choices (whether any tile has them), and example, which the solver found: theme, tiebreaker,
+# tableau and claims, the better word first. A claim has cells, word, letters, and tiles (text, start, length).
 drawn_for: 190x260mm
 shapes:
   - type: layout
@@ -8,12 +9,12 @@ shapes:
       emblem: squares-four
       setup: "{{ labels.setup }}"
       steps: ["{{ labels.step_1 }}", "{{ labels.step_2 }}", "{{ labels.step_3 }}", "{{ labels.step_4 }}", "{{ labels.step_5 }}"]
-      ending: "{{ labels.ending | fill(rounds=rounds) }}"
+      ending: "{{ labels.ending | fill(rounds=rounds) }} {{ labels.final_listed if only_listed else labels.final_any }}"
   - type: stack
     let:
-      body: "{{ 14 if height > 300 else 12.6 }}"
+      body: "{{ 13 if height > 300 else 12 }}"
       # From one tile of the example to the next.
-      down: "{{ [height / 8.9, 36] | min }}"
+      down: "{{ [height / 11.4, 30] | min }}"
       across: "{{ down * 21 / 29 }}"
     x: 50% + 7
     y: 42
@@ -21,17 +22,17 @@ shapes:
     gap: 1.5
     shapes:
       - {type: text, h: 7, text: "{{ labels.heading_tiles }}", font: display, size: 15, colour: main}
-      - {type: text, markup: true, size: "{{ body }}", min_size: 6, text: "{{ labels['match_' ~ match | replace('-', '_')] }}\n\n{{ labels.tile_rules }}"}
+      - {type: text, markup: true, size: "{{ body }}", min_size: 6, text: "{{ labels['match_' ~ match | replace('-', '_')] }} {{ labels.rule_groups if groups }} {{ labels.rule_choices if choices }} {{ labels.tile_rules }} {{ labels.rule_vowels | fill(vowels=vowels | join(', ')) if vowels }}\n\n{{ labels.rule_plurals if plurals else labels.rule_no_plurals }} {{ labels.rule_names }}"}
       - type: group
         if: "{{ example }}"
-        y: 5
+        y: 2
         grow: true
         shapes:
           - {type: box, radius: 4, fill: wash, if: "{{ not game.low_ink }}"}
           - {type: box, w: 100% - 0.3, radius: 4, stroke: main, if: "{{ game.low_ink }}"}
           - type: stack
-            padding: 5
-            gap: 2
+            padding: 4
+            gap: 1.5
             shapes:
               - {type: text, h: 6, text: "{{ labels.heading_example }}", font: display, size: 15, colour: main}
               - type: text
@@ -61,24 +62,28 @@ shapes:
                         as: claim
                         let: {seat: "{{ index }}"}
                         shapes:
-                          - {type: layout, name: token, repeat: "{{ claim.cells }}", with: {player: "{{ seat + 1 }}"}, x: "{{ item % 3 * across + (across - 9.5 if seat else 0.5) }}", y: "{{ item // 3 * down + (0.3 if seat else down - 9.3) }}", w: 8, h: 8}
+                          - {type: layout, name: token, repeat: "{{ claim.cells }}", with: {player: "{{ seat + 1 }}"}, x: "{{ item % 3 * across + (across - 7.3 if seat else 0.3) }}", y: "{{ item // 3 * down + (0.3 if seat else down - 7.3) }}", w: 6, h: 6}
               - type: group
                 repeat: "{{ example.claims }}"
                 as: claim
-                let: {side: "{{ [7, 66 / claim.letters | length] | min }}"}
-                h: 8
+                let: {side: "{{ [8.5, 66 / claim.letters | length] | min }}"}
+                h: 14.5
                 shapes:
                   - {type: layout, name: token, with: {player: "{{ index + 1 }}"}, w: 8, h: 8}
+                  - {type: box, repeat: "{{ claim.tiles }}", x: "{{ 11.3 + item.start * side }}", w: "{{ item.length * side - 0.6 }}", h: 7.6, radius: 1, fill: white, stroke: ink, line_width: 0.3}
+                  - {type: text, repeat: "{{ claim.letters }}", x: "{{ 11 + index * side }}", w: "{{ side }}", h: 7.6, text: "{{ item.letter }}", font: display, size: "{{ side * 1.8 }}", align: centre, valign: middle}
                   - type: group
-                    repeat: "{{ claim.letters }}"
-                    x: "{{ 11 + index * side }}"
-                    w: "{{ side * 0.92 }}"
+                    repeat: "{{ claim.tiles }}"
+                    x: "{{ 11.3 + item.start * side }}"
+                    y: 7.6
+                    w: "{{ item.length * side - 0.6 }}"
+                    h: 6.7
                     shapes:
-                      - {type: box, radius: 1, fill: "{{ 'tile' if item.on_tile else 'white' }}"}
-                      - {type: text, text: "{{ item.letter }}", font: display, size: "{{ side * 2 }}", align: centre, valign: middle}
+                      - {type: line, x: 50%, w: 0, h: 1.5, line_width: 0.3}
+                      - {type: box, y: 1.5, radius: 1, fill: tile, stroke: "{{ colours.tile | tint(-0.35) }}", line_width: 0.2}
+                      - {type: text, x: 0.3, y: 1.5, w: 100% - 0.6, text: "{{ item.text }}", font: display, size: 9, min_size: 0.5, wrap: false, align: centre, valign: middle, colour: "{{ colours.tile | contrast(colours.ink) }}"}
               - type: text
-                y: 1.5
                 markup: true
                 size: "{{ body - 1 }}"
                 min_size: 4.5
-                text: "{{ (labels.example_result if example.claims | length > 1 else labels.example_alone) | fill(winner=example.claims[0].word, loser=example.claims[-1].word) }}"
+                text: "{{ labels.example_tiles }} {{ (labels.example_result if example.claims | length > 1 else labels.example_alone) | fill(winner=example.claims[0].word, loser=example.claims[-1].word) }}"

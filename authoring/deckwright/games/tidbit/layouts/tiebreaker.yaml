@@ -1,4 +1,4 @@
-# The front of a tiebreaker. Fields: name, hint, icon, measure, prefer, letters.
+# The front of a tiebreaker. Fields: name, hint, icon, measure, prefer, letters, set.
 drawn_for: poker
 let:
   usual: "{{ 'gavel' if measure == 'judged' else 'arrow-fat-lines-up' if prefer == 'highest' else 'arrow-fat-lines-down' }}"
@@ -11,3 +11,4 @@ shapes:
   - {type: icon, x: 50% - 12, y: 50% - 28, w: 24, h: 24, name: "{{ icon or usual }}", colour: accent}
   - {type: text, x: 6.5, y: 50% + 5, w: 100% - 13, h: 19, text: "{{ name }}", font: display, size: 22, min_size: 8, leading: 1.1, align: centre, valign: middle}
   - {type: text, x: 7.5, y: 50% + 25, w: 100% - 15, h: 50% - 31, text: "{{ hint or (labels.judged if measure == 'judged' else letters | join(' ')) }}", size: 10, min_size: 6.5, leading: 1.2, align: centre}
+  - {type: text, if: "{{ set | default('') }}", x: 8, y: 100% - 6.6, w: 100% - 16, h: 2.8, text: "{{ set }}", size: 6.5, min_size: 1, bold: true, wrap: false, align: centre, valign: middle, colour: muted}

@@ -1,4 +1,4 @@
-# The front of a tile. Fields: text (B/G), choices ([B, G]).
+# The front of a tile. Fields: text (B/G), choices ([B, G]), set.
 drawn_for: poker
 shapes:
   - {type: box, x: 3, y: 3, w: 100% - 6, h: 100% - 6, radius: 4, fill: tile}
@@ -20,3 +20,4 @@ shapes:
     rotate: "{{ item }}"
     shapes:
       - {type: text, x: 7, y: 5, w: 100% - 14, h: 8.5, text: "{{ text }}", font: display, size: 19, min_size: 6, wrap: false, valign: middle, colour: "{{ colours.tile | contrast(colours.ink) }}"}
+  - {type: text, if: "{{ set | default('') }}", x: 7, y: 100% - 7, w: 40%, h: 2.8, text: "{{ set }}", size: 6.5, min_size: 1, bold: true, wrap: false, align: left, valign: middle, colour: "{{ colours.tile | contrast(colours.ink) }}"}

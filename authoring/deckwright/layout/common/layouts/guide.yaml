@@ -1,23 +1,66 @@
 # The first page of print-and-play.pdf.
-# Fields: parts, each with name, title, pages, pieces, how and icon.
+# Fields: parts, each with name, title, pages, pieces, how and icon; and choices, one for each kind that can be
+# made in several ways, with kind, names and ways. A way has a part's fields (its pages are blank if it was left
+# out), and needs, things, minutes and flag.
 drawn_for: 190x260mm
 let:
-  air: "{{ 6 if parts | length < 5 else 4 if parts | length == 5 else 2.5 }}"
+  chosen: "{{ choices[0].names if choices else [] }}"
+  air: "{{ 2.6 if choices else 6 if parts | length < 5 else 4 if parts | length == 5 else 2.5 }}"
+  top: "{{ 28 if choices else 44 }}"
 shapes:
-  - {type: box, h: 44, radius: 5, fill: main}
-  - {type: text, x: 9, y: 6, w: 100% - 18, h: 20, text: "{{ game.title }}", font: display, size: 40, min_size: 8, leading: 1.05, valign: middle, colour: "{{ colours.main | contrast }}"}
-  - {type: text, x: 9, y: 28, w: 100% - 18, h: 9, text: "{{ labels.guide }}", font: display, size: 16, valign: middle, colour: accent}
+  - {type: box, h: "{{ top }}", radius: 5, fill: main}
+  - {type: text, x: 9, y: "{{ top * 0.11 }}", w: 100% - 18, h: "{{ top * 0.5 }}", text: "{{ game.title }}", font: display, size: "{{ 30 if choices else 40 }}", min_size: 5, leading: 1.05, valign: middle, colour: "{{ colours.main | contrast }}"}
+  - {type: text, x: 9, y: "{{ top * 0.74 - 4.5 }}", w: 100% - 18, h: 9, text: "{{ labels.guide }}", font: display, size: 16, valign: middle, colour: accent}
   - type: stack
-    y: 51
-    gap: "{{ 1.5 * air + 1 }}"
+    y: "{{ top + air + 1.5 }}"
+    gap: "{{ 1.2 * air + 0.5 }}"
     shapes:
-      - {type: text, x: 2, w: 100% - 4, text: "{{ labels.guide_intro }}", markup: true, size: 13.5, min_size: 7}
       - type: stack
-        gap: 3
+        x: 2
+        w: 100% - 4
+        gap: 1.8
+        shapes:
+          - {type: text, text: "{{ labels.guide_heading }}", font: display, size: 17, min_size: 8, colour: main}
+          - {type: text, text: "{{ labels.guide_needs }}", markup: true, size: 13, min_size: 6}
+      - type: stack
+        repeat: "{{ choices }}"
+        as: choice
+        let: {each: "{{ (width + 3) / choice.ways | length }}"}
+        gap: 2
+        shapes:
+          - {type: text, x: 2, w: 100% - 4, text: "{{ labels['choose_' ~ choice.kind] }}", markup: true, size: 13, min_size: 6}
+          - type: group
+            shapes:
+              - {type: box, repeat: "{{ choice.ways }}", x: "{{ index * each + 0.3 }}", w: "{{ each - 3.6 }}", radius: 3, stroke: "{{ 'main' if item.pages else 'muted' }}", line_width: "{{ 0.5 if item.pages else 0.2 }}"}
+              - type: stack
+                repeat: "{{ choice.ways }}"
+                as: way
+                x: "{{ index * each }}"
+                w: "{{ each - 3 }}"
+                padding: 3.5
+                gap: 1.8
+                shapes:
+                  - type: group
+                    h: 11
+                    shapes:
+                      - {type: icon, y: 1, w: 9, h: 9, name: "{{ way.icon }}", colour: main}
+                      - {type: text, x: 11, h: "{{ 6 if way.pages else 11 }}", text: "{{ way.title }}{% if way.pieces > 1 %} ({{ way.pieces }}){% endif %}", font: display, size: 12.5, min_size: 3, leading: 1, valign: middle}
+                      - {type: text, if: "{{ way.pages }}", x: 11, y: 6, h: 5, text: "{{ labels.guide_pages }} {{ way.pages }}", font: display, size: 11, min_size: 3, valign: middle, colour: main}
+                  - type: text
+                    text: "{{ way.needs | fill(things=way.things) }} {{ labels.guide_hours | fill(hours=(way.minutes / 60) | round) if way.minutes >= 90 else labels.guide_minutes | fill(minutes=(way.minutes / 5) | round(0, 'ceil') * 5) }}"
+                    markup: true
+                    size: 11.5
+                    min_size: 5
+                  - {type: text, text: "{{ way.how if way.pages else labels.guide_left_out | fill(flag=way.flag) }}", markup: true, size: 10, min_size: 4.5}
+          - {type: text, x: 2, w: 100% - 4, text: "{{ labels['also_' ~ choice.kind] }}", markup: true, size: 11, min_size: 6}
+      - {type: text, x: 2, w: 100% - 4, text: "{{ labels.guide_intro }}", markup: true, size: 13, min_size: 6}
+      - type: stack
+        gap: "{{ [air, 3] | min }}"
         shapes:
           - type: group
             repeat: "{{ parts }}"
             as: part
+            if: "{{ part.name not in chosen }}"
             shapes:
               - {type: box, radius: 3, fill: wash, if: "{{ not game.low_ink }}"}
               - {type: box, radius: 3, stroke: muted, if: "{{ game.low_ink }}"}
@@ -26,7 +69,7 @@ shapes:
                 x: "{{ 21 - air }}"
                 w: "100% - {{ 54 - 2 * air }}"
                 padding: "{{ air }}"
-                gap: 2
+                gap: "{{ air / 3 }}"
                 shapes:
                   - {type: text, h: 6, text: "{{ part.title }}{% if part.pieces > 1 %} ({{ part.pieces }}){% endif %}", font: display, size: 15, min_size: 8, valign: middle}
                   - {type: text, text: "{{ part.how }}", markup: true, balance: true, size: 12, min_size: 6}
@@ -36,8 +79,8 @@ shapes:
         shapes:
           - {type: box, x: 0.15, w: 100% - 0.3, radius: 3, stroke: main}
           - type: stack
-            padding: 5
-            gap: 4
+            padding: "{{ [air + 1, 5] | min }}"
+            gap: "{{ [air - 0.5, 4] | min }}"
             shapes:
               - {type: text, text: "{{ labels.guide_ruler }}", font: display, size: 15, min_size: 8, colour: main}
               # Lengths with a unit never scale, so the ruler is true on any paper.

@@ -18,5 +18,5 @@ shapes:
     colour: "{{ ground | tint(0.13 if ink == '#fff' else 0.38) }}"
   - {type: box, x: 50% - 21, y: 50% - 21, w: 42, h: 42, radius: 6, fill: "{{ ground | tint(-0.3 if ink == '#fff' else 0.85) }}", stroke: "{{ ink }}", line_width: 0.7}
   - {type: icon, x: 50% - 6.5, y: 50% - 17, w: 13, h: 13, name: "{{ emblem }}", colour: "{{ colours.accent if ink == '#fff' else ink }}"}
-  - {type: text, x: 50% - 18.5, y: 50% - 3, w: 37, h: "{{ 13 if caption else 19 }}", text: "{{ game.title }}", font: display, size: 28, min_size: 4, leading: 1.05, align: centre, valign: middle, colour: "{{ ink }}"}
+  - {type: text, x: 50% - 18.5, y: 50% - 3, w: 37, h: "{{ 13 if caption else 19 }}", text: "{{ game.back_title }}", font: display, size: 28, min_size: 4, leading: 1.05, align: centre, valign: middle, colour: "{{ ink }}"}
   - {type: text, x: 50% - 18.5, y: 50% + 10.5, w: 37, h: 7, text: "{{ caption | upper }}", font: display, size: 10, min_size: 4, spacing: 0.12, align: centre, valign: middle, colour: "{{ ink }}"}

@@ -1,0 +1,107 @@
+"""Many sound crosswords for `generate` to choose from, each with what speaks for and against it."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from deckwright.core.errors import UsageError
+from deckwright.core.progress import Progress
+from deckwright.games.dice_t.designing.goals import GenerateGoal
+from deckwright.games.dice_t.designing.invention import Box, Inventor
+from deckwright.games.dice_t.grid import Grid
+from deckwright.games.dice_t.model import HAND, DiceT
+from deckwright.games.dice_t.solving.coverage import coverage, likely_words
+from deckwright.games.dice_t.solving.needs import Needs
+from deckwright.games.dice_t.solving.odds import RollSample
+from deckwright.games.dice_t.solving.solver import solver_of
+from deckwright.words.lexicon import EASY, OBSCURE, easy_words
+
+_LEAST_ODDS = 0.2  # in familiar words
+_STEADY = 0.4  # the share of its odds that a card should keep without any one letter
+_IN_EASY_WORDS = 0.6  # and the share that it should keep in a child's words
+
+
+@dataclass(frozen=True)
+class Candidate:
+    grid: Grid
+    flaws: int
+    covers: frozenset[str]  # the words of a short list that it probably uses, and no kept card does
+
+
+def invent_pool(
+    game: DiceT, kept: DiceT, goal: GenerateGoal, count: int, progress: Progress
+) -> list[Candidate]:
+    """Crosswords proved fillable in familiar words, several times as many as are wanted."""
+    solver, wanted = solver_of(game), min(max(300, 10 * count), 300 + 3 * count)
+    sample = RollSample(solver.dice, game.words, goal.seed, 1024)
+    least = max(_LEAST_ODDS, 2 * game.thresholds["card_odds"])
+    familiar_share = min(1.0, max(0.75, game.thresholds["familiar"] + 0.1))
+    to_cover = frozenset(coverage([grid for _, grid in kept.crosswords], solver, game.source.to_cover)[1])
+    wanted += min(3 * len(to_cover), 1_000)
+    has_easy_words = 2 * len(easy_words() & game.words.lexicon.familiar) > len(easy_words())
+    seen, pool = {card.grid.identity for card in game.cards if card.grid}, list[Candidate]()
+    offered = Counter[str]()
+    for _, grid in zip(range(40 * wanted), _grids(game, goal, sorted(to_cover), offered), strict=False):
+        progress("Inventing crosswords", len(pool), wanted)
+        if grid is None or grid.identity in seen:
+            continue
+        seen.add(grid.identity)
+        needs = solver.needs(grid)
+        # A sampled roll that fills it is the proof.
+        odds = sample.odds(needs, OBSCURE - 1) if needs else 0.0
+        if not needs or odds < least or odds < familiar_share * sample.odds(needs):
+            continue
+        covers = to_cover & likely_words(grid, solver) if to_cover else frozenset()
+        offered.update(covers)
+        too_grown_up = has_easy_words and sample.odds(needs, EASY) < _IN_EASY_WORDS * odds
+        pool.append(Candidate(grid, too_grown_up + 2 * _hangs_on_a_letter(needs, sample, odds), covers))
+        if len(pool) == wanted:
+            break
+    if len(pool) < count:
+        raise UsageError(
+            f"These dice and words gave only {len(pool)} sound crosswords, not {count}. "
+            "Add words, loosen --max-grid or the word lengths, or lower --count."
+        )
+    return pool
+
+
+def _hangs_on_a_letter(needs: Needs, sample: RollSample, odds: float) -> bool:
+    """Such a card is luck and no puzzle: its holder only looks whether that letter came up."""
+    likeliest = np.bincount(needs.letters[:, : needs.up_to(OBSCURE - 1)].ravel()).argsort(kind="stable")[-3:]
+    return any(sample.odds(needs, OBSCURE - 1, letter) < _STEADY * odds for letter in likeliest.tolist())
+
+
+def _grids(
+    game: DiceT, goal: GenerateGoal, to_cover: list[str], offered: Counter[str]
+) -> Iterator[Grid | None]:
+    """Endless attempts. With a list to cover, each starts from a word that few candidates have `offered`."""
+    chance, third = random.Random(goal.seed), max(1, len(game.dice) // HAND)
+    sizes = [
+        min(size, 5, len(game.dice)) for size in (max(1, third - 2), max(1, third - 1), third, third + 1)
+    ]
+    shortest, longest = goal.word_lengths
+
+    @cache
+    def inventor(length: int) -> Inventor:
+        return Inventor(game.words, goal.max_grid or _box(game, shortest, length), goal.word_lengths, chance)
+
+    firsts = [word for word in to_cover if len(word) in inventor(longest).lengths and word.isalpha()]
+    while True:
+        dice = chance.choices(sizes, (3, 7, 9, 1))[0]
+        first = min(chance.choices(firsts, k=4), key=offered.__getitem__) if firsts else ""
+        yield inventor(len(first) or longest).invent(dice, first)
+
+
+def _box(game: DiceT, shortest: int, longest: int) -> Box:
+    """No larger than the source's cards, since its layout is known to suit those; but room for the words.
+
+    A taller grid has smaller spaces, which leaves room for more of them across.
+    """
+    grids = [grid.trimmed() for _, grid in game.crosswords]
+    columns = max(3, shortest, max((len(grid.rows[0]) for grid in grids), default=5))
+    rows = max(3, shortest, max((len(grid.rows) for grid in grids), default=5))
+    return (columns, rows) if longest <= max(columns, rows) else (max(columns, longest * 3 // 5), longest)

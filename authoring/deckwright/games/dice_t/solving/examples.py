@@ -1,0 +1,103 @@
+"""Fills that are fit to print: in the easiest words that there are, and with a roll that allows them."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from deckwright.games.dice_t.grid import DIE, Grid
+from deckwright.games.dice_t.model import DiceT
+from deckwright.games.dice_t.solving.dice import Dice
+from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
+from deckwright.words.lexicon import EASY, OBSCURE, RAREST
+
+FAMILIAR = OBSCURE - 1
+_STEPS = 3_000  # for one search
+_TRIES = 4  # for a fill that repeats no word
+
+
+class Play(NamedTuple):
+    roll: str  # a letter for each die, in their order
+    fills: list[str]
+    used: list[list[int]]  # by grid, its dice in reading order
+
+
+class Examples:
+    def __init__(self, game: DiceT, seed: str) -> None:
+        self.game, self.dice, self.chance = game, Dice(game.dice, game.words), random.Random(seed)
+
+    def play(self, grids: Sequence[Grid], rarity: int, rolls: int = 0) -> Play | None:
+        """All the grids filled on one roll: the first of so many true rolls that does, or one made to."""
+        for _ in range(rolls):
+            roll = "".join(map(self.chance.choice, self.game.dice))
+            if fills := self._fills(grids, dice := Dice(roll, self.game.words), rarity):
+                return self._seated(grids, fills, dice)
+        fills = self._fills(grids, self.dice, rarity)
+        return self._seated(grids, fills, self.dice) if fills else None
+
+    def several(self, grid: Grid, most: int) -> list[str]:
+        """Different fills that the dice can show. An obscure one is given only if there is no other."""
+        shelves = [self.game.words.shelf(len(slot)) for slot in grid.slots]
+        fills, seen = list[str](), set[str]()
+        for rarity, wanted, every in self._preferences():
+            while len(fills) < most:
+                fresh = [shelf.up_to(rarity) & ~shelf.among(seen) for shelf in shelves]
+                asked = (
+                    (dict(enumerate(fresh)) if every else {})
+                    | {n: fresh[n] & (shelf.among(wanted) if wanted else -1)}
+                    for n, shelf in enumerate(shelves[: 1 if every and not wanted else None])
+                )
+                found = next(
+                    filter(None, (self._fills([grid], self.dice, rarity, among) for among in asked)), None
+                )
+                if not found:
+                    break
+                fills += found
+                seen.update(grid.words(found[0]))
+        return fills or self._fills([grid], self.dice, RAREST) or []
+
+    def _preferences(self) -> Iterator[tuple[int, Sequence[str], bool]]:
+        """The rarest word allowed, words of which one must be used, and whether all must be new."""
+        source = self.game.source
+        if source.to_cover and not source.only_listed:  # a class's own words come before the tier's
+            yield FAMILIAR, source.to_cover, False
+        # Every word of a short list is there to be learnt, so none is too hard.
+        for rarity in (FAMILIAR,) if source.to_cover and source.only_listed else (EASY, FAMILIAR):
+            yield rarity, (), True
+            yield rarity, (), False
+
+    def _fills(
+        self, grids: Sequence[Grid], dice: Dice, rarity: int, among: Mapping[int, int] | None = None
+    ) -> list[str] | None:
+        best: tuple[int, list[str]] | None = None
+        with suppress(OutOfBudget):
+            for _ in range(_TRIES):
+                words = self.game.words
+                fills = find_fills(
+                    grids, words, dice, Budget(_STEPS), rarity, among=among, chance=self.chance
+                )
+                if fills is None:
+                    break
+                made = [word for grid, fill in zip(grids, fills, strict=True) for word in grid.words(fill)]
+                best = min(best or (len(made), fills), (len(made) - len(set(made)), fills))
+                if not best[0]:
+                    break
+        return best[1] if best else None
+
+    def _seated(self, grids: Sequence[Grid], fills: list[str], dice: Dice) -> Play:
+        words, showing = self.game.words, [-1] * dice.count
+        wanted = [
+            [words.number[letter] for letter, mark in zip(fill, grid.marks, strict=True) if mark == DIE]
+            for grid, fill in zip(grids, fills, strict=True)
+        ]
+        for letter in (letter for own in wanted for letter in own):
+            dice.seat(letter, showing, set())
+        seats = {
+            letter: iter([die for die, each in enumerate(showing) if each == letter]) for letter in showing
+        }
+        roll = (
+            self.chance.choice(faces) if each < 0 else each
+            for each, faces in zip(showing, dice.faces, strict=True)
+        )
+        used = [[next(seats[letter]) for letter in own] for own in wanted]
+        return Play("".join(words.letters[letter] for letter in roll), fills, used)

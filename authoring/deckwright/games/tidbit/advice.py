@@ -1,0 +1,72 @@
+"""What to say of a theme that isn't shown to be playable."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from deckwright.core.findings import Finding, error, warning
+from deckwright.core.wording import listed, percent, quoted
+from deckwright.games.tidbit.matching import Tile
+from deckwright.games.tidbit.model import Theme, Tidbit
+from deckwright.games.tidbit.triples import Array
+
+_TILES_NAMED, _LINES_NAMED = 5, 3
+_ENOUGH = 20_000  # tableaux, to rank lines by
+
+
+def unproved(theme: Theme) -> Finding:
+    message = f"{quoted(theme.name)} has no words, so it isn't proved playable"
+    remedy = "It prints all the same. To prove it, list some that players would think of: words: [ant, bat]."
+    return warning("unproved-theme", theme.record.at, message, remedy, theme.record.at)
+
+
+def about_weak(
+    game: Tidbit, theme: Theme, playable: float, use: dict[Tile, float], failures: Array
+) -> Finding:
+    """`failures` are the keys of the lines of the sampled tableaux that have no word: line × tableau."""
+    at, name, copies = theme.record.at, quoted(theme.name), Counter(game.deck)
+    if playable:
+        limit = percent(game.thresholds["playable"])
+        message = f"{name} is playable on only {percent(playable)} of tableaux; the threshold is {limit}"
+        finding = warning("weak-theme", at, message, "Or let `deckwright tune` change the tiles.", at)
+        unused = [tile for tile in use if not use[tile]]
+        rare = sorted((tile for tile in use if use[tile]), key=use.__getitem__)[
+            : max(0, _TILES_NAMED - len(unused))
+        ]
+    else:
+        message = f"no tableau can serve {name}: no three tiles build any of its words (match: {game.match})"
+        finding = error("unplayable-theme", at, message, "Or change the tiles.", at)
+        unused = [tile for tile in use if not any(choice in word for word in theme.words for choice in tile)]
+        rare = []
+    # The tiles that turn up most do the most harm.
+    never, seldom = (
+        list(map("/".join, sorted(tiles, key=lambda tile: -copies[tile]))) for tiles in (unused, rare)
+    )
+    wanted = [f"{listed(never, 'or')}, which its words never use"] if never else []
+    wanted += (
+        [f"{listed(seldom, 'or')}, which {'they' if never else 'its words'} use least"] if seldom else []
+    )
+    lines = _commonest_lines(list(use), failures, game.match == "in-order")
+    remedy = [
+        f"Add words that use {'; or '.join(wanted) or 'three of the tiles'}.",
+        f"The commonest lines that have no word are {listed(map('+'.join, lines))}.",
+        finding.remedy,
+    ]
+    fix = {"edit": "add words that use these tiles", "tiles": never + seldom, "lines": lines}
+    return replace(finding, remedy="\n".join(remedy if lines else remedy[::2]), fixes=(fix,))
+
+
+def _commonest_lines(kinds: list[Tile], failures: Array, in_order: bool) -> list[list[str]]:
+    """Each is the one that would mend the most tableaux that those before it leave."""
+    shape = (len(kinds),) * 3
+    tiles = np.array(np.unravel_index(failures[:, :_ENOUGH], shape))
+    either_way = np.minimum(*(np.ravel_multi_index(tuple(way), shape) for way in (tiles, tiles[::-1])))
+    keys = either_way if in_order else np.ravel_multi_index(tuple(np.sort(tiles, axis=0)), shape)
+    lines: list[list[str]] = []
+    while keys.size and len(lines) < _LINES_NAMED:
+        found, counts = np.unique(keys, return_counts=True)
+        commonest = found[counts.argmax()]
+        lines.append(["/".join(kinds[kind]) for kind in np.unravel_index(commonest, shape)])
+        keys = keys[:, (keys != commonest).all(axis=0)]
+    return lines
