@@ -21,7 +21,7 @@ FROZEN = GAMES / "format-1"
 @pytest.mark.parametrize(
     ("name", "files", "pages", "words"),
     [
-        ("dice-t", "rules cards stickers paper-dice score-pad", 2, "corner short tall Trade +3 −2"),
+        ("dice-t", "rules cards rolls stickers paper-dice score-pad", 2, "corner short tall Trade +3 −2"),
         ("tidbit", "rules cards tokens", 6, "NO B/G CATEGORY Animals legs Funniest"),
         ("plain", "cards", 6, "Butterfly feet. Walk Sharp Badge"),
     ],
@@ -46,6 +46,25 @@ def test_format_1_settings_keep_their_meaning(tmp_path):
     assert tiles["themes"]["Animals"]["words"] == 5
     lines = deckwright.solve(FROZEN / "tidbit", theme="Animals", tableau="B/G,A,T,A,R,T,NO,A,R")["lines"]
     assert lines[0] == {"cells": [0, 1, 2], "words": ["BAT", "GOAT"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence"), [("dice-t", "Take off Lose Points"), ("tidbit", "On a tile with a slash")]
+)
+def test_layouts_copied_from_release_1_still_print_all_that_they_did(game, tmp_path, name, sentence):
+    copies = FROZEN / "copied-layouts"
+    files = {
+        f"layouts/{file.name}": file.read_bytes()
+        for file in (copies / "guide.yaml", copies / name / "rules.yaml")
+    }
+    output = deckwright.render(game(FROZEN / name, files), tmp_path / "out", answers=True)
+    pages = {file.stem: page_texts(file) for file in output.files}
+    assert output.findings == ()
+    assert sentence in " ".join(pages["rules"][0].split())
+    # That guide has no row for the newer parts, so they are only files of their own.
+    older = [page for part in pages.keys() - {"print-and-play", "rolls", "answers"} for page in pages[part]]
+    assert sorted(pages["print-and-play"][1:]) == sorted(older)
+    assert "answers" in pages
 
 
 def keys(data, path):
@@ -79,7 +98,9 @@ def interface():
             *keys(deckwright.check(game).to_json(), "json check"),
             *keys(deckwright.simulate(game, 30), "json simulate"),
         }
-    return names
+    dice = deckwright.solve(GAMES / "small-dice-t", cards="long", roll="AOCNTX")
+    tiles = deckwright.solve(GAMES / "small-tidbit", theme="Animals", tableau="A,A,A,A,A,A,A,A,A")
+    return names | {f"json solve.{key}" for key in dice | tiles}
 
 
 def test_every_released_name_is_still_there():

@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 import yaml
 
 import deckwright
 from deckwright.games.dice_t.designing.invention import suggests_offence
+from deckwright.games.dice_t.solving.odds import RollSample
+from deckwright.games.dice_t.solving.solver import solver_of
 from deckwright.words.folding import Folding
-from deckwright.words.lexicon import build_lexicon, offensive_words
+from deckwright.words.lexicon import EASY, build_lexicon, easy_words, offensive_words
 from support import CONTENT, run_json
 
 
@@ -38,6 +41,63 @@ def test_dice_t():
     patterns = [pattern for _, grid in game.crosswords for pattern in grid.words(grid.marks)]
     assert set(map(len, patterns)) == {2, 3, 4, 5}
     assert not any(map(suggests_offence, patterns))
+
+
+def test_the_dice_have_letters_about_as_english_does():
+    faces = Counter("".join(deckwright.load(CONTENT / "dice-t").model.dice))
+    english = Counter("".join(word for word in easy_words() if not word.endswith("S")))
+    assert all(abs(faces[letter] - 72 * count / english.total()) < 2.5 for letter, count in english.items())
+    assert min(faces[letter] for letter in "LUCG") >= 2
+
+
+def test_no_crossword_hangs_on_a_letter_or_on_grown_up_words_and_points_follow_difficulty():
+    game = deckwright.load(CONTENT / "dice-t")
+    model, analysis = game.model, deckwright.check(game).analysis
+    solver = solver_of(model)
+    sample = RollSample(solver.dice, model.words, 0, 2048)
+    for _, grid in model.crosswords:
+        needs = solver.needs(grid)
+        assert min(sample.odds(needs, without=letter) for letter in range(26)) > 0.4
+        assert sample.odds(needs, EASY) > 0.5
+    by_points = {points: [] for points in range(2, 6)}
+    for card, grid in model.crosswords:
+        by_points[card.points].append(analysis["cards"][card.id]["difficulty"])
+        assert len(grid.slots) < 3 or card.points >= 4
+    assert all(max(less) < min(more) + 0.2 for less, more in pairwise(by_points.values()))
+    assert analysis["hands"]["odds"] == pytest.approx(0.65, abs=0.02)
+
+
+@pytest.mark.trial
+def test_the_bots_fill_every_crossword_often():
+    cards = deckwright.simulate(CONTENT / "dice-t", 600)["cards"].values()
+    assert min(card["filled"]["value"] for card in cards if "filled" in card) > 0.28
+
+
+@pytest.mark.parametrize(
+    ("theme", "words"),
+    [
+        ("Animals", "hippo rhino hen bee"),
+        ("Jobs", "vet"),
+        ("Build It, Fix It", "screw axe ax spanner wrench"),
+        ("Head to Toe", "teeth feet tooth foot"),
+        ("Toys and Games", "teddy"),
+        ("Sweet Treats", "pie biscuit cookie"),
+        ("Things to Wear", "sock jumper sweater pyjamas pajamas"),
+        ("Colours and Shapes", "grey gray"),
+    ],
+)
+def test_themes_have_a_childs_first_words_in_both_englishes(theme, words):
+    themes = {
+        each["name"]: each for each in yaml.safe_load((CONTENT / "tidbit" / "themes.yaml").read_text("utf-8"))
+    }
+    assert set(words.split()) <= set(themes[theme]["words"])
+    printed = " ".join(f"{each['name']} {each['hint']}" for each in themes.values()).lower()
+    assert not re.findall(r"color|theater|\bmath\b|candy|favorite|\bgray", printed)
+
+
+def test_the_easy_words_are_familiar_ones():
+    assert {"CAT", "RABBIT"} <= easy_words() <= build_lexicon({"tier": "family"}, (), Folding()).familiar
+    assert easy_words().isdisjoint({"BAWLS", "WOK"})
 
 
 def test_no_offensive_word_is_shipped():

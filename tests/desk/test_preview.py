@@ -130,4 +130,5 @@ def test_try_it_by_keyboard_alone(page):
     page.keyboard.type("AOCNTX")
     tab_to("#reveal")
     page.keyboard.press("Enter")
-    expect(page.locator("#answer")).to_contain_text("The most points")
+    expect(page.locator("#answer")).to_contain_text("The round's best score: 2.")
+    expect(page.locator("#answer")).to_contain_text("The words are from words.txt.")

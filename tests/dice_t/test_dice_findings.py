@@ -114,7 +114,7 @@ def test_an_offensive_word_counts_but_is_never_the_example(game):
     assert about(only, "offensive-words")
     both = game(CONTENT / "dice-t", files | {"w.txt": f"at\n{RUDE}\nshot\n"}, "both")
     assert deckwright.check(both).analysis["cards"]["it"]["example"] == ["SHOT"]
-    assert deckwright.solve(both, cards="it", roll="OOIAAEBCDDLH")["fills"] == {"it": ["SHOT"]}
+    assert deckwright.solve(both, cards="it", roll="OOIAEBCDHLMS")["fills"] == {"it": ["SHOT"]}
 
 
 def test_a_grid_too_open_to_settle_is_undecided(game, monkeypatch):

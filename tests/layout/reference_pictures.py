@@ -36,7 +36,8 @@ _OTHERS = {
     "common/calibration": ("plain", {"side": "front", "backs": "long-edge"}, (140, 190)),
     "common/calibration.back": ("plain", {"side": "back", "backs": "long-edge"}, (140, 190)),
     "common/draft": ("plain", {"lift": 1}, (30, 10)),
-    "common/guide": ("plain", {"parts": [_PART]}, (190, 260)),
+    "common/guide": ("plain", {"parts": [_PART], "choices": []}, (190, 260)),
+    "common/handout-heading": ("tidbit", {"title": "Sums", "named": True}, (190, 16)),
     "common/leaflet": ("tidbit", _TABLE | _STEPS, (190, 260)),
     "common/patterned-back": (
         "plain",
@@ -44,6 +45,11 @@ _OTHERS = {
         (63, 88),
     ),
     "common/sticker-heading": ("dice-t", {"player": 2}, (50, 10)),
+    "dice_t/roll-row": (
+        "dice-t",
+        {"roll": [{"letter": "A", "used": True}, {"letter": "b"}], "across": 2},
+        (30, 15),
+    ),
     "dice_t/special-icon": ("dice-t", {"kind": "bonus"}, (20, 20)),
     "dice_t/spine": ("dice-t", {"ground": "teal", "value": 7, "note": "c01"}, (63, 88)),
     "none/card": ("plain", {"name": "Fox", "text": "Quick and brown.", "image": "art/woods.svg"}, (63, 88)),
@@ -54,7 +60,8 @@ _OTHERS = {
 def _faces():
     """Each face by its picture's name."""
     games = {name: load(FROZEN / name) for name in ("dice-t", "tidbit", "plain")}
-    printouts = {name: lay_out(game, {"paper_dice": True, "low_ink": False}) for name, game in games.items()}
+    everything = {"paper_dice": True, "answers": True, "worksheets": 1, "low_ink": False}
+    printouts = {name: lay_out(game, everything) for name, game in games.items()}
     faces = {}
     for name in ("dice-t", "tidbit"):
         for drawn in (drawn for deck in printouts[name].decks for drawn in deck.pieces):
@@ -63,6 +70,7 @@ def _faces():
                     faces.setdefault(
                         f"{games[name].library.shipped[layout].parent.parent.name}/{layout}", face
                     )
+    faces["common/guide.choices"] = printouts["dice-t"].parts[-1].sheets[0].faces[0].face
     for picture, (name, fields, size) in _OTHERS.items():
         faces[picture] = printouts[name].maker.extra(Path(picture).stem, fields, size)
     shapes, makers = load(HERE / "shapes"), [printout.maker for printout in printouts.values()]

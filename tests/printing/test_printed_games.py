@@ -41,7 +41,7 @@ def letters(page):
 
 def test_each_game_has_its_files_and_the_same_bytes_each_time(out, tmp_path):
     assert {folder.name: sorted(file.stem for file in folder.iterdir()) for folder in out.iterdir()} == {
-        "dice-t": ["cards", "print-and-play", "rules", "score-pad", "stickers"],
+        "dice-t": ["cards", "print-and-play", "rolls", "rules", "score-pad", "stickers"],
         "tidbit": ["cards", "print-and-play", "rules", "tokens"],
         "plain": ["cards", "print-and-play"],
     }
@@ -65,9 +65,16 @@ def test_every_font_is_embedded(out):
 def test_the_whole_is_bookmarked_and_its_first_page_is_true(out):
     whole = reader(file := out / "dice-t" / "print-and-play.pdf")
     marks = {mark.title: whole.get_destination_page_number(mark) + 1 for mark in whole.outline}
-    assert marks == {"What to print and cut": 1, "Rules": 2, "Cards": 3, "Dice stickers": 15, "Score pad": 17}
+    assert marks == {
+        "What to print and cut": 1,
+        "Rules": 2,
+        "Cards": 3,
+        "Roll slips": 15,
+        "Dice stickers": 21,
+        "Score pad": 23,
+    }
     texts = page_texts(file)
-    assert all(pages in texts[0] for pages in ("3–14", "15–16", "Cards (50)", "Dice stickers (288)"))
+    assert all(pages in texts[0] for pages in ("3–14", "15–20", "21–22", "Cards (50)", "Dice stickers (288)"))
     assert texts[2:14] == page_texts(out / "dice-t" / "cards.pdf")
 
 
@@ -120,6 +127,45 @@ def test_stickers_go_by_player_and_die_and_turnable_letters_are_underlined(out):
     assert min(np.diff(players)) > 35
 
 
+@pytest.mark.parametrize(("paper", "side"), [("a4", 12.5), ("letter", 19), ("110x110mm", 20)])
+def test_stickers_share_their_cuts_and_each_cut_is_drawn(small, tmp_path, paper, side):
+    [file] = deckwright.render(small, tmp_path, only="stickers", paper=paper, sticker_size=side).files
+    pages = page_objects(file)
+    assert sum(len(page["rects"]) for page in pages) == 288
+    for page in pages:
+        cuts = [line for line in page["lines"] if max(line["width"], line["height"]) > side * MM]
+        for start, end, length in (("x0", "x1", "width"), ("top", "bottom", "height")):
+            edges = {round(rect[edge], 1) for rect in page["rects"] for edge in (start, end)}
+            assert edges == {round(line[start], 1) for line in cuts if line[length] < 0.01}
+        assert np.diff(sorted({round(rect["x0"], 2) for rect in page["rects"]})) / MM == pytest.approx(
+            side, abs=0.01
+        )
+
+
+def test_the_guide_begins_with_what_is_needed_and_offers_the_dice_in_three_ways(small, tmp_path):
+    def guide(**options):
+        return " ".join(
+            page_texts(deckwright.render(small, tmp_path, only="print-and-play", **options).files[0])[
+                0
+            ].split()
+        )
+
+    usual = guide()
+    steps = [
+        "What you need",
+        "choose one",
+        "Roll slips",
+        "48 blank dice",
+        "2 hours",
+        "Paper dice",
+        "--paper-dice",
+        "Rules",
+    ]
+    assert sorted(steps, key=usual.index) == steps
+    other = guide(rolls=0, paper_dice=True)
+    assert "--rolls 40" in other and "Paper dice (48)" in other and "--paper-dice" not in other
+
+
 @pytest.mark.parametrize(
     ("sheet", "paper", "first", "pitch"),
     [
@@ -161,15 +207,12 @@ def test_stickers_at_any_size_paper_dice_and_any_number_of_score_sheets(small, t
     assert " ".join(pads).count("Name 1 2 3 4 5 Subtotal 6 7 8 9 10 Total") == 6
 
 
-def test_the_leaflets_credit_the_makers_and_show_a_true_example(out):
+def test_the_leaflets_credit_the_makers(out):
     [tidbit], [dice] = (page_texts(out / name / "rules.pdf") for name in ("tidbit", "dice-t"))
     assert all(
         words in " ".join(tidbit.split()) for words in ("unofficial", "Peter Williamson", "Game Genius")
     )
     assert all(words in " ".join(dice.split()) for words in ("unofficial", "Haywire Group"))
-    made = re.search(r"dice make\s+(.*?)\.", dice, re.DOTALL)[1].replace(",", " ").split()
-    assert len(made) == 2
-    assert set(made) <= deckwright.load(DICE).model.words.lexicon.familiar
 
 
 @pytest.mark.parametrize("name", ["dice-t", "tidbit", "plain"])

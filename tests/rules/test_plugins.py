@@ -168,7 +168,8 @@ def test_dice_that_belong_to_no_player_print_die_by_die(race, tmp_path):
     [
         (
             "board",
-            'its kind is "board", and the kinds are rulebook, cards, tokens, dice and score-pad (and 1 more)',
+            'its kind is "board", and the kinds are rulebook, cards, tokens, dice, score-pad, '
+            "worksheets and answers (and 1 more)",
         ),
         ("two-sided pad", "it has a back"),
         ("sized dice", "it has a size"),

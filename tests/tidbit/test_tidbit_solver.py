@@ -42,9 +42,8 @@ def test_known_answers(game, match):
             else "unplayable-theme"
         )
     question = expected["solve"]
-    assert run_json("solve", folder, "--theme", question["theme"], "--tableau", question["tableau"]) == {
-        "lines": question["lines"]
-    }
+    answer = run_json("solve", folder, "--theme", question["theme"], "--tableau", question["tableau"])
+    assert answer["lines"] == question["lines"]
 
 
 @pytest.mark.parametrize(("match", "seed", "crowded"), list(product(EXPECTED, range(4), [60, 0])))
@@ -125,7 +124,7 @@ def test_the_best_words_under_a_tiebreaker():
     question = ["solve", SMALL, "--theme", "Animals", "--tableau", "b/g,a,t,no,r,a,e,o,ch", "--tiebreaker"]
     answer = run_json(*question, "Most vowels")
     assert (answer["best"], answer["lines"][0]["best"]) == (["CHEETAH"], ["GOAT"])
-    assert "Shortest word: BAT" in run(*question, "shortest word").stdout
+    assert "Shortest word: bat" in run(*question, "shortest word").stdout
     assert 'Did you mean "Most vowels"?' in run(*question, "Most vowls", status=2).stderr
 
 
@@ -142,7 +141,7 @@ def test_warnings_name_the_tile_the_tiebreaker_and_what_a_weak_theme_lacks(game)
         ("tiebreaker-ties", "tiebreakers.yaml", 3),
         ("unusable-tile", "tiles.yaml", 10),
     ]
-    assert "never use NO or Q" in next(
+    assert "Add words that use Q or NO, which its words never use" in next(
         finding.remedy for finding in result.findings if finding.code == "weak-theme"
     )
 

@@ -18,7 +18,7 @@ def weak(game):
     themes = yaml.safe_load((CONTENT / "tidbit" / "themes.yaml").read_text())[:5]
     deck = [{"text": letter, "count": 2, "pin": letter == "Q"} for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
     files = {
-        "themes.yaml": yaml.safe_dump([t | {"words": t["words"][::4]} for t in themes]),
+        "themes.yaml": yaml.safe_dump([t | {"words": t["words"][::7]} for t in themes]),
         "tiles.yaml": yaml.safe_dump(deck),
     }
     return game(CONTENT / "tidbit", files)

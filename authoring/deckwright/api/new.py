@@ -36,7 +36,9 @@ def new_game(folder: Path, starter: str) -> list[str]:
     ):
         lines = f"title: {json.dumps(title, ensure_ascii=False)}"
         if game.title == game.plugin.title != title and "back_title" not in game.content.settings:
-            lines += "\n# On the backs, so that new cards mix with the old. Delete it to print your title there."
+            lines += (
+                "\n# On the backs, so that new cards mix with the old. Delete it to print your title there."
+            )
             lines += f"\nback_title: {yaml_text(game.title)}"
         files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: lines.encode(), files["game.yaml"])
     write_new_folder(folder, files | {".gitignore": b"/output/\n"})

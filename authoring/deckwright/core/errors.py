@@ -26,6 +26,10 @@ class UsageError(DeckwrightError):
     """An argument or option is wrong."""
 
 
+class NothingToPlay(UsageError):
+    """A valid game that its engine can't yet play."""
+
+
 class OutputError(DeckwrightError):
     """Output couldn't be written. What was there before is untouched."""
 

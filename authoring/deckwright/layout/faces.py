@@ -68,6 +68,10 @@ class FaceMaker:
         """In a label's name, a hyphen is written _. One that the game lacks is its own text."""
         return self._look.labels.get(name.replace("-", "_"), name)
 
+    def reads(self, layout: str, field: str) -> bool:
+        found = self._library.find(layout)
+        return found is None or field in found.names
+
     def sides(self, deck: Deck, piece: Piece, area: Area) -> tuple[Face, Face | None]:
         """Its front, and its back if it has one."""
         switches = piece.typed is not None

@@ -8,7 +8,14 @@ from deckwright.core.errors import ContentError, Mistake, collecting, refusal
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import listed, quoted, suggestion
-from deckwright.layout.text.families import STYLES, Cut, Family, own_family, shipped_families
+from deckwright.layout.text.families import (
+    STYLES,
+    Cut,
+    Family,
+    own_family,
+    shipped_families,
+    with_last_resorts,
+)
 from deckwright.layout.text.font_files import FontFile, own_file
 from deckwright.layout.text.typefaces import Shared
 from deckwright.reading.folder import Folder
@@ -32,6 +39,8 @@ class GameFonts:
             self.families[name] = stand_ins.get(name, stand_ins["body"])
             with collecting(findings, at := fonts.where(name)):
                 self.families[name] = self._family(value, at, shared)
+        # For built-in pages that show letters which a game's own layouts may set in any of its fonts.
+        self.families.setdefault("letters", with_last_resorts(self.families["display"], self.files))
 
     def _family(self, value: Any, at: Location, shared: Shared) -> Family:
         if isinstance(value, str):

@@ -86,6 +86,7 @@ class Library:
         self.used: set[str] = set()
         self._passed_on: dict[Layout, frozenset[str] | None] = {}
         self.texts: list[str] = []
+        self.replacing: list[str] = []  # the texts of those that have a built-in one's name
         try:
             files = [name for name in folder.names("layouts") if name.lower().endswith(YAML)]
         except Mistake as mistake:
@@ -113,6 +114,7 @@ class Library:
             layout = _layout(name, data, True, found) if data and "shapes" in data else None
             self.own[name] = None if has_errors(found) else layout
             self.texts.append(folder.texts[folder.shown(file)])
+            self.replacing += self.texts[-1:] if name in self.shipped else []
         except ContentError as failure:
             found += failure.findings
         findings += found

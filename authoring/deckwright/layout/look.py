@@ -1,5 +1,6 @@
 """A game's colours, labels, fonts, icons and pictures: the built-in ones under the designer's own."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -84,6 +85,20 @@ class Look:
             for section, name, near in self._near_misses
             if name not in own
         ]
+
+    def rejoin(self, home: Path, replaced: Iterable[str]) -> None:
+        """A layout copied from release 1.0 knows nothing of the sentences since parted from a label.
+
+        `replaced` are the texts of the game's layouts that stand in for built-in ones.
+        """
+        named = set(re.findall(r"labels\.(\w+)", "\n".join(replaced)))
+        for main, parts in shipped_look(home, "parted").items():
+            if (
+                main in named
+                and named.isdisjoint(parts.split())
+                and main not in self.settings.section("labels")
+            ):
+                self.labels[main] = " ".join(self.labels[name] for name in [main, *parts.split()])
 
     def family(self, name: str) -> Family:
         if name not in self.families:

@@ -48,6 +48,7 @@ def read_game(path: StrPath, allow: Iterable[StrPath] = ()) -> tuple[Game | None
         findings += stray_decks(folder, settings, rules, sources)
     printing = read_settings(settings.section("print"), findings)
     look = Look(folder, settings, rules.home, findings)
+    look.rejoin(rules.home, library.replacing)
     findings += of_layouts
     findings += look.stray_names(library.texts)
     model = None if past_a_limit(findings) else rules.build(content, findings)

@@ -39,7 +39,8 @@ def problems(rules: Rules[Any]) -> list[str]:
             keys = shipped_schema("game")["properties"]
             schema = {
                 "type": "object",
-                "properties": {key: keys[key] for key in ("colours", "labels")},
+                "properties": {key: keys[key] for key in ("colours", "labels")}
+                | dict.fromkeys(("adds_to", "parted"), keys["labels"]),
                 "additionalProperties": False,
             }
             look = conform(read_document(folder, "look.yaml", schema, findings), schema, at, findings)

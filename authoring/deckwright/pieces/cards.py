@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Cards(Form):
     kind = name = icon = "cards"
     exports = frozenset({"png", "gamecrafter", "mpc", "pdf", "tts"})
-    two_sided = dealt = True
+    two_sided = dealt = in_old_guides = True
 
     def facts(self, settings: PrintSettings) -> dict[str, Any]:
         return {"card": "{:g}x{:g}mm".format(*settings.card)}

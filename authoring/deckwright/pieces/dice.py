@@ -59,7 +59,7 @@ class Stickers(Dice):
     name = "stickers"
     icon = "dice-five"
     exports = frozenset({"png", "tts", "roller"})
-    small = True
+    small = in_old_guides = True
     settings: ClassVar[Mapping[Option, Reader]] = {
         _STICKER_SIZE: _read_side,
         _STICKER_SHEET: read_label_sheet,
@@ -138,6 +138,7 @@ def _sets(deck: DrawnDeck) -> Iterator[tuple[int | None, list[Sequence[Drawn]]]]
 class PaperDice(Dice):
     name = "paper-dice"
     icon = "cube"
+    in_old_guides = True
     settings: ClassVar[Mapping[Option, Reader]] = {_PAPER_DICE: bool, _DIE_SIZE: _read_side}
 
     def wanted(self, settings: PrintSettings, asked: bool) -> bool:

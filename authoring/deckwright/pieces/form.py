@@ -82,6 +82,7 @@ class Form:
     sized: ClassVar[bool] = True  # whether a deck may set the size
     dealt: ClassVar[bool] = False  # each is a designer's entry: counted, reported on, and reprinted alone
     small: ClassVar[bool] = False  # too small and many for a caption each
+    in_old_guides: ClassVar[bool] = False  # a guide copied from release 1.0 has a row for it
     settings: ClassVar[Mapping[Option, Reader]] = {}  # its own print settings
     for_export: ClassVar[Mapping[str, Any]] = {}  # print settings that only paper needs, turned off
 

@@ -35,7 +35,10 @@ def plan_parts(decks: Sequence[DrawnDeck], maker: FaceMaker, settings: PrintSett
 def print_and_play(
     parts: Sequence[Part], decks: Sequence[Deck], maker: FaceMaker, settings: PrintSettings
 ) -> Part:
-    """All the parts, after a page that says what to print and cut."""
+    """All the parts that the guide can list, after that page."""
+    if not maker.reads("guide", "choices"):
+        known = {form.name for form in FORMS if form.in_old_guides}
+        parts = [part for part in parts if part.name in known]
     title = maker.label("guide")
     whole, rows = Part(PRINT_AND_PLAY, title, bookmarks={0: [title]}), []
     for part in parts:

@@ -33,3 +33,4 @@ class Rulebook(Pages):
     name = "rules"
     icon = "book-open-text"
     exports = frozenset({"png"})
+    in_old_guides = True

@@ -22,6 +22,7 @@ class ScorePad(Form):
     kind = name = "score-pad"
     icon = "pencil-simple-line"
     exports = frozenset({"png"})
+    in_old_guides = True
     settings: ClassVar[Mapping[Option, Reader]] = {_SHEETS: count_up_to(1000)}
 
     def wanted(self, settings: PrintSettings, asked: bool) -> bool:

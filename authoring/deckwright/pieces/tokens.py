@@ -19,7 +19,7 @@ class Tokens(Form):
     kind = name = "tokens"
     icon = "poker-chip"
     exports = frozenset({"png", "tts"})
-    two_sided = True
+    two_sided = in_old_guides = True
 
     def area(self, deck: Deck, settings: PrintSettings) -> Area:
         return Area(*(deck.size or _SIZE))

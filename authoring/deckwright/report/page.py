@@ -3,6 +3,7 @@
 import base64
 import io
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
 from deckwright.api.simulate import simulate
+from deckwright.core.errors import NothingToPlay
 from deckwright.core.outputs import stamp, write_files
 from deckwright.core.progress import Progress
 from deckwright.core.wording import percent, printable
@@ -41,11 +43,12 @@ def write_report(
     result = result_of(game, printout, analysis)
     simulation = None
     if analysis and game.plugin.bots and games:
-        played = simulate(game, games, players, seed=seed, jobs=jobs, progress=progress)
-        simulation = {
-            "heading": simulation_heading(played),
-            "charts": simulation_charts(played, game.plugin),
-        }
+        with suppress(NothingToPlay):  # the findings say why
+            played = simulate(game, games, players, seed=seed, jobs=jobs, progress=progress)
+            simulation = {
+                "heading": simulation_heading(played),
+                "charts": simulation_charts(played, game.plugin),
+            }
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,

@@ -34,7 +34,7 @@ labels:
   step_1_swap: Anyone with a Swap card **must** now trade, clockwise from the dealer.
   step_2: "**Roll** your dice, everyone at once, and race to fill your crosswords with the letters that show. **One roll serves all three cards, and each die is used only once.** Words read across and down."
   words_any: Any dictionary word counts.
-  words_listed: Only words on this game’s **word list** count, so keep it on the table.
+  words_listed: Only words on the **word list** count. It is printed with the answers.
   step_3: "**Call “Dice-T!”** when all your crosswords are full, and everyone stops. If nobody can finish, agree to stop."
   step_3_empty: With no crossword, call at once.
   step_4: "**Score** each crossword that you completed: its points are in the lower left corner. Unfinished cards score nothing."
@@ -75,3 +75,9 @@ adds_to:
   step_4_lose: step_4
   variant_cards: variant_in_use
   example_hand: example_result
+# What a label also said in release 1.0, for layouts that were copied then.
+parted:
+  step_1: step_1_swap
+  step_3: step_3_empty
+  step_4: step_4_bonus step_4_lose
+  variant_in_use: variant_cards

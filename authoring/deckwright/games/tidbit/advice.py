@@ -26,6 +26,7 @@ def about_weak(
 ) -> Finding:
     """`failures` are the keys of the lines of the sampled tableaux that have no word: line × tableau."""
     at, name, copies = theme.record.at, quoted(theme.name), Counter(game.deck)
+    absent = [tile for tile in use if not any(choice in word for word in theme.words for choice in tile)]
     if playable:
         limit = percent(game.thresholds["playable"])
         message = f"{name} is playable on only {percent(playable)} of tableaux; the threshold is {limit}"
@@ -37,8 +38,7 @@ def about_weak(
     else:
         message = f"no tableau can serve {name}: no three tiles build any of its words (match: {game.match})"
         finding = error("unplayable-theme", at, message, "Or change the tiles.", at)
-        unused = [tile for tile in use if not any(choice in word for word in theme.words for choice in tile)]
-        rare = []
+        unused, rare = absent, []
     # The tiles that turn up most do the most harm.
     never, seldom = (
         list(map("/".join, sorted(tiles, key=lambda tile: -copies[tile]))) for tiles in (unused, rare)
@@ -47,25 +47,32 @@ def about_weak(
     wanted += (
         [f"{listed(seldom, 'or')}, which {'they' if never else 'its words'} use least"] if seldom else []
     )
-    lines = _commonest_lines(list(use), failures, game.match == "in-order")
+    lines = _commonest_lines(list(use), absent, failures, game.match == "in-order")
     remedy = [
         f"Add words that use {'; or '.join(wanted) or 'three of the tiles'}.",
-        f"The commonest lines that have no word are {listed(map('+'.join, lines))}.",
+        f"A word with all of {listed(map('+'.join, lines), 'or')} would mend the most tableaux.",
         finding.remedy,
     ]
     fix = {"edit": "add words that use these tiles", "tiles": never + seldom, "lines": lines}
     return replace(finding, remedy="\n".join(remedy if lines else remedy[::2]), fixes=(fix,))
 
 
-def _commonest_lines(kinds: list[Tile], failures: Array, in_order: bool) -> list[list[str]]:
-    """Each is the one that would mend the most tableaux that those before it leave."""
+def _commonest_lines(
+    kinds: list[Tile], absent: list[Tile], failures: Array, in_order: bool
+) -> list[list[str]]:
+    """Each is the one that would mend the most tableaux that those before it leave.
+
+    Only three different tiles that the theme's words have: it is no help to ask for a word with Q, Q and X.
+    """
     shape = (len(kinds),) * 3
     tiles = np.array(np.unravel_index(failures[:, :_ENOUGH], shape))
     either_way = np.minimum(*(np.ravel_multi_index(tuple(way), shape) for way in (tiles, tiles[::-1])))
     keys = either_way if in_order else np.ravel_multi_index(tuple(np.sort(tiles, axis=0)), shape)
-    lines: list[list[str]] = []
-    while keys.size and len(lines) < _LINES_NAMED:
-        found, counts = np.unique(keys, return_counts=True)
+    first, middle, last = np.sort(tiles, axis=0)
+    likely = (first < middle) & (middle < last) & ~np.isin(tiles, list(map(kinds.index, absent))).any(axis=0)
+    keys, lines = np.where(likely, keys, -1), list[list[str]]()
+    while len(lines) < _LINES_NAMED and (keys >= 0).any():
+        found, counts = np.unique(keys[keys >= 0], return_counts=True)
         commonest = found[counts.argmax()]
         lines.append(["/".join(kinds[kind]) for kind in np.unravel_index(commonest, shape)])
         keys = keys[:, (keys != commonest).all(axis=0)]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.errors import UsageError
+from deckwright.core.errors import NothingToPlay
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, quoted
@@ -123,7 +123,7 @@ def tiles_needed(rounds: int, players: int) -> int:
 
 def require_words(game: Tidbit) -> None:
     if not game.with_words:
-        raise UsageError("No theme has words yet, and the engine knows only those that a theme lists.")
+        raise NothingToPlay("No theme has words yet, and the engine knows only those that a theme lists.")
 
 
 def comparable(name: str) -> str:

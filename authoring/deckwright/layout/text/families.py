@@ -69,6 +69,13 @@ def own_family(
     return tuple(family)
 
 
+def with_last_resorts(family: Family, files: Sequence[FontFile]) -> Family:
+    wishes = (_Wish(Cut().weight_of(style), bool(style & ITALIC)) for style in range(len(STYLES)))
+    return tuple(
+        each.followed_by(_nearest_first(files, wish)) for each, wish in zip(family, wishes, strict=True)
+    )
+
+
 def _own(files: Mapping[str, FontFile], style: int, wish: _Wish) -> Font | None:
     """The designer's file for the style, or one that varies to it. For bold italic, either half will do."""
     given = [(each, files[name]) for each, name in enumerate(STYLES) if name in files and not each & ~style]

@@ -34,6 +34,9 @@ class Typeface:
         self._fonts, self.former, self._shared = fonts, former, shared
         self._chosen: dict[str, tuple[list[Portion], list[Mistake]]] = {}
 
+    def followed_by(self, fonts: Sequence[Font]) -> "Typeface":
+        return Typeface([*self._fonts, *fonts], self.former, self._shared)
+
     @cached_property
     def first(self) -> Font:
         return _opened(self._fonts[0])

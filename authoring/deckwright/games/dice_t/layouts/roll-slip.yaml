@@ -17,7 +17,7 @@ shapes:
     shapes:
       - {type: box, radius: 1.8, stroke: main, line_width: 0.3}
       - {type: text, if: "{{ rerolls }}", x: 0.8, y: 0.5, w: 4, h: 2.6, text: "{{ index + 1 }}", size: 6, bold: true, colour: muted}
-  - {type: text, repeat: "{{ roll }}", x: "{{ 4.3 + index % across * wide }}", y: "{{ 4 + index // across * tall }}", w: "{{ wide - 0.6 }}", h: "{{ tall - 0.6 }}", text: "{{ item.letter }}", font: display, size: "{{ [tall * 1.75, wide * 1.6] | min }}", wrap: false, align: centre, valign: middle}
+  - {type: text, repeat: "{{ roll }}", x: "{{ 4.3 + index % across * wide }}", y: "{{ 4 + index // across * tall }}", w: "{{ wide - 0.6 }}", h: "{{ tall - 0.6 }}", text: "{{ item.letter }}", font: letters, size: "{{ [tall * 1.75, wide * 1.6] | min }}", wrap: false, align: centre, valign: middle}
   - type: line
     repeat: 9
     let: {pitch: "{{ (height - foot - 4.5 - down * tall) / 3 }}"}

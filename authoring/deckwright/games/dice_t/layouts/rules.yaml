@@ -54,7 +54,7 @@ shapes:
                   - type: group
                     if: "{{ whole }}"
                     shapes:
-                      - {type: text, repeat: "{{ shown.cards }}", x: "{{ index * 28 }}", w: 27, text: "{{ item.words | join(', ') }}", bold: true, size: 10, min_size: 2, align: centre}
+                      - {type: text, repeat: "{{ shown.cards }}", x: "{{ index * 28 }}", w: 27, text: "{{ item.words | join(', ') }}", font: letters, size: 9.5, min_size: 2, align: centre}
                   - {type: text, markup: true, size: "{{ body }}", min_size: 4, text: "{{ labels.example_hand | fill(points=hand.points) if whole else labels.example_result | fill(words=example.words | join(', ') | literal, points=example.points) }}"}
               - type: group
                 repeat: "{{ spaces }}"

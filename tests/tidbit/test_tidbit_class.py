@@ -1,0 +1,192 @@
+"""Tidbit at home and in class: plurals, themes with no words, the leaflet, answers and worksheets."""
+
+from itertools import permutations, product
+
+import pytest
+import yaml
+
+import deckwright
+from deckwright.plugin import Order
+from deckwright.words.plurals import plurals_of
+from support import CONTENT, found, page_texts, run, run_json
+
+STARTER = CONTENT / "tidbit"
+SETTINGS = "format: 1\nrules: tidbit\ntitle: T\n"
+CATS = {
+    "game.yaml": SETTINGS,
+    "tiles.yaml": "".join(f"- {{text: {letter}, count: 12}}\n" for letter in "CAS"),
+    "themes.yaml": "- {name: Animals, words: [cat]}\n",
+}
+LINES = [{0, 1, 2}, {3, 4, 5}, {6, 7, 8}, {0, 3, 6}, {1, 4, 7}, {2, 5, 8}, {0, 4, 8}, {2, 4, 6}]
+
+
+def text_of(folder, part, out):
+    return " ".join(
+        " ".join(page_texts(deckwright.render(folder, out, only=part, draft=True).files[0])).split()
+    )
+
+
+def builds(tiles, word):
+    """In any order, by taking each tile's letters out of the word."""
+
+    def holds(parts, rest):
+        return not parts or (parts[0] in rest and holds(parts[1:], rest.split(parts[0], 1)[1]))
+
+    word = "".join(filter(str.isalpha, word.upper()))
+    choices = product(*(tile.upper().split("/") for tile in tiles))
+    return any(holds(order, word) for parts in choices for order in permutations(parts))
+
+
+@pytest.mark.parametrize(
+    ("word", "plurals"),
+    [
+        ("cat", ["cats"]),
+        ("fox", ["foxes"]),
+        ("pony", ["ponies"]),
+        ("monkey", ["monkeys"]),
+        ("knife", ["knifes", "knives"]),
+        ("safe", ["safes"]),
+        ("tomato", ["tomatoes"]),
+        ("snowman", ["snowmen"]),
+        ("polar bear", ["polar bears"]),
+        ("Narnia", []),
+        ("happy", []),
+        ("scissors", []),
+        ("princes", []),
+        ("zorbosaurus", ["zorbosauruses"]),
+        ("R2", []),
+    ],
+)
+def test_english_plurals(word, plurals):
+    assert plurals_of(word) == plurals
+
+
+@pytest.mark.parametrize("plurals", [False, True])
+def test_plurals_decides_and_the_leaflet_says_which(game, tmp_path, plurals):
+    folder = game("small-tidbit", CATS | {"game.yaml": SETTINGS + "plurals: true\n" * plurals})
+    answer = deckwright.solve(folder, theme="Animals", tableau="C,A,S,C,C,C,C,C,C")
+    assert answer["lines"] == [{"cells": [0, 1, 2], "words": ["CATS"]}] * plurals
+    theme = deckwright.check(folder).analysis["themes"]["Animals"]
+    assert theme["words"] == 1
+    assert theme["lines"] == pytest.approx(8 * 6 * 12**3 / (36 * 35 * 34) * plurals, abs=1e-4)
+    text = text_of(folder, "rules", tmp_path)
+    assert ("Plurals count too" in text, "not CATS" in text) == (plurals, not plurals)
+
+
+def test_a_banned_plural_is_out_and_another_language_is_told_that_it_gets_none(game):
+    for name, more in (("banned", "words: {ban: [cats]}"), ("german", "language: de")):
+        folder = game("small-tidbit", CATS | {"game.yaml": f"{SETTINGS}plurals: true\n{more}\n"}, name)
+        assert deckwright.solve(folder, theme="Animals", tableau="C,A,S,C,C,C,C,C,C")["lines"] == []
+    assert found(deckwright.validate(folder)) == [("unused-setting", "game.yaml", 4)]
+
+
+@pytest.mark.parametrize(
+    "typed", ["{name: Dinosaurs}", "{name: Dinosaurs, words: []}", "name: Dinosaurs\n  words:"]
+)
+def test_a_theme_with_no_words_prints_with_a_warning_and_is_left_out_of_the_figures(game, tmp_path, typed):
+    proved = game("small-tidbit", CATS | {"themes.yaml": "- {name: Animals, words: [cats]}\n"}, "proved")
+    folder = game(proved, {"+themes.yaml": f"- {typed}\n"})
+    result = deckwright.check(folder)
+    assert result.ok and ("unproved-theme", "themes.yaml", 2) in found(result)
+    assert result.analysis["themes"]["Dinosaurs"] == {"playable": None, "lines": None, "words": 0}
+    assert result.summary == f"{deckwright.check(proved).summary} 1 theme with no words yet."
+    assert "Dinosaurs" in " ".join(page_texts(deckwright.render(folder, tmp_path, only="cards").files[0]))
+    assert "Dinosaurs No words are listed yet" in text_of(folder, "answers", tmp_path)
+    assert "Dinosaurs" not in text_of(folder, "worksheets", tmp_path)
+    assert deckwright.simulate(folder, 5) == deckwright.simulate(proved, 5)
+
+
+def test_a_game_with_no_words_at_all_prints_and_claims_nothing(game, tmp_path):
+    table = "name,words\nDinosaurs,\nPirates,\n"
+    folder = game("small-tidbit", CATS | {"themes.yaml": None, "themes.csv": table})
+    assert found(deckwright.render(folder, tmp_path)) == [
+        ("unproved-theme", "themes.csv", line) for line in (2, 3)
+    ]
+    assert "0 words" in run("solve", folder, "--theme", "pirates", "--tableau", "C,A,S,C,C,C,C,C,C").stdout
+    run("report", folder, "--out", tmp_path)
+    for command in (["simulate"], ["tune", "--out", tmp_path / "new"]):
+        assert "No theme has words yet" in run(command[0], folder, *command[1:], status=2).stderr
+    assert "has no worksheets" in run("pdf", folder, "--only", "worksheets", status=2).stderr
+
+
+def test_taking_the_advice_for_a_weak_theme_helps(game):
+    def checked(words, name):
+        return deckwright.check(game(STARTER, {"themes.yaml": f"- {{name: Few, words: {words}}}"}, name))
+
+    weak = checked(words := ["cat", "dog", "pelican", "mouse", "rat"], "weak")
+    [finding] = [each for each in weak.findings if each.code == "weak-theme"]
+    assert finding.remedy.startswith("Add words that use ")
+    [fix] = finding.fixes
+    assert all(tile in finding.remedy.splitlines()[0] for tile in fix["tiles"])
+    made_up = ["".join(tile.split("/")[0] for tile in line) for line in fix["lines"]]
+    before, after = (
+        each.analysis["themes"]["Few"]["playable"] for each in (weak, checked(words + made_up, "more"))
+    )
+    assert len(made_up) == 3 and after > before + 0.03
+
+
+def test_solve_shows_words_as_typed_and_names_their_list(game):
+    themes = "- {name: Fruit, words: [kiwi]}\n- {name: Greens, words: [Brussels sprout, kale]}\n"
+    question = ["solve", game("small-tidbit", {"themes.yaml": themes}), "--theme", "greens"]
+    question += ["--tableau", "B/G,R,T,Q,Q,Q,Q,Q,Q", "--tiebreaker", "shortest word"]
+    shown = run(*question).stdout
+    assert shown.count("Brussels sprout") == 2 and "BRUSSELS" not in shown
+    assert 'the 2 words of "Greens" (themes.yaml:2)' in shown
+    answer = run_json(*question)
+    assert (answer["best"], answer["spelling"]) == (["BRUSSELSSPROUT"], {"BRUSSELSSPROUT": "Brussels sprout"})
+
+
+def test_the_leaflet_says_what_players_argue_about_and_which_tile_gives_which_letters(game, tmp_path):
+    loaded = deckwright.load(STARTER)
+    text = text_of(loaded, "rules", tmp_path)
+    assert all(
+        words in text for words in ("Explain how", "everyone votes", "Names of people", "slash", "together")
+    )
+    example = loaded.plugin.decks(loaded.model)[0].pieces[0].fields["example"]
+    assert len(example["claims"]) == 2
+    for claim in example["claims"]:
+        assert [tile["text"] for tile in claim["tiles"]] == [
+            example["tableau"][cell] for cell in claim["cells"]
+        ]
+        for tile in claim["tiles"]:
+            assert claim["word"][tile["start"] :][: tile["length"]] in tile["text"].split("/")
+    plain = text_of(
+        game("small-tidbit", CATS | {"game.yaml": f"{SETTINGS}vowels: AEIOUY\n"}), "rules", tmp_path
+    )
+    assert "slash" not in plain and "together" not in plain
+    assert "The vowels are A, E, I, O, U, Y." in plain
+
+
+def test_the_answers_have_every_word_of_every_theme_as_typed(game, tmp_path):
+    themes = yaml.safe_load((STARTER / "themes.yaml").read_text("utf-8"))[:4]
+    themes.append(
+        {
+            "name": "Long",
+            "words": [
+                "".join(letters) for letters in product("*abcdefghijkl", "ar", "et", "no", "st", "ei", "ao")
+            ],
+        }
+    )
+    text = text_of(game(STARTER, {"themes.yaml": yaml.safe_dump(themes)}), "answers", tmp_path)
+    squeezed = "".join(text.split())
+    assert all(
+        word.replace(" ", "") in squeezed for theme in themes for word in [theme["name"], *theme["words"]]
+    )
+
+
+def test_each_puzzle_is_solved_by_the_words_of_its_key(game, tmp_path):
+    loaded = deckwright.load(game(STARTER, {"game.yaml": f"{SETTINGS}letter_case: lower\n"}))
+    pages = loaded.plugin.handouts["worksheets"](loaded.model, Order(6, 0))
+    puzzles = [puzzle for page in pages[:6] for puzzle in page.fields["puzzles"]]
+    assert len({puzzle["theme"] for puzzle in puzzles}) == 36
+    for puzzle in puzzles:
+        assert "".join(puzzle["tableau"]).islower() and puzzle["lines"]
+        for line in puzzle["lines"]:
+            assert set(line["cells"]) in LINES
+            assert set(line["words"]) <= set(loaded.model.theme_named[puzzle["theme"]].record["words"])
+            assert all(
+                builds([puzzle["tableau"][cell] for cell in line["cells"]], word) for word in line["words"]
+            )
+    sheet, key = page_texts(deckwright.render(loaded, tmp_path, only="worksheets", worksheets=1).files[0])
+    answers = [puzzle["lines"][0]["words"][0].split()[0] for puzzle in puzzles[:6]]
+    assert all(word in key for word in answers) and " + " not in sheet
