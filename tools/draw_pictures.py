@@ -63,7 +63,7 @@ def printed(scratch: Path) -> None:
         ]
     save(laid_out(cards, 6, 12), "cards.png")
     pages = []
-    for game, *numbers in (("tidbit", 1, 14), ("dice-t", 8, 14)):
+    for game, *numbers in (("tidbit", 1), ("dice-t", 1, 8, 14)):
         [file] = deckwright.render(CONTENT / game, scratch, only=["print-and-play"]).files
         with pypdfium2.PdfDocument(file) as document:
             pages += [document[number].render(0.66).to_pil().convert("RGB") for number in numbers]
