@@ -239,3 +239,17 @@ def test_tuning_can_keep_the_letters_and_only_move_them(game, tmp_path):
     )
     assert "".join(sorted("".join(deckwright.load(result.path).model.dice))) == letters
     assert result.after["hands.odds"] > result.before["hands.odds"] + 0.03
+
+
+def test_solve_keeps_to_a_childs_words_wherever_they_fill_the_same_cards(game):
+    files = {"game.yaml": OWN, "words.txt": "\n".join(easy_words())}
+    whole, easy = deckwright.load(STARTER), deckwright.load(game(STARTER, files))
+    outcomes = Counter()
+    for seed in range(60):
+        question = whole.plugin.solver.deal(whole.model, seed)
+        answer = deckwright.solve(whole, **question)
+        could = deckwright.solve(easy, **question)["fills"].keys() == answer["fills"].keys()
+        outcomes[
+            could, {word.upper() for own in answer["words"].values() for word in own} <= easy_words()
+        ] += 1
+    assert outcomes[True, True] > 30 and outcomes[True, False] == 0

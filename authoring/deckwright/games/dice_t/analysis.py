@@ -51,7 +51,7 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     solved = sum(verdict.solvable is True for verdict in verdicts)
     summary = (
         f"{solved} of {counted(len(verdicts), 'crossword')} can be filled. "
-        f"{percent(hands['possible'])} of hands "
+        f"{percent(hands['possible']).capitalize()} of hands "
         f"can be finished{' (sampled)' if hands['sampled'] else ''}, "
         f"and {percent(hands['odds'])} are on one roll."
     )

@@ -7,10 +7,10 @@ from deckwright.core.pieces import Order, Piece
 from deckwright.games.dice_t.fields import card_fields, play_fields, word_fields
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
 from deckwright.games.dice_t.model import HAND, Card, DiceT
-from deckwright.games.dice_t.solving.examples import FAMILIAR, Examples
+from deckwright.games.dice_t.solving.examples import Examples
 from deckwright.rules.interface import Record
 from deckwright.rules.word_pages import own_list_pages
-from deckwright.words.lexicon import EASY, RAREST
+from deckwright.words.lexicon import RAREST
 
 _FILLS = 6  # for each card
 _CARDS_A_PAGE = 15
@@ -76,11 +76,10 @@ def _endless(cards: list[tuple[Card, Grid]], examples: Examples) -> Iterator[tup
 
 def _puzzle(game: DiceT, examples: Examples, pile: Iterator[tuple[Card, Grid]], most: int) -> Record | None:
     """With fewer cards, where the dice can't fill so many at once."""
-    rarities = (FAMILIAR,) if game.source.to_cover and game.source.only_listed else (EASY, FAMILIAR)
     for size in range(most, 0, -1):
         hands = (list(islice(pile, size)) for _ in range(_HANDS))
         for hand in (hand for hand in hands if len(set(hand)) == size):
-            for rarity in (*rarities, RAREST)[: None if size == 1 else -1]:
+            for rarity in examples.rarities if size > 1 else (*examples.rarities, RAREST):
                 if play := examples.play([grid for _, grid in hand], rarity, _ROLLS):
                     return _with_blanks(play_fields(game, hand, play))
     return None

@@ -1,7 +1,7 @@
 """Fills that are fit to print: in the easiest words that there are, and with a roll that allows them."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ class Play(NamedTuple):
 class Examples:
     def __init__(self, game: DiceT, seed: str) -> None:
         self.game, self.dice, self.chance = game, Dice(game.dice, game.words), random.Random(seed)
+        # To try in turn. Every word of a short list is there to be learnt, so none is too hard.
+        self.rarities = (FAMILIAR,) if game.source.to_cover and game.source.only_listed else (EASY, FAMILIAR)
 
     def play(self, grids: Sequence[Grid], rarity: int, rolls: int = 0) -> Play | None:
         """All the grids filled on one roll: the first of so many true rolls that does, or one made to."""
@@ -36,35 +38,23 @@ class Examples:
         return self._seated(grids, fills, self.dice) if fills else None
 
     def several(self, grid: Grid, most: int) -> list[str]:
-        """Different fills that the dice can show. An obscure one is given only if there is no other."""
-        shelves = [self.game.words.shelf(len(slot)) for slot in grid.slots]
+        """Fills that the dice can show, each with a new word. An obscure one only if there is no other."""
+        shelves, source = [self.game.words.shelf(len(slot)) for slot in grid.slots], self.game.source
+        # What is wanted of the new word, the best first: a rarity, and by slot the words to choose from.
+        wishes = [(rarity, [shelf.up_to(rarity) for shelf in shelves]) for rarity in self.rarities]
+        if source.to_cover and not source.only_listed:  # a class's own words come before the tier's
+            wishes.insert(0, (FAMILIAR, [shelf.among(source.to_cover) for shelf in shelves]))
         fills, seen = list[str](), set[str]()
-        for rarity, wanted, every in self._preferences():
+        for rarity, wanted in wishes:
             while len(fills) < most:
-                fresh = [shelf.up_to(rarity) & ~shelf.among(seen) for shelf in shelves]
-                asked = (
-                    (dict(enumerate(fresh)) if every else {})
-                    | {n: fresh[n] & (shelf.among(wanted) if wanted else -1)}
-                    for n, shelf in enumerate(shelves[: 1 if every and not wanted else None])
-                )
-                found = next(
-                    filter(None, (self._fills([grid], self.dice, rarity, among) for among in asked)), None
-                )
-                if not found:
+                new = {n: wanted[n] & ~shelf.among(seen) for n, shelf in enumerate(shelves)}
+                all_new_or_one = [new, *({n: some} for n, some in new.items())]
+                searches = (self._fills([grid], self.dice, rarity, among) for among in all_new_or_one)
+                if not (found := next(filter(None, searches), None)):
                     break
                 fills += found
                 seen.update(grid.words(found[0]))
         return fills or self._fills([grid], self.dice, RAREST) or []
-
-    def _preferences(self) -> Iterator[tuple[int, Sequence[str], bool]]:
-        """The rarest word allowed, words of which one must be used, and whether all must be new."""
-        source = self.game.source
-        if source.to_cover and not source.only_listed:  # a class's own words come before the tier's
-            yield FAMILIAR, source.to_cover, False
-        # Every word of a short list is there to be learnt, so none is too hard.
-        for rarity in (FAMILIAR,) if source.to_cover and source.only_listed else (EASY, FAMILIAR):
-            yield rarity, (), True
-            yield rarity, (), False
 
     def _fills(
         self, grids: Sequence[Grid], dice: Dice, rarity: int, among: Mapping[int, int] | None = None

@@ -1,6 +1,8 @@
 """Exact answers for one card, and for one hand and roll."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from copy import copy
 from functools import reduce
 from operator import and_, getitem
 from weakref import WeakKeyDictionary
@@ -9,13 +11,14 @@ from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.needs import MOST_ROWS, Needs, list_needs
-from deckwright.games.dice_t.solving.search import Budget, find_fills
+from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
 from deckwright.games.dice_t.words import Array, WordIndex
-from deckwright.words.lexicon import OFFENSIVE, RAREST, offensive_words
+from deckwright.words.lexicon import EASY, OFFENSIVE, RAREST, easy_words, offensive_words
 
 _MOST_KEPT = 16_000_000  # needs held for a whole game, which bounds its memory
 _ALL_ROWS = 250_000_000  # partial fills for a whole game, which bounds its time
 _ALWAYS_ROWS = 20_000
+_EASY_STEPS = 2_000
 
 
 class GridSolver:
@@ -79,6 +82,15 @@ class Roll:
             unknown = len(needs) - needs.up_to(self.rarity) if self.rarity < OFFENSIVE else 0
             self._options[needs] = options >> unknown << unknown
         return self._options[needs]
+
+    def within(self, rarity: int) -> "Roll":
+        """The same roll for fewer words, without working out its options again."""
+        roll = copy(self)
+        roll.rarity, roll._options = rarity, {}
+        for needs, options in self._options.items():
+            unknown = len(needs) - needs.up_to(rarity)
+            roll._options[needs] = options >> unknown << unknown
+        return roll
 
     def fills(self, grids: Sequence[Grid], budget: Budget) -> list[str] | None:
         """A fill for every grid at once, or None if there is none."""
@@ -147,11 +159,18 @@ def _share(left: list[int], cards: list[tuple[Needs, int]], budget: Budget) -> l
 
 
 def best_play(solver: GridSolver, cards: Sequence[Card], letters: str, budget: Budget) -> dict[int, str]:
-    """As `Roll.best`, with an offensive word only where no play as good avoids it."""
-    best = Roll(solver, letters).best(cards, budget)
+    """As `Roll.best`: in a child's words if those fill the same cards, and with an offensive word only
+    where no play as good avoids it.
+    """
+    roll = Roll(solver, letters)
+    best = roll.best(cards, budget)
     grids = [grid for place in best if (grid := cards[place].grid)]
-    if not all(map(offensive_words().isdisjoint, map(Grid.words, grids, best.values()))):
-        clean = Roll(solver, letters, RAREST).best(cards, budget)
+    words = {word for grid, fill in zip(grids, best.values(), strict=True) for word in grid.words(fill)}
+    with suppress(OutOfBudget):
+        if not words <= easy_words() and (easy := roll.within(EASY).fills(grids, Budget(_EASY_STEPS))):
+            return dict(zip(best, easy, strict=True))
+    if not offensive_words().isdisjoint(words):
+        clean = roll.within(RAREST).best(cards, budget)
         if sum(cards[place].points for place in clean) == sum(cards[place].points for place in best):
             return clean
     return best
