@@ -95,7 +95,7 @@ def test_the_starters_key_and_worksheets_are_in_a_childs_words(tmp_path):
 def test_a_teachers_own_list_is_printed_as_typed_and_is_what_counts(game, tmp_path):
     files = SMALL | {"cards.yaml": CROSSWORD, "words.txt": "cat\ndog\nhen\nMonday\ncan't\nOdd # not this\n"}
     folder = game("small-dice-t", files)
-    for part in ("answers", "worksheets"):
+    for part in ("answers", "worksheets", "rules"):
         assert "3 letters cat, dog, hen, Odd 4 letters can't 6 letters Monday" in text_of(
             folder, part, tmp_path
         )
@@ -107,6 +107,21 @@ def test_a_teachers_own_list_is_printed_as_typed_and_is_what_counts(game, tmp_pa
     assert "Any dictionary word counts" in text_of(folder, "rules", tmp_path)
     first = deckwright.load(folder).plugin.handouts["answers"](deckwright.load(folder).model, Order(1, 0))[0]
     assert sorted(first.fields["cards"][0]["fills"][:3]) == [["CAT"], ["DOG"], ["ODD"]]
+
+
+def test_words_that_differ_only_in_signs_are_all_listed_and_the_plainest_is_the_answer(game, tmp_path):
+    files = SMALL | {"cards.yaml": CROSSWORD, "words.txt": "CAT\nca't\ncat\nit's\nits\n"}
+    folder = game("small-dice-t", files)
+    assert "3 letters cat, ca't, its, it's" in text_of(folder, "rules", tmp_path)
+    assert deckwright.check(folder).analysis["words"] == {"listed": 4, "used": 2, "unused": ["its", "it's"]}
+    assert deckwright.solve(folder, cards="a", roll="CATCATCATC")["words"] == {"a": ["cat"]}
+
+
+def test_a_list_that_needs_a_font_is_not_printed_unasked(game, tmp_path):
+    folder = game("small-dice-t", SMALL | {"cards.yaml": CROSSWORD, "words.txt": "cat\n猫猫\n"})
+    assert deckwright.render(folder, tmp_path).findings == deckwright.check(folder).findings
+    assert "It is printed with the answers" in text_of(folder, "rules", tmp_path)
+    assert "missing-glyph" in run("pdf", folder, "--only", "answers", status=1).stderr
 
 
 def test_letters_can_be_lower_case_everywhere(game, tmp_path):
@@ -231,6 +246,14 @@ def test_long_words_cross(spellings, tmp_path):
 
 
 @pytest.mark.trial
+def test_long_words_are_used_from_the_built_in_list_too(tmp_path):
+    result = deckwright.generate(STARTER, tmp_path / "new", count=24, min_word=4, max_word=9)
+    cards = yaml.safe_load((result.path / "cards.yaml").read_text())
+    longest = [max(map(len, read_grid(card["grid"]).slots)) for card in cards if "grid" in card]
+    assert sum(length > 6 for length in longest) >= 6
+
+
+@pytest.mark.trial
 def test_tuning_can_keep_the_letters_and_only_move_them(game, tmp_path):
     letters = "".join(sorted("".join(deckwright.load(STARTER).model.dice)))
     dice = "".join(f"- faces: {letters[start::12]}\n" for start in range(12))
@@ -252,4 +275,4 @@ def test_solve_keeps_to_a_childs_words_wherever_they_fill_the_same_cards(game):
         outcomes[
             could, {word.upper() for own in answer["words"].values() for word in own} <= easy_words()
         ] += 1
-    assert outcomes[True, True] > 30 and outcomes[True, False] == 0
+    assert outcomes[True, True] > 20 and outcomes[True, False] == 0

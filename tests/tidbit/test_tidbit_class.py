@@ -42,6 +42,8 @@ def builds(tiles, word):
     [
         ("cat", ["cats"]),
         ("fox", ["foxes"]),
+        ("loch", ["lochs"]),
+        ("church", ["churches"]),
         ("pony", ["ponies"]),
         ("monkey", ["monkeys"]),
         ("knife", ["knifes", "knives"]),
@@ -155,6 +157,12 @@ def test_the_leaflet_says_what_players_argue_about_and_which_tile_gives_which_le
     )
     assert "slash" not in plain and "together" not in plain
     assert "The vowels are A, E, I, O, U, Y." in plain
+
+
+def test_lower_case_tiles_that_turn_into_others_are_underlined(game):
+    loaded = deckwright.load(game(STARTER, {"game.yaml": f"{SETTINGS}letter_case: lower\n"}))
+    tiles = loaded.plugin.decks(loaded.model)[1].pieces
+    assert {tile.fields["text"] for tile in tiles if tile.fields["underline"]} == set("dnpu")
 
 
 def test_the_answers_have_every_word_of_every_theme_as_typed(game, tmp_path):

@@ -59,7 +59,10 @@ def render(
         parts = plan_parts(_of_entries(game, printout, entries), printout.maker, printout.settings)
     if missing := wanted - {part.name for part in parts}:
         whose = game.path if entries is None else f"That set of {game.path}"
-        raise UsageError(f"{whose} has no {listed(sorted(missing), 'or')} to print.")
+        why = " They are made only from entries that can be solved." * (
+            missing <= game.plugin.handouts.keys()
+        )
+        raise UsageError(f"{whose} has no {listed(sorted(missing), 'or')} to print.{why}")
     if reprint:
         parts = _reprint(game, printout, chosen, changed_since, entries)
     parts = [

@@ -1,5 +1,6 @@
 """Lists of words, parted into pages for the common layout `word-page`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from deckwright.words.source import WordSource
 
 # In characters. The layout shrinks its type until they fit, to about 9 points for a page this full.
 _PAGE, _HEADING = 7_000, 300
+_BUILT_IN = re.compile("[ -~\xa0-\u024f\u0386-\u03ce\u0400-\u045f‘’]*")
 
 
 class Section(NamedTuple):
@@ -44,8 +46,17 @@ def own_list_pages(source: WordSource, at: Location) -> list[Piece]:
     by_length = groupby(sorted(source.listed, key=len), key=len)
     return word_pages(
         "word_list",
-        (Section({"name": "", "length": n}, list(map(source.as_typed, words)), at) for n, words in by_length),
+        (Section({"name": "", "length": n}, _typed(source, words), at) for n, words in by_length),
     )
+
+
+def prints_anywhere(source: WordSource) -> bool:
+    """Whether the list is short, and needs only the built-in fonts: then printing it unasked can't fail."""
+    return bool(source.to_cover) and all(map(_BUILT_IN.fullmatch, _typed(source, source.listed)))
+
+
+def _typed(source: WordSource, words: Iterable[str]) -> list[str]:
+    return [typed for word in words for typed in source.spellings(word)]
 
 
 def _parts(section: Section) -> Iterator[Section]:

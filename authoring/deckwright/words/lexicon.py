@@ -12,7 +12,7 @@ from typing import Any
 from deckwright.core import limits
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location
-from deckwright.core.wording import counted, quoted
+from deckwright.core.wording import counted, listed, quoted
 from deckwright.words.folding import Folding
 
 TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
@@ -117,6 +117,8 @@ def read_word_list(text: str, file: str, folding: Folding, findings: list[Findin
             counted(sum(map(repeats.__getitem__, skipped)), "such line"),
         )
         message = f"{quoted(skipped[0].strip())} is not a word, so it is left out ({such})"
+        others = [quoted(line.strip(), 24) for line in skipped[1:11]] + ["more"] * (len(skipped) > 11)
+        message += f"; so {'are' if others[1:] else 'is'} {listed(others)}" if others else ""
         remedy = "Put one word on each line, with no digits, commas or other signs."
         findings.append(warning("not-a-word", Location(file, number), message, remedy))
     if not words:

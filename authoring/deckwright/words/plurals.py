@@ -69,8 +69,9 @@ def _irregular(word: str) -> list[str]:
 
 
 def _is_plural(word: str, form: str) -> bool:
-    """PRINCESS isn't one of PRINCES."""
-    return not (word.endswith("s") and form == word + "s")
+    """PRINCESS isn't one of PRINCES, nor LOCHES of LOCH."""
+    hard_ch = word.endswith("ch") and in_a_tier(f"{word}s".upper())
+    return form != word + ("es" if hard_ch else "s" * word.endswith("s"))
 
 
 def _cased_like(typed: str, form: str) -> str:

@@ -47,10 +47,20 @@ class WordSource:
     def to_cover(self) -> tuple[str, ...]:
         return self.listed if len(self.listed) <= SHORT else ()
 
+    def spellings(self, word: str) -> list[str]:
+        """Each way that it was typed, the plainest first: a class may be learning both "were" and "we're"."""
+        typed = sorted(
+            self._typed.get(word, [word.lower()]), key=lambda each: (not each.isalpha(), not each.islower())
+        )
+        return [each for n, each in enumerate(typed) if each.lower() not in map(str.lower, typed[:n])]
+
     def as_typed(self, word: str) -> str:
-        return self._spelling.get(word) or word.lower()
+        typed = self._typed.get(word)
+        return word.lower() if typed is None else self.spellings(word)[0] if typed[1:] else typed[0]
 
     @cached_property
-    def _spelling(self) -> dict[str, str]:
-        typed = [*map(typed_word, self.text.split("\n")), *self.settings.get("allow", ())]
-        return {self.folding.fold(word): word for word in reversed(typed)}
+    def _typed(self) -> dict[str, list[str]]:
+        typed: dict[str, list[str]] = {}
+        for word in dict.fromkeys([*map(typed_word, self.text.split("\n")), *self.settings.get("allow", ())]):
+            typed.setdefault(self.folding.fold(word), []).append(word)
+        return typed

@@ -58,12 +58,12 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     data: Record = {"cards": cards, "hands": hands}
     if wanted := game.source.to_cover:
         used, unused = coverage([grid for _, grid in game.crosswords], solver, wanted)
-        data["words"] = {
-            "listed": len(wanted),
-            "used": len(used),
-            "unused": list(map(game.source.as_typed, unused)),
-        }
-        summary += f" The cards use {len(used):,} of the {counted(len(wanted), 'listed word')}."
+        every, in_use, left = (
+            [typed for word in words for typed in game.source.spellings(word)]
+            for words in (wanted, used, unused)
+        )
+        data["words"] = {"listed": len(every), "used": len(in_use), "unused": left}
+        summary += f" The cards use {len(in_use):,} of the {counted(len(every), 'listed word')}."
     fills = {card.at: cards[card.id]["example"] for card, _ in game.crosswords}
     return Analysis(
         data=data,

@@ -14,6 +14,7 @@ from deckwright.words.lexicon import RAREST
 
 _FILLS = 6  # for each card
 _CARDS_A_PAGE = 15
+_TALLEST = 5  # rows that leave room to write
 _ROLLS, _HANDS = 12, 6  # tried for one puzzle
 
 
@@ -87,8 +88,10 @@ def _puzzle(game: DiceT, examples: Examples, pile: Iterator[tuple[Card, Grid]], 
 
 def _with_blanks(puzzle: Record) -> Record:
     """With its roll and its grids as they are before it is solved."""
-    cards = [
-        card | {"blank": [row.replace(WILD, " ").replace(DIE, " ") for row in card["grid"]]}
-        for card in puzzle["cards"]
-    ]
+    cards = []
+    for card in puzzle["cards"]:
+        # A long word has more room across the page, and the mirrored grid is the same puzzle.
+        if len(card["grid"]) > max(_TALLEST, len(card["grid"][0])) and len(puzzle["cards"]) < HAND:
+            card = card | {key: list(Grid(tuple(card[key])).transposed().rows) for key in ("grid", "answer")}
+        cards.append(card | {"blank": [row.replace(WILD, " ").replace(DIE, " ") for row in card["grid"]]})
     return puzzle | {"cards": cards, "letters": [face | {"used": False} for face in puzzle["roll"]]}

@@ -34,7 +34,8 @@ labels:
   step_1_swap: Anyone with a Swap card **must** now trade, clockwise from the dealer.
   step_2: "**Roll** your dice, everyone at once, and race to fill your crosswords with the letters that show. **One roll serves all three cards, and each die is used only once.** Words read across and down."
   words_any: Any dictionary word counts.
-  words_listed: Only words on the **word list** count. It is printed with the answers.
+  words_listed: Only words on the **word list** count.
+  words_elsewhere: It is printed with the answers.
   step_3: "**Call “Dice-T!”** when all your crosswords are full, and everyone stops. If nobody can finish, agree to stop."
   step_3_empty: With no crossword, call at once.
   step_4: "**Score** each crossword that you completed: its points are in the lower left corner. Unfinished cards score nothing."
@@ -52,14 +53,15 @@ labels:
   example_roll: "You roll:"
   example_result: "The ringed dice make **{words}**. The card scores **{points}**."
   example_hand: "The ringed dice fill all three cards, each die once. You call “Dice-T!” and score **{points}**."
-  guide_needs: "**Scissors**, a **pencil** each, and **card stock** for the cards. To play in a quarter of an hour, print just the cards’ fronts on plain paper, and use the roll slips."
-  slip_how: Cross off each letter as you use it. Write each card’s words in a column.
-  slip_reroll: "**To reroll,** first ring the letters to change. Then turn up a new slip, copy its letters with the same numbers, and put it under the pile."
-  answers_intro: Some of the ways to fill each crossword, with the words across before those down. There may be many more.
+  guide_needs: "**Scissors**, a **pencil** each, and **card stock** for the cards."
+  guide_quick: To play in a quarter of an hour, use the roll slips, and print the cards on plain paper, skipping the pages of backs.
+  slip_how: Cross off each letter as you use it. Write your words on the lines above.
+  slip_reroll: "**If you have a reroll,** ring the letters to change. Then turn up a new slip, copy its letters with the same numbers, and put that slip under the pile."
+  answers_intro: Ways to fill each crossword, with the words across before those down. Up to six are shown.
   answers_none: No answer was found.
   worksheet_how: >-
     Fill the white spaces with letters from the roll, and cross each one off: it can be used only once in its
-    puzzle. A star is any letter that you like. Words read across and down.
+    puzzle. A star is any letter that you like, and needs none from the roll. Words read across and down.
   worksheet_listed: Use only words from the **word list**.
   worksheet_key_how: One way to solve each puzzle, with the letters that it takes ringed. Other answers may be right too.
   credit: >-
@@ -70,6 +72,7 @@ adds_to:
   step_1_swap: step_1
   words_any: step_2
   words_listed: step_2
+  words_elsewhere: step_2
   step_3_empty: step_3
   step_4_bonus: step_4
   step_4_lose: step_4

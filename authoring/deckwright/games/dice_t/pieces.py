@@ -4,6 +4,7 @@ from deckwright.core.pieces import Deck, Piece
 from deckwright.games.dice_t.fields import card_fields, face_fields
 from deckwright.games.dice_t.leaflet import leaflet_fields
 from deckwright.games.dice_t.model import DiceT
+from deckwright.rules.word_pages import own_list_pages, prints_anywhere
 
 _SUBTOTAL_AFTER = 5  # rounds
 
@@ -38,8 +39,13 @@ def decks(game: DiceT) -> list[Deck]:
     # A reroll only borrows a slip, so one spare for each player is enough.
     slips = setup.most * (setup.rounds + game.rerolls)
     slip = Piece("roll", {"rerolls": game.rerolls}, at, front="roll-slip", count=slips)
+    # Players who are held to a list need it on the table.
+    words = (
+        own_list_pages(game.source, at) if game.source.only_listed and prints_anywhere(game.source) else []
+    )
+    leaflet = Piece("rules", table | leaflet_fields(game) | {"list_follows": bool(words)}, at, front="rules")
     return [
-        Deck("rules", "rulebook", [Piece("rules", table | leaflet_fields(game), at, front="rules")]),
+        Deck("rules", "rulebook", [leaflet, *words]),
         Deck("cards", "cards", cards),
         Deck("dice", "dice", dice, slip=slip),
         Deck("score-pad", "score-pad", [Piece("score-pad", pad, at, front="score-pad")]),

@@ -23,10 +23,12 @@ def hardness(theme: Theme, word: str) -> tuple[bool, bool, int]:
 
 
 def fit_to_show(theme: Theme, line: Line) -> list[str]:
-    """The easiest first."""
+    """The easiest first. Of the plurals that were made, only sure ones: a dictionary has HOTS."""
     clean = (
         word
         for word in line.words
-        if word.isalpha() and offensive_words().isdisjoint([word, *theme.spelling[word].upper().split()])
+        if (word in theme.listed or word in easy_words())
+        and word.isalpha()
+        and offensive_words().isdisjoint([word, *theme.spelling[word].upper().split()])
     )
     return sorted(clean, key=lambda word: hardness(theme, word))

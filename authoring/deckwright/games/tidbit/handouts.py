@@ -22,7 +22,9 @@ _LINES_SHOWN, _WORDS_SHOWN = 4, 3
 def answers(game: Tidbit, order: Order) -> list[Piece]:
     sections = (
         Section(
-            {"name": theme.record["name"]}, [theme.spelling[word] for word in theme.listed], theme.record.at
+            {"name": theme.record["name"]},
+            [theme.spelling[word] for word in sorted(theme.listed)],
+            theme.record.at,
         )
         for theme in game.themes
         if order.takes(theme.record.at)

@@ -55,7 +55,7 @@ labels:
   guide_needs: "**Scissors**, and **card stock** for the cards and tokens. Plain paper will do for tonight, and so will three coins or buttons each as tokens."
   worksheet_how: >-
     In each puzzle, find a line of three tiles (a row, a column or a diagonal) that builds a word on the theme.
-    Ring the line, and write your word.
+    Ring the line, and write your word. Can you find three?
   worksheet_key_how: Some answers, each after its line. Any other word on the theme counts too.
   credit: >-
     An unofficial edition of Tidbit, with its own cards and wording. Tidbit was created by Peter Williamson,

@@ -39,7 +39,7 @@ class Theme:
     name: str
     words: tuple[str, ...]  # all that count: folded, sorted
     spelling: Mapping[str, str]  # each as typed
-    listed: tuple[str, ...]  # the words without the plurals that were made for them
+    listed: frozenset[str]  # the words without the plurals that were made for them
     count: int
     record: Map
 
@@ -223,7 +223,7 @@ def _read_theme(
                 break
         elif word not in banned:
             spelling.setdefault(word, typed)
-    listed = tuple(sorted(spelling))
+    listed = frozenset(spelling)
     for typed in [plural for word in spelling.values() for plural in plurals_of(word)] if plurals else ():
         if (word := folding.fold(typed)) not in banned:
             spelling.setdefault(word, typed)

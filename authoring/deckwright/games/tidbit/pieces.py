@@ -8,6 +8,7 @@ from deckwright.games.tidbit.model import Tidbit
 from deckwright.rules.interface import Record
 
 TOKENS = 3  # for each player
+_TURNABLE = [*"bdnpqu"]  # each reads as another from across the table
 
 
 def decks(game: Tidbit) -> list[Deck]:
@@ -16,7 +17,11 @@ def decks(game: Tidbit) -> list[Deck]:
     for tile in game.tiles:
         seen[tile.text] = seen.get(tile.text, 0) + 1
         name = tile.text if seen[tile.text] == 1 else f"{tile.text}-{seen[tile.text]}"
-        fields = {"text": cased(game, tile.text), "choices": [cased(game, each) for each in tile.choices]}
+        fields: Record = {
+            "text": cased(game, tile.text),
+            "choices": [cased(game, each) for each in tile.choices],
+        }
+        fields["underline"] = game.lower_case and fields["text"] in _TURNABLE
         tiles.append(_card("tile", name, fields, tile.record, tile.count))
     themes = [_card("theme", t.name, _named(t.record), t.record, t.count) for t in game.themes]
     tiebreakers = [

@@ -33,11 +33,12 @@ labels:
   guide: What to print and cut
   guide_heading: What you need
   guide_needs: "**Scissors**, and **card stock** for the cards. Plain paper will do for tonight."
+  guide_quick: ""
   guide_minutes: "About **{minutes} minutes’** work."
   guide_hours: "About **{hours} hours’** work."
   guide_left_out: "Not in this file. The command **deckwright pdf {flag}** adds it."
   choose_dice: "For the dice, choose **one** of these, and print only its pages:"
-  also_dice: "Or give each player a phone. **deckwright export --to roller** makes a page that rolls the dice."
+  also_dice: "Or use phones. In the game’s folder, **deckwright export . --to roller** makes a page that rolls the dice."
   needs_rolls: "**No dice at all:** just pencils."
   needs_stickers: "**{things} blank dice**, and label paper."
   needs_paper_dice: "**Glue**, and card for {things} cubes."
@@ -94,6 +95,7 @@ labels:
 adds_to:
   guide_heading: guide_intro
   guide_needs: guide_intro
+  guide_quick: guide_intro
   guide_minutes: guide_intro
   guide_hours: guide_intro
   guide_left_out: guide_intro

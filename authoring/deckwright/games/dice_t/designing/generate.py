@@ -56,7 +56,7 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
 
     before, after = (fresh_analysis(each, goal.seed, progress) for each in (game, result))
     missed = tuple(_shortfalls(after.data, new, target, goal.mix))
-    notes = (*missed, *_about_words(after.data, goal), *_about_sizes(game, result, goal))
+    notes = (*missed, *_about_words(game, after.data, goal), *_about_sizes(game, result, goal))
     return Redesign({"cards": card_records(result)}, measures(before), measures(after), notes, not missed)
 
 
@@ -78,17 +78,24 @@ def _shortfalls(data: Record, new: list[Card], target: float | None, mix: Mix | 
         )
 
 
-def _about_words(data: Record, goal: GenerateGoal) -> Iterator[str]:
+def _about_words(game: DiceT, data: Record, goal: GenerateGoal) -> Iterator[str]:
     if not (words := data.get("words")):
         return
+    if game.source.only_listed and data["hands"]["odds"] < _DEFAULT_TARGET - _CLOSE and goal.target is None:
+        yield "With so few words, few rolls fill a hand. Add `tier: family` under words to let others count."
     if not (unused := words["unused"]):
         yield f"The cards use {words['used']:,} of the {counted(words['listed'], 'listed word')}."
         return
-    more = "More cards would use more (--count, or --add on the result)"
     yield (
         f"No card uses {len(unused):,} of the {counted(words['listed'], 'listed word')}: "
-        f"{printable(', '.join(unused))}. {more}{', as might a larger --max-grid' if goal.max_grid else ''}."
+        f"{printable(', '.join(unused))}."
     )
+    longest = min(goal.word_lengths[1], max(goal.max_grid or goal.word_lengths))
+    fitting = sum(goal.word_lengths[0] <= len(game.folding.fold(word)) <= longest for word in unused)
+    if fitting:
+        yield "More cards would use more of them: run generate on the result, with --add 10."
+    if fitting < len(unused):
+        yield f"These cards can only take words of {goal.word_lengths[0]} to {longest} letters."
 
 
 def _about_sizes(source: DiceT, result: DiceT, goal: GenerateGoal) -> Iterator[str]:
@@ -97,7 +104,7 @@ def _about_sizes(source: DiceT, result: DiceT, goal: GenerateGoal) -> Iterator[s
     if not _too_large(source) and (large := _too_large(result)):
         yield (
             f"On poker cards, {counted(large, 'grid')} will have spaces too small for 16 mm dice. "
-            "Play with rolls.pdf, print on larger cards, or give --max-grid 3x5."
+            "Play with the roll slips, or print on larger cards."
         )
 
 

@@ -12,7 +12,7 @@ from deckwright.rules.options import read_budget, read_target
 
 Mix = tuple[float, float, float]  # easy, medium, hard
 
-_LONGEST = 5  # letters, which fit real dice down a poker card
+USUAL_LONGEST = 5  # letters, which fit real dice down a poker card
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class TuneGoal:
 
 def generate_goal(options: Options, to_cover: Sequence[str], seed: int) -> GenerateGoal:
     mix, box, shortest, longest = (options[name] for name in ("mix", "max_grid", "min_word", "max_word"))
-    usual = min(limits.GRID_SIDE, max(_LONGEST, shortest, *map(len, to_cover)))
+    usual = min(limits.GRID_SIDE, max(USUAL_LONGEST, shortest, *map(len, to_cover)))
     lengths = (shortest, usual if longest is None else longest)
     if not 2 <= lengths[0] <= lengths[1] <= limits.GRID_SIDE:
         raise UsageError(

@@ -21,7 +21,7 @@ class Inventor:
     def invent(self, dice: int, around: str = "") -> Grid | None:
         """A crossword with that many die spaces; None when this attempt led nowhere.
 
-        One that is grown `around` a word of a short list gets more Wilds, so that more of the list fits it.
+        It is grown `around` a given word, or else a random one.
         """
         chance = self.chance
         down = (
@@ -41,11 +41,21 @@ class Inventor:
             return None
         filled = _grid(letters)
         spaces = chance.sample(range(len(letters)), len(letters))
-        wilds = chance.randint(0, len(letters) // 2) if around else chance.choices((0, 1, 2), (5, 4, 1))[0]
+        wilds = chance.choices((0, 1, 2), (5, 4, 1))[0]
+        if around:
+            # Or the printed letters would give the words away, and leave room for no others.
+            wilds = chance.randint(max(0, len(letters) * 2 // 5 - dice), len(letters) // 2)
         marks = dict.fromkeys(spaces[dice : dice + wilds], WILD) | dict.fromkeys(spaces[:dice], DIE)
         grid = Grid(tuple(filled.draw(marks.get(space, mark) for space, mark in enumerate(filled.marks))))
         patterns = grid.words(grid.marks)
         return grid if all(DIE in pattern and not suggests_offence(pattern) for pattern in patterns) else None
+
+    def any_word(self) -> str:
+        """A familiar one, of each length equally often."""
+        if not self.lengths:
+            return ""
+        shelf = self.words.shelf(self.chance.choice(self.lengths))
+        return shelf.words[self.chance.randrange(shelf.up_to(OBSCURE - 1).bit_length())]
 
     def _with_word(self, letters: dict[tuple[int, int], str]) -> dict[tuple[int, int], str] | None:
         chance = self.chance

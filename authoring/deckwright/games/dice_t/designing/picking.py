@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from deckwright.core.progress import Progress
+from deckwright.games.dice_t.designing.goals import USUAL_LONGEST
 from deckwright.games.dice_t.designing.pool import Candidate
 from deckwright.games.dice_t.designing.redesign import EASY, HARD, STEPS
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
@@ -46,6 +47,11 @@ class Picker:
             }
             for grid in pool
         ]
+        longest = [max(map(len, grid.slots)) for grid in pool]
+        for traits, length, each in zip(self.traits, longest, candidates, strict=True):
+            traits[f"fills {each.fills}"] = 0.3  # under a short list, different grids may be one puzzle
+            if max(longest) > USUAL_LONGEST:
+                traits[f"{length} long"] = 0.04
 
     def aim(self, mix: tuple[float, float, float], target: float | None, progress: Progress) -> list[Grid]:
         """The new cards, easiest first.

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from zlib import crc32
 
 import numpy as np
 
 from deckwright.core.errors import UsageError
 from deckwright.core.progress import Progress
-from deckwright.games.dice_t.designing.goals import GenerateGoal
+from deckwright.games.dice_t.designing.goals import USUAL_LONGEST, GenerateGoal
 from deckwright.games.dice_t.designing.invention import Box, Inventor
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import HAND, DiceT
@@ -30,6 +31,7 @@ class Candidate:
     grid: Grid
     flaws: int
     covers: frozenset[str]  # the words of a short list that it probably uses, and no kept card does
+    fills: int  # equal for grids that take the same dice for the same words
 
 
 def invent_pool(
@@ -57,8 +59,10 @@ def invent_pool(
             continue
         covers = to_cover & likely_words(grid, solver) if to_cover else frozenset()
         offered.update(covers)
-        too_grown_up = has_easy_words and sample.odds(needs, EASY) < _IN_EASY_WORDS * odds
-        pool.append(Candidate(grid, too_grown_up + 2 * _hangs_on_a_letter(needs, sample, odds), covers))
+        short = max(map(len, grid.slots)) <= USUAL_LONGEST
+        too_grown_up = has_easy_words and short and sample.odds(needs, EASY) < _IN_EASY_WORDS * odds
+        flaws = too_grown_up + 2 * _hangs_on_a_letter(needs, sample, odds)
+        pool.append(Candidate(grid, flaws, covers, crc32(needs.spelled, crc32(needs.chosen.tobytes()))))
         if len(pool) == wanted:
             break
     if len(pool) < count:
@@ -84,24 +88,30 @@ def _grids(
         min(size, 5, len(game.dice)) for size in (max(1, third - 2), max(1, third - 1), third, third + 1)
     ]
     shortest, longest = goal.word_lengths
+    # So that an eighth of a list can go across, or no words would cross.
+    across = min(longest, max([shortest, *sorted(map(len, to_cover))[len(to_cover) // 8 :][:1]]))
 
     @cache
     def inventor(length: int) -> Inventor:
-        return Inventor(game.words, goal.max_grid or _box(game, shortest, length), goal.word_lengths, chance)
+        return Inventor(game.words, goal.max_grid or _box(game, across, length), goal.word_lengths, chance)
 
     firsts = [word for word in to_cover if len(word) in inventor(longest).lengths and word.isalpha()]
     while True:
         dice = chance.choices(sizes, (3, 7, 9, 1))[0]
         first = min(chance.choices(firsts, k=4), key=offered.__getitem__) if firsts else ""
+        if (
+            not firsts and longest > USUAL_LONGEST
+        ):  # long words seldom make sound cards, so each length gets its turn
+            first = inventor(longest).any_word()
         yield inventor(len(first) or longest).invent(dice, first)
 
 
-def _box(game: DiceT, shortest: int, longest: int) -> Box:
+def _box(game: DiceT, across: int, longest: int) -> Box:
     """No larger than the source's cards, since its layout is known to suit those; but room for the words.
 
     A taller grid has smaller spaces, which leaves room for more of them across.
     """
     grids = [grid.trimmed() for _, grid in game.crosswords]
-    columns = max(3, shortest, max((len(grid.rows[0]) for grid in grids), default=5))
-    rows = max(3, shortest, max((len(grid.rows) for grid in grids), default=5))
+    columns = max(3, across, max((len(grid.rows[0]) for grid in grids), default=5))
+    rows = max(3, across, max((len(grid.rows) for grid in grids), default=5))
     return (columns, rows) if longest <= max(columns, rows) else (max(columns, longest * 3 // 5), longest)

@@ -1,7 +1,7 @@
 # The rules leaflet. Fields: fewest, most, rounds, dice, kinds (the special cards in play), empty_hands,
-# everyone_rerolls, idle_rerolls (such cards are printed, and left out), only_listed, printed (a letter that some
-# card shows), wilds; and two examples, of a whole hand and of one card. Each is blank if none was found, or has
-# cards (with words and dice), roll (letter, underline, used) and points.
+# everyone_rerolls, idle_rerolls (such cards are printed, and left out), only_listed, list_follows (on the next page),
+# printed (a letter that some card shows), wilds; and two examples, of a whole hand and of one card. Each is blank
+# if none was found, or has cards (with words and dice), roll (letter, underline, used) and points.
 drawn_for: 190x260mm
 shapes:
   - type: layout
@@ -11,7 +11,7 @@ shapes:
       setup: "{{ labels.setup | fill(dice=dice) }} {{ labels.setup_rolls if game.rolls }}"
       steps:
         - "{{ labels.step_1 }} {{ labels.step_1_swap if 'swap' in kinds }}"
-        - "{{ labels.step_2 }} {{ labels.words_listed if only_listed else labels.words_any }}"
+        - "{{ labels.step_2 }} {{ labels.words_listed if only_listed else labels.words_any }} {{ labels.words_elsewhere if only_listed and not list_follows }}"
         - "{{ labels.step_3 }} {{ labels.step_3_empty if empty_hands }}"
         - "{{ labels.step_4 }} {{ labels.step_4_bonus if 'bonus' in kinds }} {{ labels.step_4_lose if 'lose' in kinds }}"
         - "{{ labels.step_5 }}"

@@ -21,7 +21,7 @@ shapes:
         gap: 1.8
         shapes:
           - {type: text, text: "{{ labels.guide_heading }}", font: display, size: 17, min_size: 8, colour: main}
-          - {type: text, text: "{{ labels.guide_needs }}", markup: true, size: 13, min_size: 6}
+          - {type: text, text: "{{ labels.guide_needs }} {{ labels.guide_quick if game.rolls }}", markup: true, size: 13, min_size: 6}
       - type: stack
         repeat: "{{ choices }}"
         as: choice
