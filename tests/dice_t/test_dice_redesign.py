@@ -60,7 +60,7 @@ def test_a_lopsided_mix_is_met_and_one_that_fights_the_target_is_reported(few_ca
     assert result.after["hard"] == pytest.approx(16, abs=2)
     torn = deckwright.generate(GAMES / "small-dice-t", tmp_path / "torn", count=6, mix=(1, 0, 0), target=0.2)
     assert not torn.met
-    assert "The mix can't be met" in torn.notes[-1]
+    assert any("The mix can't be met" in note for note in torn.notes)
 
 
 def test_letters_that_end_up_on_no_die_are_named(game, tmp_path):

@@ -58,7 +58,7 @@ def test_there_are_slips_for_a_whole_game_and_a_seed_gives_others(five_dice, gam
     settings = "format: 1\nrules: dice-t\ntitle: T\nwords: {file: words.txt}\nvariant: everyone-rerolls\n"
     rerolling = printed(game("small-dice-t", FILES | {"game.yaml": settings}, "again"))
     assert len(slips(rerolling, 5)) == 48  # ten rounds and a spare for each of four, on whole sheets
-    assert "To reroll" in page_texts(rerolling)[0]
+    assert "If you have a reroll" in page_texts(rerolling)[0]
 
 
 def test_they_are_one_sided_large_and_can_be_left_out(five_dice, tmp_path):

@@ -28,13 +28,14 @@ _ONLY = {
     "o": "ato ado ano alo echo hero edo ito ango ingo argo",
 }
 _WHOLE = {
-    "antenna": "antennae",
-    "cactus": "cacti",
+    "antenna": "antennae antennas",
+    "cactus": "cacti cactuses",
     "die": "dice",
     "fungus": "fungi",
     "larva": "larvae",
+    "loch": "lochs",
     "ox": "oxen",
-    "penny": "pence",
+    "penny": "pence pennies",
 }
 
 
@@ -47,7 +48,9 @@ def plurals_of(typed: str) -> list[str]:
     if not (match := re.fullmatch(r"(.*?)([^\W\d_]+)", typed.strip(), re.DOTALL)):
         return []
     head, last = match[1], match[2].lower()
-    if in_a_tier(last.upper()):
+    if last in _WHOLE:
+        forms = _WHOLE[last].split()
+    elif in_a_tier(last.upper()):
         forms = [form for form in (_regular(last), last + "s", *_irregular(last)) if in_a_tier(form.upper())]
     else:
         forms = [] if match[2][0].isupper() or re.search(r"[^su]s\Z", last) else [_regular(last)]
@@ -61,7 +64,7 @@ def _regular(word: str) -> str:
 
 
 def _irregular(word: str) -> list[str]:
-    return [*_WHOLE.get(word, "").split()] + [
+    return [
         word.removesuffix(ending) + new
         for ending, new in _CHANGED.items()
         if word.endswith(tuple(_ONLY.get(ending, ending).split()))
@@ -69,9 +72,8 @@ def _irregular(word: str) -> list[str]:
 
 
 def _is_plural(word: str, form: str) -> bool:
-    """PRINCESS isn't one of PRINCES, nor LOCHES of LOCH."""
-    hard_ch = word.endswith("ch") and in_a_tier(f"{word}s".upper())
-    return form != word + ("es" if hard_ch else "s" * word.endswith("s"))
+    """PRINCESS isn't one of PRINCES."""
+    return not (word.endswith("s") and form == word + "s")
 
 
 def _cased_like(typed: str, form: str) -> str:

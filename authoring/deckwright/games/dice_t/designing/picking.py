@@ -52,6 +52,8 @@ class Picker:
             traits[f"fills {each.fills}"] = 0.3  # under a short list, different grids may be one puzzle
             if max(longest) > USUAL_LONGEST:
                 traits[f"{length} long"] = 0.04
+                # A long word alone has far better odds than one that is crossed, and would crowd those out.
+                traits |= {"strip": 0.04} if len(each.grid.slots) == 1 else {}
 
     def aim(self, mix: tuple[float, float, float], target: float | None, progress: Progress) -> list[Grid]:
         """The new cards, easiest first.
