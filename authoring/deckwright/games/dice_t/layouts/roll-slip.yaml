@@ -17,7 +17,22 @@ shapes:
     shapes:
       - {type: box, radius: 1.8, stroke: main, line_width: 0.3}
       - {type: text, if: "{{ rerolls }}", x: 0.8, y: 0.5, w: 4, h: 2.6, text: "{{ index + 1 }}", size: 6, bold: true, colour: muted}
-  - {type: text, repeat: "{{ roll }}", x: "{{ 4.3 + index % across * wide }}", y: "{{ 4 + index // across * tall }}", w: "{{ wide - 0.6 }}", h: "{{ tall - 0.6 }}", text: "{{ item.letter }}", font: letters, size: "{{ [tall * 1.75, wide * 1.6] | min }}", wrap: false, align: centre, valign: middle}
+  # One table, since a text for each letter takes several times as long to lay out.
+  - type: table
+    let:
+      cells: "{% for face in roll %}{{ face.letter }}{{ '' if loop.last else '|' if loop.index % across == 0 else '\\n' }}{% endfor %}"
+    rows: "{{ cells.split('|') }}"
+    columns: "{{ [1] * across }}"
+    x: 4
+    y: 3.7
+    w: 100% - 8
+    h: "{{ (dice / across) | round(0, 'ceil') * tall }}"
+    stroke: none
+    font: letters
+    size: "{{ [tall * 1.75, wide * 1.5] | min }}"
+    min_size: 2
+    align: centre
+    direction: ltr
   - type: line
     repeat: 9
     let: {pitch: "{{ (height - foot - 4.5 - down * tall) / 3 }}"}
