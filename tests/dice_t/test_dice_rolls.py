@@ -151,6 +151,17 @@ def test_the_roller_hides_the_roll_then_throws_only_the_dice_that_are_not_kept(f
         assert shares == pytest.approx({letter: faces.count(letter) / 6 for letter in faces}, abs=0.04)
 
 
+def test_a_reload_keeps_the_roll(five_dice, phone):
+    page = phone(five_dice)
+    page.tap("#roll")
+    page.locator(".die").nth(1).tap()
+    page.tap("#reroll")
+    before = page.locator("body").aria_snapshot()
+    assert "[pressed]" in before
+    page.reload()
+    assert page.locator("body").aria_snapshot() == before
+
+
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (740, 360)])
 def test_its_letters_are_large_and_all_on_a_small_screen(phone, width, height):
     page = phone(GAMES / "format-1" / "dice-t" if width > height else CONTENT / "dice-t", width, height)
