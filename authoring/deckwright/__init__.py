@@ -62,5 +62,5 @@ if not TYPE_CHECKING:  # hidden, so that a type checker still catches a mistyped
     def __getattr__(name: str) -> Any:
         for module, names in _HOMES.items():
             if name in names:
-                return getattr(import_module(f"deckwright.{module}"), name)
+                return globals().setdefault(name, getattr(import_module(f"deckwright.{module}"), name))
         raise AttributeError(f"module 'deckwright' has no attribute {name!r}")

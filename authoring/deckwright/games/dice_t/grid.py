@@ -1,9 +1,10 @@
 """A crossword's shape."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
@@ -78,11 +79,18 @@ class Grid:
 
     def draw(self, letters: Iterable[str]) -> list[str]:
         """The rows with one letter or mark in each space."""
-        each = iter(letters)
-        return ["".join(mark if mark == NOTHING else next(each) for mark in row) for row in self.rows]
+        return self._template.format(*letters).split("\n")
+
+    @cached_property
+    def _template(self) -> str:
+        return "\n".join("".join(mark if mark == NOTHING else "{}" for mark in row) for row in self.rows)
 
     def words(self, letters: Sequence[str]) -> list[str]:
-        return ["".join(letters[space] for space in slot) for slot in self.slots]
+        return ["".join(read(letters)) for read in self._readers]
+
+    @cached_property
+    def _readers(self) -> list[Callable[[Sequence[str]], Iterable[str]]]:
+        return [itemgetter(*slot) for slot in self.slots]
 
     def with_mark(self, space: int, mark: str) -> "Grid":
         return Grid(tuple(self.draw([*self.marks[:space], mark, *self.marks[space + 1 :]])))

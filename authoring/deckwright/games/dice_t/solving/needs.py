@@ -5,7 +5,7 @@ those at crossings still to be met. Fills that agree on both are merged into the
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -27,13 +27,21 @@ class Needs:
     rarity: Array  # of the rarest word in the need's fill
     chosen: Array  # slot × need: the fill's words, by their places on their shelves
     rows: int  # the work that it took
+    _up_to: dict[int, int] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.rarity)
 
     def up_to(self, rarity: int) -> int:
         """How many needs are no rarer."""
-        return int(self.rarity.searchsorted(rarity, "right"))
+        if rarity not in self._up_to:
+            self._up_to[rarity] = int(self.rarity.searchsorted(rarity, "right"))
+        return self._up_to[rarity]
+
+    def no_rarer(self, options: int, rarity: int) -> int:
+        """Of a bit set of needs, those that are no rarer."""
+        rarer = len(self) - self.up_to(rarity)
+        return options >> rarer << rarer
 
     def fill(self, need: int) -> str:
         """A letter for each space."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from copy import copy
 from functools import reduce
 from operator import and_, getitem
 from weakref import WeakKeyDictionary
@@ -79,17 +78,15 @@ class Roll:
         """The needs that this roll meets."""
         if needs not in self._options:
             options = reduce(and_, map(getitem, needs.within, self.counts))
-            unknown = len(needs) - needs.up_to(self.rarity) if self.rarity < OFFENSIVE else 0
-            self._options[needs] = options >> unknown << unknown
+            self._options[needs] = (
+                needs.no_rarer(options, self.rarity) if self.rarity < OFFENSIVE else options
+            )
         return self._options[needs]
 
     def within(self, rarity: int) -> "Roll":
         """The same roll for fewer words, without working out its options again."""
-        roll = copy(self)
-        roll.rarity, roll._options = rarity, {}
-        for needs, options in self._options.items():
-            unknown = len(needs) - needs.up_to(rarity)
-            roll._options[needs] = options >> unknown << unknown
+        roll = Roll(self.solver, self.letters, rarity)
+        roll._options = {needs: needs.no_rarer(options, rarity) for needs, options in self._options.items()}
         return roll
 
     def fills(self, grids: Sequence[Grid], budget: Budget) -> list[str] | None:
