@@ -146,13 +146,21 @@ def layout(
         say(printable(f"Wrote {copy_layout(loaded, name.removesuffix('.yaml'), as_name)}"))
 
 
-def labels(game: OneGame, allow: Allow = None) -> None:
+def labels(
+    game: OneGame,
+    untranslated: Annotated[
+        bool, Option("--untranslated", help="List only the labels that are still the built-in English.")
+    ] = False,
+    allow: Allow = None,
+) -> None:
     """List a game's colours and printed text, as YAML for game.yaml."""
     from deckwright.loading.games import drawable_game
 
     look = drawable_game(game, allow or ()).look
-    for section, values in (("colours", look.colours), ("labels", look.labels)):
-        say(f"{section}:")
+    left = {name: look.labels[name] for name in look.untranslated}
+    sections = {"labels": left} if untranslated else {"colours": look.colours, "labels": look.labels}
+    for section, values in sections.items():
+        say(f"{section}:{'' if values else ' {}'}")
         for name, value in values.items():
             key = name if name.isidentifier() else json.dumps(name)
             say(f"  {key}: {json.dumps(value, ensure_ascii=False)}")

@@ -19,12 +19,17 @@ empty-file: {severity: error, meaning: A file has nothing in it but blanks and c
 format-too-new: {severity: error, meaning: The game was saved for a newer Deckwright., remedy: Upgrade Deckwright.}
 hidden-row: {severity: warning, meaning: "A row is hidden or struck out in the workbook, and is printed all the same.", remedy: "Give it a count of 0, or delete it."}
 json-syntax: {severity: error, meaning: A file isn't valid JSON., remedy: "Use double quotes, no comments, and no comma after the last item."}
+left-out-piece: {severity: warning, meaning: "A piece can't be made in a form that was asked for, such as a die of eight faces as a paper cube. The rest are.", remedy: "Use another form, such as stickers or roll slips."}
+left-out-words: {severity: warning, meaning: "Lines of a word file are left out as acronyms, names, abbreviations or the like; or most of the familiar words aren't among those accepted.", remedy: "Nothing, if that is right: accept the warning. words.keep keeps a kind, and words.allow a word."}
 limit: {severity: error, meaning: "Something is far larger than any real game needs, and is refused before it costs time or memory.", remedy: Make it smaller. The manual's page on limits lists them.}
 low-resolution: {severity: warning, meaning: "A picture prints at under 200 dots an inch, and will look soft.", remedy: "Use a larger picture or an SVG, or print it smaller."}
+missing-affixes: {severity: warning, meaning: "A large hunspell dictionary has no .aff file beside it, so only its stems are read.", remedy: Copy the .aff file of the same name too.}
 missing-file: {severity: error, meaning: A file or layout that the game needs isn't there., remedy: "Add it, or correct its name. Paths start from the game's folder."}
 missing-font: {severity: warning, meaning: "Text in an SVG asks for a font that the game lacks, and is set in Noto Sans.", remedy: "Add the font under fonts in game.yaml, or turn the text into outlines."}
 missing-glyph: {severity: error, meaning: No font has a character that is to be printed., remedy: "Add the font that the remedy names under fallback_fonts in game.yaml, use an icon, or remove it."}
 missing-key: {severity: error, meaning: A key that is needed is missing or blank., remedy: Add it.}
+no-familiar-words: {severity: warning, meaning: "A large word list has no familiar file, so the odds take players to know every word of it.", remedy: "Name a list of everyday words, or a frequency list, as words.familiar."}
+no-offensive-list: {severity: warning, meaning: "There is no list of offensive words for the game's language, so one may be printed as an answer.", remedy: "List them in a file, and name it as words.ban_file."}
 not-a-word: {severity: error or warning, meaning: "An entry of a theme (an error) or a line of a word file (a warning; it is left out) isn't one word or phrase.", remedy: Give one word for each entry or line.}
 null-text: {severity: warning, meaning: 'A card''s text is an unquoted null or ~, which YAML tools write for a blank. It prints as typed.', remedy: "Leave the value out, or put it in quotes if it should print."}
 out-of-range: {severity: error, meaning: "A number, a list or a text is too small or too large.", remedy: Stay within the range that the message gives.}
@@ -44,9 +49,11 @@ unprintable-piece: {severity: error, meaning: "A game's rules ask for a piece th
 unquoted-hash: {severity: error or warning, meaning: 'An unquoted "#" starts a comment, so a value is cut short (a warning) or lost altogether (an error).', remedy: 'Put the value in straight quotes. If a comment is meant, put a space after the "#".'}
 unreadable-file: {severity: error, meaning: The system refuses to read a file., remedy: "Close it in other programs, and check its permissions."}
 unsupported-script: {severity: error, meaning: "Never reported: every script prints, given a font that has it.", remedy: None is needed.}
+untranslated-label: {severity: warning, meaning: "The game's language isn't English, and some printed labels are.", remedy: "`deckwright labels GAME --untranslated` lists them. Translate them under labels in game.yaml."}
 unused-field: {severity: warning, meaning: "No layout prints a field that looks like a slip for one that is printed, or a card would print blank.", remedy: "Correct the field's name, or print it in a layout."}
 unused-file: {severity: warning, meaning: "A file in the game's folder looks like a deck, and no deck is read from it.", remedy: "Name it under decks in game.yaml, or move it out of the folder."}
 unused-layout: {severity: warning, meaning: "A file in layouts/ replaces no built-in layout, and no deck uses it.", remedy: "Correct its name, or name it as a deck's front or back."}
 unused-setting: {severity: warning, meaning: "A setting, colour or label does nothing in this game.", remedy: Correct or remove it.}
+wrong-language: {severity: warning, meaning: "The game's language isn't English, but it names no words, so the built-in English ones are used.", remedy: "Name a list as words.file; or a tier, if English is meant."}
 wrong-type: {severity: error, meaning: "A value is of the wrong kind, such as a word where a number is needed.", remedy: Write what the message asks for. Put text with a colon or brackets in straight quotes.}
 yaml-syntax: {severity: error, meaning: A file isn't valid YAML., remedy: 'Indent with spaces, and put text that holds : # or brackets in straight quotes.'}

@@ -8,7 +8,8 @@ from pathlib import Path
 from deckwright.core.errors import Mistake, collecting
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Map, plain
-from deckwright.core.wording import closest, quoted, suggestion
+from deckwright.core.wording import closest, counted, listed, quoted, suggestion
+from deckwright.languages.language import language_of
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.gallery import Gallery
 from deckwright.layout.art.icons import icon_names, is_icon
@@ -22,6 +23,7 @@ from deckwright.reading.yaml_reader import read_yaml
 
 COMMON = Path(__file__).parent / "common"  # the look and the layouts that all games share
 _MOST_HINTS = 20  # each is a search through every icon's name
+_NOT_WORDS = {"player_symbols"}  # labels that are the same in any language
 
 
 @cache
@@ -38,6 +40,13 @@ def shipped_look(home: Path, section: str) -> dict[str, str]:
     }
 
 
+def _translated(home: Path, rules: str, language: str) -> dict[str, str]:
+    """A label that the rules word their own way isn't translated by the common one of its name."""
+    labels, reworded = language_of(language).labels, _shipped(home).get("labels", {})
+    common = {name: text for name, text in labels.get("common", {}).items() if name not in reworded}
+    return common | dict(labels.get(rules, {}))
+
+
 class Look:
     def __init__(self, folder: Folder, settings: Map, home: Path, findings: list[Finding]) -> None:
         self.folder, self.settings = folder, settings
@@ -52,11 +61,22 @@ class Look:
         # Whoever rewrote a label has said all that they want there, perhaps in another language.
         dropped = {name: "" for name, main in shipped_look(home, "adds_to").items() if main in own}
         typed = {name: typed_at(own[name], own.where(name)) for name in own}
-        self.labels = shipped_look(home, "labels") | dropped | typed
         fonts = GameFonts(folder, settings, findings)
         self.families, self.language = fonts.families, ""
         with collecting(findings, settings.where("language")):
             self.language = language_tag(settings.get("language", ""))
+        english = shipped_look(home, "labels")
+        given = _translated(home, settings.get("rules", ""), self.language) | dropped | typed
+        self.labels = english | given
+        # A word or two may be the same in both languages, but a sentence that is was only copied.
+        self.untranslated = [
+            name
+            for name, text in english.items()
+            if text and name not in _NOT_WORDS and self.labels[name] == text
+            if name not in given or len(text.split()) > 3
+        ]
+        # Under rules with no labels, only the guide to printing has any, and players never see that.
+        self._worded = bool(own or _shipped(home).get("labels"))
         self.gallery = Gallery(folder, [file.data for file in fonts.files])
         self._icon_hints: dict[str, str] = {}
         self._near_misses = [
@@ -85,6 +105,19 @@ class Look:
             for section, name, near in self._near_misses
             if name not in own
         ]
+
+    def left_in_english(self) -> list[Finding]:
+        language = language_of(self.language)
+        if language.english or not (self._worded and self.untranslated):
+            return []
+        message = (
+            f"{counted(len(self.untranslated), 'label')} will print in English, not in {language}: "
+            f"{listed(self.untranslated, most=6)}"
+        )
+        remedy = (
+            "`deckwright labels GAME --untranslated` lists them. Translate them under labels in game.yaml."
+        )
+        return [warning("untranslated-label", self.settings.where("language"), message, remedy)]
 
     def rejoin(self, home: Path, replaced: Iterable[str]) -> None:
         """A layout copied from release 1.0 knows nothing of the sentences since parted from a label.

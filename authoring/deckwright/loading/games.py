@@ -50,7 +50,7 @@ def read_game(path: StrPath, allow: Iterable[StrPath] = ()) -> tuple[Game | None
     look = Look(folder, settings, rules.home, findings)
     look.rejoin(rules.home, library.replacing)
     findings += of_layouts
-    findings += look.stray_names(library.texts)
+    findings += look.stray_names(library.texts) + look.left_in_english()
     model = None if past_a_limit(findings) else rules.build(content, findings)
     found = sifted(thinned(findings), folder, content)
     if past_a_limit(findings) or not all(content.entries.values()):

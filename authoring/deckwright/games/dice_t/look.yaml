@@ -6,6 +6,7 @@ colours:
   lose: "#a8261c"
   swap: "#6b3fa0"
   reroll: "#0b6fa8"
+  custom: "#9a4a00"
 labels:
   points: PTS
   bonus: Bonus Points
@@ -31,8 +32,14 @@ labels:
     The youngest player deals first; after each round the deal passes clockwise.
   setup_rolls: "**No dice?** Each round, take a roll slip face down. Turn it over when everyone would roll."
   step_1: "**Deal** three cards to each player, and turn them all up together."
+  step_1_hand: "**Deal** {cards} cards to each player, and turn them all up together."
+  step_1_one: "**Deal** one card to each player, and turn them all up together."
   step_1_swap: Anyone with a Swap card **must** now trade, clockwise from the dealer.
   step_2: "**Roll** your dice, everyone at once, and race to fill your crosswords with the letters that show. **One roll serves all three cards, and each die is used only once.** Words read across and down."
+  step_2_hand: "**Roll** your dice, everyone at once, and race to fill your crosswords with the letters that show. **One roll serves your whole hand, and each die is used only once.** Words read across and down."
+  rule_face_groups: "Letters that share a face ({groups}) fill **one space**, and are read whole, across and down."
+  rule_wild_face: "A die that shows a **star** is any one letter."
+  rule_wild_groups: "A star may also be {groups}."
   words_any: Any dictionary word counts.
   words_listed: Only words on the **word list** count.
   words_elsewhere: It is printed with the answers.
@@ -53,6 +60,9 @@ labels:
   example_roll: "You roll:"
   example_result: "The ringed dice make **{words}**. The card scores **{points}**."
   example_hand: "The ringed dice fill all three cards, each die once. You call “Dice-T!” and score **{points}**."
+  example_any_hand: "The ringed dice fill the whole hand, each die once. You call “Dice-T!” and score **{points}**."
+  custom: Other cards
+  custom_text: Do what the card says.
   guide_needs: "**Scissors**, a **pencil** each, and **card stock** for the cards."
   guide_quick: To play in a quarter of an hour, use the roll slips, and print the cards on plain paper, skipping the pages of backs.
   slip_how: Cross off each letter as you use it. Write your words on the lines above.
@@ -70,6 +80,11 @@ labels:
 adds_to:
   setup_rolls: setup
   step_1_swap: step_1
+  step_1_hand: step_1
+  step_1_one: step_1
+  step_2_hand: step_2
+  rule_spelt: step_2
+  rule_own_letters: step_2
   words_any: step_2
   words_listed: step_2
   words_elsewhere: step_2
@@ -78,6 +93,7 @@ adds_to:
   step_4_lose: step_4
   variant_cards: variant_in_use
   example_hand: example_result
+  example_any_hand: example_result
 # What a label also said in release 1.0, for layouts that were copied then.
 parted:
   step_1: step_1_swap

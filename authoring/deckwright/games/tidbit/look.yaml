@@ -14,7 +14,9 @@ labels:
   tiebreaker: Tiebreaker
   tile_choice: any one
   tile_group: together
+  tile_wild: any one letter
   judged: The table decides
+  letter_values: Add up the letters. Any other is 0.
   tagline: Three tiles in a line. One word on the theme.
   audience: 15–30 minutes
   heading_setup: Set up
@@ -25,6 +27,10 @@ labels:
   setup: >-
     Everyone takes the three tokens of one colour; teams can share. Shuffle the Tile, Theme and Tiebreaker
     decks apart and put them face down. Deal nine tiles face up in a square, three by three: the **tableau**.
+  setup_tableau: >-
+    Everyone takes the three tokens of one colour; teams can share. Shuffle the Tile, Theme and Tiebreaker
+    decks apart and put them face down. Deal {tiles} tiles face up in a square, {side} by {side}: the **tableau**.
+  rule_lines: "Any **three neighbouring tiles** in a straight line will do."
   step_1: "**Turn up** a theme and a tiebreaker. The theme says what kind of word you need; the tiebreaker says which of two words is better."
   step_2: "**Find a line** of three tiles (a row, a column or a diagonal) that builds a word on the theme, and put your tokens on it. Lines may cross, or be the same. No word? Pass."
   step_3: "**Say your words** once all tokens are down. Whoever placed last speaks first. **Explain** how your word fits the theme and the tiles. A word that doesn’t fit claims nothing. In a dispute, **everyone votes**; if the vote is level, the word counts."
@@ -43,6 +49,7 @@ labels:
   tile_rules: No letter of your word can serve two tiles. Spaces and hyphens don’t count.
   rule_groups: Letters side by side on a tile stay **together**.
   rule_choices: On a tile with a slash, use **any one** of its choices.
+  rule_wild_tile: A tile with **?** is any one letter.
   rule_vowels: The vowels are **{vowels}**.
   rule_names: "**Names** of people and places count, if they fit the theme."
   rule_plurals: "**Plurals** count too: CAT or CATS."
@@ -66,6 +73,9 @@ adds_to:
   rule_groups: tile_rules
   rule_choices: tile_rules
   rule_vowels: tile_rules
+  rule_spelt: tile_rules
+  rule_own_letters: tile_rules
+  setup_tableau: setup
   rule_names: tile_rules
   rule_plurals: tile_rules
   rule_no_plurals: tile_rules

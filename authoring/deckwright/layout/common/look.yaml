@@ -41,6 +41,8 @@ labels:
   also_dice: "Or use phones. In the game’s folder, **deckwright export . --to roller** makes a page that rolls the dice."
   needs_rolls: "**No dice at all:** just pencils."
   needs_stickers: "**{things} blank dice**, and label paper."
+  needs_dice_of: "{count} with {faces} faces"
+  needs_sizes: "Of these: {dice}. Check that a sticker fits each."
   needs_paper_dice: "**Glue**, and card for {things} cubes."
   guide_intro: >-
     Print at **actual size** (100%), never “fit to page”. Each part below is also a PDF of its own, in the
@@ -62,13 +64,15 @@ labels:
   how_tokens_long_edge: Two-sided, flipped on the **long edge**, on card stock. Cut out each circle from the front.
   how_tokens_short_edge: Two-sided, flipped on the **short edge**, on card stock. Cut out each circle from the front.
   how_tokens_fold: One side. Fold on the dashed line with the print outside, glue, then cut out each circle.
-  how_stickers: One side, on full-sheet label paper. Cut along the lines. The six with the same symbol and number go on one die.
-  how_labels: One side, on the die-cut label sheet. The six with the same symbol and number go on one blank die.
+  how_stickers: One side, on full-sheet label paper. Cut along the lines. Those with the same symbol and number go on one die.
+  how_labels: One side, on the die-cut label sheet. Those with the same symbol and number go on one blank die.
   how_paper_dice: One side, on card stock. Cut the solid lines, fold the dashed ones, and glue the tabs inside.
   how_rolls: One side, on plain paper. Stack the sheets, cut along the lines, and shuffle the slips **face down**.
   how_score_pad: One side, on plain paper. One sheet lasts a game.
   how_answers: One side, on plain paper. Keep these from the players.
   how_worksheets: One side, on plain paper. The keys come last.
+  rule_spelt: "Spell with the letters that the game has: **{letters}**."
+  rule_own_letters: "These are letters of their own: **{letters}**."
   word_list: Word list
   word_length: "{count} letters"
   no_words: No words are listed yet.
