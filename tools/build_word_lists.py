@@ -3,8 +3,10 @@
     python tools/build_word_lists.py /usr/share/dict/scowl
 
 Each output file holds only the words that its tier adds to the one before. SCOWL's levels measure frequency,
-not what a child knows, so the model-written lists in tools/word_lists/ correct them. The package's
-offensive.rot13.txt is an input here, not an output: edit it in place and rebuild.
+not what a child knows, so the model-written lists in tools/word_lists/ correct them.
+
+The English list of offensive words, offensive/en.rot13.txt, is written too. It joins two of those lists:
+offensive.rot13.txt, whose words are kept out of the tiers, and unfit.rot13.txt, less the words in a tier.
 """
 
 import argparse
@@ -48,11 +50,17 @@ def build(scowl: Path) -> dict[str, set[str]]:
     tiers["everyday"] |= tiers["family"] & demoted
     tiers["family"] = (tiers["family"] | read_list(CURATION / "familiar.txt")) - demoted
 
-    taken = read_list(DATA / "offensive.rot13.txt") | read_list(CURATION / "excluded.rot13.txt")
+    taken = read_list(CURATION / "offensive.rot13.txt") | read_list(CURATION / "excluded.rot13.txt")
     for words in tiers.values():
         words -= taken
         taken |= words
     return tiers
+
+
+def build_offensive(tiers: dict[str, set[str]]) -> set[str]:
+    """Return the words that are never shown. None of them is in a tier."""
+    unfit = read_list(CURATION / "unfit.rot13.txt").difference(*tiers.values())
+    return read_list(CURATION / "offensive.rot13.txt") | unfit
 
 
 def main() -> None:
@@ -61,11 +69,16 @@ def main() -> None:
     args = parser.parse_args()
     try:
         tiers = build(args.scowl)
+        offensive = build_offensive(tiers)
     except (OSError, UnicodeDecodeError) as error:
         parser.error(str(error))
     for tier, words in tiers.items():
         (DATA / f"{tier}.txt").write_bytes("".join(f"{word}\n" for word in sorted(words)).encode("ascii"))
         print(f"{tier}.txt: {len(words):,} words")
+    text = codecs.encode("".join(f"{word}\n" for word in sorted(offensive)), "rot13")
+    (DATA / "offensive").mkdir(exist_ok=True)
+    (DATA / "offensive" / "en.rot13.txt").write_bytes(text.encode("ascii"))
+    print(f"offensive/en.rot13.txt: {len(offensive):,} words")
 
 
 if __name__ == "__main__":
