@@ -7,8 +7,7 @@ from pathlib import Path
 import yaml
 
 from deckwright.core.shipped import CONTENT
-from deckwright.words.folding import Folding
-from deckwright.words.lexicon import build_lexicon
+from deckwright.words.lexicon import tier_words
 
 _SEED = 6  # one whose 50 cards have hands.odds near 0.31, where the target for tuning starts
 _FACES = "AAAAAAABBCCDDDEEEEEEEEEFGGHHIIIIIJKLLLMMNNNNOOOOOPPQRRRRSSSSTTTTUUUVWXYZ"
@@ -24,7 +23,7 @@ _LAYOUT = """shapes:
 
 
 def _words() -> list[str]:
-    return sorted(build_lexicon({"tier": "family"}, (), Folding()).familiar)
+    return sorted(tier_words("family")[0])
 
 
 def write(folder: Path, settings: dict, **decks: list) -> Path:

@@ -1,5 +1,6 @@
 """What the shipped games and word lists promise."""
 
+import codecs
 import re
 from collections import Counter
 from itertools import pairwise
@@ -11,9 +12,11 @@ import deckwright
 from deckwright.games.dice_t.designing.invention import suggests_offence
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.solver import solver_of
-from deckwright.words.folding import Folding
-from deckwright.words.lexicon import EASY, build_lexicon, easy_words, offensive_words
-from support import CONTENT, run_json
+from deckwright.languages.language import NO_LANGUAGE
+from deckwright.words.lexicon import EASY, easy_english, offensive_in, tier_words
+from support import CONTENT, ROOT, run_json
+
+OFFENSIVE = frozenset(map(str.upper, offensive_in(NO_LANGUAGE)))
 
 
 def test_all_pass_a_strict_check():
@@ -40,12 +43,12 @@ def test_dice_t():
     assert (len(game.dice), len(set("".join(game.dice)))) == (12, 26)
     patterns = [pattern for _, grid in game.crosswords for pattern in grid.words(grid.marks)]
     assert set(map(len, patterns)) == {2, 3, 4, 5}
-    assert not any(map(suggests_offence, patterns))
+    assert not any(suggests_offence(pattern, OFFENSIVE) for pattern in patterns)
 
 
 def test_the_dice_have_letters_about_as_english_does():
     faces = Counter("".join(deckwright.load(CONTENT / "dice-t").model.dice))
-    english = Counter("".join(word for word in easy_words() if not word.endswith("S")))
+    english = Counter("".join(word for word in easy_english() if not word.endswith("S")))
     assert all(abs(faces[letter] - 72 * count / english.total()) < 2.5 for letter, count in english.items())
     assert min(faces[letter] for letter in "LUCG") >= 2
 
@@ -96,23 +99,25 @@ def test_themes_have_a_childs_first_words_in_both_englishes(theme, words):
 
 
 def test_the_easy_words_are_familiar_ones():
-    assert {"CAT", "RABBIT"} <= easy_words() <= build_lexicon({"tier": "family"}, (), Folding()).familiar
-    assert easy_words().isdisjoint({"BAWLS", "WOK"})
+    assert {"CAT", "RABBIT"} <= easy_english() <= tier_words("family")[0]
+    assert easy_english().isdisjoint({"BAWLS", "WOK"})
 
 
 def test_no_offensive_word_is_shipped():
     text = " ".join(
         str(yaml.load(path.read_text("utf-8"), yaml.BaseLoader)) for path in CONTENT.rglob("*.yaml")
     )
-    full = build_lexicon({"tier": "full"}, (), Folding())
-    assert not offensive_words() & {*re.findall("[A-Z]+", text.upper()), *full.familiar, *full.obscure}
+    assert not OFFENSIVE & {*re.findall("[A-Z]+", text.upper()), *easy_english()}
+    # A word such as SEX may count in a game, though it is never shown. The worst don't even count.
+    worst = codecs.decode((ROOT / "tools/word_lists/offensive.rot13.txt").read_text(), "rot13").upper()
+    assert set(worst.splitlines()).isdisjoint(frozenset().union(*tier_words("full")))
 
 
 @pytest.mark.parametrize(("tier", "least"), [("family", 40_000), ("everyday", 60_000), ("full", 100_000)])
 def test_tiers_grow_and_hold_no_short_junk(tier, least):
-    words = build_lexicon({"tier": tier}, (), Folding())
-    assert len(words.familiar | words.obscure) > least
-    assert {"PUPPY", "CAT", "OX"} <= words.familiar
+    words = frozenset().union(*tier_words(tier))
+    assert len(words) > least
+    assert {"PUPPY", "CAT", "OX"} <= tier_words(tier)[0]
     assert not [
         junk for junk in ("CS", "HES", "MS", "MES", "KS", "KB", "III", "MPH", "LONDON") if junk in words
     ]

@@ -6,7 +6,8 @@ Each output file holds only the words that its tier adds to the one before. SCOW
 not what a child knows, so the model-written lists in tools/word_lists/ correct them.
 
 The English list of offensive words, offensive/en.rot13.txt, is written too. It joins two of those lists:
-offensive.rot13.txt, whose words are kept out of the tiers, and unfit.rot13.txt, less the words in a tier.
+offensive.rot13.txt, whose words are kept out of the tiers, and unfit.rot13.txt, whose words may count
+in a game. Neither kind is ever shown.
 """
 
 import argparse
@@ -57,19 +58,13 @@ def build(scowl: Path) -> dict[str, set[str]]:
     return tiers
 
 
-def build_offensive(tiers: dict[str, set[str]]) -> set[str]:
-    """Return the words that are never shown. None of them is in a tier."""
-    unfit = read_list(CURATION / "unfit.rot13.txt").difference(*tiers.values())
-    return read_list(CURATION / "offensive.rot13.txt") | unfit
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description="Build the packaged word lists from SCOWL.")
     parser.add_argument("scowl", type=Path, help="folder with english-words.N and american-words.N in UTF-8")
     args = parser.parse_args()
     try:
         tiers = build(args.scowl)
-        offensive = build_offensive(tiers)
+        offensive = read_list(CURATION / "offensive.rot13.txt") | read_list(CURATION / "unfit.rot13.txt")
     except (OSError, UnicodeDecodeError) as error:
         parser.error(str(error))
     for tier, words in tiers.items():

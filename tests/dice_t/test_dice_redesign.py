@@ -8,6 +8,8 @@ import yaml
 import deckwright
 from deckwright.games.dice_t.designing.invention import suggests_offence
 from deckwright.games.dice_t.grid import read_grid
+from deckwright.languages.language import NO_LANGUAGE
+from deckwright.words.lexicon import offensive_in
 from support import CONTENT, GAMES, run, run_json
 
 STARTER = CONTENT / "dice-t"
@@ -107,7 +109,12 @@ def test_a_word_file_from_an_allowed_folder_is_brought_in(game, tmp_path):
     ("pattern", "offends"), [("S_PX", True), ("FU_G", True), ("_NFF_", True), ("P_G", False), ("Q___", False)]
 )
 def test_printed_letters_that_suggest_an_offensive_word(pattern, offends):
-    assert suggests_offence(codecs.decode(pattern, "rot13")) == offends
+    assert (
+        suggests_offence(
+            codecs.decode(pattern, "rot13"), frozenset(map(str.upper, offensive_in(NO_LANGUAGE)))
+        )
+        == offends
+    )
 
 
 @pytest.mark.trial

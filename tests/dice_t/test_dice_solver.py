@@ -8,22 +8,11 @@ import brute_force
 import pytest
 
 import deckwright
-from deckwright.games.dice_t.solving import hands, solver, subsets
+from deckwright.games.dice_t.solving import hands
 from support import GAMES, run, run_json
 
 SMALL = GAMES / "small-dice-t"
 EXPECTED = json.loads((SMALL / "expected.json").read_text())
-
-
-@pytest.fixture(params=["tables", "roll by roll", "unlisted"])
-def method(request, monkeypatch):
-    """Each way in which an answer can be reached: many dice turn the tables off, and open grids the lists."""
-    if request.param != "tables":
-        monkeypatch.setattr(hands, "_SEARCHES", 20_000)
-    if request.param == "roll by roll":
-        monkeypatch.setattr(subsets, "MOST_DICE", 0)
-    if request.param == "unlisted":
-        monkeypatch.setattr(solver, "MOST_ROWS", -1)
 
 
 def test_known_answers():
@@ -127,7 +116,7 @@ def test_best_play_agrees_with_brute_force(game, method, seed):
 
 def test_a_large_deck_is_sampled_and_says_so(monkeypatch):
     exact = deckwright.check(SMALL).analysis
-    monkeypatch.setattr(hands, "EVERY_HAND_UP_TO", 5)
+    monkeypatch.setattr(hands, "EVERY_HAND_UP_TO", {3: 5})
     result = deckwright.check(SMALL)
     sampled = result.analysis
     assert (exact["hands"]["sampled"], sampled["hands"]["sampled"]) == (False, True)

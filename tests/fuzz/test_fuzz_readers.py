@@ -23,8 +23,9 @@ from deckwright.core.shipped import shipped_schema
 from deckwright.games.dice_t.grid import read_grid
 from deckwright.loading.codes import catalogue
 from deckwright.reading.writing import deck_bytes
+from deckwright.words.files import WordFile
 from deckwright.words.folding import Folding
-from deckwright.words.lexicon import read_word_list
+from deckwright.words.lists import read_word_list
 from support import GAMES, PLAIN
 
 COSTLY = settings(max_examples=max(100, settings().max_examples // 3))  # for those that write workbooks
@@ -277,7 +278,7 @@ def test_any_length(typed):
 @given(strung([*"\n\n#\t -'ßé1", "cat", "e\u0301", "Æ"]), st.text("ÉÆẞA", max_size=2))
 def test_any_word_list(text, shown):
     findings = []
-    words = read_word_list(text, "words.txt", Folding(shown), findings)
+    words = read_word_list(WordFile("words.txt", text), Folding(shown), findings, keep=()).folded
     assert all(word.isalpha() for word in words)
     assert bool(words) != any(finding.code == "empty-file" for finding in findings)
     assert all(1 <= finding.line <= text.count("\n") + 1 for finding in findings)

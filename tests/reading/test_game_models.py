@@ -5,8 +5,9 @@ import pytest
 from deckwright import load, validate
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARDS, length, size
+from deckwright.words.files import WordFile
 from deckwright.words.folding import Folding
-from deckwright.words.lexicon import read_word_list
+from deckwright.words.lists import read_word_list
 from support import found
 
 DICE_T, TIDBIT = "small-dice-t", "small-tidbit"
@@ -72,7 +73,7 @@ def test_no_and_null_are_words(game):
     ("base", "name", "text", "code", "line"),
     [
         (DICE_T, "dice.yaml", "- faces: ABCDE1", "bad-die", 1),
-        (DICE_T, "dice.yaml", "- faces: [QU, B, C, D, E, F]", "bad-die", 1),
+        (DICE_T, "dice.yaml", "- faces: [Q4, B, C, D, E, F]", "bad-die", 1),
         (DICE_T, "dice.yaml", "- {faces: ABCDEF, count: 0}", "deck-too-small", 1),
         (DICE_T, "cards.yaml", "- {id: a, points: 1, grid: __, count: 5}", "deck-too-small", 1),
         (DICE_T, "cards.yaml", "- {kind: bonus, count: 6}", "missing-key", 1),
@@ -102,7 +103,10 @@ def test_a_word_list_as_people_keep_it(game):
 @pytest.mark.parametrize("line", ["cat,dog", "cat\tnoun", "cat 12", "cat dog " * 20])
 def test_a_line_that_is_not_one_word_is_left_out_and_reported(line):
     findings = []
-    assert read_word_list(f"ant\n{line}\n{line}\n", "w", Folding(), findings) == ["ANT"]
+    assert read_word_list(WordFile("w", f"ant\n{line}\n{line}\nbee"), Folding(), findings).folded == [
+        "ANT",
+        "BEE",
+    ]
     assert [(f.code, f.line, "2 such lines" in f.message) for f in findings] == [("not-a-word", 2, True)]
 
 

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import deckwright
+from deckwright.languages.language import NO_LANGUAGE
 from deckwright.plugin import Order
 from deckwright.words.plurals import plurals_of
 from support import CONTENT, found, page_texts, run, run_json
@@ -60,7 +61,7 @@ def builds(tiles, word):
     ],
 )
 def test_english_plurals(word, plurals):
-    assert plurals_of(word) == plurals
+    assert plurals_of(word, NO_LANGUAGE) == plurals
 
 
 @pytest.mark.parametrize("plurals", [False, True])

@@ -1,27 +1,43 @@
 import json
 import random
 import re
-from itertools import combinations, permutations, product
+from itertools import combinations, pairwise, permutations, product
+from statistics import fmean
 
 import pytest
 import yaml
 
 import deckwright
 from deckwright.games.tidbit import triples
-from deckwright.games.tidbit.matching import LINES, most_tiles
-from deckwright.games.tidbit.measures import measure
+from deckwright.games.tidbit.matching import most_tiles
+from deckwright.games.tidbit.measures import Letters, measure
+from deckwright.words.folding import Folding
 from support import GAMES, found, run, run_json
 
 SMALL = GAMES / "small-tidbit"
 EXPECTED = json.loads((SMALL / "expected.json").read_text())
 SETTINGS = "format: 1\nrules: tidbit\ntitle: T\nplayers: {max: 2}\nrounds: 1\n"
+LETTERS = Letters("AEIOU", Folding(), {})
+
+
+def lines_in(side):
+    """Any three cells whose middle one is a step from each of the others, the same step."""
+    steps = {
+        cells: {(b // side - a // side, b % side - a % side) for a, b in pairwise(cells)}
+        for cells in combinations(range(side**2), 3)
+    }
+    ways = [{(0, 1)}, {(1, 0)}, {(1, 1)}, {(1, -1)}]
+    return [cells for way in ways for cells in steps if steps[cells] == way]
 
 
 def builds(tiles, word, match):
     """By regular expression, sharing no code with the solver."""
     orders = [tiles, tiles[::-1]] if match == "in-order" else permutations(tiles)
     gap = "" if match == "exact" else ".*"
-    patterns = (gap + gap.join(f"({tile.replace('/', '|')})" for tile in order) + gap for order in orders)
+    patterns = (
+        gap + gap.join(f"({tile.replace('/', '|').replace('?', '.')})" for tile in order) + gap
+        for order in orders
+    )
     return any(re.fullmatch(pattern, word) for pattern in patterns)
 
 
@@ -46,14 +62,17 @@ def test_known_answers(game, match):
     assert answer["lines"] == question["lines"]
 
 
-@pytest.mark.parametrize(("match", "seed", "crowded"), list(product(EXPECTED, range(4), [60, 0])))
+@pytest.mark.parametrize(("match", "seed", "crowded"), list(product(EXPECTED, range(6), [60, 0])))
 def test_agrees_with_brute_force(game, monkeypatch, match, seed, crowded):
     monkeypatch.setattr(triples, "_CROWDED", crowded)
-    chance = random.Random(seed)
-    deck = chance.choices(["A", "B", "C", "D", "AB", "BA", "AA", "A/C", "B/CD", "ABC/D"], k=11)
-    words = sorted({"".join(chance.choices("ABCD", k=chance.randint(3, 6))) for _ in range(7)})
+    chance, side, wilds = random.Random(seed), (3, 3, 3, 3, 4, 5)[seed], (0, 0, 0, 2, 1, 3)[seed]
+    kinds, every_line = ["A", "B", "C", "D", "AB", "BA", "AA", "A/C", "B/CD", "ABC/D"], lines_in(side)
+    deck = chance.choices(kinds, k=side**2 + 2 - wilds) + ["?"] * wilds
+    words = sorted(
+        {"".join(chance.choices("ABCD", k=chance.randint(3, 6))) for _ in range(7 if side == 3 else 2)}
+    )
     files = {
-        "game.yaml": f"{SETTINGS}match: {match}",
+        "game.yaml": f"{SETTINGS}match: {match}\ntableau: {side}",
         "tiles.yaml": yaml.safe_dump([{"text": tile} for tile in deck]),
         "themes.yaml": yaml.safe_dump([{"name": "It", "words": words}]),
     }
@@ -63,17 +82,17 @@ def test_agrees_with_brute_force(game, monkeypatch, match, seed, crowded):
     }
     analysis = deckwright.check(loaded).analysis
     assert analysis["themes"]["It"]["lines"] == pytest.approx(
-        8 * sum(bool(served[line]) for line in permutations(deck, 3)) / 990, abs=1e-4
+        len(every_line) * fmean(bool(served[line]) for line in permutations(deck, 3)), abs=1e-4
     )
     assert {tile for tile, own in analysis["tiles"].items() if own["use"]} == {
         tile for line in served if served[line] for tile in line
     }
     playable = 0
     for number in range(4000):
-        tableau = chance.sample(deck, 9)
+        tableau = chance.sample(deck, side**2)
         lines = [
             {"cells": list(cells), "words": own}
-            for cells in LINES
+            for cells in every_line
             if (own := served[tuple(tableau[c] for c in cells)])
         ]
         playable += bool(lines)
@@ -86,7 +105,7 @@ def test_agrees_with_brute_force(game, monkeypatch, match, seed, crowded):
 def test_the_final_round_counts_as_brute_force_does(seed):
     chance = random.Random(seed)
     tiles, word = (
-        chance.choices(["A", "B", "AB", "BA", "A/C", "CC"], k=5),
+        chance.choices(["A", "B", "AB", "BA", "A/C", "CC", "?"], k=5),
         "".join(chance.choices("ABC", k=6)),
     )
     most = max(
@@ -110,13 +129,14 @@ def test_the_final_round_counts_as_brute_force_does(seed):
     ],
 )
 def test_measures(name, word, value):
-    assert measure(name, word, "AEIOU", "ST") == value
+    assert measure(name, word, LETTERS, {"S": 1, "T": 1}) == value
 
 
 def test_alphabetical_order_puts_a_letter_of_its_own_after_its_base():
     ordered = ["AN", "ANO", "ANZ", "AÑA", "AO"]
     assert (
-        sorted(ordered[2:] + ordered[:2], key=lambda word: measure("alphabetical", word, "", "")) == ordered
+        sorted(ordered[2:] + ordered[:2], key=lambda word: measure("alphabetical", word, LETTERS, {}))
+        == ordered
     )
 
 

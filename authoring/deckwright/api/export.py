@@ -48,7 +48,7 @@ def export(
         **{key: form.for_export[key] for form in FORMS for key in form.for_export},
     }
     given = {key: value for key, value in print_settings.items() if value is not None}
-    printout = draw(game, overridden(game.printing, usual | given), forms, progress)
+    printout = draw(game, overridden(game.printing, usual | given), forms, progress, target=to)
     result = result_of(game, printout, analyse(game, 0, progress))
     if not result.ok:
         raise ContentError(result.findings)

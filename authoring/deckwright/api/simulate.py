@@ -53,6 +53,7 @@ def simulate(
         raise UsageError(f"There are {len(skills)} bots for {players} seats.")
     seats = tuple((skills + skills[-1:] * players)[:players])
     series = simulation.Series(game.rules, game.model, seats, played, seed)
+    caveats = engine.bots.caveats(game.model) if engine.bots and engine.bots.caveats else ()
     head = {
         "games": games,
         "players": players,
@@ -60,4 +61,5 @@ def simulate(
         "seed": seed,
         "bots": [asdict(skill) for skill in seats],
     }
-    return head | {"stronger_wins": None} | simulation.simulate(series, games, jobs, progress)
+    result = head | {"stronger_wins": None} | simulation.simulate(series, games, jobs, progress)
+    return result | {"notes": list(caveats)} if caveats else result

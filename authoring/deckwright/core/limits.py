@@ -11,7 +11,8 @@ LAYOUT_NESTING = 6  # layouts within layouts
 VALUES = 300_000  # in one file, with aliases expanded
 GAME_VALUES = 600_000  # in all of a game's files together
 SHARED_VALUES = 3_000_000  # that all the decks take from their files, or filter
-WORD_FILE_LINES = 3_000_000
+WORD_FILE_LINES = 3_000_000  # and words that a dictionary's affixes make
+AFFIX_STEPS = 20_000_000
 FINDINGS_PER_FILE = 200
 
 WORKBOOK_BYTES = 32 * 2**20  # unpacked

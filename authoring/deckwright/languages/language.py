@@ -60,14 +60,17 @@ class Language:
         return self.own_letters.get(letter) or ord(letter) * _PLACES
 
 
+NO_LANGUAGE = Language()
+
+
 def language_of(tag: str) -> Language:
     """`de-AT` is German."""
     code = re.split("[-_]", tag.strip().lower())[0]
-    return _read(_SAME.get(code, code)) if re.fullmatch("[a-z]{2,3}", code) else _read("")
+    return _read(_SAME.get(code, code)) if re.fullmatch("[a-z]{2,3}", code) else NO_LANGUAGE
 
 
 @cache
 def _read(code: str) -> Language:
     file = Path(__file__).with_name(f"{code}.toml")
-    keys: dict[str, Any] = tomllib.loads(file.read_text("utf-8")) if code and file.exists() else {}
+    keys: dict[str, Any] = tomllib.loads(file.read_text("utf-8")) if file.exists() else {}
     return Language(code, **keys)

@@ -1,6 +1,6 @@
 """Grids and tables in a layout, turned into the shapes of a face."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
@@ -18,14 +18,23 @@ def _marks(v: Values, key: str) -> list[str]:
     return [v.printed(row) for row in v.items(v.raw(key, []))]
 
 
+def _spaces(v: Values, key: str) -> list[Sequence[str]]:
+    """A row is text with a character for each space, or a list with a text for each."""
+    rows = v.items(v.raw(key, []))
+    return [
+        [v.printed(each) for each in v.items(row)] if isinstance(row, list) else v.printed(row)
+        for row in rows
+    ]
+
+
 def grid_height(v: Values, width: float) -> float:
-    rows = _marks(v, "rows")
+    rows = _spaces(v, "rows")
     side = width / max([1, *map(len, rows)])
     return len(rows) * min(side, v.extent("cell", side, width))
 
 
 def grid(v: Values, frame: Frame) -> list[Shape]:
-    rows, answer = _marks(v, "rows"), _marks(v, "answer")
+    rows, answer = _spaces(v, "rows"), _spaces(v, "answer")
     columns = max(map(len, rows), default=0)
     v.meter.loop(columns * len(rows))
     if not columns or not frame.w or not frame.h:
@@ -43,10 +52,11 @@ def grid(v: Values, frame: Frame) -> list[Shape]:
     v.read("rows")
     for r, row in enumerate(rows):
         for c, mark in enumerate(row):
-            if mark in ". ":
+            if mark in (".", " ", ""):
                 continue
             cell = Frame(left + c * side, top + r * side, side, side)
-            fill, letter = fills.get(mark, fills[""]), (answer[r] if r < len(answer) else "")[c : c + 1]
+            fill = fills.get(mark, fills[""])
+            letter = answer[r][c] if r < len(answer) and c < len(answer[r]) else ""
             shapes.append(Box(_inset(cell, 0.03), Paint(fill, edge, width), radius))
             if mark == "?":
                 star = (
@@ -55,10 +65,12 @@ def grid(v: Values, frame: Frame) -> list[Shape]:
                     else _inset(cell, 0.2)
                 )
                 shapes.append(Icon(star, "star", ink))
-            if letter or mark not in "_?":
+            if letter or mark not in ("_", "?"):
                 light = fill is not None and sum(fill[:3]) < 1.6
-                wording = Wording(letter or row[c], replace(style, colour=WHITE if light else ink))
-                shapes += set_text(v, wording, cell)
+                text, own = letter or row[c], replace(style, colour=WHITE if light else ink)
+                if len(text) > 1:  # several letters keep clear of the space's edge
+                    own, cell = replace(own, min_size=size / 8), _inset(cell, 0.1)
+                shapes += set_text(v, Wording(text, own), cell)
     return shapes
 
 

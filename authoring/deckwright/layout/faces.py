@@ -11,6 +11,7 @@ from deckwright.core.lengths import Size
 from deckwright.core.located import Map
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import field_name, quoted
+from deckwright.languages.language import language_of
 from deckwright.layout.edges import near_edge
 from deckwright.layout.face_findings import FaceFindings
 from deckwright.layout.library import Layout, Library
@@ -19,7 +20,7 @@ from deckwright.layout.low_ink import spare_ink
 from deckwright.layout.meter import METER, Cost, Meter
 from deckwright.layout.shapes import Area, Face, Shape
 from deckwright.layout.templates.fields import WHOLE_CARD, from_card, seen_by
-from deckwright.layout.templates.filters import PALETTE
+from deckwright.layout.templates.filters import LANGUAGE, PALETTE
 from deckwright.layout.templates.origins import THE_CARD
 from deckwright.layout.unused_fields import unused_field
 from deckwright.layout.values import Settled
@@ -45,6 +46,7 @@ class FaceMaker:
 
     def __init__(self, look: Look, library: Library, facts: Mapping[str, Any]) -> None:
         self._look, self._library, self._low_ink = look, library, facts["low_ink"]
+        self._language = language_of(look.language)
         self._shared = {
             "game": {"title": look.title, "back_title": look.back_title, **facts},
             "colours": look.colours,
@@ -154,6 +156,7 @@ class FaceMaker:
         (layout, area, _), meter, shapes = place, Meter(), list[Shape]()
         METER.set(meter)
         PALETTE.set(self._look.colours)
+        LANGUAGE.set(self._language)
         walk = Walk(layout, area, self._look, self._library, self._shared, deck)
         findings, walk.settled = walk.findings, self._settled.setdefault(place, {})
         if place not in self._shapes:

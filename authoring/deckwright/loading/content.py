@@ -10,6 +10,7 @@ from deckwright.loading.deck_files import DeckFiles
 from deckwright.loading.entries import read_entries
 from deckwright.loading.settings import broken_keys
 from deckwright.loading.sources import Source, find_sources
+from deckwright.loading.word_files import read_word_files
 from deckwright.reading.folder import Folder
 from deckwright.rules.interface import Content, Printed, Rules
 from deckwright.rules.schemas import defaults, own_settings
@@ -37,10 +38,7 @@ def read_content(
         room -= sum(count if isinstance(count := entry.get("count"), int) else 1 for entry in entries[deck])
         if past_a_limit(found):
             break
-    words, word_file = settings.section("words"), None
-    if "file" in words:
-        with collecting(findings, words.where("file")):
-            text = folder.text(words["file"], limits.WORD_FILE_BYTES, words.where("file"))
-            word_file = (folder.shown(words["file"]), text)
+    lists = read_word_files(folder, settings.section("words"), findings)
+    own = (lists["file"].name, lists["file"].text) if "file" in lists else None
     usual = defaults(own_settings(rules))
-    return Content(settings, entries, usual, frozenset(damaged), word_file, printed), sources
+    return Content(settings, entries, usual, frozenset(damaged), own, printed, lists), sources

@@ -62,6 +62,7 @@ def _bring_in(game: Game, files: dict[str, bytes]) -> None:
     settings = game.content.settings
     name = Path(settings.at.file).name
     lines = game.folder.texts[settings.at.file].split("\n")
+    numbers: dict[str, int] = {}
     for used in sorted(game.folder.opened - files.keys()):
         try:
             data = game.folder.read(used, limits.ASSET_BYTES)
@@ -71,7 +72,9 @@ def _bring_in(game: Game, files: dict[str, bytes]) -> None:
         if not inside.startswith("../") and not Path(used).is_absolute():
             files.setdefault(inside, data)
             continue
-        copy = f"brought-in/{len(files)}-{Path(inside).name}"
+        # By its stem, so that a dictionary's two files keep one name.
+        number = numbers.setdefault(inside.rpartition(".")[0], len(files))
+        copy = f"brought-in/{number}-{Path(inside).name}"
         files[copy] = data
         typed = re.compile(rf"""(["']?){re.escape(used)}(#[\w.:-]+)?\1""")  # perhaps an element of an SVG
         renamed = json.dumps(copy, ensure_ascii=False).replace("\\", "\\\\")[:-1] + r'\2"'

@@ -13,7 +13,7 @@ from deckwright.loading.game import Game
 from deckwright.loading.printed_fields import printed_fields
 from deckwright.loading.settings import broken_keys, read_game_settings
 from deckwright.loading.sifting import sifted, thinned
-from deckwright.loading.strays import stray_decks
+from deckwright.loading.strays import stray_decks, stray_words
 from deckwright.pieces.settings import read_settings
 from deckwright.reading.folder import Folder
 from deckwright.rules.registry import find_rules
@@ -45,7 +45,7 @@ def read_game(path: StrPath, allow: Iterable[StrPath] = ()) -> tuple[Game | None
     library = Library(folder, rules.home, of_layouts := list[Finding]())
     content, sources = read_content(folder, settings, rules, printed_fields(library), findings)
     if not has_errors(findings):  # else a file may be unread only because of those
-        findings += stray_decks(folder, settings, rules, sources)
+        findings += [*stray_decks(folder, settings, rules, sources), *stray_words(folder, settings, rules)]
     printing = read_settings(settings.section("print"), findings)
     look = Look(folder, settings, rules.home, findings)
     look.rejoin(rules.home, library.replacing)

@@ -1,4 +1,4 @@
-"""Files beside game.yaml that look like decks, though no deck is read from them."""
+"""Files beside game.yaml that look like decks or word lists, though nothing reads them."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -57,6 +57,15 @@ def stray_decks(
             if any(means_copies(key) or field_name(key) in fields() for key in keys):
                 message = f"no deck is read from {quoted(name)}, so nothing in it is printed"
                 remedy = f"{_how_to_use(name, settings, rules, sources)}Otherwise move it out of the folder."
+                yield warning("unused-file", Location(folder.shown(name)), message, remedy)
+
+
+def stray_words(folder: Folder, settings: Map, rules: Rules[Any]) -> Iterator[Finding]:
+    if "words" in own_settings(rules) and "file" not in settings.section("words"):
+        for name in folder.names():
+            if (name.lower() == "words.txt" or name.lower().endswith(".dic")) and name not in folder.opened:
+                message = f"game.yaml doesn't name {quoted(name)}, so its words don't count"
+                remedy = f"Write `file: {yaml_text(name)}` under words, or move it out of the folder."
                 yield warning("unused-file", Location(folder.shown(name)), message, remedy)
 
 

@@ -1,9 +1,9 @@
 """Decks to faces, in each form that their kind has."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
-from deckwright.core.findings import Finding, error
+from deckwright.core.findings import Finding, error, warning
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import listed, quoted
@@ -46,18 +46,31 @@ def _no_such_kind(kind: str) -> str:
     return f"its kind is {quoted(kind)}, and the kinds are {listed(kinds)}"
 
 
+def fit_for(deck: Deck, form: Form, target: str, findings: list[Finding]) -> Deck:
+    """Without the pieces that this form or export can't make. Each entry that goes is a warning."""
+    reasons = [form.unfit(piece, target) for piece in deck.pieces]
+    for at, reason in {piece.at: why for piece, why in zip(deck.pieces, reasons, strict=True) if why}.items():
+        message = f"this is left out of {f'--to {target}' if target else f'{form.name}.pdf'}: {reason}"
+        findings.append(
+            warning("left-out-piece", at, message, "The other parts of `deckwright pdf` have it.", at)
+        )
+    return (
+        replace(deck, pieces=[p for p, why in zip(deck.pieces, reasons, strict=True) if not why])
+        if any(reasons)
+        else deck
+    )
+
+
 def draw_decks(
-    decks: Iterable[Deck],
-    forms: Collection[Form],
+    decks: Iterable[tuple[Deck, Form]],
     maker: FaceMaker,
     settings: PrintSettings,
     progress: Progress = quietly,
 ) -> list[DrawnDeck]:
     return [
         _drawn(printed, form, maker, settings, progress)
-        for deck in decks
-        for form in forms
-        if form.kind == deck.kind and (printed := form.printed(deck, settings)).pieces
+        for deck, form in decks
+        if (printed := form.printed(deck, settings)).pieces
     ]
 
 

@@ -1,5 +1,6 @@
 """Dice, as stickers for blank dice and as paper cubes to fold. `rolls.py` has the form that needs neither."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
@@ -11,7 +12,7 @@ from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import counted
 from deckwright.layout.shapes import Area
 from deckwright.pieces.form import Drawn, DrawnDeck, Form, Offer, Part, loose_sheets
-from deckwright.pieces.sticker_sheets import FACES, heading_size, on_die_cut, on_uncut
+from deckwright.pieces.sticker_sheets import heading_size, on_die_cut, on_uncut
 from deckwright.printing.label_sheets import read_label_sheet
 from deckwright.printing.settings import PrintSettings, Reader
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
     from deckwright.printing.tabletop import Tabletop, Texture
 
+_CUBE = 6  # faces
 _PLAYERS = 8  # each has a colour and a symbol
 _STICKING, _FOLDING = 2.5, 4.0  # minutes for a die
 _STICKER_SIZE = Option(
@@ -44,8 +46,8 @@ class Dice(Form):
     sized = False
 
     def obstacle(self, deck: Deck, piece: Piece) -> str:
-        if len(piece.faces) != FACES:
-            return f"it has {counted(len(piece.faces), 'face')}, and a die has {FACES}"
+        if len(piece.faces) < 2:
+            return f"it has {counted(len(piece.faces), 'face')}, and a die has two or more"
         if piece.player is not None and piece.player not in range(1, _PLAYERS + 1):
             return f"it is player {piece.player}'s, and players are counted from 1 to {_PLAYERS}"
         return super().obstacle(deck, replace(piece, faces=()))
@@ -75,7 +77,13 @@ class Stickers(Dice):
         return self._of(deck, stickers)
 
     def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer:
-        return Offer(dice := _how_many(decks), dice * _STICKING)
+        by_faces = Counter(len(die.faces) for deck in decks for die in deck.pieces for _ in range(die.count))
+        sorts = [{"count": count, "faces": faces} for faces, count in sorted(by_faces.items())]
+        minutes = sum(faces * count for faces, count in by_faces.items()) / _CUBE * _STICKING
+        return Offer(by_faces.total(), minutes, sorts=() if by_faces.keys() == {_CUBE} else sorts)
+
+    def unfit(self, piece: Piece, target: str) -> str:
+        return _unless_a_cube(piece, "Tabletop Simulator is given only cubes") if target == "tts" else ""
 
     def facts(self, settings: PrintSettings) -> dict[str, Any]:
         sheet = settings.of_kinds[_STICKER_SHEET.name]
@@ -90,15 +98,18 @@ class Stickers(Dice):
     ) -> None:
         for deck in decks:
             sets = [(player, [drawn.front for die in dice for drawn in die]) for player, dice in _sets(deck)]
+            # A row holds whole dice, where they are all alike.
+            first, *others = {len(die) for _, dice in _sets(deck) for die in dice}
+            faces = 1 if others else first
             if sheet := settings.of_kinds[_STICKER_SHEET.name]:
-                part.sheets += on_die_cut([stickers for _, stickers in sets], sheet)
+                part.sheets += on_die_cut([stickers for _, stickers in sets], faces, sheet)
                 continue
-            size = heading_size(deck.area.width, settings)
+            size = heading_size(deck.area.width, faces, settings)
             headed = [
                 (maker.extra("sticker-heading", {"player": player, "title": deck.title}, size), stickers)
                 for player, stickers in sets
             ]
-            part.sheets += on_uncut(headed, deck.area.width, settings)
+            part.sheets += on_uncut(headed, deck.area.width, faces, settings)
 
     def how(self, settings: PrintSettings) -> str:
         return "how_labels" if settings.of_kinds[_STICKER_SHEET.name] else "how_stickers"
@@ -107,7 +118,7 @@ class Stickers(Dice):
         from deckwright.printing.tabletop import Cube
 
         cubes = [
-            Cube(die[0].piece.id.rpartition("-")[0], [drawn.front for drawn in die], column, row)
+            Cube(_die_of(die[0]), [drawn.front for drawn in die], column, row)
             for row, (_, dice) in enumerate(_sets(deck), 1)
             for column, die in enumerate(dice, 1)
         ]
@@ -124,13 +135,17 @@ def one_players(dice: Sequence[Piece]) -> list[Piece]:
     return [die for die in dice if die.player in (None, first)]
 
 
-def _how_many(decks: Sequence[Deck]) -> int:
-    return sum(die.count for deck in decks for die in deck.pieces)
+def _unless_a_cube(die: Piece, why: str) -> str:
+    return "" if len(die.faces) == _CUBE else f"it has {len(die.faces)} faces, and {why}"
+
+
+def _die_of(sticker: Drawn) -> str:
+    return sticker.piece.id.rpartition("-")[0]
 
 
 def _sets(deck: DrawnDeck) -> Iterator[tuple[int | None, list[Sequence[Drawn]]]]:
     """Each player with their dice, copies included. A die is its stickers."""
-    dice = [deck.pieces[start : start + FACES] for start in range(0, len(deck.pieces), FACES)]
+    dice = [list(stickers) for _, stickers in groupby(deck.pieces, key=_die_of)]
     for player, own in groupby(dice, key=lambda die: die[0].piece.player):
         yield player, [die for die in own for _ in range(die[0].piece.count)]
 
@@ -151,8 +166,13 @@ class PaperDice(Dice):
 
         return self._of(deck, [net(die) for die in deck.pieces])
 
-    def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer:
-        return Offer(dice := _how_many(decks), dice * _FOLDING, "--paper-dice")
+    def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer | None:
+        dice = [die for deck in decks for die in deck.pieces for _ in range(die.count)]
+        whole = not any(self.unfit(die, "") for die in dice)
+        return Offer(len(dice), len(dice) * _FOLDING, "--paper-dice") if whole else None
+
+    def unfit(self, piece: Piece, target: str) -> str:
+        return _unless_a_cube(piece, "a paper die is a cube")
 
     def facts(self, settings: PrintSettings) -> dict[str, Any]:
         return {"die_size": f"{settings.of_kinds[_DIE_SIZE.name]:g}mm"}

@@ -69,6 +69,7 @@ class Offer:
     things: int  # of the kind, however many pieces each is printed as
     minutes: float  # a guess
     flag: str = ""  # that prints it, if it may be left out
+    sorts: Sequence[Mapping[str, int]] = ()  # of the things, if they aren't the usual: each with its count
 
 
 class Form:
@@ -97,6 +98,10 @@ class Form:
         if deck.size and not self.sized:
             return f"it has a size, and the kind {self.kind} takes that from the print settings"
         return f"it has faces, and the kind {self.kind} has none" if piece.faces else ""
+
+    def unfit(self, piece: Piece, target: str) -> str:
+        """Why a sound piece is left out of this form, or of its export to `target`; if it is."""
+        return ""
 
     def order(self, settings: PrintSettings) -> int:
         """How many to ask for, of a kind that rules make on request."""

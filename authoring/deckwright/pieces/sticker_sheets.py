@@ -10,7 +10,6 @@ from deckwright.printing.label_sheets import LabelSheet
 from deckwright.printing.settings import PrintSettings
 from deckwright.printing.sheets import Placed, Sheet
 
-FACES = 6  # of a die
 _HEADING, _BETWEEN_PLAYERS = 10.0, 6.0
 _ROUNDING = 1e-6
 _OVERRUN = 1.5  # of a cut's line, past the stickers
@@ -18,21 +17,21 @@ _OVERRUN = 1.5  # of a cut's line, past the stickers
 _CUT = (Paint(None, WHITE, 0.4), Paint(None, BLACK, 0.1))
 
 
-def heading_size(side: float, settings: PrintSettings) -> Size:
-    return max(10.0, _across(side, settings) * side), _HEADING - _OVERRUN
+def heading_size(side: float, faces: int, settings: PrintSettings) -> Size:
+    return max(10.0, _across(side, faces, settings) * side), _HEADING - _OVERRUN
 
 
-def _across(side: float, settings: PrintSettings) -> int:
+def _across(side: float, faces: int, settings: PrintSettings) -> int:
     """The stickers in a row: whole dice, if one fits."""
     most = int((settings.paper[0] - 2 * settings.margin) / side)
-    return most // FACES * FACES or min(most, FACES // 2)
+    return most // faces * faces or min(most, math.ceil(faces / 2))
 
 
 def on_uncut(
-    sets: Sequence[tuple[Face, Sequence[Face]]], side: float, settings: PrintSettings
+    sets: Sequence[tuple[Face, Sequence[Face]]], side: float, faces: int, settings: PrintSettings
 ) -> list[Sheet]:
     """Each set is a heading, and stickers of that side. They touch, so that one cut serves two."""
-    across, top, bottom = _across(side, settings), settings.margin, settings.paper[1] - settings.margin
+    across, top, bottom = _across(side, faces, settings), settings.margin, settings.paper[1] - settings.margin
     if across < 1 or top + _HEADING + side > bottom:
         raise Mistake(
             "does-not-fit",
@@ -42,8 +41,8 @@ def on_uncut(
     left, y = (settings.paper[0] - across * side) / 2, top
     sheets = [Sheet(settings.paper, ())]
 
-    def add(faces: Iterable[Placed], marks: Iterable[Shape] = ()) -> None:
-        sheets[-1] = Sheet(settings.paper, (*sheets[-1].faces, *faces), (*sheets[-1].marks, *marks))
+    def add(placed: Iterable[Placed], marks: Iterable[Shape] = ()) -> None:
+        sheets[-1] = Sheet(settings.paper, (*sheets[-1].faces, *placed), (*sheets[-1].marks, *marks))
 
     for heading, stickers in sets:
         # Keep a player's dice on one page.
@@ -76,8 +75,8 @@ def _cuts(xs: list[float], ys: list[float]) -> list[Shape]:
     return [Path(ends, paint) for paint in _CUT for ends in lines]
 
 
-def on_die_cut(sets: Sequence[Sequence[Face]], sheet: LabelSheet) -> list[Sheet]:
+def on_die_cut(sets: Sequence[Sequence[Face]], faces: int, sheet: LabelSheet) -> list[Sheet]:
     # A row holds whole dice unless that would waste over a quarter of the labels.
-    columns = sheet.columns // FACES * FACES
+    columns = sheet.columns // faces * faces
     columns = columns if 4 * columns >= 3 * sheet.columns else sheet.columns
     return sheet.filled([own[n : n + columns] for own in sets for n in range(0, len(own), columns)])

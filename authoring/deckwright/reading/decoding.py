@@ -25,12 +25,12 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _SAVE_AS = "Save the file as UTF-8."
 
 
-def decode(data: bytes, file: str) -> str:
-    """Text with composed accents and `\\n` line ends."""
+def decode(data: bytes, file: str, declared: str | None = None) -> str:
+    """Text with composed accents and `\\n` line ends. A `declared` encoding serves if it isn't Unicode."""
     if data.startswith(_WORKBOOK_MARKS):
         remedy = "A new name doesn't change a file's format. Save it as plain text, or as .xlsx."
         raise refusal("bad-encoding", Location(file), "this is an office document, not a text file", remedy)
-    encoding = _encoding(data, file)
+    encoding = _encoding(data, file, declared)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as failure:
@@ -73,7 +73,7 @@ def _unfenced(text: str) -> str:
     return text
 
 
-def _encoding(data: bytes, file: str) -> str:
+def _encoding(data: bytes, file: str, declared: str | None) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
@@ -83,6 +83,8 @@ def _encoding(data: bytes, file: str) -> str:
     try:
         data.decode("utf-8")
     except UnicodeDecodeError:
+        if declared:
+            return declared
         if other := _OTHER_CODE_PAGE.search(data):
             at = Location(file, data.count(b"\n", 0, other.start()) + 1)
             message = "this file is in an old encoding that can't be told for sure"

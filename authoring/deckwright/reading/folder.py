@@ -117,10 +117,16 @@ class Folder:
         self.opened.add(name)
         return data
 
-    def text(self, name: str, most: int = limits.FILE_BYTES, at: Location | None = None) -> str:
+    def text(
+        self,
+        name: str,
+        most: int = limits.FILE_BYTES,
+        at: Location | None = None,
+        encoding: str | None = None,
+    ) -> str:
         """The file's text. A file that can't be had is reported `at` the line that names it."""
         try:
-            text = decode(self.read(name, most), self.shown(name))
+            text = decode(self.read(name, most), self.shown(name), encoding)
         except Mistake as mistake:
             raise ContentError([mistake.at(at or Location(self.shown(name)))]) from None
         self.texts[self.shown(name)] = text

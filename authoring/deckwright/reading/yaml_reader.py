@@ -27,7 +27,10 @@ _TAGS = {None} | {
 _HIDE_BREAKS = str.maketrans("\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2")
 # Inside brackets it won't let a value start with these, though YAML does: {grid: ?__/_..}.
 _HIDE_SIGNS = str.maketrans("?:", "\ufdd3\ufdd4")
-_LEADING_SIGN = re.compile(r"((?:[\[{,]|:\s)\s*+)(\?(?=\S)|:(?=[^\s,\[\]{}]))")
+# A "?" that is a whole value is text too: it is how a wild piece is typed.
+_LEADING_SIGN = re.compile(
+    r"((?:[\[{,]|:\s)\s*+|(?<=- )(?=\? *$))(\?(?=\S| *(?:$|[,\]}]| #))|:(?=[^\s,\[\]{}]))", re.MULTILINE
+)
 _SHOW = {hidden: shown for shown, hidden in (_HIDE_BREAKS | _HIDE_SIGNS).items()}
 # Tabs that indent nothing, which it refuses too: on a blank line, before a comment, or after a dash.
 _IDLE_TABS = re.compile(r"^[ \t]++$|^ *+\t[ \t]*+(?=#)|^ *+-\t++", re.MULTILINE)

@@ -12,6 +12,7 @@ from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Order, Piece
 from deckwright.core.progress import Progress
 from deckwright.rules.playing import Bots, Engine
+from deckwright.words.files import WordFile
 
 M = TypeVar("M")  # a game's model: whatever its rules build from its files
 Record = dict[str, Any]
@@ -31,6 +32,7 @@ class Content:
     damaged: frozenset[str]
     word_file: tuple[str, str] | None = None  # its name and its text
     printed: Printed = field(default_factory=dict)
+    word_files: Mapping[str, WordFile] = field(default_factory=dict)  # by their keys under `words`
 
     def setting(self, key: str) -> Any:
         """As typed, or else its default in the rules' schema, or else None. A section has both."""

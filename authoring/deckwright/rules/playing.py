@@ -72,6 +72,8 @@ class Bots(Generic[M]):
 
     prepare: Callable[[M, int], PlayGame]  # for games of that many rounds
     measures: Mapping[str, Measure] = field(default_factory=dict)
+    _: KW_ONLY
+    caveats: Callable[[M], Sequence[str]] | None = None  # sentences on what of this game they don't play
 
 
 @dataclass(frozen=True)

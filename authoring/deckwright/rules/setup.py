@@ -7,9 +7,6 @@ from deckwright.core.located import Location
 from deckwright.core.wording import quoted
 from deckwright.rules.interface import Content
 from deckwright.rules.playing import Setup
-from deckwright.words.folding import Folding
-from deckwright.words.lexicon import read_word_list
-from deckwright.words.source import WordSource
 
 
 def read_setup(content: Content, findings: list[Finding]) -> Setup:
@@ -22,12 +19,6 @@ def read_setup(content: Content, findings: list[Finding]) -> Setup:
         message = f"the fewest players ({fewest}) are more than the most ({most})"
         findings.append(error("out-of-range", players.where("min"), message, "Swap min and max."))
     return Setup(fewest, most, content.setting("rounds") or 1)
-
-
-def word_source(content: Content, folding: Folding, findings: list[Finding]) -> WordSource:
-    name, text = content.word_file or ("", "")
-    own = read_word_list(text, name, folding, findings) if name else []
-    return WordSource(content.settings.section("words"), text, tuple(dict.fromkeys(own)), folding)
 
 
 def report_repeats(

@@ -94,4 +94,4 @@ def simulation_heading(result: Record) -> str:
     return (
         f"{counted(result['games'], 'game')} of {counted(result['rounds'], 'round')}, seed {result['seed']}. "
         f"The bots: {bots}. They compare one deck with another; they are no measure of people."
-    )
+    ) + "".join(f" {note}" for note in result.get("notes", ()))

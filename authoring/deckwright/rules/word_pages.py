@@ -1,6 +1,5 @@
 """Lists of words, parted into pages for the common layout `word-page`."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -8,11 +7,11 @@ from typing import NamedTuple
 from deckwright.core.located import Location
 from deckwright.core.pieces import Piece
 from deckwright.rules.interface import Record
+from deckwright.words.alphabet import BUILT_IN
 from deckwright.words.source import WordSource
 
 # In characters. The layout shrinks its type until they fit, to about 9 points for a page this full.
 _PAGE, _HEADING = 7_000, 300
-_BUILT_IN = re.compile("[ -~\xa0-\u024f\u0386-\u03ce\u0400-\u045f‘’]*")
 
 
 class Section(NamedTuple):
@@ -46,17 +45,13 @@ def own_list_pages(source: WordSource, at: Location) -> list[Piece]:
     by_length = groupby(sorted(source.listed, key=len), key=len)
     return word_pages(
         "word_list",
-        (Section({"name": "", "length": n}, _typed(source, words), at) for n, words in by_length),
+        (Section({"name": "", "length": n}, source.in_order(list(words)), at) for n, words in by_length),
     )
 
 
 def prints_anywhere(source: WordSource) -> bool:
     """Whether the list is short, and needs only the built-in fonts: then printing it unasked can't fail."""
-    return bool(source.to_cover) and all(map(_BUILT_IN.fullmatch, _typed(source, source.listed)))
-
-
-def _typed(source: WordSource, words: Iterable[str]) -> list[str]:
-    return [typed for word in words for typed in source.spellings(word)]
+    return bool(source.to_cover) and all(map(BUILT_IN.fullmatch, source.in_order(source.listed)))
 
 
 def _parts(section: Section) -> Iterator[Section]:

@@ -11,7 +11,7 @@ from deckwright.core.pieces import Deck, Order
 from deckwright.core.progress import Progress, quietly
 from deckwright.layout.faces import FaceMaker
 from deckwright.loading.game import Game
-from deckwright.pieces.decks import draw_decks, face_maker, printable_decks
+from deckwright.pieces.decks import draw_decks, face_maker, fit_for, printable_decks
 from deckwright.pieces.form import DrawnDeck, Form, Part
 from deckwright.pieces.kinds import FORMS, PRINT_AND_PLAY
 from deckwright.pieces.parts import plan_parts, print_and_play
@@ -43,8 +43,12 @@ def draw(
     forms: Collection[Form],
     progress: Progress = quietly,
     entries: frozenset[Location] | None = None,
+    target: str = "",
 ) -> Printout:
-    """Both sides of every piece in these forms, not yet on sheets. Handouts keep to `entries`, if given."""
+    """Both sides of every piece in these forms, not yet on sheets. Handouts keep to `entries`, if given.
+
+    `target` is the export that they are for, if any.
+    """
     makers = {} if has_errors(game.findings) else game.plugin.handouts
     handouts = [
         Deck(
@@ -57,7 +61,13 @@ def draw(
     def drawn() -> Printout:
         printout = Printout(settings, face_maker(game.look, game.library, settings))
         printout.sources = printable_decks([*game.plugin.decks(game.model), *handouts], printout.found)
-        printout.decks = draw_decks(printout.sources, forms, printout.maker, settings, progress)
+        formed = [
+            (fit_for(deck, form, target, printout.found), form)
+            for deck in printout.sources
+            for form in forms
+            if form.kind == deck.kind
+        ]
+        printout.decks = draw_decks(formed, printout.maker, settings, progress)
         return printout
 
     with game.look.gallery.vetting_later(progress) as verdicts:

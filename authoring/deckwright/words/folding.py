@@ -1,22 +1,16 @@
 """Words compare without case, spaces, hyphens, apostrophes, or accents that the game doesn't show."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+
+from deckwright.languages.language import NO_LANGUAGE, Language
 
 _IGNORED = "'’‘ʼ`´·.\u00ad\u200b"
 # Letters that Unicode doesn't split into a base and an accent.
-_BASES = {"Ø": "O", "Ł": "L", "Đ": "D", "Ħ": "H", "Ŧ": "T", "Æ": "AE", "Œ": "OE", "ẞ": "SS"}
-
-
-def upper(text: str) -> str:
-    """Upper case, one letter for one: ß stays a single letter."""
-    return unicodedata.normalize("NFC", text.replace("ß", "ẞ").upper())
-
-
-def lower(text: str) -> str:
-    """Lower case, one letter for one, as pieces show them: no dot is split off, and no sigma is final."""
-    return "".join(letter.lower()[0] for letter in text)
+_BASES = {"Ø": "O", "Ł": "L", "Đ": "D", "Ħ": "H", "Ŧ": "T", "Æ": "AE", "Œ": "OE", "ẞ": "SS", "Ŀ": "L"}
+# Where a piece shows Catalan's L·L, its dot is held as an accent, so that the piece doesn't serve for LL.
+_DOTTED, _AS_LETTERS = "L·L", "ĿL"
 
 
 @cache
@@ -25,22 +19,48 @@ def base_letter(letter: str) -> str:
     return unicodedata.normalize("NFC", "".join(part for part in parts if not unicodedata.combining(part)))
 
 
+def piece_letters(typed: str, language: Language) -> str:
+    """What is typed on a piece, as the letters that words are folded to."""
+    letters = language.upper(typed).replace(_DOTTED, _AS_LETTERS)
+    return letters.replace("Ĳ", "IJ") if language.code else letters
+
+
+def written(letters: str) -> str:
+    """Folded letters as a reader knows them."""
+    return letters.replace(_AS_LETTERS, _DOTTED)
+
+
 class Folding(dict[int, str]):
     """Folds words for a game whose pieces show these letters. It is its own `str.translate` table."""
 
-    def __init__(self, shown: Iterable[str] = ()) -> None:
-        self.shown = frozenset(shown)
+    def __init__(self, shown: Iterable[str] = (), language: Language = NO_LANGUAGE) -> None:
+        self.shown, self.language = frozenset(shown), language
 
     def __missing__(self, code: int) -> str:
         letter = chr(code)
         if letter.isspace() or letter in _IGNORED or unicodedata.category(letter) == "Pd":
             folded = ""
         else:
-            folded = letter if letter in self.shown else base_letter(letter)
+            folded = (
+                letter if letter in self.shown else self.language.spelt.get(letter) or base_letter(letter)
+            )
         self[code] = folded
         return folded
 
     def fold(self, word: str) -> str:
-        if word.isascii() and word.isalpha():
+        if word.isascii() and word.isalpha() and not self.language.dotted_i:
             return word.upper()
-        return upper(word).translate(self)
+        letters = self.language.upper(word)
+        return (letters.replace(_DOTTED, _AS_LETTERS) if "Ŀ" in self.shown else letters).translate(self)
+
+    def fold_all(self, words: Sequence[str]) -> list[str]:
+        """Several times as fast as one by one. No text has a NUL."""
+        return self.fold("\0".join(words)).split("\0") if words else []
+
+    def cased(self, letters: str, lower: bool) -> str:
+        """Folded letters as they are printed."""
+        return self.language.lower(written(letters)) if lower else written(letters)
+
+    def is_vowel(self, letter: str, vowels: str) -> bool:
+        """É is one even where a piece shows it; but Й, which is a letter of its own, isn't И."""
+        return letter in vowels or (letter not in self.language.own_letters and base_letter(letter) in vowels)

@@ -1,7 +1,8 @@
-"""English plurals."""
+"""Plurals: English ones by its dictionary, and others by their language's patterns."""
 
 import re
 
+from deckwright.languages.language import Language
 from deckwright.words.lexicon import in_a_tier
 
 # Endings that change, each with what it may become. The dictionary decides which of those are words.
@@ -39,7 +40,19 @@ _WHOLE = {
 }
 
 
-def plurals_of(typed: str) -> list[str]:
+def plurals_of(typed: str, language: Language) -> list[str]:
+    if language.english:
+        return _english(typed)
+    # Which words of a phrase change takes grammar, and a name seldom has a plural.
+    for ending, plural in language.plurals.items() if typed.isalpha() and not typed.istitle() else ():
+        if match := re.search(f"(?:{ending})$", typed.lower()):
+            return (
+                [_cased_like(typed, match.string[: match.start()] + match.expand(plural))] if plural else []
+            )
+    return []
+
+
+def _english(typed: str) -> list[str]:
     """Of a word, or of a phrase by its last word.
 
     One that the dictionary knows gets only the plurals that it knows too, so there is no HAPPIES. Any other

@@ -1,5 +1,6 @@
 """Everything that `check` works out about a Dice-T game."""
 
+from collections.abc import Sequence
 from math import comb
 
 import numpy as np
@@ -9,7 +10,8 @@ from deckwright.core.wording import counted, listed, percent
 from deckwright.games.dice_t.balance import deck_findings, difficulty, order_findings
 from deckwright.games.dice_t.charts import deck_charts
 from deckwright.games.dice_t.grid import NOTHING, Grid
-from deckwright.games.dice_t.model import HAND, DiceT
+from deckwright.games.dice_t.groups import Groups
+from deckwright.games.dice_t.model import DiceT, caveats
 from deckwright.games.dice_t.solving.coverage import coverage
 from deckwright.games.dice_t.solving.hands import Finisher, HandOdds, Stock, measure_hands
 from deckwright.games.dice_t.solving.odds import RollSample
@@ -45,7 +47,7 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     findings += order_findings([game.crosswords[n] for n in sound], hand_odds[sound], tolerance)
 
     cards = {
-        card.id: _card_data(grid, verdict, float(odds))
+        card.id: _card_data(grid, verdict, float(odds), game.groups)
         for (card, grid), verdict, odds in zip(game.crosswords, verdicts, hand_odds, strict=True)
     }
     solved = sum(verdict.solvable is True for verdict in verdicts)
@@ -64,15 +66,24 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
         )
         data["words"] = {"listed": len(every), "used": len(in_use), "unused": left}
         summary += f" The cards use {len(in_use):,} of the {counted(len(every), 'listed word')}."
-    fills = {card.at: cards[card.id]["example"] for card, _ in game.crosswords}
+    if game.without_effect:
+        data["no_effect"] = [card.id for card in game.without_effect]
+    summary = " ".join([summary, *caveats(game)])
+    fills = {card.at: cards[card.id].get("spaces", cards[card.id]["example"]) for card, _ in game.crosswords}
+    captions = {card.at: _caption(cards[card.id]) for card, _ in game.crosswords}
     return Analysis(
         data=data,
         findings=findings,
         summary=summary,
-        captions={card.at: _caption(cards[card.id]) for card, _ in game.crosswords},
-        examples={at: [row.replace(NOTHING, " ") for row in fill] for at, fill in fills.items() if fill},
+        captions=captions | {card.at: ("No effect in the analysis",) for card in game.without_effect},
+        examples={at: _lined_up(fill) for at, fill in fills.items() if fill},
         charts=deck_charts(game, finisher, measured),
     )
+
+
+def _lined_up(rows: Sequence[Sequence[str]]) -> list[str]:
+    width = max(len(space) for row in rows for space in row)
+    return [(" " * (width > 1)).join(space.strip(NOTHING).ljust(width) for space in row) for row in rows]
 
 
 def hand_figures(finisher: Finisher, measured: HandOdds, unsolvable: Array) -> Record:
@@ -83,14 +94,15 @@ def hand_figures(finisher: Finisher, measured: HandOdds, unsolvable: Array) -> R
         "count": stock.hands,
         "possible": round(float(np.average(verdicts == YES, weights=measured.weights)), 6),
         "odds": round(measured.odds, 4),
-        "empty": round(comb(stock.copies[0], HAND) / stock.hands, 9),
+        "empty": round(comb(stock.copies[0], stock.hand) / stock.hands, 9),
         "sampled": stock.sampled,
         "undecided": round(float(np.average(undecided, weights=measured.weights)), 6),
     }
 
 
-def _card_data(grid: Grid, verdict: Verdict, hand_odds: float) -> Record:
+def _card_data(grid: Grid, verdict: Verdict, hand_odds: float, groups: Groups) -> Record:
     measured = bool(verdict.solvable and verdict.odds)
+    example = grid.draw(verdict.example) if verdict.example else None
     return {
         "solvable": verdict.solvable,
         "odds": round(verdict.odds.odds, 6) if verdict.odds else None,
@@ -99,9 +111,9 @@ def _card_data(grid: Grid, verdict: Verdict, hand_odds: float) -> Record:
         "hand_odds": round(hand_odds, 4) if verdict.odds else None,
         "words_to_find": grid.words_to_find,
         "difficulty": round(float(difficulty([grid], np.array([hand_odds]))[0]), 2) if measured else None,
-        "key_letters": None if verdict.key_letters is None else list(verdict.key_letters),
-        "example": grid.draw(verdict.example) if verdict.example else None,
-    }
+        "key_letters": None if verdict.key_letters is None else groups.faces(verdict.key_letters),
+        "example": groups.spelt(example) if example else None,
+    } | ({"spaces": groups.spaces(example) if example else None} if groups else {})
 
 
 def _caption(card: Record) -> tuple[str, ...]:

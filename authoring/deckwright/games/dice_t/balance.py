@@ -7,7 +7,7 @@ import numpy as np
 from deckwright.core.findings import Finding, warning
 from deckwright.core.wording import counted, percent, quoted
 from deckwright.games.dice_t.grid import Grid
-from deckwright.games.dice_t.model import HAND, Card, DiceT
+from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.words import Array
 from deckwright.rules.interface import Record
 
@@ -19,13 +19,10 @@ def deck_findings(game: DiceT, hands: Record) -> list[Finding]:
     if hands["possible"] + hands["undecided"] < limit["hands_possible"]:
         message = f"only {percent(hands['possible'])} of hands can be finished by any roll"
         remedy = "Mend any unsolvable cards, and put more of the letters that the cards need on the dice."
-        if sum(
-            sorted(grid.dice for card, grid in game.crosswords for _ in range(min(HAND, card.count)))[-HAND:]
-        ) > len(game.dice):
-            remedy = (
-                f"Use fewer die spaces: the three cards of a hand share "
-                f"{counted(len(game.dice), 'die', 'dice')}."
-            )
+        sizes = sorted(grid.dice for card, grid in game.crosswords for _ in range(min(game.hand, card.count)))
+        if sum(sizes[-game.hand :]) > len(game.dice):
+            dice = counted(len(game.dice), "die", "dice")
+            remedy = f"Use fewer die spaces: a hand of {counted(game.hand, 'card')} has only {dice}."
         findings.append(warning("few-hands-possible", at, message, remedy))
     if hands["empty"] > limit["hands_empty"]:
         message = f"{percent(hands['empty'])} of hands have no crossword, and end the round at once"

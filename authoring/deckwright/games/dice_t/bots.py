@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deckwright.games.dice_t.engine import DiceTState, Trade, start
+from deckwright.games.dice_t.filling import signs_of
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.odds import RollSample
@@ -93,11 +94,9 @@ class Players:
 
         while True:
             seat = race.state.seats[player]
-            roll = Roll(
-                self.solver,
-                "".join(seat.roll[die] for die in seat.free_dice),
-                int(skill.vocabulary * RAREST) - 1,
-            )
+            shown = signs_of(self.game, seat.roll)
+            free = "".join(shown[die] for die in seat.free_dice)
+            roll = Roll(self.solver, free, int(skill.vocabulary * RAREST) - 1)
             places = [place for place, dice in enumerate(seat.used) if not dice]
             try:
                 plan = roll.best([hand[place] for place in places], Budget(_STEPS))
@@ -109,7 +108,7 @@ class Players:
                 fills, key=lambda f: self._seconds(roll, f[1]) / hand[f[0]].points
             ):
                 yield (now := later(self._seconds(roll, grid)))
-                race.state = race.state.fill(player, place, grid.draw(fill), now)
+                race.state = race.state.fill(player, place, self.game.groups.spaces(grid.draw(fill)), now)
             seat = race.state.seats[player]
             if race.state.callers:
                 return

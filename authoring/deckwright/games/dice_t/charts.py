@@ -30,8 +30,10 @@ def deck_charts(game: DiceT, finisher: Finisher, measured: HandOdds) -> tuple[Ch
 
 
 def _letters(game: DiceT, finisher: Finisher) -> Bars:
-    letters = game.words.letters
-    supply = np.bincount(np.ravel(finisher.solver.dice.faces), minlength=len(letters))
+    letters = game.groups.faces(game.words.faces)
+    supply = np.mean(
+        [np.bincount(die, minlength=len(letters)) / len(die) for die in finisher.solver.dice.faces], 0
+    )
     demand = np.zeros(len(letters))
     for card, grid in game.crosswords:
         for slot in grid.slots:
@@ -44,9 +46,7 @@ def _letters(game: DiceT, finisher: Finisher) -> Bars:
             demand += (
                 card.count * np.bincount(wanted.ravel(), minlength=len(letters)) / max(1, words.shape[1])
             )
-    shares = zip(
-        letters, (supply / supply.sum()).tolist(), (demand / (demand.sum() or 1)).tolist(), strict=True
-    )
+    shares = zip(letters, supply.tolist(), (demand / (demand.sum() or 1)).tolist(), strict=True)
     bars = tuple(Bar(letter, (has, wants)) for letter, has, wants in shares if has or wants > 0.001)
     note = (
         "Supply is a letter's share of the faces; demand, its share of the die spaces in the words that fit."
@@ -62,5 +62,5 @@ def _hands(title: str, game: DiceT, measured: HandOdds, chosen: list[int]) -> Ta
         rows.append(
             (", ".join(card.id for card in cards), str(spaces), str(points), percent(measured.rates[hand]))
         )
-    note = "Hands of three crosswords. One hand meets only part of the sample, so its odds are rough."
+    note = "Hands with no special card. One hand meets only part of the sample, so its odds are rough."
     return Table(title, ("Cards", "Die spaces", "Points", "Odds"), tuple(rows), note)

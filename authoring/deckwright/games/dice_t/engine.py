@@ -2,15 +2,14 @@
 
 import math
 import random
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from deckwright.core.errors import IllegalMove
 from deckwright.core.wording import quoted
-from deckwright.games.dice_t.grid import DIE, NOTHING
-from deckwright.games.dice_t.model import HAND, Card, DiceT
+from deckwright.games.dice_t.filling import dice_for, readings
+from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.rules.setup import winners
 
 
@@ -27,8 +26,8 @@ class Seat:
     """One player in one round."""
 
     hand: tuple[str, ...]  # card ids
-    roll: str = ""  # a letter for each die
-    used: tuple[tuple[int, ...], ...] = ((),) * HAND  # by card, the dice that fill it
+    roll: Sequence[str] = ""  # a face for each die: one string, unless the game has groups
+    used: tuple[tuple[int, ...], ...] = ()  # by card, the dice that fill it
     rerolls: int = 0
     clock: float = 0.0  # when their last fill or reroll ended
     given_up: bool = False
@@ -87,9 +86,7 @@ class DiceTState:
             raise IllegalMove("A trade is one of your cards for an opponent's, and neither may be a Swap.")
         hands = [list(seat.hand) for seat in self.seats]
         hands[player][give], hands[opponent][take] = hands[opponent][take], hands[player][give]
-        return replace(
-            self, seats=tuple(Seat(tuple(hand)) for hand in hands), swappers=self.swappers[1:]
-        )._next_swap()
+        return replace(self, seats=tuple(map(_holding, hands)), swappers=self.swappers[1:])._next_swap()
 
     def roll(self) -> "DiceTState":
         """Everyone rolls, and the race begins. A hand with no crossword calls at once."""
@@ -97,40 +94,39 @@ class DiceTState:
         chance, seats = self._chance("roll"), []
         for seat in self.seats:
             rerolls = self._game.everyone_rerolls + sum(card.kind == "reroll" for card in self._cards(seat))
-            seats.append(Seat(seat.hand, "".join(map(chance.choice, self._game.dice)), rerolls=rerolls))
+            roll = self._showing(map(chance.choice, self._game.dice))
+            seats.append(Seat(seat.hand, roll, seat.used, rerolls))
         callers = tuple(player for player, seat in enumerate(seats) if self._finished(seat))
         return replace(self, phase="race", seats=tuple(seats), callers=callers)
 
-    def fill(self, player: int, card: int, rows: Sequence[str], at: float) -> "DiceTState":
-        """Complete a crossword at a moment. The fill that completes a hand calls Dice-T."""
+    def fill(self, player: int, card: int, rows: Sequence[Sequence[str]], at: float) -> "DiceTState":
+        """Complete a crossword at a moment. The fill that completes a hand calls Dice-T.
+
+        A row is its letters, or a list with a text for each space. A wild face is used only if it must be.
+        """
         seat = self._racing(player, at)
-        grid = self._cards(seat)[card].grid if card in range(HAND) else None
+        grid = self._cards(seat)[card].grid if card in range(len(seat.hand)) else None
         if grid is None or seat.used[card]:
             raise IllegalMove("That is not one of the player's unfilled crosswords.")
-        rows = ["".join(c if c == NOTHING else self._game.folding.fold(c) for c in row) for row in rows]
-        letters = "".join(rows).replace(NOTHING, "")
-        if len(letters) != len(grid.marks) or grid.draw(letters) != rows:
-            raise IllegalMove('The fill must have the grid\'s rows, with "." where it has nothing.')
-        if any(mark.isalpha() and mark != letter for mark, letter in zip(grid.marks, letters, strict=True)):
-            raise IllegalMove("A printed letter can't be changed.")
-        for word in grid.words(letters):
-            if word not in self._game.words.lexicon:
-                raise IllegalMove(f"{quoted(word)} is not a word in this game.")
-        wanted = Counter(letter for mark, letter in zip(grid.marks, letters, strict=True) if mark == DIE)
-        taken = []
-        for die in seat.free_dice:
-            if wanted[seat.roll[die]]:
-                wanted[seat.roll[die]] -= 1
-                taken.append(die)
-        if len(taken) < grid.dice:
-            raise IllegalMove(f"No free die shows {next(wanted.elements())}.")
-        seat = replace(seat, used=_changed(seat.used, card, tuple(taken)), clock=at)
+        taken, refusal = (
+            None,
+            IllegalMove('The fill must have the grid\'s rows, with "." where it has nothing.'),
+        )
+        for letters in readings(self._game, grid, rows):
+            try:
+                taken = dice_for(self._game, seat.roll, seat.free_dice, grid, letters)
+                break
+            except IllegalMove as illegal:
+                refusal = illegal
+        if taken is None:
+            raise refusal
+        seat = replace(seat, used=_changed(seat.used, card, taken), clock=at)
         return self._with(player, seat, at, self.callers + (player,) * self._finished(seat))
 
     def clear(self, player: int, card: int) -> "DiceTState":
         """Take the dice back off a crossword, to use them another way."""
         seat = self._seat(player, "race")
-        if self.callers or seat.given_up or card not in range(HAND) or not seat.used[card]:
+        if self.callers or seat.given_up or card not in range(len(seat.hand)) or not seat.used[card]:
             raise IllegalMove("Only a filled crossword can be cleared, and only while its holder races.")
         return self._with(player, replace(seat, used=_changed(seat.used, card, ())), self.clock, ())
 
@@ -141,7 +137,7 @@ class DiceTState:
         if not chosen or not chosen <= set(seat.free_dice):
             raise IllegalMove("Throw one or more dice, none of them on a card.")
         chance = self._chance(f"reroll {player} {seat.rerolls}")
-        roll = "".join(
+        roll = self._showing(
             chance.choice(faces) if n in chosen else seat.roll[n] for n, faces in enumerate(self._game.dice)
         )
         return self._with(
@@ -172,14 +168,14 @@ class DiceTState:
 
     def _deal(self) -> "DiceTState":
         state, players = replace(self, round=self.round + 1, clock=0.0, callers=()), len(self.totals)
-        pile = list(state.pile)
-        if len(pile) < HAND * players:
+        pile, hand = list(state.pile), self._game.hand
+        if len(pile) < hand * players:
             pile = [card.id for card in self._game.in_play for _ in range(card.count)]
             state._chance("shuffle").shuffle(pile)
-        seats = tuple(Seat(tuple(pile[n * HAND : (n + 1) * HAND])) for n in range(players))
+        seats = tuple(_holding(pile[n * hand : (n + 1) * hand]) for n in range(players))
         clockwise = [(state.dealer + n) % players for n in range(players)]
         swappers = tuple(n for n in clockwise for card in self._cards(seats[n]) if card.kind == "swap")
-        return replace(state, pile=tuple(pile[HAND * players :]), seats=seats, swappers=swappers)._next_swap()
+        return replace(state, pile=tuple(pile[hand * players :]), seats=seats, swappers=swappers)._next_swap()
 
     def _next_swap(self) -> "DiceTState":
         if self.swappers and not self.trades():
@@ -208,6 +204,10 @@ class DiceTState:
             self, seats=(*self.seats[:player], seat, *self.seats[player + 1 :]), clock=clock, callers=callers
         )
 
+    def _showing(self, faces: Iterable[str]) -> Sequence[str]:
+        groups = self._game.groups
+        return tuple(groups.faces(faces)) if groups else "".join(faces)
+
     def _cards(self, seat: Seat) -> list[Card]:
         return [self._game.by_id[name] for name in seat.hand]
 
@@ -216,6 +216,10 @@ class DiceTState:
 
     def _chance(self, purpose: str) -> random.Random:
         return random.Random(f"{self._seed} {self.round} {purpose}")
+
+
+def _holding(hand: Sequence[str]) -> Seat:
+    return Seat(tuple(hand), used=((),) * len(hand))
 
 
 def _changed(

@@ -1,41 +1,56 @@
 """Dice-T's cards, dice and plays as the fields that layouts print."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from deckwright.games.dice_t.grid import Grid
+from deckwright.games.dice_t.grid import WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.examples import Play
 from deckwright.rules.interface import Record
-from deckwright.words.folding import base_letter, lower
+from deckwright.words.folding import base_letter
 
 # Letters that read as another when a die lies turned: M and W, b and q, and their like in Greek and Cyrillic.
-_TURNABLE = "MWNZΜΝΖΣШЕbdpqnumwш"
+_TURNABLE = set("MWNZΜΝΖΣШЕbdpqnumwш")
+_STAR = "★"  # as a card's Wild has
 
 
-def cased(game: DiceT, texts: Iterable[str]) -> list[str]:
-    return [lower(text) if game.lower_case else text for text in texts]
+def cased(game: DiceT, signs: str) -> str:
+    return game.folding.cased(game.groups.letters(signs), game.lower_case)
 
 
-def face_fields(game: DiceT, letter: str) -> Record:
-    [shown] = cased(game, letter)
+def row_fields(game: DiceT, rows: Sequence[str]) -> list[str] | list[list[str]]:
+    """Each row is text; but where one space has several letters, each is a list of its spaces."""
+    grouped = any(game.groups.letters(row) != row for row in rows)
+    return (
+        [[cased(game, sign) for sign in row] for row in rows]
+        if grouped
+        else [cased(game, row) for row in rows]
+    )
+
+
+def face_fields(game: DiceT, face: str) -> Record:
+    shown = _STAR if face == WILD else cased(game, face)
     return {"letter": shown, "underline": base_letter(shown) in _TURNABLE}
 
 
 def card_fields(game: DiceT, card: Card, fill: str = "") -> Record:
-    rows = card.printed.trimmed().rows if card.printed else ()
     fields = {
         "id": card.id,
         "kind": card.kind,
         "points": card.points,
         "set": card.set,
-        "grid": cased(game, rows),
+        "grid": row_fields(game, card.printed.trimmed().rows if card.printed else ()),
+        "answer": row_fields(game, card.grid.trimmed().draw(fill)) if card.grid and fill else [],
     }
-    return fields | {"answer": cased(game, card.grid.trimmed().draw(fill)) if card.grid and fill else []}
+    own = {key: card.record.get(key, "") for key in ("name", "text", "icon")}
+    return fields | own if card.kind == "custom" else fields
 
 
 def word_fields(game: DiceT, grid: Grid, fill: str) -> list[str]:
-    """In the case of the grid's letters; in lower case, with the capitals that the designer typed."""
-    return [game.source.as_typed(word) if game.lower_case else word for word in grid.words(fill)]
+    """As they were typed, so that AÑO isn't ANO; and in capitals, if the grid is."""
+    typed = [game.source.as_typed(word) for word in game.words.read(grid, fill)]
+    return (
+        typed if game.lower_case else [game.folding.language.upper(word).replace("ẞ", "ß") for word in typed]
+    )
 
 
 def play_fields(game: DiceT, hand: Sequence[tuple[Card, Grid]], play: Play) -> Record:

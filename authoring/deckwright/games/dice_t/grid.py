@@ -9,14 +9,19 @@ from operator import itemgetter
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
 from deckwright.games.dice_t import limits
-from deckwright.words.folding import upper
+from deckwright.games.dice_t.groups import NO_GROUPS, Groups
+from deckwright.languages.language import NO_LANGUAGE, Language
+from deckwright.words.folding import piece_letters
 
 DIE, WILD, NOTHING = "_", "?", "."
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Rows of equal length. Spaces are numbered in reading order; a slot is the spaces of one word."""
+    """Rows of equal length. Spaces are numbered in reading order; a slot is the spaces of one word.
+
+    A group, printed or in a fill, is its sign.
+    """
 
     rows: tuple[str, ...]
 
@@ -99,15 +104,19 @@ class Grid:
         row, column = self.spaces[space]
         return f"row {row + 1}, column {column + 1}"
 
-    def slot_name(self, slot: tuple[int, ...]) -> str:
+    def slot_name(self, slot: tuple[int, ...], groups: Groups) -> str:
         (row, column), (next_row, _) = self.spaces[slot[0]], self.spaces[slot[1]]
         way = f"across row {row + 1}" if row == next_row else f"down column {column + 1}"
-        return f"{''.join(self.marks[space] for space in slot)} ({way})"
+        return f"{groups.typed(''.join(self.marks[space] for space in slot))} ({way})"
 
 
-def read_grid(typed: str | Sequence[str]) -> Grid:
+def read_grid(
+    typed: str | Sequence[str], language: Language = NO_LANGUAGE, groups: Groups = NO_GROUPS
+) -> Grid:
     """Rows on their own lines, in a list, or with `/` between them; spaces between marks don't count."""
-    text = upper(typed if isinstance(typed, str) else "\n".join(typed)).replace("…", "...").strip()
+    text = (typed if isinstance(typed, str) else "\n".join(typed)).replace("…", "...").strip()
+    text = piece_letters(re.sub("[Ĳĳ]", "(IJ)", text) if language.code else text, language)
+    text = re.sub(r"\((\w{2,9})\)", lambda group: _sign(group[1], groups), text)
     lines = re.split(r"[/|]\s*|\n", text.removesuffix("/"), maxsplit=limits.GRID_SIDE)
     if len(lines) == 1 and any(len(part) > 1 for part in text.split()):
         lines = text.split()  # without "|", YAML joins the rows with spaces
@@ -131,3 +140,10 @@ def read_grid(typed: str | Sequence[str]) -> Grid:
     if not grid.slots:
         raise Mistake("bad-grid", "the grid is a single space", "A word needs two spaces or more.")
     return grid
+
+
+def _sign(group: str, groups: Groups) -> str:
+    if group not in groups.signs:
+        message = f"the grid has {quoted(group)} in one space, but no die shows it"
+        raise Mistake("bad-grid", message, "Give each letter a space, or put the group on a die.")
+    return groups.signs[group]

@@ -1,12 +1,13 @@
 """Dice-T for a class: the answer key, and worksheets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from deckwright.core.pieces import Order, Piece
 from deckwright.games.dice_t.fields import card_fields, play_fields, word_fields
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
-from deckwright.games.dice_t.model import HAND, Card, DiceT
+from deckwright.games.dice_t.leaflet import spelling_fields
+from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.examples import Examples
 from deckwright.rules.interface import Record
 from deckwright.rules.word_pages import own_list_pages
@@ -14,6 +15,7 @@ from deckwright.words.lexicon import RAREST
 
 _FILLS = 6  # for each card
 _CARDS_A_PAGE = 15
+_PUZZLES = 3  # on a sheet, and the most cards that one has room for
 _TALLEST = 5  # rows that leave room to write
 _ROLLS, _HANDS = 12, 6  # tried for one puzzle
 
@@ -34,24 +36,21 @@ def answers(game: DiceT, order: Order) -> list[Piece]:
 
 
 def worksheets(game: DiceT, order: Order) -> list[Piece]:
-    """Each has puzzles of one, two and three cards. The fills in its key prove that they can be solved."""
+    """Each has puzzles of one, two and three cards, if a hand has as many. Its key proves them."""
     examples = Examples(game, f"worksheets {order.seed}")
     # A card that has no fill to show would only spoil the hands that it is dealt into.
     cards = [pair for pair in _crosswords(game, order) if examples.play([pair[1]], RAREST)]
     if not cards:
         return []
     pile = _endless(cards, examples)
+    sizes = [min(size, game.hand, len(cards)) for size in range(1, _PUZZLES + 1)]
     sheets = [
-        list(
-            filter(
-                None, (_puzzle(game, examples, pile, min(size, len(cards))) for size in range(1, HAND + 1))
-            )
-        )
+        [puzzle for size in sizes if (puzzle := _puzzle(game, examples, pile, size))]
         for _ in range(order.count)
     ]
 
     def pages(name: str, key: bool) -> list[Piece]:
-        fields = {"key": key, "only_listed": game.source.only_listed}
+        fields = {"key": key, "only_listed": game.source.only_listed} | spelling_fields(game)
         return [
             Piece(
                 f"{name}-{number}",
@@ -91,7 +90,17 @@ def _with_blanks(puzzle: Record) -> Record:
     cards = []
     for card in puzzle["cards"]:
         # A long word has more room across the page, and the mirrored grid is the same puzzle.
-        if len(card["grid"]) > max(_TALLEST, len(card["grid"][0])) and len(puzzle["cards"]) < HAND:
-            card = card | {key: list(Grid(tuple(card[key])).transposed().rows) for key in ("grid", "answer")}
-        cards.append(card | {"blank": [row.replace(WILD, " ").replace(DIE, " ") for row in card["grid"]]})
+        if len(card["grid"]) > max(_TALLEST, len(card["grid"][0])) and len(puzzle["cards"]) < _PUZZLES:
+            card = card | {key: _turned(card[key]) for key in ("grid", "answer")}
+        blank = [[" " if mark in (WILD, DIE) else mark for mark in row] for row in card["grid"]]
+        cards.append(card | {"blank": _like(card["grid"], blank)})
     return puzzle | {"cards": cards, "letters": [face | {"used": False} for face in puzzle["roll"]]}
+
+
+def _turned(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    return _like(rows, zip(*rows, strict=True))
+
+
+def _like(model: Sequence[Sequence[str]], rows: Iterable[Sequence[str]]) -> list[Sequence[str]]:
+    """As texts or as lists, whichever the model's rows are."""
+    return ["".join(row) if isinstance(model[0], str) else list(row) for row in rows]

@@ -5,14 +5,23 @@ from itertools import combinations, takewhile
 
 from deckwright.games.dice_t.fields import cased, play_fields
 from deckwright.games.dice_t.grid import WILD, Grid
-from deckwright.games.dice_t.model import HAND, Card, DiceT
+from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.examples import FAMILIAR, Examples
 from deckwright.rules.interface import Record
+from deckwright.words.alphabet import letter_fields
 from deckwright.words.lexicon import EASY
 
 _CARDS_TRIED, _HANDS_TRIED, _PLAYS = 14, 12, 5
 
 Hand = Sequence[tuple[Card, Grid]]
+
+
+def spelling_fields(game: DiceT) -> Record:
+    """What the faces of the dice stand for, beyond themselves."""
+    return letter_fields(game.source.own.typed, game.folding, game.lower_case) | {
+        "groups": [cased(game, sign) for sign in game.groups.signs.values()],
+        "wild_faces": any(WILD in die for die in game.dice),
+    }
 
 
 def leaflet_fields(game: DiceT) -> Record:
@@ -22,19 +31,21 @@ def leaflet_fields(game: DiceT) -> Record:
     ranked = sorted(
         game.crosswords, key=lambda pair: (bool(pair[0].set), abs(len(pair[1].slots) - 2), len(pair[1].marks))
     )
-    cards = [pair for pair in ranked[:_CARDS_TRIED] for _ in range(min(HAND, pair[0].count))][:_CARDS_TRIED]
+    cards = [pair for pair in ranked[:_CARDS_TRIED] for _ in range(min(game.hand, pair[0].count))][
+        :_CARDS_TRIED
+    ]
     examples = Examples(game, "leaflet")
     hand, one = (
-        _example(game, examples, list(combinations(cards, HAND))),
+        _example(game, examples, list(combinations(cards, game.hand))),
         _example(game, examples, [[c] for c in cards]),
     )
-    shown = "".join(row for card in (hand or one or {"cards": []})["cards"] for row in card["grid"])
-    [printed] = cased(game, [next(filter(str.isalpha, shown + marks), "")])
-    return {
-        "kinds": [
-            kind for kind in ("bonus", "lose", "swap", "reroll") if any(c.kind == kind for c in specials)
-        ],
-        "empty_hands": sum(card.count for card in specials) >= HAND,
+    shown = [mark for card in (hand or one or {"cards": []})["cards"] for row in card["grid"] for mark in row]
+    printed = next((mark for mark in (*shown, *cased(game, marks)) if len(mark) == 1 and mark.isalpha()), "")
+    kinds = {card.kind for card in specials}
+    return spelling_fields(game) | {
+        "hand_size": game.hand,
+        "kinds": [kind for kind in ("bonus", "lose", "swap", "reroll", "custom") if kind in kinds],
+        "empty_hands": sum(card.count for card in specials) >= game.hand,
         "everyone_rerolls": game.everyone_rerolls,
         "idle_rerolls": any(card.count and card not in game.in_play for card in game.cards),
         "only_listed": game.source.only_listed,

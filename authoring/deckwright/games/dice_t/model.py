@@ -6,27 +6,37 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from deckwright.core.errors import Mistake
+from deckwright.core.errors import Mistake, collecting
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import counted, quoted
+from deckwright.core.wording import counted, listed, quoted
 from deckwright.games.dice_t import limits
+from deckwright.games.dice_t.faces import read_dice
 from deckwright.games.dice_t.grid import Grid, read_grid
+from deckwright.games.dice_t.groups import Groups
 from deckwright.games.dice_t.words import WordIndex
 from deckwright.rules.interface import Content
 from deckwright.rules.playing import Setup
-from deckwright.rules.setup import read_setup, report_repeats, word_source
-from deckwright.words.folding import Folding, upper
+from deckwright.rules.setup import read_setup, report_repeats
+from deckwright.rules.word_settings import about_words, game_language, word_source
+from deckwright.words.folding import Folding
 from deckwright.words.source import WordSource
 
-HAND = 3
-FACES = 6
+# The keys that only some kinds of card have.
+_NEEDS = {"bonus": "points", "lose": "points", "custom": "name"}
+_TAKEN_BY = {
+    "grid": "crossword",
+    "points": "crossword bonus lose",
+    "name": "custom",
+    "text": "custom",
+    "icon": "custom",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Card:
     id: str
-    kind: Literal["crossword", "bonus", "lose", "swap", "reroll"]
+    kind: Literal["crossword", "bonus", "lose", "swap", "reroll", "custom"]
     points: int
     grid: Grid | None  # with its letters folded
     printed: Grid | None  # as typed
@@ -52,7 +62,8 @@ class DiceT:
     setup: Setup
     thresholds: Mapping[str, float]
     at: Location  # of game.yaml
-    dice: tuple[str, ...]
+    hand: int
+    dice: tuple[str, ...]  # a character for each face
     die_records: tuple[Map, ...]  # one for each die
     cards: tuple[Card, ...]  # those with a count of 0 too
     everyone_rerolls: bool
@@ -74,71 +85,76 @@ class DiceT:
     def rerolls(self) -> bool:
         return self.everyone_rerolls or any(card.kind == "reroll" for card in self.in_play)
 
+    @property
+    def groups(self) -> Groups:
+        return self.words.groups
+
+    @property
+    def without_effect(self) -> list[Card]:
+        """The designer's own special cards, whose text only players can read."""
+        return [card for card in self.in_play if card.kind == "custom"]
+
     @cached_property
     def by_id(self) -> dict[str, Card]:
         return {card.id: card for card in self.cards}
 
 
+def caveats(game: DiceT) -> list[str]:
+    """What every figure of this game rests on, that a designer might not expect."""
+    names, language = [quoted(card.id) for card in game.without_effect], game.folding.language
+    custom = f"The text of {listed(names, most=5)} isn't played: a custom card counts as having no effect."
+    english = f"The game is in {language}, but the {game.source.tier} list of English words counts."
+    return [custom] * bool(names) + [english] * bool(game.source.tier and not language.english)
+
+
 def build(content: Content, findings: list[Finding]) -> DiceT:
     settings, deck = content.settings, content.entries["cards"]
     setup = read_setup(content, findings)
-    dice = _read_dice(content.entries["dice"], "dice" in content.damaged, findings)
-    shown = "".join(faces for faces, _ in dice)
-    folding = Folding(shown)
+    language = game_language(content)
+    dice = read_dice(content.entries["dice"], language, "dice" in content.damaged, findings)
+    typed = [face for faces, _ in dice for face in faces]
+    folding, groups = Folding("".join(typed), language), Groups(typed)
     before = len(findings)
-    cards = read_cards(deck, folding, findings)
-    whole = content.damaged.isdisjoint({"cards", "players", "variant"}) and len(findings) == before
+    cards = read_cards(deck, folding, groups, findings)
+    whole = content.damaged.isdisjoint({"cards", "players", "variant", "hand"}) and len(findings) == before
     source = word_source(content, folding, findings)
-    words = WordIndex(source.lexicon(), shown + "".join(card.grid.marks for card in cards if card.grid))
+    findings += about_words(content, source)
+    faces = tuple("".join(map(groups.sign, faces)) for faces, _ in dice)
+    grids = [card.grid for card in cards if card.grid]
+    words = WordIndex(source.lexicon(), "".join([*faces, *(grid.marks for grid in grids)]), groups)
     if len(words.letters) > limits.LETTERS:
         message = f"the words, dice and cards use over {limits.LETTERS} different letters"
         findings.append(error("limit", settings.where("words"), message, "Keep to one alphabet."))
-    faces, records = tuple(faces for faces, _ in dice), tuple(record for _, record in dice)
-    rerolls = content.setting("variant") == "everyone-rerolls"
-    thresholds, lower_case = content.setting("thresholds"), content.setting("letter_case") == "lower"
+    elif groups:
+        with collecting(findings, content.entries["dice"].at):
+            for length in sorted({len(slot) for grid in grids for slot in grid.slots}):
+                words.shelf(length)
     game = DiceT(
-        setup, thresholds, settings.at, faces, records, cards, rerolls, folding, words, source, lower_case
+        setup=setup,
+        thresholds=content.setting("thresholds"),
+        at=settings.at,
+        hand=content.setting("hand"),
+        dice=faces,
+        die_records=tuple(record for _, record in dice),
+        cards=cards,
+        everyone_rerolls=content.setting("variant") == "everyone-rerolls",
+        folding=folding,
+        words=words,
+        source=source,
+        lower_case=content.setting("letter_case") == "lower",
     )
-    size, needed = sum(card.count for card in game.in_play), HAND * setup.most
+    size, needed = sum(card.count for card in game.in_play), game.hand * setup.most
     if whole and size < needed:
         message = (
             f"the deck has {counted(size, 'card')} in play, but a deal to {setup.most} players takes {needed}"
         )
         findings.append(
-            error("deck-too-small", deck.at, message, "Add cards, or lower players.max in game.yaml.")
+            error("deck-too-small", deck.at, message, "Add cards, or lower players.max or hand in game.yaml.")
         )
     return game
 
 
-def _read_dice(records: Seq, damaged: bool, findings: list[Finding]) -> list[tuple[str, Map]]:
-    dice = []
-    for record in records:
-        typed = record["faces"]
-        faces = upper("".join(typed)).replace(",", " ").split() if isinstance(typed, str) else typed
-        faces = list("".join(faces)) if isinstance(typed, str) else [upper(face.strip()) for face in faces]
-        odd = [face for face in faces if len(face) != 1 or not face.isalpha()]
-        if odd or len(faces) != FACES:
-            fault = (
-                f"the face {quoted(odd[0])}, which isn't one letter" if odd else counted(len(faces), "face")
-            )
-            remedy = "Give it six letters, such as AAEIOU."
-            findings.append(
-                error("bad-die", record.where("faces"), f"this die has {fault}", remedy, record.at)
-            )
-            damaged = True
-        else:
-            dice += [("".join(faces), record)] * record.get("count", 1)
-    if len(dice) > limits.DICE:
-        message = f"a player has over {limits.DICE} dice"
-        findings.append(error("limit", dice[limits.DICE][1].at, message, "List one player's dice only."))
-    elif not dice and not damaged:
-        findings.append(
-            error("deck-too-small", records.at, "there are no dice", "Give some a count above 0.")
-        )
-    return dice
-
-
-def read_cards(records: Seq, folding: Folding, findings: list[Finding]) -> tuple[Card, ...]:
+def read_cards(records: Seq, folding: Folding, groups: Groups, findings: list[Finding]) -> tuple[Card, ...]:
     named = [(r["id"], r["id"], r.where("id"), r.at) for r in records if "id" in r]
     report_repeats("duplicate-id", "id", named, findings)
     taken, unnamed, cards = {name for name, *_ in named}, Counter[str](), []
@@ -151,8 +167,8 @@ def read_cards(records: Seq, folding: Folding, findings: list[Finding]) -> tuple
         if fault := _special_fault(record, kind):
             findings.append(fault)
         try:
-            printed = read_grid(record["grid"]) if kind == "crossword" else None
-            grid = _folded(printed, folding) if printed else None
+            printed = read_grid(record["grid"], folding.language, groups) if kind == "crossword" else None
+            grid = _folded(printed, folding, groups) if printed else None
         except Mistake as mistake:
             message = f"{quoted(name)}: {mistake.message}"
             findings.append(error(mistake.code, record.where_key("grid"), message, mistake.remedy, record.at))
@@ -168,19 +184,20 @@ def read_cards(records: Seq, folding: Folding, findings: list[Finding]) -> tuple
 
 
 def _special_fault(record: Map, kind: str) -> Finding | None:
-    if kind in ("bonus", "lose") and "points" not in record:
-        return error(
-            "missing-key", record.at, f'a {kind} card needs "points"', "Add a positive number.", record.at
-        )
-    for key in {"crossword": (), "bonus": ("grid",), "lose": ("grid",)}.get(kind, ("grid", "points")):
-        if key in record:
+    if (key := _NEEDS.get(kind)) and key not in record:
+        remedy = "Add a positive number." if key == "points" else "Add its title, and what it says as text."
+        return error("missing-key", record.at, f"a {kind} card needs {quoted(key)}", remedy, record.at)
+    for key, kinds in _TAKEN_BY.items():
+        if key in record and kind not in kinds.split():
+            remedy = "Remove it." + " For a card of your own, write kind: custom." * (kinds == "custom")
             message = f"a {kind} card has no {quoted(key)}"
-            return error("unknown-key", record.where_key(key), message, "Remove it.", record.at)
+            return error("unknown-key", record.where_key(key), message, remedy, record.at)
     return None
 
 
-def _folded(grid: Grid, folding: Folding) -> Grid:
-    marks = [folding.fold(mark) if mark.isalpha() else mark for mark in grid.marks]
+def _folded(grid: Grid, folding: Folding, groups: Groups) -> Grid:
+    signs = groups.signs.values()
+    marks = [folding.fold(mark) if mark.isalpha() and mark not in signs else mark for mark in grid.marks]
     for typed, mark in zip(grid.marks, marks, strict=True):
         if len(mark) != 1:
             message = f"{quoted(typed)} counts as {quoted(mark)}, since no die shows it"

@@ -41,7 +41,14 @@ _MEASURES = {
 }
 _QUESTION = (
     Option("cards", "The hand, such as c01,c07,c30.", metavar="IDS", needed=True),
-    Option("roll", "A letter for each die.", metavar="LETTERS", needed=True, shown="letters", columns=4),
+    Option(
+        "roll",
+        "A face for each die: CATSOR, or QU,I,T,? with groups.",
+        metavar="LETTERS",
+        needed=True,
+        shown="letters",
+        columns=4,
+    ),
 )
 _PINS = pins("a card (its id) or a die (its number)")
 _GENERATE = (
@@ -88,7 +95,9 @@ RULES: "Rules[model.DiceT]" = Rules(
     handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
     analyser=Analyser(analysis.analyse, _FIGURES),
     solver=Solver(questions.solve, _QUESTION, asks="a hand and a roll", deal=questions.deal),
-    engine=Engine(lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES)),
+    engine=Engine(
+        lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES, caveats=model.caveats)
+    ),
     generator=Designer(generate.generate, _GENERATE),
     tuner=Designer(tune.tune, _TUNE),
 )

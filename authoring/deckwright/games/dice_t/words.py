@@ -1,7 +1,8 @@
 """A game's words by length, in the two forms that the solvers want: arrays and bit sets."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,6 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from deckwright.core.errors import Mistake
+from deckwright.games.dice_t import limits
+from deckwright.games.dice_t.grid import WILD, Grid
+from deckwright.games.dice_t.groups import Groups
 from deckwright.words.lexicon import Lexicon
 
 Array = NDArray[Any]
@@ -20,9 +25,10 @@ def bit_set(members: Array) -> int:
 
 @dataclass(frozen=True)
 class Shelf:
-    """The words of one length, least rare first."""
+    """The words that fill so many spaces, least rare first. With groups, a word may do so in several ways."""
 
-    words: list[str]
+    words: list[str]  # a character for each space
+    folded: list[str]  # the same, with their groups spelt out
     letters: Array  # position × word
     rarity: Array
     alphabet: int
@@ -33,15 +39,18 @@ class Shelf:
         return [[bit_set(column == letter) for letter in range(self.alphabet)] for column in self.letters]
 
     @cached_property
-    def _places(self) -> dict[str, int]:
-        return {word: place for place, word in enumerate(self.words)}
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, word in enumerate(self.folded):
+            places.setdefault(word, []).append(place)
+        return places
 
     def among(self, words: Iterable[str]) -> int:
         """The bit set of those that it has."""
-        return sum(1 << self._places[word] for word in self._places.keys() & words)
+        return sum(1 << place for word in self._places.keys() & words for place in self._places[word])
 
     def members(self, some: int) -> list[str]:
-        return [word for word, bit in zip(self.words, reversed(f"{some:b}"), strict=False) if bit == "1"]
+        return [word for word, bit in zip(self.folded, reversed(f"{some:b}"), strict=False) if bit == "1"]
 
     def up_to(self, rarity: int) -> int:
         """The bit set of the words that are no rarer."""
@@ -49,27 +58,54 @@ class Shelf:
 
 
 class WordIndex:
-    """Letters are numbered by their place in `letters`."""
+    """Letters are numbered by their place in `letters`, groups among them. The wild face comes after."""
 
-    def __init__(self, lexicon: Lexicon, other_letters: str) -> None:
-        self.lexicon = lexicon
+    def __init__(self, lexicon: Lexicon, other_letters: str, groups: Groups) -> None:
+        self.lexicon, self.groups = lexicon, groups
         self._by_length: dict[int, list[str]] = defaultdict(list)
         words = [word for word in (*lexicon.familiar, *lexicon.obscure) if word.isalpha()]
         for word in words:
             self._by_length[len(word)].append(word)
         self.letters = "".join(sorted(filter(str.isalpha, {*"".join(words), *other_letters})))
-        self.number = {letter: number for number, letter in enumerate(self.letters)}
+        self.faces, self.wild = self.letters + WILD, len(self.letters)
+        self.number = {face: number for number, face in enumerate(self.faces)}
         self._shelves: dict[int, Shelf] = {}
+        self._spelt = 0
 
     def numbers(self, text: str) -> Array:
         numbered = text.translate({ord(letter): number for letter, number in self.number.items()})
         return np.frombuffer(numbered.encode("latin-1"), np.uint8)
 
+    def read(self, grid: Grid, fill: str) -> list[str]:
+        """A fill's words, folded."""
+        words = grid.words(fill)
+        return list(map(self.groups.letters, words)) if self.groups else words
+
     def shelf(self, length: int) -> Shelf:
+        """Raises Mistake past the limit on spellings."""
         if length not in self._shelves:
-            ranked = sorted((self.lexicon.rarity(word), word) for word in self._by_length.get(length, ()))
-            words = [word for _, word in ranked]
+            rarity_of = self.lexicon.rarity
+            plain = ((rarity_of(word), word, word) for word in self._by_length.get(length, ()))
+            ranked = sorted([*plain, *((rarity_of(word), word, way) for word, way in self._grouped(length))])
+            folded, words = [word for _, word, _ in ranked], [way for _, _, way in ranked]
             letters = self.numbers("".join(words)).reshape(-1, length).T.copy()
-            rarity = np.array([rarity for rarity, _ in ranked], np.uint8)
-            self._shelves[length] = Shelf(words, letters, rarity, len(self.letters))
+            rarity = np.array([rarity for rarity, _, _ in ranked], np.uint8)
+            self._shelves[length] = Shelf(words, folded, letters, rarity, len(self.letters))
         return self._shelves[length]
+
+    def _grouped(self, length: int) -> Iterator[tuple[str, str]]:
+        """The longer words that groups fit into so many spaces, with each way that they do."""
+        groups = self.groups
+        starts = re.compile(f"(?={'|'.join(groups.signs)})")
+        for letters in range(length + 1, length * groups.longest + 1):
+            fewest = -((length - letters) // (groups.longest - 1))  # groups, to save that many spaces
+            for word in self._by_length.get(letters, ()):
+                if len(starts.findall(word)) >= fewest:
+                    for way in groups.spellings(word, length):
+                        self._spelt += 1
+                        yield word, way
+                    if self._spelt > limits.SPELLINGS:
+                        message = (
+                            f"the groups on the dice give over {limits.SPELLINGS:,} more ways to spell words"
+                        )
+                        raise Mistake("limit", message, "Use fewer groups, shorter slots or a shorter list.")

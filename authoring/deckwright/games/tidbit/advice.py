@@ -7,7 +7,7 @@ import numpy as np
 
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.wording import listed, percent, quoted
-from deckwright.games.tidbit.matching import Tile
+from deckwright.games.tidbit.matching import WILD, Tile, appears
 from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.triples import Array
 
@@ -26,7 +26,8 @@ def about_weak(
 ) -> Finding:
     """`failures` are the keys of the lines of the sampled tableaux that have no word: line × tableau."""
     at, name, copies = theme.record.at, quoted(theme.name), Counter(game.deck)
-    absent = [tile for tile in use if not any(choice in word for word in theme.words for choice in tile)]
+    kinds, use = list(use), {tile: share for tile, share in use.items() if WILD not in tile}
+    absent = [tile for tile in use if not any(appears(tile, word) for word in theme.words)]
     if playable:
         limit = percent(game.thresholds["playable"])
         message = f"{name} is playable on only {percent(playable)} of tableaux; the threshold is {limit}"
@@ -47,7 +48,9 @@ def about_weak(
     wanted += (
         [f"{listed(seldom, 'or')}, which {'they' if never else 'its words'} use least"] if seldom else []
     )
-    lines = _commonest_lines(list(use), absent, failures, game.match == "in-order")
+    lines = _commonest_lines(
+        kinds, [tile for tile in kinds if tile in absent or WILD in tile], failures, game.match == "in-order"
+    )
     remedy = [
         f"Add words that use {'; or '.join(wanted) or 'three of the tiles'}.",
         f"A word with all of {listed(map('+'.join, lines), 'or')} would mend the most tableaux.",

@@ -9,8 +9,9 @@ from deckwright.core.progress import Progress
 from deckwright.core.wording import counted, percent, quoted
 from deckwright.games.tidbit.advice import about_weak, unproved
 from deckwright.games.tidbit.charts import captions, charts
-from deckwright.games.tidbit.matching import LINES, Tile
-from deckwright.games.tidbit.model import Tidbit, Tiebreaker
+from deckwright.games.tidbit.matching import Tile
+from deckwright.games.tidbit.model import Tidbit
+from deckwright.games.tidbit.tiebreakers import Tiebreaker
 from deckwright.games.tidbit.triples import Array, Triples, line_chance, line_keys, tableaux
 from deckwright.rules.interface import Analysis, Record
 
@@ -22,7 +23,7 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
     kinds, copies = list(counts), np.array(list(counts.values()))
     triples = Triples(kinds, game.match)
     deck = np.repeat(np.arange(len(kinds)), copies)
-    keys = line_keys(deck[tableaux(len(deck), TABLEAUX, seed)], len(kinds))
+    keys = line_keys(deck[tableaux(len(deck), game.cells, TABLEAUX, seed)], len(kinds))
     in_deck = _in_deck(copies)
     themes: Record = {theme.name: {"playable": None, "lines": None, "words": 0} for theme in game.themes}
     findings, uses = [unproved(theme) for theme in game.themes if theme.unproved], np.zeros(len(kinds))
@@ -35,7 +36,7 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
         playable = max(chance, float(has_word.mean()))
         themes[theme.name] = {
             "playable": _rounded(playable),
-            "lines": _rounded(len(LINES) * chance),
+            "lines": _rounded(len(game.lines) * chance),
             "words": len(theme.listed),
         }
         use = _use(served, copies)

@@ -1,4 +1,4 @@
-bad-tile: {severity: error, meaning: A tile has something other than letters and slashes., remedy: "Write a letter (A), a group (CH), or a choice of those (B/G)."}
+bad-tile: {severity: error, meaning: A tile has something other than letters and slashes or a lone question mark., remedy: "Write a letter (A), a group (CH), a choice of those (B/G), or ? for any letter."}
 duplicate-theme: {severity: error, meaning: Two themes have the same name., remedy: "Merge their words, or use count for copies."}
 tiebreaker-ties: {severity: warning, meaning: Two words on a theme are level under a tiebreaker more often than thresholds.ties., remedy: Measure something in which more words differ.}
 unplayable-theme: {severity: error, meaning: It is proved that no three tiles of the deck build any word of a theme., remedy: "Add words that the tiles can build, or change the tiles."}

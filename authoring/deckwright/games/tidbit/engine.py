@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from deckwright.core import limits
 from deckwright.core.errors import IllegalMove, UsageError
 from deckwright.core.wording import quoted
-from deckwright.games.tidbit.matching import LINES, TABLEAU, Tile, most_tiles, placement
+from deckwright.games.tidbit.matching import Tile, most_tiles, placement
 from deckwright.games.tidbit.model import Tidbit, require_words, tiles_needed
 from deckwright.rules.setup import winners
 
@@ -66,9 +66,9 @@ class TidbitState:
         return tuple(sorted(player for player, count in self.final_counts if count == most > 0))
 
     def place(self, player: int, line: Sequence[int]) -> "TidbitState":
-        """Put tokens on a row, column or diagonal."""
-        if tuple(sorted(line)) not in LINES:
-            raise IllegalMove(f"{list(line)} is not a row, a column or a diagonal.")
+        """Put tokens on three neighbouring cells of a row, column or diagonal."""
+        if tuple(sorted(line)) not in self._game.lines:
+            raise IllegalMove(f"{list(line)} is not three cells in a row, a column or a diagonal.")
         return self._claim(player, tuple(sorted(line)))
 
     def pass_turn(self, player: int) -> "TidbitState":
@@ -121,7 +121,7 @@ class TidbitState:
     def _go_on(self) -> "TidbitState":
         if self.speaker is not None:
             return self
-        contested = any(len(self._rivals(cell)) > 1 for cell in range(TABLEAU))
+        contested = any(len(self._rivals(cell)) > 1 for cell in range(len(self.tableau)))
         if contested and self._game.tiebreaker_named[self.tiebreaker].judged:
             return replace(self, phase="judge")
         return self._settle(None)
@@ -141,7 +141,7 @@ class TidbitState:
         return leaders[0] if len(leaders) == 1 else None
 
     def _settle(self, marks: Sequence[float] | None) -> "TidbitState":
-        takers = tuple(self._taker(cell, marks) for cell in range(TABLEAU))
+        takers = tuple(self._taker(cell, marks) for cell in range(len(self.tableau)))
         won, tableau, drawn, last = list(self.won), list(self.tableau), 0, self.round == self.rounds
         for cell, taker in enumerate(takers):
             if taker is not None:
@@ -167,7 +167,7 @@ def _tile(text: str) -> Tile:
 
 
 def start(game: Tidbit, players: int, seed: int, rounds: int) -> TidbitState:
-    if len(game.deck) < tiles_needed(rounds, players):
+    if len(game.deck) < tiles_needed(game.cells, rounds, players):
         raise UsageError(f"There are too few tiles for {rounds} rounds with {players} players.")
     require_words(game)
     chance = random.Random(f"tidbit {seed}")
@@ -179,4 +179,6 @@ def start(game: Tidbit, players: int, seed: int, rounds: int) -> TidbitState:
     tiles = shuffled(["/".join(tile) for tile in game.deck])
     themes = shuffled([theme.name for theme in game.with_words for _ in range(theme.count)])
     tiebreakers = shuffled([each.name for each in game.tiebreakers for _ in range(each.count)])
-    return TidbitState(game, rounds, tiles[:TABLEAU], tiles[TABLEAU:], themes, tiebreakers, ((),) * players)
+    return TidbitState(
+        game, rounds, tiles[: game.cells], tiles[game.cells :], themes, tiebreakers, ((),) * players
+    )

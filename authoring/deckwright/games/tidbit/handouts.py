@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 
 from deckwright.core.pieces import Order, Piece
-from deckwright.games.tidbit.examples import fit_to_show, hardness, tile_texts
-from deckwright.games.tidbit.matching import TABLEAU
+from deckwright.games.tidbit.examples import fit_to_show, hardness, rule_fields, tile_texts
 from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.solver import ThemeSolver
 from deckwright.rules.interface import Record
 from deckwright.rules.word_pages import Section, own_list_pages, word_pages
+from deckwright.words.alphabet import in_order
 
 _PUZZLES = 6  # on a sheet
 _TABLEAUX = 300  # tried for one puzzle
@@ -23,7 +23,7 @@ def answers(game: Tidbit, order: Order) -> list[Piece]:
     sections = (
         Section(
             {"name": theme.record["name"]},
-            [theme.spelling[word] for word in sorted(theme.listed)],
+            in_order([theme.spelling[word] for word in sorted(theme.listed)], game.folding.language),
             theme.record.at,
         )
         for theme in game.themes
@@ -36,12 +36,7 @@ def worksheets(game: Tidbit, order: Order) -> list[Piece]:
     """The words in its key are the proof that a puzzle can be solved."""
     puzzles = _puzzles(game, [theme for theme in game.with_words if order.takes(theme.record.at)], order.seed)
     sheets = [sheet for _ in range(order.count) if (sheet := list(islice(puzzles, _PUZZLES)))]
-    rules = {
-        "match": game.match,
-        "plurals": game.plurals,
-        "choices": any(len(tile.choices) > 1 for tile in game.tiles),
-        "groups": any(len(choice) > 1 for tile in game.tiles for choice in tile.choices),
-    }
+    rules = rule_fields(game)
     return [
         Piece(
             f"{name}-{number}",
@@ -71,9 +66,11 @@ def _puzzles(game: Tidbit, themes: list[Theme], seed: int) -> Iterator[Record]:
 def _puzzle(game: Tidbit, theme: Theme, solver: ThemeSolver, chance: random.Random) -> Record | None:
     best, most = None, (0, 0)
     for attempt in range(_TABLEAUX):
-        tableau = chance.sample(game.deck, TABLEAU)
-        lines = [(line.cells, words) for line in solver.lines(tableau) if (words := fit_to_show(theme, line))]
-        easy = sum(not hardness(theme, words[0])[0] for _, words in lines)
+        tableau = chance.sample(game.deck, game.cells)
+        lines = [
+            (line.cells, words) for line in solver.lines(tableau) if (words := fit_to_show(game, theme, line))
+        ]
+        easy = sum(words[0] in game.source.easy or not game.source.easy for _, words in lines)
         if (easy, len(lines)) > most:
             best, most = (tableau, lines), (easy, len(lines))
         if easy >= _EASY_LINES or (best and attempt >= _SETTLED):
@@ -82,7 +79,7 @@ def _puzzle(game: Tidbit, theme: Theme, solver: ThemeSolver, chance: random.Rand
         return None
     tableau, lines = best
     texts = tile_texts(game, tableau)
-    shown = sorted(lines, key=lambda line: hardness(theme, line[1][0]))[:_LINES_SHOWN]
+    shown = sorted(lines, key=lambda line: hardness(game, theme, line[1][0]))[:_LINES_SHOWN]
     return {
         "theme": theme.record["name"],
         "hint": theme.record.get("hint", ""),

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from deckwright.games.tidbit.examples import cased, fit_to_show, hardness, tile_texts
-from deckwright.games.tidbit.matching import TABLEAU, Tile, placement
-from deckwright.games.tidbit.model import Theme, Tidbit, Tiebreaker
+from deckwright.games.tidbit.examples import cased, fit_to_show, hardness, rule_fields, tile_texts
+from deckwright.games.tidbit.matching import Tile, placement
+from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.solver import ThemeSolver
+from deckwright.games.tidbit.tiebreakers import Tiebreaker
 from deckwright.rules.interface import Record
+from deckwright.words.alphabet import BUILT_IN
 
 _THEMES, _TABLEAUX = 60, 5  # tried: so many for each theme
 _COMPARED = 60  # tableaux, before the best example so far will do
@@ -22,21 +24,18 @@ class _Example(NamedTuple):
 
 
 def leaflet_fields(game: Tidbit) -> Record:
-    counted = (each.vowels for each in game.tiebreakers if each.measure.startswith(("vowel", "consonant")))
-    vowels = "".join(dict.fromkeys(next(counted, "")))
-    return {
-        "plurals": game.plurals,
+    counted = (t.letters.vowels for t in game.tiebreakers if t.measure.startswith(("vowel", "consonant")))
+    vowels = next(counted, "")
+    return rule_fields(game) | {
         "only_listed": game.source.only_listed,
         "vowels": [] if set(vowels) == set("AEIOU") else list(cased(game, vowels)),
-        "groups": any(len(choice) > 1 for tile in game.tiles for choice in tile.choices),
-        "choices": any(len(tile.choices) > 1 for tile in game.tiles),
         "example": _example_fields(game),
     }
 
 
 def _example_fields(game: Tidbit) -> Record | None:
     tiebreaker = next((each for each in game.tiebreakers if not each.judged), None)
-    best = min(_examples(game, tiebreaker), key=_dullness, default=None)
+    best = min(_examples(game, tiebreaker), key=lambda each: _dullness(game, each), default=None)
     if best is None:
         return None
     return {
@@ -44,7 +43,10 @@ def _example_fields(game: Tidbit) -> Record | None:
         "tiebreaker": tiebreaker.name if tiebreaker else "",
         "tableau": tile_texts(game, best.tableau),
         "claims": [
-            {"cells": list(cells), **_word_fields(game, word, [best.tableau[cell] for cell in cells])}
+            {
+                "cells": list(cells),
+                **_word_fields(game, best.theme, word, [best.tableau[cell] for cell in cells]),
+            }
             for cells, word in best.claims
         ],
     }
@@ -52,7 +54,7 @@ def _example_fields(game: Tidbit) -> Record | None:
 
 def _examples(game: Tidbit, tiebreaker: Tiebreaker | None) -> Iterator[_Example]:
     """Words that the solver finds: alone, and in pairs whose lines cross."""
-    if len(game.deck) < TABLEAU or not game.with_words:  # a draft of an unfinished game
+    if len(game.deck) < game.cells or not game.with_words:  # a draft of an unfinished game
         return
     chance, paired = random.Random(1), False
     solvers = {theme: ThemeSolver(theme, game.match) for theme in game.with_words[:_THEMES]}
@@ -61,10 +63,10 @@ def _examples(game: Tidbit, tiebreaker: Tiebreaker | None) -> Iterator[_Example]
             return
         theme, tableau = (
             game.with_words[attempt // _TABLEAUX % len(solvers)],
-            chance.sample(game.deck, TABLEAU),
+            chance.sample(game.deck, game.cells),
         )
         lines = solvers[theme].lines(tableau)
-        claims = [(line.cells, word) for line in lines for word in fit_to_show(theme, line)[:1]]
+        claims = [(line.cells, word) for line in lines for word in fit_to_show(game, theme, line)[:1]]
         yield from (_Example(theme, tableau, (claim,)) for claim in claims[:1])
         for one, other in permutations(claims, 2):
             if (
@@ -76,23 +78,28 @@ def _examples(game: Tidbit, tiebreaker: Tiebreaker | None) -> Iterator[_Example]
                 yield _Example(theme, tableau, (one, other))
 
 
-def _dullness(example: _Example) -> tuple[int, ...]:
+def _dullness(game: Tidbit, example: _Example) -> tuple[int, ...]:
     """The best has two easy words, tiles that all differ, and both a choice and a group."""
     tiles = [example.tableau[cell] for cell in {cell for cells, _ in example.claims for cell in cells}]
     hard, phrases, letters = map(
-        sum, zip(*(hardness(example.theme, w) for _, w in example.claims), strict=True)
+        sum, zip(*(hardness(game, example.theme, w) for _, w in example.claims), strict=True)
     )
     sorts = any(len(tile) == 2 for tile in tiles) + any(len(tile) == 1 < len(tile[0]) for tile in tiles)
     return -len(example.claims), hard, phrases, len(tiles) - len(set(tiles)), -sorts, letters
 
 
-def _word_fields(game: Tidbit, word: str, tiles: list[Tile]) -> Record:
+def _word_fields(game: Tidbit, theme: Theme, word: str, tiles: list[Tile]) -> Record:
     spans = placement(tiles, word, game.match) or ()
+    # With its accents, or AÑO would be another word.
+    typed = "".join(
+        letter for letter in game.folding.language.upper(theme.spelling[word]) if game.folding.fold(letter)
+    )
+    letters = typed if len(typed) == len(word) and BUILT_IN.fullmatch(typed) else word
     return {
-        "word": cased(game, word),
+        "word": cased(game, letters),
         "letters": [
-            {"letter": letter, "on_tile": any(start <= n < end for start, end in spans)}
-            for n, letter in enumerate(cased(game, word))
+            {"letter": cased(game, letter), "on_tile": any(start <= n < end for start, end in spans)}
+            for n, letter in enumerate(letters)
         ],
         "tiles": [
             {"text": text, "start": start, "length": end - start}

@@ -1,6 +1,7 @@
 """Whether three tiles build a word."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import product
 from typing import Literal
 
@@ -8,12 +9,29 @@ Tile = tuple[str, ...]  # its choices: ("B", "G"), ("CH",)
 Match = Literal["anywhere", "in-order", "exact"]
 Span = tuple[int, int]
 
-TABLEAU = 9
-LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+WILD = "?"  # any one letter
+
+
+@cache
+def lines_of(side: int) -> tuple[tuple[int, int, int], ...]:
+    """Every three cells in a row, in a tableau with that many on a side: across, down, then diagonally."""
+    return tuple(
+        (cell := row * side + column, cell + down * side + across, cell + 2 * (down * side + across))
+        for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
+        for row, column in product(range(side), repeat=2)
+        if row + 2 * down < side and 0 <= column + 2 * across < side
+    )
+
+
+def appears(tile: Tile, word: str) -> bool:
+    return WILD in tile or any(choice in word for choice in tile)
 
 
 def spans(tile: Tile, word: str) -> Iterator[Span]:
     """Each stretch of the word that the tile could take."""
+    if WILD in tile:
+        yield from ((start, start + 1) for start, letter in enumerate(word) if letter.isalpha())
+        return
     for choice in tile:
         start = word.find(choice)
         while start >= 0:

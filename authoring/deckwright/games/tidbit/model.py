@@ -1,10 +1,8 @@
 """A Tidbit game, built from its files."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.errors import NothingToPlay
@@ -12,12 +10,15 @@ from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, quoted
 from deckwright.games.tidbit.limits import TILE_KINDS
-from deckwright.games.tidbit.matching import TABLEAU, Match, Tile
-from deckwright.games.tidbit.measures import Value, measure
+from deckwright.games.tidbit.matching import WILD, Match, Tile, lines_of
+from deckwright.games.tidbit.measures import Letters
+from deckwright.games.tidbit.tiebreakers import Tiebreaker, read_tiebreaker
+from deckwright.languages.language import Language
 from deckwright.rules.interface import Content
 from deckwright.rules.playing import Setup
-from deckwright.rules.setup import read_setup, report_repeats, word_source
-from deckwright.words.folding import Folding, upper
+from deckwright.rules.setup import read_setup, report_repeats
+from deckwright.rules.word_settings import game_language, word_source
+from deckwright.words.folding import Folding, piece_letters
 from deckwright.words.lexicon import Lexicon
 from deckwright.words.plurals import plurals_of
 from deckwright.words.source import WordSource
@@ -49,36 +50,13 @@ class Theme:
 
 
 @dataclass(frozen=True, eq=False)
-class Tiebreaker:
-    name: str
-    measure: str
-    highest: bool
-    vowels: str
-    letters: str
-    count: int
-    record: Map
-
-    @property
-    def judged(self) -> bool:
-        return self.measure == "judged"
-
-    def value(self, word: str) -> Value:
-        return measure(self.measure, word, self.vowels, self.letters)
-
-    def best(self, words: Iterable[str]) -> list[str]:
-        """All that are level at the top."""
-        values: dict[str, Any] = {word: self.value(word) for word in words}
-        top = (max if self.highest else min)(values.values(), default=None)
-        return [word for word, value in values.items() if value == top]
-
-
-@dataclass(frozen=True, eq=False)
 class Tidbit:
     """Cards with a count of 0 are left out."""
 
     setup: Setup
     thresholds: Mapping[str, float]
     at: Location  # of game.yaml
+    side: int  # of the tableau
     match: Match
     plurals: bool
     lower_case: bool
@@ -87,6 +65,14 @@ class Tidbit:
     tiebreakers: tuple[Tiebreaker, ...]
     folding: Folding
     source: WordSource
+
+    @property
+    def cells(self) -> int:
+        return self.side**2
+
+    @property
+    def lines(self) -> tuple[tuple[int, int, int], ...]:
+        return lines_of(self.side)
 
     @cached_property
     def deck(self) -> tuple[Tile, ...]:
@@ -111,14 +97,14 @@ class Tidbit:
         return self.source.lexicon(*(word for theme in self.themes for word in theme.words))
 
 
-def read_tile(text: str) -> Tile | None:
-    choices = tuple(dict.fromkeys("".join(choice.split()) for choice in upper(text).split("/")))
-    return choices if all(choice.isalpha() for choice in choices) else None
+def read_tile(text: str, language: Language) -> Tile | None:
+    choices = tuple(dict.fromkeys("".join(each.split()) for each in piece_letters(text, language).split("/")))
+    return choices if choices == (WILD,) or all(choice.isalpha() for choice in choices) else None
 
 
-def tiles_needed(rounds: int, players: int) -> int:
+def tiles_needed(cells: int, rounds: int, players: int) -> int:
     """The tableau, and a refill after every round but the last in which each player takes three tiles."""
-    return TABLEAU + (rounds - 1) * min(TABLEAU, 3 * players)
+    return cells + (rounds - 1) * min(cells, 3 * players)
 
 
 def require_words(game: Tidbit) -> None:
@@ -134,18 +120,19 @@ def build(content: Content, findings: list[Finding]) -> Tidbit:
     settings, entries = content.settings, content.entries
     setup = read_setup(content, findings)
     before = len(findings)
-    tiles = _read_tiles(entries["tiles"], findings)
-    size, needed = sum(tile.count for tile in tiles), tiles_needed(setup.rounds, setup.most)
+    language, side = game_language(content), content.setting("tableau")
+    tiles = _read_tiles(entries["tiles"], language, findings)
+    size, needed = sum(tile.count for tile in tiles), tiles_needed(side**2, setup.rounds, setup.most)
     if (
         size < needed
         and len(findings) == before
-        and content.damaged.isdisjoint({"tiles", "players", "rounds"})
+        and content.damaged.isdisjoint({"tiles", "players", "rounds", "tableau"})
     ):
         message = (
             f"there are {size} tiles, but {counted(setup.rounds, 'round')} with "
             f"{setup.most} players can take {needed}"
         )
-        remedy = "Add tiles, or lower rounds or players.max in game.yaml."
+        remedy = "Add tiles, or lower rounds, tableau or players.max in game.yaml."
         findings.append(error("deck-too-small", entries["tiles"].at, message, remedy))
     for deck, code, what in (("themes", "duplicate-theme", "theme"), ("tiebreakers", "duplicate-id", "name")):
         names = [(comparable(r["name"]), r["name"], r.where("name"), r.at) for r in entries[deck]]
@@ -154,17 +141,21 @@ def build(content: Content, findings: list[Finding]) -> Tidbit:
             findings.append(
                 error("deck-too-small", entries[deck].at, f"there are no {deck}", "Give one a count above 0.")
             )
-    folding = Folding("".join(tile.text for tile in tiles))
-    words = settings.section("words")
-    banned = {folding.fold(word) for word in words.get("ban", ())}
-    plurals = content.setting("plurals") and _knows_plurals(settings, findings)
-    themes = [_read_theme(record, folding, banned, plurals, findings) for record in entries["themes"]]
-    vowels = folding.fold(content.setting("vowels"))
-    tiebreakers = [_read_tiebreaker(record, folding, vowels, findings) for record in entries["tiebreakers"]]
+    folding = Folding("".join(tile.text for tile in tiles), language)
+    source = word_source(content, folding, findings)
+    if "familiar" in (words := settings.section("words")):
+        message = '"familiar" does nothing under rules: tidbit, whose figures come from the themes'
+        findings.append(warning("unused-setting", words.where_key("familiar"), message, "Remove it."))
+    plurals = content.setting("plurals") and _knows_plurals(settings, language, findings)
+    themes = [_read_theme(record, folding, source.banned, plurals, findings) for record in entries["themes"]]
+    spelling = {word: typed for theme in reversed(themes) for word, typed in theme.spelling.items()}
+    letters = Letters(_vowels(settings.get("vowels", language.vowels), folding), folding, spelling)
+    tiebreakers = [read_tiebreaker(record, letters, findings) for record in entries["tiebreakers"]]
     return Tidbit(
         setup,
         content.setting("thresholds"),
         settings.at,
+        side,
         content.setting("match"),
         content.setting("plurals"),
         content.setting("letter_case") == "lower",
@@ -172,25 +163,31 @@ def build(content: Content, findings: list[Finding]) -> Tidbit:
         tuple(theme for theme in themes if theme.count),
         tuple(tiebreaker for tiebreaker in tiebreakers if tiebreaker.count),
         folding,
-        word_source(content, folding, findings),
+        source,
     )
 
 
-def _knows_plurals(settings: Map, findings: list[Finding]) -> bool:
-    if re.match(r"en(?![a-z])", language := settings.get("language", "en").strip().lower()) or not language:
+def _vowels(typed: str, folding: Folding) -> str:
+    return "".join(dict.fromkeys(folding.fold(typed)))
+
+
+def _knows_plurals(settings: Map, language: Language, findings: list[Finding]) -> bool:
+    if language.english or language.plurals:
         return True
-    message = "plurals are made only for English, so the leaflet allows them but the figures leave them out"
+    message = (
+        f"plurals can't be made for {language}, so the leaflet allows them but the figures leave them out"
+    )
     findings.append(
         warning("unused-setting", settings.where_key("plurals"), message, "List them in the themes.")
     )
     return False
 
 
-def _read_tiles(records: Seq, findings: list[Finding]) -> tuple[TileCard, ...]:
+def _read_tiles(records: Seq, language: Language, findings: list[Finding]) -> tuple[TileCard, ...]:
     tiles = []
     for record in records:
-        if (choices := read_tile(record["text"])) is None:
-            remedy = "Write a letter (A), a group (CH), or a choice of those (B/G)."
+        if (choices := read_tile(record["text"], language)) is None:
+            remedy = "Write a letter (A), a group (CH), a choice of those (B/G), or ? for any letter."
             findings.append(
                 error(
                     "bad-tile",
@@ -210,7 +207,7 @@ def _read_tiles(records: Seq, findings: list[Finding]) -> tuple[TileCard, ...]:
 
 
 def _read_theme(
-    record: Map, folding: Folding, banned: set[str], plurals: bool, findings: list[Finding]
+    record: Map, folding: Folding, banned: Container[str], plurals: bool, findings: list[Finding]
 ) -> Theme:
     spelling: dict[str, str] = {}
     words = record.get("words") or Seq(record.at)
@@ -224,27 +221,11 @@ def _read_theme(
         elif word not in banned:
             spelling.setdefault(word, typed)
     listed = frozenset(spelling)
-    for typed in [plural for word in spelling.values() for plural in plurals_of(word)] if plurals else ():
+    for typed in (
+        [plural for word in spelling.values() for plural in plurals_of(word, folding.language)]
+        if plurals
+        else ()
+    ):
         if (word := folding.fold(typed)) not in banned:
             spelling.setdefault(word, typed)
     return Theme(record["name"], tuple(sorted(spelling)), spelling, listed, record.get("count", 1), record)
-
-
-def _read_tiebreaker(record: Map, folding: Folding, vowels: str, findings: list[Finding]) -> Tiebreaker:
-    name = record["measure"]
-    letters = "".join(filter(str.isalpha, folding.fold(record.get("letters", ""))))
-    if name != "judged" and "prefer" not in record:
-        findings.append(
-            error("missing-key", record.at, '"prefer" is missing', "Add highest or lowest.", record.at)
-        )
-    if name == "letters" and not letters:
-        findings.append(
-            error("missing-key", record.at, '"letters" is missing', "Add the letters to count.", record.at)
-        )
-    if name != "letters" and letters:
-        message = f'"letters" does nothing with the measure {name}'
-        findings.append(
-            error("unknown-key", record.where_key("letters"), message, "Use measure: letters.", record.at)
-        )
-    highest = record.get("prefer") != "lowest"
-    return Tiebreaker(record["name"], name, highest, vowels, letters, record.get("count", 1), record)

@@ -5,7 +5,9 @@ from deckwright.core.pieces import Deck, Piece
 from deckwright.games.tidbit.examples import cased
 from deckwright.games.tidbit.leaflet import leaflet_fields
 from deckwright.games.tidbit.model import Tidbit
+from deckwright.games.tidbit.tiebreakers import Tiebreaker
 from deckwright.rules.interface import Record
+from deckwright.words.alphabet import in_order
 
 TOKENS = 3  # for each player
 _TURNABLE = [*"bdnpqu"]  # each reads as another from across the table
@@ -25,14 +27,14 @@ def decks(game: Tidbit) -> list[Deck]:
         tiles.append(_card("tile", name, fields, tile.record, tile.count))
     themes = [_card("theme", t.name, _named(t.record), t.record, t.count) for t in game.themes]
     tiebreakers = [
-        _card("tiebreaker", t.name, _named(t.record) | _test(t.record), t.record, t.count)
+        _card("tiebreaker", t.name, _named(t.record) | _test(game, t), t.record, t.count)
         for t in game.tiebreakers
     ]
     tokens = [
         Piece(f"player-{n}", {"player": n}, game.at, front="token", count=TOKENS)
         for n in range(1, setup.most + 1)
     ]
-    table = {"fewest": setup.fewest, "most": setup.most, "rounds": setup.rounds, "match": game.match}
+    table = {"fewest": setup.fewest, "most": setup.most, "rounds": setup.rounds}
     return [
         Deck("rules", "rulebook", [Piece("rules", table | leaflet_fields(game), game.at, front="rules")]),
         Deck("tiles", "cards", tiles),
@@ -51,5 +53,13 @@ def _named(record: Map) -> Record:
     return {key: record.get(key, "") for key in ("name", "hint", "icon")}
 
 
-def _test(record: Map) -> Record:
-    return {key: record.get(key, "") for key in ("measure", "prefer", "letters")}
+def _test(game: Tidbit, tiebreaker: Tiebreaker) -> Record:
+    fields: Record = {key: tiebreaker.record.get(key, "") for key in ("measure", "prefer", "letters")}
+    if tiebreaker.measure == "letter-values":
+        worth = tiebreaker.worth
+        letters = in_order(sorted(worth), game.folding.language)
+        fields["worth"] = [
+            {"value": value, "letters": [cased(game, letter) for letter in letters if worth[letter] == value]}
+            for value in sorted(set(worth.values()), reverse=True)
+        ]
+    return fields

@@ -24,7 +24,7 @@ _MEASURES = {
 }
 _QUESTION = (
     Option("theme", "The theme.", metavar="NAME", needed=True),
-    Option("tableau", "Nine tiles by rows, such as B/G,A,T,…", metavar="TILES", needed=True, columns=3),
+    Option("tableau", "Its tiles by rows, such as B/G,A,T,…", metavar="TILES", needed=True, columns=3),
     Option("tiebreaker", "Also show the best words.", metavar="NAME"),
 )
 _TUNE = (
@@ -44,7 +44,7 @@ RULES: "Rules[model.Tidbit]" = Rules(
     starters={"tidbit": CONTENT / "tidbit"},
     handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
     analyser=Analyser(analysis.analyse, _FIGURES),
-    solver=Solver(questions.solve, _QUESTION, asks="a theme and nine tiles", deal=questions.deal),
+    solver=Solver(questions.solve, _QUESTION, asks="a theme and a tableau", deal=questions.deal),
     engine=Engine(lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES)),
     tuner=Designer(tune.tune, _TUNE),
 )

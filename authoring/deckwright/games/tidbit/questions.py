@@ -9,10 +9,11 @@ from typing import TypeVar
 
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import counted, listed, printable, quoted, suggestion
-from deckwright.games.tidbit.matching import TABLEAU, Tile
+from deckwright.games.tidbit.matching import Tile
 from deckwright.games.tidbit.model import Theme, Tidbit, comparable, read_tile
 from deckwright.games.tidbit.solver import Line, ThemeSolver
 from deckwright.rules.interface import Options, Record, Solution
+from deckwright.words.folding import written
 
 T = TypeVar("T")
 
@@ -32,10 +33,11 @@ def solve(game: Tidbit, question: Options) -> Solution:
     }
     width = max(len("/".join(tile)) for tile in tableau) + 2
     drawing = [
-        "".join(f"[{'/'.join(tile):^{width}}]" for tile in tableau[row : row + 3]) for row in (0, 3, 6)
+        "".join(f"[{'/'.join(tile):^{width}}]" for tile in tableau[row : row + game.side])
+        for row in range(0, game.cells, game.side)
     ]
     drawing += (
-        ["", *(_draw(line, tableau, spelling) for line in lines)]
+        ["", *(_draw(line, game.side, tableau, spelling) for line in lines)]
         if lines
         else ["", "No line has a listed word."]
     )
@@ -48,7 +50,7 @@ def solve(game: Tidbit, question: Options) -> Solution:
         verdict = "the table decides" if tiebreaker.judged else listed(map(spelling.get, best)) or "no word"
         drawing += ["", printable(f"{tiebreaker.name}: {verdict}")]
     drawing += ["", f"The list is {source}. At the table, any word on the theme counts."]
-    return Solution(data, lambda: "\n".join(drawing))
+    return Solution(data, lambda: written("\n".join(drawing)))
 
 
 def _word_list(theme: Theme) -> str:
@@ -62,7 +64,7 @@ def deal(game: Tidbit, seed: int) -> dict[str, str]:
     chance = random.Random(seed)
     return {
         "theme": chance.choice(game.with_words or game.themes).name,
-        "tableau": ",".join("/".join(tile) for tile in chance.sample(game.deck, TABLEAU)),
+        "tableau": ",".join("/".join(tile) for tile in chance.sample(game.deck, game.cells)),
         "tiebreaker": chance.choice(game.tiebreakers).name,
     }
 
@@ -78,22 +80,28 @@ def _named(what: str, name: str, cards: Mapping[str, T]) -> T:
 def _read_tableau(game: Tidbit, text: str) -> list[Tile]:
     """Any tiles will do, so that a designer can try one before adding it."""
     parts = [part.strip() for part in text.split(",")] if "," in text else re.split(r"\s+", text.strip())
-    tiles = [tile for part in parts if (tile := read_tile(game.folding.fold(part)))]
-    if len(tiles) != TABLEAU or len(parts) != TABLEAU:
+    tiles = [tile for part in parts if (tile := read_tile(game.folding.fold(part), game.folding.language))]
+    if len(tiles) != game.cells or len(parts) != game.cells:
         raise UsageError(
-            f"{quoted(text)} is not a tableau. Give nine tiles by rows, with commas between them."
+            f"{quoted(text)} is not a tableau. Give {game.cells} tiles by rows, with commas between them."
         )
     return tiles
 
 
-def _draw(line: Line, tableau: list[Tile], spelling: Mapping[str, str]) -> str:
-    first, second, _ = line.cells
-    name = {1: f"row {first // 3 + 1}", 3: f"column {first + 1}", 4: "diagonal \\", 2: "diagonal /"}[
-        second - first
-    ]
+def _draw(line: Line, side: int, tableau: list[Tile], spelling: Mapping[str, str]) -> str:
+    (row, column), step = divmod(line.cells[0], side), line.cells[1] - line.cells[0]
+    name = {1: f"row {row + 1}", side: f"column {column + 1}", side + 1: "diagonal \\"}.get(
+        step, "diagonal /"
+    )
+    width = 11
+    if side > 3:
+        start = {1: f"column {column + 1}", side: f"row {row + 1}"}.get(
+            step, f"row {row + 1}, column {column + 1}"
+        )
+        name, width = f"{name} from {start}", 33
     tiles = " ".join("/".join(tableau[cell]) for cell in line.cells)
     return textwrap.fill(
-        printable(f"{name:<11}{tiles:<12} {', '.join(spelling[word] for word in line.words)}"),
+        printable(f"{name:<{width}}{tiles:<12} {', '.join(spelling[word] for word in line.words)}"),
         100,
-        subsequent_indent=" " * 24,
+        subsequent_indent=" " * (width + 13),
     )

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isqrt
 
-from deckwright.games.tidbit.matching import LINES, Match, Tile, placement
+from deckwright.games.tidbit.matching import Match, Tile, appears, lines_of, placement
 from deckwright.games.tidbit.model import Theme
 
 
@@ -20,13 +21,13 @@ class ThemeSolver:
 
     def having(self, tile: Tile) -> set[str]:
         if tile not in self._having:
-            self._having[tile] = {word for word in self.words if any(choice in word for choice in tile)}
+            self._having[tile] = {word for word in self.words if appears(tile, word)}
         return self._having[tile]
 
     def lines(self, tableau: Sequence[Tile]) -> list[Line]:
         """Lines without words are left out."""
         lines = []
-        for cells in LINES:
+        for cells in lines_of(isqrt(len(tableau))):
             a, b, c = tiles = [tableau[cell] for cell in cells]
             candidates = self.having(a) & self.having(b) & self.having(c)
             if words := sorted(word for word in candidates if placement(tiles, word, self.match)):

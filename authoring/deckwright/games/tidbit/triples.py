@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, permutations
+from math import isqrt
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deckwright.games.tidbit.matching import LINES, TABLEAU, Match, Tile
+from deckwright.games.tidbit.matching import WILD, Match, Tile, lines_of
 
 Array = NDArray[Any]
 
@@ -26,6 +27,7 @@ class Triples:
         for kind, tile in enumerate(kinds):
             for choice in tile:
                 self._shown[choice].append(kind)
+        self._wild = self._shown.pop(WILD, [])
         self._lengths = sorted(set(map(len, self._shown)))
 
     def served(self, words: Sequence[str]) -> Array:
@@ -40,6 +42,9 @@ class Triples:
                 if start + length <= len(word)
                 for kind in self._shown.get(word[start : start + length], ())
             ]
+            for kind in self._wild:
+                found += [(n, n + 1, kind, len(word)) for n, letter in enumerate(word) if letter.isalpha()]
+                found.sort()
             if len(found) > _CROWDED:
                 self._mark_crowded(found, table)
             elif len(found) >= 3:
@@ -99,11 +104,11 @@ def line_chance(served: Array, copies: Array) -> float:
     return float(ways / (n.sum() * (n.sum() - 1) * (n.sum() - 2)))
 
 
-def tableaux(size: int, count: int, seed: int) -> Array:
-    """Cell × tableau: nine different places in a deck of that size."""
+def tableaux(size: int, cells: int, count: int, seed: int) -> Array:
+    """Cell × tableau: different places in a deck of that size."""
     random = np.random.default_rng([seed, 1])
-    drawn = np.zeros((TABLEAU, count), np.int64)
-    for cell in range(TABLEAU):
+    drawn = np.zeros((cells, count), np.int64)
+    for cell in range(cells):
         drawn[cell] = random.integers(size - cell, size=count)
         for earlier in np.sort(drawn[:cell], axis=0):
             drawn[cell] += drawn[cell] >= earlier
@@ -112,4 +117,6 @@ def tableaux(size: int, count: int, seed: int) -> Array:
 
 def line_keys(kinds: Array, total: int) -> Array:
     """Line × tableau: each line's place in a flattened table, from cell × tableau of kinds."""
-    return np.array([(kinds[a] * total + kinds[b]) * total + kinds[c] for a, b, c in LINES])
+    return np.array(
+        [(kinds[a] * total + kinds[b]) * total + kinds[c] for a, b, c in lines_of(isqrt(len(kinds)))]
+    )

@@ -18,12 +18,12 @@ from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted
 from deckwright.games.tidbit.analysis import analyse
 from deckwright.games.tidbit.limits import TILE_KINDS
-from deckwright.games.tidbit.matching import Tile
+from deckwright.games.tidbit.matching import WILD, Tile
 from deckwright.games.tidbit.model import Tidbit, TileCard, read_tile, require_words
 from deckwright.games.tidbit.triples import Array, Triples, line_keys, tableaux
 from deckwright.rules.interface import FRESH, Options, Redesign
 from deckwright.rules.options import read_budget, read_target
-from deckwright.words.folding import Folding
+from deckwright.words.folding import Folding, written
 
 _TABLEAUX = 40_000
 _TRIES_A_SECOND = 500
@@ -79,7 +79,7 @@ def _with_deck(game: Tidbit, counts: Counter[Tile]) -> Tidbit:
         # An expansion's tiles stay its own.
         apart = [tile for tile in game.tiles if tile.choices == choices and "set" in tile.record]
         record = records.get(choices) or Map(game.at)
-        record.setdefault("text", "/".join(choices))
+        record.setdefault("text", written("/".join(choices)))
         if count := counts[choices] - sum(tile.count for tile in apart):
             tiles.append(TileCard(choices, count, record))
         tiles += apart
@@ -89,6 +89,7 @@ def _with_deck(game: Tidbit, counts: Counter[Tile]) -> Tidbit:
 class _Search:
     def __init__(self, game: Tidbit, goal: _Goal, progress: Progress) -> None:
         self.goal, self.progress = goal, progress
+        self.cost = game.cells * len(game.lines) / (9 * 8)  # of a try, against the usual tableau
         source = Counter(game.deck)
         letters = Counter(
             letter for theme in game.themes for word in theme.words for letter in word if letter.isalpha()
@@ -106,7 +107,7 @@ class _Search:
             self.least[kind] = self.most[kind] = self.source[kind]
         self._keep_accents()
         self.deck = np.repeat(np.arange(len(self.kinds)), self.source)
-        self.places = tableaux(len(self.deck), _TABLEAUX, goal.seed + 1)
+        self.places = tableaux(len(self.deck), game.cells, _TABLEAUX, goal.seed + 1)
         self.table = self._table(game)
         self.served = self._served(self.places)
         self._holding: dict[int, Array] = {}
@@ -147,7 +148,7 @@ class _Search:
         chance, failures = random.Random(self.goal.seed), self._failures(self.served)
         # A little past the target, since the search flatters itself on its own sample.
         enough = -1.0 if self.goal.target is None else (1 - self.goal.target - 0.004) * _TABLEAUX
-        steps = max(1, int(self.goal.budget * _TRIES_A_SECOND / _CANDIDATES))
+        steps = max(1, int(self.goal.budget * _TRIES_A_SECOND / _CANDIDATES / self.cost))
         idle = 0
         for step in range(steps):
             self.progress("Tuning tiles", step, steps)
@@ -192,9 +193,10 @@ def _badness(failures: Array) -> float:
 
 
 def _pinned(game: Tidbit, goal: _Goal) -> set[Tile]:
-    pinned = {tile.choices for tile in game.tiles if tile.record.get("pin")}
+    """Wild tiles are: more of them would always help, and leave no game."""
+    pinned = {tile.choices for tile in game.tiles if tile.record.get("pin") or WILD in tile.choices}
     for name in goal.pins:
-        tile = read_tile(name)
+        tile = read_tile(name, game.folding.language)
         if tile is None or tile not in game.deck:
             raise UsageError(f"There is no tile {quoted(name)} to pin.")
         pinned.add(tile)

@@ -11,6 +11,7 @@ from jinja2 import Undefined
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
+from deckwright.languages.language import Language
 from deckwright.layout.colours import colour, lightness, mixed, written
 from deckwright.layout.shapes import BLACK, WHITE
 from deckwright.layout.templates.amounts import Amount
@@ -19,6 +20,7 @@ from deckwright.layout.text.markup import literal
 from deckwright.reading.formatted import ShownFloat, ShownInt
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
+LANGUAGE: ContextVar[Language] = ContextVar("language")  # and its language
 _HUGE = 10**limits.TEMPLATE_DIGITS
 
 
@@ -149,8 +151,20 @@ def _contrast(value: Any, dark: str = "#000") -> str:
     return dark if lightness(colour(text_of(value), PALETTE.get()) or WHITE) > 0.58 else "#fff"
 
 
+def _upper(value: Any) -> str:
+    text = text_of(value)
+    return (text.replace("i", "İ") if LANGUAGE.get().dotted_i else text).upper()
+
+
+def _lower(value: Any) -> str:
+    text = text_of(value)
+    return (text.replace("İ", "i").replace("I", "ı") if LANGUAGE.get().dotted_i else text).lower()
+
+
 OWN: dict[str, Callable[..., Any]] = {
     "join": _join,
+    "upper": _upper,
+    "lower": _lower,
     "replace": _replace,
     "format": _format,
     "fill": _fill,

@@ -32,7 +32,7 @@ _ALLOWED = (
     *(nodes.BinExpr, nodes.UnaryExpr, nodes.Assign),
 )
 _JINJA_FILTERS = "abs d default first last length count list max min reverse sort unique"
-_JINJA_TEXT_FILTERS = "capitalize lower title trim upper wordcount"
+_JINJA_TEXT_FILTERS = "capitalize title trim wordcount"
 _JINJA_TESTS = "defined undefined none number integer float string mapping sequence iterable lower upper in"
 _METHODS = {
     str: {"upper", "lower", "title", "capitalize", "strip", "split", "splitlines", "startswith", "endswith"},

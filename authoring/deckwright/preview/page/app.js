@@ -120,11 +120,12 @@ function dealt(name, value) {
   const find = (id) => view.decks.filter((deck) => deck.dealt).flatMap((deck) =>
     deck.pieces.filter((each) => each.id === id).map((each) => face(deck, each.front, id, 0))).slice(0, 1);
   const { shown, columns } = view.question[name] ?? {};
-  const things = shown === "letters" ? [...value].map((letter) => make("b", { className: "letter" }, letter))
+  const things = shown === "letters" ? (value.includes(",") ? value.split(",") : [...value]).map((letter) => make("b", { className: "letter" }, letter))
     : find(value).length ? find(value) : value.split(",").flatMap((id) => find(id.trim()));
   if (!columns) return things;
   const block = make("div", { className: "block" }, ...things);
-  block.style.setProperty("--columns", columns);
+  const side = Math.sqrt(things.length); // a larger square stays square
+  block.style.setProperty("--columns", Number.isInteger(side) ? Math.max(side, columns) : columns);
   return [block];
 }
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from deckwright.games.dice_t.designing.goals import TuneGoal
-from deckwright.games.dice_t.grid import Grid
-from deckwright.games.dice_t.model import FACES, DiceT
+from deckwright.games.dice_t.grid import WILD, Grid
+from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.games.dice_t.words import Array
+from deckwright.words.folding import base_letter
 from deckwright.words.lexicon import OBSCURE, OFFENSIVE
 
 _MEMORY = 0.7  # the weight that earlier rounds' rolls keep
@@ -21,7 +22,7 @@ _CANDIDATES = 40  # changes checked for one move
 _SAFE = 0.3  # a card with better odds than this isn't measured again for each change
 _COMMON = 0.0005  # a letter in fewer words than this share is a stray from a loan word
 
-Change = tuple[tuple[int, int, int], ...]  # die, side, new letter
+Change = tuple[tuple[int, int], ...]  # face, new letter
 
 
 class RollModel:
@@ -55,16 +56,23 @@ class RollModel:
 class FaceSearch:
     def __init__(self, game: DiceT, solver: GridSolver, pinned: set[int], goal: TuneGoal) -> None:
         self.solver, self.words, self.repeats = solver, game.words, goal.repeats
-        self.letters = np.array(solver.dice.faces)  # die × side
-        self.loose = np.array([die not in pinned for die in range(len(game.dice))])
-        lexicon = game.words.lexicon.familiar
+        # Faces are numbered on from one die to the next.
+        self.letters = np.concatenate(solver.dice.faces)
+        self.sides = np.array([len(die) for die in game.dice])
+        self.die = np.repeat(np.arange(len(game.dice)), self.sides)
+        self.loose = ~np.isin(self.die, list(pinned)) & (self.letters != self.words.wild)
+        lexicon, shown = game.words.lexicon.familiar, "".join(game.dice)
+        faces = self.words.letters + WILD * (WILD in shown)
         uses = Counter(letter for word in lexicon for letter in set(word))
-        wanted = [
-            uses[letter] > _COMMON * len(lexicon) or letter in "".join(game.dice)
-            for letter in self.words.letters
-        ]
-        self.allowed = np.array(wanted) & (not goal.same_letters)
-        self.required = self.allowed & goal.all_letters
+        wanted = [uses[face] > _COMMON * len(lexicon) or face in shown for face in faces]
+        # How many wild faces and groups there are is the designer's rule; and a letter that only a group
+        # shows, such as the Q of QU, needs no face of its own.
+        self.counted = np.array([face == WILD or game.groups.letters(face) != face for face in faces])
+        grouped = np.array([face in game.groups.letters(shown) and face not in shown for face in faces])
+        self.allowed = np.array(wanted) & ~self.counted & (not goal.same_letters)
+        self.required = self.allowed & ~grouped & goal.all_letters
+        # Without its last face, an accented letter would fold away and change what the words are.
+        self.kept = self.required | [base_letter(face) != face for face in faces]
         # What each card must keep: a fill as familiar as it has, and odds clear of the warning if they are.
         self.promises = []
         sample, threshold = self._sample(solver.dice), game.thresholds["card_odds"]
@@ -78,7 +86,10 @@ class FaceSearch:
 
     @property
     def faces(self) -> tuple[str, ...]:
-        return tuple("".join(self.words.letters[letter] for letter in die) for die in self.letters.tolist())
+        return tuple("".join(self.words.faces[face] for face in die) for die in self._by_die())
+
+    def _by_die(self) -> list[Array]:
+        return np.split(self.letters, np.cumsum(self.sides)[:-1])
 
     @property
     def complete(self) -> bool:
@@ -102,21 +113,21 @@ class FaceSearch:
         return moves
 
     def _missing(self) -> Array:
-        return np.flatnonzero(
-            self.required & (np.bincount(self.letters.ravel(), minlength=len(self.required)) == 0)
-        )
+        return np.flatnonzero(self.required & (np.bincount(self.letters, minlength=len(self.required)) == 0))
 
     def _ranked(self, model: RollModel, wanted: float) -> Iterator[tuple[Change, float]]:
-        alphabet, old = len(model.single), self.letters.ravel()
-        die = np.arange(len(old)) // FACES
-        held = np.array([np.bincount(letters, minlength=alphabet) for letters in self.letters])
-        slope = (model.single + 2 * (held.sum(axis=0) - held) @ model.pair / FACES)[die] / FACES
+        alphabet, old, die = len(model.single), self.letters, self.die
+        held = np.array([np.bincount(letters, minlength=alphabet) for letters in self._by_die()])
+        chances, sides = held / self.sides[:, None], self.sides[die][:, None]
+        slope = (model.single + 2 * (chances.sum(axis=0) - chances) @ model.pair)[die] / sides
         put = slope - slope[np.arange(len(old)), old][:, None]  # face × new letter
         own = model.pair[old, old]
-        swap = put[:, old] + put[:, old].T - 2 * (own[:, None] + own - 2 * model.pair[old][:, old]) / FACES**2
+        both = 2 * (own[:, None] + own - 2 * model.pair[old][:, old]) / (sides * sides.T)
+        swap = put[:, old] + put[:, old].T - both
 
-        room = (held[die] < self.repeats) & self.loose[die][:, None] & (old[:, None] != np.arange(alphabet))
-        may_put = room & self.allowed & ~(self.required[old] & (held.sum(axis=0)[old] == 1))[:, None]
+        room = (held[die] < self.repeats) & self.loose[:, None] & (old[:, None] != np.arange(alphabet))
+        stays = self.counted[old] | (self.kept[old] & (held.sum(axis=0)[old] == 1))
+        may_put = room & self.allowed & ~stays[:, None]
         may_swap = room[:, old] & room[:, old].T & (die[:, None] < die)
         forced = len(missing := self._missing()) > 0 and may_put[:, missing].any()
         if forced:
@@ -130,18 +141,15 @@ class FaceSearch:
             if not miss[face, other] < (np.inf if forced else abs(wanted) - 1e-4):
                 return
             if other < alphabet:
-                yield ((*divmod(face, FACES), other),), gains[face, other]
+                yield ((face, other),), gains[face, other]
             else:
                 partner = other - alphabet
-                yield (
-                    ((*divmod(face, FACES), old[partner]), (*divmod(partner, FACES), old[face])),
-                    gains[face, other],
-                )
+                yield ((face, old[partner]), (partner, old[face])), gains[face, other]
 
     def _try(self, change: Change, fragile: set[Grid]) -> bool:
         before = self.letters.copy(), self.solver.dice
-        for die, side, letter in change:
-            self.letters[die, side] = letter
+        for face, letter in change:
+            self.letters[face] = letter
         self.solver.dice = Dice(self.faces, self.words)
         sample = self._sample(self.solver.dice)
         for grid, rarity, least in self.promises:

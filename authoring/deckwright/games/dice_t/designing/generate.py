@@ -21,7 +21,7 @@ from deckwright.games.dice_t.designing.redesign import (
     repriced,
 )
 from deckwright.games.dice_t.grid import Grid
-from deckwright.games.dice_t.model import HAND, Card, DiceT
+from deckwright.games.dice_t.model import Card, DiceT, caveats
 from deckwright.games.dice_t.solving.hands import Stock
 from deckwright.rules.interface import Options, Record, Redesign
 
@@ -40,10 +40,10 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
     total = sum(card.count for card, _ in game.crosswords) if goal.count is None else goal.count
     count = total if goal.add else total - held
     in_play = count + sum(card.count for card in kept if card in game.in_play)
-    if count < 1 or count + held > limits.CROSSWORDS or in_play < HAND * game.setup.most:
+    if count < 1 or count + held > limits.CROSSWORDS or in_play < game.hand * game.setup.most:
         raise UsageError(
             f"That asks for {count} new crosswords. It must be at least 1, "
-            f"leave {HAND * game.setup.most} cards "
+            f"leave {game.hand * game.setup.most} cards "
             f"for a deal, and keep the deck within {limits.CROSSWORDS:,}: change --count."
         )
     target = _DEFAULT_TARGET if goal.target is None and goal.mix is None else goal.target
@@ -56,7 +56,12 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
 
     before, after = (fresh_analysis(each, goal.seed, progress) for each in (game, result))
     missed = tuple(_shortfalls(after.data, new, target, goal.mix))
-    notes = (*missed, *_about_words(game, after.data, goal), *_about_sizes(game, result, goal))
+    notes = (
+        *missed,
+        *_about_words(game, after.data, goal),
+        *_about_sizes(game, result, goal),
+        *caveats(game),
+    )
     return Redesign({"cards": card_records(result)}, measures(before), measures(after), notes, not missed)
 
 
@@ -82,7 +87,12 @@ def _about_words(game: DiceT, data: Record, goal: GenerateGoal) -> Iterator[str]
     if not (words := data.get("words")):
         return
     if game.source.only_listed and data["hands"]["odds"] < _DEFAULT_TARGET - _CLOSE and goal.target is None:
-        yield "With so few words, few rolls fill a hand. Add `tier: family` under words to let others count."
+        more = (
+            "Add `tier: family` under words to let others count."
+            if game.folding.language.english
+            else "Add more."
+        )
+        yield f"With so few words, few rolls fill a hand. {more}"
     if not (unused := words["unused"]):
         yield f"The cards use {words['used']:,} of the {counted(words['listed'], 'listed word')}."
         return
@@ -119,7 +129,7 @@ def _as_cards(base: DiceT, grids: list[Grid], in_set: str) -> list[Card]:
     cards = []
     for grid, name in zip(grids, names, strict=False):
         record = Map(base.at)
-        record.update(id=name, points=1, grid="\n".join(grid.rows) + "\n")
+        record.update(id=name, points=1, grid=base.groups.typed("\n".join(grid.rows)) + "\n")
         record.update({"set": in_set} if in_set else {})
         cards.append(Card(name, "crossword", 1, grid, grid, 1, record))
     return cards

@@ -75,8 +75,8 @@ def _read_box(text: str) -> tuple[int, int]:
     )
 
 
-def tune_goal(options: Options, seed: int) -> TuneGoal:
-    if not 1 <= options["repeats"] <= 6:
-        raise UsageError("--repeats goes from 1 to 6.")
+def tune_goal(options: Options, faces: int, seed: int) -> TuneGoal:
+    if not 1 <= options["repeats"] <= faces:
+        raise UsageError(f"--repeats goes from 1 to {faces}.")
     dice = (options["points"], options["all_letters"], options["same_letters"], options["repeats"])
     return TuneGoal(read_target(options), *dice, read_budget(options), options["pins"], seed)

@@ -2,11 +2,11 @@
 
 import random
 import re
-from functools import cache
+from functools import lru_cache
 
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
 from deckwright.games.dice_t.words import WordIndex
-from deckwright.words.lexicon import OBSCURE, offensive_words
+from deckwright.words.lexicon import OBSCURE
 
 Box = tuple[int, int]  # columns, rows
 
@@ -23,7 +23,7 @@ class Inventor:
 
         It is grown `around` a given word, or else a random one.
         """
-        chance = self.chance
+        chance, around = self.chance, self.words.groups.tightest(around)
         down = (
             len(around) > self.columns or (len(around) <= self.rows and chance.random() < 0.5)
             if around
@@ -47,8 +47,11 @@ class Inventor:
             wilds = chance.randint(max(0, len(letters) * 2 // 5 - dice), len(letters) // 2)
         marks = dict.fromkeys(spaces[dice : dice + wilds], WILD) | dict.fromkeys(spaces[:dice], DIE)
         grid = Grid(tuple(filled.draw(marks.get(space, mark) for space, mark in enumerate(filled.marks))))
-        patterns = grid.words(grid.marks)
-        return grid if all(DIE in pattern and not suggests_offence(pattern) for pattern in patterns) else None
+        patterns = self.words.read(grid, grid.marks)
+        offensive = self.words.lexicon.offensive
+        return (
+            grid if all(DIE in each and not suggests_offence(each, offensive) for each in patterns) else None
+        )
 
     def any_word(self) -> str:
         """A familiar one, of each length equally often."""
@@ -86,7 +89,8 @@ class Inventor:
         fits = len(filled.rows) <= self.rows and len(filled.rows[0]) <= self.columns
         known = self.words.lexicon.familiar
         return fits and all(
-            len(word) in self.lengths and word in known for word in filled.words(filled.marks)
+            len(word) in self.lengths and self.words.groups.letters(word) in known
+            for word in filled.words(filled.marks)
         )
 
 
@@ -95,20 +99,20 @@ def _grid(letters: dict[tuple[int, int], str]) -> Grid:
     return Grid(tuple("".join(letters.get((row, column), NOTHING) for column in columns) for row in rows))
 
 
-@cache
-def _offensive() -> str:
-    return "\n".join(sorted(offensive_words()))
+@lru_cache(maxsize=4)
+def _on_lines(words: frozenset[str]) -> str:
+    return "\n".join(sorted(words))
 
 
-def suggests_offence(pattern: str) -> bool:
+def suggests_offence(pattern: str, offensive: frozenset[str]) -> bool:
     """Whether a slot's printed letters spell an offensive word, or half of one in its places."""
     printed = pattern.replace(DIE, "").replace(WILD, "")
     parts = {
         printed[start:end] for start in range(len(printed)) for end in range(start + 3, len(printed) + 1)
     }
-    if parts & offensive_words():
+    if parts & offensive:
         return True
     blanks = pattern.replace(DIE, ".").replace(WILD, ".")
     return 2 * len(printed) >= max(len(pattern), 4) and bool(
-        re.search(f"^{blanks}$", _offensive(), re.MULTILINE)
+        re.search(f"^{blanks}$", _on_lines(offensive), re.MULTILINE)
     )

@@ -9,14 +9,14 @@ from deckwright.games.dice_t.designing.goals import USUAL_LONGEST
 from deckwright.games.dice_t.designing.pool import Candidate
 from deckwright.games.dice_t.designing.redesign import EASY, HARD, STEPS
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
-from deckwright.games.dice_t.model import HAND, DiceT
+from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
 from deckwright.games.dice_t.solving.search import Budget
 from deckwright.games.dice_t.solving.solver import solver_of
 from deckwright.games.dice_t.words import Array
 
 POSSIBLE = 0.95  # of hands, at least
-_OVERSIZED = 0.08  # the share of cards that may take more than a third of the dice
+_OVERSIZED = 0.08  # the share of cards that may take more than their share of the dice
 # The hand odds aimed at for easy, medium and hard cards: a little inside each band.
 _AIMS = ((EASY + 0.03, EASY + 0.11), (HARD + 0.03, EASY - 0.03), (HARD - 0.13, HARD - 0.03))
 _PASSES, _TRIES = 3, 6
@@ -30,7 +30,7 @@ class Picker:
     def __init__(self, game: DiceT, kept: Stock, candidates: list[Candidate], count: int, seed: int) -> None:
         pool = [each.grid for each in candidates]
         self.solver, self.kept, self.pool, self.count, self.seed = solver_of(game), kept, pool, count, seed
-        self.oversized = np.array([grid.dice * HAND > len(game.dice) for grid in pool])
+        self.oversized = np.array([grid.dice * game.hand > len(game.dice) for grid in pool])
         self.flaws = np.array([each.flaws for each in candidates])
         # Candidate × word of the list to cover. A word that few candidates use is worth more.
         wanted = sorted(frozenset[str]().union(*(each.covers for each in candidates)))
@@ -78,7 +78,8 @@ class Picker:
                 if abs(miss) < (0.005 if last else 0.04):
                     break
                 low, high = (low, shift) if miss > 0 else (shift, high)
-                guess = shift - 0.45 * miss  # each card also moves the odds of the two beside it in a hand
+                # Each card also moves the odds of those beside it in a hand.
+                guess = shift - 0.45 * (3 / self.kept.hand) * miss
                 shift = guess if low < guess < high else (low + high) / 2
         return [self.pool[n] for n in sorted(best[1], key=lambda n: -hand_odds[n])]
 
@@ -90,21 +91,21 @@ class Picker:
         return np.random.default_rng([self.seed, 3]).permutation(wanted)
 
     def _stock(self, deck: list[int]) -> Stock:
-        return Stock((*self.kept.grids, *(self.pool[n] for n in deck)), (*self.kept.copies, *[1] * len(deck)))
+        return self._with([self.pool[n] for n in deck], [1] * len(deck))
+
+    def _with(self, grids: list[Grid], copies: list[int]) -> Stock:
+        return Stock((*self.kept.grids, *grids), (*self.kept.copies, *copies), self.kept.hand)
 
     def _hand_odds(self, deck: list[int]) -> Array:
         """Each candidate's hand odds, were it added to the deck."""
         first, partners = len(self.kept.grids), 48
-        stock = Stock(
-            (*self.kept.grids, *self.pool), (*self.kept.copies, *np.bincount(deck, minlength=len(self.pool)))
-        )
+        stock = self._with(self.pool, np.bincount(deck, minlength=len(self.pool)).tolist())
         random = np.random.default_rng([self.seed, 4])
         dealt = stock.random_hands(partners, random)
-        pairs = random.permuted(dealt, axis=1)[
-            :, :2
-        ]  # the same for every candidate, so that they compare well
+        # The same for every candidate, so that they compare well.
+        others = random.permuted(dealt, axis=1)[:, :-1]
         hands = np.column_stack(
-            [np.repeat(np.arange(len(self.pool)) + first, partners), np.tile(pairs, (len(self.pool), 1))]
+            [np.repeat(np.arange(len(self.pool)) + first, partners), np.tile(others, (len(self.pool), 1))]
         )
         given = (stock.in_order(hands), np.ones(len(hands)))
         rates = measure_hands(

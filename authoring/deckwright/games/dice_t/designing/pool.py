@@ -14,14 +14,15 @@ from deckwright.core.progress import Progress
 from deckwright.games.dice_t.designing.goals import USUAL_LONGEST, GenerateGoal
 from deckwright.games.dice_t.designing.invention import Box, Inventor
 from deckwright.games.dice_t.grid import Grid
-from deckwright.games.dice_t.model import HAND, DiceT
+from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.coverage import coverage, likely_words
 from deckwright.games.dice_t.solving.needs import Needs
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.solver import solver_of
-from deckwright.words.lexicon import EASY, OBSCURE, easy_words
+from deckwright.words.lexicon import EASY, OBSCURE
 
 _LEAST_ODDS = 0.2  # in familiar words
+_MOST_DICE = 5  # on a card
 _STEADY = 0.4  # the share of its odds that a card should keep without any one letter
 _IN_EASY_WORDS = 0.6  # and the share that it should keep in a child's words
 
@@ -44,7 +45,8 @@ def invent_pool(
     familiar_share = min(1.0, max(0.75, game.thresholds["familiar"] + 0.1))
     to_cover = frozenset(coverage([grid for _, grid in kept.crosswords], solver, game.source.to_cover)[1])
     wanted += min(3 * len(to_cover), 1_000)
-    has_easy_words = 2 * len(easy_words() & game.words.lexicon.familiar) > len(easy_words())
+    lexicon = game.words.lexicon
+    has_easy_words = 2 * len(lexicon.easy & lexicon.familiar) > len(lexicon.easy)
     seen, pool = {card.grid.identity for card in game.cards if card.grid}, list[Candidate]()
     offered = Counter[str]()
     for _, grid in zip(range(40 * wanted), _grids(game, goal, sorted(to_cover), offered), strict=False):
@@ -83,10 +85,11 @@ def _grids(
     game: DiceT, goal: GenerateGoal, to_cover: list[str], offered: Counter[str]
 ) -> Iterator[Grid | None]:
     """Endless attempts. With a list to cover, each starts from a word that few candidates have `offered`."""
-    chance, third = random.Random(goal.seed), max(1, len(game.dice) // HAND)
-    sizes = [
-        min(size, 5, len(game.dice)) for size in (max(1, third - 2), max(1, third - 1), third, third + 1)
-    ]
+    chance, share = random.Random(goal.seed), max(1, len(game.dice) // game.hand)
+    most = _MOST_DICE
+    if game.hand < 3:  # with dice to spare, only larger cards are hard
+        share, most = min(share, _MOST_DICE), _MOST_DICE + 1
+    sizes = [max(1, min(share + more, most, len(game.dice))) for more in (-2, -1, 0, 1)]
     shortest, longest = goal.word_lengths
     # So that an eighth of a list can go across, or no words would cross.
     across = min(longest, max([shortest, *sorted(map(len, to_cover))[len(to_cover) // 8 :][:1]]))

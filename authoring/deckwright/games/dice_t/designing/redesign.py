@@ -9,6 +9,7 @@ from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted, suggestion
 from deckwright.games.dice_t.analysis import analyse
 from deckwright.games.dice_t.balance import difficulty, fair_points
+from deckwright.games.dice_t.faces import typed_faces
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
 from deckwright.games.dice_t.solving.search import Budget
@@ -58,7 +59,8 @@ def die_records(game: DiceT) -> list[Record]:
         return {key: value for key, value in record.items() if key not in ("faces", "count")}
 
     return [
-        {"faces": faces} | rest(record) for faces, record in zip(game.dice, game.die_records, strict=True)
+        {"faces": typed_faces(game.groups.faces(die))} | rest(record)
+        for die, record in zip(game.dice, game.die_records, strict=True)
     ]
 
 

@@ -23,7 +23,7 @@ from deckwright.games.dice_t.designing.redesign import (
     read_pins,
     repriced,
 )
-from deckwright.games.dice_t.model import DiceT
+from deckwright.games.dice_t.model import DiceT, caveats
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
@@ -39,10 +39,11 @@ _MOVES = 10  # in one round
 
 
 def tune(game: DiceT, options: Options, seed: int, progress: Progress) -> Redesign:
-    goal = tune_goal(options, seed)
+    goal = tune_goal(options, max(6, *map(len, game.dice)), seed)
     if not game.crosswords:
         raise UsageError("There are no crosswords to tune for.")
-    return (_tune_points if goal.points else _tune_dice)(game, goal, progress)
+    tuned = (_tune_points if goal.points else _tune_dice)(game, goal, progress)
+    return replace(tuned, notes=(*tuned.notes, *caveats(game)))
 
 
 def _tune_points(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
@@ -75,7 +76,8 @@ def _tune_dice(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
         result, after, notes = game, before, ["No better dice were found, so they are unchanged."]
     if missing := sorted(set(letters) - set("".join(result.dice))):
         why = "the dice that were found with them did no better" if result is game else "no face was free"
-        notes.append(f"No die has {listed(missing, 'or')}: {why}. Add them by hand, then tune again.")
+        names = listed(game.groups.faces(missing), "or")
+        notes.append(f"No die has {names}: {why}. Add them by hand, then tune again.")
     met = goal.target is None or abs(after["hands.odds"] - target) <= _CLOSE
     if not met:
         notes.append(
@@ -98,8 +100,10 @@ def _search(
     solver = GridSolver(words, game.dice, np.full(len(words.letters), len(game.dice), np.uint8))
     finisher = Finisher(solver, Stock.of(game))
     search = FaceSearch(game, solver, read_pins(game, goal.pins)[1], goal)
-    model = RollModel(len(words.letters))
-    seconds = _SECONDS_A_ROUND * (1 if finisher.tables and len(game.dice) <= 12 else 3)
+    model = RollModel(len(search.allowed))
+    seconds = (
+        _SECONDS_A_ROUND * (1 if finisher.tables and len(game.dice) <= 12 else 3) * max(1, game.hand - 2)
+    )
     odds, rounds = _odds(finisher, goal.seed), max(2, round((goal.budget - 4) / seconds))
     best = (not search.complete, abs(odds - target), game.dice)
     idle = 0
@@ -113,7 +117,7 @@ def _search(
         idle = 0 if moved else idle + 1
         if idle == _IDLE_ROUNDS or (best[1] < _CLOSE / 5 and search.complete):
             break
-    return best[2], [words.letters[letter] for letter in np.flatnonzero(search.required)]
+    return best[2], [words.faces[face] for face in np.flatnonzero(search.required)]
 
 
 def _odds(finisher: Finisher, seed: int) -> float:

@@ -1,4 +1,5 @@
 # The front of a crossword. Fields: id, points, grid, set, and answer (a fill, in the leaflet's example only).
+# Where a space has several letters, each row is a list.
 # Three spaces across and five down fit real 16 mm dice; a larger grid gets smaller spaces.
 drawn_for: poker
 shapes:

@@ -1,4 +1,5 @@
-# The rules leaflet. Fields: fewest, most, rounds, dice, kinds (the special cards in play), empty_hands,
+# The rules leaflet. Fields: fewest, most, rounds, dice, hand_size, kinds (the special cards in play), empty_hands,
+# groups (that dice show), wild_faces, spelt (such as "Ö = OE"), own_letters,
 # everyone_rerolls, idle_rerolls (such cards are printed, and left out), only_listed, list_follows (on the next page),
 # printed (a letter that some card shows), wilds; and two examples, of a whole hand and of one card. Each is blank
 # if none was found, or has cards (with words and dice), roll (letter, underline, used) and points.
@@ -10,8 +11,8 @@ shapes:
       emblem: dice-three
       setup: "{{ labels.setup | fill(dice=dice) }} {{ labels.setup_rolls if game.rolls }}"
       steps:
-        - "{{ labels.step_1 }} {{ labels.step_1_swap if 'swap' in kinds }}"
-        - "{{ labels.step_2 }} {{ labels.words_listed if only_listed else labels.words_any }} {{ labels.words_elsewhere if only_listed and not list_follows }}"
+        - "{{ ('' if hand_size == 3 else labels.step_1_one if hand_size == 1 else labels.step_1_hand | fill(cards=hand_size)) or labels.step_1 }} {{ labels.step_1_swap if 'swap' in kinds }}"
+        - "{{ (labels.step_2_hand if hand_size != 3 else '') or labels.step_2 }} {{ labels.words_listed if only_listed else labels.words_any }} {{ labels.words_elsewhere if only_listed and not list_follows }} {{ labels.rule_spelt | fill(letters=spelt | join(', ')) if spelt }} {{ labels.rule_own_letters | fill(letters=own_letters | join(', ')) if own_letters }}"
         - "{{ labels.step_3 }} {{ labels.step_3_empty if empty_hands }}"
         - "{{ labels.step_4 }} {{ labels.step_4_bonus if 'bonus' in kinds }} {{ labels.step_4_lose if 'lose' in kinds }}"
         - "{{ labels.step_5 }}"
@@ -20,8 +21,12 @@ shapes:
     let:
       body: "{{ 13 if height > 300 else 11.5 }}"
       spaces: "{{ [['_', 'key_die']] + ([[printed, 'key_printed']] if printed else []) + ([['?', 'key_wild']] if wilds else []) }}"
-      whole: "{{ hand and labels.example_hand != '' }}"
+      result: "{{ labels.example_hand if hand_size == 3 else labels.example_any_hand }}"
+      whole: "{{ hand and result != '' }}"
       shown: "{{ hand if whole else example }}"
+      # From one card of the example to the next, and where the first stands.
+      pitch: "{{ 84 / [hand_size if whole else 1, 3] | max }}"
+      left: "{{ (84 - pitch * (hand_size if whole else 1)) / 2 }}"
     x: 50% + 5
     y: 42
     h: 100% - 57
@@ -42,25 +47,24 @@ shapes:
                   - {type: text, text: "{{ labels.example_roll }}", size: "{{ body }}", min_size: 5}
                   - {type: layout, name: roll-row, with: {roll: "{{ shown.roll }}", across: "{{ 6 if dice <= 12 else 8 if dice <= 16 else 12 }}"}, h: "{{ 22 if dice > 6 else 11 }}"}
                   - type: group
-                    let: {left: "{{ 0 if whole else 28 }}"}
-                    h: 38
+                    h: "{{ 38 * pitch / 28 }}"
                     shapes:
-                      - {type: layout, name: crossword, repeat: "{{ shown.cards }}", drawn_at: "{{ game.card }}", with: "{{ item }}", x: "{{ left + index * 28 }}", w: 27}
+                      - {type: layout, name: crossword, repeat: "{{ shown.cards }}", drawn_at: "{{ game.card }}", with: "{{ item }}", x: "{{ left + index * pitch }}", w: "{{ pitch - 1 }}"}
                   - type: group
-                    let: {left: "{{ 0 if whole else 28 }}"}
                     h: 6.5
                     shapes:
-                      - {type: layout, name: roll-row, repeat: "{{ shown.cards }}", with: {roll: "{{ item.dice }}", across: "{{ item.dice | length }}"}, x: "{{ left + index * 28 }}", w: 27}
+                      - {type: layout, name: roll-row, repeat: "{{ shown.cards }}", with: {roll: "{{ item.dice }}", across: "{{ item.dice | length }}"}, x: "{{ left + index * pitch }}", w: "{{ pitch - 1 }}"}
                   - type: group
                     if: "{{ whole }}"
                     shapes:
-                      - {type: text, repeat: "{{ shown.cards }}", x: "{{ index * 28 }}", w: 27, text: "{{ item.words | join(', ') }}", font: letters, size: 9.5, min_size: 2, align: centre}
-                  - {type: text, markup: true, size: "{{ body }}", min_size: 4, text: "{{ labels.example_hand | fill(points=hand.points) if whole else labels.example_result | fill(words=example.words | join(', ') | literal, points=example.points) }}"}
+                      - {type: text, repeat: "{{ shown.cards }}", x: "{{ left + index * pitch }}", w: "{{ pitch - 1 }}", text: "{{ item.words | join(', ') }}", font: letters, size: 9.5, min_size: 2, align: centre}
+                  - {type: text, markup: true, size: "{{ body }}", min_size: 4, text: "{{ result | fill(points=hand.points) if whole else labels.example_result | fill(words=example.words | join(', ') | literal, points=example.points) }}"}
               - type: group
                 repeat: "{{ spaces }}"
                 shapes:
                   - {type: grid, rows: ["{{ item[0] }}"], w: 7, h: 7, fill: main, stroke: main, wild: wild, line_width: 0.35, radius: 1.2}
                   - {type: text, x: 10, text: "{{ labels[item[1]] }}", size: "{{ body }}", min_size: 4.5, leading: 1.15, valign: middle}
+              - {type: text, if: "{{ groups or wild_faces }}", markup: true, size: "{{ body }}", min_size: 4.5, leading: 1.15, text: "{{ labels.rule_face_groups | fill(groups=groups | join(', ')) if groups }} {{ labels.rule_wild_face if wild_faces }} {{ labels.rule_wild_groups | fill(groups=groups | join(', ')) if groups and (wilds or wild_faces) }}"}
       - {type: text, if: "{{ kinds }}", y: 2.5, h: 7, text: "{{ labels.heading_specials }}", font: display, size: 15, colour: main}
       - type: stack
         y: 1

@@ -24,7 +24,7 @@ def coverage(
                         [grid], solver.words, solver.dice, budget.share(20_000, 200), among={number: sought}
                     )
                 ):
-                    left.difference_update(found := grid.words(fills[0]))
+                    left.difference_update(found := solver.words.read(grid, fills[0]))
                     sought &= ~shelf.among(found)
             except OutOfBudget:
                 undecided.update(shelf.members(sought))
@@ -44,7 +44,11 @@ def likely_words(grid: Grid, solver: GridSolver) -> set[str]:
                 if space in slot
             ]
             allowed = (
-                [words.number[mark]] if mark.isalpha() else shown if mark == DIE else words.number.values()
+                [words.number[mark]]
+                if mark.isalpha()
+                else shown
+                if mark == DIE
+                else range(len(words.letters))
             )
             letters = [each for each in allowed if all(fitting[n] & having[each] for n, having in through)]
             for n, having in through:

@@ -8,15 +8,21 @@ from deckwright.games.dice_t.words import Array, WordIndex
 
 
 class Dice:
-    """Dice with their letters numbered. A roll is dice with one face each."""
+    """Dice with their faces numbered. A roll is dice with one face each.
 
-    def __init__(self, faces: Sequence[str], words: WordIndex) -> None:
-        self.faces = [[words.number[letter] for letter in die] for die in faces]
+    A wild face holds every letter, unless the dice are taken `literally`.
+    """
+
+    def __init__(self, faces: Sequence[str], words: WordIndex, literally: bool = False) -> None:
+        self.faces = [[words.number[face] for face in die] for die in faces]
         self.count = len(faces)
-        self.holders: list[list[int]] = [[] for _ in words.letters]  # by letter, the dice that have it
+        self.holders: list[list[int]] = [[] for _ in words.faces]  # by letter, the dice that have it
         for die, letters in enumerate(self.faces):
             for letter in dict.fromkeys(letters):
                 self.holders[letter].append(die)
+        self.wild = [] if literally else self.holders.pop()
+        for holders in self.holders if self.wild else ():
+            holders += [die for die in self.wild if die not in holders]
 
     @property
     def caps(self) -> Array:
@@ -46,9 +52,13 @@ class Dice:
 
     def rolls(self, count: int, random: np.random.Generator) -> Array:
         """Die × roll. Each die shows each face equally often, which steadies the estimates."""
-        sides = [random.permutation((np.arange(count) + random.integers(6)) % 6) for _ in self.faces]
-        return np.take_along_axis(np.array(self.faces, np.uint8), np.array(sides), axis=1)
+        return self._showing(
+            random.permutation((np.arange(count) + random.integers(len(die))) % len(die))
+            for die in self.faces
+        )
 
     def every_roll(self) -> Array:
-        sides = np.indices((6,) * self.count).reshape(self.count, -1)
-        return np.take_along_axis(np.array(self.faces, np.uint8), sides, axis=1)
+        return self._showing(np.indices([len(die) for die in self.faces]).reshape(self.count, -1))
+
+    def _showing(self, sides: Iterable[Array]) -> Array:
+        return np.array([np.array(die, np.uint8)[up] for die, up in zip(self.faces, sides, strict=True)])

@@ -17,7 +17,7 @@ _TRIES = 4  # for a fill that repeats no word
 
 
 class Play(NamedTuple):
-    roll: str  # a letter for each die, in their order
+    roll: str  # a face for each die, in their order
     fills: list[str]
     used: list[list[int]]  # by grid, its dice in reading order
 
@@ -53,7 +53,7 @@ class Examples:
                 if not (found := next(filter(None, searches), None)):
                     break
                 fills += found
-                seen.update(grid.words(found[0]))
+                seen.update(self.game.words.read(grid, found[0]))
         return fills or self._fills([grid], self.dice, RAREST) or []
 
     def _fills(
@@ -68,7 +68,9 @@ class Examples:
                 )
                 if fills is None:
                     break
-                made = [word for grid, fill in zip(grids, fills, strict=True) for word in grid.words(fill)]
+                made = [
+                    word for grid, fill in zip(grids, fills, strict=True) for word in words.read(grid, fill)
+                ]
                 best = min(best or (len(made), fills), (len(made) - len(set(made)), fills))
                 if not best[0]:
                     break
@@ -86,8 +88,8 @@ class Examples:
             letter: iter([die for die, each in enumerate(showing) if each == letter]) for letter in showing
         }
         roll = (
-            self.chance.choice(faces) if each < 0 else each
+            self.chance.choice(faces) if each < 0 else each if each in faces else words.wild
             for each, faces in zip(showing, dice.faces, strict=True)
         )
         used = [[next(seats[letter]) for letter in own] for own in wanted]
-        return Play("".join(words.letters[letter] for letter in roll), fills, used)
+        return Play("".join(words.faces[face] for face in roll), fills, used)

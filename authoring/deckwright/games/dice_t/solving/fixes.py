@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
+from deckwright.games.dice_t.groups import Groups
 from deckwright.games.dice_t.solving.needs import Needs, list_needs
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.solver import GridSolver
@@ -34,7 +35,9 @@ def find_fixes(solver: GridSolver, sample: RollSample, grid: Grid, least_odds: f
             needs = _needs(solver, edited)
             if needs and sample.odds(needs, OBSCURE - 1) > 0 and (odds := sample.odds(needs)) >= least_odds:
                 shown = (n for n in range(len(needs)) if solver.dice.can_show(needs.letters[:, n].tolist()))
-                words = " and ".join(_describe(grid, space, mark) for space, mark in edits.items())
+                words = " and ".join(
+                    _describe(grid, space, mark, solver.words.groups) for space, mark in edits.items()
+                )
                 fixes.append(Fix(words, edited, odds, needs.fill(next(shown))))
         if fixes:
             return sorted(fixes, key=lambda fix: -fix.odds)[:_OFFERED]
@@ -68,10 +71,10 @@ def _likeliest(solver: GridSolver, grid: Grid, space: int) -> str | None:
     return letters.most_common(1)[0][0] if letters else None
 
 
-def _describe(grid: Grid, space: int, mark: str) -> str:
-    old = grid.marks[space]
+def _describe(grid: Grid, space: int, sign: str, groups: Groups) -> str:
+    old, mark = groups.faces([grid.marks[space], sign])
     what = "the " + {DIE: "die space", WILD: "Wild"}.get(old, old)
-    if grid.marks.count(old) > 1:
+    if grid.marks.count(grid.marks[space]) > 1:
         what += f" at {grid.place(space)}"
     if mark == NOTHING:
         return f"remove {what}"

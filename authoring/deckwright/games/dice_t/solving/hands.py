@@ -1,6 +1,7 @@
 """How often whole hands can be finished on one roll."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import comb
@@ -8,16 +9,19 @@ from math import comb
 import numpy as np
 
 from deckwright.core.progress import Progress, quietly
+from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import Grid
-from deckwright.games.dice_t.model import HAND, DiceT
+from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving import subsets
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import GridSolver, Roll
 from deckwright.games.dice_t.words import Array
 
-EVERY_HAND_UP_TO = 100  # different crosswords; a larger deck's hands are sampled
+# By the size of a hand, the most different crosswords whose hands are all tried. More are sampled.
+EVERY_HAND_UP_TO = {1: limits.CROSSWORDS, 2: 500, 3: 100, 4: 25, 5: 15}
+_MANY_CARDS = 100  # past which each block of rolls costs so much that fewer are used
 ROLLS = 10_240  # ±0.01 at 95%, even if one card decides every hand
-_HANDS_PER_CARD = 550  # dealt for each card; with the hands dealt for others, ±0.02
+_HANDS_PER_CARD = 1_650  # that hold it, with those dealt for other cards: ±0.02
 _SEARCHES = 50_000  # hands and rolls tried one by one
 
 
@@ -27,12 +31,13 @@ class Stock:
 
     grids: tuple[Grid | None, ...]
     copies: tuple[int, ...]
+    hand: int
 
     @classmethod
     def of(cls, game: DiceT) -> "Stock":
         specials = sum(card.count for card in game.in_play if not card.grid)
         copies = (card.count for card, _ in game.crosswords)
-        return cls((None, *(grid for _, grid in game.crosswords)), (specials, *copies))
+        return cls((None, *(grid for _, grid in game.crosswords)), (specials, *copies), game.hand)
 
     @property
     def sizes(self) -> Array:
@@ -40,11 +45,11 @@ class Stock:
 
     @property
     def hands(self) -> int:
-        return comb(sum(self.copies), HAND)
+        return comb(sum(self.copies), self.hand)
 
     @property
     def sampled(self) -> bool:
-        return len(self.grids) - 1 > EVERY_HAND_UP_TO
+        return len(self.grids) - 1 > EVERY_HAND_UP_TO[self.hand]
 
     def in_order(self, hands: Array) -> Array:
         """Each hand with its smallest card first."""
@@ -55,15 +60,15 @@ class Stock:
         return [grid for card in hand if (grid := self.grids[card])]
 
     def deal(self, first: Array, random: np.random.Generator) -> Array:
-        """A hand for each card in `first`, with two more from the rest of the deck."""
+        """A hand for each card in `first`, made up from the rest of the deck."""
         ends = np.cumsum(self.copies)
-        held = ends[first] - 1
-        second = random.integers(ends[-1] - 1, size=len(first))
-        second += second >= held
-        third = random.integers(ends[-1] - 2, size=len(first))
-        third += third >= np.minimum(held, second)
-        third += third >= np.maximum(held, second)
-        return self.in_order(ends.searchsorted(np.stack([held, second, third], axis=1), "right"))
+        held = [ends[first] - 1]
+        while len(held) < self.hand:
+            drawn = random.integers(ends[-1] - len(held), size=len(first))
+            for earlier in np.sort(held, axis=0):
+                drawn += drawn >= earlier
+            held.append(drawn)
+        return self.in_order(ends.searchsorted(np.stack(held, axis=1), "right"))
 
     def random_hands(self, count: int, random: np.random.Generator) -> Array:
         return self.deal(
@@ -74,12 +79,15 @@ class Stock:
         """Hands, and for each a weight in proportion to the deals that it stands for."""
         copies = np.array(self.copies)
         if self.sampled:
-            hands = self.deal(np.repeat(np.flatnonzero(copies), _HANDS_PER_CARD), random)
+            hands = self.deal(np.repeat(np.flatnonzero(copies), _HANDS_PER_CARD // self.hand), random)
             return hands, 1 / (1 / copies[hands]).sum(axis=1)
-        hands = np.array(list(combinations_with_replacement(range(len(copies)), HAND)))
-        a, b, c = hands.T
-        twice, again = (a == b) * 1, (a == c) * 1 + (b == c)
-        weights = copies[a] * (copies[b] - twice) * (copies[c] - again) / ((1 + twice) * (1 + again))
+        hands = np.array(list(combinations_with_replacement(range(len(copies)), self.hand)))
+        ways, orders = np.ones(len(hands)), np.ones(len(hands))
+        for place, cards in enumerate(hands.T):
+            earlier = (hands[:, :place] == cards[:, None]).sum(axis=1)
+            ways *= np.maximum(copies[cards] - earlier, 0)
+            orders *= 1 + earlier
+        weights = ways / orders
         return self.in_order(hands[weights > 0]), weights[weights > 0]
 
 
@@ -93,8 +101,10 @@ class Finisher:
         self.listed = np.array([needs is not None for needs in self.needs]) | (self.sizes == 0)
         # Cards that have already outlasted a budget on their own: hands that hold one aren't searched.
         self.beyond = np.zeros(len(self.sizes), bool)
-        fits = dice <= subsets.MOST_DICE and comb(alphabet + dice, dice) < 2**62
-        self.tables = subsets.RollTables(self.needs, dice, alphabet) if fits else None
+        self.tables: subsets.RollTables | None = None
+        if dice <= subsets.MOST_DICE and comb(alphabet + dice, dice) < 2**62:
+            with suppress(OutOfBudget):
+                self.tables = subsets.RollTables(self.needs, dice, alphabet, len(solver.dice.wild))
 
     def by_table(self, hands: Array) -> Array:
         """Which of the hands the tables serve."""
@@ -106,8 +116,8 @@ class Finisher:
         if self.tables and self.by_table(hands).all():
             bits = subsets.finished(self.tables.table(rolls), self.sizes, hands)
             return np.unpackbits(bits.view(np.uint8), axis=1)
-        letters, grids = self.solver.words.letters, [self.stock.crosswords(hand) for hand in hands.tolist()]
-        shown = (Roll(self.solver, "".join(letters[letter] for letter in roll)) for roll in rolls.T.tolist())
+        faces, grids = self.solver.words.faces, [self.stock.crosswords(hand) for hand in hands.tolist()]
+        shown = (Roll(self.solver, "".join(faces[face] for face in roll)) for roll in rolls.T.tolist())
         return np.array(
             [[roll.fills(hand, budget) is not None for hand in grids] for roll in shown], np.uint8
         ).T
@@ -128,8 +138,9 @@ class HandOdds:
     @property
     def by_card(self) -> Array:
         """The odds among the hands that hold each card."""
-        held, weights = self.hands.ravel(), np.repeat(self.weights, HAND)
-        won = np.bincount(held, weights * np.repeat(self.rates, HAND), self.cards)
+        held, size = self.hands.ravel(), self.hands.shape[1]
+        weights = np.repeat(self.weights, size)
+        won = np.bincount(held, weights * np.repeat(self.rates, size), self.cards)
         shares: Array = won / np.maximum(np.bincount(held, weights, self.cards), 1e-300)
         return shares
 
@@ -166,9 +177,9 @@ def measure_hands(
 
     quick = np.flatnonzero(~settled & tabled)
     width = 64 * max(1, min(8, 600 // cards))
-    blocks = max(1, (rolls if cards <= EVERY_HAND_UP_TO + 1 else rolls * 2 // 5) // width)
+    blocks = max(1, (rolls if cards <= _MANY_CARDS + 1 else rolls * 2 // 5) // width)
     each = max(1, min(blocks, 1_000 * rolls // (width * max(1, len(quick)))))
-    run(quick, hands[quick, 0] * cards + hands[quick, 1], width, blocks, each)
+    run(quick, hands[quick, :2] @ [cards, 1][: hands.shape[1]], width, blocks, each)
     slow = np.flatnonzero(~settled & ~tabled & ~finisher.beyond[hands].any(axis=1))
     try:
         each = max(1, min(rolls, _SEARCHES * rolls // ROLLS // max(1, len(slow))))

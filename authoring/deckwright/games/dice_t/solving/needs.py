@@ -6,7 +6,8 @@ those at crossings still to be met. Fills that agree on both are merged into the
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_, getitem, or_
 
 import numpy as np
 
@@ -61,6 +62,19 @@ class Needs:
         """By need, whether a die must show the letter."""
         wanting: Array = (self.letters == letter).any(axis=0)
         return wanting
+
+    def met_by(self, counts: Sequence[int], wilds: int) -> int:
+        """The bit set of the needs that so many of each letter meet, with so many wild faces."""
+        if not wilds:
+            return reduce(and_, map(getitem, self.within, counts))
+        lacking = [(1 << len(self)) - 1] * (wilds + 1)  # by how many letters they lack, at most
+        for within, count in zip(self.within, counts, strict=True) if wilds < self.grid.dice else ():
+            if within[count] is not within[-1]:
+                lacking = [
+                    reduce(or_, (lacking[most - more] & within[count + more] for more in range(most + 1)))
+                    for most in range(wilds + 1)
+                ]
+        return lacking[-1]
 
     @cached_property
     def spelled(self) -> bytes:

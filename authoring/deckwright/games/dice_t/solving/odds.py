@@ -13,7 +13,7 @@ from deckwright.games.dice_t.words import Array, WordIndex
 from deckwright.words.lexicon import OFFENSIVE
 
 ROLLS = 32_768
-_EVERY_ROLL_UP_TO = 6  # dice
+_EVERY_ROLL_UP_TO = 6**6
 _SEARCHED_ROLLS = 10_000  # enough for ±0.01
 _FEWEST_ROLLS = 100
 _STEP = 1 << 18  # machine words in one batch
@@ -30,7 +30,7 @@ class RollSample:
 
     def __init__(self, dice: Dice, words: WordIndex, seed: int, count: int = ROLLS) -> None:
         self.words = words
-        self.exact = dice.count <= _EVERY_ROLL_UP_TO
+        self.exact = math.prod(map(len, dice.faces)) <= _EVERY_ROLL_UP_TO
         self.rolls = dice.every_roll() if self.exact else dice.rolls(count, np.random.default_rng([seed, 1]))
         self.size: int = self.rolls.shape[1]
         counts = np.array(
@@ -38,6 +38,8 @@ class RollSample:
         )
         self._shows = np.concatenate([counts > level for level in range(dice.count)])
         self._bits = _packed(self._shows)
+        wilds = (self.rolls == words.wild).sum(axis=0)
+        self._wilds = wilds > np.arange(wilds.max())[:, None]  # likewise, "a second wild face"
         self._surprise = -np.log(self._shows.mean(axis=1) + 1e-12).astype(np.float32)
 
     def odds(self, needs: Needs, rarity: int = OFFENSIVE, without: int | None = None) -> float:
@@ -51,19 +53,17 @@ class RollSample:
         order = np.argsort(self._surprise[levels].sum(axis=0))
         used = int(levels.max(initial=0)) + 1
         bits, rolls, start = self._bits, np.arange(self.size), 0
-        met = np.zeros(bits.shape[1], np.uint64)
+        met, wilds = np.zeros(bits.shape[1], np.uint64), self._wilds[: needs.grid.dice]
+        spare = _packed(wilds)
         while start < len(order):
             batch = levels[:, order[start : start + max(1, _STEP // bits.shape[1])]]
             start += batch.shape[1]
-            shown = bits[batch[0]]
-            for row in batch[1:]:
-                shown &= bits[row]
-            met |= np.bitwise_or.reduce(shown, axis=0)
+            met |= np.bitwise_or.reduce(_meeting(bits, batch, spare), axis=0)
             if start < len(order) and np.bitwise_count(met).sum() > len(rolls) / 2:
                 rolls = rolls[np.unpackbits(met.view(np.uint8), count=len(rolls)) == 0]
                 if not len(rolls):
                     return 1.0
-                bits = _packed(self._shows[:used, rolls])
+                bits, spare = _packed(self._shows[:used, rolls]), _packed(wilds[:, rolls])
                 met = np.zeros(bits.shape[1], np.uint64)
         return (self.size - len(rolls) + int(np.bitwise_count(met).sum())) / self.size
 
@@ -76,13 +76,27 @@ class RollSample:
         order = np.random.default_rng(0).permutation(self.size)[:_SEARCHED_ROLLS]
         try:
             for roll in self.rolls[:, order].T.tolist():
-                dice = Dice([self.words.letters[letter] for letter in roll], self.words)
+                dice = Dice([self.words.faces[face] for face in roll], self.words)
                 hits += find_fills([grid], self.words, dice, budget) is not None
                 tried += 1
         except OutOfBudget:
             if tried < _FEWEST_ROLLS:
                 return None
         return Estimate(hits / tried, _margin(hits / tried, tried))
+
+
+def _meeting(bits: Array, needs: Array, wilds: Array) -> Array:
+    """Need × word of bits: the rolls that show its levels, with a wild face for each that they lack."""
+    # The rolls that meet the levels so far; then those that do with one wild face to spare, two, and so on.
+    meeting = [np.full((needs.shape[1], bits.shape[1]), ~np.uint64(0))]
+    meeting += [np.tile(rolls, (needs.shape[1], 1)) for rolls in wilds]
+    for level in needs:
+        shown = bits[level]
+        for spare, rolls in enumerate(meeting):
+            rolls &= shown
+            if spare < len(wilds):
+                rolls |= meeting[spare + 1]
+    return meeting[0]
 
 
 def _margin(share: float, trials: int) -> float:

@@ -21,12 +21,12 @@ def possible_hands(finisher: Finisher, measured: HandOdds, unsolvable: Array, bu
     hands, dice = measured.hands, finisher.solver.dice
     verdicts = np.where(measured.rates > 0, YES, UNDECIDED)
     verdicts[(finisher.sizes[hands].sum(axis=1) > dice.count) | unsolvable[hands].any(axis=1)] = NO
-    tabled = np.flatnonzero((verdicts == UNDECIDED) & finisher.by_table(hands))
-    verdicts[tabled] = _by_subsets(finisher.needs, finisher.sizes, dice, hands[tabled])
+    if len(tabled := np.flatnonzero((verdicts == UNDECIDED) & finisher.by_table(hands))):
+        verdicts[tabled] = _by_subsets(finisher.needs, finisher.sizes, dice, hands[tabled])
 
     @cache
     def searched(hand: tuple[int, ...]) -> int:
-        if len(hand) == 3 and any(searched(pair) == NO for pair in combinations(hand, 2)):
+        if len(hand) >= 3 and any(searched(pair) == NO for pair in combinations(hand, 2)):
             return NO
         try:
             grids = finisher.stock.crosswords(hand)
@@ -42,7 +42,7 @@ def possible_hands(finisher: Finisher, measured: HandOdds, unsolvable: Array, bu
 
 
 def _by_subsets(cards: Sequence[Needs | None], sizes: Array, dice: Dice, hands: Array) -> Array:
-    """A hand is possible if three disjoint subsets of the dice can each show one of a card's needs.
+    """A hand is possible if disjoint subsets of the dice can each show one of a card's needs.
 
     A few of a card's needs give subsets that surely can; until all have been read, any subset might. Only
     the cards of hands on which those two bounds disagree are read further.

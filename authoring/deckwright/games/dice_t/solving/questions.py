@@ -1,18 +1,21 @@
 """`solve` for Dice-T: read a hand and roll, answer, and draw the answer."""
 
 import random
+from collections.abc import Iterable
 from functools import partial
-from itertools import zip_longest
+from itertools import islice, zip_longest
 
 from deckwright.core.errors import UsageError, refusal
 from deckwright.core.wording import counted, printable, quoted, suggestion
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
-from deckwright.games.dice_t.model import HAND, Card, DiceT
+from deckwright.games.dice_t.groups import Groups
+from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import best_play, solver_of
 from deckwright.rules.interface import Options, Record, Solution
 
 _MOST_CARDS = 6
+_READINGS = 1_000
 _STEPS = 2_000_000
 
 
@@ -30,8 +33,11 @@ def solve(game: DiceT, question: Options) -> Solution:
         name, grid = cards[place].id, cards[place].grid
         assert grid
         name = f"{name}#{place + 1}" if name in fills else name
-        fills[name], words[name] = grid.draw(fill), list(map(game.source.as_typed, grid.words(fill)))
-    data = {
+        fills[name], words[name] = (
+            grid.draw(fill),
+            list(map(game.source.as_typed, game.words.read(grid, fill))),
+        )
+    data: Record = {
         "complete": complete,
         "points": points,
         "score": points + sum(card.adjustment for card in cards),
@@ -39,13 +45,20 @@ def solve(game: DiceT, question: Options) -> Solution:
         "words": words,
         "word_list": game.source.name,
     }
-    return Solution(data, partial(_draw_play, cards, best, data))
+    if groups := game.groups:
+        data["spaces"] = {name: groups.spaces(rows) for name, rows in fills.items()}
+        data["fills"] = {name: groups.spelt(rows) for name, rows in fills.items()}
+    return Solution(data, partial(_draw_play, groups, cards, best, data))
 
 
 def deal(game: DiceT, seed: int) -> dict[str, str]:
     chance = random.Random(seed)
-    hand = chance.sample(game.in_play, HAND, counts=[card.count for card in game.in_play])
-    return {"cards": ",".join(card.id for card in hand), "roll": "".join(map(chance.choice, game.dice))}
+    hand = chance.sample(game.in_play, game.hand, counts=[card.count for card in game.in_play])
+    return {"cards": ",".join(card.id for card in hand), "roll": _typed(game, map(chance.choice, game.dice))}
+
+
+def _typed(game: DiceT, faces: Iterable[str]) -> str:
+    return ("," if game.groups else "").join(game.groups.faces(faces))
 
 
 def _read_hand(game: DiceT, text: str) -> list[Card]:
@@ -59,23 +72,39 @@ def _read_hand(game: DiceT, text: str) -> list[Card]:
 
 
 def _read_roll(game: DiceT, text: str) -> str:
-    roll, words = game.folding.fold(text.replace(",", "")), game.words
-    if len(roll) != len(game.dice):
-        dice = counted(len(game.dice), "die", "dice")
+    groups, number, count = game.groups, game.words.number, len(game.dice)
+    if groups and len(parts := text.replace(",", " ").split()) > 1:
+        faces = [game.folding.fold(part) for part in parts]
+        given, what = len(faces), "face"
+        rolls = ["".join(groups.sign(face) for face in faces)] * (given == count)
+    else:
+        letters = game.folding.fold(text.replace(",", ""))
+        rolls, given, what = list(islice(groups.spellings(letters, count), _READINGS)), len(letters), "letter"
+    if not rolls:
+        how = " Put commas between the faces, as in QU,I,T." * bool(groups)
+        dice = counted(count, "die", "dice")
+        raise UsageError(f"The roll {quoted(text)} has {counted(given, what)}, but a player has {dice}.{how}")
+    dice_as_they_are = solver_of(game).literal
+    rolls = [
+        roll
+        for roll in rolls
+        if len(roll) == count
+        and set(roll) <= number.keys()
+        and dice_as_they_are.can_show(map(number.__getitem__, roll))
+    ]
+    if not rolls:
+        faces_of = " ".join(_typed(game, die) for die in game.dice)
         raise UsageError(
-            f"The roll {quoted(text)} has {counted(len(roll), 'letter')}, but a player has {dice}."
+            f"The dice can't show {quoted(game.folding.language.upper(text))}. Their faces are {faces_of}."
         )
-    if not (
-        set(roll) <= words.number.keys()
-        and solver_of(game).dice.can_show(map(words.number.__getitem__, roll))
-    ):
-        raise UsageError(f"The dice can't show {quoted(roll)}. Their faces are {' '.join(game.dice)}.")
-    return roll
+    if rolls[1:] and len({"".join(sorted(roll)) for roll in rolls}) > 1:
+        raise UsageError(f"{quoted(text)} could be more than one roll. Put commas between the faces.")
+    return rolls[0]
 
 
-def _draw_play(cards: list[Card], best: dict[int, str], answer: Record) -> str:
+def _draw_play(groups: Groups, cards: list[Card], best: dict[int, str], answer: Record) -> str:
     verdict = "Dice-T! Every" if answer["complete"] else "Not every"
-    drawn = [_draw(card, best.get(place)) for place, card in enumerate(cards)]
+    drawn = [_draw(groups, card, best.get(place)) for place, card in enumerate(cards)]
     widths = [max(map(len, card)) + 4 for card in drawn]
     rows = ["".join(map(str.ljust, row, widths)).rstrip() for row in zip_longest(*drawn, fillvalue="")]
     parts = [cards[place].points for place in best] + [card.adjustment for card in cards if card.adjustment]
@@ -86,15 +115,20 @@ def _draw_play(cards: list[Card], best: dict[int, str], answer: Record) -> str:
     return "\n".join([heading, "", *rows, "", *words, *[""] * bool(words), key])
 
 
-def _draw(card: Card, fill: str | None) -> list[str]:
+def _draw(groups: Groups, card: Card, fill: str | None) -> list[str]:
     name = printable(card.id)
     if not card.grid:
-        return [name, f"({card.kind} {card.adjustment:+})" if card.adjustment else f"({card.kind})"]
+        effect = f" {card.adjustment:+}" if card.adjustment else ": no effect here" * (card.kind == "custom")
+        return [name, f"({card.kind}{effect})"]
     grid: Grid = card.grid
-    frames = {DIE: "[{}]", WILD: "({})", NOTHING: "   "}
-    letters = grid.draw(fill or grid.marks.replace(DIE, " "))
+    frames = {DIE: "[{}]", WILD: "({})"}
+    letters = groups.spaces(grid.draw(fill or grid.marks.replace(DIE, " ")))
+    width = max(len(space) for row in letters for space in row)
     rows = [
-        "".join(frames.get(mark, " {} ").format(letter) for mark, letter in zip(marks, row, strict=True))
+        "".join(
+            frames.get(mark, " {} ").format(space.strip(NOTHING).ljust(width))
+            for mark, space in zip(marks, row, strict=True)
+        )
         for marks, row in zip(grid.rows, letters, strict=True)
     ]
     return [f"{name}: {card.points if fill else 'unfilled'}", *rows]

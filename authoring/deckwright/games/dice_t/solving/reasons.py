@@ -37,13 +37,15 @@ def _about_words(grid: Grid, words: WordIndex) -> tuple[str, str]:
             word for word in words.shelf(len(slot)).words if all(word[i] == mark for i, mark in printed)
         ]
         if not fitting:
-            return f"no word fits {grid.slot_name(slot)}", _OTHER_WORDS
+            return f"no word fits {grid.slot_name(slot, words.groups)}", _OTHER_WORDS
         wanted.append({space: {word[i] for word in fitting} for i, space in enumerate(slot)})
     for across, down in combinations(wanted, 2):
         for space in across.keys() & down.keys():
             if not across[space] & down[space]:
                 what = "Wild" if grid.marks[space] == WILD else "die"
-                one, other = (listed(sorted(letters[space]), "or", 8) for letters in (across, down))
+                one, other = (
+                    listed(words.groups.faces(sorted(letters[space])), "or", 8) for letters in (across, down)
+                )
                 reason = f"the {what} at {grid.place(space)} can't serve both words"
                 return f"{reason}: across it must be {one}, and down {other}", _OTHER_WORDS
     return "each slot has words, but no choice of them agrees at every crossing", _OTHER_WORDS
@@ -62,7 +64,7 @@ def _missing_letters(solver: GridSolver, grid: Grid, budget: Budget) -> tuple[st
     for letter in missing.copy():  # shrink to letters of which every fill needs one
         if not fillable_without([other for other in missing if other != letter]):
             missing.remove(letter)
-    names = listed(missing, "or")
+    names = listed(words.groups.faces(missing), "or")
     remedy = f"Print the letter on the card, or put {names} on a die."
     return f"every fill needs {names}, and no die has {names if len(missing) == 1 else 'any of them'}", remedy
 
@@ -80,7 +82,7 @@ def _shared_dice(solver: GridSolver, grid: Grid, budget: Budget) -> tuple[str, s
         if not dice.seat(letter, showing, crowded):
             rivals = Counter([letter, *(showing[die] for die in crowded)])
             break
-    names = listed(words.letters[letter] for letter in sorted(rivals.elements()))
+    names = listed(words.groups.faces(words.letters[letter] for letter in sorted(rivals.elements())))
     holders = listed(sorted(die + 1 for die in crowded))
     only = f"only die {holders} has them" if len(crowded) == 1 else f"only dice {holders} have them"
     needs = list_needs(grid, words, (dice.caps > 0) * grid.dice, 200_000)

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import reduce
-from operator import and_, getitem
 from weakref import WeakKeyDictionary
 
 from deckwright.games.dice_t.grid import Grid
@@ -12,7 +10,7 @@ from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.needs import MOST_ROWS, Needs, list_needs
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
 from deckwright.games.dice_t.words import Array, WordIndex
-from deckwright.words.lexicon import EASY, OFFENSIVE, RAREST, easy_words, offensive_words
+from deckwright.words.lexicon import EASY, OFFENSIVE, RAREST
 
 _MOST_KEPT = 16_000_000  # needs held for a whole game, which bounds its memory
 _ALL_ROWS = 250_000_000  # partial fills for a whole game, which bounds its time
@@ -26,6 +24,7 @@ class GridSolver:
     def __init__(self, words: WordIndex, faces: Sequence[str], caps: Array | None = None) -> None:
         self.words = words
         self.dice = Dice(faces, words)
+        self.literal = Dice(faces, words, literally=True)
         self.caps = self.dice.caps if caps is None else caps
         self._needs: dict[Grid, Needs | None] = {}
         self._kept = self._rows = 0
@@ -52,7 +51,7 @@ class GridSolver:
         return None
 
     def rarity(self, grid: Grid, fill: str) -> int:
-        return max(map(self.words.lexicon.rarity, grid.words(fill)))
+        return max(map(self.words.lexicon.rarity, self.words.read(grid, fill)))
 
 
 _solvers: WeakKeyDictionary[DiceT, GridSolver] = WeakKeyDictionary()
@@ -69,15 +68,16 @@ class Roll:
 
     def __init__(self, solver: GridSolver, letters: str, rarity: int = OFFENSIVE) -> None:
         self.solver, self.letters, self.rarity = solver, letters, rarity
-        self.counts = [0] * len(solver.words.letters)
+        self.counts = [0] * len(solver.words.faces)
         for letter in letters:
             self.counts[solver.words.number[letter]] += 1
+        self.wilds = self.counts.pop()
         self._options: dict[Needs, int] = {}
 
     def options(self, needs: Needs) -> int:
         """The needs that this roll meets."""
         if needs not in self._options:
-            options = reduce(and_, map(getitem, needs.within, self.counts))
+            options = needs.met_by(self.counts, self.wilds)
             self._options[needs] = (
                 needs.no_rarer(options, self.rarity) if self.rarity < OFFENSIVE else options
             )
@@ -102,7 +102,7 @@ class Roll:
             words = self.solver.words
             return find_fills(grids, words, Dice(self.letters, words), budget, self.rarity)
         order = sorted(range(len(cards)), key=lambda card: cards[card][1].bit_count())
-        found = _share(self.counts, [cards[card] for card in order], budget) if cards else []
+        found = _share(self.counts, self.wilds, [cards[card] for card in order], budget) if cards else []
         if found is None:
             return None
         return [cards[card][0].fill(need) for card, need in sorted(zip(order, found, strict=True))]
@@ -127,8 +127,8 @@ class Roll:
         return needs is None or bool(self.options(needs))
 
 
-def _share(left: list[int], cards: list[tuple[Needs, int]], budget: Budget) -> list[int] | None:
-    """A need for each card, all out of the letters left.
+def _share(left: list[int], wilds: int, cards: list[tuple[Needs, int]], budget: Budget) -> list[int] | None:
+    """A need for each card, all out of the letters and wild faces left.
 
     Each card's options are those that fit on their own.
     """
@@ -143,14 +143,21 @@ def _share(left: list[int], cards: list[tuple[Needs, int]], budget: Budget) -> l
         letters, after, narrowed = needs.spelled[need * size : (need + 1) * size], left.copy(), []
         for letter in letters:
             after[letter] -= 1
+        spare = wilds
+        if wilds:  # they make up only what is lacking: one that is kept serves all that a letter would
+            spare, after = wilds + sum(count for count in after if count < 0), [max(0, n) for n in after]
+            budget.spend(len(others) * (2 + wilds) * (1 + total // 20_000))
         for other, still in others:
-            for letter in letters:
-                still &= other.within[letter][after[letter]]
+            if wilds:
+                still &= other.met_by(after, spare)
+            else:
+                for letter in letters:
+                    still &= other.within[letter][after[letter]]
             if not still:
                 break
             narrowed.append((other, still))
         else:
-            if found := _share(after, narrowed, budget):
+            if found := _share(after, spare, narrowed, budget):
                 return [need, *found]
     return None
 
@@ -162,11 +169,12 @@ def best_play(solver: GridSolver, cards: Sequence[Card], letters: str, budget: B
     roll = Roll(solver, letters)
     best = roll.best(cards, budget)
     grids = [grid for place in best if (grid := cards[place].grid)]
-    words = {word for grid, fill in zip(grids, best.values(), strict=True) for word in grid.words(fill)}
+    lexicon, read = solver.words.lexicon, solver.words.read
+    words = {word for grid, fill in zip(grids, best.values(), strict=True) for word in read(grid, fill)}
     with suppress(OutOfBudget):
-        if not words <= easy_words() and (easy := roll.within(EASY).fills(grids, Budget(_EASY_STEPS))):
+        if not words <= lexicon.easy and (easy := roll.within(EASY).fills(grids, Budget(_EASY_STEPS))):
             return dict(zip(best, easy, strict=True))
-    if not offensive_words().isdisjoint(words):
+    if not lexicon.offensive.isdisjoint(words):
         clean = roll.within(RAREST).best(cards, budget)
         if sum(cards[place].points for place in clean) == sum(cards[place].points for place in best):
             return clean

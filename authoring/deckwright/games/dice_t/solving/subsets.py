@@ -1,22 +1,24 @@
 """Which hands can be finished, for thousands of hands and rolls at once.
 
 A table says, for each subset of the dice and each card, on which rolls that subset can fill the card: one
-bit a roll. A hand is finished where three disjoint subsets fill its three cards. The table has 2^dice rows,
+bit a roll. A hand is finished where disjoint subsets fill its cards. The table has 2^dice rows,
 so this serves up to `MOST_DICE`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import accumulate, combinations
 from math import comb
 
 import numpy as np
 
 from deckwright.games.dice_t.solving.needs import Needs
+from deckwright.games.dice_t.solving.search import OutOfBudget
 from deckwright.games.dice_t.words import Array
 
 MOST_DICE = 14
 _DENSE = 4_000_000  # multisets; more are looked up by binary search
+_WITH_WILDS = 8_000_000  # multisets made for one card at a time, and kept for all
 _STEP = 1 << 17  # machine words in one batch, to stay in the processor's cache
 
 
@@ -47,30 +49,54 @@ def close_upward(table: Array) -> None:
 def finished(table: Array, sizes: Array, hands: Array) -> Array:
     """Hand × word of bits, from a closed table of subset × card × word. A hand's cards go smallest first."""
     dice, cards, words = len(table).bit_length() - 1, table.shape[1], table.shape[2]
+    if hands.shape[1] == 1:
+        alone: Array = table[-1, hands[:, 0]]
+        return alone
     result = np.zeros((len(hands), words), table.dtype)
-    shape = np.where(sizes[hands].sum(axis=1) <= dice, sizes[hands[:, 0]] * 64 + sizes[hands[:, 1]], -1)
-    for code in np.unique(shape[shape >= 0]).tolist():
-        first, second = divmod(code, 64)
-        group = np.flatnonzero(shape == code)
-        # Hands that share their two smallest cards share the work on them.
-        pairs, pair_of = np.unique(hands[group, 0] * cards + hands[group, 1], return_inverse=True)
-        rest = (len(table) - 1) ^ subsets(dice, first + second)
-        step = max(1, _STEP // (len(rest) * words))
-        for start in range(0, len(pairs), step):
-            one, other = np.divmod(pairs[start : start + step], cards)
-            left, right = _part(table, subsets(dice, first), one), _part(table, subsets(dice, second), other)
-            both = np.zeros((len(rest), len(one), words), table.dtype)
-            for in_left, in_right in _splits(dice, first, second):
-                split = left.take(in_left, axis=0)
-                split &= right.take(in_right, axis=0)
-                both |= split
-            members = np.flatnonzero((pair_of >= start) & (pair_of < start + step))
+    codes = np.where(sizes[hands].sum(axis=1) <= dice, _key(sizes[hands[:, :-1]], 128), -1)
+    for code in np.unique(codes[codes >= 0]).tolist():
+        group = np.flatnonzero(codes == code)
+        shape = sizes[hands[group[0], :-1]].tolist()
+        # Hands that differ only in their largest card share the work on the others.
+        heads, head_of = _different(hands[group, :-1], cards)
+        rest = (len(table) - 1) ^ subsets(dice, sum(shape))
+        step = max(1, _STEP // (words * max(comb(dice, size) for size in list(accumulate(shape))[-3:])))
+        for start in range(0, len(heads), step):
+            filled = _together(table, heads[start : start + step], shape)
+            members = np.flatnonzero((head_of >= start) & (head_of < start + step))
             for at in range(0, len(members), step):
                 some = members[at : at + step]
-                third = _part(table, rest, hands[group[some], 2])
-                third &= both.take(pair_of[some] - start, axis=1)
-                result[group[some]] = np.bitwise_or.reduce(third, axis=0)
+                last = _part(table, rest, hands[group[some], -1])
+                last &= filled.take(head_of[some] - start, axis=1)
+                result[group[some]] = np.bitwise_or.reduce(last, axis=0)
     return result
+
+
+def _together(table: Array, heads: Array, shape: list[int]) -> Array:
+    """Subset × head × word: where just enough dice fill all of its cards, which have those sizes."""
+    dice = len(table).bit_length() - 1
+    right = _part(table, subsets(dice, shape[-1]), heads[:, -1])
+    if len(shape) == 1:
+        return right
+    shorter, shorter_of = _different(heads[:, :-1], table.shape[1])
+    left = _together(table, shorter, shape[:-1]).take(shorter_of, axis=1)
+    both = np.zeros((comb(dice, sum(shape)), *right.shape[1:]), table.dtype)
+    for in_left, in_right in _splits(dice, sum(shape[:-1]), shape[-1]):
+        split = left.take(in_left, axis=0)
+        split &= right.take(in_right, axis=0)
+        both |= split
+    return both
+
+
+def _key(rows: Array, base: int) -> Array:
+    key: Array = rows @ base ** np.arange(rows.shape[1], dtype=np.int64)[::-1]
+    return key
+
+
+def _different(rows: Array, base: int) -> tuple[Array, Array]:
+    """The different rows, and each row's place among them."""
+    _, firsts, places = np.unique(_key(rows, base), return_index=True, return_inverse=True)
+    return rows[firsts], places
 
 
 def _part(table: Array, rows: Array, cards: Array) -> Array:
@@ -79,21 +105,40 @@ def _part(table: Array, rows: Array, cards: Array) -> Array:
 
 
 class RollTables:
-    """Builds the table for some rolls. A card without needs (None) is one that takes no dice."""
+    """Builds the table for some rolls. A card without needs (None) is one that takes no dice.
 
-    def __init__(self, cards: Sequence[Needs | None], dice: int, alphabet: int) -> None:
-        self.dice, self.cards = dice, len(cards)
+    Raises OutOfBudget if so many `wilds` fill the cards in too many ways.
+    """
+
+    def __init__(self, cards: Sequence[Needs | None], dice: int, alphabet: int, wilds: int) -> None:
+        self.dice, self.cards, self._room = dice, len(cards), _WITH_WILDS
         self.free = [card for card, needs in enumerate(cards) if needs is None]
-        # A sorted multiset's rank among all of its size is the sum of these, by position and letter.
-        self.steps = np.array([[comb(letter + i, i + 1) for letter in range(alphabet)] for i in range(dice)])
+        faces = alphabet + bool(wilds)
+        # A sorted multiset's rank among all of its size is the sum of these, by position and face.
+        self.steps = np.array([[comb(face + i, i + 1) for face in range(faces)] for i in range(dice)])
         by_size: dict[int, dict[int, Array]] = {}
         for card, needs in enumerate(cards):
             if needs is not None and len(needs) and needs.grid.dice <= dice:
-                ranks = np.sum([self.steps[i][row] for i, row in enumerate(needs.letters)], axis=0)
-                by_size.setdefault(needs.grid.dice, {})[card] = ranks
-        self.lookups = {
-            size: _Lookup(ranks, comb(alphabet + size - 1, size)) for size, ranks in by_size.items()
-        }
+                ranks = [self._ranks(needs.letters), *self._with_wilds(needs.letters, wilds, alphabet)]
+                by_size.setdefault(needs.grid.dice, {})[card] = np.concatenate(ranks)
+        self.lookups = {size: _Lookup(ranks, comb(faces + size - 1, size)) for size, ranks in by_size.items()}
+
+    def _ranks(self, multisets: Array) -> Array:
+        ranks = np.zeros(multisets.shape[1], np.int64)
+        for steps, faces in zip(self.steps, multisets, strict=False):
+            ranks += steps[faces]
+        return ranks
+
+    def _with_wilds(self, needs: Array, most: int, wild: int) -> Iterator[Array]:
+        """The ranks of the needs with one letter's place taken by a wild face, then two, and so on."""
+        for letters in range(len(needs), max(0, len(needs) - most), -1):
+            if letters * needs.shape[1] > _WITH_WILDS or self._room < 0:
+                raise OutOfBudget
+            fewer = np.concatenate([np.delete(needs, gone, axis=0) for gone in range(letters)], axis=1)
+            needs = np.pad(fewer, ((0, 1), (0, 0)), constant_values=wild)
+            ranks, firsts = np.unique(self._ranks(needs), return_index=True)
+            needs, self._room = needs[:, firsts], self._room - len(ranks)
+            yield ranks
 
     def table(self, rolls: Array) -> Array:
         """The rolls come as die × roll, in a multiple of 64."""

@@ -14,6 +14,7 @@ from deckwright.games.dice_t.solving.odds import Estimate, RollSample
 from deckwright.games.dice_t.solving.reasons import explain
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import GridSolver
+from deckwright.words.folding import written
 from deckwright.words.lexicon import OBSCURE, OFFENSIVE, RAREST
 
 _CARDS_MENDED = 30  # fixes are sought for this many cards in one run
@@ -112,13 +113,18 @@ def _about(
         )
     remedy = "Change a printed letter, or list words that your players know under words.allow."
     if verdict.only_rare and verdict.example:
-        rare = [word for word in grid.words(verdict.example) if word not in game.words.lexicon.familiar]
+        made = game.words.read(grid, verdict.example)
+        rare = [written(word) for word in made if word not in game.words.lexicon.familiar]
         findings.append(
             warning("obscure-words", at, f"{name} needs obscure words, such as {listed(rare)}", remedy, at)
         )
     elif verdict.only_rare:
         message = f"{name} has no fill that is fit to show: only offensive words were found"
-        findings.append(warning("offensive-words", at, message, "Change a printed letter.", at))
+        remedy = "Change a printed letter."
+        remedy += (
+            "" if game.folding.language.code else " If the words aren't English, set language in game.yaml."
+        )
+        findings.append(warning("offensive-words", at, message, remedy, at))
     elif odds and familiar is not None and familiar < limit["familiar"] * odds.odds:
         message = (
             f"{name} leans on obscure words: odds of {percent(odds.odds)} fall to "
@@ -131,14 +137,14 @@ def _about(
 def _with_fixes(
     finding: Finding, solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float
 ) -> Finding:
-    fixes = find_fixes(solver, sample, grid, least_odds)
+    fixes, groups = find_fixes(solver, sample, grid, least_odds), solver.words.groups
     lines = [f"Or {fix.edit}: {percent(fix.odds)}." for fix in fixes]
     data = tuple(
         {
             "edit": fix.edit,
-            "grid": list(fix.grid.rows),
+            "grid": list(map(groups.typed, fix.grid.rows)),
             "odds": round(fix.odds, 4),
-            "example": fix.grid.draw(fix.example),
+            "example": groups.spelt(fix.grid.draw(fix.example)),
         }
         for fix in fixes
     )

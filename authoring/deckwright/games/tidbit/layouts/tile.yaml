@@ -9,7 +9,7 @@ shapes:
     y: 100% - 23
     w: 100% - 16
     h: 5
-    text: "{{ labels.tile_choice if choices | length > 1 else labels.tile_group if text | length > 1 else '' }}"
+    text: "{{ labels.tile_choice if choices | length > 1 else labels.tile_group if text | length > 1 else labels.tile_wild if text == '?' else '' }}"
     bold: true
     size: 10
     align: centre

@@ -1,7 +1,7 @@
 # The first page of print-and-play.pdf.
 # Fields: parts, each with name, title, pages, pieces, how and icon; and choices, one for each kind that can be
 # made in several ways, with kind, names and ways. A way has a part's fields (its pages are blank if it was left
-# out), and needs, things, minutes and flag.
+# out), and needs, things, sorts (count and faces, unless all are cubes), minutes and flag.
 drawn_for: 190x260mm
 let:
   chosen: "{{ choices[0].names if choices else [] }}"
@@ -35,6 +35,7 @@ shapes:
               - type: stack
                 repeat: "{{ choice.ways }}"
                 as: way
+                let: {sorts: "{% for sort in way.sorts %}{{ labels.needs_dice_of | fill(count=sort.count, faces=sort.faces) }}{{ '' if loop.last else ', ' }}{% endfor %}"}
                 x: "{{ index * each }}"
                 w: "{{ each - 3 }}"
                 padding: 3.5
@@ -47,7 +48,7 @@ shapes:
                       - {type: text, x: 11, h: "{{ 6 if way.pages else 11 }}", text: "{{ way.title }}{% if way.pieces > 1 %} ({{ way.pieces }}){% endif %}", font: display, size: 12.5, min_size: 3, leading: 1, valign: middle}
                       - {type: text, if: "{{ way.pages }}", x: 11, y: 6, h: 5, text: "{{ labels.guide_pages }} {{ way.pages }}", font: display, size: 11, min_size: 3, valign: middle, colour: main}
                   - type: text
-                    text: "{{ way.needs | fill(things=way.things) }} {{ labels.guide_hours | fill(hours=(way.minutes / 60) | round) if way.minutes >= 90 else labels.guide_minutes | fill(minutes=(way.minutes / 5) | round(0, 'ceil') * 5) }}"
+                    text: "{{ way.needs | fill(things=way.things) }} {{ labels.needs_sizes | fill(dice=sorts) if way.sorts }} {{ labels.guide_hours | fill(hours=(way.minutes / 60) | round) if way.minutes >= 90 else labels.guide_minutes | fill(minutes=(way.minutes / 5) | round(0, 'ceil') * 5) }}"
                     markup: true
                     size: 11.5
                     min_size: 5

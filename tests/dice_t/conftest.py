@@ -1,0 +1,14 @@
+import pytest
+
+from deckwright.games.dice_t.solving import hands, solver, subsets
+
+
+@pytest.fixture(params=["tables", "roll by roll", "unlisted"])
+def method(request, monkeypatch):
+    """Each way in which an answer can be reached: many dice turn the tables off, and open grids the lists."""
+    if request.param != "tables":
+        monkeypatch.setattr(hands, "_SEARCHES", 20_000)
+    if request.param == "roll by roll":
+        monkeypatch.setattr(subsets, "MOST_DICE", 0)
+    if request.param == "unlisted":
+        monkeypatch.setattr(solver, "MOST_ROWS", -1)
