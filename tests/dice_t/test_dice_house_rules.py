@@ -11,7 +11,9 @@ import yaml
 
 import deckwright
 from deckwright.games.dice_t import limits
-from deckwright.games.dice_t.solving import hands, subsets
+from deckwright.games.dice_t.solving import hands, sharing, subsets
+from deckwright.games.dice_t.solving.search import Budget
+from deckwright.games.dice_t.solving.solver import Roll, solver_of
 from support import CONTENT, found, page_texts, run, run_json
 
 SETTINGS = "format: 1\nrules: dice-t\ntitle: T\nplayers: {max: 2}\nwords: {file: words.txt}\n"
@@ -140,6 +142,20 @@ def test_the_engine_takes_just_the_fills_that_the_roll_allows(game, seed):
     assert deckwright.simulate(loaded, 5, players, bots=["expert"])["games"] == 5
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_working_through_the_parts_of_a_roll_gives_what_trying_in_turn_does(house, seed):
+    model, chance, outcomes = deckwright.load(house(4)).model, random.Random(seed), set()
+    solver = solver_of(model)
+    small = [grid for _, grid in model.crosswords if grid.dice <= 3]
+    for _ in range(40):
+        roll = Roll(solver, "".join(chance.choices("AEIOUTSNRKQ?", k=chance.randint(8, 11))))
+        cards = [(needs, roll.options(needs)) for needs in map(solver.needs, chance.sample(small, 3))]
+        found = sharing._Parts(roll.counts, roll.wilds, Budget(10**8)).share(cards)
+        assert found == sharing._in_turn(roll.counts, roll.wilds, cards, Budget(10**8))
+        outcomes.add((bool(found), bool(roll.wilds)))
+    assert len(outcomes) == 4
+
+
 def test_large_hands_are_sampled_as_truly(game, monkeypatch):
     loaded = made(game, 3, dice=8)[0]
     exact = deckwright.check(loaded).analysis["hands"]
@@ -147,6 +163,16 @@ def test_large_hands_are_sampled_as_truly(game, monkeypatch):
     sampled = deckwright.check(loaded).analysis["hands"]
     assert (exact["sampled"], sampled["sampled"]) == (False, True)
     assert sampled["odds"] == pytest.approx(exact["odds"], abs=0.015) != 0
+
+
+@pytest.mark.trial
+@pytest.mark.parametrize(("hand", "dice"), [(4, 16), (3, 24)])
+def test_many_dice_are_decided(game, hand, dice):
+    more = yaml.safe_dump([{"faces": faces, "count": (dice - 12) // 2} for faces in ("AEIOUE", "LNRSTD")])
+    analysis = deckwright.check(
+        game(CONTENT / "dice-t", {"+dice.yaml": more, "+game.yaml": f"hand: {hand}"})
+    ).analysis
+    assert analysis["hands"]["undecided"] == 0 and analysis["hands"]["odds"] > 0.6
 
 
 def test_a_group_fills_one_space(game):

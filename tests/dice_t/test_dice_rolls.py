@@ -145,6 +145,7 @@ def test_the_roller_hides_the_roll_then_throws_only_the_dice_that_are_not_kept(f
         {first[die]} if die in (0, 2) else set(faces) for die, faces in enumerate(DICE)
     ]
     expect(page.get_by_role("status")).to_have_text("Roll 1 · rerolls: 300")
+    page.evaluate("history.replaceState = () => {}")  # thousands of saves take half a minute
     rolls = page.evaluate(throw, ["roll", 6000])
     for die, faces in enumerate(DICE):  # the browser's chance has no seed, so to six standard errors
         shares = {letter: count / 6000 for letter, count in Counter(roll[die] for roll in rolls).items()}

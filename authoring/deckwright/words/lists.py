@@ -67,7 +67,9 @@ def _plain(
     typed, scores = split_numbers(lines) if is_numbered(lines) else (lines, [])
     words = WordList(typed, folding.fold_all(typed), scores if any(scores) else [])
     sound = _sound(words)
-    if skipped := [n for n, word in enumerate(words.folded) if word and not sound[n]]:
+    skipped = [n for n, word in enumerate(words.folded) if word and not sound[n]]
+    # A count of a language's words has some numbers and signs, and only a game's own list would miss them.
+    if len(skipped) > (len(lines) // 10 if keep is None and words.scores else 0):
         findings.append(_not_words([lines[n] for n in skipped], Location(file.name, skipped[0] + 1)))
     words = words.only(sound)
     kinds = _sorted_out(words, folding, keep)

@@ -37,7 +37,7 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
 
     finisher = Finisher(solver, Stock.of(game))
     finisher.beyond[1:] = [verdict.odds is None for verdict in verdicts]
-    measured = measure_hands(finisher, seed, Budget(_HAND_STEPS), progress)
+    measured = measure_hands(finisher, seed, finisher.stock.budget(_HAND_STEPS), progress)
     unsolvable = np.array([False, *(verdict.solvable is False for verdict in verdicts)])
     hands = hand_figures(finisher, measured, unsolvable)
     findings += deck_findings(game, hands)
@@ -57,6 +57,8 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
         f"can be finished{' (sampled)' if hands['sampled'] else ''}, "
         f"and {percent(hands['odds'])} are on one roll."
     )
+    if hands["undecided"] >= 0.01:
+        summary += f" Both may be more: {percent(hands['undecided'])} of hands are undecided."
     data: Record = {"cards": cards, "hands": hands}
     if wanted := game.source.to_cover:
         used, unused = coverage([grid for _, grid in game.crosswords], solver, wanted)
@@ -88,7 +90,7 @@ def _lined_up(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def hand_figures(finisher: Finisher, measured: HandOdds, unsolvable: Array) -> Record:
     stock = finisher.stock
-    verdicts = possible_hands(finisher, measured, unsolvable, Budget(_HAND_STEPS))
+    verdicts = possible_hands(finisher, measured, unsolvable, stock.budget(_HAND_STEPS))
     undecided = (verdicts == UNDECIDED) | (~measured.tried & (verdicts == YES))
     return {
         "count": stock.hands,

@@ -5,6 +5,9 @@ Each has a sign of its own, so that to the solvers a face, a space and a charact
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from deckwright.words.folding import written
 
 _FIRST = 0x1D400  # mathematical letters: they are letters to Python, and folding leaves none in a word
@@ -56,6 +59,20 @@ class Groups:
                     else len(letters) >= size and self.signs.get(letters[:size])
                 ):
                     yield from (first + rest for rest in self.spellings(letters[size:], spaces - 1))
+
+    def fewest_spaces(self, words: Sequence[str], length: int) -> NDArray[np.uint8]:
+        """For each of many words of that length."""
+        codes = np.frombuffer("".join(words).encode("utf-32-le"), np.uint32).reshape(-1, length).T.copy()
+        fewest = [np.zeros(len(words), np.uint8)]  # for their first letter, their first two, and so on
+        for end in range(1, length + 1):
+            spaces = fewest[-1]
+            for group in (group for group in self.signs if len(group) <= end):
+                there = np.all(
+                    [codes[end - len(group) + n] == ord(each) for n, each in enumerate(group)], axis=0
+                )
+                spaces = np.where(there, np.minimum(spaces, fewest[-len(group)]), spaces)
+            fewest.append(spaces + 1)
+        return fewest[-1]
 
     def tightest(self, letters: str) -> str:
         """With a group wherever one fits."""

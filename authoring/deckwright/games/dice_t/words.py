@@ -1,10 +1,10 @@
 """A game's words by length, in the two forms that the solvers want: arrays and bit sets."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -70,6 +70,7 @@ class WordIndex:
         self.faces, self.wild = self.letters + WILD, len(self.letters)
         self.number = {face: number for number, face in enumerate(self.faces)}
         self._shelves: dict[int, Shelf] = {}
+        self._fewest: dict[int, Array] = {}  # by length, the fewest spaces for each word
         self._spelt = 0
 
     def numbers(self, text: str) -> Array:
@@ -95,17 +96,16 @@ class WordIndex:
 
     def _grouped(self, length: int) -> Iterator[tuple[str, str]]:
         """The longer words that groups fit into so many spaces, with each way that they do."""
-        groups = self.groups
-        starts = re.compile(f"(?={'|'.join(groups.signs)})")
-        for letters in range(length + 1, length * groups.longest + 1):
-            fewest = -((length - letters) // (groups.longest - 1))  # groups, to save that many spaces
-            for word in self._by_length.get(letters, ()):
-                if len(starts.findall(word)) >= fewest:
-                    for way in groups.spellings(word, length):
-                        self._spelt += 1
-                        yield word, way
-                    if self._spelt > limits.SPELLINGS:
-                        message = (
-                            f"the groups on the dice give over {limits.SPELLINGS:,} more ways to spell words"
-                        )
-                        raise Mistake("limit", message, "Use fewer groups, shorter slots or a shorter list.")
+        for letters in range(length + 1, length * self.groups.longest + 1):
+            words = self._by_length.get(letters, [])
+            if letters not in self._fewest:
+                self._fewest[letters] = self.groups.fewest_spaces(words, letters)
+            for place in np.flatnonzero(self._fewest[letters] <= length).tolist():
+                ways = list(islice(self.groups.spellings(words[place], length), limits.SPELLINGS + 1))
+                self._spelt += len(ways) or 1
+                if self._spelt > limits.SPELLINGS:
+                    message = (
+                        f"the groups on the dice give over {limits.SPELLINGS:,} more ways to spell words"
+                    )
+                    raise Mistake("limit", message, "Use fewer groups, shorter slots or a shorter list.")
+                yield from ((words[place], way) for way in ways)

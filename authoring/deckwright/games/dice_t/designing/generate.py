@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count as count_from
 
-from deckwright.core.errors import UsageError
+from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.located import Map
 from deckwright.core.progress import Progress
 from deckwright.core.wording import counted, printable
@@ -48,7 +48,11 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
         )
     target = _DEFAULT_TARGET if goal.target is None and goal.mix is None else goal.target
     base = replace(game, cards=tuple(kept))
-    picker = Picker(game, Stock.of(base), invent_pool(game, base, goal, count, progress), count, goal.seed)
+    try:
+        pool = invent_pool(game, base, goal, count, progress)
+    except Mistake as mistake:
+        raise UsageError(f"With these word lengths {mistake.message}. {mistake.remedy}") from None
+    picker = Picker(game, Stock.of(base), pool, count, goal.seed)
     new = _as_cards(base, picker.aim(goal.mix or _EVEN_MIX, target, progress), goal.set)
     ordered = (*(card for card in kept if card.grid), *new, *(card for card in kept if not card.grid))
     old_points = [card.points for card, _ in game.crosswords]

@@ -11,7 +11,6 @@ from deckwright.games.dice_t.designing.redesign import EASY, HARD, STEPS
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
 from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
-from deckwright.games.dice_t.solving.search import Budget
 from deckwright.games.dice_t.solving.solver import solver_of
 from deckwright.games.dice_t.words import Array
 
@@ -70,7 +69,7 @@ class Picker:
                 progress("Choosing cards", done * _TRIES + step, _PASSES * _TRIES)
                 deck = self._pick(hand_odds, wanted + shift)
                 measured = measure_hands(
-                    Finisher(self.solver, self._stock(deck)), self.seed, Budget(STEPS), rolls=4096
+                    Finisher(self.solver, self._stock(deck)), self.seed, self.kept.budget(STEPS), rolls=4096
                 )
                 own = measured.by_card[-self.count :].mean()
                 miss = float(own - wanted.mean() if target is None else measured.odds - target)
@@ -109,7 +108,7 @@ class Picker:
         )
         given = (stock.in_order(hands), np.ones(len(hands)))
         rates = measure_hands(
-            Finisher(self.solver, stock), self.seed, Budget(STEPS), rolls=4096, given=given
+            Finisher(self.solver, stock), self.seed, self.kept.budget(STEPS), rolls=4096, given=given
         ).rates
         hand_odds: Array = rates.reshape(-1, partners).mean(axis=1)
         return hand_odds

@@ -12,7 +12,6 @@ from deckwright.games.dice_t.balance import difficulty, fair_points
 from deckwright.games.dice_t.faces import typed_faces
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
-from deckwright.games.dice_t.solving.search import Budget
 from deckwright.games.dice_t.solving.solver import solver_of
 from deckwright.rules.interface import FRESH, Analysis, Record
 
@@ -41,7 +40,8 @@ def repriced(
     game: DiceT, fixed: set[Card], old_points: Sequence[int], seed: int, progress: Progress
 ) -> DiceT:
     cards = [card for card, _ in game.crosswords]
-    odds = measure_hands(Finisher(solver_of(game), Stock.of(game)), seed, Budget(STEPS), progress).by_card[1:]
+    stock = Stock.of(game)
+    odds = measure_hands(Finisher(solver_of(game), stock), seed, stock.budget(STEPS), progress).by_card[1:]
     hardness = difficulty([grid for _, grid in game.crosswords], odds)
     kept = {n: card.points for n, card in enumerate(cards) if card in fixed}
     points = dict(zip(cards, fair_points(hardness, old_points, kept), strict=True))

@@ -121,7 +121,7 @@ def _search(
 
 
 def _odds(finisher: Finisher, seed: int) -> float:
-    return measure_hands(finisher, seed, Budget(STEPS), rolls=4096).odds
+    return measure_hands(finisher, seed, finisher.stock.budget(STEPS), rolls=4096).odds
 
 
 def _sample(finisher: Finisher, random: np.random.Generator) -> tuple[Array, Array]:

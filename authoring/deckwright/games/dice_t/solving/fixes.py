@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 
+from deckwright.core.errors import Mistake
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
 from deckwright.games.dice_t.groups import Groups
 from deckwright.games.dice_t.solving.needs import Needs, list_needs
 from deckwright.games.dice_t.solving.odds import RollSample
+from deckwright.games.dice_t.solving.search import Budget
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.words.lexicon import OBSCURE
 
@@ -16,6 +18,7 @@ _OFFERED = 3
 _MOST_EDITS = 3
 _TRIES = 120  # edited grids of each size, for one card
 _MOST_ROWS = 150_000
+_A_NEED = 10  # partial fills take as long as its odds
 
 
 @dataclass(frozen=True)
@@ -26,13 +29,22 @@ class Fix:
     example: str
 
 
-def find_fixes(solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float) -> list[Fix]:
-    """Edits that give a fill in familiar words, and at least those odds. The fewest edits that work."""
+def find_fixes(
+    solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float, budget: Budget
+) -> list[Fix]:
+    """Edits that give a fill in familiar words, and at least those odds. The fewest edits that work.
+
+    The budget counts partial fills and needs; when it ends, so does the search.
+    """
     for size in range(1, _MOST_EDITS + 1):
         fixes = []
         for edits in islice(_edits(solver, grid, size), _TRIES):
             edited = Grid(tuple(grid.draw(edits.get(space, mark) for space, mark in enumerate(grid.marks))))
+            if budget.steps <= 0:
+                break
             needs = _needs(solver, edited)
+            each = _A_NEED * (1 + len(solver.dice.wild) // 4)
+            budget.steps -= _MOST_ROWS // 4 if needs is None else needs.rows + each * len(needs)
             if needs and sample.odds(needs, OBSCURE - 1) > 0 and (odds := sample.odds(needs)) >= least_odds:
                 shown = (n for n in range(len(needs)) if solver.dice.can_show(needs.letters[:, n].tolist()))
                 words = " and ".join(
@@ -47,7 +59,10 @@ def find_fixes(solver: GridSolver, sample: RollSample, grid: Grid, least_odds: f
 def _needs(solver: GridSolver, grid: Grid) -> Needs | None:
     if not (0 < grid.dice <= solver.dice.count and grid.slots and grid.connected):
         return None
-    return list_needs(grid, solver.words, solver.caps, _MOST_ROWS)
+    try:
+        return list_needs(grid, solver.words, solver.caps, _MOST_ROWS)
+    except Mistake:  # a slot of a new length, with too many spellings
+        return None
 
 
 def _edits(solver: GridSolver, grid: Grid, size: int) -> Iterator[dict[int, str]]:

@@ -22,6 +22,7 @@ EVERY_HAND_UP_TO = {1: limits.CROSSWORDS, 2: 500, 3: 100, 4: 25, 5: 15}
 _MANY_CARDS = 100  # past which each block of rolls costs so much that fewer are used
 ROLLS = 10_240  # ±0.01 at 95%, even if one card decides every hand
 _HANDS_PER_CARD = 1_650  # that hold it, with those dealt for other cards: ±0.02
+_LARGE_HANDS = 15_000  # of four cards or five, in all
 _SEARCHES = 50_000  # hands and rolls tried one by one
 
 
@@ -46,6 +47,10 @@ class Stock:
     @property
     def hands(self) -> int:
         return comb(sum(self.copies), self.hand)
+
+    def budget(self, steps: int) -> Budget:
+        """For a question about all the hands. `steps` serve for hands of three; larger ones need more."""
+        return Budget(steps * {4: 4, 5: 10}.get(self.hand, 1))
 
     @property
     def sampled(self) -> bool:
@@ -75,11 +80,14 @@ class Stock:
             random.choice(len(self.copies), count, p=np.array(self.copies) / sum(self.copies)), random
         )
 
-    def weighted_hands(self, random: np.random.Generator) -> tuple[Array, Array]:
+    def weighted_hands(self, random: np.random.Generator, rough: bool = False) -> tuple[Array, Array]:
         """Hands, and for each a weight in proportion to the deals that it stands for."""
         copies = np.array(self.copies)
         if self.sampled:
-            hands = self.deal(np.repeat(np.flatnonzero(copies), _HANDS_PER_CARD // self.hand), random)
+            each = _HANDS_PER_CARD // self.hand
+            if self.hand > 3:
+                each = max(1, min(each, _LARGE_HANDS // len(copies)) // (4 if rough else 1))
+            hands = self.deal(np.repeat(np.flatnonzero(copies), each), random)
             return hands, 1 / (1 / copies[hands]).sum(axis=1)
         hands = np.array(list(combinations_with_replacement(range(len(copies)), self.hand)))
         ways, orders = np.ones(len(hands)), np.ones(len(hands))
@@ -156,7 +164,7 @@ def measure_hands(
 ) -> HandOdds:
     """The odds of every hand of the stock, or of `given` hands with their weights."""
     random, dice = np.random.default_rng([seed, 2]), finisher.solver.dice
-    hands, weights = given or finisher.stock.weighted_hands(random)
+    hands, weights = given or finisher.stock.weighted_hands(random, rough=rolls < ROLLS)
     hits, tries = np.zeros(len(hands)), np.zeros(len(hands))
     hopeless = np.array([needs is not None and not len(needs) for needs in finisher.needs])
     settled = (finisher.sizes[hands].sum(axis=1) > dice.count) | hopeless[hands].any(axis=1)
@@ -176,13 +184,16 @@ def measure_hands(
                 tries[some] += width
 
     quick = np.flatnonzero(~settled & tabled)
-    width = 64 * max(1, min(8, 600 // cards))
+    # Each card past the third makes a hand several times the work, so it meets fewer rolls.
+    effort = 8 ** max(0, hands.shape[1] - 3)
+    width = 64 * max(1, min(8 // effort, 600 // cards))
     blocks = max(1, (rolls if cards <= _MANY_CARDS + 1 else rolls * 2 // 5) // width)
-    each = max(1, min(blocks, 1_000 * rolls // (width * max(1, len(quick)))))
-    run(quick, hands[quick, :2] @ [cards, 1][: hands.shape[1]], width, blocks, each)
+    each = max(1, min(blocks, 1_000 * rolls // (width * effort * max(1, len(quick)))))
+    run(quick, subsets.key(hands[quick, : max(1, hands.shape[1] - 1)], cards), width, blocks, each)
     slow = np.flatnonzero(~settled & ~tabled & ~finisher.beyond[hands].any(axis=1))
     try:
-        each = max(1, min(rolls, _SEARCHES * rolls // ROLLS // max(1, len(slow))))
+        searches = _SEARCHES // (4 if effort > 1 else 1) * rolls // ROLLS
+        each = max(1, min(rolls, searches // max(1, len(slow))))
         run(slow, random.permutation(len(slow)), 1, min(rolls, max(each, each * len(slow) // 8)), each)
     except OutOfBudget:
         pass  # `tried` tells which hands were reached

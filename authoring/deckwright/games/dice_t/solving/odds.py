@@ -37,9 +37,12 @@ class RollSample:
             [(self.rolls == letter).sum(axis=0, dtype=np.uint8) for letter in range(len(words.letters))]
         )
         self._shows = np.concatenate([counts > level for level in range(dice.count)])
-        self._bits = _packed(self._shows)
         wilds = (self.rolls == words.wild).sum(axis=0)
-        self._wilds = wilds > np.arange(wilds.max())[:, None]  # likewise, "a second wild face"
+        # By how many wild faces they show: the rolls, and their levels as bits.
+        self._sorts = {
+            count: (rolls := np.flatnonzero(wilds == count), _packed(self._shows.take(rolls, axis=1)))
+            for count in np.unique(wilds).tolist()
+        }
         self._surprise = -np.log(self._shows.mean(axis=1) + 1e-12).astype(np.float32)
 
     def odds(self, needs: Needs, rarity: int = OFFENSIVE, without: int | None = None) -> float:
@@ -49,23 +52,28 @@ class RollSample:
         levels = needs.levels[:, : needs.up_to(rarity)]
         if without is not None:
             levels = levels[:, ~needs.wanting(without)[: levels.shape[1]]]
-        # The likeliest needs go first, and the rolls that they meet drop out of the later work.
         order = np.argsort(self._surprise[levels].sum(axis=0))
-        used = int(levels.max(initial=0)) + 1
-        bits, rolls, start = self._bits, np.arange(self.size), 0
-        met, wilds = np.zeros(bits.shape[1], np.uint64), self._wilds[: needs.grid.dice]
-        spare = _packed(wilds)
+        return sum(self._met(levels, order, wilds) for wilds in self._sorts) / self.size
+
+    def _met(self, levels: Array, order: Array, wilds: int) -> int:
+        """How many of the rolls with so many wild faces meet a need.
+
+        The likeliest needs go first, and the rolls that they meet drop out of the later work.
+        """
+        rolls, bits = self._sorts[wilds]
+        total, start, used = len(rolls), 0, int(levels.max(initial=0)) + 1
+        met = np.zeros(bits.shape[1], np.uint64)
         while start < len(order):
-            batch = levels[:, order[start : start + max(1, _STEP // bits.shape[1])]]
+            batch = levels[:, order[start : start + max(1, _STEP // bits.shape[1] // (1 + wilds))]]
             start += batch.shape[1]
-            met |= np.bitwise_or.reduce(_meeting(bits, batch, spare), axis=0)
+            met |= np.bitwise_or.reduce(_meeting(bits, batch, min(wilds, len(levels))), axis=0)
             if start < len(order) and np.bitwise_count(met).sum() > len(rolls) / 2:
                 rolls = rolls[np.unpackbits(met.view(np.uint8), count=len(rolls)) == 0]
                 if not len(rolls):
-                    return 1.0
-                bits, spare = _packed(self._shows[:used, rolls]), _packed(wilds[:, rolls])
+                    return total
+                bits = _packed(self._shows[:used, rolls])
                 met = np.zeros(bits.shape[1], np.uint64)
-        return (self.size - len(rolls) + int(np.bitwise_count(met).sum())) / self.size
+        return total - len(rolls) + int(np.unpackbits(met.view(np.uint8), count=len(rolls)).sum())
 
     def estimate(self, odds: float) -> Estimate:
         return Estimate(odds, 0.0 if self.exact else _margin(odds, self.size))
@@ -85,18 +93,18 @@ class RollSample:
         return Estimate(hits / tried, _margin(hits / tried, tried))
 
 
-def _meeting(bits: Array, needs: Array, wilds: Array) -> Array:
-    """Need × word of bits: the rolls that show its levels, with a wild face for each that they lack."""
-    # The rolls that meet the levels so far; then those that do with one wild face to spare, two, and so on.
-    meeting = [np.full((needs.shape[1], bits.shape[1]), ~np.uint64(0))]
-    meeting += [np.tile(rolls, (needs.shape[1], 1)) for rolls in wilds]
-    for level in needs:
+def _meeting(bits: Array, needs: Array, wilds: int) -> Array:
+    """Need × word of bits: the rolls that lack no more of its levels than they have wild faces."""
+    lacking = [bits[needs[0]]]  # none of the levels so far, at most one, and so on
+    lacking += [np.full_like(lacking[0], ~np.uint64(0)) for _ in range(wilds)]
+    for level in needs[1:]:
         shown = bits[level]
-        for spare, rolls in enumerate(meeting):
-            rolls &= shown
-            if spare < len(wilds):
-                rolls |= meeting[spare + 1]
-    return meeting[0]
+        for most in range(wilds, -1, -1):
+            lacking[most] &= shown
+            if most:
+                lacking[most] |= lacking[most - 1]
+    meeting: Array = lacking[-1]
+    return meeting
 
 
 def _margin(share: float, trials: int) -> float:

@@ -1,6 +1,7 @@
 """Which hands some roll can finish: proved either way, not sampled."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import combinations
 
@@ -14,6 +15,7 @@ from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fil
 from deckwright.games.dice_t.words import Array, bit_set
 
 NO, YES, UNDECIDED = 0, 1, 2
+_MORE_ROLLS = 12
 
 
 def possible_hands(finisher: Finisher, measured: HandOdds, unsolvable: Array, budget: Budget) -> Array:
@@ -24,21 +26,32 @@ def possible_hands(finisher: Finisher, measured: HandOdds, unsolvable: Array, bu
     if len(tabled := np.flatnonzero((verdicts == UNDECIDED) & finisher.by_table(hands))):
         verdicts[tabled] = _by_subsets(finisher.needs, finisher.sizes, dice, hands[tabled])
 
+    if hands.shape[1] > 3:
+        _roll_again(finisher, hands, verdicts, budget)
+
     @cache
     def searched(hand: tuple[int, ...]) -> int:
         if len(hand) >= 3 and any(searched(pair) == NO for pair in combinations(hand, 2)):
             return NO
         try:
-            grids = finisher.stock.crosswords(hand)
-            return (
-                NO if find_fills(grids, finisher.solver.words, dice, budget.share(50_000, 0)) is None else YES
-            )
+            grids, steps = finisher.stock.crosswords(hand), budget.share(50_000, 0)
+            return NO if find_fills(grids, finisher.solver.words, dice, steps) is None else YES
         except OutOfBudget:
             return UNDECIDED
 
     for hand in np.flatnonzero((verdicts == UNDECIDED) & ~finisher.beyond[hands].any(axis=1)).tolist():
         verdicts[hand] = searched(tuple(hands[hand].tolist())) if budget.steps > 0 else UNDECIDED
     return verdicts
+
+
+def _roll_again(finisher: Finisher, hands: Array, verdicts: Array, budget: Budget) -> None:
+    """A large hand has met few rolls, and one that finishes it is far quicker to find than a fill."""
+    rolls = finisher.solver.dice.rolls(_MORE_ROLLS, np.random.default_rng(0))
+    listed, part = finisher.listed[hands].all(axis=1), Budget(budget.steps // 2, budget)
+    with suppress(OutOfBudget):
+        for roll in range(_MORE_ROLLS):
+            if len(some := np.flatnonzero((verdicts == UNDECIDED) & listed)):
+                verdicts[some[finisher.finished(hands[some], rolls[:, [roll]], part)[:, 0] > 0]] = YES
 
 
 def _by_subsets(cards: Sequence[Needs | None], sizes: Array, dice: Dice, hands: Array) -> Array:

@@ -75,6 +75,10 @@ class _Search:
         ]  # slot, and words by letter
         self.any_letter = list(range(len(words.letters)))
         self.die_letter = [letter for letter in self.any_letter if not dice or dice.holders[letter]]
+        slots = [slot for grid in grids for slot in grid.slots]
+        # Of a step. A dictionary's bit sets are long enough to count.
+        self.cost = 1 + len(slots) // 3 + sum(len(words.shelf(len(slot)).words) // 20_000 for slot in slots)
+        self.cost *= 1 + len(words.groups.signs) // 10
         offset = 0
         for grid in grids:
             for slot in grid.slots:
@@ -96,7 +100,7 @@ class _Search:
 
     def run(self, showing: list[int]) -> bool:
         candidates = self.candidates
-        self.budget.spend(1 + len(candidates) // 3)
+        self.budget.spend(self.cost)
         tightest = min(
             ((candidates[s].bit_count(), s) for s, spaces in enumerate(self.open) if spaces), default=None
         )

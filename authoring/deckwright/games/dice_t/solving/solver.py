@@ -9,6 +9,7 @@ from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.needs import MOST_ROWS, Needs, list_needs
 from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
+from deckwright.games.dice_t.solving.sharing import share
 from deckwright.games.dice_t.words import Array, WordIndex
 from deckwright.words.lexicon import EASY, OFFENSIVE, RAREST
 
@@ -102,7 +103,7 @@ class Roll:
             words = self.solver.words
             return find_fills(grids, words, Dice(self.letters, words), budget, self.rarity)
         order = sorted(range(len(cards)), key=lambda card: cards[card][1].bit_count())
-        found = _share(self.counts, self.wilds, [cards[card] for card in order], budget) if cards else []
+        found = share(self.counts, self.wilds, [cards[card] for card in order], budget) if cards else []
         if found is None:
             return None
         return [cards[card][0].fill(need) for card, need in sorted(zip(order, found, strict=True))]
@@ -125,41 +126,6 @@ class Roll:
             return False
         needs = self.solver.needs(grid)
         return needs is None or bool(self.options(needs))
-
-
-def _share(left: list[int], wilds: int, cards: list[tuple[Needs, int]], budget: Budget) -> list[int] | None:
-    """A need for each card, all out of the letters and wild faces left.
-
-    Each card's options are those that fit on their own.
-    """
-    (needs, options), *others = cards
-    size, total = needs.grid.dice, len(needs)
-    while top := options.bit_length():
-        need = total - top
-        if not others:
-            return [need]
-        budget.spend(1 + total // 20_000)
-        options ^= 1 << (top - 1)
-        letters, after, narrowed = needs.spelled[need * size : (need + 1) * size], left.copy(), []
-        for letter in letters:
-            after[letter] -= 1
-        spare = wilds
-        if wilds:  # they make up only what is lacking: one that is kept serves all that a letter would
-            spare, after = wilds + sum(count for count in after if count < 0), [max(0, n) for n in after]
-            budget.spend(len(others) * (2 + wilds) * (1 + total // 20_000))
-        for other, still in others:
-            if wilds:
-                still &= other.met_by(after, spare)
-            else:
-                for letter in letters:
-                    still &= other.within[letter][after[letter]]
-            if not still:
-                break
-            narrowed.append((other, still))
-        else:
-            if found := _share(after, spare, narrowed, budget):
-                return [need, *found]
-    return None
 
 
 def best_play(solver: GridSolver, cards: Sequence[Card], letters: str, budget: Budget) -> dict[int, str]:

@@ -29,14 +29,14 @@ def subsets(dice: int, size: int) -> Array:
 
 
 @cache
-def _splits(dice: int, first: int, second: int) -> list[tuple[Array, Array]]:
-    """Each way to split every subset of both sizes together, as places among the subsets of each size."""
+def _splits(dice: int, first: int, second: int) -> tuple[Array, Array]:
+    """Split × subset of both sizes together: the places of its two parts among the subsets of each size."""
     whole = subsets(dice, first + second)
     members = np.nonzero(whole[:, None] >> np.arange(dice) & 1)[1].reshape(len(whole), first + second)
-    parts = [(1 << members[:, list(some)]).sum(axis=1) for some in combinations(range(first + second), first)]
-    return [
-        (subsets(dice, first).searchsorted(p), subsets(dice, second).searchsorted(whole ^ p)) for p in parts
-    ]
+    parts = np.array(
+        [(1 << members[:, list(some)]).sum(axis=1) for some in combinations(range(first + second), first)]
+    )
+    return subsets(dice, first).searchsorted(parts), subsets(dice, second).searchsorted(whole ^ parts)
 
 
 def close_upward(table: Array) -> None:
@@ -53,7 +53,7 @@ def finished(table: Array, sizes: Array, hands: Array) -> Array:
         alone: Array = table[-1, hands[:, 0]]
         return alone
     result = np.zeros((len(hands), words), table.dtype)
-    codes = np.where(sizes[hands].sum(axis=1) <= dice, _key(sizes[hands[:, :-1]], 128), -1)
+    codes = np.where(sizes[hands].sum(axis=1) <= dice, key(sizes[hands[:, :-1]], 128), -1)
     for code in np.unique(codes[codes >= 0]).tolist():
         group = np.flatnonzero(codes == code)
         shape = sizes[hands[group[0], :-1]].tolist()
@@ -81,21 +81,24 @@ def _together(table: Array, heads: Array, shape: list[int]) -> Array:
     shorter, shorter_of = _different(heads[:, :-1], table.shape[1])
     left = _together(table, shorter, shape[:-1]).take(shorter_of, axis=1)
     both = np.zeros((comb(dice, sum(shape)), *right.shape[1:]), table.dtype)
-    for in_left, in_right in _splits(dice, sum(shape[:-1]), shape[-1]):
-        split = left.take(in_left, axis=0)
-        split &= right.take(in_right, axis=0)
-        both |= split
+    in_left, in_right = _splits(dice, sum(shape[:-1]), shape[-1])
+    step = max(1, _STEP // (4 * both.size))  # with few hands, many splits at once
+    for start in range(0, len(in_left), step):
+        split = left.take(in_left[start : start + step], axis=0)
+        split &= right.take(in_right[start : start + step], axis=0)
+        both |= np.bitwise_or.reduce(split, axis=0) if step > 1 else split[0]
     return both
 
 
-def _key(rows: Array, base: int) -> Array:
-    key: Array = rows @ base ** np.arange(rows.shape[1], dtype=np.int64)[::-1]
-    return key
+def key(rows: Array, base: int) -> Array:
+    """A number for each row, equal only for equal rows."""
+    numbers: Array = rows @ base ** np.arange(rows.shape[1], dtype=np.int64)[::-1]
+    return numbers
 
 
 def _different(rows: Array, base: int) -> tuple[Array, Array]:
     """The different rows, and each row's place among them."""
-    _, firsts, places = np.unique(_key(rows, base), return_index=True, return_inverse=True)
+    _, firsts, places = np.unique(key(rows, base), return_index=True, return_inverse=True)
     return rows[firsts], places
 
 

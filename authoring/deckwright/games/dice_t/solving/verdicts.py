@@ -18,6 +18,7 @@ from deckwright.words.folding import written
 from deckwright.words.lexicon import OBSCURE, OFFENSIVE, RAREST
 
 _CARDS_MENDED = 30  # fixes are sought for this many cards in one run
+_MENDING = 80_000_000  # steps for all of them
 _SIMPLIFY = "Print a letter or two, or take out a crossing."
 
 
@@ -77,13 +78,13 @@ def card_findings(
     budget: Budget,
     progress: Progress,
 ) -> list[Finding]:
-    findings, mended = [], 0
+    findings, mended, mending = [], 0, Budget(_MENDING)
     for done, ((card, grid), verdict) in enumerate(zip(game.crosswords, verdicts, strict=True)):
         progress("Looking for fixes", done, len(verdicts))
         for finding in _about(game, solver, card, grid, verdict, budget):
             if finding.code in ("unsolvable-card", "low-odds") and mended < _CARDS_MENDED:
                 mended += 1
-                finding = _with_fixes(finding, solver, sample, grid, game.thresholds["card_odds"])
+                finding = _with_fixes(finding, solver, sample, grid, game.thresholds["card_odds"], mending)
             findings.append(finding)
     return findings
 
@@ -135,9 +136,9 @@ def _about(
 
 
 def _with_fixes(
-    finding: Finding, solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float
+    finding: Finding, solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float, budget: Budget
 ) -> Finding:
-    fixes, groups = find_fixes(solver, sample, grid, least_odds), solver.words.groups
+    fixes, groups = find_fixes(solver, sample, grid, least_odds, budget), solver.words.groups
     lines = [f"Or {fix.edit}: {percent(fix.odds)}." for fix in fixes]
     data = tuple(
         {
