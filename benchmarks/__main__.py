@@ -10,6 +10,7 @@ from benchmarks.measure import Bench
 PARTS = {
     "check": checking.check,
     "scale": checking.scale,
+    "words": checking.words,
     "solve": solving.solve,
     "simulate": checking.simulate,
     "pdf": printing.pdf,

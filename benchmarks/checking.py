@@ -1,9 +1,17 @@
 """`check` and `simulate`, as whole processes."""
 
+from pathlib import Path
+
 from benchmarks import games
 from benchmarks.measure import Bench, deckwright
 from deckwright.core.shipped import CONTENT
 
+_DICTIONARIES = {
+    "de": ("hunspell/de_DE.dic", "dict/ngerman"),
+    "es": ("hunspell/es_ES.dic", "dict/spanish"),
+    "fr": ("hunspell/fr_FR.dic", "dict/french"),
+    "nl": ("hunspell/nl.dic", "dict/dutch"),
+}
 _OPEN_GRIDS = ("_??????" + "/???????" * 6, "____/_??_/_??_/____", "___/___/___")
 
 
@@ -29,6 +37,30 @@ def check(bench: Bench) -> None:
     bench.row("`check`, with three very open grids", f"{bench.cost(run)}; {undecided} undecided", "it ends")
     run = deckwright("check", games.dice_t(bench.scratch / "sixteen", 40, dice=16))
     bench.row("`check`, 50 cards and 16 dice", bench.cost(run))
+
+
+def words(bench: Bench) -> None:
+    """Debian's dictionaries and lists, where they are installed; and house rules at their slowest."""
+    for language, names in _DICTIONARIES.items():
+        for file in (Path("/usr/share", name) for name in names if Path("/usr/share", name).exists()):
+            settings = f"language: {language}\nwords: {{file: {file}}}"
+            game = games.under_rules(bench.scratch / file.name, settings)
+            run = deckwright("check", game, "--allow", "/usr/share", status=None)
+            bench.row(
+                f"`check`, the starter's cards with `{file.name}`",
+                bench.cost(run),
+                "1 GB",
+                run.megabytes < 1000,
+            )
+    for hand, dice in ((4, 16), (5, 20)):
+        run = deckwright("check", games.under_rules(bench.scratch / f"hand-{hand}", f"hand: {hand}", dice))
+        within = run.seconds < 60 and run.megabytes < 1000
+        bench.row(
+            f"`check`, hands of {hand}, {dice} dice, groups, a wild face",
+            bench.cost(run),
+            "60 s, 1 GB",
+            within,
+        )
 
 
 def scale(bench: Bench) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from pathlib import Path
 
 import yaml
@@ -117,4 +118,14 @@ def plain(folder: Path, count: int) -> Path:
     (folder / "cards.json").write_text(json.dumps(cards))
     (folder / "layouts").mkdir()
     (folder / "layouts" / "card.yaml").write_text(_LAYOUT)
+    return folder
+
+
+def under_rules(folder: Path, settings: str, dice: int = 12) -> Path:
+    """The starter Dice-T. Dice past its own twelve have eight faces, with groups, and one has a wild face."""
+    shutil.copytree(CONTENT / "dice-t", folder)
+    (folder / "game.yaml").write_text(f"format: 1\nrules: dice-t\ntitle: T\n{settings}\n", "utf-8")
+    more = ["[A, E, I, O, U, E, QU, '?']", *["[L, N, R, S, T, D, TH, E]", "[A, E, I, O, M, P, ER, S]"] * 6]
+    with (folder / "dice.yaml").open("a", encoding="utf-8") as file:
+        file.writelines(f"- faces: {faces}\n" for faces in more[: dice - 12])
     return folder

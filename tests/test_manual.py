@@ -34,7 +34,7 @@ STEP = re.compile(
 
 @pytest.mark.parametrize(
     "page",
-    ["tutorial.md", *(pytest.param(page, marks=pytest.mark.trial) for page in ("designing.md", "table.md"))],
+    ["tutorial.md", *(pytest.param(page, marks=pytest.mark.trial) for page in ("words.md", "table.md"))],
 )
 def test_the_walk_throughs_work_as_written(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -50,6 +50,8 @@ def test_the_walk_throughs_work_as_written(page, tmp_path, monkeypatch):
         elif verb == "shows":
             assert step["text"].strip() in output
         elif verb == "copy":
+            if Path(names[0]).is_absolute() and not Path(names[0]).exists():
+                pytest.skip(f"{names[0]} isn't installed")
             shutil.copy(ROOT / names[0], names[1])
         else:
             old = Path(names[0]).read_text("utf-8")
@@ -131,6 +133,7 @@ def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
 LIMITS = """
 | a YAML, JSON or CSV file | {FILE_BYTES} |
 | a word file | {WORD_FILE_BYTES} and {WORD_FILE_LINES} lines |
+| a dictionary's affixes | {FILE_BYTES}; {WORD_FILE_LINES} words made, in {AFFIX_STEPS} steps |
 | a workbook, unpacked | {WORKBOOK_BYTES}, {WORKBOOK_SHEETS} sheets, {WORKBOOK_COLUMNS} columns, \
 {WORKBOOK_ELEMENTS} XML elements, \
 {WORKBOOK_STYLES} of them for styles |
@@ -147,7 +150,9 @@ LIMITS = """
 | pieces in a game, counting copies | {PIECES} |
 | players; rounds | {players}; {rounds} |
 | a grid | {GRID_SIDE} spaces on a side, {GRID_SPACES} in all |
-| one player's dice | {DICE} |
+| one player's dice | {DICE}, of {FEWEST_FACES} to {FACES} faces |
+| groups on dice | {GROUPS} different, of {GROUP_LETTERS} letters; \
+{SPELLINGS} more spellings of words in the cards' slots |
 | different crosswords | {CROSSWORDS} |
 | different letters | {LETTERS} |
 | kinds of tile; themes; a word | {TILE_KINDS}; {themes}; {WORD_LENGTH} characters |

@@ -67,6 +67,18 @@ def test_layouts_copied_from_release_1_still_print_all_that_they_did(game, tmp_p
     assert "answers" in pages
 
 
+def test_house_rules_and_languages_keep_their_meaning(tmp_path):
+    output = deckwright.render(FROZEN / "house-rules", tmp_path)
+    assert output.findings == () and "Niemand praat." in page_texts(output.files[1])[0]
+    analysis = deckwright.check(FROZEN / "house-rules").analysis
+    assert (analysis["hands"]["count"], analysis["no_effect"]) == (15, ["custom"])
+    assert (analysis["cards"]["kort"]["odds"], analysis["cards"]["kort"]["familiar_odds"]) == (0.75, 0.5)
+    tiles = deckwright.solve(
+        FROZEN / "large-tableau", theme="Animales", tableau=[*"XXXXXXXXXXXXX?E?"], tiebreaker="Valor"
+    )
+    assert (tiles["lines"][0]["words"], tiles["best"]) == (["PECES", "PEZ"], ["PEZ"])
+
+
 def keys(data, path):
     """Every key of some JSON, with * for the names of cards and seats."""
     for item in data if isinstance(data, list) else ():
@@ -93,12 +105,13 @@ def interface():
         names |= {
             f"{section} {name}" for section in ("labels", "colours") for name in shipped_look(home, section)
         }
-    for game in (GAMES / "small-dice-t", GAMES / "small-tidbit"):
+    for game in (GAMES / "small-dice-t", GAMES / "small-tidbit", FROZEN / "house-rules"):
         names |= {
             *keys(deckwright.check(game).to_json(), "json check"),
             *keys(deckwright.simulate(game, 30), "json simulate"),
         }
     dice = deckwright.solve(GAMES / "small-dice-t", cards="long", roll="AOCNTX")
+    dice |= deckwright.solve(FROZEN / "house-rules", cards="kort", roll="B,IJ,E,N")
     tiles = deckwright.solve(GAMES / "small-tidbit", theme="Animals", tableau="A,A,A,A,A,A,A,A,A")
     return names | {f"json solve.{key}" for key in dice | tiles}
 

@@ -5,6 +5,8 @@ rules: tidbit
 title: Tidbit
 players: {min: 2, max: 4}
 rounds: 4
+# tableau: 4    # tiles on a side, from 3 to 5
+# language: de  # translates what is printed, but for your themes and tiebreakers
 
 # How three tiles build a word: anywhere, in-order or exact.
 match: anywhere

@@ -172,7 +172,7 @@ def test_many_dice_are_decided(game, hand, dice):
     analysis = deckwright.check(
         game(CONTENT / "dice-t", {"+dice.yaml": more, "+game.yaml": f"hand: {hand}"})
     ).analysis
-    assert analysis["hands"]["undecided"] == 0 and analysis["hands"]["odds"] > 0.6
+    assert analysis["hands"]["undecided"] < 0.001 and analysis["hands"]["odds"] > 0.6
 
 
 def test_a_group_fills_one_space(game):

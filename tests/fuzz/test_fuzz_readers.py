@@ -275,13 +275,46 @@ def test_any_length(typed):
             assert mistake.code == "bad-length"
 
 
-@given(strung([*"\n\n#\t -'ßé1", "cat", "e\u0301", "Æ"]), st.text("ÉÆẞA", max_size=2))
+@given(strung([*"\n\n#\t -'ßé1;,./", "cat", "BTX", " 50\n", "e\u0301", "Æ"]), st.text("ÉÆẞA", max_size=2))
 def test_any_word_list(text, shown):
     findings = []
     words = read_word_list(WordFile("words.txt", text), Folding(shown), findings, keep=()).folded
     assert all(word.isalpha() for word in words)
     assert bool(words) != any(finding.code == "empty-file" for finding in findings)
     assert all(1 <= finding.line <= text.count("\n") + 1 for finding in findings)
+
+
+FLAGS = st.text("ABnc12,", max_size=3)
+AFFIX_LINE = st.builds(
+    "{} {} {} {}/{} {}".format,
+    st.sampled_from(["SFX", "PFX"]),
+    st.sampled_from("AB1"),
+    st.sampled_from(["0", "a", "Y", "cat"]),
+    st.sampled_from(["0", "s", "1", "é", "'s"]),
+    FLAGS,
+    strung([*".a[]^\\(*-"], 4),
+) | strung(
+    ["FLAG ", "long", "num", "AF ", "NEEDAFFIX n", "CIRCUMFIX c", "FULLSTRIP", "IGNORE a", "SFX A Y 1", "\n"],
+    4,
+)
+
+
+@given(
+    st.lists(AFFIX_LINE, max_size=8), st.lists(st.tuples(strung([*"a\\/ É", "cat"], 3), FLAGS), max_size=4)
+)
+def test_any_dictionary(affixes, stems):
+    findings, text = [], "\n".join(["9", *map("/".join, stems)])
+    words = read_word_list(WordFile("x.dic", text, "\n".join(affixes)), Folding(), findings, keep=())
+    assert all(word.isalpha() for word in words.folded) and len(words.typed) == len(words.folded)
+    assert all(1 <= finding.line <= text.count("\n") + 1 for finding in findings)
+
+
+@given(strung([*"AAEE?,  []·ßĳİ", "QU", "L·L"], 12), st.sampled_from(["", "language: nl", "language: tr"]))
+def test_any_faces(typed, language):
+    cards = "- {id: a, points: 1, grid: __, count: 12}"
+    settings = f"format: 1\nrules: dice-t\ntitle: T\nwords: {{file: w.txt}}\n{language}"
+    dice = json.dumps([{"faces": typed}])
+    assert_reads({"game.yaml": settings, "cards.yaml": cards, "dice.yaml": dice, "w.txt": "aa"})
 
 
 SCALARS = (

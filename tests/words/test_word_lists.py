@@ -191,6 +191,12 @@ def test_a_frequency_list_gives_the_commonest_words_and_their_spelling(listed):
     assert deckwright.load(folder).model.source.as_typed("MAS") == "más"
 
 
+def test_a_word_that_is_also_a_name_is_not_taken_for_an_easy_one(listed):
+    folder = listed("Hans\nhans\nhuis\nhond", "familiar: k.txt", "language: nl", k_txt="hans 9\nhuis 5")
+    words = deckwright.load(folder).model.words.lexicon
+    assert (words.familiar, words.easy) == ({"HANS", "HUIS"}, {"HUIS"})
+
+
 def test_a_familiar_file_in_another_language_is_noticed(listed):
     folder = listed("cat\ndog\nhen", "familiar: k.txt", k_txt="cat\nHund\nHuhn")
     assert ("left-out-words", "game.yaml", 5) in found(deckwright.check(folder))

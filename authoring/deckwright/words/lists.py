@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import compress
 
 from deckwright.core import limits
@@ -10,6 +11,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location
 from deckwright.core.wording import counted, listed, quoted
+from deckwright.languages.language import Language
 from deckwright.words import left_out
 from deckwright.words.affixes import Affixes
 from deckwright.words.files import WordFile
@@ -17,14 +19,17 @@ from deckwright.words.folding import Folding
 from deckwright.words.hunspell import Inflector, is_hunspell, read_stems
 from deckwright.words.numbered import is_numbered, split_numbers
 
+_SLOW = 200_000  # characters
+
 
 @dataclass(frozen=True, eq=False)
 class WordList:
-    """Three lists in step. A word may come more than once."""
+    """Its first three lists are in step. A word may come more than once."""
 
     typed: Sequence[str] = ()
     folded: Sequence[str] = ()
     scores: Sequence[float | None] = ()  # empty if the file has none
+    names: Sequence[str] = ()  # that were left out, folded
 
     def commonest_first(self) -> "WordList":
         """With no scores, the first are taken to be."""
@@ -36,28 +41,39 @@ class WordList:
 
     def only(self, wanted: Sequence[bool]) -> "WordList":
         typed, folded = (list(compress(words, wanted)) for words in (self.typed, self.folded))
-        return WordList(typed, folded, list(compress(self.scores, wanted)))
+        return WordList(typed, folded, list(compress(self.scores, wanted)), self.names)
 
 
 def read_word_list(
     file: WordFile, folding: Folding, findings: list[Finding], keep: Collection[str] | None = None
 ) -> WordList:
     """Acronyms, names and their like are left out, but for the kinds to `keep`. None keeps all."""
+    read = _remembered if len(file.text) > _SLOW else _read
+    words, found = read(file, folding.shown, folding.language, None if keep is None else frozenset(keep))
+    findings += found
+    return words
+
+
+def _read(
+    file: WordFile, shown: frozenset[str], language: Language, keep: frozenset[str] | None
+) -> tuple[WordList, list[Finding]]:
+    folding, findings = Folding(shown, language), list[Finding]()
     if file.text.count("\n") >= limits.WORD_FILE_LINES:
         message = f"this word file has over {limits.WORD_FILE_LINES:,} lines"
         at = Location(file.name, limits.WORD_FILE_LINES + 1)
-        findings.append(error("limit", at, message, "Keep the words that players know."))
-        return WordList()
+        return WordList(), [error("limit", at, message, "Keep the words that players know.")]
     read = _dictionary if file.affixes is not None or is_hunspell(file.name, file.text) else _plain
     try:
         words = read(file, folding, findings, keep)
     except Mistake as mistake:
-        findings.append(mistake.at(Location(file.name)))
-        return WordList()
+        return WordList(), [mistake.at(Location(file.name))]
     if not words.folded:
         message = "this word file has no words"
         findings.append(error("empty-file", Location(file.name), message, "Put one on each line."))
-    return words
+    return words, findings
+
+
+_remembered = lru_cache(maxsize=2)(_read)  # the preview loads a game again at every save
 
 
 def _plain(
@@ -80,7 +96,7 @@ def _plain(
         kind: [words.typed[n] for n in some if words.folded[n] not in there] for kind, some in kinds.items()
     }
     findings += _about(file, gone, len(words.typed) + len(skipped))
-    return kept
+    return replace(kept, names=[words.folded[n] for n in kinds.get("names", ())])
 
 
 def _dictionary(
@@ -105,7 +121,7 @@ def _dictionary(
     findings += _about(file, gone, lines)
     made = Inflector(affixes).words(compress(stems, _all_but(kinds, len(stems))))
     words = _spelt([word for word in dict.fromkeys(made) if word not in forbidden], affixes, folding)
-    return words.only(_sound(words))
+    return replace(words.only(_sound(words)), names=[bare.folded[n] for n in kinds.get("names", ())])
 
 
 def _spelt(words: list[str], affixes: Affixes, folding: Folding) -> WordList:

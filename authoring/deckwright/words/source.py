@@ -55,7 +55,10 @@ class WordSource:
     @cached_property
     def easy(self) -> frozenset[str]:
         if self.known and self.known.scores:
-            return frozenset(self.named_familiar[: min(_EASY, self.settings.get("familiar_top", _EASY))])
+            # A count mistakes each use of a name, and many a stray syllable, for the word that is spelt so.
+            commonest = self.named_familiar[: min(_EASY, self.settings.get("familiar_top", _EASY))]
+            sure = (word for rank, word in enumerate(commonest) if len(word) > 2 or rank < _EASY // 10)
+            return frozenset(sure).difference(self.own.names)
         return easy_english() if self.folding.language.english or self.settings.get("tier") else frozenset()
 
     @cached_property

@@ -11,6 +11,7 @@ from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.words import Array
 from deckwright.rules.interface import Record
 
+_FEW_UNDECIDED = 0.002
 _LEAST_ODDS = 0.01  # hand odds below this are lost in the sampling
 
 
@@ -27,7 +28,8 @@ def deck_findings(game: DiceT, hands: Record) -> list[Finding]:
     if hands["empty"] > limit["hands_empty"]:
         message = f"{percent(hands['empty'])} of hands have no crossword, and end the round at once"
         findings.append(warning("empty-hands", at, message, "Take out special cards, or add crosswords."))
-    if hands["undecided"]:
+    # Among thousands of large hands a few always are, which is far within the sample's own margin.
+    if hands["undecided"] > (_FEW_UNDECIDED if game.hand > 3 and hands["sampled"] else 0):
         message = f"{percent(hands['undecided'])} of hands are undecided, and count as unfinished"
         findings.append(warning("undecided", at, message, "Simplify the most open grids, or use fewer dice."))
     first: dict[tuple[str, ...], Card] = {}

@@ -9,14 +9,14 @@ shapes:
     name: leaflet
     with:
       emblem: dice-three
-      setup: "{{ labels.setup | fill(dice=dice) }} {{ labels.setup_rolls if game.rolls }}"
+      setup: "{{ labels.setup | fill(dice=dice) }}{{ ' ' ~ labels.setup_rolls if game.rolls }}"
       steps:
-        - "{{ ('' if hand_size == 3 else labels.step_1_one if hand_size == 1 else labels.step_1_hand | fill(cards=hand_size)) or labels.step_1 }} {{ labels.step_1_swap if 'swap' in kinds }}"
-        - "{{ (labels.step_2_hand if hand_size != 3 else '') or labels.step_2 }} {{ labels.words_listed if only_listed else labels.words_any }} {{ labels.words_elsewhere if only_listed and not list_follows }} {{ labels.rule_spelt | fill(letters=spelt | join(', ')) if spelt }} {{ labels.rule_own_letters | fill(letters=own_letters | join(', ')) if own_letters }}"
-        - "{{ labels.step_3 }} {{ labels.step_3_empty if empty_hands }}"
-        - "{{ labels.step_4 }} {{ labels.step_4_bonus if 'bonus' in kinds }} {{ labels.step_4_lose if 'lose' in kinds }}"
+        - "{{ ('' if hand_size == 3 else labels.step_1_one if hand_size == 1 else labels.step_1_hand | fill(cards=hand_size)) or labels.step_1 }}{{ ' ' ~ labels.step_1_swap if 'swap' in kinds }}"
+        - "{{ (labels.step_2_hand if hand_size != 3 else '') or labels.step_2 }} {{ labels.words_listed if only_listed else labels.words_any }}{{ ' ' ~ labels.words_elsewhere if only_listed and not list_follows }}{{ ' ' ~ labels.rule_spelt | fill(letters=spelt | join(', ')) if spelt }}{{ ' ' ~ labels.rule_own_letters | fill(letters=own_letters | join(', ')) if own_letters }}"
+        - "{{ labels.step_3 }}{{ ' ' ~ labels.step_3_empty if empty_hands }}"
+        - "{{ labels.step_4 }}{{ ' ' ~ labels.step_4_bonus if 'bonus' in kinds }}{{ ' ' ~ labels.step_4_lose if 'lose' in kinds }}"
         - "{{ labels.step_5 }}"
-      ending: "{{ labels.ending | fill(rounds=rounds) }} {{ labels.short_game if rounds > 5 }}\n\n{{ labels.variant_in_use if everyone_rerolls else labels.variant if 'reroll' in kinds }} {{ labels.variant_cards if idle_rerolls }}"
+      ending: "{{ labels.ending | fill(rounds=rounds) }}{{ ' ' ~ labels.short_game if rounds > 5 }}\n\n{{ labels.variant_in_use if everyone_rerolls else labels.variant if 'reroll' in kinds }}{{ ' ' ~ labels.variant_cards if idle_rerolls }}"
   - type: stack
     let:
       body: "{{ 13 if height > 300 else 11.5 }}"
@@ -64,7 +64,7 @@ shapes:
                 shapes:
                   - {type: grid, rows: ["{{ item[0] }}"], w: 7, h: 7, fill: main, stroke: main, wild: wild, line_width: 0.35, radius: 1.2}
                   - {type: text, x: 10, text: "{{ labels[item[1]] }}", size: "{{ body }}", min_size: 4.5, leading: 1.15, valign: middle}
-              - {type: text, if: "{{ groups or wild_faces }}", markup: true, size: "{{ body }}", min_size: 4.5, leading: 1.15, text: "{{ labels.rule_face_groups | fill(groups=groups | join(', ')) if groups }} {{ labels.rule_wild_face if wild_faces }} {{ labels.rule_wild_groups | fill(groups=groups | join(', ')) if groups and (wilds or wild_faces) }}"}
+              - {type: text, if: "{{ groups or wild_faces }}", markup: true, size: "{{ body }}", min_size: 4.5, leading: 1.15, text: "{{ labels.rule_face_groups | fill(groups=groups | join(', ')) if groups }}{{ (' ' if groups else '') ~ labels.rule_wild_face if wild_faces }}{{ ' ' ~ labels.rule_wild_groups | fill(groups=groups | join(', ')) if groups and (wilds or wild_faces) }}"}
       - {type: text, if: "{{ kinds }}", y: 2.5, h: 7, text: "{{ labels.heading_specials }}", font: display, size: 15, colour: main}
       - type: stack
         y: 1

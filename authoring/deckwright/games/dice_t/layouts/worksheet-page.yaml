@@ -3,12 +3,12 @@
 # (the same, with none used) and cards (a crossword's fields, with words and a blank answer).
 drawn_for: 190x260mm
 let:
-  more: "{{ labels.rule_face_groups | fill(groups=groups | join(', ')) if groups }} {{ labels.rule_wild_face if wild_faces }} {{ labels.rule_wild_groups | fill(groups=groups | join(', ')) if groups }} {{ labels.rule_spelt | fill(letters=spelt | join(', ')) if spelt }}"
+  more: "{{ ' ' ~ labels.rule_face_groups | fill(groups=groups | join(', ')) if groups }}{{ ' ' ~ labels.rule_wild_face if wild_faces }}{{ ' ' ~ labels.rule_wild_groups | fill(groups=groups | join(', ')) if groups }}{{ ' ' ~ labels.rule_spelt | fill(letters=spelt | join(', ')) if spelt }}"
   top: "{{ 39 if more | trim else 33 }}"
   tall: "{{ (height - top) / 3 }}"
 shapes:
   - {type: layout, name: handout-heading, h: 16, with: {title: "{{ labels['worksheet_key' if key else 'worksheet'] | fill(number=number) }}", named: "{{ not key }}"}}
-  - {type: text, y: 17.5, h: "{{ top - 18.5 }}", text: "{{ labels.worksheet_key_how if key else labels.worksheet_how }} {{ labels.worksheet_listed if only_listed and not key }} {{ more if not key }}", markup: true, size: 12, min_size: 4, valign: middle}
+  - {type: text, y: 17.5, h: "{{ top - 18.5 }}", text: "{{ labels.worksheet_key_how if key else labels.worksheet_how }}{{ ' ' ~ labels.worksheet_listed if only_listed and not key }}{{ more if not key }}", markup: true, size: 12, min_size: 4, valign: middle}
   - type: group
     repeat: "{{ puzzles }}"
     as: puzzle

@@ -24,7 +24,7 @@ shapes:
     gap: 1.5
     shapes:
       - {type: text, h: 7, text: "{{ labels.heading_tiles }}", font: display, size: 15, colour: main}
-      - {type: text, markup: true, size: "{{ body }}", min_size: 6, text: "{{ labels['match_' ~ match | replace('-', '_')] }} {{ labels.rule_lines if side > 3 }} {{ labels.rule_groups if groups }} {{ labels.rule_choices if choices }} {{ labels.rule_wild_tile if wilds }} {{ labels.tile_rules }} {{ labels.rule_spelt | fill(letters=spelt | join(', ')) if spelt }} {{ labels.rule_own_letters | fill(letters=own_letters | join(', ')) if own_letters }} {{ labels.rule_vowels | fill(vowels=vowels | join(', ')) if vowels }}\n\n{{ labels.rule_plurals if plurals else labels.rule_no_plurals }} {{ labels.rule_names }}"}
+      - {type: text, markup: true, size: "{{ body }}", min_size: 6, text: "{{ labels['match_' ~ match | replace('-', '_')] }}{{ ' ' ~ labels.rule_lines if side > 3 }}{{ ' ' ~ labels.rule_groups if groups }}{{ ' ' ~ labels.rule_choices if choices }}{{ ' ' ~ labels.rule_wild_tile if wilds }} {{ labels.tile_rules }}{{ ' ' ~ labels.rule_spelt | fill(letters=spelt | join(', ')) if spelt }}{{ ' ' ~ labels.rule_own_letters | fill(letters=own_letters | join(', ')) if own_letters }}{{ ' ' ~ labels.rule_vowels | fill(vowels=vowels | join(', ')) if vowels }}\n\n{{ labels.rule_plurals if plurals else labels.rule_no_plurals }} {{ labels.rule_names }}"}
       - type: group
         if: "{{ example }}"
         y: 2

@@ -2,7 +2,7 @@
 # worth: each value with its letters.
 drawn_for: poker
 let:
-  scale: "{% for each in worth | default([]) %}**{{ each.value }}**\xa0{{ each.letters | join('\u2009') }}{{ '' if loop.last else '\u2003' }}{% endfor %}"
+  scale: "{% for each in worth | default([]) %}{{ each.letters | join('\u202f') }}\xa0=\xa0**{{ each.value }}**{{ '' if loop.last else '\u2003' }}{% endfor %}"
   lift: "{{ 9 if scale else 0 }}"
   usual: "{{ 'gavel' if measure == 'judged' else 'arrow-fat-lines-up' if prefer == 'highest' else 'arrow-fat-lines-down' }}"
   on_band: "{{ colours.tiebreaker | contrast }}"

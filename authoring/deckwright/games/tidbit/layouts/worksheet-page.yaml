@@ -9,7 +9,7 @@ shapes:
   - type: text
     y: 17.5
     h: 20
-    text: "{% if key %}{{ labels.worksheet_key_how }}{% else %}{{ labels.worksheet_how }} {{ labels['match_' ~ match | replace('-', '_')] }} {{ labels.rule_lines if side > 3 }} {{ labels.rule_groups if groups }} {{ labels.rule_choices if choices }} {{ labels.rule_wild_tile if wilds }} {{ labels.rule_spelt | fill(letters=spelt | join(', ')) if spelt }} {{ labels.rule_plurals if plurals else labels.rule_no_plurals }}{% endif %}"
+    text: "{% if key %}{{ labels.worksheet_key_how }}{% else %}{{ labels.worksheet_how }} {{ labels['match_' ~ match | replace('-', '_')] }}{{ ' ' ~ labels.rule_lines if side > 3 }}{{ ' ' ~ labels.rule_groups if groups }}{{ ' ' ~ labels.rule_choices if choices }}{{ ' ' ~ labels.rule_wild_tile if wilds }}{{ ' ' ~ labels.rule_spelt | fill(letters=spelt | join(', ')) if spelt }} {{ labels.rule_plurals if plurals else labels.rule_no_plurals }}{% endif %}"
     markup: true
     size: 11.5
     min_size: 4

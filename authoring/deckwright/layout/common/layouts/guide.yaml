@@ -21,7 +21,7 @@ shapes:
         gap: 1.8
         shapes:
           - {type: text, text: "{{ labels.guide_heading }}", font: display, size: 17, min_size: 8, colour: main}
-          - {type: text, text: "{{ labels.guide_needs }} {{ labels.guide_quick if game.rolls }}", markup: true, size: 13, min_size: 6}
+          - {type: text, text: "{{ labels.guide_needs }}{{ ' ' ~ labels.guide_quick if game.rolls }}", markup: true, size: 13, min_size: 6}
       - type: stack
         repeat: "{{ choices }}"
         as: choice
@@ -48,7 +48,7 @@ shapes:
                       - {type: text, x: 11, h: "{{ 6 if way.pages else 11 }}", text: "{{ way.title }}{% if way.pieces > 1 %} ({{ way.pieces }}){% endif %}", font: display, size: 12.5, min_size: 3, leading: 1, valign: middle}
                       - {type: text, if: "{{ way.pages }}", x: 11, y: 6, h: 5, text: "{{ labels.guide_pages }} {{ way.pages }}", font: display, size: 11, min_size: 3, valign: middle, colour: main}
                   - type: text
-                    text: "{{ way.needs | fill(things=way.things) }} {{ labels.needs_sizes | fill(dice=sorts) if way.sorts }} {{ labels.guide_hours | fill(hours=(way.minutes / 60) | round) if way.minutes >= 90 else labels.guide_minutes | fill(minutes=(way.minutes / 5) | round(0, 'ceil') * 5) }}"
+                    text: "{{ way.needs | fill(things=way.things) }}{{ ' ' ~ labels.needs_sizes | fill(dice=sorts) if way.sorts }} {{ labels.guide_hours | fill(hours=(way.minutes / 60) | round) if way.minutes >= 90 else labels.guide_minutes | fill(minutes=(way.minutes / 5) | round(0, 'ceil') * 5) }}"
                     markup: true
                     size: 11.5
                     min_size: 5

@@ -1,0 +1,3 @@
+- {id: kort, points: 2, grid: _(IJ), count: 3}
+- {id: lang, points: 3, grid: R___, count: 2}
+- {kind: custom, name: Stil, text: Niemand praat., icon: speaker-slash}

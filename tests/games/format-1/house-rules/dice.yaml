@@ -1,0 +1,3 @@
+- faces: [B, R, IJ, "?"]
+- faces: [IJ, S, E, N, N]
+- {faces: EEENNN, count: 2}

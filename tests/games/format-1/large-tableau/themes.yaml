@@ -1,0 +1,1 @@
+- {name: Animales, words: [pez, ñu]}

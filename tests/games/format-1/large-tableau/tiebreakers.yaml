@@ -1,0 +1,1 @@
+- {name: Valor, measure: letter-values, values: {Z: 10, CS: 2}, prefer: highest}

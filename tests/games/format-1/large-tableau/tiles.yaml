@@ -1,0 +1,3 @@
+- {text: "?", count: 6}
+- {text: C, count: 5}
+- {text: E, count: 5}
