@@ -78,7 +78,7 @@ def test_a_finding_shows_its_place_its_line_and_its_remedy(game, tmp_path, monke
         'game/cards.yaml:51:10 error[bad-value] "kind" can\'t be "bonsu"',
         "    51 | - {kind: bonsu, points: 3}",
         "       |          ^",
-        '  Did you mean "bonus"? Use crossword, bonus, lose, swap or reroll.',
+        '  Did you mean "bonus"? Use crossword, bonus, lose, swap, reroll or custom.',
     ]
 
 
@@ -210,7 +210,7 @@ def test_separate_runs_write_the_same_bytes(tmp_path):
     one, two = (
         {f.relative_to(out): f.read_bytes() for f in out.rglob("*.pdf")} for out in tmp_path.iterdir()
     )
-    assert len(one) == 15
+    assert len(one) == 25
     assert one == two
 
 

@@ -185,8 +185,8 @@ def test_a_piece_that_nothing_can_print_is_an_error(race, tmp_path, extra, cause
     assert not (tmp_path / "out").exists()
 
 
-def test_a_die_of_four_faces_and_a_page_larger_than_the_paper_are_errors(race):
-    folder = race("extra: poster", {"+dice.yaml": "- {name: d4, faces: [1, 2, 3, 4]}"})
+def test_a_die_of_one_face_and_a_page_larger_than_the_paper_are_errors(race):
+    folder = race("extra: poster", {"+dice.yaml": "- {name: d1, faces: [1]}"})
     assert found(deckwright.check(folder)) == [
         ("unprintable-piece", "dice.yaml", 3),
         ("does-not-fit", "game.yaml", 1),
@@ -235,9 +235,8 @@ def test_the_schema_for_editors_takes_the_keys_of_all_that_are_installed(race):
 )
 def test_a_threshold_belongs_to_its_game(game, base, settings, expected):
     head = f"format: 1\nrules: {base.removeprefix('small-')}\ntitle: A\n"
-    result = deckwright.validate(
-        game(base, {"game.yaml": f"{head}{settings}\nplayers: {{max: 2}}\nrounds: 1"})
-    )
+    tail = "players: {max: 2}\nrounds: 1" + "\nwords: {file: words.txt}" * (base == "small-dice-t")
+    result = deckwright.validate(game(base, {"game.yaml": f"{head}{settings}\n{tail}"}))
     assert [(code, line) for code, _, line in found(result)] == ([expected] if expected else [])
 
 

@@ -48,7 +48,7 @@ def test_every_part_follows_the_rules(house, tmp_path):
         for rule in ("three neighbouring", "any one letter")
         for part in ("rules", "worksheets")
     )
-    assert "10QZ5K1AEIOU" in "".join(text["cards"].split())
+    assert "QZ=10K=5AEIOU=1" in "".join(text["cards"].split())
     tableau = ",".join("X" * 22 + "CA?")
     assert "row 5 from column 3" in run("solve", folder, "--theme", "Animals", "--tableau", tableau).stdout
     assert "Give 25 tiles" in run("solve", folder, "--theme", "Animals", "--tableau", "A,B", status=2).stderr

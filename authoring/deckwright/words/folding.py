@@ -1,7 +1,7 @@
 """Words compare without case, spaces, hyphens, apostrophes, or accents that the game doesn't show."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
 from deckwright.languages.language import NO_LANGUAGE, Language
@@ -54,8 +54,7 @@ class Folding(dict[int, str]):
         return (letters.replace(_DOTTED, _AS_LETTERS) if "Ŀ" in self.shown else letters).translate(self)
 
     def fold_all(self, words: Sequence[str]) -> list[str]:
-        """Several times as fast as one by one. No text has a NUL."""
-        return self.fold("\0".join(words)).split("\0") if words else []
+        return at_once(self.fold, words)
 
     def cased(self, letters: str, lower: bool) -> str:
         """Folded letters as they are printed."""
@@ -64,3 +63,10 @@ class Folding(dict[int, str]):
     def is_vowel(self, letter: str, vowels: str) -> bool:
         """É is one even where a piece shows it; but Й, which is a letter of its own, isn't И."""
         return letter in vowels or (letter not in self.language.own_letters and base_letter(letter) in vowels)
+
+
+def at_once(change: Callable[[str], str], words: Sequence[str]) -> list[str]:
+    """Each word after a change of its letters, several times as fast as one by one."""
+    changed = change("\0".join(words)).split("\0")
+    # No file has a NUL, but an escape in YAML can make one.
+    return changed if len(changed) == len(words) else [change(word) for word in words]

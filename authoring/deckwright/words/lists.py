@@ -15,7 +15,7 @@ from deckwright.languages.language import Language
 from deckwright.words import left_out
 from deckwright.words.affixes import Affixes
 from deckwright.words.files import WordFile
-from deckwright.words.folding import Folding
+from deckwright.words.folding import Folding, at_once
 from deckwright.words.hunspell import Inflector, is_hunspell, read_stems
 from deckwright.words.numbered import is_numbered, split_numbers
 
@@ -126,9 +126,9 @@ def _dictionary(
 
 def _spelt(words: list[str], affixes: Affixes, folding: Folding) -> WordList:
     """Dutch dictionaries hold ij as one sign, which nobody types."""
-    text = "\0".join(words).replace("ĳ", "ij").replace("Ĳ", "Ij")
-    text = text.translate(dict.fromkeys(map(ord, affixes.ignored))) if affixes.ignored else text
-    typed = text.split("\0") if words else []
+    typed = at_once(lambda text: text.replace("ĳ", "ij").replace("Ĳ", "Ij"), words)
+    if ignored := dict.fromkeys(map(ord, affixes.ignored)):
+        typed = at_once(lambda text: text.translate(ignored), typed)
     return WordList(typed, folding.fold_all(typed))
 
 
