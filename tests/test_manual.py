@@ -53,7 +53,7 @@ def test_the_walk_throughs_work_as_written(page, tmp_path, monkeypatch):
             if Path(names[0]).is_absolute() and not Path(names[0]).exists():
                 pytest.skip(f"{names[0]} isn't installed")
             shutil.copy(ROOT / names[0], names[1])
-        else:
+        elif verb != "schema":  # an example beside the walk-through, which has its own test
             old = Path(names[0]).read_text("utf-8")
             new = (
                 old.replace(names[1], step["text"].strip())

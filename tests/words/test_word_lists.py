@@ -63,6 +63,13 @@ def lexicon(folder):
     return sorted(words.familiar), sorted(words.obscure)
 
 
+@pytest.mark.parametrize(("keep", "kept"), [("", ""), ("abbreviations", "g dag"), ("acronyms", "chefIn")])
+def test_a_dictionarys_symbols_and_the_acronyms_that_it_makes_are_left_out(listed, keep, kept):
+    affixes = "KEEPCASE k\nNOSUGGEST n\nPFX U Y 1\nPFX U 0 da .\nSFX I Y 1\nSFX I 0 In .\n"
+    folder = listed("4\ng/Ukn\nmai/k\nzut/n\nchef/I\n", f"keep: [{keep}]", name="x.dic", x_aff=affixes)
+    assert typed(folder) == {"mai", "zut", "chef", *kept.split()}
+
+
 @pytest.mark.parametrize(
     ("encoding", "line_end"), [("iso8859-15", "\n"), ("iso8859-15", "\r\n"), ("utf-8-sig", "\n")]
 )
@@ -227,7 +234,7 @@ def test_a_ban_file_reaches_the_themes(game, tmp_path):
     [
         ("de", "de_DE", "Häuser gesagt Öl größer", "BTX TeX Ausgeh"),
         ("es", "es_ES", "años cantábamos luces", "Madrid RAE"),
-        ("fr", "fr_FR", "chevaux finissions grammes", "Paris l'eau km"),
+        ("fr", "fr_FR", "chevaux finissions grammes", "Paris l'eau km EA dag"),
         ("nl", "nl", "ijsjes huizen gelopen", "Amsterdam KLM"),
     ],
 )

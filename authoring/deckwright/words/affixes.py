@@ -56,6 +56,8 @@ class Affixes:
         self.circumfix, self.forbidden, self.needs_affix, self.in_compounds = (
             said.get(key, "") for key in _SPECIAL
         )
+        # Never in capitals and never suggested: how a dictionary marks a unit's symbol, such as g and its kg.
+        self.symbol = frozenset(said.get(key, "") for key in ("KEEPCASE", "NOSUGGEST"))
         self._aliases = [words[1] for words in lines if words[0] == "AF" and words[1:]][1:]
         self._flags: dict[str, Flags] = {}
         self.prefixes, self.suffixes = (

@@ -117,11 +117,21 @@ def _dictionary(
     gone["signs"] = [stem.word for stem, is_word in zip(stems, sound, strict=True) if not is_word]
     stems, bare = list(compress(stems, sound)), bare.only(sound)
     kinds = _sorted_out(bare, folding, keep)
+    if keep is not None and "abbreviations" not in keep:
+        known = {place for places in kinds.values() for place in places}
+        symbols = [
+            n for n, stem in enumerate(stems) if affixes.symbol.issubset(stem.flags) and n not in known
+        ]
+        kinds["abbreviations"] = [*kinds.get("abbreviations", ()), *symbols]
     gone |= {kind: [bare.typed[n] for n in some] for kind, some in kinds.items()}
     findings += _about(file, gone, lines)
     made = Inflector(affixes).words(compress(stems, _all_but(kinds, len(stems))))
     words = _spelt([word for word in dict.fromkeys(made) if word not in forbidden], affixes, folding)
-    return replace(words.only(_sound(words)), names=[bare.folded[n] for n in kinds.get("names", ())])
+    words = words.only(_sound(words))
+    # An affix can make one of a sound stem: BremserIn, or ms of the letter m.
+    odd = _sorted_out(words, folding, None if keep is None else {*keep, "names", "possessives"})
+    words = words.only(_all_but(odd, len(words.typed))) if odd else words
+    return replace(words, names=[bare.folded[n] for n in kinds.get("names", ())])
 
 
 def _spelt(words: list[str], affixes: Affixes, folding: Folding) -> WordList:
