@@ -232,7 +232,7 @@ def test_a_ban_file_reaches_the_themes(game, tmp_path):
 @pytest.mark.parametrize(
     ("language", "name", "has", "lacks"),
     [
-        ("de", "de_DE", "Häuser gesagt Öl größer", "BTX TeX Ausgeh"),
+        ("de", "de_DE", "Häuser gesagt Öl größer", "BTX TeX Ausgeh Kfz Dr"),
         ("es", "es_ES", "años cantábamos luces", "Madrid RAE"),
         ("fr", "fr_FR", "chevaux finissions grammes", "Paris l'eau km EA dag"),
         ("nl", "nl", "ijsjes huizen gelopen", "Amsterdam KLM"),

@@ -28,10 +28,11 @@ def sort_out(typed: Sequence[str], folded: Sequence[str], folding: Folding) -> d
     vowels, longest = f"{language.vowels}Y", _LONGEST_ABBREVIATION * (large and language.needs_vowel)
     found: dict[str, list[int]] = defaultdict(list)
     for place, word in enumerate(typed):
-        if not (word.isalpha() and word.islower()) and (kind := _kind(word, large, language.possessive)):
+        kind = "" if word.isalpha() and word.islower() else _kind(word, large, language.possessive)
+        if kind in ("", "names") and 1 < len(word) <= longest:  # Dr and Kfz too, where names stay
+            kind = kind if any(folding.is_vowel(each, vowels) for each in folded[place]) else "abbreviations"
+        if kind:
             found[kind].append(place)
-        elif 1 < len(word) <= longest and not any(folding.is_vowel(each, vowels) for each in folded[place]):
-            found["abbreviations"].append(place)
     written_out = len(typed) - len(found["acronyms"])
     if not language.code or language.capital_nouns or len(found["names"]) > _HOUSE_STYLE * written_out:
         found["names"] = []
