@@ -142,6 +142,15 @@ def test_a_dictionary_is_brought_into_a_copy_with_its_affixes(game, tmp_path):
         '"word","score"\n"cat","50.0"\n"dog","6e1"\n"cot","40"',
         "     60 dog\n     50 cat\n     40 cot",
         "1\tdog\t60\n2\tcat\t50\n3\tcot\t40",
+        "sep=;\n;word;score\n;;\n;cat;５０\n;dog;60\n;cot;40",
+        *(f"cat\t1{mark}050\ndog\t2{mark}000{mark}000\ncot\t40" for mark in ",.' \xa0"),
+        "cat 1.050\ndog 2.000\ncot 40",
+        "1,050 cat\n2,000 dog\n40 cot",
+        'cat,"1,050"\ndog,"2,000.5"\ncot,40',
+        "cat;50,25\ndog;60\ncot;49,999",
+        "1.050 cat\n2.000 dog\n40 cot",
+        "1 dog 60.000\n2 cat 50.125\n3 cot 49.999",
+        "cat,50,100\ndog,60,200\ncot,40,300",
     ],
 )
 def test_scores_and_counts(listed, text):
