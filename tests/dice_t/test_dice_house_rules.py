@@ -221,6 +221,7 @@ def test_the_groups_of_other_languages(game, language, face, fills, fails):
             for typed in ("ABCDE", "[A, B, C]", "A" * 21, "[A, B, C, 7]", "[A, B, C, SCHWA]")
         ),
         ("[A, B, C, Q?]", "", "bad-die"),
+        ("[A, B, C, wild]", "", "bad-die"),
     ],
 )
 def test_faces_as_they_are_typed(game, typed, faces, code):
@@ -321,3 +322,10 @@ def test_generate_and_tune_keep_to_the_house_rules(house, tmp_path, hand):
     dice = [die["faces"] for die in yaml.safe_load((tuned.path / "dice.yaml").read_text())]
     assert list(map(len, dice)) == [4, 8, 6, 6, 6, 20, 6, 6, 6, 6]
     assert sorted(face for die in dice for face in die if len(face) > 1 or face == "?") == ["?", "QU", "TH"]
+
+
+@pytest.mark.parametrize("hand", [1, 2])
+def test_a_swap_card_needs_another_in_its_hand(game, hand):
+    folder = game("small-dice-t", {"+game.yaml": f"\nhand: {hand}"})
+    said = [each.message for each in deckwright.check(folder).findings if each.code == "unused-setting"]
+    assert ["Swap" in message for message in said] == [True] * (hand == 1)

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-_SAME = {"nb": "no", "nn": "no"}
+_SAME = {"nb": "no", "nn": "no", "eng": "en", "deu": "de", "spa": "es", "fra": "fr", "nld": "nl"}
 _PLACES = 0x110000  # after each letter, for those that an alphabet puts before the next
 
 

@@ -28,6 +28,11 @@ def deck_findings(game: DiceT, hands: Record) -> list[Finding]:
     if hands["empty"] > limit["hands_empty"]:
         message = f"{percent(hands['empty'])} of hands have no crossword, and end the round at once"
         findings.append(warning("empty-hands", at, message, "Take out special cards, or add crosswords."))
+    if game.hand == 1 and (swap := next((card for card in game.cards if card.kind == "swap"), None)):
+        message = "a Swap card trades another card of its holder's, and a hand of one has none"
+        findings.append(
+            warning("unused-setting", swap.at, message, "Take out the Swap cards, or raise hand.")
+        )
     # Among thousands of large hands a few always are, which is far within the sample's own margin.
     if hands["undecided"] > (_FEW_UNDECIDED if game.hand > 3 and hands["sampled"] else 0):
         message = f"{percent(hands['undecided'])} of hands are undecided, and count as unfinished"

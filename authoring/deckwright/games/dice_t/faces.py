@@ -48,8 +48,11 @@ def _faces(record: Map, language: Language, findings: list[Finding]) -> list[str
     parts = _parted(record, language, findings) if isinstance(typed, str) else typed
     faces = [piece_letters(part.strip(), language) for part in parts]
     for face in faces:
-        if face != WILD and not (face.isalpha() and len(face) <= limits.GROUP_LETTERS):
-            remedy = f"Write a letter, a group of up to {limits.GROUP_LETTERS} such as QU, or ? for a wild."
+        if face == "WILD" or not (face == WILD or (face.isalpha() and len(face) <= limits.GROUP_LETTERS)):
+            remedy = (
+                f"Write a letter, or ? for a wild. A group has up to {limits.GROUP_LETTERS} letters, "
+                "and needs a list: [A, E, I, QU]."
+            )
             raise Mistake("bad-die", f"this die has the face {quoted(face)}", remedy)
     if not limits.FEWEST_FACES <= len(faces) <= limits.FACES:
         remedy = f"Give it {limits.FEWEST_FACES} to {limits.FACES}, such as AAEIOU or [A, E, I, QU]."

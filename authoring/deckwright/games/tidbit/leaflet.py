@@ -24,7 +24,7 @@ class _Example(NamedTuple):
 
 
 def leaflet_fields(game: Tidbit) -> Record:
-    counted = (t.letters.vowels for t in game.tiebreakers if t.measure.startswith(("vowel", "consonant")))
+    counted = (t.letters.all_vowels for t in game.tiebreakers if t.measure.startswith(("vowel", "consonant")))
     vowels = next(counted, "")
     return rule_fields(game) | {
         "only_listed": game.source.only_listed,

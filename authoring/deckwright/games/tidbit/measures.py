@@ -21,6 +21,12 @@ class Letters:
     typed: Mapping[str, str]  # the themes' words
     _sounds: dict[str, str] = field(default_factory=dict, init=False, repr=False)
 
+    @property
+    def all_vowels(self) -> str:
+        """With those that tiles show with an accent."""
+        shown = sorted(self.folding.shown - set(self.vowels))
+        return self.vowels + "".join(letter for letter in shown if self.folding.is_vowel(letter, self.vowels))
+
     def sounds(self, word: str) -> str:
         """A v for each vowel and a c for each consonant."""
         if word not in self._sounds:

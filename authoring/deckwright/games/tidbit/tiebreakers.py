@@ -73,17 +73,16 @@ def _worth(typed: Any, key: str, folding: Folding) -> dict[str, int]:
     ):
         for letter in folding.language.upper(some):
             folded = folding.fold(letter)
-            if len(folded) > 1 and (key == "values" or letter in folding.language.spelt):
+            if key == "values" and not (letter.isalpha() or letter.isspace() or letter == ","):
+                remedy = "Write every letter, and a value: {QZ: 10}."
+                raise Mistake("bad-value", f"{quoted(letter)} is not a letter", remedy)
+            respelt = len(folded) > 1 and letter in folding.language.spelt
+            if respelt or (key == "values" and folded not in ("", letter)):
                 message = f"{quoted(letter)} counts as {quoted(folded)}, since no tile shows it"
                 raise Mistake("bad-value", message, "Remove it here, or put it on a tile.")
-            if key == "values" and folded and not folded.isalpha() and letter != ",":
-                raise Mistake(
-                    "bad-value", f"{quoted(letter)} is not a letter", "Write letters and a value: {QZ: 10}."
-                )
             for each in filter(str.isalpha, folded):
                 if worth.setdefault(each, value) != value:
-                    why = f"; {letter} counts as {each}, since no tile shows it" * (each != letter)
-                    raise Mistake("bad-value", f"{each} has two values{why}", "Give each letter one.")
+                    raise Mistake("bad-value", f"{each} has two values", "Give each letter one.")
     return worth
 
 

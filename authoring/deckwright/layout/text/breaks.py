@@ -41,7 +41,7 @@ _LEAST_BEFORE, _LEAST_AFTER = 2, 3
 def language_tag(typed: str) -> str:
     """`de_at` is `de-AT`."""
     if typed and not _TAG.fullmatch(typed):
-        remedy = "Use its code, such as en, de, pt-BR or zh-Hant."
+        remedy = "Use its code, such as en, de, es, fr, nl, pt-BR or zh-Hant."
         raise Mistake("bad-value", f"{quoted(typed)} is not a language's code", remedy)
     first, *rest = re.split("[-_]", typed.lower())
     if meant := _COUNTRIES.get(first):
