@@ -77,6 +77,7 @@ def test_anchors_and_merge_keys(game):
         ("- name: [Rare] card", "yaml-syntax", 1, "closing"),
         ("- name: {{ x }}", "yaml-syntax", 1, "straight quotes"),
         ("- name: **bold**", "yaml-syntax", 1, "reserves"),
+        ("- faces: [A, B, *]", "yaml-syntax", 1, "reserves"),
         ("- name: ! wow", "yaml-syntax", 1, "tag"),
         ("- name: !!python/name:os.system", "yaml-syntax", 1, "tag"),
         ('- image: "art\\cat.png"', "yaml-syntax", 1, "backslash"),

@@ -123,10 +123,10 @@ def test_a_language_with_no_offensive_words_says_so(dice_t):
     ]
 
 
-def test_english_words_in_another_language_are_noticed(game):
-    folder = game(
-        "small-dice-t", {"game.yaml": "format: 1\nrules: dice-t\ntitle: T\nlanguage: nl", "words.txt": None}
-    )
+@pytest.mark.parametrize("words", ["", "words: {tier: everyday}"])  # a starter names its tier
+def test_english_words_in_another_language_are_noticed(game, words):
+    settings = f"format: 1\nrules: dice-t\ntitle: T\nlanguage: nl\n{words}"
+    folder = game("small-dice-t", {"game.yaml": settings, "words.txt": None})
     result = deckwright.check(folder)
     assert ("wrong-language", "game.yaml", 4) in found(result)
     assert "the everyday list of English words counts" in result.summary
@@ -189,6 +189,13 @@ def test_plurals(language, pairs):
         assert plurals_of(word, language_of(language)) == plural.split()
 
 
+def test_solve_lists_words_in_the_languages_order(tidbit):
+    lines = deckwright.solve(tidbit("fr", "yeux émeu âne", tiles="É ?"), theme="It", tableau=[*"?" * 9])[
+        "lines"
+    ]
+    assert lines[0]["words"] == ["ANE", "ÉMEU", "YEUX"]
+
+
 def test_the_leaflet_names_every_letter_that_counts_as_a_vowel(tidbit, tmp_path):
     folder = tidbit("fr", "été thé", "measure: vowels", tiles="É T H")
     [leaflet] = deckwright.render(folder, tmp_path / "out", only=["rules"]).files
@@ -226,10 +233,8 @@ def test_every_language_file_is_found_and_whole(file):
 )
 @pytest.mark.parametrize(("name", "rule"), [("dice-t", "hand: 2"), ("tidbit", "tableau: 4")])
 def test_a_shipped_language_prints_no_english_label(game, tmp_path, language, name, rule):
-    folder = game(
-        CONTENT / name,
-        {"+game.yaml": f"language: {language}\n{rule}\naccept: [points-out-of-order, empty-hands]"},
-    )
+    accept = "accept: [points-out-of-order, empty-hands, wrong-language]"
+    folder = game(CONTENT / name, {"+game.yaml": f"language: {language}\n{rule}\n{accept}"})
     output = deckwright.render(folder, tmp_path / "out", worksheets=1, paper="letter")
     assert output.findings == ()
     text = " ".join(" ".join(page_texts(output.files[-1])).split())

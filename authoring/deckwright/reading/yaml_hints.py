@@ -28,6 +28,7 @@ _SLIPS = (
         "this value starts with a sign that YAML reserves",
         _QUOTE_IT,
     ),
+    (r"[\[,] *[@`%*&] *[,\]]", "an item in these brackets is a sign that YAML reserves", _QUOTE_IT),
     (r"^[ -]*\w+:[^ /]", "a space is missing after the colon", "Write key: value."),
     (r"^ *-[^ -]", "a space is missing after the dash", 'Start each entry with "- ".'),
 )

@@ -77,11 +77,9 @@ def about_words(content: Content, source: WordSource) -> list[Finding]:
         remedy = "Check that both lists are in the same language. To add words, use allow."
         findings.append(warning("left-out-words", settings.where("familiar"), message, remedy))
     at = content.settings.where("language")
-    if not language.english and not {"file", "tier"} & settings.places.keys():
+    if not language.english and "file" not in settings.places:
         message = f"the game is in {language}, but its words are the built-in English ones"
-        remedy = (
-            "Name a list under words: `file: FILE`. If English words are meant, write `tier: everyday` there."
-        )
+        remedy = "Write `file: FILE` and no tier under words; or, for English, `accept: [wrong-language]`."
         findings.append(warning("wrong-language", at, message, remedy))
     if source.supplied and not offensive_in(language) and "ban_file" not in settings.places:
         message = f"there is no list of offensive words for {language}, so one may be printed as an answer"

@@ -13,6 +13,7 @@ from deckwright.games.tidbit.matching import Tile
 from deckwright.games.tidbit.model import Theme, Tidbit, comparable, read_tile
 from deckwright.games.tidbit.solver import Line, ThemeSolver
 from deckwright.rules.interface import Options, Record, Solution
+from deckwright.words.alphabet import places
 from deckwright.words.folding import written
 
 T = TypeVar("T")
@@ -24,6 +25,9 @@ def solve(game: Tidbit, question: Options) -> Solution:
         _read_tableau(game, question["tableau"]),
     )
     lines = ThemeSolver(theme, game.match).lines(tableau)
+    if (language := game.folding.language).code:
+        for line in lines:
+            line.words.sort(key=lambda word: places(theme.spelling[word], language))
     spelling = {word: theme.spelling[word] for line in lines for word in line.words}
     source = _word_list(theme)
     data: Record = {
