@@ -225,8 +225,9 @@ def test_a_large_list_wants_a_familiar_file(listed, words):
     assert codes == ([] if words else ["no-familiar-words"])
 
 
-def test_a_list_that_nothing_names_is_noticed(game):
-    folder = game(files=FILES | {"game.yaml": SETTINGS, "words.txt": "cat"})
+@pytest.mark.parametrize("comment", ["", "# or write `file: words.txt`"])
+def test_a_list_that_nothing_names_is_noticed(game, comment):
+    folder = game(files=FILES | {"game.yaml": SETTINGS + comment, "words.txt": "cat"})
     assert found(deckwright.check(folder)) == [("unused-file", "words.txt", 1)]
 
 

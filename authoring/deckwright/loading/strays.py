@@ -62,9 +62,9 @@ def stray_decks(
 
 def stray_words(folder: Folder, settings: Map, rules: Rules[Any]) -> Iterator[Finding]:
     if "words" in own_settings(rules) and "file" not in settings.section("words"):
-        typed = folder.texts[settings.at.file]  # a file that a comment names isn't forgotten
+        # Unlike a deck, one that a comment names may be forgotten: a starter's comment has words.txt.
         for name in folder.names():
-            if (name.lower() == "words.txt" or name.lower().endswith(".dic")) and name not in typed:
+            if (name.lower() == "words.txt" or name.lower().endswith(".dic")) and name not in folder.opened:
                 message = f"game.yaml doesn't name {quoted(name)}, so its words don't count"
                 remedy = f"Write `file: {yaml_text(name)}` under words, or move it out of the folder."
                 yield warning("unused-file", Location(folder.shown(name)), message, remedy)
