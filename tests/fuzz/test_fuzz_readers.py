@@ -9,7 +9,7 @@ import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
@@ -276,6 +276,7 @@ def test_any_length(typed):
 
 
 @given(strung([*"\n\n#\t -'ßé1;,./", "cat", "BTX", " 50\n", "e\u0301", "Æ"]), st.text("ÉÆẞA", max_size=2))
+@example("\0", "")
 def test_any_word_list(text, shown):
     findings = []
     words = read_word_list(WordFile("words.txt", text), Folding(shown), findings, keep=()).folded

@@ -164,6 +164,10 @@ def test_tiebreakers(tidbit, language, tiebreaker, words, winners):
         ("measure: letter-values, values: A", "bad-value"),
         ("measure: letter-values, values: {A: lots}", "wrong-type"),
         ("measure: letters, letters: Ö", "bad-value"),
+        *(
+            (f"measure: letter-values, values: {values}", "bad-value")
+            for values in ("{È: 9}", "{Œ: 9}", "{A-E: 2}", "{A1: 2}", "{AB: 1, B: 2}")
+        ),
     ],
 )
 def test_wrong_letter_values(tidbit, tiebreaker, code):
@@ -200,12 +204,6 @@ def test_the_leaflet_names_every_letter_that_counts_as_a_vowel(tidbit, tmp_path)
     folder = tidbit("fr", "été thé", "measure: vowels", tiles="É T H")
     [leaflet] = deckwright.render(folder, tmp_path / "out", only=["rules"]).files
     assert "A, E, I, O, U, Y, É." in " ".join(page_texts(leaflet)[0].split())
-
-
-@pytest.mark.parametrize("values", ["{È: 9}", "{Œ: 9}", "{A-E: 2}", "{A1: 2}", "{AB: 1, B: 2}"])
-def test_a_value_is_never_given_to_other_letters_than_were_typed(tidbit, values):
-    folder = tidbit("fr", "père", f"measure: letter-values, values: {values}")
-    assert found(deckwright.validate(folder)) == [("bad-value", "tiebreakers.yaml", 1)]
 
 
 def test_plurals_count_where_they_can_be_made(tidbit):

@@ -89,7 +89,7 @@ def _plain(
         findings.append(_not_words([lines[n] for n in skipped], Location(file.name, skipped[0] + 1)))
     words = words.only(sound)
     kinds = _sorted_out(words, folding, keep)
-    kept = words.only(_all_but(kinds, len(words.typed))) if kinds else words
+    kept = _without(words, kinds)
     # One that another line gives as well is no loss.
     there = set(kept.folded) if kinds else set()
     gone = {
@@ -130,8 +130,7 @@ def _dictionary(
     words = words.only(_sound(words))
     # An affix can make one of a sound stem: BremserIn, or ms of the letter m.
     odd = _sorted_out(words, folding, None if keep is None else {*keep, "names", "possessives"})
-    words = words.only(_all_but(odd, len(words.typed))) if odd else words
-    return replace(words, names=[bare.folded[n] for n in kinds.get("names", ())])
+    return replace(_without(words, odd), names=[bare.folded[n] for n in kinds.get("names", ())])
 
 
 def _spelt(words: list[str], affixes: Affixes, folding: Folding) -> WordList:
@@ -153,6 +152,10 @@ def _sound(words: WordList) -> list[bool]:
 def _sorted_out(words: WordList, folding: Folding, keep: Collection[str] | None) -> dict[str, list[int]]:
     kinds = {} if keep is None else left_out.sort_out(words.typed, words.folded, folding)
     return {kind: places for kind, places in kinds.items() if kind not in (keep or ())}
+
+
+def _without(words: WordList, kinds: dict[str, list[int]]) -> WordList:
+    return words.only(_all_but(kinds, len(words.typed))) if kinds else words
 
 
 def _all_but(kinds: dict[str, list[int]], count: int) -> list[bool]:
