@@ -153,6 +153,9 @@ LIMITS = """
 | a rulebook | {PROSE_BYTES}, {PROSE_LINES} lines, {PROSE_SIGNS} signs or cells, \
 {PROSE_PAGES} pages, {NESTING} deep; {TEMPLATE_OUTPUT} characters in a \
 paragraph, {PROSE_COLUMNS} columns in a table |
+| checks; wants in one; cards drawn; dice rolled | {checks}; {want}; {draw}; {ROLLED_DICE} |
+| all of a game's checks | {CHECKED_VALUES} values looked at, and {GAME_CHECK_STEPS} steps for odds; \
+past {EXACT_STEPS} for one, [they are sampled](checks.md#how-sure-the-odds-are) |
 | players; rounds | {players}; {rounds} |
 | a grid | {GRID_SIDE} spaces on a side, {GRID_SPACES} in all |
 | one player's dice | {DICE}, of {FEWEST_FACES} to {FACES} faces |
@@ -199,6 +202,9 @@ def test_every_limit_is_stated():
     numbers |= {
         "players": keys["players"]["properties"]["max"]["maximum"],
         "rounds": keys["rounds"]["maximum"],
+        "checks": keys["checks"]["maxItems"],
+        "want": keys["checks"]["items"]["properties"]["want"]["maxItems"],
+        "draw": keys["checks"]["items"]["properties"]["draw"]["maximum"],
     }
     shown = {name: f"{n / 2**20:g} MB" if name.endswith("BYTES") else f"{n:,}" for name, n in numbers.items()}
     assert set(re.findall(r"\{(\w+)\}", LIMITS)) == numbers.keys()

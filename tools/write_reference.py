@@ -51,6 +51,7 @@ def _keys(schema: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, ...]]
         yield from _keys(about, f"{prefix}{key}.")
         if isinstance(about.get("additionalProperties"), dict):
             yield from _keys(about["additionalProperties"], f"{prefix}{key}.NAME.")
+        yield from _keys(about.get("items", {}), f"{prefix}{key}[].")
 
 
 def reference() -> list[str]:

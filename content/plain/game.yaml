@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../../schemas/game.schema.json
-# A plain game: any pieces you like, with no rules for Deckwright to check. rules.md says how this one is played.
+# A plain game: any pieces you like, held to checks of your own. rules.md says how this one is played.
 format: 1
 rules: none
 title: Wild Walk
@@ -23,6 +23,25 @@ decks:
     holds: [cards, badges]
     icon: binoculars
     text: Pick your path, keep quiet, and spot what you can before someone reaches camp.
+
+# What must stay true as you edit. `deckwright check` fails if one doesn't, and says what to change.
+# Change or delete them with your decks. Without odds, a draw or a roll is only measured.
+checks:
+  - {name: a tile for each space, deck: tiles, count: 12}
+  - {name: places in equal numbers, deck: tiles, each: place, count: 3}
+  - name: no long meadow to begin with
+    deck: tiles
+    draw: 4
+    want: [{where: {place: meadow}, max: 2}]
+    odds: {min: 0.95}
+  - name: an eye at first look
+    deck: dice
+    roll: {look: 3}
+    want: [{where: {icon: eye}, min: 1}]
+    odds: {min: 0.75, max: 0.95}
+  # Once the cards are yours, hold them to the like:
+  # - {name: enough stars, deck: cards, sum: stars, total: {min: 70}}
+  # - {name: an easy card in view, deck: cards, draw: 4, want: [{where: {stars: {max: 2}}}], odds: {min: 0.85}}
 
 # Layouts use these by name.
 colours:

@@ -10,9 +10,9 @@ import pytest
 import yaml
 
 import deckwright
+from deckwright.core.budget import Budget
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.solving import hands, sharing, subsets
-from deckwright.games.dice_t.solving.search import Budget
 from deckwright.games.dice_t.solving.solver import Roll, solver_of
 from support import CONTENT, found, page_texts, run, run_json
 

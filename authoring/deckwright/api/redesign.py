@@ -6,17 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core.errors import UsageError
+from deckwright.core.findings import has_errors
 from deckwright.core.outputs import require_empty, write_new_folder
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import quoted
 from deckwright.loading.copying import game_files
 from deckwright.loading.discovery import StrPath
 from deckwright.loading.game import Game
-from deckwright.loading.games import valid_game
+from deckwright.loading.games import read_game, valid_game
 from deckwright.loading.rewriting import with_entries
 from deckwright.rules.interface import Designer
 from deckwright.rules.options import read_options
-from deckwright.stages.analysing import require_seed
+from deckwright.stages.analysing import judged, require_seed
 
 # Any game's `tune` has always taken these, so where they mean nothing they get a note and not a refusal.
 # It has taken `points=False` too.
@@ -100,4 +101,16 @@ def _redesign(
     redesign = designer.design(game.model, options, seed, progress)
     files, moved = with_entries(game, files, redesign.entries)
     write_new_folder(out, files)
-    return Comparison(out, redesign.before, redesign.after, redesign.met, (*redesign.notes, *moved))
+    return Comparison(
+        out, redesign.before, redesign.after, redesign.met, (*redesign.notes, *moved, *_upset(game, out))
+    )
+
+
+def _upset(game: Game, out: Path) -> list[str]:
+    """The searches know nothing of a designer's own checks."""
+    if not game.checks:
+        return []
+    new, findings = read_game(out, game.folder.allow)
+    if new and not has_errors(findings) and all(outcome.ok for outcome in judged(new)):
+        return []
+    return ["The new game fails some of the checks in game.yaml. `deckwright check` on it says which."]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from deckwright.core.wording import listed, percent, printable
-from deckwright.revisions.changes import Change, Difference
+from deckwright.revisions.changes import Change, Difference, Moved
 
 _MOST_ROWS = 60  # a comment on a pull request has a size limit
 _LONGEST = 80
@@ -36,7 +36,7 @@ def summary(differences: Sequence[Difference], revision: str) -> str:
         )
         lines += _table(
             ("Figure", "Before", "After"),
-            [(_code(f.name), _figure(f.before, f.share), _figure(f.after, f.share)) for f in each.figures],
+            [(_code(f.name), *_before_and_after(f)) for f in each.figures],
         )
     return "\n".join(lines).rstrip()
 
@@ -77,6 +77,16 @@ def _details(change: Change) -> str:
 def _only_in(ours: list[Any], theirs: list[Any]) -> list[str]:
     others = set(map(str, theirs))
     return [_code(item) for item in ours if str(item) not in others]
+
+
+def _before_and_after(moved: Moved) -> list[str]:
+    """Shares get as many digits as show the move."""
+    values, digits = (moved.before, moved.after), 0
+    texts = [_figure(value, moved.share) for value in values]
+    while moved.share and texts[0] == texts[1] and digits < 10 and all(type(v) is float for v in values):
+        digits += 1
+        texts = [f"{value:.{digits}%}" for value in values]
+    return texts
 
 
 def _figure(value: Any, share: bool) -> str:

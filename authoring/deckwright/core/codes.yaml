@@ -13,9 +13,10 @@ cell-format: {severity: warning, meaning: "A workbook's cell won't print as the 
 curly-quotes: {severity: warning, meaning: "A value is in curly quotes, which YAML takes as part of the text.", remedy: "Use straight quotes. To print the curly ones, put straight ones around them."}
 deck-too-small: {severity: error, meaning: A deck could run out with the game's most players and rounds., remedy: "Add cards, or lower players.max or rounds."}
 does-not-fit: {severity: error, meaning: A piece is too large for the paper or for its box. Nothing is ever scaled to fit., remedy: "Use larger paper, or a smaller size, bleed or margin; a deck of the kind board is tiled over several pages."}
-duplicate-id: {severity: error, meaning: Two cards of a deck have the same id or name., remedy: "Rename one, or use count for copies."}
+duplicate-id: {severity: error, meaning: "Two cards of a deck have the same id or name, or two checks do.", remedy: "Rename one, or use count for copies."}
 duplicate-key: {severity: error, meaning: "A key, or a column's heading, is given twice, so one value would be lost.", remedy: 'Remove one. If a new card starts there, put "- " before it.'}
 empty-file: {severity: error, meaning: A file has nothing in it but blanks and comments., remedy: Fill it in.}
+failed-check: {severity: error, meaning: "One of the game's own checks doesn't hold: a count, a total, a reference, or the odds of a draw or a roll.", remedy: "Make the change that the finding gives, or change the check under checks in game.yaml."}
 format-too-new: {severity: error, meaning: The game was saved for a newer Deckwright., remedy: Upgrade Deckwright.}
 hidden-row: {severity: warning, meaning: "A row is hidden or struck out in the workbook, and is printed all the same.", remedy: "Give it a count of 0, or delete it."}
 json-syntax: {severity: error, meaning: A file isn't valid JSON., remedy: "Use double quotes, no comments, and no comma after the last item."}
@@ -41,6 +42,7 @@ split-emoji: {severity: warning, meaning: "The fonts have no one glyph for a fla
 template-error: {severity: error, meaning: "An expression in a layout can't be read, fails for some card, or uses what isn't allowed.", remedy: Mend it at the line given. The manual's page on layouts lists what templates can use.}
 text-overflow: {severity: error, meaning: "Text doesn't fit its box even at the smallest size allowed, or runs off the card.", remedy: "Shorten it, or enlarge the box or lower min_size in the layout."}
 two-formats: {severity: error, meaning: "A deck or a layout exists under two endings, such as cards.yaml and cards.csv.", remedy: "Keep one, and move the other out of the folder."}
+undecided-check: {severity: warning, meaning: "A check is too large for exact odds, and its sampled odds are too near its bounds to tell whether it holds.", remedy: "Use fewer wants or sums, or a smaller draw or roll; or loosen its bounds."}
 undefined-name: {severity: error, meaning: A layout prints a field that a card lacks., remedy: 'Correct the name, give the card that field, or write {{ name | default("") }}.'}
 undrawn-art: {severity: warning, meaning: "An SVG prints without a part that only some programs show: Inkscape's flowed text, HTML, or a newer CSS effect. Or it is a sheet of symbols, and none is named.", remedy: "Turn it into ordinary text or shapes, or export the picture as a PNG."}
 unknown-icon: {severity: error, meaning: No icon has that name., remedy: "`deckwright icons` lists the built-in ones; your own go under icons in game.yaml."}

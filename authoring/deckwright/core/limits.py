@@ -42,6 +42,11 @@ PROSE_PAGES = 1_000
 PROSE_COLUMNS = 30
 WORD_LENGTH = 60  # as the schemas have it
 
+CHECKED_VALUES = 3_000_000  # that all of a game's checks look at
+ROLLED_DICE = 500
+EXACT_STEPS = 6_000_000  # for one check's odds, past which they are sampled
+GAME_CHECK_STEPS = 200_000_000
+
 IMAGE_PIXELS = 120_000_000
 IMAGE_THINNESS = 10_000  # made to cover a box, a thinner picture needs numbers too large for a PDF
 JPEG_SCANS = 64  # each is a pass over the whole picture; a progressive one has about ten

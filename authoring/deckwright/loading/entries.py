@@ -9,6 +9,7 @@ from typing import Any
 from deckwright.core import limits
 from deckwright.core.advice import column_line, means_copies
 from deckwright.core.errors import refusal
+from deckwright.core.fields import Fields
 from deckwright.core.filters import some_matching
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Bare, Location, Map, Seq
@@ -92,7 +93,7 @@ def _kept(source: Source, named: Roles, findings: list[Finding], before: int) ->
         idle = {name for name in named.names if field_name(name) not in asked}
         needed = named.without(idle) if asked <= set(map(field_name, named.names)) else named
         fields = [entry if isinstance(entry, Map) else {} for entry in needed.applied(kept)]
-        kept = some_matching(where, fields, _defaults(source.record), found := list[Finding]())
+        kept = some_matching(where, Fields(fields, source.defaults), found := list[Finding]())
         deciding = {key for key, names in named.without(idle).fields.items() if names}
         findings[before:] = [*_outside(findings[before:], entries, kept, deciding), *found]
         if not kept:
@@ -115,10 +116,6 @@ def _kept(source: Source, named: Roles, findings: list[Finding], before: int) ->
             message = "this row adds up the rows above it, and would be read as one more entry"
             findings.append(error("bad-table", total.at, message, remedy))
     return kept
-
-
-def _defaults(record: Expectation) -> dict[str, Any]:
-    return {key: s["default"] for key in record.keys for s in record.field(key).schemas if "default" in s}
 
 
 def _outside(found: list[Finding], entries: Seq, kept: list[int], deciding: set[str]) -> list[Finding]:

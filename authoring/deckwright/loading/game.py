@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+from deckwright.checks.model import Check
 from deckwright.core.errors import UsageError
 from deckwright.core.findings import Finding
 from deckwright.core.pieces import Deck
@@ -34,7 +35,8 @@ class Game:
     look: Look
     library: Library
     printing: PrintSettings
-    findings: tuple[Finding, ...]  # from reading
+    findings: tuple[Finding, ...] = ()  # from reading
+    checks: Sequence[Check] = ()
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r} at {self.path}>"

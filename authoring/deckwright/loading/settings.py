@@ -17,7 +17,7 @@ from deckwright.reading.documents import read_document
 from deckwright.reading.folder import DECKS, YAML, Folder, is_called
 from deckwright.reading.schemas import conform
 from deckwright.rules.registry import installed
-from deckwright.rules.schemas import ANY_DECKS, game_schema, own_settings, usual_decks
+from deckwright.rules.schemas import ANY_DECKS, game_schema, own_settings, usual_key
 
 
 def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
@@ -77,7 +77,7 @@ def _add_decks(
         within.pop(key, None)
         within.places.pop(key, None)
 
-    keys = usual_decks()["additionalProperties"]["properties"]
+    keys = usual_key("decks")["additionalProperties"]["properties"]
     usage = f"Here the decks are {listed(own)}, and each takes {listed(keys)}."
     if not isinstance(decks, Map):
         drop(settings, "decks", decks, usage)
@@ -92,7 +92,7 @@ def _add_decks(
         else:
             for key in [key for key in typed if key not in keys]:
                 drop(typed, key, typed[key], suggestion(key, keys) + usage)
-    sound = conform(decks, usual_decks(ANY_DECKS), decks.at, findings)
+    sound = conform(decks, usual_key(ANY_DECKS), decks.at, findings)
     if sound is not None and len(sound) == len(decks):
         settings["decks"] = sound
 

@@ -16,12 +16,14 @@ from deckwright.rules.interface import Content
 _LONGEST_SOURCE = 400
 
 
-def sifted(findings: Iterable[Finding], folder: Folder, content: Content | None) -> tuple[Finding, ...]:
+def sifted(
+    findings: Iterable[Finding], folder: Folder, content: Content | None, checks: Iterable[Map] = ()
+) -> tuple[Finding, ...]:
     misnamed: list[Finding] = []
     everywhere: set[str] = set()
     by_piece: dict[Location | None, set[str]] = {}
     if content:
-        entries = [entry for deck in content.entries.values() for entry in deck if _accepts(entry)]
+        entries = [entry for deck in (*content.entries.values(), checks) for entry in deck if _accepts(entry)]
         # Only if it is needed: the catalogue imports all the rules.
         known = catalogue() if entries or _accepts(content.settings) else {}
         warnings = [name for name, code in known.items() if "warning" in code.severity]
@@ -32,13 +34,21 @@ def sifted(findings: Iterable[Finding], folder: Folder, content: Content | None)
     def lines(file: str) -> list[str]:
         return folder.texts.get(file, "").split("\n")
 
-    def source(at: Location) -> str:
+    sound = [deck for name, deck in content.entries.items() if name not in content.damaged] if content else []
+    decks = {deck.at.file for deck in sound}
+
+    def source(finding: Finding) -> str:
+        at = finding.at
+        # One about a whole file stands at its top, but isn't about the comment or the entry that is there.
+        is_top = at == Location(at.file) and not finding.subject
+        if is_top and (at.file in decks or lines(at.file)[0].startswith("#")):
+            return ""
         # Far along a line of minified JSON, its start would show another card.
         near = at.cell or at.column <= _LONGEST_SOURCE
         return "".join(lines(at.file)[at.line - 1 : at.line])[:_LONGEST_SOURCE] if near else ""
 
     kept = (
-        replace(f, source=source(f.at))
+        replace(f, source=source(f))
         for f in (*findings, *misnamed)
         if f.severity == "error" or not (f.code in everywhere or f.code in by_piece.get(f.subject, ()))
     )

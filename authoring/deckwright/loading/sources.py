@@ -65,6 +65,12 @@ class Source:
         return Expectation([self.table_schema], self.table_schema).item()
 
     @property
+    def defaults(self) -> dict[str, Any]:
+        """What its schemas give a field that is left blank."""
+        fields = {key: self.record.field(key).schemas for key in self.record.keys}
+        return {key: each["default"] for key in fields for each in fields[key] if "default" in each}
+
+    @property
     def part(self) -> tuple[Path, str, tuple[str, ...]]:
         """Decks with the same part share one reading of it."""
         sheet = str(self.keys.get("sheet", "")).strip().casefold()

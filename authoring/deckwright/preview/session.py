@@ -23,8 +23,7 @@ from deckwright.printing.cutting import path_data
 from deckwright.printing.raster import cut_out, pixels, png, rasterise
 from deckwright.printing.settings import PrintSettings
 from deckwright.printing.sheets import alone
-from deckwright.rules.interface import Analysis
-from deckwright.stages.analysing import analyse
+from deckwright.stages.analysing import FullAnalysis, analyse
 from deckwright.stages.laying_out import Printout, lay_out
 from deckwright.stages.results import result_of
 
@@ -92,8 +91,9 @@ class Session:
         self._good = good = _Good(
             game, printout, bleeding, face_maker(game.look, game.library, bleeding), faces
         )
-        self._show(self._saves, good, None if game.plugin.analyser else Analysis())
-        if game.plugin.analyser:
+        slow = bool(game.plugin.analyser or game.checks)
+        self._show(self._saves, good, None if slow else FullAnalysis())
+        if slow:
             self._analysing = threading.Thread(target=self._analyse, args=(self._saves, good), daemon=True)
             self._analysing.start()
 
@@ -112,7 +112,7 @@ class Session:
         except _Superseded:
             return
 
-    def _show(self, save: int, good: _Good, analysis: Analysis | None) -> None:
+    def _show(self, save: int, good: _Good, analysis: FullAnalysis | None) -> None:
         result, captions = (
             result_of(good.game, good.printout, analysis),
             analysis.captions if analysis else {},

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from deckwright.core.fields import entry_name
 from deckwright.core.findings import has_errors
 from deckwright.core.limits import ASSET_BYTES
 from deckwright.core.located import plain
@@ -18,7 +19,7 @@ from deckwright.rules.interface import Figure
 from deckwright.stages.analysing import analyse
 from deckwright.stages.laying_out import lay_out
 
-_NAMING_KEYS = ("id", "name", "text", "kind")
+_ROUNDING = 1e-12  # exact odds that move by less haven't moved
 
 
 @dataclass(frozen=True)
@@ -89,11 +90,14 @@ def _entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
     """Everything that makes the game, by deck and name."""
     if game is None:
         return {}
-    entries = {("settings", "game.yaml"): dict(_flattened(plain(game.content.settings)))}
+    settings = plain(game.content.settings)
+    checks = settings.pop("checks") if game.checks else ()
+    entries = {("settings", "game.yaml"): dict(_flattened(settings))}
+    entries |= {("settings", f"checks.{check['name']}"): dict(_flattened(check)) for check in checks}
     for deck, records in game.content.entries.items():
         seen = Counter[str]()
         for number, record in enumerate(records, 1):
-            name = next((str(record[key]) for key in _NAMING_KEYS if record.get(key)), f"no. {number}")
+            name = entry_name(record, number)
             seen[name] += 1
             fields = {k: v.strip() if isinstance(v, str) else v for k, v in plain(record).items() if v != ""}
             entries[deck, name if seen[name] == 1 else f"{name} ({seen[name]})"] = {"count": 1} | fields
@@ -112,14 +116,21 @@ def _flattened(data: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, An
 
 
 def _figures(game: Game | None, progress: Progress) -> dict[str, tuple[Any, Figure]]:
-    """Those that its rules declare: the whole game's, then each entry's."""
-    if not (game and game.plugin.analyser and (analysis := analyse(game, 0, progress))):
+    """Its checks' odds; then those that its rules declare: the whole game's, then each entry's."""
+    if not (game and (game.plugin.analyser or game.checks) and (analysis := analyse(game, 0, progress))):
         return {}
-    declared, values = game.plugin.analyser.figures, dict(_flattened(analysis.data))
-    names = sorted(values, key=lambda name: name.count(".") > 1)
-    return {
-        name: (values[name], figure) for name in names if (figure := declared.get(name.rpartition(".")[2]))
-    }
+    figures: dict[str, tuple[Any, Figure]] = {}
+    for outcome in analysis.outcomes:
+        name, odds = f"checks.{outcome.check.name}", outcome.odds
+        figures[f"{name}.ok"] = outcome.ok, Figure()
+        if odds:
+            figures[f"{name}.odds"] = float(odds.chance), Figure(change=odds.margin or _ROUNDING)
+    declared = game.plugin.analyser.figures if game.plugin.analyser else {}
+    values = dict(_flattened(analysis.data))
+    for name in sorted(values, key=lambda name: name.count(".") > 1):
+        if figure := declared.get(name.rpartition(".")[2]):
+            figures.setdefault(name, (values[name], figure))
+    return figures
 
 
 def _moved(figure: Figure, before: Any, after: Any) -> bool:

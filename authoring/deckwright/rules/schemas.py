@@ -39,22 +39,25 @@ def own_settings(rules: Rules[Any]) -> Schema:
 
 
 @cache
-def usual_decks(name: str = "decks") -> Schema:
-    """The key `decks`, for the rules' own decks; or as ANY_DECKS, for those that a game declares."""
+def usual_key(name: str) -> Schema:
+    """One that any game may have, unless its rules give it a meaning of their own.
+
+    `decks` is for the rules' own decks, and ANY_DECKS is that key for those that a game declares.
+    """
     definitions = shipped_schema("game")["$defs"]
-    decks: Schema = _inlined(definitions[name], definitions)
-    return decks
+    key: Schema = _inlined(definitions[name], definitions)
+    return key
 
 
 def takes_declared(rules: Rules[Any]) -> bool:
     """Whether a game may declare decks beside the rules' own."""
-    return bool(own_settings(rules).get("decks", usual_decks(ANY_DECKS)) == usual_decks(ANY_DECKS))
+    return bool(own_settings(rules).get("decks", usual_key(ANY_DECKS)) == usual_key(ANY_DECKS))
 
 
 def takes_sources(rules: Rules[Any]) -> bool:
     """Whether `decks` says where their decks come from. Rules may have given it a meaning of their own."""
-    deck = own_settings(rules).get("decks", usual_decks()).get("additionalProperties")
-    ours = usual_decks()["additionalProperties"]["properties"]
+    deck = own_settings(rules).get("decks", usual_key("decks")).get("additionalProperties")
+    ours = usual_key("decks")["additionalProperties"]["properties"]
     return isinstance(deck, dict) and ours.items() <= deck.get("properties", {}).items()
 
 
@@ -95,8 +98,9 @@ def game_schema(offered: Installed) -> Schema:
     declared = {rules.title: own_settings(rules) for rules in offered.values()}
     # An editor is better served by one declaration that adds to the usual keys than by a choice of two.
     fuller = (own_settings(rules).get("decks") for rules in offered.values() if takes_sources(rules))
-    decks = next(filter(None, fuller), usual_decks(ANY_DECKS))
-    own = _merged_keys({title: {"decks": decks} | each for title, each in declared.items()}, len(offered))
+    decks = next(filter(None, fuller), usual_key(ANY_DECKS))
+    usual = {"decks": decks, "checks": usual_key("checks")}
+    own = _merged_keys({title: usual | each for title, each in declared.items()}, len(offered))
     return common | {"properties": first | own | {key: keys[key] for key in keys if key not in first}}
 
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from deckwright.checks.wording import summary
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.wording import counted, listed
 from deckwright.loading.game import Game
 from deckwright.loading.sifting import sifted
-from deckwright.rules.interface import Analysis
+from deckwright.stages.analysing import FullAnalysis
 from deckwright.stages.laying_out import Printout
 
 
@@ -39,13 +40,15 @@ class Output:
     findings: tuple[Finding, ...] = ()
 
 
-def result_of(game: Game, printout: Printout, analysis: Analysis | None) -> Result:
+def result_of(game: Game, printout: Printout, analysis: FullAnalysis | None) -> Result:
     found = [*game.findings, *printout.findings, *(analysis.findings if analysis else ())]
-    findings = sifted(found, game.folder, game.content)
+    findings = sifted(found, game.folder, game.content, [check.typed for check in game.checks])
     if analysis is None:
         return Result(game.path, findings)
     cards = sum(drawn.piece.count for deck in printout.dealt for drawn in deck.pieces)
     others = sum(piece.count for deck in printout.sources for piece in deck.pieces) - cards
     pieces = [counted(cards, "card")] if cards or not others else []
     pieces += [counted(others, "other piece" if cards else "piece")] if others else []
-    return Result(game.path, findings, analysis.data, analysis.summary or f"{listed(pieces)}.")
+    sentences = [analysis.summary or f"{listed(pieces)}."]
+    sentences += [summary(analysis.outcomes)] if analysis.outcomes else []
+    return Result(game.path, findings, analysis.data, " ".join(sentences))

@@ -5,6 +5,7 @@ from math import comb
 
 import numpy as np
 
+from deckwright.core.budget import Budget
 from deckwright.core.progress import Progress
 from deckwright.core.wording import counted, listed, percent
 from deckwright.games.dice_t.balance import deck_findings, difficulty, order_findings
@@ -16,7 +17,6 @@ from deckwright.games.dice_t.solving.coverage import coverage
 from deckwright.games.dice_t.solving.hands import Finisher, HandOdds, Stock, measure_hands
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.possible import UNDECIDED, YES, possible_hands
-from deckwright.games.dice_t.solving.search import Budget
 from deckwright.games.dice_t.solving.solver import solver_of
 from deckwright.games.dice_t.solving.verdicts import Verdict, card_findings, judge
 from deckwright.games.dice_t.words import Array

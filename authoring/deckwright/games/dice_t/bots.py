@@ -6,12 +6,12 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.games.dice_t.engine import DiceTState, Trade, start
 from deckwright.games.dice_t.filling import signs_of
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.odds import RollSample
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import Roll, solver_of
 from deckwright.rules.playing import Tally
 from deckwright.rules.skill import Skill

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.games.dice_t.designing.goals import TuneGoal
 from deckwright.games.dice_t.grid import WILD, Grid
 from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.odds import RollSample
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.games.dice_t.words import Array
 from deckwright.words.folding import base_letter

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import UsageError
 from deckwright.core.progress import Progress
 from deckwright.core.wording import listed
@@ -26,7 +27,6 @@ from deckwright.games.dice_t.designing.redesign import (
 from deckwright.games.dice_t.model import DiceT, caveats
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.games.dice_t.words import Array
 from deckwright.rules.interface import Options, Redesign

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.games.dice_t.grid import DIE, Grid
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
+from deckwright.games.dice_t.solving.search import find_fills
 from deckwright.games.dice_t.solving.solver import GridSolver
 
 _STEPS = 1_000_000

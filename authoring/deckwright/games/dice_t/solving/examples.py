@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.games.dice_t.grid import DIE, Grid
 from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.dice import Dice
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
+from deckwright.games.dice_t.solving.search import find_fills
 from deckwright.words.lexicon import EASY, OBSCURE, RAREST
 
 FAMILIAR = OBSCURE - 1

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, islice
 
+from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
 from deckwright.games.dice_t.groups import Groups
 from deckwright.games.dice_t.solving.needs import Needs, list_needs
 from deckwright.games.dice_t.solving.odds import RollSample
-from deckwright.games.dice_t.solving.search import Budget
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.words.lexicon import OBSCURE
 

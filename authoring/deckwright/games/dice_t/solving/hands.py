@@ -8,12 +8,12 @@ from math import comb
 
 import numpy as np
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.progress import Progress, quietly
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving import subsets
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import GridSolver, Roll
 from deckwright.games.dice_t.words import Array
 

@@ -7,11 +7,12 @@ from itertools import combinations
 
 import numpy as np
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.games.dice_t.solving import subsets
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.hands import Finisher, HandOdds
 from deckwright.games.dice_t.solving.needs import Needs
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
+from deckwright.games.dice_t.solving.search import find_fills
 from deckwright.games.dice_t.words import Array, bit_set
 
 NO, YES, UNDECIDED = 0, 1, 2

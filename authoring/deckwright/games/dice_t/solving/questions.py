@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import islice, zip_longest
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import UsageError, refusal
 from deckwright.core.wording import counted, printable, quoted, suggestion
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
 from deckwright.games.dice_t.groups import Groups
 from deckwright.games.dice_t.model import Card, DiceT
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import best_play, solver_of
 from deckwright.rules.interface import Options, Record, Solution
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from itertools import combinations
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.wording import counted, listed
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.needs import list_needs
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
+from deckwright.games.dice_t.solving.search import find_fills
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.games.dice_t.words import WordIndex
 

@@ -2,35 +2,12 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
+from deckwright.core.budget import Budget
 from deckwright.games.dice_t.grid import DIE, Grid
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.words import WordIndex
 from deckwright.words.lexicon import OFFENSIVE
-
-
-class OutOfBudget(Exception):
-    """The search ended with neither a fill nor a proof that there is none."""
-
-
-@dataclass
-class Budget:
-    """Steps, not seconds, so that every machine gives the same answer."""
-
-    steps: int
-    parent: "Budget | None" = None
-
-    def spend(self, steps: int) -> None:
-        self.steps -= steps
-        if self.parent:
-            self.parent.steps -= steps
-        if self.steps < 0:
-            raise OutOfBudget
-
-    def share(self, most: int, least: int) -> "Budget":
-        """A part for one question. Each gets `least`, even when earlier ones have spent the rest."""
-        return Budget(max(least, min(most, self.steps // 3)), self)
 
 
 def find_fills(

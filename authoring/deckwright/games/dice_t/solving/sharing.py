@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import prod
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.needs import Needs
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 
 Options = tuple[Needs, int]  # a card's needs, and the bit set of those that fit on their own
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.needs import MOST_ROWS, Needs, list_needs
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget, find_fills
+from deckwright.games.dice_t.solving.search import find_fills
 from deckwright.games.dice_t.solving.sharing import share
 from deckwright.games.dice_t.words import Array, WordIndex
 from deckwright.words.lexicon import EASY, OFFENSIVE, RAREST

@@ -12,8 +12,8 @@ from math import comb
 
 import numpy as np
 
+from deckwright.core.budget import OutOfBudget
 from deckwright.games.dice_t.solving.needs import Needs
-from deckwright.games.dice_t.solving.search import OutOfBudget
 from deckwright.games.dice_t.words import Array
 
 MOST_DICE = 14

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.progress import Progress
 from deckwright.core.wording import listed, percent, quoted
@@ -12,7 +13,6 @@ from deckwright.games.dice_t.solving.fixes import find_fixes
 from deckwright.games.dice_t.solving.needs import Needs
 from deckwright.games.dice_t.solving.odds import Estimate, RollSample
 from deckwright.games.dice_t.solving.reasons import explain
-from deckwright.games.dice_t.solving.search import Budget, OutOfBudget
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.words.folding import written
 from deckwright.words.lexicon import OBSCURE, OFFENSIVE, RAREST

@@ -1,0 +1,121 @@
+"""Judging counts, totals and references."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from deckwright.checks.bounds import Number, shown
+from deckwright.checks.model import Amount, Amounts, Link, Outcome, References
+from deckwright.checks.piles import Counts
+from deckwright.checks.wording import failure, short
+from deckwright.core.wording import counted, listed, quoted, suggestion
+
+_NAMED = 8  # faults in one finding
+
+
+class Figure(NamedTuple):
+    group: str
+    amount: Amount
+    value: Number
+
+    @property
+    def lack(self) -> Number:
+        return self.amount.bounds.nearest(self.value) - self.value
+
+
+def _figures(check: Amounts, counts: Counts) -> Iterator[Figure]:
+    copies = counts.get(check.pile, check.pile.copies)
+    for group, places in check.groups:
+        if group in check.named or any(copies[place] for place in places):
+            for amount in check.amounts:
+                yield Figure(group, amount, sum(amount.adds[place] * copies[place] for place in places))
+
+
+def amounts_hold(check: Amounts, counts: Counts) -> bool:
+    figures = list(_figures(check, counts))
+    return bool(figures) and not any(figure.lack for figure in figures)
+
+
+def judge_amounts(check: Amounts) -> Outcome:
+    figures, grouped = list(_figures(check, {})), "each" in check.typed
+    wrong, data, found = [figure for figure in figures if figure.lack], dict[str, Any](), []
+    for amount in check.amounts:
+        values = {figure.group: figure.value for figure in figures if figure.amount is amount}
+        plain = {group: int(value) if value % 1 == 0 else float(value) for group, value in values.items()}
+        data["total" if amount.field else "count"] = plain if grouped else plain[check.groups[0][0]]
+        each = (
+            f"{short(group)}: {shown(value)}" if grouped else shown(value) for group, value in values.items()
+        )
+        found.append(f"total {amount.field} " * bool(amount.field) + (listed(each, most=_NAMED) or "none"))
+    findings = []
+    if not figures:
+        findings.append(
+            failure(check, "it finds nothing to count", "Loosen its where, or add what it looks for.")
+        )
+    elif wrong:
+        more = f"; and {len(wrong) - _NAMED:,} more" * (len(wrong) > _NAMED)
+        edits = listed(map(_edit, wrong[:_NAMED]))
+        remedy = f"{edits[0].upper()}{edits[1:]}. Or change the check."
+        findings.append(failure(check, "; ".join(map(_fault, wrong[:_NAMED])) + more, remedy))
+    faulty = {figure.group for figure in wrong}
+    places = [place for group, places in check.groups if group in faulty for place in places]
+    return Outcome(
+        check=check,
+        ok=not findings,
+        found="; ".join(found),
+        wanted="; ".join(f"total {a.field} " * bool(a.field) + a.bounds.words() for a in check.amounts),
+        data=data,
+        findings=findings,
+        entries=[check.pile.entries[place].at for place in places if grouped or "where" in check.typed],
+    )
+
+
+def _fault(figure: Figure) -> str:
+    field, value = short(figure.amount.field), shown(figure.value)
+    found = f"a total {field} of {value}" if field else value
+    return f"{short(figure.group, 100)} has {found}, not {figure.amount.bounds.words()}"
+
+
+def _edit(figure: Figure) -> str:
+    size, field, group = max(figure.lack, -figure.lack), short(figure.amount.field), short(figure.group, 100)
+    what = f"{shown(size)} {field}" if field else counted(int(size), "copy", "copies")
+    return f"add {what} to {group}" if figure.lack > 0 else f"take {what} from {group}"
+
+
+def broken_links(check: References, counts: Counts) -> list[Link]:
+    copies = counts.get(check.pile, check.pile.copies)
+    return [
+        link
+        for link in check.links
+        if copies[link.place] and not any(counts.get(pile, pile.copies)[at] for pile, at in link.targets)
+    ]
+
+
+def judge_references(check: References) -> Outcome:
+    broken, decks = broken_links(check, {}), listed((pile.name for pile in check.to), "or")
+    number, findings = sum(bool(check.pile.copies[link.place]) for link in check.links), []
+    entries = list(dict.fromkeys(check.pile.entries[link.place].at for link in broken))
+    if broken:
+        texts = dict.fromkeys(quoted(link.text) for link in broken)
+        message = f"{decks} has no {listed(texts, 'or', _NAMED)}"
+        lines = [_about(check, link) for link in broken[:_NAMED]]
+        lines += [f"And {len(broken) - _NAMED:,} more."] * (len(broken) > _NAMED)
+        lines.append(f"Correct {'each' if len(broken) > 1 else 'it'}, or add it to {decks}.")
+        findings.append(failure(check, message, "\n".join(lines), entries[0]))
+    return Outcome(
+        check=check,
+        ok=not broken,
+        found=f"{number - len(broken):,} of {number:,}",
+        wanted=f"all in {decks}",
+        data={"missing": list(dict.fromkeys(link.text for link in broken))},
+        findings=findings,
+        entries=entries,
+    )
+
+
+def _about(check: References, link: Link) -> str:
+    at = check.pile.where(link.place, check.field)
+    known = (str(e[key]) for pile in check.to for e in pile.entries for key in ("id", "name") if e.get(key))
+    hint = "That one has a count of 0." if link.targets else suggestion(link.text, known)
+    who = f"{quoted(check.pile.names[link.place])} ({short(Path(at.file).name)}:{at.line})"
+    return f"{who} has {quoted(link.text)} as its {short(check.field)}. {hint}".strip()

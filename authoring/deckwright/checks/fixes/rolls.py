@@ -1,0 +1,85 @@
+"""Other numbers of dice, or other faces on them, for the odds of a roll."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from deckwright.checks.fixes.fix import TESTING_STEPS, Fix, best, candidates, verified
+from deckwright.checks.fixes.others import Others
+from deckwright.checks.measuring import whole_numbers
+from deckwright.checks.model import Roll
+from deckwright.checks.odds.exact import by_sort, sorted_out
+from deckwright.checks.odds.lattice import Array
+from deckwright.checks.odds.roll_spaces import dice_space, faces_space
+from deckwright.checks.piles import Die
+from deckwright.checks.wording import short
+from deckwright.core import limits
+from deckwright.core.budget import Budget
+from deckwright.core.wording import counted, listed, quoted
+
+
+def roll_fixes(check: Roll, others: Others, budget: Budget) -> list[Fix]:
+    return best(_with_dice(check, budget)) + best(_with_faces(check, others, budget))
+
+
+def _kinds(check: Roll, adds: Array) -> list[tuple[Array, Array, int]]:
+    found = [(*by_sort(adds[die.faces], [1] * len(die.faces)), number) for die, number in check.dice]
+    return [(sorts, np.array(counts), number) for sorts, counts, number in found]
+
+
+def _with_dice(check: Roll, budget: Budget) -> Iterator[Fix]:
+    adds, goal = whole_numbers(check, check.wants)
+    space, testing = (
+        dice_space(_kinds(check, adds), goal, budget.part(limits.EXACT_STEPS)),
+        budget.part(TESTING_STEPS),
+    )
+    room = int((space.ceiling - space.start).min())
+    for change in candidates(check, space, budget):
+        dice = [(die, int(number)) for (die, _), number in zip(check.dice, change.counts, strict=True)]
+        if odds := verified(replace(check, dice=dice), {}, testing):
+            edits = (
+                f"{new} of {quoted(die.name)} instead of {old}"
+                for (die, new), (_, old) in zip(dice, check.dice, strict=True)
+                if new != old
+            )
+            smallest, roll = change.smallest and change.size <= room + 1, {die.name: n for die, n in dice}
+            yield Fix(f"roll {listed(edits)}", odds, change.size, smallest, "change of dice", {"roll": roll})
+
+
+def _with_faces(check: Roll, others: Others, budget: Budget) -> Iterator[Fix]:
+    pile, (adds, goal) = check.pile, whole_numbers(check, check.wants)
+    space, testing = (
+        faces_space(_kinds(check, adds), goal, budget.part(limits.EXACT_STEPS)),
+        budget.part(TESTING_STEPS),
+    )
+    for change in candidates(check, space, budget):
+        copies, swaps = list(pile.copies), list(_swaps(check, adds, change.counts - space.start))
+        for _, old, new in swaps:
+            copies[old], copies[new] = 0, copies[new] + 1
+        if odds := verified(check, {pile: copies}, testing):
+            alike = Counter((die.name, pile.names[old], pile.names[new]) for die, old, new in swaps)
+            edits = (
+                f"{counted(number, 'face')} of {quoted(die)} from {short(old, 80)} to {short(new, 80)}"
+                for (die, old, new), number in alike.items()
+            )
+            faces = [
+                {"die": die.name, "face": die.faces.index(old) + 1, "like": die.faces.index(new) + 1}
+                for die, old, new in swaps
+            ]
+            edit, places = f"change {listed(edits, most=len(alike))}", [*{die.at: 0 for die, _, _ in swaps}]
+            kind, breaks = "change among the faces that they have", others.broken_by({pile: copies})
+            yield Fix(edit, odds, change.size, change.smallest, kind, {"faces": faces}, places, breaks)
+
+
+def _swaps(check: Roll, adds: Array, growth: Array) -> Iterator[tuple[Die, int, int]]:
+    """Each face that changes, and one that it becomes like."""
+    steps = iter(growth.tolist())
+    for die, _ in check.dice:
+        (sorts, numbers), olds, news = sorted_out(adds[die.faces]), list[int](), list[int]()
+        for sort in range(len(sorts)):
+            alike, step = [die.faces[n] for n in np.flatnonzero(numbers == sort)], next(steps)
+            olds += alike[: max(0, -step)]
+            news += alike[:1] * step
+        yield from ((die, old, new) for old, new in zip(olds, news, strict=True))

@@ -1,0 +1,66 @@
+"""The chance that a draw or a roll meets a goal, where there are too many ways to count."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import sqrt
+
+import numpy as np
+
+from deckwright.checks.model import Odds
+from deckwright.checks.odds.lattice import Array, Goal
+from deckwright.core.budget import Budget
+
+_MOST_SAMPLES = 200_000
+_MOST_PICKS = 10_000_000  # cards or dice, in all the samples
+_SURE = 3.29  # standard deviations, for 99.9%: a check mustn't fail by luck
+_CARDS_AT_ONCE = 16_000_000
+
+
+def sampled_draw(
+    adds: Array, copies: Sequence[int], size: int, goal: Goal, seed: int, budget: Budget
+) -> Odds:
+    random = np.random.default_rng([seed, size])
+    return _estimate(goal.met(dealt(adds, copies, size, _samples(size, budget), random)))
+
+
+def sampled_roll(
+    dice: Sequence[tuple[Array, Sequence[int], int]], goal: Goal, seed: int, budget: Budget
+) -> Odds:
+    rolled = [np.repeat(faces, copies, axis=0) for faces, copies, number in dice for _ in range(number)]
+    random, samples = np.random.default_rng([seed, len(rolled)]), _samples(len(rolled), budget)
+    totals = np.zeros((samples, len(goal.least)), np.int64)
+    for faces in rolled:
+        totals += faces[random.integers(0, len(faces), samples)]
+    return _estimate(goal.met(totals))
+
+
+def dealt(adds: Array, copies: Sequence[int], size: int, hands: int, random: np.random.Generator) -> Array:
+    """The totals of so many random hands: hand × want."""
+    cards = np.repeat(np.arange(len(adds), dtype=np.int32), copies)
+    decks = np.tile(cards, (max(1, min(hands, _CARDS_AT_ONCE // len(cards), 5_000)), 1))
+    totals = np.zeros((hands, adds.shape[1]), np.int64)
+    for first in range(0, hands, len(decks)):
+        # The top of each deck is shuffled anew; whatever order the last shuffle left will do to start from.
+        rows = np.arange(min(len(decks), hands - first))
+        for top in range(size):
+            other = random.integers(top, len(cards), len(rows))
+            drawn = decks[rows, other]
+            decks[rows, other], decks[rows, top] = decks[rows, top], drawn
+            totals[first : first + len(rows)] += adds[drawn]
+    return totals
+
+
+def _samples(picks: int, budget: Budget) -> int:
+    samples = min(_MOST_SAMPLES, _MOST_PICKS // picks)
+    budget.spend(samples * picks)
+    return samples
+
+
+def _estimate(met: Array) -> Odds:
+    """With Wilson's interval, which is still wide enough where nearly all meet the goal, or none."""
+    hits, tries = int(met.sum()), len(met)
+    share, weight = hits / tries, _SURE**2 / tries
+    centre = (share + weight / 2) / (1 + weight)
+    half = sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    low, high = centre - half if hits else 0, centre + half if hits < tries else 1
+    return Odds(Fraction(hits, tries), Fraction(low), Fraction(high))

@@ -1,0 +1,242 @@
+"""One check as typed, held to the decks that it names."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from deckwright.checks.bounds import Bounds, read_bounds, read_ends, read_odds
+from deckwright.checks.keys import kind_of, require_sound_want
+from deckwright.checks.model import Amount, Amounts, Check, Draw, Link, References, Roll, Want
+from deckwright.checks.piles import Die, Pile
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, refusal
+from deckwright.core.fields import comparable
+from deckwright.core.filters import choices, matching
+from deckwright.core.findings import Finding, has_errors
+from deckwright.core.located import Location, Map, Seq
+from deckwright.core.wording import choose_from, counted, field_name, listed, quoted
+
+_ALL = "all"
+_GONE = " If it is gone from the game, change or delete this check."
+
+
+class Reader:
+    """Reads a game's checks. `faces` gives a deck's faces and its dice."""
+
+    def __init__(self, piles: Mapping[str, Pile], faces: Callable[[Pile], tuple[Pile, list[Die]]]) -> None:
+        self.piles, self.faces = piles, faces
+        self._room = limits.CHECKED_VALUES
+        self._doubts: list[Finding] = []
+
+    def read(self, typed: Map, findings: list[Finding]) -> Check:
+        """Raises ContentError for the first mistake in it."""
+        kind, self._doubts = kind_of(typed), []
+        if "deck" not in typed and len(self.piles) != 1:
+            raise refusal(
+                "missing-key", typed.at, '"deck" is missing', f"Add it: {listed(self.piles, 'or')}."
+            )
+        pile = self._pile(typed.get("deck") or next(iter(self.piles)), typed.where("deck"))
+        read = {"refers": self._references, "draw": self._draw, "roll": self._roll}.get(kind, self._amounts)
+        try:
+            check = read(typed, pile)
+        except ContentError as refused:
+            raise ContentError(map(_with_way_out, refused.findings)) from None
+        findings += [replace(doubt, subject=typed.at) for doubt in self._doubts]
+        slips = (f"{d.message.capitalize()[0]}{d.message[1:]}. {d.remedy}" for d in self._doubts)
+        return replace(check, slip=next((slip for slip in slips if "Did you mean" in slip), ""))
+
+    def _pile(self, name: str, at: Location) -> Pile:
+        for known in sorted(self.piles, key=name.__ne__):
+            if field_name(known) == field_name(name):
+                return self.piles[known]
+        raise refusal(
+            "bad-value",
+            at,
+            f"there is no deck {quoted(name)} to check",
+            choose_from(name, self.piles) + _GONE,
+        )
+
+    def _spend(self, values: int, at: Location) -> None:
+        self._room -= values
+        if self._room < 0:
+            message = f"with this one the checks look at over {limits.CHECKED_VALUES:,} values"
+            raise refusal("limit", at, message, "Use fewer checks, or split the game.")
+
+    def _kept(self, typed: Map, pile: Pile, expected: bool = True) -> list[int]:
+        where, found = typed.section("where"), list[Finding]()
+        self._spend(len(pile.entries) * (len(where) + 1), typed.at)
+        for ends in (each for each in where.values() if isinstance(each, Map)):
+            read_ends(ends)
+        kept = matching(where, pile.fields, found, expected)
+        if has_errors(found):
+            raise ContentError(found)
+        self._doubts += found
+        return kept
+
+    def _amounts(self, typed: Map, pile: Pile) -> Check:
+        count = read_bounds(typed, "count") if "count" in typed else None
+        kept = self._kept(typed, pile, expected=count is None or count.most != 0)
+        amounts = [Amount("", [1] * len(pile.entries), count)] if count else []
+        if "sum" in typed:
+            adds = pile.numbers(typed["sum"], _in_play(kept, pile), typed.where("sum"))
+            amounts.append(Amount(typed["sum"], adds, read_bounds(typed, "total")))
+        about = _scope(typed, pile)
+        groups, named = self._groups(typed, pile, kept) if "each" in typed else ([(about, kept)], {about})
+        about += (
+            f", for each {listed(field for field, _ in choices(typed, 'each'))}" if "each" in typed else ""
+        )
+        return Amounts(typed["name"], typed, pile, about, "", groups, amounts, frozenset(named))
+
+    def _groups(
+        self, typed: Map, pile: Pile, kept: list[int]
+    ) -> tuple[list[tuple[str, list[int]]], set[str]]:
+        """By the values of `each`; and the names of those that `where` lists, which mustn't be missing."""
+        columns, asked, where = [], [], typed.section("where")
+        for field, at in choices(typed, "each"):
+            pile.require(field, at)
+            wanted = [key for key in where if field_name(key) == field_name(field)]
+            asked.append(_labels(field, [value for key in wanted for value, _ in choices(where, key)]))
+            column = [_labels(field, values) for values in pile.fields.values(field)]
+            # Of a list, only the items that `where` asks for.
+            columns.append([{k: v for k, v in own.items() if k in (asked[-1] or own)} for own in column])
+        groups = dict[tuple[str, ...], tuple[str, list[int]]]()
+        for place, labels in [*((place, [each[place] for each in columns]) for place in kept), (-1, asked)]:
+            for pairs in product(*(each.items() for each in labels)):
+                self._spend(len(pairs), typed.at)
+                keys, names = zip(*pairs, strict=True)
+                groups.setdefault(keys, (" and ".join(names), []))[1].extend([place] * (place >= 0))
+        return list(groups.values()), {groups[keys][0] for keys in product(*asked)}
+
+    def _references(self, typed: Map, pile: Pile) -> Check:
+        pile.require(field := typed["refers"], typed.where("refers"))
+        to = [self._pile(name, at) for name, at in choices(typed, "to")]
+        known = dict[str, list[tuple[Pile, int]]]()
+        for target in to:
+            self._spend(len(target.entries), typed.at)
+            for place, (entry, name) in enumerate(zip(target.entries, target.names, strict=True)):
+                for key in {comparable(each) for each in (entry.get("id", ""), entry.get("name", ""), name)}:
+                    known.setdefault(key, []).append((target, place))
+        known.pop("", None)
+        values = pile.fields.values(field)
+        links = [
+            Link(place, text, known.get(comparable(text), ()))
+            for place in self._kept(typed, pile)
+            for value in values[place]
+            for text in _referred(value, known)
+        ]
+        self._spend(len(links), typed.at)
+        return References(
+            typed["name"], typed, pile, f"{field} of {_scope(typed, pile)}", "", field, to, links
+        )
+
+    def _draw(self, typed: Map, pile: Pile) -> Check:
+        among, size, scope = self._kept(typed, pile), typed["draw"], _scope(typed, pile)
+        if size > (held := sum(pile.copies[place] for place in among)):
+            message = f"{size} can't be drawn from {scope}: there are only {held:,}"
+            remedy = "".join(doubt.remedy + " " for doubt in self._doubts[:1]) + "Draw fewer, or add copies."
+            raise refusal("out-of-range", typed.where("draw"), message, remedy)
+        about, wants = f"{size} drawn from {scope}", self._wants(typed, pile, among)
+        return Draw(typed["name"], typed, pile, about, "", wants, _odds(typed), among, size)
+
+    def _roll(self, typed: Map, deck: Pile) -> Check:
+        pile, dice = self.faces(deck)
+        if not dice:
+            remedy = "Name a deck of the kind dice. For any other, write draw and a number."
+            raise refusal(
+                "bad-value", typed.where("roll"), f"{quoted(deck.name)} has no dice to roll", remedy
+            )
+        rolled = [(die, number) for die, number in _rolled(typed, dice).items()]
+        if not 0 < (number := sum(number for _, number in rolled)) <= limits.ROLLED_DICE:
+            message, remedy = f"this rolls {number:,} dice", f"Roll 1 to {limits.ROLLED_DICE}."
+            raise refusal("out-of-range", typed.where("roll"), message, remedy)
+        wants = self._wants(typed, pile, [face for die, _ in rolled for face in die.faces])
+        which = listed(f"{number} × {die.name}" for die, number in rolled if number)
+        about = f"a roll of {counted(number, 'die', 'dice') if typed['roll'] == _ALL else which}"
+        return Roll(typed["name"], typed, pile, about, "", wants, _odds(typed), rolled)
+
+    def _wants(self, typed: Map, pile: Pile, among: Sequence[int]) -> list[Want]:
+        return [self._want(want, pile, set(among)) for want in typed["want"]]
+
+    def _want(self, typed: Map, pile: Pile, among: set[int]) -> Want:
+        require_sound_want(typed)
+        key = next((key for key in ("count", "total") if key in typed), None)
+        has_ends = "min" in typed or "max" in typed
+        bounds = read_bounds(typed, key) if key else read_ends(typed) if has_ends else Bounds(1)
+        kept, which = among.intersection(self._kept(typed, pile)), _filter_words(typed.section("where"))
+        if "sum" not in typed:
+            adds = [int(place in kept) for place in range(len(pile.entries))]
+            return Want(f"{bounds.words()} {which or 'of any kind'}", adds, bounds)
+        numbers = pile.numbers(typed["sum"], _in_play(sorted(kept), pile), typed.where("sum"))
+        return Want(
+            f"a total {typed['sum']} of {bounds.words()}{f' in those {which}' * bool(which)}", numbers, bounds
+        )
+
+
+def _with_way_out(finding: Finding) -> Finding:
+    """A field that is no slip for another has likely been taken out of the deck."""
+    gone = finding.message.startswith("no entry has") and not finding.remedy.startswith("Did you mean")
+    return replace(finding, remedy=finding.remedy + _GONE) if gone else finding
+
+
+def _in_play(places: list[int], pile: Pile) -> list[int]:
+    return [place for place in places if pile.copies[place]]
+
+
+def _odds(typed: Map) -> Bounds | None:
+    return read_odds(typed, "odds") if "odds" in typed else None
+
+
+def _rolled(typed: Map, dice: list[Die]) -> dict[Die, int]:
+    roll, names = typed["roll"], [die.name for die in dice]
+    if not isinstance(roll, Map):
+        if comparable(roll) == _ALL:
+            return {die: die.count for die in dice}
+        remedy = f"Write all, or name the dice: {{{names[0]}: {roll if str(roll).isdecimal() else 2}}}."
+        raise refusal("bad-value", typed.where("roll"), f"{quoted(roll)} doesn't say which dice", remedy)
+    rolled = dict[Die, int]()
+    for name, number in roll.items():
+        if not (named := [die for die in dice if comparable(name) in die.aliases]):
+            message, remedy = f"there is no die {quoted(name)}", choose_from(name, names) + _GONE
+            raise refusal("bad-value", roll.where_key(name), message, remedy)
+        if len(named) > 1:
+            message = f"{len(named)} dice are called {quoted(name)}"
+            raise refusal("bad-value", roll.where_key(name), message, "Give each an id, and use that here.")
+        rolled[named[0]] = rolled.get(named[0], 0) + number
+    return rolled
+
+
+def _labels(field: str, values: Sequence[Any]) -> dict[str, str]:
+    """Each by how it compares. A bare number or switch would say nothing without its field."""
+    return {
+        key: f"{field} {value}" if key in ("true", "false") or not re.search(r"[^\W\d]", key) else str(value)
+        for value in values
+        if (key := comparable(value))
+    }
+
+
+def _referred(value: Any, known: Mapping[str, object]) -> list[str]:
+    """A mapping such as {sage: 2} refers by its keys, and a spreadsheet's cell may list several."""
+    if isinstance(value, dict):
+        named = [value[key] for key in ("id", "name") if key in value]
+        return [str(each) for each in named[:1] or value]
+    parts = [str(value)] if comparable(value) in known else re.split("[,;\n]", str(value))
+    return [part.strip() for part in parts if comparable(part)]
+
+
+def _scope(typed: Map, pile: Pile) -> str:
+    return f"{pile.name} {_filter_words(typed.section('where'))}".strip()
+
+
+def _filter_words(where: Map) -> str:
+    def words(field: str, wanted: Any) -> str:
+        if isinstance(wanted, Map):
+            return f"{field} {read_ends(wanted).words()}"
+        return (
+            f"{field} {listed(wanted, 'or', 6) if isinstance(wanted, Seq) else wanted}"
+            if wanted != ""
+            else f"no {field}"
+        )
+
+    return f"with {' and '.join(words(*pair) for pair in where.items())}" if where else ""

@@ -1,0 +1,46 @@
+"""What all the checks' messages share."""
+
+from collections.abc import Sequence
+
+from deckwright.checks.bounds import Bounds
+from deckwright.checks.model import Check, Odds, Outcome
+from deckwright.core.findings import Finding, error
+from deckwright.core.located import Location
+from deckwright.core.wording import counted, listed, percent, quoted
+
+_MOST_DIGITS = 7
+_IN_SUMMARY = 6  # odds
+
+
+def short(text: str, most: int = 50) -> str:
+    """A designer's text, to be read as part of a sentence."""
+    return quoted(text, most)[1:-1]
+
+
+def failure(check: Check, message: str, remedy: str, subject: Location | None = None) -> Finding:
+    """Where a value seems mistyped, advice on counts would mislead."""
+    message = f"{quoted(check.name)} fails: {message}"
+    return error("failed-check", check.typed.at, message, check.slip or remedy, subject)
+
+
+def odds_words(odds: Odds, bounds: Bounds | None = None) -> str:
+    """To a tenth of a percent; or with as many more digits as tell it from 0, 1 and the bounds."""
+    chance, ends = float(odds.chance), {0, 1, *((bounds.least, bounds.most) if bounds else ())}
+    if odds.sampled:
+        return f"about {chance:.1%} (sampled, ±{max(odds.margin, 0.001):.1%})"
+    if odds.chance in (0, 1):
+        return percent(chance)
+    near = min(
+        (end for end in ends if end is not None and end != odds.chance), key=lambda end: abs(end - chance)
+    )
+    for digits in range(1, _MOST_DIGITS):
+        if (text := f"{chance:.{digits}%}") != f"{float(near):.{digits}%}":
+            return text
+    return f"just {'over' if odds.chance > near else 'under'} {float(near * 100):g}%"
+
+
+def summary(outcomes: Sequence[Outcome]) -> str:
+    passed = sum(outcome.ok for outcome in outcomes)
+    odds = [f"{short(each.check.name)} {each.found}" for each in outcomes if each.odds]
+    figures = f" Odds: {listed(odds, most=_IN_SUMMARY)}." if odds else ""
+    return f"{passed} of {counted(len(outcomes), 'check')} {'passes' if passed == 1 else 'pass'}.{figures}"
