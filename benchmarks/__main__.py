@@ -4,11 +4,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import checking, designing, desk, photos, printing, solving
+from benchmarks import checking, designing, desk, odds, photos, printing, solving
 from benchmarks.measure import Bench
 
 PARTS = {
     "check": checking.check,
+    "odds": odds.odds,
     "scale": checking.scale,
     "words": checking.words,
     "solve": solving.solve,

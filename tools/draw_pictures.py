@@ -6,17 +6,20 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pypdfium2
 from PIL import Image, ImageDraw, ImageFilter
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Page, expect, sync_playwright
 
 import deckwright
 from deckwright.core.shipped import CONTENT
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
 _TABLE = "#dfe3ec"
+_UNSOLVABLE = "- {id: mine, points: 5, grid: Q__/_../X..}"
 _CARDS = (
     (
         "tidbit",
@@ -85,25 +88,41 @@ def worked_example(scratch: Path, page: str) -> None:
     save(laid_out(fronts, len(fronts), 12), f"{page}.png")
 
 
-def previewed(scratch: Path) -> None:
-    game = Path(shutil.copytree(CONTENT / "dice-t", scratch / "my-game"))
+@contextmanager
+def browser_page(width: int, height: int) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        yield browser.new_page(viewport={"width": width, "height": height})
+
+
+def with_cards(scratch: Path, *lines: str) -> Path:
+    game = Path(shutil.copytree(CONTENT / "dice-t", scratch / "my-game", dirs_exist_ok=True))
     cards = game / "cards.yaml"
-    cards.write_text(
-        cards.read_text("utf-8").replace(
-            "- id: c02", "- {id: mine, points: 5, grid: Q__/_../X..}\n- id: c02"
-        ),
-        "utf-8",
+    cards.write_text(cards.read_text("utf-8").replace("- id: c02", "\n".join([*lines, "- id: c02"])), "utf-8")
+    return game
+
+
+def reported(scratch: Path) -> None:
+    with_cards(
+        scratch, _UNSOLVABLE, "- {id: gift, points: 6, grid: A_}", "- {id: jackpot, kind: bonus, points: 20}"
     )
+    subprocess.run([sys.executable, "-m", "deckwright", "report", "my-game"], cwd=scratch, check=False)
+    with browser_page(1100, 580) as page:
+        page.goto((scratch / "output" / "my-game" / "report.html").as_uri())
+        page.screenshot(path=scratch / "report.png")
+    save(Image.open(scratch / "report.png"), "report.png")
+
+
+def previewed(scratch: Path) -> None:
+    game = with_cards(scratch, _UNSOLVABLE)
     command = [sys.executable, "-m", "deckwright", "preview", str(game), "--port", "0"]
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
-        sync_playwright() as playwright,
+        browser_page(1360, 760) as page,
     ):
         try:
-            browser = playwright.chromium.launch(
-                executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-            )
-            page = browser.new_page(viewport={"width": 1360, "height": 760})
             page.goto(re.findall(r"http://\S+", server.stdout.readline() if server.stdout else "")[0])
             expect(page.get_by_role("status")).to_contain_text("can be filled", timeout=60_000)
             page.get_by_label("Deck").select_option("cards")
@@ -119,3 +138,4 @@ with tempfile.TemporaryDirectory() as folder:
     printed(Path(folder))
     worked_example(Path(folder), "text")
     previewed(Path(folder))
+    reported(Path(folder))

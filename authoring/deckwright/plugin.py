@@ -12,6 +12,7 @@ from deckwright.core.pieces import Deck, Order, Piece
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted
 from deckwright.rules.interface import (
+    Advice,
     Analyser,
     Analysis,
     Content,
@@ -27,6 +28,7 @@ from deckwright.rules.setup import read_setup
 from deckwright.rules.skill import Skill
 
 __all__ = [
+    "Advice",
     "Analyser",
     "Analysis",
     "Bar",

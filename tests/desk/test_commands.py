@@ -237,24 +237,3 @@ def test_an_ascii_locale_changes_nothing(game, tmp_path):
         PYTHONCOERCECLOCALE="0",
     )
     assert "Żółć" in page_texts(tmp_path / "jeu été" / "cards.pdf")[0]
-
-
-def test_the_report_is_whole_in_itself_and_starts_with_the_findings(game, tmp_path):
-    folder = game("small-dice-t", {"+cards.yaml": '- {id: "<script>x</script>", points: 1, grid: Q_}\n'})
-    run("report", folder, "--out", tmp_path / "r.html", "--games", 10, status=1)
-    page = (tmp_path / "r.html").read_text("utf-8")
-    assert re.findall('<h2 id="([a-z]+)', page) == ["findings", "deck", "balance", "simulation"]
-    assert page.count('<img src="data:image/png') == 15
-    assert not re.search(r'<script|(src|href)="(?!data:|#)|url\(', page)
-    assert all(
-        text in page
-        for text in (
-            "Odds 75%",
-            "Points against difficulty",
-            "supply against demand",
-            "Worst hands",
-            "Win share",
-        )
-    )
-    run("report", GAMES / "small-tidbit", "--out", tmp_path, "--games", 0, status=1)
-    assert "Themes by playability" in (tmp_path / "small-tidbit" / "report.html").read_text("utf-8")

@@ -13,6 +13,8 @@ from jsonschema import Draft202012Validator
 
 import deckwright
 from deckwright.rules import simulation
+from deckwright.rules.registry import find_rules
+from deckwright.rules.schemas import own_settings
 from support import CONTENT, GAMES, ROOT, centre, found, page_objects, page_texts, run, run_json
 
 STARTER = Path(__file__).parent / "race" / "starter"
@@ -254,6 +256,13 @@ def test_an_option_belongs_to_its_game(tmp_path):
         tidbit, tmp_path / "b", points=False, all_letters=True, repeats=2, budget=0.1
     ).notes
     assert [re.findall('"(.*)"', note) for note in notes[-2:]] == [["all_letters"], ["repeats"]]
+
+
+def test_rules_that_have_a_setting_called_checks_keep_it(game, monkeypatch):
+    own = own_settings(find_rules("tidbit"))
+    monkeypatch.setitem(own, "checks", {"description": "Of their own.", "type": "boolean"})
+    result = deckwright.check(game(CONTENT / "tidbit", {"+game.yaml": "checks: true"}))
+    assert result.findings == () and "checks" not in result.analysis
 
 
 def test_shared_code_names_no_game_and_front_ends_no_kind():

@@ -98,12 +98,16 @@ def face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]]:
             name = name if entry.get("id") or entry.get("name") else str(number)
             dice.append(Die(name, frozenset(aliases), count, places, entry.at))
             common = {key: value for key, value in entry.items() if key not in _OF_THE_DIE}
-            for face in ({key: face[key] for key in face if key != _DERIVED} for face in faces):
+            for face in map(own_fields, faces):
                 # A face that is just a text has it as `value` too, which reads better in a sum.
                 fields.append(common | ({"value": face["text"]} if "text" in face else {}) | face)
                 names.append(_face_words(face))
             entries += [entry] * len(faces)
     return Pile(deck.name, Fields(fields, {}), entries, names, [1] * len(fields), of_faces=True), dice
+
+
+def own_fields(face: Entry) -> dict[str, Any]:
+    return {key: value for key, value in face.items() if key != _DERIVED}
 
 
 def _face_words(face: Entry) -> str:

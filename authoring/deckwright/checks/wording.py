@@ -41,6 +41,6 @@ def odds_words(odds: Odds, bounds: Bounds | None = None) -> str:
 
 def summary(outcomes: Sequence[Outcome]) -> str:
     passed = sum(outcome.ok for outcome in outcomes)
-    odds = [f"{short(each.check.name)} {each.found}" for each in outcomes if each.odds]
-    figures = f" Odds: {listed(odds, most=_IN_SUMMARY)}." if odds else ""
+    odds = [f"{each.found} for {quoted(each.check.name)}" for each in outcomes if each.odds]
+    figures = f" The odds are {listed(odds, most=_IN_SUMMARY)}." if odds else ""
     return f"{passed} of {counted(len(outcomes), 'check')} {'passes' if passed == 1 else 'pass'}.{figures}"

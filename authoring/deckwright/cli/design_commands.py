@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from deckwright.cli.options import Allow, Force, Format, OneGame, Seed, Shown
-from deckwright.cli.terminal import progress_bar, say, say_chart, say_json, say_table, tally
+from deckwright.cli.terminal import progress_bar, say, say_chart, say_findings, say_json, say_table, tally
 from deckwright.core.errors import UsageError
 from deckwright.core.options import split
 from deckwright.core.wording import printable
@@ -101,13 +101,13 @@ def report(
     allow: Allow = None,
 ) -> None:
     """Write one HTML page on whether the game works."""
-    from deckwright.loading.games import drawable_game
-    from deckwright.report.page import write_report
+    from deckwright.report.page import Request, write_report
 
+    request = Request(games, players, seed, jobs or _cores(), allow or ())
     with progress_bar() as progress:
-        file, result = write_report(
-            drawable_game(game, allow or ()), out, games, players, seed, jobs or _cores(), force, progress
-        )
+        file, result = write_report(game, out, request, force, progress)
+    if result.analysis is None:  # the page has little but these
+        say_findings(result.findings, err=True)
     say(printable(f"Wrote {file}" + (f" ({tally(result.findings)})" if result.findings else "")))
     raise typer.Exit(0 if result.ok else 1)
 

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +10,7 @@ from typer import Argument, Option
 from deckwright.cli.options import Allow, Force, OneGame
 from deckwright.cli.terminal import say
 from deckwright.core.errors import UsageError
-from deckwright.core.wording import listed, printable, quoted, suggestion
+from deckwright.core.wording import listed, printable, quoted, shell_word, suggestion
 
 
 def _starters() -> list[str]:
@@ -61,7 +60,7 @@ def new(
     from deckwright.api.new import new_game
 
     files = new_game(folder, starter)
-    name = printable(f'"{folder}"' if os.name == "nt" else shlex.quote(str(folder)))
+    name = shell_word(str(folder))
     say(f"Made {name}. Edit {listed(files)} there, in any text editor. Next:\n")
     say(f"  deckwright preview {name}   see the cards as you type")
     say(f"  deckwright check {name}     find what is wrong")

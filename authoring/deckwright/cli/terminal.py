@@ -81,15 +81,21 @@ def say_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]], no
 
 def say_chart(chart: "Chart") -> None:
     from deckwright.core.charts import Bars, Table
+    from deckwright.rules.simulation_charts import LIKELY
 
+    terms = (f"{term}: {meaning}" for term, meaning in chart.terms.items())
+    notes = "\n  ".join(map(printable, filter(None, [chart.conclusion, chart.note, *terms])))
     if isinstance(chart, Table):
-        say_table(chart.title, chart.head, chart.rows, chart.note)
-    elif isinstance(chart, Bars) and chart.shares:  # the others repeat a table's column
+        say_table(chart.title, chart.head, chart.rows, notes)
+    elif isinstance(chart, Bars) and chart.shares:
         rows = [
             (bar.label, f"{bar.values[0]:.1%}", " to ".join(f"{end:.1%}" for end in bar.interval or ()))
             for bar in chart.bars
         ]
-        say_table(chart.title, ("", chart.series[0], "95% interval"), rows, chart.note)
+        say_table(chart.title, ("", chart.series[0], LIKELY), rows, notes)
+    elif chart.conclusion:  # its figures repeat a table's column
+        say(chart.title, colour="cyan")
+        say(f"  {printable(chart.conclusion)}\n")
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """Small helpers for putting users' text into messages and names."""
 
 import difflib
+import os
 import re
+import shlex
 import unicodedata
 from collections.abc import Collection, Iterable
 from itertools import islice
@@ -58,6 +60,16 @@ def percent(share: float) -> str:
     if 0.999 < share < 1:
         return "over 99.9%"
     return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
+
+
+def decimal(number: float, places: int = 2) -> str:
+    """Never a false -0.00."""
+    return f"{round(number, places) + 0.0:,.{places}f}"
+
+
+def shell_word(text: str) -> str:
+    """As it must be typed in a command."""
+    return printable(f'"{text}"' if os.name == "nt" else shlex.quote(text))
 
 
 def slug(text: str) -> str:

@@ -65,3 +65,7 @@ def _games_in(folder: Path) -> list[Path]:
         ]
     except OSError:
         return []
+
+
+def folder_name(folder: Path) -> str:
+    return folder.absolute().name if folder.name not in ("", "..") else folder.resolve().name or "game"

@@ -11,6 +11,7 @@ from deckwright.core.findings import Finding
 from deckwright.core.pieces import Deck
 from deckwright.layout.library import Library
 from deckwright.layout.look import Look
+from deckwright.loading.discovery import folder_name
 from deckwright.loading.sources import Source
 from deckwright.printing.settings import PrintSettings
 from deckwright.reading.folder import Folder
@@ -51,11 +52,7 @@ class Game:
     @property
     def name(self) -> str:
         """Its folder's name, which is also its output folder's."""
-        return (
-            self.path.absolute().name
-            if self.path.name not in ("", "..")
-            else self.path.resolve().name or "game"
-        )
+        return folder_name(self.path)
 
     def offered(self, part: T | None, lacking: str) -> T:
         """One of the rules' optional parts, or else a refusal that says what they are `lacking`."""

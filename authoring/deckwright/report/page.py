@@ -1,105 +1,153 @@
-"""Gather a game's findings, pictures and figures, and fill in the page."""
+"""Gather what a game's report says, and write the page."""
 
-import base64
-import io
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from PIL import Image
-
 from deckwright.api.simulate import simulate
-from deckwright.core.errors import NothingToPlay
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, Mistake, NothingToPlay
 from deckwright.core.outputs import stamp, write_files
 from deckwright.core.progress import Progress
-from deckwright.core.wording import percent, printable
+from deckwright.loading.discovery import folder_name, game_folder, is_game
 from deckwright.loading.game import Game
-from deckwright.printing.raster import cut_out, face_pictures
-from deckwright.report import scales
-from deckwright.rules.interface import Analysis
+from deckwright.loading.games import read_game
+from deckwright.report import checks
+from deckwright.report.commands import Commands
+from deckwright.report.findings import by_card, grouped
+from deckwright.report.gallery import Links, Shelf, shelves
+from deckwright.report.makeup import Makeup, makeups
+from deckwright.report.rendering import rendered
+from deckwright.report.verdict import advice_on, verdict_on
+from deckwright.rules.interface import Record
 from deckwright.rules.simulation_charts import simulation_charts, simulation_heading
-from deckwright.stages.analysing import analyse
-from deckwright.stages.laying_out import Printout, lay_out
+from deckwright.stages.analysing import FullAnalysis, analyse
+from deckwright.stages.laying_out import lay_out
 from deckwright.stages.results import Result, result_of
 
-_DPI = 110
-_COLOURS = 128  # a third of the size, and at this scale no different to the eye
+_SECTIONS = ("checks", "balance", "simulation", "make-up", "cards")  # that may be left out
+
+
+@dataclass(frozen=True)
+class Request:
+    games: int  # to simulate
+    players: int | None
+    seed: int
+    jobs: int
+    allow: Sequence[Path]
+
+
+@dataclass(frozen=True)
+class _Facts:
+    """As much as the game's errors let be known."""
+
+    result: Result
+    shelves: Sequence[Shelf] = ()
+    analysis: FullAnalysis | None = None
+    played: Record | None = None
+    unplayed: str = ""  # why
+    makeups: Sequence[Makeup] = ()
 
 
 def write_report(
-    game: Game,
-    out: Path,
-    games: int,
-    players: int | None,
-    seed: int,
-    jobs: int,
-    force: bool,
-    progress: Progress,
+    path: Path, out: Path, request: Request, force: bool, progress: Progress
 ) -> tuple[Path, Result]:
-    file = out if out.suffix.lower() == ".html" else out / game.name / "report.html"
-    printout, analysis = lay_out(game, progress=progress), analyse(game, seed, progress)
-    result = result_of(game, printout, analysis)
-    simulation = None
-    if analysis and game.plugin.bots and games:
-        with suppress(NothingToPlay):  # the findings say why
-            played = simulate(game, games, players, seed=seed, jobs=jobs, progress=progress)
-            simulation = {
-                "heading": simulation_heading(played),
-                "charts": simulation_charts(played, game.plugin),
-            }
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {
-        "percent": percent,
-        "printable": printable,
-        "kind": lambda chart: type(chart).__name__,
-    }
-    page = environment.get_template("page.html").render(
-        title=game.title,
+    """Even for a game that can't be read, so that no older page goes on saying that all is well."""
+    folder = game_folder(path)
+    file = out if out.suffix.lower() == ".html" else out / folder_name(folder) / "report.html"
+    game, findings = read_game(folder, request.allow)
+    if not (is_game(folder) or file.exists()):  # more likely a mistyped folder than a game
+        raise ContentError(findings)
+    facts = _gathered(game, request, progress) if game else _Facts(Result(folder, findings))
+    links, commands, analysis = Links(facts.shelves), Commands(folder, request.allow), facts.analysis
+    groups = grouped(facts.result.findings, analysis or FullAnalysis(), links)
+    advice = list(advice_on(game, analysis, facts.played)) if game and analysis else []
+    players = [f"--players {request.players}"] * bool(request.players)
+    page = rendered(
+        commands,
+        links,
+        title=(game and game.title) or folder_name(folder),
         stamp=stamp(file.name),
-        result=result,
-        decks=list(_decks(printout, analysis or Analysis(), result, progress)),
+        result=facts.result,
+        verdict=verdict_on(game, analysis, groups, advice, links),
+        groups=groups,
+        findings_of=by_card(groups),
+        checks=list(checks.panels(analysis.outcomes if analysis else ())),
         balance=analysis.charts if analysis else (),
-        simulation=simulation,
-        scales=scales,
+        simulation=game and facts.played and _simulation(game, facts.played, commands),
+        makeup=facts.makeups,
+        shelves=facts.shelves,
+        missing=_missing(game, facts),
+        source=game and _source(game),
+        version=version("deckwright"),
+        again=commands.line("report", f"--games {request.games}", *players, f"--seed {request.seed}"),
     )
-    return write_files(file.parent, [(file.name, page.encode("utf-8", "replace"))], force=force)[0], result
+    [written] = write_files(file.parent, [(file.name, page.encode("utf-8", "replace"))], force=force)
+    return written, facts.result
 
 
-def _decks(
-    printout: Printout, analysis: Analysis, result: Result, progress: Progress
-) -> Iterator[dict[str, Any]]:
-    codes: dict[object, list[str]] = {}
-    for finding in result.findings:
-        codes.setdefault(finding.subject, []).append(finding.code)
-    for deck in printout.dealt:
-        cards: list[dict[str, Any]] = []
-        pictures = face_pictures([drawn.front for drawn in deck.pieces], _DPI)
-        for drawn, picture in zip(deck.pieces, pictures, strict=True):
-            progress(f"Drawing {deck.name}", len(cards), len(deck.pieces))
-            at = drawn.piece.at
-            about = {
-                "captions": analysis.captions.get(at, ()),
-                "example": analysis.examples.get(at),
-                "codes": codes.get(at, ()),
-            }
-            cards.append(
-                {
-                    "piece": drawn.piece,
-                    "picture": _inline(cut_out(picture, drawn.front, drawn.front.bleed)),
-                    **about,
-                }
-            )
-        yield {"title": deck.title, "cards": cards}
+def _gathered(game: Game, request: Request, progress: Progress) -> _Facts:
+    printout, analysis = lay_out(game, progress=progress), analyse(game, request.seed, progress)
+    result = result_of(game, printout, analysis)
+    shown = list(shelves(game, printout.decks, analysis or FullAnalysis(), progress))
+    if analysis is None:
+        return _Facts(result, shown)
+    return _Facts(
+        result, shown, analysis, *_played(game, request, progress), list(makeups(game, printout.sources))
+    )
 
 
-def _inline(picture: Image.Image) -> str:
-    picture.quantize(_COLOURS, Image.Quantize.FASTOCTREE).save(file := io.BytesIO(), "PNG")
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+def _played(game: Game, request: Request, progress: Progress) -> tuple[Record | None, str]:
+    """Or else why not."""
+    if not game.plugin.bots:
+        return None, "Deckwright has no bots for this game's rules"
+    if not request.games:
+        return None, "`--games 0` turned it off"
+    try:
+        table = (request.games, request.players)
+        return simulate(game, *table, seed=request.seed, jobs=request.jobs, progress=progress), ""
+    except NothingToPlay as refusal:
+        return None, f"the bots can't play yet. {str(refusal).rstrip('.')}"
+
+
+def _missing(game: Game | None, facts: _Facts) -> dict[str, str]:
+    """Each section that is left out, with the reason."""
+    if not (game and facts.analysis):
+        left_out = (section for section in _SECTIONS if section != "cards" or not facts.shelves)
+        return dict.fromkeys(left_out, "the errors in the game's files must be mended first")
+    unknown = (
+        "its rules have nothing to measure"
+        if game.plugin.analyser
+        else "Deckwright doesn't know this game's rules"
+    )
+    reasons = (
+        "" if facts.analysis.outcomes else "game.yaml has no `checks` of your own",
+        "" if facts.analysis.charts else unknown,
+        facts.unplayed,
+        "" if facts.makeups else "no deck's entries are pieces",
+        "" if facts.shelves else "the game has no cards",
+    )
+    return {section: reason for section, reason in zip(_SECTIONS, reasons, strict=True) if reason}
+
+
+def _simulation(game: Game, played: Record, commands: Commands) -> dict[str, Any]:
+    flags = (f"--{key} {played[key]}" for key in ("games", "players", "seed"))
+    return {
+        "heading": simulation_heading(played),
+        "command": commands.line("simulate", *flags),
+        "charts": simulation_charts(played, game.plugin),
+    }
+
+
+def _source(game: Game) -> dict[str, Any]:
+    """The files that were read, and a fingerprint of them all that a change of line ends leaves alone."""
+    names, digest = sorted(game.folder.opened), hashlib.sha256()
+    for name in names:
+        with suppress(Mistake):  # it has gone since
+            data = game.folder.read(name, limits.ASSET_BYTES).replace(b"\r\n", b"\n")
+            digest.update(name.encode("utf-8", "replace") + hashlib.sha256(data).digest())
+    return {"files": names, "fingerprint": digest.hexdigest()[:10]}

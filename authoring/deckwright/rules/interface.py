@@ -49,11 +49,25 @@ class Analysis:
     """What `check` works out about a valid game."""
 
     data: Record = field(default_factory=dict)  # the public JSON
-    findings: Sequence[Finding] = ()
+    findings: Sequence[Finding] = ()  # the weightiest first
     summary: str = ""
     captions: Mapping[Location, Sequence[str]] = field(default_factory=dict)  # by each piece's place
     examples: Mapping[Location, Sequence[str]] = field(default_factory=dict)  # lines, for a fixed-width font
     charts: Sequence[Chart] = ()
+    terms: Mapping[str, str] = field(default_factory=dict)  # the words of captions, and what each means
+    proved: bool = True  # False where it has neither a proof nor an error for something
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Something worth changing, for the report; unlike a finding, it fails nothing."""
+
+    title: str
+    evidence: str
+    remedy: str
+    _: KW_ONLY
+    deck: str = ""
+    ids: Sequence[str] = ()  # of the pieces there that it is about
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +85,9 @@ class Analyser(Generic[M]):
 
     analyse: Callable[[M, int, Progress], Analysis]  # with a seed
     figures: Mapping[str, Figure] = field(default_factory=dict)  # by their keys, at any depth of the data
+    _: KW_ONLY
+    # From an analysis's data, and a simulation's if there is one.
+    advise: Callable[[M, Record, Record | None], Iterable[Advice]] | None = None
 
 
 @dataclass(frozen=True)

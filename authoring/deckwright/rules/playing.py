@@ -53,7 +53,8 @@ class Measure:
     _: KW_ONLY
     share: bool = True
     chart: str = ""  # with this title, the entries that it is counted for are ranked in a chart
-    note: str = ""  # under that title
+    note: str = ""  # what it means
+    within: tuple[float | None, float | None] = (None, None)  # the least and the most that it can be
 
 
 class Tally(Protocol):

@@ -27,7 +27,7 @@ _COMMON_MEASURES = {
     "stronger_wins": Measure("The stronger bot wins"),
     "ties": Measure("Games that end level"),
     "mean_score": Measure("A player's final score", share=False),
-    "score_spread": Measure("First place minus last", share=False),
+    "score_spread": Measure("First place minus last", share=False, within=(0, None)),
     "scoreless_rounds": Measure("Rounds where nobody scores"),
 }
 
@@ -165,7 +165,7 @@ def _nest(sums: Sums, measures: Mapping[str, Measure]) -> Record:
         node = nested
         for part in key[:-1]:
             node = node.setdefault(part, {})
-        node[key[-1]] = _estimate(sums[key], measures[_measure(key)].share)
+        node[key[-1]] = _estimate(sums[key], measures[_measure(key)])
     return nested
 
 
@@ -174,15 +174,17 @@ def _measure(key: tuple[str, ...]) -> str:
     return key[2] if len(key) == 3 else key[0]
 
 
-def _estimate(sums: list[float], share: bool) -> Record:
+def _estimate(sums: list[float], measure: Measure) -> Record:
     """A mean with its 95% interval. Rounds of one game aren't independent, so the game is the unit."""
     games, x, n, xx, xn, nn = sums
     mean = x / n
     variance = max(0.0, xx - 2 * mean * xn + mean * mean * nn) / (n * n) * games / max(1, games - 1)
-    if not share:
-        half = 1.96 * math.sqrt(variance)
-        ends = (round(mean - half, 4), round(mean + half, 4)) if games > 1 else (None, None)
-        return {"value": round(mean, 4), "low": ends[0], "high": ends[1]}
+    if not measure.share:
+        half, (least, most) = 1.96 * math.sqrt(variance), measure.within
+        low = mean - half if least is None else max(least, mean - half)
+        high = mean + half if most is None else min(most, mean + half)
+        value, low, high = (round(each, 4) + 0.0 for each in (mean, low, high))  # and no -0.0
+        return {"value": value, "low": low if games > 1 else None, "high": high if games > 1 else None}
     # Wilson's interval, on the number of independent trials that would give this variance.
     trials = mean * (1 - mean) / variance if variance > 1e-12 else games
     weight = 1.96**2 / trials

@@ -7,9 +7,9 @@ import numpy as np
 
 from deckwright.core.budget import Budget
 from deckwright.core.progress import Progress
-from deckwright.core.wording import counted, listed, percent
+from deckwright.core.wording import counted, percent
 from deckwright.games.dice_t.balance import deck_findings, difficulty, order_findings
-from deckwright.games.dice_t.charts import deck_charts
+from deckwright.games.dice_t.charts import TERMS, caption, deck_charts
 from deckwright.games.dice_t.grid import NOTHING, Grid
 from deckwright.games.dice_t.groups import Groups
 from deckwright.games.dice_t.model import DiceT, caveats
@@ -24,6 +24,7 @@ from deckwright.rules.interface import Analysis, Record
 
 _CARD_STEPS = 2_400_000  # of search, for all the cards
 _HAND_STEPS = 800_000  # for each of the two questions about hands
+_GRAVE = ("unsolvable-card", "few-hands-possible", "low-odds", "undecided", "offensive-words")
 
 
 def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
@@ -40,8 +41,8 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     measured = measure_hands(finisher, seed, finisher.stock.budget(_HAND_STEPS), progress)
     unsolvable = np.array([False, *(verdict.solvable is False for verdict in verdicts)])
     hands = hand_figures(finisher, measured, unsolvable)
-    findings += deck_findings(game, hands)
     hand_odds = measured.by_card[1:]
+    findings += deck_findings(game, hands, hand_odds)
     sound = [n for n, verdict in enumerate(verdicts) if verdict.solvable and verdict.odds]
     tolerance = game.thresholds["points_order"]
     findings += order_findings([game.crosswords[n] for n in sound], hand_odds[sound], tolerance)
@@ -53,9 +54,9 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     solved = sum(verdict.solvable is True for verdict in verdicts)
     summary = (
         f"{solved} of {counted(len(verdicts), 'crossword')} can be filled. "
-        f"{percent(hands['possible']).capitalize()} of hands "
-        f"can be finished{' (sampled)' if hands['sampled'] else ''}, "
-        f"and {percent(hands['odds'])} are on one roll."
+        f"{percent(hands['possible']).capitalize()} of hands can be finished if the dice fall right"
+        f"{' (sampled)' if hands['sampled'] else ''}, and the first roll is enough "
+        f"{percent(hands['odds'])} of the time."
     )
     if hands["undecided"] >= 0.01:
         summary += f" Both may be more: {percent(hands['undecided'])} of hands are undecided."
@@ -72,14 +73,18 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
         data["no_effect"] = [card.id for card in game.without_effect]
     summary = " ".join([summary, *caveats(game)])
     fills = {card.at: cards[card.id].get("spaces", cards[card.id]["example"]) for card, _ in game.crosswords}
-    captions = {card.at: _caption(cards[card.id]) for card, _ in game.crosswords}
+    captions = {card.at: caption(cards[card.id]) for card, _ in game.crosswords}
+    odds_at = {card.at: cards[card.id]["odds"] or 0 for card, _ in game.crosswords}
+    findings.sort(key=lambda f: (f.code not in _GRAVE, f.code == "empty-hands", odds_at.get(f.at, 0)))
     return Analysis(
         data=data,
         findings=findings,
         summary=summary,
         captions=captions | {card.at: ("No effect in the analysis",) for card in game.without_effect},
         examples={at: _lined_up(fill) for at, fill in fills.items() if fill},
-        charts=deck_charts(game, finisher, measured),
+        charts=deck_charts(game, finisher, measured, cards, findings),
+        terms=TERMS,
+        proved=all(verdict.solvable is not None for verdict in verdicts),
     )
 
 
@@ -116,13 +121,3 @@ def _card_data(grid: Grid, verdict: Verdict, hand_odds: float, groups: Groups) -
         "key_letters": None if verdict.key_letters is None else groups.faces(verdict.key_letters),
         "example": groups.spelt(example) if example else None,
     } | ({"spaces": groups.spaces(example) if example else None} if groups else {})
-
-
-def _caption(card: Record) -> tuple[str, ...]:
-    if card["solvable"] is False:
-        return ("Can't be filled",)
-    if card["odds"] is None:
-        return ("Undecided",)
-    odds = f"Odds {percent(card['odds'])}", f"In a hand {percent(card['hand_odds'])}"
-    keys = [f"Needs {listed(card['key_letters'])}"] if card["key_letters"] else []
-    return *odds, f"Difficulty {card['difficulty']:.1f}", *keys

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from deckwright.core.findings import Finding, warning
-from deckwright.core.wording import counted, percent, quoted
+from deckwright.core.wording import counted, listed, percent, quoted
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.words import Array
 from deckwright.rules.interface import Record
 
 _FEW_UNDECIDED = 0.002
+_NAMED = 3  # cards
 _LEAST_ODDS = 0.01  # hand odds below this are lost in the sampling
 
 
-def deck_findings(game: DiceT, hands: Record) -> list[Finding]:
+def deck_findings(game: DiceT, hands: Record, hand_odds: Array) -> list[Finding]:
     at, limit, findings = game.cards[0].at._replace(line=1, column=1, cell=""), game.thresholds, []
     if hands["possible"] + hands["undecided"] < limit["hands_possible"]:
         message = f"only {percent(hands['possible'])} of hands can be finished by any roll"
@@ -24,6 +25,8 @@ def deck_findings(game: DiceT, hands: Record) -> list[Finding]:
         if sum(sizes[-game.hand :]) > len(game.dice):
             dice = counted(len(game.dice), "die", "dice")
             remedy = f"Use fewer die spaces: a hand of {counted(game.hand, 'card')} has only {dice}."
+        worst = (quoted(game.crosswords[n][0].id) for n in np.argsort(hand_odds, kind="stable")[:_NAMED])
+        remedy += f" Hands are least often finished with {listed(worst, 'or')}." * (len(hand_odds) > _NAMED)
         findings.append(warning("few-hands-possible", at, message, remedy))
     if hands["empty"] > limit["hands_empty"]:
         message = f"{percent(hands['empty'])} of hands have no crossword, and end the round at once"

@@ -1,31 +1,97 @@
-"""The report's charts and tables for Dice-T."""
+"""The report's captions, charts and tables for Dice-T."""
+
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
-from deckwright.core.charts import Bar, Bars, Chart, Scatter, Table
-from deckwright.core.wording import percent
-from deckwright.games.dice_t.balance import difficulty
+from deckwright.core.charts import Bars, Chart, Scatter, Table
+from deckwright.core.findings import Finding
+from deckwright.core.wording import counted, listed, percent, quoted
 from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.hands import Finisher, HandOdds
+from deckwright.games.dice_t.words import Array
+from deckwright.rules.interface import Record
+from deckwright.rules.supply import supply_chart
 
+_ALONE, _HAND_ODDS, _DIFFICULTY, _FINISHED = "Odds alone", "Hand odds", "Difficulty", "Finished"
+TERMS = {
+    _ALONE: "The chance that one roll can fill this card, with all the dice to itself.",
+    _HAND_ODDS: "The chance that one roll can fill a whole hand that holds this card.",
+    _DIFFICULTY: "The words to find, divided by the hand odds: thought and luck together. Higher is harder.",
+    "Needs": "Letters that a die must show for any fill.",
+}
 _HANDS_SHOWN = 8
+_SHOWINGS = 2  # of one card among them, so that the list says more than one thing
 
 
-def deck_charts(game: DiceT, finisher: Finisher, measured: HandOdds) -> tuple[Chart, ...]:
-    odds = measured.by_card[1:]
-    hardness = difficulty([grid for _, grid in game.crosswords], odds).tolist()
-    cards = zip(game.crosswords, hardness, odds, strict=True)
-    points = tuple((card.id, hard, card.points) for (card, _), hard, share in cards if share)
-    note = (
-        "Difficulty is the words to find over the hand odds. In a fairly priced deck the points rise with it."
+def caption(card: Record) -> tuple[str, ...]:
+    if card["solvable"] is False:
+        return ("Can't be filled",)
+    if card["odds"] is None:
+        return ("Undecided",)
+    odds = f"{_ALONE} {percent(card['odds'])}", f"{_HAND_ODDS} {percent(card['hand_odds'])}"
+    keys = [f"Needs {listed(card['key_letters'])}"] if card["key_letters"] else []
+    return *odds, f"{_DIFFICULTY} {card['difficulty']:.1f}", *keys
+
+
+def deck_charts(
+    game: DiceT, finisher: Finisher, measured: HandOdds, cards: Record, findings: Sequence[Finding]
+) -> tuple[Chart, ...]:
+    # A hand with a special card has fewer to fill, and one with a card that can't be filled says nothing new.
+    sound = np.array([False, *(card["solvable"] is True for card in cards.values())])
+    full = np.flatnonzero(sound[measured.hands].all(axis=1) & measured.tried)
+    # Among hands that tie, the worst are those with no easy card, and not those first in the file.
+    alone = np.array([1, *(card["odds"] or 0 for card in cards.values())])
+    easiest = [odds[measured.hands[full]].max(axis=1) for odds in (alone, measured.by_card)]
+    ranked = full[np.lexsort((*easiest, measured.rates[full]))]
+    ends = [("Worst hands", ranked), ("Best hands", ranked[::-1])][: len(np.unique(measured.rates[full]))]
+    hands = [_hands(title, game, measured, order) for title, order in ends]
+    return (_ranking(game, cards), _prices(game, cards, findings), _letters(game, finisher), *hands)
+
+
+def _ranking(game: DiceT, cards: Record) -> Table:
+    points = {card.id: card.points for card, _ in game.crosswords}
+    known = sorted(
+        (name for name in cards if cards[name]["difficulty"]), key=lambda n: -cards[n]["difficulty"]
     )
-    full = np.flatnonzero((measured.hands > 0).all(axis=1))
-    ranked = full[np.argsort(measured.rates[full], kind="stable")]
-    return (
-        Scatter("Points against difficulty", "Difficulty", "Points", points, note, shares=False),
-        _letters(game, finisher),
-        _hands("Best hands", game, measured, ranked[::-1][:_HANDS_SHOWN].tolist()),
-        _hands("Worst hands", game, measured, ranked[:_HANDS_SHOWN].tolist()),
+    unknown = [name for name in cards if not cards[name]["difficulty"]]
+    rows: list[tuple[str, ...]] = [
+        (name, str(points[name]), caption(cards[name])[0], "", "") for name in unknown
+    ]
+    for name, card in ((name, cards[name]) for name in known):
+        odds = percent(card["odds"]), percent(card["hand_odds"])
+        rows.append((name, str(points[name]), f"{card['difficulty']:.1f}", *odds))
+    conclusion = ""
+    if len(known) > 1:
+        hardest, easiest = (cards[name] for name in (known[0], known[-1]))
+        conclusion = (
+            f"{quoted(known[0])} is the hardest{' that can be filled' * bool(unknown)}: one roll "
+            f"finishes {percent(hardest['hand_odds'])} of the hands that hold it. "
+            f"{quoted(known[-1])} is the easiest, at {percent(easiest['hand_odds'])}."
+        )
+    terms = {term: TERMS[term] for term in (_DIFFICULTY, _ALONE, _HAND_ODDS)}
+    head = ("Card", "Points", *terms)
+    return Table(
+        "Crosswords, hardest first", head, tuple(rows), conclusion=conclusion, deck="cards", terms=terms
+    )
+
+
+def _prices(game: DiceT, cards: Record, findings: Sequence[Finding]) -> Scatter:
+    points = tuple(
+        (card.id, hardness, card.points)
+        for card, _ in game.crosswords
+        if (hardness := cards[card.id]["difficulty"])
+    )
+    if wrong := sum(finding.code == "points-out-of-order" for finding in findings):
+        conclusion = f"{counted(wrong, 'card is', 'cards are')} priced out of order with the rest."
+    elif len({paid for _, _, paid in points}) == 1:
+        conclusion = "Every crossword pays the same, however hard it is."
+    else:
+        conclusion = "No card is found to be priced out of order."
+    note = "Each dot is a card. In a fairly priced deck they climb from left to right."
+    return Scatter(
+        "Points against difficulty", _DIFFICULTY, "Points", points, note, conclusion=conclusion, deck="cards"
     )
 
 
@@ -47,20 +113,30 @@ def _letters(game: DiceT, finisher: Finisher) -> Bars:
                 card.count * np.bincount(wanted.ravel(), minlength=len(letters)) / max(1, words.shape[1])
             )
     shares = zip(letters, supply.tolist(), (demand / (demand.sum() or 1)).tolist(), strict=True)
-    bars = tuple(Bar(letter, (has, wants)) for letter, has, wants in shares if has or wants > 0.001)
-    note = (
-        "Supply is a letter's share of the faces; demand, its share of the die spaces in the words that fit."
+    shown = {letter: (has, wants) for letter, has, wants in shares if has or wants > 0.001}
+    return supply_chart(shown, "dice", "the words that fit the cards' die spaces")
+
+
+def _hands(title: str, game: DiceT, measured: HandOdds, ranked: Array) -> Table:
+    rows, shown = list[tuple[str, ...]](), Counter[int]()
+    for hand in ranked.tolist():
+        held = measured.hands[hand].tolist()
+        if len(rows) == _HANDS_SHOWN:
+            break
+        if all(shown[card] < _SHOWINGS for card in held):
+            shown.update(set(held))
+            cards, grids = zip(*(game.crosswords[card - 1] for card in held), strict=True)
+            spaces, points = sum(grid.dice for grid in grids), sum(card.points for card in cards)
+            names = ", ".join(card.id for card in cards)
+            rows.append((names, str(spaces), str(points), percent(measured.rates[hand])))
+    rate = measured.rates[ranked[0]]
+    level = int((measured.rates[ranked] == rate).sum())
+    return Table(
+        title,
+        ("Cards", "Die spaces", "Points", _FINISHED),
+        tuple(rows),
+        f"Of crosswords that can be filled. A card is listed at most {_SHOWINGS} times.",
+        conclusion=f"{counted(level, 'hand')} tie at {percent(rate)}, so these are examples." * (level > 1),
+        deck="cards",
+        terms={_FINISHED: "How many of the rolls that were tried fill the whole hand. It is a rough figure."},
     )
-    return Bars("Letter supply against demand", ("Supply", "Demand"), bars, note=note)
-
-
-def _hands(title: str, game: DiceT, measured: HandOdds, chosen: list[int]) -> Table:
-    rows = []
-    for hand in chosen:
-        cards, grids = zip(*(game.crosswords[card - 1] for card in measured.hands[hand]), strict=True)
-        spaces, points = sum(grid.dice for grid in grids), sum(card.points for card in cards)
-        rows.append(
-            (", ".join(card.id for card in cards), str(spaces), str(points), percent(measured.rates[hand]))
-        )
-    note = "Hands with no special card. One hand meets only part of the sample, so its odds are rough."
-    return Table(title, ("Cards", "Die spaces", "Points", "Odds"), tuple(rows), note)

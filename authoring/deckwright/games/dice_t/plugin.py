@@ -9,12 +9,12 @@ from deckwright.rules.deferring import deferred
 from deckwright.rules.options import BUDGET, pins
 
 if TYPE_CHECKING:
-    from deckwright.games.dice_t import analysis, bots, engine, handouts, model, pieces
+    from deckwright.games.dice_t import advice, analysis, bots, engine, handouts, model, pieces
     from deckwright.games.dice_t.designing import generate, tune
     from deckwright.games.dice_t.solving import questions
 else:
     analysis, bots, engine, model = deferred(__package__, "analysis bots engine model")
-    handouts, pieces = deferred(__package__, "handouts pieces")
+    advice, handouts, pieces = deferred(__package__, "advice handouts pieces")
     generate, tune, questions = deferred(__package__, "designing.generate designing.tune solving.questions")
 
 _FIGURES = {
@@ -28,16 +28,22 @@ _FIGURES = {
 _MEASURES = {
     "called": Measure("Rounds where Dice-T is called"),
     "called_at_once": Measure("Rounds stopped at once by a hand with no crossword"),
-    "round_seconds": Measure("Seconds that a race lasts", share=False),
+    "round_seconds": Measure("Seconds that a race lasts", share=False, within=(0, None)),
     "worth": Measure(
         "Worth",
         share=False,
         chart="What each card is worth to its holder",
-        note="The holder's round score less the other players' mean, in rounds where the card was dealt.",
+        note="How many points more than the other players its holder scores, in a round where it is dealt.",
     ),
-    "ahead": Measure("Holder ahead"),
-    "holder_calls": Measure("Holder calls"),
-    "filled": Measure("Filled"),
+    "ahead": Measure(
+        "Holder ahead", note="How often whoever is dealt it scores more than the others' average."
+    ),
+    "holder_calls": Measure(
+        "Holder calls", note="How often whoever is dealt it is first to finish, and calls Dice-T."
+    ),
+    "filled": Measure(
+        "Filled", note="How often it has been filled when the round ends. Only crosswords can be."
+    ),
 }
 _QUESTION = (
     Option("cards", "The hand, such as c01,c07,c30.", metavar="IDS", needed=True),
@@ -93,7 +99,7 @@ RULES: "Rules[model.DiceT]" = Rules(
     decks=pieces.decks,
     starters={"dice-t": CONTENT / "dice-t"},
     handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
-    analyser=Analyser(analysis.analyse, _FIGURES),
+    analyser=Analyser(analysis.analyse, _FIGURES, advise=advice.advise),
     solver=Solver(questions.solve, _QUESTION, asks="a hand and a roll", deal=questions.deal),
     engine=Engine(
         lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES, caveats=model.caveats)

@@ -1,6 +1,7 @@
-"""What to say of a theme that isn't shown to be playable."""
+"""What to say of a theme that isn't shown to be playable, and of cards that play badly."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,9 +11,39 @@ from deckwright.core.wording import listed, percent, quoted
 from deckwright.games.tidbit.matching import WILD, Tile, appears
 from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.triples import Array
+from deckwright.rules.interface import Advice, Record
+from deckwright.rules.standing_out import beyond
 
 _TILES_NAMED, _LINES_NAMED = 5, 3
 _ENOUGH = 20_000  # tableaux, to rank lines by
+# A deck, a measure, the share past which one of its cards is worth changing, and what to say of it.
+_TOO_OFTEN = (
+    (
+        "themes",
+        "passes",
+        0.5,
+        "leaves players without a word",
+        "turns on it are passed",
+        "Add words that players would think of, or take the theme out.",
+    ),
+    (
+        "tiebreakers",
+        "stays",
+        0.9,
+        "seldom breaks a tie",
+        "contested tiles stay on the table under it",
+        "Measure something in which more words differ.",
+    ),
+)
+
+
+def advise(game: Tidbit, data: Record, played: Record | None) -> Iterator[Advice]:
+    for deck, measure, most, title, evidence, remedy in _TOO_OFTEN if played else ():
+        assert played
+        shares = {name: each[measure] for name, each in played.get(deck, {}).items() if measure in each}
+        if names := beyond(shares, 0, most, played["games"])[0]:
+            said = f"In the bots' games {percent(shares[names[0]]['value'])} of {evidence}."
+            yield Advice(f"{quoted(names[0])} {title}", said, remedy, deck=deck, ids=names)
 
 
 def unproved(theme: Theme) -> Finding:

@@ -8,7 +8,7 @@ from deckwright.core.findings import Finding, warning
 from deckwright.core.progress import Progress
 from deckwright.core.wording import counted, percent, quoted
 from deckwright.games.tidbit.advice import about_weak, unproved
-from deckwright.games.tidbit.charts import captions, charts
+from deckwright.games.tidbit.charts import TERMS, captions, charts
 from deckwright.games.tidbit.matching import Tile
 from deckwright.games.tidbit.model import Tidbit
 from deckwright.games.tidbit.tiebreakers import Tiebreaker
@@ -57,12 +57,17 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
             name: {"ties": None if rate is None else round(rate, 4)} for name, rate in ties.items()
         },
     }
+    # Weak themes, then unproved ones and tiles, then tiebreakers.
+    soundness = {theme.record.at: themes[theme.name]["playable"] for theme in game.with_words}
+    soundness |= {each.record.at: 2 - (ties[each.name] or 0) for each in game.tiebreakers}
     return Analysis(
         data=data,
-        findings=findings,
+        findings=sorted(findings, key=lambda finding: soundness.get(finding.at, 1)),
         summary=_summary(game, themes),
         captions=captions(game, data),
         charts=charts(game, data),
+        terms=TERMS,
+        proved=len(game.with_words) == len(game.themes),
     )
 
 

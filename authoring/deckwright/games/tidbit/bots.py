@@ -8,6 +8,7 @@ from typing import Any
 from deckwright.games.tidbit.engine import Claim, TidbitState, start
 from deckwright.games.tidbit.model import Tidbit
 from deckwright.games.tidbit.solver import ThemeSolver
+from deckwright.games.tidbit.tiebreakers import Tiebreaker
 from deckwright.rules.playing import Tally
 from deckwright.rules.skill import Skill
 
@@ -29,7 +30,7 @@ class Players:
         while state.phase != "over":
             before = state
             state, claims = self._round(state, skills, chance)
-            _record(tally, before, claims, state.history[-1])
+            _record(tally, before, self.game.tiebreaker_named[before.tiebreaker], claims, state.history[-1])
         return state
 
     def _round(
@@ -82,7 +83,13 @@ class Players:
         return worse / len(values)
 
 
-def _record(tally: Tally, state: TidbitState, claims: list[Claim], takers: tuple[int | None, ...]) -> None:
+def _record(
+    tally: Tally,
+    state: TidbitState,
+    tiebreaker: Tiebreaker,
+    claims: list[Claim],
+    takers: tuple[int | None, ...],
+) -> None:
     tally("scoreless_rounds", all(taker is None for taker in takers))
     for claim in claims:
         tally("passes", not claim.line)
@@ -93,5 +100,8 @@ def _record(tally: Tally, state: TidbitState, claims: list[Claim], takers: tuple
         if rivals := sum(cell in claim.line for claim in claims):
             tally("contested", rivals > 1)
         if rivals > 1:
-            tally("stays", taker is None)
-            tally("stays", taker is None, "tiebreakers", state.tiebreaker)
+            words = [claim.word or "" for claim in claims if cell in claim.line]
+            same = taker is None and len(tiebreaker.best(words)) == 1
+            for measure, value in (("stays", taker is None), ("same_word", same)):
+                tally(measure, value)
+                tally(measure, value, "tiebreakers", state.tiebreaker)

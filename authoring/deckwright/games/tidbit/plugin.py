@@ -9,18 +9,38 @@ from deckwright.rules.deferring import deferred
 from deckwright.rules.options import BUDGET, pins
 
 if TYPE_CHECKING:
-    from deckwright.games.tidbit import analysis, bots, engine, handouts, model, pieces, questions, tune
+    from deckwright.games.tidbit import (
+        advice,
+        analysis,
+        bots,
+        engine,
+        handouts,
+        model,
+        pieces,
+        questions,
+        tune,
+    )
 else:
-    analysis, bots, engine, model = deferred(__package__, "analysis bots engine model")
+    advice, analysis, bots, engine, model = deferred(__package__, "advice analysis bots engine model")
     handouts, pieces, questions, tune = deferred(__package__, "handouts pieces questions tune")
 
 _FIGURES = {"playable": Figure(), "lines": Figure(share=False, change=0.05, when_new=False)}
 _MEASURES = {
-    "passes": Measure("Turns passed"),
-    "contested": Measure("Claimed tiles that are contested"),
-    "stays": Measure("Contested tiles that stay"),
-    "tiles_won": Measure("Tiles won by a player", share=False),
-    "taken": Measure("Taken when on the table"),
+    "mean_score": Measure("A player's final score", share=False, within=(0, None)),
+    "tiles_won": Measure(
+        "Tiles won",
+        share=False,
+        note="What a player wins in a round on this theme, of 3 at most.",
+        within=(0, 3),
+    ),
+    "passes": Measure("Turns passed", note="How often a player thinks of no word."),
+    "contested": Measure("Claimed tiles that are contested", note="Those that several players claim."),
+    "stays": Measure("Contested tiles that stay", note="Nobody wins them, since the best words are level."),
+    "same_word": Measure(
+        "Stay for the same word",
+        note="Contested tiles that stay because players said the very same word, which no measure can part.",
+    ),
+    "taken": Measure("Taken when on the table", note="How often someone wins the tile in a round."),
 }
 _QUESTION = (
     Option("theme", "The theme.", metavar="NAME", needed=True),
@@ -43,7 +63,7 @@ RULES: "Rules[model.Tidbit]" = Rules(
     decks=pieces.decks,
     starters={"tidbit": CONTENT / "tidbit"},
     handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
-    analyser=Analyser(analysis.analyse, _FIGURES),
+    analyser=Analyser(analysis.analyse, _FIGURES, advise=advice.advise),
     solver=Solver(questions.solve, _QUESTION, asks="a theme and a tableau", deal=questions.deal),
     engine=Engine(lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES)),
     tuner=Designer(tune.tune, _TUNE),

@@ -139,7 +139,7 @@ def _with_fixes(
     finding: Finding, solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float, budget: Budget
 ) -> Finding:
     fixes, groups = find_fixes(solver, sample, grid, least_odds, budget), solver.words.groups
-    lines = [f"Or {fix.edit}: {percent(fix.odds)}." for fix in fixes]
+    lines = [f"Or {fix.edit}: {percent(fix.odds)} of rolls then fill it." for fix in fixes]
     data = tuple(
         {
             "edit": fix.edit,

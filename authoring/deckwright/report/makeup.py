@@ -1,0 +1,175 @@
+"""What each deck is made of: its copies by field, and the spread of each number."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+from deckwright.checks.bounds import Number, shown
+from deckwright.checks.piles import Pile, number_of
+from deckwright.core.advice import yaml_text
+from deckwright.core.charts import Bar, Bars, Chart
+from deckwright.core.fields import comparable
+from deckwright.core.pieces import Deck
+from deckwright.core.wording import counted, decimal, field_name, listed, quoted
+from deckwright.loading.game import Game
+from deckwright.loading.own_checks import piles_of
+from deckwright.report.faces import faces_table
+from deckwright.report.plots import axis_for
+
+_NO_MAKEUP = {"id", "name", "count", "accept", "faces", "pin"}
+_BARS = 16  # in one chart
+_ENTRIES = 40  # in the chart of their copies
+_FIELDS = 24  # charts for one deck
+_FEW = 8  # entries, as one for each suit: a field may differ on them all, and yet be a category
+_PROSE = 4  # a value with more spaces is a sentence
+_LONGEST = 60  # characters of a label
+_COPIES = ("Copies",)
+
+
+@dataclass(frozen=True)
+class Makeup:
+    title: str
+    size: str
+    notes: Sequence[str]  # on the fields that have no chart
+    charts: Sequence[Chart]
+    check: str  # one that holds today, as it would be typed
+
+
+@dataclass(frozen=True)
+class _Tally:
+    """One field's values, in copies."""
+
+    copies: Counter[str]  # by the value as it is first typed
+    numbers: dict[str, Number]  # of those that are
+    blanks: int
+    mentions: int  # of a value by an entry
+
+
+def makeups(game: Game, decks: Sequence[Deck]) -> Iterator[Makeup]:
+    """Of each deck whose entries are pieces, as a score sheet's rows are not."""
+    pieces = {piece.at: piece for deck in decks for piece in deck.pieces}
+    titles = {deck.name: deck.title for deck in decks}
+    for name, pile in piles_of(game.content, game.sources).items():
+        live = [place for place, copies in enumerate(pile.copies) if copies]
+        if not live or any(pile.entries[place].at not in pieces for place in live):
+            continue
+        charts, alike, varied, total = list[Chart](), list[str](), list[str](), sum(pile.copies)
+        for field in _fields(pile, live) if len(live) > 1 else ():
+            tally = _tally(pile, field, live)
+            if len(tally.copies) == 1 and not tally.blanks:
+                alike.append(f"{field} {quoted(next(iter(tally.copies)))}")
+            elif len(charts) < _FIELDS and (
+                chart := _number_chart(field, tally) or _value_chart(field, tally)
+            ):
+                charts.append(chart)
+            elif tally.copies:
+                varied.append(field)
+        charts += _copies_chart(pile, live)
+        charts += faces_table([(pile.copies[n], pile.entries[n], pieces[pile.entries[n].at]) for n in live])
+        notes = [f"All have {listed(alike)}."] * bool(alike) + [f"Not charted: {listed(varied)}."] * bool(
+            varied
+        )
+        size = f"{total:,} in all" + (f", of {len(live):,} kinds" if total > len(live) > 1 else "")
+        check = f"{{name: deck size, deck: {yaml_text(name)}, count: {total}}}"
+        yield Makeup(titles.get(name) or name.capitalize(), size, notes, charts, check)
+
+
+def _fields(pile: Pile, live: list[int]) -> Iterator[str]:
+    """Each once, though it has two spellings, or is a column that plays another field."""
+    seen = set(_NO_MAKEUP)
+    firsts = {key: pile.entries[place] for place in live[::-1] for key in pile.entries[place]}
+    for field in (field for field in pile.fields.names if field in firsts):
+        entry = firsts[field]
+        if not seen & {field_name(key) for key in entry if entry.where(key) == entry.where(field)}:
+            yield field
+        seen.add(field_name(field))
+
+
+def _tally(pile: Pile, field: str, live: list[int]) -> _Tally:
+    values, firsts, copies = pile.fields.values(field), dict[str, Any](), Counter[str]()
+    mentions = blanks = 0
+    for place in live:
+        # A mapping such as {wood: 2} counts by its keys.
+        items = (item for value in values[place] for item in (value if isinstance(value, dict) else [value]))
+        own = {str(firsts.setdefault(key, item)): 0 for item in items if (key := comparable(item))}
+        copies.update(dict.fromkeys(own, pile.copies[place]))
+        mentions, blanks = mentions + len(own), blanks + pile.copies[place] * (not own)
+    numbers = {str(value): number for value in firsts.values() if (number := number_of(value)) is not None}
+    return _Tally(copies, numbers, blanks, mentions)
+
+
+def _value_chart(field: str, tally: _Tally) -> Bars | None:
+    """None for prose, and for a field that is different on nearly every entry."""
+    copies = tally.copies
+    is_prose = 2 * sum(value.count(" ") > _PROSE or "\n" in value for value in copies) > len(copies)
+    is_varied = len(copies) > _BARS and 2 * len(copies) > tally.mentions
+    is_own = len(copies) == tally.mentions and (len(copies) > _FEW or len(copies) == copies.total() > 2)
+    if not copies or is_prose or is_varied or is_own:
+        return None
+    (commonest, most), least = copies.most_common(1)[0], min(copies.values())
+    conclusion = f"{counted(len(copies), 'value')}; the commonest is {quoted(commonest)}."
+    if least == most:
+        conclusion = f"{counted(len(copies), 'value')}, each on {most:,}."
+    return Bars(field, _COPIES, (*_commonest(copies, _BARS), *_blank(tally)), False, conclusion=conclusion)
+
+
+def _number_chart(field: str, tally: _Tally) -> Bars | None:
+    """None unless most of its values are numbers."""
+    spread, rest = Counter[Number](), Counter(tally.copies)
+    for text, number in tally.numbers.items():
+        spread[number] += rest.pop(text)
+    if spread.total() <= rest.total():
+        return None
+    numbers, total = sorted(spread), sum(number * count for number, count in spread.items())
+    middle = numbers[bisect_right(list(accumulate(spread[n] for n in numbers)), (spread.total() - 1) // 2)]
+    conclusion = (
+        f"From {shown(numbers[0])} to {shown(numbers[-1])}, with {shown(middle)} in the middle. "
+        f"The average is {decimal(float(total / spread.total()))}, and the total {shown(total)}."
+    )
+    bars = (*_spread(spread), *_commonest(rest, 4), *_blank(tally))
+    return Bars(field, _COPIES, bars, False, conclusion=conclusion)
+
+
+def _blank(tally: _Tally) -> list[Bar]:
+    return [Bar("(blank)", (tally.blanks,))] * bool(tally.blanks)
+
+
+def _commonest(copies: Counter[str], most: int) -> list[Bar]:
+    ranked = copies.most_common()
+    named, rest = (ranked, []) if len(ranked) <= most else (ranked[: most - 1], ranked[most - 1 :])
+    others = [Bar(f"({len(rest):,} others)", (sum(number for _, number in rest),))] * bool(rest)
+    labels = (name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…" for name, _ in named)
+    return [*(Bar(label, (number,)) for label, (_, number) in zip(labels, named, strict=True)), *others]
+
+
+def _spread(copies: Counter[Number]) -> list[Bar]:
+    """In order. Between whole numbers the gaps show, as a hole in a cost curve should."""
+    least, most, whole = min(copies), max(copies), all(number % 1 == 0 for number in copies)
+    if whole and most - least < _BARS:
+        return [Bar(shown(number), (copies[number],)) for number in range(int(least), int(most) + 1)]
+    if len(copies) <= _BARS:
+        return [Bar(shown(number), (copies[number],)) for number in sorted(copies)]
+    step, bins = axis_for([float(most - least)], whole=whole, gaps=_BARS - 4).step, Counter[int]()
+    for number, count in copies.items():
+        bins[int(round(number / step, 9) // 1)] += count
+
+    def label(low: float) -> str:
+        return f"{low:,.10g} to " + (f"{low + step - 1:,.10g}" if whole else f"under {low + step:,.10g}")
+
+    return [Bar(label(n * step), (bins[n],)) for n in range(min(bins), max(bins) + 1)]
+
+
+def _copies_chart(pile: Pile, live: list[int]) -> Iterator[Bars]:
+    """Only where entries differ in that; and of many, how many have each number of copies."""
+    kinds = Counter(pile.copies[place] for place in live)
+    if len(kinds) > 1 and len(live) <= _ENTRIES:
+        named = Counter[str]()
+        for place in live:
+            named[pile.names[place]] += pile.copies[place]
+        yield Bars("Copies of each", _COPIES, tuple(_commonest(named, _ENTRIES)), False, deck=pile.name)
+    elif len(kinds) > 1:
+        spread = _spread(Counter[Number](kinds))
+        yield Bars("Copies of each", ("Kinds with that many",), tuple(spread), False)
