@@ -120,6 +120,21 @@ def test_a_deck_that_can_never_meet_its_wants_gets_a_fix_too(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("size", "more"), [(7, 0.15), (30, 0.05)])
+def test_where_not_all_changes_can_be_tried_one_is_still_found_and_holds(tmp_path, size, more):
+    chance = random.Random(1)
+    cards = [{"name": f"c{n}"} | {tag: chance.choice("yn") for tag in "abcde"} for n in range(60)]
+    wants = [{"where": {tag: "y"}, "min": size // 2 - 1, "max": size // 2 + 2} for tag in "abcde"]
+    check = {"name": "x", "draw": size, "want": wants}
+    now = checked(tmp_path / "now", [check], cards=cards).analysis["checks"]["x"]["odds"]
+    check["odds"] = {"min": round(now + more, 2)}
+    [fix] = fixes_of(checked(tmp_path / "failing", [check], cards=cards))
+    counts = {each["name"]: each["to"] for each in fix["counts"]}
+    mended = [card | {"count": counts.get(card["name"], 1)} for card in cards]
+    answer = checked(tmp_path / "mended", [check], cards=mended).analysis["checks"]["x"]
+    assert (answer["ok"], answer["odds"], fix["smallest"]) == (True, fix["odds"], False)
+
+
 def test_a_roll_is_mended_by_its_dice_or_their_faces(tmp_path):
     checks = "[{name: hit, roll: {red: 2}, want: [{sum: damage, min: 4}], odds: {min: 0.3}}]"
     [finding] = checked(tmp_path / "game", checks, dice=RED).findings

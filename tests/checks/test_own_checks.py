@@ -69,6 +69,12 @@ def test_a_failure_names_the_value_the_number_found_and_the_number_wanted(tmp_pa
     assert result.findings[0].remedy.startswith(remedy)
 
 
+def test_a_slip_on_one_card_is_not_met_with_more_cards(tmp_path):
+    cards = "- {name: A, suit: hearts}\n- {name: B, suit: haerts}\n- {name: C, suit: hearts}\n"
+    [finding] = one(tmp_path, "each: suit, count: 3", cards=cards)[0].findings
+    assert finding.remedy == 'Only "B" (cards.yaml:2) has "haerts". Did you mean "hearts"?'
+
+
 def test_references_may_be_lists_mappings_or_cells(tmp_path):
     herbs = "- {name: Sage}\n- {id: h2, name: 'Salt, Fine'}\n- {id: 3}\n- {name: Rue, count: 0}\n"
     potions = """\

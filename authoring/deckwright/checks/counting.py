@@ -1,14 +1,15 @@
 """Judging counts, totals and references."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from deckwright.checks.bounds import Number, shown
 from deckwright.checks.model import Amount, Amounts, Link, Outcome, References
-from deckwright.checks.piles import Counts
+from deckwright.checks.piles import Counts, Pile
 from deckwright.checks.wording import failure, short
-from deckwright.core.wording import counted, listed, quoted, suggestion
+from deckwright.core.wording import capital, closest, counted, listed, quoted, suggestion
 
 _NAMED = 8  # faults in one finding
 
@@ -54,8 +55,7 @@ def judge_amounts(check: Amounts) -> Outcome:
         )
     elif wrong:
         more = f"; and {len(wrong) - _NAMED:,} more" * (len(wrong) > _NAMED)
-        edits = listed(map(_edit, wrong[:_NAMED]))
-        remedy = f"{edits[0].upper()}{edits[1:]}. Or change the check."
+        remedy = _slip(check, wrong) or f"{capital(listed(map(_edit, wrong[:_NAMED])))}. Or change the check."
         findings.append(failure(check, "; ".join(map(_fault, wrong[:_NAMED])) + more, remedy))
     faulty = {figure.group for figure in wrong}
     places = [place for group, places in check.groups if group in faulty for place in places]
@@ -74,6 +74,23 @@ def _fault(figure: Figure) -> str:
     field, value = short(figure.amount.field), shown(figure.value)
     found = f"a total {field} of {value}" if field else value
     return f"{short(figure.group, 100)} has {found}, not {figure.amount.bounds.words()}"
+
+
+def _slip(check: Amounts, wrong: list[Figure]) -> str:
+    """A value that only one entry has, and that is spelt much like a commoner one."""
+    groups = dict(check.groups)
+    common = [group for group, places in groups.items() if len(places) > 1]
+    for group in (figure.group for figure in wrong[:_NAMED] if figure.lack > 0):
+        near = len(groups[group]) == 1 and not re.search(r"\d", group) and closest(group, common, 0.75)
+        if near:
+            who = _entry(check.pile, groups[group][0])
+            return f"Only {who} has {quoted(group)}. Did you mean {quoted(near)}?"
+    return ""
+
+
+def _entry(pile: Pile, place: int, field: str = "") -> str:
+    at = pile.where(place, field)
+    return f"{quoted(pile.names[place])} ({short(Path(at.file).name)}:{at.line})"
 
 
 def _edit(figure: Figure) -> str:
@@ -114,8 +131,7 @@ def judge_references(check: References) -> Outcome:
 
 
 def _about(check: References, link: Link) -> str:
-    at = check.pile.where(link.place, check.field)
     known = (str(e[key]) for pile in check.to for e in pile.entries for key in ("id", "name") if e.get(key))
     hint = "That one has a count of 0." if link.targets else suggestion(link.text, known)
-    who = f"{quoted(check.pile.names[link.place])} ({short(Path(at.file).name)}:{at.line})"
+    who = _entry(check.pile, link.place, check.field)
     return f"{who} has {quoted(link.text)} as its {short(check.field)}. {hint}".strip()

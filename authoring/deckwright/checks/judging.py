@@ -17,7 +17,7 @@ from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.progress import Progress
-from deckwright.core.wording import quoted
+from deckwright.core.wording import capital, quoted
 
 _MENDING_STEPS = 60_000_000  # for all the fixes of a game
 _NO_FIX = "No change of counts was found that meets them. Change the fields, the wants or the odds."
@@ -87,7 +87,7 @@ def _with_failure(outcome: Outcome, others: Others) -> Outcome:
             else roll_fixes(check, others, budget)
         )
     edits = "\nOr ".join(fix.words(check) for fix in fixes)
-    remedy = edits[:1].upper() + edits[1:] or _NO_FIX
+    remedy = capital(edits) or _NO_FIX
     if outcome.alone and odds.chance < check.bounds.nearest(odds.chance):
         rarest, want = min(zip(outcome.alone, check.wants, strict=True), key=lambda pair: pair[0].chance)
         remedy += f"\nThe rarest want is {short(want.words, 200)}: {odds_words(rarest)} by itself."

@@ -10,13 +10,14 @@ from deckwright.checks.bounds import Bounds, read_bounds, read_ends, read_odds
 from deckwright.checks.keys import kind_of, require_sound_want
 from deckwright.checks.model import Amount, Amounts, Check, Draw, Link, References, Roll, Want
 from deckwright.checks.piles import Die, Pile
+from deckwright.checks.wording import filter_words, scope_words
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, refusal
 from deckwright.core.fields import comparable
 from deckwright.core.filters import choices, matching
 from deckwright.core.findings import Finding, has_errors
-from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import choose_from, counted, field_name, listed, quoted
+from deckwright.core.located import Location, Map
+from deckwright.core.wording import capital, choose_from, counted, field_name, listed, quoted
 
 _ALL = "all"
 _GONE = " If it is gone from the game, change or delete this check."
@@ -44,7 +45,7 @@ class Reader:
         except ContentError as refused:
             raise ContentError(map(_with_way_out, refused.findings)) from None
         findings += [replace(doubt, subject=typed.at) for doubt in self._doubts]
-        slips = (f"{d.message.capitalize()[0]}{d.message[1:]}. {d.remedy}" for d in self._doubts)
+        slips = (f"{capital(d.message)}. {d.remedy}" for d in self._doubts)
         return replace(check, slip=next((slip for slip in slips if "Did you mean" in slip), ""))
 
     def _pile(self, name: str, at: Location) -> Pile:
@@ -82,7 +83,7 @@ class Reader:
         if "sum" in typed:
             adds = pile.numbers(typed["sum"], _in_play(kept, pile), typed.where("sum"))
             amounts.append(Amount(typed["sum"], adds, read_bounds(typed, "total")))
-        about = _scope(typed, pile)
+        about = scope_words(typed, pile)
         groups, named = self._groups(typed, pile, kept) if "each" in typed else ([(about, kept)], {about})
         about += (
             f", for each {listed(field for field, _ in choices(typed, 'each'))}" if "each" in typed else ""
@@ -128,11 +129,11 @@ class Reader:
         ]
         self._spend(len(links), typed.at)
         return References(
-            typed["name"], typed, pile, f"{field} of {_scope(typed, pile)}", "", field, to, links
+            typed["name"], typed, pile, f"{field} of {scope_words(typed, pile)}", "", field, to, links
         )
 
     def _draw(self, typed: Map, pile: Pile) -> Check:
-        among, size, scope = self._kept(typed, pile), typed["draw"], _scope(typed, pile)
+        among, size, scope = self._kept(typed, pile), typed["draw"], scope_words(typed, pile)
         if size > (held := sum(pile.copies[place] for place in among)):
             message = f"{size} can't be drawn from {scope}: there are only {held:,}"
             remedy = "".join(doubt.remedy + " " for doubt in self._doubts[:1]) + "Draw fewer, or add copies."
@@ -164,7 +165,7 @@ class Reader:
         key = next((key for key in ("count", "total") if key in typed), None)
         has_ends = "min" in typed or "max" in typed
         bounds = read_bounds(typed, key) if key else read_ends(typed) if has_ends else Bounds(1)
-        kept, which = among.intersection(self._kept(typed, pile)), _filter_words(typed.section("where"))
+        kept, which = among.intersection(self._kept(typed, pile)), filter_words(typed.section("where"))
         if "sum" not in typed:
             adds = [int(place in kept) for place in range(len(pile.entries))]
             return Want(f"{bounds.words()} {which or 'of any kind'}", adds, bounds)
@@ -223,20 +224,3 @@ def _referred(value: Any, known: Mapping[str, object]) -> list[str]:
         return [str(each) for each in named[:1] or value]
     parts = [str(value)] if comparable(value) in known else re.split("[,;\n]", str(value))
     return [part.strip() for part in parts if comparable(part)]
-
-
-def _scope(typed: Map, pile: Pile) -> str:
-    return f"{pile.name} {_filter_words(typed.section('where'))}".strip()
-
-
-def _filter_words(where: Map) -> str:
-    def words(field: str, wanted: Any) -> str:
-        if isinstance(wanted, Map):
-            return f"{field} {read_ends(wanted).words()}"
-        return (
-            f"{field} {listed(wanted, 'or', 6) if isinstance(wanted, Seq) else wanted}"
-            if wanted != ""
-            else f"no {field}"
-        )
-
-    return f"with {' and '.join(words(*pair) for pair in where.items())}" if where else ""

@@ -1,11 +1,13 @@
 """What all the checks' messages share."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from deckwright.checks.bounds import Bounds
+from deckwright.checks.bounds import Bounds, read_ends
 from deckwright.checks.model import Check, Odds, Outcome
+from deckwright.checks.piles import Pile
 from deckwright.core.findings import Finding, error
-from deckwright.core.located import Location
+from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, listed, percent, quoted
 
 _MOST_DIGITS = 7
@@ -21,6 +23,20 @@ def failure(check: Check, message: str, remedy: str, subject: Location | None = 
     """Where a value seems mistyped, advice on counts would mislead."""
     message = f"{quoted(check.name)} fails: {message}"
     return error("failed-check", check.typed.at, message, check.slip or remedy, subject)
+
+
+def scope_words(typed: Map, pile: Pile) -> str:
+    return f"{pile.name} {filter_words(typed.section('where'))}".strip()
+
+
+def filter_words(where: Map) -> str:
+    def words(field: str, wanted: Any) -> str:
+        if isinstance(wanted, Map):
+            return f"{field} {read_ends(wanted).words()}"
+        values = listed(wanted, "or", 6) if isinstance(wanted, Seq) else str(wanted)
+        return f"{field} {values}" if values else f"no {field}"
+
+    return f"with {' and '.join(words(*pair) for pair in where.items())}" if where else ""
 
 
 def odds_words(odds: Odds, bounds: Bounds | None = None) -> str:

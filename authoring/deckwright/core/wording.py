@@ -49,6 +49,11 @@ def choose_from(word: str, choices: Collection[str]) -> str:
     return f"{suggestion(word, choices)}Use {listed(choices, 'or')}."
 
 
+def capital(text: str) -> str:
+    """With only its first letter changed, since the rest may be a designer's."""
+    return text[:1].upper() + text[1:]
+
+
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 

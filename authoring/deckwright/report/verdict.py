@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deckwright.core.located import Location
-from deckwright.core.wording import counted, listed, percent
+from deckwright.core.wording import capital, counted, listed, percent
 from deckwright.loading.game import Game
 from deckwright.report.findings import Group
 from deckwright.report.gallery import Card, Links
@@ -73,8 +73,7 @@ def _steps(group: Group) -> Iterator[Step]:
     apart = group.code in _EACH_ITS_OWN
     for item in group.items if apart else group.items[:1]:
         finding, more = item.finding, None if apart or len(group.items) == 1 else group
-        title = finding.message[:1].upper() + finding.message[1:]
-        yield Step(group.severity, title, "", finding.remedy, item.cards, finding.at, more)
+        yield Step(group.severity, capital(finding.message), "", finding.remedy, item.cards, finding.at, more)
 
 
 def _judged(

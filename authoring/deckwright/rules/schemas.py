@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from deckwright.core.shipped import CORE, Schema, schema_files, shipped_schema
-from deckwright.core.wording import listed
+from deckwright.core.wording import capital, listed
 from deckwright.rules.interface import Installed, Rules
 
 FRAGMENT = "settings"  # the schema in which rules declare their keys of game.yaml
@@ -111,8 +111,7 @@ def _merged_keys(by_title: Mapping[str, Schema], rivals: int) -> Schema:
         declared = {title: keys[key] for title, keys in by_title.items() if key in keys}
         merged[key] = about = _merged(declared)
         if len(declared) < rivals:
-            titles = listed(declared)
-            about["description"] = f"{titles[:1].upper()}{titles[1:]}: {about.get('description', '')}"
+            about["description"] = f"{capital(listed(declared))}: {about.get('description', '')}"
     return merged
 
 

@@ -19,7 +19,7 @@ from deckwright.core.wording import listed, quoted
 TESTING_STEPS = 4 * limits.EXACT_STEPS  # for the odds of one search's candidates
 _SEARCH_STEPS = 1_500_000
 _POINTS = 25  # that a search may look from, however large its lattice
-_ROUGHNESS = 0.005
+_MARGINS = (0.005, 0.02)
 _FRESH = 2**40  # a seed that no search has used
 _TRIES = 20  # changes that meet the odds, in search of one that breaks no other check
 
@@ -62,11 +62,12 @@ def best(fixes: Iterator[Fix]) -> list[Fix]:
 def candidates(check: Chance, space: Space, budget: Budget) -> Iterator[Change]:
     assert check.bounds
     least, most = float(check.bounds.least or 0), float(1 if check.bounds.most is None else check.bounds.most)
-    if space.rough:  # it aims within the ends by its own error, or half of its candidates would fail
-        margin = min(_ROUGHNESS, (most - least) / 4)
-        least, most = least + margin * (least > 0), most - margin * (most < 1)
     steps = max(_SEARCH_STEPS, min(_POINTS * space.cost, limits.EXACT_STEPS))
-    return changes(space, (least, most), budget.part(steps))
+    # The best of many rough estimates is likely too good, so it aims within the ends; and then further in.
+    for margin in (min(each, (most - least) / 4) for each in (_MARGINS if space.rough else [0])):
+        yield from changes(
+            space, (least + margin * (least > 0), most - margin * (most < 1)), budget.part(steps)
+        )
 
 
 def verified(check: Chance, counts: Counts, budget: Budget) -> Odds | None:

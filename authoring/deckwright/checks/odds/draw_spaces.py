@@ -15,7 +15,7 @@ from deckwright.checks.odds.lattice import (
     upkeep_of,
     worths,
 )
-from deckwright.checks.odds.sampling import dealt
+from deckwright.checks.odds.sampling import dealt, totals_of
 from deckwright.checks.odds.space import Space, single_moves
 from deckwright.core.budget import Budget
 
@@ -64,12 +64,14 @@ class Copies:
         def around(points: Array) -> Array:
             odds = np.empty((len(points), 2, len(self.sorts)))
             for point, sides in zip(points, odds, strict=True):
-                # The odds when one card of the hand is known to be of each sort.
-                rest = dealt(self.sorts, point, self.size - 1, _HANDS, np.random.default_rng(0))
+                hands, cards = dealt(point, self.size, _HANDS, np.random.default_rng(0)), point.sum()
+                rest = totals_of(self.sorts, hands[1:])
+                met = self.goal.met(rest + self.sorts[hands[0]])
+                # A new copy displaces a card in some hands; one taken out rules out those that held it.
                 holding = np.array([self.goal.met(rest + sort).mean() for sort in self.sorts])
-                now, cards = holding @ point / point.sum(), point.sum()
-                sides[0] = now + (holding - now) * self.size / (cards + 1)
-                sides[1] = now - (holding - now) * self.size / (cards - self.size)
+                sides[0] = met.mean() + (holding - met.mean()) * self.size / (cards + 1)
+                good, every = (np.bincount(some.ravel(), None, len(point)) for some in (hands[:, met], hands))
+                sides[1] = (met.sum() - good / point) / (_HANDS - every / point)
             return odds
 
         return self._space(around, _HANDS * (self.size + len(self.sorts) // 2) // 8, 0, True, budget)

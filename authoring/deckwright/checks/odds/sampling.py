@@ -20,7 +20,7 @@ def sampled_draw(
     adds: Array, copies: Sequence[int], size: int, goal: Goal, seed: int, budget: Budget
 ) -> Odds:
     random = np.random.default_rng([seed, size])
-    return _estimate(goal.met(dealt(adds, copies, size, _samples(size, budget), random)))
+    return _estimate(goal.met(totals_of(adds, dealt(copies, size, _samples(size, budget), random))))
 
 
 def sampled_roll(
@@ -34,19 +34,26 @@ def sampled_roll(
     return _estimate(goal.met(totals))
 
 
-def dealt(adds: Array, copies: Sequence[int], size: int, hands: int, random: np.random.Generator) -> Array:
-    """The totals of so many random hands: hand × want."""
-    cards = np.repeat(np.arange(len(adds), dtype=np.int32), copies)
+def dealt(copies: Sequence[int], size: int, hands: int, random: np.random.Generator) -> Array:
+    """So many random hands, as card × hand: each card's sort."""
+    cards = np.repeat(np.arange(len(copies), dtype=np.int32), copies)
     decks = np.tile(cards, (max(1, min(hands, _CARDS_AT_ONCE // len(cards), 5_000)), 1))
-    totals = np.zeros((hands, adds.shape[1]), np.int64)
+    drawn = np.empty((size, hands), np.int32)
     for first in range(0, hands, len(decks)):
         # The top of each deck is shuffled anew; whatever order the last shuffle left will do to start from.
         rows = np.arange(min(len(decks), hands - first))
         for top in range(size):
             other = random.integers(top, len(cards), len(rows))
-            drawn = decks[rows, other]
-            decks[rows, other], decks[rows, top] = decks[rows, top], drawn
-            totals[first : first + len(rows)] += adds[drawn]
+            drawn[top, first : first + len(rows)] = card = decks[rows, other]
+            decks[rows, other], decks[rows, top] = decks[rows, top], card
+    return drawn
+
+
+def totals_of(adds: Array, hands: Array) -> Array:
+    """Hand × want."""
+    totals = np.zeros((hands.shape[1], adds.shape[1]), np.int64)
+    for cards in hands:
+        totals += adds[cards]
     return totals
 
 
