@@ -89,7 +89,7 @@ def test_a_roll_s_fixes_are_right_and_the_smallest(tmp_path, seed):
 
 def test_a_failure_gives_the_odds_and_the_change(tmp_path):
     [finding] = checked(tmp_path / "game", START, cards=DECK).findings
-    assert finding.message == '"start" fails: its odds are 42.6%, not at least 60%'
+    assert finding.message == '"start" fails: its odds are 42.6%, but at least 60% is wanted'
     assert finding.remedy == (
         'Change the count of "Forest" from 6 to 12, for odds of 60.8%. It is the smallest change of counts.'
     )
@@ -105,6 +105,20 @@ def test_a_fix_keeps_to_the_other_checks_where_it_can(tmp_path):
         ("Island", 8),
         ("Bear", 19),
     ]
+
+
+def test_a_fix_makes_no_failing_check_worse_unsaid(tmp_path):
+    result = checked(tmp_path / "game", START + "\n  - {name: cap, each: name, count: {max: 8}}", cards=DECK)
+    kept, *_ = fixes_of(result)
+    assert kept["breaks"] == [] and all(each["to"] <= max(8, each["from"]) for each in kept["counts"])
+
+
+def test_of_cards_that_are_alike_to_it_a_fix_spares_those_that_other_checks_need(tmp_path):
+    checks = (
+        START + "\n  - {name: sixty, count: 60}\n  - {name: bears, where: {type: beast}, count: {min: 24}}"
+    )
+    kept = fixes_of(checked(tmp_path / "game", checks, cards=DECK))[0]
+    assert (kept["breaks"], [each["name"] for each in kept["counts"]]) == ([], ["Forest", "Bolt"])
 
 
 def test_a_deck_that_can_never_meet_its_wants_gets_a_fix_too(tmp_path):

@@ -29,11 +29,13 @@ def one(tmp_path, check, **decks):
     [
         ("count: 27", {"count": 27}),
         ("where: {suit: spades}, count: {min: 13, max: 13}", {"count": 13}),
+        ("where: {suit: {not: [spades, '']}}, count: 12", {"count": 12}),
+        ("where: {rank: {min: 1, not: 2}, tags: {has: low}}, count: 3", {"count": 3}),
         ("where: {suit: swords}, count: 0", {"count": 0}),
         ("each: Suit, count: {max: 13}", {"count": {"hearts": 12, "spades": 13}}),
         ("each: tags, count: {min: 3}", {"count": {"high": 5, "low": 3}}),
         ("each: tags, where: {tags: high}, count: 5", {"count": {"high": 5}}),
-        ("each: [suit, rank], where: {rank: 1}, count: 3", {"count": {"Spades and rank 1": 3}}),
+        ("each: [suit, rank], where: {rank: 1}, count: 3", {"count": {"Spades / rank 1": 3}}),
         ("sum: gold, total: 12.2, count: 27", {"count": 27, "total": 12.2}),
         ("each: rank, sum: gold, total: {min: 3.2}", {"total": {"rank 2": 3.2, "rank 1": 9}}),
     ],
@@ -47,7 +49,7 @@ def test_counts_and_totals_that_hold(tmp_path, check, data):
     ("check", "message", "remedy"),
     [
         ("each: suit, count: 13", "hearts has 12, not 13", "Add 1 copy to hearts."),
-        ("count: {max: 20}", "cards has 27, not at most 20", "Take 7 copies from cards."),
+        ("count: {max: 20}", "cards has 27, but at most 20 is wanted", "Take 7 copies from cards."),
         (
             "each: rank, count: {min: 4, max: 9}",
             "rank 2 has 22, not 4 to 9; rank 1 has 3, not 4 to 9",
@@ -67,6 +69,39 @@ def test_a_failure_names_the_value_the_number_found_and_the_number_wanted(tmp_pa
     assert (found(result), answer["ok"]) == ([("failed-check", "game.yaml", 6)], False)
     assert result.findings[0].message == f'"x" fails: {message}'
     assert result.findings[0].remedy.startswith(remedy)
+
+
+def test_a_slip_can_t_switch_a_check_off(tmp_path):
+    result, answer = one(tmp_path, "where: {suit: harts}, count: {max: 5}")
+    assert not answer["ok"] and "proves nothing" in result.findings[0].message
+    way_out = result.findings[0].remedy.split("`")[1]
+    assert one(tmp_path / "2", f"where: {{suit: harts}}, count: {{max: 5}}, {way_out}")[0].findings == ()
+
+
+@pytest.mark.parametrize(
+    ("where", "count", "warned"),
+    [
+        ("rank: {min: 10}", 1, True),
+        ("rank: {min: 0}", 2, False),
+        ("rank: {min: 10, not: K}", 1, False),
+        ("traits: Avenger.", 1, True),
+        ("traits: {has: avenger}", 2, False),
+        ("traits: {not: Spy}", 2, False),
+    ],
+)
+def test_no_entry_is_left_out_in_silence(tmp_path, where, count, warned):
+    cards = "- {name: A, rank: 2, traits: Avenger.}\n- {name: B, rank: 10, traits: Avenger. Spy.}\n"
+    cards += "- {name: C, rank: K}"
+    result, answer = one(tmp_path, f"where: {{{where}}}, count: {{min: 1}}", cards=cards)
+    assert (answer["count"], bool(result.findings)) == (count, warned)
+
+
+def test_a_face_that_is_an_icon_is_no_blank(tmp_path):
+    dice = [{"name": "d", "faces": [":sword:", ":dice-six:", "", 2]}]
+    for n, want in enumerate(
+        ("where: {value: ''}", "where: {value: ':sword:'}", "where: {icon: sword}", "sum: value")
+    ):
+        assert one(tmp_path / str(n), f"roll: all, want: [{{{want}}}]", dice=dice)[1]["odds"] == 1 / 4
 
 
 def test_a_slip_on_one_card_is_not_met_with_more_cards(tmp_path):
@@ -122,6 +157,13 @@ def test_dice_go_by_name_or_id_and_a_sign_adds_nothing(tmp_path, check, chance):
         ("cuont: 2", "unknown-key", 'Did you mean "count"?'),
         ("where: {suit: harts}, count: {max: 20}", "unused-setting", 'Did you mean "hearts"?'),
         ("where: {suit: harts}, count: 0", "unused-setting", 'Did you mean "hearts"?'),
+        ("where: {suit: not hearts}, count: 1", "unused-setting", '{not: "hearts"}'),
+        ("where: {rank: '>1'}, count: 1", "unused-setting", "{min: 1, max: 2}"),
+        ("draw: 2, where: {rank: 2}, want: [{min: 1}]", "unused-setting", "inside the want"),
+        ("draw: 2, want: [{suit: hearts}]", "unknown-key", "`where: {suit: hearts}`"),
+        ("min: 20", "unknown-key", "`count: {min: 20}`"),
+        ("count: 20-24", "wrong-type", "{min: 20, max: 24}"),
+        ("draw: 2, want: [{sum: rank}], chance: 1", "unknown-key", '"odds"'),
         ("each: suit", "missing-key", "Add count"),
         ("sum: gold", "missing-key", "total:"),
         ("total: 3", "missing-key", "sum:"),
@@ -149,6 +191,9 @@ def test_a_mistake_in_a_check_is_found_by_validate(tmp_path, check, code, words)
     ("check", "code", "words"),
     [
         ("roll: {rde: 1}, want: [{min: 1}]", "bad-value", 'Did you mean "red"?'),
+        ("roll: [red, red], want: [{sum: value}]", "wrong-type", "{red: 2, blue: 1}"),
+        ("roll: all, want: [{where: {shows: skull}}]", "unknown-key", "is its value"),
+        ("roll: {blue: 1}, want: [{where: {value: skull}}]", "unused-setting", '"0" and "6"'),
         ("roll: 3, want: [{min: 1}]", "bad-value", "{red: 3}"),
         ("roll: {red: 0}, want: [{min: 1}]", "out-of-range", "Roll 1 to"),
         ("roll: all, want: [{sum: name}]", "wrong-type", "in place of sum"),

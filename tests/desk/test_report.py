@@ -184,11 +184,14 @@ def test_a_folder_that_is_no_game_gets_no_page(tmp_path):
 def test_any_deck_shows_its_make_up_its_checks_and_its_text(game, report):
     page = report(game(None, {"cards.yaml": CARDS, "+game.yaml": CHECKS}), status=1)
     assert page.panel("type").endswith("beast 24 spell 24 land 12")
-    assert "From 1 to 4, with 1 in the middle. The average is 2.50, and the total 120." in page.panel("cost")
-    assert page.panel("cost").endswith("1 24 2 0 3 0 4 24 (blank) 12")
-    assert page.panel("tags").endswith("fire 24 quick 24 (blank) 36")
+    assert "The average of the 48 with a number is 2.50, and the total 120. It is blank on 12." in page.panel(
+        "cost"
+    )
+    assert page.panel("cost").endswith("1 24 2 0 3 0 4 24")
+    assert page.panel("tags").endswith("fire 24 quick 24")
     assert re.match(
-        r"fails start .* Found 42\.6% ; wanted at least 60%.* Just 2 to 4 with type land", page.panel("start")
+        r"fails start .* Found 42\.6% ; wanted at least 60%.* Alone: 2 to 4 with type land",
+        page.panel("start"),
     )
     assert page.panel("sixty").startswith("passes")
     assert 'Change the count of "Forest" from 12 to 18' in page.steps[0]

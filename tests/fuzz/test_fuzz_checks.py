@@ -20,7 +20,15 @@ WORDS = st.sampled_from(["a", "b", "A", "a, b", "", "-", "3+", "1,5", "\u202e\n"
 FIELDS = st.sampled_from(["x", "y", "x", "y", "X", "name", "count", "value", "z"])
 VALUES = NUMBERS | WORDS | st.booleans() | st.lists(NUMBERS | WORDS, max_size=2) | st.just({"a": 1})
 ENDS = st.fixed_dictionaries({}, optional={"min": NUMBERS, "max": NUMBERS})
-WHERE = st.dictionaries(FIELDS, NUMBERS | WORDS | ENDS | st.lists(WORDS, min_size=1, max_size=2), max_size=2)
+WHERE = st.dictionaries(
+    FIELDS,
+    NUMBERS
+    | WORDS
+    | ENDS
+    | st.dictionaries(st.sampled_from(["has", "not", "min"]), NUMBERS | WORDS)
+    | st.lists(WORDS, min_size=1, max_size=2),
+    max_size=2,
+)
 THING = st.fixed_dictionaries({"x": NUMBERS}, optional={"y": VALUES})
 CHANCES = st.sampled_from([0, 1, 0.5, 0.3, 0.9, "1/3", "20%", 1e-9])
 ODDS = CHANCES | st.dictionaries(st.sampled_from(["min", "max"]), CHANCES, min_size=1)

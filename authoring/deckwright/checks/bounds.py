@@ -35,8 +35,18 @@ class Bounds:
             return least if least == most else f"{least} to {most}"
         return f"at least {least}" if least else f"at most {most}"
 
-    def percents(self) -> str:
-        return self.words(lambda end: f"{float(end * 100):.6g}%")
+    def denied(self, show: Callable[[Number], str] | None = None) -> str:
+        """To follow a number that is outside them."""
+        return (
+            f"but {self.words(show)} is wanted"
+            if None in (self.least, self.most)
+            else f"not {self.words(show)}"
+        )
+
+
+def as_percent(chance: Number) -> str:
+    """Or as a fraction, if no short percentage is exact."""
+    return f"{float(chance * 100):.12g}%" if chance * 10**14 % 1 == 0 else str(chance)
 
 
 def exact(number: float) -> Number:

@@ -9,9 +9,12 @@ from deckwright.checks.bounds import Number, shown
 from deckwright.checks.model import Amount, Amounts, Link, Outcome, References
 from deckwright.checks.piles import Counts, Pile
 from deckwright.checks.wording import failure, short
+from deckwright.core.fields import comparable
+from deckwright.core.filters import choices
 from deckwright.core.wording import capital, closest, counted, listed, quoted, suggestion
 
 _NAMED = 8  # faults in one finding
+_EDITS = 3
 
 
 class Figure(NamedTuple):
@@ -32,9 +35,13 @@ def _figures(check: Amounts, counts: Counts) -> Iterator[Figure]:
                 yield Figure(group, amount, sum(amount.adds[place] * copies[place] for place in places))
 
 
-def amounts_hold(check: Amounts, counts: Counts) -> bool:
-    figures = list(_figures(check, counts))
-    return bool(figures) and not any(figure.lack for figure in figures)
+def amounts_worsen(check: Amounts, counts: Counts) -> bool:
+    """Whether any figure would be further out of bounds than it is."""
+    now, then = (
+        {(each.group, each.amount.field): abs(float(each.lack)) for each in _figures(check, copies)}
+        for copies in ({}, counts)
+    )
+    return bool(now and not then) or any(lack > now.get(key, 0) for key, lack in then.items())
 
 
 def judge_amounts(check: Amounts) -> Outcome:
@@ -44,9 +51,9 @@ def judge_amounts(check: Amounts) -> Outcome:
         values = {figure.group: figure.value for figure in figures if figure.amount is amount}
         plain = {group: int(value) if value % 1 == 0 else float(value) for group, value in values.items()}
         data["total" if amount.field else "count"] = plain if grouped else plain[check.groups[0][0]]
-        each = (
-            f"{short(group)}: {shown(value)}" if grouped else shown(value) for group, value in values.items()
-        )
+        # Those at fault first, since a long list is cut short.
+        groups = sorted(values, key=lambda group: values[group] in amount.bounds)
+        each = (f"{short(group)}: " * grouped + shown(values[group]) for group in groups)
         found.append(f"total {amount.field} " * bool(amount.field) + (listed(each, most=_NAMED) or "none"))
     findings = []
     if not figures:
@@ -55,7 +62,8 @@ def judge_amounts(check: Amounts) -> Outcome:
         )
     elif wrong:
         more = f"; and {len(wrong) - _NAMED:,} more" * (len(wrong) > _NAMED)
-        remedy = _slip(check, wrong) or f"{capital(listed(map(_edit, wrong[:_NAMED])))}. Or change the check."
+        edits = capital(listed(map(_edit, wrong[:_EDITS]))) + ", and so on" * (len(wrong) > _EDITS)
+        remedy = _slip(check, wrong) or f"{edits}. Or change the check.{_near_values(check, wrong)}"
         findings.append(failure(check, "; ".join(map(_fault, wrong[:_NAMED])) + more, remedy))
     faulty = {figure.group for figure in wrong}
     places = [place for group, places in check.groups if group in faulty for place in places]
@@ -73,7 +81,7 @@ def judge_amounts(check: Amounts) -> Outcome:
 def _fault(figure: Figure) -> str:
     field, value = short(figure.amount.field), shown(figure.value)
     found = f"a total {field} of {value}" if field else value
-    return f"{short(figure.group, 100)} has {found}, not {figure.amount.bounds.words()}"
+    return f"{short(figure.group, 100)} has {found}, {figure.amount.bounds.denied()}"
 
 
 def _slip(check: Amounts, wrong: list[Figure]) -> str:
@@ -85,6 +93,18 @@ def _slip(check: Amounts, wrong: list[Figure]) -> str:
         if near:
             who = _entry(check.pile, groups[group][0])
             return f"Only {who} has {quoted(group)}. Did you mean {quoted(near)}?"
+    return ""
+
+
+def _near_values(check: Amounts, wrong: list[Figure]) -> str:
+    """What is lacking may be there, under a slip."""
+    where = check.typed.section("where")
+    for field in where if any(figure.lack > 0 for figure in wrong) else ():
+        asked = [comparable(value) for value, _ in choices(where, field)]
+        had = {comparable(value): str(value) for each in check.pile.fields.values(field) for value in each}
+        for value in (value for value in asked[:_NAMED] if not re.search(r"\d", value)):
+            if near := closest(value, (text for key, text in had.items() if key not in asked), 0.75):
+                return f"\nSome have {quoted(near)} as their {short(field)}, which isn't counted."
     return ""
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from deckwright.checks.bounds import as_percent
 from deckwright.checks.counting import judge_amounts, judge_references
 from deckwright.checks.fixes.draws import draw_fixes
 from deckwright.checks.fixes.fix import Fix
@@ -36,12 +37,24 @@ def judge(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcom
             )
         except ContentError as refused:
             outcomes.append(_unjudged(check, *refused.findings))
-    others = Others([each.check for each in outcomes if each.ok], Budget(_MENDING_STEPS))
+    others = Others(
+        [each.check for each in outcomes if each.ok or not isinstance(each.check, Chance)],
+        Budget(_MENDING_STEPS),
+    )
     for place, outcome in enumerate(outcomes):
         if outcome.odds and not outcome.ok:
             progress("Looking for fixes", place, len(checks))
             outcomes[place] = _with_failure(outcome, others)
-    return outcomes
+    return [_unless_mistyped(outcome) for outcome in outcomes]
+
+
+def _unless_mistyped(outcome: Outcome) -> Outcome:
+    """Finding nothing meets any maximum, so a slip could switch a check off."""
+    if not (outcome.ok and outcome.wanted and outcome.check.slip):
+        return outcome
+    finding = failure(outcome.check, "it looks for what no entry has, so it proves nothing", "")
+    remedy = f"{finding.remedy}\nIf it is meant, add `accept: [{outcome.check.slip.code}]` to the check."
+    return replace(outcome, ok=False, findings=[replace(finding, remedy=remedy)])
 
 
 def _unjudged(check: Check, *findings: Finding) -> Outcome:
@@ -61,14 +74,14 @@ def _outcome(check: Check, seed: int, budget: Budget) -> Outcome:
     # Sampled odds fail only if all that they could be is out of bounds.
     ok, findings = not bounds or odds.low <= bounds.nearest(odds.chance) <= odds.high, []
     if ok and bounds and not odds.within(bounds):
-        message = f"{quoted(check.name)} is too close to call: {found}, against {bounds.percents()}"
+        message = f"{quoted(check.name)} is too close to call: {found}, against {bounds.words(as_percent)}"
         remedy = "For exact odds, use fewer wants or sums, or a smaller draw or roll. Or loosen the check."
         findings.append(warning("undecided-check", check.typed.at, message, remedy, check.typed.at))
     return Outcome(
         check=check,
         ok=ok,
         found=found,
-        wanted=bounds.percents() if bounds else "",
+        wanted=bounds.words(as_percent) if bounds else "",
         data=data | ({"margin": round(odds.margin, 6)} if odds.sampled else {}),
         findings=findings,
         odds=odds,
@@ -88,9 +101,13 @@ def _with_failure(outcome: Outcome, others: Others) -> Outcome:
         )
     edits = "\nOr ".join(fix.words(check) for fix in fixes)
     remedy = capital(edits) or _NO_FIX
+    if isinstance(check, Draw) and fixes and 3 * fixes[0].size > sum(check.pile.copies) + 15:
+        remedy += (
+            "\nThat is much of the deck, so the cards' fields or the check may be the better thing to change."
+        )
     if outcome.alone and odds.chance < check.bounds.nearest(odds.chance):
         rarest, want = min(zip(outcome.alone, check.wants, strict=True), key=lambda pair: pair[0].chance)
         remedy += f"\nThe rarest want is {short(want.words, 200)}: {odds_words(rarest)} by itself."
-    finding = failure(check, f"its odds are {outcome.found}, not {outcome.wanted}", remedy)
+    finding = failure(check, f"its odds are {outcome.found}, {check.bounds.denied(as_percent)}", remedy)
     finding = replace(finding, fixes=tuple(fix.to_json() for fix in fixes))
     return replace(outcome, findings=[finding], entries=[at for fix in fixes[:1] for at in fix.entries])

@@ -1,7 +1,13 @@
 """Which keys of a check go together. A schema could say so, but not in words that a designer can act on."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from deckwright.core.advice import yaml_text
 from deckwright.core.errors import refusal
-from deckwright.core.located import Map
+from deckwright.core.findings import Finding
+from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import quoted
 
 # By the key that makes a check of this kind: the keys that it takes, beside name, deck and accept.
@@ -56,3 +62,38 @@ def require_sound_want(want: Map) -> None:
     if exactly in want and ("min" in want or "max" in want):
         message = f"{quoted(exactly)} and min or max both say how much is wanted"
         raise refusal("duplicate-key", want.where_key(exactly), message, "Keep one.")
+
+
+def with_advice(findings: list[Finding], typed: Any) -> list[Finding]:
+    """The schema's findings about `checks` as typed, with better remedies for what designers often write."""
+    advice = dict(_advice(typed)) if findings else {}
+    return [
+        replace(each, remedy=advice[each.at])
+        if each.code in ("unknown-key", "wrong-type") and each.at in advice and "Did you" not in each.remedy
+        else each
+        for each in findings
+    ]
+
+
+def _advice(typed: Any) -> Iterator[tuple[Location, str]]:
+    for check in _mappings(typed):
+        within = next((key for key, sign in (("odds", "want"), ("total", "sum")) if sign in check), "count")
+        for key in check:
+            yield check.where_key(key), _for_key(key, check[key], within)
+        if isinstance(check.get("roll"), Seq):
+            yield check.where("roll"), "Give each die's name and how many, as in `roll: {red: 2, blue: 1}`."
+        for want in _mappings(check.get("want")):
+            yield from ((want.where_key(key), _for_key(key, want[key], "")) for key in want)
+
+
+def _for_key(key: str, value: Any, within: str) -> str:
+    pair = f"{yaml_text(key)}: {yaml_text(value) if isinstance(value, str) else '…'}"
+    if key in ("min", "max"):
+        return f"Put it under {within}, as in `{within}: {{{pair}}}`."
+    if key.lower() in ("chance", "probability", "percent"):
+        return 'Did you mean "odds"?'
+    return f"If it is a field of the deck, write `where: {{{pair}}}`. Otherwise remove it."
+
+
+def _mappings(items: Any) -> list[Map]:
+    return [item for item in items if isinstance(item, Map)] if isinstance(items, Seq) else []

@@ -1,7 +1,7 @@
 """The kinds of check, and what comes of one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -17,7 +17,8 @@ class Check:
     typed: Map
     pile: Pile
     about: str  # what it looks at, in words
-    slip: str  # a "did you mean" for one of its values, which may be why it fails
+    _: KW_ONLY
+    slip: Finding | None = None  # a mistyped value, for which it finds nothing
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ class Outcome:
     check: Check
     ok: bool
     found: str  # in words
-    wanted: str
+    wanted: str  # blank if it is only measured
     data: dict[str, Any]  # the public JSON, beside `ok`
     findings: Sequence[Finding] = ()
     odds: Odds | None = None

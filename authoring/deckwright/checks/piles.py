@@ -1,18 +1,21 @@
 """A deck as a check sees it: entries with fields, in some number of copies."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from deckwright.checks.bounds import Number, exact
 from deckwright.core.errors import ContentError, refusal
-from deckwright.core.fields import Entry, Fields, comparable, entry_name, number_in, texts
+from deckwright.core.fields import Entry, Fields, comparable, number_in, texts
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
 from deckwright.core.wording import field_name, quoted
 
-_DASHES = ("", "-", "–", "—")  # how a table says that there is none
+BLANKS = ("", "-", "–", "—")  # how a table says that there is none
+_SIGN = re.compile(r"\D*|:.*:|.*\.[A-Za-z]{3,4}")  # a word, an icon or a picture
+GONE = " If it is gone from the game, change or delete this check."
 _LARGEST = 10**15
 _DERIVED = "values"  # of a face, for the built-in layout
 _OF_THE_DIE = ("faces", "count", "accept")
@@ -30,7 +33,11 @@ class Pile:
 
     def require(self, field: str, at: Location) -> None:
         if field not in self.fields:
-            raise ContentError([self.fields.unknown(field, at)])
+            finding = self.fields.unknown(field, at)
+            if not finding.remedy.startswith("Did you mean"):
+                plain = " What a face shows is its value." * (self.of_faces and "value" in self.fields)
+                finding = replace(finding, remedy=finding.remedy + (plain or GONE))
+            raise ContentError([finding])
 
     def where(self, place: int, field: str) -> Location:
         entry = self.entries[place]
@@ -51,11 +58,12 @@ class Pile:
     def _number(self, value: Any, field: str, place: int, at: Location) -> Number:
         if (number := number_of(value)) is not None:
             return number
-        if comparable(value) in _DASHES or (self.of_faces and not re.search(r"\d", str(value))):
+        if comparable(value) in BLANKS or (self.of_faces and _SIGN.fullmatch(str(value))):
             return 0  # a die may have a skull among its numbers
+        who = "a face" if self.of_faces else quoted(self.names[place])
         message = (
             f"the check on line {at.line} of game.yaml adds up {quoted(field)}, and "
-            f"{quoted(self.names[place])} has {quoted(value)}, which is not a number"
+            f"{who} has {quoted(value)}, which is not a number"
         )
         remedy = f"Write a plain number, or leave it out of that sum with `where: {{{field}: {{min: 0}}}}`."
         raise refusal("wrong-type", self.where(place, field), message, remedy)
@@ -82,9 +90,17 @@ def number_of(value: Any) -> Number | None:
 
 
 def deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:
-    names = [entry_name(entry, number) for number, entry in enumerate(entries, 1)]
     copies = [count if isinstance(count := entry.get("count"), int) else 1 for entry in entries]
-    return Pile(name, Fields(entries, defaults), entries, names, copies, most_copies)
+    return Pile(name, Fields(entries, defaults), entries, list(_names(entries)), copies, most_copies)
+
+
+def _names(entries: Sequence[Map]) -> Iterator[str]:
+    """As their designer knows them; by its line, where that doesn't tell one from another."""
+    typed = [str(entry.get("name") or entry.get("id") or entry.get("text") or "") for entry in entries]
+    uses = Counter(typed)
+    for name, entry in zip(typed, entries, strict=True):
+        line = f"{'row' if entry.at.cell else 'line'} {entry.at.line}"
+        yield line if not name else name if uses[name] == 1 else f"{name[:30]} ({line})"
 
 
 def face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]]:
@@ -95,12 +111,13 @@ def face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]]:
         if faces := faces_at.get(entry.at):
             aliases = {comparable(entry[key]) for key in ("id", "name") if entry.get(key)} or {str(number)}
             places = range(len(fields), len(fields) + len(faces))
-            name = name if entry.get("id") or entry.get("name") else str(number)
+            name = (
+                name if comparable(name) in aliases else str(entry.get("id") or entry.get("name") or number)
+            )
             dice.append(Die(name, frozenset(aliases), count, places, entry.at))
             common = {key: value for key, value in entry.items() if key not in _OF_THE_DIE}
             for face in map(own_fields, faces):
-                # A face that is just a text has it as `value` too, which reads better in a sum.
-                fields.append(common | ({"value": face["text"]} if "text" in face else {}) | face)
+                fields.append(common | _value(face) | face)
                 names.append(_face_words(face))
             entries += [entry] * len(faces)
     return Pile(deck.name, Fields(fields, {}), entries, names, [1] * len(fields), of_faces=True), dice
@@ -108,6 +125,12 @@ def face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]]:
 
 def own_fields(face: Entry) -> dict[str, Any]:
     return {key: value for key, value in face.items() if key != _DERIVED}
+
+
+def _value(face: Entry) -> dict[str, Any]:
+    """What it shows, as a face with no fields would be typed."""
+    shown = face.get("text", f":{face['icon']}:" if face.get("icon") else face.get("image"))
+    return {} if shown is None else {"value": shown}
 
 
 def _face_words(face: Entry) -> str:

@@ -9,18 +9,18 @@ from typing import Any
 from deckwright.checks.bounds import Bounds, read_bounds, read_ends, read_odds
 from deckwright.checks.keys import kind_of, require_sound_want
 from deckwright.checks.model import Amount, Amounts, Check, Draw, Link, References, Roll, Want
-from deckwright.checks.piles import Die, Pile
+from deckwright.checks.piles import BLANKS, GONE, Die, Pile
+from deckwright.checks.selecting import Selection, select
 from deckwright.checks.wording import filter_words, scope_words
 from deckwright.core import limits
-from deckwright.core.errors import ContentError, refusal
+from deckwright.core.errors import refusal
 from deckwright.core.fields import comparable
-from deckwright.core.filters import choices, matching
-from deckwright.core.findings import Finding, has_errors
+from deckwright.core.filters import choices
+from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map
-from deckwright.core.wording import capital, choose_from, counted, field_name, listed, quoted
+from deckwright.core.wording import choose_from, counted, field_name, listed, quoted
 
 _ALL = "all"
-_GONE = " If it is gone from the game, change or delete this check."
 
 
 class Reader:
@@ -29,24 +29,21 @@ class Reader:
     def __init__(self, piles: Mapping[str, Pile], faces: Callable[[Pile], tuple[Pile, list[Die]]]) -> None:
         self.piles, self.faces = piles, faces
         self._room = limits.CHECKED_VALUES
-        self._doubts: list[Finding] = []
+        self._selections: list[Selection] = []  # of the check that is being read
 
     def read(self, typed: Map, findings: list[Finding]) -> Check:
         """Raises ContentError for the first mistake in it."""
-        kind, self._doubts = kind_of(typed), []
+        kind, self._selections = kind_of(typed), []
         if "deck" not in typed and len(self.piles) != 1:
             raise refusal(
                 "missing-key", typed.at, '"deck" is missing', f"Add it: {listed(self.piles, 'or')}."
             )
         pile = self._pile(typed.get("deck") or next(iter(self.piles)), typed.where("deck"))
         read = {"refers": self._references, "draw": self._draw, "roll": self._roll}.get(kind, self._amounts)
-        try:
-            check = read(typed, pile)
-        except ContentError as refused:
-            raise ContentError(map(_with_way_out, refused.findings)) from None
-        findings += [replace(doubt, subject=typed.at) for doubt in self._doubts]
-        slips = (f"{capital(d.message)}. {d.remedy}" for d in self._doubts)
-        return replace(check, slip=next((slip for slip in slips if "Did you mean" in slip), ""))
+        check = read(typed, pile)
+        findings += [replace(doubt, subject=typed.at) for each in self._selections for doubt in each.doubts]
+        slips = (each.slip for each in self._selections if each.slip)
+        return replace(check, slip=next((s for s in slips if s.code not in typed.get("accept", ())), None))
 
     def _pile(self, name: str, at: Location) -> Pile:
         for known in sorted(self.piles, key=name.__ne__):
@@ -56,7 +53,7 @@ class Reader:
             "bad-value",
             at,
             f"there is no deck {quoted(name)} to check",
-            choose_from(name, self.piles) + _GONE,
+            choose_from(name, self.piles) + GONE,
         )
 
     def _spend(self, values: int, at: Location) -> None:
@@ -65,16 +62,13 @@ class Reader:
             message = f"with this one the checks look at over {limits.CHECKED_VALUES:,} values"
             raise refusal("limit", at, message, "Use fewer checks, or split the game.")
 
-    def _kept(self, typed: Map, pile: Pile, expected: bool = True) -> list[int]:
-        where, found = typed.section("where"), list[Finding]()
+    def _kept(
+        self, typed: Map, pile: Pile, among: Sequence[int] | None = None, expected: bool = True
+    ) -> list[int]:
+        where, among = typed.section("where"), range(len(pile.entries)) if among is None else among
         self._spend(len(pile.entries) * (len(where) + 1), typed.at)
-        for ends in (each for each in where.values() if isinstance(each, Map)):
-            read_ends(ends)
-        kept = matching(where, pile.fields, found, expected)
-        if has_errors(found):
-            raise ContentError(found)
-        self._doubts += found
-        return kept
+        self._selections.append(select(where, pile, among, expected))
+        return self._selections[-1].kept
 
     def _amounts(self, typed: Map, pile: Pile) -> Check:
         count = read_bounds(typed, "count") if "count" in typed else None
@@ -88,7 +82,7 @@ class Reader:
         about += (
             f", for each {listed(field for field, _ in choices(typed, 'each'))}" if "each" in typed else ""
         )
-        return Amounts(typed["name"], typed, pile, about, "", groups, amounts, frozenset(named))
+        return Amounts(typed["name"], typed, pile, about, groups, amounts, frozenset(named))
 
     def _groups(
         self, typed: Map, pile: Pile, kept: list[int]
@@ -107,7 +101,7 @@ class Reader:
             for pairs in product(*(each.items() for each in labels)):
                 self._spend(len(pairs), typed.at)
                 keys, names = zip(*pairs, strict=True)
-                groups.setdefault(keys, (" and ".join(names), []))[1].extend([place] * (place >= 0))
+                groups.setdefault(keys, (" / ".join(names), []))[1].extend([place] * (place >= 0))
         return list(groups.values()), {groups[keys][0] for keys in product(*asked)}
 
     def _references(self, typed: Map, pile: Pile) -> Check:
@@ -129,17 +123,20 @@ class Reader:
         ]
         self._spend(len(links), typed.at)
         return References(
-            typed["name"], typed, pile, f"{field} of {scope_words(typed, pile)}", "", field, to, links
+            typed["name"], typed, pile, f"{field} of {scope_words(typed, pile)}", field, to, links
         )
 
     def _draw(self, typed: Map, pile: Pile) -> Check:
         among, size, scope = self._kept(typed, pile), typed["draw"], scope_words(typed, pile)
         if size > (held := sum(pile.copies[place] for place in among)):
             message = f"{size} can't be drawn from {scope}: there are only {held:,}"
-            remedy = "".join(doubt.remedy + " " for doubt in self._doubts[:1]) + "Draw fewer, or add copies."
+            remedy = (
+                "".join(f"{doubt.remedy} " for doubt in self._selections[0].doubts[:1])
+                + "Draw fewer, or add copies."
+            )
             raise refusal("out-of-range", typed.where("draw"), message, remedy)
         about, wants = f"{size} drawn from {scope}", self._wants(typed, pile, among)
-        return Draw(typed["name"], typed, pile, about, "", wants, _odds(typed), among, size)
+        return Draw(typed["name"], typed, pile, about, wants, _odds(typed), among, size)
 
     def _roll(self, typed: Map, deck: Pile) -> Check:
         pile, dice = self.faces(deck)
@@ -152,33 +149,38 @@ class Reader:
         if not 0 < (number := sum(number for _, number in rolled)) <= limits.ROLLED_DICE:
             message, remedy = f"this rolls {number:,} dice", f"Roll 1 to {limits.ROLLED_DICE}."
             raise refusal("out-of-range", typed.where("roll"), message, remedy)
-        wants = self._wants(typed, pile, [face for die, _ in rolled for face in die.faces])
+        wants = self._wants(typed, pile, [face for die, n in rolled if n for face in die.faces])
         which = listed(f"{number} × {die.name}" for die, number in rolled if number)
         about = f"a roll of {counted(number, 'die', 'dice') if typed['roll'] == _ALL else which}"
-        return Roll(typed["name"], typed, pile, about, "", wants, _odds(typed), rolled)
+        return Roll(typed["name"], typed, pile, about, wants, _odds(typed), rolled)
 
     def _wants(self, typed: Map, pile: Pile, among: Sequence[int]) -> list[Want]:
-        return [self._want(want, pile, set(among)) for want in typed["want"]]
+        return [self._want(want, pile, among) for want in typed["want"]]
 
-    def _want(self, typed: Map, pile: Pile, among: set[int]) -> Want:
+    def _want(self, typed: Map, pile: Pile, among: Sequence[int]) -> Want:
         require_sound_want(typed)
         key = next((key for key in ("count", "total") if key in typed), None)
         has_ends = "min" in typed or "max" in typed
         bounds = read_bounds(typed, key) if key else read_ends(typed) if has_ends else Bounds(1)
-        kept, which = among.intersection(self._kept(typed, pile)), filter_words(typed.section("where"))
-        if "sum" not in typed:
-            adds = [int(place in kept) for place in range(len(pile.entries))]
-            return Want(f"{bounds.words()} {which or 'of any kind'}", adds, bounds)
-        numbers = pile.numbers(typed["sum"], _in_play(sorted(kept), pile), typed.where("sum"))
-        return Want(
-            f"a total {typed['sum']} of {bounds.words()}{f' in those {which}' * bool(which)}", numbers, bounds
+        kept, which = self._kept(typed, pile, among), filter_words(typed.section("where"))
+        if "sum" in typed:
+            adds = pile.numbers(typed["sum"], _in_play(kept, pile), typed.where("sum"))
+            words = f"a total {typed['sum']} of {bounds.words()}" + f" in those {which}" * bool(which)
+            idle = (
+                kept
+                and not any(adds)
+                and f"nothing here adds to {quoted(typed['sum'])}, so its sum is always 0"
+            )
+            remedy = "Sum another field; or to count what shows something, write where in place of sum."
+        else:
+            held, words = set(kept), f"{bounds.words()} {which or 'of any kind'}"
+            adds = [int(place in held) for place in range(len(pile.entries))]
+            idle = not which and "this want counts everything that turns up, so it is always met or never"
+            remedy = "Say which count, inside the want: `{where: {type: land}, min: 2}`."
+        self._selections[-1].doubts.extend(
+            [warning("unused-setting", typed.at, idle, remedy)] if idle else []
         )
-
-
-def _with_way_out(finding: Finding) -> Finding:
-    """A field that is no slip for another has likely been taken out of the deck."""
-    gone = finding.message.startswith("no entry has") and not finding.remedy.startswith("Did you mean")
-    return replace(finding, remedy=finding.remedy + _GONE) if gone else finding
+        return Want(words, adds, bounds)
 
 
 def _in_play(places: list[int], pile: Pile) -> list[int]:
@@ -199,7 +201,7 @@ def _rolled(typed: Map, dice: list[Die]) -> dict[Die, int]:
     rolled = dict[Die, int]()
     for name, number in roll.items():
         if not (named := [die for die in dice if comparable(name) in die.aliases]):
-            message, remedy = f"there is no die {quoted(name)}", choose_from(name, names) + _GONE
+            message, remedy = f"there is no die {quoted(name)}", choose_from(name, names) + GONE
             raise refusal("bad-value", roll.where_key(name), message, remedy)
         if len(named) > 1:
             message = f"{len(named)} dice are called {quoted(name)}"
@@ -223,4 +225,4 @@ def _referred(value: Any, known: Mapping[str, object]) -> list[str]:
         named = [value[key] for key in ("id", "name") if key in value]
         return [str(each) for each in named[:1] or value]
     parts = [str(value)] if comparable(value) in known else re.split("[,;\n]", str(value))
-    return [part.strip() for part in parts if comparable(part)]
+    return [part.strip() for part in parts if comparable(part) not in BLANKS]

@@ -8,7 +8,7 @@ from deckwright.checks.model import Check, Odds, Outcome
 from deckwright.checks.piles import Pile
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import counted, listed, percent, quoted
+from deckwright.core.wording import capital, counted, listed, percent, quoted
 
 _MOST_DIGITS = 7
 _IN_SUMMARY = 6  # odds
@@ -22,7 +22,13 @@ def short(text: str, most: int = 50) -> str:
 def failure(check: Check, message: str, remedy: str, subject: Location | None = None) -> Finding:
     """Where a value seems mistyped, advice on counts would mislead."""
     message = f"{quoted(check.name)} fails: {message}"
-    return error("failed-check", check.typed.at, message, check.slip or remedy, subject)
+    return error(
+        "failed-check",
+        check.typed.at,
+        message,
+        f"{capital(check.slip.message)}. {check.slip.remedy}" if check.slip else remedy,
+        subject,
+    )
 
 
 def scope_words(typed: Map, pile: Pile) -> str:
@@ -31,10 +37,16 @@ def scope_words(typed: Map, pile: Pile) -> str:
 
 def filter_words(where: Map) -> str:
     def words(field: str, wanted: Any) -> str:
-        if isinstance(wanted, Map):
-            return f"{field} {read_ends(wanted).words()}"
-        values = listed(wanted, "or", 6) if isinstance(wanted, Seq) else str(wanted)
-        return f"{field} {values}" if values else f"no {field}"
+        if not isinstance(wanted, Map):
+            return f"{field} {values(wanted)}" if wanted != "" else f"no {field}"
+        parts = [read_ends(wanted).words()] if wanted.keys() & {"min", "max"} else []
+        parts += [
+            f"{word}{values(wanted[key])}" for key, word in (("has", ""), ("not", "not ")) if key in wanted
+        ]
+        return f"{field} {', '.join(parts)}"
+
+    def values(wanted: Any) -> str:
+        return listed(wanted, "or", 6) if isinstance(wanted, Seq) else str(wanted) or "blank"
 
     return f"with {' and '.join(words(*pair) for pair in where.items())}" if where else ""
 
@@ -56,7 +68,8 @@ def odds_words(odds: Odds, bounds: Bounds | None = None) -> str:
 
 
 def summary(outcomes: Sequence[Outcome]) -> str:
-    passed = sum(outcome.ok for outcome in outcomes)
+    judged = [outcome.ok for outcome in outcomes if outcome.wanted or not outcome.ok]
     odds = [f"{each.found} for {quoted(each.check.name)}" for each in outcomes if each.odds]
-    figures = f" The odds are {listed(odds, most=_IN_SUMMARY)}." if odds else ""
-    return f"{passed} of {counted(len(outcomes), 'check')} {'passes' if passed == 1 else 'pass'}.{figures}"
+    tally = f"{sum(judged)} of {counted(len(judged), 'check')} {'passes' if sum(judged) == 1 else 'pass'}."
+    figures = f"The odds are {listed(odds, most=_IN_SUMMARY)}."
+    return " ".join([tally] * bool(judged) + [figures] * bool(odds))

@@ -15,7 +15,6 @@ _NUMBER = re.compile(
     r"[+-]?(?![1-9][0-9]{0,2}\.[0-9]{2}0$)(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
 )
 _BLANKS = ("null", "~")
-_NAMING_KEYS = ("id", "name", "text", "kind")
 _LONGEST = 200  # normalising a longer text can be slow
 
 
@@ -48,10 +47,6 @@ class Fields:
 
 def _items(value: Any) -> list[Any]:
     return [item for item in (value if isinstance(value, list) else [value]) if item not in (None, "")]
-
-
-def entry_name(entry: Entry, number: int) -> str:
-    return next((str(entry[key]) for key in _NAMING_KEYS if entry.get(key)), f"no. {number}")
 
 
 def texts(values: Iterable[Any]) -> list[str]:

@@ -1,18 +1,30 @@
-"""A filter maps fields to a value, a list of values, or {min, max}, and keeps the entries that meet all."""
+"""A filter maps fields to conditions, and keeps the entries that meet them all.
+
+A condition is a value, a list of values, or any of min, max, has and not.
+"""
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from deckwright.core.fields import Fields, comparable, number_in, texts
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import closest, listed, quoted, suggestion
 
-_Verdict = tuple[set[int], dict[int, str]]  # the entries that meet a condition, and those that are unsure
-_BETWEEN = re.compile(r" ?(?:[,;|/](?![0-9])|\.$) ?")
+_BETWEEN = re.compile(r" ?(?:[,;|/](?![0-9])|\.(?= |$)) ?")
+_A_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:-|–|to|\.\.) ?\d+)")
+_A_NEGATION = re.compile(r"(?:not |non[- ]|!=? ?)(.+)")
 _MOST_DOUBTS = 10  # of one list, since each suggestion takes a search
+
+
+class _Verdict(NamedTuple):
+    met: set[int]
+    unsure: dict[int, str]  # entries that it leaves out by a near miss, with their values
+    why: str = ""
+    remedy: str = ""
 
 
 def matching(where: Map, fields: Fields, findings: list[Finding], expected: bool = True) -> list[int]:
@@ -20,26 +32,20 @@ def matching(where: Map, fields: Fields, findings: list[Finding], expected: bool
 
     A value that none has is a warning; but where none is `expected` to, only if it looks like a slip.
     """
-    kept, unsure = set(range(len(fields.entries))), dict[str, dict[int, str]]()
-    for field, wanted in where.items():
+    kept, verdicts = set(range(len(fields.entries))), []
+    for field in where:
         if field not in fields:
             findings.append(fields.unknown(field, where.where_key(field)))
             return []
-        values = [texts(each) or [""] for each in fields.values(field)]
-        if isinstance(wanted, Map):
-            met, unsure[field] = _in_range(wanted, values)
-        else:
-            met, unsure[field] = _among(field, choices(where, field), values, findings, expected)
-        kept &= met | unsure[field].keys()
-    for field, typed in unsure.items():
-        if lost := sorted(kept & typed.keys()):
-            shown = listed(dict.fromkeys(quoted(typed[place]) for place in lost), "or", most=5)
-            ranged = isinstance(where[field], Map)
-            why = "isn't a plain number" if ranged else "isn't quite what is asked for"
-            message = f"entries are left out whose {quoted(field)} {why}: {shown}"
-            remedy = f"To keep them, list the values as they are typed{', in place of min and max' * ranged}."
-            findings.append(warning("unused-setting", where.where(field), message, remedy))
-    return sorted(kept.difference(*unsure.values()))
+        for verdict in _verdicts(where, field, fields, findings, expected):
+            kept &= verdict.met | verdict.unsure.keys()
+            verdicts.append((field, verdict))
+    for field, verdict in verdicts:
+        if lost := sorted(kept & verdict.unsure.keys()):
+            shown = listed(dict.fromkeys(quoted(verdict.unsure[place]) for place in lost), "or", most=5)
+            message = f"entries are left out whose {quoted(field)} {verdict.why}: {shown}"
+            findings.append(warning("unused-setting", where.where(field), message, verdict.remedy))
+    return sorted(kept.difference(*(verdict.unsure for _, verdict in verdicts)))
 
 
 def some_matching(where: Map, fields: Fields, findings: list[Finding]) -> list[int]:
@@ -55,12 +61,29 @@ def some_matching(where: Map, fields: Fields, findings: list[Finding]) -> list[i
     return kept
 
 
-def choices(where: Map, field: str) -> list[tuple[Any, Location]]:
-    """The values that it lists for a field, with their places."""
-    wanted = where[field]
+def choices(within: Map, key: str) -> list[tuple[Any, Location]]:
+    """The value or values that are listed under a key, with their places."""
+    wanted = within[key]
     if isinstance(wanted, Seq):
         return list(zip(wanted, wanted.places, strict=True))
-    return [] if isinstance(wanted, Map) else [(wanted, where.where(field))]
+    return [] if isinstance(wanted, Map) else [(wanted, within.where(key))]
+
+
+def _verdicts(
+    where: Map, field: str, fields: Fields, findings: list[Finding], expected: bool
+) -> Iterator[_Verdict]:
+    values, wanted = [texts(each) or [""] for each in fields.values(field)], where[field]
+    if not isinstance(wanted, Map):
+        yield _among(field, choices(where, field), values, findings, expected)
+        return
+    if "min" in wanted or "max" in wanted or not wanted:
+        yield _in_range(wanted, values)
+    parts = [[*each, *(part for text in each for part in _BETWEEN.split(text) if part)] for each in values]
+    if "has" in wanted:
+        yield _among(field, choices(wanted, "has"), parts, findings, expected)
+    if "not" in wanted:
+        unwanted = _among(field, choices(wanted, "not"), parts, findings, False).met
+        yield _Verdict(set(range(len(values))) - unwanted, {})
 
 
 def _among(
@@ -73,15 +96,29 @@ def _among(
     """`Action, Attack` in one cell is unsure, since only a schema can say that it is a list."""
     seen = {text: comparable(text) for text in dict.fromkeys(text for each in values for text in each)}
     had, asked = set(seen.values()), {comparable(choice) for choice, _ in wanted}
-    absent = [(choice, place) for choice, place in wanted if comparable(choice) not in had]
+    absent = [(str(choice), place) for choice, place in wanted if comparable(choice) not in had]
     for choice, place in absent[:_MOST_DOUBTS]:
-        if expected or (choice != "" and closest(str(choice), seen, 0.7)):
-            message = f"no entry has {quoted(choice) if choice != '' else 'a blank'} as its {quoted(field)}"
-            remedy = f"{suggestion(str(choice), seen)}They have {listed(map(quoted, seen), most=10)}."
+        if expected or (choice and closest(choice, seen, 0.7)):
+            message = f"no entry has {quoted(choice) if choice else 'a blank'} as its {quoted(field)}"
+            shown = (quoted(text) if text else 'a blank ("")' for text in seen)
+            remedy = f"{_hint(choice, seen)}They have {listed(shown, most=10)}."
             findings.append(warning("unused-setting", place, message, remedy))
     met = {place for place, each in enumerate(values) if any(seen[text] in asked for text in each)}
-    near = {text for text, tidy in seen.items() if asked.intersection(filter(None, _BETWEEN.split(tidy)))}
-    return met, {place: each[0] for place, each in enumerate(values) if each[0] in near and place not in met}
+    bare = {each.removesuffix(".") for each in asked}
+    near = {text for text, tidy in seen.items() if bare.intersection(filter(None, _BETWEEN.split(tidy)))}
+    unsure = {place: each[0] for place, each in enumerate(values) if each[0] in near and place not in met}
+    remedy = (
+        "To keep them, list the values as they are typed; or ask for one among several, as in {has: fire}."
+    )
+    return _Verdict(met, unsure, "isn't quite what is asked for", remedy)
+
+
+def _hint(choice: str, seen: dict[str, str]) -> str:
+    if _A_RANGE.fullmatch(choice):
+        return "Did you mean a range? Write it as {min: 1, max: 2}. "
+    if (negated := _A_NEGATION.fullmatch(choice)) and comparable(negated[1]) in seen.values():
+        return f"Did you mean {{not: {quoted(negated[1])}}}? "
+    return suggestion(choice, seen)
 
 
 def _in_range(bounds: Map, values: list[list[str]]) -> _Verdict:
@@ -94,4 +131,5 @@ def _in_range(bounds: Map, values: list[list[str]]) -> _Verdict:
             met.add(place)
         elif not numbers and re.search(r"\d", each[0]):
             unsure[place] = each[0]
-    return met, unsure
+    remedy = "To keep them, list the values as they are typed, in place of min and max."
+    return _Verdict(met, unsure, "isn't a plain number", remedy)

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from deckwright.checks.keys import with_advice
 from deckwright.core import limits
 from deckwright.core.errors import Mistake, collecting, refusal
 from deckwright.core.findings import Finding, has_errors, warning
@@ -40,7 +41,8 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
         schema = game_schema({name: rules})
         decks = None if "decks" in own_settings(rules) else data.pop("decks", None)
         _drop_others_keys(data, schema, (), name, findings)
-        settings: Map | None = conform(data, schema, at, findings)
+        settings: Map | None = conform(data, schema, at, found := list[Finding]())
+        findings += found if "checks" in own_settings(rules) else with_advice(found, data.get("checks"))
         if settings is not None and "decks" not in own_settings(rules):
             _add_decks(folder, settings, decks, rules.files_for(settings), findings)
         return settings

@@ -26,19 +26,21 @@ _COLOURS = 128  # a third of the size, and at this scale no different to the eye
 _PX_A_MM = 2.4  # on the page
 _SHOWN_TEXT = 400  # characters; a longer field is folded away
 _QUOTED = re.compile(r'"([^"]+)"')
-_UNSAID = ("id", "count", "accept", "pin")
+_SHOWN_FIELDS = 5
+_UNSAID = ("count", "accept", "pin")
 
 
 @dataclass(frozen=True)
 class Card:
     anchor: str
     piece: Piece
+    title: str  # its name, or else its id
     picture: str
     size: tuple[int, int]
     captions: Sequence[str]
     example: Sequence[str]
     texts: Sequence[tuple[str, str]]  # its fields
-    long_texts: Sequence[tuple[str, str]]
+    folded: Sequence[tuple[str, str]]  # those that are long, or too many
 
 
 @dataclass(frozen=True)
@@ -63,17 +65,26 @@ def shelves(
         for drawn, picture in zip(deck.pieces, pictures, strict=True):
             progress(f"Drawing {deck.name}", len(cards), len(deck.pieces))
             piece = drawn.piece
-            texts = list(_texts(entries.get(piece.at, Map(piece.at)), piece))
+            entry = entries.get(piece.at, Map(piece.at))
+            title = " ".join(_words(entry.get("name", "")).split()) or piece.id
+            texts = list(_texts(entry, piece, title))
+            # Sentences are what is most often searched for, so they are the last to be folded away.
+            brief = sorted(
+                (pair for pair in texts if len(pair[1]) <= _SHOWN_TEXT),
+                key=lambda pair: pair[1].count(" ") < 3,
+            )
+            in_sight = set(brief[:_SHOWN_FIELDS])
             cards.append(
                 Card(
                     f"card-{number}-{len(cards) + 1}",
                     piece,
+                    title,
                     _inline(cut_out(picture, drawn.front, drawn.front.bleed)),
                     picture.size,
                     analysis.captions.get(piece.at, ()),
                     analysis.examples.get(piece.at, ()),
-                    [pair for pair in texts if len(pair[1]) <= _SHOWN_TEXT],
-                    [pair for pair in texts if len(pair[1]) > _SHOWN_TEXT],
+                    [pair for pair in texts if pair in in_sight],
+                    [pair for pair in texts if pair not in in_sight],
                 )
             )
         captions = {caption for card in cards for caption in card.captions}
@@ -88,7 +99,8 @@ class Links:
         pairs = [(shelf.name, card) for shelf in shelves for card in shelf.cards]
         self._by_place = {card.piece.at: card for _, card in pairs[::-1]}
         self._by_file = {(card.piece.at.file, card.piece.id): card.piece.at for _, card in pairs}
-        self._by_id = {(deck, card.piece.id): card for deck, card in pairs}
+        self._by_id = {(deck, card.title): card for deck, card in pairs}
+        self._by_id |= {(deck, card.piece.id): card for deck, card in pairs}
 
     def about(self, finding: Finding, places: Sequence[Location]) -> list[Card]:
         """Its subject, those at the `places`, and any others of its file that it names."""
@@ -106,13 +118,13 @@ class Links:
         return cards if len(cards := self.named(deck, ids)) == len(ids) else []
 
 
-def _texts(entry: Map, piece: Piece) -> Iterator[tuple[str, str]]:
+def _texts(entry: Map, piece: Piece, title: str) -> Iterator[tuple[str, str]]:
     """Each field once, as a reader would look for it: without its markup. A drawing in signs has no words."""
     places = {entry.where(key) for key in _UNSAID if key in entry}
     for key, value in entry.items():
         text = " ".join(_words(value).split())
         is_drawing = isinstance(piece.fields.get(key), list) and isinstance(value, str)
-        if text and text != piece.id and entry.where(key) not in places and not is_drawing:
+        if text and text != title and entry.where(key) not in places and not is_drawing:
             places.add(entry.where(key))
             yield key, text
 

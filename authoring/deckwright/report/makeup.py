@@ -1,5 +1,6 @@
 """What each deck is made of: its copies by field, and the spread of each number."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,7 +14,7 @@ from deckwright.core.advice import yaml_text
 from deckwright.core.charts import Bar, Bars, Chart
 from deckwright.core.fields import comparable
 from deckwright.core.pieces import Deck
-from deckwright.core.wording import counted, decimal, field_name, listed, quoted
+from deckwright.core.wording import decimal, field_name, listed, quoted
 from deckwright.loading.game import Game
 from deckwright.loading.own_checks import piles_of
 from deckwright.report.faces import faces_table
@@ -26,6 +27,7 @@ _FIELDS = 24  # charts for one deck
 _FEW = 8  # entries, as one for each suit: a field may differ on them all, and yet be a category
 _PROSE = 4  # a value with more spaces is a sentence
 _LONGEST = 60  # characters of a label
+_SERIAL = re.compile(r"(id|position|number|no\.?|index|code|#)$")
 _COPIES = ("Copies",)
 
 
@@ -57,16 +59,20 @@ def makeups(game: Game, decks: Sequence[Deck]) -> Iterator[Makeup]:
         if not live or any(pile.entries[place].at not in pieces for place in live):
             continue
         charts, alike, varied, total = list[Chart](), list[str](), list[str](), sum(pile.copies)
+        marked = Counter[str]()
         for field in _fields(pile, live) if len(live) > 1 else ():
             tally = _tally(pile, field, live)
             if len(tally.copies) == 1 and not tally.blanks:
                 alike.append(f"{field} {quoted(next(iter(tally.copies)))}")
+            elif len(tally.copies) == 1:
+                marked[f"{field}: {next(iter(tally.copies))}"] = tally.copies.total()
             elif len(charts) < _FIELDS and (
                 chart := _number_chart(field, tally) or _value_chart(field, tally)
             ):
                 charts.append(chart)
             elif tally.copies:
                 varied.append(field)
+        charts += [Bars("On only some", _COPIES, tuple(_commonest(marked, _ENTRIES)), False)] * bool(marked)
         charts += _copies_chart(pile, live)
         charts += faces_table([(pile.copies[n], pile.entries[n], pieces[pile.entries[n].at]) for n in live])
         notes = [f"All have {listed(alike)}."] * bool(alike) + [f"Not charted: {listed(varied)}."] * bool(
@@ -109,11 +115,13 @@ def _value_chart(field: str, tally: _Tally) -> Bars | None:
     is_own = len(copies) == tally.mentions and (len(copies) > _FEW or len(copies) == copies.total() > 2)
     if not copies or is_prose or is_varied or is_own:
         return None
-    (commonest, most), least = copies.most_common(1)[0], min(copies.values())
-    conclusion = f"{counted(len(copies), 'value')}; the commonest is {quoted(commonest)}."
-    if least == most:
-        conclusion = f"{counted(len(copies), 'value')}, each on {most:,}."
-    return Bars(field, _COPIES, (*_commonest(copies, _BARS), *_blank(tally)), False, conclusion=conclusion)
+    most = max(copies.values())
+    tops = [quoted(value) for value, number in copies.items() if number == most]
+    verdict = f"the commonest {'is' if len(tops) == 1 else 'are'} {listed(tops, most=4)}"
+    conclusion = f"{len(copies):,} values; {'all are as common' if len(tops) == len(copies) else verdict}."
+    return Bars(
+        field, _COPIES, tuple(_commonest(copies, _BARS)), False, conclusion=conclusion + _blanks(tally)
+    )
 
 
 def _number_chart(field: str, tally: _Tally) -> Bars | None:
@@ -121,20 +129,23 @@ def _number_chart(field: str, tally: _Tally) -> Bars | None:
     spread, rest = Counter[Number](), Counter(tally.copies)
     for text, number in tally.numbers.items():
         spread[number] += rest.pop(text)
-    if spread.total() <= rest.total():
+    is_serial = len(spread) == tally.mentions > _BARS and _SERIAL.search(field_name(field))
+    if spread.total() <= rest.total() or is_serial:
         return None
     numbers, total = sorted(spread), sum(number * count for number, count in spread.items())
     middle = numbers[bisect_right(list(accumulate(spread[n] for n in numbers)), (spread.total() - 1) // 2)]
     conclusion = (
         f"From {shown(numbers[0])} to {shown(numbers[-1])}, with {shown(middle)} in the middle. "
-        f"The average is {decimal(float(total / spread.total()))}, and the total {shown(total)}."
+        f"The average{f' of the {spread.total():,} with a number' * bool(rest or tally.blanks)} is "
+        f"{decimal(float(total / spread.total()))}, and the total {shown(total)}."
     )
-    bars = (*_spread(spread), *_commonest(rest, 4), *_blank(tally))
-    return Bars(field, _COPIES, bars, False, conclusion=conclusion)
+    bars = (*_spread(spread), *_commonest(rest, 4))
+    return Bars(field, _COPIES, bars, False, conclusion=conclusion + _blanks(tally))
 
 
-def _blank(tally: _Tally) -> list[Bar]:
-    return [Bar("(blank)", (tally.blanks,))] * bool(tally.blanks)
+def _blanks(tally: _Tally) -> str:
+    """In words: as a bar they would often dwarf the rest."""
+    return f" It is blank on {tally.blanks:,}." * bool(tally.blanks)
 
 
 def _commonest(copies: Counter[str], most: int) -> list[Bar]:

@@ -72,13 +72,13 @@ def axis_for(values: Iterable[float], shares: bool = False, whole: bool = False,
     return Axis(first * step, last * step, step, shares)
 
 
-def bar_plot(chart: Bars, marks: Sequence[float] | None = None) -> BarPlot:
-    """`marks` replace the chart's one; its `mark_name` then says all."""
+def bar_plot(chart: Bars, marks: Sequence[float] | None = None, most: float = 0) -> BarPlot:
+    """`marks` replace the chart's one; its `mark_name` then says all. The axis reaches `most`."""
     values = [value for bar in chart.bars for value in bar.values]
     ends = [end for bar in chart.bars for end in bar.interval or ()]
     whole = not chart.shares and all(value % 1 == 0 for value in values)
     lines = marks if marks is not None else [] if chart.mark is None else [chart.mark]
-    axis, signed = axis_for([*values, *ends, *lines], chart.shares, whole), min(values, default=0) < 0
+    axis, signed = axis_for([*values, *ends, *lines, most], chart.shares, whole), min(values, default=0) < 0
 
     def words(value: float) -> str:
         text = percent(value) if chart.shares else decimal(value, 0 if whole else 2)

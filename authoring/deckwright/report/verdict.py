@@ -96,4 +96,8 @@ def _judged(
     if checks:
         grounds = "Deckwright doesn't know its rules, so that is all that is proved."
         return "doubt" if steps else "good", f"The game passes its checks{but}", grounds
-    return "doubt", f"The game prints{but}", "Whether it plays well is untested: it has no checks."
+    return (
+        "doubt",
+        f"The game prints{but}",
+        "Whether it plays well is untested: no check says what must hold.",
+    )

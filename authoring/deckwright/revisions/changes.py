@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deckwright.core.fields import entry_name
 from deckwright.core.findings import has_errors
 from deckwright.core.limits import ASSET_BYTES
 from deckwright.core.located import plain
@@ -19,6 +18,7 @@ from deckwright.rules.interface import Figure
 from deckwright.stages.analysing import analyse
 from deckwright.stages.laying_out import lay_out
 
+_NAMING_KEYS = ("id", "name", "text", "kind")
 _ROUNDING = 1e-12  # exact odds that move by less haven't moved
 
 
@@ -97,7 +97,7 @@ def _entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
     for deck, records in game.content.entries.items():
         seen = Counter[str]()
         for number, record in enumerate(records, 1):
-            name = entry_name(record, number)
+            name = next((str(record[key]) for key in _NAMING_KEYS if record.get(key)), f"no. {number}")
             seen[name] += 1
             fields = {k: v.strip() if isinstance(v, str) else v for k, v in plain(record).items() if v != ""}
             entries[deck, name if seen[name] == 1 else f"{name} ({seen[name]})"] = {"count": 1} | fields

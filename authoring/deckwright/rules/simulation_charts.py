@@ -116,7 +116,7 @@ def _standing_out(estimates: Mapping[str, Record], measure: Measure, games: int)
         f"Clearly {side} that: {listed(map(quoted, names), most=_NAMED)}." for side, names in sides if names
     ]
     rest = "Luck can explain the order of the rest." if clear else "Luck can explain how they differ."
-    return " ".join([f"The middle figure is {_number(usual, measure, 0)}.", *clear, rest])
+    return " ".join([f"A typical one has {_number(usual, measure, 0)}.", *clear, rest])
 
 
 def _terms(measures: Mapping[str, Measure]) -> dict[str, str]:

@@ -1,7 +1,10 @@
 """Other copies of a deck's entries, for the odds of a draw."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +17,11 @@ from deckwright.checks.odds.exact import sorted_out
 from deckwright.checks.odds.lattice import Array
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.located import Location
 from deckwright.core.wording import listed, quoted
 
 _LATTICE_STEPS = 1_000_000
+_NAMED = 10  # entries in one sentence
 
 
 @dataclass(frozen=True)
@@ -43,11 +48,12 @@ def _held(check: Draw, free: _Leeway, others: Others) -> _Leeway | None:
     fewest, most, same_size = list(free.fewest), list(free.most), False
     for places, bounds in others.counted(check.pile):
         same_size |= len(places) >= len(check.among) and {*places}.issuperset(check.among)
-        if len(places) == 1 and check.pile.copies[place := places[0]] in bounds:
-            fewest[place], most[place] = (int(bounds.nearest(n)) for n in (fewest[place], most[place]))
-    kept = ["the deck's size"] * same_size + ["each card's bounds"] * (
-        (fewest, most) != (free.fewest, free.most)
-    )
+        if len(places) == 1:  # one that is out of bounds already may stay where it is
+            now = check.pile.copies[place := places[0]]
+            fewest[place] = min(now, int(bounds.nearest(fewest[place])))
+            most[place] = max(now, int(bounds.nearest(most[place])))
+    is_bounded = (fewest, most) != (free.fewest, free.most)
+    kept = ["the deck's size"] * same_size + ["each card's bounds"] * is_bounded
     return _Leeway(fewest, most, same_size, f"change that keeps {listed(kept)}") if kept else None
 
 
@@ -68,36 +74,45 @@ def _fixes(check: Draw, leeway: _Leeway, others: Others, budget: Budget) -> Iter
         space = sorted_deck.counted(budget.part(_LATTICE_STEPS))
     except OutOfBudget:
         space = sorted_deck.sampled(budget.part(_LATTICE_STEPS))
-    testing = budget.part(TESTING_STEPS)
+    testing, stakes = budget.part(TESTING_STEPS), others.stakes(pile)
     for change in candidates(check, space, budget):
-        growth = change.counts - start
-        ways = dict.fromkeys(_shared_out(check, members, growth, leeway, even) for even in (False, True))
-        if odds := verified(check, {pile: next(iter(ways))}, testing):
-            for copies in ways:
-                changed = [place for place in check.among if copies[place] != pile.copies[place]]
-                places = [pile.entries[place].at for place in changed]
-                counts = [
-                    {"name": pile.names[n], "file": at.file, "line": at.line}
-                    | {"from": pile.copies[n], "to": copies[n]}
-                    for n, at in zip(changed, places, strict=True)
-                ]
-                edits = (f"{quoted(each['name'])} from {each['from']} to {each['to']}" for each in counts)
-                edit = f"change the count of {listed(edits, most=len(counts))}"
+        ways = list(_ways(check, members, change.counts - start, leeway, stakes))
+        if odds := verified(check, {pile: ways[0]}, testing):
+            for copies in dict.fromkeys(ways):
+                edit, data, places = _edit(check, copies)
                 breaks = others.broken_by({pile: copies})
-                yield Fix(
-                    edit, odds, change.size, change.smallest, leeway.kind, {"counts": counts}, places, breaks
-                )
+                yield Fix(edit, odds, change.size, change.smallest, leeway.kind, data, places, breaks)
 
 
-def _shared_out(
-    check: Draw, members: list[list[int]], growth: Array, leeway: _Leeway, even: bool
-) -> tuple[int, ...]:
-    """Each sort's change among its entries: on as few as will do, or else evenly."""
-    copies = list(check.pile.copies)
-    for sort in np.flatnonzero(growth):
-        step, places = int(np.sign(growth[sort])), sorted(members[sort], key=lambda place: -copies[place])
-        for _ in range(abs(growth[sort])):
-            able = [n for n in places if leeway.fewest[n] <= copies[n] + step <= leeway.most[n]]
-            able = [place for place in able if copies[place]] or able  # rather than one that was left out
-            copies[min(able, key=lambda place: step * copies[place]) if even else able[0]] += step
-    return tuple(copies)
+def _ways(
+    check: Draw, members: list[list[int]], growth: Array, leeway: _Leeway, stakes: Counter[int]
+) -> Iterator[tuple[int, ...]]:
+    """To share a sort's change among its entries: on few, or evenly; and then sparing other checks."""
+    lumpy = growth.max() > max(check.pile.copies)  # 121 copies of one card would be no help
+    for spared, even in product((Counter[int](), stakes), (lumpy, not lumpy)):
+        copies = list(check.pile.copies)
+        for sort in np.flatnonzero(growth):
+            step, places = int(np.sign(growth[sort])), sorted(members[sort], key=lambda n: -copies[n])
+            for _ in range(abs(growth[sort])):
+                able = (n for n in places if leeway.fewest[n] <= copies[n] + step <= leeway.most[n])
+                # One that was left out comes last.
+                copies[min(able, key=lambda n: (not copies[n], spared[n], even * step * copies[n]))] += step
+        yield tuple(copies)
+
+
+def _edit(check: Draw, copies: Sequence[int]) -> tuple[str, dict[str, Any], list[Location]]:
+    """In words, for a program, and as the places of its entries."""
+    pile = check.pile
+    moves = {n: (pile.copies[n], copies[n]) for n in check.among if copies[n] != pile.copies[n]}
+    places = [pile.entries[place].at for place in moves]
+    counts = [
+        {"name": pile.names[n], "file": at.file, "line": at.line, "from": old, "to": new}
+        for (n, (old, new)), at in zip(moves.items(), places, strict=True)
+    ]
+    edits = [f"{quoted(pile.names[n])} from {old} to {new}" for n, (old, new) in moves.items()]
+    words = f"change the count of {listed(edits, most=_NAMED)}"
+    if len(moves) > _NAMED // 2:
+        added, taken = (sum(max(0, side * (new - old)) for old, new in moves.values()) for side in (1, -1))
+        sums = [f"add {added:,}"] * bool(added) + [f"take out {taken:,}"] * bool(taken)
+        words = f"{listed(sums)} in all: {words}" + " (`--format json` lists them)" * (len(moves) > _NAMED)
+    return words, {"counts": counts}, places

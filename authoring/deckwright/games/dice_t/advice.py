@@ -8,6 +8,7 @@ from deckwright.rules.interface import Advice, Record
 from deckwright.rules.standing_out import beyond
 
 _FEW_FINISHED = 0.25  # of hands, on their first roll; `generate` aims at 0.6
+_MANY_WEAK = 0.25  # of the crosswords
 _DECISIVE = 0.75  # of a usual round's score: a card that is worth more settles the round by itself
 _LEAST_LEAD = 3  # points
 _NAMED = 3
@@ -15,8 +16,20 @@ _NAMED = 3
 
 def advise(game: DiceT, data: Record, played: Record | None) -> Iterator[Advice]:
     hands, cards = data["hands"], data["cards"]
-    sound = all(card["solvable"] for card in cards.values())  # else mending those comes first
-    if sound and hands["odds"] + hands["undecided"] < _FEW_FINISHED:
+    weak = [
+        name
+        for name, card in cards.items()
+        if card["odds"] is not None and card["odds"] < game.thresholds["card_odds"]
+    ]
+    if len(weak) > max(_NAMED, _MANY_WEAK * len(cards)):
+        yield Advice(
+            "The dice may be at fault, and not the cards",
+            f"{len(weak)} of the {len(cards)} crosswords can seldom or never be filled.",
+            "Balance shows the letters that they are short of. Or have them changed: `deckwright tune`.",
+            deck="cards",
+            ids=weak,
+        )
+    elif not weak and hands["odds"] + hands["undecided"] < _FEW_FINISHED:
         hardest = sorted(cards, key=lambda name: cards[name]["hand_odds"] or 0)[:_NAMED]
         yield Advice(
             "Few hands can be finished on their first roll",

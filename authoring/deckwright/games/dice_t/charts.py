@@ -64,11 +64,10 @@ def _ranking(game: DiceT, cards: Record) -> Table:
         rows.append((name, str(points[name]), f"{card['difficulty']:.1f}", *odds))
     conclusion = ""
     if len(known) > 1:
-        hardest, easiest = (cards[name] for name in (known[0], known[-1]))
+        hardest, easiest = (cards[name]["difficulty"] for name in (known[0], known[-1]))
         conclusion = (
-            f"{quoted(known[0])} is the hardest{' that can be filled' * bool(unknown)}: one roll "
-            f"finishes {percent(hardest['hand_odds'])} of the hands that hold it. "
-            f"{quoted(known[-1])} is the easiest, at {percent(easiest['hand_odds'])}."
+            f"{quoted(known[0])} is the hardest{' that can be filled' * bool(unknown)}, with a difficulty of "
+            f"{hardest:.1f}. {quoted(known[-1])} is the easiest, at {easiest:.1f}."
         )
     terms = {term: TERMS[term] for term in (_DIFFICULTY, _ALONE, _HAND_ODDS)}
     head = ("Card", "Points", *terms)
