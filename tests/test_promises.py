@@ -80,6 +80,18 @@ def test_house_rules_and_languages_keep_their_meaning(tmp_path):
     assert (tiles["lines"][0]["words"], tiles["best"]) == (["PECES", "PEZ"], ["PEZ"])
 
 
+def test_checks_keep_their_meaning():
+    result = deckwright.check(FROZEN / "checks")
+    assert result.findings == ()
+    assert result.analysis["checks"] == {
+        "suits": {"ok": True, "count": {"red": 3, "blue": 3}},
+        "gold": {"ok": True, "total": 4.5},
+        "needs": {"ok": True, "missing": []},
+        "start": {"ok": True, "odds": 0.4, "sampled": False},
+        "hit": {"ok": True, "odds": 1 / 3, "sampled": False},
+    }
+
+
 def keys(data, path):
     """Every key of some JSON, with * for the names of cards and seats."""
     for item in data if isinstance(data, list) else ():

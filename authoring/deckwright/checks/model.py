@@ -18,6 +18,7 @@ class Check:
     pile: Pile
     about: str  # what it looks at, in words
     _: KW_ONLY
+    doubted: bool = False  # it has a warning, which may be why it fails
     slip: Finding | None = None  # a mistyped value, for which it finds nothing
 
 

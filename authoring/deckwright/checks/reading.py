@@ -21,6 +21,7 @@ from deckwright.core.located import Location, Map
 from deckwright.core.wording import choose_from, counted, field_name, listed, quoted
 
 _ALL = "all"
+_DOUBT = "unused-setting"  # the code of all its warnings
 
 
 class Reader:
@@ -41,9 +42,12 @@ class Reader:
         pile = self._pile(typed.get("deck") or next(iter(self.piles)), typed.where("deck"))
         read = {"refers": self._references, "draw": self._draw, "roll": self._roll}.get(kind, self._amounts)
         check = read(typed, pile)
-        findings += [replace(doubt, subject=typed.at) for each in self._selections for doubt in each.doubts]
-        slips = (each.slip for each in self._selections if each.slip)
-        return replace(check, slip=next((s for s in slips if s.code not in typed.get("accept", ())), None))
+        doubts = [replace(doubt, subject=typed.at) for each in self._selections for doubt in each.doubts]
+        findings += doubts
+        if _DOUBT in typed.get("accept", ()):
+            return check
+        slip = next((each.slip for each in self._selections if each.slip), None)
+        return replace(check, doubted=bool(doubts), slip=slip)
 
     def _pile(self, name: str, at: Location) -> Pile:
         for known in sorted(self.piles, key=name.__ne__):

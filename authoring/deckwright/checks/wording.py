@@ -21,14 +21,11 @@ def short(text: str, most: int = 50) -> str:
 
 def failure(check: Check, message: str, remedy: str, subject: Location | None = None) -> Finding:
     """Where a value seems mistyped, advice on counts would mislead."""
-    message = f"{quoted(check.name)} fails: {message}"
-    return error(
-        "failed-check",
-        check.typed.at,
-        message,
-        f"{capital(check.slip.message)}. {check.slip.remedy}" if check.slip else remedy,
-        subject,
-    )
+    if check.slip:
+        remedy = f"{capital(check.slip.message)}. {check.slip.remedy}"
+    elif check.doubted:
+        remedy = f"See first the warning about this check, which may be the cause.\n{remedy}"
+    return error("failed-check", check.typed.at, f"{quoted(check.name)} fails: {message}", remedy, subject)
 
 
 def scope_words(typed: Map, pile: Pile) -> str:

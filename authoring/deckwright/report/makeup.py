@@ -99,12 +99,16 @@ def _tally(pile: Pile, field: str, live: list[int]) -> _Tally:
     mentions = blanks = 0
     for place in live:
         # A mapping such as {wood: 2} counts by its keys.
-        items = (item for value in values[place] for item in (value if isinstance(value, dict) else [value]))
+        items = (item for value in values[place] for item in (value if _is_of_amounts(value) else [value]))
         own = {str(firsts.setdefault(key, item)): 0 for item in items if (key := comparable(item))}
         copies.update(dict.fromkeys(own, pile.copies[place]))
         mentions, blanks = mentions + len(own), blanks + pile.copies[place] * (not own)
     numbers = {str(value): number for value in firsts.values() if (number := number_of(value)) is not None}
     return _Tally(copies, numbers, blanks, mentions)
+
+
+def _is_of_amounts(value: Any) -> bool:
+    return isinstance(value, dict) and all(number_of(each) is not None for each in value.values())
 
 
 def _value_chart(field: str, tally: _Tally) -> Bars | None:

@@ -1,0 +1,3 @@
+- {name: Coin, suit: red, gold: 1.5, count: 3}
+- {name: Torch, suit: blue, tags: "fire, light", needs: [Coin], count: 2}
+- {name: Rock, suit: blue}

@@ -1,0 +1,1 @@
+- {name: red, count: 2, faces: [skull, 1, 3]}
