@@ -22,7 +22,7 @@ check: $(VENV)/run ## Check the games; a warning fails too
 test: $(VENV)/dev ## Run the tests
 	$(BIN)/pytest -n auto -q -rs $(FLAGS)
 
-trials: $(VENV)/dev ## Run the slow tests: whole decks generated, tuned and printed, and more games against brute force
+trials: $(VENV)/dev ## Run the slow tests: whole decks generated, tuned and printed, reports in a browser, and more brute force
 	$(BIN)/pytest -n auto -q -m trial $(FLAGS)
 
 example: $(VENV)/dev ## Install the example plugin aside, and run its tests and the conformance suite with it

@@ -134,6 +134,7 @@ def test_a_deck_that_can_never_meet_its_wants_gets_a_fix_too(tmp_path):
     ]
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize(("size", "more"), [(7, 0.15), (30, 0.05)])
 def test_where_not_all_changes_can_be_tried_one_is_still_found_and_holds(tmp_path, size, more):
     chance = random.Random(1)

@@ -173,6 +173,7 @@ def test_dice_go_by_name_or_id_and_a_sign_adds_nothing(tmp_path, check, chance):
         ("draw: 2, want: [{sum: rank, count: 1}]", "unknown-key", "Write total"),
         ("draw: 2, want: [{count: 1, max: 2}]", "duplicate-key", "Keep one"),
         ("draw: 28, want: [{min: 1}]", "out-of-range", "Draw fewer"),
+        ('draw: 1, where: {suit: "a\\nb"}, want: [{sum: rank}]', "out-of-range", "Draw fewer"),
         ("draw: 0, want: [{min: 1}]", "out-of-range", "drawn"),
         ("count: {min: 3, max: 2}", "out-of-range", "Swap"),
         ("count: {min: }", "missing-key", "Give one"),
@@ -184,7 +185,7 @@ def test_dice_go_by_name_or_id_and_a_sign_adds_nothing(tmp_path, check, chance):
 def test_a_mistake_in_a_check_is_found_by_validate(tmp_path, check, code, words):
     result = deckwright.validate(one(tmp_path, check)[0].path)
     assert found(result) == [(code, "game.yaml", 6)]
-    assert words in result.findings[0].remedy
+    assert words in result.findings[0].remedy and "\n" not in result.findings[0].message
 
 
 @pytest.mark.parametrize(
@@ -254,6 +255,11 @@ def test_a_failed_check_fails_ci_and_stops_the_pdf(tmp_path):
     assert "line=6" in run("check", folder, "--format", "github", status=1).stdout
     assert "hearts has 12, not 13" in run("pdf", folder, "--out", tmp_path / "out", status=1).stderr
     run("pdf", folder, "--out", tmp_path / "out", "--draft", "--only", "cards")
+
+
+def test_tune_says_when_its_game_fails_a_check(game, tmp_path):
+    folder = game("small-tidbit", {"+game.yaml": "checks: [{name: x, deck: tiles, count: 1}]"})
+    assert "fails some of the checks" in deckwright.tune(folder, tmp_path / "new", budget=0.1).notes[-1]
 
 
 def test_a_game_without_checks_has_no_such_key(game):

@@ -13,6 +13,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from deckwright.preview.session import Session
 from installed import chromium
 from support import GAMES
 
@@ -76,7 +77,7 @@ def test_it_follows_saves_and_keeps_the_last_good_view(served, page):
     before = front.get_attribute("src")
     cards.write_text(CARDS.replace("Z__", "T__"))
     expect(front).not_to_have_attribute("src", before)
-    expect(page.locator("figure", has=front)).to_contain_text("Odds 75%")
+    expect(page.locator("figure", has=front)).to_contain_text("Odds alone 75%")
     front.scroll_into_view_if_needed()
     expect(front).to_have_js_property("naturalWidth", 375)
 
@@ -118,6 +119,15 @@ def test_filters_zoom_and_guides(page):
     assert safe.evaluate("path => path.getBoundingClientRect().width") == pytest.approx(
         240 - 6 * 96 / 25.4, abs=2
     )
+
+
+def test_it_shows_a_check_that_fails(game):
+    session = Session(
+        game(None, {"cards.yaml": "- name: A", "+game.yaml": "checks: [{name: x, count: 2}]"}), []
+    )
+    session.refresh()
+    session.pdf()  # waits for the analysis
+    assert [finding["code"] for finding in session.view["findings"]] == ["failed-check"]
 
 
 def test_every_kind_is_shown_in_its_outline(served, page):

@@ -8,6 +8,8 @@ import pytest
 from installed import chromium
 from support import CONTENT, GAMES, make_game, page_pixels, page_texts, run
 
+pytestmark = pytest.mark.trial
+
 LONG = "Donaudampfschifffahrtsgesellschaft" * 3
 # Each element that is shown, if it leaves its panel or the window, or its text is small.
 MISFITS = """() => {

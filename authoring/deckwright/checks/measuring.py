@@ -14,6 +14,7 @@ from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import refusal
 
+_SCALING_COST = 5  # steps, for each number
 _LARGEST = 2**46  # so that no total comes near an open end
 
 
@@ -38,7 +39,7 @@ def odds_of(check: Chance, wants: Sequence[Want], counts: Counts, seed: int, bud
     """Exact, unless they are past the size for that."""
     assert isinstance(check, Draw | Roll)
     adds, goal = whole_numbers(check, wants)
-    budget.spend(adds.size)
+    budget.spend(adds.size * _SCALING_COST)
     counting = budget.part(limits.EXACT_STEPS)
     try:
         if isinstance(check, Draw):

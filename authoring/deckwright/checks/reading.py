@@ -11,7 +11,7 @@ from deckwright.checks.keys import kind_of, require_sound_want
 from deckwright.checks.model import Amount, Amounts, Check, Draw, Link, References, Roll, Want
 from deckwright.checks.piles import BLANKS, GONE, Die, Pile
 from deckwright.checks.selecting import Selection, select
-from deckwright.checks.wording import filter_words, scope_words
+from deckwright.checks.wording import filter_words, scope_words, short
 from deckwright.core import limits
 from deckwright.core.errors import refusal
 from deckwright.core.fields import comparable
@@ -133,7 +133,7 @@ class Reader:
     def _draw(self, typed: Map, pile: Pile) -> Check:
         among, size, scope = self._kept(typed, pile), typed["draw"], scope_words(typed, pile)
         if size > (held := sum(pile.copies[place] for place in among)):
-            message = f"{size} can't be drawn from {scope}: there are only {held:,}"
+            message = f"{size} can't be drawn from {short(scope, 100)}: there are only {held:,}"
             remedy = (
                 "".join(f"{doubt.remedy} " for doubt in self._selections[0].doubts[:1])
                 + "Draw fewer, or add copies."
