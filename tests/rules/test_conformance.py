@@ -17,9 +17,11 @@ from deckwright.rules.schemas import defaults, game_schema, own_settings
 from support import commit_all, found, page_texts, run, run_json
 
 QUICKLY = {"budget": 1, "count": 12}  # for the rules that have these options
+SLOW = ("dice-t", "tidbit")
+NAMES = [pytest.param(each, marks=[pytest.mark.trial] * (each in SLOW)) for each in [*rules_names(), "race"]]
 
 
-@pytest.fixture(params=[*rules_names(), "race"])
+@pytest.fixture(params=NAMES)
 def name(request, install):
     install("race-rules", race="race_rules:RULES")
     return request.param
