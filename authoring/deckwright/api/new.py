@@ -7,7 +7,7 @@ from pathlib import Path
 from deckwright.core.advice import yaml_text
 from deckwright.core.errors import UsageError
 from deckwright.core.outputs import require_empty, write_new_folder
-from deckwright.core.wording import choose_from, printable, quoted
+from deckwright.core.wording import capital, choose_from, printable, quoted
 from deckwright.loading.copying import game_files
 from deckwright.loading.games import valid_game
 from deckwright.rules.registry import installed, starters
@@ -25,9 +25,7 @@ def new_game(folder: Path, starter: str) -> list[str]:
     require_empty(folder)
     game = valid_game(known[starter])
     files = game_files(game)
-    title = " ".join(
-        word[0].upper() + word[1:] for word in re.split(r"[\s_-]+", folder.resolve().name) if word
-    )
+    title = " ".join(capital(word) for word in re.split(r"[\s_-]+", folder.resolve().name) if word)
     # A folder's name needn't be printable or short, and a new game must pass its checks.
     if (
         0 < len(title) <= 24

@@ -17,7 +17,7 @@ from deckwright.loading.games import read_game, valid_game
 from deckwright.loading.rewriting import with_entries
 from deckwright.rules.interface import Designer
 from deckwright.rules.options import read_options
-from deckwright.stages.analysing import judged, require_seed
+from deckwright.stages.analysing import require_seed
 
 # Any game's `tune` has always taken these, so where they mean nothing they get a note and not a refusal.
 # It has taken `points=False` too.
@@ -110,7 +110,9 @@ def _upset(game: Game, out: Path) -> list[str]:
     """The searches know nothing of a designer's own checks."""
     if not game.checks:
         return []
+    from deckwright.checks.judging import all_hold
+
     new, findings = read_game(out, game.folder.allow)
-    if new and not has_errors(findings) and all(outcome.ok for outcome in judged(new)):
+    if new and not has_errors(findings) and all_hold(new.checks):
         return []
     return ["The new game fails some of the checks in game.yaml. `deckwright check` on it says which."]

@@ -28,7 +28,7 @@ class Figure(NamedTuple):
 
 
 def _figures(check: Amounts, counts: Counts) -> Iterator[Figure]:
-    copies = counts.get(check.pile, check.pile.copies)
+    copies = check.pile.copies_under(counts)
     for group, places in check.groups:
         if group in check.named or any(copies[place] for place in places):
             for amount in check.amounts:
@@ -120,11 +120,11 @@ def _edit(figure: Figure) -> str:
 
 
 def broken_links(check: References, counts: Counts) -> list[Link]:
-    copies = counts.get(check.pile, check.pile.copies)
+    copies = check.pile.copies_under(counts)
     return [
         link
         for link in check.links
-        if copies[link.place] and not any(counts.get(pile, pile.copies)[at] for pile, at in link.targets)
+        if copies[link.place] and not any(pile.copies_under(counts)[at] for pile, at in link.targets)
     ]
 
 

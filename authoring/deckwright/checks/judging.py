@@ -17,7 +17,7 @@ from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError
 from deckwright.core.findings import Finding, error, warning
-from deckwright.core.progress import Progress
+from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import capital, quoted
 
 _MENDING_STEPS = 60_000_000  # for all the fixes of a game
@@ -25,6 +25,25 @@ _NO_FIX = "No change of counts was found that meets them. Change the fields, the
 
 
 def judge(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcome]:
+    outcomes = _measured(checks, seed, progress)
+    others = Others(
+        [each.check for each in outcomes if each.ok or not isinstance(each.check, Chance)],
+        Budget(_MENDING_STEPS),
+    )
+    for place, outcome in enumerate(outcomes):
+        if outcome.odds and not outcome.ok:
+            progress("Looking for fixes", place, len(checks))
+            outcomes[place] = _with_failure(outcome, others)
+    return [_unless_mistyped(outcome) for outcome in outcomes]
+
+
+def all_hold(checks: Sequence[Check]) -> bool:
+    """Without the search for fixes."""
+    return all(_unless_mistyped(outcome).ok for outcome in _measured(checks, 0, quietly))
+
+
+def _measured(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcome]:
+    """Odds that fail have no finding yet: their fixes depend on how the rest came out."""
     budget, outcomes = Budget(limits.GAME_CHECK_STEPS), []
     for done, check in enumerate(checks):
         progress("Checking", done, len(checks))
@@ -37,15 +56,7 @@ def judge(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcom
             )
         except ContentError as refused:
             outcomes.append(_unjudged(check, *refused.findings))
-    others = Others(
-        [each.check for each in outcomes if each.ok or not isinstance(each.check, Chance)],
-        Budget(_MENDING_STEPS),
-    )
-    for place, outcome in enumerate(outcomes):
-        if outcome.odds and not outcome.ok:
-            progress("Looking for fixes", place, len(checks))
-            outcomes[place] = _with_failure(outcome, others)
-    return [_unless_mistyped(outcome) for outcome in outcomes]
+    return outcomes
 
 
 def _unless_mistyped(outcome: Outcome) -> Outcome:
@@ -93,12 +104,7 @@ def _with_failure(outcome: Outcome, others: Others) -> Outcome:
     check, odds, fixes = outcome.check, outcome.odds, list[Fix]()
     assert isinstance(check, Draw | Roll) and check.bounds and odds
     if not check.slip:
-        budget = others.budget
-        fixes = (
-            draw_fixes(check, others, budget)
-            if isinstance(check, Draw)
-            else roll_fixes(check, others, budget)
-        )
+        fixes = draw_fixes(check, others) if isinstance(check, Draw) else roll_fixes(check, others)
     edits = "\nOr ".join(fix.words(check) for fix in fixes)
     remedy = capital(edits) or _NO_FIX
     if isinstance(check, Draw) and fixes and 3 * fixes[0].size > sum(check.pile.copies) + 15:

@@ -52,10 +52,10 @@ def odds_of(check: Chance, wants: Sequence[Want], counts: Counts, seed: int, bud
 
 
 def _cards(check: Draw, adds: Array, counts: Counts) -> tuple[Array, list[int]]:
-    copies = counts.get(check.pile, check.pile.copies)
+    copies = check.pile.copies_under(counts)
     return adds[check.among], [copies[place] for place in check.among]
 
 
 def _dice(check: Roll, adds: Array, counts: Counts) -> list[tuple[Array, Sequence[int], int]]:
-    copies = counts.get(check.pile, check.pile.copies)
+    copies = check.pile.copies_under(counts)
     return [(adds[die.faces], [copies[face] for face in die.faces], number) for die, number in check.dice]

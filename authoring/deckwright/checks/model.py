@@ -13,13 +13,16 @@ from deckwright.core.located import Location, Map
 
 @dataclass(frozen=True, eq=False)
 class Check:
-    name: str
     typed: Map
     pile: Pile
     about: str  # what it looks at, in words
     _: KW_ONLY
     doubted: bool = False  # it has a warning, which may be why it fails
     slip: Finding | None = None  # a mistyped value, for which it finds nothing
+
+    @property
+    def name(self) -> str:
+        return str(self.typed["name"])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from deckwright.checks.bounds import Number, exact
 from deckwright.core.errors import ContentError, refusal
-from deckwright.core.fields import Entry, Fields, comparable, number_in, texts
+from deckwright.core.fields import Entry, Fields, comparable, copies_of, number_in, texts
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
 from deckwright.core.wording import field_name, quoted
@@ -30,6 +30,9 @@ class Pile:
     copies: Sequence[int]
     most_copies: int | None = None  # of one entry
     of_faces: bool = False
+
+    def copies_under(self, counts: "Counts") -> Sequence[int]:
+        return counts.get(self, self.copies)
 
     def require(self, field: str, at: Location) -> None:
         if field not in self.fields:
@@ -90,7 +93,7 @@ def number_of(value: Any) -> Number | None:
 
 
 def deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:
-    copies = [count if isinstance(count := entry.get("count"), int) else 1 for entry in entries]
+    copies = list(map(copies_of, entries))
     return Pile(name, Fields(entries, defaults), entries, list(_names(entries)), copies, most_copies)
 
 

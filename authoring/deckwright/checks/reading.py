@@ -86,7 +86,7 @@ class Reader:
         about += (
             f", for each {listed(field for field, _ in choices(typed, 'each'))}" if "each" in typed else ""
         )
-        return Amounts(typed["name"], typed, pile, about, groups, amounts, frozenset(named))
+        return Amounts(typed, pile, about, groups, amounts, frozenset(named))
 
     def _groups(
         self, typed: Map, pile: Pile, kept: list[int]
@@ -126,9 +126,7 @@ class Reader:
             for text in _referred(value, known)
         ]
         self._spend(len(links), typed.at)
-        return References(
-            typed["name"], typed, pile, f"{field} of {scope_words(typed, pile)}", field, to, links
-        )
+        return References(typed, pile, f"{field} of {scope_words(typed, pile)}", field, to, links)
 
     def _draw(self, typed: Map, pile: Pile) -> Check:
         among, size, scope = self._kept(typed, pile), typed["draw"], scope_words(typed, pile)
@@ -140,7 +138,7 @@ class Reader:
             )
             raise refusal("out-of-range", typed.where("draw"), message, remedy)
         about, wants = f"{size} drawn from {scope}", self._wants(typed, pile, among)
-        return Draw(typed["name"], typed, pile, about, wants, _odds(typed), among, size)
+        return Draw(typed, pile, about, wants, _odds(typed), among, size)
 
     def _roll(self, typed: Map, deck: Pile) -> Check:
         pile, dice = self.faces(deck)
@@ -156,7 +154,7 @@ class Reader:
         wants = self._wants(typed, pile, [face for die, n in rolled if n for face in die.faces])
         which = listed(f"{number} × {die.name}" for die, number in rolled if number)
         about = f"a roll of {counted(number, 'die', 'dice') if typed['roll'] == _ALL else which}"
-        return Roll(typed["name"], typed, pile, about, wants, _odds(typed), rolled)
+        return Roll(typed, pile, about, wants, _odds(typed), rolled)
 
     def _wants(self, typed: Map, pile: Pile, among: Sequence[int]) -> list[Want]:
         return [self._want(want, pile, among) for want in typed["want"]]

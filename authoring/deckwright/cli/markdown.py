@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from deckwright.core.wording import listed, percent, printable
+from deckwright.core.wording import listed, percent, printable, shortened
 from deckwright.revisions.changes import Change, Difference, Moved
 
 _MOST_ROWS = 60  # a comment on a pull request has a size limit
@@ -42,8 +42,7 @@ def summary(differences: Sequence[Difference], revision: str) -> str:
 
 
 def _code(value: object) -> str:
-    text = printable(str(value).replace("\n", " / "))
-    text = (text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…") or " "
+    text = shortened(printable(str(value).replace("\n", " / ")), _LONGEST) or " "
     # A bar would end a table's cell even inside a code span, and backslashes before it would undo its escape.
     text = re.sub(r"\\*\|", r"\\|", text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))

@@ -49,6 +49,10 @@ def _items(value: Any) -> list[Any]:
     return [item for item in (value if isinstance(value, list) else [value]) if item not in (None, "")]
 
 
+def copies_of(entry: Entry) -> int:
+    return count if isinstance(count := entry.get("count"), int) else 1
+
+
 def texts(values: Iterable[Any]) -> list[str]:
     """A workbook's cell counts as the number that it holds, and as its text too."""
     return [

@@ -20,9 +20,12 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def quoted(value: object, most: int = 50) -> str:
-    text = str(value)
-    return f'"{printable(text if len(text) <= most else text[: most - 1] + "…")}"'
+    return f'"{printable(shortened(str(value), most))}"'
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:

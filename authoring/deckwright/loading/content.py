@@ -4,6 +4,7 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.errors import collecting
+from deckwright.core.fields import copies_of
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.located import Location, Map, Seq
 from deckwright.loading.deck_files import DeckFiles
@@ -35,7 +36,7 @@ def read_content(
                 entries[deck] = read_entries(files, sources[deck], found, room, shown) or entries[deck]
         findings += found
         damaged |= {deck} if has_errors(found) or deck not in sources else set()
-        room -= sum(count if isinstance(count := entry.get("count"), int) else 1 for entry in entries[deck])
+        room -= sum(map(copies_of, entries[deck]))
         if past_a_limit(found):
             break
     lists = read_word_files(folder, settings.section("words"), findings)

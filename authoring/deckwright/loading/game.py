@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from deckwright.checks.model import Check
 from deckwright.core.errors import UsageError
 from deckwright.core.findings import Finding
 from deckwright.core.pieces import Deck
@@ -16,6 +15,9 @@ from deckwright.loading.sources import Source
 from deckwright.printing.settings import PrintSettings
 from deckwright.reading.folder import Folder
 from deckwright.rules.interface import Content, Rules
+
+if TYPE_CHECKING:  # a game with none needn't load them
+    from deckwright.checks.model import Check
 
 T = TypeVar("T")
 
@@ -37,7 +39,7 @@ class Game:
     library: Library
     printing: PrintSettings
     findings: tuple[Finding, ...] = ()  # from reading
-    checks: Sequence[Check] = ()
+    checks: "Sequence[Check]" = ()
 
     def __repr__(self) -> str:
         return f"<Game {self.title!r} at {self.path}>"

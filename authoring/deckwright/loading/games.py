@@ -12,7 +12,6 @@ from deckwright.loading.content import past_a_limit, read_content
 from deckwright.loading.declared import declared_decks
 from deckwright.loading.discovery import StrPath, game_folder
 from deckwright.loading.game import Game
-from deckwright.loading.own_checks import piles_of, read_checks, typed_checks
 from deckwright.loading.printed_fields import printed_fields
 from deckwright.loading.settings import broken_keys, read_game_settings
 from deckwright.loading.sifting import sifted, thinned
@@ -20,6 +19,7 @@ from deckwright.loading.strays import stray_decks, stray_words
 from deckwright.pieces.settings import read_settings
 from deckwright.reading.folder import Folder
 from deckwright.rules.registry import find_rules
+from deckwright.rules.schemas import own_settings
 
 
 def valid_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
@@ -59,12 +59,15 @@ def read_game(path: StrPath, allow: Iterable[StrPath] = ()) -> tuple[Game | None
         own = {name: content.entries[name] for name in rules.files_for(settings)}
         model = rules.build(replace(content, entries=own), findings)
         declared = declared_decks(folder, content, rules, library, findings)
-    game = None
+    # Rules may give the key a meaning of their own.
+    game, checks = None, [] if "checks" in own_settings(rules) else settings.get("checks", [])
     if not past_a_limit(findings) and all(content.entries.values()):
         named = (folder.path, settings.get("title", ""), settings["rules"])
         game = Game(*named, folder, content, sources, rules, model, declared, look, library, printing)
         # After an error an entry may be missing, and a check would blame its field.
-        if (typed := typed_checks(settings, rules)) and not has_errors(findings):
-            game = replace(game, checks=read_checks(typed, piles_of(content, sources), game.decks, findings))
-    found = sifted(thinned(findings), folder, content, typed_checks(settings, rules))
+        if checks and not has_errors(findings):
+            from deckwright.loading.own_checks import piles_of, read_checks
+
+            game = replace(game, checks=read_checks(checks, piles_of(content, sources), game.decks, findings))
+    found = sifted(thinned(findings), folder, content, checks)
     return game and replace(game, findings=found), found

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
 
 from deckwright.checks.model import Check
 from deckwright.checks.piles import Die, Pile, deck_pile, face_pile
@@ -14,13 +13,7 @@ from deckwright.core.pieces import Deck
 from deckwright.core.wording import quoted
 from deckwright.loading.content import past_a_limit
 from deckwright.loading.sources import Source
-from deckwright.rules.interface import Content, Rules
-from deckwright.rules.schemas import own_settings
-
-
-def typed_checks(settings: Map, rules: Rules[Any]) -> list[Map]:
-    """None under rules that give the key a meaning of their own."""
-    return [] if "checks" in own_settings(rules) else settings.get("checks", [])
+from deckwright.rules.interface import Content
 
 
 def piles_of(content: Content, sources: Mapping[str, Source]) -> dict[str, Pile]:

@@ -117,6 +117,10 @@ class Folder:
         self.opened.add(name)
         return data
 
+    def for_comparing(self, name: str) -> bytes:
+        """Its bytes, whichever line ends a checkout gave it."""
+        return self.read(name, limits.ASSET_BYTES).replace(b"\r\n", b"\n")
+
     def text(
         self,
         name: str,

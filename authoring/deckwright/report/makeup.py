@@ -14,7 +14,7 @@ from deckwright.core.advice import yaml_text
 from deckwright.core.charts import Bar, Bars, Chart
 from deckwright.core.fields import comparable
 from deckwright.core.pieces import Deck
-from deckwright.core.wording import decimal, field_name, listed, quoted
+from deckwright.core.wording import decimal, field_name, listed, quoted, shortened
 from deckwright.loading.game import Game
 from deckwright.loading.own_checks import piles_of
 from deckwright.report.faces import faces_table
@@ -75,9 +75,11 @@ def makeups(game: Game, decks: Sequence[Deck]) -> Iterator[Makeup]:
         charts += [Bars("On only some", _COPIES, tuple(_commonest(marked, _ENTRIES)), False)] * bool(marked)
         charts += _copies_chart(pile, live)
         charts += faces_table([(pile.copies[n], pile.entries[n], pieces[pile.entries[n].at]) for n in live])
-        notes = [f"All have {listed(alike)}."] * bool(alike) + [f"Not charted: {listed(varied)}."] * bool(
-            varied
-        )
+        notes = [
+            f"{lead} {listed(some)}."
+            for lead, some in (("All have", alike), ("Not charted:", varied))
+            if some
+        ]
         size = f"{total:,} in all" + (f", of {len(live):,} kinds" if total > len(live) > 1 else "")
         check = f"{{name: deck size, deck: {yaml_text(name)}, count: {total}}}"
         yield Makeup(titles.get(name) or name.capitalize(), size, notes, charts, check)
@@ -156,8 +158,7 @@ def _commonest(copies: Counter[str], most: int) -> list[Bar]:
     ranked = copies.most_common()
     named, rest = (ranked, []) if len(ranked) <= most else (ranked[: most - 1], ranked[most - 1 :])
     others = [Bar(f"({len(rest):,} others)", (sum(number for _, number in rest),))] * bool(rest)
-    labels = (name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…" for name, _ in named)
-    return [*(Bar(label, (number,)) for label, (_, number) in zip(labels, named, strict=True)), *others]
+    return [*(Bar(shortened(name, _LONGEST), (number,)) for name, number in named), *others]
 
 
 def _spread(copies: Counter[Number]) -> list[Bar]:

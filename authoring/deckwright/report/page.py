@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.api.simulate import simulate
-from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake, NothingToPlay
 from deckwright.core.outputs import stamp, write_files
 from deckwright.core.progress import Progress
@@ -148,6 +147,6 @@ def _source(game: Game) -> dict[str, Any]:
     names, digest = sorted(game.folder.opened), hashlib.sha256()
     for name in names:
         with suppress(Mistake):  # it has gone since
-            data = game.folder.read(name, limits.ASSET_BYTES).replace(b"\r\n", b"\n")
+            data = game.folder.for_comparing(name)
             digest.update(name.encode("utf-8", "replace") + hashlib.sha256(data).digest())
     return {"files": names, "fingerprint": digest.hexdigest()[:10]}

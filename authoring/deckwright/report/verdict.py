@@ -61,11 +61,11 @@ def verdict_on(
     links: Links,
 ) -> Verdict:
     """`analysis` is None for a game whose files have errors."""
-    found = [step for group in groups for step in _steps(group)]
-    tips = [Step("advice", a.title, a.evidence, a.remedy, links.named(a.deck, a.ids)) for a in advice]
     # What is wrong with the play goes before a warning about the print.
-    minor = sum(len(list(_steps(g))) for g in groups if g.severity == "warning" and not g.of_play)
-    steps = [*found[: len(found) - minor], *tips, *found[len(found) - minor :]]
+    minor = [group for group in groups if group.severity == "warning" and not group.of_play]
+    steps = [step for group in groups[: len(groups) - len(minor)] for step in _steps(group)]
+    steps += [Step("advice", a.title, a.evidence, a.remedy, links.named(a.deck, a.ids)) for a in advice]
+    steps += [step for group in minor for step in _steps(group)]
     return Verdict(*_judged(game, analysis, groups, len(steps)), steps[:_SHOWN], max(0, len(steps) - _SHOWN))
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core.findings import has_errors
-from deckwright.core.limits import ASSET_BYTES
 from deckwright.core.located import plain
 from deckwright.core.progress import Progress, quietly
 from deckwright.loading.discovery import is_game
@@ -104,7 +103,7 @@ def _entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
     lay_out(game)  # opens the pictures that its faces use
     others = game.folder.opened - {*game.files.values(), Path(game.content.settings.at.file).name}
     for name in sorted(others):
-        entries["files", name] = {"bytes": game.folder.read(name, ASSET_BYTES).replace(b"\r\n", b"\n")}
+        entries["files", name] = {"bytes": game.folder.for_comparing(name)}
     return entries
 
 

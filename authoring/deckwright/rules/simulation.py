@@ -12,6 +12,7 @@ from multiprocessing import get_context
 from typing import Any
 
 from deckwright.core.errors import DeckwrightError
+from deckwright.core.intervals import wilson
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted
 from deckwright.rules.interface import Record, Rules
@@ -187,11 +188,5 @@ def _estimate(sums: list[float], measure: Measure) -> Record:
         return {"value": value, "low": low if games > 1 else None, "high": high if games > 1 else None}
     # Wilson's interval, on the number of independent trials that would give this variance.
     trials = mean * (1 - mean) / variance if variance > 1e-12 else games
-    weight = 1.96**2 / trials
-    centre = (mean + weight / 2) / (1 + weight)
-    half = math.sqrt(weight * mean * (1 - mean) + weight**2 / 4) / (1 + weight)
-    return {
-        "value": round(mean, 4),
-        "low": round(max(0, centre - half), 4),
-        "high": round(min(1, centre + half), 4),
-    }
+    low, high = wilson(mean, trials, 1.96)
+    return {"value": round(mean, 4), "low": round(max(0, low), 4), "high": round(min(1, high), 4)}

@@ -2,20 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from deckwright.checks.model import Outcome
 from deckwright.core.errors import UsageError
 from deckwright.core.findings import has_errors
 from deckwright.core.progress import Progress, quietly
 from deckwright.loading.game import Game
 from deckwright.rules.interface import Analysis
 
+if TYPE_CHECKING:  # a game with no checks needn't load them
+    from deckwright.checks.model import Outcome
+
 
 @dataclass(frozen=True, kw_only=True)
 class FullAnalysis(Analysis):
     """Its data and findings are the checks' too."""
 
-    outcomes: Sequence[Outcome] = ()
+    outcomes: "Sequence[Outcome]" = ()
+    checks_summary: str = ""
 
 
 def require_seed(seed: int) -> None:
@@ -30,15 +34,19 @@ def analyse(game: Game, seed: int = 0, progress: Progress = quietly) -> FullAnal
         return None
     analyser = game.plugin.analyser
     own = analyser.analyse(game.model, seed, progress) if analyser else Analysis()
-    analysis = FullAnalysis(**vars(own), outcomes=judged(game, seed, progress))
-    data = {each.check.name: {"ok": each.ok} | each.data for each in analysis.outcomes}
-    findings = [*own.findings, *(finding for each in analysis.outcomes for finding in each.findings)]
-    return replace(analysis, data=own.data | {"checks": data}, findings=findings) if data else analysis
+    analysis = FullAnalysis(**vars(own))
+    return _with_checks(analysis, game, seed, progress) if game.checks else analysis
 
 
-def judged(game: Game, seed: int = 0, progress: Progress = quietly) -> list[Outcome]:
-    if not game.checks:
-        return []
-    from deckwright.checks.judging import judge  # a game with none needn't load NumPy
+def _with_checks(analysis: FullAnalysis, game: Game, seed: int, progress: Progress) -> FullAnalysis:
+    from deckwright.checks.judging import judge
+    from deckwright.checks.wording import summary
 
-    return judge(game.checks, seed, progress)
+    outcomes = judge(game.checks, seed, progress)
+    return replace(
+        analysis,
+        data=analysis.data | {"checks": {each.check.name: {"ok": each.ok} | each.data for each in outcomes}},
+        findings=[*analysis.findings, *(finding for each in outcomes for finding in each.findings)],
+        outcomes=outcomes,
+        checks_summary=summary(outcomes),
+    )

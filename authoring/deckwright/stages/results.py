@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deckwright.checks.wording import summary
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.wording import counted, listed
 from deckwright.loading.game import Game
@@ -49,6 +48,5 @@ def result_of(game: Game, printout: Printout, analysis: FullAnalysis | None) -> 
     others = sum(piece.count for deck in printout.sources for piece in deck.pieces) - cards
     pieces = [counted(cards, "card")] if cards or not others else []
     pieces += [counted(others, "other piece" if cards else "piece")] if others else []
-    sentences = [analysis.summary or f"{listed(pieces)}."]
-    sentences += [summary(analysis.outcomes)] if analysis.outcomes else []
-    return Result(game.path, findings, analysis.data, " ".join(sentences))
+    summary = " ".join(filter(None, [analysis.summary or f"{listed(pieces)}.", analysis.checks_summary]))
+    return Result(game.path, findings, analysis.data, summary)

@@ -16,7 +16,7 @@ from deckwright.checks.odds.draw_spaces import Copies
 from deckwright.checks.odds.exact import sorted_out
 from deckwright.checks.odds.lattice import Array
 from deckwright.core import limits
-from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.budget import OutOfBudget
 from deckwright.core.located import Location
 from deckwright.core.wording import listed, quoted
 
@@ -32,13 +32,13 @@ class _Leeway:
     kind: str = "change of counts"
 
 
-def draw_fixes(check: Draw, others: Others, budget: Budget) -> list[Fix]:
+def draw_fixes(check: Draw, others: Others) -> list[Fix]:
     """The smallest; and if that upsets other checks, one within what they allow."""
     copies = check.pile.copies
     free = _Leeway([0] * len(copies), [max(n, check.pile.most_copies or limits.PIECES) for n in copies])
-    fixes = best(_fixes(check, free, others, budget))
+    fixes = best(_fixes(check, free, others))
     if fixes and fixes[0].breaks and (held := _held(check, free, others)):
-        kept = best(_fixes(check, held, others, budget))
+        kept = best(_fixes(check, held, others))
         fixes[:0] = [fix for fix in kept if len(fix.breaks) < len(fixes[0].breaks)]
     return fixes
 
@@ -57,8 +57,9 @@ def _held(check: Draw, free: _Leeway, others: Others) -> _Leeway | None:
     return _Leeway(fewest, most, same_size, f"change that keeps {listed(kept)}") if kept else None
 
 
-def _fixes(check: Draw, leeway: _Leeway, others: Others, budget: Budget) -> Iterator[Fix]:
+def _fixes(check: Draw, leeway: _Leeway, others: Others) -> Iterator[Fix]:
     assert check.bounds
+    budget = others.budget
     pile, (adds, goal) = check.pile, whole_numbers(check, check.wants)
     sorts, numbers = sorted_out(adds[check.among])
     members: list[list[int]] = [[] for _ in sorts]

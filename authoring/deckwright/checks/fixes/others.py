@@ -15,7 +15,7 @@ from deckwright.core.budget import Budget
 @dataclass(frozen=True)
 class Others:
     checks: Sequence[Check]
-    budget: Budget
+    budget: Budget  # for all of a game's fixes
 
     def broken_by(self, counts: Counts) -> list[str]:
         """The names of those that would be worse off, or no longer known to hold."""

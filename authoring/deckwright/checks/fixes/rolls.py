@@ -20,8 +20,8 @@ from deckwright.core.budget import Budget
 from deckwright.core.wording import counted, listed, quoted
 
 
-def roll_fixes(check: Roll, others: Others, budget: Budget) -> list[Fix]:
-    return best(_with_dice(check, budget)) + best(_with_faces(check, others, budget))
+def roll_fixes(check: Roll, others: Others) -> list[Fix]:
+    return best(_with_dice(check, others.budget)) + best(_with_faces(check, others))
 
 
 def _kinds(check: Roll, adds: Array) -> list[tuple[Array, Array, int]]:
@@ -31,10 +31,8 @@ def _kinds(check: Roll, adds: Array) -> list[tuple[Array, Array, int]]:
 
 def _with_dice(check: Roll, budget: Budget) -> Iterator[Fix]:
     adds, goal = whole_numbers(check, check.wants)
-    space, testing = (
-        dice_space(_kinds(check, adds), goal, budget.part(limits.EXACT_STEPS)),
-        budget.part(TESTING_STEPS),
-    )
+    space = dice_space(_kinds(check, adds), goal, budget.part(limits.EXACT_STEPS))
+    testing = budget.part(TESTING_STEPS)
     room = int((space.ceiling - space.start).min())
     for change in candidates(check, space, budget):
         dice = [(die, int(number)) for (die, _), number in zip(check.dice, change.counts, strict=True)]
@@ -48,12 +46,11 @@ def _with_dice(check: Roll, budget: Budget) -> Iterator[Fix]:
             yield Fix(f"roll {listed(edits)}", odds, change.size, smallest, "change of dice", {"roll": roll})
 
 
-def _with_faces(check: Roll, others: Others, budget: Budget) -> Iterator[Fix]:
-    pile, (adds, goal) = check.pile, whole_numbers(check, check.wants)
-    space, testing = (
-        faces_space(_kinds(check, adds), goal, budget.part(limits.EXACT_STEPS)),
-        budget.part(TESTING_STEPS),
-    )
+def _with_faces(check: Roll, others: Others) -> Iterator[Fix]:
+    pile, budget = check.pile, others.budget
+    adds, goal = whole_numbers(check, check.wants)
+    space = faces_space(_kinds(check, adds), goal, budget.part(limits.EXACT_STEPS))
+    testing = budget.part(TESTING_STEPS)
     for change in candidates(check, space, budget):
         copies, swaps = list(pile.copies), list(_swaps(check, adds, change.counts - space.start))
         for _, old, new in swaps:

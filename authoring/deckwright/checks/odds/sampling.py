@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import sqrt
 
 import numpy as np
 
 from deckwright.checks.model import Odds
 from deckwright.checks.odds.lattice import Array, Goal
 from deckwright.core.budget import Budget
+from deckwright.core.intervals import wilson
 
 _MOST_SAMPLES = 200_000
 _MOST_PICKS = 10_000_000  # cards or dice, in all the samples
@@ -64,10 +64,6 @@ def _samples(picks: int, budget: Budget) -> int:
 
 
 def _estimate(met: Array) -> Odds:
-    """With Wilson's interval, which is still wide enough where nearly all meet the goal, or none."""
     hits, tries = int(met.sum()), len(met)
-    share, weight = hits / tries, _SURE**2 / tries
-    centre = (share + weight / 2) / (1 + weight)
-    half = sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    low, high = centre - half if hits else 0, centre + half if hits < tries else 1
-    return Odds(Fraction(hits, tries), Fraction(low), Fraction(high))
+    low, high = wilson(hits / tries, tries, _SURE)
+    return Odds(Fraction(hits, tries), Fraction(low if hits else 0), Fraction(high if hits < tries else 1))

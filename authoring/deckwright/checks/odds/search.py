@@ -30,9 +30,8 @@ class Change(NamedTuple):
 def changes(space: Space, ends: Ends, budget: Budget) -> Iterator[Change]:
     """Those that seem to give odds within the ends, by rising size. It may raise OutOfBudget."""
     points, size, reserve = space.start[None], 0, budget.steps * 2 // 3
-    marks = np.append(
-        np.random.default_rng(0).integers(0, 2**62, len(space.start)), 0
-    )  # to tell points apart
+    # Random, to tell points apart; the last is for no count.
+    marks = np.append(np.random.default_rng(0).integers(0, 2**62, len(space.start)), 0)
     while not space.rough and (
         not size or len(points) * space.steps + space.upkeep <= budget.steps - reserve
     ):
@@ -67,11 +66,12 @@ def _climb(space: Space, point: Array, ends: Ends, budget: Budget, found: list[A
         afters = ((move, space.moved(point, move[None])) for move in ranked)
         if not (step := next(((move, after) for move, after in afters if after.tobytes() not in seen), None)):
             return
-        miss = misses[step[0]]
-        if miss <= _SLACK and not space.grown(point)[0, step[0]]:
-            found.append(step[1][0])
-            nearest = min(nearest, space.distance(step[1][0]))
-        point = step[1]
+        move, after = step
+        miss = misses[move]
+        if miss <= _SLACK and not space.grown(point)[0, move]:
+            found.append(after[0])
+            nearest = min(nearest, space.distance(after[0]))
+        point = after
         # Where at the pace of late it wouldn't get there with budget to spare, it strides.
         pace, last = (last[1] - miss) / max(1, distance + 1 - last[0]), (distance + 1, miss)
         needed = int(min(miss / pace, distance + 8)) if pace > 0 and not found else 0

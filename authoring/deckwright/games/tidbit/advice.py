@@ -38,8 +38,9 @@ _TOO_OFTEN = (
 
 
 def advise(game: Tidbit, data: Record, played: Record | None) -> Iterator[Advice]:
-    for deck, measure, most, title, evidence, remedy in _TOO_OFTEN if played else ():
-        assert played
+    if not played:
+        return
+    for deck, measure, most, title, evidence, remedy in _TOO_OFTEN:
         shares = {name: each[measure] for name, each in played.get(deck, {}).items() if measure in each}
         if names := beyond(shares, 0, most, played["games"])[0]:
             said = f"In the bots' games {percent(shares[names[0]]['value'])} of {evidence}."

@@ -97,10 +97,9 @@ def _record(
         tally("tiles_won", takers.count(claim.player), "themes", state.theme)
     for cell, taker in enumerate(takers):
         tally("taken", taker is not None, "tiles", state.tableau[cell])
-        if rivals := sum(cell in claim.line for claim in claims):
-            tally("contested", rivals > 1)
-        if rivals > 1:
-            words = [claim.word or "" for claim in claims if cell in claim.line]
+        if words := [claim.word or "" for claim in claims if cell in claim.line]:
+            tally("contested", len(words) > 1)
+        if len(words) > 1:
             same = taker is None and len(tiebreaker.best(words)) == 1
             for measure, value in (("stays", taker is None), ("same_word", same)):
                 tally(measure, value)
