@@ -71,6 +71,11 @@ def test_a_failure_names_the_value_the_number_found_and_the_number_wanted(tmp_pa
     assert result.findings[0].remedy.startswith(remedy)
 
 
+def test_a_reference_is_to_what_is_typed_and_not_to_how_messages_name_an_entry(tmp_path):
+    cards = "- {text: Sage}\n- {text: Sage}\n- {needs: [Sage, line 3]}\n"
+    assert one(tmp_path, "refers: needs, to: cards", cards=cards)[1]["missing"] == ["line 3"]
+
+
 def test_a_slip_can_t_switch_a_check_off(tmp_path):
     result, answer = one(tmp_path, "where: {suit: harts}, count: {max: 5}")
     assert not answer["ok"] and "proves nothing" in result.findings[0].message

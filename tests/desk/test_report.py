@@ -9,8 +9,10 @@ import pytest
 import deckwright
 from deckwright.core.charts import Bar, Bars
 from deckwright.report.plots import axis_for, bar_plot
+from deckwright.report.verdict import advice_on
 from deckwright.rules.registry import find_rules
 from deckwright.rules.simulation_charts import simulation_charts
+from deckwright.stages.analysing import FullAnalysis
 from support import CONTENT, GAMES, run
 
 CARDS = """\
@@ -140,6 +142,42 @@ def test_a_card_that_settles_a_round_is_named_though_nothing_is_wrong(game, repo
         f"{term}:" for term in ("Odds alone", "Hand odds", "Holder calls", "Filled", "Likely range")
     } <= terms
     assert "In a hand" not in page.html
+
+
+@pytest.mark.parametrize(
+    ("lost", "title"), [("[AEO]", "Few hands can be finished"), ("[AEIOUY]", "The dice may be at fault")]
+)
+@pytest.mark.trial
+def test_dice_without_vowels_get_advice_on_the_dice(game, report, lost, title):
+    dice = (CONTENT / "dice-t" / "dice.yaml").read_text()
+    dice = re.sub("faces: .*", lambda line: re.sub(lost, "X", line[0]), dice)
+    page = report(game(CONTENT / "dice-t", {"dice.yaml": dice}), status=1)
+    assert any(title in step and "deckwright tune" in step for step in page.steps)
+
+
+@pytest.mark.parametrize(("seat", "passes", "stays", "advised"), [(0.52, 0.52, 0.91, 0), (0.7, 0.7, 0.98, 3)])
+def test_advice_from_the_bots_needs_more_than_luck(seat, passes, stays, advised):
+    def estimate(value):
+        return {"value": value, "low": value - 0.02, "high": value + 0.02}
+
+    played = {
+        "games": 400,
+        "players": 2,
+        "win_share": {"1": estimate(seat), "2": estimate(1 - seat)},
+        "themes": {"Animals": {"passes": estimate(passes)}},
+        "tiebreakers": {"Longest": {"stays": estimate(stays)}},
+    }
+    titles = [
+        each.title for each in advice_on(deckwright.load(GAMES / "small-tidbit"), FullAnalysis(), played)
+    ]
+    assert (
+        titles
+        == [
+            "Where a player sits decides too many games",
+            '"Animals" leaves players without a word',
+            '"Longest" seldom breaks a tie',
+        ][:advised]
+    )
 
 
 def test_its_commands_run_as_they_stand(game, report, monkeypatch, tmp_path):

@@ -114,8 +114,9 @@ class Reader:
         known = dict[str, list[tuple[Pile, int]]]()
         for target in to:
             self._spend(len(target.entries), typed.at)
-            for place, (entry, name) in enumerate(zip(target.entries, target.names, strict=True)):
-                for key in {comparable(each) for each in (entry.get("id", ""), entry.get("name", ""), name)}:
+            for place, entry in enumerate(target.entries):
+                names = [entry[key] for key in ("id", "name") if key in entry] or [entry.get("text", "")]
+                for key in set(map(comparable, names)):
                     known.setdefault(key, []).append((target, place))
         known.pop("", None)
         values = pile.fields.values(field)

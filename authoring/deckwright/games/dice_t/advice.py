@@ -29,7 +29,7 @@ def advise(game: DiceT, data: Record, played: Record | None) -> Iterator[Advice]
             deck="cards",
             ids=weak,
         )
-    elif not weak and hands["odds"] + hands["undecided"] < _FEW_FINISHED:
+    elif hands["odds"] + hands["undecided"] < _FEW_FINISHED:
         hardest = sorted(cards, key=lambda name: cards[name]["hand_odds"] or 0)[:_NAMED]
         yield Advice(
             "Few hands can be finished on their first roll",
