@@ -1,4 +1,4 @@
-"""How long a designer waits: for --help, and for a saved card to show."""
+"""How long a designer waits: for --help, for a saved card to show, and for one edited in the preview."""
 
 import json
 import re
@@ -7,48 +7,102 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from urllib.request import ProxyHandler, build_opener
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
 
+from benchmarks import games
 from benchmarks.measure import Bench, deckwright
+
+_EDITS = 9
+_PAUSE = 0.3  # seconds from one picture to the next edit, as in typing: the last one's work is still going on
 
 
 def desk(bench: Bench) -> None:
     run = deckwright("--help", times=7)
     bench.row("`--help`", bench.cost(run), "about 0.2 s", run.seconds < 0.25)
-    deckwright("new", game := bench.scratch / "watched", "--from", "dice-t")
+    for starter in ("dice-t", "tidbit"):
+        deckwright("new", bench.scratch / starter, "--from", starter)
+    dice, tiles, many = (
+        bench.scratch / "dice-t",
+        bench.scratch / "tidbit",
+        games.plain(bench.scratch / "many", 1000),
+    )
     # Each save comes while the last one's analysis is still running.
     edits = [f"points: {points}" for points in range(11, 20)]
-    time_preview(bench, "`preview`: from a save to the card's new picture", game, r"points: \d+", edits)
+    time_preview(bench, "`preview`: from a save to the card's new picture", dice, r"points: \d+", edits)
+    time_edit(bench, "From an edit in the page to its picture: a Dice-T card", dice, "cards", "points")
+    time_edit(bench, "The same, a Tidbit theme", tiles, "themes", "hint")
+    time_edit(bench, "The same, one of 1,000 cards", many, "cards", "name")
+
+
+class Page:
+    """Asks what the preview's page does, in the same order."""
+
+    def __init__(self, url: str, deck: str) -> None:
+        self.url, self.deck, self.opener = url, deck, build_opener(ProxyHandler({}))
+        self.secret = re.search(r'name="secret" content="(.*?)"', self.get("").decode())[1]
+        self.view = json.loads(self.get("view"))
+
+    def get(self, path: str, body: bytes | None = None, **headers: str) -> bytes:
+        with self.opener.open(Request(self.url + path, body, headers), timeout=120) as reply:
+            return reply.read()
+
+    def edit(self, **asked: str) -> dict:
+        headers = {"X-Deckwright-Secret": self.secret, "Origin": self.url.rstrip("/")}
+        return json.loads(self.get("edit", json.dumps(asked).encode(), **headers))
+
+    @property
+    def first(self) -> dict:
+        return next(deck for deck in self.view["decks"] if deck["name"] == self.deck)["pieces"][0]
+
+    def wait_after(self, change: Callable[[], object], dpi: int = 150) -> float:
+        """Until it has the first piece's new picture."""
+        old, start = self.first["front"], time.perf_counter()
+        change()
+        while self.first["front"] == old:
+            self.view = json.loads(self.get(f"view?after={self.view['version']}"))
+        self.get(f"face/{self.first['front']}.png?dpi={dpi}")
+        return time.perf_counter() - start
+
+
+@contextmanager
+def previewing(game: Path, deck: str) -> Iterator[Page]:
+    command = [sys.executable, "-m", "deckwright", "preview", game, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield Page(re.search(r"http://\S+/", server.stdout.readline())[0], deck)
+        finally:
+            server.send_signal(signal.SIGINT)
 
 
 def time_preview(bench: Bench, measure: str, game: Path, pattern: str, edits: list[str]) -> None:
     """From writing each edit of the first card to having its new picture."""
-    cards, opener, waits = game / "cards.yaml", build_opener(ProxyHandler({})), []
-    with subprocess.Popen(
-        [sys.executable, "-m", "deckwright", "preview", game, "--port", "0"],
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as server:
-        try:
-            url = re.search(r"http://\S+/", server.stdout.readline())[0]
+    cards = game / "cards.yaml"
 
-            def get(path: str) -> bytes:
-                with opener.open(url + path, timeout=120) as reply:
-                    return reply.read()
+    def saving(edit: str) -> Callable[[], object]:
+        return lambda: cards.write_text(re.sub(pattern, edit, cards.read_text(), count=1))
 
-            def first_card(view: dict) -> str:
-                return next(deck for deck in view["decks"] if deck["name"] == "cards")["pieces"][0]["front"]
+    with previewing(game, "cards") as page:
+        _row(bench, measure, [page.wait_after(saving(edit)) for edit in edits], 0.5)
 
-            view = json.loads(get("view"))
-            for edit in edits:
-                old, start = first_card(view), time.perf_counter()
-                cards.write_text(re.sub(pattern, edit, cards.read_text(), count=1))
-                while first_card(view) == old:
-                    view = json.loads(get(f"view?after={view['version']}"))
-                get(f"face/{first_card(view)}.png")
-                waits.append(time.perf_counter() - start)
-        finally:
-            server.send_signal(signal.SIGINT)
+
+def time_edit(bench: Bench, measure: str, game: Path, deck: str, heading: str) -> None:
+    """From sending each edit of the first piece, which is open, to having its large picture."""
+    with previewing(game, deck) as page:
+
+        def editing(value: str) -> Callable[[], object]:
+            entry = page.first["entry"]
+            page.get("shapes?" + urlencode({"piece": page.first["key"]}))
+            revision = json.loads(page.get(f"entry?key={entry}"))["revision"]
+            time.sleep(_PAUSE)
+            return lambda: page.edit(do="set", entry=entry, revision=revision, heading=heading, value=value)
+
+        _row(bench, measure, [page.wait_after(editing(str(21 + n)), dpi=257) for n in range(_EDITS)], 0.3)
+
+
+def _row(bench: Bench, measure: str, waits: list[float], target: float) -> None:
     wait = statistics.median(waits)
-    bench.row(measure, f"{wait:.2f} s, at worst {max(waits):.2f} s", "0.5 s", wait < 0.5)
+    bench.row(measure, f"{wait:.2f} s, at worst {max(waits):.2f} s", f"{target} s", wait < target)

@@ -15,6 +15,7 @@ from deckwright.checks.model import Amounts, Chance, Check, Draw, Outcome, Refer
 from deckwright.checks.wording import failure, odds_words, short
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.edits import Edit
 from deckwright.core.errors import ContentError
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.progress import Progress, quietly
@@ -115,5 +116,6 @@ def _with_failure(outcome: Outcome, others: Others) -> Outcome:
         rarest, want = min(zip(outcome.alone, check.wants, strict=True), key=lambda pair: pair[0].chance)
         remedy += f"\nThe rarest want is {short(want.words, 200)}: {odds_words(rarest)} by itself."
     finding = failure(check, f"its odds are {outcome.found}, {check.bounds.denied(as_percent)}", remedy)
-    finding = replace(finding, fixes=tuple(fix.to_json() for fix in fixes))
+    made = tuple(Edit(fix.edit, tuple(fix.changes)) for fix in fixes if fix.changes)
+    finding = replace(finding, fixes=tuple(fix.to_json() for fix in fixes), edits=made)
     return replace(outcome, findings=[finding], entries=[at for fix in fixes[:1] for at in fix.entries])

@@ -76,9 +76,10 @@ def preview(
     browser: Annotated[
         bool, Option("--open/--no-open", help="Open the page in a browser, when run from a terminal.")
     ] = True,
+    read_only: Annotated[bool, Option("--read-only", help="Only look: the page can change no file.")] = False,
     allow: Allow = None,
 ) -> None:
-    """Watch a game in a browser while you edit it."""
+    """See and edit a game in a browser, following each save."""
     import sys
     import webbrowser
 
@@ -94,7 +95,7 @@ def preview(
         ):
             webbrowser.open(url)
 
-    serve(game_folder(game), allow or [], port, ready)
+    serve(game_folder(game), allow or [], port, read_only, ready)
 
 
 def convert(

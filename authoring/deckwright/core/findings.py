@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from deckwright.core import limits
+from deckwright.core.edits import Edit
 from deckwright.core.located import Location
 
 
@@ -19,6 +20,9 @@ class Finding:
     subject: Location | None = None  # where the card, tile or theme that it is about begins
     fixes: tuple[dict[str, Any], ...] = field(default=(), hash=False)  # verified edits
     source: str = ""  # the line as typed
+    edits: tuple[Edit, ...] = field(
+        default=(), compare=False, repr=False
+    )  # the fixes that a program can make
 
     @property
     def file(self) -> str:

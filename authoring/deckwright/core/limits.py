@@ -3,6 +3,7 @@
 FORMAT = 1  # the newest game format that this version reads
 
 FILE_BYTES = 8 * 2**20
+EDIT_BYTES = 2**20  # sent by the preview's page
 WORD_FILE_BYTES = 32 * 2**20
 ASSET_BYTES = 64 * 2**20
 WOFF_BYTES = 32 * 2**20  # unpacked, which takes about a second a megabyte

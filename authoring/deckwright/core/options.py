@@ -1,7 +1,7 @@
 """An option that something declares, for the command line and for Python alike."""
 
 import builtins
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import KW_ONLY, dataclass
 from keyword import iskeyword
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.wording import listed, quoted
 
 _SWITCHES = {"true": True, "yes": True, "false": False, "no": False}
+_MOST_PARTS = 20  # of one name
 _TAKEN = ("allow", "format", "game", "help", "number", "out", "progress", "seed")  # by the commands
 
 
@@ -27,6 +28,7 @@ class Option:
     flag: str = ""  # where it isn't made from the name; a switch may have two, as --on/--off
     shown: Literal["pieces", "letters"] = "pieces"  # how the preview lays out a dealt value
     columns: int = 0  # and how many to a row
+    deck: str = ""  # whose pieces it names, where another's might have the same ids
 
     def __post_init__(self) -> None:
         if not self.name.isidentifier() or iskeyword(self.name) or self.name in _TAKEN:
@@ -59,6 +61,19 @@ class Option:
 def several(names: Iterable[str] | None) -> list[str]:
     """A program may give one name, or a collection of them."""
     return [names] if isinstance(names, str) else list(names or ())
+
+
+def names_in(text: str, known: Container[str]) -> list[str]:
+    """Those with commas between. A name that is known may have commas of its own."""
+    parts, names = text.split(","), list[str]()
+    while parts:
+        joined = (
+            (size, ",".join(parts[:size]).strip()) for size in range(min(len(parts), _MOST_PARTS), 0, -1)
+        )
+        size, name = next(each for each in joined if each[0] == 1 or each[1] in known)
+        names.append(name)
+        del parts[:size]
+    return names
 
 
 def split(values: Iterable[str] | None) -> list[str]:

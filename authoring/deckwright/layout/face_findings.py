@@ -13,6 +13,11 @@ from deckwright.layout.look import Look
 from deckwright.layout.templates.origins import THE_CARD
 
 
+def spoils(finding: Finding) -> bool:
+    """Whether it kept something from being drawn. Text that overflows, or lacks a letter, is still there."""
+    return finding.severity == "error" and finding.code not in ("text-overflow", "missing-glyph")
+
+
 class FaceFindings:
     """A mistake in a layout or a label is reported once, however many cards meet it."""
 
@@ -20,6 +25,7 @@ class FaceFindings:
         self._game_files = {look.settings.at.file, *look.folder.texts}
         self._own_files = {layout.data.at.file for layout in library.own.values() if layout}
         self._found: dict[Hashable, tuple[Finding, set[Location | None]]] = {}
+        self.spoilt: set[Location | None] = set()
 
     def gathered(self) -> list[Finding]:
         return [
@@ -28,6 +34,8 @@ class FaceFindings:
         ]
 
     def add(self, key: Hashable, finding: Finding, piece: Piece) -> None:
+        if spoils(finding):
+            self.spoilt.add(piece.at)
         # Left for later, one card's acceptance would drop the finding that stands for the other cards too.
         accepted = piece.typed.get("accept", ()) if piece.typed else ()
         if finding.severity == "error" or finding.code not in accepted:

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.lengths import Size
-from deckwright.core.located import Map
+from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import field_name, quoted
 from deckwright.languages.language import language_of
@@ -17,6 +18,7 @@ from deckwright.layout.face_findings import FaceFindings
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
 from deckwright.layout.low_ink import spare_ink
+from deckwright.layout.marks import Mark
 from deckwright.layout.meter import METER, Cost, Meter
 from deckwright.layout.shapes import Area, Face, Shape
 from deckwright.layout.templates.fields import WHOLE_CARD, from_card, seen_by
@@ -66,6 +68,11 @@ class FaceMaker:
     def findings(self) -> list[Finding]:
         return self._found.gathered()
 
+    @property
+    def spoilt(self) -> set[Location | None]:
+        """The places of the pieces that an error has left partly undrawn."""
+        return self._found.spoilt
+
     def label(self, name: str) -> str:
         """In a label's name, a hyphen is written _. One that the game lacks is its own text."""
         return self.look.labels.get(name.replace("-", "_"), name)
@@ -78,16 +85,33 @@ class FaceMaker:
         self, deck: Deck, piece: Piece, area: Area, behind: Area | None = None
     ) -> tuple[Face, Face | None]:
         """Its front, and its back if it has one. `behind` is the back's area, where that differs."""
-        switches = piece.typed is not None
-        card = {name: from_card(value, switches) for name, value in piece.fields.items()}
-        names = {"front": piece.front, "back": piece.back} if piece.back else {"front": piece.front}
-        layouts = [self._layout(name, deck, piece, side) for side, name in names.items()]
-        card |= self._numbering(deck, piece, layouts)
+        layouts, card = self._layouts_and_card(deck, piece)
         areas = zip(layouts, (area, behind or area), strict=False)
         front, *back = [self._face(layout, each, deck, piece, card) for layout, each in areas]
         if all(layouts) and (unused := unused_field(piece, [layout for layout in layouts if layout])):
             self._found.add((piece.at.file, unused[0]), unused[1], piece)
         return front, back[0] if back else None
+
+    def marks(self, deck: Deck, piece: Piece, area: Area) -> list[list[Mark]]:
+        """For each of its sides, where the layout's shapes lie, from back to front."""
+        layouts, card = self._layouts_and_card(deck, piece)
+        sides: list[list[Mark]] = [[] for _ in layouts]
+        for layout, marks in zip(layouts, sides, strict=True):
+            if layout:
+                walk = self._walk(layout, area, deck)
+                walk.marks = marks
+                with suppress(Stopped):
+                    scope, _ = walk.begin(seen_by(layout.names, card, deck))
+                    for shape in layout.data["shapes"]:
+                        walk.shape(shape, scope, walk.whole)
+        return sides
+
+    def _layouts_and_card(self, deck: Deck, piece: Piece) -> tuple[list[Layout | None], dict[str, Any]]:
+        switches = piece.typed is not None
+        card = {name: from_card(value, switches) for name, value in piece.fields.items()}
+        names = {"front": piece.front, "back": piece.back} if piece.back else {"front": piece.front}
+        layouts = [self._layout(name, deck, piece, side) for side, name in names.items()]
+        return layouts, card | self._numbering(deck, piece, layouts)
 
     def extra(self, layout: str, fields: Mapping[str, Any], size: Size) -> Face:
         """A face that is no piece of the game: a heading, a guide page."""
@@ -122,6 +146,7 @@ class FaceMaker:
         self, layout: Layout | None, area: Area, deck: Deck, piece: Piece, card: dict[str, Any]
     ) -> Face:
         if layout is None or layout in self._halted:
+            self.spoilt.add(piece.at)
             return area.face()
         fields = seen_by(layout.names, card, deck)
         if WHOLE_CARD in layout.names and (passed := self._library.passed_on(layout)) is not None:
@@ -155,12 +180,15 @@ class FaceMaker:
         shared = self._shared
         return repr([(n, scope[n]) for n in names if n in scope and scope[n] is not shared.get(n, shared)])
 
-    def _draw(self, place: _Place, deck: Deck, fields: Mapping[str, Any]) -> tuple[Face, list[Finding]]:
-        (layout, area, _), meter, shapes = place, Meter(), list[Shape]()
-        METER.set(meter)
+    def _walk(self, layout: Layout, area: Area, deck: Deck) -> Walk:
+        METER.set(Meter())
         PALETTE.set(self.look.colours)
         LANGUAGE.set(self._language)
-        walk = Walk(layout, area, self.look, self._library, self._shared, deck)
+        return Walk(layout, area, self.look, self._library, self._shared, deck)
+
+    def _draw(self, place: _Place, deck: Deck, fields: Mapping[str, Any]) -> tuple[Face, list[Finding]]:
+        (layout, area, _), shapes = place, list[Shape]()
+        meter = (walk := self._walk(layout, area, deck)).meter
         findings, walk.settled = walk.findings, self._settled.setdefault(place, {})
         if place not in self._shapes:
             self._shapes[place] = [{} for _ in layout.reads]

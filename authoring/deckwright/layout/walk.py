@@ -14,6 +14,7 @@ from deckwright.core.pieces import Deck
 from deckwright.core.wording import quoted
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
+from deckwright.layout.marks import Mark
 from deckwright.layout.meter import METER, Meter
 from deckwright.layout.shape_types import SHAPE_TYPES
 from deckwright.layout.shapes import SPECK, Area, Box, Frame, Group, Paint, Shape, is_opaque
@@ -47,6 +48,7 @@ class Walk:
         self.unit = 1.0
         self.as_before = self.hyphenating = False  # see `Values`
         self.clear = False  # whether the layout asks for a ground that shows through
+        self.marks: list[Mark] | None = None  # kept only on request
         self.depth = self.nesting = self.errors = 0  # of layouts; of layouts and groups
 
     def begin(self, fields: Scope) -> tuple[Scope, list[Shape]]:
@@ -107,22 +109,26 @@ class Walk:
     def part(self, v: Values, frame: Frame) -> list[Shape]:
         """One of a stack's, which was read by `each` and has now been given its place."""
         try:
-            return self._at(v, frame)
+            return self._at(v, frame, stacked=True)
         except Mistake as mistake:
             self._note(mistake.at(v.place(mistake.about)))
             return []
 
-    def _at(self, v: Values, frame: Frame) -> list[Shape]:
+    def _at(self, v: Values, frame: Frame, stacked: bool = False) -> list[Shape]:
         turn, opacity = v.number("rotate", 0, -3600, 3600), v.opacity()
+        if (marks := self.marks) is not None:
+            marks.append(Mark(v.shape, self.layout.own, frame, turn, self.unit, stacked))
         if not turn:
             shapes = self._drawn(v, frame)
         else:
             x, y, upright = frame.x + frame.w / 2, frame.y + frame.h / 2, self.area
             v.area = self.area = upright.turned(turn, x, y)
+            self.marks = None  # the frames within it aren't where they print
             try:
                 shapes = self._drawn(v, frame)
             finally:
                 v.area = self.area = upright
+                self.marks = marks
             self.meter.work(5 * len(shapes))
             shapes = [Group((Group(tuple(shapes), -x, -y),), x, y, turn)]
         if opacity == 1:
@@ -158,7 +164,7 @@ class Walk:
     def redrawn_as_before(self, shape: Map, scope: Scope) -> list[Shape]:
         """A shape that was just drawn, with its text in the lines of release 1.0; or else nothing."""
         again = copy(self)
-        again.findings, again.as_before = [], True
+        again.findings, again.as_before, again.marks = [], True, None
         again.meter = meter = Meter()  # it can cost no more than the first time, which was counted
         outer = METER.set(meter)
         try:
@@ -192,16 +198,19 @@ class Walk:
         inner = Walk(layout, area, self.look, self.library, self.shared, self.deck)
         inner.whole, inner.findings, inner.errors = Frame(0, 0, width, height), self.findings, self.errors
         inner.depth, inner.nesting, inner.as_before = self.depth + 1, self.nesting, self.as_before
+        inner.marks = None if self.marks is None else []
         scope, shapes = inner.begin(self._passed_on(v, layout, given))
         if inner.errors == self.errors:
             shapes += [
                 made for each in layout.data["shapes"] for made in inner.shape(each, scope, inner.whole)
             ]
         self.errors = inner.errors
-        if shares_bleed:
-            return shapes
         scale = min(frame.w / width, frame.h / height)
         x, y = frame.x + (frame.w - width * scale) / 2, frame.y + (frame.h - height * scale) / 2
+        if self.marks is not None:
+            self.marks += [mark.within(x, y, scale) for mark in inner.marks or ()]
+        if shares_bleed:
+            return shapes
         clip = Box(inner.whole, Paint(), min(radius / scale, width / 2, height / 2))
         return [Group(tuple(shapes), x, y, 0, scale, clip)]
 

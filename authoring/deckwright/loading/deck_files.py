@@ -76,7 +76,10 @@ class DeckFiles:
             if not is_table(first.file):
                 return read_document(self.folder, first.file, first.schema, found), found
             require_room(self.folder, first.file)
-            listing = read_table(self.folder, first.file, _wanted(sharing), found)
+            wanted = wanted_of(sharing)
+            listing = self.folder.remembered(
+                first.file, wanted, lambda folder, own: read_table(folder, first.file, wanted, own), found
+            )
             if listing is None:
                 raise empty_file(self.folder, first.file, first.schema)
         except ContentError as failure:
@@ -93,7 +96,7 @@ def _counted_as(source: Source) -> str:
     return f"{source.file}\0{source.part}" if is_table(source.file) else source.file
 
 
-def _wanted(sharing: list[Source]) -> Wanted:
+def wanted_of(sharing: list[Source]) -> Wanted:
     known, counts = set[str](), set[str]()
     for source in sharing:
         columns = {field_name(field): str(column) for field, column in source.keys.section("columns").items()}

@@ -18,6 +18,7 @@ from deckwright.loading.sifting import sifted, thinned
 from deckwright.loading.strays import stray_decks, stray_words
 from deckwright.pieces.settings import read_settings
 from deckwright.reading.folder import Folder
+from deckwright.reading.memory import Memory
 from deckwright.rules.registry import find_rules
 from deckwright.rules.schemas import own_settings
 
@@ -38,9 +39,11 @@ def drawable_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
     return loaded
 
 
-def read_game(path: StrPath, allow: Iterable[StrPath] = ()) -> tuple[Game | None, tuple[Finding, ...]]:
+def read_game(
+    path: StrPath, allow: Iterable[StrPath] = (), memory: Memory | None = None
+) -> tuple[Game | None, tuple[Finding, ...]]:
     """As much of the game as can be had, even with errors; None if that is too little to draw."""
-    folder, findings = Folder(game_folder(path), map(Path, allow)), list[Finding]()
+    folder, findings = Folder(game_folder(path), map(Path, allow), memory), list[Finding]()
     settings = read_game_settings(folder, findings)
     if settings is None or "decks" in broken_keys(settings, findings):  # or it would read the wrong files
         return None, sifted(thinned(findings), folder, None)

@@ -6,17 +6,18 @@ from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
-from deckwright.core.errors import ContentError, UsageError
-from deckwright.core.located import Map, Seq, plain
+from deckwright.core.errors import UsageError
+from deckwright.core.located import Seq, plain
 from deckwright.core.wording import printable, quoted
 from deckwright.loading.copying import schema_heading
 from deckwright.loading.game import Game
 from deckwright.loading.sources import Source
 from deckwright.reading.decoding import decode
+from deckwright.reading.editing.documents import Document
+from deckwright.reading.editing.values import Unsafe
 from deckwright.reading.folder import JSON, TABLES, YAML, is_called, is_table
 from deckwright.reading.json_reader import read_json
 from deckwright.reading.writing import deck_bytes
-from deckwright.reading.yaml_editing import with_value
 from deckwright.reading.yaml_reader import read_yaml
 from deckwright.rules.interface import Record
 
@@ -66,21 +67,19 @@ def _moved_out(game: Game, source: Source, files: dict[str, bytes]) -> str:
         return f"{stem}.yaml"
     settings = Path(game.content.settings.at.file).name
     text = decode(files[settings], settings)
-    typed: Map = read_yaml(text, settings, [])
-    decks = typed.section("decks")
-    others = {key: value for key, value in decks.section(source.deck).items() if key not in source.keys}
-    value = plain(others) | {"file": f"{stem}.yaml"}
-    edited = with_value(text, decks.where_key(source.deck), value) if source.deck in decks else text
+    document = Document(text, lambda each: read_yaml(each, settings, []), is_json=False)
+    keys = document.data.section("decks").section(source.deck)
+    value = {key: value for key, value in keys.items() if key not in source.keys} | {"file": f"{stem}.yaml"}
     try:
-        again = read_yaml(edited, settings, [])
-    except ContentError:  # it had an anchor that is needed
-        again = None
-    if again != {**typed, "decks": {**decks, source.deck: value}}:
+        if source.deck not in document.data.section("decks"):
+            raise Unsafe
+        edited = document.with_values({("decks", source.deck): value})
+    except Unsafe:
         raise UsageError(
             f"{quoted(source.file)} may hold more than the {source.deck}, so it isn't rewritten; and "
             f"{settings} can't be made to name a new file. Under decks, give {source.deck} its own `file`, "
             "with no anchors."
-        )
+        ) from None
     kept = printable(f"# Before {stem}.yaml, the {source.deck} were read from {source.file}")
     files[settings] = f"{edited.rstrip()}\n{kept}\n".encode()
     return f"{stem}.yaml"

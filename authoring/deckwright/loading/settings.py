@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +39,7 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
             # Any other key might be theirs.
             conform(data, shipped_schema("game") | {"additionalProperties": True}, at, findings)
             return None
-        schema = game_schema({name: rules})
+        schema, data = game_schema({name: rules}), deepcopy(data)
         decks = None if "decks" in own_settings(rules) else data.pop("decks", None)
         _drop_others_keys(data, schema, (), name, findings)
         settings: Map | None = conform(data, schema, at, found := list[Finding]())

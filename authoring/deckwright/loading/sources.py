@@ -24,6 +24,7 @@ from deckwright.reading.folder import (
     YAML,
     Folder,
     is_called,
+    is_schema,
     is_table,
 )
 from deckwright.rules.interface import Rules
@@ -152,15 +153,16 @@ def _own_file(folder: Folder, deck: str, decks: Mapping[str, str], schemas: set[
     if name := folder.find(deck, YAML + TABLES):
         return name
     endings = tuple(ending for ending in LAST_RESORTS if deck + ending not in schemas)
+    known = ["game", *decks, *(Path(name).stem.lower() for name in schemas)]
     try:
-        return folder.find(deck, endings) or folder.require(deck, YAML + TABLES + endings, ["game", *decks])
+        return folder.find(deck, endings) or folder.require(deck, YAML + TABLES + endings, known)
     except Mistake as mistake:
         others = [
             name
             for name in folder.names()
             if name.lower().endswith(DECKS) and name not in schemas and Path(name).stem.lower() not in decks
         ]
-        others = [name for name in others if not is_called(name, "game")]
+        others = [name for name in others if not is_called(name, "game") and not is_schema(name)]
         if mistake.code == "missing-file" and may_name and others:
             near = next((name for name in others if quoted(name) in mistake.remedy), others[0])
             mistake.remedy += f" Or name its file: {deck_line(deck, 'file', yaml_text(near))}."

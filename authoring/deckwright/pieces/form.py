@@ -166,13 +166,17 @@ class Form:
         return self.draw_on(self.area(deck, press.settings), deck, press)
 
     def draw_on(self, area: Area, deck: Deck, press: Press) -> DrawnDeck:
-        overrun = OVERRUN if press.settings.on_paper and press.settings.backs != "none" else 0
-        behind, pieces = area._replace(bleed=max(area.bleed, overrun)), []
+        pieces = []
         for done, piece in enumerate(deck.pieces):
             if done % 50 == 0:
                 press.progress(f"Laying out {deck.name}", done, len(deck.pieces))
-            pieces.append(Drawn(piece, *press.maker.sides(deck, piece, area, behind)))
+            pieces.append(self.draw_piece(area, deck, piece, press))
         return DrawnDeck(self, deck, area, pieces)
+
+    def draw_piece(self, area: Area, deck: Deck, piece: Piece, press: Press) -> Drawn:
+        overrun = OVERRUN if press.settings.on_paper and press.settings.backs != "none" else 0
+        behind = area._replace(bleed=overrun) if overrun > area.bleed else area
+        return Drawn(piece, *press.maker.sides(deck, piece, area, behind))
 
     def fill(
         self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"

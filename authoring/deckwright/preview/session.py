@@ -1,228 +1,270 @@
-"""What the preview shows: the game as last saved, or as it last could be drawn."""
+"""What the preview shows: the game as last saved, or as it last could be drawn.
+
+A save is shown in three steps, each sooner than the next: the pieces that it changed, every piece, and the
+analysis. A newer save ends the steps that are left.
+"""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from deckwright.api.solve import answer
-from deckwright.core.errors import DeckwrightError, UsageError
+from deckwright.core.errors import UsageError
 from deckwright.core.findings import Finding, error, has_errors
-from deckwright.core.lengths import INCH
 from deckwright.core.located import Location
-from deckwright.layout.faces import FaceMaker
-from deckwright.layout.outlines import outline
-from deckwright.layout.shapes import Area, Face
+from deckwright.core.progress import Progress
+from deckwright.layout.face_findings import spoils
 from deckwright.loading.game import Game
 from deckwright.loading.games import read_game
+from deckwright.loading.sifting import sifted
 from deckwright.pieces.decks import face_maker
-from deckwright.pieces.form import Drawn, DrawnDeck
-from deckwright.pieces.parts import as_draft, pdf_files
-from deckwright.printing.cutting import path_data
-from deckwright.printing.raster import cut_out, pixels, png, rasterise
-from deckwright.printing.settings import PrintSettings
-from deckwright.printing.sheets import alone
+from deckwright.preview import trying, views
+from deckwright.preview.entries import RUN, Entries
+from deckwright.preview.searching import matching, searchable
+from deckwright.preview.sheets import Sheets, sheets_of
+from deckwright.preview.shown import Easel, Faces, Shown, ShownDeck, by_key, first_look, shown_decks
+from deckwright.preview.turns import Turns
+from deckwright.reading.folder import Folder
+from deckwright.reading.memory import Memory
 from deckwright.stages.analysing import FullAnalysis, analyse
 from deckwright.stages.laying_out import Printout, lay_out
 from deckwright.stages.results import result_of
 
-_SHOWN_BLEED = INCH / 8  # for a game that has none of its own
-_LONGEST_SIDE = 3000  # pixels
+_HEAD_START = 0.1  # seconds for the page to ask for its new pictures
 
 
 class _Superseded(Exception):
-    """A newer save has made this analysis pointless."""
+    """A newer save has made this work pointless."""
 
 
 @dataclass(frozen=True)
-class _Good:
-    game: Game
-    printout: Printout
-    bleeding: PrintSettings
-    maker: FaceMaker  # of faces with that bleed
-    faces: dict[str, tuple[DrawnDeck, Drawn, int]]  # by digest: whose it is, and 0 for front or 1 for back
+class Good:
+    """The last save that could be read."""
+
+    save: int
+    easel: Easel
+    entries: Entries
+    decks: Sequence[ShownDeck]
+    findings: Sequence[Finding] = ()
+    pinned: Sequence[Finding] = ()  # the errors that spoil a piece
+    printout: Printout | None = None  # once every piece is drawn
+    analysis: FullAnalysis | None = None
+    summary: str = ""
+
+    @property
+    def game(self) -> Game:
+        return self.easel.game
+
+    @cached_property
+    def pieces(self) -> dict[str, Shown]:
+        return by_key(self.decks)
+
+    @cached_property
+    def faces(self) -> dict[str, tuple[Faces, int]]:
+        """By digest, with 0 for a front or 1 for a back."""
+        return {
+            face.digest: (shown.faces, side)
+            for shown in self.pieces.values()
+            for side, face in enumerate((shown.faces.drawn.front, shown.faces.drawn.back))
+            if face
+        }
 
 
 class Session:
-    """`refresh` runs on the watcher's thread, the analysis on its own, and the rest on the server's."""
+    """`refresh` runs on the watcher's thread or an edit's, the later steps on their own, and the rest on the
+    server's.
+    """
 
     def __init__(self, folder: Path, allow: Sequence[Path]) -> None:
-        self.folder, self.allow = folder, allow
+        self.folder, self.allow, self.turns = folder, allow, Turns()
         self.view: dict[str, Any] = {
             "version": 0,
+            "run": RUN,
             "title": folder.resolve().name,
             "decks": [],
+            "lists": [],
             "findings": [],
         }
-        self._good: _Good | None = None
-        self._saves = 0
-        self._publishing = threading.Lock()
-        self._painting = threading.Lock()  # fonts and face makers are not thread-safe
-        self._analysing: threading.Thread | None = None
+        self.entries = Entries()
+        self.in_hand = ""  # the key of the piece that is open
+        self.loading = threading.RLock()
+        self._good: Good | None = None
+        self._searched: tuple[int, Mapping[str, str]] = -1, {}
+        self._sheets: tuple[object, Sheets] | None = None
+        self._memory, self._saves = Memory(), 0
+        self._publishing = threading.RLock()
+        self._finishing: threading.Thread | None = None
+        self._hurry = threading.Event()
 
-    def refresh(self) -> None:
-        self._saves += 1
-        try:
-            game, findings = read_game(self.folder, self.allow)
-        except UsageError as failure:  # the folder itself is gone
-            game, findings = (
-                None,
-                (error("missing-file", Location(self.folder.as_posix()), str(failure), "Put it back."),),
+    def files(self) -> Folder:
+        return Folder(self.folder, self.allow, self._memory)
+
+    def _interrupt(self) -> None:
+        """Ends the work on the last save."""
+        with self._publishing:
+            self._saves += 1
+            self._hurry.set()
+
+    def refresh(self, **changes: Any) -> None:
+        """`changes` go into the view with the first that is seen of the save."""
+        with self.loading, self.turns.awaited():
+            self._interrupt()
+            try:
+                game, findings = read_game(self.folder, self.allow, self._memory)
+            except UsageError as failure:  # the folder itself is gone
+                game, findings = (
+                    None,
+                    (error("missing-file", Location(self.folder.as_posix()), str(failure), "Put it back."),),
+                )
+            unread = game is None or has_errors(findings)
+            sources = {**(self.entries.sources if unread else {}), **(game.sources if game else {})}
+            self.entries = self.entries.followed(self.files(), sources)
+            if game is None or unread:
+                self._show_errors(findings, changes)
+                return
+            good = self._first_look(Good(self._saves, Easel(game), self.entries, ()))
+            drawn, self._hurry = threading.Event(), threading.Event()
+            if good.decks:
+                self._show(good, **changes)
+            else:
+                self._hurry.set()
+                self.view = self.view | changes
+            self._finishing = threading.Thread(
+                target=self._finish, args=(good, drawn, self._hurry), daemon=True
             )
-        if game is None or has_errors(findings):
-            # Findings' lines no longer match the old cards, so they stand apart.
-            decks = [
-                deck | {"pieces": [p | {"findings": []} for p in deck["pieces"]]}
-                for deck in self.view["decks"]
-            ]
-            self._publish(
-                self._saves, decks=decks, findings=_listed(findings), stale=True, analysing=False, summary=""
-            )
-            return
-        printout, bleeding = lay_out(game), replace(game.printing, bleed=game.printing.bleed or _SHOWN_BLEED)
-        faces = {
-            face.digest: (deck, drawn, side)
-            for deck in printout.decks
-            for drawn in deck.pieces
-            for side, face in enumerate((drawn.front, drawn.back))
-            if face
-        }
-        self._good = good = _Good(
-            game, printout, bleeding, face_maker(game.look, game.library, bleeding), faces
-        )
-        slow = bool(game.plugin.analyser or game.checks)
-        self._show(self._saves, good, None if slow else FullAnalysis())
-        if slow:
-            self._analysing = threading.Thread(target=self._analyse, args=(self._saves, good), daemon=True)
-            self._analysing.start()
+            self._finishing.start()
+        if not good.decks:  # the first time, there is nothing to show until all is drawn
+            drawn.wait()
 
     def close(self) -> None:
-        self._saves += 1
-        if self._analysing:
-            self._analysing.join(2)
+        self._interrupt()
+        if self._finishing:
+            self._finishing.join(2)
 
-    def _analyse(self, save: int, good: _Good) -> None:
-        def stop_if_superseded(task: str, done: int, total: int) -> None:
-            if save != self._saves:
-                raise _Superseded
+    def _show_errors(self, findings: Sequence[Finding], changes: dict[str, Any]) -> None:
+        # Findings' lines no longer match the old cards, so they stand apart.
+        decks = [
+            deck | {"pieces": [p | {"findings": []} for p in deck["pieces"]]} for deck in self.view["decks"]
+        ]
+        errors = [finding for finding in findings if finding.severity == "error"]
+        listed = views.findings_json(self.folder, findings, errors, self.entries)
+        self.publish(
+            decks=decks, findings=listed, stale=True, analysing=False, summary="", save=self._saves, **changes
+        )
+
+    def _first_look(self, good: Good) -> Good:
+        if self._good is None:
+            return good
+        game = good.game
+        maker = face_maker(game.look, game.library, game.printing)
+        decks = first_look(good.easel, maker, good.entries, self._good.decks, self.in_hand)
+        findings = sifted([*game.findings, *maker.findings], game.folder, game.content)
+        return replace(good, decks=decks, findings=findings, pinned=[*filter(spoils, maker.findings)])
+
+    def _finish(self, good: Good, drawn: threading.Event, hurry: threading.Event) -> None:
+        def between_steps(drawing: bool) -> Progress:
+            def step(task: str, done: int, total: int) -> None:
+                self.turns.give_way(drawing)
+                if good.save != self._saves:
+                    raise _Superseded
+
+            return step
 
         try:
-            self._show(save, good, analyse(good.game, 0, stop_if_superseded))
+            hurry.wait(_HEAD_START)
+            between_steps(False)("", 0, 0)
+            with self.turns.drawing(awaited=False):
+                printout = lay_out(good.game, progress=between_steps(True))
+            decks = shown_decks(printout, good.easel, good.entries, good.decks)
+            good = replace(
+                good, decks=decks, printout=printout, pinned=[*filter(spoils, printout.maker.findings)]
+            )
+            if good.game.plugin.analyser or good.game.checks:
+                self._show(_judged(good, printout, None))
+                drawn.set()
+            self._show(_judged(good, printout, analyse(good.game, 0, between_steps(False))))
         except _Superseded:
             return
+        finally:
+            drawn.set()
 
-    def _show(self, save: int, good: _Good, analysis: FullAnalysis | None) -> None:
-        result, captions = (
-            result_of(good.game, good.printout, analysis),
-            analysis.captions if analysis else {},
-        )
-        about: dict[Location | None, list[int]] = {}
-        for number, finding in enumerate(result.findings):
-            about.setdefault(finding.subject, []).append(number)
-        decks = [
-            {
-                "name": deck.name,
-                "title": deck.title,
-                "kind": deck.form.name,
-                "dealt": deck.form.dealt,
-                "small": deck.form.small,
-                "size": [deck.area.width, deck.area.height],
-                # Guides are drawn for what is cut between marks, which is what has a safe zone.
-                "guides": deck.area.safe is not None and _guides(deck.area),
-                "bleed": 0 if deck.area.safe is None else good.bleeding.bleed,
-                "safe": deck.area.safe or 0,
-                "pieces": [
-                    {
-                        "id": drawn.piece.id,
-                        "count": drawn.piece.count,
-                        "place": f"{Path(drawn.piece.at.file).name}:{drawn.piece.at.line}",
-                        "front": drawn.front.digest,
-                        "back": drawn.back and drawn.back.digest,
-                        "captions": captions.get(drawn.piece.at, ()),
-                        "findings": about.get(drawn.piece.at, []) if _is_an_entry(deck, drawn) else [],
-                    }
-                    for drawn in deck.pieces
-                ],
-            }
-            for deck in good.printout.decks
-        ]
-        solver = good.game.plugin.solver
-        self._publish(
-            save,
-            title=good.game.title,
-            playable=bool(solver and solver.deal),
-            question={
+    def _show(self, good: Good, **changes: Any) -> None:
+        solver, analysis = good.game.plugin.solver, good.analysis or FullAnalysis()
+        changes |= {
+            "title": good.game.title,
+            "playable": bool(solver and solver.deal),
+            "question": {
                 o.name: {"shown": o.shown, "columns": o.columns} for o in (solver.options if solver else ())
             },
-            decks=decks,
-            findings=_listed(result.findings),
-            stale=False,
-            analysing=analysis is None,
-            summary=result.summary,
-        )
-
-    def _publish(self, save: int, **changes: Any) -> None:
+            "decks": views.decks_json(self.folder, good.decks, good.findings, analysis),
+            "lists": views.lists_json(good.game, good.entries, good.decks),
+            "findings": views.findings_json(self.folder, good.findings, good.pinned, good.entries),
+            "drawn": good.printout is not None,
+            "summary": good.summary,
+        }
         with self._publishing:
-            if save == self._saves:
-                self.view = self.view | changes | {"version": self.view["version"] + 1}
+            if good.save == self._saves:
+                self._good = good
+                self.publish(stale=False, analysing=good.analysis is None, save=good.save, **changes)
 
-    def _last_good(self) -> _Good:
+    def publish(self, **changes: Any) -> None:
+        with self._publishing:
+            self.view = self.view | changes | {"version": self.view["version"] + 1}
+
+    @property
+    def good(self) -> Good:
         if self._good is None:
             raise UsageError("The game has errors, so there is nothing to show yet.")
         return self._good
 
-    def picture(self, digest: str, dpi: int, with_bleed: bool) -> bytes | None:
-        good = self._last_good()
-        if digest not in good.faces:
-            return None
-        deck, drawn, side = good.faces[digest]
-        with self._painting:
-            sides = (drawn.front, drawn.back)
-            if with_bleed and deck.area.safe is not None:
-                sides = good.maker.sides(deck.source, drawn.piece, deck.form.area(deck.source, good.bleeding))
-            face = sides[side] or sides[0]
-            page = alone(face, None if with_bleed else (face.width, face.height))
-            shown = Face(*page.size, 0, ())
-            size = pixels(shown, min(dpi, _LONGEST_SIDE * INCH / max(page.size)))
-            [picture] = rasterise([(page, size)])
-            picture = cut_out(picture, face, face.bleed * with_bleed)
-        return png(picture)
+    def finished(self) -> Good:
+        """Once its steps are done, or have been ended by a save with errors."""
+        while True:
+            with self.loading:
+                work = self._finishing
+            if work:
+                self._hurry.set()
+                work.join()
+            with self.loading:
+                if work is self._finishing:
+                    return self.good
 
-    def pdf(self) -> bytes:
-        """Everything, marked as a draft unless it is current and known to be sound."""
-        good = self._last_good()
-        if self._analysing:
-            self._analysing.join()
-        view = self.view
-        if not good.printout.parts:
-            raise DeckwrightError("The pieces don't fit the paper.")
-        draft = view["stale"] or any(finding["severity"] == "error" for finding in view["findings"])
-        with self._painting:
-            part = (
-                as_draft(good.printout.parts[-1], good.printout.maker) if draft else good.printout.parts[-1]
-            )
-            [(_, pdf)] = pdf_files([part], good.game.title, good.printout.settings)
-            return pdf
+    def picture(self, digest: str, dpi: int, with_bleed: bool) -> bytes | None:
+        if (found := self.good.faces.get(digest)) is None:
+            return None
+        with self.turns.drawing():
+            return found[0].picture(found[1], dpi, with_bleed)
+
+    def search(self, text: str) -> list[str]:
+        view, (version, texts) = self.view, self._searched
+        if version != view["version"]:
+            texts = searchable(self.good.pieces, self.entries, view)
+            self._searched = view["version"], texts
+        return matching(texts, text)
+
+    def sheets(self, chosen: Mapping[str, str]) -> Sheets:
+        """The last that were asked for are kept, since each of their pictures asks again."""
+        good, view = self.finished(), self.view
+        with self.turns.drawing():
+            which, unsound = (view["save"], dict(chosen)), view["stale"] or has_errors(tuple(good.findings))
+            if self._sheets is None or self._sheets[0] != which:
+                self._sheets = which, sheets_of(good.game, good.printout, chosen, unsound)
+            return self._sheets[1]
+
+    def pdf(self, chosen: Mapping[str, str] | None = None) -> bytes:
+        sheets = self.sheets(chosen or {})
+        with self.turns.drawing(awaited=False):
+            return sheets.pdf()
 
     def deal(self, seed: int) -> dict[str, str]:
-        game = self._last_good().game
-        deal = game.offered(game.plugin.solver, "solver").deal
-        return dict(game.offered(deal, "positions to deal")(game.model, seed))
+        return trying.deal(self.good.game, seed)
 
-    def solve(self, question: dict[str, str]) -> str:
-        return answer(self._last_good().game, question).draw()
+    def solve(self, question: Mapping[str, str]) -> str:
+        return trying.solve(self.good.game, question)
 
 
-def _guides(area: Area) -> dict[str, str]:
-    safe = min(area.safe or 0, area.width / 2, area.height / 2)
-    return {"cut": path_data(outline(area)), "safe": path_data(outline(area, grown=-safe))}
-
-
-def _is_an_entry(deck: DrawnDeck, drawn: Drawn) -> bool:
-    """Whether its findings stand beside it. A small piece has no caption for them."""
-    return deck.form.dealt or (drawn.piece.typed is not None and not deck.form.small and not deck.area.net)
-
-
-def _listed(findings: Sequence[Finding]) -> list[dict[str, Any]]:
-    return [replace(finding, fixes=()).to_json() for finding in findings]
+def _judged(good: Good, printout: Printout, analysis: FullAnalysis | None) -> Good:
+    result = result_of(good.game, printout, analysis)
+    return replace(good, findings=result.findings, analysis=analysis, summary=result.summary)

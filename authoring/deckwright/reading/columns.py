@@ -38,7 +38,7 @@ class Roles:
         entries, table = self.listing.entries, self.listing.table
         same = not table and all(fields == (key,) for key, fields in self.fields.items())
         plan = {
-            key: [(field, self._is_list(key, field), table and field in self.record.keys) for field in fields]
+            key: [(field, self.is_list(key, field), table and field in self.record.keys) for field in fields]
             for key, fields in self.fields.items()
         }
         named, budget = Seq(entries.at), [limits.VALUES]
@@ -55,7 +55,7 @@ class Roles:
             named.put(entry, entries.where(place))
         return named
 
-    def _is_list(self, key: str, field: str) -> bool:
+    def is_list(self, key: str, field: str) -> bool:
         return key in self.listing.cells and self.record.field(field).types == {"array"}
 
 

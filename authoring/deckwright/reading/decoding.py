@@ -30,7 +30,7 @@ def decode(data: bytes, file: str, declared: str | None = None) -> str:
     if data.startswith(_WORKBOOK_MARKS):
         remedy = "A new name doesn't change a file's format. Save it as plain text, or as .xlsx."
         raise refusal("bad-encoding", Location(file), "this is an office document, not a text file", remedy)
-    encoding = _encoding(data, file, declared)
+    encoding = encoding_of(data, file, declared)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as failure:
@@ -73,7 +73,7 @@ def _unfenced(text: str) -> str:
     return text
 
 
-def _encoding(data: bytes, file: str, declared: str | None) -> str:
+def encoding_of(data: bytes, file: str, declared: str | None = None) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding

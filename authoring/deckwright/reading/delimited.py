@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Container, Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, refusal
@@ -24,7 +24,24 @@ from deckwright.reading.rows import (
 
 _SAMPLE = 200  # rows read to choose the separator
 _NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_DECLARED = re.compile(r'\A"?sep=([^"\n])"?[,;\t]*\n')  # Excel's own hint
 _TEXT_FORMULA = re.compile('="([^"]+)"')  # how some programs keep the zeros of 007
+
+
+class Dialect(NamedTuple):
+    separator: str
+    quotes: bool  # whether they go round cells; if not, a quote is just a quote
+
+
+def dialect_of(text: str, file: str, known: Container[str]) -> Dialect:
+    """Of a table that can be read."""
+    separator = _separator(text, file, known)
+    try:
+        return Dialect(
+            separator, separator != "\t" or bool(_parsed(text, file, "\t", None, csv.QUOTE_MINIMAL))
+        )
+    except ContentError:
+        return Dialect(separator, False)
 
 
 def read_delimited(text: str, file: str, known: Container[str], findings: list[Finding]) -> list[Row]:
@@ -60,8 +77,13 @@ def _swallowed(rows: list[Row], file: str, separator: str) -> Iterator[Finding]:
 def _separated(text: str, file: str, known: Container[str]) -> tuple[list[Row], str]:
     if not text.strip(",;\t\n "):
         return [], ","
-    if declared := re.match(r'"?sep=([^"\n])"?[,;\t]*\n', text):  # Excel's own hint
-        return _rows("\n" + text[declared.end() :], file, declared[1], None), declared[1]
+    separator = _separator(text, file, known)
+    return _rows(_DECLARED.sub("\n", text), file, separator, None), separator
+
+
+def _separator(text: str, file: str, known: Container[str]) -> str:
+    if declared := _DECLARED.match(text):
+        return declared[1]
     order = "\t,;|" if file.lower().endswith(".tsv") else ",;\t|"
     scores = {separator: _score(text, file, separator, known) for separator in order}
     best, runner_up = sorted(order, key=scores.__getitem__, reverse=True)[:2]
@@ -73,7 +95,7 @@ def _separated(text: str, file: str, known: Container[str]) -> tuple[list[Row], 
         raise refusal(
             "bad-table", Location(file), message, f"Say which in a first line of its own: sep={best}"
         )
-    return _rows(text, file, best, None), best
+    return best
 
 
 def _score(text: str, file: str, separator: str, known: Container[str]) -> tuple[int, int, int, int]:

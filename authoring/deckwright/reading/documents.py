@@ -13,13 +13,21 @@ from deckwright.reading.yaml_reader import read_yaml
 
 
 def read_document(folder: Folder, name: str, schema: Schema, findings: list[Finding]) -> Any:
-    """A YAML or JSON file's data, still as text. Raises ContentError if there is none to be had."""
+    """A YAML or JSON file's data, still as text. Raises ContentError if there is none to be had.
+
+    It may be shared with another reading, so change only a copy.
+    """
     require_room(folder, name)
     read = read_json if name.lower().endswith(JSON) else read_yaml
-    data = read(folder.text(name), folder.shown(name), findings)
+
+    def counted(own: Folder, found: list[Finding]) -> tuple[Any, int]:
+        data = read(own.text(name), own.shown(name), found)
+        return data, values_in(data)
+
+    data, values = folder.remembered(name, "document", counted, findings)
     if data is None:
         raise empty_file(folder, name, schema)
-    folder.values[name] = values_in(data)
+    folder.values[name] = values
     require_room(folder, name)
     return data
 

@@ -1,15 +1,21 @@
 """A game's folder: the one door through which its files are read."""
 
 import os
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from pathlib import Path, PureWindowsPath
+from typing import TypeVar
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake
+from deckwright.core.findings import Finding
 from deckwright.core.located import Location
 from deckwright.core.wording import closest, listed, quoted, suggestion
 from deckwright.reading.decoding import decode
+from deckwright.reading.memory import Memory
+
+T = TypeVar("T")
 
 YAML = (".yaml", ".yml")
 WORKBOOKS = (".xlsx", ".ods")
@@ -19,18 +25,53 @@ JSON = ".json"
 LAST_RESORTS = (JSON, ".ods")
 DECKS = YAML + TABLES + LAST_RESORTS
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
+_NO_DECKS = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".ttf", ".otf", ".woff", ".woff2")
 
 
 class Folder:
     """Reads files by the names that a game gives them, and refuses any that lead outside."""
 
-    def __init__(self, path: Path, allow: Iterable[Path] = ()) -> None:
-        self.path = path
+    def __init__(self, path: Path, allow: Iterable[Path] = (), memory: Memory | None = None) -> None:
+        self.path, self.memory = path, memory
         self.allow = tuple(allow)
         self._roots = [Path(os.path.realpath(root)) for root in (path, *self.allow)]
         self.texts: dict[str, str] = {}  # by shown name, for quoting source lines
         self.opened: set[str] = set()
         self.values: dict[str, int] = {}  # how many each document holds
+        self._drafts: dict[Path, bytes] = {}
+
+    def with_draft(self, name: str, data: bytes) -> "Folder":
+        """Another, in which that file has these bytes."""
+        folder = Folder(self.path, self.allow, self.memory)
+        folder._drafts = self._drafts | {self.resolve(name): data}
+        return folder
+
+    def remembered(
+        self, name: str, how: Hashable, read: Callable[["Folder", list[Finding]], T], findings: list[Finding]
+    ) -> T:
+        """What `read` makes of that file alone, which is shared and so must never be changed."""
+        try:
+            data = self.read(name) if self.memory else b""
+        except Mistake:
+            return read(self, findings)  # which says why
+        if not self.memory:
+            return read(self, findings)
+        if (known := self.memory.recall(what := (self.shown(name), how), data)) is None:
+            folder, found = self.with_draft(name, data), list[Finding]()
+            try:
+                known = read(folder, found), found, folder.texts
+            except ContentError:
+                self.texts |= folder.texts
+                findings += found
+                raise
+        self.memory.keep(what, data, known)
+        result: T = known[0]
+        findings += known[1]
+        self.texts |= known[2]
+        return result
+
+    def top_of(self, name: str) -> Location:
+        return Location(self.shown(name))
 
     def shown(self, name: str) -> str:
         """The file's name in findings."""
@@ -59,12 +100,17 @@ class Folder:
         if name := self.find(stem, suffixes):
             return name
         strays = [name for name in self.names() if Path(name).stem.lower() not in {*others} - {stem}]
+        strays = [name for name in strays if not is_schema(name) and not self._is_another_kind(name)]
         stems = {name.partition(".")[0]: name for name in strays if "." in name}
         near = stems.get(closest(stem, stems, 0.7) or "") or next(
             (n for n in strays if n.startswith(stem)), None
         )
         remedy = _renaming(near, stem, suffixes) if near else "Add it."
         raise Mistake("missing-file", f"this game has no {stem}.yaml", remedy)
+
+    def _is_another_kind(self, name: str) -> bool:
+        """A folder, a picture or a font can't be made a deck by renaming it."""
+        return name.lower().endswith(_NO_DECKS) or (self.path / name).is_dir()
 
     def resolve(self, name: str) -> Path:
         path = self._inside(name)
@@ -104,9 +150,9 @@ class Folder:
 
     def read(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
         try:
-            with self.resolve(name).open("rb") as file:
+            with (path := self.resolve(name)).open("rb") as file:
                 too_big = os.fstat(file.fileno()).st_size > most
-                data = b"" if too_big else file.read()
+                data = self._drafts[path] if path in self._drafts else b"" if too_big else file.read()
         except OSError as failure:
             message = f"{quoted(name)} can't be read: {failure.strerror}"
             raise Mistake(
@@ -139,6 +185,10 @@ class Folder:
 
 def is_table(name: str) -> bool:
     return name.lower().endswith(TABLES + WORKBOOKS)
+
+
+def is_schema(name: str) -> bool:
+    return re.search(r"(^|[._-])schema\.json$", name.lower()) is not None
 
 
 def is_called(name: str, stem: str) -> bool:

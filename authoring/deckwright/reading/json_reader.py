@@ -17,7 +17,7 @@ from deckwright.core.wording import quoted
 from deckwright.reading.decoding import unescaped
 from deckwright.reading.yaml_hints import too_deep
 
-_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}\n]|[^][{}\s,:"]+')
+TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}\n]|[^][{}\s,:"]+')
 _STRICTLY = "JSON has double quotes, no comments, and no comma after the last item."
 # How the library's complaint starts, how the text goes on, the cause, and the remedy. The first match wins.
 _SLIPS = (
@@ -71,7 +71,7 @@ def _build(text: str, file: str, findings: list[Finding]) -> Any:
     stack: list[Map | Seq] = [root]
     key: tuple[str, Location] | None = None
     line, line_start, values, before = 1, -1, 0, len(findings)
-    for match in _TOKEN.finditer(text):
+    for match in TOKEN.finditer(text):
         token = match[0]
         if token == "\n":
             line, line_start = line + 1, match.start()

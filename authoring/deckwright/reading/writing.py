@@ -46,7 +46,7 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
     """To our reader, which knows some that YAML doesn't: 1e+20."""
     return not isinstance(coerce(Bare(text), _ANYTHING), str)
 
@@ -64,7 +64,7 @@ def _text(dumper: _Dumper, text: str) -> yaml.Node:
         or _WORKBOOK_ESCAPE.search(text)
         or text[:1] in "“‘„”"
         or ("#" in text and "\n" not in text)
-        or _is_number(text)
+        or is_number(text)
     ):
         style = '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
@@ -109,13 +109,13 @@ def _table(records: Records, record: Expectation) -> list[list[Any]]:
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def one_line(value: Any) -> str:
+def _one_line(value: Any) -> str:
     """As YAML."""
     return _yaml([value], True).strip()[1:-1]
 
 
 def _nested(value: Any) -> str:
-    return _WORKBOOK_ESCAPE.sub(r"\\x78", one_line(value))
+    return _WORKBOOK_ESCAPE.sub(r"\\x78", _one_line(value))
 
 
 def _cell(value: Any, expected: Expectation) -> str | float | None:

@@ -1,6 +1,9 @@
 """Name the slip behind a YAML parser's complaint."""
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
 
 import yaml
 
@@ -39,7 +42,25 @@ def too_deep(at: Location) -> Finding:
     return error("limit", at, message, "Look for brackets that are never closed.")
 
 
-def explain_syntax(failure: yaml.YAMLError, text: str, file: str) -> Finding:
+def _runaway_quote(events: Iterable[Any], lines: list[str], file: str) -> Location | None:
+    """One that is left open ends at the next to be opened, and the parser complains only after that."""
+    with suppress(yaml.YAMLError):
+        for event in events:
+            start, end = event.start_mark, event.end_mark
+            if getattr(event, "style", None) in ("'", '"') and end.line > start.line:
+                indent = len(first := lines[start.line]) - len(first.lstrip(" -"))
+                entry = re.compile(rf" {{0,{indent}}}(- |[\w-]+:( |$))")
+                opens = lines[end.line][end.column :].strip()[:1] not in ("", ",", "]", "}", "#")
+                taken = lines[start.line + 1 : end.line + 1]
+                if any(map(entry.match, taken)) or (
+                    opens and lines[end.line][: end.column - 1].endswith(": ")
+                ):
+                    return Location(file, start.line + 1, start.column + 1)
+    return None
+
+
+def explain_syntax(failure: yaml.YAMLError, text: str, file: str, events: Iterable[Any]) -> Finding:
+    """`events` are the parser's, up to the failure."""
     if isinstance(failure, yaml.reader.ReaderError):
         odd = re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]", text)
         before = text[: odd.start() if odd else 0]
@@ -54,6 +75,8 @@ def explain_syntax(failure: yaml.YAMLError, text: str, file: str) -> Finding:
     context = getattr(failure, "context", None) or ""
     if "nesting" in problem:  # some builds of the parser have a limit of their own
         return too_deep(places[0])
+    if runaway := _runaway_quote(events, lines, file):
+        return error("yaml-syntax", runaway, "this quote is never closed", "Add the closing quote.")
     if "quoted scalar" in context:
         if "escape" in problem or "hex" in problem:
             remedy = "Use single quotes (') around it, or / in a path."

@@ -40,9 +40,7 @@ _CUT_SHORT = re.compile(r" #[^\s#]")
 
 def read_yaml(text: str, file: str, findings: list[Finding]) -> Any:
     """The file's data, or None if it has none. Raises ContentError where reading can't go on."""
-    if re.search("[\x85\u2028\u2029]", text):
-        text = text.translate(_HIDE_BREAKS)
-    before = len(findings)
+    text, before = _without_breaks(text), len(findings)
     try:
         return _Builder(text, file, findings).build()
     except yaml.YAMLError as failure:
@@ -50,7 +48,19 @@ def read_yaml(text: str, file: str, findings: list[Finding]) -> Any:
         if "\t" in text and (tidy := _IDLE_TABS.sub(_without_tabs, text)) != text:
             del findings[before:]
             return read_yaml(tidy, file, findings)
-        raise ContentError([explain_syntax(failure, text, file)]) from None
+        raise ContentError([explain_syntax(failure, text, file, _parsed(text))]) from None
+
+
+def events_of(text: str) -> list[Any]:
+    """Those from which `read_yaml` builds its data, for a text that it can read."""
+    try:
+        return list(_parsed(text := _without_breaks(text)))
+    except yaml.YAMLError:
+        return list(_parsed(_IDLE_TABS.sub(_without_tabs, text)))
+
+
+def _without_breaks(text: str) -> str:
+    return text.translate(_HIDE_BREAKS) if re.search("[\x85\u2028\u2029]", text) else text
 
 
 def _without_tabs(match: re.Match[str]) -> str:
@@ -59,7 +69,7 @@ def _without_tabs(match: re.Match[str]) -> str:
     return match[0].replace("\t", " ") if "-" in match[0] else match[0].partition("\t")[0]
 
 
-def parsed(text: str) -> Iterator[Any]:
+def _parsed(text: str) -> Iterator[Any]:
     """The parser's events, at the lines and columns of the text."""
     shown = _LEADING_SIGN.sub(lambda match: match[1] + match[2].translate(_HIDE_SIGNS), text)
     events: Iterator[Any] = yaml.parse(shown, Loader=_Loader)
@@ -91,7 +101,7 @@ class _Builder:
         self.root: Any = None
 
     def build(self) -> Any:
-        for event in parsed(self.text):
+        for event in _parsed(self.text):
             if isinstance(event, yaml.CollectionEndEvent):
                 self._close()
                 continue

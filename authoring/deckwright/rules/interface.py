@@ -100,6 +100,20 @@ class Solution:
 
 
 @dataclass(frozen=True)
+class Blank:
+    """Something that a person fills in, in the preview's Try it: a text, or else a grid."""
+
+    label: str
+    rows: Sequence[Sequence[str]] = ()  # of spaces: _ and ? are to fill, . is nothing, and any other is given
+
+
+@dataclass(frozen=True)
+class Ruling:
+    stands: bool
+    reasons: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Solver(Generic[M]):
     """Gives `solve`, and with `deal`, the preview's Try it."""
 
@@ -108,6 +122,9 @@ class Solver(Generic[M]):
     _: KW_ONLY
     asks: str = "a position"  # what the needed options are together, for messages
     deal: Callable[[M, int], Mapping[str, str]] | None = None  # a random question, from a seed
+    # With both, a person can answer first. `judge` gets a text for each blank, and a grid as one is typed.
+    blanks: Callable[[M, Options], Sequence[Blank]] | None = None
+    judge: Callable[[M, Options, Sequence[str]], Ruling] | None = None
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from deckwright.checks.odds.exact import sorted_out
 from deckwright.checks.odds.lattice import Array
 from deckwright.core import limits
 from deckwright.core.budget import OutOfBudget
+from deckwright.core.edits import Change
 from deckwright.core.located import Location
 from deckwright.core.wording import listed, quoted
 
@@ -82,7 +83,11 @@ def _fixes(check: Draw, leeway: _Leeway, others: Others) -> Iterator[Fix]:
             for copies in dict.fromkeys(ways):
                 edit, data, places = _edit(check, copies)
                 breaks = others.broken_by({pile: copies})
-                yield Fix(edit, odds, change.size, change.smallest, leeway.kind, data, places, breaks)
+                counts = [
+                    Change(at, ("count",), each["to"])
+                    for at, each in zip(places, data["counts"], strict=True)
+                ]
+                yield Fix(edit, odds, change.size, change.smallest, leeway.kind, data, counts, places, breaks)
 
 
 def _ways(

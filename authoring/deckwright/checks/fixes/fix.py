@@ -11,7 +11,7 @@ from deckwright.checks.odds.search import Change, changes
 from deckwright.checks.odds.space import Space
 from deckwright.checks.piles import Counts
 from deckwright.checks.wording import odds_words
-from deckwright.core import limits
+from deckwright.core import edits, limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.located import Location
 from deckwright.core.wording import listed, quoted
@@ -32,6 +32,7 @@ class Fix:
     smallest: bool  # proved, among changes of its kind
     kind: str
     data: dict[str, Any]  # the edit, for a program
+    changes: Sequence[edits.Change]
     entries: Sequence[Location] = ()
     breaks: Sequence[str] = ()
 

@@ -1,5 +1,6 @@
 """Other numbers of dice, or other faces on them, for the odds of a roll."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +18,12 @@ from deckwright.checks.piles import Die
 from deckwright.checks.wording import short
 from deckwright.core import limits
 from deckwright.core.budget import Budget
+from deckwright.core.edits import Change
+from deckwright.core.fields import comparable
 from deckwright.core.wording import counted, listed, quoted
+
+# In one text: with commas between them, or spaces, or nothing.
+_FACES = (r"([^,;|\s\[\]](?:[^,;|\n]*[^,;|\s\[\]])?)", r"([^,\s]+)", r"([^,\s])")
 
 
 def roll_fixes(check: Roll, others: Others) -> list[Fix]:
@@ -43,7 +49,14 @@ def _with_dice(check: Roll, budget: Budget) -> Iterator[Fix]:
                 if new != old
             )
             smallest, roll = change.smallest and change.size <= room + 1, {die.name: n for die, n in dice}
-            yield Fix(f"roll {listed(edits)}", odds, change.size, smallest, "change of dice", {"roll": roll})
+            edit, typed = f"roll {listed(edits)}", [Change(check.typed.at, ("roll",), _as_named(check, dice))]
+            yield Fix(edit, odds, change.size, smallest, "change of dice", {"roll": roll}, typed)
+
+
+def _as_named(check: Roll, dice: list[tuple[Die, int]]) -> dict[str, int]:
+    """By the names that the check has for them."""
+    typed = check.typed.section("roll")
+    return {next((key for key in typed if comparable(key) in die.aliases), die.name): n for die, n in dice}
 
 
 def _with_faces(check: Roll, others: Others) -> Iterator[Fix]:
@@ -67,7 +80,25 @@ def _with_faces(check: Roll, others: Others) -> Iterator[Fix]:
             ]
             edit, places = f"change {listed(edits, most=len(alike))}", [*{die.at: 0 for die, _, _ in swaps}]
             kind, breaks = "change among the faces that they have", others.broken_by({pile: copies})
-            yield Fix(edit, odds, change.size, change.smallest, kind, {"faces": faces}, places, breaks)
+            typed = _retyped(check, swaps)
+            yield Fix(edit, odds, change.size, change.smallest, kind, {"faces": faces}, typed, places, breaks)
+
+
+def _retyped(check: Roll, swaps: list[tuple[Die, int, int]]) -> list[Change]:
+    """Nothing, unless each face can be told in what was typed."""
+    changes = []
+    for die in dict.fromkeys(die for die, _, _ in swaps):
+        typed = check.pile.entries[die.faces[0]].get("faces", "")
+        like = {die.faces.index(old): die.faces.index(new) for own, old, new in swaps if own == die}
+        if isinstance(typed, list) and len(typed) == len(die.faces):
+            changes += [Change(die.at, ("faces", old), typed[new]) for old, new in like.items()]
+            continue
+        partings = (re.split(pattern, str(typed)) for pattern in _FACES)
+        if not (parts := next((each for each in partings if len(each) // 2 == len(die.faces)), None)):
+            return []
+        parts[1::2] = [parts[2 * like.get(number, number) + 1] for number in range(len(die.faces))]
+        changes.append(Change(die.at, ("faces",), "".join(parts)))
+    return changes
 
 
 def _swaps(check: Roll, adds: Array, growth: Array) -> Iterator[tuple[Die, int, int]]:

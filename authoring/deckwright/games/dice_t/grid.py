@@ -7,6 +7,7 @@ from functools import cached_property
 from operator import itemgetter
 
 from deckwright.core.errors import Mistake
+from deckwright.core.grids import as_text, typed_rows
 from deckwright.core.wording import quoted
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.groups import NO_GROUPS, Groups
@@ -114,13 +115,10 @@ def read_grid(
     typed: str | Sequence[str], language: Language = NO_LANGUAGE, groups: Groups = NO_GROUPS
 ) -> Grid:
     """Rows on their own lines, in a list, or with `/` between them; spaces between marks don't count."""
-    text = (typed if isinstance(typed, str) else "\n".join(typed)).replace("…", "...").strip()
+    text = as_text(typed)
     text = piece_letters(re.sub("[Ĳĳ]", "(IJ)", text) if language.code else text, language)
     text = re.sub(r"\((\w{2,9})\)", lambda group: _sign(group[1], groups), text)
-    lines = re.split(r"[/|]\s*|\n", text.removesuffix("/"), maxsplit=limits.GRID_SIDE)
-    if len(lines) == 1 and any(len(part) > 1 for part in text.split()):
-        lines = text.split()  # without "|", YAML joins the rows with spaces
-    rows = tuple("".join(line.split()) for line in lines)
+    rows = tuple("".join(line.split()) for line in typed_rows(text, limits.GRID_SIDE))
     if max(len(rows), *map(len, rows)) > limits.GRID_SIDE or len(Grid(rows).marks) > limits.GRID_SPACES:
         message = f"the grid is over {limits.GRID_SIDE} spaces on a side, or {limits.GRID_SPACES} in all"
         raise Mistake("limit", message, "Make it smaller.")

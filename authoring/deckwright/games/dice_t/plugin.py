@@ -9,12 +9,12 @@ from deckwright.rules.deferring import deferred
 from deckwright.rules.options import BUDGET, pins
 
 if TYPE_CHECKING:
-    from deckwright.games.dice_t import advice, analysis, bots, engine, handouts, model, pieces
+    from deckwright.games.dice_t import advice, analysis, bots, engine, handouts, judging, model, pieces
     from deckwright.games.dice_t.designing import generate, tune
     from deckwright.games.dice_t.solving import questions
 else:
     analysis, bots, engine, model = deferred(__package__, "analysis bots engine model")
-    advice, handouts, pieces = deferred(__package__, "advice handouts pieces")
+    advice, handouts, judging, pieces = deferred(__package__, "advice handouts judging pieces")
     generate, tune, questions = deferred(__package__, "designing.generate designing.tune solving.questions")
 
 _FIGURES = {
@@ -46,7 +46,7 @@ _MEASURES = {
     ),
 }
 _QUESTION = (
-    Option("cards", "The hand, such as c01,c07,c30.", metavar="IDS", needed=True),
+    Option("cards", "The hand, such as c01,c07,c30.", metavar="IDS", needed=True, deck="cards"),
     Option(
         "roll",
         "A face for each die: CATSOR, or QU,I,T,? with groups.",
@@ -100,7 +100,14 @@ RULES: "Rules[model.DiceT]" = Rules(
     starters={"dice-t": CONTENT / "dice-t"},
     handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
     analyser=Analyser(analysis.analyse, _FIGURES, advise=advice.advise),
-    solver=Solver(questions.solve, _QUESTION, asks="a hand and a roll", deal=questions.deal),
+    solver=Solver(
+        questions.solve,
+        _QUESTION,
+        asks="a hand and a roll",
+        deal=questions.deal,
+        blanks=judging.blanks,
+        judge=judging.judge,
+    ),
     engine=Engine(
         lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES, caveats=model.caveats)
     ),

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         bots,
         engine,
         handouts,
+        judging,
         model,
         pieces,
         questions,
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
     )
 else:
     advice, analysis, bots, engine, model = deferred(__package__, "advice analysis bots engine model")
-    handouts, pieces, questions, tune = deferred(__package__, "handouts pieces questions tune")
+    handouts, judging, pieces, questions, tune = deferred(
+        __package__, "handouts judging pieces questions tune"
+    )
 
 _FIGURES = {"playable": Figure(), "lines": Figure(share=False, change=0.05, when_new=False)}
 _MEASURES = {
@@ -43,9 +46,16 @@ _MEASURES = {
     "taken": Measure("Taken when on the table", note="How often someone wins the tile in a round."),
 }
 _QUESTION = (
-    Option("theme", "The theme.", metavar="NAME", needed=True),
-    Option("tableau", "Its tiles by rows, such as B/G,A,T,…", metavar="TILES", needed=True, columns=3),
-    Option("tiebreaker", "Also show the best words.", metavar="NAME"),
+    Option("theme", "The theme.", metavar="NAME", needed=True, deck="themes"),
+    Option(
+        "tableau",
+        "Its tiles by rows, such as B/G,A,T,…",
+        metavar="TILES",
+        needed=True,
+        columns=3,
+        deck="tiles",
+    ),
+    Option("tiebreaker", "Also show the best words.", metavar="NAME", deck="tiebreakers"),
 )
 _TUNE = (
     Option(
@@ -64,7 +74,14 @@ RULES: "Rules[model.Tidbit]" = Rules(
     starters={"tidbit": CONTENT / "tidbit"},
     handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
     analyser=Analyser(analysis.analyse, _FIGURES, advise=advice.advise),
-    solver=Solver(questions.solve, _QUESTION, asks="a theme and a tableau", deal=questions.deal),
+    solver=Solver(
+        questions.solve,
+        _QUESTION,
+        asks="a theme and a tableau",
+        deal=questions.deal,
+        blanks=judging.blanks,
+        judge=judging.judge,
+    ),
     engine=Engine(lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES)),
     tuner=Designer(tune.tune, _TUNE),
 )

@@ -3,7 +3,7 @@
 import random
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from typing import TypeVar
 
@@ -19,11 +19,12 @@ from deckwright.words.folding import written
 T = TypeVar("T")
 
 
+def read_question(game: Tidbit, question: Options) -> tuple[Theme, list[Tile]]:
+    return _named("theme", question["theme"], game.theme_named), _read_tableau(game, question["tableau"])
+
+
 def solve(game: Tidbit, question: Options) -> Solution:
-    theme, tableau = (
-        _named("theme", question["theme"], game.theme_named),
-        _read_tableau(game, question["tableau"]),
-    )
+    theme, tableau = read_question(game, question)
     lines = ThemeSolver(theme, game.match).lines(tableau)
     if (language := game.folding.language).code:
         for line in lines:
@@ -92,17 +93,16 @@ def _read_tableau(game: Tidbit, text: str) -> list[Tile]:
     return tiles
 
 
+def line_name(cells: Sequence[int], side: int) -> str:
+    (row, column), step = divmod(cells[0], side), cells[1] - cells[0]
+    across, down = f"row {row + 1}", f"column {column + 1}"
+    name = {1: across, side: down, side + 1: "diagonal \\"}.get(step, "diagonal /")
+    start = {1: down, side: across}.get(step, f"{across}, {down}")
+    return f"{name} from {start}" if side > 3 else name
+
+
 def _draw(line: Line, side: int, tableau: list[Tile], spelling: Mapping[str, str]) -> str:
-    (row, column), step = divmod(line.cells[0], side), line.cells[1] - line.cells[0]
-    name = {1: f"row {row + 1}", side: f"column {column + 1}", side + 1: "diagonal \\"}.get(
-        step, "diagonal /"
-    )
-    width = 11
-    if side > 3:
-        start = {1: f"column {column + 1}", side: f"row {row + 1}"}.get(
-            step, f"row {row + 1}, column {column + 1}"
-        )
-        name, width = f"{name} from {start}", 33
+    name, width = line_name(line.cells, side), 33 if side > 3 else 11
     tiles = " ".join("/".join(tableau[cell]) for cell in line.cells)
     return textwrap.fill(
         printable(f"{name:<{width}}{tiles:<12} {', '.join(spelling[word] for word in line.words)}"),

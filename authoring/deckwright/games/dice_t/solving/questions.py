@@ -7,6 +7,7 @@ from itertools import islice, zip_longest
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import UsageError, refusal
+from deckwright.core.options import names_in
 from deckwright.core.wording import counted, printable, quoted, suggestion
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
 from deckwright.games.dice_t.groups import Groups
@@ -20,7 +21,7 @@ _STEPS = 2_000_000
 
 
 def solve(game: DiceT, question: Options) -> Solution:
-    cards, roll = _read_hand(game, question["cards"]), _read_roll(game, question["roll"])
+    cards, roll = read_hand(game, question["cards"]), read_roll(game, question["roll"])
     try:
         best = best_play(solver_of(game), cards, roll, Budget(_STEPS))
     except OutOfBudget:
@@ -61,8 +62,8 @@ def _typed(game: DiceT, faces: Iterable[str]) -> str:
     return ("," if game.groups else "").join(game.groups.faces(faces))
 
 
-def _read_hand(game: DiceT, text: str) -> list[Card]:
-    names = [text] if text in game.by_id else [name.strip() for name in text.split(",")]
+def read_hand(game: DiceT, text: str) -> list[Card]:
+    names = [text] if text in game.by_id else names_in(text, game.by_id)
     for name in names:
         if name not in game.by_id:
             raise UsageError(f"No card has the id {quoted(name)}. {suggestion(name, game.by_id)}".strip())
@@ -71,7 +72,7 @@ def _read_hand(game: DiceT, text: str) -> list[Card]:
     return [game.by_id[name] for name in names]
 
 
-def _read_roll(game: DiceT, text: str) -> str:
+def read_roll(game: DiceT, text: str) -> str:
     groups, number, count = game.groups, game.words.number, len(game.dice)
     if groups and len(parts := text.replace(",", " ").split()) > 1:
         faces = [game.folding.fold(part) for part in parts]

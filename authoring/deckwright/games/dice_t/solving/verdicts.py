@@ -4,10 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.edits import Change, Edit
 from deckwright.core.findings import Finding, error, warning
+from deckwright.core.grids import retyped
 from deckwright.core.progress import Progress
 from deckwright.core.wording import listed, percent, quoted
 from deckwright.games.dice_t.grid import Grid
+from deckwright.games.dice_t.groups import Groups
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.fixes import find_fixes
 from deckwright.games.dice_t.solving.needs import Needs
@@ -84,7 +87,7 @@ def card_findings(
         for finding in _about(game, solver, card, grid, verdict, budget):
             if finding.code in ("unsolvable-card", "low-odds") and mended < _CARDS_MENDED:
                 mended += 1
-                finding = _with_fixes(finding, solver, sample, grid, game.thresholds["card_odds"], mending)
+                finding = _with_fixes(finding, solver, sample, card, game.thresholds["card_odds"], mending)
             findings.append(finding)
     return findings
 
@@ -136,9 +139,10 @@ def _about(
 
 
 def _with_fixes(
-    finding: Finding, solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float, budget: Budget
+    finding: Finding, solver: GridSolver, sample: RollSample, card: Card, least_odds: float, budget: Budget
 ) -> Finding:
-    fixes, groups = find_fixes(solver, sample, grid, least_odds, budget), solver.words.groups
+    assert card.grid
+    fixes, groups = find_fixes(solver, sample, card.grid, least_odds, budget), solver.words.groups
     lines = [f"Or {fix.edit}: {percent(fix.odds)} of rolls then fill it." for fix in fixes]
     data = tuple(
         {
@@ -149,4 +153,17 @@ def _with_fixes(
         }
         for fix in fixes
     )
-    return replace(finding, remedy="\n".join([finding.remedy, *lines]), fixes=data)
+    edits = tuple(
+        Edit(fix.edit, (Change(card.at, ("grid",), _typed(card, fix.grid, groups)),)) for fix in fixes
+    )
+    return replace(finding, remedy="\n".join([finding.remedy, *lines]), fixes=data, edits=edits)
+
+
+def _typed(card: Card, mended: Grid, groups: Groups) -> str | list[str]:
+    """The card's grid with that one's changes. Its other letters keep their accents."""
+    assert card.grid and card.printed
+    rows = [
+        groups.faces(printed if old == new else new for printed, old, new in zip(*row, strict=True))
+        for row in zip(card.printed.rows, card.grid.rows, mended.rows, strict=True)
+    ]
+    return retyped(rows, card.record["grid"])

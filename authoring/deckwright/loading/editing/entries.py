@@ -1,0 +1,264 @@
+"""A deck's entries as its file has them, and drafts with one changed, added or deleted.
+
+An entry is known by its number in the file's list, and a value by its heading there: a key, or a column.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from deckwright.core.errors import ContentError
+from deckwright.core.findings import Finding, error
+from deckwright.core.located import Location, Map
+from deckwright.core.wording import quoted
+from deckwright.loading.deck_files import DeckFiles, wanted_of
+from deckwright.loading.editing.files import Draft, OpenFile
+from deckwright.loading.sources import Source
+from deckwright.reading.columns import Roles, roles
+from deckwright.reading.delimited import dialect_of
+from deckwright.reading.editing.tables import Table, cell_text
+from deckwright.reading.editing.values import Route, Unsafe, same
+from deckwright.reading.folder import JSON, Folder, is_table
+from deckwright.reading.listing import KEY, Listing
+from deckwright.reading.tables import cell_items
+
+Values = Mapping[str, Any]  # by heading; None takes one away
+_LAST = "it is the only entry, and a deck needs one; a count of 0 leaves it out"
+
+
+def open_entries(folder: Folder, source: Source, sources: Iterable[Source]) -> "EntryFile":
+    """Raises ContentError if its file can't be read. `sources` are all the game's."""
+    sharing = [each for each in sources if each.part == source.part]
+    return (_Rows if is_table(source.file) else _Members)(OpenFile(folder, source.file), source, sharing)
+
+
+class EntryFile(ABC):
+    def __init__(self, file: OpenFile, source: Source, sharing: list[Source]) -> None:
+        self.file, self.source, self._sharing = file, source, sharing
+        self.listing = self._listing(file.folder)
+        self.entries = self.listing.entries
+
+    def _listing(self, folder: Folder) -> Listing:
+        listing = DeckFiles(folder, self._sharing).listing(self.source, found := list[Finding]())
+        if listing is None:
+            at = folder.top_of(self.source.file)
+            raise ContentError(found or [error("empty-file", at, "this file is empty", "Fill it in.")])
+        return listing
+
+    @cached_property
+    def roles(self) -> Roles:
+        columns, is_json = self.source.keys.section("columns"), self.source.file.lower().endswith(JSON)
+        return roles(self.listing, self.source.record, columns, is_json)
+
+    def heading_of(self, field: str) -> str:
+        return next((key for key, fields in self.roles.fields.items() if field in fields), field)
+
+    def values(self, number: int) -> dict[str, Any]:
+        """As typed, but a cell that holds a list gives its items."""
+        entry = self.entries[number]
+        return {
+            key: cell_items(value, entry.at, [len(value) + 2]) if value and self._holds_a_list(key) else value
+            for key, value in (entry.items() if isinstance(entry, Map) else ())
+        }
+
+    def _holds_a_list(self, heading: str) -> bool:
+        return any(self.roles.is_list(heading, field) for field in self.roles.fields.get(heading, ()))
+
+    def place(self, number: int, heading: str = "") -> str:
+        entry = self.entries[number]
+        known = isinstance(entry, Map) and heading in entry
+        at: Location = entry.where(heading) if known else self.entries.where(number)
+        return (at.cell if known else at.cell.rpartition(", column")[0]) or f"line {at.line}"
+
+    def obstacle(self, number: int, heading: str = "") -> str:
+        """Why this value, or all of the entry, can't be edited, and where it can; or nothing."""
+        why = self.file.obstacle or self._obstacle(number, heading)
+        return why and self.file.refusal(why, self.place(number, heading))
+
+    def with_values(self, changes: Mapping[int, Values]) -> Draft:
+        with self.file.editing(self.place(min(changes), min(changes[min(changes)]))):
+            for number, values in changes.items():
+                if why := next(filter(None, (self._obstacle(number, key) for key in values)), ""):
+                    raise Unsafe(why)
+            return self.file.draft(self._with_values(changes))
+
+    def with_entry(self, after: int, values: Values, copy: bool) -> Draft:
+        """A `copy` of that entry, but for the values; or else one with only them."""
+        with self.file.editing(self.place(after)):
+            return self.file.draft(self._with_entry(after, values, copy))
+
+    def without(self, number: int) -> Draft:
+        with self.file.editing(self.place(number)):
+            if len(self.entries) == 1:
+                raise Unsafe(_LAST)
+            return self.file.draft(self._without(number))
+
+    def _reopened(self, text: str) -> "EntryFile":
+        return open_entries(self.file.as_if(text), self.source, self._sharing)
+
+    def _holding(self, text: str, expected: list[Any]) -> str:
+        """The text, if the deck's own reader finds just those entries in it."""
+
+        def filled(entry: Any) -> Any:
+            return {key: value for key, value in entry.items() if value} if isinstance(entry, dict) else entry
+
+        found = self._listing(self.file.as_if(text)).entries
+        if len(found) != len(expected) or not all(
+            one == other or same(filled(one), filled(other))
+            for one, other in zip(found, expected, strict=True)
+        ):
+            raise Unsafe("the file would then be read in another way, and other entries would change")
+        return text
+
+    def _but(self, changes: Mapping[int, Values]) -> list[Any]:
+        return [{**entry, **changes[n]} if n in changes else entry for n, entry in enumerate(self.entries)]
+
+    def _plus(self, after: int, entry: Values) -> list[Any]:
+        return [*self.entries[: after + 1], entry, *self.entries[after + 1 :]]
+
+    def _less(self, number: int) -> list[Any]:
+        return [*self.entries[:number], *self.entries[number + 1 :]]
+
+    @abstractmethod
+    def _obstacle(self, number: int, heading: str) -> str: ...
+
+    @abstractmethod
+    def _with_values(self, changes: Mapping[int, Values]) -> str: ...
+
+    @abstractmethod
+    def _with_entry(self, after: int, values: Values, copy: bool) -> str: ...
+
+    @abstractmethod
+    def _without(self, number: int) -> str: ...
+
+
+class _Members(EntryFile):
+    """Of a list or a mapping, in YAML or JSON."""
+
+    def _route(self, number: int) -> Route:
+        entry, place = self.entries[number], self.entries.where(number)
+
+        def is_it(value: Any, at: Location, key_at: Location) -> bool:
+            # An entry that is only a text, or that has a key, was made when the file was read.
+            made = key_at == place and (key_at != at) == isinstance(value, Map)
+            is_outer = isinstance(value, Map) and value.at == at == key_at
+            return (value is entry and at == place) or (made and not is_outer and not isinstance(value, list))
+
+        if (route := self.file.document.route_to(is_it)) is None:
+            raise Unsafe("its place in the file can't be told")
+        return route
+
+    def _has_its_key(self, route: Route, number: int) -> bool:
+        return (
+            KEY in self.entries[number]
+            and isinstance(route[-1], str)
+            and KEY not in self.file.document.value(route)
+        )
+
+    def _obstacle(self, number: int, heading: str) -> str:
+        try:
+            document, route = self.file.document, self._route(number)
+        except Unsafe as why:
+            return str(why)
+        except ContentError as failure:
+            return f"line {failure.findings[0].line} must be mended first"
+        if not isinstance(self.entries[number], Map):
+            return "it is not a set of fields"
+        if not isinstance(document.value(route), Map):
+            return document.obstacle(route) if heading in ("", "text") else "each entry here is only a text"
+        return document.obstacle((*route, heading))
+
+    def _with_values(self, changes: Mapping[int, Values]) -> str:
+        document, new = self.file.document, dict[Route, Any]()
+        for number, values in changes.items():
+            old = document.value(route := self._route(number))
+            if KEY in values and self._has_its_key(route, number):
+                if not isinstance(values[KEY], str) or values[KEY] in {"", *document.value(route[:-1])} - {
+                    route[-1]
+                }:
+                    raise Unsafe("each entry needs a key of its own")
+                renamed = self._holding(
+                    document.with_key(route, str(values[KEY])), self._but({number: {KEY: values[KEY]}})
+                )
+                rest = {**changes, number: {key: value for key, value in values.items() if key != KEY}}
+                return self._reopened(renamed)._with_values(rest)
+            if isinstance(old, Map):
+                new[route] = {k: v for k, v in {**old, **values}.items() if v is not None or k not in values}
+            else:
+                new[route] = values["text"] or ""
+        return self._holding(document.with_values(new), self._but(changes))
+
+    def _with_entry(self, after: int, values: Values, copy: bool) -> str:
+        document, route = self.file.document, self._route(after)
+        old, own = document.value(route), dict(values)
+        key = str(own.pop(KEY)) if self._has_its_key(route, after) else f"{route[-1]}-2"
+        if copy:
+            text = document.with_member(route, old, key, copy=True)
+            entry = {**self.entries[after], **({KEY: key} if own != values else {})}
+            more = self._reopened(self._holding(text, self._plus(after, entry)))
+            free = {key: value for key, value in own.items() if not more._obstacle(after + 1, key)}
+            return more._with_values({after + 1: free}) if free else text
+        text = document.with_member(route, own if isinstance(old, Map) else own["text"], key)
+        return self._holding(text, self._plus(after, values))
+
+    def _without(self, number: int) -> str:
+        return self._holding(self.file.document.without(self._route(number)), self._less(number))
+
+
+class _Rows(EntryFile):
+    @cached_property
+    def _table(self) -> Table:
+        text = self.file.text
+        return Table(text, dialect_of(text, self.file.name, wanted_of(self._sharing).known))
+
+    def _obstacle(self, number: int, heading: str) -> str:
+        lacking = heading and heading not in self.listing.headings and "headings" in self.source.keys
+        return f"the headings in game.yaml have no {quoted(heading)}" if lacking else ""
+
+    def _cells(self, number: int, values: Values) -> tuple[dict[int, str], dict[str, Any]]:
+        """Each one's text by its column, and what will be read under its heading."""
+        entry, cells, read = self.entries[number], {}, {}
+        for heading, value in values.items():
+            nested = heading not in self.listing.cells
+            if not same(value, self.values(number)[heading]):
+                text = cells[entry.where(heading).column - 1] = cell_text(value, entry[heading], nested)
+                read[heading] = value if nested else text
+        return cells, read
+
+    def _with_columns(self, headings: Iterable[str]) -> "_Rows":
+        file = self
+        for heading in headings:
+            if heading not in file.listing.headings:
+                wider = file._reopened(
+                    file._holding(file._table.with_column(self.entries.at.line, heading), file.entries)
+                )
+                if not isinstance(wider, _Rows) or heading not in wider.listing.headings:
+                    raise Unsafe(f"a column {quoted(heading)} wouldn't be read")
+                file = wider
+        return file
+
+    def _with_values(self, changes: Mapping[int, Values]) -> str:
+        file = self._with_columns(key for values in changes.values() for key in values if values[key])
+        known = {
+            n: {k: v for k, v in values.items() if k in file.listing.headings}
+            for n, values in changes.items()
+        }
+        cells = {number: file._cells(number, values) for number, values in known.items()}
+        text = file._table.with_cells({file.entries.where(n).line: texts for n, (texts, _) in cells.items()})
+        expected = file._but({number: read for number, (_, read) in cells.items()})
+        if not all(any(expected[number].values()) for number in changes):
+            raise Unsafe("a row with nothing in it is no entry; delete it instead")
+        return self._holding(text, expected)
+
+    def _with_entry(self, after: int, values: Values, copy: bool) -> str:
+        file = self._with_columns(key for key in values if values[key])
+        entry, line = file.entries[after], file.entries.where(after).line
+        cells, read = file._cells(after, {key: values.get(key) for key in entry if key in values or not copy})
+        if not copy:  # nor the notes, in columns that aren't read
+            own = {entry.where(key).column - 1 for key in entry}
+            cells |= {column: "" for column in range(file._table.width(line)) if column not in own}
+        return self._holding(file._table.with_row(line, cells), file._plus(after, {**entry, **read}))
+
+    def _without(self, number: int) -> str:
+        return self._holding(self._table.without(self.entries.where(number).line), self._less(number))

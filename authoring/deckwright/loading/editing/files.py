@@ -1,0 +1,152 @@
+"""One of a game's files, opened for editing; and a draft of it, saved."""
+
+import hashlib
+import os
+import stat
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, DeckwrightError, Mistake, OutputError
+from deckwright.core.findings import Finding, has_errors
+from deckwright.core.wording import printable
+from deckwright.reading.documents import read_document
+from deckwright.reading.editing.documents import Document
+from deckwright.reading.editing.encoding import encoded
+from deckwright.reading.editing.values import Unsafe
+from deckwright.reading.folder import JSON, WORKBOOKS, Folder
+
+UNSAVED = ".deckwright-unsaved"  # ends the name of a draft on its way in
+
+
+class Conflict(DeckwrightError):
+    """The file is no longer the one that an edit was made for. Nothing was written."""
+
+
+class Refused(DeckwrightError):
+    """An edit that can't be made safely. Nothing was written."""
+
+
+def changed_meanwhile(name: str) -> Conflict:
+    return Conflict(f"{printable(name)} was changed elsewhere meanwhile, so this edit wasn't written.")
+
+
+def revision_of(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class Draft:
+    name: str
+    path: Path
+    before: bytes
+    after: bytes
+
+    def reversed(self) -> "Draft":
+        return Draft(self.name, self.path, self.after, self.before)
+
+    def save(self) -> None:
+        """Raises Conflict unless the file still has the bytes from `before`."""
+        aside = None
+        try:
+            old = self.path.lstat()
+            handle, name = tempfile.mkstemp(UNSAVED, ".", self.path.parent)
+            aside = Path(name)
+            with os.fdopen(handle, "wb") as file:
+                file.write(self.after)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(OSError, AttributeError):  # not every user or system can
+                os.chown(aside, old.st_uid, old.st_gid)
+            with suppress(OSError):
+                aside.chmod(stat.S_IMODE(old.st_mode))
+            # As late as can be, since no lock is shared with an editor.
+            if self.path.resolve() != self.path or self.path.read_bytes() != self.before:
+                raise changed_meanwhile(self.name)
+            aside.replace(self.path)
+        except FileNotFoundError:
+            raise changed_meanwhile(self.name) from None
+        except OSError as failure:
+            raise OutputError(
+                f"{printable(self.name)} can't be written: {failure.strerror}. It is as it was. "
+                "Close it in other programs, and check the disk and its permissions."
+            ) from None
+        finally:
+            if aside:
+                aside.unlink(missing_ok=True)
+
+
+class OpenFile:
+    """Raises ContentError if it can't be read."""
+
+    def __init__(self, folder: Folder, name: str) -> None:
+        self.name, self._is_workbook = name, name.lower().endswith(WORKBOOKS)
+        try:
+            self.path, self._data = folder.resolve(name), folder.read(name)
+        except Mistake as mistake:
+            raise ContentError([mistake.at(folder.top_of(name))]) from None
+        self.folder = folder.with_draft(name, self._data)  # so that all is read from the same bytes
+        self.text = "" if self._is_workbook else self.folder.text(name)
+        self.revision = revision_of(self.text)
+
+    def same_as(self, other: "OpenFile") -> bool:
+        return (self.path, self._data) == (other.path, other._data)
+
+    @property
+    def obstacle(self) -> str:
+        """Why nothing in it can be edited, if that is so."""
+        if self._is_workbook:
+            return "it is a workbook, whose formulas and formatting only a spreadsheet program can keep"
+        if not self.path.is_relative_to(os.path.realpath(self.folder.path)):
+            return "its file is outside the game's folder"
+        with suppress(OSError):  # saving says why
+            if not (self.path.stat().st_mode & 0o222 and os.access(self.path, os.W_OK)):
+                return "its file is read-only"
+        return ""
+
+    @property
+    def open_elsewhere(self) -> bool:
+        """By the lock files of LibreOffice and Excel."""
+        locks = (f".~lock.{self.path.name}#", f"~${self.path.name}")
+        return any(os.path.lexists(self.path.with_name(lock)) for lock in locks)
+
+    @cached_property
+    def document(self) -> Document:
+        return Document(self.text, self._read, self.name.lower().endswith(JSON))
+
+    def _read(self, text: str) -> Any:
+        found = list[Finding]()
+        data = read_document(self.as_if(text), self.name, {}, found)
+        if has_errors(found):
+            raise ContentError(found)
+        return data
+
+    def as_if(self, text: str) -> Folder:
+        """The game's folder, if the file had this text."""
+        return self.folder if text == self.text else self.folder.with_draft(self.name, self.draft(text).after)
+
+    def draft(self, text: str) -> Draft:
+        after = self._data if text == self.text else encoded(self._data, self.text, text)
+        if len(after) > limits.FILE_BYTES:
+            raise Unsafe(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
+        return Draft(self.name, self.path, self._data, after)
+
+    def refusal(self, why: str, place: str) -> str:
+        return f"This can't be edited here: {why}. Edit {printable(self.name)}, {place}."
+
+    @contextmanager
+    def editing(self, place: str) -> Iterator[None]:
+        try:
+            if self.obstacle:
+                raise Unsafe(self.obstacle)
+            yield
+        except Unsafe as why:
+            raise Refused(self.refusal(str(why), place)) from None
+        except ContentError as failure:
+            first = failure.findings[0]
+            raise Refused(self.refusal(first.message, first.at.cell or f"line {first.line}")) from None

@@ -1,0 +1,235 @@
+"""The page's edits, made one at a time in the game's files, which stay the only truth."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, UsageError
+from deckwright.core.located import Bare, Location
+from deckwright.core.wording import field_name, printable, quoted
+from deckwright.loading.editing.changes import in_entries, in_mapping
+from deckwright.loading.editing.entries import EntryFile, open_entries
+from deckwright.loading.editing.fields import Fields
+from deckwright.loading.editing.files import (
+    UNSAVED,
+    Conflict,
+    Draft,
+    OpenFile,
+    Refused,
+    changed_meanwhile,
+    revision_of,
+)
+from deckwright.preview.entries import Entry
+from deckwright.preview.forms import form_of, from_form
+from deckwright.preview.history import History, Step
+from deckwright.preview.session import Session
+from deckwright.preview.shapes import PLACE
+from deckwright.preview.views import within
+from deckwright.reading.decoding import decode, unescaped
+
+T = TypeVar("T")
+Json = Mapping[str, Any]
+
+
+class Editor:
+    def __init__(self, session: Session, read_only: bool) -> None:
+        self.session, self.read_only, self._history = session, read_only, History()
+        self._written: Draft | None = None
+        session.view = session.view | {"read_only": read_only, "history": self._history.to_json()}
+
+    def saved(self, paths: Iterable[str]) -> None:
+        """For the watcher. An edit of ours has been shown already."""
+        with self.session.loading:
+            others, ours = (
+                {Path(path).resolve() for path in paths if not path.endswith(UNSAVED)},
+                self._written,
+            )
+            with suppress(OSError):
+                if not others or (ours and others == {ours.path} and ours.path.read_bytes() == ours.after):
+                    return
+            self._written = None
+        self.session.refresh()
+
+    def form(self, key: str, deck: str) -> Json:
+        with self.session.loading, self.session.turns.awaited():
+            entry, file = self._entry(key, deck)
+            return form_of(file, entry.number, self.read_only)
+
+    def edit(self, asked: Any) -> Json:
+        """Raises Conflict or Refused, and then nothing has been written."""
+        edits: dict[str, Callable[[Json], Json]] = {
+            "set": self._set,
+            "add": self._add,
+            "duplicate": self._add,
+            "delete": self._delete,
+            "fix": self._fix,
+            "shape": self._shape,
+            "undo": self._step,
+            "redo": self._step,
+        }
+        if not isinstance(asked, dict) or _given(asked, "do", str) not in edits:
+            raise UsageError("That is not an edit.")
+        with self.session.loading, self.session.turns.awaited():
+            return {**edits[asked["do"]](asked), "version": self.session.view["version"]}
+
+    def _set(self, asked: Json) -> Json:
+        entry, file = self._asked_for(asked)
+        fields, heading = Fields(file), unescaped(_given(asked, "heading", str))
+        if heading not in (*file.listing.headings, *fields.unused):
+            alike = field_name(heading) in map(field_name, file.listing.headings)
+            if (
+                not (fields.open and heading.isprintable() and heading.strip() == heading != "")
+                or alike
+                or heading == "<<"
+            ):
+                raise UsageError(f"A field can't be called {quoted(heading)} in this deck.")
+        rows = "rows" in asked
+        value = from_form(
+            fields, entry.number, heading, _rows(asked) if rows else _value(asked.get("value")), rows
+        )
+        run = asked.get("run") and (entry.key, heading, str(asked["run"]))
+        draft = file.with_values({entry.number: {heading: value}})
+        return self._do(Step(f"{heading} of {_named(entry)}", draft, run), entry)
+
+    def _add(self, asked: Json) -> Json:
+        copy = asked["do"] == "duplicate"
+        entry, file = self._asked_for(asked, seen=copy)
+        values = Fields(file).for_a_copy(entry.number) if copy else Fields(file).for_a_new_entry(entry.number)
+        words = f"the copy of {_named(entry)}" if copy else "the new entry"
+        return self._do(Step(words, file.with_entry(entry.number, values, copy)), entry, 1)
+
+    def _delete(self, asked: Json) -> Json:
+        entry, file = self._asked_for(asked)
+        step = Step(f"deleting {_named(entry)}", file.without(entry.number))
+        return self._do(step, entry, -(entry.number == len(file.entries) - 1))
+
+    def _fix(self, asked: Json) -> Json:
+        """A fix was measured on the game as it was, so it isn't applied to any other."""
+        good, number, which = self.session.good, _given(asked, "finding", int), _given(asked, "edit", int)
+        edits = good.findings[number].edits if 0 <= number < len(good.findings) else ()
+        if not (asked.get("save") == good.save == self.session.view["save"] and 0 <= which < len(edits)):
+            raise Conflict("The game has changed since that fix was measured, so it wasn't applied.")
+        words, changes = edits[which]
+        at, sources, files = changes[0].at, good.game.sources.values(), self.session.files()
+        with _readable():
+            own = (
+                open_entries(files, each, sources) for each in sources if files.shown(each.file) == at.file
+            )
+            file = OpenFile(files, within(self.session.folder, at.file))
+            if file.text != good.game.folder.texts.get(at.file, ""):
+                raise changed_meanwhile(file.name)
+            draft = next(filter(None, (in_entries(each, changes) for each in own)), None)
+        draft = draft or in_mapping(file, at, {str(change.route[0]): change.value for change in changes})
+        return self._do(Step(f"the fix: {words}", draft))
+
+    def _shape(self, asked: Json) -> Json:
+        name, values = _given(asked, "file", str), _value(_given(asked, "values", dict))
+        layouts = (each.data.at.file for each in self.session.good.game.library.own.values() if each)
+        shown = next((file for file in layouts if within(self.session.folder, file) == name), None)
+        if (
+            shown is None
+            or not values.keys() <= {*PLACE}
+            or any(isinstance(each, list | dict) for each in values.values())
+        ):
+            raise UsageError(
+                "Only the place and size of a shape in one of the game's own layouts can be changed."
+            )
+        with _readable():
+            file = OpenFile(self.session.files(), name)
+        if file.revision != asked.get("revision"):
+            raise changed_meanwhile(name)
+        at = Location(shown, _given(asked, "line", int), _given(asked, "column", int))
+        draft = in_mapping(
+            file, at, {key: Bare(unescaped(text)) if text else None for key, text in values.items()}
+        )
+        return self._do(
+            Step(f"the shape at {name}:{at.line}", draft, asked.get("run") and (at, str(asked["run"])))
+        )
+
+    def _step(self, asked: Json) -> Json:
+        try:
+            step = self._history.undo() if asked["do"] == "undo" else self._history.redo()
+        except Conflict:
+            self.session.publish(history=self._history.to_json())
+            raise
+        before = self.session.entries.by_key
+        answer = self._shown(step)
+        back = [key for key in self.session.entries.by_key if key not in before]
+        return {**answer, "entry": back[0] if back else ""}
+
+    def _do(self, step: Step, entry: Entry | None = None, along: int = 0) -> Json:
+        """The answer has the entry that is then that far `along` from this one."""
+        answer: Json = {"revision": revision_of(decode(step.draft.after, ""))}
+        if step.draft.after != step.draft.before:
+            self._history.do(step)
+            answer = self._shown(step)
+        now = entry and self.session.entries.beside(entry, along)
+        return {**answer, "entry": now.key if now else ""}
+
+    def _shown(self, step: Step) -> Json:
+        self._written = step.draft
+        self.session.refresh(history=self._history.to_json())
+        return {"revision": revision_of(decode(step.draft.after, "")), "words": step.words}
+
+    def _asked_for(self, asked: Json, seen: bool = True) -> tuple[Entry, EntryFile]:
+        """Unless its file has changed since the page had `seen` it."""
+        entry, file = self._entry(_given(asked, "entry", str), str(asked.get("deck", "")))
+        if seen and file.file.revision != asked.get("revision"):
+            raise changed_meanwhile(file.file.name)
+        return entry, file
+
+    def _entry(self, key: str, deck: str) -> tuple[Entry, EntryFile]:
+        """As its file is now, which the watcher may not yet have noticed."""
+        for _ in range(2):
+            entries = self.session.entries
+            if (entry := entries.by_key.get(key)) is None:
+                raise Conflict("This entry is no longer in its file, so nothing was written.")
+            source = entries.sources[deck] if entries.shares_a_list(entry, deck) else entry.file.source
+            with _readable():
+                opened = OpenFile(self.session.files(), source.file)
+                if opened.same_as(entry.file.file) and source.keys == entry.file.source.keys:
+                    return entry, entry.file
+                file = open_entries(self.session.files(), source, entries.sources.values())
+                file.roles  # noqa: B018 (raises if its columns can't be told)
+            if file.file.same_as(entry.file.file):
+                return entry, file
+            self.session.refresh()
+        raise changed_meanwhile(source.file)
+
+
+@contextmanager
+def _readable() -> Iterator[None]:
+    try:
+        yield
+    except ContentError as failure:
+        first = failure.findings[0]
+        place = printable(f"{Path(first.file).name}, {first.at.cell or f'line {first.line}'}")
+        raise Refused(f"This can't be edited here until {place} is mended: {first.message}.") from None
+
+
+def _named(entry: Entry) -> str:
+    return quoted(entry.name, 30) if entry.name else f"line {entry.at.line}"
+
+
+def _given(asked: Json, key: str, kind: type[T]) -> T:
+    if not isinstance(value := asked.get(key), kind):
+        raise UsageError(f"This edit lacks its {key}.")
+    return value
+
+
+def _value(value: Any, depth: int = limits.NESTING // 2) -> Any:
+    if isinstance(value, list | dict) and depth:
+        for item in value.values() if isinstance(value, dict) else value:
+            _value(item, depth - 1)
+    elif not isinstance(value, str | None):
+        raise UsageError("A value is text, or lists and fields of it.")
+    return value
+
+
+def _rows(asked: Json) -> list[list[str]]:
+    rows: list[Any] = _given(asked, "rows", list)
+    if not all(isinstance(row, list) and all(isinstance(space, str) for space in row) for row in rows):
+        raise UsageError("A grid is rows of spaces.")
+    return rows

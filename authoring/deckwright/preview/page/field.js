@@ -1,0 +1,82 @@
+// One field of an entry. What is typed is saved after a pause; what can't be saved is never just dropped.
+import { make } from "./dom.js";
+import { unsaved } from "./edits.js";
+import { inputFor } from "./inputs.js";
+import { dismiss, notify } from "./notices.js";
+import { ask, inTurn, send } from "./server.js";
+import { spacesInput, trimmed } from "./spaces.js";
+
+const PAUSE = 250; // milliseconds
+let made = 0;
+
+const written = (value) => JSON.stringify(value, (_, each) => (typeof each === "string" ? each.replace(/\n+$/, "") : each) || "").replace(/^\[\]$/, '""');
+const inWords = (value) => (Array.isArray(value) ? value.map((each) => (Array.isArray(each) ? each.join("") : inWords(each))).join(", ") : value && typeof value === "object" ? JSON.stringify(value) : value) || "(nothing)";
+
+// `entry` is shared by all its fields: its key, its deck, the revision of its file, and `reload`.
+export function fieldOf(entry, data) {
+  const { heading, about } = data;
+  const id = `field-${++made}`;
+  const valueIn = (sent) => (data.rows ? trimmed(sent.rows ?? []) : sent.value);
+  const input = data.rows ? spacesInput(data.rows, about.spaces, () => (run++, touch(0))) : inputFor(data.value, about, () => touch(0), data.suggestions);
+  let saved = written(valueIn(data));
+  let timer, run = 0, failed = false, saving = 0;
+
+  const control = [input.element, ...input.element.children].find((each) => each.matches("input, textarea, select"));
+  if (control) control.id = id;
+  const element = make("fieldset", { className: "field", disabled: Boolean(data.locked), oninput: () => touch(PAUSE), onchange: save },
+    make("label", { htmlFor: id }, heading), input.element,
+    about.description && make("p", { className: "hint description" }, about.description),
+    data.locked !== entry.locked && make("p", { className: "hint locked" }, data.locked));
+  if (!control) element.setAttribute("aria-label", heading);
+  element.addEventListener("focusout", () => (save(), run++)); // one visit to a field is one step of Undo
+
+  function touch(pause) {
+    clearTimeout(timer);
+    timer = setTimeout(save, pause);
+    unsaved.set(element, save);
+  }
+
+  function save() {
+    clearTimeout(timer);
+    if (!unsaved.delete(element) || control?.validity.badInput) return;
+    const value = input.read();
+    if (written(value) !== saved || failed) write(value, `${id} ${run}`);
+  }
+
+  // Without a `run`, it is written over whatever the file has now.
+  async function write(value, run) {
+    const change = data.rows && value.length ? { rows: value } : { value: data.rows ? null : value };
+    saved = written(value);
+    saving++;
+    try {
+      await inTurn(async () => {
+        const revision = run ? entry.revision : (await ask("/entry", entry.address)).revision;
+        const done = await send({ do: "set", entry: entry.address.key, deck: entry.address.deck, heading, revision, run, ...change });
+        entry.revision = done.revision;
+      });
+      failed = false;
+      dismiss(id);
+    } catch (failure) {
+      failed = !failure.conflict;
+      await explain(failure, value);
+    } finally {
+      saving--;
+      entry.reload();
+    }
+  }
+
+  async function explain(failure, value) {
+    const version = (whose, text) => make("p", { className: "version" }, make("b", {}, `${whose} ${heading}: `), inWords(text));
+    const now = failure.conflict && (await ask("/entry", entry.address).catch(() => null))?.fields.find((each) => each.heading === heading);
+    const actions = now ? { "Write mine": () => write(value), "Keep the file's": null }
+      : { "Try again": () => write(value), Discard: () => ((failed = false), entry.reload()) };
+    notify(id, failure.message, { details: [version("Your", value), now && version("The file's", valueIn(now))], actions });
+  }
+
+  return {
+    element,
+    get busy() { return unsaved.has(element) || saving > 0 || failed; },
+    // Whether it still shows what the server has.
+    shows: (sent) => written(valueIn(sent)) === saved && sent.locked === data.locked && Boolean(sent.rows) === Boolean(data.rows),
+  };
+}

@@ -1,0 +1,92 @@
+// An entry's form, which follows its file; and the buttons that copy and delete it.
+import { $, button, fill, make } from "./dom.js";
+import { edit, saveTyping } from "./edits.js";
+import { fieldOf } from "./field.js";
+import { notify } from "./notices.js";
+import { ask, inTurn } from "./server.js";
+
+let current = null;
+
+// `open` is given the entry that an edit has made, or left in this one's place.
+export function showForm(key, deck, open) {
+  if (current?.address.key !== key) {
+    saveTyping();
+    current = key ? { address: { key, deck: deck ?? "" }, fields: new Map(), open } : null;
+    if (current) current.reload = reload.bind(null, current);
+    $("form").inert = true; // the last one's stays in sight until this one's has come
+  }
+  $("form").hidden = !current;
+  current?.reload();
+}
+
+function reload(entry) {
+  if (entry.waiting) return;
+  entry.waiting = true;
+  inTurn(async () => {
+    entry.waiting = false;
+    const form = entry === current && (await ask("/entry", entry.address).catch((failure) => ({ trouble: failure.message })));
+    if (entry === current) draw(entry, form);
+  });
+}
+
+function draw(entry, form) {
+  entry.parts ??= parts(entry);
+  const { place, remark, usual, more, naming, actions } = entry.parts;
+  const busy = [...entry.fields.values()].some((field) => field.busy);
+  $("form").inert = false;
+  fill($("form"), [place, remark, usual, more, actions]);
+  remark.textContent = form.trouble ?? (form.locked || form.note);
+  if (form.trouble) return void (actions.hidden = more.hidden = true);
+  // What is being typed was begun on the older file, and saving it must find that out.
+  if (!busy) entry.revision = form.revision;
+  entry.locked = form.locked;
+  place.textContent = `${form.file}, ${form.place}`;
+  for (const data of form.fields) drawField(entry, data, data.usual ? usual : more);
+  naming.hidden = !form.open || Boolean(form.locked);
+  more.append(...(naming.contains(document.activeElement) ? [] : [naming]));
+  more.hidden = Boolean(form.locked) || (naming.hidden && more.children.length < 3);
+  actions.hidden = form.fixed;
+}
+
+function drawField(entry, data, parent) {
+  const old = entry.fields.get(data.heading);
+  if (old && (old.busy || old.shows(data))) return;
+  const field = fieldOf(entry, data);
+  const focused = old?.element.contains(document.activeElement);
+  entry.fields.set(data.heading, field);
+  if (old) old.element.replaceWith(field.element);
+  else parent.append(field.element);
+  if (focused) focusOn(field);
+}
+
+const focusOn = (field) => field.element.querySelector("[tabindex='0'], input, textarea, select")?.focus();
+
+function parts(entry) {
+  const asked = (what) => () => ({ do: what, entry: entry.address.key, deck: entry.address.deck, revision: entry.revision });
+  const go = (done) => done && (entry.open({ entry: done.entry, origin: entry.address.deck }), done);
+  const remove = async () => {
+    const done = go(await edit("Deleting", asked("delete")));
+    if (done) notify("Undo", "Deleted. Undo brings it back.", { good: true });
+  };
+  const name = make("input", { "aria-label": "A new field's name", placeholder: "A new field's name" });
+  const usual = make("div", {});
+  const addField = () => {
+    const heading = name.value.trim().replace(/\s+/g, " ");
+    if (!heading) return name.focus();
+    if (!entry.fields.has(heading)) drawField(entry, { heading, value: null, about: { types: [], choices: [], blank: true }, locked: "" }, usual);
+    name.value = "";
+    focusOn(entry.fields.get(heading));
+  };
+  name.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), addField());
+  return {
+    place: make("p", { className: "hint" }),
+    remark: make("p", { className: "remark" }),
+    usual,
+    more: make("details", {}, make("summary", {}, "More fields")),
+    naming: make("div", { className: "actions" }, name, button("Add the field", addField)),
+    actions: make("div", { className: "actions" },
+      button("Duplicate", async () => go(await edit("Copying", asked("duplicate")))), button("Delete", remove)),
+  };
+}
+
+$("form").addEventListener("submit", (event) => (event.preventDefault(), saveTyping()));

@@ -1,0 +1,108 @@
+// Every piece, by deck, as the search and the filters leave them.
+import { $, button, counted, fill, make, offer, renew } from "./dom.js";
+import { edit } from "./edits.js";
+import { showSides } from "./faces.js";
+import { finding, gist } from "./findings.js";
+import { canEdit, game, withEarlier } from "./game.js";
+import { ask } from "./server.js";
+
+const PX_PER_MM = 96 / 25.4;
+const MOST_NOTES = 2; // the rest are folded, so that the cards stay in sight
+
+export const gallery = { items: [], open: null }; // what is shown, in order; and how to open one
+let elements = new Map(); // by key, so that a save redraws only what changed
+let found = null; // the keys that the search matches
+let notes = [];
+
+export const figureOf = (item) => elements.get(item.key ?? item.entry);
+
+export async function search() {
+  const text = $("search").value;
+  const keys = text.trim() && (await ask("/search", { text }).catch(() => ({ keys: [] }))).keys;
+  if (text === $("search").value) found = keys ? new Set(keys) : null;
+}
+
+export function drawGallery() {
+  const { view } = game;
+  $("gallery").style.setProperty("--mm", `${(PX_PER_MM * $("zoom").value) / 100}px`);
+  offerFilters(view);
+  const code = $("finding").value;
+  const matches = (each) => ["", "*", each.code].includes(code);
+  drawNotes(view, matches);
+
+  const next = new Map();
+  const kept = (key, create) => next.set(key, elements.get(key) ?? create()).get(key);
+  const sections = [];
+  gallery.items = [];
+  for (const { name, title, small, pieces, list } of shelves(view).filter((each) => [each.name, ""].includes($("deck").value))) {
+    const wanted = (item, findings) => (!code || findings.some(matches)) && (!found || found.has(item.key ?? item.entry));
+    const items = [
+      ...pieces.filter((each) => wanted(each, each.found)),
+      ...(list?.unseen ?? []).filter((each) => wanted(each, [])).map((each) => ({ ...each, origin: list.name })),
+    ];
+    if (!items.length) continue;
+    const section = kept(`deck ${name}`, () => make("section", {}, make("div", { className: "heading" }), make("div", { className: "pieces" })));
+    section.className = small ? "small" : "";
+    const adds = canEdit() && list && !list.locked;
+    renew(section.firstChild, [title, adds && list.last], () => [make("h2", {}, title), adds && button("Add", () => add(list), { title: `Add to ${title}` })]);
+    fill(section.lastChild, items.map((item) => (item.key ? drawPiece(kept(item.key, figure), item) : drawUnseen(kept(item.entry, () => make("div", {})), item))));
+    sections.push(section);
+    gallery.items.push(...items);
+  }
+  fill($("decks"), sections);
+  elements = next;
+  $("matches").textContent = !code && !found ? "" : gallery.items.length ? `${counted(gallery.items.length, "piece")} found.` : "No piece matches.";
+}
+
+// Each deck with the list of its entries. A list whose entries are all left out has a shelf of its own.
+function shelves(view) {
+  const owner = (list) => view.decks.find((deck) => deck.origin === list.name && deck.pieces.some((each) => each.entry));
+  const decks = view.decks.map((deck) => ({ ...deck, list: view.lists.find((list) => owner(list) === deck) }));
+  return [...decks, ...view.lists.filter((list) => !owner(list)).map((list) => ({ name: list.name, title: list.name, pieces: [], list }))];
+}
+
+function offerFilters(view) {
+  offer($("deck"), [["", "All"], ...new Map(view.decks.map((deck) => [deck.name, deck.title]))]);
+  // The chosen code stays on offer when its last finding is mended, so that the page doesn't jump.
+  const codes = new Set([...view.findings.map((each) => each.code), $("finding").value].filter((code) => code && code !== "*"));
+  if (game.settled || !$("finding").length) offer($("finding"), [["", "All pieces"], ["*", "Any finding"], ...[...codes].sort().map((code) => [code, code])]);
+}
+
+function drawNotes(view, matches) {
+  const beside = new Set(view.decks.flatMap((deck) => deck.pieces.flatMap((each) => each.findings)));
+  const apart = view.findings.filter((each) => !each.pinned && !beside.has(each.number));
+  notes = view.analysing ? withEarlier(apart, notes) : apart;
+  const shown = notes.filter(matches).sort((one, other) => one.severity.localeCompare(other.severity));
+  const open = $("notes").querySelector("details")?.open ?? false;
+  renew($("notes"), shown.map(gist), () => {
+    const all = shown.map((each) => finding(each, gallery.open));
+    const rest = all.splice(MOST_NOTES);
+    return [...all, rest.length && make("details", { open }, make("summary", {}, counted(rest.length, "more finding")), ...rest)];
+  });
+}
+
+function figure() {
+  return make("figure", {}, make("button", { className: "sides" }), make("figcaption", {}));
+}
+
+function drawPiece(element, piece) {
+  const [sides, caption] = element.children;
+  showSides(sides, piece, { backs: $("backs").checked, dpi: $("zoom").value * devicePixelRatio > 130 ? 300 : 150 });
+  sides.onclick = () => gallery.open(piece);
+  element.classList.toggle("outdated", piece.outdated);
+  const about = [piece.count > 1 && `× ${piece.count}`, piece.place, ...piece.captions, piece.outdated && "as it last could be drawn"];
+  const found = piece.found.filter((each) => !each.pinned);
+  renew(caption, [piece.id, about, found.map(gist)], () =>
+    [make("b", {}, piece.id), ` ${about.filter(Boolean).join(" · ")}`, ...found.map((each) => finding(each))]);
+  return element;
+}
+
+function drawUnseen(element, item) {
+  renew(element, [item.id, item.left_out], () => [button(item.left_out ? `${item.id} × 0` : item.id, () => gallery.open(item), { className: "unseen" })]);
+  return element;
+}
+
+async function add(list) {
+  const done = await edit("Adding", { do: "add", entry: list.last, deck: list.name });
+  if (done) gallery.open({ entry: done.entry, origin: list.name });
+}

@@ -1,0 +1,26 @@
+// The game as the server last told it.
+export const game = { view: { version: -1, decks: [], lists: [], findings: [], history: {} }, pieces: new Map() };
+
+export function update(view) {
+  const settled = !view.analysing && !view.stale;
+  const pieces = new Map();
+  view.findings.forEach((finding, number) => Object.assign(finding, { number, save: view.save }));
+  for (const deck of view.decks) {
+    for (const piece of deck.pieces) {
+      const old = !settled && game.pieces.get(piece.key);
+      const found = piece.findings.map((number) => view.findings[number]);
+      // Until a save is analysed, what was said before it stays, faded, so that nothing jumps or vanishes.
+      const said = old ? { captions: old.captions, example: old.example, found: withEarlier(found, old.found) } : { found };
+      pieces.set(piece.key, Object.assign(piece, said, { deck }));
+    }
+  }
+  view.decks.sort((one, other) => other.dealt - one.dealt);
+  Object.assign(game, { view, pieces, settled });
+}
+
+export function withEarlier(found, earlier) {
+  const gone = earlier.filter((old) => !old.pinned && !found.some((each) => each.code === old.code));
+  return [...found, ...gone.map((old) => ({ ...old, earlier: true }))];
+}
+
+export const canEdit = () => game.view.read_only === false;

@@ -1,0 +1,99 @@
+// One piece, large: its sides and their shapes, its form, and what the analysis says of it.
+import { $, isTyping, make, renew } from "./dom.js";
+import { showSides } from "./faces.js";
+import { finding, gist } from "./findings.js";
+import { showForm } from "./form.js";
+import { figureOf, gallery } from "./gallery.js";
+import { game } from "./game.js";
+import { mode, setMode } from "./modes.js";
+import { bringIntoView } from "./place.js";
+import { showShapes } from "./shapes.js";
+
+const PIXELS = 900; // along a large picture's longer side, on an ordinary screen
+let item = null; // a piece; or an entry that has none, or none yet
+let place = 0; // among the gallery's, for when a filter no longer has it
+
+export function open(wanted) {
+  const arriving = mode() !== "opened";
+  item = wanted;
+  setMode("opened");
+  drawOpened();
+  if (arriving || !$("opened").contains(document.activeElement) || $("form").contains(document.activeElement)) $("name").focus({ preventScroll: true });
+}
+
+function pieceNow() {
+  const all = [...game.pieces.values()];
+  return game.pieces.get(item.key) ?? all.find((each) => item.entry && each.entry === item.entry) ??
+    // Keys are new after the server is started again.
+    all.find((each) => item.run !== game.view.run && each.id === item.id && each.deck.name === item.deck?.name);
+}
+
+export function drawOpened() {
+  if (mode() !== "opened") return;
+  const { view } = game;
+  const piece = pieceNow();
+  const unseen = view.lists.flatMap((list) => list.unseen).find((each) => each.entry === item.entry);
+  item = { ...item, ...unseen, ...piece, run: view.run };
+  const origin = item.deck?.origin ?? item.origin;
+  // A row of a sheet is shown by the whole sheet.
+  const shown = piece ?? (unseen?.left_out === false && view.decks.find((deck) => deck.origin === origin)?.pieces[0]);
+  const number = gallery.items.findIndex((each) => (piece ? each.key === piece.key : each.entry === item.entry));
+  place = number < 0 ? Math.ceil(place) - 0.5 : number;
+  $("name").textContent = item.id ?? "";
+  $("which").textContent = number < 0 ? "" : `${number + 1} of ${gallery.items.length}`;
+  $("previous").disabled = place <= 0;
+  $("next").disabled = place >= gallery.items.length - 1;
+  $("large").classList.toggle("outdated", Boolean(view.stale || shown?.outdated));
+  $("large").classList.toggle("analysed", view.decks.some((deck) => deck.origin === origin && deck.pieces.some((each) => each.captions.length)));
+  if (shown) showSides($("large"), shown, { backs: true, dpi: dpiFor(shown.deck.size) });
+  else $("large").replaceChildren();
+  showShapes(shown || null);
+  showForm(item.entry, origin, open);
+  drawVerdict(piece, unseen);
+}
+
+const dpiFor = (size) => Math.min(600, Math.round((PIXELS * Math.min(2, devicePixelRatio) * 25.4) / Math.max(...size)));
+
+function drawVerdict(piece, unseen) {
+  const { view } = game;
+  const own = view.findings.filter((each) => item.entry && each.entry === item.entry && !piece?.found.includes(each));
+  const found = [...(piece?.found ?? []), ...own].filter((each) => !each.pinned);
+  const state = view.stale ? "The game has errors, so this is as it was before them."
+    : piece?.outdated ? "An error keeps it from being drawn, so this is its last good picture."
+    : unseen?.left_out ? "With a count of 0 it is left out of the game."
+    : view.analysing ? "Working…" : found.length ? "" : "No findings.";
+  $("verdict").classList.toggle("earlier", !game.settled);
+  renew($("verdict"), [state, piece?.captions, piece?.example, found.map(gist)], () => [
+    state && make("p", { className: "hint" }, state),
+    piece?.captions.length && make("ul", {}, ...piece.captions.map((caption) => make("li", {}, caption))),
+    piece?.example.length && make("div", { className: "example" }, "For example", make("pre", {}, piece.example.join("\n"))),
+    ...found.map((each) => finding(each)),
+  ]);
+}
+
+function step(by) {
+  const next = gallery.items[by > 0 ? Math.floor(place) + 1 : Math.ceil(place) - 1];
+  if (next) open(next);
+}
+
+// The gallery comes back at the piece that was last open.
+export function leaveOpened() {
+  const figure = item && (figureOf(item) ?? figureOf({ entry: item.entry }));
+  showForm(null);
+  showShapes(null);
+  if (figure?.isConnected && mode() === "gallery") {
+    bringIntoView(figure);
+    figure.querySelector("button").focus({ preventScroll: true });
+  }
+  item = null;
+}
+
+$("previous").onclick = () => step(-1);
+$("next").onclick = () => step(1);
+$("close").onclick = () => setMode("gallery");
+addEventListener("keydown", (event) => {
+  if (mode() !== "opened" || event.altKey || event.ctrlKey || event.metaKey) return;
+  const by = { PageUp: -1, PageDown: 1, ...(isTyping(event) ? {} : { ArrowLeft: -1, ArrowRight: 1 }) }[event.key];
+  if (by) (event.preventDefault(), step(by));
+  else if (event.key === "Escape") isTyping(event) ? $("name").focus() : setMode("gallery");
+});

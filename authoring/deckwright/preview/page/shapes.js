@@ -1,0 +1,147 @@
+// The shapes of the open piece: click one for its lines in the layout, and drag it or its edges.
+import { $, make, offer, renew } from "./dom.js";
+import { canHold, changes, valuesAfter } from "./dragging.js";
+import { saveTyping } from "./edits.js";
+import { trying } from "./notices.js";
+import { ask, inTurn, send } from "./server.js";
+
+const GRIPS = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
+const NUDGES = { ArrowLeft: [-0.5, 0], ArrowRight: [0.5, 0], ArrowUp: [0, -0.5], ArrowDown: [0, 0.5] };
+const SLACK = 4; // pixels, within which a drag is a click
+
+let piece = null;
+let known = { shapes: {}, sides: [] };
+let chosen = ""; // a shape's name
+let dragging = false, waiting = false, runs = 0;
+const marks = new WeakMap(); // each box's
+
+const list = make("select", { "aria-label": "Shape", onchange: () => choose(list.value) });
+const details = make("div", {});
+$("shape").append(list, details);
+
+export function showShapes(opened) {
+  piece = opened;
+  if (waiting) return;
+  waiting = true;
+  inTurn(() => ((waiting = false), load()));
+}
+
+async function load() {
+  known = await ask("/shapes", { piece: piece?.key ?? "" }).catch(() => ({ shapes: {}, sides: [] }));
+  if (!dragging) draw();
+}
+
+function choose(name) {
+  chosen = name;
+  runs++;
+  draw();
+}
+
+function draw() {
+  [...$("large").children].forEach((face, side) => {
+    const layer = face.children[2] ?? face.appendChild(make("div", { className: "marks", tabIndex: -1, onpointerdown, onkeydown }));
+    // The smallest on top, so that each can be reached.
+    const sorted = piece ? (known.sides[side] ?? []).toSorted((one, other) => area(other) - area(one)) : [];
+    layer.replaceChildren(...sorted.map(boxOf));
+  });
+  const named = Object.entries(known.shapes).map(([name, shape]) => [name, `${shape.file}:${shape.line} ${shape.label}`]);
+  $("shape").hidden = !named.length;
+  offer(list, [["", "Click a shape to see its line in the layout"], ...named], chosen in known.shapes ? chosen : "");
+  const shape = known.shapes[chosen];
+  const focused = details.contains(document.activeElement) && document.activeElement.name;
+  renew(details, shape ?? null, () => (shape ? about(shape) : []));
+  if (focused) details.querySelector(`[name=${focused}]`)?.focus();
+}
+
+const area = (mark) => Math.abs(mark.box[2] * mark.box[3]);
+
+function boxOf(mark) {
+  const shape = known.shapes[mark.shape];
+  const box = make("div", { className: "mark" });
+  marks.set(box, mark);
+  lay(box, mark, { x: 0, y: 0, w: 0, h: 0 });
+  if (mark.shape !== chosen) return box;
+  box.classList.add("chosen", canHold(shape) ? "movable" : "fixed");
+  const upright = !mark.turn && mark.box[2] >= 0 && mark.box[3] >= 0;
+  box.append(...GRIPS.filter((grip) => upright && canHold(shape, grip)).map((grip) =>
+    make("i", { grip, "--across": grip[0], "--down": grip[1], "data-grip": grip.join() })));
+  return box;
+}
+
+function lay(box, mark, by) {
+  const [x, y, w, h] = mark.box.map((each, number) => each + by["xywh"[number]]);
+  const [width, height] = piece.deck.size;
+  const shares = { left: Math.min(x, x + w) / width, top: Math.min(y, y + h) / height, width: Math.abs(w) / width, height: Math.abs(h) / height };
+  for (const [name, share] of Object.entries(shares)) box.style[name] = `${100 * share}%`;
+  box.style.rotate = `${mark.turn}deg`;
+}
+
+function about(shape) {
+  const values = Object.entries(shape.values);
+  const bound = values.filter(([, value]) => !("number" in value)).map(([key]) => key).join(", ");
+  const shared = values.map(([, value]) => value.locked).find(Boolean);
+  const hint = shape.locked || (shared && `Not all of it can be edited here: ${shared}.`) ||
+    (bound ? `Only plain numbers can be dragged, and not in a stack. Type ${bound} here.` : "Drag it or its edges, or use the arrow keys.");
+  return [
+    make("pre", {}, shape.source.map((line, number) => `${String(shape.line + number).padStart(3)}  ${line}`).join("\n")),
+    make("div", { className: "fields" }, ...values.map(([name, value]) => make("label", {}, name,
+      make("input", { name, value: value.typed, size: 8, disabled: Boolean(value.locked), onchange: (event) => write(() => ({ [name]: event.target.value.trim() })) })))),
+    make("p", { className: "hint" }, hint),
+  ];
+}
+
+// `values` is asked only once the edits before it are done.
+function write(values, run) {
+  const name = chosen;
+  saveTyping();
+  trying("Moving the shape", () => inTurn(async () => {
+    const shape = known.shapes[name];
+    try {
+      if (shape) await send({ do: "shape", file: shape.file, line: shape.at[0], column: shape.at[1], revision: shape.revision, values: values(shape), run });
+    } finally {
+      await load();
+    }
+  }));
+}
+
+function onpointerdown(down) {
+  if (down.button) return;
+  const layer = down.currentTarget;
+  const { grip } = down.target;
+  const hits = document.elementsFromPoint(down.clientX, down.clientY).filter((each) => marks.has(each)).map((each) => marks.get(each));
+  const smallest = hits.toSorted((one, other) => area(one) - area(other))[0];
+  // A group that was chosen from the list is dragged by any of its shapes.
+  const held = hits.find((each) => each.shape === chosen && (known.shapes[chosen].holds || area(each) <= area(smallest)));
+  const mark = grip ? marks.get(down.target.parentElement) : held ?? smallest;
+  if (!mark) return choose("");
+  const shape = known.shapes[mark.shape];
+  const size = piece.deck.size[0] / layer.getBoundingClientRect().width;
+  let by = null;
+  if (mark.shape !== chosen) choose(mark.shape);
+  layer.focus({ preventScroll: true });
+  layer.setPointerCapture(down.pointerId);
+  down.preventDefault();
+  dragging = true;
+  layer.onpointermove = (event) => {
+    const moved = [event.clientX - down.clientX, event.clientY - down.clientY];
+    if (!canHold(shape, grip) || (!by && Math.hypot(...moved) < SLACK)) return;
+    by = changes(shape, mark.box, grip, moved.map((pixels) => pixels * size));
+    for (const box of layer.querySelectorAll(".chosen")) lay(box, marks.get(box), by);
+  };
+  layer.onpointerup = layer.onpointercancel = (event) => {
+    layer.onpointermove = layer.onpointerup = layer.onpointercancel = null;
+    dragging = false;
+    if (by && event.type === "pointerup") write((now) => valuesAfter(now, by));
+    else choose(grip || by ? chosen : smallest.shape);
+  };
+}
+
+function onkeydown(event) {
+  const shape = known.shapes[chosen];
+  const nudge = NUDGES[event.key];
+  if (!shape || !((nudge && canHold(shape)) || event.key === "Escape")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (nudge) write((now) => valuesAfter(now, changes(now, [], null, nudge)), `nudge ${runs}`);
+  else choose("");
+}

@@ -1,0 +1,66 @@
+// The pages as they will print, and the PDF of them. The choices here change no file.
+import { $, counted, fill, make, offer } from "./dom.js";
+import { saveTyping } from "./edits.js";
+import { picture, point } from "./faces.js";
+import { game } from "./game.js";
+import { mode, setMode } from "./modes.js";
+import { trying } from "./notices.js";
+import { ask, fetched, inTurn } from "./server.js";
+
+const BACKS = { "long-edge": "Two-sided, long edge", "short-edge": "Two-sided, short edge", fold: "Folded", none: "None" };
+const chosen = {}; // only what differs from game.yaml
+const selects = {};
+let asked = "";
+
+function choice(name, label, choices, value) {
+  if (!selects[name]) {
+    selects[name] = make("select", { onchange: () => ((chosen[name] = selects[name].value), drawSheets()) });
+    $("printing").append(make("label", {}, label, selects[name]));
+  }
+  offer(selects[name], choices, chosen[name] ?? value);
+}
+
+export async function drawSheets() {
+  const { view } = game;
+  const query = new URLSearchParams({ ...chosen, save: `${view.run}-${view.save}` }).toString();
+  if (mode() !== "sheets" || query === asked) return;
+  asked = query;
+  $("sheets").classList.add("earlier");
+  const sheets = await ask("/sheets", chosen).catch((failure) => ({ trouble: failure.message, pages: [] }));
+  if (query !== asked) return;
+  $("sheets").classList.remove("earlier");
+  fill($("pages"), sheets.pages.map((page, number) => drawPage($("pages").children[number], page, number, query)));
+  const paper = sheets.pages.filter((page) => !page.behind).length;
+  $("about-sheets").textContent = sheets.trouble ??
+    `${counted(sheets.pages.length, "page")} on ${counted(paper, "sheet")}, as Download PDF gives them.${sheets.draft ? " The game has errors, so they are marked as a draft." : ""}`;
+  if (sheets.trouble) return void (asked = "");
+  const papers = new Set([...sheets.papers, sheets.paper, ...[...(selects.paper?.options ?? [])].map((each) => each.value)]);
+  choice("paper", "Paper", [...papers].map((name) => [name, name[0].toUpperCase() + name.slice(1)]), sheets.paper);
+  choice("backs", "Print backs", Object.entries(BACKS), sheets.backs);
+  choice("low_ink", "Ink", [["false", "Full"], ["true", "Low"]], String(sheets.low_ink));
+}
+
+function drawPage(element, page, number, query) {
+  element ??= make("figure", {}, picture(`Page ${number + 1}`), make("figcaption", {}));
+  element.firstChild.style.aspectRatio = page.size.join(" / ");
+  point(element.firstChild, `/sheet/${number}.png?dpi=${devicePixelRatio > 1 ? 150 : 90}&${query}`);
+  element.lastChild.textContent = [number + 1, ...page.title, page.behind && `the back of ${number}`, page.blank && "blank"].filter(Boolean).join(" · ");
+  return element;
+}
+
+$("show-sheets").onclick = () => setMode(mode() === "sheets" ? "gallery" : "sheets");
+$("download").onclick = async (event) => {
+  const link = event.currentTarget;
+  event.preventDefault();
+  if (link.ariaBusy) return;
+  link.ariaBusy = "true";
+  saveTyping();
+  await inTurn(() => {});
+  await trying("The download", async () => {
+    const pdf = await (await fetched(`${link.href}?${new URLSearchParams(chosen)}`)).blob();
+    const href = URL.createObjectURL(pdf);
+    make("a", { href, download: "print-and-play.pdf" }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  });
+  link.ariaBusy = null;
+};

@@ -1,0 +1,138 @@
+"""The game as JSON for the page. Programs read it too, so a key that is here stays."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from deckwright.core.findings import Finding
+from deckwright.core.located import Location
+from deckwright.core.shipped import PACKAGE
+from deckwright.layout.outlines import outline
+from deckwright.layout.shapes import Area
+from deckwright.loading.game import Game
+from deckwright.preview.entries import Entries
+from deckwright.preview.shown import Shown, ShownDeck
+from deckwright.printing.cutting import path_data
+from deckwright.rules.interface import Analysis
+
+Json = dict[str, Any]
+_MOST_TRACED = 50  # findings whose entry is looked for by its line
+
+
+@lru_cache(maxsize=256)
+def within(folder: Path, file: str) -> str:
+    """A file's name from the game's folder: a deck and its layout may both be cards.yaml."""
+    if Path(file).is_relative_to(PACKAGE) and not Path(file).is_relative_to(folder):
+        return "/".join(Path(file).parts[-2:])
+    return Path(os.path.relpath(file, folder)).as_posix() if Path(file) != folder else folder.resolve().name
+
+
+def findings_json(
+    folder: Path, findings: Sequence[Finding], pinned: Sequence[Finding], entries: Entries
+) -> list[Json]:
+    grave, listed = {(finding.code, finding.at) for finding in pinned}, list[Json]()
+    for finding in findings:
+        entry = entries.at(finding.subject) or entries.at(finding.at)
+        is_pinned = (finding.code, finding.at) in grave
+        if (
+            is_pinned
+            and not entry
+            and finding.code.rpartition("-")[2] != "syntax"
+            and len(listed) < _MOST_TRACED
+        ):
+            entry = entries.holding(finding.at)
+        listed.append(
+            replace(finding, fixes=()).to_json()
+            | {
+                "place": f"{within(folder, finding.file)}:{finding.line}",
+                "pinned": is_pinned,
+                "entry": entry.key if entry else "",
+                "edits": [edit.words for edit in finding.edits],
+            }
+        )
+    return listed
+
+
+def decks_json(
+    folder: Path,
+    decks: Sequence[ShownDeck],
+    findings: Sequence[Finding],
+    analysis: Analysis,
+) -> list[Json]:
+    about: dict[Location | None, list[int]] = {}
+    for number, finding in enumerate(findings):
+        about.setdefault(finding.subject, []).append(number)
+
+    def piece_json(deck: ShownDeck, shown: Shown) -> Json:
+        piece, drawn = shown.piece, shown.faces.drawn
+        return {
+            "id": piece.id,
+            "key": shown.key,
+            "entry": shown.entry,
+            "count": piece.count,
+            "place": f"{within(folder, piece.at.file)}:{piece.at.line}",
+            "front": drawn.front.digest,
+            "back": drawn.back and drawn.back.digest,
+            "outdated": shown.outdated,
+            "captions": analysis.captions.get(piece.at, ()),
+            "example": analysis.examples.get(piece.at, ()),
+            "findings": about.get(piece.at, []) if _has_a_caption(deck, shown) else [],
+        }
+
+    return [
+        {
+            "name": deck.drawn.name,
+            "title": deck.drawn.title,
+            "origin": deck.drawn.origin,
+            "kind": deck.drawn.form.name,
+            "dealt": deck.drawn.form.dealt,
+            "small": deck.drawn.form.small,
+            "size": [deck.area.width, deck.area.height],
+            # Guides are drawn for what is cut between marks, which is what has a safe zone.
+            "guides": deck.area.safe is not None and _guides(deck.area),
+            "bleed": 0 if deck.area.safe is None else deck.bleed,
+            "safe": deck.area.safe or 0,
+            "pieces": [piece_json(deck, shown) for shown in deck.pieces],
+        }
+        for deck in decks
+    ]
+
+
+def lists_json(game: Game, entries: Entries, decks: Sequence[ShownDeck]) -> list[Json]:
+    """Each deck that has a file, with the entries that no piece stands for, as with a count of 0."""
+    shown, lists = {each.entry for deck in decks for each in deck.pieces}, []
+    for name, records in game.content.entries.items():
+        own = [entry for record in records if (entry := entries.at(record.at, name))]
+        unseen = [
+            {
+                "entry": entry.key,
+                "id": entry.name or f"line {entry.at.line}",
+                "left_out": record.get("count") == 0,
+            }
+            for record in records
+            if (entry := entries.at(record.at, name)) and entry.key not in shown
+        ]
+        if own:
+            lists.append(
+                {
+                    "name": name,
+                    "last": own[-1].key,
+                    "unseen": unseen,
+                    "locked": bool(own[0].file.file.obstacle),
+                }
+            )
+    return lists
+
+
+def _guides(area: Area) -> dict[str, str]:
+    safe = min(area.safe or 0, area.width / 2, area.height / 2)
+    return {"cut": path_data(outline(area)), "safe": path_data(outline(area, grown=-safe))}
+
+
+def _has_a_caption(deck: ShownDeck, shown: Shown) -> bool:
+    """And so its findings beside it."""
+    form = deck.drawn.form
+    return form.dealt or (shown.piece.typed is not None and not form.small and not deck.area.net)
