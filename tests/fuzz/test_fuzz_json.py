@@ -4,12 +4,12 @@ import json
 
 from hypothesis import given
 from hypothesis import strategies as st
-from test_fuzz_readers import assert_reads, strung
 
 from deckwright.core.located import plain
 from deckwright.reading.decoding import composed
 from deckwright.reading.json_reader import read_json
 from support import PLAIN
+from test_fuzz_readers import assert_reads, strung
 
 NAMES = st.sampled_from(
     ["name", "Name", "id", "count", "text", "cards", "key", "a", "a.b", "0", "*", "none", ""]

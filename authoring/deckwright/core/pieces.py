@@ -1,7 +1,8 @@
 """What a game asks to have printed, as plain data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from typing import Any
 
 from deckwright.core.lengths import Size
@@ -14,6 +15,22 @@ RECTANGLE, CIRCLE, HEXAGON = SHAPES = "rectangle", "circle", "hexagon"
 def size_across(shape: str, width: float) -> Size:
     """A hexagon's width is across its flats."""
     return width, width * 2 / 3**0.5 if shape == HEXAGON else width
+
+
+class Later(Mapping[str, Any]):
+    """Fields that take a search to work out, and so wait until their piece is drawn."""
+
+    def __init__(self, work_out: Callable[[], Mapping[str, Any]]) -> None:
+        self._fields = cache(work_out)
+
+    def __getitem__(self, name: str) -> Any:
+        return self._fields()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._fields())
+
+    def __len__(self) -> int:
+        return len(self._fields())
 
 
 @dataclass(frozen=True)

@@ -53,10 +53,12 @@ def read_entries(
     files.count(source, data)
     _require_room(data, source.schema, room)
     before = len(findings)
-    records: Seq | None = conform(data, source.schema, Location(data.at.file), findings)
+    passed = files.folder.passed((source.home, source.schema_name))
+    records: Seq | None = conform(data, source.schema, Location(data.at.file), findings, passed)
     findings[before:] = _with_ways_out(findings[before:], data, source)
     if records and source.own:
-        records = _conform_own(records, named, kept, spare, source.own, findings)
+        passed = files.folder.passed(repr(source.own[0]))
+        records = _conform_own(records, named, kept, spare, source.own, findings, passed)
     if records and source.file.lower().endswith(YAML):
         shown = {*printed, *map(field_name, Expectation([source.schema], source.schema).item().keys)}
         findings += islice(_null_texts(data, records, shown), limits.FINDINGS_PER_FILE)
@@ -173,6 +175,7 @@ def _conform_own(
     spare: set[str],
     own: tuple[Schema, Location],
     findings: list[Finding],
+    passed: set[str] | None,
 ) -> Seq:
     """The designer's schema may call a field by its column's name or by ours."""
     from deckwright.reading.own_schema import card_expectation, conform_cards
@@ -184,7 +187,7 @@ def _conform_own(
     seen = {key: tuple(freed.get(name, name) for name in names) for key, names in named.fields.items()}
     hidden = spare - card.keys.keys() - {"count"} if card.closed else set()
     records = conform_cards(
-        records, replace(named, fields=seen).without(hidden).applied(kept), *own, findings
+        records, replace(named, fields=seen).without(hidden).applied(kept), *own, findings, passed
     )
     for name, field in freed.items():
         for record in records:

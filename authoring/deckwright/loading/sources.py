@@ -71,7 +71,7 @@ class Source:
         fields = {key: self.record.field(key).schemas for key in self.record.keys}
         return {key: each["default"] for key in fields for each in fields[key] if "default" in each}
 
-    @property
+    @cached_property
     def part(self) -> tuple[Path, str, tuple[str, ...]]:
         """Decks with the same part share one reading of it."""
         sheet = str(self.keys.get("sheet", "")).strip().casefold()

@@ -168,7 +168,7 @@ class Form:
     def draw_on(self, area: Area, deck: Deck, press: Press) -> DrawnDeck:
         pieces = []
         for done, piece in enumerate(deck.pieces):
-            if done % 50 == 0:
+            if done % 10 == 0:
                 press.progress(f"Laying out {deck.name}", done, len(deck.pieces))
             pieces.append(self.draw_piece(area, deck, piece, press))
         return DrawnDeck(self, deck, area, pieces)

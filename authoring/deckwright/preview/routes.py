@@ -80,7 +80,7 @@ def application(editor: Editor, closing: Callable[[], bool] = lambda: False) -> 
     def sheet(request: Request) -> Response:
         found = session.sheets(_choices(request))
         with session.turns.drawing():
-            return _png(found.picture(request.path_params["number"], _dpi(request)))
+            return _png(found.picture(session.camera, request.path_params["number"], _dpi(request)))
 
     def pdf(request: Request) -> Response:
         return Response(session.pdf(_choices(request)), media_type="application/pdf")

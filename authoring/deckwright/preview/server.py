@@ -2,6 +2,7 @@
 
 import os
 import socket
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -22,6 +23,8 @@ def serve(
     folder: Path, allow: Sequence[Path], port: int | None, read_only: bool, ready: Callable[[str], None]
 ) -> None:
     """Runs until Ctrl-C."""
+    # Each file that an answer reads would otherwise wait 5 ms to get its turn back from the analysis.
+    sys.setswitchinterval(0.0005)
     session, stop, watching = Session(folder, allow), threading.Event(), threading.Event()
     editor = Editor(session, read_only)
     watcher = threading.Thread(target=follow, args=(editor, stop, watching), daemon=True)

@@ -21,6 +21,7 @@ from deckwright.loading.games import read_game
 from deckwright.loading.sifting import sifted
 from deckwright.pieces.decks import face_maker
 from deckwright.preview import trying, views
+from deckwright.preview.camera import Camera
 from deckwright.preview.entries import RUN, Entries
 from deckwright.preview.searching import matching, searchable
 from deckwright.preview.sheets import Sheets, sheets_of
@@ -87,7 +88,7 @@ class Session:
             "lists": [],
             "findings": [],
         }
-        self.entries = Entries()
+        self.entries, self.camera = Entries(), Camera()
         self.in_hand = ""  # the key of the piece that is open
         self.loading = threading.RLock()
         self._good: Good | None = None
@@ -142,6 +143,7 @@ class Session:
         self._interrupt()
         if self._finishing:
             self._finishing.join(2)
+        self.camera.close()
 
     def _show_errors(self, findings: Sequence[Finding], changes: dict[str, Any]) -> None:
         # Findings' lines no longer match the old cards, so they stand apart.
@@ -235,7 +237,7 @@ class Session:
         if (found := self.good.faces.get(digest)) is None:
             return None
         with self.turns.drawing():
-            return found[0].picture(found[1], dpi, with_bleed)
+            return found[0].picture(self.camera, found[1], dpi, with_bleed)
 
     def search(self, text: str) -> list[str]:
         view, (version, texts) = self.view, self._searched

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +33,10 @@ def shapes_of(faces: Faces, read_only: bool) -> dict[str, Any]:
     # What is folded up is drawn a panel at a time, and prose isn't drawn by a layout.
     sides = [] if deck.area.net else faces.easel.maker.marks(deck.source, faces.drawn.piece, deck.area)
     sides = [marks[:_MOST_MARKS] for marks in sides]
-    documents: dict[str, Document] = {}
     shapes = {}
     for mark in (mark for marks in sides for mark in marks):
         if (name := _name(game, mark.shape.at)) not in shapes:
-            shapes[name] = _described(game, mark, documents, read_only)
+            shapes[name] = _described(game, mark, read_only)
     return {
         "shapes": shapes,
         "sides": [
@@ -53,16 +53,19 @@ def shapes_of(faces: Faces, read_only: bool) -> dict[str, Any]:
     }
 
 
+@lru_cache(maxsize=16)
+def _document(file: str, text: str) -> Document:
+    return Document(text, lambda each: read_yaml(each, file, []), is_json=False)
+
+
 def _name(game: Game, at: Location) -> str:
     return f"{within(game.path, at.file)}:{at.line}:{at.column}"
 
 
-def _described(game: Game, mark: Mark, documents: dict[str, Document], read_only: bool) -> dict[str, Any]:
+def _described(game: Game, mark: Mark, read_only: bool) -> dict[str, Any]:
     shape, file = mark.shape, mark.shape.at.file
-    if file not in documents:
-        text = game.folder.texts[file] if mark.own else Path(file).read_text("utf-8")
-        documents[file] = Document(text, lambda each: read_yaml(each, file, []), is_json=False)
-    document, name = documents[file], within(game.path, file)
+    document = _document(file, game.folder.texts[file] if mark.own else Path(file).read_text("utf-8"))
+    name = within(game.path, file)
     try:
         route = route_to_mapping(document, shape.at)
         (first, last), typed = document.lines_of(route), document.value(route)

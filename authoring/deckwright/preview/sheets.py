@@ -11,7 +11,7 @@ from deckwright.core.wording import capital
 from deckwright.loading.game import Game
 from deckwright.pieces.form import Part
 from deckwright.pieces.parts import as_draft, pdf_files
-from deckwright.preview.shown import picture_of
+from deckwright.preview.camera import Camera
 from deckwright.printing.raster import png
 from deckwright.stages.laying_out import Printout, lay_out
 
@@ -29,9 +29,9 @@ class Sheets:
         [(_, pdf)] = pdf_files([self.part], self.title, self.printout.settings)
         return pdf
 
-    def picture(self, number: int, dpi: int) -> bytes | None:
+    def picture(self, camera: Camera, number: int, dpi: int) -> bytes | None:
         pages = self.part.pages
-        return png(picture_of(pages[number], dpi)) if number < len(pages) else None
+        return png(camera.picture(pages[number], dpi)) if number < len(pages) else None
 
     def to_json(self) -> dict[str, Any]:
         settings = self.printout.settings

@@ -5,24 +5,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from PIL.Image import Image
-
 from deckwright.core.lengths import INCH
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.progress import quietly
 from deckwright.layout.faces import FaceMaker
-from deckwright.layout.shapes import Area, Face
+from deckwright.layout.shapes import Area
 from deckwright.loading.game import Game
 from deckwright.pieces.decks import face_maker, fit_for, printable_decks
 from deckwright.pieces.form import Drawn, DrawnDeck, Press, titled
+from deckwright.preview.camera import Camera
 from deckwright.preview.entries import Entries
-from deckwright.printing.raster import cut_out, pixels, png, rasterise
+from deckwright.printing.raster import cut_out, png
 from deckwright.printing.settings import PrintSettings
-from deckwright.printing.sheets import Sheet, alone
+from deckwright.printing.sheets import alone
 from deckwright.stages.laying_out import Printout
 
 _SHOWN_BLEED = INCH / 8  # for a game that has none of its own
-_LONGEST_SIDE = 3000  # pixels
 _AT_FIRST = 12  # pieces drawn for a first look
 
 
@@ -50,20 +48,14 @@ class Faces:
     easel: Easel
     whole: bool = True
 
-    def picture(self, side: int, dpi: int, with_bleed: bool) -> bytes:
+    def picture(self, camera: Camera, side: int, dpi: int, with_bleed: bool) -> bytes:
         sides, deck = (self.drawn.front, self.drawn.back), self.deck
         if with_bleed and deck.area.safe is not None:
             area = deck.form.area(deck.source, self.easel.bleeding)
             sides = self.easel.maker.sides(deck.source, self.drawn.piece, area)
         face = sides[side] or sides[0]
-        picture = picture_of(alone(face, None if with_bleed else (face.width, face.height)), dpi)
+        picture = camera.picture(alone(face, None if with_bleed else (face.width, face.height)), dpi)
         return png(cut_out(picture, face, face.bleed * with_bleed))
-
-
-def picture_of(page: Sheet, dpi: int) -> Image:
-    size = pixels(Face(*page.size, 0, ()), min(dpi, _LONGEST_SIDE * INCH / max(page.size)))
-    [picture] = rasterise([(page, size)])
-    return picture
 
 
 @dataclass(frozen=True)

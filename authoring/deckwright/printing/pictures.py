@@ -60,7 +60,14 @@ class Pictures:
         return self
 
     def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._spool.close()
+
+    @property
+    def held(self) -> int:
+        return len(self._prepared)
 
     def prepare(self, faces: Iterable[Face], progress: Progress = quietly) -> dict[str, Prepared]:
         """By `name_of`. A picture within an SVG is there too, by its key."""

@@ -2,7 +2,8 @@
 
 import io
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import lru_cache
 
 from PIL import Image, ImageChops
@@ -30,7 +31,15 @@ def pixels(face: Face, dpi: float) -> Pixels:
     return width, height
 
 
-def rasterise(pages: Sequence[tuple[Sheet, Pixels]], clear: bool = False) -> Iterator[Image.Image]:
+def fresh_pictures(dpi: float) -> Pictures:
+    return Pictures(dpi, vectors=False)
+
+
+def rasterise(
+    pages: Sequence[tuple[Sheet, Pixels]],
+    clear: bool = False,
+    store: Callable[[float], AbstractContextManager[Pictures]] = fresh_pictures,
+) -> Iterator[Image.Image]:
     """Each page at exactly that many pixels. With `clear`, a face that asks for it has no white behind it."""
     for _, (width, height) in pages:
         if width * height > limits.IMAGE_PIXELS:
@@ -38,7 +47,7 @@ def rasterise(pages: Sequence[tuple[Sheet, Pixels]], clear: bool = False) -> Ite
     for start in range(0, len(pages), _BATCH):
         batch = pages[start : start + _BATCH]
         pixel = min(sheet.size[0] / size[0] for sheet, size in batch)
-        with Pictures(_SPARE * INCH / pixel, vectors=False) as pictures:
+        with store(_SPARE * INCH / pixel) as pictures:
             pdf = paint([sheet for sheet, _ in batch], pictures=pictures, pixel=pixel)
         yield from page_pictures(pdf, [(size, clear and sheet.faces[0].face.clear) for sheet, size in batch])
 

@@ -70,6 +70,9 @@ class Folder:
         self.texts |= known[2]
         return result
 
+    def passed(self, schema: Hashable) -> set[str] | None:
+        return self.memory.passed(schema) if self.memory else None
+
     def top_of(self, name: str) -> Location:
         return Location(self.shown(name))
 

@@ -5,13 +5,13 @@ from collections.abc import Hashable
 from typing import Any
 
 _VERSIONS = 3  # of one file: as it is, as an edit would have it, and as Undo would
-_MOST_SOUND = 200_000
+_MOST_PASSED = 200_000
 
 
 class Memory:
     def __init__(self) -> None:
         self._read: dict[Hashable, dict[bytes, Any]] = {}
-        self._sound: dict[Hashable, set[str]] = {}
+        self._passed: dict[Hashable, set[str]] = {}
         self._lock = threading.Lock()
 
     def recall(self, what: Hashable, data: bytes) -> Any:
@@ -27,9 +27,9 @@ class Memory:
             if len(versions) > _VERSIONS:
                 del versions[next(iter(versions))]
 
-    def sound(self, schema: Hashable) -> set[str]:
+    def passed(self, schema: Hashable) -> set[str]:
         """The entries, written out, that have passed this schema. The caller adds to them."""
         with self._lock:
-            if sum(map(len, self._sound.values())) > _MOST_SOUND:
-                self._sound.clear()
-            return self._sound.setdefault(schema, set())
+            if sum(map(len, self._passed.values())) > _MOST_PASSED:
+                self._passed.clear()
+            return self._passed.setdefault(schema, set())

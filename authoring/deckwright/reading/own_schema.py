@@ -131,10 +131,12 @@ def _outline(expected: Expectation) -> Schema:
     return {"type": sorted(types), "items": {"type": sorted(expected.item().types)}}
 
 
-def conform_cards(cards: Seq, untyped: Seq, schema: Schema, at: Location, findings: list[Finding]) -> Seq:
+def conform_cards(
+    cards: Seq, untyped: Seq, schema: Schema, at: Location, findings: list[Finding], passed: set[str] | None
+) -> Seq:
     """The cards with their fields typed by the designer's schema.
 
-    `untyped` is the same deck as it was read.
+    `untyped` is the same deck as it was read, and `passed` is as for `conform`.
     """
     by_place, as_read, typed = dict(zip(untyped.places, untyped, strict=True)), Seq(cards.at), Seq(cards.at)
     spelled = cards.at.file.lower().endswith(".json")  # JSON says what type each value has
@@ -150,7 +152,7 @@ def conform_cards(cards: Seq, untyped: Seq, schema: Schema, at: Location, findin
             as_read.put(record, place)
             typed.put(seen, place)
         copies = [card.get("count", 1) for card in cards] if whole else None
-        findings += _complaints(typed, as_read, schema, expected, copies)
+        findings += _complaints(typed, as_read, schema, expected, copies, None if whole else passed)
     return cards
 
 
@@ -166,12 +168,19 @@ def _type_fields(card: Map, record: Map, expected: OwnExpectation, seen: dict[st
 
 
 def _complaints(
-    typed: Seq, as_read: Seq, schema: Schema, expected: OwnExpectation, copies: list[int] | None
+    typed: Seq,
+    as_read: Seq,
+    schema: Schema,
+    expected: OwnExpectation,
+    copies: list[int] | None,
+    passed: set[str] | None,
 ) -> list[Finding]:
     """With `copies`, the schema is of the whole list."""
     guard, found = Guard(Meter()), list[Finding]()
     validator = guard.validator(schema)
     for data, original in [(typed, as_read)] if copies else zip(typed, as_read, strict=True):
+        if passed is not None and repr(data) in passed:
+            continue
         complaints: list[Finding] = []
         guard.begin(data, copies)
         add_complaints(data, validator, expected, data.at, complaints)
@@ -180,6 +189,8 @@ def _complaints(
             guard.begin(other := as_json(original, expected), copies)
             if validator.is_valid(other):
                 continue
+        elif passed is not None:
+            passed.add(repr(data))
         found += complaints
         if len(found) > limits.FINDINGS_PER_FILE:
             break

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 from jsonschema.exceptions import best_match
 from jsonschema.protocols import Validator
+from jsonschema.validators import extend
 
 from deckwright.core import limits
 from deckwright.core.findings import Finding, error, too_many
@@ -48,10 +49,13 @@ class Miscounted(ValidationError):
     """A deck has too few or too many copies. The message gives the numbers."""
 
 
-def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) -> Any:
+def conform(
+    data: Any, schema: Schema, at: Location, findings: list[Finding], passed: set[str] | None = None
+) -> Any:
     """The data with its types, after adding a finding for each way in which it breaks the schema.
 
     Broken entries are left out, so that later checks can still run on the rest. None if all is broken.
+    Entries that have `passed` before aren't tried again, and those that do now are added.
     """
     expected = Expectation([schema], schema)
     if isinstance(data, Seq) and len(data) > schema.get("maxItems", len(data)):  # before the slow part
@@ -59,7 +63,7 @@ def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) ->
         findings.append(error("limit", data.where(schema["maxItems"]), message, "Split the game."))
         return None
     typed = coerce(data, expected)
-    broken = add_complaints(typed, Draft202012Validator(schema), expected, at, findings)
+    broken = add_complaints(typed, _validator(schema, typed, passed), expected, at, findings)
     if None in broken:
         return None
     if isinstance(typed, Seq) and expected.item().closed:  # an unknown key's value could be anything
@@ -75,6 +79,26 @@ def conform(data: Any, schema: Schema, at: Location, findings: list[Finding]) ->
             sound.put(typed[index], typed.where(index))
         return sound
     return typed
+
+
+def _validator(schema: Schema, entries: Any, passed: set[str] | None) -> Validator:
+    if passed is None or not isinstance(entries, Seq) or "prefixItems" in schema:
+        return Draft202012Validator(schema)
+
+    def items(validator: Any, wanted: Any, instance: Any, within: Schema) -> Iterator[ValidationError]:
+        if within is not schema or instance is not entries:
+            yield from Draft202012Validator.VALIDATORS["items"](validator, wanted, instance, within)
+            return
+        for number, entry in enumerate(entries):
+            if (written := repr(entry)) not in passed:
+                failures = validator.descend(entry, wanted, path=number)
+                if first := next(failures, None):
+                    yield from chain([first], failures)
+                else:
+                    passed.add(written)
+
+    validator: Validator = extend(Draft202012Validator, {"items": items})(schema)  # type: ignore[no-untyped-call]
+    return validator
 
 
 def add_complaints(

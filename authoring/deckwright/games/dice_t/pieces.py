@@ -1,6 +1,6 @@
 """What Dice-T prints."""
 
-from deckwright.core.pieces import Deck, Piece
+from deckwright.core.pieces import Deck, Later, Piece
 from deckwright.games.dice_t.fields import card_fields, face_fields
 from deckwright.games.dice_t.leaflet import leaflet_fields
 from deckwright.games.dice_t.model import DiceT
@@ -43,7 +43,8 @@ def decks(game: DiceT) -> list[Deck]:
     words = (
         own_list_pages(game.source, at) if game.source.only_listed and prints_anywhere(game.source) else []
     )
-    leaflet = Piece("rules", table | leaflet_fields(game) | {"list_follows": bool(words)}, at, front="rules")
+    fields = Later(lambda: table | leaflet_fields(game) | {"list_follows": bool(words)})
+    leaflet = Piece("rules", fields, at, front="rules")
     return [
         Deck("rules", "rulebook", [leaflet, *words]),
         Deck("cards", "cards", cards),

@@ -1,7 +1,7 @@
 """What Tidbit prints."""
 
 from deckwright.core.located import Map
-from deckwright.core.pieces import Deck, Piece
+from deckwright.core.pieces import Deck, Later, Piece
 from deckwright.games.tidbit.examples import cased
 from deckwright.games.tidbit.leaflet import leaflet_fields
 from deckwright.games.tidbit.model import Tidbit
@@ -36,7 +36,11 @@ def decks(game: Tidbit) -> list[Deck]:
     ]
     table = {"fewest": setup.fewest, "most": setup.most, "rounds": setup.rounds}
     return [
-        Deck("rules", "rulebook", [Piece("rules", table | leaflet_fields(game), game.at, front="rules")]),
+        Deck(
+            "rules",
+            "rulebook",
+            [Piece("rules", Later(lambda: table | leaflet_fields(game)), game.at, front="rules")],
+        ),
         Deck("tiles", "cards", tiles),
         Deck("themes", "cards", themes),
         Deck("tiebreakers", "cards", tiebreakers),

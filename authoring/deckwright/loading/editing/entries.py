@@ -136,14 +136,22 @@ class EntryFile(ABC):
 class _Members(EntryFile):
     """Of a list or a mapping, in YAML or JSON."""
 
+    @cached_property
+    def _routes(self) -> dict[int, Route]:
+        return {}
+
     def _route(self, number: int) -> Route:
+        if number not in self._routes:
+            self._routes[number] = self._find(number)
+        return self._routes[number]
+
+    def _find(self, number: int) -> Route:
         entry, place = self.entries[number], self.entries.where(number)
 
         def is_it(value: Any, at: Location, key_at: Location) -> bool:
             # An entry that is only a text, or that has a key, was made when the file was read.
-            made = key_at == place and (key_at != at) == isinstance(value, Map)
-            is_outer = isinstance(value, Map) and value.at == at == key_at
-            return (value is entry and at == place) or (made and not is_outer and not isinstance(value, list))
+            is_keyed = key_at == place != at and isinstance(value, Map)
+            return is_keyed or (at == place and entry in (value, {"text": value}))
 
         if (route := self.file.document.route_to(is_it)) is None:
             raise Unsafe("its place in the file can't be told")

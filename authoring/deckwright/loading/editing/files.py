@@ -93,6 +93,7 @@ class OpenFile:
         self.folder = folder.with_draft(name, self._data)  # so that all is read from the same bytes
         self.text = "" if self._is_workbook else self.folder.text(name)
         self.revision = revision_of(self.text)
+        self._encoded: dict[str, bytes] = {}  # the last draft
 
     def same_as(self, other: "OpenFile") -> bool:
         return (self.path, self._data) == (other.path, other._data)
@@ -131,8 +132,9 @@ class OpenFile:
         return self.folder if text == self.text else self.folder.with_draft(self.name, self.draft(text).after)
 
     def draft(self, text: str) -> Draft:
-        after = self._data if text == self.text else encoded(self._data, self.text, text)
-        if len(after) > limits.FILE_BYTES:
+        if text not in self._encoded:
+            self._encoded = {text: self._data if text == self.text else encoded(self._data, self.text, text)}
+        if len(after := self._encoded[text]) > limits.FILE_BYTES:
             raise Unsafe(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
         return Draft(self.name, self.path, self._data, after)
 

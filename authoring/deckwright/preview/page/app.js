@@ -7,14 +7,13 @@ import { drawGallery, gallery, search } from "./gallery.js";
 import { canEdit, game, update } from "./game.js";
 import { mode, onMode, setMode } from "./modes.js";
 import { dismiss } from "./notices.js";
-import { drawOpened, leaveOpened, open } from "./opened.js";
+import { drawOpened, largePictures, leaveOpened, open } from "./opened.js";
 import { keepingPlace } from "./place.js";
 import { ask, renewSecret, STOPPED } from "./server.js";
 import { drawSheets } from "./sheets.js";
 import { drawTry } from "./try.js";
 
 function draw() {
-  drawOpened(); // first, so that its picture is asked for before a large gallery is gone through
   keepingPlace(() => {
     drawHeader(game.view);
     drawProblems(game.view);
@@ -36,7 +35,7 @@ function drawHeader(view) {
 }
 
 function status(view) {
-  if (view.stale) return view.decks.length ? "The game has errors. This is its last good view." : "The game has errors.";
+  if (view.stale || [...game.pieces.values()].some((each) => each.outdated)) return view.decks.length ? "The game has errors. This is its last good view." : "The game has errors.";
   const counts = ["error", "warning"].flatMap((severity) => {
     const count = view.findings.filter((each) => each.severity === severity).length;
     return count ? [counted(count, severity)] : [];
@@ -56,6 +55,13 @@ function drawProblems(view) {
   });
 }
 
+async function show(view) {
+  update(view);
+  drawOpened("only its pictures");
+  await Promise.all([search(), largePictures()]); // which a large gallery would hold up
+  draw();
+}
+
 async function follow() {
   for (let lost = false; ;) {
     let view;
@@ -68,11 +74,7 @@ async function follow() {
       await new Promise((resolve) => setTimeout(resolve, 1000));
       continue;
     }
-    if (lost || view.version !== game.view.version) {
-      update(view);
-      await search();
-      draw();
-    }
+    if (lost || view.version !== game.view.version) await show(view).catch(reportError);
     retryPictures();
     lost = false;
   }

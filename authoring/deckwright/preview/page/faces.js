@@ -1,8 +1,8 @@
 // A piece's picture, with its cut line and safe zone.
 import { $, fill, make, renew } from "./dom.js";
 
-export function picture(alt) {
-  const image = make("img", { loading: "lazy", alt, draggable: false });
+export function picture(alt, lazy = true) {
+  const image = make("img", { loading: lazy ? "lazy" : "eager", alt, draggable: false });
   image.onerror = () => image.classList.add("failed");
   image.onload = () => image.classList.remove("failed");
   return image;
@@ -18,13 +18,13 @@ export function retryPictures() {
 }
 
 // Makes `parent` hold the piece's front, and with `backs` its back.
-export function showSides(parent, piece, { backs = false, dpi = 150, plain = false } = {}) {
+export function showSides(parent, piece, { backs = false, dpi = 150, plain = false, lazy = false } = {}) {
   const sides = [["Front", piece.front], ["Back", backs && piece.back]].filter(([, digest]) => digest);
   const { deck } = piece;
   const bleed = $("bleed").checked && !plain ? deck.bleed : 0;
   const guided = deck.guides && !plain && Object.entries({ cut: "bleed", safe: "safe" }).filter(([, id]) => $(id).checked);
   fill(parent, sides.map(([side, digest], number) => {
-    const face = parent.children[number] ?? make("div", { className: "face" }, picture(""), make("div", { className: "guides" }));
+    const face = parent.children[number] ?? make("div", { className: "face" }, picture("", lazy), make("div", { className: "guides" }));
     const measures = { w: deck.size[0] + 2 * bleed, h: deck.size[1] + 2 * bleed, bleed };
     for (const [name, value] of Object.entries(measures)) face.style.setProperty(`--${name}`, value);
     face.firstChild.alt = `${side} of ${piece.id}`;

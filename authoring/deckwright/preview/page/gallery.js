@@ -87,7 +87,7 @@ function figure() {
 
 function drawPiece(element, piece) {
   const [sides, caption] = element.children;
-  showSides(sides, piece, { backs: $("backs").checked, dpi: $("zoom").value * devicePixelRatio > 130 ? 300 : 150 });
+  showSides(sides, piece, { lazy: true, backs: $("backs").checked, dpi: $("zoom").value * devicePixelRatio > 130 ? 300 : 150 });
   sides.onclick = () => gallery.open(piece);
   element.classList.toggle("outdated", piece.outdated);
   const about = [piece.count > 1 && `× ${piece.count}`, piece.place, ...piece.captions, piece.outdated && "as it last could be drawn"];

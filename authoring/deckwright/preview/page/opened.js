@@ -10,6 +10,7 @@ import { bringIntoView } from "./place.js";
 import { showShapes } from "./shapes.js";
 
 const PIXELS = 900; // along a large picture's longer side, on an ordinary screen
+const MOST_FELLOWS = 100;
 let item = null; // a piece; or an entry that has none, or none yet
 let place = 0; // among the gallery's, for when a filter no longer has it
 
@@ -28,7 +29,7 @@ function pieceNow() {
     all.find((each) => item.run !== game.view.run && each.id === item.id && each.deck.name === item.deck?.name);
 }
 
-export function drawOpened() {
+export function drawOpened(onlyPictures) {
   if (mode() !== "opened") return;
   const { view } = game;
   const piece = pieceNow();
@@ -47,10 +48,31 @@ export function drawOpened() {
   $("large").classList.toggle("analysed", view.decks.some((deck) => deck.origin === origin && deck.pieces.some((each) => each.captions.length)));
   if (shown) showSides($("large"), shown, { backs: true, dpi: dpiFor(shown.deck.size) });
   else $("large").replaceChildren();
+  if (onlyPictures) return;
   showShapes(shown || null);
   showForm(item.entry, origin, open);
+  drawFellows(piece);
   drawVerdict(piece, unseen);
 }
+
+// The small pieces that the same entry prints beside this one.
+function drawFellows(piece) {
+  const all = piece?.deck.small && piece.entry ? piece.deck.pieces : [];
+  const [number, isOther] = [all.indexOf(piece), (each) => each.entry !== piece.entry];
+  const following = all.slice(all.slice(0, number).findLastIndex(isOther) + 1);
+  const fellows = following.slice(0, following.some(isOther) ? following.findIndex(isOther) : MOST_FELLOWS);
+  renew($("fellows"), fellows.map((each) => [each.key, each.front]), () => fellows.map((each) => {
+    const sides = make("button", { className: "sides", onclick: () => open(each) });
+    showSides(sides, each, { plain: true });
+    return sides;
+  }));
+}
+
+// Done when they have come, or would have by now.
+export const largePictures = () => Promise.race([
+  Promise.allSettled([...$("large").querySelectorAll("img")].map((image) => image.decode())),
+  new Promise((resolve) => setTimeout(resolve, 200)),
+]);
 
 const dpiFor = (size) => Math.min(600, Math.round((PIXELS * Math.min(2, devicePixelRatio) * 25.4) / Math.max(...size)));
 
@@ -85,6 +107,7 @@ export function leaveOpened() {
     bringIntoView(figure);
     figure.querySelector("button").focus({ preventScroll: true });
   }
+  $("large").replaceChildren();
   item = null;
 }
 

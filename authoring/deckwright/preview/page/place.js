@@ -19,7 +19,7 @@ export function keepingPlace(change) {
   change();
   const figure = place && following.find((each) => each.isConnected);
   if (figure) scrollBy(0, top(figure) - place.gap - place.share * figure.offsetHeight);
-  held = figure && { ...place, figure, scrolled: scrollY };
+  held = figure ? { ...place, figure, scrolled: scrollY } : null;
 }
 
 export function bringIntoView(figure) {

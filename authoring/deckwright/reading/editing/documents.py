@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +22,7 @@ from deckwright.reading.editing.spans import (
 )
 from deckwright.reading.editing.spelling import block_lines, spelt
 from deckwright.reading.editing.values import Route, Step, Unsafe, content, partners, replaced, same
+from deckwright.reading.yaml_reader import read_yaml
 
 _BLOCKS = ("|", ">")
 _FOLD = 78  # the least width of lines under ">"
@@ -35,6 +37,11 @@ class Document:
     @cached_property
     def _root(self) -> Span:
         return json_spans(self.text) if self._is_json else yaml_spans(self.text)
+
+    @cached_property
+    def _shares(self) -> bool:
+        """Whether it may have an anchor or a merge."""
+        return re.search(r"<<|(?<![^\s\[{,])&\S", self.text) is not None
 
     @cached_property
     def _lines(self) -> list[int]:
@@ -59,6 +66,8 @@ class Document:
 
     def obstacle(self, route: Route) -> str:
         """Why what is there, or would be, can't be edited; if it can't."""
+        if not self._shares:
+            return ""
         try:
             span, data = self._find(route[:-1])
             if isinstance(data, Seq) or route[-1] in data:
@@ -75,18 +84,30 @@ class Document:
 
     def with_values(self, values: Mapping[Route, Any]) -> str:
         """No route may lie within another."""
-        found = [(*self._find(route), value) for route, value in values.items()]
         expected = self.data
         for route, value in values.items():
             expected = replaced(expected, route, value)
+        before, part, after = self._part_with({route[0] for route in values if route})
+        routes = values if part is self else {(0, *route[1:]): value for route, value in values.items()}
+        return self._verified(lambda plainly: before + part._set(routes, plainly) + after, expected)
 
-        def edit(plainly: bool) -> str:
-            text = self.text
-            for span, old, new in sorted(found, key=lambda each: -each[0].start):
-                text = self._changed(text, span, old, new, plainly)
-            return text
+    def _part_with(self, steps: set[Step]) -> tuple[str, "Document", str]:
+        """One entry of a long list, if it reads the same alone: finding every span takes longer than all else."""
+        if len(steps) == 1 and isinstance(number := steps.pop(), int) and not (self._is_json or self._shares):
+            start, end = (*(self._lines[at.line - 1] for at in self.data.places[number : number + 2]), None)[
+                :2
+            ]
+            with suppress(ContentError):
+                part = Document(self.text[start:end], lambda text: read_yaml(text, "", []), is_json=False)
+                if part.data == [self.data[number]]:
+                    return self.text[:start], part, self.text[end:] if end else ""
+        return "", self, ""
 
-        return self._verified(edit, expected)
+    def _set(self, values: Mapping[Route, Any], plainly: bool) -> str:
+        text, found = self.text, [(*self._find(route), value) for route, value in values.items()]
+        for span, old, new in sorted(found, key=lambda each: -each[0].start):
+            text = self._changed(text, span, old, new, plainly)
+        return text
 
     def with_member(self, after: Route, value: Any, key: str = "", copy: bool = False) -> str:
         """One more in a list, or under `key` in a mapping. A `copy` has the very text of the one before."""

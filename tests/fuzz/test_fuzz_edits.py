@@ -1,0 +1,254 @@
+"""An edit changes only its own span: comments, order, quoting, line ends and the encoding stay."""
+
+import csv
+import io
+import json
+import re
+import tempfile
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from deckwright.core.errors import DeckwrightError
+from deckwright.loading.editing.entries import open_entries
+from deckwright.loading.editing.fields import Fields
+from deckwright.loading.games import read_game
+from deckwright.preview.editor import Editor
+from deckwright.preview.session import Session
+from deckwright.reading.folder import Folder
+from support import make_game
+from typed_decks import CLOSE, KEYS, OPEN, WORDS, any_value, json_deck, plain, table_deck, yaml_deck
+
+AWKWARD = [
+    "a: b",
+    "# no",
+    "x #y",
+    "- z",
+    "[a",
+    "{b}",
+    "*c",
+    "&d",
+    "'",
+    '"',
+    "\\n",
+    "null",
+    "~",
+    "yes",
+    "007",
+    "1e3",
+]
+AWKWARD += [
+    "two\nlines",
+    "a\n\nb",
+    "a, b",
+    "?",
+    "|",
+    ">",
+    "é😀",
+    "a\tb",
+    "---",
+    "=1+1",
+    "+2 gold",
+    "-3",
+    "“q”",
+    "a;b",
+]
+TEXTS = st.sampled_from(AWKWARD) | st.text(
+    st.characters(exclude_categories=["Cs", "Cc", "Cf", "M"]), min_size=1, max_size=8
+)
+TEXTS = TEXTS.map(lambda text: unicodedata.normalize("NFC", text).strip() or "x")
+FORMATS = pytest.mark.parametrize("deck_of", [yaml_deck, json_deck, table_deck])
+CHANCE = st.randoms(use_true_random=True)
+
+
+class Saved:
+    """A deck as some editor might save it."""
+
+    def __init__(self, deck, chance):
+        self.deck, self.end = deck, chance.choice(["\n", "\r\n"])
+        self.mark, self.codec = chance.choice(
+            [("", "utf-8"), ("\ufeff", "utf-8"), ("\ufeff", "utf-16-le"), ("\ufeff", "utf-16-be")]
+        )
+        self.form = chance.choice(["NFC", "NFD"])
+        self.number = chance.randrange(len(deck.values))
+
+    def spelt(self, text):
+        return unicodedata.normalize(self.form, text)
+
+    def edited(self, edit):
+        """The text after it, having checked that the file's marks and line ends are as they were."""
+        data = (self.mark + self.spelt(self.deck.text).replace("\n", self.end)).encode(self.codec)
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = make_game(Path(scratch, "game"), None, {self.deck.name: data})
+            sources = read_game(folder)[0].sources
+            edit(open_entries(Folder(folder), sources["cards"], sources.values())).save()
+            assert sorted(path.name for path in folder.iterdir()) == [self.deck.name, "game.yaml"]
+            text = (folder / self.deck.name).read_bytes().decode(self.codec)
+        assert text.startswith(self.mark) and "\ufeff" not in text[len(self.mark) :]
+        assert "\n" not in self.deck.text or set(re.findall(r"\r?\n|\r", text)) <= {self.end}
+        return text.removeprefix(self.mark).replace("\r\n", "\n")
+
+    def setting(self, values):
+        return lambda file: file.with_values(
+            {self.number: {k: Fields(file).typed(k, v) for k, v in values.items()}}
+        )
+
+    def read_by_others(self, text):
+        """By PyYAML and the standard library, with every value as text and no blanks."""
+        text = unicodedata.normalize("NFC", text)
+        if self.deck.name.endswith("yaml"):
+            data = yaml.load(text, yaml.BaseLoader)
+            return tidy(data["cards"] if isinstance(data, dict) else data)
+        if self.deck.name.endswith("json"):
+            return tidy(json.loads(text, parse_int=str, parse_float=str))
+        body = text[text.index("name") :]
+        rows = csv.DictReader(io.StringIO(body), delimiter=body[4], skipinitialspace=True)
+        return tidy(
+            [{key: re.sub("^'(?='*[-+=@#])", "", cell or "") for key, cell in row.items()} for row in rows]
+        )
+
+
+def tidy(value):
+    if isinstance(value, list):
+        return [tidy(item) for item in value]
+    if isinstance(value, dict):
+        return [(key, tidy(item)) for key, item in value.items() if item not in ("", None)]
+    return str(value).lower() if isinstance(value, bool) else value.rstrip("\n")
+
+
+def within(text, before, after):
+    assert text.startswith(before) and text.endswith(after) and len(text) >= len(before + after)
+    return text[len(before) : len(text) - len(after)]
+
+
+@FORMATS
+@given(CHANCE, TEXTS)
+def test_a_new_text_changes_only_the_bytes_of_the_old_and_keeps_its_quotes(deck_of, chance, new):
+    saved = Saved(deck := deck_of(chance), chance)
+    entry, (before, own, after) = deck.values[saved.number], deck.parts(saved.number)
+    keys = [key for key in entry if isinstance(entry[key], str)]
+    if not keys:
+        return
+    key = chance.choice(keys)
+    old = list(re.finditer(f"{OPEN}(.*?){CLOSE}", own, re.DOTALL))[keys.index(key)]
+    text = saved.edited(saved.setting({key: new}))
+    now = within(
+        text, saved.spelt(before + plain(own[: old.start()])), saved.spelt(plain(own[old.end() :]) + after)
+    )
+    entry[key] = new
+    assert saved.read_by_others(text) == tidy(deck.values)
+    assert all(comment in text for comment in deck.comments)
+    if (old[1].startswith('"') and len(old[1]) > 2) or (old[1][:1] in ("'", "|", ">") and new.isprintable()):
+        assert now[0] == old[1][0]
+
+
+@pytest.mark.parametrize("deck_of", [yaml_deck, json_deck])
+@given(CHANCE, st.lists(TEXTS, max_size=3))
+def test_fields_and_items_come_and_go_within_their_entry(deck_of, chance, more):
+    saved = Saved(deck := deck_of(chance), chance)
+    entry, (before, _, after) = deck.values[saved.number], deck.parts(saved.number)
+    changes = {
+        key: chance.choice([None, *[any_value(chance, key, WORDS[:3] + more)] * 3])
+        for key in chance.sample(KEYS, 2)
+    }
+    if chance.random() < 0.1:
+        changes["cost"] = any_value(chance, "tags")
+    text = saved.edited(saved.setting(changes))
+    within(text, saved.spelt(before), saved.spelt(after))
+    deck.values[saved.number] = {k: v for k, v in (entry | changes).items() if v is not None}
+    assert [dict(map(unordered, each)) for each in saved.read_by_others(text)] == [
+        dict(map(unordered, each)) for each in tidy(deck.values)
+    ]
+    assert [key for key, _ in saved.read_by_others(text)[saved.number]] == list(deck.values[saved.number])
+    # Only those inside a list or a mapping that was itself removed may go.
+    if all(
+        value and type(value) is type(entry.get(key, value)) is not dict for key, value in changes.items()
+    ):
+        assert [comment for comment in deck.comments if comment not in text] == []
+
+
+def unordered(pair):
+    return pair[0], sorted(pair[1]) if pair[0] == "stats" else pair[1]
+
+
+@FORMATS
+@given(CHANCE, st.booleans())
+def test_an_entry_is_added_after_another_and_nothing_else_moves(deck_of, chance, copy):
+    saved = Saved(deck := deck_of(chance), chance)
+    before, own, after = deck.parts(saved.number)
+    values = {"name": "Newt"}
+    text = saved.edited(lambda file: file.with_entry(saved.number, values, copy))
+    within(text, saved.spelt(before + plain(own)), saved.spelt(after))
+    deck.values.insert(saved.number + 1, deck.values[saved.number] | values if copy else values)
+    assert saved.read_by_others(text) == tidy(deck.values)
+
+
+@FORMATS
+@given(CHANCE)
+def test_a_deleted_entry_takes_only_its_own_lines(deck_of, chance):
+    saved = Saved(deck := deck_of(chance), chance)
+    if len(deck.values) == 1:
+        with pytest.raises(DeckwrightError, match="only entry"):
+            saved.edited(lambda file: file.without(0))
+        return
+    before, _, after = map(saved.spelt, deck.parts(saved.number))
+    text = saved.edited(lambda file: file.without(saved.number))
+    assert within(text, before.rstrip(",\n"), after.lstrip(",\n")).strip(",\n") == ""
+    del deck.values[saved.number]
+    assert saved.read_by_others(text) == tidy(deck.values)
+
+
+VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-2, 3)
+    | st.text(max_size=6)
+    | st.sampled_from([*AWKWARD, "\ud800", "\0"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["x", "<<", "", "a b"]), inner, max_size=2)
+    ),
+    max_leaves=5,
+)
+ASKED = st.fixed_dictionaries(
+    {"do": st.sampled_from(["set", "set", "set", "add", "duplicate", "delete", "fix", "shape", "redo"])},
+    optional={
+        "heading": st.sampled_from([*KEYS, "count", "id", "accept", "<<", "#", "a (yaml)", "NAME"]) | VALUES,
+        "value": VALUES,
+        **dict.fromkeys(["deck", "run", "finding", "edit", "values", "file"], VALUES),
+    },
+)
+
+
+@pytest.mark.trial
+@FORMATS
+@given(CHANCE, st.lists(ASKED, max_size=4))
+def test_whatever_is_asked_is_done_or_refused_and_undo_restores_every_byte(deck_of, chance, edits):
+    deck = deck_of(chance)
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = make_game(Path(scratch, "game"), None, {deck.name: deck.text.encode()})
+        editor = Editor(session := Session(folder, []), read_only=False)
+        session.refresh()
+        try:
+            for asked in edits:
+                key = chance.choice(list(session.entries.by_key))
+                with suppress(DeckwrightError):
+                    editor.edit(
+                        {
+                            "heading": "name",
+                            **asked,
+                            "entry": key,
+                            "revision": editor.form(key, "")["revision"],
+                        }
+                    )
+                json.dumps(session.view, ensure_ascii=False).encode()
+            while session.view["history"]["undo"]:
+                editor.edit({"do": "undo"})
+        finally:
+            session.close()
+        assert (folder / deck.name).read_bytes() == deck.text.encode()
