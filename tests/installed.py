@@ -1,4 +1,4 @@
-"""What some tests need of the machine: Chromium, and Debian's fonts. `.ci/run` installs both."""
+"""What some tests need of the machine: Chromium, LibreOffice and Debian's fonts. `.ci/run` installs them."""
 
 import os
 import shutil

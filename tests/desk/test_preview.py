@@ -3,9 +3,6 @@
 import io
 import re
 import shutil
-import signal
-import subprocess
-import sys
 
 import httpx
 import pypdf
@@ -13,42 +10,64 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from deckwright.preview.session import Session
-from installed import chromium
+from previews import serving, showing
 from support import GAMES
 
 CARDS = "- {id: three, points: 2, count: 6, grid: ___}\n- {id: stuck, points: 1, grid: Z__}\n"
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
 def served(game):
     folder = game("small-dice-t", {"cards.yaml": CARDS})
-    arguments = [sys.executable, "-m", "deckwright", "preview", folder, "--port", "0"]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
-        try:
-            yield folder, re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
-        finally:
-            server.send_signal(signal.SIGINT)
-        assert (server.communicate(timeout=30)[0], server.returncode) == ("", 0)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
-        yield started
+    with serving(folder) as address:
+        yield folder, address
 
 
 @pytest.fixture
 def page(browser, served):
-    page, trouble = browser.new_page(), []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("request", lambda request: request.url.startswith(served[1]) or trouble.append(request.url))
-    page.goto(served[1])
-    expect(page.get_by_role("status")).to_contain_text("can be filled")
-    yield page
-    page.close()
-    assert trouble == []
+    with showing(browser, served[1]) as shown:
+        yield shown
+
+
+def deleting(client):
+    """An edit, with all that the page sends."""
+    secret = re.search(r'name="secret" content="(.*?)"', client.get("/").text)[1]
+    entry = client.get("/view").json()["lists"][1]["last"]
+    asked = {"do": "delete", "entry": entry, "revision": client.get(f"/entry?key={entry}").json()["revision"]}
+    return asked, {"X-Deckwright-Secret": secret, "Origin": str(client.base_url)}
+
+
+def test_only_the_page_itself_can_write(served):
+    cards = served[0] / "cards.yaml"
+    with httpx.Client(base_url=served[1], trust_env=False, timeout=30) as client:
+        asked, headers = deleting(client)
+        for wrong in (
+            {"X-Deckwright-Secret": ""},
+            {"X-Deckwright-Secret": headers["X-Deckwright-Secret"][::-1]},
+            {"Origin": ""},
+            {"Origin": "http://evil.example"},
+            {"Origin": "http://127.0.0.1:1"},
+            {"Sec-Fetch-Site": "same-site"},
+            {"Host": "evil.example", "Origin": "http://evil.example"},
+        ):
+            assert client.post("/edit", json=asked, headers=headers | wrong).status_code == 403
+        assert client.get("/edit", params=asked, headers=headers).status_code == 405
+        assert client.post("/edit", json=asked | {"more": "x" * 2**20}, headers=headers).status_code == 413
+        for body in (b"{", b"[]", b"[" * 100_000, b'{"do": "shape", "file": "../x.yaml", "values": {}}'):
+            assert client.post("/edit", content=body, headers=headers).status_code == 400
+        assert client.post("/edit", json=asked | {"revision": "old"}, headers=headers).status_code == 409
+        assert cards.read_text() == CARDS
+        assert client.post("/edit", json=asked, headers=headers).status_code == 200
+        assert "stuck" not in cards.read_text()
+
+
+def test_read_only_writes_nothing(game):
+    folder = game("small-dice-t", {"cards.yaml": CARDS})
+    with serving(folder, "--read-only") as address, httpx.Client(base_url=address, trust_env=False) as client:
+        asked, headers = deleting(client)
+        reply = client.post("/edit", json=asked, headers=headers)
+    assert (reply.status_code, "--read-only" in reply.json()["error"]) == (403, True)
+    assert (folder / "cards.yaml").read_text() == CARDS
 
 
 def test_it_answers_only_its_own_page_and_serves_no_files(served):
@@ -91,6 +110,7 @@ def test_it_follows_saves_and_keeps_the_last_good_view(served, page):
     expect(page.locator("#problems")).not_to_contain_text("yaml-syntax")
 
 
+@pytest.mark.trial
 def test_it_goes_on_following_a_folder_that_was_replaced(served, page, tmp_path):
     folder = served[0]
     for number, remove in enumerate((shutil.rmtree, lambda path: path.rename(tmp_path / "old"))):
@@ -102,6 +122,7 @@ def test_it_goes_on_following_a_folder_that_was_replaced(served, page, tmp_path)
             expect(page.get_by_alt_text(f"Front of {save}{number}")).to_be_attached()
 
 
+@pytest.mark.trial
 def test_filters_zoom_and_guides(page):
     page.get_by_label("Deck").select_option("stickers")
     expect(page.locator("figure")).to_have_count(72)
@@ -121,15 +142,7 @@ def test_filters_zoom_and_guides(page):
     )
 
 
-def test_it_shows_a_check_that_fails(game):
-    session = Session(
-        game(None, {"cards.yaml": "- name: A", "+game.yaml": "checks: [{name: x, count: 2}]"}), []
-    )
-    session.refresh()
-    session.pdf()  # waits for the analysis
-    assert [finding["code"] for finding in session.view["findings"]] == ["failed-check"]
-
-
+@pytest.mark.trial
 def test_every_kind_is_shown_in_its_outline(served, page):
     for file in (GAMES / "format-1" / "whole-box").iterdir():
         shutil.copy(file, served[0])
@@ -146,6 +159,7 @@ def test_every_kind_is_shown_in_its_outline(served, page):
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+@pytest.mark.trial
 def test_try_it_by_keyboard_alone(page):
     def tab_to(selector):
         for _ in range(20):

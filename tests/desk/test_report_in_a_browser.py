@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pytest
 
-from installed import chromium
 from support import CONTENT, GAMES, make_game, page_pixels, page_texts, run
 
 pytestmark = pytest.mark.trial
@@ -48,12 +47,6 @@ def pages(tmp_path_factory):
     ):
         run("report", game, "--out", folder / "out", "--games", 10, status=status)
     return {file.parent.name: file.as_uri() for file in folder.glob("out/*/report.html")}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 def opened(browser, address, width=1280, **options):

@@ -1,4 +1,4 @@
-"""Decks as people type them, made at random, with the text of each entry and the place of each value known."""
+"""Decks as people type them, made at random, with each entry's text and each value's place known."""
 
 import json
 from dataclasses import dataclass, field

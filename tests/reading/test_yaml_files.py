@@ -168,3 +168,26 @@ def test_every_problem_is_reported_in_one_run(game):
         ("unknown-key", "game.yaml", 7),
     ]
     assert (result.findings[-1].column, result.findings[-1].source) == (1, "ronuds: 3")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ('- name: "Fox\n- name: Owl\n- name: "Elk"\n  text: a\n', 1),
+        ('- name: Fox\n  text: "Quick\n\n- name: Owl\n- name: Elk\n  text: ":star: Tall"\n', 2),
+        ("- {name: Ant}\n- {name: 'Fox, text: a}\n- {name: Owl}\n- {name: 'Elk'}\n", 2),
+        ('- name: Fox\n  text: "One\n    two"\n- name: "Owl\n  text: "Wise"\n- name: "Elk"\n', 4),
+    ],
+)
+def test_an_unclosed_quote_is_reported_where_it_opens(game, text, line):
+    [finding] = validate(game(files={"cards.yaml": text})).findings
+    assert (finding.line, finding.message) == (line, "this quote is never closed")
+
+
+@pytest.mark.parametrize(
+    "other", ["card.schema.json", "cards.schema.json", "rules.json", "card.png", "cards/a.txt"]
+)
+def test_a_deleted_deck_is_not_taken_for_a_file_of_another_kind(game, other):
+    settings = "decks: {cards: {schema: rules.json}}" * (other == "rules.json")
+    [finding] = validate(game(files={other: "{}", "+game.yaml": settings})).findings
+    assert (finding.code, finding.remedy) == ("missing-file", "Add it.")

@@ -1,5 +1,5 @@
 // The preview page: it follows the server's view of the game, and has each part draw itself from that.
-import { $, button, counted, isTyping, renew } from "./dom.js";
+import { $, button, counted, isTyping, onEnter, renew } from "./dom.js";
 import { edit, unsaved } from "./edits.js";
 import { retryPictures } from "./faces.js";
 import { finding, gist } from "./findings.js";
@@ -99,7 +99,11 @@ $("search").oninput = async () => {
   await search();
   draw();
 };
-$("search").onkeydown = (event) => event.key === "Enter" && gallery.items.length && (event.preventDefault(), open(gallery.items[0]));
+onEnter($("search"), async () => {
+  await search();
+  draw();
+  if (gallery.items.length) open(gallery.items[0]);
+});
 $("more").onclick = () => keepingPlace(() => ($("more").ariaExpanded = $("more").ariaExpanded !== "true"));
 $("undo").onclick = () => step("Undo");
 $("redo").onclick = () => step("Redo");

@@ -17,6 +17,14 @@ export const button = (text, onclick, properties) => make("button", { type: "but
 export const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 export const isTyping = (event) => event.target.matches("textarea, select, input:not([type=checkbox])");
 
+export function onEnter(input, act) {
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    act();
+  });
+}
+
 // Unlike replaceChildren, this leaves alone what is already in place, which keeps focus and scrolling.
 export function fill(parent, children) {
   const wanted = new Set(children);

@@ -58,18 +58,18 @@ export function fieldOf(entry, data) {
       dismiss(id);
     } catch (failure) {
       failed = !failure.conflict;
-      await explain(failure, value);
+      await explain(failure, value, run);
     } finally {
       saving--;
       entry.reload();
     }
   }
 
-  async function explain(failure, value) {
+  async function explain(failure, value, run) {
     const version = (whose, text) => make("p", { className: "version" }, make("b", {}, `${whose} ${heading}: `), inWords(text));
     const now = failure.conflict && (await ask("/entry", entry.address).catch(() => null))?.fields.find((each) => each.heading === heading);
     const actions = now ? { "Write mine": () => write(value), "Keep the file's": null }
-      : { "Try again": () => write(value), Discard: () => ((failed = false), entry.reload()) };
+      : { "Try again": () => write(value, run), Discard: () => ((failed = false), entry.reload()) };
     notify(id, failure.message, { details: [version("Your", value), now && version("The file's", valueIn(now))], actions });
   }
 

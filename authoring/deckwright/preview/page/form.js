@@ -1,7 +1,8 @@
 // An entry's form, which follows its file; and the buttons that copy and delete it.
-import { $, button, fill, make } from "./dom.js";
+import { $, button, fill, make, onEnter } from "./dom.js";
 import { edit, saveTyping } from "./edits.js";
 import { fieldOf } from "./field.js";
+import { keyNow } from "./game.js";
 import { notify } from "./notices.js";
 import { ask, inTurn } from "./server.js";
 
@@ -11,7 +12,7 @@ let current = null;
 export function showForm(key, deck, open) {
   if (current?.address.key !== key) {
     saveTyping();
-    current = key ? { address: { key, deck: deck ?? "" }, fields: new Map(), open } : null;
+    current = key ? { address: { get key() { return keyNow(key); }, deck: deck ?? "" }, fields: new Map(), open } : null;
     if (current) current.reload = reload.bind(null, current);
     $("form").inert = true; // the last one's stays in sight until this one's has come
   }
@@ -77,7 +78,7 @@ function parts(entry) {
     name.value = "";
     focusOn(entry.fields.get(heading));
   };
-  name.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), addField());
+  onEnter(name, addField);
   return {
     place: make("p", { className: "hint" }),
     remark: make("p", { className: "remark" }),

@@ -1,7 +1,29 @@
 // The game as the server last told it.
 export const game = { view: { version: -1, decks: [], lists: [], findings: [], history: {} }, pieces: new Map() };
 
+const successors = new Map();
+
+// Keys are new when the server is started again. An entry is then known by its piece's id, if no other has that.
+export const keyNow = (key) => (successors.has(key) ? keyNow(successors.get(key)) : key);
+
+function succeed(view) {
+  const now = byId(view);
+  for (const [id, old] of byId(game.view)) {
+    const next = old && now.get(id);
+    if (next) for (const key of ["key", "entry"]) if (old[key] !== next[key]) successors.set(old[key], next[key]);
+  }
+}
+
+function byId(view) {
+  const found = new Map();
+  for (const deck of view.decks) {
+    for (const piece of deck.pieces) found.set(`${deck.name}/${piece.id}`, found.has(`${deck.name}/${piece.id}`) ? null : piece);
+  }
+  return found;
+}
+
 export function update(view) {
+  if (view.run !== game.view.run) succeed(view);
   const settled = !view.analysing && !view.stale;
   const pieces = new Map();
   view.findings.forEach((finding, number) => Object.assign(finding, { number, save: view.save }));

@@ -4,7 +4,7 @@ import { showSides } from "./faces.js";
 import { finding, gist } from "./findings.js";
 import { showForm } from "./form.js";
 import { figureOf, gallery } from "./gallery.js";
-import { game } from "./game.js";
+import { game, keyNow } from "./game.js";
 import { mode, setMode } from "./modes.js";
 import { bringIntoView } from "./place.js";
 import { showShapes } from "./shapes.js";
@@ -22,19 +22,14 @@ export function open(wanted) {
   if (arriving || !$("opened").contains(document.activeElement) || $("form").contains(document.activeElement)) $("name").focus({ preventScroll: true });
 }
 
-function pieceNow() {
-  const all = [...game.pieces.values()];
-  return game.pieces.get(item.key) ?? all.find((each) => item.entry && each.entry === item.entry) ??
-    // Keys are new after the server is started again.
-    all.find((each) => item.run !== game.view.run && each.id === item.id && each.deck.name === item.deck?.name);
-}
+const pieceNow = () => game.pieces.get(keyNow(item.key)) ?? [...game.pieces.values()].find((each) => item.entry && each.entry === item.entry);
 
 export function drawOpened(onlyPictures) {
   if (mode() !== "opened") return;
   const { view } = game;
   const piece = pieceNow();
   const unseen = view.lists.flatMap((list) => list.unseen).find((each) => each.entry === item.entry);
-  item = { ...item, ...unseen, ...piece, run: view.run };
+  item = { ...item, ...unseen, ...piece };
   const origin = item.deck?.origin ?? item.origin;
   // A row of a sheet is shown by the whole sheet.
   const shown = piece ?? (unseen?.left_out === false && view.decks.find((deck) => deck.origin === origin)?.pieces[0]);

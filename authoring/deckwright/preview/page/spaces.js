@@ -44,6 +44,7 @@ export function spacesInput(typed, marks, changed) {
       const click = () => ((at = [r, c]), put(cycle[(Math.max(0, kind) + 1) % cycle.length], true));
       return button(kind === 0 || kind === 1 ? "" : space, click, {
         className: `space mark-${kind < 0 ? "letter" : kind}`,
+        onfocus: () => (at = [r, c]),
         tabIndex: r === at[0] && c === at[1] ? 0 : -1,
         "aria-label": `Row ${r + 1}, column ${c + 1}: ${kind ? marks[space] ?? space : "nothing"}`,
       });

@@ -92,15 +92,14 @@ class Document:
         return self._verified(lambda plainly: before + part._set(routes, plainly) + after, expected)
 
     def _part_with(self, steps: set[Step]) -> tuple[str, "Document", str]:
-        """One entry of a long list, if it reads the same alone: finding every span takes longer than all else."""
+        """One entry of a list, if it reads the same alone: to find every span of a long one is slow."""
         if len(steps) == 1 and isinstance(number := steps.pop(), int) and not (self._is_json or self._shares):
-            start, end = (*(self._lines[at.line - 1] for at in self.data.places[number : number + 2]), None)[
-                :2
-            ]
+            starts = [self._lines[at.line - 1] for at in self.data.places[number : number + 2]]
+            start, end = [*starts, len(self.text)][:2]
             with suppress(ContentError):
                 part = Document(self.text[start:end], lambda text: read_yaml(text, "", []), is_json=False)
                 if part.data == [self.data[number]]:
-                    return self.text[:start], part, self.text[end:] if end else ""
+                    return self.text[:start], part, self.text[end:]
         return "", self, ""
 
     def _set(self, values: Mapping[Route, Any], plainly: bool) -> str:

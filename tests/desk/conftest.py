@@ -1,0 +1,24 @@
+import pytest
+
+from installed import chromium
+from previews import Desk
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def desk(game):
+    """Opens a game, made as `game` makes one, in the preview's editor."""
+    opened = []
+
+    def open_one(base=None, files=None, **options):
+        opened.append(Desk(game(base, files, f"game-{len(opened)}"), **options))
+        return opened[-1]
+
+    yield open_one
+    for each in opened:
+        each.session.close()

@@ -1,0 +1,86 @@
+"""The preview for tests: the real command with a page in Chromium, or its editor in this process."""
+
+import re
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from deckwright.preview.editor import Editor
+from deckwright.preview.session import Session
+
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def serving(folder, *flags, port=0):
+    """Its address. It must end quietly."""
+    arguments = [sys.executable, "-m", "deckwright", "preview", folder, "--port", str(port), *flags]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        try:
+            yield re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
+        finally:
+            server.send_signal(signal.SIGINT)
+        assert (server.communicate(timeout=30)[0], server.returncode) == ("", 0)
+
+
+@contextmanager
+def showing(browser, address, width=1280, **options):
+    """A page, which must raise no error and fetch nothing from elsewhere."""
+    page, trouble = browser.new_page(viewport={"width": width, "height": 800}, **options), []
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on(
+        "request",
+        lambda asked: asked.url.removeprefix("blob:").startswith(address) or trouble.append(asked.url),
+    )
+    try:
+        page.goto(address)
+        expect(page.get_by_role("status")).not_to_contain_text(re.compile("Loading|Analysing"))
+        yield page
+    finally:
+        page.close()
+    assert trouble == []
+
+
+class Desk:
+    """Asks of the editor what the page does. An entry is named by its id or name."""
+
+    def __init__(self, folder, allow=(), read_only=False):
+        self.folder, self.session = folder, Session(folder, allow)
+        self.editor = Editor(self.session, read_only)
+        self.session.refresh()
+
+    @property
+    def view(self):
+        if not self.session.view["stale"]:
+            self.session.finished()
+        return self.session.view
+
+    def pieces(self, deck="cards"):
+        return {
+            each["id"]: each for own in self.view["decks"] if own["name"] == deck for each in own["pieces"]
+        }
+
+    def key(self, name):
+        return next(key for key, entry in self.session.entries.by_key.items() if entry.name == name)
+
+    def form(self, name):
+        form = self.editor.form(self.key(name), "")
+        return form | {"fields": {field["heading"]: field for field in form["fields"]}}
+
+    def do(self, verb, name=None, **asked):
+        about = {"entry": self.key(name), "revision": self.form(name)["revision"]} if name else {}
+        return self.editor.edit({"do": verb, **about, **asked})
+
+    def set(self, name, heading, value, **more):
+        return self.do("set", name, heading=heading, value=value, **more)
+
+    def save(self, name, text):
+        """As another program would."""
+        (self.folder / name).write_text(text, "utf-8")
+        self.session.refresh()
+
+    def text(self, name="cards.yaml"):
+        return (self.folder / name).read_bytes().decode()
