@@ -37,7 +37,7 @@ lint: $(VENV)/dev ## Run ruff, mypy and import-linter
 	$(BIN)/lint-imports
 
 fuzz: $(VENV)/dev ## Fuzz the readers with new random inputs, for some minutes
-	$(BIN)/pytest -n auto -q tests/fuzz --hypothesis-profile long $(FLAGS)
+	$(BIN)/pytest -n auto -q tests/fuzz -m "" --hypothesis-profile long $(FLAGS)
 
 bench: $(VENV)/bench ## Measure speed and memory against other tools (FLAGS=check picks one part)
 	$(BIN)/python -m benchmarks $(FLAGS)

@@ -186,6 +186,7 @@ and {FACE_WORK} simple operations |
 | a deck | {DECK_SHAPES} shapes; {DECK_WORK} simple operations and {DECK_WORK_A_PIECE} a piece. \
 One on course to pass either is stopped early |
 | a length | {LENGTH_MM} mm |
+| an edit in the preview | {EDIT_BYTES} |
 """
 
 

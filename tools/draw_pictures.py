@@ -128,9 +128,14 @@ def previewed(scratch: Path) -> None:
             page.get_by_label("Deck").select_option("cards")
             page.wait_for_timeout(2000)
             page.screenshot(path=scratch / "preview.png")
+            page.get_by_alt_text("Front of mine").click()
+            page.mouse.move(0, 0)
+            page.wait_for_timeout(2000)
+            page.screenshot(path=scratch / "editing.png")
         finally:
             server.send_signal(signal.SIGINT)
-    save(Image.open(scratch / "preview.png"), "preview.png")
+    for name in ("preview.png", "editing.png"):
+        save(Image.open(scratch / name), name)
 
 
 PICTURES.mkdir(exist_ok=True)

@@ -39,6 +39,23 @@ def test_a_form_is_made_from_both_schemas(desk):
 
 
 @pytest.mark.parametrize(
+    ("examples", "hint", "added"),
+    [([{"name": "Fox", "cost": 1}], {"spaces": None}, "- name: Fox 2\n  cost: 1\n"), (5, 5, "- name: New\n")],
+)
+def test_a_schemas_example_is_a_new_entry_and_what_isnt_ours_is_passed_over(desk, examples, hint, added):
+    schema = {
+        "$schema": "http://json-schema.org/draft-04/schema#",
+        "examples": examples,
+        "properties": {"name": {"x-input": hint}},
+    }
+    files = {"+game.yaml": "decks: {cards: {schema: s.json}}", "s.json": json.dumps(schema)}
+    own = desk(files=files | {"cards.yaml": "- name: Fox\n"})
+    assert "rows" not in own.form("Fox")["fields"]["name"]
+    own.do("add", "Fox")
+    assert own.text() == "- name: Fox\n" + added
+
+
+@pytest.mark.parametrize(
     ("name", "heading", "value", "old", "new"),
     [
         ("Fox", "name", "Red Fox", "Fox  #", "Red Fox  #"),

@@ -1,6 +1,7 @@
 """What every set of rules must do. It runs over all that are installed, and over the tests' own."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from deckwright.loading.codes import catalogue
 from deckwright.loading.vetting import problems
 from deckwright.plugin import State
 from deckwright.preview.session import Session
+from deckwright.rules.options import read_options
 from deckwright.rules.registry import find_rules, rules_names
 from deckwright.rules.schemas import defaults, game_schema, own_settings
 from support import commit_all, found, page_texts, run, run_json
@@ -133,6 +135,14 @@ def test_what_it_deals_it_can_solve(rules, folder):
         assert question == rules.solver.deal(game.model, seed)
         assert run_json("solve", folder, *typed) == deckwright.solve(game, **question)
         assert run("solve", folder, *typed).stdout.strip()
+        if rules.solver.judge:
+            asked = read_options(question, rules.solver.options, rules.title)
+            blanks = (
+                "/".join(map("".join, each.rows)) or "_" for each in rules.solver.blanks(game.model, asked)
+            )
+            assert rules.solver.judge(
+                game.model, asked, [re.sub("[_?]", "Q", each) for each in blanks]
+            ).reasons
     with pytest.raises(deckwright.UsageError, match="no option"):
         deckwright.solve(game, nonsense="1")
 

@@ -65,7 +65,7 @@ def _described(expected: Expectation, depth: int) -> dict[str, Any]:
 
     types = expected.types - {"null"}
     about = {keyword: said(keyword) for keyword in ("description", "default", "minimum", "maximum")}
-    about |= hints if isinstance(hints := said("x-input"), dict) else {}
+    about |= _hints(said("x-input"))
     simple = [choice for choice in expected.choices if isinstance(choice, str | int | float)]
     about["choices"] = [*dict.fromkeys(str(c).lower() if isinstance(c, bool) else str(c) for c in simple)]
     about["types"] = sorted(types)
@@ -76,6 +76,14 @@ def _described(expected: Expectation, depth: int) -> dict[str, Any]:
         keys = list(expected.keys)[:_MOST_SUGGESTED] if depth else ()
         about["fields"] = {key: _described(expected.field(key), depth - 1) for key in keys}
     return about
+
+
+def _hints(given: Any) -> dict[str, Any]:
+    """A designer's schema may use the keyword for another tool."""
+    commas, spaces = (given.get(key) if isinstance(given, dict) else None for key in ("commas", "spaces"))
+    if isinstance(spaces, dict) and spaces and all(isinstance(name, str) for name in spaces.values()):
+        return {"spaces": spaces}
+    return {"commas": True} if commas is True else {}
 
 
 def _suggestions(file: EntryFile, heading: str) -> list[str]:

@@ -59,8 +59,7 @@ class Fields:
         asked = set(map(field_name, self.file.source.keys.section("where")))
         fields = self.file.roles.fields
         filtered = {key: value for key, value in old.items() if asked & set(map(field_name, fields[key]))}
-        examples = (each for r in self._records for s in r.schemas for each in s.get("examples", ()))
-        if example := next((each for each in examples if isinstance(each, dict)), None):
+        if example := self._example():
             new = {heading_of(key): self.typed(heading_of(key), value) for key, value in example.items()}
         else:
             title = next((key for key in map(heading_of, ("name", "text")) if key in old), "")
@@ -71,6 +70,11 @@ class Fields:
             new |= {title: _NEW} if title and not self.expected(title).choices else {}
         new |= {KEY: _NEW.lower()} if KEY in old and old[KEY] and self._is_key(like) else {}
         return new | self._own_names(new) | filtered
+
+    def _example(self) -> dict[str, Any]:
+        lists = (schema.get("examples") for record in self._records for schema in record.schemas)
+        examples = (each for given in lists if isinstance(given, list) for each in given)
+        return next((each for each in examples if isinstance(each, dict)), {})
 
     def _is_key(self, number: int) -> bool:
         entry = self.file.entries[number]

@@ -50,7 +50,7 @@ export function spacesInput(typed, marks, changed) {
       });
     })));
     if (focus) grid.querySelector("[tabindex='0']").focus();
-    if (focus) letter.value = cycle.includes(rows[at[0]][at[1]]) ? "" : rows[at[0]][at[1]];
+    if (document.activeElement !== letter) letter.value = cycle.includes(rows[at[0]][at[1]]) ? "" : rows[at[0]][at[1]];
   }
 
   function put(space, focus) {
