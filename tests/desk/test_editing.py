@@ -125,6 +125,35 @@ def test_entries_under_keys_and_bare_texts(desk):
     assert own.text("cards.json") == '{"a": ["Who?", "How?", "New"], "b": 1}'
 
 
+@pytest.mark.parametrize(
+    ("file", "typed", "steps", "old", "new"),
+    [
+        ("cards.yaml", "- {name: Fox, v: a}\n", ["No", "Nose"], "v: a", "v: Nose"),
+        ("cards.yaml", "- {name: Fox, v: a, w: b}\n", [None, "c"], "v: a", "v: c"),
+        ("cards.csv", "name,v\nFox,a\n", ["b,", "b"], "Fox,a", "Fox,b"),
+        ("cards.json", '[{"name": "Fox", "v": true}]', ["fal", "false"], "true", "false"),
+        ("cards.json", '[{"name": "Fox", "v": 2}]', ["-", "-1"], "2", "-1"),
+    ],
+)
+def test_a_value_saved_half_typed_leaves_no_trace(desk, file, typed, steps, old, new):
+    own = desk(files={file: typed})
+    for value in steps:
+        own.set("Fox", "v", value, run="1")
+    assert own.text(file) == typed.replace(old, new)
+    own.do("undo")
+    assert own.text(file) == typed
+
+
+def test_in_json_a_value_takes_the_type_that_most_entries_give_it(desk):
+    cards = [{"name": name, "rare": True, "cost": 1, "code": "1"} for name in ("Ant", "Bee")]
+    own = desk(files={"cards.json": json.dumps([*cards, {"name": "Fox", "rare": "tr", "cost": "X"}])})
+    about = {heading: field["about"] for heading, field in own.form("Fox")["fields"].items()}
+    assert (about["rare"]["types"], about["cost"]["blank"]) == (["boolean"], False)
+    for heading, value in (("rare", "true"), ("cost", "3"), ("code", "3")):
+        own.set("Fox", heading, value)
+    assert json.loads(own.text("cards.json"))[2] == {"name": "Fox", "rare": True, "cost": 3, "code": "3"}
+
+
 def test_a_list_changes_by_its_items(desk):
     themes = "- name: Pets\n  words: [ant, bat,  # small\n    'gnat', toad]\n"
     own = desk("small-tidbit", {"themes.yaml": themes})
@@ -212,7 +241,7 @@ def test_files_that_are_not_to_be_written(desk, tmp_path):
 def test_an_old_encoding_stays_or_is_refused(desk):
     own = desk(files={"cards.csv": "name,text\nFée,x\n".encode("cp1252")})
     own.set("Fée", "text", "déjà")
-    with pytest.raises(Refused, match="save it as UTF-8"):
+    with pytest.raises(Refused, match='hold "ł"; save it as UTF-8'):
         own.set("Fée", "text", "łoś")
     assert (own.folder / "cards.csv").read_bytes() == "name,text\nFée,déjà\n".encode("cp1252")
 

@@ -76,16 +76,21 @@ def test_a_card_is_found_typed_in_copied_deleted_and_brought_back(preview):
     page.keyboard.type(", <b>red</b>: sly", delay=60)
     page.keyboard.press("PageDown")  # before the pause ends
     expect(field(page, "count")).to_have_value("2")
+    expect(field(page, "text")).to_be_focused()
     becomes(page, cards, typed := ANIMALS.replace("Quick", '"Quick, <b>red</b>: sly"'))
+    page.keyboard.press("Escape")
     page.keyboard.press("ArrowLeft")
     expect(front).to_have_attribute("alt", "Front of Fox")
     expect(front).not_to_have_attribute("src", before)
     page.keyboard.press("ArrowRight")
+    field(page, "count").press_sequentially("e")
+    expect(page.get_by_role("alert")).to_contain_text("isn't a number")
     field(page, "count").fill("0")
     expect(page.locator("#verdict")).to_contain_text("left out")
     press(page, "Duplicate")
     expect(field(page, "name")).to_have_value("Owl 2")
-    press(page, "Delete")
+    page.get_by_role("button", name="Delete").dblclick(delay=300)
+    expect(page.locator("#notices")).to_contain_text("Deleted Owl 2.")
     expect(field(page, "name")).to_have_value("Owl")
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="Owl × 0")).to_be_visible()
@@ -97,11 +102,14 @@ def test_a_card_is_found_typed_in_copied_deleted_and_brought_back(preview):
     press(page, "Redo")
     becomes(page, cards, typed)
     press(page, "Add")
-    expect(field(page, "name")).to_have_value("New")
+    expect(field(page, "name")).to_be_focused()
+    page.keyboard.type("Elk")
     page.get_by_text("More fields").click()
     page.get_by_label("A new field's name").press_sequentially("Cost\n")
     page.keyboard.type("3")
-    becomes(page, cards, typed + "- {name: New, Cost: 3}\n")
+    becomes(page, cards, typed + "- {name: Elk, Cost: 3}\n")
+    page.get_by_label("Search").press_sequentially("owl\n", delay=50)
+    expect(page.locator("#name")).to_have_text("Owl")
 
 
 def test_a_crossword_is_clicked_judged_and_fixed(preview):
@@ -115,6 +123,10 @@ def test_a_crossword_is_clicked_judged_and_fixed(preview):
     page.get_by_role("button", name="Apply: make the Z a Wild").click()
     expect(page.get_by_label("Row 2, column 2: Wild")).to_be_visible()
     expect(page.locator("#verdict .example pre")).to_have_text(re.compile(r"^\w{3}$"))
+    above = page.get_by_label("Row 1, column 2").bounding_box()
+    for grid in ("_..\n    ?__", "?..\n    ?__", "?__"):
+        page.mouse.click(above["x"] + 9, above["y"] + 9)
+        becomes(page, folder / "cards.yaml", CROSSWORDS.replace("    __", f"    {grid}"))
     page.get_by_label("Row 4, column 2").click()
     expect(page.locator("#problems")).to_contain_text("disconnected-grid")
     page.keyboard.press("Backspace")
@@ -157,8 +169,8 @@ def test_a_fill_is_tried(preview):
     page.locator("[name=roll]").fill("AOCNTX")
     expect(page.locator("#blanks input")).to_have_count(2)
     for word, said in (("so", "No free die shows S"), ("no", "It stands.")):
-        for space, letter in zip(page.locator("#blanks input").all(), word, strict=True):
-            space.fill(letter)
+        page.locator("#blanks input").first.select_text()
+        page.keyboard.type(word)
         press(page, "Does it stand?")
         expect(page.locator("#ruling")).to_contain_text(said)
 
@@ -185,7 +197,15 @@ def test_a_shape_shows_its_line_and_is_dragged_where_its_values_are_plain(previe
     expect(page.locator("#shape [name=w]")).to_have_value("35")
     drag((30, 50), (32, 70))
     page.keyboard.press("ArrowRight")
-    becomes(page, layout, moved.replace("x: 5,", "x: 7.5,"))
+    becomes(page, layout, moved := moved.replace("x: 5,", "x: 7.5,"))
+    page.locator("#shape [name=y]").select_text()
+    page.keyboard.type("4,5\n")
+    expect(page.locator("#notices")).to_contain_text("decimals take a point")
+    page.keyboard.press("Control+a")
+    page.keyboard.type("5")
+    page.keyboard.press("Tab")
+    page.keyboard.type("12.5\n", delay=200)
+    becomes(page, layout, moved.replace("y: 50%, w: 100% - 10", "y: 5, w: 12.5"))
 
 
 def test_neither_version_is_lost_when_the_file_changes_while_typing(preview):
@@ -195,12 +215,17 @@ def test_neither_version_is_lost_when_the_file_changes_while_typing(preview):
     page.route("**/edit", lambda route: (cards.write_text(theirs), route.continue_()), times=1)
     field(page, "text").fill("Mine")
     expect(page.locator("#notices")).to_contain_text(re.compile("was changed elsewhere.*Mine.*Theirs"))
-    expect(field(page, "text")).to_have_value("Theirs")
+    expect(field(page, "text")).to_have_value("Mine")
     assert cards.read_text() == theirs
     press(page, "Write mine")
     becomes(page, cards, theirs.replace("Theirs", "Mine"))
     press(page, "Undo")
     becomes(page, cards, theirs)
+    expect(field(page, "text")).to_have_value("Theirs")
+    page.route("**/edit", lambda route: (cards.write_text(theirs + "# more\n"), route.continue_()), times=1)
+    field(page, "text").fill("Ours")
+    expect(page.locator("#notices")).to_contain_text("both that change and yours")
+    assert cards.read_text() == theirs.replace("Theirs", "Ours") + "# more\n"
 
 
 def test_the_place_is_kept_among_a_thousand_cards(preview):
@@ -236,6 +261,7 @@ def test_it_fits_the_window_and_an_error_stays_in_sight(preview, width, scheme):
     fits = "document.documentElement.scrollWidth <= innerWidth"
     expect(page.get_by_alt_text("Front of c01")).to_be_in_viewport(ratio=1)
     assert page.locator("header").bounding_box()["height"] < 100
+    assert page.get_by_label("Search").bounding_box()["width"] > 120
     ground = page.evaluate("getComputedStyle(document.body).backgroundColor")
     assert (max(map(int, re.findall(r"\d+", ground))) < 60) == (scheme == "dark")
     page.get_by_text("Try it").click()
@@ -262,6 +288,19 @@ def test_a_layouts_error_is_pinned_under_any_filter(preview):
     expect(page.locator("#problems")).to_contain_text("layouts/cards.yaml:2 error[undefined-name]")
     page.get_by_label("Deck").select_option("cards")
     expect(page.get_by_alt_text("Front of Fox")).to_have_attribute("src", good)
+
+
+def test_a_broken_picture_is_pinned_once_and_covers_no_field(preview):
+    folder, page = preview(CONTENT / "plain", width=390)
+    opening(page, "Rabbit")
+    field(page, "fact").focus()
+    field(page, "fact").evaluate("each => each.scrollIntoView(false)")
+    (folder / "art" / "meadow.svg").write_text("<svg <")
+    expect(page.locator("#problems .finding")).to_contain_text([re.compile(r"meadow\.svg.*\d more pieces")])
+    expect(page.locator("#problems .finding")).to_have_count(1)
+    page.wait_for_timeout(100)
+    box = field(page, "fact").bounding_box()
+    assert box["y"] + box["height"] <= page.locator("#pinned").bounding_box()["y"]
 
 
 def test_the_sheets_are_shown_and_downloaded_as_chosen(preview):

@@ -20,9 +20,7 @@ class Finding:
     subject: Location | None = None  # where the card, tile or theme that it is about begins
     fixes: tuple[dict[str, Any], ...] = field(default=(), hash=False)  # verified edits
     source: str = ""  # the line as typed
-    edits: tuple[Edit, ...] = field(
-        default=(), compare=False, repr=False
-    )  # the fixes that a program can make
+    edits: tuple[Edit, ...] = field(default=(), compare=False, repr=False)  # fixes, to apply
 
     @property
     def file(self) -> str:

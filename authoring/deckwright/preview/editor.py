@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, UsageError
+from deckwright.core.lengths import length
 from deckwright.core.located import Bare, Location
 from deckwright.core.wording import field_name, printable, quoted
 from deckwright.loading.editing.changes import in_entries, in_mapping
@@ -37,6 +39,7 @@ class Editor:
     def __init__(self, session: Session, read_only: bool) -> None:
         self.session, self.read_only, self._history = session, read_only, History()
         self._written: Draft | None = None
+        self._run: tuple[object, bytes, EntryFile] | None = None  # which, what it left, and what it began on
         session.view = session.view | {"read_only": read_only, "history": self._history.to_json()}
 
     def saved(self, paths: Iterable[str]) -> None:
@@ -76,7 +79,12 @@ class Editor:
 
     def _set(self, asked: Json) -> Json:
         entry, file = self._asked_for(asked)
-        fields, heading = Fields(file), unescaped(_given(asked, "heading", str))
+        heading, now = unescaped(_given(asked, "heading", str)), file.file.data
+        run = asked.get("run") and (entry.key, heading, str(asked["run"]))
+        # A value that is saved half typed leaves no trace, such as quotes that only the half needed.
+        if run and self._run and self._run[:2] == (run, now):
+            file = self._run[2]
+        fields = Fields(file)
         if heading not in (*file.listing.headings, *fields.unused):
             alike = field_name(heading) in map(field_name, file.listing.headings)
             if (
@@ -89,8 +97,8 @@ class Editor:
         value = from_form(
             fields, entry.number, heading, _rows(asked) if rows else _value(asked.get("value")), rows
         )
-        run = asked.get("run") and (entry.key, heading, str(asked["run"]))
-        draft = file.with_values({entry.number: {heading: value}})
+        draft = replace(file.with_values({entry.number: {heading: value}}), before=now)
+        self._run = run, draft.after, file
         return self._do(Step(f"{heading} of {_named(entry)}", draft, run), entry)
 
     def _add(self, asked: Json) -> Json:
@@ -136,6 +144,9 @@ class Editor:
             raise UsageError(
                 "Only the place and size of a shape in one of the game's own layouts can be changed."
             )
+        for text in filter(None, values.values()):
+            if "{" not in text:
+                length(text, whole=100)  # one that is no length is refused, and stays in its box
         with _readable():
             file = OpenFile(self.session.files(), name)
         if file.revision != asked.get("revision"):

@@ -100,7 +100,8 @@ def application(editor: Editor, closing: Callable[[], bool] = lambda: False) -> 
 
     def refused(request: Request, failure: Exception) -> Response:
         # A message may quote what can't be encoded.
-        body = json.dumps({"error": str(failure)})
+        words = f"{failure.message}. {failure.remedy}" if isinstance(failure, Mistake) else str(failure)
+        body = json.dumps({"error": words})
         return Response(body, 409 if isinstance(failure, Conflict) else 400, media_type="application/json")
 
     routes = [

@@ -13,7 +13,7 @@ from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import quoted
 from deckwright.loading.deck_files import DeckFiles, wanted_of
-from deckwright.loading.editing.files import Draft, OpenFile
+from deckwright.loading.editing.files import Draft, OpenFile, Refused
 from deckwright.loading.sources import Source
 from deckwright.reading.columns import Roles, roles
 from deckwright.reading.delimited import dialect_of
@@ -182,10 +182,9 @@ class _Members(EntryFile):
         for number, values in changes.items():
             old = document.value(route := self._route(number))
             if KEY in values and self._has_its_key(route, number):
-                if not isinstance(values[KEY], str) or values[KEY] in {"", *document.value(route[:-1])} - {
-                    route[-1]
-                }:
-                    raise Unsafe("each entry needs a key of its own")
+                taken = {"", *document.value(route[:-1])} - {route[-1]}
+                if not isinstance(values[KEY], str) or values[KEY] in taken:
+                    raise Refused("Each entry needs a key of its own. Type one that no other has.")
                 renamed = self._holding(
                     document.with_key(route, str(values[KEY])), self._but({number: {KEY: values[KEY]}})
                 )

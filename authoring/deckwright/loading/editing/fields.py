@@ -1,6 +1,7 @@
 """What the schemas expect under each of a file's headings, and what a new entry starts with."""
 
 import re
+from collections import Counter
 from collections.abc import Container
 from typing import Any
 
@@ -9,7 +10,8 @@ from deckwright.core.wording import field_name
 from deckwright.loading.editing.entries import EntryFile
 from deckwright.reading.coercion import Expectation
 from deckwright.reading.decoding import unescaped
-from deckwright.reading.editing.values import as_typed
+from deckwright.reading.editing.values import Unquoted, as_typed
+from deckwright.reading.folder import JSON
 from deckwright.reading.listing import KEY
 from deckwright.reading.own_schema import card_expectation
 
@@ -36,9 +38,18 @@ class Fields:
     def expected(self, heading: str) -> Expectation:
         names = self.file.roles.fields.get(heading, (heading,))[::-1]
         found = [record.field(name) for record in self._records for name in names if name in record.keys]
-        return next(
-            (each for each in found if each.types), found[0] if found else self._records[0].field(heading)
-        )
+        usual = found[0] if found else self._records[0].field(heading)
+        return next((each for each in found if each.types), None) or self._as_in_json(heading, usual)
+
+    def _as_in_json(self, heading: str, otherwise: Expectation) -> Expectation:
+        """JSON says what type each value has, so where no schema does, most of the entries decide."""
+        if otherwise.types or otherwise.choices or not self.file.source.file.lower().endswith(JSON):
+            return otherwise
+        values = (entry.get(heading) for entry in self.file.entries if isinstance(entry, Map))
+        types = Counter(_json_type(value) for value in values if value)
+        most = max(types, key=types.__getitem__, default="")
+        schema = {"type": [most, "string"] if most == "number" else most}  # a cost may be X
+        return Expectation([*otherwise.schemas, schema], otherwise.root) if most else otherwise
 
     def is_required(self, heading: str) -> bool:
         names = self.file.roles.fields.get(heading, (heading,))
@@ -122,4 +133,11 @@ def _typed(value: Any, expected: Expectation) -> Any:
     if isinstance(value, list):
         return [_typed(item, expected.item(number)) for number, item in enumerate(value)]
     text = re.sub("\r\n?", "\n", unescaped(value or "")).replace("\ufeff", "")
-    return text if expected.types - {"null", "array"} == {"string"} else Bare(text)
+    types = expected.types - {"null", "array"}
+    return text if types == {"string"} else Unquoted(text) if types else Bare(text)
+
+
+def _json_type(value: Any) -> str:
+    if isinstance(value, Bare):
+        return "boolean" if value in ("true", "false") else "number"
+    return "string" if isinstance(value, str) else ""

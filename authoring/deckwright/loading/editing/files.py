@@ -87,16 +87,16 @@ class OpenFile:
     def __init__(self, folder: Folder, name: str) -> None:
         self.name, self._is_workbook = name, name.lower().endswith(WORKBOOKS)
         try:
-            self.path, self._data = folder.resolve(name), folder.read(name)
+            self.path, self.data = folder.resolve(name), folder.read(name)
         except Mistake as mistake:
             raise ContentError([mistake.at(folder.top_of(name))]) from None
-        self.folder = folder.with_draft(name, self._data)  # so that all is read from the same bytes
+        self.folder = folder.with_draft(name, self.data)  # so that all is read from the same bytes
         self.text = "" if self._is_workbook else self.folder.text(name)
         self.revision = revision_of(self.text)
         self._encoded: dict[str, bytes] = {}  # the last draft
 
     def same_as(self, other: "OpenFile") -> bool:
-        return (self.path, self._data) == (other.path, other._data)
+        return (self.path, self.data) == (other.path, other.data)
 
     @property
     def obstacle(self) -> str:
@@ -133,10 +133,10 @@ class OpenFile:
 
     def draft(self, text: str) -> Draft:
         if text not in self._encoded:
-            self._encoded = {text: self._data if text == self.text else encoded(self._data, self.text, text)}
+            self._encoded = {text: self.data if text == self.text else encoded(self.data, self.text, text)}
         if len(after := self._encoded[text]) > limits.FILE_BYTES:
             raise Unsafe(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
-        return Draft(self.name, self.path, self._data, after)
+        return Draft(self.name, self.path, self.data, after)
 
     def refusal(self, why: str, place: str) -> str:
         return f"This can't be edited here: {why}. Edit {printable(self.name)}, {place}."

@@ -18,13 +18,15 @@ export function fieldOf(entry, data) {
   const id = `field-${++made}`;
   const valueIn = (sent) => (data.rows ? trimmed(sent.rows ?? []) : sent.value);
   const input = data.rows ? spacesInput(data.rows, about.spaces, () => (run++, touch(0))) : inputFor(data.value, about, () => touch(0), data.suggestions);
-  let saved = written(valueIn(data));
+  let saved = written(valueIn(data)); // as last sent
+  let inFile = saved;
   let timer, run = 0, failed = false, saving = 0;
 
   const control = [input.element, ...input.element.children].find((each) => each.matches("input, textarea, select"));
   if (control) control.id = id;
+  const noNumber = make("p", { className: "hint remark", hidden: true, role: "alert" }, "That isn't a number, so it isn't saved.");
   const element = make("fieldset", { className: "field", disabled: Boolean(data.locked), oninput: () => touch(PAUSE), onchange: save },
-    make("label", { htmlFor: id }, heading), input.element,
+    make("label", { htmlFor: id }, heading), input.element, noNumber,
     about.description && make("p", { className: "hint description" }, about.description),
     data.locked !== entry.locked && make("p", { className: "hint locked" }, data.locked));
   if (!control) element.setAttribute("aria-label", heading);
@@ -38,26 +40,28 @@ export function fieldOf(entry, data) {
 
   function save() {
     clearTimeout(timer);
-    if (!unsaved.delete(element) || control?.validity.badInput) return;
+    if (!unsaved.delete(element)) return;
+    noNumber.hidden = !control?.validity.badInput;
     const value = input.read();
-    if (written(value) !== saved || failed) write(value, `${id} ${run}`);
+    if (noNumber.hidden && (written(value) !== saved || failed)) write(value, `${id} ${run}`);
   }
 
   // Without a `run`, it is written over whatever the file has now.
   async function write(value, run) {
     const change = data.rows && value.length ? { rows: value } : { value: data.rows ? null : value };
+    const sendFor = (revision) => send({ do: "set", entry: entry.address.key, deck: entry.address.deck, heading, revision, run, ...change });
     saved = written(value);
     saving++;
     try {
       await inTurn(async () => {
         const revision = run ? entry.revision : (await ask("/entry", entry.address)).revision;
-        const done = await send({ do: "set", entry: entry.address.key, deck: entry.address.deck, heading, revision, run, ...change });
-        entry.revision = done.revision;
+        entry.revision = (await sendFor(revision).catch((failure) => besideTheirs(failure, sendFor))).revision;
+        inFile = written(value);
       });
       failed = false;
       dismiss(id);
     } catch (failure) {
-      failed = !failure.conflict;
+      failed = true; // so it stays in the field
       await explain(failure, value, run);
     } finally {
       saving--;
@@ -65,17 +69,27 @@ export function fieldOf(entry, data) {
     }
   }
 
+  // A save elsewhere that left this entry alone needs no choice.
+  async function besideTheirs(failure, sendFor) {
+    const form = failure.conflict && (await ask("/entry", entry.address).catch(() => null));
+    if (!form || !form.fields.every((each) => entry.fields.get(each.heading)?.wasInFile(each) ?? each.value === null)) throw failure;
+    const done = await sendFor(form.revision);
+    notify("Both", `${form.file} was changed elsewhere while you typed. It now has both that change and yours.`, { good: true });
+    return done;
+  }
+
   async function explain(failure, value, run) {
     const version = (whose, text) => make("p", { className: "version" }, make("b", {}, `${whose} ${heading}: `), inWords(text));
     const now = failure.conflict && (await ask("/entry", entry.address).catch(() => null))?.fields.find((each) => each.heading === heading);
-    const actions = now ? { "Write mine": () => write(value), "Keep the file's": null }
-      : { "Try again": () => write(value, run), Discard: () => ((failed = false), entry.reload()) };
+    const discard = () => ((failed = false), entry.reload());
+    const actions = now ? { "Write mine": () => write(value), "Keep the file's": discard } : { "Try again": () => write(value, run), Discard: discard };
     notify(id, failure.message, { details: [version("Your", value), now && version("The file's", valueIn(now))], actions });
   }
 
   return {
     element,
     get busy() { return unsaved.has(element) || saving > 0 || failed; },
+    wasInFile: (sent) => written(valueIn(sent)) === inFile,
     // Whether it still shows what the server has.
     shows: (sent) => written(valueIn(sent)) === saved && sent.locked === data.locked && Boolean(sent.rows) === Boolean(data.rows),
   };

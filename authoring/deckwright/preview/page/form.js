@@ -20,6 +20,9 @@ export function showForm(key, deck, open) {
   current?.reload();
 }
 
+export const typeIn = (heading) => current && (current.wanted = heading);
+export const typedIn = () => current?.wanted || [...(current?.fields ?? [])].find(([, field]) => field.element.contains(document.activeElement))?.[0];
+
 function reload(entry) {
   if (entry.waiting) return;
   entry.waiting = true;
@@ -34,7 +37,7 @@ function draw(entry, form) {
   entry.parts ??= parts(entry);
   const { place, remark, usual, more, naming, actions } = entry.parts;
   const busy = [...entry.fields.values()].some((field) => field.busy);
-  $("form").inert = false;
+  $("form").inert = Boolean(entry.leaving);
   fill($("form"), [place, remark, usual, more, actions]);
   remark.textContent = form.trouble ?? (form.locked || form.note);
   if (form.trouble) return void (actions.hidden = more.hidden = true);
@@ -47,6 +50,10 @@ function draw(entry, form) {
   more.append(...(naming.contains(document.activeElement) ? [] : [naming]));
   more.hidden = Boolean(form.locked) || (naming.hidden && more.children.length < 3);
   actions.hidden = form.fixed;
+  const wanted = entry.wanted === true ? entry.fields.values().next().value : entry.fields.get(entry.wanted);
+  const control = wanted && focusOn(wanted);
+  if (entry.wanted === true) control?.select?.(); // a made-up name is typed over
+  entry.wanted = null;
 }
 
 function drawField(entry, data, parent) {
@@ -60,15 +67,31 @@ function drawField(entry, data, parent) {
   if (focused) focusOn(field);
 }
 
-const focusOn = (field) => field.element.querySelector("[tabindex='0'], input, textarea, select")?.focus();
+// The caret goes to the end.
+function focusOn(field) {
+  const control = field.element.querySelector("[tabindex='0'], input, textarea, select");
+  field.element.closest("details")?.setAttribute("open", "");
+  control?.focus();
+  if (control?.selectionStart === 0) control.selectionStart = control.value.length;
+  return control;
+}
 
 function parts(entry) {
-  const asked = (what) => () => ({ do: what, entry: entry.address.key, deck: entry.address.deck, revision: entry.revision });
-  const go = (done) => done && (entry.open({ entry: done.entry, origin: entry.address.deck }), done);
-  const remove = async () => {
-    const done = go(await edit("Deleting", asked("delete")));
-    if (done) notify("Undo", "Deleted. Undo brings it back.", { good: true });
-  };
+  // The form takes no typing meanwhile, since that would be meant for the entry that comes next.
+  async function leave(topic, verb) {
+    saveTyping();
+    $("form").inert = entry.leaving = true;
+    const done = await edit(topic, () => ({ do: verb, entry: entry.address.key, deck: entry.address.deck, revision: entry.revision }));
+    entry.leaving = false;
+    if (done) entry.open({ entry: done.entry, origin: entry.address.deck }, verb === "duplicate");
+    else entry.reload();
+    return done;
+  }
+  async function remove(click) {
+    const which = $("name").textContent;
+    // The second click of a double one would delete the next.
+    if (click.detail < 2 && (await leave("Deleting", "delete"))) notify("Undo", `Deleted ${which}. Undo brings it back.`, { good: true });
+  }
   const name = make("input", { "aria-label": "A new field's name", placeholder: "A new field's name" });
   const usual = make("div", {});
   const addField = () => {
@@ -86,7 +109,7 @@ function parts(entry) {
     more: make("details", {}, make("summary", {}, "More fields")),
     naming: make("div", { className: "actions" }, name, button("Add the field", addField)),
     actions: make("div", { className: "actions" },
-      button("Duplicate", async () => go(await edit("Copying", asked("duplicate")))), button("Delete", remove)),
+      button("Duplicate", () => leave("Copying", "duplicate")), button("Delete", remove)),
   };
 }
 

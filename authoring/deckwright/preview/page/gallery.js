@@ -104,5 +104,5 @@ function drawUnseen(element, item) {
 
 async function add(list) {
   const done = await edit("Adding", { do: "add", entry: list.last, deck: list.name });
-  if (done) gallery.open({ entry: done.entry, origin: list.name });
+  if (done) gallery.open({ entry: done.entry, origin: list.name }, true);
 }

@@ -75,7 +75,7 @@ function listInput(items, about, changed) {
 }
 
 function fieldsInput(value, about, changed) {
-  const keys = [...new Set([...Object.keys(value), ...Object.keys(about.fields ?? {})])];
+  const keys = [...new Set([...Object.keys(about.fields ?? {}), ...Object.keys(value)])];
   const inputs = keys.map((key) => [key, inputFor(Object.hasOwn(value, key) ? value[key] : null, about.fields?.[key], changed)]);
   const element = make("div", { className: "fields" }, ...inputs.map(([key, input]) => make("label", {}, key, input.element)));
   // A field that is blank stays only if it was so already.

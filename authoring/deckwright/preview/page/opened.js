@@ -2,7 +2,7 @@
 import { $, isTyping, make, renew } from "./dom.js";
 import { showSides } from "./faces.js";
 import { finding, gist } from "./findings.js";
-import { showForm } from "./form.js";
+import { showForm, typedIn, typeIn } from "./form.js";
 import { figureOf, gallery } from "./gallery.js";
 import { game, keyNow } from "./game.js";
 import { mode, setMode } from "./modes.js";
@@ -14,11 +14,13 @@ const MOST_FELLOWS = 100;
 let item = null; // a piece; or an entry that has none, or none yet
 let place = 0; // among the gallery's, for when a filter no longer has it
 
-export function open(wanted) {
+// With `typing`, that field of its form gets the focus; or with true, its first.
+export function open(wanted, typing) {
   const arriving = mode() !== "opened";
   item = wanted;
   setMode("opened");
   drawOpened();
+  if (typing) typeIn(typing);
   if (arriving || !$("opened").contains(document.activeElement) || $("form").contains(document.activeElement)) $("name").focus({ preventScroll: true });
 }
 
@@ -90,7 +92,7 @@ function drawVerdict(piece, unseen) {
 
 function step(by) {
   const next = gallery.items[by > 0 ? Math.floor(place) + 1 : Math.ceil(place) - 1];
-  if (next) open(next);
+  if (next) open(next, typedIn());
 }
 
 // The gallery comes back at the piece that was last open.
@@ -100,12 +102,18 @@ export function leaveOpened() {
   showShapes(null);
   if (figure?.isConnected && mode() === "gallery") {
     bringIntoView(figure);
-    figure.querySelector("button").focus({ preventScroll: true });
+    if (document.activeElement !== $("search")) figure.querySelector("button").focus({ preventScroll: true });
   }
   $("large").replaceChildren();
   item = null;
 }
 
+// What is pinned at the bottom mustn't cover the field that is being typed in.
+new ResizeObserver(() => {
+  const field = document.activeElement;
+  if (!field.matches("#opened :is(input, textarea, select)")) return;
+  scrollBy(0, Math.max(0, field.getBoundingClientRect().bottom + 8 - $("pinned").getBoundingClientRect().top));
+}).observe($("pinned"));
 $("previous").onclick = () => step(-1);
 $("next").onclick = () => step(1);
 $("close").onclick = () => setMode("gallery");

@@ -1,5 +1,5 @@
 // The shapes of the open piece: click one for its lines in the layout, and drag it or its edges.
-import { $, make, offer, renew } from "./dom.js";
+import { $, make, offer } from "./dom.js";
 import { canHold, changes, valuesAfter } from "./dragging.js";
 import { saveTyping } from "./edits.js";
 import { trying } from "./notices.js";
@@ -16,7 +16,9 @@ let dragging = false, waiting = false, runs = 0;
 const marks = new WeakMap(); // each box's
 
 const list = make("select", { "aria-label": "Shape", onchange: () => choose(list.value) });
-const details = make("div", {});
+const [source, hint] = [make("pre", {}), make("p", { className: "hint" })];
+const inputs = [..."xywh"].map((name) => make("input", { name, size: 8, onchange: ({ target: { value } }) => write(() => ({ [name]: value.trim() })) }));
+const details = make("div", {}, source, make("div", { className: "fields" }, ...inputs.map((each) => make("label", {}, each.name, each))), hint);
 $("shape").append(list, details);
 
 export function showShapes(opened) {
@@ -32,6 +34,7 @@ async function load() {
 }
 
 function choose(name) {
+  if (details.contains(document.activeElement)) document.activeElement.blur(); // which saves it, for the last shape
   chosen = name;
   runs++;
   draw();
@@ -47,10 +50,8 @@ function draw() {
   const named = Object.entries(known.shapes).map(([name, shape]) => [name, `${shape.file}:${shape.line} ${shape.label}`]);
   $("shape").hidden = !named.length;
   offer(list, [["", "Click a shape to see its line in the layout"], ...named], chosen in known.shapes ? chosen : "");
-  const shape = known.shapes[chosen];
-  const focused = details.contains(document.activeElement) && document.activeElement.name;
-  renew(details, shape ?? null, () => (shape ? about(shape) : []));
-  if (focused) details.querySelector(`[name=${focused}]`)?.focus();
+  details.hidden = !(chosen in known.shapes);
+  if (!details.hidden) describe(known.shapes[chosen]);
 }
 
 const area = (mark) => Math.abs(mark.box[2] * mark.box[3]);
@@ -76,18 +77,19 @@ function lay(box, mark, by) {
   box.style.rotate = `${mark.turn}deg`;
 }
 
-function about(shape) {
+function describe(shape) {
   const values = Object.entries(shape.values);
   const bound = values.filter(([, value]) => !("number" in value)).map(([key]) => key).join(", ");
   const shared = values.map(([, value]) => value.locked).find(Boolean);
-  const hint = shape.locked || (shared && `Not all of it can be edited here: ${shared}.`) ||
+  hint.textContent = shape.locked || (shared && `Not all of it can be edited here: ${shared}.`) ||
     (bound ? `Only plain numbers can be dragged, and not in a stack. Type ${bound} here.` : "Drag it or its edges, or use the arrow keys.");
-  return [
-    make("pre", {}, shape.source.map((line, number) => `${String(shape.line + number).padStart(3)}  ${line}`).join("\n")),
-    make("div", { className: "fields" }, ...values.map(([name, value]) => make("label", {}, name,
-      make("input", { name, value: value.typed, size: 8, disabled: Boolean(value.locked), onchange: (event) => write(() => ({ [name]: event.target.value.trim() })) })))),
-    make("p", { className: "hint" }, hint),
-  ];
+  source.textContent = shape.source.map((line, number) => `${String(shape.line + number).padStart(3)}  ${line}`).join("\n");
+  for (const input of inputs) {
+    const { typed, locked } = shape.values[input.name];
+    const beingTyped = input === document.activeElement && input.value !== input.defaultValue;
+    if (!beingTyped && input.value !== typed) input.value = typed;
+    Object.assign(input, { defaultValue: typed, disabled: Boolean(locked) });
+  }
 }
 
 // `values` is asked only once the edits before it are done.
@@ -115,7 +117,10 @@ function onpointerdown(down) {
   const mark = grip ? marks.get(down.target.parentElement) : held ?? smallest;
   if (!mark) return choose("");
   const shape = known.shapes[mark.shape];
-  const size = piece.deck.size[0] / layer.getBoundingClientRect().width;
+  const face = layer.getBoundingClientRect();
+  const size = piece.deck.size[0] / face.width;
+  // An edge may go into the bleed, but a shape that left the face would seem lost.
+  const within = (at, least, most) => (grip ? at : Math.max(least, Math.min(most, at)));
   let by = null;
   if (mark.shape !== chosen) choose(mark.shape);
   layer.focus({ preventScroll: true });
@@ -123,7 +128,7 @@ function onpointerdown(down) {
   down.preventDefault();
   dragging = true;
   layer.onpointermove = (event) => {
-    const moved = [event.clientX - down.clientX, event.clientY - down.clientY];
+    const moved = [within(event.clientX, face.left, face.right) - down.clientX, within(event.clientY, face.top, face.bottom) - down.clientY];
     if (!canHold(shape, grip) || (!by && Math.hypot(...moved) < SLACK)) return;
     by = changes(shape, mark.box, grip, moved.map((pixels) => pixels * size));
     for (const box of layer.querySelectorAll(".chosen")) lay(box, marks.get(box), by);

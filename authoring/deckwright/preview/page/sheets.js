@@ -44,7 +44,7 @@ function drawPage(element, page, number, query) {
   element ??= make("figure", {}, picture(`Page ${number + 1}`), make("figcaption", {}));
   element.firstChild.style.aspectRatio = page.size.join(" / ");
   point(element.firstChild, `/sheet/${number}.png?dpi=${devicePixelRatio > 1 ? 150 : 90}&${query}`);
-  element.lastChild.textContent = [number + 1, ...page.title, page.behind && `the back of ${number}`, page.blank && "blank"].filter(Boolean).join(" · ");
+  element.lastChild.textContent = [`Page ${number + 1}`, ...page.title, page.behind && `the back of ${number}`, page.blank && "blank"].filter(Boolean).join(" · ");
   return element;
 }
 

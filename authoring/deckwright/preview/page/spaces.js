@@ -19,19 +19,24 @@ export function trimmed(rows) {
 // `marks` names the signs that a click goes through.
 export function spacesInput(typed, marks, changed) {
   const cycle = [NOTHING, ...Object.keys(marks)];
-  const grid = make("div", { className: "spaces", onkeydown });
+  const grid = make("div", { className: "spaces", onkeydown, onpointerleave });
   const letter = make("input", { size: 3, maxLength: 4, oninput: (event) => (event.stopPropagation(), put(letter.value.trim().toUpperCase() || NOTHING, false)) });
   let rows = trimmed(typed).length ? trimmed(typed) : [[NOTHING]];
   let at = [0, 0];
+  let pointing = false; // then it grows only right and down, so that no space moves from under the pointer
 
-  // There is always an empty space on each side, to grow into.
+  function onpointerleave() {
+    if (!pointing) return;
+    pointing = false;
+    draw(grid.contains(document.activeElement));
+  }
+
+  // It has an empty space on each side, to grow into.
   function widen() {
     for (const axis of [0, 1]) {
       const empty = () => Array(rows[0].length).fill(NOTHING);
-      while (!isEmpty(rows[0]) || !isEmpty(rows.at(-1)) || rows.length < LEAST) {
-        if (isEmpty(rows[0])) rows.push(empty());
-        else (rows.unshift(empty()), at[axis]++);
-      }
+      if (!pointing && !isEmpty(rows[0])) (rows.unshift(empty()), at[axis]++);
+      while (!isEmpty(rows.at(-1)) || rows.length < LEAST) rows.push(empty());
       rows = transposed(rows);
     }
   }
@@ -41,7 +46,7 @@ export function spacesInput(typed, marks, changed) {
     grid.style.setProperty("--columns", rows[0].length);
     grid.replaceChildren(...rows.flatMap((row, r) => row.map((space, c) => {
       const kind = cycle.indexOf(space);
-      const click = () => ((at = [r, c]), put(cycle[(Math.max(0, kind) + 1) % cycle.length], true));
+      const click = (event) => ((at = [r, c]), (pointing = event.detail > 0), put(cycle[(Math.max(0, kind) + 1) % cycle.length], true));
       return button(kind === 0 || kind === 1 ? "" : space, click, {
         className: `space mark-${kind < 0 ? "letter" : kind}`,
         onfocus: () => (at = [r, c]),
@@ -65,6 +70,7 @@ export function spacesInput(typed, marks, changed) {
     if (event.ctrlKey || event.metaKey || !(step || cycle.includes(typed) || /^\p{L}$/u.test(typed))) return;
     event.preventDefault();
     event.stopPropagation();
+    pointing = false;
     if (!step) return put(typed.toUpperCase().length === typed.length ? typed.toUpperCase() : typed, true);
     if (rows[at[0] + step[0]]?.[at[1] + step[1]]) at = [at[0] + step[0], at[1] + step[1]];
     draw(true);

@@ -68,6 +68,19 @@ function blank({ label, rows }) {
   return make("div", {}, label, make("div", { className: "spaces", "--columns": rows[0].length }, ...spaces));
 }
 
+// To the next space, unless what is typed may yet become a group that was rolled, such as QU.
+function moveOn(space) {
+  const rolled = position.values.flatMap((value) => value.things.filter((each) => !("piece" in each)).map((each) => each.text));
+  const spaces = [...$("blanks").querySelectorAll("input.space")];
+  const [typed, next] = [space.value.toUpperCase(), spaces[spaces.indexOf(space) + 1]];
+  if (!next || rolled.some((face) => face !== typed && face.startsWith(typed))) return;
+  next.focus();
+  next.select();
+  if ([...space.value].length < 2 || rolled.includes(typed)) return;
+  [space.value, next.value] = [space.value.slice(0, -1), space.value.slice(-1)];
+  moveOn(next);
+}
+
 // A grid is answered as one is typed in a file.
 function answerTo({ rows }, element) {
   const typed = [...element.querySelectorAll("input")].map((input) => input.value.trim());
@@ -88,9 +101,12 @@ $("question").oninput = lay;
 $("question").onsubmit = async (event) => {
   event.preventDefault();
   const reply = await about("/solve");
-  if (reply) $("answer").textContent = reply.answer ?? reply.error;
+  if (reply && !position.trouble) $("answer").textContent = reply.answer ?? reply.error;
 };
-$("attempt").oninput = () => $("ruling").replaceChildren();
+$("attempt").oninput = (event) => {
+  $("ruling").replaceChildren();
+  if (event.target.matches(".space") && event.data && !event.isComposing) moveOn(event.target);
+};
 $("attempt").onsubmit = async (event) => {
   event.preventDefault();
   const reply = await about("/judge", position.blanks.map((each, number) => ["(answer)", answerTo(each, $("blanks").children[number])]));

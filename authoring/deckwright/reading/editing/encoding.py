@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 from deckwright.core.errors import ContentError
+from deckwright.core.wording import quoted
 from deckwright.reading.decoding import composed, decode, encoding_of
 from deckwright.reading.editing.values import Unsafe, differences, shared_start
 
@@ -34,15 +35,18 @@ def encoded(original: bytes, old: str, new: str) -> bytes:
             kept = [*[usual] * len(made), *kept[-1:]][-len(made) :] if made else []
         lines[stretch], ends[stretch] = made, kept
     ends = [*(end or usual for end in ends[:-1]), ""]
+    odd = "this"
     try:
         data = "".join(line + end for line, end in zip(lines, ends, strict=True)).encode(codec)
         if decode(data, "") == new:
             return data
-    except (UnicodeEncodeError, ContentError):
+    except UnicodeEncodeError as failure:
+        odd = quoted(failure.object[failure.start])
+    except ContentError:
         pass
     if codec.startswith("utf"):
         raise Unsafe("it wouldn't read back as it was written")
-    raise Unsafe(f"the file is in an old encoding ({codec}) that can't hold this; save it as UTF-8")
+    raise Unsafe(f"the file is in an old encoding ({codec}) that can't hold {odd}; save it as UTF-8")
 
 
 def _codec(data: bytes) -> str:

@@ -9,14 +9,14 @@ import yaml
 from deckwright.core.errors import ContentError
 from deckwright.core.findings import Finding
 from deckwright.core.located import Bare
+from deckwright.reading.editing.values import Unquoted
 from deckwright.reading.writing import is_number
 from deckwright.reading.yaml_reader import read_yaml
 
 _JSON_WORD = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false")
 _SIMPLE = re.compile(r"[^\W_][\w./-]*(?: [\w./-]+)*")  # sure to need no quotes
-_UNSEEN = re.compile(
-    "[\x7f-\x9f\u2028\u2029\ufeff\ufdd0-\ufdd4\ufffe\uffff]"
-)  # which JSON would leave as it is
+# JSON would leave these as they are.
+_UNSEEN = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufdd0-\ufdd4\ufffe\uffff]")
 _RESOLVER = yaml.resolver.Resolver()
 
 
@@ -29,7 +29,7 @@ def spelt(value: Any, is_json: bool, in_flow: bool, quote: str = "") -> str:
         return "{" + ", ".join(pairs) + "}"
     text = value or ""
     if is_json:
-        bare = isinstance(text, Bare) and not quote and _JSON_WORD.fullmatch(text)
+        bare = isinstance(text, Unquoted if quote else Bare) and _JSON_WORD.fullmatch(text)
         return "null" if value is None else text if bare else _in_quotes(text)
     if not quote and _may_be_bare(text, in_flow):
         return text

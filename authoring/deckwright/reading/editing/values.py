@@ -18,6 +18,12 @@ class Unsafe(Exception):
     """An edit that could change more than it should. The text says why."""
 
 
+class Unquoted(Bare):
+    """To be a number or a switch in JSON, even where the old value was text."""
+
+    __slots__ = ()
+
+
 def as_typed(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: as_typed(item) for key, item in value.items()}

@@ -67,7 +67,8 @@ def _parsed(data: bytes, name: str, entities: bool | str) -> Any:
     except (etree.LxmlError, ValueError, LookupError) as failure:
         if "amplification" in str(failure):
             raise fault(name, "grows many times over with its entities expanded", "limit") from None
-        raise fault(name, f"is not valid XML: {quoted(failure, 80)}", remedy="Save it again.") from None
+        why = getattr(failure, "msg", failure)  # without a second mention of its line
+        raise fault(name, f"is not valid XML: {quoted(why, 80)}", remedy="Save it again.") from None
 
 
 def _copy(node: Any, copy: Any, spaces: set[str | None]) -> None:
