@@ -41,7 +41,7 @@ class Document:
     @cached_property
     def _shares(self) -> bool:
         """Whether it may have an anchor or a merge."""
-        return re.search(r"<<|(?<![^\s\[{,])&\S", self.text) is not None
+        return not self._is_json and re.search(r"<<|(?<![^\s\[{,])&\S", self.text) is not None
 
     @cached_property
     def _lines(self) -> list[int]:

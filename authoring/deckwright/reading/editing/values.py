@@ -60,7 +60,9 @@ def replaced(data: Any, route: Route, value: Any) -> Any:
 
 def shared_start(one: Sequence[Any], other: Sequence[Any]) -> int:
     most = min(len(one), len(other))
-    return next((n for n in range(most) if one[n] != other[n]), most)
+    # A stretch at a time, since a whole JSON file may be on one line.
+    start = next((n for n in range(0, most, 1000) if one[n : n + 1000] != other[n : n + 1000]), most)
+    return next((n for n in range(start, most) if one[n] != other[n]), most)
 
 
 def differences(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[range, range]]:
