@@ -83,6 +83,7 @@ def test_entries_are_added_copied_and_deleted(desk):
     )
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize("starter", ["dice-t", "tidbit", "plain"])
 def test_what_is_added_to_any_deck_of_a_starter_can_be_read(desk, starter):
     own = desk(CONTENT / starter)

@@ -184,10 +184,11 @@ def test_what_it_designs_is_a_game_and_the_source_is_untouched(rules, folder, tm
     assert {file: file.read_bytes() for file in folder.rglob("*.*")} == before
 
 
-def test_the_front_ends_show_it(rules, folder, tmp_path):
+def test_the_front_ends_show_it(rules, folder, tmp_path, request):
     run("report", folder, "--out", tmp_path / "report.html", "--games", 4)
     assert "No errors and no warnings" in (tmp_path / "report.html").read_text("utf-8")
     session = Session(Path(folder), [])
+    request.addfinalizer(session.close)
     session.refresh()
     assert session.pdf().startswith(b"%PDF")
     assert (session.view["analysing"], session.view["findings"]) == (False, [])
