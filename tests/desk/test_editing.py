@@ -155,6 +155,19 @@ def test_in_json_a_value_takes_the_type_that_most_entries_give_it(desk):
     assert json.loads(own.text("cards.json"))[2] == {"name": "Fox", "rare": True, "cost": 3, "code": "3"}
 
 
+def test_the_blank_line_after_a_shortened_list_stays(desk):
+    typed = "- name: Fox\n  tags:\n    - a\n    - b\n\n- name: Owl\n"
+    (own := desk(files={"cards.yaml": typed})).set("Fox", "tags", ["a"])
+    assert own.text() == typed.replace("    - b\n", "")
+
+
+def test_a_copy_leaves_its_neighbours_loose_accents_loose(desk):
+    one = '{"text": "cafe\u0301", "name": "Fox"}'
+    own = desk(files={"cards.json": f"[{one}, {one.replace('Fox', 'Owl')}]"})
+    own.do("duplicate", "Fox")
+    assert own.text("cards.json") == f"[{one}, {one.replace('Fox', 'Fox 2')}, {one.replace('Fox', 'Owl')}]"
+
+
 def test_a_list_changes_by_its_items(desk):
     themes = "- name: Pets\n  words: [ant, bat,  # small\n    'gnat', toad]\n"
     own = desk("small-tidbit", {"themes.yaml": themes})
@@ -245,6 +258,13 @@ def test_an_old_encoding_stays_or_is_refused(desk):
     with pytest.raises(Refused, match='hold "ł"; save it as UTF-8'):
         own.set("Fée", "text", "łoś")
     assert (own.folder / "cards.csv").read_bytes() == "name,text\nFée,déjà\n".encode("cp1252")
+
+
+def test_a_text_that_would_read_back_as_another_is_refused(desk):
+    own = desk(files={"cards.yaml": TWO})
+    with pytest.raises(Refused):
+        own.set("Fox", "text", "a\ufdd0b")
+    assert own.text() == TWO
 
 
 def test_a_file_that_changed_meanwhile_is_not_written(desk):

@@ -58,9 +58,9 @@ AWKWARD += [
     "“q”",
     "a;b",
 ]
-TEXTS = st.sampled_from(AWKWARD) | st.text(
-    st.characters(exclude_categories=["Cs", "Cc", "Cf", "M"]), min_size=1, max_size=8
-)
+RESERVED = "\ufdd0\ufdd1\ufdd2\ufdd3\ufdd4"  # noncharacters that the YAML reader keeps for itself
+LETTERS = st.characters(exclude_categories=["Cs", "Cc", "Cf", "M"], exclude_characters=RESERVED)
+TEXTS = st.sampled_from(AWKWARD) | st.text(LETTERS, min_size=1, max_size=8)
 TEXTS = TEXTS.map(lambda text: unicodedata.normalize("NFC", text).strip() or "x")
 FORMATS = pytest.mark.parametrize("deck_of", [yaml_deck, json_deck, table_deck])
 CHANCE = st.randoms(use_true_random=True)

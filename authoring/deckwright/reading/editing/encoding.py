@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections import Counter
 
 from deckwright.core.errors import ContentError
@@ -15,7 +16,7 @@ _END = re.compile("(\r\r\n|\r\n|\r|\n)")
 def encoded(original: bytes, old: str, new: str) -> bytes:
     """`old` is the text of the `original` as it is read, which hides marks, line ends and loose accents."""
     codec = _codec(original)
-    parts = _END.split(original.decode(codec))
+    parts = _END.split(typed := original.decode(codec))
     lines, ends = parts[::2], [*parts[1::2], ""]
     usual = max(counts := Counter(ends[:-1]), key=counts.__getitem__, default="\n")
     before, after = old.split("\n"), new.split("\n")
@@ -35,9 +36,12 @@ def encoded(original: bytes, old: str, new: str) -> bytes:
             kept = [*[usual] * len(made), *kept[-1:]][-len(made) :] if made else []
         lines[stretch], ends[stretch] = made, kept
     ends = [*(end or usual for end in ends[:-1]), ""]
-    odd = "this"
+    text, odd = "".join(line + end for line, end in zip(lines, ends, strict=True)), "this"
+    # Where every accent is loose, so are the new: a copy can't be told from what it stands beside.
+    if not unicodedata.is_normalized("NFC", typed) and unicodedata.is_normalized("NFD", typed):
+        text = unicodedata.normalize("NFD", text)
     try:
-        data = "".join(line + end for line, end in zip(lines, ends, strict=True)).encode(codec)
+        data = text.encode(codec)
         if decode(data, "") == new:
             return data
     except UnicodeEncodeError as failure:

@@ -81,9 +81,10 @@ def removed(text: str, parent: Span, number: int) -> str:
     if not leads_its_line(text, start):  # it follows a dash, which the next must now do
         following = past_gap(text, end)
         return text[:start] + text[following:] if "#" not in text[end:following] else _cut(text, start, end)
+    place = line_start(text, start)
     text = _cut(text, start, end, parent.kind == "list" and item.kind == "mapping")
     # Entries may have a blank line between them.
-    place = min(len(text), line_start(text, start))
+    place = min(len(text), place)
     doubled = (
         parent.kind == "list" and text[:place].endswith("\n\n") and text[place : place + 1] in ("\n", "")
     )
