@@ -13,7 +13,7 @@ from deckwright.loading.copying import schema_heading
 from deckwright.loading.game import Game
 from deckwright.loading.sources import Source
 from deckwright.reading.decoding import decode
-from deckwright.reading.editing.documents import Document
+from deckwright.reading.editing.documents import yaml_document
 from deckwright.reading.editing.values import Unsafe
 from deckwright.reading.folder import JSON, TABLES, YAML, is_called, is_table
 from deckwright.reading.json_reader import read_json
@@ -67,7 +67,7 @@ def _moved_out(game: Game, source: Source, files: dict[str, bytes]) -> str:
         return f"{stem}.yaml"
     settings = Path(game.content.settings.at.file).name
     text = decode(files[settings], settings)
-    document = Document(text, lambda each: read_yaml(each, settings, []), is_json=False)
+    document = yaml_document(text, settings)
     keys = document.data.section("decks").section(source.deck)
     value = {key: value for key, value in keys.items() if key not in source.keys} | {"file": f"{stem}.yaml"}
     try:

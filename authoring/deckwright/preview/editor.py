@@ -24,7 +24,7 @@ from deckwright.loading.editing.files import (
     revision_of,
 )
 from deckwright.preview.entries import Entry
-from deckwright.preview.forms import form_of, from_form
+from deckwright.preview.forms import form_of, from_rows
 from deckwright.preview.history import History, Step
 from deckwright.preview.session import Session
 from deckwright.preview.shapes import PLACE
@@ -75,7 +75,7 @@ class Editor:
         if not isinstance(asked, dict) or _given(asked, "do", str) not in edits:
             raise UsageError("That is not an edit.")
         with self.session.loading, self.session.turns.awaited():
-            return {**edits[asked["do"]](asked), "version": self.session.view["version"]}
+            return edits[asked["do"]](asked)
 
     def _set(self, asked: Json) -> Json:
         entry, file = self._asked_for(asked)
@@ -93,10 +93,10 @@ class Editor:
                 or heading == "<<"
             ):
                 raise UsageError(f"A field can't be called {quoted(heading)} in this deck.")
-        rows = "rows" in asked
-        value = from_form(
-            fields, entry.number, heading, _rows(asked) if rows else _value(asked.get("value")), rows
-        )
+        if "rows" in asked:
+            value = fields.typed(heading, from_rows(_rows(asked), file.values(entry.number).get(heading)))
+        else:
+            value = fields.typed(heading, _value(asked.get("value")))
         draft = replace(file.with_values({entry.number: {heading: value}}), before=now)
         self._run = run, draft.after, file
         return self._do(Step(f"{heading} of {_named(entry)}", draft, run), entry)
@@ -166,23 +166,22 @@ class Editor:
             self.session.publish(history=self._history.to_json())
             raise
         before = self.session.entries.by_key
-        answer = self._shown(step)
-        back = [key for key in self.session.entries.by_key if key not in before]
-        return {**answer, "entry": back[0] if back else ""}
+        self._show(step.draft)
+        return _answer(
+            step.draft, next((key for key in self.session.entries.by_key if key not in before), "")
+        )
 
     def _do(self, step: Step, entry: Entry | None = None, along: int = 0) -> Json:
         """The answer has the entry that is then that far `along` from this one."""
-        answer: Json = {"revision": revision_of(decode(step.draft.after, ""))}
         if step.draft.after != step.draft.before:
             self._history.do(step)
-            answer = self._shown(step)
+            self._show(step.draft)
         now = entry and self.session.entries.beside(entry, along)
-        return {**answer, "entry": now.key if now else ""}
+        return _answer(step.draft, now.key if now else "")
 
-    def _shown(self, step: Step) -> Json:
-        self._written = step.draft
+    def _show(self, draft: Draft) -> None:
+        self._written = draft
         self.session.refresh(history=self._history.to_json())
-        return {"revision": revision_of(decode(step.draft.after, "")), "words": step.words}
 
     def _asked_for(self, asked: Json, seen: bool = True) -> tuple[Entry, EntryFile]:
         """Unless its file has changed since the page had `seen` it."""
@@ -218,6 +217,10 @@ def _readable() -> Iterator[None]:
         first = failure.findings[0]
         place = printable(f"{Path(first.file).name}, {first.at.cell or f'line {first.line}'}")
         raise Refused(f"This can't be edited here until {place} is mended: {first.message}.") from None
+
+
+def _answer(draft: Draft, entry: str) -> Json:
+    return {"revision": revision_of(decode(draft.after, "")), "entry": entry}
 
 
 def _named(entry: Entry) -> str:

@@ -116,6 +116,7 @@ def _keys(old: _List | None, file: EntryFile, written: list[str]) -> list[str]:
         left = {keys[n]: Entry("", old.file, n).name for n in gone} if old else {}
         by_name = {name: key for key, name in reversed(left.items()) if name}
         named = [by_name.pop(Entry("", file, n).name, "") if by_name else "" for n in come]
-        rest = iter(sorted(left.keys() - set(named), key={key: n for n, key in enumerate(left)}.__getitem__))
+        taken = set(named)
+        rest = (key for key in left if key not in taken)
         keys[gone.start : gone.stop] = [key or next(rest, f"{RUN}-{next(_NUMBERS)}") for key in named]
     return keys

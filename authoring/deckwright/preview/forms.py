@@ -46,12 +46,9 @@ def form_of(file: EntryFile, number: int, read_only: bool) -> dict[str, Any]:
     }
 
 
-def from_form(fields: Fields, number: int, heading: str, value: Any, rows: bool) -> Any:
-    """With `rows`, the value is a grid's spaces, which are written as its last ones were."""
-    old = fields.file.values(number).get(heading)
-    return fields.typed(
-        heading, retyped(value, old if old and _may_be_a_grid(old) else "") if rows else value
-    )
+def from_rows(rows: list[list[str]], old: Any) -> str | list[str]:
+    """A grid's spaces, written as its last ones were."""
+    return retyped(rows, old if old and _may_be_a_grid(old) else "")
 
 
 def _may_be_a_grid(value: Any) -> bool:

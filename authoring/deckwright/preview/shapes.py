@@ -1,8 +1,8 @@
 """The shapes on a piece: where each lies, the lines that draw it, and what a drag makes of them."""
 
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,15 +16,15 @@ from deckwright.loading.editing.files import OpenFile, revision_of
 from deckwright.loading.game import Game
 from deckwright.preview.shown import Faces
 from deckwright.preview.views import within
-from deckwright.reading.editing.documents import Document
+from deckwright.reading.editing.documents import yaml_document
 from deckwright.reading.editing.values import Unsafe
 from deckwright.reading.folder import Folder
-from deckwright.reading.yaml_reader import read_yaml
 
 PLACE = ("x", "y", "w", "h")
 _PLAIN = re.compile(r"\s*([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(\s*)(mm|cm|in|pt)?\s*")
 _MOST_MARKS = 500
 _MOST_LINES = 14
+_document = lru_cache(maxsize=16)(yaml_document)
 
 
 def shapes_of(faces: Faces, read_only: bool) -> dict[str, Any]:
@@ -33,10 +33,10 @@ def shapes_of(faces: Faces, read_only: bool) -> dict[str, Any]:
     # What is folded up is drawn a panel at a time, and prose isn't drawn by a layout.
     sides = [] if deck.area.net else faces.easel.maker.marks(deck.source, faces.drawn.piece, deck.area)
     sides = [marks[:_MOST_MARKS] for marks in sides]
-    shapes = {}
+    shapes, opened = {}, cache(partial(OpenFile, Folder(game.path, game.folder.allow)))
     for mark in (mark for marks in sides for mark in marks):
         if (name := _name(game, mark.shape.at)) not in shapes:
-            shapes[name] = _described(game, mark, read_only)
+            shapes[name] = _described(game, mark, opened, read_only)
     return {
         "shapes": shapes,
         "sides": [
@@ -53,18 +53,13 @@ def shapes_of(faces: Faces, read_only: bool) -> dict[str, Any]:
     }
 
 
-@lru_cache(maxsize=16)
-def _document(file: str, text: str) -> Document:
-    return Document(text, lambda each: read_yaml(each, file, []), is_json=False)
-
-
 def _name(game: Game, at: Location) -> str:
     return f"{within(game.path, at.file)}:{at.line}:{at.column}"
 
 
-def _described(game: Game, mark: Mark, read_only: bool) -> dict[str, Any]:
+def _described(game: Game, mark: Mark, opened: Callable[[str], OpenFile], read_only: bool) -> dict[str, Any]:
     shape, file = mark.shape, mark.shape.at.file
-    document = _document(file, game.folder.texts[file] if mark.own else Path(file).read_text("utf-8"))
+    document = _document(game.folder.texts[file] if mark.own else Path(file).read_text("utf-8"), file)
     name = within(game.path, file)
     try:
         route = route_to_mapping(document, shape.at)
@@ -74,7 +69,7 @@ def _described(game: Game, mark: Mark, read_only: bool) -> dict[str, Any]:
         first, last, typed, obstacles = shape.at.line, shape.at.line, {}, dict.fromkeys(PLACE, str(why))
     last = min(last, shape.where_key("shapes").line) if "shapes" in shape else last
     what = next((str(shape[key]) for key in ("text", "name", "file") if key in shape), "")
-    locked = _obstacle(game, mark, name, document.text, read_only)
+    locked = _obstacle(game, mark, name, document.text, opened, read_only)
     return {
         "label": f"{shape['type']} {shortened(what, 30)}".strip(),
         "holds": shape["type"] in ("group", "stack", "layout"),
@@ -88,12 +83,14 @@ def _described(game: Game, mark: Mark, read_only: bool) -> dict[str, Any]:
     }
 
 
-def _obstacle(game: Game, mark: Mark, name: str, drawn_from: str, read_only: bool) -> str:
+def _obstacle(
+    game: Game, mark: Mark, name: str, drawn_from: str, opened: Callable[[str], OpenFile], read_only: bool
+) -> str:
     if not mark.own:
         command = f"deckwright layout {shell_word(game.path.as_posix())} {Path(name).stem}"
         return f"This layout is built in. For a copy that you can edit, run: {command}"
     try:
-        file = OpenFile(Folder(game.path, game.folder.allow), name)
+        file = opened(name)
     except ContentError as failure:
         return failure.findings[0].message
     why = "the preview was started with --read-only" if read_only else file.obstacle

@@ -105,24 +105,20 @@ def lists_json(game: Game, entries: Entries, decks: Sequence[ShownDeck]) -> list
     """Each deck that has a file, with the entries that no piece stands for, as with a count of 0."""
     shown, lists = {each.entry for deck in decks for each in deck.pieces}, []
     for name, records in game.content.entries.items():
-        own = [entry for record in records if (entry := entries.at(record.at, name))]
+        own = [(record, entry) for record in records if (entry := entries.at(record.at, name))]
         unseen = [
             {
                 "entry": entry.key,
                 "id": entry.name or f"line {entry.at.line}",
                 "left_out": record.get("count") == 0,
             }
-            for record in records
-            if (entry := entries.at(record.at, name)) and entry.key not in shown
+            for record, entry in own
+            if entry.key not in shown
         ]
         if own:
+            _, last = own[-1]
             lists.append(
-                {
-                    "name": name,
-                    "last": own[-1].key,
-                    "unseen": unseen,
-                    "locked": bool(own[0].file.file.obstacle),
-                }
+                {"name": name, "last": last.key, "unseen": unseen, "locked": bool(last.file.file.obstacle)}
             )
     return lists
 

@@ -8,7 +8,7 @@ from deckwright.core.located import Location, Map
 from deckwright.loading.editing.entries import EntryFile
 from deckwright.loading.editing.files import Draft, OpenFile
 from deckwright.reading.editing.documents import Document
-from deckwright.reading.editing.values import Route, Unsafe, as_typed, replaced
+from deckwright.reading.editing.values import Route, as_typed, replaced, updated
 
 
 def in_entries(file: EntryFile, changes: Sequence[Change]) -> Draft | None:
@@ -28,12 +28,9 @@ def in_mapping(file: OpenFile, at: Location, values: Mapping[str, Any]) -> Draft
     """None takes a key away."""
     with file.editing(f"line {at.line}"):
         route = route_to_mapping(file.document, at)
-        new = {**file.document.value(route), **as_typed(dict(values))}
-        new = {key: value for key, value in new.items() if value is not None or key not in values}
+        new = updated(file.document.value(route), as_typed(dict(values)))
         return file.draft(file.document.with_values({route: new}))
 
 
 def route_to_mapping(document: Document, at: Location) -> Route:
-    if (route := document.route_to(lambda value, *_: isinstance(value, Map) and value.at == at)) is None:
-        raise Unsafe("its place in the file can't be told")
-    return route
+    return document.route_to(lambda value, *_: isinstance(value, Map) and value.at == at)

@@ -18,7 +18,7 @@ from deckwright.loading.sources import Source
 from deckwright.reading.columns import Roles, roles
 from deckwright.reading.delimited import dialect_of
 from deckwright.reading.editing.tables import Table, cell_text
-from deckwright.reading.editing.values import Route, Unsafe, same
+from deckwright.reading.editing.values import Route, Unsafe, same, updated
 from deckwright.reading.folder import JSON, Folder, is_table
 from deckwright.reading.listing import KEY, Listing
 from deckwright.reading.tables import cell_items
@@ -153,9 +153,7 @@ class _Members(EntryFile):
             is_keyed = key_at == place != at and isinstance(value, Map)
             return is_keyed or (at == place and entry in (value, {"text": value}))
 
-        if (route := self.file.document.route_to(is_it)) is None:
-            raise Unsafe("its place in the file can't be told")
-        return route
+        return self.file.document.route_to(is_it)
 
     def _has_its_key(self, route: Route, number: int) -> bool:
         return (
@@ -191,7 +189,7 @@ class _Members(EntryFile):
                 rest = {**changes, number: {key: value for key, value in values.items() if key != KEY}}
                 return self._reopened(renamed)._with_values(rest)
             if isinstance(old, Map):
-                new[route] = {k: v for k, v in {**old, **values}.items() if v is not None or k not in values}
+                new[route] = updated(old, values)
             else:
                 new[route] = values["text"] or ""
         return self._holding(document.with_values(new), self._but(changes))

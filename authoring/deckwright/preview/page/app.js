@@ -4,7 +4,7 @@ import { edit, unsaved } from "./edits.js";
 import { retryPictures } from "./faces.js";
 import { finding, gist } from "./findings.js";
 import { drawGallery, gallery, search } from "./gallery.js";
-import { canEdit, game, update } from "./game.js";
+import { anyOutdated, canEdit, game, update } from "./game.js";
 import { mode, onMode, setMode } from "./modes.js";
 import { dismiss } from "./notices.js";
 import { drawOpened, largePictures, leaveOpened, open } from "./opened.js";
@@ -35,7 +35,7 @@ function drawHeader(view) {
 }
 
 function status(view) {
-  if (view.stale || [...game.pieces.values()].some((each) => each.outdated)) return view.decks.length ? "The game has errors. This is its last good view." : "The game has errors.";
+  if (view.stale || anyOutdated()) return view.decks.length ? "The game has errors. This is its last good view." : "The game has errors.";
   const counts = ["error", "warning"].flatMap((severity) => {
     const count = view.findings.filter((each) => each.severity === severity).length;
     return count ? [counted(count, severity)] : [];
@@ -52,7 +52,7 @@ function drawProblems(view) {
     const cause = each.code === "bad-image" ? each.message.replace(/^"[^"]*": /, "") : each;
     causes.set(cause, [...(causes.get(cause) ?? []), each]);
   }
-  if (!pinned.length && view.analysing && !view.drawn && [...game.pieces.values()].some((each) => each.outdated)) return;
+  if (!pinned.length && view.analysing && !view.drawn && anyOutdated()) return;
   if (!pinned.length) $("problems").classList.remove("folded");
   renew($("problems"), pinned.map(gist), () => {
     const fold = button(`Fold or show ${counted(causes.size, "error")}`, () => $("problems").classList.toggle("folded"), { className: "fold" });

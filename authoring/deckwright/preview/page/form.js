@@ -3,6 +3,7 @@ import { $, button, fill, make, onEnter } from "./dom.js";
 import { edit, saveTyping } from "./edits.js";
 import { fieldOf } from "./field.js";
 import { keyNow } from "./game.js";
+import { NO_SCHEMA } from "./inputs.js";
 import { notify } from "./notices.js";
 import { ask, inTurn } from "./server.js";
 
@@ -97,7 +98,7 @@ function parts(entry) {
   const addField = () => {
     const heading = name.value.trim().replace(/\s+/g, " ");
     if (!heading) return name.focus();
-    if (!entry.fields.has(heading)) drawField(entry, { heading, value: null, about: { types: [], choices: [], blank: true }, locked: "" }, usual);
+    if (!entry.fields.has(heading)) drawField(entry, { heading, value: null, about: NO_SCHEMA, locked: "" }, usual);
     name.value = "";
     focusOn(entry.fields.get(heading));
   };

@@ -45,4 +45,6 @@ export function withEarlier(found, earlier) {
   return [...found, ...gone.map((old) => ({ ...old, earlier: true }))];
 }
 
+export const saveId = () => `${game.view.run}-${game.view.save}`; // which no restart repeats
+export const anyOutdated = () => [...game.pieces.values()].some((each) => each.outdated);
 export const canEdit = () => game.view.read_only === false;

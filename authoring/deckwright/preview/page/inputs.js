@@ -3,7 +3,7 @@
 import { button, fill, make } from "./dom.js";
 
 const LONG_LIST = 12;
-const NO_SCHEMA = { types: [], choices: [], blank: true };
+export const NO_SCHEMA = { types: [], choices: [], blank: true };
 let lists = 0;
 
 export function inputFor(value, about, changed, suggestions = []) {

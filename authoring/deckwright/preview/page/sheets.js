@@ -2,7 +2,7 @@
 import { $, counted, fill, make, offer } from "./dom.js";
 import { saveTyping } from "./edits.js";
 import { picture, point } from "./faces.js";
-import { game } from "./game.js";
+import { saveId } from "./game.js";
 import { mode, setMode } from "./modes.js";
 import { trying } from "./notices.js";
 import { ask, fetched, inTurn } from "./server.js";
@@ -21,8 +21,7 @@ function choice(name, label, choices, value) {
 }
 
 export async function drawSheets() {
-  const { view } = game;
-  const query = new URLSearchParams({ ...chosen, save: `${view.run}-${view.save}` }).toString();
+  const query = new URLSearchParams({ ...chosen, save: saveId() }).toString();
   if (mode() !== "sheets" || query === asked) return;
   asked = query;
   $("sheets").classList.add("earlier");

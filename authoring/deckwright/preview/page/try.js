@@ -1,7 +1,7 @@
 // Try it: a position is dealt, a person answers, the rules judge that, and only then the solver answers.
 import { $, make, renew } from "./dom.js";
 import { showSides } from "./faces.js";
-import { game } from "./game.js";
+import { game, saveId } from "./game.js";
 import { trying } from "./notices.js";
 import { ask } from "./server.js";
 
@@ -15,8 +15,8 @@ const question = () => [...new FormData($("question"))];
 export function drawTry() {
   $("try").hidden = !game.view.playable;
   if (!deals || !$("try").open) return;
-  if (save === `${game.view.run} ${game.view.save}`) return drawPosition();
-  save = `${game.view.run} ${game.view.save}`;
+  if (save === saveId()) return drawPosition();
+  save = saveId();
   lay();
 }
 
@@ -24,7 +24,7 @@ async function deal() {
   const dealt = await trying("The deal", () => ask("/deal", { seed: deals + 1 }));
   if (!dealt) return;
   deals++;
-  save = `${game.view.run} ${game.view.save}`;
+  save = saveId();
   $("fields").replaceChildren(...Object.entries(dealt).map(([name, value]) =>
     make("label", {}, name.replaceAll("_", " "), make("input", { name, value, size: Math.max(16, value.length + 2) }))));
   $("attempt").reset();

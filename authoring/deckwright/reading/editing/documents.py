@@ -47,7 +47,7 @@ class Document:
     def _lines(self) -> list[int]:
         return line_starts(self.text)
 
-    def route_to(self, wanted: Callable[[Any, Location, Location], bool]) -> Route | None:
+    def route_to(self, wanted: Callable[[Any, Location, Location], bool]) -> Route:
         """Of the first value that is wanted, given it, its place, and its key's place."""
         waiting: list[tuple[Route, Any]] = [((), self.data)]
         for route, node in waiting:
@@ -56,7 +56,7 @@ class Document:
                 if wanted(node[step], at, node.where_key(step) if isinstance(step, str) else at):
                     return (*route, step)
                 waiting += [((*route, step), node[step])] if isinstance(node[step], Map | Seq) else []
-        return None
+        raise Unsafe("its place in the file can't be told")
 
     def value(self, route: Route) -> Any:
         data = self.data
@@ -97,7 +97,7 @@ class Document:
             starts = [self._lines[at.line - 1] for at in self.data.places[number : number + 2]]
             start, end = [*starts, len(self.text)][:2]
             with suppress(ContentError):
-                part = Document(self.text[start:end], lambda text: read_yaml(text, "", []), is_json=False)
+                part = yaml_document(self.text[start:end], "")
                 if part.data == [self.data[number]]:
                     return self.text[:start], part, self.text[end:]
         return "", self, ""
@@ -292,6 +292,10 @@ class Document:
             line = text[line_start(text, span.lead) : span.lead]
             made = self._new_block(new, len(line) - len(line.lstrip(" -")) + 2) or made
         return text[:start] + " " * (start == end) + made + text[end:]
+
+
+def yaml_document(text: str, file: str) -> Document:
+    return Document(text, lambda each: read_yaml(each, file, []), is_json=False)
 
 
 def _under(header: str, lines: list[str], indent: int) -> str:

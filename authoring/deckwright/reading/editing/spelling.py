@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from typing import Any
 
 import yaml
@@ -67,8 +68,6 @@ def block_lines(text: str, sign: str, width: int) -> list[str] | None:
         return None
     if sign == "|":
         return lines
-    import textwrap
-
     # Under `>` a line break is a space, and a blank line is a break.
     folded = []
     for line in lines:

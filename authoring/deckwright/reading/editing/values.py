@@ -3,7 +3,7 @@
 Plain text must read back as text. `Bare` text is left for the reader to type, as if it had no quotes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any
@@ -56,6 +56,11 @@ def replaced(data: Any, route: Route, value: Any) -> Any:
     copy: Any = dict(data) if isinstance(data, dict) else list(data)
     copy[route[0]] = replaced(data[route[0]], route[1:], value) if route[1:] else value
     return copy
+
+
+def updated(old: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    """None takes a key away, but a blank that was there stays."""
+    return {key: value for key, value in {**old, **values}.items() if value is not None or key not in values}
 
 
 def shared_start(one: Sequence[Any], other: Sequence[Any]) -> int:
