@@ -5,6 +5,7 @@ BIN := $(VENV)/bin
 GAMES ?=
 PAPER ?=
 FLAGS ?=
+INPUTS ?=
 EXAMPLE := docs/examples/deckwright-pairs
 
 .DEFAULT_GOAL := help
@@ -36,8 +37,8 @@ lint: $(VENV)/dev ## Run ruff, mypy and import-linter
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-fuzz: $(VENV)/dev ## Fuzz the readers with new random inputs, for some minutes
-	$(BIN)/pytest -n auto -q tests/fuzz -m "" --hypothesis-profile long $(FLAGS)
+fuzz: $(VENV)/dev ## Fuzz the readers with new random inputs (INPUTS=1000 for each, FLAGS='-k font' for some)
+	FUZZ_INPUTS=$(INPUTS) $(BIN)/pytest -n auto -q tests/fuzz -m "" --hypothesis-profile long $(FLAGS)
 
 bench: $(VENV)/bench ## Measure speed and memory against other tools (FLAGS=check picks one part)
 	$(BIN)/python -m benchmarks $(FLAGS)

@@ -15,7 +15,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.register_profile(
-    "long", settings.get_profile("quick"), max_examples=12_000, derandomize=False, deadline=5_000
+    "long",
+    settings.get_profile("quick"),
+    max_examples=int(os.environ.get("FUZZ_INPUTS") or 12_000),
+    derandomize=False,
+    deadline=5_000,
 )
 settings.load_profile("quick")
 
