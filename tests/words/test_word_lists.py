@@ -124,6 +124,32 @@ def test_affixes_that_make_too_much_are_refused(listed, monkeypatch, limit):
     assert ("limit", "x.dic", 1) in found(deckwright.check(folder))
 
 
+THREES = ["".join(letters) for letters in product("abcdefghij", repeat=3)]
+MANY_FLAGS = ",".join(map(str, range(2, 1000)))
+
+
+@pytest.mark.parametrize(
+    ("limit", "affixes", "stems"),
+    [
+        ("AFFIX_STEPS", f"FLAG num\nAF 1\nAF {MANY_FLAGS}", "A1/1\n" * 20),  # though they are left out
+        ("AFFIX_STEPS", f"FLAG num\nSFX 1 0 s/{MANY_FLAGS} .", "cat/1\n" * 200),
+        ("AFFIX_LETTERS", "".join(f"SFX A 0 {each} .\n" for each in THREES), "cat/A\ndog/A"),
+        ("AFFIX_CONDITIONS", "".join(f"SFX A 0 s [{each}]{'.' * 9}\n" for each in THREES), "cat/A"),
+    ],
+    ids=["an alias's flags", "an affix's flags", "letters", "conditions"],
+)
+def test_flags_letters_and_conditions_count_too(listed, monkeypatch, limit, affixes, stems):
+    monkeypatch.setattr(limits, limit, 10_000)
+    folder = listed(f"1\n{stems}", name="x.dic", x_aff=affixes)
+    assert ("limit", "x.dic", 1) in found(deckwright.validate(folder))
+
+
+def test_a_stem_that_is_long_only_in_what_is_dropped_is_left_out(listed):
+    folder = listed(f"2\ndog/A\nca{'-' * 1000}t/A", name="x.dic", x_aff="SFX A 0 s .")
+    assert typed(folder) == {"dog", "dogs"}
+    assert ("left-out-words", "x.dic", 3) in found(deckwright.validate(folder))
+
+
 def test_a_dictionary_is_brought_into_a_copy_with_its_affixes(game, tmp_path):
     (tmp_path / "x.dic").write_text(STEMS, "utf-8")
     (tmp_path / "x.aff").write_text(AFFIXES)

@@ -7,6 +7,9 @@ EDIT_BYTES = 2**20  # sent by the preview's page
 WORD_FILE_BYTES = 32 * 2**20
 ASSET_BYTES = 64 * 2**20
 WOFF_BYTES = 32 * 2**20  # unpacked, which takes about a second a megabyte
+GLYPHS_A_CHARACTER = 64  # that a font's substitutions make
+GLYPH_STEPS = 30_000  # lines and curves in what prints as one; a hieroglyph has about a thousand
+FONT_STEPS = 5_000_000  # in all that is set in one font; a few bytes can repeat an outline many times
 NESTING = 40
 LAYOUT_NESTING = 6  # layouts within layouts
 VALUES = 300_000  # in one file, with aliases expanded
@@ -14,13 +17,18 @@ GAME_VALUES = 600_000  # in all of a game's files together
 SHARED_VALUES = 3_000_000  # that all the decks take from their files, or filter
 WORD_FILE_LINES = 3_000_000  # and words that a dictionary's affixes make
 AFFIX_STEPS = 20_000_000
+AFFIX_LETTERS = 100_000_000  # in all the words that they make
+AFFIX_CONDITIONS = 500_000  # characters, in the different ones; a language has a few thousand
 FINDINGS_PER_FILE = 200
 
 WORKBOOK_BYTES = 32 * 2**20  # unpacked
 WORKBOOK_SHEETS = 100
+WORKBOOK_ROWS = 1_000_000_000  # blank ones included
 WORKBOOK_COLUMNS = 2**14  # as in any spreadsheet program
 WORKBOOK_ELEMENTS = 3 * VALUES  # of XML
 WORKBOOK_STYLES = 20_000  # elements; each costs the library as much as ten cells
+WORKBOOK_REPEATED_BYTES = 256 * 2**20  # of an .ods file's attributes, with its repeated cells written out
+NUMBER_FORMAT = 255  # characters, as in Excel
 
 SCHEMA_BYTES = 2**20
 SCHEMA_PARTS = 1_000  # objects, lists and switches: each may be a schema to check
@@ -33,6 +41,7 @@ SCHEMA_CHECK_SECONDS = 10  # to check the schema itself; the largest takes about
 
 PIECES = 50_000
 FACES_OF_A_DIE = SCORE_ROWS = 100
+DICE_FACES = 6 * PIECES  # on all of a game's declared dice, counting copies
 BOX_DEPTH_MM = 300
 TILED_PAGES = 200  # for one piece
 TILED_DECK_PAGES = 2_000

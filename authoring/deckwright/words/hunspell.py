@@ -1,15 +1,15 @@
 """A hunspell dictionary: its stems, and the words that their affixes make. Compounds aren't made."""
 
 import re
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from deckwright.core import limits
-from deckwright.core.errors import Mistake
-from deckwright.words.affixes import Affix, Affixes, Flags, Rule
+from deckwright.words.affixes import FLAGS_A_STEP, Affix, Affixes, Flags, Rule, too_many_steps, too_much
 
 # A stem, its flags, and perhaps notes on its grammar. Lines that start with a space are comments.
 _ENTRY = re.compile(r"^((?:[^\s/#\\]|\\.)(?:[^\t\n/ \\]|\\.| (?!\w\w:))*+)(?:/(\S*))?", re.MULTILINE)
+_A_BATCH = 1_000  # words, whose letters are counted at one go
 
 
 class Stem(NamedTuple):
@@ -34,30 +34,31 @@ class Inflector:
 
     def __init__(self, affixes: Affixes) -> None:
         self.affixes, self._work = affixes, 0
+        self._words: list[str] = []
+        self._letters = self._measured = 0
         self._rules: dict[tuple[str, bool, str], list[Rule]] = {}
         self._prefix_flags = frozenset(affixes.prefixes)
         self._special = frozenset((affixes.needs_affix, affixes.circumfix, affixes.forbidden))
         self._leads_on = self._special.union(affixes.prefixes, affixes.suffixes)
 
     def words(self, stems: Iterable[Stem]) -> list[str]:
-        words: list[str] = []
         for word, flags in stems:
             if self.affixes.needs_affix not in flags:
-                words.append(word)
+                self._words.append(word)
             if flags:
-                self._inflect(word, flags, words)
-            self._spend(0, words)
-        return words
+                self._inflect(word, flags)
+            self._spend(0)
+        return self._words
 
-    def _inflect(self, stem: str, flags: Flags, words: list[str]) -> None:
-        prefixed = not self._prefix_flags.isdisjoint(flags)
+    def _inflect(self, stem: str, flags: Flags) -> None:
+        words, prefixed = self._words, not self._prefix_flags.isdisjoint(flags)
         for word, prefix in self._prefixed(stem, flags) if prefixed else ():
             if self._special.isdisjoint(prefix.flags):
                 words.append(word)
             if further := tuple(flag for flag in prefix.flags if flag not in self._prefix_flags):
-                self._inflect(word, further, words)
+                self._inflect(word, further)
         for base, rule in self._fitting(stem, flags, at_end=True):
-            self._spend(len(rule.affixes), words)
+            self._spend(rule.steps)
             for suffix in rule.affixes:
                 word = base + suffix.text
                 if not prefixed and self._leads_on.isdisjoint(suffix.flags):  # as nearly all are
@@ -65,7 +66,7 @@ class Inflector:
                     continue
                 words += self._finished(word, flags, (suffix,))
                 for inner, second in self._fitting(word, suffix.flags, at_end=True):
-                    self._spend(len(second.affixes), words)
+                    self._spend(second.steps + len(second.affixes) * (len(suffix.flags) // FLAGS_A_STEP))
                     for last in second.affixes:
                         words += self._finished(inner + last.text, flags, (suffix, last))
 
@@ -85,7 +86,7 @@ class Inflector:
 
     def _prefixed(self, word: str, flags: Flags) -> Iterator[tuple[str, Affix]]:
         for base, rule in self._fitting(word, flags, at_end=False):
-            self._spend(len(rule.affixes))
+            self._spend(rule.steps)
             yield from ((prefix.text + base, prefix) for prefix in rule.affixes)
 
     def _fitting(self, word: str, flags: Flags, at_end: bool) -> Iterator[tuple[str, Rule]]:
@@ -95,7 +96,7 @@ class Inflector:
         self._spend(len(flags) + len(rules))
         for rule in rules:
             if word.endswith(rule.strip) if at_end else word.startswith(rule.strip):
-                pattern, length = rule.pattern
+                pattern, length = rule.condition.pattern
                 left = size - len(rule.strip)
                 if (left or self.affixes.full_strip) and pattern.match(word, max(0, size - length) * at_end):
                     yield word[:left] if at_end else word[size - left :], rule
@@ -109,13 +110,14 @@ class Inflector:
             self._rules[flag, at_end, edge] = rules
         return rules
 
-    def _spend(self, work: int, words: Sized = ()) -> None:
+    def _spend(self, work: int) -> None:
         self._work += work
-        if len(words) > limits.WORD_FILE_LINES or self._work > limits.AFFIX_STEPS:
-            message = (
-                f"this dictionary's affixes make over {limits.WORD_FILE_LINES:,} words, "
-                f"or take over {limits.AFFIX_STEPS:,} steps"
-            )
-            raise Mistake(
-                "limit", message, "Use a plain list; or, for its stems alone, a copy with no .aff file."
-            )
+        if self._work > limits.AFFIX_STEPS:
+            raise too_many_steps()
+        if len(self._words) > limits.WORD_FILE_LINES:
+            raise too_much(f"make over {limits.WORD_FILE_LINES:,} words")
+        if len(self._words) > self._measured + _A_BATCH:
+            self._letters += sum(map(len, self._words[self._measured :]))
+            self._measured = len(self._words)
+            if self._letters > limits.AFFIX_LETTERS:
+                raise too_much(f"make over {limits.AFFIX_LETTERS:,} letters")

@@ -20,6 +20,7 @@ from deckwright.words.hunspell import Inflector, is_hunspell, read_stems
 from deckwright.words.numbered import is_numbered, split_numbers
 
 _SLOW = 200_000  # characters
+_LONGEST_STEM = 4 * limits.WORD_LENGTH  # as typed, with the signs that folding drops: each form copies them
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +114,9 @@ def _dictionary(
     forbidden = {stem.word for stem in stems if affixes.forbidden in stem.flags}
     lines, stems = len(stems), [stem for stem in stems if parts.isdisjoint(stem.flags)]
     bare = _spelt([stem.word for stem in stems], affixes, folding)
-    sound = _sound(bare)
+    sound = [
+        is_word and len(stem.word) <= _LONGEST_STEM for stem, is_word in zip(stems, _sound(bare), strict=True)
+    ]
     gone["signs"] = [stem.word for stem, is_word in zip(stems, sound, strict=True) if not is_word]
     stems, bare = list(compress(stems, sound)), bare.only(sound)
     kinds = _sorted_out(bare, folding, keep)
