@@ -173,8 +173,9 @@ def test_a_mistake_is_told_at_its_line(book, line, code):
         ("a\n\n\\newpage\n\n" * 1001, ("limit", "rules.md", 4001)),
         ("- a\n" * 30_000, ("limit", "rules.md", 20_001)),
         ("a\n" + "[" * 50_000, ("limit", "rules.md", 2)),
+        ("[r]: http://" + "a" * 19_000 + "\n\n[r]" * 100, ("limit", "rules.md", 113)),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_cannot_be_printed_whole_is_refused(book, text, finding):
     assert found(deckwright.check(book(text))) == [finding]

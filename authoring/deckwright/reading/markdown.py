@@ -41,11 +41,16 @@ def read_markdown(text: str, file: str, findings: list[Finding]) -> tuple[Block,
     tokens = _parser().parse(text)
     for token in islice((each for each in tokens if each.type == "inline"), limits.PROSE_SIGNS, None):
         raise _too_many(Location(file, token.map[0] + 1 if token.map else 1), limits.PROSE_SIGNS, "cells")
+    filled_in = 0
     for token in tokens:
+        at = Location(file, token.map[0] + 1 if token.map else 1)
         # The parser drops what lies deeper than its own limit, without a word.
         if token.level > limits.NESTING or any(each.level > limits.NESTING for each in token.children or ()):
-            at = Location(file, token.map[0] + 1 if token.map else 1)
             raise refusal("limit", at, "lists, quotations or emphasis are nested too deep", "Nest less.")
+        # An address or a caption that is defined once is printed wherever it is used.
+        filled_in += sum(len(str(value)) for each in token.children or () for value in each.attrs.values())
+        if filled_in > limits.PROSE_BYTES:
+            raise _too_many(at, limits.PROSE_BYTES, "characters of addresses and captions")
     return _Reader(text.split("\n"), file, findings).blocks(Node(tokens).children)
 
 
