@@ -263,6 +263,9 @@ PAST = {
         row(number_rows_repeated=900_000_000),
         row(cell()),
     ),
+    "far rows": lambda: ods(*[row(number_rows_repeated="9" * 4300)] * 20, row(cell())),
+    "repeated formula": lambda: ods(row(cell(attributes=f'table:formula="{"1" * 30_000}" {across(10_000)}'))),
+    "repeated style": lambda: ods(row(cell(attributes=across(1000)), default_cell_style_name="a" * 300_000)),
     "sheets": lambda: book("ods", **{f"S{n}": [] for n in range(101)}),
     "unpacked": lambda: ods(" " * 2**25),
     "elements": lambda: ods("<a/>" * 900_000),
@@ -274,6 +277,14 @@ PAST = {
 )
 def test_past_a_limit(case):
     assert refusal(PAST[case]()).code == "limit"
+
+
+def test_a_long_number_format_is_not_searched_for_each_style_or_cell(game):
+    parts = parts_of("xlsx", S=[["name"], [Number(1.5, "[" * 1_000_000, "")]])
+    text = '<row><c s="4" t="str"><v>a</v></c></row></sheetData>'
+    parts["xl/sheet1.xml"] = parts["xl/sheet1.xml"].replace("</sheetData>", text)
+    result = validate(game(files={"cards.xlsx": packed(parts)}))
+    assert found(result) == [("cell-format", "cards.xlsx", 2)] and "row 3" in result.findings[0].message
 
 
 @pytest.mark.parametrize(

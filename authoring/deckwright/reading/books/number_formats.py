@@ -6,10 +6,10 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from deckwright.core import limits
 from deckwright.reading.books.digits import NotUnderstood, Signs, general, set_number
 from deckwright.reading.formatted import LONG_NUMBER, formatted
 
-_LONGEST = 255  # as in Excel
 _MOST_REPEATS = 4  # of a cell's text
 _SIGN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|e[+-]|.', re.IGNORECASE | re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=) *([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?) *\]")
@@ -71,6 +71,8 @@ def _value_pattern(pattern: str) -> str:
 
 def text_cell(text: str, pattern: str) -> str:
     """Raises NotUnderstood."""
+    if len(pattern) > limits.NUMBER_FORMAT:
+        raise NotUnderstood
     if pattern in ("General", "@") or ("@" not in pattern and pattern.count(";") < 3):
         return text
     signs = _sections(pattern)[1]
@@ -93,7 +95,7 @@ def shown_number(number: float, pattern: str, grouped: bool = True) -> str:
 @lru_cache(maxsize=256)
 def _sections(pattern: str) -> tuple[list[_Section], Signs | None]:
     """Those for numbers, each with the condition that its place implies, and the one for text."""
-    if len(pattern) > _LONGEST:
+    if len(pattern) > limits.NUMBER_FORMAT:
         raise NotUnderstood
     parts: list[list[str]] = [[]]
     for sign in _SIGN.findall(pattern or "General"):

@@ -3,6 +3,7 @@
 import math
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -35,6 +36,7 @@ _PARAGRAPHS = (TEXT + "p", TEXT + "h")
 _SPACES = {TEXT + "s": " ", TEXT + "tab": "\t", TEXT + "line-break": "\n"}
 _NUMBERS = ("float", "percentage", "currency")
 _ELEMENT_COST = 8  # in letters, so that empty spans in a repeated cell count too
+_ATTRIBUTES = etree.XPath("descendant-or-self::*/@*", smart_strings=False)
 _SIMPLE = re.compile(r"(-?)[^0-9+(−-]*([0-9]+(?:\.[0-9]+)?)( ?%?)[^0-9)]*")
 
 
@@ -79,7 +81,7 @@ class _Book:
 
     def __init__(self, styles: Styles) -> None:
         self._styles = styles
-        self._cells = self._letters = 0
+        self._cells = self._letters = self._repeated = 0
 
     def fill(self, table: Any, sheet: Sheet) -> None:
         ends, defaults, number = [0], [""], 1
@@ -94,21 +96,35 @@ class _Book:
             self._cells += len(cells) * times
             if self._cells > limits.VALUES:
                 raise too_many_cells()
+            default = row.get(_DEFAULT)
+            for cell, across in Counter(cell for _, cell in cells).items():
+                if again := across * times - 1:
+                    self._repeat(again * sum(len(value) + _ELEMENT_COST for value in _ATTRIBUTES(cell)))
             for repeat in range(number, number + times) if cells else ():
                 if hidden:
                     sheet.hidden.add(repeat)
                 for column, cell in cells:
-                    style = cell.get(_STYLE) or row.get(_DEFAULT) or defaults[bisect_right(ends, column)]
+                    style = cell.get(_STYLE) or default or defaults[bisect_right(ends, column)]
+                    self._repeat(len(style))
                     self._put(sheet, repeat, column, cell, style)
                     if cell.get(_SPAN):
                         merges.append((column, repeat, repeat + _times(cell, _SPAN) - 1))
             number += times
         self._cells += sum(
-            min(last, sheet.rows[-1].number) - first for _, first, last in merges if sheet.rows
+            max(0, min(last, sheet.rows[-1].number) - first) for _, first, last in merges if sheet.rows
         )
         if self._cells > limits.VALUES:
             raise too_many_cells()
         sheet.fill_merged(merges)
+
+    def _repeat(self, size: int) -> None:
+        """A cell's attributes are read again for each place that it fills."""
+        self._repeated += size
+        if self._repeated > limits.WORKBOOK_REPEATED_BYTES:
+            message = (
+                f"this workbook's repeated cells come to over {limits.WORKBOOK_REPEATED_BYTES // 2**20} MB"
+            )
+            raise Mistake("limit", message, "Save the deck's sheet as CSV.")
 
     def _filled(self, row: Any) -> Iterator[tuple[int, Any]]:
         """What a merged cell covers doesn't show."""

@@ -29,7 +29,7 @@ class Sheet:
     def put(self, number: int, column: int, text: str) -> None:
         if text:
             if not self.rows or self.rows[-1].number != number:
-                self.rows.append(Row(number, number, {}))
+                self.rows.append(_row(number))
             self.rows[-1].cells[column] = self._counted(text)
 
     def note_style(self, number: int, column: int, runs: list[Run]) -> None:
@@ -40,7 +40,7 @@ class Sheet:
 
     def refuse(self, number: int, column: int, mistake: Mistake) -> None:
         if len(self.faults) <= limits.FINDINGS_PER_FILE:
-            self.faults.append(mistake.at(Row(number, number, {}).at(self.file, column)))
+            self.faults.append(mistake.at(_row(number).at(self.file, column)))
 
     def fill_merged(self, merges: list[tuple[int, int, int]]) -> None:
         """A cell merged down several rows belongs to each. A merge is a column, a first row and a last."""
@@ -69,6 +69,13 @@ class Tab(NamedTuple):
     title: str
     visible: bool
     fill: Callable[[Sheet], None]
+
+
+def _row(number: int) -> Row:
+    if number > limits.WORKBOOK_ROWS:
+        message = f"this sheet has over {limits.WORKBOOK_ROWS:,} rows"
+        raise Mistake("limit", message, "Delete what lies outside the deck.")
+    return Row(number, number, {})
 
 
 def tidied(text: str) -> str:

@@ -11,8 +11,8 @@ from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import apply_stylesheet
 from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
-from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
-from openpyxl.xml.functions import iterparse
+from openpyxl.xml.constants import ARC_STYLE, REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.functions import fromstring, iterparse, tostring
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
@@ -50,7 +50,8 @@ def xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[Tab]:
     reader.archive = archive = _Archive(parts)
     reader.read_manifest()
     reader.read_workbook()
-    apply_stylesheet(reader.archive, reader.wb)
+    styles = {ARC_STYLE: _with_short_formats(archive.read(ARC_STYLE))} if ARC_STYLE in parts else {}
+    apply_stylesheet(_Archive(styles), reader.wb)  # type: ignore[arg-type]
     strings = reader.package.find(SHARED_STRINGS)
     book = _Book(reader.wb, archive, list(_strings(archive.open(strings.PartName[1:]))) if strings else [])
     tabs = {
@@ -59,6 +60,15 @@ def xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[Tab]:
         if link.Type.endswith("/worksheet")
     }
     return list(tabs.values())
+
+
+def _with_short_formats(xml: bytes) -> bytes:
+    """The library searches a format again for each style. What is left is still too long to be understood."""
+    styles, most = fromstring(xml), limits.NUMBER_FORMAT
+    long = [each for each in styles.iter() if len(each.get("formatCode") or "") > most]
+    for each in long:
+        each.set("formatCode", each.get("formatCode")[: most + 1])
+    return tostring(styles) if long else xml
 
 
 class _Archive:
