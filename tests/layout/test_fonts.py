@@ -252,6 +252,20 @@ def test_a_woff_cannot_unpack_without_bound(game):
     assert found(check(game(None, files))) == [("limit", "game.yaml", FIRST_SETTING)]
 
 
+@pytest.mark.parametrize("rounds", [2, 8], ids=["our limit", "the shaper's"])
+def test_substitutions_cannot_run_away(game, rounds):
+    lookups = "".join(f"lookup l{n} {{sub u0061 by {'u0061 ' * 20};}} l{n};" for n in range(rounds))
+    files = card("a", "fonts: {own: a.ttf}", {"a.ttf": made(fea=f"feature liga {{{lookups}}} liga;")})
+    assert found(check(game(None, files))) == [("limit", "cards.yaml", 1)]
+
+
+@pytest.mark.parametrize("limit", ["GLYPH_STEPS", "FONT_STEPS"])
+def test_outlines_are_counted_before_they_are_embedded(game, monkeypatch, limit):
+    monkeypatch.setattr(f"deckwright.core.limits.{limit}", 3)
+    files = card("ab", "fonts: {own: a.ttf}", {"a.ttf": made(name=f"{limit}-Regular")})
+    assert found(check(game(None, files))) == [("limit", "cards.yaml", 1)]
+
+
 @pytest.mark.trial
 def test_a_font_with_any_bytes_changed_prints_or_is_a_finding(game, tmp_path):
     chance = random.Random(1)

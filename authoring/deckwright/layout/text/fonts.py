@@ -10,6 +10,9 @@ from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
+from deckwright.core import limits
+from deckwright.core.errors import Mistake
+from deckwright.core.wording import quoted
 from deckwright.layout.shapes import EM
 from deckwright.layout.text.font_files import UNSEEN, FontFile
 
@@ -66,6 +69,7 @@ class Font:
         self.unusual: set[Glyph] = set()  # of those met so far: the blank and the coloured
         self._features = dict(variant.features)
         self._glyphs = _Glyphs(self)
+        self._steps: dict[int, int] = {}  # by glyph
 
     def __repr__(self) -> str:
         return self.name
@@ -82,6 +86,7 @@ class Font:
         """The glyphs of that part of the text, in the order that they are read, and where each starts.
 
         The text around it decides how the letters at its ends join. `spaced` letters form no ligatures.
+        Raises Mistake at a limit.
         """
         buffer = hb.Buffer()
         buffer.add_str(text, start, end - start)
@@ -89,7 +94,13 @@ class Font:
         buffer.direction = "rtl" if backwards else "ltr"
         buffer.language = language or "und"  # or else it is the machine's
         buffer.guess_segment_properties()
-        hb.shape(self.harfbuzz, buffer, _LIGATURES | self._features if spaced else self._features)
+        try:
+            hb.shape(self.harfbuzz, buffer, _LIGATURES | self._features if spaced else self._features)
+            runs_away = len(buffer) > limits.GLYPHS_A_CHARACTER * (end - start)
+        except MemoryError:  # how HarfBuzz says that it has met a limit of its own
+            runs_away = True
+        if runs_away:
+            raise _too_much(self, f"makes over {limits.GLYPHS_A_CHARACTER} glyphs of a character")
         if not (starts := [info.cluster for info in buffer.glyph_infos]):
             return [], []
         # As text, since an object for each glyph's position costs more than the shaping does.
@@ -114,8 +125,14 @@ class Font:
             or self.harfbuzz.get_glyph_color_png(glyph)
         )
 
+    def steps(self, glyph: int) -> int:
+        """How many lines and curves it has. They aren't kept, since few glyphs are ever drawn as paths."""
+        if glyph not in self._steps:
+            self._steps[glyph] = len(outline.__wrapped__(self, glyph))
+        return self._steps[glyph]
+
     def has_ink(self, glyph: int) -> bool:
-        return bool(outline(self, glyph)) or self.is_coloured(glyph)
+        return bool(self.steps(glyph)) or self.is_coloured(glyph)
 
     def draw(self, parts: Sequence[Part], pen: Any) -> None:
         """With a fontTools pen."""
@@ -129,7 +146,8 @@ class _Glyphs(dict[tuple[str, str], Glyph]):
     """Each is made and examined once, and is the same object wherever it is set."""
 
     def __init__(self, font: Font) -> None:
-        self._font = font
+        self._font, self._steps = font, 0
+        self._counted: dict[tuple[Part, ...], int] = {}
 
     def __missing__(self, key: tuple[str, str]) -> Glyph:
         (text, shown), font, advance = key, self._font, 0
@@ -138,12 +156,31 @@ class _Glyphs(dict[tuple[str, str], Glyph]):
         for glyph, x, y, across in drawn[:_MOST_PARTS]:
             (pictures if font.is_coloured(glyph) else parts).append((glyph, advance + x, y))
             advance += across
+        if font.file.key:  # ours are known to be plain
+            self._count(tuple(parts))
         blank = bool(text.strip(_BLANKS).strip()) and not any(font.has_ink(glyph) for glyph, *_ in drawn)
         copied = text.translate(_NOT_COPIED)[:_MOST_TEXT]
         made = self[key] = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, shown)
         if blank or pictures:
             font.unusual.add(made)
         return made
+
+    def _count(self, parts: tuple[Part, ...]) -> None:
+        """Each different set of parts is a glyph that a PDF must hold."""
+        font = self._font
+        if parts not in self._counted:
+            if self._steps > limits.FONT_STEPS:
+                raise _too_much(
+                    font, f"draws the text with over {limits.FONT_STEPS:,} lines and curves in all"
+                )
+            self._counted[parts] = sum(font.steps(glyph) for glyph, *_ in parts)
+            self._steps += self._counted[parts]
+        if self._counted[parts] > limits.GLYPH_STEPS:
+            raise _too_much(font, f"draws a character with over {limits.GLYPH_STEPS:,} lines and curves")
+
+
+def _too_much(font: Font, what: str) -> Mistake:
+    return Mistake("limit", f"the font {quoted(font.label)} {what}", "Use a plainer font.")
 
 
 @lru_cache(maxsize=256)
