@@ -309,3 +309,27 @@ def test_checks_look_at_only_so_many_values(game, monkeypatch):
     checks = "checks:\n" + "".join(f"  - {{name: n{n}, count: 27}}\n" for n in range(5))
     result = deckwright.validate(game(None, {"game.yaml": PLAIN + checks, "cards.yaml": SUITS}))
     assert found(result) == [("limit", "game.yaml", 7)]
+
+
+@pytest.mark.parametrize(
+    ("cards", "check"),
+    [
+        (f"- {{name: a, x: {list(range(200))}}}", "where: {x: {has: 1}}, count: 1"),
+        (f"- {{name: a, x: {'b' * 40_000}}}", "where: {x: {not: c}}, count: 1"),
+        (f"- {{name: a, x: {list(range(200))}, count: 0}}\n- name: b", "where: {name: b}, each: x, count: 1"),
+        (f"- {{name: a, x: {'b' * 40_000}}}", "refers: x, to: cards"),
+        ("".join(f"- name: a{n}\n" for n in range(9)), "where: {name: [b, c, d, e]}, count: 0"),
+    ],
+    ids=["items", "text", "each", "refers", "mistyped"],
+)
+def test_lists_long_texts_and_searches_count_as_more(game, monkeypatch, cards, check):
+    monkeypatch.setattr("deckwright.core.limits.CHECKED_VALUES", 100)
+    folder = game(None, {"+game.yaml": f"checks:\n- {{name: n, {check}}}", "cards.yaml": cards})
+    assert found(deckwright.validate(folder)) == [("limit", "game.yaml", 5)]
+
+
+def test_a_slip_is_found_among_many_values_that_are_alike(game):
+    cards = "".join(f"- name: card number {n}\n" for n in range(300))
+    checks = "checks: [{name: n, where: {name: card numbr 271}, count: 1}]"
+    (finding,) = deckwright.validate(game(None, {"+game.yaml": checks, "cards.yaml": cards})).findings
+    assert finding.remedy.startswith('Did you mean "card number 271"?')

@@ -21,6 +21,9 @@ from deckwright.core.located import Location, Map
 from deckwright.core.wording import choose_from, counted, field_name, listed, quoted
 
 _ALL = "all"
+_A_VALUE = 200  # characters: a longer text counts as several
+_UNREAD = 50  # values of the fields that a check passes over, which count as one
+_A_SEARCH = 4  # what a value counts as when it is compared with a mistyped one
 _DOUBT = "unused-setting"  # the code of all its warnings
 
 
@@ -30,6 +33,7 @@ class Reader:
     def __init__(self, piles: Mapping[str, Pile], faces: Callable[[Pile], tuple[Pile, list[Die]]]) -> None:
         self.piles, self.faces = piles, faces
         self._room = limits.CHECKED_VALUES
+        self._sizes: dict[tuple[Pile, str], int] = {}
         self._selections: list[Selection] = []  # of the check that is being read
 
     def read(self, typed: Map, findings: list[Finding]) -> Check:
@@ -66,12 +70,23 @@ class Reader:
             message = f"with this one the checks look at over {limits.CHECKED_VALUES:,} values"
             raise refusal("limit", at, message, "Use fewer checks, or split the game.")
 
+    def _look_at(self, pile: Pile, field: str, at: Location) -> None:
+        """An entry's list counts as its items."""
+        if (pile, field) not in self._sizes:
+            values = pile.fields.values(field)
+            letters = sum(len(str(value)) for each in values for value in each)
+            self._sizes[pile, field] = sum(len(each) or 1 for each in values) + letters // _A_VALUE
+        self._spend(self._sizes[pile, field], at)
+
     def _kept(
         self, typed: Map, pile: Pile, among: Sequence[int] | None = None, expected: bool = True
     ) -> list[int]:
         where, among = typed.section("where"), range(len(pile.entries)) if among is None else among
-        self._spend(len(pile.entries) * (len(where) + 1), typed.at)
+        self._spend(len(pile.entries) + sum(map(len, pile.entries)) // _UNREAD, typed.at)
+        for field in where:
+            self._look_at(pile, field, typed.at)
         self._selections.append(select(where, pile, among, expected))
+        self._spend(self._selections[-1].searched * _A_SEARCH, typed.at)
         return self._selections[-1].kept
 
     def _amounts(self, typed: Map, pile: Pile) -> Check:
@@ -95,6 +110,7 @@ class Reader:
         columns, asked, where = [], [], typed.section("where")
         for field, at in choices(typed, "each"):
             pile.require(field, at)
+            self._look_at(pile, field, typed.at)
             wanted = [key for key in where if field_name(key) == field_name(field)]
             asked.append(_labels(field, [value for key in wanted for value, _ in choices(where, key)]))
             column = [_labels(field, values) for values in pile.fields.values(field)]
@@ -119,6 +135,7 @@ class Reader:
                 for key in set(map(comparable, names)):
                     known.setdefault(key, []).append((target, place))
         known.pop("", None)
+        self._look_at(pile, field, typed.at)
         values = pile.fields.values(field)
         links = [
             Link(place, text, known.get(comparable(text), ()))
@@ -126,7 +143,7 @@ class Reader:
             for value in values[place]
             for text in _referred(value, known)
         ]
-        self._spend(len(links), typed.at)
+        self._spend(len(links) + sum(len(link.targets) for link in links) // _UNREAD, typed.at)
         return References(typed, pile, f"{field} of {scope_words(typed, pile)}", field, to, links)
 
     def _draw(self, typed: Map, pile: Pile) -> Check:

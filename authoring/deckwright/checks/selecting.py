@@ -17,6 +17,7 @@ class Selection(NamedTuple):
     kept: list[int]
     doubts: list[Finding]
     slip: Finding | None  # one of them, if it keeps nothing because of what looks like a slip
+    searched: int  # values, for what may have been meant
 
 
 def select(where: Map, pile: Pile, among: Sequence[int], expected: bool = True) -> Selection:
@@ -35,7 +36,7 @@ def select(where: Map, pile: Pile, among: Sequence[int], expected: bool = True) 
     slips = (
         d for d in doubts if re.match('Did you mean [^"]' if d.at in numbered else "Did you mean", d.remedy)
     )
-    return Selection(kept, doubts, next(slips, None) if expected and not kept else None)
+    return Selection(kept, doubts, next(slips, None) if expected and not kept else None, fields.searched)
 
 
 def _words_in_ranges(where: Map, fields: Fields) -> Iterator[Finding]:

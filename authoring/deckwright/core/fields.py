@@ -23,6 +23,7 @@ class Fields:
 
     def __init__(self, entries: Sequence[Entry], defaults: Entry) -> None:
         self.entries, self.defaults = entries, defaults
+        self.searched = 0  # values compared with ones that filters ask for in vain
         self.names = dict.fromkeys(key for entry in (*entries, defaults) for key in entry)
         self._spellings: dict[str, list[str]] = {}
         for key in self.names:

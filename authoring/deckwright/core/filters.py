@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from deckwright.core.fields import Fields, comparable, number_in, texts
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.core.wording import MOST_CHOICES, closest, listed, quoted, suggestion
 
 _BETWEEN = re.compile(r" ?(?:[,;|/](?![0-9])|\.(?= |$)) ?")
 _A_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:-|–|to|\.\.) ?\d+)")
@@ -74,15 +74,15 @@ def _verdicts(
 ) -> Iterator[_Verdict]:
     values, wanted = [texts(each) or [""] for each in fields.values(field)], where[field]
     if not isinstance(wanted, Map):
-        yield _among(field, choices(where, field), values, findings, expected)
+        yield _among(field, choices(where, field), values, fields, findings, expected)
         return
     if "min" in wanted or "max" in wanted or not wanted:
         yield _in_range(wanted, values)
     parts = [[*each, *(part for text in each for part in _BETWEEN.split(text) if part)] for each in values]
     if "has" in wanted:
-        yield _among(field, choices(wanted, "has"), parts, findings, expected)
+        yield _among(field, choices(wanted, "has"), parts, fields, findings, expected)
     if "not" in wanted:
-        unwanted = _among(field, choices(wanted, "not"), parts, findings, False).met
+        unwanted = _among(field, choices(wanted, "not"), parts, fields, findings, False).met
         yield _Verdict(set(range(len(values))) - unwanted, {})
 
 
@@ -90,6 +90,7 @@ def _among(
     field: str,
     wanted: list[tuple[Any, Location]],
     values: list[list[str]],
+    fields: Fields,
     findings: list[Finding],
     expected: bool,
 ) -> _Verdict:
@@ -98,6 +99,7 @@ def _among(
     had, asked = set(seen.values()), {comparable(choice) for choice, _ in wanted}
     absent = [(str(choice), place) for choice, place in wanted if comparable(choice) not in had]
     for choice, place in absent[:_MOST_DOUBTS]:
+        fields.searched += min(len(seen), MOST_CHOICES)
         if expected or (choice and closest(choice, seen, 0.7)):
             message = f"no entry has {quoted(choice) if choice else 'a blank'} as its {quoted(field)}"
             shown = (quoted(text) if text else 'a blank ("")' for text in seen)

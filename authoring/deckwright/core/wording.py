@@ -1,6 +1,7 @@
 """Small helpers for putting users' text into messages and names."""
 
 import difflib
+import heapq
 import os
 import re
 import shlex
@@ -11,7 +12,8 @@ from itertools import islice
 _UNSAFE = re.compile(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
-_MOST_CHOICES = 2_000  # compared for one suggestion, so that a huge list costs no more
+MOST_CHOICES = 2_000  # compared for one suggestion, so that a huge list costs no more
+_MOST_ALIGNED = 50  # of those; lining two texts up is far slower than counting the letters that they share
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)")
 
 
@@ -29,8 +31,17 @@ def quoted(value: object, most: int = 50) -> str:
 
 
 def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    by_lower = {choice.lower(): choice for choice in islice(choices, _MOST_CHOICES)}
-    found = difflib.get_close_matches(word.lower()[:80], by_lower, n=1, cutoff=cutoff)
+    by_lower = {choice.lower(): choice for choice in islice(choices, MOST_CHOICES)}
+    word, likely = word.lower()[:80], [choice for choice in by_lower if len(choice) <= 400]
+    if len(likely) > _MOST_ALIGNED:
+        matcher = difflib.SequenceMatcher(b=word)
+
+        def shared(choice: str) -> float:
+            matcher.set_seq1(choice)
+            return matcher.quick_ratio()
+
+        likely = heapq.nlargest(_MOST_ALIGNED, likely, key=shared)
+    found = difflib.get_close_matches(word, likely, n=1, cutoff=cutoff)
     return by_lower[found[0]] if found else None
 
 
