@@ -168,3 +168,8 @@ def test_the_new_folder_is_never_one_that_holds_something(game, tmp_path):
     source = game("small-dice-t")
     assert "outside" in run("tune", source, "--out", source / "inner", status=2).stderr
     assert "isn't empty" in run("generate", GAMES / "small-dice-t", "--out", source, status=1).stderr
+
+
+def test_a_set_that_the_new_game_could_not_name_is_refused(tmp_path):
+    with pytest.raises(deckwright.UsageError, match="up to 60 characters"):
+        deckwright.generate(GAMES / "small-dice-t", tmp_path / "new", set="a" * 61)

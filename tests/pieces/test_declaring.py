@@ -266,3 +266,9 @@ def test_decks_of_like_dice_share_a_sheet_of_labels(declared, printed):
 def test_a_folded_sheet_cannot_have_registration_marks(declared):
     folder = declared({"cards": {}}, {"cards.yaml": ONE}, "print: {backs: fold, marks: registration}")
     assert found(deckwright.check(folder)) == [("bad-value", "game.yaml", 6)]
+
+
+def test_dice_have_only_so_many_faces_counting_copies(game):
+    dice = "".join(f"- {{name: d{n}, count: 1000, faces: {list(range(100))}}}\n" for n in range(5))
+    folder = game(files={"+game.yaml": "decks: {dice: {kind: dice}}", "dice.yaml": dice})
+    assert found(deckwright.validate(folder)) == [("limit", "dice.yaml", 4)]

@@ -41,9 +41,20 @@ def declared_decks(
         with collecting(findings, typed.at):
             deck = _deck(name, kind, typed, folder, content, library, findings)
             decks.append(_with_players(kind.finish(deck, findings), kind, content, findings))
+    findings += _too_many_faces(decks)
     if content.entries and not (rules.files_for(content.settings) or has_errors(findings)):
         findings += [] if any(deck.pieces for deck in decks) else [_nothing_to_print(content)]
     return decks
+
+
+def _too_many_faces(decks: list[Deck]) -> list[Finding]:
+    """Each face of each copy is a sticker."""
+    room = limits.DICE_FACES
+    for die in (piece for deck in decks for piece in deck.pieces):
+        if (room := room - len(die.faces) * die.count) < 0:
+            message = f"with this one the game's dice have over {limits.DICE_FACES:,} faces"
+            return [error("limit", die.at, message, "Lower the counts, or split the game.")]
+    return []
 
 
 def _nothing_to_print(content: Content) -> Finding:

@@ -37,7 +37,9 @@ def _die(die: Piece, entry: Map) -> Piece:
     # The faces' keys with the die's, so that a slip in one is noticed.
     keys = Map(entry.at)
     for each in (entry, *(face for face in listed if isinstance(face, Map))):
-        for key in [key for key in each if key not in (*keys, "faces") and (each is entry or key != "name")]:
+        for key in [
+            key for key in each if key not in keys and key != "faces" and (each is entry or key != "name")
+        ]:
             keys.put(key, each[key], each.where(key), each.where_key(key))
     keys.put("values", "", entry.at)
     fields = {key: value for key, value in die.fields.items() if key != "faces"}

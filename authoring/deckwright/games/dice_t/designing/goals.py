@@ -13,6 +13,7 @@ from deckwright.rules.options import read_budget, read_target
 Mix = tuple[float, float, float]  # easy, medium, hard
 
 USUAL_LONGEST = 5  # letters, which fit real dice down a poker card
+_LONGEST_SET = 60  # as the cards' schema has it
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ def generate_goal(options: Options, to_cover: Sequence[str], seed: int) -> Gener
         raise UsageError(
             f"Word lengths go from 2 to {limits.GRID_SIDE}, with --min-word no more than --max-word."
         )
+    if len(options["set"] or "") > _LONGEST_SET:
+        raise UsageError(f"--set takes a name of up to {_LONGEST_SET} characters.")
     shape = (_read_mix(mix) if mix else None, _read_box(box) if box else None, lengths, options["set"] or "")
     return GenerateGoal(read_target(options), options["count"], options["add"], *shape, options["pins"], seed)
 
