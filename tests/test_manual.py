@@ -133,11 +133,19 @@ def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
 LIMITS = """
 | a YAML, JSON or CSV file | {FILE_BYTES} |
 | a word file | {WORD_FILE_BYTES} and {WORD_FILE_LINES} lines |
-| a dictionary's affixes | {FILE_BYTES}; {WORD_FILE_LINES} words made, in {AFFIX_STEPS} steps |
-| a workbook, unpacked | {WORKBOOK_BYTES}, {WORKBOOK_SHEETS} sheets, {WORKBOOK_COLUMNS} columns, \
-{WORKBOOK_ELEMENTS} XML elements, \
+| a dictionary's affixes | {FILE_BYTES}; {WORD_FILE_LINES} words made, of {AFFIX_LETTERS} letters, \
+in {AFFIX_STEPS} steps; {AFFIX_CONDITIONS} characters of different conditions |
+| a workbook, unpacked | {WORKBOOK_BYTES}, {WORKBOOK_SHEETS} sheets, {WORKBOOK_ROWS} rows, \
+{WORKBOOK_COLUMNS} columns, {WORKBOOK_ELEMENTS} XML elements, \
 {WORKBOOK_STYLES} of them for styles |
+| an .ods file's repeated cells, written out | {WORKBOOK_REPEATED_BYTES} of attributes |
+| a number format | {NUMBER_FORMAT} characters; a longer one is a `cell-format` warning |
 | a picture, an SVG (unpacked) or a font | {ASSET_BYTES}; a WOFF or WOFF2 font, unpacked, {WOFF_BYTES} |
+| what a game's own font draws | {GLYPHS_A_CHARACTER} glyphs for a character; \
+{GLYPH_STEPS} lines and curves in one, and {FONT_STEPS} in all the different ones that are set |
+| fonts; fallback fonts; a font's axes; its features | {fonts}; {fallback_fonts}; {axes}; {features} |
+| decks; a deck's headings; its renamed columns; fields in a filter | \
+{decks}; {headings}; {columns}; {where} |
 | a deck's own schema | {SCHEMA_BYTES}, {SCHEMA_PARTS} parts, {SCHEMA_VALUES} values; \
 {SCHEMA_CHECK_SECONDS} s of processor time to check it, and to apply it {SCHEMA_SECONDS} s and \
 {SCHEMA_MS_A_CARD} ms a card |
@@ -147,16 +155,20 @@ LIMITS = """
 | entries in a Dice-T deck; in a list of tiles | {cards}; {tiles} |
 | labels; colours; icons | {labels}; {colours}; {icons} |
 | findings in one file | {FINDINGS_PER_FILE} |
-| pieces in a game, counting copies | {PIECES} |
+| pieces in a game, counting copies | {PIECES}, and {DICE_FACES} faces on its declared dice |
 | a declared die; a score sheet; a box; a tiled piece | {FACES_OF_A_DIE} faces; {SCORE_ROWS} rows; \
 {BOX_DEPTH_MM} mm deep; {TILED_PAGES} pages, and {TILED_DECK_PAGES} for its deck |
-| a rulebook | {PROSE_BYTES}, {PROSE_LINES} lines, {PROSE_SIGNS} signs or cells, \
+| a rulebook | {PROSE_BYTES}, and as much again of addresses and captions; \
+{PROSE_LINES} lines, {PROSE_SIGNS} signs or cells, \
 {PROSE_PAGES} pages, {NESTING} deep; {TEMPLATE_OUTPUT} characters in a \
 paragraph, {PROSE_COLUMNS} columns in a table |
 | checks; wants in one; cards drawn; dice rolled | {checks}; {want}; {draw}; {ROLLED_DICE} |
-| all of a game's checks | {CHECKED_VALUES} values looked at, and {GAME_CHECK_STEPS} steps for odds; \
+| all of a game's checks | {CHECKED_VALUES} values looked at (a list's items, a long text \
+and the search for a mistyped value count as more), and {GAME_CHECK_STEPS} steps for odds; \
 past {EXACT_STEPS} for one, [they are sampled](checks.md#how-sure-the-odds-are) |
 | players; rounds | {players}; {rounds} |
+| cards in a hand; a tableau's side; a set's name | {hand}; {tableau}; {set} characters |
+| roll slips; worksheets | {rolls}; {worksheets} |
 | a grid | {GRID_SIDE} spaces on a side, {GRID_SPACES} in all |
 | one player's dice | {DICE}, of {FEWEST_FACES} to {FACES} faces |
 | groups on dice | {GROUPS} different, of {GROUP_LETTERS} letters; \
@@ -199,7 +211,15 @@ def test_every_limit_is_stated():
     }
     keys = published_schema("game")["properties"]
     numbers |= {name: published_schema(name)["maxItems"] for name in ("cards", "tiles", "themes")}
-    numbers |= {name: keys[name]["maxProperties"] for name in ("labels", "colours", "icons")}
+    deck, font = (keys[name]["additionalProperties"]["properties"] for name in ("decks", "fonts"))
+    for within, bound, names in (
+        (keys, "maxProperties", "labels colours icons fonts decks"),
+        (keys | font | deck, "maxItems", "fallback_fonts features headings"),
+        (font | deck, "maxProperties", "axes columns where"),
+        (keys | keys["print"]["properties"], "maximum", "hand tableau rolls worksheets"),
+        (published_schema("cards")["items"]["properties"], "maxLength", "set"),
+    ):
+        numbers |= {name: within[name][bound] for name in names.split()}
     numbers |= {
         "players": keys["players"]["properties"]["max"]["maximum"],
         "rounds": keys["rounds"]["maximum"],
