@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
@@ -67,8 +67,8 @@ def _with_short_formats(xml: bytes) -> bytes:
     styles, most = fromstring(xml), limits.NUMBER_FORMAT
     long = [each for each in styles.iter() if len(each.get("formatCode") or "") > most]
     for each in long:
-        each.set("formatCode", each.get("formatCode")[: most + 1])
-    return tostring(styles) if long else xml
+        each.set("formatCode", each.get("formatCode", "")[: most + 1])
+    return cast(bytes, tostring(styles)) if long else xml
 
 
 class _Archive:
