@@ -1,19 +1,20 @@
 """What a release offered stays: its games open, and its names keep working.
 
 Add to tests/games/format-1 and tests/released.txt; never change or remove what is there.
+`python tests/public_names.py` prints the names to add.
 """
 
+import re
+from itertools import groupby
+
 import pytest
-import typer
+import yaml
 
 import deckwright
-from deckwright import plugin
-from deckwright.cli.main import application
-from deckwright.layout.library import shipped_layouts
-from deckwright.layout.look import shipped_look
-from deckwright.loading.codes import catalogue
-from deckwright.rules.registry import built_in
-from support import GAMES, ROOT, page_objects, page_texts
+from one_card import BLACK, BLUE, GREEN, PINK, RED, WHITE, assert_colours, chars, fonts, images, on_card
+from public_names import RELEASED, SLOW, interface, of_redesigns
+from schema_keys import ANY, SCHEMAS, parts, used
+from support import GAMES, page_objects, page_pixels, page_texts
 
 FROZEN = GAMES / "format-1"
 
@@ -92,42 +93,141 @@ def test_checks_keep_their_meaning():
     }
 
 
-def keys(data, path):
-    """Every key of some JSON, with * for the names of cards and seats."""
-    for item in data if isinstance(data, list) else ():
-        yield from keys(item, path)
-    for key, value in data.items() if isinstance(data, dict) else ():
-        named = path.rpartition(".")[2] in ("cards", "themes", "tiles", "tiebreakers", "win_share", "fills")
-        yield (below := f"{path}.{'*' if named else key}")
-        yield from keys(value, below)
+def test_filters_and_bounds_keep_their_meaning(tmp_path):
+    result = deckwright.check(FROZEN / "bounds")
+    assert result.findings == ()
+    assert {
+        name: each.get("odds", each.get("count")) for name, each in result.analysis["checks"].items()
+    } == {
+        "middling": 2,
+        "cheap": 0.6,
+        "dear": 0.1,
+        "spent": 0.5,
+        "none": 0,
+        "hit": 0.5,
+    }
+    texts = printed("bounds", tmp_path)
+    assert texts["cards"][0] == "Spark Spark Blaze Blaze Frost" and texts["stickers"] == ["d Hit"]
 
 
-def interface():
-    names = {f"python {name}" for name in deckwright.__all__} | {f"code {code}" for code in catalogue()}
-    names |= {f"plugin {name}" for name in plugin.__all__}
-    for name, command in typer.main.get_command(application()).commands.items():
-        flags = [
-            flag
-            for each in command.params
-            for flag in (*each.opts, *each.secondary_opts)
-            if flag.startswith("-")
-        ]
-        names |= {f"command {name} {flag}".strip() for flag in ["", *flags]}
-    for home in (rules.home for rules in built_in().values()):
-        names |= {f"layout {home.name} {name}" for name in shipped_layouts(home)}
-        names |= {
-            f"{section} {name}" for section in ("labels", "colours") for name in shipped_look(home, section)
-        }
-    for game in (GAMES / "small-dice-t", GAMES / "small-tidbit", FROZEN / "house-rules"):
-        names |= {
-            *keys(deckwright.check(game).to_json(), "json check"),
-            *keys(deckwright.simulate(game, 30), "json simulate"),
-        }
-    dice = deckwright.solve(GAMES / "small-dice-t", cards="long", roll="AOCNTX")
-    dice |= deckwright.solve(FROZEN / "house-rules", cards="kort", roll="B,IJ,E,N")
-    tiles = deckwright.solve(GAMES / "small-tidbit", theme="Animals", tableau="A,A,A,A,A,A,A,A,A")
-    return names | {f"json solve.{key}" for key in dice | tiles}
+def printed(name, out, **options):
+    """The text of each page of each part."""
+    output = deckwright.render(FROZEN / name, out, **options)
+    assert output.findings == ()
+    return {file.stem: [" ".join(text.split()) for text in page_texts(file)] for file in output.files}
 
 
-def test_every_released_name_is_still_there():
-    assert set((ROOT / "tests" / "released.txt").read_text().splitlines()) - interface() == set()
+def test_decks_are_still_taken_from_their_sources(tmp_path):
+    first, _, second, _ = printed("sources", tmp_path, only="cards")["cards"]
+    assert first == "Axe Sharp. Axe Sharp. Elixir Heals. Fox Quick. Storm Rain. Fair Fair Penny Penny"
+    assert second == "Penny Whisper Ask one player."
+
+
+def test_a_class_s_settings_and_sets_keep_their_meaning(tmp_path):
+    analysis = deckwright.check(FROZEN / "classroom").analysis
+    assert (analysis["words"]["listed"], analysis["cards"]["three"]["odds"]) == (3, 0.875)
+    whole = printed("classroom", tmp_path / "whole")
+    assert list(whole) == ["rules", "cards", "rolls", "stickers", "worksheets", "answers", "print-and-play"]
+    assert re.findall(r"(?:\b\w ){3}\w\b", whole["rolls"][0]) == ["c t t x", "c a t o", "c a t x", "c a t o"]
+    assert "Worksheet 1: key" in whole["worksheets"][-1] and "act, cat, cot" in whole["answers"][-1]
+    more = printed("classroom", tmp_path / "more", set="more", only=["cards", "stickers"])
+    assert "extra" in more["cards"][0] and "three" not in more["cards"][0]
+    assert set(re.findall(r"\b[a-z]\b", more["stickers"][0])) == {"o", "x"}
+
+
+def test_an_expansion_keeps_the_backs_of_its_game(tmp_path):
+    fronts, backs = printed("sequel", tmp_path, set="more", only="cards")["cards"]
+    assert {"Z", "Stage", "Loudest"} <= set(fronts.split()) and "Pets" not in fronts
+    assert backs.count("First Game") == 3 and "Sequel" not in backs
+
+
+@pytest.fixture(scope="module")
+def typeset(tmp_path_factory):
+    output = deckwright.render(FROZEN / "typeset", tmp_path_factory.mktemp("typeset"), only="cards")
+    assert output.findings == ()
+    return output.files[0]
+
+
+def test_font_files_and_their_settings_keep_their_meaning(typeset):
+    assert fonts(typeset) == {
+        **dict.fromkeys(
+            ["Narrow-Regular", "Wide-Bold", "Two-Italic", "One-Regular", "Made-200", "Made-800"], "a"
+        ),
+        "Other-Regular": "一",
+        "Last-Regular": "二",
+        "Nunito-ExtraBold": "Fox25%",
+        "Nunito-Medium": "UpDownDonau-dampferRight",
+    }
+    # Each glyph is a bar, whose width tells the file, the feature and the axes. A pixel is 10 of its units.
+    pixels = page_pixels(typeset, dpi=360)
+    for y, widths in ((18, [20, 70, 50, 30]), (28, [20, 50, 20, 20])):
+        row = pixels[round(y * 360 / 25.4), :, 0] < 128
+        assert [len(list(run)) for inked, run in groupby(row) if inked] == pytest.approx(widths, abs=2)
+
+
+def test_a_stack_and_its_text_keep_their_places(typeset):
+    places = {}
+    for char in chars(typeset):
+        places.setdefault(char["text"], []).extend(on_card(char["x0"], char["top"]))
+    assert [number for letter in "FUDR" for number in places[letter]] == pytest.approx(
+        [5, 26.7, 5, 33.3, 5, 39.4, 5, 46, 46.4, 72.2], abs=0.2
+    )
+    assert_colours(typeset, [(30, 57), (30, 68), (4, 60)], [GREEN, GREEN, WHITE])
+
+
+def test_fills_and_pictures_keep_their_look(typeset):
+    seen = {
+        (10, 10): PINK,
+        (25, 10): BLUE,
+        (43, 13): GREEN,
+        (37, 7): WHITE,
+        (10, 25): BLUE,
+        (25, 25): WHITE,
+        (35, 25): RED,
+        (50, 25): GREEN,
+        (6, 36): BLUE,
+        (22, 40): BLACK,
+        (27, 40): WHITE,
+        (7, 64): WHITE,
+        (12, 64): BLUE,
+        (2, 75): WHITE,
+        (30, 75): (127, 127, 127),
+        (58, 75): BLACK,
+    }
+    assert_colours(typeset, list(seen), list(seen.values()), page=1)
+    assert page_texts(typeset)[1].split() == ["n2", "n4", "G", "O", "Hit", "Miss"]
+    assert [image["/Width"] < 100 for image in images(typeset)] == [True]  # of its 400, by picture_dpi
+
+
+def documents(folder):
+    """Each file's data, with the name of its schema."""
+    game = deckwright.load(folder)
+    yield "game", (settings := yaml.safe_load((folder / "game.yaml").read_bytes()))
+    yield from (("layouts", yaml.safe_load(file.read_bytes())) for file in folder.glob("layouts/*.yaml"))
+    for name, entries in game.content.entries.items():
+        if name in game.plugin.files_for(game.content.settings):
+            yield name, entries
+        else:
+            kind = settings.get("decks", {}).get(name, {}).get("kind")
+            yield "plain-dice" if kind == "dice" else "deck", entries
+
+
+def test_every_key_of_every_schema_is_in_a_frozen_game():
+    """Add a game for a new key, and a test of what it reads as or prints."""
+    frozen = {
+        (name, path)
+        for file in FROZEN.glob("*/game.yaml")
+        for name, data in documents(file.parent)
+        for path, _ in used(data, SCHEMAS[name])
+    }
+    offered = {(name, path) for name, schema in SCHEMAS.items() for path, _ in parts(schema)}
+    assert {(name, path) for name, path in offered - frozen if path[-1] != ANY} == set()
+
+
+def test_every_released_name_is_still_there(tmp_path):
+    assert {name for name in RELEASED if not name.startswith(SLOW)} - interface(tmp_path) == set()
+
+
+@pytest.mark.trial
+def test_generate_and_tune_still_give_their_keys(tmp_path):
+    assert {name for name in RELEASED if name.startswith(SLOW)} - set(of_redesigns(tmp_path)) == set()

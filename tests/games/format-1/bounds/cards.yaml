@@ -1,0 +1,6 @@
+- {name: Spark, cost: 1, tags: fire, count: 2}
+- {name: Blaze, cost: 2, tags: [fire, big], count: 2}
+- {name: Frost, cost: 4, tags: ice}
+- {name: Free, cost: 0, tags: fire}
+- {name: Nova, cost: 3, tags: [fire, banned]}
+- {name: Stone, cost: 2, tags: earth}

@@ -1,0 +1,1 @@
+- {id: d, faces: [{text: Hit}, {image: dot.svg}], accept: [unused-field]}

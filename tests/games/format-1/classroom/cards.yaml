@@ -1,0 +1,2 @@
+- {id: three, kind: crossword, points: 2, grid: ___, count: 2}
+- {id: extra, points: 1, grid: C__, set: more}

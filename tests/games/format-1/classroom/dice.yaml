@@ -1,0 +1,4 @@
+- faces: CCCC
+- faces: AAAT
+- faces: TTTT
+- {faces: OOXX, set: more}

@@ -1,0 +1,2 @@
+- {name: Pets, words: [cat]}
+- {name: Stage, words: [act], set: more}

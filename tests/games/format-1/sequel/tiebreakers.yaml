@@ -1,0 +1,2 @@
+- {name: Longest, measure: length, prefer: highest, hint: Count them., icon: star, count: 2, accept: [tiebreaker-ties]}
+- {name: Loudest, measure: judged, set: more}

@@ -1,0 +1,4 @@
+- {text: C, count: 4}
+- {text: A, count: 4}
+- {text: T, count: 4}
+- {text: Z, set: more, accept: [unusable-tile]}

@@ -1,0 +1,1 @@
+shapes: [{type: box, x: 10, w: 10, fill: blue}]

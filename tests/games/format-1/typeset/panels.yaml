@@ -1,0 +1,1 @@
+- {name: Panel, accept: [unused-field]}
