@@ -4,10 +4,10 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
-from hypothesis import given
+from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
-from books import Hidden, Number, Styled, book, packed, parts_of
+from books import Hidden, Number, Styled, book, ods_cell, ods_parts, packed, parts_of
 from deckwright.core.errors import Mistake
 from deckwright.loading.codes import catalogue
 from deckwright.reading.books.digits import NotUnderstood
@@ -82,3 +82,81 @@ def test_a_damaged_ods(changes):
         assert mistake.code in ("bad-table", "limit")
     else:
         assert all(row.cells and all(row.cells.values()) for row in rows)
+
+
+def element(tag, attributes, inside):
+    """With some of the `attributes`, each at one of its values."""
+    chosen = st.lists(
+        st.sampled_from([f' {k}="{v}"' for k, vs in attributes.items() for v in vs.split("|")]),
+        max_size=3,
+        unique_by=lambda each: each.partition("=")[0],
+    )
+    return st.builds(lambda said, held: f"<{tag}{''.join(said)}>{''.join(held)}</{tag}>", chosen, inside)
+
+
+TIMES, STYLES = "1|2|3|0|-1|2000000000", "b|i|strike|away|"
+WORDS = st.sampled_from(["name", "a", "1.50", "25%", "$2", "-0", "###", "#REF!", "2020-01-02", " ", "1e999"])
+INLINE = st.recursive(
+    WORDS
+    | element("text:s", {"text:c": TIMES}, st.just(""))
+    | st.sampled_from(["<text:tab/>", "<text:note>x</text:note>"]),
+    lambda inner: element("text:span", {"text:style-name": STYLES}, st.lists(inner, max_size=2)),
+    max_leaves=3,
+)
+KINDS = {
+    "": "",
+    "string": 'office:string-value="b"',
+    "float": 'office:value="1.5"',
+    "percentage": 'office:value="0.25"',
+    "currency": 'office:value="nan"',
+    "boolean": 'office:boolean-value="true"',
+    "date": 'office:date-value="2020-01-02"',
+    "time": 'office:time-value="PT1H"',
+}
+OF_CELLS = {
+    "table:number-columns-repeated": TIMES,
+    "table:number-rows-spanned": TIMES,
+    "table:style-name": STYLES,
+    "table:formula": "of:=1",
+}
+ODS_CELLS = st.builds(
+    lambda cell, kind: cell.replace(">", f' office:value-type="{kind}" {KINDS[kind]}>', bool(kind)),
+    element(
+        "table:table-cell",
+        OF_CELLS,
+        st.lists(element("text:p", {"a": ""}, st.lists(INLINE, max_size=2)), max_size=2),
+    ),
+    st.sampled_from(list(KINDS)),
+) | st.just("<table:covered-table-cell/>")
+OF_ROWS = {
+    "table:number-rows-repeated": TIMES,
+    "table:visibility": "collapse",
+    "table:default-cell-style-name": STYLES,
+}
+ODS_ROWS = element("table:table-row", OF_ROWS, st.lists(ODS_CELLS, min_size=1, max_size=3))
+ODS_COLUMNS = element(
+    "table:table-column",
+    {"table:number-columns-repeated": TIMES, "table:default-cell-style-name": STYLES},
+    st.just(""),
+)
+
+
+@settings(max_examples=max(50, settings().max_examples // 2))
+@given(
+    st.lists(
+        ODS_ROWS | ODS_ROWS.map("<table:table-row-group>{}</table:table-row-group>".format) | ODS_COLUMNS,
+        min_size=1,
+        max_size=3,
+    )
+)
+def test_any_sound_ods_is_read_or_past_a_limit(rows):
+    head = f"<table:table-row>{ods_cell('name')}{ods_cell('text')}</table:table-row>"
+    try:
+        rows, _ = read(packed(ods_parts(f'<table:table table:name="S">{head}{"".join(rows)}</table:table>')))
+    except Mistake as mistake:
+        event(mistake.code)
+        assert mistake.code == "limit"
+    else:
+        event(f"rows are read: {len(rows) > 1}")
+        numbers = [row.number for row in rows]
+        assert numbers == sorted(set(numbers)) and all(all(row.cells.values()) for row in rows)
