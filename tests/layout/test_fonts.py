@@ -252,6 +252,14 @@ def test_a_woff_cannot_unpack_without_bound(game):
     assert found(check(game(None, files))) == [("limit", "game.yaml", FIRST_SETTING)]
 
 
+@pytest.mark.parametrize(("limit", "flavour"), [("GAME_FONT_BYTES", None), ("GAME_WOFF_BYTES", "woff2")])
+def test_a_game_s_fonts_share_a_limit_in_which_each_counts_once(game, monkeypatch, limit, flavour):
+    monkeypatch.setattr(f"deckwright.core.limits.{limit}", len(made()) * 3 // 2)
+    fonts = dict.fromkeys(["a.ttf", "b.ttf"], made(flavour=flavour))
+    files = card("a", "fonts:\n  own: a.ttf\n  same: a.ttf\n  other: b.ttf", fonts)
+    assert found(check(game(None, files))) == [("limit", "game.yaml", FIRST_SETTING + 3)]
+
+
 @pytest.mark.parametrize("rounds", [2, 8], ids=["our limit", "the shaper's"])
 def test_substitutions_cannot_run_away(game, rounds):
     lookups = "".join(f"lookup l{n} {{sub u0061 by {'u0061 ' * 20};}} l{n};" for n in range(rounds))

@@ -27,6 +27,7 @@ class GameFonts:
     def __init__(self, folder: Folder, settings: Map, findings: list[Finding]) -> None:
         self._folder, self._findings = folder, findings
         self.files: list[FontFile] = []
+        self._bytes = self._unpacked = 0
         files: list[FontFile] = []
         for place, name in enumerate(names := settings.get("fallback_fonts", ())):
             with collecting(findings, at := names.where(place)):
@@ -56,7 +57,12 @@ class GameFonts:
         if not name.lower().endswith(_COLLECTIONS):
             name, member = typed, ""
         try:
-            file = own_file(self._folder.read(name, limits.ASSET_BYTES), name, member)
+            self._require_room()  # so that nothing more is read
+            file = own_file(data := self._folder.read(name, limits.ASSET_BYTES), name, member)
+            if file not in self.files:
+                self._bytes += len(file.data)
+                self._unpacked += len(file.data) * (file.data != data)
+                self._require_room()
         except Mistake as mistake:
             raise ContentError([mistake.at(at)]) from None
         if file not in self.files:
@@ -66,6 +72,15 @@ class GameFonts:
                 remedy = "Check that its licence allows that, or use another font."
                 self._findings.append(warning("restricted-font", at, message, remedy))
         return file
+
+    def _require_room(self) -> None:
+        for used, most, what in (
+            (self._bytes, limits.GAME_FONT_BYTES, "fonts"),
+            (self._unpacked, limits.GAME_WOFF_BYTES, "WOFF fonts"),
+        ):
+            if used > most:
+                message = f"with this one the game's {what} come to over {most // 2**20} MB"
+                raise Mistake("limit", message, "Use fewer fonts, or smaller .ttf or .otf files.")
 
 
 def _cut(typed: Map, files: Mapping[str, FontFile]) -> Cut:
