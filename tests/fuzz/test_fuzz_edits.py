@@ -11,15 +11,16 @@ from pathlib import Path
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
-from deckwright.core.errors import DeckwrightError
+from deckwright.core.errors import DeckwrightError, Mistake
 from deckwright.loading.editing.entries import open_entries
 from deckwright.loading.editing.fields import Fields
 from deckwright.loading.games import read_game
 from deckwright.preview.editor import Editor
 from deckwright.preview.session import Session
+from deckwright.preview.shapes import shapes_of
 from deckwright.reading.folder import Folder
 from support import make_game
 from typed_decks import CLOSE, KEYS, OPEN, WORDS, any_value, json_deck, plain, table_deck, yaml_deck
@@ -252,3 +253,58 @@ def test_whatever_is_asked_is_done_or_refused_and_undo_restores_every_byte(deck_
         finally:
             session.close()
         assert (folder / deck.name).read_bytes() == deck.text.encode()
+
+
+LAYOUT = """# kept
+shapes:
+  - {type: box, x: 1, y: '2mm', fill: red}  # kept
+  - type: text  # kept
+    x: "{{ 1 + 2 }}"
+    w: 50%
+    text: "{{ name }}"
+  - type: group
+    shapes: [{type: circle, h: 5, fill: red}, {"type": "box", "y": 9, "fill": "blue"}]
+"""
+PLACES = st.none() | st.sampled_from(
+    ["", "0", "-1.5", "3mm", "100% - 8", " 4 ", "{{ 5 }}", "{a: b}", "{{ '#' }} # x"]
+)
+
+
+def without_places(data):
+    if isinstance(data, dict):
+        return {key: without_places(value) for key, value in data.items() if key not in [*"xywh"]}
+    return list(map(without_places, data)) if isinstance(data, list) else data
+
+
+@pytest.mark.trial
+@settings(max_examples=max(100, settings().max_examples // 8))
+@given(
+    st.integers(0, 9), st.dictionaries(st.sampled_from("xywh"), PLACES | TEXTS.map("{{{}".format), min_size=1)
+)
+def test_moving_a_shape_changes_only_its_place(which, values):
+    with tempfile.TemporaryDirectory() as scratch:
+        files = {"cards.yaml": "- name: Fox", "layouts/cards.yaml": LAYOUT}
+        file = make_game(folder := Path(scratch, "game"), None, files) / "layouts/cards.yaml"
+        editor = Editor(session := Session(folder, []), read_only=False)
+        session.refresh()
+        try:
+            (piece,) = session.finished().pieces.values()
+            own = {
+                key: shape
+                for key, shape in shapes_of(piece.faces, False)["shapes"].items()
+                if key.startswith("layouts/")
+            }
+            name, line, column = (key := sorted(own)[which % len(own)]).split(":")
+            asked = {"file": name, "line": int(line), "column": int(column), "revision": own[key]["revision"]}
+            with suppress(DeckwrightError, Mistake):
+                editor.edit({"do": "shape", "values": values, **asked})
+            event(f"changed: {(text := file.read_text('utf-8')) != LAYOUT}")
+            assert without_places(yaml.load(text, yaml.BaseLoader)) == without_places(
+                yaml.load(LAYOUT, yaml.BaseLoader)
+            )
+            assert text.count("# kept") == LAYOUT.count("# kept")
+            if text != LAYOUT:
+                editor.edit({"do": "undo"})
+        finally:
+            session.close()
+        assert file.read_text("utf-8") == LAYOUT

@@ -4,11 +4,12 @@ import json
 import tempfile
 from pathlib import Path
 
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from deckwright import ContentError, UsageError, export, render
 from deckwright.loading.codes import catalogue
+from deckwright.reading.markdown import read_markdown
 from support import PLAIN, make_game
 
 COSTLY = settings(max_examples=max(40, settings().max_examples // 8))  # each is printed
@@ -127,6 +128,30 @@ def test_any_markdown(signs, size):
     art = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 900 5"><circle r="4"/></svg>'
     text = "".join(signs).encode("utf-8", "replace")
     assert_prints({"rules": {"kind": "rulebook", "size": size}}, {}, {"rules.md": text, "a.svg": art})
+
+
+MARKS = [
+    "\n",
+    "\n\n",
+    "\n# ",
+    "\n- ",
+    "\n  - ",
+    "\n1. ",
+    "\n> ",
+    "\n    ",
+    "\n---\n",
+    "\n=\n",
+    "\n\\newpage\n",
+]
+MARKS += ["\n```\n", "\n|a|b|\n|-|:-:|\n|", *"*_`\\|[]<> \t", "**", "  \n"]
+
+
+@given(st.lists(st.sampled_from(MARKS) | st.just(" wombat "), max_size=30))
+def test_markdown_loses_no_word_in_silence(signs):
+    text, findings = "".join(signs), []
+    assume("```" not in text.replace("\n```\n", ""))  # the rest of a fence's line names its language
+    blocks = read_markdown(text, "rules.md", findings)
+    assert repr(blocks).count("wombat") == text.count("wombat") or findings
 
 
 @COSTLY
