@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import deckwright
-from support import CONTENT, GAMES, commit_all, git, page_texts, run, run_json
+from support import CONTENT, GAMES, page_texts, run, run_json
 
 HOSTILE = '- {name: A, count: "x\\n::error::boom ##[error]boom \\e[2J <b>&%0A"}\n'
 
@@ -115,50 +115,6 @@ def test_ci_formats_point_at_the_line_and_keep_text_as_text(game, tmp_path, monk
     case = ElementTree.fromstring(junit).find("testsuite/testcase")
     assert (case.get("line"), case[0].get("type")) == ("2", "wrong-type")
     assert "<b>&" in case[0].text
-
-
-def test_a_diff_sums_up_cards_and_odds(game, tmp_path, monkeypatch):
-    folder = game("small-dice-t", name="content/dice")
-    gone = game("small-tidbit", name="content/gone")
-    commit_all(tmp_path)
-    monkeypatch.chdir(tmp_path)
-    assert run("diff", "HEAD").stdout.count("No changes.") == 2
-    cards = (folder / "cards.yaml").read_text().replace("Z__", "T__").replace("- {kind: swap}\n", "")
-    (folder / "cards.yaml").write_text(cards + '- {id: "@all | <img> `x`", points: 1, grid: _T}\n')
-    git(tmp_path, "rm", "-r", gone)
-    output = run("diff", "HEAD").stdout
-    for expected in (
-        "1 added, 1 removed, 1 changed.",
-        "| changed | `cards` | `no-fill` | `grid` `Z__` → `T__` |",
-        "| removed | `cards` | `swap` |",
-        r"| added | `cards` | `` @all \| <img> `x` `` |",
-        "| `cards.no-fill.odds` | 0% | 75% |",
-        "| `hands.possible` | 22% |",
-        "### `content/gone` (removed)",
-    ):
-        assert expected in output
-    assert "not a revision" in run("diff", "nonsense", status=2).stderr
-
-
-def test_a_diff_shows_words_and_playability(game):
-    folder = game("small-tidbit")
-    commit_all(folder)
-    (folder / "themes.yaml").write_text((folder / "themes.yaml").read_text().replace("ivy", "rate"))
-    output = run("diff", "HEAD", folder).stdout
-    assert "`words` gains `rate`, loses `ivy`" in output
-    assert "| `themes.Hopeless.playable` | 0% |" in output
-
-
-def test_a_diff_says_when_either_side_has_errors(game, tmp_path):
-    mended, broken = (
-        game(None, {"cards.yaml": "- {name: A"}, "a"),
-        game(None, {"cards.yaml": "- name: A"}, "b"),
-    )
-    commit_all(tmp_path)
-    (mended / "cards.yaml").write_text("- {name: A}")
-    (broken / "cards.yaml").write_text("- {name: A")
-    output = run("diff", "HEAD", mended, broken, status=1).stdout
-    assert re.findall("Not compared.* this game (ha.) errors", output) == ["had", "has"]
 
 
 def test_schemas_are_written_out_but_not_over_a_designers_own(tmp_path):

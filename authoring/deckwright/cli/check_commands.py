@@ -1,7 +1,6 @@
 """Commands that judge content: validate, check, diff, explain."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -77,17 +76,12 @@ def diff(
 ) -> None:
     """Sum up in Markdown what changed since a git revision."""
     from deckwright.cli.markdown import summary
-    from deckwright.loading.discovery import find_games, is_game
-    from deckwright.revisions.changes import difference
-    from deckwright.revisions.history import games_at
+    from deckwright.revisions.changes import differences
 
-    folders = find_games(games or ())
-    if not games and not is_game(Path()):
-        folders += [gone for gone in games_at(Path("content"), revision) if gone not in folders]
     with progress_bar() as progress:
-        differences = [difference(folder, revision, allow or (), progress) for folder in folders]
-    say(summary(differences, revision))
-    raise typer.Exit(1 if any(each.state == "broken" for each in differences) else 0)
+        found = differences(games or (), revision, allow or (), progress)
+    say(summary(found, revision))
+    raise typer.Exit(1 if any(each.state == "broken" for each in found) else 0)
 
 
 def _codes(typed: str) -> list[str]:

@@ -6,23 +6,23 @@ from typing import Any
 
 from deckwright.core.wording import listed, percent, printable, shortened
 from deckwright.revisions.changes import Change, Difference, Moved
+from deckwright.revisions.history import UNFETCHED
 
 _MOST_ROWS = 60  # a comment on a pull request has a size limit
 _LONGEST = 80
 _NOT_COMPARED = {
     "broken": "**Not compared:** this game has errors, which `deckwright validate` lists.",
     "mended": "**Not compared:** this game had errors at that revision, so read the changes to its files.",
+    "unfetched": f"**Not compared:** {UNFETCHED}.",
 }
 
 
 def summary(differences: Sequence[Difference], revision: str) -> str:
     lines = [f"## Changes since {_code(revision)}", ""]
     for each in differences:
-        lines += [
-            f"### {_code(each.path.as_posix())}"
-            + {"added": " (new)", "removed": " (removed)"}.get(each.state, ""),
-            "",
-        ]
+        how = {"added": " (new)", "removed": " (removed)"}.get(each.state, "")
+        how = f" (was {_code(each.was.as_posix())})" if each.was else how
+        lines += [f"### {_code(each.path.as_posix())}{how}", ""]
         if not each.changes:
             lines += [_NOT_COMPARED.get(each.state, "No changes."), ""]
             continue

@@ -8,11 +8,12 @@ from deckwright.core.errors import UsageError
 from deckwright.core.wording import listed, suggestion
 
 StrPath = str | os.PathLike[str]
+SETTINGS_FILES = ("game.yaml", "game.yml")
 
 
 def is_game(folder: Path) -> bool:
     try:
-        return any(path.name.lower() in ("game.yaml", "game.yml") for path in folder.iterdir())
+        return any(path.name.lower() in SETTINGS_FILES for path in folder.iterdir())
     except OSError:
         return False
 

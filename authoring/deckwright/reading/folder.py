@@ -24,6 +24,8 @@ JSON = ".json"
 # Found by a deck's name only if no other is: a game may keep cards.ods beside the cards.csv made from it.
 LAST_RESORTS = (JSON, ".ods")
 DECKS = YAML + TABLES + LAST_RESORTS
+# What stands in for a file until Git LFS fetches it.
+LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n")
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
 _NO_DECKS = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".ttf", ".otf", ".woff", ".woff2")
 
@@ -152,6 +154,13 @@ class Folder:
         return path
 
     def read(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
+        if LFS_POINTER.match(data := self.stored(name, most)):
+            message = f"{quoted(name)} is only a pointer to a file in Git LFS"
+            raise Mistake("unreadable-file", message, "Install Git LFS, and run `git lfs pull`.")
+        return data
+
+    def stored(self, name: str, most: int = limits.ASSET_BYTES) -> bytes:
+        """Whatever is there, to be copied or compared."""
         try:
             with (path := self.resolve(name)).open("rb") as file:
                 too_big = os.fstat(file.fileno()).st_size > most
@@ -168,7 +177,7 @@ class Folder:
 
     def for_comparing(self, name: str) -> bytes:
         """Its bytes, whichever line ends a checkout gave it."""
-        return self.read(name, limits.ASSET_BYTES).replace(b"\r\n", b"\n")
+        return self.stored(name).replace(b"\r\n", b"\n")
 
     def text(
         self,

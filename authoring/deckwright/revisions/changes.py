@@ -1,7 +1,7 @@
 """What changed in a game since a git revision."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,10 @@ from typing import Any
 from deckwright.core.findings import has_errors
 from deckwright.core.located import plain
 from deckwright.core.progress import Progress, quietly
-from deckwright.loading.discovery import is_game
+from deckwright.loading.discovery import StrPath, find_games, is_game
 from deckwright.loading.game import Game
 from deckwright.loading.games import read_game
-from deckwright.revisions.history import game_at
+from deckwright.revisions.history import game_at, games_at
 from deckwright.rules.interface import Figure
 from deckwright.stages.analysing import analyse
 from deckwright.stages.laying_out import lay_out
@@ -40,9 +40,22 @@ class Moved:
 @dataclass(frozen=True)
 class Difference:
     path: Path
-    state: str  # added, removed or kept; or broken now or mended since, which leaves nothing to compare
+    state: str  # added, removed or kept; or broken, mended or unfetched, which leave nothing to compare
     changes: list[Change]
     figures: list[Moved]
+    was: Path | None = None  # its folder, if it has been renamed
+
+
+def differences(
+    games: Sequence[StrPath], revision: str, allow: Sequence[Path], progress: Progress
+) -> list[Difference]:
+    """With no games named, also those that have gone from under content/."""
+    found = [difference(folder, revision, allow, progress) for folder in find_games(games)]
+    if not games and not is_game(Path()):
+        met = {path for each in found for path in (each.path, each.was)}
+        gone = (folder for folder in games_at(Path("content"), revision) if folder not in met)
+        found += [difference(folder, revision, allow, progress) for folder in gone]
+    return found
 
 
 def difference(
@@ -51,9 +64,9 @@ def difference(
     new, findings = read_game(folder, allow) if is_game(folder) else (None, ())
     if has_errors(findings):
         return Difference(folder, "broken", [], [])
-    with game_at(folder, revision, allow) as (old, had_errors):
+    with game_at(folder, revision, allow) as (old, had_errors, unfetched, was):
         if had_errors and new:
-            return Difference(folder, "mended", [], [])
+            return Difference(folder, "unfetched" if unfetched else "mended", [], [], was)
         changes = list(_changes(old, new))
         same = old and new and not changes
         before, after = ({} if same else _figures(game, progress) for game in (old, new))
@@ -66,7 +79,7 @@ def difference(
             else figure.when_new and value is not True
         )
     ]
-    return Difference(folder, "kept" if old and new else "added" if new else "removed", changes, moved)
+    return Difference(folder, "kept" if old and new else "added" if new else "removed", changes, moved, was)
 
 
 def _changes(old: Game | None, new: Game | None) -> Iterator[Change]:

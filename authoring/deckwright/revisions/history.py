@@ -1,118 +1,125 @@
 """A game as it was at a git revision."""
 
-import subprocess
+import os
+import shutil
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import NamedTuple
 
-from deckwright.core import limits
-from deckwright.core.errors import UsageError
+from deckwright.core.errors import Mistake
 from deckwright.core.findings import has_errors
-from deckwright.core.wording import quoted
-from deckwright.loading.discovery import is_game
+from deckwright.loading.discovery import SETTINGS_FILES, is_game
 from deckwright.loading.game import Game
 from deckwright.loading.games import read_game
+from deckwright.reading.folder import LFS_POINTER, Folder
+from deckwright.revisions.git import Stored, commit_of, files_of, unchanged
 
-_FILE, _LINK = b"100", b"120"  # how git's modes begin
+UNFETCHED = (
+    "some of its files at that revision aren't on this computer. Fetch them, with `git lfs fetch origin REV` "
+    "or `git submodule update --init`"
+)
+_ALIKE = 0.5  # as for git's own renames
 
 
 class Past(NamedTuple):
     game: Game | None  # None if there was none, or too little of one
-    had_errors: bool
-
-
-def _git(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
-    try:
-        done = subprocess.run(
-            ["git", "-C", str(folder), *arguments], input=given, capture_output=True, check=False
-        )
-    except OSError:
-        raise UsageError("Comparing with a revision needs git, which isn't installed.") from None
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ").split("\n")[0]
-        raise UsageError(f"git can't give that revision of {folder}: {said}")
-    return done.stdout
-
-
-def _commit(folder: Path, revision: str) -> tuple[Path, str]:
-    """The repository's top folder, and the commit's full name."""
-    near = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.is_dir())
-    top = Path(
-        _git(near, "rev-parse", "--show-toplevel").decode(errors="surrogateescape").rstrip("\n")
-    ).resolve()
-    try:
-        return top, _git(
-            top, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}"
-        ).decode().strip()
-    except UsageError:
-        raise UsageError(
-            f"{quoted(revision)} is not a revision of this repository. In CI, fetch its history first."
-        ) from None
+    had_errors: bool = False
+    unfetched: bool = False  # whether the errors may come from files that git doesn't have
+    was: Path | None = None  # its folder, if that was another
 
 
 def games_at(folder: Path, revision: str) -> list[Path]:
     """The games that were directly under a folder."""
-    top, commit = _commit(folder, revision)
-    within = folder.resolve().relative_to(top)
-    paths = [PurePosixPath(name) for name, _, _ in _entries(top, commit, [within])]
-    return [
-        folder / path.parent.name
-        for path in paths
-        if path.stem == "game" and Path(path.parent.parent) == within
-    ]
+    games = _games_in(files_of(*commit_of(folder, revision)))
+    return [folder / game.name for game in games if game.parent == folder.resolve()]
 
 
-def _entries(top: Path, commit: str, folders: Iterable[Path]) -> Iterator[tuple[str, bytes, bytes]]:
-    """Each file's path, mode and object name."""
-    listing = _git(
-        top,
-        "--literal-pathspecs",
-        "ls-tree",
-        "-r",
-        "-l",
-        "-z",
-        commit,
-        "--",
-        *(f.as_posix() for f in folders),
-    )
-    for entry in filter(None, listing.split(b"\0")):
-        about, _, path = entry.partition(b"\t")
-        mode, kind, name, size = about.split()
-        if kind == b"blob" and int(size) <= limits.ASSET_BYTES:
-            yield path.decode(errors="surrogateescape"), mode[:3], name
+def _games_in(files: Iterable[Stored]) -> list[Path]:
+    return list(dict.fromkeys(file.path.parent for file in files if file.path.name.lower() in SETTINGS_FILES))
 
 
 @contextmanager
 def game_at(folder: Path, revision: str, allow: Iterable[Path] = ()) -> Iterator[Past]:
     """The game's files last only as long as the block."""
-    top, commit = _commit(folder, revision)
-    inside = [
-        path.resolve().relative_to(top) for path in (folder, *allow) if path.resolve().is_relative_to(top)
-    ]
-    entries = list(_entries(top, commit, inside))
-    contents = _git(top, "cat-file", "--batch", given=b"".join(name + b"\n" for _, _, name in entries))
+    repository, commit = commit_of(folder, revision)
+    files, now, allowed = list(files_of(repository, commit)), folder.resolve(), [p.resolve() for p in allow]
+    then = now if now in _games_in(files) else _renamed_from(now, files)
+    # Each file that the game could read, with the place where it would be now.
+    wanted = {
+        file: now / file.path.relative_to(then) if file.path.is_relative_to(then) else file.path
+        for file in files
+        if any(file.path.is_relative_to(path) or path.is_relative_to(file.path) for path in (then, *allowed))
+    }
     with tempfile.TemporaryDirectory(prefix="deckwright-") as scratch:
-        root, position, links = Path(scratch).resolve(), 0, []
-        for name, mode, _ in entries:
-            start = contents.index(b"\n", position) + 1
-            position = start + int(contents[position:start].split()[2]) + 1
-            path = (root / name).resolve()
-            if path.is_relative_to(root):
-                with suppress(OSError):  # a name that this system can't hold
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    if mode == _FILE:
-                        path.write_bytes(contents[start : position - 1])
-                    elif mode == _LINK:
-                        links.append((path, contents[start : position - 1].decode(errors="replace")))
-        for path, target in links:  # last, so that nothing is written through one
-            with suppress(OSError, ValueError):
-                if path.parent.resolve() == path.parent:
-                    path.symlink_to(target)
-        old = root / inside[0]
-        if is_game(old):
-            game, findings = read_game(old, [*allow, *(root / path for path in inside[1:])])
-            yield Past(game, has_errors(findings))
-        else:
-            yield Past(None, False)
+        mirror = _Mirror(Path(scratch).resolve())
+        whole = mirror.check_out(wanted)
+        for path in allowed:
+            mirror.link(path, but=repository.top)
+        if not is_game(mirror.of(then)):
+            unknown = any(then.is_relative_to(file.path) for file in wanted if not file.name)
+            yield Past(None, unknown, unknown)
+            return
+        game, findings = read_game(mirror.of(then), [*allowed, *map(mirror.of, allowed)])
+        was = None if then == now else Path(os.path.relpath(then))
+        yield Past(game, has_errors(findings), has_errors(findings) and not whole, was)
+
+
+def _renamed_from(folder: Path, files: Sequence[Stored]) -> Path:
+    """The game that has gone since and is most like it; or else itself. Git sees only renames that are staged."""
+    by_path, current, lines = {file.path: file for file in files if file.name}, Folder(folder), {}
+    for name in current.names():
+        with suppress(Mistake):
+            lines[name] = set(current.for_comparing(name).splitlines())
+
+    def likeness(game: Path) -> float:
+        pairs = ((new, by_path[game / name]) for name, new in lines.items() if game / name in by_path)
+        both = ((new, set(file.contents().splitlines())) for new, file in pairs)
+        return sum(len(new & old) / max(len(new), len(old), 1) for new, old in both) / max(1, len(lines))
+
+    gone = {game: likeness(game) for game in _games_in(files) if not is_game(game)}
+    return max((game for game in gone if gone[game] >= _ALIKE), key=gone.__getitem__, default=folder)
+
+
+class _Mirror:
+    """A folder in which files lie as they do on the whole disk, so that relative paths lead where they did."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+
+    def of(self, path: Path) -> Path:
+        return self._root / path.relative_to(path.anchor)
+
+    def check_out(self, files: dict[Stored, Path]) -> bool:
+        """Whether git had them all."""
+        same, whole = unchanged(files), all(file.name for file in files)
+        # Links last, so that nothing is written through one.
+        for file in sorted((file for file in files if file.name), key=lambda file: file.is_link):
+            with suppress(OSError, ValueError):  # a name that this system can't hold
+                if not (path := self._place(file.path)):
+                    continue
+                if file in same:
+                    shutil.copyfile(files[file], path)
+                elif file.is_link:
+                    path.symlink_to(os.fsdecode(file.contents()))
+                else:
+                    path.write_bytes(data := file.contents())
+                    whole &= not LFS_POINTER.match(data)
+        return whole
+
+    def link(self, folder: Path, but: Path) -> None:
+        """What lies outside the repository has no past, so it is taken as it is now."""
+        with suppress(OSError):
+            if folder in but.parents:
+                for each in folder.iterdir():
+                    self.link(each, but)
+            elif not folder.is_relative_to(but) and (path := self._place(folder)):
+                path.symlink_to(folder)
+
+    def _place(self, path: Path) -> Path | None:
+        """With its folder made. None if a link is on the way."""
+        if os.path.realpath(place := self.of(path)) != str(place):
+            return None
+        place.parent.mkdir(parents=True, exist_ok=True)
+        return place

@@ -2,18 +2,21 @@
 
 from dataclasses import replace
 
+from deckwright.core.errors import UsageError
 from deckwright.loading.game import Game
 from deckwright.pieces.form import DrawnDeck
 from deckwright.pieces.kinds import FORMS
 from deckwright.printing.settings import PrintSettings
-from deckwright.revisions.history import game_at
+from deckwright.revisions.history import UNFETCHED, game_at
 from deckwright.stages.laying_out import draw
 
 
 def printed_at(game: Game, revision: str, settings: PrintSettings) -> list[DrawnDeck]:
     """The decks that can be reprinted, as they were then."""
-    with game_at(game.path, revision, game.folder.allow) as (old, _):
-        if old is None:
+    with game_at(game.path, revision, game.folder.allow) as past:
+        if past.unfetched:
+            raise UsageError(f"{game.path} can't be compared: {UNFETCHED}.")
+        if (old := past.game) is None:
             return []
         if settings.card == game.printing.card:  # unless a flag overrides the size for both, each has its own
             settings = replace(settings, card=old.printing.card)

@@ -1,0 +1,197 @@
+"""`diff` and `--changed-since`, in real repositories."""
+
+import io
+import re
+import shutil
+import sys
+
+import pytest
+from PIL import Image
+
+import deckwright
+from support import commit_all, found, git, page_texts, run
+
+CARDS = "- {name: Fox, image: art/fox.png}\n- {name: Owl, image: art/owl.png}\n"
+needs_lfs = pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs Git LFS")
+
+
+def png(colour):
+    Image.new("RGB", (600, 600), colour).save(data := io.BytesIO(), "PNG")
+    return data.getvalue()
+
+
+ART = {"art/fox.png": png("red"), "art/owl.png": png("grey")}
+
+
+@pytest.fixture
+def pictured(game, tmp_path, monkeypatch):
+    """A game under content/, in the current folder, which is a repository with no commit yet."""
+    folder = game(None, {"cards.yaml": CARDS, **ART}, "top/content/zoo")
+    monkeypatch.chdir(tmp_path / "top")
+    git(".", "init")
+    return folder
+
+
+def changes(*arguments, revision="HEAD"):
+    output = run("diff", revision, *arguments).stdout
+    assert "Not compared" not in output
+    return re.findall(r"^\| (added|removed|changed) \| `\w+` \| `(.*?)`", output, re.MULTILINE)
+
+
+def reprinted(folder, revision="HEAD", **options):
+    files = deckwright.render(folder, folder.parent / ".out", changed_since=revision, **options).files
+    return [word for file in files for word in page_texts(file)[0].split() if word in ("Fox", "Owl")]
+
+
+def add_submodule(source, path):
+    git(".", "-c", "protocol.file.allow=always", "submodule", "add", source, path)
+
+
+def test_a_diff_sums_up_cards_and_odds(game, tmp_path, monkeypatch):
+    folder = game("small-dice-t", name="content/dice")
+    gone = game("small-tidbit", name="content/gone")
+    commit_all(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert run("diff", "HEAD").stdout.count("No changes.") == 2
+    cards = (folder / "cards.yaml").read_text().replace("Z__", "T__").replace("- {kind: swap}\n", "")
+    (folder / "cards.yaml").write_text(cards + '- {id: "@all | <img> `x`", points: 1, grid: _T}\n')
+    git(tmp_path, "rm", "-r", gone)
+    output = run("diff", "HEAD").stdout
+    for expected in (
+        "1 added, 1 removed, 1 changed.",
+        "| changed | `cards` | `no-fill` | `grid` `Z__` → `T__` |",
+        "| removed | `cards` | `swap` |",
+        r"| added | `cards` | `` @all \| <img> `x` `` |",
+        "| `cards.no-fill.odds` | 0% | 75% |",
+        "| `hands.possible` | 22% |",
+        "### `content/gone` (removed)",
+    ):
+        assert expected in output
+    assert "not a revision" in run("diff", "nonsense", status=2).stderr
+
+
+def test_a_diff_shows_words_and_playability(game):
+    folder = game("small-tidbit")
+    commit_all(folder)
+    (folder / "themes.yaml").write_text((folder / "themes.yaml").read_text().replace("ivy", "rate"))
+    output = run("diff", "HEAD", folder).stdout
+    assert "`words` gains `rate`, loses `ivy`" in output
+    assert "| `themes.Hopeless.playable` | 0% |" in output
+
+
+def test_a_diff_says_when_either_side_has_errors(game, tmp_path):
+    mended, broken = (
+        game(None, {"cards.yaml": "- {name: A"}, "a"),
+        game(None, {"cards.yaml": "- name: A"}, "b"),
+    )
+    commit_all(tmp_path)
+    (mended / "cards.yaml").write_text("- {name: A}")
+    (broken / "cards.yaml").write_text("- {name: A")
+    output = run("diff", "HEAD", mended, broken, status=1).stdout
+    assert re.findall("Not compared.* this game (ha.) errors", output) == ["had", "has"]
+
+
+@needs_lfs
+def test_art_and_decks_under_lfs(pictured):
+    git(".", "lfs", "install", "--local")
+    git(".", "lfs", "track", "*.png", "cards.yaml")
+    commit_all(".")
+    assert (changes(), reprinted(pictured)) == ([], [])
+    (pictured / "art/owl.png").write_bytes(png("blue"))
+    (pictured / "cards.yaml").write_text(CARDS + "# A note")
+    assert (changes(), reprinted(pictured)) == ([("changed", "art/owl.png")], ["Owl"])
+
+    shutil.rmtree(".git/lfs/objects")  # as in CI, which has only the newest
+    assert "git lfs fetch" in run("diff", "HEAD").stdout
+    assert "git lfs fetch" in run("pdf", "--changed-since", "HEAD", status=2).stderr
+    (pictured / "cards.yaml").write_text(CARDS)
+    assert (changes(), reprinted(pictured)) == ([("changed", "art/owl.png")], ["Owl"])
+
+
+def test_a_pointer_in_place_of_a_file_is_named_as_one(game):
+    pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 9\n"
+    result = deckwright.check(game(None, {"cards.yaml": CARDS, **ART, "art/owl.png": pointer}))
+    assert found(result) == [("unreadable-file", "cards.yaml", 2)]
+    assert "git lfs pull" in result.findings[0].remedy
+
+
+@pytest.mark.parametrize(("clean", "smudge"), [("[::-1]", "[::-1]"), ("[:-1]", "")], ids=["coded", "lossy"])
+def test_art_under_another_filter(pictured, clean, smudge):
+    for way, part in (("clean", clean), ("smudge", smudge)):
+        code = f"import sys; sys.stdout.buffer.write(sys.stdin.buffer.read(){part})"
+        git(".", "config", f"filter.mine.{way}", f'"{sys.executable}" -c "{code}"')
+    (pictured / ".gitattributes").write_text("*.png filter=mine\ncards.yaml filter=mine")
+    commit_all(".")
+    assert (changes(), reprinted(pictured)) == ([], [])
+    (pictured / "cards.yaml").write_text(CARDS.replace("Owl,", "Owl, text: Hoot,"))
+    assert (changes(), reprinted(pictured)) == ([("changed", "Owl")], ["Owl"])
+
+
+def test_art_in_a_submodule(pictured, tmp_path):
+    commit_all(shutil.move(pictured / "art", tmp_path / "art"))
+    add_submodule(tmp_path / "art", "content/zoo/art")
+    commit_all(".")
+    assert (changes(), reprinted(pictured)) == ([], [])
+    (pictured / "art/owl.png").write_bytes(png("blue"))
+    commit_all(pictured / "art")
+    commit_all(".")
+    assert changes(revision="HEAD~1") == [("changed", "art/owl.png")]
+    git(".", "mv", "content/zoo", "content/park")
+    assert reprinted(pictured.with_name("park"), "HEAD~1") == ["Owl"]
+
+
+def test_a_game_that_is_a_submodule_is_compared_with_the_revision_of_where_one_stands(
+    pictured, tmp_path, monkeypatch
+):
+    commit_all(shutil.move(pictured, tmp_path / "zoo"))
+    add_submodule(tmp_path / "zoo", "content/zoo")
+    commit_all(".")
+    (pictured / "art/owl.png").write_bytes(png("blue"))
+    commit_all(pictured)
+    assert changes() == [("changed", "art/owl.png")]
+    monkeypatch.chdir(pictured)
+    assert changes() == []
+
+
+@pytest.mark.parametrize("within", [".", "content/zoo"])
+def test_from_a_hook_in_a_linked_worktree(pictured, tmp_path, within):
+    commit_all(".")
+    git(".", "worktree", "add", linked := tmp_path / "linked")
+    hook = tmp_path / "top/.git/hooks/pre-commit"
+    hook.write_text(
+        f'#!/bin/sh\ncd {within} && "{sys.executable}" -m deckwright diff HEAD > "{tmp_path}/said"'
+    )
+    hook.chmod(0o755)
+    (linked / "content/zoo/art/owl.png").write_bytes(png("blue"))
+    git(linked, "commit", "-am", "Paint the owl")
+    assert "0 added, 0 removed, 1 changed." in (tmp_path / "said").read_text()
+
+
+def test_a_repository_that_only_the_environment_names(pictured, tmp_path, monkeypatch):
+    commit_all(".")
+    shutil.move(".git", tmp_path / "store")
+    monkeypatch.setenv("GIT_DIR", "../store")
+    assert (changes(), reprinted(pictured)) == ([], [])
+
+
+def test_a_renamed_game_is_compared_with_what_it_was(pictured, game):
+    other = game(None, {"cards.yaml": "- name: Hen"}, "top/content/farm")
+    commit_all(".")
+    renamed = pictured.rename(pictured.with_name("park"))
+    (renamed / "cards.yaml").write_text(CARDS.replace("Owl,", "Owl, text: Hoot,"))
+    shutil.rmtree(other)
+    game(None, {"cards.yaml": "- name: Cod", "+game.yaml": "language: en"}, "top/content/sea")
+    assert re.findall("### (.*)", run("diff", "HEAD").stdout) == [
+        "`content/park` (was `content/zoo`)",
+        "`content/sea` (new)",
+        "`content/farm` (removed)",
+    ]
+    assert (changes(renamed), reprinted(renamed)) == ([("changed", "Owl")], ["Owl"])
+
+
+@pytest.mark.parametrize("allowed", ["../art", ".."])
+def test_art_outside_the_repository_is_taken_as_it_is(pictured, tmp_path, allowed):
+    shutil.move(pictured / "art", tmp_path / "art")
+    (pictured / "cards.yaml").write_text(CARDS.replace("art/", "../../../art/"))
+    commit_all(".")
+    assert (changes("--allow", allowed), reprinted(pictured, allow=[allowed])) == ([], [])
