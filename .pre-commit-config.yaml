@@ -6,4 +6,4 @@ repos:
         entry: make check
         language: system
         pass_filenames: false
-        files: ^(content|schemas)/
+        always_run: true # or a commit that only deletes a picture would pass

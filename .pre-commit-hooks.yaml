@@ -4,4 +4,4 @@
   entry: deckwright check
   language: python
   pass_filenames: false
-  files: \.(ya?ml|csv|tsv|xlsx|txt|json|png|jpe?g|svg|ttf)$
+  always_run: true # pre-commit matches no file that is deleted, and a game may use files of any name

@@ -8,7 +8,7 @@ FLAGS ?=
 EXAMPLE := docs/examples/deckwright-pairs
 
 .DEFAULT_GOAL := help
-.PHONY: help pdf check test trials example lint fuzz bench docs references clean
+.PHONY: help pdf check test trials lowest example lint fuzz bench docs references clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z]*\):.*## /\1	/p' Makefile
@@ -24,6 +24,11 @@ test: $(VENV)/dev ## Run the tests
 
 trials: $(VENV)/dev ## Run the slow tests: whole decks generated, tuned and printed, reports in a browser, and more brute force
 	$(BIN)/pytest -n auto -q -m trial $(FLAGS)
+
+lowest: $(VENV)/lowest/pinned ## Check, print and test with the lowest version that we allow of each dependency
+	$(<D)/bin/deckwright check --strict
+	$(<D)/bin/deckwright pdf --out $(<D)/output
+	$(<D)/bin/pytest -n auto -q $(FLAGS)
 
 example: $(VENV)/dev ## Install the example plugin aside, and run its tests and the conformance suite with it
 	rm -rf $(VENV)/example
@@ -63,3 +68,9 @@ $(VENV)/run: pyproject.toml | $(BIN)/python
 $(VENV)/dev $(VENV)/bench: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$(@F)]'
 	@touch $@ $(VENV)/run
+
+$(VENV)/lowest/pinned: pyproject.toml | $(BIN)/python
+	$(PYTHON) -m venv $(@D)
+	$(PYTHON) tools/lowest_versions.py > $(@D)/constraints.txt
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --constraint $(@D)/constraints.txt --editable '.[test]'
+	@touch $@

@@ -1,4 +1,4 @@
-"""What some tests need of the machine: Chromium, LibreOffice and Debian's fonts. `.ci/run` installs them."""
+"""What some tests need of the machine: Chromium, LibreOffice, Git LFS and Debian's fonts. See `.ci/run`."""
 
 import os
 import shutil

@@ -47,6 +47,20 @@ def try_install(kind: str, scratch: Path) -> None:
         ROOT / "docs" / "examples" / "deckwright-pairs",
         where=scratch,
     )
+    # All that follows runs on the wheels that a designer's own workflow would install.
+    run(programs / "deckwright", "new", "checked", "--from", "pairs", "--workflow", where=scratch)
+    wheels = list(scratch.glob("checked/.github/workflows/*.whl"))
+    run(
+        programs / "python",
+        "-m",
+        "pip",
+        "install",
+        "-q",
+        "--force-reinstall",
+        "--no-deps",
+        *wheels,
+        where=scratch,
+    )
     for starter in ("tidbit", "dice-t", "plain", "pairs"):
         run(programs / "deckwright", "new", starter, "--from", starter, where=scratch)
         run(programs / "deckwright", "check", "--strict", starter, where=scratch)

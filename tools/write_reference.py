@@ -93,7 +93,7 @@ def commands() -> list[str]:
     intro = (
         "Exit status: 0 is fine; 1 means that the content has errors (with `--strict`, "
         "warnings too) or that output "
-        "couldn't be written; 2 is wrong usage; 130 is Ctrl-C. "
+        "couldn't be written; 2 is wrong usage; 130 is Ctrl-C, and 143 is SIGTERM. "
         "`deckwright --install-completion` sets up completion for "
         "bash, zsh, fish or PowerShell."
     )

@@ -10,8 +10,6 @@ import pytest
 import deckwright
 from support import CONTENT, GAMES, page_texts, run, run_json
 
-HOSTILE = '- {name: A, count: "x\\n::error::boom ##[error]boom \\e[2J <b>&%0A"}\n'
-
 
 def command(*arguments, **environment):
     done = subprocess.run(
@@ -94,27 +92,6 @@ def test_strict_fails_on_warnings(game):
         for flags in ([], ["--strict"])
     ]
     assert failures == ["0", "1"]
-
-
-def test_ci_formats_point_at_the_line_and_keep_text_as_text(game, tmp_path, monkeypatch):
-    game(None, {"cards.yaml": "- name: Fine\n" + HOSTILE}, "a, b")
-    monkeypatch.chdir(tmp_path)
-    text, github, sarif, junit = (
-        run("check", "a, b", "--format", kind, status=1).stdout
-        for kind in ("text", "github", "sarif", "junit")
-    )
-    assert not re.search(r"\x1b|^\s*::|##\[", text, re.MULTILINE)
-    [annotation] = github.splitlines()
-    assert annotation.startswith("::error file=a%2C b/cards.yaml,line=2,col=20,title=wrong-type::")
-    assert "<b>&%250A" in annotation
-    [result] = json.loads(sarif)["runs"][0]["results"]
-    assert result["locations"][0]["physicalLocation"] == {
-        "artifactLocation": {"uri": "a%2C%20b/cards.yaml"},
-        "region": {"startLine": 2, "startColumn": 20},
-    }
-    case = ElementTree.fromstring(junit).find("testsuite/testcase")
-    assert (case.get("line"), case[0].get("type")) == ("2", "wrong-type")
-    assert "<b>&" in case[0].text
 
 
 def test_schemas_are_written_out_but_not_over_a_designers_own(tmp_path):

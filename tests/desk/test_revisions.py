@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 
 import deckwright
+from installed import require
 from support import commit_all, found, git, page_texts, run
 
 CARDS = "- {name: Fox, image: art/fox.png}\n- {name: Owl, image: art/owl.png}\n"
-needs_lfs = pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs Git LFS")
 
 
 def png(colour):
@@ -91,8 +91,8 @@ def test_a_diff_says_when_either_side_has_errors(game, tmp_path):
     assert re.findall("Not compared.* this game (ha.) errors", output) == ["had", "has"]
 
 
-@needs_lfs
 def test_art_and_decks_under_lfs(pictured):
+    require(shutil.which("git-lfs"), "no Git LFS on the PATH")
     git(".", "lfs", "install", "--local")
     git(".", "lfs", "track", "*.png", "cards.yaml")
     commit_all(".")

@@ -15,7 +15,7 @@ from deckwright import check, export, load
 from deckwright.core import limits
 from deckwright.core.outputs import write_new_folder
 from deckwright.layout.text.font_files import FONTS
-from deckwright.loading.copying import game_files
+from deckwright.loading.copying import copy_of
 from one_card import (
     ALL,
     BLACK,
@@ -285,7 +285,7 @@ def test_a_sheet_of_symbols_needs_one_named(game, size, code):
 def test_a_copied_game_brings_in_a_sheet_of_icons_from_outside(game, tmp_path):
     outside = game(None, {"a.svg": SHEET}, "outside")
     folder = game(None, {"cards.yaml": "- name: A", "+game.yaml": "icons: {own: ../outside/a.svg#far}"})
-    write_new_folder(tmp_path / "copy", game_files(load(folder, allow=[outside])))
+    write_new_folder(tmp_path / "copy", copy_of(load(folder, allow=[outside])).files)
     assert load(tmp_path / "copy").look.icon("own").name.endswith("a.svg#far")
 
 

@@ -3,15 +3,19 @@
 import errno
 import os
 import shutil
+import signal
+import subprocess
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import deckwright
-from deckwright.core.outputs import write_files
+from deckwright.core.outputs import write_files, write_new_folder
 from deckwright.printing import pdf
-from support import run
+from support import GAMES, page_texts, run
 
 
 @pytest.fixture
@@ -113,3 +117,109 @@ def test_out_that_is_a_file_and_games_with_one_name(printed, game, tmp_path):
     assert "Can't write" in run("pdf", folder, "--out", out / "cards.pdf", status=1).stderr
     twin = game(None, {"cards.yaml": "- name: A"}, "elsewhere/game")
     assert "same folder" in run("pdf", folder, twin, "--out", tmp_path, status=2).stderr
+
+
+def test_separate_runs_on_games_of_one_name_never_replace_each_other(game, tmp_path):
+    english, french = (
+        game(None, {"cards.yaml": f"- name: {name}"}, f"all/{name}/game") for name in ("en", "fr")
+    )
+    out = tmp_path / "all" / "out"
+    for _ in "12":
+        run("pdf", english, "--out", out, "--only", "cards")
+    for verb in (["pdf"], ["export", "--to", "png"], ["report"]):
+        assert "en/game" in run(*verb, french, "--out", out, status=1).stderr
+    assert [page_texts(file)[0] for file in (out / "game").iterdir()] == ["en"]
+
+    # A whole project may move, a game may move within it, and its outputs may be deleted.
+    english, french, out = (
+        tmp_path / "moved" / path.relative_to(tmp_path / "all") for path in (english, french, out)
+    )
+    (tmp_path / "all").rename(tmp_path / "moved")
+    run("pdf", french, "--out", out, status=1)
+    run("pdf", french, "--out", out, "--only", "cards", "--force")
+    run("pdf", english, "--out", out, status=1)
+    shutil.rmtree(out / "game")
+    run("pdf", english, "--out", out, "--only", "cards")
+    shutil.rmtree(english)
+    run("pdf", french, "--out", out, "--only", "cards")
+
+
+def everything(folder):
+    return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*"))
+
+
+def with_ctrl_c(real, on_call):
+    calls = []
+
+    def call(*arguments, **options):
+        calls.append(None)
+        if len(calls) == on_call:
+            signal.raise_signal(signal.SIGINT)
+        return real(*arguments, **options)
+
+    return call
+
+
+@pytest.mark.parametrize(
+    ("name", "on_call", "left"),
+    [
+        ("fsync", 1, ["cards.yaml", "game.yaml"]),
+        *(
+            (name, n, ["cards.csv", "cards.yaml.bak", "game.yaml"])
+            for name, n in [("replace", 2), ("rmdir", 1)]
+        ),
+    ],
+)
+def test_ctrl_c_leaves_a_deck_in_one_format(game, monkeypatch, name, on_call, left):
+    folder = game(None, {"cards.yaml": "- name: A"})
+    monkeypatch.setattr(os, name, with_ctrl_c(getattr(os, name), on_call))
+    run("convert", folder / "cards.yaml", "--to", "csv", status=130)
+    assert everything(folder) == left
+
+
+def test_a_deck_that_cannot_be_renamed_is_not_converted(game, monkeypatch):
+    folder = game(None, {"cards.yaml": "- name: A"})
+    monkeypatch.setattr(Path, "unlink", failing_once(Path.unlink, PermissionError(errno.EACCES, "held"), 1))
+    run("convert", folder / "cards.yaml", "--to", "csv", status=1)
+    assert everything(folder) == ["cards.yaml", "game.yaml"]
+
+
+@pytest.mark.parametrize(("name", "left"), [("fsync", []), ("rmdir", ["new", "new/a", "new/a/b"])])
+def test_ctrl_c_leaves_a_new_folder_whole_or_not_at_all(tmp_path, monkeypatch, name, left):
+    monkeypatch.setattr(os, name, with_ctrl_c(getattr(os, name), 1))
+    with pytest.raises(KeyboardInterrupt):
+        write_new_folder(tmp_path / "new", {"a/b": b""})
+    assert everything(tmp_path) == left
+
+
+COMMAND = [sys.executable, "-m", "deckwright"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("arguments", [["--help"], ["validate", GAMES / "small-tidbit", "--format", "json"]])
+def test_a_full_disk_on_standard_output(arguments):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, *arguments], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1
+    assert done.stderr.startswith("Error: there is no room") and done.stderr.count("\n") == 1
+
+
+@pytest.mark.trial
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the workers in /proc")
+@pytest.mark.parametrize(("stop", "status"), [("SIGTERM", 143), ("SIGHUP", 129), ("SIGKILL", -9)])
+def test_simulates_workers_end_with_it(stop, status):
+    arguments = ["simulate", GAMES / "small-tidbit", "--games", "1000000", "--jobs", "2"]
+    with subprocess.Popen([*COMMAND, *arguments], stderr=subprocess.PIPE, start_new_session=True) as process:
+        try:
+            children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+            while len(children.read_text().split()) < 3:  # the two, and multiprocessing's own
+                assert process.poll() is None
+                time.sleep(0.05)
+            time.sleep(1)
+            process.send_signal(getattr(signal, stop))
+            _, said = process.communicate(timeout=120)  # they hold its pipe open while they live
+        except BaseException:
+            os.killpg(process.pid, signal.SIGKILL)
+            raise
+    assert process.returncode == status
+    assert stop == "SIGKILL" or said == b"Interrupted. No file was left half written.\n"

@@ -1,5 +1,7 @@
 """`convert` loses nothing."""
 
+import json
+
 import pytest
 from openpyxl import load_workbook
 
@@ -87,3 +89,13 @@ def test_a_refusal_changes_nothing(game, files, said):
     before = {path: path.read_bytes() for path in folder.iterdir()}
     assert said in run("convert", folder / "cards.yaml", "--to", "csv", status=1).output
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("to", "text"), [("csv", "a;=1+1"), ("csv", "a; b"), ("csv", "a\t@b"), ("tsv", "a,-1+1")]
+)
+def test_no_spreadsheet_can_split_a_cell_into_a_formula(game, to, text):
+    folder = game(files={"cards.json": json.dumps([{"name": "A", "text": text}])})
+    run("convert", folder / "cards.json", "--to", to)
+    assert (folder / f"cards.{to}").read_text("utf-8-sig").splitlines()[1][2:] == f'"{text}"'
+    assert load(folder).content.entries["cards"][0]["text"] == text

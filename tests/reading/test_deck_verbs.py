@@ -1,24 +1,16 @@
 """The commands that copy, rewrite or compare decks, on files that hold more than one deck."""
 
-import json
 from pathlib import Path
 
 import pytest
 from deck_support import SHEET, decks, entries, printed
 
 import deckwright
-from deckwright.core.errors import UsageError
-from deckwright.core.outputs import write_new_folder
-from deckwright.loading.copying import game_files
-from deckwright.loading.rewriting import with_entries
 from deckwright.revisions.changes import difference
 from support import GAMES, commit_all, found, page_texts, run
 
 FILTERED = decks("cards: {where: {type: [item, spell]}, columns: {name: Title, count: Qty}}")
 FROZEN = GAMES / "format-1" / "sources"
-TILES = [{"text": "A", "count": 5}, {"text": "T", "count": 4}]
-NEW_TILES = [{"text": "E", "count": 9}]
-TABLE = "Deck,Label,Qty\ntile,A,5\ntile,T,4\nspare,Q,1\n"
 
 
 def contents(folder):
@@ -86,80 +78,6 @@ def test_convert_refuses_what_would_break_the_game(game, files, source, cause):
     before = contents(folder)
     assert cause in " ".join(run("convert", folder / source, "--to", "yaml", status=2).output.split())
     assert contents(folder) == before
-
-
-def redesigned(game, tmp_path, files, allow=()):
-    source = deckwright.load(game("small-tidbit", {"tiles.yaml": None} | files), allow=allow)
-    written, notes = with_entries(source, game_files(source), {"tiles": NEW_TILES})
-    write_new_folder(out := tmp_path / "new", written)
-    assert (entries(out, "tiles"), deckwright.validate(out).findings) == (NEW_TILES, ())
-    assert entries(out, "themes") == entries(GAMES / "small-tidbit", "themes")
-    return out, notes
-
-
-@pytest.mark.parametrize(
-    ("name", "data", "settings"),
-    [
-        (
-            "all.csv",
-            TABLE,
-            "decks: {tiles: {file: all.csv, where: {deck: tile}, columns: {text: Label, count: Qty}}}",
-        ),
-        (
-            "tiles.csv",
-            TABLE,
-            "decks:\n  tiles:\n    where:\n      deck: tile\n"
-            "    columns: {text: Label, count: Qty}\n  # Mine\n  themes:",
-        ),
-        (
-            "all.json",
-            json.dumps({"a": TILES, "b": TILES}),
-            "decks:\n  tiles:\n    file: all.json\n    list: a",
-        ),
-        ("tiles.json", json.dumps({"by": "me", "tiles": TILES}), ""),
-    ],
-)
-def test_a_redesign_leaves_a_file_that_holds_more(game, tmp_path, name, data, settings):
-    out, notes = redesigned(game, tmp_path, {name: data, "+game.yaml": settings})
-    assert (out / name).read_text() == data
-    assert name in notes[0]
-    assert ("# Mine" in (out / "game.yaml").read_text()) == ("# Mine" in settings)
-
-
-@pytest.mark.parametrize("name", ["data/mine.json", "./data/mine.yaml"])
-def test_a_redesign_rewrites_a_file_that_is_only_the_deck(game, tmp_path, name):
-    out, notes = redesigned(
-        game, tmp_path, {name: json.dumps(TILES), "+game.yaml": f"decks: {{tiles: {{file: {name}}}}}"}
-    )
-    assert (deckwright.load(out).files["tiles"], notes) == (name, [])
-
-
-def test_a_redesign_writes_nothing_outside_its_folder(game, tmp_path):
-    (outside := tmp_path / "tiles.json").write_text(json.dumps(TILES))
-    redesigned(game, tmp_path, {"+game.yaml": "decks: {tiles: {file: ../tiles.json}}"}, allow=[tmp_path])
-    assert json.loads(outside.read_text()) == TILES
-
-
-def test_a_redesign_that_cannot_name_its_new_file_is_refused(game, tmp_path):
-    files = {
-        "all.json": json.dumps({"a": TILES, "b": entries(GAMES / "small-tidbit", "themes")}),
-        "themes.yaml": None,
-        "+game.yaml": "decks: {tiles: {file: &f all.json, list: a}, themes: {file: *f, list: b}}",
-    }
-    with pytest.raises(UsageError, match="no anchors"):
-        redesigned(game, tmp_path, files)
-
-
-def test_tune_keeps_the_rows_that_a_filter_leaves_out(game, tmp_path):
-    cards = [
-        card | {"set": "base", "points": 1 + n} for n, card in enumerate(entries(GAMES / "small-dice-t"))
-    ]
-    text = json.dumps([card for card in cards if "grid" in card] + [{"set": "later", "grid": 3}])
-    files = {"cards.yaml": None, "cards.json": text, "+game.yaml": "decks: {cards: {where: {set: base}}}"}
-    result = deckwright.tune(game("small-dice-t", files), tmp_path / "new", points=True)
-    assert (result.path / "cards.json").read_text() == text
-    assert deckwright.load(result.path).files["cards"] == "cards.yaml"
-    assert "cards.json is kept" in result.notes[-1]
 
 
 def test_only_a_decks_own_rows_count_as_changes(game, tmp_path):

@@ -5,7 +5,8 @@ from deck_support import decks, entries, layout, printed, said
 from test_spreadsheets import workbook
 
 from deckwright import check, load, validate
-from support import found
+from deckwright.core.wording import percent
+from support import PLAIN, found, run
 
 FOX = {"cards.yaml": "- name: Fox"}
 
@@ -201,3 +202,39 @@ def test_rows_that_may_be_lost_are_a_warning(game, text, line):
 def test_a_title_or_a_cell_of_several_lines_is_no_lost_row(game, text):
     folder = game(files={"cards.csv": text})
     assert (printed(folder), validate(folder).findings) == ({"cards": ["Fox"]}, ())
+
+
+@pytest.mark.parametrize(
+    ("typed", "warned"), [("1,5mm", True), ("-0,2 cm", True), ("1mm,5mm", False), ("1,0mm", False)]
+)
+def test_a_back_offset_with_a_decimal_comma(game, tmp_path, typed, warned):
+    folder = game(files={"cards.yaml": "- name: A"})
+    said = run("pdf", folder, f"--back-offset={typed}", "--only", "cards", "--out", tmp_path).stderr
+    assert ("warning[decimal-comma]" in said) == warned
+    (folder / "game.yaml").write_text(f"{PLAIN}print:\n  back_offset: {typed}")
+    assert found(validate(folder)) == [("decimal-comma", "game.yaml", 5)] * warned
+
+
+@pytest.mark.parametrize("typed", ["art/Fox.svg", "ART/fox.svg", "Art\\\\FOX.SVG"])
+def test_a_file_name_in_the_wrong_case_gets_a_suggestion(game, typed):
+    folder = game(
+        files={"cards.yaml": f'- {{name: A, image: "{typed}"}}', "art/fox.svg": "", "art/fox.png": ""}
+    )
+    if (folder / "ART").exists():
+        pytest.skip("this disk ignores case")
+    [finding] = check(folder).findings
+    assert finding.remedy.startswith('Did you mean "art/fox.svg"?')
+
+
+@pytest.mark.parametrize(
+    ("share", "limit", "shown"),
+    [
+        (0.8996, 0.9, "89.96%"),
+        (0.896, 0.9, "89.6%"),
+        (0.85, 0.9, "85%"),
+        (0.906, 0.908, "90.6%"),
+        (0.9004, 0.9, "90.04%"),
+    ],
+)
+def test_a_share_is_never_rounded_onto_the_threshold_that_it_misses(share, limit, shown):
+    assert percent(share, limit) == shown

@@ -22,7 +22,17 @@ from deckwright.loading.entries import read_entries, whole_file
 from deckwright.loading.settings import broken_keys, read_game_settings
 from deckwright.loading.sifting import sifted, thinned
 from deckwright.loading.sources import Source, find_sources, own_schema, schema_home, wanted_files
-from deckwright.reading.folder import DECKS, JSON, LAST_RESORTS, TABLES, YAML, Folder, is_called, is_table
+from deckwright.reading.folder import (
+    DECKS,
+    JSON,
+    LAST_RESORTS,
+    TABLES,
+    YAML,
+    Folder,
+    is_called,
+    is_table,
+    kept_aside,
+)
 from deckwright.reading.writing import deck_bytes
 from deckwright.rules.registry import find_rules, installed
 from deckwright.rules.schemas import FRAGMENT
@@ -38,24 +48,14 @@ def convert(source: Path, target: Path, force: bool) -> Path | None:
     """
     _require_paths(source, target, force)
     folder, settings, decks = _decks_in(source)
-    in_place = settings is not None and source.with_suffix("").resolve() == target.with_suffix("").resolve()
+    beside = source.parent.resolve() == target.parent.resolve()
+    in_place = settings is not None and beside and source.stem == target.stem
     _require_one_part(decks, source, in_place)
     data = _converted(folder, settings, decks, target)
-    write_files(target.parent, [(target.name, data)], force=force)
-    if not in_place:
-        return None
-    kept = next(
-        path
-        for n in range(1000)
-        if not os.path.lexists(path := source.with_name(f"{source.name}.{n or ''}bak"))
-    )
-    try:
-        return source.rename(kept)
-    except OSError as failure:
-        raise OutputError(
-            f"{target} is written, but {source} can't be renamed: {failure.strerror}. "
-            f"Move it out of the game."
-        ) from None
+    kept = kept_aside(source.name, lambda name: os.path.lexists(source.with_name(name)))
+    renamed = {source.name: kept} if in_place else {}
+    write_files(target.parent, [(target.name, data)], force=force, renamed=renamed)
+    return source.with_name(kept) if in_place else None
 
 
 def _require_paths(source: Path, target: Path, force: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.options import several
+from deckwright.core.output_folders import output_folder
 from deckwright.core.outputs import File, write_files
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import choose_from, quoted, slug
@@ -64,7 +65,8 @@ def export(
         files = exports.shop_pdfs(drawn, game.title, printout.settings.picture_dpi, for_a_shop, progress)
     else:
         files = exports.picture_files(drawn, dpi or exports.SHOP_DPI, for_a_shop, progress)
-    return Output(tuple(write_files(folder, files, sweep="*", force=force)), result.findings)
+    with output_folder(Path(out), game.name, game.path, force):
+        return Output(tuple(write_files(folder, files, sweep="*", force=force)), result.findings)
 
 
 def _check_options(to: str, dpi: int | None, base_url: str | None, print_settings: dict[str, Any]) -> None:

@@ -8,7 +8,7 @@ from deckwright.core.advice import yaml_text
 from deckwright.core.errors import UsageError
 from deckwright.core.outputs import require_empty, write_new_folder
 from deckwright.core.wording import capital, choose_from, printable, quoted
-from deckwright.loading.copying import game_files
+from deckwright.loading.copying import copy_of
 from deckwright.loading.games import valid_game
 from deckwright.rules.registry import installed, starters
 
@@ -24,7 +24,7 @@ def new_game(folder: Path, starter: str) -> list[str]:
         raise UsageError(f"--from can't be {quoted(starter)}: {cause}. {choose_from(starter, known)}")
     require_empty(folder)
     game = valid_game(known[starter])
-    files = game_files(game)
+    copy = copy_of(game)
     title = " ".join(capital(word) for word in re.split(r"[\s_-]+", folder.resolve().name) if word)
     # A folder's name needn't be printable or short, and a new game must pass its checks.
     if (
@@ -38,7 +38,7 @@ def new_game(folder: Path, starter: str) -> list[str]:
                 "\n# On the backs, so that new cards mix with the old. Delete it to print your title there."
             )
             lines += f"\nback_title: {yaml_text(game.title)}"
-        files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: lines.encode(), files["game.yaml"])
-    write_new_folder(folder, files | {".gitignore": b"/output/\n"})
+        copy.files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: lines.encode(), copy.read("game.yaml"))
+    write_new_folder(folder, {".gitignore": b"/output/\n", **copy.files})
     prose = [Path(deck.prose[0].at.file).name for deck in game.declared if deck.prose]
     return ["game.yaml", *dict.fromkeys(game.files.values()), *prose]

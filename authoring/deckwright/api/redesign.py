@@ -1,6 +1,6 @@
 """`generate` and `tune`: a new game folder beside an untouched source."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -9,15 +9,16 @@ from deckwright.core.errors import UsageError
 from deckwright.core.findings import has_errors
 from deckwright.core.outputs import require_empty, write_new_folder
 from deckwright.core.progress import Progress, quietly
-from deckwright.core.wording import quoted
-from deckwright.loading.copying import game_files
+from deckwright.core.wording import listed, printable, quoted
+from deckwright.loading.copying import Copy, copy_of
 from deckwright.loading.discovery import StrPath
 from deckwright.loading.game import Game
 from deckwright.loading.games import read_game, valid_game
-from deckwright.loading.rewriting import with_entries
+from deckwright.loading.rewriting import put_entries
 from deckwright.rules.interface import Designer
 from deckwright.rules.options import read_options
 from deckwright.stages.analysing import require_seed
+from deckwright.stages.laying_out import lay_out
 
 # Any game's `tune` has always taken these, so where they mean nothing they get a note and not a refusal.
 # It has taken `points=False` too.
@@ -55,9 +56,8 @@ def generate(
     game = valid_game(game)
     options |= {"count": count, "add": add, "target": target, "mix": mix, "max_grid": max_grid, "pins": pins}
     options |= {"min_word": min_word, "max_word": max_word}
-    return _redesign(
-        game, game.offered(game.plugin.generator, "cards to generate"), options, Path(out), seed, progress
-    )
+    generator = game.offered(game.plugin.generator, "cards to generate")
+    return _redesign(game, generator, options, Path(out), seed, progress, replacing=True)
 
 
 def tune(
@@ -83,13 +83,19 @@ def tune(
     idle = [name for name in _ALWAYS_TAKEN if name not in declared and options.pop(name) is not None]
     if "points" not in declared and not points:
         del options["points"]
-    comparison = _redesign(game, tuner, options, Path(out), seed, progress)
+    comparison = _redesign(game, tuner, options, Path(out), seed, progress, replacing=False)
     notes = (f"The option {quoted(name)} does nothing under rules: {game.rules}." for name in idle)
     return replace(comparison, notes=(*comparison.notes, *notes))
 
 
 def _redesign(
-    game: Game, designer: Designer[Any], asked: Mapping[str, Any], out: Path, seed: int, progress: Progress
+    game: Game,
+    designer: Designer[Any],
+    asked: Mapping[str, Any],
+    out: Path,
+    seed: int,
+    progress: Progress,
+    replacing: bool,
 ) -> Comparison:
     # Whatever can be refused is refused before the search.
     options = read_options(asked, designer.options, game.plugin.title)
@@ -97,13 +103,20 @@ def _redesign(
     if out.resolve().is_relative_to(game.path.resolve()):
         raise UsageError(f"--out must be outside {game.path}, which is left untouched.")
     require_empty(out)
-    files = game_files(game)
+    copy = copy_of(game)
     redesign = designer.design(game.model, options, seed, progress)
-    files, moved = with_entries(game, files, redesign.entries)
-    write_new_folder(out, files)
-    return Comparison(
-        out, redesign.before, redesign.after, redesign.met, (*redesign.notes, *moved, *_upset(game, out))
-    )
+    notes = [*redesign.notes, *put_entries(game, copy, redesign.entries, replacing), *_left_out(game, copy)]
+    write_new_folder(out, copy.files)
+    return Comparison(out, redesign.before, redesign.after, redesign.met, (*notes, *_upset(game, out)))
+
+
+def _left_out(game: Game, copy: Copy) -> Iterator[str]:
+    for what, names in copy.left_out.items():
+        yield printable(f"Not copied, as {what}: {listed(names)}.")
+    if game.folder.allow:
+        lay_out(game)  # opens the pictures that its faces use
+        if outside := sorted(name for name in game.folder.opened if copy.name_of(name) not in copy.files):
+            yield printable(f"Not copied, as outside the game, though it uses them: {listed(outside)}.")
 
 
 def _upset(game: Game, out: Path) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.located import Location
 from deckwright.core.options import several
+from deckwright.core.output_folders import output_folder
 from deckwright.core.outputs import write_files
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import listed
@@ -75,8 +76,10 @@ def render(
         pdf_files(parts, game.title, printout.settings, progress),
         "" if wanted or reprint or sets else "*.pdf",
     )
-    written = write_files(Path(out) / game.name, files, sweep=sweep, force=force) if parts else []
-    return Output(tuple(written), result.findings)
+    if not parts:
+        return Output((), result.findings)
+    with output_folder(Path(out), game.name, game.path, force) as folder:
+        return Output(tuple(write_files(folder, files, sweep=sweep, force=force)), result.findings)
 
 
 def _of_entries(game: Game, printout: Printout, entries: frozenset[Location]) -> list[DrawnDeck]:

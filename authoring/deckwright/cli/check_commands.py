@@ -1,4 +1,4 @@
-"""Commands that judge content: validate, check, diff, explain."""
+"""Commands that judge content: validate, check, diff, workflow, explain."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from deckwright.cli.options import Allow, FindingsFormat, Games, Seed
+from deckwright.cli.options import Allow, FindingsFormat, Force, Games, Seed
 from deckwright.cli.terminal import progress_bar, say, say_findings, say_json, tally
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import printable, quoted, suggestion
@@ -82,6 +82,17 @@ def diff(
         found = differences(games or (), revision, allow or (), progress)
     say(summary(found, revision))
     raise typer.Exit(1 if any(each.state == "broken" for each in found) else 0)
+
+
+def workflow(games: Games = None, force: Force = False) -> None:
+    """Have GitHub check every push and pull request, those from forks too.
+
+    Writes .github/workflows/deckwright.yml at the top of the games' repository.
+    """
+    from deckwright.api.workflow import write_workflow
+
+    for file in write_workflow(games or (), force):
+        say(printable(f"Wrote {file}"))
 
 
 def _codes(typed: str) -> list[str]:

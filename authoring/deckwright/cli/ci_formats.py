@@ -1,6 +1,9 @@
 """Findings in the formats that CI systems read."""
 
+import hashlib
 import json
+import re
+from collections import Counter
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
@@ -10,17 +13,16 @@ from xml.etree import ElementTree
 from deckwright.core.findings import Finding
 from deckwright.core.wording import printable
 from deckwright.loading.codes import catalogue
+from deckwright.loading.discovery import repository_top
 from deckwright.stages.results import Result
 
 
 def _relative(file: str) -> str:
     """From the top of the repository, which is where annotations are looked up."""
     path = Path(file).absolute()
-    top = next(
-        (folder for folder in (Path.cwd(), *Path.cwd().parents) if (folder / ".git").exists()), Path.cwd()
-    )
+    top = repository_top(Path())
     path = path.parent.resolve() / path.name
-    return path.relative_to(top.resolve()).as_posix() if path.is_relative_to(top.resolve()) else file
+    return path.relative_to(top).as_posix() if path.is_relative_to(top) else file
 
 
 def _lines(finding: Finding) -> list[str]:
@@ -41,29 +43,25 @@ def github(results: Sequence[Result]) -> str:
 
 
 def sarif(results: Sequence[Result]) -> str:
-    findings = [finding for result in results for finding in result.findings]
-    codes = catalogue()
-    rules = [
-        {"id": code, "shortDescription": {"text": codes[code].meaning}, "help": {"text": codes[code].remedy}}
-        if code in codes
-        else {"id": code}  # a plugin's, which it doesn't explain
-        for code in sorted({finding.code for finding in findings})
-    ]
+    findings, met = [finding for result in results for finding in result.findings], Counter[tuple[str, str]]()
 
     def entry(f: Finding) -> dict[str, object]:
-        place = {
-            "artifactLocation": {"uri": quote(_relative(f.file), errors="surrogateescape")},
-            "region": {"startLine": f.line, "startColumn": f.column},
-        }
-        # In a SARIF message, [text](target) is a link.
-        text = "\n".join(_lines(f)).replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
+        file = _relative(f.file)
+        # By what the line says and not by its number, so that an alert outlives edits above it.
+        mark = hashlib.sha256(printable(f"{f.code} {f.source.strip() or f.message}").encode()).hexdigest()[
+            :16
+        ]
+        met[file, mark] += 1
+        place = {"artifactLocation": {"uri": quote(file, errors="surrogateescape")}, "region": _region(f)}
         return {
             "ruleId": f.code,
             "level": f.severity,
-            "message": {"text": text},
+            "message": _sarif_text("\n".join(_lines(f))),
             "locations": [{"physicalLocation": place}],
+            "partialFingerprints": {"primaryLocationLineHash": f"{mark}:{met[file, mark]}"},
         }
 
+    rules = [_sarif_rule(code) for code in sorted({finding.code for finding in findings})]
     run = {
         "tool": {"driver": {"name": "Deckwright", "version": version("deckwright"), "rules": rules}},
         "columnKind": "unicodeCodePoints",
@@ -73,6 +71,29 @@ def sarif(results: Sequence[Result]) -> str:
         {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]},
         indent=2,
     )
+
+
+def _sarif_rule(code: str) -> dict[str, object]:
+    known = catalogue().get(code)  # a plugin needn't explain its own
+    meaning, remedy = (known.meaning, known.remedy) if known else (code, "See the message.")
+    texts = {"shortDescription": meaning, "fullDescription": meaning, "help": remedy}
+    return {"id": code, **{key: {"text": _without_placeholders(text)} for key, text in texts.items()}}
+
+
+def _sarif_text(text: str) -> dict[str, str]:
+    """In a message, [text](target) is a link."""
+    return {"text": _without_placeholders(re.sub(r"[][\\]", r"\\\g<0>", text))}
+
+
+def _without_placeholders(text: str) -> str:
+    return text.replace("{", "{{").replace("}", "}}")
+
+
+def _region(f: Finding) -> dict[str, int]:
+    """To the end of the line. A cell's column counts cells, so it gets its whole row."""
+    start = 1 if f.at.cell else f.column
+    end = max(start, len(f.source.rstrip())) + 1
+    return {"startLine": f.line, "startColumn": start, "endLine": f.line, "endColumn": end}
 
 
 def junit(results: Sequence[Result], strict: bool) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from deckwright.cli import check_commands
 from deckwright.cli.options import Allow, Force, OneGame
 from deckwright.cli.terminal import say
 from deckwright.core.errors import UsageError
@@ -55,6 +56,9 @@ def new(
             autocompletion=_starters,
         ),
     ] = "plain",
+    workflow: Annotated[
+        bool, Option("--workflow", help="Also have GitHub check each pull request, as `workflow` does.")
+    ] = False,
 ) -> None:
     """Start a game from a working, commented one."""
     from deckwright.api.new import new_game
@@ -65,6 +69,11 @@ def new(
     say(f"  deckwright preview {name}   see the cards as you type")
     say(f"  deckwright check {name}     find what is wrong")
     say(f"  deckwright pdf {name}       write the PDFs to output/")
+    if workflow:
+        say()
+        check_commands.workflow([folder])
+    else:
+        say(f"  deckwright workflow {name}  have GitHub check each pull request")
 
 
 def preview(

@@ -11,7 +11,8 @@ import typer
 
 from deckwright.cli import check_commands, design_commands, desk_commands, print_commands
 from deckwright.cli.declared import completed
-from deckwright.cli.terminal import reporting_failures
+from deckwright.cli.terminal import reporting_a_full_disk, reporting_failures, say
+from deckwright.core.interrupts import stop_as_on_ctrl_c
 
 if TYPE_CHECKING:
     from deckwright.rules.interface import Installed
@@ -21,7 +22,7 @@ def _version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        print(f"deckwright {version('deckwright')}")
+        say(f"deckwright {version('deckwright')}")
         raise typer.Exit
 
 
@@ -47,6 +48,7 @@ _COMMANDS = (
     design_commands.generate,
     design_commands.tune,
     check_commands.diff,
+    check_commands.workflow,
     check_commands.explain,
     desk_commands.convert,
     desk_commands.layout,
@@ -87,4 +89,6 @@ def main() -> None:
     # A run makes many small objects and few cycles, so collecting often, or at the end, only wastes time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    application(*sys.argv[1:])(prog_name="deckwright")
+    stop_as_on_ctrl_c()
+    with reporting_a_full_disk():
+        application(*sys.argv[1:])(prog_name="deckwright")

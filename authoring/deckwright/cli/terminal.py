@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ import typer
 
 from deckwright.core.errors import ContentError, DeckwrightError, UsageError
 from deckwright.core.findings import Finding
+from deckwright.core.interrupts import exit_status
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import counted, printable
 
@@ -145,9 +146,9 @@ def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
         except DeckwrightError as failure:
             say(printable(f"Error: {failure}"), colour="red", err=True)
             raise typer.Exit(2 if isinstance(failure, UsageError) else 1) from None
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as interrupt:
             say("Interrupted. No file was left half written.", err=True)
-            raise typer.Exit(130) from None
+            raise typer.Exit(exit_status(interrupt)) from None
         except MemoryError:
             say(
                 "Error: this needs more memory than there is. Try a smaller deck or smaller pictures.",
@@ -156,3 +157,22 @@ def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
             raise typer.Exit(1) from None
 
     return run
+
+
+@contextmanager
+def reporting_a_full_disk() -> Iterator[None]:
+    """Files have their own message. This is for standard output, and for scratch files."""
+    try:
+        yield
+    except OSError as failure:
+        from deckwright.core.outputs import NO_ROOM
+
+        if failure.errno not in NO_ROOM:
+            raise
+        with suppress(OSError):
+            say(
+                "Error: there is no room on the disk, so the output is incomplete. Free some space.", err=True
+            )
+        for stream in (sys.stdout, sys.stderr):  # or Python would try again as it exits
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.exit(1)

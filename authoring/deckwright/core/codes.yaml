@@ -11,6 +11,7 @@ blank-glyph: {severity: warning, meaning: "A font lists a character, but has not
 broken-rules: {severity: error, meaning: "A game's rules are installed, but their package fails to load, or two packages give them.", remedy: "Upgrade or reinstall the package that the message names, or remove one of the two."}
 cell-format: {severity: warning, meaning: "A workbook's cell won't print as the spreadsheet shows it: its number format isn't understood, or part of its text is styled.", remedy: "Format the cell as Text, and type what should print."}
 curly-quotes: {severity: warning, meaning: "A value is in curly quotes, which YAML takes as part of the text.", remedy: "Use straight quotes. To print the curly ones, put straight ones around them."}
+decimal-comma: {severity: warning, meaning: "A back offset such as 1,5mm is read as two lengths, across and down.", remedy: "Write decimals with a point, or give each length its unit."}
 deck-too-small: {severity: error, meaning: A deck could run out with the game's most players and rounds., remedy: "Add cards, or lower players.max or rounds."}
 does-not-fit: {severity: error, meaning: A piece is too large for the paper or for its box. Nothing is ever scaled to fit., remedy: "Use larger paper, or a smaller size, bleed or margin; a deck of the kind board is tiled over several pages."}
 duplicate-id: {severity: error, meaning: "Two cards of a deck have the same id or name, or two checks do.", remedy: "Rename one, or use count for copies."}
@@ -50,7 +51,7 @@ unknown-key: {severity: error, meaning: A key means nothing where it stands. It 
 unknown-piece: {severity: error, meaning: "A rulebook shows a piece that the game doesn't print, one whose id several decks have, or the back of one that has none.", remedy: "Use its id or name, as in card:fox, or card:DECK:fox."}
 unprintable-piece: {severity: error, meaning: "A game's rules ask for a piece that can't be printed whole: one of an unknown kind, or with a back, a shape or faces that its kind lacks.", remedy: "Upgrade Deckwright, or tell whoever made the rules' package."}
 unquoted-hash: {severity: error or warning, meaning: 'An unquoted "#" starts a comment, so a value is cut short (a warning) or lost altogether (an error).', remedy: 'Put the value in straight quotes. If a comment is meant, put a space after the "#".'}
-unreadable-file: {severity: error, meaning: The system refuses to read a file., remedy: "Close it in other programs, and check its permissions."}
+unreadable-file: {severity: error, meaning: "The system refuses to read a file, or Git LFS hasn't fetched it.", remedy: "Close it in other programs, and check its permissions; or run git lfs pull."}
 unsupported-script: {severity: error, meaning: "Never reported: every script prints, given a font that has it.", remedy: None is needed.}
 untranslated-label: {severity: warning, meaning: "The game's language isn't English, and some printed labels are.", remedy: "`deckwright labels GAME --untranslated` lists them. Translate them under labels in game.yaml."}
 unused-field: {severity: warning, meaning: "No layout prints a field that looks like a slip for one that is printed, or a card would print blank.", remedy: "Correct the field's name, or print it in a layout."}

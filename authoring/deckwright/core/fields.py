@@ -76,3 +76,10 @@ def comparable(value: object) -> str:
 def number_in(text: str) -> float | None:
     """None unless it is a plain number: `$2`, `3+` and `1.200` aren't."""
     return float(tidy.replace(",", ".")) if _NUMBER.fullmatch(tidy := _tidy(text)) else None
+
+
+def entry_name(entry: Mapping[str, Any], number: int) -> str:
+    """What to call it in a list of changes."""
+    return next(
+        (str(entry[key]) for key in ("id", "name", "text", "kind") if entry.get(key)), f"no. {number}"
+    )

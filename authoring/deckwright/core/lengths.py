@@ -76,7 +76,11 @@ def size(value: str, named: dict[str, Size], least: float = 10) -> Size:
 def pair(value: str, least: float, most: float) -> Size:
     """Read two lengths, across and down: `1mm,-0.5mm`."""
     parts = value.split(",")
+    remedy = "Write two lengths with a comma between, across then down: 1mm,-0.5mm. Decimals take a point."
     if len(parts) != 2:
-        remedy = "Write two lengths with a comma between, across then down: 1mm,-0.5mm."
         raise Mistake("bad-length", f"{quoted(value)} is not a pair of lengths", remedy)
-    return length_between(parts[0], least, most), length_between(parts[1], least, most)
+    try:
+        return length_between(parts[0], least, most), length_between(parts[1], least, most)
+    except Mistake as mistake:  # 1,75mm may be meant as one
+        mistake.remedy += " The comma parts two lengths; decimals take a point." * parts[0][-1:].isdigit()
+        raise

@@ -72,6 +72,13 @@ class Seq(list[Any]):
         return self.places[index]
 
 
+def changed(record: Map, **values: Any) -> Map:
+    """A copy with other values, which still knows where it was typed."""
+    copy = Map(record.at)
+    copy.update(record | values)
+    return copy
+
+
 def plain(value: Any) -> Any:
     """The same data as ordinary dicts, lists and strings."""
     if isinstance(value, dict):

@@ -11,14 +11,16 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from deckwright.core.errors import OutputError
+from deckwright.core.interrupts import uninterrupted
 
 File = tuple[str, bytes]  # its name and its contents
 
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _ENDINGS = (".pdf", ".png", ".json", ".html", ".svg", ".obj")
 _STAGING = ".deckwright-unfinished"
 
@@ -46,14 +48,20 @@ def is_ours(path: Path) -> bool:
         return False
 
 
-def write_files(folder: Path, files: Iterable[File], *, sweep: str = "", force: bool = False) -> list[Path]:
-    """Put all the files into `folder`, or none of them.
+def write_files(
+    folder: Path,
+    files: Iterable[File],
+    *,
+    sweep: str = "",
+    force: bool = False,
+    renamed: Mapping[str, str] | None = None,
+) -> list[Path]:
+    """Put all the files into `folder`, or none of them. Those to be `renamed` there move only with them.
 
     Earlier outputs that match the pattern `sweep` and weren't written again are removed. Without `force`, a
     file in the way that isn't ours stops everything.
     """
-    with _plain_failure(folder), _turn(folder), _staging(folder) as staging:
-        names = []
+    with _changing(folder) as change:
         for name, data in files:
             target = folder / name
             if target.is_dir() or (os.path.lexists(target) and not force and not is_ours(target)):
@@ -61,22 +69,23 @@ def write_files(folder: Path, files: Iterable[File], *, sweep: str = "", force: 
                     "Move it, or choose another --out." if target.is_dir() else "Move it, or add --force."
                 )
                 raise OutputError(f"{target} is in the way, and Deckwright didn't write it. {remedy}")
-            _write(staging / "new" / name, data)
-            names.append(name)
+            change.write(name, data)
             del data  # before the next is made: each may be hundreds of megabytes
-        old = {path.name: path for path in folder.glob(sweep)} if sweep else {}
-        _swap(folder, staging, names, [name for name in old.keys() - names if is_ours(old[name])])
-    return [folder / name for name in names]
+        written = [folder / name for name in change.names]
+        matching = folder.glob(sweep) if sweep else ()
+        change.stale += [path.name for path in matching if path.name not in change.names and is_ours(path)]
+        for old, new in (renamed or {}).items():
+            change.rename(old, new)
+    return written
 
 
-def write_new_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Make a folder that appears complete or not at all. It must be new or empty."""
-    with _plain_failure(folder), _turn(folder):
-        require_empty(folder)
-        with _staging(folder) as staging:
-            for name, data in files.items():
-                _write(staging / "new" / name, data)
-            _swap(folder, staging, sorted({Path(name).parts[0] for name in files}), [])
+def write_new_folder(folder: Path, files: Mapping[str, bytes | Path]) -> None:
+    """Make a folder that appears complete or not at all. It must be new or empty. A Path is copied."""
+    require_empty(folder)
+    with _changing(folder) as change:
+        require_empty(folder)  # again, now that it is our turn
+        for name, data in files.items():
+            change.write(name, data)
 
 
 def require_empty(folder: Path) -> None:
@@ -85,37 +94,56 @@ def require_empty(folder: Path) -> None:
             raise OutputError(f"{folder} already exists and isn't empty. Name a new folder.")
 
 
-def _write(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())  # a full disk may not show until here
+class _Change:
+    """New files wait in the staging folder until all can be moved in."""
 
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._new, self._old = folder, folder / _STAGING / "new", folder / _STAGING / "old"
+        self.names: dict[str, None] = {}  # to move in: files, or whole folders
+        self.stale: list[str] = []  # to remove
 
-def _swap(folder: Path, staging: Path, names: list[str], stale: list[str]) -> None:
-    """Move the new files in, keeping the old ones aside until all are in place."""
-    kept = staging / "old"
-    kept.mkdir()
-    begun = []
-    try:
-        for name in [*names, *stale]:
-            target, new = folder / name, staging / "new" / name
-            if os.path.lexists(target):
-                _keep(target, kept / name)
-            begun.append(name)
-            if new.exists():
-                new.replace(target)
+    def write(self, name: str, data: bytes | Path) -> None:
+        with (path := self._place(name)).open("wb") as file:
+            if isinstance(data, bytes):
+                file.write(data)
             else:
-                target.unlink()
-    except BaseException:
-        for name in begun:
-            with suppress(OSError):  # the file that refused to move is still the old one
-                if os.path.lexists(kept / name):
-                    (kept / name).replace(folder / name)
-                elif os.path.lexists(folder / name):
-                    (folder / name).replace(staging / "new" / name)
-        raise
+                with data.open("rb") as source:
+                    shutil.copyfileobj(source, file)
+                if data.stat().st_mode & 0o100:  # a script still runs; but a copy is never read-only
+                    path.chmod(path.stat().st_mode | 0o111)
+            file.flush()
+            os.fsync(file.fileno())  # a full disk may not show until here
+
+    def rename(self, old: str, new: str) -> None:
+        _keep(self._folder / old, self._place(new))
+        self.stale.append(old)
+
+    def _place(self, name: str) -> Path:
+        self.names[Path(name).parts[0]] = None
+        (self._new / name).parent.mkdir(parents=True, exist_ok=True)
+        return self._new / name
+
+    def make(self) -> None:
+        """Move the new files in, keeping the old ones aside until all are in place."""
+        self._old.mkdir()
+        begun = []
+        try:
+            for name in [*self.names, *self.stale]:
+                if os.path.lexists(target := self._folder / name):
+                    _keep(target, self._old / name)
+                begun.append(name)
+                if name in self.names:
+                    (self._new / name).replace(target)
+                else:
+                    target.unlink()
+        except BaseException:
+            for name in begun:
+                with suppress(OSError):  # the file that refused to move is still the old one
+                    if os.path.lexists(self._old / name):
+                        (self._old / name).replace(self._folder / name)
+                    elif os.path.lexists(self._folder / name):
+                        (self._folder / name).replace(self._new / name)
+            raise
 
 
 def _keep(path: Path, copy: Path) -> None:
@@ -127,29 +155,33 @@ def _keep(path: Path, copy: Path) -> None:
 
 
 @contextmanager
-def _staging(folder: Path) -> Iterator[Path]:
-    made = [path for path in (folder, *folder.parents) if not path.exists()]
-    staging = folder / _STAGING
-    shutil.rmtree(staging, ignore_errors=True)  # left by a run that was killed
-    try:
-        staging.mkdir(parents=True)
-        yield staging
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
-        for path in made:
-            with suppress(OSError):  # removes only what a failure left empty
-                path.rmdir()
+def _changing(folder: Path) -> Iterator[_Change]:
+    """The change is made if the block ends well. From then on, Ctrl-C waits until all is cleared away."""
+    with _plain_failure(folder), turn_at(folder), ExitStack() as ending:
+        made, staging = [path for path in (folder, *folder.parents) if not path.exists()], folder / _STAGING
+        try:
+            shutil.rmtree(staging, ignore_errors=True)  # left by a run that was killed
+            staging.mkdir(parents=True)
+            yield (change := _Change(folder))
+            ending.enter_context(uninterrupted())
+            change.make()
+        finally:
+            with uninterrupted():
+                shutil.rmtree(staging, ignore_errors=True)
+                for path in made:
+                    with suppress(OSError):  # removes only what a failure left empty
+                        path.rmdir()
 
 
 @contextmanager
-def _turn(folder: Path) -> Iterator[None]:
-    """Runs that write to one folder take turns."""
+def turn_at(folder: Path, purpose: str = "") -> Iterator[None]:
+    """Runs that write to one folder take turns. A turn for another `purpose` may be held around that."""
     from filelock import FileLock, Timeout
 
-    # Lock files stay behind, so each user has at most 256. Folders that share one merely take turns too.
+    # Lock files stay behind, so each user has 256 for a purpose. Folders that share one take turns too.
     home = os.path.expanduser("~")  # noqa: PTH111 (unlike Path.home, it never raises)
     user, place = (hashlib.sha256(os.fsencode(path)).hexdigest() for path in (home, folder.resolve()))
-    key = f"{user[:8]}-{place[:2]}"
+    key = f"{user[:8]}-{purpose}{place[:2]}"
     try:
         with FileLock(Path(tempfile.gettempdir()) / f"deckwright-{key}.lock", timeout=300):
             yield
@@ -162,7 +194,7 @@ def _plain_failure(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as failure:
-        if failure.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        if failure.errno in NO_ROOM:
             cause = "there is no room on the disk. Free some space"
         elif failure.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY):
             cause = "it is read-only, or a file there is open in a viewer. Close it, or choose another --out"

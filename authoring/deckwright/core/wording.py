@@ -12,6 +12,7 @@ _UNSAFE = re.compile(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
 _MOST_CHOICES = 2_000  # compared for one suggestion, so that a huge list costs no more
+_MOST_DIGITS = 6  # of a percentage
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)")
 
 
@@ -61,13 +62,18 @@ def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
-def percent(share: float) -> str:
-    """A share that is never rounded to a false 0% or 100%."""
-    if 0 < share < 0.001:
+def percent(share: float, limit: float | None = None) -> str:
+    """A share that is never rounded to a false 0% or 100%, nor onto or past a `limit` that it misses."""
+    if 0 < share < 0.001 and not (limit and limit < 0.001):
         return "under 0.1%"
-    if 0.999 < share < 1:
+    if 0.999 < share < 1 and not (limit and 0.999 < limit < 1):
         return "over 99.9%"
-    return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
+    digits = 1 if 0 < share < 0.1 or 0.99 < share < 1 else 0
+    while limit is not None and digits < _MOST_DIGITS and (shown := round(share, digits + 2)) != share:
+        if 0 < shown < 1 and (shown - limit) * (share - limit) > 0:
+            break
+        digits += 1
+    return f"{share:.{digits}%}"
 
 
 def decimal(number: float, places: int = 2) -> str:

@@ -4,49 +4,89 @@ import json
 import os
 import re
 from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.located import Location
 from deckwright.core.outputs import is_ours
 from deckwright.loading.game import Game
-from deckwright.reading.folder import YAML
+from deckwright.reading.folder import YAML, Folder
 from deckwright.reading.writing import SCHEMA_LINE
 from deckwright.rules.registry import installed
 from deckwright.rules.schemas import published
 
 SCHEMA_FOLDER = "schemas"
 _SCHEMA_LINE = re.compile(re.escape(SCHEMA_LINE).encode() + rb"\S*?([\w-]+)\.schema\.json")
-_NOT_CONTENT = ("output", "venv", "node_modules", "__pycache__")
+_HISTORY = (".git", ".hg", ".svn", ".jj")
+_MADE = ("node_modules", "__pycache__")
+_LOCKS = ("~$", ".~lock.")
+
+
+@dataclass
+class Copy:
+    # By their paths within the game. A Path is a file to be copied as it is.
+    files: dict[str, bytes | Path] = field(default_factory=dict)
+    left_out: dict[str, list[str]] = field(default_factory=dict)  # by what they are
+    brought_in: dict[str, str] = field(default_factory=dict)  # each outside file's name here
+
+    def read(self, name: str) -> bytes:
+        data = self.files[name]
+        return data if isinstance(data, bytes) else data.read_bytes()
+
+    def name_of(self, used: str) -> str:
+        """Of a file as the game names it."""
+        return self.brought_in.get(used) or os.path.normpath(used.replace("\\", "/")).replace("\\", "/")
 
 
 def schema_heading(name: str, up: int = 0) -> str:
     return f"{SCHEMA_LINE}{'../' * up}{SCHEMA_FOLDER}/{name}.schema.json\n"
 
 
-def game_files(game: Game) -> dict[str, bytes]:
-    """By their paths within the game, with a copy of the schemas for editors to find offline."""
+def copy_of(game: Game) -> Copy:
+    """With a copy of the schemas, for editors to find offline."""
     schemas = published(installed(), game.plugin)
-    files = {f"{SCHEMA_FOLDER}/{name}.schema.json": data for name, data in schemas.items()}
-    for name in _walk(game.path):
-        try:
-            data = game.folder.read(name, limits.ASSET_BYTES)
-        except Mistake:
-            # a link that leads outside, or something too large to be content: the game can't be using it
-            continue
-        files[name] = (
-            _pointed_at_copies(data, name.count("/"), schemas) if name.lower().endswith(YAML) else data
-        )
-    _bring_in(game, files)
-    return files
+    copy = Copy({f"{SCHEMA_FOLDER}/{name}.schema.json": data for name, data in schemas.items()})
+    for name, path, why_not in _walk(game.folder, game.path, "", {game.path.resolve()}):
+        if why_not:
+            copy.left_out.setdefault(why_not, []).append(name)
+        else:
+            copy.files[name] = path
+    _bring_in(game, copy)
+    for name in copy.files:
+        if name.lower().endswith(YAML) and _SCHEMA_LINE.search(data := copy.read(name)):
+            copy.files[name] = _pointed_at_copies(data, name.count("/"), schemas)
+    return copy
 
 
-def _walk(root: Path) -> Iterator[str]:
-    for folder, below, names in os.walk(root):
-        below[:] = sorted(name for name in below if not name.startswith(".") and name not in _NOT_CONTENT)
-        paths = (Path(folder, name) for name in sorted(names) if not name.startswith((".", "~$")))
-        yield from (path.relative_to(root).as_posix() for path in paths if not is_ours(path))
+def _walk(folder: Folder, below: Path, prefix: str, met: set[Path]) -> Iterator[tuple[str, Path, str]]:
+    """Each file; and with the reason, each file or folder that isn't to be copied."""
+    for path in sorted(below.iterdir()):
+        name, real = prefix + path.name, Path(os.path.realpath(path))
+        if why_not := _why_not(folder, path, real, met):
+            yield name + "/" * path.is_dir(), path, why_not
+        elif path.is_dir():
+            met |= {real} if path.is_symlink() else set()
+            within = list(_walk(folder, path, f"{name}/", met))
+            reasons = {why_not for *_, why_not in within}
+            as_one = len(reasons) == 1 and all(reasons)
+            yield from [(f"{name}/", path, reasons.pop())] if as_one else within
+        else:
+            yield name, path, ""
+
+
+def _why_not(folder: Folder, path: Path, real: Path, met: set[Path]) -> str:
+    if path.name in _HISTORY:
+        return "version history"
+    if not folder.holds(real):
+        return "links that lead outside the game (--allow takes them in)"
+    if not (os.access(path, os.R_OK) and (path.is_file() or path.is_dir())):
+        return "what can't be read"
+    if path.is_symlink() and (real in met or path.parent.resolve().is_relative_to(real)):
+        return "links to a folder that is copied already"
+    if path.name in _MADE or path.name.startswith(_LOCKS) or (path / "pyvenv.cfg").exists():
+        return "other programs' working files"
+    return "Deckwright's own output" * is_ours(path)
 
 
 def _pointed_at_copies(data: bytes, depth: int, schemas: Container[str]) -> bytes:
@@ -57,26 +97,21 @@ def _pointed_at_copies(data: bytes, depth: int, schemas: Container[str]) -> byte
     return _SCHEMA_LINE.sub(line, data, 1)
 
 
-def _bring_in(game: Game, files: dict[str, bytes]) -> None:
+def _bring_in(game: Game, copy: Copy) -> None:
     """Files that game.yaml names but the walk didn't meet, such as a word file in an allowed folder."""
-    settings = game.content.settings
-    name = Path(settings.at.file).name
-    lines = game.folder.texts[settings.at.file].split("\n")
-    numbers: dict[str, int] = {}
-    for used in sorted(game.folder.opened - files.keys()):
+    settings = game.content.settings.at.file
+    text, numbers = game.folder.texts[settings], dict[str, int]()
+    for used in sorted(game.folder.opened - copy.files.keys()):
         try:
-            data = game.folder.read(used, limits.ASSET_BYTES)
+            path, inside = game.folder.resolve(used), copy.name_of(used)
         except Mistake as mistake:
-            raise ContentError([mistake.at(Location(settings.at.file))]) from None
-        inside = os.path.normpath(used).replace("\\", "/")
+            raise ContentError([mistake.at(Location(settings))]) from None
         if not inside.startswith("../") and not Path(used).is_absolute():
-            files.setdefault(inside, data)
+            copy.files.setdefault(inside, path)
             continue
         # By its stem, so that a dictionary's two files keep one name.
-        number = numbers.setdefault(inside.rpartition(".")[0], len(files))
-        copy = f"brought-in/{number}-{Path(inside).name}"
-        files[copy] = data
+        number = numbers.setdefault(inside.rpartition(".")[0], len(copy.files))
+        name = copy.brought_in[used] = f"brought-in/{number}-{Path(inside).name}"
         typed = re.compile(rf"""(["']?){re.escape(used)}(#[\w.:-]+)?\1""")  # perhaps an element of an SVG
-        renamed = json.dumps(copy, ensure_ascii=False).replace("\\", "\\\\")[:-1] + r'\2"'
-        lines = [typed.sub(renamed, line) for line in lines]
-        files[name] = _pointed_at_copies("\n".join(lines).encode(), 0, ["game"])
+        text = typed.sub(json.dumps(name, ensure_ascii=False).replace("\\", "\\\\")[:-1] + r'\2"', text)
+        copy.files |= {name: path, Path(settings).name: text.encode()}

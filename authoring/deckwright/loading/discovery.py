@@ -70,3 +70,9 @@ def _games_in(folder: Path) -> list[Path]:
 
 def folder_name(folder: Path) -> str:
     return folder.absolute().name if folder.name not in ("", "..") else folder.resolve().name or "game"
+
+
+def repository_top(folder: Path) -> Path:
+    """Of the git repository that it is in; or else itself."""
+    folder = folder.resolve()
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)

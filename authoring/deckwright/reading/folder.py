@@ -4,6 +4,8 @@ import os
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
+from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import TypeVar
 
@@ -11,7 +13,7 @@ from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
-from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.core.wording import closest, listed, quoted
 from deckwright.reading.decoding import decode
 from deckwright.reading.memory import Memory
 
@@ -123,16 +125,39 @@ class Folder:
             return path
         if os.path.isdir(path):  # noqa: PTH112
             raise Mistake("missing-file", f"{quoted(name)} is a folder, not a file", "Name a file.")
-        within = name.replace("\\", "/").rpartition("/")[0]
-        nearby = self.names(within)
-        for other in nearby:  # macOS may store a name with its accents decomposed
-            if other != name and unicodedata.normalize("NFC", _from_file_system(other)) == name:
-                return self.resolve(other)
+        # macOS may store a name with its accents decomposed.
+        if (other := self._spelt_like(name, _composed)) and os.path.isfile(path := self._inside(other)):  # noqa: PTH113
+            return path
+        message = f"there is no file {quoted(name)}"
+        if not other and (other := self._spelt_like(name, _comparable)):
+            raise Mistake(
+                "missing-file", message, f"Did you mean {quoted(other, 200)}? Capitals matter here."
+            )
         # By the stem: any two pictures of a folder have most of their paths in common.
+        within, _, last = name.replace("\\", "/").rpartition("/")
+        nearby = self.names(within and (self._spelt_like(within, _comparable) or within))
         stems = {Path(other).stem: other for other in nearby}
-        near = closest(Path(name.replace("\\", "/")).stem, stems, 0.7)
-        remedy = f"{suggestion(name, [stems[near]] if near else [])}Paths start from the game's folder."
-        raise Mistake("missing-file", f"there is no file {quoted(name)}", remedy)
+        near = closest(Path(last).stem, stems, 0.7)
+        hint = f"Did you mean {quoted(stems[near], 200)}? " if near else ""
+        raise Mistake("missing-file", message, f"{hint}Paths start from the game's folder.")
+
+    def _spelt_like(self, name: str, form: Callable[[str], str]) -> str | None:
+        """The path that is there, whose every part has the same `form` as this one's."""
+        found = ""
+        for part in name.replace("\\", "/").split("/"):
+            typed = f"{found}/{part}" if found else part or "/"
+            if not os.path.lexists(self.path / _for_file_system(typed)):
+                with suppress(Mistake):  # a folder on the way that may not be listed
+                    if alike := [each for each in self.names(found) if form(each) == form(typed)]:
+                        found = alike[0]
+                        continue
+                return None
+            found = typed
+        return found
+
+    def holds(self, real: Path) -> bool:
+        """Whether a path with no links in it may be read."""
+        return any(real.is_relative_to(root) for root in self._roots)
 
     def _inside(self, name: str) -> Path:
         relative = name.replace("\\", "/")
@@ -149,7 +174,7 @@ class Folder:
             path = Path(os.path.realpath(self.path / _for_file_system(relative)))
         except (OSError, ValueError):
             raise Mistake("missing-file", f"{quoted(name)} can't be a file's name", "Rename it.") from None
-        if not any(path.is_relative_to(root) for root in self._roots):
+        if not self.holds(path):
             raise outside
         return path
 
@@ -199,6 +224,11 @@ def is_table(name: str) -> bool:
     return name.lower().endswith(TABLES + WORKBOOKS)
 
 
+def kept_aside(name: str, is_taken: Callable[[str], bool]) -> str:
+    """A name under which a deck's old file is no longer read."""
+    return next(kept for number in count() if not is_taken(kept := f"{name}.{number or ''}bak"))
+
+
 def is_schema(name: str) -> bool:
     return re.search(r"(^|[._-])schema\.json$", name.lower()) is not None
 
@@ -216,8 +246,12 @@ def _renaming(name: str, stem: str, suffixes: tuple[str, ...]) -> str:
     return f"Rename {quoted(name)} to {stem}{ending}, if that is the one."
 
 
+def _composed(name: str) -> str:
+    return unicodedata.normalize("NFC", _from_file_system(name))
+
+
 def _comparable(name: str) -> str:
-    return unicodedata.normalize("NFC", _from_file_system(name)).lower()
+    return _composed(name).lower()
 
 
 def _from_file_system(name: str) -> str:

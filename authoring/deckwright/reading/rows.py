@@ -16,6 +16,7 @@ _TITLE_ROWS = 20  # the header is among the first this many rows that aren't emp
 ERROR_VALUE = re.compile(r"(?:#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|ERROR!)|Err:5\d\d)\Z")
 # A spreadsheet would take such text for a formula or its error; an apostrophe before it keeps it text.
 GUARDED = re.compile(f"'*(?:[=+@-]|{ERROR_VALUE.pattern})")
+_HIDDEN_FORMULA = re.compile("[,;\t] *[=+@-]")
 
 
 class Row(NamedTuple):
@@ -29,6 +30,12 @@ class Row(NamedTuple):
 
 def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and GUARDED.match(cell) else cell
+
+
+def in_a_cell(text: str, separator: str, quoted: bool = False) -> str:
+    """In quotes where it must be, and where a program that splits at another sign would find a formula."""
+    needs = quoted or any(sign in text for sign in (separator, '"', "\n")) or _HIDDEN_FORMULA.search(text)
+    return '"' + text.replace('"', '""') + '"' if needs else text
 
 
 def too_many_cells() -> Mistake:

@@ -1,6 +1,5 @@
 """A deck's records to the bytes of a file that reads back the same."""
 
-import csv
 import io
 import json
 import re
@@ -14,7 +13,7 @@ from deckwright.core.located import Bare
 from deckwright.core.shipped import Schema
 from deckwright.reading.coercion import Expectation, coerce
 from deckwright.reading.folder import JSON, YAML
-from deckwright.reading.rows import GUARDED, NESTED
+from deckwright.reading.rows import GUARDED, NESTED, in_a_cell
 
 Records = Sequence[Mapping[str, Any]]
 SCHEMA_LINE = "# yaml-language-server: $schema="
@@ -33,12 +32,15 @@ def deck_bytes(records: Records, name: str, schema: Schema, heading: str = "") -
     rows = _table(records, Expectation([schema], schema).item())
     if name.lower().endswith(".xlsx"):
         return _workbook(rows)
-    text = io.StringIO()
-    csv.writer(text, delimiter="\t" if name.lower().endswith(".tsv") else ",").writerows(
-        [f"'{cell}" if isinstance(cell, str) and GUARDED.match(cell) else cell for cell in row]
-        for row in rows
-    )
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads accents
+    separator = "\t" if name.lower().endswith(".tsv") else ","
+    lines = (separator.join(_delimited(cell, separator) for cell in row) + "\r\n" for row in rows)
+    return "".join(lines).encode("utf-8-sig")  # without the mark, Excel misreads accents
+
+
+def _delimited(cell: str | float, separator: str) -> str:
+    text = f"'{cell}" if isinstance(cell, str) and GUARDED.match(cell) else str(cell)
+    # A spreadsheet program may split a CSV file at these signs too.
+    return in_a_cell(text, separator, separator == "," and (";" in text or "\t" in text))
 
 
 class _Dumper(yaml.SafeDumper):

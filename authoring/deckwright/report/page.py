@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any
 
 from deckwright.api.simulate import simulate
 from deckwright.core.errors import ContentError, Mistake, NothingToPlay
+from deckwright.core.output_folders import output_folder
 from deckwright.core.outputs import stamp, write_files
 from deckwright.core.progress import Progress
 from deckwright.loading.discovery import folder_name, game_folder, is_game
@@ -85,7 +86,8 @@ def write_report(
         version=version("deckwright"),
         again=commands.line("report", f"--games {request.games}", *players, f"--seed {request.seed}"),
     )
-    [written] = write_files(file.parent, [(file.name, page.encode("utf-8", "replace"))], force=force)
+    with nullcontext() if file == out else output_folder(out, folder_name(folder), folder, force):
+        [written] = write_files(file.parent, [(file.name, page.encode("utf-8", "replace"))], force=force)
     return written, facts.result
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from deckwright.core.fields import entry_name
 from deckwright.core.findings import has_errors
 from deckwright.core.located import plain
 from deckwright.core.progress import Progress, quietly
@@ -17,7 +18,6 @@ from deckwright.rules.interface import Figure
 from deckwright.stages.analysing import analyse
 from deckwright.stages.laying_out import lay_out
 
-_NAMING_KEYS = ("id", "name", "text", "kind")
 _ROUNDING = 1e-12  # exact odds that move by less haven't moved
 
 
@@ -109,7 +109,7 @@ def _entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
     for deck, records in game.content.entries.items():
         seen = Counter[str]()
         for number, record in enumerate(records, 1):
-            name = next((str(record[key]) for key in _NAMING_KEYS if record.get(key)), f"no. {number}")
+            name = entry_name(record, number)
             seen[name] += 1
             fields = {k: v.strip() if isinstance(v, str) else v for k, v in plain(record).items() if v != ""}
             entries[deck, name if seen[name] == 1 else f"{name} ({seen[name]})"] = {"count": 1} | fields

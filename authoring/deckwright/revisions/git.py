@@ -14,7 +14,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.wording import quoted
 from deckwright.reading.folder import LFS_POINTER
 
-# Git sets these for its hooks. They are about one repository, and hold only in the folder where a hook starts.
+# Git sets these for its hooks. They hold only for one repository, in the folder where a hook starts.
 _OF_A_HOOK = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX")
 _OFFLINE = {"GIT_LFS_SKIP_SMUDGE": "1", "GIT_TERMINAL_PROMPT": "0"}
 

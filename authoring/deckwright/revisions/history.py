@@ -67,7 +67,7 @@ def game_at(folder: Path, revision: str, allow: Iterable[Path] = ()) -> Iterator
 
 
 def _renamed_from(folder: Path, files: Sequence[Stored]) -> Path:
-    """The game that has gone since and is most like it; or else itself. Git sees only renames that are staged."""
+    """The most alike of the games that have gone; or else itself. Git would see only a staged rename."""
     by_path, current, lines = {file.path: file for file in files if file.name}, Folder(folder), {}
     for name in current.names():
         with suppress(Mistake):
@@ -83,7 +83,7 @@ def _renamed_from(folder: Path, files: Sequence[Stored]) -> Path:
 
 
 class _Mirror:
-    """A folder in which files lie as they do on the whole disk, so that relative paths lead where they did."""
+    """A folder in which files lie as on the whole disk, so that relative paths lead where they did."""
 
     def __init__(self, root: Path) -> None:
         self._root = root

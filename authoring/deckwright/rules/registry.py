@@ -30,6 +30,10 @@ def _entry_points() -> dict[str, list[EntryPoint]]:
     return found
 
 
+def entry_point(name: str) -> EntryPoint:
+    return _entry_points()[name][0]
+
+
 def _package(point: EntryPoint) -> str:
     return point.dist.name if point.dist else point.module
 
@@ -72,12 +76,12 @@ def broken(name: str, cause: str) -> Mistake:
     return Mistake(
         "broken-rules",
         message,
-        f"Upgrade or reinstall {_package(_entry_points()[name][0])}, or tell its maker.",
+        f"Upgrade or reinstall {_package(entry_point(name))}, or tell its maker.",
     )
 
 
 def is_built_in(name: str) -> bool:
-    return _is_ours(_entry_points()[name][0])
+    return _is_ours(entry_point(name))
 
 
 def installed() -> Installed:

@@ -1,17 +1,20 @@
 """Many games by bots, summed into estimates with confidence intervals."""
 
 import math
+import os
 import pickle
 import signal
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 from typing import Any
 
 from deckwright.core.errors import DeckwrightError
+from deckwright.core.interrupts import uninterrupted
 from deckwright.core.intervals import wilson
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted
@@ -71,24 +74,25 @@ def simulate(series: Series, games: int, jobs: int, progress: Progress) -> Recor
     batches = [range(start, min(start + _BATCH, games)) for start in range(0, games, _BATCH)]
     sums: Sums = {}
     progress("Playing", 0, games)
-    for part, batch in zip(
-        _play_all(series, batches, jobs if games >= _WORTH_SHARING else 1), batches, strict=True
-    ):
-        for key, values in part.items():
-            _add(sums, key, values)
-        progress("Playing", batch.stop, games)
+    with closing(_play_all(series, batches, jobs if games >= _WORTH_SHARING else 1)) as parts:
+        for part, batch in zip(parts, batches, strict=True):
+            for key, values in part.items():
+                _add(sums, key, values)
+            progress("Playing", batch.stop, games)
     return _nest(sums, measures_of(find_rules(series.rules)))
 
 
-def _play_all(series: Series, batches: list[range], jobs: int) -> Iterator[Sums]:
+def _play_all(series: Series, batches: list[range], jobs: int) -> Generator[Sums, None, None]:
     if jobs == 1 or not (packed := _packed(series)):
         yield from map(_Player(series), batches)
         return
     pool = ProcessPoolExecutor(min(jobs, len(batches)), get_context("spawn"), _start_worker, (packed,))
     try:
-        with _ctrl_c_held():
+        with uninterrupted(), _ctrl_c_held():
             results = pool.map(_work, batches)
         yield from results
+    except BrokenExecutor:
+        raise DeckwrightError("A process that was playing games was killed. Try fewer --jobs.") from None
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -148,7 +152,15 @@ _worker: list[Callable[[range], Sums]] = []  # a worker process's own player
 
 def _start_worker(packed: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     _worker.append(_Player(pickle.loads(packed)))
+
+
+def _end_with_parent() -> None:
+    """One that is killed can't stop its workers, and they would wait for more games for ever."""
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work(batch: range) -> Sums:

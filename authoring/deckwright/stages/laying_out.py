@@ -17,7 +17,7 @@ from deckwright.pieces.form import DrawnDeck, Form, Part, Press
 from deckwright.pieces.guide import print_and_play
 from deckwright.pieces.kinds import FORMS, PRINT_AND_PLAY
 from deckwright.pieces.parts import plan_parts
-from deckwright.pieces.settings import overridden
+from deckwright.pieces.settings import decimal_comma, overridden
 from deckwright.printing.settings import PrintSettings
 from deckwright.stages.unheeded import unheeded
 
@@ -95,6 +95,7 @@ def lay_out(
     settings = overridden(game.printing, options or {})
     forms = [form for form in FORMS if form.wanted(settings, form.name in wanted)]
     printout = draw(game, settings, forms, progress, entries)
+    printout.found += decimal_comma(options or {}, game.content.settings.at)
     if not has_errors(game.findings):  # else a deck may be missing
         printout.found += unheeded(game, printout.sources, printout.decks, settings, options or {})
     if onto_sheets(game, printout) and (not wanted or PRINT_AND_PLAY in wanted):

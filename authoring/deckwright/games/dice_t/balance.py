@@ -19,7 +19,8 @@ _LEAST_ODDS = 0.01  # hand odds below this are lost in the sampling
 def deck_findings(game: DiceT, hands: Record, hand_odds: Array) -> list[Finding]:
     at, limit, findings = game.cards[0].at._replace(line=1, column=1, cell=""), game.thresholds, []
     if hands["possible"] + hands["undecided"] < limit["hands_possible"]:
-        message = f"only {percent(hands['possible'])} of hands can be finished by any roll"
+        share = percent(hands["possible"], limit["hands_possible"])
+        message = f"only {share} of hands can be finished by any roll"
         remedy = "Mend any unsolvable cards, and put more of the letters that the cards need on the dice."
         sizes = sorted(grid.dice for card, grid in game.crosswords for _ in range(min(game.hand, card.count)))
         if sum(sizes[-game.hand :]) > len(game.dice):
@@ -29,7 +30,8 @@ def deck_findings(game: DiceT, hands: Record, hand_odds: Array) -> list[Finding]
         remedy += f" Hands are least often finished with {listed(worst, 'or')}." * (len(hand_odds) > _NAMED)
         findings.append(warning("few-hands-possible", at, message, remedy))
     if hands["empty"] > limit["hands_empty"]:
-        message = f"{percent(hands['empty'])} of hands have no crossword, and end the round at once"
+        share = percent(hands["empty"], limit["hands_empty"])
+        message = f"{share} of hands have no crossword, and end the round at once"
         findings.append(warning("empty-hands", at, message, "Take out special cards, or add crosswords."))
     if game.hand == 1 and (swap := next((card for card in game.cards if card.kind == "swap"), None)):
         message = "a Swap card trades another card of its holder's, and a hand of one has none"

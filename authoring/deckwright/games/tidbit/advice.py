@@ -61,8 +61,9 @@ def about_weak(
     kinds, use = list(use), {tile: share for tile, share in use.items() if WILD not in tile}
     absent = [tile for tile in use if not any(appears(tile, word) for word in theme.words)]
     if playable:
-        limit = percent(game.thresholds["playable"])
-        message = f"{name} is playable on only {percent(playable)} of tableaux; the threshold is {limit}"
+        limit = game.thresholds["playable"]
+        share = percent(playable, limit)
+        message = f"{name} is playable on only {share} of tableaux; the threshold is {limit * 100:g}%"
         finding = warning("weak-theme", at, message, "Or let `deckwright tune` change the tiles.", at)
         unused = [tile for tile in use if not use[tile]]
         rare = sorted((tile for tile in use if use[tile]), key=use.__getitem__)[

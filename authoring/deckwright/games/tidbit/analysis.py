@@ -135,7 +135,8 @@ def _about_tiebreakers(game: Tidbit, ties: dict[str, float | None]) -> list[Find
     findings = []
     for each in game.tiebreakers:
         if (rate := ties[each.name] or 0.0) > game.thresholds["ties"]:
-            message = f"{quoted(each.name)} nearly always ties: {percent(rate)} of pairs of words are level"
+            share = percent(rate, game.thresholds["ties"])
+            message = f"{quoted(each.name)} nearly always ties: {share} of pairs of words are level"
             remedy = "Measure something in which more words differ."
             findings.append(warning("tiebreaker-ties", each.record.at, message, remedy, each.record.at))
     return findings

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from deckwright.core.errors import UsageError
-from deckwright.core.located import Map, plain
+from deckwright.core.located import Map, changed
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted
 from deckwright.games.tidbit.analysis import analyse
@@ -55,7 +55,7 @@ def tune(game: Tidbit, options: Options, seed: int, progress: Progress) -> Redes
             f"The target of {goal.target:.2f} can't be met by this search. "
             "Try a larger --budget or fewer pins, or add words to the weakest themes."
         )
-    records = [plain(tile.record) | {"count": tile.count} for tile in result.tiles]
+    records = [changed(tile.record, count=tile.count) for tile in result.tiles]
     return Redesign({} if result is game else {"tiles": records}, before, after, tuple(notes), met)
 
 

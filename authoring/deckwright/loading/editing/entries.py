@@ -4,7 +4,7 @@ An entry is known by its number in the file's list, and a value by its heading t
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -78,21 +78,39 @@ class EntryFile(ABC):
 
     def with_values(self, changes: Mapping[int, Values]) -> Draft:
         with self.file.editing(self.place(min(changes), min(changes[min(changes)]))):
-            for number, values in changes.items():
-                if why := next(filter(None, (self._obstacle(number, key) for key in values)), ""):
-                    raise Unsafe(why)
+            self._require_free(changes)
             return self.file.draft(self._with_values(changes))
 
     def with_entry(self, after: int, values: Values, copy: bool) -> Draft:
         """A `copy` of that entry, but for the values; or else one with only them."""
         with self.file.editing(self.place(after)):
-            return self.file.draft(self._with_entry(after, values, copy))
+            return self.file.draft(
+                self._with_copy(after, values) if copy else self._with_new(after, [values])
+            )
 
     def without(self, number: int) -> Draft:
         with self.file.editing(self.place(number)):
             if len(self.entries) == 1:
                 raise Unsafe(_LAST)
-            return self.file.draft(self._without(number))
+            return self.file.draft(self._without({number}))
+
+    def revised(
+        self, changes: Mapping[int, Values], added: Mapping[int, Sequence[Values]], gone: Iterable[int]
+    ) -> bytes:
+        """All of those at once, for a copy of the file; so it may be read-only. Raises Unsafe."""
+        if self.file.is_workbook:
+            raise Unsafe(self.file.obstacle)
+        self._require_free(changes)
+        file = self._reopened(self._with_values(changes)) if changes else self
+        for after in sorted(added, reverse=True):
+            file = file._reopened(file._with_new(after, added[after]))
+        moved = {n + sum(len(added[after]) for after in added if after < n) for n in gone}
+        return file.file.draft(file._without(moved)).after if moved else file.file.data
+
+    def _require_free(self, changes: Mapping[int, Values]) -> None:
+        for number, values in changes.items():
+            if why := next(filter(None, (self._obstacle(number, key) for key in values)), ""):
+                raise Unsafe(why)
 
     def _reopened(self, text: str) -> "EntryFile":
         return open_entries(self.file.as_if(text), self.source, self._sharing)
@@ -114,11 +132,11 @@ class EntryFile(ABC):
     def _but(self, changes: Mapping[int, Values]) -> list[Any]:
         return [{**entry, **changes[n]} if n in changes else entry for n, entry in enumerate(self.entries)]
 
-    def _plus(self, after: int, entry: Values) -> list[Any]:
-        return [*self.entries[: after + 1], entry, *self.entries[after + 1 :]]
+    def _plus(self, after: int, entries: Iterable[Values]) -> list[Any]:
+        return [*self.entries[: after + 1], *entries, *self.entries[after + 1 :]]
 
-    def _less(self, number: int) -> list[Any]:
-        return [*self.entries[:number], *self.entries[number + 1 :]]
+    def _less(self, numbers: set[int]) -> list[Any]:
+        return [entry for number, entry in enumerate(self.entries) if number not in numbers]
 
     @abstractmethod
     def _obstacle(self, number: int, heading: str) -> str: ...
@@ -127,10 +145,13 @@ class EntryFile(ABC):
     def _with_values(self, changes: Mapping[int, Values]) -> str: ...
 
     @abstractmethod
-    def _with_entry(self, after: int, values: Values, copy: bool) -> str: ...
+    def _with_copy(self, after: int, values: Values) -> str: ...
 
     @abstractmethod
-    def _without(self, number: int) -> str: ...
+    def _with_new(self, after: int, entries: Sequence[Values]) -> str: ...
+
+    @abstractmethod
+    def _without(self, numbers: set[int]) -> str: ...
 
 
 class _Members(EntryFile):
@@ -194,21 +215,33 @@ class _Members(EntryFile):
                 new[route] = values["text"] or ""
         return self._holding(document.with_values(new), self._but(changes))
 
-    def _with_entry(self, after: int, values: Values, copy: bool) -> str:
-        document, route = self.file.document, self._route(after)
-        old, own = document.value(route), dict(values)
-        key = str(own.pop(KEY)) if self._has_its_key(route, after) else f"{route[-1]}-2"
-        if copy:
-            text = document.with_member(route, old, key, copy=True)
-            entry = {**self.entries[after], **({KEY: key} if own != values else {})}
-            more = self._reopened(self._holding(text, self._plus(after, entry)))
-            free = {key: value for key, value in own.items() if not more._obstacle(after + 1, key)}
-            return more._with_values({after + 1: free}) if free else text
-        text = document.with_member(route, own if isinstance(old, Map) else own["text"], key)
-        return self._holding(text, self._plus(after, values))
+    def _keyed(self, after: int, values: Values, nth: int = 0) -> tuple[str, dict[str, Any]]:
+        """The key that a new entry gets in a mapping, and its other values."""
+        route, own = self._route(after), dict(values)
+        return str(own.pop(KEY)) if self._has_its_key(route, after) else f"{route[-1]}-{nth + 2}", own
 
-    def _without(self, number: int) -> str:
-        return self._holding(self.file.document.without(self._route(number)), self._less(number))
+    def _with_copy(self, after: int, values: Values) -> str:
+        document, route, (key, own) = self.file.document, self._route(after), self._keyed(after, values)
+        text = document.with_members(route, [(key, document.value(route))], copy=True)
+        entry = {**self.entries[after], **({KEY: key} if own != values else {})}
+        more = self._reopened(self._holding(text, self._plus(after, [entry])))
+        free = {key: value for key, value in own.items() if not more._obstacle(after + 1, key)}
+        return more._with_values({after + 1: free}) if free else text
+
+    def _with_new(self, after: int, entries: Sequence[Values]) -> str:
+        document, route = self.file.document, self._route(after)
+        keyed = (self._keyed(after, values, nth) for nth, values in enumerate(entries))
+        members = [
+            (key, own if isinstance(document.value(route), Map) else own["text"]) for key, own in keyed
+        ]
+        return self._holding(document.with_members(route, members), self._plus(after, entries))
+
+    def _without(self, numbers: set[int]) -> str:
+        """Under a path with `*` they may be in several lists, and the last list's go first."""
+        within = self._route(max(numbers))[:-1]
+        steps = {n: route[-1] for n in numbers if (route := self._route(n))[:-1] == within}
+        text = self._holding(self.file.document.without(within, steps.values()), self._less({*steps}))
+        return self._reopened(text)._without(rest) if (rest := numbers - steps.keys()) else text
 
 
 class _Rows(EntryFile):
@@ -256,14 +289,22 @@ class _Rows(EntryFile):
             raise Unsafe("a row with nothing in it is no entry; delete it instead")
         return self._holding(text, expected)
 
-    def _with_entry(self, after: int, values: Values, copy: bool) -> str:
-        file = self._with_columns(key for key in values if values[key])
-        entry, line = file.entries[after], file.entries.where(after).line
-        cells, read = file._cells(after, {key: values.get(key) for key in entry if key in values or not copy})
-        if not copy:  # nor the notes, in columns that aren't read
-            own = {entry.where(key).column - 1 for key in entry}
-            cells |= {column: "" for column in range(file._table.width(line)) if column not in own}
-        return self._holding(file._table.with_row(line, cells), file._plus(after, {**entry, **read}))
+    def _with_copy(self, after: int, values: Values) -> str:
+        return self._with_new(after, [values], copy=True)
 
-    def _without(self, number: int) -> str:
-        return self._holding(self._table.without(self.entries.where(number).line), self._less(number))
+    def _with_new(self, after: int, entries: Sequence[Values], copy: bool = False) -> str:
+        file = self._with_columns(key for values in entries for key in values if values[key])
+        like, line = file.entries[after], file.entries.where(after).line
+        own = {like.where(key).column - 1 for key in like}
+        # Only a copy has the notes too, in columns that aren't read.
+        blanks = {column: "" for column in range(file._table.width(line)) if not (copy or column in own)}
+        rows = [
+            file._cells(after, {key: values.get(key) for key in like if key in values or not copy})
+            for values in entries
+        ]
+        text = file._table.with_rows(line, (cells | blanks for cells, _ in rows))
+        return self._holding(text, file._plus(after, ({**like, **read} for _, read in rows)))
+
+    def _without(self, numbers: set[int]) -> str:
+        lines = (self.entries.where(number).line for number in numbers)
+        return self._holding(self._table.without(lines), self._less(numbers))

@@ -67,9 +67,6 @@ class Fields:
     def for_a_new_entry(self, like: int) -> dict[str, Any]:
         """The schema's example; or else that entry without its sentences. Either is in the same deck."""
         old, heading_of = self.file.values(like), self.file.heading_of
-        asked = set(map(field_name, self.file.source.keys.section("where")))
-        fields = self.file.roles.fields
-        filtered = {key: value for key, value in old.items() if asked & set(map(field_name, fields[key]))}
         if example := self._example():
             new = {heading_of(key): self.typed(heading_of(key), value) for key, value in example.items()}
         else:
@@ -80,7 +77,13 @@ class Fields:
             }
             new |= {title: _NEW} if title and not self.expected(title).choices else {}
         new |= {KEY: _NEW.lower()} if KEY in old and old[KEY] and self._is_key(like) else {}
-        return new | self._own_names(new) | filtered
+        return new | self._own_names(new) | self.filtered(like)
+
+    def filtered(self, number: int) -> dict[str, Any]:
+        """The values by which `where` takes that entry into the deck."""
+        asked, fields = set(map(field_name, self.file.source.keys.section("where"))), self.file.roles.fields
+        values = self.file.values(number)
+        return {key: value for key, value in values.items() if asked & set(map(field_name, fields[key]))}
 
     def _example(self) -> dict[str, Any]:
         lists = (schema.get("examples") for record in self._records for schema in record.schemas)

@@ -85,13 +85,13 @@ class OpenFile:
     """Raises ContentError if it can't be read."""
 
     def __init__(self, folder: Folder, name: str) -> None:
-        self.name, self._is_workbook = name, name.lower().endswith(WORKBOOKS)
+        self.name, self.is_workbook = name, name.lower().endswith(WORKBOOKS)
         try:
             self.path, self.data = folder.resolve(name), folder.read(name)
         except Mistake as mistake:
             raise ContentError([mistake.at(folder.top_of(name))]) from None
         self.folder = folder.with_draft(name, self.data)  # so that all is read from the same bytes
-        self.text = "" if self._is_workbook else self.folder.text(name)
+        self.text = "" if self.is_workbook else self.folder.text(name)
         self.revision = revision_of(self.text)
         self._encoded: dict[str, bytes] = {}  # the last draft
 
@@ -101,7 +101,7 @@ class OpenFile:
     @property
     def obstacle(self) -> str:
         """Why nothing in it can be edited, if that is so."""
-        if self._is_workbook:
+        if self.is_workbook:
             return "it is a workbook, whose formulas and formatting only a spreadsheet program can keep"
         if not self.path.is_relative_to(os.path.realpath(self.folder.path)):
             return "its file is outside the game's folder"

@@ -1,7 +1,7 @@
 """A YAML or JSON file, edited. Each result is read back, and must differ in just what was asked."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -108,34 +108,41 @@ class Document:
             text = self._changed(text, span, old, new, plainly)
         return text
 
-    def with_member(self, after: Route, value: Any, key: str = "", copy: bool = False) -> str:
-        """One more in a list, or under `key` in a mapping. A `copy` has the very text of the one before."""
+    def with_members(self, after: Route, members: Sequence[tuple[str, Any]], copy: bool = False) -> str:
+        """More in a list, or under their keys in a mapping. A `copy` has the very text of the one before."""
         parent, data = self._find(after[:-1])
         number = self._number(parent, data, after[-1])
         like = parent.items[number]
 
-        def edit(plainly: bool) -> str:
-            member = self._member(parent, key, value, like, plainly)
+        def member(key: str, value: Any, plainly: bool) -> str:
             if copy and not plainly and not any(each.anchor for each in like.all()):
                 start = parent.keys[number].end if parent.keys else parent.starts[number]
                 end = like.end if parent.style else line_end(self.text, like.end)
-                member = (self._spelt(key, True) if parent.keys else "") + self.text[start:end]
-            return inserted(self.text, parent, number, [member])
+                return (self._spelt(key, True) if parent.keys else "") + self.text[start:end]
+            return self._member(parent, key, value, like, plainly)
 
-        more = [*data[: number + 1], value, *data[number + 1 :]] if not parent.keys else {**data, key: value}
+        def edit(plainly: bool) -> str:
+            return inserted(self.text, parent, number, [member(*pair, plainly) for pair in members])
+
+        values = [value for _, value in members]
+        more = (
+            {**data, **dict(members)} if parent.keys else [*data[: number + 1], *values, *data[number + 1 :]]
+        )
         return self._verified(edit, replaced(self.data, after[:-1], more))
 
-    def without(self, route: Route) -> str:
-        parent, data = self._find(route[:-1])
-        number = self._number(parent, data, route[-1])
-        rest = data.copy()
-        del rest[route[-1]]
+    def without(self, within: Route, steps: Iterable[Step]) -> str:
+        """Some members of one list or mapping."""
+        parent, data = self._find(within)
+        numbers, rest = {self._number(parent, data, step): step for step in steps}, data.copy()
+        for number in sorted(numbers, reverse=True):
+            del rest[numbers[number]]
         if not rest:
-            return self.with_values({route[:-1]: rest})
-        self._require_unshared(parent.items[number])
-        return self._verified(
-            lambda _: removed(self.text, parent, number), replaced(self.data, route[:-1], rest)
-        )
+            return self.with_values({within: rest})
+        text = self.text
+        for number in sorted(numbers, reverse=True):
+            self._require_unshared(parent.items[number])
+            text = removed(text, parent, number)
+        return self._verified(lambda _: text, replaced(self.data, within, rest))
 
     def with_key(self, route: Route, key: str) -> str:
         parent, data = self._find(route[:-1])

@@ -1,7 +1,7 @@
 """A CSV or TSV file, edited a cell or a row at a time."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from deckwright.core.fields import number_in
@@ -9,7 +9,7 @@ from deckwright.reading.delimited import Dialect
 from deckwright.reading.editing.spans import line_starts
 from deckwright.reading.editing.spelling import spelt
 from deckwright.reading.editing.values import Unsafe
-from deckwright.reading.rows import GUARDED, unguarded
+from deckwright.reading.rows import GUARDED, in_a_cell, unguarded
 
 _BETWEEN_ITEMS = re.compile(r"[,;|\n] ?")
 
@@ -51,15 +51,21 @@ class Table:
             start = cells[-1].stop + 1
         return "".join(parts)
 
-    def with_row(self, after: int, changes: Mapping[int, str]) -> str:
-        """A copy of that row, with some other cells."""
+    def with_rows(self, after: int, changes: Iterable[Mapping[int, str]]) -> str:
+        """Copies of that row, each with some other cells."""
         cells = self._cells(start := self._lines[after - 1])
         end = cells[-1].stop
-        return f"{self.text[:end]}\n{self._row(cells, start, changes)}{self.text[end:]}"
+        return (
+            "\n".join([self.text[:end], *(self._row(cells, start, each) for each in changes)])
+            + self.text[end:]
+        )
 
-    def without(self, line: int) -> str:
-        end = self._cells(start := self._lines[line - 1])[-1].stop
-        return self.text[:start] + self.text[end + 1 :] if end < len(self.text) else self.text[: start - 1]
+    def without(self, lines: Iterable[int]) -> str:
+        text = self.text
+        for line in sorted(lines, reverse=True):
+            end = self._cells(start := self._lines[line - 1])[-1].stop
+            text = text[:start] + text[end + 1 :] if end < len(text) else text[: start - 1]
+        return text
 
     def _cells(self, start: int) -> list[_Cell]:
         cells = []
@@ -95,10 +101,7 @@ class Table:
                     "this file has no quotes round its cells, so one can't hold a tab or a line break"
                 )
             return text
-        needs = any(sign in text for sign in (self._separator, '"', "\n")) or re.search(
-            "[,;\t] *[=+@-]", text
-        )
-        return '"' + text.replace('"', '""') + '"' if quoted or needs or (all_quoted and text) else text
+        return in_a_cell(text, self._separator, quoted or (all_quoted and text != ""))
 
 
 def cell_text(value: Any, old: Any, nested: bool) -> str:

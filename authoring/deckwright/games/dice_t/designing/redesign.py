@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from deckwright.core.errors import UsageError
-from deckwright.core.located import Map, plain
+from deckwright.core.located import changed
 from deckwright.core.progress import Progress
 from deckwright.core.wording import quoted, suggestion
 from deckwright.games.dice_t.analysis import analyse
@@ -51,17 +52,18 @@ def repriced(
 
 
 def card_records(game: DiceT) -> list[Record]:
-    return [plain(card.record) | ({"points": card.points} if card.grid else {}) for card in game.cards]
+    return [changed(card.record, points=card.points) if card.grid else card.record for card in game.cards]
 
 
-def die_records(game: DiceT) -> list[Record]:
-    def rest(record: Map) -> Record:
-        return {key: value for key, value in record.items() if key not in ("faces", "count")}
-
-    return [
-        {"faces": typed_faces(game.groups.faces(die))} | rest(record)
-        for die, record in zip(game.dice, game.die_records, strict=True)
-    ]
+def die_records(game: DiceT, dice: Sequence[str]) -> list[Record]:
+    """With these faces. Copies of a die stay one entry while they are alike."""
+    records: list[Record] = []
+    each = zip(game.die_records, game.dice, dice, strict=True)
+    for _, alike in groupby(each, lambda die: (id(die[0]), die[2])):
+        (record, old, new), *copies = alike
+        faces = record["faces"] if new == old else typed_faces(game.groups.faces(new))
+        records.append(changed(record, faces=faces, count=1 + len(copies)))
+    return records
 
 
 def fresh_analysis(game: DiceT, seed: int, progress: Progress) -> Analysis:

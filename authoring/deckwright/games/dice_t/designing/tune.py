@@ -88,7 +88,8 @@ def _tune_dice(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
         notes.append(
             "The new dice change which cards are hard. Run `deckwright tune --points` on the result."
         )
-    return Redesign({} if result is game else {"dice": die_records(result)}, before, after, tuple(notes), met)
+    entries = {} if result is game else {"dice": die_records(game, result.dice)}
+    return Redesign(entries, before, after, tuple(notes), met)
 
 
 def _search(

@@ -110,7 +110,7 @@ def _about(
             warning("undecided", at, f"{name} can be filled, but its odds are {known}", _SIMPLIFY, at)
         )
     if odds and odds.odds < limit["card_odds"]:
-        share = percent(odds.odds) if odds.odds else "almost none"
+        share = percent(odds.odds, limit["card_odds"]) if odds.odds else "almost none"
         message = f"{name} is almost never fillable: {share} of rolls can do it"
         findings.append(
             warning("low-odds", at, message, "Make a space Wild, or change a printed letter.", at)

@@ -1,0 +1,1 @@
+"""A CI workflow for a designer's own repository."""

@@ -1,0 +1,76 @@
+"""How another machine can install a package just as this one has it, with no index that lists it."""
+
+import base64
+import csv
+import hashlib
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.metadata import EntryPoint
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from deckwright.core.outputs import File
+from deckwright.core.shipped import CONTENT, PACKAGE
+
+_WHEEL = "Wheel-Version: 1.0\nGenerator: deckwright\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+class Package(NamedTuple):
+    address: str = ""  # for pip
+    wheel: File | None = None  # where it has none
+
+
+def package_of(point: EntryPoint) -> Package:
+    """By the address that pip recorded (PEP 610), if that needs no password and always gives the same."""
+    assert point.dist
+    origin = json.loads(point.dist.read_text("direct_url.json") or "{}")
+    url, version = urlsplit(origin.get("url", "")), origin.get("vcs_info", {})
+    if url.scheme == "https" and "@" not in url.netloc and version:
+        within = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+        return Package(f"{version['vcs']}+{url.geturl()}@{version['commit_id']}{within}")
+    return Package(wheel=_wheel(point))
+
+
+def _wheel(point: EntryPoint) -> File:
+    assert point.dist
+    stem = f"{re.sub(r'[-_.]+', '_', point.dist.name).lower()}-{point.dist.version}"
+    about = {name: point.dist.read_text(name) or "" for name in ("METADATA", "entry_points.txt")}
+    about["METADATA"] = about["METADATA"] or point.dist.read_text("PKG-INFO") or ""
+    for name in point.dist.metadata.get_all("License-File", ()):
+        about[f"licenses/{name}"] = (
+            point.dist.read_text(f"licenses/{name}") or point.dist.read_text(name) or ""
+        )
+    files = dict(_modules(point.module.partition(".")[0]))
+    files |= {f"{stem}.dist-info/{name}": text.encode() for name, text in (about | {"WHEEL": _WHEEL}).items()}
+    record, listing = f"{stem}.dist-info/RECORD", io.StringIO()
+    csv.writer(listing).writerows(
+        [*((name, _hash(data), len(data)) for name, data in files.items()), (record, "", "")]
+    )
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as wheel:
+        for name, data in (files | {record: listing.getvalue().encode()}).items():
+            wheel.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # undated: the same bytes again
+    return f"{stem}-py3-none-any.whl", packed.getvalue()
+
+
+def _modules(top: str) -> Iterator[File]:
+    """From where Python finds them, since an editable install lists none."""
+    path = Path(import_module(top).__file__ or "")
+    if path.stem != "__init__":
+        yield path.name, path.read_bytes()
+        return
+    folders = {top: path.parent} | (
+        {f"{top}/shipped/content": CONTENT} if path.parent.resolve() == PACKAGE else {}
+    )
+    for name, folder in folders.items():
+        for file in sorted(folder.rglob("*")):
+            if file.is_file() and "__pycache__" not in file.parts:
+                yield f"{name}/{file.relative_to(folder).as_posix()}", file.read_bytes()
+
+
+def _hash(data: bytes) -> str:
+    return "sha256=" + base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
