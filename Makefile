@@ -50,6 +50,7 @@ bench: $(VENV)/bench ## Measure speed and memory against other tools (FLAGS=chec
 docs: $(VENV)/dev ## Rewrite schemas/, and the pages and pictures under docs/ that are made from the product
 	$(BIN)/python tools/write_reference.py
 	$(BIN)/python tools/draw_pictures.py
+	$(BIN)/python tools/take_screenshots.py
 
 references: $(VENV)/dev ## Renew the tests' reference pictures; look at those that change before you commit them
 	$(BIN)/python tests/layout/reference_pictures.py

@@ -15,13 +15,16 @@ import deckwright
 from deckwright import plugin
 from deckwright.core import limits
 from deckwright.core.located import Location
+from deckwright.core.shipped import PACKAGE
 from deckwright.games.dice_t import limits as dice_t_limits
 from deckwright.games.tidbit import limits as tidbit_limits
 from deckwright.loading.codes import catalogue
+from deckwright.pieces.kinds import KINDS
 from deckwright.reading.schemas import conform
 from deckwright.reading.yaml_reader import read_yaml
 from deckwright.rules.registry import built_in
-from support import CONTENT, ROOT, run
+from examples import examples
+from support import CONTENT, ROOT, page_texts, run
 
 DOCS = ROOT / "docs"
 RETIRED = ["unsupported-script"]  # codes that are never raised, and stay since programs may name them
@@ -64,6 +67,47 @@ def test_the_walk_throughs_work_as_written(page, tmp_path, monkeypatch):
     assert list(tmp_path.glob("output/*/print-and-play.pdf"))
 
 
+EXAMPLES = {example.picture.removeprefix("pictures/").removesuffix(".png"): example for example in examples()}
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_each_pictured_example_passes_its_check(name, tmp_path):
+    assert deckwright.check(EXAMPLES[name].write(tmp_path)).findings == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("text", ["Sleight", "♥", "•", "the other hand"]),
+        ("layouts/fields", ["Fireball", "Deal 3 damage", "Costs 1"]),
+        ("recipes/rare", ["1 of 2", "2 of 2"]),
+    ],
+)
+def test_examples_print_what_they_say(name, words, tmp_path):
+    [file] = deckwright.render(EXAMPLES[name].write(tmp_path / "game"), tmp_path, only=["cards"]).files
+    assert [each for each in words if each not in " ".join(page_texts(file)[0].split())] == []
+
+
+def test_the_gallery_has_every_shape_and_kind():
+    shapes = published_schema("layouts")["$defs"]["shape"]["properties"]["type"]["enum"]
+    wanted = {*(f"gallery/{shape}" for shape in shapes), *(f"gallery/kind-{kind}" for kind in KINDS)}
+    assert wanted == {name for name in EXAMPLES if name.startswith("gallery/")}
+
+
+def test_the_recipes_settings_work(tmp_path):
+    table = PAGES[DOCS / "recipes.md"].partition("## Change a setting")[2].partition("## Print it")[0]
+    settings = re.findall(r"^\| .*? \| `(.*?)`", table, re.MULTILINE)
+    assert len(settings) == 6
+    for number, setting in enumerate(settings):
+        folder = EXAMPLES["recipes/spreadsheet"].write(tmp_path / str(number))
+        shutil.copy(folder / "art/pond.svg", folder / "art/mana.svg")
+        (folder / "fonts").mkdir()
+        for name in ("Title.ttf", "Text.ttf"):
+            shutil.copy(PACKAGE / "layout/typefaces/Lexend-Bold.ttf", folder / "fonts" / name)
+        (folder / "game.yaml").write_text((folder / "game.yaml").read_text() + setting)
+        assert deckwright.check(folder).findings == ()
+
+
 def test_the_python_examples_run(tmp_path, monkeypatch):
     shutil.copytree(CONTENT, tmp_path / "content")
     monkeypatch.chdir(tmp_path)
@@ -90,16 +134,16 @@ def test_the_public_interface_is_as_documented():
 
 
 def test_examples_meet_their_schemas():
-    examples = re.findall(r"<!-- schema ([\w-]+) -->\n```yaml\n(.*?)```", "".join(PAGES.values()), re.DOTALL)
+    shown = re.findall(r"<!-- schema ([\w-]+) -->\n```yaml\n(.*?)```", "".join(PAGES.values()), re.DOTALL)
     findings = []
-    for name, text in examples:
+    for name, text in shown:
         conform(
             read_yaml(text, name, findings),
             published_schema(name),
             Location(name),
             findings,
         )
-    assert len(examples) >= 8
+    assert len(shown) >= 8
     assert findings == []
 
 
@@ -228,9 +272,25 @@ def test_the_walk_through_of_a_plugin_quotes_the_example_as_it_is():
 
 
 def test_links_lead_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", PAGES.get(page.resolve(), ""), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
     links = [
-        (page, link)
+        (page.parent / (file or page.name), anchor)
         for page, text in PAGES.items()
-        for link in re.findall(r"\]\((?!https?:)([^)#]+)", re.sub(r"`!\[.*?`", "", text))
+        for file, anchor in re.findall(
+            r"\]\((?!https?:|card:)([^)#]*)#?([^)]*)", re.sub(r"`!\[.*?`", "", text)
+        )
     ]
-    assert [link for page, link in links if not (page.parent / link).exists()] == []
+    assert [
+        (file, anchor) for file, anchor in links if not file.exists() or anchor not in {"", *anchors(file)}
+    ] == []
+
+
+def test_every_page_and_picture_is_linked_to():
+    text = "".join(PAGES.values())
+    assert [
+        page.name for page in DOCS.glob("*.md") if f"(docs/{page.name})" not in PAGES[ROOT / "README.md"]
+    ] == []
+    assert [file for file in DOCS.rglob("*.png") if f"{file.relative_to(DOCS).as_posix()})" not in text] == []

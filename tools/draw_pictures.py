@@ -1,25 +1,17 @@
-"""Draw the manual's pictures from real output. The screenshots need Chromium on the PATH."""
+"""Draw the manual's pictures of printed things, from real output."""
 
-import re
-import shutil
-import signal
-import subprocess
-import sys
+import json
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import pypdfium2
-from PIL import Image, ImageDraw, ImageFilter
-from playwright.sync_api import Page, expect, sync_playwright
+from PIL import Image
 
 import deckwright
 from deckwright.core.shipped import CONTENT
+from examples import Example, examples
+from tabletop import in_rows, put, rounded, save, table
 
-PICTURES = Path(__file__).resolve().parent.parent / "docs" / "pictures"
-_TABLE = "#dfe3ec"
-_UNSOLVABLE = "- {id: mine, points: 5, grid: Q__/_../X..}"
 _CARDS = (
     (
         "tidbit",
@@ -30,117 +22,128 @@ _CARDS = (
         "themes-back",
         "tiebreakers-back",
     ),
-    ("dice-t", "cards-*-c12-front", "cards-*-c25-front", "cards-*-swap-front", "cards-back"),
-    ("plain", "cards-*-rabbit-front", "cards-*-the-moon-front"),
+    (
+        "dice-t",
+        "cards-*-c12-front",
+        "cards-*-c25-front",
+        "cards-*-c40-front",
+        "cards-*-bonus-2-front",
+        "cards-*-swap-front",
+        "cards-back",
+    ),
+)
+_BOX_DPI = 54
+_SPACES = (
+    (101, 49),
+    (153, 57),
+    (205, 49),
+    (257, 57),
+    (309, 49),
+    (359, 63),
+    (355, 121),
+    (305, 131),
+    (254, 123),
+    (203, 131),
+    (152, 123),
+    (101, 131),
+)
+_TILES = (1, 4, 7, 10, 5, 2, 8, 11, 6, 3, 9, 12)
+# A piece's file, its centre in millimetres, and its turn.
+_BOX = (
+    ("board-*", 205, 140, 0),
+    *((f"tiles-{tile:03}-*-front", *space, 0) for tile, space in zip(_TILES, _SPACES, strict=True)),
+    *(
+        (f"walkers-00{n + 1}-*", _SPACES[space][0] + 9, _SPACES[space][1] - 12, 0)
+        for n, space in enumerate((1, 3, 4, 7))
+    ),
+    ("cards-back", 58, 211, 2),
+    ("cards-back", 56, 209, -2),
+    *(
+        (f"cards-*-{name}-*", 131 + 74 * n, 210, 0)
+        for n, name in enumerate(("rabbit", "acorn", "duck", "the-moon"))
+    ),
+    *((f"badges-00{n + 1}-*", 38 + 50 * n, 305, 2 - 4 * (n % 2)) for n in range(4)),
+    *(
+        (f"stickers-00{face}-*", 238 + 20 * n, 296 + 16 * (n % 2), 25 * n - 20)
+        for n, face in enumerate((1, 3, 6))
+    ),
+    *(("snacks-*", 312 + 17 * n, 296 + 18 * (n % 2), 40 * n) for n in range(4)),
+    ("rules-001-*", 535, 160, 2),
+    ("scores-*", 622, 274, 3),
+    ("box-*", 486, 279, -2),
 )
 
 
-def laid_out(pictures: list[Image.Image], columns: int, radius: int) -> Image.Image:
-    (width, height), gap = pictures[0].size, 22
-    size = (gap + columns * (width + gap), gap + -(-len(pictures) // columns) * (height + gap))
-    places = [
-        (gap + n % columns * (width + gap), gap + n // columns * (height + gap)) for n in range(len(pictures))
-    ]
-    table, corners = Image.new("RGB", size, _TABLE), Image.new("L", (4 * width, 4 * height))
-    ImageDraw.Draw(corners).rounded_rectangle((0, 0, *corners.size), 4 * radius, "white")
-    corners = corners.resize((width, height), Image.Resampling.LANCZOS)
-    for x, y in places:
-        table.paste("#9aa1b5", (x, y + 3), corners)
-    table = table.filter(ImageFilter.GaussianBlur(4))
-    for picture, place in zip(pictures, places, strict=True):
-        table.paste(picture, place, corners)
-    return table
+def _exported(game: Path, scratch: Path, dpi: int) -> Path:
+    return deckwright.export(game, "png", scratch, dpi=dpi).files[0].parent
 
 
-def save(picture: Image.Image, name: str) -> None:
-    picture.convert("RGB").save(PICTURES / name, optimize=True)
+def _piece(file: Path, dpi: int) -> Image.Image:
+    """Cards get the corners that a corner punch would give them."""
+    picture = Image.open(file)
+    return rounded(picture, dpi / 9 if 1.5 * dpi < picture.width < 3 * dpi else dpi / 30)
 
 
-def printed(scratch: Path) -> None:
+def _pages(files: tuple[Path, ...], numbers: tuple[int, ...]) -> list[Image.Image]:
+    pages = []
+    for file in files:
+        with pypdfium2.PdfDocument(file) as document:
+            pages += [document[number].render(0.66).to_pil() for number in numbers]
+    return pages
+
+
+def word_cards(scratch: Path) -> None:
     cards = []
     for game, *patterns in _CARDS:
-        deckwright.export(CONTENT / game, "png", scratch, dpi=100)
-        cards += [
-            Image.open(next((scratch / game / "png").glob(f"{pattern}.png"))).convert("RGB")
-            for pattern in patterns
-        ]
-    save(laid_out(cards, 6, 12), "cards.png")
+        folder = _exported(CONTENT / game, scratch, 100)
+        cards += [_piece(next(folder.glob(f"{pattern}.png")), 100) for pattern in patterns]
+    save(in_rows(cards, 6), "cards.png")
+
+
+def sheets(scratch: Path) -> None:
     pages = []
-    for game, *numbers in (("tidbit", 1), ("dice-t", 1, 8, 14)):
-        [file] = deckwright.render(CONTENT / game, scratch, only=["print-and-play"]).files
-        with pypdfium2.PdfDocument(file) as document:
-            pages += [document[number].render(0.66).to_pil().convert("RGB") for number in numbers]
-    save(laid_out(pages, 4, 0), "sheets.png")
-    pages = []
-    for file in deckwright.render(CONTENT / "plain", scratch, only="rules,tokens,boards,box").files:
-        with pypdfium2.PdfDocument(file) as document:
-            pages.append(document[0].render(0.66).to_pil().convert("RGB"))
-    save(laid_out(pages, 4, 0), "pieces.png")
+    for game, numbers in (("tidbit", (1,)), ("dice-t", (1, 8, 14))):
+        pages += _pages(deckwright.render(CONTENT / game, scratch, only="print-and-play").files, numbers)
+    save(in_rows(pages, 4), "sheets.png")
+    files = deckwright.render(CONTENT / "plain", scratch, only="rules,tokens,boards,box").files
+    save(in_rows(_pages(files, (0,)), 4), "pieces.png")
 
 
-def worked_example(scratch: Path, page: str) -> None:
-    game, manual = scratch / page, (PICTURES.parent / f"{page}.md").read_text("utf-8")
-    (game / "layouts").mkdir(parents=True)
-    for name, text in re.findall(r"^`([\w/.-]+)`:\n\n```yaml\n(.*?)```", manual, re.DOTALL | re.MULTILINE):
-        (game / name).write_text(text, "utf-8")
-    files = deckwright.export(game, "png", scratch / "out", dpi=110).files
-    fronts = [Image.open(file).convert("RGB") for file in files if file.stem.endswith("-front")]
-    save(laid_out(fronts, len(fronts), 12), f"{page}.png")
+def whole_box(scratch: Path) -> None:
+    """Drawn at twice the size, so that what is turned stays sharp."""
+    folder, mm = _exported(CONTENT / "plain", scratch, 2 * _BOX_DPI), 2 * _BOX_DPI / 25.4
+    whole = table(round(682 * mm), round(354 * mm))
+    for pattern, x, y, turn in _BOX:
+        put(whole, _piece(next(folder.glob(f"{pattern}.png")), 2 * _BOX_DPI), x * mm, y * mm, turn)
+    save(whole.reduce(2), "box.png")
 
 
-@contextmanager
-def browser_page(width: int, height: int) -> Iterator[Page]:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
-        yield browser.new_page(viewport={"width": width, "height": height})
-
-
-def with_cards(scratch: Path, *lines: str) -> Path:
-    game = Path(shutil.copytree(CONTENT / "dice-t", scratch / "my-game", dirs_exist_ok=True))
-    cards = game / "cards.yaml"
-    cards.write_text(cards.read_text("utf-8").replace("- id: c02", "\n".join([*lines, "- id: c02"])), "utf-8")
-    return game
-
-
-def reported(scratch: Path) -> None:
-    with_cards(
-        scratch, _UNSOLVABLE, "- {id: gift, points: 6, grid: A_}", "- {id: jackpot, kind: bonus, points: 20}"
+def worked(example: Example, scratch: Path) -> None:
+    """The sides whose layouts it shows; or, with none, every side of every piece."""
+    game = example.write(scratch / "game")
+    longest = (
+        max(max(Image.open(file).size) for file in _exported(game, scratch / "small", 20).glob("*.png")) / 20
     )
-    subprocess.run([sys.executable, "-m", "deckwright", "report", "my-game"], cwd=scratch, check=False)
-    with browser_page(1100, 580) as page:
-        page.goto((scratch / "output" / "my-game" / "report.html").as_uri())
-        page.screenshot(path=scratch / "report.png")
-    save(Image.open(scratch / "report.png"), "report.png")
+    dpi = round(min(80 if longest > 2 else 130, 420 / longest))
+    folder = _exported(game, scratch / "out", dpi)
+    pieces = json.loads((folder / "index.json").read_bytes())["pieces"]
+    sides = [
+        side
+        for side, name in (("front", "cards"), ("back", "cards-back"))
+        if f"layouts/{name}.yaml" in example.shown
+    ]
+    names = dict.fromkeys(piece.get(side) for side in sides or ("front", "back") for piece in pieces)
+    if any(
+        piece["deck"] in ("rules", "box") for piece in pieces
+    ):  # the cards are only there to be shown or held
+        names = dict.fromkeys(piece["front"] for piece in pieces if piece["deck"] in ("rules", "box"))
+    pictures = {(picture := _piece(folder / name, dpi)).tobytes(): picture for name in names if name}
+    save(in_rows([*pictures.values()], 6), example.picture.removeprefix("pictures/"))
 
 
-def previewed(scratch: Path) -> None:
-    game = with_cards(scratch, _UNSOLVABLE)
-    command = [sys.executable, "-m", "deckwright", "preview", str(game), "--port", "0"]
-    with (
-        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
-        browser_page(1360, 760) as page,
-    ):
-        try:
-            page.goto(re.findall(r"http://\S+", server.stdout.readline() if server.stdout else "")[0])
-            expect(page.get_by_role("status")).to_contain_text("can be filled", timeout=60_000)
-            page.get_by_label("Deck").select_option("cards")
-            page.wait_for_timeout(2000)
-            page.screenshot(path=scratch / "preview.png")
-            page.get_by_alt_text("Front of mine").click()
-            page.mouse.move(0, 0)
-            page.wait_for_timeout(2000)
-            page.screenshot(path=scratch / "editing.png")
-        finally:
-            server.send_signal(signal.SIGINT)
-    for name in ("preview.png", "editing.png"):
-        save(Image.open(scratch / name), name)
-
-
-PICTURES.mkdir(exist_ok=True)
-with tempfile.TemporaryDirectory() as folder:
-    printed(Path(folder))
-    worked_example(Path(folder), "text")
-    previewed(Path(folder))
-    reported(Path(folder))
+for draw in (word_cards, sheets, whole_box):
+    with tempfile.TemporaryDirectory() as folder:
+        draw(Path(folder))
+for example in examples():
+    with tempfile.TemporaryDirectory() as folder:
+        worked(example, Path(folder))

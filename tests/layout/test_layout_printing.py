@@ -25,7 +25,7 @@ from one_card import (
     svg,
     texts,
 )
-from support import ROOT, centre, found, page_objects, page_texts
+from support import centre, found, page_objects
 
 
 def test_card_text_prints_as_typed(printed):
@@ -266,24 +266,3 @@ def test_a_card_knows_its_number_and_its_decks_total(printed, within):
 def test_a_field_hides_the_cards_number(printed):
     shape = f"type: text, text: '{{{{ card_number | default(0) }}}}/{{{{ deck_total }}}}', {BOX}"
     assert texts(printed(shape, cards="[{Card Number: X7}, {name: B}]")) == ["X7/2", "0/2"]
-
-
-def example_in(page):
-    manual = (ROOT / "docs" / page).read_text("utf-8")
-    return dict(re.findall(r"^`([\w/.-]+)`:\n\n```yaml\n(.*?)```", manual, re.DOTALL | re.MULTILINE))
-
-
-def test_the_manuals_stack_prints(game, tmp_path):
-    output = render(game(None, example_in("text.md")), tmp_path / "out", only=["cards"])
-    assert not output.findings
-    assert all(words in page_texts(output.files[0])[0] for words in ("Sleight", "♥", "•", "the other hand"))
-
-
-def test_the_manuals_example_prints(game, tmp_path):
-    files = example_in("layouts.md")
-    assert len(files) == 4
-    output = render(game(None, files), tmp_path / "out", only=["cards"])
-    fronts, backs = (" ".join(text.split()) for text in page_texts(output.files[0]))
-    assert not output.findings
-    assert all(words in fronts for words in ("Fireball", "Deal 3 damage", "RARE", "Mend"))
-    assert (fronts.count("RARE"), backs.count("Fire"), backs.count("Water")) == (1, 1, 2)

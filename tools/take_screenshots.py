@@ -1,0 +1,74 @@
+"""Take the manual's pictures of the preview and the report. It needs Chromium on the PATH."""
+
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Page, expect, sync_playwright
+
+from deckwright.core.shipped import CONTENT
+from tabletop import save
+
+_UNSOLVABLE = "- {id: mine, points: 5, grid: Q__/_../X..}"
+
+
+@contextmanager
+def browser_page(width: int, height: int) -> Iterator[Page]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        yield browser.new_page(viewport={"width": width, "height": height})
+
+
+def with_cards(scratch: Path, *lines: str) -> Path:
+    game = Path(shutil.copytree(CONTENT / "dice-t", scratch / "my-game", dirs_exist_ok=True))
+    cards = game / "cards.yaml"
+    cards.write_text(cards.read_text("utf-8").replace("- id: c02", "\n".join([*lines, "- id: c02"])), "utf-8")
+    return game
+
+
+def reported(scratch: Path) -> None:
+    with_cards(
+        scratch, _UNSOLVABLE, "- {id: gift, points: 6, grid: A_}", "- {id: jackpot, kind: bonus, points: 20}"
+    )
+    subprocess.run([sys.executable, "-m", "deckwright", "report", "my-game"], cwd=scratch, check=False)
+    with browser_page(1100, 580) as page:
+        page.goto((scratch / "output" / "my-game" / "report.html").as_uri())
+        page.screenshot(path=scratch / "report.png")
+    save(Image.open(scratch / "report.png"), "report.png")
+
+
+def previewed(scratch: Path) -> None:
+    game = with_cards(scratch, _UNSOLVABLE)
+    command = [sys.executable, "-m", "deckwright", "preview", str(game), "--port", "0"]
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
+        browser_page(1360, 760) as page,
+    ):
+        try:
+            page.goto(re.findall(r"http://\S+", server.stdout.readline() if server.stdout else "")[0])
+            expect(page.get_by_role("status")).to_contain_text("can be filled", timeout=60_000)
+            page.get_by_label("Deck").select_option("cards")
+            page.wait_for_timeout(2000)
+            page.screenshot(path=scratch / "preview.png")
+            page.get_by_alt_text("Front of mine").click()
+            page.mouse.move(0, 0)
+            page.wait_for_timeout(2000)
+            page.screenshot(path=scratch / "editing.png")
+        finally:
+            server.send_signal(signal.SIGINT)
+    for name in ("preview.png", "editing.png"):
+        save(Image.open(scratch / name), name)
+
+
+with tempfile.TemporaryDirectory() as folder:
+    previewed(Path(folder))
+    reported(Path(folder))
