@@ -8,9 +8,9 @@ import pypdfium2
 from PIL import Image
 
 import deckwright
+from arranging import in_rows, put, rounded, save, table
 from deckwright.core.shipped import CONTENT
 from examples import Example, examples
-from tabletop import in_rows, put, rounded, save, table
 
 _CARDS = (
     (

@@ -13,8 +13,8 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import Page, expect, sync_playwright
 
+from arranging import save
 from deckwright.core.shipped import CONTENT
-from tabletop import save
 
 _UNSOLVABLE = "- {id: mine, points: 5, grid: Q__/_../X..}"
 

@@ -15,8 +15,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deckwright.core.errors import DeckwrightError
-from deckwright.loading.editing.entries import open_entries
 from deckwright.loading.editing.fields import Fields
+from deckwright.loading.editing.opening import open_entries
 from deckwright.loading.games import read_game
 from deckwright.preview.editor import Editor
 from deckwright.preview.session import Session

@@ -1,1 +1,1 @@
-"""A CI workflow for a designer's own repository."""
+"""What CI systems read: findings in their formats, a pull request's summary, and a workflow."""

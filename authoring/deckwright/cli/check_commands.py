@@ -60,11 +60,9 @@ def _conclude(results: "Sequence[Result]", format: FindingsFormat, strict: bool)
                 colour="green" if ok else "red",
             )
     else:
-        from deckwright.cli import ci_formats
+        from deckwright.ci import formats
 
-        text = (
-            ci_formats.junit(results, strict) if format == "junit" else getattr(ci_formats, format)(results)
-        )
+        text = formats.junit(results, strict) if format == "junit" else getattr(formats, format)(results)
         typer.echo(text, nl=bool(text))
     raise typer.Exit(0 if all(passed) else 1)
 
@@ -75,7 +73,7 @@ def diff(
     allow: Allow = None,
 ) -> None:
     """Sum up in Markdown what changed since a git revision."""
-    from deckwright.cli.markdown import summary
+    from deckwright.ci.summary import summary
     from deckwright.revisions.changes import differences
 
     with progress_bar() as progress:

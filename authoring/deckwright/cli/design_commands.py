@@ -1,6 +1,5 @@
 """Commands that play or improve a game: solve, simulate, report, generate, tune."""
 
-import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,11 +11,13 @@ from deckwright.cli.options import Allow, Force, Format, OneGame, Seed, Shown
 from deckwright.cli.terminal import progress_bar, say, say_chart, say_findings, say_json, say_table, tally
 from deckwright.core.errors import UsageError
 from deckwright.core.options import split
+from deckwright.core.threads import cores
 from deckwright.core.wording import printable
 
 if TYPE_CHECKING:
     from deckwright.api.redesign import Comparison
 
+_MOST_JOBS = 60  # about all that Windows can wait for
 NewFolder = Annotated[Path, Option(metavar="DIR", help="The new game's folder. It must be new or empty.")]
 Players = Annotated[int | None, Option(metavar="N", help="By default, the most that the game takes.")]
 Jobs = Annotated[
@@ -25,10 +26,6 @@ Jobs = Annotated[
         metavar="N", min=1, max=256, help="Processes; by default one for each core. The result is the same."
     ),
 ]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else min(60, os.cpu_count() or 1)
 
 
 def solve(game: OneGame, format: Shown = Format.text, allow: Allow = None, **question: Any) -> None:
@@ -77,7 +74,7 @@ def simulate(
             bots=split(bots),
             rounds=rounds,
             seed=seed,
-            jobs=jobs or _cores(),
+            jobs=jobs or cores(_MOST_JOBS),
             progress=progress,
         )
     if format == "json":
@@ -103,7 +100,7 @@ def report(
     """Write one HTML page on whether the game works."""
     from deckwright.report.page import Request, write_report
 
-    request = Request(games, players, seed, jobs or _cores(), allow or ())
+    request = Request(games, players, seed, jobs or cores(_MOST_JOBS), allow or ())
     with progress_bar() as progress:
         file, result = write_report(game, out, request, force, progress)
     if result.analysis is None:  # the page has little but these

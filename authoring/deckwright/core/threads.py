@@ -14,9 +14,9 @@ B = TypeVar("B")
 _MOST_THREADS = 16  # each holds a picture
 
 
-def cores() -> int:
+def cores(most: int = _MOST_THREADS) -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST_THREADS)
+    return min(usable or 1, most)
 
 
 @contextmanager

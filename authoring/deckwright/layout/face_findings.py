@@ -8,7 +8,8 @@ from deckwright.core.located import Location
 from deckwright.core.pieces import Piece
 from deckwright.core.shipped import PACKAGE
 from deckwright.core.wording import quoted
-from deckwright.layout.library import Layout, Library
+from deckwright.layout.compiling import Layout
+from deckwright.layout.library import Library
 from deckwright.layout.look import Look
 from deckwright.layout.templates.origins import THE_CARD
 

@@ -13,9 +13,10 @@ from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import field_name, quoted
 from deckwright.languages.language import language_of
+from deckwright.layout.compiling import Layout
 from deckwright.layout.edges import near_edge
 from deckwright.layout.face_findings import FaceFindings
-from deckwright.layout.library import Layout, Library
+from deckwright.layout.library import Library
 from deckwright.layout.look import Look
 from deckwright.layout.low_ink import spare_ink
 from deckwright.layout.marks import Mark

@@ -6,7 +6,7 @@ from functools import lru_cache
 from deckwright.core.findings import Finding, warning
 from deckwright.core.pieces import Piece
 from deckwright.core.wording import closest, field_name, listed, quoted
-from deckwright.layout.library import Layout
+from deckwright.layout.compiling import Layout
 from deckwright.layout.templates.fields import WHOLE_CARD
 
 _UNPRINTED = ("id", "count", "accept")

@@ -12,7 +12,8 @@ from deckwright.core.lengths import CARDS, PAPERS, size
 from deckwright.core.located import Map
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import quoted
-from deckwright.layout.library import Layout, Library
+from deckwright.layout.compiling import Layout
+from deckwright.layout.library import Library
 from deckwright.layout.look import Look
 from deckwright.layout.marks import Mark
 from deckwright.layout.meter import METER, Meter

@@ -11,7 +11,8 @@ from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.located import Location
 from deckwright.core.outputs import is_ours
 from deckwright.loading.game import Game
-from deckwright.reading.folder import YAML, Folder
+from deckwright.reading.folder import Folder
+from deckwright.reading.formats import YAML
 from deckwright.reading.writing import SCHEMA_LINE
 from deckwright.rules.registry import installed
 from deckwright.rules.schemas import published

@@ -10,7 +10,8 @@ from deckwright.core.located import Location
 from deckwright.core.wording import field_name
 from deckwright.loading.sources import Source
 from deckwright.reading.documents import empty_file, read_document, require_room, values_in
-from deckwright.reading.folder import JSON, Folder, is_table
+from deckwright.reading.folder import Folder
+from deckwright.reading.formats import JSON, is_table
 from deckwright.reading.listing import Listing, listing_at, listing_in
 from deckwright.reading.schemas import conform
 from deckwright.reading.tables import Wanted, read_table

@@ -20,7 +20,7 @@ from deckwright.loading.sources import Source
 from deckwright.reading.books.losses import folded
 from deckwright.reading.coercion import Expectation, coerce
 from deckwright.reading.columns import NONE, Roles, roles
-from deckwright.reading.folder import JSON, YAML
+from deckwright.reading.formats import JSON, YAML
 from deckwright.reading.listing import packed_in
 from deckwright.reading.schemas import conform
 

@@ -3,7 +3,8 @@
 import re
 
 from deckwright.core.wording import field_name
-from deckwright.layout.library import Layout, Library
+from deckwright.layout.compiling import Layout
+from deckwright.layout.library import Library
 from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.rules.interface import Printed
 

@@ -15,7 +15,8 @@ from deckwright.loading.sources import Source
 from deckwright.reading.decoding import decode
 from deckwright.reading.editing.documents import yaml_document
 from deckwright.reading.editing.values import Unsafe
-from deckwright.reading.folder import JSON, TABLES, YAML, Folder, is_called, is_table, kept_aside
+from deckwright.reading.folder import Folder
+from deckwright.reading.formats import JSON, TABLES, YAML, is_called, is_table, kept_aside
 from deckwright.reading.json_reader import read_json
 from deckwright.reading.writing import deck_bytes
 from deckwright.reading.yaml_reader import read_yaml

@@ -16,7 +16,8 @@ from deckwright.core.wording import closest, listed, quoted, suggestion
 from deckwright.loading.discovery import game_folder
 from deckwright.loading.vetting import vetted_rules
 from deckwright.reading.documents import read_document
-from deckwright.reading.folder import DECKS, YAML, Folder, is_called
+from deckwright.reading.folder import Folder
+from deckwright.reading.formats import DECKS, YAML, is_called
 from deckwright.reading.schemas import conform
 from deckwright.rules.registry import installed
 from deckwright.rules.schemas import ANY_DECKS, game_schema, own_settings, usual_key

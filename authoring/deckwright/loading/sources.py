@@ -16,13 +16,13 @@ from deckwright.core.wording import listed, quoted
 from deckwright.pieces.declaring import Kind
 from deckwright.pieces.kinds import KINDS, USUAL
 from deckwright.reading.coercion import Expectation
-from deckwright.reading.folder import (
+from deckwright.reading.folder import Folder
+from deckwright.reading.formats import (
     DECKS,
     LAST_RESORTS,
     TABLES,
     WORKBOOKS,
     YAML,
-    Folder,
     is_called,
     is_schema,
     is_table,

@@ -17,7 +17,8 @@ from deckwright.loading.sources import Source
 from deckwright.pieces.kinds import KINDS, USUAL
 from deckwright.reading.coercion import Expectation
 from deckwright.reading.delimited import read_delimited
-from deckwright.reading.folder import DECKS, WORKBOOKS, Folder, is_called, is_table
+from deckwright.reading.folder import Folder
+from deckwright.reading.formats import DECKS, WORKBOOKS, is_called, is_table
 from deckwright.reading.rows import find_header
 from deckwright.reading.tables import Wanted, read_table
 from deckwright.rules.interface import Rules

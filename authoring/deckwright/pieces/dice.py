@@ -1,4 +1,4 @@
-"""Dice, as stickers for blank dice and as paper cubes to fold. `rolls.py` has the form that needs neither."""
+"""Dice, and their form as stickers for blank ones. `paper_dice.py` and `rolls.py` have the other forms."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,9 +12,8 @@ from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import counted
 from deckwright.layout.shapes import Area
-from deckwright.pieces import nets
 from deckwright.pieces.form import Drawn, DrawnDeck, Form, Offer, Part
-from deckwright.pieces.sheeting import about, loose_sheets
+from deckwright.pieces.sheeting import about
 from deckwright.pieces.sticker_sheets import heading_size, on_die_cut, on_uncut
 from deckwright.printing.label_sheets import read_label_sheet
 from deckwright.printing.settings import PrintSettings, Reader
@@ -23,25 +22,20 @@ if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
     from deckwright.printing.tabletop import Tabletop, Texture
 
+USUAL_SIDE = 16.0  # mm
 _CUBE = 6  # faces
 _PLAYERS = 8  # each has a colour and a symbol
 _ROUNDED = 3.5  # mm of a die's side that its edges take
-_STICKING, _FOLDING = 2.5, 4.0  # minutes for a die
+_STICKING = 2.5  # minutes for a die
 _STICKER_SIZE = Option(
     "sticker_size", "A sticker's side, on uncut label paper.", metavar="LENGTH", default=12.5
 )
 _STICKER_SHEET = Option(
     "sticker_sheet", "full, ol2050, ol3008, endisch-6500012x or endisch-6502020x.", metavar="NAME"
 )
-_PAPER_DICE = Option(
-    "paper_dice", "Add fold-up paper dice.", type=bool, default=False, flag="--paper-dice/--no-paper-dice"
-)
-_DIE_SIZE = Option(
-    "die_size", "The side of a paper die and of a card's spaces.", metavar="LENGTH", default=16.0
-)
 
 
-def _read_side(value: str | float) -> float:
+def read_side(value: str | float) -> float:
     return length_between(value, 6, 100)
 
 
@@ -70,7 +64,7 @@ class Stickers(Dice):
     on_faces = frozenset({_STICKER_SIZE.name})
     small = flat = in_old_guides = True
     settings: ClassVar[Mapping[Option, Reader]] = {
-        _STICKER_SIZE: _read_side,
+        _STICKER_SIZE: read_side,
         _STICKER_SHEET: read_label_sheet,
     }
     for_export: ClassVar[Mapping[str, Any]] = {_STICKER_SHEET.name: "full"}
@@ -94,7 +88,7 @@ class Stickers(Dice):
         return Offer(by_faces.total(), minutes, sorts=() if by_faces.keys() == {_CUBE} else sorts)
 
     def unfit(self, piece: Piece, target: str) -> str:
-        return _unless_a_cube(piece, "Tabletop Simulator is given only cubes") if target == "tts" else ""
+        return unless_a_cube(piece, "Tabletop Simulator is given only cubes") if target == "tts" else ""
 
     def facts(self, settings: PrintSettings) -> dict[str, Any]:
         sheet = settings.of_kinds[_STICKER_SHEET.name]
@@ -134,7 +128,7 @@ class Stickers(Dice):
 
         dice = (die for dice in _sets(deck) for die in dice)
         cubes = [Cube(_die_of(die[0]), [drawn.front for drawn in die]) for die in dice]
-        return table.cubes(cubes, deck.source.size[0] if deck.source.size else _DIE_SIZE.default)
+        return table.cubes(cubes, deck.source.size[0] if deck.source.size else USUAL_SIDE)
 
     def on_roller(self, deck: DrawnDeck) -> list[Sequence[Drawn]]:
         thrown = one_players([drawn.piece for drawn in deck.pieces])
@@ -147,7 +141,7 @@ def one_players(dice: Sequence[Piece]) -> list[Piece]:
     return [die for die in dice if die.player in (None, first)]
 
 
-def _unless_a_cube(die: Piece, why: str) -> str:
+def unless_a_cube(die: Piece, why: str) -> str:
     return "" if len(die.faces) == _CUBE else f"it has {len(die.faces)} faces, and {why}"
 
 
@@ -169,44 +163,3 @@ def _sets(deck: DrawnDeck) -> Iterator[list[Sequence[Drawn]]]:
     dice = [list(stickers) for _, stickers in groupby(deck.pieces, key=_die_of)]
     for _, own in groupby(dice, key=lambda die: (die[0].piece.player, _title(die[0].piece, deck))):
         yield [die for die in own for _ in range(die[0].piece.count)]
-
-
-class PaperDice(Dice):
-    name = "paper-dice"
-    icon = "cube"
-    exports = frozenset({"cut"})
-    in_old_guides = True
-    settings: ClassVar[Mapping[Option, Reader]] = {_PAPER_DICE: bool, _DIE_SIZE: _read_side}
-
-    def wanted(self, settings: PrintSettings, asked: bool) -> bool:
-        return asked or settings.of_kinds[_PAPER_DICE.name]
-
-    def heeded(self, deck: Deck, settings: PrintSettings) -> set[str]:
-        return {_PAPER_DICE.name} | (set() if deck.size else {_DIE_SIZE.name})
-
-    def printed(self, deck: Deck, settings: PrintSettings) -> Deck:
-        def net(die: Piece) -> Piece:
-            fields = {**die.fields, "faces": [dict(face) for face in die.faces], "face_layout": die.front}
-            return replace(die, fields=fields, front="paper-die", faces=())
-
-        return self._of(deck, [net(die) for die in deck.pieces])
-
-    def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer | None:
-        dice = [die for deck in decks for die in deck.pieces for _ in range(die.count)]
-        whole = not any(self.unfit(die, "") for die in dice)
-        return Offer(len(dice), len(dice) * _FOLDING, "--paper-dice") if whole else None
-
-    def unfit(self, piece: Piece, target: str) -> str:
-        return _unless_a_cube(piece, "a paper die is a cube")
-
-    def facts(self, settings: PrintSettings) -> dict[str, Any]:
-        return {"die_size": f"{settings.of_kinds[_DIE_SIZE.name]:g}mm"}
-
-    def area(self, deck: Deck, settings: PrintSettings) -> Area:
-        side = deck.size[0] if deck.size else settings.of_kinds[_DIE_SIZE.name]
-        return Area(4.4 * side, 3.8 * side, net=nets.cube(side))
-
-    def fill(
-        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
-    ) -> None:
-        part.sheets += loose_sheets(decks, settings)

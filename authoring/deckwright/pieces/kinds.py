@@ -1,9 +1,10 @@
 """Every kind that a game may declare; and every form of every kind, in the order of print-and-play.pdf."""
 
 from deckwright.pieces import board, box, cards, dice_entries, rulebook, score_pad, tokens
-from deckwright.pieces.dice import PaperDice, Stickers
+from deckwright.pieces.dice import Stickers
 from deckwright.pieces.form import Form
 from deckwright.pieces.handouts import Answers, Worksheets
+from deckwright.pieces.paper_dice import PaperDice
 from deckwright.pieces.rolls import Rolls
 
 KINDS = {each.KIND.name: each.KIND for each in (cards, tokens, dice_entries, board, score_pad, rulebook, box)}

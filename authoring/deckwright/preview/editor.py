@@ -12,7 +12,7 @@ from deckwright.core.lengths import length
 from deckwright.core.located import Bare, Location
 from deckwright.core.wording import field_name, printable, quoted
 from deckwright.loading.editing.changes import in_entries, in_mapping
-from deckwright.loading.editing.entries import EntryFile, open_entries
+from deckwright.loading.editing.entries import EntryFile
 from deckwright.loading.editing.fields import Fields
 from deckwright.loading.editing.files import (
     UNSAVED,
@@ -23,6 +23,7 @@ from deckwright.loading.editing.files import (
     changed_meanwhile,
     revision_of,
 )
+from deckwright.loading.editing.opening import open_entries
 from deckwright.preview.entries import Entry
 from deckwright.preview.forms import form_of, from_rows
 from deckwright.preview.history import History, Step

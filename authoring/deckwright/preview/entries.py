@@ -9,7 +9,8 @@ from typing import Any
 
 from deckwright.core.errors import ContentError
 from deckwright.core.located import Location, Map
-from deckwright.loading.editing.entries import EntryFile, open_entries
+from deckwright.loading.editing.entries import EntryFile
+from deckwright.loading.editing.opening import open_entries
 from deckwright.loading.sources import Source
 from deckwright.reading.editing.values import differences
 from deckwright.reading.folder import Folder

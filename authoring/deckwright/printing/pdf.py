@@ -13,7 +13,8 @@ from deckwright.core.outputs import stamp
 from deckwright.core.progress import Progress, quietly
 from deckwright.core.wording import printable
 from deckwright.printing.internals import NO_FONT
-from deckwright.printing.pen import PT, Pen
+from deckwright.printing.operators import PT
+from deckwright.printing.pen import Pen
 from deckwright.printing.pictures import Pictures
 from deckwright.printing.sheets import Sheet
 

@@ -1,14 +1,12 @@
 """Shapes onto a ReportLab canvas, whose origin is the face's top left and whose y runs up."""
 
 import io
-import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.lengths import POINT
 from deckwright.core.pieces import RECTANGLE
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.icons import outline
@@ -18,7 +16,6 @@ from deckwright.layout.shapes import (
     SPECK,
     Box,
     Colour,
-    Figure,
     Frame,
     Gradient,
     Group,
@@ -38,76 +35,23 @@ from deckwright.printing.embedded_fonts import EmbeddedFonts
 from deckwright.printing.images import Embedded, ImageObject
 from deckwright.printing.internals import add_image, end_form
 from deckwright.printing.needs import edges_of, is_seen, name_of
+from deckwright.printing.operators import (
+    PT,
+    joining,
+    onto_sheet,
+    path_of,
+    rgb,
+    spaced,
+    stroking,
+)
 from deckwright.printing.pictures import Prepared
 from deckwright.printing.shadings import REACH, shade
 from deckwright.printing.sheets import Placed
 
-PT = 1 / POINT  # points in a millimetre
-_KAPPA = 0.5523  # a quarter circle's handles
 _HOLLOW = 0.45  # points
 _TUCK = 0.05  # mm that a drawn-out edge overlaps its picture, so that no seam shows
 _ROUND_A_GLYPH, _ROUND_AN_ICON = (-16 * EM, -16 * EM, 16 * EM, 16 * EM), (-500, -500, 600, 600)
 _EVERYWHERE = (-limits.LENGTH_MM * PT,) * 2 + (limits.LENGTH_MM * PT,) * 2
-
-
-def _numbers(*values: float) -> str:
-    return " ".join([f"{value:.3f}".rstrip("0").rstrip(".") for value in values])
-
-
-@lru_cache(maxsize=1024)
-def _colour(colour: Colour) -> str:
-    return _numbers(*colour[:3])
-
-
-@lru_cache(maxsize=1024)
-def _outline_of(frame: Frame, radius_x: float, radius_y: float) -> str:
-    left, top, right, bottom = (
-        frame.x * PT,
-        -frame.y * PT,
-        (frame.x + frame.w) * PT,
-        -(frame.y + frame.h) * PT,
-    )
-    if not radius_x:
-        return f"{_numbers(left, bottom, right - left, top - bottom)} re"
-    rx, ry = radius_x * PT, radius_y * PT
-    kx, ky = rx * (1 - _KAPPA), ry * (1 - _KAPPA)
-    return (
-        f"{_numbers(left + rx, top)} m {_numbers(right - rx, top)} l "
-        f"{_numbers(right - kx, top, right, top - ky, right, top - ry)} c {_numbers(right, bottom + ry)} l "
-        f"{_numbers(right, bottom + ky, right - kx, bottom, right - rx, bottom)} c "
-        f"{_numbers(left + rx, bottom)} l "
-        f"{_numbers(left + kx, bottom, left, bottom + ky, left, bottom + ry)} c {_numbers(left, top - ry)} l "
-        f"{_numbers(left, top - ky, left + kx, top, left + rx, top)} c h"
-    )
-
-
-@lru_cache(maxsize=1024)
-def _onto_sheet(x: float, y: float, turn: int, width: float, height: float, bleed: float) -> str:
-    """Puts the origin at the top left of a face whose centre is there, and clips to its bleed."""
-    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
-    area = Frame(-bleed, -bleed, width + 2 * bleed, height + 2 * bleed)
-    return (
-        f"{_numbers(cos, -sin, sin, cos)} {x * PT:.4f} {-y * PT:.4f} cm "
-        f"1 0 0 1 {-width / 2 * PT:.4f} {height / 2 * PT:.4f} cm {_outline_of(area, 0, 0)} W n"
-    )
-
-
-@lru_cache(maxsize=1024)
-def _joining(points: tuple[Point, ...]) -> str:
-    return " ".join([f"{_numbers(x * PT, -y * PT)} {'l' if n else 'm'}" for n, (x, y) in enumerate(points)])
-
-
-def _path_of(figure: Figure) -> str:
-    if isinstance(figure, Box):
-        return _outline_of(figure.frame, figure.radius, figure.radius)
-    if isinstance(figure, Oval):
-        return _outline_of(figure.frame, figure.frame.w / 2, figure.frame.h / 2)
-    return _joining(figure.points) + " h" * figure.closed
-
-
-@lru_cache(maxsize=256)
-def _stroking(colour: Colour, width: float, dash: float) -> str:
-    return f"{_colour(colour)} RG {_numbers(width * PT)} w 1 j [{_numbers(dash * PT) if dash else ''}] 0 d "
 
 
 class Pen:
@@ -125,10 +69,10 @@ class Pen:
     def place(self, placed: Placed, shared: bool) -> None:
         """A `shared` face is held once in the file, however often it is placed."""
         face = placed.face
-        self.write(f"q {_joining(placed.window)} h W n" if placed.window else "q")
-        self.write(_onto_sheet(placed.x, placed.y, placed.turn, face.width, face.height, face.bleed))
+        self.write(f"q {joining(placed.window)} h W n" if placed.window else "q")
+        self.write(onto_sheet(placed.x, placed.y, placed.turn, face.width, face.height, face.bleed))
         if placed.trimmed and face.shape != RECTANGLE:
-            self.write(f"{_path_of(piece_outline(face, grown=face.bleed))} W n")
+            self.write(f"{path_of(piece_outline(face, grown=face.bleed))} W n")
         if shared:
             sides = (-face.bleed, -face.height - face.bleed, face.width + face.bleed, face.bleed)
             self.reuse(face, tuple(side * PT for side in sides), partial(self.draw, face.shapes))
@@ -142,7 +86,7 @@ class Pen:
                 case Run():
                     self._run(shape)
                 case Box() | Oval() | Path():
-                    self._paint(_path_of(shape), shape.paint)
+                    self._paint(path_of(shape), shape.paint)
                 case Icon():
                     self._icon(shape)
                 case Picture():
@@ -169,7 +113,7 @@ class Pen:
         if group.scale != 1:
             self.canvas.scale(group.scale, group.scale)
         if group.clip:
-            self.write(f"{_path_of(group.clip)} W n")
+            self.write(f"{path_of(group.clip)} W n")
 
     def end(self) -> None:
         self.canvas.restoreState()
@@ -193,9 +137,9 @@ class Pen:
         if isinstance(fill, Gradient):
             self._gradient(path, fill)
             fill = None
-        setup = f"{_colour(fill)} rg " if fill else ""
+        setup = f"{rgb(fill)} rg " if fill else ""
         if stroke:
-            setup += _stroking(stroke, paint.width, paint.dash)
+            setup += stroking(stroke, paint.width, paint.dash)
             if paint.width < self._pixel:  # PDFium draws no line thinner, so it must be paler instead
                 stroke = (*stroke[:3], round(alpha(stroke) * paint.width / self._pixel, 2))
         if fill and stroke and len(fill) + len(stroke) > 6:  # drawn together, the stroke would hide the fill
@@ -235,27 +179,27 @@ class Pen:
             self._round_letters(run)
             return
         shown = self.fonts.shown(run.glyphs, run.font, run.size, run.backwards, run.spacing, run.gap)
-        code = f"{_colour(run.colour)} rg BT {run.x * PT:.3f} {-run.y * PT:.3f} Td {shown} ET"
+        code = f"{rgb(run.colour)} rg BT {run.x * PT:.3f} {-run.y * PT:.3f} Td {shown} ET"
         if run.spacing or run.squeeze != 1:
-            code = f"q {_numbers(run.spacing)} Tc {_numbers(100 * run.squeeze)} Tz {code} Q"
+            code = f"q {spaced(run.spacing)} Tc {spaced(100 * run.squeeze)} Tz {code} Q"
         self._in(run.colour, code)
 
     def _round_letters(self, run: Run) -> None:
         """As paths: stroked text would be found, and copied, twice."""
         scale = run.size / EM
         self.canvas.saveState()
-        self.write(f"{_colour(run.colour)} RG {_numbers(run.stroke * PT / scale)} w 1 j [] 0 d")
+        self.write(f"{rgb(run.colour)} RG {spaced(run.stroke * PT / scale)} w 1 j [] 0 d")
         for glyph, x in run.places():
             for part, across, up in glyph.parts:
                 if steps := glyph_outline(run.font, part):
                     left, foot = x * PT + across * scale * run.squeeze, -run.y * PT + up * scale
-                    self.write(f"q {scale * run.squeeze:.7f} 0 0 {scale:.7f} {_numbers(left, foot)} cm")
+                    self.write(f"q {scale * run.squeeze:.7f} 0 0 {scale:.7f} {spaced(left, foot)} cm")
                     self.reuse((run.font, part), _ROUND_A_GLYPH, partial(self._trace, steps, 1, "S"))
                     self.write("Q")
         self.end()
 
     def _trace(self, steps: Iterable[Step], scale: float, paint: str) -> None:
-        path = (f"{_numbers(*(scale * n for n in numbers))} {verb}" for verb, numbers in steps)
+        path = (f"{spaced(*(scale * n for n in numbers))} {verb}" for verb, numbers in steps)
         self.write(f"{' '.join(path)} {paint}")
 
     def _into(self, frame: Frame, unit: float = 1) -> None:
@@ -271,8 +215,8 @@ class Pen:
         self._set_alpha(icon.colour)
         width, paint = icon.stroke * PT or _HOLLOW, "S" if icon.hollow or icon.stroke else "f"
         self.write(
-            f"{_colour(icon.colour)} rg {_colour(icon.colour)} RG "
-            f"{_numbers(100 * width / (icon.frame.w * PT))} w 1 j [] 0 d"
+            f"{rgb(icon.colour)} rg {rgb(icon.colour)} RG "
+            f"{spaced(100 * width / (icon.frame.w * PT))} w 1 j [] 0 d"
         )
         self.reuse((icon.name, paint), _ROUND_AN_ICON, lambda: self._trace(outline(icon.name), 100, paint))
         self.end()

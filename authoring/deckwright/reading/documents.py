@@ -7,7 +7,8 @@ from deckwright.core.errors import ContentError, refusal
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
 from deckwright.core.shipped import Schema
-from deckwright.reading.folder import JSON, Folder
+from deckwright.reading.folder import Folder
+from deckwright.reading.formats import JSON
 from deckwright.reading.json_reader import read_json
 from deckwright.reading.yaml_reader import read_yaml
 

@@ -2,10 +2,8 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
-from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import TypeVar
 
@@ -15,17 +13,15 @@ from deckwright.core.findings import Finding
 from deckwright.core.located import Location
 from deckwright.core.wording import closest, listed, quoted
 from deckwright.reading.decoding import decode
+from deckwright.reading.formats import (
+    comparable_name,
+    composed,
+    is_schema,
+)
 from deckwright.reading.memory import Memory
 
 T = TypeVar("T")
 
-YAML = (".yaml", ".yml")
-WORKBOOKS = (".xlsx", ".ods")
-TABLES = (".csv", ".tsv", ".xlsx")
-JSON = ".json"
-# Found by a deck's name only if no other is: a game may keep cards.ods beside the cards.csv made from it.
-LAST_RESORTS = (JSON, ".ods")
-DECKS = YAML + TABLES + LAST_RESORTS
 # What stands in for a file until Git LFS fetches it.
 LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n")
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
@@ -95,8 +91,8 @@ class Folder:
 
     def find(self, stem: str, suffixes: tuple[str, ...]) -> str | None:
         """The one file called `stem` with one of the endings, in any case."""
-        wanted = {_comparable(stem + suffix) for suffix in suffixes}
-        found = [name for name in self.names(stem.rpartition("/")[0]) if _comparable(name) in wanted]
+        wanted = {comparable_name(stem + suffix) for suffix in suffixes}
+        found = [name for name in self.names(stem.rpartition("/")[0]) if comparable_name(name) in wanted]
         if len(found) > 1:
             message = f"{quoted(stem)} exists in more than one format: {listed(found)}"
             raise Mistake("two-formats", message, "Keep one, and move the rest out of the folder.")
@@ -126,16 +122,16 @@ class Folder:
         if os.path.isdir(path):  # noqa: PTH112
             raise Mistake("missing-file", f"{quoted(name)} is a folder, not a file", "Name a file.")
         # macOS may store a name with its accents decomposed.
-        if (other := self._spelt_like(name, _composed)) and os.path.isfile(path := self._inside(other)):  # noqa: PTH113
+        if (other := self._spelt_like(name, composed)) and os.path.isfile(path := self._inside(other)):  # noqa: PTH113
             return path
         message = f"there is no file {quoted(name)}"
-        if not other and (other := self._spelt_like(name, _comparable)):
+        if not other and (other := self._spelt_like(name, comparable_name)):
             raise Mistake(
                 "missing-file", message, f"Did you mean {quoted(other, 200)}? Capitals matter here."
             )
         # By the stem: any two pictures of a folder have most of their paths in common.
         within, _, last = name.replace("\\", "/").rpartition("/")
-        nearby = self.names(within and (self._spelt_like(within, _comparable) or within))
+        nearby = self.names(within and (self._spelt_like(within, comparable_name) or within))
         stems = {Path(other).stem: other for other in nearby}
         near = closest(Path(last).stem, stems, 0.7)
         hint = f"Did you mean {quoted(stems[near], 200)}? " if near else ""
@@ -220,42 +216,12 @@ class Folder:
         return text
 
 
-def is_table(name: str) -> bool:
-    return name.lower().endswith(TABLES + WORKBOOKS)
-
-
-def kept_aside(name: str, is_taken: Callable[[str], bool]) -> str:
-    """A name under which a deck's old file is no longer read."""
-    return next(kept for number in count() if not is_taken(kept := f"{name}.{number or ''}bak"))
-
-
-def is_schema(name: str) -> bool:
-    return re.search(r"(^|[._-])schema\.json$", name.lower()) is not None
-
-
-def is_called(name: str, stem: str) -> bool:
-    """Whether `Folder.find` would take this file for `stem`."""
-    return _comparable(Path(name).stem) == _comparable(stem)
-
-
 def _renaming(name: str, stem: str, suffixes: tuple[str, ...]) -> str:
     endings = [ending.lower() for ending in Path(name).suffixes]
     if ".xlsx" in suffixes and endings and endings[-1] in _OTHER_SPREADSHEETS:
         return f"{quoted(name)} is in a format that isn't read. Save it as {stem}.xlsx or {stem}.csv."
     ending = next((ending for ending in endings if ending in suffixes), ".yaml")
     return f"Rename {quoted(name)} to {stem}{ending}, if that is the one."
-
-
-def _composed(name: str) -> str:
-    return unicodedata.normalize("NFC", _from_file_system(name))
-
-
-def _comparable(name: str) -> str:
-    return _composed(name).lower()
-
-
-def _from_file_system(name: str) -> str:
-    return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace") if os.name != "nt" else name
 
 
 def _for_file_system(name: str) -> str:

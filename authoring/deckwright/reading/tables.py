@@ -12,7 +12,8 @@ from deckwright.core.findings import Finding, error, too_many, warning
 from deckwright.core.located import Bare, Location, Map, Seq
 from deckwright.core.wording import counted, field_name, quoted
 from deckwright.reading.delimited import read_delimited
-from deckwright.reading.folder import WORKBOOKS, Folder
+from deckwright.reading.folder import Folder
+from deckwright.reading.formats import WORKBOOKS
 from deckwright.reading.listing import Listing
 from deckwright.reading.rows import NESTED, Row, find_header, passed_over, too_many_cells
 from deckwright.reading.yaml_reader import read_yaml

@@ -12,7 +12,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.located import Bare
 from deckwright.core.shipped import Schema
 from deckwright.reading.coercion import Expectation, coerce
-from deckwright.reading.folder import JSON, YAML
+from deckwright.reading.formats import JSON, YAML
 from deckwright.reading.rows import GUARDED, NESTED, in_a_cell
 
 Records = Sequence[Mapping[str, Any]]

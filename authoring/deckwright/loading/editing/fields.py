@@ -11,7 +11,7 @@ from deckwright.loading.editing.entries import EntryFile
 from deckwright.reading.coercion import Expectation
 from deckwright.reading.decoding import unescaped
 from deckwright.reading.editing.values import Unquoted, as_typed
-from deckwright.reading.folder import JSON
+from deckwright.reading.formats import JSON
 from deckwright.reading.listing import KEY
 from deckwright.reading.own_schema import card_expectation
 
@@ -76,7 +76,7 @@ class Fields:
                 key: value for key, value in new.items() if key not in map(heading_of, ("count", "accept"))
             }
             new |= {title: _NEW} if title and not self.expected(title).choices else {}
-        new |= {KEY: _NEW.lower()} if KEY in old and old[KEY] and self._is_key(like) else {}
+        new |= {KEY: _NEW.lower()} if KEY in old and old[KEY] and self.file.has_key(like) else {}
         return new | self._own_names(new) | self.filtered(like)
 
     def filtered(self, number: int) -> dict[str, Any]:
@@ -90,15 +90,6 @@ class Fields:
         examples = (each for given in lists if isinstance(given, list) for each in given)
         return next((each for each in examples if isinstance(each, dict)), {})
 
-    def _is_key(self, number: int) -> bool:
-        entry = self.file.entries[number]
-        return (
-            isinstance(entry, Map)
-            and KEY in entry
-            and entry.where(KEY) == entry.at
-            and not self.file.listing.table
-        )
-
     def _is_prose(self, heading: str, value: Any) -> bool:
         is_sentence = isinstance(value, str) and len(value.split()) > 2
         return is_sentence and not self.is_required(heading) and not self.expected(heading).choices
@@ -106,7 +97,7 @@ class Fields:
     def _own_names(self, values: dict[str, Any]) -> dict[str, Any]:
         """An id, a name and a key that no other entry has."""
         names = {}
-        keyed = self._is_key(0)
+        keyed = self.file.has_key(0)
         for heading, gap in (
             (self.file.heading_of("id"), "-"),
             (self.file.heading_of("name"), " "),

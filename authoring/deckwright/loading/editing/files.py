@@ -19,7 +19,8 @@ from deckwright.reading.documents import read_document
 from deckwright.reading.editing.documents import Document
 from deckwright.reading.editing.encoding import encoded
 from deckwright.reading.editing.values import Unsafe
-from deckwright.reading.folder import JSON, WORKBOOKS, Folder
+from deckwright.reading.folder import Folder
+from deckwright.reading.formats import JSON, WORKBOOKS
 
 UNSAVED = ".deckwright-unsaved"  # ends the name of a draft on its way in
 

@@ -8,8 +8,8 @@ from deckwright.core.fields import entry_name
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.located import Location, Map, Seq, plain
 from deckwright.loading.deck_files import DeckFiles
-from deckwright.loading.editing.entries import open_entries
 from deckwright.loading.editing.fields import Fields
+from deckwright.loading.editing.opening import open_entries
 from deckwright.loading.entries import read_entries
 from deckwright.loading.sources import Source
 from deckwright.reading.editing.values import Unsafe, as_typed, content
