@@ -20,6 +20,11 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_state_folder(tmp_path_factory):
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
+
+
 @pytest.fixture
 def game(tmp_path):
     """Makes a game folder: `game("small-dice-t", {"cards.yaml": "…"})` starts from one under tests/games."""

@@ -84,8 +84,33 @@ def test_a_workflow_installs_the_very_commit(game, installed_from):
         "pip install git+https://example.org/deckwright.git@abc123\n",
         "deckwright check --strict --format github\n",
     ]
+    assert "already" in run("workflow", folder).stdout
+    (folder / ".github/workflows/deckwright.yml").write_text("name: Mine")
     assert "already exists" in run("workflow", folder, status=1).stderr
-    run("workflow", folder, "--force")
+
+
+def test_a_workflow_keeps_its_games_when_it_is_written_again(game, tmp_path, monkeypatch, installed_from):
+    installed_from(**PUBLIC)
+    for name in ("content/a", "content/b", "en/game", "fr/game"):
+        game(None, {"cards.yaml": "- name: A"}, name)
+    git(tmp_path, "init")
+    monkeypatch.chdir(tmp_path)
+    run("workflow", "content/a")
+    run("workflow", "content/b")
+    for arguments in (["en/game"], ["fr/game"], []):
+        run("workflow", *arguments, "--force")
+    _, check, *_, prints = scripts(tmp_path)
+    assert check.endswith(" content en/game fr/game\n")
+    assert prints.splitlines()[2:] == [
+        f"deckwright pdf {each}/game --out output/{each}" for each in ("en", "fr")
+    ]
+
+
+def test_games_that_are_not_checked_are_named(game, tmp_path, monkeypatch):
+    for name in ("content/a", "content/more/b"):
+        game(None, {"cards.yaml": "- name: A"}, name)
+    monkeypatch.chdir(tmp_path)
+    assert run("validate").stderr == "Not checked unless they are named: content/more/b.\n"
 
 
 def test_a_workflow_carries_a_wheel_in_place_of_an_address_with_a_password(tmp_path, installed_from):

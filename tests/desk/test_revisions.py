@@ -138,6 +138,9 @@ def test_art_in_a_submodule(pictured, tmp_path):
     assert changes(revision="HEAD~1") == [("changed", "art/owl.png")]
     git(".", "mv", "content/zoo", "content/park")
     assert reprinted(pictured.with_name("park"), "HEAD~1") == ["Owl"]
+    commit_all(".")
+    git(".", "mv", "content/park", "content/farm")  # its name is now neither of its paths
+    assert changes() == []
 
 
 def test_a_game_that_is_a_submodule_is_compared_with_the_revision_of_where_one_stands(
@@ -187,6 +190,25 @@ def test_a_renamed_game_is_compared_with_what_it_was(pictured, game):
         "`content/farm` (removed)",
     ]
     assert (changes(renamed), reprinted(renamed)) == ([("changed", "Owl")], ["Owl"])
+
+
+def test_a_game_that_a_sparse_checkout_leaves_out_has_not_gone(pictured, game):
+    game(None, {"cards.yaml": "- name: Hen"}, "top/content/farm")
+    commit_all(".")
+    git(".", "sparse-checkout", "set", "content/farm")
+    assert re.findall("### (.*)", run("diff", "HEAD").stdout) == ["`content/farm`"]
+
+
+def test_a_reprint_names_the_other_parts_that_have_changed(game, tmp_path):
+    decks = "decks: {cards: {}, coins: {kind: tokens}, mat: {kind: board}}"
+    folder = game(
+        None, {"+game.yaml": decks} | {f"{deck}.yaml": "- name: A" for deck in ("cards", "coins", "mat")}
+    )
+    commit_all(folder)
+    assert deckwright.render(folder, tmp_path, changed_since="HEAD").findings == ()
+    (folder / "coins.yaml").write_text("- name: B")
+    [finding] = deckwright.render(folder, tmp_path, changed_since="HEAD").findings
+    assert (finding.code, finding.remedy) == ("left-out-piece", "Print those with --only tokens.")
 
 
 @pytest.mark.parametrize("allowed", ["../art", ".."])

@@ -293,3 +293,27 @@ def test_a_key_within_a_card_is_the_cards_text(game):
 def test_a_failing_template_names_plain_types(game):
     files = {"cards.yaml": CARDS, "layouts/card.yaml": "shapes: [{type: box, x: '{{ name - n }}'}]"}
     assert "'str' and 'int'" in check(game(None, files)).findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("name", "layout", "code", "line", "remedy"),
+    [
+        (
+            "layouts/cards.yaml",
+            "- {type: box, fill: #334455}\n- {type: box}",
+            "unquoted-hash",
+            2,
+            '"#334455"',
+        ),
+        ("layouts/cards.yaml", "- {type: box, x: 20,5, y: 1}", "yaml-syntax", 2, "20.5"),
+        ("layouts/cards.yaml", "- {type: box, w: 2,5cm}", "yaml-syntax", 2, "2.5cm"),
+        ("layouts/cards.yaml", "- {type: box}\nshapes:\n- {type: box}", "duplicate-key", 3, "Move the lines"),
+        ("layouts/cards_back.yaml", "- {type: box}", "unused-layout", 1, "cards-back.yaml?"),
+        ("layouts/cards.yaml.txt", "- {type: box}", "unused-layout", 1, "to layouts/cards.yaml."),
+        ("layout/cards.yaml", "- {type: box}", "unused-layout", 1, "to layouts/cards.yaml."),
+    ],
+)
+def test_a_beginners_slip_gets_one_finding_with_its_own_remedy(game, name, layout, code, line, remedy):
+    [finding] = check(game(None, {"cards.yaml": "- name: A", name: f"shapes:\n{layout}\n"})).findings
+    assert (finding.code, finding.line) == (code, line)
+    assert finding.file.endswith(name) and remedy in finding.remedy

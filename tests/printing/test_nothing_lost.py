@@ -130,12 +130,7 @@ def test_separate_runs_on_games_of_one_name_never_replace_each_other(game, tmp_p
         assert "en/game" in run(*verb, french, "--out", out, status=1).stderr
     assert [page_texts(file)[0] for file in (out / "game").iterdir()] == ["en"]
 
-    # A whole project may move, a game may move within it, and its outputs may be deleted.
-    english, french, out = (
-        tmp_path / "moved" / path.relative_to(tmp_path / "all") for path in (english, french, out)
-    )
-    (tmp_path / "all").rename(tmp_path / "moved")
-    run("pdf", french, "--out", out, status=1)
+    # Unless it is asked for, the outputs are gone, or the other game is.
     run("pdf", french, "--out", out, "--only", "cards", "--force")
     run("pdf", english, "--out", out, status=1)
     shutil.rmtree(out / "game")

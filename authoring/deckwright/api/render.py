@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core.errors import ContentError, UsageError
+from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location
 from deckwright.core.options import several
 from deckwright.core.output_folders import output_folder
@@ -15,8 +16,9 @@ from deckwright.loading.discovery import StrPath
 from deckwright.loading.game import Game
 from deckwright.loading.games import drawable_game
 from deckwright.loading.sets import entries_in
+from deckwright.loading.sifting import sifted
 from deckwright.pieces.choosing import lacking, named, read_parts, within
-from deckwright.pieces.form import DrawnDeck, Part
+from deckwright.pieces.form import DrawnDeck
 from deckwright.pieces.kinds import FORMS
 from deckwright.pieces.parts import as_draft, pdf_files, plan_parts
 from deckwright.stages.analysing import analyse
@@ -56,7 +58,7 @@ def render(
     if not printout.parts or not (result.ok or draft):
         raise ContentError(result.findings)
 
-    parts = printout.parts
+    parts, findings = printout.parts, result.findings
     if entries is not None:
         parts = plan_parts(_of_entries(game, printout, entries), printout.maker, printout.settings)
     if missing := wanted - {part.name for part in parts}:
@@ -66,7 +68,12 @@ def render(
         )
         raise UsageError(f"{whose} has no {listed(sorted(missing), 'or')} to print.{why}")
     if reprint:
-        parts = _reprint(game, printout, chosen, changed_since, entries)
+        decks = printout.decks if changed_since is None else _changed(game, printout, changed_since)
+        decks = decks if entries is None else within(decks, entries)
+        findings += () if chosen or changed_since is None else _not_reprinted(game, decks)
+        dealt = [deck for deck in decks if deck.form.dealt]
+        dealt = named(dealt, chosen, printout.dealt) if chosen else dealt
+        parts = plan_parts(dealt, printout.maker, printout.settings)
     parts = [
         as_draft(part, printout.maker) if draft else part
         for part in parts
@@ -77,9 +84,9 @@ def render(
         "" if wanted or reprint or sets else "*.pdf",
     )
     if not parts:
-        return Output((), result.findings)
+        return Output((), findings)
     with output_folder(Path(out), game.name, game.path, force) as folder:
-        return Output(tuple(write_files(folder, files, sweep=sweep, force=force)), result.findings)
+        return Output(tuple(write_files(folder, files, sweep=sweep, force=force)), findings)
 
 
 def _of_entries(game: Game, printout: Printout, entries: frozenset[Location]) -> list[DrawnDeck]:
@@ -87,18 +94,16 @@ def _of_entries(game: Game, printout: Printout, entries: frozenset[Location]) ->
     return within([deck for deck in printout.decks if deck not in handouts], entries) + handouts
 
 
-def _reprint(
-    game: Game,
-    printout: Printout,
-    names: list[str],
-    revision: str | None,
-    entries: frozenset[Location] | None,
-) -> list[Part]:
-    decks = printout.dealt
-    if revision is not None:
-        from deckwright.revisions.printed import printed_at
+def _changed(game: Game, printout: Printout, revision: str) -> list[DrawnDeck]:
+    from deckwright.revisions.printed import printed_at
 
-        decks = lacking(decks, printed_at(game, revision, printout.settings))
-    decks = named(decks, names, printout.dealt) if names else decks
-    decks = decks if entries is None else within(decks, entries)
-    return plan_parts(decks, printout.maker, printout.settings)
+    decks = [deck for deck in printout.decks if deck.source.kind not in game.plugin.handouts]
+    return lacking(decks, printed_at(game, revision, printout.settings, {deck.form for deck in decks}))
+
+
+def _not_reprinted(game: Game, changed: list[DrawnDeck]) -> tuple[Finding, ...]:
+    parts = list(dict.fromkeys(deck.form.name for deck in changed if deck.pieces and not deck.form.dealt))
+    message = f"--changed-since reprints only cards, and there are changes in {listed(parts)} too"
+    remedy = f"Print those with --only {','.join(parts)}."
+    found = [warning("left-out-piece", game.content.settings.at, message, remedy)] if parts else []
+    return sifted(found, game.folder, game.content)

@@ -1,6 +1,7 @@
 """Commands that judge content: validate, check, diff, workflow, explain."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,7 +10,7 @@ from typer import Argument, Option
 from deckwright.cli.options import Allow, FindingsFormat, Force, Games, Seed
 from deckwright.cli.terminal import progress_bar, say, say_findings, say_json, tally
 from deckwright.core.errors import UsageError
-from deckwright.core.wording import printable, quoted, suggestion
+from deckwright.core.wording import listed, printable, quoted, suggestion
 
 if TYPE_CHECKING:
     from deckwright.stages.results import Result
@@ -23,9 +24,8 @@ def validate(
 ) -> None:
     """Hold games to their schemas and structure."""
     from deckwright.api import check as verb
-    from deckwright.loading.discovery import find_games
 
-    _conclude([verb.validate(path, allow=allow or ()) for path in find_games(games or ())], format, strict)
+    _conclude([verb.validate(path, allow=allow or ()) for path in _to_judge(games)], format, strict)
 
 
 def check(
@@ -37,14 +37,20 @@ def check(
 ) -> None:
     """Validate, prove solvable, measure balance, and fit every face."""
     from deckwright.api import check as verb
-    from deckwright.loading.discovery import find_games
 
+    folders = _to_judge(games)
     with progress_bar() as progress:
-        results = [
-            verb.check(path, seed=seed, allow=allow or (), progress=progress)
-            for path in find_games(games or ())
-        ]
+        results = [verb.check(path, seed=seed, allow=allow or (), progress=progress) for path in folders]
     _conclude(results, format, strict)
+
+
+def _to_judge(games: Games) -> list[Path]:
+    from deckwright.loading.discovery import find_games, passed_over
+
+    found = find_games(games or ())
+    if not games and (others := passed_over(found)):
+        say(printable(f"Not checked unless they are named: {listed(others)}."), colour="yellow", err=True)
+    return found
 
 
 def _conclude(results: "Sequence[Result]", format: FindingsFormat, strict: bool) -> None:
@@ -85,12 +91,13 @@ def diff(
 def workflow(games: Games = None, force: Force = False) -> None:
     """Have GitHub check every push and pull request, those from forks too.
 
-    Writes .github/workflows/deckwright.yml at the top of the games' repository.
+    Writes .github/workflows/deckwright.yml at the top of the games' repository. Games that it already
+    checks stay in it.
     """
     from deckwright.api.workflow import write_workflow
 
-    for file in write_workflow(games or (), force):
-        say(printable(f"Wrote {file}"))
+    written = [f"Wrote {file}" for file in write_workflow(games or (), force)]
+    say("\n".join(map(printable, written)) or "The workflow checks that already.")
 
 
 def _codes(typed: str) -> list[str]:

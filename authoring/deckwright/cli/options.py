@@ -24,7 +24,7 @@ OneGame = Annotated[Path, Argument(metavar="GAME", help="The game's folder.", sh
 Games = Annotated[
     list[Path] | None,
     Argument(
-        metavar="[GAME]...", help="Games' folders. By default this folder, or every game under content/."
+        metavar="[GAME]...", help="Games' folders. By default this folder, or else each game in content/."
     ),
 ]
 Allow = Annotated[

@@ -56,7 +56,7 @@ unsupported-script: {severity: error, meaning: "Never reported: every script pri
 untranslated-label: {severity: warning, meaning: "The game's language isn't English, and some printed labels are.", remedy: "`deckwright labels GAME --untranslated` lists them. Translate them under labels in game.yaml."}
 unused-field: {severity: warning, meaning: "No layout prints a field that looks like a slip for one that is printed, or a card would print blank.", remedy: "Correct the field's name, or print it in a layout."}
 unused-file: {severity: warning, meaning: "A file in the game's folder looks like a deck or a word list, and nothing reads it.", remedy: "Name it under decks or words in game.yaml, or move it out of the folder."}
-unused-layout: {severity: warning, meaning: "A file in layouts/ replaces no built-in layout, and no deck uses it.", remedy: "Correct its name, or name it as a deck's front or back."}
+unused-layout: {severity: warning, meaning: "A file in layouts/ replaces no built-in layout, and no deck uses it; or a slip in its name keeps it from being read.", remedy: "Correct its name, or name it as a deck's front or back."}
 unused-setting: {severity: warning, meaning: "A setting, option, colour or label does nothing in this game.", remedy: Correct or remove it.}
 wrong-language: {severity: warning, meaning: "The game's language isn't English, but it names no word file, so the built-in English words are used.", remedy: "Name a list as words.file; or accept this, if English is meant."}
 wrong-type: {severity: error, meaning: "A value is of the wrong kind, such as a word where a number is needed.", remedy: Write what the message asks for. Put text with a colon or brackets in straight quotes.}

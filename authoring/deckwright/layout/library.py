@@ -12,7 +12,7 @@ from deckwright.core.errors import ContentError, Mistake, refusal
 from deckwright.core.findings import Finding, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import shipped_schema
-from deckwright.core.wording import closest, field_name, listed, quoted, suggestion
+from deckwright.core.wording import closest, field_name, listed, printable, quoted, suggestion
 from deckwright.layout.compiling import (
     Layout,
     compiled,
@@ -52,11 +52,13 @@ class Library:
         self.shipped = shipped_layouts(home)
         self.own: dict[str, Layout | None] = {}  # None for one with errors
         self.used: set[str] = set()
+        self._sought: set[str] = set()  # the names that would draw a declared deck
         self._passed_on: dict[Layout, frozenset[str] | None] = {}
         self.texts: list[str] = []
         self.replacing: list[str] = []  # the texts of those that have a built-in one's name
         try:
             files = [name for name in folder.names("layouts") if name.lower().endswith(YAML)]
+            findings += _misplaced(folder, files)
         except Mistake as mistake:
             findings.append(mistake.at(Location(folder.shown("layouts"))))
             return
@@ -111,6 +113,7 @@ class Library:
 
     def for_deck(self, name: str) -> str:
         """The name, if a declared deck is to be drawn by the layout that has it; or else nothing."""
+        self._sought.add(name)
         of_the_rules = name in self.shipped and self.shipped[name].parent.parent not in (COMMON, PLAIN)
         return name if (name in self.own and not of_the_rules) or name == _COMMON_BACK else ""
 
@@ -145,7 +148,7 @@ class Library:
         findings = []
         for name, layout in self.own.items():
             if layout and name not in self.used and name not in self.shipped:
-                near = closest(name, self.shipped)
+                near = closest(name, sorted(self._sought - self.used)) or closest(name, self.shipped)
                 remedy = f"Did you mean {near}.yaml? " if near else ""
                 remedy += f"The built-in layouts are {listed(sorted(self.shipped))}."
                 findings.append(
@@ -154,6 +157,17 @@ class Library:
                     )
                 )
         return findings
+
+
+def _misplaced(folder: Folder, read: list[str]) -> Iterator[Finding]:
+    """Layouts that a slip in a name keeps from being read. Notepad adds .txt unasked."""
+    others = [name for name in folder.names() if name.lower() in ("layouts", "layout") and not read]
+    others = [name for name in others if not (folder.path / name).is_symlink()]
+    for name in (name for within in {"layouts", *others} for name in folder.names(within)):
+        right = f"layouts/{Path(name).name.removesuffix('.txt')}"
+        if name not in read and right not in read and right.lower().endswith(YAML):
+            message = f"{quoted(name)} is not read as a layout"
+            yield warning("unused-layout", folder.top_of(name), message, printable(f"Rename it to {right}."))
 
 
 def _shapes_in(data: Any) -> Iterator[Map]:

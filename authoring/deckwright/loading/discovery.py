@@ -46,6 +46,16 @@ def find_games(paths: Sequence[StrPath]) -> list[Path]:
     return list({folder.resolve(): folder for folder in found}.values())
 
 
+def holds_games(folder: Path) -> bool:
+    return is_game(folder) or bool(_games_in(folder))
+
+
+def passed_over(found: Sequence[Path]) -> list[Path]:
+    """Games under content/ that aren't found unless they are named."""
+    folders = (path for pattern in ("*", "*/*") for path in sorted(Path("content").glob(pattern)))
+    return [folder for folder in folders if folder not in found and is_game(folder)]
+
+
 def require_own_names(folders: Sequence[Path]) -> None:
     """Games are written under their folders' names, so two of one name would replace each other."""
     names = [folder.resolve().name.casefold() for folder in folders]

@@ -44,8 +44,8 @@ def put_entries(
             continue
         if gone := [entry_name(old[number], number + 1) for number in changes.gone]:
             notes.append(
-                f"{name} no longer has {counted(len(gone), 'entry', 'entries')}, nor anything noted in them: "
-                f"{listed(gone, most=8)}."
+                f"{name} no longer has {counted(len(gone), 'entry', 'entries')}, nor the notes on their own "
+                f"lines: {listed(gone, most=8)}."
             )
     return list(map(printable, notes))
 

@@ -13,6 +13,7 @@ from deckwright.core.located import Location
 
 _QUOTE_IT = 'Put the whole value in straight quotes (").'
 
+_HASH_IN_BRACKETS = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'#])*[:,\[] +#(?=\w.*[\]}])""")
 # What a line looks like, the cause, and the remedy. The first match wins.
 _SLIPS = (
     (r"^(<{7}|={7}|>{7})", "this is a merge conflict marker", "Finish the merge, and remove the markers."),
@@ -59,6 +60,14 @@ def _runaway_quote(events: Iterable[Any], lines: list[str], file: str) -> Locati
     return None
 
 
+def _hash_in_brackets(lines: list[str], file: str) -> Location | None:
+    """The parser complains only some lines later."""
+    for number in range(max(1, len(lines) - 5), len(lines) + 1):
+        if found := _HASH_IN_BRACKETS.match(lines[number - 1][:500]):
+            return Location(file, number, found.end())
+    return None
+
+
 def explain_syntax(failure: yaml.YAMLError, text: str, file: str, events: Iterable[Any]) -> Finding:
     """`events` are the parser's, up to the failure."""
     if isinstance(failure, yaml.reader.ReaderError):
@@ -82,6 +91,9 @@ def explain_syntax(failure: yaml.YAMLError, text: str, file: str, events: Iterab
             remedy = "Use single quotes (') around it, or / in a path."
             return error("yaml-syntax", places[0], "a backslash in double quotes starts an escape", remedy)
         return error("yaml-syntax", places[-1], "this quote is never closed", "Add the closing quote.")
+    if "flow" in context and (hashed := _hash_in_brackets(lines[: places[0].line], file)):
+        message = 'an unquoted "#" starts a comment, which takes the closing bracket'
+        return error("unquoted-hash", hashed, message, 'Put the value in straight quotes, as in "#334455".')
     # A slip often shows only on the line after it.
     above = Location(file, max(1, places[0].line - 1))
     for at in (*places, above):

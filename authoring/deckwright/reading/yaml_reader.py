@@ -35,6 +35,7 @@ _SHOW = {hidden: shown for shown, hidden in (_HIDE_BREAKS | _HIDE_SIGNS).items()
 # Tabs that indent nothing, which it refuses too: on a blank line, before a comment, or after a dash.
 _IDLE_TABS = re.compile(r"^[ \t]++$|^ *+\t[ \t]*+(?=#)|^ *+-\t++", re.MULTILINE)
 _SPACED_SIGNS = re.compile(r"\S(?: \S)+\n?")
+_BEFORE_DECIMALS, _DECIMALS = re.compile(r": +(-?[0-9]+),$"), re.compile(r"[0-9]+ ?(?:mm|cm|in|pt|%)?")
 _CUT_SHORT = re.compile(r" #[^\s#]")
 
 
@@ -185,6 +186,14 @@ class _Builder:
             and top.key_at
             and self._no_colon(top.key, top.key_at, at)
         ):
+            before = self.lines[at.line - 1][: top.key_at.column - 1]
+            if _DECIMALS.fullmatch(top.key) and (whole := _BEFORE_DECIMALS.search(before[-40:])):
+                # Reading on would only blame both halves.
+                message = (
+                    f"inside {{ }} a comma ends a value, so {quoted(f'{whole[1]},{top.key}')} is cut in two"
+                )
+                remedy = f"Write decimals with a point: {whole[1]}.{top.key}. Or put it in straight quotes."
+                raise refusal("yaml-syntax", top.key_at, message, remedy)
             message = f"{quoted(top.key)} has no value: inside {{ }} a comma ends the text before it"
             remedy = "Put text with a comma in straight quotes, and a space after each key's colon."
             self._report(error("yaml-syntax", top.key_at, message, remedy))
@@ -247,6 +256,8 @@ class _Builder:
         elif key in node:
             message = f"{quoted(key)} is given twice, first on line {node.where_key(key).line}"
             remedy = 'Remove one. If a new entry starts here, put "- " before it.'
+            if len(self.stack) == 1 and isinstance(value, Map | Seq) and isinstance(node[key], type(value)):
+                remedy = "Move the lines under this one to the end of the first, and delete this one."
             self._report(error("duplicate-key", top.key_at or at, message, remedy))
         else:
             node.put(key, value, at, top.key_at)

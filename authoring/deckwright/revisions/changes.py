@@ -13,7 +13,7 @@ from deckwright.core.progress import Progress, quietly
 from deckwright.loading.discovery import StrPath, find_games, is_game
 from deckwright.loading.game import Game
 from deckwright.loading.games import read_game
-from deckwright.revisions.history import game_at, games_at
+from deckwright.revisions.history import game_at, gone_since
 from deckwright.rules.interface import Figure
 from deckwright.stages.analysing import analyse
 from deckwright.stages.laying_out import lay_out
@@ -53,7 +53,7 @@ def differences(
     found = [difference(folder, revision, allow, progress) for folder in find_games(games)]
     if not games and not is_game(Path()):
         met = {path for each in found for path in (each.path, each.was)}
-        gone = (folder for folder in games_at(Path("content"), revision) if folder not in met)
+        gone = (folder for folder in gone_since(Path("content"), revision) if folder not in met)
         found += [difference(folder, revision, allow, progress) for folder in gone]
     return found
 
@@ -65,7 +65,7 @@ def difference(
     if has_errors(findings):
         return Difference(folder, "broken", [], [])
     with game_at(folder, revision, allow) as (old, had_errors, unfetched, was):
-        if had_errors and new:
+        if (had_errors or unfetched) and new:
             return Difference(folder, "unfetched" if unfetched else "mended", [], [], was)
         changes = list(_changes(old, new))
         same = old and new and not changes

@@ -124,19 +124,33 @@ def files_of(repository: Repository, commit: str) -> Iterator[Stored]:
         if ".." in path.parts or not path.is_relative_to(repository.top):  # only a forged tree has such
             continue
         if kind == "commit":
-            inner = _submodule(repository, path, name)
+            inner = _submodule(repository, commit, path, name)
             yield from files_of(inner, name) if inner else [Stored(repository, path, "")]
         elif size.isdecimal() and int(size) <= limits.ASSET_BYTES:
             yield Stored(repository, path, name, is_link=mode == "120000")
 
 
-def _submodule(repository: Repository, path: Path, commit: str) -> Repository | None:
-    """One that has since been moved or removed still has its store under the name that it was added by."""
-    for store in (path / ".git", repository.store / "modules" / path.relative_to(repository.top)):
+def _submodule(repository: Repository, commit: str, path: Path, its_commit: str) -> Repository | None:
+    """One that has since been moved or removed still has its store, under the name that it was added by."""
+    listing = repository.answer("config", "-z", "--blob", f"{commit}:.gitmodules", "--get-regexp", r"\.path$")
+    paths = (entry.partition("\n") for entry in listing.split("\0"))
+    names = [
+        key[len("submodule.") : -len(".path")] for key, _, place in paths if repository.top / place == path
+    ]
+    for store in (
+        path / ".git",
+        *(repository.store / "modules" / name for name in names if ".." not in name),
+    ):
         inner = Repository(path, store)
-        if store.exists() and inner.commit(commit):
+        if store.exists() and inner.commit(its_commit):
             return inner
     return None
+
+
+def not_checked_out(repository: Repository) -> set[Path]:
+    """What a sparse checkout leaves out."""
+    entries = repository.answer("ls-files", "-t", "-z").split("\0")
+    return {repository.top / entry[2:] for entry in entries if entry.startswith("S ")}
 
 
 def unchanged(files: Mapping[Stored, Path]) -> set[Stored]:

@@ -14,7 +14,7 @@ from deckwright.loading.discovery import SETTINGS_FILES, is_game
 from deckwright.loading.game import Game
 from deckwright.loading.games import read_game
 from deckwright.reading.folder import LFS_POINTER, Folder
-from deckwright.revisions.git import Stored, commit_of, files_of, unchanged
+from deckwright.revisions.git import Stored, commit_of, files_of, not_checked_out, unchanged
 
 UNFETCHED = (
     "some of its files at that revision aren't on this computer. Fetch them, with `git lfs fetch origin REV` "
@@ -26,14 +26,23 @@ _ALIKE = 0.5  # as for git's own renames
 class Past(NamedTuple):
     game: Game | None  # None if there was none, or too little of one
     had_errors: bool = False
-    unfetched: bool = False  # whether the errors may come from files that git doesn't have
+    unfetched: bool = False  # whether git lacks files that it needs
     was: Path | None = None  # its folder, if that was another
 
 
-def games_at(folder: Path, revision: str) -> list[Path]:
-    """The games that were directly under a folder."""
-    games = _games_in(files_of(*commit_of(folder, revision)))
+def gone_since(folder: Path, revision: str) -> list[Path]:
+    """Those that were directly under a folder."""
+    games = _gone(list(files_of(*commit_of(folder, revision))))
     return [folder / game.name for game in games if game.parent == folder.resolve()]
+
+
+def _gone(files: Sequence[Stored]) -> list[Path]:
+    sparse = {
+        path for repository in {file.repository for file in files} for path in not_checked_out(repository)
+    }
+    return [
+        game for game in _games_in(file for file in files if file.path not in sparse) if not is_game(game)
+    ]
 
 
 def _games_in(files: Iterable[Stored]) -> list[Path]:
@@ -55,15 +64,16 @@ def game_at(folder: Path, revision: str, allow: Iterable[Path] = ()) -> Iterator
     with tempfile.TemporaryDirectory(prefix="deckwright-") as scratch:
         mirror = _Mirror(Path(scratch).resolve())
         whole = mirror.check_out(wanted)
+        # A submodule that is empty now isn't the game's concern.
+        unknown = any(not file.name and next(path.glob("*"), None) for file, path in wanted.items())
         for path in allowed:
             mirror.link(path, but=repository.top)
         if not is_game(mirror.of(then)):
-            unknown = any(then.is_relative_to(file.path) for file in wanted if not file.name)
-            yield Past(None, unknown, unknown)
+            yield Past(None, False, unknown)
             return
         game, findings = read_game(mirror.of(then), [*allowed, *map(mirror.of, allowed)])
         was = None if then == now else Path(os.path.relpath(then))
-        yield Past(game, has_errors(findings), has_errors(findings) and not whole, was)
+        yield Past(game, has_errors(findings), unknown or (has_errors(findings) and not whole), was)
 
 
 def _renamed_from(folder: Path, files: Sequence[Stored]) -> Path:
@@ -78,7 +88,7 @@ def _renamed_from(folder: Path, files: Sequence[Stored]) -> Path:
         both = ((new, set(file.contents().splitlines())) for new, file in pairs)
         return sum(len(new & old) / max(len(new), len(old), 1) for new, old in both) / max(1, len(lines))
 
-    gone = {game: likeness(game) for game in _games_in(files) if not is_game(game)}
+    gone = {game: likeness(game) for game in _gone(files)}
     return max((game for game in gone if gone[game] >= _ALIKE), key=gone.__getitem__, default=folder)
 
 
@@ -92,8 +102,8 @@ class _Mirror:
         return self._root / path.relative_to(path.anchor)
 
     def check_out(self, files: dict[Stored, Path]) -> bool:
-        """Whether git had them all."""
-        same, whole = unchanged(files), all(file.name for file in files)
+        """Whether Git LFS had all of its own."""
+        same, whole = unchanged(files), True
         # Links last, so that nothing is written through one.
         for file in sorted((file for file in files if file.name), key=lambda file: file.is_link):
             with suppress(OSError, ValueError):  # a name that this system can't hold
