@@ -9,7 +9,7 @@ from deckwright.ci.workflow import FOLDER, NAME, named_in, workflow_text
 from deckwright.core.errors import ContentError, OutputError, UsageError
 from deckwright.core.findings import Finding
 from deckwright.core.outputs import write_files
-from deckwright.loading.discovery import StrPath, find_games, holds_games, repository_top
+from deckwright.loading.discovery import StrPath, find_games, game_folder, holds_games, repository_top
 from deckwright.loading.settings import read_game_settings
 from deckwright.reading.folder import Folder
 from deckwright.rules.registry import entry_point, rules_names
@@ -20,11 +20,12 @@ def write_workflow(paths: Sequence[StrPath], force: bool) -> list[Path]:
 
     With a wheel of Deckwright, and of the games' rules, unless they were installed from a git address.
     """
-    top = repository_top(Path(os.path.commonpath([Path(path).resolve() for path in paths] or [Path.cwd()])))
+    top = repository_top(Path(os.path.commonpath([game_folder(path).resolve() for path in paths or ["."]])))
     folder = Path(os.path.relpath(top)) / FOLDER if Path.cwd().anchor == top.anchor else top / FOLDER
     old = (folder / NAME).read_text("utf-8", "replace") if (folder / NAME).is_file() else ""
     earlier = [top / name for name in named_in(old) if holds_games(top / name)]
-    games = sorted({game.resolve() for game in find_games([*paths, *earlier])})
+    asked = paths or [path for path in (Path(), Path("content")) if holds_games(path)]
+    games = sorted({game.resolve() for game in find_games([*asked, *earlier])})
     if not all(game.is_relative_to(top) for game in games):
         raise UsageError(f"Some of those games are outside {top}. Name those of one repository.")
     # Ours come first among the rules, and so Deckwright among the packages.
