@@ -308,6 +308,13 @@ def test_a_failing_template_names_plain_types(game):
         ("layouts/cards.yaml", "- {type: box, x: 20,5, y: 1}", "yaml-syntax", 2, "20.5"),
         ("layouts/cards.yaml", "- {type: box, w: 2,5cm}", "yaml-syntax", 2, "2.5cm"),
         ("layouts/cards.yaml", "- {type: box}\nshapes:\n- {type: box}", "duplicate-key", 3, "Move the lines"),
+        (
+            "layouts/cards.yaml",
+            '- {type: text, text: "{ name }", x: 5, y: 5}',
+            "unused-field",
+            2,
+            "{{ name }}",
+        ),
         ("layouts/cards_back.yaml", "- {type: box}", "unused-layout", 1, "cards-back.yaml?"),
         ("layouts/cards.yaml.txt", "- {type: box}", "unused-layout", 1, "to layouts/cards.yaml."),
         ("layout/cards.yaml", "- {type: box}", "unused-layout", 1, "to layouts/cards.yaml."),

@@ -1,5 +1,7 @@
 """One layout's data, held to the keys that each type of shape takes, with the names that it reads."""
 
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,6 +42,7 @@ _INSTEAD = {
     ("group", "padding"): "Put a stack in the group, and give that the padding.",
     ("group", "gap"): "For shapes one under another, write type: stack.",
 }
+_BRACED = re.compile(r"\{ *(\w{2,}) *\}")
 _KNOWN = {key for needed, optional in _KEYS.values() for key in (needed, *optional)}
 
 
@@ -51,6 +54,15 @@ class Layout:
     reads: tuple[frozenset[str], ...]  # for each top-level shape, the names that its templates use
     names: frozenset[str]  # for the whole
     reads_card: bool  # as `card`, rather than only to hand it to a layout within
+    braced: Mapping[str, Location]  # words that are a whole text in single braces, and so print as typed
+
+
+def shapes_in(data: Any) -> Iterator[Map]:
+    shapes = data.get("shapes") if isinstance(data, Map) else None
+    for shape in shapes if isinstance(shapes, Seq) else ():
+        if isinstance(shape, Map):
+            yield shape
+            yield from shapes_in(shape)
 
 
 def compiled(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
@@ -58,7 +70,9 @@ def compiled(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout
     rest = [_names(data[key], data.where(key), findings) for key in data if key != "shapes"]
     reads_card = any(WHOLE_CARD in names for names in (*reads, *rest))
     reads = tuple(names - {_INCLUDED} | {WHOLE_CARD} if _INCLUDED in names else names for names in reads)
-    return Layout(name, data, own, reads, frozenset().union(*reads, *rest), reads_card)
+    texts = (shape for shape in shapes_in(data) if own and isinstance(shape.get("text"), str))
+    braced = {word[1]: text.where("text") for text in texts if (word := _BRACED.fullmatch(text["text"]))}
+    return Layout(name, data, own, reads, frozenset().union(*reads, *rest), reads_card, braced)
 
 
 def _check_shape(shape: Map, findings: list[Finding], within: str = "") -> frozenset[str]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake, refusal
@@ -13,10 +12,7 @@ from deckwright.core.findings import Finding, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import shipped_schema
 from deckwright.core.wording import closest, field_name, listed, printable, quoted, suggestion
-from deckwright.layout.compiling import (
-    Layout,
-    compiled,
-)
+from deckwright.layout.compiling import Layout, compiled, shapes_in
 from deckwright.layout.look import COMMON
 from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.reading.coercion import Expectation, coerce
@@ -76,7 +72,7 @@ class Library:
         schema, found = shipped_schema("layouts"), list[Finding]()
         try:
             typed = read_document(folder, file, schema, found)
-            for shape in islice(_shapes_in(typed), limits.SHAPES, None):  # before the costlier checks
+            for shape in islice(shapes_in(typed), limits.SHAPES, None):  # before the costlier checks
                 raise refusal(
                     "limit", shape.at, f"this layout has over {limits.SHAPES:,} shapes", "Draw fewer."
                 )
@@ -168,14 +164,6 @@ def _misplaced(folder: Folder, read: list[str]) -> Iterator[Finding]:
         if name not in read and right not in read and right.lower().endswith(YAML):
             message = f"{quoted(name)} is not read as a layout"
             yield warning("unused-layout", folder.top_of(name), message, printable(f"Rename it to {right}."))
-
-
-def _shapes_in(data: Any) -> Iterator[Map]:
-    shapes = data.get("shapes") if isinstance(data, Map) else None
-    for shape in shapes if isinstance(shapes, Seq) else ():
-        if isinstance(shape, Map):
-            yield shape
-            yield from _shapes_in(shape)
 
 
 def _includes(shapes: Seq) -> Iterator[Map]:

@@ -155,7 +155,8 @@ class Look:
         if not is_icon(name):
             if name not in self._icon_hints and len(self._icon_hints) < _MOST_HINTS:
                 self._icon_hints[name] = suggestion(name, [*own, *icon_names()])
-            remedy = f"{self._icon_hints.get(name, '')}`deckwright icons` lists them; \\: prints a colon."
+            hint = self._icon_hints.get(name, "")
+            remedy = f"{hint}`deckwright icons` lists them. In a text, \\: prints a colon."
             raise Mistake("unknown-icon", f"there is no icon {quoted(name)}", remedy)
         return None
 

@@ -19,6 +19,11 @@ def unused_field(piece: Piece, layouts: Sequence[Layout]) -> tuple[str, Finding]
     """A warning, after the field that it is about; that is blank when the whole card would be."""
     if piece.typed is None:
         return None
+    for name, at in (pair for layout in layouts for pair in layout.braced.items()):
+        if field_name(name) in map(field_name, piece.typed):
+            message = f"this prints as it is typed, and not the field {quoted(name)}"
+            remedy = 'Double the braces: "{{ ' + name + ' }}".'
+            return name, warning("unused-field", at, message, remedy, piece.at)
     slip, unprinted = _judged(tuple(piece.typed), tuple(layouts))
     if slip:
         field, near = slip
