@@ -211,6 +211,19 @@ def test_a_reprint_names_the_other_parts_that_have_changed(game, tmp_path):
     assert (finding.code, finding.remedy) == ("left-out-piece", "Print those with --only tokens.")
 
 
+def test_a_games_files_cannot_pose_as_a_repository(pictured, tmp_path):
+    commit_all(pictured)
+    git(pictured, "config", "core.worktree", ".")
+    git(pictured, "config", "filter.theirs.clean", f"touch '{tmp_path}/ran'; cat")
+    (pictured / ".gitattributes").write_text("*.png filter=theirs")
+    for path in [*(pictured / ".git").iterdir()]:
+        path.rename(pictured / path.name)
+    (pictured / ".git").rmdir()
+    commit_all(".")
+    assert changes() == []
+    assert not (tmp_path / "ran").exists()
+
+
 @pytest.mark.parametrize("allowed", ["../art", ".."])
 def test_art_outside_the_repository_is_taken_as_it_is(pictured, tmp_path, allowed):
     shutil.move(pictured / "art", tmp_path / "art")

@@ -157,7 +157,7 @@ def _keep(path: Path, copy: Path) -> None:
 @contextmanager
 def _changing(folder: Path) -> Iterator[_Change]:
     """The change is made if the block ends well. From then on, Ctrl-C waits until all is cleared away."""
-    with _plain_failure(folder), turn_at(folder), ExitStack() as ending:
+    with turn_at(folder), ExitStack() as ending:
         made, staging = [path for path in (folder, *folder.parents) if not path.exists()], folder / _STAGING
         try:
             shutil.rmtree(staging, ignore_errors=True)  # left by a run that was killed
@@ -182,11 +182,12 @@ def turn_at(folder: Path, purpose: str = "") -> Iterator[None]:
     home = os.path.expanduser("~")  # noqa: PTH111 (unlike Path.home, it never raises)
     user, place = (hashlib.sha256(os.fsencode(path)).hexdigest() for path in (home, folder.resolve()))
     key = f"{user[:8]}-{purpose}{place[:2]}"
-    try:
-        with FileLock(Path(tempfile.gettempdir()) / f"deckwright-{key}.lock", timeout=300):
-            yield
-    except Timeout:
-        raise OutputError(f"Another run is still writing to {folder}. Try again when it ends.") from None
+    with _plain_failure(folder):
+        try:
+            with FileLock(Path(tempfile.gettempdir()) / f"deckwright-{key}.lock", timeout=300):
+                yield
+        except Timeout:
+            raise OutputError(f"Another run is still writing to {folder}. Try again when it ends.") from None
 
 
 @contextmanager

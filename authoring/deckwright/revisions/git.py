@@ -12,6 +12,7 @@ from typing import NamedTuple
 from deckwright.core import limits
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import quoted
+from deckwright.loading.discovery import repository_top
 from deckwright.reading.folder import LFS_POINTER
 
 # Git sets these for its hooks. They hold only for one repository, in the folder where a hook starts.
@@ -94,7 +95,8 @@ def _repository_of(folder: Path) -> Repository:
         named = _found_from(Path(), hook) if "GIT_DIR" in hook else None
     named = named if named and folder.is_relative_to(named.top) else None
     try:
-        found = _found_from(next(path for path in (folder, *folder.parents) if path.is_dir()))
+        # From the top, or git would take a game's files that pose as a repository, and run their filters.
+        found = _found_from(repository_top(next(path for path in (folder, *folder.parents) if path.is_dir())))
     except UsageError:
         if named:
             return named
@@ -134,13 +136,10 @@ def _submodule(repository: Repository, commit: str, path: Path, its_commit: str)
     """One that has since been moved or removed still has its store, under the name that it was added by."""
     listing = repository.answer("config", "-z", "--blob", f"{commit}:.gitmodules", "--get-regexp", r"\.path$")
     paths = (entry.partition("\n") for entry in listing.split("\0"))
-    names = [
-        key[len("submodule.") : -len(".path")] for key, _, place in paths if repository.top / place == path
-    ]
-    for store in (
-        path / ".git",
-        *(repository.store / "modules" / name for name in names if ".." not in name),
-    ):
+    keys = (key for key, _, place in paths if repository.top / place == path)
+    modules = repository.store.resolve() / "modules"
+    stores = ((modules / key[len("submodule.") : -len(".path")]).resolve() for key in keys)
+    for store in (path / ".git", *(store for store in stores if store.is_relative_to(modules))):
         inner = Repository(path, store)
         if store.exists() and inner.commit(its_commit):
             return inner
