@@ -6,11 +6,7 @@ from pathlib import Path
 from deckwright.core.errors import OutputError, UsageError
 from deckwright.core.outputs import write_files
 from deckwright.core.wording import listed
-from deckwright.loading.converting import (
-    converted,
-    decks_in,
-    require_one_part,
-)
+from deckwright.loading.converting import converted, decks_in, require_one_part
 from deckwright.reading.formats import (
     DECKS,
     TABLES,

@@ -178,7 +178,7 @@ def _conform_own(
     passed: set[str] | None,
 ) -> Seq:
     """The designer's schema may call a field by its column's name or by ours."""
-    from deckwright.reading.own_schema import card_expectation, conform_cards
+    from deckwright.reading.own_schemas.conforming import card_expectation, conform_cards
 
     card = card_expectation(own[0])
     freed = {

@@ -57,7 +57,7 @@ class Source:
         """What decides how its fields go in cells: our schema, with the fields of the designer's own."""
         if self.own is None:
             return self.schema
-        from deckwright.reading.own_schema import card_schema
+        from deckwright.reading.own_schemas.conforming import card_schema
 
         return card_schema(self.schema, self.own[0])
 
@@ -187,7 +187,7 @@ def _require_fitting(keys: Map, name: str) -> None:
 def own_schema(folder: Folder, deck: Map) -> tuple[Schema, Location] | None:
     if "schema" not in deck:
         return None
-    from deckwright.reading.own_schema import read_own_schema
+    from deckwright.reading.own_schemas.conforming import read_own_schema
 
     text = folder.text(deck["schema"], limits.SCHEMA_BYTES, deck.where("schema"))
     return read_own_schema(text, folder.shown(deck["schema"])), deck.where("schema")

@@ -13,7 +13,7 @@ from deckwright.reading.decoding import unescaped
 from deckwright.reading.editing.values import Unquoted, as_typed
 from deckwright.reading.formats import JSON
 from deckwright.reading.listing import KEY
-from deckwright.reading.own_schema import card_expectation
+from deckwright.reading.own_schemas.conforming import card_expectation
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})", re.DOTALL)
 _NEW = "New"

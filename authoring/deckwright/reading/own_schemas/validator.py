@@ -7,9 +7,9 @@ from typing import Any
 from jsonschema import FormatChecker, ValidationError, validators
 from referencing.jsonschema import lookup_recursive_ref
 
-from deckwright.reading.dialects import DIALECTS, dialect_of, registry_of
 from deckwright.reading.formatted import ShownText
-from deckwright.reading.metering import Meter
+from deckwright.reading.own_schemas.dialects import DIALECTS, dialect_of, registry_of
+from deckwright.reading.own_schemas.metering import Meter
 from deckwright.reading.schemas import Miscounted, UnknownKeys
 
 Errors = Iterator[ValidationError]

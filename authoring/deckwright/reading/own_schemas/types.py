@@ -11,9 +11,9 @@ from referencing.exceptions import Unresolvable
 from deckwright.core.located import Bare, Map, Seq
 from deckwright.core.shipped import Schema
 from deckwright.reading.coercion import SWITCHES, Expectation, coerce, is_blank
-from deckwright.reading.dialects import registry_of, specification_of
 from deckwright.reading.formatted import Formatted
-from deckwright.reading.metering import Meter
+from deckwright.reading.own_schemas.dialects import registry_of, specification_of
+from deckwright.reading.own_schemas.metering import Meter
 
 _WORDS = {"null": None, "~": None, "true": True, "false": False}
 _NUMBER = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]{0,400})(\.[0-9]*)?|(\.[0-9]+))([eE][+-]?[0-9]{1,3})?")

@@ -17,11 +17,11 @@ from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import Schema
 from deckwright.core.wording import quoted
 from deckwright.reading.coercion import Expectation, coerce, is_blank
-from deckwright.reading.dialects import DIALECTS, LATEST, address_of, dialect_of
 from deckwright.reading.json_reader import read_json
-from deckwright.reading.metering import Meter, compiled
-from deckwright.reading.own_types import Links, OwnExpectation, as_expected, as_json
-from deckwright.reading.own_validator import Guard
+from deckwright.reading.own_schemas.dialects import DIALECTS, LATEST, address_of, dialect_of
+from deckwright.reading.own_schemas.metering import Meter, compiled
+from deckwright.reading.own_schemas.types import Links, OwnExpectation, as_expected, as_json
+from deckwright.reading.own_schemas.validator import Guard
 from deckwright.reading.schemas import add_complaints
 
 _OURS = {"count", "accept"}  # any card may have these, whatever its schema says

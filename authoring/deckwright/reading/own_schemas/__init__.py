@@ -1,0 +1,1 @@
+"""A designer's own JSON Schema for a card or a deck."""
