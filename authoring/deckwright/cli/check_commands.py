@@ -1,4 +1,4 @@
-"""Commands that judge content: validate, check, diff, explain."""
+"""Commands that judge content: validate, check, diff, workflow, explain."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from deckwright.cli.options import Allow, FindingsFormat, Games, Seed
+from deckwright.cli.options import Allow, FindingsFormat, Force, Games, Seed
 from deckwright.cli.terminal import progress_bar, say, say_findings, say_json, tally
 from deckwright.core.errors import UsageError
-from deckwright.core.wording import printable, quoted, suggestion
+from deckwright.core.wording import listed, printable, quoted, suggestion
 
 if TYPE_CHECKING:
     from deckwright.stages.results import Result
@@ -24,9 +24,8 @@ def validate(
 ) -> None:
     """Hold games to their schemas and structure."""
     from deckwright.api import check as verb
-    from deckwright.loading.discovery import find_games
 
-    _conclude([verb.validate(path, allow=allow or ()) for path in find_games(games or ())], format, strict)
+    _conclude([verb.validate(path, allow=allow or ()) for path in _to_judge(games)], format, strict)
 
 
 def check(
@@ -38,14 +37,20 @@ def check(
 ) -> None:
     """Validate, prove solvable, measure balance, and fit every face."""
     from deckwright.api import check as verb
-    from deckwright.loading.discovery import find_games
 
+    folders = _to_judge(games)
     with progress_bar() as progress:
-        results = [
-            verb.check(path, seed=seed, allow=allow or (), progress=progress)
-            for path in find_games(games or ())
-        ]
+        results = [verb.check(path, seed=seed, allow=allow or (), progress=progress) for path in folders]
     _conclude(results, format, strict)
+
+
+def _to_judge(games: Games) -> list[Path]:
+    from deckwright.loading.discovery import find_games, passed_over
+
+    found = find_games(games or ())
+    if not games and (others := passed_over(found)):
+        say(printable(f"Not checked unless they are named: {listed(others)}."), colour="yellow", err=True)
+    return found
 
 
 def _conclude(results: "Sequence[Result]", format: FindingsFormat, strict: bool) -> None:
@@ -61,11 +66,9 @@ def _conclude(results: "Sequence[Result]", format: FindingsFormat, strict: bool)
                 colour="green" if ok else "red",
             )
     else:
-        from deckwright.cli import ci_formats
+        from deckwright.ci import formats
 
-        text = (
-            ci_formats.junit(results, strict) if format == "junit" else getattr(ci_formats, format)(results)
-        )
+        text = formats.junit(results, strict) if format == "junit" else getattr(formats, format)(results)
         typer.echo(text, nl=bool(text))
     raise typer.Exit(0 if all(passed) else 1)
 
@@ -76,18 +79,25 @@ def diff(
     allow: Allow = None,
 ) -> None:
     """Sum up in Markdown what changed since a git revision."""
-    from deckwright.cli.markdown import summary
-    from deckwright.loading.discovery import find_games, is_game
-    from deckwright.revisions.changes import difference
-    from deckwright.revisions.history import games_at
+    from deckwright.ci.summary import summary
+    from deckwright.revisions.changes import differences
 
-    folders = find_games(games or ())
-    if not games and not is_game(Path()):
-        folders += [gone for gone in games_at(Path("content"), revision) if gone not in folders]
     with progress_bar() as progress:
-        differences = [difference(folder, revision, allow or (), progress) for folder in folders]
-    say(summary(differences, revision))
-    raise typer.Exit(1 if any(each.state == "broken" for each in differences) else 0)
+        found = differences(games or (), revision, allow or (), progress)
+    say(summary(found, revision))
+    raise typer.Exit(1 if any(each.state == "broken" for each in found) else 0)
+
+
+def workflow(games: Games = None, force: Force = False) -> None:
+    """Have GitHub check every push and pull request, those from forks too.
+
+    Writes .github/workflows/deckwright.yml at the top of the games' repository. Games that it already
+    checks stay in it.
+    """
+    from deckwright.api.workflow import write_workflow
+
+    written = [f"Wrote {file}" for file in write_workflow(games or (), force)]
+    say("\n".join(map(printable, written)) or "The workflow checks that already.")
 
 
 def _codes(typed: str) -> list[str]:

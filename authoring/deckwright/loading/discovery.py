@@ -8,11 +8,12 @@ from deckwright.core.errors import UsageError
 from deckwright.core.wording import listed, suggestion
 
 StrPath = str | os.PathLike[str]
+SETTINGS_FILES = ("game.yaml", "game.yml")
 
 
 def is_game(folder: Path) -> bool:
     try:
-        return any(path.name.lower() in ("game.yaml", "game.yml") for path in folder.iterdir())
+        return any(path.name.lower() in SETTINGS_FILES for path in folder.iterdir())
     except OSError:
         return False
 
@@ -45,6 +46,16 @@ def find_games(paths: Sequence[StrPath]) -> list[Path]:
     return list({folder.resolve(): folder for folder in found}.values())
 
 
+def holds_games(folder: Path) -> bool:
+    return is_game(folder) or bool(_games_in(folder))
+
+
+def passed_over(found: Sequence[Path]) -> list[Path]:
+    """Games under content/ that aren't found unless they are named."""
+    folders = (path for pattern in ("*", "*/*") for path in sorted(Path("content").glob(pattern)))
+    return [folder for folder in folders if folder not in found and is_game(folder)]
+
+
 def require_own_names(folders: Sequence[Path]) -> None:
     """Games are written under their folders' names, so two of one name would replace each other."""
     names = [folder.resolve().name.casefold() for folder in folders]
@@ -69,3 +80,9 @@ def _games_in(folder: Path) -> list[Path]:
 
 def folder_name(folder: Path) -> str:
     return folder.absolute().name if folder.name not in ("", "..") else folder.resolve().name or "game"
+
+
+def repository_top(folder: Path) -> Path:
+    """Of the git repository that it is in; or else itself."""
+    folder = folder.resolve()
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)

@@ -20,7 +20,7 @@ from deckwright.loading.sources import Source
 from deckwright.reading.books.losses import folded
 from deckwright.reading.coercion import Expectation, coerce
 from deckwright.reading.columns import NONE, Roles, roles
-from deckwright.reading.folder import JSON, YAML
+from deckwright.reading.formats import JSON, YAML
 from deckwright.reading.listing import packed_in
 from deckwright.reading.schemas import conform
 
@@ -178,7 +178,7 @@ def _conform_own(
     passed: set[str] | None,
 ) -> Seq:
     """The designer's schema may call a field by its column's name or by ours."""
-    from deckwright.reading.own_schema import card_expectation, conform_cards
+    from deckwright.reading.own_schemas.conforming import card_expectation, conform_cards
 
     card = card_expectation(own[0])
     freed = {

@@ -2,8 +2,8 @@
 
 import os
 import re
-import unicodedata
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import TypeVar
 
@@ -11,19 +11,19 @@ from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
-from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.core.wording import closest, listed, quoted
 from deckwright.reading.decoding import decode
+from deckwright.reading.formats import (
+    comparable_name,
+    composed,
+    is_schema,
+)
 from deckwright.reading.memory import Memory
 
 T = TypeVar("T")
 
-YAML = (".yaml", ".yml")
-WORKBOOKS = (".xlsx", ".ods")
-TABLES = (".csv", ".tsv", ".xlsx")
-JSON = ".json"
-# Found by a deck's name only if no other is: a game may keep cards.ods beside the cards.csv made from it.
-LAST_RESORTS = (JSON, ".ods")
-DECKS = YAML + TABLES + LAST_RESORTS
+# What stands in for a file until Git LFS fetches it.
+LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n")
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
 _NO_DECKS = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".ttf", ".otf", ".woff", ".woff2")
 
@@ -91,8 +91,8 @@ class Folder:
 
     def find(self, stem: str, suffixes: tuple[str, ...]) -> str | None:
         """The one file called `stem` with one of the endings, in any case."""
-        wanted = {_comparable(stem + suffix) for suffix in suffixes}
-        found = [name for name in self.names(stem.rpartition("/")[0]) if _comparable(name) in wanted]
+        wanted = {comparable_name(stem + suffix) for suffix in suffixes}
+        found = [name for name in self.names(stem.rpartition("/")[0]) if comparable_name(name) in wanted]
         if len(found) > 1:
             message = f"{quoted(stem)} exists in more than one format: {listed(found)}"
             raise Mistake("two-formats", message, "Keep one, and move the rest out of the folder.")
@@ -121,16 +121,39 @@ class Folder:
             return path
         if os.path.isdir(path):  # noqa: PTH112
             raise Mistake("missing-file", f"{quoted(name)} is a folder, not a file", "Name a file.")
-        within = name.replace("\\", "/").rpartition("/")[0]
-        nearby = self.names(within)
-        for other in nearby:  # macOS may store a name with its accents decomposed
-            if other != name and unicodedata.normalize("NFC", _from_file_system(other)) == name:
-                return self.resolve(other)
+        # macOS may store a name with its accents decomposed.
+        if (other := self._spelt_like(name, composed)) and os.path.isfile(path := self._inside(other)):  # noqa: PTH113
+            return path
+        message = f"there is no file {quoted(name)}"
+        if not other and (other := self._spelt_like(name, comparable_name)):
+            raise Mistake(
+                "missing-file", message, f"Did you mean {quoted(other, 200)}? Capitals matter here."
+            )
         # By the stem: any two pictures of a folder have most of their paths in common.
+        within, _, last = name.replace("\\", "/").rpartition("/")
+        nearby = self.names(within and (self._spelt_like(within, comparable_name) or within))
         stems = {Path(other).stem: other for other in nearby}
-        near = closest(Path(name.replace("\\", "/")).stem, stems, 0.7)
-        remedy = f"{suggestion(name, [stems[near]] if near else [])}Paths start from the game's folder."
-        raise Mistake("missing-file", f"there is no file {quoted(name)}", remedy)
+        near = closest(Path(last).stem, stems, 0.7)
+        hint = f"Did you mean {quoted(stems[near], 200)}? " if near else ""
+        raise Mistake("missing-file", message, f"{hint}Paths start from the game's folder.")
+
+    def _spelt_like(self, name: str, form: Callable[[str], str]) -> str | None:
+        """The path that is there, whose every part has the same `form` as this one's."""
+        found = ""
+        for part in name.replace("\\", "/").split("/"):
+            typed = f"{found}/{part}" if found else part or "/"
+            if not os.path.lexists(self.path / _for_file_system(typed)):
+                with suppress(Mistake):  # a folder on the way that may not be listed
+                    if alike := [each for each in self.names(found) if form(each) == form(typed)]:
+                        found = alike[0]
+                        continue
+                return None
+            found = typed
+        return found
+
+    def holds(self, real: Path) -> bool:
+        """Whether a path with no links in it may be read."""
+        return any(real.is_relative_to(root) for root in self._roots)
 
     def _inside(self, name: str) -> Path:
         relative = name.replace("\\", "/")
@@ -147,11 +170,18 @@ class Folder:
             path = Path(os.path.realpath(self.path / _for_file_system(relative)))
         except (OSError, ValueError):
             raise Mistake("missing-file", f"{quoted(name)} can't be a file's name", "Rename it.") from None
-        if not any(path.is_relative_to(root) for root in self._roots):
+        if not self.holds(path):
             raise outside
         return path
 
     def read(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
+        if LFS_POINTER.match(data := self.stored(name, most)):
+            message = f"{quoted(name)} is only a pointer to a file in Git LFS"
+            raise Mistake("unreadable-file", message, "Install Git LFS, and run `git lfs pull`.")
+        return data
+
+    def stored(self, name: str, most: int = limits.ASSET_BYTES) -> bytes:
+        """Whatever is there, to be copied or compared."""
         try:
             with (path := self.resolve(name)).open("rb") as file:
                 too_big = os.fstat(file.fileno()).st_size > most
@@ -168,7 +198,7 @@ class Folder:
 
     def for_comparing(self, name: str) -> bytes:
         """Its bytes, whichever line ends a checkout gave it."""
-        return self.read(name, limits.ASSET_BYTES).replace(b"\r\n", b"\n")
+        return self.stored(name).replace(b"\r\n", b"\n")
 
     def text(
         self,
@@ -186,33 +216,12 @@ class Folder:
         return text
 
 
-def is_table(name: str) -> bool:
-    return name.lower().endswith(TABLES + WORKBOOKS)
-
-
-def is_schema(name: str) -> bool:
-    return re.search(r"(^|[._-])schema\.json$", name.lower()) is not None
-
-
-def is_called(name: str, stem: str) -> bool:
-    """Whether `Folder.find` would take this file for `stem`."""
-    return _comparable(Path(name).stem) == _comparable(stem)
-
-
 def _renaming(name: str, stem: str, suffixes: tuple[str, ...]) -> str:
     endings = [ending.lower() for ending in Path(name).suffixes]
     if ".xlsx" in suffixes and endings and endings[-1] in _OTHER_SPREADSHEETS:
         return f"{quoted(name)} is in a format that isn't read. Save it as {stem}.xlsx or {stem}.csv."
     ending = next((ending for ending in endings if ending in suffixes), ".yaml")
     return f"Rename {quoted(name)} to {stem}{ending}, if that is the one."
-
-
-def _comparable(name: str) -> str:
-    return unicodedata.normalize("NFC", _from_file_system(name)).lower()
-
-
-def _from_file_system(name: str) -> str:
-    return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace") if os.name != "nt" else name
 
 
 def _for_file_system(name: str) -> str:

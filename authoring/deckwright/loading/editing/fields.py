@@ -11,9 +11,9 @@ from deckwright.loading.editing.entries import EntryFile
 from deckwright.reading.coercion import Expectation
 from deckwright.reading.decoding import unescaped
 from deckwright.reading.editing.values import Unquoted, as_typed
-from deckwright.reading.folder import JSON
+from deckwright.reading.formats import JSON
 from deckwright.reading.listing import KEY
-from deckwright.reading.own_schema import card_expectation
+from deckwright.reading.own_schemas.conforming import card_expectation
 
 _NUMBERED = re.compile(r"(.*?)([0-9]{1,9})", re.DOTALL)
 _NEW = "New"
@@ -67,9 +67,6 @@ class Fields:
     def for_a_new_entry(self, like: int) -> dict[str, Any]:
         """The schema's example; or else that entry without its sentences. Either is in the same deck."""
         old, heading_of = self.file.values(like), self.file.heading_of
-        asked = set(map(field_name, self.file.source.keys.section("where")))
-        fields = self.file.roles.fields
-        filtered = {key: value for key, value in old.items() if asked & set(map(field_name, fields[key]))}
         if example := self._example():
             new = {heading_of(key): self.typed(heading_of(key), value) for key, value in example.items()}
         else:
@@ -79,22 +76,19 @@ class Fields:
                 key: value for key, value in new.items() if key not in map(heading_of, ("count", "accept"))
             }
             new |= {title: _NEW} if title and not self.expected(title).choices else {}
-        new |= {KEY: _NEW.lower()} if KEY in old and old[KEY] and self._is_key(like) else {}
-        return new | self._own_names(new) | filtered
+        new |= {KEY: _NEW.lower()} if KEY in old and old[KEY] and self.file.has_key(like) else {}
+        return new | self._own_names(new) | self.filtered(like)
+
+    def filtered(self, number: int) -> dict[str, Any]:
+        """The values by which `where` takes that entry into the deck."""
+        asked, fields = set(map(field_name, self.file.source.keys.section("where"))), self.file.roles.fields
+        values = self.file.values(number)
+        return {key: value for key, value in values.items() if asked & set(map(field_name, fields[key]))}
 
     def _example(self) -> dict[str, Any]:
         lists = (schema.get("examples") for record in self._records for schema in record.schemas)
         examples = (each for given in lists if isinstance(given, list) for each in given)
         return next((each for each in examples if isinstance(each, dict)), {})
-
-    def _is_key(self, number: int) -> bool:
-        entry = self.file.entries[number]
-        return (
-            isinstance(entry, Map)
-            and KEY in entry
-            and entry.where(KEY) == entry.at
-            and not self.file.listing.table
-        )
 
     def _is_prose(self, heading: str, value: Any) -> bool:
         is_sentence = isinstance(value, str) and len(value.split()) > 2
@@ -103,7 +97,7 @@ class Fields:
     def _own_names(self, values: dict[str, Any]) -> dict[str, Any]:
         """An id, a name and a key that no other entry has."""
         names = {}
-        keyed = self._is_key(0)
+        keyed = self.file.has_key(0)
         for heading, gap in (
             (self.file.heading_of("id"), "-"),
             (self.file.heading_of("name"), " "),

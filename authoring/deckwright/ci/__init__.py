@@ -1,0 +1,1 @@
+"""What CI systems read: findings in their formats, a pull request's summary, and a workflow."""
