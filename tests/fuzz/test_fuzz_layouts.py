@@ -7,13 +7,14 @@ import re
 import pypdf
 import pypdfium2
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from PIL import Image
 
 from deckwright import load
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARDS, POINT
+from deckwright.languages.language import NO_LANGUAGE
 from deckwright.layout.library import Library
 from deckwright.layout.meter import METER, Meter
 from deckwright.layout.shapes import BLACK, Area, Frame
@@ -178,9 +179,11 @@ TEMPLATES = st.builds(
 
 
 @given(TEMPLATES)
+@example("{{ name | upper }}")
 def test_a_template_gives_data_or_a_mistake(source):
     METER.set(Meter())
     filters.PALETTE.set({"main": "#123456"})
+    filters.LANGUAGE.set(NO_LANGUAGE)
     card = from_card({"name": "Fox", "n": 3, "tags": ["a", "b"]}, True)
     try:
         result = repr(Template(source)({**card, "card": card, "gone": Absent(name="gone")}))
