@@ -7,12 +7,7 @@ from deckwright.core.errors import OutputError, UsageError
 from deckwright.core.outputs import write_files
 from deckwright.core.wording import listed
 from deckwright.loading.converting import converted, decks_in, require_one_part
-from deckwright.reading.formats import (
-    DECKS,
-    TABLES,
-    YAML,
-    kept_aside,
-)
+from deckwright.reading.formats import DECKS, TABLES, YAML, kept_aside
 
 
 def convert(source: Path, target: Path, force: bool) -> Path | None:

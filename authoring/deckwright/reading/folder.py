@@ -13,11 +13,7 @@ from deckwright.core.findings import Finding
 from deckwright.core.located import Location
 from deckwright.core.wording import closest, listed, quoted
 from deckwright.reading.decoding import decode
-from deckwright.reading.formats import (
-    comparable_name,
-    composed,
-    is_schema,
-)
+from deckwright.reading.formats import comparable_name, composed, is_schema
 from deckwright.reading.memory import Memory
 
 T = TypeVar("T")
