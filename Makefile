@@ -20,8 +20,9 @@ pdf: $(VENV)/run ## Check the games and write their PDFs to output/ (PAPER=lette
 check: $(VENV)/run ## Check the games; a warning fails too
 	$(BIN)/deckwright check --strict $(GAMES) $(FLAGS)
 
+# By file, so that what its tests share is made once.
 test: $(VENV)/dev ## Run the tests
-	$(BIN)/pytest -n auto -q -rs $(FLAGS)
+	$(BIN)/pytest -n auto --dist loadfile -q -rs $(FLAGS)
 
 trials: $(VENV)/dev ## Run the slow tests: whole decks generated, tuned and printed, reports in a browser, and more brute force
 	$(BIN)/pytest -n auto -q -m trial $(FLAGS)
@@ -29,7 +30,7 @@ trials: $(VENV)/dev ## Run the slow tests: whole decks generated, tuned and prin
 lowest: $(VENV)/lowest/pinned ## Check, print and test with the lowest version that we allow of each dependency
 	$(<D)/bin/deckwright check --strict
 	$(<D)/bin/deckwright pdf --out $(<D)/output
-	$(<D)/bin/pytest -n auto -q $(FLAGS)
+	$(<D)/bin/pytest -n auto --dist loadfile -q $(FLAGS)
 
 example: $(VENV)/dev ## Install the example plugin aside, and run its tests and the conformance suite with it
 	rm -rf $(VENV)/example

@@ -73,6 +73,7 @@ def test_against_brute_force(game, seed):
         assert sorted(taken) == sorted(face["letter"] for face in puzzle["roll"] if face["used"])
 
 
+@pytest.mark.trial
 def test_the_starters_key_and_worksheets_are_in_a_childs_words(tmp_path):
     answers, worksheets = (
         page_texts(file)

@@ -76,6 +76,7 @@ def test_they_are_one_sided_large_and_can_be_left_out(five_dice, tmp_path):
 
 @pytest.mark.parametrize("dice", [1, 7, 17, 24])
 @pytest.mark.parametrize("paper", ["a4", "80x110mm"])
+@pytest.mark.trial
 def test_any_number_of_dice_fits_on_any_paper(game, tmp_path, dice, paper):
     files = FILES | {"dice.yaml": f"- {{faces: WWWMMM, count: {dice}}}", "words.txt": "wow\n"}
     folder = game("small-dice-t", files | {"cards.yaml": "- {id: a, points: 2, count: 12, grid: WO_}\n"})

@@ -75,6 +75,7 @@ def test_analysis_agrees_with_brute_force(game, method, seed):
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.trial
 def test_possible_is_exact_with_no_help_from_sampled_rolls(game, monkeypatch, seed):
     files, words, dice, cards = brute_force.random_game(random.Random(100 + seed), dice=6)
     folder = game("small-dice-t", files)

@@ -156,6 +156,7 @@ def test_nothing_collides_on_a_german_guide(first_page, base, low_ink):
 
 @each_game
 @pytest.mark.parametrize("part", ["rules", "print-and-play"])
+@pytest.mark.trial
 def test_labels_as_long_as_release_1_took_still_fit_all_together(first_page, base, part):
     labels = {name: filler(words) for name, words in MOST_WORDS.items()}
     words, _ = first_page(base, labels, part, paper="letter", paper_dice=True)

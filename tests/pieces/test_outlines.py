@@ -167,6 +167,7 @@ def test_tidbits_tokens_are_round_if_their_layout_is(game, tmp_path, layout, is_
 
 
 @pytest.mark.parametrize("paper", [(210, 297), (215.9, 279.4), (297, 210)])
+@pytest.mark.trial
 def test_registration_marks_are_where_the_cut_file_says_and_nothing_is_near_them(tmp_path, paper):
     whole, options = (
         GAMES / "format-1" / "whole-box",

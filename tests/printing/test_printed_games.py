@@ -192,6 +192,7 @@ def test_the_guide_begins_with_what_is_needed_and_offers_the_dice_in_three_ways(
         ),
     ],
 )
+@pytest.mark.trial
 def test_stickers_land_on_die_cut_labels(small, tmp_path, sheet, paper, first, pitch):
     (small / "game.yaml").write_text(
         f"format: 1\nrules: dice-t\ntitle: T\nprint:\n  sticker_sheet: {sheet}\n"

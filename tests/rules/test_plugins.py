@@ -89,6 +89,7 @@ def test_a_broken_package_troubles_only_its_own_games(install, target, cause):
         ("layouts/plain.yaml", "shapes:\n- {type: box, fil: red}", 'plain.yaml:2:15: unknown key "fil"'),
     ],
 )
+@pytest.mark.trial
 def test_a_slip_in_a_packages_files_is_named_and_troubles_no_other_game(install, tmp_path, file, text, cause):
     module = tmp_path.name  # a name of its own, since Python imports each only once
     site = install("race-rules", race=f"{module}.race_rules:RULES")

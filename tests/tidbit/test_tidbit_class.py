@@ -86,6 +86,7 @@ def test_a_banned_plural_is_out_and_another_language_is_told_that_it_gets_none(g
 @pytest.mark.parametrize(
     "typed", ["{name: Dinosaurs}", "{name: Dinosaurs, words: []}", "name: Dinosaurs\n  words:"]
 )
+@pytest.mark.trial
 def test_a_theme_with_no_words_prints_with_a_warning_and_is_left_out_of_the_figures(game, tmp_path, typed):
     proved = game("small-tidbit", CATS | {"themes.yaml": "- {name: Animals, words: [cats]}\n"}, "proved")
     folder = game(proved, {"+themes.yaml": f"- {typed}\n"})

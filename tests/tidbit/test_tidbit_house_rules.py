@@ -37,6 +37,7 @@ def test_a_line_is_three_neighbours_and_a_wild_tile_is_any_letter(game):
     assert found(deckwright.check(short)) == [("deck-too-small", "tiles.yaml", 1)]
 
 
+@pytest.mark.trial
 def test_every_part_follows_the_rules(house, tmp_path):
     folder = house(5)
     output = deckwright.render(folder, tmp_path / "out", worksheets=1)

@@ -39,6 +39,7 @@ def test_tuning_lifts_the_worst_theme_and_keeps_size_variety_and_pins(weak, tmp_
     assert tiles(deckwright.tune(weak, tmp_path / "again", budget=3, pins=["z"]).path) == new
 
 
+@pytest.mark.trial
 def test_a_target_already_met_changes_nothing_and_one_out_of_reach_is_reported(weak, game, tmp_path):
     assert run_json("tune", weak, "--out", tmp_path / "same", "--target", "0.1")["met"]
     assert tiles(tmp_path / "same") == tiles(weak)
