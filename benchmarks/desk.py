@@ -23,13 +23,10 @@ _PAUSE = 0.3  # seconds from one picture to the next edit, as in typing: the las
 def desk(bench: Bench) -> None:
     run = deckwright("--help", times=7)
     bench.row("`--help`", bench.cost(run), "about 0.2 s", run.seconds < 0.25)
-    for starter in ("dice-t", "tidbit"):
-        deckwright("new", bench.scratch / starter, "--from", starter)
-    dice, tiles, many = (
-        bench.scratch / "dice-t",
-        bench.scratch / "tidbit",
-        games.plain(bench.scratch / "many", 1000),
-    )
+    dice, tiles, many = (bench.scratch / "desk" / name for name in ("dice-t", "tidbit", "many"))
+    for folder in (dice, tiles):
+        deckwright("new", folder, "--from", folder.name)
+    games.plain(many, 1000)
     # Each save comes while the last one's analysis is still running.
     edits = [f"points: {points}" for points in range(11, 20)]
     time_preview(bench, "`preview`: from a save to the card's new picture", dice, r"points: \d+", edits)
