@@ -1,3 +1,4 @@
+import compileall
 import os
 import platform
 import sys
@@ -6,6 +7,7 @@ from pathlib import Path
 
 from benchmarks import checking, designing, desk, odds, photos, printing, solving
 from benchmarks.measure import Bench
+from deckwright.core.shipped import PACKAGE
 
 PARTS = {
     "check": checking.check,
@@ -25,6 +27,8 @@ PARTS = {
 wanted = list(dict.fromkeys(sys.argv[1:] or PARTS))
 if unknown := set(wanted) - set(PARTS):
     sys.exit(f"No such part: {', '.join(sorted(unknown))}. The parts are {', '.join(PARTS)}.")
+# As pip does on installing. Under PYTHONDONTWRITEBYTECODE a checkout would be compiled again in every run.
+compileall.compile_dir(PACKAGE, quiet=1)
 with tempfile.TemporaryDirectory() as scratch:
     bench = Bench(Path(scratch))
     print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores.")
