@@ -37,18 +37,33 @@ def plan(old: Seq, new: Sequence[Record], replacing: bool) -> Plan:
     changed, added, after = dict[int, Record](), dict[int, list[Record]](), -1
     for number, record in zip(partners, map(plain, new), strict=True):
         if number is None:
-            while after + 1 in gone:
-                after += 1
-            after = after if after >= 0 else [*gone, len(old) - 1][0]
-            added.setdefault(after, []).append(
-                {k: v for k, v in record.items() if (k, v) not in _UNSAID.items()}
-            )
+            after = _room_after(after, gone, len(old))
+            said = {key: value for key, value in record.items() if (key, value) not in _UNSAID.items()}
+            added.setdefault(after, []).append(said)
             continue
-        after, one, other = number, _UNSAID | records[number], _UNSAID | record
-        if keys := [key for key in one | other if _read_as(one.get(key)) != _read_as(other.get(key))]:
-            changed[number], records[number] = {key: other.get(key) for key in keys}, record
-    whole = [each for n in records for each in (*[records[n]] * (n not in gone), *added.get(n, ()))]
+        after = number
+        if changes := _changes(records[number], record):
+            changed[number], records[number] = changes, record
+    whole = list[Record]()
+    for number, kept in records.items():
+        if number not in gone:
+            whole.append(kept)
+        whole += added.get(number, ())
     return Plan(whole, changed, added, gone)
+
+
+def _room_after(number: int, gone: list[int], total: int) -> int:
+    """A new entry stands where old ones go. If none comes before it, at the first such place, or last."""
+    while number + 1 in gone:
+        number += 1
+    if number >= 0:
+        return number
+    return gone[0] if gone else total - 1
+
+
+def _changes(old: Record, new: Record) -> Record:
+    old, new = _UNSAID | old, _UNSAID | new
+    return {key: new.get(key) for key in old | new if _read_as(old.get(key)) != _read_as(new.get(key))}
 
 
 def _partners(old: Seq, new: Sequence[Record], replacing: bool) -> list[int | None]:
