@@ -11,7 +11,6 @@ from deckwright.cli.options import Allow, Force, Format, OneGame, Seed, Shown
 from deckwright.cli.terminal import progress_bar, say, say_chart, say_findings, say_json, say_table, tally
 from deckwright.core.errors import UsageError
 from deckwright.core.options import split
-from deckwright.core.threads import cores
 from deckwright.core.wording import printable
 
 if TYPE_CHECKING:
@@ -26,6 +25,12 @@ Jobs = Annotated[
         metavar="N", min=1, max=256, help="Processes; by default one for each core. The result is the same."
     ),
 ]
+
+
+def _cores() -> int:
+    from deckwright.core.threads import cores
+
+    return cores(_MOST_JOBS)
 
 
 def solve(game: OneGame, format: Shown = Format.text, allow: Allow = None, **question: Any) -> None:
@@ -74,7 +79,7 @@ def simulate(
             bots=split(bots),
             rounds=rounds,
             seed=seed,
-            jobs=jobs or cores(_MOST_JOBS),
+            jobs=jobs or _cores(),
             progress=progress,
         )
     if format == "json":
@@ -100,7 +105,7 @@ def report(
     """Write one HTML page on whether the game works."""
     from deckwright.report.page import Request, write_report
 
-    request = Request(games, players, seed, jobs or cores(_MOST_JOBS), allow or ())
+    request = Request(games, players, seed, jobs or _cores(), allow or ())
     with progress_bar() as progress:
         file, result = write_report(game, out, request, force, progress)
     if result.analysis is None:  # the page has little but these
