@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from deckwright.core.findings import Finding
 from deckwright.core.wording import printable
-from deckwright.loading.codes import catalogue
+from deckwright.loading.codes import Code, catalogue
 from deckwright.loading.discovery import repository_top
 from deckwright.stages.results import Result
 
@@ -48,9 +48,8 @@ def sarif(results: Sequence[Result]) -> str:
     def entry(f: Finding) -> dict[str, object]:
         file = _relative(f.file)
         # By what the line says and not by its number, so that an alert outlives edits above it.
-        mark = hashlib.sha256(printable(f"{f.code} {f.source.strip() or f.message}").encode()).hexdigest()[
-            :16
-        ]
+        said = printable(f"{f.code} {f.source.strip() or f.message}")
+        mark = hashlib.sha256(said.encode()).hexdigest()[:16]
         met[file, mark] += 1
         place = {"artifactLocation": {"uri": quote(file, errors="surrogateescape")}, "region": _region(f)}
         return {
@@ -61,7 +60,8 @@ def sarif(results: Sequence[Result]) -> str:
             "partialFingerprints": {"primaryLocationLineHash": f"{mark}:{met[file, mark]}"},
         }
 
-    rules = [_sarif_rule(code) for code in sorted({finding.code for finding in findings})]
+    codes = catalogue()
+    rules = [_sarif_rule(code, codes.get(code)) for code in sorted({finding.code for finding in findings})]
     run = {
         "tool": {"driver": {"name": "Deckwright", "version": version("deckwright"), "rules": rules}},
         "columnKind": "unicodeCodePoints",
@@ -73,8 +73,8 @@ def sarif(results: Sequence[Result]) -> str:
     )
 
 
-def _sarif_rule(code: str) -> dict[str, object]:
-    known = catalogue().get(code)  # a plugin needn't explain its own
+def _sarif_rule(code: str, known: Code | None) -> dict[str, object]:
+    """A plugin needn't explain its own codes."""
     meaning, remedy = (known.meaning, known.remedy) if known else (code, "See the message.")
     texts = {"shortDescription": meaning, "fullDescription": meaning, "help": remedy}
     return {"id": code, **{key: {"text": _without_placeholders(text)} for key, text in texts.items()}}
