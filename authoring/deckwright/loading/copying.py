@@ -67,7 +67,8 @@ def _walk(folder: Folder, below: Path, prefix: str, met: set[Path]) -> Iterator[
         if why_not := _why_not(folder, path, real, met):
             yield name + "/" * path.is_dir(), path, why_not
         elif path.is_dir():
-            met |= {real} if path.is_symlink() else set()
+            if path.is_symlink():
+                met.add(real)
             within = list(_walk(folder, path, f"{name}/", met))
             reasons = {why_not for *_, why_not in within}
             as_one = len(reasons) == 1 and all(reasons)

@@ -13,7 +13,7 @@ from deckwright.core.findings import Finding
 from deckwright.core.located import Location
 from deckwright.core.wording import closest, listed, quoted
 from deckwright.reading.decoding import decode
-from deckwright.reading.formats import comparable_name, composed, is_schema
+from deckwright.reading.formats import comparable_name, composed_name, is_schema
 from deckwright.reading.memory import Memory
 
 T = TypeVar("T")
@@ -118,7 +118,8 @@ class Folder:
         if os.path.isdir(path):  # noqa: PTH112
             raise Mistake("missing-file", f"{quoted(name)} is a folder, not a file", "Name a file.")
         # macOS may store a name with its accents decomposed.
-        if (other := self._spelt_like(name, composed)) and os.path.isfile(path := self._inside(other)):  # noqa: PTH113
+        other = self._spelt_like(name, composed_name)
+        if other and os.path.isfile(path := self._inside(other)):  # noqa: PTH113
             return path
         message = f"there is no file {quoted(name)}"
         if not other and (other := self._spelt_like(name, comparable_name)):

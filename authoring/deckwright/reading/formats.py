@@ -34,12 +34,12 @@ def is_called(name: str, stem: str) -> bool:
     return comparable_name(Path(name).stem) == comparable_name(stem)
 
 
-def composed(name: str) -> str:
+def composed_name(name: str) -> str:
     return unicodedata.normalize("NFC", _from_file_system(name))
 
 
 def comparable_name(name: str) -> str:
-    return composed(name).lower()
+    return composed_name(name).lower()
 
 
 def _from_file_system(name: str) -> str:
