@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks import games
-from deckwright.layout.text.font_files import FONTS
+from deckwright.layout.text.fonts import FONTS
 
 HERE = Path(__file__).parent
 # A small go-between, since a child's peak memory starts from its parent's.

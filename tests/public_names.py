@@ -15,14 +15,14 @@ from deckwright.cli.options import FindingsFormat
 from deckwright.layout.library import shipped_layouts
 from deckwright.layout.look import shipped_look
 from deckwright.layout.templates import filters
-from deckwright.loading.codes import catalogue
+from deckwright.output.label_sheets import LABEL_SHEETS
 from deckwright.pieces.kinds import FORMS, PARTS
 from deckwright.preview import routes
 from deckwright.preview.editor import Editor
 from deckwright.preview.session import Session
-from deckwright.printing.label_sheets import LABEL_SHEETS
+from deckwright.project.findings import catalogue
+from deckwright.rules.playing import SKILLS
 from deckwright.rules.registry import built_in
-from deckwright.rules.skill import SKILLS
 from schema_keys import ANY, SCHEMAS, parts
 from support import GAMES, ROOT, make_game
 

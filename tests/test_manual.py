@@ -16,12 +16,12 @@ from deckwright import plugin
 from deckwright.core import limits
 from deckwright.core.located import Location
 from deckwright.core.shipped import PACKAGE
+from deckwright.formats.schemas import conform
+from deckwright.formats.yaml_reader import read_yaml
 from deckwright.games.dice_t import limits as dice_t_limits
 from deckwright.games.tidbit import limits as tidbit_limits
-from deckwright.loading.codes import catalogue
 from deckwright.pieces.kinds import KINDS
-from deckwright.reading.schemas import conform
-from deckwright.reading.yaml_reader import read_yaml
+from deckwright.project.findings import catalogue
 from deckwright.rules.registry import built_in
 from examples import examples
 from support import CONTENT, ROOT, page_texts, run

@@ -12,7 +12,7 @@ import deckwright
 from deckwright.games.dice_t.designing.invention import suggests_offence
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.solver import solver_of
-from deckwright.languages.language import NO_LANGUAGE
+from deckwright.words.language import NO_LANGUAGE
 from deckwright.words.lexicon import EASY, easy_english, offensive_in, tier_words
 from support import CONTENT, ROOT, run_json
 

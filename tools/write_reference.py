@@ -9,7 +9,7 @@ from typing import Any
 import typer
 
 from deckwright.cli.main import application
-from deckwright.loading.codes import catalogue
+from deckwright.project.findings import catalogue
 from deckwright.rules.registry import built_in
 from deckwright.rules.schemas import published
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from deckwright.api.solve import solve
     from deckwright.core.errors import ContentError, DeckwrightError, IllegalMove, OutputError, UsageError
     from deckwright.core.findings import Finding
-    from deckwright.loading.game import Game
+    from deckwright.project.game import Game
     from deckwright.stages.results import Output, Result
 
 __all__ = [
@@ -51,7 +51,7 @@ _HOMES = {
     "api.render": ("render",),
     "api.simulate": ("simulate", "start"),
     "api.solve": ("solve",),
-    "loading.game": ("Game",),
+    "project.game": ("Game",),
     "stages.results": ("Output", "Result"),
     "core.errors": ("ContentError", "DeckwrightError", "IllegalMove", "OutputError", "UsageError"),
     "core.findings": ("Finding",),

@@ -9,7 +9,7 @@ from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Order, Piece
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import quoted
 from deckwright.rules.interface import (
     Advice,
@@ -25,9 +25,8 @@ from deckwright.rules.interface import (
     Solution,
     Solver,
 )
-from deckwright.rules.playing import Bots, Engine, Measure, Setup, State, Tally
-from deckwright.rules.setup import read_setup
-from deckwright.rules.skill import Skill
+from deckwright.rules.options import read_setup
+from deckwright.rules.playing import Bots, Engine, Measure, Setup, Skill, State, Tally
 
 __all__ = [
     "Advice",

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from deckwright.ci import packages
+from deckwright.ci import workflow as packages
 from deckwright.rules.registry import entry_point
 from support import ROOT, commit_all, git, run
 

@@ -9,7 +9,7 @@ from openpyxl import Workbook
 
 import deckwright
 from deckwright.core.errors import OutputError, UsageError
-from deckwright.loading.editing.files import Conflict, Refused
+from deckwright.editing.files import Conflict, Refused
 from deckwright.preview.shapes import shapes_of
 from previews import Desk
 from support import CONTENT, GAMES

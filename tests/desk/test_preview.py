@@ -13,7 +13,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from deckwright.preview import turns
+from deckwright.preview import session
 from deckwright.preview.guard import make_token
 from deckwright.preview.server import serve
 from previews import Desk, client_of, origin_of, serving, showing
@@ -146,8 +146,8 @@ def test_an_edit_that_mends_a_game_which_began_with_errors_shows_its_cards(game)
 
 
 def test_the_background_goes_on_though_an_answer_waits_for_it(monkeypatch):
-    monkeypatch.setattr(turns, "_LONGEST_TURN", 0.05)
-    own = turns.Turns()
+    monkeypatch.setattr(session, "_LONGEST_TURN", 0.05)
+    own = session.Turns()
     with own.awaited():
         (background := threading.Thread(target=own.give_way, daemon=True)).start()
         background.join(30)

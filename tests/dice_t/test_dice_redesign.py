@@ -8,7 +8,7 @@ import yaml
 import deckwright
 from deckwright.games.dice_t.designing.invention import suggests_offence
 from deckwright.games.dice_t.grid import read_grid
-from deckwright.languages.language import NO_LANGUAGE
+from deckwright.words.language import NO_LANGUAGE
 from deckwright.words.lexicon import offensive_in
 from support import CONTENT, GAMES, run, run_json
 

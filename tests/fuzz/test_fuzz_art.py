@@ -12,8 +12,8 @@ from deckwright.core.errors import Mistake
 from deckwright.layout.art.bitmaps import read_bitmap
 from deckwright.layout.art.svg.reading import read_svg
 from deckwright.layout.shapes import Face, Frame, Picture
-from deckwright.printing.pdf import paint
-from deckwright.printing.sheets import alone
+from deckwright.output.pdf import paint
+from deckwright.output.sheets import alone
 
 
 def one_of(words, between=None):

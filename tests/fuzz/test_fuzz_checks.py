@@ -8,10 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import deckwright
-from deckwright.loading.games import read_game
-from deckwright.report.checks import panels
+from deckwright.project.loading import read_game
 from deckwright.report.makeup import makeups
-from deckwright.report.plots import bar_plot
+from deckwright.report.plots import bar_plot, panels
 from deckwright.stages.analysing import analyse
 from support import make_game
 

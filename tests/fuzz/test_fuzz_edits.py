@@ -15,13 +15,13 @@ from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
 from deckwright.core.errors import DeckwrightError, Mistake
-from deckwright.loading.editing.fields import Fields
-from deckwright.loading.editing.opening import open_entries
-from deckwright.loading.games import read_game
+from deckwright.editing.entries import open_entries
+from deckwright.editing.fields import Fields
+from deckwright.formats.folder import Folder
 from deckwright.preview.editor import Editor
 from deckwright.preview.session import Session
 from deckwright.preview.shapes import shapes_of
-from deckwright.reading.folder import Folder
+from deckwright.project.loading import read_game
 from support import make_game
 from typed_decks import CLOSE, KEYS, OPEN, WORDS, any_value, json_deck, plain, table_deck, yaml_deck
 

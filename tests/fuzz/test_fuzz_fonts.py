@@ -15,14 +15,13 @@ from hypothesis import strategies as st
 from deckwright import ContentError, render
 from deckwright.core.errors import Mistake
 from deckwright.layout.shapes import BLACK, Face, Frame
-from deckwright.layout.text.families import Cut, own_family
-from deckwright.layout.text.font_files import own_file
+from deckwright.layout.text.families import Cut, Shared, own_family
+from deckwright.layout.text.fonts import own_file
 from deckwright.layout.text.placing import placed
 from deckwright.layout.text.style import Stretch, TextStyle
-from deckwright.layout.text.typefaces import Shared
 from deckwright.layout.text.typesetting import Text
-from deckwright.printing.pdf import paint
-from deckwright.printing.sheets import alone
+from deckwright.output.pdf import paint
+from deckwright.output.sheets import alone
 from made_fonts import LINE, card, collection, coloured, made, variable
 from support import make_game, page_pixels
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deckwright.core.located import plain
-from deckwright.reading.decoding import composed
-from deckwright.reading.json_reader import read_json
+from deckwright.formats.decoding import composed
+from deckwright.formats.json_reader import read_json
 from support import PLAIN
 from test_fuzz_readers import assert_reads, strung
 

@@ -14,24 +14,23 @@ from PIL import Image
 from deckwright import load
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARDS, POINT
-from deckwright.languages.language import NO_LANGUAGE
 from deckwright.layout.library import Library
 from deckwright.layout.meter import METER, Meter
 from deckwright.layout.shapes import BLACK, Area, Frame
 from deckwright.layout.templates import filters
 from deckwright.layout.templates.fields import Absent, from_card
-from deckwright.layout.templates.template import Template
-from deckwright.layout.text.characters import tidied
-from deckwright.layout.text.families import BOLD, shipped_families
+from deckwright.layout.templates.sandbox import Template
+from deckwright.layout.text.families import BOLD, Shared, shipped_families
 from deckwright.layout.text.markup import ICON, MARKER, read_markup
 from deckwright.layout.text.placing import placed
 from deckwright.layout.text.style import Align, Stretch, TextStyle
-from deckwright.layout.text.typefaces import Shared
 from deckwright.layout.text.typesetting import Text
-from deckwright.loading.codes import catalogue
+from deckwright.layout.text.unicode import tidied
+from deckwright.output.pdf import paint
+from deckwright.output.sheets import Placed, Sheet
 from deckwright.pieces.decks import face_maker
-from deckwright.printing.pdf import paint
-from deckwright.printing.sheets import Placed, Sheet
+from deckwright.project.findings import catalogue
+from deckwright.words.language import NO_LANGUAGE
 from support import make_game
 
 INTERNALS = re.compile(r" at 0x|<class|<function|<built-in|<bound|LoopContext \d|TemplateReference ")

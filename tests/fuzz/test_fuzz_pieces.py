@@ -9,8 +9,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from deckwright import ContentError, UsageError, export, render
-from deckwright.loading.codes import catalogue
-from deckwright.reading.markdown import read_markdown
+from deckwright.formats.markdown import read_markdown
+from deckwright.project.findings import catalogue
 from support import PLAIN, make_game
 
 COSTLY = settings(max_examples=max(40, settings().max_examples // 8))  # each is printed

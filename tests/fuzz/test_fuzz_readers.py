@@ -15,15 +15,15 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from deckwright import ContentError, check, load, validate
-from deckwright.api.convert import convert
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARDS, length, pair, size
 from deckwright.core.located import plain
 from deckwright.core.shipped import shipped_schema
+from deckwright.editing.converting import convert
+from deckwright.formats.writing import deck_bytes
 from deckwright.games.dice_t.grid import read_grid
-from deckwright.loading.codes import catalogue
-from deckwright.reading.writing import deck_bytes
+from deckwright.project.findings import catalogue
 from deckwright.words.files import WordFile
 from deckwright.words.folding import Folding
 from deckwright.words.lists import read_word_list

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 
 from books import Hidden, Number, Styled, book, ods_cell, ods_parts, packed, parts_of
 from deckwright.core.errors import Mistake
-from deckwright.loading.codes import catalogue
-from deckwright.reading.books.digits import NotUnderstood
-from deckwright.reading.books.number_formats import number_cell, shown_number, text_cell
-from deckwright.reading.workbook import read_workbook
+from deckwright.formats.workbooks.number_formats import NotUnderstood, number_cell, shown_number, text_cell
+from deckwright.formats.workbooks.workbook import read_workbook
+from deckwright.project.findings import catalogue
 
 SIGNS = [*'00##??..,,;;%/ -+$()"\\_*@15E', "E+", "General", '"a"', "[Red]", "[>1]", "[<0]", "[$€-407]", "["]
 PATTERNS = st.lists(st.sampled_from(SIGNS), max_size=12).map("".join)

@@ -7,10 +7,10 @@ from PIL import Image, ImageFilter
 
 from deckwright import load
 from deckwright.core.lengths import INCH
+from deckwright.output.raster import face_pictures, rasterise
+from deckwright.output.sheets import Sheet
 from deckwright.pieces.decks import face_maker
 from deckwright.pieces.settings import overridden
-from deckwright.printing.raster import face_pictures, rasterise
-from deckwright.printing.sheets import Sheet
 from deckwright.stages.laying_out import lay_out
 
 HERE = Path(__file__).parent

@@ -3,8 +3,8 @@
 import pytest
 
 from deckwright import load, render
+from deckwright.formats.folder import Folder
 from deckwright.layout.library import Library
-from deckwright.reading.folder import Folder
 from support import CONTENT, GAMES, ROOT, run
 
 HOMES = sorted(path.parent for path in (ROOT / "authoring/deckwright").glob("*/*/layouts"))

@@ -13,7 +13,7 @@ from PIL import Image
 
 from deckwright import check, render
 from deckwright.core import limits
-from deckwright.layout.text.font_files import FONTS
+from deckwright.layout.text.fonts import FONTS
 from support import found, page_pixels, page_texts
 
 CARDS = "- {name: Fox, tags: [a, b]}\n"

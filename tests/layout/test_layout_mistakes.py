@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from deckwright import check
-from deckwright.layout.text.font_files import FONTS
+from deckwright.layout.text.fonts import FONTS
 from support import found, run
 
 CARDS = "- {name: A, n: 1}\n- {name: Owl, n: 2}\n"

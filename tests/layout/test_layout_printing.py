@@ -9,7 +9,7 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 
 from deckwright import ContentError, render
-from deckwright.layout.text.font_files import FONTS
+from deckwright.layout.text.fonts import FONTS
 from one_card import (
     BLUE,
     BOX,

@@ -14,7 +14,8 @@ from PIL import Image, ImageOps
 from deckwright import ContentError, check, export, load, render
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.layout.art import bitmaps, profiles
+from deckwright.layout.art import bitmaps
+from deckwright.layout.art import bitmaps as profiles
 from one_card import (
     ALL,
     BLACK,
@@ -415,7 +416,7 @@ def test_check_and_printing_agree_on_which_jpegs_are_damaged():
 
 
 def test_a_picture_is_read_again_only_once_it_has_changed(game, monkeypatch):
-    monkeypatch.setattr("deckwright.layout.art.recent._has_settled", lambda stat: True)
+    monkeypatch.setattr("deckwright.layout.art.gallery._has_settled", lambda stat: True)
     read, original = [], bitmaps.read_bitmap
     monkeypatch.setattr(bitmaps, "read_bitmap", lambda *given: read.append(given[1]) or original(*given))
     folder = game(None, {"cards.yaml": "- image: a.png", "a.png": saved(quarters((800, 400)))})

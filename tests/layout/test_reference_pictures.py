@@ -6,7 +6,7 @@ from PIL import ImageChops
 from deckwright.core.shipped import shipped_schema
 from deckwright.layout.art.icons import outline
 from deckwright.layout.library import shipped_layouts
-from deckwright.printing import pen
+from deckwright.output import pdf
 from deckwright.rules.registry import built_in
 from reference_pictures import TOLERANCE, difference, draw_pictures, stored
 
@@ -42,7 +42,7 @@ def test_icons_that_are_upside_down_are_seen_even_when_small(monkeypatch):
             for verb, numbers in outline(name)
         ]
 
-    monkeypatch.setattr(pen, "outline", flipped)
+    monkeypatch.setattr(pdf, "outline", flipped)
     changed = {
         name for name, picture in draw_pictures().items() if difference(picture, STORED[name]) > TOLERANCE
     }

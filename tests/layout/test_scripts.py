@@ -10,7 +10,7 @@ from fontTools.unicodedata import script
 
 from deckwright import check, render
 from deckwright.layout.text.families import NOTO, SYMBOLS
-from deckwright.layout.text.font_files import shipped_file
+from deckwright.layout.text.fonts import shipped_file
 from deckwright.layout.text.unprintable import free_font
 from installed import debian_font, debian_fonts
 from made_fonts import LINE, card, ink, made

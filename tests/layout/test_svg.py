@@ -13,8 +13,8 @@ from PIL import Image
 from deckwright import check, export, load
 from deckwright.core import limits
 from deckwright.core.outputs import write_new_folder
-from deckwright.layout.text.font_files import FONTS
-from deckwright.loading.copying import copy_of
+from deckwright.editing.copying import copy_of
+from deckwright.layout.text.fonts import FONTS
 from one_card import (
     ALL,
     BLACK,

@@ -8,9 +8,9 @@ from PIL import Image
 
 import deckwright
 from cut_files import cut_sheets
-from deckwright.layout.outlines import frame_corners
+from deckwright.layout.shapes import frame_corners
+from deckwright.output.tabletop import CORNERS
 from deckwright.pieces.nets import cube, tuck_box
-from deckwright.printing.meshes import CORNERS
 from support import CONTENT, MM, found, page_objects, page_texts
 
 SIZES = [(65, 90.4, 6), (65, 90.4, 19), (46, 65, 45), (90.4, 90.4, 12), (71, 122, 30), (26.5, 26.5, 14)]

@@ -16,7 +16,7 @@ import pytest
 
 import deckwright
 from deckwright.core.outputs import write_files, write_new_folder
-from deckwright.printing import pdf
+from deckwright.output import pdf
 from support import GAMES, page_texts, run
 
 

@@ -71,7 +71,7 @@ def test_a_missing_sheet_is_reported_at_each_line_that_names_it(game, monkeypatc
     def lacking(*_, **__):
         raise Mistake("missing-file", "no such sheet", "Name another.")
 
-    monkeypatch.setattr("deckwright.reading.workbook.read_workbook", lacking)
+    monkeypatch.setattr("deckwright.formats.workbooks.workbook.read_workbook", lacking)
     lines = decks("a: {file: all.xlsx, sheet: X}", "b: {file: all.xlsx, sheet: x}")
     result = validate(game(files={"all.xlsx": b"PK", **lines}))
     assert found(result) == [("missing-file", "game.yaml", 5), ("missing-file", "game.yaml", 6)]

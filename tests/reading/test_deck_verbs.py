@@ -6,7 +6,7 @@ import pytest
 from deck_support import SHEET, decks, entries, printed
 
 import deckwright
-from deckwright.revisions.changes import difference
+from deckwright.ci.changes import difference
 from support import GAMES, commit_all, found, page_texts, run
 
 FILTERED = decks("cards: {where: {type: [item, spell]}, columns: {name: Title, count: Qty}}")

@@ -8,7 +8,7 @@ from deck_support import decks, entries, printed, said
 from deckwright import check, validate
 from deckwright.core import limits
 from deckwright.core.located import Bare
-from deckwright.reading.json_reader import read_json
+from deckwright.formats.json_reader import read_json
 from support import found
 
 CARDS = [{"name": 'Café "noir" 🦊', "text": "a\nb/c", "count": 2}, {"name": "Fox"}]

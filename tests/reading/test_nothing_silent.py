@@ -6,7 +6,7 @@ from test_spreadsheets import workbook
 
 from deckwright import check, load, validate
 from deckwright.core.wording import percent
-from deckwright.loading.copying import copy_of
+from deckwright.editing.copying import copy_of
 from support import PLAIN, found, run
 
 FOX = {"cards.yaml": "- name: Fox"}

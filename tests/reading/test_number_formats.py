@@ -5,8 +5,7 @@ import pytest
 from books import Number, book
 from deckwright import check, load, render, validate
 from deckwright.core.located import plain
-from deckwright.reading.books.digits import NotUnderstood
-from deckwright.reading.books.number_formats import shown_number, text_cell
+from deckwright.formats.workbooks.number_formats import NotUnderstood, shown_number, text_cell
 from support import found, page_texts, run
 
 ACCOUNTING = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'

@@ -8,7 +8,7 @@ import pytest
 from deckwright import load, validate
 from deckwright.core import limits
 from deckwright.core.shipped import shipped_schema
-from deckwright.reading.writing import deck_bytes
+from deckwright.formats.writing import deck_bytes
 from support import found
 
 DICE_T = "small-dice-t"

@@ -10,8 +10,8 @@ import deckwright
 from deckwright.core.errors import UsageError
 from deckwright.core.located import changed
 from deckwright.core.outputs import write_new_folder
-from deckwright.loading.copying import copy_of
-from deckwright.loading.rewriting import put_entries
+from deckwright.editing.copying import copy_of
+from deckwright.editing.rewriting import put_entries
 from support import GAMES, commit_all, run
 
 TILES = [{"text": "A", "count": 5}, {"text": "Q", "count": 1}, {"text": "T", "count": 4}]

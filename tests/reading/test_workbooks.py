@@ -7,9 +7,9 @@ import pytest
 from books import KINDS, Hidden, Number, Styled, book, ods_cell, ods_parts, packed, parts_of
 from deckwright import load, validate
 from deckwright.core.errors import Mistake
+from deckwright.formats.workbooks.cells import folded
+from deckwright.formats.workbooks.workbook import read_workbook
 from deckwright.layout.text.markup import BOLD, ITALIC, Span, read_markup
-from deckwright.reading.books.losses import folded
-from deckwright.reading.workbook import read_workbook
 from support import found, run
 
 HEAD = ["name", "text", "count"]

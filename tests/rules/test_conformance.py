@@ -9,10 +9,10 @@ from jsonschema import Draft202012Validator
 
 import deckwright
 from deckwright.core.shipped import schema_files, shipped_schema
-from deckwright.loading.codes import catalogue
-from deckwright.loading.vetting import problems
 from deckwright.plugin import State
 from deckwright.preview.session import Session
+from deckwright.project.findings import catalogue
+from deckwright.project.settings import problems
 from deckwright.rules.options import read_options
 from deckwright.rules.registry import find_rules, rules_names
 from deckwright.rules.schemas import defaults, game_schema, own_settings

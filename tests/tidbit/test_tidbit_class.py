@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 import deckwright
-from deckwright.languages.language import NO_LANGUAGE
 from deckwright.plugin import Order
+from deckwright.words.language import NO_LANGUAGE
 from deckwright.words.plurals import plurals_of
 from support import CONTENT, found, page_texts, run, run_json
 

@@ -7,9 +7,9 @@ import yaml
 
 import deckwright
 from deckwright.core.shipped import PACKAGE
-from deckwright.languages.language import language_of
 from deckwright.layout.look import shipped_look
 from deckwright.rules.registry import built_in
+from deckwright.words.language import language_of
 from deckwright.words.lexicon import offensive_in
 from deckwright.words.plurals import plurals_of
 from support import CONTENT, found, page_texts, run

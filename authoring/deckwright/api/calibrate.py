@@ -8,14 +8,14 @@ from typing import Any
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Location, Map
 from deckwright.core.outputs import write_files
+from deckwright.formats.folder import Folder
 from deckwright.layout.library import Library
 from deckwright.layout.look import COMMON, Look
-from deckwright.loading.game import Game
+from deckwright.output.pdf import paint
+from deckwright.output.sheets import alone
 from deckwright.pieces.decks import face_maker
 from deckwright.pieces.settings import DEFAULTS, overridden
-from deckwright.printing.pdf import paint
-from deckwright.printing.sheets import alone
-from deckwright.reading.folder import Folder
+from deckwright.project.game import Game
 
 _SIZE = (140.0, 190.0)
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from deckwright.core.progress import Progress, quietly
-from deckwright.loading.discovery import StrPath, game_folder
-from deckwright.loading.game import Game
-from deckwright.loading.games import read_game
+from deckwright.core.tasks import Progress, quietly
+from deckwright.project.discovery import StrPath, game_folder
+from deckwright.project.game import Game
+from deckwright.project.loading import read_game
 from deckwright.stages.analysing import analyse
 from deckwright.stages.laying_out import lay_out
 from deckwright.stages.results import Result, result_of

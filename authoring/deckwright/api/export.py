@@ -7,17 +7,16 @@ from typing import Any
 
 from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.options import several
-from deckwright.core.output_folders import output_folder
-from deckwright.core.outputs import File, find_out_of_date, list_other_outputs, write_files
-from deckwright.core.progress import Progress, quietly
+from deckwright.core.outputs import File, find_out_of_date, list_other_outputs, output_folder, write_files
+from deckwright.core.tasks import Progress, quietly
 from deckwright.core.wording import choose_from, listed, printable, quoted, slug
-from deckwright.loading.discovery import StrPath
-from deckwright.loading.game import Game
-from deckwright.loading.games import drawable_game
+from deckwright.output.sheets import fingerprint
+from deckwright.output.tabletop import local_address
 from deckwright.pieces import exports
 from deckwright.pieces.roller import roller_file
-from deckwright.printing.sheets import fingerprint
-from deckwright.printing.tabletop import local_address
+from deckwright.project.discovery import StrPath
+from deckwright.project.game import Game
+from deckwright.project.loading import drawable_game
 from deckwright.stages.analysing import analyse
 from deckwright.stages.exporting import CUT, TARGETS, drawn_for
 from deckwright.stages.laying_out import Printout

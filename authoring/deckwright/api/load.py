@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from deckwright.loading.discovery import StrPath
-from deckwright.loading.game import Game
-from deckwright.loading.games import valid_game
+from deckwright.project.discovery import StrPath
+from deckwright.project.game import Game
+from deckwright.project.loading import valid_game
 
 
 def load(path: StrPath, *, allow: Iterable[StrPath] = ()) -> Game:

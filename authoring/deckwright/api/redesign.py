@@ -8,13 +8,13 @@ from typing import Any
 from deckwright.core.errors import UsageError
 from deckwright.core.findings import has_errors
 from deckwright.core.outputs import require_empty, write_new_folder
-from deckwright.core.progress import Progress, quietly
+from deckwright.core.tasks import Progress, quietly
 from deckwright.core.wording import listed, printable, quoted
-from deckwright.loading.copying import Copy, copy_of
-from deckwright.loading.discovery import StrPath
-from deckwright.loading.game import Game
-from deckwright.loading.games import read_game, valid_game
-from deckwright.loading.rewriting import put_entries
+from deckwright.editing.copying import Copy, copy_of
+from deckwright.editing.rewriting import put_entries
+from deckwright.project.discovery import StrPath
+from deckwright.project.game import Game
+from deckwright.project.loading import read_game, valid_game
 from deckwright.rules.interface import Designer
 from deckwright.rules.options import read_options
 from deckwright.stages.analysing import require_seed

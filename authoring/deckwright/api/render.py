@@ -9,21 +9,20 @@ from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location
 from deckwright.core.options import several
-from deckwright.core.output_folders import output_folder
-from deckwright.core.outputs import find_out_of_date, list_other_outputs, write_files
-from deckwright.core.progress import Progress, quietly
+from deckwright.core.outputs import find_out_of_date, list_other_outputs, output_folder, write_files
+from deckwright.core.tasks import Progress, quietly
 from deckwright.core.wording import counted, listed, printable, quoted
-from deckwright.loading.discovery import StrPath
-from deckwright.loading.game import Game
-from deckwright.loading.games import drawable_game
-from deckwright.loading.sets import entries_in
-from deckwright.loading.sifting import sifted
+from deckwright.output.sheets import fingerprint, list_faces
 from deckwright.pieces.choosing import lacking, named, read_parts, within
 from deckwright.pieces.form import DrawnDeck, Part
 from deckwright.pieces.guide import print_and_play
 from deckwright.pieces.kinds import FORMS, PARTS, PRINT_AND_PLAY
 from deckwright.pieces.parts import as_draft, pdf_files, plan_parts
-from deckwright.printing.sheets import fingerprint, list_faces
+from deckwright.project.discovery import StrPath
+from deckwright.project.entries import entries_in
+from deckwright.project.findings import sifted
+from deckwright.project.game import Game
+from deckwright.project.loading import drawable_game
 from deckwright.stages.analysing import analyse
 from deckwright.stages.laying_out import Printout, lay_out
 from deckwright.stages.results import Output, result_of
@@ -131,7 +130,7 @@ def _of_entries(game: Game, printout: Printout, entries: frozenset[Location]) ->
 
 
 def _changed(game: Game, printout: Printout, revision: str) -> list[DrawnDeck]:
-    from deckwright.revisions.printed import printed_at
+    from deckwright.ci.revisions import printed_at
 
     decks = [deck for deck in printout.decks if deck.source.kind not in game.plugin.handouts]
     return lacking(decks, printed_at(game, revision, printout.settings, {deck.form for deck in decks}))

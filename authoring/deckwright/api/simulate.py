@@ -5,12 +5,12 @@ from dataclasses import asdict
 from typing import Any
 
 from deckwright.core.errors import UsageError
-from deckwright.core.progress import Progress, quietly
-from deckwright.loading.discovery import StrPath
-from deckwright.loading.game import Game
-from deckwright.loading.games import valid_game
+from deckwright.core.tasks import Progress, quietly
+from deckwright.project.discovery import StrPath
+from deckwright.project.game import Game
+from deckwright.project.loading import valid_game
 from deckwright.rules import simulation
-from deckwright.rules.skill import read_skill
+from deckwright.rules.playing import read_skill
 
 _MOST_GAMES = 10_000_000
 _MOST_ROUNDS = 1_000

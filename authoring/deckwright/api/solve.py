@@ -5,9 +5,9 @@ from typing import Any
 
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import quoted
-from deckwright.loading.discovery import StrPath
-from deckwright.loading.game import Game
-from deckwright.loading.games import valid_game
+from deckwright.project.discovery import StrPath
+from deckwright.project.game import Game
+from deckwright.project.loading import valid_game
 from deckwright.rules.interface import Solution, Solver
 from deckwright.rules.options import about_undeclared, missing_options, read_options
 

@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deckwright.checks.bounds import Number, shown
-from deckwright.checks.model import Amount, Amounts, Link, Outcome, References
+from deckwright.checks.model import Amount, Amounts, Link, Outcome, References, failure, short
 from deckwright.checks.piles import Counts, Pile
-from deckwright.checks.wording import failure, short
 from deckwright.core.fields import comparable
 from deckwright.core.filters import choices
 from deckwright.core.wording import capital, closest, counted, listed, quoted, suggestion

@@ -6,19 +6,25 @@ from typing import Any
 
 from deckwright.checks.bounds import as_percent
 from deckwright.checks.counting import judge_amounts, judge_references
-from deckwright.checks.fixes.draws import draw_fixes
-from deckwright.checks.fixes.fix import Fix
-from deckwright.checks.fixes.others import Others
-from deckwright.checks.fixes.rolls import roll_fixes
-from deckwright.checks.measuring import odds_of
-from deckwright.checks.model import Amounts, Chance, Check, Draw, Outcome, References, Roll
-from deckwright.checks.wording import failure, odds_words, short
+from deckwright.checks.fixes import Fix, Others, draw_fixes, roll_fixes
+from deckwright.checks.model import (
+    Amounts,
+    Chance,
+    Check,
+    Draw,
+    Outcome,
+    References,
+    Roll,
+    failure,
+    odds_words,
+    short,
+)
+from deckwright.checks.odds import odds_of
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.edits import Edit
 from deckwright.core.errors import ContentError
-from deckwright.core.findings import Finding, error, warning
-from deckwright.core.progress import Progress, quietly
+from deckwright.core.findings import Edit, Finding, error, warning
+from deckwright.core.tasks import Progress, quietly
 from deckwright.core.wording import capital, quoted
 
 _MENDING_STEPS = 60_000_000  # for all the fixes of a game

@@ -12,8 +12,8 @@ from xml.etree import ElementTree
 
 from deckwright.core.findings import Finding
 from deckwright.core.wording import printable
-from deckwright.loading.codes import Code, catalogue
-from deckwright.loading.discovery import repository_top
+from deckwright.project.discovery import repository_top
+from deckwright.project.findings import Code, catalogue
 from deckwright.stages.results import Result
 
 

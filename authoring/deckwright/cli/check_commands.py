@@ -45,7 +45,7 @@ def check(
 
 
 def _to_judge(games: Games) -> list[Path]:
-    from deckwright.loading.discovery import find_games, passed_over
+    from deckwright.project.discovery import find_games, passed_over
 
     found = find_games(games or ())
     if not games and (others := passed_over(found)):
@@ -79,8 +79,8 @@ def diff(
     allow: Allow = None,
 ) -> None:
     """Sum up in Markdown what changed since a git revision."""
+    from deckwright.ci.changes import differences
     from deckwright.ci.summary import summary
-    from deckwright.revisions.changes import differences
 
     with progress_bar() as progress:
         found = differences(games or (), revision, allow or (), progress)
@@ -94,14 +94,14 @@ def workflow(games: Games = None, force: Force = False) -> None:
     Writes .github/workflows/deckwright.yml at the top of the games' repository. Games that it already
     checks stay in it.
     """
-    from deckwright.api.workflow import write_workflow
+    from deckwright.ci.workflow import write_workflow
 
     written = [f"Wrote {file}" for file in write_workflow(games or (), force)]
     say("\n".join(map(printable, written)) or "The workflow checks that already.")
 
 
 def _codes(typed: str) -> list[str]:
-    from deckwright.loading.codes import catalogue
+    from deckwright.project.findings import catalogue
 
     return [code for code in catalogue() if code.startswith(typed)]
 
@@ -114,7 +114,7 @@ def explain(
     """Explain a finding's code."""
     from textwrap import fill, shorten
 
-    from deckwright.loading.codes import catalogue
+    from deckwright.project.findings import catalogue
 
     codes = catalogue()
     if code is None:

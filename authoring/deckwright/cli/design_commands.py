@@ -30,7 +30,7 @@ Jobs = Annotated[
 
 
 def _cores() -> int:
-    from deckwright.core.threads import cores
+    from deckwright.core.tasks import cores
     from deckwright.rules.simulation import MOST_JOBS
 
     return cores(MOST_JOBS)

@@ -23,7 +23,7 @@ def _starters() -> list[str]:
 def rules() -> None:
     """List the installed rules, their starter games, and what each can do."""
     from deckwright.core.errors import Mistake
-    from deckwright.loading.vetting import vetted_rules
+    from deckwright.project.settings import vetted_rules
     from deckwright.rules.registry import installed, rules_names, starters
 
     offered = starters(installed())
@@ -61,7 +61,7 @@ def new(
     ] = False,
 ) -> None:
     """Start a game from a working, commented one."""
-    from deckwright.api.new import new_game
+    from deckwright.editing.starters import new_game
 
     files = new_game(folder, starter)
     name = shell_word(str(folder))
@@ -92,8 +92,8 @@ def preview(
     import sys
     import webbrowser
 
-    from deckwright.loading.discovery import game_folder
     from deckwright.preview.server import serve
+    from deckwright.project.discovery import game_folder
 
     def ready(url: str, for_the_browser: str) -> None:
         say(f"Previewing at {url} (Ctrl-C to stop)")
@@ -119,7 +119,7 @@ def convert(
 
     A game can hold a deck in only one format, so the old file there is kept with .bak added to its name.
     """
-    from deckwright.api import convert as verb
+    from deckwright.editing import converting as verb
 
     if (target is None) == (to is None):
         raise UsageError("Give either the new file's name or --to.")
@@ -140,8 +140,8 @@ def layout(
     allow: Allow = None,
 ) -> None:
     """Copy a built-in layout into a game, to edit."""
-    from deckwright.api.layout import copy_layout
-    from deckwright.loading.games import drawable_game
+    from deckwright.editing.starters import copy_layout
+    from deckwright.project.loading import drawable_game
 
     loaded = drawable_game(game, allow or ())
     if name is None:
@@ -164,7 +164,7 @@ def labels(
     allow: Allow = None,
 ) -> None:
     """List a game's colours and printed text, as YAML for game.yaml."""
-    from deckwright.loading.games import drawable_game
+    from deckwright.project.loading import drawable_game
 
     look = drawable_game(game, allow or ()).look
     left = {name: look.labels[name] for name in look.untranslated}
@@ -198,7 +198,7 @@ def schema(
     force: Force = False,
 ) -> None:
     """Write out the JSON Schemas, for editors."""
-    from deckwright.api.schema import write_schemas
+    from deckwright.editing.starters import write_schemas
     from deckwright.rules.registry import installed
     from deckwright.rules.schemas import published
 

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deckwright.cli import check_commands, design_commands, desk_commands, print_commands
-from deckwright.cli.declared import completed
+from deckwright.cli.declared_options import completed
 from deckwright.cli.terminal import reporting_a_full_disk, reporting_failures, say
-from deckwright.core.interrupts import stop_as_on_ctrl_c
+from deckwright.core.tasks import stop_as_on_ctrl_c
 
 if TYPE_CHECKING:
     from deckwright.rules.interface import Installed

@@ -64,7 +64,7 @@ def pdf(
     Each game goes into DIR/<its folder's name>/. Print options override the print section of game.yaml.
     """
     from deckwright.api.render import render
-    from deckwright.loading.discovery import find_games, require_own_names
+    from deckwright.project.discovery import find_games, require_own_names
 
     folders, failed = find_games(games or ()), False
     require_own_names(folders)

@@ -13,8 +13,7 @@ import typer
 
 from deckwright.core.errors import ContentError, DeckwrightError, UsageError
 from deckwright.core.findings import Finding
-from deckwright.core.interrupts import exit_status
-from deckwright.core.progress import Progress, quietly
+from deckwright.core.tasks import Progress, exit_status, quietly
 from deckwright.core.wording import counted, printable
 
 if TYPE_CHECKING:

@@ -1,11 +1,26 @@
 """What is wrong, where, and what to do about it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from deckwright.core import limits
-from deckwright.core.edits import Edit
 from deckwright.core.located import Location
+
+# --- A fix as the values that it would write, so that the preview can apply it.
+
+
+class Change(NamedTuple):
+    at: Location  # where an entry begins, or another mapping
+    route: tuple[str | int, ...]  # a field of it, and then a place within that
+    value: Any
+
+
+class Edit(NamedTuple):
+    words: str
+    changes: tuple[Change, ...]  # all in one file
+
+
+# --- What is wrong, where, and what to do about it.
 
 
 @dataclass(frozen=True)

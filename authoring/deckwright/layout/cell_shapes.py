@@ -7,9 +7,9 @@ from itertools import accumulate
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import POINT
 from deckwright.layout.shapes import BLACK, WHITE, Box, Frame, Icon, Paint, Path, Shape
-from deckwright.layout.text.direction import has_backwards, starts_backwards
 from deckwright.layout.text.families import BOLD
 from deckwright.layout.text.style import Align, TextStyle
+from deckwright.layout.text.unicode import has_backwards, starts_backwards
 from deckwright.layout.text_shapes import Wording, hyphenating, set_text, type_style
 from deckwright.layout.values import Values
 

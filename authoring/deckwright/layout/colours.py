@@ -1,12 +1,17 @@
-"""Colours as designers write them."""
+"""Fills that fade from colour to colour, written as in CSS."""
 
+import math
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 
+from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
-from deckwright.layout.shapes import Colour, alpha
+from deckwright.layout.shapes import SPECK, Colour, Frame, Gradient, Point, alpha
+
+# --- Colours as designers write them.
 
 
 def colour(text: str, palette: Mapping[str, str]) -> Colour | None:
@@ -60,3 +65,83 @@ def mixed(one: Colour, other: Colour, share: float) -> Colour:
 
 def written(of: Colour) -> str:
     return "#" + bytes(round(part * 255) for part in of).hex()
+
+
+# --- Fills that fade from colour to colour, written as in CSS.
+
+_GRADIENT = re.compile(r"(linear|radial)-gradient\((.*)\)", re.IGNORECASE | re.DOTALL)
+_PARTS = re.compile(r"(?:[^,(]++|\([^()]*+\)|\()++")
+_NUMBER = r"-?(?:[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)"
+_STOP = re.compile(rf"(.*?) ({_NUMBER})%")
+_CENTRE = re.compile(rf"(?:circle ?)?(?:at ({_NUMBER})% ({_NUMBER})%)?")
+_SIDES = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "right": (1, 0)}
+_CLEAR = (0.0, 0.0, 0.0, 0.0)
+_EXAMPLE = 'Write such as "linear-gradient(to right, main, white 80%)" or "radial-gradient(gold, main)".'
+
+
+def is_gradient(text: str) -> bool:
+    return "gradient(" in text.lower()
+
+
+def gradient(text: str, frame: Frame, palette: Mapping[str, str]) -> Gradient | None:
+    """It spans the frame. None if that has no area."""
+    if not (match := _GRADIENT.fullmatch(text.strip())):
+        raise Mistake("bad-colour", f"{quoted(text)} is not a gradient", _EXAMPLE)
+    parts = [" ".join(part.split()) for part in _PARTS.findall(match[2])]
+    radial, first = match[1].lower() == "radial", "".join(parts[:1]).lower()
+    shaped = bool(re.match(rf"(to|at|circle)\b |circle$|{_NUMBER}deg$", first))
+    if not 2 <= len(parts) - shaped <= limits.GRADIENT_STOPS:
+        raise Mistake("bad-colour", f"a gradient has from 2 to {limits.GRADIENT_STOPS} colours", _EXAMPLE)
+    stops = _stops(parts[shaped:], palette)
+    if min(frame.w, frame.h) < SPECK:
+        return None
+    line = (_outwards if radial else _across)(first if shaped else "", frame)
+    if line is None:
+        raise Mistake("bad-colour", f"{quoted(parts[0])} is no direction for this gradient", _EXAMPLE)
+    return Gradient(radial, *line, stops)
+
+
+def _across(direction: str, frame: Frame) -> tuple[Point, Point] | None:
+    words = (direction or "to bottom").split()
+    if words[0].endswith("deg"):
+        angle = math.radians(float(words[0][:-3]))
+        x, y = math.sin(angle), -math.cos(angle)
+    elif words[0] == "to" and set(words[1:]) <= _SIDES.keys():
+        # Towards a corner, the middle of the gradient joins the other two.
+        x, y = (
+            sum(_SIDES[word][axis] for word in words[1:]) * side
+            for axis, side in enumerate((frame.h, frame.w))
+        )
+    else:
+        return None
+    if not (x or y):
+        return None
+    reach = (abs(frame.w * x) + abs(frame.h * y)) / 2 / (x * x + y * y)
+    middle = (frame.x + frame.w / 2, frame.y + frame.h / 2)
+    return (middle[0] - x * reach, middle[1] - y * reach), (middle[0] + x * reach, middle[1] + y * reach)
+
+
+def _outwards(place: str, frame: Frame) -> tuple[Point, Point] | None:
+    """The centre and the two radii, of an ellipse or a circle through the farthest corner."""
+    if not (match := _CENTRE.fullmatch(place)):
+        return None
+    x, y = (max(-10, min(10, float(share or 50) / 100)) for share in match.groups())
+    across, down = max(abs(x), abs(1 - x)) * frame.w, max(abs(y), abs(1 - y)) * frame.h
+    radii = (math.hypot(across, down),) * 2 if "circle" in place else (across * 2**0.5, down * 2**0.5)
+    return (frame.x + x * frame.w, frame.y + y * frame.h), radii
+
+
+def _stops(parts: list[str], palette: Mapping[str, str]) -> tuple[tuple[float, Colour], ...]:
+    """From 0 to 1. Those with no place are spread evenly between their neighbours."""
+    colours, places = [], {0: 0.0, len(parts) - 1: 1.0}
+    for number, part in enumerate(parts):
+        if placed := _STOP.fullmatch(part):
+            part, places[number] = placed[1], float(placed[2]) / 100
+            if not 0 <= places[number] <= 1:
+                raise Mistake("bad-colour", f"{quoted(placed[0])} is outside the gradient", "Use 0% to 100%.")
+        colours.append(colour(part, palette) or _CLEAR)
+    for before, after in pairwise(sorted(places)):
+        places[after] = max(places[before], places[after])
+        step = (places[after] - places[before]) / (after - before)
+        places |= {number: places[before] + step * (number - before) for number in range(before + 1, after)}
+    return tuple((places[number], each) for number, each in enumerate(colours))

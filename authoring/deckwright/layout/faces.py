@@ -12,22 +12,18 @@ from deckwright.core.lengths import Size
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import field_name, quoted
-from deckwright.languages.language import language_of
-from deckwright.layout.compiling import Layout
-from deckwright.layout.edges import near_edge
-from deckwright.layout.face_findings import FaceFindings
-from deckwright.layout.library import Library
+from deckwright.layout.face_checks import FaceFindings, near_edge, unused_field
+from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
 from deckwright.layout.low_ink import spare_ink
-from deckwright.layout.marks import Mark
 from deckwright.layout.meter import METER, Cost, Meter
 from deckwright.layout.shapes import Area, Face, Shape
 from deckwright.layout.templates.fields import WHOLE_CARD, from_card, seen_by
 from deckwright.layout.templates.filters import LANGUAGE, PALETTE
 from deckwright.layout.templates.origins import THE_CARD
-from deckwright.layout.unused_fields import unused_field
 from deckwright.layout.values import Settled
-from deckwright.layout.walk import Stopped, Walk
+from deckwright.layout.walk import Mark, Stopped, Walk
+from deckwright.words.language import language_of
 
 _NUMBERING = {"card_number", "deck_total"}
 _REMEMBERED = 64  # versions of one shape; past that it differs on every card, and keeping more is no use

@@ -7,10 +7,8 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import warning
 from deckwright.core.lengths import INCH
 from deckwright.core.wording import quoted
-from deckwright.layout.art.art import Art
-from deckwright.layout.art.budget import OverBudget
+from deckwright.layout.art.art import Art, OverBudget
 from deckwright.layout.colours import written
-from deckwright.layout.outlines import is_the_circle
 from deckwright.layout.shapes import (
     BLACK,
     SPECK,
@@ -23,6 +21,7 @@ from deckwright.layout.shapes import (
     Picture,
     Shape,
     alpha,
+    is_the_circle,
 )
 from deckwright.layout.templates.origins import bare
 from deckwright.layout.text.fonts import Font
@@ -97,7 +96,7 @@ def placed_icon(v: Values, name: str, frame: Frame, colour: Colour, asked: bool 
 
 def placed_glyph(v: Values, font: Font, glyph: int, text: str, origin: Frame, colour: Colour) -> list[Shape]:
     """One that is in colour. `origin` is on the baseline, and its sides are the type's size."""
-    from deckwright.layout.art.colour_glyphs import colour_glyph
+    from deckwright.layout.art.icons import colour_glyph
 
     v.meter.work(_GLYPH_WORK)
     if not (found := colour_glyph(font, glyph, colour[:3])):

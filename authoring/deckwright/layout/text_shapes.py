@@ -23,14 +23,14 @@ from deckwright.layout.templates.origins import (
     part_with,
     parts_of,
 )
-from deckwright.layout.text import characters
-from deckwright.layout.text.breaks import can_hyphenate, language_tag
+from deckwright.layout.text import unicode
 from deckwright.layout.text.families import BOLD, ITALIC
 from deckwright.layout.text.fonts import Font
 from deckwright.layout.text.markup import SETTINGS, Span, read_markup
 from deckwright.layout.text.placing import placed
 from deckwright.layout.text.style import Align, Stretch, TextStyle
 from deckwright.layout.text.typesetting import Setting, Text
+from deckwright.layout.text.unicode import can_hyphenate, language_tag
 from deckwright.layout.values import ACROSS, DOWN, Values
 
 _ALIGNS = {
@@ -124,7 +124,7 @@ def shaped(v: Values, wording: Wording) -> Text:
     if len(text) > limits.TEMPLATE_OUTPUT:
         raise _too_much(text)
     v.meter.work(10 + len(text))
-    tidy = characters.tidied(bare(text))
+    tidy = unicode.tidied(bare(text))
     spans = read_markup(tidy, variant, v.look.has_icon) if markup else [Span(tidy, variant)]
     return _text(tuple([stretch_of(v, span, wording) for span in spans]), style)
 

@@ -13,16 +13,14 @@ from deckwright.core.findings import Finding
 from deckwright.core.lengths import POINT, length
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import choose_from, quoted
-from deckwright.layout.colours import colour
-from deckwright.layout.gradients import gradient, is_gradient
+from deckwright.layout.colours import colour, gradient, is_gradient
 from deckwright.layout.look import Look
 from deckwright.layout.meter import METER
 from deckwright.layout.shapes import Area, Colour, Frame, Gradient, Paint
 from deckwright.layout.templates.fields import FALSE, Absent, switched
 from deckwright.layout.templates.filters import text_of
 from deckwright.layout.templates.origins import CardText, made_from, origins, undressed
-from deckwright.layout.templates.sandbox import bounded
-from deckwright.layout.templates.template import explain_undefined, is_template, template
+from deckwright.layout.templates.sandbox import bounded, explain_undefined, is_template, template
 
 T = TypeVar("T")
 Settled = dict[Hashable, Any]  # for one layout in one place

@@ -1,9 +1,10 @@
 """Walk a layout for one piece: conditions, repeats, groups, stacks, and layouts within layouts."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
@@ -12,16 +13,85 @@ from deckwright.core.lengths import CARDS, PAPERS, size
 from deckwright.core.located import Map
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import quoted
-from deckwright.layout.compiling import Layout
-from deckwright.layout.library import Library
+from deckwright.layout import cell_shapes, picture_shapes, text_shapes
+from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
-from deckwright.layout.marks import Mark
 from deckwright.layout.meter import METER, Meter
-from deckwright.layout.shape_types import SHAPE_TYPES
-from deckwright.layout.shapes import SPECK, Area, Box, Frame, Group, Paint, Shape, is_opaque
+from deckwright.layout.shapes import (
+    SPECK,
+    Area,
+    Box,
+    Frame,
+    Group,
+    Oval,
+    Paint,
+    Path,
+    Point,
+    Shape,
+    is_opaque,
+    with_bleed,
+)
 from deckwright.layout.stacks import stack
 from deckwright.layout.templates.fields import WHOLE_CARD, seen_by
 from deckwright.layout.values import Settled, Values
+
+# --- Where each shape of a layout came to lie on a face, so that a click can find its line.
+
+
+class Mark(NamedTuple):
+    shape: Map
+    own: bool  # whether its layout is the designer's
+    frame: Frame
+    turn: float  # about the frame's centre
+    unit: float  # millimetres to one of the layout's bare numbers
+    stacked: bool  # a stack chose its place
+    scale: float = 1.0  # of a layout that is drawn within another
+
+    def within(self, x: float, y: float, scale: float) -> "Mark":
+        old = self.frame
+        frame = replace(old, x=x + old.x * scale, y=y + old.y * scale, w=old.w * scale, h=old.h * scale)
+        return self._replace(frame=frame, scale=self.scale * scale)
+
+
+# --- Each type of shape in a layout, turned into the shapes of a face.
+
+
+def _box(v: Values, frame: Frame) -> list[Shape]:
+    paint, radius = v.paint("ink", frame), v.radius(frame)
+    if radius:
+        return [*with_bleed(Box(frame, paint, radius), v.area)]
+    return [Box(frame if paint.stroke else v.area.bled(frame), paint, radius)]
+
+
+def _path(v: Values, frame: Frame) -> list[Shape]:
+    closed = v.shape["type"] == "polygon"
+    pairs = v.items(v.raw("points", [[0, 0], ["100%", "100%"]]))
+    if len(pairs) < 2 or not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
+        raise Mistake("bad-value", '"points" must be two or more pairs', "Write [[0, 0], [100%, 50%]].")
+    v.meter.work(10 * len(pairs))
+    points = tuple((frame.x + v.length_of(x, frame.w), frame.y + v.length_of(y, frame.h)) for x, y in pairs)
+    return [*with_bleed(Path(points, v.paint("ink", _around(points)), closed), v.area)]
+
+
+def _around(points: Sequence[Point]) -> Frame:
+    xs, ys = zip(*points, strict=True)
+    return Frame(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+SHAPE_TYPES: dict[str, Callable[[Values, Frame], list[Shape]]] = {
+    "text": text_shapes.text,
+    "box": _box,
+    "circle": lambda v, frame: [*with_bleed(Oval(frame, v.paint("ink", frame)), v.area)],
+    "line": _path,
+    "polygon": _path,
+    "image": picture_shapes.image,
+    "icon": picture_shapes.icon,
+    "grid": cell_shapes.grid,
+    "table": cell_shapes.table,
+}
+
+
+# --- Walk a layout for one piece: conditions, repeats, groups, stacks, and layouts within layouts.
 
 T = TypeVar("T")
 Scope = Mapping[str, Any]

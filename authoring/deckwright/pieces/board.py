@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, ClassVar
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck
 from deckwright.layout.shapes import Area
+from deckwright.output.imposition import per_side
+from deckwright.output.settings import PrintSettings, Reader
 from deckwright.pieces.declaring import OF_ENTRIES, Kind
 from deckwright.pieces.form import DrawnDeck, Form, Part, cut_area
 from deckwright.pieces.sheeting import CUT_OUT, OVERLAP, read_overlap, shared_sheets, sides_of, tiled_sheets
-from deckwright.printing.grids import per_side
-from deckwright.printing.settings import PrintSettings, Reader
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop, Texture
+    from deckwright.output.tabletop import Tabletop, Texture
 
 _SIZE = (260.0, 190.0)  # fits A4 and Letter
 KIND = Kind(

@@ -11,19 +11,18 @@ from deckwright.core.located import Map
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import choose_from, quoted
-from deckwright.layout.outlines import outline
-from deckwright.layout.shapes import SPECK, Area, Box, Face, Frame, Group, Icon, Paint, Path, Shape
+from deckwright.layout.shapes import SPECK, Area, Box, Face, Frame, Group, Icon, Paint, Path, Shape, outline
+from deckwright.output.imposition import per_side
+from deckwright.output.marks import ON_ANY_GROUND
+from deckwright.output.settings import PrintSettings, Reader
 from deckwright.pieces.declaring import Kind
 from deckwright.pieces.form import Drawn, DrawnDeck, Form, Part, Press, titled
 from deckwright.pieces.nets import TuckBox, tuck_box
 from deckwright.pieces.sheeting import OVERLAP, loose_sheets, read_overlap, sides_of, tiled_sheets
-from deckwright.printing.grids import per_side
-from deckwright.printing.marks import ON_ANY_GROUND
-from deckwright.printing.settings import PrintSettings, Reader
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop, Texture
+    from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(name="box", keys=frozenset({"holds", "text", "image", "icon", "players"}), front="box", file="")
 _THICKNESS = Option("thickness", "Of one card, for a box; 0.6mm if sleeved.", metavar="LENGTH", default=0.32)

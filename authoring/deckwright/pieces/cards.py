@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 from deckwright.core.errors import Mistake
 from deckwright.core.pieces import RECTANGLE, Deck
 from deckwright.layout.shapes import Area
+from deckwright.output.settings import PrintSettings
 from deckwright.pieces import tokens
 from deckwright.pieces.declaring import OF_ENTRIES, Kind
 from deckwright.pieces.form import DrawnDeck, Form, Part, cut_area
 from deckwright.pieces.sheeting import CUT_OUT, shared_sheets
-from deckwright.printing.settings import PrintSettings
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop, Texture
+    from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(
     name="cards",

@@ -9,9 +9,9 @@ from deckwright.core.wording import listed, quoted
 from deckwright.layout.faces import FaceMaker
 from deckwright.layout.library import Library
 from deckwright.layout.look import Look
+from deckwright.output.settings import PrintSettings
 from deckwright.pieces.form import DrawnDeck, Form, Press, titled
 from deckwright.pieces.kinds import FORMS
-from deckwright.printing.settings import PrintSettings
 
 
 def face_maker(look: Look, library: Library, settings: PrintSettings) -> FaceMaker:

@@ -12,15 +12,15 @@ from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import counted
 from deckwright.layout.shapes import Area
+from deckwright.output.label_sheets import read_label_sheet
+from deckwright.output.settings import PrintSettings, Reader
 from deckwright.pieces.form import Drawn, DrawnDeck, Form, Offer, Part
 from deckwright.pieces.sheeting import about
 from deckwright.pieces.sticker_sheets import heading_size, on_die_cut, on_uncut
-from deckwright.printing.label_sheets import read_label_sheet
-from deckwright.printing.settings import PrintSettings, Reader
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop, Texture
+    from deckwright.output.tabletop import Tabletop, Texture
 
 USUAL_SIDE = 16.0  # mm
 _CUBE = 6  # faces
@@ -124,7 +124,7 @@ class Stickers(Dice):
         return [how + "_in_order" * all(deck.source.typed is not None for deck in decks)]
 
     def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str) -> Iterator["Texture"]:
-        from deckwright.printing.tabletop import Cube
+        from deckwright.output.tabletop import Cube
 
         dice = (die for dice in _sets(deck) for die in dice)
         cubes = [Cube(_die_of(die[0]), [drawn.front for drawn in die]) for die in dice]

@@ -48,8 +48,8 @@ def _die(die: Piece, entry: Map) -> Piece:
 
 def _parted(text: str, entry: Map) -> list[Any]:
     """As a spreadsheet's cell has them: with commas or spaces between, or a character each."""
-    from deckwright.layout.text.characters import letters
-    from deckwright.reading.tables import cell_items
+    from deckwright.formats.tables import cell_items
+    from deckwright.layout.text.unicode import letters
 
     if re.search("[,;\n]", text := text.strip()):
         return list(map(str, cell_items(text, entry.where("faces"), [10 * limits.FACES_OF_A_DIE])))

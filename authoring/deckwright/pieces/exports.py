@@ -13,17 +13,17 @@ from deckwright.core.errors import UsageError
 from deckwright.core.lengths import CARDS, INCH
 from deckwright.core.outputs import File, json_file
 from deckwright.core.pieces import RECTANGLE
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import listed, printable, quoted, slug
 from deckwright.layout.shapes import Area, Face
+from deckwright.output.marks import svg_file
+from deckwright.output.pdf import paint
+from deckwright.output.pictures import Pictures
+from deckwright.output.raster import face_pictures, png_files
+from deckwright.output.settings import PrintSettings
+from deckwright.output.sheets import alone, fingerprint, turned
+from deckwright.output.tabletop import Tabletop
 from deckwright.pieces.form import DrawnDeck, Part
-from deckwright.printing.cutting import svg_file
-from deckwright.printing.pdf import paint
-from deckwright.printing.pictures import Pictures
-from deckwright.printing.raster import face_pictures, png_files
-from deckwright.printing.settings import PrintSettings
-from deckwright.printing.sheets import alone, fingerprint, turned
-from deckwright.printing.tabletop import Tabletop
 
 INDEX = "index.json"
 SHOP_DPI = 300

@@ -8,15 +8,15 @@ from deckwright.core.findings import Finding
 from deckwright.core.lengths import Size
 from deckwright.core.options import Option
 from deckwright.core.pieces import RECTANGLE, SHAPES, Deck, Piece, size_across
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.layout.shapes import Area, Face
-from deckwright.printing.settings import PrintSettings, Reader
-from deckwright.printing.sheets import Sheet, two_sided
-from deckwright.printing.windows import OVERRUN
+from deckwright.output.imposition import OVERRUN
+from deckwright.output.settings import PrintSettings, Reader
+from deckwright.output.sheets import Sheet, two_sided
 
 if TYPE_CHECKING:  # the command line reads the forms' options, and must start quickly
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Item, Tabletop, Texture
+    from deckwright.output.tabletop import Item, Tabletop, Texture
 
 _PAGE_MARGIN = 10.0
 
@@ -54,7 +54,7 @@ class DrawnDeck:
     @property
     def items(self) -> list["Item"]:
         """For a virtual tabletop."""
-        from deckwright.printing.tabletop import Item
+        from deckwright.output.tabletop import Item
 
         return [
             Item(str(each.piece.fields.get("name") or each.piece.id), each.front, each.back, each.piece.count)

@@ -7,10 +7,10 @@ from typing import Any
 
 from deckwright.core.pieces import Deck
 from deckwright.layout.faces import FaceMaker
+from deckwright.output.settings import PrintSettings
+from deckwright.output.sheets import Sheet, alone, two_sided
 from deckwright.pieces.form import Part, page_area
 from deckwright.pieces.kinds import FORMS, PRINT_AND_PLAY
-from deckwright.printing.settings import PrintSettings
-from deckwright.printing.sheets import Sheet, alone, two_sided
 
 _OWN_STOCK = "paper"  # of the guide
 

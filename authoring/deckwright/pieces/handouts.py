@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
 from deckwright.core.options import Option
+from deckwright.output.settings import PrintSettings, Reader, count_up_to
 from deckwright.pieces.form import DrawnDeck, Part
 from deckwright.pieces.rulebook import Pages
-from deckwright.printing.settings import PrintSettings, Reader, count_up_to
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker

@@ -3,8 +3,7 @@
 import math
 from typing import NamedTuple
 
-from deckwright.layout.outlines import frame_corners, sides
-from deckwright.layout.shapes import Frame, Net, Point
+from deckwright.layout.shapes import Frame, Net, Point, frame_corners, sides
 
 # In tenths of a face, round the outside with the seven tabs; the layout paper-die draws the same.
 _CUBE_EDGE = (

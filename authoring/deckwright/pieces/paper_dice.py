@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Piece
 from deckwright.layout.shapes import Area
+from deckwright.output.settings import PrintSettings, Reader
 from deckwright.pieces import nets
 from deckwright.pieces.dice import USUAL_SIDE, Dice, read_side, unless_a_cube
 from deckwright.pieces.form import DrawnDeck, Offer, Part
 from deckwright.pieces.sheeting import loose_sheets
-from deckwright.printing.settings import PrintSettings, Reader
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from deckwright.core.outputs import File
-from deckwright.core.progress import Progress, quietly
+from deckwright.core.tasks import Progress, quietly
 from deckwright.layout.faces import FaceMaker
 from deckwright.layout.templates.origins import joined
+from deckwright.output.settings import PrintSettings
+from deckwright.output.sheets import Sheet, alone
 from deckwright.pieces.form import DrawnDeck, Part
 from deckwright.pieces.kinds import FORMS, PRINT_AND_PLAY
-from deckwright.printing.settings import PrintSettings
-from deckwright.printing.sheets import Sheet, alone
 
 _LEAST_MARKED = 30.0  # mm high; a draft's mark would swamp a smaller piece
 
@@ -55,8 +55,8 @@ def as_draft(part: Part, maker: FaceMaker) -> Part:
 def pdf_files(
     parts: Iterable[Part], title: str, settings: PrintSettings, progress: Progress = quietly
 ) -> Iterator[File]:
-    from deckwright.printing.pdf import paint
-    from deckwright.printing.pictures import Pictures
+    from deckwright.output.pdf import paint
+    from deckwright.output.pictures import Pictures
 
     with Pictures(settings.picture_dpi) as pictures:
         for part in parts:

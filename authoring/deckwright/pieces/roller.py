@@ -12,8 +12,8 @@ from deckwright.core.outputs import File, stamp
 from deckwright.layout.colours import colour, lightness, written
 from deckwright.layout.look import Look
 from deckwright.layout.shapes import BLACK
+from deckwright.output.raster import face_pictures, png
 from deckwright.pieces.form import Drawn, DrawnDeck
-from deckwright.printing.raster import face_pictures, png
 
 _NAME = "roller.html"
 _PIXELS = 240  # on the side of a face that is a picture

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Piece
 from deckwright.layout.shapes import Area
+from deckwright.output.imposition import grid_sheets, per_side
+from deckwright.output.settings import PrintSettings, Reader, count_up_to
 from deckwright.pieces.dice import Dice, one_players
 from deckwright.pieces.form import DrawnDeck, Offer, Part, area_within
-from deckwright.printing.grids import grid_sheets, per_side
-from deckwright.printing.settings import PrintSettings, Reader, count_up_to
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker

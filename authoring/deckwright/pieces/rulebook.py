@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, ClassVar
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck
 from deckwright.layout.shapes import Area, Face
-from deckwright.layout.text.direction import runs_backwards
+from deckwright.layout.text.unicode import runs_backwards
+from deckwright.output import imposition, marks
+from deckwright.output.settings import PrintSettings, Reader
+from deckwright.output.sheets import ROUNDING, Sheet, alone, too_large
 from deckwright.pieces.declaring import MARKDOWN, Kind
 from deckwright.pieces.form import DrawnDeck, Form, Part, Press, page_area
 from deckwright.pieces.sheeting import about
-from deckwright.printing import booklets, marks
-from deckwright.printing.settings import PrintSettings, Reader
-from deckwright.printing.sheets import ROUNDING, Sheet, alone, too_large
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop, Texture
+    from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(name="rulebook", keys=frozenset({"file", "margin", "text_size"}), front="rulebook", file=MARKDOWN)
 _BOOKLET = Option(
@@ -74,7 +74,7 @@ class Rulebook(Pages):
 
     def area(self, deck: Deck, settings: PrintSettings) -> Area:
         if settings.of_kinds[_BOOKLET.name]:
-            settings = replace(settings, paper=booklets.half(settings.paper))
+            settings = replace(settings, paper=imposition.half(settings.paper))
         return Area(*(deck.size or settings.paper)) if deck.prose else super().area(deck, settings)
 
     def draw(self, deck: Deck, press: Press) -> DrawnDeck:
@@ -100,7 +100,7 @@ class Rulebook(Pages):
             pages = [page for deck in same for page in deck.copies]
             backwards = pages[0].piece.fields.get("backwards", runs_backwards(maker.look.language))
             with about(same[0]):
-                part.sheets += booklets.booklet([page.front for page in pages], size, settings, backwards)
+                part.sheets += imposition.booklet([page.front for page in pages], size, settings, backwards)
 
     def how(self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings) -> list[str]:
         if settings.of_kinds[_BOOKLET.name]:

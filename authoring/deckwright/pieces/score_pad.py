@@ -11,15 +11,15 @@ from deckwright.core.options import Option
 from deckwright.core.pieces import RECTANGLE, Deck
 from deckwright.core.wording import field_name
 from deckwright.layout.shapes import Area
+from deckwright.output.imposition import grid_sheets
+from deckwright.output.settings import PrintSettings, Reader, count_up_to
 from deckwright.pieces.declaring import OF_ENTRIES, Kind
 from deckwright.pieces.form import DrawnDeck, Form, Part, area_within
 from deckwright.pieces.sheeting import about, sides_of
-from deckwright.printing.grids import grid_sheets
-from deckwright.printing.settings import PrintSettings, Reader, count_up_to
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop, Texture
+    from deckwright.output.tabletop import Tabletop, Texture
 
 _SIZE = (95.0, 130.0)  # four fit A4 and Letter
 _SHEETS = Option("score_pads", "How many score sheets.", metavar="N", type=int, default=4)

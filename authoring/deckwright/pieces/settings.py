@@ -9,8 +9,8 @@ from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import quoted, suggestion
+from deckwright.output.settings import READERS, PrintSettings
 from deckwright.pieces.kinds import SETTINGS
-from deckwright.printing.settings import READERS, PrintSettings
 
 DEFAULTS = PrintSettings(of_kinds={option.name: option.default for option in SETTINGS})
 _READERS = READERS | {option.name: read for option, read in SETTINGS.items()}

@@ -12,11 +12,11 @@ from deckwright.core.errors import Mistake
 from deckwright.core.lengths import Size, length_between
 from deckwright.core.options import Option
 from deckwright.layout.shapes import Area, Face
+from deckwright.output.imposition import Sides, grid_sheets
+from deckwright.output.settings import PrintSettings
+from deckwright.output.sheets import Sheet, extent, together
+from deckwright.output.tiling import Tiling, tiled
 from deckwright.pieces.form import DrawnDeck
-from deckwright.printing.grids import Sides, grid_sheets
-from deckwright.printing.settings import PrintSettings
-from deckwright.printing.sheets import Sheet, extent, together
-from deckwright.printing.tiling import Tiling, tiled
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker

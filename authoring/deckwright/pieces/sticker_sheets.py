@@ -7,11 +7,11 @@ from dataclasses import replace
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import Size
 from deckwright.layout.shapes import Face, Path, Shape
-from deckwright.printing import registration
-from deckwright.printing.label_sheets import LabelSheet
-from deckwright.printing.marks import ON_ANY_GROUND, cut_round
-from deckwright.printing.settings import PrintSettings
-from deckwright.printing.sheets import Placed, Sheet
+from deckwright.output import marks as registration
+from deckwright.output.label_sheets import LabelSheet
+from deckwright.output.marks import ON_ANY_GROUND, cut_round
+from deckwright.output.settings import PrintSettings
+from deckwright.output.sheets import Placed, Sheet
 
 _HEADING, _BETWEEN_PLAYERS = 10.0, 6.0
 _ROUNDING = 1e-6

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from deckwright.core.pieces import CIRCLE, Deck
-from deckwright.layout.outlines import is_the_circle
-from deckwright.layout.shapes import Area, Face, Oval
+from deckwright.layout.shapes import Area, Face, Oval, is_the_circle
+from deckwright.output.settings import PrintSettings
 from deckwright.pieces.declaring import OF_ENTRIES, Kind
 from deckwright.pieces.form import DrawnDeck, Form, Part, Press, cut_area
 from deckwright.pieces.sheeting import CUT_OUT, loose_sheets, shared_sheets
-from deckwright.printing.settings import PrintSettings
 
 if TYPE_CHECKING:
     from deckwright.layout.faces import FaceMaker
-    from deckwright.printing.tabletop import Tabletop, Texture
+    from deckwright.output.tabletop import Tabletop, Texture
 
 _SIZE = (25.0, 25.0)
 KIND = Kind(

@@ -1,8 +1,8 @@
 """The page's edits, made one at a time in the game's files, which stay the only truth."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,10 +11,9 @@ from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.lengths import length
 from deckwright.core.located import Bare, Location
 from deckwright.core.wording import field_name, printable, quoted
-from deckwright.loading.editing.changes import in_entries, in_mapping
-from deckwright.loading.editing.entries import EntryFile
-from deckwright.loading.editing.fields import Fields
-from deckwright.loading.editing.files import (
+from deckwright.editing.entries import EntryFile, in_entries, in_mapping, open_entries
+from deckwright.editing.fields import Fields
+from deckwright.editing.files import (
     UNSAVED,
     Conflict,
     Draft,
@@ -23,14 +22,70 @@ from deckwright.loading.editing.files import (
     changed_meanwhile,
     revision_of,
 )
-from deckwright.loading.editing.opening import open_entries
-from deckwright.preview.entries import Entry
-from deckwright.preview.forms import form_of, from_rows
-from deckwright.preview.history import History, Step
+from deckwright.formats.decoding import decode, unescaped
+from deckwright.preview.entries import Entry, form_of, from_rows
 from deckwright.preview.session import Session
 from deckwright.preview.shapes import PLACE
 from deckwright.preview.views import within
-from deckwright.reading.decoding import decode, unescaped
+
+# --- Undo and redo. A step is a file's bytes before and after, so going back restores it exactly.
+
+_MOST_BYTES = 128 * 2**20
+
+
+@dataclass(frozen=True)
+class Step:
+    words: str
+    draft: Draft
+    run: Hashable = None  # steps in a row with the same one are undone together, as the letters of a word
+
+
+class History:
+    def __init__(self) -> None:
+        self._done: list[Step] = []
+        self._undone: list[Step] = []
+
+    def to_json(self) -> dict[str, str]:
+        return {
+            name: steps[-1].words if steps else ""
+            for name, steps in (("undo", self._done), ("redo", self._undone))
+        }
+
+    def do(self, step: Step) -> None:
+        step.draft.save()
+        last = self._done[-1] if self._done else None
+        if step.run and last and last.run == step.run and last.draft.after == step.draft.before:
+            step = replace(step, draft=replace(step.draft, before=self._done.pop().draft.before))
+        self._done += [step] if step.draft.before != step.draft.after else []
+        self._undone = []
+        while sum(len(each.draft.before) + len(each.draft.after) for each in self._done) > _MOST_BYTES:
+            del self._done[0]
+
+    def undo(self) -> Step:
+        return self._move(self._done, self._undone, "undo")
+
+    def redo(self) -> Step:
+        return self._move(self._undone, self._done, "redo")
+
+    def _move(self, source: list[Step], target: list[Step], verb: str) -> Step:
+        if not source:
+            raise UsageError(f"There is nothing to {verb}.")
+        step = Step(source[-1].words, source[-1].draft.reversed())
+        try:
+            step.draft.save()
+        except Conflict:
+            # Those of other files can still be reached.
+            source[:] = [each for each in source if each.draft.path != step.draft.path]
+            name = printable(step.draft.name)
+            raise Conflict(
+                f"{name} was changed elsewhere since then. To {verb} would lose that, so it is as it was."
+            ) from None
+        source.pop()
+        target.append(step)
+        return step
+
+
+# --- The page's edits, made one at a time in the game's files, which stay the only truth.
 
 T = TypeVar("T")
 Json = Mapping[str, Any]

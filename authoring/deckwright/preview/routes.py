@@ -14,12 +14,12 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from deckwright.core.errors import DeckwrightError, Mistake, UsageError
-from deckwright.loading.editing.files import Conflict
+from deckwright.editing.files import Conflict
 from deckwright.preview import trying
 from deckwright.preview.editor import Editor
+from deckwright.preview.faces import CHOICES
 from deckwright.preview.guard import Access, guarded
 from deckwright.preview.shapes import shapes_of
-from deckwright.preview.sheets import CHOICES
 
 _PAGE = Path(__file__).parent / "page"
 _TYPES = {".js": "text/javascript", ".css": "text/css"}

@@ -5,8 +5,10 @@ analysis. A newer save ends the steps that are left.
 """
 
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+import time
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -15,27 +17,134 @@ from typing import Any
 from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.located import Location
-from deckwright.core.progress import Progress
-from deckwright.layout.face_findings import spoils
-from deckwright.loading.game import Game
-from deckwright.loading.games import read_game
-from deckwright.loading.settings import broken_keys, read_game_settings
-from deckwright.loading.sifting import sifted
-from deckwright.loading.sources import Source, find_sources
+from deckwright.core.tasks import Progress
+from deckwright.formats.folder import Folder, Memory
+from deckwright.layout.face_checks import spoils
+from deckwright.layout.shapes import Group, Run, Shape
 from deckwright.pieces.decks import face_maker
 from deckwright.preview import trying, views
-from deckwright.preview.camera import Camera
 from deckwright.preview.entries import RUN, Entries
-from deckwright.preview.searching import matching, searchable
-from deckwright.preview.sheets import Sheets, sheets_of
-from deckwright.preview.shown import Easel, Faces, Shown, ShownDeck, by_key, first_look, shown_decks
-from deckwright.preview.turns import Turns
-from deckwright.reading.folder import Folder
-from deckwright.reading.memory import Memory
+from deckwright.preview.faces import (
+    Camera,
+    Easel,
+    Faces,
+    Sheets,
+    Shown,
+    ShownDeck,
+    by_key,
+    first_look,
+    sheets_of,
+    shown_decks,
+)
+from deckwright.project.findings import sifted
+from deckwright.project.game import Game
+from deckwright.project.loading import read_game
+from deckwright.project.settings import broken_keys, read_game_settings
+from deckwright.project.sources import Source, find_sources
 from deckwright.rules.registry import find_rules
 from deckwright.stages.analysing import FullAnalysis, analyse
 from deckwright.stages.laying_out import Printout, lay_out
 from deckwright.stages.results import result_of
+
+# --- What a person is waiting for goes before the work that nobody has asked for yet.
+
+# Seconds. An answer may itself need the background's work, so the background never waits for one for good.
+_LONGEST_TURN = 2.0
+
+
+class Turns:
+    """Python runs one thread at a time, so work in the background would halve the speed of an answer."""
+
+    def __init__(self) -> None:
+        self._deadlines: list[float] = []  # of the answers that are being worked on
+        self._calm = threading.Condition()
+        self._drawing = threading.RLock()  # a game's pictures and face makers are not thread-safe
+
+    @contextmanager
+    def awaited(self) -> Iterator[None]:
+        """Hold the background back while the block runs, or until its time is up."""
+        with self._calm:
+            self._deadlines.append(deadline := time.monotonic() + _LONGEST_TURN)
+        try:
+            yield
+        finally:
+            with self._calm:
+                self._deadlines.remove(deadline)
+                self._calm.notify_all()
+
+    @contextmanager
+    def drawing(self, awaited: bool = True) -> Iterator[None]:
+        with self.awaited() if awaited else nullcontext(), self._drawing:
+            yield
+
+    def give_way(self, drawing: bool = False) -> None:
+        """Pause the background, between two steps. `drawing` is whether it is within that block."""
+        if not self._deadlines:
+            return
+        if drawing:
+            self._drawing.release()
+        with self._calm:
+            while (left := max(self._deadlines, default=0) - time.monotonic()) > 0:
+                self._calm.wait(left)
+        if drawing:
+            self._drawing.acquire()
+
+
+# --- Pieces and entries by any text: typed in their file, printed on them, or said of them.
+
+
+def searchable(pieces: Mapping[str, Shown], entries: Entries, view: Mapping[str, Any]) -> dict[str, str]:
+    """All the text of each piece and each entry, by its key."""
+    typed = {key: " ".join(_texts(entry.typed)) for key, entry in entries.by_key.items()}
+    found = dict(typed)
+    for each in (each for deck in view["decks"] for each in deck["pieces"] if each["key"] in pieces):
+        drawn = pieces[each["key"]].faces.drawn
+        said = [view["findings"][number][key] for number in each["findings"] for key in ("code", "message")]
+        # What is on every back would match every piece, so a back is found by its fields alone.
+        texts = [
+            each["id"],
+            typed.get(each["entry"], ""),
+            *_printed(drawn.front.shapes),
+            *each["captions"],
+            *said,
+        ]
+        found[each["key"]] = " ".join(texts)
+    return {key: _folded(text) for key, text in found.items()}
+
+
+def matching(texts: Mapping[str, str], asked: str) -> list[str]:
+    """Those with every word, whatever its case and accents."""
+    words = _folded(asked).split()
+    return [key for key, text in texts.items() if all(word in text for word in words)]
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.casefold()).replace("’", "'")
+    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f" and letter != "\xad")
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from {value, getattr(value, "shown", value)}
+    elif value:
+        items: Iterable[Any] = value.values() if isinstance(value, dict) else value
+        yield from (text for item in items for text in _texts(item))
+
+
+def _printed(shapes: Sequence[Shape]) -> Iterator[str]:
+    for shape in shapes:
+        if isinstance(shape, Run):
+            yield shape.text
+        elif isinstance(shape, Group):
+            yield from _printed(shape.shapes)
+
+
+# --- What the preview shows: the game as last saved, or as it last could be drawn.
+# --- A save is shown in three steps, each sooner than the next: the pieces that it changed, every piece,
+# --- and the
+# --- analysis. A newer save ends the steps that are left.
 
 _HEAD_START = 0.1  # seconds for the page to ask for its new pictures
 

@@ -10,15 +10,15 @@ from deckwright.core.errors import ContentError
 from deckwright.core.lengths import UNITS
 from deckwright.core.located import Location
 from deckwright.core.wording import shell_word, shortened
-from deckwright.layout.marks import Mark
-from deckwright.loading.editing.changes import route_to_mapping
-from deckwright.loading.editing.files import OpenFile, revision_of
-from deckwright.loading.game import Game
-from deckwright.preview.shown import Faces
+from deckwright.editing.documents import yaml_document
+from deckwright.editing.entries import route_to_mapping
+from deckwright.editing.files import OpenFile, revision_of
+from deckwright.editing.values import Unsafe
+from deckwright.formats.folder import Folder
+from deckwright.layout.walk import Mark
+from deckwright.preview.faces import Faces
 from deckwright.preview.views import within
-from deckwright.reading.editing.documents import yaml_document
-from deckwright.reading.editing.values import Unsafe
-from deckwright.reading.folder import Folder
+from deckwright.project.game import Game
 
 PLACE = ("x", "y", "w", "h")
 _PLAIN = re.compile(r"\s*([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(\s*)(mm|cm|in|pt)?\s*")

@@ -8,8 +8,8 @@ from typing import Any
 from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.options import Option, names_in
 from deckwright.core.wording import listed
-from deckwright.loading.game import Game
-from deckwright.preview.shown import ShownDeck
+from deckwright.preview.faces import ShownDeck
+from deckwright.project.game import Game
 from deckwright.rules.interface import Options, Solver
 from deckwright.rules.options import missing_options, read_options
 

@@ -10,12 +10,11 @@ from typing import Any
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
 from deckwright.core.shipped import PACKAGE
-from deckwright.layout.outlines import outline
-from deckwright.layout.shapes import Area
-from deckwright.loading.game import Game
+from deckwright.layout.shapes import Area, outline
+from deckwright.output.marks import path_data
 from deckwright.preview.entries import Entries
-from deckwright.preview.shown import Shown, ShownDeck
-from deckwright.printing.cutting import path_data
+from deckwright.preview.faces import Shown, ShownDeck
+from deckwright.project.game import Game
 from deckwright.rules.interface import Analysis
 
 Json = dict[str, Any]

@@ -13,11 +13,11 @@ from deckwright.core.findings import Finding
 from deckwright.core.lengths import INCH
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.layout.text.markup import ICON, read_markup
-from deckwright.loading.game import Game
+from deckwright.output.raster import cut_out, face_pictures
 from deckwright.pieces.form import DrawnDeck
-from deckwright.printing.raster import cut_out, face_pictures
+from deckwright.project.game import Game
 from deckwright.rules.interface import Analysis
 
 _DPI = 110

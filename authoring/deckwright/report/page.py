@@ -2,33 +2,109 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
 from deckwright.api.simulate import simulate
+from deckwright.core.charts import Bars, Chart, Scatter
 from deckwright.core.errors import ContentError, Mistake, NothingToPlay
-from deckwright.core.output_folders import output_folder
-from deckwright.core.outputs import stamp, write_files
-from deckwright.core.progress import Progress
-from deckwright.loading.discovery import folder_name, game_folder, is_game
-from deckwright.loading.game import Game
-from deckwright.loading.games import read_game
-from deckwright.report import checks
-from deckwright.report.commands import Commands
-from deckwright.report.findings import by_card, grouped
+from deckwright.core.located import Location
+from deckwright.core.outputs import output_folder, stamp, write_files
+from deckwright.core.tasks import Progress
+from deckwright.core.wording import counted, listed, printable, shell_word
+from deckwright.project.discovery import folder_name, game_folder, is_game
+from deckwright.project.game import Game
+from deckwright.project.loading import read_game
+from deckwright.report import plots
 from deckwright.report.gallery import Links, Shelf, shelves
 from deckwright.report.makeup import Makeup, makeups
-from deckwright.report.rendering import rendered
-from deckwright.report.verdict import advice_on, verdict_on
+from deckwright.report.plots import bar_plot, dot_plot
+from deckwright.report.verdict import advice_on, by_card, grouped, verdict_on
 from deckwright.rules.interface import Record
-from deckwright.rules.simulation_charts import simulation_charts, simulation_heading
+from deckwright.rules.simulation_charts import LIKELY, LIKELY_MEANS, simulation_charts, simulation_heading
 from deckwright.stages.analysing import FullAnalysis, analyse
 from deckwright.stages.laying_out import lay_out
 from deckwright.stages.results import Result, result_of
+
+# --- Commands that a reader can paste, and remedies with their code set apart.
+
+# A designer's own text is in double quotes, and its backticks are only signs.
+_CODE = re.compile(r'"[^"\n]*"|`([^`\n]+)`')
+_ON_A_GAME = re.compile(r"deckwright (tune|generate|labels|layout|check)\b(?: GAME)?(.*)")
+_MAKE_A_COPY = ("tune", "generate")
+
+
+@dataclass(frozen=True)
+class Commands:
+    path: Path  # of the game, as it was typed
+    allow: Sequence[Path]
+
+    def line(self, verb: str, *flags: object) -> str:
+        allowed = (f"--allow {shell_word(each.as_posix())}" for each in self.allow)
+        return " ".join(["deckwright", verb, shell_word(self.path.as_posix()), *map(str, flags), *allowed])
+
+    def parts(self, remedy: str) -> Iterator[tuple[str, bool]]:
+        """Each with whether it is code. A command gets the game's folder, and what else it needs to run."""
+        start = 0
+        for match in (match for match in _CODE.finditer(remedy) if match[1]):
+            yield remedy[start : match.start()], False
+            yield self._whole(match[1]), True
+            start = match.end()
+        yield remedy[start:], False
+
+    def _whole(self, code: str) -> str:
+        if not (command := _ON_A_GAME.fullmatch(code)):
+            return code
+        verb, flags = command[1], command[2].split()
+        if verb in _MAKE_A_COPY and "--out" not in flags:
+            beside = self.path.parent if self.path.name not in ("", "..") else self.path / ".."
+            flags += ["--out", shell_word((beside / f"{folder_name(self.path)}-new").as_posix())]
+        return self.line(verb, *flags)
+
+
+# --- The report's templates, filled in.
+
+
+def rendered(commands: Commands, links: Links, **content: Any) -> str:
+    def place(at: Location) -> str:
+        file = at.file.removeprefix(f"{commands.path.as_posix()}/")
+        return file if at == Location(at.file) else f"{file}, {at.cell or f'line {at.line}'}"
+
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_inert,
+    )
+    environment.filters |= {"counted": counted, "listed": listed, "place": place, "parts": commands.parts}
+    environment.globals |= {"links": links, "plotted": _plotted, "likely": (LIKELY, LIKELY_MEANS)}
+    return environment.get_template("page.html").render(content, path=commands.path.as_posix())
+
+
+def _inert(value: Any) -> Any:
+    """No text on the page may reorder what is round it. Markup that a template made is left alone."""
+    if not isinstance(value, str) or hasattr(value, "__html__"):
+        return value
+    return "\n".join(map(printable, value.split("\n")))
+
+
+def _plotted(chart: Chart) -> tuple[str, Any]:
+    """The macro that draws it, and what that takes."""
+    if isinstance(chart, Bars):
+        return "bars", bar_plot(chart)
+    return ("dots", dot_plot(chart)) if isinstance(chart, Scatter) else ("table", chart)
+
+
+# --- Gather what a game's report says, and write the page.
 
 _SECTIONS = ("checks", "balance", "simulation", "make-up", "cards")  # that may be left out
 
@@ -78,7 +154,7 @@ def write_report(
         verdict=verdict_on(game, analysis, groups, advice, links),
         groups=groups,
         findings_of=by_card(groups),
-        checks=list(checks.panels(analysis.outcomes if analysis else ())),
+        checks=list(plots.panels(analysis.outcomes if analysis else ())),
         balance=analysis.charts if analysis else (),
         simulation=game and facts.played and _simulation(game, facts.played, commands),
         makeup=facts.makeups,

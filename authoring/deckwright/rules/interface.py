@@ -10,7 +10,7 @@ from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Order, Piece
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.rules.playing import Bots, Engine
 from deckwright.words.files import WordFile
 

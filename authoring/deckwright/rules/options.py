@@ -1,12 +1,17 @@
-"""What was asked of a game, held to the options that its rules declare; and options that several have."""
+"""The settings and checks that games with rules have in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from deckwright.core.errors import UsageError
+from deckwright.core.findings import Finding, error
+from deckwright.core.located import Location
 from deckwright.core.options import Option
 from deckwright.core.wording import listed, quoted
-from deckwright.rules.interface import Options
+from deckwright.rules.interface import Content, Options
+from deckwright.rules.playing import Setup
+
+# --- What was asked of a game, held to the options that its rules declare; and options that several have.
 
 BUDGET = Option("budget", "About how long to search.", metavar="SECONDS", type=float, default=30)
 _LONGEST_BUDGET = 3600
@@ -52,3 +57,41 @@ def read_budget(options: Options) -> float:
 def pins(what: str) -> Option:
     about = f"Keep {what} as it is. Repeat, or use commas."
     return Option("pins", about, metavar="NAME", type=list, default=(), flag="--pin")
+
+
+# --- The settings and checks that games with rules have in common.
+
+
+def read_setup(content: Content, findings: list[Finding]) -> Setup:
+    """From the settings `players` and `rounds`."""
+    players = content.settings.section("players")
+    usual = {"min": 2, "max": 4} | content.defaults.get("players", {})
+    most = players.get("max", max(usual["max"], players.get("min", 0)))
+    fewest = players.get("min", min(usual["min"], most))
+    if fewest > most:
+        message = f"the fewest players ({fewest}) are more than the most ({most})"
+        findings.append(error("out-of-range", players.where("min"), message, "Swap min and max."))
+    return Setup(fewest, most, content.setting("rounds") or 1)
+
+
+def report_repeats(
+    code: str,
+    what: str,
+    names: Iterable[tuple[str, str, Location, Location]],
+    findings: list[Finding],
+    way_out: str = "",
+) -> None:
+    """Each name comes as: how it compares, how it was typed, its place, and its entry's place."""
+    first: dict[str, Location] = {}
+    for key, typed, at, subject in names:
+        if key in first:
+            message = f"the {what} {quoted(typed)} is already used on line {first[key].line}"
+            remedy = f"Rename one, or use count for copies. {way_out}".strip()
+            findings.append(error(code, at, message, remedy, subject))
+        first.setdefault(key, at)
+
+
+def winners(totals: Iterable[float]) -> tuple[int, ...]:
+    """The seats with the highest total: level totals share the win."""
+    scores = list(totals)
+    return tuple(seat for seat, score in enumerate(scores) if score == max(scores))

@@ -14,14 +14,12 @@ from multiprocessing import get_context, parent_process
 from typing import Any
 
 from deckwright.core.errors import DeckwrightError
-from deckwright.core.interrupts import uninterrupted
-from deckwright.core.intervals import wilson
-from deckwright.core.progress import Progress
+from deckwright.core.statistics import wilson
+from deckwright.core.tasks import Progress, uninterrupted
 from deckwright.core.wording import quoted
 from deckwright.rules.interface import Record, Rules
-from deckwright.rules.playing import Measure, State
+from deckwright.rules.playing import Measure, Skill, State
 from deckwright.rules.registry import find_rules
-from deckwright.rules.skill import Skill
 
 _BATCH = 25  # games; fixed, so that sums come out the same on any number of cores
 MOST_JOBS = 60  # about all the processes that Windows can wait for

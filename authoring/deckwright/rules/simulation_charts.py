@@ -6,11 +6,11 @@ from statistics import median
 from typing import Any
 
 from deckwright.core.charts import Bar, Bars, Chart, Table
+from deckwright.core.statistics import beyond, uneven_seats
 from deckwright.core.wording import counted, decimal, listed, percent, quoted
 from deckwright.rules.interface import Record, Rules
 from deckwright.rules.playing import Measure
 from deckwright.rules.simulation import measures_of
-from deckwright.rules.standing_out import beyond, uneven_seats
 
 LIKELY = "Likely range"
 LIKELY_MEANS = "Where the true figure lies, allowing for the luck of these games (a 95% interval)."

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from deckwright.core.errors import UsageError
 from deckwright.core.findings import has_errors
-from deckwright.core.progress import Progress, quietly
-from deckwright.loading.game import Game
+from deckwright.core.tasks import Progress, quietly
+from deckwright.project.game import Game
 from deckwright.rules.interface import Analysis
 
 if TYPE_CHECKING:  # a game with no checks needn't load them
@@ -40,7 +40,7 @@ def analyse(game: Game, seed: int = 0, progress: Progress = quietly) -> FullAnal
 
 def _with_checks(analysis: FullAnalysis, game: Game, seed: int, progress: Progress) -> FullAnalysis:
     from deckwright.checks.judging import judge
-    from deckwright.checks.wording import summary
+    from deckwright.checks.model import summary
 
     outcomes = judge(game.checks, seed, progress)
     return replace(

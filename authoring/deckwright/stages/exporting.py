@@ -9,13 +9,13 @@ from deckwright.core.findings import Finding, has_errors, warning
 from deckwright.core.lengths import INCH
 from deckwright.core.options import split
 from deckwright.core.pieces import Deck
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import choose_from, listed, quoted
-from deckwright.loading.game import Game
+from deckwright.output.settings import PrintSettings
 from deckwright.pieces.exports import SHOP_BLEED, add_prefixes
 from deckwright.pieces.kinds import FORMS
 from deckwright.pieces.settings import overridden
-from deckwright.printing.settings import PrintSettings
+from deckwright.project.game import Game
 from deckwright.stages.laying_out import Printout, draw, onto_sheets
 from deckwright.stages.unheeded import OF_ANY_SHEET, idle_options
 

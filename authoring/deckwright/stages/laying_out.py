@@ -8,17 +8,17 @@ from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.located import Location
 from deckwright.core.pieces import Deck, Order
-from deckwright.core.progress import Progress, quietly
+from deckwright.core.tasks import Progress, quietly
 from deckwright.core.wording import quoted
 from deckwright.layout.faces import FaceMaker
-from deckwright.loading.game import Game
+from deckwright.output.settings import PrintSettings
 from deckwright.pieces.decks import draw_decks, face_maker, fit_for, printable_decks
 from deckwright.pieces.form import DrawnDeck, Form, Part, Press
 from deckwright.pieces.guide import print_and_play
 from deckwright.pieces.kinds import FORMS, PRINT_AND_PLAY
 from deckwright.pieces.parts import plan_parts
 from deckwright.pieces.settings import decimal_comma, overridden
-from deckwright.printing.settings import PrintSettings
+from deckwright.project.game import Game
 from deckwright.stages.unheeded import unheeded
 
 

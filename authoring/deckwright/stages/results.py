@@ -6,8 +6,8 @@ from typing import Any
 
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.wording import counted, listed
-from deckwright.loading.game import Game
-from deckwright.loading.sifting import sifted
+from deckwright.project.findings import sifted
+from deckwright.project.game import Game
 from deckwright.stages.analysing import FullAnalysis
 from deckwright.stages.laying_out import Printout
 

@@ -6,11 +6,11 @@ from typing import Any
 from deckwright.core.findings import Finding, warning
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import listed, quoted
-from deckwright.loading.game import Game
+from deckwright.output.settings import PrintSettings
 from deckwright.pieces.form import DrawnDeck
 from deckwright.pieces.kinds import FORMS, SETTINGS
 from deckwright.pieces.settings import DEFAULTS
-from deckwright.printing.settings import PrintSettings
+from deckwright.project.game import Game
 
 # The guide follows these, if nothing else does.
 OF_ANY_SHEET = frozenset({"paper", "margin", "backs", "low_ink"})
@@ -64,7 +64,7 @@ def _owners(key: str) -> list[str]:
 
 
 def _has_pictures(drawn: Sequence[DrawnDeck]) -> bool:
-    from deckwright.printing.needs import needs_of
+    from deckwright.output.picture_sizes import needs_of
 
     faces = {face for deck in drawn for each in deck.pieces for face in (each.front, each.back) if face}
     return bool(needs_of(faces))

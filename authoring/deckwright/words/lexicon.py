@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from deckwright.languages.language import Language
+from deckwright.words.language import Language
 
 TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
 _DATA = Path(__file__).parent / "data"

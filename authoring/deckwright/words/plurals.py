@@ -2,7 +2,7 @@
 
 import re
 
-from deckwright.languages.language import Language
+from deckwright.words.language import Language
 from deckwright.words.lexicon import in_a_tier
 
 # Endings that change, each with what it may become. The dictionary decides which of those are words.

@@ -7,11 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from deckwright.core.wording import listed, printable
-from deckwright.words.alphabet import in_order
-from deckwright.words.folding import Folding
-from deckwright.words.left_out import DICTIONARY
+from deckwright.words.folding import Folding, in_order
 from deckwright.words.lexicon import Lexicon, easy_english, offensive_in, tier_words
-from deckwright.words.lists import WordList
+from deckwright.words.lists import DICTIONARY, WordList
 
 SHORT = 2_000  # words: a list to be learnt, such as a class's spellings, which the cards should cover
 _EASY = 3_400  # of a frequency list's commonest words: as many as there are easy English ones

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from deckwright.core.statistics import beyond
 from deckwright.core.wording import decimal, listed, percent, quoted
 from deckwright.games.dice_t.model import DiceT
 from deckwright.rules.interface import Advice, Record
-from deckwright.rules.standing_out import beyond
 
 _FEW_FINISHED = 0.25  # of hands, on their first roll; `generate` aims at 0.6
 _MANY_WEAK = 0.25  # of the crosswords

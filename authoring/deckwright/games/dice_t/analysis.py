@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 
 from deckwright.core.budget import Budget
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, percent
 from deckwright.games.dice_t.balance import deck_findings, difficulty, order_findings
 from deckwright.games.dice_t.charts import TERMS, caption, deck_charts

@@ -13,8 +13,7 @@ from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.solver import Roll, solver_of
-from deckwright.rules.playing import Tally
-from deckwright.rules.skill import Skill
+from deckwright.rules.playing import Skill, Tally
 from deckwright.words.lexicon import RAREST
 
 # Seconds, at speed 1.

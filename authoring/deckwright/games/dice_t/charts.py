@@ -12,7 +12,7 @@ from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.hands import Finisher, HandOdds
 from deckwright.games.dice_t.words import Array
 from deckwright.rules.interface import Record
-from deckwright.rules.supply import supply_chart
+from deckwright.rules.word_games import supply_chart
 
 _ALONE, _HAND_ODDS, _DIFFICULTY, _FINISHED = "Odds alone", "Hand odds", "Difficulty", "Finished"
 TERMS = {

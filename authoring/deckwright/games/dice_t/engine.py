@@ -10,7 +10,7 @@ from deckwright.core.errors import IllegalMove
 from deckwright.core.wording import quoted
 from deckwright.games.dice_t.filling import dice_for, readings
 from deckwright.games.dice_t.model import Card, DiceT
-from deckwright.rules.setup import winners
+from deckwright.rules.options import winners
 
 
 class Trade(NamedTuple):

@@ -9,8 +9,8 @@ from deckwright.core.wording import counted, quoted
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import WILD
 from deckwright.games.dice_t.groups import Groups
-from deckwright.languages.language import Language
 from deckwright.words.folding import piece_letters
+from deckwright.words.language import Language
 
 _CUBE = 6
 _SOLD = (4, 6, 8, 10, 12, 20)  # a run of any other number of letters is taken for a slip

@@ -7,12 +7,12 @@ from functools import cached_property
 from operator import itemgetter
 
 from deckwright.core.errors import Mistake
-from deckwright.core.grids import as_text, typed_rows
+from deckwright.core.fields import as_text, typed_rows
 from deckwright.core.wording import quoted
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.groups import NO_GROUPS, Groups
-from deckwright.languages.language import NO_LANGUAGE, Language
 from deckwright.words.folding import piece_letters
+from deckwright.words.language import NO_LANGUAGE, Language
 
 DIE, WILD, NOTHING = "_", "?", "."
 

@@ -10,7 +10,7 @@ from deckwright.games.dice_t.leaflet import spelling_fields
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.examples import Examples
 from deckwright.rules.interface import Record
-from deckwright.rules.word_pages import own_list_pages
+from deckwright.rules.word_games import own_list_pages
 from deckwright.words.lexicon import RAREST
 
 _FILLS = 6  # for each card

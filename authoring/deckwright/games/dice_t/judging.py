@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deckwright.core.errors import IllegalMove, UsageError
-from deckwright.core.grids import spaces_in
+from deckwright.core.fields import spaces_in
 from deckwright.core.wording import counted, listed, quoted
 from deckwright.games.dice_t.filling import dice_for, readings
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid

@@ -8,7 +8,7 @@ from deckwright.games.dice_t.grid import WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.examples import FAMILIAR, Examples
 from deckwright.rules.interface import Record
-from deckwright.words.alphabet import letter_fields
+from deckwright.words.folding import letter_fields
 from deckwright.words.lexicon import EASY
 
 _CARDS_TRIED, _HANDS_TRIED, _PLAYS = 14, 12, 5

@@ -16,9 +16,9 @@ from deckwright.games.dice_t.grid import Grid, read_grid
 from deckwright.games.dice_t.groups import Groups
 from deckwright.games.dice_t.words import WordIndex
 from deckwright.rules.interface import Content
+from deckwright.rules.options import read_setup, report_repeats
 from deckwright.rules.playing import Setup
-from deckwright.rules.setup import read_setup, report_repeats
-from deckwright.rules.word_settings import about_words, game_language, word_source
+from deckwright.rules.word_games import about_words, game_language, word_source
 from deckwright.words.folding import Folding
 from deckwright.words.source import WordSource
 

@@ -4,7 +4,7 @@ from deckwright.core.pieces import Deck, Later, Piece
 from deckwright.games.dice_t.fields import card_fields, face_fields
 from deckwright.games.dice_t.leaflet import leaflet_fields
 from deckwright.games.dice_t.model import DiceT
-from deckwright.rules.word_pages import own_list_pages, prints_anywhere
+from deckwright.rules.word_games import own_list_pages, prints_anywhere
 
 _SUBTOTAL_AFTER = 5  # rounds
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from deckwright.core.findings import Finding, error, warning
+from deckwright.core.statistics import beyond
 from deckwright.core.wording import listed, percent, quoted
 from deckwright.games.tidbit.matching import WILD, Tile, appears
 from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.triples import Array
 from deckwright.rules.interface import Advice, Record
-from deckwright.rules.standing_out import beyond
 
 _TILES_NAMED, _LINES_NAMED = 5, 3
 _ENOUGH = 20_000  # tableaux, to rank lines by

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from deckwright.core.findings import Finding, warning
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, percent, quoted
 from deckwright.games.tidbit.advice import about_weak, unproved
 from deckwright.games.tidbit.charts import TERMS, captions, charts

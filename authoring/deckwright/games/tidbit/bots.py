@@ -9,8 +9,7 @@ from deckwright.games.tidbit.engine import Claim, TidbitState, start
 from deckwright.games.tidbit.model import Tidbit
 from deckwright.games.tidbit.solver import ThemeSolver
 from deckwright.games.tidbit.tiebreakers import Tiebreaker
-from deckwright.rules.playing import Tally
-from deckwright.rules.skill import Skill
+from deckwright.rules.playing import Skill, Tally
 
 _RECALL = 0.5  # at speed 1, the chance that a known word that fits comes to mind in time
 

@@ -8,7 +8,7 @@ from deckwright.core.located import Location
 from deckwright.core.wording import counted, listed, percent, quoted
 from deckwright.games.tidbit.model import Tidbit
 from deckwright.rules.interface import Record
-from deckwright.rules.supply import supply_chart
+from deckwright.rules.word_games import supply_chart
 
 _PLAYABLE, _LINES, _USE, _TIES = (
     "Playable",

@@ -10,7 +10,7 @@ from deckwright.core.errors import IllegalMove, UsageError
 from deckwright.core.wording import quoted
 from deckwright.games.tidbit.matching import Tile, most_tiles, placement
 from deckwright.games.tidbit.model import Tidbit, require_words, tiles_needed
-from deckwright.rules.setup import winners
+from deckwright.rules.options import winners
 
 
 class Claim(NamedTuple):

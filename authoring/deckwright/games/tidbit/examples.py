@@ -6,7 +6,7 @@ from deckwright.games.tidbit.matching import WILD, Tile
 from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.solver import Line
 from deckwright.rules.interface import Record
-from deckwright.words.alphabet import letter_fields
+from deckwright.words.folding import letter_fields
 
 
 def cased(game: Tidbit, text: str) -> str:

@@ -9,8 +9,8 @@ from deckwright.games.tidbit.examples import fit_to_show, hardness, rule_fields,
 from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.solver import ThemeSolver
 from deckwright.rules.interface import Record
-from deckwright.rules.word_pages import Section, own_list_pages, word_pages
-from deckwright.words.alphabet import in_order
+from deckwright.rules.word_games import Section, own_list_pages, word_pages
+from deckwright.words.folding import in_order
 
 _PUZZLES = 6  # on a sheet
 _TABLEAUX = 300  # tried for one puzzle

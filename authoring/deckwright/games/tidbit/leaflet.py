@@ -11,7 +11,7 @@ from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.solver import ThemeSolver
 from deckwright.games.tidbit.tiebreakers import Tiebreaker
 from deckwright.rules.interface import Record
-from deckwright.words.alphabet import BUILT_IN
+from deckwright.words.folding import BUILT_IN
 
 _THEMES, _TABLEAUX = 60, 5  # tried: so many for each theme
 _COMPARED = 60  # tableaux, before the best example so far will do

@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from deckwright.words.alphabet import places
-from deckwright.words.folding import Folding, base_letter
+from deckwright.words.folding import Folding, base_letter, places
 
 Value = int | tuple[tuple[str, str], ...] | tuple[int, ...]
 

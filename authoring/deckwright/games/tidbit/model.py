@@ -13,12 +13,12 @@ from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import WILD, Match, Tile, lines_of
 from deckwright.games.tidbit.measures import Letters
 from deckwright.games.tidbit.tiebreakers import Tiebreaker, read_tiebreaker
-from deckwright.languages.language import Language
 from deckwright.rules.interface import Content
+from deckwright.rules.options import read_setup, report_repeats
 from deckwright.rules.playing import Setup
-from deckwright.rules.setup import read_setup, report_repeats
-from deckwright.rules.word_settings import game_language, word_source
+from deckwright.rules.word_games import game_language, word_source
 from deckwright.words.folding import Folding, piece_letters
+from deckwright.words.language import Language
 from deckwright.words.lexicon import Lexicon
 from deckwright.words.plurals import plurals_of
 from deckwright.words.source import WordSource

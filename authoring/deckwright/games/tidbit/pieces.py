@@ -7,7 +7,7 @@ from deckwright.games.tidbit.leaflet import leaflet_fields
 from deckwright.games.tidbit.model import Tidbit
 from deckwright.games.tidbit.tiebreakers import Tiebreaker
 from deckwright.rules.interface import Record
-from deckwright.words.alphabet import in_order
+from deckwright.words.folding import in_order
 
 TOKENS = 3  # for each player
 _TURNABLE = [*"bdnpqu"]  # each reads as another from across the table

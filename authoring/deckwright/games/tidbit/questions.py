@@ -13,8 +13,7 @@ from deckwright.games.tidbit.matching import Tile
 from deckwright.games.tidbit.model import Theme, Tidbit, comparable, read_tile
 from deckwright.games.tidbit.solver import Line, ThemeSolver
 from deckwright.rules.interface import Options, Record, Solution
-from deckwright.words.alphabet import places
-from deckwright.words.folding import written
+from deckwright.words.folding import places, written
 
 T = TypeVar("T")
 

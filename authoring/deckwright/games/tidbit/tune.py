@@ -14,7 +14,7 @@ import numpy as np
 
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Map, changed
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import quoted
 from deckwright.games.tidbit.analysis import analyse
 from deckwright.games.tidbit.limits import TILE_KINDS

@@ -8,17 +8,67 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, JpegImagePlugin
+from PIL import Image, ImageChops, ImageCms, JpegImagePlugin
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
-from deckwright.layout.art.art import IN_MEMORY, Art, Crop, Pixels, key_of
-from deckwright.layout.art.budget import Work
+from deckwright.layout.art.art import IN_MEMORY, Art, Crop, Pixels, Work, key_of
+
+# --- A picture's colours to sRGB, which is how a PDF's plain colours are shown and printed.
+
+_PRESS = Path(__file__).parent / "CGATS001Compat-v2-micro.icc"
+_YCCK = 2  # how Adobe's programs store CMYK
+_UNSEEN = 2  # levels of 255
+
+
+def transform_for(picture: Any) -> Any:
+    """None if there is nothing to convert. As in a browser, a profile that can't be used is passed over."""
+    mode = "CMYK" if picture.mode == "CMYK" else "L" if picture.mode[0] in "1LI" else "RGB"
+    own = _transform(picture.info.get("icc_profile") or b"", mode)
+    # Other programs make CMYK by the plain formula, which Pillow undoes exactly.
+    for_a_press = mode == "CMYK" and picture.info.get("adobe_transform") == _YCCK
+    return own or (_transform(_PRESS.read_bytes(), mode) if for_a_press else None)
+
+
+@lru_cache(maxsize=8)
+def _transform(profile: bytes, mode: str) -> Any:
+    if not profile:
+        return None
+    flags = ImageCms.Flags.NOCACHE | ImageCms.Flags.BLACKPOINTCOMPENSATION  # threads can't share the cache
+    try:
+        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+        transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB", flags=flags)
+    except (OSError, ImageCms.PyCMSError):
+        return None
+    if mode == "CMYK":
+        return transform
+    levels = range(0, 256, 51)
+    chart = Image.frombytes(
+        "RGB", (216, 1), bytes(n for r in levels for g in levels for b in levels for n in (r, g, b))
+    )
+    chart = chart.convert(mode)
+    moved = ImageChops.difference(transform.apply(chart), chart.convert("RGB"))
+    return transform if max(moved.tobytes()) > _UNSEEN else None
+
+
+def in_srgb(picture: Any, transform: Any) -> Any:
+    """From L, RGB, RGBA or CMYK."""
+    if transform is None:
+        return picture.convert("RGB") if picture.mode == "CMYK" else picture
+    mode = transform.input_mode
+    converted = transform.apply(picture if picture.mode == mode else picture.convert(mode))
+    if picture.mode == "RGBA":
+        converted.putalpha(picture.getchannel("A"))
+    return converted
+
+
+# --- PNG, JPEG, WebP and GIF pictures. Each is read again when it is needed, at no more than the size needed.
 
 _FORMATS = {b"\x89PNG": "Png", b"\xff\xd8\xff": "Jpeg", b"RIFF": "WebP", b"GIF8": "Gif"}
 _ORIENTATION = 0x0112  # the EXIF tag
@@ -64,7 +114,6 @@ class Bitmap(Art):
             _plain(picture.crop((0, 0, 1, 1)))
 
     def pixels(self, size: Pixels, crop: Crop | None = None) -> Any:
-        from deckwright.layout.art.profiles import in_srgb, transform_for
 
         stored = size[::-1] if self.orientation > 4 else size
         with self._decoded(self.data(), stored) as decoded:
@@ -93,7 +142,6 @@ class Bitmap(Art):
 
     def is_plain(self, data: bytes) -> bool:
         """Whether its pixels are upright and in sRGB as they are stored."""
-        from deckwright.layout.art.profiles import transform_for
 
         if self.orientation != 1:
             return False

@@ -12,13 +12,21 @@ from deckwright.core.located import Location, Map
 from deckwright.core.prose import Paragraph, Words
 from deckwright.layout import picture_shapes
 from deckwright.layout.colours import colour
-from deckwright.layout.flow.figures import BETWEEN, Figure, figure_rows, sizes_of
-from deckwright.layout.flow.illustrations import FindFaces, Shown, shown_by, values_at
+from deckwright.layout.flow.figures import (
+    BETWEEN,
+    Figure,
+    FindFaces,
+    Shown,
+    figure_rows,
+    shown_by,
+    sizes_of,
+    values_at,
+)
 from deckwright.layout.flow.strips import Manner, Strip, spaced
 from deckwright.layout.look import Look
 from deckwright.layout.meter import METER, Meter
 from deckwright.layout.shapes import BLACK, SPECK, Colour, Frame, Group, Shape
-from deckwright.layout.text import characters
+from deckwright.layout.text import unicode
 from deckwright.layout.text.families import BOLD, ITALIC
 from deckwright.layout.text.fonts import Font
 from deckwright.layout.text.markup import ICON, Span, read_markup
@@ -110,7 +118,7 @@ class Typesetter:
                 pictures += len(part.shown)
                 continue
             text, variant = (
-                characters.tidied(part.text),
+                unicode.tidied(part.text),
                 manner.variant | BOLD * part.bold | ITALIC * part.italic,
             )
             if part.code or part.literal:
@@ -161,7 +169,7 @@ def _widest(setting: Setting) -> float:
 
 def _breakable(stretch: Stretch, longest: int) -> Stretch:
     def parted(word: re.Match[str]) -> str:
-        return "\u200b".join(characters.letters(word[0]))
+        return "\u200b".join(unicode.letters(word[0]))
 
     return (
         stretch

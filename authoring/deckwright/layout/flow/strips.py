@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deckwright.core.lengths import POINT
 from deckwright.core.located import Location
 from deckwright.layout.shapes import Group, Shape
-from deckwright.layout.text.lines import SLACK
+from deckwright.layout.text.paragraphs import SLACK
 from deckwright.layout.text.style import TextStyle
 
 

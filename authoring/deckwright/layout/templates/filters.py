@@ -11,13 +11,13 @@ from jinja2 import Undefined
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
-from deckwright.languages.language import Language
+from deckwright.formats.formatted import ShownFloat, ShownInt
 from deckwright.layout.colours import colour, lightness, mixed, written
 from deckwright.layout.shapes import BLACK, WHITE
-from deckwright.layout.templates.amounts import Amount
+from deckwright.layout.templates.fields import Amount
 from deckwright.layout.templates.origins import CardText, Dressed, bare, dressed, joined, made_from
 from deckwright.layout.text.markup import literal, only_icons
-from deckwright.reading.formatted import ShownFloat, ShownInt
+from deckwright.words.language import Language
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
 LANGUAGE: ContextVar[Language] = ContextVar("language")  # and its language

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, SupportsIndex
 
 from deckwright.core.located import Location
-from deckwright.reading.formatted import ShownFloat, ShownInt
+from deckwright.formats.formatted import ShownFloat, ShownInt
 
 # Whichever card is being drawn. Cards that come out the same share one face, so it can't be a real place.
 THE_CARD = Location("the card")

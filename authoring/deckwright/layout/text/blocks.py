@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deckwright.core.errors import Mistake
-from deckwright.layout.text import direction
-from deckwright.layout.text.lines import whole
+from deckwright.layout.text import unicode
 from deckwright.layout.text.markup import ICON, MARKER, RULE
-from deckwright.layout.text.paragraphs import Paragraph
+from deckwright.layout.text.paragraphs import Paragraph, whole
 from deckwright.layout.text.style import Stretch, TextStyle
 
 MARKER_GAP = 0.45  # type sizes
@@ -86,13 +85,13 @@ def _directions(lines: list[TypedLine], style: TextStyle) -> list[bool]:
     if style.backwards is not None:
         return [style.backwards] * len(lines)
     texts = ["".join([stretch.text for stretch in line if stretch.role != ICON]) for line in lines]
-    if not any(map(direction.has_backwards, texts)):
+    if not any(map(unicode.has_backwards, texts)):
         return [False] * len(lines)
-    ways = [direction.starts_backwards(text, style.language) for text in texts]
+    ways = [unicode.starts_backwards(text, style.language) for text in texts]
     usual = next((way for way in ways if way is not None), False)
     for items in _lists(lines):
         first = next((ways[item] for item in items if ways[item] is not None), None)
-        any_backwards = direction.runs_backwards(style.language) and any(ways[item] for item in items)
+        any_backwards = unicode.runs_backwards(style.language) and any(ways[item] for item in items)
         for item in items:
             ways[item] = any_backwards or first
     return [usual if way is None else way for way in ways]

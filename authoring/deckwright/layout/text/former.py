@@ -8,10 +8,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from deckwright.layout.text import direction
-from deckwright.layout.text.font_files import UNSEEN, FontFile, shipped_file
-from deckwright.layout.text.lines import SLACK
+from deckwright.layout.text import unicode
+from deckwright.layout.text.fonts import UNSEEN, FontFile, shipped_file
 from deckwright.layout.text.markup import ICON, RULE
+from deckwright.layout.text.paragraphs import SLACK
 from deckwright.layout.text.style import ICON_WIDTH, Stretch
 
 _CJK = "\u3040-\u9fff"
@@ -44,7 +44,7 @@ class Former:
         self._paragraphs: list[list[_Word]] = [[]]
         word = _Word([], [])
         for stretch, text in zip(stretches, shown, strict=True):
-            if stretch.scale != 1 or direction.has_backwards(stretch.text) or _REFUSED.search(stretch.text):
+            if stretch.scale != 1 or unicode.has_backwards(stretch.text) or _REFUSED.search(stretch.text):
                 raise Unprintable
             if stretch.role == ICON:
                 word.parts.append((stretch, ICON_WIDTH + spacing))

@@ -1,4 +1,4 @@
-"""One paragraph, shaped once: how wide any part of it is, and the glyphs of that part."""
+"""A paragraph into lines: as few as will do, and of like length if they are to be balanced."""
 
 import unicodedata
 from bisect import bisect_left, bisect_right
@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from deckwright.core.errors import Mistake
 from deckwright.layout.shapes import EM
-from deckwright.layout.text import breaks, characters, direction
-from deckwright.layout.text.breaks import SOFT_HYPHEN
+from deckwright.layout.text import unicode
 from deckwright.layout.text.fonts import Font, Glyph
 from deckwright.layout.text.markup import ICON
 from deckwright.layout.text.style import ICON_WIDTH, Stretch, TextStyle
+from deckwright.layout.text.unicode import SOFT_HYPHEN
 from deckwright.layout.text.unprintable import blank
+
+# --- One paragraph, shaped once: how wide any part of it is, and the glyphs of that part.
 
 _AN_ICON = "\ufffc"
 _ICON_GLYPH = Glyph(_AN_ICON, round(ICON_WIDTH * EM))
@@ -75,9 +77,9 @@ class Paragraph:
                 self.text += text
         if self.text.isascii() and not self.backwards:
             return items
-        cuts, levels = characters.script_changes(self.text), [0] * len(self.text)
-        if self.text and (self.backwards or direction.has_backwards(self.text)):
-            levels = direction.levels(self.text, self.backwards)
+        cuts, levels = unicode.script_changes(self.text), [0] * len(self.text)
+        if self.text and (self.backwards or unicode.has_backwards(self.text)):
+            levels = unicode.levels(self.text, self.backwards)
             cuts = sorted({*cuts, *(place for place, (a, b) in enumerate(pairwise(levels), 1) if a != b)})
         return [
             Item(
@@ -94,7 +96,7 @@ class Paragraph:
         ]
 
     def _spaced(self, start: int, end: int) -> bool:
-        return not characters.is_joined(self.text[start:end])
+        return not unicode.is_joined(self.text[start:end])
 
     def _shape(self, item: Item, text: str, start: int, end: int) -> tuple[list[int], list[Glyph]]:
         if not item.font:
@@ -104,7 +106,7 @@ class Paragraph:
     @cached_property
     def breaks(self) -> list[int]:
         """Where a next line may start. An icon holds to its neighbours as a letter does."""
-        found = breaks.opportunities(self.text.replace(_AN_ICON, "x"), self._language)
+        found = unicode.opportunities(self.text.replace(_AN_ICON, "x"), self._language)
         if not self.text.isascii():  # an accent may stand on a space, as one glyph
             found = [place for place in found if not _is_mark(self.text[place : place + 1])]
         indent = len(self.text) - len(self.text.lstrip(_SPACES))
@@ -113,7 +115,7 @@ class Paragraph:
     @cached_property
     def hyphens(self) -> set[int]:
         """Where the language's patterns let a word be parted."""
-        return breaks.hyphen_places(self.text, self._language)
+        return unicode.hyphen_places(self.text, self._language)
 
     @cached_property
     def breaks_and_hyphens(self) -> list[int]:
@@ -206,3 +208,78 @@ def _advances(item: Item, glyphs: Sequence[Glyph]) -> list[float]:
 
 def _piece(item: Item, text: str, glyphs: Sequence[Glyph]) -> Piece:
     return Piece(item, text, glyphs, sum(_advances(item, glyphs)) / EM)
+
+
+# --- A paragraph into lines: as few as will do, and of like length if they are to be balanced.
+
+SLACK = 1e-6
+_HYPHEN_ZONE = 2.0  # type sizes: a line that is no shorter than this is left without a hyphen
+_MOST_BALANCED = 6  # lines; past that it is a block of text, and a short last line is natural
+_LONGEST_BALANCED = 600  # characters
+_PAUSES = tuple(",;:.!?…،؛؟、。，")
+_PAUSE_WORTH = 0.08  # a line may differ from the next by two fifths of the room, to end at one
+
+
+class Line(NamedTuple):
+    start: int
+    end: int  # where the next starts
+    width: float
+
+
+def whole(paragraph: Paragraph) -> Line:
+    return Line(0, len(paragraph.text), paragraph.width(0, len(paragraph.text)))
+
+
+def filled(paragraph: Paragraph, room: float, hyphenate: bool) -> list[Line]:
+    """A word that is too wide has a line of its own, and runs past the room."""
+    if (line := whole(paragraph)).width <= room + SLACK:
+        return [line]
+    lines, start = [], 0
+    while start < len(paragraph.text):
+        line = _longest(paragraph, paragraph.breaks, start, room)
+        if hyphenate and not room - _HYPHEN_ZONE <= line.width <= room + SLACK:
+            line = _longest(paragraph, paragraph.breaks_and_hyphens, start, room)
+        lines.append(line)
+        start = line.end
+    return lines
+
+
+def _longest(paragraph: Paragraph, breaks: list[int], start: int, room: float) -> Line:
+    first = bisect_right(breaks, start)
+    # The break after the room's end counts too: what lies beyond may be only spaces.
+    place = max(first, min(bisect_right(breaks, paragraph.reach(start, room)), len(breaks) - 1))
+    while (width := paragraph.width(start, breaks[place])) > room + SLACK and place > first:
+        place -= 1
+    return Line(start, breaks[place], width)
+
+
+def balanced(paragraph: Paragraph, lines: list[Line], room: float) -> list[Line]:
+    """As many lines. Words move down for as long as that makes two neighbours more alike."""
+
+    def cost(pair: Sequence[Line]) -> float:
+        upper, lower = pair
+        pauses = paragraph.text[upper.start : upper.end].rstrip().endswith(_PAUSES)
+        return upper.width**2 + lower.width**2 - pauses * _PAUSE_WORTH * room**2
+
+    lines, moved = list(lines), len(lines) <= _MOST_BALANCED and len(paragraph.text) <= _LONGEST_BALANCED
+    while moved:
+        moved = False
+        for below in range(len(lines) - 1, 0, -1):
+            pair = lines[below - 1], lines[below]
+            best = min(_moved_down(paragraph, *pair, room), key=cost, default=pair)
+            if cost(best) < cost(pair) - SLACK:
+                lines[below - 1 : below + 1], moved = best, True
+    return lines
+
+
+def _moved_down(paragraph: Paragraph, upper: Line, lower: Line, room: float) -> Iterator[tuple[Line, Line]]:
+    """Balance is no reason to part a word, at a hyphen of either kind."""
+    breaks, text = paragraph.breaks, paragraph.text
+    for end in reversed(breaks[bisect_right(breaks, upper.start) : bisect_left(breaks, upper.end)]):
+        if text[end - 1] not in "\xad-‐/":
+            if (longer := paragraph.width(end, lower.end)) > room:
+                return
+            shorter = paragraph.width(upper.start, end)
+            yield Line(upper.start, end, shorter), Line(end, lower.end, longer)
+            if longer - shorter > room / 2:  # past what a pause could make up for
+                return

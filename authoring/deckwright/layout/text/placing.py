@@ -6,11 +6,10 @@ from typing import Protocol
 
 from deckwright.core.lengths import POINT
 from deckwright.layout.shapes import EM, Colour, Frame, Group, Icon, Paint, Path, Run, Shape, alpha
-from deckwright.layout.text import characters, direction
+from deckwright.layout.text import unicode
 from deckwright.layout.text.blocks import MARKER_GAP
 from deckwright.layout.text.fonts import Font
-from deckwright.layout.text.lines import whole
-from deckwright.layout.text.paragraphs import Piece
+from deckwright.layout.text.paragraphs import Piece, whole
 from deckwright.layout.text.style import ICON_WIDTH, TextStyle
 from deckwright.layout.text.typesetting import Row, Setting
 
@@ -78,7 +77,7 @@ class _Compositor:
     ) -> None:
         """`gap` is added after each space, and `spread` after each glyph of a script that has none."""
         if len(pieces) > 1:
-            pieces = direction.left_to_right(pieces, [piece.item.level for piece in pieces])
+            pieces = unicode.left_to_right(pieces, [piece.item.level for piece in pieces])
         em = self.em * squeeze
         for (_, _, stretch, font, level, spacing), text, glyphs, width in pieces:
             added = spread if spread and _spreads(text) else 0
@@ -120,7 +119,7 @@ class _Compositor:
 def _justified(pieces: Sequence[Piece], spare: float) -> tuple[float, float]:
     """What to add to each space; or, in a script that has none between its words, to each glyph."""
     glyphs = [glyph for piece in pieces for glyph in piece.glyphs]
-    if characters.is_unspaced("".join(piece.text for piece in pieces)):
+    if unicode.is_unspaced("".join(piece.text for piece in pieces)):
         spread = sum(len(piece.glyphs) for piece in pieces if _spreads(piece.text))
         spread -= _spreads(pieces[-1].text)  # nothing follows the last
         if spread > 0:
@@ -131,7 +130,7 @@ def _justified(pieces: Sequence[Piece], spare: float) -> tuple[float, float]:
 
 def _spreads(text: str) -> bool:
     """A Latin word or a number within Japanese, say, keeps its letters together."""
-    return characters.is_unspaced(text) or not any(map(str.isalnum, text))
+    return unicode.is_unspaced(text) or not any(map(str.isalnum, text))
 
 
 def _outlines(shapes: Sequence[Shape], colour: Colour, width: float) -> list[Shape]:

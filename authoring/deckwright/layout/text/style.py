@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from deckwright.layout.shapes import Colour
-from deckwright.layout.text.families import Family
-from deckwright.layout.text.typefaces import Typeface
+from deckwright.layout.text.families import Family, Typeface
 
 ICON_WIDTH = 1.15
 

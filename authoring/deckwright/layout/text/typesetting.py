@@ -10,11 +10,10 @@ from deckwright.core.findings import Finding, error, warning
 from deckwright.core.lengths import POINT
 from deckwright.core.located import Location
 from deckwright.layout.text.blocks import Block, blocks_of, with_bullets
-from deckwright.layout.text.breaks import SOFT_HYPHEN
-from deckwright.layout.text.lines import SLACK, Line, balanced, filled, whole
 from deckwright.layout.text.markup import RULE
-from deckwright.layout.text.paragraphs import Paragraph
+from deckwright.layout.text.paragraphs import SLACK, Line, Paragraph, balanced, filled, whole
 from deckwright.layout.text.style import Stretch, TextStyle
+from deckwright.layout.text.unicode import SOFT_HYPHEN
 from deckwright.layout.text.unprintable import WARNINGS
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
-from deckwright.layout.text import characters
+from deckwright.layout.text import unicode
 
 WARNINGS = ("blank-glyph", "split-emoji")  # the rest of the text still prints
 
@@ -78,12 +78,12 @@ def free_font(character: str) -> FreeFont | None:
     """An openly licensed font for its script. That may lack the rarest letters, and the newest."""
     from fontTools.unicodedata import script_extension, script_name
 
-    if characters.may_be_emoji(character):
+    if unicode.may_be_emoji(character):
         return _EMOJI
     code = ord(character)
     # Punctuation such as the Arabic comma is of no one script, but is used with only a few.
     used_with = sorted(script_extension(character), key=lambda each: (each in _USUAL, each in _SANS, each))
-    script = characters.script_of(character) or used_with[-1]
+    script = unicode.script_of(character) or used_with[-1]
     if script in ("Hani", "Hang") or any(first <= code <= last for first, last in _CJK_SIGNS):
         return _CJK
     name = next((name for first, last, name in _SIGNS if first <= code <= last), _NAMED.get(script))

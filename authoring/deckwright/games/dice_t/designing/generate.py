@@ -6,7 +6,7 @@ from itertools import count as count_from
 
 from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.located import Map
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, printable
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.designing.goals import GenerateGoal, Mix, generate_goal

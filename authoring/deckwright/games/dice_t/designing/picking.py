@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.games.dice_t.designing.goals import USUAL_LONGEST
 from deckwright.games.dice_t.designing.pool import Candidate
 from deckwright.games.dice_t.designing.redesign import EASY, HARD, STEPS

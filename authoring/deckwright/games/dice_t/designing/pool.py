@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 
 from deckwright.core.errors import UsageError
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.games.dice_t.designing.goals import USUAL_LONGEST, GenerateGoal
 from deckwright.games.dice_t.designing.invention import Box, Inventor
 from deckwright.games.dice_t.grid import Grid

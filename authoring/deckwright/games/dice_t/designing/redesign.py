@@ -6,7 +6,7 @@ from itertools import groupby
 
 from deckwright.core.errors import UsageError
 from deckwright.core.located import changed
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import quoted, suggestion
 from deckwright.games.dice_t.analysis import analyse
 from deckwright.games.dice_t.balance import difficulty, fair_points

@@ -11,7 +11,7 @@ import numpy as np
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import UsageError
-from deckwright.core.progress import Progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import listed
 from deckwright.games.dice_t.designing.face_search import FaceSearch, RollModel
 from deckwright.games.dice_t.designing.goals import TuneGoal, tune_goal

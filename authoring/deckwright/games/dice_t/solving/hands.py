@@ -9,7 +9,7 @@ from math import comb
 import numpy as np
 
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.progress import Progress, quietly
+from deckwright.core.tasks import Progress, quietly
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import DiceT

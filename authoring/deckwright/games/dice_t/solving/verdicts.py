@@ -4,10 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.edits import Change, Edit
-from deckwright.core.findings import Finding, error, warning
-from deckwright.core.grids import retyped
-from deckwright.core.progress import Progress
+from deckwright.core.fields import retyped
+from deckwright.core.findings import Change, Edit, Finding, error, warning
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import listed, percent, quoted
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.groups import Groups

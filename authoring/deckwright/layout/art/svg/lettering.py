@@ -16,7 +16,7 @@ from deckwright.layout.art.svg.links import data_in
 from deckwright.layout.art.svg.omissions import Suspect
 from deckwright.layout.art.svg.tree import fault, inherited, named
 from deckwright.layout.text.families import NOTO, SYMBOLS
-from deckwright.layout.text.font_files import FONTS, own_file, unpacked
+from deckwright.layout.text.fonts import FONTS, own_file, unpacked
 from deckwright.layout.text.unprintable import missing
 
 FALLBACK = "Noto Sans"

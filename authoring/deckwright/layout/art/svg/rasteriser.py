@@ -17,8 +17,7 @@ from PIL import PngImagePlugin
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.layout.art.art import IN_MEMORY, Pixels
-from deckwright.layout.art.budget import took
+from deckwright.layout.art.art import IN_MEMORY, Pixels, took
 from deckwright.layout.art.svg.tree import SVG, Box, fault
 
 _WORKER = Path(__file__).parent / "worker.py"

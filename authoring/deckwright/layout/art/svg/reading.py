@@ -10,22 +10,16 @@ from lxml import etree
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
-from deckwright.layout.art.art import Pixels, key_of
-from deckwright.layout.art.budget import Work
-from deckwright.layout.art.svg.costs import cost_of
+from deckwright.layout.art.art import Pixels, Work, key_of
 from deckwright.layout.art.svg.document import Svg
-from deckwright.layout.art.svg.excerpts import Document
-from deckwright.layout.art.svg.framing import frame_part, frame_whole, own_view
+from deckwright.layout.art.svg.excerpts import Document, cost_of, expand_uses
+from deckwright.layout.art.svg.geometry import UNSCALED, frame_part, frame_whole, own_view, unscale_strokes
 from deckwright.layout.art.svg.lettering import choose_fonts
 from deckwright.layout.art.svg.links import resolve_links
 from deckwright.layout.art.svg.omissions import Suspect, judge, unknown_effects, unpicked_symbols
-from deckwright.layout.art.svg.parsing import parse
 from deckwright.layout.art.svg.rasteriser import rasterise
-from deckwright.layout.art.svg.strokes import UNSCALED, unscale_strokes
-from deckwright.layout.art.svg.styles import flatten
-from deckwright.layout.art.svg.tree import PAINTS, Box, fault, named, tag_of, view_box
-from deckwright.layout.art.svg.uses import expand_uses
-from deckwright.layout.art.svg.values import USES_VARIABLES, fill_variables
+from deckwright.layout.art.svg.styles import USES_VARIABLES, fill_variables, flatten
+from deckwright.layout.art.svg.tree import PAINTS, Box, fault, named, parse, tag_of, view_box
 
 _PROBE = (256, 256)
 _PHOTOGRAPH = 250_000  # pixels: with such a JPEG in it, an SVG is no line art

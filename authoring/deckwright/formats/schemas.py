@@ -1,0 +1,220 @@
+"""Hold located data to a JSON Schema, and word each complaint for a designer."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError
+from jsonschema.exceptions import best_match
+from jsonschema.protocols import Validator
+from jsonschema.validators import extend
+
+from deckwright.core import limits
+from deckwright.core.findings import Finding, error, too_many
+from deckwright.core.located import Location, Map, Seq
+from deckwright.core.shipped import Schema
+from deckwright.core.wording import choose_from, closest, listed, printable, quoted, suggestion
+from deckwright.formats.coercion import Expectation, coerce
+
+_KINDS = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a set of key: value lines",
+    "null": "nothing",
+}
+_BOUNDS = {
+    "minimum": "must be at least {}",
+    "maximum": "must be at most {}",
+    "exclusiveMinimum": "must be more than {}",
+    "exclusiveMaximum": "must be less than {}",
+    "minItems": "needs at least {} entries",
+    "maxProperties": "can have at most {} entries",
+    "maxItems": "can have at most {} entries",
+    "minLength": "needs at least {} characters",
+    "maxLength": "can have at most {} characters",
+}
+
+
+class UnknownKeys(ValidationError):
+    """From a validator that knows better than "properties" which keys are left over."""
+
+    keys: list[str]
+
+
+class Miscounted(ValidationError):
+    """A deck has too few or too many copies. The message gives the numbers."""
+
+
+def conform(
+    data: Any, schema: Schema, at: Location, findings: list[Finding], passed: set[str] | None = None
+) -> Any:
+    """The data with its types, after adding a finding for each way in which it breaks the schema.
+
+    Broken entries are left out, so that later checks can still run on the rest. None if all is broken.
+    Entries that have `passed` before aren't tried again, and those that do now are added.
+    """
+    expected = Expectation([schema], schema)
+    if isinstance(data, Seq) and len(data) > schema.get("maxItems", len(data)):  # before the slow part
+        message = f"this file has over {schema['maxItems']:,} entries"
+        findings.append(error("limit", data.where(schema["maxItems"]), message, "Split the game."))
+        return None
+    typed = coerce(data, expected)
+    broken = add_complaints(typed, _validator(schema, typed, passed), expected, at, findings)
+    if None in broken:
+        return None
+    if isinstance(typed, Seq) and expected.item().closed:  # an unknown key's value could be anything
+        for entry in (entry for entry in typed if isinstance(entry, Map)):
+            for key in entry.keys() - expected.item().keys.keys():
+                del entry[key]
+    if isinstance(typed, Map):
+        for key in broken:
+            del typed[str(key)]
+    elif broken:
+        sound = Seq(typed.at)
+        for index in sorted(set(range(len(typed))) - broken):
+            sound.put(typed[index], typed.where(index))
+        return sound
+    return typed
+
+
+def _validator(schema: Schema, entries: Any, passed: set[str] | None) -> Validator:
+    if passed is None or not isinstance(entries, Seq) or "prefixItems" in schema:
+        return Draft202012Validator(schema)
+
+    def items(validator: Any, wanted: Any, instance: Any, within: Schema) -> Iterator[ValidationError]:
+        if within is not schema or instance is not entries:
+            yield from Draft202012Validator.VALIDATORS["items"](validator, wanted, instance, within)
+            return
+        for number, entry in enumerate(entries):
+            if (written := repr(entry)) not in passed:
+                failures = validator.descend(entry, wanted, path=number)
+                if first := next(failures, None):
+                    yield from chain([first], failures)
+                else:
+                    passed.add(written)
+
+    validator: Validator = extend(Draft202012Validator, {"items": items})(schema)  # type: ignore[no-untyped-call]
+    return validator
+
+
+def add_complaints(
+    typed: Any, validator: Validator, expected: Expectation, at: Location, findings: list[Finding]
+) -> set[Any]:
+    """Returns the top-level keys or indexes that can't be used, with None for the whole."""
+    found: dict[Finding, None] = {}
+    broken: set[Any] = set()
+    for failure in validator.iter_errors(typed):
+        found.update(
+            dict.fromkeys(islice(_explain(failure, typed, expected, at), limits.FINDINGS_PER_FILE + 1))
+        )
+        if len(found) > limits.FINDINGS_PER_FILE:
+            *shown, last = islice(found, limits.FINDINGS_PER_FILE + 1)
+            findings += [*shown, too_many(last.at)]
+            return {None}
+        if failure.validator != "additionalProperties" and (failure.path or failure.validator != "required"):
+            broken.add(failure.path[0] if failure.path else None)
+    findings += found
+    return broken
+
+
+def _explain(failure: ValidationError, root: Any, expected: Expectation, at: Location) -> Iterator[Finding]:
+    if failure.context:
+        failure = best_match([failure])
+    node, name, subject = root, "this file" if at == Location(at.file) else "this entry", None
+    for step in failure.absolute_path:
+        at, node = node.where(step), node[step]
+        expected = expected.field(step) if isinstance(step, str) else expected.item(step)
+        name = quoted(step) if isinstance(step, str) else "this entry"
+        subject = subject or (at if isinstance(root, Seq) else None)
+    schema = failure.schema if isinstance(failure.schema, dict) else {}
+    for code, place, message, remedy in _wordings(failure, schema, expected, name, at):
+        heading = code == "unknown-key" and place.cell  # one mistake, however many rows are under it
+        yield error(
+            code,
+            place,
+            message,
+            remedy.strip() or "Change it to fit the schema.",
+            None if heading else subject,
+        )
+
+
+def _wordings(
+    failure: ValidationError, schema: Schema, expected: Expectation, name: str, at: Location
+) -> Iterator[tuple[str, Location, str, str]]:
+    keyword = str(failure.validator)
+    value: Any = failure.instance
+    rule: Any = failure.validator_value
+    about = schema.get("description", "")
+    known = schema.get("properties", {})
+    if isinstance(failure, Miscounted):
+        which = 'that fit the schema\'s "contains" rule' if keyword == "contains" else "in all"
+        message = f"counting copies {which}, this deck has {failure.message}"
+        yield "bad-value" if keyword == "contains" else "out-of-range", at, message, about
+    elif isinstance(failure, UnknownKeys) and keyword == "unevaluatedProperties":
+        for key in failure.keys:
+            remedy = suggestion(key, expected.keys.keys() - {key}) or "Remove it, or add it to the schema."
+            yield "bad-value", value.where_key(key), f"the schema doesn't allow {quoted(key)} here", remedy
+    elif keyword == "additionalProperties" and isinstance(value, Map):
+        keys = [*known, *(f"those that match {quoted(each)}" for each in schema.get("patternProperties", ()))]
+        for key in getattr(failure, "keys", None) or (key for key in value if key not in known):
+            remedy = suggestion(key, known) or f"Remove it. The keys here are {listed(keys, most=40)}."
+            if value.where_key(key).cell:
+                remedy += ' To keep a column of notes, start its heading with "#".'
+            yield "unknown-key", value.where_key(key), f"unknown key {quoted(key)}", remedy
+    elif keyword == "required" and isinstance(value, Map):
+        strays = [key for key in value if key not in expected.keys][:20] if expected.closed else []
+        mistyped = {closest(stray, expected.keys) for stray in strays}  # one problem, not two
+        for key in (key for key in rule if key not in value and key not in mistyped):
+            about_key = next(
+                (s["description"] for s in expected.field(key).schemas if "description" in s), about
+            )
+            state = "blank" if key in value.places else "missing"
+            yield "missing-key", value.where_key(key), f"{quoted(key)} is {state}", f"Add it. {about_key}"
+    elif keyword in ("dependencies", "dependentRequired") and isinstance(value, Map):
+        for key, needs in rule.items():
+            for needed in needs if key in value and isinstance(needs, list) else ():
+                if needed not in value:
+                    message = f"with {quoted(key)}, {name} needs {quoted(needed)} too"
+                    yield "bad-value", value.where_key(key), message, f"Add it. {about}"
+    elif keyword in ("enum", "const"):
+        choices = [printable(_spelled(choice)) for choice in (rule if keyword == "enum" else [rule])]
+        remedy = choose_from(_spelled(value), choices)
+        yield "bad-value", at, f"{name} can't be {_shown(value)}", remedy
+    elif keyword == "type":
+        wanted = listed([_KINDS[kind] for kind in ([rule] if isinstance(rule, str) else rule)], "or")
+        if "string" in rule and isinstance(value, dict | list):
+            about = "An unquoted colon or bracket does this: put the text in straight quotes."
+        elif rule == "array" and name == "this file":
+            about = f'Start each entry with "- ": a plain hyphen and a space. {about}'
+        elif rule == "object" and isinstance(value, str) and re.match(r"\w+(:\S|:\xa0|：)", value):
+            about = "Type a plain colon and a plain space after the key."
+        elif isinstance(value, str) and re.fullmatch(r"[0-9]+[.,][0-9]{3}|[0-9]+,[0-9]+", value):
+            about = "Write numbers without thousands separators, and decimals with a point."
+        yield "wrong-type", at, f"{name} must be {wanted}, not {_shown(value)}", about
+    elif keyword in _BOUNDS:
+        if schema.get(exclusive := f"exclusive{keyword.title()}") is True:  # as draft 4 says it
+            keyword = exclusive
+        message = f"{name} {_BOUNDS[keyword].format(f'{rule:,}')}"
+        if rule == 1 and keyword in ("minItems", "minLength"):
+            message = f"{name} is empty"
+        yield "out-of-range", at, message, about
+    elif keyword == "pattern":
+        yield "bad-value", at, f"{name} can't be {_shown(value)}", about or f"It must match {quoted(rule)}."
+    elif failure.schema is False:
+        yield "bad-value", at, f"the schema doesn't allow {_shown(value)} in {name}", ""
+    else:
+        yield "bad-value", at, f"{name} breaks the schema's {quoted(keyword)} rule", about
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return _KINDS["object" if isinstance(value, dict) else "array"]
+    return quoted(_spelled(value)) if value != "" else "blank"
+
+
+def _spelled(value: Any) -> str:
+    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

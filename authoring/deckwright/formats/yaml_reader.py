@@ -1,0 +1,371 @@
+"""YAML to located data. Every scalar stays text until a schema says otherwise.
+
+The tree is built from the parser's events, not by its composer, which recurses in C and can't be stopped at
+a depth or a size.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+
+from deckwright.core import limits
+from deckwright.core.errors import ContentError, refusal
+from deckwright.core.findings import Finding, error, too_many, warning
+from deckwright.core.located import Bare, Location, Map, Seq
+from deckwright.core.wording import quoted, suggestion
+from deckwright.formats.decoding import unescaped
+from deckwright.formats.formatted import read_spelt_out
+
+# --- Name the slip behind a YAML parser's complaint.
+
+_QUOTE_IT = 'Put the whole value in straight quotes (").'
+
+_HASH_IN_BRACKETS = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'#])*[:,\[] +#(?=\w.*[\]}])""")
+# What a line looks like, the cause, and the remedy. The first match wins.
+_SLIPS = (
+    (r"^(<{7}|={7}|>{7})", "this is a merge conflict marker", "Finish the merge, and remove the markers."),
+    (r"^[ -]*\t", "a tab is used to indent", "Indent with spaces: YAML doesn't allow tabs there."),
+    (r"^[ -]*\xa0|:\xa0", "a no-break space stands where a space is needed", "Type the spaces again."),
+    (r"^```", "``` marks code in Markdown, and isn't YAML", "Delete this line."),
+    (r"^ *[–—•] ", "this entry starts with a dash or bullet that isn't a hyphen", 'Start it with "- ".'),
+    (r'^[ -]*\w+: +"[^"]*$', "this quote is never closed", "Add the closing quote."),
+    (r"^[ -]*\w+: +'.*\w'\w", "an apostrophe ends the single quotes early", 'Use double quotes (").'),
+    (r"""^[ -]*\w+: +(".*"|'.*'|\[.*\]) *\w""", "text follows a closing quote or bracket", _QUOTE_IT),
+    (r"(^|[:\[{,-] *)[“‘„]", "curly quotes don't quote text in YAML", 'Use straight quotes (") instead.'),
+    (r"[\[{](.*[,:])? *\? ", 'inside brackets, "?" and a space start a key', _QUOTE_IT),
+    (r"^[ -]*\w+: +[^\"'\[{|>].*:( |$)", "an unquoted colon is read as the start of a value", _QUOTE_IT),
+    (
+        r"^[ -]*\w+: +(\{[{%]|[@`%*&!,?-]|[>|] *[^ #+-])",
+        "this value starts with a sign that YAML reserves",
+        _QUOTE_IT,
+    ),
+    (r"[\[,] *[@`%*&] *[,\]]", "an item in these brackets is a sign that YAML reserves", _QUOTE_IT),
+    (r"^[ -]*\w+:[^ /]", "a space is missing after the colon", "Write key: value."),
+    (r"^ *-[^ -]", "a space is missing after the dash", 'Start each entry with "- ".'),
+)
+
+
+def too_deep(at: Location) -> Finding:
+    message = f"this is nested over {limits.NESTING} deep"
+    return error("limit", at, message, "Look for brackets that are never closed.")
+
+
+def _runaway_quote(events: Iterable[Any], lines: list[str], file: str) -> Location | None:
+    """One that is left open ends at the next to be opened, and the parser complains only after that."""
+    with suppress(yaml.YAMLError):
+        for event in events:
+            start, end = event.start_mark, event.end_mark
+            if getattr(event, "style", None) in ("'", '"') and end.line > start.line:
+                indent = len(first := lines[start.line]) - len(first.lstrip(" -"))
+                entry = re.compile(rf" {{0,{indent}}}(- |[\w-]+:( |$))")
+                opens = lines[end.line][end.column :].strip()[:1] not in ("", ",", "]", "}", "#")
+                taken = lines[start.line + 1 : end.line + 1]
+                if any(map(entry.match, taken)) or (
+                    opens and lines[end.line][: end.column - 1].endswith(": ")
+                ):
+                    return Location(file, start.line + 1, start.column + 1)
+    return None
+
+
+def _hash_in_brackets(lines: list[str], file: str) -> Location | None:
+    """The parser complains only some lines later."""
+    for number in range(max(1, len(lines) - 5), len(lines) + 1):
+        if found := _HASH_IN_BRACKETS.match(lines[number - 1][:500]):
+            return Location(file, number, found.end())
+    return None
+
+
+def explain_syntax(failure: yaml.YAMLError, text: str, file: str, events: Iterable[Any]) -> Finding:
+    """`events` are the parser's, up to the failure."""
+    if isinstance(failure, yaml.reader.ReaderError):
+        odd = re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]", text)
+        before = text[: odd.start() if odd else 0]
+        at = Location(file, before.count("\n") + 1, len(before) - before.rfind("\n"))
+        return error("yaml-syntax", at, "there is an invisible control character here", "Delete it.")
+    lines = text.split("\n")
+    problem = getattr(failure, "problem", None) or "this can't be read"
+    marks = [getattr(failure, name, None) for name in ("problem_mark", "context_mark")]
+    places = [Location(file, min(m.line + 1, len(lines)), m.column + 1) for m in marks if m] or [
+        Location(file)
+    ]
+    context = getattr(failure, "context", None) or ""
+    if "nesting" in problem:  # some builds of the parser have a limit of their own
+        return too_deep(places[0])
+    if runaway := _runaway_quote(events, lines, file):
+        return error("yaml-syntax", runaway, "this quote is never closed", "Add the closing quote.")
+    if "quoted scalar" in context:
+        if "escape" in problem or "hex" in problem:
+            remedy = "Use single quotes (') around it, or / in a path."
+            return error("yaml-syntax", places[0], "a backslash in double quotes starts an escape", remedy)
+        return error("yaml-syntax", places[-1], "this quote is never closed", "Add the closing quote.")
+    if "flow" in context and (hashed := _hash_in_brackets(lines[: places[0].line], file)):
+        message = 'an unquoted "#" starts a comment, which takes the closing bracket'
+        return error("unquoted-hash", hashed, message, 'Put the value in straight quotes, as in "#334455".')
+    # A slip often shows only on the line after it.
+    above = Location(file, max(1, places[0].line - 1))
+    for at in (*places, above):
+        for pattern, cause, remedy in _SLIPS:
+            if re.search(pattern, lines[at.line - 1][:500]):
+                return error("yaml-syntax", at, cause, remedy)
+    if "simple key" in context and re.search(r": +[|>]-? *$", lines[max(0, places[-1].line - 2)]):
+        return error("yaml-syntax", places[-1], "this line isn't indented under its key", "Add two spaces.")
+    if "flow" in context:
+        remedy = "Close the bracket, put commas between its items, and quote text that holds ? : [ ] { or }."
+        return error("yaml-syntax", places[-1], f"this bracket's contents can't be read: {problem}", remedy)
+    remedy = "Line this up with the entry above it, and put text with : # or quotes in straight quotes."
+    return error("yaml-syntax", places[-1 if "simple key" in context else 0], f"not YAML: {problem}", remedy)
+
+
+# --- YAML to located data. Every scalar stays text until a schema says otherwise.
+# --- The tree is built from the parser's events, not by its composer, which recurses in C and can't be
+# --- stopped at
+# --- a depth or a size.
+
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_TAGS = {None} | {
+    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map", "merge")
+}
+# The parser ends a line at these, though editors don't. It is shown stand-ins that no text uses.
+_HIDE_BREAKS = str.maketrans("\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2")
+# Inside brackets it won't let a value start with these, though YAML does: {grid: ?__/_..}.
+_HIDE_SIGNS = str.maketrans("?:", "\ufdd3\ufdd4")
+# A "?" that is a whole value is text too: it is how a wild piece is typed.
+_LEADING_SIGN = re.compile(
+    r"((?:[\[{,]|:\s)\s*+|(?<=- )(?=\? *$))(\?(?=\S| *(?:$|[,\]}]| #))|:(?=[^\s,\[\]{}]))", re.MULTILINE
+)
+_SHOW = {hidden: shown for shown, hidden in (_HIDE_BREAKS | _HIDE_SIGNS).items()}
+# Tabs that indent nothing, which it refuses too: on a blank line, before a comment, or after a dash.
+_IDLE_TABS = re.compile(r"^[ \t]++$|^ *+\t[ \t]*+(?=#)|^ *+-\t++", re.MULTILINE)
+_SPACED_SIGNS = re.compile(r"\S(?: \S)+\n?")
+_BEFORE_DECIMALS, _DECIMALS = re.compile(r": +(-?[0-9]+),$"), re.compile(r"[0-9]+ ?(?:mm|cm|in|pt|%)?")
+_CUT_SHORT = re.compile(r" #[^\s#]")
+
+
+def read_yaml(text: str, file: str, findings: list[Finding]) -> Any:
+    """The file's data, or None if it has none. Raises ContentError where reading can't go on."""
+    text, before = _without_breaks(text), len(findings)
+    try:
+        return _Builder(text, file, findings).build()
+    except yaml.YAMLError as failure:
+        # Only now, since inside a block of text a tab is part of the text.
+        if "\t" in text and (tidy := _IDLE_TABS.sub(_without_tabs, text)) != text:
+            del findings[before:]
+            return read_yaml(tidy, file, findings)
+        raise ContentError([explain_syntax(failure, text, file, _parsed(text))]) from None
+
+
+def events_of(text: str) -> list[Any]:
+    """Those from which `read_yaml` builds its data, for a text that it can read."""
+    try:
+        return list(_parsed(text := _without_breaks(text)))
+    except yaml.YAMLError:
+        return list(_parsed(_IDLE_TABS.sub(_without_tabs, text)))
+
+
+def _without_breaks(text: str) -> str:
+    return text.translate(_HIDE_BREAKS) if re.search("[\x85\u2028\u2029]", text) else text
+
+
+def _without_tabs(match: re.Match[str]) -> str:
+    if "\t" not in match[0]:
+        return match[0]
+    return match[0].replace("\t", " ") if "-" in match[0] else match[0].partition("\t")[0]
+
+
+def _parsed(text: str) -> Iterator[Any]:
+    """The parser's events, at the lines and columns of the text."""
+    shown = _LEADING_SIGN.sub(lambda match: match[1] + match[2].translate(_HIDE_SIGNS), text)
+    events: Iterator[Any] = yaml.parse(shown, Loader=_Loader)
+    return events
+
+
+@dataclass
+class _Open:
+    """A list or mapping whose end hasn't come yet."""
+
+    node: Map | Seq
+    anchor: str | None
+    flow: bool
+    values_before: int
+    depth: int = 1
+    key: str | None = None
+    key_at: Location | None = None
+    merges: tuple[Map, ...] = ()
+
+
+class _Builder:
+    def __init__(self, text: str, file: str, findings: list[Finding]) -> None:
+        self.text, self.file, self.findings = text, file, findings
+        self.lines = text.split("\n")
+        self.findings_before = len(findings)
+        self.stack: list[_Open] = []
+        self.anchors: dict[str, tuple[Any, int, int]] = {}  # the node, its values, its depth
+        self.values = 0
+        self.root: Any = None
+
+    def build(self) -> Any:
+        for event in _parsed(self.text):
+            if isinstance(event, yaml.CollectionEndEvent):
+                self._close()
+                continue
+            if not isinstance(event, yaml.NodeEvent):
+                continue
+            at = self._place(event)
+            if isinstance(event, yaml.ScalarEvent):
+                self._scalar(event, at)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                self._refuse_as_key(at)
+                node = Map(at) if isinstance(event, yaml.MappingStartEvent) else Seq(at)
+                self.stack.append(_Open(node, event.anchor, bool(event.flow_style), self.values))
+                self._grow(1, 0, at)
+            else:
+                self._alias(event.anchor or "", at)
+        return self.root
+
+    def _place(self, event: Any) -> Location:
+        mark = event.start_mark
+        at = Location(self.file, mark.line + 1, mark.column + 1)
+        if getattr(event, "tag", None) not in _TAGS:
+            remedy = 'Put text that starts with "!" in straight quotes.'
+            raise refusal("yaml-syntax", at, f"the tag {quoted(event.tag)} means nothing here", remedy)
+        return at
+
+    def _report(self, finding: Finding) -> None:
+        if len(self.findings) - self.findings_before < limits.FINDINGS_PER_FILE:
+            self.findings.append(finding)
+        elif finding.severity == "error":
+            raise ContentError([too_many(finding.at)])
+
+    def _grow(self, values: int, depth: int, at: Location) -> None:
+        self.values += values
+        if self.values > limits.VALUES:
+            message = f"this file holds over {limits.VALUES:,} values, with its aliases expanded"
+            raise refusal("limit", at, message, "Split the deck, or use fewer aliases.")
+        if len(self.stack) + depth > limits.NESTING:
+            raise ContentError([too_deep(at)])
+
+    def _scalar(self, event: Any, at: Location) -> None:
+        text = event.value
+        if not text.isascii():
+            text = unescaped(text.translate(_SHOW))
+        if event.end_mark.line >= at.line and _SPACED_SIGNS.fullmatch(text):
+            text = self._unfolded(event, text)
+        value: str | None = text
+        if not event.style and event.tag != "tag:yaml.org,2002:str":
+            value = Bare(text) if text else None
+            self._look_for_slips(text, event.end_mark, at)
+        weight = 1 + len(text) // 64
+        self._grow(weight, 0, at)
+        if event.anchor:
+            self.anchors[event.anchor] = (value, weight, 0)
+        self._add(value, at, 0)
+
+    def _unfolded(self, event: Any, text: str) -> str:
+        """Lines of single signs are a grid's rows. YAML would join them into one long row."""
+        start, end = event.start_mark, event.end_mark
+        rows = self.lines[start.line : end.line + 1]
+        rows[-1] = rows[-1][: end.column]
+        rows[0] = "" if event.style in (">", "|") else rows[0][start.column :]
+        typed = "\n".join(row.strip() for row in rows).strip("\"'\n")
+        return typed if "\n" in typed and typed.split() == text.split() else text
+
+    def _look_for_slips(self, text: str, end: Any, at: Location) -> None:
+        """Valid YAML that doesn't say what its writer meant."""
+        if end.line < len(self.lines) and _CUT_SHORT.match(self.lines[end.line], end.column):
+            message = 'an unquoted "#" starts a comment, so the rest of this line is dropped'
+            remedy = 'Put the whole value in straight quotes. If a comment is meant, put a space after "#".'
+            self._report((warning if text else error)("unquoted-hash", at, message, remedy))
+        if text[:1] in ("“", "‘", "„", "”") and text[-1] in "”’“":
+            message = f"{quoted(text)} is in curly quotes, which YAML takes as part of the text"
+            remedy = 'Use straight quotes ("). To print the curly ones, put straight ones around them.'
+            self._report(warning("curly-quotes", at, message, remedy))
+        top = self.stack[-1] if self.stack else None
+        if (
+            not text
+            and top
+            and top.flow
+            and top.key
+            and top.key_at
+            and self._no_colon(top.key, top.key_at, at)
+        ):
+            before = self.lines[at.line - 1][: top.key_at.column - 1]
+            if _DECIMALS.fullmatch(top.key) and (whole := _BEFORE_DECIMALS.search(before[-40:])):
+                # Reading on would only blame both halves.
+                message = (
+                    f"inside {{ }} a comma ends a value, so {quoted(f'{whole[1]},{top.key}')} is cut in two"
+                )
+                remedy = f"Write decimals with a point: {whole[1]}.{top.key}. Or put it in straight quotes."
+                raise refusal("yaml-syntax", top.key_at, message, remedy)
+            message = f"{quoted(top.key)} has no value: inside {{ }} a comma ends the text before it"
+            remedy = "Put text with a comma in straight quotes, and a space after each key's colon."
+            self._report(error("yaml-syntax", top.key_at, message, remedy))
+
+    def _no_colon(self, key: str, key_at: Location, at: Location) -> bool:
+        start = key_at.column - 1 + len(key)
+        return at.line == key_at.line and ":" not in self.lines[at.line - 1][start : at.column]
+
+    def _alias(self, name: str, at: Location) -> None:
+        if name not in self.anchors:
+            message = f"the alias {quoted('*' + name)} has no finished anchor before it"
+            remedy = suggestion(name, self.anchors) + 'Put text that starts with "*" in straight quotes.'
+            raise refusal("yaml-syntax", at, message, remedy)
+        node, values, depth = self.anchors[name]
+        self._grow(values, depth, at)
+        self._add(node, at, depth)
+
+    def _close(self) -> None:
+        done = self.stack.pop()
+        if isinstance(done.node, Map):
+            for merged in done.merges:
+                for key, value in merged.items():
+                    if key not in done.node:
+                        done.node.put(key, value, merged.where(key), merged.where_key(key))
+        cell = read_spelt_out(done.node) if isinstance(done.node, Map) else None
+        value = done.node if cell is None else cell
+        if done.anchor:
+            self.anchors[done.anchor] = (value, self.values - done.values_before, done.depth)
+        self._add(value, done.node.at, done.depth)
+
+    def _refuse_as_key(self, at: Location) -> None:
+        if self.stack and isinstance(self.stack[-1].node, Map) and self.stack[-1].key is None:
+            remedy = 'Put a value that starts with "{", "[" or "?" in straight quotes: "{{ name }}".'
+            raise refusal("yaml-syntax", at, "a key must be a word", remedy)
+
+    def _add(self, value: Any, at: Location, depth: int) -> None:
+        if not self.stack:
+            if self.root is not None and value is not None:
+                remedy = 'Remove the "---" line above it.'
+                raise refusal("yaml-syntax", at, "a second document starts here", remedy)
+            self.root = self.root if value is None else value
+            return
+        top = self.stack[-1]
+        if depth >= top.depth:
+            top.depth = depth + 1
+        if isinstance(top.node, Seq):
+            top.node.put(value, at)
+        elif top.key is None:
+            if not isinstance(value, str):
+                self._refuse_as_key(at)
+            top.key, top.key_at = str(value), at
+        else:
+            self._entry(top, top.node, top.key, value, at)
+            top.key = None
+
+    def _entry(self, top: _Open, node: Map, key: str, value: Any, at: Location) -> None:
+        if key == "<<":
+            merges = tuple(value) if isinstance(value, Seq) else (value,)
+            if not all(isinstance(merged, Map) for merged in merges):
+                raise refusal("yaml-syntax", at, '"<<" can merge only mappings', "Write <<: *anchor.")
+            top.merges += merges
+        elif key in node:
+            message = f"{quoted(key)} is given twice, first on line {node.where_key(key).line}"
+            remedy = 'Remove one. If a new entry starts here, put "- " before it.'
+            if len(self.stack) == 1 and isinstance(value, Map | Seq) and isinstance(node[key], type(value)):
+                remedy = "Move the lines under this one to the end of the first, and delete this one."
+            self._report(error("duplicate-key", top.key_at or at, message, remedy))
+        else:
+            node.put(key, value, at, top.key_at)

@@ -1,0 +1,66 @@
+"""A loaded game."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from deckwright.core.errors import UsageError
+from deckwright.core.findings import Finding
+from deckwright.core.pieces import Deck
+from deckwright.formats.folder import Folder
+from deckwright.layout.library import Library
+from deckwright.layout.look import Look
+from deckwright.output.settings import PrintSettings
+from deckwright.project.discovery import folder_name
+from deckwright.project.sources import Source
+from deckwright.rules.interface import Content, Rules
+
+if TYPE_CHECKING:  # a game with none needn't load them
+    from deckwright.checks.model import Check
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game:
+    """A game's files, read and validated. `path`, `title` and `rules` are public; the rest may change."""
+
+    path: Path
+    title: str
+    rules: str
+    folder: Folder
+    content: Content
+    sources: Mapping[str, Source]  # where each list of entries came from
+    plugin: Rules[Any]
+    model: Any
+    declared: Sequence[Deck]  # beside the rules' own
+    look: Look
+    library: Library
+    printing: PrintSettings
+    findings: tuple[Finding, ...] = ()  # from reading
+    checks: "Sequence[Check]" = ()
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title!r} at {self.path}>"
+
+    def decks(self) -> list[Deck]:
+        return [*self.plugin.decks(self.model), *self.declared]
+
+    @property
+    def files(self) -> dict[str, str]:
+        return {deck: source.file for deck, source in self.sources.items()}
+
+    @property
+    def name(self) -> str:
+        """Its folder's name, which is also its output folder's."""
+        return folder_name(self.path)
+
+    def offered(self, part: T | None, lacking: str) -> T:
+        """One of the rules' optional parts, or else a refusal that says what they are `lacking`."""
+        if part is None:
+            raise UsageError(
+                f"{self.path} has rules: {self.rules} ({self.plugin.title}), which have no {lacking}. "
+                "`deckwright rules` lists what they can do."
+            )
+        return part

@@ -1,0 +1,212 @@
+"""game.yaml, held to the common keys and those that its rules declare."""
+
+import re
+from collections.abc import Collection, Iterator
+from copy import deepcopy
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator, SchemaError
+
+from deckwright.checks.reading import with_advice
+from deckwright.core import limits
+from deckwright.core.errors import Mistake, collecting, refusal
+from deckwright.core.findings import Finding, has_errors, warning
+from deckwright.core.located import Location, Map
+from deckwright.core.shipped import Schema, schema_files, shipped_schema
+from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.formats.documents import read_document
+from deckwright.formats.folder import DECKS, YAML, Folder, is_called
+from deckwright.formats.schemas import conform
+from deckwright.layout.library import Library
+from deckwright.layout.look import COMMON, Look
+from deckwright.project.discovery import game_folder
+from deckwright.project.findings import read_codes
+from deckwright.rules.interface import Rules
+from deckwright.rules.registry import broken, find_rules, installed, is_built_in
+from deckwright.rules.schemas import ANY_DECKS, FRAGMENT, game_schema, own_settings, usual_key
+
+# --- A plugin's own files, held to their schemas before a game relies on them. Tests do that for ours.
+
+
+def vetted_rules(name: str) -> Rules[Any]:
+    """Raises Mistake for the first thing that is wrong with them."""
+    rules = find_rules(name)
+    if not is_built_in(name) and (found := problems(rules)):
+        raise broken(name, found[0])
+    return rules
+
+
+@cache
+def problems(rules: Rules[Any]) -> list[str]:
+    folder, findings = Folder(rules.home), list[Finding]()
+    Library(folder, rules.home, findings)
+    read_codes(rules.home, findings)
+    with collecting(findings, at := Location(folder.shown("look.yaml"))):
+        if (rules.home / "look.yaml").exists():
+            keys = shipped_schema("game")["properties"]
+            schema = {
+                "type": "object",
+                "properties": {key: keys[key] for key in ("colours", "labels")}
+                | dict.fromkeys(("adds_to", "parted"), keys["labels"]),
+                "additionalProperties": False,
+            }
+            look = conform(read_document(folder, "look.yaml", schema, findings), schema, at, findings)
+            Look(folder, look or Map(at), COMMON, findings)  # as if a designer had typed it
+    errors = [f"{each.at}: {each.message}" for each in findings if each.severity == "error"]
+    return [*_of_schemas(rules), *errors]
+
+
+def _of_schemas(rules: Rules[Any]) -> Iterator[str]:
+    for name, path in schema_files(rules.home).items():
+        schema = {"properties": own_settings(rules)} if name == FRAGMENT else shipped_schema(name, rules.home)
+        try:
+            Draft202012Validator.check_schema(schema)
+        except SchemaError as failure:
+            yield f"{path} is not a JSON Schema: {failure.message}"
+            continue
+        if name == FRAGMENT:
+            common = shipped_schema("game")["properties"]
+            yield from (
+                f"{path} declares {key}, which every game has" for key in own_settings(rules) if key in common
+            )
+        elif (schema.get("type"), _items(schema).get("type")) != ("array", "object"):
+            yield f"{path} must have the type array, with items of the type object"
+        for reference in _references(schema):
+            if reference.removeprefix("#/$defs/") not in schema.get("$defs", {}):
+                yield f"{path} refers to {reference}, which is not among its own $defs"
+
+
+def _items(schema: Schema) -> Schema:
+    items = schema.get("items")
+    return items if isinstance(items, dict) else {}
+
+
+def _references(node: Any) -> Iterator[str]:
+    if isinstance(node, dict) and isinstance(node.get("$ref"), str):
+        yield node["$ref"]
+    for below in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        yield from _references(below)
+
+
+# --- game.yaml, held to the common keys and those that its rules declare.
+
+
+def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
+    """Without its broken keys; None unless it names rules that are installed."""
+    with collecting(findings, Location(folder.shown("game.yaml"))):
+        file = folder.require("game", YAML)
+        data, at = read_document(folder, file, shipped_schema("game"), findings), Location(folder.shown(file))
+        _require_known_format(data)
+        if not isinstance(data, Map) or not isinstance(data.get("rules"), str):
+            conform(data, game_schema(installed()), at, findings)
+            return None
+        name = data["rules"].strip().lower()
+        try:
+            rules = vetted_rules(name)
+        except Mistake as mistake:
+            findings.append(mistake.at(data.where("rules")))
+            # Any other key might be theirs.
+            conform(data, shipped_schema("game") | {"additionalProperties": True}, at, findings)
+            return None
+        schema, data = game_schema({name: rules}), deepcopy(data)
+        decks = None if "decks" in own_settings(rules) else data.pop("decks", None)
+        _drop_others_keys(data, schema, (), name, findings)
+        settings: Map | None = conform(data, schema, at, found := list[Finding]())
+        findings += found if "checks" in own_settings(rules) else with_advice(found, data.get("checks"))
+        if settings is not None and "decks" not in own_settings(rules):
+            _add_decks(folder, settings, decks, rules.files_for(settings), findings)
+        return settings
+    return None
+
+
+def rules_of(path: Path) -> str | None:
+    """The name of a game's rules, if it has any that are installed."""
+    settings = read_game_settings(Folder(game_folder(path)), [])
+    return settings["rules"] if settings else None
+
+
+def broken_keys(settings: Map, findings: list[Finding]) -> set[str]:
+    """Defaults stand in for these, and what follows from those would mislead."""
+    return settings.places.keys() - settings.keys() if has_errors(findings) else set()
+
+
+def _require_known_format(data: Any) -> None:
+    version = str(data.get("format")).strip() if isinstance(data, Map) else ""
+    if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", version) and float(version) > limits.FORMAT:
+        message = f"this game is in format {version}, and this Deckwright reads up to format {limits.FORMAT}"
+        raise refusal("format-too-new", data.where("format"), message, "Upgrade Deckwright.")
+
+
+def _add_decks(
+    folder: Folder, settings: Map, decks: Any, own: Collection[str], findings: list[Finding]
+) -> None:
+    """For rules that don't declare `decks`. They used to ignore it, so what they can't use is no error."""
+
+    def drop(within: Map, key: str, value: Any, remedy: str) -> None:
+        if _sets_something(value):
+            message = f"{quoted(key)} does nothing under rules: {settings['rules']}"
+            findings.append(warning("unused-setting", within.where_key(key), message, remedy))
+        within.pop(key, None)
+        within.places.pop(key, None)
+
+    keys = usual_key("decks")["additionalProperties"]["properties"]
+    usage = f"Here the decks are {listed(own)}, and each takes {listed(keys)}."
+    if not isinstance(decks, Map):
+        drop(settings, "decks", decks, usage)
+        return
+    for deck, typed in list(decks.items()):
+        if deck not in own:
+            if not _is_declared(folder, deck, typed, own):
+                remedy = f"{suggestion(deck, own)}{usage} For one more, add its file and give it a kind."
+                drop(decks, deck, deck, remedy)
+        elif not isinstance(typed, Map):
+            drop(decks, deck, typed, usage)
+        else:
+            for key in [key for key in typed if key not in keys]:
+                drop(typed, key, typed[key], suggestion(key, keys) + usage)
+    sound = conform(decks, usual_key(ANY_DECKS), decks.at, findings)
+    if sound is not None and len(sound) == len(decks):
+        settings["decks"] = sound
+
+
+def _is_declared(folder: Folder, deck: str, typed: Any, own: Collection[str]) -> bool:
+    """It has a kind; or else it has a file, and is no slip for one of the rules' own."""
+    keys = typed if isinstance(typed, Map) else {}
+    has_file = "file" in keys or any(
+        is_called(name, deck) for name in folder.names() if name.lower().endswith(DECKS)
+    )
+    return "kind" in keys or (has_file and not closest(deck, own, 0.75))
+
+
+def _sets_something(value: Any) -> bool:
+    return str(value or "").strip().lower() not in ("", "~", "null")
+
+
+def _drop_others_keys(
+    data: Map, schema: Schema, path: tuple[str, ...], name: str, findings: list[Finding]
+) -> None:
+    """A key that only other rules have is no slip of the hand, so it is a warning and not an error."""
+    known = schema.get("properties", {})
+    for key, value in list(data.items()):
+        if key in known and isinstance(value, Map):
+            _drop_others_keys(value, known[key], (*path, key), name, findings)
+        elif (
+            key not in known
+            and schema.get("additionalProperties") is False
+            and (owners := _owners(*path, key))
+        ):
+            if _sets_something(value):
+                message = f"{quoted(key)} does nothing under rules: {name}"
+                remedy = f"Remove it. It is for rules: {listed(owners, 'or')}."
+                findings.append(warning("unused-setting", data.where_key(key), message, remedy))
+            del data[key]
+            data.places.pop(key)
+
+
+def _owners(*path: str) -> list[str]:
+    def has(keys: Schema, key: str, *rest: str) -> bool:
+        return key in keys and (not rest or has(keys[key].get("properties", {}), *rest))
+
+    return [name for name, rules in installed().items() if has(own_settings(rules), *path)]

@@ -1,1 +1,0 @@
-"""A game at a git revision, and what changed since."""
