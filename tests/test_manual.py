@@ -27,7 +27,6 @@ from examples import examples
 from support import CONTENT, ROOT, page_texts, run
 
 DOCS = ROOT / "docs"
-RETIRED = ["unsupported-script"]  # codes that are never raised, and stay since programs may name them
 PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *DOCS.glob("*.md")]}
 STEP = re.compile(
     r"<!-- (?P<note>(?P<copy>copy .*?) -->|.*? "
@@ -170,7 +169,7 @@ def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "authoring").rglob("*.py"))
     raised = set(re.findall(r'(?:error|warning|Mistake|refusal)\(\s*"([a-z]+(?:-[a-z]+)*)"', source))
     assert raised - catalogue(built_in()).keys() == set()
-    assert [code for code in catalogue(built_in()) if f'"{code}"' not in source] == RETIRED
+    assert [code for code in catalogue(built_in()) if f'"{code}"' not in source] == []
 
 
 # The manual's table of limits, with each number's name in its place.

@@ -50,23 +50,20 @@ def test_format_1_settings_keep_their_meaning(tmp_path):
     assert lines[0] == {"cells": [0, 1, 2], "words": ["BAT", "GOAT"]}
 
 
-@pytest.mark.parametrize(
-    ("name", "sentence"), [("dice-t", "Take off Lose Points"), ("tidbit", "On a tile with a slash")]
-)
-def test_layouts_copied_from_release_1_still_print_all_that_they_did(game, tmp_path, name, sentence):
+@pytest.mark.parametrize("name", ["dice-t", "tidbit", "whole-box"])
+def test_copied_layouts_still_print_and_no_part_is_left_out(game, tmp_path, name):
     copies = FROZEN / "copied-layouts"
     files = {
         f"layouts/{file.name}": file.read_bytes()
-        for file in (copies / "guide.yaml", copies / name / "rules.yaml")
+        for file in (copies / "guide.yaml", *copies.glob(f"{name}/*"))
     }
-    output = deckwright.render(game(FROZEN / name, files), tmp_path / "out", answers=True)
+    output = deckwright.render(
+        game(FROZEN / name, files), tmp_path / "out", answers=True if name != "whole-box" else None
+    )
     pages = {file.stem: page_texts(file) for file in output.files}
     assert output.findings == ()
-    assert sentence in " ".join(pages["rules"][0].split())
-    # That guide has no row for the newer parts, so they are only files of their own.
-    older = [page for part in pages.keys() - {"print-and-play", "rolls", "answers"} for page in pages[part]]
-    assert sorted(filter(None, pages["print-and-play"][1:])) == sorted(filter(None, older))
-    assert "answers" in pages
+    parts = [page for part in pages.keys() - {"print-and-play"} for page in pages[part]]
+    assert sorted(filter(None, pages["print-and-play"][1:])) == sorted(filter(None, parts))
 
 
 def test_house_rules_and_languages_keep_their_meaning(tmp_path):

@@ -14,8 +14,8 @@ from PIL import Image
 from deckwright import load
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARDS, POINT
+from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.library import Library
-from deckwright.layout.meter import METER, Meter
 from deckwright.layout.shapes import BLACK, Area, Frame
 from deckwright.layout.templates import filters
 from deckwright.layout.templates.fields import Absent, from_card
@@ -180,7 +180,7 @@ TEMPLATES = st.builds(
 @given(TEMPLATES)
 @example("{{ name | upper }}")
 def test_a_template_gives_data_or_a_mistake(source):
-    METER.set(Meter())
+    FACE_BUDGET.set(FaceBudget())
     filters.PALETTE.set({"main": "#123456"})
     filters.LANGUAGE.set(NO_LANGUAGE)
     card = from_card({"name": "Fox", "n": 3, "tags": ["a", "b"]}, True)

@@ -6,7 +6,7 @@ import pytest
 from deck_support import SHEET, decks, entries, layout, printed, said
 from test_spreadsheets import workbook
 
-from deckwright import check, load, render, validate
+from deckwright import check, render, validate
 from support import GAMES, found, page_texts
 
 NAMED = "columns: {name: Title, count: Qty}"
@@ -263,9 +263,17 @@ def test_a_word_games_unknown_column_is_told_how_to_map_it(game):
 
 
 @pytest.mark.parametrize(
-    "typed",
-    ["3", "[tiles]", "{goods: {where: 3}}", "{tiles: 3}", "{tiles: {card: mini}}", "{tiles: {schema: a}}"],
+    ("typed", "code"),
+    [
+        ("3", "wrong-type"),
+        ("[tiles]", "wrong-type"),
+        ("{tiles: [a]}", "wrong-type"),
+        ("{tiles: {card: mini}}", "unknown-key"),
+        ("{tiles: {schema: a}}", "unknown-key"),
+        ("{tile: {file: tiles.yaml}}", "unknown-key"),
+        ("{goods: {}}", "missing-file"),
+    ],
 )
-def test_decks_that_a_word_game_cannot_use_are_still_only_a_warning(game, typed):
-    folder = game("small-tidbit", {"game.yaml": f"{TIDBIT}decks: {typed}"})
-    assert found(load(folder)) == [("unused-setting", "game.yaml", 6)]
+def test_decks_that_a_word_game_cannot_use_are_an_error(game, typed, code):
+    result = validate(game("small-tidbit", {"game.yaml": f"{TIDBIT}decks: {typed}"}))
+    assert (found(result), result.ok) == ([(code, "game.yaml", 6)], False)

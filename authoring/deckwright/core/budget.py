@@ -1,39 +1,49 @@
-"""How much work a search may do."""
+"""The one way to put a limit on work: a search's steps, a face's shapes, a game's pixels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
 class OutOfBudget(Exception):
-    """The search ended with neither an answer nor a proof that there is none."""
+    """The work ended unfinished. A search then has neither an answer nor a proof that there is none."""
 
 
-@dataclass
+@dataclass(slots=True)
 class Budget:
-    """Steps, not seconds, so that every machine gives the same answer."""
+    """How many more steps some work may take.
+
+    Count steps and not seconds wherever you can, so that every machine gives the same answer.
+    """
 
     steps: int
-    parent: "Budget | None" = None
+    parent: "Budget | None" = None  # which is charged too
+    refusal: Callable[[], Exception] = OutOfBudget  # makes what `spend` raises
 
     def spend(self, steps: int) -> None:
+        """Take the steps, and raise the refusal if there were too few left."""
         self.steps -= steps
         if self.parent:
             self.parent.steps -= steps
         if self.steps < 0:
-            raise OutOfBudget
+            raise self.refusal()
+
+    def earn(self, steps: int) -> None:
+        """Allow more steps, for a limit that grows with each card or picture."""
+        self.steps += steps
 
     def part(self, most: int) -> "Budget":
-        """For work that spends ahead: what it is refused is never done, so the whole isn't charged for it."""
-        return _Part(min(most, self.steps), self)
+        """Return a smaller budget for work that pays before it starts. Refused steps cost nothing."""
+        return _Prepaid(min(most, self.steps), self)
 
     def share(self, most: int, least: int) -> "Budget":
-        """A part for one question. Each gets `least`, even when earlier ones have spent the rest."""
+        """Return a budget for one question of many. It has `least` even if earlier ones spent the rest."""
         return Budget(max(least, min(most, self.steps // 3)), self)
 
 
-class _Part(Budget):
+class _Prepaid(Budget):
     def spend(self, steps: int) -> None:
         if steps > self.steps:
-            raise OutOfBudget
+            raise self.refusal()
         self.steps -= steps
         if self.parent:
             self.parent.spend(steps)

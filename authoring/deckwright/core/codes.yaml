@@ -52,7 +52,6 @@ unknown-piece: {severity: error, meaning: "A rulebook shows a piece that the gam
 unprintable-piece: {severity: error, meaning: "A game's rules ask for a piece that can't be printed whole: one of an unknown kind, or with a back, a shape or faces that its kind lacks.", remedy: "Upgrade Deckwright, or tell whoever made the rules' package."}
 unquoted-hash: {severity: error or warning, meaning: 'An unquoted "#" starts a comment, so a value is cut short (a warning) or lost altogether (an error).', remedy: 'Put the value in straight quotes. If a comment is meant, put a space after the "#".'}
 unreadable-file: {severity: error, meaning: "The system refuses to read a file, or Git LFS hasn't fetched it.", remedy: "Close it in other programs, and check its permissions; or run git lfs pull."}
-unsupported-script: {severity: error, meaning: "Never reported: every script prints, given a font that has it.", remedy: None is needed.}
 untranslated-label: {severity: warning, meaning: "The game's language isn't English, and some printed labels are.", remedy: "`deckwright labels GAME --untranslated` lists them. Translate them under labels in game.yaml."}
 unused-field: {severity: warning, meaning: "No layout prints a field that looks like a slip for one that is printed, or a card would print blank.", remedy: "Correct the field's name, or print it in a layout."}
 unused-file: {severity: warning, meaning: "A file in the game's folder looks like a deck or a word list, and nothing reads it.", remedy: "Name it under decks or words in game.yaml, or move it out of the folder."}

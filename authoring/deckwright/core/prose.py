@@ -1,5 +1,6 @@
 """Running text as plain data: what a Markdown file says, and where."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -60,3 +61,16 @@ class Break:
 
 
 Block = Paragraph | Items | Table | Aside | Break
+
+
+def list_illustrations(blocks: Iterable[Block]) -> Iterator[Illustration]:
+    """Yield every illustration in the blocks, however deep."""
+    for block in blocks:
+        match block:
+            case Paragraph():
+                yield from (part for part in block.parts if isinstance(part, Illustration))
+            case Items(groups) | Table(groups):
+                for group in groups:
+                    yield from list_illustrations(group)
+            case Aside():
+                yield from list_illustrations(block.blocks)

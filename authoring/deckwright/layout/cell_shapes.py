@@ -36,7 +36,7 @@ def grid_height(v: Values, width: float) -> float:
 def grid(v: Values, frame: Frame) -> list[Shape]:
     rows, answer = _spaces(v, "rows"), _spaces(v, "answer")
     columns = max(map(len, rows), default=0)
-    v.meter.loop(columns * len(rows))
+    v.budget.loops.spend(columns * len(rows))
     if not columns or not frame.w or not frame.h:
         return []
     side = min(frame.w / columns, frame.h / len(rows))
@@ -92,7 +92,7 @@ class Table:
         if self.rows and (min(weights) <= 0 or most > len(weights)):
             remedy = "Add one, or remove the key."
             raise Mistake("bad-value", '"columns" needs a width above 0 for each column', remedy)
-        v.meter.loop(len(rows) * len(weights))
+        v.budget.loops.spend(len(rows) * len(weights))
         total = sum(weights) or 1
         style, self.widest_padding = hyphenating(v, replace(v.once(type_style), down=0.5)), 1.5 * v.unit
         self._markup, self._backwards = v.flag("markup"), style.backwards

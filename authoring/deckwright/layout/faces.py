@@ -1,23 +1,23 @@
 """Pieces to faces. What comes out the same on many cards is drawn once."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping
-from contextlib import suppress
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import Finding, error, has_errors
+from deckwright.core.findings import Finding, has_errors
 from deckwright.core.lengths import Size
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Deck, Piece
-from deckwright.core.wording import field_name, quoted
+from deckwright.core.tasks import Progress
+from deckwright.core.wording import field_name
+from deckwright.layout.art.art import OverBudget
+from deckwright.layout.budget import FACE_BUDGET, Cost, DeckBudget, FaceBudget
 from deckwright.layout.face_checks import FaceFindings, near_edge, unused_field
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
 from deckwright.layout.low_ink import spare_ink
-from deckwright.layout.meter import METER, Cost, Meter
-from deckwright.layout.shapes import Area, Face, Shape
+from deckwright.layout.shapes import Area, Face, Shape, list_pictures
 from deckwright.layout.templates.fields import WHOLE_CARD, from_card, seen_by
 from deckwright.layout.templates.filters import LANGUAGE, PALETTE
 from deckwright.layout.templates.origins import THE_CARD
@@ -59,7 +59,8 @@ class FaceMaker:
         self._numbered = frozenset().union(*own) & _NUMBERING
         self._numbers: dict[int, tuple[Deck, dict[int, int], set[str]]] = {}  # the deck is kept for its id
         self._halted: set[Layout] = set()
-        self._overdrawn = Counter[tuple[str, str]]()  # by deck and limit
+        self._deck_budgets: dict[int, tuple[Deck, DeckBudget]] = {}  # the deck is kept for its id
+        self._faces_shown: list[tuple[Face, Layout, Piece]] = []
 
     @property
     def findings(self) -> list[Finding]:
@@ -74,10 +75,6 @@ class FaceMaker:
         """In a label's name, a hyphen is written _. One that the game lacks is its own text."""
         return self.look.labels.get(name.replace("-", "_"), name)
 
-    def reads(self, layout: str, field: str) -> bool:
-        found = self._library.find(layout)
-        return found is None or field in found.names
-
     def sides(
         self, deck: Deck, piece: Piece, area: Area, behind: Area | None = None
     ) -> tuple[Face, Face | None]:
@@ -88,6 +85,18 @@ class FaceMaker:
         if all(layouts) and (unused := unused_field(piece, [layout for layout in layouts if layout])):
             self._found.add((piece.at.file, unused[0]), unused[1], piece)
         return front, back[0] if back else None
+
+    @contextmanager
+    def checking_pictures(self, progress: Progress) -> Iterator[None]:
+        """Read the pictures for damage on other threads while the block draws, and report it at the end."""
+        with self.look.gallery.vetting_in_background(progress) as damaged:
+            yield
+        for face, layout, piece in self._faces_shown if damaged else ():
+            for picture in list_pictures(face.shapes):
+                if (fault := picture.art.fault) and picture.named_at:
+                    self._found.met(fault.at(picture.named_at), layout, piece)
+                    if isinstance(fault, OverBudget):  # every later picture would say the same
+                        return
 
     def marks(self, deck: Deck, piece: Piece, area: Area) -> list[list[Mark]]:
         """For each of its sides, where the layout's shapes lie, from back to front."""
@@ -153,24 +162,17 @@ class FaceMaker:
         key = (place, self._key(layout.names, fields))
         known = self._faces.get(key)
         face, findings = known or self._faces.setdefault(key, self._draw(place, deck, fields))
-        self._pace(deck, piece, layout, Meter() if known else METER.get())
+        self._faces_shown.append((face, layout, piece))
+        try:
+            if id(deck) not in self._deck_budgets:
+                self._deck_budgets[id(deck)] = deck, DeckBudget(deck)
+            self._deck_budgets[id(deck)][1].add_face(None if known else FACE_BUDGET.get())
+        except Mistake as mistake:
+            self._halted.add(layout)
+            self._found.add(layout, mistake.at(layout.data.at if layout.own else piece.at), piece)
         for finding in findings:
             self._found.met(finding, layout, piece)
         return face
-
-    def _pace(self, deck: Deck, piece: Piece, layout: Layout, face: Meter) -> None:
-        """Each face earns its share of the deck's limits, so a deck that would pass one stops early."""
-        work = limits.DECK_WORK + limits.DECK_WORK_A_PIECE * len(deck.pieces)
-        for what, spent, most, slack in (
-            ("shapes", face.shapes, limits.DECK_SHAPES, 2 * limits.SHAPES),
-            ("simple operations", face.done - face.reused, work, 2 * limits.FACE_WORK),
-        ):
-            self._overdrawn[deck.name, what] += spent - most // (2 * len(deck.pieces))
-            if spent and self._overdrawn[deck.name, what] > slack:
-                self._halted.add(layout)
-                message = f"at this rate {quoted(deck.name)} would take over {most:,} {what} to draw"
-                at = layout.data.at if layout.own else piece.at
-                self._found.add(layout, error("limit", at, message, "Draw fewer, or split the deck."), piece)
 
     def _key(self, names: frozenset[str], scope: Mapping[str, Any]) -> str:
         """Scopes hold only data, which `repr` tells apart. `let` may give a shared name another value."""
@@ -178,14 +180,14 @@ class FaceMaker:
         return repr([(n, scope[n]) for n in names if n in scope and scope[n] is not shared.get(n, shared)])
 
     def _walk(self, layout: Layout, area: Area, deck: Deck) -> Walk:
-        METER.set(Meter())
+        FACE_BUDGET.set(FaceBudget())
         PALETTE.set(self.look.colours)
         LANGUAGE.set(self._language)
         return Walk(layout, area, self.look, self._library, self._shared, deck)
 
     def _draw(self, place: _Place, deck: Deck, fields: Mapping[str, Any]) -> tuple[Face, list[Finding]]:
         (layout, area, _), shapes = place, list[Shape]()
-        meter = (walk := self._walk(layout, area, deck)).meter
+        budget = (walk := self._walk(layout, area, deck)).budget
         findings, walk.settled = walk.findings, self._settled.setdefault(place, {})
         if place not in self._shapes:
             self._shapes[place] = [{} for _ in layout.reads]
@@ -194,15 +196,17 @@ class FaceMaker:
             parts = zip(layout.data["shapes"], layout.reads, self._shapes[place], strict=True)
             for shape, names, known in () if findings else parts:
                 key = self._key(names, scope) if len(known) < _REMEMBERED else ""
-                meter.done += len(key) // 20  # the next shape to be drawn finds whether that was too much
-                if key in known and meter.afford(known[key][2]):
+                budget.work.steps -= (
+                    len(key) // 20
+                )  # the next shape to be drawn finds whether that was too much
+                if key in known and budget.try_to_reuse(known[key][2]):
                     made, found, _ = known[key]
                     findings += found
                 else:
-                    before, spent = len(findings), meter.since()
+                    before, left = len(findings), budget.count_left()
                     made = self._within_edges(walk, shape, scope, place)
                     if key:
-                        known[key] = (made, findings[before:], meter.since(spent))
+                        known[key] = (made, findings[before:], budget.count_spent(left))
                 shapes += made
         except Stopped:
             if findings[-1].code == "limit" and findings[-1].at != THE_CARD:  # each card would be as slow
@@ -213,14 +217,8 @@ class FaceMaker:
     def _within_edges(self, walk: Walk, shape: Map, scope: Mapping[str, Any], place: _Place) -> list[Shape]:
         before = len(walk.findings)
         made = walk.shape(shape, scope, walk.whole)
-        if has_errors(walk.findings[before:]) or not (near := self._near_edge(made, shape, place)):
-            return made
-        # A box may run to the edge, and its text have kept clear only by where release 1.0 broke its lines.
-        former = walk.redrawn_as_before(shape, scope)
-        was = self._near_edge(former, shape, place)
-        if former and (not was or (has_errors(near) and not has_errors(was))):
-            made, near = former, was
-        walk.findings += near
+        if not has_errors(walk.findings[before:]):
+            walk.findings += self._near_edge(made, shape, place)
         return made
 
     def _near_edge(self, made: list[Shape], shape: Map, place: _Place) -> list[Finding]:

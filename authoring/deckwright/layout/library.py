@@ -136,7 +136,6 @@ def _names(value: Any, at: Location, findings: list[Finding]) -> frozenset[str]:
 # --- A game's layouts by name: its own, then its rules', then the common ones.
 
 PLAIN = COMMON.with_name("plain")  # the layouts of each kind of piece, for decks that have none of their own
-_COMMON_BACK = "patterned-back"  # no page or part: in format 1, a deck called "patterned" has this back
 
 
 def shipped_layouts(home: Path) -> dict[str, Path]:
@@ -164,7 +163,6 @@ class Library:
         self._sought: set[str] = set()  # the names that would draw a declared deck
         self._passed_on: dict[Layout, frozenset[str] | None] = {}
         self.texts: list[str] = []
-        self.replacing: list[str] = []  # the texts of those that have a built-in one's name
         try:
             files = [name for name in folder.names("layouts") if name.lower().endswith(YAML)]
             findings += _misplaced(folder, files)
@@ -193,7 +191,6 @@ class Library:
             layout = compiled(name, data, True, found) if data and "shapes" in data else None
             self.own[name] = None if has_errors(found) else layout
             self.texts.append(folder.texts[folder.shown(file)])
-            self.replacing += self.texts[-1:] if name in self.shipped else []
         except ContentError as failure:
             found += failure.findings
         findings += found
@@ -211,7 +208,7 @@ class Library:
                 return self.own[name]
         for name in names:
             path = self.shipped.get(name)
-            if path and (name in (names[-1], _COMMON_BACK) or path.parent.parent not in (COMMON, PLAIN)):
+            if path and (name == names[-1] or path.parent.parent not in (COMMON, PLAIN)):
                 return _shipped(path)
         remedy = f"{suggestion(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
         raise Mistake("missing-file", f"there is no layout {quoted(wanted)}", remedy)
@@ -224,7 +221,7 @@ class Library:
         """The name, if a declared deck is to be drawn by the layout that has it; or else nothing."""
         self._sought.add(name)
         of_the_rules = name in self.shipped and self.shipped[name].parent.parent not in (COMMON, PLAIN)
-        return name if (name in self.own and not of_the_rules) or name == _COMMON_BACK else ""
+        return name if name in self.own and not of_the_rules else ""
 
     def passed_on(self, layout: Layout) -> frozenset[str] | None:
         """The card's fields that the layouts within this one can see. None if that might be any."""

@@ -228,20 +228,6 @@ class Look:
         )
         return [warning("untranslated-label", self.settings.where("language"), message, remedy)]
 
-    def rejoin(self, home: Path, replaced: Iterable[str]) -> None:
-        """A layout copied from release 1.0 knows nothing of the sentences since parted from a label.
-
-        `replaced` are the texts of the game's layouts that stand in for built-in ones.
-        """
-        named = set(re.findall(r"labels\.(\w+)", "\n".join(replaced)))
-        for main, parts in shipped_look(home, "parted").items():
-            if (
-                main in named
-                and named.isdisjoint(parts.split())
-                and main not in self.settings.section("labels")
-            ):
-                self.labels[main] = " ".join(self.labels[name] for name in [main, *parts.split()])
-
     def family(self, name: str) -> Family:
         if name not in self.families:
             remedy = (

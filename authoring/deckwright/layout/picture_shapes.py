@@ -10,7 +10,6 @@ from deckwright.core.wording import quoted
 from deckwright.layout.art.art import Art, OverBudget
 from deckwright.layout.colours import written
 from deckwright.layout.shapes import (
-    BLACK,
     SPECK,
     Box,
     Colour,
@@ -22,6 +21,7 @@ from deckwright.layout.shapes import (
     Shape,
     alpha,
     is_the_circle,
+    placeholder,
 )
 from deckwright.layout.templates.origins import bare
 from deckwright.layout.text.fonts import Font
@@ -44,10 +44,10 @@ def image(v: Values, frame: Frame) -> list[Shape]:
     if not name or not frame.w or not frame.h:
         return []
     try:
-        art = v.look.gallery.get(bare(name), in_place)
+        art = v.look.gallery.get(bare(name), in_place, wait=bool(ink))  # recolouring reads its pixels
     except Mistake as mistake:
         _note(v, mistake, name)
-        return [Box(frame, Paint(None, BLACK, 0.2, 1))]
+        return [placeholder(frame)]
     ink = ink or (v.colour("current_colour") if art.takes_ink else None)
     if ink and not (art.takes_ink or art.has_one_colour()):
         message = f"{quoted(name)} has several colours, or no clear ground, so colour doesn't change it"
@@ -68,7 +68,7 @@ def image(v: Values, frame: Frame) -> list[Shape]:
 def tallness(v: Values) -> float:
     """An image's height for each millimetre of its width. What is wrong with it is said when it is drawn."""
     try:
-        art = v.look.gallery.get(bare(v.name("file")), v.flag("in_place"))
+        art = v.look.gallery.get(bare(v.name("file")), v.flag("in_place"), wait=False)
     except Mistake:
         return 0.1
     return art.height / art.width
@@ -98,7 +98,7 @@ def placed_glyph(v: Values, font: Font, glyph: int, text: str, origin: Frame, co
     """One that is in colour. `origin` is on the baseline, and its sides are the type's size."""
     from deckwright.layout.art.icons import colour_glyph
 
-    v.meter.work(_GLYPH_WORK)
+    v.budget.work.spend(_GLYPH_WORK)
     if not (found := colour_glyph(font, glyph, colour[:3])):
         mistake = blank(text, font.label)
         v.findings.append(warning(mistake.code, v.place(text), mistake.message, mistake.remedy))
@@ -130,7 +130,7 @@ def _picture(v: Values, art: Art, name: str, frame: Frame, ink: Colour | None) -
     v.findings += [warning(each.code, v.place(name), each.message, each.remedy) for each in art.omissions]
     if ink:
         v.look.gallery.count(art, written(ink[:3]))
-    return Picture(frame, art, ink=ink and ink[:3])
+    return Picture(frame, art, ink=ink and ink[:3], named_at=v.place(name))
 
 
 def _in_ink(picture: Picture, ink: Colour | None) -> Shape:

@@ -3,12 +3,13 @@
 import hashlib
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from deckwright.core.lengths import POINT
+from deckwright.core.located import Location
 from deckwright.core.pieces import CIRCLE, HEXAGON, RECTANGLE
 
 if TYPE_CHECKING:
@@ -158,7 +159,6 @@ class Run(NamedTuple):  # a deck has many, and a tuple is the quickest to make
     colour: Colour
     spacing: float = 0.0  # points added after each glyph
     gap: float = 0.0  # and after each space
-    squeeze: float = 1.0  # across
     backwards: bool = False  # it is read from the right
     stroke: float = 0.0  # if given, it is only a line of this width round the letters, and not text
 
@@ -167,7 +167,7 @@ class Run(NamedTuple):  # a deck has many, and a tuple is the quickest to make
         for glyph in self.glyphs:
             yield glyph, x
             added = self.spacing + self.gap * (glyph.text == " ")
-            x += (glyph.advance / EM * self.size + added) * POINT * self.squeeze
+            x += (glyph.advance / EM * self.size + added) * POINT
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,6 +186,7 @@ class Picture:
     seen: Frame | None = None  # it is cropped to this, and its edges are drawn out to fill it
     ink: Colour | None = None
     faded: bool = False
+    named_at: Location | None = field(default=None, repr=False, compare=False)  # for a finding of damage
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,6 +203,20 @@ class Group:
 
 
 Shape = Box | Oval | Path | Run | Icon | Picture | Group
+
+
+def list_pictures(shapes: Iterable[Shape]) -> Iterator[Picture]:
+    """Yield the pictures among the shapes, and within their groups."""
+    for shape in shapes:
+        if isinstance(shape, Picture):
+            yield shape
+        elif isinstance(shape, Group):
+            yield from list_pictures(shape.shapes)
+
+
+def placeholder(frame: Frame) -> Box:
+    """Return the dashed box that a draft shows in place of a missing or damaged picture."""
+    return Box(frame, Paint(None, BLACK, 0.2, 1))
 
 
 @dataclass(frozen=True, eq=False)

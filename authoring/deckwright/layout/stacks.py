@@ -84,7 +84,7 @@ def _text(v: Values, wording: Wording, width: float) -> Height:
 
     @cache
     def at_size(size: float) -> float:
-        v.meter.work(10 + len(wording.text) // 10)
+        v.budget.work.spend(10 + len(wording.text) // 10)
         return (text.fitted(width, size=size) or text.overflowing(width)).height
 
     least, known = style.min_size / style.size, text.is_whole

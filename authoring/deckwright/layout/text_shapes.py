@@ -40,7 +40,6 @@ _ALIGNS = {
     "justify": Align(justified=True),
 }
 _DIRECTIONS: Mapping[str, bool | None] = {"auto": None, "ltr": False, "rtl": True}
-_SINCE_SHAPING = frozenset(("direction", "hyphenate", "language", "paragraph_gap"))
 _SHARE = re.compile(r"([0-9]{1,4}(?:\.[0-9]*)?) ?%")
 _LEAST_SCALE, _MOST_SCALE = 0.1, 20
 _SPECKS = 3  # points
@@ -122,8 +121,8 @@ def text(v: Values, frame: Frame) -> list[Shape]:
 def shaped(v: Values, wording: Wording) -> Text:
     text, style, variant, markup = wording
     if len(text) > limits.TEMPLATE_OUTPUT:
-        raise _too_much(text)
-    v.meter.work(10 + len(text))
+        raise Mistake("limit", "there is far more text than a face can hold", "Shorten it.", text)
+    v.budget.work.spend(10 + len(text))
     tidy = unicode.tidied(bare(text))
     spans = read_markup(tidy, variant, v.look.has_icon) if markup else [Span(tidy, variant)]
     return _text(tuple([stretch_of(v, span, wording) for span in spans]), style)
@@ -132,15 +131,11 @@ def shaped(v: Values, wording: Wording) -> Text:
 _text = lru_cache(maxsize=32)(Text)  # a stack measures its text, and then sets it
 
 
-def _too_much(about: str) -> Mistake:
-    return Mistake("limit", "there is far more text than a face can hold", "Shorten it.", about)
-
-
 def stretch_of(v: Values, span: Span, wording: Wording) -> Stretch:
     style = wording.style
     family, ink, scale = style.family, style.colour, 1.0
     for key, value in span.settings:
-        v.meter.work(5)
+        v.budget.work.spend(5)
         try:
             if key in ("colour", "color"):
                 ink = colour(value, v.look.colours) or _CLEAR if value else ink
@@ -174,11 +169,9 @@ def shrunk(style: TextStyle, shrink: float) -> float:
 
 
 def set_text(v: Values, wording: Wording, frame: Frame) -> list[Shape]:
-    v.meter.characters += len(wording.text)
     text = shaped(v, wording)
-    if v.meter.characters > limits.FACE_TEXT:
-        raise _too_much("")
-    v.meter.work(10 + 2 * len(wording.text))
+    v.budget.text.spend(len(wording.text))
+    v.budget.work.spend(10 + 2 * len(wording.text))
     v.findings.extend(text.findings(lambda about: v.place(part_with(wording.text, about))))
     if not (setting := _fitted(v, text, frame)):
         setting = text.overflowing(frame.w)
@@ -188,16 +181,8 @@ def set_text(v: Values, wording: Wording, frame: Frame) -> list[Shape]:
 
 
 def _fitted(v: Values, text: Text, frame: Frame) -> Setting | None:
-    def as_before() -> Setting | None:
-        could_be_old = (
-            v.shrink is None and _SINCE_SHAPING.isdisjoint(v.shape) and not text.style.align.justified
-        )
-        return text.fitted_as_before(frame.w, frame.h) if could_be_old else None
-
-    if v.as_before and (setting := as_before()):
-        return setting
     setting = text.fitted(frame.w, frame.h, shrunk(text.style, v.shrink or 1))
-    return text.balanced(setting, frame.w) if setting else as_before()
+    return text.balanced(setting, frame.w) if setting else None
 
 
 def _note_overflow(v: Values, wording: Wording, frame: Frame, setting: Setting, word: str) -> None:
@@ -211,7 +196,7 @@ def _note_overflow(v: Values, wording: Wording, frame: Frame, setting: Setting, 
     parts, suspects = parts_of(wording.text), origins(wording.text)
     for origin in suspects:
         parts = [part for part in parts if part[1] != origin]
-        v.meter.work(2 * len(wording.text))
+        v.budget.work.spend(2 * len(wording.text))
         if _would_fit(v, wording._replace(text=from_parts(parts)), frame):
             others = [str(other) for other in suspects if other not in (origin, THE_CARD)]
             shared = f" It shares the box with the text at {listed(others)}." if others else ""

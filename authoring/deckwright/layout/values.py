@@ -13,9 +13,9 @@ from deckwright.core.findings import Finding
 from deckwright.core.lengths import POINT, length
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import choose_from, quoted
+from deckwright.layout.budget import FACE_BUDGET
 from deckwright.layout.colours import colour, gradient, is_gradient
 from deckwright.layout.look import Look
-from deckwright.layout.meter import METER
 from deckwright.layout.shapes import Area, Colour, Frame, Gradient, Paint
 from deckwright.layout.templates.fields import FALSE, Absent, switched
 from deckwright.layout.templates.filters import text_of
@@ -50,13 +50,12 @@ class Values:
         settled: Settled,
     ) -> None:
         self.shape, self.scope, self.unit, self.look, self.area = shape, scope, unit, look, area
-        self.meter = METER.get()
+        self.budget = FACE_BUDGET.get()
         self.key = "type"
         self.findings: list[Finding] = []  # those that leave the rest of the shape to be drawn
         self._settled, self._templated = settled, False
         self.own = own  # whether the layout is the designer's
         self.shrink: float | None = None  # in a stack, how far its text has shrunk, from 1 down
-        self.as_before = False  # whether text is to take the lines that release 1.0 gave it
         self.hyphenating = False  # whether it is in a stack that has no room without hyphens
         self._failed: tuple[Any, Any] | None = None  # within that key's list or mapping
 
@@ -90,7 +89,7 @@ class Values:
 
     def _resolved(self, value: Any) -> Any:
         if isinstance(value, str):
-            self.meter.work(1 + len(value) // 20)
+            self.budget.work.spend(1 + len(value) // 20)
             if not is_template(value):
                 return switched(value)
             self._templated = True
@@ -103,7 +102,7 @@ class Values:
 
     def _entry(self, within: Any, key: Any) -> Any:
         try:
-            self.meter.work(1)
+            self.budget.work.spend(1)
             return self._resolved(within[key])
         except Mistake:
             self._failed = self._failed or (within, key)
@@ -120,7 +119,7 @@ class Values:
     def let(self) -> None:
         if "let" in self.shape:
             self.key, names = "let", self.shape["let"]
-            self.meter.work(len(self.scope) // 20)
+            self.budget.work.spend(len(self.scope) // 20)
             self.scope = scope = dict(self.scope)
             for name, typed in names.items():  # in order, so that one may use those above it
                 value = self._entry(names, name)
@@ -140,7 +139,7 @@ class Values:
             items: Sequence[Any] = range(int(max(0, min(many, limits.LOOP_STEPS + 1))))
         else:
             items = self.items(many)
-        self.meter.loop(len(items))
+        self.budget.loops.spend(len(items))
         return items
 
     def _as(self, convert: Callable[[Any], T], value: Any) -> T:
@@ -151,7 +150,7 @@ class Values:
 
     def printed(self, value: Any) -> str:
         text = value if type(value) in (str, CardText) else self._as(text_of, value)
-        self.meter.work(1 + len(text) // 20)
+        self.budget.work.spend(1 + len(text) // 20)
         return text
 
     def text(self, key: str, default: str = "") -> str:
@@ -193,7 +192,7 @@ class Values:
         if not isinstance(value, list | tuple | range):
             remedy = "Write [a, b], or name a field that is one."
             raise Mistake("template-error", f"{quoted(self.key)} must be a list", remedy)
-        self.meter.work(len(value))
+        self.budget.work.spend(len(value))
         return list(value)
 
     def length_of(self, value: Any, whole: float) -> float:
@@ -201,7 +200,7 @@ class Values:
 
     def _measured(self, text: str, whole: float | None, unit: float) -> float:
         if len(text) > _SHORT:
-            self.meter.work(len(text))
+            self.budget.work.spend(len(text))
         if text.count("-") + text.count("+") > 1:  # as `50% + {{ offset }}` gives for an offset below 0
             text = _TWO_SIGNS.sub(lambda signs: "-" if signs[1] == "+" else "+", text)
         result = length(text, whole, unit)
@@ -266,7 +265,7 @@ class Values:
     def fill(self, text: str, frame: Frame) -> Colour | Gradient | None:
         if not is_gradient(text):
             return colour(text, self.look.colours)
-        self.meter.work(_GRADIENT_WORK + len(text))
+        self.budget.work.spend(_GRADIENT_WORK + len(text))
         return gradient(text, frame, self.look.colours)
 
     def radius(self, frame: Frame) -> float:

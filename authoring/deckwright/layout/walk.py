@@ -1,22 +1,21 @@
 """Walk a layout for one piece: conditions, repeats, groups, stacks, and layouts within layouts."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from copy import copy
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import Finding, has_errors
+from deckwright.core.findings import Finding
 from deckwright.core.lengths import CARDS, PAPERS, size
 from deckwright.core.located import Map
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import quoted
 from deckwright.layout import cell_shapes, picture_shapes, text_shapes
+from deckwright.layout.budget import FACE_BUDGET
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
-from deckwright.layout.meter import METER, Meter
 from deckwright.layout.shapes import (
     SPECK,
     Area,
@@ -68,7 +67,7 @@ def _path(v: Values, frame: Frame) -> list[Shape]:
     pairs = v.items(v.raw("points", [[0, 0], ["100%", "100%"]]))
     if len(pairs) < 2 or not all(isinstance(pair, list | tuple) and len(pair) == 2 for pair in pairs):
         raise Mistake("bad-value", '"points" must be two or more pairs', "Write [[0, 0], [100%, 50%]].")
-    v.meter.work(10 * len(pairs))
+    v.budget.work.spend(10 * len(pairs))
     points = tuple((frame.x + v.length_of(x, frame.w), frame.y + v.length_of(y, frame.h)) for x, y in pairs)
     return [*with_bleed(Path(points, v.paint("ink", _around(points)), closed), v.area)]
 
@@ -115,9 +114,9 @@ class Walk:
         self.whole = Frame(0, 0, area.width, area.height)
         self.findings: list[Finding] = []
         self.settled: Settled = {}
-        self.meter = METER.get()
+        self.budget = FACE_BUDGET.get()
         self.unit = 1.0
-        self.as_before = self.hyphenating = False  # see `Values`
+        self.hyphenating = False  # see `Values`
         self.clear = False  # whether the layout asks for a ground that shows through
         self.marks: list[Mark] | None = None  # kept only on request
         self.depth = self.nesting = self.errors = 0  # of layouts; of layouts and groups
@@ -155,7 +154,7 @@ class Walk:
             for index, item in enumerate(v.repeats()):
                 v = self._values(shape, {**scope, shape.get("as", "item"): item, "index": index})
                 v.read("repeat")
-                self.meter.work(len(scope) // 20)
+                self.budget.work.spend(len(scope) // 20)
                 made += do(v) if self._is_wanted(v) else ()
         except Mistake as mistake:
             self._note(mistake.at(v.place(mistake.about)))
@@ -163,7 +162,7 @@ class Walk:
 
     def _values(self, shape: Map, scope: Scope) -> Values:
         v = Values(shape, scope, self.unit, self.look, self.area, self.layout.own, self.settled)
-        v.as_before, v.hyphenating = self.as_before, self.hyphenating
+        v.hyphenating = self.hyphenating
         return v
 
     def _note(self, finding: Finding) -> None:
@@ -173,7 +172,7 @@ class Walk:
             raise Stopped from None
 
     def _is_wanted(self, v: Values) -> bool:
-        self.meter.work(_SHAPE_WORK)
+        self.budget.work.spend(_SHAPE_WORK)
         v.let()
         return v.flag("if", "if" not in v.shape.places)
 
@@ -200,18 +199,18 @@ class Walk:
             finally:
                 v.area = self.area = upright
                 self.marks = marks
-            self.meter.work(5 * len(shapes))
+            self.budget.work.spend(5 * len(shapes))
             shapes = [Group((Group(tuple(shapes), -x, -y),), x, y, turn)]
         if opacity == 1:
             return shapes
-        self.meter.work(_OPACITY_WORK)
+        self.budget.work.spend(_OPACITY_WORK)
         return [Group(tuple(shapes), opacity=opacity)] if shapes and opacity else []
 
     def _drawn(self, v: Values, frame: Frame) -> list[Shape]:
         try:
             if (kind := v.shape["type"]) in SHAPE_TYPES:
                 shapes = SHAPE_TYPES[kind](v, frame)
-                self.meter.draw(len(shapes))
+                self.budget.shapes.spend(len(shapes))
             else:
                 with self.deeper():
                     holder = {"group": Walk._group, "layout": Walk._included, "stack": stack}[kind]
@@ -231,20 +230,6 @@ class Walk:
             yield
         finally:
             self.nesting -= 1
-
-    def redrawn_as_before(self, shape: Map, scope: Scope) -> list[Shape]:
-        """A shape that was just drawn, with its text in the lines of release 1.0; or else nothing."""
-        again = copy(self)
-        again.findings, again.as_before, again.marks = [], True, None
-        again.meter = meter = Meter()  # it can cost no more than the first time, which was counted
-        outer = METER.set(meter)
-        try:
-            with suppress(Stopped):
-                shapes = again.shape(shape, scope, self.whole)
-                return [] if has_errors(again.findings) else shapes
-        finally:
-            METER.reset(outer)
-        return []
 
     def _group(self, v: Values, frame: Frame) -> list[Shape]:
         inner = v.shape.get("shapes", ())
@@ -268,7 +253,7 @@ class Walk:
         area = self.area if shares_bleed else Area(width, height)
         inner = Walk(layout, area, self.look, self.library, self.shared, self.deck)
         inner.whole, inner.findings, inner.errors = Frame(0, 0, width, height), self.findings, self.errors
-        inner.depth, inner.nesting, inner.as_before = self.depth + 1, self.nesting, self.as_before
+        inner.depth, inner.nesting = self.depth + 1, self.nesting
         inner.marks = None if self.marks is None else []
         scope, shapes = inner.begin(self._passed_on(v, layout, given))
         if inner.errors == self.errors:
@@ -287,7 +272,7 @@ class Walk:
 
     def _passed_on(self, v: Values, layout: Layout, given: Scope) -> Scope:
         card = v.scope[WHOLE_CARD] if isinstance(v.scope[WHOLE_CARD], dict) else {}
-        self.meter.work(_SHAPE_WORK + (len(card) + len(given) + len(layout.names)) // 4)
+        self.budget.work.spend(_SHAPE_WORK + (len(card) + len(given) + len(layout.names)) // 4)
         card = {**card, **given}
         fields = seen_by(layout.names, card, self.deck)
         for name in ("width", "height"):  # a layout that many games share can't know what theirs might mean

@@ -38,6 +38,7 @@ from deckwright.layout.shapes import (
     Run,
     Shape,
     alpha,
+    placeholder,
 )
 from deckwright.layout.shapes import outline as piece_outline
 from deckwright.layout.text.fonts import Step
@@ -157,6 +158,8 @@ class Pen:
                     self._paint(path_of(shape), shape.paint)
                 case Icon():
                     self._icon(shape)
+                case Picture() if shape.art.fault:
+                    self.draw([placeholder(shape.seen or shape.frame)])
                 case Picture():
                     self._picture(shape)
                 case Group():
@@ -248,8 +251,8 @@ class Pen:
             return
         shown = self.fonts.shown(run.glyphs, run.font, run.size, run.backwards, run.spacing, run.gap)
         code = f"{rgb(run.colour)} rg BT {run.x * PT:.3f} {-run.y * PT:.3f} Td {shown} ET"
-        if run.spacing or run.squeeze != 1:
-            code = f"q {spaced(run.spacing)} Tc {spaced(100 * run.squeeze)} Tz {code} Q"
+        if run.spacing:
+            code = f"q {spaced(run.spacing)} Tc 100 Tz {code} Q"
         self._in(run.colour, code)
 
     def _round_letters(self, run: Run) -> None:
@@ -260,8 +263,8 @@ class Pen:
         for glyph, x in run.places():
             for part, across, up in glyph.parts:
                 if steps := glyph_outline(run.font, part):
-                    left, foot = x * PT + across * scale * run.squeeze, -run.y * PT + up * scale
-                    self.write(f"q {scale * run.squeeze:.7f} 0 0 {scale:.7f} {spaced(left, foot)} cm")
+                    left, foot = x * PT + across * scale, -run.y * PT + up * scale
+                    self.write(f"q {scale:.7f} 0 0 {scale:.7f} {spaced(left, foot)} cm")
                     self.reuse((run.font, part), _ROUND_A_GLYPH, partial(self._trace, steps, 1, "S"))
                     self.write("Q")
         self.end()

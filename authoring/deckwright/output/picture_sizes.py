@@ -59,7 +59,7 @@ def needs_of(faces: Iterable[Face]) -> dict[str, Need]:
         for shape in shapes:
             if type(shape) is Group:
                 look(shape.shapes, scale * shape.scale)
-            elif type(shape) is Picture and is_seen(shape):
+            elif type(shape) is Picture and is_seen(shape) and not shape.art.fault:
                 name, need = name_of(shape), _need(shape, scale)
                 needs[name] = needs[name] | need if name in needs else need
 

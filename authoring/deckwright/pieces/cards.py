@@ -31,7 +31,7 @@ class Cards(Form):
     kind = name = icon = "cards"
     exports = frozenset({"png", "gamecrafter", "mpc", "drivethru", "pdf", "tts", "cut"})
     follows, on_faces = CUT_OUT, frozenset({"card", "bleed"})
-    two_sided = shaped = flat = dealt = in_old_guides = True
+    two_sided = shaped = flat = dealt = True
 
     def heeded(self, deck: Deck, settings: PrintSettings) -> set[str]:
         return super().heeded(deck, settings) | (set() if deck.size else {"card"})

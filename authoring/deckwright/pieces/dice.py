@@ -62,7 +62,7 @@ class Stickers(Dice):
     stock = "labels"
     exports = frozenset({"png", "tts", "roller", "cut"})
     on_faces = frozenset({_STICKER_SIZE.name})
-    small = flat = in_old_guides = True
+    small = flat = True
     settings: ClassVar[Mapping[Option, Reader]] = {
         _STICKER_SIZE: read_side,
         _STICKER_SHEET: read_label_sheet,

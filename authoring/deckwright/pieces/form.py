@@ -115,7 +115,6 @@ class Form:
     flat: ClassVar[bool] = False  # as printed, it is what the players use; so a rulebook can show it
     dealt: ClassVar[bool] = False  # each is a designer's entry: counted, reported on, and reprinted alone
     small: ClassVar[bool] = False  # too small and many for a caption each
-    in_old_guides: ClassVar[bool] = False  # a guide copied from release 1.0 has a row for it
     settings: ClassVar[Mapping[Option, Reader]] = {}  # its own print settings
     follows: ClassVar[frozenset[str]] = frozenset()  # the common ones that change it, beside paper and ink
     on_faces: ClassVar[frozenset[str]] = frozenset()  # of either, those that change a face, and so an export

@@ -7,6 +7,7 @@ from typing import Any
 
 from deckwright.core.pieces import Deck
 from deckwright.layout.faces import FaceMaker
+from deckwright.layout.templates.origins import PartName
 from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import Sheet, alone, two_sided
 from deckwright.pieces.form import Part, page_area
@@ -19,9 +20,6 @@ def print_and_play(
     parts: Sequence[Part], decks: Sequence[Deck], maker: FaceMaker, settings: PrintSettings
 ) -> Part:
     """For a two-sided printer, blank pages keep each part to sheets of its own."""
-    if not maker.reads("guide", "choices"):
-        known = {form.name for form in FORMS if form.in_old_guides}
-        parts = [part for part in parts if part.name in known]
     title = maker.label("guide")
     pages, rows = [Sheet(settings.paper, (), bookmarks=(title,))], []
     for part in parts:
@@ -34,7 +32,8 @@ def print_and_play(
         own[0] = replace(own[0], behind=shares, bookmarks=(part.title, *own[0].bookmarks))
         first = len(pages) + 1 + (settings.two_sided and not shares and len(pages) % 2)
         pages = two_sided([*pages, *own]) if settings.two_sided else [*pages, *own]
-        row = {key: getattr(part, key) for key in ("name", "title", "pieces", "how", "icon", "stock")}
+        row = {key: getattr(part, key) for key in ("title", "pieces", "how", "icon", "stock")}
+        row["name"] = PartName(part.name)
         row["pages"] = f"{first}–{len(pages)}" if first < len(pages) else str(first)
         rows.append(row | {"sheets": sum(not sheet.behind for sheet in own)})
     area, choices = page_area(settings), list(_choices(decks, rows, maker, settings))

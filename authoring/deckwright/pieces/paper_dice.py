@@ -29,7 +29,6 @@ class PaperDice(Dice):
     name = "paper-dice"
     icon = "cube"
     exports = frozenset({"cut"})
-    in_old_guides = True
     settings: ClassVar[Mapping[Option, Reader]] = {_PAPER_DICE: bool, _DIE_SIZE: read_side}
 
     def wanted(self, settings: PrintSettings, asked: bool) -> bool:

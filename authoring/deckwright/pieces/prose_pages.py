@@ -15,7 +15,7 @@ from deckwright.layout.flow.strips import paginated, stacked
 from deckwright.layout.low_ink import spare_ink
 from deckwright.layout.shapes import Area
 from deckwright.pieces.form import Drawn, Press
-from deckwright.pieces.showing import Showcase
+from deckwright.pieces.showing import draw_shown_pieces
 
 _ON_A4 = 11.5  # points
 
@@ -30,7 +30,7 @@ def prose_pages(deck: Deck, area: Area, press: Press) -> list[Drawn]:
     foot = max(margin, 1.3 * size)  # for the page's number
     height = max(1.0, area.height - margin - foot)
     within = posixpath.dirname(str(typed.get("file", "")).replace("\\", "/"))
-    setter = Typesetter(maker.look, within, Showcase(press).faces, height, maker.low_ink)
+    setter = Typesetter(maker.look, within, draw_shown_pieces(deck.prose, press), height, maker.low_ink)
     strips = prose_strips(deck.prose, setter, size, max(1.0, area.width - 2 * margin))
     for strip in (strip for strip in strips if strip.height > height):
         message = f"this needs {strip.height:.0f} mm in one piece, and a page has {height:.0f}"

@@ -66,7 +66,6 @@ class Rulebook(Pages):
     name = "rules"
     icon = "book-open-text"
     exports = frozenset({"png", "tts"})
-    in_old_guides = True
     settings: ClassVar[Mapping[Option, Reader]] = {_BOOKLET: bool}
 
     def heeded(self, deck: Deck, settings: PrintSettings) -> set[str]:

@@ -61,7 +61,7 @@ class ScorePad(Form):
     stock = "paper"
     exports = frozenset({"png", "tts", "cut"})
     follows = frozenset({"marks"})
-    flat = in_old_guides = True
+    flat = True
     settings: ClassVar[Mapping[Option, Reader]] = {_SHEETS: count_up_to(1000)}
 
     def wanted(self, settings: PrintSettings, asked: bool) -> bool:

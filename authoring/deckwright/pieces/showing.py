@@ -3,13 +3,30 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from deckwright.core import limits
 from deckwright.core.errors import Mistake
+from deckwright.core.findings import Finding
 from deckwright.core.pieces import Deck, Piece
+from deckwright.core.prose import Block, list_illustrations
 from deckwright.core.wording import field_name, listed, quoted, suggestion
 from deckwright.layout.shapes import Face
 from deckwright.pieces.form import Form, Press, titled
 
 _ANY = ("card", "piece", "back")  # in place of a deck's name
+
+
+def draw_shown_pieces(prose: Sequence[Block], press: Press) -> dict[str, Sequence[Face]]:
+    """Draw the pieces that the prose shows, by their addresses. One that names no piece is an error."""
+    showcase, shown, found = Showcase(press), dict[str, Sequence[Face]](), list[Finding]()
+    for illustration in list_illustrations(prose):
+        try:
+            if (faces := showcase.faces(illustration.source)) is not None:
+                shown[illustration.source] = faces
+        except Mistake as mistake:
+            shown[illustration.source] = ()
+            found.append(mistake.at(illustration.at))
+    press.findings.extend(list(dict.fromkeys(found))[: limits.FINDINGS_PER_FILE])
+    return shown
 
 
 class Showcase:

@@ -33,7 +33,7 @@ class Tokens(Form):
     icon = "poker-chip"
     exports = frozenset({"png", "pdf", "tts", "cut"})
     follows, on_faces = CUT_OUT, frozenset({"bleed"})
-    two_sided = shaped = flat = in_old_guides = True
+    two_sided = shaped = flat = True
 
     def draw(self, deck: Deck, press: Press) -> DrawnDeck:
         drawn = super().draw(deck, press)

@@ -198,7 +198,6 @@ def read_game(
         findings += [*stray_decks(folder, settings, rules, sources), *stray_words(folder, settings, rules)]
     printing = read_settings(settings.section("print"), findings)
     look = Look(folder, settings, rules.home, findings)
-    look.rejoin(rules.home, library.replacing)
     findings += of_layouts
     findings += look.stray_names(library.texts) + look.left_in_english()
     model, declared = None, []

@@ -12,12 +12,12 @@ from jsonschema import Draft202012Validator, SchemaError
 from deckwright.checks.reading import with_advice
 from deckwright.core import limits
 from deckwright.core.errors import Mistake, collecting, refusal
-from deckwright.core.findings import Finding, has_errors, warning
+from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.shipped import Schema, schema_files, shipped_schema
-from deckwright.core.wording import closest, listed, quoted, suggestion
+from deckwright.core.wording import closest, listed, quoted
 from deckwright.formats.documents import read_document
-from deckwright.formats.folder import DECKS, YAML, Folder, is_called
+from deckwright.formats.folder import YAML, Folder
 from deckwright.formats.schemas import conform
 from deckwright.layout.library import Library
 from deckwright.layout.look import COMMON, Look
@@ -48,8 +48,7 @@ def problems(rules: Rules[Any]) -> list[str]:
             keys = shipped_schema("game")["properties"]
             schema = {
                 "type": "object",
-                "properties": {key: keys[key] for key in ("colours", "labels")}
-                | dict.fromkeys(("adds_to", "parted"), keys["labels"]),
+                "properties": {key: keys[key] for key in ("colours", "labels")} | {"adds_to": keys["labels"]},
                 "additionalProperties": False,
             }
             look = conform(read_document(folder, "look.yaml", schema, findings), schema, at, findings)
@@ -115,8 +114,8 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
         _drop_others_keys(data, schema, (), name, findings)
         settings: Map | None = conform(data, schema, at, found := list[Finding]())
         findings += found if "checks" in own_settings(rules) else with_advice(found, data.get("checks"))
-        if settings is not None and "decks" not in own_settings(rules):
-            _add_decks(folder, settings, decks, rules.files_for(settings), findings)
+        if settings is not None and _sets_something(decks):
+            _add_decks(settings, decks, rules.files_for(settings), findings)
         return settings
     return None
 
@@ -139,45 +138,19 @@ def _require_known_format(data: Any) -> None:
         raise refusal("format-too-new", data.where("format"), message, "Upgrade Deckwright.")
 
 
-def _add_decks(
-    folder: Folder, settings: Map, decks: Any, own: Collection[str], findings: list[Finding]
-) -> None:
-    """For rules that don't declare `decks`. They used to ignore it, so what they can't use is no error."""
-
-    def drop(within: Map, key: str, value: Any, remedy: str) -> None:
-        if _sets_something(value):
-            message = f"{quoted(key)} does nothing under rules: {settings['rules']}"
-            findings.append(warning("unused-setting", within.where_key(key), message, remedy))
-        within.pop(key, None)
-        within.places.pop(key, None)
-
-    keys = usual_key("decks")["additionalProperties"]["properties"]
-    usage = f"Here the decks are {listed(own)}, and each takes {listed(keys)}."
-    if not isinstance(decks, Map):
-        drop(settings, "decks", decks, usage)
-        return
-    for deck, typed in list(decks.items()):
-        if deck not in own:
-            if not _is_declared(folder, deck, typed, own):
-                remedy = f"{suggestion(deck, own)}{usage} For one more, add its file and give it a kind."
-                drop(decks, deck, deck, remedy)
-        elif not isinstance(typed, Map):
-            drop(decks, deck, typed, usage)
-        else:
-            for key in [key for key in typed if key not in keys]:
-                drop(typed, key, typed[key], suggestion(key, keys) + usage)
-    sound = conform(decks, usual_key(ANY_DECKS), decks.at, findings)
-    if sound is not None and len(sound) == len(decks):
+def _add_decks(settings: Map, decks: Any, own: Collection[str], findings: list[Finding]) -> None:
+    """Check `decks` and put it in the settings. The rules' `own` decks may only say where they come from."""
+    source = usual_key("decks")["additionalProperties"]
+    schema = usual_key(ANY_DECKS) | {"properties": dict.fromkeys(own, source)}
+    if (sound := conform(decks, schema, settings.where("decks"), found := list[Finding]())) is not None:
+        for name in sound:
+            if name not in own and "kind" not in decks.section(name) and (near := closest(name, own, 0.75)):
+                message = f"rules: {settings['rules']} has no deck {quoted(name)}"
+                remedy = f"Did you mean {quoted(near)}? If it is one more deck, give it a kind."
+                found.append(error("unknown-key", sound.where_key(name), message, remedy))
+    findings += found
+    if not has_errors(found):
         settings["decks"] = sound
-
-
-def _is_declared(folder: Folder, deck: str, typed: Any, own: Collection[str]) -> bool:
-    """It has a kind; or else it has a file, and is no slip for one of the rules' own."""
-    keys = typed if isinstance(typed, Map) else {}
-    has_file = "file" in keys or any(
-        is_called(name, deck) for name in folder.names() if name.lower().endswith(DECKS)
-    )
-    return "kind" in keys or (has_file and not closest(deck, own, 0.75))
 
 
 def _sets_something(value: Any) -> bool:

@@ -64,22 +64,15 @@ def draw(
     ]
     decks = [*game.decks(), *handouts]
 
-    def drawn() -> Printout:
-        printout = Printout(settings, face_maker(game.look, game.library, settings))
-        printout.sources = printable_decks(decks, printout.found)
-        every = [(deck, form) for deck in printout.sources for form in FORMS if form.kind == deck.kind]
-        kinds = {deck.name: deck.kind for deck in decks}
-        press = Press(printout.maker, settings, every, kinds, printout.found, progress)
-        formed = [
-            (fit_for(deck, form, target, printout.found), form) for deck, form in every if form in forms
-        ]
+    printout = Printout(settings, face_maker(game.look, game.library, settings))
+    printout.sources = printable_decks(decks, printout.found)
+    every = [(deck, form) for deck in printout.sources for form in FORMS if form.kind == deck.kind]
+    kinds = {deck.name: deck.kind for deck in decks}
+    press = Press(printout.maker, settings, every, kinds, printout.found, progress)
+    formed = [(fit_for(deck, form, target, printout.found), form) for deck, form in every if form in forms]
+    with printout.maker.checking_pictures(progress):
         printout.decks = draw_decks(formed, press)
-        return printout
-
-    with game.look.gallery.vetting_later(progress) as verdicts:
-        printout = drawn()
-    # Drawn again, each card that shows a damaged picture is told so.
-    return printout if all(verdicts) else drawn()
+    return printout
 
 
 def lay_out(

@@ -94,9 +94,3 @@ adds_to:
   variant_cards: variant_in_use
   example_hand: example_result
   example_any_hand: example_result
-# What a label also said in release 1.0, for layouts that were copied then.
-parted:
-  step_1: step_1_swap
-  step_3: step_3_empty
-  step_4: step_4_bonus step_4_lose
-  variant_in_use: variant_cards

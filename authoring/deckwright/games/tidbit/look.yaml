@@ -80,7 +80,3 @@ adds_to:
   rule_plurals: tile_rules
   rule_no_plurals: tile_rules
   example_tiles: example_cards
-# What a label also said in release 1.0, for layouts that were copied then.
-parted:
-  ending: final_any
-  tile_rules: rule_groups rule_choices

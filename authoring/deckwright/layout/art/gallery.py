@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from deckwright.core import limits
+from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
 from deckwright.core.tasks import Progress, threads
 from deckwright.formats.folder import Folder
-from deckwright.layout.art.art import Art, Budget, OverBudget
+from deckwright.layout.art.art import SVG_TIME, Art, OverBudget, Work
 
 # --- Pictures outlive their game, so that after a save the preview reads again only those that changed.
 
@@ -65,18 +66,69 @@ class _Part(NamedTuple):
     in_place: bool
 
 
+class _PictureBudget:
+    """The limits on all of a game's pictures together. Passing one raises OverBudget."""
+
+    def __init__(self) -> None:
+        def allow(most: int, message: str) -> Budget:
+            remedy = "Scale the largest down, export complex SVGs as PNG, or split the game."
+            return Budget(most, refusal=partial(OverBudget, "limit", f"the game's {message}", remedy))
+
+        def allow_total(most: int, what: str) -> Budget:
+            return allow(most, f"pictures together have over {most:,} {what}")
+
+        self._pixels = allow_total(limits.GAME_PIXELS, "pixels")
+        self._flat_pixels = allow_total(
+            limits.GAME_FLAT_PIXELS, f"pixels beyond {limits.PIXELS_A_BYTE} for each byte"
+        )
+        self._elements = allow_total(
+            limits.GAME_SVG_ELEMENTS,
+            f"SVG elements, at {limits.CHARACTERS_AN_ELEMENT} characters each at most",
+        )
+        seconds = f"{limits.GAME_SVG_SECONDS:g} s, and {limits.GAME_SECONDS_AN_SVG:g} s more for each,"
+        self.time = allow(
+            round(1000 * limits.GAME_SVG_SECONDS), f"SVGs together take over {seconds} to try out"
+        )
+
+    def spend(self, work: Work, file_size: int) -> None:
+        """Count one more picture."""
+        if work.elements:
+            self.time.earn(round(1000 * limits.GAME_SECONDS_AN_SVG))
+        self._pixels.spend(work.pixels)
+        self._flat_pixels.spend(max(0, work.pixels - limits.PIXELS_A_BYTE * file_size))
+        self._elements.spend(work.elements)
+        self.time.spend(0)
+
+    def require_room(self) -> None:
+        """Raise OverBudget if any limit has been passed."""
+        self.spend(Work(), 0)
+
+    @contextmanager
+    def timing(self) -> Iterator[None]:
+        """Count the time that the block spends drawing SVGs."""
+        outer = SVG_TIME.set(self.time)
+        try:
+            yield
+        finally:
+            SVG_TIME.reset(outer)
+
+
 class Gallery:
     def __init__(self, folder: Folder, fonts: Sequence[bytes] = ()) -> None:
         self._fonts = fonts  # the game's own, for text in an SVG
-        self._folder, self._budget = folder, Budget()
+        self._folder, self._budget = folder, _PictureBudget()
         self._named: dict[tuple[str, bool], Art | Mistake] = {}
         self._at: dict[tuple[Path, _Part], Art | Mistake] = {}  # one file has endless names
         self._shared: dict[str, Art] = {}  # and one picture may be in many files
         self._pool: Executor | None = None
-        self._vetting: list[Future[bool]] = []
+        self._vetting: dict[Art, Future[None]] = {}
 
-    def get(self, name: str, in_place: bool = False) -> Art:
-        """`icons.svg#sword` is that element alone: cropped to it, or `in_place` on the whole page."""
+    def get(self, name: str, in_place: bool = False, wait: bool = True) -> Art:
+        """Return the picture with this file name. Raises Mistake if it is missing or damaged.
+
+        `icons.svg#sword` is that element alone: cropped to it, or `in_place` on the whole page.
+        Within `vetting_in_background`, a caller that needn't `wait` may get one that later proves damaged.
+        """
         if (key := (name, in_place)) not in self._named:
             try:
                 self._named[key] = self._find(name, in_place)
@@ -86,25 +138,29 @@ class Gallery:
         if isinstance(found, Mistake):
             raise found.with_traceback(None)
         if "fault" not in found.known:
-            self._budget.require_time()
-            if not self._pool:
+            self._budget.time.spend(0)
+            if wait or not self._pool:
                 self._vet(found)
-        if fault := found.known.get("fault"):
-            raise fault.with_traceback(None)
+            elif found not in self._vetting:
+                self._vetting[found] = self._pool.submit(self._vet, found)
+        # One that is vetted in the background is reported afterwards, however soon its thread ends.
+        if found.fault and (wait or found not in self._vetting):
+            raise found.fault.with_traceback(None)
         return found
 
     @contextmanager
-    def vetting_later(self, progress: Progress) -> Iterator[list[bool]]:
-        """Within the block `get` doesn't wait for the vetting. After it, the list has the verdicts."""
-        verdicts: list[bool] = []
+    def vetting_in_background(self, progress: Progress) -> Iterator[list[Art]]:
+        """Vet pictures on other threads during the block. After it, the list has the damaged ones."""
+        damaged: list[Art] = []
         try:
             with threads() as self._pool:
-                yield verdicts
-                for future in self._vetting:
-                    progress("Checking pictures", len(verdicts), len(self._vetting))
-                    verdicts.append(future.result())
+                yield damaged
+                for done, future in enumerate(self._vetting.values()):
+                    progress("Checking pictures", done, len(self._vetting))
+                    future.result()
+            damaged += [art for art in self._vetting if art.fault]
         finally:
-            self._pool, self._vetting = None, []
+            self._pool, self._vetting = None, {}
 
     def count(self, art: Art, ink: str = "") -> None:
         """One that is no file; or a picture in another colour, which is drawn anew and so counts anew."""
@@ -141,8 +197,8 @@ class Gallery:
         if art.key not in self._shared:
             self._budget.spend(art.work, stat.st_size)
             self._shared[art.key] = art
-            if self._pool and "fault" not in art.known:
-                self._vetting.append(self._pool.submit(self._vet, art))
+            if isinstance(art.fault, OverBudget):  # of an earlier load, which had other pictures
+                del art.known["fault"]
         return self._shared[art.key]
 
     def _read(self, file: str, part: _Part, path: Path) -> Art:
@@ -156,15 +212,12 @@ class Gallery:
         with self._budget.timing():
             return replace(read_svg(data, file, part.element, self._fonts, part.in_place), file=shown)
 
-    def _vet(self, art: Art) -> bool:
-        """Whether it is known to be sound."""
+    def _vet(self, art: Art) -> None:
+        """Read the whole picture, and note its fault, or that it has none."""
         try:
-            self._budget.require_room()
+            self._budget.time.spend(0)
             with self._budget.timing():
                 art.vet()
             art.known["fault"] = None
-        except OverBudget:
-            return False
         except Mistake as mistake:
             art.known["fault"] = mistake
-        return not art.known["fault"]

@@ -1,7 +1,7 @@
 """Pictures that stand apart from the words, in rows, with their captions."""
 
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
@@ -21,8 +21,7 @@ from deckwright.layout.values import Values
 
 # --- What prose shows beside its words: a picture from a file, or a piece of the game.
 
-# The faces that an address such as card:fox names, or None if it is no such address. Raises Mistake.
-FindFaces = Callable[[str], Sequence[Face] | None]
+PieceFaces = Mapping[str, Sequence[Face]]  # by an address such as card:fox; none if it names no piece
 
 _EDGE = (0.6, 0.6, 0.6)
 _CSS_DPI = 96
@@ -49,9 +48,9 @@ def values_at(shape: Map, look: Look) -> Values:
     return Values(shape, {}, 1.0, look, _NOWHERE, False, {})
 
 
-def shown_by(illustration: Illustration, look: Look, within: str, find_faces: FindFaces) -> list[Shown]:
+def shown_by(illustration: Illustration, look: Look, within: str, pieces: PieceFaces) -> list[Shown]:
     """`within` is the folder of the prose, where its paths start; or else they start from the game's."""
-    if (faces := find_faces(illustration.source)) is not None:
+    if (faces := pieces.get(illustration.source)) is not None:
         return [Shown((face.width, face.height), face) for face in faces]
     typed = illustration.source
     names = [posixpath.join(start, each) for start in (within, "") for each in (typed, unquote(typed))]

@@ -11,11 +11,12 @@ from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map
 from deckwright.core.prose import Paragraph, Words
 from deckwright.layout import picture_shapes
+from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.colours import colour
 from deckwright.layout.flow.figures import (
     BETWEEN,
     Figure,
-    FindFaces,
+    PieceFaces,
     Shown,
     figure_rows,
     shown_by,
@@ -24,7 +25,6 @@ from deckwright.layout.flow.figures import (
 )
 from deckwright.layout.flow.strips import Manner, Strip, spaced
 from deckwright.layout.look import Look
-from deckwright.layout.meter import METER, Meter
 from deckwright.layout.shapes import BLACK, SPECK, Colour, Frame, Group, Shape
 from deckwright.layout.text import unicode
 from deckwright.layout.text.families import BOLD, ITALIC
@@ -45,7 +45,7 @@ _AMONG_WORDS = "\0"  # before the number of a picture that stands in a line; no 
 class Typesetter:
     look: Look
     within: str  # the folder of the prose
-    find_faces: FindFaces
+    pieces: PieceFaces
     page_height: float
     low_ink: bool
     findings: list[Finding] = field(default_factory=list)
@@ -54,7 +54,7 @@ class Typesetter:
         return colour(name, self.look.colours) or BLACK
 
     def strips(self, paragraph: Paragraph, manner: Manner) -> list[Strip]:
-        METER.set(Meter())
+        FACE_BUDGET.set(FaceBudget())
         strips: list[Strip] = []
         try:
             for apart, parts in self._runs(paragraph):
@@ -69,7 +69,7 @@ class Typesetter:
 
     def widths(self, paragraph: Paragraph, manner: Manner) -> tuple[float, float]:
         """The least that breaks no word, and the most that it has a use for."""
-        METER.set(Meter())
+        FACE_BUDGET.set(FaceBudget())
         least = most = 0.0
         try:
             for apart, parts in self._runs(paragraph):
@@ -96,9 +96,11 @@ class Typesetter:
                     parts.append((False, part))
                 continue
             try:
-                shown = shown_by(part, self.look, self.within, self.find_faces)
+                shown = shown_by(part, self.look, self.within, self.pieces)
             except Mistake as mistake:
                 self.findings.append(mistake.at(part.at))
+                continue
+            if not shown:
                 continue
             large = any(max(each.size) > _LARGEST_IN_A_LINE for each in shown)
             parts.append((part.alone or large or bool(part.width), Figure(part, shown)))

@@ -32,6 +32,16 @@ class CardText(Traced):
     __slots__ = ()
 
 
+class PartName(CardText):
+    """The name of a part of print-and-play.pdf, as a guide sees it.
+
+    A game can gain parts that its designer's guide has never heard of. So where the guide looks one up in a
+    table of its own, as in `icons[part.name]`, a missing key is a blank and not an error.
+    """
+
+    __slots__ = ()
+
+
 class _Parted(Traced):
     __slots__ = ("origins", "parts")
     origins: list[Location]
@@ -65,7 +75,7 @@ def named_plainly(*kinds: type) -> None:
         kind.__name__ = kind.__mro__[-2].__name__
 
 
-named_plainly(_Parted, Dressed, *_THE_CARDS)
+named_plainly(PartName, _Parted, Dressed, *_THE_CARDS)
 
 
 def bare(text: str) -> str:

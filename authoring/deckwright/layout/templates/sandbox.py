@@ -14,11 +14,11 @@ from jinja2.visitor import NodeTransformer
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
-from deckwright.layout.meter import METER
+from deckwright.layout.budget import FACE_BUDGET
 from deckwright.layout.templates import filters
 from deckwright.layout.templates.fields import Absent, operands
 from deckwright.layout.templates.filters import text_of, too_long
-from deckwright.layout.templates.origins import joined, made_from
+from deckwright.layout.templates.origins import PartName, joined, made_from
 
 # --- Jinja2 for content that can't be trusted: few constructs, no Python objects, and a bound on all work.
 
@@ -67,7 +67,7 @@ class _Missing(StrictUndefined):
 def bounded(value: Any) -> Any:
     """The value, if it is plain data and not too large. It costs work by its size."""
     if isinstance(value, str) and len(value) <= limits.TEMPLATE_OUTPUT:
-        METER.get().work(1 + len(value) // 4)
+        FACE_BUDGET.get().work.spend(1 + len(value) // 4)
         return value
     if isinstance(value, Iterator) and type(value).__name__ != "LoopContext":
         value = list(value)
@@ -87,7 +87,7 @@ def bounded(value: Any) -> Any:
             )
         if size > limits.TEMPLATE_OUTPUT:
             raise filters.too_long()
-    METER.get().work(1 + parts + size // 4)
+    FACE_BUDGET.get().work.spend(1 + parts + size // 4)
     return value
 
 
@@ -95,14 +95,14 @@ def _compared(value: Any) -> Any:
     """Text of any length may be compared, so that it is refused where it is printed, as the card's fault."""
     if not isinstance(value, str):
         return bounded(value)
-    METER.get().work(1 + len(value) // 20)
+    FACE_BUDGET.get().work.spend(1 + len(value) // 20)
     return value
 
 
 def _steps(items: Any, weight: int) -> list[Any]:
-    steps, meter = list(bounded(items) if isinstance(items, Iterator) else items), METER.get()
-    meter.loop(len(steps))
-    meter.work(len(steps) * weight)
+    steps, budget = list(bounded(items) if isinstance(items, Iterator) else items), FACE_BUDGET.get()
+    budget.loops.spend(len(steps))
+    budget.work.spend(len(steps) * weight)
     return list(made_from(steps, items))
 
 
@@ -225,7 +225,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return self.getitem(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
-        METER.get().work(1)  # `sort` and its like come here for each step of an attribute, for each item
+        FACE_BUDGET.get().work.spend(
+            1
+        )  # `sort` and its like come here for each step of an attribute, for each item
         if isinstance(obj, Undefined):
             obj._fail_with_undefined_error()
         if not isinstance(argument, str | int):
@@ -235,7 +237,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 return obj[argument]
         except (TypeError, LookupError):
             pass
-        return _Missing(obj=obj, name=argument)
+        return "" if isinstance(argument, PartName) else _Missing(obj=obj, name=argument)
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
         left, right = operands(operator, left, right)
@@ -291,7 +293,7 @@ class Template:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # Python's own, about the code that Jinja writes
-                # With no face's meter or colours in reach, Jinja can't work out a filter ahead of time.
+                # With no face's budget or colours in reach, Jinja can't work out a filter ahead of time.
                 Context().run(self._compile, source)
         except (TemplateError, RecursionError, SyntaxError, ValueError, MemoryError) as failure:
             message = f"this template can't be read: {quoted(getattr(failure, 'message', failure), 100)}"
@@ -313,7 +315,7 @@ class Template:
             return scope[self._field]
         if self._field:
             raise undefined(self._field, scope)
-        METER.get().work(self._work)
+        FACE_BUDGET.get().work.spend(self._work)
         known = {name: scope[name] for name in self.names if name in scope}
         try:
             if self._typed:

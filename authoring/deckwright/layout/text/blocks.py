@@ -53,15 +53,6 @@ def blocks_of(stretches: Sequence[Stretch], style: TextStyle, mistakes: list[Mis
     return blocks
 
 
-def with_bullets(stretches: Sequence[Stretch]) -> list[str]:
-    """Their texts, with each list's markers as they print."""
-    signs = iter(_markers(_typed_lines(stretches)).values())
-    return [
-        text.replace(text.strip(), next(signs, text.strip())) if role == MARKER else text
-        for text, *_, role in stretches
-    ]
-
-
 def _typed_lines(stretches: Sequence[Stretch]) -> list[TypedLine]:
     lines: list[TypedLine] = [[]]
     for stretch in stretches:

@@ -27,17 +27,14 @@ class Shared(NamedTuple):
 
 
 class Typeface:
-    """Fonts to try in order. Shipped ones are named, and read only when reached.
+    """Fonts to try in order. Shipped ones are named, and read only when reached."""
 
-    `former` are the files that release 1.0 measured this typeface by.
-    """
-
-    def __init__(self, fonts: Sequence[Font | str], former: Sequence[FontFile | str], shared: Shared) -> None:
-        self._fonts, self.former, self._shared = fonts, former, shared
+    def __init__(self, fonts: Sequence[Font | str], shared: Shared) -> None:
+        self._fonts, self._shared = fonts, shared
         self._chosen: dict[str, tuple[list[Portion], list[Mistake]]] = {}
 
     def followed_by(self, fonts: Sequence[Font]) -> "Typeface":
-        return Typeface([*self._fonts, *fonts], self.former, self._shared)
+        return Typeface([*self._fonts, *fonts], self._shared)
 
     @cached_property
     def first(self) -> Font:
@@ -161,7 +158,7 @@ def shipped_families(shared: Shared) -> dict[str, Family]:
     def typeface(name: str, style: int) -> Typeface:
         wish = _Wish(_BOLD if name == "display" or style & BOLD else _REGULAR, bool(style & ITALIC))
         names = _BUILT_IN[name][style]
-        return Typeface([*names, *_nearest_first(shared.files, wish), *SYMBOLS], names, shared)
+        return Typeface([*names, *_nearest_first(shared.files, wish), *SYMBOLS], shared)
 
     return {name: tuple(typeface(name, style) for style in range(len(STYLES))) for name in _BUILT_IN}
 
@@ -178,8 +175,7 @@ def own_family(
         fonts: list[Font | str] = (
             [own, *others, noto] if own else [noto, _styled(files["regular"], wish, style), *others]
         )
-        former = _before_shaping(files, style, fallback) if cut == Cut() else []
-        family.append(Typeface([*fonts, *_nearest_first(shared.files, wish), *SYMBOLS], former, shared))
+        family.append(Typeface([*fonts, *_nearest_first(shared.files, wish), *SYMBOLS], shared))
     return tuple(family)
 
 
@@ -231,14 +227,3 @@ def _styled(file: FontFile, wish: _Wish, imitate: int) -> Font:
     imitate *= not file.coloured
     thickened, slanted = bool(imitate & BOLD) and weight < _SEMIBOLD, bool(imitate & ITALIC) and not italic
     return font_of(file, Variant(tuple(axes.items()), tuple(wish.cut.features.items()), thickened, slanted))
-
-
-def _before_shaping(
-    files: Mapping[str, FontFile], style: int, fallback: Sequence[FontFile]
-) -> list[FontFile | str]:
-    """The files that release 1.0 would try, in its order; none if it would have refused one."""
-    if not all(file.table("glyf") for file in (*files.values(), *fallback)):
-        return []
-    stand_ins = ("bold", "italic") if style == BOLD + ITALIC else ()
-    own = next((files[name] for name in (STYLES[style], *stand_ins) if name in files), None)
-    return [own, *fallback, NOTO[style]] if own else [NOTO[style], files["regular"], *fallback]

@@ -45,7 +45,7 @@ class _Compositor:
         self.shapes: list[Shape] = []
 
     def row(self, row: Row, middle: float) -> None:
-        block, (start, end, width), _, scale, squeeze = row
+        block, (start, end, width), _, scale = row
         frame, style, em, paragraph = self._frame, self._style, self.em, block.paragraph
         if block.rule:
             self._line(frame.x, frame.x + frame.w, middle, block.rule.colour, _RULE_WIDTH)
@@ -58,13 +58,13 @@ class _Compositor:
         gap = spacing = 0.0
         if style.align.justified and end < len(paragraph.text):
             gap, spacing = _justified(pieces, room - width)
-        width = room if gap or spacing else width * squeeze
+        width = room if gap or spacing else width
         left = inner + (room - width) * style.align[backwards] * em
         if block.marker and not start:
             wide = whole(block.marker).width
             x = inner + (room + MARKER_GAP if backwards else -MARKER_GAP - wide) * em
             self._pieces(block.marker.pieces(0, len(block.marker.text)), x, y)
-        self._pieces(pieces, left, y, gap, spacing, squeeze)
+        self._pieces(pieces, left, y, gap, spacing)
         if style.underline:
             inset, under = _UNDERLINE_INSET * em, y + _UNDERLINE_DROP * em
             self._line(left + inset, left + width * em - inset, under, style.colour, _UNDERLINE_WIDTH)
@@ -72,13 +72,11 @@ class _Compositor:
     def _line(self, left: float, right: float, y: float, colour: Colour, width: float) -> None:
         self.shapes.append(Path(((left, y), (right, y)), Paint(None, colour, width * self.em)))
 
-    def _pieces(
-        self, pieces: list[Piece], x: float, y: float, gap: float = 0, spread: float = 0, squeeze: float = 1
-    ) -> None:
+    def _pieces(self, pieces: list[Piece], x: float, y: float, gap: float = 0, spread: float = 0) -> None:
         """`gap` is added after each space, and `spread` after each glyph of a script that has none."""
         if len(pieces) > 1:
             pieces = unicode.left_to_right(pieces, [piece.item.level for piece in pieces])
-        em = self.em * squeeze
+        em = self.em
         for (_, _, stretch, font, level, spacing), text, glyphs, width in pieces:
             added = spread if spread and _spreads(text) else 0
             spacing = spacing * stretch.scale + added
@@ -100,7 +98,6 @@ class _Compositor:
                     stretch.colour,
                     spacing * self._size,
                     gap * self._size,
-                    squeeze,
                     bool(level % 2),
                 )
                 self.shapes.append(run)
@@ -112,7 +109,7 @@ class _Compositor:
         em = run.size * POINT
         for glyph, x in run.places():
             for picture, across, up in glyph.pictures:
-                origin = Frame(x + across / EM * em * run.squeeze, run.y - up / EM * em, em * run.squeeze, em)
+                origin = Frame(x + across / EM * em, run.y - up / EM * em, em, em)
                 self.shapes += self._artist.glyph(run.font, picture, glyph.text, origin, run.colour)
 
 

@@ -9,9 +9,8 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.lengths import POINT
 from deckwright.core.located import Location
-from deckwright.layout.text.blocks import Block, blocks_of, with_bullets
-from deckwright.layout.text.markup import RULE
-from deckwright.layout.text.paragraphs import SLACK, Line, Paragraph, balanced, filled, whole
+from deckwright.layout.text.blocks import Block, blocks_of
+from deckwright.layout.text.paragraphs import SLACK, Line, balanced, filled, whole
 from deckwright.layout.text.style import Stretch, TextStyle
 from deckwright.layout.text.unicode import SOFT_HYPHEN
 from deckwright.layout.text.unprintable import WARNINGS
@@ -29,7 +28,6 @@ class Row(NamedTuple):
     line: Line
     middle: float
     scale: float  # of its largest type
-    squeeze: float = 1.0
 
 
 class Setting(NamedTuple):
@@ -60,7 +58,7 @@ class Text:
     """Shaped once, and then tried at any size. Its mistakes are kept, so that a draft can show the rest."""
 
     def __init__(self, stretches: Sequence[Stretch], style: TextStyle) -> None:
-        self.style, self._stretches = style, stretches
+        self.style = style
         self.mistakes: list[Mistake] = []
         self._blocks = blocks_of(stretches, style, self.mistakes)
 
@@ -83,34 +81,6 @@ class Text:
             if setting := largest(attempt, size or style.size, style.min_size, _NEAR_ENOUGH):
                 return setting
         return None
-
-    def fitted_as_before(self, width: float, height: float) -> Setting | None:
-        """In the lines of release 1.0, each narrowed to the width that it had."""
-        from deckwright.layout.text.former import Former, Unprintable  # slow to load, and seldom needed
-
-        try:
-            former = Former(self._stretches, with_bullets(self._stretches), self.style.spacing)
-        except Unprintable:
-            return None
-
-        def attempt(size: float) -> float | None:
-            lines = former.lines(room := width / (size * POINT), self.style.wrap)
-            tall = ((len(lines) - 1) * self.style.leading + 1) * size * POINT
-            return (
-                size if tall <= height + SLACK and all(line.width <= room + SLACK for line in lines) else None
-            )
-
-        if not (size := largest(attempt, self.style.size, self.style.min_size, _NEAR_ENOUGH)):
-            return None
-        rows = []
-        for number, (stretches, was) in enumerate(former.lines(width / (size * POINT), self.style.wrap)):
-            rule = next((stretch for stretch in stretches if stretch.role == RULE), None)
-            line = whole(paragraph := Paragraph([] if rule else stretches, self.style, False, []))
-            squeeze = was / line.width if line.width > was > 0 else 1.0
-            rows.append(
-                Row(Block(paragraph, rule=rule), line, 0.5 + number * self.style.leading, 1.0, squeeze)
-            )
-        return Setting(size, rows)
 
     def overflowing(self, width: float) -> Setting:
         """At its smallest, whether or not it fits."""

@@ -17,7 +17,7 @@ from PIL import PngImagePlugin
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.layout.art.art import IN_MEMORY, Pixels, took
+from deckwright.layout.art.art import IN_MEMORY, SVG_TIME, Pixels
 from deckwright.layout.art.svg.tree import SVG, Box, fault
 
 _WORKER = Path(__file__).parent / "worker.py"
@@ -35,7 +35,8 @@ def rasterise(markup: str, view: Box, size: Pixels, fonts: Sequence[Path | bytes
     )
     with IN_MEMORY.holding(2 * pixels), _as_files(fonts) as files:
         result, spent = _ask(whole, files, seconds)
-    took(spent)
+    if budget := SVG_TIME.get():
+        budget.steps -= round(1000 * spent)  # the gallery refuses the next picture, if that was too much
     if isinstance(result, bytes):
         picture = PngImagePlugin.PngImageFile(io.BytesIO(result))
         picture.load()
