@@ -8,17 +8,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from deckwright.api.check import check, validate
-    from deckwright.api.export import export
-    from deckwright.api.load import load
-    from deckwright.api.redesign import Comparison, generate, tune
-    from deckwright.api.render import render
-    from deckwright.api.simulate import simulate, start
-    from deckwright.api.solve import solve
+    from deckwright.analysis import Output, Result
+    from deckwright.api import (
+        Comparison,
+        check,
+        export,
+        generate,
+        load,
+        render,
+        simulate,
+        solve,
+        start,
+        tune,
+        validate,
+    )
     from deckwright.core.errors import ContentError, DeckwrightError, IllegalMove, OutputError, UsageError
     from deckwright.core.findings import Finding
     from deckwright.project.game import Game
-    from deckwright.stages.results import Output, Result
 
 __all__ = [
     "Comparison",
@@ -43,24 +49,11 @@ __all__ = [
     "validate",
 ]
 
-_HOMES = {
-    "api.check": ("check", "validate"),
-    "api.export": ("export",),
-    "api.load": ("load",),
-    "api.redesign": ("Comparison", "generate", "tune"),
-    "api.render": ("render",),
-    "api.simulate": ("simulate", "start"),
-    "api.solve": ("solve",),
-    "project.game": ("Game",),
-    "stages.results": ("Output", "Result"),
-    "core.errors": ("ContentError", "DeckwrightError", "IllegalMove", "OutputError", "UsageError"),
-    "core.findings": ("Finding",),
-}
-
 if not TYPE_CHECKING:  # hidden, so that a type checker still catches a mistyped name
 
     def __getattr__(name: str) -> Any:
-        for module, names in _HOMES.items():
-            if name in names:
-                return globals().setdefault(name, getattr(import_module(f"deckwright.{module}"), name))
+        if name in __all__:
+            for home in ("core.errors", "core.findings", "api"):  # the lightest first
+                if found := getattr(import_module(f"deckwright.{home}"), name, None):
+                    return globals().setdefault(name, found)
         raise AttributeError(f"module 'deckwright' has no attribute {name!r}")

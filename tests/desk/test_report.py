@@ -7,12 +7,12 @@ import lxml.html
 import pytest
 
 import deckwright
+from deckwright.analysis import FullAnalysis
 from deckwright.core.charts import Bar, Bars
 from deckwright.report.plots import axis_for, bar_plot
 from deckwright.report.verdict import advice_on
 from deckwright.rules.registry import find_rules
 from deckwright.rules.simulation_charts import simulation_charts
-from deckwright.stages.analysing import FullAnalysis
 from support import CONTENT, GAMES, run
 
 CARDS = """\

@@ -10,7 +10,8 @@ import deckwright
 from cut_files import cut_sheets
 from deckwright.layout.shapes import frame_corners
 from deckwright.output.tabletop import CORNERS
-from deckwright.pieces.nets import cube, tuck_box
+from deckwright.pieces.box import make_box_net
+from deckwright.pieces.dice import make_cube_net
 from support import CONTENT, MM, found, page_objects, page_texts
 
 SIZES = [(65, 90.4, 6), (65, 90.4, 19), (46, 65, 45), (90.4, 90.4, 12), (71, 122, 30), (26.5, 26.5, 14)]
@@ -63,7 +64,7 @@ def in_space(folds, point, frame):
 
 @pytest.mark.parametrize(("width", "height", "depth"), SIZES)
 def test_folded_up_the_panels_close_a_box_and_every_flap_is_inside_it(width, height, depth):
-    box = tuck_box(width, height, depth)
+    box = make_box_net(width, height, depth)
     panels = dict(box.net.panels)
     front = panels["front"]
     folds = folded(box.net, (front.x + width / 2 + 0.137, front.y + height - 1.137), 2.3)
@@ -88,7 +89,7 @@ def test_folded_up_the_panels_close_a_box_and_every_flap_is_inside_it(width, hei
 
 
 def test_a_paper_die_folds_into_a_cube():
-    folds = folded(cube(20), (32.137, 38.137), 2.3)
+    folds = folded(make_cube_net(20), (32.137, 38.137), 2.3)
     points = np.array([(matrix @ (*point, 0, 1))[:3] for point, matrix in folds.items()]) - (32, 38, -10)
     assert abs(points).max() == pytest.approx(10)
     assert (

@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deckwright.ci.revisions import game_at, gone_since
+from deckwright.analysis import analyse
 from deckwright.core.fields import entry_name
 from deckwright.core.findings import has_errors
 from deckwright.core.located import plain
 from deckwright.core.tasks import Progress, quietly
+from deckwright.pipeline import lay_out
 from deckwright.project.discovery import StrPath, find_games, is_game
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game
+from deckwright.project.revisions import game_at, gone_since
 from deckwright.rules.interface import Figure
-from deckwright.stages.analysing import analyse
-from deckwright.stages.laying_out import lay_out
 
 _ROUNDING = 1e-12  # exact odds that move by less haven't moved
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from urllib.parse import quote
 from xml.etree import ElementTree
 
+from deckwright.analysis import Result
 from deckwright.core.findings import Finding
 from deckwright.core.wording import printable
 from deckwright.project.discovery import repository_top
 from deckwright.project.findings import Code, catalogue
-from deckwright.stages.results import Result
 
 
 def _relative(file: str) -> str:

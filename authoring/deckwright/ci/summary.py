@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from deckwright.ci.changes import Change, Difference, Moved
-from deckwright.ci.git import UNFETCHED
 from deckwright.core.wording import listed, percent, printable, shortened
+from deckwright.project.git import UNFETCHED
 
 _MOST_ROWS = 60  # a comment on a pull request has a size limit
 _LONGEST = 80

@@ -13,7 +13,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.wording import listed, printable, quoted, suggestion
 
 if TYPE_CHECKING:
-    from deckwright.stages.results import Result
+    from deckwright.analysis import Result
 
 Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]
 Shown = Annotated[FindingsFormat, Option("--format", help="text for people; the others for programs and CI.")]
@@ -23,9 +23,9 @@ def validate(
     games: Games = None, strict: Strict = False, format: Shown = FindingsFormat.text, allow: Allow = None
 ) -> None:
     """Hold games to their schemas and structure."""
-    from deckwright.api import check as verb
+    from deckwright import api
 
-    _conclude([verb.validate(path, allow=allow or ()) for path in _to_judge(games)], format, strict)
+    _conclude([api.validate(path, allow=allow or ()) for path in _to_judge(games)], format, strict)
 
 
 def check(
@@ -36,11 +36,11 @@ def check(
     allow: Allow = None,
 ) -> None:
     """Validate, prove solvable, measure balance, and fit every face."""
-    from deckwright.api import check as verb
+    from deckwright import api
 
     folders = _to_judge(games)
     with progress_bar() as progress:
-        results = [verb.check(path, seed=seed, allow=allow or (), progress=progress) for path in folders]
+        results = [api.check(path, seed=seed, allow=allow or (), progress=progress) for path in folders]
     _conclude(results, format, strict)
 
 

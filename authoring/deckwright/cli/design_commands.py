@@ -14,7 +14,7 @@ from deckwright.core.options import split
 from deckwright.core.wording import printable
 
 if TYPE_CHECKING:
-    from deckwright.api.redesign import Comparison
+    from deckwright.api import Comparison
 
 NewFolder = Annotated[Path, Option(metavar="DIR", help="The new game's folder. It must be new or empty.")]
 Players = Annotated[int | None, Option(metavar="N", help="By default, the most that the game takes.")]
@@ -38,10 +38,9 @@ def _cores() -> int:
 
 def solve(game: OneGame, format: Shown = Format.text, allow: Allow = None, **question: Any) -> None:
     """Find the best play in one position."""
-    from deckwright.api.load import load
-    from deckwright.api.solve import answer
+    from deckwright.api import find_solution, load
 
-    solution = answer(load(game, allow=allow or ()), question)
+    solution = find_solution(load(game, allow=allow or ()), question)
     if format == "json":
         say_json(solution.data)
     else:
@@ -69,13 +68,13 @@ def simulate(
     allow: Allow = None,
 ) -> None:
     """Have bots play whole games, and report on balance."""
-    from deckwright.api import simulate as verb
-    from deckwright.api.load import load
+    from deckwright import api
+    from deckwright.api import load
     from deckwright.rules.simulation_charts import simulation_charts, simulation_heading
 
     loaded = load(game, allow=allow or ())
     with progress_bar() as progress:
-        result = verb.simulate(
+        result = api.simulate(
             loaded,
             games,
             players,
@@ -127,17 +126,15 @@ def generate(
     **options: Any,
 ) -> None:
     """Make new cards, in a new game folder."""
-    from deckwright.api import redesign
-    from deckwright.api.load import load
+    from deckwright import api
+    from deckwright.api import load
 
     if number is not None:  # lets `--add 10` mean `--add --count 10`
         if not options.get("add") or options.get("count") is not None:
             raise UsageError(f"There is a stray {number}. Write --count {number} or --add {number}.")
         options["count"] = number
     with progress_bar() as progress:
-        comparison = redesign.generate(
-            load(game, allow=allow or ()), out, seed=seed, progress=progress, **options
-        )
+        comparison = api.generate(load(game, allow=allow or ()), out, seed=seed, progress=progress, **options)
     _compare(comparison, format)
 
 
@@ -150,13 +147,11 @@ def tune(
     **options: Any,
 ) -> None:
     """Improve a game's balance, in a new game folder."""
-    from deckwright.api import redesign
-    from deckwright.api.load import load
+    from deckwright import api
+    from deckwright.api import load
 
     with progress_bar() as progress:
-        comparison = redesign.tune(
-            load(game, allow=allow or ()), out, seed=seed, progress=progress, **options
-        )
+        comparison = api.tune(load(game, allow=allow or ()), out, seed=seed, progress=progress, **options)
     _compare(comparison, format)
 
 

@@ -12,7 +12,7 @@ from deckwright.core.errors import ContentError
 from deckwright.core.wording import counted, listed, printable
 
 if TYPE_CHECKING:
-    from deckwright.stages.results import Output
+    from deckwright.analysis import Output
 
 _OUTPUT = Path("output")
 PictureDpi = Annotated[
@@ -63,7 +63,7 @@ def pdf(
 
     Each game goes into DIR/<its folder's name>/. Print options override the print section of game.yaml.
     """
-    from deckwright.api.render import render
+    from deckwright.api import render
     from deckwright.project.discovery import find_games, require_own_names
 
     folders, failed = find_games(games or ()), False
@@ -155,10 +155,10 @@ def export(
 
     For cut, give the print options that you gave pdf.
     """
-    from deckwright.api import export as verb
+    from deckwright import api
 
     with progress_bar() as progress:
-        output = verb.export(
+        output = api.export(
             game,
             to,
             out,
@@ -194,8 +194,7 @@ def calibrate(
     allow: Allow = None,
 ) -> None:
     """Write a sheet that shows your printer's --back-offset."""
-    from deckwright.api.calibrate import write_calibration
-    from deckwright.api.load import load
+    from deckwright.api import load, write_calibration
 
     file = write_calibration(
         load(game, allow=allow or ()) if game else None, out, {"paper": paper, "backs": backs}, force

@@ -1,1 +1,1 @@
-"""A module for each kind of piece, and what is done with the pieces of any kind."""
+"""A module for each kind of piece. `kinds.py` lists them, and `settings.py` gathers their print settings."""

@@ -1,19 +1,29 @@
-"""Boards and mats: cut out like cards where they fit the paper, and else tiled over several pages."""
+"""Boards and mats."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from deckwright.core.options import Option
 from deckwright.core.pieces import Deck
-from deckwright.layout.shapes import Area
+from deckwright.layout.shapes import (
+    Area,
+)
+from deckwright.output.forms import (
+    OVERLAP_SETTING,
+    CutOutForm,
+    DrawContext,
+    DrawnDeck,
+    Part,
+    find_backs,
+    impose_tiled,
+    impose_together,
+    make_part,
+    measure_cut_out,
+)
 from deckwright.output.imposition import per_side
-from deckwright.output.settings import PrintSettings, Reader
+from deckwright.output.settings import PrintSettings
 from deckwright.pieces.declaring import OF_ENTRIES, Kind
-from deckwright.pieces.form import DrawnDeck, Form, Part, cut_area
-from deckwright.pieces.sheeting import CUT_OUT, OVERLAP, read_overlap, shared_sheets, sides_of, tiled_sheets
 
 if TYPE_CHECKING:
-    from deckwright.layout.faces import FaceMaker
     from deckwright.output.tabletop import Tabletop, Texture
 
 _SIZE = (260.0, 190.0)  # fits A4 and Letter
@@ -22,35 +32,33 @@ KIND = Kind(
 )
 
 
-class Board(Form):
+class Board(CutOutForm):
+    """Boards cut out like cards where they fit the paper, and otherwise tiled over several pages."""
+
     kind = "board"
     name = "boards"
     icon = "map-trifold"
     exports = frozenset({"png", "pdf", "tts", "cut"})
-    follows, on_faces = CUT_OUT, frozenset({"bleed"})
-    two_sided = shaped = flat = True
-    settings: ClassVar[Mapping[Option, Reader]] = {OVERLAP: read_overlap}
+    settings = OVERLAP_SETTING
 
-    def area(self, deck: Deck, settings: PrintSettings) -> Area:
-        return cut_area(deck, _SIZE, settings.safe, settings)
+    def measure(self, deck: Deck, settings: PrintSettings) -> Area:
+        """Use the deck's size, or else one that fits the usual papers."""
+        return measure_cut_out(deck, _SIZE, settings.safe, settings)
 
-    def fill(
-        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
-    ) -> None:
-        part.sheets += shared_sheets([deck for deck in decks if _fits(deck, settings)], settings)
-        for deck in (deck for deck in decks if not _fits(deck, settings)):
-            part.sheets += tiled_sheets(deck, settings, maker)
+    def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
+        """Put the boards that fit the paper first, and then tile the others."""
+        whole, too_large = list[DrawnDeck](), list[DrawnDeck]()
+        for deck in decks:
+            fits = per_side([(drawn.front, drawn.back) for drawn in deck.pieces], context.settings)
+            (whole if fits else too_large).append(deck)
+        sheets = impose_together(whole, context.settings)
+        how = [f"how_cards_{find_backs(whole, sheets, context.settings)}" if whole else "how_boards"]
+        if too_large:
+            sheets += [sheet for deck in too_large for sheet in impose_tiled(deck, context)]
+            how.append("how_joined")
+        return make_part(decks, sheets, context, *how)
 
-    def how(self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings) -> list[str]:
-        whole = [deck for deck in decks if _fits(deck, settings)]
-        backed = any(back for _, back in sides_of(whole))
-        joined = ["how_joined"] * (len(whole) < len(decks))
-        return [f"how_cards_{part.backs if backed else 'none'}" if whole else "how_boards", *joined]
-
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str) -> Iterator["Texture"]:
-        # Its Custom_Board would add a wooden frame, and has no back.
-        return table.tiles(deck.items, prefix, deck.area.shape, locked=True)
-
-
-def _fits(deck: DrawnDeck, settings: PrintSettings) -> bool:
-    return bool(per_side([(drawn.front, drawn.back) for drawn in deck.pieces], settings))
+    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
+        """Lay each down as a locked tile."""
+        # Tabletop Simulator's Custom_Board would add a wooden frame, and has no back.
+        return table.tiles(deck.list_tabletop_items(), deck.prefix, deck.area.shape, locked=True)

@@ -1,8 +1,9 @@
 """A tuck box, as large as the decks that it holds. Its layout draws one panel at a time."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.findings import error
@@ -11,133 +12,239 @@ from deckwright.core.located import Map
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import choose_from, quoted
-from deckwright.layout.shapes import SPECK, Area, Box, Face, Frame, Group, Icon, Paint, Path, Shape, outline
+from deckwright.layout.shapes import (
+    SPECK,
+    Area,
+    Box,
+    Face,
+    Frame,
+    Group,
+    Icon,
+    Net,
+    Paint,
+    Path,
+    Point,
+    Shape,
+    outline,
+)
+from deckwright.output import marks
+from deckwright.output.forms import (
+    OVERLAP_SETTING,
+    DrawContext,
+    DrawnDeck,
+    DrawnPiece,
+    Form,
+    OwnSettings,
+    Part,
+    add_title,
+    impose_apart,
+    impose_tiled,
+    list_sides,
+    make_part,
+)
 from deckwright.output.imposition import per_side
-from deckwright.output.marks import ON_ANY_GROUND
-from deckwright.output.settings import PrintSettings, Reader
+from deckwright.output.settings import PrintSettings
+from deckwright.output.sheets import Sheet
 from deckwright.pieces.declaring import Kind
-from deckwright.pieces.form import Drawn, DrawnDeck, Form, Part, Press, titled
-from deckwright.pieces.nets import TuckBox, tuck_box
-from deckwright.pieces.sheeting import OVERLAP, loose_sheets, read_overlap, sides_of, tiled_sheets
 
 if TYPE_CHECKING:
-    from deckwright.layout.faces import FaceMaker
     from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(name="box", keys=frozenset({"holds", "text", "image", "icon", "players"}), front="box", file="")
 _THICKNESS = Option("thickness", "Of one card, for a box; 0.6mm if sleeved.", metavar="LENGTH", default=0.32)
-_STACKED = ("cards", "tokens", "board")
+_STACKED = ("cards", "tokens", "board")  # the kinds that it can hold
 _PLAY = 1.5  # mm more than the cards, each way
 _LEAST_DEPTH = 6.0
 _BLEED, _SAFE = 1.5, 1.0
 _GREY = (0.6, 0.6, 0.6)
 _FOLD = Paint(None, _GREY, 0.15, 1.5)
+_ARC_STEPS = 12
 
 
-class TuckBoxes(Form):
+class TuckBox(Form):
+    """A box to cut out and fold, tiled over several pages if it is larger than the paper."""
+
     kind = name = "box"
     icon = "package"
     exports = frozenset({"png", "tts", "cut"})
-    follows, on_faces = frozenset({"marks"}), frozenset({_THICKNESS.name})
-    settings: ClassVar[Mapping[Option, Reader]] = {
+    settings: ClassVar[OwnSettings] = {
         _THICKNESS: lambda value: length_between(value, 0.05, 5),
-        OVERLAP: read_overlap,
+        **OVERLAP_SETTING,
     }
 
-    def draw(self, deck: Deck, press: Press) -> DrawnDeck:
-        settings, held = press.settings, _held(deck, press)
-        sizes = [(area.width, area.height) for each, form in held for area in [form.area(each, settings)]]
-        width, height = (max((pick(size) for size in sizes), default=10) + _PLAY for pick in (min, max))
-        width, height = deck.size or (width, height)
-        # Folded and glued, a card is two sheets thick.
-        layers = sum(
-            p.count * (1 + bool(p.back and settings.backs == "fold")) for d, _ in held for p in d.pieces
-        )
-        depth = max(_LEAST_DEPTH, layers * settings.of_kinds[_THICKNESS.name] + _PLAY)
-        at = deck.pieces[0].at
-        if depth > limits.BOX_DEPTH_MM:
-            message = f"the box would be {depth:.0f} mm deep, and the most is {limits.BOX_DEPTH_MM:g}"
-            press.findings.append(error("does-not-fit", at, message, "Share the decks among several boxes."))
-        elif any(min(size) > min(width, height) or max(size) > max(width, height) for size in sizes):
-            message = f"what the box holds is larger than its size, {width:g} × {height:g} mm"
-            press.findings.append(
-                error("does-not-fit", at, message, "Remove size: the box is then made to fit.")
-            )
-        box = tuck_box(width, height, min(depth, limits.BOX_DEPTH_MM))
-        area = Area(box.width, box.height, _BLEED * settings.on_paper, net=box.net)
+    def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
+        """Add the marks. Only the cards' thickness changes an exported face."""
+        return super().list_settings(deck, settings) | {"marks"} if settings.on_paper else {_THICKNESS.name}
+
+    def draw(self, deck: Deck, context: DrawContext) -> DrawnDeck:
+        """Size the box from the decks that it holds, and draw it flat."""
+        held = _find_held_decks(deck, context)
+        box = make_box_net(*_measure_inside(deck, held, context))
+        area = Area(box.width, box.height, _BLEED if context.settings.on_paper else 0.0, net=box.net)
         contents = [
-            {"title": titled(each, press.maker).title, "count": sum(piece.count for piece in each.pieces)}
+            {
+                "title": add_title(each, context.maker).title,
+                "count": sum(piece.count for piece in each.pieces),
+            }
             for each, _ in held
         ]
-        drawn = [Drawn(piece, _flat(box, area, deck, piece, contents, press), None) for piece in deck.pieces]
+        drawn = []
+        for piece in deck.pieces:
+            with_contents = replace(piece, fields={**piece.fields, "contents": contents})
+            drawn.append(DrawnPiece(piece, _draw_net(box, area, deck, with_contents, context), None))
         return DrawnDeck(self, deck, area, drawn if held else [])
 
-    def fill(
-        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
-    ) -> None:
+    def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
+        """Give each box a sheet, or tile it."""
+        sheets: list[Sheet] = []
         for deck in decks:
-            fits = per_side(sides_of([deck]), settings)
-            part.sheets += loose_sheets([deck], settings) if fits else tiled_sheets(deck, settings, maker)
+            fits = per_side(list_sides([deck]), context.settings)
+            sheets += impose_apart([deck], context.settings) if fits else impose_tiled(deck, context)
+        how = ["how_box"] if all(sheet.cuts for sheet in sheets) else ["how_box", "how_joined"]
+        return make_part(decks, sheets, context, *how)
 
-    def how(self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings) -> list[str]:
-        return ["how_box", *["how_joined"] * any(not sheet.cuts for sheet in part.sheets)]
-
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str) -> Iterator["Texture"]:
+    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
+        """Add each box as a folded model."""
         for number, drawn in enumerate(deck.pieces, 1):
-            yield from table.box(drawn.front, deck.title, f"{prefix}-{number}")
+            yield from table.box(drawn.front, deck.title, f"{deck.prefix}-{number}")
 
 
-def _held(box: Deck, press: Press) -> list[tuple[Deck, Form]]:
-    """Those that `holds` names; without it, all the cards."""
+def _find_held_decks(box: Deck, context: DrawContext) -> list[tuple[Deck, Form]]:
+    """Return the decks that `holds` names; without it, all the cards."""
     typed = box.typed if box.typed is not None else Map(box.pieces[0].at)
-    stacked = [(deck, form) for deck, form in press.decks if form.two_sided]
+    stacked = [(deck, form) for deck, form in context.decks if form.kind in _STACKED]
     if "holds" not in typed:
         held = [(deck, form) for deck, form in stacked if form.dealt]
         if not held:
             remedy = "Name its decks, as in `holds: [tiles]`."
-            press.findings.append(error("missing-key", typed.at, "there are no cards for the box", remedy))
+            context.findings.append(error("missing-key", typed.at, "there are no cards for the box", remedy))
         return held
     holds, known = typed["holds"], list(dict.fromkeys(deck.name for deck, _ in stacked))
     names = [name.strip() for name in holds.split(",")] if isinstance(holds, str) else list(map(str, holds))
     for number, name in enumerate(names):
         # One that has nothing to print isn't among the decks, and is no mistake.
-        if name not in known and (kind := press.kinds.get(name)) not in _STACKED:
+        if name not in known and (kind := context.kinds.get(name)) not in _STACKED:
             at = typed.where("holds") if isinstance(holds, str) else holds.where(number)
             why = f"{quoted(name)} is of the kind {kind}, which doesn't stack like cards"
             message = why if kind else f"there is no deck {quoted(name)} for the box to hold"
-            press.findings.append(
+            context.findings.append(
                 error("bad-value", at, message, choose_from(name, known) if known else "Remove it.")
             )
     return [(deck, form) for deck, form in stacked if deck.name in names]
 
 
-def _flat(box: TuckBox, area: Area, deck: Deck, piece: Piece, contents: object, press: Press) -> Face:
+def _measure_inside(
+    box: Deck, held: list[tuple[Deck, Form]], context: DrawContext
+) -> tuple[float, float, float]:
+    """Return the box's inner width, height and depth, and report it if the decks can't fit."""
+    settings, at = context.settings, box.pieces[0].at
+    sizes = [form.measure(deck, settings)[:2] for deck, form in held]
+    widest, tallest = max(map(min, sizes), default=10), max(map(max, sizes), default=10)
+    width, height = box.size or (widest + _PLAY, tallest + _PLAY)
+    layers = 0
+    for piece in (piece for deck, _ in held for piece in deck.pieces):
+        is_folded = piece.back and settings.backs == "fold"  # and glued, so it is two sheets thick
+        layers += 2 * piece.count if is_folded else piece.count
+    depth = max(_LEAST_DEPTH, layers * settings.of_kinds[_THICKNESS.name] + _PLAY)
+    if depth > limits.BOX_DEPTH_MM:
+        message = f"the box would be {depth:.0f} mm deep, and the most is {limits.BOX_DEPTH_MM:g}"
+        context.findings.append(error("does-not-fit", at, message, "Share the decks among several boxes."))
+    elif held and (widest > min(width, height) or tallest > max(width, height)):
+        message = f"what the box holds is larger than its size, {width:g} × {height:g} mm"
+        context.findings.append(
+            error("does-not-fit", at, message, "Remove size: the box is then made to fit.")
+        )
+    return width, height, min(depth, limits.BOX_DEPTH_MM)
+
+
+class BoxNet(NamedTuple):
+    """A box laid flat: where it is cut, creased and glued."""
+
+    width: float  # of the whole net
+    height: float
+    net: Net
+    glued: tuple[Frame, ...]
+    tuck: float  # how far the lid's flap reaches
+
+
+def make_box_net(width: float, height: float, depth: float) -> BoxNet:
+    """Lay out a box of these inner measures. A glued bottom bears a heavy deck, and takes less paper."""
+    tuck = min(max(0.8 * depth, 12), 18, height / 2)  # how far each sort of flap reaches
+    glue = min(12, depth - 1)
+    dust = min(depth, 20, width / 2 - 1)
+    taper = min(2.0, depth / 5)  # of each flap's sides
+    round_ = min(tuck - 1, 7, width / 4)  # the radius of the tuck's corners
+    notch = min(10, 0.15 * width)  # and of the notch for a thumb
+    left, front, right, back, end = 0.0, depth, depth + width, 2 * depth + width, 2 * depth + 2 * width
+    top, bottom = tuck + depth, tuck + depth + height
+
+    def flap(start: float, stop: float, y: float, reach: float) -> list[Point]:
+        inward = math.copysign(taper, stop - start)
+        return [(start, y), (start + inward, y + reach), (stop - inward, y + reach), (stop, y)]
+
+    inset = 0.6  # so that the flap slides in
+    edge = [
+        *flap(left, front, top, -dust),
+        *_trace_arc((front + width / 2, top), notch, 180, 0),
+        *flap(right, back, top, -dust),
+        *((back, tuck), (back + inset, tuck)),
+        *_trace_arc((back + inset + round_, round_), round_, 180, 270),
+        *_trace_arc((end - inset - round_, round_), round_, 270, 360),
+        *((end - inset, tuck), (end, tuck), (end, top), (end + glue, top + 3), (end + glue, bottom - 3)),
+        *flap(end, back, bottom, depth - 1),
+        *flap(back, right, bottom, dust)[1:],
+        *((right, bottom + depth), (front, bottom + depth)),
+        *flap(front, left, bottom, dust),
+    ]
+    folds = [((x, top), (x, bottom)) for x in (front, right, back, end)]
+    folds += [((a, top), (b, top)) for a, b in ((left, front), (right, back), (back, end))]
+    folds += [((left, bottom), (end, bottom)), ((back + inset, tuck), (end - inset, tuck))]
+    panels = {
+        "left": Frame(left, top, depth, height),
+        "front": Frame(front, top, width, height),
+        "right": Frame(right, top, depth, height),
+        "back": Frame(back, top, width, height),
+        "top": Frame(back, tuck, width, depth),
+        "bottom": Frame(front, bottom, width, depth),
+    }
+    glued = Frame(end, top, glue, height), Frame(back, bottom, width, depth - 1)
+    net = Net(tuple(edge), tuple(folds), tuple(panels.items()))
+    return BoxNet(end + glue, bottom + depth, net, glued, tuck)
+
+
+def _trace_arc(centre: Point, radius: float, start: float, end: float) -> list[Point]:
+    angles = (math.radians(start + (end - start) * step / _ARC_STEPS) for step in range(_ARC_STEPS + 1))
+    return [(centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)) for angle in angles]
+
+
+def _draw_net(box: BoxNet, area: Area, deck: Deck, piece: Piece, context: DrawContext) -> Face:
+    """Draw each panel with the box's layout, then the marks for gluing, folding and cutting."""
     shapes: list[Shape] = []
     for name, frame in box.net.panels:
-        # The lid's ground runs on over its flap, which shows in the notch. Shut, its top is at its hinge.
-        is_lid = name == "top"
-        own = replace(piece, fields={**piece.fields, "panel": name, "contents": contents})
-        one = replace(deck, pieces=[own])
-        face, _ = press.maker.sides(
-            one, own, Area(frame.w, frame.h, box.tuck + _BLEED if is_lid else _BLEED, _SAFE)
+        x, y, turn, overrun = frame.x, frame.y, 0, 0.0
+        if name == "top":
+            # Shut, the lid's top is at its hinge. Its ground runs on over its flap, which shows in the notch.
+            x, y, turn, overrun = frame.x + frame.w, frame.y + frame.h, 180, box.tuck
+        panel = replace(piece, fields={**piece.fields, "panel": name})
+        panel_area = Area(frame.w, frame.h, overrun + _BLEED, _SAFE)
+        face, _ = context.maker.sides(replace(deck, pieces=[panel]), panel, panel_area)
+        shapes.append(
+            Group((Group(face.shapes, x, y, turn),), clip=Box(_add_bleed(frame, box, overrun), Paint()))
         )
-        x, y = (frame.x + frame.w, frame.y + frame.h) if is_lid else (frame.x, frame.y)
-        reach = _reach(frame, box, box.tuck * is_lid)
-        shapes.append(Group((Group(face.shapes, x, y, 180 * is_lid),), clip=Box(reach, Paint())))
     for flap in box.glued:
         side = min(5.0, flap.w - 2 * _BLEED, flap.h - 2 * _BLEED)
         x, y = flap.x + (flap.w - side + _BLEED) / 2, flap.y + (flap.h - side + _BLEED) / 2
         shapes.append(Icon(Frame(x, y, side, side), "drop", _GREY))
-    if press.settings.on_paper and press.settings.marks in ("crop", "lines"):
+    if context.settings.on_paper and context.settings.marks in ("crop", "lines"):
         shapes += [
             *(Path(ends, _FOLD) for ends in box.net.folds),
-            *(outline(area, paint) for paint in ON_ANY_GROUND),
+            *(outline(area, paint) for paint in marks.ON_ANY_GROUND),
         ]
     return area.face(tuple(shapes))
 
 
-def _reach(frame: Frame, box: TuckBox, above: float) -> Frame:
-    """A panel bleeds on each side but where it meets another. There it laps a little, to leave no seam."""
+def _add_bleed(frame: Frame, box: BoxNet, above: float) -> Frame:
+    """Grow a panel by its bleed. Where it meets another it overlaps only a little, to leave no seam."""
 
     def bleed(x: float, y: float) -> float:
         met = any(f.x < x < f.x + f.w and f.y < y < f.y + f.h for _, f in box.net.panels)

@@ -1,19 +1,28 @@
-"""Cards: two-sided, with bleed and a safe zone, cut between marks."""
+"""Cards: two-sided, and cut apart between crop marks."""
 
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from deckwright.core.errors import Mistake
 from deckwright.core.pieces import RECTANGLE, Deck
-from deckwright.layout.shapes import Area
+from deckwright.layout.shapes import (
+    Area,
+)
+from deckwright.output.forms import (
+    CutOutForm,
+    DrawContext,
+    DrawnDeck,
+    Part,
+    find_backs,
+    impose_together,
+    make_part,
+    measure_cut_out,
+)
 from deckwright.output.settings import PrintSettings
 from deckwright.pieces import tokens
 from deckwright.pieces.declaring import OF_ENTRIES, Kind
-from deckwright.pieces.form import DrawnDeck, Form, Part, cut_area
-from deckwright.pieces.sheeting import CUT_OUT, shared_sheets
 
 if TYPE_CHECKING:
-    from deckwright.layout.faces import FaceMaker
     from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(
@@ -24,39 +33,42 @@ KIND = Kind(
     backed=True,
     if_shaped=tokens.KIND,
 )
-_AS_A_BOARD = " To print it over several pages, give its deck `kind: board`."
 
 
-class Cards(Form):
+class Cards(CutOutForm):
+    """Cards in a grid, so that one straight cut serves a whole row."""
+
     kind = name = icon = "cards"
     exports = frozenset({"png", "gamecrafter", "mpc", "drivethru", "pdf", "tts", "cut"})
-    follows, on_faces = CUT_OUT, frozenset({"card", "bleed"})
-    two_sided = shaped = flat = dealt = True
+    dealt = True
 
-    def heeded(self, deck: Deck, settings: PrintSettings) -> set[str]:
-        return super().heeded(deck, settings) | (set() if deck.size else {"card"})
+    def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
+        """Add the card size, unless the deck has its own."""
+        names = super().list_settings(deck, settings)
+        return names if deck.size else names | {"card"}
 
-    def facts(self, settings: PrintSettings) -> dict[str, Any]:
+    def list_facts(self, settings: PrintSettings) -> dict[str, Any]:
+        """Give layouts the card size."""
         return {"card": "{:g}x{:g}mm".format(*settings.card)}
 
-    def area(self, deck: Deck, settings: PrintSettings) -> Area:
-        return cut_area(deck, settings.card, settings.safe, settings)
+    def measure(self, deck: Deck, settings: PrintSettings) -> Area:
+        """Use the deck's size, or else the card size of the settings."""
+        return measure_cut_out(deck, settings.card, settings.safe, settings)
 
-    def fill(
-        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
-    ) -> None:
+    def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
+        """Put cards of one size on the same sheets."""
         try:
-            part.sheets += shared_sheets(decks, settings)
+            sheets = impose_together(decks, context.settings)
         except Mistake as mistake:
-            declared = any(deck.name == mistake.about and deck.source.typed is not None for deck in decks)
-            if declared and mistake.code == "does-not-fit":
-                mistake.remedy += _AS_A_BOARD
+            is_declared = any(deck.name == mistake.about and deck.source.typed is not None for deck in decks)
+            if is_declared and mistake.code == "does-not-fit":
+                mistake.remedy += " To print it over several pages, give its deck `kind: board`."
             raise
+        backs = find_backs(decks, sheets, context.settings)
+        has_rectangles = any(deck.area.shape == RECTANGLE for deck in decks)
+        how = f"how_cards_{backs}" if has_rectangles else tokens.choose_instructions(backs)
+        return make_part(decks, sheets, context, how)
 
-    def how(self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings) -> list[str]:
-        if any(deck.area.shape == RECTANGLE for deck in decks):
-            return [f"how_cards_{part.backs}"]
-        return tokens.Tokens().how(part, decks, settings)
-
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str) -> Iterator["Texture"]:
-        return table.pile(deck.items, deck.title, prefix)
+    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
+        """Lay the deck down as a pile."""
+        return table.pile(deck.list_tabletop_items(), deck.title, deck.prefix)

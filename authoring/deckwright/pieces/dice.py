@@ -1,156 +1,301 @@
-"""Dice, and their form as stickers for blank ones. `paper_dice.py` and `rolls.py` have the other forms."""
+"""Dice: a declared die's faces, and three ways to print dice for those who lack them.
 
+They are stickers for blank dice, paper cubes to fold, and slips that each show one roll.
+"""
+
+import math
+import random
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from deckwright.core import limits
+from deckwright.core.errors import Mistake, collecting
+from deckwright.core.findings import Finding
 from deckwright.core.lengths import length_between
 from deckwright.core.located import Map
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Piece
-from deckwright.core.wording import counted
-from deckwright.layout.shapes import Area
-from deckwright.output.label_sheets import read_label_sheet
-from deckwright.output.settings import PrintSettings, Reader
-from deckwright.pieces.form import Drawn, DrawnDeck, Form, Offer, Part
-from deckwright.pieces.sheeting import about
-from deckwright.pieces.sticker_sheets import heading_size, on_die_cut, on_uncut
+from deckwright.core.wording import counted, field_name, quoted
+from deckwright.layout.shapes import (
+    Area,
+    Face,
+    Frame,
+    Net,
+    Path,
+    Point,
+    Shape,
+    frame_corners,
+    sides,
+)
+from deckwright.output import marks
+from deckwright.output.forms import (
+    DrawContext,
+    DrawnDeck,
+    DrawnPiece,
+    Form,
+    Offer,
+    OwnSettings,
+    Part,
+    blaming,
+    impose_apart,
+    make_part,
+    shrink_to_paper,
+)
+from deckwright.output.imposition import grid_sheets, per_side
+from deckwright.output.label_sheets import LabelSheet, read_label_sheet
+from deckwright.output.settings import PrintSettings, count_up_to
+from deckwright.output.sheets import Placed, Sheet
+from deckwright.pieces.declaring import OF_ENTRIES, Kind
 
 if TYPE_CHECKING:
-    from deckwright.layout.faces import FaceMaker
     from deckwright.output.tabletop import Tabletop, Texture
 
-USUAL_SIDE = 16.0  # mm
+_USUAL_SIDE = 16.0  # mm
+_USUAL_FACES = (4, 6, 8, 10, 12, 20)
 _CUBE = 6  # faces
 _PLAYERS = 8  # each has a colour and a symbol
+_ICON = re.compile(r":([^\W\d_][\w-]*):")
+_PRINTED_KEYS = {"name", "text", "icon", "image", "colour", "color"}  # of a face; the others are its values
+
 _ROUNDED = 3.5  # mm of a die's side that its edges take
-_STICKING = 2.5  # minutes for a die
+_HEADING, _BETWEEN_PLAYERS = 10.0, 6.0  # mm, on a sheet of stickers
+_OVERRUN = 1.5  # mm that a cutting line runs past the stickers
+_SLACK = 1e-6  # mm
+_SLIP_SIZE = (95.0, 65.0)  # eight fit A4 and Letter
+# Minutes to stick a cube's six faces, to fold a paper die, and to cut out a slip with the sheets stacked.
+_STICKING, _FOLDING, _CUTTING = 2.5, 4.0, 0.1
+
+# In tenths of a face, round the outside with the seven tabs; the layout paper-die draws the same.
+_CUBE_EDGE = (
+    *((1, 14), (3, 11.5), (8, 11.5), (11, 14), (11, 4), (13, 1.5), (19, 1.5), (21, 4), (21, 14), (24, 11.5)),
+    *((29, 11.5), (31, 14), (41, 14), (43.5, 16), (43.5, 22), (41, 24), (39, 26.5), (33, 26.5), (31, 24)),
+    *((29, 26.5), (24, 26.5), (21, 24), (21, 34), (11, 34), (11, 24), (8, 26.5), (3, 26.5), (1, 24)),
+)
+_CUBE_FACES = ((1, 14), (11, 14), (21, 14), (31, 14), (11, 4), (11, 24))
+
 _STICKER_SIZE = Option(
     "sticker_size", "A sticker's side, on uncut label paper.", metavar="LENGTH", default=12.5
 )
 _STICKER_SHEET = Option(
     "sticker_sheet", "full, ol2050, ol3008, endisch-6500012x or endisch-6502020x.", metavar="NAME"
 )
+_PAPER_DICE = Option(
+    "paper_dice", "Add fold-up paper dice.", type=bool, default=False, flag="--paper-dice/--no-paper-dice"
+)
+_DIE_SIZE = Option(
+    "die_size", "The side of a paper die and of a card's spaces.", metavar="LENGTH", default=_USUAL_SIDE
+)
+_SLIPS = Option("rolls", "How many roll slips; by default enough for a game.", metavar="N", type=int)
 
 
-def read_side(value: str | float) -> float:
+def _read_faces(deck: Deck, findings: list[Finding]) -> Deck:
+    """Give each die of a declared deck the faces that its entry lists."""
+    dice = []
+    for die in deck.pieces:
+        assert die.typed is not None
+        with collecting(findings, die.typed.where("faces")):
+            dice.append(_read_die(die, die.typed))
+    return replace(
+        deck, pieces=dice, optional=deck.optional.union(*(face for die in dice for face in die.faces))
+    )
+
+
+def _read_die(die: Piece, entry: Map) -> Piece:
+    faces = die.fields["faces"]
+    if isinstance(faces, str):
+        faces = _split_faces(faces, entry)
+    if not 2 <= len(faces) <= limits.FACES_OF_A_DIE:
+        remedy = f"Give it 2 to {limits.FACES_OF_A_DIE}, as in `faces: [1, 2, 3, 4, 5, 6]`."
+        raise Mistake("out-of-range", f"this die has {counted(len(faces), 'face')}", remedy)
+    # The faces' keys join the die's, so that a mistyped one is noticed.
+    keys = Map(entry.at)
+    for typed in (entry, *(face for face in faces if isinstance(face, Map))):
+        for key in typed:
+            if key not in keys and key != "faces" and (typed is entry or key != "name"):
+                keys.put(key, typed[key], typed.where(key), typed.where_key(key))
+    keys.put("values", "", entry.at)
+    fields = {key: value for key, value in die.fields.items() if key != "faces"}
+    return replace(die, fields=fields, faces=[_read_face(face) for face in faces], typed=keys)
+
+
+def _split_faces(text: str, entry: Map) -> list[Any]:
+    """Split a spreadsheet's cell of faces: it has commas or spaces between, or a character each."""
+    from deckwright.formats.tables import cell_items
+    from deckwright.layout.text.unicode import letters
+
+    if re.search("[,;\n]", text := text.strip()):
+        return list(map(str, cell_items(text, entry.where("faces"), [10 * limits.FACES_OF_A_DIE])))
+    if " " in text:
+        return text.split()
+    if len(faces := letters(text)) not in _USUAL_FACES:
+        message = f"{quoted(text)} would be a die of {counted(len(faces), 'face')}, one for each character"
+        raise Mistake("bad-value", message, "Write its faces as a list: [sword, sword, shield, 1, 2, 3].")
+    return list(faces)
+
+
+def _read_face(typed: Any) -> dict[str, Any]:
+    """Return a face's fields. `values` is what the built-in layout prints for a face with no text."""
+    from deckwright.layout.look import PICTURE
+
+    if not isinstance(typed, Map):
+        icon, is_picture = _ICON.fullmatch(str(typed)), PICTURE.fullmatch(str(typed))
+        return {"values": ""} | ({"icon": icon[1]} if icon else {"image" if is_picture else "text": typed})
+    others = [str(value) for key, value in typed.items() if field_name(key) not in _PRINTED_KEYS]
+    return {"values": typed.get("name") or " ".join(others), **typed}
+
+
+KIND = Kind(name="dice", keys=OF_ENTRIES, front="die", file="plain-dice", sign="faces", finish=_read_faces)
+
+
+def _read_side(value: str | float) -> float:
     return length_between(value, 6, 100)
 
 
-class Dice(Form):
-    """A deck's size is that of its dice."""
+class DiceForm(Form):
+    """What the three forms of dice share. A deck's size is that of its dice."""
 
     kind = "dice"
 
-    def obstacle(self, deck: Deck, piece: Piece) -> str:
+    def find_fault(self, deck: Deck, piece: Piece) -> str:
+        """Require faces, and a player who has a colour."""
         if len(piece.faces) < 2:
             return f"it has {counted(len(piece.faces), 'face')}, and a die has two or more"
         if piece.player is not None and piece.player not in range(1, _PLAYERS + 1):
             return f"it is player {piece.player}'s, and players are counted from 1 to {_PLAYERS}"
-        return super().obstacle(deck, replace(piece, faces=()))
+        return super().find_fault(deck, replace(piece, faces=()))
 
-    def _of(self, deck: Deck, pieces: list[Piece]) -> Deck:
-        name = self.name if deck.name == self.kind else f"{deck.name}-{self.name}"
-        return replace(deck, name=name, pieces=pieces, title="" if name == self.name else deck.title)
+    def _replace_pieces(self, deck: Deck, pieces: list[Piece]) -> Deck:
+        """Return a deck of these pieces, named for this form."""
+        if deck.name == self.kind:
+            return replace(deck, name=self.name, pieces=pieces, title="")
+        return replace(deck, name=f"{deck.name}-{self.name}", pieces=pieces)
 
 
-class Stickers(Dice):
+def _list_one_players_dice(dice: Sequence[Piece]) -> list[Piece]:
+    """Return the dice that everyone shares, and the first player's."""
+    first = next((die.player for die in dice if die.player), None)
+    return [die for die in dice if die.player in (None, first)]
+
+
+def _require_cube(die: Piece, why: str) -> str:
+    return "" if len(die.faces) == _CUBE else f"it has {len(die.faces)} faces, and {why}"
+
+
+class Stickers(DiceForm):
+    """A sticker for each face, on uncut label paper or on die-cut labels."""
+
     name = "stickers"
     icon = "dice-five"
     stock = "labels"
     exports = frozenset({"png", "tts", "roller", "cut"})
-    on_faces = frozenset({_STICKER_SIZE.name})
+    settings: ClassVar[OwnSettings] = {_STICKER_SIZE: _read_side, _STICKER_SHEET: read_label_sheet}
     small = flat = True
-    settings: ClassVar[Mapping[Option, Reader]] = {
-        _STICKER_SIZE: read_side,
-        _STICKER_SHEET: read_label_sheet,
-    }
-    for_export: ClassVar[Mapping[str, Any]] = {_STICKER_SHEET.name: "full"}
 
-    def heeded(self, deck: Deck, settings: PrintSettings) -> set[str]:
-        uncut = {*["marks"] * (settings.marks == "registration"), *[_STICKER_SIZE.name] * (not deck.size)}
-        return {_STICKER_SHEET.name} | (set() if settings.of_kinds[_STICKER_SHEET.name] else uncut)
+    def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
+        """Leave out the size and the marks where die-cut labels settle those."""
+        names = {_STICKER_SHEET.name} if settings.on_paper else set()
+        if not _get_labels(settings):
+            if not deck.size:
+                names.add(_STICKER_SIZE.name)
+            if settings.on_paper and settings.marks == "registration":
+                names.add("marks")
+        return names
 
-    def printed(self, deck: Deck, settings: PrintSettings) -> Deck:
+    def list_facts(self, settings: PrintSettings) -> dict[str, Any]:
+        """Tell layouts whether the labels are round."""
+        labels = _get_labels(settings)
+        return {"round_stickers": bool(labels and labels.round)}
+
+    def find_misfit(self, piece: Piece, target: str) -> str:
+        """Leave dice that aren't cubes off a virtual tabletop."""
+        return _require_cube(piece, "Tabletop Simulator is given only cubes") if target == "tts" else ""
+
+    def expand(self, deck: Deck, settings: PrintSettings) -> Deck:
+        """Make a sticker of each face of each die."""
         stickers = [
             replace(die, id=f"{die.id}-{side}", fields={**die.fields, **face}, faces=())
             for die in deck.pieces
             for side, face in enumerate(die.faces, 1)
         ]
-        return self._of(deck, stickers)
+        return self._replace_pieces(deck, stickers)
 
     def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer:
+        """Count the blank dice that are needed, by their number of faces."""
         by_faces = Counter(len(die.faces) for deck in decks for die in deck.pieces for _ in range(die.count))
         sorts = [{"count": count, "faces": faces} for faces, count in sorted(by_faces.items())]
         minutes = sum(faces * count for faces, count in by_faces.items()) / _CUBE * _STICKING
         return Offer(by_faces.total(), minutes, sorts=() if by_faces.keys() == {_CUBE} else sorts)
 
-    def unfit(self, piece: Piece, target: str) -> str:
-        return unless_a_cube(piece, "Tabletop Simulator is given only cubes") if target == "tts" else ""
+    def measure(self, deck: Deck, settings: PrintSettings) -> Area:
+        """Use the labels' size, or else the flat part of the deck's dice, or else the setting."""
+        if labels := _get_labels(settings):
+            return Area(labels.size, labels.size, labels.bleed)
+        side = settings.of_kinds[_STICKER_SIZE.name]
+        if deck.size:
+            side = max(0.7 * deck.size[0], deck.size[0] - _ROUNDED)
+        return Area(side, side)
 
-    def facts(self, settings: PrintSettings) -> dict[str, Any]:
-        sheet = settings.of_kinds[_STICKER_SHEET.name]
-        return {"round_stickers": bool(sheet and sheet.round)}
-
-    def area(self, deck: Deck, settings: PrintSettings) -> Area:
-        side, sheet = settings.of_kinds[_STICKER_SIZE.name], settings.of_kinds[_STICKER_SHEET.name]
-        side = max(0.7 * deck.size[0], deck.size[0] - _ROUNDED) if deck.size else side
-        return Area(sheet.size, sheet.size, sheet.bleed) if sheet else Area(side, side)
-
-    def fill(
-        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
-    ) -> None:
-        """A row holds whole dice, where a deck's are all alike. Like decks share sheets."""
-        alike: dict[tuple[float, int], list[DrawnDeck]] = {}
+    def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
+        """Put decks whose dice are alike on the same sheets, with whole dice in each row."""
+        labels, sheets = _get_labels(context.settings), list[Sheet]()
+        groups: dict[tuple[float, int], list[DrawnDeck]] = {}
         for deck in decks:
-            first, *others = {len(die) for dice in _sets(deck) for die in dice}
-            alike.setdefault((deck.area.width, 1 if others else first), []).append(deck)
-        for (side, faces), same in alike.items():
-            sets = [(deck, dice[0][0].piece, dice) for deck in same for dice in _sets(deck)]
-            stickers = [[each.front for die in dice for each in die] for *_, dice in sets]
-            if sheet := settings.of_kinds[_STICKER_SHEET.name]:
-                part.sheets += on_die_cut(stickers, faces, sheet)
-                continue
-            size = heading_size(side, faces, settings)
-            fields = ({"player": one.player, "title": _title(one, deck)} for deck, one, _ in sets)
-            headings = [maker.extra("sticker-heading", each, size) for each in fields]
-            with about(same[0]):
-                part.sheets += on_uncut(list(zip(headings, stickers, strict=True)), side, faces, settings)
+            faces, *others = {len(die) for dice in _group_dice(deck) for die in dice}
+            groups.setdefault((deck.area.width, 1 if others else faces), []).append(deck)
+        for (side, faces), alike in groups.items():
+            sets = [
+                _StickerSet(deck, dice[0][0].piece, [sticker.front for die in dice for sticker in die])
+                for deck in alike
+                for dice in _group_dice(deck)
+            ]
+            with blaming(alike[0]):
+                sheets += (
+                    _impose_die_cut(sets, faces, labels)
+                    if labels
+                    else _impose_uncut(sets, side, faces, context)
+                )
+        how = "how_labels" if labels else "how_stickers"
+        if all(deck.source.typed is not None for deck in decks):
+            how += "_in_order"
+        return make_part(decks, sheets, context, how)
 
-    def how(self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings) -> list[str]:
-        how = "how_labels" if settings.of_kinds[_STICKER_SHEET.name] else "how_stickers"
-        return [how + "_in_order" * all(deck.source.typed is not None for deck in decks)]
-
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str) -> Iterator["Texture"]:
+    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
+        """Add each die as a cube."""
         from deckwright.output.tabletop import Cube
 
-        dice = (die for dice in _sets(deck) for die in dice)
-        cubes = [Cube(_die_of(die[0]), [drawn.front for drawn in die]) for die in dice]
-        return table.cubes(cubes, deck.source.size[0] if deck.source.size else USUAL_SIDE)
+        dice = (die for dice in _group_dice(deck) for die in dice)
+        cubes = [Cube(_get_die_id(die[0]), [drawn.front for drawn in die]) for die in dice]
+        return table.cubes(cubes, deck.source.size[0] if deck.source.size else _USUAL_SIDE)
 
-    def on_roller(self, deck: DrawnDeck) -> list[Sequence[Drawn]]:
-        thrown = one_players([drawn.piece for drawn in deck.pieces])
-        return [die for dice in _sets(deck) for die in dice if die[0].piece in thrown]
-
-
-def one_players(dice: Sequence[Piece]) -> list[Piece]:
-    """Those that all share, and the first player's."""
-    first = next((die.player for die in dice if die.player), None)
-    return [die for die in dice if die.player in (None, first)]
+    def list_thrown(self, deck: DrawnDeck) -> list[Sequence[DrawnPiece]]:
+        """Return the stickers of the shared dice and of the first player's."""
+        thrown = _list_one_players_dice([drawn.piece for drawn in deck.pieces])
+        return [die for dice in _group_dice(deck) for die in dice if die[0].piece in thrown]
 
 
-def unless_a_cube(die: Piece, why: str) -> str:
-    return "" if len(die.faces) == _CUBE else f"it has {len(die.faces)} faces, and {why}"
+class _StickerSet(NamedTuple):
+    """The stickers under one heading."""
+
+    deck: DrawnDeck
+    first: Piece
+    faces: list[Face]
 
 
-def _die_of(sticker: Drawn) -> str:
+def _get_labels(settings: PrintSettings) -> LabelSheet | None:
+    """Return the sheet of die-cut labels that is to be printed on, if any is."""
+    return settings.of_kinds[_STICKER_SHEET.name] if settings.on_paper else None
+
+
+def _get_die_id(sticker: DrawnPiece) -> str:
     return sticker.piece.id.rpartition("-")[0]
 
 
-def _title(sticker: Piece, deck: DrawnDeck) -> str:
-    """A designer's dice differ, and have no mark of which is which."""
+def _find_heading(sticker: Piece, deck: DrawnDeck) -> str:
+    """Return the die's name or id, since a designer's dice have no mark of which is which; or the deck's."""
     from deckwright.layout.templates.origins import typed_at
 
     typed = sticker.typed or Map(sticker.at)
@@ -158,8 +303,215 @@ def _title(sticker: Piece, deck: DrawnDeck) -> str:
     return next((typed_at(str(typed[key]), typed.where(key)) for key in keys), deck.title)
 
 
-def _sets(deck: DrawnDeck) -> Iterator[list[Sequence[Drawn]]]:
-    """The dice under each heading, copies included. A die is its stickers."""
-    dice = [list(stickers) for _, stickers in groupby(deck.pieces, key=_die_of)]
-    for _, own in groupby(dice, key=lambda die: (die[0].piece.player, _title(die[0].piece, deck))):
+def _group_dice(deck: DrawnDeck) -> Iterator[list[Sequence[DrawnPiece]]]:
+    """Yield the dice under each heading, copies included. Each die is its stickers."""
+    dice = [list(stickers) for _, stickers in groupby(deck.pieces, key=_get_die_id)]
+    for _, own in groupby(dice, key=lambda die: (die[0].piece.player, _find_heading(die[0].piece, deck))):
         yield [die for die in own for _ in range(die[0].piece.count)]
+
+
+def _impose_die_cut(sets: Sequence[_StickerSet], faces: int, labels: LabelSheet) -> list[Sheet]:
+    """Start each set on a new row, of whole dice unless that would waste over a quarter of the labels."""
+    columns = labels.columns // faces * faces
+    if 4 * columns < 3 * labels.columns:
+        columns = labels.columns
+    return labels.filled(
+        [own.faces[n : n + columns] for own in sets for n in range(0, len(own.faces), columns)]
+    )
+
+
+def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context: DrawContext) -> list[Sheet]:
+    """Put each set under its heading. The stickers touch, so that one cut serves two."""
+    settings = context.settings
+    margin, top = marks.margins(settings)[0]
+    room = int((settings.paper[0] - 2 * margin) / side)
+    across = room // faces * faces or min(room, math.ceil(faces / 2))  # whole dice, if one fits
+    bottom = settings.paper[1] - top
+    if across < 1 or top + _HEADING + side > bottom:
+        message = f"a sticker of {side:g} mm doesn't fit the paper"
+        raise Mistake("does-not-fit", message, "Use larger paper or smaller stickers.")
+    left, y = (settings.paper[0] - across * side) / 2, top
+    sheets = [Sheet(settings.paper, ())]
+
+    def add(placed: Sequence[Placed], lines: Sequence[Shape] = ()) -> None:
+        cuts = tuple(map(marks.cut_round, placed)) if lines else ()
+        last = sheets[-1]
+        sheets[-1] = replace(
+            last, faces=(*last.faces, *placed), marks=(*last.marks, *lines), cuts=last.cuts + cuts
+        )
+
+    for deck, first, stickers in sets:
+        fields = {"player": first.player, "title": _find_heading(first, deck)}
+        heading = context.maker.extra(
+            "sticker-heading", fields, (max(10.0, across * side), _HEADING - _OVERRUN)
+        )
+        # Keep a player's dice on one page.
+        if sheets[-1].faces and y + _HEADING + math.ceil(len(stickers) / across) * side > bottom:
+            sheets, y = [*sheets, Sheet(settings.paper, ())], top
+        add([Placed(heading, settings.paper[0] / 2, y + heading.height / 2)])
+        y += _HEADING
+        while stickers:
+            if y + side > bottom + _SLACK:
+                sheets, y = [*sheets, Sheet(settings.paper, ())], top
+            fitting = int((bottom + _SLACK - y) / side) * across
+            block, stickers = stickers[:fitting], stickers[fitting:]
+            rows, columns = math.ceil(len(block) / across), min(across, len(block))
+            placed = [
+                Placed(face, left + (n % across + 0.5) * side, y + (n // across + 0.5) * side)
+                for n, face in enumerate(block)
+            ]
+            xs = [left + n * side for n in range(columns + 1)]
+            add(placed, _draw_cutting_lines(xs, [y + n * side for n in range(rows + 1)]))
+            y += rows * side
+        y += _BETWEEN_PLAYERS
+    if settings.marks == "registration":
+        return [replace(sheet, marks=tuple(marks.marks(sheet.size).values())) for sheet in sheets]
+    return sheets
+
+
+def _draw_cutting_lines(xs: list[float], ys: list[float]) -> list[Shape]:
+    lines = [((x, ys[0] - _OVERRUN), (x, ys[-1] + _OVERRUN)) for x in xs]
+    lines += [((xs[0] - _OVERRUN, y), (xs[-1] + _OVERRUN, y)) for y in ys]
+    return [Path(ends, paint) for paint in marks.ON_ANY_GROUND for ends in lines]
+
+
+class PaperDice(DiceForm):
+    """Each die as a paper cube to cut out and fold."""
+
+    name = "paper-dice"
+    icon = "cube"
+    exports = frozenset({"cut"})
+    settings: ClassVar[OwnSettings] = {_PAPER_DICE: bool, _DIE_SIZE: _read_side}
+
+    def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
+        """Print them only on request."""
+        return asked or settings.of_kinds[_PAPER_DICE.name]
+
+    def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
+        """Leave out the die size if the deck has its own."""
+        return {_PAPER_DICE.name} if deck.size else {_PAPER_DICE.name, _DIE_SIZE.name}
+
+    def list_facts(self, settings: PrintSettings) -> dict[str, Any]:
+        """Give layouts the die size, so that a card's spaces can match it."""
+        return {"die_size": f"{settings.of_kinds[_DIE_SIZE.name]:g}mm"}
+
+    def find_misfit(self, piece: Piece, target: str) -> str:
+        """Leave out dice that aren't cubes."""
+        return _require_cube(piece, "a paper die is a cube")
+
+    def expand(self, deck: Deck, settings: PrintSettings) -> Deck:
+        """Make one piece of each die, whose layout draws all six faces."""
+
+        def unfold(die: Piece) -> Piece:
+            fields = {**die.fields, "faces": [dict(face) for face in die.faces], "face_layout": die.front}
+            return replace(die, fields=fields, front="paper-die", faces=())
+
+        return self._replace_pieces(deck, [unfold(die) for die in deck.pieces])
+
+    def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer | None:
+        """Offer them if every die is a cube."""
+        dice = [die for deck in decks for die in deck.pieces for _ in range(die.count)]
+        if any(self.find_misfit(die, "") for die in dice):
+            return None
+        return Offer(len(dice), len(dice) * _FOLDING, "--paper-dice")
+
+    def measure(self, deck: Deck, settings: PrintSettings) -> Area:
+        """Return the flat cube with its tabs."""
+        side = deck.size[0] if deck.size else settings.of_kinds[_DIE_SIZE.name]
+        return Area(4.4 * side, 3.8 * side, net=make_cube_net(side))
+
+    def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
+        """Leave room for scissors round each."""
+        return make_part(decks, impose_apart(decks, context.settings), context)
+
+
+def make_cube_net(side: float) -> Net:
+    """Return where a paper die of this side is cut and creased."""
+
+    def scale(point: Point) -> Point:
+        return point[0] * side / 10, point[1] * side / 10
+
+    cut = {frozenset(ends) for ends in sides(_CUBE_EDGE)}
+    edges = (ends for x, y in _CUBE_FACES for ends in sides(frame_corners(Frame(x, y, 10, 10))))
+    folds = {frozenset(ends): ends for ends in edges if frozenset(ends) not in cut}
+    return Net(tuple(map(scale, _CUBE_EDGE)), tuple((scale(a), scale(b)) for a, b in folds.values()))
+
+
+class RollSlips(DiceForm):
+    """Slips that each show one true roll, to be shuffled face down and used in place of dice."""
+
+    name = "rolls"
+    icon = "note-pencil"
+    stock = "paper"
+    settings: ClassVar[OwnSettings] = {_SLIPS: count_up_to(5000)}
+    small = True
+
+    def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
+        """Print them unless none are asked for."""
+        return asked or settings.of_kinds[_SLIPS.name] != 0
+
+    def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
+        """Add the seed, which picks the rolls. A deck with no slip follows neither."""
+        return {_SLIPS.name, "seed"} if deck.slip else set()
+
+    def list_facts(self, settings: PrintSettings) -> dict[str, Any]:
+        """Tell layouts whether there are slips, so that the guide can mention them."""
+        return {"rolls": self.is_wanted(settings, asked=False)}
+
+    def expand(self, deck: Deck, settings: PrintSettings) -> Deck:
+        """Throw one player's dice once for each slip."""
+        if (slip := deck.slip) is None:
+            return self._replace_pieces(deck, [])
+        count, chance = self._count_slips(deck, settings), random.Random(f"rolls {settings.seed}")
+        dice = [die for die in _list_one_players_dice(deck.pieces) for _ in range(die.count)]
+        rolls = zip(*(_throw_evenly(die, count, chance) for die in dice), strict=True)
+        slips = [
+            replace(slip, id=f"{slip.id}-{number}", fields={**slip.fields, "roll": list(roll)}, count=1)
+            for number, roll in enumerate(rolls, 1)
+        ]
+        return self._replace_pieces(deck, slips)
+
+    def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer | None:
+        """Offer them if they stand for all the dice."""
+        if not all(deck.slip for deck in decks):  # the players would still need some dice
+            return None
+        slips = sum(self._count_slips(deck, settings) for deck in decks)
+        return Offer(slips, slips * _CUTTING, f"--rolls {slips}")
+
+    def measure(self, deck: Deck, settings: PrintSettings) -> Area:
+        """Use an eighth of the usual papers."""
+        return shrink_to_paper(_SLIP_SIZE, settings)
+
+    def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
+        """Put the slips edge to edge."""
+        sheets: list[Sheet] = []
+        for deck in decks:
+            sheets += grid_sheets(
+                [(drawn.front, None) for drawn in deck.pieces], _for_scissors(context.settings)
+            )
+        return make_part(decks, sheets, context)
+
+    def _count_slips(self, deck: Deck, settings: PrintSettings) -> int:
+        """Return as many as the settings say, or else enough for a game, with the last sheet filled."""
+        if deck.slip is None:
+            return 0
+        area = self.measure(deck, settings)
+        fits = all(paper - 2 * settings.margin >= 1 for paper in settings.paper)
+        per_sheet = per_side([(area.face(), None)], _for_scissors(settings)) if fits else 1
+        return int(settings.of_kinds[_SLIPS.name] or math.ceil(deck.slip.count / per_sheet) * per_sheet)
+
+
+def _for_scissors(settings: PrintSettings) -> PrintSettings:
+    """Close the gaps and draw whole lines: scissors need one to follow, where a knife needs only marks."""
+    return replace(settings, gap=0, backs="none", marks="lines")
+
+
+def _throw_evenly(die: Piece, count: int, chance: random.Random) -> list[dict[str, Any]]:
+    """Throw a die `count` times, with each face as often as any other, in a random order.
+
+    So every slip is a fair roll, and the pile as a whole is neither lucky nor unlucky.
+    """
+    whole, rest = divmod(count, len(die.faces))
+    faces = [*die.faces] * whole + chance.sample(die.faces, rest)
+    chance.shuffle(faces)
+    return [dict(face) for face in faces]

@@ -1,15 +1,22 @@
 """Pages that rules make on request: worksheets, and an answer key."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
 
 from deckwright.core.options import Option
-from deckwright.output.settings import PrintSettings, Reader, count_up_to
-from deckwright.pieces.form import DrawnDeck, Part
-from deckwright.pieces.rulebook import Pages
-
-if TYPE_CHECKING:
-    from deckwright.layout.faces import FaceMaker
+from deckwright.core.pieces import Deck
+from deckwright.output.forms import (
+    DrawContext,
+    DrawnDeck,
+    OwnSettings,
+    Part,
+    blaming,
+    make_part,
+)
+from deckwright.output.settings import PrintSettings, count_up_to
+from deckwright.output.sheets import Sheet
+from deckwright.pieces.rulebook import Pages, centre_on_paper
 
 _USUAL_SHEETS = 4
 _SHEETS = Option(
@@ -18,31 +25,50 @@ _SHEETS = Option(
 _ANSWERS = Option("answers", "Add the answer key.", type=bool, default=False, flag="--answers/--no-answers")
 
 
-class _Handout(Pages):
-    def fill(
-        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
-    ) -> None:
-        super().fill(part, decks, settings, maker)
-        part.pieces = 1  # its keys and lists are pages too, so a count would mislead
+class Handout(Pages):
+    """Pages that are no deck of the game. The rules' `handouts` make them, when they are wanted."""
+
+    def count_wanted(self, settings: PrintSettings) -> int:
+        """Return how many to ask the rules for."""
+        return 1
+
+    def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
+        """Give each page a sheet."""
+        sheets: list[Sheet] = []
+        for deck in decks:
+            with blaming(deck):
+                sheets += [centre_on_paper(drawn.front, context.settings) for drawn in deck.copies]
+        # Its keys and lists are pages too, so a count would mislead.
+        return replace(make_part(decks, sheets, context), count=1)
 
 
-class Worksheets(_Handout):
+class Worksheets(Handout):
+    """Puzzles for a class, with their keys."""
+
     kind = name = "worksheets"
     icon = "notepad"
-    follows = frozenset({"seed"})
-    settings: ClassVar[Mapping[Option, Reader]] = {_SHEETS: count_up_to(100)}
+    settings: ClassVar[OwnSettings] = {_SHEETS: count_up_to(100)}
 
-    def wanted(self, settings: PrintSettings, asked: bool) -> bool:
+    def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
+        """Print them only on request."""
         return asked or bool(settings.of_kinds[_SHEETS.name])
 
-    def order(self, settings: PrintSettings) -> int:
+    def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
+        """Add the seed, which picks the puzzles."""
+        return {_SHEETS.name, "seed"}
+
+    def count_wanted(self, settings: PrintSettings) -> int:
+        """Return as many as the settings say, or the usual few if only --only asked."""
         return settings.of_kinds[_SHEETS.name] or _USUAL_SHEETS
 
 
-class Answers(_Handout):
+class Answers(Handout):
+    """The answers to the game's cards."""
+
     kind = name = "answers"
     icon = "key"
-    settings: ClassVar[Mapping[Option, Reader]] = {_ANSWERS: bool}
+    settings: ClassVar[OwnSettings] = {_ANSWERS: bool}
 
-    def wanted(self, settings: PrintSettings, asked: bool) -> bool:
+    def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
+        """Print it only on request."""
         return asked or settings.of_kinds[_ANSWERS.name]

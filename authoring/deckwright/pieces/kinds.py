@@ -1,27 +1,29 @@
-"""Every kind that a game may declare; and every form of every kind, in the order of print-and-play.pdf."""
+"""The list of every kind that a game may declare, and of every form in which a kind is printed."""
 
-from deckwright.pieces import board, box, cards, dice_entries, rulebook, score_pad, tokens
-from deckwright.pieces.dice import Stickers
-from deckwright.pieces.form import Form
-from deckwright.pieces.handouts import Answers, Worksheets
-from deckwright.pieces.paper_dice import PaperDice
-from deckwright.pieces.rolls import Rolls
+from deckwright.output.forms import Form
+from deckwright.pieces import board, box, cards, dice, handouts, rulebook, score_pad, tokens
 
-KINDS = {each.KIND.name: each.KIND for each in (cards, tokens, dice_entries, board, score_pad, rulebook, box)}
-USUAL = cards.KIND
+KINDS = {each.KIND.name: each.KIND for each in (cards, tokens, dice, board, score_pad, rulebook, box)}
+USUAL = cards.KIND  # of a deck that names none
+HANDOUTS = (handouts.Worksheets(), handouts.Answers())
+# In the order of print-and-play.pdf.
 FORMS: tuple[Form, ...] = (
     rulebook.Rulebook(),
     cards.Cards(),
     tokens.Tokens(),
     board.Board(),
-    Rolls(),
-    Stickers(),
-    PaperDice(),
+    dice.RollSlips(),
+    dice.Stickers(),
+    dice.PaperDice(),
     score_pad.ScorePad(),
-    box.TuckBoxes(),
-    Worksheets(),
-    Answers(),
+    box.TuckBox(),
+    *HANDOUTS,
 )
 PRINT_AND_PLAY = "print-and-play"  # the part that holds all the others
 PARTS = (*(form.name for form in FORMS), PRINT_AND_PLAY)
 SETTINGS = {option: read for form in FORMS for option, read in form.settings.items()}
+
+
+def list_forms(kind: str) -> list[Form]:
+    """Return the forms in which a kind is printed. An unknown kind has none."""
+    return [form for form in FORMS if form.kind == kind]

@@ -1,47 +1,66 @@
-"""A rulebook: pages that rules lay out, or prose that flows over as many as it takes."""
+"""A rulebook: pages that rules lay out, or prose that flows over as many pages as it takes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import posixpath
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
+from deckwright.core import limits
+from deckwright.core.errors import Mistake, collecting
+from deckwright.core.findings import Finding, error
+from deckwright.core.lengths import length_between
+from deckwright.core.located import Map
 from deckwright.core.options import Option
-from deckwright.core.pieces import Deck
-from deckwright.layout.shapes import Area, Face
+from deckwright.core.pieces import Deck, Piece
+from deckwright.core.prose import Block, list_illustrations
+from deckwright.core.wording import field_name, listed, quoted, suggestion
+from deckwright.layout.shapes import (
+    Area,
+    Face,
+)
 from deckwright.layout.text.unicode import runs_backwards
-from deckwright.output import imposition, marks
-from deckwright.output.settings import PrintSettings, Reader
+from deckwright.output import marks
+from deckwright.output.forms import (
+    DrawContext,
+    DrawnDeck,
+    DrawnPiece,
+    Form,
+    OwnSettings,
+    Part,
+    add_title,
+    blaming,
+    make_part,
+    measure_page,
+)
+from deckwright.output.imposition import booklet, half
+from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import ROUNDING, Sheet, alone, too_large
 from deckwright.pieces.declaring import MARKDOWN, Kind
-from deckwright.pieces.form import DrawnDeck, Form, Part, Press, page_area
-from deckwright.pieces.sheeting import about
 
 if TYPE_CHECKING:
-    from deckwright.layout.faces import FaceMaker
     from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(name="rulebook", keys=frozenset({"file", "margin", "text_size"}), front="rulebook", file=MARKDOWN)
 _BOOKLET = Option(
     "booklet", "Print the rules as a folded booklet.", type=bool, default=False, flag="--booklet/--no-booklet"
 )
+_SIZE_ON_A4 = 11.5  # points
+_ANY_DECK = ("card", "piece", "back")  # what an address may start with, in place of a deck's name
 
 
 class Pages(Form):
-    """A kind whose pieces are whole pages."""
+    """A form whose pieces are whole pages."""
 
     stock = "paper"
 
-    def area(self, deck: Deck, settings: PrintSettings) -> Area:
-        return Area(*deck.size) if deck.size else page_area(settings)
-
-    def fill(
-        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
-    ) -> None:
-        for deck in decks:
-            with about(deck):
-                part.sheets += [_centred(drawn.front, settings) for drawn in deck.copies]
+    def measure(self, deck: Deck, settings: PrintSettings) -> Area:
+        """Use the deck's size, or else the paper within its margins."""
+        return Area(*deck.size) if deck.size else measure_page(settings)
 
 
-def _centred(face: Face, settings: PrintSettings) -> Sheet:
+def centre_on_paper(face: Face, settings: PrintSettings) -> Sheet:
+    """Put a page in the middle of a sheet, on its side if only that fits. Raises Mistake if neither does."""
     sheet, (width, height) = alone(face, settings.paper), settings.paper
     if face.width <= width + ROUNDING and face.height <= height + ROUNDING:
         return sheet
@@ -50,62 +69,222 @@ def _centred(face: Face, settings: PrintSettings) -> Sheet:
     return replace(sheet, faces=(replace(sheet.faces[0], turn=90),))
 
 
-def _leaves(deck: DrawnDeck, settings: PrintSettings) -> Iterator[Sheet]:
-    prose = bool(deck.source.prose)
-    for number, page in enumerate(deck.copies):
-        sheet, behind = _centred(page.front, settings), bool(number % 2 and settings.two_sided)
-        smaller = min(settings.paper) - min(deck.area[:2]) > 2 or max(settings.paper) - max(deck.area[:2]) > 2
-        cut = prose and smaller and not behind and settings.marks != "none"
-        cuts = tuple(marks.straight_cuts(sheet.faces, settings.marks == "lines") if cut else ())
-        headings = tuple(page.piece.fields["headings"] if prose else ())
-        yield replace(sheet, marks=cuts, behind=behind, bookmarks=headings)
-
-
 class Rulebook(Pages):
+    """The rules, as loose pages or as a folded booklet."""
+
     kind = "rulebook"
     name = "rules"
     icon = "book-open-text"
     exports = frozenset({"png", "tts"})
-    settings: ClassVar[Mapping[Option, Reader]] = {_BOOKLET: bool}
+    settings: ClassVar[OwnSettings] = {_BOOKLET: bool}
 
-    def heeded(self, deck: Deck, settings: PrintSettings) -> set[str]:
-        return super().heeded(deck, settings) | ({"marks"} if deck.size else set())
+    def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
+        """Add the marks, for pages that are trimmed."""
+        names = super().list_settings(deck, settings)
+        return names | {"marks"} if deck.size and settings.on_paper else names
 
-    def area(self, deck: Deck, settings: PrintSettings) -> Area:
+    def measure(self, deck: Deck, settings: PrintSettings) -> Area:
+        """Halve the paper for a booklet. Prose has the whole page, and keeps margins of its own."""
         if settings.of_kinds[_BOOKLET.name]:
-            settings = replace(settings, paper=imposition.half(settings.paper))
-        return Area(*(deck.size or settings.paper)) if deck.prose else super().area(deck, settings)
+            settings = replace(settings, paper=half(settings.paper))
+        return Area(*(deck.size or settings.paper)) if deck.prose else super().measure(deck, settings)
 
-    def draw(self, deck: Deck, press: Press) -> DrawnDeck:
+    def draw(self, deck: Deck, context: DrawContext) -> DrawnDeck:
+        """Flow prose over pages. Pages that rules lay out are drawn like any piece."""
         if not deck.prose:
-            return super().draw(deck, press)
-        from deckwright.pieces.prose_pages import prose_pages
+            return super().draw(deck, context)
+        area = self.measure(deck, context.settings)
+        return DrawnDeck(self, deck, area, _flow_prose(deck, area, context))
 
-        area = self.area(deck, press.settings)
-        return DrawnDeck(self, deck, area, prose_pages(deck, area, press))
-
-    def fill(
-        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
-    ) -> None:
-        """Each book begins a sheet, and goes on on its back. Those of one size make one booklet."""
-        part.pieces = 1 if any(deck.source.prose for deck in decks) else part.pieces
-        if not settings.of_kinds[_BOOKLET.name]:
-            for deck in decks:
-                with about(deck):
-                    part.sheets += _leaves(deck, settings)
-            return
-        for size in dict.fromkeys(deck.source.size for deck in decks):
-            same = [deck for deck in decks if deck.source.size == size]
-            pages = [page for deck in same for page in deck.copies]
-            backwards = pages[0].piece.fields.get("backwards", runs_backwards(maker.look.language))
-            with about(same[0]):
-                part.sheets += imposition.booklet([page.front for page in pages], size, settings, backwards)
-
-    def how(self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings) -> list[str]:
+    def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
+        """Make booklets if they are asked for, and otherwise loose pages."""
+        settings = context.settings
         if settings.of_kinds[_BOOKLET.name]:
-            return [f"how_booklet_{settings.backs if settings.two_sided else 'long_edge'}"]
-        return ["how_rules", *["how_both_sides"] * any(sheet.behind for sheet in part.sheets)]
+            sheets = list(_impose_booklets(decks, context))
+            how = [f"how_booklet_{settings.backs if settings.two_sided else 'long_edge'}"]
+        else:
+            sheets = [sheet for deck in decks for sheet in _impose_loose_pages(deck, settings)]
+            how = ["how_rules", "how_both_sides"] if any(sheet.behind for sheet in sheets) else ["how_rules"]
+        part = make_part(decks, sheets, context, *how)
+        return replace(part, count=1) if any(deck.source.prose for deck in decks) else part
 
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str) -> Iterator["Texture"]:
-        table.book([drawn.front for drawn in deck.copies], deck.title, prefix, 0 if deck.source.prose else 10)
+    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
+        """Add the rules as a book."""
+        margin = 0 if deck.source.prose else 10  # prose has its own
+        table.book([drawn.front for drawn in deck.copies], deck.title, deck.prefix, margin)
         return iter(())
+
+
+def _impose_loose_pages(deck: DrawnDeck, settings: PrintSettings) -> Iterator[Sheet]:
+    """Begin the book on a new sheet, and go on on its back. Prose on small pages gets marks to trim it."""
+    is_prose = bool(deck.source.prose)
+    size = deck.area[:2]
+    is_small = min(settings.paper) - min(size) > 2 or max(settings.paper) - max(size) > 2
+    for number, page in enumerate(deck.copies):
+        with blaming(deck):
+            sheet = replace(
+                centre_on_paper(page.front, settings), behind=settings.two_sided and number % 2 == 1
+            )
+        if is_prose:
+            sheet = replace(sheet, bookmarks=tuple(page.piece.fields["headings"]))
+            if is_small and not sheet.behind and settings.marks != "none":
+                sheet = replace(
+                    sheet, marks=tuple(marks.straight_cuts(sheet.faces, settings.marks == "lines"))
+                )
+        yield sheet
+
+
+def _impose_booklets(decks: Sequence[DrawnDeck], context: DrawContext) -> Iterator[Sheet]:
+    """Make one booklet of all the books of each size."""
+    for size in dict.fromkeys(deck.source.size for deck in decks):
+        alike = [deck for deck in decks if deck.source.size == size]
+        pages = [page for deck in alike for page in deck.copies]
+        right_to_left = pages[0].piece.fields.get("backwards", runs_backwards(context.maker.look.language))
+        with blaming(alike[0]):
+            yield from booklet([page.front for page in pages], size, context.settings, right_to_left)
+
+
+def _flow_prose(deck: Deck, area: Area, context: DrawContext) -> list[DrawnPiece]:
+    """Set the prose on pages, over what the rulebook's layout draws on each."""
+    # These are slow to load, and the command line imports every kind for its options.
+    from deckwright.layout.flow.blocks import prose_strips, reads_backwards
+    from deckwright.layout.flow.paragraphs import Typesetter
+    from deckwright.layout.flow.strips import paginated, stacked
+    from deckwright.layout.low_ink import spare_ink
+
+    maker, [piece] = context.maker, deck.pieces
+    typed = deck.typed or Map(piece.at)
+    side = min(area.width, area.height)
+    # A smaller page has smaller type, but not in proportion.
+    size = typed.get("text_size", _SIZE_ON_A4 * (side / 210) ** 0.36)
+    margin = max(side / 10, 4.0)
+    if "margin" in typed:
+        with collecting(context.findings, typed.where("margin")):
+            margin = length_between(typed["margin"], 0, side / 3)
+    foot = max(margin, 1.3 * size)  # for the page's number
+    height = max(1.0, area.height - margin - foot)
+
+    folder = posixpath.dirname(str(typed.get("file", "")).replace("\\", "/"))
+    setter = Typesetter(maker.look, folder, _draw_shown_pieces(deck.prose, context), height, maker.low_ink)
+    strips = prose_strips(deck.prose, setter, size, max(1.0, area.width - 2 * margin))
+    remedy = "Shorten it, or use a larger page."
+    for strip in strips:
+        if strip.height > height:
+            message = f"this needs {strip.height:.0f} mm in one piece, and a page has {height:.0f}"
+            setter.findings.append(error("text-overflow", strip.at, message, remedy))
+    pages = paginated(strips, height)
+    if len(pages) > limits.PROSE_PAGES:
+        message = f"the rulebook has over {limits.PROSE_PAGES:,} pages"
+        setter.findings.append(error("limit", pages[limits.PROSE_PAGES][0].at, message, remedy))
+    context.findings.extend(list(dict.fromkeys(setter.findings))[: limits.FINDINGS_PER_FILE])
+
+    shared = {"pages": len(pages), "margin": margin, "foot": foot, "text_size": size}
+    shared |= {"backwards": reads_backwards(deck.prose, maker.look.language)}
+    pieces = [
+        replace(
+            piece,
+            id=f"{piece.id}-{number}",
+            fields={**shared, "page": number, "headings": [each.bookmark for each in page if each.bookmark]},
+            at=page[0].at if page else piece.at,
+        )
+        for number, page in enumerate(pages[: limits.PROSE_PAGES], 1)
+    ]
+    book, drawn = replace(deck, pieces=pieces), []
+    for page_piece, page in zip(pieces, pages, strict=False):
+        ground, _ = maker.sides(book, page_piece, area)
+        shapes = tuple(stacked(page, margin, margin))
+        face = area.face(ground.shapes + (spare_ink(shapes) if maker.low_ink else shapes))
+        drawn.append(DrawnPiece(page_piece, face, None))
+    return drawn
+
+
+def _draw_shown_pieces(prose: Sequence[Block], context: DrawContext) -> dict[str, Sequence[Face]]:
+    """Draw the pieces that the prose shows, by their addresses. One that names no piece is an error."""
+    index, shown, found = _PieceIndex(context), dict[str, Sequence[Face]](), list[Finding]()
+    for illustration in list_illustrations(prose):
+        try:
+            if (faces := index.draw(illustration.source)) is not None:
+                shown[illustration.source] = faces
+        except Mistake as mistake:
+            shown[illustration.source] = ()
+            found.append(mistake.at(illustration.at))
+    context.findings.extend(list(dict.fromkeys(found))[: limits.FINDINGS_PER_FILE])
+    return shown
+
+
+class _Indexed(NamedTuple):
+    deck: Deck
+    form: Form
+    piece: Piece
+
+
+class _PieceIndex:
+    """The game's pieces by the addresses that prose gives them, such as card:fox, back:fox or tiles:pond."""
+
+    def __init__(self, context: DrawContext) -> None:
+        self._context = context
+        self._deck_names = set(map(field_name, context.kinds))
+        self._expanded: dict[int, tuple[Deck, dict[str, list[Piece]]]] = {}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[_Indexed]]:
+        """A piece is known by its id, or else by its name. A deck's name stands for its first piece."""
+        found: dict[str, list[_Indexed]] = {}
+        decks = [(deck, form) for deck, form in self._context.decks if form.flat]
+        pieces = [_Indexed(deck, form, piece) for deck, form in decks for piece in deck.pieces]
+        for each in pieces:
+            found.setdefault(field_name(each.piece.id), []).append(each)
+        for each in pieces:
+            namesakes = found.setdefault(field_name(str(each.piece.fields.get("name") or each.piece.id)), [])
+            if not any(other.deck is each.deck for other in namesakes):
+                namesakes.append(each)
+        for each in pieces:
+            found.setdefault(field_name(each.deck.name), [each])
+        return found
+
+    def draw(self, address: str) -> Sequence[Face] | None:
+        """Return the faces at the address, or None if it isn't a piece's address but a file's name."""
+        lead, colon, name = address.partition(":")
+        lead = field_name(lead)
+        if not colon or (lead not in _ANY_DECK and lead not in self._deck_names):
+            return None
+        deck_name = "" if lead in _ANY_DECK else lead
+        second, colon, rest = name.partition(":")
+        if colon and field_name(second) in self._deck_names:  # as in back:tiles:pond
+            deck_name, name = field_name(second) or deck_name, rest
+        deck, form, piece = self._find(name, deck_name)
+        expanded, pieces = self._expand(deck, form)
+        area = form.measure(expanded, self._context.settings)
+        drawn = [self._context.maker.sides(expanded, each, area) for each in pieces[piece.id]]
+        if lead != "back":
+            return [front for front, _ in drawn]
+        if not (backs := [back for _, back in drawn if back]):
+            remedy = f"Write card:{name} for its front."
+            raise Mistake("unknown-piece", f"{quoted(piece.id)} has no back", remedy)
+        return backs
+
+    def _find(self, name: str, deck_name: str) -> _Indexed:
+        def look_up(key: str) -> list[_Indexed]:
+            return [
+                each for each in self._by_name.get(key, ()) if deck_name in ("", field_name(each.deck.name))
+            ]
+
+        found = look_up(field_name(name))
+        found = [each for each in found if each.piece.id == name] or found
+        if not found:
+            known = [each.piece.id for key in self._by_name for each in look_up(key)]
+            remedy = f"{suggestion(name, known)}A piece is known by its id, or else by its name."
+            raise Mistake("unknown-piece", f"no piece that is printed is called {quoted(name)}", remedy)
+        if len(names := dict.fromkeys(each.deck.name for each in found)) > 1:
+            remedy = f"Name its deck, as in card:{found[0].deck.name}:{name}."
+            raise Mistake("unknown-piece", f"{listed(names)} each have a piece {quoted(name)}", remedy)
+        return found[0]
+
+    def _expand(self, deck: Deck, form: Form) -> tuple[Deck, dict[str, list[Piece]]]:
+        """Return the deck as it is printed, and what each piece becomes: itself, or one for each face."""
+        if id(deck) not in self._expanded:
+            expanded = add_title(form.expand(deck, self._context.settings), self._context.maker)
+            rest = iter(expanded.pieces)
+            by_id = {piece.id: [next(rest) for _ in range(len(piece.faces) or 1)] for piece in deck.pieces}
+            self._expanded[id(deck)] = expanded, by_id
+        return self._expanded[id(deck)]

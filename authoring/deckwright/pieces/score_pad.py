@@ -1,6 +1,6 @@
-"""A score pad: each piece is a score sheet, printed as many times as the settings ask."""
+"""A score pad: the entries are the rows of a sheet, which is printed as many times as the settings ask."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -10,23 +10,33 @@ from deckwright.core.located import Map
 from deckwright.core.options import Option
 from deckwright.core.pieces import RECTANGLE, Deck
 from deckwright.core.wording import field_name
-from deckwright.layout.shapes import Area
+from deckwright.layout.shapes import (
+    Area,
+)
+from deckwright.output.forms import (
+    DrawContext,
+    DrawnDeck,
+    Form,
+    OwnSettings,
+    Part,
+    blaming,
+    list_sides,
+    make_part,
+    shrink_to_paper,
+)
 from deckwright.output.imposition import grid_sheets
-from deckwright.output.settings import PrintSettings, Reader, count_up_to
+from deckwright.output.settings import PrintSettings, count_up_to
 from deckwright.pieces.declaring import OF_ENTRIES, Kind
-from deckwright.pieces.form import DrawnDeck, Form, Part, area_within
-from deckwright.pieces.sheeting import about, sides_of
 
 if TYPE_CHECKING:
-    from deckwright.layout.faces import FaceMaker
     from deckwright.output.tabletop import Tabletop, Texture
 
 _SIZE = (95.0, 130.0)  # four fit A4 and Letter
 _SHEETS = Option("score_pads", "How many score sheets.", metavar="N", type=int, default=4)
 
 
-def _one_sheet(deck: Deck, findings: list[Finding]) -> Deck:
-    """The entries are its rows."""
+def _join_rows(deck: Deck, findings: list[Finding]) -> Deck:
+    """Turn a deck that has a piece for each row into one that has a single sheet."""
     from deckwright.layout.templates.origins import typed_at
 
     rows: list[dict[str, Any]] = []
@@ -52,32 +62,40 @@ def _one_sheet(deck: Deck, findings: list[Finding]) -> Deck:
     return replace(deck, pieces=sheet, optional=frozenset())
 
 
-KIND = Kind(name="score-pad", keys=OF_ENTRIES | {"players"}, front="score-pad", finish=_one_sheet)
+KIND = Kind(name="score-pad", keys=OF_ENTRIES | {"players"}, front="score-pad", finish=_join_rows)
 
 
 class ScorePad(Form):
+    """Score sheets that touch, so that one cut serves two."""
+
     kind = name = "score-pad"
     icon = "pencil-simple-line"
     stock = "paper"
     exports = frozenset({"png", "tts", "cut"})
-    follows = frozenset({"marks"})
+    settings: ClassVar[OwnSettings] = {_SHEETS: count_up_to(1000)}
     flat = True
-    settings: ClassVar[Mapping[Option, Reader]] = {_SHEETS: count_up_to(1000)}
 
-    def wanted(self, settings: PrintSettings, asked: bool) -> bool:
+    def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
+        """Print it unless no sheets are asked for."""
         return bool(settings.of_kinds[_SHEETS.name])
 
-    def area(self, deck: Deck, settings: PrintSettings) -> Area:
-        return Area(*deck.size) if deck.size else area_within(_SIZE, settings)
+    def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
+        """Add the marks."""
+        return {_SHEETS.name, "marks"} if settings.on_paper else set()
 
-    def fill(
-        self, part: Part, decks: Sequence[DrawnDeck], settings: PrintSettings, maker: "FaceMaker"
-    ) -> None:
-        times = settings.of_kinds[_SHEETS.name]
-        part.pieces *= times
+    def measure(self, deck: Deck, settings: PrintSettings) -> Area:
+        """Use the deck's size, or else a quarter of the paper."""
+        return Area(*deck.size) if deck.size else shrink_to_paper(_SIZE, settings)
+
+    def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
+        """Repeat each sheet as often as the settings ask."""
+        times, sheets = context.settings.of_kinds[_SHEETS.name], []
         for deck in decks:
-            with about(deck):
-                part.sheets += grid_sheets(sides_of([deck]) * times, replace(settings, gap=0))
+            with blaming(deck):
+                sheets += grid_sheets(list_sides([deck]) * times, replace(context.settings, gap=0))
+        part = make_part(decks, sheets, context)
+        return replace(part, count=part.count * times)
 
-    def on_tabletop(self, table: "Tabletop", deck: DrawnDeck, prefix: str) -> Iterator["Texture"]:
-        return table.tiles(deck.items, prefix, RECTANGLE)
+    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
+        """Lay one sheet down as a tile."""
+        return table.tiles(deck.list_tabletop_items(), deck.prefix, RECTANGLE)

@@ -1,37 +1,58 @@
-"""Print settings, the kinds' own among them: game.yaml's, under the command line's."""
+"""Print settings, with those that the forms add: read from game.yaml, overridden by options, and checked."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from deckwright.core.errors import Mistake, UsageError
+from deckwright.core.errors import Mistake, UsageError, collecting
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map
-from deckwright.core.wording import quoted, suggestion
+from deckwright.core.pieces import Deck
+from deckwright.core.wording import listed, quoted, suggestion
+from deckwright.layout.shapes import list_pictures
+from deckwright.output.forms import DrawnDeck, Form, list_sides
 from deckwright.output.settings import READERS, PrintSettings
-from deckwright.pieces.kinds import SETTINGS
+from deckwright.pieces.kinds import FORMS, SETTINGS
 
 DEFAULTS = PrintSettings(of_kinds={option.name: option.default for option in SETTINGS})
 _READERS = READERS | {option.name: read for option, read in SETTINGS.items()}
-_PAIR = "back_offset"
+_OF_ANY_SHEET = frozenset({"paper", "margin", "backs", "low_ink"})  # the guide follows these, at least
 _ONE_LENGTH = re.compile(r"([-+−]?[0-9]+),(?!0+\D)([0-9]+) ?(mm|cm|in|pt)")
 
 
 def read_settings(section: Map, findings: list[Finding]) -> PrintSettings:
+    """Read the `print` section of game.yaml. A setting with a mistake keeps its default."""
     settings = DEFAULTS
     for key in section.keys() & _READERS.keys():
-        try:
-            settings = _with(settings, key, section[key])
-        except Mistake as mistake:
-            findings.append(mistake.at(section.where(key)))
-    findings += decimal_comma(section, section.where(_PAIR))
+        with collecting(findings, section.where(key)):
+            settings = _set(settings, key, section[key])
+    findings += check_decimal_comma(section, section.where("back_offset"))
     return settings
 
 
-def decimal_comma(typed: Mapping[str, Any], at: Location) -> Iterator[Finding]:
-    """In many countries 1,5mm is one length. It has always been read as two, and may be meant so."""
-    if match := _ONE_LENGTH.fullmatch(str(typed.get(_PAIR)).strip().lower()):
+def override_settings(settings: PrintSettings, options: Mapping[str, Any]) -> PrintSettings:
+    """Apply a command's print options. One that is None changes nothing. Raises UsageError for a bad one."""
+    for key, typed in options.items():
+        if key not in _READERS:
+            raise UsageError(f"There is no print setting {quoted(key)}. {suggestion(key, _READERS)}".strip())
+        try:
+            settings = settings if typed is None else _set(settings, key, typed)
+        except Mistake as mistake:
+            raise UsageError(f"--{key.replace('_', '-')}: {mistake.message}. {mistake.remedy}") from None
+    return settings
+
+
+def _set(settings: PrintSettings, key: str, typed: Any) -> PrintSettings:
+    value = _READERS[key](typed)
+    if key in READERS:
+        return replace(settings, **{key: value})
+    return replace(settings, of_kinds={**settings.of_kinds, key: value})
+
+
+def check_decimal_comma(typed: Mapping[str, Any], at: Location) -> Iterator[Finding]:
+    """Warn of a back offset such as 1,5mm. It is read as two lengths, but in many countries it is one."""
+    if match := _ONE_LENGTH.fullmatch(str(typed.get("back_offset")).strip().lower()):
         whole, part, unit = match.groups()
         message = f"the back offset {quoted(match[0])} is read as {whole}mm across and {part}{unit} down"
         remedy = (
@@ -41,22 +62,50 @@ def decimal_comma(typed: Mapping[str, Any], at: Location) -> Iterator[Finding]:
         yield warning("decimal-comma", at, message, remedy)
 
 
-def overridden(settings: PrintSettings, options: Mapping[str, Any]) -> PrintSettings:
-    """An option that is None changes nothing."""
-    for key, typed in options.items():
-        if key not in _READERS:
-            raise UsageError(f"There is no print setting {quoted(key)}. {suggestion(key, _READERS)}".strip())
-        try:
-            settings = settings if typed is None else _with(settings, key, typed)
-        except Mistake as mistake:
-            raise UsageError(f"--{key.replace('_', '-')}: {mistake.message}. {mistake.remedy}") from None
-    return settings
+def list_used_settings(decks: Iterable[Deck], forms: Sequence[Form], settings: PrintSettings) -> set[str]:
+    """Return the print settings that change how these decks come out in these forms."""
+    used = set(_OF_ANY_SHEET) if settings.on_paper else set()
+    for deck in decks:
+        used.update(*(form.list_settings(deck, settings) for form in forms if form.kind == deck.kind))
+    return used
 
 
-def _with(settings: PrintSettings, key: str, typed: Any) -> PrintSettings:
-    change = {key: _READERS[key](typed)}
-    return (
-        replace(settings, **change)
-        if key in READERS
-        else replace(settings, of_kinds={**settings.of_kinds, **change})
-    )
+def find_unused_settings(typed: Map, settings: PrintSettings, kinds: Collection[str]) -> Iterator[Finding]:
+    """Warn of each setting in game.yaml that is for none of these kinds.
+
+    One that is at its default is let be, since a starter's lines are no mistake.
+    """
+    for key, default in DEFAULTS.of_kinds.items():
+        owners = _list_owners(key)
+        if settings.of_kinds[key] != default and not any(kind in kinds for kind in owners):
+            message = f"{quoted(key)} does nothing in this game: it is for {listed(owners, 'or')}"
+            remedy = "Remove it, or add a deck of that kind."
+            yield warning("unused-setting", typed.where_key(key), message, remedy)
+
+
+def find_unused_options(
+    options: Mapping[str, Any], used: Collection[str], drawn: Sequence[DrawnDeck], at: Location, run: str
+) -> Iterator[Finding]:
+    """Warn of each option given that isn't among the `used`. `run` says for what, such as this game."""
+    for key, value in options.items():
+        if value is None or key in used or (key == "picture_dpi" and _has_pictures(drawn)):
+            continue
+        owners = _list_owners(key)
+        decks = [deck.source for deck in drawn if not owners or deck.source.kind in owners]
+        remedy = "Leave it out."
+        if owners and not decks:
+            remedy = f"It is for {listed(owners, 'or')}. Leave it out."
+        elif ("size" in key or key == "card") and any(deck.size for deck in decks):
+            remedy = "Leave it out. A deck's own size goes before a flag's."
+        flag = ("--no-" if value is False else "--") + key.replace("_", "-")
+        yield warning("unused-setting", at, f"{flag} does nothing for {run}", remedy)
+
+
+def _list_owners(key: str) -> list[str]:
+    """Return the kinds whose forms add this setting."""
+    return list(dict.fromkeys(form.kind for form in FORMS if any(each.name == key for each in form.settings)))
+
+
+def _has_pictures(decks: Sequence[DrawnDeck]) -> bool:
+    faces = {face for sides in list_sides(decks) for face in sides if face}
+    return any(any(list_pictures(face.shapes)) for face in faces)

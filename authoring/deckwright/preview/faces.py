@@ -13,20 +13,16 @@ from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import has_errors
 from deckwright.core.lengths import INCH, PAPERS
 from deckwright.core.pieces import Deck, Piece
-from deckwright.core.tasks import quietly
 from deckwright.core.wording import capital
-from deckwright.layout.faces import FaceMaker
 from deckwright.layout.shapes import Area, Face
+from deckwright.output.forms import DrawContext, DrawnDeck, DrawnPiece, Part
 from deckwright.output.pictures import Pictures
 from deckwright.output.raster import cut_out, fresh_pictures, pixels, png, rasterise
-from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import Sheet, alone
-from deckwright.pieces.decks import face_maker, fit_for, printable_decks
-from deckwright.pieces.form import Drawn, DrawnDeck, Part, Press, titled
-from deckwright.pieces.parts import as_draft, pdf_files
+from deckwright.pieces.kinds import FORMS
+from deckwright.pipeline import Printout, draw, lay_out, make_face_maker, mark_as_draft, paint_parts, select
 from deckwright.preview.entries import Entries
 from deckwright.project.game import Game
-from deckwright.stages.laying_out import Printout, lay_out
 
 # --- Pictures of faces and sheets. Art is made ready once, for all the cards and all the saves that show it.
 
@@ -69,120 +65,151 @@ _AT_FIRST = 12  # pieces drawn for a first look
 
 
 @dataclass(frozen=True, eq=False)
-class Easel:
-    """Draws a game's pieces again: with bleed, or to find their shapes."""
+class Inspector:
+    """Draws a game's pieces again for a closer look: with their bleed, or to find their shapes."""
 
     game: Game
 
-    @cached_property
-    def bleeding(self) -> PrintSettings:
-        return replace(self.game.printing, bleed=self.game.printing.bleed or _SHOWN_BLEED)
+    @property
+    def bleed(self) -> float:
+        """The bleed to show, in millimetres."""
+        return self.game.printing.bleed or _SHOWN_BLEED
 
     @cached_property
-    def maker(self) -> FaceMaker:
-        return face_maker(self.game.look, self.game.library, self.bleeding)
+    def context(self) -> DrawContext:
+        """What draws with that bleed, on fronts and backs alike."""
+        settings = replace(self.game.printing, bleed=self.bleed, backs="none")
+        return DrawContext(make_face_maker(self.game.look, self.game.library, settings), settings)
 
 
 @dataclass(frozen=True, eq=False)
-class Faces:
-    """A piece's, with what they were drawn from."""
+class PieceFaces:
+    """A piece's faces, with what they were drawn from."""
 
-    drawn: Drawn
+    drawn: DrawnPiece
     deck: DrawnDeck  # without its other pieces
-    easel: Easel
-    whole: bool = True
+    inspector: Inspector
+    whole: bool = True  # no error kept a part of it from being drawn
 
-    def picture(self, camera: Camera, side: int, dpi: int, with_bleed: bool) -> bytes:
-        sides, deck = (self.drawn.front, self.drawn.back), self.deck
-        if with_bleed and deck.area.safe is not None:
-            area = deck.form.area(deck.source, self.easel.bleeding)
-            sides = self.easel.maker.sides(deck.source, self.drawn.piece, area)
-        face = sides[side] or sides[0]
-        picture = camera.picture(alone(face, None if with_bleed else (face.width, face.height)), dpi)
-        return png(cut_out(picture, face, face.bleed * with_bleed))
+    def take_picture(self, camera: Camera, side: int, dpi: int, with_bleed: bool) -> bytes:
+        """Return a PNG of its front (side 0) or its back (1)."""
+        drawn = self.drawn
+        if with_bleed and self.deck.area.safe is not None:
+            context = replace(self.inspector.context, only={id(drawn.piece)})
+            [drawn] = self.deck.form.draw(self.deck.source, context).pieces
+        face = (drawn.back if side else None) or drawn.front
+        if with_bleed:
+            return png(cut_out(camera.picture(alone(face), dpi), face, face.bleed))
+        return png(cut_out(camera.picture(alone(face, (face.width, face.height)), dpi), face, 0))
 
 
 @dataclass(frozen=True)
-class Shown:
+class ShownPiece:
+    """A piece on the page: as it is now, or as it last could be drawn."""
+
     key: str  # the same from one save to the next
     piece: Piece
     entry: str  # its entry's key, if it has one
-    faces: Faces
+    faces: PieceFaces
     outdated: bool = False  # an error keeps it from being drawn as it now is
 
 
 @dataclass(frozen=True)
 class ShownDeck:
+    """A deck on the page."""
+
     drawn: DrawnDeck  # without its pieces
-    pieces: Sequence[Shown]
+    pieces: Sequence[ShownPiece]
     bleed: float
 
     @property
     def area(self) -> Area:
+        """The size and outline of its pieces."""
         return self.drawn.area
 
 
-def shown_decks(
-    printout: Printout, easel: Easel, entries: Entries, before: Sequence[ShownDeck]
-) -> list[ShownDeck]:
-    old, decks = by_key(before), []
-    for deck in printout.decks:
-        bare, keyed = replace(deck, pieces=()), _keyed(deck, [each.piece for each in deck.pieces], entries)
-        pieces = [
-            _shown(*keys, Faces(drawn, bare, easel, drawn.piece.at not in printout.maker.spoilt), old)
-            for drawn, keys in zip(deck.pieces, keyed, strict=True)
-        ]
-        decks.append(ShownDeck(bare, pieces, easel.bleeding.bleed))
-    return decks
-
-
-def first_look(
-    easel: Easel, maker: FaceMaker, entries: Entries, before: Sequence[ShownDeck], in_hand: str
-) -> list[ShownDeck]:
-    """As before, but with the piece in hand and the few that changed drawn anew. The rest take far longer."""
-    game, old, decks, room = easel.game, by_key(before), list(before), _AT_FIRST
-    sources = {deck.name: deck for deck in printable_decks(game.decks(), [])}
-    press = Press(maker, game.printing, (), {}, [], quietly)
-    for place, shown in enumerate(before):
-        form, source = shown.drawn.form, sources.get(shown.drawn.origin)
-        if not (source and source.kind == form.kind and form.flat):
-            continue
-        printed: Deck = titled(form.printed(fit_for(source, form, "", []), game.printing), maker)
-        if (area := form.area(printed, game.printing)) != shown.area:
-            continue
-        bare, pieces = replace(shown.drawn, source=printed), []
-        for piece, (key, entry) in zip(printed.pieces, _keyed(bare, printed.pieces, entries), strict=True):
-            was = old.get(key)
-            changed = not was or was.piece.fields != piece.fields or was.piece.front != piece.front
-            if key == in_hand or (changed and (room := room - 1) >= 0):
-                drawn = form.draw_piece(area, printed, piece, press)
-                pieces.append(
-                    _shown(key, entry, Faces(drawn, bare, easel, piece.at not in maker.spoilt), old)
-                )
-            elif was:
-                pieces.append(Shown(key, piece, entry, was.faces, was.outdated))
-        decks[place] = ShownDeck(bare, pieces, shown.bleed)
-    return decks
-
-
-def by_key(decks: Sequence[ShownDeck]) -> dict[str, Shown]:
+def index_pieces(decks: Sequence[ShownDeck]) -> dict[str, ShownPiece]:
+    """Return every piece by its key."""
     return {each.key: each for deck in decks for each in deck.pieces}
 
 
-def _shown(key: str, entry: str, faces: Faces, old: dict[str, Shown]) -> Shown:
-    last = old[key].faces if key in old else None
-    if faces.whole or not (last and last.whole and last.deck.area == faces.deck.area):
-        return Shown(key, faces.drawn.piece, entry, faces)
-    return Shown(key, faces.drawn.piece, entry, last, outdated=True)
+def draw_changed(game: Game, entries: Entries, before: Sequence[ShownDeck], open_key: str) -> Printout:
+    """Draw only the piece that is open and the first few that changed, which is far quicker than all."""
+    old, shown_names = index_pieces(before), {deck.drawn.name for deck in before}
+    printout = select(game, game.printing, [form for form in FORMS if form.flat])
+    printout.selected = [each for each in printout.selected if each.deck.name in shown_names]
+    opened, changed = [], []
+    for _, deck, origin in printout.selected:
+        for piece, key, _ in _list_keys(deck, deck.pieces, origin, entries):
+            if key == open_key:
+                opened.append(piece)
+            elif key not in old or (old[key].piece.fields, old[key].piece.front) != (
+                piece.fields,
+                piece.front,
+            ):
+                changed.append(piece)
+    draw(printout, only=set(map(id, opened + changed[:_AT_FIRST])))
+    return printout
 
 
-def _keyed(deck: DrawnDeck, pieces: Sequence[Piece], entries: Entries) -> Iterator[tuple[str, str]]:
-    """Each one's key, and its entry's. An entry may be printed as many pieces."""
+def show_all(
+    printout: Printout, inspector: Inspector, entries: Entries, before: Sequence[ShownDeck]
+) -> list[ShownDeck]:
+    """Return the decks for the page, once every piece is drawn."""
+    old = index_pieces(before)
+    return [
+        _show_deck(deck, [each.piece for each in deck.pieces], printout, inspector, entries, old)
+        for deck in printout.decks
+    ]
+
+
+def show_changed(
+    printout: Printout, inspector: Inspector, entries: Entries, before: Sequence[ShownDeck]
+) -> list[ShownDeck]:
+    """Return the decks as they were `before`, but for what `draw_changed` drew. A resized deck waits."""
+    old, redrawn = index_pieces(before), {(deck.name, deck.form, deck.area): deck for deck in printout.decks}
+    return [
+        _show_deck(deck, deck.source.pieces, printout, inspector, entries, old)
+        if (deck := redrawn.get((shown.drawn.name, shown.drawn.form, shown.area)))
+        else shown
+        for shown in before
+    ]
+
+
+def _show_deck(
+    deck: DrawnDeck,
+    pieces: Sequence[Piece],
+    printout: Printout,
+    inspector: Inspector,
+    entries: Entries,
+    old: Mapping[str, ShownPiece],
+) -> ShownDeck:
+    """Give each piece its new faces, or its `old` ones if it hasn't been drawn or an error spoilt it."""
+    bare, drawn, shown = replace(deck, pieces=()), {id(each.piece): each for each in deck.pieces}, []
+    for piece, key, entry in _list_keys(deck.source, pieces, deck.origin, entries):
+        was = old.get(key)
+        if id(piece) not in drawn:
+            if was:
+                shown.append(ShownPiece(key, piece, entry, was.faces, was.outdated))
+            continue
+        faces = PieceFaces(drawn[id(piece)], bare, inspector, piece.at not in printout.context.maker.spoilt)
+        if not faces.whole and was and was.faces.whole and was.faces.deck.area == deck.area:
+            shown.append(ShownPiece(key, piece, entry, was.faces, outdated=True))
+        else:
+            shown.append(ShownPiece(key, piece, entry, faces))
+    return ShownDeck(bare, shown, inspector.bleed)
+
+
+def _list_keys(
+    deck: Deck, pieces: Sequence[Piece], origin: str, entries: Entries
+) -> Iterator[tuple[Piece, str, str]]:
+    """Yield each piece with its key and its entry's. An entry may be printed as many pieces."""
     seen = Counter[str]()
     for piece in pieces:
-        entry = entries.at(piece.at, deck.origin)
-        seen[name := entry.key if entry else piece.id] += 1
-        yield f"{deck.name}/{name}/{seen[name]}", entry.key if entry else ""
+        entry = entries.at(piece.at, origin)
+        name = entry.key if entry else piece.id
+        seen[name] += 1
+        yield piece, f"{deck.name}/{name}/{seen[name]}", entry.key if entry else ""
 
 
 # --- The pages of print-and-play.pdf, with the paper, backs and ink that the page chose.
@@ -198,7 +225,7 @@ class Sheets:
     draft: bool
 
     def pdf(self) -> bytes:
-        [(_, pdf)] = pdf_files([self.part], self.title, self.printout.settings)
+        [(_, pdf)] = paint_parts([self.part], self.title, self.printout.context.settings)
         return pdf
 
     def picture(self, camera: Camera, number: int, dpi: int) -> bytes | None:
@@ -206,7 +233,7 @@ class Sheets:
         return png(camera.picture(pages[number], dpi)) if number < len(pages) else None
 
     def to_json(self) -> dict[str, Any]:
-        settings = self.printout.settings
+        settings = self.printout.context.settings
         named = (name for name, size in PAPERS.items() if size == settings.paper)
         return {
             "paper": next(named, "{:g}x{:g}mm".format(*settings.paper)),
@@ -237,4 +264,4 @@ def sheets_of(game: Game, printout: Printout | None, chosen: Mapping[str, str], 
     if not printout.parts:
         raise DeckwrightError("The pieces don't fit the paper.")
     part, draft = printout.parts[-1], unsound or has_errors(printout.findings)
-    return Sheets(game.title, printout, as_draft(part, printout.maker) if draft else part, draft)
+    return Sheets(game.title, printout, mark_as_draft(part, printout.context.maker) if draft else part, draft)

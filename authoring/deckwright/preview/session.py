@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from deckwright.analysis import FullAnalysis, analyse, sum_up
 from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.located import Location
@@ -21,30 +22,27 @@ from deckwright.core.tasks import Progress
 from deckwright.formats.folder import Folder, Memory
 from deckwright.layout.face_checks import spoils
 from deckwright.layout.shapes import Group, Run, Shape
-from deckwright.pieces.decks import face_maker
+from deckwright.pipeline import Printout, lay_out
 from deckwright.preview import trying, views
 from deckwright.preview.entries import RUN, Entries
 from deckwright.preview.faces import (
     Camera,
-    Easel,
-    Faces,
+    Inspector,
+    PieceFaces,
     Sheets,
-    Shown,
     ShownDeck,
-    by_key,
-    first_look,
+    ShownPiece,
+    draw_changed,
+    index_pieces,
     sheets_of,
-    shown_decks,
+    show_all,
+    show_changed,
 )
-from deckwright.project.findings import sifted
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game
 from deckwright.project.settings import broken_keys, read_game_settings
 from deckwright.project.sources import Source, find_sources
 from deckwright.rules.registry import find_rules
-from deckwright.stages.analysing import FullAnalysis, analyse
-from deckwright.stages.laying_out import Printout, lay_out
-from deckwright.stages.results import result_of
 
 # --- What a person is waiting for goes before the work that nobody has asked for yet.
 
@@ -93,7 +91,7 @@ class Turns:
 # --- Pieces and entries by any text: typed in their file, printed on them, or said of them.
 
 
-def searchable(pieces: Mapping[str, Shown], entries: Entries, view: Mapping[str, Any]) -> dict[str, str]:
+def searchable(pieces: Mapping[str, ShownPiece], entries: Entries, view: Mapping[str, Any]) -> dict[str, str]:
     """All the text of each piece and each entry, by its key."""
     typed = {key: " ".join(_texts(entry.typed)) for key, entry in entries.by_key.items()}
     found = dict(typed)
@@ -154,11 +152,11 @@ class _Superseded(Exception):
 
 
 @dataclass(frozen=True)
-class Good:
+class Snapshot:
     """The last save that could be read."""
 
     save: int
-    easel: Easel
+    inspector: Inspector
     entries: Entries
     decks: Sequence[ShownDeck]
     findings: Sequence[Finding] = ()
@@ -169,14 +167,14 @@ class Good:
 
     @property
     def game(self) -> Game:
-        return self.easel.game
+        return self.inspector.game
 
     @cached_property
-    def pieces(self) -> dict[str, Shown]:
-        return by_key(self.decks)
+    def pieces(self) -> dict[str, ShownPiece]:
+        return index_pieces(self.decks)
 
     @cached_property
-    def faces(self) -> dict[str, tuple[Faces, int]]:
+    def faces(self) -> dict[str, tuple[PieceFaces, int]]:
         """By digest, with 0 for a front or 1 for a back."""
         return {
             face.digest: (shown.faces, side)
@@ -205,7 +203,7 @@ class Session:
         self.entries, self.camera = Entries(), Camera()
         self.in_hand = ""  # the key of the piece that is open
         self.loading = threading.RLock()
-        self._good: Good | None = None
+        self._good: Snapshot | None = None
         self._searched: tuple[int, Mapping[str, str]] = -1, {}
         self._sheets: tuple[object, Sheets] | None = None
         self._memory, self._saves = Memory(), 0
@@ -246,7 +244,7 @@ class Session:
             if game is None or unread:
                 self._show_errors(findings, changes)
                 return
-            good = self._first_look(Good(self._saves, Easel(game), self.entries, ()))
+            good = self._first_look(Snapshot(self._saves, Inspector(game), self.entries, ()))
             self._drawn, self._hurry = threading.Event(), threading.Event()
             if good.decks:
                 self._show(good, **changes)
@@ -288,16 +286,18 @@ class Session:
             decks=decks, findings=listed, stale=True, analysing=False, summary="", save=self._saves, **changes
         )
 
-    def _first_look(self, good: Good) -> Good:
+    def _first_look(self, good: Snapshot) -> Snapshot:
         if self._good is None:
             return good
-        game = good.game
-        maker = face_maker(game.look, game.library, game.printing)
-        decks = first_look(good.easel, maker, good.entries, self._good.decks, self.in_hand)
-        findings = sifted([*game.findings, *maker.findings], game.folder, game.content)
-        return replace(good, decks=decks, findings=findings, pinned=[*filter(spoils, maker.findings)])
+        printout = draw_changed(good.game, good.entries, self._good.decks, self.in_hand)
+        return replace(
+            good,
+            decks=show_changed(printout, good.inspector, good.entries, self._good.decks),
+            findings=sum_up(good.game, printout.findings, None).findings,
+            pinned=[*filter(spoils, printout.context.maker.findings)],
+        )
 
-    def _finish(self, good: Good, drawn: threading.Event, hurry: threading.Event) -> None:
+    def _finish(self, good: Snapshot, drawn: threading.Event, hurry: threading.Event) -> None:
         def between_steps(drawing: bool) -> Progress:
             def step(task: str, done: int, total: int) -> None:
                 self.turns.give_way(drawing)
@@ -311,9 +311,12 @@ class Session:
             between_steps(False)("", 0, 0)
             with self.turns.drawing(awaited=False):
                 printout = lay_out(good.game, progress=between_steps(True))
-            decks = shown_decks(printout, good.easel, good.entries, good.decks)
+            decks = show_all(printout, good.inspector, good.entries, good.decks)
             good = replace(
-                good, decks=decks, printout=printout, pinned=[*filter(spoils, printout.maker.findings)]
+                good,
+                decks=decks,
+                printout=printout,
+                pinned=[*filter(spoils, printout.context.maker.findings)],
             )
             if good.game.plugin.analyser or good.game.checks:
                 self._show(_judged(good, printout, None))
@@ -324,7 +327,7 @@ class Session:
         finally:
             drawn.set()
 
-    def _show(self, good: Good, **changes: Any) -> None:
+    def _show(self, good: Snapshot, **changes: Any) -> None:
         solver, analysis = good.game.plugin.solver, good.analysis or FullAnalysis()
         changes |= {
             "title": good.game.title,
@@ -348,12 +351,12 @@ class Session:
             self.view = self.view | changes | {"version": self.view["version"] + 1}
 
     @property
-    def good(self) -> Good:
+    def good(self) -> Snapshot:
         if self._good is None:
             raise UsageError("The game has errors, so there is nothing to show yet.")
         return self._good
 
-    def finished(self) -> Good:
+    def finished(self) -> Snapshot:
         """Once its steps are done, or have been ended by a save with errors."""
         while True:
             with self.loading:
@@ -369,7 +372,7 @@ class Session:
         if (found := self.good.faces.get(digest)) is None:
             return None
         with self.turns.drawing():
-            return found[0].picture(self.camera, found[1], dpi, with_bleed)
+            return found[0].take_picture(self.camera, found[1], dpi, with_bleed)
 
     def search(self, text: str) -> list[str]:
         view, (version, texts) = self.view, self._searched
@@ -399,6 +402,6 @@ class Session:
         return trying.solve(self.good.game, question)
 
 
-def _judged(good: Good, printout: Printout, analysis: FullAnalysis | None) -> Good:
-    result = result_of(good.game, printout, analysis)
+def _judged(good: Snapshot, printout: Printout, analysis: FullAnalysis | None) -> Snapshot:
+    result = sum_up(good.game, printout.findings, analysis, printout.sources)
     return replace(good, findings=result.findings, analysis=analysis, summary=result.summary)

@@ -16,7 +16,7 @@ from deckwright.editing.files import OpenFile, revision_of
 from deckwright.editing.values import Unsafe
 from deckwright.formats.folder import Folder
 from deckwright.layout.walk import Mark
-from deckwright.preview.faces import Faces
+from deckwright.preview.faces import PieceFaces
 from deckwright.preview.views import within
 from deckwright.project.game import Game
 
@@ -27,11 +27,15 @@ _MOST_LINES = 14
 _document = lru_cache(maxsize=16)(yaml_document)
 
 
-def shapes_of(faces: Faces, read_only: bool) -> dict[str, Any]:
+def shapes_of(faces: PieceFaces, read_only: bool) -> dict[str, Any]:
     """`sides` has where each lies. One that is repeated lies in several places."""
-    deck, game = faces.deck, faces.easel.game
+    deck, game = faces.deck, faces.inspector.game
     # What is folded up is drawn a panel at a time, and prose isn't drawn by a layout.
-    sides = [] if deck.area.net else faces.easel.maker.marks(deck.source, faces.drawn.piece, deck.area)
+    sides = (
+        []
+        if deck.area.net
+        else faces.inspector.context.maker.marks(deck.source, faces.drawn.piece, deck.area)
+    )
     sides = [marks[:_MOST_MARKS] for marks in sides]
     shapes, opened = {}, cache(partial(OpenFile, Folder(game.path, game.folder.allow)))
     for mark in (mark for marks in sides for mark in marks):

@@ -13,7 +13,7 @@ from deckwright.core.shipped import PACKAGE
 from deckwright.layout.shapes import Area, outline
 from deckwright.output.marks import path_data
 from deckwright.preview.entries import Entries
-from deckwright.preview.faces import Shown, ShownDeck
+from deckwright.preview.faces import ShownDeck, ShownPiece
 from deckwright.project.game import Game
 from deckwright.rules.interface import Analysis
 
@@ -65,7 +65,7 @@ def decks_json(
     for number, finding in enumerate(findings):
         about.setdefault(finding.subject, []).append(number)
 
-    def piece_json(deck: ShownDeck, shown: Shown) -> Json:
+    def piece_json(deck: ShownDeck, shown: ShownPiece) -> Json:
         piece, drawn = shown.piece, shown.faces.drawn
         return {
             "id": piece.id,
@@ -127,7 +127,7 @@ def _guides(area: Area) -> dict[str, str]:
     return {"cut": path_data(outline(area)), "safe": path_data(outline(area, grown=-safe))}
 
 
-def _has_a_caption(deck: ShownDeck, shown: Shown) -> bool:
+def _has_a_caption(deck: ShownDeck, shown: ShownPiece) -> bool:
     """And so its findings beside it."""
     form = deck.drawn.form
     return form.dealt or (shown.piece.typed is not None and not form.small and not deck.area.net)

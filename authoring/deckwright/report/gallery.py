@@ -15,8 +15,8 @@ from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
 from deckwright.core.tasks import Progress
 from deckwright.layout.text.markup import ICON, read_markup
+from deckwright.output.forms import CutOutForm, DrawnDeck
 from deckwright.output.raster import cut_out, face_pictures
-from deckwright.pieces.form import DrawnDeck
 from deckwright.project.game import Game
 from deckwright.rules.interface import Analysis
 
@@ -57,7 +57,11 @@ def shelves(
 ) -> Iterator[Shelf]:
     """Cards, and a designer's other flat pieces."""
     entries = {entry.at: entry for deck in game.content.entries.values() for entry in deck}
-    shown = [deck for deck in decks if deck.form.dealt or (deck.form.shaped and deck.name in game.sources)]
+    shown = [
+        deck
+        for deck in decks
+        if deck.form.dealt or (isinstance(deck.form, CutOutForm) and deck.name in game.sources)
+    ]
     for number, deck in enumerate(shown, 1):
         cards: list[Card] = []
         dpi = min(_DPI, _LONGEST_SIDE * INCH / max(deck.area.width, deck.area.height))

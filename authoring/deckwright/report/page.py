@@ -12,13 +12,15 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from deckwright.api.simulate import simulate
+from deckwright.analysis import FullAnalysis, Result, analyse, sum_up
+from deckwright.api import simulate
 from deckwright.core.charts import Bars, Chart, Scatter
 from deckwright.core.errors import ContentError, Mistake, NothingToPlay
 from deckwright.core.located import Location
 from deckwright.core.outputs import output_folder, stamp, write_files
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, listed, printable, shell_word
+from deckwright.pipeline import lay_out
 from deckwright.project.discovery import folder_name, game_folder, is_game
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game
@@ -29,9 +31,6 @@ from deckwright.report.plots import bar_plot, dot_plot
 from deckwright.report.verdict import advice_on, by_card, grouped, verdict_on
 from deckwright.rules.interface import Record
 from deckwright.rules.simulation_charts import LIKELY, LIKELY_MEANS, simulation_charts, simulation_heading
-from deckwright.stages.analysing import FullAnalysis, analyse
-from deckwright.stages.laying_out import lay_out
-from deckwright.stages.results import Result, result_of
 
 # --- Commands that a reader can paste, and remedies with their code set apart.
 
@@ -180,7 +179,7 @@ def _hide_home(path: Path) -> Path:
 
 def _gathered(game: Game, request: Request, progress: Progress) -> _Facts:
     printout, analysis = lay_out(game, progress=progress), analyse(game, request.seed, progress)
-    result = result_of(game, printout, analysis)
+    result = sum_up(game, printout.findings, analysis, printout.sources)
     shown = list(shelves(game, printout.decks, analysis or FullAnalysis(), progress))
     if analysis is None:
         return _Facts(result, shown)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from deckwright.analysis import FullAnalysis
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
 from deckwright.core.statistics import uneven_seats
@@ -11,7 +12,6 @@ from deckwright.project.findings import catalogue
 from deckwright.project.game import Game
 from deckwright.report.gallery import Card, Links
 from deckwright.rules.interface import Advice, Record
-from deckwright.stages.analysing import FullAnalysis
 
 # --- Findings grouped by their code, the weightiest first.
 

@@ -1,5 +1,6 @@
-"""Decks as files for the screen, a print shop or a virtual tabletop."""
+"""Drawn decks as files for the screen, a print shop, a virtual tabletop, a phone or a cutting machine."""
 
+import base64
 import json
 import shlex
 from collections.abc import Iterator, Sequence
@@ -9,41 +10,48 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from jinja2 import Environment, StrictUndefined
+
 from deckwright.core.errors import UsageError
 from deckwright.core.lengths import CARDS, INCH
-from deckwright.core.outputs import File, json_file
+from deckwright.core.outputs import File, json_file, stamp
 from deckwright.core.pieces import RECTANGLE
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import listed, printable, quoted, slug
-from deckwright.layout.shapes import Area, Face
+from deckwright.layout.colours import colour, lightness, written
+from deckwright.layout.look import Look
+from deckwright.layout.shapes import BLACK, Area, Face
+from deckwright.output.forms import DrawnDeck, DrawnPiece, Part
 from deckwright.output.marks import svg_file
 from deckwright.output.pdf import paint
 from deckwright.output.pictures import Pictures
-from deckwright.output.raster import face_pictures, png_files
+from deckwright.output.raster import face_pictures, png, png_files
 from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import alone, fingerprint, turned
 from deckwright.output.tabletop import Tabletop
-from deckwright.pieces.form import DrawnDeck, Part
 
 INDEX = "index.json"
 SHOP_DPI = 300
 # Each shop's bleed, which is also the depth of its safe zone.
 SHOP_BLEED = {"gamecrafter": INCH / 8, "mpc": 36 / SHOP_DPI * INCH, "drivethru": INCH / 8}
+_ROLLER = "roller.html"
+_ROLLER_PIXELS = 240  # on the side of a face that is a picture
 
 
 def require_shop_size(decks: Sequence[DrawnDeck], any_size: bool) -> None:
+    """Refuse decks that a shop can't make. It takes rectangles: of `any_size`, or else of the named sizes."""
+
     def fits(area: Area) -> bool:
         short, long = sorted(area[:2])
         known = any(abs(short - width) + abs(long - height) < 0.02 for width, height in CARDS.values())
         return area.shape == RECTANGLE and (known or any_size)
 
+    def describe(area: Area) -> str:
+        size = f"{area.width:.4g} × {area.height:.4g} mm"
+        return size if area.shape == RECTANGLE else f"a {area.shape} of {size}"
+
     if odd := [deck for deck in decks if not fits(deck.area)]:
-        about = [
-            f"{quoted(deck.name)} is {'' if area.shape == RECTANGLE else f'a {area.shape} of '}"
-            f"{area.width:.4g} × {area.height:.4g} mm"
-            for deck in odd
-            for area in [deck.area]
-        ]
+        about = [f"{quoted(deck.name)} is {describe(deck.area)}" for deck in odd]
         rest = ",".join(deck.name for deck in decks if deck not in odd)
         takes = (
             "takes rectangular cards"
@@ -56,8 +64,8 @@ def require_shop_size(decks: Sequence[DrawnDeck], any_size: bool) -> None:
         )
 
 
-def upright(deck: DrawnDeck) -> DrawnDeck:
-    """A shop's cards stand upright. The sides turn opposite ways, so that their tops stay together."""
+def turn_upright(deck: DrawnDeck) -> DrawnDeck:
+    """Stand wide cards upright for a shop. The sides turn opposite ways, to keep their tops together."""
     if deck.area.width <= deck.area.height:
         return deck
     turn = cache(turned)
@@ -68,7 +76,7 @@ def upright(deck: DrawnDeck) -> DrawnDeck:
     return replace(deck, pieces=pieces)
 
 
-def picture_files(
+def make_pictures(
     decks: Sequence[DrawnDeck], dpi: float, for_a_shop: bool, earlier: Sequence[Any], progress: Progress
 ) -> Iterator[File]:
     """Yield a PNG for each face, and index.json, which also keeps the `earlier` entries."""
@@ -93,10 +101,8 @@ def name_pictures(
         one_back = len({drawn.back for drawn in pieces}) == 1
         for number, drawn in enumerate(pieces, 1):
             stem = f"{deck.prefix}-{number:0{max(3, len(str(len(pieces))))}}-{slug(drawn.piece.id)}"
-            front, back = (
-                f"{stem}-front.png",
-                f"{deck.prefix if one_back else stem}-back.png" if drawn.back else None,
-            )
+            front = f"{stem}-front.png"
+            back = f"{deck.prefix if one_back else stem}-back.png" if drawn.back else None
             names.setdefault(drawn.front, []).append(front)
             if drawn.back and back and (number == 1 or not one_back):
                 names.setdefault(drawn.back, []).append(back)
@@ -115,7 +121,7 @@ def read_index(folder: Path, decks: Sequence[DrawnDeck]) -> list[Any]:
     return []
 
 
-def shop_pdfs(
+def make_deck_pdfs(
     decks: Sequence[DrawnDeck], title: str, picture_dpi: float, backs_first: bool, progress: Progress
 ) -> Iterator[File]:
     """Yield one file for each deck, with one face a page."""
@@ -135,21 +141,20 @@ def list_pages(deck: DrawnDeck, backs_first: bool) -> list[Face]:
     return [face for pair in pairs for face in pair if face]
 
 
-def tabletop_files(
+def make_tabletop_files(
     decks: Sequence[DrawnDeck], title: str, name: str, base_url: str, progress: Progress
 ) -> Iterator[File]:
+    """Yield a saved object for Tabletop Simulator, after the pictures and models that it names."""
     table = Tabletop(base_url, progress)
     yield from png_files(
-        (picture, [file], "")
-        for deck in decks
-        for file, picture in deck.form.on_tabletop(table, deck, deck.prefix)
+        (picture, [file], "") for deck in decks for file, picture in deck.form.add_to_tabletop(table, deck)
     )
     yield from table.files
     yield table.saved(title, name)
 
 
-def cut_files(parts: Sequence[Part], settings: PrintSettings) -> Iterator[File]:
-    """Each is named for the PDF and the page that it cuts."""
+def make_cut_files(parts: Sequence[Part], settings: PrintSettings) -> Iterator[File]:
+    """Yield an SVG for each sheet that a machine can cut, named for the PDF and the page that it cuts."""
     for part in parts:
         for page, sheet in enumerate(pages := part.pages, 1):
             if sheet.cuts:
@@ -164,3 +169,35 @@ def add_prefixes(decks: Sequence[DrawnDeck]) -> list[DrawnDeck]:
         replace(deck, prefix=name if slugs.count(name) == 1 else f"{name}_{number}")
         for number, (deck, name) in enumerate(zip(decks, slugs, strict=True), 1)
     ]
+
+
+def make_roller(decks: Sequence[DrawnDeck], look: Look) -> File:
+    """Make one page that rolls the dice on a phone, with no network."""
+    thrown = [
+        [_describe_face(drawn) for drawn in faces] for deck in decks for faces in deck.form.list_thrown(deck)
+    ]
+    main = colour("main", look.colours) or BLACK
+    template = Path(__file__).with_name(_ROLLER).read_text("utf-8")
+    page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
+    text = page.render(
+        title=str(look.title),
+        language=look.language or "en",
+        stamp=stamp(_ROLLER),
+        labels={name: str(text) for name, text in look.labels.items()},
+        main=written(main[:3]),
+        on_main="#000" if lightness(main) > 0.58 else "#fff",
+        thrown=thrown,
+    )
+    return _ROLLER, text.encode("utf-8", "replace")
+
+
+def _describe_face(drawn: DrawnPiece) -> dict[str, Any]:
+    """Give the roller a letter, to set as large as the screen allows; or else the face as it prints."""
+    fields = drawn.piece.fields
+    if "letter" in fields:
+        return {"text": str(fields["letter"])}
+    [picture] = face_pictures([drawn.front], _ROLLER_PIXELS * INCH / drawn.front.width)
+    return {
+        "text": drawn.piece.id,
+        "picture": f"data:image/png;base64,{base64.b64encode(png(picture)).decode()}",
+    }

@@ -1,26 +1,20 @@
-"""What a printing of an earlier revision holds."""
+"""A game as it was at a git revision."""
 
 import os
 import shutil
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from deckwright.ci.git import UNFETCHED, Stored, commit_of, files_of, not_checked_out, unchanged
-from deckwright.core.errors import Mistake, UsageError
+from deckwright.core.errors import Mistake
 from deckwright.core.findings import has_errors
 from deckwright.formats.folder import LFS_POINTER, Folder
-from deckwright.output.settings import PrintSettings
-from deckwright.pieces.form import DrawnDeck, Form
 from deckwright.project.discovery import SETTINGS_FILES, is_game
 from deckwright.project.game import Game
+from deckwright.project.git import Stored, commit_of, files_of, not_checked_out, unchanged
 from deckwright.project.loading import read_game
-from deckwright.stages.laying_out import draw
-
-# --- A game as it was at a git revision.
 
 _ALIKE = 0.5  # as for git's own renames
 
@@ -135,20 +129,3 @@ class _Mirror:
             return None
         place.parent.mkdir(parents=True, exist_ok=True)
         return place
-
-
-# --- What a printing of an earlier revision holds.
-
-
-def printed_at(
-    game: Game, revision: str, settings: PrintSettings, forms: Collection[Form]
-) -> list[DrawnDeck]:
-    """Its decks in these forms, as they were then."""
-    with game_at(game.path, revision, game.folder.allow) as past:
-        if past.unfetched:
-            raise UsageError(f"{game.path} can't be compared: {UNFETCHED}.")
-        if (old := past.game) is None:
-            return []
-        if settings.card == game.printing.card:  # unless a flag overrides the size for both, each has its own
-            settings = replace(settings, card=old.printing.card)
-        return draw(old, settings, forms).decks

@@ -1,0 +1,111 @@
+"""Analyse a loaded game, and sum up all that a command found in it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from deckwright.core.errors import UsageError
+from deckwright.core.findings import Finding, has_errors
+from deckwright.core.pieces import Deck
+from deckwright.core.tasks import Progress, quietly
+from deckwright.core.wording import counted, listed
+from deckwright.pieces.kinds import FORMS
+from deckwright.project.findings import sifted
+from deckwright.project.game import Game
+from deckwright.rules.interface import Analysis
+
+if TYPE_CHECKING:  # a game with no checks needn't load them
+    from deckwright.checks.model import Outcome
+
+
+@dataclass(frozen=True, kw_only=True)
+class FullAnalysis(Analysis):
+    """The rules' analysis, with the data and findings of the designer's own checks added."""
+
+    outcomes: "Sequence[Outcome]" = ()
+    checks_summary: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    """What `validate` or `check` found in one game."""
+
+    path: Path
+    findings: tuple[Finding, ...]
+    analysis: dict[str, Any] | None = None  # as in the JSON output; None unless a valid game was checked
+    summary: str = field(default="", compare=False)
+
+    @property
+    def ok(self) -> bool:
+        """Whether there are no errors. There may be warnings."""
+        return not has_errors(self.findings)
+
+    def to_json(self) -> dict[str, Any]:
+        """Return it as `--format json` gives it."""
+        data = {"path": self.path.as_posix(), "findings": [finding.to_json() for finding in self.findings]}
+        return data if self.analysis is None else data | {"analysis": self.analysis}
+
+
+@dataclass(frozen=True)
+class Output:
+    """The files that were written, and the findings that didn't stop them."""
+
+    files: tuple[Path, ...]
+    findings: tuple[Finding, ...] = ()
+    notes: tuple[str, ...] = ()  # after a partial run, what its files hold
+    out_of_date: tuple[Path, ...] = ()  # earlier outputs that it left, which no longer match the game
+
+
+def require_seed(seed: int) -> None:
+    """Refuse a negative seed."""
+    if seed < 0:
+        raise UsageError("A seed is a whole number from 0 up.")
+
+
+def analyse(game: Game, seed: int = 0, progress: Progress = quietly) -> FullAnalysis | None:
+    """Run the rules' analysis and the designer's own checks. Returns None for a game with errors."""
+    require_seed(seed)
+    if has_errors(game.findings):
+        return None
+    analyser = game.plugin.analyser
+    analysis = (
+        FullAnalysis(**vars(analyser.analyse(game.model, seed, progress))) if analyser else FullAnalysis()
+    )
+    if not game.checks:
+        return analysis
+    from deckwright.checks.judging import judge
+    from deckwright.checks.model import summary
+
+    outcomes = judge(game.checks, seed, progress)
+    return replace(
+        analysis,
+        data=analysis.data | {"checks": {each.check.name: {"ok": each.ok} | each.data for each in outcomes}},
+        findings=[*analysis.findings, *(finding for each in outcomes for finding in each.findings)],
+        outcomes=outcomes,
+        checks_summary=summary(outcomes),
+    )
+
+
+def sum_up(
+    game: Game, found: Iterable[Finding], analysis: FullAnalysis | None, decks: Sequence[Deck] = ()
+) -> Result:
+    """Gather the findings of loading, of laying out (`found`) and of the analysis, less the accepted ones.
+
+    Where the analysis has no summary of its own, the pieces of `decks` are counted for one.
+    """
+    every = [*game.findings, *found, *(analysis.findings if analysis else ())]
+    findings = sifted(every, game.folder, game.content, [check.typed for check in game.checks])
+    if analysis is None:
+        return Result(game.path, findings)
+    summary = f"{analysis.summary or _count_pieces(decks)} {analysis.checks_summary}".strip()
+    return Result(game.path, findings, analysis.data, summary)
+
+
+def _count_pieces(decks: Sequence[Deck]) -> str:
+    dealt = {form.kind for form in FORMS if form.dealt}
+    cards = sum(piece.count for deck in decks if deck.kind in dealt for piece in deck.pieces)
+    others = sum(piece.count for deck in decks for piece in deck.pieces) - cards
+    if cards and others:
+        return f"{listed([counted(cards, 'card'), counted(others, 'other piece')])}."
+    return f"{counted(others, 'piece') if others else counted(cards, 'card')}."

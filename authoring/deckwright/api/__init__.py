@@ -1,1 +1,0 @@
-"""A short function for each verb, for Python users and the front ends."""
