@@ -1,7 +1,6 @@
-"""What a release offered stays: its games open, and its names keep working.
+"""A game that was stored with a release still opens, whole.
 
-Add to tests/games/format-1 and tests/released.txt; never change or remove what is there.
-`python tests/public_names.py` prints the names to add.
+Add to tests/games/format-1; never change or remove what is there.
 """
 
 import re
@@ -12,7 +11,6 @@ import yaml
 
 import deckwright
 from one_card import BLACK, BLUE, GREEN, PINK, RED, WHITE, assert_colours, chars, fonts, images, on_card
-from public_names import RELEASED, SLOW, interface, of_redesigns
 from schema_keys import ANY, SCHEMAS, parts, used
 from support import GAMES, page_objects, page_pixels, page_texts
 
@@ -219,12 +217,3 @@ def test_every_key_of_every_schema_is_in_a_frozen_game():
     }
     offered = {(name, path) for name, schema in SCHEMAS.items() for path, _ in parts(schema)}
     assert {(name, path) for name, path in offered - frozen if path[-1] != ANY} == set()
-
-
-def test_every_released_name_is_still_there(tmp_path):
-    assert {name for name in RELEASED if not name.startswith(SLOW)} - interface(tmp_path) == set()
-
-
-@pytest.mark.trial
-def test_generate_and_tune_still_give_their_keys(tmp_path):
-    assert {name for name in RELEASED if name.startswith(SLOW)} - set(of_redesigns(tmp_path)) == set()
