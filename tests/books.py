@@ -10,7 +10,7 @@ _STYLES = ("", "b", "i", "strike")
 
 
 class Number(NamedTuple):
-    """An .xlsx workbook saves the format, and an .ods the text that it makes."""
+    """A formatted number. An .xlsx workbook saves the format, and an .ods the text that it makes."""
 
     value: float
     pattern: str
@@ -18,17 +18,18 @@ class Number(NamedTuple):
 
 
 class Styled(NamedTuple):
-    """A whole cell; or, in a list, a part of one."""
+    """Styled text: a whole cell or, in a list, a part of one."""
 
     text: str
     style: str
 
 
 class Hidden(list):
-    """A row, or a sheet."""
+    """A hidden row or sheet."""
 
 
-def packed(parts, method=zipfile.ZIP_DEFLATED):
+def zip_parts(parts, method=zipfile.ZIP_DEFLATED):
+    """Return a zip file that holds these texts, by name."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", method) as archive:
         for name, text in parts.items():
@@ -36,19 +37,21 @@ def packed(parts, method=zipfile.ZIP_DEFLATED):
     return data.getvalue()
 
 
-def book(kind, **sheets):
-    return packed(parts_of(kind, **sheets))
+def build_workbook(kind, **sheets):
+    """Return a workbook of one of the KINDS. Each sheet is a list of rows."""
+    return zip_parts(build_parts(kind, **sheets))
 
 
-def parts_of(kind, **sheets):
+def build_parts(kind, **sheets):
+    """Return the files inside such a workbook, for a test to change before it zips them."""
     if kind == "ods":
-        return _ods(sheets)
+        return _build_ods(sheets)
     if kind == "xlsx":
-        return _xlsx(sheets, "http://schemas.openxmlformats.org/{}/2006/{}")
-    return _xlsx(sheets, "http://purl.oclc.org/ooxml/{}/{}")
+        return _build_xlsx(sheets, "http://schemas.openxmlformats.org/{}/2006/{}")
+    return _build_xlsx(sheets, "http://purl.oclc.org/ooxml/{}/{}")
 
 
-def _xlsx(sheets, address):
+def _build_xlsx(sheets, address):
     main, links = address.format("spreadsheetml", "main"), address.format("officeDocument", "relationships")
     strings, patterns = [], []
 
@@ -99,6 +102,7 @@ def _xlsx(sheets, address):
 
 
 def ods_cell(value):
+    """Return the XML of one cell of an .ods workbook."""
     if value is None:
         return "<table:table-cell/>"
     if isinstance(value, int | float | Number):
@@ -113,7 +117,7 @@ def ods_cell(value):
     return f"<table:table-cell {kind}><text:p>{text}</text:p></table:table-cell>"
 
 
-def _ods(sheets):
+def _build_ods(sheets):
     tables = ""
     for title, rows in sheets.items():
         style = "away" if isinstance(rows, Hidden) else ""
@@ -128,6 +132,7 @@ def _ods(sheets):
 
 
 def ods_parts(tables, prologue=""):
+    """Return the files of an .ods workbook, given the XML of its tables."""
     names = {name: name for name in ("office", "table", "text", "style")} | {"fo": "xsl-fo-compatible"}
     spaces = " ".join(f'xmlns:{k}="urn:oasis:names:tc:opendocument:xmlns:{v}:1.0"' for k, v in names.items())
     marks = ('fo:font-weight="bold"', 'fo:font-style="italic"', 'style:text-line-through-style="solid"')

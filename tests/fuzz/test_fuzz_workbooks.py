@@ -7,9 +7,14 @@ from fractions import Fraction
 from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
-from books import Hidden, Number, Styled, book, ods_cell, ods_parts, packed, parts_of
+from books import Hidden, Number, Styled, build_parts, build_workbook, ods_cell, ods_parts, zip_parts
 from deckwright.core.errors import Mistake
-from deckwright.formats.workbooks.number_formats import NotUnderstood, number_cell, shown_number, text_cell
+from deckwright.formats.workbooks.number_formats import (
+    UnsupportedFormat,
+    format_number,
+    format_number_cell,
+    format_text_cell,
+)
 from deckwright.formats.workbooks.workbook import read_workbook
 from deckwright.project.findings import catalogue
 
@@ -21,22 +26,22 @@ NUMBERS = st.floats() | st.integers(-(10**18), 10**18) | st.floats(-2000, 2000)
 @given(st.lists(PATTERNS, min_size=1, max_size=10), NUMBERS)
 def test_any_number_format(patterns, number):
     for pattern in patterns:
-        with suppress(NotUnderstood):
-            assert number_cell(number, pattern)  # whatever is shown, the cell keeps a value
-        with suppress(NotUnderstood):
-            assert text_cell("a", pattern) == "a"
+        with suppress(UnsupportedFormat):
+            assert format_number_cell(number, pattern)  # whatever is shown, the cell keeps a value
+        with suppress(UnsupportedFormat):
+            assert format_text_cell("a", pattern) == "a"
 
 
 @given(st.decimals(-(10**9), 10**9, places=4), st.integers(0, 5))
 def test_what_is_shown_is_the_number_rounded(number, places):
-    shown = Decimal(shown_number(float(number), "#,##0" + f".{'0' * places}".rstrip(".")).replace(",", ""))
+    shown = Decimal(format_number(float(number), "#,##0" + f".{'0' * places}".rstrip(".")).replace(",", ""))
     assert -0.5 < (abs(shown) - abs(number)) * 10**places <= 0.5
     assert shown * number >= 0
 
 
 @given(st.fractions(0, 1000, max_denominator=99))
 def test_a_fraction_that_fits_is_exact(number):
-    assert sum(map(Fraction, shown_number(float(number), "# ??/??").split())) == number
+    assert sum(map(Fraction, format_number(float(number), "# ??/??").split())) == number
 
 
 TEXTS = st.sampled_from(["name", "count", "accept", "#", "0", " ", "a b", "'=", "<&"])
@@ -56,10 +61,12 @@ def read(data):
 
 @given(st.lists(ROWS | ROWS.map(Hidden), max_size=5))
 def test_both_kinds_read_alike(rows):
-    assert read(book("ods", S=rows)) == read(book("strict.xlsx", S=rows))
+    assert read(build_workbook("ods", S=rows)) == read(build_workbook("strict.xlsx", S=rows))
 
 
-SOUND = parts_of("ods", S=[["name", "count"], Hidden([[("a", "b"), ("b", "")], Number(2, "", "+2")]), ["c"]])
+SOUND = build_parts(
+    "ods", S=[["name", "count"], Hidden([[("a", "b"), ("b", "")], Number(2, "", "+2")]), ["c"]]
+)
 NAMES = ["number-rows-repeated", "number-columns-repeated", "number-rows-spanned", "formula", "style-name"]
 ATTRIBUTES = st.builds(
     ' table:{}="{}"'.format, st.sampled_from(NAMES), st.sampled_from(["", "0", "-1", "3", "x", "9" * 30])
@@ -76,7 +83,7 @@ def test_a_damaged_ods(changes):
         cut = xml.find(">", int(share * (len(xml) - 1))) + (not added.startswith(" "))
         xml = xml[:cut] + added + xml[cut:]
     try:
-        rows, _ = read(packed(SOUND | {"content.xml": xml}))
+        rows, _ = read(zip_parts(SOUND | {"content.xml": xml}))
     except Mistake as mistake:
         assert mistake.code in ("bad-table", "limit")
     else:
@@ -151,7 +158,9 @@ ODS_COLUMNS = element(
 def test_any_sound_ods_is_read_or_past_a_limit(rows):
     head = f"<table:table-row>{ods_cell('name')}{ods_cell('text')}</table:table-row>"
     try:
-        rows, _ = read(packed(ods_parts(f'<table:table table:name="S">{head}{"".join(rows)}</table:table>')))
+        rows, _ = read(
+            zip_parts(ods_parts(f'<table:table table:name="S">{head}{"".join(rows)}</table:table>'))
+        )
     except Mistake as mistake:
         event(mistake.code)
         assert mistake.code == "limit"

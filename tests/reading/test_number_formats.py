@@ -2,10 +2,10 @@
 
 import pytest
 
-from books import Number, book
+from books import Number, build_workbook
 from deckwright import check, load, render, validate
 from deckwright.core.located import plain
-from deckwright.formats.workbooks.number_formats import NotUnderstood, shown_number, text_cell
+from deckwright.formats.workbooks.number_formats import UnsupportedFormat, format_number, format_text_cell
 from support import found, page_texts, run
 
 ACCOUNTING = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'
@@ -53,14 +53,14 @@ SHOWN = {
 
 @pytest.mark.parametrize("pattern", SHOWN)
 def test_a_number_as_shown(pattern):
-    assert {number: shown_number(number, pattern) for number in SHOWN[pattern]} == SHOWN[pattern]
+    assert {number: format_number(number, pattern) for number in SHOWN[pattern]} == SHOWN[pattern]
 
 
 @pytest.mark.parametrize(
     ("pattern", "shown"), [('"<"@">"', "<a>"), ('0;0;0;"t: "@', "t: a"), (ACCOUNTING, "a"), ("0.0", "a")]
 )
 def test_a_text_as_shown(pattern, shown):
-    cell = text_cell("a", pattern)
+    cell = format_text_cell("a", pattern)
     assert (cell, getattr(cell, "shown", cell)) == ("a", shown)
 
 
@@ -68,8 +68,8 @@ def test_a_text_as_shown(pattern, shown):
     "pattern", ["[DBNum1]0", "[$-2000401]0", '0"open', "0;0;0;@;0", "t0.00", "0E+", "0.0/0", "0" * 300]
 )
 def test_a_format_that_is_not_understood(pattern):
-    with pytest.raises(NotUnderstood):
-        shown_number(1, pattern)
+    with pytest.raises(UnsupportedFormat):
+        format_number(1, pattern)
 
 
 THOUSAND, BONUS, THIRD = Number(1000, "#,##0", "1,000"), Number(2, "+0;-0", "+2"), Number(1 / 3, "?/?", "1/3")
@@ -80,7 +80,9 @@ each_kind = pytest.mark.parametrize("kind", ["xlsx", "ods"])
 
 
 def printed(game, tmp_path, kind, rows, shapes, files=None):
-    folder = game(files={"cards.xlsx": book(kind, S=rows), "layouts/cards.yaml": shapes, **(files or {})})
+    folder = game(
+        files={"cards.xlsx": build_workbook(kind, S=rows), "layouts/cards.yaml": shapes, **(files or {})}
+    )
     run("pdf", folder, "--out", tmp_path / "out")
     return page_texts(next((tmp_path / "out").rglob("cards.pdf")))[0].split("\n")
 
@@ -129,7 +131,9 @@ def test_a_count_is_read_however_it_is_shown(game, kind):
         Number(1, "0.000", "1.000"),
         Number(0, "#", ""),
     ]
-    folder = game(files={"cards.xlsx": book(kind, S=[["name", "count"], *[[n, n] for n in counts]])})
+    folder = game(
+        files={"cards.xlsx": build_workbook(kind, S=[["name", "count"], *[[n, n] for n in counts]])}
+    )
     assert [tuple(card.values()) for card in plain(load(folder).content.entries["cards"])] == [
         ("1,000", 1000),
         ("+2", 2),
@@ -148,12 +152,12 @@ def test_a_schema_holds_the_value_and_the_card_prints_what_is_shown(game, tmp_pa
     }
     shapes = 'shapes: [{type: text, text: "{{ a }} {{ a + 1 }}"}]'
     assert printed(game, tmp_path, kind, [["a"], [THOUSAND]], shapes, files)[0] == "1,000 1001"
-    dear = game(files=files | {"cards.xlsx": book(kind, S=[["a"], [PRICE]])}, name="dear")
+    dear = game(files=files | {"cards.xlsx": build_workbook(kind, S=[["a"], [PRICE]])}, name="dear")
     assert found(validate(dear)) == [("out-of-range", "cards.xlsx", 2)]
 
 
 def test_converting_keeps_what_prints(game):
-    folder = game(files={"cards.xlsx": book("xlsx", S=[["a", "b", "c"], [THOUSAND, CODE, GOLD]])})
+    folder = game(files={"cards.xlsx": build_workbook("xlsx", S=[["a", "b", "c"], [THOUSAND, CODE, GOLD]])})
     run("convert", folder / "cards.xlsx", "--to", "yaml")
     assert plain(load(folder).content.entries["cards"]) == [{"a": "1,000", "b": "007", "c": "3 gold"}]
 
@@ -162,7 +166,7 @@ def test_converting_keeps_what_prints(game):
 def test_a_converted_number_counts_and_prints_as_it_did(game, tmp_path, to):
     numbers = [THOUSAND, BONUS, THIRD, PRICE, CODE, FREE, GOLD, Number(0.253, "0%", "25%"), 7]
     files = {
-        "cards.xlsx": book(
+        "cards.xlsx": build_workbook(
             "xlsx",
             S=[
                 ["name", "cost", "bonus"],
@@ -192,6 +196,6 @@ def test_a_check_counts_the_number_that_a_cell_holds_whatever_it_shows(game, kin
         - {name: sum, sum: cost, total: 1210.5}
         - {name: dear, draw: 1, want: [{where: {cost: {min: 5}}}], odds: {min: 50%, max: 50%}}"""
     rows = [["name", "cost"], ["A", PRICE], ["B", GOLD], ["C", CODE], ["D", FREE]]
-    result = check(game(files={"cards.xlsx": book(kind, S=rows), "+game.yaml": checks}))
+    result = check(game(files={"cards.xlsx": build_workbook(kind, S=rows), "+game.yaml": checks}))
     assert found(result) == []
     assert "2 of 2 checks pass" in result.summary

@@ -1,11 +1,14 @@
 """A plain deck's own JSON Schema."""
 
 import json
+import time
 
 import pytest
 
 from deckwright import load, validate
+from deckwright.core import limits
 from deckwright.core.located import plain
+from deckwright.formats.own_schemas.validator import SchemaBudget
 from support import found
 
 CARD = {
@@ -89,6 +92,21 @@ DOUBLING = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range
 )
 def test_a_schema_that_cannot_be_used(game, schema, expected):
     assert found(validate(with_schema(game, schema, "cards.yaml", f"- name: {'a' * 60}b"))) == [expected]
+
+
+def test_each_card_earns_time_for_its_schema(monkeypatch):
+    now = 0
+    monkeypatch.setattr(time, "thread_time_ns", lambda: now)
+    monkeypatch.setattr(time, "monotonic_ns", lambda: now)
+    budget = SchemaBudget()
+    now += limits.SCHEMA_SECONDS * 10**9
+    for _ in range(1_000):
+        budget.earn_for_card()
+        now += limits.SCHEMA_MS_A_CARD * 10**6
+        budget.spend_elapsed()
+    now += 1
+    with pytest.raises(TimeoutError):
+        budget.spend_elapsed()
 
 
 SLOW = {"patternProperties": {"^(a|aa)+$": {}}}

@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from books import KINDS, Hidden, Number, Styled, book, ods_cell, ods_parts, packed, parts_of
+from books import KINDS, Hidden, Number, Styled, build_parts, build_workbook, ods_cell, ods_parts, zip_parts
 from deckwright import load, validate
 from deckwright.core.errors import Mistake
 from deckwright.formats.workbooks.cells import folded
@@ -35,7 +35,9 @@ def refusal(data, sheet=""):
 
 @each_kind
 def test_cells_keep_their_places(kind):
-    rows, findings = read(book(kind, One=[["My deck"], [], HEAD, ["Fox & <hen>", None, 2], [" '+1 ", 0.5]]))
+    rows, findings = read(
+        build_workbook(kind, One=[["My deck"], [], HEAD, ["Fox & <hen>", None, 2], [" '+1 ", 0.5]])
+    )
     assert rows == {
         1: {0: "My deck"},
         3: dict(enumerate(HEAD)),
@@ -48,19 +50,19 @@ def test_cells_keep_their_places(kind):
 @each_kind
 @pytest.mark.parametrize(("sheet", "first"), [("", "a"), ("ÉTÉ", "b"), ("old", "c")])
 def test_a_sheet_is_named_in_any_case_even_if_hidden(kind, sheet, first):
-    data = book(kind, Été=[HEAD, ["b"]], Cards=[HEAD, ["a"]], Old=Hidden([HEAD, ["c"]]))
+    data = build_workbook(kind, Été=[HEAD, ["b"]], Cards=[HEAD, ["a"]], Old=Hidden([HEAD, ["c"]]))
     assert read(data, sheet)[0][2] == {0: first}
 
 
 @each_kind
 def test_a_hidden_sheet_and_notes_are_passed_over(kind):
-    data = book(kind, Old=Hidden([HEAD, ["c"]]), About=[["Read me"], ["Soon"]], New=[HEAD, ["a"]])
+    data = build_workbook(kind, Old=Hidden([HEAD, ["c"]]), About=[["Read me"], ["Soon"]], New=[HEAD, ["a"]])
     assert read(data)[0][2] == {0: "a"}
 
 
 @each_kind
 def test_the_remedies_for_a_sheet_that_is_missing_or_in_doubt(kind):
-    data = book(kind, **{"Spells: new": [HEAD, ["a"]], "Items": [HEAD, ["b"]]})
+    data = build_workbook(kind, **{"Spells: new": [HEAD, ["a"]], "Items": [HEAD, ["b"]]})
     missing, doubt = refusal(data, "itmes"), refusal(data)
     assert missing.code == "missing-file"
     assert 'mean "Items"' in missing.remedy and '"Spells: new" and "Items"' in missing.remedy
@@ -70,14 +72,14 @@ def test_the_remedies_for_a_sheet_that_is_missing_or_in_doubt(kind):
 @each_kind
 def test_hidden_and_struck_rows_are_read_with_one_warning_each(kind):
     struck = [[Styled("b", "strike"), "x", 1], [[("c", "strike"), ("d", "strike")], "x"]]
-    rows, findings = read(book(kind, S=[HEAD, ["a"], *struck, *[Hidden(["e"])] * 300]))
+    rows, findings = read(build_workbook(kind, S=[HEAD, ["a"], *struck, *[Hidden(["e"])] * 300]))
     assert len(rows) == 304
     assert places(findings) == [("warning", "hidden-row", 3, 1), ("warning", "hidden-row", 5, 1)]
     assert "likewise in row 4" in findings[0].message and "290 more" in findings[1].message
 
 
 def test_convert_names_a_hidden_row_that_it_brings_into_sight(game):
-    folder = game(files={"cards.xlsx": book("xlsx", S=[["name"], ["Fox"], Hidden(["Secret"])])})
+    folder = game(files={"cards.xlsx": build_workbook("xlsx", S=[["name"], ["Fox"], Hidden(["Secret"])])})
     assert (
         "cards.xlsx:3:1 warning[hidden-row]" in run("convert", folder / "cards.xlsx", "--to", "yaml").stderr
     )
@@ -85,7 +87,10 @@ def test_convert_names_a_hidden_row_that_it_brings_into_sight(game):
 
 def test_only_the_hidden_rows_that_a_filter_keeps_are_named(game):
     rows = [["name", "set"], Hidden(["a", "cut"]), Hidden(["b", "base"]), Hidden(["c", "cut"])]
-    files = {"cards.xlsx": book("xlsx", S=rows), "+game.yaml": "decks: {cards: {where: {set: base}}}"}
+    files = {
+        "cards.xlsx": build_workbook("xlsx", S=rows),
+        "+game.yaml": "decks: {cards: {where: {set: base}}}",
+    }
     result = validate(game(files=files))
     assert found(result) == [("hidden-row", "cards.xlsx", 3)]
     assert "likewise" not in result.findings[0].message
@@ -95,7 +100,7 @@ def test_only_the_hidden_rows_that_a_filter_keeps_are_named(game):
 def test_a_filter_sees_the_number_that_a_cell_holds(game, kind):
     rows = [["name", "cost"], ["a", Number(2, '"$"0', "$2")], ["b", Number(3, '"$"0', "$3")]]
     files = {
-        f"cards.{kind[-4:].lstrip('.')}": book(kind, S=rows),
+        f"cards.{kind[-4:].lstrip('.')}": build_workbook(kind, S=rows),
         "+game.yaml": "decks: {cards: {where: {cost: {max: 2}}}}",
     }
     assert [card["name"] for card in load(game(files=files)).content.entries["cards"]] == ["a"]
@@ -118,13 +123,13 @@ def test_what_would_not_print_otherwise_is_no_warning(kind):
         [Styled("a", "b"), [("all ", "i"), ("of it", "i"), (" ", "b")], 1, mixed],
         ["b", Styled("an old text", "strike"), 1],
     ]
-    assert read(book(kind, S=rows), counts={"qty"})[1] == []
+    assert read(build_workbook(kind, S=rows), counts={"qty"})[1] == []
 
 
 @each_kind
 def test_styling_within_a_cell_is_offered_as_markup(kind):
     text = [("Deal", ""), (" three ", "b"), ("more", "i"), (".", "")]
-    rows, findings = read(book(kind, S=[HEAD, ["a", text]]))
+    rows, findings = read(build_workbook(kind, S=[HEAD, ["a", text]]))
     assert rows[2][1] == "Deal three more."
     assert places(findings) == [("warning", "cell-format", 2, 2)]
     assert "markup: true" in findings[0].remedy
@@ -139,12 +144,12 @@ def test_styling_within_a_cell_is_offered_as_markup(kind):
 
 @each_kind
 def test_many_styled_cells_are_summed_up(kind):
-    findings = read(book(kind, S=[HEAD, *[["a", [("b", "b"), ("c", "")]]] * 50]))[1]
+    findings = read(build_workbook(kind, S=[HEAD, *[["a", [("b", "b"), ("c", "")]]] * 50]))[1]
     assert len(findings) == 1 and "40 more" in findings[0].message
 
 
 def test_a_format_that_is_not_understood_is_one_warning():
-    rows, findings = read(book("xlsx", S=[HEAD, *[["a", Number(12, "[DBNum1]0", "")]] * 3]))
+    rows, findings = read(build_workbook("xlsx", S=[HEAD, *[["a", Number(12, "[DBNum1]0", "")]] * 3]))
     assert rows[2][1] == "12"
     assert places(findings) == [("warning", "cell-format", 2, 2)]
     assert "likewise in rows 3 and 4" in findings[0].message
@@ -161,7 +166,7 @@ def cell(inside="<text:p>x</text:p>", attributes=""):
 
 def ods(*rows, prologue=""):
     xml = f'<table:table table:name="S">{row(*map(ods_cell, HEAD))}{"".join(rows)}</table:table>'
-    return packed(ods_parts(xml, prologue))
+    return zip_parts(ods_parts(xml, prologue))
 
 
 def across(times):
@@ -234,26 +239,26 @@ def test_a_linked_file_is_not_opened(tmp_path):
     copy = f"<table:table table:name=\"'{other.as_uri()}'#S\">{row(cell(), cell())}</table:table>"
     linked = cell(attributes=f"table:formula=\"of:=['{other.as_uri()}'#S.A1]\"")
     deck = f'<table:table table:name="S">{row(ods_cell("name"))}{row(linked)}</table:table>'
-    assert read(packed(ods_parts(deck + copy)))[0] == {1: {0: "name"}, 2: {0: "x"}}
+    assert read(zip_parts(ods_parts(deck + copy)))[0] == {1: {0: "name"}, 2: {0: "x"}}
 
 
 @each_kind
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_entities_are_refused(kind, encoding, tmp_path):
     (other := tmp_path / "other.txt").write_text("secret")
-    parts = parts_of(kind, S=[HEAD, ["here"]])
+    parts = build_parts(kind, S=[HEAD, ["here"]])
     name = "content.xml" if kind == "ods" else "xl/strings.xml"
     xml = f'<!DOCTYPE a [<!ENTITY e SYSTEM "{other.as_uri()}">]>' + parts[name].replace("here", "&e;")
-    assert refusal(packed(parts | {name: xml.encode(encoding)})).code == "bad-table"
+    assert refusal(zip_parts(parts | {name: xml.encode(encoding)})).code == "bad-table"
 
 
 LONG = f"<text:p>{'a' * 30_000}</text:p>"
 
 
 def one_styled_text_in_many_cells():
-    parts = parts_of("xlsx", S=[[[("a", "b"), ("b", "")] * 5000]])
+    parts = build_parts("xlsx", S=[[[("a", "b"), ("b", "")] * 5000]])
     parts["xl/sheet1.xml"] = parts["xl/sheet1.xml"].replace("</row>", '<c t="s"><v>0</v></c>' * 99 + "</row>")
-    return packed(parts)
+    return zip_parts(parts)
 
 
 PAST = {
@@ -273,7 +278,7 @@ PAST = {
     "far rows": lambda: ods(*[row(number_rows_repeated="9" * 4300)] * 20, row(cell())),
     "repeated formula": lambda: ods(row(cell(attributes=f'table:formula="{"1" * 30_000}" {across(10_000)}'))),
     "repeated style": lambda: ods(row(cell(attributes=across(1000)), default_cell_style_name="a" * 300_000)),
-    "sheets": lambda: book("ods", **{f"S{n}": [] for n in range(101)}),
+    "sheets": lambda: build_workbook("ods", **{f"S{n}": [] for n in range(101)}),
     "unpacked": lambda: ods(" " * 2**25),
     "elements": lambda: ods("<a/>" * 900_000),
 }
@@ -287,19 +292,19 @@ def test_past_a_limit(case):
 
 
 def test_a_long_number_format_is_not_searched_for_each_style_or_cell(game):
-    parts = parts_of("xlsx", S=[["name"], [Number(1.5, "[" * 1_000_000, "")]])
+    parts = build_parts("xlsx", S=[["name"], [Number(1.5, "[" * 1_000_000, "")]])
     text = '<row><c s="4" t="str"><v>a</v></c></row></sheetData>'
     parts["xl/sheet1.xml"] = parts["xl/sheet1.xml"].replace("</sheetData>", text)
-    result = validate(game(files={"cards.xlsx": packed(parts)}))
+    result = validate(game(files={"cards.xlsx": zip_parts(parts)}))
     assert found(result) == [("cell-format", "cards.xlsx", 2)] and "row 3" in result.findings[0].message
 
 
 @pytest.mark.parametrize(
     "data",
     [
-        packed({"content.xml": "\x01 as if behind a password"}),
-        packed({"content.xml": "<letter/>"}),
-        packed(parts_of("ods", S=[HEAD, ["a"]]), zipfile.ZIP_BZIP2),
+        zip_parts({"content.xml": "\x01 as if behind a password"}),
+        zip_parts({"content.xml": "<letter/>"}),
+        zip_parts(build_parts("ods", S=[HEAD, ["a"]]), zipfile.ZIP_BZIP2),
         ods(row(cell(f"<text:p>{'<text:span>' * 2000}{'</text:span>' * 2000}</text:p>"))),
     ],
     ids=["password", "not a spreadsheet", "unbounded packing", "nesting"],

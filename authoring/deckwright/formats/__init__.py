@@ -1,1 +1,1 @@
-"""Files to located data, checked against schemas; and data back to files."""
+"""Read files into data that knows where it was typed, check it against schemas, and write it back."""

@@ -2,105 +2,119 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from deckwright.core.located import Bare, Map, Seq
 from deckwright.core.shipped import Schema
-from deckwright.formats.formatted import LONG_NUMBER, Formatted, shown_as
+from deckwright.formats.formatted import LONG_NUMBER, FormattedCell, attach_format
 
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(?:\.0*|,00?)?")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?")
-_GROUPED = re.compile(r"[1-9][0-9]{0,2}\.000")  # a thousand in some countries, one in others
-SWITCHES = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}\.000")  # a thousand in some countries, one in others
 _TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 
 
 class Expectation:
     """What some schemas, with their references and alternatives, expect at one place in the data."""
 
-    own = False  # a designer's schema, whose fields are for layouts to print; ours are for rules to use
+    is_own = False  # a designer's schema has fields for layouts to print; ours, for rules to use
 
     def __init__(self, schemas: list[Any], root: Schema) -> None:
         self.root = root
-        self._expect(_alternatives(schemas, root))
+        self._children: dict[str | None, Expectation] = {}
+        self._summarize(expand_schemas(schemas, self._follow))
 
-    def _expect(self, schemas: list[Schema]) -> None:
-        self.schemas = schemas
-        self.choices = [c for s in self.schemas for c in s.get("enum", [s["const"]] if "const" in s else [])]
-        self.types = {_TYPE_NAMES.get(type(choice), "null") for choice in self.choices}
-        for schema in self.schemas:
-            named = schema.get("type", [])
-            self.types.update([named] if isinstance(named, str) else named)
-        self.keys = dict.fromkeys(key for schema in self.schemas for key in schema.get("properties", {}))
-        self.closed = any(schema.get("additionalProperties") is False for schema in self.schemas)
-        self.spellings = {choice.lower(): choice for choice in self.choices if isinstance(choice, str)}
-        self.spellings |= {choice: choice for choice in self.choices if isinstance(choice, str)}
-        self._below: dict[str | None, Expectation] = {}
-
-    def field(self, key: str) -> "Expectation":
-        name = key if key in self.keys else ""
-        if name not in self._below:
-            found = [s.get("properties", {}).get(name, s.get("additionalProperties")) for s in self.schemas]
-            self._below[name] = Expectation(found, self.root)
-        return self._below[name]
-
-    def item(self, index: int | None = None) -> "Expectation":
-        """Without an index, any item."""
-        if None not in self._below:
-            self._below[None] = Expectation([schema.get("items") for schema in self.schemas], self.root)
-        return self._below[None]
-
-
-def _alternatives(schemas: list[Any], root: Schema) -> list[Schema]:
-    found: dict[int, Schema] = {}
-    waiting = schemas[::-1]
-    while waiting:
-        schema = waiting.pop()
-        if not isinstance(schema, dict) or id(schema) in found:
-            continue
-        found[id(schema)] = schema
+    def _follow(self, schema: Schema) -> list[Any]:
+        target: Any = None
         if str(schema.get("$ref")).startswith("#/"):
-            target: Any = root
+            target = self.root
             for step in schema["$ref"][2:].split("/"):
                 target = target.get(step) if isinstance(target, dict) else None
-            waiting.append(target)
-        waiting += [schema.get("then"), schema.get("else")]
-        for keyword in ("allOf", "anyOf", "oneOf"):
-            waiting += schema.get(keyword, [])
+        return [target, schema.get("then"), schema.get("else")]
+
+    def _summarize(self, schemas: list[Schema]) -> None:
+        self.schemas = schemas
+        self.choices = [c for s in schemas for c in s.get("enum", [s["const"]] if "const" in s else [])]
+        self.types = {_TYPE_NAMES.get(type(choice), "null") for choice in self.choices}
+        for schema in schemas:
+            named = schema.get("type", [])
+            self.types.update([named] if isinstance(named, str) else named)
+        self.keys = dict.fromkeys(key for schema in schemas for key in schema.get("properties", {}))
+        self.closed = any(schema.get("additionalProperties") is False for schema in schemas)
+        words = [choice for choice in self.choices if isinstance(choice, str)]
+        self.spellings = {word.lower(): word for word in words} | {word: word for word in words}
+
+    def field(self, key: str) -> "Expectation":
+        """Return what is expected of the value under a key."""
+        name = key if key in self.keys else ""
+        if name not in self._children:
+            found = [s.get("properties", {}).get(name, s.get("additionalProperties")) for s in self.schemas]
+            self._children[name] = Expectation(found, self.root)
+        return self._children[name]
+
+    def item(self, index: int | None = None) -> "Expectation":
+        """Return what is expected of a list's item. Only in a designer's schema does the index matter."""
+        if None not in self._children:
+            self._children[None] = Expectation([schema.get("items") for schema in self.schemas], self.root)
+        return self._children[None]
+
+
+def expand_schemas(schemas: list[Any], follow: Callable[[Schema], list[Any]]) -> list[Schema]:
+    """Return the schemas, with all that they reach through `follow`, "allOf", "anyOf" and "oneOf"."""
+    found: dict[int, Schema] = {}
+    stack = schemas[::-1]
+    while stack:
+        schema = stack.pop()
+        if isinstance(schema, dict) and id(schema) not in found:
+            found[id(schema)] = schema
+            stack += [*follow(schema), *schema.get("allOf", ()), *schema.get("anyOf", ())]
+            stack += schema.get("oneOf", ())
     return list(found.values())
 
 
 def coerce(value: Any, expected: Expectation) -> Any:
-    """A typed copy. A blank under a key that the schema names is left out; any other blank is empty text."""
+    """Return a typed copy. A blank under a key that the schema names is left out; any other becomes ""."""
     if isinstance(value, Map):
-        typed = Map(value.at)
-        typed.places, typed.key_places = value.places, value.key_places
+        typed = copy_with(value, ())
         for key, item in value.items():
-            below = expected.field(key)
-            if not (key in expected.keys and is_blank(item, below)):
-                typed[key] = coerce(item, below)
+            field = expected.field(key)
+            if not (key in expected.keys and is_blank(item, field)):
+                typed[key] = coerce(item, field)
         return typed
     if isinstance(value, Seq):
-        items = Seq(value.at)
-        items.places = value.places
-        items.extend(coerce(item, expected.item(index)) for index, item in enumerate(value))
-        return items
+        return copy_with(value, (coerce(item, expected.item(index)) for index, item in enumerate(value)))
     if value is None:
         return ""
-    if type(value) is Formatted:
-        return _cell(value, expected)
-    return _scalar(value, expected) if isinstance(value, str) else value
+    if type(value) is FormattedCell:
+        return _coerce_cell(value, expected)
+    return _coerce_text(value, expected) if isinstance(value, str) else value
+
+
+def copy_with(original: Map | Seq, contents: Iterable[Any]) -> Any:
+    """Return a mapping or list that has the original's places, and other contents."""
+    if isinstance(original, Map):
+        mapping = Map(original.at)
+        mapping.places, mapping.key_places = original.places, original.key_places
+        mapping.update(contents)
+        return mapping
+    items = Seq(original.at)
+    items.places = original.places
+    items.extend(contents)
+    return items
 
 
 def is_blank(value: Any, expected: Expectation) -> bool:
+    """Say whether there is no value. Where text isn't allowed, "", "~" and "null" are none either."""
     if value is None:
         return True
     never_text = bool(expected.types) and "string" not in expected.types
     return never_text and isinstance(value, str) and value.strip().lower() in ("", "~", "null")
 
 
-def _cell(cell: Formatted, expected: Expectation) -> Any:
-    value = _scalar(cell, expected)
+def _coerce_cell(cell: FormattedCell, expected: Expectation) -> Any:
+    value = _coerce_text(cell, expected)
     if isinstance(value, bool) or (isinstance(value, str) and value in expected.choices):
         return value
     if cell.shown in expected.choices:
@@ -108,35 +122,34 @@ def _cell(cell: Formatted, expected: Expectation) -> Any:
     numeric = expected.types & {"integer", "number"} and "string" not in expected.types
     if numeric and isinstance(value, str) and cell.number is not None:  # such as $3, or 1.000 for one
         value = cell.number
-    return shown_as(value, cell) if expected.own or not numeric else value
+    return attach_format(value, cell) if expected.is_own or not numeric else value
 
 
-def _scalar(value: str, expected: Expectation) -> Any:
+def _coerce_text(value: str, expected: Expectation) -> Any:
     types = expected.types
     if not types:
-        return _as_typed(value) if isinstance(value, Bare) else value
+        return guess_type(value) if isinstance(value, Bare) else value
     if len(types) == 1 and "string" in types and not expected.choices:
         return str(value)
     text = value.strip()
     for spelling in (value, text.lower()):
         if spelling in expected.spellings:
             return expected.spellings[spelling]
-    if expected.own and "null" in types and isinstance(value, Bare) and text.lower() in ("~", "null"):
+    if expected.is_own and "null" in types and isinstance(value, Bare) and text.lower() in ("~", "null"):
         return ""
     if "string" in types:
-        number = _as_typed(value) if isinstance(value, Bare) and types & {"integer", "number"} else None
-        return number if isinstance(number, int | float) else str(value)
-    if types & {"integer", "number"} and (number := _number(text, "number" not in types)) is not None:
+        return guess_type(value) if isinstance(value, Bare) and types & {"integer", "number"} else str(value)
+    if types & {"integer", "number"} and (number := _parse_number(text, "number" not in types)) is not None:
         return number
-    if "boolean" in types and text.lower() in SWITCHES:
-        return SWITCHES[text.lower()]
+    if "boolean" in types and text.lower() in BOOLEANS:
+        return BOOLEANS[text.lower()]
     return str(value)
 
 
-def _number(text: str, whole: bool) -> int | float | None:
+def _parse_number(text: str, whole: bool) -> int | float | None:
     if text.isdecimal():
         text = unicodedata.normalize("NFKC", text)  # full-width digits
-    if whole and _GROUPED.fullmatch(text):
+    if whole and _AMBIGUOUS.fullmatch(text):
         return None
     if _INTEGER.fullmatch(text):
         return int(re.split("[.,]", text)[0])
@@ -145,8 +158,8 @@ def _number(text: str, whole: bool) -> int | float | None:
     return None
 
 
-def _as_typed(text: str) -> str | int | float:
-    """A number only if it would print exactly as typed: `007` and `1.10` stay text."""
+def guess_type(text: str) -> str | int | float:
+    """Return the text as a number, if that would print exactly as typed: `007` and `1.10` stay text."""
     if len(text) < LONG_NUMBER and _NUMBER.fullmatch(text):
         number = int(text) if text.lstrip("+-").isdigit() else float(text)
         if str(number) == text:

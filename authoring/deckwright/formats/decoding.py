@@ -1,4 +1,4 @@
-"""Bytes to text, however an editor or a spreadsheet saved them."""
+"""Decode bytes to text, however an editor or a spreadsheet saved them."""
 
 import codecs
 import re
@@ -8,7 +8,7 @@ from functools import cache
 from deckwright.core.errors import refusal
 from deckwright.core.located import Location
 
-_MARKS = (
+_BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -20,14 +20,14 @@ _UTF8_LETTER = re.compile(rb"[\xc3-\xc5\xce-\xd1][\x80-\xbf]|\xe2\x80[\x80-\xbf]
 _OTHER_CODE_PAGE = re.compile(
     rb"[\xc0-\xff]{4}|[a-z][\x8a\x8c\x8e\x9f]|[A-Za-z\xc0-\xff][\x83\x86-\x89\x98\xa3\xa5\xb3\xb9\xbf][a-z\xe0-\xff]"
 )
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_OFFICE_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SAVE_AS = "Save the file as UTF-8."
 
 
 def decode(data: bytes, file: str, declared: str | None = None) -> str:
-    """Text with composed accents and `\\n` line ends. A `declared` encoding serves if it isn't Unicode."""
-    if data.startswith(_WORKBOOK_MARKS):
+    """Return text with composed accents and `\\n` line ends. `declared` is used if it isn't Unicode."""
+    if data.startswith(_OFFICE_SIGNATURES):
         remedy = "A new name doesn't change a file's format. Save it as plain text, or as .xlsx."
         raise refusal("bad-encoding", Location(file), "this is an office document, not a text file", remedy)
     encoding = encoding_of(data, file, declared)
@@ -43,38 +43,39 @@ def decode(data: bytes, file: str, declared: str | None = None) -> str:
         at = Location(file, text.count("\n", 0, text.index("\0")) + 1)
         message = "this line has a NUL character, which text never has"
         raise refusal("bad-encoding", at, message, "Save it as plain text, in UTF-8.")
-    return composed(_unfenced(text))
+    return composed(_strip_code_fence(text))
 
 
 def composed(text: str) -> str:
-    """Each accent joined to its letter (NFC)."""
+    """Return the text with each accent joined to its letter (NFC)."""
     if unicodedata.is_normalized("NFC", text):
         return text
     # Sorting a pile of accents takes quadratic time, so long piles are broken up, as UAX #15 advises.
-    return unicodedata.normalize("NFC", _accent_pile().sub("\\g<0>\u034f", text))
+    return unicodedata.normalize("NFC", _compile_accent_pile().sub("\\g<0>\u034f", text))
 
 
 def unescaped(text: str) -> str:
-    """Text whose escapes have been read. They can spell what decoding has already tidied elsewhere."""
+    """Tidy text whose escapes have been read: they can spell lone surrogates and separate accents."""
     return composed(_SURROGATE.sub("\ufffd", text))
 
 
 @cache
-def _accent_pile() -> re.Pattern[str]:
-    signs = map(chr, range(0x300, 0x1F000))
-    accents = "".join(sign for sign in signs if unicodedata.combining(unicodedata.normalize("NFD", sign)[0]))
+def _compile_accent_pile() -> re.Pattern[str]:
+    characters = map(chr, range(0x300, 0x1F000))
+    accents = "".join(c for c in characters if unicodedata.combining(unicodedata.normalize("NFD", c)[0]))
     return re.compile(f"(?![\0-\u02ff])[{accents}]{{30}}")
 
 
-def _unfenced(text: str) -> str:
-    """Without the ``` lines around text copied from a web page. Lines keep their numbers."""
+def _strip_code_fence(text: str) -> str:
+    """Remove the ``` lines around text that was copied from a web page. Lines keep their numbers."""
     if (fence := re.match(r"```\w* *(?=\n)", text)) and text.rstrip().endswith("\n```"):
         return text.rstrip()[fence.end() : -3]
     return text
 
 
 def encoding_of(data: bytes, file: str, declared: str | None = None) -> str:
-    for mark, encoding in _MARKS:
+    """Return the name of the data's encoding. Raises ContentError if it can't be told for sure."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
             return encoding
     even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)

@@ -1,4 +1,4 @@
-"""One file of a game to located data."""
+"""Read one of a game's YAML or JSON files, within the limit on values that all of them share."""
 
 from typing import Any
 
@@ -13,18 +13,18 @@ from deckwright.formats.yaml_reader import read_yaml
 
 
 def read_document(folder: Folder, name: str, schema: Schema, findings: list[Finding]) -> Any:
-    """A YAML or JSON file's data, still as text. Raises ContentError if there is none to be had.
+    """Return the file's data, with every scalar still text. Raises ContentError if it has none.
 
-    It may be shared with another reading, so change only a copy.
+    The data may be cached and shared, so change only a copy.
     """
     require_room(folder, name)
-    read = read_json if name.lower().endswith(JSON) else read_yaml
+    reader = read_json if name.lower().endswith(JSON) else read_yaml
 
-    def counted(own: Folder, found: list[Finding]) -> tuple[Any, int]:
-        data = read(own.text(name), own.shown(name), found)
+    def parse(source: Folder, found: list[Finding]) -> tuple[Any, int]:
+        data = reader(source.text(name), source.shown(name), found)
         return data, values_in(data)
 
-    data, values = folder.remembered(name, "document", counted, findings)
+    data, values = folder.remembered(name, "document", parse, findings)
     if data is None:
         raise empty_file(folder, name, schema)
     folder.values[name] = values
@@ -33,17 +33,20 @@ def read_document(folder: Folder, name: str, schema: Schema, findings: list[Find
 
 
 def empty_file(folder: Folder, name: str, schema: Schema) -> ContentError:
+    """Return the error for an empty file, with the schema's description of what belongs in it."""
     remedy = f"Fill it in. {schema.get('description', '')}".strip()
     return refusal("empty-file", Location(folder.shown(name)), "this file is empty", remedy)
 
 
 def values_in(data: Any) -> int:
+    """Count the keys, scalars, lists and mappings in the data."""
     if isinstance(data, dict):
         return 1 + len(data) + sum(map(values_in, data.values()))
     return 1 + sum(map(values_in, data)) if isinstance(data, list) else 1
 
 
 def require_room(folder: Folder, name: str) -> None:
+    """Raise ContentError, at this file, if the files that have been read hold too many values in all."""
     if sum(folder.values.values()) > limits.GAME_VALUES:
         message = f"with this file the game holds over {limits.GAME_VALUES:,} values"
         raise refusal("limit", Location(folder.shown(name)), message, "Split the game.")

@@ -1,4 +1,4 @@
-"""A game's folder: the one door through which its files are read."""
+"""Find and read a game's files. Every read goes through `Folder`, which keeps it inside the game's folder."""
 
 import os
 import re
@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Hashable, Iterable
 from itertools import count
 from pathlib import Path, PureWindowsPath
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake
@@ -16,8 +16,7 @@ from deckwright.core.located import Location
 from deckwright.core.wording import closest, listed, quoted
 from deckwright.formats.decoding import decode
 
-# --- What a file's name says of it.
-
+T = TypeVar("T")
 YAML = (".yaml", ".yml")
 WORKBOOKS = (".xlsx", ".ods")
 TABLES = (".csv", ".tsv", ".xlsx")
@@ -25,79 +24,73 @@ JSON = ".json"
 # Found by a deck's name only if no other is: a game may keep cards.ods beside the cards.csv made from it.
 LAST_RESORTS = (JSON, ".ods")
 DECKS = YAML + TABLES + LAST_RESORTS
+# What stands in for a file until Git LFS fetches it.
+LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n")
+_OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
+_ASSET_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".ttf", ".otf", ".woff", ".woff2")
+_MAX_VERSIONS = 3  # of one file: as it is, as an edit would have it, and as Undo would
+_MAX_PASSED = 200_000
 
 
 def is_table(name: str) -> bool:
+    """Say whether the file's name is that of a CSV file, a TSV file or a workbook."""
     return name.lower().endswith(TABLES + WORKBOOKS)
 
 
 def kept_aside(name: str, is_taken: Callable[[str], bool]) -> str:
-    """A name under which a deck's old file is no longer read."""
+    """Return a free name, such as cards.csv.bak, under which a deck's old file is no longer read."""
     return next(kept for number in count() if not is_taken(kept := f"{name}.{number or ''}bak"))
 
 
 def is_schema(name: str) -> bool:
+    """Say whether the file's name is that of a JSON Schema, such as cards.schema.json."""
     return re.search(r"(^|[._-])schema\.json$", name.lower()) is not None
 
 
 def is_called(name: str, stem: str) -> bool:
-    """Whether `Folder.find` would take this file for `stem`."""
+    """Say whether `Folder.find` would take this file for `stem`."""
     return comparable_name(Path(name).stem) == comparable_name(stem)
 
 
-def composed_name(name: str) -> str:
-    return unicodedata.normalize("NFC", _from_file_system(name))
-
-
 def comparable_name(name: str) -> str:
-    return composed_name(name).lower()
+    """Return a file's name as Windows and macOS compare it: in lower case, with its accents composed."""
+    return _compose_name(name).lower()
 
 
-def _from_file_system(name: str) -> str:
-    return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace") if os.name != "nt" else name
-
-
-# --- What has been read of a game that is loaded again and again, so that a save costs only what it changed.
-
-_VERSIONS = 3  # of one file: as it is, as an edit would have it, and as Undo would
-_MOST_PASSED = 200_000
+def _compose_name(name: str) -> str:
+    if os.name != "nt":  # under an ASCII locale, names on disk are still UTF-8
+        name = name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    return unicodedata.normalize("NFC", name)
 
 
 class Memory:
+    """Remembers what was read of a game that is loaded again and again, so a save costs only what changed."""
+
     def __init__(self) -> None:
-        self._read: dict[Hashable, dict[bytes, Any]] = {}
+        self._results: dict[Hashable, dict[bytes, Any]] = {}
         self._passed: dict[Hashable, set[str]] = {}
         self._lock = threading.Lock()
 
-    def recall(self, what: Hashable, data: bytes) -> Any:
-        """None if these bytes haven't been read in that way."""
+    def get(self, key: Hashable, data: bytes) -> Any:
+        """Return what was made of these bytes under this key, or None."""
         with self._lock:
-            return self._read.get(what, {}).get(data)
+            return self._results.get(key, {}).get(data)
 
-    def keep(self, what: Hashable, data: bytes, read: Any) -> None:
+    def put(self, key: Hashable, data: bytes, read: Any) -> None:
+        """Remember what was made of these bytes, and forget the version that was used longest ago."""
         with self._lock:
-            versions = self._read.setdefault(what, {})
+            versions = self._results.setdefault(key, {})
             versions.pop(data, None)
             versions[data] = read
-            if len(versions) > _VERSIONS:
+            if len(versions) > _MAX_VERSIONS:
                 del versions[next(iter(versions))]
 
     def passed(self, schema: Hashable) -> set[str]:
-        """The entries, written out, that have passed this schema. The caller adds to them."""
+        """Return the `repr` of each entry that has passed this schema. The caller adds to the set."""
         with self._lock:
-            if sum(map(len, self._passed.values())) > _MOST_PASSED:
+            if sum(map(len, self._passed.values())) > _MAX_PASSED:
                 self._passed.clear()
             return self._passed.setdefault(schema, set())
-
-
-# --- A game's folder: the one door through which its files are read.
-
-T = TypeVar("T")
-
-# What stands in for a file until Git LFS fetches it.
-LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n")
-_OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
-_NO_DECKS = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".ttf", ".otf", ".woff", ".woff2")
 
 
 class Folder:
@@ -113,7 +106,7 @@ class Folder:
         self._drafts: dict[Path, bytes] = {}
 
     def with_draft(self, name: str, data: bytes) -> "Folder":
-        """Another, in which that file has these bytes."""
+        """Return a copy of the folder in which one file reads as these bytes."""
         folder = Folder(self.path, self.allow, self.memory)
         folder._drafts = self._drafts | {self.resolve(name): data}
         return folder
@@ -121,39 +114,42 @@ class Folder:
     def remembered(
         self, name: str, how: Hashable, read: Callable[["Folder", list[Finding]], T], findings: list[Finding]
     ) -> T:
-        """What `read` makes of that file alone, which is shared and so must never be changed."""
-        try:
-            data = self.read(name) if self.memory else b""
-        except Mistake:
-            return read(self, findings)  # which says why
+        """Return what `read` makes of one file, cached by its bytes and by `how`. Never change the result."""
         if not self.memory:
             return read(self, findings)
-        if (known := self.memory.recall(what := (self.shown(name), how), data)) is None:
-            folder, found = self.with_draft(name, data), list[Finding]()
+        try:
+            data = self.read(name)
+        except Mistake:
+            return read(self, findings)  # which says why
+        if (known := self.memory.get(key := (self.shown(name), how), data)) is None:
+            folder = self.with_draft(name, data)
+            found: list[Finding] = []
             try:
                 known = read(folder, found), found, folder.texts
             except ContentError:
                 self.texts |= folder.texts
                 findings += found
                 raise
-        self.memory.keep(what, data, known)
-        result: T = known[0]
-        findings += known[1]
-        self.texts |= known[2]
-        return result
+        self.memory.put(key, data, known)
+        result, found, texts = known
+        findings += found
+        self.texts |= texts
+        return cast(T, result)
 
     def passed(self, schema: Hashable) -> set[str] | None:
+        """Return the cache's set of entries that have passed this schema, or None if there is no cache."""
         return self.memory.passed(schema) if self.memory else None
 
     def top_of(self, name: str) -> Location:
+        """Return the place at the top of the file."""
         return Location(self.shown(name))
 
     def shown(self, name: str) -> str:
-        """The file's name in findings."""
+        """Return the file's name as findings give it."""
         return (self.path / name).as_posix()
 
     def names(self, within: str = "") -> list[str]:
-        """What is in the folder or one below it, without hidden files and office lock files."""
+        """List what is in the folder, or in one `within` it, without hidden files and office lock files."""
         try:
             entries = sorted(path.name for path in self._locate(within).iterdir())
         except OSError:
@@ -162,7 +158,7 @@ class Folder:
         return [prefix + name for name in entries if not name.startswith((".", "~$"))]
 
     def find(self, stem: str, suffixes: tuple[str, ...]) -> str | None:
-        """The one file called `stem` with one of the endings, in any case."""
+        """Return the file called `stem` with one of the suffixes, in any case, or None. Two are a Mistake."""
         wanted = {comparable_name(stem + suffix) for suffix in suffixes}
         found = [name for name in self.names(stem.rpartition("/")[0]) if comparable_name(name) in wanted]
         if len(found) > 1:
@@ -171,23 +167,24 @@ class Folder:
         return found[0] if found else None
 
     def require(self, stem: str, suffixes: tuple[str, ...], others: Iterable[str] = ()) -> str:
-        """As `find`, but a missing file is a mistake. `others` are stems that aren't misspellings of it."""
+        """Do as `find`, but raise Mistake if there is none. The stems in `others` aren't misspellings."""
         if name := self.find(stem, suffixes):
             return name
-        strays = [name for name in self.names() if Path(name).stem.lower() not in {*others} - {stem}]
-        strays = [name for name in strays if not is_schema(name) and not self._is_another_kind(name)]
-        stems = {name.partition(".")[0]: name for name in strays if "." in name}
-        near = stems.get(closest(stem, stems, 0.7) or "") or next(
-            (n for n in strays if n.startswith(stem)), None
-        )
-        remedy = _renaming(near, stem, suffixes) if near else "Add it."
+        taken = {*others} - {stem}
+        names = [name for name in self.names() if Path(name).stem.lower() not in taken]
+        candidates = [name for name in names if not is_schema(name) and not self._is_asset_or_folder(name)]
+        stems = {name.partition(".")[0]: name for name in candidates if "." in name}
+        near = stems.get(closest(stem, stems, 0.7) or "")
+        near = near or next((name for name in candidates if name.startswith(stem)), None)
+        remedy = _suggest_renaming(near, stem, suffixes) if near else "Add it."
         raise Mistake("missing-file", f"this game has no {stem}.yaml", remedy)
 
-    def _is_another_kind(self, name: str) -> bool:
-        """A folder, a picture or a font can't be made a deck by renaming it."""
-        return name.lower().endswith(_NO_DECKS) or (self.path / name).is_dir()
+    def _is_asset_or_folder(self, name: str) -> bool:
+        """Say whether it is a folder, a picture or a font, which no renaming can make a deck."""
+        return name.lower().endswith(_ASSET_SUFFIXES) or (self.path / name).is_dir()
 
     def resolve(self, name: str) -> Path:
+        """Return the file's real path. Raises Mistake if it is missing, or outside the folder."""
         path = self._locate(name)
         if os.path.isfile(path):  # noqa: PTH113 (unlike Path.is_file, it never raises)
             return path
@@ -203,12 +200,12 @@ class Folder:
 
     def _locate(self, name: str) -> Path:
         """Find a path as Windows and macOS do, whatever its capitals and however its accents are stored."""
-        if os.path.lexists(path := self._inside(name)):
+        if os.path.lexists(path := self._resolve_inside(name)):
             return path
         found = ""
         for part in name.replace("\\", "/").split("/"):
             typed = f"{found}/{part}" if found else part or "/"
-            if os.path.lexists(self.path / _for_file_system(typed)):
+            if os.path.lexists(self.path / _encode_for_disk(typed)):
                 found = typed
                 continue
             try:
@@ -216,32 +213,29 @@ class Folder:
             except Mistake:  # a folder on the way that may not be listed
                 return path
             alike = [each for each in nearby if comparable_name(each) == comparable_name(typed)]
-            alike = [each for each in alike if composed_name(each) == composed_name(typed)][:1] or alike
+            alike = [each for each in alike if _compose_name(each) == _compose_name(typed)][:1] or alike
             if len(alike) > 1:
                 message = f"{quoted(name)} could be {listed(map(quoted, alike), 'or')}"
                 raise Mistake("missing-file", message, "Rename one: on Windows and macOS they are the same.")
             if not alike:
                 return path
             found = alike[0]
-        return self._inside(found)
+        return self._resolve_inside(found)
 
     def holds(self, real: Path) -> bool:
-        """Whether a path with no links in it may be read."""
+        """Say whether a path with no links in it may be read."""
         return any(real.is_relative_to(root) for root in self._roots)
 
-    def _inside(self, name: str) -> Path:
+    def _resolve_inside(self, name: str) -> Path:
         relative = name.replace("\\", "/")
         remedy = "Copy it into the game's folder, or name its folder with --allow."
         outside = Mistake("outside-folder", f"{quoted(name)} is outside the game's folder", remedy)
         # On Windows even looking at //host/share would reach the network.
-        if (
-            "://" in relative
-            or relative.startswith("//")
-            or (os.name != "nt" and PureWindowsPath(name).drive)
-        ):
+        is_remote = "://" in relative or relative.startswith("//")
+        if is_remote or (os.name != "nt" and PureWindowsPath(name).drive):
             raise outside
         try:
-            path = Path(os.path.realpath(self.path / _for_file_system(relative)))
+            path = Path(os.path.realpath(self.path / _encode_for_disk(relative)))
         except (OSError, ValueError):
             raise Mistake("missing-file", f"{quoted(name)} can't be a file's name", "Rename it.") from None
         if not self.holds(path):
@@ -249,30 +243,30 @@ class Folder:
         return path
 
     def read(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
-        if LFS_POINTER.match(data := self.stored(name, most)):
+        """Return the file's bytes. Raises Mistake if it can't be had, or is over `most` bytes."""
+        if LFS_POINTER.match(data := self._read_raw(name, most)):
             message = f"{quoted(name)} is only a pointer to a file in Git LFS"
             raise Mistake("unreadable-file", message, "Install Git LFS, and run `git lfs pull`.")
         return data
 
-    def stored(self, name: str, most: int = limits.ASSET_BYTES) -> bytes:
-        """Whatever is there, to be copied or compared."""
+    def _read_raw(self, name: str, most: int) -> bytes:
+        """Return whatever is stored, even if that is a pointer for Git LFS."""
         try:
             with (path := self.resolve(name)).open("rb") as file:
                 too_big = os.fstat(file.fileno()).st_size > most
                 data = self._drafts[path] if path in self._drafts else b"" if too_big else file.read()
         except OSError as failure:
             message = f"{quoted(name)} can't be read: {failure.strerror}"
-            raise Mistake(
-                "unreadable-file", message, "Close it elsewhere, and check its permissions."
-            ) from None
+            remedy = "Close it elsewhere, and check its permissions."
+            raise Mistake("unreadable-file", message, remedy) from None
         if too_big:
             raise Mistake("limit", f"{quoted(name)} is larger than {most // 2**20} MB", "Make it smaller.")
         self.opened.add(name)
         return data
 
     def for_comparing(self, name: str) -> bytes:
-        """Its bytes, whichever line ends a checkout gave it."""
-        return self.stored(name).replace(b"\r\n", b"\n")
+        """Return the file's bytes with `\\n` line ends, whichever a checkout gave it."""
+        return self._read_raw(name, limits.ASSET_BYTES).replace(b"\r\n", b"\n")
 
     def text(
         self,
@@ -281,16 +275,16 @@ class Folder:
         at: Location | None = None,
         encoding: str | None = None,
     ) -> str:
-        """The file's text. A file that can't be had is reported `at` the line that names it."""
+        """Return the file's text. If it can't be had, raise ContentError `at` the line that names it."""
         try:
             text = decode(self.read(name, most), self.shown(name), encoding)
         except Mistake as mistake:
-            raise ContentError([mistake.at(at or Location(self.shown(name)))]) from None
+            raise ContentError([mistake.at(at or self.top_of(name))]) from None
         self.texts[self.shown(name)] = text
         return text
 
 
-def _renaming(name: str, stem: str, suffixes: tuple[str, ...]) -> str:
+def _suggest_renaming(name: str, stem: str, suffixes: tuple[str, ...]) -> str:
     endings = [ending.lower() for ending in Path(name).suffixes]
     if ".xlsx" in suffixes and endings and endings[-1] in _OTHER_SPREADSHEETS:
         return f"{quoted(name)} is in a format that isn't read. Save it as {stem}.xlsx or {stem}.csv."
@@ -298,6 +292,6 @@ def _renaming(name: str, stem: str, suffixes: tuple[str, ...]) -> str:
     return f"Rename {quoted(name)} to {stem}{ending}, if that is the one."
 
 
-def _for_file_system(name: str) -> str:
-    """Under an ASCII locale, names on disk are still UTF-8."""
+def _encode_for_disk(name: str) -> str:
+    """Return the name as the system takes it. Under an ASCII locale, names on disk are still UTF-8."""
     return name if os.name == "nt" else os.fsdecode(name.encode("utf-8", "surrogateescape"))

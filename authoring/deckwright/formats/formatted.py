@@ -11,17 +11,17 @@ _NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,30})?(e[+-]?[0-9]{1,2})?")
 _MEASURE = re.compile(r"-?[0-9]+(\.[0-9]+)? ?(%|mm|cm|in|pt)?")  # which a length or a file's name takes whole
 
 
-class Formatted(Bare):
-    """A cell as it is read: the text is its value, such as 1000, and `shown` is 1,000."""
+class FormattedCell(Bare):
+    """A cell before it has a type. The string is its value, such as 1000, and `shown` is 1,000."""
 
     shown: str
     number: float | None
 
 
 class ShownText(str):
-    """Typed as text. It is what the cell shows."""
+    """A formatted cell that was typed as text. The string is what the cell shows."""
 
-    cell: Formatted
+    cell: FormattedCell
 
     @property
     def number(self) -> float | None:
@@ -30,7 +30,7 @@ class ShownText(str):
 
 
 class _ShownNumber:
-    """Typed as a number. Only a layout prints `shown`."""
+    """A formatted cell that was typed as a number. Only a layout prints `shown`."""
 
     shown: str
     real: float
@@ -43,21 +43,22 @@ class _ShownNumber:
 
 
 class ShownInt(_ShownNumber, int):  # type: ignore[misc]
-    pass
+    """A whole number that prints as its cell shows it."""
 
 
 class ShownFloat(_ShownNumber, float):
-    pass
+    """A decimal number that prints as its cell shows it."""
 
 
-def formatted(value: str, shown: str, number: float | None = None) -> Formatted:
-    cell = Formatted(value)
+def make_cell(value: str, shown: str, number: float | None = None) -> FormattedCell:
+    """Return a cell that holds `value`, prints as `shown`, and counts as `number`."""
+    cell = FormattedCell(value)
     cell.shown, cell.number = shown, int(number) if number is not None and number % 1 == 0 else number
     return cell
 
 
-def shown_as(value: str | float, cell: Formatted) -> str | float:
-    """The value that a schema made of the cell, with the way that it prints."""
+def attach_format(value: str | float, cell: FormattedCell) -> str | float:
+    """Return the value that a schema made of the cell, in a type that remembers how the cell prints."""
     if isinstance(value, str):
         text = ShownText(cell.shown)
         text.cell = cell
@@ -78,7 +79,7 @@ def spell_out(value: Any) -> dict[str, Any] | None:
     return None
 
 
-def read_spelt_out(mapping: dict[str, Any]) -> Formatted | None:
+def read_spelled_out(mapping: dict[str, Any]) -> FormattedCell | None:
     """Return the cell that `spell_out` wrote as this mapping, or None for any other mapping."""
     if PRINTS_AS not in mapping or mapping.keys() != {_VALUE, PRINTS_AS}:
         return None
@@ -86,8 +87,8 @@ def read_spelt_out(mapping: dict[str, Any]) -> Formatted | None:
     if not (isinstance(value, str) and isinstance(shown, str)):
         return None
     if not (isinstance(value, Bare) and _NUMBER.fullmatch(value)):
-        return formatted(value, str(shown))
-    return formatted(shown if _is_measure_of(shown, float(value)) else value, str(shown), float(value))
+        return make_cell(value, str(shown))
+    return make_cell(shown if _is_measure_of(shown, float(value)) else value, str(shown), float(value))
 
 
 def _is_measure_of(shown: str, number: float) -> bool:

@@ -1,4 +1,4 @@
-"""JSON to the same located data as YAML: numbers and switches are bare text, and null is a blank.
+"""Read JSON as the same located data as YAML: numbers and booleans are bare text, and null is a blank.
 
 The standard library judges the syntax and reads the escapes. It keeps no places, so the tree is built from
 the tokens of the text that it has passed.
@@ -10,17 +10,18 @@ from contextlib import suppress
 from typing import Any
 
 from deckwright.core import limits
+from deckwright.core.budget import Budget
 from deckwright.core.errors import ContentError, refusal
 from deckwright.core.findings import Finding, error, too_many
 from deckwright.core.located import Bare, Location, Map, Seq
 from deckwright.core.wording import quoted
 from deckwright.formats.decoding import unescaped
-from deckwright.formats.yaml_reader import too_deep
+from deckwright.formats.yaml_reader import too_deep_finding
 
 TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}\n]|[^][{}\s,:"]+')
-_STRICTLY = "JSON has double quotes, no comments, and no comma after the last item."
+_JSON_RULES = "JSON has double quotes, no comments, and no comma after the last item."
 # How the library's complaint starts, how the text goes on, the cause, and the remedy. The first match wins.
-_SLIPS = (
+_COMMON_MISTAKES = (
     ("Unterminated", "", "this quote is never closed", "Add the closing quote."),
     (
         "Invalid control",
@@ -40,18 +41,18 @@ _SLIPS = (
 
 
 def read_json(text: str, file: str, findings: list[Finding]) -> Any:
-    """The file's data, or None if it has none. Raises ContentError where reading can't go on."""
+    """Return the file's data, or None if it has none. Raises ContentError where reading can't go on."""
     if not text.strip():
         return None
     try:
         with suppress(RecursionError):  # building the tree stops far sooner, at the place
             json.loads(text, parse_int=len, parse_float=len, object_pairs_hook=len)
     except json.JSONDecodeError as failure:
-        raise ContentError([_explain(failure, text, file)]) from None
-    return _build(text, file, findings)
+        raise ContentError([_explain_syntax_error(failure, text, file)]) from None
+    return _build_tree(text, file, findings)
 
 
-def _explain(failure: json.JSONDecodeError, text: str, file: str) -> Finding:
+def _explain_syntax_error(failure: json.JSONDecodeError, text: str, file: str) -> Finding:
     def at(place: int) -> Location:
         return Location(file, text.count("\n", 0, place) + 1, place - text.rfind("\n", 0, place))
 
@@ -60,17 +61,21 @@ def _explain(failure: json.JSONDecodeError, text: str, file: str) -> Finding:
         comma = text.rfind(",", 0, failure.pos + 1)
         return error("json-syntax", at(comma), "a comma follows the last item", "Delete it.")
     place = at(failure.pos if rest else len(before))
-    for complaint, pattern, cause, remedy in _SLIPS:
+    for complaint, pattern, cause, remedy in _COMMON_MISTAKES:
         if failure.msg.startswith(complaint) and re.match(pattern, rest):
             return error("json-syntax", place, cause, remedy)
-    return error("json-syntax", place, f"not JSON: {failure.msg.lower()}", _STRICTLY)
+    return error("json-syntax", place, f"not JSON: {failure.msg.lower()}", _JSON_RULES)
 
 
-def _build(text: str, file: str, findings: list[Finding]) -> Any:
-    root = Seq(Location(file))
+def _build_tree(text: str, file: str, findings: list[Finding]) -> Any:
+    at = Location(file)  # of the token that is being read
+    root = Seq(at)
     stack: list[Map | Seq] = [root]
     key: tuple[str, Location] | None = None
-    line, line_start, values, before = 1, -1, 0, len(findings)
+    line, line_start = 1, -1
+    before = len(findings)
+    too_big = f"this file holds over {limits.VALUES:,} values"
+    budget = Budget(limits.VALUES, refusal=lambda: refusal("limit", at, too_big, "Split the deck."))
     for match in TOKEN.finditer(text):
         token = match[0]
         if token == "\n":
@@ -80,9 +85,8 @@ def _build(text: str, file: str, findings: list[Finding]) -> Any:
             stack.pop()
             continue
         at, top = Location(file, line, match.start() - line_start), stack[-1]
-        if (values := values + 1 + len(token) // 64) > limits.VALUES:
-            raise refusal("limit", at, f"this file holds over {limits.VALUES:,} values", "Split the deck.")
-        value = _value(token, at)
+        budget.spend(1 + len(token) // 64)
+        value = _parse_token(token, at)
         if isinstance(top, Seq):
             top.put(value, at)
         elif key is None:
@@ -98,12 +102,12 @@ def _build(text: str, file: str, findings: list[Finding]) -> Any:
             key = None
         if token in ("[", "{"):
             if len(stack) > limits.NESTING:
-                raise ContentError([too_deep(at)])
+                raise ContentError([too_deep_finding(at)])
             stack.append(value)
     return root[0]
 
 
-def _value(token: str, at: Location) -> Any:
+def _parse_token(token: str, at: Location) -> Any:
     if token[0] == '"':
         if "\\" not in token:
             return token[1:-1]

@@ -1,4 +1,4 @@
-"""A table's rows, and which of them is its header."""
+"""What CSV files and workbooks share: rows, which of them is the header, and how cells are quoted."""
 
 import re
 from collections.abc import Container, Sequence
@@ -11,7 +11,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.located import Location
 from deckwright.core.wording import field_name, quoted
 
-NESTED = " (yaml)"  # after a heading: the column's cells hold lists or mappings, written as YAML
+NESTED_SUFFIX = " (yaml)"  # after a heading: the column's cells hold lists or mappings, written as YAML
 _TITLE_ROWS = 20  # the header is among the first this many rows that aren't empty
 ERROR_VALUE = re.compile(r"(?:#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|ERROR!)|Err:5\d\d)\Z")
 # A spreadsheet would take such text for a formula or its error; an apostrophe before it keeps it text.
@@ -20,73 +20,87 @@ _HIDDEN_FORMULA = re.compile("[,;\t] *[=+@-]")
 
 
 class Row(NamedTuple):
+    """A row of a table that has something in it."""
+
     number: int  # as a spreadsheet counts
     line: int  # in the file, where a cell may hold line breaks
     cells: dict[int, str]  # those that aren't blank, by column from 0
 
     def at(self, file: str, column: int) -> Location:
-        return Location(file, self.line, column + 1, f"row {self.number}, column {column_name(column)}")
+        """Return the place of one of the row's cells."""
+        return Location(file, self.line, column + 1, f"row {self.number}, column {_name_column(column)}")
 
 
 def unguarded(cell: str) -> str:
+    """Remove the apostrophe that keeps a spreadsheet from taking the text for a formula."""
     return cell[1:] if cell.startswith("'") and GUARDED.match(cell) else cell
 
 
 def in_a_cell(text: str, separator: str, quoted: bool = False) -> str:
-    """In quotes where it must be, and where a program that splits at another sign would find a formula."""
-    needs = quoted or any(sign in text for sign in (separator, '"', "\n")) or _HIDDEN_FORMULA.search(text)
-    return '"' + text.replace('"', '""') + '"' if needs else text
+    """Quote text for a CSV cell if it needs that, or if splitting at another sign would find a formula."""
+    if quoted or any(sign in text for sign in (separator, '"', "\n")) or _HIDDEN_FORMULA.search(text):
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
-def too_many_cells() -> Mistake:
+def cell_limit_error() -> Mistake:
+    """Return the error for a table that has too many cells."""
     remedy = "Delete what lies outside the deck, or split it."
     return Mistake("limit", f"this table has over {limits.VALUES:,} cells", remedy)
 
 
 def spreadsheet_error(value: str) -> Mistake:
+    """Return the error for a cell that holds a value such as #DIV/0!."""
     remedy = "Mend its formula. If it is text, format the column as Text, and type it again."
     return Mistake("bad-table", f"this cell holds the spreadsheet error {quoted(value)}", remedy)
 
 
 @cache
-def column_name(column: int) -> str:
+def _name_column(column: int) -> str:
+    """Return a column's letters: 0 is A, and 26 is AA."""
     before, letter = divmod(column, 26)
-    return (column_name(before - 1) if before else "") + chr(ord("A") + letter)
+    return (_name_column(before - 1) if before else "") + chr(ord("A") + letter)
 
 
-def known_headings(row: Row, known: Container[str]) -> int:
-    return sum(field_name(text[:100].lower().removesuffix(NESTED)) in known for text in row.cells.values())
+def heading_to_field(heading: str) -> str:
+    """Return the name by which a heading compares: "Hit Points (yaml)" is `hit_points`."""
+    return field_name(heading.lower().removesuffix(NESTED_SUFFIX))
+
+
+def count_known_headings(row: Row, known: Container[str]) -> int:
+    """Count the row's cells that name one of the `known` fields."""
+    return sum(heading_to_field(text[:100]) in known for text in row.cells.values())
 
 
 def find_header(rows: Sequence[Row], known: Container[str]) -> int:
-    """The header's place among the rows. Above it may stand a title, which is narrower than it is."""
-    first = rows[:_TITLE_ROWS]
+    """Return the header's index among the rows. Above it may stand a title, which is narrower."""
+    top = rows[:_TITLE_ROWS]
     widest = 0
-    for place, row in enumerate(first):
-        wide_enough = len(row.cells) > 1 or all(len(other.cells) == 1 for other in first)
-        named = known_headings(row, known)
-        if named == len(row.cells) > 1:
-            return place
-        could_be = named > 1 or (named and wide_enough and (len(row.cells) > widest or widest == 1))
-        if could_be and not _inside_a_table(first, place) and not _under_a_header(first, place, named):
-            return place
+    for index, row in enumerate(top):
+        wide_enough = len(row.cells) > 1 or all(len(other.cells) == 1 for other in top)
+        matches = count_known_headings(row, known)
+        if matches == len(row.cells) > 1:
+            return index
+        could_be = matches > 1 or (matches and wide_enough and (len(row.cells) > widest or widest == 1))
+        if could_be and not _is_inside_table(top, index) and not _is_under_header(top, index, matches):
+            return index
         widest = max(widest, len(row.cells))
-    # Headings of the designer's own, or one heading over stray cells. Else take the first row that is as wide
-    # as most.
-    usual = sorted(len(row.cells) for row in first)[len(first) // 2] if first else 0
-    if first and known_headings(first[0], known):
+    if not top or count_known_headings(top[0], known):  # one heading over stray cells
         return 0
-    place = next((place for place, row in enumerate(first) if len(row.cells) >= usual), 0)
+    # The headings are the designer's own, so take the first row that is as wide as most.
+    usual = sorted(len(row.cells) for row in top)[len(top) // 2]
+    index = next((index for index, row in enumerate(top) if len(row.cells) >= usual), 0)
     # A header that lacks a heading is narrower than its rows, but unlike them it has no numbers.
-    if place and _has_numbers(first[place]) and _may_head(first[place - 1], len(first[place].cells) - 1):
-        return place - 1
-    return place
+    row = top[index]
+    if index and _has_numbers(row) and _could_be_header(top[index - 1], len(row.cells) - 1):
+        return index - 1
+    return index
 
 
-def passed_over(rows: Sequence[Row], place: int, known: Container[str]) -> list[Row]:
-    """The rows above the header, if they look more like part of a table than like its title."""
-    above, header = list(rows[:place]), rows[place]
-    width, named = len(header.cells), known_headings(header, known)
+def find_skipped_rows(rows: Sequence[Row], index: int, known: Container[str]) -> list[Row]:
+    """Return the rows above the header at `index`, if they look more like a table than like its title."""
+    *above, header = rows[: index + 1]
+    width, matches = len(header.cells), count_known_headings(header, known)
     if width == 1:
         return above if len(above) > 2 or any(len(row.cells) > 2 for row in above) else []
     as_wide = [row for row in above if len(row.cells) >= width]
@@ -95,28 +109,29 @@ def passed_over(rows: Sequence[Row], place: int, known: Container[str]) -> list[
     # A title block of "Author, Ann" lines is as wide as a table of two columns.
     if (as_wide and (adjoins or not leads) and width > 2) or len(as_wide) > (1 if width > 2 else 3):
         return above
-    return above if adjoins and not named and len(above[-1].cells) > max(1, width // 2) else []
+    return above if adjoins and not matches and len(above[-1].cells) > max(1, width // 2) else []
 
 
 def _has_numbers(row: Row) -> bool:
     return any(text.isdecimal() for text in row.cells.values())
 
 
-def _may_head(row: Row, width: int) -> bool:
+def _could_be_header(row: Row, width: int) -> bool:
     return len(row.cells) >= max(2, width) and not _has_numbers(row)
 
 
-def _under_a_header(rows: Sequence[Row], place: int, named: int) -> bool:
-    """Whether this is a card with cells such as "Back" and "Text", under headings of the designer's own."""
-    width = len(rows[place].cells)
+def _is_under_header(rows: Sequence[Row], index: int, matches: int) -> bool:
+    """Say whether this is a card with cells such as "Back" and "Text", under the designer's own headings."""
+    width = len(rows[index].cells)
     # A title has a gap under it, where a header has a row.
-    heads = (row for row, below in pairwise(rows[: place + 1]) if below.number == row.number + 1)
-    return 2 * named <= width and _has_numbers(rows[place]) and any(_may_head(row, width) for row in heads)
+    heads = (row for row, below in pairwise(rows[: index + 1]) if below.number == row.number + 1)
+    is_like_card = 2 * matches <= width and _has_numbers(rows[index])
+    return is_like_card and any(_could_be_header(row, width) for row in heads)
 
 
-def _inside_a_table(rows: Sequence[Row], place: int) -> bool:
-    """Whether rows as wide run straight down to this one, so that it is a card which looks like a header."""
-    top = place
+def _is_inside_table(rows: Sequence[Row], index: int) -> bool:
+    """Say whether rows as wide run straight down to this one, which is then a card and not a header."""
+    top = index
     while top and rows[top - 1].number == rows[top].number - 1:
         top -= 1
-    return place - top > 1 and len(rows[top].cells) >= len(rows[place].cells)
+    return index - top > 1 and len(rows[top].cells) >= len(rows[index].cells)

@@ -1,5 +1,6 @@
-"""Hold located data to a JSON Schema, and word each complaint for a designer."""
+"""Check located data against a JSON Schema, and word each violation for a designer."""
 
+import json
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -17,7 +18,7 @@ from deckwright.core.shipped import Schema
 from deckwright.core.wording import choose_from, closest, listed, printable, quoted, suggestion
 from deckwright.formats.coercion import Expectation, coerce
 
-_KINDS = {
+_TYPE_WORDS = {
     "string": "text",
     "integer": "a whole number",
     "number": "a number",
@@ -40,22 +41,22 @@ _BOUNDS = {
 
 
 class UnknownKeys(ValidationError):
-    """From a validator that knows better than "properties" which keys are left over."""
+    """A violation that lists the unknown keys, since "properties" alone may not tell which they are."""
 
     keys: list[str]
 
 
-class Miscounted(ValidationError):
+class WrongCount(ValidationError):
     """A deck has too few or too many copies. The message gives the numbers."""
 
 
 def conform(
     data: Any, schema: Schema, at: Location, findings: list[Finding], passed: set[str] | None = None
 ) -> Any:
-    """The data with its types, after adding a finding for each way in which it breaks the schema.
+    """Return the data with its types, and add a finding for each way in which it breaks the schema.
 
-    Broken entries are left out, so that later checks can still run on the rest. None if all is broken.
-    Entries that have `passed` before aren't tried again, and those that do now are added.
+    Broken entries are left out, so that later checks can still run on the rest; if the whole is broken, the
+    result is None. An entry whose `repr` is in `passed` isn't checked again, and one that passes is added.
     """
     expected = Expectation([schema], schema)
     if isinstance(data, Seq) and len(data) > schema.get("maxItems", len(data)):  # before the slow part
@@ -63,7 +64,7 @@ def conform(
         findings.append(error("limit", data.where(schema["maxItems"]), message, "Split the game."))
         return None
     typed = coerce(data, expected)
-    broken = add_complaints(typed, _validator(schema, typed, passed), expected, at, findings)
+    broken = report_violations(typed, _build_validator(schema, typed, passed), expected, at, findings)
     if None in broken:
         return None
     if isinstance(typed, Seq) and expected.item().closed:  # an unknown key's value could be anything
@@ -74,14 +75,15 @@ def conform(
         for key in broken:
             del typed[str(key)]
     elif broken:
-        sound = Seq(typed.at)
+        valid = Seq(typed.at)
         for index in sorted(set(range(len(typed))) - broken):
-            sound.put(typed[index], typed.where(index))
-        return sound
+            valid.put(typed[index], typed.where(index))
+        return valid
     return typed
 
 
-def _validator(schema: Schema, entries: Any, passed: set[str] | None) -> Validator:
+def _build_validator(schema: Schema, entries: Any, passed: set[str] | None) -> Validator:
+    """Return a validator that skips the entries which have `passed` before."""
     if passed is None or not isinstance(entries, Seq) or "prefixItems" in schema:
         return Draft202012Validator(schema)
 
@@ -101,16 +103,14 @@ def _validator(schema: Schema, entries: Any, passed: set[str] | None) -> Validat
     return validator
 
 
-def add_complaints(
+def report_violations(
     typed: Any, validator: Validator, expected: Expectation, at: Location, findings: list[Finding]
 ) -> set[Any]:
-    """Returns the top-level keys or indexes that can't be used, with None for the whole."""
+    """Add a finding for each violation. Return the top-level keys or indexes at fault; None means all."""
     found: dict[Finding, None] = {}
     broken: set[Any] = set()
     for failure in validator.iter_errors(typed):
-        found.update(
-            dict.fromkeys(islice(_explain(failure, typed, expected, at), limits.FINDINGS_PER_FILE + 1))
-        )
+        found |= dict.fromkeys(islice(_explain(failure, typed, expected, at), limits.FINDINGS_PER_FILE + 1))
         if len(found) > limits.FINDINGS_PER_FILE:
             *shown, last = islice(found, limits.FINDINGS_PER_FILE + 1)
             findings += [*shown, too_many(last.at)]
@@ -124,33 +124,30 @@ def add_complaints(
 def _explain(failure: ValidationError, root: Any, expected: Expectation, at: Location) -> Iterator[Finding]:
     if failure.context:
         failure = best_match([failure])
-    node, name, subject = root, "this file" if at == Location(at.file) else "this entry", None
+    node, subject = root, None
+    name = "this file" if at == Location(at.file) else "this entry"
     for step in failure.absolute_path:
         at, node = node.where(step), node[step]
         expected = expected.field(step) if isinstance(step, str) else expected.item(step)
         name = quoted(step) if isinstance(step, str) else "this entry"
         subject = subject or (at if isinstance(root, Seq) else None)
     schema = failure.schema if isinstance(failure.schema, dict) else {}
-    for code, place, message, remedy in _wordings(failure, schema, expected, name, at):
+    for code, place, message, remedy in _word_violation(failure, schema, expected, name, at):
         heading = code == "unknown-key" and place.cell  # one mistake, however many rows are under it
-        yield error(
-            code,
-            place,
-            message,
-            remedy.strip() or "Change it to fit the schema.",
-            None if heading else subject,
-        )
+        remedy = remedy.strip() or "Change it to fit the schema."
+        yield error(code, place, message, remedy, None if heading else subject)
 
 
-def _wordings(
+def _word_violation(
     failure: ValidationError, schema: Schema, expected: Expectation, name: str, at: Location
 ) -> Iterator[tuple[str, Location, str, str]]:
+    """Yield the code, place, message and remedy of each finding. `name` is what to call the value."""
     keyword = str(failure.validator)
     value: Any = failure.instance
     rule: Any = failure.validator_value
     about = schema.get("description", "")
     known = schema.get("properties", {})
-    if isinstance(failure, Miscounted):
+    if isinstance(failure, WrongCount):
         which = 'that fit the schema\'s "contains" rule' if keyword == "contains" else "in all"
         message = f"counting copies {which}, this deck has {failure.message}"
         yield "bad-value" if keyword == "contains" else "out-of-range", at, message, about
@@ -166,14 +163,13 @@ def _wordings(
                 remedy += ' To keep a column of notes, start its heading with "#".'
             yield "unknown-key", value.where_key(key), f"unknown key {quoted(key)}", remedy
     elif keyword == "required" and isinstance(value, Map):
-        strays = [key for key in value if key not in expected.keys][:20] if expected.closed else []
-        mistyped = {closest(stray, expected.keys) for stray in strays}  # one problem, not two
+        unknown_keys = [key for key in value if key not in expected.keys][:20] if expected.closed else []
+        mistyped = {closest(unknown, expected.keys) for unknown in unknown_keys}  # one problem, not two
         for key in (key for key in rule if key not in value and key not in mistyped):
-            about_key = next(
-                (s["description"] for s in expected.field(key).schemas if "description" in s), about
-            )
+            descriptions = (s["description"] for s in expected.field(key).schemas if "description" in s)
+            remedy = f"Add it. {next(descriptions, about)}"
             state = "blank" if key in value.places else "missing"
-            yield "missing-key", value.where_key(key), f"{quoted(key)} is {state}", f"Add it. {about_key}"
+            yield "missing-key", value.where_key(key), f"{quoted(key)} is {state}", remedy
     elif keyword in ("dependencies", "dependentRequired") and isinstance(value, Map):
         for key, needs in rule.items():
             for needed in needs if key in value and isinstance(needs, list) else ():
@@ -181,11 +177,11 @@ def _wordings(
                     message = f"with {quoted(key)}, {name} needs {quoted(needed)} too"
                     yield "bad-value", value.where_key(key), message, f"Add it. {about}"
     elif keyword in ("enum", "const"):
-        choices = [printable(_spelled(choice)) for choice in (rule if keyword == "enum" else [rule])]
-        remedy = choose_from(_spelled(value), choices)
-        yield "bad-value", at, f"{name} can't be {_shown(value)}", remedy
+        choices = [printable(_spell(choice)) for choice in (rule if keyword == "enum" else [rule])]
+        remedy = choose_from(_spell(value), choices)
+        yield "bad-value", at, f"{name} can't be {_describe(value)}", remedy
     elif keyword == "type":
-        wanted = listed([_KINDS[kind] for kind in ([rule] if isinstance(rule, str) else rule)], "or")
+        wanted = listed([_TYPE_WORDS[kind] for kind in ([rule] if isinstance(rule, str) else rule)], "or")
         if "string" in rule and isinstance(value, dict | list):
             about = "An unquoted colon or bracket does this: put the text in straight quotes."
         elif rule == "array" and name == "this file":
@@ -194,7 +190,7 @@ def _wordings(
             about = "Type a plain colon and a plain space after the key."
         elif isinstance(value, str) and re.fullmatch(r"[0-9]+[.,][0-9]{3}|[0-9]+,[0-9]+", value):
             about = "Write numbers without thousands separators, and decimals with a point."
-        yield "wrong-type", at, f"{name} must be {wanted}, not {_shown(value)}", about
+        yield "wrong-type", at, f"{name} must be {wanted}, not {_describe(value)}", about
     elif keyword in _BOUNDS:
         if schema.get(exclusive := f"exclusive{keyword.title()}") is True:  # as draft 4 says it
             keyword = exclusive
@@ -203,18 +199,19 @@ def _wordings(
             message = f"{name} is empty"
         yield "out-of-range", at, message, about
     elif keyword == "pattern":
-        yield "bad-value", at, f"{name} can't be {_shown(value)}", about or f"It must match {quoted(rule)}."
+        remedy = about or f"It must match {quoted(rule)}."
+        yield "bad-value", at, f"{name} can't be {_describe(value)}", remedy
     elif failure.schema is False:
-        yield "bad-value", at, f"the schema doesn't allow {_shown(value)} in {name}", ""
+        yield "bad-value", at, f"the schema doesn't allow {_describe(value)} in {name}", ""
     else:
         yield "bad-value", at, f"{name} breaks the schema's {quoted(keyword)} rule", about
 
 
-def _shown(value: Any) -> str:
+def _describe(value: Any) -> str:
     if isinstance(value, dict | list):
-        return _KINDS["object" if isinstance(value, dict) else "array"]
-    return quoted(_spelled(value)) if value != "" else "blank"
+        return _TYPE_WORDS["object" if isinstance(value, dict) else "array"]
+    return quoted(_spell(value)) if value != "" else "blank"
 
 
-def _spelled(value: Any) -> str:
-    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+def _spell(value: Any) -> str:
+    return json.dumps(value) if value is None or isinstance(value, bool) else str(value)

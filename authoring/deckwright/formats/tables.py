@@ -1,12 +1,13 @@
-"""A spreadsheet's rows to the same located data as a YAML deck."""
+"""Read a CSV file or a workbook's sheet as the same located data as a YAML deck."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 from deckwright.core import limits
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError, Mistake, refusal
 from deckwright.core.findings import Finding, error, too_many, warning
 from deckwright.core.located import Bare, Location, Map, Seq
@@ -14,17 +15,22 @@ from deckwright.core.wording import counted, field_name, quoted
 from deckwright.formats.delimited import read_delimited
 from deckwright.formats.folder import WORKBOOKS, Folder
 from deckwright.formats.listing import Listing
-from deckwright.formats.rows import NESTED, Row, find_header, passed_over, too_many_cells
+from deckwright.formats.rows import NESTED_SUFFIX, Row, cell_limit_error, find_header, find_skipped_rows
+from deckwright.formats.workbooks import workbook
 from deckwright.formats.yaml_reader import read_yaml
 
+_Locate = Callable[[Row, int], Location]  # gives the place of a row's cell
+_Column = tuple[str, bool, Location]  # a heading, whether the cells under it hold YAML, and its place
 _ITEM = re.compile(r"[^,;|\s][^,;|\n]*")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+_MOVE_UP = "Move the header to the top. If it is there, name one of its columns under columns in game.yaml."
+_ADD_HEADING = "Give the column a heading, or clear it. In a CSV file, quote text that holds the separator."
 
 
 @dataclass(frozen=True)
 class Wanted:
-    """What the decks that share a table look for in it."""
+    """How to read a table, for all the decks that share it."""
 
     known: frozenset[str]  # headings, as they compare, by which the header is told
     counts: frozenset[str]  # those that give a number of copies
@@ -32,180 +38,180 @@ class Wanted:
     sheet: str = ""
     headings: tuple[str, ...] = ()  # for a table that has no header
 
-    def place(self, at: Location) -> Location:
-        """Cells of two sheets must not pass for one."""
+    def add_sheet(self, at: Location) -> Location:
+        """Return the place with the sheet's name in it, so that cells of two sheets don't pass for one."""
         return at._replace(cell=f"sheet {quoted(self.sheet)}, {at.cell}") if self.sheet and at.cell else at
 
 
-def read_table(folder: Folder, name: str, wanted: Wanted, findings: list[Finding]) -> Listing | None:
-    """Raises Mistake if the sheet isn't there."""
+def read_table(folder: Folder, name: str, options: Wanted, findings: list[Finding]) -> Listing | None:
+    """Return an entry for each row, or None if there are no rows. Raises Mistake if the sheet isn't there."""
+    if not (rows := _read_rows(folder, name, options, findings)):
+        return None
     file = folder.shown(name)
 
-    def at(row: Row, column: int) -> Location:
-        return wanted.place(row.at(file, column))
+    def locate(row: Row, column: int) -> Location:
+        return options.add_sheet(row.at(file, column))
 
-    rows = _rows(folder, name, wanted, findings)
-    if not rows:
-        return None
-    start = 0 if wanted.headings else find_header(rows, wanted.known)
-    if lost := passed_over(rows, start, wanted.known):
-        message = f"row {rows[start].number} is taken for the header, which leaves out the "
-        message += f"{counted(len(lost), 'row')} above it"
-        remedy = (
-            "Move the header to the top. If it is there, name one of its columns under columns in game.yaml."
-        )
-        findings.append(warning("skipped-row", at(lost[0], min(lost[0].cells)), message, remedy))
-    if wanted.headings:
-        rows = [rows[0]._replace(cells=dict(enumerate(wanted.headings))), *rows]
-    header, *body = _without(_unread(rows[start:], wanted), rows[start:]) or [rows[start]]
-    # A sheet that was printed or pasted in parts has its header again.
-    body = [row for row in body if len(row.cells) == 1 or row.cells != header.cells]
-    if not body:
-        message = "this table has a header, but no rows under it"
-        raise refusal("empty-file", at(header, 0), message, "Add a row for each entry.")
-    if len(body) * len(header.cells) > limits.VALUES:
-        raise ContentError([too_many_cells().at(at(body[limits.VALUES // len(header.cells)], 0))])
+    header, *body = _trim_table(rows, options, locate, findings)
     before = len(findings)
-    columns = _columns(header, {column: at(header, column) for column in header.cells}, findings)
-    records, budget, first = Seq(at(header, 0)), [limits.VALUES], min(columns)
+    columns = _read_header(header, locate, findings)
+    first = min(columns)
+    entries = Seq(locate(header, 0))
+    budget = Budget(limits.VALUES)
     for row in body:
-        entry = Map(at(row, first))
+        entry = Map(locate(row, first))
         for column, (heading, nested, heading_at) in columns.items():
-            place, text = at(row, column), row.cells.get(column)
-            value = text and (_nested(text, place, budget, findings) if nested else _bare(text))
-            entry.put(heading, value, place, heading_at)
-        for column in sorted(row.cells.keys() - header.cells.keys())[:1]:
-            message = f"{quoted(row.cells[column])} is in a column with no heading"
-            remedy = (
-                "Give the column a heading, or clear it. In a CSV file, quote text that holds the separator."
-            )
-            findings.append(error("bad-table", at(row, column), message, remedy, entry.at))
-        records.put(entry, entry.at)
+            at, text = locate(row, column), row.cells.get(column)
+            if text and nested:
+                value = _read_nested_cell(text, at, budget, findings)
+            else:  # a workbook's reader may give a kind of bare text that knows more of its cell
+                value = Bare(text) if text and not isinstance(text, Bare) else text
+            entry.put(heading, value, at, heading_at)
+        if stray := row.cells.keys() - header.cells.keys():
+            message = f"{quoted(row.cells[min(stray)])} is in a column with no heading"
+            findings.append(error("bad-table", locate(row, min(stray)), message, _ADD_HEADING, entry.at))
+        entries.put(entry, entry.at)
         if len(findings) - before > limits.FINDINGS_PER_FILE:
             raise ContentError([too_many(entry.at)])
-    cells = {column: heading for column, (heading, nested, _) in columns.items() if not nested}
-    counts = {column for column, heading in cells.items() if field_name(heading) in wanted.counts}
-    total = records[-1].at if _is_total(body, counts if len(columns) > 1 else set()) else None
-    return Listing(records, tuple(records[0]), frozenset(cells.values()), table=True, total=total)
+    plain = {column: heading for column, (heading, nested, _) in columns.items() if not nested}
+    counts = {column for column, heading in plain.items() if field_name(heading) in options.counts}
+    total = entries[-1].at if _ends_in_total(body, counts if len(columns) > 1 else set()) else None
+    return Listing(entries, tuple(entries[0]), frozenset(plain.values()), table=True, total=total)
 
 
-def _rows(folder: Folder, name: str, wanted: Wanted, findings: list[Finding]) -> list[Row]:
-    file, found = folder.shown(name), list[Finding]()
+def _read_rows(folder: Folder, name: str, options: Wanted, findings: list[Finding]) -> list[Row]:
+    file = folder.shown(name)
     if not name.lower().endswith(WORKBOOKS):
-        return read_delimited(folder.text(name), file, wanted.known, findings)
-    from deckwright.formats.workbooks.workbook import read_workbook
-
+        return read_delimited(folder.text(name), file, options.known, findings)
+    found: list[Finding] = []
     try:
-        rows = read_workbook(folder.read(name), file, wanted.known, found, wanted.sheet, counts=wanted.counts)
+        data = folder.read(name)
+        rows = workbook.read_workbook(data, file, options.known, found, options.sheet, counts=options.counts)
     except Mistake as mistake:
-        if wanted.sheet and mistake.code == "missing-file":
+        if options.sheet and mistake.code == "missing-file":
             raise
         raise ContentError([mistake.at(Location(file))]) from None
     for finding in found:
-        at = wanted.place(finding.at)
+        at = options.add_sheet(finding.at)
         findings.append(replace(finding, at=at, message=finding.message.replace(finding.at.cell, at.cell)))
     return rows
 
 
-def _unread(rows: list[Row], wanted: Wanted) -> set[int]:
-    """Columns of notes, and the row numbers that some programs write under no heading."""
+def _trim_table(rows: list[Row], options: Wanted, locate: _Locate, findings: list[Finding]) -> list[Row]:
+    """Return the header and the rows under it, without a title, notes, or repeats of the header."""
+    start = 0 if options.headings else find_header(rows, options.known)
+    if skipped := find_skipped_rows(rows, start, options.known):
+        message = f"row {rows[start].number} is taken for the header, which leaves out the "
+        message += f"{counted(len(skipped), 'row')} above it"
+        findings.append(warning("skipped-row", locate(skipped[0], min(skipped[0].cells)), message, _MOVE_UP))
+    if options.headings:
+        rows = [rows[0]._replace(cells=dict(enumerate(options.headings))), *rows]
+    header, *body = _drop_unread_columns(rows[start:], options) or [rows[start]]
+    # A sheet that was printed or pasted in parts has its header again.
+    body = [row for row in body if len(row.cells) == 1 or row.cells != header.cells]
+    if not body:
+        message = "this table has a header, but no rows under it"
+        raise refusal("empty-file", locate(header, 0), message, "Add a row for each entry.")
+    if len(body) * len(header.cells) > limits.VALUES:
+        raise ContentError([cell_limit_error().at(locate(body[limits.VALUES // len(header.cells)], 0))])
+    return [header, *body]
+
+
+def _drop_unread_columns(rows: list[Row], options: Wanted) -> list[Row]:
+    """Drop columns of notes, and the row numbers that some programs write under no heading."""
     header, *body = rows
-    marked = {column: text for column, text in header.cells.items() if wanted.notes and text.startswith("#")}
-    notes = {column for column, text in marked.items() if field_name(text) not in wanted.known}
+    marked = {column: text for column, text in header.cells.items() if options.notes and text.startswith("#")}
+    notes = {column for column, text in marked.items() if field_name(text) not in options.known}
     numbered = 0 not in header.cells and any(
         all(row.cells.get(0) == str(number) for number, row in enumerate(body, first)) for first in (0, 1)
     )
-    return notes | {0} if numbered else notes
-
-
-def _without(columns: set[int], rows: list[Row]) -> list[Row]:
+    columns = notes | {0} if numbered else notes
     if columns:
-        rows = [
-            row._replace(cells={c: text for c, text in row.cells.items() if c not in columns}) for row in rows
-        ]
+        rows = [row._replace(cells={c: t for c, t in row.cells.items() if c not in columns}) for row in rows]
     return [row for row in rows if row.cells]
 
 
-def _is_total(body: list[Row], counts: set[int]) -> bool:
-    """Whether the last row is a sum: marked as a total, or nothing but a count."""
+def _ends_in_total(body: list[Row], counts: set[int]) -> bool:
+    """Say whether the last row is a sum of the others: marked as a total, or nothing but a count."""
     *above, last = body
     words = [text for text in last.cells.values() if not _NUMBER.fullmatch(text)]
     if words:
         marked = len(words) == 1 and bool(_TOTAL.fullmatch(words[0]))
     else:
         marked = len(last.cells) == 1 and last.cells.keys() <= counts
-    return marked and any(
-        text == str(sum(_whole_numbers(above, column))) not in ("0", "1")
-        for column, text in last.cells.items()
-    )
+    return marked and any(_is_sum(text, above, column) for column, text in last.cells.items())
 
 
-def _whole_numbers(rows: list[Row], column: int) -> Iterator[int]:
-    return (int(text) for row in rows if (text := row.cells.get(column, "")).isdecimal() and len(text) < 16)
+def _is_sum(text: str, rows: list[Row], column: int) -> bool:
+    cells = (row.cells.get(column, "") for row in rows)
+    total = sum(int(cell) for cell in cells if cell.isdecimal() and len(cell) < 16)
+    return total > 1 and text == str(total)
 
 
-def _columns(
-    header: Row, places: dict[int, Location], findings: list[Finding]
-) -> dict[int, tuple[str, bool, Location]]:
-    """Each one's heading, whether its cells hold YAML, and its place."""
-    columns: dict[int, tuple[str, bool, Location]] = {}
+def _read_header(header: Row, locate: _Locate, findings: list[Finding]) -> dict[int, _Column]:
+    columns = {}
     seen = set()
     for column, text in header.cells.items():
-        nested = text.lower().endswith(NESTED)
-        heading = " ".join((text[: -len(NESTED)] if nested else text).split())
+        nested = text.lower().endswith(NESTED_SUFFIX)
+        heading = " ".join((text[: -len(NESTED_SUFFIX)] if nested else text).split())
         if field_name(heading) in seen:
             message = f"there are two columns called {quoted(heading)}"
-            findings.append(error("duplicate-key", places[column], message, "Rename or remove one."))
+            findings.append(error("duplicate-key", locate(header, column), message, "Rename or remove one."))
         else:
-            columns[column] = (heading, nested, places[column])
+            columns[column] = (heading, nested, locate(header, column))
         seen.add(field_name(heading))
         if len(findings) > limits.FINDINGS_PER_FILE:
-            raise ContentError([too_many(places[column])])
+            raise ContentError([too_many(locate(header, column))])
     return columns
 
 
-def _bare(text: str) -> Bare:
-    """A reader may give a kind of bare text that knows more of its cell."""
-    return text if isinstance(text, Bare) else Bare(text)
+def cell_items(text: str, at: Location, remaining: list[int]) -> Any:
+    """Call `split_list_cell` with a budget of `remaining[0]` values, and leave there what is left."""
+    items = split_list_cell(text, at, budget := Budget(remaining[0]))
+    remaining[0] = budget.steps
+    return items
 
 
-def cell_items(text: str, at: Location, budget: list[int]) -> Any:
-    """A cell that holds a list. `budget` is how many more values its table may have."""
+def split_list_cell(text: str, at: Location, budget: Budget) -> Any:
+    """Return the items of a cell that holds a list. The budget is how many more values its table may have."""
     bracketed = text[0] + text[-1] == "[]"  # as YAML, JSON or Python writes a list
-    found = islice(_ITEM.finditer(text[1:-1] if bracketed else text), budget[0] + 1)
+    found = islice(_ITEM.finditer(text[1:-1] if bracketed else text), budget.steps + 1)
     items = [match[0].strip() for match in found]
     if bracketed:
         items = [item[1:-1] if item[0] == item[-1] in "'\"" else item for item in items]
-    return _moved([Bare(item) for item in items], at, budget)
+    return _place_at_cell([Bare(item) for item in items], at, budget)
 
 
-def _nested(text: str, at: Location, budget: list[int], findings: list[Finding]) -> Any:
-    found, value = list[Finding](), None
+def _read_nested_cell(text: str, at: Location, budget: Budget, findings: list[Finding]) -> Any:
+    found: list[Finding] = []
+    value = None
     try:
-        value = _moved(read_yaml(text, at.file, found), at, budget)
+        value = _place_at_cell(read_yaml(text, at.file, found), at, budget)
     except ContentError as failure:
         first = failure.findings[0]
         if first.code == "limit":
             raise ContentError([replace(first, at=at)]) from None
         found.append(first)
-    findings += [
-        (error if f.severity == "error" else warning)(f.code, at, f.message, f.remedy) for f in found
-    ]
+    for each in found:
+        report = error if each.severity == "error" else warning
+        findings.append(report(each.code, at, each.message, each.remedy))
     return value
 
 
-def _moved(value: Any, at: Location, budget: list[int]) -> Any:
-    """The same data, all of it placed at one cell."""
-    budget[0] -= 1
-    if budget[0] < 0:
-        raise refusal("limit", at, f"this table holds over {limits.VALUES:,} values", "Split the deck.")
+def _place_at_cell(value: Any, at: Location, budget: Budget) -> Any:
+    """Return a copy of the data in which everything has the cell's place."""
+    try:
+        budget.spend(1)
+    except OutOfBudget:
+        message = f"this table holds over {limits.VALUES:,} values"
+        raise refusal("limit", at, message, "Split the deck.") from None
     if isinstance(value, dict):
         mapping = Map(at)
-        mapping.update((key, _moved(item, at, budget)) for key, item in value.items())
+        mapping.update((key, _place_at_cell(item, at, budget)) for key, item in value.items())
         return mapping
     if isinstance(value, list):
         items = Seq(at)
         for item in value:
-            items.put(_moved(item, at, budget), at)
+            items.put(_place_at_cell(item, at, budget), at)
         return items
     return value

@@ -1,8 +1,10 @@
-"""A deck's records to the bytes of a file that reads back the same."""
+"""Write a deck as YAML, JSON, CSV, TSV or .xlsx, so that it reads back the same."""
 
+import datetime
 import io
 import json
 import re
+import zipfile
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -11,34 +13,38 @@ import yaml
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Bare
 from deckwright.core.shipped import Schema
-from deckwright.formats.coercion import Expectation, coerce
+from deckwright.formats.coercion import Expectation, coerce, guess_type
 from deckwright.formats.folder import JSON, YAML
 from deckwright.formats.formatted import PRINTS_AS
-from deckwright.formats.rows import GUARDED, NESTED, in_a_cell
+from deckwright.formats.rows import GUARDED, NESTED_SUFFIX, in_a_cell
 
 Records = Sequence[Mapping[str, Any]]
 SCHEMA_LINE = "# yaml-language-server: $schema="
-_ANYTHING = Expectation([], {})
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufeff\ufffe\uffff]")  # in a plain cell
 _WORKBOOK_ESCAPE = re.compile(r"(?<!\\)x(?=[0-9A-Fa-f]{4}_)")  # a workbook reads _x000A_ as a line break
-_CELL_LENGTH = 32_767  # the most that a workbook's cell holds
+_MAX_CELL_LENGTH = 32_767  # the most that a workbook's cell holds
 
 
 def deck_bytes(records: Records, name: str, schema: Schema, heading: str = "") -> bytes:
-    """The format follows the file's name. `heading` is comment lines, which only YAML has room for."""
+    """Return a file in the format that `name` ends in. `heading` is comments, which only YAML can hold."""
     if name.lower().endswith(YAML):
-        return (heading + _yaml(list(records))).encode()
+        return (heading + _dump_yaml(list(records))).encode()
     if name.lower().endswith(JSON):
         return (json.dumps(list(records), indent=2, ensure_ascii=False) + "\n").encode()
-    rows = _table(records, Expectation([schema], schema).item())
+    rows = _build_table(records, Expectation([schema], schema).item())
     if name.lower().endswith(".xlsx"):
-        return _workbook(rows)
+        return _write_workbook(rows)
     separator = "\t" if name.lower().endswith(".tsv") else ","
-    lines = (separator.join(_delimited(cell, separator) for cell in row) + "\r\n" for row in rows)
+    lines = (separator.join(_write_csv_cell(cell, separator) for cell in row) + "\r\n" for row in rows)
     return "".join(lines).encode("utf-8-sig")  # without the mark, Excel misreads accents
 
 
-def _delimited(cell: str | float, separator: str) -> str:
+def is_number(text: str) -> bool:
+    """Say whether our reader takes the unquoted text for a number. It knows some that YAML doesn't: 1e+20."""
+    return not isinstance(guess_type(text), str)
+
+
+def _write_csv_cell(cell: str | float, separator: str) -> str:
     text = f"'{cell}" if isinstance(cell, str) and GUARDED.match(cell) else str(cell)
     # A spreadsheet program may split a CSV file at these signs too.
     return in_a_cell(text, separator, separator == "," and (";" in text or "\t" in text))
@@ -49,59 +55,43 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
-def is_number(text: str) -> bool:
-    """To our reader, which knows some that YAML doesn't: 1e+20."""
-    return not isinstance(coerce(Bare(text), _ANYTHING), str)
-
-
-def _float(dumper: Any, number: float) -> Any:
-    """As it prints. The stock form of 1e+20 is 1.0e+20, which we would read as text."""
+def _represent_float(dumper: Any, number: float) -> Any:
+    """Write a float as it prints. The stock form of 1e+20 is 1.0e+20, which we would read as text."""
     return dumper.represent_scalar(dumper.resolve(yaml.ScalarNode, str(number), (True, False)), str(number))
 
 
-def _text(dumper: _Dumper, text: str) -> yaml.Node:
-    hidden = not text.replace("\n", "").isprintable()  # only double quotes can spell these out
+def _represent_text(dumper: _Dumper, text: str) -> yaml.Node:
+    unprintable = not text.replace("\n", "").isprintable()  # only double quotes can spell these out
+    # Our reader would warn of these, or take them for something else.
+    misread = text[:1] in "“‘„”" or ("#" in text and "\n" not in text) or is_number(text)
     style = "|" if "\n" in text else None
-    if (
-        hidden
-        or _WORKBOOK_ESCAPE.search(text)
-        or text[:1] in "“‘„”"
-        or ("#" in text and "\n" not in text)
-        or is_number(text)
-    ):
+    if unprintable or misread or _WORKBOOK_ESCAPE.search(text):
         style = '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
-def _list(dumper: _Dumper, items: list[Any]) -> yaml.Node:
+def _represent_list(dumper: _Dumper, items: list[Any]) -> yaml.Node:
     flow = dumper.default_flow_style or not any(isinstance(item, dict) for item in items)
     return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow)
 
 
-def _mapping(dumper: _Dumper, mapping: dict[str, Any]) -> yaml.Node:
+def _represent_mapping(dumper: _Dumper, mapping: dict[str, Any]) -> yaml.Node:
     flow = dumper.default_flow_style or PRINTS_AS in mapping
     return dumper.represent_mapping("tag:yaml.org,2002:map", mapping, flow)
 
 
-_Dumper.add_representer(dict, _mapping)
-_Dumper.add_representer(str, _text)
-_Dumper.add_representer(float, _float)
-_Dumper.add_representer(list, _list)
+_Dumper.add_representer(dict, _represent_mapping)
+_Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(float, _represent_float)
+_Dumper.add_representer(list, _represent_list)
 
 
-def _yaml(data: Any, flow: bool = False) -> str:
-    text: str = yaml.dump(
-        data,
-        Dumper=_Dumper,
-        allow_unicode=True,
-        sort_keys=False,
-        width=2**30 if flow else 108,
-        default_flow_style=flow,
-    )
-    return text
+def _dump_yaml(data: Any, flow: bool = False) -> str:
+    options: Any = {"allow_unicode": True, "sort_keys": False, "width": 2**30 if flow else 108}
+    return str(yaml.dump(data, Dumper=_Dumper, default_flow_style=flow, **options))
 
 
-def _table(records: Records, record: Expectation) -> list[list[Any]]:
+def _build_table(records: Records, record: Expectation) -> list[list[Any]]:
     columns: list[list[Any]] = []
     # An empty row would be no card.
     records = [
@@ -109,25 +99,22 @@ def _table(records: Records, record: Expectation) -> list[list[Any]]:
         for entry in records
     ]
     for key in dict.fromkeys(key for entry in records for key in entry):
-        cells = [_cell(entry.get(key, ""), record.field(key)) for entry in records]
+        cells = [_write_plain_cell(entry.get(key, ""), record.field(key)) for entry in records]
         if None in cells:  # something that plain cells would lose
-            nested = [_nested(entry[key]) if key in entry else "" for entry in records]
-            columns.append([key + NESTED, *nested])
+            nested = [_write_nested_cell(entry[key]) if key in entry else "" for entry in records]
+            columns.append([key + NESTED_SUFFIX, *nested])
         else:
             columns.append([key, *cells])
     return [list(row) for row in zip(*columns, strict=True)]
 
 
-def _one_line(value: Any) -> str:
-    """As YAML."""
-    return _yaml([value], True).strip()[1:-1]
+def _write_nested_cell(value: Any) -> str:
+    """Return the value as one line of YAML."""
+    return _WORKBOOK_ESCAPE.sub(r"\\x78", _dump_yaml([value], flow=True).strip()[1:-1])
 
 
-def _nested(value: Any) -> str:
-    return _WORKBOOK_ESCAPE.sub(r"\\x78", _one_line(value))
-
-
-def _cell(value: Any, expected: Expectation) -> str | float | None:
+def _write_plain_cell(value: Any, expected: Expectation) -> str | float | None:
+    """Return the value as a plain cell, or None if that wouldn't read back the same."""
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, str):
@@ -138,24 +125,16 @@ def _cell(value: Any, expected: Expectation) -> str | float | None:
     if isinstance(value, int | float):
         # A workbook would show 2.0 as 2, and 1e+20 as 1E+20.
         return value if f"{value:.15G}" == str(value) else str(value)
-    words = (
-        isinstance(value, list)
-        and value
-        and all(isinstance(item, str) and item and _cell(item, expected.item()) == item for item in value)
-    )
-    if (
-        words
-        and expected.types == {"array"}
-        and not any(sign in item for item in value for sign in ",;|\n[]")
-    ):
-        return ", ".join(value)
-    return None
+    if not (isinstance(value, list) and value and expected.types == {"array"}):
+        return None
+    for item in value:
+        is_word = isinstance(item, str) and item and not any(sign in item for sign in ",;|\n[]")
+        if not is_word or _write_plain_cell(item, expected.item()) != item:
+            return None
+    return ", ".join(value)
 
 
-def _workbook(rows: list[list[Any]]) -> bytes:
-    import datetime
-    import zipfile
-
+def _write_workbook(rows: list[list[Any]]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
     from openpyxl.styles import Alignment, Font
@@ -166,19 +145,23 @@ def _workbook(rows: list[list[Any]]) -> bytes:
     sheet = book.worksheets[0]
     for r, row in enumerate(rows, 1):
         for c, value in enumerate(row, 1):
-            if isinstance(value, str) and (len(value) > _CELL_LENGTH or ILLEGAL_CHARACTERS_RE.search(value)):
+            cell: Any = sheet.cell(r, c)
+            cell.alignment = Alignment(wrap_text=True, vertical="top")
+            cell.font = Font(bold=r == 1)
+            if not isinstance(value, str):
+                cell.value = value
+                continue
+            if len(value) > _MAX_CELL_LENGTH or ILLEGAL_CHARACTERS_RE.search(value):
                 raise UsageError(f"Row {r} has text that a workbook's cell can't hold. Use CSV.")
-            if isinstance(value, str) and value.startswith("'") and GUARDED.match(value):
+            if value.startswith("'") and GUARDED.match(value):
                 value = f"'{value}"  # reading takes one away
-            cell = sheet.cell(r, c, value if value != "" else None)
-            cell.alignment, cell.font = Alignment(wrap_text=True, vertical="top"), Font(bold=r == 1)
-            if isinstance(value, str):
-                # Stored and formatted as text: never a formula, and safe from being retyped as a date.
-                cell.data_type, cell.number_format = "s" if value else "n", "@"
+            cell.value = value or None
+            # Stored and formatted as text: never a formula, and safe from being retyped as a date.
+            cell.data_type = "s" if value else "n"
+            cell.number_format = "@"
     for c, column in enumerate(zip(*rows, strict=True), 1):
-        sheet.column_dimensions[get_column_letter(c)].width = min(
-            70, 4 + max(len(str(value)) for value in column)
-        )
+        longest = max(len(str(value)) for value in column)
+        sheet.column_dimensions[get_column_letter(c)].width = min(70, 4 + longest)
     sheet.freeze_panes = "A2"
     # Fixed dates, so that the same deck gives the same bytes.
     book.properties.created = book.properties.modified = datetime.datetime(2000, 1, 1)

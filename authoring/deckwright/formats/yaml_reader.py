@@ -1,7 +1,7 @@
-"""YAML to located data. Every scalar stays text until a schema says otherwise.
+"""Read YAML as located data. Every scalar stays text until a schema says otherwise.
 
 The tree is built from the parser's events, not by its composer, which recurses in C and can't be stopped at
-a depth or a size.
+a depth or a size. Where the parser gives up, we name the likely typing mistake rather than its complaint.
 """
 
 import re
@@ -13,20 +13,37 @@ from typing import Any
 import yaml
 
 from deckwright.core import limits
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError, refusal
 from deckwright.core.findings import Finding, error, too_many, warning
 from deckwright.core.located import Bare, Location, Map, Seq
 from deckwright.core.wording import quoted, suggestion
 from deckwright.formats.decoding import unescaped
-from deckwright.formats.formatted import read_spelt_out
+from deckwright.formats.formatted import read_spelled_out
 
-# --- Name the slip behind a YAML parser's complaint.
+_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_TAGS = {None} | {
+    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map", "merge")
+}
+# The parser ends a line at these, though editors don't. It is shown stand-ins that no text uses.
+_HIDE_BREAKS = str.maketrans("\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2")
+# Inside brackets it won't let a value start with these, though YAML does: {grid: ?__/_..}.
+_HIDE_SIGNS = str.maketrans("?:", "\ufdd3\ufdd4")
+# A "?" that is a whole value is text too: it is how a wild piece is typed.
+_LEADING_SIGN = re.compile(
+    r"((?:[\[{,]|:\s)\s*+|(?<=- )(?=\? *$))(\?(?=\S| *(?:$|[,\]}]| #))|:(?=[^\s,\[\]{}]))", re.MULTILINE
+)
+_UNHIDE = {hidden: shown for shown, hidden in (_HIDE_BREAKS | _HIDE_SIGNS).items()}
+# Tabs that indent nothing, which it refuses too: on a blank line, before a comment, or after a dash.
+_HARMLESS_TABS = re.compile(r"^[ \t]++$|^ *+\t[ \t]*+(?=#)|^ *+-\t++", re.MULTILINE)
+_GRID_ROW = re.compile(r"\S(?: \S)+\n?")
+_BEFORE_DECIMALS, _DECIMALS = re.compile(r": +(-?[0-9]+),$"), re.compile(r"[0-9]+ ?(?:mm|cm|in|pt|%)?")
+_CUT_SHORT = re.compile(r" #[^\s#]")
 
 _QUOTE_IT = 'Put the whole value in straight quotes (").'
-
 _HASH_IN_BRACKETS = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'#])*[:,\[] +#(?=\w.*[\]}])""")
 # What a line looks like, the cause, and the remedy. The first match wins.
-_SLIPS = (
+_COMMON_MISTAKES = (
     (r"^(<{7}|={7}|>{7})", "this is a merge conflict marker", "Finish the merge, and remove the markers."),
     (r"^[ -]*\t", "a tab is used to indent", "Indent with spaces: YAML doesn't allow tabs there."),
     (r"^[ -]*\xa0|:\xa0", "a no-break space stands where a space is needed", "Type the spaces again."),
@@ -49,184 +66,89 @@ _SLIPS = (
 )
 
 
-def too_deep(at: Location) -> Finding:
-    message = f"this is nested over {limits.NESTING} deep"
-    return error("limit", at, message, "Look for brackets that are never closed.")
-
-
-def _runaway_quote(events: Iterable[Any], lines: list[str], file: str) -> Location | None:
-    """One that is left open ends at the next to be opened, and the parser complains only after that."""
-    with suppress(yaml.YAMLError):
-        for event in events:
-            start, end = event.start_mark, event.end_mark
-            if getattr(event, "style", None) in ("'", '"') and end.line > start.line:
-                indent = len(first := lines[start.line]) - len(first.lstrip(" -"))
-                entry = re.compile(rf" {{0,{indent}}}(- |[\w-]+:( |$))")
-                opens = lines[end.line][end.column :].strip()[:1] not in ("", ",", "]", "}", "#")
-                taken = lines[start.line + 1 : end.line + 1]
-                if any(map(entry.match, taken)) or (
-                    opens and lines[end.line][: end.column - 1].endswith(": ")
-                ):
-                    return Location(file, start.line + 1, start.column + 1)
-    return None
-
-
-def _hash_in_brackets(lines: list[str], file: str) -> Location | None:
-    """The parser complains only some lines later."""
-    for number in range(max(1, len(lines) - 5), len(lines) + 1):
-        if found := _HASH_IN_BRACKETS.match(lines[number - 1][:500]):
-            return Location(file, number, found.end())
-    return None
-
-
-def explain_syntax(failure: yaml.YAMLError, text: str, file: str, events: Iterable[Any]) -> Finding:
-    """`events` are the parser's, up to the failure."""
-    if isinstance(failure, yaml.reader.ReaderError):
-        odd = re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]", text)
-        before = text[: odd.start() if odd else 0]
-        at = Location(file, before.count("\n") + 1, len(before) - before.rfind("\n"))
-        return error("yaml-syntax", at, "there is an invisible control character here", "Delete it.")
-    lines = text.split("\n")
-    problem = getattr(failure, "problem", None) or "this can't be read"
-    marks = [getattr(failure, name, None) for name in ("problem_mark", "context_mark")]
-    places = [Location(file, min(m.line + 1, len(lines)), m.column + 1) for m in marks if m] or [
-        Location(file)
-    ]
-    context = getattr(failure, "context", None) or ""
-    if "nesting" in problem:  # some builds of the parser have a limit of their own
-        return too_deep(places[0])
-    if runaway := _runaway_quote(events, lines, file):
-        return error("yaml-syntax", runaway, "this quote is never closed", "Add the closing quote.")
-    if "quoted scalar" in context:
-        if "escape" in problem or "hex" in problem:
-            remedy = "Use single quotes (') around it, or / in a path."
-            return error("yaml-syntax", places[0], "a backslash in double quotes starts an escape", remedy)
-        return error("yaml-syntax", places[-1], "this quote is never closed", "Add the closing quote.")
-    if "flow" in context and (hashed := _hash_in_brackets(lines[: places[0].line], file)):
-        message = 'an unquoted "#" starts a comment, which takes the closing bracket'
-        return error("unquoted-hash", hashed, message, 'Put the value in straight quotes, as in "#334455".')
-    # A slip often shows only on the line after it.
-    above = Location(file, max(1, places[0].line - 1))
-    for at in (*places, above):
-        for pattern, cause, remedy in _SLIPS:
-            if re.search(pattern, lines[at.line - 1][:500]):
-                return error("yaml-syntax", at, cause, remedy)
-    if "simple key" in context and re.search(r": +[|>]-? *$", lines[max(0, places[-1].line - 2)]):
-        return error("yaml-syntax", places[-1], "this line isn't indented under its key", "Add two spaces.")
-    if "flow" in context:
-        remedy = "Close the bracket, put commas between its items, and quote text that holds ? : [ ] { or }."
-        return error("yaml-syntax", places[-1], f"this bracket's contents can't be read: {problem}", remedy)
-    remedy = "Line this up with the entry above it, and put text with : # or quotes in straight quotes."
-    return error("yaml-syntax", places[-1 if "simple key" in context else 0], f"not YAML: {problem}", remedy)
-
-
-# --- YAML to located data. Every scalar stays text until a schema says otherwise.
-# --- The tree is built from the parser's events, not by its composer, which recurses in C and can't be
-# --- stopped at
-# --- a depth or a size.
-
-_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_TAGS = {None} | {
-    f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "null", "seq", "map", "merge")
-}
-# The parser ends a line at these, though editors don't. It is shown stand-ins that no text uses.
-_HIDE_BREAKS = str.maketrans("\x85\u2028\u2029", "\ufdd0\ufdd1\ufdd2")
-# Inside brackets it won't let a value start with these, though YAML does: {grid: ?__/_..}.
-_HIDE_SIGNS = str.maketrans("?:", "\ufdd3\ufdd4")
-# A "?" that is a whole value is text too: it is how a wild piece is typed.
-_LEADING_SIGN = re.compile(
-    r"((?:[\[{,]|:\s)\s*+|(?<=- )(?=\? *$))(\?(?=\S| *(?:$|[,\]}]| #))|:(?=[^\s,\[\]{}]))", re.MULTILINE
-)
-_SHOW = {hidden: shown for shown, hidden in (_HIDE_BREAKS | _HIDE_SIGNS).items()}
-# Tabs that indent nothing, which it refuses too: on a blank line, before a comment, or after a dash.
-_IDLE_TABS = re.compile(r"^[ \t]++$|^ *+\t[ \t]*+(?=#)|^ *+-\t++", re.MULTILINE)
-_SPACED_SIGNS = re.compile(r"\S(?: \S)+\n?")
-_BEFORE_DECIMALS, _DECIMALS = re.compile(r": +(-?[0-9]+),$"), re.compile(r"[0-9]+ ?(?:mm|cm|in|pt|%)?")
-_CUT_SHORT = re.compile(r" #[^\s#]")
-
-
 def read_yaml(text: str, file: str, findings: list[Finding]) -> Any:
-    """The file's data, or None if it has none. Raises ContentError where reading can't go on."""
-    text, before = _without_breaks(text), len(findings)
+    """Return the file's data, or None if it has none. Raises ContentError where reading can't go on."""
+    text = _hide_breaks(text)
+    before = len(findings)
     try:
-        return _Builder(text, file, findings).build()
+        return _TreeBuilder(text, file, findings).build()
     except yaml.YAMLError as failure:
         # Only now, since inside a block of text a tab is part of the text.
-        if "\t" in text and (tidy := _IDLE_TABS.sub(_without_tabs, text)) != text:
+        if "\t" in text and (tidy := _HARMLESS_TABS.sub(_remove_tabs, text)) != text:
             del findings[before:]
             return read_yaml(tidy, file, findings)
-        raise ContentError([explain_syntax(failure, text, file, _parsed(text))]) from None
+        raise ContentError([_explain_syntax_error(failure, text, file)]) from None
 
 
 def events_of(text: str) -> list[Any]:
-    """Those from which `read_yaml` builds its data, for a text that it can read."""
+    """Return the events from which `read_yaml` builds its data, for a text that it can read."""
+    text = _hide_breaks(text)
     try:
-        return list(_parsed(text := _without_breaks(text)))
+        return list(_parse(text))
     except yaml.YAMLError:
-        return list(_parsed(_IDLE_TABS.sub(_without_tabs, text)))
+        return list(_parse(_HARMLESS_TABS.sub(_remove_tabs, text)))
 
 
-def _without_breaks(text: str) -> str:
+def _hide_breaks(text: str) -> str:
     return text.translate(_HIDE_BREAKS) if re.search("[\x85\u2028\u2029]", text) else text
 
 
-def _without_tabs(match: re.Match[str]) -> str:
+def _remove_tabs(match: re.Match[str]) -> str:
     if "\t" not in match[0]:
         return match[0]
     return match[0].replace("\t", " ") if "-" in match[0] else match[0].partition("\t")[0]
 
 
-def _parsed(text: str) -> Iterator[Any]:
-    """The parser's events, at the lines and columns of the text."""
+def _parse(text: str) -> Iterator[Any]:
+    """Return the parser's events. What is hidden from it keeps its place, so lines and columns hold."""
     shown = _LEADING_SIGN.sub(lambda match: match[1] + match[2].translate(_HIDE_SIGNS), text)
-    events: Iterator[Any] = yaml.parse(shown, Loader=_Loader)
-    return events
+    return iter(yaml.parse(shown, Loader=_Loader))
 
 
 @dataclass
-class _Open:
+class _OpenNode:
     """A list or mapping whose end hasn't come yet."""
 
     node: Map | Seq
     anchor: str | None
     flow: bool
-    values_before: int
+    budget_before: int  # to tell how many values an alias of it stands for
     depth: int = 1
     key: str | None = None
     key_at: Location | None = None
     merges: tuple[Map, ...] = ()
 
 
-class _Builder:
+class _TreeBuilder:
     def __init__(self, text: str, file: str, findings: list[Finding]) -> None:
         self.text, self.file, self.findings = text, file, findings
         self.lines = text.split("\n")
         self.findings_before = len(findings)
-        self.stack: list[_Open] = []
+        self.stack: list[_OpenNode] = []
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # the node, its values, its depth
-        self.values = 0
+        self.budget = Budget(limits.VALUES)
         self.root: Any = None
 
     def build(self) -> Any:
-        for event in _parsed(self.text):
+        for event in _parse(self.text):
             if isinstance(event, yaml.CollectionEndEvent):
-                self._close()
+                self._close_node()
                 continue
             if not isinstance(event, yaml.NodeEvent):
                 continue
-            at = self._place(event)
+            at = self._locate(event)
             if isinstance(event, yaml.ScalarEvent):
-                self._scalar(event, at)
+                self._add_scalar(event, at)
             elif isinstance(event, yaml.CollectionStartEvent):
                 self._refuse_as_key(at)
                 node = Map(at) if isinstance(event, yaml.MappingStartEvent) else Seq(at)
-                self.stack.append(_Open(node, event.anchor, bool(event.flow_style), self.values))
-                self._grow(1, 0, at)
+                self.stack.append(_OpenNode(node, event.anchor, bool(event.flow_style), self.budget.steps))
+                self._charge(1, 0, at)
             else:
-                self._alias(event.anchor or "", at)
+                self._add_alias(event.anchor or "", at)
         return self.root
 
-    def _place(self, event: Any) -> Location:
+    def _locate(self, event: Any) -> Location:
         mark = event.start_mark
         at = Location(self.file, mark.line + 1, mark.column + 1)
         if getattr(event, "tag", None) not in _TAGS:
@@ -240,32 +162,33 @@ class _Builder:
         elif finding.severity == "error":
             raise ContentError([too_many(finding.at)])
 
-    def _grow(self, values: int, depth: int, at: Location) -> None:
-        self.values += values
-        if self.values > limits.VALUES:
+    def _charge(self, values: int, depth: int, at: Location) -> None:
+        try:
+            self.budget.spend(values)
+        except OutOfBudget:
             message = f"this file holds over {limits.VALUES:,} values, with its aliases expanded"
-            raise refusal("limit", at, message, "Split the deck, or use fewer aliases.")
+            raise refusal("limit", at, message, "Split the deck, or use fewer aliases.") from None
         if len(self.stack) + depth > limits.NESTING:
-            raise ContentError([too_deep(at)])
+            raise ContentError([too_deep_finding(at)])
 
-    def _scalar(self, event: Any, at: Location) -> None:
+    def _add_scalar(self, event: Any, at: Location) -> None:
         text = event.value
         if not text.isascii():
-            text = unescaped(text.translate(_SHOW))
-        if event.end_mark.line >= at.line and _SPACED_SIGNS.fullmatch(text):
-            text = self._unfolded(event, text)
+            text = unescaped(text.translate(_UNHIDE))
+        if event.end_mark.line >= at.line and _GRID_ROW.fullmatch(text):
+            text = self._restore_rows(event, text)
         value: str | None = text
         if not event.style and event.tag != "tag:yaml.org,2002:str":
             value = Bare(text) if text else None
-            self._look_for_slips(text, event.end_mark, at)
+            self._check_unquoted(text, event.end_mark, at)
         weight = 1 + len(text) // 64
-        self._grow(weight, 0, at)
+        self._charge(weight, 0, at)
         if event.anchor:
             self.anchors[event.anchor] = (value, weight, 0)
         self._add(value, at, 0)
 
-    def _unfolded(self, event: Any, text: str) -> str:
-        """Lines of single signs are a grid's rows. YAML would join them into one long row."""
+    def _restore_rows(self, event: Any, text: str) -> str:
+        """Keep lines of single characters apart, as a grid's rows. YAML would join them into one."""
         start, end = event.start_mark, event.end_mark
         rows = self.lines[start.line : end.line + 1]
         rows[-1] = rows[-1][: end.column]
@@ -273,8 +196,8 @@ class _Builder:
         typed = "\n".join(row.strip() for row in rows).strip("\"'\n")
         return typed if "\n" in typed and typed.split() == text.split() else text
 
-    def _look_for_slips(self, text: str, end: Any, at: Location) -> None:
-        """Valid YAML that doesn't say what its writer meant."""
+    def _check_unquoted(self, text: str, end: Any, at: Location) -> None:
+        """Report text that is valid YAML, but doesn't say what its writer meant."""
         if end.line < len(self.lines) and _CUT_SHORT.match(self.lines[end.line], end.column):
             message = 'an unquoted "#" starts a comment, so the rest of this line is dropped'
             remedy = 'Put the whole value in straight quotes. If a comment is meant, put a space after "#".'
@@ -283,51 +206,44 @@ class _Builder:
             message = f"{quoted(text)} is in curly quotes, which YAML takes as part of the text"
             remedy = 'Use straight quotes ("). To print the curly ones, put straight ones around them.'
             self._report(warning("curly-quotes", at, message, remedy))
-        top = self.stack[-1] if self.stack else None
-        if (
-            not text
-            and top
-            and top.flow
-            and top.key
-            and top.key_at
-            and self._no_colon(top.key, top.key_at, at)
-        ):
-            before = self.lines[at.line - 1][: top.key_at.column - 1]
-            if _DECIMALS.fullmatch(top.key) and (whole := _BEFORE_DECIMALS.search(before[-40:])):
-                # Reading on would only blame both halves.
-                message = (
-                    f"inside {{ }} a comma ends a value, so {quoted(f'{whole[1]},{top.key}')} is cut in two"
-                )
-                remedy = f"Write decimals with a point: {whole[1]}.{top.key}. Or put it in straight quotes."
-                raise refusal("yaml-syntax", top.key_at, message, remedy)
-            message = f"{quoted(top.key)} has no value: inside {{ }} a comma ends the text before it"
-            remedy = "Put text with a comma in straight quotes, and a space after each key's colon."
-            self._report(error("yaml-syntax", top.key_at, message, remedy))
+        if not text and self.stack and (top := self.stack[-1]).flow and top.key and top.key_at:
+            self._check_lone_key(top.key, top.key_at, at)
 
-    def _no_colon(self, key: str, key_at: Location, at: Location) -> bool:
-        start = key_at.column - 1 + len(key)
-        return at.line == key_at.line and ":" not in self.lines[at.line - 1][start : at.column]
+    def _check_lone_key(self, key: str, key_at: Location, at: Location) -> None:
+        """Inside { }, a key with no colon is most likely the rest of a value that a comma cut short."""
+        line, start = self.lines[key_at.line - 1], key_at.column - 1
+        if at.line != key_at.line or ":" in line[start + len(key) : at.column]:
+            return
+        if _DECIMALS.fullmatch(key) and (whole := _BEFORE_DECIMALS.search(line[:start][-40:])):
+            # Reading on would only blame both halves.
+            message = f"inside {{ }} a comma ends a value, so {quoted(f'{whole[1]},{key}')} is cut in two"
+            remedy = f"Write decimals with a point: {whole[1]}.{key}. Or put it in straight quotes."
+            raise refusal("yaml-syntax", key_at, message, remedy)
+        message = f"{quoted(key)} has no value: inside {{ }} a comma ends the text before it"
+        remedy = "Put text with a comma in straight quotes, and a space after each key's colon."
+        self._report(error("yaml-syntax", key_at, message, remedy))
 
-    def _alias(self, name: str, at: Location) -> None:
+    def _add_alias(self, name: str, at: Location) -> None:
         if name not in self.anchors:
             message = f"the alias {quoted('*' + name)} has no finished anchor before it"
             remedy = suggestion(name, self.anchors) + 'Put text that starts with "*" in straight quotes.'
             raise refusal("yaml-syntax", at, message, remedy)
         node, values, depth = self.anchors[name]
-        self._grow(values, depth, at)
+        self._charge(values, depth, at)
         self._add(node, at, depth)
 
-    def _close(self) -> None:
+    def _close_node(self) -> None:
         done = self.stack.pop()
-        if isinstance(done.node, Map):
+        value: Any = done.node
+        if isinstance(value, Map):
             for merged in done.merges:
-                for key, value in merged.items():
-                    if key not in done.node:
-                        done.node.put(key, value, merged.where(key), merged.where_key(key))
-        cell = read_spelt_out(done.node) if isinstance(done.node, Map) else None
-        value = done.node if cell is None else cell
+                for key, item in merged.items():
+                    if key not in value:
+                        value.put(key, item, merged.where(key), merged.where_key(key))
+            if (cell := read_spelled_out(value)) is not None:
+                value = cell
         if done.anchor:
-            self.anchors[done.anchor] = (value, self.values - done.values_before, done.depth)
+            self.anchors[done.anchor] = (value, done.budget_before - self.budget.steps, done.depth)
         self._add(value, done.node.at, done.depth)
 
     def _refuse_as_key(self, at: Location) -> None:
@@ -352,10 +268,10 @@ class _Builder:
                 self._refuse_as_key(at)
             top.key, top.key_at = str(value), at
         else:
-            self._entry(top, top.node, top.key, value, at)
+            self._add_entry(top, top.node, top.key, value, at)
             top.key = None
 
-    def _entry(self, top: _Open, node: Map, key: str, value: Any, at: Location) -> None:
+    def _add_entry(self, top: _OpenNode, node: Map, key: str, value: Any, at: Location) -> None:
         if key == "<<":
             merges = tuple(value) if isinstance(value, Seq) else (value,)
             if not all(isinstance(merged, Map) for merged in merges):
@@ -369,3 +285,73 @@ class _Builder:
             self._report(error("duplicate-key", top.key_at or at, message, remedy))
         else:
             node.put(key, value, at, top.key_at)
+
+
+def too_deep_finding(at: Location) -> Finding:
+    """Return the error for lists or mappings that are nested too deep."""
+    message = f"this is nested over {limits.NESTING} deep"
+    return error("limit", at, message, "Look for brackets that are never closed.")
+
+
+def _find_open_quote(events: Iterable[Any], lines: list[str], file: str) -> Location | None:
+    """Find a quote that was left open. It ends where the next opens, and the parser complains later."""
+    with suppress(yaml.YAMLError):
+        for event in events:
+            start, end = event.start_mark, event.end_mark
+            if getattr(event, "style", None) in ("'", '"') and end.line > start.line:
+                first, last = lines[start.line], lines[end.line]
+                indent = len(first) - len(first.lstrip(" -"))
+                entry = re.compile(rf" {{0,{indent}}}(- |[\w-]+:( |$))")
+                text_follows = last[end.column :].strip()[:1] not in ("", ",", "]", "}", "#")
+                opens_value = text_follows and last[: end.column - 1].endswith(": ")
+                if opens_value or any(map(entry.match, lines[start.line + 1 : end.line + 1])):
+                    return Location(file, start.line + 1, start.column + 1)
+    return None
+
+
+def _find_hash_in_brackets(lines: list[str], file: str) -> Location | None:
+    """Find a "#" that comments out a closing bracket. The parser complains only some lines later."""
+    for number in range(max(1, len(lines) - 5), len(lines) + 1):
+        if found := _HASH_IN_BRACKETS.match(lines[number - 1][:500]):
+            return Location(file, number, found.end())
+    return None
+
+
+def _explain_syntax_error(failure: yaml.YAMLError, text: str, file: str) -> Finding:
+    """Return a finding that names the likely cause of the parser's complaint."""
+    if isinstance(failure, yaml.reader.ReaderError):
+        control = re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]", text)
+        before = text[: control.start() if control else 0]
+        at = Location(file, before.count("\n") + 1, len(before) - before.rfind("\n"))
+        return error("yaml-syntax", at, "there is an invisible control character here", "Delete it.")
+    lines = text.split("\n")
+    problem = getattr(failure, "problem", None) or "this can't be read"
+    marks = [getattr(failure, name, None) for name in ("problem_mark", "context_mark")]
+    places = [Location(file, min(m.line + 1, len(lines)), m.column + 1) for m in marks if m]
+    places = places or [Location(file)]
+    context = getattr(failure, "context", None) or ""
+    if "nesting" in problem:  # some builds of the parser have a limit of their own
+        return too_deep_finding(places[0])
+    if open_quote := _find_open_quote(_parse(text), lines, file):
+        return error("yaml-syntax", open_quote, "this quote is never closed", "Add the closing quote.")
+    if "quoted scalar" in context:
+        if "escape" in problem or "hex" in problem:
+            remedy = "Use single quotes (') around it, or / in a path."
+            return error("yaml-syntax", places[0], "a backslash in double quotes starts an escape", remedy)
+        return error("yaml-syntax", places[-1], "this quote is never closed", "Add the closing quote.")
+    if "flow" in context and (hashed := _find_hash_in_brackets(lines[: places[0].line], file)):
+        message = 'an unquoted "#" starts a comment, which takes the closing bracket'
+        return error("unquoted-hash", hashed, message, 'Put the value in straight quotes, as in "#334455".')
+    # A mistake often shows only on the line after it.
+    above = Location(file, max(1, places[0].line - 1))
+    for at in (*places, above):
+        for pattern, cause, remedy in _COMMON_MISTAKES:
+            if re.search(pattern, lines[at.line - 1][:500]):
+                return error("yaml-syntax", at, cause, remedy)
+    if "simple key" in context and re.search(r": +[|>]-? *$", lines[max(0, places[-1].line - 2)]):
+        return error("yaml-syntax", places[-1], "this line isn't indented under its key", "Add two spaces.")
+    if "flow" in context:
+        remedy = "Close the bracket, put commas between its items, and quote text that holds ? : [ ] { or }."
+        return error("yaml-syntax", places[-1], f"this bracket's contents can't be read: {problem}", remedy)
+    remedy = "Line this up with the entry above it, and put text with : # or quotes in straight quotes."
+    return error("yaml-syntax", places[-1 if "simple key" in context else 0], f"not YAML: {problem}", remedy)

@@ -1,4 +1,7 @@
-"""A designer's own JSON Schema for a card or a deck. It is content, so it can't fetch or run for ever."""
+"""Read a designer's own JSON Schema, and apply it to a deck.
+
+The schema describes one card, or the whole list. It is content, so it may neither fetch nor run for ever.
+"""
 
 import json
 from collections.abc import Iterator
@@ -11,95 +14,99 @@ from jsonschema import FormatChecker, ValidationError
 from referencing.exceptions import Unresolvable
 
 from deckwright.core import limits
-from deckwright.core.errors import ContentError, Mistake, refusal
+from deckwright.core.errors import ContentError, refusal
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import Schema
 from deckwright.core.wording import quoted
-from deckwright.formats.coercion import Expectation, coerce, is_blank
+from deckwright.formats.coercion import Expectation, coerce, copy_with, is_blank
 from deckwright.formats.json_reader import read_json
-from deckwright.formats.own_schemas.types import Links, OwnExpectation, as_expected, as_json
+from deckwright.formats.own_schemas.expectations import (
+    OwnExpectation,
+    ReferenceIndex,
+    type_by_schema,
+    type_by_spelling,
+)
 from deckwright.formats.own_schemas.validator import (
     DIALECTS,
-    LATEST,
-    Guard,
-    Meter,
-    address_of,
-    compiled,
-    dialect_of,
+    LATEST_DIALECT,
+    SchemaBudget,
+    ValidatorFactory,
+    compile_pattern,
+    find_dialect,
 )
-from deckwright.formats.schemas import add_complaints
+from deckwright.formats.schemas import report_violations
 
-_OURS = {"count", "accept"}  # any card may have these, whatever its schema says
-_OF_A_LIST = {"items", "prefixItems", "contains", "minItems", "maxItems", "uniqueItems"}
+_BUILT_IN_KEYS = {"count", "accept"}  # any card may have these, whatever its schema says
+_LIST_KEYWORDS = {"items", "prefixItems", "contains", "minItems", "maxItems", "uniqueItems"}
 _TOO_SLOW = (RecursionError, TimeoutError, MemoryError)
 _MALFORMED = (regex.error, TypeError, AttributeError, ValueError, ArithmeticError, LookupError)
 
 
 @lru_cache(maxsize=8)
 def read_own_schema(text: str, file: str) -> Schema:
-    """Its "$schema" is that of the dialect in which it is applied."""
-    named = LATEST
+    """Parse and check a schema. In the result, "$schema" names the dialect in which it is applied."""
+    dialect = LATEST_DIALECT
     try:
-        schema = json.loads(text, parse_constant=_no_constant)
-        _require_modest(schema)
-        named = dialect_of(schema)
-        return _checked({"allOf": [schema]} if isinstance(schema, bool) else schema, named)
+        schema = json.loads(text, parse_constant=_refuse_constant)
+        _check_size(schema, file)
+        dialect = find_dialect(schema)
+        return _check_schema({"allOf": [schema]} if isinstance(schema, bool) else schema, dialect)
     except json.JSONDecodeError as failure:
         at = Location(file, failure.lineno, failure.colno)
         remedy = "Mend it here. JSON has double quotes, no comments, and no comma after the last item."
         raise refusal("bad-schema", at, f"this is not JSON: {failure.msg}", remedy) from None
     except (ValidationError, RecursionError, ValueError, OverflowError) as failure:
-        at = _place(text, file, list(getattr(failure, "absolute_path", [])))
+        at = _locate(text, file, list(getattr(failure, "absolute_path", [])))
         message = f"this is not a JSON Schema: {quoted(getattr(failure, 'message', failure), 120)}"
-        remedy = f'Follow JSON Schema {named}, or name another dialect in "$schema".'
+        remedy = f'Follow JSON Schema {dialect}, or name another dialect in "$schema".'
         raise refusal("bad-schema", at, message, remedy) from None
     except TimeoutError:
         raise refusal("limit", Location(file), "this schema takes too long to read", "Simplify it.") from None
-    except Mistake as mistake:
-        raise ContentError([mistake.at(Location(file))]) from None
 
 
-def _checked(schema: Any, named: str) -> Schema:
-    """One that names an old dialect, and makes sense only in the latest, is taken as that."""
-    guard, formats = Guard(Meter(limits.SCHEMA_CHECK_SECONDS)), FormatChecker(())
-    formats.checks("regex", (regex.error, ValueError))(_compiles)
-    failures, sound = [], []
-    for dialect in dict.fromkeys([named, LATEST]):
-        meant = schema | {"$schema": address_of(dialect)} if isinstance(schema, dict) else schema
-        if failure := next(guard.validator(DIALECTS[dialect].META_SCHEMA, formats).iter_errors(meant), None):
-            failures.append(failure)
-        elif Links(meant).broken:
-            sound.append(meant)
-        else:
-            return dict(meant)
-    if not sound:
-        raise failures[0]
-    return dict(sound[0])
-
-
-def _compiles(pattern: object) -> bool:
-    with suppress(TimeoutError):  # too large, which matters only if a card leads there
-        compiled(pattern if isinstance(pattern, str) else "")
-    return True
-
-
-def _no_constant(name: str) -> None:
+def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is not a number")
 
 
-def _require_modest(schema: Any) -> None:
-    values, parts = [schema], 0
+def _check_size(schema: Any, file: str) -> None:
+    values = [schema]
     for value in values:
-        if isinstance(value, dict | list):
+        if isinstance(value, dict | list) and len(values) <= limits.SCHEMA_VALUES:
             values += value.values() if isinstance(value, dict) else value
-        parts += isinstance(value, dict | list | bool)
-        if parts > limits.SCHEMA_PARTS or len(values) > limits.SCHEMA_VALUES:
-            message = f"this schema has over {limits.SCHEMA_PARTS:,} parts or {limits.SCHEMA_VALUES:,} values"
-            raise Mistake("limit", message, "Make it smaller.")
+    parts = [value for value in values if isinstance(value, dict | list | bool)]
+    if len(parts) > limits.SCHEMA_PARTS or len(values) > limits.SCHEMA_VALUES:
+        message = f"this schema has over {limits.SCHEMA_PARTS:,} parts or {limits.SCHEMA_VALUES:,} values"
+        raise refusal("limit", Location(file), message, "Make it smaller.")
 
 
-def _place(text: str, file: str, path: list[Any]) -> Location:
+def _check_schema(schema: Any, named_dialect: str) -> Schema:
+    """Return the schema in the dialect that it names; or in the latest, if only that makes sense of it."""
+    factory = ValidatorFactory(SchemaBudget(limits.SCHEMA_CHECK_SECONDS))
+    formats = FormatChecker(())
+    formats.checks("regex", (regex.error, ValueError))(_check_pattern)
+    failures, with_broken_refs = [], []
+    for dialect in dict.fromkeys([named_dialect, LATEST_DIALECT]):
+        meta = DIALECTS[dialect].META_SCHEMA
+        candidate = schema | {"$schema": meta["$schema"]} if isinstance(schema, dict) else schema
+        if failure := next(factory.build(meta, formats).iter_errors(candidate), None):
+            failures.append(failure)
+        elif ReferenceIndex(candidate).broken:
+            with_broken_refs.append(candidate)
+        else:
+            return dict(candidate)
+    if not with_broken_refs:
+        raise failures[0]
+    return dict(with_broken_refs[0])
+
+
+def _check_pattern(pattern: object) -> bool:
+    with suppress(TimeoutError):  # too large, which matters only if a card reaches it
+        compile_pattern(pattern if isinstance(pattern, str) else "")
+    return True
+
+
+def _locate(text: str, file: str, path: list[Any]) -> Location:
     at = Location(file)
     with suppress(ContentError, LookupError, AttributeError):
         node: Any = read_json(text, file, []) if path else None
@@ -108,31 +115,31 @@ def _place(text: str, file: str, path: list[Any]) -> Location:
     return at
 
 
-def _expectations(schema: Schema, meter: Meter) -> tuple[OwnExpectation, bool]:
-    """What the schema expects, and whether that is of the whole list rather than of one card."""
-    expected = OwnExpectation([schema], [], Links(schema), meter)
+def _build_expectation(schema: Schema, budget: SchemaBudget) -> tuple[OwnExpectation, bool]:
+    """Return what the schema expects, and whether that is of the whole list rather than of one card."""
+    expected = OwnExpectation([schema], [], ReferenceIndex(schema), budget)
     if expected.types or expected.mentioned:
         return expected, "array" in expected.types
-    return expected, any(not _OF_A_LIST.isdisjoint(part) for part in expected.schemas)
+    return expected, any(not _LIST_KEYWORDS.isdisjoint(part) for part in expected.schemas)
 
 
 def card_expectation(schema: Schema) -> OwnExpectation:
-    """What it expects of one card. A fault in it is reported when it is applied."""
+    """Return what the schema expects of one card. A fault in the schema is reported when it is applied."""
     with suppress(*_TOO_SLOW, *_MALFORMED):
-        expected, whole = _expectations(schema, Meter())
-        return expected.item() if whole else expected
-    return _expectations({}, Meter())[0]
+        expected, is_list = _build_expectation(schema, SchemaBudget())
+        return expected.item() if is_list else expected
+    return _build_expectation({}, SchemaBudget())[0]
 
 
 def card_schema(ours: Schema, own: Schema) -> Schema:
-    """For reading a table: our deck schema, with the designer's fields and which of them are lists."""
+    """Return our deck schema with the designer's fields added, to tell which columns of a table are lists."""
     card, fields = card_expectation(own), {}
     with suppress(*_TOO_SLOW, *_MALFORMED):
-        fields = {key: _outline(card.field(key)) for key in (*card.keys, *sorted(card.mentioned))}
+        fields = {key: _outline_field(card.field(key)) for key in (*card.keys, *sorted(card.mentioned))}
     return {**ours, "items": {"properties": fields | ours["items"]["properties"]}}
 
 
-def _outline(expected: Expectation) -> Schema:
+def _outline_field(expected: Expectation) -> Schema:
     types = expected.types - {"null"}  # a blank cell says that
     return {"type": sorted(types), "items": {"type": sorted(expected.item().types)}}
 
@@ -140,71 +147,69 @@ def _outline(expected: Expectation) -> Schema:
 def conform_cards(
     cards: Seq, untyped: Seq, schema: Schema, at: Location, findings: list[Finding], passed: set[str] | None
 ) -> Seq:
-    """The cards with their fields typed by the designer's schema.
+    """Give the cards' fields the types in the designer's schema, report what breaks it, and return the cards.
 
-    `untyped` is the same deck as it was read, and `passed` is as for `conform`.
+    `untyped` is the same deck as it was read. `passed` is as for `apply_schema`.
     """
-    by_place, as_read, typed = dict(zip(untyped.places, untyped, strict=True)), Seq(cards.at), Seq(cards.at)
-    spelled = cards.at.file.lower().endswith(".json")  # JSON says what type each value has
-    with _applying(at):
-        expected, whole = _expectations(schema, meter := Meter())
-        for index, (card, place) in enumerate(zip(cards, cards.places, strict=True)):
-            meter.earn()
-            of_card, record = expected.item(index) if whole else expected, by_place[place]
-            seen = (as_json if spelled else as_expected)(record, of_card)
-            _type_fields(card, record, of_card, {} if spelled else seen)
-            for key in seen.keys() & _OURS - of_card.mentioned:
-                del seen[key]
-            as_read.put(record, place)
-            typed.put(seen, place)
-        copies = [card.get("count", 1) for card in cards] if whole else None
-        findings += _complaints(typed, as_read, schema, expected, copies, None if whole else passed)
+    by_place = dict(zip(untyped.places, untyped, strict=True))
+    records = copy_with(cards, (by_place[place] for place in cards.places))
+    typed = copy_with(cards, ())
+    is_json = cards.at.file.lower().endswith(".json")  # which says what type each value has
+    with _refuse_faulty_schema(at):
+        budget = SchemaBudget()
+        expected, is_list = _build_expectation(schema, budget)
+        for index, (card, record) in enumerate(zip(cards, records, strict=True)):
+            budget.earn_for_card()
+            of_card = expected.item(index) if is_list else expected
+            fields = type_by_spelling(record, of_card) if is_json else type_by_schema(record, of_card)
+            _set_typed_fields(card, record, of_card, {} if is_json else fields)
+            for key in fields.keys() & _BUILT_IN_KEYS - of_card.mentioned:
+                del fields[key]
+            typed.append(fields)
+        copies = [card.get("count", 1) for card in cards] if is_list else []
+        findings += _find_violations(typed, records, schema, expected, copies, None if is_list else passed)
     return cards
 
 
-def _type_fields(card: Map, record: Map, expected: OwnExpectation, seen: dict[str, Any]) -> None:
-    """What the schema has `seen` as text or a number prints as that, and needn't be typed again."""
+def _set_typed_fields(card: Map, record: Map, expected: OwnExpectation, typed: dict[str, Any]) -> None:
+    """Set each field that the schema gives a type. Text or a number in `typed` needn't be typed again."""
     for key, value in record.items():
-        if value is None or key in _OURS or not (below := expected.field(key)).types:
+        if value is None or key in _BUILT_IN_KEYS or not (field := expected.field(key)).types:
             continue
-        if type(seen.get(key)) in (str, int, float):
-            card[key] = seen[key]
+        if type(typed.get(key)) in (str, int, float):
+            card[key] = typed[key]
         else:
-            card[key] = "" if is_blank(value, below) else coerce(value, below)
+            card[key] = "" if is_blank(value, field) else coerce(value, field)
 
 
-def _complaints(
-    typed: Seq,
-    as_read: Seq,
-    schema: Schema,
-    expected: OwnExpectation,
-    copies: list[int] | None,
-    passed: set[str] | None,
+def _find_violations(
+    typed: Seq, raw: Seq, schema: Schema, expected: OwnExpectation, copies: list[int], passed: set[str] | None
 ) -> list[Finding]:
-    """With `copies`, the schema is of the whole list."""
-    guard, found = Guard(Meter()), list[Finding]()
-    validator = guard.validator(schema)
-    for data, original in [(typed, as_read)] if copies else zip(typed, as_read, strict=True):
+    """Validate each card; or, given the number of `copies` of each, the whole list."""
+    factory = ValidatorFactory(SchemaBudget())
+    validator = factory.build(schema)
+    findings: list[Finding] = []
+    for data, original in [(typed, raw)] if copies else zip(typed, raw, strict=True):
         if passed is not None and repr(data) in passed:
             continue
-        complaints: list[Finding] = []
-        guard.begin(data, copies)
-        add_complaints(data, validator, expected, data.at, complaints)
+        violations: list[Finding] = []
+        factory.begin(data, copies)
+        report_violations(data, validator, expected, data.at, violations)
         # Our reading of a value's type must never fail what other validators pass.
-        if complaints:
-            guard.begin(other := as_json(original, expected), copies)
-            if validator.is_valid(other):
+        if violations:
+            factory.begin(as_spelled := type_by_spelling(original, expected), copies)
+            if validator.is_valid(as_spelled):
                 continue
         elif passed is not None:
             passed.add(repr(data))
-        found += complaints
-        if len(found) > limits.FINDINGS_PER_FILE:
+        findings += violations
+        if len(findings) > limits.FINDINGS_PER_FILE:
             break
-    return found
+    return findings
 
 
 @contextmanager
-def _applying(at: Location) -> Iterator[None]:
+def _refuse_faulty_schema(at: Location) -> Iterator[None]:
     try:
         yield
     except Unresolvable as failure:

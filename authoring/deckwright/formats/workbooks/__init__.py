@@ -1,1 +1,1 @@
-"""The parts of `workbook.py`: a reader for each kind of workbook, and what they share."""
+"""Read .xlsx and .ods workbooks. Start at `workbook.py`, which chooses the reader and the sheet."""

@@ -1,6 +1,9 @@
-"""An .xlsx or .ods workbook to the rows of the deck's sheet."""
+"""Open an .xlsx or .ods workbook within the limits, and read the sheet that holds the deck."""
 
+import io
+import re
 import warnings
+import zipfile
 from collections.abc import Container
 from pathlib import PurePosixPath
 
@@ -9,8 +12,11 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.wording import listed, quoted, suggestion, yaml_text
 from deckwright.formats.decoding import composed
-from deckwright.formats.rows import Row, find_header, known_headings
-from deckwright.formats.workbooks.cells import Sheet, Tab, losses, unpacked
+from deckwright.formats.rows import Row, cell_limit_error, count_known_headings, find_header
+from deckwright.formats.workbooks import cells
+from deckwright.formats.workbooks.cells import COPY_THE_DECK, SheetTab, Worksheet
+
+_CELL_TAG = re.compile(rb"<(?:\w{1,9}:)?c[ />]")
 
 
 def read_workbook(
@@ -22,80 +28,101 @@ def read_workbook(
     *,
     counts: Container[str] = ("count",),
 ) -> list[Row]:
-    """Without a `sheet`, `known` are the headings by which the deck's is told from a sheet of notes.
+    """Return the rows of the `sheet`. With none named, the `known` headings tell the deck's from notes.
 
-    `counts` are those that give a number of copies: a row with none isn't warned about.
+    `counts` are the headings that give a number of copies: a row with no copies isn't warned about.
     """
     if not data:
         return []
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which don't change the values
-            tabs = _tabs(data)
-            found = _filled(_named(tabs, sheet), file) if sheet else _likeliest(tabs, file, known)
+            tabs = _list_tabs(data)
+            found = _read_sheet(_find_tab(tabs, sheet), file) if sheet else _guess_sheet(tabs, file, known)
     except Mistake:
         raise
     except Exception as failure:  # the libraries raise whatever the damage leads to
         message = f"this is not a workbook that can be read: {quoted(failure, 80)}"
         raise Mistake("bad-table", message, "Save it again as .xlsx or .ods, without a password.") from None
-    findings += found.faults + losses(found, known, counts)
+    findings += found.errors + cells.find_lost_formatting(found, known, counts)
     return found.rows
 
 
-def _tabs(data: bytes) -> list[Tab]:
-    """By what is inside, whatever the file's name says."""
-    parts = unpacked(data)
+def _list_tabs(data: bytes) -> list[SheetTab]:
+    """Return the sheets, with the reader that the contents call for, whatever the file's name says."""
+    parts = _unpack(data)
     if "content.xml" in parts:
-        from deckwright.formats.workbooks.ods import ods_tabs
+        from deckwright.formats.workbooks.ods import list_ods_tabs
 
-        tabs = ods_tabs(parts)
+        tabs = list_ods_tabs(parts)
     else:
-        from deckwright.formats.workbooks.xlsx import xlsx_tabs
+        from deckwright.formats.workbooks.xlsx import list_xlsx_tabs
 
-        tabs = xlsx_tabs(data, parts)
+        tabs = list_xlsx_tabs(data, parts)
     if sum(tab.visible for tab in tabs) > limits.WORKBOOK_SHEETS:
         message = f"this workbook has over {limits.WORKBOOK_SHEETS} sheets"
         raise Mistake("limit", message, "Keep only the deck's.")
     return tabs
 
 
-def _filled(tab: Tab, file: str) -> Sheet:
-    sheet = Sheet(tab.title, file)
+def _unpack(data: bytes) -> dict[str, bytes]:
+    """Return the files inside a workbook. The limits are checked by counting tags, as parsing is slow."""
+    parts = {}
+    message = f"this workbook has over {limits.WORKBOOK_ELEMENTS:,} XML elements"
+    budget = cells.build_budget(limits.WORKBOOK_ELEMENTS, message, COPY_THE_DECK)
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_BYTES:
+            too_big = f"this workbook unpacks to over {limits.WORKBOOK_BYTES // 2**20} MB"
+            raise Mistake("limit", too_big, COPY_THE_DECK)
+        for entry in archive.infolist():
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("it is packed in an unusual way")  # which can't be stopped at a size
+            with archive.open(entry) as part:
+                xml = part.read(entry.file_size)  # no further, whatever the packed stream holds
+            elements = xml.count(b"<") - xml.count(b"</")
+            budget.spend(elements)
+            if entry.filename == "xl/styles.xml":
+                cells.check_style_count(elements)
+            if elements > limits.VALUES and len(_CELL_TAG.findall(xml)) > limits.VALUES:
+                raise cell_limit_error()
+            parts[entry.filename] = xml
+    return parts
+
+
+def _read_sheet(tab: SheetTab, file: str) -> Worksheet:
+    sheet = Worksheet(tab.title, file)
     tab.fill(sheet)
     return sheet
 
 
-def _called(tabs: list[Tab], name: str) -> list[Tab]:
-    return [
-        tab for tab in tabs if composed(tab.title).strip().casefold() == composed(name).strip().casefold()
-    ]
+def _match_tabs(tabs: list[SheetTab], name: str) -> list[SheetTab]:
+    wanted = composed(name).strip().casefold()
+    return [tab for tab in tabs if composed(tab.title).strip().casefold() == wanted]
 
 
-def _named(tabs: list[Tab], name: str) -> Tab:
-    if found := _called(tabs, name):
+def _find_tab(tabs: list[SheetTab], name: str) -> SheetTab:
+    if found := _match_tabs(tabs, name):
         return next((tab for tab in found if tab.title == name), found[0])
     titles = [tab.title for tab in tabs]
     remedy = f"{suggestion(name, titles)}Its sheets are: {listed(map(quoted, titles)) or 'none'}."
     raise Mistake("missing-file", f"this workbook has no sheet {quoted(name)}", remedy)
 
 
-def _likeliest(tabs: list[Tab], file: str, known: Container[str]) -> Sheet:
-    deck, visible = PurePosixPath(file).stem, [tab for tab in tabs if tab.visible]
-    sheets = [_filled(tab, file) for tab in _called(visible, deck) or visible]
+def _guess_sheet(tabs: list[SheetTab], file: str, known: Container[str]) -> Worksheet:
+    deck = PurePosixPath(file).stem
+    visible = [tab for tab in tabs if tab.visible]
+    sheets = [_read_sheet(tab, file) for tab in _match_tabs(visible, deck) or visible]
     filled = [sheet for sheet in sheets if sheet.rows]
     tables = [sheet for sheet in filled if not _is_notes(sheet.rows, known)] or filled
     if len(tables) > 1:
         titles = listed(quoted(sheet.title) for sheet in tables)
         message = f"this workbook has several sheets ({titles}), and none is called {quoted(deck)}"
-        remedy = (
-            f"Name the deck's sheet: under decks in game.yaml, give this deck a line such as "
-            f"sheet: {yaml_text(tables[0].title[:100])}"
-        )
+        line = f"sheet: {yaml_text(tables[0].title[:100])}"
+        remedy = f"Name the deck's sheet: under decks in game.yaml, give this deck a line such as {line}"
         raise Mistake("bad-table", message, remedy)
-    return tables[0] if tables else Sheet("", file)
+    return tables[0] if tables else Worksheet("", file)
 
 
 def _is_notes(rows: list[Row], known: Container[str]) -> bool:
-    return all(len(row.cells) == 1 for row in rows) and not known_headings(
-        rows[find_header(rows, known)], known
-    )
+    one_column = all(len(row.cells) == 1 for row in rows)
+    return one_column and not count_known_headings(rows[find_header(rows, known)], known)

@@ -1,4 +1,4 @@
-"""The sheets of an .xlsx workbook, in either Transitional or Strict Open XML."""
+"""Read the sheets of an .xlsx workbook, in either Transitional or Strict Open XML, with parts of openpyxl."""
 
 import datetime
 import io
@@ -17,18 +17,8 @@ from openpyxl.xml.functions import fromstring, iterparse, tostring
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.formats.rows import spreadsheet_error
-from deckwright.formats.workbooks import cells as styling
-from deckwright.formats.workbooks.cells import (
-    PLAIN,
-    Run,
-    Sheet,
-    Style,
-    Tab,
-    no_saved_value,
-    tidied,
-    turned_into_date,
-)
-from deckwright.formats.workbooks.number_formats import NotUnderstood, number_cell, text_cell
+from deckwright.formats.workbooks import cells, number_formats
+from deckwright.formats.workbooks.cells import PLAIN, SheetTab, Style, StyledRun, Worksheet, tidy_text
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
 _STRICT = re.compile(
@@ -37,19 +27,20 @@ _STRICT = re.compile(
 _TRANSITIONAL = {b"spreadsheetml/main": SHEET_MAIN_NS, b"officeDocument/relationships": REL_NS}
 _ESCAPE = re.compile("_x(000[9AD]|005F)_", re.IGNORECASE)
 # The library's copy of the accounting format has lost its semicolons.
-_BUILT_IN = {**BUILTIN_FORMATS, 44: r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'}
-_MARKS = {
-    "b": styling.BOLD,
-    "i": styling.ITALIC,
-    "strike": styling.STRUCK,
-    "u": styling.UNDERLINED,
-    "vertAlign": styling.SHIFTED,
+_BUILT_IN_FORMATS = {**BUILTIN_FORMATS, 44: r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'}
+_STYLE_TAGS = {
+    "b": cells.BOLD,
+    "i": cells.ITALIC,
+    "strike": cells.STRUCK,
+    "u": cells.UNDERLINED,
+    "vertAlign": cells.SHIFTED,
 }
 _OFF = ("0", "false", "none", "baseline")
 _FIRST_ACCENT = 4  # a theme's colours before it are for text and paper
 
 
-def xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[Tab]:
+def list_xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[SheetTab]:
+    """Return the workbook's sheets, unread. `parts` are the files inside `data`."""
     # The steps of load_workbook, without the sheets: it would pad them with every blank cell, and tell a
     # blank from a formula with no value only by a second reading.
     reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
@@ -57,29 +48,30 @@ def xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[Tab]:
     reader.archive = archive = _Archive(parts)
     reader.read_manifest()
     reader.read_workbook()
-    styles = {ARC_STYLE: _with_short_formats(archive.read(ARC_STYLE))} if ARC_STYLE in parts else {}
+    styles = {ARC_STYLE: _truncate_formats(archive.read(ARC_STYLE))} if ARC_STYLE in parts else {}
     apply_stylesheet(_Archive(styles), reader.wb)  # type: ignore[arg-type]
     strings = reader.package.find(SHARED_STRINGS)
-    book = _Book(reader.wb, archive, list(_strings(archive.open(strings.PartName[1:]))) if strings else [])
+    texts = list(_read_shared_strings(archive.open(strings.PartName[1:]))) if strings else []
+    book = _XlsxReader(reader.wb, archive, texts)
     tabs = {
-        link.target: Tab(sheet.name, sheet.state == "visible", partial(book.fill, link.target))
+        link.target: SheetTab(sheet.name, sheet.state == "visible", partial(book.fill, link.target))
         for sheet, link in reader.parser.find_sheets()
         if link.Type.endswith("/worksheet")
     }
     return list(tabs.values())
 
 
-def _with_short_formats(xml: bytes) -> bytes:
-    """The library searches a format again for each style. What is left is still too long to be understood."""
-    styles, most = fromstring(xml), limits.NUMBER_FORMAT
-    long = [each for each in styles.iter() if len(each.get("formatCode") or "") > most]
+def _truncate_formats(xml: bytes) -> bytes:
+    """Cut long number formats, which openpyxl searches for each style. They stay too long to be used."""
+    styles = fromstring(xml)
+    long = [each for each in styles.iter() if len(each.get("formatCode") or "") > limits.NUMBER_FORMAT]
     for each in long:
-        each.set("formatCode", each.get("formatCode", "")[: most + 1])
+        each.set("formatCode", each.get("formatCode", "")[: limits.NUMBER_FORMAT + 1])
     return cast(bytes, tostring(styles)) if long else xml
 
 
 class _Archive:
-    """What the library asks of a zip file. It knows the Transitional names, and Strict differs in no more."""
+    """Stands in for the zip file. It turns Strict's namespaces into Transitional ones, for openpyxl."""
 
     def __init__(self, parts: dict[str, bytes]) -> None:
         self._parts = parts
@@ -98,77 +90,76 @@ class _Archive:
         return io.BytesIO(self.read(name))
 
 
-class _Text:
+class _RichText:
     """A cell's text. A run with no style of its own has the cell's."""
 
     def __init__(self, element: Any) -> None:
-        text = _unescaped(element.findtext(_MAIN + "t", ""))
+        text = _unescape(element.findtext(_MAIN + "t", ""))
         self._runs: list[tuple[str, Style | None]] = [(text, None)]
         self.styled = False
         for run in element.findall(_MAIN + "r"):
             font = run.find(_MAIN + "rPr")
-            if own := _unescaped(run.findtext(_MAIN + "t", "")):
-                self._runs.append((own, None if font is None else _style(font)))
+            if own := _unescape(run.findtext(_MAIN + "t", "")):
+                self._runs.append((own, None if font is None else _read_font(font)))
                 self.styled |= font is not None
-        self.whole = tidied("".join([own for own, _ in self._runs]) if self._runs[1:] else text)
+        self.whole = tidy_text("".join([own for own, _ in self._runs]) if self._runs[1:] else text)
 
-    def runs(self, cells: Style) -> list[Run]:
-        return [Run(text, cells if style is None else style) for text, style in self._runs if text]
+    def list_runs(self, of_cell: Style) -> list[StyledRun]:
+        return [StyledRun(text, of_cell if style is None else style) for text, style in self._runs if text]
 
 
-def _strings(source: io.BytesIO) -> Iterator[_Text]:
+def _read_shared_strings(source: io.BytesIO) -> Iterator[_RichText]:
     for _, element in iterparse(source):
         if element.tag == _MAIN + "si":
-            yield _Text(element)
+            yield _RichText(element)
             element.clear()
 
 
-def _unescaped(text: str) -> str:
+def _unescape(text: str) -> str:
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_" in text else text
 
 
-def _style(font: Any) -> Style:
+def _read_font(font: Any) -> Style:
     marks = set()
     for setting in font:
         name, theme = setting.tag.rpartition("}")[2], setting.get("theme", "")
-        if name in _MARKS and setting.get("val") not in _OFF:
-            marks.add(_MARKS[name])
-        elif name == "color" and (
-            styling.is_colourful(setting.get("rgb", ""))
-            or (theme.isdecimal() and int(theme) >= _FIRST_ACCENT)
-        ):
-            marks.add(styling.COLOURED)
+        is_accent = name == "color" and theme.isdecimal() and int(theme) >= _FIRST_ACCENT
+        if name in _STYLE_TAGS and setting.get("val") not in _OFF:
+            marks.add(_STYLE_TAGS[name])
+        elif is_accent or (name == "color" and cells.is_colourful(setting.get("rgb", ""))):
+            marks.add(cells.COLOURED)
     return frozenset(marks)
 
 
-class _Parser(WorkSheetParser):
+class _SheetParser(WorkSheetParser):
     def parse_cell(self, element: Any) -> Any:
         inline = element.find(INLINE_STRING) if element.get("t") == "inlineStr" else None
         if inline is not None:
             element.remove(inline)
         cell: dict[str, Any] = {**super().parse_cell(element)}
         cell["formula"] = element.find(FORMULA_TAG) is not None
-        return cell if inline is None else cell | {"value": _Text(inline)}
+        return cell if inline is None else cell | {"value": _RichText(inline)}
 
 
-class _Book:
-    def __init__(self, book: Any, archive: _Archive, strings: list[_Text]) -> None:
+class _XlsxReader:
+    def __init__(self, book: Any, archive: _Archive, strings: list[_RichText]) -> None:
         self._book, self._archive, self._strings = book, archive, strings
-        self._runs = 0
-        fonts = {number: _style(font.to_tree()) for number, font in enumerate(book._fonts)}
-        self._looks = {
-            number: (self._pattern(style.numFmtId), fonts.get(style.fontId, PLAIN))
+        message = f"this workbook has over {limits.WORKBOOK_ELEMENTS:,} pieces of styled text"
+        self._run_budget = cells.build_budget(limits.WORKBOOK_ELEMENTS, message, "Clear its formatting.")
+        fonts = {number: _read_font(font.to_tree()) for number, font in enumerate(book._fonts)}
+        self._styles = {
+            number: (self._find_number_format(style.numFmtId), fonts.get(style.fontId, PLAIN))
             for number, style in enumerate(book._cell_styles)
         }
 
-    def _pattern(self, number: int) -> str:
-        own = self._book._number_formats[number - BUILTIN_FORMATS_MAX_SIZE :][:1]
+    def _find_number_format(self, number: int) -> str:
         if number >= BUILTIN_FORMATS_MAX_SIZE:
+            own = self._book._number_formats[number - BUILTIN_FORMATS_MAX_SIZE :]
             return str(own[0]) if own else "General"
-        return _BUILT_IN.get(number, f"[built-in format {number}]")  # which differs by country
+        return _BUILT_IN_FORMATS.get(number, f"[built-in format {number}]")  # which differs by country
 
-    def fill(self, part: str, sheet: Sheet) -> None:
-        parser: Any = _Parser(
+    def fill(self, part: str, sheet: Worksheet) -> None:
+        parser: Any = _SheetParser(
             self._archive.open(part),
             self._strings,  # type: ignore[arg-type]
             data_only=True,
@@ -176,53 +167,52 @@ class _Book:
             date_formats=self._book._date_formats,
             timedelta_formats=self._book._timedelta_formats,
         )
-        for number, cells in parser.parse():
+        for number, row_cells in parser.parse():
             row = parser.row_dimensions.pop(str(number), {})
             if row.get("hidden") in ("1", "true") or row.get("ht") in ("0", "0.0"):
                 sheet.hidden.add(number)
-            for cell in cells:
-                self._put(sheet, number, cell)
+            for cell in row_cells:
+                self._put_cell(sheet, number, cell)
         merges = parser.merged_cells.mergeCell if parser.merged_cells else []
         sheet.fill_merged([(merge.min_col - 1, merge.min_row, merge.max_row) for merge in merges])
 
-    def _put(self, sheet: Sheet, number: int, cell: dict[str, Any]) -> None:
+    def _put_cell(self, sheet: Worksheet, number: int, cell: dict[str, Any]) -> None:
         column, value = cell["column"] - 1, cell["value"]
-        pattern, style = self._looks.get(cell["style_id"] or 0, ("General", PLAIN))
+        pattern, style = self._styles.get(cell["style_id"] or 0, ("General", PLAIN))
         try:
-            text = _read(cell, pattern)
-        except NotUnderstood:
-            text, sheet.unformatted[number, column] = _read(cell, "General"), pattern
+            text = _read_cell(cell, pattern)
+        except number_formats.UnsupportedFormat:
+            text = _read_cell(cell, "General")
+            sheet.unformatted[number, column] = pattern
         except Mistake as mistake:
-            sheet.refuse(number, column, mistake)
+            sheet.add_error(number, column, mistake)
             return
         sheet.put(number, column, text)
-        if text and isinstance(value, _Text) and value.styled:
-            self._runs += len(runs := value.runs(style))
-            if self._runs > limits.WORKBOOK_ELEMENTS:  # many cells can share one text
-                message = f"this workbook has over {limits.WORKBOOK_ELEMENTS:,} pieces of styled text"
-                raise Mistake("limit", message, "Clear its formatting.")
+        if text and isinstance(value, _RichText) and value.styled:
+            runs = value.list_runs(style)
+            self._run_budget.spend(len(runs))  # many cells can share one text
             sheet.note_style(number, column, runs)
-        elif text and styling.STRUCK in style:
+        elif text and cells.STRUCK in style:
             sheet.struck.add((number, column))
 
 
-def _read(cell: dict[str, Any], pattern: str) -> str:
+def _read_cell(cell: dict[str, Any], pattern: str) -> str:
     value = cell["value"]
-    if isinstance(value, _Text):
-        return value.whole and text_cell(value.whole, pattern)
+    if isinstance(value, _RichText):
+        return value.whole and number_formats.format_text_cell(value.whole, pattern)
     if value is None:
         if cell["formula"] and cell["data_type"] not in ("str", "s"):
-            raise no_saved_value()
+            raise cells.unsaved_formula_error()
         return ""
     if cell["data_type"] == "e":
         raise spreadsheet_error(value)
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):
-        return number_cell(value, pattern)
+        return number_formats.format_number_cell(value, pattern)
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         if isinstance(value, datetime.date) and pattern.lower().replace("\\", "") == "yyyy-mm-dd":
             return value.isoformat()[:10]
-        raise turned_into_date(value)
-    text = tidied(_unescaped(str(value)))  # a formula's result
-    return text and text_cell(text, pattern)
+        raise cells.date_cell_error(value)
+    text = tidy_text(_unescape(str(value)))  # a formula's result
+    return text and number_formats.format_text_cell(text, pattern)
