@@ -9,7 +9,7 @@ from deckwright.core.located import plain
 from deckwright.formats.decoding import composed
 from deckwright.formats.json_reader import read_json
 from support import PLAIN
-from test_fuzz_readers import assert_reads, strung
+from test_fuzz_readers import assert_reads, texts_from
 
 NAMES = st.sampled_from(
     ["name", "Name", "id", "count", "text", "cards", "key", "a", "a.b", "0", "*", "none", ""]
@@ -41,7 +41,7 @@ SETTINGS = st.fixed_dictionaries(
 )
 
 
-@given(st.sampled_from(["", "[", '[{"name":']), strung(SIGNS))
+@given(st.sampled_from(["", "[", '[{"name":']), texts_from(SIGNS))
 def test_any_json_text(start, text):
     assert_reads({"game.yaml": PLAIN, "cards.json": start + text})
 

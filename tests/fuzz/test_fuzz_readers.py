@@ -32,7 +32,7 @@ from support import GAMES, PLAIN
 COSTLY = settings(max_examples=max(100, settings().max_examples // 3))  # for those that write workbooks
 
 
-def strung(pieces, most=20):
+def texts_from(pieces, most=20):
     return st.lists(st.sampled_from(pieces) | st.text(max_size=2), max_size=most).map("".join)
 
 
@@ -100,7 +100,7 @@ SIGNS = [
     *"[]{}\"'\\\t“”\u2028",
 ]
 KEYS = ["name", "id", "count", "text", "words", "grid", "points", "kind", "faces", "accept", "x (yaml)", "#"]
-TOKENS = strung(VALUES + SIGNS + KEYS)
+TOKENS = texts_from(VALUES + SIGNS + KEYS)
 
 
 @contextmanager
@@ -136,7 +136,7 @@ def mutated_games(draw):
         lines = files[name].split("\n")
         place = draw(st.integers(0, len(lines) - 1))
         line, cut = lines[place], draw(st.integers(0, len(lines[place])))
-        new = draw(st.sampled_from(VALUES) | strung(SIGNS + KEYS, 3))
+        new = draw(st.sampled_from(VALUES) | texts_from(SIGNS + KEYS, 3))
         revalued = f"{line.rpartition(': ')[0]}: {new}{line[-1:] if line.endswith(('}', ',')) else ''}"
         changes = [
             revalued,
@@ -165,7 +165,7 @@ def as_table(rows, separator, encoding):
     return text.getvalue().encode(encoding, "replace")
 
 
-CELLS = st.sampled_from([*VALUES, *KEYS, "Total", "#N/A", "['a', \"]", "'="]) | strung(SIGNS, 3)
+CELLS = st.sampled_from([*VALUES, *KEYS, "Total", "#N/A", "['a', \"]", "'="]) | texts_from(SIGNS, 3)
 HEADERS = st.lists(st.sampled_from(KEYS), min_size=1, max_size=4)
 ROWS = st.builds(
     lambda header, rows: [header, *rows], HEADERS, st.lists(st.lists(CELLS, max_size=4), max_size=4)
@@ -185,7 +185,7 @@ def with_table(deck, ending, data):
     DECKS,
     st.sampled_from([".csv", ".tsv"]),
     st.binary(max_size=60)
-    | strung([*KEYS, *',;\t|"\n\r', "sep="])
+    | texts_from([*KEYS, *',;\t|"\n\r', "sep="])
     | st.builds(as_table, ROWS, st.sampled_from(",;\t"), st.sampled_from(["utf-8", "utf-16", "cp1252"])),
 )
 def test_any_delimited_bytes(deck, ending, data):
@@ -242,7 +242,7 @@ XML = [
     st.sampled_from(["", "sheet1", "workbook", "styles", "Strings", "Types"]),
     st.floats(0, 1),
     st.integers(0, 9),
-    strung(XML, 2),
+    texts_from(XML, 2),
 )
 def test_a_damaged_workbook(part, share, dropped, added):
     def damaged(data):
@@ -257,7 +257,7 @@ def test_a_damaged_workbook(part, share, dropped, added):
     assert_reads({"game.yaml": PLAIN, "cards.xlsx": packed.getvalue() if part else damaged(WORKBOOK)})
 
 
-@given(strung([*"__?.Aß/| \n…"]) | st.lists(st.text("__?.a", min_size=3, max_size=3), max_size=4))
+@given(texts_from([*"__?.Aß/| \n…"]) | st.lists(st.text("__?.a", min_size=3, max_size=3), max_size=4))
 def test_any_grid(typed):
     try:
         grid = read_grid(typed)
@@ -268,7 +268,7 @@ def test_any_grid(typed):
     assert {space for slot in grid.slots for space in slot} == set(range(len(grid.marks)))
 
 
-@given(strung([*"0159.,+-e%x× ", "mm", "in", "pt", "poker"], 8))
+@given(texts_from([*"0159.,+-e%x× ", "mm", "in", "pt", "poker"], 8))
 def test_any_length(typed):
     for read in (lambda: [length(typed, 100)], lambda: size(typed, CARDS), lambda: pair(typed, -9, 9)):
         try:
@@ -277,7 +277,7 @@ def test_any_length(typed):
             assert mistake.code == "bad-length"
 
 
-@given(strung([*"\n\n#\t -'ßé1;,./", "cat", "BTX", " 50\n", "e\u0301", "Æ"]), st.text("ÉÆẞA", max_size=2))
+@given(texts_from([*"\n\n#\t -'ßé1;,./", "cat", "BTX", " 50\n", "e\u0301", "Æ"]), st.text("ÉÆẞA", max_size=2))
 @example("\0", "")
 def test_any_word_list(text, shown):
     findings = []
@@ -295,15 +295,16 @@ AFFIX_LINE = st.builds(
     st.sampled_from(["0", "a", "Y", "cat"]),
     st.sampled_from(["0", "s", "1", "é", "'s"]),
     FLAGS,
-    strung([*".a[]^\\(*-"], 4),
-) | strung(
+    texts_from([*".a[]^\\(*-"], 4),
+) | texts_from(
     ["FLAG ", "long", "num", "AF ", "NEEDAFFIX n", "CIRCUMFIX c", "FULLSTRIP", "IGNORE a", "SFX A Y 1", "\n"],
     4,
 )
 
 
 @given(
-    st.lists(AFFIX_LINE, max_size=8), st.lists(st.tuples(strung([*"a\\/ É", "cat"], 3), FLAGS), max_size=4)
+    st.lists(AFFIX_LINE, max_size=8),
+    st.lists(st.tuples(texts_from([*"a\\/ É", "cat"], 3), FLAGS), max_size=4),
 )
 def test_any_dictionary(affixes, stems):
     findings, text = [], "\n".join(["9", *map("/".join, stems)])
@@ -312,7 +313,9 @@ def test_any_dictionary(affixes, stems):
     assert all(1 <= finding.line <= text.count("\n") + 1 for finding in findings)
 
 
-@given(strung([*"AAEE?,  []·ßĳİ", "QU", "L·L"], 12), st.sampled_from(["", "language: nl", "language: tr"]))
+@given(
+    texts_from([*"AAEE?,  []·ßĳİ", "QU", "L·L"], 12), st.sampled_from(["", "language: nl", "language: tr"])
+)
 def test_any_faces(typed, language):
     cards = "- {id: a, points: 1, grid: __, count: 12}"
     settings = f"format: 1\nrules: dice-t\ntitle: T\nwords: {{file: w.txt}}\n{language}"
@@ -321,7 +324,7 @@ def test_any_faces(typed, language):
 
 
 SCALARS = (
-    strung([*VALUES, *SIGNS, *"=+-@ ;\r", "#N/A", "_x000A_"], 3)
+    texts_from([*VALUES, *SIGNS, *"=+-@ ;\r", "#N/A", "_x000A_"], 3)
     | st.integers(-99, 10**17)
     | st.floats(allow_nan=False)
 )

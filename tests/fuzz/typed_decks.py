@@ -9,7 +9,9 @@ OPEN, CLOSE = "\0", "\1"  # round each value that is one text
 
 
 @dataclass
-class Typed:
+class TypedDeck:
+    """A deck's file in pieces, with the values that it should read as."""
+
     name: str
     head: str
     chunks: list  # each entry's text, with its texts marked
@@ -18,7 +20,7 @@ class Typed:
     comments: list = field(default_factory=list)
 
     def parts(self, number):
-        """The text before an entry, its own, and the text after."""
+        """Return the text before an entry, its own, and the text after."""
         before = self.head + "".join(a + b for a, b in zip(self.chunks[:number], self.between, strict=False))
         after = "".join(
             a + b for a, b in zip(["", *self.chunks[number + 1 :]], self.between[number:], strict=True)
@@ -31,10 +33,12 @@ class Typed:
 
 
 def plain(text):
+    """Remove the OPEN and CLOSE marks."""
     return text.replace(OPEN, "").replace(CLOSE, "")
 
 
 def any_value(chance, key, words=WORDS):
+    """Return a random value of the shape that suits the key."""
     if key == "tags":
         return [chance.choice(words) for _ in range(chance.randrange(5))]
     if key == "stats":
@@ -43,11 +47,14 @@ def any_value(chance, key, words=WORDS):
 
 
 def any_entries(chance):
+    """Return one to four random entries."""
     keys = (chance.sample(KEYS, chance.randint(1, 5)) for _ in range(chance.randint(1, 4)))
     return [{key: any_value(chance, key) for key in own} for own in keys]
 
 
-class Yaml:
+class YamlTypist:
+    """Writes values in any of YAML's styles, with comments between them."""
+
     def __init__(self, chance):
         self.chance, self.comments = chance, []
 
@@ -68,21 +75,23 @@ class Yaml:
         items = [key + self.flow(each, indent + "  ", top is None) for key, each in pairs]
         if style == 3 and items:
             last = len(items) - 1 if self.chance.random() < 0.5 else None
-            body = "".join(f"\n{indent}  {x}{',' * (n != last)}{self.comment()}" for n, x in enumerate(items))
+            body = "".join(
+                f"\n{indent}  {x}{'' if n == last else ','}{self.comment()}" for n, x in enumerate(items)
+            )
             body += f"\n{indent} "
         else:
             body = [", ", " , ", f",\n{indent}  "][style % 3].join(items)
         return f"[{body}]" if is_list else f"{{{body}}}"
 
     def under(self, value, indent):
-        """All that follows a key's colon."""
+        """Return all that follows a key's colon."""
         style = self.chance.random()
         if isinstance(value, str) and style < 0.2:
             header = self.chance.choice(["|", "|-", ">", ">-"])
             return f" {OPEN}{header}{self.comment()}\n{indent}  {value}{CLOSE}"
         if isinstance(value, str) or not value or style < 0.5:
             return f" {self.flow(value, indent, top=isinstance(value, str))}{self.comment()}"
-        inner = indent + self.chance.choice(["  ", "    ", "  " * isinstance(value, dict)])
+        inner = indent + self.chance.choice(["  ", "    ", "  " if isinstance(value, dict) else ""])
         pairs = (
             [("-", each) for each in value]
             if isinstance(value, list)
@@ -102,19 +111,21 @@ class Yaml:
 
 
 def yaml_deck(chance):
-    typist, values = Yaml(chance), any_entries(chance)
+    """Return a random deck in YAML."""
+    typist, values = YamlTypist(chance), any_entries(chance)
     nest = chance.choice(["", "", "---\n", "cards:\n"])
     indent = chance.choice(["", "  "]) if nest.startswith("c") else ""
     head = (typist.comment().strip() + "\n").lstrip("\n") + nest
     chunks = [typist.entry(entry, indent, "-") for entry in values]
     between = [chance.choice(["\n", "\n\n", f"\n{typist.comment(1).strip()}\n"]) for _ in values]
     between[-1] = chance.choice([between[-1], ""])
-    deck = Typed("cards.yaml", head, chunks, between, values)
+    deck = TypedDeck("cards.yaml", head, chunks, between, values)
     deck.comments = [comment for comment in typist.comments if comment in deck.text]
     return deck
 
 
 def json_deck(chance):
+    """Return a random deck in JSON."""
     values, indent = any_entries(chance), chance.choice([None, None, 2, "\t"])
     tight = (",", ":") if indent is None and chance.random() < 0.5 else None
 
@@ -125,21 +136,23 @@ def json_deck(chance):
 
     gap = "" if tight else "\n"
     between = [f",{gap}"] * (len(values) - 1) + [f"{gap}]{gap}"]
-    return Typed("cards.json", f"[{gap}", list(map(chunk, values)), between, values)
+    return TypedDeck("cards.json", f"[{gap}", list(map(chunk, values)), between, values)
 
 
 def table_deck(chance):
+    """Return a random deck in CSV or TSV."""
     separator, keys = chance.choice(",;\t"), ["name", *chance.sample(["text", "cost", "Hit Points"], 2)]
     words = [*WORDS, "a, b", 'say "hi"', "two\nlines"]
     values = [
-        {key: chance.choice(words + [""] * (key != "name")) for key in keys}
+        {key: chance.choice(words if key == "name" else [*words, ""]) for key in keys}
         for _ in range(chance.randint(1, 4))
     ]
 
     def cell(text):
         quoted = chance.random() < 0.3 or any(sign in text for sign in ',"\n')
         spelt = '"' + text.replace('"', '""') + '"' if quoted else text
-        return " " * (chance.random() < 0.1 and bool(text)) + OPEN + spelt + CLOSE
+        padding = " " if chance.random() < 0.1 and text else ""
+        return padding + OPEN + spelt + CLOSE
 
     head = (
         chance.choice(["", "", f"My deck{separator * 2}\n\n", f"sep={separator}\n"])
@@ -149,4 +162,4 @@ def table_deck(chance):
     between = [chance.choice(["\n", "\n", "\n\n"]) for _ in values]
     between[-1] = chance.choice([between[-1], ""])
     chunks = [separator.join(map(cell, entry.values())) for entry in values]
-    return Typed("cards.tsv" if separator == "\t" else "cards.csv", head, chunks, between, values)
+    return TypedDeck("cards.tsv" if separator == "\t" else "cards.csv", head, chunks, between, values)
