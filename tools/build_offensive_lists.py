@@ -31,22 +31,24 @@ def read_list(path: Path) -> set[str]:
 
 
 def read_correction(name: str) -> set[str]:
+    """Read one of the files that correct the source, which may be absent."""
     path = CURATION / name
     return read_list(path) if path.exists() else set()
 
 
-def build(source: Path, code: str) -> set[str]:
+def build_list(source: Path, code: str) -> set[str]:
     """Return a language's single words: the source's less the harmless ones, and the added ones."""
     entries = read_list(source / code) - read_correction(f"{code}.harmless.txt")
     return {entry for entry in entries | read_correction(f"{code}.added.rot13.txt") if entry.isalpha()}
 
 
 def main() -> None:
+    """Write each language's list, and the source's licence, into the package."""
     parser = argparse.ArgumentParser(description="Build the packaged lists of offensive words from LDNOOBW.")
     parser.add_argument("source", type=Path, help="folder with LICENSE and a file for each language code")
     args = parser.parse_args()
     try:
-        lists = {code: build(args.source, code) for code in LANGUAGES}
+        lists = {code: build_list(args.source, code) for code in LANGUAGES}
         licence = (args.source / "LICENSE").read_bytes()
     except (OSError, UnicodeDecodeError) as error:
         parser.error(str(error))

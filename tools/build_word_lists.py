@@ -41,7 +41,7 @@ def read_level(scowl: Path, level: int) -> set[str]:
     return {word for word in words if re.fullmatch("[a-z]{3,}", word) and re.search("[aeiouy]", word)}
 
 
-def build(scowl: Path) -> dict[str, set[str]]:
+def build_tiers(scowl: Path) -> dict[str, set[str]]:
     """Return the words that each tier adds to the one before."""
     tiers = {
         tier: read_list(CURATION / f"two_letter_{tier}.txt").union(*(read_level(scowl, n) for n in levels))
@@ -59,11 +59,12 @@ def build(scowl: Path) -> dict[str, set[str]]:
 
 
 def main() -> None:
+    """Write the tiers and the English list of offensive words into the package."""
     parser = argparse.ArgumentParser(description="Build the packaged word lists from SCOWL.")
     parser.add_argument("scowl", type=Path, help="folder with english-words.N and american-words.N in UTF-8")
     args = parser.parse_args()
     try:
-        tiers = build(args.scowl)
+        tiers = build_tiers(args.scowl)
         offensive = read_list(CURATION / "offensive.rot13.txt") | read_list(CURATION / "unfit.rot13.txt")
     except (OSError, UnicodeDecodeError) as error:
         parser.error(str(error))

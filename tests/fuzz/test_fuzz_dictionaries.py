@@ -34,8 +34,10 @@ def read(rules, stems, kind="", aliased=False):
     (between, spell), aliases = SPELLINGS[kind], []
 
     def flagged(text, flags):
-        aliases.extend([between.join(map(spell, flags))] * bool(flags))
-        return f"{text}/{len(aliases) if aliased else aliases[-1]}" if flags else text
+        if not flags:
+            return text
+        aliases.append(between.join(map(spell, flags)))
+        return f"{text}/{len(aliases) if aliased else aliases[-1]}"
 
     lines = [f"{name} {spell(flag)}" for name, flag in SPECIAL.items()]
     lines += [f"PFX {spell('P')} Y 9", f"SFX {spell('A')} Y 9", f"SFX {spell('B')} N 9"]
@@ -43,7 +45,9 @@ def read(rules, stems, kind="", aliased=False):
         end = "PFX" if flag == "P" else "SFX"
         lines.append(f"{end} {spell(flag)} {strip or 0} {flagged(text or '0', flags)} {condition}")
     text = "\n".join(["9", *(flagged(*stem) for stem in stems)])
-    heads = [f"FLAG {kind}"] * bool(kind) + [f"AF {each}" for each in (len(aliases), *aliases)] * aliased
+    heads = [f"FLAG {kind}"] if kind else []
+    if aliased:
+        heads += [f"AF {each}" for each in (len(aliases), *aliases)]
     return set(read_word_list(WordFile("x.dic", text, "\n".join(heads + lines)), Folding(), []).typed)
 
 

@@ -6,7 +6,7 @@ from deckwright.rules import registry
 
 
 def forget_rules():
-    registry._entry_points.cache_clear()
+    registry._find_entry_points.cache_clear()
     registry.find_rules.cache_clear()
 
 

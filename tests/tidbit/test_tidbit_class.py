@@ -8,7 +8,7 @@ import yaml
 import deckwright
 from deckwright.plugin import Order
 from deckwright.words.language import NO_LANGUAGE
-from deckwright.words.plurals import plurals_of
+from deckwright.words.plurals import make_plurals
 from support import CONTENT, found, page_texts, run, run_json
 
 STARTER = CONTENT / "tidbit"
@@ -61,7 +61,7 @@ def builds(tiles, word):
     ],
 )
 def test_english_plurals(word, plurals):
-    assert plurals_of(word, NO_LANGUAGE) == plurals
+    assert make_plurals(word, NO_LANGUAGE) == plurals
 
 
 @pytest.mark.parametrize("plurals", [False, True])

@@ -9,15 +9,15 @@ import yaml
 
 import deckwright
 from deckwright.games.tidbit import triples
-from deckwright.games.tidbit.matching import most_tiles
-from deckwright.games.tidbit.measures import Letters, measure
+from deckwright.games.tidbit.matching import count_usable_tiles
+from deckwright.games.tidbit.tiebreakers import LetterRules, measure_word
 from deckwright.words.folding import Folding
 from support import GAMES, found, run, run_json
 
 SMALL = GAMES / "small-tidbit"
 EXPECTED = json.loads((SMALL / "expected.json").read_text())
 SETTINGS = "format: 1\nrules: tidbit\ntitle: T\nplayers: {max: 2}\nrounds: 1\n"
-LETTERS = Letters("AEIOU", Folding(), {})
+LETTERS = LetterRules("AEIOU", Folding(), {})
 
 
 def lines_in(side):
@@ -111,7 +111,7 @@ def test_the_final_round_counts_as_brute_force_does(seed):
     most = max(
         size for size in range(6) for some in combinations(tiles, size) if builds(some, word, "anywhere")
     )
-    assert most_tiles([tuple(tile.split("/")) for tile in tiles], word) == most
+    assert count_usable_tiles([tuple(tile.split("/")) for tile in tiles], word) == most
 
 
 @pytest.mark.parametrize(
@@ -129,13 +129,13 @@ def test_the_final_round_counts_as_brute_force_does(seed):
     ],
 )
 def test_measures(name, word, value):
-    assert measure(name, word, LETTERS, {"S": 1, "T": 1}) == value
+    assert measure_word(name, word, LETTERS, {"S": 1, "T": 1}) == value
 
 
 def test_alphabetical_order_puts_a_letter_of_its_own_after_its_base():
     ordered = ["AN", "ANO", "ANZ", "AÑA", "AO"]
     assert (
-        sorted(ordered[2:] + ordered[:2], key=lambda word: measure("alphabetical", word, LETTERS, {}))
+        sorted(ordered[2:] + ordered[:2], key=lambda word: measure_word("alphabetical", word, LETTERS, {}))
         == ordered
     )
 

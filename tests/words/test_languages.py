@@ -11,7 +11,7 @@ from deckwright.layout.look import shipped_look
 from deckwright.rules.registry import built_in
 from deckwright.words.language import language_of
 from deckwright.words.lexicon import offensive_in
-from deckwright.words.plurals import plurals_of
+from deckwright.words.plurals import make_plurals
 from support import CONTENT, found, page_texts, run
 
 DICE_T = "format: 1\nrules: dice-t\ntitle: T\nhand: 1\nwords: {file: w.txt}\n"
@@ -190,7 +190,7 @@ def test_wrong_letter_values(tidbit, tiebreaker, code):
 )
 def test_plurals(language, pairs):
     for word, plural in (pair.split(":") for pair in pairs.split()):
-        assert plurals_of(word, language_of(language)) == plural.split()
+        assert make_plurals(word, language_of(language)) == plural.split()
 
 
 def test_solve_lists_words_in_the_languages_order(tidbit):

@@ -101,7 +101,7 @@ def test_each_way_of_writing_flags(listed, affixes, flags):
 def test_a_dictionary_without_affixes_gives_its_stems_and_a_large_one_says_so(listed, monkeypatch):
     folder = listed("3\nHut/EPST\nRad/EPST\nTee/S\n", name="x.dic")
     assert (typed(folder), found(deckwright.check(folder))) == ({"Hut", "Rad", "Tee"}, [])
-    monkeypatch.setattr(lists, "DICTIONARY", 2)
+    monkeypatch.setattr(lists, "DICTIONARY_SIZE", 2)
     assert found(deckwright.check(folder)) == [("missing-affixes", "x.dic", 1)]
 
 
@@ -214,7 +214,7 @@ def test_acronyms_and_names_go_where_capitals_tell(listed, text, more, words, go
 def test_only_a_dictionary_loses_abbreviations_and_possessives(listed, monkeypatch):
     folder = listed("cat\ngym\nox\nox's\nkm\netc.\n-ing", more="language: en")
     assert len(typed(folder)) == 7
-    monkeypatch.setattr(lists, "DICTIONARY", 5)
+    monkeypatch.setattr(lists, "DICTIONARY_SIZE", 5)
     assert typed(folder) == {"cat", "gym", "ox"}
 
 

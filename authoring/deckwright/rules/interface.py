@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from deckwright.core.charts import Chart
 from deckwright.core.findings import Finding
@@ -12,10 +12,12 @@ from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Order, Piece
 from deckwright.core.tasks import Progress
 from deckwright.rules.playing import Bots, Engine
-from deckwright.words.files import WordFile
+
+if TYPE_CHECKING:  # so that the command line starts without `words`
+    from deckwright.words.files import WordFile
 
 M = TypeVar("M")  # a game's model: whatever its rules build from its files
-Record = dict[str, Any]
+Record = dict[str, Any]  # plain data, such as JSON or a piece's fields
 Printed = Mapping[str, frozenset[str]]  # a game's own layouts, each with the fields that it may print
 Options = Mapping[str, Any]  # each declared option's value; its default where it wasn't given
 
@@ -32,16 +34,14 @@ class Content:
     damaged: frozenset[str]
     word_file: tuple[str, str] | None = None  # its name and its text
     printed: Printed = field(default_factory=dict)
-    word_files: Mapping[str, WordFile] = field(default_factory=dict)  # by their keys under `words`
+    word_files: Mapping[str, "WordFile"] = field(default_factory=dict)  # by their keys under `words`
 
     def setting(self, key: str) -> Any:
-        """As typed, or else its default in the rules' schema, or else None. A section has both."""
+        """Return a setting as typed, or its default in the rules' schema, or None. A section merges both."""
         default = self.defaults.get(key)
-        return (
-            default | self.settings.section(key)
-            if isinstance(default, dict)
-            else self.settings.get(key, default)
-        )
+        if isinstance(default, dict):
+            return default | self.settings.section(key)
+        return self.settings.get(key, default)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +81,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Analyser(Generic[M]):
-    """Gives `check` its proofs."""
+    """How the rules prove and measure a game, for `check`, `report` and `diff`."""
 
     analyse: Callable[[M, int, Progress], Analysis]  # with a seed
     figures: Mapping[str, Figure] = field(default_factory=dict)  # by their keys, at any depth of the data
@@ -109,13 +109,15 @@ class Blank:
 
 @dataclass(frozen=True)
 class Ruling:
+    """Whether the rules accept a person's answer, and sentences that say why."""
+
     stands: bool
     reasons: Sequence[str]
 
 
 @dataclass(frozen=True)
 class Solver(Generic[M]):
-    """Gives `solve`, and with `deal`, the preview's Try it."""
+    """How the rules answer a question, for `solve`, and with `deal`, for the preview's Try it."""
 
     solve: Callable[[M, Options], Solution]
     options: Sequence[Option]
@@ -140,7 +142,7 @@ class Redesign:
 
 @dataclass(frozen=True)
 class Designer(Generic[M]):
-    """Gives `generate` or `tune`."""
+    """How the rules search for new or better entries, for `generate` or `tune`."""
 
     design: Callable[[M, Options, int, Progress], Redesign]  # with a seed
     options: Sequence[Option] = ()
@@ -148,7 +150,7 @@ class Designer(Generic[M]):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Rules(Generic[M]):
-    """What an entry point in the group `deckwright.rules` names."""
+    """All that a set of rules declares. An entry point in the group `deckwright.rules` names one."""
 
     title: str
     home: Path  # may hold schemas/, layouts/, look.yaml and codes.yaml
@@ -165,9 +167,11 @@ class Rules(Generic[M]):
 
     @property
     def bots(self) -> Bots[M] | None:
+        """The engine's bots, if there are any."""
         return self.engine.bots if self.engine else None
 
     def files_for(self, settings: Map) -> Mapping[str, str]:
+        """Return the names of the files that a game with these settings has, each with its schema's."""
         return self.files(settings) if callable(self.files) else self.files
 
 

@@ -1,4 +1,4 @@
-"""The settings and checks that games with rules have in common."""
+"""What sets of rules have in common: reading their options and settings, repeated names, and who wins."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -11,13 +11,12 @@ from deckwright.core.wording import listed, quoted
 from deckwright.rules.interface import Content, Options
 from deckwright.rules.playing import Setup
 
-# --- What was asked of a game, held to the options that its rules declare; and options that several have.
-
 BUDGET = Option("budget", "About how long to search.", metavar="SECONDS", type=float, default=30)
 _LONGEST_BUDGET = 3600
 
 
 def read_options(asked: Mapping[str, Any], declared: Sequence[Option], title: str) -> Options:
+    """Return each declared option's value. Raise UsageError for one that is unknown, missing or wrong."""
     if refusal := about_undeclared(asked, declared, title):
         raise UsageError(refusal)
     if missing := missing_options(asked, declared):
@@ -26,7 +25,7 @@ def read_options(asked: Mapping[str, Any], declared: Sequence[Option], title: st
 
 
 def about_undeclared(asked: Mapping[str, Any], declared: Sequence[Option], title: str) -> str:
-    """What to say, if anything. A value that is None asks for nothing, so any rules take it."""
+    """Return a message on the options that the rules lack, or "". A value of None asks for nothing."""
     names = {option.name for option in declared}
     others = [quoted(name) for name in asked if name not in names and asked[name] is not None]
     if not others:
@@ -36,10 +35,12 @@ def about_undeclared(asked: Mapping[str, Any], declared: Sequence[Option], title
 
 
 def missing_options(asked: Mapping[str, Any], declared: Sequence[Option]) -> list[Option]:
+    """Return the needed options that weren't given."""
     return [option for option in declared if option.needed and asked.get(option.name) is None]
 
 
 def read_target(options: Options) -> float | None:
+    """Return the share that a search should reach, if one was given."""
     target: float | None = options["target"]
     if target is not None and not 0 < target <= 1:
         raise UsageError("--target is a share above 0 and up to 1, such as 0.6.")
@@ -47,27 +48,25 @@ def read_target(options: Options) -> float | None:
 
 
 def read_budget(options: Options) -> float:
-    """Seconds on a fairly quick computer. A search turns them into steps, so that a seed repeats."""
-    budget: float = options[BUDGET.name]
-    if not 0 < budget <= _LONGEST_BUDGET:
+    """Return seconds on a fairly quick computer. A search turns them into steps, so that a seed repeats."""
+    seconds: float = options[BUDGET.name]
+    if not 0 < seconds <= _LONGEST_BUDGET:
         raise UsageError(f"--budget is in seconds, above 0 and up to {_LONGEST_BUDGET}.")
-    return budget
+    return seconds
 
 
 def pins(what: str) -> Option:
+    """Return the option `--pin`, for things such as "a tile" that a search must leave alone."""
     about = f"Keep {what} as it is. Repeat, or use commas."
     return Option("pins", about, metavar="NAME", type=list, default=(), flag="--pin")
 
 
-# --- The settings and checks that games with rules have in common.
-
-
 def read_setup(content: Content, findings: list[Finding]) -> Setup:
-    """From the settings `players` and `rounds`."""
+    """Read the settings `players` and `rounds`. A default gives way to the bound that was typed."""
     players = content.settings.section("players")
-    usual = {"min": 2, "max": 4} | content.defaults.get("players", {})
-    most = players.get("max", max(usual["max"], players.get("min", 0)))
-    fewest = players.get("min", min(usual["min"], most))
+    default = {"min": 2, "max": 4} | content.defaults.get("players", {})
+    most = players.get("max", max(default["max"], players.get("min", 0)))
+    fewest = players.get("min", min(default["min"], most))
     if fewest > most:
         message = f"the fewest players ({fewest}) are more than the most ({most})"
         findings.append(error("out-of-range", players.where("min"), message, "Swap min and max."))
@@ -81,7 +80,7 @@ def report_repeats(
     findings: list[Finding],
     way_out: str = "",
 ) -> None:
-    """Each name comes as: how it compares, how it was typed, its place, and its entry's place."""
+    """Report names used twice. Each comes as: how it compares, how it was typed, its place, its entry's."""
     first: dict[str, Location] = {}
     for key, typed, at, subject in names:
         if key in first:
@@ -92,6 +91,6 @@ def report_repeats(
 
 
 def winners(totals: Iterable[float]) -> tuple[int, ...]:
-    """The seats with the highest total: level totals share the win."""
+    """Return the seats with the highest total: level totals share the win."""
     scores = list(totals)
     return tuple(seat for seat, score in enumerate(scores) if score == max(scores))

@@ -1,17 +1,20 @@
 """What a set of rules declares so that its games can be played, by a program or by bots."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import listed, quoted, suggestion
 
-# --- How well a bot plays.
+M = TypeVar("M")  # a game's model
 
 
 @dataclass(frozen=True, order=True)
 class Skill:
+    """How well a bot plays."""
+
     vocabulary: float  # the share of the game's words that it can think of
     speed: float  # 2 takes half the time of 1
     name: str
@@ -24,37 +27,30 @@ SKILLS = {
 
 
 def read_skill(text: str) -> Skill:
-    """A name, or vocabulary and speed as `0.7/1.2`."""
+    """Read a bot's name, or its vocabulary and speed as `0.7/1.2`."""
     name = text.strip().lower()
     if name in SKILLS:
         return SKILLS[name]
-    try:
+    with suppress(ValueError):
         vocabulary, speed = map(float, name.split("/"))
         if 0 <= vocabulary <= 1 and 0.01 <= speed <= 100:
             return Skill(vocabulary, speed, name)
-    except ValueError:
-        pass
     raise UsageError(
         f"{quoted(text)} is not a bot. {suggestion(name, SKILLS)}Use {listed(SKILLS, 'or')}, or "
         "vocabulary/speed such as 0.7/1.2, with vocabulary from 0 to 1."
     )
 
 
-# --- What a set of rules declares so that its games can be played, by a program or by bots.
-
-M = TypeVar("M")
-
-
 @dataclass(frozen=True)
 class Setup:
-    """The table that a game is played at."""
+    """The fewest and the most players that a game is for, and its usual number of rounds."""
 
     fewest: int
     most: int
     rounds: int
 
     def require(self, players: int, rounds: int | None) -> int:
-        """Refuses a table that the game can't seat; returns the rounds to play."""
+        """Return the rounds to play. Raise UsageError for players or rounds that the game doesn't allow."""
         if not self.fewest <= players <= self.most:
             raise UsageError(f"This game is for {self.fewest} to {self.most} players, not {players}.")
         if rounds is not None and rounds < 1:
@@ -67,17 +63,28 @@ class State(Protocol):
     """A moment in a game. It never changes: each of its moves returns the next state."""
 
     @property
-    def phase(self) -> str: ...  # "over" at the end
+    def phase(self) -> str:
+        """What happens next; "over" at the end."""
+
     @property
-    def round(self) -> int: ...  # counted from 1
+    def round(self) -> int:
+        """The round in play, counted from 1."""
+
     @property
-    def rounds(self) -> int: ...
+    def rounds(self) -> int:
+        """The number of rounds in the game."""
+
     @property
-    def totals(self) -> Sequence[int]: ...  # by seat; the highest wins
+    def totals(self) -> Sequence[int]:
+        """The scores by seat. The highest wins."""
+
     @property
-    def history(self) -> Sequence[Any]: ...  # something for each finished round
+    def history(self) -> Sequence[Any]:
+        """Something for each finished round."""
+
     @property
-    def winners(self) -> Sequence[int]: ...  # none until it is over
+    def winners(self) -> Sequence[int]:
+        """The winning seats, counted from 0; none until the game is over."""
 
 
 @dataclass(frozen=True)
@@ -104,7 +111,7 @@ PlayGame = Callable[[Sequence[Skill], int, Tally], State]
 
 @dataclass(frozen=True)
 class Bots(Generic[M]):
-    """Gives `simulate`."""
+    """How bots play the rules' games, and what they count, for `simulate`."""
 
     prepare: Callable[[M, int], PlayGame]  # for games of that many rounds
     measures: Mapping[str, Measure] = field(default_factory=dict)
@@ -114,7 +121,7 @@ class Bots(Generic[M]):
 
 @dataclass(frozen=True)
 class Engine(Generic[M]):
-    """Gives `deckwright.start`."""
+    """How a game under the rules begins, for `deckwright.start`."""
 
     setup: Callable[[M], Setup]
     start: Callable[[M, int, int, int], State]  # with the players, a seed and the rounds

@@ -11,134 +11,138 @@ from deckwright.core.wording import capital, listed
 from deckwright.rules.interface import Installed, Rules
 
 FRAGMENT = "settings"  # the schema in which rules declare their keys of game.yaml
-ANY_DECKS = "any_decks"
+ANY_DECKS = "any_decks"  # the definition of `decks` where a game may declare decks of its own
 _NOTES = ("description", "default", "properties")  # in which two declarations of one key may differ
 
 
-def read_schemas(rules: Rules[Any]) -> None:
-    """Any command may put all the installed rules' schemas together, so one that can't be read fails here."""
+def check_schemas(rules: Rules[Any]) -> None:
+    """Raise if a schema can't be read. It must fail early, as any command may combine all rules' schemas."""
     for name, path in schema_files(rules.home).items():
         try:
             shipped_schema(name, rules.home)
         except ValueError as failure:
             raise ValueError(f"{path} is not JSON: {failure}") from None
-    for name in () if callable(rules.files) else rules.files.values():
-        if name not in schema_files(CORE) | schema_files(rules.home):
-            raise ValueError(f"there is no {rules.home / 'schemas' / name}.schema.json")
+    if not callable(rules.files):
+        for name in rules.files.values():
+            if name not in schema_files(CORE) | schema_files(rules.home):
+                raise ValueError(f"there is no {rules.home / 'schemas' / name}.schema.json")
     game_schema({"": rules})
 
 
 @cache
 def own_settings(rules: Rules[Any]) -> Schema:
-    """Each key that the rules add to game.yaml, with its schema."""
-    fragment = shipped_schema(FRAGMENT, rules.home) if FRAGMENT in schema_files(rules.home) else {}
-    known: Schema = _inlined(
-        fragment.get("properties", {}), shipped_schema("game")["$defs"] | fragment.get("$defs", {})
-    )
-    return known
+    """Return each key that the rules add to game.yaml, with its schema."""
+    own = shipped_schema(FRAGMENT, rules.home) if FRAGMENT in schema_files(rules.home) else {}
+    definitions = shipped_schema("game")["$defs"] | own.get("$defs", {})
+    keys: Schema = _inline_references(own.get("properties", {}), definitions)
+    return keys
 
 
 @cache
 def usual_key(name: str) -> Schema:
-    """One that any game may have, unless its rules give it a meaning of their own.
+    """Return the schema of a key that any game may have, unless its rules give it a meaning of their own.
 
     `decks` is for the rules' own decks, and ANY_DECKS is that key for those that a game declares.
     """
     definitions = shipped_schema("game")["$defs"]
-    key: Schema = _inlined(definitions[name], definitions)
+    key: Schema = _inline_references(definitions[name], definitions)
     return key
 
 
 def takes_declared(rules: Rules[Any]) -> bool:
-    """Whether a game may declare decks beside the rules' own."""
-    return bool(own_settings(rules).get("decks", usual_key(ANY_DECKS)) == usual_key(ANY_DECKS))
+    """Return whether a game may declare decks beside the rules' own."""
+    common = usual_key(ANY_DECKS)
+    return bool(own_settings(rules).get("decks", common) == common)
 
 
 def takes_sources(rules: Rules[Any]) -> bool:
-    """Whether `decks` says where their decks come from. Rules may have given it a meaning of their own."""
-    deck = own_settings(rules).get("decks", usual_key("decks")).get("additionalProperties")
-    ours = usual_key("decks")["additionalProperties"]["properties"]
-    return isinstance(deck, dict) and ours.items() <= deck.get("properties", {}).items()
-
-
-def _inlined(node: Any, definitions: Schema) -> Any:
-    """With each reference replaced. What stands beside one goes over what it refers to."""
-    if isinstance(node, list):
-        return [_inlined(item, definitions) for item in node]
-    if not isinstance(node, dict):
-        return node
-    own = {key: _inlined(value, definitions) for key, value in node.items() if key != "$ref"}
-    if "$ref" not in node:
-        return own
-    if (name := node["$ref"].removeprefix("#/$defs/")) not in definitions:
-        raise ValueError(f"the reference {node['$ref']} leads nowhere")
-    return _overlaid(_inlined(definitions[name], definitions), own)
-
-
-def _overlaid(under: Any, over: Any) -> Any:
-    if not (isinstance(under, dict) and isinstance(over, dict)):
-        return over
-    return under | {key: _overlaid(under.get(key), value) for key, value in over.items()}
+    """Return whether `decks` says where the rules' decks come from, and has no other meaning there."""
+    common = usual_key("decks")
+    deck = own_settings(rules).get("decks", common).get("additionalProperties")
+    source_keys = common["additionalProperties"]["properties"]
+    return isinstance(deck, dict) and source_keys.items() <= deck.get("properties", {}).items()
 
 
 def defaults(keys: Schema) -> dict[str, Any]:
+    """Return the keys' default values, nested as the keys are."""
     return {
-        key: about["default"] if "default" in about else defaults(about["properties"])
-        for key, about in keys.items()
-        if "default" in about or "properties" in about
+        key: schema["default"] if "default" in schema else defaults(schema["properties"])
+        for key, schema in keys.items()
+        if "default" in schema or "properties" in schema
     }
 
 
 def game_schema(offered: Installed) -> Schema:
-    """Of a game that may follow any of these rules."""
-    common = {key: value for key, value in shipped_schema("game").items() if key != "$defs"}
-    keys = common["properties"]
-    first = {key: keys[key] for key in common["required"]}
+    """Return the schema of a game that may follow any of these rules."""
+    base = {key: value for key, value in shipped_schema("game").items() if key != "$defs"}
+    keys = base["properties"]
+    first = {key: keys[key] for key in base["required"]}
     first["rules"] = {"description": keys["rules"]["description"], "enum": list(offered)}
-    declared = {rules.title: own_settings(rules) for rules in offered.values()}
-    # An editor is better served by one declaration that adds to the usual keys than by a choice of two.
+    # An editor is better served by one declaration that adds to the common keys than by a choice of two.
     fuller = (own_settings(rules).get("decks") for rules in offered.values() if takes_sources(rules))
     decks = next(filter(None, fuller), usual_key(ANY_DECKS))
-    usual = {"decks": decks, "checks": usual_key("checks")}
-    own = _merged_keys({title: usual | each for title, each in declared.items()}, len(offered))
-    return common | {"properties": first | own | {key: keys[key] for key in keys if key not in first}}
-
-
-def _merged_keys(by_title: Mapping[str, Schema], rivals: int) -> Schema:
-    """A key that only some of the `rivals` have says whose it is."""
-    merged = {}
-    for key in dict.fromkeys(key for keys in by_title.values() for key in keys):
-        declared = {title: keys[key] for title, keys in by_title.items() if key in keys}
-        merged[key] = about = _merged(declared)
-        if len(declared) < rivals:
-            about["description"] = f"{capital(listed(declared))}: {about.get('description', '')}"
-    return merged
-
-
-def _merged(declared: Mapping[str, Schema]) -> Schema:
-    first, *others = declared.values()
-    if any(_checks(other) != _checks(first) for other in others):
-        return {"description": first.get("description", ""), "anyOf": list(declared.values())}
-    merged = dict(first)
-    if any(other.get("default") != first.get("default") for other in others):
-        usual = [f"{about['default']} in {title}" for title, about in declared.items() if "default" in about]
-        merged["description"] = f"{first.get('description', '')} By default {listed(usual)}."
-        merged.pop("default", None)
-    if any("properties" in about for about in declared.values()):
-        below = {title: about.get("properties", {}) for title, about in declared.items()}
-        merged["properties"] = _merged_keys(below, len(declared))
-    return merged
-
-
-def _checks(schema: Schema) -> Schema:
-    return {key: value for key, value in schema.items() if key not in _NOTES}
+    common = {"decks": decks, "checks": usual_key("checks")}
+    own = _merge_keys({rules.title: common | own_settings(rules) for rules in offered.values()}, len(offered))
+    return base | {"properties": first | own | {key: keys[key] for key in keys if key not in first}}
 
 
 def published(offered: Installed, preferred: Rules[Any] | None = None) -> dict[str, bytes]:
-    """Every schema by name, for editors. Of two with one name, the `preferred` rules', or else the first."""
-    homes = [*([preferred.home] if preferred else []), CORE, *(rules.home for rules in offered.values())]
+    """Return every schema by name, for editors. Of two with one name, the `preferred` or the first stands."""
+    homes = [CORE, *(rules.home for rules in offered.values())]
+    if preferred:
+        homes.insert(0, preferred.home)
     files = ChainMap(*map(schema_files, homes))
     schemas = {name: files[name].read_bytes() for name in sorted(files) if name != FRAGMENT}
-    return schemas | {
-        "game": (json.dumps(game_schema(offered), indent=2, ensure_ascii=False) + "\n").encode()
-    }
+    schemas["game"] = (json.dumps(game_schema(offered), indent=2, ensure_ascii=False) + "\n").encode()
+    return schemas
+
+
+def _inline_references(node: Any, definitions: Schema) -> Any:
+    """Replace each `$ref` with its definition. What stands beside a reference overrides that."""
+    if isinstance(node, list):
+        return [_inline_references(item, definitions) for item in node]
+    if not isinstance(node, dict):
+        return node
+    own = {key: _inline_references(value, definitions) for key, value in node.items() if key != "$ref"}
+    if "$ref" not in node:
+        return own
+    if (name := node["$ref"].removeprefix("#/$defs/")) not in definitions:
+        raise ValueError(f"the reference {node['$ref']} leads nowhere")
+    return _overlay(_inline_references(definitions[name], definitions), own)
+
+
+def _overlay(under: Any, over: Any) -> Any:
+    if not (isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return under | {key: _overlay(under.get(key), value) for key, value in over.items()}
+
+
+def _merge_keys(by_title: Mapping[str, Schema], rules_count: int) -> Schema:
+    """Merge the keys of several rules. The description of a key that only some have says whose it is."""
+    merged = {}
+    for key in dict.fromkeys(key for keys in by_title.values() for key in keys):
+        declared = {title: keys[key] for title, keys in by_title.items() if key in keys}
+        merged[key] = schema = _merge_declarations(declared)
+        if len(declared) < rules_count:
+            schema["description"] = f"{capital(listed(declared))}: {schema.get('description', '')}"
+    return merged
+
+
+def _merge_declarations(declared: Mapping[str, Schema]) -> Schema:
+    """Return one schema for a key that several rules declare, or a choice if they allow different values."""
+    first, *others = declared.values()
+    if any(_drop_notes(other) != _drop_notes(first) for other in others):
+        return {"description": first.get("description", ""), "anyOf": list(declared.values())}
+    merged = dict(first)
+    if any(other.get("default") != first.get("default") for other in others):
+        values = [f"{each['default']} in {title}" for title, each in declared.items() if "default" in each]
+        merged["description"] = f"{first.get('description', '')} By default {listed(values)}."
+        merged.pop("default", None)
+    if any("properties" in each for each in declared.values()):
+        nested = {title: each.get("properties", {}) for title, each in declared.items()}
+        merged["properties"] = _merge_keys(nested, len(declared))
+    return merged
+
+
+def _drop_notes(schema: Schema) -> Schema:
+    return {key: value for key, value in schema.items() if key not in _NOTES}

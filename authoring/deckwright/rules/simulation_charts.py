@@ -1,4 +1,4 @@
-"""A simulation's estimates as charts and tables, each with what it comes to."""
+"""A simulation's estimates as charts and tables, each with a conclusion in words."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -10,74 +10,78 @@ from deckwright.core.statistics import beyond, uneven_seats
 from deckwright.core.wording import counted, decimal, listed, percent, quoted
 from deckwright.rules.interface import Record, Rules
 from deckwright.rules.playing import Measure
-from deckwright.rules.simulation import measures_of
+from deckwright.rules.simulation import collect_measures
 
 LIKELY = "Likely range"
 LIKELY_MEANS = "Where the true figure lies, allowing for the luck of these games (a 95% interval)."
-_NAMED = 4  # entries in a conclusion
+_ENTRIES_NAMED = 4  # in a conclusion
+
+
+def simulation_heading(result: Record) -> str:
+    """Return sentences on how many games were played, and by which bots."""
+    alike = Counter((bot["name"], bot["vocabulary"], bot["speed"]) for bot in result["bots"])
+    bots = listed(
+        f"{number} {name} (vocabulary {vocabulary:.0%}, speed {speed:g})"
+        for (name, vocabulary, speed), number in alike.items()
+    )
+    heading = (
+        f"{counted(result['games'], 'game')} of {counted(result['rounds'], 'round')}, seed {result['seed']}. "
+        f"The bots: {bots}. They compare one deck with another; they are no measure of people."
+    )
+    return " ".join([heading, *result.get("notes", ())])
 
 
 def simulation_charts(result: Record, rules: Rules[Any]) -> list[Chart]:
-    measures = measures_of(rules)
-    decks = {
-        deck: cards for deck, cards in result.items() if deck not in measures and isinstance(cards, dict)
-    }
-    charts: list[Chart] = [_seats(result), _whole_games(result, measures)]
+    """Return charts of the seats, of whole games, and of each deck whose entries the bots counted for."""
+    measures, games = collect_measures(rules), result["games"]
+    decks = {key: value for key, value in result.items() if key not in measures and isinstance(value, dict)}
+    charts: list[Chart] = [_chart_seats(result), _tabulate_games(result, measures)]
     for deck, cards in decks.items():
         for key, measure in measures.items():
-            estimates = {name: card[key] for name, card in cards.items() if measure.chart and key in card}
-            if bars := sorted(map(_bar, estimates, estimates.values()), key=lambda bar: -bar.values[0]):
-                chart = (measure.chart, (measure.caption,), tuple(bars), measure.share)
-                conclusion = _standing_out(estimates, measure, result["games"])
-                charts.append(Bars(*chart, note=measure.note, conclusion=conclusion, deck=deck))
-    return charts + [_deck_table(deck, cards, measures, result["games"]) for deck, cards in decks.items()]
+            if measure.chart and (estimates := _get_estimates(cards, key)):
+                charts.append(_chart_deck(deck, estimates, measure, games))
+    return charts + [_tabulate_deck(deck, cards, measures, games) for deck, cards in decks.items()]
 
 
-def _seats(result: Record) -> Bars:
+def _chart_seats(result: Record) -> Bars:
     shares, fair = result["win_share"], 1 / result["players"]
-    missing = [seat for seat, each in shares.items() if not each["low"] <= round(fair, 4) <= each["high"]]
+    outside = [seat for seat, each in shares.items() if not each["low"] <= round(fair, 4) <= each["high"]]
     ahead, behind = uneven_seats(result)
-    if ahead or behind:
-        sides = [(ahead, "more"), (behind, "less")]
-        wins = (f"seat {seat} wins {side}" for seats, side in sides for seat in seats)
+    if wins := [f"seat {seat} wins more" for seat in ahead] + [f"seat {seat} wins less" for seat in behind]:
         conclusion = f"The seats are not equal: {listed(wins)} than a fair {percent(fair)}, beyond luck."
-    elif missing:
+    elif outside:
         conclusion = (
             f"No seat is shown to have an advantage. A fair {percent(fair)} is outside the range of "
-            f"{listed(f'seat {seat}' for seat in missing)}, but luck can do that. More games would tell."
+            f"{listed(f'seat {seat}' for seat in outside)}, but luck can do that. More games would tell."
         )
     else:
         conclusion = (
             f"No seat is shown to have an advantage: each one's range holds a fair {percent(fair)}, "
             "so luck can explain the differences."
         )
-    bars = tuple(_bar(f"Seat {seat}", share) for seat, share in shares.items())
-    note = "Every bot sits in every seat in turn."
     return Bars(
         "Win share by seat",
         ("Games won",),
-        bars,
-        True,
-        fair,
-        note,
+        tuple(_make_bar(f"Seat {seat}", share) for seat, share in shares.items()),
+        mark=fair,
         mark_name="A fair share",
+        note="Every bot sits in every seat in turn.",
         conclusion=conclusion,
     )
 
 
-def _whole_games(result: Record, measures: Mapping[str, Measure]) -> Table:
+def _tabulate_games(result: Record, measures: Mapping[str, Measure]) -> Table:
     shown = {key: measure for key, measure in measures.items() if "value" in (result.get(key) or {})}
+    head = ("Measure", "Estimate", LIKELY)
     rows = tuple(
-        (measure.caption, _number(result[key]["value"], measure), _range(result[key], measure))
-        for key, measure in shown.items()
+        (each.caption, _format_value(result[key]["value"], each, 1), _format_range(result[key], each, 1))
+        for key, each in shown.items()
     )
-    terms = {LIKELY: LIKELY_MEANS} | _terms(shown)
-    return Table(
-        "Games and rounds", ("Measure", "Estimate", LIKELY), rows, conclusion=_skill(result), terms=terms
-    )
+    terms = {LIKELY: LIKELY_MEANS} | _collect_terms(shown)
+    return Table("Games and rounds", head, rows, conclusion=_describe_skill(result), terms=terms)
 
 
-def _skill(result: Record) -> str:
+def _describe_skill(result: Record) -> str:
     if not (wins := result["stronger_wins"]):
         return ""
     skills = [(bot["vocabulary"], bot["speed"]) for bot in result["bots"]]
@@ -89,67 +93,66 @@ def _skill(result: Record) -> str:
     )
 
 
-def _deck_table(deck: str, cards: Record, measures: Mapping[str, Measure], games: int) -> Table:
-    shown = {key: measure for key, measure in measures.items() if any(key in card for card in cards.values())}
-    (first, ranking), *_ = shown.items()
-    ranked = sorted(cards.items(), key=lambda item: -item[1].get(first, {}).get("value", 0))
+def _chart_deck(deck: str, estimates: Record, measure: Measure, games: int) -> Bars:
+    bars = tuple(sorted(map(_make_bar, estimates, estimates.values()), key=lambda bar: -bar.values[0]))
+    conclusion = _describe_outliers(estimates, measure, games)
+    title, series = measure.chart, (measure.caption,)
+    return Bars(title, series, bars, measure.share, note=measure.note, conclusion=conclusion, deck=deck)
+
+
+def _tabulate_deck(deck: str, cards: Record, measures: Mapping[str, Measure], games: int) -> Table:
+    shown = {key: measure for key, measure in measures.items() if _get_estimates(cards, key)}
+    first_key, first = next(iter(shown.items()))
+    ranked = sorted(cards.items(), key=lambda item: -item[1].get(first_key, {}).get("value", 0))
     rows = tuple(
-        (name, *(_with_range(card[key], measure) if key in card else "" for key, measure in shown.items()))
+        (name, *(_format_estimate(card[key], each) if key in card else "" for key, each in shown.items()))
         for name, card in ranked
     )
-    estimates = {name: card[first] for name, card in cards.items() if first in card}
     return Table(
         f"{deck.capitalize()} in play",
         ("Name", *(measure.caption for measure in shown.values())),
         rows,
         f"Ranked by the first figure. In brackets, each one's {LIKELY.lower()}.",
-        conclusion="" if ranking.chart else _standing_out(estimates, ranking, games),
+        conclusion="" if first.chart else _describe_outliers(_get_estimates(cards, first_key), first, games),
         deck=deck,
-        terms=_terms(shown),
+        terms=_collect_terms(shown),
     )
 
 
-def _standing_out(estimates: Mapping[str, Record], measure: Measure, games: int) -> str:
-    usual = median(each["value"] for each in estimates.values())
-    sides = zip(("above", "below"), beyond(estimates, usual, usual, games), strict=True)
-    clear = [
-        f"Clearly {side} that: {listed(map(quoted, names), most=_NAMED)}." for side, names in sides if names
-    ]
-    rest = "Luck can explain the order of the rest." if clear else "Luck can explain how they differ."
-    return " ".join([f"A typical one has {_number(usual, measure, 0)}.", *clear, rest])
+def _describe_outliers(estimates: Record, measure: Measure, games: int) -> str:
+    """Say which entries differ from the median by more than luck would make them."""
+    typical = median(each["value"] for each in estimates.values())
+    above, below = beyond(estimates, typical, typical, games)
+    sentences = [f"A typical one has {_format_value(typical, measure, 0)}."]
+    for side, names in (("above", above), ("below", below)):
+        if names:
+            sentences.append(f"Clearly {side} that: {listed(map(quoted, names), most=_ENTRIES_NAMED)}.")
+    sentences.append(f"Luck can explain {'the order of the rest' if above or below else 'how they differ'}.")
+    return " ".join(sentences)
 
 
-def _terms(measures: Mapping[str, Measure]) -> dict[str, str]:
+def _get_estimates(cards: Record, key: str) -> Record:
+    return {name: card[key] for name, card in cards.items() if key in card}
+
+
+def _collect_terms(measures: Mapping[str, Measure]) -> dict[str, str]:
     return {measure.caption: measure.note for measure in measures.values() if measure.note}
 
 
-def _bar(label: str, estimate: Record) -> Bar:
-    return Bar(
-        label, (estimate["value"],), None if estimate["low"] is None else (estimate["low"], estimate["high"])
-    )
+def _make_bar(label: str, estimate: Record) -> Bar:
+    interval = None if estimate["low"] is None else (estimate["low"], estimate["high"])
+    return Bar(label, (estimate["value"],), interval)
 
 
-def _number(value: float, measure: Measure, places: int = 1) -> str:
-    return f"{value:.{places}%}" if measure.share else decimal(value)
+def _format_value(value: float, measure: Measure, digits: int) -> str:
+    return f"{value:.{digits}%}" if measure.share else decimal(value)
 
 
-def _range(estimate: Record, measure: Measure, places: int = 1) -> str:
+def _format_range(estimate: Record, measure: Measure, digits: int) -> str:
     if estimate["low"] is None:
         return "too few games"
-    return " to ".join(_number(estimate[end], measure, places) for end in ("low", "high"))
+    return " to ".join(_format_value(estimate[end], measure, digits) for end in ("low", "high"))
 
 
-def _with_range(estimate: Record, measure: Measure) -> str:
-    return f"{_number(estimate['value'], measure, 0)} ({_range(estimate, measure, 0)})"
-
-
-def simulation_heading(result: Record) -> str:
-    alike = Counter((bot["name"], bot["vocabulary"], bot["speed"]) for bot in result["bots"])
-    bots = listed(
-        f"{number} {name} (vocabulary {vocabulary:.0%}, speed {speed:g})"
-        for (name, vocabulary, speed), number in alike.items()
-    )
-    return (
-        f"{counted(result['games'], 'game')} of {counted(result['rounds'], 'round')}, seed {result['seed']}. "
-        f"The bots: {bots}. They compare one deck with another; they are no measure of people."
-    ) + "".join(f" {note}" for note in result.get("notes", ()))
+def _format_estimate(estimate: Record, measure: Measure) -> str:
+    return f"{_format_value(estimate['value'], measure, 0)} ({_format_range(estimate, measure, 0)})"

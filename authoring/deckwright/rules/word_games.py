@@ -1,4 +1,4 @@
-"""The `words` section of game.yaml, for the rules that have one."""
+"""What word games share: the `words` section of game.yaml, pages of words, and a chart of their letters."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -10,162 +10,154 @@ from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
 from deckwright.core.wording import counted, listed, quoted
 from deckwright.rules.interface import Content, Record
-from deckwright.words.folding import BUILT_IN, Folding
+from deckwright.words.folding import IN_BUILT_IN_FONTS, Folding
 from deckwright.words.language import Language, language_of
 from deckwright.words.lexicon import offensive_in
-from deckwright.words.lists import DICTIONARY, WordList, read_word_list
+from deckwright.words.lists import DICTIONARY_SIZE, WordList, read_word_list
 from deckwright.words.source import WordSource
 
-# --- The letters that a word game's pieces have, against those that its words need.
+_SETTING_NEEDS = {"familiar_top": "familiar", "keep": "file", "min_score": "file"}
 
-_WORTH_SAYING = 0.02  # of all letters, between supply and demand
-_NAMED = 3
+# In characters. The layout shrinks its type until they fit, to about 9 points for a page this full.
+_PAGE_SIZE, _HEADING_SIZE = 7_000, 300
+
+_NOTABLE_GAP = 0.02  # of all letters, between supply and demand
+_LETTERS_NAMED = 3
+
+
+def game_language(content: Content) -> Language:
+    """Return the language that game.yaml names."""
+    return language_of(content.settings.get("language", ""))
+
+
+def word_source(content: Content, folding: Folding, findings: list[Finding]) -> WordSource:
+    """Read the `words` section and the files that it names."""
+    settings, files = content.settings.section("words"), content.word_files
+
+    def read(key: str, keep: Sequence[str] | None = None) -> WordList:
+        return read_word_list(files[key], folding, findings, keep) if key in files else WordList()
+
+    own = read("file", settings.get("keep", ()))
+    # Whatever these two hold is meant, so nothing is left out: a name can be banned.
+    familiar = read("familiar").sort_by_score() if "familiar" in files else None
+    banned = read("ban_file")
+    for key, other in _SETTING_NEEDS.items():
+        if key in settings and other not in settings.places:
+            message = f"{quoted(key)} does nothing without {quoted(other)}"
+            remedy = "Add that, or remove it."
+            findings.append(warning("unused-setting", settings.where_key(key), message, remedy))
+    if "min_score" in settings and own.folded:
+        own = _drop_low_scores(own, settings, findings)
+    return WordSource(settings, folding, own, familiar, banned)
+
+
+def _drop_low_scores(words: WordList, settings: Map, findings: list[Finding]) -> WordList:
+    least, at = settings["min_score"], settings.where("min_score")
+    if not words.scores:
+        message = f'"min_score" does nothing, since {quoted(settings["file"])} has no scores'
+        remedy = "Remove it, or write each line as word;score."
+        findings.append(warning("unused-setting", at, message, remedy))
+        return words
+    kept = words.select([score is None or score >= least for score in words.scores])
+    if not kept.folded:
+        message = f"no word scores {least:g}; the best is {max(score or 0 for score in words.scores):g}"
+        findings.append(error("out-of-range", at, message, "Lower it."))
+    return kept
+
+
+def about_words(content: Content, source: WordSource) -> list[Finding]:
+    """Return warnings of how the list would mislead rules whose proofs and answers rest on it."""
+    settings, language = content.settings.section("words"), source.folding.language
+    findings = []
+    if len(source.own_words) > DICTIONARY_SIZE and "familiar" not in settings.places:
+        message = (
+            f"all {len(source.own_words):,} words of {quoted(settings['file'])} count as familiar, "
+            "so the odds flatter and the answers may be obscure"
+        )
+        remedy = "Name a list of everyday words, or a frequency list, under words: `familiar: FILE`."
+        findings.append(warning("no-familiar-words", settings.where("file"), message, remedy))
+    if source.familiar_list and (source.own_words or source.tier):
+        named, found = len(set(source.familiar_list.folded)), len(source.familiar_words)
+        if 2 * found < min(named, len(source.own_words) or named):
+            message = (
+                f"only {found:,} of the {counted(named, 'familiar word')} are in {source.name}; "
+                "the rest are left out"
+            )
+            remedy = "Check that both lists are in the same language. To add words, use allow."
+            findings.append(warning("left-out-words", settings.where("familiar"), message, remedy))
+    at = content.settings.where("language")
+    if not language.english and "file" not in settings.places:
+        message = f"the game is in {language}, but its words are the built-in English ones"
+        remedy = "Write `file: FILE` and no tier under words; or, for English, `accept: [wrong-language]`."
+        findings.append(warning("wrong-language", at, message, remedy))
+    if source.own_words and not offensive_in(language) and "ban_file" not in settings.places:
+        message = f"there is no list of offensive words for {language}, so one may be printed as an answer"
+        remedy = "List them in a file, and name it under words: `ban_file: FILE`."
+        findings.append(warning("no-offensive-list", at, message, remedy))
+    return findings
+
+
+class WordSection(NamedTuple):
+    """Some words to print under one heading."""
+
+    fields: Record  # of its heading
+    words: Sequence[str]
+    at: Location
+
+
+def paginate_words(label: str, sections: Iterable[WordSection]) -> list[Piece]:
+    """Return `word-page` pieces with that label on top. Only a section longer than a page is split."""
+    pages: list[Piece] = []
+    room = 0
+    for section in (part for whole in sections for part in _split_section(whole)):
+        size = _HEADING_SIZE + sum(len(word) + 2 for word in section.words)
+        if size > room:
+            on_page: list[Record] = []
+            fields = {"label": label, "sections": on_page}
+            pages.append(Piece(f"{label}-{len(pages) + 1}", fields, section.at, front="word-page"))
+            room = _PAGE_SIZE
+        on_page.append(section.fields | {"words": ", ".join(section.words)})
+        room -= size
+    return pages
+
+
+def _split_section(section: WordSection) -> Iterator[WordSection]:
+    start = size = 0
+    for index, word in enumerate(section.words):
+        size += len(word) + 2
+        if size > _PAGE_SIZE - _HEADING_SIZE:
+            yield section._replace(words=section.words[start:index])
+            start, size = index, len(word) + 2
+    yield section._replace(words=section.words[start:])
+
+
+def own_list_pages(source: WordSource, at: Location) -> list[Piece]:
+    """Return pages of the designer's own list, by length, which is how a word is looked for."""
+    sections = (
+        WordSection({"name": "", "length": length}, source.sort_spellings(list(words)), at)
+        for length, words in groupby(sorted(source.listed, key=len), key=len)
+    )
+    return paginate_words("word_list", sections)
+
+
+def prints_anywhere(source: WordSource) -> bool:
+    """Return whether the list is short and needs only the built-in fonts, so that printing it can't fail."""
+    words = source.to_cover
+    return bool(words) and all(map(IN_BUILT_IN_FONTS.fullmatch, source.sort_spellings(words)))
 
 
 def supply_chart(letters: Mapping[str, tuple[float, float]], pieces: str, words: str) -> Bars:
-    """Each letter comes with its share of those on the `pieces`, and of those in the `words`."""
-    gaps = sorted((has - needs, letter) for letter, (has, needs) in letters.items())
-    short = [letter for gap, letter in gaps if gap < -_WORTH_SAYING][:_NAMED]
-    spare = [letter for gap, letter in gaps[::-1] if gap > _WORTH_SAYING][:_NAMED]
-    sides = [f"are short of {listed(short)}"] * bool(short) + [f"have {listed(spare)} to spare"] * bool(spare)
-    conclusion = f"The {pieces} {', and '.join(sides) or 'have about the letters that are needed'}."
+    """Chart each letter's two shares: of the letters on the `pieces`, and of those in the `words`."""
+    gaps = sorted((supply - demand, letter) for letter, (supply, demand) in letters.items())
+    remarks = []
+    if short := [letter for gap, letter in gaps if gap < -_NOTABLE_GAP]:
+        remarks.append(f"are short of {listed(short[:_LETTERS_NAMED])}")
+    if spare := [letter for gap, letter in reversed(gaps) if gap > _NOTABLE_GAP]:
+        remarks.append(f"have {listed(spare[:_LETTERS_NAMED])} to spare")
+    conclusion = f"The {pieces} {', and '.join(remarks) or 'have about the letters that are needed'}."
     terms = {
         "Supply": f"The letter's share of those on the {pieces}.",
         "Demand": f"Its share of those in {words}.",
     }
     bars = tuple(Bar(letter, shares) for letter, shares in letters.items())
     return Bars("Letter supply against demand", tuple(terms), bars, conclusion=conclusion, terms=terms)
-
-
-# --- Lists of words, parted into pages for the common layout `word-page`.
-
-# In characters. The layout shrinks its type until they fit, to about 9 points for a page this full.
-_PAGE, _HEADING = 7_000, 300
-
-
-class Section(NamedTuple):
-    fields: Record  # of its heading
-    words: Sequence[str]
-    at: Location
-
-
-def word_pages(name: str, sections: Iterable[Section]) -> list[Piece]:
-    """`name` is that of the label at their top. A section is parted only if it is longer than a page."""
-    pages: list[list[Section]] = []
-    room = 0
-    for part in (part for section in sections for part in _parts(section)):
-        if (size := _HEADING + sum(len(word) + 2 for word in part.words)) > room:
-            pages, room = [*pages, []], _PAGE
-        pages[-1].append(part)
-        room -= size
-    return [
-        Piece(
-            f"{name}-{number}",
-            {"label": name, "sections": [part.fields | {"words": ", ".join(part.words)} for part in page]},
-            page[0].at,
-            front="word-page",
-        )
-        for number, page in enumerate(pages, 1)
-    ]
-
-
-def own_list_pages(source: WordSource, at: Location) -> list[Piece]:
-    """By length, which is how a word is looked for."""
-    by_length = groupby(sorted(source.listed, key=len), key=len)
-    return word_pages(
-        "word_list",
-        (Section({"name": "", "length": n}, source.in_order(list(words)), at) for n, words in by_length),
-    )
-
-
-def prints_anywhere(source: WordSource) -> bool:
-    """Whether the list is short, and needs only the built-in fonts: then printing it unasked can't fail."""
-    return bool(source.to_cover) and all(map(BUILT_IN.fullmatch, source.in_order(source.listed)))
-
-
-def _parts(section: Section) -> Iterator[Section]:
-    start = size = 0
-    for place, word in enumerate(section.words):
-        if (size := size + len(word) + 2) > _PAGE - _HEADING:
-            yield section._replace(words=section.words[start:place])
-            start, size = place, len(word) + 2
-    yield section._replace(words=section.words[start:])
-
-
-# --- The `words` section of game.yaml, for the rules that have one.
-
-_NEEDS = {"familiar_top": "familiar", "keep": "file", "min_score": "file"}
-
-
-def game_language(content: Content) -> Language:
-    return language_of(content.settings.get("language", ""))
-
-
-def word_source(content: Content, folding: Folding, findings: list[Finding]) -> WordSource:
-    settings, files = content.settings.section("words"), content.word_files
-    own = (
-        read_word_list(files["file"], folding, findings, settings.get("keep", ()))
-        if "file" in files
-        else WordList()
-    )
-    # Whatever these two hold is meant: a name can be banned.
-    known, unwanted = (
-        read_word_list(files[key], folding, findings) if key in files else None
-        for key in ("familiar", "ban_file")
-    )
-    for key, other in _NEEDS.items():
-        if key in settings and other not in settings.places:
-            message = f"{quoted(key)} does nothing without {quoted(other)}"
-            findings.append(
-                warning("unused-setting", settings.where_key(key), message, "Add that, or remove it.")
-            )
-    if "min_score" in settings and own.folded:
-        own = _scoring(own, settings, findings)
-    return WordSource(settings, folding, own, known and known.commonest_first(), unwanted or WordList())
-
-
-def _scoring(words: WordList, settings: Map, findings: list[Finding]) -> WordList:
-    least, at = settings["min_score"], settings.where("min_score")
-    if not words.scores:
-        message = f'"min_score" does nothing, since {quoted(settings["file"])} has no scores'
-        findings.append(
-            warning("unused-setting", at, message, "Remove it, or write each line as word;score.")
-        )
-        return words
-    kept = words.only([score is None or score >= least for score in words.scores])
-    if not kept.folded:
-        best = max(score or 0 for score in words.scores)
-        findings.append(
-            error("out-of-range", at, f"no word scores {least:g}; the best is {best:g}", "Lower it.")
-        )
-    return kept
-
-
-def about_words(content: Content, source: WordSource) -> list[Finding]:
-    """For rules whose proofs and answers rest on the list: where it would mislead them."""
-    settings, language, findings = content.settings.section("words"), source.folding.language, []
-    if len(source.supplied) > DICTIONARY and "familiar" not in settings.places:
-        message = (
-            f"all {len(source.supplied):,} words of {quoted(settings['file'])} count as familiar, "
-            "so the odds flatter and the answers may be obscure"
-        )
-        remedy = "Name a list of everyday words, or a frequency list, under words: `familiar: FILE`."
-        findings.append(warning("no-familiar-words", settings.where("file"), message, remedy))
-    named = len(set(source.known.folded)) if source.known and (source.supplied or source.tier) else 0
-    if 2 * len(source.named_familiar) < min(named, len(source.supplied) or named):
-        message = (
-            f"only {len(source.named_familiar):,} of the {counted(named, 'familiar word')} "
-            f"are in {source.name}; the rest are left out"
-        )
-        remedy = "Check that both lists are in the same language. To add words, use allow."
-        findings.append(warning("left-out-words", settings.where("familiar"), message, remedy))
-    at = content.settings.where("language")
-    if not language.english and "file" not in settings.places:
-        message = f"the game is in {language}, but its words are the built-in English ones"
-        remedy = "Write `file: FILE` and no tier under words; or, for English, `accept: [wrong-language]`."
-        findings.append(warning("wrong-language", at, message, remedy))
-    if source.supplied and not offensive_in(language) and "ban_file" not in settings.places:
-        message = f"there is no list of offensive words for {language}, so one may be printed as an answer"
-        remedy = "List them in a file, and name it under words: `ban_file: FILE`."
-        findings.append(warning("no-offensive-list", at, message, remedy))
-    return findings

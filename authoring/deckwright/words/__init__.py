@@ -1,1 +1,1 @@
-"""Word lists, folding and look-up."""
+"""Words for word games: languages, the built-in lists, a designer's own lists, and how words compare."""

@@ -1,4 +1,4 @@
-"""What a game's language decides. A file in this folder, named by its code, is all that one needs."""
+"""What a game's language decides. A language is one file in languages/, named by its code."""
 
 import re
 import tomllib
@@ -7,15 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
 
-_SAME = {"nb": "no", "nn": "no", "eng": "en", "deu": "de", "spa": "es", "fra": "fr", "nld": "nl"}
-_PLACES = 0x110000  # after each letter, for those that an alphabet puts before the next
+_CODE_ALIASES = {"nb": "no", "nn": "no", "eng": "en", "deu": "de", "spa": "es", "fra": "fr", "nld": "nl"}
+_RANK_GAP = 0x110000  # between letters, to leave room for those that an alphabet puts between them
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """Each field is a key of the file. The defaults are for a game that names no language."""
+    """A language's rules. Each field is a key of its file; the defaults are for a game that names none."""
 
     code: str = ""
     name: str = ""
@@ -34,43 +33,43 @@ class Language:
 
     @property
     def english(self) -> bool:
-        """A game that names no language is taken to be."""
+        """Whether this is English, as a game that names no language is taken to be."""
         return self.code in ("", "en")
-
-    def upper(self, text: str) -> str:
-        """One letter for one: ß stays a single letter."""
-        text = text.replace("i", "İ") if self.dotted_i else text
-        return unicodedata.normalize("NFC", text.replace("ß", "ẞ").upper())
-
-    def lower(self, text: str) -> str:
-        """One letter for one, as pieces show them: no dot is split off, and no sigma is final."""
-        text = text.replace("I", "ı") if self.dotted_i else text
-        return "".join(letter.lower()[0] for letter in text)
 
     @cached_property
     def own_letters(self) -> dict[str, int]:
-        """Those that are more than an accented letter, such as Ñ, each with its place in the alphabet."""
+        """The letters that are more than accented ones, such as Ñ, each with its rank in the alphabet."""
         return {
-            letter: ord(before) * _PLACES + number
+            letter: ord(before) * _RANK_GAP + number
             for before, letters in self.after.items()
             for number, letter in enumerate(letters.split(), 1)
         }
 
-    def place(self, letter: str) -> int:
-        return self.own_letters.get(letter) or ord(letter) * _PLACES
+    def rank_letter(self, letter: str) -> int:
+        """Return a number that sorts a capital into this alphabet."""
+        return self.own_letters.get(letter) or ord(letter) * _RANK_GAP
+
+    def upper(self, text: str) -> str:
+        """Return the text in capitals, letter for letter: ß stays a single letter."""
+        text = text.replace("i", "İ") if self.dotted_i else text
+        return unicodedata.normalize("NFC", text.replace("ß", "ẞ").upper())
+
+    def lower(self, text: str) -> str:
+        """Return the text in lower case as pieces show it: no dot is split off, and no sigma is final."""
+        text = text.replace("I", "ı") if self.dotted_i else text
+        return "".join(letter.lower()[0] for letter in text)
 
 
 NO_LANGUAGE = Language()
 
 
 def language_of(tag: str) -> Language:
-    """`de-AT` is German."""
+    """Return the language of a tag such as `de` or `de-AT`. One that has no file gets the defaults."""
     code = re.split("[-_]", tag.strip().lower())[0]
-    return _read(_SAME.get(code, code)) if re.fullmatch("[a-z]{2,3}", code) else NO_LANGUAGE
+    return _read_language(_CODE_ALIASES.get(code, code)) if re.fullmatch("[a-z]{2,3}", code) else NO_LANGUAGE
 
 
 @cache
-def _read(code: str) -> Language:
+def _read_language(code: str) -> Language:
     file = Path(__file__).parent / "languages" / f"{code}.toml"
-    keys: dict[str, Any] = tomllib.loads(file.read_text("utf-8")) if file.exists() else {}
-    return Language(code, **keys)
+    return Language(code, **tomllib.loads(file.read_text("utf-8"))) if file.exists() else Language(code)

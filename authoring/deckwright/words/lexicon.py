@@ -1,4 +1,4 @@
-"""The words that count in a game, and which of them are fit to show."""
+"""The lists that words come from, and the lexicon: the words that count in a game, and how rare each is."""
 
 import codecs
 import zlib
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from deckwright.words.language import Language
 
-TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
+_TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
 _DATA = Path(__file__).parent / "data"
 
 # A word's rarity orders it for examples and for the bots: easy, familiar, obscure, then offensive.
@@ -19,38 +19,35 @@ OFFENSIVE = 255
 
 
 @cache
-def _added_by(tier: str) -> frozenset[str]:
-    return frozenset((_DATA / f"{tier}.txt").read_text("ascii").upper().split())
+def _read_built_in(name: str) -> frozenset[str]:
+    return frozenset((_DATA / f"{name}.txt").read_text("ascii").upper().split())
 
 
 def tier_words(tier: str | None) -> list[frozenset[str]]:
-    """The family tier's, and then what each adds up to this one."""
-    return [_added_by(name) for name in TIERS[: TIERS.index(tier) + 1]] if tier else [frozenset()]
+    """Return the family tier's words, and then those that each tier adds, up to this one."""
+    return [_read_built_in(name) for name in _TIERS[: _TIERS.index(tier) + 1]] if tier else [frozenset()]
 
 
 def easy_english() -> frozenset[str]:
-    return _added_by("easy")
+    """Return the English words that an eight-year-old knows."""
+    return _read_built_in("easy")
 
 
-def in_a_tier(word: str) -> bool:
-    return any(word in _added_by(tier) for tier in TIERS)
+def is_english_word(word: str) -> bool:
+    """Return whether any tier has the word, in any case."""
+    return any(word.upper() in _read_built_in(tier) for tier in _TIERS)
 
 
 @cache
 def offensive_in(language: Language) -> list[str]:
-    """Empty if we have no list."""
+    """Return the words never to show, unfolded; none if we have no list for the language."""
     file = _DATA / "offensive" / f"{language.code or 'en'}.rot13.txt"
     return codecs.decode(file.read_text("utf-8"), "rot13").split() if file.exists() else []
 
 
-def spread(word: str) -> float:
-    """A number from 0 to 1 that is fixed for the word and even across words."""
-    return zlib.crc32(word.encode()) / 2**32
-
-
 @dataclass(frozen=True, eq=False)
 class Lexicon:
-    """Folded words."""
+    """The folded words that count in a game: its familiar ones and its obscure ones."""
 
     familiar: frozenset[str]
     obscure: frozenset[str]
@@ -61,10 +58,12 @@ class Lexicon:
         return word in self.familiar or word in self.obscure
 
     def rarity(self, word: str) -> int:
+        """Return the word's rarity. A hash spreads the words of each band evenly over its range."""
         if word in self.offensive:
             return OFFENSIVE
+        spread = zlib.crc32(word.encode()) / 2**32
         if word not in self.familiar:
-            return OBSCURE + int(spread(word) * (RAREST - OBSCURE))
+            return OBSCURE + int(spread * (RAREST - OBSCURE))
         if word in self.easy:
-            return int(spread(word) * (EASY + 1))
-        return max(EASY + 1, int(spread(word) * OBSCURE))
+            return int(spread * (EASY + 1))
+        return max(EASY + 1, int(spread * OBSCURE))

@@ -3,10 +3,10 @@
 import re
 
 from deckwright.words.language import Language
-from deckwright.words.lexicon import in_a_tier
+from deckwright.words.lexicon import is_english_word
 
 # Endings that change, each with what it may become. The dictionary decides which of those are words.
-_CHANGED = {
+_IRREGULAR_ENDINGS = {
     "child": "children",
     "f": "ves",
     "fe": "ves",
@@ -21,14 +21,14 @@ _CHANGED = {
     "tooth": "teeth",
     "z": "zzes",
 }
-# Where an ending alone would mislead: SAFE doesn't give SAVES, nor HIS, HES.
-_ONLY = {
+# The longer endings that do change, where the short one would mislead: SAFE doesn't give SAVES, nor HIS, HES.
+_ONLY_IN = {
     "f": "calf dwarf elf half hoof leaf loaf scarf sheaf thief wharf wolf",
     "fe": "knife life wife",
     "is": "asis axis ysis esis isis osis",
     "o": "ato ado ano alo echo hero edo ito ango ingo argo",
 }
-_WHOLE = {
+_IRREGULAR_WORDS = {
     "antenna": "antennae antennas",
     "cactus": "cacti cactuses",
     "die": "dice",
@@ -40,20 +40,21 @@ _WHOLE = {
 }
 
 
-def plurals_of(typed: str, language: Language) -> list[str]:
+def make_plurals(typed: str, language: Language) -> list[str]:
+    """Return a word's plurals, in the case that it was typed in. There may be none."""
     if language.english:
-        return _english(typed)
+        return _make_english_plurals(typed)
     # Which words of a phrase change takes grammar, and a name seldom has a plural.
-    for ending, plural in language.plurals.items() if typed.isalpha() and not typed.istitle() else ():
+    if not typed.isalpha() or typed.istitle():
+        return []
+    for ending, plural in language.plurals.items():
         if match := re.search(f"(?:{ending})$", typed.lower()):
-            return (
-                [_cased_like(typed, match.string[: match.start()] + match.expand(plural))] if plural else []
-            )
+            return [_copy_case(typed, match.string[: match.start()] + match.expand(plural))] if plural else []
     return []
 
 
-def _english(typed: str) -> list[str]:
-    """Of a word, or of a phrase by its last word.
+def _make_english_plurals(typed: str) -> list[str]:
+    """Return the plurals of a word, or of a phrase by its last word.
 
     One that the dictionary knows gets only the plurals that it knows too, so there is no HAPPIES. Any other
     gets the regular plural, unless it is a name or looks plural already.
@@ -61,39 +62,32 @@ def _english(typed: str) -> list[str]:
     if not (match := re.fullmatch(r"(.*?)([^\W\d_]+)", typed.strip(), re.DOTALL)):
         return []
     head, last = match[1], match[2].lower()
-    if last in _WHOLE:
-        forms = _WHOLE[last].split()
-    elif in_a_tier(last.upper()):
-        forms = [form for form in (_regular(last), last + "s", *_irregular(last)) if in_a_tier(form.upper())]
+    if last in _IRREGULAR_WORDS:
+        forms = _IRREGULAR_WORDS[last].split()
+    elif is_english_word(last):
+        forms = list(filter(is_english_word, [_make_regular(last), last + "s", *_guess_irregular(last)]))
     else:
-        forms = [] if match[2][0].isupper() or re.search(r"[^su]s\Z", last) else [_regular(last)]
-    return [head + _cased_like(match[2], form) for form in dict.fromkeys(forms) if _is_plural(last, form)]
+        forms = [] if match[2][0].isupper() or re.search(r"[^su]s\Z", last) else [_make_regular(last)]
+    if last.endswith("s"):  # PRINCESS isn't the plural of PRINCES
+        forms = [form for form in forms if form != last + "s"]
+    return [head + _copy_case(match[2], form) for form in dict.fromkeys(forms)]
 
 
-def _regular(word: str) -> str:
-    if re.search(r"(s|x|z|ch|sh)\Z", word):
+def _make_regular(word: str) -> str:
+    if word.endswith(("s", "x", "z", "ch", "sh")):
         return word + "es"
     return word[:-1] + "ies" if re.search(r"[^aeiou]y\Z", word) else word + "s"
 
 
-def _irregular(word: str) -> list[str]:
+def _guess_irregular(word: str) -> list[str]:
     return [
-        word.removesuffix(ending) + new
-        for ending, new in _CHANGED.items()
-        if word.endswith(tuple(_ONLY.get(ending, ending).split()))
+        word.removesuffix(ending) + plural
+        for ending, plural in _IRREGULAR_ENDINGS.items()
+        if word.endswith(tuple(_ONLY_IN.get(ending, ending).split()))
     ]
 
 
-def _is_plural(word: str, form: str) -> bool:
-    """PRINCESS isn't one of PRINCES."""
-    return not (word.endswith("s") and form == word + "s")
-
-
-def _cased_like(typed: str, form: str) -> str:
-    return (
-        form.upper()
-        if typed.isupper() and len(typed) > 1
-        else form.capitalize()
-        if typed[0].isupper()
-        else form
-    )
+def _copy_case(typed: str, form: str) -> str:
+    if typed.isupper() and len(typed) > 1:
+        return form.upper()
+    return form.capitalize() if typed[0].isupper() else form

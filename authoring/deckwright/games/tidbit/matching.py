@@ -1,20 +1,27 @@
-"""Whether three tiles build a word."""
+"""Which words a line of three tiles builds, and which lines of a tableau have a word on a theme."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
-from typing import Literal
+from math import isqrt
+from typing import Literal, NamedTuple
 
 Tile = tuple[str, ...]  # its choices: ("B", "G"), ("CH",)
+Cells = tuple[int, int, int]  # a line of the tableau, whose cells are counted by rows from 0
 Match = Literal["anywhere", "in-order", "exact"]
-Span = tuple[int, int]
+Span = tuple[int, int]  # the start and end of some letters in a word
 
 WILD = "?"  # any one letter
 
 
+def format_tile(tile: Tile) -> str:
+    """Return a tile as it is typed, such as "B/G"."""
+    return "/".join(tile)
+
+
 @cache
-def lines_of(side: int) -> tuple[tuple[int, int, int], ...]:
-    """Every three cells in a row, in a tableau with that many on a side: across, down, then diagonally."""
+def list_lines(side: int) -> tuple[Cells, ...]:
+    """Return every line of a tableau with `side` cells on a side: across, down, then diagonally."""
     return tuple(
         (cell := row * side + column, cell + down * side + across, cell + 2 * (down * side + across))
         for down, across in ((0, 1), (1, 0), (1, 1), (1, -1))
@@ -23,12 +30,13 @@ def lines_of(side: int) -> tuple[tuple[int, int, int], ...]:
     )
 
 
-def appears(tile: Tile, word: str) -> bool:
+def is_in_word(tile: Tile, word: str) -> bool:
+    """Return whether the word has any of the tile's choices."""
     return WILD in tile or any(choice in word for choice in tile)
 
 
-def spans(tile: Tile, word: str) -> Iterator[Span]:
-    """Each stretch of the word that the tile could take."""
+def _find_spans(tile: Tile, word: str) -> Iterator[Span]:
+    """Yield each stretch of the word that the tile could take."""
     if WILD in tile:
         yield from ((start, start + 1) for start, letter in enumerate(word) if letter.isalpha())
         return
@@ -39,28 +47,28 @@ def spans(tile: Tile, word: str) -> Iterator[Span]:
             start = word.find(choice, start + 1)
 
 
-def placement(tiles: Sequence[Tile], word: str, match: Match) -> tuple[Span, ...] | None:
-    """The letters that each of a line's tiles takes, or None if they don't build the word."""
-    for taken in product(*(spans(tile, word) for tile in tiles)):
-        first, middle, last = sorted(taken)
+def place_tiles(tiles: Sequence[Tile], word: str, match: Match) -> tuple[Span, ...] | None:
+    """Return the letters that each of a line's tiles takes, or None if they don't build the word."""
+    for spans in product(*(_find_spans(tile, word) for tile in tiles)):
+        first, middle, last = sorted(spans)
         if first[1] > middle[0] or middle[1] > last[0]:
             continue
-        if match == "in-order" and middle != taken[1]:
+        if match == "in-order" and middle != spans[1]:
             continue
-        if match == "exact" and sum(end - start for start, end in taken) != len(word):
+        if match == "exact" and sum(end - start for start, end in spans) != len(word):
             continue
-        return taken
+        return spans
     return None
 
 
-def most_tiles(tiles: Sequence[Tile], word: str) -> int:
-    """The most of these tiles that the word can use at once, in any order: the final round's measure."""
+def count_usable_tiles(tiles: Sequence[Tile], word: str) -> int:
+    """Return the most of these tiles that the word can use at once, in any order, as in the final round."""
     kinds = list(dict.fromkeys(tiles))
     starting: list[list[tuple[int, int]]] = [[] for _ in word]
     for kind, tile in enumerate(kinds):
-        for start, end in spans(tile, word):
+        for start, end in _find_spans(tile, word):
             starting[start].append((kind, end))
-    # By position in the word, the sets of tiles that can be left there.
+    # By position in the word, the sets of tiles that can be left there, as a count for each kind.
     left: list[set[tuple[int, ...]]] = [{tuple(map(tiles.count, kinds))}, *(set() for _ in word)]
     for start, choices in enumerate(starting):
         left[start + 1] |= left[start]
@@ -68,3 +76,34 @@ def most_tiles(tiles: Sequence[Tile], word: str) -> int:
             if counts[kind]:
                 left[end].add((*counts[:kind], counts[kind] - 1, *counts[kind + 1 :]))
     return len(tiles) - min(map(sum, left[-1]))
+
+
+class SolvedLine(NamedTuple):
+    """A line of a tableau, with the words that its tiles build."""
+
+    cells: Cells
+    words: list[str]
+
+
+class ThemeSolver:
+    """Finds one theme's words on any tableau."""
+
+    def __init__(self, words: Sequence[str], match: Match) -> None:
+        self.words, self.match = words, match
+        self._words_by_tile: dict[Tile, set[str]] = {}
+
+    def find_lines(self, tableau: Sequence[Tile]) -> list[SolvedLine]:
+        """Return the lines that build a word."""
+        lines = []
+        for cells in list_lines(isqrt(len(tableau))):
+            tiles = [tableau[cell] for cell in cells]
+            first, middle, last = map(self._find_words_with, tiles)
+            candidates = first & middle & last
+            if words := sorted(word for word in candidates if place_tiles(tiles, word, self.match)):
+                lines.append(SolvedLine(cells, words))
+        return lines
+
+    def _find_words_with(self, tile: Tile) -> set[str]:
+        if tile not in self._words_by_tile:
+            self._words_by_tile[tile] = {word for word in self.words if is_in_word(tile, word)}
+        return self._words_by_tile[tile]

@@ -1,5 +1,6 @@
-"""A Tidbit game, built from its files."""
+"""A Tidbit game's tiles, themes and settings, and how they are built from its files."""
 
+from collections import Counter
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +11,8 @@ from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, quoted
 from deckwright.games.tidbit.limits import TILE_KINDS
-from deckwright.games.tidbit.matching import WILD, Match, Tile, lines_of
-from deckwright.games.tidbit.measures import Letters
-from deckwright.games.tidbit.tiebreakers import Tiebreaker, read_tiebreaker
+from deckwright.games.tidbit.matching import WILD, Cells, Match, Tile, format_tile, list_lines
+from deckwright.games.tidbit.tiebreakers import LetterRules, Tiebreaker, read_tiebreaker
 from deckwright.rules.interface import Content
 from deckwright.rules.options import read_setup, report_repeats
 from deckwright.rules.playing import Setup
@@ -20,23 +20,28 @@ from deckwright.rules.word_games import game_language, word_source
 from deckwright.words.folding import Folding, piece_letters
 from deckwright.words.language import Language
 from deckwright.words.lexicon import Lexicon
-from deckwright.words.plurals import plurals_of
+from deckwright.words.plurals import make_plurals
 from deckwright.words.source import WordSource
 
 
 @dataclass(frozen=True, eq=False)
-class TileCard:
+class TileEntry:
+    """One entry of the tiles' file: a tile, and how many copies there are."""
+
     choices: Tile
     count: int
     record: Map
 
     @property
     def text(self) -> str:
-        return "/".join(self.choices)
+        """The tile as it is typed, such as "B/G"."""
+        return format_tile(self.choices)
 
 
 @dataclass(frozen=True, eq=False)
 class Theme:
+    """A card that names a subject, with the words that are known to be on it."""
+
     name: str
     words: tuple[str, ...]  # all that count: folded, sorted
     spelling: Mapping[str, str]  # each as typed
@@ -45,13 +50,14 @@ class Theme:
     record: Map
 
     @property
-    def unproved(self) -> bool:
+    def is_unproved(self) -> bool:
+        """Whether the designer has listed no words for it yet."""
         return not self.record.get("words")
 
 
 @dataclass(frozen=True, eq=False)
 class Tidbit:
-    """Cards with a count of 0 are left out."""
+    """A whole game. Cards with a count of 0 are left out."""
 
     setup: Setup
     thresholds: Mapping[str, float]
@@ -60,7 +66,7 @@ class Tidbit:
     match: Match
     plurals: bool
     lower_case: bool
-    tiles: tuple[TileCard, ...]
+    tiles: tuple[TileEntry, ...]
     themes: tuple[Theme, ...]
     tiebreakers: tuple[Tiebreaker, ...]
     folding: Folding
@@ -68,142 +74,143 @@ class Tidbit:
 
     @property
     def cells(self) -> int:
+        """The number of tiles in a tableau."""
         return self.side**2
 
     @property
-    def lines(self) -> tuple[tuple[int, int, int], ...]:
-        return lines_of(self.side)
+    def lines(self) -> tuple[Cells, ...]:
+        """The tableau's lines."""
+        return list_lines(self.side)
 
     @cached_property
     def deck(self) -> tuple[Tile, ...]:
+        """Every copy of every tile."""
         return tuple(tile.choices for tile in self.tiles for _ in range(tile.count))
 
     @cached_property
-    def with_words(self) -> tuple[Theme, ...]:
+    def themes_with_words(self) -> tuple[Theme, ...]:
         """The themes that can be measured, and played by the engine."""
-        return tuple(theme for theme in self.themes if not theme.unproved)
+        return tuple(theme for theme in self.themes if not theme.is_unproved)
 
     @cached_property
     def theme_named(self) -> dict[str, Theme]:
+        """The themes, by their names as typed."""
         return {theme.name: theme for theme in self.themes}
 
     @cached_property
-    def tiebreaker_named(self) -> dict[str, Tiebreaker]:
+    def tiebreakers_by_name(self) -> dict[str, Tiebreaker]:
+        """The tiebreakers, by their names as typed."""
         return {tiebreaker.name: tiebreaker for tiebreaker in self.tiebreakers}
 
     @cached_property
     def dictionary(self) -> Lexicon:
-        """Only the final round needs it."""
+        """The words that count in the final round, which alone needs them."""
         return self.source.lexicon(*(word for theme in self.themes for word in theme.words))
 
+    def count_letters(self) -> Counter[str]:
+        """Count the letters of all the themes' words."""
+        return Counter(filter(str.isalpha, "".join(word for theme in self.themes for word in theme.words)))
 
-def read_tile(text: str, language: Language) -> Tile | None:
-    choices = tuple(dict.fromkeys("".join(each.split()) for each in piece_letters(text, language).split("/")))
+    def require_words(self) -> None:
+        """Raise NothingToPlay unless some theme has words."""
+        if not self.themes_with_words:
+            raise NothingToPlay("No theme has words yet, and the engine knows only those that a theme lists.")
+
+
+def parse_tile(text: str, language: Language) -> Tile | None:
+    """Return the tile that the text gives, or None if it is no tile."""
+    typed = piece_letters(text, language).split("/")
+    choices = tuple(dict.fromkeys("".join(choice.split()) for choice in typed))
     return choices if choices == (WILD,) or all(choice.isalpha() for choice in choices) else None
 
 
-def tiles_needed(cells: int, rounds: int, players: int) -> int:
-    """The tableau, and a refill after every round but the last in which each player takes three tiles."""
+def count_tiles_needed(cells: int, rounds: int, players: int) -> int:
+    """Count the tableau, and a refill after every round but the last if each player takes three tiles."""
     return cells + (rounds - 1) * min(cells, 3 * players)
 
 
-def require_words(game: Tidbit) -> None:
-    if not game.with_words:
-        raise NothingToPlay("No theme has words yet, and the engine knows only those that a theme lists.")
-
-
-def comparable(name: str) -> str:
+def normalise_name(name: str) -> str:
+    """Return a card's name as it is compared: without regard to case or spacing."""
     return " ".join(name.casefold().split())
 
 
-def build(content: Content, findings: list[Finding]) -> Tidbit:
+def build_game(content: Content, findings: list[Finding]) -> Tidbit:
+    """Build the game from its files, and report what is wrong with them."""
     settings, entries = content.settings, content.entries
     setup = read_setup(content, findings)
+    language = game_language(content)
     before = len(findings)
-    language, side = game_language(content), content.setting("tableau")
     tiles = _read_tiles(entries["tiles"], language, findings)
-    size, needed = sum(tile.count for tile in tiles), tiles_needed(side**2, setup.rounds, setup.most)
-    if (
-        size < needed
-        and len(findings) == before
-        and content.damaged.isdisjoint({"tiles", "players", "rounds", "tableau"})
-    ):
-        message = (
-            f"there are {size} tiles, but {counted(setup.rounds, 'round')} with "
-            f"{setup.most} players can take {needed}"
-        )
-        remedy = "Add tiles, or lower rounds, tableau or players.max in game.yaml."
-        findings.append(error("deck-too-small", entries["tiles"].at, message, remedy))
-    for deck, code, what in (("themes", "duplicate-theme", "theme"), ("tiebreakers", "duplicate-id", "name")):
-        names = [(comparable(r["name"]), r["name"], r.where("name"), r.at) for r in entries[deck]]
-        report_repeats(code, what, names, findings)
-        if deck not in content.damaged and not any(record.get("count", 1) for record in entries[deck]):
-            findings.append(
-                error("deck-too-small", entries[deck].at, f"there are no {deck}", "Give one a count above 0.")
-            )
+    if len(findings) == before:
+        _check_enough_tiles(content, setup, sum(tile.count for tile in tiles), findings)
+    _check_named_cards(content, findings)
     folding = Folding("".join(tile.text for tile in tiles), language)
     source = word_source(content, folding, findings)
     if "familiar" in (words := settings.section("words")):
         message = '"familiar" does nothing under rules: tidbit, whose figures come from the themes'
         findings.append(warning("unused-setting", words.where_key("familiar"), message, "Remove it."))
-    plurals = content.setting("plurals") and _knows_plurals(settings, language, findings)
+    plurals = content.setting("plurals")
+    if plurals and not (language.english or language.plurals):
+        plurals = False
+        message = (
+            f"plurals can't be made for {language}, so the leaflet allows them but the figures leave them out"
+        )
+        remedy = "List them in the themes."
+        findings.append(warning("unused-setting", settings.where_key("plurals"), message, remedy))
     themes = [_read_theme(record, folding, source.banned, plurals, findings) for record in entries["themes"]]
     spelling = {word: typed for theme in reversed(themes) for word, typed in theme.spelling.items()}
-    letters = Letters(_vowels(settings.get("vowels", language.vowels), folding), folding, spelling)
+    vowels = "".join(dict.fromkeys(folding.fold(settings.get("vowels", language.vowels))))
+    letters = LetterRules(vowels, folding, spelling)
     tiebreakers = [read_tiebreaker(record, letters, findings) for record in entries["tiebreakers"]]
     return Tidbit(
-        setup,
-        content.setting("thresholds"),
-        settings.at,
-        side,
-        content.setting("match"),
-        content.setting("plurals"),
-        content.setting("letter_case") == "lower",
-        tiles,
-        tuple(theme for theme in themes if theme.count),
-        tuple(tiebreaker for tiebreaker in tiebreakers if tiebreaker.count),
-        folding,
-        source,
+        setup=setup,
+        thresholds=content.setting("thresholds"),
+        at=settings.at,
+        side=content.setting("tableau"),
+        match=content.setting("match"),
+        plurals=content.setting("plurals"),
+        lower_case=content.setting("letter_case") == "lower",
+        tiles=tiles,
+        themes=tuple(theme for theme in themes if theme.count),
+        tiebreakers=tuple(tiebreaker for tiebreaker in tiebreakers if tiebreaker.count),
+        folding=folding,
+        source=source,
     )
 
 
-def _vowels(typed: str, folding: Folding) -> str:
-    return "".join(dict.fromkeys(folding.fold(typed)))
-
-
-def _knows_plurals(settings: Map, language: Language, findings: list[Finding]) -> bool:
-    if language.english or language.plurals:
-        return True
-    message = (
-        f"plurals can't be made for {language}, so the leaflet allows them but the figures leave them out"
-    )
-    findings.append(
-        warning("unused-setting", settings.where_key("plurals"), message, "List them in the themes.")
-    )
-    return False
-
-
-def _read_tiles(records: Seq, language: Language, findings: list[Finding]) -> tuple[TileCard, ...]:
+def _read_tiles(records: Seq, language: Language, findings: list[Finding]) -> tuple[TileEntry, ...]:
     tiles = []
     for record in records:
-        if (choices := read_tile(record["text"], language)) is None:
+        if (choices := parse_tile(record["text"], language)) is None:
+            message = f"{quoted(record['text'])} is not a tile"
             remedy = "Write a letter (A), a group (CH), a choice of those (B/G), or ? for any letter."
-            findings.append(
-                error(
-                    "bad-tile",
-                    record.where("text"),
-                    f"{quoted(record['text'])} is not a tile",
-                    remedy,
-                    record.at,
-                )
-            )
+            findings.append(error("bad-tile", record.where("text"), message, remedy, record.at))
         elif count := record.get("count", 1):
-            tiles.append(TileCard(choices, count, record))
+            tiles.append(TileEntry(choices, count, record))
     if len({tile.choices for tile in tiles}) > TILE_KINDS:
-        findings.append(
-            error("limit", records.at, f"there are over {TILE_KINDS} kinds of tile", "Use fewer.")
-        )
+        message = f"there are over {TILE_KINDS} kinds of tile"
+        findings.append(error("limit", records.at, message, "Use fewer."))
     return tuple(tiles)
+
+
+def _check_enough_tiles(content: Content, setup: Setup, tiles: int, findings: list[Finding]) -> None:
+    needed = count_tiles_needed(content.setting("tableau") ** 2, setup.rounds, setup.most)
+    if tiles < needed and content.damaged.isdisjoint({"tiles", "players", "rounds", "tableau"}):
+        rounds = counted(setup.rounds, "round")
+        message = f"there are {tiles} tiles, but {rounds} with {setup.most} players can take {needed}"
+        remedy = "Add tiles, or lower rounds, tableau or players.max in game.yaml."
+        findings.append(error("deck-too-small", content.entries["tiles"].at, message, remedy))
+
+
+def _check_named_cards(content: Content, findings: list[Finding]) -> None:
+    """Report themes or tiebreakers that share a name, or of which there are none."""
+    for deck, code, noun in (("themes", "duplicate-theme", "theme"), ("tiebreakers", "duplicate-id", "name")):
+        records = content.entries[deck]
+        names = [(normalise_name(r["name"]), r["name"], r.where("name"), r.at) for r in records]
+        report_repeats(code, noun, names, findings)
+        if deck not in content.damaged and not any(record.get("count", 1) for record in records):
+            remedy = "Give one a count above 0."
+            findings.append(error("deck-too-small", records.at, f"there are no {deck}", remedy))
 
 
 def _read_theme(
@@ -221,11 +228,8 @@ def _read_theme(
         elif word not in banned:
             spelling.setdefault(word, typed)
     listed = frozenset(spelling)
-    for typed in (
-        [plural for word in spelling.values() for plural in plurals_of(word, folding.language)]
-        if plurals
-        else ()
-    ):
-        if (word := folding.fold(typed)) not in banned:
-            spelling.setdefault(word, typed)
+    if plurals:
+        for plural in [each for typed in spelling.values() for each in make_plurals(typed, folding.language)]:
+            if (word := folding.fold(plural)) not in banned:
+                spelling.setdefault(word, plural)
     return Theme(record["name"], tuple(sorted(spelling)), spelling, listed, record.get("count", 1), record)

@@ -1,4 +1,4 @@
-"""Tidbit, as the rest of Deckwright sees it."""
+"""What Tidbit declares to the rest of Deckwright. Even `--help` imports this, so it must stay light."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,23 +9,10 @@ from deckwright.rules.deferring import deferred
 from deckwright.rules.options import BUDGET, pins
 
 if TYPE_CHECKING:
-    from deckwright.games.tidbit import (
-        advice,
-        analysis,
-        bots,
-        engine,
-        handouts,
-        judging,
-        model,
-        pieces,
-        questions,
-        tune,
-    )
+    from deckwright.games.tidbit import analysis, model, playing, printing, questions, report, tune
 else:
-    advice, analysis, bots, engine, model = deferred(__package__, "advice analysis bots engine model")
-    handouts, judging, pieces, questions, tune = deferred(
-        __package__, "handouts judging pieces questions tune"
-    )
+    analysis, model, playing, printing = deferred(__package__, "analysis model playing printing")
+    questions, report, tune = deferred(__package__, "questions report tune")
 
 _FIGURES = {"playable": Figure(), "lines": Figure(share=False, change=0.05, when_new=False)}
 _MEASURES = {
@@ -45,7 +32,7 @@ _MEASURES = {
     ),
     "taken": Measure("Taken when on the table", note="How often someone wins the tile in a round."),
 }
-_QUESTION = (
+_SOLVE_OPTIONS = (
     Option("theme", "The theme.", metavar="NAME", needed=True, deck="themes"),
     Option(
         "tableau",
@@ -57,7 +44,7 @@ _QUESTION = (
     ),
     Option("tiebreaker", "Also show the best words.", metavar="NAME", deck="tiebreakers"),
 )
-_TUNE = (
+_TUNE_OPTIONS = (
     Option(
         "target", "The worst theme's playable; by default as high as it goes.", metavar="SHARE", type=float
     ),
@@ -69,19 +56,19 @@ RULES: "Rules[model.Tidbit]" = Rules(
     title="Tidbit",
     home=Path(__file__).parent,
     files={"tiles": "tiles", "themes": "themes", "tiebreakers": "tiebreakers"},
-    build=model.build,
-    decks=pieces.decks,
+    build=model.build_game,
+    decks=printing.make_decks,
     starters={"tidbit": CONTENT / "tidbit"},
-    handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
-    analyser=Analyser(analysis.analyse, _FIGURES, advise=advice.advise),
+    handouts={"answers": printing.make_answers, "worksheets": printing.make_worksheets},
+    analyser=Analyser(analysis.analyse, _FIGURES, advise=report.advise),
     solver=Solver(
         questions.solve,
-        _QUESTION,
+        _SOLVE_OPTIONS,
         asks="a theme and a tableau",
-        deal=questions.deal,
-        blanks=judging.blanks,
-        judge=judging.judge,
+        deal=questions.deal_question,
+        blanks=questions.list_blanks,
+        judge=questions.judge_word,
     ),
-    engine=Engine(lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES)),
-    tuner=Designer(tune.tune, _TUNE),
+    engine=Engine(lambda game: game.setup, playing.start_game, Bots(playing.TidbitBots, _MEASURES)),
+    tuner=Designer(tune.tune_tiles, _TUNE_OPTIONS),
 )

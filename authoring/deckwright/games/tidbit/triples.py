@@ -1,4 +1,8 @@
-"""For every three kinds of tile, which themes have a word: the table behind all of Tidbit's figures."""
+"""The tables behind all of Tidbit's figures: for each theme, which triples of tile kinds build a word.
+
+A kind is a tile apart from its copies, and is known here by a number. Once a theme has its table, the chance
+for one line is a sum over it, and judging a sampled tableau takes one look-up for each line.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,77 +14,75 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deckwright.games.tidbit.matching import WILD, Match, Tile, lines_of
+from deckwright.games.tidbit.matching import WILD, Match, Tile, list_lines
 
 Array = NDArray[Any]
+_Fit = tuple[int, int, int, int]  # where a tile fits in a word: start, end, its kind, and the word's length
 
-_STEP = 1 << 20  # triples in one batch
-_CROWDED = 60  # places for tiles in one word
+_BATCH_SIZE = 1 << 20  # triples
+_CROWDED = 60  # fits in one word, above which there are too many to try in threes
 
 
-class Triples:
-    """Tiles are numbered by their place in `kinds`."""
+class TripleFinder:
+    """Makes a table for any theme. Kinds are numbered by their place in `kinds`."""
 
     def __init__(self, kinds: Sequence[Tile], match: Match) -> None:
         self.kinds, self.match = kinds, match
-        self._shown: dict[str, list[int]] = defaultdict(list)  # the kinds that show some letters
+        self._kinds_showing: dict[str, list[int]] = defaultdict(list)
         for kind, tile in enumerate(kinds):
             for choice in tile:
-                self._shown[choice].append(kind)
-        self._wild = self._shown.pop(WILD, [])
-        self._lengths = sorted(set(map(len, self._shown)))
+                self._kinds_showing[choice].append(kind)
+        self._wild_kinds = self._kinds_showing.pop(WILD, [])
+        self._lengths = sorted(set(map(len, self._kinds_showing)))
 
-    def served(self, words: Sequence[str]) -> Array:
-        """Kind × kind × kind, as a line reads: whether they build one of the words."""
-        table = np.zeros((len(self.kinds),) * 3, bool)
-        by_count: dict[int, list[list[tuple[int, int, int, int]]]] = defaultdict(list)
-        for word in words:
-            found = [
-                (start, start + length, kind, len(word))
-                for start in range(len(word))
-                for length in self._lengths
-                if start + length <= len(word)
-                for kind in self._shown.get(word[start : start + length], ())
-            ]
-            for kind in self._wild:
-                found += [(n, n + 1, kind, len(word)) for n, letter in enumerate(word) if letter.isalpha()]
-                found.sort()
-            if len(found) > _CROWDED:
-                self._mark_crowded(found, table)
-            elif len(found) >= 3:
-                by_count[len(found)].append(found)
+    def tabulate(self, words: Sequence[str]) -> Array:
+        """Return kind × kind × kind, as a line reads: whether those tiles build one of the words."""
+        forwards = np.zeros((len(self.kinds),) * 3, bool)  # with the tiles in the word's order
+        by_count: dict[int, list[list[_Fit]]] = defaultdict(list)
+        for fits in map(self._find_fits, words):
+            if len(fits) > _CROWDED:
+                self._mark_crowded(fits, forwards)
+            elif len(fits) >= 3:
+                by_count[len(fits)].append(fits)
         for count, group in by_count.items():
-            step = max(1, _STEP // len(_choices(count)[0]))
+            step = max(1, _BATCH_SIZE // len(_choose_three(count)[0]))
             for start in range(0, len(group), step):
-                self._mark(np.array(group[start : start + step], np.int16), table)
-        orders = [(2, 1, 0)] if self.match == "in-order" else list(permutations(range(3)))[1:]
-        served = table.copy()
-        for order in orders:
-            served |= table.transpose(order)
-        return served
+                self._mark_batch(np.array(group[start : start + step], np.int16), forwards)
+        other_orders = [(2, 1, 0)] if self.match == "in-order" else list(permutations(range(3)))[1:]
+        table = forwards.copy()
+        for order in other_orders:
+            table |= forwards.transpose(order)
+        return table
 
-    def _mark(self, found: Array, table: Array) -> None:
-        """Words with equally many places for tiles.
+    def _find_fits(self, word: str) -> list[_Fit]:
+        """Return everywhere that a tile fits in the word, in reading order."""
+        fits = [
+            (start, start + length, kind, len(word))
+            for start in range(len(word))
+            for length in self._lengths
+            if start + length <= len(word)
+            for kind in self._kinds_showing.get(word[start : start + length], ())
+        ]
+        for kind in self._wild_kinds:
+            fits += [(n, n + 1, kind, len(word)) for n, letter in enumerate(word) if letter.isalpha()]
+            fits.sort()
+        return fits
 
-        Places are in reading order, so neighbours tell overlap.
-        """
-        starts, ends, kinds, lengths = found.transpose(2, 0, 1)
-        a, b, c = _choices(found.shape[1])
+    def _mark_batch(self, fits: Array, table: Array) -> None:
+        """Mark the triples of words with equally many fits. In reading order, neighbours tell any overlap."""
+        starts, ends, kinds, lengths = fits.transpose(2, 0, 1)
+        a, b, c = _choose_three(fits.shape[1])
         if self.match == "exact":
-            fits = (
-                (starts[:, a] == 0)
-                & (ends[:, a] == starts[:, b])
-                & (ends[:, b] == starts[:, c])
-                & (ends[:, c] == lengths[:, c])
-            )
+            touching = (ends[:, a] == starts[:, b]) & (ends[:, b] == starts[:, c])
+            builds = touching & (starts[:, a] == 0) & (ends[:, c] == lengths[:, c])
         else:
-            fits = (ends[:, a] <= starts[:, b]) & (ends[:, b] <= starts[:, c])
-        table[kinds[:, a][fits], kinds[:, b][fits], kinds[:, c][fits]] = True
+            builds = (ends[:, a] <= starts[:, b]) & (ends[:, b] <= starts[:, c])
+        table[kinds[:, a][builds], kinds[:, b][builds], kinds[:, c][builds]] = True
 
-    def _mark_crowded(self, found: list[tuple[int, int, int, int]], table: Array) -> None:
-        """A word with too many places to try in threes: around a middle, any first goes with any last."""
-        starts, ends, kinds, lengths = np.array(found).T
-        for start, end in {(start, end) for start, end, _, _ in found}:
+    def _mark_crowded(self, fits: list[_Fit], table: Array) -> None:
+        """Mark one word's triples by their middle tile: any tile before it goes with any after it."""
+        starts, ends, kinds, lengths = np.array(fits).T
+        for start, end in {(start, end) for start, end, _, _ in fits}:
             before, after = ends <= start, starts >= end
             if self.match == "exact":
                 before, after = (starts == 0) & (ends == start), (starts == end) & (ends == lengths)
@@ -89,34 +91,33 @@ class Triples:
 
 
 @cache
-def _choices(count: int) -> Array:
+def _choose_three(count: int) -> Array:
     return np.array(list(combinations(range(count), 3))).T
 
 
-def line_chance(served: Array, copies: Array) -> float:
-    """The exact chance that three tiles drawn from the deck build a word."""
+def compute_line_chance(table: Array, copies: Array) -> float:
+    """Return the exact chance that three tiles drawn from the deck build a word."""
     n, kinds = copies.astype(float), np.arange(len(copies))
     # All ways with replacement, less those that take one physical tile twice; thrice was removed three times.
-    ways = np.einsum("abc,a,b,c->", served, n, n, n, optimize=False)
-    for twice in (served[kinds, kinds, :], served[kinds, :, kinds], served[:, kinds, kinds].T):
+    ways = np.einsum("abc,a,b,c->", table, n, n, n, optimize=False)
+    for twice in (table[kinds, kinds, :], table[kinds, :, kinds], table[:, kinds, kinds].T):
         ways -= n @ twice @ n
-    ways += 2 * n @ served[kinds, kinds, kinds]
+    ways += 2 * n @ table[kinds, kinds, kinds]
     return float(ways / (n.sum() * (n.sum() - 1) * (n.sum() - 2)))
 
 
-def tableaux(size: int, cells: int, count: int, seed: int) -> Array:
-    """Cell × tableau: different places in a deck of that size."""
+def sample_tableaux(deck_size: int, cells: int, count: int, seed: int) -> Array:
+    """Return cell × tableau: for each of `count` random tableaux, its tiles' positions in the deck."""
     random = np.random.default_rng([seed, 1])
     drawn = np.zeros((cells, count), np.int64)
     for cell in range(cells):
-        drawn[cell] = random.integers(size - cell, size=count)
+        drawn[cell] = random.integers(deck_size - cell, size=count)
         for earlier in np.sort(drawn[:cell], axis=0):
-            drawn[cell] += drawn[cell] >= earlier
+            drawn[cell] += drawn[cell] >= earlier  # a mask: step over the positions that are taken
     return drawn
 
 
-def line_keys(kinds: Array, total: int) -> Array:
-    """Line × tableau: each line's place in a flattened table, from cell × tableau of kinds."""
-    return np.array(
-        [(kinds[a] * total + kinds[b]) * total + kinds[c] for a, b, c in lines_of(isqrt(len(kinds)))]
-    )
+def index_lines(tableaux: Array, kinds: int) -> Array:
+    """Return line × tableau: each line's index in a flattened table, from cell × tableau of kinds."""
+    lines = list_lines(isqrt(len(tableaux)))
+    return np.array([(tableaux[a] * kinds + tableaux[b]) * kinds + tableaux[c] for a, b, c in lines])

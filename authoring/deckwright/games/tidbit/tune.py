@@ -1,4 +1,4 @@
-"""A better mix of tiles for the weakest themes.
+"""The search for a better mix of tiles for the weakest themes.
 
 One tile at a time is changed and kept if it helps, always judged on the same sampled tableaux. A change
 touches only the tableaux that hold that tile, so only those are looked at again.
@@ -8,7 +8,6 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
@@ -18,50 +17,47 @@ from deckwright.core.tasks import Progress
 from deckwright.core.wording import quoted
 from deckwright.games.tidbit.analysis import analyse
 from deckwright.games.tidbit.limits import TILE_KINDS
-from deckwright.games.tidbit.matching import WILD, Tile
-from deckwright.games.tidbit.model import Tidbit, TileCard, read_tile, require_words
-from deckwright.games.tidbit.triples import Array, Triples, line_keys, tableaux
+from deckwright.games.tidbit.matching import WILD, Tile, format_tile
+from deckwright.games.tidbit.model import Tidbit, TileEntry, parse_tile
+from deckwright.games.tidbit.triples import Array, TripleFinder, index_lines, sample_tableaux
 from deckwright.rules.interface import FRESH, Options, Redesign
 from deckwright.rules.options import read_budget, read_target
 from deckwright.words.folding import Folding, written
 
-_TABLEAUX = 40_000
-_TRIES_A_SECOND = 500
-_KINDS_KEPT = 0.8  # of the source's
-_FLOOD = 0.12  # of the deck: no kind grows past this
-_WATCHED = 64  # the weakest themes, one bit each
+_SAMPLE_SIZE = 40_000  # tableaux
+_TRIES_A_SECOND = 500  # on the usual tableau, of 9 cells and 8 lines
+_KINDS_KEPT = 0.8  # the share of the original kinds that must stay
+_LARGEST_SHARE = 0.12  # of the deck: no kind grows past this
+_THEMES_WATCHED = 64  # the weakest ones, with one bit each
 _CANDIDATES = 6  # changes that compete for one move
 
 
-class _Goal(NamedTuple):
-    target: float | None
-    budget: float
-    pins: Sequence[str]
-    seed: int
-
-
-def tune(game: Tidbit, options: Options, seed: int, progress: Progress) -> Redesign:
-    goal = _Goal(read_target(options), read_budget(options), options["pins"], seed)
-    require_words(game)
-    before = _measures(game, goal.seed, progress)
-    result = _with_deck(game, _Search(game, goal, progress).run())
-    after, notes = _measures(result, goal.seed, progress), []
-    if after["worst theme"] <= before["worst theme"]:
-        result, after = game, before
+def tune_tiles(game: Tidbit, options: Options, seed: int, progress: Progress) -> Redesign:
+    """Return a mix of tiles that serves the worst theme better, or no change if none is found."""
+    target, seconds = read_target(options), read_budget(options)
+    game.require_words()
+    before = _measure_game(game, seed, progress)
+    tuned = _replace_tiles(game, _TileSearch(game, options["pins"], seed).run(target, seconds, progress))
+    after = _measure_game(tuned, seed, progress)
+    entries, notes = {}, []
+    if after["worst theme"] > before["worst theme"]:
+        entries["tiles"] = [changed(tile.record, count=tile.count) for tile in tuned.tiles]
+    else:
+        after = before
         notes.append("The tiles are unchanged: they meet the target, or no better mix was found.")
-    met = goal.target is None or after["worst theme"] >= goal.target
+    met = target is None or after["worst theme"] >= target
     if not met:
         notes.append(
-            f"The target of {goal.target:.2f} can't be met by this search. "
+            f"The target of {target:.2f} can't be met by this search. "
             "Try a larger --budget or fewer pins, or add words to the weakest themes."
         )
-    records = [changed(tile.record, count=tile.count) for tile in result.tiles]
-    return Redesign({} if result is game else {"tiles": records}, before, after, tuple(notes), met)
+    return Redesign(entries, before, after, tuple(notes), met)
 
 
-def _measures(game: Tidbit, seed: int, progress: Progress) -> dict[str, float]:
+def _measure_game(game: Tidbit, seed: int, progress: Progress) -> dict[str, float]:
+    """Return the figures that compare two mixes, from tableaux that the search never sees."""
     measured = analyse(game, seed + FRESH, progress).data["themes"]
-    themes = [measured[theme.name] for theme in game.with_words]
+    themes = [measured[theme.name] for theme in game.themes_with_words]
     return {
         "worst theme": min(theme["playable"] for theme in themes),
         "mean playable": sum(theme["playable"] for theme in themes) / len(themes),
@@ -72,131 +68,134 @@ def _measures(game: Tidbit, seed: int, progress: Progress) -> dict[str, float]:
     }
 
 
-def _with_deck(game: Tidbit, counts: Counter[Tile]) -> Tidbit:
+def _replace_tiles(game: Tidbit, counts: Counter[Tile]) -> Tidbit:
+    """Return the game with these counts of tiles. An expansion's tiles stay its own."""
     records = {tile.choices: tile.record for tile in reversed(game.tiles) if "set" not in tile.record}
     tiles = []
     for choices in dict.fromkeys([*game.deck, *sorted(counts)]):
-        # An expansion's tiles stay its own.
-        apart = [tile for tile in game.tiles if tile.choices == choices and "set" in tile.record]
+        in_sets = [tile for tile in game.tiles if tile.choices == choices and "set" in tile.record]
         record = records.get(choices) or Map(game.at)
-        record.setdefault("text", written("/".join(choices)))
-        if count := counts[choices] - sum(tile.count for tile in apart):
-            tiles.append(TileCard(choices, count, record))
-        tiles += apart
+        record.setdefault("text", written(format_tile(choices)))
+        if count := counts[choices] - sum(tile.count for tile in in_sets):
+            tiles.append(TileEntry(choices, count, record))
+        tiles += in_sets
     return replace(game, tiles=tuple(tiles))
 
 
-class _Search:
-    def __init__(self, game: Tidbit, goal: _Goal, progress: Progress) -> None:
-        self.goal, self.progress = goal, progress
+class _TileSearch:
+    """A hill climb over the deck. Its kinds are the game's own, and the themes' commonest letters."""
+
+    def __init__(self, game: Tidbit, pins: Sequence[str], seed: int) -> None:
+        self.rng = random.Random(seed)
         self.cost = game.cells * len(game.lines) / (9 * 8)  # of a try, against the usual tableau
-        source = Counter(game.deck)
-        letters = Counter(
-            letter for theme in game.themes for word in theme.words for letter in word if letter.isalpha()
-        )
-        self.kinds = list(dict.fromkeys([*source, *((letter,) for letter, _ in letters.most_common(20))]))[
-            :TILE_KINDS
-        ]
-        self.source = np.array([source[kind] for kind in self.kinds])
-        self.counts = self.source.copy()
-        self.least = np.zeros_like(self.source)
-        self.most = np.maximum(self.source, max(2, int(_FLOOD * len(game.deck))))
-        for tile in (tile for tile in game.tiles if "set" in tile.record):
-            self.least[self.kinds.index(tile.choices)] += tile.count
-        for kind in map(self.kinds.index, _pinned(game, goal)):
-            self.least[kind] = self.most[kind] = self.source[kind]
-        self._keep_accents()
-        self.deck = np.repeat(np.arange(len(self.kinds)), self.source)
-        self.places = tableaux(len(self.deck), game.cells, _TABLEAUX, goal.seed + 1)
-        self.table = self._table(game)
-        self.served = self._served(self.places)
-        self._holding: dict[int, Array] = {}
+        copies = Counter(game.deck)
+        common_letters = [(letter,) for letter, _ in game.count_letters().most_common(20)]
+        self.kinds = list(dict.fromkeys([*copies, *common_letters]))[:TILE_KINDS]
+        self.original = np.array([copies[kind] for kind in self.kinds])
+        self.counts = self.original.copy()
+        self.least, self.most = self._bound_counts(game, pins)
+        self.deck = np.repeat(np.arange(len(self.kinds)), self.original)
+        self.tableaux = sample_tableaux(len(self.deck), game.cells, _SAMPLE_SIZE, seed + 1)
+        self.theme_count = min(len(game.themes_with_words), _THEMES_WATCHED)
+        self.table = self._tabulate_themes(game)
+        self.served = self._find_served(self.tableaux)
+        self.failures = self._count_failures(self.served)
+        self._holding: dict[int, Array] = {}  # by position in the deck, the tableaux that hold that tile
 
-    def _keep_accents(self) -> None:
-        """Without its last tile, an accented letter would fold away and change what the words are."""
+    def run(self, target: float | None, seconds: float, progress: Progress) -> Counter[Tile]:
+        """Return the counts when the target is met, the time is spent, or nothing has helped for long."""
+        # A little past the target, since the search flatters itself on its own sample.
+        enough = -1.0 if target is None else (1 - target - 0.004) * _SAMPLE_SIZE
+        steps = max(1, int(seconds * _TRIES_A_SECOND / _CANDIDATES / self.cost))
+        idle = 0
+        for step in range(steps):
+            progress("Tuning tiles", step, steps)
+            if self.failures.max() <= enough or idle > 8 * len(self.deck):
+                break
+            idle = 0 if self._improve_tile(self.rng.randrange(len(self.deck))) else idle + 1
+        return Counter(dict(zip(self.kinds, self.counts.tolist(), strict=True)))
+
+    def _improve_tile(self, position: int) -> bool:
+        """Try some other kinds at one position in the deck, keep the best, and return whether it changed."""
+        if position not in self._holding:
+            self._holding[position] = np.flatnonzero((self.tableaux == position).any(axis=0))
+        holding = self._holding[position]
+        tableaux = self.tableaux[:, holding]
+        elsewhere = self.failures - self._count_failures(self.served[holding])
+        best = old = int(self.deck[position])
+        to_beat = 0.995 * _measure_badness(self.failures)  # a gain must beat the noise
+        allowed = [kind for kind in range(len(self.kinds)) if self._may_swap(old, kind)]
+        for kind in self.rng.sample(allowed, min(len(allowed), _CANDIDATES)):
+            self.deck[position] = kind
+            served = self._find_served(tableaux)
+            failures = elsewhere + self._count_failures(served)
+            if (badness := _measure_badness(failures)) < to_beat:
+                best, to_beat = kind, badness
+                self.failures, self.served[holding] = failures, served
+        self.deck[position] = best
+        self.counts[old] -= 1
+        self.counts[best] += 1
+        return best != old
+
+    def _may_swap(self, old: int, new: int) -> bool:
+        if old == new or self.counts[old] <= self.least[old] or self.counts[new] >= self.most[new]:
+            return False
+        present, original = self.counts > 0, self.original > 0
+        present[old], present[new] = self.counts[old] > 1, True
+        return int((present & original).sum()) >= _KINDS_KEPT * int(original.sum())
+
+    def _bound_counts(self, game: Tidbit, pins: Sequence[str]) -> tuple[Array, Array]:
+        """Return the least and the most copies that each kind may have."""
+        least = np.zeros_like(self.original)
+        most = np.maximum(self.original, max(2, int(_LARGEST_SHARE * len(game.deck))))
+        for entry in game.tiles:
+            if "set" in entry.record:
+                least[self.kinds.index(entry.choices)] += entry.count
+        for kind in map(self.kinds.index, _find_pinned(game, pins)):
+            least[kind] = most[kind] = self.original[kind]
         for kind, tile in enumerate(self.kinds):
-            if self.source[kind] and any(Folding().fold(choice) != choice for choice in tile):
-                self.least[kind] = max(self.least[kind], 1)
+            # Without its last tile, an accented letter would fold away and change what the words are.
+            if self.original[kind] and any(Folding().fold(choice) != choice for choice in tile):
+                least[kind] = max(least[kind], 1)
+        return least, most
 
-    def _table(self, game: Tidbit) -> Array:
-        triples, keys = Triples(self.kinds, game.match), line_keys(self.deck[self.places], len(self.kinds))
-        themes = list(game.with_words)
-        if len(themes) > _WATCHED:
-            themes.sort(key=lambda theme: triples.served(theme.words).ravel()[keys].any(axis=0).mean())
-        self.themes = min(len(themes), _WATCHED)
+    def _tabulate_themes(self, game: Tidbit) -> Array:
+        """Return the watched themes' tables, flattened into one with a bit for each theme."""
+        finder = TripleFinder(self.kinds, game.match)
+        themes = list(game.themes_with_words)
+        if len(themes) > _THEMES_WATCHED:
+            lines = index_lines(self.deck[self.tableaux], len(self.kinds))
+            themes.sort(key=lambda theme: finder.tabulate(theme.words).ravel()[lines].any(axis=0).mean())
         table = np.zeros(len(self.kinds) ** 3, np.uint64)
-        for bit, theme in enumerate(themes[:_WATCHED]):
-            table[triples.served(theme.words).ravel()] |= np.uint64(1 << bit)
+        for bit, theme in enumerate(themes[:_THEMES_WATCHED]):
+            table[finder.tabulate(theme.words).ravel()] |= np.uint64(1 << bit)
         return table
 
-    def _served(self, places: Array) -> Array:
-        """For each tableau, a bit for each theme that it serves."""
-        served: Array = np.bitwise_or.reduce(
-            self.table[line_keys(self.deck[places], len(self.kinds))], axis=0
-        )
+    def _find_served(self, tableaux: Array) -> Array:
+        """Return, for each tableau, a bit for each theme on which it has a word."""
+        lines = index_lines(self.deck[tableaux], len(self.kinds))
+        served: Array = np.bitwise_or.reduce(self.table[lines], axis=0)
         return served
 
-    def _failures(self, served: Array) -> Array:
-        failing = served[served != np.uint64((1 << self.themes) - 1)].astype("<u8")
-        bits = np.unpackbits(
-            failing.view(np.uint8).reshape(-1, 8), axis=1, count=self.themes, bitorder="little"
-        )
+    def _count_failures(self, served: Array) -> Array:
+        """Return, for each theme, how many of these tableaux have no word on it."""
+        failing = served[served != np.uint64((1 << self.theme_count) - 1)].astype("<u8")
+        as_bytes = failing.view(np.uint8).reshape(-1, 8)
+        bits = np.unpackbits(as_bytes, axis=1, count=self.theme_count, bitorder="little")
         failures: Array = len(failing) - bits.sum(axis=0, dtype=np.int64)
         return failures
 
-    def run(self) -> Counter[Tile]:
-        chance, failures = random.Random(self.goal.seed), self._failures(self.served)
-        # A little past the target, since the search flatters itself on its own sample.
-        enough = -1.0 if self.goal.target is None else (1 - self.goal.target - 0.004) * _TABLEAUX
-        steps = max(1, int(self.goal.budget * _TRIES_A_SECOND / _CANDIDATES / self.cost))
-        idle = 0
-        for step in range(steps):
-            self.progress("Tuning tiles", step, steps)
-            if failures.max() <= enough or idle > 8 * len(self.deck):
-                break
-            place = chance.randrange(len(self.deck))
-            if place not in self._holding:
-                self._holding[place] = np.flatnonzero((self.places == place).any(axis=0))
-            holding, old = self._holding[place], int(self.deck[place])
-            places, rest = self.places[:, holding], failures - self._failures(self.served[holding])
-            best = (
-                0.995 * _badness(failures),
-                old,
-                failures,
-                self.served[holding],
-            )  # a gain must beat the noise
-            allowed = [kind for kind in range(len(self.kinds)) if self._allowed(old, kind)]
-            for kind in chance.sample(allowed, min(len(allowed), _CANDIDATES)):
-                self.deck[place] = kind
-                after = rest + self._failures(served := self._served(places))
-                if _badness(after) < best[0]:
-                    best = (_badness(after), kind, after, served)
-            _, self.deck[place], failures, self.served[holding] = best
-            self.counts[old] -= 1
-            self.counts[best[1]] += 1
-            idle = idle + 1 if best[1] == old else 0
-        return Counter(dict(zip(self.kinds, self.counts.tolist(), strict=True)))
 
-    def _allowed(self, old: int, new: int) -> bool:
-        if old == new or self.counts[old] <= self.least[old] or self.counts[new] >= self.most[new]:
-            return False
-        kept = int(((self.counts > 0) & (self.source > 0)).sum())
-        kept += bool(self.source[new] and not self.counts[new]) - bool(
-            self.source[old] and self.counts[old] == 1
-        )
-        return kept >= _KINDS_KEPT * int((self.source > 0).sum())
-
-
-def _badness(failures: Array) -> float:
-    """Close to the worst theme's failures, but it also sees those just behind."""
+def _measure_badness(failures: Array) -> float:
+    """Return a figure close to the worst theme's failures, which also sees the themes just behind it."""
     return float((failures.astype(float) ** 6).sum() ** (1 / 6))
 
 
-def _pinned(game: Tidbit, goal: _Goal) -> set[Tile]:
-    """Wild tiles are: more of them would always help, and leave no game."""
+def _find_pinned(game: Tidbit, pins: Sequence[str]) -> set[Tile]:
+    """Return the tiles to leave alone. They include wild ones: more would always help, and leave no game."""
     pinned = {tile.choices for tile in game.tiles if tile.record.get("pin") or WILD in tile.choices}
-    for name in goal.pins:
-        tile = read_tile(name, game.folding.language)
+    for name in pins:
+        tile = parse_tile(name, game.folding.language)
         if tile is None or tile not in game.deck:
             raise UsageError(f"There is no tile {quoted(name)} to pin.")
         pinned.add(tile)
