@@ -1,9 +1,9 @@
-"""A game's files, ready to be written to another folder where they stand on their own."""
+"""Gather a game's files into a copy that stands on its own in another folder."""
 
 import json
 import os
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,20 +18,22 @@ from deckwright.rules.schemas import published
 
 SCHEMA_FOLDER = "schemas"
 _SCHEMA_LINE = re.compile(re.escape(SCHEMA_LINE).encode() + rb"\S*?([\w-]+)\.schema\.json")
-_HISTORY = (".git", ".hg", ".svn", ".jj")
-_MADE = ("node_modules", "__pycache__")
-_LOCKS = ("~$", ".~lock.")
+_VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
+_GENERATED = ("node_modules", "__pycache__")
+_LOCK_PREFIXES = ("~$", ".~lock.")
 
 
 @dataclass
 class Copy:
-    # By their paths within the game. A Path is a file to be copied as it is.
-    files: dict[str, bytes | Path] = field(default_factory=dict)
+    """The files of a game's copy, by their paths within it, before they are written."""
+
+    files: dict[str, bytes | Path] = field(default_factory=dict)  # a Path is to be copied as it is
     originals: dict[str, Path] = field(default_factory=dict)  # what each file and folder takes its mode from
-    left_out: dict[str, list[str]] = field(default_factory=dict)  # by what they are
+    left_out: dict[str, list[str]] = field(default_factory=dict)  # by the reason
     brought_in: dict[str, str] = field(default_factory=dict)  # each outside file's name here
 
     def read(self, name: str) -> bytes:
+        """Return the bytes that a file will have."""
         data = self.files[name]
         return data if isinstance(data, bytes) else data.read_bytes()
 
@@ -43,87 +45,81 @@ class Copy:
         return next((each for each in self.files if comparable_name(each) == comparable_name(name)), name)
 
 
-def schema_heading(name: str, up: int = 0) -> str:
-    return f"{SCHEMA_LINE}{'../' * up}{SCHEMA_FOLDER}/{name}.schema.json\n"
+def format_schema_line(name: str, depth: int = 0) -> str:
+    """Return the comment that points an editor at a schema, for a file `depth` folders into the game."""
+    return f"{SCHEMA_LINE}{'../' * depth}{SCHEMA_FOLDER}/{name}.schema.json\n"
 
 
 def copy_of(game: Game) -> Copy:
-    """With a copy of the schemas, for editors to find offline."""
+    """Return a copy of a game, with the schemas added for editors to find offline."""
     schemas = published(installed(), game.plugin)
     copy = Copy({f"{SCHEMA_FOLDER}/{name}.schema.json": data for name, data in schemas.items()})
-    for name, path, why_not in _walk(game.folder, game.path, "", {game.path.resolve()}):
-        if why_not:
-            copy.left_out.setdefault(why_not, []).append(name)
+    for name, path, reason in _walk(game.folder, game.path, "", {game.path.resolve()}):
+        if reason:
+            copy.left_out.setdefault(reason, []).append(name)
         else:
             copy.files[name] = path
-    _bring_in(game, copy)
+    _bring_in_outside_files(game, copy)
     for name in copy.files:
-        copy.originals |= {
-            part.as_posix(): game.path / part
-            for part in (Path(name), *Path(name).parents)
-            if (game.path / part).exists()
-        }
-        if name.lower().endswith(YAML) and _SCHEMA_LINE.search(data := copy.read(name)):
-            copy.files[name] = _pointed_at_copies(data, name.count("/"), schemas)
+        for part in (Path(name), *Path(name).parents):
+            if (game.path / part).exists():
+                copy.originals[part.as_posix()] = game.path / part
+        if name.lower().endswith(YAML) and (old := _SCHEMA_LINE.search(data := copy.read(name))):
+            schema = old[1].decode()
+            new = (
+                format_schema_line(schema, name.count("/")).strip().encode() if schema in schemas else old[0]
+            )
+            copy.files[name] = data[: old.start()] + new + data[old.end() :]
     return copy
 
 
-def _walk(folder: Folder, below: Path, prefix: str, met: set[Path]) -> Iterator[tuple[str, Path, str]]:
-    """Each file; and with the reason, each file or folder that isn't to be copied."""
-    for path in sorted(path for path in below.iterdir() if not is_litter(path.name)):
-        name, real = prefix + path.name, Path(os.path.realpath(path))
-        if why_not := _why_not(folder, path, real, met):
-            yield name + "/" * path.is_dir(), path, why_not
-        elif path.is_dir():
-            if path.is_symlink():
-                met.add(real)
-            within = list(_walk(folder, path, f"{name}/", met))
-            reasons = {why_not for *_, why_not in within}
-            as_one = len(reasons) == 1 and all(reasons)
-            yield from [(f"{name}/", path, reasons.pop())] if as_one else within
+def _walk(folder: Folder, parent: Path, prefix: str, seen: set[Path]) -> Iterator[tuple[str, Path, str]]:
+    """Yield each file's name and path, and any reason to leave it out. A skipped folder counts as one."""
+    for path in sorted(path for path in parent.iterdir() if not is_litter(path.name)):
+        name = prefix + path.name
+        real = Path(os.path.realpath(path))
+        reason = _find_reason_to_skip(folder, path, real, seen)
+        if not path.is_dir():
+            yield name, path, reason
+        elif reason:
+            yield f"{name}/", path, reason
         else:
-            yield name, path, ""
+            if path.is_symlink():
+                seen.add(real)
+            inside = list(_walk(folder, path, f"{name}/", seen))
+            reasons = {reason for *_, reason in inside}
+            yield from [(f"{name}/", path, reasons.pop())] if len(reasons) == 1 and all(reasons) else inside
 
 
-def _why_not(folder: Folder, path: Path, real: Path, met: set[Path]) -> str:
-    if path.name in _HISTORY:
+def _find_reason_to_skip(folder: Folder, path: Path, real: Path, seen: set[Path]) -> str:
+    if path.name in _VERSION_CONTROL:
         return "version history"
     if not folder.holds(real):
         return "links that lead outside the game (--allow takes them in)"
     if not (os.access(path, os.R_OK) and (path.is_file() or path.is_dir())):
         return "what can't be read"
-    if path.is_symlink() and (real in met or path.parent.resolve().is_relative_to(real)):
+    if path.is_symlink() and (real in seen or path.parent.resolve().is_relative_to(real)):
         return "links to a folder that is copied already"
-    if path.name in _MADE or path.name.startswith(_LOCKS) or (path / "pyvenv.cfg").exists():
+    if path.name in _GENERATED or path.name.startswith(_LOCK_PREFIXES) or (path / "pyvenv.cfg").exists():
         return "other programs' working files"
     return "Deckwright's own output" if is_ours(path) else ""
 
 
-def _pointed_at_copies(data: bytes, depth: int, schemas: Container[str]) -> bytes:
-    def line(match: re.Match[bytes]) -> bytes:
-        name = match[1].decode()
-        return schema_heading(name, depth).strip().encode() if name in schemas else match[0]
-
-    return _SCHEMA_LINE.sub(line, data, 1)
-
-
-def _bring_in(game: Game, copy: Copy) -> None:
-    """Files that game.yaml names but the walk didn't meet, such as a word file in an allowed folder."""
+def _bring_in_outside_files(game: Game, copy: Copy) -> None:
+    """Add the files that game.yaml names but the walk didn't meet, such as words in an allowed folder."""
     settings = game.content.settings.at.file
-    text, numbers = game.folder.texts[settings], dict[str, int]()
+    text = game.folder.texts[settings]
+    numbers: dict[str, int] = {}  # by stem, so that a dictionary's two files keep one name
     for used in sorted(game.folder.opened - copy.files.keys()):
         try:
-            path, inside = game.folder.resolve(used), copy.name_of(used)
+            path, name = game.folder.resolve(used), copy.name_of(used)
         except Mistake as mistake:
             raise ContentError([mistake.at(Location(settings))]) from None
-        if not inside.startswith("../") and not Path(used).is_absolute():
-            copy.files.setdefault(inside, path)
-            copy.originals[inside] = path
-            continue
-        # By its stem, so that a dictionary's two files keep one name.
-        number = numbers.setdefault(inside.rpartition(".")[0], len(copy.files))
-        name = copy.brought_in[used] = f"brought-in/{number}-{Path(inside).name}"
-        typed = re.compile(rf"""(["']?){re.escape(used)}(#[\w.:-]+)?\1""")  # perhaps an element of an SVG
-        text = typed.sub(json.dumps(name, ensure_ascii=False).replace("\\", "\\\\")[:-1] + r'\2"', text)
-        copy.files |= {name: path, Path(settings).name: text.encode()}
+        if name.startswith("../") or Path(used).is_absolute():
+            number = numbers.setdefault(name.rpartition(".")[0], len(copy.files))
+            name = copy.brought_in[used] = f"brought-in/{number}-{Path(name).name}"
+            mention = re.compile(rf"""(["']?){re.escape(used)}(#[\w.:-]+)?\1""")  # perhaps an SVG's element
+            text = mention.sub(json.dumps(name, ensure_ascii=False).replace("\\", "\\\\")[:-1] + r'\2"', text)
+            copy.files |= {name: path, Path(settings).name: text.encode()}
+        copy.files.setdefault(name, path)
         copy.originals[name] = path

@@ -1,413 +1,327 @@
-"""A YAML or JSON file, edited. Each result is read back, and must differ in just what was asked."""
+"""Edit a YAML or JSON text, replacing only the ranges that differ.
+
+Each result is read back. It must hold just what was asked, or the edit is refused as unsafe.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import getitem, itemgetter
 from typing import Any
 
 from deckwright.core.errors import ContentError
 from deckwright.core.located import Location, Map, Seq
-from deckwright.editing.spans import (
+from deckwright.editing import ranges
+from deckwright.editing.ranges import (
+    BLOCK_STYLES,
     FLOW,
-    Span,
-    column,
-    json_spans,
-    leads_its_line,
-    line_end,
-    line_start,
-    line_starts,
-    past_gap,
-    yaml_spans,
+    TextRange,
+    find_line_end,
+    get_line_before,
+    is_first_on_line,
 )
 from deckwright.editing.values import (
     Route,
-    Step,
     Unsafe,
-    block_lines,
-    content,
-    partners,
-    replaced,
-    same,
-    spelt,
+    format_block,
+    format_inline,
+    is_same,
+    match_items,
+    replace_at,
 )
 from deckwright.formats.yaml_reader import read_yaml
 
-# --- A member put into a list or a mapping, or taken out, with its neighbours and their comments left alone.
-# --- Only the text from that member on changes, so several can be done from the last to the first.
+_LEAST_FOLD_WIDTH = 78  # of lines under ">"
 
-_WIDTH = 110  # past which a list in brackets goes on to another line
-_REST_OF_LINE = re.compile(r"( *,)?[ \t]*(?:#.*)?(?=\n)")
-
-
-def inserted(text: str, parent: Span, after: int, members: list[str]) -> str:
-    """`after` is a member's number, or -1. In an indented list, the new ones have their dashes."""
-    if parent.style == FLOW:
-        return _in_brackets(text, parent, after, members)
-    first = parent.starts[0]
-    indent = "\n" + " " * column(text, first)
-    if after < 0:
-        return text[:first] + indent.join([*members, text[first:]])
-    end = line_end(text, parent.items[after].end)
-    spaced = parent.starts[1:] and re.search(r"\n *\n", text[parent.items[0].end : parent.starts[1]])
-    between = "\n" * bool(spaced and parent.kind == "list") + indent
-    return between.join([text[:end], *members]) + text[end:]
+# The members that a list or mapping is to have: each one's old index, or else its key, and its value.
+_Members = list[tuple[int | None, str, Any]]
 
 
-def _in_brackets(text: str, parent: Span, after: int, members: list[str]) -> str:
-    if not parent.items:
-        return text[: parent.start + 1] + ", ".join(members) + text[parent.start + 1 :]
-    first = parent.starts[0]
-    if all(leads_its_line(text, start) for start in parent.starts):
-        indent = "\n" + text[line_start(text, first) : first]
-        if after >= 0 and (rest := _REST_OF_LINE.match(text, end := parent.items[after].end)):
-            new = indent + f",{indent}".join(members) + "," * bool(rest[1])
-            return text[:end] + "," * (not rest[1]) + rest[0] + new + text[rest.end() :]
-        comma = "," + indent
-    else:
-        tight = parent.starts[1:] and text[parent.items[0].end : parent.starts[1]] == ","
-        comma = "," if tight else ", "
-    if after < 0:
-        return text[:first] + comma.join([*members, text[first:]])
-    end, new = parent.items[after].end, ""
-    reach, indent = column(text, end), _hanging(text, parent)
-    for member in members:
-        wraps = comma == ", " and reach + len(member) + 3 > _WIDTH
-        new += f",\n{indent}{member}" if wraps else comma + member
-        reach = (len(indent) if wraps else reach + 2) + len(member)
-    return text[:end] + new + text[end:]
+class DocumentEditor:
+    """A YAML or JSON text. The `with_` and `without_` methods return a new text, or raise Unsafe.
 
-
-def _hanging(text: str, parent: Span) -> str:
-    """The indent of the lines that its members run on to."""
-    led = next((start for start in parent.starts if leads_its_line(text, start)), None)
-    if led is not None:
-        return text[line_start(text, led) : led]
-    line = text[line_start(text, parent.start) : parent.start]
-    return " " * (len(line) - len(line.lstrip(" -")) + 2)
-
-
-def removed(text: str, parent: Span, number: int) -> str:
-    """A comment after a member stays, unless the member is a list or a mapping on lines of its own."""
-    start, item = parent.starts[number], parent.items[number]
-    end = item.end
-    if parent.style == FLOW:
-        if text[following := past_gap(text, end)] == ",":
-            return _cut(_cut(text, following, following + 1, False), start, end, item.kind == "mapping")
-        text = _cut(text, start, end, item.kind == "mapping")
-        if number:  # it was the last, so the comma before it goes
-            comma = past_gap(text, parent.items[number - 1].end)
-            text = _cut(text, comma, comma + 1, False)
-        return text
-    if not leads_its_line(text, start):  # it follows a dash, which the next must now do
-        following = past_gap(text, end)
-        return text[:start] + text[following:] if "#" not in text[end:following] else _cut(text, start, end)
-    place = line_start(text, start)
-    text = _cut(text, start, end, parent.kind == "list" and item.kind == "mapping")
-    # Entries may have a blank line between them.
-    place = min(len(text), place)
-    doubled = (
-        parent.kind == "list" and text[:place].endswith("\n\n") and text[place : place + 1] in ("\n", "")
-    )
-    return text[: place - 1] + text[place:] if doubled else text
-
-
-def _cut(text: str, start: int, end: int, with_comment: bool = False) -> str:
-    """With the spaces beside it, and its line if nothing else is left there."""
-    top, bottom = line_start(text, start), line_end(text, end)
-    before, after = text[top:start], text[end:bottom].lstrip(" \t")
-    if before.strip():
-        if not after or after[0] in "]}":
-            return text[:top] + before.rstrip() + text[end:]
-        spaced = after[0] == "#" or not before.endswith((" ", "[", "{"))
-        return text[:start] + (text[end:] if spaced else after + text[bottom:])
-    if after and not (with_comment and after[0] == "#"):
-        return text[:start] + after + text[bottom:]
-    return text[:top] + text[bottom + 1 :] if bottom < len(text) else text[: max(0, top - 1)]
-
-
-# --- A YAML or JSON file, edited. Each result is read back, and must differ in just what was asked.
-
-_BLOCKS = ("|", ">")
-_FOLD = 78  # the least width of lines under ">"
-
-
-class Document:
-    """`read` gives a text's located data, and raises ContentError for one with errors."""
+    `read` turns a text into located data, and raises ContentError for one with errors.
+    """
 
     def __init__(self, text: str, read: Callable[[str], Any], is_json: bool) -> None:
-        self.text, self.data, self._read, self._is_json = text, read(text), read, is_json
+        self.text, self._read, self._is_json = text, read, is_json
+        self.data = read(text)
 
     @cached_property
-    def _root(self) -> Span:
-        return json_spans(self.text) if self._is_json else yaml_spans(self.text)
+    def _root(self) -> TextRange:
+        return ranges.find_json_ranges(self.text) if self._is_json else ranges.find_yaml_ranges(self.text)
 
     @cached_property
-    def _shares(self) -> bool:
-        """Whether it may have an anchor or a merge."""
+    def _may_share(self) -> bool:
+        """Whether the text may have an anchor or a merge key."""
         return not self._is_json and re.search(r"<<|(?<![^\s\[{,])&\S", self.text) is not None
 
     @cached_property
-    def _lines(self) -> list[int]:
-        return line_starts(self.text)
+    def _line_starts(self) -> list[int]:
+        return ranges.list_line_starts(self.text)
 
-    def route_to(self, wanted: Callable[[Any, Location, Location], bool]) -> Route:
-        """Of the first value that is wanted, given it, its place, and its key's place."""
-        waiting: list[tuple[Route, Any]] = [((), self.data)]
-        for route, node in waiting:
-            for step in node if isinstance(node, Map) else range(len(node)):
-                at = node.where(step)
-                if wanted(node[step], at, node.where_key(step) if isinstance(step, str) else at):
+    def find_route(self, is_wanted: Callable[[Any, Location, Location], bool]) -> Route:
+        """Return the route of the first value that is wanted, given the value, its place and its key's."""
+        queue: list[tuple[Route, Any]] = [((), self.data)]
+        for route, data in queue:
+            for step in data if isinstance(data, Map) else range(len(data)):
+                at = data.where(step)
+                if is_wanted(data[step], at, data.where_key(step) if isinstance(step, str) else at):
                     return (*route, step)
-                waiting += [((*route, step), node[step])] if isinstance(node[step], Map | Seq) else []
+                if isinstance(data[step], Map | Seq):
+                    queue.append(((*route, step), data[step]))
         raise Unsafe("its place in the file can't be told")
 
     def value(self, route: Route) -> Any:
-        data = self.data
-        for step in route:
-            data = data[step]
-        return data
+        """Return the value at a route."""
+        return reduce(getitem, route, self.data)
 
     def obstacle(self, route: Route) -> str:
-        """Why what is there, or would be, can't be edited; if it can't."""
-        if not self._shares:
+        """Say why the value at a route, which needn't exist yet, can't be edited. Return "" if it can."""
+        if not self._may_share:
             return ""
         try:
-            span, data = self._find(route[:-1])
+            parent, data = self._find(route[:-1])
             if isinstance(data, Seq) or route[-1] in data:
-                for each in span.items[self._number(span, data, route[-1])].all():
-                    self._require_own(each)
+                for node in parent.items[self._find_index(parent, data, route[-1])].walk():
+                    self._require_unshared(node)
         except Unsafe as reason:
             return str(reason)
         return ""
 
     def lines_of(self, route: Route) -> tuple[int, int]:
-        """Its first and last, from 1."""
-        span, _ = self._find(route, editing=False)
-        return self._line(span.place), self._line(span.end)
+        """Return the first and last line of a value, counting from 1."""
+        node, _ = self._find(route, follow_aliases=True)
+        return self._find_line(node.outer_start), self._find_line(node.end)
 
     def with_values(self, values: Mapping[Route, Any]) -> str:
-        """No route may lie within another."""
+        """Return the text with these values at their routes. No route may lie within another."""
         expected = self.data
         for route, value in values.items():
-            expected = replaced(expected, route, value)
-        before, part, after = self._part_with({route[0] for route in values if route})
+            expected = replace_at(expected, route, value)
+        before, part, after = self._isolate_entry({route[0] for route in values if route})
         routes = values if part is self else {(0, *route[1:]): value for route, value in values.items()}
-        return self._verified(lambda plainly: before + part._set(routes, plainly) + after, expected)
+        return self._verify(lambda inline: before + part._set_values(routes, inline) + after, expected)
 
-    def _part_with(self, steps: set[Step]) -> tuple[str, "Document", str]:
-        """One entry of a list, if it reads the same alone: to find every span of a long one is slow."""
-        if len(steps) == 1 and isinstance(number := steps.pop(), int) and not (self._is_json or self._shares):
-            starts = [self._lines[at.line - 1] for at in self.data.places[number : number + 2]]
+    def with_members(self, after: Route, members: Sequence[tuple[str, Any]], copy: bool = False) -> str:
+        """Return the text with keys and values added after a member. A list ignores the keys.
+
+        A `copy` has the very text of the member before it.
+        """
+        parent, data = self._find(after[:-1])
+        index = self._find_index(parent, data, after[-1])
+        like = parent.items[index]
+
+        def write(key: str, value: Any, inline: bool) -> str:
+            if not copy or inline or any(node.anchor for node in like.walk()):
+                return self._format_member(parent, key, value, like, inline)
+            end = like.end if parent.style else find_line_end(self.text, like.end)
+            if parent.keys:
+                return format_inline(key, self._is_json, True) + self.text[parent.keys[index].end : end]
+            return self.text[parent.starts[index] : end]
+
+        def edit(inline: bool) -> str:
+            return ranges.insert_members(self.text, parent, index, [write(*pair, inline) for pair in members])
+
+        values = [value for _, value in members]
+        more = {**data, **dict(members)} if parent.keys else [*data[: index + 1], *values, *data[index + 1 :]]
+        return self._verify(edit, replace_at(self.data, after[:-1], more))
+
+    def without_members(self, route: Route, steps: Iterable[str | int]) -> str:
+        """Return the text without some keys or indexes of the mapping or list at a route."""
+        parent, data = self._find(route)
+        last_first = sorted({self._find_index(parent, data, step): step for step in steps}.items())[::-1]
+        rest = data.copy()
+        for _, step in last_first:
+            del rest[step]
+        if not rest:
+            return self.with_values({route: rest})
+        text = self.text
+        for index, _ in last_first:
+            self._require_removable(parent.items[index])
+            text = ranges.remove_member(text, parent, index)
+        return self._verify(lambda _: text, replace_at(self.data, route, rest))
+
+    def with_key(self, route: Route, key: str) -> str:
+        """Return the text with the last key of a route renamed."""
+        parent, data = self._find(route[:-1])
+        old = parent.keys[self._find_index(parent, data, route[-1])]
+        renamed = {key if each == route[-1] else each: value for each, value in data.items()}
+        text = (
+            self.text[: old.start] + format_inline(key, self._is_json, True, old.style) + self.text[old.end :]
+        )
+        return self._verify(lambda _: text, replace_at(self.data, route[:-1], renamed))
+
+    def _verify(self, edit: Callable[[bool], str], expected: Any) -> str:
+        """Return the edited text if it reads back as expected.
+
+        A block of text may take in what follows it, so a second try asks `edit` to write all values inline.
+        """
+        for inline in (False, True):
+            with suppress(ContentError):
+                if is_same(self._read(text := edit(inline)), expected):
+                    return text
+        raise Unsafe("it is written in a way that can't be changed without touching other values")
+
+    def _isolate_entry(self, steps: set[str | int]) -> tuple[str, "DocumentEditor", str]:
+        """Split the text round the one entry to be edited, if that reads the same alone. It is far faster."""
+        if (
+            len(steps) == 1
+            and isinstance(index := steps.pop(), int)
+            and not (self._is_json or self._may_share)
+        ):
+            starts = [self._line_starts[at.line - 1] for at in self.data.places[index : index + 2]]
             start, end = [*starts, len(self.text)][:2]
             with suppress(ContentError):
                 part = yaml_document(self.text[start:end], "")
-                if part.data == [self.data[number]]:
+                if part.data == [self.data[index]]:
                     return self.text[:start], part, self.text[end:]
         return "", self, ""
 
-    def _set(self, values: Mapping[Route, Any], plainly: bool) -> str:
-        text, found = self.text, [(*self._find(route), value) for route, value in values.items()]
-        for span, old, new in sorted(found, key=lambda each: -each[0].start):
-            text = self._changed(text, span, old, new, plainly)
-        return text
-
-    def with_members(self, after: Route, members: Sequence[tuple[str, Any]], copy: bool = False) -> str:
-        """More in a list, or under their keys in a mapping. A `copy` has the very text of the one before."""
-        parent, data = self._find(after[:-1])
-        number = self._number(parent, data, after[-1])
-        like = parent.items[number]
-
-        def member(key: str, value: Any, plainly: bool) -> str:
-            if copy and not plainly and not any(each.anchor for each in like.all()):
-                start = parent.keys[number].end if parent.keys else parent.starts[number]
-                end = like.end if parent.style else line_end(self.text, like.end)
-                return (self._spelt(key, True) if parent.keys else "") + self.text[start:end]
-            return self._member(parent, key, value, like, plainly)
-
-        def edit(plainly: bool) -> str:
-            return inserted(self.text, parent, number, [member(*pair, plainly) for pair in members])
-
-        values = [value for _, value in members]
-        more = (
-            {**data, **dict(members)} if parent.keys else [*data[: number + 1], *values, *data[number + 1 :]]
-        )
-        return self._verified(edit, replaced(self.data, after[:-1], more))
-
-    def without(self, within: Route, steps: Iterable[Step]) -> str:
-        """Some members of one list or mapping."""
-        parent, data = self._find(within)
-        numbers, rest = {self._number(parent, data, step): step for step in steps}, data.copy()
-        for number in sorted(numbers, reverse=True):
-            del rest[numbers[number]]
-        if not rest:
-            return self.with_values({within: rest})
-        text = self.text
-        for number in sorted(numbers, reverse=True):
-            self._require_unshared(parent.items[number])
-            text = removed(text, parent, number)
-        return self._verified(lambda _: text, replaced(self.data, within, rest))
-
-    def with_key(self, route: Route, key: str) -> str:
-        parent, data = self._find(route[:-1])
-        old = parent.keys[self._number(parent, data, route[-1])]
-        renamed = {key if each == route[-1] else each: value for each, value in data.items()}
-        text = self.text[: old.start] + self._spelt(key, True, old.style) + self.text[old.end :]
-        return self._verified(lambda _: text, replaced(self.data, route[:-1], renamed))
-
-    def _verified(self, edit: Callable[[bool], str], expected: Any) -> str:
-        """A block of text may take in what follows it, so the second try writes none."""
-        for plainly in (False, True):
-            try:
-                if same(self._read(text := edit(plainly)), expected):
-                    return text
-            except ContentError:
-                continue
-        raise Unsafe("it is written in a way that can't be changed without touching other values")
-
-    def _find(self, route: Route, editing: bool = True) -> tuple[Span, Any]:
-        span, data = self._root, self.data
+    def _find(self, route: Route, follow_aliases: bool = False) -> tuple[TextRange, Any]:
+        """Return the range and the value at a route. By default, anything shared on the way is unsafe."""
+        node, data = self._root, self.data
         for step in route:
-            span, data = span.items[self._number(span, data, step)], data[step]
-            if editing:
-                self._require_own(span)
-            elif span.kind == "alias" and span.twin:
-                span = span.twin
-        return span, data
+            node, data = node.items[self._find_index(node, data, step)], data[step]
+            if not follow_aliases:
+                self._require_unshared(node)
+            elif node.kind == "alias" and node.shared_with:
+                node = node.shared_with
+        return node, data
 
-    def _number(self, span: Span, data: Any, step: Step) -> int:
+    def _find_index(self, parent: TextRange, data: Any, step: str | int) -> int:
         if isinstance(step, int):
             return step
         at = data.where_key(step)
-        if (place := self._lines[at.line - 1] + at.column - 1) not in span.starts:
+        if (offset := self._line_starts[at.line - 1] + at.column - 1) not in parent.starts:
             raise Unsafe(f'it is merged in by "<<" from line {at.line}, and shared with what is there')
-        return span.starts.index(place)
+        return parent.starts.index(offset)
 
-    def _line(self, place: int) -> int:
-        return self.text.count("\n", 0, place) + 1
+    def _find_line(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset) + 1
 
-    def _require_own(self, span: Span) -> None:
-        if span.twin and span.kind == "alias":
-            raise Unsafe(f"it is an alias of &{span.twin.anchor}, on line {self._line(span.twin.place)}")
-        if span.twin:
-            raise Unsafe(f"line {self._line(span.twin.place)} shares it, as *{span.anchor}")
+    def _require_unshared(self, node: TextRange) -> None:
+        if other := node.shared_with:
+            line = self._find_line(other.outer_start)
+            if node.kind == "alias":
+                raise Unsafe(f"it is an alias of &{other.anchor}, on line {line}")
+            raise Unsafe(f"line {line} shares it, as *{node.anchor}")
 
-    def _require_unshared(self, span: Span) -> None:
-        """An alias may go, but not what one stands for."""
-        for each in span.all():
+    def _require_removable(self, node: TextRange) -> None:
+        """Refuse to remove what an alias stands for. An alias itself may go."""
+        for each in node.walk():
             if each.kind != "alias":
-                self._require_own(each)
+                self._require_unshared(each)
 
-    def _spelt(self, value: Any, in_flow: bool, quote: str = "") -> str:
-        return spelt(value, self._is_json, in_flow, quote)
+    def _set_values(self, values: Mapping[Route, Any], inline: bool) -> str:
+        found = [(*self._find(route), value) for route, value in values.items()]
+        text = self.text
+        for node, old, new in sorted(found, key=lambda each: -each[0].start):
+            text = self._change(text, node, old, new, inline)
+        return text
 
-    def _changed(self, text: str, span: Span, old: Any, new: Any, plainly: bool) -> str:
-        """Only what is from the span's lead on changes, so those before it stay true."""
-        if same(old, new):
+    def _change(self, text: str, node: TextRange, old: Any, new: Any, inline: bool) -> str:
+        """Change only what differs in one value. The text before it stays, so earlier ranges stay true."""
+        if is_same(old, new):
             return text
-        self._require_own(span)
-        if isinstance(old, Seq) and isinstance(new, list) and (new or span.style):
-            found = partners(list(map(content, old)), list(map(content, new)))
-            plan = [(number, "", value) for number, value in zip(found, new, strict=True)]
-            return self._rebuilt(text, span, dict(enumerate(old)), plan, plainly)
-        if isinstance(old, Map) and isinstance(new, dict) and (old.keys() & new.keys() or span.style):
-            return self._rebuilt(text, span, *self._plan(span, old, new), plainly)
-        self._require_unshared(span)
-        return self._replaced(text, span, new, plainly)
+        self._require_unshared(node)
+        members: _Members
+        if isinstance(old, Seq) and isinstance(new, list) and (new or node.style):
+            members = [(index, "", value) for index, value in zip(match_items(old, new), new, strict=True)]
+            return self._change_members(text, node, dict(enumerate(old)), members, inline)
+        if isinstance(old, Map) and isinstance(new, dict) and (old.keys() & new.keys() or node.style):
+            differing = (key for key in old if key not in new or not is_same(old[key], new[key]))
+            keys = {self._find_index(node, old, key): key for key in differing}
+            members = [(index, "", None) for index in range(len(node.items)) if index not in keys]
+            members += [(index, "", new[key]) for index, key in keys.items() if key in new]
+            members.sort(key=itemgetter(0))
+            members += [(None, key, value) for key, value in new.items() if key not in old]
+            return self._change_members(text, node, {i: old[key] for i, key in keys.items()}, members, inline)
+        self._require_removable(node)
+        return self._replace(text, node, new, inline)
 
-    def _plan(
-        self, span: Span, old: Map, new: dict[str, Any]
-    ) -> tuple[dict[int, Any], list[tuple[int | None, str, Any]]]:
-        """Of the keys that change or go; and the new ones, which come last."""
-        numbers = {
-            self._number(span, old, key): key for key in old if key not in new or not same(old[key], new[key])
-        }
-        kept = [
-            (n, "", new[numbers[n]] if n in numbers else None)
-            for n in range(len(span.items))
-            if n not in numbers or numbers[n] in new
-        ]
-        added = [(None, key, value) for key, value in new.items() if key not in old]
-        return {number: old[key] for number, key in numbers.items()}, [*kept, *added]
-
-    def _rebuilt(
-        self,
-        text: str,
-        span: Span,
-        old: dict[int, Any],
-        plan: list[tuple[int | None, str, Any]],
-        plainly: bool,
+    def _change_members(
+        self, text: str, parent: TextRange, old: dict[int, Any], members: _Members, inline: bool
     ) -> str:
-        """The plan has each member to be: the number that it had, its key if it is new, and its value."""
-        kept = {number: value for number, _, value in plan if number is not None}
+        """Insert, remove and change members. `old` has the values, by index, of those that may differ."""
+        kept = {index: value for index, _, value in members if index is not None}
         added: dict[int, list[str]] = {}
         after = -1
-        for number, key, value in plan:
-            if number is None:
-                like = span.items[max(0, after)] if span.items and not key else None
-                added.setdefault(after, []).append(self._member(span, key, value, like, plainly))
-            after = after if number is None else number
-        if span.items and not kept and -1 in added:  # put after the last, so that it has one to follow
-            added = {len(span.items) - 1: added[-1]}
-        for number in reversed(range(len(span.items))):
-            text = inserted(text, span, number, added[number]) if number in added else text
-            if number not in kept:
-                self._require_unshared(span.items[number])
-                text = removed(text, span, number)
-            elif number in old:
-                text = self._changed(text, span.items[number], old[number], kept[number], plainly)
-        return inserted(text, span, -1, added[-1]) if -1 in added else text
+        for index, key, value in members:
+            if index is None:
+                like = parent.items[max(0, after)] if parent.items and not key else None
+                added.setdefault(after, []).append(self._format_member(parent, key, value, like, inline))
+            else:
+                after = index
+        if parent.items and not kept and -1 in added:  # put after the last, so that it has one to follow
+            added = {len(parent.items) - 1: added[-1]}
+        for index in reversed(range(len(parent.items))):
+            if index in added:
+                text = ranges.insert_members(text, parent, index, added[index])
+            if index not in kept:
+                self._require_removable(parent.items[index])
+                text = ranges.remove_member(text, parent, index)
+            elif index in old:
+                text = self._change(text, parent.items[index], old[index], kept[index], inline)
+        return ranges.insert_members(text, parent, -1, added[-1]) if -1 in added else text
 
-    def _member(self, parent: Span, key: str, value: Any, like: Span | None, plainly: bool) -> str:
-        """A new one, laid out `like` its neighbour."""
-        in_flow, indent = parent.style == FLOW, column(self.text, (parent.starts or [parent.start])[0])
-        lead = f"{self._spelt(key, True)}:" if parent.kind == "mapping" else "" if in_flow else "-"
-        if like and like.kind == "mapping" and like.keys and isinstance(value, dict) and value:
-            first, inner = like.starts[0], " " * column(self.text, like.starts[0])
+    def _format_member(
+        self, parent: TextRange, key: str, value: Any, like: TextRange | None, inline: bool
+    ) -> str:
+        """Write a new member of `parent`, laid out `like` its neighbour."""
+        in_flow = parent.style == FLOW
+        lead = "" if in_flow else "-"
+        if parent.kind == "mapping":
+            lead = format_inline(key, self._is_json, True) + ":"
+        if like and like.keys and isinstance(value, dict) and value:
+            first = like.starts[0]
+            before_first = get_line_before(self.text, first)
+            on_new_line = not before_first.strip()
+            fields = (self._format_member(like, *pair, None, inline) for pair in value.items())
             if not like.style:
-                fields = (self._member(like, *pair, None, plainly) for pair in value.items())
-                gap = f"\n{inner}" if leads_its_line(self.text, first) else " " * max(1, first - like.lead)
-                return lead + gap + f"\n{inner}".join(fields)
-            if self._is_json and leads_its_line(self.text, first):
-                outer, inner = (self.text[line_start(self.text, at) : at] for at in (like.end - 1, first))
-                body = f",\n{inner}".join(self._member(like, *pair, None, plainly) for pair in value.items())
-                return f"{lead} {{\n{inner}{body}\n{outer * outer.isspace()}}}".lstrip()
-        quote = like.style if like and like.kind == "text" and like.style not in _BLOCKS else ""
-        block = not (in_flow or plainly) and self._new_block(value, indent + 2)
-        return f"{lead} {block or self._spelt(value, in_flow, quote)}".lstrip()
+                separator = "\n" + " " * len(before_first)
+                gap = separator if on_new_line else " " * max(1, first - like.lead_end)
+                return lead + gap + separator.join(fields)
+            if self._is_json and on_new_line:
+                body = f",\n{before_first}".join(fields)
+                outer = get_line_before(self.text, like.end - 1)
+                return f"{lead} {{\n{before_first}{body}\n{outer if outer.isspace() else ''}}}".lstrip()
+        quote = like.style if like and like.kind == "text" and like.style not in BLOCK_STYLES else ""
+        block = ""
+        if not in_flow and not inline:
+            block = _format_new_block(value, len(get_line_before(self.text, parent.starts[0])) + 2)
+        return f"{lead} {block or format_inline(value, self._is_json, in_flow, quote)}".lstrip()
 
-    def _new_block(self, value: Any, indent: int) -> str:
-        lines = block_lines(value, "|", 0) if isinstance(value, str) and "\n" in value.rstrip("\n") else None
-        return _under("|-", lines, indent) if lines else ""
-
-    def _replaced(self, text: str, span: Span, new: Any, plainly: bool) -> str:
-        start, end, after = span.start, span.end, text[span.end : line_end(text, span.end)]
-        quote = span.style if span.style in ("'", '"') and end - start > 2 else ""
-        made = self._spelt(new, span.in_flow, "" if isinstance(new, list) else quote)
-        if span.style in _BLOCKS:
+    def _replace(self, text: str, node: TextRange, new: Any, inline: bool) -> str:
+        """Replace a whole value, keeping its quotes or its block style where the new one allows."""
+        start, end = node.start, node.end
+        after = text[end : find_line_end(text, end)]
+        quote = node.style if node.style in ("'", '"') and end - start > 2 else ""
+        written = format_inline(new, self._is_json, node.in_flow, "" if isinstance(new, list) else quote)
+        if node.style in BLOCK_STYLES:
             header, *lines = text[start:end].split("\n")
-            filled, width = [line for line in lines if line.strip()], max(map(len, [" " * _FOLD, *lines]))
-            indent = len(filled[0]) - len(filled[0].lstrip(" ")) if filled else 0
-            fits = (
-                filled
-                and isinstance(new, str)
-                and not plainly
-                and block_lines(new, span.style, width - indent)
-            )
-            made = _under(header, fits, indent) if fits else made + re.sub(r"^\S+", "", header)
-        elif span.kind != "text" and not span.style and leads_its_line(text, start):
+            written += re.sub(r"^\S+", "", header)  # its comment
+            first = next((line for line in lines if line.strip()), "")
+            if first and isinstance(new, str) and not inline:
+                width = max(_LEAST_FOLD_WIDTH, *map(len, lines))
+                written = format_block(new, header, len(first) - len(first.lstrip(" ")), width) or written
+        elif node.kind != "text" and not node.style and is_first_on_line(text, start):
             # An indented list or mapping: the new value goes beside its key, before any comment there.
-            between = text[span.lead : line_start(text, start) - 1]
-            return f"{text[: span.lead]} {made}{between}{after}{text[end + len(after) :]}"
-        elif not (span.in_flow or plainly or after.strip() or quote):
-            line = text[line_start(text, span.lead) : span.lead]
-            made = self._new_block(new, len(line) - len(line.lstrip(" -")) + 2) or made
-        return text[:start] + " " * (start == end) + made + text[end:]
+            between = text[node.lead_end : ranges.find_line_start(text, start) - 1]
+            return f"{text[: node.lead_end]} {written}{between}{text[end:]}"
+        elif not (node.in_flow or inline or after.strip() or quote):
+            written = _format_new_block(new, ranges.find_child_indent(text, node.lead_end)) or written
+        if start == end:  # a blank, just after its colon or dash
+            written = " " + written
+        return text[:start] + written + text[end:]
 
 
-def yaml_document(text: str, file: str) -> Document:
-    return Document(text, lambda each: read_yaml(each, file, []), is_json=False)
+def yaml_document(text: str, file: str) -> DocumentEditor:
+    """Return an editor for a YAML text. `file` is its name in locations."""
+    return DocumentEditor(text, lambda each: read_yaml(each, file, []), is_json=False)
 
 
-def _under(header: str, lines: list[str], indent: int) -> str:
-    return "\n".join([header, *(" " * indent * bool(line) + line for line in lines)])
+def _format_new_block(value: Any, indent: int) -> str:
+    """Write a text of several lines as a `|-` block. Return "" for any other value."""
+    return format_block(value, "|-", indent) if isinstance(value, str) and "\n" in value.rstrip("\n") else ""

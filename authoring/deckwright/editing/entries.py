@@ -1,7 +1,10 @@
-"""Values that are known by where they were typed, as a fix's and a shape's are, to a draft."""
+"""Change, add and delete a deck's entries in its file, whatever the format.
+
+An entry is known by its index in the file's list, and a value by its heading there: a key, or a column.
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -9,341 +12,325 @@ from deckwright.core.errors import ContentError
 from deckwright.core.findings import Change, Finding, error
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import quoted
-from deckwright.editing.documents import Document
+from deckwright.editing.documents import DocumentEditor
 from deckwright.editing.files import Draft, OpenFile, Refused
-from deckwright.editing.tables import Table, cell_text
-from deckwright.editing.values import Route, Unsafe, as_typed, replaced, same, updated
+from deckwright.editing.tables import TableEditor, format_cell
+from deckwright.editing.values import Route, Unsafe, is_same, merge_values, replace_at, stringify
 from deckwright.formats.delimited import dialect_of
-from deckwright.formats.folder import JSON, Folder, is_table
+from deckwright.formats.folder import Folder, is_table
 from deckwright.formats.listing import KEY, Listing
 from deckwright.formats.tables import cell_items
-from deckwright.project.entries import Roles, roles
-from deckwright.project.sources import DeckFiles, Source, wanted_of
+from deckwright.project.entries import ColumnMap, map_columns
+from deckwright.project.sources import DeckFiles, Source, describe_wanted_table
 
-# --- A deck's entries as its file has them, and drafts with one changed, added or deleted.
-# --- An entry is known by its number in the file's list, and a value by its heading there: a key, or a
-# --- column.
+Values = Mapping[str, Any]  # by heading; None removes one
 
-Values = Mapping[str, Any]  # by heading; None takes one away
-_LAST = "it is the only entry, and a deck needs one; a count of 0 leaves it out"
+
+def open_entries(folder: Folder, source: Source, sources: Iterable[Source]) -> "EntryFile":
+    """Open a deck's file. `sources` are all the game's. Raises ContentError if it can't be read."""
+    sharing = [each for each in sources if each.part == source.part]
+    kind = _TableEntries if is_table(source.file) else _DocumentEntries
+    return kind(OpenFile(folder, source.file), source, sharing)
 
 
 class EntryFile(ABC):
+    """A deck's entries as its file has them. Each edit returns a draft, or raises Refused."""
+
     def __init__(self, file: OpenFile, source: Source, sharing: list[Source]) -> None:
         self.file, self.source, self._sharing = file, source, sharing
-        self.listing = self._listing(file.folder)
+        self.listing = self._read_listing(file.folder)
         self.entries = self.listing.entries
+        self._routes: dict[int, Route] = {}  # of the entries that have been looked for in a document
 
-    def _listing(self, folder: Folder) -> Listing:
-        listing = DeckFiles(folder, self._sharing).listing(self.source, found := list[Finding]())
+    @cached_property
+    def roles(self) -> ColumnMap:
+        """The fields that each heading supplies. Raises ContentError if `columns` doesn't fit the file."""
+        source = self.source
+        return map_columns(self.listing, source.record, source.keys.section("columns"), source.is_json)
+
+    def heading_of(self, field: str) -> str:
+        """Return the heading that supplies a field, or the field's own name if none does."""
+        return next((key for key, fields in self.roles.fields.items() if field in fields), field)
+
+    def values(self, index: int) -> dict[str, Any]:
+        """Return an entry's values as they are typed, but with a cell that holds a list as its items."""
+        entry = self.entries[index]
+        values = dict(entry) if isinstance(entry, Map) else {}
+        for key, value in values.items():
+            if value and any(self.roles.is_list(key, field) for field in self.roles.fields.get(key, ())):
+                values[key] = cell_items(value, entry.at, [len(value) + 2])
+        return values
+
+    def has_key(self, index: int) -> bool:
+        """Tell whether the entry stands in a mapping, and has its key there as a field."""
+        entry = self.entries[index]
+        if self.listing.table or not isinstance(entry, Map):
+            return False
+        return KEY in entry and entry.where(KEY) == entry.at
+
+    def place(self, index: int, heading: str = "") -> str:
+        """Say where an entry or one of its values is, such as "line 4"."""
+        entry = self.entries[index]
+        has_value = isinstance(entry, Map) and heading in entry
+        at: Location = entry.where(heading) if has_value else self.entries.where(index)
+        return (at.cell if has_value else at.cell.rpartition(", column")[0]) or f"line {at.line}"
+
+    def obstacle(self, index: int, heading: str = "") -> str:
+        """Say why an entry or one of its values can't be edited here and where it can, or return ""."""
+        why = self.file.obstacle or self._find_format_obstacle(index, heading)
+        return why and self.file.refusal(why, self.place(index, heading))
+
+    def with_values(self, changes: Mapping[int, Values]) -> Draft:
+        """Return a draft with new values in the entries at these indexes."""
+
+        def make_text() -> str:
+            self._require_editable(changes)
+            return self._set_values(changes)
+
+        first = min(changes)
+        return self.file.edit(self.place(first, min(changes[first])), make_text)
+
+    def with_entry(self, after: int, values: Values, copy: bool) -> Draft:
+        """Return a draft with a new entry of these values. A `copy` has the rest of the entry before it."""
+        return self.file.edit(self.place(after), lambda: self._insert(after, [values], copy))
+
+    def without(self, index: int) -> Draft:
+        """Return a draft without an entry."""
+
+        def make_text() -> str:
+            if len(self.entries) == 1:
+                raise Unsafe("it is the only entry, and a deck needs one; a count of 0 leaves it out")
+            return self._delete({index})
+
+        return self.file.edit(self.place(index), make_text)
+
+    def make_edited_copy(
+        self, changes: Mapping[int, Values], added: Mapping[int, Sequence[Values]], deleted: Iterable[int]
+    ) -> bytes:
+        """Return the bytes of a copy with all these edits, even of a read-only file. Raises Unsafe."""
+        if self.file.is_workbook:
+            raise Unsafe(self.file.obstacle)
+        self._require_editable(changes)
+        now = self._reopen(self._set_values(changes)) if changes else self
+        for after in sorted(added, reverse=True):
+            now = now._reopen(now._insert(after, added[after], copy=False))
+        shifted = {n + sum(len(added[after]) for after in added if after < n) for n in deleted}
+        return now.file.make_draft(now._delete(shifted)).after if shifted else now.file.data
+
+    def _read_listing(self, folder: Folder) -> Listing:
+        listing = DeckFiles(folder, self._sharing).read_listing(self.source, found := list[Finding]())
         if listing is None:
             at = folder.top_of(self.source.file)
             raise ContentError(found or [error("empty-file", at, "this file is empty", "Fill it in.")])
         return listing
 
-    @cached_property
-    def roles(self) -> Roles:
-        columns, is_json = self.source.keys.section("columns"), self.source.file.lower().endswith(JSON)
-        return roles(self.listing, self.source.record, columns, is_json)
+    def _reopen(self, text: str) -> Self:
+        return type(self)(OpenFile(self.file.make_folder(text), self.source.file), self.source, self._sharing)
 
-    def heading_of(self, field: str) -> str:
-        return next((key for key, fields in self.roles.fields.items() if field in fields), field)
+    def _require_editable(self, changes: Mapping[int, Values]) -> None:
+        for index, values in changes.items():
+            for heading in values:
+                if why := self._find_format_obstacle(index, heading):
+                    raise Unsafe(why)
 
-    def values(self, number: int) -> dict[str, Any]:
-        """As typed, but a cell that holds a list gives its items."""
-        entry = self.entries[number]
-        return {
-            key: cell_items(value, entry.at, [len(value) + 2]) if value and self._holds_a_list(key) else value
-            for key, value in (entry.items() if isinstance(entry, Map) else ())
-        }
+    def _verify(self, text: str, expected: list[Any]) -> str:
+        """Return the text if the deck's own reader finds just the expected entries in it."""
 
-    def has_key(self, number: int) -> bool:
-        """Whether the entry stands in a mapping, and has its key there as a field."""
-        entry = self.entries[number]
-        return (
-            isinstance(entry, Map)
-            and KEY in entry
-            and entry.where(KEY) == entry.at
-            and not self.listing.table
-        )
-
-    def _holds_a_list(self, heading: str) -> bool:
-        return any(self.roles.is_list(heading, field) for field in self.roles.fields.get(heading, ()))
-
-    def place(self, number: int, heading: str = "") -> str:
-        entry = self.entries[number]
-        known = isinstance(entry, Map) and heading in entry
-        at: Location = entry.where(heading) if known else self.entries.where(number)
-        return (at.cell if known else at.cell.rpartition(", column")[0]) or f"line {at.line}"
-
-    def obstacle(self, number: int, heading: str = "") -> str:
-        """Why this value, or all of the entry, can't be edited, and where it can; or nothing."""
-        why = self.file.obstacle or self._obstacle(number, heading)
-        return why and self.file.refusal(why, self.place(number, heading))
-
-    def with_values(self, changes: Mapping[int, Values]) -> Draft:
-        with self.file.editing(self.place(min(changes), min(changes[min(changes)]))):
-            self._require_free(changes)
-            return self.file.draft(self._with_values(changes))
-
-    def with_entry(self, after: int, values: Values, copy: bool) -> Draft:
-        """A `copy` of that entry, but for the values; or else one with only them."""
-        with self.file.editing(self.place(after)):
-            return self.file.draft(
-                self._with_copy(after, values) if copy else self._with_new(after, [values])
-            )
-
-    def without(self, number: int) -> Draft:
-        with self.file.editing(self.place(number)):
-            if len(self.entries) == 1:
-                raise Unsafe(_LAST)
-            return self.file.draft(self._without({number}))
-
-    def revised(
-        self, changes: Mapping[int, Values], added: Mapping[int, Sequence[Values]], gone: Iterable[int]
-    ) -> bytes:
-        """All of those at once, for a copy of the file; so it may be read-only. Raises Unsafe."""
-        if self.file.is_workbook:
-            raise Unsafe(self.file.obstacle)
-        self._require_free(changes)
-        file = self._reopened(self._with_values(changes)) if changes else self
-        for after in sorted(added, reverse=True):
-            file = file._reopened(file._with_new(after, added[after]))
-        moved = {n + sum(len(added[after]) for after in added if after < n) for n in gone}
-        return file.file.draft(file._without(moved)).after if moved else file.file.data
-
-    def _require_free(self, changes: Mapping[int, Values]) -> None:
-        for number, values in changes.items():
-            if why := next(filter(None, (self._obstacle(number, key) for key in values)), ""):
-                raise Unsafe(why)
-
-    def _reopened(self, text: str) -> Self:
-        return type(self)(OpenFile(self.file.as_if(text), self.source.file), self.source, self._sharing)
-
-    def _holding(self, text: str, expected: list[Any]) -> str:
-        """The text, if the deck's own reader finds just those entries in it."""
-
-        def filled(entry: Any) -> Any:
+        def drop_blanks(entry: Any) -> Any:
             return {key: value for key, value in entry.items() if value} if isinstance(entry, dict) else entry
 
-        found = self._listing(self.file.as_if(text)).entries
+        found = self._read_listing(self.file.make_folder(text)).entries
         if len(found) != len(expected) or not all(
-            one == other or same(filled(one), filled(other))
+            one == other or is_same(drop_blanks(one), drop_blanks(other))
             for one, other in zip(found, expected, strict=True)
         ):
             raise Unsafe("the file would then be read in another way, and other entries would change")
         return text
 
-    def _but(self, changes: Mapping[int, Values]) -> list[Any]:
+    def _expect_changed(self, changes: Mapping[int, Values]) -> list[Any]:
         return [{**entry, **changes[n]} if n in changes else entry for n, entry in enumerate(self.entries)]
 
-    def _plus(self, after: int, entries: Iterable[Values]) -> list[Any]:
+    def _expect_added(self, after: int, entries: Iterable[Values]) -> list[Any]:
         return [*self.entries[: after + 1], *entries, *self.entries[after + 1 :]]
 
-    def _less(self, numbers: set[int]) -> list[Any]:
-        return [entry for number, entry in enumerate(self.entries) if number not in numbers]
+    def _expect_deleted(self, indexes: Container[int]) -> list[Any]:
+        return [entry for index, entry in enumerate(self.entries) if index not in indexes]
+
+    # Each format has these. The last three return the file's new text, verified, or raise Unsafe.
 
     @abstractmethod
-    def _obstacle(self, number: int, heading: str) -> str: ...
+    def _find_format_obstacle(self, index: int, heading: str) -> str: ...
 
     @abstractmethod
-    def _with_values(self, changes: Mapping[int, Values]) -> str: ...
+    def _set_values(self, changes: Mapping[int, Values]) -> str: ...
 
     @abstractmethod
-    def _with_copy(self, after: int, values: Values) -> str: ...
+    def _insert(self, after: int, entries: Sequence[Values], copy: bool) -> str: ...
 
     @abstractmethod
-    def _with_new(self, after: int, entries: Sequence[Values]) -> str: ...
-
-    @abstractmethod
-    def _without(self, numbers: set[int]) -> str: ...
+    def _delete(self, indexes: set[int]) -> str: ...
 
 
-# --- Entries that are the members of a list or a mapping, in YAML or JSON.
+class _DocumentEntries(EntryFile):
+    """Entries that are the members of a list or a mapping, in YAML or JSON."""
 
+    def _find_route(self, index: int) -> Route:
+        entry, place = self.entries[index], self.entries.where(index)
 
-class Members(EntryFile):
-    @cached_property
-    def _routes(self) -> dict[int, Route]:
-        return {}
-
-    def _route(self, number: int) -> Route:
-        if number not in self._routes:
-            self._routes[number] = self._find(number)
-        return self._routes[number]
-
-    def _find(self, number: int) -> Route:
-        entry, place = self.entries[number], self.entries.where(number)
-
-        def is_it(value: Any, at: Location, key_at: Location) -> bool:
+        def is_entry(value: Any, at: Location, key_at: Location) -> bool:
             # An entry that is only a text, or that has a key, was made when the file was read.
             is_keyed = key_at == place != at and isinstance(value, Map)
             return is_keyed or (at == place and entry in (value, {"text": value}))
 
-        return self.file.document.route_to(is_it)
+        if index not in self._routes:
+            self._routes[index] = self.file.document.find_route(is_entry)
+        return self._routes[index]
 
-    def _obstacle(self, number: int, heading: str) -> str:
+    def _find_format_obstacle(self, index: int, heading: str) -> str:
         try:
-            document, route = self.file.document, self._route(number)
+            document, route = self.file.document, self._find_route(index)
         except Unsafe as why:
             return str(why)
         except ContentError as failure:
             return f"line {failure.findings[0].line} must be mended first"
-        if not isinstance(self.entries[number], Map):
+        if not isinstance(self.entries[index], Map):
             return "it is not a set of fields"
         if not isinstance(document.value(route), Map):
             return document.obstacle(route) if heading in ("", "text") else "each entry here is only a text"
         return document.obstacle((*route, heading))
 
-    def _with_values(self, changes: Mapping[int, Values]) -> str:
-        document, new = self.file.document, dict[Route, Any]()
-        for number, values in changes.items():
-            old = document.value(route := self._route(number))
-            if KEY in values and self.has_key(number):
-                taken = {"", *document.value(route[:-1])} - {route[-1]}
-                if not isinstance(values[KEY], str) or values[KEY] in taken:
+    def _set_values(self, changes: Mapping[int, Values]) -> str:
+        document = self.file.document
+        new: dict[Route, Any] = {}
+        for index, values in changes.items():
+            route = self._find_route(index)
+            if KEY in values and self.has_key(index):  # rename it, then start again on the result
+                others = dict(values)
+                key = others.pop(KEY)
+                if not isinstance(key, str) or key in {"", *document.value(route[:-1])} - {route[-1]}:
                     raise Refused("Each entry needs a key of its own. Type one that no other has.")
-                renamed = self._holding(
-                    document.with_key(route, str(values[KEY])), self._but({number: {KEY: values[KEY]}})
-                )
-                rest = {**changes, number: {key: value for key, value in values.items() if key != KEY}}
-                return self._reopened(renamed)._with_values(rest)
-            if isinstance(old, Map):
-                new[route] = updated(old, values)
-            else:
-                new[route] = values["text"] or ""
-        return self._holding(document.with_values(new), self._but(changes))
+                text = document.with_key(route, str(key))
+                renamed = self._reopen(self._verify(text, self._expect_changed({index: {KEY: key}})))
+                return renamed._set_values({**changes, index: others})
+            old = document.value(route)
+            new[route] = merge_values(old, values) if isinstance(old, Map) else values["text"] or ""
+        return self._verify(document.with_values(new), self._expect_changed(changes))
 
-    def _keyed(self, after: int, values: Values, nth: int = 0) -> tuple[str, dict[str, Any]]:
-        """The key that a new entry gets in a mapping, and its other values."""
-        route, own = self._route(after), dict(values)
-        return str(own.pop(KEY)) if self.has_key(after) else f"{route[-1]}-{nth + 2}", own
+    def _insert(self, after: int, entries: Sequence[Values], copy: bool) -> str:
+        document, route = self.file.document, self._find_route(after)
+        neighbour = document.value(route)
+        members: list[tuple[str, Any]] = []
+        for number, values in enumerate(map(dict, entries), 2):
+            key = str(values.pop(KEY)) if self.has_key(after) else f"{route[-1]}-{number}"
+            members.append((key, values if copy or isinstance(neighbour, Map) else values["text"]))
+        if not copy:
+            return self._verify(document.with_members(route, members), self._expect_added(after, entries))
+        # Copy the neighbour's very text, then set those of the values that can be set there.
+        [(key, values)] = members
+        text = document.with_members(route, [(key, neighbour)], copy=True)
+        entry = {**self.entries[after], KEY: key} if self.has_key(after) else {**self.entries[after]}
+        copied = self._reopen(self._verify(text, self._expect_added(after, [entry])))
+        editable = {k: v for k, v in values.items() if not copied._find_format_obstacle(after + 1, k)}
+        return copied._set_values({after + 1: editable}) if editable else text
 
-    def _with_copy(self, after: int, values: Values) -> str:
-        document, route, (key, own) = self.file.document, self._route(after), self._keyed(after, values)
-        text = document.with_members(route, [(key, document.value(route))], copy=True)
-        entry = {**self.entries[after], **({KEY: key} if own != values else {})}
-        more = self._reopened(self._holding(text, self._plus(after, [entry])))
-        free = {key: value for key, value in own.items() if not more._obstacle(after + 1, key)}
-        return more._with_values({after + 1: free}) if free else text
-
-    def _with_new(self, after: int, entries: Sequence[Values]) -> str:
-        document, route = self.file.document, self._route(after)
-        keyed = (self._keyed(after, values, nth) for nth, values in enumerate(entries))
-        members = [
-            (key, own if isinstance(document.value(route), Map) else own["text"]) for key, own in keyed
-        ]
-        return self._holding(document.with_members(route, members), self._plus(after, entries))
-
-    def _without(self, numbers: set[int]) -> str:
-        """Under a path with `*` they may be in several lists, and the last list's go first."""
-        within = self._route(max(numbers))[:-1]
-        steps = {n: route[-1] for n in numbers if (route := self._route(n))[:-1] == within}
-        text = self._holding(self.file.document.without(within, steps.values()), self._less({*steps}))
-        return self._reopened(text)._without(rest) if (rest := numbers - steps.keys()) else text
+    def _delete(self, indexes: set[int]) -> str:
+        # Under a path with `*` they may be in several lists, and the last list's go first.
+        parent = self._find_route(max(indexes))[:-1]
+        steps = {n: route[-1] for n in indexes if (route := self._find_route(n))[:-1] == parent}
+        text = self.file.document.without_members(parent, steps.values())
+        self._verify(text, self._expect_deleted(steps))
+        return self._reopen(text)._delete(rest) if (rest := indexes - steps.keys()) else text
 
 
-# --- Entries that are the rows of a CSV or TSV file.
+class _TableEntries(EntryFile):
+    """Entries that are the rows of a CSV or TSV file."""
 
-
-class Rows(EntryFile):
     @cached_property
-    def _table(self) -> Table:
-        text = self.file.text
-        return Table(text, dialect_of(text, self.file.name, wanted_of(self._sharing).known))
+    def _table(self) -> TableEditor:
+        known = describe_wanted_table(self._sharing).known
+        return TableEditor(self.file.text, dialect_of(self.file.text, self.file.name, known))
 
-    def _obstacle(self, number: int, heading: str) -> str:
-        lacking = heading and heading not in self.listing.headings and "headings" in self.source.keys
-        return f"the headings in game.yaml have no {quoted(heading)}" if lacking else ""
+    def _find_format_obstacle(self, index: int, heading: str) -> str:
+        is_missing = heading and heading not in self.listing.headings and "headings" in self.source.keys
+        return f"the headings in game.yaml have no {quoted(heading)}" if is_missing else ""
 
-    def _cells(self, number: int, values: Values) -> tuple[dict[int, str], dict[str, Any]]:
-        """Each one's text by its column, and what will be read under its heading."""
-        entry, cells, read = self.entries[number], {}, {}
-        for heading, value in values.items():
-            nested = heading not in self.listing.cells
-            if not same(value, self.values(number)[heading]):
-                text = cells[entry.where(heading).column - 1] = cell_text(value, entry[heading], nested)
-                read[heading] = value if nested else text
-        return cells, read
-
-    def _with_columns(self, headings: Iterable[str]) -> Self:
-        file = self
-        for heading in headings:
-            if heading not in file.listing.headings:
-                wider = file._reopened(
-                    file._holding(file._table.with_column(self.entries.at.line, heading), file.entries)
-                )
-                if heading not in wider.listing.headings:
-                    raise Unsafe(f"a column {quoted(heading)} wouldn't be read")
-                file = wider
-        return file
-
-    def _with_values(self, changes: Mapping[int, Values]) -> str:
-        file = self._with_columns(key for values in changes.values() for key in values if values[key])
-        known = {
-            n: {k: v for k, v in values.items() if k in file.listing.headings}
-            for n, values in changes.items()
-        }
-        cells = {number: file._cells(number, values) for number, values in known.items()}
-        text = file._table.with_cells({file.entries.where(n).line: texts for n, (texts, _) in cells.items()})
-        expected = file._but({number: read for number, (_, read) in cells.items()})
-        if not all(any(expected[number].values()) for number in changes):
+    def _set_values(self, changes: Mapping[int, Values]) -> str:
+        wide = self._add_columns(changes.values())
+        cells, read = {}, {}
+        for index, values in changes.items():
+            known = {key: value for key, value in values.items() if key in wide.listing.headings}
+            cells[wide.entries.where(index).line], read[index] = wide._format_cells(index, known)
+        text = wide._table.with_cells(cells)
+        expected = wide._expect_changed(read)
+        if not all(any(expected[index].values()) for index in changes):
             raise Unsafe("a row with nothing in it is no entry; delete it instead")
-        return self._holding(text, expected)
+        return self._verify(text, expected)
 
-    def _with_copy(self, after: int, values: Values) -> str:
-        return self._with_new(after, [values], copy=True)
-
-    def _with_new(self, after: int, entries: Sequence[Values], copy: bool = False) -> str:
-        file = self._with_columns(key for values in entries for key in values if values[key])
-        like, line = file.entries[after], file.entries.where(after).line
-        own = {like.where(key).column - 1 for key in like}
+    def _insert(self, after: int, entries: Sequence[Values], copy: bool) -> str:
+        wide = self._add_columns(entries)
+        like, line = wide.entries[after], wide.entries.where(after).line
         # Only a copy has the notes too, in columns that aren't read.
-        blanks = {column: "" for column in range(file._table.width(line)) if not (copy or column in own)}
+        unread = set(range(wide._table.count_cells(line))) - {like.where(key).column - 1 for key in like}
+        blanks = {} if copy else dict.fromkeys(unread, "")
         rows = [
-            file._cells(after, {key: values.get(key) for key in like if key in values or not copy})
+            wide._format_cells(after, {key: values.get(key) for key in like if key in values or not copy})
             for values in entries
         ]
-        text = file._table.with_rows(line, (cells | blanks for cells, _ in rows))
-        return self._holding(text, file._plus(after, ({**like, **read} for _, read in rows)))
+        text = wide._table.with_rows(line, (cells | blanks for cells, _ in rows))
+        return self._verify(text, wide._expect_added(after, ({**like, **read} for _, read in rows)))
 
-    def _without(self, numbers: set[int]) -> str:
-        lines = (self.entries.where(number).line for number in numbers)
-        return self._holding(self._table.without(lines), self._less(numbers))
+    def _delete(self, indexes: set[int]) -> str:
+        lines = (self.entries.where(index).line for index in indexes)
+        return self._verify(self._table.without_rows(lines), self._expect_deleted(indexes))
 
+    def _format_cells(self, index: int, values: Values) -> tuple[dict[int, str], dict[str, Any]]:
+        """Return the text of each changed cell by column, and what will be read from it by heading."""
+        entry = self.entries[index]
+        cells, read = {}, {}
+        for heading, value in values.items():
+            is_nested = heading not in self.listing.cells
+            if not is_same(value, self.values(index)[heading]):
+                text = cells[entry.where(heading).column - 1] = format_cell(value, entry[heading], is_nested)
+                read[heading] = value if is_nested else text
+        return cells, read
 
-# --- A deck's file, opened as the kind that it is.
-
-
-def open_entries(folder: Folder, source: Source, sources: Iterable[Source]) -> "EntryFile":
-    """Raises ContentError if its file can't be read. `sources` are all the game's."""
-    sharing = [each for each in sources if each.part == source.part]
-    return (Rows if is_table(source.file) else Members)(OpenFile(folder, source.file), source, sharing)
-
-
-# --- Values that are known by where they were typed, as a fix's and a shape's are, to a draft.
+    def _add_columns(self, entries: Iterable[Values]) -> Self:
+        """Return the file with a column for each of these values that isn't blank."""
+        wide = self
+        for heading in (key for values in entries for key in values if values[key]):
+            if heading not in wide.listing.headings:
+                text = wide._table.with_column(self.entries.at.line, heading)
+                wide = wide._reopen(wide._verify(text, wide.entries))
+                if heading not in wide.listing.headings:
+                    raise Unsafe(f"a column {quoted(heading)} wouldn't be read")
+        return wide
 
 
 def in_entries(file: EntryFile, changes: Sequence[Change]) -> Draft | None:
-    """None unless they are all in that file's entries."""
-    numbers = {entry.at: n for n, entry in reversed(list(enumerate(file.entries))) if isinstance(entry, Map)}
-    if not all(change.at in numbers for change in changes):
+    """Return a draft with a fix's changes, or None unless they are all in this file's entries."""
+    indexes = {entry.at: n for n, entry in reversed(list(enumerate(file.entries))) if isinstance(entry, Map)}
+    if not all(change.at in indexes for change in changes):
         return None
-    values: dict[int, dict[str, Any]] = {}
-    for at, (field, *within), value in changes:
-        own, heading = values.setdefault(numbers[at], {}), file.heading_of(str(field))
-        old = own.get(heading, file.values(numbers[at]).get(heading))
-        own[heading] = replaced(old, tuple(within), as_typed(value))
-    return file.with_values(values)
+    by_entry: dict[int, dict[str, Any]] = {}
+    for at, (field, *route), value in changes:
+        values = by_entry.setdefault(indexes[at], {})
+        heading = file.heading_of(str(field))
+        old = values.get(heading, file.values(indexes[at]).get(heading))
+        values[heading] = replace_at(old, tuple(route), stringify(value))
+    return file.with_values(by_entry)
 
 
-def in_mapping(file: OpenFile, at: Location, values: Mapping[str, Any]) -> Draft:
-    """None takes a key away."""
-    with file.editing(f"line {at.line}"):
+def in_mapping(file: OpenFile, at: Location, values: Values) -> Draft:
+    """Return a draft with new values in the mapping at a place, such as a check or a layout's shape."""
+
+    def make_text() -> str:
         route = route_to_mapping(file.document, at)
-        new = updated(file.document.value(route), as_typed(dict(values)))
-        return file.draft(file.document.with_values({route: new}))
+        new = merge_values(file.document.value(route), stringify(dict(values)))
+        return file.document.with_values({route: new})
+
+    return file.edit(f"line {at.line}", make_text)
 
 
-def route_to_mapping(document: Document, at: Location) -> Route:
-    return document.route_to(lambda value, *_: isinstance(value, Map) and value.at == at)
+def route_to_mapping(document: DocumentEditor, at: Location) -> Route:
+    """Return the route of the mapping that was typed at a place."""
+    return document.find_route(lambda value, *_: isinstance(value, Map) and value.at == at)

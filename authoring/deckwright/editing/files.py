@@ -1,4 +1,4 @@
-"""One of a game's files, opened for editing; and a draft of it, saved."""
+"""Open one of a game's files for editing, turn edited text back into its bytes, and save those safely."""
 
 import codecs
 import hashlib
@@ -8,8 +8,8 @@ import stat
 import tempfile
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -19,95 +19,15 @@ from deckwright.core import limits
 from deckwright.core.errors import ContentError, DeckwrightError, Mistake, OutputError
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.wording import printable, quoted
-from deckwright.editing.documents import Document
-from deckwright.editing.values import Unsafe, differences, shared_start
+from deckwright.editing.documents import DocumentEditor
+from deckwright.editing.values import Unsafe, count_common_prefix, differences
 from deckwright.formats.decoding import composed, decode, encoding_of
 from deckwright.formats.documents import read_document
 from deckwright.formats.folder import JSON, WORKBOOKS, Folder
 
-# --- Edited text back to the bytes of its file: the same encoding, and each line's own ending.
-
-_END = re.compile("(\r\r\n|\r\n|\r|\n)")
-
-
-def encoded(original: bytes, old: str, new: str) -> bytes:
-    """`old` is the text of the `original` as it is read, which hides marks, line ends and loose accents."""
-    codec = _codec(original)
-    parts = _END.split(typed := original.decode(codec))
-    lines, ends = parts[::2], [*parts[1::2], ""]
-    usual = max(counts := Counter(ends[:-1]), key=counts.__getitem__, default="\n")
-    before, after = old.split("\n"), new.split("\n")
-    for gone, come in reversed(list(differences(before, after))):
-        stretch, made = slice(gone.start, gone.stop), after[come.start : come.stop]
-        if gone and made:
-            first, last = gone[0], gone[-1]
-            made = _with_ends_as_typed(made, (lines[first], before[first]), (lines[last], before[last]))
-        elif not gone.start and lines[0].startswith("\ufeff"):  # the mark stays at the very start
-            lines[0] = lines[0][1:]
-            if made:
-                made[0] = "\ufeff" + made[0]
-            else:
-                lines[gone.stop] = "\ufeff" + lines[gone.stop]
-        kept = ends[stretch]
-        if len(kept) != len(made):
-            kept = [*[usual] * len(made), *kept[-1:]][-len(made) :] if made else []
-        lines[stretch], ends[stretch] = made, kept
-    ends = [*(end or usual for end in ends[:-1]), ""]
-    text, odd = "".join(line + end for line, end in zip(lines, ends, strict=True)), "this"
-    # Where every accent is loose, so are the new: a copy can't be told from what it stands beside.
-    if not unicodedata.is_normalized("NFC", typed) and unicodedata.is_normalized("NFD", typed):
-        text = unicodedata.normalize("NFD", text)
-    try:
-        data = text.encode(codec)
-        if decode(data, "") == new:
-            return data
-    except UnicodeEncodeError as failure:
-        odd = quoted(failure.object[failure.start])
-    except ContentError:
-        pass
-    if codec.startswith("utf"):
-        raise Unsafe("it wouldn't read back as it was written")
-    raise Unsafe(f"the file is in an old encoding ({codec}) that can't hold {odd}; save it as UTF-8")
-
-
-def _codec(data: bytes) -> str:
-    """One that neither adds nor drops a byte order mark."""
-    name = encoding_of(data, "").removesuffix("-sig")
-    if name in ("utf-16", "utf-32"):
-        return name + ("-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be")
-    return name
-
-
-def _with_ends_as_typed(made: list[str], first: tuple[str, str], last: tuple[str, str]) -> list[str]:
-    """What the new lines share with the first and last of the old keeps its own spelling."""
-    head = shared_start(first[1], made[0])
-    made = [made[0][head:], *made[1:]]
-    rest = last[1][head:] if first == last else last[1]
-    tail = shared_start(rest[::-1], made[-1][::-1])
-    made[-1] = made[-1][: len(made[-1]) - tail] + _parted(*last, len(last[1]) - tail)[1]
-    made[0] = _parted(*first, head)[0] + made[0]
-    return made
-
-
-def _parted(typed: str, read: str, place: int) -> tuple[str, str]:
-    """The line as typed, cut at a place in the line as read."""
-    if typed == read:
-        return typed[:place], typed[place:]
-    cut = place + typed.startswith("\ufeff")
-    # Composing only shortens, so each try can skip what is still lacking.
-    while cut <= len(typed):
-        before, after = (composed(part.replace("\ufeff", "")) for part in (typed[:cut], typed[cut:]))
-        if before == read[:place] and after.removesuffix("\x1a") == read[place:]:
-            return typed[:cut], typed[cut:]
-        if len(before) > place:
-            break
-        cut += max(1, place - len(before))
-    return read[:place], read[place:]
-
-
-# --- One of a game's files, opened for editing; and a draft of it, saved.
-
-UNSAVED = ".deckwright-unsaved"  # ends the name of a draft on its way in
+UNSAVED = ".deckwright-unsaved"  # ends the name of a draft while it is being saved
+_LINE_END = re.compile("(\r\r\n|\r\n|\r|\n)")
+_BOM = "\ufeff"
 
 
 class Conflict(DeckwrightError):
@@ -115,46 +35,54 @@ class Conflict(DeckwrightError):
 
 
 class Refused(DeckwrightError):
-    """An edit that can't be made safely. Nothing was written."""
+    """An edit can't be made safely. Nothing was written."""
 
 
 def changed_meanwhile(name: str) -> Conflict:
+    """Return the error for a file that was changed while an edit was on its way."""
     return Conflict(f"{printable(name)} was changed elsewhere meanwhile, so this edit wasn't written.")
 
 
 def revision_of(text: str) -> str:
+    """Return a short hash of a text, by which an edit says which version it was made for."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
 class Draft:
+    """A file's bytes before and after an edit."""
+
     name: str
     path: Path
     before: bytes
     after: bytes
 
     def reversed(self) -> "Draft":
+        """Return the same draft in reverse. Saving that is how an edit is undone."""
         return Draft(self.name, self.path, self.after, self.before)
 
     def save(self) -> None:
-        """Raises Conflict unless the file still has the bytes from `before`."""
-        aside = None
+        """Write the draft aside, compare the file once more, and rename the draft over it.
+
+        Raises Conflict unless the file still has the bytes from `before`. No lock is shared with other
+        programs, so a save of theirs in the instant between the last two steps would be lost.
+        """
+        temporary = None
         try:
             old = self.path.lstat()
             handle, name = tempfile.mkstemp(UNSAVED, ".", self.path.parent)
-            aside = Path(name)
+            temporary = Path(name)
             with os.fdopen(handle, "wb") as file:
                 file.write(self.after)
                 file.flush()
                 os.fsync(file.fileno())
             with suppress(OSError, AttributeError):  # not every user or system can
-                os.chown(aside, old.st_uid, old.st_gid)
+                os.chown(temporary, old.st_uid, old.st_gid)
             with suppress(OSError):
-                aside.chmod(stat.S_IMODE(old.st_mode))
-            # As late as can be, since no lock is shared with an editor.
+                temporary.chmod(stat.S_IMODE(old.st_mode))
             if self.path.resolve() != self.path or self.path.read_bytes() != self.before:
                 raise changed_meanwhile(self.name)
-            aside.replace(self.path)
+            temporary.replace(self.path)
         except FileNotFoundError:
             raise changed_meanwhile(self.name) from None
         except OSError as failure:
@@ -163,15 +91,16 @@ class Draft:
                 "Close it in other programs, and check the disk and its permissions."
             ) from None
         finally:
-            if aside:
-                aside.unlink(missing_ok=True)
+            if temporary:
+                temporary.unlink(missing_ok=True)
 
 
 class OpenFile:
-    """Raises ContentError if it can't be read."""
+    """One of a game's files, as it was when it was opened. Raises ContentError if it can't be read."""
 
     def __init__(self, folder: Folder, name: str) -> None:
-        self.name, self.is_workbook = name, name.lower().endswith(WORKBOOKS)
+        self.name = name
+        self.is_workbook = name.lower().endswith(WORKBOOKS)
         try:
             self.path, self.data = folder.resolve(name), folder.read(name)
         except Mistake as mistake:
@@ -179,14 +108,15 @@ class OpenFile:
         self.folder = folder.with_draft(name, self.data)  # so that all is read from the same bytes
         self.text = "" if self.is_workbook else self.folder.text(name)
         self.revision = revision_of(self.text)
-        self._encoded: dict[str, bytes] = {}  # the last draft
+        self._last_encoded: dict[str, bytes] = {}
 
     def same_as(self, other: "OpenFile") -> bool:
+        """Tell whether both are the same file with the same bytes."""
         return (self.path, self.data) == (other.path, other.data)
 
     @property
     def obstacle(self) -> str:
-        """Why nothing in it can be edited, if that is so."""
+        """The reason why nothing in the file can be edited, or "" if there is none."""
         if self.is_workbook:
             return "it is a workbook, whose formulas and formatting only a spreadsheet program can keep"
         if not self.path.is_relative_to(os.path.realpath(self.folder.path)):
@@ -198,43 +128,128 @@ class OpenFile:
 
     @property
     def open_elsewhere(self) -> bool:
-        """By the lock files of LibreOffice and Excel."""
+        """Whether LibreOffice or Excel has a lock file beside it."""
         locks = (f".~lock.{self.path.name}#", f"~${self.path.name}")
         return any(os.path.lexists(self.path.with_name(lock)) for lock in locks)
 
     @cached_property
-    def document(self) -> Document:
-        return Document(self.text, self._read, self.name.lower().endswith(JSON))
+    def document(self) -> DocumentEditor:
+        """The file as YAML or JSON. Raises ContentError if it has errors."""
 
-    def _read(self, text: str) -> Any:
-        found = list[Finding]()
-        data = read_document(self.as_if(text), self.name, {}, found)
-        if has_errors(found):
-            raise ContentError(found)
-        return data
+        def read(text: str) -> Any:
+            data = read_document(self.make_folder(text), self.name, {}, found := list[Finding]())
+            if has_errors(found):
+                raise ContentError(found)
+            return data
 
-    def as_if(self, text: str) -> Folder:
-        """The game's folder, if the file had this text."""
-        return self.folder if text == self.text else self.folder.with_draft(self.name, self.draft(text).after)
+        return DocumentEditor(self.text, read, self.name.lower().endswith(JSON))
 
-    def draft(self, text: str) -> Draft:
-        if text not in self._encoded:
-            self._encoded = {text: self.data if text == self.text else encoded(self.data, self.text, text)}
-        if len(after := self._encoded[text]) > limits.FILE_BYTES:
+    def make_folder(self, text: str) -> Folder:
+        """Return the game's folder as it would be if the file had this text."""
+        if text == self.text:
+            return self.folder
+        return self.folder.with_draft(self.name, self.make_draft(text).after)
+
+    def make_draft(self, text: str) -> Draft:
+        """Return the draft that gives the file this text. Raises Unsafe if the file can't hold it."""
+        if text not in self._last_encoded:
+            self._last_encoded = {
+                text: self.data if text == self.text else _encode(self.data, self.text, text)
+            }
+        if len(after := self._last_encoded[text]) > limits.FILE_BYTES:
             raise Unsafe(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
         return Draft(self.name, self.path, self.data, after)
 
-    def refusal(self, why: str, place: str) -> str:
-        return f"This can't be edited here: {why}. Edit {printable(self.name)}, {place}."
-
-    @contextmanager
-    def editing(self, place: str) -> Iterator[None]:
+    def edit(self, place: str, make_text: Callable[[], str]) -> Draft:
+        """Return the draft of what `make_text` gives. Raises Refused, naming `place`, if that fails."""
         try:
             if self.obstacle:
                 raise Unsafe(self.obstacle)
-            yield
+            return self.make_draft(make_text())
         except Unsafe as why:
             raise Refused(self.refusal(str(why), place)) from None
         except ContentError as failure:
             first = failure.findings[0]
             raise Refused(self.refusal(first.message, first.at.cell or f"line {first.line}")) from None
+
+    def refusal(self, why: str, place: str) -> str:
+        """Tell the designer why an edit is refused, and where to make it by hand."""
+        return f"This can't be edited here: {why}. Edit {printable(self.name)}, {place}."
+
+
+def _encode(original: bytes, old: str, new: str) -> bytes:
+    """Return the `new` text in the encoding of the `original`, with unchanged text byte for byte as it was.
+
+    `old` is the original as it is read, which hides byte order marks, line endings and combining accents.
+    """
+    codec = encoding_of(original, "").removesuffix("-sig")  # it must neither add nor drop a byte order mark
+    if codec in ("utf-16", "utf-32"):
+        codec += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"
+    raw = original.decode(codec)
+    text = _patch_lines(raw, old.split("\n"), new.split("\n"))
+    # Where every accent is a combining one, so are the new: a copy can't be told from what it stands beside.
+    if not unicodedata.is_normalized("NFC", raw) and unicodedata.is_normalized("NFD", raw):
+        text = unicodedata.normalize("NFD", text)
+    culprit = "this"
+    try:
+        data = text.encode(codec)
+        if decode(data, "") == new:
+            return data
+    except UnicodeEncodeError as failure:
+        culprit = quoted(failure.object[failure.start])
+    except ContentError:
+        pass
+    if codec.startswith("utf"):
+        raise Unsafe("it wouldn't read back as it was written")
+    raise Unsafe(f"the file is in an old encoding ({codec}) that can't hold {culprit}; save it as UTF-8")
+
+
+def _patch_lines(raw: str, before: list[str], after: list[str]) -> str:
+    """Make in the raw text the changes between the lines `before` and `after`. Each line keeps its ending."""
+    parts = _LINE_END.split(raw)
+    lines, ends = parts[::2], [*parts[1::2], ""]
+    usual = max(counts := Counter(ends[:-1]), key=counts.__getitem__, default="\n")
+    for removed, added in reversed(list(differences(before, after))):
+        stretch = slice(removed.start, removed.stop)
+        new = after[added.start : added.stop]
+        if removed and new:
+            first, last = removed[0], removed[-1]
+            new = _restore_raw_edges(new, (lines[first], before[first]), (lines[last], before[last]))
+        elif not removed.start and lines[0].startswith(_BOM):  # the mark stays at the very start
+            lines[0] = lines[0][1:]
+            if new:
+                new[0] = _BOM + new[0]
+            else:
+                lines[removed.stop] = _BOM + lines[removed.stop]
+        if len(removed) != len(new):
+            ends[stretch] = [*[usual] * len(new), *ends[stretch][-1:]][-len(new) :] if new else []
+        lines[stretch] = new
+    ends = [*(end or usual for end in ends[:-1]), ""]
+    return "".join(line + end for line, end in zip(lines, ends, strict=True))
+
+
+def _restore_raw_edges(new: list[str], first: tuple[str, str], last: tuple[str, str]) -> list[str]:
+    """Keep raw what the new lines share with the `first` and `last` old ones, given raw and as read."""
+    head = count_common_prefix(first[1], new[0])
+    new = [new[0][head:], *new[1:]]
+    rest = last[1][head:] if first == last else last[1]
+    tail = count_common_prefix(rest[::-1], new[-1][::-1])
+    new[-1] = new[-1][: len(new[-1]) - tail] + _split_raw_line(*last, len(last[1]) - tail)[1]
+    new[0] = _split_raw_line(*first, head)[0] + new[0]
+    return new
+
+
+def _split_raw_line(raw: str, read: str, offset: int) -> tuple[str, str]:
+    """Split a raw line at the point that matches an offset in the line as it is read."""
+    if raw == read:
+        return raw[:offset], raw[offset:]
+    cut = offset + 1 if raw.startswith(_BOM) else offset
+    # Composing only shortens, so each try can skip what is still lacking.
+    while cut <= len(raw):
+        before, after = (composed(part.replace(_BOM, "")) for part in (raw[:cut], raw[cut:]))
+        if before == read[:offset] and after.removesuffix("\x1a") == read[offset:]:
+            return raw[:cut], raw[cut:]
+        if len(before) > offset:
+            break
+        cut += max(1, offset - len(before))
+    return read[:offset], read[offset:]

@@ -1,4 +1,4 @@
-"""`schema`: the JSON Schemas, written out for editors."""
+"""Write the files that a designer starts from: a new game, a built-in layout to edit, and the schemas."""
 
 import json
 import re
@@ -7,18 +7,16 @@ from pathlib import Path
 from deckwright.core.errors import OutputError, UsageError
 from deckwright.core.outputs import require_empty, write_files, write_new_folder
 from deckwright.core.wording import capital, choose_from, listed, printable, quoted, suggestion, yaml_text
-from deckwright.editing.copying import SCHEMA_FOLDER, copy_of, schema_heading
+from deckwright.editing.copying import SCHEMA_FOLDER, copy_of, format_schema_line
 from deckwright.formats.writing import SCHEMA_LINE
 from deckwright.project.game import Game
 from deckwright.project.loading import valid_game
 from deckwright.rules.registry import installed, starters
 from deckwright.rules.schemas import published
 
-# --- `new`: a working game for a designer to start from.
-
 
 def new_game(folder: Path, starter: str) -> list[str]:
-    """A copy of a starter game, titled after its folder. Returns the names of the files to edit.
+    """Copy a starter game into a folder, titled after it. Return the names of the files to edit.
 
     A starter that is the rules' own game keeps its backs, since the copy may be an expansion for it.
     """
@@ -31,69 +29,51 @@ def new_game(folder: Path, starter: str) -> list[str]:
     copy = copy_of(game)
     title = " ".join(capital(word) for word in re.split(r"[\s_-]+", folder.resolve().name) if word)
     # A folder's name needn't be printable or short, and a new game must pass its checks.
-    if (
-        0 < len(title) <= 24
-        and game.look.family("display")[0].first.file.characters.issuperset(title)
-        and title == printable(title)
-    ):
+    fits = 0 < len(title) <= 24 and title == printable(title)
+    if fits and game.look.family("display")[0].first.file.characters.issuperset(title):
         lines = f"title: {json.dumps(title, ensure_ascii=False)}"
         if game.title == game.plugin.title != title and "back_title" not in game.content.settings:
-            lines += (
-                "\n# On the backs, so that new cards mix with the old. Delete it to print your title there."
+            comment = (
+                "# On the backs, so that new cards mix with the old. Delete it to print your title there."
             )
-            lines += f"\nback_title: {yaml_text(game.title)}"
+            lines += f"\n{comment}\nback_title: {yaml_text(game.title)}"
         copy.files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: lines.encode(), copy.read("game.yaml"))
     write_new_folder(folder, {".gitignore": b"/output/\n", **copy.files})
     prose = [Path(deck.prose[0].at.file).name for deck in game.declared if deck.prose]
     return ["game.yaml", *dict.fromkeys(game.files.values()), *prose]
 
 
-# --- `layout`: a built-in layout, copied into a game to edit.
-
-
 def copy_layout(game: Game, name: str, as_name: str | None) -> Path:
+    """Copy a built-in layout into a game's layouts/, and return the new file's path."""
     shipped = game.library.shipped
     if name not in shipped:
-        raise UsageError(
-            f"There is no built-in layout {quoted(name)}. "
-            f"{suggestion(name, shipped)}This game has {listed(sorted(shipped))}."
-        )
+        hint = f"{suggestion(name, shipped)}This game has {listed(sorted(shipped))}."
+        raise UsageError(f"There is no built-in layout {quoted(name)}. {hint}")
     as_name = as_name or name
     if not re.fullmatch(r"\w[\w -]*", as_name):
         raise UsageError("--as takes a name of letters, digits, spaces, _ and -.")
     if as_name in game.library.own:
         raise OutputError(f"{game.path} already has a layout {quoted(as_name)}. Move it first, or use --as.")
-    pointer = re.search(
-        re.escape(SCHEMA_LINE) + r"(\S*)game\.schema\.json", game.folder.texts[game.content.settings.at.file]
-    )
-    relative = pointer and "://" not in pointer[1] and not pointer[1].startswith("/")
-    heading = (
-        f"{SCHEMA_LINE}../{pointer[1]}layouts.schema.json\n"
-        if pointer and relative
-        else schema_heading("layouts", 1)
-    )
+    # The layout's schema is beside game.yaml's, if that is named by a relative path.
+    settings_text = game.folder.texts[game.content.settings.at.file]
+    pointer = re.search(re.escape(SCHEMA_LINE) + r"(\S*)game\.schema\.json", settings_text)
+    schema_line = format_schema_line("layouts", 1)
+    if pointer and "://" not in pointer[1] and not pointer[1].startswith("/"):
+        schema_line = f"{SCHEMA_LINE}../{pointer[1]}layouts.schema.json\n"
     folder = game.path / "layouts"
     if not folder.resolve().is_relative_to(game.path.resolve()):
         raise OutputError(f"{folder} leads outside the game's folder.")
-    return write_files(folder, [(f"{as_name}.yaml", heading.encode() + shipped[name].read_bytes())])[0]
-
-
-# --- `schema`: the JSON Schemas, written out for editors.
+    return write_files(folder, [(f"{as_name}.yaml", schema_line.encode() + shipped[name].read_bytes())])[0]
 
 
 def write_schemas(out: Path | None, force: bool) -> list[Path]:
-    """Earlier copies of ours are replaced; a designer's own file of the same name is not."""
+    """Write the JSON Schemas for editors. Earlier copies of ours are replaced, but not a designer's own."""
     folder = out or Path(SCHEMA_FOLDER)
     files = {f"{name}.schema.json": data for name, data in published(installed()).items()}
     for name, data in files.items():
         path = folder / name
-        title = json.dumps(json.loads(data).get("title"), ensure_ascii=False)
-        if (
-            not force
-            and path.is_file()
-            and (old := path.read_bytes()) != data
-            and f'"title": {title}'.encode() not in old
-        ):
+        title = f'"title": {json.dumps(json.loads(data).get("title"), ensure_ascii=False)}'.encode()
+        if not force and path.is_file() and (old := path.read_bytes()) != data and title not in old:
             raise OutputError(
                 f"{path} is in the way, and Deckwright didn't write it. Move it, or add --force."
             )

@@ -1,117 +1,120 @@
-"""A CSV or TSV file, edited a cell or a row at a time."""
+"""Edit a CSV or TSV text, a cell or a row at a time."""
 
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from deckwright.core.fields import number_in
-from deckwright.editing.spans import line_starts
-from deckwright.editing.values import Unsafe, spelt
+from deckwright.editing.ranges import list_line_starts
+from deckwright.editing.values import Unsafe, format_inline
 from deckwright.formats.delimited import Dialect
 from deckwright.formats.rows import GUARDED, in_a_cell, unguarded
 
-_BETWEEN_ITEMS = re.compile(r"[,;|\n] ?")
+_ITEM_SEPARATOR = re.compile(r"[,;|\n] ?")
 
 
-class _Cell(NamedTuple):
+class _CellRange(NamedTuple):
     start: int  # without the spaces round it
     end: int
     stop: int  # of the separator or the line's end after it
 
 
-class Table:
-    """Rows are known by the line on which they start, and columns count from 0."""
+class TableEditor:
+    """A CSV or TSV text. Rows are known by the line on which they start, and columns count from 0."""
 
     def __init__(self, text: str, dialect: Dialect) -> None:
-        self.text, self._separator, self._quotes = text, *dialect
-        self._lines = line_starts(text)
-        quoted = r'"(?:[^"]++|"")*+"|' * self._quotes
+        self.text = text
+        self._separator, self._has_quotes = dialect
+        self._line_starts = list_line_starts(text)
+        quoted = r'"(?:[^"]++|"")*+"|' if self._has_quotes else ""
         self._cell = re.compile(f" *+({quoted}[^{re.escape(self._separator)}\n]*+) *")
 
-    def width(self, line: int) -> int:
-        return len(self._cells(self._lines[line - 1]))
+    def count_cells(self, line: int) -> int:
+        """Return the number of cells in a row."""
+        return len(self._find_cells(self._line_starts[line - 1]))
 
     def with_cells(self, rows: Mapping[int, Mapping[int, str]]) -> str:
+        """Return the text with new cells, given by line and then by column."""
         text = self.text
         for line in sorted(rows, reverse=True):
-            cells = self._cells(start := self._lines[line - 1])
-            text = text[:start] + self._row(cells, start, rows[line]) + text[cells[-1].stop :]
+            cells = self._find_cells(start := self._line_starts[line - 1])
+            text = text[:start] + self._format_row(cells, start, rows[line]) + text[cells[-1].stop :]
         return text
 
-    def with_column(self, header: int, heading: str) -> str:
-        """An empty one, last. Rows that were as wide as the header stay so."""
-        parts, start, width = [], self._lines[header - 1], self.width(header)
-        parts.append(self.text[:start])
+    def with_column(self, header_line: int, heading: str) -> str:
+        """Return the text with an empty column added last. Rows that were as wide as the header stay so."""
+        width = self.count_cells(header_line)
+        start = self._line_starts[header_line - 1]
+        parts = [self.text[:start]]
+        cell = heading
         while start < len(self.text):
-            cells = self._cells(start)
-            added = {width: heading * (len(parts) == 1)} if len(cells) == width else {}
-            empty = cells[-1].stop == start
-            parts += ["" if empty else self._row(cells, start, added), self.text[cells[-1].stop :][:1]]
-            start = cells[-1].stop + 1
+            cells = self._find_cells(start)
+            stop = cells[-1].stop
+            if stop > start:
+                parts.append(self._format_row(cells, start, {width: cell} if len(cells) == width else {}))
+            parts.append(self.text[stop : stop + 1])
+            start = stop + 1
+            cell = ""
         return "".join(parts)
 
     def with_rows(self, after: int, changes: Iterable[Mapping[int, str]]) -> str:
-        """Copies of that row, each with some other cells."""
-        cells = self._cells(start := self._lines[after - 1])
-        end = cells[-1].stop
-        return (
-            "\n".join([self.text[:end], *(self._row(cells, start, each) for each in changes)])
-            + self.text[end:]
-        )
+        """Return the text with copies of a row after it, each with some cells changed."""
+        cells = self._find_cells(start := self._line_starts[after - 1])
+        rows = (self._format_row(cells, start, each) for each in changes)
+        return "\n".join([self.text[: cells[-1].stop], *rows]) + self.text[cells[-1].stop :]
 
-    def without(self, lines: Iterable[int]) -> str:
+    def without_rows(self, lines: Iterable[int]) -> str:
+        """Return the text without these rows."""
         text = self.text
         for line in sorted(lines, reverse=True):
-            end = self._cells(start := self._lines[line - 1])[-1].stop
+            end = self._find_cells(start := self._line_starts[line - 1])[-1].stop
             text = text[:start] + text[end + 1 :] if end < len(text) else text[: start - 1]
         return text
 
-    def _cells(self, start: int) -> list[_Cell]:
+    def _find_cells(self, start: int) -> list[_CellRange]:
         cells = []
         while match := self._cell.match(self.text, start):
-            cells.append(_Cell(match.start(1), match.start(1) + len(match[1].rstrip(" ")), match.end()))
+            cells.append(_CellRange(match.start(1), match.start(1) + len(match[1].rstrip(" ")), match.end()))
             if not self.text.startswith(self._separator, match.end()):
                 break
             start = match.end() + 1
         return cells
 
-    def _row(self, cells: list[_Cell], start: int, changes: Mapping[int, str]) -> str:
-        typed = [self.text[cell.start : cell.end] for cell in cells]
-        all_quoted = self._quotes and all(text.startswith('"') for text in typed if text) and len(typed) > 1
+    def _format_row(self, cells: list[_CellRange], start: int, changes: Mapping[int, str]) -> str:
+        old = [self.text[cell.start : cell.end] for cell in cells]
+        all_quoted = self._has_quotes and all(text.startswith('"') for text in old if text) and len(old) > 1
         row = ""
-        for number, cell in enumerate(cells):
-            if number in changes:
-                row += self.text[start : cell.start] + self._spelt(changes[number], typed[number], all_quoted)
+        for column, cell in enumerate(cells):
+            if column in changes:
+                row += self.text[start : cell.start] + self._escape(changes[column], old[column], all_quoted)
                 start = cell.end
         row += self.text[start : cells[-1].stop]
-        for number in range(len(cells), max(changes, default=0) + 1):
-            row += self._separator + self._spelt(changes.get(number, ""), "", all_quoted)
+        for column in range(len(cells), max(changes, default=0) + 1):
+            row += self._separator + self._escape(changes.get(column, ""), "", all_quoted)
         return row
 
-    def _spelt(self, text: str, old: str, all_quoted: bool) -> str:
-        quoted = self._quotes and old.startswith('"')
-        # A spreadsheet would take it for a formula. A cell that began "+2" may go on so.
-        signed = text[:1] in ("+", "-") and (number_in(text) is not None or old[quoted:].startswith(text[0]))
-        if GUARDED.match(text) and (not signed or unguarded(text) != text):
+    def _escape(self, text: str, old: str, all_quoted: bool) -> str:
+        """Quote a cell as the `old` one was, and guard it against being taken for a formula."""
+        was_quoted = self._has_quotes and old.startswith('"')
+        old = old[1:] if was_quoted else old
+        # A signed number needs no guard, and a cell that began "+2" may go on so.
+        is_signed = text[:1] in ("+", "-") and (number_in(text) is not None or old.startswith(text[0]))
+        if GUARDED.match(text) and (not is_signed or unguarded(text) != text):
             text = f"'{text}"
-        if not self._quotes:
-            if self._separator in text or "\n" in text:
-                raise Unsafe(
-                    "this file has no quotes round its cells, so one can't hold a tab or a line break"
-                )
-            return text
-        return in_a_cell(text, self._separator, quoted or (all_quoted and text != ""))
+        if self._has_quotes:
+            return in_a_cell(text, self._separator, was_quoted or (all_quoted and text != ""))
+        if self._separator in text or "\n" in text:
+            raise Unsafe("this file has no quotes round its cells, so one can't hold a tab or a line break")
+        return text
 
 
-def cell_text(value: Any, old: Any, nested: bool) -> str:
-    """What a cell must hold to be read as this value. A `nested` one holds YAML."""
-    if nested:
-        return spelt(value, False, False) if value else ""
+def format_cell(value: Any, old: Any, is_nested: bool) -> str:
+    """Return what a cell must hold to be read as this value. A nested one holds YAML."""
+    if is_nested:
+        return format_inline(value, is_json=False, in_flow=False) if value else ""
     if not isinstance(value, list | dict):
         return str(value or "").strip()
-    if isinstance(value, dict) or any(
-        not isinstance(item, str) or _BETWEEN_ITEMS.search(item) for item in value
-    ):
+    if isinstance(value, dict) or any(not isinstance(v, str) or _ITEM_SEPARATOR.search(v) for v in value):
         raise Unsafe('an item of a list in a cell can\'t hold "," ";" "|" or fields of its own')
-    between = _BETWEEN_ITEMS.search(old or "")
-    return (between[0] if between else ", ").join(filter(None, map(str.strip, value)))
+    separator = _ITEM_SEPARATOR.search(old or "")
+    return (separator[0] if separator else ", ").join(filter(None, map(str.strip, value)))

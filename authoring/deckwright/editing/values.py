@@ -1,4 +1,8 @@
-"""A value as YAML or JSON text, in the manner of the one that it replaces."""
+"""The values that an edit writes: how to compare them, and how to write them as YAML or JSON.
+
+A value is text, or a list or mapping of values. A `str` must read back as text. `Bare` text is left for the
+reader to type, as if it had no quotes.
+"""
 
 import json
 import re
@@ -16,63 +20,67 @@ from deckwright.core.located import Bare
 from deckwright.formats.writing import is_number
 from deckwright.formats.yaml_reader import read_yaml
 
-# --- The values that an edit writes: text, and lists and mappings of it.
-# --- Plain text must read back as text. `Bare` text is left for the reader to type, as if it had no quotes.
+Route = tuple[str | int, ...]  # the keys and indexes from the top of a file's data to one of its values
 
-Step = str | int
-Route = tuple[Step, ...]  # from the top of a file's data to one of its values
+_JSON_LITERAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false")
+_SIMPLE_TEXT = re.compile(r"[^\W_][\w./-]*(?: [\w./-]+)*")  # sure to need no quotes
+_INVISIBLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufdd0-\ufdd4\ufffe\uffff]")  # json leaves these as is
+_RESOLVER = yaml.resolver.Resolver()
 
 
 class Unsafe(Exception):
-    """An edit that could change more than it should. The text says why."""
+    """An edit could change more than it should. The message says why."""
 
 
 class Unquoted(Bare):
-    """To be a number or a switch in JSON, even where the old value was text."""
+    """Text to be written as a number or a boolean in JSON, even where the old value was a string."""
 
     __slots__ = ()
 
 
-def as_typed(value: Any) -> Any:
+def stringify(value: Any) -> Any:
+    """Return Python data as a value, with its numbers and booleans as `Bare` text."""
     if isinstance(value, dict):
-        return {key: as_typed(item) for key, item in value.items()}
+        return {key: stringify(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [as_typed(item) for item in value]
+        return [stringify(item) for item in value]
     return Bare(str(value).lower()) if isinstance(value, int | float) else value
 
 
-def content(value: Any) -> Any:
-    """Equal for values that read the same. The line break that ends a block of text prints nothing."""
+def freeze(value: Any) -> Any:
+    """Return a hashable form, equal for values that read the same. A text's last line break doesn't count."""
     if isinstance(value, dict):
-        return frozenset((key, content(item)) for key, item in value.items())
-    return tuple(map(content, value)) if isinstance(value, list) else (value or "").rstrip("\n")
+        return frozenset((key, freeze(item)) for key, item in value.items())
+    return tuple(map(freeze, value)) if isinstance(value, list) else (value or "").rstrip("\n")
 
 
-def same(one: Any, other: Any) -> bool:
+def is_same(one: Any, other: Any) -> bool:
+    """Tell whether two values read the same, without freezing the parts that are plainly equal."""
     if one == other:
         return True
     if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(same, one, other))
+        return len(one) == len(other) and all(map(is_same, one, other))
     if isinstance(one, dict) and isinstance(other, dict):
-        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
-    return bool(content(one) == content(other))
+        return one.keys() == other.keys() and all(is_same(one[key], other[key]) for key in one)
+    return bool(freeze(one) == freeze(other))
 
 
-def replaced(data: Any, route: Route, value: Any) -> Any:
-    """A copy, which shares all that is off the route."""
+def replace_at(data: Any, route: Route, value: Any) -> Any:
+    """Return a copy of the data with this value at the route. It shares all that is off the route."""
     if not route:
         return value
     copy: Any = dict(data) if isinstance(data, dict) else list(data)
-    copy[route[0]] = replaced(data[route[0]], route[1:], value) if route[1:] else value
+    copy[route[0]] = replace_at(data[route[0]], route[1:], value) if route[1:] else value
     return copy
 
 
-def updated(old: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
-    """None takes a key away, but a blank that was there stays."""
+def merge_values(old: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the old mapping with these values. None removes a key, but a blank that was there stays."""
     return {key: value for key, value in {**old, **values}.items() if value is not None or key not in values}
 
 
-def shared_start(one: Sequence[Any], other: Sequence[Any]) -> int:
+def count_common_prefix(one: Sequence[Any], other: Sequence[Any]) -> int:
+    """Return how many items two sequences share at their start."""
     most = min(len(one), len(other))
     # A stretch at a time, since a whole JSON file may be on one line.
     start = next((n for n in range(0, most, 1000) if one[n : n + 1000] != other[n : n + 1000]), most)
@@ -80,85 +88,74 @@ def shared_start(one: Sequence[Any], other: Sequence[Any]) -> int:
 
 
 def differences(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[range, range]]:
-    """Each stretch of the old that has become a stretch of the new. The items must be hashable."""
-    head = shared_start(old, new)
-    tail = shared_start(old[head:][::-1], new[head:][::-1])
+    """Yield each range of old items with the range of new ones that replaces it. Items must be hashable."""
+    head = count_common_prefix(old, new)
+    tail = count_common_prefix(old[head:][::-1], new[head:][::-1])
     matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
-    for what, a, b, c, d in matcher.get_opcodes():
-        if what != "equal":
+    for operation, a, b, c, d in matcher.get_opcodes():
+        if operation != "equal":
             yield range(head + a, head + b), range(head + c, head + d)
 
 
-def partners(old: Sequence[Any], new: Sequence[Any]) -> list[int | None]:
-    """For each new item, the place of the old one that it is or replaces; None if it was added."""
-    found: list[int | None] = []
+def match_items(old: Sequence[Any], new: Sequence[Any]) -> list[int | None]:
+    """Return the index of the old value that each new one is or replaces, or None for an added one."""
+    matches: list[int | None] = []
     done = 0
-    for gone, come in differences(old, new):
-        found += range(done, gone.start)
-        found += [was for was, now in zip_longest(gone, come) if now is not None]
-        done = gone.stop
-    return [*found, *range(done, len(old))]
+    for removed, added in differences(list(map(freeze, old)), list(map(freeze, new))):
+        matches += range(done, removed.start)
+        matches += [was for was, now in zip_longest(removed, added) if now is not None]
+        done = removed.stop
+    return [*matches, *range(done, len(old))]
 
 
-# --- A value as YAML or JSON text, in the manner of the one that it replaces.
-
-_JSON_WORD = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false")
-_SIMPLE = re.compile(r"[^\W_][\w./-]*(?: [\w./-]+)*")  # sure to need no quotes
-# JSON would leave these as they are.
-_UNSEEN = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufdd0-\ufdd4\ufffe\uffff]")
-_RESOLVER = yaml.resolver.Resolver()
-
-
-def spelt(value: Any, is_json: bool, in_flow: bool, quote: str = "") -> str:
-    """On one line. `quote` is what a text had round it."""
+def format_inline(value: Any, is_json: bool, in_flow: bool, quote: str = "") -> str:
+    """Write a value on one line. `in_flow` is for inside brackets, and `quote` is the old text's mark."""
     if isinstance(value, list):
-        return "[" + ", ".join(spelt(item, is_json, True, quote) for item in value) + "]"
+        return "[" + ", ".join(format_inline(item, is_json, True, quote) for item in value) + "]"
     if isinstance(value, dict):
-        pairs = (f"{spelt(key, is_json, True)}: {spelt(item, is_json, True)}" for key, item in value.items())
+        pairs = (": ".join(format_inline(each, is_json, True) for each in pair) for pair in value.items())
         return "{" + ", ".join(pairs) + "}"
     text = value or ""
     if is_json:
-        bare = isinstance(text, Unquoted if quote else Bare) and _JSON_WORD.fullmatch(text)
-        return "null" if value is None else text if bare else _in_quotes(text)
-    if not quote and _may_be_bare(text, in_flow):
+        if value is None:
+            return "null"
+        if isinstance(text, Unquoted if quote else Bare) and _JSON_LITERAL.fullmatch(text):
+            return text
+    elif not quote and _may_omit_quotes(text, in_flow):
         return text
-    if quote == "'" and text.isprintable():
+    elif quote == "'" and text.isprintable():
         return "'" + text.replace("'", "''") + "'"
-    return _in_quotes(text)
+    return _INVISIBLE.sub(lambda sign: f"\\u{ord(sign[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
-def _in_quotes(text: str) -> str:
-    return _UNSEEN.sub(lambda sign: f"\\u{ord(sign[0]):04x}", json.dumps(text, ensure_ascii=False))
-
-
-def _may_be_bare(text: str, in_flow: bool) -> bool:
-    """Other programs read the file too, so it must mean the same to them."""
+def _may_omit_quotes(text: str, in_flow: bool) -> bool:
+    """Tell whether unquoted YAML would mean this text, to us and to other programs that read the file."""
     tag = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).rpartition(":")[2]  # type: ignore[no-untyped-call]
     if tag not in (("str", "int", "float", "bool") if isinstance(text, Bare) else ("str",)):
         return False
     if is_number(text) and not isinstance(text, Bare):
         return False
-    if _SIMPLE.fullmatch(text):
+    if _SIMPLE_TEXT.fullmatch(text):
         return True
     if not text.isprintable() or text.startswith(("---", "...")):
         return False
-    trial, found = f"[{text}]" if in_flow else f"- {text}", list[Finding]()
+    trial = f"[{text}]" if in_flow else f"- {text}"
+    found: list[Finding] = []
     try:
         return read_yaml(trial, "", found) == [text] == yaml.load(trial, yaml.BaseLoader) and not found
     except (ContentError, yaml.YAMLError):
         return False
 
 
-def block_lines(text: str, sign: str, width: int) -> list[str] | None:
-    """The lines under `|` or `>`, not yet indented. None for a text that they can't hold."""
+def format_block(text: str, header: str, indent: int, width: int = 0) -> str:
+    """Write a text as a YAML block under a `|` or `>` header. Return "" if a block can't hold it."""
     lines = text.rstrip("\n").split("\n")
     if not lines[0] or not "".join(lines).isprintable() or any(line != line.strip() for line in lines):
-        return None
-    if sign == "|":
-        return lines
-    # Under `>` a line break is a space, and a blank line is a break.
-    folded = []
-    for line in lines:
-        wrapped = textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
-        folded += [*(wrapped if " ".join(wrapped) == line else [line]), ""]
-    return folded[:-1]
+        return ""
+    if header.startswith(">"):  # there a line break is a space, and a blank line is a break
+        folded = []
+        for line in lines:
+            wrapped = textwrap.wrap(line, width - indent, break_long_words=False, break_on_hyphens=False)
+            folded += [*(wrapped if " ".join(wrapped) == line else [line]), ""]
+        lines = folded[:-1]
+    return "\n".join([header, *(" " * indent + line if line else "" for line in lines)])

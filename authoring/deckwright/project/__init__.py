@@ -1,1 +1,1 @@
-"""A folder to a typed game, and a game back to files."""
+"""Turn a game's folder into a typed `Game`. Start at `read_game` in loading.py."""

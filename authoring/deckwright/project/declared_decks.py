@@ -1,8 +1,11 @@
-"""The decks that game.yaml declares, beside those of its rules: any kind of piece, with any fields."""
+"""Build the decks that game.yaml declares beside those of its rules: any kind of piece, with any fields.
+
+A deck's `section` is its mapping under `decks` in game.yaml.
+"""
 
 import re
-from collections.abc import Container, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from deckwright.core import limits
@@ -18,23 +21,182 @@ from deckwright.formats.folder import Folder
 from deckwright.layout.library import Library
 from deckwright.layout.templates.origins import typed_at
 from deckwright.pieces.declaring import MARKDOWN, Kind
-from deckwright.project.sources import declared_kinds
+from deckwright.project.sources import list_declared_kinds
 from deckwright.rules.interface import Content, Printed, Rules
 from deckwright.rules.options import read_setup, report_repeats
 
-# --- What a declared deck's `columns` and `where` mean for its fields, and columns that seem to need them.
+_COMMON_KEYS = frozenset({"kind", "title", "size", "card", "front"})  # of a section, whatever its kind
+_RESERVED_FIELDS = ("id", "count", "accept", "name", "text", "image", "back")
+_BUILT_IN_LAYOUT_FIELDS = {"name": "", "text": "", "image": "", "back": ""}
+_MARKDOWN_ENDINGS = (".md", ".markdown")
+_SMALLEST_SIDE = 5.0  # mm
 
-OURS = ("id", "count", "accept", "name", "text", "image", "back")
+
+def build_declared_decks(
+    folder: Folder, content: Content, rules: Rules[Any], library: Library, findings: list[Finding]
+) -> list[Deck]:
+    """Return the decks that game.yaml declares, but for any that an error stops."""
+    sections = content.settings.section("decks")
+    decks = []
+    for name, kind in list_declared_kinds(content.settings, rules).items():
+        section = sections.section(name)
+        if name in sections:
+            section.at = sections.where_key(name)
+        if name.lower() == "game":
+            message = f"a deck can't be called {quoted(name)}"
+            findings.append(error("bad-value", section.at, message, "Rename it."))
+        _drop_unused_keys(kind, section, findings)
+        with collecting(findings, section.at):
+            deck = _build_deck(name, kind, section, folder, content, library, findings)
+            decks.append(_add_player_fields(kind.finish(deck, findings), kind, content))
+    _limit_dice_faces(decks, findings)
+    is_empty = not rules.files_for(content.settings) and not any(deck.pieces for deck in decks)
+    if is_empty and content.entries and not has_errors(findings):
+        at = next(iter(content.entries.values())).at
+        findings.append(
+            error("deck-too-small", at, "there are no cards to print", "Give some a count above 0.")
+        )
+    return decks
 
 
-@dataclass(frozen=True)
-class Columns:
-    firsts: dict[str, Map]  # each field, with the first card that has it
-    displaced: dict[str, str]  # a field of ours, and the column that has its name but doesn't play it
-    freed: frozenset[str]  # the fields of ours that no column plays
-    used: frozenset[str]  # the fields that the deck's settings account for, printed or not
+def _drop_unused_keys(kind: Kind, section: Map, findings: list[Finding]) -> None:
+    for key in [key for key in section if key not in kind.keys | _COMMON_KEYS]:
+        if (key, section[key]) != ("back", "none"):
+            message = f"{quoted(key)} does nothing for the kind {kind.name}"
+            takes = listed(sorted(kind.keys | _COMMON_KEYS - {"kind", "card"}))
+            remedy = f"Remove it. This kind takes {takes}."
+            findings.append(warning("unused-setting", section.where_key(key), message, remedy))
+        del section[key]
 
-    def without_used(self, card: Map) -> Map:
+
+def _limit_dice_faces(decks: list[Deck], findings: list[Finding]) -> None:
+    """Report the die that passes the limit. Each face of each copy is a sticker to print."""
+    faces = 0
+    for die in (piece for deck in decks for piece in deck.pieces):
+        faces += len(die.faces) * die.count
+        if faces > limits.DICE_FACES:
+            message = f"with this one the game's dice have over {limits.DICE_FACES:,} faces"
+            findings.append(error("limit", die.at, message, "Lower the counts, or split the game."))
+            return
+
+
+def _build_deck(
+    name: str,
+    kind: Kind,
+    section: Map,
+    folder: Folder,
+    content: Content,
+    library: Library,
+    findings: list[Finding],
+) -> Deck:
+    shape, sides = _read_shape_and_size(kind, section, findings)
+    entries = content.entries.get(name, Seq(section.at))
+    front, back = _choose_layouts(name, kind, section, entries, library, shape)
+    if name in content.entries:
+        deck = _build_from_entries(name, entries, section, front, back, content.printed, findings)
+    else:  # one piece, such as a box, whose fields are in its section
+        keys = ("title", *sorted(kind.keys & {"text", "image", "icon"}))
+        fields = {key: typed_at(section.get(key, ""), section.where(key)) for key in keys}
+        deck = Deck(name, "", [Piece(name, fields, section.at, front=front)])
+    prose = _read_prose(name, section, folder, findings) if kind.file == MARKDOWN else ()
+    title = section.get("title", name.capitalize())
+    return replace(deck, kind=kind.name, size=sides, shape=shape, title=title, prose=prose, typed=section)
+
+
+def _read_shape_and_size(kind: Kind, section: Map, findings: list[Finding]) -> tuple[str, Size | None]:
+    key = "size" if "size" in section else "card"
+    text = str(section.get(key, ""))
+    is_one_length = re.fullmatch(r"\s*[-.0-9][^x×]*", text.lower())
+    sides: Size | None = None
+    with collecting(findings, section.where(key)):
+        if "size" in section and "card" in section:
+            raise Mistake("duplicate-key", '"size" and "card" both set the size', "Remove card.")
+        if is_one_length:
+            side = length_between(text, _SMALLEST_SIDE, 1500)
+            sides = side, side
+        elif key in section:
+            sides = size(text, CARDS | PAGES, _SMALLEST_SIDE)
+    shape = section.get("shape") or (kind.shape if is_one_length or not sides else RECTANGLE)
+    if shape == RECTANGLE:
+        return shape if "shape" in kind.keys else "", sides
+    if sides and abs(sides[0] - sides[1]) > 0.01:
+        remedy = f"Write its width, as in `{key}: {min(sides):g}mm`."
+        findings.append(error("bad-length", section.where(key), f"a {shape} has one size", remedy))
+    if shape == "flat-hexagon":
+        width, height = size_across(HEXAGON, min(sides or kind.usual_size))
+        return HEXAGON, (height, width)
+    return shape, sides and size_across(shape, min(sides))
+
+
+def _choose_layouts(
+    name: str, kind: Kind, section: Map, entries: Seq, library: Library, shape: str
+) -> tuple[str, str | None]:
+    """Return the front and back that the deck names, or else the game's own of its name, or its kind's."""
+    usual = kind.if_shaped if kind.if_shaped and shape != RECTANGLE else kind
+    front = section.get("front") or library.for_deck(name) or library.plain(usual.front)
+    if not kind.back or (section.get("back") == "none" and "none" not in library.own):
+        return front, None
+    wants_back = kind.backed or any(entry.get("back") for entry in entries)
+    built_in = library.plain(usual.back) if wants_back else None
+    return front, section.get("back") or library.for_deck(f"{name}-back") or built_in
+
+
+def _read_prose(name: str, section: Map, folder: Folder, findings: list[Finding]) -> tuple[Block, ...]:
+    """Read the Markdown file of a piece such as a rulebook."""
+    from deckwright.formats.markdown import read_markdown
+
+    file = section.get("file") or folder.find(name, _MARKDOWN_ENDINGS)
+    if not file:
+        other = next((each for each in folder.names() if each.lower().endswith(_MARKDOWN_ENDINGS)), None)
+        remedy = (
+            f"Add it, or name another: `file: {other}`." if other else "Add it, and write the rules there."
+        )
+        raise Mistake("missing-file", f"this game has no {name}.md", remedy)
+    if not file.lower().endswith((*_MARKDOWN_ENDINGS, ".txt")):
+        raise Mistake("bad-value", f"{quoted(file)} is not Markdown", f"Save it as {name}.md.")
+    text = folder.text(file, limits.PROSE_BYTES, section.where("file"))
+    if not (blocks := read_markdown(text, folder.shown(file), findings)):
+        raise empty_file(folder, file, {})
+    return blocks
+
+
+def _add_player_fields(deck: Deck, kind: Kind, content: Content) -> Deck:
+    """Give pieces such as score pads the `fewest` and `most` players. `players` says if anyone set them."""
+    if "players" not in kind.keys:
+        return deck
+    setup = read_setup(content, [])
+    own = deck.typed.get("players") if deck.typed else None
+    fields = {
+        "fewest": own or min(setup.fewest, setup.most),
+        "most": own or setup.most,
+        "players": bool(own or "players" in content.settings),
+    }
+    return replace(deck, pieces=[replace(piece, fields={**piece.fields, **fields}) for piece in deck.pieces])
+
+
+class _FieldUse:
+    """What a deck's `columns` and `where` mean for the fields of its cards."""
+
+    def __init__(self, cards: Seq, section: Map) -> None:
+        self.first_cards: dict[str, Map] = {key: card for card in reversed(cards) for key in card}  # by field
+        mapped = {field_name(field): str(column) for field, column in section.section("columns").items()}
+        filtered = set(map(field_name, section.section("where"))) - set(_RESERVED_FIELDS)
+        # The reserved fields that no column supplies.
+        self.freed = {field for field, column in mapped.items() if column.lower() == "none"}
+        self.displaced: dict[str, str] = {}  # a reserved field, and the column of its name that isn't it
+        self.used: set[str] = set()  # the fields that the settings account for, printed or not
+        for key, card in self.first_cards.items():
+            if key not in _RESERVED_FIELDS:
+                # A column that supplies a reserved field is there twice, at one place.
+                supplied = {field for field in _RESERVED_FIELDS if card.places.get(field) == card.where(key)}
+                if field_name(key) in mapped.keys() - supplied:
+                    self.displaced[field_name(key)] = key
+                if supplied or field_name(key) in filtered:
+                    self.used.add(key)
+        self.used.update(self.displaced.values())
+
+    def drop_used(self, card: Map) -> Map:
+        """Return the card with only the fields that a layout is expected to print."""
         if not self.used:
             return card
         rest = Map(card.at)
@@ -43,32 +205,54 @@ class Columns:
         return rest
 
 
-def read_columns(cards: Seq, settings: Map) -> Columns:
-    firsts = {key: card for card in reversed(cards) for key in card}
-    mapped = {field_name(field): str(column) for field, column in settings.section("columns").items()}
-    # A column that plays a field of ours is there twice, at one place.
-    plays = {
-        key: {field for field in OURS if card.places.get(field) == card.where(key)}
-        for key, card in firsts.items()
-        if key not in OURS
-    }
-    displaced = {name: key for key in plays if (name := field_name(key)) in mapped.keys() - plays[key]}
-    filtered = set(map(field_name, settings.section("where"))) - set(OURS)
-    used = {key for key in plays if plays[key] or field_name(key) in filtered} | set(displaced.values())
-    freed = {field for field, column in mapped.items() if column.lower() == "none"}
-    return Columns(firsts, displaced, frozenset(freed), frozenset(used))
+def _build_from_entries(
+    name: str, cards: Seq, section: Map, front: str, back: str | None, own: Printed, findings: list[Finding]
+) -> Deck:
+    """Return a deck, as yet of no kind, with a piece for each entry. `own` holds the game's own layouts."""
+    with_ids = [(str(card["id"]), card) for card in cards if card.get("id", "") != ""]
+    remedy = f"If cards may share it, write {column_line(name, 'id', 'none')}."
+    ids = [(text, text, card.where("id"), card.at) for text, card in with_ids]
+    report_repeats("duplicate-id", "id", ids, findings, remedy)
+    # A layout named with "|" is the first of the names that exists.
+    on_front, on_back = (
+        next((own[n] for n in side.split("|") if n in own), None) for side in (front, back or "")
+    )
+    use = _FieldUse(cards, section)
+    findings += _warn_of_unread_counts(name, cards, use, {*(on_front or ()), *(on_back or ())})
+    # A column that is freed from its role may be printed by that name, but never by a built-in layout.
+    built_in = {key for key in _BUILT_IN_LAYOUT_FIELDS if (on_back if key == "back" else on_front) is None}
+    aliases = {field: key for field, key in use.displaced.items() if field in use.freed - built_in}
+    # The others are told from the reserved fields of the same names by their exact spelling.
+    exact = {each for pair in use.displaced.items() - aliases.items() for each in pair}
+    blanks = _BUILT_IN_LAYOUT_FIELDS | dict.fromkeys(use.displaced.values(), "")
+    taken = {text for text, _ in with_ids}
+    pieces = []
+    for number, card in enumerate(cards, 1):
+        piece_id = str(card.get("id", ""))
+        if not piece_id:
+            piece_id = " ".join(str(card.get("name", "")).split()) or f"card-{number}"
+            while piece_id in taken:
+                piece_id += f"-{number}"
+            taken.add(piece_id)
+        fields: dict[str, Any] = {**blanks, "id": piece_id, "count": 1, **card}
+        if count := fields["count"]:
+            fields.update((field, fields[key]) for field, key in aliases.items())
+            typed = use.drop_used(card)
+            pieces.append(Piece(piece_id, fields, card.at, front=front, back=back, count=count, typed=typed))
+    return Deck(name, "", pieces, optional=frozenset(use.first_cards.keys() - exact))
 
 
-def unread_counts(deck: str, cards: Seq, columns: Columns, printed: Container[str]) -> Iterator[Finding]:
-    """Fields that seem meant as the number of copies."""
-    counted = "count" in columns.firsts or "count" in columns.freed
-    for key, card in columns.firsts.items():
-        if key == "count" or key in columns.used:
+def _warn_of_unread_counts(deck: str, cards: Seq, use: _FieldUse, printed: set[str]) -> Iterator[Finding]:
+    """Warn of fields that seem meant as the number of copies."""
+    has_count = "count" in use.first_cards or "count" in use.freed
+    for key, card in use.first_cards.items():
+        if key == "count" or key in use.used:
             continue
-        message, line = f"{quoted(key)} doesn't set the number of copies", column_line(deck, "count", key)
+        message = f"{quoted(key)} doesn't set the number of copies"
+        line = column_line(deck, "count", key)
         if sorted(key.lower()) == sorted("count"):
             remedy = f'Did you mean "count"? Rename it, or write {line}.'
-        elif means_copies(key) and not counted and field_name(key) not in printed and _are_counts(cards, key):
+        elif means_copies(key) and not (has_count or field_name(key) in printed) and _has_counts(cards, key):
             message += ", so each card is printed once"
             remedy = f"If it should, write {line}. If it shouldn't, write `count: none` there."
         else:
@@ -76,211 +260,8 @@ def unread_counts(deck: str, cards: Seq, columns: Columns, printed: Container[st
         yield warning("unused-field", card.where_key(key), message, remedy, card.at)
 
 
-def _are_counts(cards: Seq, key: str) -> bool:
-    """Mostly whole numbers, and not all of them 1, which is what is printed anyway."""
+def _has_counts(cards: Seq, key: str) -> bool:
+    """Tell whether a field holds mostly whole numbers, and not only 1, which is what is printed anyway."""
     values = [text for card in cards if (text := str(card.get(key, "")).strip())]
     whole = [number for text in values if (number := text.removesuffix(".0").removesuffix(",0")).isdecimal()]
     return 2 * len(whole) >= len(values) and any(number != "1" for number in whole)
-
-
-# --- A declared deck's entries, which may have any fields, to its pieces.
-
-_ALWAYS = {"name": "", "text": "", "image": "", "back": ""}  # the built-in layouts' fields
-
-
-def free_deck(
-    name: str,
-    cards: Seq,
-    settings: Map,
-    front: str,
-    back: str | None,
-    layouts: Printed,
-    findings: list[Finding],
-) -> Deck:
-    """Of no kind yet."""
-    ids = [
-        (str(card["id"]), str(card["id"]), card.where("id"), card.at)
-        for card in cards
-        if card.get("id", "") != ""
-    ]
-    way_out = f"If cards may share it, write {column_line(name, 'id', 'none')}."
-    report_repeats("duplicate-id", "id", ids, findings, way_out)
-    # A layout named with "|" is the first of the names that exists.
-    own_front, own_back = (
-        next((layouts[n] for n in side.split("|") if n in layouts), None) for side in (front, back or "")
-    )
-    columns = read_columns(cards, settings)
-    findings += unread_counts(name, cards, columns, {*(own_front or ()), *(own_back or ())})
-    # A column that is freed from its role may be printed by that name, but never by a built-in layout.
-    built_in = {field for field in _ALWAYS if (own_back if field == "back" else own_front) is None}
-    lent = {field: key for field, key in columns.displaced.items() if field in columns.freed - built_in}
-    # The others are told from our fields of the same names by their exact spelling.
-    exact = {each for pair in columns.displaced.items() - lent.items() for each in pair}
-    blanks = _ALWAYS | dict.fromkeys(columns.displaced.values(), "")
-    taken, pieces = {name for name, *_ in ids}, []
-    for number, card in enumerate(cards, 1):
-        own = str(card.get("id", ""))
-        if not own:
-            own = " ".join(str(card.get("name", "")).split()) or f"card-{number}"
-            while own in taken:
-                own += f"-{number}"
-            taken.add(own)
-        fields: dict[str, Any] = {**blanks, "id": own, "count": 1, **card}
-        if count := fields["count"]:
-            fields.update((field, fields[key]) for field, key in lent.items())
-            typed = columns.without_used(card)
-            pieces.append(Piece(own, fields, card.at, front=front, back=back, count=count, typed=typed))
-    return Deck(name, "", pieces, optional=frozenset(columns.firsts.keys() - exact))
-
-
-# --- The decks that game.yaml declares, beside those of its rules: any kind of piece, with any fields.
-
-_OF_ANY_KIND = frozenset({"kind", "title", "size", "card", "front"})
-_FLAT_HEXAGON = "flat-hexagon"
-_MARKDOWN = (".md", ".markdown")
-_LEAST = 5.0  # mm
-
-
-def declared_decks(
-    folder: Folder, content: Content, rules: Rules[Any], library: Library, findings: list[Finding]
-) -> list[Deck]:
-    decks = []
-    for name, kind in declared_kinds(content.settings, rules).items():
-        every = content.settings.section("decks")
-        typed = every.section(name)
-        typed.at = every.where_key(name) if name in every else typed.at
-        _require_fitting(name, kind, typed, findings)
-        with collecting(findings, typed.at):
-            deck = _deck(name, kind, typed, folder, content, library, findings)
-            decks.append(_with_players(kind.finish(deck, findings), kind, content, findings))
-    findings += _too_many_faces(decks)
-    if content.entries and not (rules.files_for(content.settings) or has_errors(findings)):
-        findings += [] if any(deck.pieces for deck in decks) else [_nothing_to_print(content)]
-    return decks
-
-
-def _too_many_faces(decks: list[Deck]) -> list[Finding]:
-    """Each face of each copy is a sticker."""
-    room = limits.DICE_FACES
-    for die in (piece for deck in decks for piece in deck.pieces):
-        if (room := room - len(die.faces) * die.count) < 0:
-            message = f"with this one the game's dice have over {limits.DICE_FACES:,} faces"
-            return [error("limit", die.at, message, "Lower the counts, or split the game.")]
-    return []
-
-
-def _nothing_to_print(content: Content) -> Finding:
-    at = next(iter(content.entries.values())).at
-    return error("deck-too-small", at, "there are no cards to print", "Give some a count above 0.")
-
-
-def _require_fitting(name: str, kind: Kind, typed: Map, findings: list[Finding]) -> None:
-    if name.lower() == "game":
-        findings.append(error("bad-value", typed.at, f"a deck can't be called {quoted(name)}", "Rename it."))
-    for key in [key for key in typed if key not in kind.keys | _OF_ANY_KIND]:
-        if (key, typed[key]) != ("back", "none"):
-            message = f"{quoted(key)} does nothing for the kind {kind.name}"
-            remedy = (
-                f"Remove it. This kind takes {listed(sorted(kind.keys | _OF_ANY_KIND - {'kind', 'card'}))}."
-            )
-            findings.append(warning("unused-setting", typed.where_key(key), message, remedy))
-        del typed[key]
-
-
-def _deck(
-    name: str,
-    kind: Kind,
-    typed: Map,
-    folder: Folder,
-    content: Content,
-    library: Library,
-    findings: list[Finding],
-) -> Deck:
-    shape, sides = _outline(kind, typed, findings)
-    entries = content.entries.get(name, Seq(typed.at))
-    front, back = _layouts(name, kind, typed, entries, library, shape)
-    if name in content.entries:
-        deck = free_deck(name, entries, typed, front, back, content.printed, findings)
-    else:
-        keys = ("title", *sorted(kind.keys & {"text", "image", "icon"}))
-        fields = {key: typed_at(typed.get(key, ""), typed.where(key)) for key in keys}
-        deck = Deck(name, "", [Piece(name, fields, typed.at, front=front)])
-    prose = _prose(name, typed, folder, findings) if kind.file == MARKDOWN else ()
-    title = typed.get("title", name.capitalize())
-    return replace(deck, kind=kind.name, size=sides, shape=shape, title=title, prose=prose, typed=typed)
-
-
-def _outline(kind: Kind, typed: Map, findings: list[Finding]) -> tuple[str, Size | None]:
-    key = "size" if "size" in typed else "card"
-    shape, sides = typed.get("shape", ""), None
-    with collecting(findings, typed.where(key)):
-        if "size" in typed and "card" in typed:
-            raise Mistake("duplicate-key", '"size" and "card" both set the size', "Remove card.")
-        sides = _size(str(typed[key])) if key in typed else None
-    is_one_length = not sides or _is_one_length(str(typed[key]))
-    shape = shape or (kind.shape if is_one_length else RECTANGLE)
-    if shape == RECTANGLE:
-        return shape if "shape" in kind.keys else "", sides
-    if sides and abs(sides[0] - sides[1]) > 0.01:
-        message, remedy = f"a {shape} has one size", f"Write its width, as in `{key}: {min(sides):g}mm`."
-        findings.append(error("bad-length", typed.where(key), message, remedy))
-    if shape == _FLAT_HEXAGON:
-        width, height = size_across(HEXAGON, min(sides or kind.usual_size))
-        return HEXAGON, (height, width)
-    return shape, sides and size_across(shape, min(sides))
-
-
-def _is_one_length(text: str) -> bool:
-    return bool(re.fullmatch(r"\s*[-.0-9][^x×]*", text.lower()))
-
-
-def _size(text: str) -> Size:
-    if _is_one_length(text):
-        return (side := length_between(text, _LEAST, 1500)), side
-    return size(text, CARDS | PAGES, _LEAST)
-
-
-def _layouts(
-    name: str, kind: Kind, typed: Map, entries: Seq, library: Library, shape: str
-) -> tuple[str, str | None]:
-    """Those that the deck names; or else the game's own of its name; or else its kind's."""
-    usual = kind.if_shaped if kind.if_shaped and shape != RECTANGLE else kind
-    front = typed.get("front") or library.for_deck(name) or library.plain(usual.front)
-    if not kind.back or (typed.get("back") == "none" and "none" not in library.own):
-        return front, None
-    wanted = kind.backed or any(each.get("back") for each in entries)
-    built_in = library.plain(usual.back) if wanted else None
-    return front, typed.get("back") or library.for_deck(f"{name}-back") or built_in
-
-
-def _prose(name: str, typed: Map, folder: Folder, findings: list[Finding]) -> tuple[Block, ...]:
-    from deckwright.formats.markdown import read_markdown
-
-    file = typed.get("file") or folder.find(name, _MARKDOWN)
-    if not file:
-        others = [each for each in folder.names() if each.lower().endswith(_MARKDOWN)]
-        remedy = (
-            f"Add it, or name another: `file: {others[0]}`."
-            if others
-            else "Add it, and write the rules there."
-        )
-        raise Mistake("missing-file", f"this game has no {name}.md", remedy)
-    if not file.lower().endswith((*_MARKDOWN, ".txt")):
-        raise Mistake("bad-value", f"{quoted(file)} is not Markdown", f"Save it as {name}.md.")
-    text = folder.text(file, limits.PROSE_BYTES, typed.where("file"))
-    if not (blocks := read_markdown(text, folder.shown(file), findings)):
-        raise empty_file(folder, file, {})
-    return blocks
-
-
-def _with_players(deck: Deck, kind: Kind, content: Content, findings: list[Finding]) -> Deck:
-    """`most` is for a score pad; `players` says whether anyone has said so."""
-    if "players" not in kind.keys:
-        return deck
-    setup, own = read_setup(content, []), deck.typed.get("players") if deck.typed else None
-    fields: Mapping[str, Any] = {
-        "fewest": own or min(setup.fewest, setup.most),
-        "most": own or setup.most,
-        "players": bool(own or "players" in content.settings),
-    }
-    return replace(deck, pieces=[replace(piece, fields={**piece.fields, **fields}) for piece in deck.pieces])

@@ -1,9 +1,10 @@
-"""Findings made ready to show: accepted warnings dropped, the rest in order and with their source lines."""
+"""The catalogue of finding codes, and the steps that make findings ready to show."""
 
 from collections import ChainMap, Counter
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,124 +20,129 @@ from deckwright.formats.yaml_reader import read_yaml
 from deckwright.rules.interface import Content, Installed
 from deckwright.rules.registry import installed
 
-# --- The catalogue of finding codes: the common ones, and each set of rules' own.
+_LONGEST_QUOTE = 400  # characters of a source line
+_CODES_SCHEMA = {
+    "type": "object",
+    "additionalProperties": {
+        "type": "object",
+        "properties": {
+            "severity": {"enum": ["error", "warning", "error or warning"]},
+            "meaning": {"type": "string"},
+            "remedy": {"type": "string"},
+        },
+        "required": ["severity", "meaning", "remedy"],
+    },
+}
 
 
 class Code(NamedTuple):
-    severity: str  # "error", "warning", or "error or warning"
+    """What `deckwright explain` says about one finding code."""
+
+    severity: str
     meaning: str
     remedy: str
 
 
-_FIELDS = {name: {"type": "string"} for name in Code._fields} | {
-    "severity": {"enum": ["error", "warning", "error or warning"]}
-}
-_SCHEMA = {
-    "type": "object",
-    "additionalProperties": {"type": "object", "properties": _FIELDS, "required": list(_FIELDS)},
-}
+def catalogue(offered: Installed | None = None) -> dict[str, Code]:
+    """Return the common codes and those of the `offered` rules, by default all. The first of a name wins."""
+    homes = [CORE, *(rules.home for rules in (offered or installed()).values())]
+    return dict(sorted(ChainMap(*map(_load_codes, homes)).items()))
 
 
 def read_codes(home: Path, findings: list[Finding]) -> dict[str, Code]:
-    """Those that are sound, so that one plugin's file can't spoil the catalogue."""
-    file, entries = home / "codes.yaml", dict[str, Any]()
+    """Return the valid entries of a codes.yaml, so that one plugin's file can't spoil the catalogue."""
+    file = home / "codes.yaml"
+    entries: dict[str, Any] = {}
     with collecting(findings, at := Location(file.as_posix())):
         if file.exists() and (data := read_yaml(file.read_text("utf-8", "replace"), at.file, findings)):
-            entries = conform(data, _SCHEMA, at, findings) or {}
+            entries = conform(data, _CODES_SCHEMA, at, findings) or {}
     return {code: Code(*map(entry.get, Code._fields)) for code, entry in entries.items()}
 
 
 @cache
-def _codes_in(home: Path) -> dict[str, Code]:
+def _load_codes(home: Path) -> dict[str, Code]:
     return read_codes(home, [])
-
-
-def catalogue(offered: Installed | None = None) -> dict[str, Code]:
-    """By default, with those of all the installed rules. Where two give one code, the first stands."""
-    homes = [CORE, *(rules.home for rules in (offered or installed()).values())]
-    return dict(sorted(ChainMap(*map(_codes_in, homes)).items()))
-
-
-# --- Findings made ready to show: accepted warnings dropped, the rest in order and with their source lines.
-
-_LONGEST_SOURCE = 400
 
 
 def sifted(
     findings: Iterable[Finding], folder: Folder, content: Content | None, checks: Iterable[Map] = ()
 ) -> tuple[Finding, ...]:
-    misnamed: list[Finding] = []
-    everywhere: set[str] = set()
-    by_piece: dict[Location | None, set[str]] = {}
+    """Make findings ready to show: drop the accepted warnings, quote each source line, and sort.
+
+    A warning is accepted by `accept` in game.yaml, or in the entry or check that it is about. A code there
+    that can't be accepted adds an error. Findings that are already prepared may be given again.
+    """
+    deck_files = set()
     if content:
-        entries = [entry for deck in (*content.entries.values(), checks) for entry in deck if _accepts(entry)]
-        # Only if it is needed: the catalogue imports all the rules.
-        known = catalogue() if entries or _accepts(content.settings) else {}
-        warnings = [name for name, code in known.items() if "warning" in code.severity]
-        everywhere = _accepted(content.settings, known, warnings, misnamed)
-        by_piece = {entry.at: _accepted(entry, known, warnings, misnamed) for entry in entries}
+        findings = _drop_accepted(findings, content, checks)
+        deck_files = {deck.at.file for name, deck in content.entries.items() if name not in content.damaged}
+    split_lines = cache(lambda file: folder.texts.get(file, "").split("\n"))
 
-    @cache
-    def lines(file: str) -> list[str]:
-        return folder.texts.get(file, "").split("\n")
-
-    sound = [deck for name, deck in content.entries.items() if name not in content.damaged] if content else []
-    decks = {deck.at.file for deck in sound}
-
-    def source(finding: Finding) -> str:
-        at = finding.at
+    def quote_source(finding: Finding) -> str:
+        at, lines = finding.at, split_lines(finding.at.file)
         # One about a whole file stands at its top, but isn't about the comment or the entry that is there.
         is_top = at == Location(at.file) and not finding.subject
-        if is_top and (at.file in decks or lines(at.file)[0].startswith("#")):
+        if is_top and (at.file in deck_files or lines[0].startswith("#")):
             return ""
         # Far along a line of minified JSON, its start would show another card.
-        near = at.cell or at.column <= _LONGEST_SOURCE
-        return "".join(lines(at.file)[at.line - 1 : at.line])[:_LONGEST_SOURCE] if near else ""
+        is_near = at.cell or at.column <= _LONGEST_QUOTE
+        return "".join(lines[at.line - 1 : at.line])[:_LONGEST_QUOTE] if is_near else ""
 
-    kept = (
-        replace(f, source=source(f))
-        for f in (*findings, *misnamed)
-        if f.severity == "error" or not (f.code in everywhere or f.code in by_piece.get(f.subject, ()))
-    )
-    return tuple(sorted(dict.fromkeys(kept), key=lambda f: (f.at, f.code, f.message)))
+    unique = dict.fromkeys(replace(finding, source=quote_source(finding)) for finding in findings)
+    return tuple(sorted(unique, key=lambda f: (f.at, f.code, f.message)))
 
 
-def thinned(findings: Iterable[Finding]) -> list[Finding]:
-    """What reading found, without errors that only echo another, or that run on past the most for a file."""
+def prepare_reading_findings(
+    findings: Iterable[Finding], folder: Folder, content: Content | None = None, checks: Iterable[Map] = ()
+) -> tuple[Finding, ...]:
+    """Make what reading found ready to show, without errors that echo another or exceed a file's limit."""
     found = sorted(dict.fromkeys(findings), key=lambda finding: finding.at)
-    unread = {
-        finding.at
-        for finding in found
-        if finding.code in ("bad-table", "unquoted-hash", "yaml-syntax") and finding.severity == "error"
-    }
+    syntax_codes = ("bad-table", "unquoted-hash", "yaml-syntax")
+    unreadable = {f.at for f in found if f.code in syntax_codes and f.severity == "error"}
     stopped = {finding.file for finding in found if finding.code == "limit"}
-    kept, errors = [], Counter[str]()
+    errors = Counter[str]()
+    kept = []
     for finding in found:
-        if finding.at in unread and finding.code in ("missing-key", "wrong-type"):
+        if finding.at in unreadable and finding.code in ("missing-key", "wrong-type"):
             continue
-        counted = finding.severity == "error" and finding.code != "limit"
-        errors[finding.file] += counted
-        if not counted or errors[finding.file] <= limits.FINDINGS_PER_FILE:
+        if finding.severity != "error" or finding.code == "limit":
+            kept.append(finding)
+        elif errors[finding.file] < limits.FINDINGS_PER_FILE:
+            errors[finding.file] += 1
             kept.append(finding)
         elif finding.file not in stopped:
             stopped.add(finding.file)
             kept.append(too_many(finding.at))
+    return sifted(kept, folder, content, checks)
+
+
+def _drop_accepted(findings: Iterable[Finding], content: Content, checks: Iterable[Map]) -> list[Finding]:
+    """Return the findings that no `accept` covers, and an error for each code that can't be accepted."""
+    entries = [entry for deck in (*content.entries.values(), checks) for entry in deck if _get_accept(entry)]
+    everywhere = set(_get_accept(content.settings))
+    by_subject: dict[Location | None, set[str]] = {entry.at: set(_get_accept(entry)) for entry in entries}
+    kept = [
+        f
+        for f in findings
+        if f.severity == "error" or not (f.code in everywhere or f.code in by_subject.get(f.subject, ()))
+    ]
+    if entries or everywhere:  # the catalogue imports all the rules, so it is loaded only if needed
+        kept += islice(_check_accepted_codes([content.settings, *entries]), limits.FINDINGS_PER_FILE + 1)
     return kept
 
 
-def _accepts(record: Map) -> bool:
-    return isinstance(record.get("accept"), Seq)  # or a plugin's schema gives the key another meaning
+def _get_accept(record: Map) -> list[str]:
+    """Return the codes under `accept`. A plugin's schema may give that key another meaning."""
+    return codes if isinstance(codes := record.get("accept"), Seq) else []
 
 
-def _accepted(record: Map, known: Container[str], warnings: list[str], findings: list[Finding]) -> set[str]:
-    if not _accepts(record):
-        return set()
-    codes = record["accept"]
-    for place, code in enumerate(codes):
-        if code not in warnings and len(findings) <= limits.FINDINGS_PER_FILE:
-            message = (
-                f"{quoted(code)} is {'an error' if code in known else 'not a code'}, so it can't be accepted"
-            )
-            remedy = f"{suggestion(code, warnings)}Only warnings can; `deckwright explain` lists them."
-            findings.append(error("bad-value", codes.where(place), message, remedy, record.at))
-    return set(codes)
+def _check_accepted_codes(records: list[Map]) -> Iterator[Finding]:
+    known = catalogue()
+    warnings = [name for name, code in known.items() if "warning" in code.severity]
+    for record in records:
+        for index, code in enumerate(_get_accept(record)):
+            if code not in warnings:
+                what = "an error" if code in known else "not a code"
+                message = f"{quoted(code)} is {what}, so it can't be accepted"
+                remedy = f"{suggestion(code, warnings)}Only warnings can; `deckwright explain` lists them."
+                yield error("bad-value", record["accept"].where(index), message, remedy, record.at)

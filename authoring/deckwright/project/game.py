@@ -1,4 +1,4 @@
-"""A loaded game."""
+"""The `Game` that loading produces, and that every later stage takes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -32,9 +32,9 @@ class Game:
     folder: Folder
     content: Content
     sources: Mapping[str, Source]  # where each list of entries came from
-    plugin: Rules[Any]
-    model: Any
-    declared: Sequence[Deck]  # beside the rules' own
+    plugin: Rules[Any]  # the rules that `rules` names
+    model: Any  # what they built from the content
+    declared: Sequence[Deck]  # the decks that game.yaml adds to the rules' own
     look: Look
     library: Library
     printing: PrintSettings
@@ -45,22 +45,24 @@ class Game:
         return f"<Game {self.title!r} at {self.path}>"
 
     def decks(self) -> list[Deck]:
+        """Return the rules' own decks, then those that game.yaml declares."""
         return [*self.plugin.decks(self.model), *self.declared]
 
     @property
     def files(self) -> dict[str, str]:
+        """The name of each deck's file."""
         return {deck: source.file for deck, source in self.sources.items()}
 
     @property
     def name(self) -> str:
-        """Its folder's name, which is also its output folder's."""
+        """The name of the game's folder, which is also that of its output folder."""
         return folder_name(self.path)
 
-    def offered(self, part: T | None, lacking: str) -> T:
-        """One of the rules' optional parts, or else a refusal that says what they are `lacking`."""
-        if part is None:
+    def offered(self, feature: T | None, description: str) -> T:
+        """Return an optional feature of the rules, such as their solver. Raises UsageError if it is None."""
+        if feature is None:
             raise UsageError(
-                f"{self.path} has rules: {self.rules} ({self.plugin.title}), which have no {lacking}. "
+                f"{self.path} has rules: {self.rules} ({self.plugin.title}), which have no {description}. "
                 "`deckwright rules` lists what they can do."
             )
-        return part
+        return feature

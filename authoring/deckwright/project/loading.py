@@ -1,8 +1,8 @@
-"""A folder to a game, with every problem that can be found on the way."""
+"""Load a game from its folder, finding as many problems as can be found on the way."""
 
 import codecs
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -17,201 +17,201 @@ from deckwright.core.errors import ContentError, collecting, refusal
 from deckwright.core.fields import copies_of
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.pieces import Deck
 from deckwright.core.wording import field_name, quoted
 from deckwright.formats.folder import Folder, Memory
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
 from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.pieces.settings import read_settings
-from deckwright.project.declared_decks import declared_decks
+from deckwright.project.declared_decks import build_declared_decks
 from deckwright.project.discovery import StrPath, game_folder
 from deckwright.project.entries import read_entries
-from deckwright.project.findings import sifted, thinned
+from deckwright.project.findings import prepare_reading_findings
 from deckwright.project.game import Game
 from deckwright.project.settings import broken_keys, read_game_settings
-from deckwright.project.sources import DeckFiles, Source, find_sources, wanted_files
-from deckwright.project.unused_files import stray_decks, stray_words
-from deckwright.rules.interface import Content, Printed, Rules
+from deckwright.project.sources import DeckFiles, Source, find_sources, list_deck_schemas
+from deckwright.project.unused_files import find_unused_decks, find_unused_word_lists
+from deckwright.rules.interface import Content, Rules
 from deckwright.rules.registry import find_rules
 from deckwright.rules.schemas import defaults, own_settings
 from deckwright.words.files import WordFile
 
-# --- The files that the `words` section of game.yaml names.
-
-_SET = re.compile(rb"(?:\A\xef\xbb\xbf|^|\r)SET[ \t]+([!-~]{1,40})", re.MULTILINE)
+# The line of a hunspell .aff file that names the encoding of both of a dictionary's files.
+_SET_LINE = re.compile(rb"(?:\A\xef\xbb\xbf|^|\r)SET[ \t]+([!-~]{1,40})", re.MULTILINE)
 # All that hunspell knows, but for ISCII; by the part of each name that Python knows too.
 _ENCODINGS = re.compile(r"utf-8|iso-?8859-[0-9]+|koi8-[ru]|cp125[0-8]|tis-?620")
 
 
-def read_word_files(folder: Folder, words: Map, findings: list[Finding]) -> dict[str, WordFile]:
-    files = {}
-    for key in ("file", "familiar", "ban_file"):
-        if isinstance(words.get(key), str):
-            with collecting(findings, words.where(key)):
-                files[key] = _read(folder, words[key], words.where(key))
-    return files
+def read_game(
+    path: StrPath, allow: Iterable[StrPath] = (), memory: Memory | None = None
+) -> tuple[Game | None, tuple[Finding, ...]]:
+    """Load a game, even with errors, and return it and its findings. It is None if too broken to draw."""
+    folder = Folder(game_folder(path), map(Path, allow), memory)
+    findings: list[Finding] = []
 
+    # 1. Read game.yaml, which names the rules. With a broken `decks`, the wrong files would be read.
+    settings = read_game_settings(folder, findings)
+    if settings is None or "decks" in broken_keys(settings, findings):
+        return None, prepare_reading_findings(findings, folder)
+    rules = find_rules(settings["rules"])
 
-def _read(folder: Folder, name: str, at: Location) -> WordFile:
-    stem, _, ending = name.replace("\\", "/").rpartition(".")
-    if ending.lower() == "aff":
-        remedy = f"Name {quoted(stem + '.dic')}; this one is then found beside it."
-        raise refusal("bad-value", at, f"{quoted(name)} holds a dictionary's affixes, not its words", remedy)
-    folder.resolve(name)  # or a slip in its name would be blamed on the other
-    affixes = folder.find(stem, (".aff",)) if ending.lower() == "dic" else None
-    encoding = _declared(folder, affixes) if affixes else None
-    text = folder.text(name, limits.WORD_FILE_BYTES, at, encoding)
-    return WordFile(
-        folder.shown(name), text, affixes and folder.text(affixes, limits.FILE_BYTES, at, encoding)
-    )
+    # 2. Read the layouts, then the decks and word files. After an error, a file may only seem unused.
+    layout_findings: list[Finding] = []
+    library = Library(folder, rules.home, layout_findings)
+    content, sources = _read_content(folder, settings, rules, library, findings)
+    if not has_errors(findings):
+        findings += find_unused_decks(folder, settings, rules, sources)
+        findings += find_unused_word_lists(folder, settings, rules)
 
+    # 3. Read how the game is printed and how it looks.
+    printing = read_settings(settings.section("print"), findings)
+    look = Look(folder, settings, rules.home, findings)
+    findings += layout_findings + look.stray_names(library.texts) + look.left_in_english()
 
-def _declared(folder: Folder, affixes: str) -> str | None:
-    """The encoding of both of a dictionary's files."""
-    data = folder.read(affixes)
-    if not (said := _SET.search(data)):
-        return "iso8859-1"
-    with suppress(LookupError):
-        if known := _ENCODINGS.search(said[1].decode().lower()):
-            return codecs.lookup(known[0]).name
-    at = Location(folder.shown(affixes), data.count(b"\n", 0, said.end()) + 1)
-    remedy = "Save this file and its .dic as UTF-8, and write SET UTF-8 here."
-    raise refusal("bad-encoding", at, f"the encoding {quoted(said[1].decode())} isn't known", remedy)
+    # 4. Have the rules build their model, and build the decks that game.yaml adds to theirs.
+    model, declared = None, []
+    if not _has_hit_limit(findings):
+        own_entries = {name: content.entries[name] for name in rules.files_for(settings)}
+        model = rules.build(replace(content, entries=own_entries), findings)
+        declared = build_declared_decks(folder, content, rules, library, findings)
+    checks = [] if "checks" in own_settings(rules) else settings.get("checks", [])  # rules may claim the key
+    if _has_hit_limit(findings) or not all(content.entries.values()):
+        return None, prepare_reading_findings(findings, folder, content, checks)
+    names = (folder.path, settings.get("title", ""), settings["rules"])
+    game = Game(*names, folder, content, sources, rules, model, declared, look, library, printing)
 
-
-# --- The files that a game's rules ask for, as located data held to their schemas.
-
-
-def past_a_limit(findings: list[Finding]) -> bool:
-    return any(finding.code == "limit" for finding in findings)
-
-
-def read_content(
-    folder: Folder, settings: Map, rules: Rules[Any], printed: Printed, findings: list[Finding]
-) -> tuple[Content, dict[str, Source]]:
-    """With where each list of entries came from."""
-    entries, damaged = dict[str, Seq](), broken_keys(settings, findings)
-    sources = find_sources(folder, settings, rules, findings)
-    files, room = DeckFiles(folder, sources.values()), limits.PIECES
-    shown = frozenset[str]().union(*printed.values())
-    for deck in wanted_files(settings, rules):
-        entries[deck], found = Seq(Location(folder.shown(f"{deck}.yaml"))), list[Finding]()
-        if deck in sources:
-            with collecting(found, entries[deck].at):
-                entries[deck] = read_entries(files, sources[deck], found, room, shown) or entries[deck]
-        findings += found
-        damaged |= {deck} if has_errors(found) or deck not in sources else set()
-        room -= sum(map(copies_of, entries[deck]))
-        if past_a_limit(found):
-            break
-    lists = read_word_files(folder, settings.section("words"), findings)
-    own = (lists["file"].name, lists["file"].text) if "file" in lists else None
-    usual = defaults(own_settings(rules))
-    return Content(settings, entries, usual, frozenset(damaged), own, printed, lists), sources
-
-
-# --- The checks in game.yaml, each bound to the entries of its deck.
-
-
-def piles_of(content: Content, sources: Mapping[str, Source]) -> dict[str, Pile]:
-    def most_copies(source: Source) -> int | None:
-        ends = (schema.get("maximum") for schema in source.record.field("count").schemas)
-        return min((int(end) for end in ends if isinstance(end, int | float)), default=None)
-
-    return {
-        name: deck_pile(name, content.entries[name], source.defaults, most_copies(source))
-        for name, source in sources.items()
-    }
-
-
-def read_checks(
-    typed: list[Map], piles: Mapping[str, Pile], decks: Callable[[], list[Deck]], findings: list[Finding]
-) -> list[Check]:
-    """Of a game that is otherwise valid."""
-    decks = cache(decks)
-
-    @cache
-    def faces(pile: Pile) -> tuple[Pile, list[Die]]:
-        return face_pile(pile, (piece for deck in decks() for piece in deck.pieces))
-
-    reader, checks, first = Reader(piles, faces), [], dict[str, Map]()
-    for each in typed:
-        if (twin := first.setdefault(each["name"], each)) is not each:
-            message = f"the check on line {twin.at.line} is called {quoted(each['name'])} too"
-            findings.append(error("duplicate-id", each.where("name"), message, "Rename one."))
-        with collecting(findings, each.at):
-            checks.append(reader.read(each, findings))
-        if past_a_limit(findings):
-            break
-    return checks
-
-
-# --- Which fields a game's own layouts may print.
-
-
-def printed_fields(library: Library) -> Printed:
-    return {name: _fields(layout, library) if layout else frozenset() for name, layout in library.own.items()}
-
-
-def _fields(layout: Layout, library: Library) -> frozenset[str]:
-    within = library.passed_on(layout) if WHOLE_CARD in layout.names else ()
-    if within is None:  # as card.qty or card["Qty"], so any word or quoted text may be one
-        patterns = (r"\w+", r"""\[ *\\?["']([^"'\\\n]{1,200})""")
-        within = frozenset(
-            word for text in library.texts for each in patterns for word in re.findall(each, text)
-        )
-    return frozenset(map(field_name, {*layout.names, *within}))
-
-
-# --- A folder to a game, with every problem that can be found on the way.
-
-
-def valid_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
-    """Raises ContentError if it has errors."""
-    game = drawable_game(game, allow)
-    if has_errors(game.findings):
-        raise ContentError(game.findings)
-    return game
+    # 5. Bind the designer's checks. After an error an entry may be missing, and they would blame its field.
+    if checks and not has_errors(findings):
+        game = replace(game, checks=_read_checks(game, checks, findings))
+    game = replace(game, findings=prepare_reading_findings(findings, folder, content, checks))
+    return game, game.findings
 
 
 def drawable_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
-    """A game with errors gets through, if there is something to draw."""
+    """Return a game, loading it if given a path. Raises ContentError only if there is nothing to draw."""
     loaded, findings = (game, ()) if isinstance(game, Game) else read_game(game, allow)
     if loaded is None:
         raise ContentError(findings)
     return loaded
 
 
-def read_game(
-    path: StrPath, allow: Iterable[StrPath] = (), memory: Memory | None = None
-) -> tuple[Game | None, tuple[Finding, ...]]:
-    """As much of the game as can be had, even with errors; None if that is too little to draw."""
-    folder, findings = Folder(game_folder(path), map(Path, allow), memory), list[Finding]()
-    settings = read_game_settings(folder, findings)
-    if settings is None or "decks" in broken_keys(settings, findings):  # or it would read the wrong files
-        return None, sifted(thinned(findings), folder, None)
-    rules = find_rules(settings["rules"])
-    library = Library(folder, rules.home, of_layouts := list[Finding]())
-    content, sources = read_content(folder, settings, rules, printed_fields(library), findings)
-    if not has_errors(findings):  # else a file may be unread only because of those
-        findings += [*stray_decks(folder, settings, rules, sources), *stray_words(folder, settings, rules)]
-    printing = read_settings(settings.section("print"), findings)
-    look = Look(folder, settings, rules.home, findings)
-    findings += of_layouts
-    findings += look.stray_names(library.texts) + look.left_in_english()
-    model, declared = None, []
-    if not past_a_limit(findings):
-        own = {name: content.entries[name] for name in rules.files_for(settings)}
-        model = rules.build(replace(content, entries=own), findings)
-        declared = declared_decks(folder, content, rules, library, findings)
-    # Rules may give the key a meaning of their own.
-    game, checks = None, [] if "checks" in own_settings(rules) else settings.get("checks", [])
-    if not past_a_limit(findings) and all(content.entries.values()):
-        named = (folder.path, settings.get("title", ""), settings["rules"])
-        game = Game(*named, folder, content, sources, rules, model, declared, look, library, printing)
-        # After an error an entry may be missing, and a check would blame its field.
-        if checks and not has_errors(findings):
-            game = replace(game, checks=read_checks(checks, piles_of(content, sources), game.decks, findings))
-    found = sifted(thinned(findings), folder, content, checks)
-    return game and replace(game, findings=found), found
+def valid_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
+    """Return a game, loading it if given a path. Raises ContentError if it has any error."""
+    game = drawable_game(game, allow)
+    if has_errors(game.findings):
+        raise ContentError(game.findings)
+    return game
+
+
+def piles_of(content: Content, sources: Mapping[str, Source]) -> dict[str, Pile]:
+    """Return each deck as a pile that checks can draw from."""
+    piles = {}
+    for name, source in sources.items():
+        maxima = (schema.get("maximum") for schema in source.record.field("count").schemas)
+        most_copies = min((int(most) for most in maxima if isinstance(most, int | float)), default=None)
+        piles[name] = deck_pile(name, content.entries[name], source.defaults, most_copies)
+    return piles
+
+
+def _has_hit_limit(findings: list[Finding]) -> bool:
+    return any(finding.code == "limit" for finding in findings)
+
+
+def _read_content(
+    folder: Folder, settings: Map, rules: Rules[Any], library: Library, findings: list[Finding]
+) -> tuple[Content, dict[str, Source]]:
+    """Read the decks and word files. Return them with the source of each deck."""
+    damaged = broken_keys(settings, findings)
+    sources = find_sources(folder, settings, rules, findings)
+    files = DeckFiles(folder, sources.values())
+    printed = {name: _find_printed_fields(layout, library) for name, layout in library.own.items()}
+    all_printed = frozenset[str]().union(*printed.values())
+    entries: dict[str, Seq] = {}
+    room = limits.PIECES
+    for deck in list_deck_schemas(settings, rules):
+        entries[deck] = Seq(folder.top_of(f"{deck}.yaml"))
+        found: list[Finding] = []
+        if deck in sources:
+            with collecting(found, entries[deck].at):
+                entries[deck] = read_entries(files, sources[deck], found, room, all_printed) or entries[deck]
+        findings += found
+        if has_errors(found) or deck not in sources:
+            damaged.add(deck)
+        room -= sum(map(copies_of, entries[deck]))
+        if _has_hit_limit(found):
+            break
+    lists = _read_word_files(folder, settings.section("words"), findings)
+    word_file = (lists["file"].name, lists["file"].text) if "file" in lists else None
+    usual = defaults(own_settings(rules))
+    return Content(settings, entries, usual, frozenset(damaged), word_file, printed, lists), sources
+
+
+def _find_printed_fields(layout: Layout | None, library: Library) -> frozenset[str]:
+    """Return the fields that one of the game's own layouts may print. A broken layout is None."""
+    if not layout:
+        return frozenset()
+    indirect = library.passed_on(layout) if WHOLE_CARD in layout.names else ()
+    if indirect is None:  # used as card.qty or card["Qty"], so any word or quoted text may be one
+        patterns = (r"\w+", r"""\[ *\\?["']([^"'\\\n]{1,200})""")
+        indirect = frozenset(
+            word for text in library.texts for pattern in patterns for word in re.findall(pattern, text)
+        )
+    return frozenset(map(field_name, {*layout.names, *indirect}))
+
+
+def _read_word_files(folder: Folder, words: Map, findings: list[Finding]) -> dict[str, WordFile]:
+    """Read the files that the `words` section of game.yaml names."""
+    files = {}
+    for key in ("file", "familiar", "ban_file"):
+        if isinstance(words.get(key), str):
+            with collecting(findings, words.where(key)):
+                files[key] = _read_word_file(folder, words[key], words.where(key))
+    return files
+
+
+def _read_word_file(folder: Folder, name: str, at: Location) -> WordFile:
+    """Read a plain list of words, or a hunspell .dic with the .aff that is beside it."""
+    stem, _, ending = name.replace("\\", "/").rpartition(".")
+    if ending.lower() == "aff":
+        remedy = f"Name {quoted(stem + '.dic')}; this one is then found beside it."
+        raise refusal("bad-value", at, f"{quoted(name)} holds a dictionary's affixes, not its words", remedy)
+    folder.resolve(name)  # or a slip in its name would be blamed on the .aff
+    affix_file = folder.find(stem, (".aff",)) if ending.lower() == "dic" else None
+    encoding = _read_dictionary_encoding(folder, affix_file) if affix_file else None
+    text = folder.text(name, limits.WORD_FILE_BYTES, at, encoding)
+    affixes = affix_file and folder.text(affix_file, limits.FILE_BYTES, at, encoding)
+    return WordFile(folder.shown(name), text, affixes)
+
+
+def _read_dictionary_encoding(folder: Folder, affix_file: str) -> str:
+    data = folder.read(affix_file)
+    if not (line := _SET_LINE.search(data)):
+        return "iso8859-1"
+    with suppress(LookupError):
+        if known := _ENCODINGS.search(line[1].decode().lower()):
+            return codecs.lookup(known[0]).name
+    at = Location(folder.shown(affix_file), data.count(b"\n", 0, line.end()) + 1)
+    remedy = "Save this file and its .dic as UTF-8, and write SET UTF-8 here."
+    raise refusal("bad-encoding", at, f"the encoding {quoted(line[1].decode())} isn't known", remedy)
+
+
+def _read_checks(game: Game, records: list[Map], findings: list[Finding]) -> list[Check]:
+    """Bind each check in game.yaml to the entries of its deck. The game must be otherwise valid."""
+    list_decks = cache(game.decks)
+
+    @cache
+    def find_faces(pile: Pile) -> tuple[Pile, list[Die]]:
+        return face_pile(pile, (piece for deck in list_decks() for piece in deck.pieces))
+
+    reader = Reader(piles_of(game.content, game.sources), find_faces)
+    by_name: dict[str, Map] = {}
+    checks = []
+    for record in records:
+        if (first := by_name.setdefault(record["name"], record)) is not record:
+            message = f"the check on line {first.at.line} is called {quoted(record['name'])} too"
+            findings.append(error("duplicate-id", record.where("name"), message, "Rename one."))
+        with collecting(findings, record.at):
+            checks.append(reader.read(record, findings))
+        if _has_hit_limit(findings):
+            break
+    return checks

@@ -1,4 +1,4 @@
-"""game.yaml, held to the common keys and those that its rules declare."""
+"""Read game.yaml against the common keys and those of its rules, having vetted those rules' own files."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -13,7 +13,7 @@ from deckwright.checks.reading import with_advice
 from deckwright.core import limits
 from deckwright.core.errors import Mistake, collecting, refusal
 from deckwright.core.findings import Finding, error, has_errors, warning
-from deckwright.core.located import Location, Map
+from deckwright.core.located import Map
 from deckwright.core.shipped import Schema, schema_files, shipped_schema
 from deckwright.core.wording import closest, listed, quoted
 from deckwright.formats.documents import read_document
@@ -27,76 +27,13 @@ from deckwright.rules.interface import Rules
 from deckwright.rules.registry import broken, find_rules, installed, is_built_in
 from deckwright.rules.schemas import ANY_DECKS, FRAGMENT, game_schema, own_settings, usual_key
 
-# --- A plugin's own files, held to their schemas before a game relies on them. Tests do that for ours.
-
-
-def vetted_rules(name: str) -> Rules[Any]:
-    """Raises Mistake for the first thing that is wrong with them."""
-    rules = find_rules(name)
-    if not is_built_in(name) and (found := problems(rules)):
-        raise broken(name, found[0])
-    return rules
-
-
-@cache
-def problems(rules: Rules[Any]) -> list[str]:
-    folder, findings = Folder(rules.home), list[Finding]()
-    Library(folder, rules.home, findings)
-    read_codes(rules.home, findings)
-    with collecting(findings, at := Location(folder.shown("look.yaml"))):
-        if (rules.home / "look.yaml").exists():
-            keys = shipped_schema("game")["properties"]
-            schema = {
-                "type": "object",
-                "properties": {key: keys[key] for key in ("colours", "labels")} | {"adds_to": keys["labels"]},
-                "additionalProperties": False,
-            }
-            look = conform(read_document(folder, "look.yaml", schema, findings), schema, at, findings)
-            Look(folder, look or Map(at), COMMON, findings)  # as if a designer had typed it
-    errors = [f"{each.at}: {each.message}" for each in findings if each.severity == "error"]
-    return [*_of_schemas(rules), *errors]
-
-
-def _of_schemas(rules: Rules[Any]) -> Iterator[str]:
-    for name, path in schema_files(rules.home).items():
-        schema = {"properties": own_settings(rules)} if name == FRAGMENT else shipped_schema(name, rules.home)
-        try:
-            Draft202012Validator.check_schema(schema)
-        except SchemaError as failure:
-            yield f"{path} is not a JSON Schema: {failure.message}"
-            continue
-        if name == FRAGMENT:
-            common = shipped_schema("game")["properties"]
-            yield from (
-                f"{path} declares {key}, which every game has" for key in own_settings(rules) if key in common
-            )
-        elif (schema.get("type"), _items(schema).get("type")) != ("array", "object"):
-            yield f"{path} must have the type array, with items of the type object"
-        for reference in _references(schema):
-            if reference.removeprefix("#/$defs/") not in schema.get("$defs", {}):
-                yield f"{path} refers to {reference}, which is not among its own $defs"
-
-
-def _items(schema: Schema) -> Schema:
-    items = schema.get("items")
-    return items if isinstance(items, dict) else {}
-
-
-def _references(node: Any) -> Iterator[str]:
-    if isinstance(node, dict) and isinstance(node.get("$ref"), str):
-        yield node["$ref"]
-    for below in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-        yield from _references(below)
-
-
-# --- game.yaml, held to the common keys and those that its rules declare.
-
 
 def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
-    """Without its broken keys; None unless it names rules that are installed."""
-    with collecting(findings, Location(folder.shown("game.yaml"))):
+    """Return game.yaml without its broken keys, or None unless it names rules that are installed."""
+    with collecting(findings, folder.top_of("game.yaml")):
         file = folder.require("game", YAML)
-        data, at = read_document(folder, file, shipped_schema("game"), findings), Location(folder.shown(file))
+        at = folder.top_of(file)
+        data = read_document(folder, file, shipped_schema("game"), findings)
         _require_known_format(data)
         if not isinstance(data, Map) or not isinstance(data.get("rules"), str):
             conform(data, game_schema(installed()), at, findings)
@@ -109,25 +46,26 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
             # Any other key might be theirs.
             conform(data, shipped_schema("game") | {"additionalProperties": True}, at, findings)
             return None
-        schema, data = game_schema({name: rules}), deepcopy(data)
+        schema = game_schema({name: rules})
+        data = deepcopy(data)
         decks = None if "decks" in own_settings(rules) else data.pop("decks", None)
-        _drop_others_keys(data, schema, (), name, findings)
+        _drop_other_rules_keys(data, schema, (), name, findings)
         settings: Map | None = conform(data, schema, at, found := list[Finding]())
         findings += found if "checks" in own_settings(rules) else with_advice(found, data.get("checks"))
-        if settings is not None and _sets_something(decks):
+        if settings is not None and _is_set(decks):
             _add_decks(settings, decks, rules.files_for(settings), findings)
         return settings
     return None
 
 
 def rules_of(path: Path) -> str | None:
-    """The name of a game's rules, if it has any that are installed."""
+    """Return the name of a game's rules, if it has any that are installed."""
     settings = read_game_settings(Folder(game_folder(path)), [])
     return settings["rules"] if settings else None
 
 
 def broken_keys(settings: Map, findings: list[Finding]) -> set[str]:
-    """Defaults stand in for these, and what follows from those would mislead."""
+    """Return the keys that were dropped for errors. What follows from their defaults would mislead."""
     return settings.places.keys() - settings.keys() if has_errors(findings) else set()
 
 
@@ -142,44 +80,96 @@ def _add_decks(settings: Map, decks: Any, own: Collection[str], findings: list[F
     """Check `decks` and put it in the settings. The rules' `own` decks may only say where they come from."""
     source = usual_key("decks")["additionalProperties"]
     schema = usual_key(ANY_DECKS) | {"properties": dict.fromkeys(own, source)}
-    if (sound := conform(decks, schema, settings.where("decks"), found := list[Finding]())) is not None:
-        for name in sound:
-            if name not in own and "kind" not in decks.section(name) and (near := closest(name, own, 0.75)):
-                message = f"rules: {settings['rules']} has no deck {quoted(name)}"
-                remedy = f"Did you mean {quoted(near)}? If it is one more deck, give it a kind."
-                found.append(error("unknown-key", sound.where_key(name), message, remedy))
+    valid = conform(decks, schema, settings.where("decks"), found := list[Finding]())
+    for name in valid or ():
+        if name not in own and "kind" not in decks.section(name) and (near := closest(name, own, 0.75)):
+            message = f"rules: {settings['rules']} has no deck {quoted(name)}"
+            remedy = f"Did you mean {quoted(near)}? If it is one more deck, give it a kind."
+            found.append(error("unknown-key", valid.where_key(name), message, remedy))
     findings += found
     if not has_errors(found):
-        settings["decks"] = sound
+        settings["decks"] = valid
 
 
-def _sets_something(value: Any) -> bool:
+def _is_set(value: Any) -> bool:
     return str(value or "").strip().lower() not in ("", "~", "null")
 
 
-def _drop_others_keys(
-    data: Map, schema: Schema, path: tuple[str, ...], name: str, findings: list[Finding]
+def _drop_other_rules_keys(
+    data: Map, schema: Schema, path: tuple[str, ...], rules_name: str, findings: list[Finding]
 ) -> None:
-    """A key that only other rules have is no slip of the hand, so it is a warning and not an error."""
+    """Remove the keys that only other rules have. They are no slip of the hand, so they are only warnings."""
     known = schema.get("properties", {})
+    is_closed = schema.get("additionalProperties") is False
     for key, value in list(data.items()):
         if key in known and isinstance(value, Map):
-            _drop_others_keys(value, known[key], (*path, key), name, findings)
-        elif (
-            key not in known
-            and schema.get("additionalProperties") is False
-            and (owners := _owners(*path, key))
-        ):
-            if _sets_something(value):
-                message = f"{quoted(key)} does nothing under rules: {name}"
+            _drop_other_rules_keys(value, known[key], (*path, key), rules_name, findings)
+        elif key not in known and is_closed and (owners := _find_rules_with_key(*path, key)):
+            if _is_set(value):
+                message = f"{quoted(key)} does nothing under rules: {rules_name}"
                 remedy = f"Remove it. It is for rules: {listed(owners, 'or')}."
                 findings.append(warning("unused-setting", data.where_key(key), message, remedy))
             del data[key]
             data.places.pop(key)
 
 
-def _owners(*path: str) -> list[str]:
-    def has(keys: Schema, key: str, *rest: str) -> bool:
-        return key in keys and (not rest or has(keys[key].get("properties", {}), *rest))
+def _find_rules_with_key(*path: str) -> list[str]:
+    def has_key(keys: Schema, key: str, *rest: str) -> bool:
+        return key in keys and (not rest or has_key(keys[key].get("properties", {}), *rest))
 
-    return [name for name, rules in installed().items() if has(own_settings(rules), *path)]
+    return [name for name, rules in installed().items() if has_key(own_settings(rules), *path)]
+
+
+def vetted_rules(name: str) -> Rules[Any]:
+    """Return the rules of that name. Raises Mistake for a plugin's first problem; tests vet our own."""
+    rules = find_rules(name)
+    if not is_built_in(name) and (found := problems(rules)):
+        raise broken(name, found[0])
+    return rules
+
+
+@cache
+def problems(rules: Rules[Any]) -> list[str]:
+    """Return what is wrong with a plugin's schemas, layouts, codes.yaml and look.yaml."""
+    folder = Folder(rules.home)
+    findings: list[Finding] = []
+    Library(folder, rules.home, findings)
+    read_codes(rules.home, findings)
+    with collecting(findings, at := folder.top_of("look.yaml")):
+        if (rules.home / "look.yaml").exists():
+            keys = shipped_schema("game")["properties"]
+            allowed = {"colours": keys["colours"], "labels": keys["labels"], "adds_to": keys["labels"]}
+            schema = {"type": "object", "properties": allowed, "additionalProperties": False}
+            look = conform(read_document(folder, "look.yaml", schema, findings), schema, at, findings)
+            Look(folder, look or Map(at), COMMON, findings)  # as if a designer had typed it
+    errors = [f"{each.at}: {each.message}" for each in findings if each.severity == "error"]
+    return [*_find_schema_problems(rules), *errors]
+
+
+def _find_schema_problems(rules: Rules[Any]) -> Iterator[str]:
+    for name, path in schema_files(rules.home).items():
+        schema = {"properties": own_settings(rules)} if name == FRAGMENT else shipped_schema(name, rules.home)
+        try:
+            Draft202012Validator.check_schema(schema)
+        except SchemaError as failure:
+            yield f"{path} is not a JSON Schema: {failure.message}"
+            continue
+        items = schema.get("items")
+        if name == FRAGMENT:
+            for key in own_settings(rules):
+                if key in shipped_schema("game")["properties"]:
+                    yield f"{path} declares {key}, which every game has"
+        elif schema.get("type") != "array" or not isinstance(items, dict) or items.get("type") != "object":
+            yield f"{path} must have the type array, with items of the type object"
+        for reference in _find_references(schema):
+            if reference.removeprefix("#/$defs/") not in schema.get("$defs", {}):
+                yield f"{path} refers to {reference}, which is not among its own $defs"
+
+
+def _find_references(node: Any) -> Iterator[str]:
+    if isinstance(node, dict):
+        if isinstance(node.get("$ref"), str):
+            yield node["$ref"]
+        node = list(node.values())
+    for child in node if isinstance(node, list) else ():
+        yield from _find_references(child)

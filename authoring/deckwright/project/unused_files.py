@@ -1,4 +1,4 @@
-"""Files beside game.yaml that look like decks or word lists, though nothing reads them."""
+"""Warn of files beside game.yaml that look like decks or word lists, though nothing reads them."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -9,22 +9,23 @@ from typing import Any
 
 from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.findings import Finding, warning
-from deckwright.core.located import Location, Map
+from deckwright.core.located import Map
 from deckwright.core.shipped import schema_files, shipped_schema
 from deckwright.core.wording import deck_line, field_name, listed, means_copies, quoted, yaml_text
-from deckwright.formats.coercion import Expectation
 from deckwright.formats.delimited import read_delimited
 from deckwright.formats.folder import DECKS, WORKBOOKS, Folder, is_called, is_table
 from deckwright.formats.rows import find_header
 from deckwright.formats.tables import Wanted, read_table
 from deckwright.pieces.kinds import KINDS, USUAL
-from deckwright.project.sources import Source
+from deckwright.project.sources import Source, expect_entry
 from deckwright.rules.interface import Rules
 from deckwright.rules.registry import installed
 from deckwright.rules.schemas import own_settings, takes_declared, takes_sources
 
-# Every run looks at them, so it looks at few, and only at their tops.
-_MOST_FILES, _TOP, _WORKBOOK_BYTES = 20, 4_000, 2**16
+# Every run looks at these files, so it looks at few, and only at their tops.
+_MOST_FILES = 20
+_TOP_CHARACTERS = 4_000
+_WORKBOOK_BYTES = 2**16
 _SET_ASIDE = re.compile(
     r"^_|(?<![a-z])(old|bak|backup|copy|orig|original|drafts?|notes?|ideas?|todo|scores?|results?|log"
     r"|playtest(s|ers|ing)?|players|credits|changelog|archive|unused)(?![a-z])"
@@ -33,92 +34,97 @@ _LIST_OF_ENTRIES = re.compile(r"""(\s*+(#.*+|---))*+\s*+(-\s|\[)""")
 _KEY = re.compile(r"""(?:^|[{,-])[ \t]*+["']?(\w[\w ]{0,40})["']? ?:""", re.MULTILINE)
 
 
-def stray_decks(
+def find_unused_decks(
     folder: Folder, settings: Map, rules: Rules[Any], sources: Mapping[str, Source]
 ) -> Iterator[Finding]:
-    used = {path for name in folder.opened if name.lower().endswith(DECKS) and (path := _path(folder, name))}
-    typed = folder.texts[settings.at.file]
-    mentioned = set(re.findall(r"[\w.-]*\w", typed))
+    """Warn of each unread file whose headings or keys are those of a deck."""
+    used = {path for name in folder.opened if name.lower().endswith(DECKS) and (path := _find(folder, name))}
+    settings_text = folder.texts[settings.at.file]
+    mentioned = set(re.findall(r"[\w.-]*\w", settings_text))
     names = [
         name
         for name in folder.names()
         if name.lower().endswith(DECKS)
-        and _path(folder, name) not in used
+        and _find(folder, name) not in used
         # cards.ods is what cards.csv was made from, and a file that a comment names isn't forgotten.
         and not any(is_called(name, path.stem) for path in used)
-        and not (name in mentioned or (" " in name and name in typed))
+        and not (name in mentioned or (" " in name and name in settings_text))
         and not _SET_ASIDE.search(Path(name).stem.lower())
     ]
-    fields = cache(_deck_fields)  # only if it is needed: it imports all the rules
+    get_fields = cache(_list_deck_fields)  # called only if needed, since it imports all the rules
     for name in names[:_MOST_FILES]:
         with suppress(ContentError, Mistake):
-            # Through a door of its own, since a look doesn't make the file part of the game.
-            keys = list(_first_keys(Folder(folder.path, folder.allow), name, fields))
-            if any(means_copies(key) or field_name(key) in fields() for key in keys):
+            # Through another Folder, or this look would make the file part of the game.
+            keys = list(_peek_at_keys(Folder(folder.path, folder.allow), name, get_fields))
+            if any(means_copies(key) or field_name(key) in get_fields() for key in keys):
                 message = f"no deck is read from {quoted(name)}, so nothing in it is printed"
-                remedy = (
-                    f"{_how_to_use(name, keys, settings, rules, sources)}Otherwise move it out of the folder."
-                )
-                yield warning("unused-file", Location(folder.shown(name)), message, remedy)
+                advice = _advise_on_use(name, keys, settings, rules, sources)
+                remedy = f"{advice}Otherwise move it out of the folder."
+                yield warning("unused-file", folder.top_of(name), message, remedy)
 
 
-def stray_words(folder: Folder, settings: Map, rules: Rules[Any]) -> Iterator[Finding]:
+def find_unused_word_lists(folder: Folder, settings: Map, rules: Rules[Any]) -> Iterator[Finding]:
+    """Warn of a words.txt or a dictionary in a word game that names no word file."""
     if "words" in own_settings(rules) and "file" not in settings.section("words"):
         # Unlike a deck, one that a comment names may be forgotten: a starter's comment has words.txt.
         for name in folder.names():
             if (name.lower() == "words.txt" or name.lower().endswith(".dic")) and name not in folder.opened:
                 message = f"game.yaml doesn't name {quoted(name)}, so its words don't count"
                 remedy = f"Write `file: {yaml_text(name)}` under words, or move it out of the folder."
-                yield warning("unused-file", Location(folder.shown(name)), message, remedy)
+                yield warning("unused-file", folder.top_of(name), message, remedy)
 
 
-def _path(folder: Folder, name: str) -> Path | None:
+def _find(folder: Folder, name: str) -> Path | None:
     with suppress(Mistake):
         return folder.resolve(name)
     return None
 
 
-def _first_keys(folder: Folder, name: str, fields: Callable[[], frozenset[str]]) -> Iterable[str]:
-    """A table's headings, or the keys of a list's first entries."""
+def _peek_at_keys(folder: Folder, name: str, get_fields: Callable[[], frozenset[str]]) -> Iterable[str]:
+    """Return a table's headings, or the keys of a list's first entries."""
     if name.lower().endswith(WORKBOOKS):
-        folder.read(name, _WORKBOOK_BYTES)
-        table = read_table(folder, name, Wanted(fields(), frozenset(), notes=False), [])
+        folder.read(name, _WORKBOOK_BYTES)  # raises if it is larger
+        table = read_table(folder, name, Wanted(get_fields(), frozenset(), notes=False), [])
         return table.headings if table else ()
-    top = folder.text(name)[:_TOP]
+    top = folder.text(name)[:_TOP_CHARACTERS]
     if is_table(name):  # without its quotes, one of which the cut may have left open
-        rows = read_delimited(top.replace('"', ""), name, fields(), [])
-        return rows[find_header(rows, fields())].cells.values() if len(rows) > 1 else ()
+        rows = read_delimited(top.replace('"', ""), name, get_fields(), [])
+        return rows[find_header(rows, get_fields())].cells.values() if len(rows) > 1 else ()
     return _KEY.findall(top) if _LIST_OF_ENTRIES.match(top) else ()
 
 
-def _deck_fields() -> frozenset[str]:
-    """Of any rules, since the file may be meant for others than the game's."""
+def _list_deck_fields() -> frozenset[str]:
+    """Return the fields of every installed deck, since a file may be meant for other rules."""
     schemas = [shipped_schema("deck")]
     for rules in installed().values():
         schemas += [shipped_schema(name, rules.home) for name in schema_files(rules.home)]
-    fields = {field_name(key) for schema in schemas for key in Expectation([schema], schema).item().keys}
+    fields = {field_name(key) for schema in schemas for key in expect_entry(schema).keys}
     return frozenset(fields - {"id"} | {"title"})
 
 
-def _how_to_use(
+def _advise_on_use(
     name: str, keys: Iterable[str], settings: Map, rules: Rules[Any], sources: Mapping[str, Source]
 ) -> str:
+    """Say what to write in game.yaml to have this file printed, if the rules allow that."""
     if not takes_sources(rules):
         return ""
-    stem, own, advice = Path(name).stem, rules.files_for(settings), ""
-    if own or stem in sources:
+    stem = Path(name).stem
+    rules_decks = rules.files_for(settings)
+    advice = ""
+    if rules_decks or stem in sources:
         line = deck_line(stem if stem in sources else "NAME", "file", yaml_text(name))
         advice = f"This game reads {listed(sources)}; to read one of them from it, write {line}. "
     if stem in sources or not takes_declared(rules):
         return advice
-    deck, fields = re.sub(r"[^\w -]+|^[ -]+", "_", stem)[:60], set(map(field_name, keys))
+    deck = re.sub(r"[^\w -]+|^[ -]+", "_", stem)[:60]
+    fields = set(map(field_name, keys))
     kind = next((kind for kind in KINDS.values() if kind.sign in fields), USUAL)
-    typed = [f"kind: {kind.name}"] if own or kind is not USUAL else []
+    options = [f"kind: {kind.name}"] if rules_decks or kind is not USUAL else []
     if deck != stem:
-        typed.append(f"file: {yaml_text(name)}")
-    entry = f"{deck}: {{{', '.join(typed)}}}"
+        options.append(f"file: {yaml_text(name)}")
+    entry = f"{deck}: {{{', '.join(options)}}}"
     if settings.get("decks"):
         return f"{advice}To print its entries as {kind.name}, add `{entry}` under decks in game.yaml. "
     # The deck that is read by default must be named too, or it would be lost in its turn.
-    decks = ", ".join([*(f"{each}: {{}}" for each in sources if each not in own), entry])
+    decks = ", ".join([*(f"{each}: {{}}" for each in sources if each not in rules_decks), entry])
     return f"{advice}To print its entries as {kind.name}, write `decks: {{{decks}}}` in game.yaml. "
