@@ -1,4 +1,4 @@
-"""An edit changes only its own span: comments, order, quoting, line ends and the encoding stay."""
+"""An edit changes only its own range of text: comments, order, quoting, line ends and the encoding stay."""
 
 import csv
 import io

@@ -65,7 +65,8 @@ def put(draw, within, path, value):
     """What is on the way there is made if need be."""
     for step, after in zip(path, [*path[1:], None], strict=True):
         if isinstance(within, list):
-            within += [None] * (not within)
+            if not within:
+                within.append(None)
             step = draw(st.integers(0, len(within) - 1))
         elif step == ANY:
             step = draw(st.sampled_from([*within] or ["name"]))
