@@ -91,6 +91,13 @@ def test_a_workbook_is_kept_as_it_was(game, tmp_path, settings, now):
     assert "workbook" in note and "# Mine" in (out / "game.yaml").read_text()
 
 
+def test_a_refused_edit_is_blamed_on_its_error_and_not_on_a_warning(game):
+    source = deckwright.load(game("small-tidbit", {"tiles.yaml": "- text: A #1\n  count: 9\n"}))
+    assert "unquoted-hash" in [finding.code for finding in source.findings]
+    [note] = put_entries(source, copy_of(source), {"tiles": [{"text": "A", "count": -1}]}, replacing=False)
+    assert '"count" must be at least 0' in note
+
+
 def test_a_redesign_writes_nothing_outside_its_folder(game, tmp_path):
     (outside := tmp_path / "tiles.json").write_text(json.dumps(TILES))
     redesigned(game, tmp_path, {"+game.yaml": "decks: {tiles: {file: ../tiles.json}}"}, allow=[tmp_path])

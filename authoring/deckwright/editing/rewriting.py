@@ -165,7 +165,7 @@ def _edit_in_place(folder: Folder, source: Source, sources: Mapping[str, Source]
 def _read_deck(folder: Folder, source: Source, sources: Mapping[str, Source]) -> Seq:
     entries = read_entries(DeckFiles(folder, sources.values()), source, findings := list[Finding]())
     if entries is None or has_errors(findings):
-        raise Unsafe(findings[0].message)
+        raise Unsafe(min(findings, key=lambda each: each.severity != "error").message)  # the first error
     return entries
 
 
