@@ -1,4 +1,4 @@
-"""Judging counts, totals and references."""
+"""Judge the checks that need only counting: counts, totals and references."""
 
 import re
 from collections.abc import Iterator
@@ -6,151 +6,169 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deckwright.checks.bounds import Number, shown
-from deckwright.checks.model import Amount, Amounts, Link, Outcome, References, failure, short
+from deckwright.checks.model import BoundedSum, CountCheck, Outcome, Reference, ReferenceCheck, excerpt
 from deckwright.checks.piles import Counts, Pile
 from deckwright.core.fields import comparable
-from deckwright.core.filters import choices
+from deckwright.core.filters import list_choices
+from deckwright.core.findings import Finding
 from deckwright.core.wording import capital, closest, counted, listed, quoted, suggestion
 
-_NAMED = 8  # faults in one finding
-_EDITS = 3
+_MOST_FAULTS = 8  # named in one finding
+_MOST_EDITS = 3  # suggested in its remedy
 
 
-class Figure(NamedTuple):
+class _Total(NamedTuple):
+    """What one of a check's sums comes to in one group."""
+
     group: str
-    amount: Amount
+    of: BoundedSum
     value: Number
 
     @property
-    def lack(self) -> Number:
-        return self.amount.bounds.nearest(self.value) - self.value
+    def shortfall(self) -> Number:
+        """What must be added to bring it within bounds. It is negative for an excess."""
+        return self.of.bounds.clamp(self.value) - self.value
+
+    def describe_fault(self) -> str:
+        """Return words such as `hearts has 12, not 13`."""
+        field, value = excerpt(self.of.field), shown(self.value)
+        found = f"a total {field} of {value}" if field else value
+        return f"{excerpt(self.group, 100)} has {found}, {self.of.bounds.describe_miss()}"
+
+    def describe_edit(self) -> str:
+        """Return words such as `add 1 copy to hearts`."""
+        size = max(self.shortfall, -self.shortfall)
+        field, group = excerpt(self.of.field), excerpt(self.group, 100)
+        what = f"{shown(size)} {field}" if field else counted(int(size), "copy", "copies")
+        return f"add {what} to {group}" if self.shortfall > 0 else f"take {what} from {group}"
 
 
-def _figures(check: Amounts, counts: Counts) -> Iterator[Figure]:
-    copies = check.pile.copies_under(counts)
-    for group, places in check.groups:
-        if group in check.named or any(copies[place] for place in places):
-            for amount in check.amounts:
-                yield Figure(group, amount, sum(amount.adds[place] * copies[place] for place in places))
+def _add_up(check: CountCheck, counts: Counts) -> Iterator[_Total]:
+    copies = check.pile.copies_with(counts)
+    for group, indices in check.groups:
+        if group in check.required or any(copies[index] for index in indices):
+            for each in check.sums:
+                yield _Total(group, each, sum(each.adds[index] * copies[index] for index in indices))
 
 
-def amounts_worsen(check: Amounts, counts: Counts) -> bool:
-    """Whether any figure would be further out of bounds than it is."""
+def would_worsen(check: CountCheck, counts: Counts) -> bool:
+    """Say whether these counts would put any total further out of bounds, or leave nothing to count."""
     now, then = (
-        {(each.group, each.amount.field): abs(float(each.lack)) for each in _figures(check, copies)}
+        {(total.group, total.of.field): abs(float(total.shortfall)) for total in _add_up(check, copies)}
         for copies in ({}, counts)
     )
-    return bool(now and not then) or any(lack > now.get(key, 0) for key, lack in then.items())
+    return bool(now and not then) or any(miss > now.get(key, 0) for key, miss in then.items())
 
 
-def judge_amounts(check: Amounts) -> Outcome:
-    figures, grouped = list(_figures(check, {})), "each" in check.typed
-    wrong, data, found = [figure for figure in figures if figure.lack], dict[str, Any](), []
-    for amount in check.amounts:
-        values = {figure.group: figure.value for figure in figures if figure.amount is amount}
-        plain = {group: int(value) if value % 1 == 0 else float(value) for group, value in values.items()}
-        data["total" if amount.field else "count"] = plain if grouped else plain[check.groups[0][0]]
-        # Those at fault first, since a long list is cut short.
-        groups = sorted(values, key=lambda group: values[group] in amount.bounds)
-        each = (f"{short(group)}: " * grouped + shown(values[group]) for group in groups)
-        found.append(f"total {amount.field} " * bool(amount.field) + (listed(each, most=_NAMED) or "none"))
-    findings = []
-    if not figures:
-        findings.append(
-            failure(check, "it finds nothing to count", "Loosen its where, or add what it looks for.")
-        )
-    elif wrong:
-        more = f"; and {len(wrong) - _NAMED:,} more" * (len(wrong) > _NAMED)
-        edits = capital(listed(map(_edit, wrong[:_EDITS]))) + ", and so on" * (len(wrong) > _EDITS)
-        remedy = _slip(check, wrong) or f"{edits}. Or change the check.{_near_values(check, wrong)}"
-        findings.append(failure(check, "; ".join(map(_fault, wrong[:_NAMED])) + more, remedy))
-    faulty = {figure.group for figure in wrong}
-    places = [place for group, places in check.groups if group in faulty for place in places]
+def judge_counts(check: CountCheck) -> Outcome:
+    """Judge a check of counts or totals."""
+    totals = list(_add_up(check, {}))
+    is_grouped = "each" in check.typed
+    data, found, wanted = dict[str, Any](), [], []
+    for each in check.sums:
+        values = {total.group: total.value for total in totals if total.of is each}
+        numbers = {group: int(value) if value % 1 == 0 else float(value) for group, value in values.items()}
+        data["total" if each.field else "count"] = numbers if is_grouped else numbers[check.groups[0][0]]
+        # Those at fault come first, since a long list is cut short.
+        groups = sorted(values, key=lambda group: values[group] in each.bounds)
+        texts = ((f"{excerpt(g)}: " if is_grouped else "") + shown(values[g]) for g in groups)
+        label = f"total {each.field} " if each.field else ""
+        found.append(label + (listed(texts, most=_MOST_FAULTS) or "none"))
+        wanted.append(label + each.bounds.describe())
+    wrong = [total for total in totals if total.shortfall]
+    findings = [_report_totals(check, wrong)] if wrong else []
+    if not totals:
+        remedy = "Loosen its where, or add what it looks for."
+        findings.append(check.fail("it finds nothing to count", remedy))
+    # A miscount of the whole deck is no entry's fault.
+    faulty = {total.group for total in wrong} if is_grouped or "where" in check.typed else set()
     return Outcome(
         check=check,
         ok=not findings,
         found="; ".join(found),
-        wanted="; ".join(f"total {a.field} " * bool(a.field) + a.bounds.words() for a in check.amounts),
+        wanted="; ".join(wanted),
         data=data,
         findings=findings,
-        entries=[check.pile.entries[place].at for place in places if grouped or "where" in check.typed],
+        entries=[check.pile.entries[n].at for name, group in check.groups if name in faulty for n in group],
     )
 
 
-def _fault(figure: Figure) -> str:
-    field, value = short(figure.amount.field), shown(figure.value)
-    found = f"a total {field} of {value}" if field else value
-    return f"{short(figure.group, 100)} has {found}, {figure.amount.bounds.denied()}"
+def _report_totals(check: CountCheck, wrong: list[_Total]) -> Finding:
+    message = "; ".join(total.describe_fault() for total in wrong[:_MOST_FAULTS])
+    if len(wrong) > _MOST_FAULTS:
+        message += f"; and {len(wrong) - _MOST_FAULTS:,} more"
+    if hint := _hint_mistyped_group(check, wrong):
+        return check.fail(message, hint)
+    edits = capital(listed(total.describe_edit() for total in wrong[:_MOST_EDITS]))
+    if len(wrong) > _MOST_EDITS:
+        edits += ", and so on"
+    hint = _hint_uncounted_value(check) if any(total.shortfall > 0 for total in wrong) else ""
+    return check.fail(message, f"{edits}. Or change the check.{hint}")
 
 
-def _slip(check: Amounts, wrong: list[Figure]) -> str:
-    """A value that only one entry has, and that is spelt much like a commoner one."""
+def _hint_mistyped_group(check: CountCheck, wrong: list[_Total]) -> str:
+    """Point out a value that only one entry has, if it is spelt much like a commoner one."""
     groups = dict(check.groups)
-    common = [group for group, places in groups.items() if len(places) > 1]
-    for group in (figure.group for figure in wrong[:_NAMED] if figure.lack > 0):
-        near = len(groups[group]) == 1 and not re.search(r"\d", group) and closest(group, common, 0.75)
-        if near:
-            who = _entry(check.pile, groups[group][0])
+    common = [group for group, indices in groups.items() if len(indices) > 1]
+    for group in (total.group for total in wrong[:_MOST_FAULTS] if total.shortfall > 0):
+        is_lone_word = len(groups[group]) == 1 and not re.search(r"\d", group)
+        if is_lone_word and (near := closest(group, common, 0.75)):
+            who = _cite_entry(check.pile, groups[group][0])
             return f"Only {who} has {quoted(group)}. Did you mean {quoted(near)}?"
     return ""
 
 
-def _near_values(check: Amounts, wrong: list[Figure]) -> str:
-    """What is lacking may be there, under a slip."""
+def _hint_uncounted_value(check: CountCheck) -> str:
+    """Point out a value that is spelt much like one in the filter: the missing copies may be there."""
     where = check.typed.section("where")
-    for field in where if any(figure.lack > 0 for figure in wrong) else ():
-        asked = [comparable(value) for value, _ in choices(where, field)]
+    for field in where:
+        asked = [comparable(value) for value, _ in list_choices(where, field)]
         had = {comparable(value): str(value) for each in check.pile.fields.values(field) for value in each}
-        for value in (value for value in asked[:_NAMED] if not re.search(r"\d", value)):
+        for value in (value for value in asked[:_MOST_FAULTS] if not re.search(r"\d", value)):
             if near := closest(value, (text for key, text in had.items() if key not in asked), 0.75):
-                return f"\nSome have {quoted(near)} as their {short(field)}, which isn't counted."
+                return f"\nSome have {quoted(near)} as their {excerpt(field)}, which isn't counted."
     return ""
 
 
-def _entry(pile: Pile, place: int, field: str = "") -> str:
-    at = pile.where(place, field)
-    return f"{quoted(pile.names[place])} ({short(Path(at.file).name)}:{at.line})"
+def _cite_entry(pile: Pile, index: int, field: str = "") -> str:
+    at = pile.locate(index, field)
+    return f"{quoted(pile.names[index])} ({excerpt(Path(at.file).name)}:{at.line})"
 
 
-def _edit(figure: Figure) -> str:
-    size, field, group = max(figure.lack, -figure.lack), short(figure.amount.field), short(figure.group, 100)
-    what = f"{shown(size)} {field}" if field else counted(int(size), "copy", "copies")
-    return f"add {what} to {group}" if figure.lack > 0 else f"take {what} from {group}"
+def find_broken_references(check: ReferenceCheck, counts: Counts) -> list[Reference]:
+    """Return the references that lead from an entry with copies to none with any."""
+    copies = check.pile.copies_with(counts)
+    in_play = (each for each in check.references if copies[each.index])
+    return [each for each in in_play if not any(pile.copies_with(counts)[n] for pile, n in each.targets)]
 
 
-def broken_links(check: References, counts: Counts) -> list[Link]:
-    copies = check.pile.copies_under(counts)
-    return [
-        link
-        for link in check.links
-        if copies[link.place] and not any(pile.copies_under(counts)[at] for pile, at in link.targets)
-    ]
-
-
-def judge_references(check: References) -> Outcome:
-    broken, decks = broken_links(check, {}), listed((pile.name for pile in check.to), "or")
-    number, findings = sum(bool(check.pile.copies[link.place]) for link in check.links), []
-    entries = list(dict.fromkeys(check.pile.entries[link.place].at for link in broken))
+def judge_references(check: ReferenceCheck) -> Outcome:
+    """Judge a check of references."""
+    broken = find_broken_references(check, {})
+    decks = listed((pile.name for pile in check.to), "or")
+    number = sum(1 for each in check.references if check.pile.copies[each.index])
+    entries = list(dict.fromkeys(check.pile.entries[each.index].at for each in broken))
+    findings = []
     if broken:
-        texts = dict.fromkeys(quoted(link.text) for link in broken)
-        message = f"{decks} has no {listed(texts, 'or', _NAMED)}"
-        lines = [_about(check, link) for link in broken[:_NAMED]]
-        lines += [f"And {len(broken) - _NAMED:,} more."] * (len(broken) > _NAMED)
+        missing = listed(dict.fromkeys(quoted(each.text) for each in broken), "or", _MOST_FAULTS)
+        lines = [_describe_broken(check, each) for each in broken[:_MOST_FAULTS]]
+        if len(broken) > _MOST_FAULTS:
+            lines.append(f"And {len(broken) - _MOST_FAULTS:,} more.")
         lines.append(f"Correct {'each' if len(broken) > 1 else 'it'}, or add it to {decks}.")
-        findings.append(failure(check, message, "\n".join(lines), entries[0]))
+        findings.append(check.fail(f"{decks} has no {missing}", "\n".join(lines), entries[0]))
     return Outcome(
         check=check,
         ok=not broken,
         found=f"{number - len(broken):,} of {number:,}",
         wanted=f"all in {decks}",
-        data={"missing": list(dict.fromkeys(link.text for link in broken))},
+        data={"missing": list(dict.fromkeys(each.text for each in broken))},
         findings=findings,
         entries=entries,
     )
 
 
-def _about(check: References, link: Link) -> str:
+def _describe_broken(check: ReferenceCheck, reference: Reference) -> str:
     known = (str(e[key]) for pile in check.to for e in pile.entries for key in ("id", "name") if e.get(key))
-    hint = "That one has a count of 0." if link.targets else suggestion(link.text, known)
-    who = _entry(check.pile, link.place, check.field)
-    return f"{who} has {quoted(link.text)} as its {short(check.field)}. {hint}".strip()
+    hint = "That one has a count of 0." if reference.targets else suggestion(reference.text, known)
+    who = _cite_entry(check.pile, reference.index, check.field)
+    return f"{who} has {quoted(reference.text)} as its {excerpt(check.field)}. {hint}".strip()

@@ -1,180 +1,177 @@
-"""What all the checks' messages share."""
+"""The kinds of check, the outcome of judging one, and the wording that their messages share."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any
 
-from deckwright.checks.bounds import Bounds, Number, read_ends
+from deckwright.checks.bounds import Bounds, Number
 from deckwright.checks.piles import Die, Pile
 from deckwright.core.findings import Finding, error
-from deckwright.core.located import Location, Map, Seq
+from deckwright.core.located import Location, Map
 from deckwright.core.wording import capital, counted, listed, percent, quoted
 
-# --- The kinds of check, and what comes of one.
+_MOST_DECIMALS = 6  # of a percentage
+_ODDS_IN_SUMMARY = 6
 
 
 @dataclass(frozen=True, eq=False)
 class Check:
+    """One item of `checks` in game.yaml, bound to the pile that it looks at."""
+
     typed: Map
     pile: Pile
-    about: str  # what it looks at, in words
+    about: str  # what it looks at, in words: "7 drawn from cards"
     _: KW_ONLY
-    doubted: bool = False  # it has a warning, which may be why it fails
-    slip: Finding | None = None  # a mistyped value, for which it finds nothing
+    has_warnings: bool = False  # which may be why it fails
+    typo: Finding | None = None  # the warning about a mistyped value, for which it finds nothing
 
     @property
     def name(self) -> str:
+        """The name that its designer gave it."""
         return str(self.typed["name"])
+
+    def fail(self, message: str, remedy: str, subject: Location | None = None) -> Finding:
+        """Return the error for its failure. After a typo, advice on counts would mislead, and is dropped."""
+        if self.typo:
+            remedy = f"{capital(self.typo.message)}. {self.typo.remedy}"
+        elif self.has_warnings:
+            remedy = f"See first the warning about this check, which may be the cause.\n{remedy}"
+        return error("failed-check", self.typed.at, f"{quoted(self.name)} fails: {message}", remedy, subject)
 
 
 @dataclass(frozen=True)
-class Amount:
-    """Copies, or a field's sum over them."""
+class BoundedSum:
+    """A number of copies, or a field's total over them, and the range that it must be in."""
 
     field: str  # blank for copies
-    adds: Sequence[Number]  # by entry, for one copy
+    adds: Sequence[Number]  # what one copy of each entry adds
     bounds: Bounds
 
 
 @dataclass(frozen=True, eq=False)
-class Amounts(Check):
-    groups: Sequence[tuple[str, Sequence[int]]]  # each one's name, and its entries' places
-    amounts: Sequence[Amount]
-    named: frozenset[str]  # the groups that count even if they have no copies
+class CountCheck(Check):
+    """A check with `count` or `sum`. Every sum must hold in every group; only `each` makes several."""
+
+    groups: Sequence[tuple[str, Sequence[int]]]  # each one's name, and its entries' indices
+    sums: Sequence[BoundedSum]
+    required: frozenset[str]  # the groups that are judged even if they have no copies
 
 
 @dataclass(frozen=True)
-class Link:
-    place: int  # of the entry that refers
+class Reference:
+    """One name in an entry's field, and the entries that have that name."""
+
+    index: int  # of the entry that refers
     text: str
     targets: Sequence[tuple[Pile, int]]
 
 
 @dataclass(frozen=True, eq=False)
-class References(Check):
+class ReferenceCheck(Check):
+    """A check with `refers`: every name in a field must be that of an entry in one of the piles `to`."""
+
     field: str
     to: Sequence[Pile]
-    links: Sequence[Link]
+    references: Sequence[Reference]
 
 
 @dataclass(frozen=True)
 class Want:
+    """One condition on a hand or a roll, such as "2 to 4 lands": a total that must be within bounds."""
+
     words: str
-    adds: Sequence[Number]  # by entry or face, for each that turns up
+    adds: Sequence[Number]  # what each entry or face adds to the total when it turns up
     bounds: Bounds
 
 
 @dataclass(frozen=True, eq=False)
 class Chance(Check):
+    """A check on the chance that all of its wants are met at once."""
+
     wants: Sequence[Want]
-    bounds: Bounds | None  # of its odds
+    bounds: Bounds | None  # of that chance; None if it is only measured
 
 
 @dataclass(frozen=True, eq=False)
-class Draw(Chance):
+class DrawCheck(Chance):
+    """A check with `draw`: a hand of `size` cards, from the entries whose indices are `among`."""
+
     among: Sequence[int]
     size: int
 
 
 @dataclass(frozen=True, eq=False)
-class Roll(Chance):
-    """Its pile is of faces."""
+class RollCheck(Chance):
+    """A check with `roll`. Its pile is of faces."""
 
-    dice: Sequence[tuple[Die, int]]
+    dice: Sequence[tuple[Die, int]]  # each kind, and how many of it are rolled
 
 
 @dataclass(frozen=True)
 class Odds:
+    """A chance, and the interval that it is known to be in. For exact odds all three are equal."""
+
     chance: Fraction
-    low: Fraction  # unless they are sampled, the ends are the chance itself
+    low: Fraction
     high: Fraction
 
     @property
     def sampled(self) -> bool:
+        """Whether the chance is an estimate."""
         return self.low != self.high
-
-    def within(self, bounds: Bounds) -> bool:
-        """Beyond doubt."""
-        return self.low in bounds and self.high in bounds
 
     @property
     def margin(self) -> float:
+        """The most that the chance may be out by."""
         return float(max(self.high - self.chance, self.chance - self.low))
+
+    def is_within(self, bounds: Bounds) -> bool:
+        """Say whether the whole interval is within the bounds."""
+        return self.low in bounds and self.high in bounds
+
+    def describe(self, bounds: Bounds | None = None) -> str:
+        """Return a percentage with one decimal, or as many as tell it from 0%, 100% and the bounds."""
+        chance = float(self.chance)
+        if self.sampled:
+            return f"about {chance:.1%} (sampled, ±{max(self.margin, 0.001):.1%})"
+        if self.chance in (0, 1):
+            return percent(chance)
+        ends = {0, 1, *((bounds.least, bounds.most) if bounds else ())}
+        others = (end for end in ends if end is not None and end != self.chance)
+        near = min(others, key=lambda end: abs(end - chance))
+        for digits in range(1, _MOST_DECIMALS + 1):
+            if (text := f"{chance:.{digits}%}") != f"{float(near):.{digits}%}":
+                return text
+        return f"just {'over' if self.chance > near else 'under'} {float(near * 100):g}%"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
+    """The result of judging one check."""
+
     check: Check
     ok: bool
     found: str  # in words
-    wanted: str  # blank if it is only measured
+    wanted: str  # in words; blank if the check only measures
     data: dict[str, Any]  # the public JSON, beside `ok`
     findings: Sequence[Finding] = ()
     odds: Odds | None = None
-    alone: Sequence[Odds] = ()  # of each want, if there are several
+    alone: Sequence[Odds] = ()  # of each want by itself, if there are several
     entries: Sequence[Location] = ()  # those at fault, or to change
 
 
-# --- What all the checks' messages share.
-
-_MOST_DIGITS = 7
-_IN_SUMMARY = 6  # odds
-
-
-def short(text: str, most: int = 50) -> str:
-    """A designer's text, to be read as part of a sentence."""
-    return quoted(text, most)[1:-1]
-
-
-def failure(check: Check, message: str, remedy: str, subject: Location | None = None) -> Finding:
-    """Where a value seems mistyped, advice on counts would mislead."""
-    if check.slip:
-        remedy = f"{capital(check.slip.message)}. {check.slip.remedy}"
-    elif check.doubted:
-        remedy = f"See first the warning about this check, which may be the cause.\n{remedy}"
-    return error("failed-check", check.typed.at, f"{quoted(check.name)} fails: {message}", remedy, subject)
-
-
-def scope_words(typed: Map, pile: Pile) -> str:
-    return f"{pile.name} {filter_words(typed.section('where'))}".strip()
-
-
-def filter_words(where: Map) -> str:
-    def words(field: str, wanted: Any) -> str:
-        if not isinstance(wanted, Map):
-            return f"{field} {values(wanted)}" if wanted != "" else f"no {field}"
-        parts = [read_ends(wanted).words()] if wanted.keys() & {"min", "max"} else []
-        parts += [
-            f"{word}{values(wanted[key])}" for key, word in (("has", ""), ("not", "not ")) if key in wanted
-        ]
-        return f"{field} {', '.join(parts)}"
-
-    def values(wanted: Any) -> str:
-        return listed(wanted, "or", 6) if isinstance(wanted, Seq) else str(wanted) or "blank"
-
-    return f"with {' and '.join(words(*pair) for pair in where.items())}" if where else ""
-
-
-def odds_words(odds: Odds, bounds: Bounds | None = None) -> str:
-    """To a tenth of a percent; or with as many more digits as tell it from 0, 1 and the bounds."""
-    chance, ends = float(odds.chance), {0, 1, *((bounds.least, bounds.most) if bounds else ())}
-    if odds.sampled:
-        return f"about {chance:.1%} (sampled, ±{max(odds.margin, 0.001):.1%})"
-    if odds.chance in (0, 1):
-        return percent(chance)
-    near = min(
-        (end for end in ends if end is not None and end != odds.chance), key=lambda end: abs(end - chance)
-    )
-    for digits in range(1, _MOST_DIGITS):
-        if (text := f"{chance:.{digits}%}") != f"{float(near):.{digits}%}":
-            return text
-    return f"just {'over' if odds.chance > near else 'under'} {float(near * 100):g}%"
-
-
 def summary(outcomes: Sequence[Outcome]) -> str:
-    judged = [outcome.ok for outcome in outcomes if outcome.wanted or not outcome.ok]
-    odds = [f"{each.found} for {quoted(each.check.name)}" for each in outcomes if each.odds]
-    tally = f"{sum(judged)} of {counted(len(judged), 'check')} {'passes' if sum(judged) == 1 else 'pass'}."
-    figures = f"The odds are {listed(odds, most=_IN_SUMMARY)}."
-    return " ".join([tally] * bool(judged) + [figures] * bool(odds))
+    """Return a line such as `2 of 3 checks pass. The odds are 42.6% for "start".`"""
+    sentences = []
+    if judged := [outcome.ok for outcome in outcomes if outcome.wanted or not outcome.ok]:
+        verb = "passes" if sum(judged) == 1 else "pass"
+        sentences.append(f"{sum(judged)} of {counted(len(judged), 'check')} {verb}.")
+    if odds := [f"{each.found} for {quoted(each.check.name)}" for each in outcomes if each.odds]:
+        sentences.append(f"The odds are {listed(odds, most=_ODDS_IN_SUMMARY)}.")
+    return " ".join(sentences)
+
+
+def excerpt(text: str, most: int = 50) -> str:
+    """Return a designer's text as `quoted` would, but without the quotes, to be part of a sentence."""
+    return quoted(text, most)[1:-1]

@@ -1,4 +1,4 @@
-"""A deck as a check sees it: entries with fields, in some number of copies."""
+"""Piles: decks as checks see them. A deck of dice has a second pile, in which each face is an entry."""
 
 import re
 from collections import Counter
@@ -6,138 +6,152 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from deckwright.checks.bounds import Number, exact
+from deckwright.checks.bounds import Number, to_exact
 from deckwright.core.errors import ContentError, refusal
-from deckwright.core.fields import Entry, Fields, comparable, copies_of, number_in, texts
+from deckwright.core.fields import Entry, Fields, comparable, copies_of, list_texts, number_in
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
 from deckwright.core.wording import field_name, quoted
 
 BLANKS = ("", "-", "–", "—")  # how a table says that there is none
-_SIGN = re.compile(r"\D*|:.*:|.*\.[A-Za-z]{3,4}")  # a word, an icon or a picture
-GONE = " If it is gone from the game, change or delete this check."
-_LARGEST = 10**15
-_DERIVED = "values"  # of a face, for the built-in layout
-_OF_THE_DIE = ("faces", "count", "accept")
+IF_GONE = " If it is gone from the game, change or delete this check."
+
+_SYMBOL = re.compile(r"\D*|:.*:|.*\.[A-Za-z]{3,4}")  # a word, an icon or a picture
+_LARGEST_NUMBER = 10**15
+_DERIVED_FIELD = "values"  # which we add to a face, for the built-in layout
+_DIE_ONLY_FIELDS = ("faces", "count", "accept")
+
+Counts = Mapping["Pile", Sequence[int]]  # copies to try, in place of some piles' own
 
 
 @dataclass(frozen=True, eq=False)
 class Pile:
+    """A deck's entries with their names and copies. Checks refer to an entry by its index in these lists."""
+
     name: str
     fields: Fields
     entries: Sequence[Map]  # as typed
     names: Sequence[str]
     copies: Sequence[int]
-    most_copies: int | None = None  # of one entry
+    most_copies: int | None = None  # that its schema allows of one entry
     of_faces: bool = False
 
-    def copies_under(self, counts: "Counts") -> Sequence[int]:
+    def copies_with(self, counts: Counts) -> Sequence[int]:
+        """Return the copies that `counts` gives this pile, or else its own."""
         return counts.get(self, self.copies)
 
-    def require(self, field: str, at: Location) -> None:
+    def require_field(self, field: str, at: Location) -> None:
+        """Raise ContentError if no entry has the field."""
         if field not in self.fields:
-            finding = self.fields.unknown(field, at)
+            finding = self.fields.report_unknown(field, at)
             if not finding.remedy.startswith("Did you mean"):
-                plain = " What a face shows is its value." * (self.of_faces and "value" in self.fields)
-                finding = replace(finding, remedy=finding.remedy + (plain or GONE))
+                has_values = self.of_faces and "value" in self.fields
+                hint = " What a face shows is its value." if has_values else IF_GONE
+                finding = replace(finding, remedy=finding.remedy + hint)
             raise ContentError([finding])
 
-    def where(self, place: int, field: str) -> Location:
-        entry = self.entries[place]
-        return entry.where(next((key for key in entry if field_name(key) == field_name(field)), field))
+    def locate(self, index: int, field: str) -> Location:
+        """Return where an entry's field was typed, under any spelling."""
+        entry, name = self.entries[index], field_name(field)
+        return entry.where(next((key for key in entry if field_name(key) == name), field))
 
-    def numbers(self, field: str, places: Iterable[int], at: Location) -> list[Number]:
-        """Each entry's, for the sum that is asked for `at`. It is 0 for a blank, and outside `places`."""
-        self.require(field, at)
-        values, numbers = self.fields.values(field), list[Number]([0] * len(self.entries))
-        for place in places:
-            for value in values[place]:
-                numbers[place] += self._number(value, field, place, at)
-        if self.of_faces and not any(number_of(value) is not None for each in values for value in each):
+    def read_numbers(self, field: str, indices: Iterable[int], at: Location) -> list[Number]:
+        """Return what one copy of each entry adds to the sum that is asked for `at`.
+
+        That is 0 for a blank, for an entry with no copies, and outside `indices`.
+        """
+        self.require_field(field, at)
+        values = self.fields.values(field)
+        numbers: list[Number] = [0] * len(self.entries)
+        for index in indices:
+            if self.copies[index]:
+                numbers[index] = sum(self._read_number(value, field, index, at) for value in values[index])
+        if self.of_faces and all(number_of(value) is None for each in values for value in each):
             remedy = f"To count the faces that show something, write `where: {{{field}: …}}` in place of sum."
             raise refusal("wrong-type", at, f"no face has a number as its {quoted(field)}", remedy)
         return numbers
 
-    def _number(self, value: Any, field: str, place: int, at: Location) -> Number:
+    def _read_number(self, value: Any, field: str, index: int, at: Location) -> Number:
         if (number := number_of(value)) is not None:
             return number
-        if comparable(value) in BLANKS or (self.of_faces and _SIGN.fullmatch(str(value))):
+        if comparable(value) in BLANKS or (self.of_faces and _SYMBOL.fullmatch(str(value))):
             return 0  # a die may have a skull among its numbers
-        who = "a face" if self.of_faces else quoted(self.names[place])
+        who = "a face" if self.of_faces else quoted(self.names[index])
         message = (
             f"the check on line {at.line} of game.yaml adds up {quoted(field)}, and "
             f"{who} has {quoted(value)}, which is not a number"
         )
         remedy = f"Write a plain number, or leave it out of that sum with `where: {{{field}: {{min: 0}}}}`."
-        raise refusal("wrong-type", self.where(place, field), message, remedy)
-
-
-Counts = Mapping[Pile, Sequence[int]]  # copies to try, in place of some piles' own
+        raise refusal("wrong-type", self.locate(index, field), message, remedy)
 
 
 @dataclass(frozen=True)
 class Die:
+    """One kind of die, of which the game has `count`."""
+
     name: str
-    aliases: frozenset[str]  # as they compare
+    aliases: frozenset[str]  # what a check may call it, normalised
     count: int
-    faces: range  # its places in the pile of faces
+    faces: range  # its indices in the pile of faces
     at: Location
 
 
 def number_of(value: Any) -> Number | None:
+    """Return a field's value as an exact number, or None if it isn't one."""
     if isinstance(value, int | float) and not isinstance(value, bool):
         numbers: Iterable[float | None] = [value]
     else:
-        numbers = map(number_in, reversed(texts([value])))
-    return next((exact(each) for each in numbers if each is not None and abs(each) < _LARGEST), None)
+        numbers = map(number_in, reversed(list_texts([value])))  # a cell's number before its text
+    return next((to_exact(n) for n in numbers if n is not None and abs(n) < _LARGEST_NUMBER), None)
 
 
 def deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:
+    """Return the pile of a deck's entries."""
     copies = list(map(copies_of, entries))
-    return Pile(name, Fields(entries, defaults), entries, list(_names(entries)), copies, most_copies)
+    return Pile(name, Fields(entries, defaults), entries, list(_name_entries(entries)), copies, most_copies)
 
 
-def _names(entries: Sequence[Map]) -> Iterator[str]:
-    """As their designer knows them; by its line, where that doesn't tell one from another."""
-    typed = [str(entry.get("name") or entry.get("id") or entry.get("text") or "") for entry in entries]
-    uses = Counter(typed)
-    for name, entry in zip(typed, entries, strict=True):
+def _name_entries(entries: Sequence[Map]) -> Iterator[str]:
+    """Name each entry as its designer knows it, and by its line where that doesn't tell it from another."""
+    names = [str(entry.get("name") or entry.get("id") or entry.get("text") or "") for entry in entries]
+    uses = Counter(names)
+    for name, entry in zip(names, entries, strict=True):
         line = f"{'row' if entry.at.cell else 'line'} {entry.at.line}"
         yield line if not name else name if uses[name] == 1 else f"{name[:30]} ({line})"
 
 
 def face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]]:
-    """The faces of a deck's dice, each with its die's fields under its own. No dice if it has none."""
+    """Return the pile of a deck's faces, and its dice if it has any. A face inherits its die's fields."""
     faces_at = {piece.at: piece.faces for piece in pieces if piece.faces}
     fields, entries, names, dice = list[Entry](), list[Map](), list[str](), list[Die]()
     for number, (entry, name, count) in enumerate(zip(deck.entries, deck.names, deck.copies, strict=True), 1):
         if faces := faces_at.get(entry.at):
-            aliases = {comparable(entry[key]) for key in ("id", "name") if entry.get(key)} or {str(number)}
-            places = range(len(fields), len(fields) + len(faces))
-            name = (
-                name if comparable(name) in aliases else str(entry.get("id") or entry.get("name") or number)
-            )
-            dice.append(Die(name, frozenset(aliases), count, places, entry.at))
-            common = {key: value for key, value in entry.items() if key not in _OF_THE_DIE}
+            given = [entry[key] for key in ("id", "name") if entry.get(key)] or [number]
+            aliases = frozenset(map(comparable, given))
+            if comparable(name) not in aliases:
+                name = str(given[0])
+            dice.append(Die(name, aliases, count, range(len(fields), len(fields) + len(faces)), entry.at))
+            inherited = {key: value for key, value in entry.items() if key not in _DIE_ONLY_FIELDS}
             for face in map(own_fields, faces):
-                fields.append(common | _value(face) | face)
-                names.append(_face_words(face))
-            entries += [entry] * len(faces)
+                fields.append(inherited | _infer_value(face) | face)
+                names.append(_describe_face(face))
+                entries.append(entry)
     return Pile(deck.name, Fields(fields, {}), entries, names, [1] * len(fields), of_faces=True), dice
 
 
 def own_fields(face: Entry) -> dict[str, Any]:
-    return {key: value for key, value in face.items() if key != _DERIVED}
+    """Return only those of a face's fields that its designer gave it."""
+    return {key: value for key, value in face.items() if key != _DERIVED_FIELD}
 
 
-def _value(face: Entry) -> dict[str, Any]:
-    """What it shows, as a face with no fields would be typed."""
-    shown = face.get("text", f":{face['icon']}:" if face.get("icon") else face.get("image"))
-    return {} if shown is None else {"value": shown}
+def _infer_value(face: Entry) -> dict[str, Any]:
+    """Return the field `value`: what the face shows, as a face with no fields would be typed."""
+    value = face.get("text", f":{face['icon']}:" if face.get("icon") else face.get("image"))
+    return {} if value is None else {"value": value}
 
 
-def _face_words(face: Entry) -> str:
-    """As it might be typed."""
+def _describe_face(face: Entry) -> str:
+    """Return a face as it might be typed: `3`, or `{damage: 3}`."""
     own = {key: value for key, value in face.items() if value != "" and not isinstance(value, bool)}
     if own.keys() <= {"text"}:
         return str(own.get("text", "a blank"))

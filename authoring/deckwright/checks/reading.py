@@ -1,384 +1,296 @@
-"""One check as typed, held to the decks that it names."""
+"""Read each check as typed in game.yaml, bind it to the decks that it names, and explain mistakes in it."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
-from deckwright.checks.bounds import Bounds, read_bounds, read_ends, read_odds
-from deckwright.checks.model import (
-    Amount,
-    Amounts,
-    Check,
-    Draw,
-    Link,
-    References,
-    Roll,
-    Want,
-    filter_words,
-    scope_words,
-    short,
-)
-from deckwright.checks.piles import BLANKS, GONE, Die, Pile, number_of
+from deckwright.checks import model
+from deckwright.checks.bounds import Bounds, read_bounds, read_min_max, read_odds
+from deckwright.checks.model import BoundedSum, Check, Reference, Want, excerpt
+from deckwright.checks.piles import BLANKS, IF_GONE, Die, Pile, number_of
 from deckwright.core import limits
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import refusal
 from deckwright.core.fields import Fields, comparable
-from deckwright.core.filters import choices, matching
+from deckwright.core.filters import apply_filter, list_choices
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import choose_from, counted, field_name, listed, quoted, yaml_text
 
-# --- The entries that a check's filter keeps, and doubts whether those are the ones that are meant.
-
-
-class Selection(NamedTuple):
-    kept: list[int]
-    doubts: list[Finding]
-    slip: Finding | None  # one of them, if it keeps nothing because of what looks like a slip
-    searched: int  # values, for what may have been meant
-
-
-def select(where: Map, pile: Pile, among: Sequence[int], expected: bool = True) -> Selection:
-    """`expected` is false for a check that wants none."""
-    for field, condition in where.items():
-        pile.require(field, where.where_key(field))
-        if isinstance(condition, Map) and not condition.keys() & {"has", "not"}:
-            read_ends(condition)
-    # The rest of the deck lends its fields, so that one which these entries lack is blank and not unknown.
-    defaults = dict.fromkeys(pile.fields.names, "") | dict(pile.fields.defaults)
-    fields, doubts = Fields([pile.fields.entries[place] for place in among], defaults), list[Finding]()
-    kept = [among[place] for place in matching(where, fields, doubts, expected)]
-    doubts += () if pile.of_faces else _words_in_ranges(where, fields)
-    # A number, or a name with one, is always near another.
-    numbered = {at for field in where for value, at in choices(where, field) if re.search(r"\d", str(value))}
-    slips = (
-        d for d in doubts if re.match('Did you mean [^"]' if d.at in numbered else "Did you mean", d.remedy)
-    )
-    return Selection(kept, doubts, next(slips, None) if expected and not kept else None, fields.searched)
-
-
-def _words_in_ranges(where: Map, fields: Fields) -> Iterator[Finding]:
-    """J, Q and K may be meant by {min: 10}. A range that takes every number is there to leave words out."""
-    for field, condition in where.items():
-        if isinstance(condition, Map) and condition.keys() & {"min", "max"} and "not" not in condition:
-            bounds, values = read_ends(condition), [value for each in fields.values(field) for value in each]
-            words = {
-                quoted(v): 0 for v in values if comparable(v) not in BLANKS and not re.search(r"\d", str(v))
-            }
-            if words and any(n not in bounds for n in map(number_of, values) if n is not None):
-                message = f"entries are left out whose {quoted(field)} is no number: {listed(words, 'or', 5)}"
-                remedy = (
-                    "To keep them, list all the values instead. If they are meant to be out, add them as not."
-                )
-                yield warning("unused-setting", where.where(field), message, remedy)
-
-
-# --- Which keys of a check go together. A schema could say so, but not in words that a designer can act on.
-
-# By the key that makes a check of this kind: the keys that it takes, beside name, deck and accept.
-_KINDS = {
+# Which keys go together. A schema could say so, but not in words that a designer can act on.
+_COMMON_KEYS = ("name", "deck", "accept")
+_KEYS_BY_KIND = {  # a check is of the first kind that it has as a key
     "draw": ("draw", "where", "want", "odds"),
     "roll": ("roll", "want", "odds"),
     "refers": ("refers", "to", "where"),
     "sum": ("sum", "total", "count", "where", "each"),
     "count": ("count", "where", "each"),
 }
-_COMMON = ("name", "deck", "accept")
-_WANT = "want: [{where: {type: land}, min: 2}]"
-# A key, the one that it needs, and how that is written.
-_PAIRS = (
-    ("draw", "want", _WANT),
+_EXAMPLE_WANT = "want: [{where: {type: land}, min: 2}]"
+_PAIRED_KEYS = (  # a key, the one that it needs, and how that is written
+    ("draw", "want", _EXAMPLE_WANT),
     ("roll", "want", "want: [{sum: damage, min: 5}]"),
     ("refers", "to", "to: DECK"),
     ("to", "refers", "refers: FIELD"),
     ("sum", "total", "total: {min: 40, max: 60}"),
     ("total", "sum", "sum: FIELD"),
 )
+_ALL_DICE = "all"
+_WARNING_CODE = "unused-setting"  # of every warning that reading gives
+
+# How work counts against limits.CHECKED_VALUES.
+_CHARACTERS_A_VALUE = 200  # a longer text counts as several values
+_SKIPPED_A_VALUE = 50  # so many values that a check passes over count as one
+_SEARCH_COST = 4  # a value that is compared with a mistyped one counts as so many
 
 
-def kind_of(check: Map) -> str:
-    """Refuses one that lacks a key, or has one that would do nothing."""
-    kind = next((kind for kind in _KINDS if kind in check), None)
-    for key, needed, example in _PAIRS:
-        if key in check and needed not in check and (kind in (None, "count") or key in _KINDS[kind or ""]):
+class Reader:
+    """Reads a game's checks, within one limit for them all. `faces` gives a deck's faces and its dice."""
+
+    def __init__(self, piles: Mapping[str, Pile], faces: Callable[[Pile], tuple[Pile, list[Die]]]) -> None:
+        self._piles, self._faces = piles, faces
+        self._budget = Budget(limits.CHECKED_VALUES)
+        self._field_costs: dict[tuple[Pile, str], int] = {}
+        self._warnings: list[Finding] = []  # about the check that is being read
+        self._typo: Finding | None = None  # the first of those that explains why a filter keeps nothing
+
+    def read(self, typed: Map, findings: list[Finding]) -> Check:
+        """Read one check, and add its warnings to `findings`. Raise ContentError for its first mistake."""
+        self._warnings, self._typo = [], None
+        kind = _read_kind(typed)
+        if "deck" not in typed and len(self._piles) != 1:
+            remedy = f"Add it: {listed(self._piles, 'or')}."
+            raise refusal("missing-key", typed.at, '"deck" is missing', remedy)
+        pile = self._find_pile(typed.get("deck") or next(iter(self._piles)), typed.where("deck"))
+        readers = {"refers": self._read_references, "draw": self._read_draw, "roll": self._read_roll}
+        check = readers.get(kind, self._read_count)(typed, pile)
+        findings += [replace(each, subject=typed.at) for each in self._warnings]
+        if _WARNING_CODE in typed.get("accept", ()):
+            return check
+        return replace(check, has_warnings=bool(self._warnings), typo=self._typo)
+
+    def _read_count(self, typed: Map, pile: Pile) -> Check:
+        count = read_bounds(typed, "count") if "count" in typed else None
+        kept = self._select(typed, pile, expected=count is None or count.most != 0)
+        sums = [BoundedSum("", [1] * len(pile.entries), count)] if count else []
+        if "sum" in typed:
+            adds = pile.read_numbers(typed["sum"], kept, typed.where("sum"))
+            sums.append(BoundedSum(typed["sum"], adds, read_bounds(typed, "total")))
+        scope = _describe_scope(typed, pile)
+        if "each" not in typed:
+            return model.CountCheck(typed, pile, scope, [(scope, kept)], sums, frozenset([scope]))
+        groups, required = self._group(typed, pile, kept)
+        scope += f", for each {listed(field for field, _ in list_choices(typed, 'each'))}"
+        return model.CountCheck(typed, pile, scope, groups, sums, frozenset(required))
+
+    def _group(self, typed: Map, pile: Pile, kept: list[int]) -> tuple[list[tuple[str, list[int]]], set[str]]:
+        """Group entries by the fields in `each`. Also name the required groups: those `where` lists."""
+        where = typed.section("where")
+        columns, asked = [], []
+        for field, at in list_choices(typed, "each"):
+            pile.require_field(field, at)
+            self._spend_on_field(pile, field, typed.at)
+            keys = [key for key in where if field_name(key) == field_name(field)]
+            choices = [value for key in keys for value, _ in list_choices(where, key)]
+            asked.append(_label_values(field, choices))
+            column = [_label_values(field, values) for values in pile.fields.values(field)]
+            # Of a list, only the items that `where` asks for make groups.
+            columns.append([{k: v for k, v in own.items() if k in (asked[-1] or own)} for own in column])
+        groups: dict[tuple[str, ...], tuple[str, list[int]]] = {}
+
+        def add(labels: list[dict[str, str]], indices: list[int]) -> None:
+            for pairs in product(*(each.items() for each in labels)):
+                self._spend(len(pairs), typed.at)
+                values, names = zip(*pairs, strict=True)
+                groups.setdefault(values, (" / ".join(names), []))[1].extend(indices)
+
+        for index in kept:
+            add([column[index] for column in columns], [index])
+        add(asked, [])
+        return list(groups.values()), {groups[values][0] for values in product(*asked)}
+
+    def _read_references(self, typed: Map, pile: Pile) -> Check:
+        pile.require_field(field := typed["refers"], typed.where("refers"))
+        to = [self._find_pile(name, at) for name, at in list_choices(typed, "to")]
+        known: dict[str, list[tuple[Pile, int]]] = {}
+        for target in to:
+            self._spend(len(target.entries), typed.at)
+            for index, entry in enumerate(target.entries):
+                names = [entry[key] for key in ("id", "name") if key in entry] or [entry.get("text", "")]
+                for key in set(map(comparable, names)) - {""}:
+                    known.setdefault(key, []).append((target, index))
+        self._spend_on_field(pile, field, typed.at)
+        values = pile.fields.values(field)
+        references = [
+            Reference(index, text, known.get(comparable(text), ()))
+            for index in self._select(typed, pile)
+            for value in values[index]
+            for text in _split_references(value, known)
+        ]
+        targets = sum(len(each.targets) for each in references)
+        self._spend(len(references) + targets // _SKIPPED_A_VALUE, typed.at)
+        about = f"{field} of {_describe_scope(typed, pile)}"
+        return model.ReferenceCheck(typed, pile, about, field, to, references)
+
+    def _read_draw(self, typed: Map, pile: Pile) -> Check:
+        among = self._select(typed, pile)
+        size, scope = typed["draw"], _describe_scope(typed, pile)
+        if size > (cards := sum(pile.copies[index] for index in among)):
+            message = f"{size} can't be drawn from {excerpt(scope, 100)}: there are only {cards:,}"
+            hint = f"{self._warnings[0].remedy} " if self._warnings else ""
+            remedy = f"{hint}Draw fewer, or add copies."
+            raise refusal("out-of-range", typed.where("draw"), message, remedy)
+        wants = [self._read_want(want, pile, among) for want in typed["want"]]
+        about = f"{size} drawn from {scope}"
+        return model.DrawCheck(typed, pile, about, wants, read_odds(typed), among, size)
+
+    def _read_roll(self, typed: Map, deck: Pile) -> Check:
+        pile, dice = self._faces(deck)
+        at = typed.where("roll")
+        if not dice:
+            remedy = "Name a deck of the kind dice. For any other, write draw and a number."
+            raise refusal("bad-value", at, f"{quoted(deck.name)} has no dice to roll", remedy)
+        rolled = _read_dice(typed["roll"], at, dice)
+        if not 0 < (total := sum(rolled.values())) <= limits.ROLLED_DICE:
+            remedy = f"Roll 1 to {limits.ROLLED_DICE}."
+            raise refusal("out-of-range", at, f"this rolls {total:,} dice", remedy)
+        among = [face for die, number in rolled.items() if number for face in die.faces]
+        wants = [self._read_want(want, pile, among) for want in typed["want"]]
+        which = listed(f"{number} × {die.name}" for die, number in rolled.items() if number)
+        about = f"a roll of {counted(total, 'die', 'dice') if typed['roll'] == _ALL_DICE else which}"
+        return model.RollCheck(typed, pile, about, wants, read_odds(typed), list(rolled.items()))
+
+    def _read_want(self, typed: Map, pile: Pile, among: Sequence[int]) -> Want:
+        bounds = _read_want_bounds(typed)
+        kept = set(indices := self._select(typed, pile, among))
+        which = _describe_filter(typed.section("where"))
+        if "sum" in typed:
+            adds = pile.read_numbers(typed["sum"], indices, typed.where("sum"))
+            if kept and not any(adds):
+                message = f"nothing here adds to {quoted(typed['sum'])}, so its sum is always 0"
+                remedy = "Sum another field; or to count what shows something, write where in place of sum."
+                self._warnings.append(warning(_WARNING_CODE, typed.at, message, remedy))
+            words = f"a total {typed['sum']} of {bounds.describe()}"
+            return Want(f"{words} in those {which}" if which else words, adds, bounds)
+        if not which:
+            message = "this want counts everything that turns up, so it is always met or never"
+            remedy = "Say which count, inside the want: `{where: {type: land}, min: 2}`."
+            self._warnings.append(warning(_WARNING_CODE, typed.at, message, remedy))
+        adds = [1 if index in kept else 0 for index in range(len(pile.entries))]
+        return Want(f"{bounds.describe()} {which or 'of any kind'}", adds, bounds)
+
+    def _select(
+        self, typed: Map, pile: Pile, among: Sequence[int] | None = None, expected: bool = True
+    ) -> list[int]:
+        """Return the indices that `where` keeps, noting its warnings. With `count: 0`, none is `expected`."""
+        where = typed.section("where")
+        among = range(len(pile.entries)) if among is None else among
+        self._spend(len(pile.entries) + sum(map(len, pile.entries)) // _SKIPPED_A_VALUE, typed.at)
+        for field in where:
+            self._spend_on_field(pile, field, typed.at)
+        for field, condition in where.items():
+            pile.require_field(field, where.where_key(field))
+            if isinstance(condition, Map) and not condition.keys() & {"has", "not"}:
+                read_min_max(condition)  # for its errors
+        # The rest of the deck lends its fields, so one that these entries lack is blank, not unknown.
+        defaults = dict.fromkeys(pile.fields.names, "") | dict(pile.fields.defaults)
+        fields = Fields([pile.fields.entries[index] for index in among], defaults)
+        warnings: list[Finding] = []
+        kept = [among[index] for index in apply_filter(where, fields, warnings, expected)]
+        if not pile.of_faces:
+            warnings += _warn_of_words_in_ranges(where, fields)
+        self._spend(fields.searched * _SEARCH_COST, typed.at)
+        self._warnings += warnings
+        if expected and not kept and not self._typo:
+            self._typo = _find_typo(where, warnings)
+        return kept
+
+    def _find_pile(self, name: str, at: Location) -> Pile:
+        for known in sorted(self._piles, key=lambda known: known != name):  # the exact spelling first
+            if field_name(known) == field_name(name):
+                return self._piles[known]
+        remedy = choose_from(name, self._piles) + IF_GONE
+        raise refusal("bad-value", at, f"there is no deck {quoted(name)} to check", remedy)
+
+    def _spend(self, values: int, at: Location) -> None:
+        try:
+            self._budget.spend(values)
+        except OutOfBudget:
+            message = f"with this one the checks look at over {limits.CHECKED_VALUES:,} values"
+            raise refusal("limit", at, message, "Use fewer checks, or split the game.") from None
+
+    def _spend_on_field(self, pile: Pile, field: str, at: Location) -> None:
+        """Pay for reading one field of every entry. A list counts as its items."""
+        if (pile, field) not in self._field_costs:
+            values = pile.fields.values(field)
+            characters = sum(len(str(value)) for each in values for value in each)
+            items = sum(len(each) or 1 for each in values)
+            self._field_costs[pile, field] = items + characters // _CHARACTERS_A_VALUE
+        self._spend(self._field_costs[pile, field], at)
+
+
+def _read_kind(check: Map) -> str:
+    """Return a check's kind. Refuse one that lacks a key, or has one that would do nothing."""
+    kind = next((kind for kind in _KEYS_BY_KIND if kind in check), "")
+    for key, needed, example in _PAIRED_KEYS:
+        if key in check and needed not in check and (kind in ("", "count") or key in _KEYS_BY_KIND[kind]):
             message = f"with {quoted(key)}, this check needs {quoted(needed)} too"
             raise refusal("missing-key", check.where_key(key), message, f"Add it, as in `{example}`.")
-    if kind is None:
-        remedy = (
-            "Add count, as in `count: 13`; or sum and total; or refers and to; or draw or roll, with want."
-        )
-        raise refusal("missing-key", check.at, "this check doesn't say what must hold", remedy)
+    if not kind:
+        fix = "Add count, as in `count: 13`; or sum and total; or refers and to; or draw or roll, with want."
+        raise refusal("missing-key", check.at, "this check doesn't say what must hold", fix)
     for key in check:
-        if key not in (*_COMMON, *_KINDS[kind]):
-            belongs = "want" in check and key in ("where", "sum", "total", "count")
-            remedy = f"Move it into want, as in `{_WANT}`." if belongs else "Make it a check of its own."
+        if key not in (*_COMMON_KEYS, *_KEYS_BY_KIND[kind]):
+            remedy = "Make it a check of its own."
+            if "want" in check and key in ("where", "sum", "total", "count"):
+                remedy = f"Move it into want, as in `{_EXAMPLE_WANT}`."
             message = f"{quoted(key)} does nothing in a check with {quoted(kind)}"
             raise refusal("unknown-key", check.where_key(key), message, remedy)
     return kind
 
 
-def require_sound_want(want: Map) -> None:
+def _read_want_bounds(want: Map) -> Bounds:
+    """Read how much a want asks for, which by default is at least one. Refuse keys that don't go together."""
     if not want:
-        raise refusal("missing-key", want.at, "this want is empty", f"Say what is wanted, as in `{_WANT}`.")
-    exactly, other = ("total", "count") if "sum" in want else ("count", "total")
+        remedy = f"Say what is wanted, as in `{_EXAMPLE_WANT}`."
+        raise refusal("missing-key", want.at, "this want is empty", remedy)
+    key, other = ("total", "count") if "sum" in want else ("count", "total")
     if other in want:
         message = f"{quoted(other)} does nothing {'with' if 'sum' in want else 'without'} sum"
-        raise refusal("unknown-key", want.where_key(other), message, f"Write {exactly}, or min and max.")
-    if exactly in want and ("min" in want or "max" in want):
-        message = f"{quoted(exactly)} and min or max both say how much is wanted"
-        raise refusal("duplicate-key", want.where_key(exactly), message, "Keep one.")
+        raise refusal("unknown-key", want.where_key(other), message, f"Write {key}, or min and max.")
+    if not want.keys() & {"min", "max"}:
+        return read_bounds(want, key) if key in want else Bounds(1)
+    if key in want:
+        message = f"{quoted(key)} and min or max both say how much is wanted"
+        raise refusal("duplicate-key", want.where_key(key), message, "Keep one.")
+    return read_min_max(want)
 
 
-def with_advice(findings: list[Finding], typed: Any) -> list[Finding]:
-    """The schema's findings about `checks` as typed, with better remedies for what designers often write."""
-    advice = dict(_advice(typed)) if findings else {}
-    return [
-        replace(each, remedy=advice[each.at])
-        if each.code in ("unknown-key", "wrong-type") and each.at in advice and "Did you" not in each.remedy
-        else each
-        for each in findings
-    ]
-
-
-def _advice(typed: Any) -> Iterator[tuple[Location, str]]:
-    for check in _mappings(typed):
-        within = next((key for key, sign in (("odds", "want"), ("total", "sum")) if sign in check), "count")
-        for key in check:
-            yield check.where_key(key), _for_key(key, check[key], within)
-        if isinstance(check.get("roll"), Seq):
-            yield check.where("roll"), "Give each die's name and how many, as in `roll: {red: 2, blue: 1}`."
-        for want in _mappings(check.get("want")):
-            yield from ((want.where_key(key), _for_key(key, want[key], "")) for key in want)
-
-
-def _for_key(key: str, value: Any, within: str) -> str:
-    pair = f"{yaml_text(key)}: {yaml_text(value) if isinstance(value, str) else '…'}"
-    if key in ("min", "max"):
-        return f"Put it under {within}, as in `{within}: {{{pair}}}`."
-    if key.lower() in ("chance", "probability", "percent"):
-        return 'Did you mean "odds"?'
-    return f"If it is a field of the deck, write `where: {{{pair}}}`. Otherwise remove it."
-
-
-def _mappings(items: Any) -> list[Map]:
-    return [item for item in items if isinstance(item, Map)] if isinstance(items, Seq) else []
-
-
-# --- One check as typed, held to the decks that it names.
-
-_ALL = "all"
-_A_VALUE = 200  # characters: a longer text counts as several
-_UNREAD = 50  # values of the fields that a check passes over, which count as one
-_A_SEARCH = 4  # what a value counts as when it is compared with a mistyped one
-_DOUBT = "unused-setting"  # the code of all its warnings
-
-
-class Reader:
-    """Reads a game's checks. `faces` gives a deck's faces and its dice."""
-
-    def __init__(self, piles: Mapping[str, Pile], faces: Callable[[Pile], tuple[Pile, list[Die]]]) -> None:
-        self.piles, self.faces = piles, faces
-        self._room = limits.CHECKED_VALUES
-        self._sizes: dict[tuple[Pile, str], int] = {}
-        self._selections: list[Selection] = []  # of the check that is being read
-
-    def read(self, typed: Map, findings: list[Finding]) -> Check:
-        """Raises ContentError for the first mistake in it."""
-        kind, self._selections = kind_of(typed), []
-        if "deck" not in typed and len(self.piles) != 1:
-            raise refusal(
-                "missing-key", typed.at, '"deck" is missing', f"Add it: {listed(self.piles, 'or')}."
-            )
-        pile = self._pile(typed.get("deck") or next(iter(self.piles)), typed.where("deck"))
-        read = {"refers": self._references, "draw": self._draw, "roll": self._roll}.get(kind, self._amounts)
-        check = read(typed, pile)
-        doubts = [replace(doubt, subject=typed.at) for each in self._selections for doubt in each.doubts]
-        findings += doubts
-        if _DOUBT in typed.get("accept", ()):
-            return check
-        slip = next((each.slip for each in self._selections if each.slip), None)
-        return replace(check, doubted=bool(doubts), slip=slip)
-
-    def _pile(self, name: str, at: Location) -> Pile:
-        for known in sorted(self.piles, key=name.__ne__):
-            if field_name(known) == field_name(name):
-                return self.piles[known]
-        raise refusal(
-            "bad-value",
-            at,
-            f"there is no deck {quoted(name)} to check",
-            choose_from(name, self.piles) + GONE,
-        )
-
-    def _spend(self, values: int, at: Location) -> None:
-        self._room -= values
-        if self._room < 0:
-            message = f"with this one the checks look at over {limits.CHECKED_VALUES:,} values"
-            raise refusal("limit", at, message, "Use fewer checks, or split the game.")
-
-    def _look_at(self, pile: Pile, field: str, at: Location) -> None:
-        """An entry's list counts as its items."""
-        if (pile, field) not in self._sizes:
-            values = pile.fields.values(field)
-            letters = sum(len(str(value)) for each in values for value in each)
-            self._sizes[pile, field] = sum(len(each) or 1 for each in values) + letters // _A_VALUE
-        self._spend(self._sizes[pile, field], at)
-
-    def _kept(
-        self, typed: Map, pile: Pile, among: Sequence[int] | None = None, expected: bool = True
-    ) -> list[int]:
-        where, among = typed.section("where"), range(len(pile.entries)) if among is None else among
-        self._spend(len(pile.entries) + sum(map(len, pile.entries)) // _UNREAD, typed.at)
-        for field in where:
-            self._look_at(pile, field, typed.at)
-        self._selections.append(select(where, pile, among, expected))
-        self._spend(self._selections[-1].searched * _A_SEARCH, typed.at)
-        return self._selections[-1].kept
-
-    def _amounts(self, typed: Map, pile: Pile) -> Check:
-        count = read_bounds(typed, "count") if "count" in typed else None
-        kept = self._kept(typed, pile, expected=count is None or count.most != 0)
-        amounts = [Amount("", [1] * len(pile.entries), count)] if count else []
-        if "sum" in typed:
-            adds = pile.numbers(typed["sum"], _in_play(kept, pile), typed.where("sum"))
-            amounts.append(Amount(typed["sum"], adds, read_bounds(typed, "total")))
-        about = scope_words(typed, pile)
-        groups, named = self._groups(typed, pile, kept) if "each" in typed else ([(about, kept)], {about})
-        about += (
-            f", for each {listed(field for field, _ in choices(typed, 'each'))}" if "each" in typed else ""
-        )
-        return Amounts(typed, pile, about, groups, amounts, frozenset(named))
-
-    def _groups(
-        self, typed: Map, pile: Pile, kept: list[int]
-    ) -> tuple[list[tuple[str, list[int]]], set[str]]:
-        """By the values of `each`; and the names of those that `where` lists, which mustn't be missing."""
-        columns, asked, where = [], [], typed.section("where")
-        for field, at in choices(typed, "each"):
-            pile.require(field, at)
-            self._look_at(pile, field, typed.at)
-            wanted = [key for key in where if field_name(key) == field_name(field)]
-            asked.append(_labels(field, [value for key in wanted for value, _ in choices(where, key)]))
-            column = [_labels(field, values) for values in pile.fields.values(field)]
-            # Of a list, only the items that `where` asks for.
-            columns.append([{k: v for k, v in own.items() if k in (asked[-1] or own)} for own in column])
-        groups = dict[tuple[str, ...], tuple[str, list[int]]]()
-        for place, labels in [*((place, [each[place] for each in columns]) for place in kept), (-1, asked)]:
-            for pairs in product(*(each.items() for each in labels)):
-                self._spend(len(pairs), typed.at)
-                keys, names = zip(*pairs, strict=True)
-                groups.setdefault(keys, (" / ".join(names), []))[1].extend([place] * (place >= 0))
-        return list(groups.values()), {groups[keys][0] for keys in product(*asked)}
-
-    def _references(self, typed: Map, pile: Pile) -> Check:
-        pile.require(field := typed["refers"], typed.where("refers"))
-        to = [self._pile(name, at) for name, at in choices(typed, "to")]
-        known = dict[str, list[tuple[Pile, int]]]()
-        for target in to:
-            self._spend(len(target.entries), typed.at)
-            for place, entry in enumerate(target.entries):
-                names = [entry[key] for key in ("id", "name") if key in entry] or [entry.get("text", "")]
-                for key in set(map(comparable, names)):
-                    known.setdefault(key, []).append((target, place))
-        known.pop("", None)
-        self._look_at(pile, field, typed.at)
-        values = pile.fields.values(field)
-        links = [
-            Link(place, text, known.get(comparable(text), ()))
-            for place in self._kept(typed, pile)
-            for value in values[place]
-            for text in _referred(value, known)
-        ]
-        self._spend(len(links) + sum(len(link.targets) for link in links) // _UNREAD, typed.at)
-        return References(typed, pile, f"{field} of {scope_words(typed, pile)}", field, to, links)
-
-    def _draw(self, typed: Map, pile: Pile) -> Check:
-        among, size, scope = self._kept(typed, pile), typed["draw"], scope_words(typed, pile)
-        if size > (held := sum(pile.copies[place] for place in among)):
-            message = f"{size} can't be drawn from {short(scope, 100)}: there are only {held:,}"
-            remedy = (
-                "".join(f"{doubt.remedy} " for doubt in self._selections[0].doubts[:1])
-                + "Draw fewer, or add copies."
-            )
-            raise refusal("out-of-range", typed.where("draw"), message, remedy)
-        about, wants = f"{size} drawn from {scope}", self._wants(typed, pile, among)
-        return Draw(typed, pile, about, wants, _odds(typed), among, size)
-
-    def _roll(self, typed: Map, deck: Pile) -> Check:
-        pile, dice = self.faces(deck)
-        if not dice:
-            remedy = "Name a deck of the kind dice. For any other, write draw and a number."
-            raise refusal(
-                "bad-value", typed.where("roll"), f"{quoted(deck.name)} has no dice to roll", remedy
-            )
-        rolled = [(die, number) for die, number in _rolled(typed, dice).items()]
-        if not 0 < (number := sum(number for _, number in rolled)) <= limits.ROLLED_DICE:
-            message, remedy = f"this rolls {number:,} dice", f"Roll 1 to {limits.ROLLED_DICE}."
-            raise refusal("out-of-range", typed.where("roll"), message, remedy)
-        wants = self._wants(typed, pile, [face for die, n in rolled if n for face in die.faces])
-        which = listed(f"{number} × {die.name}" for die, number in rolled if number)
-        about = f"a roll of {counted(number, 'die', 'dice') if typed['roll'] == _ALL else which}"
-        return Roll(typed, pile, about, wants, _odds(typed), rolled)
-
-    def _wants(self, typed: Map, pile: Pile, among: Sequence[int]) -> list[Want]:
-        return [self._want(want, pile, among) for want in typed["want"]]
-
-    def _want(self, typed: Map, pile: Pile, among: Sequence[int]) -> Want:
-        require_sound_want(typed)
-        key = next((key for key in ("count", "total") if key in typed), None)
-        has_ends = "min" in typed or "max" in typed
-        bounds = read_bounds(typed, key) if key else read_ends(typed) if has_ends else Bounds(1)
-        kept, which = self._kept(typed, pile, among), filter_words(typed.section("where"))
-        if "sum" in typed:
-            adds = pile.numbers(typed["sum"], _in_play(kept, pile), typed.where("sum"))
-            words = f"a total {typed['sum']} of {bounds.words()}" + f" in those {which}" * bool(which)
-            idle = (
-                kept
-                and not any(adds)
-                and f"nothing here adds to {quoted(typed['sum'])}, so its sum is always 0"
-            )
-            remedy = "Sum another field; or to count what shows something, write where in place of sum."
-        else:
-            held, words = set(kept), f"{bounds.words()} {which or 'of any kind'}"
-            adds = [int(place in held) for place in range(len(pile.entries))]
-            idle = not which and "this want counts everything that turns up, so it is always met or never"
-            remedy = "Say which count, inside the want: `{where: {type: land}, min: 2}`."
-        self._selections[-1].doubts.extend(
-            [warning("unused-setting", typed.at, idle, remedy)] if idle else []
-        )
-        return Want(words, adds, bounds)
-
-
-def _in_play(places: list[int], pile: Pile) -> list[int]:
-    return [place for place in places if pile.copies[place]]
-
-
-def _odds(typed: Map) -> Bounds | None:
-    return read_odds(typed, "odds") if "odds" in typed else None
-
-
-def _rolled(typed: Map, dice: list[Die]) -> dict[Die, int]:
-    roll, names = typed["roll"], [die.name for die in dice]
+def _read_dice(roll: Any, at: Location, dice: list[Die]) -> dict[Die, int]:
+    """Read `all` or `{red: 2}` as how many of each die are rolled."""
+    names = [die.name for die in dice]
     if not isinstance(roll, Map):
-        if comparable(roll) == _ALL:
+        if comparable(roll) == _ALL_DICE:
             return {die: die.count for die in dice}
         remedy = f"Write all, or name the dice: {{{names[0]}: {roll if str(roll).isdecimal() else 2}}}."
-        raise refusal("bad-value", typed.where("roll"), f"{quoted(roll)} doesn't say which dice", remedy)
-    rolled = dict[Die, int]()
+        raise refusal("bad-value", at, f"{quoted(roll)} doesn't say which dice", remedy)
+    rolled: dict[Die, int] = {}
     for name, number in roll.items():
+        at = roll.where_key(name)
         if not (named := [die for die in dice if comparable(name) in die.aliases]):
-            message, remedy = f"there is no die {quoted(name)}", choose_from(name, names) + GONE
-            raise refusal("bad-value", roll.where_key(name), message, remedy)
+            remedy = choose_from(name, names) + IF_GONE
+            raise refusal("bad-value", at, f"there is no die {quoted(name)}", remedy)
         if len(named) > 1:
             message = f"{len(named)} dice are called {quoted(name)}"
-            raise refusal("bad-value", roll.where_key(name), message, "Give each an id, and use that here.")
+            raise refusal("bad-value", at, message, "Give each an id, and use that here.")
         rolled[named[0]] = rolled.get(named[0], 0) + number
     return rolled
 
 
-def _labels(field: str, values: Sequence[Any]) -> dict[str, str]:
-    """Each by how it compares. A bare number or switch would say nothing without its field."""
+def _label_values(field: str, values: Sequence[Any]) -> dict[str, str]:
+    """Map each value's normal form to a group's name. A bare number or boolean gets its field: `rank 2`."""
     return {
         key: f"{field} {value}" if key in ("true", "false") or not re.search(r"[^\W\d]", key) else str(value)
         for value in values
@@ -386,10 +298,89 @@ def _labels(field: str, values: Sequence[Any]) -> dict[str, str]:
     }
 
 
-def _referred(value: Any, known: Mapping[str, object]) -> list[str]:
-    """A mapping such as {sage: 2} refers by its keys, and a spreadsheet's cell may list several."""
+def _split_references(value: Any, known: Mapping[str, object]) -> list[str]:
+    """Return the names in a value. {sage: 2} refers by its keys, and a cell may list several."""
     if isinstance(value, dict):
         named = [value[key] for key in ("id", "name") if key in value]
         return [str(each) for each in named[:1] or value]
     parts = [str(value)] if comparable(value) in known else re.split("[,;\n]", str(value))
     return [part.strip() for part in parts if comparable(part) not in BLANKS]
+
+
+def _find_typo(where: Map, warnings: list[Finding]) -> Finding | None:
+    """Return the first of a filter's warnings that says what was probably meant."""
+    numbered = {at for key in where for value, at in list_choices(where, key) if re.search(r"\d", str(value))}
+    for each in warnings:
+        # A number, or a name with one, is always near another, so a similar value there proves nothing.
+        if re.match('Did you mean [^"]' if each.at in numbered else "Did you mean", each.remedy):
+            return each
+    return None
+
+
+def _warn_of_words_in_ranges(where: Map, fields: Fields) -> Iterator[Finding]:
+    """Warn that {min: 10} leaves out J, Q and K. A range that takes every number is there to do just that."""
+    remedy = "To keep them, list all the values instead. If they are meant to be out, add them as not."
+    for field, condition in where.items():
+        if isinstance(condition, Map) and condition.keys() & {"min", "max"} and "not" not in condition:
+            bounds = read_min_max(condition)
+            values = [value for each in fields.values(field) for value in each]
+            words = [v for v in values if comparable(v) not in BLANKS and not re.search(r"\d", str(v))]
+            if words and any(n not in bounds for n in map(number_of, values) if n is not None):
+                examples = listed(dict.fromkeys(map(quoted, words)), "or", 5)
+                message = f"entries are left out whose {quoted(field)} is no number: {examples}"
+                yield warning(_WARNING_CODE, where.where(field), message, remedy)
+
+
+def _describe_scope(typed: Map, pile: Pile) -> str:
+    return f"{pile.name} {_describe_filter(typed.section('where'))}".strip()
+
+
+def _describe_filter(where: Map) -> str:
+    """Return words such as `with type land and cost at most 3`, or nothing for an empty filter."""
+
+    def describe(field: str, wanted: Any) -> str:
+        if not isinstance(wanted, Map):
+            return f"{field} {any_of(wanted)}" if wanted != "" else f"no {field}"
+        parts = [read_min_max(wanted).describe()] if wanted.keys() & {"min", "max"} else []
+        parts += [word + any_of(wanted[key]) for key, word in (("has", ""), ("not", "not ")) if key in wanted]
+        return f"{field} {', '.join(parts)}"
+
+    def any_of(wanted: Any) -> str:
+        return listed(wanted, "or", 6) if isinstance(wanted, Seq) else str(wanted) or "blank"
+
+    return f"with {' and '.join(describe(*pair) for pair in where.items())}" if where else ""
+
+
+def with_advice(findings: list[Finding], typed: Any) -> list[Finding]:
+    """Return the schema's findings about `checks`, with better remedies for what designers often write."""
+    remedies = dict(_list_remedies(typed)) if findings else {}
+    return [
+        replace(each, remedy=remedies.get(each.at, each.remedy))
+        if each.code in ("unknown-key", "wrong-type") and "Did you" not in each.remedy
+        else each
+        for each in findings
+    ]
+
+
+def _list_remedies(typed: Any) -> Iterator[tuple[Location, str]]:
+    """Yield, for each key in the checks, the remedy to give if the schema refuses it."""
+    for check in _list_mappings(typed):
+        parent = "odds" if "want" in check else "total" if "sum" in check else "count"
+        yield from ((check.where_key(key), _remedy_for_key(key, check[key], parent)) for key in check)
+        if isinstance(check.get("roll"), Seq):
+            yield check.where("roll"), "Give each die's name and how many, as in `roll: {red: 2, blue: 1}`."
+        for want in _list_mappings(check.get("want")):
+            yield from ((want.where_key(key), _remedy_for_key(key, want[key], "")) for key in want)
+
+
+def _remedy_for_key(key: str, value: Any, parent: str) -> str:
+    setting = f"{yaml_text(key)}: {yaml_text(value) if isinstance(value, str) else '…'}"
+    if key in ("min", "max"):
+        return f"Put it under {parent}, as in `{parent}: {{{setting}}}`."
+    if key.lower() in ("chance", "probability", "percent"):
+        return 'Did you mean "odds"?'
+    return f"If it is a field of the deck, write `where: {{{setting}}}`. Otherwise remove it."
+
+
+def _list_mappings(items: Any) -> list[Map]:
+    return [item for item in items if isinstance(item, Map)] if isinstance(items, Seq) else []

@@ -1,6 +1,14 @@
-"""The number of dice rolled, and their faces, as spaces to search for other odds.
+"""Search for the smallest change of counts that gives the wanted odds. It knows only numbers.
 
-Each kind of die comes as its sorts of face, how many it has of each, and how many such dice are rolled.
+- A *point* is a set of counts: the copies of each sort of card, the number of each die rolled, or how many
+  faces of each sort the dice have. Sorts and lattices are explained in `lattice`.
+- A *move* raises one count by one, lowers one, or does both.
+- A *space* is the points that are allowed, the moves between them, and a fast estimate of the odds after each
+  move. One lattice serves for the whole space.
+
+All changes of one move are tried, then all of two, and so on, so the first that works is the smallest. Once
+that is too many for the budget, the most promising is followed until it works, and is then pared down. The
+estimates are floats, and may be sampled, so whatever is found must be measured afresh.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -11,200 +19,201 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deckwright.checks.odds import (
-    OPEN,
-    Array,
-    Goal,
-    dealt,
-    draw_steps,
-    lattice_of,
-    roll_steps,
-    size_of,
-    totals_of,
-    upkeep_of,
-    ways_on,
-    worths,
-)
+from deckwright.checks import lattice as lattices
+from deckwright.checks.lattice import UNBOUNDED, Array, Goal, count_cells, estimate_overhead
+from deckwright.checks.odds import add_up_hands, deal_hands
 from deckwright.core.budget import Budget, OutOfBudget
 
-# --- Counts that could be changed for other odds, and the moves between them.
+# For each kind of die: its sorts of face (sort × want), how many it has of each, and the number rolled.
+DiceSorts = Sequence[tuple[Array, Array, int]]
+_Target = tuple[float, float]  # the lowest and highest odds that are wanted
 
-NONE = -1  # in a move, for no count
-_BATCH = 400_000  # steps at once, to bound memory
+_NO_COUNT = -1  # what a move lowers if it only raises, or the reverse; it indexes a spare last column
+_BATCH_STEPS = 400_000  # estimated at once, to bound memory
+_TOLERANCE = 1e-7  # estimates are rounded, so those this near the target are offered too
+_STRIDE_DECAY = 0.1  # what would be left of a move's gain, if it made up a whole stride
+_STRIDE_COST = 500  # steps, for each move of a stride
+_ABSENT_WEIGHT = 1e-10  # of a copy that isn't there, so that a hopeless deck still shows what it lacks
+_SAMPLED_HANDS = 20_000  # for one estimate
+_EXTRA_DICE = 12  # at least so many more may be tried, shared among the kinds
 
 
 @dataclass(frozen=True)
 class Space:
-    """A point is a set of counts. Each move raises one count, lowers one, or does both."""
+    """The counts that a search may try, from `floor` to `ceiling`, and how to estimate their odds."""
 
     start: Array
     floor: Array
     ceiling: Array
-    raises: Array  # by move, which count
+    raises: Array  # for each move, the index of the count that it raises
     lowers: Array
     # From some points (point × count) and the moves to try (point × move): the odds after each, or NaN.
-    estimate: Callable[[Array, Array], Array]
-    cost: int  # of that, for one point
-    upkeep: int = 0  # and for one call
-    rough: bool = False  # its estimates are sampled
-    useless: Callable[[Array], Array] | None = None  # the moves that no smallest change needs next
-    same_size: bool = False  # the counts must come to what they did
+    estimator: Callable[[Array, Array], Array]
+    cost: int  # the estimator's steps for each point
+    overhead: int  # and for each call
+    is_sampled: bool = False
+    useless: Callable[[Array], Array] | None = None  # gives the moves that no smallest change needs next
+    same_size: bool = False  # the counts must add up to what they did
 
     @property
-    def steps(self) -> int:
-        """To look from one point."""
+    def steps_per_point(self) -> int:
+        """The work of estimating every move from one point."""
         return self.cost + 2 * len(self.raises) + 1
 
-    def look(self, points: Array, moves: Array, budget: Budget) -> Array:
-        """Point × move: the odds after each of the `moves`, and NaN for the rest."""
+    def estimate(self, points: Array, moves: Array, budget: Budget) -> Array:
+        """Return point × move: the odds after each move in the mask `moves`, and NaN for the rest."""
         odds = np.empty(moves.shape)
-        for first in range(0, len(points), batch := max(1, _BATCH // self.steps)):
+        for first in range(0, len(points), batch := max(1, _BATCH_STEPS // self.steps_per_point)):
             some = slice(first, first + batch)
-            budget.spend(len(points[some]) * self.steps + self.upkeep)
+            budget.spend(len(points[some]) * self.steps_per_point + self.overhead)
             with np.errstate(all="ignore"):
-                odds[some] = self.estimate(points[some], moves[some])
+                odds[some] = self.estimator(points[some], moves[some])
         return np.where(moves & np.isfinite(odds), odds, np.nan)
 
-    def moved(self, points: Array, moves: Array) -> Array:
+    def move(self, points: Array, moves: Array) -> Array:
+        """Return the points after one move each. The moves are given by index."""
         after, rows = np.pad(points, ((0, 0), (0, 1))), np.arange(len(points))
         after[rows, self.raises[moves]] += 1
         after[rows, self.lowers[moves]] -= 1
         return after[:, :-1]
 
     def distance(self, point: Array) -> int:
-        """From the start, in moves."""
-        return int(abs(point - self.start).sum()) // (2 if NONE not in self.raises else 1)
+        """Return how many moves a point is from the start."""
+        return int(abs(point - self.start).sum()) // (1 if _NO_COUNT in self.raises else 2)
 
-    def grown(self, points: Array) -> Array:
-        """Point × move: by how much the counts' sum is then off, where that matters."""
-        growth = np.where(self.raises == NONE, -1, self.lowers == NONE)
-        off: Array = ((points - self.start).sum(axis=1)[:, None] + growth) * self.same_size
-        return off
+    def measure_drift(self, points: Array) -> Array:
+        """Return point × move: how far the counts' sum would be from the start's, or 0 if it may differ."""
+        if not self.same_size:
+            return np.zeros((len(points), len(self.raises)), int)
+        growth = np.where(self.raises == _NO_COUNT, -1, self.lowers == _NO_COUNT)
+        drift: Array = (points - self.start).sum(axis=1)[:, None] + growth
+        return drift
 
-    def onward(self, points: Array) -> Array:
-        """Point × move: those that lead away from the start."""
-        may_rise, may_fall = points < self.ceiling, points > self.floor
-        moves = self._moves(points, may_rise & (points >= self.start), may_fall & (points <= self.start))
+    def find_outward_moves(self, points: Array) -> Array:
+        """Return point × move: whether the move leads away from the start, and is worth trying."""
+        may_rise = (points < self.ceiling) & (points >= self.start)
+        may_fall = (points > self.floor) & (points <= self.start)
+        moves = self._find_moves(points, may_rise, may_fall)
         return moves & ~self.useless(points) if self.useless else moves
 
-    def back(self, points: Array) -> Array:
-        """Those that undo one."""
-        return self._moves(points, points < self.start, points > self.start)
+    def find_inward_moves(self, points: Array) -> Array:
+        """Return point × move: whether the move leads back towards the start."""
+        return self._find_moves(points, points < self.start, points > self.start)
 
-    def _moves(self, points: Array, may_rise: Array, may_fall: Array) -> Array:
+    def _find_moves(self, points: Array, may_rise: Array, may_fall: Array) -> Array:
         rise, fall = (np.pad(each, ((0, 0), (0, 1)), constant_values=True) for each in (may_rise, may_fall))
-        moves: Array = rise[:, self.raises] & fall[:, self.lowers] & (abs(self.grown(points)) <= 1)
+        moves: Array = rise[:, self.raises] & fall[:, self.lowers] & (abs(self.measure_drift(points)) <= 1)
         return moves
 
 
-def single_moves(counts: int) -> tuple[Array, Array]:
-    """Raising each count, then lowering each."""
-    every, nothing = np.arange(counts), np.full(counts, NONE)
-    return np.concatenate([every, nothing]), np.concatenate([nothing, every])
-
-
-# --- The nearest counts that give the odds that are wanted.
-# --- All changes of one move are tried, then all of two, and so on, so the first that works is the
-# --- smallest. Once
-# --- that is too many for the budget, the most promising is followed until it works, and then pared down.
-
-Ends = tuple[float, float]
-
-_SLACK = 1e-7  # estimates are rounded, so those this near are offered too, for an exact test
-_WANING = 0.1  # what would be left of a move's gain, if it made up a whole stride
-_STRIDE_COST = 500  # of each of its moves
-
-
 class NearbyCounts(NamedTuple):
+    """A point that seems to give the wanted odds."""
+
     counts: Array
-    size: int  # in moves
-    smallest: bool  # all smaller ones were tried
+    size: int  # its distance from the start
+    smallest: bool  # all nearer points were tried
 
 
-def changes(space: Space, ends: Ends, budget: Budget) -> Iterator[NearbyCounts]:
-    """Those that seem to give odds within the ends, by rising size. It may raise OutOfBudget."""
-    points, size, reserve = space.start[None], 0, budget.steps * 2 // 3
-    # Random, to tell points apart; the last is for no count.
-    marks = np.append(np.random.default_rng(0).integers(0, 2**62, len(space.start)), 0)
-    while not space.rough and (
-        not size or len(points) * space.steps + space.upkeep <= budget.steps - reserve
-    ):
+def find_nearby_counts(space: Space, target: _Target, budget: Budget) -> Iterator[NearbyCounts]:
+    """Yield the points whose odds seem to be on target, nearest first. It may raise OutOfBudget."""
+    points, size = space.start[None], 0
+    reserve = budget.steps * 2 // 3  # for the climb
+    # A point's hash is its counts times these, so a move's effect on it is a sum. The last is for _NO_COUNT.
+    salts = np.append(np.random.default_rng(0).integers(0, 2**62, len(space.start)), 0)
+    while not space.is_sampled:
+        if size and len(points) * space.steps_per_point + space.overhead > budget.steps - reserve:
+            break
         size += 1
-        misses = _misses(space.look(points, space.onward(points), budget), ends)
+        misses = _measure_misses(space.estimate(points, space.find_outward_moves(points), budget), target)
         rows, moves = np.nonzero(misses < np.inf)
-        keys = (points @ marks[:-1])[rows] + marks[space.raises[moves]] - marks[space.lowers[moves]]
-        firsts = np.sort(np.unique(keys, return_index=True)[1])
-        best = firsts[np.argsort(misses[rows, moves][firsts], kind="stable")]
-        rows, moves = rows[best], moves[best]
-        for n in np.flatnonzero((misses[rows, moves] <= _SLACK) & (space.grown(points)[rows, moves] == 0)):
-            yield NearbyCounts(space.moved(points[rows[n], None], moves[n, None])[0], size, True)
         if not len(rows):
             return
-        affordable = (budget.steps - reserve) // space.steps + 1  # one more ends the loop
-        points = space.moved(points[rows[: max(1, affordable)]], moves[: max(1, affordable)])
+        hashes = (points @ salts[:-1])[rows] + salts[space.raises[moves]] - salts[space.lowers[moves]]
+        firsts = np.sort(np.unique(hashes, return_index=True)[1])
+        ranked = firsts[np.argsort(misses[rows, moves][firsts], kind="stable")]
+        rows, moves = rows[ranked], moves[ranked]
+        works = (misses[rows, moves] <= _TOLERANCE) & (space.measure_drift(points)[rows, moves] == 0)
+        for n in np.flatnonzero(works):
+            yield NearbyCounts(space.move(points[rows[n], None], moves[n, None])[0], size, True)
+        # One more than is affordable is kept, so that a list that was cut short ends the loop.
+        kept = max(1, (budget.steps - reserve) // space.steps_per_point + 1)
+        points = space.move(points[rows[:kept]], moves[:kept])
     found: list[Array] = []
     with suppress(OutOfBudget):
-        _climb(space, points[:1], ends, budget, found)
+        _climb(space, points[:1], target, budget, found)
     for point in sorted(found, key=space.distance):
-        yield NearbyCounts(
-            point, space.distance(point), not space.rough and space.distance(point) <= size + 1
-        )
+        distance = space.distance(point)
+        yield NearbyCounts(point, distance, not space.is_sampled and distance <= size + 1)
 
 
-def _climb(space: Space, point: Array, ends: Ends, budget: Budget, found: list[Array]) -> None:
-    """Adds each point that works, and then keeps nearer the start than that, trading one move for another."""
-    seen, nearest, last = {point.tobytes()}, np.inf, (0, np.inf)
+def _climb(space: Space, point: Array, target: _Target, budget: Budget, found: list[Array]) -> None:
+    """Keep taking the best move to a new point, and add each point that works to `found`.
+
+    Once one works, stay nearer the start than that, trading one move for another.
+    """
+    seen = {point.tobytes()}
+    nearest = np.inf  # the distance of the best so far
+    last_distance, last_miss = 0, np.inf
     while True:
-        back, distance = space.back(point), space.distance(point[0])
-        allowed = back | space.onward(point) if distance + 1 < nearest else back
-        misses = _misses(space.look(point, allowed, budget), ends)[0]
-        ranked = np.argsort(misses, kind="stable")[: np.count_nonzero(misses < np.inf)]
-        afters = ((move, space.moved(point, move[None])) for move in ranked)
-        if not (step := next(((move, after) for move, after in afters if after.tobytes() not in seen), None)):
+        distance = space.distance(point[0]) + 1  # after one more move outward
+        allowed = space.find_inward_moves(point)
+        if distance < nearest:
+            allowed |= space.find_outward_moves(point)
+        misses = _measure_misses(space.estimate(point, allowed, budget), target)[0]
+        for move in np.argsort(misses, kind="stable")[: np.count_nonzero(misses < np.inf)]:
+            if (after := space.move(point, move[None])).tobytes() not in seen:
+                break
+        else:
             return
-        move, after = step
         miss = misses[move]
-        if miss <= _SLACK and not space.grown(point)[0, move]:
+        if miss <= _TOLERANCE and not space.measure_drift(point)[0, move]:
             found.append(after[0])
             nearest = min(nearest, space.distance(after[0]))
         point = after
-        # Where at the pace of late it wouldn't get there with budget to spare, it strides.
-        pace, last = (last[1] - miss) / max(1, distance + 1 - last[0]), (distance + 1, miss)
-        needed = int(min(miss / pace, distance + 8)) if pace > 0 and not found else 0
-        if 8 * needed * (space.steps + space.upkeep) > budget.steps:
+        # If at its recent pace it wouldn't arrive with budget to spare, it strides.
+        pace = (last_miss - miss) / max(1, distance - last_distance)
+        last_distance, last_miss = distance, miss
+        needed = int(min(miss / pace, distance + 7)) if pace > 0 and not found else 0
+        if 8 * needed * (space.steps_per_point + space.overhead) > budget.steps:
             budget.spend(needed // 2 * _STRIDE_COST)
             point = _stride(space, point, misses, needed // 2)
         seen.add(point.tobytes())
 
 
 def _stride(space: Space, point: Array, misses: Array, length: int) -> Array:
-    """Moves without looking again. Each is taken to gain less every time, so the good ones take turns."""
+    """Make several moves on one estimate. A move's gain shrinks with each use, so good ones take turns."""
     gains = np.maximum(np.median(misses[misses < np.inf]) - misses, 0)
     for _ in range(length):
-        if not (open_gains := gains * (space.onward(point) | space.back(point))[0]).any():
+        allowed = space.find_outward_moves(point) | space.find_inward_moves(point)
+        if not (open_gains := gains * allowed[0]).any():
             break
-        point = space.moved(point, np.array([best := open_gains.argmax()]))
-        gains[best] *= _WANING ** (1 / length)
+        point = space.move(point, np.array([best := open_gains.argmax()]))
+        gains[best] *= _STRIDE_DECAY ** (1 / length)
     return point
 
 
-def _misses(odds: Array, ends: Ends) -> Array:
-    """Negative within the ends; infinite for NaN. As ratios, so that even tiny odds have a slope."""
+def _measure_misses(odds: Array, target: _Target) -> Array:
+    """Return how far off target the odds are: negative within it, and infinite for NaN.
+
+    A miss is the logarithm of a ratio, so that even tiny odds have a slope to climb.
+    """
     logs = np.log(np.maximum(odds, 1e-300))
-    under = np.log(ends[0]) - logs if ends[0] else -np.inf
-    over = logs - np.log(max(ends[1], _SLACK)) if ends[1] < 1 else -np.inf
-    misses = np.maximum(under, over).round(12)  # or rounding would choose among equals
+    under = np.log(target[0]) - logs if target[0] else -np.inf
+    over = logs - np.log(max(target[1], _TOLERANCE)) if target[1] < 1 else -np.inf
+    misses = np.maximum(under, over).round(12)  # or rounding errors would choose among equals
     return np.where(np.isnan(odds), np.inf, misses)
 
 
-# --- The copies of each sort in a deck, as a space to search for other odds.
-
-_GHOST = 1e-10  # the weight of a copy that isn't there, so that a hopeless deck still shows what it lacks
-_HANDS = 20_000  # for one rough estimate
+def _list_single_moves(counts: int) -> tuple[Array, Array]:
+    """Return `raises` and `lowers` for the moves that raise each count, and then those that lower each."""
+    every, nothing = np.arange(counts), np.full(counts, _NO_COUNT)
+    return np.concatenate([every, nothing]), np.concatenate([nothing, every])
 
 
 @dataclass(frozen=True)
-class Copies:
+class SortedDeck:
+    """A draw from a deck that is reduced to its sorts. It makes the space of their copies."""
+
     sorts: Array  # sort × want
     start: Array
     floor: Array
@@ -214,125 +223,117 @@ class Copies:
     direction: int  # 1 if higher odds can only help, -1 if lower can, and 0 if they may go too far
     same_size: bool
 
-    def counted(self, budget: Budget) -> Space:
-        """With one lattice for all of its points, weighed for many at once."""
-        steps = draw_steps(self.sorts, self.ceiling.tolist(), self.size, budget)
-        lattice, scale = lattice_of(steps, self.size, self.goal, budget), self.size / self.start.sum()
+    def make_counted_space(self, budget: Budget) -> Space:
+        """Return a space that weighs one lattice, for many points at once."""
+        lattice = lattices.build_draw_lattice(self.sorts, self.ceiling.tolist(), self.size, self.goal, budget)
+        scale = self.size / self.start.sum()
 
         def ways(copies: Array, options: int) -> Array:
-            """Taken × case: the ways to take so many, scaled to stay within a float."""
+            """Return taken × case: the ways to take so many of the copies, scaled to stay within a float."""
             taken = np.arange(1, options)[:, None]
-            ratios = np.maximum(copies - taken + 1, _GHOST) / taken * scale
+            ratios = np.maximum(copies - taken + 1, _ABSENT_WEIGHT) / taken * scale
             return np.vstack([np.ones(len(copies)), ratios]).cumprod(axis=0)
 
-        def around(points: Array) -> Array:
-            through = worths(lattice, [ways(points[:, n], len(table)) for n, table in enumerate(lattice)])
+        def neighbours(points: Array) -> Array:
+            weights = [ways(points[:, sort], len(table)) for sort, table in enumerate(lattice)]
+            through = list(enumerate(lattices.weigh_options(lattice, weights)))
             sides = []
             for step in (1, -1):
-                good = [
-                    (each * ways(points[:, n] + step, len(each))).sum(axis=0)
-                    for n, each in enumerate(through)
-                ]
+                good = [(each * ways(points[:, n] + step, len(each))).sum(axis=0) for n, each in through]
                 sides.append(np.array(good) / ways(points.sum(axis=1) + step, self.size + 1)[-1])
             return np.array(sides).transpose(2, 0, 1)
 
-        return self._space(around, size_of(lattice) // 8, 2 * upkeep_of(lattice), False, budget)
+        cost, overhead = count_cells(lattice) // 8, 2 * estimate_overhead(lattice)
+        return self._make_space(neighbours, cost, overhead, budget, is_sampled=False)
 
-    def sampled(self, budget: Budget) -> Space:
-        """For where that lattice would be too large."""
+    def make_sampled_space(self, budget: Budget) -> Space:
+        """Return a space that deals random hands, for a draw whose lattice would be too large."""
 
-        def around(points: Array) -> Array:
+        def neighbours(points: Array) -> Array:
             odds = np.empty((len(points), 2, len(self.sorts)))
             for point, sides in zip(points, odds, strict=True):
-                hands, cards = dealt(point, self.size, _HANDS, np.random.default_rng(0)), point.sum()
-                rest = totals_of(self.sorts, hands[1:])
-                met = self.goal.met(rest + self.sorts[hands[0]])
+                hands = deal_hands(point, self.size, _SAMPLED_HANDS, np.random.default_rng(0))
+                rest = add_up_hands(self.sorts, hands[1:])
+                met = self.goal.is_met(rest + self.sorts[hands[0]])
                 # A new copy displaces a card in some hands; one taken out rules out those that held it.
-                holding = np.array([self.goal.met(rest + sort).mean() for sort in self.sorts])
-                sides[0] = met.mean() + (holding - met.mean()) * self.size / (cards + 1)
+                holding = np.array([self.goal.is_met(rest + sort).mean() for sort in self.sorts])
+                sides[0] = met.mean() + (holding - met.mean()) * self.size / (point.sum() + 1)
                 good, every = (np.bincount(some.ravel(), None, len(point)) for some in (hands[:, met], hands))
-                sides[1] = (met.sum() - good / point) / (_HANDS - every / point)
+                sides[1] = (met.sum() - good / point) / (_SAMPLED_HANDS - every / point)
             return odds
 
-        return self._space(around, _HANDS * (self.size + len(self.sorts) // 2) // 8, 0, True, budget)
+        cost = _SAMPLED_HANDS * (self.size + len(self.sorts) // 2) // 8
+        return self._make_space(neighbours, cost, 0, budget, is_sampled=True)
 
-    def _space(
-        self, around: Callable[[Array], Array], cost: int, upkeep: int, rough: bool, budget: Budget
+    def _make_space(
+        self, neighbours: Callable[[Array], Array], cost: int, overhead: int, budget: Budget, is_sampled: bool
     ) -> Space:
-        """`around` gives point × (one more, one fewer) × sort."""
+        """Make a space from `neighbours`, which gives odds as point × (one more, one fewer) × sort."""
         budget.spend(self.sorts.size * len(self.sorts) // 20)
-        better = self._better().astype(np.float32)
+        # Sort × sort: whether the first, in place of the second, can only move the odds the right way.
+        gain = self.sorts[:, None] - self.sorts
+        towards = gain * self.direction
+        no_most, no_least = self.goal.most == UNBOUNDED, self.goal.least == -UNBOUNDED
+        harmless = (gain == 0) | ((towards > 0) & no_most) | ((towards < 0) & no_least)
+        better = (harmless.all(axis=2) & gain.any(axis=2)).astype(np.float32)
 
         def estimate(points: Array, allowed: Array) -> Array:
-            odds = around(points)
-            odds[points.sum(axis=1) <= self.size, 1] = np.nan
+            odds = neighbours(points)
+            odds[points.sum(axis=1) <= self.size, 1] = np.nan  # too few would be left to draw
             return odds.reshape(len(points), -1)
 
         def useless(points: Array) -> Array:
-            """To add a sort while a better has room, or to take one out while a worse is left."""
+            """Mark adding a sort while a better has room, and taking one out while a worse is left."""
             return np.hstack([(points < self.ceiling) @ better, (points > self.floor) @ better.T]) > 0
 
-        moves, cost = single_moves(len(self.sorts)), cost + better.size // 100
-        ends = (self.start, self.floor, self.ceiling)
-        return Space(*ends, *moves, estimate, cost, upkeep, rough, useless, self.same_size)
-
-    def _better(self) -> Array:
-        """Sort × sort: whether the first, in place of the second, can only move the odds the right way."""
-        gain, goal = self.sorts[:, None] - self.sorts, self.goal
-        towards = gain * self.direction
-        harmless = (
-            (gain == 0) | ((towards > 0) & (goal.most == OPEN)) | ((towards < 0) & (goal.least == -OPEN))
-        )
-        better: Array = harmless.all(axis=2) & gain.any(axis=2)
-        return better
+        counts, moves = (self.start, self.floor, self.ceiling), _list_single_moves(len(self.sorts))
+        cost += better.size // 100
+        return Space(*counts, *moves, estimate, cost, overhead, is_sampled, useless, self.same_size)
 
 
-# --- The number of dice rolled, and their faces, as spaces to search for other odds.
-# --- Each kind of die comes as its sorts of face, how many it has of each, and how many such dice are rolled.
-
-Kinds = Sequence[tuple[Array, Array, int]]
-
-_MORE_DICE = 12  # shared among the kinds, at least
-
-
-def dice_space(dice: Kinds, goal: Goal, budget: Budget) -> Space:
+def make_dice_space(dice: DiceSorts, goal: Goal, budget: Budget) -> Space:
+    """Return the space of how many dice of each kind are rolled."""
     start = np.array([number for _, _, number in dice])
-    ceiling = start + np.maximum(start // 2, _MORE_DICE // len(dice) + 1)
-    rolled = [(kind, place) for kind in range(len(dice)) for place in range(ceiling[kind])]
-    # A die that isn't rolled shows one more face, which adds nothing.
-    steps = roll_steps([np.pad(dice[kind][0], ((0, 1), (0, 0))) for kind, _ in rolled], budget)
-    lattice, shares = lattice_of(steps, 0, goal, budget), [np.append(n / n.sum(), 0) for _, n, _ in dice]
+    ceiling = start + np.maximum(start // 2, _EXTRA_DICE // len(dice) + 1)
+    # The lattice has a step for every die up to the ceiling. One that isn't rolled shows an extra face, which
+    # adds nothing.
+    slots = [(kind, nth) for kind in range(len(dice)) for nth in range(ceiling[kind])]
+    padded = [np.pad(dice[kind][0], ((0, 1), (0, 0))) for kind, _ in slots]
+    lattice = lattices.build_roll_lattice(padded, goal, budget)
+    shares = [np.append(counts / counts.sum(), 0) for _, counts, _ in dice]
 
     def estimate(points: Array, allowed: Array) -> Array:
-        weights = [np.where(points[:, k] > n, shares[k][:, None], shares[k][:, None] == 0) for k, n in rolled]
+        weights = [np.where(points[:, k] > n, shares[k][:, None], shares[k][:, None] == 0) for k, n in slots]
         odds = np.full((len(points), 2, len(dice)), np.nan)
-        for (kind, place), worth in zip(rolled, worths(lattice, weights), strict=True):
-            first_idle, last_rolled = points[:, kind] == place, points[:, kind] == place + 1
-            odds[first_idle, 0, kind] = (shares[kind] @ worth)[first_idle]
-            odds[last_rolled, 1, kind] = worth[-1, last_rolled]
-        odds[points.sum(axis=1) == 1, 1] = np.nan
+        for (kind, nth), through in zip(slots, lattices.weigh_options(lattice, weights), strict=True):
+            first_idle, last_rolled = points[:, kind] == nth, points[:, kind] == nth + 1
+            odds[first_idle, 0, kind] = (shares[kind] @ through)[first_idle]
+            odds[last_rolled, 1, kind] = through[-1, last_rolled]
+        odds[points.sum(axis=1) == 1, 1] = np.nan  # the last die must stay
         return odds.reshape(len(points), -1)
 
-    moves = single_moves(len(dice))
-    return Space(start, 0 * start, ceiling, *moves, estimate, size_of(lattice) // 8, upkeep_of(lattice))
+    moves, cost = _list_single_moves(len(dice)), count_cells(lattice) // 8
+    return Space(start, np.zeros_like(start), ceiling, *moves, estimate, cost, estimate_overhead(lattice))
 
 
-def faces_space(dice: Kinds, goal: Goal, budget: Budget) -> Space:
-    """The counts are of each kind's sorts of face in turn. A face can become one that its die has."""
+def make_faces_space(dice: DiceSorts, goal: Goal, budget: Budget) -> Space:
+    """Return the space of each die's faces, by sort. A move turns a face into another that its die has."""
     start = np.concatenate([counts for _, counts, _ in dice])
-    ends = np.cumsum([0, *(len(counts) for _, counts, _ in dice)])
+    ends = np.cumsum([0, *(len(counts) for _, counts, _ in dice)])  # where each kind's counts begin
     rolled = [kind for kind, (_, _, number) in enumerate(dice) for _ in range(number)]
     pairs = [pair for kind in sorted(set(rolled)) for pair in permutations(range(*ends[kind : kind + 2]), 2)]
-    lattice = lattice_of(roll_steps([dice[kind][0] for kind in rolled], budget), 0, goal, budget)
+    lattice = lattices.build_roll_lattice([dice[kind][0] for kind in rolled], goal, budget)
 
     def estimate(points: Array, allowed: Array) -> Array:
-        odds, (rows, moves) = np.full(allowed.shape, np.nan), np.nonzero(allowed)
-        after = space.moved(points[rows], moves)
+        rows, moves = np.nonzero(allowed)
+        after = space.move(points[rows], moves)
         weights = [after[:, ends[kind] : ends[kind + 1]].T / dice[kind][1].sum() for kind in rolled]
-        odds[rows, moves] = ways_on(lattice, weights)[0][0]
+        odds = np.full(allowed.shape, np.nan)
+        odds[rows, moves] = lattices.weigh_states(lattice, weights)[0][0]
         return odds
 
     raises, lowers = np.array(pairs, int).reshape(-1, 2).T
-    cost = len(pairs) * (size_of(lattice) // 30 + len(start))
-    space = Space(start, 0 * start, start + start.sum(), raises, lowers, estimate, cost, upkeep_of(lattice))
+    floor, ceiling = np.zeros_like(start), start + start.sum()
+    cost = len(pairs) * (count_cells(lattice) // 30 + len(start))
+    space = Space(start, floor, ceiling, raises, lowers, estimate, cost, estimate_overhead(lattice))
     return space

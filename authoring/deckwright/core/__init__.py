@@ -1,1 +1,1 @@
-"""What every stage shares: findings, locations, lengths, limits and plain data."""
+"""The vocabulary that every other package shares: findings, locations, lengths, limits and plain data."""

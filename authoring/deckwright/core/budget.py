@@ -41,6 +41,8 @@ class Budget:
 
 
 class _Prepaid(Budget):
+    """A budget that refuses steps before taking them, so that it is never overdrawn."""
+
     def spend(self, steps: int) -> None:
         if steps > self.steps:
             raise self.refusal()

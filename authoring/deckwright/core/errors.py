@@ -1,4 +1,4 @@
-"""The failures that are a user's to mend. Any other exception is our fault."""
+"""The exceptions for problems that a user can fix. Any other exception is a bug of ours."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -27,7 +27,7 @@ class UsageError(DeckwrightError):
 
 
 class NothingToPlay(UsageError):
-    """A valid game that its engine can't yet play."""
+    """The game is valid, but its engine can't yet play it."""
 
 
 class OutputError(DeckwrightError):
@@ -39,9 +39,10 @@ class IllegalMove(DeckwrightError):
 
 
 class Mistake(Exception):
-    """A content error from code that doesn't know the place; the caller that does adds it.
+    """An error in a game's files, raised by code that doesn't know where the value was typed.
 
-    `about` is the text at fault, which may tell the caller whose line that is.
+    `parse_length("3 miles")` raises one, and a caller that knows the place turns it into a finding.
+    `about` is the text at fault, which may help that caller to find the line.
     """
 
     def __init__(self, code: str, message: str, remedy: str, about: str = "") -> None:
@@ -49,17 +50,18 @@ class Mistake(Exception):
         self.code, self.message, self.remedy, self.about = code, message, remedy, about
 
     def at(self, place: Location) -> Finding:
+        """Return this mistake as an error finding at `place`."""
         return error(self.code, place, self.message, self.remedy)
 
 
 def refusal(code: str, at: Location, message: str, remedy: str) -> ContentError:
-    """An error that ends the reading of a file."""
+    """Return an exception that holds one error finding, to raise where reading can't go on."""
     return ContentError([error(code, at, message, remedy)])
 
 
 @contextmanager
 def collecting(findings: list[Finding], at: Location) -> Iterator[None]:
-    """What stops the block becomes findings, and the run goes on."""
+    """Catch a ContentError or a Mistake in the block, and add it to `findings`. A Mistake is placed `at`."""
     try:
         yield
     except ContentError as failure:

@@ -1,4 +1,4 @@
-"""Lengths as designers write them, in millimetres; and the named paper and card sizes."""
+"""Parse lengths and sizes into millimetres, and name the usual sizes of paper and cards."""
 
 import re
 from functools import lru_cache
@@ -7,7 +7,7 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
 
-Size = tuple[float, float]
+Size = tuple[float, float]  # width and height
 
 INCH = 25.4
 POINT = INCH / 72
@@ -26,20 +26,20 @@ CARDS: dict[str, Size] = {
     "square": (3.5 * INCH, 3.5 * INCH),
     "tarot": (2.75 * INCH, 4.75 * INCH),
 }
+PAGES = PAPERS | {"a6": (105, 148), "a5": (148, 210), "a2": (420, 594), "a1": (594, 841)}
 
-PAGES: dict[str, Size] = PAPERS | {"a6": (105, 148), "a5": (148, 210), "a2": (420, 594), "a1": (594, 841)}
-
-_LONGEST = 1_000  # characters
+_MOST_CHARACTERS = 1_000
+# One term of a sum: its sign, digits, exponent and unit.
 _TERM = re.compile(r"([+-]?) ?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,3})? ?(mm|cm|in|pt|%)? ?")
 
 
 @lru_cache(maxsize=4096)
 def length(value: str | float, whole: float | None = None, unit: float = 1.0) -> float:
-    """Read `3mm`, `0.125in` or `100% - 8`. A bare number counts in `unit`; `%` is a share of `whole`."""
+    """Parse `3mm`, `0.125in` or `100% - 8`. A bare number counts in `unit`; `%` is a share of `whole`."""
     text = " ".join(str(value).lower().split()).replace("−", "-").replace("–", "-")
     total, position = 0.0, 0
     while position < len(text) or not text:
-        term = _TERM.match(text, position) if len(text) <= _LONGEST else None
+        term = _TERM.match(text, position) if len(text) <= _MOST_CHARACTERS else None
         if not term or (position and not term[1]) or (term[4] == "%" and whole is None):
             remedy = "Write a number with mm, cm, in or pt, such as 3mm or 0.125in; decimals take a point."
             raise Mistake("bad-length", f"{quoted(value)} is not a length", remedy)
@@ -52,6 +52,7 @@ def length(value: str | float, whole: float | None = None, unit: float = 1.0) ->
 
 
 def length_between(value: str | float, least: float, most: float) -> float:
+    """Parse a length, and refuse one that is outside `least` to `most` millimetres."""
     result = length(value)
     if not least <= result <= most:
         remedy = f"Use a length from {least:g}mm to {most:g}mm."
@@ -60,7 +61,7 @@ def length_between(value: str | float, least: float, most: float) -> float:
 
 
 def size(value: str, named: dict[str, Size], least: float = 10) -> Size:
-    """Read a name from `named`, or width and height as `63x88mm` or `2.5in x 3.5in`."""
+    """Parse a name from `named`, or width and height as `63x88mm` or `2.5in x 3.5in`."""
     text = value.strip().lower()
     if text in named:
         return named[text]
@@ -74,13 +75,14 @@ def size(value: str, named: dict[str, Size], least: float = 10) -> Size:
 
 
 def pair(value: str, least: float, most: float) -> Size:
-    """Read two lengths, across and down: `1mm,-0.5mm`."""
+    """Parse two lengths, across and down: `1mm,-0.5mm`."""
     parts = value.split(",")
     remedy = "Write two lengths with a comma between, across then down: 1mm,-0.5mm. Decimals take a point."
     if len(parts) != 2:
         raise Mistake("bad-length", f"{quoted(value)} is not a pair of lengths", remedy)
     try:
         return length_between(parts[0], least, most), length_between(parts[1], least, most)
-    except Mistake as mistake:  # 1,75mm may be meant as one
-        mistake.remedy += " The comma parts two lengths; decimals take a point." * parts[0][-1:].isdigit()
+    except Mistake as mistake:
+        if parts[0][-1:].isdigit():  # 1,75mm may be meant as one length
+            mistake.remedy += " The comma parts two lengths; decimals take a point."
         raise

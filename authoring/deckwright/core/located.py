@@ -1,4 +1,8 @@
-"""Data that remembers where it was typed."""
+"""Data that remembers where it was typed, so that a finding can point at the line.
+
+Every file format is read into `Map` and `Seq`, which are a dict and a list with locations:
+`card["cost"]` is a value, and `card.where("cost")` is its place in the file.
+"""
 
 from typing import Any, NamedTuple
 
@@ -16,13 +20,13 @@ class Location(NamedTuple):
 
 
 class Bare(str):
-    """Text typed without quotes, which a schema may read as a number or a switch."""
+    """Text typed without quotes, which a schema may read as a number or a boolean."""
 
     __slots__ = ()
 
 
 class Map(dict[str, Any]):
-    """A mapping with the place of each key and value."""
+    """A dict that knows where it begins (`at`), and where each key and value was typed."""
 
     __slots__ = ("at", "key_places", "places")
 
@@ -31,29 +35,28 @@ class Map(dict[str, Any]):
         self.places: dict[str, Location] = {}
         self.key_places: dict[str, Location] = {}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        state = {"places": self.places, "key_places": self.key_places}
-        return Map, (self.at,), (None, state), None, iter(self.items())
-
     def put(self, key: str, value: Any, at: Location, key_at: Location | None = None) -> None:
+        """Set a value that was typed `at`. Its key is placed there too, unless `key_at` is given."""
         self[key] = value
         self.places[key] = at
         self.key_places[key] = key_at or at
 
     def where(self, key: str) -> Location:
+        """Return the location of a key's value, or of the whole mapping if the key is absent."""
         return self.places.get(key, self.at)
 
     def where_key(self, key: str) -> Location:
+        """Return the location of the key itself, or of the whole mapping if the key is absent."""
         return self.key_places.get(key, self.at)
 
     def section(self, key: str) -> "Map":
-        """The mapping under a key; an empty one when the key is left out."""
+        """Return the mapping under a key, or an empty one if there is none."""
         value = self.get(key)
         return value if isinstance(value, Map) else Map(self.where(key))
 
 
 class Seq(list[Any]):
-    """A list with the place of each item."""
+    """A list that knows where it begins (`at`), and where each item was typed."""
 
     __slots__ = ("at", "places")
 
@@ -61,30 +64,29 @@ class Seq(list[Any]):
         self.at = at
         self.places: list[Location] = []
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Seq, (self.at,), (None, {"places": self.places}), iter(self)
-
     def put(self, value: Any, at: Location) -> None:
+        """Append a value that was typed `at`."""
         self.append(value)
         self.places.append(at)
 
     def where(self, index: int) -> Location:
+        """Return the location of an item."""
         return self.places[index]
 
 
 def changed(record: Map, **values: Any) -> Map:
-    """A copy with other values, which still knows where it was typed."""
+    """Return a copy with some values replaced. It keeps `at`, but not the locations of single keys."""
     copy = Map(record.at)
     copy.update(record | values)
     return copy
 
 
 def plain(value: Any) -> Any:
-    """The same data as ordinary dicts, lists and strings."""
+    """Return the same data as ordinary dicts, lists and strings."""
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [plain(item) for item in value]
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return value.real  # without the way that a workbook shows it
+        return value.real  # drops a workbook cell's number format
     return str(value) if isinstance(value, str) else value

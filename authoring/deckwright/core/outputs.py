@@ -1,4 +1,9 @@
-"""A game's own folder under --out. It has the name of the game's folder, which another game's may share."""
+"""Write files whole or not at all, and never at the cost of a file that isn't ours.
+
+New files are written to a staging folder and then moved in together, under a lock. Each output holds a
+stamp made from its own name. So a folder needs no list of its files, and a copy that someone keeps under
+another name no longer counts as ours.
+"""
 
 import errno
 import hashlib
@@ -18,15 +23,10 @@ from platformdirs import user_state_path
 from deckwright.core.errors import OutputError
 from deckwright.core.tasks import uninterrupted
 
-# --- Write files whole or not at all, and never at the cost of a file that isn't ours.
-# --- Each output carries a stamp made from its own name. So a folder needs no list of its files, and a
-# --- copy that
-# --- someone keeps under another name no longer counts as ours.
-
 File = tuple[str, bytes]  # its name and its contents
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_ENDINGS = (".pdf", ".png", ".json", ".html", ".svg", ".obj")
+_OUTPUT_SUFFIXES = (".pdf", ".png", ".json", ".html", ".svg", ".obj")
 _STAGING = ".deckwright-unfinished"
 _PLAN = f"{_STAGING}.json"  # lists the files that are being moved in
 # What a file manager leaves in any folder that it shows.
@@ -34,33 +34,29 @@ _LITTER = (".ds_store", ".localized", "icon\r", "thumbs.db", "ehthumbs.db", "des
 
 
 def stamp(name: str) -> str:
-    """The text that marks a file called `name` as our output."""
+    """Return the text that marks a file called `name` as our output."""
     return "deckwright-output-" + hashlib.sha256(os.fsencode(name)).hexdigest()[:12]
 
 
 def json_file(name: str, data: dict[str, Any]) -> File:
+    """Return the data as a JSON file that carries our stamp."""
     return name, (json.dumps(data | {"Generator": stamp(name)}, indent=2) + "\n").encode()
 
 
 def is_ours(path: Path) -> bool:
-    return (
-        path.suffix in _ENDINGS
-        and not path.is_symlink()
-        and path.is_file()
-        and _holds(path, stamp(path.name))
-    )
+    """Say whether we wrote this file under this name, so that it is safe to replace or remove."""
+    is_candidate = path.suffix in _OUTPUT_SUFFIXES and not path.is_symlink() and path.is_file()
+    return is_candidate and _contains(path, stamp(path.name))
 
 
-def _holds(path: Path, text: str) -> bool:
-    try:
-        mark, last = text.encode(), b""
-        with path.open("rb") as file:
-            while block := file.read(2**20):
-                if mark in (last := last[-len(mark) :] + block):
-                    return True
-        return False
-    except OSError:
-        return False
+def _contains(path: Path, text: str) -> bool:
+    """Search a file a block at a time, since it may be huge."""
+    wanted, window = text.encode(), b""
+    with suppress(OSError), path.open("rb") as file:
+        while block := file.read(2**20):
+            if wanted in (window := window[-len(wanted) :] + block):
+                return True
+    return False
 
 
 def list_other_outputs(folder: Path, written: Collection[Path], pattern: str = "*") -> list[Path]:
@@ -71,7 +67,7 @@ def list_other_outputs(folder: Path, written: Collection[Path], pattern: str = "
 
 def find_out_of_date(files: Iterable[Path], current: Mapping[str, str]) -> tuple[Path, ...]:
     """Return the files that lack their `current` fingerprint, or that would no longer be written at all."""
-    return tuple(path for path in files if path.name not in current or not _holds(path, current[path.name]))
+    return tuple(file for file in files if not (file.name in current and _contains(file, current[file.name])))
 
 
 def is_litter(name: str) -> bool:
@@ -88,19 +84,17 @@ def write_files(
     renamed: Mapping[str, str] | None = None,
     original: Path | None = None,
 ) -> list[Path]:
-    """Put all the files into `folder`, or none of them. Those to be `renamed` there move only with them.
+    """Put all the files into `folder`, or none of them. The moves in `renamed` happen only with them.
 
     Earlier outputs that match the pattern `sweep` and weren't written again are removed. Without `force`, a
     file in the way that isn't ours stops everything. A file takes the mode of the `original` that it is made
     from, or else of the file that it replaces.
     """
-    with turn_at(folder), _changing(folder) as change:
+    with _lock_folder(folder), _transaction(folder) as change:
         for name, data in files:
             target = folder / name
             if target.is_dir() or (os.path.lexists(target) and not force and not is_ours(target)):
-                remedy = (
-                    "Move it, or choose another --out." if target.is_dir() else "Move it, or add --force."
-                )
+                remedy = f"Move it, or {'choose another --out' if target.is_dir() else 'add --force'}."
                 raise OutputError(f"{target} is in the way, and Deckwright didn't write it. {remedy}")
             replaced = target if target.is_file() and not target.is_symlink() else None
             change.write(name, data, original or replaced)
@@ -120,14 +114,14 @@ def write_new_folder(
     `originals` gives, by name, what each file or folder takes its mode from. The folder itself is ".".
     """
     originals = originals or {}
-    with turn_at(folder):
+    with _lock_folder(folder):
         require_empty(folder)
         for name in {path.relative_to(folder).parts[0] for path in find_unfinished(folder)}:
             if (folder / name).is_dir():
                 shutil.rmtree(folder / name)
             else:
                 (folder / name).unlink()
-        with _changing(folder) as change:
+        with _transaction(folder) as change:
             for name, data in files.items():
                 change.write(name, data, originals.get(name))
             for name, original in originals.items():
@@ -137,7 +131,7 @@ def write_new_folder(
 
 def require_empty(folder: Path) -> None:
     """Refuse a folder that holds anyone's work. `.git` doesn't count, nor does what a killed run left."""
-    with _plain_failure(folder):
+    with _explain_os_errors(folder):
         if not os.path.lexists(folder):
             return
         unfinished = find_unfinished(folder)
@@ -157,9 +151,8 @@ def find_unfinished(folder: Path) -> set[Path]:
     with suppress(OSError, ValueError, AttributeError, IndexError):
         for name, noted in json.loads((folder / _PLAN).read_bytes()).items():
             # The plan may have come with someone else's game, so its names aren't trusted.
-            is_inside = (
-                not Path(name).anchor and Path(name).parts[0] != ".git" and ".." not in Path(name).parts
-            )
+            path = Path(name)
+            is_inside = not path.anchor and path.parts[0] != ".git" and ".." not in path.parts
             if is_inside and os.path.lexists(folder / name) and _read_size_and_time(folder / name) == noted:
                 found.add(folder / name)
     return found
@@ -167,24 +160,24 @@ def find_unfinished(folder: Path) -> set[Path]:
 
 def _read_size_and_time(path: Path) -> list[int]:
     """Return a file's size and time, which a move keeps and an edit changes."""
-    about = path.lstat()
-    return [about.st_size, about.st_mtime_ns]
+    status = path.lstat()
+    return [status.st_size, status.st_mtime_ns]
 
 
 def _copy_mode(original: Path, copy: Path) -> None:
     """Give a copy its original's permissions and group. A folder is only ever made more private."""
-    about = original.stat()
-    mode = stat.S_IMODE(about.st_mode) & 0o777
+    status = original.stat()
+    mode = stat.S_IMODE(status.st_mode) & 0o777
     if copy.is_dir():
         mode = stat.S_IMODE(copy.stat().st_mode) & (mode | 0o7700)
     with suppress(OSError, AttributeError):  # not every user or system can
-        os.chown(copy, -1, about.st_gid)
+        os.chown(copy, -1, status.st_gid)
     with suppress(OSError):  # a memory stick has no modes
         copy.chmod(mode)
 
 
-class _Change:
-    """New files wait in the staging folder until all can be moved in."""
+class _Transaction:
+    """A change to one folder. New files wait in the staging folder until all can be moved in."""
 
     def __init__(self, folder: Path) -> None:
         # A folder of its own, since on Windows what an earlier run left may be held open and so still there.
@@ -200,6 +193,7 @@ class _Change:
         self.renamed: dict[str, str] = {}
 
     def write(self, name: str, data: bytes | Path, original: Path | None) -> None:
+        """Stage a file, with the mode of its `original`. A Path is copied."""
         self.names[Path(name).parts[0]] = None
         (path := self.new / name).parent.mkdir(parents=True, exist_ok=True)
         with path.open("wb") as file:
@@ -214,14 +208,14 @@ class _Change:
             _copy_mode(original, path)
         self._plan[name] = _read_size_and_time(path)
 
-    def make(self) -> None:
+    def commit(self) -> None:
         """Move the new files in, keeping the old ones aside until all are in place."""
         (self._folder / _PLAN).write_text(json.dumps(self._plan))
         with ExitStack() as undoing:
             for name in [*self.names, *self.stale]:
                 target, kept = self._folder / name, self._old / name
                 if os.path.lexists(target):
-                    _keep(target, kept)
+                    _back_up(target, kept)
                     undoing.callback(_move_back, kept, target)
                 else:
                     undoing.callback(_move_back, target, self.new / name)
@@ -240,7 +234,7 @@ def _move_back(path: Path, target: Path) -> None:
         path.replace(target)
 
 
-def _keep(path: Path, copy: Path) -> None:
+def _back_up(path: Path, copy: Path) -> None:
     """Back a file up without moving it, so that its name is never missing, even if we are killed."""
     if os.name != "nt":  # there, a link to a file that is open in a viewer can't be removed
         with suppress(OSError, NotImplementedError):
@@ -250,15 +244,15 @@ def _keep(path: Path, copy: Path) -> None:
 
 
 @contextmanager
-def _changing(folder: Path) -> Iterator[_Change]:
-    """Make the change if the block ends well. From then on, Ctrl-C waits until all is cleared away."""
+def _transaction(folder: Path) -> Iterator[_Transaction]:
+    """Commit the change if the block ends well. From then on, Ctrl-C waits until all is cleared away."""
     with ExitStack() as ending:
         made = [path for path in (folder, *folder.parents) if not path.exists()]
         try:
             _clear_staging(folder)  # of a run that was killed
-            yield (change := _Change(folder))
+            yield (change := _Transaction(folder))
             ending.enter_context(uninterrupted())
-            change.make()
+            change.commit()
         finally:
             with uninterrupted():
                 _clear_staging(folder)
@@ -276,15 +270,15 @@ def _clear_staging(folder: Path) -> None:
 
 
 @contextmanager
-def turn_at(folder: Path, purpose: str = "") -> Iterator[None]:
-    """Runs that write to one folder take turns. A turn for another `purpose` may be held around that."""
+def _lock_folder(folder: Path, purpose: str = "") -> Iterator[None]:
+    """Make runs that write to one folder take turns. A lock for another `purpose` may be held around this."""
     from filelock import FileLock, Timeout
 
     # Lock files stay behind, so each user has 256 for a purpose. Folders that share one take turns too.
     home = os.path.expanduser("~")  # noqa: PTH111 (unlike Path.home, it never raises)
     user, place = (hashlib.sha256(os.fsencode(path)).hexdigest() for path in (home, folder.resolve()))
     key = f"{user[:8]}-{purpose}{place[:2]}"
-    with _plain_failure(folder):
+    with _explain_os_errors(folder):
         try:
             with FileLock(Path(tempfile.gettempdir()) / f"deckwright-{key}.lock", timeout=300):
                 yield
@@ -293,7 +287,8 @@ def turn_at(folder: Path, purpose: str = "") -> Iterator[None]:
 
 
 @contextmanager
-def _plain_failure(folder: Path) -> Iterator[None]:
+def _explain_os_errors(folder: Path) -> Iterator[None]:
+    """Turn an OSError into an OutputError that says what to do."""
     try:
         yield
     except OSError as failure:
@@ -306,15 +301,15 @@ def _plain_failure(folder: Path) -> Iterator[None]:
         raise OutputError(f"Can't write to {folder}: {cause}. Nothing there was changed.") from None
 
 
-# --- A game's own folder under --out. It has the name of the game's folder, which another game's may share.
-
-
 @contextmanager
 def output_folder(out: Path, name: str, game: Path, force: bool) -> Iterator[Path]:
-    """Refuses one that holds another game's outputs. If the block ends well, it is this game's."""
+    """Yield a game's folder under --out, and record the game as its owner if the block ends well.
+
+    Two games' folders may have the same name, so without `force` another game's outputs there are refused.
+    """
     folder = out / name
-    with turn_at(folder, "owner-"):
-        owner = _owner(real := folder.resolve())
+    with _lock_folder(folder, "owner-"):
+        owner = _find_owner(real := folder.resolve())
         is_own = owner is not None and owner.samefile(game)
         if owner and not is_own and not force and any(map(is_ours, folder.rglob("*"))):
             raise OutputError(
@@ -324,20 +319,21 @@ def output_folder(out: Path, name: str, game: Path, force: bool) -> Iterator[Pat
         yield folder
         if not is_own:
             with suppress(OSError, RuntimeError):  # a user with no home still prints
-                (note := _note(real)).parent.mkdir(parents=True, exist_ok=True)
-                note.write_text(json.dumps({str(real): str(game.resolve())}))
+                (record := _owner_record(real)).parent.mkdir(parents=True, exist_ok=True)
+                record.write_text(json.dumps({str(real): str(game.resolve())}))
 
 
-def _note(folder: Path) -> Path:
-    """Not with the outputs: programs list those, and they are the same bytes wherever the game lies.
+def _owner_record(folder: Path) -> Path:
+    """Return the file that records which game owns an output folder.
 
-    Notes stay behind, so there are only so many names. One that is taken over is merely forgotten.
+    It isn't with the outputs: programs list those, and they are the same bytes wherever the game lies.
+    Records stay behind, so there are only so many names. One that is taken over is merely forgotten.
     """
     return user_state_path("deckwright") / "outputs" / hashlib.sha256(os.fsencode(folder)).hexdigest()[:3]
 
 
-def _owner(folder: Path) -> Path | None:
-    """None if that game has since been moved or deleted."""
+def _find_owner(folder: Path) -> Path | None:
+    """Return the game that owns an output folder, unless it has since been moved or deleted."""
     with suppress(OSError, RuntimeError, ValueError, KeyError, TypeError):
-        return Path(json.loads(_note(folder).read_bytes())[str(folder)]).resolve(strict=True)
+        return Path(json.loads(_owner_record(folder).read_bytes())[str(folder)]).resolve(strict=True)
     return None

@@ -1,4 +1,4 @@
-"""What a game asks to have printed, as plain data."""
+"""Pieces and decks: what a game asks to have printed, as plain data."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -13,15 +13,15 @@ RECTANGLE, CIRCLE, HEXAGON = SHAPES = "rectangle", "circle", "hexagon"
 
 
 def size_across(shape: str, width: float) -> Size:
-    """A hexagon's width is across its flats."""
+    """Return the size of a square, circle or hexagon of this width. A hexagon's is across its flats."""
     return width, width * 2 / 3**0.5 if shape == HEXAGON else width
 
 
 class Later(Mapping[str, Any]):
-    """Fields that take a search to work out, and so wait until their piece is drawn."""
+    """A piece's fields, computed when they are first read, because that takes a search."""
 
-    def __init__(self, work_out: Callable[[], Mapping[str, Any]]) -> None:
-        self._fields = cache(work_out)
+    def __init__(self, compute: Callable[[], Mapping[str, Any]]) -> None:
+        self._fields = cache(compute)
 
     def __getitem__(self, name: str) -> Any:
         return self._fields()[name]
@@ -35,7 +35,7 @@ class Later(Mapping[str, Any]):
 
 @dataclass(frozen=True)
 class Piece:
-    """One thing to print, in some number of copies."""
+    """One thing to print, such as a card, a token or a board, in `count` copies."""
 
     id: str  # unique in its deck
     fields: Mapping[str, Any]  # what its layouts may print
@@ -44,36 +44,36 @@ class Piece:
     front: str  # the layouts' names
     back: str | None = None
     count: int = 1
-    faces: Sequence[Mapping[str, Any]] = ()  # of a piece that has many: each one's fields, drawn by `front`
+    faces: Sequence[Mapping[str, Any]] = ()  # for a die or the like: each face's fields, drawn by `front`
     player: int | None = None  # whose it is, counted from 1, where each player has a set
     typed: Map | None = None  # a free-form card as typed, so that a field that nothing prints can be named
 
 
 @dataclass(frozen=True)
 class Deck:
-    """Pieces of one kind and size."""
+    """A named set of pieces of one kind and size. Dice, tokens and a rulebook are decks too."""
 
     name: str
-    kind: str  # one that a module in `pieces/` answers for
+    kind: str  # such as cards or dice: each kind has a module in `pieces/`
     pieces: Sequence[Piece]
     _: KW_ONLY
-    size: Size | None = None  # left out, the kind and the print settings decide
-    shape: str = ""  # of its outline. Left out, a rectangle; but a token's layout then draws its own
-    title: str = ""  # left out, the label with the deck's name
+    size: Size | None = None  # by default, the kind and the print settings decide
+    shape: str = ""  # the outline; by default a rectangle, but a token's layout then draws its own
+    title: str = ""  # by default, the label with the deck's name
     optional: frozenset[str] = frozenset()  # fields that a layout may test for, though a piece lacks them
-    # Of dice: what one roll of them is printed on, with as many copies as a game takes.
-    slip: Piece | None = None
-    prose: Sequence[Block] = ()  # of a rulebook: what flows over as many pages of its piece as it takes
+    slip: Piece | None = None  # for dice: the slip that one roll is printed on, in all the copies needed
+    prose: Sequence[Block] = ()  # for a rulebook: the text, which flows over as many pages as it takes
     typed: Map | None = None  # its settings, if game.yaml declares it
 
 
 @dataclass(frozen=True)
 class Order:
-    """What is asked of pages that are made only on request."""
+    """A request for `count` sheets of a handout, such as worksheets, which are printed only on request."""
 
     count: int
     seed: int
-    entries: frozenset[Location] | None = None  # the places of those to use; None for all
+    entries: frozenset[Location] | None = None  # the locations of the entries to use; None for all
 
     def takes(self, at: Location) -> bool:
+        """Say whether the handout should use the entry that was typed `at`."""
         return self.entries is None or at in self.entries

@@ -1,4 +1,4 @@
-"""Running text as plain data: what a Markdown file says, and where."""
+"""A rulebook's text as plain data: the blocks of a Markdown file, each with its location."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,15 +8,19 @@ from deckwright.core.located import Location
 
 
 class Words(NamedTuple):
+    """A stretch of text in one style."""
+
     text: str
     at: Location
     bold: bool = False
     italic: bool = False
     code: bool = False
-    literal: bool = False  # no sign in it means anything
+    literal: bool = False  # escaped, so nothing in it is read as markup
 
 
 class Illustration(NamedTuple):
+    """A picture in the text: `![caption](source)`."""
+
     source: str  # a file, or a piece
     at: Location
     caption: str = ""
@@ -26,23 +30,29 @@ class Illustration(NamedTuple):
 
 @dataclass(frozen=True)
 class Paragraph:
+    """A paragraph, a heading or a table's cell."""
+
     parts: tuple[Words | Illustration, ...]
     at: Location
-    heading: int = 0  # its level, if it is one
+    heading: int = 0  # a heading's level; 0 for other text
 
 
 @dataclass(frozen=True)
 class Items:
+    """A bulleted or numbered list. Each item holds blocks of its own."""
+
     items: tuple[tuple["Block", ...], ...]
     at: Location
     start: int | None = None  # the first one's number, if they are numbered
-    tight: bool = True
+    tight: bool = True  # no blank lines between the items
 
 
 @dataclass(frozen=True)
 class Table:
+    """A table in the text."""
+
     rows: tuple[tuple[Paragraph, ...], ...]  # the first is the heading
-    aligns: tuple[str, ...]  # left, center, right, or blank
+    aligns: tuple[str, ...]  # for each column: left, center, right, or blank
     at: Location
 
 
@@ -56,8 +66,10 @@ class Aside:
 
 @dataclass(frozen=True)
 class Break:
+    """A horizontal rule, or a page break."""
+
     at: Location
-    page: bool = False  # or else a rule
+    page: bool = False
 
 
 Block = Paragraph | Items | Table | Aside | Break

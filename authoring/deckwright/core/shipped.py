@@ -1,4 +1,4 @@
-"""Files that come with a package: schemas, and our starter games."""
+"""Find the files that come with a package: schemas, and our starter games."""
 
 import json
 from functools import cache
@@ -17,11 +17,12 @@ _ENDING = ".schema.json"
 
 @cache
 def schema_files(home: Path) -> dict[str, Path]:
+    """Return the files in `home/schemas` by name: `game` for `game.schema.json`."""
     return {path.name.removesuffix(_ENDING): path for path in sorted(home.glob(f"schemas/*{_ENDING}"))}
 
 
 @cache
 def shipped_schema(name: str, home: Path = CORE) -> Schema:
-    """That of the rules whose home this is, or else the common one."""
+    """Load a schema from `home`, the folder of a set of rules, or else from `core/schemas`."""
     schema: Schema = json.loads((schema_files(CORE) | schema_files(home))[name].read_bytes())
     return schema

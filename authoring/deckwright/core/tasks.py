@@ -1,4 +1,4 @@
-"""Ctrl-C and the signals that ask a process to stop."""
+"""Running long work: reporting its progress, spreading it over threads, and stopping it cleanly."""
 
 import os
 import signal
@@ -9,32 +9,29 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
-# --- How long work says where it is.
+A = TypeVar("A")
+B = TypeVar("B")
+
+_MOST_THREADS = 16  # each may hold a picture in memory
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 Progress = Callable[[str, int, int], None]
 """Called with what is being done, the steps done and the steps in all. Raising from it stops the work."""
 
 
 def quietly(task: str, done: int, total: int) -> None:
-    """The progress of work that nobody watches."""
-
-
-# --- Work that releases the interpreter's lock, such as decoding a picture, spread over the cores.
-
-A = TypeVar("A")
-B = TypeVar("B")
-
-_MOST_THREADS = 16  # each holds a picture
+    """Do nothing. This is the `Progress` for work that nobody watches."""
 
 
 def cores(most: int = _MOST_THREADS) -> int:
+    """Return how many cores this process may use, up to `most`."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, most)
 
 
 @contextmanager
 def threads() -> Iterator[ThreadPoolExecutor]:
-    """What hasn't begun when the block ends is dropped, so that an error or Ctrl-C doesn't wait for it."""
+    """Open a pool that drops waiting jobs when the block ends, so that an error or Ctrl-C isn't held up."""
     pool = ThreadPoolExecutor(cores())
     try:
         yield pool
@@ -43,7 +40,10 @@ def threads() -> Iterator[ThreadPoolExecutor]:
 
 
 def in_parallel(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
-    """As `map`. It runs only a little ahead of its reader, so results don't pile up."""
+    """Like `map`, on threads: for work that releases the interpreter's lock, such as decoding a picture.
+
+    It runs only a little ahead of its reader, so results don't pile up.
+    """
     ahead, begun = 2 * cores(), deque[Future[B]]()
     with threads() as pool:
         for item in items:
@@ -55,13 +55,14 @@ def in_parallel(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
 
 
 class Allowance:
-    """Threads wait their turn rather than together hold more than `most`. One alone may hold any amount."""
+    """Keeps threads from holding more than `most` between them. One thread alone may hold any amount."""
 
     def __init__(self, most: int) -> None:
         self._most, self._held, self._freed = most, 0, threading.Condition()
 
     @contextmanager
     def holding(self, amount: int) -> Iterator[None]:
+        """Wait until there is room for `amount`, and hold it until the block ends."""
         with self._freed:
             self._freed.wait_for(lambda: not self._held or self._held + amount <= self._most)
             self._held += amount
@@ -73,46 +74,42 @@ class Allowance:
                 self._freed.notify_all()
 
 
-# --- Ctrl-C and the signals that ask a process to stop.
-
-_STOPS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-
-
 class Stopped(KeyboardInterrupt):
-    """As Ctrl-C, but by another signal."""
+    """Raised for SIGTERM or SIGHUP, so that whatever cleans up after Ctrl-C does so for them too."""
 
     def __init__(self, number: int) -> None:
         self.number = number
 
 
 def exit_status(interrupt: KeyboardInterrupt) -> int:
+    """Return the exit status that shells expect after a signal: 130 for Ctrl-C."""
     return 128 + (interrupt.number if isinstance(interrupt, Stopped) else signal.SIGINT)
 
 
 def stop_as_on_ctrl_c() -> None:
-    """By default those signals end a process at once, with nothing cleared away."""
+    """Make SIGTERM and SIGHUP raise `Stopped`. By default they end a process with nothing cleared away."""
 
     def stop(number: int, _: object) -> None:
         raise Stopped(number)
 
-    for number in _STOPS:
+    for number in _STOP_SIGNALS:
         if signal.getsignal(number) == signal.SIG_DFL:  # and not ignored, as under nohup
             signal.signal(number, stop)
 
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """A signal that comes in the block takes effect when it ends."""
-    came, handlers = list[int](), {}
+    """Hold back Ctrl-C and the stop signals until the block ends."""
+    pending, handlers = list[int](), {}
     try:
         if threading.current_thread() is threading.main_thread():  # no other is ever interrupted
-            for number in (signal.SIGINT, *_STOPS):
+            for number in (signal.SIGINT, *_STOP_SIGNALS):
                 if (handler := signal.getsignal(number)) is not None:
                     handlers[number] = handler
-                    signal.signal(number, lambda number, _: came.append(number))
+                    signal.signal(number, lambda number, _: pending.append(number))
         yield
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-        for number in came:
+        for number in pending:
             signal.raise_signal(number)
