@@ -1,4 +1,4 @@
-"""A designer's own checks: what their odds add to `check`, and what a fix adds to that."""
+"""Time a designer's own checks: what their odds add to `check`, and what a fix adds to that."""
 
 import json
 import random
@@ -9,15 +9,16 @@ _TAGS = "abcde"
 
 
 def odds(bench: Bench) -> None:
+    """Add a row for each of two hard draws, and for a hard roll."""
     chance = random.Random(1)
     cards = [{"name": f"c{n}"} | {tag: chance.choice("yn") for tag in _TAGS} for n in range(60)]
     dice = [
-        {"name": f"d{sides}", "faces": [_face(chance) for _ in range(sides)], "count": 5}
+        {"name": f"d{sides}", "faces": [_random_face(chance) for _ in range(sides)], "count": 5}
         for sides in (6, 8, 12, 20)
     ]
     for size in (7, 30):
         wants = [{"where": {tag: "y"}, "min": size // 2 - 1, "max": size // 2 + 2} for tag in _TAGS]
-        _rows(
+        _time_check(
             bench,
             f"{size} of 60 cards, five overlapping wants",
             "cards",
@@ -26,10 +27,10 @@ def odds(bench: Bench) -> None:
         )
     wants = [{"sum": "hit", "min": 40}, {"sum": "block", "min": 25, "max": 35}]
     wants.append({"where": {"icon": "star"}, "min": 5})
-    _rows(bench, "twenty dice, two sums and a count", "dice", dice, {"roll": "all", "want": wants})
+    _time_check(bench, "twenty dice, two sums and a count", "dice", dice, {"roll": "all", "want": wants})
 
 
-def _face(chance: random.Random) -> dict:
+def _random_face(chance: random.Random) -> dict:
     return {
         "hit": chance.randint(0, 4),
         "block": chance.randint(0, 3),
@@ -37,7 +38,9 @@ def _face(chance: random.Random) -> dict:
     }
 
 
-def _rows(bench: Bench, what: str, kind: str, entries: list[dict], check: dict) -> None:
+def _time_check(bench: Bench, what: str, kind: str, entries: list[dict], check: dict) -> None:
+    """Time one deck with no check, with the check only measured, and with it failing."""
+
     def run(*checks: dict):
         folder = bench.scratch / "odds"
         folder.mkdir(exist_ok=True)

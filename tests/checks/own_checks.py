@@ -1,4 +1,4 @@
-"""Games with checks, and their odds the slow way."""
+"""Build games with checks, and find their odds by listing every hand or roll."""
 
 import json
 from fractions import Fraction
@@ -9,7 +9,7 @@ from support import PLAIN, make_game
 
 
 def checked(folder, checks, **decks):
-    """Checks and decks are YAML, or data. A deck whose entries have faces is of dice."""
+    """Write a game and check it. Checks and decks are YAML or data; a deck with faces is of dice."""
     kinds = {name: {"kind": "dice"} if "faces" in str(deck) else {} for name, deck in decks.items()}
     typed = checks if isinstance(checks, str) else "".join(f"\n  - {json.dumps(each)}" for each in checks)
     files = {
@@ -28,7 +28,7 @@ def _keeps(where, thing):
     return all(has(*pair) for pair in where.items())
 
 
-def meets(wants, things):
+def _meets(wants, things):
     def met(want):
         kept = [thing for thing in things if _keeps(want.get("where", {}), thing)]
         total = sum(Fraction(str(each.get(want["sum"], 0))) for each in kept) if "sum" in want else len(kept)
@@ -37,20 +37,23 @@ def meets(wants, things):
     return all(map(met, wants))
 
 
-def share(wants, cases):
-    results = [meets(wants, case) for case in cases]
+def _share(wants, cases):
+    results = [_meets(wants, case) for case in cases]
     return Fraction(sum(results), len(results)) if results else None
 
 
 def draw_odds(cards, size, wants):
-    return share(wants, combinations([card for card in cards for _ in range(card["count"])], size))
+    """Return the share of all hands that meet the wants, or None if there are too few cards."""
+    return _share(wants, combinations([card for card in cards for _ in range(card["count"])], size))
 
 
 def roll_odds(dice, roll, wants):
-    return share(wants, product(*(die["faces"] for die in dice for _ in range(roll.get(die["name"], 0)))))
+    """Return the share of all rolls that meet the wants."""
+    return _share(wants, product(*(die["faces"] for die in dice for _ in range(roll.get(die["name"], 0)))))
 
 
 def random_thing(chance):
+    """Return random fields for a card or a face."""
     return {
         "type": chance.choice("abc"),
         "cost": chance.randint(0, 3),
@@ -59,6 +62,7 @@ def random_thing(chance):
 
 
 def random_wants(chance, picks, most=4):
+    """Return up to `most` random wants for a hand or roll of `picks` things."""
     wants = []
     for _ in range(chance.randint(1, most)):
         where = chance.choice(

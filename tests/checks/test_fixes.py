@@ -18,18 +18,21 @@ RED = [{"name": "red", "faces": [{"damage": n} for n in (0, 0, 1, 1, 2, 3)]}]
 
 
 def failing_bounds(chance, now):
+    """Return random bounds that the odds `now` miss."""
     low, high = round(float(now) + 0.15, 2), round(float(now) - 0.15, 2)
-    options = [{"min": low}, {"min": low, "max": min(1, low + 0.08)}] * (low <= 1) + [{"max": high}] * (
-        high >= 0
-    )
+    options = [{"min": low}, {"min": low, "max": min(1, low + 0.08)}] if low <= 1 else []
+    if high >= 0:
+        options.append({"max": high})
     return chance.choice(options)
 
 
-def within(bounds, odds):
+def is_within(bounds, odds):
+    """Say whether the odds are within the bounds, give or take rounding."""
     return odds is not None and bounds.get("min", 0) - 1e-12 <= odds <= bounds.get("max", 1) + 1e-12
 
 
 def fixes_of(result):
+    """Return the fixes of all the result's findings."""
     return [fix for finding in result.findings for fix in finding.fixes]
 
 
@@ -50,12 +53,12 @@ def test_a_draw_s_fix_is_right_and_the_smallest(tmp_path, seed):
     near = (
         steps for steps in product(*(range(-card["count"], 4) for card in cards)) if sum(map(abs, steps)) <= 3
     )
-    least = min((sum(map(abs, steps)) for steps in near if within(bounds, odds_with(steps))), default=None)
+    least = min((sum(map(abs, steps)) for steps in near if is_within(bounds, odds_with(steps))), default=None)
     assert not result.ok and (fixes_of(result) or least is None)
     for fix in fixes_of(result):
         moves = {each["name"]: each["to"] - each["from"] for each in fix["counts"]}
         odds, size = odds_with([moves.get(card["name"], 0) for card in cards]), sum(map(abs, moves.values()))
-        assert fix["odds"] == float(odds) and within(bounds, odds)
+        assert fix["odds"] == float(odds) and is_within(bounds, odds)
         assert (size, fix["smallest"]) == (least, True) if least else size > 3
 
 
@@ -73,7 +76,7 @@ def test_a_roll_s_fixes_are_right_and_the_smallest(tmp_path, seed):
     sizes = [
         sum(abs(n - 1) for n in each.values())
         for each in rolls
-        if within(bounds, roll_odds(dice, each, wants))
+        if is_within(bounds, roll_odds(dice, each, wants))
     ]
     assert not sizes or sum(abs(n - 1) for n in fixes_of(result)[0]["roll"].values()) == min(sizes)
     for fix in fixes_of(result):
@@ -84,7 +87,7 @@ def test_a_roll_s_fixes_are_right_and_the_smallest(tmp_path, seed):
             odds = roll_odds(
                 [{"name": name, "faces": faces[name]} for name in faces], fix.get("roll", roll), wants
             )
-            assert fix["odds"] == float(odds) and within(bounds, odds)
+            assert fix["odds"] == float(odds) and is_within(bounds, odds)
 
 
 def test_a_failure_gives_the_odds_and_the_change(tmp_path):

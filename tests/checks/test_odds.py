@@ -15,13 +15,15 @@ D6 = [{"name": "d6", "faces": [1, 2, 3, 4, 5, 6]}]
 
 
 def odds(result):
+    """Return each check's odds, in order."""
     return [each["odds"] for each in result.analysis["checks"].values()]
 
 
 @pytest.mark.parametrize("seed", range(8))
 def test_draws_agree_with_enumeration(tmp_path, seed):
     chance = random.Random(seed)
-    cards = [random_thing(chance) | {"name": f"c{n}", "count": chance.randint(n < 5, 2)} for n in range(7)]
+    fewest = enumerate([1, 1, 1, 1, 1, 0, 0])
+    cards = [random_thing(chance) | {"name": f"c{n}", "count": chance.randint(low, 2)} for n, low in fewest]
     sizes = [chance.randint(1, 5) for _ in range(14)] + [sum(card["count"] for card in cards)]
     checks = [
         {"name": f"n{n}", "draw": size, "want": random_wants(chance, size)} for n, size in enumerate(sizes)

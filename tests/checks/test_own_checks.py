@@ -20,6 +20,7 @@ DICE = [
 
 
 def one(tmp_path, check, **decks):
+    """Check a game with one check, and return the result and that check's JSON."""
     result = checked(tmp_path / "game", f"\n  - {{name: x, {check}}}", **decks or {"cards": SUITS})
     return result, result.analysis and result.analysis["checks"]["x"]
 

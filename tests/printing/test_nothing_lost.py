@@ -30,10 +30,12 @@ def printed(game, tmp_path):
 
 
 def contents(folder):
+    """Return the bytes of each file in the folder, by name."""
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def failing_once(real, failure, on_call):
+    """Wrap a function so that its call number `on_call` raises `failure`."""
     calls = []
 
     def call(*arguments, **options):
@@ -142,10 +144,12 @@ def test_separate_runs_on_games_of_one_name_never_replace_each_other(game, tmp_p
 
 
 def everything(folder):
+    """Return the paths of all that is under the folder."""
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*"))
 
 
 def with_ctrl_c(real, on_call):
+    """Wrap a function so that Ctrl-C comes during its call number `on_call`."""
     calls = []
 
     def call(*arguments, **options):
@@ -255,6 +259,7 @@ def test_what_an_earlier_run_could_not_clear_away_stops_nothing(printed, monkeyp
 
 
 def mode(path):
+    """Return a file's permission bits."""
     return stat.S_IMODE(path.stat().st_mode)
 
 
