@@ -15,11 +15,10 @@ from hypothesis import strategies as st
 from deckwright import ContentError, render
 from deckwright.core.errors import Mistake
 from deckwright.layout.shapes import BLACK, Face, Frame
-from deckwright.layout.text.families import Cut, Shared, own_family
+from deckwright.layout.text.families import FontOptions, GameFallbacks, make_family
 from deckwright.layout.text.fonts import own_file
-from deckwright.layout.text.placing import placed
-from deckwright.layout.text.style import Stretch, TextStyle
-from deckwright.layout.text.typesetting import Text
+from deckwright.layout.text.style import StyledText, TextStyle
+from deckwright.layout.text.typesetting import ShapedText, place_text
 from deckwright.output.pdf import paint
 from deckwright.output.sheets import alone
 from made_fonts import LINE, card, collection, coloured, made, variable
@@ -106,13 +105,15 @@ DAMAGED = with_damaged_tables(list(map(tables_of, PLAIN)))
 def test_any_font_is_refused_or_sets_all_of_a_text(data, typed, style):
     try:
         file = own_file(data, "a.ttf")
-        family = own_family({"regular": file}, Cut(), (), Shared())
-        text = Text([Stretch(typed, family[style], BLACK)], TextStyle(family, 10, 10, BLACK, wrap=False))
+        family = make_family({"regular": file}, FontOptions(), (), GameFallbacks())
+        text = ShapedText(
+            [StyledText(typed, family[style], BLACK)], TextStyle(family, 10, 10, BLACK, wrap=False)
+        )
         # Pictures need a game to draw them, and a damaged font may list its letters as others.
         if file.coloured or text.mistakes:
             event("a warning, or colour")
             return
-        runs = placed(text.overflowing(50), Frame(5, 5, 50, 20), text.style, None)
+        runs = place_text(text.set_smallest(50), Frame(5, 5, 50, 20), text.style, None)
         pdf = paint([alone(Face(60, 30, 0, tuple(runs)))])
     except (Mistake, ContentError) as refused:
         (finding,) = getattr(refused, "findings", [refused])

@@ -18,14 +18,13 @@ from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.library import Library
 from deckwright.layout.shapes import BLACK, Area, Frame
 from deckwright.layout.templates import filters
-from deckwright.layout.templates.fields import Absent, from_card
+from deckwright.layout.templates.fields import Absent, trace_card_value
 from deckwright.layout.templates.sandbox import Template
-from deckwright.layout.text.families import BOLD, Shared, shipped_families
+from deckwright.layout.text.families import BOLD, GameFallbacks, make_shipped_families
 from deckwright.layout.text.markup import ICON, MARKER, read_markup
-from deckwright.layout.text.placing import placed
-from deckwright.layout.text.style import Align, Stretch, TextStyle
-from deckwright.layout.text.typesetting import Text
-from deckwright.layout.text.unicode import tidied
+from deckwright.layout.text.style import Align, StyledText, TextStyle
+from deckwright.layout.text.typesetting import ShapedText, place_text
+from deckwright.layout.text.unicode import normalise
 from deckwright.output.pdf import paint
 from deckwright.output.sheets import Placed, Sheet
 from deckwright.pieces.decks import face_maker
@@ -70,17 +69,17 @@ WORDS = joined(
 )
 STYLES = st.builds(
     TextStyle,
-    st.sampled_from(list(shipped_families(Shared()).values())),
+    st.sampled_from(list(make_shipped_families(GameFallbacks()).values())),
     st.floats(6, 60),
     st.floats(0.1, 6),
     st.just(BLACK),
     align=st.sampled_from([Align(), Align(0.5, 0.5), Align(1, 0), Align(justified=True)]),
-    down=st.sampled_from([0, 0.5, 1]),
+    valign=st.sampled_from([0, 0.5, 1]),
     leading=st.floats(0.5, 3),
     spacing=st.floats(-0.2, 1),
     wrap=st.booleans(),
     balance=st.booleans(),
-    backwards=st.sampled_from([None, True]),
+    rtl=st.sampled_from([None, True]),
     language=st.just("en"),
     hyphenate=st.sampled_from([None, True, False]),
 )
@@ -92,20 +91,18 @@ STYLES = st.builds(
     STYLES,
 )
 def test_typesetting_loses_nothing_and_stays_in_its_box(spans, frame, style):
-    stretches = [Stretch(tidied(words), style.family[face], BLACK, scale) for words, face, scale in spans]
-    text = Text([stretch for stretch in stretches if stretch.text], style)
+    styled = [StyledText(normalise(words), style.family[face], BLACK, scale) for words, face, scale in spans]
+    text = ShapedText([part for part in styled if part.text], style)
     assert text.mistakes == []
-    fitted = text.fitted(frame.w, frame.h)
-    setting = text.balanced(fitted, frame.w) if fitted else text.overflowing(frame.w)
-    runs = placed(setting, frame, style, None)
-    typed = re.sub(r"[-\xad\s]", "", "".join(stretch.text for stretch in stretches))
+    fitted = text.fit(frame.w, frame.h)
+    typeset = text.balance(fitted, frame.w) if fitted else text.set_smallest(frame.w)
+    runs = place_text(typeset, frame, style, None)
+    typed = re.sub(r"[-\xad\s]", "", "".join(part.text for part in styled))
     shown = re.sub(r"[-\s]", "", "".join(glyph.text for run in runs for glyph in run.glyphs))
-    assert sorted(shown) == sorted(typed) if style.backwards else shown == typed
-    assert style.min_size <= setting.size <= style.size
+    assert sorted(shown) == sorted(typed) if style.rtl else shown == typed
+    assert style.min_size <= typeset.size <= style.size
     for run in (run for run in runs if run.text.strip(" \xad") and fitted):
-        slack = 0.01 + 2 * abs(style.spacing) * setting.size * POINT * (
-            style.spacing < 0 or bool(style.backwards)
-        )
+        slack = 0.01 + 2 * abs(style.spacing) * typeset.size * POINT * (style.spacing < 0 or bool(style.rtl))
         assert frame.x - slack <= run.x
         assert run.x + run.w <= frame.x + frame.w + slack
         if style.leading >= 1:
@@ -183,7 +180,7 @@ def test_a_template_gives_data_or_a_mistake(source):
     FACE_BUDGET.set(FaceBudget())
     filters.PALETTE.set({"main": "#123456"})
     filters.LANGUAGE.set(NO_LANGUAGE)
-    card = from_card({"name": "Fox", "n": 3, "tags": ["a", "b"]}, True)
+    card = trace_card_value({"name": "Fox", "n": 3, "tags": ["a", "b"]}, True)
     try:
         result = repr(Template(source)({**card, "card": card, "gone": Absent(name="gone")}))
     except Mistake as mistake:

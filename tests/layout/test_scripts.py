@@ -11,7 +11,7 @@ from fontTools.unicodedata import script
 from deckwright import check, render
 from deckwright.layout.text.families import NOTO, SYMBOLS
 from deckwright.layout.text.fonts import shipped_file
-from deckwright.layout.text.unprintable import free_font
+from deckwright.layout.text.unprintable import suggest_font
 from installed import debian_font, debian_fonts
 from made_fonts import LINE, card, ink, made
 from one_card import chars, on_card, texts
@@ -126,7 +126,7 @@ def unshipped(noto):
 
 
 def test_the_font_that_is_named_has_the_character(noto, unshipped):
-    lacking = {each for each in unshipped if not (free := free_font(each)) or each not in noto[free.file]}
+    lacking = {each for each in unshipped if not (free := suggest_font(each)) or each not in noto[free.file]}
     assert len(unshipped) > 60_000
     # Debian's Noto Sans Lao is older than the letters for Pali.
     assert lacking <= set("ຆຉຌຎຏຐຑຒຓຘຠຨຩຬ\u0eba")
@@ -134,7 +134,7 @@ def test_the_font_that_is_named_has_the_character(noto, unshipped):
 
 @pytest.mark.parametrize("character", ["\U00010d4a", "\U00016ea0", "\ue000", "\U000e0fff"])
 def test_no_font_is_made_up_for_a_script_that_has_none(character):
-    assert free_font(character) is None
+    assert suggest_font(character) is None
 
 
 def follow_the_remedy(game, tmp_path, text, name="game"):
@@ -161,7 +161,7 @@ def test_following_the_remedy_makes_the_card_print(game, tmp_path, text):
 def test_it_does_so_for_every_script(game, tmp_path, noto, unshipped):
     by_script = defaultdict(str)
     for each in unshipped:
-        if unicodedata.category(each)[0] in "LNS" and each in noto[(file := free_font(each).file)]:
+        if unicodedata.category(each)[0] in "LNS" and each in noto[(file := suggest_font(each).file)]:
             by_script[script(each), file] += each
     assert len(by_script) > 140
     for number, letters in enumerate(by_script.values()):

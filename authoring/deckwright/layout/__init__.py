@@ -1,1 +1,6 @@
-"""A piece and a layout file to a face: shapes in millimetres."""
+"""Turn a piece and a layout file into a face: a list of shapes, in millimetres.
+
+Start at `faces`, which draws each piece. It takes a layout from the `library` and runs it for the piece. Each
+of the layout's shapes has its keys worked out by a `shape_reader`, and is drawn by one of the `*_shapes`
+modules. `flow` sets a rulebook's prose with the same parts.
+"""

@@ -1,4 +1,4 @@
-"""Fills that fade from colour to colour, written as in CSS."""
+"""Colours and gradients, which designers write as in CSS."""
 
 import math
 import re
@@ -11,28 +11,33 @@ from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
 from deckwright.layout.shapes import SPECK, Colour, Frame, Gradient, Point, alpha
 
-# --- Colours as designers write them.
+_GRADIENT = re.compile(r"(linear|radial)-gradient\((.*)\)", re.IGNORECASE | re.DOTALL)
+_PARTS = re.compile(r"(?:[^,(]++|\([^()]*+\)|\()++")
+_NUMBER = r"-?(?:[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)"
+_STOP = re.compile(rf"(.*?) ({_NUMBER})%")
+_CENTRE = re.compile(rf"(?:circle ?)?(?:at ({_NUMBER})% ({_NUMBER})%)?")
+_SIDES = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "right": (1, 0)}
+CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
+_EXAMPLE = 'Write such as "linear-gradient(to right, main, white 80%)" or "radial-gradient(gold, main)".'
 
 
 def colour(text: str, palette: Mapping[str, str]) -> Colour | None:
-    """A name from the palette, or a CSS colour. None for "none", a blank, or one that can't be seen."""
+    """Read a palette name or a CSS colour. Return None for "none", a blank, or a fully clear colour."""
     value = palette.get(text.strip(), text).strip().lower()
     if value in ("", "none"):
         return None
     if found := css_colour(value):
         return found if alpha(found) else None
-    if "gradient(" in value:
+    if is_gradient(value):
         remedy = "Only the fill of a box, circle or polygon, or a background, can be one."
         raise Mistake("bad-colour", "a gradient can't stand here", remedy)
-    remedy = (
-        f'{suggestion(text, palette)}Use "#rrggbb" in quotes, a CSS name, or a name from the game\'s colours.'
-    )
-    raise Mistake("bad-colour", f"{quoted(text)} is not a colour", remedy)
+    remedy = 'Use "#rrggbb" in quotes, a CSS name, or a name from the game\'s colours.'
+    raise Mistake("bad-colour", f"{quoted(text)} is not a colour", suggestion(text, palette) + remedy)
 
 
 @lru_cache(maxsize=1024)
 def css_colour(value: str) -> Colour | None:
-    """`value` is in lower case."""
+    """Read a CSS colour that is in lower case. Return None if it isn't one."""
     if match := re.fullmatch("#([0-9a-f]{3,4})|#([0-9a-f]{8})|#?([0-9a-f]{6})", value):
         digits = match[2] or match[3] or "".join(digit * 2 for digit in match[1])
         parts = [part / 255 for part in bytes.fromhex(digits)]
@@ -40,7 +45,7 @@ def css_colour(value: str) -> Colour | None:
         from PIL import ImageColor
 
         if value not in ImageColor.colormap:
-            return (0.0, 0.0, 0.0, 0.0) if value == "transparent" else None
+            return CLEAR if value == "transparent" else None
         parts = [part / 255 for part in ImageColor.getrgb(value)]
     else:
         from coloraide import Color  # slow to import
@@ -53,65 +58,55 @@ def css_colour(value: str) -> Colour | None:
     return tuple(parts[:3] if parts[3:] == [1] else parts)
 
 
-def lightness(of: Colour) -> float:
-    """As a grey printer sees it, from 0 to 1."""
-    return 0.299 * of[0] + 0.587 * of[1] + 0.114 * of[2]
+def lightness(rgb: Colour) -> float:
+    """Return how light a colour is to a grey printer, from 0 to 1."""
+    return 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2]
 
 
-def mixed(one: Colour, other: Colour, share: float) -> Colour:
-    """`one` moved that share of the way to `other`. It keeps its alpha."""
+def mix_colours(one: Colour, other: Colour, share: float) -> Colour:
+    """Return `one` moved that share of the way to `other`. It keeps its alpha."""
     return (*(a + (b - a) * share for a, b in zip(one[:3], other, strict=False)), *one[3:])
 
 
-def written(of: Colour) -> str:
-    return "#" + bytes(round(part * 255) for part in of).hex()
-
-
-# --- Fills that fade from colour to colour, written as in CSS.
-
-_GRADIENT = re.compile(r"(linear|radial)-gradient\((.*)\)", re.IGNORECASE | re.DOTALL)
-_PARTS = re.compile(r"(?:[^,(]++|\([^()]*+\)|\()++")
-_NUMBER = r"-?(?:[0-9]{1,9}(?:\.[0-9]*)?|\.[0-9]+)"
-_STOP = re.compile(rf"(.*?) ({_NUMBER})%")
-_CENTRE = re.compile(rf"(?:circle ?)?(?:at ({_NUMBER})% ({_NUMBER})%)?")
-_SIDES = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "right": (1, 0)}
-_CLEAR = (0.0, 0.0, 0.0, 0.0)
-_EXAMPLE = 'Write such as "linear-gradient(to right, main, white 80%)" or "radial-gradient(gold, main)".'
+def written(rgb: Colour) -> str:
+    """Return a colour as #rrggbb, or as #rrggbbaa."""
+    return "#" + bytes(round(part * 255) for part in rgb).hex()
 
 
 def is_gradient(text: str) -> bool:
+    """Return whether the text is meant as a gradient."""
     return "gradient(" in text.lower()
 
 
-def gradient(text: str, frame: Frame, palette: Mapping[str, str]) -> Gradient | None:
-    """It spans the frame. None if that has no area."""
+def parse_gradient(text: str, frame: Frame, palette: Mapping[str, str]) -> Gradient | None:
+    """Read a gradient that spans the frame. Return None if the frame has no area."""
     if not (match := _GRADIENT.fullmatch(text.strip())):
         raise Mistake("bad-colour", f"{quoted(text)} is not a gradient", _EXAMPLE)
     parts = [" ".join(part.split()) for part in _PARTS.findall(match[2])]
-    radial, first = match[1].lower() == "radial", "".join(parts[:1]).lower()
-    shaped = bool(re.match(rf"(to|at|circle)\b |circle$|{_NUMBER}deg$", first))
-    if not 2 <= len(parts) - shaped <= limits.GRADIENT_STOPS:
+    radial = match[1].lower() == "radial"
+    direction, colours = "", parts
+    if parts and re.match(rf"(to|at|circle)\b |circle$|{_NUMBER}deg$", parts[0].lower()):
+        direction, colours = parts[0].lower(), parts[1:]
+    if not 2 <= len(colours) <= limits.GRADIENT_STOPS:
         raise Mistake("bad-colour", f"a gradient has from 2 to {limits.GRADIENT_STOPS} colours", _EXAMPLE)
-    stops = _stops(parts[shaped:], palette)
+    stops = _parse_stops(colours, palette)
     if min(frame.w, frame.h) < SPECK:
         return None
-    line = (_outwards if radial else _across)(first if shaped else "", frame)
+    line = (_find_radial_extent if radial else _find_linear_ends)(direction, frame)
     if line is None:
         raise Mistake("bad-colour", f"{quoted(parts[0])} is no direction for this gradient", _EXAMPLE)
     return Gradient(radial, *line, stops)
 
 
-def _across(direction: str, frame: Frame) -> tuple[Point, Point] | None:
+def _find_linear_ends(direction: str, frame: Frame) -> tuple[Point, Point] | None:
     words = (direction or "to bottom").split()
     if words[0].endswith("deg"):
         angle = math.radians(float(words[0][:-3]))
         x, y = math.sin(angle), -math.cos(angle)
     elif words[0] == "to" and set(words[1:]) <= _SIDES.keys():
         # Towards a corner, the middle of the gradient joins the other two.
-        x, y = (
-            sum(_SIDES[word][axis] for word in words[1:]) * side
-            for axis, side in enumerate((frame.h, frame.w))
-        )
+        x = sum(_SIDES[word][0] for word in words[1:]) * frame.h
+        y = sum(_SIDES[word][1] for word in words[1:]) * frame.w
     else:
         return None
     if not (x or y):
@@ -121,8 +116,8 @@ def _across(direction: str, frame: Frame) -> tuple[Point, Point] | None:
     return (middle[0] - x * reach, middle[1] - y * reach), (middle[0] + x * reach, middle[1] + y * reach)
 
 
-def _outwards(place: str, frame: Frame) -> tuple[Point, Point] | None:
-    """The centre and the two radii, of an ellipse or a circle through the farthest corner."""
+def _find_radial_extent(place: str, frame: Frame) -> tuple[Point, Point] | None:
+    """Return the centre and the two radii of an ellipse or a circle through the farthest corner."""
     if not (match := _CENTRE.fullmatch(place)):
         return None
     x, y = (max(-10, min(10, float(share or 50) / 100)) for share in match.groups())
@@ -131,15 +126,15 @@ def _outwards(place: str, frame: Frame) -> tuple[Point, Point] | None:
     return (frame.x + x * frame.w, frame.y + y * frame.h), radii
 
 
-def _stops(parts: list[str], palette: Mapping[str, str]) -> tuple[tuple[float, Colour], ...]:
-    """From 0 to 1. Those with no place are spread evenly between their neighbours."""
+def _parse_stops(parts: list[str], palette: Mapping[str, str]) -> tuple[tuple[float, Colour], ...]:
+    """Return each colour with its place from 0 to 1. Those with none are spread between their neighbours."""
     colours, places = [], {0: 0.0, len(parts) - 1: 1.0}
     for number, part in enumerate(parts):
         if placed := _STOP.fullmatch(part):
             part, places[number] = placed[1], float(placed[2]) / 100
             if not 0 <= places[number] <= 1:
                 raise Mistake("bad-colour", f"{quoted(placed[0])} is outside the gradient", "Use 0% to 100%.")
-        colours.append(colour(part, palette) or _CLEAR)
+        colours.append(colour(part, palette) or CLEAR)
     for before, after in pairwise(sorted(places)):
         places[after] = max(places[before], places[after])
         step = (places[after] - places[before]) / (after - before)

@@ -1,7 +1,10 @@
-"""Pieces to faces. What comes out the same on many cards is drawn once."""
+"""Draw the faces of pieces. A face or a shape that comes out the same on many cards is drawn once."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from deckwright.core.errors import Mistake
@@ -13,78 +16,121 @@ from deckwright.core.tasks import Progress
 from deckwright.core.wording import field_name
 from deckwright.layout.art.art import OverBudget
 from deckwright.layout.budget import FACE_BUDGET, Cost, DeckBudget, FaceBudget
-from deckwright.layout.face_checks import FaceFindings, near_edge, unused_field
+from deckwright.layout.face_checks import FaceFindings, check_safe_zone, find_unused_field
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.look import Look
 from deckwright.layout.low_ink import spare_ink
+from deckwright.layout.shape_reader import Scope
 from deckwright.layout.shapes import Area, Face, Shape, list_pictures
-from deckwright.layout.templates.fields import WHOLE_CARD, from_card, seen_by
+from deckwright.layout.templates.fields import WHOLE_CARD, make_card_scope, trace_card_value
 from deckwright.layout.templates.filters import LANGUAGE, PALETTE
 from deckwright.layout.templates.origins import THE_CARD
-from deckwright.layout.values import Settled
-from deckwright.layout.walk import Mark, Stopped, Walk
+from deckwright.layout.walk import FaceAbandoned, LayoutInterpreter, Mark
 from deckwright.words.language import language_of
 
 _NUMBERING = {"card_number", "deck_total"}
-_REMEMBERED = 64  # versions of one shape; past that it differs on every card, and keeping more is no use
+_MOST_VERSIONS = 64  # of one shape; past that it differs on every card, and keeping more is no use
 
 
-class _Place(NamedTuple):
-    """All that a face depends on, but for the card."""
+class _DrawnShape(NamedTuple):
+    shapes: list[Shape]
+    findings: list[Finding]
+    cost: Cost
 
-    layout: Layout
-    area: Area
-    deck: Hashable  # what a layout within this one may see of the deck
+
+_Versions = dict[str, _DrawnShape]
+
+
+@dataclass
+class _LayoutCache:
+    """What one layout has drawn on one area. Faces and shapes are keyed by the values that they read."""
+
+    faces: dict[str, tuple[Face, list[Finding]]] = field(default_factory=dict)
+    shapes: dict[int, _Versions] = field(default_factory=dict)  # by their place in the layout
+    values: dict[Hashable, Any] = field(default_factory=dict)  # see ShapeReader.read_cached
+
+
+class _DeckState:
+    def __init__(self, deck: Deck) -> None:
+        self.deck = deck  # kept alive, since the state is found by its id
+        self.budget = DeckBudget(deck)
+
+    @cached_property
+    def numbers(self) -> dict[int, int]:
+        return {id(piece): number for number, piece in enumerate(self.deck.pieces, 1)}
+
+    @cached_property
+    def field_names(self) -> set[str]:
+        return set(map(field_name, self.deck.optional))
 
 
 class FaceMaker:
-    """Faces that come out the same are the same object, and so are drawn and stored once.
+    """Draws a game's faces, and collects what is wrong with them. Equal faces are the same object.
 
     `facts` are what layouts see under `game`, beside its titles.
     """
 
     def __init__(self, look: Look, library: Library, facts: Mapping[str, Any]) -> None:
-        self.look, self._library, self.low_ink = look, library, facts["low_ink"]
+        self.look, self._library = look, library
+        self.low_ink = facts["low_ink"]
         self._language = language_of(look.language)
-        self._shared = {
+        self._game_scope = {
             "game": {"title": look.title, "back_title": look.back_title, **facts},
             "colours": look.colours,
             "labels": look.labels,
         }
         self._found = FaceFindings(look, library)
-        self._faces: dict[tuple[_Place, str], tuple[Face, list[Finding]]] = {}
-        self._shapes: dict[_Place, list[dict[str, tuple[list[Shape], list[Finding], Cost]]]] = {}
-        self._settled: dict[_Place, Settled] = {}
-        own = (layout.names for layout in library.own.values() if layout)
-        self._numbered = frozenset().union(*own) & _NUMBERING
-        self._numbers: dict[int, tuple[Deck, dict[int, int], set[str]]] = {}  # the deck is kept for its id
-        self._halted: set[Layout] = set()
-        self._deck_budgets: dict[int, tuple[Deck, DeckBudget]] = {}  # the deck is kept for its id
+        self._caches: defaultdict[Hashable, _LayoutCache] = defaultdict(_LayoutCache)
+        self._decks: dict[int, _DeckState] = {}
+        own_names = (layout.names for layout in library.own.values() if layout)
+        self._own_numbering = frozenset().union(*own_names) & _NUMBERING
+        self._halted: set[Layout] = set()  # they passed a limit, and draw no more
         self._faces_shown: list[tuple[Face, Layout, Piece]] = []
 
     @property
     def findings(self) -> list[Finding]:
-        return self._found.gathered()
+        """What has been found on the faces so far."""
+        return self._found.summarise()
 
     @property
     def spoilt(self) -> set[Location | None]:
         """The places of the pieces that an error has left partly undrawn."""
-        return self._found.spoilt
+        return self._found.incomplete
 
     def label(self, name: str) -> str:
-        """In a label's name, a hyphen is written _. One that the game lacks is its own text."""
+        """Return a label's text, or its name if the game lacks it. A hyphen in the name is read as _."""
         return self.look.labels.get(name.replace("-", "_"), name)
 
     def sides(
         self, deck: Deck, piece: Piece, area: Area, behind: Area | None = None
     ) -> tuple[Face, Face | None]:
-        """Its front, and its back if it has one. `behind` is the back's area, where that differs."""
-        layouts, card = self._layouts_and_card(deck, piece)
+        """Draw a piece's front, and its back if it has one. `behind` is the back's area, if that differs."""
+        layouts, card = self._prepare(deck, piece)
         areas = zip(layouts, (area, behind or area), strict=False)
-        front, *back = [self._face(layout, each, deck, piece, card) for layout, each in areas]
-        if all(layouts) and (unused := unused_field(piece, [layout for layout in layouts if layout])):
-            self._found.add((piece.at.file, unused[0]), unused[1], piece)
+        front, *back = [self._get_face(layout, each, deck, piece, card) for layout, each in areas]
+        if all(layouts) and (unused := find_unused_field(piece, [layout for layout in layouts if layout])):
+            name, finding = unused
+            self._found.add((piece.at.file, name), finding, piece)
         return front, back[0] if back else None
+
+    def extra(self, layout: str, fields: Mapping[str, Any], size: Size) -> Face:
+        """Draw a face that is no piece of the game, such as a heading or a page of the guide."""
+        piece = Piece(layout, fields, self.look.settings.at, front=layout)
+        return self.sides(Deck(layout, "", (piece,)), piece, Area(*size))[0]
+
+    def marks(self, deck: Deck, piece: Piece, area: Area) -> list[list[Mark]]:
+        """Return where the layout's shapes lie on each of a piece's sides, from the bottom up."""
+        layouts, card = self._prepare(deck, piece)
+        sides: list[list[Mark]] = [[] for _ in layouts]
+        for layout, hit_boxes in zip(layouts, sides, strict=True):
+            if layout:
+                interpreter = self._start_face(layout, area, deck)
+                interpreter.hit_boxes = hit_boxes
+                with suppress(FaceAbandoned):
+                    scope, _ = interpreter.begin(make_card_scope(layout.names, card, deck))
+                    for shape in layout.data["shapes"]:
+                        interpreter.draw(shape, scope, interpreter.whole)
+        return sides
 
     @contextmanager
     def checking_pictures(self, progress: Progress) -> Iterator[None]:
@@ -94,53 +140,31 @@ class FaceMaker:
         for face, layout, piece in self._faces_shown if damaged else ():
             for picture in list_pictures(face.shapes):
                 if (fault := picture.art.fault) and picture.named_at:
-                    self._found.met(fault.at(picture.named_at), layout, piece)
+                    self._found.add_from_face(fault.at(picture.named_at), layout, piece)
                     if isinstance(fault, OverBudget):  # every later picture would say the same
                         return
 
-    def marks(self, deck: Deck, piece: Piece, area: Area) -> list[list[Mark]]:
-        """For each of its sides, where the layout's shapes lie, from back to front."""
-        layouts, card = self._layouts_and_card(deck, piece)
-        sides: list[list[Mark]] = [[] for _ in layouts]
-        for layout, marks in zip(layouts, sides, strict=True):
-            if layout:
-                walk = self._walk(layout, area, deck)
-                walk.marks = marks
-                with suppress(Stopped):
-                    scope, _ = walk.begin(seen_by(layout.names, card, deck))
-                    for shape in layout.data["shapes"]:
-                        walk.shape(shape, scope, walk.whole)
-        return sides
+    def _get_state(self, deck: Deck) -> _DeckState:
+        if id(deck) not in self._decks:
+            self._decks[id(deck)] = _DeckState(deck)
+        return self._decks[id(deck)]
 
-    def _layouts_and_card(self, deck: Deck, piece: Piece) -> tuple[list[Layout | None], dict[str, Any]]:
-        switches = piece.typed is not None
-        card = {name: from_card(value, switches) for name, value in piece.fields.items()}
-        names = {"front": piece.front, "back": piece.back} if piece.back else {"front": piece.front}
-        layouts = [self._layout(name, deck, piece, side) for side, name in names.items()]
-        return layouts, card | self._numbering(deck, piece, layouts)
-
-    def extra(self, layout: str, fields: Mapping[str, Any], size: Size) -> Face:
-        """A face that is no piece of the game: a heading, a guide page."""
-        piece = Piece(layout, fields, self.look.settings.at, front=layout)
-        return self.sides(Deck(layout, "", (piece,)), piece, Area(*size))[0]
-
-    def _numbering(self, deck: Deck, piece: Piece, layouts: list[Layout | None]) -> dict[str, int]:
-        """Only where a layout names them: as fields, they would keep faces from being shared."""
-        named = self._numbered.union(*(layout.names & _NUMBERING for layout in layouts if layout))
-        if not named:
-            return {}
-        if id(deck) not in self._numbers:
-            places = {id(each): number for number, each in enumerate(deck.pieces, 1)}
-            self._numbers[id(deck)] = (deck, places, set(map(field_name, deck.optional)))
-        _, places, fields = self._numbers[id(deck)]
-        numbers = {"card_number": places[id(piece)], "deck_total": len(places)}
-        return {
-            name: numbers[name]
-            for name in named
-            if field_name(name) not in fields and name not in piece.fields
+    def _prepare(self, deck: Deck, piece: Piece) -> tuple[list[Layout | None], dict[str, Any]]:
+        """Return the layout of each of a piece's sides, and its fields as templates see them."""
+        card = {
+            name: trace_card_value(value, piece.typed is not None) for name, value in piece.fields.items()
         }
+        layouts = [self._find_layout(piece.front, deck, piece, "front")]
+        if piece.back:
+            layouts.append(self._find_layout(piece.back, deck, piece, "back"))
+        # Only where a layout names them: as fields, they would keep faces from being shared.
+        for name in self._own_numbering.union(*(layout.names & _NUMBERING for layout in layouts if layout)):
+            state = self._get_state(deck)
+            if field_name(name) not in state.field_names and name not in card:
+                card[name] = state.numbers[id(piece)] if name == "card_number" else len(state.numbers)
+        return layouts, card
 
-    def _layout(self, name: str, deck: Deck, piece: Piece, side: str) -> Layout | None:
+    def _find_layout(self, name: str, deck: Deck, piece: Piece, side: str) -> Layout | None:
         try:
             return self._library.find(name)
         except Mistake as mistake:
@@ -148,83 +172,76 @@ class FaceMaker:
             self._found.add((at, name), mistake.at(at), piece)
             return None
 
-    def _face(
-        self, layout: Layout | None, area: Area, deck: Deck, piece: Piece, card: dict[str, Any]
-    ) -> Face:
+    def _get_face(self, layout: Layout | None, area: Area, deck: Deck, piece: Piece, card: Scope) -> Face:
+        """Return a face from the cache, or else draw it. Either way its findings count for this piece."""
         if layout is None or layout in self._halted:
-            self.spoilt.add(piece.at)
+            self._found.incomplete.add(piece.at)
             return area.face()
-        fields = seen_by(layout.names, card, deck)
-        if WHOLE_CARD in layout.names and (passed := self._library.passed_on(layout)) is not None:
-            # Only what can matter, so that cards whose backs draw another layout still share one back.
-            fields[WHOLE_CARD] = {key: value for key, value in card.items() if field_name(key) in passed}
-        place = _Place(layout, area, (deck.title, deck.optional) if WHOLE_CARD in layout.names else None)
-        key = (place, self._key(layout.names, fields))
-        known = self._faces.get(key)
-        face, findings = known or self._faces.setdefault(key, self._draw(place, deck, fields))
+        fields, seen_of_deck = make_card_scope(layout.names, card, deck), None
+        if WHOLE_CARD in layout.names:
+            seen_of_deck = (deck.title, deck.optional)  # by a layout within this one
+            if (passed := self._library.passed_on(layout)) is not None:
+                # Only what can matter, so that cards whose backs draw another layout still share one back.
+                fields[WHOLE_CARD] = {key: value for key, value in card.items() if field_name(key) in passed}
+        cache, key = self._caches[layout, area, seen_of_deck], self._make_key(layout.names, fields)
+        spent = None
+        if key not in cache.faces:
+            interpreter = self._start_face(layout, area, deck)
+            cache.faces[key] = self._draw_face(interpreter, fields, cache), interpreter.findings
+            spent = interpreter.budget
+        face, findings = cache.faces[key]
         self._faces_shown.append((face, layout, piece))
         try:
-            if id(deck) not in self._deck_budgets:
-                self._deck_budgets[id(deck)] = deck, DeckBudget(deck)
-            self._deck_budgets[id(deck)][1].add_face(None if known else FACE_BUDGET.get())
+            self._get_state(deck).budget.add_face(spent)
         except Mistake as mistake:
             self._halted.add(layout)
             self._found.add(layout, mistake.at(layout.data.at if layout.own else piece.at), piece)
         for finding in findings:
-            self._found.met(finding, layout, piece)
+            self._found.add_from_face(finding, layout, piece)
         return face
 
-    def _key(self, names: frozenset[str], scope: Mapping[str, Any]) -> str:
-        """Scopes hold only data, which `repr` tells apart. `let` may give a shared name another value."""
-        shared = self._shared
-        return repr([(n, scope[n]) for n in names if n in scope and scope[n] is not shared.get(n, shared)])
+    def _make_key(self, names: frozenset[str], scope: Scope) -> str:
+        """Return a cache key for these names' values. Scopes hold only data, which `repr` tells apart."""
+        game = self._game_scope  # the same on every card, unless `let` gives one of its names another value
+        return repr([(n, scope[n]) for n in names if n in scope and scope[n] is not game.get(n, game)])
 
-    def _walk(self, layout: Layout, area: Area, deck: Deck) -> Walk:
+    def _start_face(self, layout: Layout, area: Area, deck: Deck) -> LayoutInterpreter:
         FACE_BUDGET.set(FaceBudget())
         PALETTE.set(self.look.colours)
         LANGUAGE.set(self._language)
-        return Walk(layout, area, self.look, self._library, self._shared, deck)
+        return LayoutInterpreter(layout, area, self.look, self._library, self._game_scope, deck)
 
-    def _draw(self, place: _Place, deck: Deck, fields: Mapping[str, Any]) -> tuple[Face, list[Finding]]:
-        (layout, area, _), shapes = place, list[Shape]()
-        budget = (walk := self._walk(layout, area, deck)).budget
-        findings, walk.settled = walk.findings, self._settled.setdefault(place, {})
-        if place not in self._shapes:
-            self._shapes[place] = [{} for _ in layout.reads]
+    def _draw_face(self, interpreter: LayoutInterpreter, fields: Scope, cache: _LayoutCache) -> Face:
+        layout, findings = interpreter.layout, interpreter.findings
+        interpreter.cache = cache.values
+        shapes: list[Shape] = []
         try:
-            scope, shapes = walk.begin(fields)
-            parts = zip(layout.data["shapes"], layout.reads, self._shapes[place], strict=True)
-            for shape, names, known in () if findings else parts:
-                key = self._key(names, scope) if len(known) < _REMEMBERED else ""
-                budget.work.steps -= (
-                    len(key) // 20
-                )  # the next shape to be drawn finds whether that was too much
-                if key in known and budget.try_to_reuse(known[key][2]):
-                    made, found, _ = known[key]
-                    findings += found
-                else:
-                    before, left = len(findings), budget.count_left()
-                    made = self._within_edges(walk, shape, scope, place)
-                    if key:
-                        known[key] = (made, findings[before:], budget.count_spent(left))
-                shapes += made
-        except Stopped:
+            scope, shapes = interpreter.begin(fields)
+            if not findings:
+                for place, (shape, names) in enumerate(zip(layout.data["shapes"], layout.reads, strict=True)):
+                    versions = cache.shapes.setdefault(place, {})
+                    key = self._make_key(names, scope) if len(versions) < _MOST_VERSIONS else ""
+                    shapes += self._get_shape(interpreter, shape, scope, versions, key)
+        except FaceAbandoned:
             if findings[-1].code == "limit" and findings[-1].at != THE_CARD:  # each card would be as slow
                 self._halted.add(layout)
-        drawn = spare_ink(shapes) if self.low_ink else tuple(shapes)
-        return area.face(drawn, walk.clear), findings
+        return interpreter.area.face(spare_ink(shapes) if self.low_ink else tuple(shapes), interpreter.clear)
 
-    def _within_edges(self, walk: Walk, shape: Map, scope: Mapping[str, Any], place: _Place) -> list[Shape]:
-        before = len(walk.findings)
-        made = walk.shape(shape, scope, walk.whole)
-        if not has_errors(walk.findings[before:]):
-            walk.findings += self._near_edge(made, shape, place)
-        return made
-
-    def _near_edge(self, made: list[Shape], shape: Map, place: _Place) -> list[Finding]:
-        if (safe := place.area.safe) is None:
-            return []
-        # Built-in layouts shrink their margins with a small card; only a zone that the designer set binds
-        # them.
-        binding = place.layout.own or "safe" in self.look.settings.section("print")
-        return near_edge(made, place.area, safe if binding else 0, shape.at)
+    def _get_shape(
+        self, interpreter: LayoutInterpreter, shape: Map, scope: Scope, versions: _Versions, key: str
+    ) -> list[Shape]:
+        """Return a top-level shape from among its earlier `versions`, or else draw it and check its text."""
+        budget, findings, area = interpreter.budget, interpreter.findings, interpreter.area
+        budget.work.steps -= len(key) // 20  # the next shape to be drawn finds whether that was too much
+        if (earlier := versions.get(key)) and budget.try_to_reuse(earlier.cost):
+            findings += earlier.findings
+            return earlier.shapes
+        before, left = len(findings), budget.count_left()
+        shapes = interpreter.draw(shape, scope, interpreter.whole)
+        if area.safe is not None and not has_errors(findings[before:]):
+            # A built-in layout's margins shrink with a small card, so only a zone that is set binds it.
+            binds = interpreter.layout.own or "safe" in self.look.settings.section("print")
+            findings += check_safe_zone(shapes, area, area.safe if binds else 0, shape.at)
+        if key:
+            versions[key] = _DrawnShape(shapes, findings[before:], budget.count_spent(left))
+        return shapes

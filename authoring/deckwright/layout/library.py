@@ -1,4 +1,4 @@
-"""A game's layouts by name: its own, then its rules', then the common ones."""
+"""Read and check layouts, and find one by name: the game's own, then its rules', then the common ones."""
 
 import re
 from collections import Counter
@@ -22,23 +22,20 @@ from deckwright.formats.schemas import conform
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.layout.look import COMMON
 from deckwright.layout.templates.fields import WHOLE_CARD
-from deckwright.layout.templates.sandbox import is_template, template
+from deckwright.layout.templates.sandbox import compile_template, is_template
 
-# --- One layout's data, held to the keys that each type of shape takes, with the names that it reads.
+_PLAIN = COMMON.with_name("plain")  # the layouts of each kind of piece, for decks that have none of their own
 
 _INCLUDED = "(a layout within)"  # no template can use this name
 _ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate", "opacity"}
 _PAINT = {"fill", "stroke", "line_width", "dash"}
-_TYPE = {"font", "size", "min_size", "colour", "align", "direction", "language", "hyphenate", "markup"}
+_TEXT_STYLE = {"font", "size", "min_size", "colour", "align", "direction", "language", "hyphenate", "markup"}
+_TEXT_ONLY = {"valign", "leading", "spacing", "wrap", "bold", "italic", "underline"}
+_TEXT_ONLY |= {"paragraph_gap", "balance", "outline", "outline_width"}
 _IN_A_STACK = {"hold", "grow"}
 # For each type of shape, the key that it needs and those that it may have.
 _KEYS = {
-    "text": (
-        "text",
-        _TYPE
-        | {"valign", "leading", "spacing", "wrap", "bold", "italic", "underline"}
-        | {"paragraph_gap", "balance", "outline", "outline_width"},
-    ),
+    "text": ("text", _TEXT_STYLE | _TEXT_ONLY),
     "box": ("type", _PAINT | {"radius"}),
     "circle": ("type", _PAINT),
     "line": ("type", _PAINT - {"fill"} | {"points"}),
@@ -46,22 +43,24 @@ _KEYS = {
     "image": ("file", {"fit", "radius", "bleed", "colour", "current_colour", "align", "valign", "in_place"}),
     "icon": ("name", {"colour"}),
     "grid": ("rows", _PAINT - {"dash"} | {"answer", "cell", "wild", "font", "colour", "radius"}),
-    "table": ("rows", _PAINT | _TYPE | {"columns", "shaded"}),
+    "table": ("rows", _PAINT | _TEXT_STYLE | {"columns", "shaded"}),
     "group": ("shapes", set()),
     "stack": ("shapes", {"gap", "padding", "valign"}),
     "layout": ("name", {"with", "drawn_at", "radius"}),
 }
-_INSTEAD = {
+_REMEDIES = {
     ("text", "stroke"): "For a line round the letters, write outline.",
     ("group", "padding"): "Put a stack in the group, and give that the padding.",
     ("group", "gap"): "For shapes one under another, write type: stack.",
 }
 _BRACED = re.compile(r"\{ *(\w{2,}) *\}")
-_KNOWN = {key for needed, optional in _KEYS.values() for key in (needed, *optional)}
+_KNOWN_KEYS = {key for needed, optional in _KEYS.values() for key in (needed, *optional)}
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """A layout file that has been checked, with the names that its templates use."""
+
     name: str
     data: Map
     own: bool  # the designer's
@@ -71,25 +70,26 @@ class Layout:
     braced: Mapping[str, Location]  # words that are a whole text in single braces, and so print as typed
 
 
-def shapes_in(data: Any) -> Iterator[Map]:
+def _walk_shapes(data: Any) -> Iterator[Map]:
     shapes = data.get("shapes") if isinstance(data, Map) else None
     for shape in shapes if isinstance(shapes, Seq) else ():
         if isinstance(shape, Map):
             yield shape
-            yield from shapes_in(shape)
+            yield from _walk_shapes(shape)
 
 
-def compiled(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
+def _compile_layout(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
     reads = tuple(_check_shape(shape, findings) for shape in data["shapes"])
-    rest = [_names(data[key], data.where(key), findings) for key in data if key != "shapes"]
+    rest = [_compile_templates(data[key], data.where(key), findings) for key in data if key != "shapes"]
     reads_card = any(WHOLE_CARD in names for names in (*reads, *rest))
     reads = tuple(names - {_INCLUDED} | {WHOLE_CARD} if _INCLUDED in names else names for names in reads)
-    texts = (shape for shape in shapes_in(data) if own and isinstance(shape.get("text"), str))
+    texts = (shape for shape in _walk_shapes(data) if own and isinstance(shape.get("text"), str))
     braced = {word[1]: text.where("text") for text in texts if (word := _BRACED.fullmatch(text["text"]))}
     return Layout(name, data, own, reads, frozenset().union(*reads, *rest), reads_card, braced)
 
 
 def _check_shape(shape: Map, findings: list[Finding], within: str = "") -> frozenset[str]:
+    """Check that a shape has the keys that its type takes. Return the names that its templates use."""
     kind = shape["type"]
     needed, optional = _KEYS[kind]
     if needed not in shape and (needed not in shape.places or kind in ("polygon", "layout")):
@@ -103,69 +103,63 @@ def _check_shape(shape: Map, findings: list[Finding], within: str = "") -> froze
             message = "this text has an outline_width, and no outline"
             findings.append(error("missing-key", shape.where_key(key), message, "Add one: outline: black."))
         elif key not in _ANY_SHAPE | _IN_A_STACK | optional | {needed}:
-            if key in _KNOWN:  # else the schema has said so
+            if key in _KNOWN_KEYS:  # else the schema has said so
                 others = listed(sorted((optional | {needed}) - {"type"}))
-                remedy = _INSTEAD.get((kind, key)) or f"Remove it. Beside its place, it takes {others}."
-                findings.append(
-                    error(
-                        "unknown-key",
-                        shape.where_key(key),
-                        f"a shape of type {kind} has no {quoted(key)}",
-                        remedy,
-                    )
-                )
+                remedy = _REMEDIES.get((kind, key)) or f"Remove it. Beside its place, it takes {others}."
+                message = f"a shape of type {kind} has no {quoted(key)}"
+                findings.append(error("unknown-key", shape.where_key(key), message, remedy))
         elif key == "shapes":
             names = names.union(*(_check_shape(inner, findings, kind) for inner in value))
         else:
-            names |= _names(value, shape.where(key), findings)
+            names |= _compile_templates(value, shape.where(key), findings)
     return names
 
 
-def _names(value: Any, at: Location, findings: list[Finding]) -> frozenset[str]:
-    if isinstance(value, Map):
-        return frozenset().union(*(_names(item, value.where(key), findings) for key, item in value.items()))
-    if isinstance(value, Seq):
-        return frozenset().union(*(_names(item, value.where(n), findings) for n, item in enumerate(value)))
+def _compile_templates(value: Any, at: Location, findings: list[Finding]) -> frozenset[str]:
+    """Compile each template in a value. Return the names that they use."""
+    if isinstance(value, Map | Seq):
+        entries: Any = value.items() if isinstance(value, Map) else enumerate(value)
+        return frozenset().union(*(_compile_templates(item, value.where(k), findings) for k, item in entries))
     try:
-        return template(value).names if is_template(value) else frozenset()
+        return compile_template(value).names if is_template(value) else frozenset()
     except Mistake as mistake:
         findings.append(mistake.at(at))
         return frozenset()
 
 
-# --- A game's layouts by name: its own, then its rules', then the common ones.
-
-PLAIN = COMMON.with_name("plain")  # the layouts of each kind of piece, for decks that have none of their own
-
-
 def shipped_layouts(home: Path) -> dict[str, Path]:
-    """Where rules have a layout with a plain piece's name, the plain one is called plain-NAME."""
+    """Return the built-in layouts' files by name, given the folder of the rules.
+
+    Where the rules have a layout with a plain piece's name, the plain one is called plain-NAME.
+    """
     common, plain, own = (
         {path.stem: path for path in sorted((each / "layouts").glob("*.yaml"))}
-        for each in (COMMON, PLAIN, home)
+        for each in (COMMON, _PLAIN, home)
     )
     return {f"plain-{name}" if name in own else name: path for name, path in plain.items()} | common | own
 
 
 @cache
-def _shipped(path: Path) -> Layout:
-    """Tests hold these to the schema, so that each run need not."""
+def _read_shipped(path: Path) -> Layout:
+    """Read a built-in layout. Tests hold these to the schema, so that each run need not."""
     schema = shipped_schema("layouts")
     data = read_yaml(path.read_text("utf-8"), path.as_posix(), [])
-    return compiled(path.stem, coerce(data, Expectation([schema], schema)), False, [])
+    return _compile_layout(path.stem, coerce(data, Expectation([schema], schema)), False, [])
 
 
 class Library:
+    """All of the layouts that a game can use. Problems with the designer's own are added to `findings`."""
+
     def __init__(self, folder: Folder, home: Path, findings: list[Finding]) -> None:
         self.shipped = shipped_layouts(home)
         self.own: dict[str, Layout | None] = {}  # None for one with errors
-        self.used: set[str] = set()
+        self._used: set[str] = set()
         self._sought: set[str] = set()  # the names that would draw a declared deck
         self._passed_on: dict[Layout, frozenset[str] | None] = {}
-        self.texts: list[str] = []
+        self.texts: list[str] = []  # of the designer's files
         try:
             files = [name for name in folder.names("layouts") if name.lower().endswith(YAML)]
-            findings += _misplaced(folder, files)
+            findings += _find_misnamed_files(folder, files)
         except Mistake as mistake:
             findings.append(mistake.at(Location(folder.shown("layouts"))))
             return
@@ -177,18 +171,18 @@ class Library:
             except Mistake as mistake:
                 findings.append(mistake.at(Location(folder.shown(file))))
             else:
-                self._read(folder, name, file, findings)
+                self._read_own(folder, name, file, findings)
 
-    def _read(self, folder: Folder, name: str, file: str, findings: list[Finding]) -> None:
+    def _read_own(self, folder: Folder, name: str, file: str, findings: list[Finding]) -> None:
         schema, found = shipped_schema("layouts"), list[Finding]()
         try:
             typed = read_document(folder, file, schema, found)
-            for shape in islice(shapes_in(typed), limits.SHAPES, None):  # before the costlier checks
-                raise refusal(
-                    "limit", shape.at, f"this layout has over {limits.SHAPES:,} shapes", "Draw fewer."
-                )
+            # Before the costlier checks.
+            if (extra := next(islice(_walk_shapes(typed), limits.SHAPES, None), None)) is not None:
+                message = f"this layout has over {limits.SHAPES:,} shapes"
+                raise refusal("limit", extra.at, message, "Draw fewer.")
             data = conform(typed, schema, Location(folder.shown(file)), found)
-            layout = compiled(name, data, True, found) if data and "shapes" in data else None
+            layout = _compile_layout(name, data, True, found) if data and "shapes" in data else None
             self.own[name] = None if has_errors(found) else layout
             self.texts.append(folder.texts[folder.shown(file)])
         except ContentError as failure:
@@ -196,7 +190,7 @@ class Library:
         findings += found
 
     def find(self, wanted: str) -> Layout | None:
-        """None for a layout whose errors are reported.
+        """Return a layout, or None for one whose errors have been reported.
 
         `wanted` may be several names with "|" between. The common layouts of pages and parts are found only
         by the last, so that none captures a deck that happens to have its name.
@@ -204,69 +198,65 @@ class Library:
         names = wanted.split("|")
         for name in names:
             if name in self.own:
-                self.used.add(name)
+                self._used.add(name)
                 return self.own[name]
         for name in names:
-            path = self.shipped.get(name)
-            if path and (name == names[-1] or path.parent.parent not in (COMMON, PLAIN)):
-                return _shipped(path)
+            if self._is_from_rules(name) or (name == names[-1] and name in self.shipped):
+                return _read_shipped(self.shipped[name])
         remedy = f"{suggestion(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
         raise Mistake("missing-file", f"there is no layout {quoted(wanted)}", remedy)
 
     def plain(self, name: str) -> str:
-        """What the built-in layout of a kind of piece is called under these rules."""
-        return name if self.shipped[name].parent.parent == PLAIN else f"plain-{name}"
+        """Return what the built-in layout of a kind of piece is called under these rules."""
+        return name if self.shipped[name].parent.parent == _PLAIN else f"plain-{name}"
 
     def for_deck(self, name: str) -> str:
-        """The name, if a declared deck is to be drawn by the layout that has it; or else nothing."""
+        """Return a declared deck's name if the designer has a layout of that name for it, or else ""."""
         self._sought.add(name)
-        of_the_rules = name in self.shipped and self.shipped[name].parent.parent not in (COMMON, PLAIN)
-        return name if name in self.own and not of_the_rules else ""
+        return name if name in self.own and not self._is_from_rules(name) else ""
+
+    def _is_from_rules(self, name: str) -> bool:
+        return name in self.shipped and self.shipped[name].parent.parent not in (COMMON, _PLAIN)
 
     def passed_on(self, layout: Layout) -> frozenset[str] | None:
-        """The card's fields that the layouts within this one can see. None if that might be any."""
+        """Return the card's fields that the layouts within this one can see. None if that might be any."""
         if layout not in self._passed_on:
-            self._passed_on[layout] = None  # what a layout that draws itself finds
-            self._passed_on[layout] = None if layout.reads_card else self._seen_within(layout)
+            self._passed_on[layout] = None  # so that a layout that draws itself ends the search
+            self._passed_on[layout] = None if layout.reads_card else self._find_inner_fields(layout)
         return self._passed_on[layout]
 
-    def _seen_within(self, layout: Layout) -> frozenset[str] | None:
+    def _find_inner_fields(self, layout: Layout) -> frozenset[str] | None:
         seen: set[str] = set()
-        for shape in _includes(layout.data["shapes"]):
+        for shape in _walk_shapes(layout.data):
+            if shape["type"] != "layout":
+                continue
             name, given = str(shape["name"]), shape.get("with")
-            inner = (
-                self.own.get(name)
-                if name in self.own
-                else name in self.shipped and _shipped(self.shipped[name])
-            )
-            if (
-                not inner
-                or len(self._passed_on) > limits.NESTING
-                or (deeper := self.passed_on(inner)) is None
-            ):
+            inner = self.own.get(name)
+            if name not in self.own and name in self.shipped:
+                inner = _read_shipped(self.shipped[name])
+            if not inner or len(self._passed_on) > limits.NESTING:
+                return None
+            if (deeper := self.passed_on(inner)) is None:
                 return None
             names = inner.names - {WHOLE_CARD} - (given.keys() if isinstance(given, Map) else set())
             seen |= set(map(field_name, names)) | deeper
         return frozenset(seen)
 
     def unused(self) -> list[Finding]:
-        """The designer's layouts that nothing was drawn from, though they replace no built-in one."""
+        """Warn of the designer's layouts that drew nothing, though they replace no built-in one."""
         findings = []
         for name, layout in self.own.items():
-            if layout and name not in self.used and name not in self.shipped:
-                near = closest(name, sorted(self._sought - self.used)) or closest(name, self.shipped)
+            if layout and name not in self._used and name not in self.shipped:
+                near = closest(name, sorted(self._sought - self._used)) or closest(name, self.shipped)
                 remedy = f"Did you mean {near}.yaml? " if near else ""
                 remedy += f"The built-in layouts are {listed(sorted(self.shipped))}."
-                findings.append(
-                    warning(
-                        "unused-layout", layout.data.at, f"nothing uses the layout {quoted(name)}", remedy
-                    )
-                )
+                message = f"nothing uses the layout {quoted(name)}"
+                findings.append(warning("unused-layout", layout.data.at, message, remedy))
         return findings
 
 
-def _misplaced(folder: Folder, read: list[str]) -> Iterator[Finding]:
-    """Layouts that a slip in a name keeps from being read. Notepad adds .txt unasked."""
+def _find_misnamed_files(folder: Folder, read: list[str]) -> Iterator[Finding]:
+    """Warn of layouts that aren't read because of a typo in a name. Notepad adds .txt unasked."""
     others = [name for name in folder.names() if name.lower() in ("layouts", "layout") and not read]
     others = [name for name in others if not (folder.path / name).is_symlink()]
     for name in (name for within in {"layouts", *others} for name in folder.names(within)):
@@ -274,8 +264,3 @@ def _misplaced(folder: Folder, read: list[str]) -> Iterator[Finding]:
         if name not in read and right not in read and right.lower().endswith(YAML):
             message = f"{quoted(name)} is not read as a layout"
             yield warning("unused-layout", folder.top_of(name), message, printable(f"Rename it to {right}."))
-
-
-def _includes(shapes: Seq) -> Iterator[Map]:
-    for shape in shapes:
-        yield from [shape] if shape["type"] == "layout" else _includes(shape.get("shapes", ()))

@@ -1,12 +1,13 @@
-"""A game's colours, labels, fonts, icons and pictures: the built-in ones under the designer's own."""
+"""A game's colours, labels, fonts, icons and pictures: the designer's own, over those in each `look.yaml`."""
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 from deckwright.core import limits
+from deckwright.core.budget import Budget
 from deckwright.core.errors import ContentError, Mistake, collecting, refusal
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map, plain
@@ -18,86 +19,85 @@ from deckwright.layout.art.gallery import Gallery
 from deckwright.layout.art.icons import icon_names, is_icon
 from deckwright.layout.colours import colour, written
 from deckwright.layout.templates.origins import typed_at
-from deckwright.layout.text.families import (
-    STYLES,
-    Cut,
-    Family,
-    Shared,
-    own_family,
-    shipped_families,
-    with_last_resorts,
-)
+from deckwright.layout.text import families
+from deckwright.layout.text.families import STYLES, Family, FontOptions, GameFallbacks
 from deckwright.layout.text.fonts import FontFile, own_file
-from deckwright.layout.text.unicode import language_tag
+from deckwright.layout.text.unicode import parse_language_tag
 from deckwright.words.language import language_of
 
-# --- The fonts that `game.yaml` names, read into families.
-
+COMMON = Path(__file__).parent / "common"  # the look and the layouts that all games share
+PICTURE = re.compile(r".+\.(png|jpe?g|webp|svg)(#.+)?", re.IGNORECASE)  # a file's name
+_MOST_HINTS = 20  # each is a search through every icon's name
+_NOT_WORDS = {"player_symbols"}  # labels that are the same in any language
 _COLLECTIONS = (".ttc", ".otc")
 
 
-class GameFonts:
+class _GameFonts:
+    """The fonts that `game.yaml` names, read into families."""
+
     def __init__(self, folder: Folder, settings: Map, findings: list[Finding]) -> None:
         self._folder, self._findings = folder, findings
         self.files: list[FontFile] = []
-        self._bytes = self._unpacked = 0
+        self._bytes = _limit_bytes(limits.GAME_FONT_BYTES, "fonts")
+        self._woff_bytes = _limit_bytes(limits.GAME_WOFF_BYTES, "WOFF fonts")
         files: list[FontFile] = []
         for place, name in enumerate(names := settings.get("fallback_fonts", ())):
             with collecting(findings, at := names.where(place)):
-                files.append(self._file(name, at))
-        shared = Shared(files, refused=len(files) < len(names))
-        self.families = shipped_families(shared)
+                files.append(self._read_file(name, at))
+        fallbacks = GameFallbacks(files, refused=len(files) < len(names))
+        self.families = families.make_shipped_families(fallbacks)
         for name, value in (fonts := settings.section("fonts")).items():
             # So that a mistake here isn't reported again by each layout that uses the font.
-            stand_ins = shipped_families(shared._replace(refused=True))
+            stand_ins = families.make_shipped_families(fallbacks._replace(refused=True))
             self.families[name] = stand_ins.get(name, stand_ins["body"])
             with collecting(findings, at := fonts.where(name)):
-                self.families[name] = self._family(value, at, shared)
+                self.families[name] = self._read_family(value, at, fallbacks)
         # For built-in pages that show letters which a game's own layouts may set in any of its fonts.
-        self.families.setdefault("letters", with_last_resorts(self.families["display"], self.files))
+        self.families.setdefault("letters", families.append_fallbacks(self.families["display"], self.files))
 
-    def _family(self, value: Any, at: Location, shared: Shared) -> Family:
+    def _read_family(self, value: Any, at: Location, fallbacks: GameFallbacks) -> Family:
         if isinstance(value, str):
-            return own_family({"regular": self._file(value, at)}, Cut(), (), shared)
-        files = {style: self._file(value[style], value.where(style)) for style in STYLES if style in value}
+            return families.make_family({"regular": self._read_file(value, at)}, FontOptions(), (), fallbacks)
+        files = {
+            style: self._read_file(value[style], value.where(style)) for style in STYLES if style in value
+        }
         names = value.get("fallback", ())
-        fallback = [self._file(name, names.where(place)) for place, name in enumerate(names)]
-        return own_family(files, _cut(value, files), fallback, shared)
+        fallback = [self._read_file(name, names.where(place)) for place, name in enumerate(names)]
+        return families.make_family(files, _read_font_options(value, files), fallback, fallbacks)
 
-    def _file(self, typed: str, at: Location) -> FontFile:
-        """`fonts.ttc#2` is one font of a collection."""
+    def _read_file(self, typed: str, at: Location) -> FontFile:
+        """Read a font, and count it against the limits. `fonts.ttc#2` is one font of a collection."""
         name, _, member = typed.rpartition("#")
         if not name.lower().endswith(_COLLECTIONS):
             name, member = typed, ""
         try:
-            self._require_room()  # so that nothing more is read
-            file = own_file(data := self._folder.read(name, limits.ASSET_BYTES), name, member)
-            if file not in self.files:
-                self._bytes += len(file.data)
-                self._unpacked += len(file.data) * (file.data != data)
-                self._require_room()
+            self._bytes.spend(0)  # once a limit is passed, nothing more is read
+            self._woff_bytes.spend(0)
+            data = self._folder.read(name, limits.ASSET_BYTES)
+            file = own_file(data, name, member)
+            if file in self.files:
+                return file
+            self._bytes.spend(len(file.data))
+            if file.data != data:
+                self._woff_bytes.spend(len(file.data))
         except Mistake as mistake:
             raise ContentError([mistake.at(at)]) from None
-        if file not in self.files:
-            self.files.append(file)
-            if file.forbids_embedding:
-                message = f"the font {quoted(name)} is marked as not to be embedded in a PDF, and it will be"
-                remedy = "Check that its licence allows that, or use another font."
-                self._findings.append(warning("restricted-font", at, message, remedy))
+        self.files.append(file)
+        if file.forbids_embedding:
+            message = f"the font {quoted(name)} is marked as not to be embedded in a PDF, and it will be"
+            remedy = "Check that its licence allows that, or use another font."
+            self._findings.append(warning("restricted-font", at, message, remedy))
         return file
 
-    def _require_room(self) -> None:
-        for used, most, what in (
-            (self._bytes, limits.GAME_FONT_BYTES, "fonts"),
-            (self._unpacked, limits.GAME_WOFF_BYTES, "WOFF fonts"),
-        ):
-            if used > most:
-                message = f"with this one the game's {what} come to over {most // 2**20} MB"
-                raise Mistake("limit", message, "Use fewer fonts, or smaller .ttf or .otf files.")
+
+def _limit_bytes(most: int, what: str) -> Budget:
+    message = f"with this one the game's {what} come to over {most // 2**20} MB"
+    remedy = "Use fewer fonts, or smaller .ttf or .otf files."
+    return Budget(most, refusal=partial(Mistake, "limit", message, remedy))
 
 
-def _cut(typed: Map, files: Mapping[str, FontFile]) -> Cut:
-    """A setting that the file can't follow is an error, so that none is passed over in silence."""
+def _read_font_options(typed: Map, files: Mapping[str, FontFile]) -> FontOptions:
+    """Read a font's options. One that the file can't follow is an error, and is never just ignored."""
     regular, axes = files["regular"], typed.section("axes")
     for key, file in (("weight", regular), ("bold_weight", files.get("bold", regular))):
         if key in typed:
@@ -106,14 +106,15 @@ def _cut(typed: Map, files: Mapping[str, FontFile]) -> Cut:
         _require_axis(regular, tag, value, axes.where(tag))
     features = {}
     for place, feature in enumerate(typed.get("features", ())):
-        features[tag := feature.lstrip("+-")] = wanted = not feature.startswith("-")
-        if wanted and tag not in regular.features:
+        tag = feature.lstrip("+-")
+        features[tag] = not feature.startswith("-")
+        if features[tag] and tag not in regular.features:
             has = sorted(regular.features)
             remedy = f"{suggestion(tag, has)}It has {listed(has, most=60) or 'none'}."
             message = f"the font {quoted(regular.label)} has no feature {quoted(tag)}"
             raise refusal("bad-font", typed["features"].where(place), message, remedy)
     others = {tag: value for tag, value in axes.items() if tag != "wght"}
-    return Cut(typed.get("weight", axes.get("wght")), typed.get("bold_weight"), others, features)
+    return FontOptions(typed.get("weight", axes.get("wght")), typed.get("bold_weight"), others, features)
 
 
 def _require_axis(file: FontFile, tag: str, value: float, at: Location) -> None:
@@ -127,120 +128,104 @@ def _require_axis(file: FontFile, tag: str, value: float, at: Location) -> None:
         raise refusal("bad-font", at, f"the {what} of the font {name} can't be {value:g}", remedy)
 
 
-# --- A game's colours, labels, fonts, icons and pictures: the built-in ones under the designer's own.
-
-COMMON = Path(__file__).parent / "common"  # the look and the layouts that all games share
-PICTURE = re.compile(r".+\.(png|jpe?g|webp|svg)(#.+)?", re.IGNORECASE)  # a file's name
-_MOST_HINTS = 20  # each is a search through every icon's name
-_NOT_WORDS = {"player_symbols"}  # labels that are the same in any language
-
-
 @cache
-def _shipped(home: Path) -> dict[str, dict[str, str]]:
+def _read_look_file(home: Path) -> dict[str, dict[str, str]]:
     file = home / "look.yaml"
     return (file.exists() and plain(read_yaml(file.read_text("utf-8"), file.as_posix(), []))) or {}
 
 
 def shipped_look(home: Path, section: str) -> dict[str, str]:
-    return {
-        name: value or ""
-        for each in (COMMON, home)
-        for name, value in _shipped(each).get(section, {}).items()
-    }
+    """Return a section of the common `look.yaml`, updated by that in the rules' folder, `home`."""
+    both = _read_look_file(COMMON).get(section, {}) | _read_look_file(home).get(section, {})
+    return {name: value or "" for name, value in both.items()}
 
 
-def _translated(home: Path, rules: str, language: str) -> dict[str, str]:
-    """A label that the rules word their own way isn't translated by the common one of its name."""
-    labels, reworded = language_of(language).labels, _shipped(home).get("labels", {})
-    common = {name: text for name, text in labels.get("common", {}).items() if name not in reworded}
-    return common | dict(labels.get(rules, {}))
+def _read_labels(settings: Map, home: Path, language: str) -> tuple[dict[str, str], list[str]]:
+    """Return the game's labels, and the names of those that are left in English."""
+    english, own = shipped_look(home, "labels"), settings.section("labels")
+    translations, reworded = language_of(language).labels, _read_look_file(home).get("labels", {})
+    # A label that the rules word their own way isn't translated by the common one of its name.
+    given = {name: text for name, text in translations.get("common", {}).items() if name not in reworded}
+    given |= translations.get(settings.get("rules", ""), {})
+    # Whoever rewrote a label has said all that they want there, perhaps in another language.
+    given |= {name: "" for name, main in shipped_look(home, "adds_to").items() if main in own}
+    given |= {name: typed_at(own[name], own.where(name)) for name in own}
+    labels = english | given
+    # A word or two may be the same in both languages, but a sentence that is was only copied.
+    untranslated = [
+        name
+        for name, text in english.items()
+        if text and name not in _NOT_WORDS and labels[name] == text
+        if name not in given or len(text.split()) > 3
+    ]
+    return labels, untranslated
 
 
 class Look:
+    """Everything that a layout can refer to by name. Problems with the settings are added to `findings`."""
+
     def __init__(self, folder: Folder, settings: Map, home: Path, findings: list[Finding]) -> None:
-        self.folder, self.settings = folder, settings
+        self.folder, self.settings, self._home = folder, settings, home
         self.colours = shipped_look(home, "colours")
         self.title = typed_at(settings.get("title", ""), settings.where("title"))
-        self.back_title = (
-            typed_at(settings["back_title"], settings.where("back_title"))
-            if "back_title" in settings
-            else self.title
-        )
-        own = settings.section("labels")
-        # Whoever rewrote a label has said all that they want there, perhaps in another language.
-        dropped = {name: "" for name, main in shipped_look(home, "adds_to").items() if main in own}
-        typed = {name: typed_at(own[name], own.where(name)) for name in own}
-        fonts = GameFonts(folder, settings, findings)
-        self.families, self.language = fonts.families, ""
+        self.back_title = self.title
+        if "back_title" in settings:
+            self.back_title = typed_at(settings["back_title"], settings.where("back_title"))
+        fonts = _GameFonts(folder, settings, findings)
+        self._families = fonts.families
+        self.language = ""
         with collecting(findings, settings.where("language")):
-            self.language = language_tag(settings.get("language", ""))
-        english = shipped_look(home, "labels")
-        given = _translated(home, settings.get("rules", ""), self.language) | dropped | typed
-        self.labels = english | given
-        # A word or two may be the same in both languages, but a sentence that is was only copied.
-        self.untranslated = [
-            name
-            for name, text in english.items()
-            if text and name not in _NOT_WORDS and self.labels[name] == text
-            if name not in given or len(text.split()) > 3
-        ]
+            self.language = parse_language_tag(settings.get("language", ""))
+        self.labels, self.untranslated = _read_labels(settings, home, self.language)
         # Under rules with no labels, only the guide to printing has any, and players never see that.
-        self._worded = bool(own or _shipped(home).get("labels"))
+        self._players_see_labels = bool(settings.section("labels") or _read_look_file(home).get("labels"))
         self.gallery = Gallery(folder, [file.data for file in fonts.files])
         self._icon_hints: dict[str, str] = {}
-        self._near_misses = [
-            (section, name, near)
-            for section in ("colours", "labels")
-            for name in settings.section(section)
-            if name not in (known := shipped_look(home, section)) and (near := closest(name, known, 0.75))
-        ]
-        for section, read in (("colours", self._add_colour), ("icons", self._check_icon)):
-            for name, value in settings.section(section).items():
-                with collecting(findings, settings[section].where(name)):
-                    read(name, value)
+        for name, value in settings.section("colours").items():
+            with collecting(findings, settings["colours"].where(name)):
+                self._add_colour(name, value)
+        for name, file in settings.section("icons").items():
+            with collecting(findings, settings["icons"].where(name)):
+                self.gallery.get(file)
 
     def stray_names(self, layouts: Iterable[str]) -> list[Finding]:
-        """Colours and labels that look like a slip for a built-in one, and that no layout of the game's
-        names.
-        """
-        own = "\n".join(layouts)
-        return [
-            warning(
-                "unused-setting",
-                self.settings[section].where_key(name),
-                f"nothing uses {quoted(name)} under {section}",
-                f"Did you mean {quoted(near)}?",
-            )
-            for section, name, near in self._near_misses
-            if name not in own
-        ]
+        """Warn of colours and labels that look like a typo for a built-in one, and that no layout names."""
+        own, findings = "\n".join(layouts), []
+        for section in ("colours", "labels"):
+            known = shipped_look(self._home, section)
+            for name in (typed := self.settings.section(section)):
+                if name not in known and name not in own and (near := closest(name, known, 0.75)):
+                    message = f"nothing uses {quoted(name)} under {section}"
+                    remedy = f"Did you mean {quoted(near)}?"
+                    findings.append(warning("unused-setting", typed.where_key(name), message, remedy))
+        return findings
 
     def left_in_english(self) -> list[Finding]:
+        """Warn if a game in another language will print some labels in English."""
         language = language_of(self.language)
-        if language.english or not (self._worded and self.untranslated):
+        if language.english or not (self._players_see_labels and self.untranslated):
             return []
-        message = (
-            f"{counted(len(self.untranslated), 'label')} will print in English, not in {language}: "
-            f"{listed(self.untranslated, most=6)}"
-        )
+        count, names = counted(len(self.untranslated), "label"), listed(self.untranslated, most=6)
+        message = f"{count} will print in English, not in {language}: {names}"
         remedy = (
             "`deckwright labels GAME --untranslated` lists them. Translate them under labels in game.yaml."
         )
         return [warning("untranslated-label", self.settings.where("language"), message, remedy)]
 
     def family(self, name: str) -> Family:
-        if name not in self.families:
-            remedy = (
-                f"{suggestion(name, self.families)}Use display or body, or add it under fonts in game.yaml."
-            )
+        """Return the font family that has this name."""
+        if name not in self._families:
+            hint = suggestion(name, self._families)
+            remedy = f"{hint}Use display or body, or add it under fonts in game.yaml."
             raise Mistake("bad-font", f"there is no font {quoted(name)}", remedy)
-        return self.families[name]
+        return self._families[name]
 
     def has_icon(self, name: str) -> bool:
+        """Return whether the designer or Deckwright has an icon of this name."""
         return name in self.settings.section("icons") or is_icon(name)
 
     def icon(self, name: str) -> Art | None:
-        """The designer's picture for an icon, or None for a built-in one."""
+        """Return the designer's picture for an icon, or None for a built-in one."""
         own = self.settings.section("icons")
         if name in own:
             return self.gallery.get(own[name])
@@ -261,6 +246,3 @@ class Look:
             self.colours.setdefault(name, "#808080")  # so that each layout that uses it doesn't fail too
             raise
         self.colours[name] = written(found) if found else "none"
-
-    def _check_icon(self, name: str, file: str) -> None:
-        self.gallery.get(file)

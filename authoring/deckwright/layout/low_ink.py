@@ -1,10 +1,10 @@
-"""Any face redrawn to save ink: fills become outlines, type is paler, and pictures fade."""
+"""Redraw any face to save ink: fills become outlines, type is paler, and pictures fade."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from deckwright.layout.colours import lightness, mixed
+from deckwright.layout.colours import lightness, mix_colours
 from deckwright.layout.shapes import (
     BLACK,
     WHITE,
@@ -33,63 +33,64 @@ _TEXT, _LARGE_TEXT = 0.38, 0.6  # lightness
 
 
 def spare_ink(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
-    return tuple(map(_spared, shapes))
+    """Return the shapes, redrawn to take little ink."""
+    return tuple(map(_lighten_shape, shapes))
 
 
-def _spared(shape: Shape) -> Shape:
+def _lighten_shape(shape: Shape) -> Shape:
     match shape:
         case Group():
             return replace(shape, shapes=spare_ink(shape.shapes))
-        case Run() if shape.stroke:  # an outline still parts the letters from what is under them
+        case Run() if shape.stroke:  # an outline still separates the letters from what is under them
             return shape._replace(colour=WHITE)
         case Run():
-            lightness = _LARGE_TEXT if shape.size >= _LARGE_TYPE else _TEXT
-            return shape._replace(colour=_toned(shape.colour, lightness))
+            wanted = _LARGE_TEXT if shape.size >= _LARGE_TYPE else _TEXT
+            return shape._replace(colour=_tone(shape.colour, wanted))
         case Icon() if shape.stroke:
             return replace(shape, colour=WHITE)
         case Icon():
-            return replace(shape, colour=_toned(shape.colour, _TEXT), hollow=shape.frame.w > 2 * _SMALL)
+            return replace(shape, colour=_tone(shape.colour, _TEXT), hollow=shape.frame.w > 2 * _SMALL)
         case Picture() if shape.ink:
-            return replace(shape, ink=_toned(shape.ink, _TEXT))
+            return replace(shape, ink=_tone(shape.ink, _TEXT))
         case Picture():
             return replace(shape, faded=max(shape.frame.w, shape.frame.h) > _SYMBOL)
         case Box() | Oval() if max(shape.frame.w, shape.frame.h) <= _SMALL:
             return shape
         case Box() if max(shape.frame.x, shape.frame.y) <= 0 and not (shape.radius or shape.paint.stroke):
-            # A ground: its outline would lie on the cut.
-            return replace(shape, paint=Paint(_whitened(shape.paint.fill)))
+            # A background: its outline would lie on the cut.
+            return replace(shape, paint=Paint(_whiten(shape.paint.fill)))
         case Path() if shape.paint.stroke and len(shape.points) == 2 and math.dist(*shape.points) <= _SHORT:
-            return replace(shape, paint=replace(shape.paint, stroke=_toned(shape.paint.stroke, _TEXT)))
-    return replace(shape, paint=_outlined(shape.paint))
+            return replace(shape, paint=replace(shape.paint, stroke=_tone(shape.paint.stroke, _TEXT)))
+    return replace(shape, paint=_fill_to_outline(shape.paint))
 
 
-def _outlined(paint: Paint) -> Paint:
+def _fill_to_outline(paint: Paint) -> Paint:
     fill = paint.fill
     if isinstance(fill, Gradient):  # one that fades away has no edge
-        fill = min((colour for _, colour in fill.stops), key=_paleness) if is_opaque(fill) else WHITE
-    edge = next((c for c in (paint.stroke, fill) if c and _paleness(c) < _PALE), None)
-    if edge is None and paint.stroke and not fill:  # a pale line on what was a dark ground
-        edge = _toned(paint.stroke, _TEXT)
-    return Paint(_whitened(paint.fill), edge, min(paint.width, _HAIRLINE), paint.dash)
+        colours = (colour for _, colour in fill.stops)
+        fill = min(colours, key=_lightness_on_white) if is_opaque(fill) else WHITE
+    edge = next((c for c in (paint.stroke, fill) if c and _lightness_on_white(c) < _PALE), None)
+    if edge is None and paint.stroke and not fill:  # a pale line on what was a dark background
+        edge = _tone(paint.stroke, _TEXT)
+    return Paint(_whiten(paint.fill), edge, min(paint.width, _HAIRLINE), paint.dash)
 
 
-def _paleness(colour: Colour) -> float:
-    """On white paper."""
+def _lightness_on_white(colour: Colour) -> float:
     return 1 - alpha(colour) * (1 - lightness(colour))
 
 
-def _whitened(fill: Colour | Gradient | None) -> Colour | Gradient | None:
-    """White rather than clear, so that it still covers what it covered."""
+def _whiten(fill: Colour | Gradient | None) -> Colour | Gradient | None:
+    """Return the fill in white. It isn't made clear, so that it still covers what it covered."""
     if is_opaque(fill):
         return WHITE
     if isinstance(fill, Gradient):
-        return replace(fill, stops=tuple((place, mixed(colour, WHITE, 1)) for place, colour in fill.stops))
-    return fill and mixed(fill, WHITE, 1)
+        return replace(fill, stops=tuple((at, mix_colours(colour, WHITE, 1)) for at, colour in fill.stops))
+    return fill and mix_colours(fill, WHITE, 1)
 
 
-def _toned(colour: Colour, wanted: float) -> Colour:
-    """The same hue, dark enough to read on white paper and no darker."""
+def _tone(colour: Colour, wanted: float) -> Colour:
+    """Return the same hue at this lightness: dark enough to read on white paper, and no darker."""
     light = lightness(colour)
     if light > wanted:
-        return mixed(colour, BLACK, 1 - wanted / light)
-    return mixed(colour, WHITE, (wanted - light) / (1 - light))
+        return mix_colours(colour, BLACK, 1 - wanted / light)
+    return mix_colours(colour, WHITE, (wanted - light) / (1 - light))

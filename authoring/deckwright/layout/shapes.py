@@ -1,4 +1,9 @@
-"""The line round a piece: a rectangle, a circle, a hexagon, or the edge of a net."""
+"""The shapes that a face is made of, and the outline of the piece that it is printed on.
+
+Lengths are millimetres from the face's top left corner, and type sizes are points. A face's digest, which
+goes into every output, is a hash of its shapes' `repr`. So renaming a class or a field here changes each
+output.
+"""
 
 import hashlib
 import math
@@ -17,8 +22,6 @@ if TYPE_CHECKING:
     from deckwright.layout.text.fonts import Font, Glyph
 
 
-# --- What a face is made of. Lengths are millimetres from its top left corner; type sizes are points.
-
 Colour = tuple[float, ...]  # red, green and blue from 0 to 1; then alpha, unless it is opaque
 Point = tuple[float, float]
 
@@ -26,14 +29,18 @@ BLACK: Colour = (0.0, 0.0, 0.0)
 WHITE: Colour = (1.0, 1.0, 1.0)
 EM = 2000  # every font is scaled to this many units, whatever its own
 SPECK = 0.01  # mm: nothing smaller can be seen, or safely divided by
+_NEAR = 0.3  # mm: a shape that is this near a piece's outline is meant to be the outline
 
 
-def alpha(of: Colour) -> float:
-    return of[3] if len(of) > 3 else 1.0
+def alpha(colour: Colour) -> float:
+    """Return a colour's opacity, from 0 to 1."""
+    return colour[3] if len(colour) > 3 else 1.0
 
 
 @dataclass(frozen=True, slots=True)
 class Gradient:
+    """A fill that fades between colours. Each stop has its place, from 0 to 1."""
+
     radial: bool
     start: Point  # if radial, the centre
     end: Point  # if radial, the radii across and down
@@ -41,12 +48,15 @@ class Gradient:
 
 
 def is_opaque(fill: Colour | Gradient | None) -> bool:
+    """Return whether a fill hides all that is under it."""
     colours = [colour for _, colour in fill.stops] if isinstance(fill, Gradient) else [fill]
     return all(colour and len(colour) == 3 for colour in colours)
 
 
 @dataclass(frozen=True, slots=True)
 class Paint:
+    """How a shape is filled and stroked."""
+
     fill: Colour | Gradient | None = None
     stroke: Colour | None = None
     width: float = 0.3
@@ -55,22 +65,26 @@ class Paint:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
+    """An upright rectangle, by its top left corner and its size."""
+
     x: float
     y: float
     w: float
     h: float
 
     def overlap(self, other: "Frame") -> "Frame":
+        """Return the part that both frames cover, which may have no area."""
         x, y = max(self.x, other.x), max(self.y, other.y)
         right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
         return Frame(x, y, max(0, right - x), max(0, bottom - y))
 
     def grown(self, by: float) -> "Frame":
+        """Return the frame with each side moved outward."""
         return Frame(self.x - by, self.y - by, self.w + 2 * by, self.h + 2 * by)
 
 
 class Net(NamedTuple):
-    """Where a piece that is folded up is cut and creased."""
+    """The flat pattern of a piece that is folded up: where it is cut and creased."""
 
     edge: tuple[Point, ...]
     folds: tuple[tuple[Point, Point], ...]
@@ -78,7 +92,7 @@ class Net(NamedTuple):
 
 
 class Area(NamedTuple):
-    """What a face is drawn on."""
+    """What a face is drawn on: the piece's size, shape, bleed and safe zone."""
 
     width: float
     height: float
@@ -90,30 +104,31 @@ class Area(NamedTuple):
     net: Net | None = None
 
     def face(self, shapes: tuple["Shape", ...] = (), clear: bool = False) -> "Face":
+        """Return a face of this size and shape."""
         return Face(self.width, self.height, self.bleed, shapes, clear, self.shape, self.net)
 
-    def bled(self, frame: Frame) -> Frame:
-        """The frame, run into the bleed on each side where it meets the edge."""
+    def add_bleed(self, frame: Frame) -> Frame:
+        """Return the frame, extended into the bleed on each side where it meets the edge."""
         if not self.bleed:
             return frame
-        left, right = self._bled(frame.x, frame.w, self.x, self.width)
-        top, bottom = self._bled(frame.y, frame.h, self.y, self.height)
+        left, right = self._bleed_axis(frame.x, frame.w, self.x, self.width)
+        top, bottom = self._bleed_axis(frame.y, frame.h, self.y, self.height)
         return Frame(left, top, right - left, bottom - top)
 
-    def meets(self, frame: Frame) -> bool:
-        """Whether the frame reaches the edge on any side."""
+    def touches_edge(self, frame: Frame) -> bool:
+        """Return whether the frame reaches the edge on any side."""
         gaps = (frame.x - self.x, frame.y - self.y)
         return min(*gaps, self.width - frame.w - gaps[0], self.height - frame.h - gaps[1]) < SPECK
 
-    def _bled(self, start: float, length: float, edge: float, side: float) -> tuple[float, float]:
+    def _bleed_axis(self, start: float, length: float, edge: float, side: float) -> tuple[float, float]:
         end, far = start + length, edge + side
         return (
             min(start, edge - self.bleed) if start < edge + SPECK else start,
             max(end, far + self.bleed) if end > far - SPECK else end,
         )
 
-    def turned(self, turn: float, x: float, y: float) -> "Area":
-        """As seen by a shape that is turned about that point. Askew, its sides meet no edge."""
+    def rotate(self, turn: float, x: float, y: float) -> "Area":
+        """Return the area as a shape that is turned about (x, y) sees it. At a slant, there is no bleed."""
         if turn % 90:
             return self._replace(bleed=0.0)
         area = self
@@ -125,6 +140,8 @@ class Area(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Box:
+    """A rectangle, which may have round corners."""
+
     frame: Frame
     paint: Paint
     radius: float = 0.0
@@ -132,12 +149,16 @@ class Box:
 
 @dataclass(frozen=True, slots=True)
 class Oval:
+    """The ellipse that fills a frame."""
+
     frame: Frame
     paint: Paint
 
 
 @dataclass(frozen=True, slots=True)
 class Path:
+    """Straight lines through points. A closed path is a polygon."""
+
     points: tuple[Point, ...]
     paint: Paint
     closed: bool = False
@@ -159,28 +180,33 @@ class Run(NamedTuple):  # a deck has many, and a tuple is the quickest to make
     colour: Colour
     spacing: float = 0.0  # points added after each glyph
     gap: float = 0.0  # and after each space
-    backwards: bool = False  # it is read from the right
+    backwards: bool = False  # it runs right to left
     stroke: float = 0.0  # if given, it is only a line of this width round the letters, and not text
 
     def places(self) -> Iterator[tuple["Glyph", float]]:
+        """Yield each glyph with its x."""
         x = self.x
         for glyph in self.glyphs:
             yield glyph, x
-            added = self.spacing + self.gap * (glyph.text == " ")
+            added = self.spacing + self.gap if glyph.text == " " else self.spacing
             x += (glyph.advance / EM * self.size + added) * POINT
 
 
 @dataclass(frozen=True, slots=True)
 class Icon:
+    """One of the built-in icons."""
+
     frame: Frame  # square
     name: str
     colour: Colour
     hollow: bool = False
-    stroke: float = 0.0  # as for a run
+    stroke: float = 0.0  # as in a Run
 
 
 @dataclass(frozen=True, slots=True)
 class Picture:
+    """A bitmap or an SVG, stretched over a frame."""
+
     frame: Frame
     art: "Art"
     seen: Frame | None = None  # it is cropped to this, and its edges are drawn out to fill it
@@ -233,54 +259,53 @@ class Face:
 
     @property
     def is_rectangle(self) -> bool:
+        """Whether the piece is cut out as a plain rectangle."""
         return self.shape == RECTANGLE and not self.net
 
     def bled_size(self, turn: int = 0) -> tuple[float, float]:
-        """With its bleed, as it lies once it is turned."""
+        """Return the size with the bleed, once the face is turned by that many degrees."""
         width, height = self.width + 2 * self.bleed, self.height + 2 * self.bleed
         return (height, width) if turn % 180 else (width, height)
 
     @cached_property
     def digest(self) -> str:
-        """Equal for faces that print the same."""
+        """A hash that is equal for faces that print the same."""
         printed = repr((self.width, self.height, self.bleed, self.shapes, self.shape, self.net))
         return hashlib.sha256(printed.encode()).hexdigest()[:20]
 
 
-# --- The line round a piece: a rectangle, a circle, a hexagon, or the edge of a net.
-
-_NEAR = 0.3  # mm: a shape that is this near the outline is meant to be the outline
-
-
 def corners(piece: Area | Face, grown: float = 0.0) -> list[Point]:
-    """Clockwise. A hexagon has a point at the top, unless it is wider than it is high."""
+    """Return a piece's corners, clockwise. A hexagon has a point at the top, unless it is wider than high."""
     width, height = piece.width, piece.height
     if piece.shape != HEXAGON:
         return frame_corners(Frame(-grown, -grown, width + 2 * grown, height + 2 * grown))
-    radius, first = (min(width, height) + 2 * grown) / math.sqrt(3), -90 if width < height else -120
+    radius = (min(width, height) + 2 * grown) / math.sqrt(3)
+    first = -90 if width < height else -120
     angles = (math.radians(first + 60 * step) for step in range(6))
     return [(width / 2 + radius * math.cos(a), height / 2 + radius * math.sin(a)) for a in angles]
 
 
 def frame_corners(frame: Frame) -> list[Point]:
+    """Return a frame's corners, clockwise from the top left."""
     right, bottom = frame.x + frame.w, frame.y + frame.h
     return [(frame.x, frame.y), (right, frame.y), (right, bottom), (frame.x, bottom)]
 
 
 def sides(points: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
+    """Yield the two ends of each side of a polygon."""
     return pairwise([*points, *points[:1]])
 
 
 def outline(piece: Area | Face, paint: Paint | None = None, grown: float = 0.0) -> Figure:
-    """A net's can't be grown."""
+    """Return the line round a piece, moved outward by `grown`. A net's outline can't be moved."""
     frame = Frame(-grown, -grown, piece.width + 2 * grown, piece.height + 2 * grown)
     if piece.net or piece.shape == HEXAGON:
         return Path(piece.net.edge if piece.net else tuple(corners(piece, grown)), paint or Paint(), True)
     return (Oval if piece.shape == CIRCLE else Box)(frame, paint or Paint())
 
 
-def clearance(area: Area, points: Iterable[Point]) -> float:
-    """How far inside the outline the outermost of them is; below 0 if it is outside."""
+def measure_clearance(area: Area, points: Iterable[Point]) -> float:
+    """Return how far inside the outline the outermost point is. It is negative if that is outside."""
     if area.shape == CIRCLE:
         return min(area.width / 2 - math.dist(point, (area.width / 2, area.height / 2)) for point in points)
     if area.shape != HEXAGON:
@@ -295,13 +320,13 @@ def clearance(area: Area, points: Iterable[Point]) -> float:
 
 
 def is_the_circle(area: Area, frame: Frame, radius: float) -> bool:
-    """Whether a frame with corners of this radius is a round piece's own outline."""
+    """Return whether a frame with corners of this radius is a round piece's own outline."""
     gaps = (frame.x - area.x, frame.y - area.y, frame.w - area.width, frame.h - area.height)
     return area.shape == CIRCLE and max(map(abs, (*gaps, radius - frame.w / 2))) < _NEAR
 
 
-def with_bleed(shape: Figure, area: Area) -> list[Figure]:
-    """A filled shape that is the piece's outline, over the same fill run into the bleed."""
+def bleed_outline(shape: Figure, area: Area) -> list[Shape]:
+    """Return the shape. If it fills a round or hexagonal piece, its fill is extended into the bleed."""
     if not (area.bleed and shape.paint.fill):
         return [shape]
     if isinstance(shape, Path):

@@ -1,4 +1,4 @@
-"""Text in a layout, turned into the shapes of a face, with each mistake put at the line that caused it."""
+"""Draw a layout's `text` shapes, and report each mistake at the line that caused it."""
 
 import re
 from collections.abc import Mapping
@@ -11,82 +11,101 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import error
 from deckwright.core.lengths import POINT
 from deckwright.core.wording import choose_from, listed, quoted
-from deckwright.layout import picture_shapes
-from deckwright.layout.colours import colour
+from deckwright.layout.colours import CLEAR, colour
+from deckwright.layout.picture_shapes import place_glyph, place_icon
+from deckwright.layout.shape_reader import ALIGNS, VALIGNS, ShapeReader
 from deckwright.layout.shapes import WHITE, Colour, Frame, Shape
-from deckwright.layout.templates.origins import (
-    THE_CARD,
-    bare,
-    from_parts,
-    made_from,
-    origins,
-    part_with,
-    parts_of,
-)
-from deckwright.layout.text import unicode
-from deckwright.layout.text.families import BOLD, ITALIC
+from deckwright.layout.templates import origins
+from deckwright.layout.text.families import encode_style
 from deckwright.layout.text.fonts import Font
 from deckwright.layout.text.markup import SETTINGS, Span, read_markup
-from deckwright.layout.text.placing import placed
-from deckwright.layout.text.style import Align, Stretch, TextStyle
-from deckwright.layout.text.typesetting import Setting, Text
-from deckwright.layout.text.unicode import can_hyphenate, language_tag
-from deckwright.layout.values import ACROSS, DOWN, Values
+from deckwright.layout.text.style import Align, StyledText, TextStyle
+from deckwright.layout.text.typesetting import ShapedText, TypesetText, place_text
+from deckwright.layout.text.unicode import can_hyphenate, normalise, parse_language_tag
 
 _ALIGNS = {
     "start": Align(),
-    **{name: Align(across, across) for name, across in ACROSS.items()},
+    **{name: Align(across, across) for name, across in ALIGNS.items()},
     "end": Align(1, 0),
     "justify": Align(justified=True),
 }
 _DIRECTIONS: Mapping[str, bool | None] = {"auto": None, "ltr": False, "rtl": True}
-_SHARE = re.compile(r"([0-9]{1,4}(?:\.[0-9]*)?) ?%")
+_PERCENT = re.compile(r"([0-9]{1,4}(?:\.[0-9]*)?) ?%")
 _LEAST_SCALE, _MOST_SCALE = 0.1, 20
-_SPECKS = 3  # points
-_CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
-_SHORT = 40  # characters
+_UNREADABLE = 3  # points
+_MOST_QUOTED = 40  # characters
+
+_shape_cached = lru_cache(maxsize=32)(ShapedText)  # a stack measures its text, and then sets it
 
 
-class Wording(NamedTuple):
-    """A text to be set. It still knows who typed each part of it."""
+class TextSpec(NamedTuple):
+    """A text to be set, and how. The text still knows who typed each part of it."""
 
     text: str
     style: TextStyle
-    variant: int = 0
+    font_style: int = 0  # BOLD, ITALIC or both
     markup: bool = False
 
 
-def type_style(v: Values) -> TextStyle:
-    size = v.points("size", 10 * v.unit)
-    least = min(size, v.points("min_size", max(0.1, size * 2 / 3)))
-    family, align = v.look.family(v.setting("font", "body")), v.choice("align", _ALIGNS)
-    language = language_tag(v.setting("language", v.look.language))
-    outline = v.colour("outline")
+def draw_text(reader: ShapeReader, frame: Frame) -> list[Shape]:
+    """Draw a `text` shape."""
+    return set_text(reader, spec, frame) if (spec := read_text_spec(reader)) else []
+
+
+def read_text_spec(reader: ShapeReader) -> TextSpec | None:
+    """Read a `text` shape. Return None if it prints nothing."""
+    text = reader.get_text("text")
+    style, font_style, markup, visible = reader.read_cached(_read_settings)
+    if not (text and visible):
+        return None
+    reader.key = "text"
+    return TextSpec(text, apply_stack_hyphenation(reader, style), font_style, markup)
+
+
+def _read_settings(reader: ShapeReader) -> tuple[TextStyle, int, bool, bool]:
+    style = read_text_style(reader)
+    font_style = encode_style(reader.get_flag("bold"), reader.get_flag("italic"))
+    return style, font_style, reader.get_flag("markup"), bool(reader.get_colour("colour", "ink"))
+
+
+def read_text_style(reader: ShapeReader) -> TextStyle:
+    """Read the keys that say how a text or a table is set."""
+    size = reader.get_points("size", 10 * reader.unit)
+    min_size = min(size, reader.get_points("min_size", max(0.1, size * 2 / 3)))
+    family = reader.assets.family(reader.get_word("font", "body"))
+    align = reader.get_choice("align", _ALIGNS)
+    language = parse_language_tag(reader.get_word("language", reader.assets.language))
+    outline, em = reader.get_colour("outline"), size * POINT
     return TextStyle(
         family,
         size,
-        least,
-        v.colour("colour", "ink") or WHITE,
+        min_size,
+        reader.get_colour("colour", "ink") or WHITE,
         align,
-        v.choice("valign", DOWN),
-        v.number("leading", 1.25, 0.5, 10),
-        v.number("spacing", 0, -0.2, 5),
-        v.flag("wrap", True),
-        v.flag("underline"),
-        v.number("paragraph_gap", 0.6, 0, 10) if "paragraph_gap" in v.shape or v.flag("markup") else None,
-        v.flag("balance", align.forwards == 0.5),
-        v.choice("direction", _DIRECTIONS),
-        language,
-        _hyphenation(v, language),
-        outline,
-        v.extent("outline_width", 0.07 * size * POINT, size * POINT) / (size * POINT) if outline else 0,
+        valign=reader.get_choice("valign", VALIGNS),
+        leading=reader.get_number("leading", 1.25, 0.5, 10),
+        spacing=reader.get_number("spacing", 0, -0.2, 5),
+        wrap=reader.get_flag("wrap", True),
+        underline=reader.get_flag("underline"),
+        paragraph_gap=_read_paragraph_gap(reader),
+        balance=reader.get_flag("balance", align.ltr == 0.5),
+        rtl=reader.get_choice("direction", _DIRECTIONS),
+        language=language,
+        hyphenate=_read_hyphenate(reader, language),
+        outline=outline,
+        outline_width=reader.get_extent("outline_width", 0.07 * size * POINT, em) / em if outline else 0,
     )
 
 
-def _hyphenation(v: Values, language: str) -> bool | None:
-    if "hyphenate" not in v.shape:
+def _read_paragraph_gap(reader: ShapeReader) -> float | None:
+    has_gap = "paragraph_gap" in reader.shape or reader.get_flag("markup")
+    return reader.get_number("paragraph_gap", 0.6, 0, 10) if has_gap else None
+
+
+def _read_hyphenate(reader: ShapeReader, language: str) -> bool | None:
+    if "hyphenate" not in reader.shape:
         return None if can_hyphenate(language) else False
-    if (wanted := v.flag("hyphenate")) and not can_hyphenate(language):
+    if (wanted := reader.get_flag("hyphenate")) and not can_hyphenate(language):
         if not language:
             remedy = "Add a line such as language: en to game.yaml."
             raise Mistake("bad-value", '"hyphenate" needs to know the language', remedy)
@@ -95,134 +114,115 @@ def _hyphenation(v: Values, language: str) -> bool | None:
     return wanted
 
 
-def _manner(v: Values) -> tuple[TextStyle, int, bool, bool]:
-    style, variant = type_style(v), BOLD * v.flag("bold") + ITALIC * v.flag("italic")
-    return style, variant, v.flag("markup"), bool(v.colour("colour", "ink"))
+def apply_stack_hyphenation(reader: ShapeReader, style: TextStyle) -> TextStyle:
+    """Turn hyphenation on if the shape's stack needs it, and the style leaves that open."""
+    return replace(style, hyphenate=True) if reader.hyphenating and style.hyphenate is None else style
 
 
-def hyphenating(v: Values, style: TextStyle) -> TextStyle:
-    return replace(style, hyphenate=True) if v.hyphenating and style.hyphenate is None else style
+def shape_text(reader: ShapeReader, spec: TextSpec) -> ShapedText:
+    """Read a text's markup, and shape it."""
+    if len(spec.text) > limits.TEMPLATE_OUTPUT:
+        raise Mistake("limit", "there is far more text than a face can hold", "Shorten it.", spec.text)
+    reader.budget.work.spend(10 + len(spec.text))
+    text, font_style = normalise(origins.strip_origins(spec.text)), spec.font_style
+    spans = read_markup(text, font_style, reader.assets.has_icon) if spec.markup else [Span(text, font_style)]
+    return _shape_cached(tuple([style_span(reader, span, spec) for span in spans]), spec.style)
 
 
-def wording_of(v: Values) -> Wording | None:
-    """A text shape's, unless it prints nothing."""
-    text = v.text("text")
-    style, variant, markup, inked = v.once(_manner)
-    if not (text and inked):
-        return None
-    v.read("text")
-    return Wording(text, hyphenating(v, style), variant, markup)
-
-
-def text(v: Values, frame: Frame) -> list[Shape]:
-    return set_text(v, wording, frame) if (wording := wording_of(v)) else []
-
-
-def shaped(v: Values, wording: Wording) -> Text:
-    text, style, variant, markup = wording
-    if len(text) > limits.TEMPLATE_OUTPUT:
-        raise Mistake("limit", "there is far more text than a face can hold", "Shorten it.", text)
-    v.budget.work.spend(10 + len(text))
-    tidy = unicode.tidied(bare(text))
-    spans = read_markup(tidy, variant, v.look.has_icon) if markup else [Span(tidy, variant)]
-    return _text(tuple([stretch_of(v, span, wording) for span in spans]), style)
-
-
-_text = lru_cache(maxsize=32)(Text)  # a stack measures its text, and then sets it
-
-
-def stretch_of(v: Values, span: Span, wording: Wording) -> Stretch:
-    style = wording.style
-    family, ink, scale = style.family, style.colour, 1.0
+def style_span(reader: ShapeReader, span: Span, spec: TextSpec) -> StyledText:
+    """Look up the colour, font and size that a span's settings name."""
+    family, ink, scale = spec.style.family, spec.style.colour, 1.0
     for key, value in span.settings:
-        v.budget.work.spend(5)
+        reader.budget.work.spend(5)
         try:
-            if key in ("colour", "color"):
-                ink = colour(value, v.look.colours) or _CLEAR if value else ink
-            elif key == "font":
-                family = v.look.family(value) if value else family
-            elif key == "size":
-                scale = _scale(v, value, style.size) if value else scale
-            else:
+            if key not in SETTINGS:
                 remedy = choose_from(key, [each for each in SETTINGS if each != "color"])
                 raise Mistake("bad-value", f"markup has no setting {quoted(key)}", remedy)
+            if value and key == "font":
+                family = reader.assets.family(value)
+            elif value and key == "size":
+                scale = _read_scale(reader, value, spec.style.size)
+            elif value:
+                ink = colour(value, reader.assets.colours) or CLEAR
         except Mistake as mistake:
-            mistake.about = part_with(wording.text, value if key in SETTINGS else key)
+            mistake.about = origins.find_part(spec.text, value if key in SETTINGS else key)
             raise
-    return Stretch(span.text, family[span.style], ink, scale, span.role)
+    return StyledText(span.text, family[span.style], ink, scale, span.role)
 
 
-def _scale(v: Values, size: str, usual: float) -> float:
-    share = _SHARE.fullmatch(size)
-    scale = float(share[1]) / 100 if share else v.points_of(size) / usual
-    meant_as_share = not share and scale < 0.5 and scale * usual < _SPECKS * v.unit
-    if meant_as_share or not _LEAST_SCALE <= scale <= _MOST_SCALE:
-        remedy = (
-            f"Use points, as size=14, or a share from {_LEAST_SCALE:.0%} to {_MOST_SCALE:.0%}, as size=150%."
-        )
+def _read_scale(reader: ShapeReader, size: str, usual: float) -> float:
+    percent = _PERCENT.fullmatch(size)
+    scale = float(percent[1]) / 100 if percent else reader.to_points(size) / usual
+    meant_as_factor = not percent and scale < 0.5 and scale * usual < _UNREADABLE * reader.unit  # size=1.5
+    if meant_as_factor or not _LEAST_SCALE <= scale <= _MOST_SCALE:
+        limit = f"from {_LEAST_SCALE:.0%} to {_MOST_SCALE:.0%}"
+        remedy = f"Use points, as size=14, or a share {limit}, as size=150%."
         raise Mistake("bad-value", f"a size in markup can't be {quoted(size)}", remedy)
     return scale
 
 
-def shrunk(style: TextStyle, shrink: float) -> float:
+def shrink_size(style: TextStyle, shrink: float) -> float:
+    """Return the type size in a stack that has shrunk by this factor."""
     return max(style.min_size, round(style.size * shrink, 2)) if shrink < 1 else style.size
 
 
-def set_text(v: Values, wording: Wording, frame: Frame) -> list[Shape]:
-    text = shaped(v, wording)
-    v.budget.text.spend(len(wording.text))
-    v.budget.work.spend(10 + 2 * len(wording.text))
-    v.findings.extend(text.findings(lambda about: v.place(part_with(wording.text, about))))
-    if not (setting := _fitted(v, text, frame)):
-        setting = text.overflowing(frame.w)
-        if text.is_whole:
-            _note_overflow(v, wording, frame, setting, text.too_wide(setting, frame.w))
-    return placed(setting, frame, wording.style, _Artist(v, wording.text))
+def set_text(reader: ShapeReader, spec: TextSpec, frame: Frame) -> list[Shape]:
+    """Set a text in a frame. One that doesn't fit is reported, and drawn at its smallest."""
+    text = shape_text(reader, spec)
+    reader.budget.text.spend(len(spec.text))
+    reader.budget.work.spend(10 + 2 * len(spec.text))
+    reader.findings += text.list_findings(lambda about: reader.locate(origins.find_part(spec.text, about)))
+    if typeset := _fit(reader, text, frame):
+        typeset = text.balance(typeset, frame.w)
+    else:
+        typeset = text.set_smallest(frame.w)
+        if text.is_complete:
+            _report_overflow(reader, spec, frame, typeset.size, text.find_wide_word(typeset, frame.w))
+    return place_text(typeset, frame, spec.style, _InlineDrawer(reader, spec.text))
 
 
-def _fitted(v: Values, text: Text, frame: Frame) -> Setting | None:
-    setting = text.fitted(frame.w, frame.h, shrunk(text.style, v.shrink or 1))
-    return text.balanced(setting, frame.w) if setting else None
+def _fit(reader: ShapeReader, text: ShapedText, frame: Frame) -> TypesetText | None:
+    return text.fit(frame.w, frame.h, shrink_size(text.style, reader.shrink or 1))
 
 
-def _note_overflow(v: Values, wording: Wording, frame: Frame, setting: Setting, word: str) -> None:
-    """Each origin's share is taken out in turn, and the one without which the rest fits is at fault."""
-    box, size = f"its box of {frame.w:.0f} × {frame.h:.0f} mm", f"even at {setting.size:.3g} pt"
-    message, remedy = f"the text doesn't fit {box}, {size}", "Shorten it"
-    if word:
-        message = f"the text doesn't fit {box}: {quoted(word, _SHORT)} is too wide, {size}"
-        remedy += "" if v.look.language else ", or set language in game.yaml so that it can be hyphenated"
+def _report_overflow(reader: ShapeReader, spec: TextSpec, frame: Frame, size: float, wide_word: str) -> None:
+    """Take out each origin's text in turn, and blame the one without which the rest fits."""
+    message, remedy = f"the text doesn't fit its box of {frame.w:.0f} × {frame.h:.0f} mm", "Shorten it"
+    if wide_word:
+        message += f": {quoted(wide_word, _MOST_QUOTED)} is too wide"
+        if not reader.assets.language:
+            remedy += ", or set language in game.yaml so that it can be hyphenated"
+    message += f", even at {size:.3g} pt"
     remedy += ", or enlarge the box or lower min_size in the layout."
-    parts, suspects = parts_of(wording.text), origins(wording.text)
+    parts, suspects = origins.list_parts(spec.text), origins.list_origins(spec.text)
     for origin in suspects:
         parts = [part for part in parts if part[1] != origin]
-        v.budget.work.spend(2 * len(wording.text))
-        if _would_fit(v, wording._replace(text=from_parts(parts)), frame):
-            others = [str(other) for other in suspects if other not in (origin, THE_CARD)]
-            shared = f" It shares the box with the text at {listed(others)}." if others else ""
-            v.findings.append(error("text-overflow", origin, message, remedy + shared))
+        reader.budget.work.spend(2 * len(spec.text))
+        if _would_fit(reader, spec._replace(text=origins.join_parts(parts)), frame):
+            if others := [str(other) for other in suspects if other not in (origin, origins.THE_CARD)]:
+                remedy += f" It shares the box with the text at {listed(others)}."
+            reader.findings.append(error("text-overflow", origin, message, remedy))
             return
-    v.note(Mistake("text-overflow", message, remedy), "")
+    reader.report(Mistake("text-overflow", message, remedy), "")
 
 
-def _would_fit(v: Values, wording: Wording, frame: Frame) -> bool:
+def _would_fit(reader: ShapeReader, spec: TextSpec, frame: Frame) -> bool:
     try:
-        text = shaped(v, wording)
+        text = shape_text(reader, spec)
     except Mistake as mistake:
         if mistake.code == "limit":
             raise
-        text = shaped(v, wording._replace(markup=False))  # what was taken out was part of a setting
-    return _fitted(v, text, frame) is not None
+        text = shape_text(reader, spec._replace(markup=False))  # what was taken out was part of a setting
+    return _fit(reader, text, frame) is not None
 
 
-class _Artist(NamedTuple):
-    v: Values
+class _InlineDrawer(NamedTuple):
+    reader: ShapeReader
     text: str
 
-    def icon(self, name: str, frame: Frame, colour: Colour) -> Shape:
-        return picture_shapes.placed_icon(
-            self.v, made_from(name, part_with(self.text, f":{name}:")), frame, colour
-        )
+    def draw_icon(self, name: str, frame: Frame, colour: Colour) -> Shape:
+        traced = origins.inherit_origins(name, origins.find_part(self.text, f":{name}:"))
+        return place_icon(self.reader, traced, frame, colour)
 
-    def glyph(self, font: Font, glyph: int, text: str, origin: Frame, colour: Colour) -> list[Shape]:
-        return picture_shapes.placed_glyph(self.v, font, glyph, made_from(text, self.text), origin, colour)
+    def draw_glyph(self, font: Font, glyph: int, text: str, origin: Frame, colour: Colour) -> list[Shape]:
+        return place_glyph(self.reader, font, glyph, origins.inherit_origins(text, self.text), origin, colour)

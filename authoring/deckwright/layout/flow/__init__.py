@@ -1,1 +1,1 @@
-"""Prose onto pages: paragraphs, lists, tables and pictures as strips, and strips until a page is full."""
+"""Flow prose onto pages. Each block becomes strips that can't be split, and the strips fill the pages."""

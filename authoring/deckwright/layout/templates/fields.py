@@ -1,4 +1,4 @@
-"""A card's fields, as a layout sees them."""
+"""A card's fields as a template sees them: traced to the card, and matched to names in any case."""
 
 import operator
 import re
@@ -11,41 +11,37 @@ from jinja2 import StrictUndefined
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import field_name
 from deckwright.formats.formatted import ShownText
-from deckwright.layout.templates.origins import (
-    CardFloat,
-    CardInt,
-    CardText,
-    Dressed,
-    Traced,
-    dressed,
-    named_plainly,
-)
+from deckwright.layout.templates import origins
+from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, FormattedCell, Traced
 
-# --- A workbook's number that is read as text, such as $3 or 2.50, and still does arithmetic.
-
-_CODE = re.compile("0[0-9]")
+WHOLE_CARD = "card"  # a shape that reads this name may depend on any field
+FALSE_WORDS = frozenset({"false", "no", "off"})
+_LEADING_ZERO = re.compile("0[0-9]")
 
 
-def _beside_a_number(work: Callable[[Any, Any], Any]) -> Any:
-    def method(self: "Amount", other: Any) -> Any:
-        if isinstance(other, Amount | int | float):
+def _make_operator(work: Callable[[Any, Any], Any]) -> Any:
+    def method(self: "NumericCell", other: Any) -> Any:
+        if isinstance(other, NumericCell | int | float):
             return work(self.number, getattr(other, "number", other))
         return work(str.__str__(self), other)
 
     return method
 
 
-class Amount(Dressed):
-    """Beside text it is text. The sandbox takes the operators that aren't here through `operands`."""
+class NumericCell(FormattedCell):
+    """A workbook's number that is read as text, such as $3 or 2.50, and still does arithmetic.
+
+    Beside text it is text. The sandbox takes the operators that aren't here through `coerce_operands`.
+    """
 
     __slots__ = ("number",)
     number: float
 
-    __lt__, __le__ = _beside_a_number(operator.lt), _beside_a_number(operator.le)
-    __gt__, __ge__ = _beside_a_number(operator.gt), _beside_a_number(operator.ge)
-    __sub__, __rsub__ = _beside_a_number(operator.sub), _beside_a_number(lambda a, b: b - a)
-    __truediv__, __rtruediv__ = _beside_a_number(operator.truediv), _beside_a_number(lambda a, b: b / a)
-    __floordiv__, __rfloordiv__ = _beside_a_number(operator.floordiv), _beside_a_number(lambda a, b: b // a)
+    __lt__, __le__ = _make_operator(operator.lt), _make_operator(operator.le)
+    __gt__, __ge__ = _make_operator(operator.gt), _make_operator(operator.ge)
+    __sub__, __rsub__ = _make_operator(operator.sub), _make_operator(lambda a, b: b - a)
+    __truediv__, __rtruediv__ = _make_operator(operator.truediv), _make_operator(lambda a, b: b / a)
+    __floordiv__, __rfloordiv__ = _make_operator(operator.floordiv), _make_operator(lambda a, b: b // a)
     __hash__ = str.__hash__
 
     def __eq__(self, other: object) -> bool:
@@ -70,33 +66,26 @@ class Amount(Dressed):
         return f"{self.number}, {super().__repr__()}"
 
 
-named_plainly(Amount)
-
-
-def cell_text(text: ShownText) -> str:
+def _trace_cell(text: ShownText) -> str:
     number = text.cell.number
-    result = dressed(CardText(text), CardText(text.cell), Dressed if number is None else Amount)
+    kind = FormattedCell if number is None else NumericCell
+    result = origins.make_formatted(CardText(text), CardText(text.cell), kind)
     if number is not None:
         result.number = number
     return str(result)
 
 
-def operands(sign: str, left: Any, right: Any) -> tuple[Any, Any]:
-    """With amounts as numbers, except where + joins text, or two codes such as 01 and 007."""
-    if not (isinstance(left, Amount) or isinstance(right, Amount)):
+def coerce_operands(sign: str, left: Any, right: Any) -> tuple[Any, Any]:
+    """Turn numeric cells into numbers, except where + joins text, or two codes such as 01 and 007."""
+    if not (isinstance(left, NumericCell) or isinstance(right, NumericCell)):
         return left, right
     texts = [each for each in (left, right) if isinstance(each, str)]
-    if sign == "+" and texts[1:] and any(not isinstance(text, Amount) or _CODE.match(text) for text in texts):
+    has_words = any(not isinstance(text, NumericCell) or _LEADING_ZERO.match(text) for text in texts)
+    if sign == "+" and len(texts) == 2 and has_words:
         return left, right
-    if sign == "%" and isinstance(left, str) and not isinstance(left, Amount):  # a format
+    if sign == "%" and isinstance(left, str) and not isinstance(left, NumericCell):  # a format
         return left, right
     return getattr(left, "number", left), getattr(right, "number", right)
-
-
-# --- A card's fields, as a layout sees them.
-
-WHOLE_CARD = "card"  # a shape that reads this name may depend on any field
-FALSE = frozenset({"false", "no", "off"})
 
 
 class Absent(StrictUndefined):
@@ -136,37 +125,37 @@ class _CardFalse(_False, CardText):
     __slots__ = ()
 
 
-named_plainly(_False, _CardFalse)
+origins.use_builtin_names(NumericCell, _False, _CardFalse)
 
 
 def _means_false(text: str) -> bool:
-    return len(text) < 6 and text.lower() in FALSE
+    return len(text) < 6 and text.lower() in FALSE_WORDS
 
 
-def switched(text: str) -> str:
-    """The same text, but false if it is a word for that."""
+def read_switch(text: str) -> str:
+    """Return the same text, but false in a template's `if` if it is a word for that."""
     return _False(text) if _means_false(text) else text
 
 
-def from_card(value: Any, switches: bool) -> Any:
-    """The same data, known to be the card's. With `switches`, the words for false are false."""
+def trace_card_value(value: Any, switches: bool) -> Any:
+    """Return the same data, marked as the card's. With `switches`, the words for false are false."""
     if isinstance(value, str):
         if isinstance(value, Traced):
             return value
         if switches and _means_false(value):
             return _CardFalse(value)
-        return cell_text(value) if type(value) is ShownText else CardText(value)
+        return _trace_cell(value) if type(value) is ShownText else CardText(value)
     if isinstance(value, dict):
-        return {from_card(key, False): from_card(item, switches) for key, item in value.items()}
+        return {trace_card_value(key, False): trace_card_value(item, switches) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [from_card(item, switches) for item in value]
+        return [trace_card_value(item, switches) for item in value]
     return CardInt(value) if type(value) is int else CardFloat(value) if type(value) is float else value
 
 
-def seen_by(names: frozenset[str], card: Mapping[str, Any], deck: Deck) -> dict[str, Any]:
-    """The card, for a layout that uses these names."""
+def make_card_scope(names: frozenset[str], card: Mapping[str, Any], deck: Deck) -> dict[str, Any]:
+    """Return the card's fields, for a layout that uses these names."""
     fields = {"deck": deck.title, **card, WHOLE_CARD: card}
-    for used, typed in _spellings(names, deck.optional) if deck.optional else ():
+    for used, typed in _match_names(names, deck.optional) if deck.optional else ():
         if typed in card and (card[typed] != "" or fields.get(used, "") == ""):
             fields[used] = card[typed]
         elif used not in fields:
@@ -175,8 +164,8 @@ def seen_by(names: frozenset[str], card: Mapping[str, Any], deck: Deck) -> dict[
 
 
 @lru_cache(maxsize=256)
-def _spellings(used: Iterable[str], typed: Iterable[str]) -> list[tuple[str, str]]:
-    """Names in a layout with the fields that they mean, whatever their case. An exact match comes last."""
+def _match_names(used: Iterable[str], typed: Iterable[str]) -> list[tuple[str, str]]:
+    """Pair the names in a layout with the fields that they mean, in any case. An exact match comes last."""
     alike: dict[str, list[str]] = {}
     for field in sorted(typed):
         alike.setdefault(field_name(field), []).append(field)

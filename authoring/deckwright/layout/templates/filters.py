@@ -1,4 +1,7 @@
-"""Our own template filters, and safer forms of Jinja's that could otherwise build huge values."""
+"""Our own template filters, and safer forms of Jinja's that could otherwise build huge values.
+
+Each function is named after its filter, and templates can use the names of its parameters.
+"""
 
 import math
 import re
@@ -12,11 +15,12 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
 from deckwright.formats.formatted import ShownFloat, ShownInt
-from deckwright.layout.colours import colour, lightness, mixed, written
+from deckwright.layout.colours import colour, lightness, mix_colours, written
 from deckwright.layout.shapes import BLACK, WHITE
-from deckwright.layout.templates.fields import Amount
-from deckwright.layout.templates.origins import CardText, Dressed, bare, dressed, joined, made_from
-from deckwright.layout.text.markup import literal, only_icons
+from deckwright.layout.templates import origins
+from deckwright.layout.templates.fields import NumericCell
+from deckwright.layout.templates.origins import CardText, inherit_origins, strip_origins
+from deckwright.layout.text.markup import escape_all_but_icons, escape_markup
 from deckwright.words.language import Language
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
@@ -24,33 +28,34 @@ LANGUAGE: ContextVar[Language] = ContextVar("language")  # and its language
 _HUGE = 10**limits.TEMPLATE_DIGITS
 
 
-def too_long() -> Mistake:
+def explain_too_long() -> Mistake:
+    """Return the mistake for a value that is too large."""
     message = f"a template makes a value of over {limits.TEMPLATE_OUTPUT:,} characters, or a huge number"
     return Mistake("limit", message, "Make it smaller.")
 
 
 def check_number(number: float) -> None:
+    """Refuse a number that is huge, infinite or NaN."""
     if not abs(number) < (_HUGE if isinstance(number, int) else math.inf):  # NaN is below nothing
-        raise too_long()
+        raise explain_too_long()
 
 
 def text_of(value: Any) -> str:
-    """A value as it is printed. What has no sensible printed form is a mistake."""
+    """Return a value as it is printed. One that has no sensible printed form is a mistake."""
     if type(value) is Undefined:  # an inline `if` with no `else`
         return ""
     if isinstance(value, int | float):
         check_number(value)
         if isinstance(value, ShownInt | ShownFloat):
-            return str(dressed(CardText(value.shown), CardText(value)))
-    if isinstance(value, str) and (value or isinstance(value, Dressed)):
+            return str(origins.make_formatted(CardText(value.shown), CardText(value)))
+    if isinstance(value, str) and (value or isinstance(value, origins.FormattedCell)):
         return value
     if isinstance(value, str | int | float | Undefined):
-        text: str = made_from(bare(str(value)), value)
+        text: str = inherit_origins(strip_origins(str(value)), value)
         return text
     if isinstance(value, list | tuple | range):
-        raise Mistake(
-            "template-error", "a list can't be printed as it is", 'Add | join(", "), or repeat over it.'
-        )
+        remedy = 'Add | join(", "), or repeat over it.'
+        raise Mistake("template-error", "a list can't be printed as it is", remedy)
     if isinstance(value, dict):
         remedy = 'Name one of its keys. A field called game, colours, labels or card is card["game"].'
         raise Mistake("template-error", "a set of keys can't be printed as it is", remedy)
@@ -62,30 +67,31 @@ def text_of(value: Any) -> str:
 def _join(items: Iterable[Any], between: Any = "") -> str:
     parts = [text_of(item) for item in items]
     if len(parts) * len(text_of(between)) > limits.TEMPLATE_OUTPUT:
-        raise too_long()
+        raise explain_too_long()
     between = text_of(between)
-    return joined([text for part in parts for text in (between, part)][1:])
+    return origins.joined([text for part in parts for text in (between, part)][1:])
 
 
 def _replace(text: Any, old: Any, new: Any) -> str:
     whole, old, new = text_of(text), text_of(old), text_of(new)
     if whole.count(old) * len(new) > limits.TEMPLATE_OUTPUT:
-        raise too_long()
-    return str(made_from(whole.replace(old, new), whole, *[new] * (old in whole)))
+        raise explain_too_long()
+    sources = (whole, new) if old in whole else (whole,)
+    return str(inherit_origins(whole.replace(old, new), *sources))
 
 
 def _format(pattern: Any, *values: Any) -> str:
-    """Only plain conversions pass: the others write Python's own forms, or pad to any width."""
+    """Format with %, but only plain conversions: the others write Python's own forms, or pad to any width."""
     pattern = text_of(pattern)
     if "%" in re.sub(r"%%|%[-+ 0]?[0-9]{0,2}(?:\.[0-9]{1,2})?[sdfgxX]", "", pattern):
         remedy = "Use such as %s, %02d or %.1f, with widths under 100; %% prints a percent sign."
         raise Mistake("template-error", f"{quoted(pattern)} is not a format", remedy)
     shown = tuple(value if isinstance(value, int | float) else text_of(value) for value in values)
-    return str(made_from(bare(pattern % shown), pattern, *shown))
+    return str(inherit_origins(strip_origins(pattern % shown), pattern, *shown))
 
 
 def _fill(label: str, **values: Any) -> str:
-    """Puts values into a label's {blanks}."""
+    """Put values into a label's {blanks}."""
 
     def value(blank: str) -> str:
         if blank not in values:
@@ -94,20 +100,20 @@ def _fill(label: str, **values: Any) -> str:
             raise Mistake("template-error", message, remedy, label)
         return text_of(values[blank])
 
-    if (
-        label.count("{") * max((len(text_of(each)) for each in values.values()), default=0)
-        > 10 * limits.TEMPLATE_OUTPUT
-    ):
-        raise too_long()
+    longest = max((len(text_of(each)) for each in values.values()), default=0)
+    if label.count("{") * longest > 10 * limits.TEMPLATE_OUTPUT:
+        raise explain_too_long()
     parts = re.split(r"\{(\w+)\}", label)
-    return joined(value(part) if n % 2 else made_from(part, label) for n, part in enumerate(parts))
+    return origins.joined(
+        value(part) if n % 2 else inherit_origins(part, label) for n, part in enumerate(parts)
+    )
 
 
-def _number(value: Any, default: float | None = None) -> float:
-    """Unlike Jinja's filters, it doesn't quietly turn a word into 0."""
+def _to_number(value: Any, default: float | None = None) -> float:
+    """Return the value as a number. Unlike Jinja's filters, it doesn't quietly turn a word into 0."""
     if isinstance(value, int | float):
         return value
-    if isinstance(value, Amount):
+    if isinstance(value, NumericCell):
         return value.number
     text = text_of(value)
     if re.fullmatch(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?", text.strip()):
@@ -118,7 +124,7 @@ def _number(value: Any, default: float | None = None) -> float:
 
 
 def _round(value: Any, digits: int = 0, method: str = "common") -> float:
-    """Halves go away from 0, as people round them."""
+    """Round a number. Halves go away from 0, as people round them."""
     ways: dict[str, Callable[[float], float]] = {
         "common": lambda n: math.copysign(math.floor(abs(n) + 0.5), n),
         "ceil": math.ceil,
@@ -127,12 +133,12 @@ def _round(value: Any, digits: int = 0, method: str = "common") -> float:
     if method not in ways:
         raise Mistake("template-error", f"round has no method {quoted(method)}", "Use common, ceil or floor.")
     scale = 10 ** max(-12, min(12, int(digits)))
-    rounded = ways[method](_number(value) * scale) / scale
+    rounded = ways[method](_to_number(value) * scale) / scale
     return float(rounded) if digits > 0 else round(rounded)
 
 
 def _sum(items: Iterable[Any]) -> float:
-    return sum(map(_number, items))
+    return sum(map(_to_number, items))
 
 
 def _truncate(value: Any, most: int) -> str:
@@ -141,13 +147,13 @@ def _truncate(value: Any, most: int) -> str:
 
 
 def _tint(value: Any, share: float) -> str:
-    """Towards white; with a negative share, towards black."""
+    """Move a colour towards white, or with a negative share towards black."""
     start = colour(text_of(value), PALETTE.get()) or WHITE
-    return written(mixed(start, WHITE if share > 0 else BLACK, min(1, abs(share))))
+    return written(mix_colours(start, WHITE if share > 0 else BLACK, min(1, abs(share))))
 
 
 def _contrast(value: Any, dark: str = "#000") -> str:
-    """A colour that can be read on this one."""
+    """Return a colour that can be read on this one."""
     return dark if lightness(colour(text_of(value), PALETTE.get()) or WHITE) > 0.58 else "#fff"
 
 
@@ -168,15 +174,15 @@ OWN: dict[str, Callable[..., Any]] = {
     "replace": _replace,
     "format": _format,
     "fill": _fill,
-    "int": lambda value, default=None: int(_number(value, default)),
-    "float": lambda value, default=None: float(_number(value, default)),
+    "int": lambda value, default=None: int(_to_number(value, default)),
+    "float": lambda value, default=None: float(_to_number(value, default)),
     "sum": _sum,
     "string": text_of,
     "round": _round,
     "text": text_of,
     "truncate": _truncate,
-    "literal": lambda text: literal(text_of(text)),
-    "only_icons": lambda text: only_icons(text_of(text)),
+    "literal": lambda text: escape_markup(text_of(text)),
+    "only_icons": lambda text: escape_all_but_icons(text_of(text)),
     "tint": _tint,
     "contrast": _contrast,
 }

@@ -12,23 +12,27 @@ from deckwright.formats.formatted import ShownFloat, ShownInt
 # Whichever card is being drawn. Cards that come out the same share one face, so it can't be a real place.
 THE_CARD = Location("the card")
 
-Part = tuple[str, Location | None]
+_Part = tuple[str, Location | None]
 # Past these, a text or a list has a single origin, so that a template can't make tracing it slow.
 _MOST_PARTS, _MOST_ITEMS = 8, 100
 
 
 class Traced(str):
+    """A string that knows its origin, and passes it on to its slices."""
+
     __slots__ = ()
 
     def __str__(self) -> str:  # Jinja passes all that it prints through `str`
         return self
 
     def __getitem__(self, place: SupportsIndex | slice) -> str:
-        part: str = made_from(super().__getitem__(place), self)
+        part: str = inherit_origins(super().__getitem__(place), self)
         return part
 
 
 class CardText(Traced):
+    """Text from the card that is being drawn."""
+
     __slots__ = ()
 
 
@@ -42,61 +46,70 @@ class PartName(CardText):
     __slots__ = ()
 
 
-class _Parted(Traced):
+class _TracedParts(Traced):
+    """Text with an origin for each of its parts."""
+
     __slots__ = ("origins", "parts")
     origins: list[Location]
-    parts: list[Part]
+    parts: list[_Part]
 
 
-class Dressed(_Parted):
-    """Text that holds a workbook's cell as it shows. A length or a file's name needs the cell's value."""
+class FormattedCell(_TracedParts):
+    """Text that holds a workbook's cell as it is shown. A length or a file's name needs its `value`."""
 
-    __slots__ = ("undressed",)
-    undressed: str
+    __slots__ = ("value",)
+    value: str
 
     def __repr__(self) -> str:
-        return f"{self.undressed!r} shown as {bare(self)!r}"
+        return f"{self.value!r} shown as {strip_origins(self)!r}"
 
 
 class CardInt(int):
+    """A whole number from the card that is being drawn."""
+
     __slots__ = ()
 
 
 class CardFloat(float):
+    """Any other number from the card that is being drawn."""
+
     __slots__ = ()
 
 
-_THE_CARDS = (CardText, CardInt, CardFloat, ShownInt, ShownFloat)
+_CARD_TYPES = (CardText, CardInt, CardFloat, ShownInt, ShownFloat)
 
 
-def named_plainly(*kinds: type) -> None:
-    """Python names a value's type when a template fails on it, and a designer is shown that."""
+def use_builtin_names(*kinds: type) -> None:
+    """Name each class after its built-in base, since a designer sees that name when a template fails."""
     for kind in kinds:
         kind.__name__ = kind.__mro__[-2].__name__
 
 
-named_plainly(PartName, _Parted, Dressed, *_THE_CARDS)
+use_builtin_names(PartName, _TracedParts, FormattedCell, *_CARD_TYPES)
 
 
-def bare(text: str) -> str:
-    """Without its origins."""
+def strip_origins(text: str) -> str:
+    """Return the text as a plain `str`."""
     return str.__str__(text)
 
 
 def typed_at(text: str, at: Location) -> str:
-    typed = _Parted(text)
-    typed.origins, typed.parts = [at], [(bare(text), at)]
+    """Return the text, marked as typed at that place."""
+    typed = _TracedParts(text)
+    typed.origins, typed.parts = [at], [(strip_origins(text), at)]
     return typed
 
 
-def parts_of(text: str) -> list[Part]:
-    if isinstance(text, _Parted):
+def list_parts(text: str) -> list[_Part]:
+    """Return the parts of a text, each with its origin."""
+    if isinstance(text, _TracedParts):
         return text.parts
-    return [(bare(text), THE_CARD if isinstance(text, CardText) else None)]
+    return [(strip_origins(text), THE_CARD if isinstance(text, CardText) else None)]
 
 
-def from_parts(parts: Iterable[Part]) -> str:
-    kept: list[Part] = []
+def join_parts(parts: Iterable[_Part]) -> str:
+    """Join parts into one traced text. Blank parts, and neighbours with one origin, are merged."""
+    kept: list[_Part] = []
     for own, origin in parts:
         if kept and (origin == kept[-1][1] or not own.strip()):
             kept[-1] = (kept[-1][0] + own, kept[-1][1])
@@ -104,86 +117,89 @@ def from_parts(parts: Iterable[Part]) -> str:
             kept[-1] = (kept[-1][0] + own, origin)
         else:
             kept.append((own, origin))
-    text = _Parted("".join([own for own, _ in kept]))
-    text.origins = _card_first(origin for _, origin in kept if origin)
-    text.parts = kept if len(kept) <= _MOST_PARTS else [(bare(text), text.origins[0])]
+    text = _TracedParts("".join([own for own, _ in kept]))
+    text.origins = _sort_card_first(origin for _, origin in kept if origin)
+    text.parts = kept if len(kept) <= _MOST_PARTS else [(strip_origins(text), text.origins[0])]
     return text
 
 
 def joined(texts: Iterable[str]) -> str:
+    """Join texts, and keep their origins."""
     texts = list(texts)
     if not any(isinstance(text, Traced) for text in texts):
         return "".join(texts)
-    whole = from_parts(part for text in texts for part in parts_of(text))
-    if any(isinstance(text, Dressed) for text in texts):
-        return str(dressed(whole, joined(map(undressed, texts))))
+    whole = join_parts(part for text in texts for part in list_parts(text))
+    if any(isinstance(text, FormattedCell) for text in texts):
+        return str(make_formatted(whole, joined(map(unformat, texts))))
     return whole
 
 
-def dressed(shown: str, value: str, kind: type[Dressed] = Dressed) -> Any:
-    text = kind(bare(shown))
-    text.origins, text.parts, text.undressed = origins(shown), parts_of(shown), value
+def make_formatted(shown: str, value: str, kind: type[FormattedCell] = FormattedCell) -> Any:
+    """Return a cell that prints as `shown`, and stands for `value`."""
+    text = kind(strip_origins(shown))
+    text.origins, text.parts, text.value = list_origins(shown), list_parts(shown), value
     return text
 
 
-def undressed(text: str) -> str:
-    return text.undressed if isinstance(text, Dressed) else text
+def unformat(text: str) -> str:
+    """Return the text with any workbook cell in it as its value, not as it is shown."""
+    return text.value if isinstance(text, FormattedCell) else text
 
 
-def _card_first(found: Iterable[Location]) -> list[Location]:
-    """The rest is the same on every card, so where one card fails, its own text is the likeliest cause."""
+def _sort_card_first(found: Iterable[Location]) -> list[Location]:
+    """Put the card first: the rest is the same on every card, so its own text is the likeliest cause."""
     return sorted(dict.fromkeys(found), key=THE_CARD.__ne__)[:_MOST_PARTS]
 
 
-def origins(*values: Any) -> list[Location]:
+def list_origins(*values: Any) -> list[Location]:
+    """Return the places where these values were typed, with the likeliest cause of a problem first."""
     found: list[Location] = []
     for value in values:
-        if isinstance(value, _THE_CARDS):
+        if isinstance(value, _CARD_TYPES):
             found.append(THE_CARD)
-        elif isinstance(value, _Parted):
+        elif isinstance(value, _TracedParts):
             found += value.origins
-    return found if len(values) == 1 else _card_first(found)
+    return found if len(values) == 1 else _sort_card_first(found)
 
 
-def made_from(result: Any, *sources: Any) -> Any:
-    """The result of working on some values, with their origin."""
-    if type(result) not in (str, int, float, list) or not (found := origins(*sources)):
+def inherit_origins(result: Any, *sources: Any) -> Any:
+    """Return the result of working on some values, marked with their origin."""
+    if type(result) not in (str, int, float, list) or not (found := list_origins(*sources)):
         return result
     if isinstance(result, int | float):
         return result if found[0] != THE_CARD else (CardInt if isinstance(result, int) else CardFloat)(result)
-    source = (
-        sources[0]
-        if len(sources) == 1 and isinstance(sources[0], _Parted) and len(sources[0].parts) > 1
-        else None
-    )
+    only = sources[0] if len(sources) == 1 else None
+    source = only if isinstance(only, _TracedParts) and len(only.parts) > 1 else None
     if isinstance(result, str):
         # As after a change of case, each part stands where it stood.
-        return _cut(result, source, 0) if source and len(result) == len(source) else _given(result, found[0])
+        if source and len(result) == len(source):
+            return _copy_origins(result, source, 0)
+        return _give_origin(result, found[0])
     items, position = [], 0
     for item in result:  # as `split` gives
         if type(item) is not str:
             items.append(item)
         elif source and len(result) <= _MOST_ITEMS and (start := source.find(item, position)) >= 0:
-            items.append(_cut(item, source, start))
+            items.append(_copy_origins(item, source, start))
             position = start + len(item)
         else:
-            items.append(_given(item, found[0]))
+            items.append(_give_origin(item, found[0]))
     return items
 
 
-def _cut(text: str, source: _Parted, start: int) -> str:
-    """The text, with the origins that the source has from `start` on."""
+def _copy_origins(text: str, source: _TracedParts, start: int) -> str:
+    """Return the text with the origins that the source has from `start` on."""
     parts, begin = [], -start
     for own, origin in source.parts:
         parts.append((text[max(0, begin) : max(0, begin + len(own))], origin))
         begin += len(own)
-    return from_parts(parts)
+    return join_parts(parts)
 
 
-def _given(text: str, origin: Location) -> str:
+def _give_origin(text: str, origin: Location) -> str:
     return CardText(text) if origin == THE_CARD else typed_at(text, origin)
 
 
-def part_with(text: str, wanted: str) -> str:
-    """The first part of the text that holds this; the whole, if it lies across several."""
-    return next((from_parts([part]) for part in parts_of(text) if wanted in part[0]), text)
+def find_part(text: str, wanted: str) -> str:
+    """Return the first part of the text that holds `wanted`, or the whole if it lies across several."""
+    return next((join_parts([part]) for part in list_parts(text) if wanted in part[0]), text)

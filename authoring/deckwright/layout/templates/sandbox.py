@@ -1,4 +1,8 @@
-"""A layout's values, which may hold Jinja2 expressions."""
+"""Compile and run the Jinja2 templates in a layout's values.
+
+A layout can't be trusted, so a template has few constructs, sees no Python objects, and has all of its work
+metered.
+"""
 
 import re
 import warnings
@@ -15,27 +19,15 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
 from deckwright.layout.budget import FACE_BUDGET
-from deckwright.layout.templates import filters
-from deckwright.layout.templates.fields import Absent, operands
-from deckwright.layout.templates.filters import text_of, too_long
-from deckwright.layout.templates.origins import PartName, joined, made_from
-
-# --- Jinja2 for content that can't be trusted: few constructs, no Python objects, and a bound on all work.
+from deckwright.layout.templates.fields import Absent, coerce_operands
+from deckwright.layout.templates.filters import OWN, check_number, explain_too_long, text_of
+from deckwright.layout.templates.origins import PartName, inherit_origins, joined
 
 _ALLOWED = (
     *(nodes.Template, nodes.Output, nodes.TemplateData, nodes.If, nodes.For, nodes.CondExpr, nodes.Name),
-    *(
-        nodes.Const,
-        nodes.List,
-        nodes.Tuple,
-        nodes.Dict,
-        nodes.Pair,
-        nodes.Keyword,
-        nodes.Getattr,
-        nodes.Getitem,
-    ),
+    *(nodes.Const, nodes.List, nodes.Tuple, nodes.Dict, nodes.Pair, nodes.Keyword),
     *(nodes.Slice, nodes.Filter, nodes.Test, nodes.Call, nodes.Compare, nodes.Operand, nodes.Concat),
-    *(nodes.BinExpr, nodes.UnaryExpr, nodes.Assign),
+    *(nodes.Getattr, nodes.Getitem, nodes.BinExpr, nodes.UnaryExpr, nodes.Assign),
 )
 _JINJA_FILTERS = "abs d default first last length count list max min reverse sort unique"
 _JINJA_TEXT_FILTERS = "capitalize title trim wordcount"
@@ -47,6 +39,11 @@ _METHODS = {
 _LOOP = {"index", "index0", "revindex", "revindex0", "first", "last", "length"}
 _MANUAL = "The manual's page on layouts lists what templates can use."
 _LOOP_HINT = 'Write loop.index rather than loop; a field called self is card["self"].'
+_FIELD = re.compile(r"\{\{ *([^\W\d]\w*) *\}\}")
+_KEYWORDS = {"true", "false", "none", "True", "False", "None"}
+_RESULT = "typed_result"
+# What Python raises when a template is given the wrong kinds of value.
+_FAILURES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError)
 
 
 class _Missing(StrictUndefined):
@@ -64,8 +61,8 @@ class _Missing(StrictUndefined):
         return f"Missing({self._undefined_name!r})"
 
 
-def bounded(value: Any) -> Any:
-    """The value, if it is plain data and not too large. It costs work by its size."""
+def check_value(value: Any) -> Any:
+    """Return the value, if it is plain data and not too large. It costs work by its size."""
     if isinstance(value, str) and len(value) <= limits.TEMPLATE_OUTPUT:
         FACE_BUDGET.get().work.spend(1 + len(value) // 4)
         return value
@@ -77,39 +74,43 @@ def bounded(value: Any) -> Any:
         if isinstance(item, str):
             size += len(item)
         elif isinstance(item, int | float):
-            filters.check_number(item)
+            check_number(item)
         elif isinstance(item, list | tuple | dict):
-            size, parts = size + len(item), parts + len(item)
+            size += len(item)
+            parts += len(item)
             waiting += (*item, *item.values()) if isinstance(item, dict) else item
         elif not (item is None or isinstance(item, Undefined)):
-            raise Mistake(
-                "template-error", "a template can use only text, numbers, lists and sets of keys", _LOOP_HINT
-            )
+            message = "a template can use only text, numbers, lists and sets of keys"
+            raise Mistake("template-error", message, _LOOP_HINT)
         if size > limits.TEMPLATE_OUTPUT:
-            raise filters.too_long()
+            raise explain_too_long()
     FACE_BUDGET.get().work.spend(1 + parts + size // 4)
     return value
 
 
-def _compared(value: Any) -> Any:
-    """Text of any length may be compared, so that it is refused where it is printed, as the card's fault."""
+def _check_compared(value: Any) -> Any:
+    """Check a value that is compared. Long text passes, so that it is refused where it is printed.
+
+    There it can be reported as the card's fault.
+    """
     if not isinstance(value, str):
-        return bounded(value)
+        return check_value(value)
     FACE_BUDGET.get().work.spend(1 + len(value) // 20)
     return value
 
 
-def _steps(items: Any, weight: int) -> list[Any]:
-    steps, budget = list(bounded(items) if isinstance(items, Iterator) else items), FACE_BUDGET.get()
+def _meter_loop(items: Any, weight: int) -> list[Any]:
+    steps = list(check_value(items) if isinstance(items, Iterator) else items)
+    budget = FACE_BUDGET.get()
     budget.loops.spend(len(steps))
     budget.work.spend(len(steps) * weight)
-    return list(made_from(steps, items))
+    return list(inherit_origins(steps, items))
 
 
 def _range(*ends: int) -> list[int]:
     numbers = range(*ends)
     if numbers[limits.TEMPLATE_OUTPUT :]:
-        raise filters.too_long()
+        raise explain_too_long()
     return list(numbers)
 
 
@@ -124,26 +125,28 @@ def _method(of: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
     return list(result) if name in ("items", "keys", "values") else result
 
 
-def _checked(function: Callable[..., Any]) -> Callable[..., Any]:
-    skipped = int(hasattr(function, "jinja_pass_arg"))
+def _add_checks(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a filter or a test, to check its arguments and its result, and to pass on their origin."""
+    skipped = 1 if hasattr(function, "jinja_pass_arg") else 0  # Jinja passes some filters its environment
 
     @wraps(function)
     def call(*arguments: Any, **options: Any) -> Any:
         for argument in (*arguments[skipped:], *options.values()):
-            bounded(argument)
-        result = bounded(function(*arguments, **options))
+            check_value(argument)
+        result = check_value(function(*arguments, **options))
         # One that is merely handed on, as by `default`, keeps the origin that it had.
-        return result if any(result is each for each in arguments) else made_from(result, arguments[skipped])
+        handed_on = any(result is each for each in arguments)
+        return result if handed_on else inherit_origins(result, arguments[skipped])
 
     return call
 
 
 def _on_text(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Jinja's own would take a list as Python writes it."""
-    return lambda value, *arguments: function(filters.text_of(value), *arguments)
+    """Wrap one of Jinja's text filters, which would otherwise take a list as Python writes it."""
+    return lambda value, *arguments: function(text_of(value), *arguments)
 
 
-def _through(node: Any, name: str, *arguments: Any) -> nodes.Filter:
+def _wrap_in_filter(node: Any, name: str, *arguments: Any) -> nodes.Filter:
     return nodes.Filter(node, name, [nodes.Const(argument) for argument in arguments], [], None, None)
 
 
@@ -154,22 +157,22 @@ class _Metering(NodeTransformer):
         self.generic_visit(node)
         match node:
             case nodes.For():
-                node.iter = _through(node.iter, "_steps", sum(1 for _ in node.find_all(nodes.Node)))
+                node.iter = _wrap_in_filter(node.iter, "_steps", sum(1 for _ in node.find_all(nodes.Node)))
             case nodes.Assign():
-                node.node = _through(node.node, "_bounded")
+                node.node = _wrap_in_filter(node.node, "_bounded")
             case nodes.Compare() | nodes.Operand():
-                node.expr = _through(node.expr, "_compared")
+                node.expr = _wrap_in_filter(node.expr, "_compared")
             case nodes.Concat():
-                first, *rest = (_through(part, "text") for part in node.nodes)
+                first, *rest = (_wrap_in_filter(part, "text") for part in node.nodes)
                 return nodes.Filter(first, "_joined", rest, [], None, None)
             case nodes.Getitem(arg=nodes.Slice()):
-                return _through(node, "_bounded")
+                return _wrap_in_filter(node, "_bounded")
             case nodes.Call():
-                return self._call(node)
+                return self._call_as_filter(node)
         return node
 
-    def _call(self, call: nodes.Call) -> nodes.Filter:
-        """As a filter, so that no function or method is ever a value."""
+    def _call_as_filter(self, call: nodes.Call) -> nodes.Filter:
+        """Rewrite a call as a filter, so that no function or method is ever a value."""
         rest = (call.kwargs, call.dyn_args, call.dyn_kwargs)
         match call.node:
             case nodes.Name(name="range") if call.args:
@@ -180,16 +183,18 @@ class _Metering(NodeTransformer):
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
+    """A Jinja environment with only the filters, tests and methods that we allow."""
+
     intercepted_binops = frozenset({"+", "*", "**", "%"})
 
     def __init__(self) -> None:
-        super().__init__(undefined=StrictUndefined, optimized=False, finalize=filters.text_of)
+        super().__init__(undefined=StrictUndefined, optimized=False, finalize=text_of)
         stock: dict[str, Any] = {name: self.filters[name] for name in _JINJA_FILTERS.split()}
         stock |= {name: _on_text(self.filters[name]) for name in _JINJA_TEXT_FILTERS.split()}
-        self._offered = stock | filters.OWN
+        self._offered = stock | OWN
         hidden: dict[str, Any] = {"_range": _range, "_method": _method}
-        self.filters = {name: _checked(function) for name, function in (self._offered | hidden).items()}
-        self.filters |= {"_steps": _steps, "_bounded": bounded, "_compared": _compared}
+        self.filters = {name: _add_checks(function) for name, function in (self._offered | hidden).items()}
+        self.filters |= {"_steps": _meter_loop, "_bounded": check_value, "_compared": _check_compared}
         self.filters["_joined"] = lambda *texts: joined(texts)
         self.globals = {}
         tests: dict[str, Any] = {name: self.tests[name] for name in _JINJA_TESTS.split()}
@@ -197,41 +202,41 @@ class Sandbox(ImmutableSandboxedEnvironment):
         tests["odd"] = lambda n: int(n) % 2 == 1
         tests["even"] = lambda n: int(n) % 2 == 0
         tests["divisibleby"] = lambda n, by: int(n) % by == 0
-        self.tests = {name: _checked(test) for name, test in tests.items()}
+        self.tests = {name: _add_checks(test) for name, test in tests.items()}
 
     def guard(self, tree: nodes.Template) -> nodes.Template:
-        """Refuses what isn't allowed, and meters the rest."""
+        """Refuse the constructs that aren't allowed, and add meters to the rest."""
         for node in tree.find_all(nodes.Node):
             if not isinstance(node, _ALLOWED) or getattr(node, "recursive", False):
                 message = f"a layout's template can't use {type(node).__name__.lower()}"
                 raise Mistake("template-error", message, "Use expressions, if, for and set.")
             if isinstance(node, nodes.Filter | nodes.Test):
-                kind, known = (
-                    ("filter", self._offered) if isinstance(node, nodes.Filter) else ("test", self.tests)
-                )
+                kind = type(node).__name__.lower()
+                known = self._offered if kind == "filter" else self.tests
                 if node.name not in known:
                     remedy = suggestion(node.name, known) + _MANUAL
                     raise Mistake("template-error", f"there is no {kind} {quoted(node.name)}", remedy)
             if isinstance(node, nodes.Const) and isinstance(node.value, int | float):
-                filters.check_number(node.value)
+                check_number(node.value)
         _Metering().visit(tree)
         tree.set_lineno(1)
         tree.set_environment(self)
         return tree
 
     def getattr(self, obj: Any, attribute: str) -> Any:
+        """Look up `a.b` as a key. Only a loop has attributes."""
         if type(obj).__name__ == "LoopContext" and attribute in _LOOP:
             return getattr(obj, attribute)
         return self.getitem(obj, attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
-        FACE_BUDGET.get().work.spend(
-            1
-        )  # `sort` and its like come here for each step of an attribute, for each item
+        """Look up `a[b]`, in plain data only."""
+        # `sort` and its like come here for each step of an attribute, for each item.
+        FACE_BUDGET.get().work.spend(1)
         if isinstance(obj, Undefined):
             obj._fail_with_undefined_error()
         if not isinstance(argument, str | int):
-            bounded(argument)
+            check_value(argument)
         try:
             if isinstance(obj, str | list | tuple | dict):
                 return obj[argument]
@@ -240,51 +245,44 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return "" if isinstance(argument, PartName) else _Missing(obj=obj, name=argument)
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
-        left, right = operands(operator, left, right)
+        """Work out +, *, ** or %, but refuse a huge result before it is made."""
+        left, right = coerce_operands(operator, left, right)
         numbers = isinstance(left, int | float) and isinstance(right, int | float)
         if operator == "%" and isinstance(left, str):
             return self.filters["format"](left, *(right if isinstance(right, tuple) else [right]))
         if operator == "**" and numbers and abs(right) > 64:
-            raise filters.too_long()
+            raise explain_too_long()
         if operator == "*" and not numbers:
             many, times = (left, right) if isinstance(right, int) else (right, left)
             if isinstance(times, int) and len(many) * times > limits.TEMPLATE_OUTPUT:
-                raise filters.too_long()
+                raise explain_too_long()
         result = super().call_binop(context, operator, left, right)
         if isinstance(result, complex):
             raise ValueError("a number below 0 has no root")
         if operator == "+" and isinstance(result, str):
-            return bounded(joined([left, right]))
+            return check_value(joined([left, right]))
         # How often a text is repeated, or a list, doesn't make it anyone else's.
-        return made_from(
-            bounded(result), *(each for each in (left, right) if numbers or isinstance(each, str))
-        )
-
-
-# --- A layout's values, which may hold Jinja2 expressions.
-
-_FIELD = re.compile(r"\{\{ *([^\W\d]\w*) *\}\}")
-_KEYWORDS = {"true", "false", "none", "True", "False", "None"}
-_RESULT = "typed_result"
+        sources = (each for each in (left, right) if numbers or isinstance(each, str))
+        return inherit_origins(check_value(result), *sources)
 
 
 @cache
-def _sandbox() -> Sandbox:
+def _get_sandbox() -> Sandbox:
     return Sandbox()
 
 
 def is_template(value: Any) -> bool:
+    """Return whether a layout's value holds an expression or a statement."""
     return isinstance(value, str) and ("{{" in value or "{%" in value)
 
 
 class Template:
-    """A value that is one `{{ expression }}` keeps its type; any other gives text."""
+    """A compiled template, to call with a scope. One that is a single `{{ expression }}` keeps its type."""
 
     def __init__(self, source: str) -> None:
         if len(source) > limits.TEMPLATE_LENGTH:
-            raise Mistake(
-                "limit", f"this template is over {limits.TEMPLATE_LENGTH:,} characters", "Split it up."
-            )
+            message = f"this template is over {limits.TEMPLATE_LENGTH:,} characters"
+            raise Mistake("limit", message, "Split it up.")
         plain = _FIELD.fullmatch(source)
         self._field = plain[1] if plain and plain[1] not in _KEYWORDS else None
         if self._field:  # by far the commonest case, and no compiler is needed
@@ -300,68 +298,57 @@ class Template:
             raise Mistake("template-error", message, "Look at its brackets and quotes.") from None
 
     def _compile(self, source: str) -> None:
-        tree = _sandbox().parse(source)
+        tree = _get_sandbox().parse(source)
         output = tree.body[0].nodes if len(tree.body) == 1 and isinstance(tree.body[0], nodes.Output) else []
-        self._typed = len(output) == 1
-        if self._typed:
+        self._keeps_type = len(output) == 1
+        if self._keeps_type:
             tree = nodes.Template([nodes.Assign(nodes.Name(_RESULT, "store"), output[0])])
-        tree = _sandbox().guard(tree)
+        tree = _get_sandbox().guard(tree)
         self.names = frozenset(name.name for name in tree.find_all(nodes.Name) if name.ctx == "load")
         self._work = 8 + sum(1 for _ in tree.find_all(nodes.Node))
-        self._compiled = _sandbox().from_string(tree)
+        self._compiled = _get_sandbox().from_string(tree)
 
     def __call__(self, scope: Mapping[str, Any]) -> Any:
         if self._field and self._field in scope:
             return scope[self._field]
         if self._field:
-            raise undefined(self._field, scope)
+            raise _explain_missing_name(self._field, scope)
         FACE_BUDGET.get().work.spend(self._work)
         known = {name: scope[name] for name in self.names if name in scope}
         try:
-            if self._typed:
+            if self._keeps_type:
                 result = getattr(self._compiled.make_module(known), _RESULT)
-                return (
-                    result
-                    if isinstance(result, Absent) or not isinstance(result, Undefined)
-                    else text_of(result)
-                )
+                if isinstance(result, Undefined) and not isinstance(result, Absent):
+                    return text_of(result)
+                return result
             parts, size = [], 0
             for part in self._compiled.generate(known):
                 parts.append(part)
                 if (size := size + len(part)) > limits.TEMPLATE_OUTPUT:
-                    raise too_long()
-            return bounded(joined(parts))
+                    raise explain_too_long()
+            return check_value(joined(parts))
         except UndefinedError as failure:
             raise explain_undefined(failure, scope) from None
-        except (
-            TemplateError,
-            ArithmeticError,
-            AttributeError,
-            LookupError,
-            TypeError,
-            ValueError,
-            RecursionError,
-        ) as failure:
+        except (TemplateError, *_FAILURES) as failure:
             remedy = (
                 "Look at the kinds of value that it mixes: | int makes a number of text, and ~ joins text."
             )
             raise Mistake("template-error", f"this template fails: {quoted(failure, 100)}", remedy) from None
 
 
-@lru_cache(maxsize=4096)
-def template(source: str) -> Template:
-    return Template(source)
+compile_template = lru_cache(maxsize=4096)(Template)
 
 
-def undefined(name: str, scope: Mapping[str, Any]) -> Mistake:
+def _explain_missing_name(name: str, scope: Mapping[str, Any]) -> Mistake:
     hint = suggestion(name, (known for known in scope if known != name))
     remedy = f'{hint}Give the card that field, or write {{{{ {name} | default("") }}}}.'
     return Mistake("undefined-name", f"{quoted(name)} is undefined", remedy)
 
 
 def explain_undefined(failure: UndefinedError, scope: Mapping[str, Any]) -> Mistake:
+    """Turn Jinja's error for an undefined name or key into a mistake."""
     text = failure.message or ""
     if name := re.fullmatch(r"'(\w*)' is undefined", text):
-        return undefined(name[1], scope)
+        return _explain_missing_name(name[1], scope)
     message, _, hint = text.partition("\n")
     return Mistake("undefined-name", message.rstrip("."), hint or "Check its spelling.")

@@ -1,4 +1,4 @@
-"""A text as paragraphs, the items of lists, and rules, each with its indent and the gap above it."""
+"""Group a text's spans into blocks: paragraphs, list items and rules."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,60 +6,64 @@ from dataclasses import dataclass
 from deckwright.core.errors import Mistake
 from deckwright.layout.text import unicode
 from deckwright.layout.text.markup import ICON, MARKER, RULE
-from deckwright.layout.text.paragraphs import Paragraph, whole
-from deckwright.layout.text.style import Stretch, TextStyle
+from deckwright.layout.text.paragraphs import ShapedParagraph
+from deckwright.layout.text.style import StyledText, TextStyle
 
-MARKER_GAP = 0.45  # type sizes
+MARKER_GAP = 0.45  # ems
 BULLETS = "•–"  # by depth, in turn
-_DEEPEST = 5
-_NOTHING = " \xad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"
+_MAX_DEPTH = 5
+_INVISIBLE = " \xad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"
 
-TypedLine = list[Stretch]
+_Line = list[StyledText]
 
 
-@dataclass(slots=True)
-class Block:
-    paragraph: Paragraph
-    above: float = 0.0
+@dataclass(slots=True, eq=False)
+class TextBlock:
+    """One typed line of a text, with its indent and the space above it, in ems."""
+
+    paragraph: ShapedParagraph
+    space_above: float = 0.0
     indent: float = 0.0  # of all its lines, on the side where they start
-    marker: Paragraph | None = None  # it hangs in the indent
-    rule: Stretch | None = None
+    marker: ShapedParagraph | None = None  # it hangs in the indent
+    rule: StyledText | None = None
     depth: int = 0  # in a list
 
 
-def blocks_of(stretches: Sequence[Stretch], style: TextStyle, mistakes: list[Mistake]) -> list[Block]:
-    lines = _typed_lines(stretches)
-    ways = _directions(lines, style)
-    markers = _markers(lines)
-    blocks: list[Block] = []
-    gap, parted = 0.0, True  # whether a blank line has been taken for a gap since the last text
-    for number, (line, backwards) in enumerate(zip(lines, ways, strict=True)):
-        if style.paragraph_gap is not None and not parted and _is_blank(line):
-            gap, parted = style.paragraph_gap, True
+def make_blocks(spans: Sequence[StyledText], style: TextStyle, mistakes: list[Mistake]) -> list[TextBlock]:
+    """Shape each typed line into a block. Characters that can't be printed are added to `mistakes`."""
+    lines = _split_lines(spans)
+    directions = _find_directions(lines, style)
+    markers = _choose_markers(lines)
+    blocks: list[TextBlock] = []
+    gap = 0.0
+    after_blank = True  # of several blank lines, only the first becomes a paragraph gap
+    for number, (line, rtl) in enumerate(zip(lines, directions, strict=True)):
+        if style.paragraph_gap is not None and not after_blank and _is_blank(line):
+            gap, after_blank = style.paragraph_gap, True
             continue
         rule = line[0] if line and line[0].role == RULE else None
         marker, depth = None, 0
-        if number in markers and style.align[backwards] == backwards:
-            marker = Paragraph([line[0]._replace(text=markers[number])], style, backwards, mistakes)
-            depth, line = _depth(line), line[1:]
+        if number in markers and style.align.for_direction(rtl) == (1 if rtl else 0):
+            marker = ShapedParagraph([line[0]._replace(text=markers[number])], style, rtl, mistakes)
+            depth, line = _measure_depth(line), line[1:]
         elif number in markers:  # nothing can hang beside lines that don't start together
             line = [line[0]._replace(text=markers[number] + " "), *line[1:]]
-        paragraph = Paragraph([] if rule else line, style, backwards, mistakes)
-        above = 0.0 if rule or (blocks and blocks[-1].rule) else gap  # a rule has room enough
-        blocks.append(Block(paragraph, above, 0.0, marker, rule, depth))
-        gap, parted = 0.0, _is_blank(line)
+        paragraph = ShapedParagraph([] if rule else line, style, rtl, mistakes)
+        space_above = 0.0 if rule or (blocks and blocks[-1].rule) else gap  # a rule has room enough
+        blocks.append(TextBlock(paragraph, space_above, 0.0, marker, rule, depth))
+        gap, after_blank = 0.0, _is_blank(line)
     if markers:
-        _indent(blocks)
+        _indent_lists(blocks)
     return blocks
 
 
-def _typed_lines(stretches: Sequence[Stretch]) -> list[TypedLine]:
-    lines: list[TypedLine] = [[]]
-    for stretch in stretches:
-        if "\n" not in stretch.text:
-            lines[-1].append(stretch)
+def _split_lines(spans: Sequence[StyledText]) -> list[_Line]:
+    lines: list[_Line] = [[]]
+    for span in spans:
+        if "\n" not in span.text:
+            lines[-1].append(span)
             continue
-        first, *others = ([stretch._replace(text=text)] if text else [] for text in stretch.text.split("\n"))
+        first, *others = ([span._replace(text=text)] if text else [] for text in span.text.split("\n"))
         lines[-1] += first
         lines += others
     while lines and _is_blank(lines[-1]):
@@ -67,29 +71,32 @@ def _typed_lines(stretches: Sequence[Stretch]) -> list[TypedLine]:
     return lines
 
 
-def _is_blank(line: TypedLine) -> bool:
-    return not any(stretch.text.strip(_NOTHING) for stretch in line)
+def _is_blank(line: _Line) -> bool:
+    return not any(span.text.strip(_INVISIBLE) for span in line)
 
 
-def _directions(lines: list[TypedLine], style: TextStyle) -> list[bool]:
-    """A line with no letters goes the way of the text's first, and a list's items all go one way."""
-    if style.backwards is not None:
-        return [style.backwards] * len(lines)
-    texts = ["".join([stretch.text for stretch in line if stretch.role != ICON]) for line in lines]
+def _find_directions(lines: list[_Line], style: TextStyle) -> list[bool]:
+    """Return whether each line runs right to left.
+
+    A line with no letters follows the first line that has some, and a list's items all run one way.
+    """
+    if style.rtl is not None:
+        return [style.rtl] * len(lines)
+    texts = ["".join([span.text for span in line if span.role != ICON]) for line in lines]
     if not any(map(unicode.has_backwards, texts)):
         return [False] * len(lines)
-    ways = [unicode.starts_backwards(text, style.language) for text in texts]
-    usual = next((way for way in ways if way is not None), False)
-    for items in _lists(lines):
-        first = next((ways[item] for item in items if ways[item] is not None), None)
-        any_backwards = unicode.runs_backwards(style.language) and any(ways[item] for item in items)
+    directions = [unicode.detect_rtl(text, style.language) for text in texts]
+    usual = next((rtl for rtl in directions if rtl is not None), False)
+    for items in _find_lists(lines):
+        first = next((directions[item] for item in items if directions[item] is not None), None)
+        any_rtl = unicode.runs_backwards(style.language) and any(directions[item] for item in items)
         for item in items:
-            ways[item] = any_backwards or first
-    return [usual if way is None else way for way in ways]
+            directions[item] = any_rtl or first
+    return [usual if rtl is None else rtl for rtl in directions]
 
 
-def _lists(lines: list[TypedLine]) -> Iterator[list[int]]:
-    """Each as the lines of its items."""
+def _find_lists(lines: list[_Line]) -> Iterator[list[int]]:
+    """Yield each list, as the line numbers of its items."""
     items: list[int] = []
     for number, line in enumerate([*lines, None]):
         if line and line[0].role == MARKER:
@@ -99,38 +106,38 @@ def _lists(lines: list[TypedLine]) -> Iterator[list[int]]:
             items = []
 
 
-def _markers(lines: list[TypedLine]) -> dict[int, str]:
-    """What each item's marker prints as, by its line.
+def _choose_markers(lines: list[_Line]) -> dict[int, str]:
+    """Return what each list item's marker prints as, by its line number.
 
     A dash or a star becomes a bullet only in what is plainly a list. Alone it may lead a name or a footnote,
-    and before an amount a dash may be a minus sign.
+    and before a number a dash may be a minus sign.
     """
     markers: dict[int, str] = {}
-    for items in _lists(lines):
+    for items in _find_lists(lines):
         signs = {item: lines[item][0].text.strip() for item in items}
-        minus = any(sign == "-" and _is_amount(lines[item][1:]) for item, sign in signs.items())
+        minus = any(sign == "-" and _starts_with_number(lines[item][1:]) for item, sign in signs.items())
         for item, sign in signs.items():
             is_bullet = len(items) > 1 and (sign == "*" or (sign == "-" and not minus))
-            markers[item] = BULLETS[_depth(lines[item]) % 2] if is_bullet else sign
+            markers[item] = BULLETS[_measure_depth(lines[item]) % 2] if is_bullet else sign
     return markers
 
 
-def _is_amount(line: TypedLine) -> bool:
-    """Whether it starts with a number, after any icons or signs; or has only those."""
-    words = "".join(stretch.text for stretch in line if stretch.role != ICON)
+def _starts_with_number(line: _Line) -> bool:
+    """Return whether a number comes first, after any icons or signs, or the line has only those."""
+    words = "".join(span.text for span in line if span.role != ICON)
     return next((letter for letter in words if letter.isalnum()), "0").isnumeric()
 
 
-def _depth(item: TypedLine) -> int:
+def _measure_depth(item: _Line) -> int:
     marker = item[0].text
-    return min((len(marker) - len(marker.lstrip())) // 2, _DEEPEST)
+    return min((len(marker) - len(marker.lstrip())) // 2, _MAX_DEPTH)
 
 
-def _indent(blocks: list[Block]) -> None:
-    """At each depth the text starts after the widest marker there, and after those of the depths above."""
-    hangs = [0.0] * (_DEEPEST + 1)
+def _indent_lists(blocks: list[TextBlock]) -> None:
+    """Indent each item past the widest marker at its depth, and those of the depths above."""
+    indents = [0.0] * (_MAX_DEPTH + 1)
     for block in blocks:
         if block.marker:
-            hangs[block.depth] = max(hangs[block.depth], whole(block.marker).width + MARKER_GAP)
+            indents[block.depth] = max(indents[block.depth], block.marker.unbroken.width + MARKER_GAP)
     for block in blocks:
-        block.indent = sum(hangs[: block.depth + 1]) if block.marker else 0.0
+        block.indent = sum(indents[: block.depth + 1]) if block.marker else 0.0

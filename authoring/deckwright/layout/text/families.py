@@ -1,4 +1,4 @@
-"""A font's four styles, each with its fallbacks, from the files and settings that a game gives."""
+"""Font families: a stack of fonts for each of the four styles, and which font of a stack sets each word."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,119 +8,10 @@ from typing import NamedTuple
 from deckwright.core.errors import Mistake
 from deckwright.layout.text import unicode
 from deckwright.layout.text.fonts import Font, FontFile, Glyph, Part, Variant, font_of, shipped_file
-from deckwright.layout.text.unprintable import missing, split_emoji
-
-# --- Which of several fonts sets each part of a text.
-
-_FIRST_EMOJI_SIGN = "\u20e3"  # text that is all below it holds no emoji
-_END_OF_TAGS = "\U000e007f"
-_MOST_REMEMBERED = 20_000
-
-Portion = tuple[str, Font]
-
-
-class Shared(NamedTuple):
-    """The game's fallbacks for every font."""
-
-    files: Sequence[FontFile] = ()
-    refused: bool = False  # a font was; that is the error, and not each character that it might have had
-
-
-class Typeface:
-    """Fonts to try in order. Shipped ones are named, and read only when reached."""
-
-    def __init__(self, fonts: Sequence[Font | str], shared: Shared) -> None:
-        self._fonts, self._shared = fonts, shared
-        self._chosen: dict[str, tuple[list[Portion], list[Mistake]]] = {}
-
-    def followed_by(self, fonts: Sequence[Font]) -> "Typeface":
-        return Typeface([*self._fonts, *fonts], self._shared)
-
-    @cached_property
-    def first(self) -> Font:
-        return _opened(self._fonts[0])
-
-    def portions(self, text: str, mistakes: list[Mistake]) -> list[Portion]:
-        """The text in parts of one font. A character that none has is a mistake, and becomes "?"."""
-        if self.first.file.characters.issuperset(text) and (text.isascii() or max(text) < _FIRST_EMOJI_SIGN):
-            return [(text, self.first)]
-        chosen: list[Portion] = []
-        for word in unicode.words(text):
-            if not (known := self._chosen.get(word)):
-                known = (self._choose(word, met := list[Mistake]()), met)
-                if len(self._chosen) < _MOST_REMEMBERED:
-                    self._chosen[word] = known
-            chosen += known[0]
-            mistakes += known[1]
-        portions: list[tuple[list[str], Font]] = []
-        for (part, font), after in zip(chosen, [*chosen[1:], None], strict=True):
-            last = portions[-1][1] if portions else None
-            # A space between two words of a fallback is the fallback's, whose script it was drawn for.
-            between = part == " " and after and last and after[1] is last and _has_spaces(last)
-            if font is last or between:
-                portions[-1][0].append(part)
-            else:
-                portions.append(([part], font))
-        return [("".join(parts), font) for parts, font in portions]
-
-    def _choose(self, word: str, mistakes: list[Mistake]) -> list[Portion]:
-        if is_emoji := unicode.is_emoji(word):
-            fonts = list(self._having(word, coloured=True))
-            if whole := next((font for font in fonts if _joins(font, word)), None):
-                return [(word, whole)]
-            # If there is a part that no font has, that is the mistake.
-            having = [next(self._having(part, coloured=True), None) for part in word]
-            if all(having) and (first := next(iter(fonts), having[0])):
-                mistakes.append(split_emoji(word, first.label))
-        # A word in one font looks better than one patched with single letters of another.
-        if font := next(self._having(word, is_emoji), None):
-            return [(word, font)]
-        if len(word) == 1:
-            tried = [font.file.family for font in self._fonts if not isinstance(font, str)]
-            if not self._shared.refused:
-                mistakes.append(missing(word, self.first.label, tried, bool(self._shared.files)))
-            return self._choose("?", mistakes)
-        letters = unicode.letters(word)
-        parts = letters if len(letters) > 1 else word
-        return [portion for part in parts for portion in self._choose(part, mistakes)]
-
-    def _having(self, text: str, coloured: bool) -> Iterator[Font]:
-        """An emoji tries the colour fonts first. Other text tries them last, unless one leads."""
-
-        def is_apt(font: Font | str) -> bool:
-            has_colour = not isinstance(font, str) and font.file.coloured
-            return has_colour if coloured else not has_colour or font is self._fonts[0]
-
-        fonts = map(_opened, sorted(self._fonts, key=is_apt, reverse=True))
-        return (font for font in fonts if font.file.characters.issuperset(text))
-
-
-def _opened(font: Font | str) -> Font:
-    return font_of(shipped_file(font)) if isinstance(font, str) else font
-
-
-def _has_spaces(font: Font) -> bool:
-    return " " in font.file.characters and not font.file.coloured  # an emoji font's is as wide as an emoji
-
-
-def _joins(font: Font, emoji: str) -> bool:
-    """Whether it takes the room of one. Some fonts draw a family as several glyphs that overlap."""
-    glyphs = font.shape(emoji, 0, len(emoji))[1]
-    parts = _parts(glyphs)
-    if emoji.endswith(_END_OF_TAGS) and parts == _parts(font.shape(emoji, 0, 1)[1]):
-        return False  # Scotland's flag, say, would be a plain black one
-    widest = max((font.harfbuzz.get_glyph_h_advance(part[0]) for part in parts), default=0)
-    return len(parts) < 2 or sum(glyph.advance for glyph in glyphs) < 1.5 * widest
-
-
-def _parts(glyphs: Sequence[Glyph]) -> list[Part]:
-    return [part for glyph in glyphs for part in (*glyph.parts, *glyph.pictures)]
-
-
-# --- A font's four styles, each with its fallbacks, from the files and settings that a game gives.
+from deckwright.layout.text.unprintable import explain_split_emoji, missing
 
 STYLES = ("regular", "bold", "italic", "bold_italic")
-BOLD, ITALIC = 1, 2  # added up, they index a family
+BOLD, ITALIC = 1, 2  # the bits of a style, which is an index into STYLES and into a family
 
 NOTO = ("NotoSans-Regular", "NotoSans-Bold", "NotoSans-Italic", "NotoSans-BoldItalic")
 SYMBOLS = ("NotoSansSymbols2-Regular", "NotoSansMath-Regular", "NotoSansSymbols-Regular")
@@ -129,101 +20,223 @@ _BUILT_IN: dict[str, Sequence[Sequence[str]]] = {
     "display": [("Lexend-Bold", _NUNITO[1], NOTO[1])] * 2 + [(_NUNITO[3], NOTO[3])] * 2,
     "body": list(zip(_NUNITO, NOTO, strict=True)),
 }
-_REGULAR, _SEMIBOLD, _BOLD = 400, 600, 700
+_REGULAR_WEIGHT, _SEMIBOLD_WEIGHT, _BOLD_WEIGHT = 400, 600, 700
+_FIRST_EMOJI_SIGN = "\u20e3"  # text that is all below it holds no emoji
+_END_OF_TAGS = "\U000e007f"
+_MOST_CACHED_WORDS = 20_000
 
-Family = tuple[Typeface, ...]  # by STYLES
+_FontRun = tuple[str, Font]
+
+
+def encode_style(bold: bool, italic: bool) -> int:
+    """Return the style with these bits set."""
+    return (BOLD if bold else 0) | (ITALIC if italic else 0)
+
+
+class GameFallbacks(NamedTuple):
+    """The game's `fallback_fonts`, which stand behind every family."""
+
+    files: Sequence[FontFile] = ()
+    refused: bool = False  # a font was refused, so don't also report each character that it might have had
+
+
+class FontStack:
+    """Fonts to try in order. Shipped ones are given by name, and read only when they are reached."""
+
+    def __init__(self, fonts: Sequence[Font | str], fallbacks: GameFallbacks) -> None:
+        self.fonts, self.fallbacks = fonts, fallbacks
+        self._words: dict[str, tuple[list[_FontRun], list[Mistake]]] = {}
+
+    @cached_property
+    def first(self) -> Font:
+        """The preferred font."""
+        return _load(self.fonts[0])
+
+    def split_by_font(self, text: str, mistakes: list[Mistake]) -> list[_FontRun]:
+        """Split the text into runs of one font. A character that none has is a mistake, and becomes "?"."""
+        if self.first.file.characters.issuperset(text) and (text.isascii() or max(text) < _FIRST_EMOJI_SIGN):
+            return [(text, self.first)]
+        chosen: list[_FontRun] = []
+        for word in unicode.split_words(text):
+            if not (cached := self._words.get(word)):
+                found: list[Mistake] = []
+                cached = (self._choose_fonts(word, found), found)
+                if len(self._words) < _MOST_CACHED_WORDS:
+                    self._words[word] = cached
+            chosen += cached[0]
+            mistakes += cached[1]
+        runs: list[tuple[list[str], Font]] = []
+        for (part, font), after in zip(chosen, [*chosen[1:], None], strict=True):
+            last = runs[-1][1] if runs else None
+            # A space between two words of a fallback is the fallback's, whose script it was drawn for.
+            between = part == " " and after and last and after[1] is last and _has_usable_space(last)
+            if font is last or between:
+                runs[-1][0].append(part)
+            else:
+                runs.append(([part], font))
+        return [("".join(parts), font) for parts, font in runs]
+
+    def _choose_fonts(self, word: str, mistakes: list[Mistake]) -> list[_FontRun]:
+        if is_emoji := unicode.is_emoji(word):
+            fonts = list(self._find_fonts(word, coloured=True))
+            if whole := next((font for font in fonts if _draws_as_one(font, word)), None):
+                return [(word, whole)]
+            # If there is a part that no font has, that is the mistake.
+            by_part = [next(self._find_fonts(part, coloured=True), None) for part in word]
+            if all(by_part) and (first := next(iter(fonts), by_part[0])):
+                mistakes.append(explain_split_emoji(word, first.label))
+        # A word in one font looks better than one patched with single letters of another.
+        if font := next(self._find_fonts(word, is_emoji), None):
+            return [(word, font)]
+        if len(word) == 1:
+            tried = [font.file.family for font in self.fonts if not isinstance(font, str)]
+            if not self.fallbacks.refused:
+                mistakes.append(missing(word, self.first.label, tried, bool(self.fallbacks.files)))
+            return self._choose_fonts("?", mistakes)
+        graphemes = unicode.letters(word)
+        parts = graphemes if len(graphemes) > 1 else word
+        return [run for part in parts for run in self._choose_fonts(part, mistakes)]
+
+    def _find_fonts(self, text: str, coloured: bool) -> Iterator[Font]:
+        """Yield the fonts that have all of the text. Colour ones come first if `coloured`, or else last."""
+
+        def is_preferred(font: Font | str) -> bool:
+            has_colour = not isinstance(font, str) and font.file.coloured
+            return has_colour if coloured else not has_colour or font is self.fonts[0]
+
+        fonts = map(_load, sorted(self.fonts, key=is_preferred, reverse=True))
+        return (font for font in fonts if font.file.characters.issuperset(text))
+
+
+Family = tuple[FontStack, ...]  # by style
+
+
+def _load(font: Font | str) -> Font:
+    return font_of(shipped_file(font)) if isinstance(font, str) else font
+
+
+def _has_usable_space(font: Font) -> bool:
+    return " " in font.file.characters and not font.file.coloured  # an emoji font's is as wide as an emoji
+
+
+def _draws_as_one(font: Font, emoji: str) -> bool:
+    """Return whether an emoji sequence is one emoji wide. It may still be several glyphs that overlap."""
+    glyphs = font.shape(emoji, 0, len(emoji))[1]
+    parts = _list_parts(glyphs)
+    if emoji.endswith(_END_OF_TAGS) and parts == _list_parts(font.shape(emoji, 0, 1)[1]):
+        return False  # Scotland's flag, say, would be a plain black one
+    widest = max((font.harfbuzz.get_glyph_h_advance(part[0]) for part in parts), default=0)
+    return len(parts) < 2 or sum(glyph.advance for glyph in glyphs) < 1.5 * widest
+
+
+def _list_parts(glyphs: Sequence[Glyph]) -> list[Part]:
+    return [part for glyph in glyphs for part in (*glyph.parts, *glyph.pictures)]
 
 
 @dataclass(frozen=True)
-class Cut:
-    """How a designer wants their font, where its file leaves a choice."""
+class FontOptions:
+    """The weights, variation axes and OpenType features that a designer sets for a font."""
 
     weight: float | None = None
     bold_weight: float | None = None
     axes: Mapping[str, float] = field(default_factory=dict)
     features: Mapping[str, bool] = field(default_factory=dict)
 
-    def weight_of(self, style: int) -> float:
-        weight = self.weight or _REGULAR
-        return self.bold_weight or max(_BOLD, weight + _BOLD - _REGULAR) if style & BOLD else weight
 
+class _Request(NamedTuple):
+    """What one style asks of a font file."""
 
-class _Wish(NamedTuple):
     weight: float
     italic: bool
-    cut: Cut = Cut()
+    options: FontOptions = FontOptions()
 
 
-def shipped_families(shared: Shared) -> dict[str, Family]:
-    def typeface(name: str, style: int) -> Typeface:
-        wish = _Wish(_BOLD if name == "display" or style & BOLD else _REGULAR, bool(style & ITALIC))
-        names = _BUILT_IN[name][style]
-        return Typeface([*names, *_nearest_first(shared.files, wish), *SYMBOLS], shared)
-
-    return {name: tuple(typeface(name, style) for style in range(len(STYLES))) for name in _BUILT_IN}
+def _request_style(style: int, options: FontOptions) -> _Request:
+    weight = options.weight or _REGULAR_WEIGHT
+    if style & BOLD:
+        weight = options.bold_weight or max(_BOLD_WEIGHT, weight + _BOLD_WEIGHT - _REGULAR_WEIGHT)
+    return _Request(weight, bool(style & ITALIC), options)
 
 
-def own_family(
-    files: Mapping[str, FontFile], cut: Cut, fallback: Sequence[FontFile], shared: Shared
+def make_shipped_families(fallbacks: GameFallbacks) -> dict[str, Family]:
+    """Return the families `display` and `body`."""
+
+    def make_stack(name: str, style: int) -> FontStack:
+        request = _request_style(style | BOLD if name == "display" else style, FontOptions())
+        others = _match_fallbacks(fallbacks.files, request)
+        return FontStack([*_BUILT_IN[name][style], *others, *SYMBOLS], fallbacks)
+
+    return {name: tuple(make_stack(name, style) for style in range(len(STYLES))) for name in _BUILT_IN}
+
+
+def make_family(
+    files: Mapping[str, FontFile], options: FontOptions, fallbacks: Sequence[FontFile], game: GameFallbacks
 ) -> Family:
-    """Its own `fallback` files come before Noto Sans, and the `shared` ones after it."""
+    """Return a designer's family. Its own `fallbacks` come before Noto Sans, and the game's after it."""
     family = []
     for style, noto in enumerate(NOTO):
-        wish = _Wish(cut.weight_of(style), bool(style & ITALIC), cut)
-        own, others = _own(files, style, wish), _nearest_first(fallback, wish)
+        request = _request_style(style, options)
+        own, others = _match_style(files, style, request), _match_fallbacks(fallbacks, request)
         # A style that the designer has no file for is set in Noto Sans, so that it still stands out.
         fonts: list[Font | str] = (
-            [own, *others, noto] if own else [noto, _styled(files["regular"], wish, style), *others]
+            [own, *others, noto] if own else [noto, _instantiate(files["regular"], request, style), *others]
         )
-        family.append(Typeface([*fonts, *_nearest_first(shared.files, wish), *SYMBOLS], shared))
+        family.append(FontStack([*fonts, *_match_fallbacks(game.files, request), *SYMBOLS], game))
     return tuple(family)
 
 
-def with_last_resorts(family: Family, files: Sequence[FontFile]) -> Family:
-    wishes = (_Wish(Cut().weight_of(style), bool(style & ITALIC)) for style in range(len(STYLES)))
+def append_fallbacks(family: Family, files: Sequence[FontFile]) -> Family:
+    """Return the family with these files at the end of each stack."""
+    extras = (_match_fallbacks(files, _request_style(style, FontOptions())) for style in range(len(STYLES)))
     return tuple(
-        each.followed_by(_nearest_first(files, wish)) for each, wish in zip(family, wishes, strict=True)
+        FontStack([*stack.fonts, *extra], stack.fallbacks)
+        for stack, extra in zip(family, extras, strict=True)
     )
 
 
-def _own(files: Mapping[str, FontFile], style: int, wish: _Wish) -> Font | None:
-    """The designer's file for the style, or one that varies to it. For bold italic, either half will do."""
-    given = [(each, files[name]) for each, name in enumerate(STYLES) if name in files and not each & ~style]
+def _match_style(files: Mapping[str, FontFile], style: int, request: _Request) -> Font | None:
+    """Return the designer's font for a style, or one that varies to it. For bold italic, either will do."""
+    given = [(own, files[name]) for own, name in enumerate(STYLES) if name in files and not own & ~style]
     for own, file in reversed(given):
-        if not style & ~own & ~_varies_to(file):
-            return _styled(file, wish, 0)
-    return next((_styled(file, wish, style & ~own) for own, file in given if own), None)
+        if not style & ~own & ~_find_variable_styles(file):
+            return _instantiate(file, request, 0)
+    return next((_instantiate(file, request, style & ~own) for own, file in given if own), None)
 
 
-def _varies_to(file: FontFile) -> int:
+def _find_variable_styles(file: FontFile) -> int:
     heaviest = file.axes.get("wght", (0, 0))[1]
-    return BOLD * (heaviest >= _SEMIBOLD) + ITALIC * ("ital" in file.axes or "slnt" in file.axes)
+    return encode_style(heaviest >= _SEMIBOLD_WEIGHT, "ital" in file.axes or "slnt" in file.axes)
 
 
-def _nearest_first(files: Sequence[FontFile], wish: _Wish) -> list[Font]:
-    """In the order given; but where several are of one family, the one nearest in style leads them."""
+def _match_fallbacks(files: Sequence[FontFile], request: _Request) -> list[Font]:
+    """Return the files' fonts in order. Among several of one family, the nearest in style comes first."""
     families = [file.family for file in files]
 
-    def place(file: FontFile) -> tuple[int, bool, float]:
-        return families.index(file.family), file.italic != wish.italic, abs(_weight(file, wish) - wish.weight)
+    def rank(file: FontFile) -> tuple[int, bool, float]:
+        distance = abs(_clamp_weight(file, request.weight) - request.weight)
+        return families.index(file.family), file.italic != request.italic, distance
 
-    style = BOLD * (wish.weight >= _SEMIBOLD) + ITALIC * wish.italic
-    return [_styled(file, wish._replace(cut=Cut()), style) for file in sorted(files, key=place)]
+    style = encode_style(request.weight >= _SEMIBOLD_WEIGHT, request.italic)
+    plain = _Request(request.weight, request.italic)  # the options are for the designer's main font
+    return [_instantiate(file, plain, style) for file in sorted(files, key=rank)]
 
 
-def _weight(file: FontFile, wish: _Wish) -> float:
+def _clamp_weight(file: FontFile, weight: float) -> float:
     least, most = file.axes.get("wght", (file.weight, file.weight))
-    return min(max(wish.weight, least), most)
+    return min(max(weight, least), most)
 
 
-def _styled(file: FontFile, wish: _Wish, imitate: int) -> Font:
-    """As near to the wish as its axes go. As in a browser, the styles in `imitate` are made if need be."""
-    axes, weight, italic = dict[str, float](), _weight(file, wish), file.italic
-    if "wght" in file.axes:
-        axes["wght"] = weight
-    axes |= {tag: value for tag, value in wish.cut.axes.items() if tag in file.axes}
-    if wish.italic and not italic and (italic := bool(_varies_to(file) & ITALIC)):
+def _instantiate(file: FontFile, request: _Request, synthesise: int) -> Font:
+    """Return the file's nearest font. As in a browser, the styles in `synthesise` are faked if need be."""
+    weight, italic = _clamp_weight(file, request.weight), file.italic
+    axes = {"wght": weight} if "wght" in file.axes else {}
+    axes |= {tag: value for tag, value in request.options.axes.items() if tag in file.axes}
+    if request.italic and not italic and _find_variable_styles(file) & ITALIC:
+        italic = True
         axes |= {"ital": 1} if "ital" in file.axes else {"slnt": max(file.axes["slnt"][0], -14)}
-    imitate *= not file.coloured
-    thickened, slanted = bool(imitate & BOLD) and weight < _SEMIBOLD, bool(imitate & ITALIC) and not italic
-    return font_of(file, Variant(tuple(axes.items()), tuple(wish.cut.features.items()), thickened, slanted))
+    if file.coloured:
+        synthesise = 0
+    thickened = bool(synthesise & BOLD) and weight < _SEMIBOLD_WEIGHT
+    slanted = bool(synthesise & ITALIC) and not italic
+    features = tuple(request.options.features.items())
+    return font_of(file, Variant(tuple(axes.items()), features, thickened, slanted))

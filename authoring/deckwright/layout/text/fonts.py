@@ -1,4 +1,7 @@
-"""A font file at one weight and slant: the glyphs that it shapes text into, and their outlines."""
+"""Font files as HarfBuzz reads them, the glyphs that they shape text into, and those glyphs' outlines.
+
+A file may be TrueType or CFF, variable or not, and alone or in a collection or a WOFF.
+"""
 
 import hashlib
 import io
@@ -7,7 +10,7 @@ import re
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,69 +18,70 @@ from typing import Any, NamedTuple
 import uharfbuzz as hb
 
 from deckwright.core import limits
+from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import listed, quoted
 from deckwright.layout.shapes import EM
 
-# --- A font file as HarfBuzz reads it: TrueType or CFF, variable or not, alone or in a collection or a WOFF.
-
 FONTS = Path(__file__).parent.parent / "typefaces"
 
 # Characters that steer shaping, breaking or direction. They have no ink, so no font needs to have them.
-UNSEEN = frozenset(
-    chr(code)
-    for first, last in (
-        (0xAD, 0xAD),
-        (0x34F, 0x34F),
-        (0x61C, 0x61C),
-        (0x17B4, 0x17B5),
-        (0x180B, 0x180E),
-        (0x200B, 0x200F),
-        (0x202A, 0x202E),
-        (0x2060, 0x206F),
-        (0xFE00, 0xFE0F),
-        (0xFEFF, 0xFEFF),
-        (0x1D173, 0x1D17A),
-        (0xE0020, 0xE007F),
-        (0xE0100, 0xE01EF),
-    )
-    for code in range(first, last + 1)
+_INVISIBLE = frozenset("\xad\u034f\u061c\u17b4\u17b5\ufeff").union(
+    map(chr, [*range(0x180B, 0x180F), *range(0x200B, 0x2010), *range(0x202A, 0x202F)]),
+    map(chr, [*range(0x2060, 0x2070), *range(0xFE00, 0xFE10), *range(0x1D173, 0x1D17B)]),
+    map(chr, [*range(0xE0020, 0xE0080), *range(0xE0100, 0xE01F0)]),
 )
 _SPACES = frozenset("\xa0\u202f\u205f\u3000") | frozenset(map(chr, range(0x2000, 0x200B)))
 _CONTROLS = frozenset(map(chr, [*range(0x20), *range(0x7F, 0xA0)]))
 _SIGNATURES = (b"\0\1\0\0", b"true", b"OTTO", b"ttcf")
 _MOST_MAPPED = 200_000  # characters; a font has at most 65,535 glyphs
 _MOST_MEMBERS = 100
-_FAMILY, _FULL_NAME, _POSTSCRIPT_NAME, _WIDER_FAMILY = map(hb.OTNameIdPredefined, (1, 4, 6, 16))
+_FAMILY, _FULL_NAME, _POSTSCRIPT_NAME, _TYPOGRAPHIC_FAMILY = map(hb.OTNameIdPredefined, (1, 4, 6, 16))
+_SERIALISE_FLAGS = hb.BufferSerializeFlags.NO_GLYPH_NAMES | hb.BufferSerializeFlags.NO_CLUSTERS
+_SERIALISED_GLYPH = re.compile(r"(\d+)(?:@(-?\d+),(-?\d+))?\+(-?\d+)")  # a glyph, its offset and its advance
+_SYNTHETIC_BOLD, _SYNTHETIC_SLANT = 0.035, 0.2  # of a bold or an italic that the file lacks
+_NO_LIGATURES = {"liga": False, "clig": False}
+# Left out of the text that is copied from a PDF. Joiners and variation selectors are part of the spelling.
+_NOT_COPIED = dict.fromkeys(ord(c) for c in _INVISIBLE if c < "\ufe00" and c not in "\u200c\u200d")
+_BLANKS = "".join(_INVISIBLE) + "\u115f\u1160\u2800\u3164\uffa0\ufffc"  # like spaces, these need no ink
+_MOST_TEXT, _MOST_PARTS = 60, 40  # of one glyph: only accents heaped up for effect come near
+
+Part = tuple[int, int, int]  # one of the file's glyphs, and how far across and up it is drawn
+Step = tuple[str, tuple[float, ...]]  # a PDF path operator and its numbers
 
 logging.getLogger("fontTools").addHandler(logging.NullHandler())  # what matters becomes a finding
 
 
 class FontFile:
+    """One font file, or one member of a collection. `label` is what messages call it."""
+
     def __init__(self, data: bytes, label: str, member: int = 0, shipped: bool = False) -> None:
-        self.data, self.label, self.face = data, label, hb.Face(data, member)
+        self.data, self.label = data, label
+        self.face = hb.Face(data, member)
         self.key = "" if shipped else f"{hashlib.sha256(data).hexdigest()}#{member}"
         self.name = re.sub("[^A-Za-z0-9-]", "", self.face.get_name(_POSTSCRIPT_NAME) or "")[:40] or "Font"
-        kinds = (_WIDER_FAMILY, _FAMILY, _FULL_NAME, _POSTSCRIPT_NAME)
+        kinds = (_TYPOGRAPHIC_FAMILY, _FAMILY, _FULL_NAME, _POSTSCRIPT_NAME)
         self.names: list[str] = list(filter(None, map(self.face.get_name, kinds)))
         self.family = next(iter(self.names), label)
         self.axes: dict[str, tuple[float, float]] = {
             axis.tag: (axis.min_value, axis.max_value) for axis in self.face.axis_infos
         }
         self.coloured = self.face.has_color_png or self.face.has_color_layers or self.face.has_color_paint
-        self.plain = hb.Font(self.face)
-        self.weight: float = self.plain.get_style_value(hb.StyleTag.WEIGHT)
-        self.italic = any(map(self.plain.get_style_value, (hb.StyleTag.ITALIC, hb.StyleTag.SLANT_ANGLE)))
+        self._default = hb.Font(self.face)
+        self.weight: float = self._default.get_style_value(hb.StyleTag.WEIGHT)
+        self.italic = any(map(self._default.get_style_value, (hb.StyleTag.ITALIC, hb.StyleTag.SLANT_ANGLE)))
 
     @cached_property
     def characters(self) -> frozenset[str]:
+        """The characters that it can set."""
         # A font of dingbats answers to the keyboard's letters, though its table doesn't list them.
-        typed = filter(self.plain.get_nominal_glyph, range(0x100))
+        typed = filter(self._default.get_nominal_glyph, range(0x100))
         mapped = frozenset(map(chr, [*self.face.unicodes, *typed])) - _CONTROLS
-        return mapped | UNSEEN | (_SPACES if " " in mapped else frozenset())
+        return mapped | _INVISIBLE | (_SPACES if " " in mapped else frozenset())
 
     @cached_property
     def features(self) -> frozenset[str]:
+        """The tags of its OpenType features."""
         try:
             return frozenset(
                 tag
@@ -86,54 +90,55 @@ class FontFile:
                 for tag in self.face.get_language_feature_tags(table, script)
             )
         except UnicodeDecodeError:
-            raise _unreadable(self.label) from None
+            raise _explain_damage(self.label) from None
 
-    def table(self, tag: str) -> bytes:
+    def read_table(self, tag: str) -> bytes:
+        """Return the bytes of an OpenType table, or none if there is no such table."""
         return bytes(self.face.reference_table(tag).data)
 
     @property
     def forbids_embedding(self) -> bool:
-        """Or forbids it as we do it: as outlines, and only those in use."""
-        flags = int.from_bytes(self.table("OS/2")[8:10])
+        """Whether its flags forbid embedding as we do it: as outlines, and only those in use."""
+        flags = int.from_bytes(self.read_table("OS/2")[8:10])
         return flags & 0xE == 2 or bool(flags & 0x300)  # of several permissions, the widest counts
 
 
 @cache
 def shipped_file(name: str) -> FontFile:
+    """Read one of the fonts that come with Deckwright."""
     return FontFile((FONTS / f"{name}.ttf").read_bytes(), name, shipped=True)
 
 
 @lru_cache(maxsize=64)  # the preview reads a game again at every save
 def own_file(data: bytes, label: str, member: str = "") -> FontFile:
-    """`member` picks one of a collection, by its name or its place from 1."""
+    """Read and check a designer's font. `member` picks one of a collection, by name or by number from 1."""
     try:
         data = unpacked(data, label)
-        count = _count_whole(data)
-        file = FontFile(data, label, _place_of(member, data, count, label) if member else 0)
+        count = _count_members(data)
+        file = FontFile(data, label, _find_member(member, data, count, label) if member else 0)
     except Mistake:
         raise
     except Exception:  # the readers raise whatever a damaged table leads to
-        raise _unreadable(label) from None
+        raise _explain_damage(label) from None
     if not file.face.glyph_count or not 0 < len(file.face.unicodes) <= _MOST_MAPPED:
-        raise _unreadable(label)
+        raise _explain_damage(label)
     return file
 
 
-def _unreadable(label: str) -> Mistake:
+def _explain_damage(label: str) -> Mistake:
     remedy = "Use a whole .ttf, .otf, .ttc, .woff or .woff2 file."
     return Mistake("bad-font", f"{quoted(label)} is damaged, or is not a font", remedy)
 
 
 def unpacked(data: bytes, label: str) -> bytes:
-    """A WOFF or WOFF2 as the font within it. Anything else as it is."""
+    """Return the font within a WOFF or WOFF2. Any other data is returned as it is."""
     if not data.startswith((b"wOFF", b"wOF2")):
         return data
     from fontTools.ttLib.sfnt import SFNTReader, SFNTWriter
 
     most = limits.WOFF_BYTES
-    too_large = Mistake(
-        "limit", f"the font {quoted(label)} unpacks to over {most // 2**20} MB", "Use its .ttf or .otf file."
-    )
+    message = f"the font {quoted(label)} unpacks to over {most // 2**20} MB"
+    too_large = Mistake("limit", message, "Use its .ttf or .otf file.")
     if int.from_bytes(data[16:20]) > most:
         raise too_large
     packed = SFNTReader(io.BytesIO(data))
@@ -146,8 +151,8 @@ def unpacked(data: bytes, label: str) -> bytes:
     return file.getvalue()
 
 
-def _count_whole(data: bytes) -> int:
-    """How many fonts it holds. HarfBuzz would take a file that is cut short, and draw nothing."""
+def _count_members(data: bytes) -> int:
+    """Return how many fonts the file holds. Raises if it is cut short, which HarfBuzz wouldn't notice."""
     starts: tuple[int, ...] = (0,)
     if data.startswith(b"ttcf"):
         starts = struct.unpack_from(f">{min(int.from_bytes(data[8:12]), _MOST_MEMBERS)}L", data, 12)
@@ -160,7 +165,7 @@ def _count_whole(data: bytes) -> int:
     return len(starts)
 
 
-def _place_of(member: str, data: bytes, count: int, label: str) -> int:
+def _find_member(member: str, data: bytes, count: int, label: str) -> int:
     faces = [hb.Face(data, place) for place in range(count)]
     for kind in (_FULL_NAME, _POSTSCRIPT_NAME, _FAMILY):
         for place, face in enumerate(faces):
@@ -170,21 +175,9 @@ def _place_of(member: str, data: bytes, count: int, label: str) -> int:
     raise Mistake("bad-font", f"{quoted(label)} holds no font {quoted(member)}", f"It holds {listed(names)}.")
 
 
-# --- A font file at one weight and slant: the glyphs that it shapes text into, and their outlines.
-
-Part = tuple[int, int, int]  # one of the file's glyphs, and how far across and up it is drawn
-Step = tuple[str, tuple[float, ...]]  # a PDF path operator and its numbers
-
-_BARE = hb.BufferSerializeFlags.NO_GLYPH_NAMES | hb.BufferSerializeFlags.NO_CLUSTERS
-_DRAWN = re.compile(r"(\d+)(?:@(-?\d+),(-?\d+))?\+(-?\d+)")  # a glyph, its offset and its advance
-_THICKER, _SLANT = 0.035, 0.2  # of a bold or an italic that the file lacks
-_LIGATURES = {"liga": False, "clig": False}
-_NOT_COPIED = dict.fromkeys(ord(each) for each in UNSEEN if each < "\ufe00" and each not in "\u200c\u200d")
-_BLANKS = "".join(UNSEEN) + "\u115f\u1160\u2800\u3164\uffa0\ufffc"  # beside spaces
-_MOST_TEXT, _MOST_PARTS = 60, 40  # of one glyph: only accents heaped up for effect come near
-
-
 class Variant(NamedTuple):
+    """The settings that make a Font of a FontFile. Its `repr` goes into the font's name in a PDF."""
+
     axes: tuple[tuple[str, float], ...] = ()
     features: tuple[tuple[str, bool], ...] = ()
     thickened: bool = False
@@ -193,20 +186,22 @@ class Variant(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Glyph:
-    """What prints as one, and can't be parted: a letter with its marks, a ligature, a syllable."""
+    """A cluster, which prints as one and can't be split: a letter with its marks, a ligature, a syllable."""
 
     text: str
     advance: int
     parts: tuple[Part, ...] = ()
     pictures: tuple[Part, ...] = ()  # the parts that are in colour
-    blank: bool = False  # though its text is not
-    shown: str = ""  # as HarfBuzz writes it
+    blank: bool = False  # it has no ink, though its text should have
+    serialised: str = ""  # as HarfBuzz writes it
 
     def __repr__(self) -> str:
-        return f"[{self.shown}]"
+        return f"[{self.serialised}]"
 
 
 class Font:
+    """A font file at one weight and slant, with one set of features."""
+
     def __init__(self, file: FontFile, variant: Variant) -> None:
         self.file, self.variant, self.label = file, variant, file.label
         tail = hashlib.sha256(repr((file.key, variant)).encode()).hexdigest()[:12]
@@ -217,29 +212,23 @@ class Font:
         font.scale = (EM, EM)
         font.set_variations(dict(variant.axes))
         if variant.thickened:
-            font.synthetic_bold = (_THICKER, _THICKER, True)  # in place, so that it is no wider
+            font.synthetic_bold = (_SYNTHETIC_BOLD, _SYNTHETIC_BOLD, True)  # in place, so that it is no wider
         if variant.slanted:
-            font.synthetic_slant = _SLANT
-        stated = int.from_bytes(file.table("OS/2")[88:90]) / file.face.upem
+            font.synthetic_slant = _SYNTHETIC_SLANT
+        stated = int.from_bytes(file.read_table("OS/2")[88:90]) / file.face.upem
         self.cap_height: float = stated if 0.4 < stated < 0.85 else 0.7
         self.unusual: set[Glyph] = set()  # of those met so far: the blank and the coloured
         self._features = dict(variant.features)
-        self._glyphs = _Glyphs(self)
-        self._steps: dict[int, int] = {}  # by glyph
+        self._glyphs = _GlyphCache(self)
+        self._step_counts: dict[int, int] = {}  # by glyph
 
     def __repr__(self) -> str:
         return self.name
 
     def shape(
-        self,
-        text: str,
-        start: int,
-        end: int,
-        backwards: bool = False,
-        language: str = "",
-        spaced: bool = False,
+        self, text: str, start: int, end: int, rtl: bool = False, language: str = "", spaced: bool = False
     ) -> tuple[list[int], list[Glyph]]:
-        """The glyphs of that part of the text, in the order that they are read, and where each starts.
+        """Shape `text[start:end]`. Return where each glyph starts, and the glyphs, in reading order.
 
         The text around it decides how the letters at its ends join. `spaced` letters form no ligatures.
         Raises Mistake at a limit.
@@ -247,24 +236,24 @@ class Font:
         buffer = hb.Buffer()
         buffer.add_str(text, start, end - start)
         buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
-        buffer.direction = "rtl" if backwards else "ltr"
+        buffer.direction = "rtl" if rtl else "ltr"
         buffer.language = language or "und"  # or else it is the machine's
         buffer.guess_segment_properties()
         try:
-            hb.shape(self.harfbuzz, buffer, _LIGATURES | self._features if spaced else self._features)
+            hb.shape(self.harfbuzz, buffer, _NO_LIGATURES | self._features if spaced else self._features)
             runs_away = len(buffer) > limits.GLYPHS_A_CHARACTER * (end - start)
         except MemoryError:  # how HarfBuzz says that it has met a limit of its own
             runs_away = True
         if runs_away:
-            raise _too_much(self, f"makes over {limits.GLYPHS_A_CHARACTER} glyphs of a character")
+            raise _explain_limit(self, f"makes over {limits.GLYPHS_A_CHARACTER} glyphs of a character")
         if not (starts := [info.cluster for info in buffer.glyph_infos]):
             return [], []
         # As text, since an object for each glyph's position costs more than the shaping does.
-        drawn = buffer.serialize(self.harfbuzz, flags=_BARE)[1:-1].split("|")
+        drawn = buffer.serialize(self.harfbuzz, flags=_SERIALISE_FLAGS)[1:-1].split("|")
         if len(distinct := set(starts)) < len(starts):
             past = dict(zip(starts, count(1)))  # by its start, where a cluster's glyphs end
             starts, drawn = list(past), ["|".join(drawn[a:b]) for a, b in pairwise([0, *past.values()])]
-        if backwards:
+        if rtl:
             starts.reverse()
             drawn.reverse()
         texts = list(text[start:end])
@@ -274,6 +263,7 @@ class Font:
         return starts, list(map(self._glyphs.__getitem__, zip(texts, drawn, strict=True)))
 
     def is_coloured(self, glyph: int) -> bool:
+        """Return whether one of the file's glyphs is a colour picture."""
         face = self.file.face
         return self.file.coloured and bool(
             face.glyph_has_color_paint(glyph)
@@ -281,77 +271,76 @@ class Font:
             or self.harfbuzz.get_glyph_color_png(glyph)
         )
 
-    def steps(self, glyph: int) -> int:
-        """How many lines and curves it has. They aren't kept, since few glyphs are ever drawn as paths."""
-        if glyph not in self._steps:
-            self._steps[glyph] = len(outline.__wrapped__(self, glyph))
-        return self._steps[glyph]
-
-    def has_ink(self, glyph: int) -> bool:
-        return bool(self.steps(glyph)) or self.is_coloured(glyph)
+    def count_steps(self, glyph: int) -> int:
+        """Return how many lines and curves a glyph has. They aren't kept, since few are drawn as paths."""
+        if glyph not in self._step_counts:
+            self._step_counts[glyph] = len(outline.__wrapped__(self, glyph))
+        return self._step_counts[glyph]
 
     def draw(self, parts: Sequence[Part], pen: Any) -> None:
-        """With a fontTools pen."""
+        """Draw a glyph's parts with a fontTools pen."""
         from fontTools.pens.transformPen import TransformPen
 
         for glyph, x, y in parts:
             self.harfbuzz.draw_glyph_with_pen(glyph, TransformPen(pen, (1, 0, 0, 1, x, y)) if x or y else pen)
 
 
-class _Glyphs(dict[tuple[str, str], Glyph]):
-    """Each is made and examined once, and is the same object wherever it is set."""
+class _GlyphCache(dict[tuple[str, str], Glyph]):
+    """A font's glyphs, by their text and HarfBuzz's output, so that each is made and examined once."""
 
     def __init__(self, font: Font) -> None:
-        self._font, self._steps = font, 0
+        self._font = font
+        too_many = f"draws the text with over {limits.FONT_STEPS:,} lines and curves in all"
+        self._budget = Budget(limits.FONT_STEPS, refusal=partial(_explain_limit, font, too_many))
         self._counted: dict[tuple[Part, ...], int] = {}
 
     def __missing__(self, key: tuple[str, str]) -> Glyph:
-        (text, shown), font, advance = key, self._font, 0
-        drawn = [[int(number or 0) for number in numbers] for numbers in _DRAWN.findall(shown)]
+        text, serialised = key
+        font, advance = self._font, 0
+        drawn = [[int(n or 0) for n in numbers] for numbers in _SERIALISED_GLYPH.findall(serialised)]
         parts, pictures = list[Part](), list[Part]()
         for glyph, x, y, across in drawn[:_MOST_PARTS]:
             (pictures if font.is_coloured(glyph) else parts).append((glyph, advance + x, y))
             advance += across
         if font.file.key:  # ours are known to be plain
-            self._count(tuple(parts))
-        blank = bool(text.strip(_BLANKS).strip()) and not any(font.has_ink(glyph) for glyph, *_ in drawn)
+            self._charge_outlines(tuple(parts))
+        inked = (font.count_steps(glyph) or font.is_coloured(glyph) for glyph, *_ in drawn)
+        blank = bool(text.strip(_BLANKS).strip()) and not any(inked)
         copied = text.translate(_NOT_COPIED)[:_MOST_TEXT]
-        made = self[key] = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, shown)
+        made = self[key] = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, serialised)
         if blank or pictures:
             font.unusual.add(made)
         return made
 
-    def _count(self, parts: tuple[Part, ...]) -> None:
-        """Each different set of parts is a glyph that a PDF must hold."""
+    def _charge_outlines(self, parts: tuple[Part, ...]) -> None:
+        """Count a glyph against the limits. A PDF must hold each different set of parts."""
         font = self._font
         if parts not in self._counted:
-            if self._steps > limits.FONT_STEPS:
-                raise _too_much(
-                    font, f"draws the text with over {limits.FONT_STEPS:,} lines and curves in all"
-                )
-            self._counted[parts] = sum(font.steps(glyph) for glyph, *_ in parts)
-            self._steps += self._counted[parts]
+            self._budget.spend(0)  # raises if earlier glyphs used it up, before any more are traced
+            self._counted[parts] = sum(font.count_steps(glyph) for glyph, *_ in parts)
+            self._budget.steps -= self._counted[parts]
         if self._counted[parts] > limits.GLYPH_STEPS:
-            raise _too_much(font, f"draws a character with over {limits.GLYPH_STEPS:,} lines and curves")
+            raise _explain_limit(font, f"draws a character with over {limits.GLYPH_STEPS:,} lines and curves")
 
 
-def _too_much(font: Font, what: str) -> Mistake:
+def _explain_limit(font: Font, what: str) -> Mistake:
     return Mistake("limit", f"the font {quoted(font.label)} {what}", "Use a plainer font.")
 
 
 @lru_cache(maxsize=256)
 def font_of(file: FontFile, variant: Variant = Variant()) -> Font:  # noqa: B008 (it is immutable)
+    """Return the Font for a variant of a file. It is cached, so that its glyphs are shared."""
     return Font(file, variant)
 
 
 @lru_cache(maxsize=4096)
 def outline(font: Font, glyph: int) -> tuple[Step, ...]:
-    """In the font's units, with y upward."""
-    font.harfbuzz.draw_glyph_with_pen(glyph, tracer := _Tracer())
-    return tuple(tracer.steps)
+    """Return a glyph's outline as PDF path steps, in the font's units, with y upward."""
+    font.harfbuzz.draw_glyph_with_pen(glyph, pen := _PathPen())
+    return tuple(pen.steps)
 
 
-class _Tracer:
+class _PathPen:
     def __init__(self) -> None:
         self.steps: list[Step] = []
 

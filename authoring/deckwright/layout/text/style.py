@@ -1,48 +1,54 @@
-"""How a text is to be set. Lengths are in type sizes, so that they shrink with the type."""
+"""How text is to look. Lengths are in ems, so that they shrink with the type."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from deckwright.layout.shapes import Colour
-from deckwright.layout.text.families import Family, Typeface
+from deckwright.layout.text.families import Family, FontStack
 
 ICON_WIDTH = 1.15
 
 
 class Align(NamedTuple):
-    """Where a line goes in the room that it leaves: 0 is left, 0.5 centre and 1 right."""
+    """Where a line goes in its box, for text of each direction: 0 is left, 0.5 centre and 1 right."""
 
-    forwards: float = 0.0
-    backwards: float = 1.0  # for text that runs right to left
+    ltr: float = 0.0
+    rtl: float = 1.0
     justified: bool = False
+
+    def for_direction(self, rtl: bool) -> float:
+        """Return the position of a line that runs this way."""
+        return self.rtl if rtl else self.ltr
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class TextStyle:
+    """The settings that hold for a whole text."""
+
     family: Family
     size: float  # points
     min_size: float
     colour: Colour
     align: Align = Align()  # noqa: RUF009 (it is immutable)
-    down: float = 0.0  # 0 top, 0.5 middle, 1 bottom
+    valign: float = 0.0  # 0 top, 0.5 middle, 1 bottom
     leading: float = 1.25
     spacing: float = 0.0
     wrap: bool = True
     underline: bool = False
     paragraph_gap: float | None = None  # for a blank line, in place of a line's height
     balance: bool = False
-    backwards: bool | None = None  # None leaves it to each paragraph's letters
+    rtl: bool | None = None  # None leaves it to each paragraph's letters
     language: str = ""
     hyphenate: bool | None = False  # None: only if the text wouldn't fit otherwise
     outline: Colour | None = None
     outline_width: float = 0.0
 
 
-class Stretch(NamedTuple):
-    """Text that looks the same throughout."""
+class StyledText(NamedTuple):
+    """A span of markup, with its fonts, colour and size looked up."""
 
     text: str  # or an icon's name
-    typeface: Typeface
+    fonts: FontStack
     colour: Colour
     scale: float = 1.0
-    role: str = ""  # as in markup
+    role: str = ""  # as in a Span

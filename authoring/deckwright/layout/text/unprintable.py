@@ -13,6 +13,8 @@ WARNINGS = ("blank-glyph", "split-emoji")  # the rest of the text still prints
 
 
 class FreeFont(NamedTuple):
+    """An openly licensed font, and where to get it."""
+
     name: str
     file: str
     site: str = "notofonts.github.io"
@@ -31,7 +33,12 @@ _SANS = (
     "Talu Taml Tavt Telu Tfng Tglg Thaa Thai Tirh Tnsa Ugar Vaii Wara Wcho Xpeo Xsux Yiii Zanb"
 )
 _SERIF = "Ahom Diak Dogr Hmnp Maka Ougr Tang Tibt Todr Toto Vith Yezi"
-_NAMED = {"Merc": "Sans Meroitic", "Mero": "Sans Meroitic", "Nkoo": "Sans NKo", "Phag": "Sans PhagsPa"}
+_IRREGULAR_NAMES = {
+    "Merc": "Sans Meroitic",
+    "Mero": "Sans Meroitic",
+    "Nkoo": "Sans NKo",
+    "Phag": "Sans PhagsPa",
+}
 _USUAL = ("Arab", "Deva", "Geor", "Hani")
 # Signs that are of no script, or are not in their script's font.
 _SIGNS = (
@@ -46,22 +53,20 @@ _SIGNS = (
     (0x1D000, 0x1D24F, "Music"),
     (0x1EC70, 0x1ECBF, "Sans Indic Siyaq Numbers"),
 )
-_CJK_SIGNS = (
-    (0x2500, 0x259F),
-    (0x2E80, 0x33FF),
-    (0xFE10, 0xFE19),
-    (0xFE30, 0xFE6F),
-    (0xFF00, 0xFFEF),
-    (0x1F210, 0x1F248),
+_CJK_SIGNS = re.compile(
+    "[\u2500-\u259f\u2e80-\u33ff\ufe10-\ufe19\ufe30-\ufe6f\uff00-\uffef\U0001f210-\U0001f248]"
 )
 
 
 def missing(character: str, font: str, tried: Collection[str] = (), has_list: bool = False) -> Mistake:
-    """`tried` are the families that lack it, and `has_list` is whether the game has fallback_fonts."""
-    message = f"{_named(character)} is in neither the font {font} nor its fallback"
+    """Return the mistake for a character that no font has, with a font to add.
+
+    `tried` are the families that lack it, and `has_list` is whether the game has fallback_fonts.
+    """
+    message = f"{_describe(character)} is in neither the font {font} nor its fallback"
     remedy = "Remove it, or add a font that has it under fallback_fonts in game.yaml."
     families = {re.sub("(?<=CJK) ..$", "", family) for family in tried}  # whatever the region
-    if (free := free_font(character)) and free.name not in families:
+    if (free := suggest_font(character)) and free.name not in families:
         step = f"add this line to game.yaml: fallback_fonts: [fonts/{free.file}]"
         if has_list:  # a second such line would be an error
             step = f"add fonts/{free.file} to fallback_fonts in game.yaml."
@@ -74,8 +79,8 @@ def missing(character: str, font: str, tried: Collection[str] = (), has_list: bo
     return Mistake("missing-glyph", message, remedy, character)
 
 
-def free_font(character: str) -> FreeFont | None:
-    """An openly licensed font for its script. That may lack the rarest letters, and the newest."""
+def suggest_font(character: str) -> FreeFont | None:
+    """Return a free font for a character's script. It may lack the rarest letters, and the newest."""
     from fontTools.unicodedata import script_extension, script_name
 
     if unicode.may_be_emoji(character):
@@ -83,25 +88,27 @@ def free_font(character: str) -> FreeFont | None:
     code = ord(character)
     # Punctuation such as the Arabic comma is of no one script, but is used with only a few.
     used_with = sorted(script_extension(character), key=lambda each: (each in _USUAL, each in _SANS, each))
-    script = unicode.script_of(character) or used_with[-1]
-    if script in ("Hani", "Hang") or any(first <= code <= last for first, last in _CJK_SIGNS):
+    script = unicode.find_script(character) or used_with[-1]
+    if script in ("Hani", "Hang") or _CJK_SIGNS.match(character):
         return _CJK
-    name = next((name for first, last, name in _SIGNS if first <= code <= last), _NAMED.get(script))
+    name = next((name for first, last, name in _SIGNS if first <= code <= last), _IRREGULAR_NAMES.get(script))
     if not name and script in f"{_SANS} {_SERIF}":
         name = f"{'Sans' if script in _SANS else 'Serif'} {script_name(script)}"
     return FreeFont(f"Noto {name}", f"Noto{name.replace(' ', '')}-Regular.ttf") if name else None
 
 
-def blank(text: str, font: str) -> Mistake:
-    named = _named((text.strip() or text)[0])  # a mark may sit on a space
+def explain_blank_glyph(text: str, font: str) -> Mistake:
+    """Return the mistake for a character that its font lists, but draws nothing for."""
+    named = _describe((text.strip() or text)[0])  # a mark may sit on a space
     message = f"{named} prints blank: the font {font} lists it, but has nothing that can be drawn"
     return Mistake("blank-glyph", message, "Use a font that draws it, or remove it.", text)
 
 
-def split_emoji(emoji: str, font: str) -> Mistake:
+def explain_split_emoji(emoji: str, font: str) -> Mistake:
+    """Return the mistake for an emoji sequence that its font prints as several emoji."""
     message = f"the font {font} has no one glyph for {quoted(emoji)}, so it prints as its parts"
     return Mistake("split-emoji", message, f"Use a newer emoji font, such as {_EMOJI.name}.", emoji)
 
 
-def _named(character: str) -> str:
+def _describe(character: str) -> str:
     return f"{quoted(character)} (U+{ord(character):04X} {unicodedata.name(character, 'unnamed').lower()})"
