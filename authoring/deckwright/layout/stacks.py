@@ -166,7 +166,7 @@ def _read_stack(interpreter: _Interpreter, reader: ShapeReader, frame: Frame, si
             inner.key = "type"
             remedy = "Give it an h, or grow: true to take the room that is left."
             raise Mistake("missing-key", f"this {kind} is in a stack, and has no height of its own", remedy)
-        return [_Child(inner, place, height or _fix_height(0), holds, grows)]
+        return [_Child(inner, place, height or _fix_height(0.0), holds, grows)]
 
     children, holds = [], False
     for shape in reader.shape.get("shapes", ()):
@@ -204,7 +204,7 @@ def _measure_shape(interpreter: _Interpreter, reader: ShapeReader, frame: Frame)
         case "icon" | "circle" if "w" in reader.shape:
             return _fix_height(frame.w)
         case "line":
-            return _fix_height(0)
+            return _fix_height(0.0)
         case "grid":
             return _fix_height(measure_grid(reader, frame.w))
         case "table":
