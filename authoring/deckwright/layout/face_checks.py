@@ -57,11 +57,10 @@ class FaceFindings:
     def add_from_face(self, finding: Finding, layout: Layout, piece: Piece) -> None:
         """Record a finding on a face that this piece shows, and that others may share."""
         at, message = finding.at, f"{quoted(piece.id)}: {finding.message}"
-        key = (finding.code, at)
         if at == THE_CARD:
             if finding.code == "text-overflow":
                 message += f" (layout {quoted(layout.name)})"
-            at, key = piece.at, (finding.message, piece.at)
+            at = piece.at
         elif at.file in self._own_files:
             message += f"; the card is at {piece.at}"
         elif at.file not in self._game_files:  # a line of a built-in layout is no help to a designer
@@ -69,7 +68,17 @@ class FaceFindings:
                 message += f"; it is drawn by {at}"
             at = piece.at
         report = error if finding.severity == "error" else warning
-        self.add(key, report(finding.code, at, message, finding.remedy, piece.at), piece)
+        self.add(
+            _make_key(finding, piece), report(finding.code, at, message, finding.remedy, piece.at), piece
+        )
+
+    def withdraw(self, finding: Finding, piece: Piece) -> None:
+        """Forget a finding that `add_from_face` recorded."""
+        self._found.pop(_make_key(finding, piece), None)
+
+
+def _make_key(finding: Finding, piece: Piece) -> Hashable:
+    return (finding.message, piece.at) if finding.at == THE_CARD else (finding.code, finding.at)
 
 
 def check_safe_zone(shapes: Iterable[Shape], area: Area, safe: float, at: Location) -> list[Finding]:

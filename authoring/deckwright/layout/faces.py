@@ -13,7 +13,7 @@ from deckwright.core.lengths import Size
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import field_name
+from deckwright.core.wording import field_name, quoted
 from deckwright.layout.art.art import OverBudget
 from deckwright.layout.budget import FACE_BUDGET, Cost, DeckBudget, FaceBudget
 from deckwright.layout.face_checks import FaceFindings, check_safe_zone, find_unused_field
@@ -85,7 +85,7 @@ class FaceMaker:
         own_names = (layout.names for layout in library.own.values() if layout)
         self._own_numbering = frozenset().union(*own_names) & _NUMBERING
         self._halted: set[Layout] = set()  # they passed a limit, and draw no more
-        self._faces_shown: list[tuple[Face, Layout, Piece]] = []
+        self._faces_shown: list[tuple[Face, list[Finding], Layout, Piece]] = []
 
     @property
     def findings(self) -> list[Finding]:
@@ -137,10 +137,13 @@ class FaceMaker:
         """Read the pictures for damage on other threads while the block draws, and report it at the end."""
         with self.look.gallery.vetting_in_background(progress) as damaged:
             yield
-        for face, layout, piece in self._faces_shown if damaged else ():
+        for face, findings, layout, piece in self._faces_shown if damaged else ():
             for picture in list_pictures(face.shapes):
                 if (fault := picture.art.fault) and picture.named_at:
                     self._found.add_from_face(fault.at(picture.named_at), layout, piece)
+                    for finding in findings:  # the size of a picture that can't be read doesn't matter
+                        if finding.code == "low-resolution" and quoted(picture.art.name) in finding.message:
+                            self._found.withdraw(finding, piece)
                     if isinstance(fault, OverBudget):  # every later picture would say the same
                         return
 
@@ -190,7 +193,7 @@ class FaceMaker:
             cache.faces[key] = self._draw_face(interpreter, fields, cache), interpreter.findings
             spent = interpreter.budget
         face, findings = cache.faces[key]
-        self._faces_shown.append((face, layout, piece))
+        self._faces_shown.append((face, findings, layout, piece))
         try:
             self._get_state(deck).budget.add_face(spent)
         except Mistake as mistake:
