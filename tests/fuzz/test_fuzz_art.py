@@ -59,8 +59,8 @@ def elements(draw, tag=None, depth=0):
 def assert_refused_or_printed(read):
     art = None
     with suppress(Mistake):
-        (unvetted := read()).vet()
-        art = unvetted
+        (unvalidated := read()).validate()
+        art = unvalidated
     if art:
         face = Face(10, 10, 1, (Picture(Frame(0, 0, 10, 10), art, Frame(-1, -1, 12, 12)),))
         with pypdfium2.PdfDocument(paint([alone(face)])) as document:

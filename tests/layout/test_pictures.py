@@ -15,7 +15,6 @@ from deckwright import ContentError, check, export, load, render
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.layout.art import bitmaps
-from deckwright.layout.art import bitmaps as profiles
 from one_card import (
     ALL,
     BLACK,
@@ -258,7 +257,9 @@ def test_an_embedded_profile_is_converted(printed, kind):
 def press_blue(tagged):
     inks = (231, 153, 3, 0)
     if tagged:
-        return saved(Image.new("CMYK", (400, 200), inks), "JPEG", icc_profile=profiles._PRESS.read_bytes())
+        return saved(
+            Image.new("CMYK", (400, 200), inks), "JPEG", icc_profile=bitmaps._PRESS_PROFILE.read_bytes()
+        )
     # As Adobe's programs save it: the first three inks turned as if they were RGB, and a mark that says so.
     turned = Image.new("RGB", (1, 1), inks[:3]).convert("YCbCr").getpixel((0, 0))
     data = saved(Image.new("CMYK", (400, 200), (*(255 - part for part in turned), 0)), "JPEG")
@@ -411,7 +412,7 @@ def test_check_and_printing_agree_on_which_jpegs_are_damaged():
             + chance.randbytes(1)
             + sound[at + chance.choice([1, 2, 9999]) :]
         )
-        verdicts.add((survives(lambda art: art.vet()), survives(lambda art: art.sample())))
+        verdicts.add((survives(lambda art: art.validate()), survives(lambda art: art.render_thumbnail())))
     assert verdicts == {(True, True), (False, False)}
 
 

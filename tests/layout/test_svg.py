@@ -172,7 +172,7 @@ def test_what_a_browser_shows_is_printed(printed, monkeypatch, tmp_path, case):
         (tmp_path / name).write_bytes(saved(quarters()))
     pdf = printed(IMAGE, files={"a.svg": svg(body)})
     assert_colours(pdf, [(20, 25), (40, 25), (30, 15)], [left, right, WHITE])
-    assert [image["/Width"] for image in images(pdf)] == [709] * (case in AS_PIXELS)  # 450 dpi
+    assert [image["/Width"] for image in images(pdf)] == ([709] if case in AS_PIXELS else [])  # 450 dpi
 
 
 ILLUSTRATOR = '<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "svg11.dtd" '

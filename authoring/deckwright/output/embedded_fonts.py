@@ -7,7 +7,6 @@ file can be searched and copied from in any script.
 import hashlib
 import io
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFStream, PDFZCompress
@@ -17,11 +16,11 @@ from deckwright.core.located import Location
 from deckwright.core.wording import quoted
 from deckwright.layout.shapes import EM
 from deckwright.layout.text.fonts import Font, Glyph, Part
-from deckwright.output.pdf_objects import Written, add_font, indirect
+from deckwright.output.pdf_objects import RawObject, add_font, make_reference
 
 _THOUSANDTHS = 1000 / EM
 _CURVE_ERROR = EM / 4000
-_A_BATCH = 100  # the most that one list of a character map may hold
+_MAP_BATCH = 100  # the most that one list of a character map may hold
 _CHARACTER_MAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
 /CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def
 /CMapName /Adobe-Identity-UCS def /CMapType 2 def
@@ -32,21 +31,23 @@ endcodespacerange
 """
 
 
-class _Entry(NamedTuple):
+class _SubsetGlyph(NamedTuple):
+    """A glyph of an embedded font."""
+
     text: str
     parts: tuple[Part, ...]
     width: int
 
 
 class EmbeddedFonts:
-    """Those of one file."""
+    """The fonts of one PDF, each cut down to the glyphs in use."""
 
     def __init__(self, canvas: Any) -> None:
         self._canvas = canvas
         self._subsets: dict[str, _Subset] = {}
-        self._tables: dict[tuple[Font, bool, float], _Codes] = {}
+        self._tables: dict[tuple[Font, bool, float], _GlyphCodes] = {}
 
-    def shown(
+    def format_text(
         self,
         glyphs: Sequence[Glyph],
         font: Font,
@@ -55,61 +56,67 @@ class EmbeddedFonts:
         spacing: float = 0,
         gap: float = 0,
     ) -> str:
-        """The operators that set the glyphs from left to right. The caller has set `spacing` as Tc."""
-        if (codes := self._tables.get(key := (font, backwards, backwards and spacing / size))) is None:
+        """Return the operators that set the glyphs from left to right. The caller sets `spacing` as Tc."""
+        key = (font, backwards, spacing / size if backwards else 0)
+        if (codes := self._tables.get(key)) is None:
             subset = self._subsets.setdefault(font.name, _Subset(font, f"T{len(self._subsets)}"))
-            codes = self._tables[key] = _Codes(subset, *key[1:])
+            codes = self._tables[key] = _GlyphCodes(subset, *key[1:])
         if gap:
             wider = f">{-1000 * gap / size:.1f}<"
-            shown = "".join([codes[glyph] + wider * (glyph.text == " ") for glyph in glyphs])
+            text = "".join([codes[each] + wider if each.text == " " else codes[each] for each in glyphs])
         else:
-            shown = "".join(map(codes.__getitem__, glyphs))
-        return f"/{codes.subset.name} {size:.3f} Tf [{f'<{shown}>'.replace('<>', ' ')}] TJ"
+            text = "".join(map(codes.__getitem__, glyphs))
+        return f"/{codes.subset.name} {size:.3f} Tf [{f'<{text}>'.replace('<>', ' ')}] TJ"
 
     def finish(self) -> None:
+        """Build each font and add it to the file, once all the text is set."""
         for subset in self._subsets.values():
-            add_font(self._canvas, subset.name, _described(subset, self._canvas))
+            add_font(self._canvas, subset.name, _build_font_object(subset, self._canvas))
 
 
 class _Subset:
+    """The glyphs of one font that a file uses, numbered in order."""
+
     def __init__(self, font: Font, name: str) -> None:
         self.font, self.name = font, name
-        self.entries = {_Entry("", (), 0): 0}  # the first stands for a missing glyph
+        self.entries = {_SubsetGlyph("", (), 0): 0}  # the first stands for a missing glyph
 
-    def code(self, entry: _Entry) -> str:
+    def encode(self, entry: _SubsetGlyph) -> str:
         return f"{self.entries.setdefault(entry, len(self.entries)):04x}"
 
 
-class _Codes(dict[Glyph, str]):
-    """Each glyph within a string of hex digits, with the move that kerning asks for after it."""
+class _GlyphCodes(dict[Glyph, str]):
+    """Maps a glyph to its hex digits in a TJ string, followed by any move that kerning asks for."""
 
     def __init__(self, subset: _Subset, backwards: bool, spacing: float) -> None:
         self.subset, self._backwards, self._spacing = subset, backwards, spacing
 
     def __missing__(self, glyph: Glyph) -> str:
-        subset, text, before = self.subset, glyph.text, ""
-        alone = len(glyph.parts) == 1 and not glyph.pictures
-        width = max(
-            0, subset.font.harfbuzz.get_glyph_h_advance(glyph.parts[0][0]) if alone else glyph.advance
-        )
+        subset, width = self.subset, glyph.advance
+        if len(glyph.parts) == 1 and not glyph.pictures:
+            width = subset.font.harfbuzz.get_glyph_h_advance(glyph.parts[0][0])
+        width = max(0, width)
+        text, before = glyph.text, ""
         if self._backwards:
             # Readers turn such a line round character by character, a ligature's too. So each has a code.
             back = f">{1000 * self._spacing:.1f}<" if self._spacing else ""
-            text, before = text[:1], "".join(subset.code(_Entry(each, (), 0)) + back for each in text[:0:-1])
+            before = "".join(subset.encode(_SubsetGlyph(each, (), 0)) + back for each in text[:0:-1])
+            text = text[:1]
         move = f">{(width - glyph.advance) * _THOUSANDTHS:g}<" if width != glyph.advance else ""
-        code = self[glyph] = before + subset.code(_Entry(text, glyph.parts, width)) + move
+        code = self[glyph] = before + subset.encode(_SubsetGlyph(text, glyph.parts, width)) + move
         return code
 
 
-def _described(subset: _Subset, canvas: Any) -> Any:
+def _build_font_object(subset: _Subset, canvas: Any) -> Any:
     font, entries = subset.font, list(subset.entries)
     try:
-        program, box = _truetype(font, entries)
+        program, box = _build_truetype(font, entries)
     except Exception:  # the writer raises whatever a number that is out of range leads to
         message = f"the font {quoted(font.label)} has glyphs too large or too many to embed"
         raise refusal("bad-font", Location(font.label), message, "Use another font.") from None
     tag = "".join(chr(65 + byte % 26) for byte in hashlib.sha256(program).digest()[:6])
-    name, extents = f"/{tag}+{font.name}", font.harfbuzz.get_font_extents("ltr")
+    name = f"/{tag}+{font.name}"
+    extents = font.harfbuzz.get_font_extents("ltr")
     descriptor = {
         "Type": "/FontDescriptor",
         "FontName": name,
@@ -120,7 +127,7 @@ def _described(subset: _Subset, canvas: Any) -> Any:
         "Descent": round(extents.descender * _THOUSANDTHS),
         "CapHeight": round(font.cap_height * 1000),
         "StemV": 80,
-        "FontFile2": _stream(program, Length1=len(program)),
+        "FontFile2": _make_stream(program, Length1=len(program)),
     }
     glyphs = {
         "Type": "/Font",
@@ -128,59 +135,52 @@ def _described(subset: _Subset, canvas: Any) -> Any:
         "BaseFont": name,
         "CIDSystemInfo": "<< /Registry (Adobe) /Ordering (Identity) /Supplement 0 >>",
         "CIDToGIDMap": "/Identity",
-        "W": Written(f"[0 [{' '.join(f'{entry.width * _THOUSANDTHS:g}' for entry in entries)}]]"),
-        "FontDescriptor": indirect(canvas, PDFDictionary(descriptor)),
+        "W": RawObject(f"[0 [{' '.join(f'{entry.width * _THOUSANDTHS:g}' for entry in entries)}]]"),
+        "FontDescriptor": make_reference(canvas, PDFDictionary(descriptor)),
     }
-    return PDFDictionary(
-        {
-            "Type": "/Font",
-            "Subtype": "/Type0",
-            "BaseFont": name,
-            "Encoding": "/Identity-H",
-            "DescendantFonts": PDFArray([indirect(canvas, PDFDictionary(glyphs))]),
-            "ToUnicode": _stream(_character_map(entries).encode()),
-        }
-    )
+    composite = {
+        "Type": "/Font",
+        "Subtype": "/Type0",
+        "BaseFont": name,
+        "Encoding": "/Identity-H",
+        "DescendantFonts": PDFArray([make_reference(canvas, PDFDictionary(glyphs))]),
+        "ToUnicode": _make_stream(_format_character_map(entries).encode()),
+    }
+    return PDFDictionary(composite)
 
 
-def _stream(data: bytes, **entries: int) -> Any:
+def _make_stream(data: bytes, **entries: int) -> Any:
     return PDFStream(PDFDictionary(entries), data, [PDFZCompress])
 
 
-def _character_map(entries: Sequence[_Entry]) -> str:
-    pairs = (
+def _format_character_map(entries: Sequence[_SubsetGlyph]) -> str:
+    pairs = [
         f"<{code:04x}> <{(entry.text or chr(0x200B)).encode('utf-16-be', 'replace').hex()}>\n"
         for code, entry in enumerate(entries)
         if code
-    )
-    batches = iter(lambda: list(islice(pairs, _A_BATCH)), [])
+    ]
+    batches = (pairs[start : start + _MAP_BATCH] for start in range(0, len(pairs), _MAP_BATCH))
     return _CHARACTER_MAP.format("".join(f"{len(b)} beginbfchar\n{''.join(b)}endbfchar\n" for b in batches))
 
 
-def _truetype(font: Font, entries: Sequence[_Entry]) -> tuple[bytes, tuple[int, ...]]:
-    """The file, and the box round all its glyphs."""
+def _build_truetype(font: Font, entries: Sequence[_SubsetGlyph]) -> tuple[bytes, tuple[int, ...]]:
+    """Return a TrueType file of the entries, and the box round all its glyphs."""
     from fontTools.fontBuilder import FontBuilder
 
     builder = FontBuilder(EM, isTTF=True)
     builder.updateHead(created=0, modified=0)
-    outlines = {
-        f"g{code}" if code else ".notdef": _outline(font, entry) for code, entry in enumerate(entries)
-    }
+    named = {f"g{code}" if code else ".notdef": entry for code, entry in enumerate(entries)}
+    outlines = {name: _build_glyph(font, entry) for name, entry in named.items()}
     builder.setupGlyphOrder(list(outlines))
     builder.setupGlyf(outlines)
-    builder.setupHorizontalMetrics(
-        {
-            name: (entry.width, outline.xMin)
-            for (name, outline), entry in zip(outlines.items(), entries, strict=True)
-        }
-    )
+    builder.setupHorizontalMetrics({name: (named[name].width, outlines[name].xMin) for name in named})
     builder.setupHorizontalHeader(ascent=EM)
     builder.save(file := io.BytesIO())
     head = builder.font["head"]
     return file.getvalue(), (head.xMin, head.yMin, head.xMax, head.yMax)
 
 
-def _outline(font: Font, entry: _Entry) -> Any:
+def _build_glyph(font: Font, entry: _SubsetGlyph) -> Any:
     from fontTools.pens.cu2quPen import Cu2QuPen
     from fontTools.pens.ttGlyphPen import TTGlyphPen
 
@@ -188,6 +188,7 @@ def _outline(font: Font, entry: _Entry) -> Any:
     font.draw(entry.parts, Cu2QuPen(pen, _CURVE_ERROR))
     outline = pen.glyph()
     if not entry.parts and entry.width:  # a picture stands there, and readers pass over a glyph with no size
-        outline.numberOfContours, outline.endPtsOfContours, outline.flags = 2, [0, 1], bytearray([1, 1])
+        outline.numberOfContours, outline.endPtsOfContours = 2, [0, 1]  # two lone points, which leave no ink
+        outline.flags = bytearray([1, 1])
         outline.coordinates.extend([(0, 0), (entry.width, EM * 3 // 4)])
     return outline

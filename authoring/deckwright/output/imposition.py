@@ -1,8 +1,8 @@
-"""Pages two to a side, in the order that makes a book of the sheets when they are folded together."""
+"""Where faces go on the paper: pieces in a grid with their backs behind them, and pages in a booklet."""
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -11,135 +11,225 @@ from deckwright.core.lengths import Size
 from deckwright.core.pieces import CIRCLE, HEXAGON, RECTANGLE
 from deckwright.layout.shapes import Face, Figure, Frame, Point, frame_corners, sides
 from deckwright.output import marks
-from deckwright.output import marks as registration
 from deckwright.output.settings import PrintSettings
-from deckwright.output.sheets import ROUNDING, Placed, Sheet, behind, flips_across, too_large
+from deckwright.output.sheets import ROUNDING, Placed, Sheet, too_large
 
-# --- Where pieces of one size go on a sheet: in as many places as there can be, turned if more fit that way.
+Sides = tuple[Face, Face | None]  # a piece's front and back
 
-_BETWEEN_CIRCLES = 2.0  # at least, for scissors or a punch
-_NESTED = math.sqrt(3) / 2
-
-
-@dataclass(frozen=True)
-class Packing:
-    centres: list[Point]
-    turn: int
-    across: bool  # whether a back's place is its front's mirrored from side to side
-    straight: bool  # each side of a piece can be cut right across the sheet, and harm no other
+OVERRUN = 2.0  # mm that a back runs past its cuts: more than a home printer drifts, once its offset is set
+_BACK_OVERLAP = 0.1  # mm over its neighbour; edge to edge, a screen or a printer shows a pale seam
+_CIRCLE_GAP = 2.0  # mm at least, for scissors or a punch
+_ROW_PITCH = math.sqrt(3) / 2  # of staggered rows, as a share of the step along them
 
 
-@dataclass(frozen=True)
-class _Rows:
+class _GridPattern(NamedTuple):
     step: Size  # along a row, and to the next
     staggered: bool = False
-    upright: bool = False  # the rows are columns
-    straight: bool = True
+    vertical: bool = False  # the rows are columns
+    straight_cuts: bool = True  # each side of a piece can be cut right across the sheet, and harm no other
 
 
-def packing(face: Face, settings: PrintSettings, count: int) -> Packing:
-    """For so many pieces. It has no centres if they don't fit."""
-    ways = (False, True) if settings.backs == "fold" else (flips_across(settings),)
+class _Packing(NamedTuple):
+    centres: list[Point]  # empty if the piece doesn't fit
+    turn: int
+    sideways: bool  # a back's place is its front's mirrored from side to side, and not from top to bottom
+    straight_cuts: bool
+
+
+def per_side(pieces: Sequence[Sides], settings: PrintSettings) -> int:
+    """Return how many fronts `grid_sheets` puts on a sheet, or 0 if they don't fit."""
+    return len(_pack(pieces[0][0], _drop_unused_backs(pieces, settings), len(pieces)).centres)
+
+
+def grid_sheets(
+    pieces: Sequence[Sides], settings: PrintSettings, guide: str = "marks", below: float = 0.0
+) -> list[Sheet]:
+    """Put pieces of one size and shape on sheets. If two-sided, each sheet is followed by its backs.
+
+    `guide` is what scissors follow: `marks` where the shape allows them, `outlines`, or the pieces' `own`.
+    The first sheet is left free down to `below`, if it has room for any piece beneath that.
+    """
+    settings = _drop_unused_backs(pieces, settings)
+    front, folded = pieces[0][0], settings.backs == "fold"
+    packing = _pack(front, settings, len(pieces))
+    if folded and settings.marks == "registration":
+        message = "a machine can't find registration marks on a sheet that is folded"
+        raise Mistake("bad-value", message, "Print the backs two-sided, or use other marks.")
+    if not packing.centres:
+        room = "the paper within registration marks" if settings.marks == "registration" else "the paper"
+        raise too_large(front, settings.paper, "half of the paper" if folded else room)
+    any_back = next((back for _, back in pieces if back), None) if settings.backs != "none" else None
+    rows = [y for _, y in packing.centres]
+    shift = max(0.0, below + front.bled_size(packing.turn)[1] / 2 - min(rows) + ROUNDING) if below else 0.0
+    bottom_row = max(rows)
+    centres = [(x, y + shift) for x, y in packing.centres if y + shift <= bottom_row] or packing.centres
+    sheets, start = [], 0
+    templates: dict[tuple[Point, int], tuple[Sheet, list[Placed]]] = {}  # most sheets differ only in faces
+    while page := pieces[start : start + len(centres)]:
+        fronts = tuple(
+            Placed(face, *at, packing.turn, trimmed=True)
+            for (face, _), at in zip(page, centres, strict=False)
+        )
+        if (key := (centres[0], len(page))) not in templates:
+            templates[key] = _make_template(fronts, any_back, packing, settings, guide)
+        marked, places = templates[key]
+        backs = tuple(
+            replace(place, face=back) for (_, back), place in zip(page, places, strict=False) if back
+        )
+        sheets.append(replace(marked, faces=fronts + backs if folded else fronts))
+        if any_back and not folded:
+            sheets.append(Sheet(settings.paper, backs, behind=True))
+        start += len(page)
+        centres = packing.centres
+    return sheets
+
+
+def _drop_unused_backs(pieces: Sequence[Sides], settings: PrintSettings) -> PrintSettings:
+    return settings if any(back for _, back in pieces) else replace(settings, backs="none")
+
+
+def _pack(face: Face, settings: PrintSettings, count: int) -> _Packing:
+    """Choose the best places for `count` pieces, turning them if more fit that way."""
     options = (
-        Packing(_centres(cell, rows, margin, across, settings), turn, across, rows.straight)
+        _Packing(
+            _find_centres(cell, pattern, margin, sideways, settings), turn, sideways, pattern.straight_cuts
+        )
         for nested in (True, False)
-        for across in ways
-        for turn in (0, 90)
-        for cell in [face.bled_size(turn)]
-        for rows in _patterns(face, cell, settings, nested)
+        for sideways in ((False, True) if settings.backs == "fold" else (_flips_sideways(settings),))
+        for turn, cell in ((0, face.bled_size()), (90, face.bled_size(90)))
+        for pattern in _list_patterns(face, cell, settings, nested)
         for margin in marks.margins(settings)
     )
-    if face.shape != RECTANGLE:  # upright and in the first pattern, unless another saves a sheet
-        return min(
-            options, key=lambda each: math.ceil(count / len(each.centres)) if each.centres else math.inf
-        )
-    return max(options, key=lambda option: len(option.centres))
+    if face.shape == RECTANGLE:
+        return max(options, key=lambda each: len(each.centres))
+    # Other shapes stay upright and in the first pattern, unless another saves a sheet.
+    return min(options, key=lambda each: math.ceil(count / len(each.centres)) if each.centres else math.inf)
 
 
-def _patterns(face: Face, cell: Size, settings: PrintSettings, nested: bool) -> Iterator[_Rows]:
-    """Of two that hold as many, the first is used."""
-    gap, lines = settings.gap, settings.marks == "lines"
-    if face.shape == CIRCLE:
-        step = cell[0] + max(gap, _BETWEEN_CIRCLES - 2 * face.bleed)
-        staggered = [_Rows((step, step * _NESTED), True, upright, False) for upright in (False, True)]
-        yield from [_Rows((step, step), straight=False), *staggered] if nested else ()
-    elif face.shape == HEXAGON and nested:
+def _list_patterns(face: Face, cell: Size, settings: PrintSettings, nested: bool) -> Iterator[_GridPattern]:
+    """Yield the patterns for a shape, the preferred one first. Only circles and hexagons can be `nested`."""
+    gap = settings.gap
+    if nested and face.shape == CIRCLE:
+        step = cell[0] + max(gap, _CIRCLE_GAP - 2 * face.bleed)
+        yield _GridPattern((step, step), straight_cuts=False)
+        for vertical in (False, True):
+            yield _GridPattern((step, step * _ROW_PITCH), True, vertical, straight_cuts=False)
+    elif nested and face.shape == HEXAGON:
         flats, point_up = min(cell) + gap, cell[0] < cell[1]
-        # In a honeycomb every cut runs into a neighbour. Point to point, three sets of lines part them all.
-        honeycomb = _Rows((flats, flats * _NESTED), True, not point_up, False)
-        yield _Rows((flats / _NESTED, flats), True, point_up) if lines else honeycomb
-    elif not nested:
-        yield _Rows((cell[0] + gap, cell[1] + gap), straight=face.shape != HEXAGON)
+        if settings.marks == "lines":  # point to point, three sets of lines separate them all
+            yield _GridPattern((flats / _ROW_PITCH, flats), True, point_up)
+        else:  # in a honeycomb every cut runs into a neighbour
+            yield _GridPattern((flats, flats * _ROW_PITCH), True, not point_up, straight_cuts=False)
+    elif not nested and face.shape != CIRCLE:
+        yield _GridPattern((cell[0] + gap, cell[1] + gap), straight_cuts=face.shape != HEXAGON)
 
 
-def _centres(cell: Size, rows: _Rows, margin: Size, across: bool, settings: PrintSettings) -> list[Point]:
-    """Centred; or on a sheet that is folded, half a gap from the crease, as they are from each other."""
-    folded = (across, not across) if settings.backs == "fold" else (False, False)
+def _find_centres(
+    cell: Size, pattern: _GridPattern, margin: Size, sideways: bool, settings: PrintSettings
+) -> list[Point]:
+    """Fill the paper with a pattern: centred, or on a folded sheet, half a gap from the crease."""
+    folded = (sideways, not sideways) if settings.backs == "fold" else (False, False)  # along x, and along y
     spare = [
         (paper / 2 - edge - settings.gap / 2 if fold else paper - 2 * edge) - side + ROUNDING
         for paper, edge, side, fold in zip(settings.paper, margin, cell, folded, strict=True)
     ]
-    along, down = spare[::-1] if rows.upright else spare
-    points = [
-        (start + place * rows.step[0], row * rows.step[1])
-        for row in range(_fitting(down, rows.step[1]))
-        for start in [rows.step[0] / 2 * (rows.staggered and row % 2)]
-        for place in range(_fitting(along - start, rows.step[0]))
-    ]
+    along, down = spare[::-1] if pattern.vertical else spare
+    step, row_step = pattern.step
+    points = []
+    for row in range(_count_places(down, row_step)):
+        indent = step / 2 if pattern.staggered and row % 2 else 0.0
+        points += [(indent + n * step, row * row_step) for n in range(_count_places(along - indent, step))]
     if not points:
         return []
-    if rows.upright:  # they are still filled from the top, in zigzags
-        points = sorted(((y, x) for x, y in points), key=lambda at: (int(at[1] / rows.step[0] + 0.25), at[0]))
+    if pattern.vertical:  # they are still filled from the top, in zigzags
+        points = sorted(((y, x) for x, y in points), key=lambda at: (int(at[1] / step + 0.25), at[0]))
+    spans = max(x for x, _ in points), max(y for _, y in points)
     left, top = (
-        paper / 2 - (extent + (side + settings.gap) / 2 if fold else extent / 2)
-        for paper, side, fold, extent in zip(
-            settings.paper, cell, folded, map(max, zip(*points, strict=True)), strict=True
-        )
+        paper / 2 - (span + (side + settings.gap) / 2 if fold else span / 2)
+        for paper, side, fold, span in zip(settings.paper, cell, folded, spans, strict=True)
     )
     return [(left + x, top + y) for x, y in points]
 
 
-def _fitting(spare: float, step: float) -> int:
+def _count_places(spare: float, step: float) -> int:
     return int(spare / step) + 1 if spare >= 0 else 0
 
 
-# --- How far each back may run past its cuts: freely into the waste, and halfway to a neighbour.
+def _make_template(
+    fronts: Sequence[Placed], back: Face | None, packing: _Packing, settings: PrintSettings, guide: str
+) -> tuple[Sheet, list[Placed]]:
+    """Return a sheet with only the marks, cuts and folds for these fronts, and a place for each back."""
+    width, height = paper = settings.paper
+    folded = settings.backs == "fold"
+    right, down = (0.0, 0.0) if folded else settings.back_offset
+    mirrored = [_mirror(each, packing.sideways, paper) for each in fronts]
+    backs = [replace(each, face=fronts[0].face, x=each.x + right, y=each.y + down) for each in mirrored]
+    room = Frame(0.0, 0.0, width, height)
+    if folded and packing.sideways:
+        room = Frame(width / 2, 0.0, width / 2, height)
+    elif folded:
+        room = Frame(0.0, height / 2, width, height / 2)
+    to_cut = [*fronts, *backs] if folded else fronts
+    cuts = tuple(map(marks.cut_round, to_cut))
+    printed: list[Figure] = []
+    if settings.marks == "registration":
+        printed += marks.marks(paper).values()
+    elif settings.marks != "none" and guide != "own":
+        lines = settings.marks == "lines"
+        if packing.straight_cuts and (lines or guide == "marks"):
+            # Mirrored, a slanting line would cross the pieces of the other half.
+            printed += marks.straight_cuts(to_cut if fronts[0].face.is_rectangle else fronts, lines)
+        else:
+            printed += cuts
+    if folded:
+        printed.append(marks.make_crease(packing.sideways, paper))
+    marked = Sheet(paper, (), tuple(printed), cuts=cuts, folds=marks.make_fold_lines(to_cut))
+    return marked, _clip_backs(back, backs, room) if back else []
 
-OVERRUN = 2.0  # mm: more than a home printer drifts, once its offset is set
-_LAP = 0.1  # of each over its neighbour; edge to edge, a screen or a printer shows a pale seam
+
+def _flips_sideways(settings: PrintSettings) -> bool:
+    """Say whether the sheet turns over like a book's page, rather than like a calendar's."""
+    return (settings.backs != "short-edge") == (settings.paper[0] <= settings.paper[1])
 
 
-def windows(face: Face, centres: Sequence[Point], turn: int, within: Frame) -> list[tuple[Point, ...]]:
-    """For backs like `face` at these places."""
-    width, height = face.bled_size(turn)
-    near: dict[tuple[int, int], list[Point]] = {}
-    for x, y in centres:
-        near.setdefault((int(x // width), int(y // height)), []).append((x, y))
+def _mirror(front: Placed, sideways: bool, paper: Size) -> Placed:
+    """Move a face to its back's place. Positions are mirrored, never artwork; the two tops coincide."""
+    if sideways:
+        return replace(front, x=paper[0] - front.x, turn=-front.turn % 360)
+    return replace(front, y=paper[1] - front.y, turn=(180 - front.turn) % 360)
 
-    def window(x: float, y: float) -> tuple[Point, ...]:
-        points = frame_corners(Frame(x - width / 2, y - height / 2, width, height).overlap(within))
+
+def _clip_backs(back: Face, places: Sequence[Placed], room: Frame) -> list[Placed]:
+    """Let backs like this one run past their cuts: freely into the waste, and halfway to a neighbour."""
+    width, height = back.bled_size(places[0].turn)
+    cells: dict[tuple[int, int], list[Placed]] = {}
+    for place in places:
+        cells.setdefault((int(place.x // width), int(place.y // height)), []).append(place)
+
+    def find_clip(x: float, y: float) -> tuple[Point, ...]:
+        polygon = frame_corners(Frame(x - width / 2, y - height / 2, width, height).overlap(room))
         for i, j in product((-1, 0, 1), repeat=2):
-            for other_x, other_y in near.get((int(x // width) + i, int(y // height) + j), ()):
-                dx, dy = other_x - x, other_y - y
+            for other in cells.get((int(x // width) + i, int(y // height) + j), ()):
+                dx, dy = other.x - x, other.y - y
                 # A rectangle at a corner is kept off by those at the sides.
-                if (dx or dy) and (not face.is_rectangle or min(abs(dx), abs(dy)) < 0.01):
-                    points = _this_side(points, (x, y), (dx, dy))
-        return tuple(points)
+                if (dx or dy) and (not back.is_rectangle or min(abs(dx), abs(dy)) < 0.01):
+                    polygon = _cut_halfway(polygon, (x, y), (dx, dy))
+        return tuple(polygon)
 
-    return [window(x, y) for x, y in centres]
+    return [replace(place, window=find_clip(place.x, place.y)) for place in places]
 
 
-def _this_side(points: list[Point], centre: Point, step: Point) -> list[Point]:
-    """What is left of a convex polygon, up to halfway along the step."""
+def _cut_halfway(polygon: list[Point], centre: Point, step: Point) -> list[Point]:
+    """Return the part of a convex polygon that is under half of `step` from `centre`, in that direction."""
     length = math.hypot(*step)
 
-    def past(point: Point) -> float:
+    def overshoot(point: Point) -> float:
         along = ((point[0] - centre[0]) * step[0] + (point[1] - centre[1]) * step[1]) / length
-        return along - length / 2 - _LAP
+        return along - length / 2 - _BACK_OVERLAP
 
     kept = []
-    for start, end in sides(points):
-        before, after = past(start), past(end)
+    for start, end in sides(polygon):
+        before, after = overshoot(start), overshoot(end)
         if before <= 0:
             kept.append(start)
         if before * after < 0:
@@ -148,136 +238,39 @@ def _this_side(points: list[Point], centre: Point, step: Point) -> list[Point]:
     return kept
 
 
-# --- Pieces of one size and shape onto sheets, with their backs behind them.
-
-Sides = tuple[Face, Face | None]
-
-
-class _Plan(NamedTuple):
-    """All that is the same on each sheet with so many pieces."""
-
-    backs: list[tuple[float, float, int, tuple[Point, ...]]]
-    marks: tuple[Figure, ...]
-    cuts: tuple[Figure, ...]
-    folds: tuple[Figure, ...]
-
-
-def per_side(pieces: Sequence[Sides], settings: PrintSettings) -> int:
-    """How many fronts `grid_sheets` puts on a sheet; 0 if they don't fit."""
-    return len(packing(pieces[0][0], _sided(pieces, settings), len(pieces)).centres)
-
-
-def grid_sheets(
-    pieces: Sequence[Sides], settings: PrintSettings, guide: str = "marks", below: float = 0.0
-) -> list[Sheet]:
-    """With two-sided backs, each sheet of fronts is followed by its backs.
-
-    `guide` is what scissors follow: `marks` where the shape allows them, `outlines`, or the pieces' `own`.
-    The first sheet is left free down to `below`, if it has room for any beneath that.
-    """
-    settings, front = _sided(pieces, settings), pieces[0][0]
-    grid, paper, folded = packing(front, settings, len(pieces)), settings.paper, settings.backs == "fold"
-    if folded and settings.marks == "registration":
-        message = "a machine can't find registration marks on a sheet that is folded"
-        raise Mistake("bad-value", message, "Print the backs two-sided, or use other marks.")
-    if not grid.centres:
-        room = "half of the paper" if folded else "the paper"
-        raise too_large(
-            front, paper, room + " within registration marks" * (settings.marks == "registration")
-        )
-    a_back = next((back for _, back in pieces if back), None) if settings.backs != "none" else None
-    half = front.bled_size(grid.turn)[1] / 2
-    top, foot = min(y for _, y in grid.centres), max(y for _, y in grid.centres)
-    down = max(0.0, below + half - top + ROUNDING) if below else 0.0
-    places = [(x, y + down) for x, y in grid.centres if y + down <= foot]
-    sheets, plans, start = [], dict[tuple[Point, int], _Plan](), 0
-    while start < len(pieces):
-        places = places or grid.centres
-        page = pieces[start : start + len(places)]
-        fronts = tuple(
-            Placed(face, x, y, grid.turn, (), True) for (face, _), (x, y) in zip(page, places, strict=False)
-        )
-        if (key := (places[0], len(page))) not in plans:
-            plans[key] = _plan(fronts, a_back, grid, settings, guide)
-        plan, start, places = plans[key], start + len(page), []
-        backs = tuple(
-            Placed(back, *place, True) for (_, back), place in zip(page, plan.backs, strict=False) if back
-        )
-        sheets.append(Sheet(paper, fronts + backs * folded, plan.marks, False, plan.cuts, plan.folds))
-        if a_back and not folded:
-            sheets.append(Sheet(paper, backs, behind=True))
-    return sheets
-
-
-def _sided(pieces: Sequence[Sides], settings: PrintSettings) -> PrintSettings:
-    return settings if any(back for _, back in pieces) else replace(settings, backs="none")
-
-
-def _plan(
-    fronts: Sequence[Placed], back: Face | None, grid: Packing, settings: PrintSettings, guide: str
-) -> _Plan:
-    (width, height), folded = settings.paper, settings.backs == "fold"
-    right, down = (0.0, 0.0) if folded else settings.back_offset
-    mirrored = [behind((each.x, each.y), grid.turn, grid.across, settings.paper) for each in fronts]
-    centres, turn = [(x + right, y + down) for x, y, _ in mirrored], mirrored[0][2]
-    crease_x, crease_y = width / 2 * (folded and grid.across), height / 2 * (folded and not grid.across)
-    within = Frame(crease_x, crease_y, width - crease_x, height - crease_y)
-    backs = zip(centres, windows(back, centres, turn, within), strict=True) if back else ()
-    cut = [*fronts, *(Placed(fronts[0].face, x, y, turn) for x, y in centres if folded)]
-    cuts, folds = tuple(map(marks.cut_round, cut)), marks.folds_of(cut)
-    lines = settings.marks == "lines"
-    if settings.marks == "registration":
-        shown: Sequence[Figure] = [*registration.marks(settings.paper).values()]
-    elif settings.marks == "none" or guide == "own":
-        shown = ()
-    elif grid.straight and (lines or guide == "marks"):
-        # Mirrored, a slanting line would cross the pieces of the other half.
-        shown = marks.straight_cuts(cut if fronts[0].face.is_rectangle else fronts, lines)
-    else:
-        shown = cuts
-    shown = [*shown, marks.crease(grid.across, settings.paper)] if folded else shown
-    return _Plan([(x, y, turn, window) for (x, y), window in backs], tuple(shown), cuts, folds)
-
-
-# --- Pages two to a side, in the order that makes a book of the sheets when they are folded together.
-
-
 def half(paper: Size) -> Size:
-    """A page of a booklet."""
+    """Return the size of a booklet's page: half of the paper."""
     return max(paper) / 2, min(paper)
 
 
 def booklet(
     pages: Sequence[Face], size: Size | None, settings: PrintSettings, backwards: bool = False
 ) -> list[Sheet]:
-    """Turned to lie as the paper does, so that they are printed and flipped as the cards are.
+    """Put pages two to a side, in the order that makes a book when the sheets are folded together.
 
-    With a `size`, it is trimmed to that. A book that is read `backwards` has its spine on the right.
+    They are turned to lie as the paper does, so that they are printed and flipped as the cards are.
+    With a `size`, the book is trimmed to that. One that is read `backwards` has its spine on the right.
     """
-    paper, (width, height) = settings.paper, half(settings.paper)
-    for page in pages:
-        if page.width > width + ROUNDING or page.height > height + ROUNDING:
-            raise too_large(page, paper, "half of the paper")
+    paper = settings.paper
+    width, height = half(paper)
+    if large := [page for page in pages if page.width > width + ROUNDING or page.height > height + ROUNDING]:
+        raise too_large(large[0], paper, "half of the paper")
     padded = [*pages, *[None] * (-len(pages) % 4)]
-    middle, upright = (paper[0] / 2, paper[1] / 2), 90 * (paper[0] < paper[1])
-    turns = upright, behind(middle, upright, flips_across(settings), paper)[2]
     spread = Face(2 * size[0], size[1], 0, ()) if size else Face(2 * width, height, 0, ())
-    trimmed = (
-        max(2 * width - spread.width, height - spread.height) > 2 * marks.GAP and settings.marks != "none"
-    )
+    outside = Placed(spread, paper[0] / 2, paper[1] / 2, 90 if paper[0] < paper[1] else 0)
+    inside = _mirror(outside, _flips_sideways(settings), paper)
+    waste = max(2 * width - spread.width, height - spread.height)
+    is_trimmed = waste > 2 * marks.GAP and settings.marks != "none"
+    cuts = tuple(marks.straight_cuts([outside], right_across=False)) if is_trimmed else ()
     sheets = []
     for side in range(len(padded) // 2):
-        inside, pair = side % 2, (padded[-1 - side], padded[side])
-        opened = Placed(spread, *middle, turns[inside])
+        is_inside = side % 2 == 1
+        opened = inside if is_inside else outside
+        across = (3 / 4, 1 / 4) if is_inside != backwards else (1 / 4, 3 / 4)  # the later page, the earlier
         placed = tuple(
-            Placed(
-                page,
-                *opened.on_sheet((spread.width * (2 + way) / 4, spread.height / 2)),
-                opened.turn,
-            )
-            for page, way in zip(pair, (1, -1) if inside != backwards else (-1, 1), strict=True)
+            Placed(page, *opened.on_sheet((spread.width * share, spread.height / 2)), opened.turn)
+            for page, share in zip((padded[-1 - side], padded[side]), across, strict=True)
             if page
         )
-        cuts = marks.straight_cuts([opened], False) if trimmed and not inside else ()
-        sheets.append(Sheet(paper, placed, tuple(cuts), bool(inside)))
+        sheets.append(Sheet(paper, placed, () if is_inside else cuts, behind=is_inside))
     return sheets

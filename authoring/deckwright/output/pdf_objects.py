@@ -1,11 +1,16 @@
-"""Pixels as a PDF holds them. Their data waits in a temporary file, and passes through memory only once."""
+"""What a PDF needs and ReportLab has no good public call for: fonts, forms, gradients and images.
+
+Every use of the private names of ReportLab's canvas, document and fonts is here. The only others are in
+`vectors`, which subclasses its renderer of drawings; that is slow to import, so it stays apart.
+"""
 
 import io
 import struct
 import tempfile
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from types import SimpleNamespace
 from typing import Any
@@ -15,68 +20,56 @@ from reportlab.pdfbase import pdfdoc, pdfmetrics
 
 from deckwright.layout.shapes import Colour, Gradient, alpha, is_opaque
 
-# --- What a PDF needs and ReportLab has no public call for. Its private names are used here and nowhere else.
+_Stops = list[tuple[float, Colour]]
+
+GRADIENT_REACH = 1000  # how far a gradient is painted each way, in its own lengths
+_FADE_STEPS = 8  # between two stops of different alpha
+_SPOOL_MEMORY = 16 * 2**20  # bytes; most games never touch the disk
 
 
-class Written(pdfdoc.PDFObject):  # type: ignore[misc]
+class RawObject(pdfdoc.PDFObject):  # type: ignore[misc]
     """An object that is already in the PDF's own notation."""
 
     def __init__(self, text: str) -> None:
         self._text = text
 
     def format(self, document: Any) -> bytes:
+        """Return it as it is."""
         return self._text.encode()
 
 
-class _Measure:
-    """Passes for a font that is embedded only if the library sets text in it, which it never does."""
+def register_font_name(name: str, measure: Callable[[str], float]) -> str:
+    """Let ReportLab take this name as a font's, and `measure` text in it at size 1. Returns the name.
 
-    _dynamicFont = _multiByte = True
-
-    def __init__(self, name: str, width: Callable[[str], float]) -> None:
-        self.fontName, self.face, self._width = name, SimpleNamespace(name=name), width
-
-    def stringWidth(self, text: str, size: float, encoding: str = "") -> float:
-        return self._width(text) * size
-
-
-def name_font(name: str, width: Callable[[str], float]) -> str:
-    """Lets the library be given this name as a font's, and measure text at size 1 by `width`."""
-    pdfmetrics.registerFont(_Measure(name, width))
+    It passes for a font that is embedded only if ReportLab sets text in it, which it never does.
+    """
+    font = SimpleNamespace(fontName=name, face=SimpleNamespace(name=name), _dynamicFont=True, _multiByte=True)
+    font.stringWidth = lambda text, size, encoding="": measure(text) * size
+    pdfmetrics.registerFont(font)
     return name
 
 
-NO_FONT = name_font("Deckwright", len)  # without an initial font of ours, an unembedded Helvetica gets in
+NO_FONT = register_font_name("Deckwright", len)  # without our initial font, an unembedded Helvetica gets in
+
+
+def make_reference(canvas: Any, value: Any) -> Any:
+    """Add an object to the file, and return an indirect reference to it."""
+    return canvas._doc.Reference(value)
 
 
 def add_font(canvas: Any, name: str, font: Any) -> None:
-    """For every page and form."""
-    canvas._doc.idToObject[pdfdoc.BasicFonts].dict[name] = canvas._doc.Reference(font)
+    """Make a font dictionary available to every page and form."""
+    canvas._doc.idToObject[pdfdoc.BasicFonts].dict[name] = make_reference(canvas, font)
 
 
-def indirect(canvas: Any, thing: Any) -> Any:
-    return canvas._doc.Reference(thing)
+def list_operators(canvas: Any) -> list[str]:
+    """Return what has been drawn on the page so far."""
+    return list(canvas._code)
 
 
-def add_image(canvas: Any, name: str, image: Any) -> None:
-    canvas._doc.Reference(image, pdfdoc.xObjectName(name))
-
-
-def flush(document: Any, output: io.BytesIO) -> None:
-    """ReportLab would hold all of a file's objects, and then join them. This sends those so far on."""
-    written = document.__accum__.strings
-    output.writelines(written)
-    written.clear()
-
-
-def set_soft_mask(canvas: Any, mask: Any) -> None:
-    canvas._extgstate._c["SMask", mask] = "Fade"
-    canvas.addLiteral("/Fade gs")
-
-
-def end_form(canvas: Any, name: str, as_one: bool) -> None:
-    """ReportLab leaves transparency and gradients out of a form's resources, and they vanish."""
-    shadings: Mapping[str, str] = dict(canvas._shadingUsed)
+def end_form(canvas: Any, name: str, as_group: bool) -> None:
+    """End a form with all its resources: ReportLab leaves out transparency and gradients, and they vanish."""
+    shadings = dict(canvas._shadingUsed)
     canvas.endForm()
     form = canvas._doc.idToObject[pdfdoc.xObjectName(name)]
     form.Resources = resources = pdfdoc.PDFResourceDictionary()
@@ -85,167 +78,156 @@ def end_form(canvas: Any, name: str, as_one: bool) -> None:
     resources.setShading(shadings)
     resources.XObject = form.XObjects or {}
     resources.ExtGState = getattr(form, "ExtGState", None) or {}
-    if as_one:
+    if as_group:
         group = pdfdoc.PDFDictionary({"Group": "<< /S /Transparency >>"})
         form.Contents = pdfdoc.PDFStream(group, form.stream)
 
 
-def operators(canvas: Any) -> list[str]:
-    """Those of the page so far."""
-    return list(canvas._code)
-
-
-# --- A gradient as a PDF holds it: running from 0 to 1 along x, or outwards from the origin.
-
-Stops = list[tuple[float, Colour]]
-
-REACH = 1000  # in lengths of the gradient
-_STEPS = 8
-
-
-def shade(canvas: Any, gradient: Gradient) -> None:
-    stops = _weighted([(0.0, gradient.stops[0][1]), *gradient.stops, (1.0, gradient.stops[-1][1])])
+def draw_gradient(canvas: Any, gradient: Gradient) -> None:
+    """Paint a gradient that runs from 0 to 1 along x, or outwards from the origin."""
+    stops = _premultiply([(0.0, gradient.stops[0][1]), *gradient.stops, (1.0, gradient.stops[-1][1])])
     if not is_opaque(gradient):
-        levels = _shading(gradient.radial, [(place, (alpha(colour),)) for place, colour in stops])
+        alphas = _format_shading(gradient.radial, [(place, (alpha(colour),)) for place, colour in stops])
         entries = {
             "Type": "/XObject",
             "Subtype": "/Form",
-            "BBox": f"[-{REACH} -{REACH} {REACH} {REACH}]",
+            "BBox": f"[-{GRADIENT_REACH} -{GRADIENT_REACH} {GRADIENT_REACH} {GRADIENT_REACH}]",
             "Group": "<< /S /Transparency /CS /DeviceGray >>",
-            "Resources": f"<< /Shading << /A {levels} >> >>",
+            "Resources": f"<< /Shading << /A {alphas} >> >>",
         }
         form = pdfdoc.PDFStream(pdfdoc.PDFDictionary(entries), "/A sh\n")
-        set_soft_mask(canvas, pdfdoc.PDFDictionary({"S": "/Luminosity", "G": form}))
-    canvas.shade(Written(_shading(gradient.radial, [(place, colour[:3]) for place, colour in stops])))
+        canvas._extgstate._c["SMask", pdfdoc.PDFDictionary({"S": "/Luminosity", "G": form})] = "Fade"
+        canvas.addLiteral("/Fade gs")
+    canvas.shade(RawObject(_format_shading(gradient.radial, [(at, colour[:3]) for at, colour in stops])))
 
 
-def _weighted(stops: Stops) -> Stops:
-    """As in CSS, a colour counts by its alpha. Otherwise white would fade to `transparent` through grey."""
-    weighted = stops[:1]
+def _premultiply(stops: _Stops) -> _Stops:
+    """Add stops so that a colour counts by its alpha, as in CSS; or white would fade out through grey."""
+    result = stops[:1]
     for (start, one), (end, other) in pairwise(stops):
         a, b = alpha(one), alpha(other)
-        for step in range(_STEPS + 1) if a != b else ():
-            share = step / _STEPS
+        for step in range(_FADE_STEPS + 1) if a != b else ():
+            share = step / _FADE_STEPS
             level = a + (b - a) * share
-            pull = b * share / level if level else float(b > a)
-            mixed = (x + (y - x) * pull for x, y in zip(one[:3], other, strict=False))
-            weighted.append((start + (end - start) * share, (*mixed, level)))
-        weighted.append((end, other))
-    return weighted
+            weight = b * share / level if level else 1.0 if b > a else 0.0  # of the second colour
+            mixed = (x + (y - x) * weight for x, y in zip(one[:3], other, strict=False))
+            result.append((start + (end - start) * share, (*mixed, level)))
+        result.append((end, other))
+    return result
 
 
-def _shading(radial: bool, stops: Stops) -> str:
-    def array(values: Any) -> str:
+def _format_shading(radial: bool, stops: _Stops) -> str:
+    def array(values: Iterable[float]) -> str:
         return f"[{' '.join(f'{value:.4f}' for value in values)}]"
 
     spans = [(end, one, other) for (start, one), (end, other) in pairwise(stops) if end - start > 1e-4]
-    parts = " ".join(
-        f"<< /FunctionType 2 /Domain [0 1] /N 1 /C0 {array(a)} /C1 {array(b)} >>" for _, a, b in spans
-    )
-    bounds = array(end for end, _, _ in spans[:-1])
-    function = (
-        f"/FunctionType 3 /Domain [0 1] /Functions [{parts}] /Bounds {bounds} /Encode [{'0 1 ' * len(spans)}]"
-    )
+    blends = (f"<< /FunctionType 2 /Domain [0 1] /N 1 /C0 {array(a)} /C1 {array(b)} >>" for _, a, b in spans)
+    function = f"/FunctionType 3 /Domain [0 1] /Functions [{' '.join(blends)}]"
+    function += f" /Bounds {array(end for end, _, _ in spans[:-1])} /Encode [{'0 1 ' * len(spans)}]"
     kind = "3 /Coords [0 0 0 0 0 1]" if radial else "2 /Coords [0 0 1 0]"
     space = "DeviceRGB" if len(stops[0][1]) == 3 else "DeviceGray"
     return f"<< /ShadingType {kind} /ColorSpace /{space} /Extend [true true] /Function << {function} >> >>"
 
 
-# --- Pixels as a PDF holds them. Their data waits in a temporary file, and passes through memory only once.
+@dataclass(frozen=True, eq=False)
+class SpooledImage:
+    """A PDF image whose data is in an ImageSpool."""
 
-_IN_MEMORY = 16 * 2**20  # bytes; most games never touch the disk
+    entries: str  # of its dictionary
+    read: Callable[[], bytes]
+    mask: "SpooledImage | None" = None
 
 
-class Spool:
+class ImageSpool:
+    """A temporary file where compressed images wait, so that each passes through memory only once."""
+
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (see `close`)
-        self._turn = threading.Lock()
+        self._file = tempfile.SpooledTemporaryFile(_SPOOL_MEMORY)  # noqa: SIM115 (see `close`)
+        self._lock = threading.Lock()
 
-    def put(self, data: bytes) -> tuple[int, int]:
-        with self._turn:
-            return self._file.seek(0, io.SEEK_END), self._file.write(data)
+    def close(self) -> None:
+        """Delete the file."""
+        self._file.close()
 
-    def get(self, start: int, length: int) -> bytes:
-        with self._turn:
+    def add_jpeg(self, data: bytes) -> SpooledImage:
+        """Store a JPEG file as it is."""
+        return self._write(JpegImagePlugin.JpegImageFile(io.BytesIO(data)), "/DCTDecode", data)
+
+    def add(self, picture: Any, quality: int | None = None) -> SpooledImage:
+        """Store a Pillow image as a JPEG of that quality, or with None, without loss."""
+        mask = None
+        if picture.mode == "RGBA":
+            alphas = picture.getchannel("A")
+            mask = self.add(alphas) if alphas.getextrema()[0] < 255 else None
+            picture = _blank_erased_pixels(picture.convert("RGB"), alphas)
+        file = io.BytesIO()
+        if quality:
+            picture.save(file, "JPEG", quality=quality, subsampling=0 if quality > 90 else 2)
+            return self._write(picture, "/DCTDecode", file.getvalue(), mask)
+        # A PNG's rows are what a PDF's predictor reads, and far smaller than the bare pixels deflated.
+        picture.save(file, "PNG", compress_level=4)
+        rows = f"/Predictor 15 /Colors {len(picture.mode)} /BitsPerComponent 8 /Columns {picture.width}"
+        coding = f"/FlateDecode /DecodeParms << {rows} >>"
+        return self._write(picture, coding, _extract_png_rows(file.getvalue()), mask)
+
+    def _write(
+        self, picture: Any, coding: str, data: bytes, mask: SpooledImage | None = None
+    ) -> SpooledImage:
+        space = "DeviceGray" if picture.mode == "L" else "DeviceRGB"
+        entries = f"/Type /XObject /Subtype /Image /Width {picture.width} /Height {picture.height}"
+        entries += f" /BitsPerComponent 8 /ColorSpace /{space} /Filter {coding}"
+        with self._lock:
+            start = self._file.seek(0, io.SEEK_END)
+            self._file.write(data)
+        return SpooledImage(entries, partial(self._read, start, len(data)), mask)
+
+    def _read(self, start: int, length: int) -> bytes:
+        with self._lock:
             self._file.seek(start)
             return self._file.read(length)
 
-    def close(self) -> None:
-        self._file.close()
 
-
-@dataclass(frozen=True, eq=False)
-class Embedded:
-    entries: str  # of its dictionary
-    spool: Spool
-    place: tuple[int, int]
-    mask: "Embedded | None" = None
-
-
-def embed_jpeg(data: bytes, spool: Spool) -> Embedded:
-    header = JpegImagePlugin.JpegImageFile(io.BytesIO(data))
-    return Embedded(f"{_described(header)} /Filter /DCTDecode", spool, spool.put(data))
-
-
-def embed(picture: Any, quality: int | None, spool: Spool) -> Embedded:
-    """As a JPEG of that quality, or with None losslessly."""
-    mask = None
-    if picture.mode == "RGBA":
-        alpha = picture.getchannel("A")
-        mask = embed(alpha, None, spool) if alpha.getextrema()[0] < 255 else None
-        picture = _blank_erased_pixels(picture.convert("RGB"), alpha)
-    grey, file = picture.mode == "L", io.BytesIO()
-    if quality:
-        picture.save(file, "JPEG", quality=quality, subsampling=0 if quality > 90 else 2)
-        coding, data = "/DCTDecode", file.getvalue()
-    else:
-        # A PNG's rows are what a PDF's predictor reads, and far smaller than the bare pixels deflated.
-        picture.save(file, "PNG", compress_level=4)
-        rows = f"/Predictor 15 /Colors {1 if grey else 3} /BitsPerComponent 8 /Columns {picture.width}"
-        coding, data = f"/FlateDecode /DecodeParms << {rows} >>", _rows(file.getvalue())
-    return Embedded(f"{_described(picture)} /Filter {coding}", spool, spool.put(data), mask)
-
-
-def _blank_erased_pixels(colours: Any, alpha: Any) -> Any:
+def _blank_erased_pixels(colours: Any, alphas: Any) -> Any:
     """Whiten what is wholly clear: an eraser leaves the colours behind, and a PDF holds them apart.
 
     Those beside a pixel that shows are kept, since a viewer blends them into the edge.
     """
-    if alpha.getextrema()[0] > 0:
+    if alphas.getextrema()[0] > 0:
         return colours
     solid = [0] + [255] * 255
-    near = alpha.point(solid).filter(ImageFilter.BoxBlur(2)).point(solid)
+    near = alphas.point(solid).filter(ImageFilter.BoxBlur(2)).point(solid)
     return Image.composite(colours, Image.new("RGB", colours.size, "white"), near)
 
 
-def _described(picture: Any) -> str:
-    space = "DeviceGray" if picture.mode == "L" else "DeviceRGB"
-    sides = f"/Width {picture.width} /Height {picture.height}"
-    return f"/Type /XObject /Subtype /Image {sides} /BitsPerComponent 8 /ColorSpace /{space}"
-
-
-def _rows(png: bytes) -> bytes:
+def _extract_png_rows(png: bytes) -> bytes:
     parts, start = [], 8
     while start < len(png):
         length, kind = struct.unpack_from(">L4s", png, start)
-        parts += [png[start + 8 : start + 8 + length]] * (kind == b"IDAT")
+        if kind == b"IDAT":
+            parts.append(png[start + 8 : start + 8 + length])
         start += 12 + length
     return b"".join(parts)
 
 
-class ImageObject(pdfdoc.PDFObject):  # type: ignore[misc]
-    """Its data is fetched only as the file is written, and sent on with the next."""
+def add_image(canvas: Any, name: str, image: SpooledImage, output: io.BytesIO) -> None:
+    """Make an image available to `canvas.doForm`. `output` is the file that the canvas will be saved to."""
+    canvas._doc.Reference(_ImageObject(image, output), pdfdoc.xObjectName(name))
+
+
+class _ImageObject(pdfdoc.PDFObject):  # type: ignore[misc]
+    """An image whose data is fetched only as the file is written."""
 
     __RefOnly__ = 1
 
-    def __init__(self, image: Embedded, output: io.BytesIO) -> None:
+    def __init__(self, image: SpooledImage, output: io.BytesIO) -> None:
         self._image, self._output = image, output
 
     def format(self, document: Any) -> bytes:
-        image = self._image
-        flush(document, self._output)
-        mask = (
-            b"/SMask " + pdfdoc.format(ImageObject(image.mask, self._output), document) if image.mask else b""
-        )
-        head = b"<< %b %b /Length %d >>" % (image.entries.encode(), mask, image.place[1])
-        return b"%b\nstream\n%b\nendstream\n" % (head, image.spool.get(*image.place))
+        # ReportLab would hold all of a file's objects, and then join them. This sends on those so far.
+        self._output.writelines(document.__accum__.strings)
+        document.__accum__.strings.clear()
+        mask = b""
+        if self._image.mask:
+            mask = b"/SMask " + pdfdoc.format(_ImageObject(self._image.mask, self._output), document)
+        entries, data = self._image.entries.encode(), self._image.read()
+        return b"<< %b %b /Length %d >>\nstream\n%b\nendstream\n" % (entries, mask, len(data), data)

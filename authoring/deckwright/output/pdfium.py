@@ -9,16 +9,16 @@ from PIL import Image
 
 from deckwright.layout.art.art import Pixels
 
-_TURN = threading.RLock()  # PDFium is not thread-safe
+_LOCK = threading.RLock()  # PDFium is not thread-safe
 
 
-def page_pictures(pdf: bytes, pages: Iterable[tuple[Pixels, bool]]) -> Iterator[Image.Image]:
-    """Each page at exactly that size, and either on a clear ground or on white."""
-    with _TURN:
+def render_pages(pdf: bytes, pages: Iterable[tuple[Pixels, bool]]) -> Iterator[Image.Image]:
+    """Yield each page at exactly its size in `pages`, on a clear ground if that says so and else on white."""
+    with _LOCK:
         document = pypdfium2.PdfDocument(pdf)
     try:
         for number, ((width, height), clear) in enumerate(pages):
-            with _TURN:
+            with _LOCK:
                 # The library's own render() rounds the size up, which turns 825 pixels into 826.
                 kind = pdfium.FPDFBitmap_BGRA if clear else pdfium.FPDFBitmap_BGR
                 page, bitmap = document[number], pypdfium2.PdfBitmap.new_native(width, height, kind)
@@ -29,5 +29,5 @@ def page_pictures(pdf: bytes, pages: Iterable[tuple[Pixels, bool]]) -> Iterator[
                 bitmap.close()
             yield picture
     finally:
-        with _TURN:
+        with _LOCK:
             document.close()

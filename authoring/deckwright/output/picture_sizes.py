@@ -1,83 +1,86 @@
-"""What a file's faces ask of each picture: how large it is shown, and which part."""
+"""How a file's faces use each picture: how large it is shown, and which part."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from deckwright.layout.art.art import Art
 from deckwright.layout.colours import written
 from deckwright.layout.shapes import SPECK, Face, Frame, Group, Picture, Shape
 
-Edge = tuple[int, int]  # across and down: -1 before the picture, 0 along it, 1 after it
+Edge = tuple[int, int]  # a side or a corner, across and down: -1 before the picture, 0 along it, 1 after it
 
 
-@dataclass(frozen=True)
-class Need:
+class PictureUsage(NamedTuple):
+    """What a file needs of one picture."""
+
     art: Art
     width: float  # mm
-    left: float = 0.0  # of the part that is seen, as shares of the whole
-    top: float = 0.0
-    right: float = 1.0
-    bottom: float = 1.0
-    edges: frozenset[Edge] = frozenset()  # that are drawn out
+    left: float  # of the part that is visible, as shares of the whole
+    top: float
+    right: float
+    bottom: float
+    edges: frozenset[Edge] = frozenset()  # those whose pixels are stretched outward, into the bleed
     faded: bool = False
 
     @property
-    def seen(self) -> Frame:
+    def visible(self) -> Frame:
+        """The part that is visible, as shares of the whole."""
         return Frame(self.left, self.top, self.right - self.left, self.bottom - self.top)
 
-    def __or__(self, other: "Need") -> "Need":
+    def merge(self, other: "PictureUsage") -> "PictureUsage":
+        """Return a usage that covers both."""
         starts = min(self.left, other.left), min(self.top, other.top)
         ends = max(self.right, other.right), max(self.bottom, other.bottom)
-        return Need(
-            self.art, max(self.width, other.width), *starts, *ends, self.edges | other.edges, self.faded
-        )
+        width = max(self.width, other.width)
+        return PictureUsage(self.art, width, *starts, *ends, self.edges | other.edges, self.faded)
 
 
-def name_of(picture: Picture) -> str:
-    return picture.art.key + (written(picture.ink) if picture.ink else "") + " faded" * picture.faded
+def needs_of(faces: Iterable[Face]) -> dict[str, PictureUsage]:
+    """Return each picture's uses merged into one, by `name_picture`, so that a file holds it once."""
+    usages: dict[str, PictureUsage] = {}
 
-
-def is_seen(picture: Picture) -> bool:
-    seen = picture.frame.overlap(picture.seen or picture.frame)
-    return min(seen.w, seen.h) >= SPECK
-
-
-def edges_of(frame: Frame, seen: Frame) -> frozenset[Edge]:
-    def past(start: float, length: float, seen_from: float, seen_for: float) -> list[int]:
-        before, after = seen_from < start - SPECK, seen_from + seen_for > start + length + SPECK
-        return [-1] * before + [0] + [1] * after
-
-    across, down = past(frame.x, frame.w, seen.x, seen.w), past(frame.y, frame.h, seen.y, seen.h)
-    return frozenset((i, j) for i in across for j in down if i or j)
-
-
-def needs_of(faces: Iterable[Face]) -> dict[str, Need]:
-    """One for each picture, enough for all its uses, so that the file holds it once."""
-    needs: dict[str, Need] = {}
-
-    def look(shapes: Iterable[Shape], scale: float) -> None:
+    def visit(shapes: Iterable[Shape], scale: float) -> None:
         for shape in shapes:
             if type(shape) is Group:
-                look(shape.shapes, scale * shape.scale)
-            elif type(shape) is Picture and is_seen(shape) and not shape.art.fault:
-                name, need = name_of(shape), _need(shape, scale)
-                needs[name] = needs[name] | need if name in needs else need
+                visit(shape.shapes, scale * shape.scale)
+            elif type(shape) is Picture and is_visible(shape) and not shape.art.fault:
+                name, usage = name_picture(shape), _measure_usage(shape, scale)
+                usages[name] = usages[name].merge(usage) if name in usages else usage
 
     for face in faces:
-        look(face.shapes, 1)
-    return needs
+        visit(face.shapes, 1)
+    return usages
 
 
-def _need(picture: Picture, scale: float) -> Need:
-    frame, seen = picture.frame, picture.seen or picture.frame
-    part = frame.overlap(seen)
+def _measure_usage(picture: Picture, scale: float) -> PictureUsage:
+    frame = picture.frame
+    part = frame.overlap(picture.seen or frame)
     left, top = (part.x - frame.x) / frame.w, (part.y - frame.y) / frame.h
-    art = picture.art.inked(written(picture.ink)) if picture.ink else picture.art
-    shares = left, top, left + part.w / frame.w, top + part.h / frame.h
-    return Need(
-        art,
-        scale * art.width_to_cover(frame.w, frame.h),
-        *shares,
-        edges_of(frame, seen),
-        picture.faded,
-    )
+    right, bottom = left + part.w / frame.w, top + part.h / frame.h
+    art = picture.art.recolour(written(picture.ink)) if picture.ink else picture.art
+    width = scale * art.width_to_cover(frame.w, frame.h)
+    return PictureUsage(art, width, left, top, right, bottom, find_stretched_edges(picture), picture.faded)
+
+
+def name_picture(picture: Picture) -> str:
+    """Return a name that is the same for pictures with the same pixels."""
+    name = picture.art.key + written(picture.ink) if picture.ink else picture.art.key
+    return f"{name} faded" if picture.faded else name
+
+
+def is_visible(picture: Picture) -> bool:
+    """Say whether its cropping leaves any of a picture."""
+    part = picture.frame.overlap(picture.seen or picture.frame)
+    return min(part.w, part.h) >= SPECK
+
+
+def find_stretched_edges(picture: Picture) -> frozenset[Edge]:
+    """Return the sides and corners at which a picture falls short of the area that it must fill."""
+
+    def list_sides(start: float, length: float, area_start: float, area_length: float) -> list[int]:
+        before, after = area_start < start - SPECK, area_start + area_length > start + length + SPECK
+        return [side for side, is_there in ((-1, before), (0, True), (1, after)) if is_there]
+
+    frame, area = picture.frame, picture.seen or picture.frame
+    across, down = list_sides(frame.x, frame.w, area.x, area.w), list_sides(frame.y, frame.h, area.y, area.h)
+    return frozenset((i, j) for i in across for j in down if i or j)

@@ -1,9 +1,8 @@
-"""Pictures made ready for a PDF, on all cores: reduced, cropped and packed, or else as vectors."""
+"""Pictures made ready for a PDF, on all cores: reduced, cropped and compressed, or else as vectors."""
 
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from deckwright.core.errors import Mistake, refusal
@@ -12,30 +11,32 @@ from deckwright.core.located import Location
 from deckwright.core.tasks import Progress, in_parallel, quietly
 from deckwright.layout.art.art import Art, Crop, Pixels
 from deckwright.layout.shapes import Face, Frame
-from deckwright.output.pdf_objects import Embedded, Spool, embed, embed_jpeg
-from deckwright.output.picture_sizes import Edge, Need, needs_of
+from deckwright.output.pdf_objects import ImageSpool, SpooledImage
+from deckwright.output.picture_sizes import Edge, PictureUsage, needs_of
 from deckwright.output.settings import PICTURE_DPI
 
 if TYPE_CHECKING:
     from deckwright.output.vectors import Vectors
 
-_REDUCED, _KEPT = 88, 95  # JPEG quality: the flaws of a picture with pixels to spare are too small to see
-_BLOCK = 16  # pixels: cropped along a JPEG's blocks, what is left comes out the same whatever the crop
-_DRAWN_DPI = 600  # for an SVG, when every pixel is to be kept
-_COMPARED = (128, 360)  # the least and most pixels along an SVG, when its two drawings are compared
-_COMPARED_DPI = 200
+_FULL_SIZE_QUALITY = 95  # of a JPEG
+_REDUCED_QUALITY = 88  # the flaws of a picture with pixels to spare are too small to see
+_JPEG_BLOCK = 16  # pixels: cropped along its blocks, what is left comes out the same whatever the crop
+_FULL_SVG_DPI = 600  # when every pixel of a picture is to be kept
+_COMPARISON_DPI = 200  # at which an SVG's two renderings are compared
+_MIN_COMPARED, _MAX_COMPARED = 128, 360  # pixels along its longer side then
 _FADE = 0.78  # of the way to white
 
 
-@dataclass(frozen=True)
-class Prepared:
-    image: Embedded | None
-    part: Frame  # of the picture that the image and the edges span
-    edges: dict[Edge, Embedded]  # one pixel thick; none that is wholly clear
+class PreparedPicture(NamedTuple):
+    """What the painter draws for a picture: an image or vectors, and the edges to stretch into the bleed."""
+
+    image: SpooledImage | None
+    part: Frame  # of the whole picture, that the image and the edges span
+    edges: dict[Edge, SpooledImage]  # one pixel thick; none that is wholly clear
     vectors: "Vectors | None"
 
 
-class _Job(NamedTuple):
+class _PictureJob(NamedTuple):
     """All that a prepared picture depends on."""
 
     name: str
@@ -46,15 +47,16 @@ class _Job(NamedTuple):
 
 
 class Pictures:
-    """Several files can share one, and what is prepared for the first serves the rest.
+    """Prepared pictures, held in a temporary file. All the PDFs of a run can share one store.
 
     Without `vectors` every SVG is rasterised, which suits a PDF that is only made to become pixels.
     """
 
     def __init__(self, dpi: float = PICTURE_DPI, vectors: bool = True) -> None:
-        self._dpi, self._wants_vectors, self._spool = dpi, vectors, Spool()
+        self._dpi, self._wants_vectors = dpi, vectors
+        self._spool = ImageSpool()
         self._vectors: dict[str, Vectors | None] = {}
-        self._prepared: dict[_Job, Prepared] = {}
+        self._prepared: dict[_PictureJob, PreparedPicture] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -63,95 +65,105 @@ class Pictures:
         self.close()
 
     def close(self) -> None:
+        """Delete the temporary file."""
         self._spool.close()
 
     @property
     def held(self) -> int:
+        """The number of prepared pictures."""
         return len(self._prepared)
 
-    def prepare(self, faces: Iterable[Face], progress: Progress = quietly) -> dict[str, Prepared]:
-        """By `name_of`. A picture within an SVG is there too, by its key."""
-        needs = needs_of(faces)
+    def prepare(self, faces: Iterable[Face], progress: Progress = quietly) -> dict[str, PreparedPicture]:
+        """Return the faces' pictures by `name_picture`, and the bitmaps within their SVGs by key."""
+        usages = needs_of(faces)
         if self._wants_vectors:
-            self._convert([need for need in needs.values() if need.art.is_svg and not need.faded], progress)
+            self._vectorise(usages.values(), progress)
         as_vectors = set()
-        for name, need in list(needs.items()):
-            if (vectors := self._vectors.get(name)) and vectors.shows_within(need.seen):
+        for name, usage in list(usages.items()):
+            if (vectors := self._vectors.get(name)) and vectors.shows_within(usage.visible):
                 as_vectors.add(name)
-                for inner in vectors.list_bitmap_needs(need):
-                    needs[inner.art.key] = needs.get(inner.art.key, inner) | inner
-        jobs = [
-            _Job(name, *self._extent(need), need.edges, name in as_vectors) for name, need in needs.items()
-        ]
+                for inner in vectors.list_bitmap_usages(usage):
+                    usages[inner.art.key] = usages.get(inner.art.key, inner).merge(inner)
+        jobs = [self._plan(name, usage, name in as_vectors) for name, usage in usages.items()]
         new = [job for job in jobs if job not in self._prepared]
-        for done, made in enumerate(in_parallel(lambda job: self._make(needs[job.name], job), new)):
+        for done, prepared in enumerate(in_parallel(lambda job: self._run(job, usages[job.name]), new)):
             progress("Preparing pictures", done, len(new))
-            self._prepared[new[done]] = made
+            self._prepared[new[done]] = prepared
         return {job.name: self._prepared[job] for job in jobs}
 
-    def _width(self, need: Need) -> float:
-        return need.width / INCH * (self._dpi if need.art.has_pixels or self._dpi < math.inf else _DRAWN_DPI)
-
-    def _extent(self, need: Need) -> tuple[Pixels, Crop]:
-        width, height = size = need.art.size_within(self._width(need))
-        left, top = (int(start) // _BLOCK * _BLOCK for start in (need.left * width, need.top * height))
-        right, bottom = (
-            math.ceil(end / _BLOCK) * _BLOCK for end in (need.right * width, need.bottom * height)
-        )
-        return size, (left, top, min(right, width), min(bottom, height))
-
-    def _convert(self, needs: list[Need], progress: Progress) -> None:
-        if not (needs := [need for need in needs if need.art.key not in self._vectors]):
+    def _vectorise(self, usages: Iterable[PictureUsage], progress: Progress) -> None:
+        """Try each SVG that hasn't been tried yet as vectors."""
+        svgs: list[tuple[Any, float]] = [
+            (each.art, each.width)
+            for each in usages
+            if each.art.is_svg and not each.faded and each.art.key not in self._vectors
+        ]
+        if not svgs:
             return
-        from deckwright.output.vectors import faithful_vectors, may_be_vectors
+        from deckwright.output.vectors import convert_to_vectors, may_be_vectors
 
-        def expected(need: Need) -> Any:
-            svg: Any = need.art
+        def render_reference(job: tuple[Any, float]) -> Any:
+            svg, width = job
             longer = max(1, svg.height / svg.width)
-            side = max(_COMPARED[0], min(_COMPARED[1], need.width / INCH * _COMPARED_DPI * longer))
-            with _at_its_file(svg):
-                return may_be_vectors(svg) and svg.pixels(svg.scaled(side / longer))
+            side = max(_MIN_COMPARED, min(_MAX_COMPARED, width / INCH * _COMPARISON_DPI * longer))
+            with _blaming_file(svg):
+                return svg.render(svg.scale_to(side / longer)) if may_be_vectors(svg) else None
 
-        for done, (need, picture) in enumerate(zip(needs, in_parallel(expected, needs), strict=True)):
-            progress("Converting drawings", done, len(needs))
-            svg: Any = need.art
-            self._vectors[svg.key] = faithful_vectors(svg, picture) if picture else None
+        for done, reference in enumerate(in_parallel(render_reference, svgs)):
+            progress("Converting drawings", done, len(svgs))
+            svg, _ = svgs[done]
+            self._vectors[svg.key] = convert_to_vectors(svg, reference) if reference else None
 
-    def _make(self, need: Need, job: _Job) -> Prepared:
-        name, size, crop, edges, as_vectors = job
-        art, vectors, (width, height) = need.art, self._vectors[name] if as_vectors else None, size
-        unreduced = size == (art.width, art.height)
-        with _at_its_file(art):
-            jpeg = art.cut_jpeg(crop) if unreduced and not need.faded else None
-            picture = art.pixels(size, crop) if edges or not (jpeg or vectors) else None
-        picture = _faded(picture) if need.faded else picture
-        image = embed_jpeg(jpeg, self._spool) if jpeg else None
-        if not (jpeg or vectors):
-            image = embed(picture, (_KEPT if unreduced else _REDUCED) if art.lossy else None, self._spool)
-        left, top, right, bottom = crop
+    def _plan(self, name: str, usage: PictureUsage, as_vectors: bool) -> _PictureJob:
+        """Choose a picture's size in pixels, and its crop."""
+        dpi = self._dpi if usage.art.has_pixels or self._dpi < math.inf else _FULL_SVG_DPI
+        width, height = size = usage.art.choose_size(usage.width / INCH * dpi)
+        starts, ends = (usage.left * width, usage.top * height), (usage.right * width, usage.bottom * height)
+        left, top = (int(start) // _JPEG_BLOCK * _JPEG_BLOCK for start in starts)
+        right, bottom = (math.ceil(end / _JPEG_BLOCK) * _JPEG_BLOCK for end in ends)
+        crop = (left, top, min(right, width), min(bottom, height))
+        return _PictureJob(name, size, crop, usage.edges, as_vectors)
+
+    def _run(self, job: _PictureJob, usage: PictureUsage) -> PreparedPicture:
+        art = usage.art
+        vectors = self._vectors[job.name] if job.as_vectors else None
+        is_full_size = job.size == (art.width, art.height)
+        with _blaming_file(art):
+            jpeg = art.crop_jpeg(job.crop) if is_full_size and not usage.faded else None
+            picture = art.render(job.size, job.crop) if job.edges or not (jpeg or vectors) else None
+        if usage.faded:
+            picture = _fade(picture)
+        image = None
+        if jpeg:
+            image = self._spool.add_jpeg(jpeg)
+        elif not vectors:
+            quality = _FULL_SIZE_QUALITY if is_full_size else _REDUCED_QUALITY
+            image = self._spool.add(picture, quality if art.lossy else None)
+        (left, top, right, bottom), (width, height) = job.crop, job.size
         part = Frame(left / width, top / height, (right - left) / width, (bottom - top) / height)
-        strips = {edge: embed(strip, None, self._spool) for edge in edges if (strip := _strip(picture, edge))}
-        return Prepared(image, part, strips, vectors)
+        edges = {edge: self._spool.add(strip) for edge in job.edges if (strip := _crop_edge(picture, edge))}
+        return PreparedPicture(image, part, edges, vectors)
 
 
-def _faded(picture: Any) -> Any:
-    """Paler, but covering just what it covered."""
+def _fade(picture: Any) -> Any:
+    """Return a paler picture with the same alpha."""
     paler = [round(level + (255 - level) * _FADE) for level in range(256)]
     return picture.point([level for band in picture.mode for level in (range(256) if band == "A" else paler)])
 
 
-def _strip(picture: Any, edge: Edge) -> Any:
+def _crop_edge(picture: Any, edge: Edge) -> Any:
+    """Return the outermost pixels at a side or corner, or None if they are all clear."""
     (left, right), (top, bottom) = (
-        {-1: (0, 1), 0: (0, side), 1: (side - 1, side)}[way]
-        for way, side in zip(edge, picture.size, strict=True)
+        {-1: (0, 1), 0: (0, length), 1: (length - 1, length)}[side]
+        for side, length in zip(edge, picture.size, strict=True)
     )
     strip = picture.crop((left, top, right, bottom))
     return strip if strip.mode != "RGBA" or strip.getchannel("A").getbbox() else None
 
 
 @contextmanager
-def _at_its_file(art: Art) -> Iterator[None]:
-    """It was sound when it was checked, so it has changed since, or is too slow only at its full size."""
+def _blaming_file(art: Art) -> Iterator[None]:
+    """Report a Mistake at a picture's file, which changed after its check, or is too slow at full size."""
     try:
         yield
     except Mistake as mistake:

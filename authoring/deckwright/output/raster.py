@@ -16,21 +16,23 @@ from deckwright.core.tasks import in_parallel
 from deckwright.layout.art.art import Pixels
 from deckwright.layout.shapes import BLACK, Area, Face, Paint, outline
 from deckwright.output.pdf import paint
-from deckwright.output.pdfium import page_pictures
+from deckwright.output.pdfium import render_pages
 from deckwright.output.pictures import Pictures
 from deckwright.output.sheets import Sheet, alone
 
 _PNG_HEADER = 33  # bytes
-_BATCH = 64  # pages in one PDF, to bound memory
-_SPARE = 1.5  # a picture's pixels along each of the result's, so that resampling costs no sharpness
+_BATCH_PAGES = 64  # pages in one PDF, to bound memory
+_OVERSAMPLING = 1.5  # a picture's pixels for each of the result's, so that resampling costs no sharpness
 
 
 def pixels(face: Face, dpi: float) -> Pixels:
+    """Return the size in pixels of a face with its bleed."""
     width, height = (max(1, round(side / INCH * dpi)) for side in face.bled_size())
     return width, height
 
 
 def fresh_pictures(dpi: float) -> Pictures:
+    """Return an empty store of pictures, for PDFs that are only made to be rasterised."""
     return Pictures(dpi, vectors=False)
 
 
@@ -39,42 +41,43 @@ def rasterise(
     clear: bool = False,
     store: Callable[[float], AbstractContextManager[Pictures]] = fresh_pictures,
 ) -> Iterator[Image.Image]:
-    """Each page at exactly that many pixels. With `clear`, a face that asks for it has no white behind it."""
+    """Yield each sheet at exactly its size. With `clear`, a face that asks for it has no white behind it."""
     for _, (width, height) in pages:
         if width * height > limits.IMAGE_PIXELS:
             raise UsageError(f"A picture of {width} × {height} pixels is too large. Lower --dpi.")
-    for start in range(0, len(pages), _BATCH):
-        batch = pages[start : start + _BATCH]
+    for start in range(0, len(pages), _BATCH_PAGES):
+        batch = pages[start : start + _BATCH_PAGES]
         pixel = min(sheet.size[0] / size[0] for sheet, size in batch)
-        with store(_SPARE * INCH / pixel) as pictures:
+        with store(_OVERSAMPLING * INCH / pixel) as pictures:
             pdf = paint([sheet for sheet, _ in batch], pictures=pictures, pixel=pixel)
-        yield from page_pictures(pdf, [(size, clear and sheet.faces[0].face.clear) for sheet, size in batch])
+        yield from render_pages(pdf, [(size, clear and sheet.faces[0].face.clear) for sheet, size in batch])
 
 
 def face_pictures(faces: Sequence[Face], dpi: float, clear: bool = False) -> Iterator[Image.Image]:
-    """With `clear`, also clear outside each one's outline and its bleed."""
+    """Yield a picture of each face. With `clear`, it is also clear outside the outline and its bleed."""
     pictures = rasterise([(alone(face), pixels(face, dpi)) for face in faces], clear)
     for face, picture in zip(faces, pictures, strict=True):
         yield cut_out(picture, face, face.bleed) if clear else picture
 
 
 def cut_out(picture: Image.Image, face: Face, bleed: float) -> Image.Image:
-    """By a mask: if the shapes were clipped, the white under them would show at the soft edge."""
+    """Make a picture clear outside a face's outline. Clipping the shapes would leave a white fringe."""
     if face.is_rectangle:
         return picture
-    mask = _mask(Area(face.width, face.height, bleed, shape=face.shape, net=face.net), picture.size)
+    mask = _render_mask(Area(face.width, face.height, bleed, shape=face.shape, net=face.net), picture.size)
     picture = picture.convert("RGBA")
     picture.putalpha(ImageChops.multiply(picture.getchannel("A"), mask))
     return picture
 
 
 @lru_cache(maxsize=2)
-def _mask(area: Area, size: Pixels) -> Image.Image:
+def _render_mask(area: Area, size: Pixels) -> Image.Image:
     [picture] = rasterise([(alone(area.face((outline(area, Paint(BLACK), area.bleed),))), size)])
     return ImageChops.invert(picture.getchannel(0))
 
 
 def png(picture: Image.Image, dpi: float = 300) -> bytes:
+    """Return a picture as a PNG file."""
     picture.save(file := io.BytesIO(), "PNG", dpi=(dpi, dpi), compress_level=3)
     return file.getvalue()
 
@@ -82,10 +85,10 @@ def png(picture: Image.Image, dpi: float = 300) -> bytes:
 def png_files(pictures: Iterable[tuple[Image.Image, Sequence[str], str]], dpi: float = 300) -> Iterator[File]:
     """Yield each picture under each of its names, with its fingerprint if it is given one.
 
-    Packing costs more than drawing, so it is done on all cores.
+    Compressing costs more than drawing, so it is done on all cores.
     """
     for data, names, fingerprint in in_parallel(lambda job: (png(job[0], dpi), job[1], job[2]), pictures):
-        for name in names:
+        for name in names:  # the stamp differs with the name, so it is put in after compressing
             note = b"tEXtSoftware\0" + f"{stamp(name)} {fingerprint}".strip().encode()
             chunk = (len(note) - 4).to_bytes(4) + note + zlib.crc32(note).to_bytes(4)
             yield name, data[:_PNG_HEADER] + chunk + data[_PNG_HEADER:]

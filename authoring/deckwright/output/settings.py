@@ -17,6 +17,8 @@ PICTURE_DPI = 450.0
 
 @dataclass(frozen=True)
 class PrintSettings:
+    """The `print` settings of a game, with lengths in mm."""
+
     paper: Size = PAPERS["a4"]
     card: Size = CARDS["poker"]
     backs: str = "long-edge"
@@ -34,33 +36,33 @@ class PrintSettings:
 
     @property
     def two_sided(self) -> bool:
-        """Whether the printer prints on both sides."""
+        """Whether the printer prints on both sides of the paper."""
         return self.backs.endswith("edge")
 
 
-def one_of(*choices: str) -> Callable[[str], str]:
-    def read(value: str) -> str:
+def make_choice_parser(*choices: str) -> Callable[[str], str]:
+    """Return a parser that accepts one of these words, in any case."""
+
+    def parse(value: str) -> str:
         if value.lower() not in choices:
-            raise Mistake(
-                "bad-value",
-                f"it can't be {quoted(value)}",
-                choose_from(value, choices),
-            )
+            raise Mistake("bad-value", f"it can't be {quoted(value)}", choose_from(value, choices))
         return value.lower()
 
-    return read
+    return parse
 
 
 def count_up_to(most: int) -> Callable[[int], int]:
-    def read(value: int) -> int:
+    """Return a parser that accepts a whole number from 0 to `most`."""
+
+    def parse(value: int) -> int:
         if not 0 <= value <= most:
             raise Mistake("out-of-range", f"it can't be {value}", f"Use 0 to {most:,}.")
         return value
 
-    return read
+    return parse
 
 
-def _picture_dpi(value: Any) -> float:
+def _parse_picture_dpi(value: Any) -> float:
     text = str(value).strip().lower().removesuffix("dpi").strip()
     if text == "full":
         return math.inf
@@ -72,14 +74,14 @@ def _picture_dpi(value: Any) -> float:
 READERS: dict[str, Reader] = {
     "paper": lambda value: size(value, PAGES),
     "card": lambda value: size(value, CARDS),
-    "backs": one_of("long-edge", "short-edge", "fold", "none"),
+    "backs": make_choice_parser("long-edge", "short-edge", "fold", "none"),
     "back_offset": lambda value: pair(value, -25, 25),
     "bleed": lambda value: length_between(value, 0, 25),
     "gap": lambda value: length_between(value, 0, 100),
     "margin": lambda value: length_between(value, 0, 100),
     "safe": lambda value: length_between(value, 0, 50),
-    "marks": one_of("crop", "lines", "registration", "none"),
+    "marks": make_choice_parser("crop", "lines", "registration", "none"),
     "low_ink": bool,
-    "picture_dpi": _picture_dpi,
+    "picture_dpi": _parse_picture_dpi,
     "seed": count_up_to(2**31),
 }

@@ -1,4 +1,4 @@
-"""A side of the paper, with the faces on it. Nothing is ever scaled."""
+"""A side of the paper, with the faces on it. Lengths are in mm from its top left, and nothing is scaled."""
 
 import hashlib
 import math
@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import Size
 from deckwright.layout.shapes import Face, Figure, Group, Point, Shape
-from deckwright.output.settings import PrintSettings
 
-ROUNDING = 1e-4  # mm: nine poker cards fit Letter exactly
+ROUNDING = 1e-4  # mm allowed in comparing lengths: nine poker cards fit Letter exactly
 
 
 @dataclass(frozen=True, slots=True)
 class Placed:
+    """A face at its place on a sheet."""
+
     face: Face
     x: float  # of its centre
     y: float
@@ -23,18 +24,20 @@ class Placed:
     trimmed: bool = False  # its bleed follows its outline, and doesn't fill its corners
 
     def on_sheet(self, point: Point) -> Point:
-        """Where a point of the face lies."""
-        cos, sin = (round(part(math.radians(self.turn))) for part in (math.cos, math.sin))
+        """Return where a point of the face lies on the sheet."""
+        cos, sin = round(math.cos(math.radians(self.turn))), round(math.sin(math.radians(self.turn)))
         x, y = point[0] - self.face.width / 2, point[1] - self.face.height / 2
         return self.x + x * cos - y * sin, self.y + x * sin + y * cos
 
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
+    """One side of the paper. It carries its cuts and folds, so that a cut file can't differ from the PDF."""
+
     size: Size
     faces: tuple[Placed, ...]
     marks: tuple[Shape, ...] = ()
-    behind: bool = False  # it is the other side of the one before
+    behind: bool = False  # it is the back of the one before, which is all that two-sided printing needs
     cuts: tuple[Figure, ...] = ()  # for a machine to follow; they aren't printed
     folds: tuple[Figure, ...] = ()
     bookmarks: tuple[str, ...] = ()
@@ -47,36 +50,37 @@ def fingerprint(faces: Iterable[Face]) -> str:
 
 
 def list_faces(sheets: Iterable[Sheet]) -> list[Face]:
+    """Return the faces on the sheets, once for each time that they are placed."""
     return [placed.face for sheet in sheets for placed in sheet.faces]
 
 
 def alone(face: Face, paper: Size | None = None) -> Sheet:
-    """One face in the middle of a page; without paper, a page that is just the face and its bleed."""
+    """Return a sheet with one face in the middle. Without `paper`, it is just the face and its bleed."""
     width, height = paper or face.bled_size()
     return Sheet((width, height), (Placed(face, width / 2, height / 2),))
 
 
 def turned(face: Face, turn: int) -> Face:
-    """On its side: by 90 degrees clockwise, or by 270."""
+    """Return a face on its side, turned clockwise by 90 or 270 degrees."""
     x, y = (face.height, 0.0) if turn == 90 else (0.0, face.width)
     return replace(face, width=face.height, height=face.width, shapes=(Group(face.shapes, x, y, turn),))
 
 
 def extent(sheet: Sheet) -> tuple[float, float]:
-    """The top and the bottom of its faces, with their bleed."""
+    """Return the top and the bottom of a sheet's faces, with their bleed."""
     halves = [(placed.y, placed.face.bled_size(placed.turn)[1] / 2) for placed in sheet.faces]
     return min(y - half for y, half in halves), max(y + half for y, half in halves)
 
 
 def together(one: Sheet, other: Sheet) -> Sheet:
-    """What two have, on one."""
+    """Return one sheet with all that two have."""
     marks = tuple(dict.fromkeys(one.marks + other.marks))
     cuts, folds, bookmarks = one.cuts + other.cuts, one.folds + other.folds, one.bookmarks + other.bookmarks
     return Sheet(one.size, one.faces + other.faces, marks, one.behind, cuts, folds, bookmarks)
 
 
 def two_sided(sheets: Iterable[Sheet]) -> list[Sheet]:
-    """With a blank behind each that has nothing there, so that a printer keeps fronts and backs together."""
+    """Put a blank between two fronts, so that a two-sided printer keeps fronts and backs together."""
     pages: list[Sheet] = []
     for sheet in sheets:
         if len(pages) % 2 and not sheet.behind:
@@ -85,18 +89,8 @@ def two_sided(sheets: Iterable[Sheet]) -> list[Sheet]:
     return pages
 
 
-def flips_across(settings: PrintSettings) -> bool:
-    """Whether the sheet turns over like a book's page, rather than like a calendar's."""
-    return (settings.backs != "short-edge") == (settings.paper[0] <= settings.paper[1])
-
-
-def behind(point: Point, turn: int, across: bool, paper: Size) -> tuple[float, float, int]:
-    """The place and turn of a back. Positions are mirrored, never artwork; its top is at its front's top."""
-    x, y = point
-    return (paper[0] - x, y, -turn % 360) if across else (x, paper[1] - y, (180 - turn) % 360)
-
-
 def too_large(face: Face, paper: Size, room: str = "the paper") -> Mistake:
+    """Return the Mistake for a piece that doesn't fit in `room`."""
     size = f"{face.width:.4g} × {face.height:.4g} mm"
     message = f"a piece of {size} doesn't fit {room} ({paper[0]:g} × {paper[1]:g} mm)"
     return Mistake("does-not-fit", message, "Use larger paper, or a smaller size, bleed or margin.")

@@ -1,9 +1,8 @@
-"""A piece that is larger than the paper, in sections that lap over each other."""
+"""A piece that is larger than the paper, split into overlapping sections that are glued together."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import product
+from typing import NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
@@ -16,7 +15,6 @@ from deckwright.layout.shapes import (
     Group,
     Paint,
     Path,
-    Point,
     Shape,
     frame_corners,
     outline,
@@ -25,37 +23,37 @@ from deckwright.output import marks
 from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import ROUNDING, Placed, Sheet, too_large
 
-_KEY = 16.0  # mm for the key, where that costs no page
-_LEAST_KEY = 4.0
-_TOOTH, _BETWEEN_TEETH = 2.5, 40.0
+_KEY_HEIGHT, _MIN_KEY_HEIGHT = 16.0, 4.0  # mm: the first, where that costs no page
+_ARROW, _ARROW_SPACING = 2.5, 40.0
 _SEAM = (Paint(None, WHITE, 0.5), Paint(None, BLACK, 0.2, 1.5))
 
 
-@dataclass(frozen=True)
-class Tiling:
+class Tiling(NamedTuple):
+    """How a piece is split into pages."""
+
     columns: int
     rows: int
     turn: int  # of each section, on the paper
 
     @property
     def pages(self) -> int:
+        """The number of pages."""
         return self.columns * self.rows
 
 
-Key = Callable[[Tiling, int, Size], Face]  # says where a page goes, counted from 0, in a face of that size
+DrawKey = Callable[[Tiling, int, Size], Face]  # a diagram of that size, of where a page (from 0) goes
 
 
-def tiled(face: Face, settings: PrintSettings, overlap: float, key: Key) -> list[Sheet]:
-    """On as few pages as fit. Each section is trimmed at its left and top, and laid over the one before."""
-    whole = face.bled_size()
+def tiled(face: Face, settings: PrintSettings, overlap: float, draw_key: DrawKey) -> list[Sheet]:
+    """Split a face over the fewest pages. Each is trimmed at its left and top, and laid over the last."""
     options = []
     for turn in (0, 90):
         room = [side - 2 * settings.margin for side in (settings.paper[::-1] if turn else settings.paper)]
         if min(room) > overlap + 1:
-            counts = (
-                math.ceil((a - overlap) / (b - overlap) - ROUNDING) for a, b in zip(whole, room, strict=True)
+            columns, rows = (
+                max(1, math.ceil((whole - overlap) / (page - overlap) - ROUNDING))
+                for whole, page in zip(face.bled_size(), room, strict=True)
             )
-            columns, rows = (max(1, count) for count in counts)
             options.append(Tiling(columns, rows, turn))
     if not options:
         raise too_large(face, settings.paper)
@@ -63,83 +61,78 @@ def tiled(face: Face, settings: PrintSettings, overlap: float, key: Key) -> list
     if tiling.pages > limits.TILED_PAGES:
         message = f"a piece would take {tiling.pages:,} pages, and the most is {limits.TILED_PAGES}"
         raise Mistake("limit", message, "Use larger paper, or a smaller size, overlap or margin.")
-    return [_page(face, whole, tiling, number, settings, overlap, key) for number in range(tiling.pages)]
+    return [_make_page(face, tiling, number, settings, overlap, draw_key) for number in range(tiling.pages)]
 
 
-def _page(
-    face: Face, whole: Size, tiling: Tiling, number: int, settings: PrintSettings, overlap: float, key: Key
+def _make_page(
+    face: Face, tiling: Tiling, number: int, settings: PrintSettings, overlap: float, draw_key: DrawKey
 ) -> Sheet:
-    """Laid out upright on a page that is then turned, so that all the pages of a file lie the same way."""
+    """Lay a section out upright on a page that is then turned, so that all pages lie the same way."""
     row, column = divmod(number, tiling.columns)
     page = settings.paper[::-1] if tiling.turn else settings.paper
-    step = ((whole[0] - overlap) / tiling.columns, (whole[1] - overlap) / tiling.rows)
-    seen, beside = _section_and_key(page, (step[0] + overlap, step[1] + overlap), settings.margin)
-    left, top = seen.x - column * step[0] + face.bleed, seen.y - row * step[1] + face.bleed
-    shapes = _joins(seen, overlap, column, row, tiling)
+    width, height = face.bled_size()
+    step_x, step_y = (width - overlap) / tiling.columns, (height - overlap) / tiling.rows
+    section, key = _place_section_and_key(page, (step_x + overlap, step_y + overlap), settings.margin)
+    left, top = section.x - column * step_x + face.bleed, section.y - row * step_y + face.bleed
+    shapes: list[Shape] = [*_mark_joins(section, overlap, column, tiling.columns)]
+    # Joins between rows are those between columns, with x and y swapped.
+    for path in _mark_joins(Frame(section.y, section.x, section.h, section.w), overlap, row, tiling.rows):
+        shapes.append(Path(tuple((y, x) for x, y in path.points), path.paint, path.closed))
     if settings.marks != "none" and not face.net:
-        window = Path(tuple((x - left, y - top) for x, y in frame_corners(seen.grown(0.2))), Paint(), True)
-        shapes.append(Group((outline(face, marks.OUTLINE),), left, top, clip=window))
-    upright = Placed(Face(*page, 0, ()), settings.paper[0] / 2, settings.paper[1] / 2, tiling.turn)
-    centre = upright.on_sheet((left + face.width / 2, top + face.height / 2))
-    placed = [Placed(face, *centre, tiling.turn, tuple(map(upright.on_sheet, frame_corners(seen))), True)]
-    if min(beside.w, beside.h) >= _LEAST_KEY:
-        # Beside the section, it reads up the page.
-        size, turn = ((beside.w, beside.h), 0) if beside.w > beside.h else ((beside.h, beside.w), 270)
-        middle = upright.on_sheet((beside.x + beside.w / 2, beside.y + beside.h / 2))
-        placed.append(Placed(key(tiling, number, size), *middle, (tiling.turn + turn) % 360))
-    x, y = upright.on_sheet((0, 0))
-    return Sheet(settings.paper, tuple(placed), (Group(tuple(shapes), x, y, tiling.turn),))
+        clip = Path(tuple((x - left, y - top) for x, y in frame_corners(section.grown(0.2))), Paint(), True)
+        shapes.append(Group((outline(face, marks.OUTLINE),), left, top, clip=clip))
+    to_sheet = Placed(Face(*page, 0, ()), settings.paper[0] / 2, settings.paper[1] / 2, tiling.turn).on_sheet
+    centre = to_sheet((left + face.width / 2, top + face.height / 2))
+    placed = [Placed(face, *centre, tiling.turn, tuple(map(to_sheet, frame_corners(section))), trimmed=True)]
+    if min(key.w, key.h) >= _MIN_KEY_HEIGHT:
+        size, turn = (
+            ((key.w, key.h), 0) if key.w > key.h else ((key.h, key.w), 270)
+        )  # beside, it reads upward
+        centre = to_sheet((key.x + key.w / 2, key.y + key.h / 2))
+        placed.append(Placed(draw_key(tiling, number, size), *centre, (tiling.turn + turn) % 360))
+    return Sheet(settings.paper, tuple(placed), (Group(tuple(shapes), *to_sheet((0, 0)), tiling.turn),))
 
 
-def _section_and_key(page: Size, section: Size, margin: float) -> tuple[Frame, Frame]:
-    """The key goes below or beside, wherever there is more room; if there is none, in the margin."""
-    spare = [side - 2 * margin - own for side, own in zip(page, section, strict=True)]
-    axis = 1 if spare[1] >= min(_KEY + marks.LENGTH, spare[0]) else 0
-    taken = min(spare[axis], _KEY + marks.LENGTH)
-    start = [margin + (spare[each] - taken * (each == axis)) / 2 for each in (0, 1)]
-    gap = max(marks.GAP, taken - _KEY)
-    thickness = max(taken - gap, min(_LEAST_KEY, taken + margin - 2 * gap))
-    seen = Frame(start[0], start[1], *section)
-    length = min(120.0, section[1 - axis] * 0.8)
+def _place_section_and_key(page: Size, size: Size, margin: float) -> tuple[Frame, Frame]:
+    """Put the key below the section or beside it, wherever there is room; failing that, in the margin."""
+    spare_x, spare_y = page[0] - 2 * margin - size[0], page[1] - 2 * margin - size[1]
+    is_below = spare_y >= min(_KEY_HEIGHT + marks.LENGTH, spare_x)
+    taken = min(spare_y if is_below else spare_x, _KEY_HEIGHT + marks.LENGTH)
+    gap = max(marks.GAP, taken - _KEY_HEIGHT)
+    thickness = max(taken - gap, min(_MIN_KEY_HEIGHT, taken + margin - 2 * gap))
+    length = min(120.0, (size[0] if is_below else size[1]) * 0.8)
     inset = min(3.0, length / 10)  # clear of the mark at the section's corner
-    if axis:
-        return seen, Frame(seen.x + inset, seen.y + seen.h + gap, length, thickness)
-    return seen, Frame(seen.x + seen.w + gap, seen.y + inset, thickness, length)
+    if is_below:
+        section = Frame(margin + spare_x / 2, margin + (spare_y - taken) / 2, *size)
+        return section, Frame(section.x + inset, section.y + section.h + gap, length, thickness)
+    section = Frame(margin + (spare_x - taken) / 2, margin + spare_y / 2, *size)
+    return section, Frame(section.x + section.w + gap, section.y + inset, thickness, length)
 
 
-def _joins(seen: Frame, overlap: float, column: int, row: int, tiling: Tiling) -> list[Shape]:
-    """Teeth point at where to trim, and where the next page's edge goes. None shows once they are glued."""
-    shapes: list[Shape] = []
-    sides = (
-        (seen.x, seen.w, seen.y, seen.h, column, tiling.columns, 1),
-        (seen.y, seen.h, seen.x, seen.w, row, tiling.rows, -1),
-    )
-    for start, extent, side, length, place, count, order in sides:
+def _mark_joins(section: Frame, overlap: float, column: int, columns: int) -> list[Path]:
+    """Mark where to trim a section's left, and where the next goes on its right. Glued up, none shows."""
+    left, top, bottom = section.x, section.y, section.y + section.h
+    seam = left + section.w - overlap
+    has_previous, has_next = column > 0, column < columns - 1
+    arrows = max(2, round(section.h / _ARROW_SPACING))
 
-        def line(*points: Point, paint: Paint = marks.MARK, order: int = order) -> Path:
-            return Path(
-                tuple((point[::order][0], point[::order][1]) for point in points), paint, len(points) > 2
-            )
+    def make_arrows(tip: float, base: float, paint: Paint) -> list[Path]:
+        ys = (top + section.h * (n + 0.5) / arrows for n in range(arrows))
+        return [Path(((tip, y), (base, y - _ARROW / 2), (base, y + _ARROW / 2)), paint, True) for y in ys]
 
-        seam = start + extent - overlap
-        cuts = [start] * (place > 0) + [seam] * (place < count - 1)
-        for cut, (end, way) in product(cuts, ((side, -1), (side + length, 1))):
-            shapes.append(line((cut, end + way * marks.GAP), (cut, end + way * (marks.GAP + marks.LENGTH))))
-        teeth = max(2, round(length / _BETWEEN_TEETH))
-        along = [side + length * (n + 0.5) / teeth for n in range(teeth)]
-        if place > 0:
-            shapes.append(line((start - 0.1, side), (start - 0.1, side + length), paint=marks.CUT_LINE))
-            for at in along:
-                points = (
-                    (start - 0.2, at),
-                    (start - _TOOTH, at - _TOOTH / 2),
-                    (start - _TOOTH, at + _TOOTH / 2),
-                )
-                shapes.append(line(*points, paint=Paint(BLACK)))
-        if place < count - 1 and overlap > _TOOTH:
-            edge = seam + 0.5  # so that it is still hidden if the next page is glued a little short
-            shapes += [line((edge, side), (edge, side + length), paint=paint) for paint in _SEAM]
-            for at in along:
-                points = (edge, at), (edge + _TOOTH, at - _TOOTH / 2), (edge + _TOOTH, at + _TOOTH / 2)
-                shapes.append(line(*points, paint=Paint(BLACK, WHITE, 0.25)))
-    return shapes
+    def make_line(x: float, start: float, end: float, paint: Paint) -> Path:
+        return Path(((x, start), (x, end)), paint)
+
+    paths = []
+    for x, is_join in ((left, has_previous), (seam, has_next)):
+        if is_join:
+            paths.append(make_line(x, top - marks.GAP, top - (marks.GAP + marks.LENGTH), marks.MARK))
+            paths.append(make_line(x, bottom + marks.GAP, bottom + (marks.GAP + marks.LENGTH), marks.MARK))
+    if has_previous:
+        paths.append(make_line(left - 0.1, top, bottom, marks.CUT_LINE))
+        paths += make_arrows(left - 0.2, left - _ARROW, Paint(BLACK))
+    if has_next and overlap > _ARROW:
+        edge = seam + 0.5  # so that it is still hidden if the next page is glued a little short
+        paths += [make_line(edge, top, bottom, paint) for paint in _SEAM]
+        paths += make_arrows(edge, edge + _ARROW, Paint(BLACK, WHITE, 0.25))
+    return paths

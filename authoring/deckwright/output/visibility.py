@@ -4,10 +4,9 @@ A PDF keeps whatever it is told to draw. Text off the page or under a box could 
 so could the part of a photograph that a clip cuts away.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from math import ceil, floor
-from typing import Any
+from typing import Any, NamedTuple
 
 from PIL import Image, ImageChops
 from reportlab.graphics import shapes
@@ -18,19 +17,18 @@ from deckwright.layout.shapes import Frame
 
 Matrix = tuple[float, ...]
 
-_WHOLE = Frame(0, 0, 1, 1)
+_PAGE = Frame(0, 0, 1, 1)
 _MITRE = 10  # how far a sharp corner may reach beyond a shape, in widths of its stroke
 _FAINTEST = 2  # in levels of 255: a smaller change doesn't show
-_MOST_LAYERS = 8  # of overlapping texts and bitmaps; each costs a drawing
+_MAX_LAYERS = 8  # of overlapping texts and bitmaps; each costs a drawing
 
 
-@dataclass(frozen=True)
-class PlacedShape:
+class PlacedShape(NamedTuple):
     """A shape on the SVG's page, which is the unit square with its origin at the top left."""
 
     shape: Any
     matrix: Matrix  # from the shape's own coordinates to the page's
-    window: Frame  # the box round what the page and the clips above the shape let through
+    clip: Frame  # the box round what the page and the clips above the shape let through
 
 
 def transform_box(box: Frame, matrix: Matrix) -> Frame:
@@ -41,20 +39,22 @@ def transform_box(box: Frame, matrix: Matrix) -> Frame:
 
 
 def overlaps(one: Frame, other: Frame) -> bool:
+    """Say whether two boxes have any area in common."""
     common = one.overlap(other)
     return common.w > 0 and common.h > 0
 
 
-def drop_clipped_shapes(group: Any, matrix: Matrix, window: Frame = _WHOLE) -> list[PlacedShape]:
+def drop_clipped_shapes(group: Any, matrix: Matrix, clip: Frame = _PAGE) -> list[PlacedShape]:
     """Remove the shapes that lie wholly off the page or outside a clip, and return the others."""
-    matrix, kept, placed = mmult(matrix, group.transform), [], []
+    matrix = mmult(matrix, group.transform)
+    kept, placed = [], []
     for shape in group.contents:
         if isinstance(shape, shapes.Group):
-            placed += drop_clipped_shapes(shape, matrix, window)
+            placed += drop_clipped_shapes(shape, matrix, clip)
         elif getattr(shape, "isClipPath", False):  # it clips the rest of its group
-            window = window.overlap(transform_box(_measure(shape), matrix))
-        elif overlaps(window, transform_box(_measure(shape), matrix)):
-            placed.append(PlacedShape(shape, matrix, window))
+            clip = clip.overlap(transform_box(_find_ink_box(shape), matrix))
+        elif overlaps(clip, transform_box(_find_ink_box(shape), matrix)):
+            placed.append(PlacedShape(shape, matrix, clip))
         else:
             continue
         kept.append(shape)
@@ -62,7 +62,7 @@ def drop_clipped_shapes(group: Any, matrix: Matrix, window: Frame = _WHOLE) -> l
     return placed
 
 
-def _measure(shape: Any) -> Frame:
+def _find_ink_box(shape: Any) -> Frame:
     """Return a box that holds all of a shape's ink, in its own coordinates."""
     if not getattr(shape, "points", True):
         return Frame(0, 0, 0, 0)
@@ -73,13 +73,13 @@ def _measure(shape: Any) -> Frame:
     return box.grown(_MITRE * shape.strokeWidth / 2) if getattr(shape, "strokeColor", None) else box
 
 
-def find_seen_part(bitmap: PlacedShape, seen: Frame) -> Frame:
-    """Return the part of a bitmap that shows when `seen` of the page does, as shares from its top left."""
+def find_visible_part(bitmap: PlacedShape, visible: Frame) -> Frame:
+    """Return the part of a bitmap that shows when `visible` of the page does, as shares from its top left."""
     image = bitmap.shape
     to_page = mmult(bitmap.matrix, (image.width, 0, 0, -image.height, image.x, image.y + image.height))
-    if not overlaps(bitmap.window, seen):
+    if not overlaps(bitmap.clip, visible):
         return Frame(0, 0, 0, 0)
-    return _WHOLE.overlap(transform_box(bitmap.window.overlap(seen), inverse(to_page)))
+    return _PAGE.overlap(transform_box(bitmap.clip.overlap(visible), inverse(to_page)))
 
 
 def all_boxes_show(
@@ -89,25 +89,24 @@ def all_boxes_show(
 
     `draw_without` draws the page with some shapes left out.
     """
-    layers: list[_Layer] = []
+    layers: list[_DisjointShapes] = []
     for shape, frames in boxes:
-        own = list(_in_pixels(frames, drawn.size))
+        own = [_to_pixels(frame, drawn.size) for frame in frames]
         layer = next((each for each in layers if each.has_room_for(own)), None)
         if layer is None:
-            layers.append(layer := _Layer(drawn.size))
-        if len(layers) > _MOST_LAYERS:
+            layers.append(layer := _DisjointShapes(drawn.size))
+        if len(layers) > _MAX_LAYERS:
             return False
         layer.add(shape, own)
     for layer in layers:
-        change = ImageChops.difference(drawn, draw_without(layer.shapes)).point(
-            lambda level: level > _FAINTEST
-        )
+        change = ImageChops.difference(drawn, draw_without(layer.shapes))
+        change = change.point(lambda level: level > _FAINTEST)
         if not all(change.crop(box).getbbox(alpha_only=False) for box in layer.boxes):
             return False
     return True
 
 
-class _Layer:
+class _DisjointShapes:
     """Shapes whose boxes don't overlap, so that one drawing without them all tests each of them."""
 
     def __init__(self, size: Pixels) -> None:
@@ -125,9 +124,8 @@ class _Layer:
             self.boxes.append(box)
 
 
-def _in_pixels(frames: Iterable[Frame], size: Pixels) -> Iterator[Crop]:
+def _to_pixels(frame: Frame, size: Pixels) -> Crop:
     width, height = size
-    for frame in frames:
-        box = frame.overlap(_WHOLE) if overlaps(frame, _WHOLE) else Frame(0, 0, 0, 0)
-        right, bottom = ceil((box.x + box.w) * width), ceil((box.y + box.h) * height)
-        yield floor(box.x * width), floor(box.y * height), right, bottom
+    box = frame.overlap(_PAGE) if overlaps(frame, _PAGE) else Frame(0, 0, 0, 0)
+    right, bottom = ceil((box.x + box.w) * width), ceil((box.y + box.h) * height)
+    return floor(box.x * width), floor(box.y * height), right, bottom

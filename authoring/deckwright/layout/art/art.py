@@ -1,4 +1,4 @@
-"""A designer's picture, checked once and shared by every face that shows it. It holds no pixels."""
+"""A designer's picture, validated once and shared by every face that shows it. It holds no pixels."""
 
 import hashlib
 from abc import ABC, abstractmethod
@@ -12,46 +12,46 @@ from deckwright.core.errors import Mistake
 from deckwright.core.tasks import Allowance
 from deckwright.core.wording import quoted
 
+Pixels = tuple[int, int]  # width, height
+Crop = tuple[int, int, int, int]  # left, top, right, bottom
+
 # The milliseconds that the game's SVGs have left, while one of them is read. Drawing one can only be timed.
 SVG_TIME: ContextVar[Budget | None] = ContextVar("svg_time", default=None)
+PIXELS_IN_MEMORY = Allowance(60_000_000)  # over all threads
+_COLOUR_TOLERANCE = 24  # levels of 255: what soft edges and lossy formats add
+_SOLID_ALPHA = 64
 
 
-class Work(NamedTuple):
-    """What one picture costs."""
+class PictureCost(NamedTuple):
+    """What one picture counts towards the limits on a game."""
 
     pixels: int = 0
-    elements: int = 0
-    held: int = 0  # bytes that stay in memory
+    elements: int = 0  # of an SVG
+    memory: int = 0  # bytes that stay loaded
 
 
 class OverBudget(Mistake):
-    """No one picture is at fault, and every later one would be refused too."""
-
-
-Pixels = tuple[int, int]
-Crop = tuple[int, int, int, int]  # left, top, right, bottom
-
-IN_MEMORY = Allowance(60_000_000)  # pixels, over all threads
-_SAME_COLOUR = 24  # levels of 255: what soft edges and lossy formats add
-_SOLID = 64  # alpha
+    """A game's pictures together pass a limit. No one is at fault, and every later one is refused too."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Art(ABC):
-    has_pixels: ClassVar[bool]  # of its own, so that it can be too small
+    """A picture of any kind: a bitmap, an SVG or a colour glyph."""
+
+    has_pixels: ClassVar[bool] = False  # of its own, so that its resolution can be too low
     is_svg: ClassVar[bool] = False
 
-    key: str  # of its contents
+    key: str  # a hash of its contents
     name: str  # as it was first named, for messages
     file: str = ""  # as findings show it
-    width: float  # upright: pixels, or an SVG's own units
+    width: float  # when upright, in pixels or an SVG's own units
     height: float
-    work: Work
-    lossy: bool = False  # as a photograph is saved, and so may be again
+    cost: PictureCost
+    lossy: bool = False  # it was saved as a photograph is, and so may be again
     ink: str = ""  # "#rrggbb", in place of its own colour
     takes_ink: bool = False  # it leaves its colour to whatever shows it
-    omissions: tuple[Mistake, ...] = ()  # what it prints without
-    known: dict[str, Any] = field(default_factory=dict)  # what has been found out, by drawing it
+    omissions: tuple[Mistake, ...] = ()  # warnings of what it prints without
+    cache: dict[str, Any] = field(default_factory=dict)  # what drawing it has shown; its copies share this
 
     def __post_init__(self) -> None:
         if max(self.width / self.height, self.height / self.width) > limits.IMAGE_THINNESS:
@@ -63,54 +63,54 @@ class Art(ABC):
 
     @property
     def fault(self) -> Mistake | None:
-        """What vetting found wrong with it, if it has been vetted."""
-        return self.known.get("fault")
+        """The damage that the gallery found in it, if it has been validated."""
+        return self.cache.get("fault")
 
     @abstractmethod
-    def size_within(self, width: float) -> Pixels:
-        """The best size to draw it at, of at most about that width."""
+    def choose_size(self, width: float) -> Pixels:
+        """Return the best size to render it at, no wider than about `width`."""
 
     @abstractmethod
-    def pixels(self, size: Pixels, crop: Crop | None = None) -> Any:
-        """Upright and in sRGB, as a Pillow image in L, RGB or RGBA. `crop` is within `size`."""
+    def render(self, size: Pixels, crop: Crop | None = None) -> Any:
+        """Return a Pillow image in L, RGB or RGBA, upright and in sRGB. `crop` is within `size`."""
 
-    @abstractmethod
-    def vet(self) -> None:
-        """Reads all of it, so that damage is found by `check` and not while printing."""
+    def validate(self) -> None:
+        """Raise Mistake if it is damaged, so that `check` finds that before anything is printed."""
+        self.render_thumbnail()
 
-    def cut_jpeg(self, crop: Crop) -> bytes | None:
+    def crop_jpeg(self, crop: Crop) -> bytes | None:
         """Return that part without metadata, if the file is a JPEG that needs no turning or converting."""
         return None
 
     def width_to_cover(self, width: float, height: float) -> float:
-        """Stretched over that box, it needs as many pixels as it does at this width."""
+        """Return the least width at which it covers a box, keeping its proportions."""
         return max(width, height * self.width / self.height)
 
-    def scaled(self, width: float) -> Pixels:
+    def scale_to(self, width: float) -> Pixels:
+        """Return its size in whole pixels at this width."""
         return max(1, round(width)), max(1, round(width * self.height / self.width))
 
-    def sample(self, side: int = 256) -> Any:
-        return self.pixels(self.size_within(side * min(1, self.width / self.height)))
+    def render_thumbnail(self) -> Any:
+        """Render it at up to 256 pixels along its longer side."""
+        return self.render(self.choose_size(256 * min(1, self.width / self.height)))
 
     def has_one_colour(self) -> bool:
-        """On a clear ground: it is then a silhouette, which any other colour suits as well."""
-        if "one colour" not in self.known:
+        """Say whether it is a silhouette on a clear ground, which any other colour would suit as well."""
+        if "one colour" not in self.cache:
             from PIL import ImageStat
 
-            *colours, alpha = self.sample().convert("RGBA").split()
-            solid = alpha.point(lambda value: 255 * (value >= _SOLID))
+            *colours, alpha = self.render_thumbnail().convert("RGBA").split()
+            solid = alpha.point(lambda value: 255 if value >= _SOLID_ALPHA else 0)
             ranges = [ImageStat.Stat(band, solid).extrema[0] for band in colours]
-            self.known["one colour"] = alpha.getextrema()[0] < _SOLID and all(
-                most - least <= _SAME_COLOUR for least, most in ranges
-            )
-        return bool(self.known["one colour"])
+            is_even = all(most - least <= _COLOUR_TOLERANCE for least, most in ranges)
+            self.cache["one colour"] = is_even and alpha.getextrema()[0] < _SOLID_ALPHA
+        return bool(self.cache["one colour"])
 
-    def inked(self, ink: str) -> Self:
+    def recolour(self, ink: str) -> Self:
+        """Return a copy that is drawn in the colour `ink`."""
         return replace(self, key=self.key + ink, ink=ink)
 
 
-def key_of(*parts: bytes) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(part)
-    return digest.hexdigest()[:20]
+def hash_content(*parts: bytes) -> str:
+    """Return a short hash of the parts together."""
+    return hashlib.sha256(b"".join(parts)).hexdigest()[:20]

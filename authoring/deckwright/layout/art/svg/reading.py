@@ -1,7 +1,8 @@
-"""An SVG file to art, stage by stage."""
+"""An SVG as an `Art`, and the stages that make one of a file."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any
 
@@ -10,105 +11,144 @@ from lxml import etree
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted, suggestion
-from deckwright.layout.art.art import Pixels, Work, key_of
-from deckwright.layout.art.svg.document import Svg
-from deckwright.layout.art.svg.excerpts import Document, cost_of, expand_uses
-from deckwright.layout.art.svg.geometry import UNSCALED, frame_part, frame_whole, own_view, unscale_strokes
-from deckwright.layout.art.svg.lettering import choose_fonts
-from deckwright.layout.art.svg.links import resolve_links
-from deckwright.layout.art.svg.omissions import Suspect, judge, unknown_effects, unpicked_symbols
-from deckwright.layout.art.svg.rasteriser import rasterise
-from deckwright.layout.art.svg.styles import USES_VARIABLES, fill_variables, flatten
-from deckwright.layout.art.svg.tree import PAINTS, Box, fault, named, parse, tag_of, view_box
+from deckwright.layout.art.art import Art, Crop, PictureCost, Pixels, hash_content
+from deckwright.layout.art.svg import excerpts, geometry, omissions, styles, tree
+from deckwright.layout.art.svg.fonts import SvgFont, choose_fonts
+from deckwright.layout.art.svg.rasteriser import rasterise_svg
+from deckwright.layout.art.svg.tree import PAINTS, make_mistake, qualify
+from deckwright.layout.shapes import Frame
 
-_PROBE = (256, 256)
-_PHOTOGRAPH = 250_000  # pixels: with such a JPEG in it, an SVG is no line art
+_PROBE_SIZE = (256, 256)  # at which to see whether something unprintable would show
+_PHOTOGRAPH_PIXELS = 250_000  # with such a JPEG in it, an SVG is no line art
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Svg(Art):
+    """An SVG that has been rewritten as one plain, self-contained document."""
+
+    is_svg = True
+
+    markup: str  # its root has a width, a height and a viewBox
+    fonts: tuple[SvgFont, ...]
+    vector_cost: float  # in plain elements
+
+    def choose_size(self, width: float) -> Pixels:
+        """Return its size at that width, or the largest that the limit on pixels allows."""
+        return self.scale_to(min(width, math.sqrt(limits.SVG_PIXELS * self.width / self.height)))
+
+    def render(self, size: Pixels, crop: Crop | None = None) -> Any:
+        """Rasterise it in RGBA, drawing only the part `crop`."""
+        markup = etree.tostring(self.make_tree(), encoding="unicode") if self.ink else self.markup
+        left, top, right, bottom = crop or (0, 0, *size)
+        across, down = self.width / size[0], self.height / size[1]
+        view = Frame(left * across, top * down, (right - left) * across, (bottom - top) * down)
+        return rasterise_svg(markup, view, (right - left, bottom - top), self.fonts, self.name)
+
+    def has_one_colour(self) -> bool:
+        """Say whether it is a silhouette with no bitmap within, which wouldn't take the ink."""
+        return not self.cost.pixels and super().has_one_colour()
+
+    def make_tree(self) -> Any:
+        """Parse the markup afresh, and return its root, coloured in the ink if there is one."""
+        root = etree.fromstring(self.markup, etree.XMLParser(huge_tree=True))
+        if self.ink and self.takes_ink:
+            root.set("color", self.ink)
+        elif self.ink:
+            root.set("fill", root.get("fill", self.ink))
+            in_masks = {node for mask in root.iter(qualify("mask")) for node in mask.iter()}
+            for node in set(root.iter()) - in_masks:
+                for key in PAINTS:
+                    if not (paint := node.get(key, "none")).startswith(("none", "url(", "inherit")):
+                        node.set(key, self.ink + (paint[7:] if paint[0] == "#" else ""))  # with its alpha
+        return root
 
 
 def read_svg(
     data: bytes,
     name: str,
     part: str = "",
-    own_fonts: Sequence[bytes] = (),
+    game_fonts: Sequence[bytes] = (),
     in_place: bool = False,
     depth: int = 0,
 ) -> Svg:
-    """`part` is the id of the element to draw alone: cropped to it, or `in_place` on the whole page."""
+    """Read an SVG file. Raises Mistake if it is damaged, passes a limit, or needs anything outside itself.
+
+    `part` is the id of an element to draw alone: cropped to it, or `in_place` on the whole page.
+    """
     if depth > limits.SVG_WITHIN_SVG:
-        raise fault(name, f"has SVG pictures within each other over {limits.SVG_WITHIN_SVG} deep", "limit")
-    document, suspects = (_sheet if part else _document)(data, name), list[Suspect]()
-    picked = _element(document, part, name) if part else document.root
-    root = document.excerpt(document.root if tag_of(picked) == "view" else picked)
-    unpicked = () if part else unpicked_symbols(document, root, name)
-    cost = cost_of(root, name)
-    expand_uses(root, f"{UNSCALED} or {USES_VARIABLES}", name)
-    fill_variables(root, name)
-    pictures = resolve_links(root, name, partial(_within, name, own_fonts, depth + 1), suspects)
-    fonts = choose_fonts(root, document.faces, own_fonts, name, suspects)
-    if within := [font for each in pictures if isinstance(each, Svg) for font in each.fonts]:
-        fonts = tuple(dict.fromkeys([*fonts, *within]))
-        etree.SubElement(root, named("text"))  # resvg loads fonts only if the outermost picture has text
+        cause = f"has SVG pictures within each other over {limits.SVG_WITHIN_SVG} deep"
+        raise tree.make_limit_mistake(name, cause)
+    source, ids, font_faces = _parse_icon_sheet(data, name) if part else _parse_styled(data, name)
+    if part and part not in ids:
+        remedy = f"{suggestion(part, list(ids)[:5000])}After # comes the id of one of its elements."
+        raise make_mistake(name, f"has no element with the id {quoted(part)}", remedy=remedy)
+    picked = ids[part] if part else source
+    root = excerpts.copy_excerpt(source, ids, source if tree.get_tag(picked) == "view" else picked)
+    blank = () if part or len(root) else omissions.warn_of_unused_symbols(ids, name)
+    cost = excerpts.estimate_cost(root, name)
+    # The renderers pass neither of these down through a `use`.
+    excerpts.expand_uses(root, f"{geometry.NON_SCALING} or {styles.USES_VARIABLES}", name)
+    styles.resolve_variables(root, name)
 
-    def draw(tree: Any, view: Box, size: Pixels) -> Any:
-        markup = etree.tostring(tree, encoding="unicode")
-        return rasterise(markup, view, size, [font.source for font in fonts], name)
+    unprintable: list[omissions.Unprintable] = []
+    read_inner = partial(read_svg, name=name, game_fonts=game_fonts, depth=depth + 1)
+    pictures = omissions.resolve_links(root, name, read_inner, unprintable)
+    fonts = choose_fonts(root, font_faces, game_fonts, name, unprintable)
+    if inner_fonts := [font for each in pictures if isinstance(each, Svg) for font in each.fonts]:
+        fonts = tuple(dict.fromkeys([*fonts, *inner_fonts]))
+        etree.SubElement(root, qualify("text"))  # resvg loads fonts only if the outermost picture has text
 
-    if (in_place or picked is document.root) and (view := own_view(root)):
-        frame_whole(root, view)
-    elif (root := frame_part(root, view_box(picked), draw)) is None:
-        if unpicked:
-            raise Mistake("bad-image", unpicked[0].message, unpicked[0].remedy)
-        raise fault(name, f"shows nothing at {quoted(part)}" if part else "has no size, and shows nothing")
-    width, height = float(root.get("width")), float(root.get("height"))
-    if not all(1e-3 < side < 1e7 for side in (width, height)):
-        raise fault(name, "has no size that can be printed", remedy="Give it a viewBox.")
-    unscale_strokes(root)
-    omissions = judge(suspects, lambda: draw(root, Box(0, 0, width, height), _PROBE).tobytes())
-    omissions += unknown_effects(root, name) + unpicked
-    takes_ink = _leave_colour_open(root)
+    def render(node: Any, view: Frame, size: Pixels) -> Any:
+        return rasterise_svg(etree.tostring(node, encoding="unicode"), view, size, fonts, name)
+
+    if (in_place or picked is source) and (view := geometry.find_page(root)):
+        geometry.frame_page(root, view)
+    elif (root := geometry.frame_content(root, tree.read_view_box(picked), render)) is None:
+        if blank:
+            raise Mistake("bad-image", blank[0].message, blank[0].remedy)
+        cause = f"shows nothing at {quoted(part)}" if part else "has no size, and shows nothing"
+        raise make_mistake(name, cause)
+    page = Frame(0, 0, float(root.get("width")), float(root.get("height")))
+    if not (1e-3 < page.w < 1e7 and 1e-3 < page.h < 1e7):
+        raise make_mistake(name, "has no size that can be printed", remedy="Give it a viewBox.")
+    geometry.fix_non_scaling_strokes(root)
+
+    warnings = omissions.judge_unprintable(unprintable, lambda: render(root, page, _PROBE_SIZE).tobytes())
+    warnings += omissions.warn_of_unsupported_effect(root, name) + blank
+    takes_ink = _prepare_for_ink(root)
     markup = etree.tostring(root, encoding="unicode")
-    own = [font.source for font in fonts if isinstance(font.source, bytes)]
-    elements = max(cost.elements, len(markup) / limits.CHARACTERS_AN_ELEMENT)
+    font_files = [font.source for font in fonts if isinstance(font.source, bytes)]
+    elements = math.ceil(max(cost.as_pixels, len(markup) / limits.CHARACTERS_AN_ELEMENT))
     return Svg(
-        key=key_of(markup.encode(), repr(omissions).encode(), *own),
+        key=hash_content(markup.encode(), repr(warnings).encode(), *font_files),
         name=f"{name}#{part}" if part else name,
-        width=width,
-        height=height,
-        work=Work(sum(each.work.pixels for each in pictures), math.ceil(elements), len(markup)),
-        lossy=any(each.lossy and each.work.pixels >= _PHOTOGRAPH for each in pictures),
+        width=page.w,
+        height=page.h,
+        cost=PictureCost(sum(each.cost.pixels for each in pictures), elements, len(markup)),
+        lossy=any(each.lossy and each.cost.pixels >= _PHOTOGRAPH_PIXELS for each in pictures),
         takes_ink=takes_ink,
-        omissions=omissions,
+        omissions=warnings,
         markup=markup,
         fonts=fonts,
         vector_cost=cost.as_vectors,
     )
 
 
-def _within(name: str, own_fonts: Sequence[bytes], depth: int, data: bytes) -> Svg:
-    return read_svg(data, name, "", own_fonts, depth=depth)
+def _parse_styled(data: bytes, name: str) -> tuple[Any, dict[str, Any], list[styles.FontFace]]:
+    """Return a file's root with its styles inlined, its elements by id, and its font faces."""
+    root = tree.parse_svg(data, name)
+    font_faces = styles.inline_styles(root, name)
+    return root, tree.index_by_id(root), font_faces
 
 
-def _document(data: bytes, name: str) -> Document:
-    root = parse(data, name)
-    return Document(root, flatten(root, name))
+_parse_icon_sheet = lru_cache(maxsize=4)(_parse_styled)  # many icons come from one file; none changes it
 
 
-_sheet = lru_cache(maxsize=4)(_document)  # many icons come from one file
-
-
-def _element(document: Document, part: str, name: str) -> Any:
-    if part not in document.ids:
-        remedy = f"{suggestion(part, list(document.ids)[:5000])}After # comes the id of one of its elements."
-        raise fault(name, f"has no element with the id {quoted(part)}", remedy=remedy)
-    return document.ids[part]
-
-
-def _leave_colour_open(root: Any) -> bool:
-    """Whether it uses `currentColor`. One that names no colour at all is made to."""
+def _prepare_for_ink(root: Any) -> bool:
+    """Make an SVG that names no colour use `currentColor`, and say whether it now leaves that colour open."""
     paints = {value.strip().lower() for key in PAINTS for value in root.xpath(f"//@{key}")}
     if paints <= {"none", "inherit"} and not root.xpath("//*[@href][local-name() = 'image']"):
         root.set("fill", root.get("fill", "currentColor"))
-        for node in root.xpath("//*[@color]"):
-            del node.attrib["color"]
+        etree.strip_attributes(root, "color")
         return True
     return "currentcolor" in paints and "color" not in root.attrib

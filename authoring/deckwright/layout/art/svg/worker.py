@@ -11,32 +11,31 @@ import sys
 import time
 from contextlib import suppress
 
-_MEMORY = 4 * 2**30
+_MAX_MEMORY = 4 * 2**30
 
 
-def _draw(markup: str, fonts: list[str]) -> bytes | str:
-    """A PNG, or what went wrong."""
+def _render(markup: str, fonts: list[str]) -> bytes | str:
+    """Return a PNG, or a message that says what went wrong."""
     try:
         import resvg_py
 
-        return bytes(
-            resvg_py.svg_to_bytes(
-                markup,
-                dpi=96,
-                skip_system_fonts=True,
-                font_files=fonts,
-                font_family="Noto Sans",
-                serif_family="Noto Sans",
-                languages=["en"],
-                resources_dir=__file__,  # no folder, so no relative link leads anywhere
-            )
+        png = resvg_py.svg_to_bytes(
+            markup,
+            dpi=96,
+            skip_system_fonts=True,
+            font_files=fonts,
+            font_family="Noto Sans",
+            serif_family="Noto Sans",
+            languages=["en"],
+            resources_dir=__file__,  # no folder, so no relative link leads anywhere
         )
+        return bytes(png)
     except BaseException as failure:  # a panic is no Exception
         return str(failure)
 
 
-def _allow(seconds: float) -> None:
-    """Ends this process after that much processor time; on Windows, which can't, that much time at all."""
+def _set_time_limit(seconds: float) -> None:
+    """End this process after so much processor time, or on Windows real time. Zero lifts the limit."""
     if sys.platform != "win32":
         signal.setitimer(signal.ITIMER_PROF, seconds)
     elif seconds:
@@ -46,20 +45,21 @@ def _allow(seconds: float) -> None:
 
 
 def main() -> None:
+    """Answer pickled requests on standard input until it closes."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     with suppress(ImportError, ValueError, OSError):
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
+        resource.setrlimit(resource.RLIMIT_AS, (_MAX_MEMORY, _MAX_MEMORY))
     sys.path[:] = sys.argv[1].split(os.pathsep)
     with suppress(EOFError):
         while True:
             markup, fonts, seconds = pickle.load(sys.stdin.buffer)
             start = time.process_time()
-            _allow(seconds)
-            result = _draw(markup, fonts)
-            _allow(0)
+            _set_time_limit(seconds)
+            result = _render(markup, fonts)
+            _set_time_limit(0)
             pickle.dump((result, time.process_time() - start), sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
