@@ -59,7 +59,9 @@ def test_commands_take_the_flags_that_they_are_shown_with():
     for command, rest in shown:
         assert set(re.findall(r"--[a-z-]+", rest)) <= flags[command], f"deckwright {command}{rest}"
     of_other_programs = {"--python"}
-    assert set(re.findall(r"`(--[a-z][a-z-]*)", text)) - set().union(*flags.values(), of_other_programs) == set()
+    assert (
+        set(re.findall(r"`(--[a-z][a-z-]*)", text)) - set().union(*flags.values(), of_other_programs) == set()
+    )
 
 
 @pytest.mark.parametrize("target", sorted(names(column(PAGES["export.md"].partition("\n## ")[0]))))

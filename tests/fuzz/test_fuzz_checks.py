@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import deckwright
+from deckwright.analysis import analyse
 from deckwright.project.loading import read_game
 from deckwright.report.makeup import makeups
 from deckwright.report.plots import bar_plot, panels
-from deckwright.stages.analysing import analyse
 from support import make_game
 
 NUMBERS = st.sampled_from([0, 1, 1, 2, 2, 3, 7, -1, 0.1, 1 / 3, 1e-9, 1e14, 10**17])

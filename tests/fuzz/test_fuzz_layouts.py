@@ -27,7 +27,7 @@ from deckwright.layout.text.typesetting import ShapedText, place_text
 from deckwright.layout.text.unicode import normalise
 from deckwright.output.pdf import paint
 from deckwright.output.sheets import Placed, Sheet
-from deckwright.pieces.decks import face_maker
+from deckwright.pipeline import make_face_maker
 from deckwright.project.findings import catalogue
 from deckwright.words.language import NO_LANGUAGE
 from support import make_game
@@ -316,7 +316,7 @@ def test_any_layout_is_refused_or_paints_a_sound_pdf_whatever_was_drawn_before(l
     (loaded.path / "layouts/cards.yaml").write_text(json.dumps(layout, ensure_ascii=False), "utf-8")
     findings, (deck,) = [], loaded.decks()
     library = Library(loaded.folder, loaded.plugin.home, findings)
-    together, alone = (face_maker(loaded.look, library, loaded.printing) for _ in range(2))
+    together, alone = (make_face_maker(loaded.look, library, loaded.printing) for _ in range(2))
     area = Area(*CARDS["poker"], bleed, 3)
     faces = [together.sides(deck, piece, area)[0] for piece in deck.pieces]
     codes = {finding.code for finding in findings + together.findings}

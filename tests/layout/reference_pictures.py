@@ -9,9 +9,8 @@ from deckwright import load
 from deckwright.core.lengths import INCH
 from deckwright.output.raster import face_pictures, rasterise
 from deckwright.output.sheets import Sheet
-from deckwright.pieces.decks import face_maker
-from deckwright.pieces.settings import overridden
-from deckwright.stages.laying_out import lay_out
+from deckwright.pieces.settings import override_settings
+from deckwright.pipeline import lay_out, make_face_maker
 
 HERE = Path(__file__).parent
 REFERENCES = HERE / "references"
@@ -80,12 +79,14 @@ def _faces():
                     )
     faces["common/guide.choices"] = printouts["dice-t"].parts[-1].sheets[0].faces[0].face
     for picture, (name, fields, size) in _OTHERS.items():
-        faces[picture] = printouts[name].maker.extra(Path(picture).stem, fields, size)
+        faces[picture] = printouts[name].context.maker.extra(Path(picture).stem, fields, size)
     faces |= _of_every_kind()
-    shapes, makers = load(HERE / "shapes"), [printout.maker for printout in printouts.values()]
+    shapes, makers = load(HERE / "shapes"), [printout.context.maker for printout in printouts.values()]
     for ending, low_ink in (("", False), (".low-ink", True)):
         makers.append(
-            face_maker(shapes.look, shapes.library, overridden(shapes.printing, {"low_ink": low_ink}))
+            make_face_maker(
+                shapes.look, shapes.library, override_settings(shapes.printing, {"low_ink": low_ink})
+            )
         )
         for layout in shapes.library.own:
             faces[f"shapes/{layout}{ending}"] = makers[-1].extra(layout, {}, shapes.printing.card)

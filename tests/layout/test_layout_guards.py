@@ -52,7 +52,7 @@ def png(width=1, height=1):
 
 
 def many_scans():
-    Image.new("L", (600, 600)).save(file := io.BytesIO(), "JPEG", progressive=True)
+    Image.new("L", (8, 8)).save(file := io.BytesIO(), "JPEG", progressive=True)
     data = file.getvalue()
     return data[:-2] + data[data.rindex(b"\xff\xda") : -2] * limits.JPEG_SCANS + data[-2:]
 

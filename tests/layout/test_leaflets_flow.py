@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from deckwright import load, render
-from deckwright.pieces.decks import face_maker
+from deckwright.pipeline import make_face_maker
 from support import CONTENT, GAMES, MM, found, page_texts
 
 # Model-written, and about a third longer than the English.
@@ -199,7 +199,7 @@ def test_a_stack_that_overflows_blames_a_card_for_its_own_text_before_a_longer_l
 @pytest.mark.parametrize(("many", "words"), [(0, 0), (1, 300), (12, 20), (25, 8)])
 def test_a_leaflet_takes_any_number_of_steps(many, words):
     loaded = load(GAMES / "small-tidbit")
-    maker = face_maker(loaded.look, loaded.library, loaded.printing)
+    maker = make_face_maker(loaded.look, loaded.library, loaded.printing)
     fields = {"fewest": 2, "most": 4, "rounds": 3, "emblem": "flag", "steps": [filler(words)] * many}
     maker.extra("leaflet", fields | {"setup": filler(99), "ending": filler(106)}, (190, 260))
     assert maker.findings == []
@@ -211,7 +211,7 @@ def test_the_example_makes_room_for_any_special_cards_and_dice(kinds):
     loaded.look.labels |= {name: filler(words) for name, words in MOST_WORDS.items()}
     fields = loaded.plugin.decks(loaded.model)[0].pieces[0].fields
     most = fields["example"] | {"roll": list(islice(cycle(fields["example"]["roll"]), 24))}
-    maker = face_maker(loaded.look, loaded.library, loaded.printing)
+    maker = make_face_maker(loaded.look, loaded.library, loaded.printing)
     for example in (most, None):
         for height in (260, 277, 326):
             maker.extra("rules", {**fields, "kinds": kinds, "dice": 24, "example": example}, (190, height))

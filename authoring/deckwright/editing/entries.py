@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
+from deckwright.core.budget import Budget
 from deckwright.core.errors import ContentError
 from deckwright.core.findings import Change, Finding, error
 from deckwright.core.located import Location, Map
@@ -19,7 +20,7 @@ from deckwright.editing.values import Route, Unsafe, is_same, merge_values, repl
 from deckwright.formats.delimited import dialect_of
 from deckwright.formats.folder import Folder, is_table
 from deckwright.formats.listing import KEY, Listing
-from deckwright.formats.tables import cell_items
+from deckwright.formats.tables import split_list_cell
 from deckwright.project.entries import ColumnMap, map_columns
 from deckwright.project.sources import DeckFiles, Source, describe_wanted_table
 
@@ -58,7 +59,7 @@ class EntryFile(ABC):
         values = dict(entry) if isinstance(entry, Map) else {}
         for key, value in values.items():
             if value and any(self.roles.is_list(key, field) for field in self.roles.fields.get(key, ())):
-                values[key] = cell_items(value, entry.at, [len(value) + 2])
+                values[key] = split_list_cell(value, entry.at, Budget(len(value) + 2))
         return values
 
     def has_key(self, index: int) -> bool:

@@ -165,13 +165,6 @@ def _read_header(header: Row, locate: _Locate, findings: list[Finding]) -> dict[
     return columns
 
 
-def cell_items(text: str, at: Location, remaining: list[int]) -> Any:
-    """Call `split_list_cell` with a budget of `remaining[0]` values, and leave there what is left."""
-    items = split_list_cell(text, at, budget := Budget(remaining[0]))
-    remaining[0] = budget.steps
-    return items
-
-
 def split_list_cell(text: str, at: Location, budget: Budget) -> Any:
     """Return the items of a cell that holds a list. The budget is how many more values its table may have."""
     bracketed = text[0] + text[-1] == "[]"  # as YAML, JSON or Python writes a list

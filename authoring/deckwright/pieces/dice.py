@@ -13,6 +13,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from deckwright.core import limits
+from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake, collecting
 from deckwright.core.findings import Finding
 from deckwright.core.lengths import length_between
@@ -124,11 +125,11 @@ def _read_die(die: Piece, entry: Map) -> Piece:
 
 def _split_faces(text: str, entry: Map) -> list[Any]:
     """Split a spreadsheet's cell of faces: it has commas or spaces between, or a character each."""
-    from deckwright.formats.tables import cell_items
+    from deckwright.formats.tables import split_list_cell
     from deckwright.layout.text.unicode import letters
 
     if re.search("[,;\n]", text := text.strip()):
-        return list(map(str, cell_items(text, entry.where("faces"), [10 * limits.FACES_OF_A_DIE])))
+        return list(map(str, split_list_cell(text, entry.where("faces"), Budget(10 * limits.FACES_OF_A_DIE))))
     if " " in text:
         return text.split()
     if len(faces := letters(text)) not in _USUAL_FACES:

@@ -10,6 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 from deckwright.core import limits
+from deckwright.core.budget import Budget
 from deckwright.core.errors import ContentError, UsageError, refusal
 from deckwright.core.fields import Fields
 from deckwright.core.filters import some_matching
@@ -30,7 +31,7 @@ from deckwright.formats.coercion import Expectation, coerce
 from deckwright.formats.folder import YAML
 from deckwright.formats.listing import KEY, Listing, packed_in
 from deckwright.formats.schemas import conform
-from deckwright.formats.tables import cell_items
+from deckwright.formats.tables import split_list_cell
 from deckwright.formats.workbooks.cells import folded
 from deckwright.project.game import Game
 from deckwright.project.sources import DeckFiles, Source, expect_entry
@@ -73,7 +74,7 @@ class ColumnMap:
             for key, fields in self.fields.items()
         }
         mapped = Seq(entries.at)
-        budget = [limits.VALUES]
+        budget = Budget(limits.VALUES)
         for index in indexes:
             entry = raw = entries[index]
             if not is_identity and isinstance(raw, Map):
@@ -81,7 +82,7 @@ class ColumnMap:
                 for key, value in raw.items():
                     for field, is_list, blames_cell in plan[key]:
                         at = raw.where(key)
-                        read = cell_items(value, at, budget) if is_list and value else value
+                        read = split_list_cell(value, at, budget) if is_list and value else value
                         # What is wrong with a field that we know is wrong in its cell, not in its heading.
                         entry.put(field, read, at, at if blames_cell else raw.where_key(key))
             mapped.put(entry, entries.where(index))

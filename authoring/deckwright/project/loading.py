@@ -141,9 +141,8 @@ def _read_content(
         if _has_hit_limit(found):
             break
     lists = _read_word_files(folder, settings.section("words"), findings)
-    word_file = (lists["file"].name, lists["file"].text) if "file" in lists else None
     usual = defaults(own_settings(rules))
-    return Content(settings, entries, usual, frozenset(damaged), word_file, printed, lists), sources
+    return Content(settings, entries, usual, frozenset(damaged), printed, lists), sources
 
 
 def _find_printed_fields(layout: Layout | None, library: Library) -> frozenset[str]:

@@ -32,7 +32,6 @@ class Content:
     entries: Mapping[str, Seq]  # by the names that the rules give their files
     defaults: Mapping[str, Any]
     damaged: frozenset[str]
-    word_file: tuple[str, str] | None = None  # its name and its text
     printed: Printed = field(default_factory=dict)
     word_files: Mapping[str, "WordFile"] = field(default_factory=dict)  # by their keys under `words`
 

@@ -1,7 +1,8 @@
 """Unicode's bidirectional algorithm (UAX #9), which orders text that mixes the two directions.
 
-Shaping needs each character's level. python-bidi offers only reordered text, and icu4py doesn't wrap this
-part of ICU. Comments give the standard's names for its rules.
+Shaping needs each character's level. No library that we can install everywhere gives that soundly:
+python-bidi has only reordered text, icu4py doesn't wrap this part of ICU, and fpdf2 overflows the stack on a
+long run of punctuation. Comments give the standard's names for its rules.
 """
 
 import re
