@@ -12,7 +12,8 @@ import yaml
 import deckwright
 from deckwright.core.budget import Budget
 from deckwright.games.dice_t import limits
-from deckwright.games.dice_t.solving import hands, sharing, subsets
+from deckwright.games.dice_t.solving import hands, subsets
+from deckwright.games.dice_t.solving import solver as sharing
 from deckwright.games.dice_t.solving.solver import Roll, solver_of
 from support import CONTENT, found, page_texts, run, run_json
 

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.games.dice_t.engine import DiceTState, Trade, start
-from deckwright.games.dice_t.filling import signs_of
+from deckwright.games.dice_t.engine import DiceTState, Trade, signs_of, start
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.odds import RollSample

@@ -9,13 +9,12 @@ from deckwright.rules.deferring import deferred
 from deckwright.rules.options import BUDGET, pins
 
 if TYPE_CHECKING:
-    from deckwright.games.dice_t import advice, analysis, bots, engine, handouts, judging, model, pieces
+    from deckwright.games.dice_t import analysis, bots, engine, model, pieces, questions, reporting
     from deckwright.games.dice_t.designing import generate, tune
-    from deckwright.games.dice_t.solving import questions
 else:
     analysis, bots, engine, model = deferred(__package__, "analysis bots engine model")
-    advice, handouts, judging, pieces = deferred(__package__, "advice handouts judging pieces")
-    generate, tune, questions = deferred(__package__, "designing.generate designing.tune solving.questions")
+    pieces, questions, reporting = deferred(__package__, "pieces questions reporting")
+    generate, tune = deferred(__package__, "designing.generate designing.tune")
 
 _FIGURES = {
     "solvable": Figure(),
@@ -98,15 +97,15 @@ RULES: "Rules[model.DiceT]" = Rules(
     build=model.build,
     decks=pieces.decks,
     starters={"dice-t": CONTENT / "dice-t"},
-    handouts={"answers": handouts.answers, "worksheets": handouts.worksheets},
-    analyser=Analyser(analysis.analyse, _FIGURES, advise=advice.advise),
+    handouts={"answers": pieces.answers, "worksheets": pieces.worksheets},
+    analyser=Analyser(analysis.analyse, _FIGURES, advise=reporting.advise),
     solver=Solver(
         questions.solve,
         _QUESTION,
         asks="a hand and a roll",
         deal=questions.deal,
-        blanks=judging.blanks,
-        judge=judging.judge,
+        blanks=questions.blanks,
+        judge=questions.judge,
     ),
     engine=Engine(
         lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES, caveats=model.caveats)

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from deckwright.core.errors import Mistake
 from deckwright.games.dice_t import limits
-from deckwright.games.dice_t.grid import WILD, Grid
-from deckwright.games.dice_t.groups import Groups
+from deckwright.games.dice_t.grid import WILD, Grid, Groups
 from deckwright.words.lexicon import Lexicon
 
 Array = NDArray[Any]

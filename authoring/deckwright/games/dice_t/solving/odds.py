@@ -7,9 +7,8 @@ import numpy as np
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.games.dice_t.grid import Grid
-from deckwright.games.dice_t.solving.dice import Dice
 from deckwright.games.dice_t.solving.needs import Needs
-from deckwright.games.dice_t.solving.search import find_fills
+from deckwright.games.dice_t.solving.search import Dice, find_fills
 from deckwright.games.dice_t.words import Array, WordIndex
 from deckwright.words.lexicon import OFFENSIVE
 
