@@ -5,36 +5,27 @@ from pathlib import Path
 from benchmarks.measure import Bench, deckwright
 
 
-def _analysis(game: Path) -> dict:
+def _analyse(game: Path) -> dict:
     return deckwright("check", game, "--format", "json", "--seed", 12345).json["games"][0]["analysis"]
 
 
 def design(bench: Bench) -> None:
-    run = deckwright(
-        "generate", bench.dice_t, "--count", 50, "--target", 0.5, "--out", made := bench.scratch / "generated"
-    )
-    hands = _analysis(made)["hands"]
+    """Time `generate` and `tune`, and measure the games that they make."""
+    made = bench.scratch / "generated"
+    run = deckwright("generate", bench.dice_t, "--count", 50, "--target", 0.5, "--out", made)
+    hands = _analyse(made)["hands"]
     met = run.seconds < 16 and abs(hands["odds"] - 0.5) <= 0.03 and hands["possible"] >= 0.95
     result = f"odds {hands['odds']:.3f}, possible {hands['possible']:.3f}; {bench.cost(run)}"
     bench.row("`generate` 50 crosswords for odds of 0.5", result, "±0.03, 0.95, about 15 s", met)
 
     run = deckwright("tune", bench.dice_t, "--out", made := bench.scratch / "tuned-dice")
-    before, after = (_analysis(game)["hands"]["odds"] for game in (bench.dice_t, made))
-    bench.row(
-        "`tune` random dice: `hands.odds`",
-        f"{before:.2f} to {after:.2f}; {bench.cost(run)}",
-        "0.44",
-        after >= 0.44,
-    )
+    before, after = (_analyse(game)["hands"]["odds"] for game in (bench.dice_t, made))
+    result = f"{before:.2f} to {after:.2f}; {bench.cost(run)}"
+    bench.row("`tune` random dice: `hands.odds`", result, "0.44", after >= 0.44)
 
     run = deckwright("tune", bench.tidbit, "--out", made := bench.scratch / "tuned-tiles")
     before, after = (
-        min(theme["playable"] for theme in _analysis(game)["themes"].values())
-        for game in (bench.tidbit, made)
+        min(theme["playable"] for theme in _analyse(game)["themes"].values()) for game in (bench.tidbit, made)
     )
-    bench.row(
-        "`tune` tiles: the worst theme",
-        f"{before:.2f} to {after:.2f}; {bench.cost(run)}",
-        "0.95",
-        after >= 0.95,
-    )
+    result = f"{before:.2f} to {after:.2f}; {bench.cost(run)}"
+    bench.row("`tune` tiles: the worst theme", result, "0.95", after >= 0.95)

@@ -1,9 +1,9 @@
 """One hand and roll: our solver against OR-Tools CP-SAT, on the same questions."""
 
 import random
-import re
 import time
 from collections import Counter
+from itertools import compress
 
 import deckwright
 from benchmarks.measure import Bench
@@ -12,6 +12,7 @@ _QUESTIONS = 100
 
 
 def solve(bench: Bench) -> None:
+    """Time both solvers on random hands and rolls, and check that their scores agree."""
     from ortools.sat.python import cp_model
 
     game, chance = deckwright.load(bench.dice_t), random.Random(1)
@@ -20,11 +21,9 @@ def solve(bench: Bench) -> None:
         ([card for card, _ in chance.sample(model.crosswords, 3)], "".join(map(chance.choice, model.dice)))
         for _ in range(_QUESTIONS)
     ]
-    # Each side prepares each card once. Ours lists its needs when first asked, so the first pass is timed
-    # apart.
+    # Each side prepares each card once. Ours does so when first asked, so the first pass is timed apart.
     tables = {
-        card: [_fitting(model, pattern) for pattern in grid.words(grid.marks)]
-        for card, grid in model.crosswords
+        card: [_find_words(model, pattern) for pattern in grid.patterns] for card, grid in model.crosswords
     }
     passes = []
     for _ in range(2):
@@ -35,7 +34,7 @@ def solve(bench: Bench) -> None:
         ]
         passes.append((time.perf_counter() - start) / _QUESTIONS)
     start = time.perf_counter()
-    theirs = [_cp_sat(cp_model, hand, roll, tables) for hand, roll in questions]
+    theirs = [_solve_with_cp_sat(cp_model, hand, roll, tables) for hand, roll in questions]
     each = (time.perf_counter() - start) / _QUESTIONS
     same = sum(a == b for a, b in zip(ours, theirs, strict=True))
     result = (
@@ -49,14 +48,12 @@ def solve(bench: Bench) -> None:
     )
 
 
-def _fitting(model, pattern: str) -> list[str]:
-    return list(
-        filter(re.compile(re.sub("[_?]", ".", pattern)).fullmatch, model.words.shelf(len(pattern)).words)
-    )
+def _find_words(model, pattern: str) -> list[str]:
+    return list(compress(model.words.of_length(len(pattern)).words, model.words.match(pattern)))
 
 
-def _cp_sat(cp_model, hand: list, roll: str, tables: dict) -> int:
-    """A Boolean for each word that the roll could spell in each slot, joined at crossings and by the dice."""
+def _solve_with_cp_sat(cp_model, hand: list, roll: str, tables: dict) -> int:
+    """Return the best score, with a Boolean for each word that the roll could spell in each slot."""
     problem, showing = cp_model.CpModel(), Counter(roll)
     wanted: dict[str, list] = {letter: [] for letter in showing}
     score = 0
@@ -74,13 +71,14 @@ def _cp_sat(cp_model, hand: list, roll: str, tables: dict) -> int:
                 by_letter: dict[str, list] = {}
                 for word, variable in chosen.items():
                     by_letter.setdefault(word[i], []).append(variable)
-                if space in at_space:
+                if space in at_space:  # a crossing, where both words must have the same letter
                     for letter in sorted(by_letter.keys() | at_space[space].keys()):
                         problem.add(sum(by_letter.get(letter, [])) == sum(at_space[space].get(letter, [])))
                     continue
                 at_space[space] = by_letter
-                for letter, variables in by_letter.items() if i in dice else ():
-                    wanted[letter] += variables
+                if i in dice:
+                    for letter, variables in by_letter.items():
+                        wanted[letter] += variables
     for letter, variables in wanted.items():
         problem.add(sum(variables) <= showing[letter])
     problem.maximize(score)

@@ -19,12 +19,13 @@ SHAPES = [
 
 
 def words_in(rows):
+    """Return the words that rows have, across and down."""
     lines = [*rows, *map("".join, zip(*rows, strict=True))]
     return [word for line in lines for word in re.findall("[^.]{2,}", line)]
 
 
 def needs(rows, words):
-    """Each sorted string of dice letters that fills the grid."""
+    """Return each sorted string of dice letters that fills the grid."""
     text, letters, found = "/".join(rows), sorted(set("".join(words))), set()
     for choice in product(*(letters if mark in "_?" else mark for mark in text)):
         if all(word in words for word in words_in("".join(choice).split("/"))):
@@ -35,31 +36,35 @@ def needs(rows, words):
 
 
 def fits(cards, roll):
+    """Tell whether the roll meets one need of every card at once."""
     return any(not Counter("".join(choice)) - Counter(roll) for choice in product(*cards))
 
 
 def best_points(cards, roll):
-    """`cards` are pairs of points and needs."""
+    """Return the most that the roll can score. `cards` are pairs of points and needs."""
     choices = (some for size in range(len(cards) + 1) for some in combinations(cards, size))
     return max(sum(points for points, _ in some) for some in choices if fits([own for _, own in some], roll))
 
 
 def rolls(dice):
+    """Count the ways in which each sorted roll comes up."""
     return Counter("".join(sorted(roll)) for roll in product(*dice))
 
 
 def is_fill(grid, fill, words):
+    """Tell whether the fill has the grid's shape and printed letters, and only these words."""
     pairs = list(zip("/".join(grid), "/".join(fill), strict=True))
     same_shape = all(letter.isalpha() if mark in "_?" else letter == mark for mark, letter in pairs)
     return same_shape and all(word in words for word in words_in(fill))
 
 
 def dice_letters(grid, fill):
+    """Return the fill's letters that are in die spaces."""
     return "".join(letter for mark, letter in zip("".join(grid), "".join(fill), strict=True) if mark == "_")
 
 
 def random_game(chance, dice=5):
-    """Its files, and its words, dice and cards."""
+    """Return a small game's files, and its words, dice and cards."""
     letters = "ABCDE"
     words = {"".join(chance.choices(letters, k=length)) for length in (2, 3, 4) for _ in range(9)}
     faces = ["".join(chance.choices(chance.sample(letters, chance.randint(1, 3)), k=6)) for _ in range(dice)]

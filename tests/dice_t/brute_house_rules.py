@@ -11,31 +11,36 @@ LETTERS, GROUPS = ["A", "B", "C", "D"], ["AB", "BA", "CCD"]
 
 
 def spaces_of(grid):
+    """Split each typed row into its spaces."""
     return [[space.strip("()") for space in re.findall(r"\(\w+\)|.", row)] for row in grid]
 
 
 def words_in(rows):
+    """Return the words that rows of spaces have, across and down."""
     lines = [" ".join(line) for line in (*rows, *zip(*rows, strict=True))]
     return [run.replace(" ", "") for line in lines for run in re.findall(r"\w+(?: \w+)+", line)]
 
 
 def from_dice(grid, fill):
+    """Return, sorted, the faces that the fill has in die spaces."""
     pairs = zip(chain(*spaces_of(grid)), chain(*fill), strict=True)
     return tuple(sorted(space for mark, space in pairs if mark == "_"))
 
 
 def fills(grid, words, dice):
+    """Return every fill of the grid, whether or not the dice can show it."""
     anything = LETTERS + [group for group in GROUPS if any(group in die for die in dice)]
     rows = [product(*(anything if mark in "_?" else [mark] for mark in row)) for row in spaces_of(grid)]
     return [list(map(list, fill)) for fill in product(*rows) if set(words_in(fill)) <= words]
 
 
 def needs(grid, words, dice):
+    """Return each sorted tuple of faces that fills the grid."""
     return {from_dice(grid, fill) for fill in fills(grid, words, dice)}
 
 
 def together(cards, most):
-    """What all of them need at once, in each way that takes no more dice than there are."""
+    """Return what all the cards need at once, in each way that takes no more than `most` dice."""
     ways = {()}
     for own in cards:
         ways = {tuple(sorted(way + need)) for way in ways for need in own if len(way + need) <= most}
@@ -43,6 +48,7 @@ def together(cards, most):
 
 
 def shows(roll, need):
+    """Tell whether the roll meets a need, with wild faces for what it lacks."""
     left = list(roll)
     for face in need:
         if face not in left and "?" not in left:
@@ -52,7 +58,7 @@ def shows(roll, need):
 
 
 def rolls(dice):
-    """Each with its chance."""
+    """Return each sorted roll with its chance."""
     chances = Counter({(): 1.0})
     for die in dice:
         before, chances = chances, Counter()
@@ -62,7 +68,7 @@ def rolls(dice):
 
 
 def random_game(chance, hand, dice=5):
-    """Its files, and its words, dice and cards. It has two special cards besides."""
+    """Return a small game's files, and its words, dice and cards. It has two special cards besides."""
     words = {"".join(chance.choices(LETTERS, k=length)) for length in (2, 3, 4, 5) for _ in range(3 * length)}
     kinds = [*LETTERS * 2, *chance.sample(GROUPS, chance.randint(0, 3)) * 2, *["?"] * chance.randint(0, 2)]
     sides = [chance.choice([4, 5, 8, 20]), *chance.choices([4, 5, 6], k=dice - 1)]

@@ -1,3 +1,5 @@
+"""What the Dice-T tests share."""
+
 import pytest
 
 from deckwright.games.dice_t.solving import hands, solver, subsets
@@ -5,10 +7,10 @@ from deckwright.games.dice_t.solving import hands, solver, subsets
 
 @pytest.fixture(params=["tables", "roll by roll", "unlisted"])
 def method(request, monkeypatch):
-    """Each way in which an answer can be reached: many dice turn the tables off, and open grids the lists."""
+    """Use each way to reach an answer: many dice turn the tables off, and open grids the lists."""
     if request.param != "tables":
         monkeypatch.setattr(hands, "_SEARCHES", 20_000)
     if request.param == "roll by roll":
         monkeypatch.setattr(subsets, "MOST_DICE", 0)
     if request.param == "unlisted":
-        monkeypatch.setattr(solver, "MOST_ROWS", -1)
+        monkeypatch.setattr(solver, "_CARD_ROWS", -1)

@@ -22,19 +22,21 @@ SMALL = {"game.yaml": OWN, "dice.yaml": "- {faces: CATDOG, count: 10}", "words.t
 
 
 def text_of(folder, part, out):
+    """Print one part of a game, and return its text on one line."""
     return " ".join(
         " ".join(page_texts(deckwright.render(folder, out, only=part, draft=True).files[0])).split()
     )
 
 
 def every_fill(grid, words, dice):
-    """By exhaustion: each as its rows."""
+    """Yield, by exhaustion, the rows of each fill that the dice can show."""
     text, rolls = "/".join(grid), [Counter(roll) for roll in brute_force.rolls(dice)]
     for letters in product(*("ABCDE" if mark in "_?" else mark for mark in text)):
         rows = "".join(letters).split("/")
         if brute_force.is_fill(grid, rows, words):
             wanted = Counter(brute_force.dice_letters(grid, rows))
-            yield from [rows] * any(wanted <= roll for roll in rolls)
+            if any(wanted <= roll for roll in rolls):
+                yield rows
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -64,7 +66,7 @@ def test_against_brute_force(game, seed):
     sheets = [
         page.fields for page in handouts["worksheets"](loaded.model, Order(3, seed)) if page.fields.get("key")
     ]
-    assert len(sheets) == 3 * any(fills.values())
+    assert len(sheets) == (3 if any(fills.values()) else 0)
     for puzzle in (puzzle for sheet in sheets for puzzle in sheet["puzzles"]):
         roll = [face["letter"] for face in puzzle["roll"]]
         assert all(letter in faces for letter, faces in zip(roll, dice, strict=True))
@@ -146,7 +148,8 @@ SENTENCES = {
 
 @pytest.mark.parametrize("kinds", [[], *([kind] for kind in SENTENCES), list(SENTENCES)], ids="-".join)
 def test_the_leaflet_explains_only_the_cards_that_the_deck_has(game, tmp_path, kinds):
-    specials = "".join(f"- {{kind: {kind}{', points: 1' * (kind in ('bonus', 'lose'))}}}\n" for kind in kinds)
+    points = {"bonus": ", points: 1", "lose": ", points: 1"}
+    specials = "".join(f"- {{kind: {kind}{points.get(kind, '')}}}\n" for kind in kinds)
     text = text_of(game("small-dice-t", SMALL | {"cards.yaml": CROSSWORD + specials}), "rules", tmp_path)
     assert [kind for kind in SENTENCES if kind.title() in text] == kinds
     assert [kind for kind, sentence in SENTENCES.items() if sentence in text] == kinds
@@ -217,7 +220,7 @@ def test_a_card_of_many_words_may_pay_more_than_a_luckier_one(game, tmp_path):
 
 @pytest.fixture
 def spellings(game):
-    """300 words of two to nine letters, a third of them long."""
+    """Give a game with a list of 300 words of two to nine letters, a third of them long."""
     chance, words = random.Random(2), []
     for length, many in {2: 8, 3: 60, 4: 70, 5: 62, 6: 55, 7: 28, 8: 11, 9: 6}.items():
         words += chance.sample(sorted(word.lower() for word in easy_english() if len(word) == length), many)

@@ -1,3 +1,5 @@
+"""The rules of Dice-T, move by move."""
+
 from dataclasses import replace
 
 import pytest
@@ -22,6 +24,8 @@ CARDS = """
 
 @pytest.fixture
 def load(game):
+    """Give a function that loads a game with the dice above."""
+
     def loaded(settings="", cards=CARDS):
         text = f"format: 1\nrules: dice-t\ntitle: T\nwords: {{file: words.txt}}\n{settings}"
         return deckwright.load(
@@ -31,13 +35,14 @@ def load(game):
     return loaded
 
 
-def dealt(loaded, *hands, rounds=None):
-    """The second round, whose dealer is player 1, with these hands."""
+def deal_hands(loaded, *hands, rounds=None):
+    """Return the second round, whose dealer is player 1, with these hands."""
     first = deckwright.start(loaded, len(hands), rounds=rounds)
     return replace(first, pile=tuple(card for hand in hands for card in hand.split()))._deal()
 
 
 def sit_out(state):
+    """Play a round in which nobody fills anything."""
     while state.phase == "swap":
         state = state.swap(state.swappers[0], *state.trades()[0])
     state = state.roll()
@@ -78,7 +83,7 @@ def test_used_cards_stay_aside_until_too_few_are_left_for_a_deal(load):
 
 
 def test_swaps_go_clockwise_from_the_dealer_and_swap_cards_stay(load):
-    state = dealt(load(), "swap two lose", "three three bonus", "swap cross two")
+    state = deal_hands(load(), "swap two lose", "three three bonus", "swap cross two")
     assert (state.dealer, state.swappers) == (1, (2, 0))
     for wrong in [(0, 1, 1, 0), (2, 0, 1, 0), (2, 1, 0, 0), (2, 1, 2, 2), (2, 1, 1, 3)]:
         with pytest.raises(IllegalMove):
@@ -96,12 +101,12 @@ def test_swaps_go_clockwise_from_the_dealer_and_swap_cards_stay(load):
 
 def test_each_swap_card_gives_a_trade_unless_none_is_legal(load):
     loaded = load()
-    assert dealt(loaded, "swap swap two", "two two two").swappers == (0, 0)
-    assert dealt(loaded, "swap swap swap", "swap two two").phase == "roll"
+    assert deal_hands(loaded, "swap swap two", "two two two").swappers == (0, 0)
+    assert deal_hands(loaded, "swap swap swap", "swap two two").phase == "roll"
 
 
 def test_a_call_stops_everyone_and_only_finished_cards_score(load):
-    state = dealt(load(), "three two lose", "three two bonus").roll()
+    state = deal_hands(load(), "three two lose", "three two bonus").roll()
     state = state.fill(1, 0, ["cat"], 4).fill(0, 0, ["CAT"], 5)
     with pytest.raises(IllegalMove, match="goes on"):
         state.score()
@@ -115,7 +120,7 @@ def test_a_call_stops_everyone_and_only_finished_cards_score(load):
 
 
 def test_a_round_that_nobody_finishes_ends_when_all_agree_and_may_score_below_zero(load):
-    state = dealt(load(), "three three lose", "three three two").roll().give_up(0)
+    state = deal_hands(load(), "three three lose", "three three two").roll().give_up(0)
     for move in (state.score, lambda: state.fill(0, 0, ["CAT"], 1), lambda: state.give_up(0)):
         with pytest.raises(IllegalMove):
             move()
@@ -123,7 +128,7 @@ def test_a_round_that_nobody_finishes_ends_when_all_agree_and_may_score_below_ze
 
 
 def test_a_hand_of_specials_calls_at_once(load):
-    state = dealt(load(), "bonus lose reroll", "two two two").roll()
+    state = deal_hands(load(), "bonus lose reroll", "two two two").roll()
     assert state.callers == (0,)
     with pytest.raises(IllegalMove):
         state.fill(1, 0, ["ON"], 0.001)
@@ -131,7 +136,7 @@ def test_a_hand_of_specials_calls_at_once(load):
 
 
 def test_a_wild_takes_no_die_and_is_one_letter_both_ways(load):
-    state = dealt(load(), "cross two two", "two two two").roll()
+    state = deal_hands(load(), "cross two two", "two two two").roll()
     filled = state.fill(0, 0, ["COT", "A..", "T.."], 1)
     assert len(filled.seats[0].used[0]) == 2
     with pytest.raises(IllegalMove, match='"NAT" is not a word'):
@@ -154,13 +159,13 @@ def test_a_wild_takes_no_die_and_is_one_letter_both_ways(load):
     ],
 )
 def test_illegal_fills(load, card, rows, at, why):
-    state = dealt(load(), "three two bonus", "two two two").roll().fill(0, 0, ["CAT"], 5)
+    state = deal_hands(load(), "three two bonus", "two two two").roll().fill(0, 0, ["CAT"], 5)
     with pytest.raises(IllegalMove, match=why):
         state.fill(0, card, rows, at)
 
 
 def test_dice_can_be_taken_back(load):
-    state = dealt(load(), "three two two", "two two two").roll().fill(0, 0, ["CAT"], 1).clear(0, 0)
+    state = deal_hands(load(), "three two two", "two two two").roll().fill(0, 0, ["CAT"], 1).clear(0, 0)
     assert state.fill(0, 1, ["AT"], 2).fill(0, 2, ["ON"], 3).give_up(0).give_up(1).score().history[-1] == (
         2,
         0,
@@ -169,7 +174,7 @@ def test_dice_can_be_taken_back(load):
 
 def test_a_reroll_card_gives_one_throw_of_chosen_free_dice(load):
     loaded = load()
-    state = dealt(loaded, "reroll two three", "two two two").roll().fill(0, 1, ["ON"], 1)
+    state = deal_hands(loaded, "reroll two three", "two two two").roll().fill(0, 1, ["ON"], 1)
     for player, dice in [(1, [5]), (0, [3]), (0, []), (0, [6])]:
         with pytest.raises(IllegalMove):
             state.reroll(player, dice, 2)
@@ -178,17 +183,17 @@ def test_a_reroll_card_gives_one_throw_of_chosen_free_dice(load):
     assert (rolls, kept) == ({"CATONJ", "CATONX"}, {state.seats[0].roll})
     with pytest.raises(IllegalMove, match="no reroll left"):
         state.reroll(0, [5], 2).reroll(0, [5], 3)
-    assert dealt(loaded, "reroll reroll two", "two two two").roll().seats[0].rerolls == 2
+    assert deal_hands(loaded, "reroll reroll two", "two two two").roll().seats[0].rerolls == 2
 
 
 def test_in_the_variant_everyone_rerolls_and_the_cards_are_out(load):
     loaded = load("variant: everyone-rerolls")
     state = deckwright.start(loaded, 2)
     assert "reroll" not in {*state.pile, *state.seats[0].hand, *state.seats[1].hand}
-    assert [seat.rerolls for seat in dealt(loaded, "two two two", "two two two").roll().seats] == [1, 1]
+    assert [seat.rerolls for seat in deal_hands(loaded, "two two two", "two two two").roll().seats] == [1, 1]
 
 
 def test_level_totals_share_the_win(load):
-    state = dealt(load(), "bonus two two", "two two two", "two two bonus", rounds=2)
+    state = deal_hands(load(), "bonus two two", "two two two", "two two bonus", rounds=2)
     assert state.winners == ()
     assert sit_out(state).winners == (0, 2)

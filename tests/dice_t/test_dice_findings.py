@@ -1,3 +1,5 @@
+"""What `check` says about Dice-T cards and decks."""
+
 import codecs
 
 import pytest
@@ -11,7 +13,8 @@ FILLER = "- {id: filler, points: 1, count: 40, grid: __}\n"
 ENGLISH = "format: 1\nrules: dice-t\ntitle: T\n"
 
 
-def about(result, code):
+def select_findings(result, code):
+    """Return the findings that have this code."""
     return [finding for finding in result.findings if finding.code == code]
 
 
@@ -34,7 +37,7 @@ def test_an_unsolvable_card_gets_its_reason_and_fixes_that_work(game, grid, reas
             game("small-dice-t", {"cards.yaml": f'{FILLER}- {{id: it, points: 1, grid: "{rows}"}}'}, name)
         )
 
-    [finding] = about(checked(grid, "broken"), "unsolvable-card")
+    [finding] = select_findings(checked(grid, "broken"), "unsolvable-card")
     assert (finding.line, finding.severity) == (2, "error")
     assert reason in finding.message
     assert finding.fixes
@@ -51,7 +54,9 @@ def test_a_nearly_hopeless_card_is_a_warning_that_can_be_accepted(game):
 
     def lines(name, on_card="", extra=""):
         files = {"cards.yaml": FILLER + card % ("", on_card), "+game.yaml": settings["+game.yaml"] + extra}
-        return [f.line for f in about(deckwright.check(game("small-dice-t", files, name)), "low-odds")]
+        return [
+            f.line for f in select_findings(deckwright.check(game("small-dice-t", files, name)), "low-odds")
+        ]
 
     assert lines("plain") == [3]
     assert lines("card", on_card=", accept: [low-odds]") == []
@@ -71,7 +76,9 @@ def test_whole_deck_warnings():
 
 def test_a_mirrored_card_is_a_duplicate(game):
     cards = FILLER + "- {id: a, points: 2, grid: _A_/_..}\n- {id: b, points: 2, grid: __./A../_..}\n"
-    [finding] = about(deckwright.check(game("small-dice-t", {"cards.yaml": cards})), "duplicate-card")
+    [finding] = select_findings(
+        deckwright.check(game("small-dice-t", {"cards.yaml": cards})), "duplicate-card"
+    )
     assert finding.line == 3
     assert '"a"' in finding.message
 
@@ -83,7 +90,11 @@ def test_a_harder_card_must_not_pay_less(game, points, warnings):
         f"{{id: hard, points: {points}, grid: ____}}\n"
     )
     assert (
-        len(about(deckwright.check(game("small-dice-t", {"cards.yaml": cards})), "points-out-of-order"))
+        len(
+            select_findings(
+                deckwright.check(game("small-dice-t", {"cards.yaml": cards})), "points-out-of-order"
+            )
+        )
         == warnings
     )
 
@@ -111,7 +122,7 @@ def test_an_offensive_word_counts_but_is_never_the_example(game):
     }
     only = deckwright.check(game(CONTENT / "dice-t", files | {"w.txt": f"at\n{RUDE}\n"}, "only"))
     assert (only.analysis["cards"]["it"]["solvable"], only.analysis["cards"]["it"]["example"]) == (True, None)
-    assert about(only, "offensive-words")
+    assert select_findings(only, "offensive-words")
     both = game(CONTENT / "dice-t", files | {"w.txt": f"at\n{RUDE}\nshot\n"}, "both")
     assert deckwright.check(both).analysis["cards"]["it"]["example"] == ["SHOT"]
     assert deckwright.solve(both, cards="it", roll="OOIAEBCDHLMS")["fills"] == {"it": ["SHOT"]}

@@ -13,8 +13,7 @@ import deckwright
 from deckwright.core.budget import Budget
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.solving import hands, subsets
-from deckwright.games.dice_t.solving import solver as sharing
-from deckwright.games.dice_t.solving.solver import Roll, solver_of
+from deckwright.games.dice_t.solving.solver import RollSolver, _RollParts, _share_in_turn, solver_of
 from support import CONTENT, found, page_texts, run, run_json
 
 SETTINGS = "format: 1\nrules: dice-t\ntitle: T\nplayers: {max: 2}\nwords: {file: words.txt}\n"
@@ -36,7 +35,8 @@ HOUSE = """
 SEEDS = [*range(5), *(pytest.param(seed, marks=pytest.mark.trial) for seed in range(5, 25))]
 
 
-def made(game, seed, dice=5):
+def make_game(game, seed, dice=5):
+    """Return a random game, loaded, with its size of hand, words, dice, cards and true needs."""
     hand = 1 + seed % 5
     files, words, faces, cards = brute.random_game(random.Random(seed), hand, dice)
     needs = {card["id"]: brute.needs(card["grid"], words, faces) for card in cards}
@@ -44,7 +44,8 @@ def made(game, seed, dice=5):
 
 
 def agree_on_figures(game, seed):
-    loaded, hand, words, dice, cards, needs = made(game, seed)
+    """Assert that the analysis of a random game agrees with brute force."""
+    loaded, hand, words, dice, cards, needs = make_game(game, seed)
     analysis, rolls = deckwright.check(loaded).analysis, brute.rolls(dice)
 
     @cache
@@ -83,15 +84,15 @@ def test_they_do_by_every_method(game, method, seed):
 
 
 def test_wild_faces_that_would_flood_the_tables_are_solved_roll_by_roll(game, monkeypatch):
-    monkeypatch.setattr(subsets, "_WITH_WILDS", 0)
+    monkeypatch.setattr(subsets, "_MOST_WITH_WILDS", 0)
     monkeypatch.setattr(hands, "_SEARCHES", 20_000)
     agree_on_figures(game, 1)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_possible_is_exact_with_no_help_from_rolls(game, monkeypatch, seed):
-    loaded, hand, _, dice, cards, needs = made(game, 100 + seed, dice=7)
-    monkeypatch.setattr(hands.Finisher, "finished", lambda self, some, rolls, budget: some[:, :1] * 0)
+    loaded, hand, _, dice, cards, needs = make_game(game, 100 + seed, dice=7)
+    monkeypatch.setattr(hands.HandSolver, "find_finished", lambda self, some, rolls, budget: some[:, :1] * 0)
     rolls = brute.rolls(dice)
     shown = cache(lambda way: any(brute.shows(roll, way) for roll in rolls))
     deals = combinations(
@@ -103,7 +104,7 @@ def test_possible_is_exact_with_no_help_from_rolls(game, monkeypatch, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_best_play_agrees_with_brute_force(game, method, seed):
-    loaded, size, words, dice, cards, needs = made(game, 200 + seed, dice=8)
+    loaded, size, words, dice, cards, needs = make_game(game, 200 + seed, dice=8)
     chance = random.Random(seed)
     for _ in range(15):
         hand, roll = chance.sample(cards, size), list(map(chance.choice, dice))
@@ -122,7 +123,7 @@ def test_best_play_agrees_with_brute_force(game, method, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_engine_takes_just_the_fills_that_the_roll_allows(game, seed):
-    loaded, size, words, dice, cards, _ = made(game, 300 + seed, dice=6)
+    loaded, size, words, dice, cards, _ = make_game(game, 300 + seed, dice=6)
     grids, players = {card["id"]: card["grid"] for card in cards}, 2 if size < 5 else 1
     for deal in range(6):
         state = deckwright.start(loaded, players, seed=deal).roll()
@@ -149,18 +150,18 @@ def test_working_through_the_parts_of_a_roll_gives_what_trying_in_turn_does(hous
     solver = solver_of(model)
     small = [grid for _, grid in model.crosswords if grid.dice <= 3]
     for _ in range(40):
-        roll = Roll(solver, "".join(chance.choices("AEIOUTSNRKQ?", k=chance.randint(8, 11))))
-        cards = [(needs, roll.options(needs)) for needs in map(solver.needs, chance.sample(small, 3))]
-        found = sharing._Parts(roll.counts, roll.wilds, Budget(10**8)).share(cards)
-        assert found == sharing._in_turn(roll.counts, roll.wilds, cards, Budget(10**8))
+        roll = RollSolver(solver, "".join(chance.choices("AEIOUTSNRKQ?", k=chance.randint(8, 11))))
+        cards = [(needs, roll.find_options(needs)) for needs in map(solver.needs, chance.sample(small, 3))]
+        found = _RollParts(roll.counts, roll.wilds, Budget(10**8)).share(cards)
+        assert found == _share_in_turn(roll.counts, roll.wilds, cards, Budget(10**8))
         outcomes.add((bool(found), bool(roll.wilds)))
     assert len(outcomes) == 4
 
 
 def test_large_hands_are_sampled_as_truly(game, monkeypatch):
-    loaded = made(game, 3, dice=8)[0]
+    loaded = make_game(game, 3, dice=8)[0]
     exact = deckwright.check(loaded).analysis["hands"]
-    monkeypatch.setattr(hands, "EVERY_HAND_UP_TO", {4: 1})
+    monkeypatch.setattr(hands, "_EVERY_HAND_UP_TO", {4: 1})
     sampled = deckwright.check(loaded).analysis["hands"]
     assert (exact["sampled"], sampled["sampled"]) == (False, True)
     assert sampled["odds"] == pytest.approx(exact["odds"], abs=0.015) != 0
@@ -228,10 +229,10 @@ def test_the_groups_of_other_languages(game, language, face, fills, fails):
 def test_faces_as_they_are_typed(game, typed, faces, code):
     folder = game(files=QUIT | {"dice.yaml": f"- faces: IIIIII\n- faces: {typed}"})
     reading = [each for each in found(deckwright.check(folder)) if each[1] == "dice.yaml"]
-    assert reading == [(code, "dice.yaml", 2)] * bool(code)
+    assert reading == ([(code, "dice.yaml", 2)] if code else [])
     if faces:
         model = deckwright.load(folder).model
-        assert model.groups.faces(model.dice[1]) == faces.split()
+        assert model.groups.spell(model.dice[1]) == faces.split()
 
 
 def test_six_letters_in_five_faces_survive_a_spreadsheet(game):
@@ -279,6 +280,7 @@ def test_a_custom_card_prints_its_text_and_is_said_to_have_no_effect(game, tmp_p
 
 @pytest.fixture
 def house(game):
+    """Give a function that makes the starter game with odd dice, for a size of hand."""
     return lambda hand: game(CONTENT / "dice-t", {"dice.yaml": HOUSE, "+game.yaml": f"hand: {hand}"})
 
 
@@ -329,4 +331,4 @@ def test_generate_and_tune_keep_to_the_house_rules(house, tmp_path, hand):
 def test_a_swap_card_needs_another_in_its_hand(game, hand):
     folder = game("small-dice-t", {"+game.yaml": f"\nhand: {hand}"})
     said = [each.message for each in deckwright.check(folder).findings if each.code == "unused-setting"]
-    assert ["Swap" in message for message in said] == [True] * (hand == 1)
+    assert ["Swap" in message for message in said] == ([True] if hand == 1 else [])

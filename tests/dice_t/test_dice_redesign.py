@@ -1,3 +1,5 @@
+"""`generate` and `tune` for Dice-T."""
+
 import codecs
 import random
 from collections import Counter
@@ -16,16 +18,18 @@ STARTER = CONTENT / "dice-t"
 
 
 def read(folder, deck):
+    """Return the entries of a deck's file."""
     return yaml.safe_load((folder / f"{deck}.yaml").read_text())
 
 
 def contents(folder):
+    """Return the bytes of every file in a folder."""
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.fixture
 def few_cards(game):
-    """The starter game with a third of its crosswords, and dice whose letters are jumbled."""
+    """Give the starter game with a third of its crosswords, and dice whose letters are jumbled."""
     letters = random.Random(1).sample(
         "AAAAAABBCCDDDEEEEEEEEFFGGHHIIIIJKLLLMMNNNNOOOOOPPQRRRRSSSSTTTTUUUVWWXYYZ", 72
     )

@@ -20,7 +20,7 @@ FILES = {
 
 
 def slips(file, dice):
-    """Each slip's roll: the lines of text that are nothing but its letters."""
+    """Read each slip's roll from the lines of text that are nothing but its letters."""
     letters = "".join(
         "".join(line.split()) for page in page_texts(file) for line in page.splitlines() if line.isupper()
     )
@@ -29,6 +29,7 @@ def slips(file, dice):
 
 @pytest.fixture
 def five_dice(game):
+    """Give a game with so few dice that their odds are easy to count."""
     return game("small-dice-t", FILES)
 
 
@@ -101,6 +102,7 @@ def test_letters_that_only_a_layouts_own_font_has_still_print(game, tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
+    """Give one Chromium for all these tests."""
     with chromium() as started:
         yield started
 

@@ -1,3 +1,5 @@
+"""Dice-T's figures and best plays, against known answers and brute force."""
+
 import json
 import random
 from collections import Counter
@@ -80,7 +82,7 @@ def test_possible_is_exact_with_no_help_from_sampled_rolls(game, monkeypatch, se
     files, words, dice, cards = brute_force.random_game(random.Random(100 + seed), dice=6)
     folder = game("small-dice-t", files)
     with_rolls = deckwright.check(folder).analysis["hands"]["possible"]
-    monkeypatch.setattr(hands.Finisher, "finished", lambda self, some, rolls, budget: some[:, :1] * 0)
+    monkeypatch.setattr(hands.HandSolver, "find_finished", lambda self, some, rolls, budget: some[:, :1] * 0)
     rolls, needs = brute_force.rolls(dice), [brute_force.needs(card["grid"], words) for card in cards]
     deck = [own for own, card in zip(needs, cards, strict=True) for _ in range(card["count"])] + [[""]] * 3
     deals = [
@@ -117,7 +119,7 @@ def test_best_play_agrees_with_brute_force(game, method, seed):
 
 def test_a_large_deck_is_sampled_and_says_so(monkeypatch):
     exact = deckwright.check(SMALL).analysis
-    monkeypatch.setattr(hands, "EVERY_HAND_UP_TO", {3: 5})
+    monkeypatch.setattr(hands, "_EVERY_HAND_UP_TO", {3: 5})
     result = deckwright.check(SMALL)
     sampled = result.analysis
     assert (exact["hands"]["sampled"], sampled["hands"]["sampled"]) == (False, True)

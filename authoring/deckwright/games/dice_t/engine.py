@@ -6,66 +6,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, product
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from deckwright.core.errors import IllegalMove
 from deckwright.core.wording import quoted
-from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
+from deckwright.games.dice_t.grid import NOTHING, WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.rules.options import winners
 
-# --- Whether a player's fill stands, and which dice it takes.
-
-_READINGS = 1_000
-
-
-def signs_of(game: DiceT, faces: Sequence[str]) -> str:
-    """A character for each of a seat's faces."""
-    return faces if isinstance(faces, str) else "".join(game.groups.sign(game.folding.fold(f)) for f in faces)
-
-
-def readings(game: DiceT, grid: Grid, rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Each way that the rows give a letter or group for each space."""
-
-    def folded(text: str) -> str:
-        return NOTHING.join(map(game.folding.fold, text.split(NOTHING)))
-
-    ways = [
-        list(islice(game.groups.spellings(folded(row), len(grid.rows[0])), _READINGS))
-        if isinstance(row, str)
-        else ["".join(game.groups.sign(folded(space)) for space in row)]
-        for row in rows
-    ]
-    for way in islice(product(*ways), _READINGS):
-        letters = "".join(way).replace(NOTHING, "")
-        if len(letters) == len(grid.marks) and grid.draw(letters) == list(way):
-            yield letters
-
-
-def dice_for(game: DiceT, roll: Sequence[str], free: list[int], grid: Grid, letters: str) -> tuple[int, ...]:
-    """Raises IllegalMove."""
-    if any(mark.isalpha() and mark != letter for mark, letter in zip(grid.marks, letters, strict=True)):
-        raise IllegalMove("A printed letter can't be changed.")
-    for word in game.words.read(grid, letters):
-        if word not in game.words.lexicon:
-            raise IllegalMove(f"{quoted(word)} is not a word in this game.")
-    wanted = Counter(letter for mark, letter in zip(grid.marks, letters, strict=True) if mark == DIE)
-    shown, taken = signs_of(game, roll), []
-    for die in free:
-        if wanted[shown[die]]:
-            wanted[shown[die]] -= 1
-            taken.append(die)
-    taken += [die for die in free if shown[die] == WILD][: grid.dice - len(taken)]
-    if len(taken) < grid.dice:
-        raise IllegalMove(f"No free die shows {game.groups.faces(wanted.elements())[0]}.")
-    return tuple(taken)
-
-
-# --- The rules of Dice-T as a state machine. A move returns a new state, or raises IllegalMove.
+MOST_READINGS = 1_000  # ways to split typed letters into groups
+_T = TypeVar("_T")
 
 
 class Trade(NamedTuple):
-    """Places in hands, counted from 0."""
+    """The use of a Swap card. `give` and `take` are places in hands, counted from 0."""
 
     give: int
     opponent: int
@@ -85,13 +39,14 @@ class Seat:
 
     @property
     def free_dice(self) -> list[int]:
+        """The dice that are on no card."""
         taken = {die for dice in self.used for die in dice}
         return [die for die in range(len(self.roll)) if die not in taken]
 
 
 @dataclass(frozen=True, slots=True)
 class DiceTState:
-    """Players, cards in a hand and dice are counted from 0. Times are seconds since the roll."""
+    """A moment of a game. Players, cards in a hand and dice count from 0; times are seconds from the roll."""
 
     _game: DiceT = field(repr=False, compare=False)
     _seed: int
@@ -108,46 +63,46 @@ class DiceTState:
 
     @property
     def dealer(self) -> int:
+        """The player who dealt this round."""
         return (self.round - 1) % len(self.totals)
 
     @property
     def winners(self) -> tuple[int, ...]:
+        """The players with the highest total, once the game is over."""
         return winners(self.totals) if self.phase == "over" else ()
 
     def trades(self) -> list[Trade]:
-        """What the next of the `swappers` may do."""
+        """Return the trades that the next of the `swappers` may make."""
         if not self.swappers:
             return []
-        loose = [
-            [n for n, card in enumerate(self._cards(seat)) if card.kind != "swap"] for seat in self.seats
-        ]
-        others = [other for other in range(len(loose)) if other != self.swappers[0]]
+        player = self.swappers[0]
+        loose = [[n for n, card in enumerate(self._cards(s)) if card.kind != "swap"] for s in self.seats]
+        others = [other for other in range(len(loose)) if other != player]
         return [
-            Trade(give, other, take)
-            for give in loose[self.swappers[0]]
-            for other in others
-            for take in loose[other]
+            Trade(give, other, take) for give in loose[player] for other in others for take in loose[other]
         ]
 
     def swap(self, player: int, give: int, opponent: int, take: int) -> "DiceTState":
-        self._seat(player, "swap")
+        """Trade a card of the player's for one of an opponent's."""
+        self._require_phase("swap", player)
         if player != self.swappers[0]:
             raise IllegalMove(f"Player {self.swappers[0]} swaps next.")
         if Trade(give, opponent, take) not in self.trades():
             raise IllegalMove("A trade is one of your cards for an opponent's, and neither may be a Swap.")
         hands = [list(seat.hand) for seat in self.seats]
         hands[player][give], hands[opponent][take] = hands[opponent][take], hands[player][give]
-        return replace(self, seats=tuple(map(_holding, hands)), swappers=self.swappers[1:])._next_swap()
+        return replace(self, seats=tuple(map(_make_seat, hands)), swappers=self.swappers[1:])._advance_swaps()
 
     def roll(self) -> "DiceTState":
-        """Everyone rolls, and the race begins. A hand with no crossword calls at once."""
-        self._seat(0, "roll")
-        chance, seats = self._chance("roll"), []
+        """Roll everyone's dice, and begin the race. A hand with no crossword calls at once."""
+        self._require_phase("roll")
+        rng, seats = self._make_rng("roll"), []
+        granted = 1 if self._game.everyone_rerolls else 0
         for seat in self.seats:
-            rerolls = self._game.everyone_rerolls + sum(card.kind == "reroll" for card in self._cards(seat))
-            roll = self._showing(map(chance.choice, self._game.dice))
+            rerolls = granted + sum(card.kind == "reroll" for card in self._cards(seat))
+            roll = self._show_roll(map(rng.choice, self._game.dice))
             seats.append(Seat(seat.hand, roll, seat.used, rerolls))
-        callers = tuple(player for player, seat in enumerate(seats) if self._finished(seat))
+        callers = tuple(player for player, seat in enumerate(seats) if self._is_finished(seat))
         return replace(self, phase="race", seats=tuple(seats), callers=callers)
 
     def fill(self, player: int, card: int, rows: Sequence[Sequence[str]], at: float) -> "DiceTState":
@@ -155,93 +110,90 @@ class DiceTState:
 
         A row is its letters, or a list with a text for each space. A wild face is used only if it must be.
         """
-        seat = self._racing(player, at)
+        seat = self._require_racing(player, at)
         grid = self._cards(seat)[card].grid if card in range(len(seat.hand)) else None
         if grid is None or seat.used[card]:
             raise IllegalMove("That is not one of the player's unfilled crosswords.")
-        taken, refusal = (
-            None,
-            IllegalMove('The fill must have the grid\'s rows, with "." where it has nothing.'),
-        )
-        for letters in readings(self._game, grid, rows):
+        refusal = IllegalMove('The fill must have the grid\'s rows, with "." where it has nothing.')
+        for fill in read_fills(self._game, grid, rows):
             try:
-                taken = dice_for(self._game, seat.roll, seat.free_dice, grid, letters)
-                break
+                taken = take_dice(self._game, seat.roll, seat.free_dice, grid, fill)
             except IllegalMove as illegal:
                 refusal = illegal
-        if taken is None:
-            raise refusal
-        seat = replace(seat, used=_changed(seat.used, card, taken), clock=at)
-        return self._with(player, seat, at, self.callers + (player,) * self._finished(seat))
+                continue
+            seat = replace(seat, used=_replace_item(seat.used, card, taken), clock=at)
+            callers = (*self.callers, player) if self._is_finished(seat) else self.callers
+            return replace(self, seats=_replace_item(self.seats, player, seat), clock=at, callers=callers)
+        raise refusal
 
     def clear(self, player: int, card: int) -> "DiceTState":
         """Take the dice back off a crossword, to use them another way."""
-        seat = self._seat(player, "race")
+        seat = self._require_phase("race", player)
         if self.callers or seat.given_up or card not in range(len(seat.hand)) or not seat.used[card]:
             raise IllegalMove("Only a filled crossword can be cleared, and only while its holder races.")
-        return self._with(player, replace(seat, used=_changed(seat.used, card, ())), self.clock, ())
+        seat = replace(seat, used=_replace_item(seat.used, card, ()))
+        return replace(self, seats=_replace_item(self.seats, player, seat))
 
     def reroll(self, player: int, dice: Iterable[int], at: float) -> "DiceTState":
-        seat, chosen = self._racing(player, at), set(dice)
+        """Use up one of the player's rerolls, and throw some of their free dice again."""
+        seat, chosen = self._require_racing(player, at), set(dice)
         if not seat.rerolls:
             raise IllegalMove("The player has no reroll left.")
         if not chosen or not chosen <= set(seat.free_dice):
             raise IllegalMove("Throw one or more dice, none of them on a card.")
-        chance = self._chance(f"reroll {player} {seat.rerolls}")
-        roll = self._showing(
-            chance.choice(faces) if n in chosen else seat.roll[n] for n, faces in enumerate(self._game.dice)
-        )
-        return self._with(
-            player, replace(seat, roll=roll, rerolls=seat.rerolls - 1, clock=at), at, self.callers
-        )
+        rng = self._make_rng(f"reroll {player} {seat.rerolls}")
+        faces = (rng.choice(die) if n in chosen else seat.roll[n] for n, die in enumerate(self._game.dice))
+        seat = replace(seat, roll=self._show_roll(faces), rerolls=seat.rerolls - 1, clock=at)
+        return replace(self, seats=_replace_item(self.seats, player, seat), clock=at)
 
     def give_up(self, player: int) -> "DiceTState":
-        seat = self._seat(player, "race")
+        """Take the player out of the race. What they have filled still scores."""
+        seat = self._require_phase("race", player)
         if self.callers or seat.given_up:
             raise IllegalMove("The player has already stopped.")
-        return self._with(player, replace(seat, given_up=True), self.clock, ())
+        return replace(self, seats=_replace_item(self.seats, player, replace(seat, given_up=True)))
 
     def score(self) -> "DiceTState":
         """End a round that someone has called or all have given up, and deal the next."""
-        self._seat(0, "race")
+        self._require_phase("race")
         if not self.callers and not all(seat.given_up for seat in self.seats):
             raise IllegalMove("The race goes on until someone calls Dice-T or all give up.")
-        scores = tuple(
-            sum(
-                card.points if dice else card.adjustment
-                for card, dice in zip(self._cards(seat), seat.used, strict=True)
-            )
-            for seat in self.seats
-        )
+        hands = (zip(self._cards(seat), seat.used, strict=True) for seat in self.seats)
+        scores = tuple(sum(card.points if dice else card.adjustment for card, dice in hand) for hand in hands)
         totals = tuple(total + score for total, score in zip(self.totals, scores, strict=True))
         scored = replace(self, totals=totals, history=(*self.history, scores))
         return replace(scored, phase="over") if self.round == self.rounds else scored._deal()
 
     def _deal(self) -> "DiceTState":
-        state, players = replace(self, round=self.round + 1, clock=0.0, callers=()), len(self.totals)
-        pile, hand = list(state.pile), self._game.hand
+        """Begin the next round. Used cards stay aside until too few are left for a deal."""
+        state = replace(self, round=self.round + 1, clock=0.0, callers=())
+        pile, hand, players = list(state.pile), self._game.hand, len(self.totals)
         if len(pile) < hand * players:
             pile = [card.id for card in self._game.in_play for _ in range(card.count)]
-            state._chance("shuffle").shuffle(pile)
-        seats = tuple(_holding(pile[n * hand : (n + 1) * hand]) for n in range(players))
+            state._make_rng("shuffle").shuffle(pile)
+        seats = tuple(_make_seat(pile[n * hand : (n + 1) * hand]) for n in range(players))
         clockwise = [(state.dealer + n) % players for n in range(players)]
         swappers = tuple(n for n in clockwise for card in self._cards(seats[n]) if card.kind == "swap")
-        return replace(state, pile=tuple(pile[hand * players :]), seats=seats, swappers=swappers)._next_swap()
+        dealt = replace(state, pile=tuple(pile[hand * players :]), seats=seats, swappers=swappers)
+        return dealt._advance_swaps()
 
-    def _next_swap(self) -> "DiceTState":
+    def _advance_swaps(self) -> "DiceTState":
+        """Pass over swappers who have no legal trade, and go on to the roll if none is left."""
         if self.swappers and not self.trades():
-            return replace(self, swappers=self.swappers[1:])._next_swap()
+            return replace(self, swappers=self.swappers[1:])._advance_swaps()
         return replace(self, phase="swap" if self.swappers else "roll")
 
-    def _seat(self, player: int, phase: str) -> Seat:
+    def _require_phase(self, phase: str, player: int = 0) -> Seat:
+        """Return the player's seat. Refused in any other phase."""
         if self.phase != phase:
             raise IllegalMove(f"That belongs to the {phase} phase, and the phase is {quoted(self.phase)}.")
         if player not in range(len(self.seats)):
             raise IllegalMove(f"There is no player {player}.")
         return self.seats[player]
 
-    def _racing(self, player: int, at: float) -> Seat:
-        seat = self._seat(player, "race")
+    def _require_racing(self, player: int, at: float) -> Seat:
+        """Return the player's seat. Refused unless they may end a move at that moment."""
+        seat = self._require_phase("race", player)
         if seat.given_up or player in self.callers:
             raise IllegalMove("The player has already stopped.")
         if self.callers and at > self.clock:
@@ -250,34 +202,68 @@ class DiceTState:
             raise IllegalMove("Moves come in the order of the clock, and each takes time.")
         return seat
 
-    def _with(self, player: int, seat: Seat, clock: float, callers: tuple[int, ...]) -> "DiceTState":
-        return replace(
-            self, seats=(*self.seats[:player], seat, *self.seats[player + 1 :]), clock=clock, callers=callers
-        )
-
-    def _showing(self, faces: Iterable[str]) -> Sequence[str]:
-        groups = self._game.groups
-        return tuple(groups.faces(faces)) if groups else "".join(faces)
+    def _show_roll(self, faces: Iterable[str]) -> Sequence[str]:
+        return tuple(self._game.groups.spell(faces)) if self._game.groups else "".join(faces)
 
     def _cards(self, seat: Seat) -> list[Card]:
         return [self._game.by_id[name] for name in seat.hand]
 
-    def _finished(self, seat: Seat) -> bool:
+    def _is_finished(self, seat: Seat) -> bool:
         return all(dice or not card.grid for card, dice in zip(self._cards(seat), seat.used, strict=True))
 
-    def _chance(self, purpose: str) -> random.Random:
+    def _make_rng(self, purpose: str) -> random.Random:
         return random.Random(f"{self._seed} {self.round} {purpose}")
 
 
-def _holding(hand: Sequence[str]) -> Seat:
+def start_game(game: DiceT, players: int, seed: int, rounds: int) -> DiceTState:
+    """Return a new game with its first round dealt."""
+    return DiceTState(game, seed, rounds, (0,) * players)._deal()
+
+
+def encode_roll(game: DiceT, roll: Sequence[str]) -> str:
+    """Return a seat's roll with one character for each face."""
+    return roll if isinstance(roll, str) else game.groups.encode(map(game.folding.fold, roll))
+
+
+def read_fills(game: DiceT, grid: Grid, rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Yield each fill of the grid that a player's rows can stand for. Groups may allow several."""
+
+    def fold(text: str) -> str:
+        return NOTHING.join(map(game.folding.fold, text.split(NOTHING)))
+
+    readings = [
+        list(islice(game.groups.find_spellings(fold(row), len(grid.rows[0])), MOST_READINGS))
+        if isinstance(row, str)
+        else [game.groups.encode(map(fold, row))]
+        for row in rows
+    ]
+    for reading in islice(product(*readings), MOST_READINGS):
+        fill = "".join(reading).replace(NOTHING, "")
+        if len(fill) == len(grid.marks) and grid.draw(fill) == list(reading):
+            yield fill
+
+
+def take_dice(game: DiceT, roll: Sequence[str], free: list[int], grid: Grid, fill: str) -> tuple[int, ...]:
+    """Return the `free` dice that a fill takes. Raises IllegalMove if the fill doesn't stand."""
+    if any(mark.isalpha() and mark != letter for mark, letter in zip(grid.marks, fill, strict=True)):
+        raise IllegalMove("A printed letter can't be changed.")
+    if unknown := [word for word in game.words.read(grid, fill) if word not in game.words.lexicon]:
+        raise IllegalMove(f"{quoted(unknown[0])} is not a word in this game.")
+    wanted = Counter(grid.read_die_spaces(fill))
+    shown, taken = encode_roll(game, roll), []
+    for die in free:
+        if wanted[shown[die]]:
+            wanted[shown[die]] -= 1
+            taken.append(die)
+    taken += [die for die in free if shown[die] == WILD][: grid.dice - len(taken)]
+    if len(taken) < grid.dice:
+        raise IllegalMove(f"No free die shows {game.groups.spell(wanted.elements())[0]}.")
+    return tuple(taken)
+
+
+def _make_seat(hand: Sequence[str]) -> Seat:
     return Seat(tuple(hand), used=((),) * len(hand))
 
 
-def _changed(
-    used: tuple[tuple[int, ...], ...], card: int, dice: tuple[int, ...]
-) -> tuple[tuple[int, ...], ...]:
-    return (*used[:card], dice, *used[card + 1 :])
-
-
-def start(game: DiceT, players: int, seed: int, rounds: int) -> DiceTState:
-    return DiceTState(game, seed, rounds, (0,) * players)._deal()
+def _replace_item(items: tuple[_T, ...], index: int, item: _T) -> tuple[_T, ...]:
+    return (*items[:index], item, *items[index + 1 :])

@@ -1,199 +1,199 @@
-"""What Dice-T prints."""
+"""What Dice-T prints, as the fields that its layouts use: the game's own decks, an answer key and worksheets.
+
+Whatever is printed as an example, an answer or a puzzle comes from the backtracking search, in a random order
+and with the easiest words first.
+"""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import combinations, islice, takewhile
+from itertools import chain, combinations, count, islice, takewhile
 from typing import NamedTuple
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.pieces import Deck, Later, Order, Piece
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
-from deckwright.games.dice_t.model import Card, DiceT
-from deckwright.games.dice_t.solving.search import Dice, find_fills
+from deckwright.games.dice_t.model import Card, Crossword, DiceT
+from deckwright.games.dice_t.solving.search import FREE, LetterDice, find_fills
+from deckwright.games.dice_t.words import FAMILIAR
 from deckwright.rules.interface import Record
 from deckwright.rules.word_games import own_list_pages, prints_anywhere
 from deckwright.words.folding import base_letter, letter_fields
-from deckwright.words.lexicon import EASY, OBSCURE, RAREST
-
-# --- Fills that are fit to print: in the easiest words that there are, and with a roll that allows them.
-
-FAMILIAR = OBSCURE - 1
-_STEPS = 3_000  # for one search
-_TRIES = 4  # for a fill that repeats no word
-
-
-class Play(NamedTuple):
-    roll: str  # a face for each die, in their order
-    fills: list[str]
-    used: list[list[int]]  # by grid, its dice in reading order
-
-
-class Examples:
-    def __init__(self, game: DiceT, seed: str) -> None:
-        self.game, self.dice, self.chance = game, Dice(game.dice, game.words), random.Random(seed)
-        # To try in turn. Every word of a short list is there to be learnt, so none is too hard.
-        self.rarities = (FAMILIAR,) if game.source.to_cover and game.source.only_listed else (EASY, FAMILIAR)
-
-    def play(self, grids: Sequence[Grid], rarity: int, rolls: int = 0) -> Play | None:
-        """All the grids filled on one roll: the first of so many true rolls that does, or one made to."""
-        for _ in range(rolls):
-            roll = "".join(map(self.chance.choice, self.game.dice))
-            if fills := self._fills(grids, dice := Dice(roll, self.game.words), rarity):
-                return self._seated(grids, fills, dice)
-        fills = self._fills(grids, self.dice, rarity)
-        return self._seated(grids, fills, self.dice) if fills else None
-
-    def several(self, grid: Grid, most: int) -> list[str]:
-        """Fills that the dice can show, each with a new word. An obscure one only if there is no other."""
-        shelves, source = [self.game.words.shelf(len(slot)) for slot in grid.slots], self.game.source
-        # What is wanted of the new word, the best first: a rarity, and by slot the words to choose from.
-        wishes = [(rarity, [shelf.up_to(rarity) for shelf in shelves]) for rarity in self.rarities]
-        if source.to_cover and not source.only_listed:  # a class's own words come before the tier's
-            wishes.insert(0, (FAMILIAR, [shelf.among(source.to_cover) for shelf in shelves]))
-        fills, seen = list[str](), set[str]()
-        for rarity, wanted in wishes:
-            while len(fills) < most:
-                new = {n: wanted[n] & ~shelf.among(seen) for n, shelf in enumerate(shelves)}
-                all_new_or_one = [new, *({n: some} for n, some in new.items())]
-                searches = (self._fills([grid], self.dice, rarity, among) for among in all_new_or_one)
-                if not (found := next(filter(None, searches), None)):
-                    break
-                fills += found
-                seen.update(self.game.words.read(grid, found[0]))
-        return fills or self._fills([grid], self.dice, RAREST) or []
-
-    def _fills(
-        self, grids: Sequence[Grid], dice: Dice, rarity: int, among: Mapping[int, int] | None = None
-    ) -> list[str] | None:
-        best: tuple[int, list[str]] | None = None
-        with suppress(OutOfBudget):
-            for _ in range(_TRIES):
-                words = self.game.words
-                fills = find_fills(
-                    grids, words, dice, Budget(_STEPS), rarity, among=among, chance=self.chance
-                )
-                if fills is None:
-                    break
-                made = [
-                    word for grid, fill in zip(grids, fills, strict=True) for word in words.read(grid, fill)
-                ]
-                best = min(best or (len(made), fills), (len(made) - len(set(made)), fills))
-                if not best[0]:
-                    break
-        return best[1] if best else None
-
-    def _seated(self, grids: Sequence[Grid], fills: list[str], dice: Dice) -> Play:
-        words, showing = self.game.words, [-1] * dice.count
-        wanted = [
-            [words.number[letter] for letter, mark in zip(fill, grid.marks, strict=True) if mark == DIE]
-            for grid, fill in zip(grids, fills, strict=True)
-        ]
-        for letter in (letter for own in wanted for letter in own):
-            dice.seat(letter, showing, set())
-        seats = {
-            letter: iter([die for die, each in enumerate(showing) if each == letter]) for letter in showing
-        }
-        roll = (
-            self.chance.choice(faces) if each < 0 else each if each in faces else words.wild
-            for each, faces in zip(showing, dice.faces, strict=True)
-        )
-        used = [[next(seats[letter]) for letter in own] for own in wanted]
-        return Play("".join(words.faces[face] for face in roll), fills, used)
-
-
-# --- Dice-T's cards, dice and plays as the fields that layouts print.
+from deckwright.words.lexicon import EASY, RAREST
 
 # Letters that read as another when a die lies turned: M and W, b and q, and their like in Greek and Cyrillic.
 _TURNABLE = set("MWNZΜΝΖΣШЕbdpqnumwш")
 _STAR = "★"  # as a card's Wild has
+_SUBTOTAL_AFTER = 5  # rounds
+_LEAFLET_CARDS, _LEAFLET_HANDS, _LEAFLET_PLAYS = 14, 12, 5  # tried for its example
+_ANSWERS_A_CARD = 6
+_CARDS_A_PAGE = 15
+_PUZZLES = 3  # on a sheet, and the most cards that one has room for
+_PUZZLE_ROLLS, _PUZZLE_HANDS = 12, 6  # tried for one puzzle
+_TALLEST = 5  # rows that leave room to write
+_SEARCH_STEPS = 3_000
+_SEARCHES = 4  # for a fill that repeats no word
 
 
-def cased(game: DiceT, signs: str) -> str:
-    return game.folding.cased(game.groups.letters(signs), game.lower_case)
-
-
-def row_fields(game: DiceT, rows: Sequence[str]) -> list[str] | list[list[str]]:
-    """Each row is text; but where one space has several letters, each is a list of its spaces."""
-    grouped = any(game.groups.letters(row) != row for row in rows)
-    return (
-        [[cased(game, sign) for sign in row] for row in rows]
-        if grouped
-        else [cased(game, row) for row in rows]
-    )
-
-
-def face_fields(game: DiceT, face: str) -> Record:
-    shown = _STAR if face == WILD else cased(game, face)
-    return {"letter": shown, "underline": base_letter(shown) in _TURNABLE}
-
-
-def card_fields(game: DiceT, card: Card, fill: str = "") -> Record:
-    fields = {
-        "id": card.id,
-        "kind": card.kind,
-        "points": card.points,
-        "set": card.set,
-        "grid": row_fields(game, card.printed.trimmed().rows if card.printed else ()),
-        "answer": row_fields(game, card.grid.trimmed().draw(fill)) if card.grid and fill else [],
-    }
-    own = {key: card.record.get(key, "") for key in ("name", "text", "icon")}
-    return fields | own if card.kind == "custom" else fields
-
-
-def word_fields(game: DiceT, grid: Grid, fill: str) -> list[str]:
-    """As they were typed, so that AÑO isn't ANO; and in capitals, if the grid is."""
-    typed = [game.source.as_typed(word) for word in game.words.read(grid, fill)]
-    return (
-        typed if game.lower_case else [game.folding.language.upper(word).replace("ẞ", "ß") for word in typed]
-    )
-
-
-def play_fields(game: DiceT, hand: Sequence[tuple[Card, Grid]], play: Play) -> Record:
-    faces = [face_fields(game, letter) for letter in play.roll]
-    cards = [
-        card_fields(game, card, fill)
-        | {"words": word_fields(game, grid, fill), "dice": [faces[die] for die in used]}
-        for (card, grid), fill, used in zip(hand, play.fills, play.used, strict=True)
+def make_decks(game: DiceT) -> list[Deck]:
+    """Return the leaflet, the cards, every player's dice and the score pad."""
+    setup, at = game.setup, game.at
+    cards, dice = [], []
+    for card in game.cards:
+        fields, front = _card_fields(game, card), "crossword" if card.grid else "special"
+        cards.append(Piece(card.id, fields, card.at, front=front, back="card-back", count=card.count))
+    for player in range(1, setup.most + 1):
+        for die, (letters, record) in enumerate(zip(game.dice, game.die_records, strict=True), 1):
+            name, fields = f"player-{player}-die-{die}", {"player": player, "die": die}
+            faces = [_face_fields(game, letter) for letter in letters]
+            dice.append(Piece(name, fields, record.at, front="sticker", faces=faces, player=player))
+    table = {"fewest": setup.fewest, "most": setup.most, "rounds": setup.rounds, "dice": len(game.dice)}
+    pad = Piece("score-pad", table | {"subtotal_after": _SUBTOTAL_AFTER}, at, front="score-pad")
+    rerolls = game.everyone_rerolls or any(card.kind == "reroll" for card in game.in_play)
+    # A reroll only borrows a slip, so one spare for each player is enough.
+    slips = setup.most * (setup.rounds + 1 if rerolls else setup.rounds)
+    # Players who are held to a list need it on the table.
+    has_list = game.source.only_listed and prints_anywhere(game.source)
+    word_list = own_list_pages(game.source, at) if has_list else []
+    leaflet = Later(lambda: table | _leaflet_fields(game) | {"list_follows": bool(word_list)})
+    return [
+        Deck("rules", "rulebook", [Piece("rules", leaflet, at, front="rules"), *word_list]),
+        Deck("cards", "cards", cards),
+        Deck(
+            "dice", "dice", dice, slip=Piece("roll", {"rerolls": rerolls}, at, front="roll-slip", count=slips)
+        ),
+        Deck("score-pad", "score-pad", [pad]),
     ]
-    roll = [face | {"used": any(die in used for used in play.used)} for die, face in enumerate(faces)]
-    return {"cards": cards, "roll": roll, "points": sum(card.points for card, _ in hand)}
 
 
-# --- What Dice-T's leaflet says of this game, and the examples that it shows.
+def make_answers(game: DiceT, order: Order) -> list[Piece]:
+    """Return the pages of the answer key, which has several fills for each crossword."""
+    examples, pages = _ExampleFinder(game, "answers"), list[Piece]()
+    crosswords = [(card, grid) for card, grid in game.crosswords if order.takes(card.at)]
+    for start in range(0, len(crosswords), _CARDS_A_PAGE):
+        cards = []
+        for card, grid in crosswords[start : start + _CARDS_A_PAGE]:
+            fills = examples.find_answers(grid)
+            words = [_spell_words(game, grid, fill) for fill in fills]
+            cards.append(_card_fields(game, card, fills[0] if fills else "") | {"fills": words})
+        at = crosswords[start][0].at
+        pages.append(Piece(f"answers-{len(pages) + 1}", {"cards": cards}, at, front="answer-page"))
+    return pages + own_list_pages(game.source, game.at)
 
-_CARDS_TRIED, _HANDS_TRIED, _PLAYS = 14, 12, 5
 
-Hand = Sequence[tuple[Card, Grid]]
+def make_worksheets(game: DiceT, order: Order) -> list[Piece]:
+    """Return sheets with puzzles of one, two and three cards, if a hand has as many; and then their keys."""
+    examples = _ExampleFinder(game, f"worksheets {order.seed}")
+    # A card that has no fill to show would only spoil the hands that it is dealt into.
+    cards = [
+        each for each in game.crosswords if order.takes(each[0].at) and examples.find_play([each], RAREST)
+    ]
+    if not cards:
+        return []
+    pile = chain.from_iterable(examples.rng.sample(cards, len(cards)) for _ in count())
+    sizes = [min(size, game.hand, len(cards)) for size in range(1, _PUZZLES + 1)]
+    common = {"only_listed": game.source.only_listed} | _spelling_fields(game)
+    sheets, keys = [], []
+    for number in range(1, order.count + 1):
+        puzzles = [puzzle for size in sizes if (puzzle := _make_puzzle(game, examples, pile, size))]
+        fields = common | {"number": number, "puzzles": puzzles}
+        sheets.append(Piece(f"worksheet-{number}", {"key": False} | fields, game.at, front="worksheet-page"))
+        keys.append(Piece(f"key-{number}", {"key": True} | fields, game.at, front="worksheet-page"))
+    word_list = own_list_pages(game.source, game.at) if game.source.only_listed else []
+    return sheets + word_list + keys
 
 
-def spelling_fields(game: DiceT) -> Record:
-    """What the faces of the dice stand for, beyond themselves."""
-    return letter_fields(game.source.own.typed, game.folding, game.lower_case) | {
-        "groups": [cased(game, sign) for sign in game.groups.signs.values()],
-        "wild_faces": any(WILD in die for die in game.dice),
-    }
+class _ExamplePlay(NamedTuple):
+    roll: str  # a face for each die, in their order
+    fills: list[str]
+    used: list[list[int]]  # by card, its dice in reading order
 
 
-def leaflet_fields(game: DiceT) -> Record:
+class _ExampleFinder:
+    """Finds random fills that are fit to print."""
+
+    def __init__(self, game: DiceT, seed: str) -> None:
+        self.game, self.dice, self.rng = game, LetterDice(game.dice, game.words), random.Random(seed)
+        # To try in turn. Every word of a short list is there to be learnt, so none is too hard.
+        self.rarities = (FAMILIAR,) if game.source.to_cover and game.source.only_listed else (EASY, FAMILIAR)
+
+    def find_play(self, hand: Sequence[Crossword], rarity: int, rolls: int = 0) -> _ExamplePlay | None:
+        """Fill a whole hand on one roll: the first of so many true rolls that can, or else one made to."""
+        grids, game = [grid for _, grid in hand], self.game
+        rolled = (LetterDice("".join(map(self.rng.choice, game.dice)), game.words) for _ in range(rolls))
+        for dice in chain(rolled, [self.dice]):
+            if fills := self._search(grids, dice, rarity):
+                return self._assign_dice(grids, fills, dice)
+        return None
+
+    def find_answers(self, grid: Grid) -> list[str]:
+        """Return fills that each have a new word. One is obscure only if there is no other."""
+        slots, source = [self.game.words.of_length(len(slot)) for slot in grid.slots], self.game.source
+        # What is wanted of the new word, the best first: a rarity, and by slot the words to choose from.
+        wishes = [(rarity, [words.select_up_to(rarity) for words in slots]) for rarity in self.rarities]
+        if source.to_cover and not source.only_listed:  # a class's own words come before the tier's
+            wishes.insert(0, (FAMILIAR, [words.select(source.to_cover) for words in slots]))
+        fills, seen = list[str](), set[str]()
+        for rarity, wanted in wishes:
+            while len(fills) < _ANSWERS_A_CARD:
+                new = {n: wanted[n] & ~words.select(seen) for n, words in enumerate(slots)}
+                all_new_or_one = [new, *({n: words} for n, words in new.items())]
+                searches = (self._search([grid], self.dice, rarity, among) for among in all_new_or_one)
+                if not (found := next(filter(None, searches), None)):
+                    break
+                fills += found
+                seen.update(self.game.words.read(grid, found[0]))
+        return fills or self._search([grid], self.dice, RAREST)
+
+    def _search(
+        self, grids: Sequence[Grid], dice: LetterDice, rarity: int, among: Mapping[int, int] | None = None
+    ) -> list[str]:
+        """Return a fill for each grid, or none. It is the one of a few tries that repeats fewest words."""
+        tries = []
+        with suppress(OutOfBudget):
+            for _ in range(_SEARCHES):
+                if not (fills := find_fills(grids, dice, Budget(_SEARCH_STEPS), rarity, among, self.rng)):
+                    break
+                words = list(chain(*map(dice.words.read, grids, fills)))
+                if len(set(words)) == len(words):
+                    return fills
+                tries.append((len(words) - len(set(words)), fills))
+        return min(tries)[1] if tries else []
+
+    def _assign_dice(self, grids: Sequence[Grid], fills: list[str], dice: LetterDice) -> _ExamplePlay:
+        """Give each die space a die, and roll those that are left over."""
+        words, showing = dice.words, [FREE] * dice.count
+        wanted = [[words.number[letter] for letter in own] for own in map(Grid.read_die_spaces, grids, fills)]
+        for letter in chain(*wanted):
+            dice.assign(letter, showing, set())
+        holders = {letter: iter([die for die, n in enumerate(showing) if n == letter]) for letter in showing}
+        roll = words.decode(
+            self.rng.choice(faces) if letter == FREE else letter if letter in faces else words.wild
+            for letter, faces in zip(showing, dice.faces, strict=True)
+        )
+        return _ExamplePlay(roll, fills, [[next(holders[letter]) for letter in own] for own in wanted])
+
+
+def _leaflet_fields(game: DiceT) -> Record:
+    """Return what the leaflet says of this game, and the examples that it shows."""
     specials = [card for card in game.in_play if not card.grid]
-    marks = "".join(grid.marks for _, grid in game.crosswords)
+    marks = "".join(grid.marks for grid in game.grids)
     # Small cards of two words read best, and those that every copy of the game has.
     ranked = sorted(
-        game.crosswords, key=lambda pair: (bool(pair[0].set), abs(len(pair[1].slots) - 2), len(pair[1].marks))
+        game.crosswords, key=lambda c: (bool(c[0].set), abs(len(c[1].slots) - 2), len(c[1].marks))
     )
-    cards = [pair for pair in ranked[:_CARDS_TRIED] for _ in range(min(game.hand, pair[0].count))][
-        :_CARDS_TRIED
-    ]
-    examples = Examples(game, "leaflet")
-    hand, one = (
-        _example(game, examples, list(combinations(cards, game.hand))),
-        _example(game, examples, [[c] for c in cards]),
-    )
+    cards = [each for each in ranked for _ in range(min(game.hand, each[0].count))][:_LEAFLET_CARDS]
+    examples = _ExampleFinder(game, "leaflet")
+    hand = _choose_example(game, examples, list(combinations(cards, game.hand)))
+    one = _choose_example(game, examples, [[card] for card in cards])
     shown = [mark for card in (hand or one or {"cards": []})["cards"] for row in card["grid"] for mark in row]
-    printed = next((mark for mark in (*shown, *cased(game, marks)) if len(mark) == 1 and mark.isalpha()), "")
+    printed = next(
+        (mark for mark in (*shown, *_set_case(game, marks)) if len(mark) == 1 and mark.isalpha()), ""
+    )
+    if one:
+        one |= {"card": one["cards"][0], "words": one["cards"][0]["words"], "printed": printed or "A"}
     kinds = {card.kind for card in specials}
-    return spelling_fields(game) | {
+    return _spelling_fields(game) | {
         "hand_size": game.hand,
         "kinds": [kind for kind in ("bonus", "lose", "swap", "reroll", "custom") if kind in kinds],
         "empty_hands": sum(card.count for card in specials) >= game.hand,
@@ -203,168 +203,110 @@ def leaflet_fields(game: DiceT) -> Record:
         "printed": printed,
         "wilds": WILD in marks,
         "hand": hand,
-        "example": one
-        and one | {"card": one["cards"][0], "words": one["cards"][0]["words"], "printed": printed or "A"},
+        "example": one,
     }
 
 
-def _example(game: DiceT, examples: Examples, hands: Sequence[Hand]) -> Record | None:
-    def interest(hand: Hand) -> tuple[int, ...]:
-        marks, spare = "".join(grid.marks for _, grid in hand), len(game.dice) - sum(g.dice for _, g in hand)
-        different = len({card for card, _ in hand})
-        return spare >= 0, different, WILD in marks, any(map(str.isalpha, marks)), spare > 0
+def _choose_example(
+    game: DiceT, examples: _ExampleFinder, hands: Sequence[Sequence[Crossword]]
+) -> Record | None:
+    """Play the hand that shows most of the rules, among those that can be filled."""
 
-    likely = sorted(hands, key=interest, reverse=True)[:_HANDS_TRIED]
+    def rate(hand: Sequence[Crossword]) -> tuple[int, ...]:
+        marks = "".join(grid.marks for _, grid in hand)
+        spare = len(game.dice) - marks.count(DIE)
+        return spare >= 0, len(set(hand)), WILD in marks, any(map(str.isalpha, marks)), spare > 0
+
+    best_hands = sorted(hands, key=rate, reverse=True)[:_LEAFLET_HANDS]
     for rarity in (EASY, FAMILIAR):
-        for hand in likely:
-            plays = takewhile(
-                bool, (examples.play([grid for _, grid in hand], rarity) for _ in range(_PLAYS))
-            )
+        for hand in best_hands:
+            plays = takewhile(bool, (examples.find_play(hand, rarity) for _ in range(_LEAFLET_PLAYS)))
             # Repeated letters hide which die went where.
             if play := max(filter(None, plays), key=lambda play: len(set("".join(play.fills))), default=None):
-                return play_fields(game, hand, play)
+                return _play_fields(game, hand, play)
     return None
 
 
-# --- Dice-T for a class: the answer key, and worksheets.
-
-_FILLS = 6  # for each card
-_CARDS_A_PAGE = 15
-_PUZZLES = 3  # on a sheet, and the most cards that one has room for
-_TALLEST = 5  # rows that leave room to write
-_ROLLS, _HANDS = 12, 6  # tried for one puzzle
-
-
-def answers(game: DiceT, order: Order) -> list[Piece]:
-    examples, cards = Examples(game, "answers"), []
-    for card, grid in _crosswords(game, order):
-        fills = examples.several(grid, _FILLS)
-        words = [word_fields(game, grid, fill) for fill in fills]
-        cards.append((card, card_fields(game, card, "".join(fills[:1])) | {"fills": words}))
-    pages = [cards[start : start + _CARDS_A_PAGE] for start in range(0, len(cards), _CARDS_A_PAGE)]
-    return [
-        Piece(
-            f"answers-{number}", {"cards": [fields for _, fields in page]}, page[0][0].at, front="answer-page"
-        )
-        for number, page in enumerate(pages, 1)
-    ] + own_list_pages(game.source, game.at)
-
-
-def worksheets(game: DiceT, order: Order) -> list[Piece]:
-    """Each has puzzles of one, two and three cards, if a hand has as many. Its key proves them."""
-    examples = Examples(game, f"worksheets {order.seed}")
-    # A card that has no fill to show would only spoil the hands that it is dealt into.
-    cards = [pair for pair in _crosswords(game, order) if examples.play([pair[1]], RAREST)]
-    if not cards:
-        return []
-    pile = _endless(cards, examples)
-    sizes = [min(size, game.hand, len(cards)) for size in range(1, _PUZZLES + 1)]
-    sheets = [
-        [puzzle for size in sizes if (puzzle := _puzzle(game, examples, pile, size))]
-        for _ in range(order.count)
-    ]
-
-    def pages(name: str, key: bool) -> list[Piece]:
-        fields = {"key": key, "only_listed": game.source.only_listed} | spelling_fields(game)
-        return [
-            Piece(
-                f"{name}-{number}",
-                fields | {"number": number, "puzzles": puzzles},
-                game.at,
-                front="worksheet-page",
-            )
-            for number, puzzles in enumerate(sheets, 1)
-        ]
-
-    word_list = own_list_pages(game.source, game.at) if game.source.only_listed else []
-    return pages("worksheet", False) + word_list + pages("key", True)
-
-
-def _crosswords(game: DiceT, order: Order) -> list[tuple[Card, Grid]]:
-    return [(card, grid) for card, grid in game.crosswords if order.takes(card.at)]
-
-
-def _endless(cards: list[tuple[Card, Grid]], examples: Examples) -> Iterator[tuple[Card, Grid]]:
-    while True:
-        yield from examples.chance.sample(cards, len(cards))
-
-
-def _puzzle(game: DiceT, examples: Examples, pile: Iterator[tuple[Card, Grid]], most: int) -> Record | None:
-    """With fewer cards, where the dice can't fill so many at once."""
+def _make_puzzle(
+    game: DiceT, examples: _ExampleFinder, pile: Iterator[Crossword], most: int
+) -> Record | None:
+    """Deal a hand, with a roll that fills it. It has fewer cards if the dice can't fill so many at once."""
     for size in range(most, 0, -1):
-        hands = (list(islice(pile, size)) for _ in range(_HANDS))
+        hands = (list(islice(pile, size)) for _ in range(_PUZZLE_HANDS))
         for hand in (hand for hand in hands if len(set(hand)) == size):
             for rarity in examples.rarities if size > 1 else (*examples.rarities, RAREST):
-                if play := examples.play([grid for _, grid in hand], rarity, _ROLLS):
-                    return _with_blanks(play_fields(game, hand, play))
+                if play := examples.find_play(hand, rarity, _PUZZLE_ROLLS):
+                    return _add_blanks(_play_fields(game, hand, play))
     return None
 
 
-def _with_blanks(puzzle: Record) -> Record:
-    """With its roll and its grids as they are before it is solved."""
-    cards = []
+def _add_blanks(puzzle: Record) -> Record:
+    """Add the puzzle's roll and grids as they are before it is solved."""
     for card in puzzle["cards"]:
         # A long word has more room across the page, and the mirrored grid is the same puzzle.
         if len(card["grid"]) > max(_TALLEST, len(card["grid"][0])) and len(puzzle["cards"]) < _PUZZLES:
-            card = card | {key: _turned(card[key]) for key in ("grid", "answer")}
+            for key in ("grid", "answer"):
+                card[key] = _shape_like(card[key], list(zip(*card[key], strict=True)))
         blank = [[" " if mark in (WILD, DIE) else mark for mark in row] for row in card["grid"]]
-        cards.append(card | {"blank": _like(card["grid"], blank)})
-    return puzzle | {"cards": cards, "letters": [face | {"used": False} for face in puzzle["roll"]]}
+        card["blank"] = _shape_like(card["grid"], blank)
+    return puzzle | {"letters": [face | {"used": False} for face in puzzle["roll"]]}
 
 
-def _turned(rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
-    return _like(rows, zip(*rows, strict=True))
-
-
-def _like(model: Sequence[Sequence[str]], rows: Iterable[Sequence[str]]) -> list[Sequence[str]]:
-    """As texts or as lists, whichever the model's rows are."""
+def _shape_like(model: Sequence[Sequence[str]], rows: Sequence[Sequence[str]]) -> list[Sequence[str]]:
+    """Return the rows as texts or as lists, whichever the model's rows are."""
     return ["".join(row) if isinstance(model[0], str) else list(row) for row in rows]
 
 
-# --- What Dice-T prints.
-
-_SUBTOTAL_AFTER = 5  # rounds
-
-
-def decks(game: DiceT) -> list[Deck]:
-    setup, at = game.setup, game.at
+def _play_fields(game: DiceT, hand: Sequence[Crossword], play: _ExamplePlay) -> Record:
+    faces = [_face_fields(game, letter) for letter in play.roll]
     cards = [
-        Piece(
-            card.id,
-            card_fields(game, card),
-            card.at,
-            front="crossword" if card.grid else "special",
-            back="card-back",
-            count=card.count,
-        )
-        for card in game.cards
+        _card_fields(game, card, fill)
+        | {"words": _spell_words(game, grid, fill), "dice": [faces[die] for die in used]}
+        for (card, grid), fill, used in zip(hand, play.fills, play.used, strict=True)
     ]
-    dice = [
-        Piece(
-            f"player-{player}-die-{die}",
-            {"player": player, "die": die},
-            record.at,
-            front="sticker",
-            faces=[face_fields(game, letter) for letter in letters],
-            player=player,
-        )
-        for player in range(1, setup.most + 1)
-        for die, (letters, record) in enumerate(zip(game.dice, game.die_records, strict=True), 1)
-    ]
-    table = {"fewest": setup.fewest, "most": setup.most, "rounds": setup.rounds, "dice": len(game.dice)}
-    pad = table | {"subtotal_after": _SUBTOTAL_AFTER}
-    # A reroll only borrows a slip, so one spare for each player is enough.
-    slips = setup.most * (setup.rounds + game.rerolls)
-    slip = Piece("roll", {"rerolls": game.rerolls}, at, front="roll-slip", count=slips)
-    # Players who are held to a list need it on the table.
-    words = (
-        own_list_pages(game.source, at) if game.source.only_listed and prints_anywhere(game.source) else []
-    )
-    fields = Later(lambda: table | leaflet_fields(game) | {"list_follows": bool(words)})
-    leaflet = Piece("rules", fields, at, front="rules")
-    return [
-        Deck("rules", "rulebook", [leaflet, *words]),
-        Deck("cards", "cards", cards),
-        Deck("dice", "dice", dice, slip=slip),
-        Deck("score-pad", "score-pad", [Piece("score-pad", pad, at, front="score-pad")]),
-    ]
+    roll = [face | {"used": any(die in used for used in play.used)} for die, face in enumerate(faces)]
+    return {"cards": cards, "roll": roll, "points": sum(card.points for card, _ in hand)}
+
+
+def _card_fields(game: DiceT, card: Card, fill: str = "") -> Record:
+    fields = {
+        "id": card.id,
+        "kind": card.kind,
+        "points": card.points,
+        "set": card.set,
+        "grid": _spell_rows(game, card.printed.trim().rows) if card.printed else [],
+        "answer": _spell_rows(game, card.grid.trim().draw(fill)) if card.grid and fill else [],
+    }
+    if card.kind == "custom":
+        fields |= {key: card.record.get(key, "") for key in ("name", "text", "icon")}
+    return fields
+
+
+def _face_fields(game: DiceT, face: str) -> Record:
+    shown = _STAR if face == WILD else _set_case(game, face)
+    return {"letter": shown, "underline": base_letter(shown) in _TURNABLE}
+
+
+def _spelling_fields(game: DiceT) -> Record:
+    """Return what the faces of the dice stand for, beyond themselves."""
+    return letter_fields(game.source.own.typed, game.folding, game.lower_case) | {
+        "groups": [_set_case(game, sign) for sign in game.groups.signs.values()],
+        "wild_faces": any(WILD in die for die in game.dice),
+    }
+
+
+def _spell_rows(game: DiceT, rows: Sequence[str]) -> Sequence[Sequence[str]]:
+    """Return each row as a text; or, if any space has several letters, as a list of its spaces."""
+    if any(game.groups.expand(row) != row for row in rows):
+        return [[_set_case(game, sign) for sign in row] for row in rows]
+    return [_set_case(game, row) for row in rows]
+
+
+def _spell_words(game: DiceT, grid: Grid, fill: str) -> list[str]:
+    """Return a fill's words as they were typed, so that AÑO isn't ANO; and in capitals, if the grid is."""
+    typed = [game.source.as_typed(word) for word in game.words.read(grid, fill)]
+    return typed if game.lower_case else [game.folding.language.upper(w).replace("ẞ", "ß") for w in typed]
+
+
+def _set_case(game: DiceT, signs: str) -> str:
+    return game.folding.cased(game.groups.expand(signs), game.lower_case)

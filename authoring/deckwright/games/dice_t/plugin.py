@@ -1,4 +1,4 @@
-"""Dice-T, as the rest of Deckwright sees it."""
+"""Dice-T, as the rest of Deckwright sees it. It must be quick to import, so its modules load on first use."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -94,21 +94,23 @@ RULES: "Rules[model.DiceT]" = Rules(
     title="Dice-T",
     home=Path(__file__).parent,
     files={"dice": "dice", "cards": "cards"},
-    build=model.build,
-    decks=pieces.decks,
+    build=model.build_game,
+    decks=pieces.make_decks,
     starters={"dice-t": CONTENT / "dice-t"},
-    handouts={"answers": pieces.answers, "worksheets": pieces.worksheets},
+    handouts={"answers": pieces.make_answers, "worksheets": pieces.make_worksheets},
     analyser=Analyser(analysis.analyse, _FIGURES, advise=reporting.advise),
     solver=Solver(
         questions.solve,
         _QUESTION,
         asks="a hand and a roll",
         deal=questions.deal,
-        blanks=questions.blanks,
+        blanks=questions.list_blanks,
         judge=questions.judge,
     ),
     engine=Engine(
-        lambda game: game.setup, engine.start, Bots(bots.Players, _MEASURES, caveats=model.caveats)
+        lambda game: game.setup,
+        engine.start_game,
+        Bots(bots.DiceTBots, _MEASURES, caveats=model.list_caveats),
     ),
     generator=Designer(generate.generate, _GENERATE),
     tuner=Designer(tune.tune, _TUNE),

@@ -1,10 +1,13 @@
-"""Each crossword on its own: a proof or a reason, its odds, and what to say about it."""
+"""Each crossword on its own: whether it can be filled and how often, or why not and what would mend it.
+
+Every reason is itself proved by a search, and every fix is solved and measured before it is offered.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from itertools import combinations, compress, islice
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import Mistake
@@ -16,326 +19,274 @@ from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid, Groups
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.needs import Needs, list_needs
 from deckwright.games.dice_t.solving.odds import Estimate, RollSample
-from deckwright.games.dice_t.solving.search import Dice, find_fills
-from deckwright.games.dice_t.solving.solver import GridSolver
-from deckwright.games.dice_t.words import WordIndex
+from deckwright.games.dice_t.solving.search import FREE, LetterDice, find_fills
+from deckwright.games.dice_t.solving.solver import GridSolver, solver_of
+from deckwright.games.dice_t.words import FAMILIAR, WordIndex
 from deckwright.words.folding import written
-from deckwright.words.lexicon import OBSCURE, OFFENSIVE, RAREST
+from deckwright.words.lexicon import OFFENSIVE, RAREST
 
-# --- Why a crossword can't be filled. Each reason is itself proved by a search.
-
+_CARDS_MENDED = 30  # fixes are sought for this many cards in one run
+_MENDING_STEPS = 80_000_000  # partial fills, for all of them
+_ROWS_A_NEED = 10  # partial fills that take as long as one need's odds
+_ROWS_AN_EDIT = 150_000
+_EDITS_TRIED = 120  # of each size, for one card
+_MOST_SPACES_EDITED = 3
+_FIXES_OFFERED = 3
+_SIMPLIFY = "Print a letter or two, or take out a crossing."
 _OTHER_WORDS = "Change a printed letter, or allow another word in game.yaml."
 
 
-def explain(solver: GridSolver, grid: Grid, budget: Budget) -> tuple[str, str]:
-    """The reason and a remedy, for a grid that is known to have no fill."""
-    if grid.dice > solver.dice.count:
-        reason = (
-            f"it has {grid.dice} die spaces, and a player has {counted(solver.dice.count, 'die', 'dice')}"
-        )
-        return reason, "Print some of its letters, or make them Wilds."
-    try:
-        if find_fills([grid], solver.words, None, budget) is None:
-            return _about_words(grid, solver.words)
-        return _missing_letters(solver, grid, budget) or _shared_dice(solver, grid, budget)
-    except OutOfBudget:
-        return "no words fit it with letters that the dice can show together", _OTHER_WORDS
-
-
-def _about_words(grid: Grid, words: WordIndex) -> tuple[str, str]:
-    wanted: list[dict[int, set[str]]] = []  # by slot and space, the letters of the words that fit
-    for slot in grid.slots:
-        printed = [(i, grid.marks[space]) for i, space in enumerate(slot) if grid.marks[space].isalpha()]
-        fitting = [
-            word for word in words.shelf(len(slot)).words if all(word[i] == mark for i, mark in printed)
-        ]
-        if not fitting:
-            return f"no word fits {grid.slot_name(slot, words.groups)}", _OTHER_WORDS
-        wanted.append({space: {word[i] for word in fitting} for i, space in enumerate(slot)})
-    for across, down in combinations(wanted, 2):
-        for space in across.keys() & down.keys():
-            if not across[space] & down[space]:
-                what = "Wild" if grid.marks[space] == WILD else "die"
-                one, other = (
-                    listed(words.groups.faces(sorted(letters[space])), "or", 8) for letters in (across, down)
-                )
-                reason = f"the {what} at {grid.place(space)} can't serve both words"
-                return f"{reason}: across it must be {one}, and down {other}", _OTHER_WORDS
-    return "each slot has words, but no choice of them agrees at every crossing", _OTHER_WORDS
-
-
-def _missing_letters(solver: GridSolver, grid: Grid, budget: Budget) -> tuple[str, str] | None:
-    words = solver.words
-
-    def fillable_without(letters: list[str]) -> bool:
-        faces = "".join(letter for letter in words.letters if letter not in letters)
-        return find_fills([grid], words, Dice([faces] * grid.dice, words), budget) is not None
-
-    missing = [letter for letter, dice in zip(words.letters, solver.dice.holders, strict=True) if not dice]
-    if fillable_without(missing):
-        return None
-    for letter in missing.copy():  # shrink to letters of which every fill needs one
-        if not fillable_without([other for other in missing if other != letter]):
-            missing.remove(letter)
-    names = listed(words.groups.faces(missing), "or")
-    remedy = f"Print the letter on the card, or put {names} on a die."
-    return f"every fill needs {names}, and no die has {names if len(missing) == 1 else 'any of them'}", remedy
-
-
-def _shared_dice(solver: GridSolver, grid: Grid, budget: Budget) -> tuple[str, str]:
-    words, dice = solver.words, solver.dice
-    remedy = "Print one of them on the card, or move one to another die."
-    shown = "".join(letter for letter, holders in zip(words.letters, dice.holders, strict=True) if holders)
-    fill = (find_fills([grid], words, Dice([shown] * grid.dice, words), budget) or [""])[0]
-    showing = [-1] * dice.count
-    for letter in (
-        words.number[letter] for letter, mark in zip(fill, grid.marks, strict=True) if mark == DIE
-    ):
-        crowded: set[int] = set()
-        if not dice.seat(letter, showing, crowded):
-            rivals = Counter([letter, *(showing[die] for die in crowded)])
-            break
-    names = listed(words.groups.faces(words.letters[letter] for letter in sorted(rivals.elements())))
-    holders = listed(sorted(die + 1 for die in crowded))
-    only = f"only die {holders} has them" if len(crowded) == 1 else f"only dice {holders} have them"
-    needs = list_needs(grid, words, (dice.caps > 0) * grid.dice, 200_000)
-    if needs and all(((needs.letters == letter).sum(axis=0) >= n).all() for letter, n in rivals.items()):
-        return f"every fill needs {names} together, and {only}", remedy
-    return f"every fill needs letters that share too few dice: one needs {names}, and {only}", remedy
-
-
-# --- The smallest edits that mend a crossword, each one solved and measured before it is offered.
-
-_OFFERED = 3
-_MOST_EDITS = 3
-_TRIES = 120  # edited grids of each size, for one card
-_MOST_ROWS = 150_000
-_A_NEED = 10  # partial fills take as long as its odds
-
-
 @dataclass(frozen=True)
-class Fix:
-    edit: str
-    grid: Grid
-    odds: float
-    example: str
+class CardVerdict:
+    """What is known of one crossword. None stands for what the search ended before settling."""
 
-
-def find_fixes(
-    solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float, budget: Budget
-) -> list[Fix]:
-    """Edits that give a fill in familiar words, and at least those odds. The fewest edits that work.
-
-    The budget counts partial fills and needs; when it ends, so does the search.
-    """
-    for size in range(1, _MOST_EDITS + 1):
-        fixes = []
-        for edits in islice(_edits(solver, grid, size), _TRIES):
-            edited = Grid(tuple(grid.draw(edits.get(space, mark) for space, mark in enumerate(grid.marks))))
-            if budget.steps <= 0:
-                break
-            needs = _needs(solver, edited)
-            each = _A_NEED * (1 + len(solver.dice.wild) // 4)
-            budget.steps -= _MOST_ROWS // 4 if needs is None else needs.rows + each * len(needs)
-            if needs and sample.odds(needs, OBSCURE - 1) > 0 and (odds := sample.odds(needs)) >= least_odds:
-                shown = (n for n in range(len(needs)) if solver.dice.can_show(needs.letters[:, n].tolist()))
-                words = " and ".join(
-                    _describe(grid, space, mark, solver.words.groups) for space, mark in edits.items()
-                )
-                fixes.append(Fix(words, edited, odds, needs.fill(next(shown))))
-        if fixes:
-            return sorted(fixes, key=lambda fix: -fix.odds)[:_OFFERED]
-    return []
-
-
-def _needs(solver: GridSolver, grid: Grid) -> Needs | None:
-    if not (0 < grid.dice <= solver.dice.count and grid.slots and grid.connected):
-        return None
-    try:
-        return list_needs(grid, solver.words, solver.caps, _MOST_ROWS)
-    except Mistake:  # a slot of a new length, with too many spellings
-        return None
-
-
-def _edits(solver: GridSolver, grid: Grid, size: int) -> Iterator[dict[int, str]]:
-    # Printed letters first: they are the usual cause.
-    spaces = sorted(range(len(grid.marks)), key=lambda space: not grid.marks[space].isalpha())
-    for some in combinations([space for space in spaces if grid.marks[space] != WILD], size):
-        yield dict.fromkeys(some, WILD)
-    if size == 1:
-        for space in spaces:
-            yield {space: NOTHING}
-            if grid.marks[space].isalpha():
-                yield {space: DIE}
-            if grid.marks[space] != WILD and (letter := _likeliest(solver, grid, space)):
-                yield {space: letter}
-
-
-def _likeliest(solver: GridSolver, grid: Grid, space: int) -> str | None:
-    needs = _needs(solver, grid.with_mark(space, WILD))
-    letters = Counter(needs.fill(need)[space] for need in range(min(len(needs), 200))) if needs else Counter()
-    letters.pop(grid.marks[space], None)
-    return letters.most_common(1)[0][0] if letters else None
-
-
-def _describe(grid: Grid, space: int, sign: str, groups: Groups) -> str:
-    old, mark = groups.faces([grid.marks[space], sign])
-    what = "the " + {DIE: "die space", WILD: "Wild"}.get(old, old)
-    if grid.marks.count(grid.marks[space]) > 1:
-        what += f" at {grid.place(space)}"
-    if mark == NOTHING:
-        return f"remove {what}"
-    if mark in (WILD, DIE):
-        return f"make {what} a {'Wild' if mark == WILD else 'die space'}"
-    return f"print {mark} in {what}" if old == DIE else f"change {what} to {mark}"
-
-
-# --- Each crossword on its own: a proof or a reason, its odds, and what to say about it.
-
-_CARDS_MENDED = 30  # fixes are sought for this many cards in one run
-_MENDING = 80_000_000  # steps for all of them
-_SIMPLIFY = "Print a letter or two, or take out a crossing."
-
-
-@dataclass(frozen=True)
-class Verdict:
     solvable: bool | None
-    fill: str | None = None  # the least rare that was found
-    rarity: int = 0
+    example: str | None = None  # the least rare fill that was found, unless it is offensive
     odds: Estimate | None = None
     familiar_odds: float | None = None
     only_rare: bool = False  # proved to have no fill in familiar words
     key_letters: str | None = None  # which a die must show for any fill
 
-    @property
-    def example(self) -> str | None:
-        return self.fill if self.rarity != OFFENSIVE else None
+
+@dataclass(frozen=True)
+class _GridFix:
+    description: str
+    grid: Grid
+    odds: float
+    example: str
 
 
-def judge(solver: GridSolver, sample: RollSample, grid: Grid, budget: Budget) -> Verdict:
+def judge_card(solver: GridSolver, sample: RollSample, grid: Grid, budget: Budget) -> CardVerdict:
+    """Prove that a crossword can be filled or that it can't, and measure its odds."""
+
+    def rarity_of(fill: str) -> int:
+        return max(map(solver.words.lexicon.rarity, solver.words.read(grid, fill)))
+
     try:
-        fill = solver.example(grid, budget.share(400_000, 2_000))
+        fill = solver.find_fill(grid, budget.share(400_000, 2_000))
     except OutOfBudget:
-        return Verdict(None)
+        return CardVerdict(None)
     if fill is None:
-        return Verdict(False, odds=Estimate(0.0, 0.0), familiar_odds=0.0, key_letters="")
+        return CardVerdict(False, odds=Estimate(0.0, 0.0), familiar_odds=0.0, key_letters="")
     only_rare = False
     with suppress(OutOfBudget):  # a search takes the first fill that it meets, so ask again for a better one
-        for most in (OBSCURE - 1, RAREST):
-            if solver.rarity(grid, fill) > most:
-                fill = solver.example(grid, budget.share(100_000, 500), most) or fill
-                only_rare = solver.rarity(grid, fill) >= OBSCURE
-    verdict = Verdict(True, fill, solver.rarity(grid, fill), only_rare=only_rare)
-    needs = solver.needs(grid)
-    if needs is None:
-        return replace(verdict, odds=sample.searched_odds(grid, budget.share(900_000, 0)))
+        for rarity in (FAMILIAR, RAREST):
+            if rarity_of(fill) > rarity:
+                fill = solver.find_fill(grid, budget.share(100_000, 500), rarity) or fill
+                only_rare = rarity_of(fill) > FAMILIAR
+    example = None if rarity_of(fill) == OFFENSIVE else fill
+    if (needs := solver.needs(grid)) is None:
+        return CardVerdict(True, example, sample.search_odds(grid, budget.share(900_000, 0)), None, only_rare)
     odds = sample.odds(needs)
-    familiar = odds if needs.up_to(OBSCURE - 1) == len(needs) else sample.odds(needs, OBSCURE - 1)
-    return replace(
-        verdict, odds=sample.estimate(odds), familiar_odds=familiar, key_letters=_keys(solver, needs)
-    )
+    familiar = odds if needs.count_up_to(FAMILIAR) == len(needs) else sample.odds(needs, FAMILIAR)
+    key_letters = _find_key_letters(solver.dice, needs)
+    return CardVerdict(True, example, sample.add_margin(odds), familiar, only_rare, key_letters)
 
 
-def _keys(solver: GridSolver, needs: Needs) -> str:
+def _find_key_letters(dice: LetterDice, needs: Needs) -> str:
+    """Return the letters that are in every need that the dice can show."""
+
     def is_key(letter: int) -> bool:
-        others = needs.letters[:, ~needs.wanting(letter)]
-        return not any(solver.dice.can_show(need.tolist()) for need in others.T)
+        others = needs.letters[:, needs.count_letter(letter) == 0]
+        return not any(dice.can_show(need.tolist()) for need in others.T)
 
-    shown = next(need.tolist() for need in needs.letters.T if solver.dice.can_show(need.tolist()))
-    return "".join(solver.words.letters[letter] for letter in sorted(set(shown)) if is_key(letter))
+    shown = next(need.tolist() for need in needs.letters.T if dice.can_show(need.tolist()))
+    return dice.words.decode(filter(is_key, sorted(set(shown))))
 
 
-def card_findings(
-    game: DiceT,
-    solver: GridSolver,
-    sample: RollSample,
-    verdicts: list[Verdict],
-    budget: Budget,
-    progress: Progress,
+def check_cards(
+    game: DiceT, sample: RollSample, verdicts: list[CardVerdict], budget: Budget, progress: Progress
 ) -> list[Finding]:
-    findings, mended, mending = [], 0, Budget(_MENDING)
+    """Turn the crosswords' verdicts into findings, with fixes for the first few that need them."""
+    findings, mended, mending = [], 0, Budget(_MENDING_STEPS)
     for done, ((card, grid), verdict) in enumerate(zip(game.crosswords, verdicts, strict=True)):
         progress("Looking for fixes", done, len(verdicts))
-        for finding in _about(game, solver, card, grid, verdict, budget):
-            if finding.code in ("unsolvable-card", "low-odds") and mended < _CARDS_MENDED:
+        for code, message, remedy in _list_problems(game, grid, verdict, budget):
+            make = error if code == "unsolvable-card" else warning
+            finding = make(code, card.at, f"{quoted(card.id)} {message}", remedy, card.at)
+            if code in ("unsolvable-card", "low-odds") and mended < _CARDS_MENDED:
                 mended += 1
-                finding = _with_fixes(finding, solver, sample, card, game.thresholds["card_odds"], mending)
+                fixes = _find_fixes(solver_of(game), sample, grid, game.thresholds["card_odds"], mending)
+                finding = _attach_fixes(finding, card, fixes, game.groups)
             findings.append(finding)
     return findings
 
 
-def _about(
-    game: DiceT, solver: GridSolver, card: Card, grid: Grid, verdict: Verdict, budget: Budget
-) -> list[Finding]:
-    name, at, limit = quoted(card.id), card.at, game.thresholds
+def _list_problems(
+    game: DiceT, grid: Grid, verdict: CardVerdict, budget: Budget
+) -> Iterator[tuple[str, ...]]:
+    """Yield the code, the message and the remedy of each. The message follows the card's name."""
     if verdict.solvable is None:
-        message = f"{name} is undecided: the search ended with neither a fill nor a proof that there is none"
-        return [warning("undecided", at, message, _SIMPLIFY, at)]
+        message = "is undecided: the search ended with neither a fill nor a proof that there is none"
+        yield "undecided", message, _SIMPLIFY
+        return
     if not verdict.solvable:
-        reason, remedy = explain(solver, grid, budget.share(100_000, 2_000))
-        return [error("unsolvable-card", at, f"{name} can't be filled: {reason}", remedy, at)]
-    findings = []
-    odds, familiar = verdict.odds, verdict.familiar_odds
-    if odds is None or odds.margin > 0.0101:
-        known = f"known only to ±{odds.margin:.2f}" if odds else "undecided"
-        findings.append(
-            warning("undecided", at, f"{name} can be filled, but its odds are {known}", _SIMPLIFY, at)
-        )
-    if odds and odds.odds < limit["card_odds"]:
-        share = percent(odds.odds, limit["card_odds"]) if odds.odds else "almost none"
-        message = f"{name} is almost never fillable: {share} of rolls can do it"
-        findings.append(
-            warning("low-odds", at, message, "Make a space Wild, or change a printed letter.", at)
-        )
+        reason, remedy = _explain(grid, solver_of(game).dice, budget.share(100_000, 2_000))
+        yield "unsolvable-card", f"can't be filled: {reason}", remedy
+        return
+    estimate, familiar, least = verdict.odds, verdict.familiar_odds, game.thresholds["card_odds"]
+    if estimate is None or estimate.margin > 0.0101:
+        known = f"known only to ±{estimate.margin:.2f}" if estimate else "undecided"
+        yield "undecided", f"can be filled, but its odds are {known}", _SIMPLIFY
+    if estimate and estimate.odds < least:
+        share = percent(estimate.odds, least) if estimate.odds else "almost none"
+        message = f"is almost never fillable: {share} of rolls can do it"
+        yield "low-odds", message, "Make a space Wild, or change a printed letter."
     remedy = "Change a printed letter, or list words that your players know under words.allow."
     if verdict.only_rare and verdict.example:
-        made = game.words.read(grid, verdict.example)
-        rare = [written(word) for word in made if word not in game.words.lexicon.familiar]
-        findings.append(
-            warning("obscure-words", at, f"{name} needs obscure words, such as {listed(rare)}", remedy, at)
-        )
+        words = game.words.read(grid, verdict.example)
+        rare = [written(word) for word in words if word not in game.words.lexicon.familiar]
+        yield "obscure-words", f"needs obscure words, such as {listed(rare)}", remedy
     elif verdict.only_rare:
-        message = f"{name} has no fill that is fit to show: only offensive words were found"
         remedy = "Change a printed letter."
-        remedy += (
-            "" if game.folding.language.code else " If the words aren't English, set language in game.yaml."
-        )
-        findings.append(warning("offensive-words", at, message, remedy, at))
-    elif odds and familiar is not None and familiar < limit["familiar"] * odds.odds:
-        message = (
-            f"{name} leans on obscure words: odds of {percent(odds.odds)} fall to "
-            f"{percent(familiar)} without them"
-        )
-        findings.append(warning("obscure-words", at, message, remedy, at))
-    return findings
+        if not game.folding.language.code:
+            remedy += " If the words aren't English, set language in game.yaml."
+        yield "offensive-words", "has no fill that is fit to show: only offensive words were found", remedy
+    elif estimate and familiar is not None and familiar < game.thresholds["familiar"] * estimate.odds:
+        drop = f"odds of {percent(estimate.odds)} fall to {percent(familiar)}"
+        yield "obscure-words", f"leans on obscure words: {drop} without them", remedy
 
 
-def _with_fixes(
-    finding: Finding, solver: GridSolver, sample: RollSample, card: Card, least_odds: float, budget: Budget
-) -> Finding:
-    assert card.grid
-    fixes, groups = find_fixes(solver, sample, card.grid, least_odds, budget), solver.words.groups
-    lines = [f"Or {fix.edit}: {percent(fix.odds)} of rolls then fill it." for fix in fixes]
-    data = tuple(
-        {
-            "edit": fix.edit,
-            "grid": list(map(groups.typed, fix.grid.rows)),
-            "odds": round(fix.odds, 4),
-            "example": groups.spelt(fix.grid.draw(fix.example)),
-        }
-        for fix in fixes
-    )
-    edits = tuple(
-        Edit(fix.edit, (Change(card.at, ("grid",), _typed(card, fix.grid, groups)),)) for fix in fixes
-    )
-    return replace(finding, remedy="\n".join([finding.remedy, *lines]), fixes=data, edits=edits)
+def _explain(grid: Grid, dice: LetterDice, budget: Budget) -> tuple[str, str]:
+    """Return the reason and a remedy, for a grid that is known to have no fill."""
+    words = dice.words
+    if grid.dice > dice.count:
+        reason = f"it has {grid.dice} die spaces, and a player has {counted(dice.count, 'die', 'dice')}"
+        return reason, "Print some of its letters, or make them Wilds."
+
+    def fill_without(banned: list[str]) -> list[str] | None:
+        """Search with dice that each have every other letter."""
+        faces = "".join(letter for letter in words.letters if letter not in banned)
+        return find_fills([grid], LetterDice([faces] * grid.dice, words), budget)
+
+    missing = [letter for letter, holders in zip(words.letters, dice.holders, strict=True) if not holders]
+    try:
+        if not fill_without([]):
+            return _explain_words(grid, words), _OTHER_WORDS
+        if fills := fill_without(missing):
+            remedy = "Print one of them on the card, or move one to another die."
+            return _explain_shared_dice(grid, dice, fills[0]), remedy
+        for letter in missing.copy():  # shrink to letters of which every fill needs one
+            if not fill_without([other for other in missing if other != letter]):
+                missing.remove(letter)
+    except OutOfBudget:
+        return "no words fit it with letters that the dice can show together", _OTHER_WORDS
+    names = listed(words.groups.spell(missing), "or")
+    remedy = f"Print the letter on the card, or put {names} on a die."
+    return f"every fill needs {names}, and no die has {names if len(missing) == 1 else 'any of them'}", remedy
 
 
-def _typed(card: Card, mended: Grid, groups: Groups) -> str | list[str]:
-    """The card's grid with that one's changes. Its other letters keep their accents."""
+def _explain_words(grid: Grid, words: WordIndex) -> str:
+    """Say why the words don't fit, whatever the dice."""
+    allowed: list[dict[int, set[str]]] = []  # by slot and space, the letters of the words that fit
+    for slot, pattern in zip(grid.slots, grid.patterns, strict=True):
+        fitting = list(compress(words.of_length(len(slot)).words, words.match(pattern)))
+        if not fitting:
+            (row, column), (next_row, _) = grid.spaces[slot[0]], grid.spaces[slot[1]]
+            way = f"across row {row + 1}" if row == next_row else f"down column {column + 1}"
+            return f"no word fits {words.groups.bracket(pattern)} ({way})"
+        allowed.append({space: {word[i] for word in fitting} for i, space in enumerate(slot)})
+    for across, down in combinations(allowed, 2):
+        for space in across.keys() & down.keys():
+            if not across[space] & down[space]:
+                what = f"the {'Wild' if grid.marks[space] == WILD else 'die'} at {grid.describe_space(space)}"
+                one, other = (listed(words.groups.spell(sorted(s[space])), "or", 8) for s in (across, down))
+                return f"{what} can't serve both words: across it must be {one}, and down {other}"
+    return "each slot has words, but no choice of them agrees at every crossing"
+
+
+def _explain_shared_dice(grid: Grid, dice: LetterDice, fill: str) -> str:
+    """Say which letters compete for too few dice, given a fill whose every letter is on some die."""
+    words, showing = dice.words, [FREE] * dice.count
+    for letter in (words.number[letter] for letter in grid.read_die_spaces(fill)):
+        crowded: set[int] = set()
+        if not dice.assign(letter, showing, crowded):
+            break
+    rivals = Counter([letter, *(showing[die] for die in crowded)])
+    names = listed(words.groups.spell(words.decode(sorted(rivals.elements()))))
+    holders = listed(sorted(die + 1 for die in crowded))
+    only = f"only die {holders} has them" if len(crowded) == 1 else f"only dice {holders} have them"
+    needs = list_needs(grid, words, dice.caps.clip(max=1) * grid.dice, 200_000)
+    if needs and all((needs.count_letter(letter) >= count).all() for letter, count in rivals.items()):
+        return f"every fill needs {names} together, and {only}"
+    return f"every fill needs letters that share too few dice: one needs {names}, and {only}"
+
+
+def _find_fixes(
+    solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float, budget: Budget
+) -> list[_GridFix]:
+    """Return the best of the smallest edits that give a fill in familiar words, and at least those odds."""
+    need_cost = _ROWS_A_NEED * (1 + len(solver.dice.wild) // 4)
+    for size in range(1, _MOST_SPACES_EDITED + 1):
+        fixes = []
+        for edit in islice(_propose_edits(solver, grid, size), _EDITS_TRIED):
+            if budget.steps <= 0:
+                break
+            needs = _list_edited_needs(solver, grid.replace_marks(edit))
+            with suppress(OutOfBudget):  # the work is done, so this edit still counts
+                budget.spend(_ROWS_AN_EDIT // 4 if needs is None else needs.rows + need_cost * len(needs))
+            if needs and sample.odds(needs, FAMILIAR) > 0 and (odds := sample.odds(needs)) >= least_odds:
+                shown = (n for n in range(len(needs)) if solver.dice.can_show(needs.letters[:, n].tolist()))
+                changes = (_describe_change(grid, *change, solver.words.groups) for change in edit.items())
+                fixes.append(_GridFix(" and ".join(changes), needs.grid, odds, needs.make_fill(next(shown))))
+        if fixes:
+            return sorted(fixes, key=lambda fix: -fix.odds)[:_FIXES_OFFERED]
+    return []
+
+
+def _list_edited_needs(solver: GridSolver, grid: Grid) -> Needs | None:
+    """List the needs of an edited grid, unless it is no longer a valid one or is too open."""
+    if 0 < grid.dice <= solver.dice.count and grid.slots and grid.is_connected:
+        with suppress(Mistake):  # a slot of a new length, with too many spellings
+            return list_needs(grid, solver.words, solver.caps, _ROWS_AN_EDIT)
+    return None
+
+
+def _propose_edits(solver: GridSolver, grid: Grid, size: int) -> Iterator[dict[int, str]]:
+    """Yield new marks for so many spaces. Printed letters come first, since they are the usual cause."""
+    spaces = sorted(range(len(grid.marks)), key=lambda space: not grid.marks[space].isalpha())
+    for chosen in combinations([space for space in spaces if grid.marks[space] != WILD], size):
+        yield dict.fromkeys(chosen, WILD)
+    if size > 1:
+        return
+    for space in spaces:
+        mark = grid.marks[space]
+        yield {space: NOTHING}
+        if mark.isalpha():
+            yield {space: DIE}
+        if mark != WILD and (needs := _list_edited_needs(solver, grid.replace_marks({space: WILD}))):
+            letters = Counter(needs.make_fill(need)[space] for need in range(min(len(needs), 200)))
+            del letters[mark]
+            yield from ({space: letter} for letter, _ in letters.most_common(1))
+
+
+def _describe_change(grid: Grid, space: int, mark: str, groups: Groups) -> str:
+    old, new = groups.spell([grid.marks[space], mark])
+    names = {DIE: "die space", WILD: "Wild"}
+    what = f"the {names.get(old, old)}"
+    if grid.marks.count(grid.marks[space]) > 1:
+        what += f" at {grid.describe_space(space)}"
+    if new == NOTHING:
+        return f"remove {what}"
+    if new in names:
+        return f"make {what} a {names[new]}"
+    return f"print {new} in {what}" if old == DIE else f"change {what} to {new}"
+
+
+def _attach_fixes(finding: Finding, card: Card, fixes: list[_GridFix], groups: Groups) -> Finding:
+    """Add the fixes to a finding: as sentences, as data, and as edits of the card's file."""
     assert card.grid and card.printed
-    rows = [
-        groups.faces(printed if old == new else new for printed, old, new in zip(*row, strict=True))
-        for row in zip(card.printed.rows, card.grid.rows, mended.rows, strict=True)
-    ]
-    return retyped(rows, card.record["grid"])
+    lines, data, edits = [finding.remedy], [], []
+    for fix in fixes:
+        lines.append(f"Or {fix.description}: {percent(fix.odds)} of rolls then fill it.")
+        rows = list(map(groups.bracket, fix.grid.rows))
+        example = groups.spell_rows(fix.grid.draw(fix.example))
+        data.append({"edit": fix.description, "grid": rows, "odds": round(fix.odds, 4), "example": example})
+        typed = [  # the letters that aren't changed keep their accents
+            groups.spell(printed if old == new else new for printed, old, new in zip(*row, strict=True))
+            for row in zip(card.printed.rows, card.grid.rows, fix.grid.rows, strict=True)
+        ]
+        edits.append(
+            Edit(fix.description, (Change(card.at, ("grid",), retyped(typed, card.record["grid"])),))
+        )
+    return replace(finding, remedy="\n".join(lines), fixes=tuple(data), edits=tuple(edits))

@@ -1,55 +1,156 @@
-"""Better dice, or fairer points, for the cards that a designer has.
+"""`tune`: better dice, or fairer points, for the cards that a designer has.
 
-A roll's worth (the share of hands that it finishes) is fitted as a sum over its letters and its pairs of
+A roll's *worth* (the share of hands that it finishes) is fitted as a sum over its letters and its pairs of
 letters. Dice are independent, so that model gives the gain of any change of faces in closed form. The search
-takes a few of the best changes, rolls the new dice, fits again, and keeps the best dice that it measured.
+makes a few of the best changes that harm no card, rolls the new dice, fits again, and keeps the best dice
+that it measured.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import UsageError
+from deckwright.core.located import changed
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import listed
-from deckwright.games.dice_t.designing.redesign import (
-    STEPS,
-    TuneGoal,
-    card_records,
-    die_records,
-    fresh_analysis,
-    measures,
-    read_pins,
-    repriced,
-    tune_goal,
-)
+from deckwright.games.dice_t.designing import redesign
+from deckwright.games.dice_t.designing.redesign import ROUGH_ROLLS, STEPS, analyse_afresh, pick_figures
 from deckwright.games.dice_t.grid import WILD, Grid
-from deckwright.games.dice_t.model import DiceT, caveats
-from deckwright.games.dice_t.solving.hands import Finisher, Stock, measure_hands
+from deckwright.games.dice_t.model import DiceT, list_caveats, write_faces
+from deckwright.games.dice_t.solving.hands import HandSolver, Stock, measure_hands
 from deckwright.games.dice_t.solving.odds import RollSample
-from deckwright.games.dice_t.solving.search import Dice
+from deckwright.games.dice_t.solving.search import LetterDice
 from deckwright.games.dice_t.solving.solver import GridSolver
-from deckwright.games.dice_t.words import Array
-from deckwright.rules.interface import Options, Redesign
+from deckwright.games.dice_t.words import FAMILIAR, Array
+from deckwright.rules.interface import Options, Record, Redesign
+from deckwright.rules.options import read_budget, read_target
 from deckwright.words.folding import base_letter
-from deckwright.words.lexicon import OBSCURE, OFFENSIVE
+from deckwright.words.lexicon import OFFENSIVE
 
-# --- Changes of dice faces, ranked by a model of what rolls are worth and checked against the cards.
-
+_CLOSE = 0.02  # to the target
+_IDLE_ROUNDS = 4  # with no change worth making, after which the search ends early
+_CHANGES = 10  # in one round
+_CANDIDATES = 40  # checked for one change
+_STRAY = 0.12  # how often a sampled die shows a random letter, so that the model sees letters it lacks
 _MEMORY = 0.7  # the weight that earlier rounds' rolls keep
 _PAIRED = 40  # the commonest letters, whose pairs the model fits
-_CANDIDATES = 40  # changes checked for one move
 _SAFE = 0.3  # a card with better odds than this isn't measured again for each change
 _COMMON = 0.0005  # a letter in fewer words than this share is a stray from a loan word
 
-Change = tuple[tuple[int, int], ...]  # face, new letter
+
+def tune(game: DiceT, options: Options, seed: int, progress: Progress) -> Redesign:
+    """Change the faces of the dice, or with `points` the cards' points. `plugin.py` declares the options."""
+    sides = max(6, *map(len, game.dice))
+    if not 1 <= options["repeats"] <= sides:
+        raise UsageError(f"--repeats goes from 1 to {sides}.")
+    target, seconds = read_target(options), read_budget(options)
+    if not game.crosswords:
+        raise UsageError("There are no crosswords to tune for.")
+    if not options["points"]:
+        tuned = _tune_dice(game, options, target, seconds, seed, progress)
+    elif target is not None:
+        raise UsageError("--points reprices the cards and has no --target.")
+    elif options["same_letters"]:
+        raise UsageError("--points leaves the dice alone, so it has no --same-letters.")
+    else:
+        tuned = _tune_points(game, options["pins"], seed, progress)
+    return replace(tuned, notes=(*tuned.notes, *list_caveats(game)))
 
 
-class RollModel:
-    """worth = Σ single[letter] + Σ pair[letter, other letter] over the ordered pairs of dice."""
+def _tune_points(game: DiceT, pins: Sequence[str], seed: int, progress: Progress) -> Redesign:
+    result = redesign.reprice(game, game, redesign.read_pins(game, pins)[0], seed, progress)
+    before, after = (pick_figures(analyse_afresh(each, seed, progress)) for each in (game, result))
+    if after["priced out of order"] > before["priced out of order"]:
+        return Redesign({}, before, before, ("No better prices were found, so they are unchanged.",), False)
+    notes = ("Pinned cards keep some points out of order.",) if after["priced out of order"] else ()
+    return Redesign({"cards": redesign.write_cards(result)}, before, after, notes, not notes)
+
+
+def _tune_dice(
+    game: DiceT, options: Options, target: float | None, seconds: float, seed: int, progress: Progress
+) -> Redesign:
+    search = _FaceSearch(game, options)
+    aim = 1.0 if target is None else target
+    dice = zip(game.dice, _find_best_dice(game, search, aim, seconds, seed, progress), strict=True)
+    result = replace(game, dice=tuple(old if new == old else "".join(sorted(new)) for old, new in dice))
+    before, after = (pick_figures(analyse_afresh(each, seed, progress)) for each in (game, result))
+    notes = []
+    nearer = abs(after["hands.odds"] - aim) < abs(before["hands.odds"] - aim)
+    if not nearer or after["unsolvable"] > before["unsolvable"]:
+        result, after = game, before
+        notes.append("No better dice were found, so they are unchanged.")
+    if missing := sorted(set(game.words.decode(np.flatnonzero(search.required))) - set("".join(result.dice))):
+        why = "the dice that were found with them did no better" if result is game else "no face was free"
+        names = listed(game.groups.spell(missing), "or")
+        notes.append(f"No die has {names}: {why}. Add them by hand, then tune again.")
+    odds = after["hands.odds"]
+    met = target is None or abs(odds - aim) <= _CLOSE
+    if not met:
+        notes.append(f"The target of {aim:.2f} can't be met by this search; the nearest is {odds:.2f}.")
+    if after["priced out of order"] > before["priced out of order"]:
+        notes.append(
+            "The new dice change which cards are hard. Run `deckwright tune --points` on the result."
+        )
+    entries = {} if result is game else {"dice": list(_write_dice(game, result.dice))}
+    return Redesign(entries, before, after, tuple(notes), met)
+
+
+def _write_dice(game: DiceT, dice: Sequence[str]) -> Iterator[Record]:
+    """Yield the entries for the game's dice with new faces. Copies stay one entry while they are alike."""
+    rows = zip(game.die_records, game.dice, dice, strict=True)
+    for _, alike in groupby(rows, lambda row: (id(row[0]), row[2])):
+        (record, old, new), *copies = alike
+        faces = record["faces"] if new == old else write_faces(game.groups.spell(new))
+        yield changed(record, faces=faces, count=1 + len(copies))
+
+
+def _find_best_dice(
+    game: DiceT, search: "_FaceSearch", aim: float, seconds: float, seed: int, progress: Progress
+) -> tuple[str, ...]:
+    """Return the dice measured nearest to the aim, preferring those that have every required letter."""
+    rng, model = np.random.default_rng([seed, 5]), _RollModel(len(search.allowed))
+    hand_solver = search.hand_solver
+    seconds_a_round = (1 if hand_solver.tables and len(game.dice) <= 12 else 3) * max(1, game.hand - 2)
+    rounds = max(2, round((seconds - 4) / seconds_a_round))
+    odds = measure_hands(hand_solver, seed, STEPS, rolls=ROUGH_ROLLS).odds
+    best, idle = (bool(search.missing), abs(odds - aim), game.dice), 0
+    for done in range(rounds):
+        progress("Tuning dice", done, rounds)
+        model.learn(*_sample_worth(hand_solver, rng))
+        idle += 1
+        if search.improve(model, aim - odds, max(_CHANGES, 60 // rounds)):
+            odds, idle = measure_hands(hand_solver, seed, STEPS, rolls=ROUGH_ROLLS).odds, 0
+        best = min(best, (bool(search.missing), abs(odds - aim), search.faces))
+        if idle == _IDLE_ROUNDS or (best[1] < _CLOSE / 5 and not search.missing):
+            break
+    return best[2]
+
+
+def _sample_worth(hand_solver: HandSolver, rng: np.random.Generator) -> tuple[Array, Array]:
+    """Return rolls near those of the present dice, and the share of some random hands that each finishes."""
+    dice = hand_solver.solver.dice
+    blocks, width, count = (28, 512, 96) if hand_solver.tables else (24, 64, 3)
+    rolls = dice.roll(blocks * width, rng)
+    strays = rng.integers(len(dice.words.letters), size=rolls.shape, dtype=np.uint8)
+    rolls = np.where(rng.random(rolls.shape) < _STRAY, strays, rolls)
+    worth = np.zeros((blocks, width))
+    for block, shown in enumerate(np.hsplit(rolls, blocks)):
+        hands = hand_solver.stock.deal(count, rng)
+        with suppress(OutOfBudget):
+            finished = hand_solver.find_finished(hands[hand_solver.are_listed(hands)], shown, Budget(STEPS))
+            worth[block] = finished.sum(axis=0)
+    # Each block had its own hands, so only differences within a block say anything about letters.
+    return rolls, ((worth - worth.mean(axis=1, keepdims=True)) / count).ravel()
+
+
+class _RollModel:
+    """Fits worth = Σ single[letter] + Σ pair[letter, other letter] over the ordered pairs of dice."""
 
     def __init__(self, alphabet: int) -> None:
         self.single, self.pair = np.zeros(alphabet), np.zeros((alphabet, alphabet))
@@ -58,6 +159,7 @@ class RollModel:
         self._pairs: tuple[Array, Array] | None = None
 
     def learn(self, rolls: Array, worth: Array) -> None:
+        """Fit again by ridge regression, on these rolls and with less weight on the earlier ones."""
         counts = np.array([(rolls == letter).sum(axis=0) for letter in range(len(self.single))], float)
         if self._pairs is None:
             common = np.argsort(-counts.sum(axis=1), kind="stable")[:_PAIRED]
@@ -76,237 +178,120 @@ class RollModel:
         self.pair += self.pair.T.copy()
 
 
-class FaceSearch:
-    def __init__(self, game: DiceT, solver: GridSolver, pinned: set[int], goal: TuneGoal) -> None:
-        self.solver, self.words, self.repeats = solver, game.words, goal.repeats
-        # Faces are numbered on from one die to the next.
-        self.letters = np.concatenate(solver.dice.faces)
+class _FaceSearch:
+    """The dice as they are being changed. Their faces are numbered on from one die to the next."""
+
+    def __init__(self, game: DiceT, options: Options) -> None:
+        self.words, self.repeats = game.words, options["repeats"]
+        # Needs are listed for any dice at all, since the dice will change.
+        caps = np.full(len(game.words.letters), len(game.dice), np.uint8)
+        self.solver = GridSolver(game.words, game.dice, caps)
+        self.hand_solver = HandSolver(self.solver, Stock.from_game(game))
         self.sides = np.array([len(die) for die in game.dice])
+        # By face: its letter, its die, and whether it may change.
+        self.letters = np.concatenate(self.solver.dice.faces)
         self.die = np.repeat(np.arange(len(game.dice)), self.sides)
-        self.loose = ~np.isin(self.die, list(pinned)) & (self.letters != self.words.wild)
-        lexicon, shown = game.words.lexicon.familiar, "".join(game.dice)
-        faces = self.words.letters + WILD * (WILD in shown)
-        uses = Counter(letter for word in lexicon for letter in set(word))
-        wanted = [uses[face] > _COMMON * len(lexicon) or face in shown for face in faces]
-        # How many wild faces and groups there are is the designer's rule; and a letter that only a group
-        # shows, such as the Q of QU, needs no face of its own.
-        self.counted = np.array([face == WILD or game.groups.letters(face) != face for face in faces])
-        grouped = np.array([face in game.groups.letters(shown) and face not in shown for face in faces])
-        self.allowed = np.array(wanted) & ~self.counted & (not goal.same_letters)
-        self.required = self.allowed & ~grouped & goal.all_letters
+        pinned = list(redesign.read_pins(game, options["pins"])[1])
+        self.loose = ~np.isin(self.die, pinned) & (self.letters != self.words.wild)
+
+        familiar, shown = game.words.lexicon.familiar, "".join(game.dice)
+        alphabet = self.words.faces if WILD in shown else self.words.letters
+        uses = Counter(letter for word in familiar for letter in set(word))
+        useful = np.array([uses[each] > _COMMON * len(familiar) or each in shown for each in alphabet])
+        # By letter. How many wild faces and groups there are is the designer's rule; and a letter that only a
+        # group shows, such as the Q of QU, needs no face of its own.
+        self.move_only = np.array([each == WILD or game.groups.expand(each) != each for each in alphabet])
+        in_groups = np.array([each in game.groups.expand(shown) and each not in shown for each in alphabet])
+        self.allowed = useful & ~self.move_only & (not options["same_letters"])  # to be put on a face
+        self.required = self.allowed & ~in_groups & options["all_letters"]
         # Without its last face, an accented letter would fold away and change what the words are.
-        self.kept = self.required | [base_letter(face) != face for face in faces]
+        self.keep_last = self.required | [base_letter(each) != each for each in alphabet]
+
         # What each card must keep: a fill as familiar as it has, and odds clear of the warning if they are.
         self.promises = []
-        sample, threshold = self._sample(solver.dice), game.thresholds["card_odds"]
-        for _, grid in game.crosswords:
-            rarity = next((most for most in (OBSCURE - 1, OFFENSIVE) if self._fillable(grid, most)), None)
-            if rarity is not None:
-                odds = sample.odds(needs) if (needs := solver.needs(grid)) else 0.0
-                self.promises.append(
-                    (grid, rarity, 1.4 * threshold if odds > 1.4 * threshold else 0.9 * odds)
-                )
+        sample, clear = self._sample_rolls(), 1.4 * game.thresholds["card_odds"]
+        for grid in game.grids:
+            if rarity := next((most for most in (FAMILIAR, OFFENSIVE) if self._can_fill(grid, most)), None):
+                odds = sample.odds(needs) if (needs := self.solver.needs(grid)) else 0.0
+                self.promises.append((grid, rarity, clear if odds > clear else 0.9 * odds))
 
     @property
     def faces(self) -> tuple[str, ...]:
-        return tuple("".join(self.words.faces[face] for face in die) for die in self._by_die())
-
-    def _by_die(self) -> list[Array]:
-        return np.split(self.letters, np.cumsum(self.sides)[:-1])
+        """The present faces of each die."""
+        return tuple(map(self.words.decode, self._split_dice()))
 
     @property
-    def complete(self) -> bool:
-        return not len(self._missing())
+    def missing(self) -> list[int]:
+        """The required letters that are on no die."""
+        return sorted(set(np.flatnonzero(self.required).tolist()) - set(self.letters.tolist()))
 
-    def improve(self, model: RollModel, wanted: float, moves: int) -> int:
-        """Make up to `moves` changes that together shift the odds by about `wanted`; returns how many."""
-        sample = self._sample(self.solver.dice)
-        fragile = {
-            grid
-            for grid, _, _ in self.promises
-            if (needs := self.solver.needs(grid)) and sample.odds(needs) < _SAFE
-        }
-        for done in range(moves):
-            for change, gain in self._ranked(model, wanted):
-                if self._try(change, fragile):
+    def improve(self, model: _RollModel, wanted: float, most: int) -> int:
+        """Make up to `most` changes that together shift the odds by about `wanted`. Return how many."""
+        sample = self._sample_rolls()
+        listed = (self.solver.needs(grid) for grid, _, _ in self.promises)
+        fragile = {needs.grid for needs in listed if needs and sample.odds(needs) < _SAFE}
+        for done in range(most):
+            for change, gain in self._rank_changes(model, wanted):
+                if self._try_change(change, fragile):
                     wanted -= gain
                     break
             else:
                 return done
-        return moves
+        return most
 
-    def _missing(self) -> Array:
-        return np.flatnonzero(self.required & (np.bincount(self.letters, minlength=len(self.required)) == 0))
+    def _rank_changes(self, model: _RollModel, wanted: float) -> Iterator[tuple[dict[int, int], float]]:
+        """Yield new letters by face, with the gain that the model expects, the nearest to `wanted` first.
 
-    def _ranked(self, model: RollModel, wanted: float) -> Iterator[tuple[Change, float]]:
+        A change *puts* a new letter on one face, or *swaps* the letters of faces on two dice.
+        """
         alphabet, old, die = len(model.single), self.letters, self.die
-        held = np.array([np.bincount(letters, minlength=alphabet) for letters in self._by_die()])
+        held = np.array([np.bincount(letters, minlength=alphabet) for letters in self._split_dice()])
         chances, sides = held / self.sides[:, None], self.sides[die][:, None]
         slope = (model.single + 2 * (chances.sum(axis=0) - chances) @ model.pair)[die] / sides
         put = slope - slope[np.arange(len(old)), old][:, None]  # face × new letter
         own = model.pair[old, old]
-        both = 2 * (own[:, None] + own - 2 * model.pair[old][:, old]) / (sides * sides.T)
-        swap = put[:, old] + put[:, old].T - both
+        interaction = 2 * (own[:, None] + own - 2 * model.pair[old][:, old]) / (sides * sides.T)
+        swap = put[:, old] + put[:, old].T - interaction  # face × other face
 
         room = (held[die] < self.repeats) & self.loose[:, None] & (old[:, None] != np.arange(alphabet))
-        stays = self.counted[old] | (self.kept[old] & (held.sum(axis=0)[old] == 1))
+        stays = self.move_only[old] | (self.keep_last[old] & (held.sum(axis=0)[old] == 1))
         may_put = room & self.allowed & ~stays[:, None]
         may_swap = room[:, old] & room[:, old].T & (die[:, None] < die)
-        forced = len(missing := self._missing()) > 0 and may_put[:, missing].any()
-        if forced:
-            may_put &= np.isin(np.arange(alphabet), missing)
-        gains = np.concatenate([put, swap], axis=1)
-        miss = np.where(
-            np.concatenate([may_put, may_swap & (not forced)], axis=1), abs(wanted - gains), np.inf
-        )
+        worst_miss = abs(wanted) - 1e-4  # a change must come nearer than no change does
+        if may_put[:, self.missing].any():  # a missing letter goes on first, whatever it costs
+            may_put &= np.isin(np.arange(alphabet), self.missing)
+            may_swap[:] = False
+            worst_miss = np.inf
+        gains = np.hstack([put, swap])
+        miss = np.where(np.hstack([may_put, may_swap]), abs(wanted - gains), np.inf)
         for place in np.argsort(miss, axis=None, kind="stable")[:_CANDIDATES].tolist():
-            face, other = divmod(place, gains.shape[1])
-            if not miss[face, other] < (np.inf if forced else abs(wanted) - 1e-4):
+            face, column = divmod(place, gains.shape[1])
+            if not miss[face, column] < worst_miss:
                 return
-            if other < alphabet:
-                yield ((face, other),), gains[face, other]
-            else:
-                partner = other - alphabet
-                yield ((face, old[partner]), (partner, old[face])), gains[face, other]
+            other = column - alphabet
+            yield {face: column} if other < 0 else {face: old[other], other: old[face]}, gains[face, column]
 
-    def _try(self, change: Change, fragile: set[Grid]) -> bool:
+    def _try_change(self, change: dict[int, int], fragile: set[Grid]) -> bool:
+        """Make a change, and undo it if it breaks a promise. Only `fragile` cards' odds are measured."""
         before = self.letters.copy(), self.solver.dice
-        for face, letter in change:
-            self.letters[face] = letter
-        self.solver.dice = Dice(self.faces, self.words)
-        sample = self._sample(self.solver.dice)
+        self.letters[list(change)] = list(change.values())
+        self.solver.dice = LetterDice(self.faces, self.words)
+        sample = self._sample_rolls()
         for grid, rarity, least in self.promises:
             needs = self.solver.needs(grid) if grid in fragile else None
-            if (needs and sample.odds(needs) < least) or not self._fillable(grid, rarity):
+            if (needs and sample.odds(needs) < least) or not self._can_fill(grid, rarity):
                 self.letters, self.solver.dice = before
                 return False
         return True
 
-    def _sample(self, dice: Dice) -> RollSample:
-        return RollSample(dice, self.words, 0, 4096)
+    def _split_dice(self) -> list[Array]:
+        return np.split(self.letters, np.cumsum(self.sides)[:-1])
 
-    def _fillable(self, grid: Grid, rarity: int) -> bool:
+    def _sample_rolls(self) -> RollSample:
+        return RollSample(self.solver.dice, self.words, 0, ROUGH_ROLLS)
+
+    def _can_fill(self, grid: Grid, rarity: int) -> bool:
         try:
-            return self.solver.example(grid, Budget(20_000), rarity) is not None
+            return self.solver.find_fill(grid, Budget(20_000), rarity) is not None
         except OutOfBudget:
             return False
-
-
-# --- Better dice, or fairer points, for the cards that a designer has.
-# --- A roll's worth (the share of hands that it finishes) is fitted as a sum over its letters and its pairs of
-# --- letters. Dice are independent, so that model gives the gain of any change of faces in closed form. The search
-# --- takes a few of the best changes, rolls the new dice, fits again, and keeps the best dice that it measured.
-
-_CLOSE = 0.02
-_SECONDS_A_ROUND = 1.0
-_IDLE_ROUNDS = 4  # with no move worth making, after which the search ends early
-_STRAY = 0.12  # how often a sampled die shows a random letter, so that the model sees letters it lacks
-_MOVES = 10  # in one round
-
-
-def tune(game: DiceT, options: Options, seed: int, progress: Progress) -> Redesign:
-    goal = tune_goal(options, max(6, *map(len, game.dice)), seed)
-    if not game.crosswords:
-        raise UsageError("There are no crosswords to tune for.")
-    tuned = (_tune_points if goal.points else _tune_dice)(game, goal, progress)
-    return replace(tuned, notes=(*tuned.notes, *caveats(game)))
-
-
-def _tune_points(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
-    if goal.target is not None:
-        raise UsageError("--points reprices the cards and has no --target.")
-    if goal.same_letters:
-        raise UsageError("--points leaves the dice alone, so it has no --same-letters.")
-    old_points = [card.points for card, _ in game.crosswords]
-    result = repriced(game, read_pins(game, goal.pins)[0], old_points, goal.seed, progress)
-    before, after = (measures(fresh_analysis(each, goal.seed, progress)) for each in (game, result))
-    if after["priced out of order"] > before["priced out of order"]:
-        return Redesign({}, before, before, ("No better prices were found, so they are unchanged.",), False)
-    notes = ("Pinned cards keep some points out of order.",) if after["priced out of order"] else ()
-    return Redesign({"cards": card_records(result)}, before, after, notes, not notes)
-
-
-def _tune_dice(game: DiceT, goal: TuneGoal, progress: Progress) -> Redesign:
-    target = 1.0 if goal.target is None else goal.target
-    faces, letters = _search(game, goal, target, progress)
-    notes = []
-    result = replace(
-        game,
-        dice=tuple(
-            old if new == old else "".join(sorted(new)) for old, new in zip(game.dice, faces, strict=True)
-        ),
-    )
-    before, after = (measures(fresh_analysis(each, goal.seed, progress)) for each in (game, result))
-    nearer = abs(after["hands.odds"] - target) < abs(before["hands.odds"] - target)
-    if not nearer or after["unsolvable"] > before["unsolvable"]:
-        result, after, notes = game, before, ["No better dice were found, so they are unchanged."]
-    if missing := sorted(set(letters) - set("".join(result.dice))):
-        why = "the dice that were found with them did no better" if result is game else "no face was free"
-        names = listed(game.groups.faces(missing), "or")
-        notes.append(f"No die has {names}: {why}. Add them by hand, then tune again.")
-    met = goal.target is None or abs(after["hands.odds"] - target) <= _CLOSE
-    if not met:
-        notes.append(
-            f"The target of {target:.2f} can't be met by this search; "
-            f"the nearest is {after['hands.odds']:.2f}."
-        )
-    if after["priced out of order"] > before["priced out of order"]:
-        notes.append(
-            "The new dice change which cards are hard. Run `deckwright tune --points` on the result."
-        )
-    entries = {} if result is game else {"dice": die_records(game, result.dice)}
-    return Redesign(entries, before, after, tuple(notes), met)
-
-
-def _search(
-    game: DiceT, goal: TuneGoal, target: float, progress: Progress
-) -> tuple[tuple[str, ...], list[str]]:
-    """The best dice that it measured, and the letters that dice should have."""
-    words, random = game.words, np.random.default_rng([goal.seed, 5])
-    # Needs listed for any dice at all, since the dice will change.
-    solver = GridSolver(words, game.dice, np.full(len(words.letters), len(game.dice), np.uint8))
-    finisher = Finisher(solver, Stock.of(game))
-    search = FaceSearch(game, solver, read_pins(game, goal.pins)[1], goal)
-    model = RollModel(len(search.allowed))
-    seconds = (
-        _SECONDS_A_ROUND * (1 if finisher.tables and len(game.dice) <= 12 else 3) * max(1, game.hand - 2)
-    )
-    odds, rounds = _odds(finisher, goal.seed), max(2, round((goal.budget - 4) / seconds))
-    best = (not search.complete, abs(odds - target), game.dice)
-    idle = 0
-    for done in range(rounds):
-        progress("Tuning dice", done, rounds)
-        model.learn(*_sample(finisher, random))
-        moved = search.improve(model, target - odds, max(_MOVES, 60 // rounds))
-        solver.dice = Dice(search.faces, words)
-        odds = _odds(finisher, goal.seed) if moved else odds
-        best = min(best, (not search.complete, abs(odds - target), search.faces))
-        idle = 0 if moved else idle + 1
-        if idle == _IDLE_ROUNDS or (best[1] < _CLOSE / 5 and search.complete):
-            break
-    return best[2], [words.faces[face] for face in np.flatnonzero(search.required)]
-
-
-def _odds(finisher: Finisher, seed: int) -> float:
-    return measure_hands(finisher, seed, finisher.stock.budget(STEPS), rolls=4096).odds
-
-
-def _sample(finisher: Finisher, random: np.random.Generator) -> tuple[Array, Array]:
-    """Rolls near those of the present dice, and the share of some random hands that each finishes."""
-    stock, solver = finisher.stock, finisher.solver
-    blocks, width, hands = (28, 512, 96) if finisher.tables else (24, 64, 3)
-    rolls = solver.dice.rolls(blocks * width, random)
-    strays = random.integers(len(solver.words.letters), size=rolls.shape, dtype=np.uint8)
-    rolls = np.where(random.random(rolls.shape) < _STRAY, strays, rolls)
-    worth = np.zeros((blocks, width))
-    for block in range(blocks):
-        dealt = stock.random_hands(hands, random)
-        try:
-            shown = rolls[:, block * width :][:, :width]
-            worth[block] = finisher.finished(
-                dealt[finisher.listed[dealt].all(axis=1)], shown, Budget(STEPS)
-            ).sum(axis=0)
-        except OutOfBudget:
-            continue
-    # Each block had its own hands, so only differences within a block say anything about letters.
-    return rolls, ((worth - worth.mean(axis=1, keepdims=True)) / hands).ravel()
