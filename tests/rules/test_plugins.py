@@ -252,11 +252,8 @@ def test_a_threshold_belongs_to_its_game(game, base, settings, expected):
 def test_an_option_belongs_to_its_game(tmp_path):
     tidbit = GAMES / "small-tidbit"
     assert 'no option "points"' in run("tune", tidbit, "--out", tmp_path / "a", "--points", status=2).stderr
-    # These were always taken for any game.
-    notes = deckwright.tune(
-        tidbit, tmp_path / "b", points=False, all_letters=True, repeats=2, budget=0.1
-    ).notes
-    assert [re.findall('"(.*)"', note) for note in notes[-2:]] == [["all_letters"], ["repeats"]]
+    with pytest.raises(deckwright.UsageError, match='no option "repeats"'):
+        deckwright.tune(tidbit, tmp_path / "b", repeats=2)
 
 
 def test_rules_that_have_a_setting_called_checks_keep_it(game, monkeypatch):
@@ -268,13 +265,15 @@ def test_rules_that_have_a_setting_called_checks_keep_it(game, monkeypatch):
 
 def test_shared_code_names_no_game_and_front_ends_no_kind():
     def naming(pattern, *parts):
-        files = [file for part in parts for file in (ROOT / "authoring/deckwright" / part).rglob("*.*")]
+        paths = [ROOT / "authoring/deckwright" / part for part in parts]
+        assert all(path.exists() for path in paths)
+        files = [file for path in paths for file in (path, *path.rglob("*.*"))]
         code = [file for file in files if file.suffix in (".py", ".js", ".css", ".html", ".json")]
         return [file.name for file in code if re.search(pattern, file.read_text("utf-8"), re.IGNORECASE)]
 
     shared = [path.name for path in (ROOT / "authoring/deckwright").iterdir() if path.name != "games"]
     assert naming(r"tidbit|dice.?t\b|crossword|tableau|tiebreaker", *shared) == []
-    front_ends = ("cli", "preview", "report", "api", "stages", "printing")
+    front_ends = ("cli", "preview", "report", "output", "api.py", "pipeline.py", "exporting.py")
     assert naming(r"sticker|\btokens\b|score.pad|paper.dice", *front_ends) == []
     # In these, a token is the preview's password.
     assert set(naming(r"\btoken\b", *front_ends)) == {
