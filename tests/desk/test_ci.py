@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from deckwright.ci import workflow as packages
+from deckwright.ci import packages
 from deckwright.rules.registry import entry_point
 from support import ROOT, commit_all, git, run
 
@@ -170,6 +170,6 @@ def test_a_wheel_holds_no_game_of_the_designers_and_no_hidden_file(game, tmp_pat
     game(None, name="content/unpublished")
     monkeypatch.setattr(packages, "CONTENT", content)
     monkeypatch.setattr(packages, "starters", lambda installed: {"starter": starter})
-    with zipfile.ZipFile(io.BytesIO(packages.package_of(entry_point("none")).wheel[1])) as wheel:
+    with zipfile.ZipFile(io.BytesIO(packages.build_wheel(entry_point("none"))[1])) as wheel:
         games = [name for name in wheel.namelist() if "/content/" in name]
     assert games == ["deckwright/shipped/content/starter/game.yaml"]

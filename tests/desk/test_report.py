@@ -9,8 +9,8 @@ import pytest
 import deckwright
 from deckwright.analysis import FullAnalysis
 from deckwright.core.charts import Bar, Bars
-from deckwright.report.plots import axis_for, bar_plot
-from deckwright.report.verdict import advice_on
+from deckwright.report.plots import bar_plot, fit_axis
+from deckwright.report.verdict import collect_advice
 from deckwright.rules.registry import find_rules
 from deckwright.rules.simulation_charts import simulation_charts
 from support import CONTENT, GAMES, run
@@ -169,7 +169,7 @@ def test_advice_from_the_bots_needs_more_than_luck(seat, passes, stays, advised)
         "tiebreakers": {"Longest": {"stays": estimate(stays)}},
     }
     titles = [
-        each.title for each in advice_on(deckwright.load(GAMES / "small-tidbit"), FullAnalysis(), played)
+        each.title for each in collect_advice(deckwright.load(GAMES / "small-tidbit"), FullAnalysis(), played)
     ]
     assert (
         titles
@@ -323,8 +323,8 @@ def test_no_interval_runs_past_what_is_possible():
 @pytest.mark.parametrize("values", [[0], [1], [3, 17], [-0.004, 2.2], [-7], [0.0003], [1e12], [0.97, 1]])
 def test_an_axis_holds_its_values_in_few_round_steps(values):
     for shares in {False, 0 <= min(values) <= max(values) <= 1}:
-        axis = axis_for(values, shares)
-        assert all(0 <= axis.at(value) <= 100 for value in [0, *values]) and 2 <= len(axis.ticks) <= 5
+        axis = fit_axis(values, shares)
+        assert all(0 <= axis.place(value) <= 100 for value in [0, *values]) and 2 <= len(axis.ticks) <= 5
         assert not shares or axis.most <= 1
     plot = bar_plot(Bars("", ("",), tuple(Bar("", (value,)) for value in values), False))
     assert "-0.00" not in [row.value for row in plot.rows]

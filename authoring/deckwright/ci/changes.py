@@ -15,14 +15,16 @@ from deckwright.pipeline import lay_out
 from deckwright.project.discovery import StrPath, find_games, is_game
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game
-from deckwright.project.revisions import game_at, gone_since
+from deckwright.project.revisions import game_at, list_removed_games
 from deckwright.rules.interface import Figure
 
 _ROUNDING = 1e-12  # exact odds that move by less haven't moved
 
 
 @dataclass(frozen=True)
-class Change:
+class EntryChange:
+    """An entry, a group of settings or a file that differs."""
+
     deck: str  # or "settings", or "files"
     name: str
     how: str  # added, removed or changed
@@ -30,82 +32,76 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Moved:
+class FigureChange:
+    """A figure of the analysis that is new, or has moved enough to matter."""
+
     name: str
     before: Any
     after: Any
-    share: bool
+    is_share: bool
 
 
 @dataclass(frozen=True)
-class Difference:
+class GameDiff:
+    """How one game differs from itself at a revision."""
+
     path: Path
     state: str  # added, removed or kept; or broken, mended or unfetched, which leave nothing to compare
-    changes: list[Change]
-    figures: list[Moved]
-    was: Path | None = None  # its folder, if it has been renamed
+    changes: Sequence[EntryChange] = ()
+    figures: Sequence[FigureChange] = ()
+    renamed_from: Path | None = None
 
 
-def differences(
+def compare_games(
     games: Sequence[StrPath], revision: str, allow: Sequence[Path], progress: Progress
-) -> list[Difference]:
-    """With no games named, also those that have gone from under content/."""
-    found = [difference(folder, revision, allow, progress) for folder in find_games(games)]
+) -> list[GameDiff]:
+    """Compare games with a revision. With none named, those that have gone from content/ count too."""
+    diffs = [difference(folder, revision, allow, progress) for folder in find_games(games)]
     if not games and not is_game(Path()):
-        met = {path for each in found for path in (each.path, each.was)}
-        gone = (folder for folder in gone_since(Path("content"), revision) if folder not in met)
-        found += [difference(folder, revision, allow, progress) for folder in gone]
-    return found
+        seen = {path for diff in diffs for path in (diff.path, diff.renamed_from)}
+        gone = (folder for folder in list_removed_games(Path("content"), revision) if folder not in seen)
+        diffs += [difference(folder, revision, allow, progress) for folder in gone]
+    return diffs
 
 
 def difference(
     folder: Path, revision: str, allow: Iterable[Path] = (), progress: Progress = quietly
-) -> Difference:
+) -> GameDiff:
+    """Compare one game with a revision. It may be missing on either side."""
     new, findings = read_game(folder, allow) if is_game(folder) else (None, ())
     if has_errors(findings):
-        return Difference(folder, "broken", [], [])
-    with game_at(folder, revision, allow) as (old, had_errors, unfetched, was):
+        return GameDiff(folder, "broken")
+    with game_at(folder, revision, allow) as (old, had_errors, unfetched, renamed_from):
         if (had_errors or unfetched) and new:
-            return Difference(folder, "unfetched" if unfetched else "mended", [], [], was)
-        changes = list(_changes(old, new))
-        same = old and new and not changes
-        before, after = ({} if same else _figures(game, progress) for game in (old, new))
-    moved = [
-        Moved(name, before[name][0] if name in before else None, value, figure.share)
-        for name, (value, figure) in after.items()
-        if (
-            _moved(figure, before[name][0], value)
-            if name in before
-            else figure.when_new and value is not True
-        )
-    ]
-    return Difference(folder, "kept" if old and new else "added" if new else "removed", changes, moved, was)
+            return GameDiff(folder, "unfetched" if unfetched else "mended", renamed_from=renamed_from)
+        changes = list(_compare_entries(old, new))
+        is_same = old and new and not changes
+        figures = [] if is_same else list(_compare_figures(old, new, progress))
+    state = "kept" if old and new else "added" if new else "removed"
+    return GameDiff(folder, state, changes, figures, renamed_from)
 
 
-def _changes(old: Game | None, new: Game | None) -> Iterator[Change]:
-    before, after = _entries(old), _entries(new)
-    for key in dict.fromkeys([*after, *before]):
+def _compare_entries(old: Game | None, new: Game | None) -> Iterator[EntryChange]:
+    before, after = _index_entries(old), _index_entries(new)
+    for key in after | before:
+        deck, name = key
         if key not in before or key not in after:
-            if key[0] not in ("settings", "files") or (old and new):
-                yield Change(*key, "added" if key in after else "removed")
+            if deck not in ("settings", "files") or (old and new):
+                yield EntryChange(deck, name, "added" if key in after else "removed")
         elif before[key] != after[key]:
-            one, other = before[key], after[key]
-            fields = {
-                name: (one.get(name), other.get(name))
-                for name in one | other
-                if one.get(name) != other.get(name)
-            }
-            yield Change(*key, "changed", {} if key[0] == "files" else fields)
+            pairs = {each: (before[key].get(each), after[key].get(each)) for each in before[key] | after[key]}
+            fields = {each: (was, now) for each, (was, now) in pairs.items() if was != now}
+            yield EntryChange(deck, name, "changed", {} if deck == "files" else fields)
 
 
-def _entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
-    """Everything that makes the game, by deck and name."""
+def _index_entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
+    """Return the fields of everything that makes the game: its settings, entries and other files."""
     if game is None:
         return {}
     settings = plain(game.content.settings)
     checks = settings.pop("checks") if game.checks else ()
-    entries = {("settings", "game.yaml"): dict(_flattened(settings))}
-    entries |= {("settings", f"checks.{check['name']}"): dict(_flattened(check)) for check in checks}
+    entries = {("settings", "game.yaml"): dict(_flatten(settings))}
+    entries |= {("settings", f"checks.{check['name']}"): dict(_flatten(check)) for check in checks}
     for deck, records in game.content.entries.items():
         seen = Counter[str]()
         for number, record in enumerate(records, 1):
@@ -120,15 +116,28 @@ def _entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
     return entries
 
 
-def _flattened(data: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _flatten(data: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in data.items():
-        yield from (
-            _flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
-        )
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value
 
 
-def _figures(game: Game | None, progress: Progress) -> dict[str, tuple[Any, Figure]]:
-    """Its checks' odds; then those that its rules declare: the whole game's, then each entry's."""
+def _compare_figures(old: Game | None, new: Game | None, progress: Progress) -> Iterator[FigureChange]:
+    before = _measure_figures(old, progress)
+    for name, (now, figure) in _measure_figures(new, progress).items():
+        if name in before:
+            was, _ = before[name]
+            are_numbers = all(type(value) in (int, float) for value in (was, now))
+            if was != now and (not are_numbers or abs(now - was) >= figure.change):
+                yield FigureChange(name, was, now, figure.share)
+        elif figure.when_new and now is not True:
+            yield FigureChange(name, None, now, figure.share)
+
+
+def _measure_figures(game: Game | None, progress: Progress) -> dict[str, tuple[Any, Figure]]:
+    """Return the checks' odds, then the figures that the rules declare: the game's, then each entry's."""
     if not (game and (game.plugin.analyser or game.checks) and (analysis := analyse(game, 0, progress))):
         return {}
     figures: dict[str, tuple[Any, Figure]] = {}
@@ -138,13 +147,8 @@ def _figures(game: Game | None, progress: Progress) -> dict[str, tuple[Any, Figu
         if odds:
             figures[f"{name}.odds"] = float(odds.chance), Figure(change=odds.margin or _ROUNDING)
     declared = game.plugin.analyser.figures if game.plugin.analyser else {}
-    values = dict(_flattened(analysis.data))
+    values = dict(_flatten(analysis.data))
     for name in sorted(values, key=lambda name: name.count(".") > 1):
         if figure := declared.get(name.rpartition(".")[2]):
             figures.setdefault(name, (values[name], figure))
     return figures
-
-
-def _moved(figure: Figure, before: Any, after: Any) -> bool:
-    numbers = all(type(value) in (int, float) for value in (before, after))
-    return bool(before != after and (not numbers or abs(after - before) >= figure.change))

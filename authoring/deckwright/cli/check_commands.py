@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from deckwright.cli.options import Allow, FindingsFormat, Force, Games, Seed
-from deckwright.cli.terminal import progress_bar, say, say_findings, say_json, tally
+from deckwright.cli.terminal import count_findings, progress_bar, say, say_findings, say_json, say_line
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import listed, printable, quoted, suggestion
 
@@ -16,59 +16,65 @@ if TYPE_CHECKING:
     from deckwright.analysis import Result
 
 Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]
-Shown = Annotated[FindingsFormat, Option("--format", help="text for people; the others for programs and CI.")]
+AnyFormat = Annotated[
+    FindingsFormat, Option("--format", help="text for people; the others for programs and CI.")
+]
 
 
 def validate(
-    games: Games = None, strict: Strict = False, format: Shown = FindingsFormat.text, allow: Allow = None
+    games: Games = None, strict: Strict = False, format: AnyFormat = FindingsFormat.text, allow: Allow = None
 ) -> None:
     """Hold games to their schemas and structure."""
     from deckwright import api
 
-    _conclude([api.validate(path, allow=allow or ()) for path in _to_judge(games)], format, strict)
+    _say_results(
+        [api.validate(path, allow=allow or ()) for path in _find_games_to_check(games)], format, strict
+    )
 
 
 def check(
     games: Games = None,
     strict: Strict = False,
-    format: Shown = FindingsFormat.text,
+    format: AnyFormat = FindingsFormat.text,
     seed: Seed = 0,
     allow: Allow = None,
 ) -> None:
     """Validate, prove solvable, measure balance, and fit every face."""
     from deckwright import api
 
-    folders = _to_judge(games)
+    folders = _find_games_to_check(games)
     with progress_bar() as progress:
         results = [api.check(path, seed=seed, allow=allow or (), progress=progress) for path in folders]
-    _conclude(results, format, strict)
+    _say_results(results, format, strict)
 
 
-def _to_judge(games: Games) -> list[Path]:
+def _find_games_to_check(games: Games) -> list[Path]:
     from deckwright.project.discovery import find_games, passed_over
 
     found = find_games(games or ())
     if not games and (others := passed_over(found)):
-        say(printable(f"Not checked unless they are named: {listed(others)}."), colour="yellow", err=True)
+        say_line(f"Not checked unless they are named: {listed(others)}.", colour="yellow", err=True)
     return found
 
 
-def _conclude(results: "Sequence[Result]", format: FindingsFormat, strict: bool) -> None:
+def _say_results(results: "Sequence[Result]", format: FindingsFormat, strict: bool) -> None:
+    """Print the games' findings, and exit with a status that says whether all passed."""
     passed = [result.ok and not (strict and result.findings) for result in results]
     if format == "json":
         say_json({"ok": all(passed), "games": [result.to_json() for result in results]})
     elif format == "text":
         for result, ok in zip(results, passed, strict=True):
             say_findings(result.findings)
-            verdict = ", ".join(filter(None, ["ok" if ok else "failed", tally(result.findings)]))
-            say(
-                printable(f"{result.path.as_posix()}: {verdict}. {result.summary}".strip()),
-                colour="green" if ok else "red",
-            )
+            verdict = ", ".join(filter(None, ["ok" if ok else "failed", count_findings(result.findings)]))
+            line = f"{result.path.as_posix()}: {verdict}. {result.summary}"
+            say_line(line.strip(), colour="green" if ok else "red")
     else:
-        from deckwright.ci import formats
+        from deckwright.ci.formats import format_github, format_junit, format_sarif
 
-        text = formats.junit(results, strict) if format == "junit" else getattr(formats, format)(results)
+        if format == "junit":
+            text = format_junit(results, strict)
+        else:
+            text = format_github(results) if format == "github" else format_sarif(results)
         typer.echo(text, nl=bool(text))
     raise typer.Exit(0 if all(passed) else 1)
 
@@ -79,12 +85,12 @@ def diff(
     allow: Allow = None,
 ) -> None:
     """Sum up in Markdown what changed since a git revision."""
-    from deckwright.ci.changes import differences
-    from deckwright.ci.summary import summary
+    from deckwright.ci.changes import compare_games
+    from deckwright.ci.summary import summarise_changes
 
     with progress_bar() as progress:
-        found = differences(games or (), revision, allow or (), progress)
-    say(summary(found, revision))
+        found = compare_games(games or (), revision, allow or (), progress)
+    say(summarise_changes(found, revision))
     raise typer.Exit(1 if any(each.state == "broken" for each in found) else 0)
 
 
@@ -100,7 +106,7 @@ def workflow(games: Games = None, force: Force = False) -> None:
     say("\n".join(map(printable, written)) or "The workflow checks that already.")
 
 
-def _codes(typed: str) -> list[str]:
+def _complete_code(typed: str) -> list[str]:
     from deckwright.project.findings import catalogue
 
     return [code for code in catalogue() if code.startswith(typed)]
@@ -108,7 +114,8 @@ def _codes(typed: str) -> list[str]:
 
 def explain(
     code: Annotated[
-        str | None, Argument(metavar="[CODE]", help="Left out, all are listed.", autocompletion=_codes)
+        str | None,
+        Argument(metavar="[CODE]", help="Left out, all are listed.", autocompletion=_complete_code),
     ] = None,
 ) -> None:
     """Explain a finding's code."""
@@ -118,12 +125,8 @@ def explain(
 
     codes = catalogue()
     if code is None:
-        say(
-            "\n".join(
-                f"{name:<21}{entry.severity:<18}{shorten(entry.meaning, 70, placeholder='…')}"
-                for name, entry in codes.items()
-            )
-        )
+        for name, entry in codes.items():
+            say(f"{name:<21}{entry.severity:<18}{shorten(entry.meaning, 70, placeholder='…')}")
         return
     if (code := code.strip().lower()) not in codes:
         raise UsageError(

@@ -1,4 +1,4 @@
-"""Options that games and kinds of piece declare, added to the commands that take them."""
+"""The options that a command takes as `**options`: print settings, and those that rules declare."""
 
 import inspect
 import os
@@ -19,44 +19,67 @@ if TYPE_CHECKING:
 
 Command = Callable[..., None]
 
-_PARTS = {"solve": "solver", "generate": "generator", "tune": "tuner"}  # of the rules, by command
+_FEATURES = {"solve": "solver", "generate": "generator", "tune": "tuner"}  # of the rules, by command
 _NO_COMMAND = ("-h", "--help", "--version")  # these show no command's options
 _LAST = ("seed", "format", "force", "allow")  # in a command's help, the declared options go before these
 
+# The print settings of any game. Each kind of piece declares its own besides.
+COMMON_SETTINGS = {
+    option.name: option
+    for option in (
+        Option("paper", "a4, letter, legal, a3, or a size such as 200x280mm.", metavar="SIZE"),
+        Option("card", "poker, bridge, mini, square, tarot, or a size such as 70x120mm.", metavar="SIZE"),
+        Option("backs", "long-edge, short-edge, fold or none.", metavar="HOW"),
+        Option("back_offset", "Move the backs right and down: 1mm,-0.5mm. See calibrate.", metavar="X,Y"),
+        Option("bleed", "Artwork past each cut, such as 3mm.", metavar="LENGTH"),
+        Option("gap", "Space between cards.", metavar="LENGTH"),
+        Option("margin", "The least space at the paper's edge.", metavar="LENGTH"),
+        Option("marks", "crop, lines, registration or none.", metavar="KIND"),
+        Option("low_ink", "Outlines in place of fills.", type=bool, flag="--low-ink/--full-ink"),
+        Option("picture_dpi", "The most dots an inch for a picture in a PDF, or full.", metavar="N"),
+    )
+}
+_EXPORT_SETTINGS = ("card", "bleed", "picture_dpi", "paper", "backs", "gap", "margin", "marks")
 
-def completed(command: Command, arguments: Sequence[str], offered: "Installed | None") -> Command:
-    """The command, with what it takes for its `**options`."""
+
+def add_declared_options(command: Command, arguments: Sequence[str], offered: "Installed | None") -> Command:
+    """Return the command with a flag for each of its `**options`. `arguments` are the command line's."""
     name = command.__name__
-    if name not in ("pdf", "export", *_PARTS):
+    if name not in ("pdf", "export", "calibrate", *_FEATURES):
         return command
     if arguments and arguments[0] in _NO_COMMAND:
-        return _taking(command, [])
-    return _taking(
-        command, _of_rules(_PARTS[name], arguments[1:], offered) if name in _PARTS else _of_kinds(name)
-    )
+        return _add_options(command, [])
+    if name in _FEATURES:
+        return _add_options(command, _list_rules_options(_FEATURES[name], arguments[1:], offered))
+    return _add_options(command, _list_print_options(name))
 
 
-def _of_kinds(command: str) -> list[Option]:
+def _list_print_options(command: str) -> list[Option]:
+    if command == "calibrate":
+        return [COMMON_SETTINGS["paper"], COMMON_SETTINGS["backs"]]
     from deckwright.pieces.kinds import FORMS, PARTS, SETTINGS
 
-    if command == "export":  # those that move a cut
-        return list({option: None for form in FORMS if "cut" in form.exports for option in form.settings})
-    return [Option("only", f"{listed(PARTS, 'or')}.", metavar="PART", type=list), *SETTINGS]
+    if command == "export":
+        moving_a_cut = (option for form in FORMS if "cut" in form.exports for option in form.settings)
+        return [*(COMMON_SETTINGS[name] for name in _EXPORT_SETTINGS), *moving_a_cut]
+    only = Option("only", f"{listed(PARTS, 'or')}.", metavar="PART", type=list)
+    return [*COMMON_SETTINGS.values(), only, *SETTINGS]
 
 
-def _of_rules(part: str, arguments: Sequence[str], offered: "Installed | None") -> Iterator[Option]:
-    """Those of the game that is named come first, so that no other rules change what its flags mean."""
+def _list_rules_options(
+    feature: str, arguments: Sequence[str], offered: "Installed | None"
+) -> Iterator[Option]:
+    """List the options of all rules' `feature`. The named game's come first, so no others change them."""
     from deckwright.rules.registry import installed
 
-    known, named = offered or installed(), _rules_named(arguments)
-    parts = {
-        known[name].title: getattr(known[name], part)
-        for name in sorted(known, key=lambda name: name != named)
-    }
-    return _merged({title: each.options for title, each in parts.items() if each})
+    known, named = offered or installed(), _find_named_rules(arguments)
+    ordered = (known[name] for name in sorted(known, key=lambda name: name != named))
+    features = {rules.title: getattr(rules, feature) for rules in ordered}
+    return _merge_options({title: each.options for title, each in features.items() if each})
 
 
-def _rules_named(arguments: Sequence[str]) -> str | None:
+def _find_named_rules(arguments: Sequence[str]) -> str | None:
+    """Return the name of the rules of the first game on the command line."""
     words = [word for before, word in pairwise(["", *arguments]) if before not in ("--allow", "--out")]
     paths = list(filter(os.path.exists, words))
     if not paths:
@@ -66,8 +89,8 @@ def _rules_named(arguments: Sequence[str]) -> str | None:
     return next(filter(None, map(rules_of, map(Path, paths))), None)
 
 
-def _merged(by_title: Mapping[str, Iterable[Option]]) -> Iterator[Option]:
-    """One flag serves all the rules that have it. The first says how it is typed."""
+def _merge_options(by_title: Mapping[str, Iterable[Option]]) -> Iterator[Option]:
+    """Make one flag serve all the rules that have it. The first says how it is typed."""
     by_name: dict[str, dict[str, Option]] = {}
     for title, options in by_title.items():
         for option in options:
@@ -81,8 +104,8 @@ def _merged(by_title: Mapping[str, Iterable[Option]]) -> Iterator[Option]:
         yield replace(next(iter(declared.values())), help=about)
 
 
-def _taking(command: Command, options: Iterable[Option]) -> Command:
-    """An option that isn't given is None, so that each set of rules applies its own default."""
+def _add_options(command: Command, options: Iterable[Option]) -> Command:
+    """Put options in the signature that Typer reads. One not given is None, so its owner's default holds."""
     added, flags = dict[str, Option](), set[str]()
     for option in options:
         if flags.isdisjoint(option.flags.split("/")):
@@ -98,13 +121,13 @@ def _taking(command: Command, options: Iterable[Option]) -> Command:
         for each in inspect.signature(command).parameters.values()
         if each.kind is not each.VAR_KEYWORD
     ]
-    parameters = sorted([*own, *map(_parameter, added.values())], key=lambda each: each.name in _LAST)
+    parameters = sorted([*own, *map(_make_parameter, added.values())], key=lambda each: each.name in _LAST)
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run
 
 
-def _parameter(option: Option) -> inspect.Parameter:
+def _make_parameter(option: Option) -> inspect.Parameter:
     kind: Any = list[str] if option.type is list else option.type
     flag = typer.Option(option.flags, metavar=option.metavar or None, help=option.help, show_default=False)
     return inspect.Parameter(

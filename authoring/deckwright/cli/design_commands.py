@@ -7,11 +7,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from deckwright.cli.options import Allow, Force, Format, OneGame, Seed, Shown
-from deckwright.cli.terminal import progress_bar, say, say_chart, say_findings, say_json, say_table, tally
+from deckwright.cli.options import Allow, AsJson, Force, Format, OneGame, Seed
+from deckwright.cli.terminal import (
+    count_findings,
+    progress_bar,
+    say,
+    say_chart,
+    say_findings,
+    say_json,
+    say_line,
+    say_table,
+)
 from deckwright.core.errors import UsageError
 from deckwright.core.options import split
-from deckwright.core.wording import printable
 
 if TYPE_CHECKING:
     from deckwright.api import Comparison
@@ -29,14 +37,14 @@ Jobs = Annotated[
 ]
 
 
-def _cores() -> int:
+def _count_default_jobs() -> int:
     from deckwright.core.tasks import cores
     from deckwright.rules.simulation import MOST_JOBS
 
     return cores(MOST_JOBS)
 
 
-def solve(game: OneGame, format: Shown = Format.text, allow: Allow = None, **question: Any) -> None:
+def solve(game: OneGame, format: AsJson = Format.text, allow: Allow = None, **question: Any) -> None:
     """Find the best play in one position."""
     from deckwright.api import find_solution, load
 
@@ -64,25 +72,18 @@ def simulate(
     rounds: Annotated[int | None, Option(metavar="N", help="Rounds in a game; by default, its own.")] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
-    format: Shown = Format.text,
+    format: AsJson = Format.text,
     allow: Allow = None,
 ) -> None:
     """Have bots play whole games, and report on balance."""
     from deckwright import api
-    from deckwright.api import load
     from deckwright.rules.simulation_charts import simulation_charts, simulation_heading
 
-    loaded = load(game, allow=allow or ())
+    loaded = api.load(game, allow=allow or ())
+    jobs = jobs or _count_default_jobs()
     with progress_bar() as progress:
         result = api.simulate(
-            loaded,
-            games,
-            players,
-            bots=split(bots),
-            rounds=rounds,
-            seed=seed,
-            jobs=jobs or _cores(),
-            progress=progress,
+            loaded, games, players, bots=split(bots), rounds=rounds, seed=seed, jobs=jobs, progress=progress
         )
     if format == "json":
         say_json(result)
@@ -105,14 +106,14 @@ def report(
     allow: Allow = None,
 ) -> None:
     """Write one HTML page on whether the game works."""
-    from deckwright.report.page import Request, write_report
+    from deckwright.report.page import ReportRequest, write_report
 
-    request = Request(games, players, seed, jobs or _cores(), allow or ())
+    request = ReportRequest(games, players, seed, jobs or _count_default_jobs(), allow or ())
     with progress_bar() as progress:
         file, result = write_report(game, out, request, force, progress)
     if result.analysis is None:  # the page has little but these
         say_findings(result.findings, err=True)
-    say(printable(f"Wrote {file}" + (f" ({tally(result.findings)})" if result.findings else "")))
+    say_line(f"Wrote {file} ({count_findings(result.findings)})" if result.findings else f"Wrote {file}")
     raise typer.Exit(0 if result.ok else 1)
 
 
@@ -121,51 +122,52 @@ def generate(
     out: NewFolder,
     number: Annotated[int | None, Argument(hidden=True, metavar="")] = None,
     seed: Seed = 0,
-    format: Shown = Format.text,
+    format: AsJson = Format.text,
     allow: Allow = None,
     **options: Any,
 ) -> None:
     """Make new cards, in a new game folder."""
     from deckwright import api
-    from deckwright.api import load
 
     if number is not None:  # lets `--add 10` mean `--add --count 10`
         if not options.get("add") or options.get("count") is not None:
             raise UsageError(f"There is a stray {number}. Write --count {number} or --add {number}.")
         options["count"] = number
+    loaded = api.load(game, allow=allow or ())
     with progress_bar() as progress:
-        comparison = api.generate(load(game, allow=allow or ()), out, seed=seed, progress=progress, **options)
-    _compare(comparison, format)
+        comparison = api.generate(loaded, out, seed=seed, progress=progress, **options)
+    _say_comparison(comparison, format)
 
 
 def tune(
     game: OneGame,
     out: NewFolder,
     seed: Seed = 0,
-    format: Shown = Format.text,
+    format: AsJson = Format.text,
     allow: Allow = None,
     **options: Any,
 ) -> None:
     """Improve a game's balance, in a new game folder."""
     from deckwright import api
-    from deckwright.api import load
 
+    loaded = api.load(game, allow=allow or ())
     with progress_bar() as progress:
-        comparison = api.tune(load(game, allow=allow or ()), out, seed=seed, progress=progress, **options)
-    _compare(comparison, format)
+        comparison = api.tune(loaded, out, seed=seed, progress=progress, **options)
+    _say_comparison(comparison, format)
 
 
-def _number(value: float | str) -> str:
+def _format_figure(value: float | str) -> str:
     return f"{value:.3f}" if isinstance(value, float) else str(value)
 
 
-def _compare(comparison: "Comparison", format: Format) -> None:
+def _say_comparison(comparison: "Comparison", format: Format) -> None:
     if format == "json":
         say_json(asdict(comparison) | {"path": comparison.path.as_posix()})
         return
     sides = (comparison.before, comparison.after)
-    rows = [(name, *(_number(side.get(name, "")) for side in sides)) for name in sides[0] | sides[1]]
-    say(printable(f"Wrote {comparison.path}") + "\n")
+    rows = [(name, *(_format_figure(side.get(name, "")) for side in sides)) for name in sides[0] | sides[1]]
+    say_line(f"Wrote {comparison.path}")
+    say()
     say_table("Measured on fresh samples", ("", "Before", "After"), rows)
     for note in comparison.notes:
         say(note, colour="yellow")

@@ -2,6 +2,8 @@
 
 import json
 import os
+import sys
+from itertools import compress
 from pathlib import Path
 from typing import Annotated
 
@@ -9,12 +11,12 @@ from typer import Argument, Option
 
 from deckwright.cli import check_commands
 from deckwright.cli.options import Allow, Force, OneGame
-from deckwright.cli.terminal import say, say_findings
-from deckwright.core.errors import UsageError
+from deckwright.cli.terminal import say, say_findings, say_line
+from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.wording import listed, printable, quoted, shell_word, suggestion
 
 
-def _starters() -> list[str]:
+def _complete_starter() -> list[str]:
     from deckwright.rules.registry import installed, starters
 
     return list(starters(installed()))
@@ -22,7 +24,6 @@ def _starters() -> list[str]:
 
 def rules() -> None:
     """List the installed rules, their starter games, and what each can do."""
-    from deckwright.core.errors import Mistake
     from deckwright.project.settings import vetted_rules
     from deckwright.rules.registry import installed, rules_names, starters
 
@@ -33,16 +34,11 @@ def rules() -> None:
         except Mistake as mistake:
             say(f"{name}: {mistake.message}. {mistake.remedy}", colour="red")
             continue
-        parts = {
-            "solve": found.solver,
-            "simulate": found.bots,
-            "generate": found.generator,
-            "tune": found.tuner,
-        }
-        commands = [
-            f"new --from {each}" for each, path in found.starters.items() if path == offered[each]
-        ] + [verb for verb in parts if parts[verb]]
-        say(f"{name} ({found.title}): {', '.join(['check', 'pdf', *commands])}")
+        commands = ["check", "pdf"]
+        commands += [f"new --from {each}" for each, path in found.starters.items() if path == offered[each]]
+        features = (found.solver, found.bots, found.generator, found.tuner)
+        commands += compress(("solve", "simulate", "generate", "tune"), features)
+        say(f"{name} ({found.title}): {', '.join(commands)}")
 
 
 def new(
@@ -53,7 +49,7 @@ def new(
             "--from",
             metavar="GAME",
             help="A starter game: one of ours, or of installed rules. `deckwright rules` lists them.",
-            autocompletion=_starters,
+            autocompletion=_complete_starter,
         ),
     ] = "plain",
     workflow: Annotated[
@@ -89,22 +85,18 @@ def preview(
     allow: Allow = None,
 ) -> None:
     """See and edit a game in a browser, following each save."""
-    import sys
     import webbrowser
 
     from deckwright.preview.server import serve
     from deckwright.project.discovery import game_folder
 
-    def ready(url: str, for_the_browser: str) -> None:
+    def announce(url: str, one_time_url: str) -> None:
         say(f"Previewing at {url} (Ctrl-C to stop)")
-        if (
-            browser
-            and sys.stdout.isatty()
-            and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())
-        ):
-            webbrowser.open(for_the_browser)
+        has_display = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+        if browser and sys.stdout.isatty() and has_display:
+            webbrowser.open(one_time_url)
 
-    serve(game_folder(game), allow or [], port, read_only, ready)
+    serve(game_folder(game), allow or [], port, read_only, announce)
 
 
 def convert(
@@ -119,18 +111,15 @@ def convert(
 
     A game can hold a deck in only one format, so the old file there is kept with .bak added to its name.
     """
-    from deckwright.editing import converting as verb
+    from deckwright.editing import converting
 
     if (target is None) == (to is None):
         raise UsageError("Give either the new file's name or --to.")
     target = target or source.parent / f"{source.stem}.{(to or '').lstrip('.').lower()}"
-    kept, warnings = verb.convert(source, target, force)
+    kept, warnings = converting.convert(source, target, force)
     say_findings(warnings, err=True)
-    say(
-        printable(
-            f"Wrote {target}." + (f" The old file, with any comments, is kept as {kept}." if kept else "")
-        )
-    )
+    backup = f" The old file, with any comments, is kept as {kept}." if kept else ""
+    say_line(f"Wrote {target}.{backup}")
 
 
 def layout(
@@ -145,15 +134,10 @@ def layout(
 
     loaded = drawable_game(game, allow or ())
     if name is None:
-        names = sorted({*loaded.library.shipped, *loaded.library.own})
-        say(
-            "\n".join(
-                printable(each) + (" (the game's own)" if each in loaded.library.own else "")
-                for each in names
-            )
-        )
+        for each in sorted({*loaded.library.shipped, *loaded.library.own}):
+            say_line(f"{each} (the game's own)" if each in loaded.library.own else each)
     else:
-        say(printable(f"Wrote {copy_layout(loaded, name.removesuffix('.yaml'), as_name)}"))
+        say_line(f"Wrote {copy_layout(loaded, name.removesuffix('.yaml'), as_name)}")
 
 
 def labels(
@@ -167,8 +151,8 @@ def labels(
     from deckwright.project.loading import drawable_game
 
     look = drawable_game(game, allow or ()).look
-    left = {name: look.labels[name] for name in look.untranslated}
-    sections = {"labels": left} if untranslated else {"colours": look.colours, "labels": look.labels}
+    english = {name: look.labels[name] for name in look.untranslated}
+    sections = {"labels": english} if untranslated else {"colours": look.colours, "labels": look.labels}
     for section, values in sections.items():
         say(f"{section}:{'' if values else ' {}'}")
         for name, value in values.items():

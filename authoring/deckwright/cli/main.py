@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deckwright.cli import check_commands, design_commands, desk_commands, print_commands
-from deckwright.cli.declared_options import completed
-from deckwright.cli.terminal import reporting_a_full_disk, reporting_failures, say
+from deckwright.cli.declared_options import add_declared_options
+from deckwright.cli.terminal import report_failures, report_full_disk, say
 from deckwright.core.tasks import stop_as_on_ctrl_c
 
 if TYPE_CHECKING:
     from deckwright.rules.interface import Installed
 
 
-def _version(wanted: bool) -> None:
+def _show_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
@@ -26,12 +26,12 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _options(
+def _take_main_options(
     version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
-    pass
+    """Declare the options that go before any command."""
 
 
 _COMMANDS = (
@@ -60,25 +60,26 @@ _COMMANDS = (
 
 
 def application(*arguments: str, offered: "Installed | None" = None) -> typer.Typer:
-    """For a command line that names a command, just that one: setting up all their options takes a while.
+    """Build the Typer app. If the `arguments` name a command it has only that one, to start sooner.
 
     `offered` are the rules whose options the commands take; by default, all that are installed.
     """
     app = typer.Typer(
         help="Write a game in YAML, prove that it can be played, print it.",
         epilog="Start with: deckwright new my-game",
-        callback=_options,
+        callback=_take_main_options,
         no_args_is_help=True,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for command in [command for command in _COMMANDS if command.__name__ in arguments[:1]] or _COMMANDS:
-        app.command()(reporting_failures(completed(command, arguments, offered)))
+        app.command()(report_failures(add_declared_options(command, arguments, offered)))
     return app
 
 
 def main() -> None:
+    """Set the process up, and run the command line."""
     # Our matrices are small: more threads would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Typer's; it would search every installed package
@@ -90,5 +91,5 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     stop_as_on_ctrl_c()
-    with reporting_a_full_disk():
+    with report_full_disk():
         application(*sys.argv[1:])(prog_name="deckwright")

@@ -6,21 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from deckwright.cli.options import Allow, Backs, Bleed, Card, Force, Games, OneGame, Out, Paper
-from deckwright.cli.terminal import progress_bar, say, say_findings, tally
+from deckwright.cli.declared_options import COMMON_SETTINGS
+from deckwright.cli.options import Allow, Force, Games, OneGame, Out
+from deckwright.cli.terminal import count_findings, progress_bar, say, say_findings, say_line
 from deckwright.core.errors import ContentError
-from deckwright.core.wording import counted, listed, printable
+from deckwright.core.wording import counted, listed
 
 if TYPE_CHECKING:
     from deckwright.analysis import Output
 
 _OUTPUT = Path("output")
-PictureDpi = Annotated[
-    str | None, Option(metavar="N", help="The most dots an inch for a picture in a PDF, or full.")
-]
-Gap = Annotated[str | None, Option(metavar="LENGTH", help="Space between cards.")]
-Margin = Annotated[str | None, Option(metavar="LENGTH", help="The least space at the paper's edge.")]
-Marks = Annotated[str | None, Option(metavar="KIND", help="crop, lines, registration or none.")]
 _TARGETS = ["png", "gamecrafter", "mpc", "drivethru", "pdf", "tts", "roller", "cut"]
 
 
@@ -38,20 +33,6 @@ def pdf(
         Option("--set", metavar="NAME", help="Print just this expansion; base is the entries with no set."),
     ] = None,
     draft: Annotated[bool, Option("--draft", help="Print despite errors, marked as a draft.")] = False,
-    paper: Paper = None,
-    card: Card = None,
-    backs: Backs = None,
-    back_offset: Annotated[
-        str | None, Option(metavar="X,Y", help="Move the backs right and down: 1mm,-0.5mm. See calibrate.")
-    ] = None,
-    bleed: Bleed = None,
-    gap: Gap = None,
-    margin: Margin = None,
-    marks: Marks = None,
-    low_ink: Annotated[
-        bool | None, Option("--low-ink/--full-ink", help="Outlines in place of fills.")
-    ] = None,
-    picture_dpi: PictureDpi = None,
     seed: Annotated[
         int | None, Option(metavar="N", help="Another number gives other roll slips and worksheets.")
     ] = None,
@@ -66,8 +47,10 @@ def pdf(
     from deckwright.api import render
     from deckwright.project.discovery import find_games, require_own_names
 
-    folders, failed = find_games(games or ()), False
+    folders = find_games(games or ())
     require_own_names(folders)
+    options = dict.fromkeys(COMMON_SETTINGS) | {"seed": seed} | options  # the order of any warnings of them
+    failed = False
     for folder in folders:
         try:
             with progress_bar() as progress:
@@ -81,57 +64,38 @@ def pdf(
                     force=force,
                     allow=allow or (),
                     progress=progress,
-                    paper=paper,
-                    card=card,
-                    backs=backs,
-                    back_offset=back_offset,
-                    bleed=bleed,
-                    gap=gap,
-                    margin=margin,
-                    marks=marks,
-                    low_ink=low_ink,
-                    picture_dpi=picture_dpi,
-                    seed=seed,
                     **options,
                 )
         except ContentError as failure:
             failed = True
             say_findings(failure.findings, err=True)
             hint = "" if draft else " --draft prints what it can, marked."
-            say(
-                printable(f"{folder.as_posix()}: not printed: {tally(failure.findings)}.{hint}"),
-                colour="red",
-                err=True,
-            )
+            line = f"{folder.as_posix()}: not printed: {count_findings(failure.findings)}.{hint}"
+            say_line(line, colour="red", err=True)
             continue
         say_findings(output.findings, err=True)
-        for line in [f"Wrote {file}" for file in output.files] or [
-            f"{folder.as_posix()}: no card has changed, so nothing was written."
-        ]:
-            say(printable(line))
-        _say_what_is_left(output, "Print the whole game")
+        for file in output.files:
+            say_line(f"Wrote {file}")
+        if not output.files:
+            say_line(f"{folder.as_posix()}: no card has changed, so nothing was written.")
+        _say_partial_run(output, "Print the whole game")
     raise typer.Exit(1 if failed else 0)
 
 
-def _say_what_is_left(output: "Output", full_run: str) -> None:
+def _say_partial_run(output: "Output", full_run: str) -> None:
     """After a partial run, say what its files hold, and which earlier ones shouldn't be used."""
     for note in output.notes:
         say(note)
     if stale := output.out_of_date:
         names = listed([path.name for path in stale], most=12)
         them = "it" if len(stale) == 1 else "them"
-        say(printable(f"Now out of date: {names}. {full_run} to replace {them}."), colour="yellow")
+        say_line(f"Now out of date: {names}. {full_run} to replace {them}.", colour="yellow")
 
 
 def export(
     game: OneGame,
     to: Annotated[
-        str,
-        Option(
-            metavar="TARGET",
-            help=f"{listed(_TARGETS, 'or')}.",
-            autocompletion=lambda: _TARGETS,
-        ),
+        str, Option(metavar="TARGET", help=f"{listed(_TARGETS, 'or')}.", autocompletion=lambda: _TARGETS)
     ],
     out: Out = _OUTPUT,
     decks: Annotated[list[str] | None, Option(metavar="NAMES", help="Export just these decks.")] = None,
@@ -139,14 +103,6 @@ def export(
     base_url: Annotated[
         str | None, Option(metavar="URL", help="For tts: where you will host the pictures.")
     ] = None,
-    card: Card = None,
-    bleed: Bleed = None,
-    picture_dpi: PictureDpi = None,
-    paper: Paper = None,
-    backs: Backs = None,
-    gap: Gap = None,
-    margin: Margin = None,
-    marks: Marks = None,
     force: Force = False,
     allow: Allow = None,
     **options: Any,
@@ -168,19 +124,11 @@ def export(
             force=force,
             allow=allow or (),
             progress=progress,
-            card=card,
-            bleed=bleed,
-            picture_dpi=picture_dpi,
-            paper=paper,
-            backs=backs,
-            gap=gap,
-            margin=margin,
-            marks=marks,
             **options,
         )
     say_findings(output.findings, err=True)
-    say(printable(f"Wrote {counted(len(output.files), 'file')} to {output.files[0].parent}"))
-    _say_what_is_left(output, "Export without --decks")
+    say_line(f"Wrote {counted(len(output.files), 'file')} to {output.files[0].parent}")
+    _say_partial_run(output, "Export without --decks")
 
 
 def calibrate(
@@ -188,15 +136,12 @@ def calibrate(
         Path | None, Argument(metavar="[GAME]", help="Take the paper, backs and labels from this game.")
     ] = None,
     out: Out = _OUTPUT,
-    paper: Paper = None,
-    backs: Backs = None,
     force: Force = False,
     allow: Allow = None,
+    **options: Any,
 ) -> None:
     """Write a sheet that shows your printer's --back-offset."""
     from deckwright.api import load, write_calibration
 
-    file = write_calibration(
-        load(game, allow=allow or ()) if game else None, out, {"paper": paper, "backs": backs}, force
-    )
-    say(printable(f"Wrote {file}. Print it two-sided, at actual size, and follow what it says."))
+    file = write_calibration(load(game, allow=allow or ()) if game else None, out, options, force)
+    say_line(f"Wrote {file}. Print it two-sided, at actual size, and follow what it says.")

@@ -21,56 +21,60 @@ if TYPE_CHECKING:
 
 _COLOURS = {"error": "red", "warning": "yellow"}
 _SOURCE_WIDTH = 100
-_QUICK = 0.3  # seconds: work that ends sooner shows no bar
+_BAR_DELAY = 0.3  # seconds: work that ends sooner shows no bar
+_NO_MEMORY = "Error: this needs more memory than there is. Try a smaller deck or smaller pictures."
+_DISK_FULL = "Error: there is no room on the disk, so the output is incomplete. Free some space."
 
 
 def say(text: str = "", *, colour: str | None = None, err: bool = False) -> None:
-    """Any line may hold users' text, so none may move the cursor or pass for a CI runner's command."""
+    """Print text that may have several lines."""
     for line in text.split("\n"):
-        line = _inert(line)
-        typer.echo(
-            typer.style(line, fg=colour) if colour and not os.environ.get("NO_COLOR") else line, err=err
-        )
+        say_line(line, colour=colour, err=err)
 
 
-def _inert(line: str) -> str:
+def say_line(line: str, *, colour: str | None = None, err: bool = False) -> None:
+    """Print just one line. It may hold users' text, so it can't move the cursor or command a CI runner."""
     line = printable(line).replace("##[", "## [")
-    return line.replace("::", ": :", 1) if line.lstrip().startswith("::") else line
+    if line.lstrip().startswith("::"):
+        line = line.replace("::", ": :", 1)
+    typer.echo(typer.style(line, fg=colour) if colour and not os.environ.get("NO_COLOR") else line, err=err)
 
 
 def say_json(data: Any) -> None:
+    """Print data as indented JSON."""
     typer.echo(json.dumps(data, indent=2))
 
 
 def say_findings(findings: Iterable[Finding], err: bool = False) -> None:
+    """Print each finding with its source line and its remedy."""
     for finding in findings:
-        say(
-            printable(f"{finding.at} {finding.severity}[{finding.code}] {finding.message}"),
-            colour=_COLOURS[finding.severity],
-            err=err,
-        )
+        heading = f"{finding.at} {finding.severity}[{finding.code}] {finding.message}"
+        say_line(heading, colour=_COLOURS[finding.severity], err=err)
         if finding.source.strip():
-            say(_excerpt(finding), err=err)
+            say(_format_excerpt(finding), err=err)
         say("\n".join(f"  {line}" for line in finding.remedy.split("\n")) + "\n", err=err)
 
 
-def _excerpt(finding: Finding) -> str:
-    """The source line, with a caret under the column unless that counts a table's cells."""
+def _format_excerpt(finding: Finding) -> str:
+    """Return the source line, with a caret under the column unless that counts a table's cells."""
     column = 0 if finding.at.cell else finding.column - 1
     start = max(0, min(column, len(finding.source)) - _SOURCE_WIDTH * 2 // 3)
-    source, number = finding.source.replace("\t", "→")[start : start + _SOURCE_WIDTH], f"{finding.line:>6}"
+    source = finding.source.replace("\t", "→")[start : start + _SOURCE_WIDTH]
+    number = f"{finding.line:>6}"
     shown = f"{number} | {printable(source)}"
     if finding.at.cell or column - start > len(source):
         return shown
     return f"{shown}\n{' ' * len(number)} | {' ' * len(printable(source[: column - start]))}^"
 
 
-def tally(findings: Sequence[Finding]) -> str:
+def count_findings(findings: Sequence[Finding]) -> str:
+    """Say how many there are of each severity: `2 errors, 1 warning`."""
     counts = {kind: sum(finding.severity == kind for finding in findings) for kind in _COLOURS}
     return ", ".join(counted(number, kind) for kind, number in counts.items() if number)
 
 
 def say_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]], note: str = "") -> None:
+    """Print a table, with its first column set left and the others right."""
     lines = [[printable(cell) for cell in row] for row in (head, *rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     say(title, colour="cyan")
@@ -80,6 +84,7 @@ def say_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]], no
 
 
 def say_chart(chart: "Chart") -> None:
+    """Print a simulation's chart as a table, or as just its conclusion."""
     from deckwright.core.charts import Bars, Table
     from deckwright.rules.simulation_charts import LIKELY
 
@@ -100,7 +105,7 @@ def say_chart(chart: "Chart") -> None:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """On a terminal only, and on standard error, so that it never mixes with results."""
+    """Show progress, on a terminal only, and on standard error so that it never mixes with results."""
     if not sys.stderr.isatty():
         yield quietly
         return
@@ -118,7 +123,7 @@ def progress_bar() -> Iterator[Progress]:
 
     def show(what: str, done: int, total: int) -> None:
         bar.update(task, description=printable(what), completed=done, total=total)
-        if time.monotonic() - begun > _QUICK and not bar.live.is_started:
+        if time.monotonic() - begun > _BAR_DELAY and not bar.live.is_started:
             bar.start()
 
     try:
@@ -128,8 +133,8 @@ def progress_bar() -> Iterator[Progress]:
             bar.stop()
 
 
-def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
-    """Turns each failure that is a user's to mend into a message and an exit status."""
+def report_failures(command: Callable[..., None]) -> Callable[..., None]:
+    """Wrap a command, so that each failure that a user can mend becomes a message and an exit status."""
 
     @wraps(command)
     def run(*arguments: Any, **options: Any) -> None:
@@ -140,27 +145,24 @@ def reporting_failures(command: Callable[..., None]) -> Callable[..., None]:
                 say_json({"ok": False, "findings": [finding.to_json() for finding in failure.findings]})
             else:
                 say_findings(failure.findings, err=True)
-                say(f"Stopped: {tally(failure.findings)}.", err=True)
+                say(f"Stopped: {count_findings(failure.findings)}.", err=True)
             raise typer.Exit(1) from None
         except DeckwrightError as failure:
-            say(printable(f"Error: {failure}"), colour="red", err=True)
+            say_line(f"Error: {failure}", colour="red", err=True)
             raise typer.Exit(2 if isinstance(failure, UsageError) else 1) from None
         except KeyboardInterrupt as interrupt:
             say("Interrupted. No file was left half written.", err=True)
             raise typer.Exit(exit_status(interrupt)) from None
         except MemoryError:
-            say(
-                "Error: this needs more memory than there is. Try a smaller deck or smaller pictures.",
-                err=True,
-            )
+            say(_NO_MEMORY, err=True)
             raise typer.Exit(1) from None
 
     return run
 
 
 @contextmanager
-def reporting_a_full_disk() -> Iterator[None]:
-    """Files have their own message. This is for standard output, and for scratch files."""
+def report_full_disk() -> Iterator[None]:
+    """Exit with a message if standard output or a scratch file fills the disk. Outputs have their own."""
     try:
         yield
     except OSError as failure:
@@ -169,9 +171,7 @@ def reporting_a_full_disk() -> Iterator[None]:
         if failure.errno not in NO_ROOM:
             raise
         with suppress(OSError):
-            say(
-                "Error: there is no room on the disk, so the output is incomplete. Free some space.", err=True
-            )
+            say(_DISK_FULL, err=True)
         for stream in (sys.stdout, sys.stderr):  # or Python would try again as it exits
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         sys.exit(1)

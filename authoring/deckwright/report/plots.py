@@ -1,4 +1,7 @@
-"""A designer's own checks, as the report shows them."""
+"""Charts placed on their axes, and a designer's own checks as panels with a chart of their odds.
+
+Places are percentages, so that a chart's text keeps its size at any width.
+"""
 
 import math
 from collections import Counter
@@ -9,30 +12,34 @@ from deckwright.checks.model import Chance, Check, Outcome
 from deckwright.core.charts import Bar, Bars, Scatter
 from deckwright.core.wording import decimal, percent
 
-# --- Charts placed on their axes. Places are percentages, so its text keeps its size at any width.
-
 _TICKS = 4  # gaps between them, at most: their labels must fit a phone
 _FAN = 7  # px between dots that would hide each other
 
 
 @dataclass(frozen=True)
 class Axis:
+    """The range of values along one side of a chart."""
+
     least: float
     most: float
     step: float
     shares: bool = False
 
-    def at(self, value: float) -> float:
+    def place(self, value: float) -> float:
+        """Return how far along a value lies, as a percentage."""
         return round(100 * (value - self.least) / (self.most - self.least), 2)
 
     @property
     def ticks(self) -> list[tuple[str, float]]:
+        """The label and the place of each tick."""
         values = (self.least + n * self.step for n in range(round((self.most - self.least) / self.step) + 1))
-        return [(_tick(round(value, 12) + 0.0, self.shares), self.at(value)) for value in values]
+        return [(_format_tick(round(value, 12) + 0.0, self.shares), self.place(value)) for value in values]
 
 
 @dataclass(frozen=True)
-class Row:
+class BarRow:
+    """One row of a bar chart."""
+
     label: str
     spans: Sequence[tuple[float, float]]  # for each series, where its bar starts, and its width
     whisker: tuple[float, float] | None
@@ -41,34 +48,49 @@ class Row:
 
 @dataclass(frozen=True)
 class BarPlot:
+    """A bar chart, ready for its template."""
+
     chart: Bars
     axis: Axis
-    rows: Sequence[Row]
+    rows: Sequence[BarRow]
     marks: Sequence[float]
-    mark_words: str
+    mark_label: str
 
 
 @dataclass(frozen=True)
 class DotPlot:
+    """A scatter chart, ready for its template."""
+
     chart: Scatter
     across: Axis
     up: Axis
-    dots: Sequence[tuple[str, str, float, float, int]]  # its name, its words, x, y, and px to fan it out by
+    dots: Sequence[tuple[str, str, float, float, int]]  # its name, its tooltip, x, y, and px to fan it out by
 
 
-def _tick(value: float, shares: bool) -> str:
+@dataclass(frozen=True)
+class CheckPanel:
+    """How one of the designer's checks came out."""
+
+    outcome: Outcome
+    state: str  # passes, fails, undecided or measured
+    description: str
+    plot: BarPlot | None
+
+
+def _format_tick(value: float, shares: bool) -> str:
     if shares:
         return f"{value * 100:g}%"
     size, sign = next(((n, s) for n, s in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if abs(value) >= n), (1, ""))
     return f"{value / size:g}{sign}"
 
 
-def axis_for(values: Iterable[float], shares: bool = False, whole: bool = False, gaps: int = _TICKS) -> Axis:
-    """With round steps. It always holds zero, and shares never run on past 100%."""
+def fit_axis(values: Iterable[float], shares: bool = False, whole: bool = False, gaps: int = _TICKS) -> Axis:
+    """Return an axis with round steps that holds the values and zero. Shares never run past 100%."""
     known = [0.0, *values]
-    least, most = min(known), max(known) if any(known) else 1
-    size = max(10 ** math.floor(math.log10((most - least) / gaps)), whole)
-    for step in (size * times for times in (1, 2, *([] if whole and size == 1 else [2.5]), 5, 10, 20)):
+    least, most = (min(known), max(known)) if any(known) else (0.0, 1)
+    size = max(10 ** math.floor(math.log10((most - least) / gaps)), 1 if whole else 0)
+    multiples = (1, 2, 5, 10, 20) if whole and size == 1 else (1, 2, 2.5, 5, 10, 20)
+    for step in (size * times for times in multiples):
         first, last = math.floor(least / step + 1e-9), math.ceil(most / step - 1e-9)
         if last - first <= gaps and not (shares and most <= 1 < last * step - 1e-9):
             break
@@ -76,65 +98,60 @@ def axis_for(values: Iterable[float], shares: bool = False, whole: bool = False,
 
 
 def bar_plot(chart: Bars, marks: Sequence[float] | None = None, most: float = 0) -> BarPlot:
-    """`marks` replace the chart's one; its `mark_name` then says all. The axis reaches `most`."""
+    """Place bars on an axis that reaches `most`. `marks` replace the chart's, under its bare `mark_name`."""
     values = [value for bar in chart.bars for value in bar.values]
     ends = [end for bar in chart.bars for end in bar.interval or ()]
     whole = not chart.shares and all(value % 1 == 0 for value in values)
-    lines = marks if marks is not None else [] if chart.mark is None else [chart.mark]
-    axis, signed = axis_for([*values, *ends, *lines, most], chart.shares, whole), min(values, default=0) < 0
+    if marks is None:
+        marks = [] if chart.mark is None else [chart.mark]
+    axis = fit_axis([*values, *ends, *marks, most], chart.shares, whole)
+    signed = min(values, default=0) < 0
 
-    def words(value: float) -> str:
+    def show(value: float) -> str:
         text = percent(value) if chart.shares else decimal(value, 0 if whole else 2)
         return f"+{text}" if signed and round(value, 2) > 0 else text
 
     rows = [
-        Row(
+        BarRow(
             bar.label,
-            [(axis.at(min(value, 0)), round(abs(axis.at(value) - axis.at(0)), 2)) for value in bar.values],
-            bar.interval and (axis.at(bar.interval[0]), axis.at(bar.interval[1])),
-            " / ".join(map(words, bar.values)),
+            [
+                (axis.place(min(value, 0)), round(abs(axis.place(value) - axis.place(0)), 2))
+                for value in bar.values
+            ],
+            bar.interval and (axis.place(bar.interval[0]), axis.place(bar.interval[1])),
+            " / ".join(map(show, bar.values)),
         )
         for bar in chart.bars
     ]
-    named = chart.mark_name if chart.mark is None else f"{chart.mark_name or 'Marked'}: {words(chart.mark)}"
-    return BarPlot(chart, axis, rows, [axis.at(line) for line in lines], named)
+    named = chart.mark_name if chart.mark is None else f"{chart.mark_name or 'Marked'}: {show(chart.mark)}"
+    return BarPlot(chart, axis, rows, [axis.place(mark) for mark in marks], named)
 
 
-def dot_plot(chart: Scatter) -> DotPlot:
-    across = axis_for((value for _, value, _ in chart.points), gaps=6)
-    up = axis_for((value + 0.5 for _, _, value in chart.points), whole=True, gaps=7)
+def plot_dots(chart: Scatter) -> DotPlot:
+    """Place a scatter chart's dots, fanning out those that would hide each other."""
+    across = fit_axis((value for _, value, _ in chart.points), gaps=6)
+    up = fit_axis((value + 0.5 for _, _, value in chart.points), whole=True, gaps=7)
     dots, crowd = [], Counter[tuple[int, int]]()
     for name, x, y in chart.points:
-        place = crowd[spot := (round(across.at(x) / 2), y)] % 5
+        spot = (round(across.place(x) / 2), y)
+        rank = crowd[spot] % 5
         crowd[spot] += 1
-        words = f"{chart.across} {x:.1f}, {chart.up.lower()} {y}"
-        dots.append(
-            (name, words, across.at(x), round(100 - up.at(y), 2), _FAN * ((place + 1) // 2) * (-1) ** place)
-        )
+        offset = _FAN * ((rank + 1) // 2) * (-1) ** rank  # to each side in turn
+        tooltip = f"{chart.across} {x:.1f}, {chart.up.lower()} {y}"
+        dots.append((name, tooltip, across.place(x), round(100 - up.place(y), 2), offset))
     return DotPlot(chart, across, up, dots)
 
 
-# --- A designer's own checks, as the report shows them.
-
-
-@dataclass(frozen=True)
-class Panel:
-    outcome: Outcome
-    state: str
-    about: str
-    plot: BarPlot | None
-
-
-def panels(outcomes: Sequence[Outcome]) -> Iterator[Panel]:
-    """Those that fail come first."""
+def panels(outcomes: Sequence[Outcome]) -> Iterator[CheckPanel]:
+    """Yield a panel for each check, with those that fail first."""
     for outcome in sorted(outcomes, key=lambda outcome: outcome.ok):
         check = outcome.check
         state = "undecided" if outcome.findings else "passes" if outcome.wanted else "measured"
-        plot = _odds(outcome, check) if isinstance(check, Chance) else None
-        yield Panel(outcome, state if outcome.ok else "fails", _about(check), plot)
+        plot = _plot_odds(outcome, check) if isinstance(check, Chance) else None
+        yield CheckPanel(outcome, state if outcome.ok else "fails", _describe_check(check), plot)
 
 
-def _about(check: Check) -> str:
+def _describe_check(check: Check) -> str:
     if isinstance(check, Chance):
         return f"In {check.about}, the chance of {', and '.join(want.words for want in check.wants)}."
     if "sum" in check.typed:
@@ -142,16 +159,13 @@ def _about(check: Check) -> str:
     return f"{'Looks up' if 'refers' in check.typed else 'Counts'} {check.about}."
 
 
-def _odds(outcome: Outcome, check: Chance) -> BarPlot | None:
+def _plot_odds(outcome: Outcome, check: Chance) -> BarPlot | None:
     if not outcome.odds:
         return None
     alone = [(f"Alone: {want.words}", odds) for want, odds in zip(check.wants, outcome.alone, strict=False)]
     rows = [("All at once" if alone else "Odds", outcome.odds), *alone]
     bars = tuple(Bar(label, (float(odds.chance),)) for label, odds in rows)
-    ends = (
-        [float(end) for end in (check.bounds.least, check.bounds.most) if end is not None]
-        if check.bounds
-        else []
-    )
+    bounds = (check.bounds.least, check.bounds.most) if check.bounds else ()
+    ends = [float(end) for end in bounds if end is not None]
     plot = bar_plot(Bars("", ("Odds",), bars, mark_name=f"Wanted: {outcome.wanted}"), ends, 1)
     return replace(plot, rows=[replace(plot.rows[0], value=outcome.found.partition(" (")[0]), *plot.rows[1:]])

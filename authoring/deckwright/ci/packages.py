@@ -1,0 +1,80 @@
+"""How another machine can install a package just as this one has it, with no index that lists it."""
+
+import base64
+import csv
+import hashlib
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.metadata import EntryPoint
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from deckwright.core.outputs import File
+from deckwright.core.shipped import CONTENT, PACKAGE
+from deckwright.rules.registry import installed, starters
+
+_WHEEL = "Wheel-Version: 1.0\nGenerator: deckwright\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+
+def find_git_address(point: EntryPoint) -> str:
+    """Return the address that pip recorded (PEP 610), if it needs no password and names one commit."""
+    assert point.dist
+    origin = json.loads(point.dist.read_text("direct_url.json") or "{}")
+    url, version = urlsplit(origin.get("url", "")), origin.get("vcs_info", {})
+    if url.scheme == "https" and "@" not in url.netloc and version:
+        fragment = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+        return f"{version['vcs']}+{url.geturl()}@{version['commit_id']}{fragment}"
+    return ""
+
+
+def build_wheel(point: EntryPoint) -> File:
+    """Pack the installed package that has this entry point into a wheel."""
+    assert point.dist
+    stem = f"{re.sub(r'[-_.]+', '_', point.dist.name).lower()}-{point.dist.version}"
+    metadata = {name: point.dist.read_text(name) or "" for name in ("METADATA", "entry_points.txt")}
+    metadata["METADATA"] = metadata["METADATA"] or point.dist.read_text("PKG-INFO") or ""
+    for name in point.dist.metadata.get_all("License-File", ()):
+        metadata[f"licenses/{name}"] = (
+            point.dist.read_text(f"licenses/{name}") or point.dist.read_text(name) or ""
+        )
+    files = dict(_read_package_files(point.module.partition(".")[0]))
+    files |= {
+        f"{stem}.dist-info/{name}": text.encode() for name, text in (metadata | {"WHEEL": _WHEEL}).items()
+    }
+    record, listing = f"{stem}.dist-info/RECORD", io.StringIO()
+    csv.writer(listing).writerows(
+        [*((name, _hash_for_record(data), len(data)) for name, data in files.items()), (record, "", "")]
+    )
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as wheel:
+        for name, data in (files | {record: listing.getvalue().encode()}).items():
+            wheel.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # undated: the same bytes again
+    return f"{stem}-py3-none-any.whl", packed.getvalue()
+
+
+def _read_package_files(top: str) -> Iterator[File]:
+    """Yield a package's files from where Python finds them, since an editable install lists none."""
+    path = Path(import_module(top).__file__ or "")
+    if path.stem != "__init__":
+        yield path.name, path.read_bytes()
+        return
+    folders = {top: path.parent}
+    if path.parent.resolve() == PACKAGE:  # beside the starters, content/ may hold the designer's own games
+        games = (game for game in starters(installed()).values() if game.parent == CONTENT)
+        folders |= {f"{top}/shipped/content/{game.name}": game for game in games}
+    for name, folder in folders.items():
+        for file in sorted(folder.rglob("*")):
+            parts = file.relative_to(folder).parts
+            is_private = any(part.startswith(".") or part == "__pycache__" for part in parts)
+            is_private |= (
+                CONTENT in file.parents and folder.parent != CONTENT
+            )  # installed fragment the package
+            if file.is_file() and not is_private:
+                yield "/".join([name, *parts]), file.read_bytes()
+
+
+def _hash_for_record(data: bytes) -> str:
+    return "sha256=" + base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
