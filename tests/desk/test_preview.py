@@ -146,10 +146,10 @@ def test_an_edit_that_mends_a_game_which_began_with_errors_shows_its_cards(game)
 
 
 def test_the_background_goes_on_though_an_answer_waits_for_it(monkeypatch):
-    monkeypatch.setattr(session, "_LONGEST_TURN", 0.05)
-    own = session.Turns()
-    with own.awaited():
-        (background := threading.Thread(target=own.give_way, daemon=True)).start()
+    monkeypatch.setattr(session, "_LONGEST_PAUSE", 0.05)
+    own = session.Scheduler()
+    with own.foreground():
+        (background := threading.Thread(target=own.pause_background, daemon=True)).start()
         background.join(30)
         assert not background.is_alive()
 

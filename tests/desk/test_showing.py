@@ -7,7 +7,7 @@ from PIL import Image
 
 import deckwright
 from deckwright.core.errors import UsageError
-from deckwright.preview import trying
+from deckwright.preview import try_it
 from support import GAMES, page_objects
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4" cy="4" r="4"/></svg>'
@@ -75,7 +75,7 @@ def test_a_reload_ends_as_a_fresh_start_does(desk):
 
 def test_the_changed_piece_is_shown_before_the_rest(desk):
     own = desk(files=DRAWN)
-    with own.session.turns.awaited():  # which holds the later steps back
+    with own.session.scheduler.foreground():  # which holds the later steps back
         own.set("Fox", "name", "Elk")
         first = own.session.view
     assert (first["drawn"], own.view["drawn"]) == (False, True)
@@ -110,19 +110,19 @@ def test_the_sheets_are_those_of_the_pdf(desk, tmp_path):
     options = {"paper": "letter", "backs": "fold", "low_ink": True}
     [file] = deckwright.render(own.folder, tmp_path / "out", only="print-and-play", **options).files
     assert own.session.pdf(chosen) == file.read_bytes() != own.session.pdf()
-    sheets = own.session.sheets(chosen)
+    sheets = own.session.lay_out_sheets(chosen)
     assert len(sheets.to_json()["pages"]) == len(page_objects(file))
-    assert Image.open(io.BytesIO(sheets.picture(own.session.camera, 1, 20))).size == (170, 220)
+    assert Image.open(io.BytesIO(sheets.take_picture(own.session.renderer, 1, 20))).size == (170, 220)
     with pytest.raises(UsageError, match=r"^Paper"):
-        own.session.sheets({"paper": "a99"})
+        own.session.lay_out_sheets({"paper": "a99"})
 
 
 def position(own, **question):
-    good = own.session.finished()
-    found = trying.position(good.game, good.decks, question)
+    snapshot = own.session.finished()
+    found = try_it.describe_position(snapshot.game, snapshot.decks, question)
     things = [
         [
-            good.pieces[each["piece"]].piece.id if each.get("piece") else f"({each['text']})"
+            snapshot.pieces[each["piece"]].piece.id if each.get("piece") else f"({each['text']})"
             for each in value["things"]
         ]
         for value in found["values"]
@@ -164,11 +164,11 @@ def test_a_word_is_judged(game, match, word, stands, why):
     folder = game("small-tidbit")
     (folder / "game.yaml").write_text((folder / "game.yaml").read_text().replace("anywhere", match))
     loaded, question = deckwright.load(folder), {"theme": "Animals", "tableau": TABLEAU}
-    ruling = trying.judge(loaded, question, [word])
+    ruling = try_it.judge(loaded, question, [word])
     assert ruling["stands"] == stands and why in " ".join(ruling["reasons"])
     solved = {word for line in deckwright.solve(loaded, **question)["lines"] for word in line["words"]}
     assert {
-        word for word in loaded.model.themes[0].words if trying.judge(loaded, question, [word])["stands"]
+        word for word in loaded.model.themes[0].words if try_it.judge(loaded, question, [word])["stands"]
     } == solved
 
 
@@ -184,7 +184,7 @@ def test_a_word_is_judged(game, match, word, stands, why):
     ],
 )
 def test_fills_are_judged(fills, stands, why):
-    ruling = trying.judge(
+    ruling = try_it.judge(
         deckwright.load(GAMES / "small-dice-t"), {"cards": "three,two,bonus", "roll": "AOCNTX"}, fills
     )
     assert ruling["stands"] == stands and why in " ".join(ruling["reasons"])
@@ -194,16 +194,16 @@ def test_fills_are_judged(fills, stands, why):
 def test_the_solvers_best_play_stands_and_scores_as_it_says(name):
     game, judged = deckwright.load(GAMES / name), 0
     for seed in range(100):
-        question = trying.deal(game, seed)
+        question = try_it.deal(game, seed)
         best, labels = (
             deckwright.solve(game, **question),
-            [each["label"] for each in trying.position(game, (), question)["blanks"]],
+            [each["label"] for each in try_it.describe_position(game, (), question)["blanks"]],
         )
         if best["complete"] and 0 < len(labels) == len(set(labels)):
             rows = (best.get("spaces", best["fills"])[label] for label in labels)
             fills = [
                 "/".join("".join(s if len(s) == 1 else f"({s})" for s in row) for row in own) for own in rows
             ]
-            ruling, judged = trying.judge(game, question, fills), judged + 1
+            ruling, judged = try_it.judge(game, question, fills), judged + 1
             assert ruling["stands"] and ruling["reasons"][-1].endswith(f"score {best['score']}.")
     assert judged

@@ -49,7 +49,8 @@ def pdf(
 
     folders = find_games(games or ())
     require_own_names(folders)
-    options = dict.fromkeys(COMMON_SETTINGS) | {"seed": seed} | options  # the order of any warnings of them
+    # Warnings come in the options' order: the common settings, the seed, then the kinds' own.
+    options = dict.fromkeys(COMMON_SETTINGS) | {"seed": seed} | options
     failed = False
     for folder in folders:
         try:

@@ -1,4 +1,9 @@
-"""The page's edits, made one at a time in the game's files, which stay the only truth."""
+"""The page's edits, made one at a time in the game's files, which stay the only truth.
+
+The page (the plain JavaScript modules in page/) sends an entry's key, a value, and the revision of the file
+that its form was made from. If the file is still at that revision, the edit becomes a `Draft`. That is saved
+and kept for undo, and the session shows the result.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -23,54 +28,64 @@ from deckwright.editing.files import (
     revision_of,
 )
 from deckwright.formats.decoding import decode, unescaped
-from deckwright.preview.entries import Entry, form_of, from_rows
+from deckwright.preview.entries import TrackedEntry, describe_form, format_grid
 from deckwright.preview.session import Session
-from deckwright.preview.shapes import PLACE
-from deckwright.preview.views import within
+from deckwright.preview.shapes import BOX_KEYS
+from deckwright.preview.views import name_file
 
-# --- Undo and redo. A step is a file's bytes before and after, so going back restores it exactly.
+_MOST_BYTES = 128 * 2**20  # kept for undo
 
-_MOST_BYTES = 128 * 2**20
+T = TypeVar("T")
+Json = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Step:
-    words: str
+class UndoStep:
+    """One edit. Its draft has the file's bytes before and after, so undoing it restores them exactly."""
+
+    description: str
     draft: Draft
     run: Hashable = None  # steps in a row with the same one are undone together, as the letters of a word
 
 
 class History:
+    """The edits that can be undone and redone."""
+
     def __init__(self) -> None:
-        self._done: list[Step] = []
-        self._undone: list[Step] = []
+        self._done: list[UndoStep] = []
+        self._undone: list[UndoStep] = []
 
     def to_json(self) -> dict[str, str]:
+        """Say what Undo and Redo would each act on."""
         return {
-            name: steps[-1].words if steps else ""
+            name: steps[-1].description if steps else ""
             for name, steps in (("undo", self._done), ("redo", self._undone))
         }
 
-    def do(self, step: Step) -> None:
+    def do(self, step: UndoStep) -> None:
+        """Save an edit and remember it, forgetting the oldest if they take too much memory."""
         step.draft.save()
         last = self._done[-1] if self._done else None
         if step.run and last and last.run == step.run and last.draft.after == step.draft.before:
             step = replace(step, draft=replace(step.draft, before=self._done.pop().draft.before))
-        self._done += [step] if step.draft.before != step.draft.after else []
+        if step.draft.before != step.draft.after:
+            self._done.append(step)
         self._undone = []
         while sum(len(each.draft.before) + len(each.draft.after) for each in self._done) > _MOST_BYTES:
             del self._done[0]
 
-    def undo(self) -> Step:
+    def undo(self) -> UndoStep:
+        """Save the last edit in reverse. Raises Conflict if its file has changed since."""
         return self._move(self._done, self._undone, "undo")
 
-    def redo(self) -> Step:
+    def redo(self) -> UndoStep:
+        """Save the last undone edit again. Raises Conflict if its file has changed since."""
         return self._move(self._undone, self._done, "redo")
 
-    def _move(self, source: list[Step], target: list[Step], verb: str) -> Step:
+    def _move(self, source: list[UndoStep], target: list[UndoStep], verb: str) -> UndoStep:
         if not source:
             raise UsageError(f"There is nothing to {verb}.")
-        step = Step(source[-1].words, source[-1].draft.reversed())
+        step = UndoStep(source[-1].description, source[-1].draft.reversed())
         try:
             step.draft.save()
         except Conflict:
@@ -85,137 +100,130 @@ class History:
         return step
 
 
-# --- The page's edits, made one at a time in the game's files, which stay the only truth.
-
-T = TypeVar("T")
-Json = Mapping[str, Any]
-
-
 class Editor:
+    """Turns what the page asks for into saves of the game's files."""
+
     def __init__(self, session: Session, read_only: bool) -> None:
-        self.session, self.read_only, self._history = session, read_only, History()
-        self._written: Draft | None = None
-        self._run: tuple[object, bytes, EntryFile] | None = None  # which, what it left, and what it began on
+        self.session, self.read_only = session, read_only
+        self._history = History()
+        self._written: Draft | None = None  # our last save, which the watcher will report
+        # The run of keystrokes in one field, the bytes that it last saved, and the file that it began on.
+        self._typing: tuple[object, bytes, EntryFile] | None = None
         session.view = session.view | {"read_only": read_only, "history": self._history.to_json()}
 
-    def saved(self, paths: Iterable[str]) -> None:
-        """For the watcher. An edit of ours has been shown already."""
-        with self.session.loading:
-            others, ours = (
-                {Path(path).resolve() for path in paths if not path.endswith(UNSAVED)},
-                self._written,
-            )
+    def notice_saves(self, paths: Iterable[str]) -> None:
+        """Refresh the session for files that the watcher saw change, unless that was our own edit."""
+        with self.session.load_lock:
+            saved = {Path(path).resolve() for path in paths if not path.endswith(UNSAVED)}
+            ours = self._written
             with suppress(OSError):
-                if not others or (ours and others == {ours.path} and ours.path.read_bytes() == ours.after):
+                if not saved or (ours and saved == {ours.path} and ours.path.read_bytes() == ours.after):
                     return
             self._written = None
         self.session.refresh()
 
     def form(self, key: str, deck: str) -> Json:
-        with self.session.loading, self.session.turns.awaited():
-            entry, file = self._entry(key, deck)
-            return form_of(file, entry.number, self.read_only)
+        """Describe an entry's form, as its file is now."""
+        with self.session.load_lock, self.session.scheduler.foreground():
+            entry, file = self._find_entry(key, deck)
+            return describe_form(file, entry.number, self.read_only)
 
     def edit(self, asked: Any) -> Json:
-        """Raises Conflict or Refused, and then nothing has been written."""
+        """Make one edit. If it raises Conflict or Refused, nothing has been written."""
         edits: dict[str, Callable[[Json], Json]] = {
             "set": self._set,
             "add": self._add,
             "duplicate": self._add,
             "delete": self._delete,
-            "fix": self._fix,
-            "shape": self._shape,
-            "undo": self._step,
-            "redo": self._step,
+            "fix": self._apply_fix,
+            "shape": self._move_shape,
+            "undo": self._undo_or_redo,
+            "redo": self._undo_or_redo,
         }
-        if not isinstance(asked, dict) or _given(asked, "do", str) not in edits:
+        if not isinstance(asked, dict) or _require(asked, "do", str) not in edits:
             raise UsageError("That is not an edit.")
-        with self.session.loading, self.session.turns.awaited():
+        with self.session.load_lock, self.session.scheduler.foreground():
             return edits[asked["do"]](asked)
 
     def _set(self, asked: Json) -> Json:
-        entry, file = self._asked_for(asked)
-        heading, now = unescaped(_given(asked, "heading", str)), file.file.data
+        entry, file = self._find_asked_entry(asked)
+        heading = unescaped(_require(asked, "heading", str))
+        now = file.file.data
         run = asked.get("run") and (entry.key, heading, str(asked["run"]))
         # A value that is saved half typed leaves no trace, such as quotes that only the half needed.
-        if run and self._run and self._run[:2] == (run, now):
-            file = self._run[2]
+        if run and self._typing and self._typing[:2] == (run, now):
+            file = self._typing[2]
         fields = Fields(file)
         if heading not in (*file.listing.headings, *fields.unused):
-            alike = field_name(heading) in map(field_name, file.listing.headings)
-            if (
-                not (fields.open and heading.isprintable() and heading.strip() == heading != "")
-                or alike
-                or heading == "<<"
-            ):
+            is_taken = field_name(heading) in map(field_name, file.listing.headings)
+            is_plain = heading.isprintable() and heading.strip() == heading and heading not in ("", "<<")
+            if is_taken or not (fields.open and is_plain):
                 raise UsageError(f"A field can't be called {quoted(heading)} in this deck.")
         if "rows" in asked:
-            value = fields.typed(heading, from_rows(_rows(asked), file.values(entry.number).get(heading)))
+            value = fields.typed(
+                heading, format_grid(_read_rows(asked), file.values(entry.number).get(heading))
+            )
         else:
-            value = fields.typed(heading, _value(asked.get("value")))
+            value = fields.typed(heading, _check_value(asked.get("value")))
         draft = replace(file.with_values({entry.number: {heading: value}}), before=now)
-        self._run = run, draft.after, file
-        return self._do(Step(f"{heading} of {_named(entry)}", draft, run), entry)
+        self._typing = run, draft.after, file
+        return self._save(UndoStep(f"{heading} of {_name_entry(entry)}", draft, run), entry)
 
     def _add(self, asked: Json) -> Json:
         copy = asked["do"] == "duplicate"
-        entry, file = self._asked_for(asked, seen=copy)
+        entry, file = self._find_asked_entry(asked, check_revision=copy)
         values = Fields(file).for_a_copy(entry.number) if copy else Fields(file).for_a_new_entry(entry.number)
-        words = f"the copy of {_named(entry)}" if copy else "the new entry"
-        return self._do(Step(words, file.with_entry(entry.number, values, copy)), entry, 1)
+        words = f"the copy of {_name_entry(entry)}" if copy else "the new entry"
+        return self._save(UndoStep(words, file.with_entry(entry.number, values, copy)), entry, 1)
 
     def _delete(self, asked: Json) -> Json:
-        entry, file = self._asked_for(asked)
-        step = Step(f"deleting {_named(entry)}", file.without(entry.number))
-        return self._do(step, entry, -(entry.number == len(file.entries) - 1))
+        entry, file = self._find_asked_entry(asked)
+        step = UndoStep(f"deleting {_name_entry(entry)}", file.without(entry.number))
+        return self._save(step, entry, -1 if entry.number == len(file.entries) - 1 else 0)
 
-    def _fix(self, asked: Json) -> Json:
-        """A fix was measured on the game as it was, so it isn't applied to any other."""
-        good, number, which = self.session.good, _given(asked, "finding", int), _given(asked, "edit", int)
-        edits = good.findings[number].edits if 0 <= number < len(good.findings) else ()
-        if not (asked.get("save") == good.save == self.session.view["save"] and 0 <= which < len(edits)):
+    def _apply_fix(self, asked: Json) -> Json:
+        """Apply a finding's fix. Refused if the game has changed since that was measured."""
+        snapshot = self.session.snapshot
+        number, which = _require(asked, "finding", int), _require(asked, "edit", int)
+        edits = snapshot.findings[number].edits if 0 <= number < len(snapshot.findings) else ()
+        if not (asked.get("save") == snapshot.save == self.session.view["save"] and 0 <= which < len(edits)):
             raise Conflict("The game has changed since that fix was measured, so it wasn't applied.")
         words, changes = edits[which]
-        at, sources, files = changes[0].at, good.game.sources.values(), self.session.files()
-        with _readable():
+        at = changes[0].at
+        sources, files = snapshot.game.sources.values(), self.session.open_folder()
+        with _refuse_if_unreadable():
             own = (
                 open_entries(files, each, sources) for each in sources if files.shown(each.file) == at.file
             )
-            file = OpenFile(files, within(self.session.folder, at.file))
-            if file.text != good.game.folder.texts.get(at.file, ""):
+            file = OpenFile(files, name_file(self.session.folder, at.file))
+            if file.text != snapshot.game.folder.texts.get(at.file, ""):
                 raise changed_meanwhile(file.name)
             draft = next(filter(None, (in_entries(each, changes) for each in own)), None)
         draft = draft or in_mapping(file, at, {str(change.route[0]): change.value for change in changes})
-        return self._do(Step(f"the fix: {words}", draft))
+        return self._save(UndoStep(f"the fix: {words}", draft))
 
-    def _shape(self, asked: Json) -> Json:
-        name, values = _given(asked, "file", str), _value(_given(asked, "values", dict))
-        layouts = (each.data.at.file for each in self.session.good.game.library.own.values() if each)
-        shown = next((file for file in layouts if within(self.session.folder, file) == name), None)
-        if (
-            shown is None
-            or not values.keys() <= {*PLACE}
-            or any(isinstance(each, list | dict) for each in values.values())
-        ):
+    def _move_shape(self, asked: Json) -> Json:
+        name, values = _require(asked, "file", str), _check_value(_require(asked, "values", dict))
+        layouts = (each.data.at.file for each in self.session.snapshot.game.library.own.values() if each)
+        shown = next((file for file in layouts if name_file(self.session.folder, file) == name), None)
+        is_nested = any(isinstance(each, list | dict) for each in values.values())
+        if shown is None or is_nested or not values.keys() <= {*BOX_KEYS}:
             raise UsageError(
                 "Only the place and size of a shape in one of the game's own layouts can be changed."
             )
         for text in filter(None, values.values()):
             if "{" not in text:
                 length(text, whole=100)  # one that is no length is refused, and stays in its box
-        with _readable():
-            file = OpenFile(self.session.files(), name)
+        with _refuse_if_unreadable():
+            file = OpenFile(self.session.open_folder(), name)
         if file.revision != asked.get("revision"):
             raise changed_meanwhile(name)
-        at = Location(shown, _given(asked, "line", int), _given(asked, "column", int))
-        draft = in_mapping(
-            file, at, {key: Bare(unescaped(text)) if text else None for key, text in values.items()}
-        )
-        return self._do(
-            Step(f"the shape at {name}:{at.line}", draft, asked.get("run") and (at, str(asked["run"])))
-        )
+        at = Location(shown, _require(asked, "line", int), _require(asked, "column", int))
+        typed = {key: Bare(unescaped(text)) if text else None for key, text in values.items()}
+        run = asked.get("run") and (at, str(asked["run"]))
+        return self._save(UndoStep(f"the shape at {name}:{at.line}", in_mapping(file, at, typed), run))
 
-    def _step(self, asked: Json) -> Json:
+    def _undo_or_redo(self, asked: Json) -> Json:
         try:
             step = self._history.undo() if asked["do"] == "undo" else self._history.redo()
         except Conflict:
@@ -223,41 +231,40 @@ class Editor:
             raise
         before = self.session.entries.by_key
         self._show(step.draft)
-        return _answer(
-            step.draft, next((key for key in self.session.entries.by_key if key not in before), "")
-        )
+        restored = next((key for key in self.session.entries.by_key if key not in before), "")
+        return _make_reply(step.draft, restored)
 
-    def _do(self, step: Step, entry: Entry | None = None, along: int = 0) -> Json:
-        """The answer has the entry that is then that far `along` from this one."""
+    def _save(self, step: UndoStep, entry: TrackedEntry | None = None, offset: int = 0) -> Json:
+        """Save an edit and show it. The reply names the entry that is then `offset` places from `entry`."""
         if step.draft.after != step.draft.before:
             self._history.do(step)
             self._show(step.draft)
-        now = entry and self.session.entries.beside(entry, along)
-        return _answer(step.draft, now.key if now else "")
+        now = entry and self.session.entries.find_neighbour(entry, offset)
+        return _make_reply(step.draft, now.key if now else "")
 
     def _show(self, draft: Draft) -> None:
         self._written = draft
         self.session.refresh(history=self._history.to_json())
 
-    def _asked_for(self, asked: Json, seen: bool = True) -> tuple[Entry, EntryFile]:
-        """Unless its file has changed since the page had `seen` it."""
-        entry, file = self._entry(_given(asked, "entry", str), str(asked.get("deck", "")))
-        if seen and file.file.revision != asked.get("revision"):
+    def _find_asked_entry(self, asked: Json, check_revision: bool = True) -> tuple[TrackedEntry, EntryFile]:
+        """Return the entry to edit. Refused if its file changed after the revision that the page has."""
+        entry, file = self._find_entry(_require(asked, "entry", str), str(asked.get("deck", "")))
+        if check_revision and file.file.revision != asked.get("revision"):
             raise changed_meanwhile(file.file.name)
         return entry, file
 
-    def _entry(self, key: str, deck: str) -> tuple[Entry, EntryFile]:
-        """As its file is now, which the watcher may not yet have noticed."""
+    def _find_entry(self, key: str, deck: str) -> tuple[TrackedEntry, EntryFile]:
+        """Return an entry and its file as that is now, which the watcher may not yet have noticed."""
         for _ in range(2):
             entries = self.session.entries
             if (entry := entries.by_key.get(key)) is None:
                 raise Conflict("This entry is no longer in its file, so nothing was written.")
             source = entries.sources[deck] if entries.shares_a_list(entry, deck) else entry.file.source
-            with _readable():
-                opened = OpenFile(self.session.files(), source.file)
+            with _refuse_if_unreadable():
+                opened = OpenFile(self.session.open_folder(), source.file)
                 if opened.same_as(entry.file.file) and source.keys == entry.file.source.keys:
                     return entry, entry.file
-                file = open_entries(self.session.files(), source, entries.sources.values())
+                file = open_entries(self.session.open_folder(), source, entries.sources.values())
                 file.roles  # noqa: B018 (raises if its columns can't be told)
             if file.file.same_as(entry.file.file):
                 return entry, file
@@ -266,7 +273,7 @@ class Editor:
 
 
 @contextmanager
-def _readable() -> Iterator[None]:
+def _refuse_if_unreadable() -> Iterator[None]:
     try:
         yield
     except ContentError as failure:
@@ -275,31 +282,31 @@ def _readable() -> Iterator[None]:
         raise Refused(f"This can't be edited here until {place} is mended: {first.message}.") from None
 
 
-def _answer(draft: Draft, entry: str) -> Json:
+def _make_reply(draft: Draft, entry: str) -> Json:
     return {"revision": revision_of(decode(draft.after, "")), "entry": entry}
 
 
-def _named(entry: Entry) -> str:
+def _name_entry(entry: TrackedEntry) -> str:
     return quoted(entry.name, 30) if entry.name else f"line {entry.at.line}"
 
 
-def _given(asked: Json, key: str, kind: type[T]) -> T:
+def _require(asked: Json, key: str, kind: type[T]) -> T:
     if not isinstance(value := asked.get(key), kind):
         raise UsageError(f"This edit lacks its {key}.")
     return value
 
 
-def _value(value: Any, depth: int = limits.NESTING // 2) -> Any:
+def _check_value(value: Any, depth: int = limits.NESTING // 2) -> Any:
     if isinstance(value, list | dict) and depth:
         for item in value.values() if isinstance(value, dict) else value:
-            _value(item, depth - 1)
+            _check_value(item, depth - 1)
     elif not isinstance(value, str | None):
         raise UsageError("A value is text, or lists and fields of it.")
     return value
 
 
-def _rows(asked: Json) -> list[list[str]]:
-    rows: list[Any] = _given(asked, "rows", list)
+def _read_rows(asked: Json) -> list[list[str]]:
+    rows: list[Any] = _require(asked, "rows", list)
     if not all(isinstance(row, list) and all(isinstance(space, str) for space in row) for row in rows):
         raise UsageError("A grid is rows of spaces.")
     return rows

@@ -1,4 +1,8 @@
-"""An entry as a form: its values as they are typed, and what its schemas say of each."""
+"""A game's entries as the page edits them.
+
+Each has a key that it keeps while it is edited and others come and go, and a form: its values as they are
+typed, and what its schemas say of each.
+"""
 
 import hashlib
 import secrets
@@ -19,92 +23,96 @@ from deckwright.formats.coercion import Expectation
 from deckwright.formats.folder import Folder
 from deckwright.project.sources import Source
 
-# --- Every entry in a game's files, each with a key that it keeps while it is edited and others come and go.
-
-RUN = secrets.token_hex(3)  # a page may outlive its server, and its keys must then name nothing
-_NUMBERS = count(1)
-_NAMING = ("id", "name", "text")
+RUN_ID = secrets.token_hex(3)  # a page may outlive its server, and its keys must then name nothing
+_KEY_NUMBERS = count(1)
+_NAME_FIELDS = ("id", "name", "text")
+_OPEN_ELSEWHERE = "The file is open in a spreadsheet program. Saving it there will replace edits made here."
+_DEEPEST = 3  # a schema may refer to itself
+_MOST_SUGGESTED = 30
+_LARGEST_GRID = 1_000  # characters
 
 
 @dataclass(frozen=True)
-class Entry:
+class TrackedEntry:
+    """An entry of a file, with its key."""
+
     key: str
     file: EntryFile  # as it last could be read
     number: int
 
     @property
     def typed(self) -> Any:
+        """Its value, as the file has it."""
         return self.file.entries[self.number]
 
     @property
     def at(self) -> Location:
+        """Its place in the file."""
         return self.typed.at if isinstance(self.typed, Map) else self.file.entries.where(self.number)
 
     @property
     def name(self) -> str:
+        """Its id, name or text, or nothing."""
         values = self.typed if isinstance(self.typed, Map) else {}
-        named = (values.get(self.file.heading_of(field)) for field in _NAMING)
+        named = (values.get(self.file.heading_of(field)) for field in _NAME_FIELDS)
         return next((str(name) for name in named if name and isinstance(name, str)), "")
 
 
 @dataclass(frozen=True)
-class _List:
+class _TrackedList:
     file: EntryFile
     keys: list[str]
-    written: list[str]  # each entry, for comparing
+    reprs: list[str]  # each entry, for comparing
 
 
 @dataclass(frozen=True)
-class Entries:
-    sources: Mapping[str, Source] = field(default_factory=dict)
-    by_key: Mapping[str, Entry] = field(default_factory=dict)
-    _lists: Mapping[Hashable, _List] = field(default_factory=dict)
-    _at: Mapping[tuple[Hashable, Location], Entry] = field(default_factory=dict)
+class EntryIndex:
+    """Every entry in a game's files, by its key or its place."""
 
-    def followed(self, folder: Folder, sources: Mapping[str, Source]) -> "Entries":
-        """As the files are now. One that can't be read keeps its entries, for when it can again."""
-        lists, by_key = dict[Hashable, _List](), dict[str, Entry]()
-        places: dict[tuple[Hashable, Location], Entry] = {}
+    sources: Mapping[str, Source] = field(default_factory=dict)
+    by_key: Mapping[str, TrackedEntry] = field(default_factory=dict)
+    _lists: Mapping[Hashable, _TrackedList] = field(default_factory=dict)
+    _by_place: Mapping[tuple[Hashable, Location], TrackedEntry] = field(default_factory=dict)
+
+    def reread(self, folder: Folder, sources: Mapping[str, Source]) -> "EntryIndex":
+        """Return the index of the files as they are now. One that can't be read keeps its old entries."""
+        lists, by_key = dict[Hashable, _TrackedList](), dict[str, TrackedEntry]()
+        places: dict[tuple[Hashable, Location], TrackedEntry] = {}
         for source in sources.values():
-            if (which := _list_of(source)) in lists:
+            if (which := _identify_list(source)) in lists:
                 continue
             old = self._lists.get(which)
             with suppress(ContentError):
                 file = open_entries(folder, source, sources.values())
                 file.roles  # noqa: B018 (raises if its columns can't be told)
                 if old and file.entries is old.file.entries:
-                    lists[which] = _List(file, old.keys, old.written)
+                    lists[which] = _TrackedList(file, old.keys, old.reprs)
                 else:
-                    written = list(map(repr, file.entries))
-                    lists[which] = _List(file, _keys(old, file, written), written)
+                    reprs = list(map(repr, file.entries))
+                    lists[which] = _TrackedList(file, _carry_keys(old, file, reprs), reprs)
             if now := lists.get(which, old):
                 lists[which] = now
                 for number, key in enumerate(now.keys):
-                    by_key[key] = Entry(key, now.file, number)
+                    by_key[key] = TrackedEntry(key, now.file, number)
                     places.setdefault((which, by_key[key].at), by_key[key])
-        return Entries(sources, by_key, lists, places)
+        return EntryIndex(sources, by_key, lists, places)
 
-    def at(self, place: Location | None, deck: str = "") -> Entry | None:
-        """Two lists of one file may share an entry, so the deck's own comes first."""
-        lists = [_list_of(self.sources[deck])] if deck in self.sources else []
-        found = (self._at.get((which, place)) for which in (*lists, *self._lists)) if place else ()
+    def find_at(self, place: Location | None, deck: str = "") -> TrackedEntry | None:
+        """Return the entry at a place. Two lists of one file may share one, so the deck's own goes first."""
+        lists = [_identify_list(self.sources[deck])] if deck in self.sources else []
+        found = (self._by_place.get((which, place)) for which in (*lists, *self._lists)) if place else ()
         return next(filter(None, found), None)
 
-    def holding(self, place: Location) -> Entry | None:
-        """The one that begins last, before that place."""
-        own = (
-            entry
-            for entry in self.by_key.values()
-            if entry.at.file == place.file and entry.at[:3] <= place[:3]
-        )
+    def find_enclosing(self, place: Location) -> TrackedEntry | None:
+        """Return the last entry that begins before a place."""
         sheet = place.cell.rpartition("row ")[0]
-        return max(
-            (each for each in own if each.at.cell.startswith(sheet)), key=lambda each: each.at, default=None
-        )
+        in_file = (each for each in self.by_key.values() if each.at.file == place.file)
+        before = (each for each in in_file if each.at[:3] <= place[:3] and each.at.cell.startswith(sheet))
+        return max(before, key=lambda each: each.at, default=None)
 
-    def beside(self, entry: Entry, step: int) -> Entry | None:
-        """In the same file, which may since have been read again."""
-        now = self._lists.get(_list_of(entry.file.source))
+    def find_neighbour(self, entry: TrackedEntry, step: int) -> TrackedEntry | None:
+        """Return the entry that is now `step` places after this one's number, in the same list."""
+        now = self._lists.get(_identify_list(entry.file.source))
         number = entry.number + step
         return self.by_key[now.keys[number]] if now and 0 <= number < len(now.keys) else None
 
@@ -112,72 +120,69 @@ class Entries:
         """Return each entry's key by a digest of what it holds, which a restart leaves as it is."""
         keys, seen = {}, Counter[str]()
         for which, own in self._lists.items():
-            for key, written in zip(own.keys, own.written, strict=True):
-                seen[held := f"{which} {written}"] += 1
+            for key, text in zip(own.keys, own.reprs, strict=True):
+                seen[held := f"{which} {text}"] += 1
                 keys[hashlib.sha256(f"{held} {seen[held]}".encode(errors="replace")).hexdigest()[:12]] = key
         return keys
 
-    def shares_a_list(self, entry: Entry, deck: str) -> bool:
-        return deck in self.sources and _list_of(self.sources[deck]) == _list_of(entry.file.source)
+    def shares_a_list(self, entry: TrackedEntry, deck: str) -> bool:
+        """Whether a deck is read from the list that this entry is in."""
+        return deck in self.sources and _identify_list(self.sources[deck]) == _identify_list(
+            entry.file.source
+        )
 
 
-def _list_of(source: Source) -> Hashable:
+def _identify_list(source: Source) -> Hashable:
     return source.part, source.keys.get("list")
 
 
-def _keys(old: _List | None, file: EntryFile, written: list[str]) -> list[str]:
-    """An entry that changed is known by its name; or else by its place among those that changed."""
+def _carry_keys(old: _TrackedList | None, file: EntryFile, reprs: list[str]) -> list[str]:
+    """Return a key for each entry. A changed one is known by its name, or else its place among those."""
     keys = list(old.keys) if old else []
-    for gone, come in reversed(list(differences(old.written if old else [], written))):
-        left = {keys[n]: Entry("", old.file, n).name for n in gone} if old else {}
+    for gone, come in reversed(list(differences(old.reprs if old else [], reprs))):
+        left = {keys[n]: TrackedEntry("", old.file, n).name for n in gone} if old else {}
         by_name = {name: key for key, name in reversed(left.items()) if name}
-        named = [by_name.pop(Entry("", file, n).name, "") if by_name else "" for n in come]
+        named = [by_name.pop(TrackedEntry("", file, n).name, "") if by_name else "" for n in come]
         taken = set(named)
         rest = (key for key in left if key not in taken)
-        keys[gone.start : gone.stop] = [key or next(rest, f"{RUN}-{next(_NUMBERS)}") for key in named]
+        keys[gone.start : gone.stop] = [key or next(rest, f"{RUN_ID}-{next(_KEY_NUMBERS)}") for key in named]
     return keys
 
 
-# --- An entry as a form: its values as they are typed, and what its schemas say of each.
-
-_OPEN_ELSEWHERE = "The file is open in a spreadsheet program. Saving it there will replace edits made here."
-_DEEPEST = 3  # a schema may refer to itself
-_MOST_SUGGESTED = 30
-_LARGEST_GRID = 1_000  # characters
-
-
-def form_of(file: EntryFile, number: int, read_only: bool) -> dict[str, Any]:
-    fields, values, opened = Fields(file), file.values(number), file.file
+def describe_form(file: EntryFile, number: int, read_only: bool) -> dict[str, Any]:
+    """Describe an entry's fields for its form, and say why any can't be edited."""
+    fields, values = Fields(file), file.values(number)
+    opened = file.file
     others = [heading for heading in file.listing.headings if heading not in values]
     usual = {*values, *others, file.heading_of("count"), *filter(fields.is_required, fields.unused)}
-    whole = "The preview was started with --read-only." if read_only else file.obstacle(number)
+    locked = "The preview was started with --read-only." if read_only else file.obstacle(number)
 
-    def field_of(heading: str) -> dict[str, Any]:
-        about, value = _described(fields.expected(heading), _DEEPEST), values.get(heading)
+    def describe_field(heading: str) -> dict[str, Any]:
+        about, value = _describe_schema(fields.expected(heading), _DEEPEST), values.get(heading)
         grid = {"rows": spaces_in(value or "")} if "spaces" in about and _may_be_a_grid(value) else {}
         return grid | {
             "heading": heading,
             "value": value,
             "about": about,
             "usual": heading in usual or "spaces" in about or "commas" in about,
-            "suggestions": _suggestions(file, heading),
-            "locked": whole or file.obstacle(number, heading),
+            "suggestions": _suggest_values(file, heading),
+            "locked": locked or file.obstacle(number, heading),
         }
 
     return {
         "file": opened.name,
         "place": file.place(number),
         "revision": opened.revision,
-        "locked": whole,
+        "locked": locked,
         "fixed": bool(read_only or opened.obstacle),  # no entry can even be added or deleted
-        "note": _OPEN_ELSEWHERE if opened.open_elsewhere and not whole else "",
+        "note": _OPEN_ELSEWHERE if opened.open_elsewhere and not locked else "",
         "open": fields.open,
-        "fields": [field_of(heading) for heading in (*values, *others, *fields.unused)],
+        "fields": [describe_field(heading) for heading in (*values, *others, *fields.unused)],
     }
 
 
-def from_rows(rows: list[list[str]], old: Any) -> str | list[str]:
-    """A grid's spaces, written as its last ones were."""
+def format_grid(rows: list[list[str]], old: Any) -> str | list[str]:
+    """Write a grid's spaces in the style of its `old` value."""
     return retyped(rows, old if old and _may_be_a_grid(old) else "")
 
 
@@ -186,35 +191,35 @@ def _may_be_a_grid(value: Any) -> bool:
     return all(isinstance(text, str) for text in texts) and sum(map(len, texts)) < _LARGEST_GRID
 
 
-def _described(expected: Expectation, depth: int) -> dict[str, Any]:
-    def said(keyword: str) -> Any:
+def _describe_schema(expected: Expectation, depth: int) -> dict[str, Any]:
+    def look_up(keyword: str) -> Any:
         return next((schema[keyword] for schema in expected.schemas if keyword in schema), None)
 
     types = expected.types - {"null"}
-    about = {keyword: said(keyword) for keyword in ("description", "default", "minimum", "maximum")}
-    about |= _hints(said("x-input"))
+    about = {keyword: look_up(keyword) for keyword in ("description", "default", "minimum", "maximum")}
+    about |= _read_input_hints(look_up("x-input"))
     simple = [choice for choice in expected.choices if isinstance(choice, str | int | float)]
     about["choices"] = [*dict.fromkeys(str(c).lower() if isinstance(c, bool) else str(c) for c in simple)]
     about["types"] = sorted(types)
     # What a blank can't be, or wouldn't be as text, is left out instead.
-    about["blank"] = types <= {"string"} and not (simple or said("minLength") or said("pattern"))
+    about["blank"] = types <= {"string"} and not (simple or look_up("minLength") or look_up("pattern"))
     with suppress(TimeoutError):
-        about["item"] = _described(expected.item(), depth - 1) if depth and "array" in types else None
+        about["item"] = _describe_schema(expected.item(), depth - 1) if depth and "array" in types else None
         keys = list(expected.keys)[:_MOST_SUGGESTED] if depth else ()
-        about["fields"] = {key: _described(expected.field(key), depth - 1) for key in keys}
+        about["fields"] = {key: _describe_schema(expected.field(key), depth - 1) for key in keys}
     return about
 
 
-def _hints(given: Any) -> dict[str, Any]:
-    """A designer's schema may use the keyword for another tool."""
+def _read_input_hints(given: Any) -> dict[str, Any]:
+    """Read `x-input` warily, since a designer's schema may use that keyword for another tool."""
     commas, spaces = (given.get(key) if isinstance(given, dict) else None for key in ("commas", "spaces"))
     if isinstance(spaces, dict) and spaces and all(isinstance(name, str) for name in spaces.values()):
         return {"spaces": spaces}
     return {"commas": True} if commas is True else {}
 
 
-def _suggestions(file: EntryFile, heading: str) -> list[str]:
-    """The values of a field that has only a few."""
+def _suggest_values(file: EntryFile, heading: str) -> list[str]:
+    """Return a field's values, if it has only a few."""
     values = (entry.get(heading) for entry in file.entries if isinstance(entry, Map))
     uses = Counter(value for value in values if value and isinstance(value, str) and len(value) < 40)
     return sorted(uses) if len(uses) <= min(_MOST_SUGGESTED, uses.total() / 2) else []

@@ -84,14 +84,14 @@ def guarded(app: ASGIApp, access: Access) -> ASGIApp:
     return guard
 
 
-def _reads(request: HTTPConnection) -> bool:
+def _is_read(request: HTTPConnection) -> bool:
     return request.scope["method"] in ("GET", "HEAD")
 
 
 def _check_site(request: HTTPConnection) -> Response | None:
     host, _, port = request.headers.get("host", "").lower().partition(":")
     is_ours = host in ("127.0.0.1", "localhost") and (not port or port.isdecimal())
-    is_a_visit = request.scope["path"] == "/" and _reads(request)
+    is_a_visit = request.scope["path"] == "/" and _is_read(request)
     if is_ours and (is_a_visit or request.headers.get("sec-fetch-site", "none") in ("none", "same-origin")):
         return None
     return PlainTextResponse("The preview answers only its own page, on localhost.", 403)
@@ -110,7 +110,7 @@ def _check_token(request: HTTPConnection, access: Access) -> Response | None:
     # The page's scripts and styles hold nothing of the game, and a script's imports can't carry a token.
     is_public = path == "/proof" or path.endswith((".js", ".css"))
     is_a_picture = path.startswith(("/face/", "/sheet/")) and has(access.picture_token)
-    if has(access.token) or (_reads(request) and (is_public or is_a_picture)):
+    if has(access.token) or (_is_read(request) and (is_public or is_a_picture)):
         return None
     if path != "/":
         return JSONResponse({"error": _NO_TOKEN}, 403)
@@ -122,7 +122,7 @@ def _check_token(request: HTTPConnection, access: Access) -> Response | None:
 
 def _check_write(request: HTTPConnection, access: Access) -> Response | None:
     headers = request.headers
-    if _reads(request):
+    if _is_read(request):
         return None
     if access.read_only:
         return JSONResponse({"error": "The preview was started with --read-only."}, 403)

@@ -1,4 +1,4 @@
-"""The preview's web server. It listens on loopback only."""
+"""The preview's web server, which listens on loopback only, and the watcher that follows the game's files."""
 
 import errno
 import logging
@@ -18,53 +18,6 @@ from deckwright.preview.guard import Access, make_token
 from deckwright.preview.routes import application
 from deckwright.preview.session import Session
 
-# --- Follows the saves in a game's folder.
-
-
-def follow(editor: Editor, stop: threading.Event, watching: threading.Event) -> None:
-    session, polling = editor.session, None
-    while not stop.is_set():
-        folders = [path.absolute() for path in (session.folder, *session.allow) if path.is_dir()]
-        identity = _identity(session.folder)
-        ticks = watchfiles.watch(
-            *folders,
-            debounce=100,
-            step=20,
-            stop_event=stop,
-            rust_timeout=50,
-            yield_on_timeout=True,
-            force_polling=polling,
-            poll_delay_ms=100,
-            raise_interrupt=False,
-        )
-        try:
-            for number, changes in enumerate(ticks):
-                # The first tick comes once the watch is in place, so no save can slip in before it.
-                if not number:
-                    session.refresh()
-                elif changes:
-                    editor.saved(path for _, path in changes)
-                watching.set()
-                # A watch ends with its folder, which a branch switch or a move may replace with another.
-                gone = any((watchfiles.Change.deleted, str(folder)) in changes for folder in folders)
-                if gone or _identity(session.folder) != identity:
-                    break
-        except (OSError, RuntimeError):  # the system has no watches left to give
-            polling = True
-            stop.wait(0.2)
-        finally:
-            watching.set()
-
-
-def _identity(folder: Path) -> int | None:
-    try:
-        return folder.stat().st_ino
-    except OSError:
-        return None
-
-
-# --- The preview's web server. It listens on loopback only.
-
 _USUAL_PORT = 8765
 _GRACE = 2  # seconds for requests to end, once we are told to stop
 
@@ -75,18 +28,19 @@ def serve(
     """Serve until Ctrl-C. `ready` is given the address to print, and one that a browser can open once."""
     # Each file that an answer reads would otherwise wait 5 ms to get its turn back from the analysis.
     sys.setswitchinterval(0.0005)
-    session, stop, watching = Session(folder, allow), threading.Event(), threading.Event()
+    session = Session(folder, allow)
     editor = Editor(session, read_only)
-    watcher = threading.Thread(target=follow, args=(editor, stop, watching), daemon=True)
+    stop, watching = threading.Event(), threading.Event()
+    watcher = threading.Thread(target=_watch_files, args=(editor, stop, watching), daemon=True)
     with _listen(port) as listener, suppress(KeyboardInterrupt):
         port = listener.getsockname()[1]
-        access, address = Access(make_token(folder, port), read_only), f"http://127.0.0.1:{port}/?token="
+        access = Access(make_token(folder, port), read_only)
+        address = f"http://127.0.0.1:{port}/?token="
         app = application(editor, access, lambda: server.should_exit)
-        server: uvicorn.Server = uvicorn.Server(
-            uvicorn.Config(
-                app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=_GRACE
-            )
+        config = uvicorn.Config(
+            app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=_GRACE
         )
+        server: uvicorn.Server = uvicorn.Server(config)
         # Requests that are cut off when that time is up are no fault to report.
         logging.getLogger("uvicorn.error").addFilter(lambda record: not server.should_exit)
         try:
@@ -108,9 +62,49 @@ def _listen(port: int | None) -> socket.socket:
         if port is None:
             return _listen(0)
         # In our own words, since os.strerror knows none of Windows's socket errors.
-        why = (
-            "another program is using it"
-            if failure.errno == errno.EADDRINUSE
-            else "the system doesn't allow it"
-        )
+        is_taken = failure.errno == errno.EADDRINUSE
+        why = "another program is using it" if is_taken else "the system doesn't allow it"
         raise UsageError(f"Port {port} can't be used: {why}. Choose another --port.") from None
+
+
+def _watch_files(editor: Editor, stop: threading.Event, watching: threading.Event) -> None:
+    """Show each save in the game's folders until `stop`. `watching` is set once it has been read."""
+    session, polling = editor.session, None
+    while not stop.is_set():
+        folders = [path.absolute() for path in (session.folder, *session.allow) if path.is_dir()]
+        inode = _get_inode(session.folder)
+        ticks = watchfiles.watch(
+            *folders,
+            debounce=100,
+            step=20,
+            stop_event=stop,
+            rust_timeout=50,
+            yield_on_timeout=True,
+            force_polling=polling,
+            poll_delay_ms=100,
+            raise_interrupt=False,
+        )
+        try:
+            for number, changes in enumerate(ticks):
+                # The first tick comes once the watch is in place, so no save can slip in before it.
+                if not number:
+                    session.refresh()
+                elif changes:
+                    editor.notice_saves(path for _, path in changes)
+                watching.set()
+                # A watch ends with its folder, which a branch switch or a move may replace with another.
+                gone = any((watchfiles.Change.deleted, str(folder)) in changes for folder in folders)
+                if gone or _get_inode(session.folder) != inode:
+                    break
+        except (OSError, RuntimeError):  # the system has no watches left to give
+            polling = True
+            stop.wait(0.2)
+        finally:
+            watching.set()
+
+
+def _get_inode(folder: Path) -> int | None:
+    try:
+        return folder.stat().st_ino
+    except OSError:
+        return None

@@ -1,13 +1,16 @@
 """What the preview shows: the game as last saved, or as it last could be drawn.
 
-A save is shown in three steps, each sooner than the next: the pieces that it changed, every piece, and the
-analysis. A newer save ends the steps that are left.
+After each save, from the page or any other program, the game is loaded again; a `Memory` spares the files
+and entries that haven't changed. The save is then shown in three steps, the quickest first: the pieces that
+it changed, every piece, and the analysis. A newer save ends the steps that are left.
+
+The last two run in the background. The `Scheduler` holds them back while a person waits for an answer, but
+for two seconds at most, so that an answer which needs their work can't hang.
 """
 
 import threading
 import time
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -21,130 +24,59 @@ from deckwright.core.located import Location
 from deckwright.core.tasks import Progress
 from deckwright.formats.folder import Folder, Memory
 from deckwright.layout.face_checks import spoils
-from deckwright.layout.shapes import Group, Run, Shape
 from deckwright.pipeline import Printout, lay_out
-from deckwright.preview import trying, views
-from deckwright.preview.entries import RUN, Entries
-from deckwright.preview.faces import (
-    Camera,
-    Inspector,
-    PieceFaces,
-    Sheets,
-    ShownDeck,
-    ShownPiece,
-    draw_changed,
-    index_pieces,
-    sheets_of,
-    show_all,
-    show_changed,
-)
+from deckwright.preview import faces, try_it, views
+from deckwright.preview.entries import RUN_ID, EntryIndex
+from deckwright.preview.faces import Inspector, PieceFaces, ShownDeck, ShownPiece
+from deckwright.preview.rendering import PageRenderer, ShownSheets, make_sheets
+from deckwright.preview.search import find_matches, index_texts
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game
 from deckwright.project.settings import broken_keys, read_game_settings
 from deckwright.project.sources import Source, find_sources
 from deckwright.rules.registry import find_rules
 
-# --- What a person is waiting for goes before the work that nobody has asked for yet.
-
-# Seconds. An answer may itself need the background's work, so the background never waits for one for good.
-_LONGEST_TURN = 2.0
+_HEAD_START = 0.1  # seconds for the page to ask for its new pictures
+_LONGEST_PAUSE = 2.0  # seconds for which one answer may hold the background back
 
 
-class Turns:
-    """Python runs one thread at a time, so work in the background would halve the speed of an answer."""
+class Scheduler:
+    """Puts answers before background work, since Python runs only one thread at a time."""
 
     def __init__(self) -> None:
         self._deadlines: list[float] = []  # of the answers that are being worked on
-        self._calm = threading.Condition()
-        self._drawing = threading.RLock()  # a game's pictures and face makers are not thread-safe
+        self._answered = threading.Condition()
+        self._draw_lock = threading.RLock()  # a game's pictures and face makers are not thread-safe
 
     @contextmanager
-    def awaited(self) -> Iterator[None]:
+    def foreground(self) -> Iterator[None]:
         """Hold the background back while the block runs, or until its time is up."""
-        with self._calm:
-            self._deadlines.append(deadline := time.monotonic() + _LONGEST_TURN)
+        with self._answered:
+            self._deadlines.append(deadline := time.monotonic() + _LONGEST_PAUSE)
         try:
             yield
         finally:
-            with self._calm:
+            with self._answered:
                 self._deadlines.remove(deadline)
-                self._calm.notify_all()
+                self._answered.notify_all()
 
     @contextmanager
-    def drawing(self, awaited: bool = True) -> Iterator[None]:
-        with self.awaited() if awaited else nullcontext(), self._drawing:
+    def drawing(self, foreground: bool = True) -> Iterator[None]:
+        """Be the only thread that draws while the block runs."""
+        with self.foreground() if foreground else nullcontext(), self._draw_lock:
             yield
 
-    def give_way(self, drawing: bool = False) -> None:
-        """Pause the background, between two steps. `drawing` is whether it is within that block."""
+    def pause_background(self, drawing: bool = False) -> None:
+        """Wait until no answer is pending. With `drawing`, the caller's draw lock is let go meanwhile."""
         if not self._deadlines:
             return
         if drawing:
-            self._drawing.release()
-        with self._calm:
+            self._draw_lock.release()
+        with self._answered:
             while (left := max(self._deadlines, default=0) - time.monotonic()) > 0:
-                self._calm.wait(left)
+                self._answered.wait(left)
         if drawing:
-            self._drawing.acquire()
-
-
-# --- Pieces and entries by any text: typed in their file, printed on them, or said of them.
-
-
-def searchable(pieces: Mapping[str, ShownPiece], entries: Entries, view: Mapping[str, Any]) -> dict[str, str]:
-    """All the text of each piece and each entry, by its key."""
-    typed = {key: " ".join(_texts(entry.typed)) for key, entry in entries.by_key.items()}
-    found = dict(typed)
-    for each in (each for deck in view["decks"] for each in deck["pieces"] if each["key"] in pieces):
-        drawn = pieces[each["key"]].faces.drawn
-        said = [view["findings"][number][key] for number in each["findings"] for key in ("code", "message")]
-        # What is on every back would match every piece, so a back is found by its fields alone.
-        texts = [
-            each["id"],
-            typed.get(each["entry"], ""),
-            *_printed(drawn.front.shapes),
-            *each["captions"],
-            *said,
-        ]
-        found[each["key"]] = " ".join(texts)
-    return {key: _folded(text) for key, text in found.items()}
-
-
-def matching(texts: Mapping[str, str], asked: str) -> list[str]:
-    """Those with every word, whatever its case and accents."""
-    words = _folded(asked).split()
-    return [key for key, text in texts.items() if all(word in text for word in words)]
-
-
-def _folded(text: str) -> str:
-    if text.isascii():
-        return text.lower()
-    letters = unicodedata.normalize("NFKD", text.casefold()).replace("’", "'")
-    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f" and letter != "\xad")
-
-
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield from {value, getattr(value, "shown", value)}
-    elif value:
-        items: Iterable[Any] = value.values() if isinstance(value, dict) else value
-        yield from (text for item in items for text in _texts(item))
-
-
-def _printed(shapes: Sequence[Shape]) -> Iterator[str]:
-    for shape in shapes:
-        if isinstance(shape, Run):
-            yield shape.text
-        elif isinstance(shape, Group):
-            yield from _printed(shape.shapes)
-
-
-# --- What the preview shows: the game as last saved, or as it last could be drawn.
-# --- A save is shown in three steps, each sooner than the next: the pieces that it changed, every piece,
-# --- and the
-# --- analysis. A newer save ends the steps that are left.
-
-_HEAD_START = 0.1  # seconds for the page to ask for its new pictures
+            self._draw_lock.acquire()
 
 
 class _Superseded(Exception):
@@ -157,25 +89,27 @@ class Snapshot:
 
     save: int
     inspector: Inspector
-    entries: Entries
+    entries: EntryIndex
     decks: Sequence[ShownDeck]
     findings: Sequence[Finding] = ()
-    pinned: Sequence[Finding] = ()  # the errors that spoil a piece
+    blocking: Sequence[Finding] = ()  # the errors that keep a piece from being drawn
     printout: Printout | None = None  # once every piece is drawn
     analysis: FullAnalysis | None = None
     summary: str = ""
 
     @property
     def game(self) -> Game:
+        """The game as it was saved."""
         return self.inspector.game
 
     @cached_property
     def pieces(self) -> dict[str, ShownPiece]:
-        return index_pieces(self.decks)
+        """Every piece, by its key."""
+        return faces.index_pieces(self.decks)
 
     @cached_property
-    def faces(self) -> dict[str, tuple[PieceFaces, int]]:
-        """By digest, with 0 for a front or 1 for a back."""
+    def by_digest(self) -> dict[str, tuple[PieceFaces, int]]:
+        """Every face's piece and side (0 for a front, 1 for a back), by the face's digest."""
         return {
             face.digest: (shown.faces, side)
             for shown in self.pieces.values()
@@ -185,38 +119,38 @@ class Snapshot:
 
 
 class Session:
-    """`refresh` runs on the watcher's thread or an edit's, the later steps on their own, and the rest on the
+    """One game's preview. `view` is what the page is told; it is replaced, never changed.
+
+    `refresh` runs on the watcher's thread or an edit's, the later steps on their own, and the rest on the
     server's.
     """
 
     def __init__(self, folder: Path, allow: Sequence[Path]) -> None:
-        self.folder, self.allow, self.turns = folder, allow, Turns()
-        self.view: dict[str, Any] = {
-            "version": 0,
-            "run": RUN,
-            "title": folder.resolve().name,
-            "decks": [],
-            "lists": [],
-            "findings": [],
-            "entries": {},
-        }
-        self.entries, self.camera = Entries(), Camera()
-        self.in_hand = ""  # the key of the piece that is open
-        self.loading = threading.RLock()
-        self._good: Snapshot | None = None
-        self._searched: tuple[int, Mapping[str, str]] = -1, {}
-        self._sheets: tuple[object, Sheets] | None = None
-        self._memory, self._saves = Memory(), 0
-        self._publishing = threading.RLock()
-        self._finishing: threading.Thread | None = None
-        self._hurry, self._drawn = threading.Event(), threading.Event()
+        self.folder, self.allow = folder, allow
+        self.scheduler = Scheduler()
+        self.renderer = PageRenderer()
+        self.entries = EntryIndex()
+        self.view: dict[str, Any] = {"version": 0, "run": RUN_ID, "title": folder.resolve().name}
+        self.view |= {"decks": [], "lists": [], "findings": [], "entries": {}}
+        self.open_key = ""  # of the piece that is open, which is drawn first
+        self.load_lock = threading.RLock()
+        self._publish_lock = threading.RLock()
+        self._memory = Memory()
+        self._saves = 0
+        self._snapshot: Snapshot | None = None
+        self._search_index: tuple[int, Mapping[str, str]] = -1, {}  # with the view's version
+        self._sheets: tuple[object, ShownSheets] | None = None  # with what they were made from
+        self._worker: threading.Thread | None = None  # on the last save's later steps
+        self._hurry = threading.Event()  # ends the page's head start on the worker
+        self._drawn = threading.Event()
 
-    def files(self) -> Folder:
+    def open_folder(self) -> Folder:
+        """Return the game's files as they are now."""
         return Folder(self.folder, self.allow, self._memory)
 
     def _interrupt(self) -> None:
-        """Ends the work on the last save."""
-        with self._publishing:
+        """End the work on the last save."""
+        with self._publish_lock:
             self._saves += 1
             self._hurry.set()
 
@@ -225,55 +159,53 @@ class Session:
 
         It never waits for those steps, since its caller may hold what they need.
         """
-        with self.loading, self.turns.awaited():
+        with self.load_lock, self.scheduler.foreground():
             self._interrupt()
             try:
                 game, findings = read_game(self.folder, self.allow, self._memory)
             except UsageError as failure:  # the folder itself is gone
-                game, findings = (
-                    None,
-                    (error("missing-file", Location(self.folder.as_posix()), str(failure), "Put it back."),),
-                )
-            unread = game is None or has_errors(findings)
-            sources = {
-                **(self.entries.sources if unread else {}),
-                **(game.sources if game else self._find_sources()),
-            }
-            self.entries = self.entries.followed(self.files(), sources)
+                at = Location(self.folder.as_posix())
+                game, findings = None, (error("missing-file", at, str(failure), "Put it back."),)
+            is_broken = game is None or has_errors(findings)
+            sources = game.sources if game else self._find_sources()
+            if is_broken:
+                sources = {**self.entries.sources, **sources}
+            self.entries = self.entries.reread(self.open_folder(), sources)
             changes["entries"] = self.entries.list_digests()
-            if game is None or unread:
+            if game is None or is_broken:
                 self._show_errors(findings, changes)
                 return
-            good = self._first_look(Snapshot(self._saves, Inspector(game), self.entries, ()))
+            snapshot = self._draw_changed(Snapshot(self._saves, Inspector(game), self.entries, ()))
             self._drawn, self._hurry = threading.Event(), threading.Event()
-            if good.decks:
-                self._show(good, **changes)
+            if snapshot.decks:
+                self._show(snapshot, **changes)
             else:
                 self._hurry.set()
                 self.view = self.view | changes
-            self._finishing = threading.Thread(
-                target=self._finish, args=(good, self._drawn, self._hurry), daemon=True
+            self._worker = threading.Thread(
+                target=self._run_later_steps, args=(snapshot, self._drawn, self._hurry), daemon=True
             )
-            self._finishing.start()
+            self._worker.start()
 
     def _find_sources(self) -> Mapping[str, Source]:
         """Return the decks' files of a game too broken to load, so that its entries can still be mended."""
         with suppress(DeckwrightError):
-            settings = read_game_settings(files := self.files(), found := list[Finding]())
+            settings = read_game_settings(files := self.open_folder(), found := list[Finding]())
             if settings is not None and "decks" not in broken_keys(settings, found):
                 return find_sources(files, settings, find_rules(settings["rules"]), found)
         return {}
 
     def wait_until_drawn(self) -> None:
         """Wait until every piece of the last good save is drawn, if there has been one."""
-        if self._finishing:
+        if self._worker:
             self._drawn.wait()
 
     def close(self) -> None:
+        """Stop the background work, and delete the temporary files."""
         self._interrupt()
-        if self._finishing:
-            self._finishing.join(2)
-        self.camera.close()
+        if self._worker:
+            self._worker.join(2)
+        self.renderer.close()
 
     def _show_errors(self, findings: Sequence[Finding], changes: dict[str, Any]) -> None:
         # Findings' lines no longer match the old cards, so they stand apart.
@@ -281,127 +213,139 @@ class Session:
             deck | {"pieces": [p | {"findings": []} for p in deck["pieces"]]} for deck in self.view["decks"]
         ]
         errors = [finding for finding in findings if finding.severity == "error"]
-        listed = views.findings_json(self.folder, findings, errors, self.entries)
+        listed = views.describe_findings(self.folder, findings, errors, self.entries)
         self.publish(
             decks=decks, findings=listed, stale=True, analysing=False, summary="", save=self._saves, **changes
         )
 
-    def _first_look(self, good: Snapshot) -> Snapshot:
-        if self._good is None:
-            return good
-        printout = draw_changed(good.game, good.entries, self._good.decks, self.in_hand)
+    def _draw_changed(self, snapshot: Snapshot) -> Snapshot:
+        """Take the first step: draw what differs from the snapshot before, if there is one."""
+        if self._snapshot is None:
+            return snapshot
+        printout = faces.draw_changed(snapshot.game, snapshot.entries, self._snapshot.decks, self.open_key)
         return replace(
-            good,
-            decks=show_changed(printout, good.inspector, good.entries, self._good.decks),
-            findings=sum_up(good.game, printout.findings, None).findings,
-            pinned=[*filter(spoils, printout.context.maker.findings)],
+            snapshot,
+            decks=faces.show_changed(printout, snapshot.inspector, snapshot.entries, self._snapshot.decks),
+            findings=sum_up(snapshot.game, printout.findings, None).findings,
+            blocking=[*filter(spoils, printout.context.maker.findings)],
         )
 
-    def _finish(self, good: Snapshot, drawn: threading.Event, hurry: threading.Event) -> None:
-        def between_steps(drawing: bool) -> Progress:
-            def step(task: str, done: int, total: int) -> None:
-                self.turns.give_way(drawing)
-                if good.save != self._saves:
+    def _run_later_steps(self, snapshot: Snapshot, drawn: threading.Event, hurry: threading.Event) -> None:
+        """Draw every piece, then analyse the game, and show the result of each."""
+
+        def make_checkpoint(drawing: bool) -> Progress:
+            def checkpoint(task: str, done: int, total: int) -> None:
+                self.scheduler.pause_background(drawing)
+                if snapshot.save != self._saves:
                     raise _Superseded
 
-            return step
+            return checkpoint
 
         try:
             hurry.wait(_HEAD_START)
-            between_steps(False)("", 0, 0)
-            with self.turns.drawing(awaited=False):
-                printout = lay_out(good.game, progress=between_steps(True))
-            decks = show_all(printout, good.inspector, good.entries, good.decks)
-            good = replace(
-                good,
-                decks=decks,
-                printout=printout,
-                pinned=[*filter(spoils, printout.context.maker.findings)],
-            )
-            if good.game.plugin.analyser or good.game.checks:
-                self._show(_judged(good, printout, None))
+            make_checkpoint(False)("", 0, 0)
+            with self.scheduler.drawing(foreground=False):
+                printout = lay_out(snapshot.game, progress=make_checkpoint(True))
+            decks = faces.show_all(printout, snapshot.inspector, snapshot.entries, snapshot.decks)
+            blocking = [*filter(spoils, printout.context.maker.findings)]
+            snapshot = replace(snapshot, decks=decks, printout=printout, blocking=blocking)
+            if snapshot.game.plugin.analyser or snapshot.game.checks:
+                self._show(_add_findings(snapshot, printout, None))
                 drawn.set()
-            self._show(_judged(good, printout, analyse(good.game, 0, between_steps(False))))
+            self._show(_add_findings(snapshot, printout, analyse(snapshot.game, 0, make_checkpoint(False))))
         except _Superseded:
             return
         finally:
             drawn.set()
 
-    def _show(self, good: Snapshot, **changes: Any) -> None:
-        solver, analysis = good.game.plugin.solver, good.analysis or FullAnalysis()
+    def _show(self, snapshot: Snapshot, **changes: Any) -> None:
+        """Publish a snapshot, unless there has been a newer save."""
+        solver = snapshot.game.plugin.solver
+        options = solver.options if solver else ()
+        analysis = snapshot.analysis or FullAnalysis()
         changes |= {
-            "title": good.game.title,
+            "title": snapshot.game.title,
             "playable": bool(solver and solver.deal),
-            "question": {
-                o.name: {"shown": o.shown, "columns": o.columns} for o in (solver.options if solver else ())
-            },
-            "decks": views.decks_json(self.folder, good.decks, good.findings, analysis),
-            "lists": views.lists_json(good.game, good.entries, good.decks),
-            "findings": views.findings_json(self.folder, good.findings, good.pinned, good.entries),
-            "drawn": good.printout is not None,
-            "summary": good.summary,
+            "question": {each.name: {"shown": each.shown, "columns": each.columns} for each in options},
+            "decks": views.describe_decks(self.folder, snapshot.decks, snapshot.findings, analysis),
+            "lists": views.describe_lists(snapshot.game, snapshot.entries, snapshot.decks),
+            "findings": views.describe_findings(
+                self.folder, snapshot.findings, snapshot.blocking, snapshot.entries
+            ),
+            "drawn": snapshot.printout is not None,
+            "summary": snapshot.summary,
         }
-        with self._publishing:
-            if good.save == self._saves:
-                self._good = good
-                self.publish(stale=False, analysing=good.analysis is None, save=good.save, **changes)
+        with self._publish_lock:
+            if snapshot.save == self._saves:
+                self._snapshot = snapshot
+                self.publish(stale=False, analysing=snapshot.analysis is None, save=snapshot.save, **changes)
 
     def publish(self, **changes: Any) -> None:
-        with self._publishing:
+        """Replace the view with a new version, which wakes the pages that wait for one."""
+        with self._publish_lock:
             self.view = self.view | changes | {"version": self.view["version"] + 1}
 
     @property
-    def good(self) -> Snapshot:
-        if self._good is None:
+    def snapshot(self) -> Snapshot:
+        """The last save that could be read. Raises UsageError if there has been none."""
+        if self._snapshot is None:
             raise UsageError("The game has errors, so there is nothing to show yet.")
-        return self._good
+        return self._snapshot
 
     def finished(self) -> Snapshot:
-        """Once its steps are done, or have been ended by a save with errors."""
+        """Return the snapshot once its steps are done, or have been ended by a save with errors."""
         while True:
-            with self.loading:
-                work = self._finishing
+            with self.load_lock:
+                work = self._worker
             if work:
                 self._hurry.set()
                 work.join()
-            with self.loading:
-                if work is self._finishing:
-                    return self.good
+            with self.load_lock:
+                if work is self._worker:
+                    return self.snapshot
 
     def picture(self, digest: str, dpi: int, with_bleed: bool) -> bytes | None:
-        if (found := self.good.faces.get(digest)) is None:
+        """Return a PNG of the face with this digest, or None if there is none."""
+        if (found := self.snapshot.by_digest.get(digest)) is None:
             return None
-        with self.turns.drawing():
-            return found[0].take_picture(self.camera, found[1], dpi, with_bleed)
+        piece_faces, side = found
+        with self.scheduler.drawing():
+            return piece_faces.take_picture(self.renderer, side, dpi, with_bleed)
 
     def search(self, text: str) -> list[str]:
-        view, (version, texts) = self.view, self._searched
+        """Return the keys of the pieces and entries that have every word."""
+        view = self.view
+        version, texts = self._search_index
         if version != view["version"]:
-            texts = searchable(self.good.pieces, self.entries, view)
-            self._searched = view["version"], texts
-        return matching(texts, text)
+            texts = index_texts(self.snapshot.pieces, self.entries, view)
+            self._search_index = view["version"], texts
+        return find_matches(texts, text)
 
-    def sheets(self, chosen: Mapping[str, str]) -> Sheets:
-        """The last that were asked for are kept, since each of their pictures asks again."""
-        good, view = self.finished(), self.view
-        with self.turns.drawing():
-            which, unsound = (view["save"], dict(chosen)), view["stale"] or has_errors(tuple(good.findings))
+    def lay_out_sheets(self, chosen: Mapping[str, str]) -> ShownSheets:
+        """Return the sheets with these print settings. The last are kept, since each picture asks again."""
+        snapshot, view = self.finished(), self.view
+        with self.scheduler.drawing():
+            which = (view["save"], dict(chosen))
             if self._sheets is None or self._sheets[0] != which:
-                self._sheets = which, sheets_of(good.game, good.printout, chosen, unsound)
+                is_draft = view["stale"] or has_errors(tuple(snapshot.findings))
+                self._sheets = which, make_sheets(snapshot.game, snapshot.printout, chosen, is_draft)
             return self._sheets[1]
 
     def pdf(self, chosen: Mapping[str, str] | None = None) -> bytes:
-        sheets = self.sheets(chosen or {})
-        with self.turns.drawing(awaited=False):
-            return sheets.pdf()
+        """Return print-and-play.pdf with these print settings."""
+        sheets = self.lay_out_sheets(chosen or {})
+        with self.scheduler.drawing(foreground=False):
+            return sheets.paint()
 
     def deal(self, seed: int) -> dict[str, str]:
-        return trying.deal(self.good.game, seed)
+        """Deal a position, as the values of the solver's options."""
+        return try_it.deal(self.snapshot.game, seed)
 
     def solve(self, question: Mapping[str, str]) -> str:
-        return trying.solve(self.good.game, question)
+        """Return the best play in a position, as text."""
+        return try_it.solve(self.snapshot.game, question)
 
 
-def _judged(good: Snapshot, printout: Printout, analysis: FullAnalysis | None) -> Snapshot:
-    result = sum_up(good.game, printout.findings, analysis, printout.sources)
-    return replace(good, findings=result.findings, analysis=analysis, summary=result.summary)
+def _add_findings(snapshot: Snapshot, printout: Printout, analysis: FullAnalysis | None) -> Snapshot:
+    result = sum_up(snapshot.game, printout.findings, analysis, printout.sources)
+    return replace(snapshot, findings=result.findings, analysis=analysis, summary=result.summary)

@@ -1,7 +1,7 @@
 """The shapes on a piece: where each lies, the lines that draw it, and what a drag makes of them."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -17,63 +17,57 @@ from deckwright.editing.values import Unsafe
 from deckwright.formats.folder import Folder
 from deckwright.layout.walk import Mark
 from deckwright.preview.faces import PieceFaces
-from deckwright.preview.views import within
+from deckwright.preview.views import name_file
 from deckwright.project.game import Game
 
-PLACE = ("x", "y", "w", "h")
-_PLAIN = re.compile(r"\s*([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(\s*)(mm|cm|in|pt)?\s*")
+BOX_KEYS = ("x", "y", "w", "h")
+_PLAIN_LENGTH = re.compile(r"\s*([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(\s*)(mm|cm|in|pt)?\s*")
 _MOST_MARKS = 500
 _MOST_LINES = 14
-_document = lru_cache(maxsize=16)(yaml_document)
+_open_document = lru_cache(maxsize=16)(yaml_document)
 
 
 def shapes_of(faces: PieceFaces, read_only: bool) -> dict[str, Any]:
-    """`sides` has where each lies. One that is repeated lies in several places."""
-    deck, game = faces.deck, faces.inspector.game
+    """Describe a piece's shapes, and where each lies on each side. A repeated one lies in several places."""
+    deck, inspector, game = faces.deck, faces.inspector, faces.inspector.game
     # What is folded up is drawn a panel at a time, and prose isn't drawn by a layout.
-    sides = (
-        []
-        if deck.area.net
-        else faces.inspector.context.maker.marks(deck.source, faces.drawn.piece, deck.area)
-    )
+    sides = [] if deck.area.net else inspector.context.maker.marks(deck.source, faces.drawn.piece, deck.area)
     sides = [marks[:_MOST_MARKS] for marks in sides]
-    shapes, opened = {}, cache(partial(OpenFile, Folder(game.path, game.folder.allow)))
+    opened = cache(partial(OpenFile, Folder(game.path, game.folder.allow)))
+    shapes = {}
     for mark in (mark for marks in sides for mark in marks):
-        if (name := _name(game, mark.shape.at)) not in shapes:
-            shapes[name] = _described(game, mark, opened, read_only)
-    return {
-        "shapes": shapes,
-        "sides": [
-            [
-                {
-                    "shape": _name(game, mark.shape.at),
-                    "box": [mark.frame.x, mark.frame.y, mark.frame.w, mark.frame.h],
-                    "turn": mark.turn,
-                }
-                for mark in marks
-            ]
-            for marks in sides
-        ],
-    }
+        if (name := _name_shape(game, mark.shape.at)) not in shapes:
+            shapes[name] = _describe_shape(game, mark, opened, read_only)
+
+    def locate(mark: Mark) -> dict[str, Any]:
+        box = [mark.frame.x, mark.frame.y, mark.frame.w, mark.frame.h]
+        return {"shape": _name_shape(game, mark.shape.at), "box": box, "turn": mark.turn}
+
+    return {"shapes": shapes, "sides": [list(map(locate, marks)) for marks in sides]}
 
 
-def _name(game: Game, at: Location) -> str:
-    return f"{within(game.path, at.file)}:{at.line}:{at.column}"
+def _name_shape(game: Game, at: Location) -> str:
+    return f"{name_file(game.path, at.file)}:{at.line}:{at.column}"
 
 
-def _described(game: Game, mark: Mark, opened: Callable[[str], OpenFile], read_only: bool) -> dict[str, Any]:
+def _describe_shape(
+    game: Game, mark: Mark, opened: Callable[[str], OpenFile], read_only: bool
+) -> dict[str, Any]:
     shape, file = mark.shape, mark.shape.at.file
-    document = _document(game.folder.texts[file] if mark.own else Path(file).read_text("utf-8"), file)
-    name = within(game.path, file)
+    document = _open_document(game.folder.texts[file] if mark.own else Path(file).read_text("utf-8"), file)
+    name = name_file(game.path, file)
     try:
         route = route_to_mapping(document, shape.at)
-        (first, last), typed = document.lines_of(route), document.value(route)
-        obstacles = {key: document.obstacle((*route, key)) for key in PLACE}
+        first, last = document.lines_of(route)
+        typed = document.value(route)
+        obstacles = {key: document.obstacle((*route, key)) for key in BOX_KEYS}
     except Unsafe as why:
-        first, last, typed, obstacles = shape.at.line, shape.at.line, {}, dict.fromkeys(PLACE, str(why))
+        first = last = shape.at.line
+        typed, obstacles = {}, dict.fromkeys(BOX_KEYS, str(why))
     last = min(last, shape.where_key("shapes").line) if "shapes" in shape else last
     what = next((str(shape[key]) for key in ("text", "name", "file") if key in shape), "")
-    locked = _obstacle(game, mark, name, document.text, opened, read_only)
+    locked = _explain_lock(game, mark, name, document.text, opened, read_only)
+    values = {key: _describe_length(mark, key, typed.get(key), locked or obstacles[key]) for key in BOX_KEYS}
     return {
         "label": f"{shape['type']} {shortened(what, 30)}".strip(),
         "holds": shape["type"] in ("group", "stack", "layout"),
@@ -83,13 +77,14 @@ def _described(game: Game, mark: Mark, opened: Callable[[str], OpenFile], read_o
         "source": document.text.split("\n")[first - 1 : min(max(first, last), first + _MOST_LINES)],
         "revision": revision_of(document.text),
         "locked": locked,
-        "values": {key: _value(mark, key, typed.get(key), locked or obstacles[key]) for key in PLACE},
+        "values": values,
     }
 
 
-def _obstacle(
+def _explain_lock(
     game: Game, mark: Mark, name: str, drawn_from: str, opened: Callable[[str], OpenFile], read_only: bool
 ) -> str:
+    """Say why a shape can't be edited here, or nothing if it can."""
     if not mark.own:
         command = f"deckwright layout {shell_word(game.path.as_posix())} {Path(name).stem}"
         return f"This layout is built in. For a copy that you can edit, run: {command}"
@@ -98,22 +93,19 @@ def _obstacle(
     except ContentError as failure:
         return failure.findings[0].message
     why = "the preview was started with --read-only" if read_only else file.obstacle
-    why = why or "this picture is from before the layout's last change" * (file.text != drawn_from)
+    if not why and file.text != drawn_from:
+        why = "this picture is from before the layout's last change"
     return why and file.refusal(why, f"line {mark.shape.at.line}")
 
 
-def _value(mark: Mark, key: str, typed: Any, locked: str) -> dict[str, Any]:
-    """As typed; and if a drag can change it, its number, its unit, and the millimetres on the face to one."""
-    value: Mapping[str, Any] = {"typed": str(typed or ""), "locked": locked}
-    plain = _PLAIN.fullmatch(str(typed)) if typed else None
-    if locked or mark.stacked or (typed and not plain) or not mark.unit * mark.scale:
-        return dict(value)
-    size = (UNITS[plain[3]] if plain and plain[3] else mark.unit) * mark.scale
+def _describe_length(mark: Mark, key: str, typed: Any, locked: str) -> dict[str, Any]:
+    """Give a length as typed; and if a drag can change it, its number, its unit and that unit in mm."""
+    value = {"typed": str(typed or ""), "locked": locked}
+    match = _PLAIN_LENGTH.fullmatch(str(typed)) if typed else None
+    if locked or mark.stacked or (typed and not match) or not mark.unit * mark.scale:
+        return value
+    size = (UNITS[match[3]] if match and match[3] else mark.unit) * mark.scale
     # Left out, a shape begins at the corner and runs to the far edges.
-    number = float(plain[1]) if plain else {"w": mark.frame.w, "h": mark.frame.h}.get(key, 0) / size
-    return {
-        **value,
-        "number": number,
-        "unit": plain[2] + plain[3] if plain and plain[3] else "",
-        "size": size,
-    }
+    number = float(match[1]) if match else {"w": mark.frame.w, "h": mark.frame.h}.get(key, 0) / size
+    unit = match[2] + match[3] if match and match[3] else ""
+    return {**value, "number": number, "unit": unit, "size": size}

@@ -12,7 +12,7 @@ from deckwright.core.located import Location
 from deckwright.core.shipped import PACKAGE
 from deckwright.layout.shapes import Area, outline
 from deckwright.output.marks import path_data
-from deckwright.preview.entries import Entries
+from deckwright.preview.entries import EntryIndex
 from deckwright.preview.faces import ShownDeck, ShownPiece
 from deckwright.project.game import Game
 from deckwright.rules.interface import Analysis
@@ -22,31 +22,29 @@ _MOST_TRACED = 50  # findings whose entry is looked for by its line
 
 
 @lru_cache(maxsize=256)
-def within(folder: Path, file: str) -> str:
-    """A file's name from the game's folder: a deck and its layout may both be cards.yaml."""
+def name_file(folder: Path, file: str) -> str:
+    """Return a file's path from the game's folder, since a deck and its layout may both be cards.yaml."""
     if Path(file).is_relative_to(PACKAGE) and not Path(file).is_relative_to(folder):
         return "/".join(Path(file).parts[-2:])
     return Path(os.path.relpath(file, folder)).as_posix() if Path(file) != folder else folder.resolve().name
 
 
-def findings_json(
-    folder: Path, findings: Sequence[Finding], pinned: Sequence[Finding], entries: Entries
+def describe_findings(
+    folder: Path, findings: Sequence[Finding], blocking: Sequence[Finding], entries: EntryIndex
 ) -> list[Json]:
-    grave, listed = {(finding.code, finding.at) for finding in pinned}, list[Json]()
+    """Describe each finding. The `blocking` ones are pinned, so that no filter hides them."""
+    pinned = {(finding.code, finding.at) for finding in blocking}
+    listed: list[Json] = []
     for finding in findings:
-        entry = entries.at(finding.subject) or entries.at(finding.at)
-        is_pinned = (finding.code, finding.at) in grave
-        if (
-            is_pinned
-            and not entry
-            and finding.code.rpartition("-")[2] != "syntax"
-            and len(listed) < _MOST_TRACED
-        ):
-            entry = entries.holding(finding.at)
+        entry = entries.find_at(finding.subject) or entries.find_at(finding.at)
+        is_pinned = (finding.code, finding.at) in pinned
+        is_syntax = finding.code.rpartition("-")[2] == "syntax"
+        if is_pinned and not (entry or is_syntax) and len(listed) < _MOST_TRACED:
+            entry = entries.find_enclosing(finding.at)
         listed.append(
             replace(finding, fixes=()).to_json()
             | {
-                "place": f"{within(folder, finding.file)}:{finding.line}",
+                "place": f"{name_file(folder, finding.file)}:{finding.line}",
                 "pinned": is_pinned,
                 "entry": entry.key if entry else "",
                 "edits": [edit.words for edit in finding.edits],
@@ -55,24 +53,22 @@ def findings_json(
     return listed
 
 
-def decks_json(
-    folder: Path,
-    decks: Sequence[ShownDeck],
-    findings: Sequence[Finding],
-    analysis: Analysis,
+def describe_decks(
+    folder: Path, decks: Sequence[ShownDeck], findings: Sequence[Finding], analysis: Analysis
 ) -> list[Json]:
+    """Describe each deck and its pieces. A piece gives its findings by their numbers."""
     about: dict[Location | None, list[int]] = {}
     for number, finding in enumerate(findings):
         about.setdefault(finding.subject, []).append(number)
 
-    def piece_json(deck: ShownDeck, shown: ShownPiece) -> Json:
+    def describe_piece(deck: ShownDeck, shown: ShownPiece) -> Json:
         piece, drawn = shown.piece, shown.faces.drawn
         return {
             "id": piece.id,
             "key": shown.key,
             "entry": shown.entry,
             "count": piece.count,
-            "place": f"{within(folder, piece.at.file)}:{piece.at.line}",
+            "place": f"{name_file(folder, piece.at.file)}:{piece.at.line}",
             "front": drawn.front.digest,
             "back": drawn.back and drawn.back.digest,
             "outdated": shown.outdated,
@@ -91,20 +87,21 @@ def decks_json(
             "small": deck.drawn.form.small,
             "size": [deck.area.width, deck.area.height],
             # Guides are drawn for what is cut between marks, which is what has a safe zone.
-            "guides": deck.area.safe is not None and _guides(deck.area),
+            "guides": deck.area.safe is not None and _trace_guides(deck.area),
             "bleed": 0 if deck.area.safe is None else deck.bleed,
             "safe": deck.area.safe or 0,
-            "pieces": [piece_json(deck, shown) for shown in deck.pieces],
+            "pieces": [describe_piece(deck, shown) for shown in deck.pieces],
         }
         for deck in decks
     ]
 
 
-def lists_json(game: Game, entries: Entries, decks: Sequence[ShownDeck]) -> list[Json]:
-    """Each deck that has a file, with the entries that no piece stands for, as with a count of 0."""
-    shown, lists = {each.entry for deck in decks for each in deck.pieces}, []
+def describe_lists(game: Game, entries: EntryIndex, decks: Sequence[ShownDeck]) -> list[Json]:
+    """Describe each deck that has a file, with the entries that no piece shows, as with a count of 0."""
+    shown = {each.entry for deck in decks for each in deck.pieces}
+    lists = []
     for name, records in game.content.entries.items():
-        own = [(record, entry) for record in records if (entry := entries.at(record.at, name))]
+        own = [(record, entry) for record in records if (entry := entries.find_at(record.at, name))]
         unseen = [
             {
                 "entry": entry.key,
@@ -122,12 +119,12 @@ def lists_json(game: Game, entries: Entries, decks: Sequence[ShownDeck]) -> list
     return lists
 
 
-def _guides(area: Area) -> dict[str, str]:
+def _trace_guides(area: Area) -> dict[str, str]:
     safe = min(area.safe or 0, area.width / 2, area.height / 2)
     return {"cut": path_data(outline(area)), "safe": path_data(outline(area, grown=-safe))}
 
 
 def _has_a_caption(deck: ShownDeck, shown: ShownPiece) -> bool:
-    """And so its findings beside it."""
+    """Whether the page has a caption under this piece, and so shows its findings there."""
     form = deck.drawn.form
     return form.dealt or (shown.piece.typed is not None and not form.small and not deck.area.net)

@@ -1,20 +1,20 @@
 // The preview page: it follows the server's view of the game, and has each part draw itself from that.
-import { $, button, counted, isTyping, onEnter, renew } from "./dom.js";
+import { $, button, counted, isTyping, onEnter, renewIfChanged } from "./dom.js";
 import { edit, unsaved } from "./edits.js";
 import { retryPictures } from "./faces.js";
-import { finding, gist } from "./findings.js";
+import { findingSignature, makeFinding } from "./findings.js";
 import { drawGallery, gallery, search } from "./gallery.js";
 import { anyOutdated, canEdit, game, update } from "./game.js";
 import { mode, onMode, setMode } from "./modes.js";
 import { dismiss } from "./notices.js";
-import { drawOpened, largePictures, leaveOpened, open } from "./opened.js";
-import { keepingPlace } from "./place.js";
+import { drawOpened, leaveOpened, open, waitForLargePictures } from "./opened.js";
+import { keepScrollPlace } from "./place.js";
 import { ask, isSaving } from "./server.js";
 import { drawSheets } from "./sheets.js";
 import { drawTry } from "./try.js";
 
 function draw() {
-  keepingPlace(() => {
+  keepScrollPlace(() => {
     drawHeader(game.view);
     drawProblems(game.view);
     drawTry();
@@ -27,14 +27,14 @@ function draw() {
 function drawHeader(view) {
   document.title = `${view.title} · Deckwright`;
   $("title").textContent = view.title;
-  $("status").textContent = $("status").title = status(view);
+  $("status").textContent = $("status").title = describeStatus(view);
   document.body.classList.toggle("stale", Boolean(view.stale));
   for (const [id, verb] of [["undo", "Undo"], ["redo", "Redo"]]) {
     Object.assign($(id), { hidden: !canEdit(), disabled: !view.history[id], title: `${verb} ${view.history[id]}` });
   }
 }
 
-function status(view) {
+function describeStatus(view) {
   if (view.stale || anyOutdated()) return view.decks.length ? "The game has errors. This is its last good view." : "The game has errors.";
   const counts = ["error", "warning"].flatMap((severity) => {
     const count = view.findings.filter((each) => each.severity === severity).length;
@@ -54,10 +54,10 @@ function drawProblems(view) {
   }
   if (!pinned.length && view.analysing && !view.drawn && anyOutdated()) return;
   if (!pinned.length) $("problems").classList.remove("folded");
-  renew($("problems"), pinned.map(gist), () => {
+  renewIfChanged($("problems"), pinned.map(findingSignature), () => {
     const fold = button(`Fold or show ${counted(causes.size, "error")}`, () => $("problems").classList.toggle("folded"), { className: "fold" });
     const told = [...causes.values()].map(([first, ...others]) =>
-      finding(others.length ? { ...first, message: `${first.message}; and so for ${counted(others.length, "more piece")}` } : first, open));
+      makeFinding(others.length ? { ...first, message: `${first.message}; and so for ${counted(others.length, "more piece")}` } : first, open));
     return [...told, told.length > 1 && fold];
   });
 }
@@ -65,7 +65,7 @@ function drawProblems(view) {
 async function show(view) {
   update(view);
   drawOpened("only its pictures");
-  await Promise.all([search(), largePictures()]); // which a large gallery would hold up
+  await Promise.all([search(), waitForLargePictures()]); // which a large gallery would hold up
   draw();
 }
 
@@ -86,7 +86,7 @@ async function follow() {
   }
 }
 
-async function step(verb) {
+async function undoOrRedo(verb) {
   const done = await edit(verb, { do: verb.toLowerCase() });
   if (done?.entry && mode() === "opened") open({ entry: done.entry });
 }
@@ -110,16 +110,16 @@ onEnter($("search"), async () => {
   draw();
   if (gallery.items.length) open(gallery.items[0]);
 });
-$("more").onclick = () => keepingPlace(() => ($("more").ariaExpanded = $("more").ariaExpanded !== "true"));
-$("undo").onclick = () => step("Undo");
-$("redo").onclick = () => step("Redo");
+$("more").onclick = () => keepScrollPlace(() => ($("more").ariaExpanded = $("more").ariaExpanded !== "true"));
+$("undo").onclick = () => undoOrRedo("Undo");
+$("redo").onclick = () => undoOrRedo("Redo");
 addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey ? "^" : "") + event.key.toLowerCase();
   // In a field, the browser's own undo is for the typing.
   if (isTyping(event) || !(key === "/" || (canEdit() && ["^z", "^y"].includes(key)))) return;
   event.preventDefault();
   if (key === "/") $("search").focus();
-  else step(key === "^z" && !event.shiftKey ? "Undo" : "Redo");
+  else undoOrRedo(key === "^z" && !event.shiftKey ? "Undo" : "Redo");
 });
 addEventListener("beforeunload", (event) => (unsaved.size || isSaving() || document.querySelector(".version")) && event.preventDefault());
 new ResizeObserver(() => document.documentElement.style.setProperty("--top", `${$("top").offsetHeight}px`)).observe($("top"));

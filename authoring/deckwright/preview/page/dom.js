@@ -39,13 +39,13 @@ export function fill(parent, children) {
 const shows = new WeakMap();
 
 // Gives the element new children, only if what they are made from has changed.
-export function renew(element, data, children) {
+export function renewIfChanged(element, data, children) {
   const written = JSON.stringify(data);
   if (shows.get(element) !== written) element.replaceChildren(...children().filter(Boolean));
   shows.set(element, written);
 }
 
-export function offer(select, choices, chosen = select.value) {
-  renew(select, choices, () => choices.map(([value, text]) => new Option(text, value)));
+export function setOptions(select, choices, chosen = select.value) {
+  renewIfChanged(select, choices, () => choices.map(([value, text]) => new Option(text, value)));
   if (choices.some(([value]) => value === chosen)) select.value = chosen;
 }

@@ -10,7 +10,7 @@ export function canHold(shape, grip) {
 }
 
 // By how much each of the four changes.
-export function changes(shape, box, grip, moved) {
+export function measureDrag(shape, box, grip, moved) {
   const by = { x: 0, y: 0, w: 0, h: 0 };
   AXES.forEach(([start, size], axis) => {
     if (!grip) by[start] = isFree(shape, start) ? moved[axis] : 0;
@@ -21,7 +21,7 @@ export function changes(shape, box, grip, moved) {
 }
 
 // The texts to write, each in the unit that it had.
-export function valuesAfter(shape, by) {
+export function formatDragged(shape, by) {
   // A size that was left out runs to the far edge, so a shape that moves must now be given it.
   const needed = AXES.filter(([start, size]) => by[start] && !shape.values[size].typed && isFree(shape, size)).map(([, size]) => size);
   return Object.fromEntries(Object.keys(by).filter((key) => by[key] || needed.includes(key)).map((key) => {

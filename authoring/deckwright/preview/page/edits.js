@@ -1,6 +1,6 @@
 // Edits that are one click, and the typing that must be saved before them.
-import { trying } from "./notices.js";
-import { saveInTurn, send } from "./server.js";
+import { tryOrNotify } from "./notices.js";
+import { enqueueSave, send } from "./server.js";
 
 export const unsaved = new Map(); // each field that is being typed in, and how to save it now
 
@@ -11,5 +11,5 @@ export function saveTyping() {
 // `asked` may be a function, for what is known only once the edits before it are done.
 export function edit(topic, asked) {
   saveTyping();
-  return trying(topic, () => saveInTurn(() => send(asked instanceof Function ? asked() : asked)));
+  return tryOrNotify(topic, () => enqueueSave(() => send(asked instanceof Function ? asked() : asked)));
 }

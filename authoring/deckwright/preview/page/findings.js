@@ -4,7 +4,7 @@ import { edit } from "./edits.js";
 import { canEdit } from "./game.js";
 
 // With `open`, it shows its line as typed, and a button that opens its entry.
-export function finding(each, open) {
+export function makeFinding(each, open) {
   const apply = (words, number) => button(`Apply: ${words}`, () =>
     edit("The fix", { do: "fix", finding: each.number, edit: number, save: each.save }), { className: "fix", disabled: Boolean(each.earlier) });
   return make("div", { className: `finding ${each.severity} ${each.earlier ? "earlier" : ""}` },
@@ -17,4 +17,4 @@ export function finding(each, open) {
 }
 
 // What a finding shows, without the numbers that every save changes.
-export const gist = (each) => [each.place, each.message, each.remedy, each.source, each.entry, each.earlier, each.edits.length && [each.save, each.number]];
+export const findingSignature = (each) => [each.place, each.message, each.remedy, each.source, each.entry, each.earlier, each.edits.length && [each.save, each.number]];

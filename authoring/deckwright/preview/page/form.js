@@ -1,11 +1,11 @@
 // An entry's form, which follows its file; and the buttons that copy and delete it.
 import { $, button, fill, make, onEnter } from "./dom.js";
 import { edit, saveTyping } from "./edits.js";
-import { fieldOf } from "./field.js";
-import { keyNow } from "./game.js";
+import { makeField } from "./field.js";
+import { currentKey } from "./game.js";
 import { NO_SCHEMA } from "./inputs.js";
 import { notify } from "./notices.js";
-import { ask, inTurn } from "./server.js";
+import { ask, enqueue } from "./server.js";
 
 let current = null;
 
@@ -13,7 +13,7 @@ let current = null;
 export function showForm(key, deck, open) {
   if (current?.address.key !== key) {
     saveTyping();
-    current = key ? { address: { get key() { return keyNow(key); }, deck: deck ?? "" }, fields: new Map(), open } : null;
+    current = key ? { address: { get key() { return currentKey(key); }, deck: deck ?? "" }, fields: new Map(), open } : null;
     if (current) current.reload = reload.bind(null, current);
     $("form").inert = true; // the last one's stays in sight until this one's has come
   }
@@ -27,7 +27,7 @@ export const typedIn = () => current?.wanted || [...(current?.fields ?? [])].fin
 function reload(entry) {
   if (entry.waiting) return;
   entry.waiting = true;
-  inTurn(async () => {
+  enqueue(async () => {
     entry.waiting = false;
     const form = entry === current && (await ask("/entry", entry.address).catch((failure) => ({ trouble: failure.message })));
     if (entry === current) draw(entry, form);
@@ -35,7 +35,7 @@ function reload(entry) {
 }
 
 function draw(entry, form) {
-  entry.parts ??= parts(entry);
+  entry.parts ??= makeParts(entry);
   const { place, remark, usual, more, naming, actions } = entry.parts;
   const busy = [...entry.fields.values()].some((field) => field.busy);
   $("form").inert = Boolean(entry.leaving);
@@ -60,7 +60,7 @@ function draw(entry, form) {
 function drawField(entry, data, parent) {
   const old = entry.fields.get(data.heading);
   if (old && (old.busy || old.shows(data))) return;
-  const field = fieldOf(entry, data);
+  const field = makeField(entry, data);
   const focused = old?.element.contains(document.activeElement);
   entry.fields.set(data.heading, field);
   if (old) old.element.replaceWith(field.element);
@@ -77,7 +77,7 @@ function focusOn(field) {
   return control;
 }
 
-function parts(entry) {
+function makeParts(entry) {
   // The form takes no typing meanwhile, since that would be meant for the entry that comes next.
   async function leave(topic, verb) {
     saveTyping();

@@ -1,9 +1,9 @@
 // Every piece, by deck, as the search and the filters leave them.
-import { $, button, counted, fill, make, offer, renew } from "./dom.js";
+import { $, button, counted, fill, make, renewIfChanged, setOptions } from "./dom.js";
 import { edit } from "./edits.js";
 import { showSides } from "./faces.js";
-import { finding, gist } from "./findings.js";
-import { canEdit, game, withEarlier } from "./game.js";
+import { findingSignature, makeFinding } from "./findings.js";
+import { addEarlierFindings, canEdit, game } from "./game.js";
 import { ask } from "./server.js";
 
 const PX_PER_MM = 96 / 25.4;
@@ -31,21 +31,21 @@ export function drawGallery() {
   drawNotes(view, matches);
 
   const next = new Map();
-  const kept = (key, create) => next.set(key, elements.get(key) ?? create()).get(key);
+  const reuse = (key, create) => next.set(key, elements.get(key) ?? create()).get(key);
   const sections = [];
   gallery.items = [];
-  for (const { name, title, small, pieces, list } of shelves(view).filter((each) => [each.name, ""].includes($("deck").value))) {
+  for (const { name, title, small, pieces, list } of listSections(view).filter((each) => [each.name, ""].includes($("deck").value))) {
     const wanted = (item, findings) => (!code || findings.some(matches)) && (!found || found.has(item.key ?? item.entry));
     const items = [
       ...pieces.filter((each) => wanted(each, each.found)),
       ...(list?.unseen ?? []).filter((each) => wanted(each, [])).map((each) => ({ ...each, origin: list.name })),
     ];
     if (!items.length) continue;
-    const section = kept(`deck ${name}`, () => make("section", {}, make("div", { className: "heading" }), make("div", { className: "pieces" })));
+    const section = reuse(`deck ${name}`, () => make("section", {}, make("div", { className: "heading" }), make("div", { className: "pieces" })));
     section.className = small ? "small" : "";
     const adds = canEdit() && list && !list.locked;
-    renew(section.firstChild, [title, adds && list.last], () => [make("h2", {}, title), adds && button("Add", () => add(list), { title: `Add to ${title}` })]);
-    fill(section.lastChild, items.map((item) => (item.key ? drawPiece(kept(item.key, figure), item) : drawUnseen(kept(item.entry, () => make("div", {})), item))));
+    renewIfChanged(section.firstChild, [title, adds && list.last], () => [make("h2", {}, title), adds && button("Add", () => add(list), { title: `Add to ${title}` })]);
+    fill(section.lastChild, items.map((item) => (item.key ? drawPiece(reuse(item.key, figure), item) : drawUnseen(reuse(item.entry, () => make("div", {})), item))));
     sections.push(section);
     gallery.items.push(...items);
   }
@@ -54,28 +54,28 @@ export function drawGallery() {
   $("matches").textContent = !code && !found ? "" : gallery.items.length ? `${counted(gallery.items.length, "piece")} found.` : "No piece matches.";
 }
 
-// Each deck with the list of its entries. A list whose entries are all left out has a shelf of its own.
-function shelves(view) {
+// Each deck with the list of its entries. A list whose entries are all left out has a section of its own.
+function listSections(view) {
   const owner = (list) => view.decks.find((deck) => deck.origin === list.name && deck.pieces.some((each) => each.entry));
   const decks = view.decks.map((deck) => ({ ...deck, list: view.lists.find((list) => owner(list) === deck) }));
   return [...decks, ...view.lists.filter((list) => !owner(list)).map((list) => ({ name: list.name, title: list.name, pieces: [], list }))];
 }
 
 function offerFilters(view) {
-  offer($("deck"), [["", "All"], ...new Map(view.decks.map((deck) => [deck.name, deck.title]))]);
+  setOptions($("deck"), [["", "All"], ...new Map(view.decks.map((deck) => [deck.name, deck.title]))]);
   // The chosen code stays on offer when its last finding is mended, so that the page doesn't jump.
   const codes = new Set([...view.findings.map((each) => each.code), $("finding").value].filter((code) => code && code !== "*"));
-  if (game.settled || !$("finding").length) offer($("finding"), [["", "All pieces"], ["*", "Any finding"], ...[...codes].sort().map((code) => [code, code])]);
+  if (game.settled || !$("finding").length) setOptions($("finding"), [["", "All pieces"], ["*", "Any finding"], ...[...codes].sort().map((code) => [code, code])]);
 }
 
 function drawNotes(view, matches) {
   const beside = new Set(view.decks.flatMap((deck) => deck.pieces.flatMap((each) => each.findings)));
   const apart = view.findings.filter((each) => !each.pinned && !beside.has(each.number));
-  notes = view.analysing ? withEarlier(apart, notes) : apart;
+  notes = view.analysing ? addEarlierFindings(apart, notes) : apart;
   const shown = notes.filter(matches).sort((one, other) => one.severity.localeCompare(other.severity));
   const open = $("notes").querySelector("details")?.open ?? false;
-  renew($("notes"), shown.map(gist), () => {
-    const all = shown.map((each) => finding(each, gallery.open));
+  renewIfChanged($("notes"), shown.map(findingSignature), () => {
+    const all = shown.map((each) => makeFinding(each, gallery.open));
     const rest = all.splice(MOST_NOTES);
     return [...all, rest.length && make("details", { open }, make("summary", {}, counted(rest.length, "more finding")), ...rest)];
   });
@@ -92,13 +92,13 @@ function drawPiece(element, piece) {
   element.classList.toggle("outdated", piece.outdated);
   const about = [piece.count > 1 && `× ${piece.count}`, piece.place, ...piece.captions, piece.outdated && "as it last could be drawn"];
   const found = piece.found.filter((each) => !each.pinned);
-  renew(caption, [piece.id, about, found.map(gist)], () =>
-    [make("b", {}, piece.id), ` ${about.filter(Boolean).join(" · ")}`, ...found.map((each) => finding(each))]);
+  renewIfChanged(caption, [piece.id, about, found.map(findingSignature)], () =>
+    [make("b", {}, piece.id), ` ${about.filter(Boolean).join(" · ")}`, ...found.map((each) => makeFinding(each))]);
   return element;
 }
 
 function drawUnseen(element, item) {
-  renew(element, [item.id, item.left_out], () => [button(item.left_out ? `${item.id} × 0` : item.id, () => gallery.open(item), { className: "unseen" })]);
+  renewIfChanged(element, [item.id, item.left_out], () => [button(item.left_out ? `${item.id} × 0` : item.id, () => gallery.open(item), { className: "unseen" })]);
   return element;
 }
 

@@ -6,7 +6,7 @@ const LONG_LIST = 12;
 export const NO_SCHEMA = { types: [], choices: [], blank: true };
 let lists = 0;
 
-export function inputFor(value, about, changed, suggestions = []) {
+export function makeInput(value, about, changed, suggestions = []) {
   about ??= NO_SCHEMA;
   const only = (type) => !value && about.types.length === 1 && about.types[0] === type;
   if (Array.isArray(value) || only("array")) {
@@ -55,14 +55,14 @@ function wordsInput(items, about) {
   const text = items.join(commas ? ", " : "\n");
   const element = make("textarea", { value: text, rows: 3, dir: "auto", placeholder: commas ? "With commas between" : "One on each line" });
   const typed = new Map(items.map((item) => [item.trim(), item]));
-  const parted = (text) => text.split(commas ? /[,\n]/ : "\n").map((item) => item.trim()).filter(Boolean);
-  return { element, read: () => parted(element.value).map((item) => typed.get(item) ?? item) };
+  const splitItems = (text) => text.split(commas ? /[,\n]/ : "\n").map((item) => item.trim()).filter(Boolean);
+  return { element, read: () => splitItems(element.value).map((item) => typed.get(item) ?? item) };
 }
 
 function listInput(items, about, changed) {
   const element = make("div", { className: "list" });
   const row = (item) => {
-    const own = inputFor(item, about.item, changed);
+    const own = makeInput(item, about.item, changed);
     const remove = button("×", () => (rows.splice(rows.indexOf(made), 1), redraw(), changed()), { "aria-label": "Remove this one" });
     const made = { read: own.read, element: make("div", {}, own.element, remove) };
     return made;
@@ -76,7 +76,7 @@ function listInput(items, about, changed) {
 
 function fieldsInput(value, about, changed) {
   const keys = [...new Set([...Object.keys(about.fields ?? {}), ...Object.keys(value)])];
-  const inputs = keys.map((key) => [key, inputFor(Object.hasOwn(value, key) ? value[key] : null, about.fields?.[key], changed)]);
+  const inputs = keys.map((key) => [key, makeInput(Object.hasOwn(value, key) ? value[key] : null, about.fields?.[key], changed)]);
   const element = make("div", { className: "fields" }, ...inputs.map(([key, input]) => make("label", {}, key, input.element)));
   // A field that is blank stays only if it was so already.
   const kept = ([key, now]) => (now && now.length !== 0) || (Object.hasOwn(value, key) && JSON.stringify(now) === JSON.stringify(value[key]));

@@ -18,7 +18,7 @@ export function notify(topic, message, { details = [], actions = { Close: null }
 }
 
 // Gives what the task gives; or nothing, having said why it failed.
-export async function trying(topic, task) {
+export async function tryOrNotify(topic, task) {
   try {
     dismiss(topic);
     return await task();

@@ -1,16 +1,16 @@
 // One piece, large: its sides and their shapes, its form, and what the analysis says of it.
-import { $, isTyping, make, renew } from "./dom.js";
+import { $, isTyping, make, renewIfChanged } from "./dom.js";
 import { showSides } from "./faces.js";
-import { finding, gist } from "./findings.js";
-import { showForm, typedIn, typeIn } from "./form.js";
+import { findingSignature, makeFinding } from "./findings.js";
+import { showForm, typeIn, typedIn } from "./form.js";
 import { figureOf, gallery } from "./gallery.js";
-import { game, keyNow } from "./game.js";
+import { currentKey, game } from "./game.js";
 import { mode, setMode } from "./modes.js";
 import { bringIntoView } from "./place.js";
 import { showShapes } from "./shapes.js";
 
 const PIXELS = 900; // along a large picture's longer side, on an ordinary screen
-const MOST_FELLOWS = 100;
+const MOST_SIBLINGS = 100;
 let item = null; // a piece; or an entry that has none, or none yet
 let place = 0; // among the gallery's, for when a filter no longer has it
 
@@ -24,13 +24,13 @@ export function open(wanted, typing) {
   if (arriving || !$("opened").contains(document.activeElement) || $("form").contains(document.activeElement)) $("name").focus({ preventScroll: true });
 }
 
-const pieceNow = () => game.pieces.get(keyNow(item.key)) ?? [...game.pieces.values()].find((each) => item.entry && each.entry === item.entry);
+const findOpenPiece = () => game.pieces.get(currentKey(item.key)) ?? [...game.pieces.values()].find((each) => item.entry && each.entry === item.entry);
 
 export function drawOpened(onlyPictures) {
   if (mode() !== "opened") return;
   const { view } = game;
-  item = { ...item, entry: keyNow(item.entry) };
-  const piece = pieceNow();
+  item = { ...item, entry: currentKey(item.entry) };
+  const piece = findOpenPiece();
   const unseen = view.lists.flatMap((list) => list.unseen).find((each) => each.entry === item.entry);
   item = { ...item, ...unseen, ...piece };
   const origin = item.deck?.origin ?? item.origin;
@@ -49,25 +49,25 @@ export function drawOpened(onlyPictures) {
   if (onlyPictures) return;
   showShapes(shown || null);
   showForm(item.entry, origin, open);
-  drawFellows(piece);
+  drawSiblings(piece);
   drawVerdict(piece, unseen);
 }
 
 // The small pieces that the same entry prints beside this one.
-function drawFellows(piece) {
+function drawSiblings(piece) {
   const all = piece?.deck.small && piece.entry ? piece.deck.pieces : [];
   const [number, isOther] = [all.indexOf(piece), (each) => each.entry !== piece.entry];
   const following = all.slice(all.slice(0, number).findLastIndex(isOther) + 1);
-  const fellows = following.slice(0, following.some(isOther) ? following.findIndex(isOther) : MOST_FELLOWS);
-  renew($("fellows"), fellows.map((each) => [each.key, each.front]), () => fellows.map((each) => {
+  const fellows = following.slice(0, following.some(isOther) ? following.findIndex(isOther) : MOST_SIBLINGS);
+  renewIfChanged($("fellows"), fellows.map((each) => [each.key, each.front]), () => fellows.map((each) => {
     const sides = make("button", { className: "sides", onclick: () => open(each) });
     showSides(sides, each, { plain: true });
     return sides;
   }));
 }
 
-// Done when they have come, or would have by now.
-export const largePictures = () => Promise.race([
+// Resolves when the large pictures have loaded, or after 200 ms.
+export const waitForLargePictures = () => Promise.race([
   Promise.allSettled([...$("large").querySelectorAll("img")].map((image) => image.decode())),
   new Promise((resolve) => setTimeout(resolve, 200)),
 ]);
@@ -83,11 +83,11 @@ function drawVerdict(piece, unseen) {
     : unseen?.left_out ? "With a count of 0 it is left out of the game."
     : view.analysing ? "Working…" : found.length ? "" : "No findings.";
   $("verdict").classList.toggle("earlier", !game.settled);
-  renew($("verdict"), [state, piece?.captions, piece?.example, found.map(gist)], () => [
+  renewIfChanged($("verdict"), [state, piece?.captions, piece?.example, found.map(findingSignature)], () => [
     state && make("p", { className: "hint" }, state),
     piece?.captions.length && make("ul", {}, ...piece.captions.map((caption) => make("li", {}, caption))),
     piece?.example.length && make("div", { className: "example" }, "For example", make("pre", {}, piece.example.join("\n"))),
-    ...found.map((each) => finding(each)),
+    ...found.map((each) => makeFinding(each)),
   ]);
 }
 

@@ -6,15 +6,15 @@ let held = null; // kept until the designer scrolls, or each zoom would slip bac
 const figures = () => [...$("decks").querySelectorAll("figure")];
 const top = (figure) => figure.getBoundingClientRect().top - $("top").offsetHeight;
 
-function anchor() {
+function findAnchor() {
   if (held?.figure.isConnected && Math.abs(held.scrolled - scrollY) < 2) return held;
   const all = figures();
   const figure = scrollY > 0 && all.find((each) => top(each) > -each.offsetHeight / 2);
   return figure && { figure, share: Math.min(0, top(figure) / figure.offsetHeight), gap: Math.max(0, top(figure)) };
 }
 
-export function keepingPlace(change) {
-  const place = $("gallery").hidden ? null : anchor();
+export function keepScrollPlace(change) {
+  const place = $("gallery").hidden ? null : findAnchor();
   const following = place && figures().slice(figures().indexOf(place.figure));
   change();
   const figure = place && following.find((each) => each.isConnected);

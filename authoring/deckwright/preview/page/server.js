@@ -10,47 +10,47 @@ let lost = false; // whoever answers next may not be our server
 let queue = Promise.resolve();
 let waiting = 0; // edits
 
-const reach = (address, options) => fetch(address, options).catch(() => ((lost = true), Promise.reject(new Error(STOPPED))));
-const inHex = (bytes) => [...new Uint8Array(bytes)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+const fetchOrStopped = (address, options) => fetch(address, options).catch(() => ((lost = true), Promise.reject(new Error(STOPPED))));
+const toHex = (bytes) => [...new Uint8Array(bytes)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
 // While the preview is stopped, another account can take its port. That mustn't be given the token.
 async function recogniseServer() {
   const challenge = crypto.randomUUID();
   const proof = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(`${challenge}:${token}`));
-  if ((await (await reach(`/proof?challenge=${challenge}`)).text()) !== inHex(proof)) throw new Error(STRANGER);
+  if ((await (await fetchOrStopped(`/proof?challenge=${challenge}`)).text()) !== toHex(proof)) throw new Error(STRANGER);
   lost = false;
 }
 
-export async function fetched(address, options = {}) {
+export async function fetchWithToken(address, options = {}) {
   if (lost) await recogniseServer();
-  const reply = await reach(address, { ...options, headers: { ...options.headers, Authorization: `Bearer ${token}` } });
+  const reply = await fetchOrStopped(address, { ...options, headers: { ...options.headers, Authorization: `Bearer ${token}` } });
   if (reply.ok) return reply;
   const { error } = await reply.json().catch(() => ({}));
   const message = error ?? `The preview failed (${reply.status}). Its terminal says why.`;
   throw Object.assign(new Error(message), { conflict: reply.status === 409 });
 }
 
-export const ask = async (path, question = {}) => (await fetched(`${path}?${new URLSearchParams(question)}`)).json();
+export const ask = async (path, question = {}) => (await fetchWithToken(`${path}?${new URLSearchParams(question)}`)).json();
 
 export async function send(edit) {
   const headers = { "Content-Type": "application/json" };
-  return (await fetched("/edit", { method: "POST", headers, body: JSON.stringify(edit) })).json();
+  return (await fetchWithToken("/edit", { method: "POST", headers, body: JSON.stringify(edit) })).json();
 }
 
 // Edits, and the readings that they rest on, go one at a time: each needs the file as the last one left it.
-export function inTurn(task) {
+export function enqueue(task) {
   const done = queue.then(task);
   queue = done.catch(() => {});
   return done;
 }
 
-// Runs an edit in its turn. For as long as that keeps it waiting, the page says that it isn't saved.
-export async function saveInTurn(task) {
+// Queues an edit. For as long as it has to wait, the page says that it isn't saved.
+export async function enqueueSave(task) {
   const sayNotSaved = () => notify("Waiting", "Not saved yet: the preview hasn't answered. Keep this page open.", { actions: {} });
   const timer = setTimeout(sayNotSaved, PATIENCE);
   waiting++;
   try {
-    return await inTurn(task);
+    return await enqueue(task);
   } finally {
     clearTimeout(timer);
     if (!--waiting) dismiss("Waiting");

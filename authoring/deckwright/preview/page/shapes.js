@@ -1,9 +1,9 @@
 // The shapes of the open piece: click one for its lines in the layout, and drag it or its edges.
-import { $, make, offer } from "./dom.js";
-import { canHold, changes, valuesAfter } from "./dragging.js";
+import { $, make, setOptions } from "./dom.js";
+import { canHold, formatDragged, measureDrag } from "./dragging.js";
 import { saveTyping } from "./edits.js";
-import { trying } from "./notices.js";
-import { ask, inTurn, saveInTurn, send } from "./server.js";
+import { tryOrNotify } from "./notices.js";
+import { ask, enqueue, enqueueSave, send } from "./server.js";
 
 const GRIPS = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 const NUDGES = { ArrowLeft: [-0.5, 0], ArrowRight: [0.5, 0], ArrowUp: [0, -0.5], ArrowDown: [0, 0.5] };
@@ -25,7 +25,7 @@ export function showShapes(opened) {
   piece = opened;
   if (waiting) return;
   waiting = true;
-  inTurn(() => ((waiting = false), load()));
+  enqueue(() => ((waiting = false), load()));
 }
 
 async function load() {
@@ -45,22 +45,22 @@ function draw() {
     const layer = face.children[2] ?? face.appendChild(make("div", { className: "marks", tabIndex: -1, onpointerdown, onkeydown }));
     // The smallest on top, so that each can be reached.
     const sorted = piece ? (known.sides[side] ?? []).toSorted((one, other) => area(other) - area(one)) : [];
-    layer.replaceChildren(...sorted.map(boxOf));
+    layer.replaceChildren(...sorted.map(makeBox));
   });
   const named = Object.entries(known.shapes).map(([name, shape]) => [name, `${shape.file}:${shape.line} ${shape.label}`]);
   $("shape").hidden = !named.length;
-  offer(list, [["", "Click a shape to see its line in the layout"], ...named], chosen in known.shapes ? chosen : "");
+  setOptions(list, [["", "Click a shape to see its line in the layout"], ...named], chosen in known.shapes ? chosen : "");
   details.hidden = !(chosen in known.shapes);
   if (!details.hidden) describe(known.shapes[chosen]);
 }
 
 const area = (mark) => Math.abs(mark.box[2] * mark.box[3]);
 
-function boxOf(mark) {
+function makeBox(mark) {
   const shape = known.shapes[mark.shape];
   const box = make("div", { className: "mark" });
   marks.set(box, mark);
-  lay(box, mark, { x: 0, y: 0, w: 0, h: 0 });
+  placeBox(box, mark, { x: 0, y: 0, w: 0, h: 0 });
   if (mark.shape !== chosen) return box;
   box.classList.add("chosen", canHold(shape) ? "movable" : "fixed");
   const upright = !mark.turn && mark.box[2] >= 0 && mark.box[3] >= 0;
@@ -69,7 +69,7 @@ function boxOf(mark) {
   return box;
 }
 
-function lay(box, mark, by) {
+function placeBox(box, mark, by) {
   const [x, y, w, h] = mark.box.map((each, number) => each + by["xywh"[number]]);
   const [width, height] = piece.deck.size;
   const shares = { left: Math.min(x, x + w) / width, top: Math.min(y, y + h) / height, width: Math.abs(w) / width, height: Math.abs(h) / height };
@@ -96,7 +96,7 @@ function describe(shape) {
 function write(values, run) {
   const name = chosen;
   saveTyping();
-  trying("Moving the shape", () => saveInTurn(async () => {
+  tryOrNotify("Moving the shape", () => enqueueSave(async () => {
     const shape = known.shapes[name];
     try {
       if (!shape) throw new Error("The preview no longer shows that shape, so the change isn't saved.");
@@ -121,7 +121,7 @@ function onpointerdown(down) {
   const face = layer.getBoundingClientRect();
   const size = piece.deck.size[0] / face.width;
   // An edge may go into the bleed, but a shape that left the face would seem lost.
-  const within = (at, least, most) => (grip ? at : Math.max(least, Math.min(most, at)));
+  const clamp = (at, least, most) => (grip ? at : Math.max(least, Math.min(most, at)));
   let by = null;
   if (mark.shape !== chosen) choose(mark.shape);
   layer.focus({ preventScroll: true });
@@ -129,15 +129,15 @@ function onpointerdown(down) {
   down.preventDefault();
   dragging = true;
   layer.onpointermove = (event) => {
-    const moved = [within(event.clientX, face.left, face.right) - down.clientX, within(event.clientY, face.top, face.bottom) - down.clientY];
+    const moved = [clamp(event.clientX, face.left, face.right) - down.clientX, clamp(event.clientY, face.top, face.bottom) - down.clientY];
     if (!canHold(shape, grip) || (!by && Math.hypot(...moved) < SLACK)) return;
-    by = changes(shape, mark.box, grip, moved.map((pixels) => pixels * size));
-    for (const box of layer.querySelectorAll(".chosen")) lay(box, marks.get(box), by);
+    by = measureDrag(shape, mark.box, grip, moved.map((pixels) => pixels * size));
+    for (const box of layer.querySelectorAll(".chosen")) placeBox(box, marks.get(box), by);
   };
   layer.onpointerup = layer.onpointercancel = (event) => {
     layer.onpointermove = layer.onpointerup = layer.onpointercancel = null;
     dragging = false;
-    if (by && event.type === "pointerup") write((now) => valuesAfter(now, by));
+    if (by && event.type === "pointerup") write((now) => formatDragged(now, by));
     else choose(grip || by ? chosen : smallest.shape);
   };
 }
@@ -148,6 +148,6 @@ function onkeydown(event) {
   if (!shape || !((nudge && canHold(shape)) || event.key === "Escape")) return;
   event.preventDefault();
   event.stopPropagation();
-  if (nudge) write((now) => valuesAfter(now, changes(now, [], null, nudge)), `nudge ${runs}`);
+  if (nudge) write((now) => formatDragged(now, measureDrag(now, [], null, nudge)), `nudge ${runs}`);
   else choose("");
 }

@@ -1,11 +1,11 @@
 // The pages as they will print, and the PDF of them. The choices here change no file.
-import { $, counted, fill, make, offer } from "./dom.js";
+import { $, counted, fill, make, setOptions } from "./dom.js";
 import { saveTyping } from "./edits.js";
-import { picture, point } from "./faces.js";
+import { makeImage, setImagePath } from "./faces.js";
 import { saveId } from "./game.js";
 import { mode, setMode } from "./modes.js";
-import { trying } from "./notices.js";
-import { ask, fetched, inTurn } from "./server.js";
+import { tryOrNotify } from "./notices.js";
+import { ask, enqueue, fetchWithToken } from "./server.js";
 
 const BACKS = { "long-edge": "Two-sided, long edge", "short-edge": "Two-sided, short edge", fold: "Folded", none: "None" };
 const chosen = {}; // only what differs from game.yaml
@@ -17,7 +17,7 @@ function choice(name, label, choices, value) {
     selects[name] = make("select", { onchange: () => ((chosen[name] = selects[name].value), drawSheets()) });
     $("printing").append(make("label", {}, label, selects[name]));
   }
-  offer(selects[name], choices, chosen[name] ?? value);
+  setOptions(selects[name], choices, chosen[name] ?? value);
 }
 
 export async function drawSheets() {
@@ -40,9 +40,9 @@ export async function drawSheets() {
 }
 
 function drawPage(element, page, number, query) {
-  element ??= make("figure", {}, picture(`Page ${number + 1}`), make("figcaption", {}));
+  element ??= make("figure", {}, makeImage(`Page ${number + 1}`), make("figcaption", {}));
   element.firstChild.style.aspectRatio = page.size.join(" / ");
-  point(element.firstChild, `/sheet/${number}.png?dpi=${devicePixelRatio > 1 ? 150 : 90}&${query}`);
+  setImagePath(element.firstChild, `/sheet/${number}.png?dpi=${devicePixelRatio > 1 ? 150 : 90}&${query}`);
   element.lastChild.textContent = [`Page ${number + 1}`, ...page.title, page.behind && `the back of ${number}`, page.blank && "blank"].filter(Boolean).join(" · ");
   return element;
 }
@@ -54,9 +54,9 @@ $("download").onclick = async (event) => {
   if (link.ariaBusy) return;
   link.ariaBusy = "true";
   saveTyping();
-  await inTurn(() => {});
-  await trying("The download", async () => {
-    const pdf = await (await fetched(`${link.href}?${new URLSearchParams(chosen)}`)).blob();
+  await enqueue(() => {});
+  await tryOrNotify("The download", async () => {
+    const pdf = await (await fetchWithToken(`${link.href}?${new URLSearchParams(chosen)}`)).blob();
     const href = URL.createObjectURL(pdf);
     make("a", { href, download: "print-and-play.pdf" }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -9,7 +9,7 @@ const transposed = (rows) => (rows[0] ?? []).map((_, column) => rows.map((row) =
 const isEmpty = (row) => row.every((space) => space === NOTHING);
 
 // Without the empty rows and columns round it.
-export function trimmed(rows) {
+export function trimGrid(rows) {
   const width = Math.max(0, ...rows.map((row) => row.length));
   const full = rows.map((row) => [...row, ...Array(width - row.length).fill(NOTHING)]);
   const cut = (lines) => lines.slice(Math.max(0, lines.findIndex((row) => !isEmpty(row))), lines.findLastIndex((row) => !isEmpty(row)) + 1);
@@ -21,7 +21,7 @@ export function spacesInput(typed, marks, changed) {
   const cycle = [NOTHING, ...Object.keys(marks)];
   const grid = make("div", { className: "spaces", onkeydown, onpointerleave });
   const letter = make("input", { size: 3, maxLength: 4, oninput: (event) => (event.stopPropagation(), put(letter.value.trim().toUpperCase() || NOTHING, false)) });
-  let rows = trimmed(typed).length ? trimmed(typed) : [[NOTHING]];
+  let rows = trimGrid(typed).length ? trimGrid(typed) : [[NOTHING]];
   let at = [0, 0];
   let pointing = false; // then it grows only right and down, so that no space moves from under the pointer
 
@@ -79,5 +79,5 @@ export function spacesInput(typed, marks, changed) {
   draw(false);
   const help = `Click a space for ${Object.values(marks).join(", again for ")}, and again to clear it. Or type a letter in it.`;
   const beside = make("div", {}, make("p", { className: "hint" }, help), make("label", {}, "Letters in this space ", letter));
-  return { element: make("div", { className: "grid-input" }, grid, beside), read: () => trimmed(rows) };
+  return { element: make("div", { className: "grid-input" }, grid, beside), read: () => trimGrid(rows) };
 }

@@ -1,8 +1,8 @@
 // Try it: a position is dealt, a person answers, the rules judge that, and only then the solver answers.
-import { $, make, renew } from "./dom.js";
+import { $, make, renewIfChanged } from "./dom.js";
 import { showSides } from "./faces.js";
 import { game, saveId } from "./game.js";
-import { trying } from "./notices.js";
+import { tryOrNotify } from "./notices.js";
 import { ask } from "./server.js";
 
 const TO_FILL = { _: "1", "?": "2" }; // each with the look that it has in a form
@@ -17,21 +17,21 @@ export function drawTry() {
   if (!deals || !$("try").open) return;
   if (save === saveId()) return drawPosition();
   save = saveId();
-  lay();
+  loadPosition();
 }
 
 async function deal() {
-  const dealt = await trying("The deal", () => ask("/deal", { seed: deals + 1 }));
+  const dealt = await tryOrNotify("The deal", () => ask("/deal", { seed: deals + 1 }));
   if (!dealt) return;
   deals++;
   save = saveId();
   $("fields").replaceChildren(...Object.entries(dealt).map(([name, value]) =>
     make("label", {}, name.replaceAll("_", " "), make("input", { name, value, size: Math.max(16, value.length + 2) }))));
   $("attempt").reset();
-  lay();
+  loadPosition();
 }
 
-async function lay() {
+async function loadPosition() {
   const mine = ++asks;
   $("answer").textContent = $("ruling").textContent = "";
   const reply = await ask("/position", question()).catch((failure) => ({ values: [], blanks: [], trouble: failure.message }));
@@ -39,28 +39,28 @@ async function lay() {
   position = reply;
   drawPosition();
   $("attempt").hidden = !reply.blanks.length;
-  if (!reply.trouble) renew($("blanks"), reply.blanks, () => reply.blanks.map(blank));
+  if (!reply.trouble) renewIfChanged($("blanks"), reply.blanks, () => reply.blanks.map(drawBlank));
   const remark = reply.trouble || (game.view.stale && "The game has errors, so this is played as it was before them.");
   if (remark) $("ruling").replaceChildren(make("p", { className: "remark" }, remark));
 }
 
 function drawPosition() {
   const fronts = position.values.map((value) => value.things.map((each) => game.pieces.get(each.piece)?.front));
-  renew($("dealt"), [position.values, fronts], () => position.values.flatMap(({ columns, things }) => {
+  renewIfChanged($("dealt"), [position.values, fronts], () => position.values.flatMap(({ columns, things }) => {
     const side = Math.sqrt(things.length); // a larger square stays square
     const across = Number.isInteger(side) ? Math.max(side, columns) : columns;
-    return columns ? [make("div", { className: "block", "--columns": across }, ...things.map(thing))] : things.map(thing);
+    return columns ? [make("div", { className: "block", "--columns": across }, ...things.map(drawThing))] : things.map(drawThing);
   }));
 }
 
-function thing({ text, piece }) {
+function drawThing({ text, piece }) {
   if (!game.pieces.has(piece)) return make("b", { className: piece === undefined ? "letter" : "letter unknown" }, text);
   const sides = make("div", { className: "sides" });
   showSides(sides, game.pieces.get(piece), { plain: true });
   return sides;
 }
 
-function blank({ label, rows }) {
+function drawBlank({ label, rows }) {
   if (!rows.length) return make("label", {}, label, make("input", { autocomplete: "off" }));
   const spaces = rows.flatMap((row, r) => row.map((mark, c) => (mark in TO_FILL
     ? make("input", { className: `space mark-${TO_FILL[mark]}`, maxLength: 4, autocomplete: "off", placeholder: mark === "?" ? mark : "", "aria-label": `${label}, row ${r + 1}, column ${c + 1}` })
@@ -89,7 +89,7 @@ function answerTo({ rows }, element) {
 }
 
 // Gives the reply, unless the position has changed meanwhile.
-async function about(path, more = []) {
+async function askAboutPosition(path, more = []) {
   const mine = asks;
   const reply = await ask(path, [...question(), ...more]).catch((failure) => ({ error: failure.message }));
   return mine === asks && reply;
@@ -97,10 +97,10 @@ async function about(path, more = []) {
 
 $("deal").onclick = deal;
 $("try").ontoggle = () => $("try").open && (deals ? drawTry() : deal());
-$("question").oninput = lay;
+$("question").oninput = loadPosition;
 $("question").onsubmit = async (event) => {
   event.preventDefault();
-  const reply = await about("/solve");
+  const reply = await askAboutPosition("/solve");
   if (reply && !position.trouble) $("answer").textContent = reply.answer ?? reply.error;
 };
 $("attempt").oninput = (event) => {
@@ -109,7 +109,7 @@ $("attempt").oninput = (event) => {
 };
 $("attempt").onsubmit = async (event) => {
   event.preventDefault();
-  const reply = await about("/judge", position.blanks.map((each, number) => ["(answer)", answerTo(each, $("blanks").children[number])]));
+  const reply = await askAboutPosition("/judge", position.blanks.map((each, number) => ["(answer)", answerTo(each, $("blanks").children[number])]));
   if (!reply) return;
   $("ruling").replaceChildren(reply.error ? make("p", { className: "remark" }, reply.error)
     : make("div", { className: `finding ${reply.stands ? "good" : "error"}` },

@@ -17,34 +17,38 @@ Question = Mapping[str, str]
 
 
 def deal(game: Game, seed: int) -> dict[str, str]:
-    return dict(game.offered(_solver(game).deal, "positions to deal")(game.model, seed))
+    """Deal a position, as the values of the solver's options."""
+    return dict(game.offered(_require_solver(game).deal, "positions to deal")(game.model, seed))
 
 
 def solve(game: Game, question: Question) -> str:
-    with _asking(game, question) as options:
-        return _solver(game).solve(game.model, options).draw()
+    """Return the best play in a position, as text."""
+    with _read_question(game, question) as options:
+        return _require_solver(game).solve(game.model, options).draw()
 
 
 def judge(game: Game, question: Question, answers: Sequence[str]) -> dict[str, Any]:
-    solver = _solver(game)
-    with _asking(game, question) as options:
+    """Say whether a person's answers stand, and why."""
+    solver = _require_solver(game)
+    with _read_question(game, question) as options:
         if len(answers) != len(game.offered(solver.blanks, "judge")(game.model, options)):
             raise UsageError("The position has changed. Enter your answer again.")
         ruling = game.offered(solver.judge, "judge")(game.model, options, answers)
     return {"stands": ruling.stands, "reasons": list(ruling.reasons)}
 
 
-def position(game: Game, decks: Sequence[ShownDeck], question: Question) -> dict[str, Any]:
-    """What each value shows, and what there is to fill in."""
-    solver, blanks, trouble = _solver(game), [], ""
+def describe_position(game: Game, decks: Sequence[ShownDeck], question: Question) -> dict[str, Any]:
+    """Say what each value of a position shows, and what there is to fill in."""
+    solver = _require_solver(game)
+    blanks, trouble = [], ""
     try:
-        with _asking(game, question) as options:
+        with _read_question(game, question) as options:
             blanks = list(solver.blanks(game.model, options)) if solver.blanks and solver.judge else []
     except DeckwrightError as failure:
         trouble = str(failure)
     return {
         "values": [
-            {"columns": option.columns, "things": _things(option, question[option.name], decks)}
+            {"columns": option.columns, "things": _match_pieces(option, question[option.name], decks)}
             for option in solver.options
             if option.name in question
         ],
@@ -53,37 +57,34 @@ def position(game: Game, decks: Sequence[ShownDeck], question: Question) -> dict
     }
 
 
-def _things(option: Option, text: str, decks: Sequence[ShownDeck]) -> list[dict[str, str]]:
-    """One for each that is named. What is no piece keeps its place, as its text."""
+def _match_pieces(option: Option, text: str, decks: Sequence[ShownDeck]) -> list[dict[str, str]]:
+    """Return each letter or name in a value, with its piece if it has one."""
     if option.shown == "letters":
-        parts = (
-            re.split(r"[,\s]+", text.strip(", "))
-            if re.search(r"\S[,\s]+\S", text)
-            else list(text.strip(", "))
-        )
+        letters = text.strip(", ")
+        parts = re.split(r"[,\s]+", letters) if re.search(r"\S[,\s]+\S", text) else list(letters)
         return [{"text": part.upper()} for part in parts]
     own = [deck for deck in decks if deck.drawn.form.dealt and option.deck in ("", deck.drawn.origin)]
     exact = {each.piece.id: each.key for deck in reversed(own) for each in reversed(deck.pieces)}
-    alike = {_comparable(name): key for name, key in exact.items()}
-    if _comparable(text) in alike:
+    alike = {_fold_name(name): key for name, key in exact.items()}
+    if _fold_name(text) in alike:
         names = [text.strip()]
     else:
         names = text.split() if option.columns and "," not in text else names_in(text, exact)
-    return [{"text": name, "piece": exact.get(name) or alike.get(_comparable(name), "")} for name in names]
+    return [{"text": name, "piece": exact.get(name) or alike.get(_fold_name(name), "")} for name in names]
 
 
-def _comparable(name: str) -> str:
+def _fold_name(name: str) -> str:
     return "".join(name.casefold().split())
 
 
-def _solver(game: Game) -> Solver[Any]:
+def _require_solver(game: Game) -> Solver[Any]:
     return game.offered(game.plugin.solver, "solver")
 
 
 @contextmanager
-def _asking(game: Game, question: Question) -> Iterator[Options]:
-    """A refusal names the page's fields, where the command's would name flags."""
-    solver = _solver(game)
+def _read_question(game: Game, question: Question) -> Iterator[Options]:
+    """Yield the solver's options. A refusal names the page's fields, where a command's names flags."""
+    solver = _require_solver(game)
     if missing := missing_options(question, solver.options):
         fields = listed(option.name.replace("_", " ") for option in missing)
         raise UsageError(f"For {game.plugin.title} give {solver.asks}: fill in {fields}, or press Deal.")
