@@ -129,13 +129,11 @@ def test_shell_completion(typed, offered):
 
 def test_help_loads_nothing_heavy():
     code = (
-        "import sys; from deckwright.cli.main import application; application()(['--help'], "
-        "standalone_mode=False); "
-        "print(*sys.modules)"
+        "import atexit, sys; from deckwright.cli.main import main; "
+        "atexit.register(lambda: print(*sys.modules)); main()"
     )
-    assert not {"numpy", "reportlab", "jsonschema", "jinja2", "yaml", "rich"} & set(
-        command("-c", code).split()
-    )
+    loaded = set(command("-c", code, "--help").split())
+    assert "typer" in loaded and not {"numpy", "reportlab", "jsonschema", "jinja2", "yaml", "rich"} & loaded
 
 
 @pytest.mark.trial
