@@ -31,7 +31,7 @@ def test_all_pass_a_strict_check():
 def test_tidbit():
     game = deckwright.load(CONTENT / "tidbit").model
     assert (len(game.deck), len(game.themes), len(game.tiebreakers)) == (54, 36, 18)
-    assert "Geography" in game.theme_named
+    assert "Geography" in game.themes_by_name
     assert min(len(theme.words) for theme in game.themes) >= 120
     assert len({each.measure for each in game.tiebreakers}) == 10
 

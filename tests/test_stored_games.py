@@ -200,7 +200,7 @@ def documents(folder):
     yield "game", (settings := yaml.safe_load((folder / "game.yaml").read_bytes()))
     yield from (("layouts", yaml.safe_load(file.read_bytes())) for file in folder.glob("layouts/*.yaml"))
     for name, entries in game.content.entries.items():
-        if name in game.plugin.files_for(game.content.settings):
+        if name in game.plugin.list_files(game.content.settings):
             yield name, entries
         else:
             kind = settings.get("decks", {}).get(name, {}).get("kind")

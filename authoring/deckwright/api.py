@@ -123,7 +123,7 @@ def write_calibration(game: Game | None, out: Path, options: Mapping[str, Any], 
     from deckwright.output.pdf import paint
 
     nowhere = Folder(COMMON / "layouts")
-    look = game.look if game else Look(nowhere, Map(Location("")), COMMON, [])
+    look = game.assets if game else Look(nowhere, Map(Location("")), COMMON, [])
     settings = replace(override_settings(game.printing if game else DEFAULTS, options), low_ink=False)
     if not settings.two_sided:
         raise UsageError(
@@ -136,7 +136,7 @@ def write_calibration(game: Game | None, out: Path, options: Mapping[str, Any], 
     maker = make_face_maker(look, Library(nowhere, COMMON, []), settings)
     fields = {"backs": settings.backs}
     sheets = [
-        alone(maker.extra("calibration", fields | {"side": side}, _CALIBRATION_SIZE), settings.paper)
+        alone(maker.draw_extra("calibration", fields | {"side": side}, _CALIBRATION_SIZE), settings.paper)
         for side in ("front", "back")
     ]
     name = "calibration.pdf"
@@ -151,7 +151,7 @@ def solve(game: Game | StrPath, **question: str | Sequence[str]) -> dict[str, An
 
 def find_solution(game: Game, question: Mapping[str, Any]) -> Solution:
     """Put a position to the rules' solver. If part of it is missing, the refusal shows an example."""
-    solver, title = game.offered(game.plugin.solver, "solver"), game.plugin.title
+    solver, title = game.require_feature(game.plugin.solver, "solver"), game.plugin.title
     if missing_options(question, solver.options):
         dealt = solver.deal(game.model, 0) if solver.deal else {}
         needed = [(each.flags, dealt.get(each.name, each.metavar)) for each in solver.options if each.needed]
@@ -164,7 +164,7 @@ def find_solution(game: Game, question: Mapping[str, Any]) -> Solution:
 def start(game: Game | StrPath, players: int, *, seed: int = 0, rounds: int | None = None) -> Any:
     """Return the first state of a game: a `deckwright.plugin.State`, with the moves of its rules."""
     game = valid_game(game)
-    engine = game.offered(game.plugin.engine, "engine to play them")
+    engine = game.require_feature(game.plugin.engine, "engine to play them")
     return engine.start(game.model, players, seed, engine.setup(game.model).require(players, rounds))
 
 
@@ -188,7 +188,7 @@ def simulate(
 
     game = valid_game(game)
     skills = [read_skill(name) for name in bots] or [read_skill("expert"), read_skill("regular")]
-    engine = game.offered(game.plugin.engine if game.plugin.bots else None, "bots to play them")
+    engine = game.require_feature(game.plugin.engine if game.plugin.bots else None, "bots to play them")
     players = engine.setup(game.model).most if players is None else players
     if not 1 <= games <= _MOST_GAMES or jobs < 1 or seed < 0 or (rounds or 0) > _MOST_ROUNDS:
         raise UsageError(
@@ -232,7 +232,7 @@ def generate(
     game = valid_game(game)
     options |= {"count": count, "add": add, "target": target, "mix": mix, "max_grid": max_grid, "pins": pins}
     options |= {"min_word": min_word, "max_word": max_word}
-    generator = game.offered(game.plugin.generator, "cards to generate")
+    generator = game.require_feature(game.plugin.generator, "cards to generate")
     return _redesign(game, generator, options, Path(out), seed, progress, replacing=True)
 
 
@@ -252,7 +252,7 @@ def tune(
 ) -> Comparison:
     """Write a better balanced copy of a game. Its rules say which options they take, and may add others."""
     game = valid_game(game)
-    tuner = game.offered(game.plugin.tuner, "way to tune them")
+    tuner = game.require_feature(game.plugin.tuner, "way to tune them")
     options |= {"target": target, "points": points, "all_letters": all_letters, "repeats": repeats}
     options |= {"budget": budget, "pins": pins}
     return _redesign(game, tuner, options, Path(out), seed, progress, replacing=False)
@@ -283,7 +283,7 @@ def _redesign(
     notes += [printable(f"Not copied, as {why}: {listed(names)}.") for why, names in copy.left_out.items()]
     if game.folder.allow:
         lay_out(game)  # opens the pictures that its faces use
-        if outside := sorted(name for name in game.folder.opened if copy.name_of(name) not in copy.files):
+        if outside := sorted(name for name in game.folder.opened if copy.find_name(name) not in copy.files):
             notes.append(
                 printable(f"Not copied, as outside the game, though it uses them: {listed(outside)}.")
             )

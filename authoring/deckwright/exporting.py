@@ -143,7 +143,7 @@ def _check_request(
         yield warning("left-out-piece", at, message, remedy)
     for part in _list_parts(printout, decks):
         if uncut := [
-            number for number, page in enumerate(part.pages, 1) if not page.cuts and not page.behind
+            number for number, page in enumerate(part.pages, 1) if not page.cuts and not page.is_back
         ]:
             pages = "page" if len(uncut) == 1 else "pages"
             message = f"{part.name}.pdf has no cut file for {pages} {listed(uncut, most=8)}"
@@ -175,7 +175,7 @@ def _make_files(
         address = request.base_url or local_address(folder)
         return exports.make_tabletop_files(decks, game.title, slug(game.name), address, progress)
     if to == "roller":
-        return [exports.make_roller(decks, game.look)]
+        return [exports.make_roller(decks, game.assets)]
     if to == _CUT:
         if files := list(exports.make_cut_files(_list_parts(printout, decks), settings)):
             return files

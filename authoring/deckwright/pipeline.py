@@ -157,7 +157,7 @@ def lay_out(
     wants_all = not selection.parts or PRINT_AND_PLAY in selection.parts
     if printout.parts is not None and wants_all and selection.has_every_piece:
         printout.parts.append(join_parts(PRINT_AND_PLAY, printout.parts, FORMS, printout.context))
-        printout.context.findings.extend(game.library.unused())  # only now has every layout had its turn
+        printout.context.findings.extend(game.library.find_unused())  # only now has every layout had its turn
     return printout
 
 
@@ -185,7 +185,7 @@ def select(
     findings: list[Finding] = []
     sources = [sound for deck in decks if (sound := _drop_unprintable(deck, findings)).pieces]
     in_forms = [(deck, form) for deck in sources for form in list_forms(deck.kind)]
-    maker = make_face_maker(game.look, game.library, settings)
+    maker = make_face_maker(game.assets, game.library, settings)
     context = DrawContext(
         maker, settings, in_forms, {deck.name: deck.kind for deck in decks}, findings, progress
     )
@@ -363,7 +363,7 @@ def impose(printout: Printout, decks: Sequence[DrawnDeck]) -> None:
         at = typed.where("print" if "print" in typed else "decks")
         if mistake.code != "bad-value":
             at = next((deck.where(key) for key in ("size", "card") if key in deck), at)
-        printout.context.findings.append(mistake.at(at))
+        printout.context.findings.append(mistake.to_finding(at))
 
 
 # Write
@@ -386,11 +386,13 @@ def mark_as_draft(part: Part, maker: FaceMaker) -> Part:
     def mark(sheet: Sheet) -> Sheet:
         if sheet.faces and all(_LEAST_MARKED < each.face.height < sheet.size[1] / 2 for each in sheet.faces):
             marks = tuple(
-                replace(each, face=maker.extra("draft", {"lift": 0.5}, (each.face.width, each.face.height)))
+                replace(
+                    each, face=maker.draw_extra("draft", {"lift": 0.5}, (each.face.width, each.face.height))
+                )
                 for each in sheet.faces
             )
         else:
-            marks = alone(maker.extra("draft", {"lift": 5.5}, sheet.size)).faces
+            marks = alone(maker.draw_extra("draft", {"lift": 5.5}, sheet.size)).faces
         return replace(sheet, faces=sheet.faces + marks)
 
     return replace(part, sheets=[mark(sheet) for sheet in part.sheets])

@@ -69,7 +69,7 @@ class Desk:
     @property
     def view(self):
         if not self.session.view["stale"]:
-            self.session.finished()
+            self.session.wait_until_finished()
         return self.session.view
 
     def pieces(self, deck="cards"):

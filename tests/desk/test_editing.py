@@ -407,7 +407,7 @@ LAID_OUT = {
 
 
 def shapes(own, name="Fox"):
-    return shapes_of(own.session.finished().pieces[own.pieces()[name]["key"]].faces, False)
+    return shapes_of(own.session.wait_until_finished().pieces[own.pieces()[name]["key"]].faces, False)
 
 
 def test_each_shape_is_found_where_it_prints(desk):

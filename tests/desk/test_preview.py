@@ -141,7 +141,7 @@ def test_an_edit_that_mends_a_game_which_began_with_errors_shows_its_cards(game)
     desk = Desk(game(None, {"cards.yaml": "- {name: Fox, count: many}"}))
     assert desk.view["stale"]
     desk.set("Fox", "count", "2")
-    desk.session.finished()
+    desk.session.wait_until_finished()
     assert desk.pieces()["Fox"]["count"] == 2
 
 

@@ -118,7 +118,7 @@ def test_the_sheets_are_those_of_the_pdf(desk, tmp_path):
 
 
 def position(own, **question):
-    snapshot = own.session.finished()
+    snapshot = own.session.wait_until_finished()
     found = try_it.describe_position(snapshot.game, snapshot.decks, question)
     things = [
         [

@@ -96,7 +96,7 @@ class Saved:
 
     def setting(self, values):
         return lambda file: file.with_values(
-            {self.number: {k: Fields(file).typed(k, v) for k, v in values.items()}}
+            {self.number: {k: Fields(file).mark_types(k, v) for k, v in values.items()}}
         )
 
     def read_by_others(self, text):
@@ -288,7 +288,7 @@ def test_moving_a_shape_changes_only_its_place(which, values):
         editor = Editor(session := Session(folder, []), read_only=False)
         session.refresh()
         try:
-            (piece,) = session.finished().pieces.values()
+            (piece,) = session.wait_until_finished().pieces.values()
             own = {
                 key: shape
                 for key, shape in shapes_of(piece.faces, False)["shapes"].items()

@@ -316,13 +316,13 @@ def test_any_layout_is_refused_or_paints_a_sound_pdf_whatever_was_drawn_before(l
     (loaded.path / "layouts/cards.yaml").write_text(json.dumps(layout, ensure_ascii=False), "utf-8")
     findings, (deck,) = [], loaded.decks()
     library = Library(loaded.folder, loaded.plugin.home, findings)
-    together, alone = (make_face_maker(loaded.look, library, loaded.printing) for _ in range(2))
+    together, alone = (make_face_maker(loaded.assets, library, loaded.printing) for _ in range(2))
     area = Area(*CARDS["poker"], bleed, 3)
-    faces = [together.sides(deck, piece, area)[0] for piece in deck.pieces]
+    faces = [together.draw_sides(deck, piece, area)[0] for piece in deck.pieces]
     codes = {finding.code for finding in findings + together.findings}
     assert codes <= catalogue().keys()
     if "limit" not in codes:
-        assert alone.sides(deck, deck.pieces[1], area)[0].digest == faces[1].digest
+        assert alone.draw_sides(deck, deck.pieces[1], area)[0].digest == faces[1].digest
     pdf = paint([Sheet((70, 95), [Placed(face, 35, 47) for face in faces])])
     with pypdfium2.PdfDocument(pdf) as document:
         assert len(document) == 1

@@ -79,17 +79,17 @@ def _faces():
                     )
     faces["common/guide.choices"] = printouts["dice-t"].parts[-1].sheets[0].faces[0].face
     for picture, (name, fields, size) in _OTHERS.items():
-        faces[picture] = printouts[name].context.maker.extra(Path(picture).stem, fields, size)
+        faces[picture] = printouts[name].context.maker.draw_extra(Path(picture).stem, fields, size)
     faces |= _of_every_kind()
     shapes, makers = load(HERE / "shapes"), [printout.context.maker for printout in printouts.values()]
     for ending, low_ink in (("", False), (".low-ink", True)):
         makers.append(
             make_face_maker(
-                shapes.look, shapes.library, override_settings(shapes.printing, {"low_ink": low_ink})
+                shapes.assets, shapes.library, override_settings(shapes.printing, {"low_ink": low_ink})
             )
         )
         for layout in shapes.library.own:
-            faces[f"shapes/{layout}{ending}"] = makers[-1].extra(layout, {}, shapes.printing.card)
+            faces[f"shapes/{layout}{ending}"] = makers[-1].draw_extra(layout, {}, shapes.printing.card)
     assert [finding for maker in makers for finding in maker.findings] == []
     return faces
 
@@ -106,7 +106,7 @@ def _of_every_kind():
                     faces.setdefault(f"plain/{layout}", face)
         for part in printout.parts[:-1]:
             for sheet in part.sheets[:2] if part.name == "tokens" else part.sheets[:1]:
-                faces[f"sheets/{part.name}{'.back' * sheet.behind}{ending}"] = sheet
+                faces[f"sheets/{part.name}{'.back' * sheet.is_back}{ending}"] = sheet
     return faces
 
 

@@ -84,7 +84,7 @@ def first_page(game, tmp_path):
     """The words on a part's first page, and its width. The game takes those of the labels that it knows."""
 
     def print_it(base, labels, part="rules", **options):
-        own = {name: labels[name] for name in labels.keys() & load(FROZEN / base).look.labels.keys()}
+        own = {name: labels[name] for name in labels.keys() & load(FROZEN / base).assets.labels.keys()}
         settings = yaml.safe_load((FROZEN / base / "game.yaml").read_text()) | {"labels": own, "print": {}}
         folder = game(FROZEN / base, {"game.yaml": yaml.safe_dump(settings)})
         [file] = render(folder, tmp_path / "out", only=[part], **options).files
@@ -199,22 +199,24 @@ def test_a_stack_that_overflows_blames_a_card_for_its_own_text_before_a_longer_l
 @pytest.mark.parametrize(("many", "words"), [(0, 0), (1, 300), (12, 20), (25, 8)])
 def test_a_leaflet_takes_any_number_of_steps(many, words):
     loaded = load(GAMES / "small-tidbit")
-    maker = make_face_maker(loaded.look, loaded.library, loaded.printing)
+    maker = make_face_maker(loaded.assets, loaded.library, loaded.printing)
     fields = {"fewest": 2, "most": 4, "rounds": 3, "emblem": "flag", "steps": [filler(words)] * many}
-    maker.extra("leaflet", fields | {"setup": filler(99), "ending": filler(106)}, (190, 260))
+    maker.draw_extra("leaflet", fields | {"setup": filler(99), "ending": filler(106)}, (190, 260))
     assert maker.findings == []
 
 
 @pytest.mark.parametrize("kinds", [[], ["swap"], ["bonus", "lose"], ["bonus", "lose", "swap", "reroll"]])
 def test_the_example_makes_room_for_any_special_cards_and_dice(kinds):
     loaded = load(GAMES / "small-dice-t")
-    loaded.look.labels |= {name: filler(words) for name, words in MOST_WORDS.items()}
+    loaded.assets.labels |= {name: filler(words) for name, words in MOST_WORDS.items()}
     fields = loaded.plugin.decks(loaded.model)[0].pieces[0].fields
     most = fields["example"] | {"roll": list(islice(cycle(fields["example"]["roll"]), 24))}
-    maker = make_face_maker(loaded.look, loaded.library, loaded.printing)
+    maker = make_face_maker(loaded.assets, loaded.library, loaded.printing)
     for example in (most, None):
         for height in (260, 277, 326):
-            maker.extra("rules", {**fields, "kinds": kinds, "dice": 24, "example": example}, (190, height))
+            maker.draw_extra(
+                "rules", {**fields, "kinds": kinds, "dice": 24, "example": example}, (190, height)
+            )
     assert maker.findings == []
 
 

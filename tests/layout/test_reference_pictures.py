@@ -42,7 +42,7 @@ def test_icons_that_are_upside_down_are_seen_even_when_small(monkeypatch):
             for verb, numbers in outline(name)
         ]
 
-    monkeypatch.setattr(pdf, "outline", flipped)
+    monkeypatch.setattr(pdf, "read_icon_outline", flipped)
     changed = {
         name for name, picture in draw_pictures().items() if difference(picture, STORED[name]) > TOLERANCE
     }

@@ -282,7 +282,7 @@ def test_a_copied_game_brings_in_a_sheet_of_icons_from_outside(game, tmp_path):
     outside = game(None, {"a.svg": SHEET}, "outside")
     folder = game(None, {"cards.yaml": "- name: A", "+game.yaml": "icons: {own: ../outside/a.svg#far}"})
     write_new_folder(tmp_path / "copy", copy_of(load(folder, allow=[outside])).files)
-    assert load(tmp_path / "copy").look.icon("own").name.endswith("a.svg#far")
+    assert load(tmp_path / "copy").assets.get_icon("own").name.endswith("a.svg#far")
 
 
 def test_a_files_name_may_hold_a_hash(printed):

@@ -190,10 +190,10 @@ def test_the_front_ends_show_it(rules, folder, tmp_path, request):
     session = Session(Path(folder), [])
     request.addfinalizer(session.close)
     session.refresh()
-    assert session.pdf().startswith(b"%PDF")
+    assert session.paint_pdf().startswith(b"%PDF")
     assert (session.view["analysing"], session.view["findings"]) == (False, [])
     for deck in session.view["decks"]:
-        assert session.picture(deck["pieces"][0]["front"], 20, True).startswith(b"\x89PNG")
+        assert session.take_picture(deck["pieces"][0]["front"], 20, True).startswith(b"\x89PNG")
     if session.view["playable"]:
         assert session.solve(session.deal(1))
     commit_all(folder)

@@ -193,7 +193,7 @@ def test_each_puzzle_is_solved_by_the_words_of_its_key(game, tmp_path):
         assert "".join(puzzle["tableau"]).islower() and puzzle["lines"]
         for line in puzzle["lines"]:
             assert set(line["cells"]) in LINES
-            assert set(line["words"]) <= set(loaded.model.theme_named[puzzle["theme"]].record["words"])
+            assert set(line["words"]) <= set(loaded.model.themes_by_name[puzzle["theme"]].record["words"])
             assert all(
                 builds([puzzle["tableau"][cell] for cell in line["cells"]], word) for word in line["words"]
             )

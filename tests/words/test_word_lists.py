@@ -230,7 +230,7 @@ def test_a_frequency_list_gives_the_commonest_words_and_their_spelling(listed):
     folder = listed("mas\nmás\nel\nsol\nmar", "familiar: k.txt, familiar_top: 3", "language: es", k_txt=known)
     assert lexicon(folder) == (["EL", "MAS", "SOL"], ["MAR"])
     assert deckwright.solve(folder, cards="a", roll="????")["words"]["a"][0] in ("más", "sol")
-    assert deckwright.load(folder).model.source.as_typed("MAS") == "más"
+    assert deckwright.load(folder).model.source.get_spelling("MAS") == "más"
 
 
 def test_a_word_that_is_also_a_name_is_not_taken_for_an_easy_one(listed):

@@ -70,7 +70,9 @@ def _measure(check: Check, seed: int, budget: Budget) -> Outcome:
     found, wanted = odds.describe(bounds), bounds.describe(format_chance) if bounds else ""
     # Sampled odds fail only if their whole interval is out of bounds.
     ok = not bounds or odds.low <= bounds.clamp(odds.chance) <= odds.high
-    outcome = Outcome(check=check, ok=ok, found=found, wanted=wanted, data=data, odds=odds, alone=alone)
+    outcome = Outcome(
+        check=check, ok=ok, found=found, wanted=wanted, data=data, odds=odds, odds_by_want=alone
+    )
     if ok and bounds and not odds.is_within(bounds):
         message = f"{quoted(check.name)} is too close to call: {found}, against {wanted}"
         remedy = "For exact odds, use fewer wants or sums, or a smaller draw or roll. Or loosen the check."
@@ -87,9 +89,11 @@ def _explain_failed_odds(outcome: Outcome, others: OtherChecks, budget: Budget) 
     remedy = capital("\nOr ".join(fix.describe(check) for fix in fixes)) or _NO_FIX
     if isinstance(check, DrawCheck) and fixes and 3 * fixes[0].size > sum(check.pile.copies) + 15:
         remedy += f"\n{_LARGE_FIX}"
-    if outcome.alone and odds.chance < check.bounds.clamp(odds.chance):
-        rarest, want = min(zip(outcome.alone, check.wants, strict=True), key=lambda pair: pair[0].chance)
-        remedy += f"\nThe rarest want is {excerpt(want.words, 200)}: {rarest.describe()} by itself."
+    if outcome.odds_by_want and odds.chance < check.bounds.clamp(odds.chance):
+        rarest, want = min(
+            zip(outcome.odds_by_want, check.wants, strict=True), key=lambda pair: pair[0].chance
+        )
+        remedy += f"\nThe rarest want is {excerpt(want.description, 200)}: {rarest.describe()} by itself."
     finding = check.fail(f"its odds are {outcome.found}, {check.bounds.describe_miss(format_chance)}", remedy)
     edits = tuple(Edit(fix.edit, tuple(fix.changes)) for fix in fixes if fix.changes)
     finding = replace(finding, fixes=tuple(fix.to_json() for fix in fixes), edits=edits)

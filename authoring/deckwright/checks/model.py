@@ -21,7 +21,7 @@ class Check:
 
     typed: Map
     pile: Pile
-    about: str  # what it looks at, in words: "7 drawn from cards"
+    description: str  # what it looks at, in words: "7 drawn from cards"
     _: KW_ONLY
     has_warnings: bool = False  # which may be why it fails
     typo: Finding | None = None  # the warning about a mistyped value, for which it finds nothing
@@ -80,7 +80,7 @@ class ReferenceCheck(Check):
 class Want:
     """One condition on a hand or a roll, such as "2 to 4 lands": a total that must be within bounds."""
 
-    words: str
+    description: str
     adds: Sequence[Number]  # what each entry or face adds to the total when it turns up
     bounds: Bounds
 
@@ -157,7 +157,7 @@ class Outcome:
     data: dict[str, Any]  # the public JSON, beside `ok`
     findings: Sequence[Finding] = ()
     odds: Odds | None = None
-    alone: Sequence[Odds] = ()  # of each want by itself, if there are several
+    odds_by_want: Sequence[Odds] = ()  # of each want by itself, if there are several
     entries: Sequence[Location] = ()  # those at fault, or to change
 
 

@@ -112,7 +112,7 @@ def _index_entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
     lay_out(game)  # opens the pictures that its faces use
     others = game.folder.opened - {*game.files.values(), Path(game.content.settings.at.file).name}
     for name in sorted(others):
-        entries["files", name] = {"bytes": game.folder.for_comparing(name)}
+        entries["files", name] = {"bytes": game.folder.read_for_comparing(name)}
     return entries
 
 

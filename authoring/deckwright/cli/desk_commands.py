@@ -150,7 +150,7 @@ def labels(
     """List a game's colours and printed text, as YAML for game.yaml."""
     from deckwright.project.loading import drawable_game
 
-    look = drawable_game(game, allow or ()).look
+    look = drawable_game(game, allow or ()).assets
     english = {name: look.labels[name] for name in look.untranslated}
     sections = {"labels": english} if untranslated else {"colours": look.colours, "labels": look.labels}
     for section, values in sections.items():

@@ -49,7 +49,7 @@ class Mistake(Exception):
         super().__init__(message)
         self.code, self.message, self.remedy, self.about = code, message, remedy, about
 
-    def at(self, place: Location) -> Finding:
+    def to_finding(self, place: Location) -> Finding:
         """Return this mistake as an error finding at `place`."""
         return error(self.code, place, self.message, self.remedy)
 
@@ -67,4 +67,4 @@ def collecting(findings: list[Finding], at: Location) -> Iterator[None]:
     except ContentError as failure:
         findings += failure.findings
     except Mistake as mistake:
-        findings.append(mistake.at(at))
+        findings.append(mistake.to_finding(at))

@@ -12,14 +12,14 @@ class Change(NamedTuple):
     """One value to write into a game's file."""
 
     at: Location  # where the entry, or other mapping, begins
-    route: tuple[str | int, ...]  # the path from there: ("faces", 2) is a die's third face
+    path: tuple[str | int, ...]  # the path from there: ("faces", 2) is a die's third face
     value: Any
 
 
 class Edit(NamedTuple):
     """A fix as the values that it would write, so that the preview can apply it."""
 
-    words: str
+    description: str
     changes: tuple[Change, ...]  # all in one file
 
 

@@ -61,7 +61,7 @@ class Allowance:
         self._most, self._held, self._freed = most, 0, threading.Condition()
 
     @contextmanager
-    def holding(self, amount: int) -> Iterator[None]:
+    def hold(self, amount: int) -> Iterator[None]:
         """Wait until there is room for `amount`, and hold it until the block ends."""
         with self._freed:
             self._freed.wait_for(lambda: not self._held or self._held + amount <= self._most)

@@ -114,7 +114,7 @@ def _find_decks(file: Path) -> tuple[Folder, Map | None, list[Source]]:
 
 
 def _require_convertible(decks: list[Source], file: Path, in_place: bool) -> None:
-    if len({(deck.part, deck.keys.get("list")) for deck in decks}) > 1:
+    if len({(deck.read_key, deck.keys.get("list")) for deck in decks}) > 1:
         raise UsageError(
             f"{file} holds {listed(deck.deck for deck in decks)} in different sheets or lists, "
             "and a converted file has only one. Keep it in its present format."
@@ -163,7 +163,7 @@ def _make_converted_file(
 def _read_decks(files: DeckFiles, decks: list[Source]) -> tuple[list[Seq], list[Finding]]:
     read, findings = [], []
     for deck in decks:
-        entries = Seq(files.folder.top_of(deck.file))
+        entries = Seq(files.folder.locate_top(deck.file))
         with collecting(found := list[Finding](), entries.at):
             entries = read_entries(files, deck, found) or entries
         read.append(entries)

@@ -37,7 +37,7 @@ class Copy:
         data = self.files[name]
         return data if isinstance(data, bytes) else data.read_bytes()
 
-    def name_of(self, used: str) -> str:
+    def find_name(self, used: str) -> str:
         """Return the name here of a file that the game calls `used`, perhaps in other capitals."""
         name = self.brought_in.get(used) or os.path.normpath(used.replace("\\", "/")).replace("\\", "/")
         if name in self.files:
@@ -94,7 +94,7 @@ def _walk(folder: Folder, parent: Path, prefix: str, seen: set[Path]) -> Iterato
 def _find_reason_to_skip(folder: Folder, path: Path, real: Path, seen: set[Path]) -> str:
     if path.name in _VERSION_CONTROL:
         return "version history"
-    if not folder.holds(real):
+    if not folder.is_allowed(real):
         return "links that lead outside the game (--allow takes them in)"
     if not (os.access(path, os.R_OK) and (path.is_file() or path.is_dir())):
         return "what can't be read"
@@ -112,9 +112,9 @@ def _bring_in_outside_files(game: Game, copy: Copy) -> None:
     numbers: dict[str, int] = {}  # by stem, so that a dictionary's two files keep one name
     for used in sorted(game.folder.opened - copy.files.keys()):
         try:
-            path, name = game.folder.resolve(used), copy.name_of(used)
+            path, name = game.folder.resolve(used), copy.find_name(used)
         except Mistake as mistake:
-            raise ContentError([mistake.at(Location(settings))]) from None
+            raise ContentError([mistake.to_finding(Location(settings))]) from None
         if name.startswith("../") or Path(used).is_absolute():
             number = numbers.setdefault(name.rpartition(".")[0], len(copy.files))
             name = copy.brought_in[used] = f"brought-in/{number}-{Path(name).name}"

@@ -73,11 +73,11 @@ class DocumentEditor:
                     queue.append(((*route, step), data[step]))
         raise Unsafe("its place in the file can't be told")
 
-    def value(self, route: Route) -> Any:
+    def get_value(self, route: Route) -> Any:
         """Return the value at a route."""
         return reduce(getitem, route, self.data)
 
-    def obstacle(self, route: Route) -> str:
+    def find_obstacle(self, route: Route) -> str:
         """Say why the value at a route, which needn't exist yet, can't be edited. Return "" if it can."""
         if not self._may_share:
             return ""
@@ -90,7 +90,7 @@ class DocumentEditor:
             return str(reason)
         return ""
 
-    def lines_of(self, route: Route) -> tuple[int, int]:
+    def find_lines(self, route: Route) -> tuple[int, int]:
         """Return the first and last line of a value, counting from 1."""
         node, _ = self._find(route, follow_aliases=True)
         return self._find_line(node.outer_start), self._find_line(node.end)

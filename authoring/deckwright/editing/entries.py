@@ -29,7 +29,7 @@ Values = Mapping[str, Any]  # by heading; None removes one
 
 def open_entries(folder: Folder, source: Source, sources: Iterable[Source]) -> "EntryFile":
     """Open a deck's file. `sources` are all the game's. Raises ContentError if it can't be read."""
-    sharing = [each for each in sources if each.part == source.part]
+    sharing = [each for each in sources if each.read_key == source.read_key]
     kind = _TableEntries if is_table(source.file) else _DocumentEntries
     return kind(OpenFile(folder, source.file), source, sharing)
 
@@ -44,42 +44,44 @@ class EntryFile(ABC):
         self._routes: dict[int, Route] = {}  # of the entries that have been looked for in a document
 
     @cached_property
-    def roles(self) -> ColumnMap:
+    def column_map(self) -> ColumnMap:
         """The fields that each heading supplies. Raises ContentError if `columns` doesn't fit the file."""
         source = self.source
         return map_columns(self.listing, source.record, source.keys.section("columns"), source.is_json)
 
-    def heading_of(self, field: str) -> str:
+    def find_heading(self, field: str) -> str:
         """Return the heading that supplies a field, or the field's own name if none does."""
-        return next((key for key, fields in self.roles.fields.items() if field in fields), field)
+        return next((key for key, fields in self.column_map.fields.items() if field in fields), field)
 
-    def values(self, index: int) -> dict[str, Any]:
+    def get_values(self, index: int) -> dict[str, Any]:
         """Return an entry's values as they are typed, but with a cell that holds a list as its items."""
         entry = self.entries[index]
         values = dict(entry) if isinstance(entry, Map) else {}
         for key, value in values.items():
-            if value and any(self.roles.is_list(key, field) for field in self.roles.fields.get(key, ())):
+            if value and any(
+                self.column_map.is_list(key, field) for field in self.column_map.fields.get(key, ())
+            ):
                 values[key] = split_list_cell(value, entry.at, Budget(len(value) + 2))
         return values
 
     def has_key(self, index: int) -> bool:
         """Tell whether the entry stands in a mapping, and has its key there as a field."""
         entry = self.entries[index]
-        if self.listing.table or not isinstance(entry, Map):
+        if self.listing.is_table or not isinstance(entry, Map):
             return False
         return KEY in entry and entry.where(KEY) == entry.at
 
-    def place(self, index: int, heading: str = "") -> str:
+    def describe_place(self, index: int, heading: str = "") -> str:
         """Say where an entry or one of its values is, such as "line 4"."""
         entry = self.entries[index]
         has_value = isinstance(entry, Map) and heading in entry
         at: Location = entry.where(heading) if has_value else self.entries.where(index)
         return (at.cell if has_value else at.cell.rpartition(", column")[0]) or f"line {at.line}"
 
-    def obstacle(self, index: int, heading: str = "") -> str:
+    def find_obstacle(self, index: int, heading: str = "") -> str:
         """Say why an entry or one of its values can't be edited here and where it can, or return ""."""
         why = self.file.obstacle or self._find_format_obstacle(index, heading)
-        return why and self.file.refusal(why, self.place(index, heading))
+        return why and self.file.describe_refusal(why, self.describe_place(index, heading))
 
     def with_values(self, changes: Mapping[int, Values]) -> Draft:
         """Return a draft with new values in the entries at these indexes."""
@@ -89,13 +91,13 @@ class EntryFile(ABC):
             return self._set_values(changes)
 
         first = min(changes)
-        return self.file.edit(self.place(first, min(changes[first])), make_text)
+        return self.file.edit(self.describe_place(first, min(changes[first])), make_text)
 
     def with_entry(self, after: int, values: Values, copy: bool) -> Draft:
         """Return a draft with a new entry of these values. A `copy` has the rest of the entry before it."""
-        return self.file.edit(self.place(after), lambda: self._insert(after, [values], copy))
+        return self.file.edit(self.describe_place(after), lambda: self._insert(after, [values], copy))
 
-    def without(self, index: int) -> Draft:
+    def without_entry(self, index: int) -> Draft:
         """Return a draft without an entry."""
 
         def make_text() -> str:
@@ -103,7 +105,7 @@ class EntryFile(ABC):
                 raise Unsafe("it is the only entry, and a deck needs one; a count of 0 leaves it out")
             return self._delete({index})
 
-        return self.file.edit(self.place(index), make_text)
+        return self.file.edit(self.describe_place(index), make_text)
 
     def make_edited_copy(
         self, changes: Mapping[int, Values], added: Mapping[int, Sequence[Values]], deleted: Iterable[int]
@@ -121,7 +123,7 @@ class EntryFile(ABC):
     def _read_listing(self, folder: Folder) -> Listing:
         listing = DeckFiles(folder, self._sharing).read_listing(self.source, found := list[Finding]())
         if listing is None:
-            at = folder.top_of(self.source.file)
+            at = folder.locate_top(self.source.file)
             raise ContentError(found or [error("empty-file", at, "this file is empty", "Fill it in.")])
         return listing
 
@@ -196,9 +198,11 @@ class _DocumentEntries(EntryFile):
             return f"line {failure.findings[0].line} must be mended first"
         if not isinstance(self.entries[index], Map):
             return "it is not a set of fields"
-        if not isinstance(document.value(route), Map):
-            return document.obstacle(route) if heading in ("", "text") else "each entry here is only a text"
-        return document.obstacle((*route, heading))
+        if not isinstance(document.get_value(route), Map):
+            return (
+                document.find_obstacle(route) if heading in ("", "text") else "each entry here is only a text"
+            )
+        return document.find_obstacle((*route, heading))
 
     def _set_values(self, changes: Mapping[int, Values]) -> str:
         document = self.file.document
@@ -208,18 +212,18 @@ class _DocumentEntries(EntryFile):
             if KEY in values and self.has_key(index):  # rename it, then start again on the result
                 others = dict(values)
                 key = others.pop(KEY)
-                if not isinstance(key, str) or key in {"", *document.value(route[:-1])} - {route[-1]}:
+                if not isinstance(key, str) or key in {"", *document.get_value(route[:-1])} - {route[-1]}:
                     raise Refused("Each entry needs a key of its own. Type one that no other has.")
                 text = document.with_key(route, str(key))
                 renamed = self._reopen(self._verify(text, self._expect_changed({index: {KEY: key}})))
                 return renamed._set_values({**changes, index: others})
-            old = document.value(route)
+            old = document.get_value(route)
             new[route] = merge_values(old, values) if isinstance(old, Map) else values["text"] or ""
         return self._verify(document.with_values(new), self._expect_changed(changes))
 
     def _insert(self, after: int, entries: Sequence[Values], copy: bool) -> str:
         document, route = self.file.document, self._find_route(after)
-        neighbour = document.value(route)
+        neighbour = document.get_value(route)
         members: list[tuple[str, Any]] = []
         for number, values in enumerate(map(dict, entries), 2):
             key = str(values.pop(KEY)) if self.has_key(after) else f"{route[-1]}-{number}"
@@ -289,8 +293,8 @@ class _TableEntries(EntryFile):
         entry = self.entries[index]
         cells, read = {}, {}
         for heading, value in values.items():
-            is_nested = heading not in self.listing.cells
-            if not is_same(value, self.values(index)[heading]):
+            is_nested = heading not in self.listing.plain_headings
+            if not is_same(value, self.get_values(index)[heading]):
                 text = cells[entry.where(heading).column - 1] = format_cell(value, entry[heading], is_nested)
                 read[heading] = value if is_nested else text
         return cells, read
@@ -315,8 +319,8 @@ def in_entries(file: EntryFile, changes: Sequence[Change]) -> Draft | None:
     by_entry: dict[int, dict[str, Any]] = {}
     for at, (field, *route), value in changes:
         values = by_entry.setdefault(indexes[at], {})
-        heading = file.heading_of(str(field))
-        old = values.get(heading, file.values(indexes[at]).get(heading))
+        heading = file.find_heading(str(field))
+        old = values.get(heading, file.get_values(indexes[at]).get(heading))
         values[heading] = replace_at(old, tuple(route), stringify(value))
     return file.with_values(by_entry)
 
@@ -326,7 +330,7 @@ def in_mapping(file: OpenFile, at: Location, values: Values) -> Draft:
 
     def make_text() -> str:
         route = route_to_mapping(file.document, at)
-        new = merge_values(file.document.value(route), stringify(dict(values)))
+        new = merge_values(file.document.get_value(route), stringify(dict(values)))
         return file.document.with_values({route: new})
 
     return file.edit(f"line {at.line}", make_text)

@@ -26,19 +26,19 @@ class Fields:
         self._records = [expect_entry(file.source.schema)]
         if file.source.own_schema:  # first, since the designer's says more of a field than ours can
             self._records.insert(0, card_expectation(file.source.own_schema[0]))
-        self.open = not any(record.closed for record in self._records)  # whether any heading may be added
+        self.is_open = not any(record.closed for record in self._records)  # whether any heading may be added
 
     @property
-    def unused(self) -> list[str]:
+    def unused_fields(self) -> list[str]:
         """The schemas' fields that no heading supplies, though one could."""
         mapped = self.file.source.keys.section("columns")
-        taken = set(map(field_name, [*self.file.roles.names, *self.file.listing.headings, *mapped]))
+        taken = set(map(field_name, [*self.file.column_map.names, *self.file.listing.headings, *mapped]))
         known = dict.fromkeys(key for record in self._records for key in record.keys)
         return [key for key in known if field_name(key) not in taken]
 
-    def expected(self, heading: str) -> Expectation:
+    def get_expectation(self, heading: str) -> Expectation:
         """Return what the values under a heading should be."""
-        names = self.file.roles.fields.get(heading, (heading,))[::-1]
+        names = self.file.column_map.fields.get(heading, (heading,))[::-1]
         found = [record.field(name) for record in self._records for name in names if name in record.keys]
         usual = found[0] if found else self._records[0].field(heading)
         expected = next((each for each in found if each.types), usual)
@@ -52,28 +52,28 @@ class Fields:
 
     def is_required(self, heading: str) -> bool:
         """Tell whether a schema requires a field that the heading supplies."""
-        names = self.file.roles.fields.get(heading, (heading,))
+        names = self.file.column_map.fields.get(heading, (heading,))
         schemas = (schema for record in self._records for schema in record.schemas)
         return any(name in schema.get("required", ()) for schema in schemas for name in names)
 
-    def typed(self, heading: str, value: Any) -> Any:
+    def mark_types(self, heading: str, value: Any) -> Any:
         """Mark a value's texts, so that they are written in quotes only where a schema wants text."""
-        return None if value is None else _mark_texts(stringify(value), self.expected(heading))
+        return None if value is None else _mark_texts(stringify(value), self.get_expectation(heading))
 
-    def for_a_copy(self, index: int) -> dict[str, Any]:
+    def make_copy_values(self, index: int) -> dict[str, Any]:
         """Return the values in which a copy of an entry must differ from it."""
-        return self._make_unique_names(self.file.values(index))
+        return self._make_unique_names(self.file.get_values(index))
 
-    def for_a_new_entry(self, like: int) -> dict[str, Any]:
+    def make_new_entry(self, like: int) -> dict[str, Any]:
         """Return a new entry in the same deck as `like`: the schema's example, or `like` without prose."""
-        old, heading_of = self.file.values(like), self.file.heading_of
+        old, heading_of = self.file.get_values(like), self.file.find_heading
         if example := self._find_example():
-            new = {heading_of(key): self.typed(heading_of(key), value) for key, value in example.items()}
+            new = {heading_of(key): self.mark_types(heading_of(key), value) for key, value in example.items()}
         else:
             dropped = (heading_of("count"), heading_of("accept"))
             new = {k: "" if self._is_prose(k, v) else v for k, v in old.items() if k not in dropped}
             title = next((key for key in map(heading_of, ("name", "text")) if key in old), "")
-            if title and not self.expected(title).choices:
+            if title and not self.get_expectation(title).choices:
                 new[title] = "New"
         if old.get(KEY) and self.file.has_key(like):
             new[KEY] = "new"
@@ -82,7 +82,7 @@ class Fields:
     def pick_filter_values(self, index: int) -> dict[str, Any]:
         """Return the values by which `where` takes an entry into the deck."""
         asked = set(map(field_name, self.file.source.keys.section("where")))
-        fields, values = self.file.roles.fields, self.file.values(index)
+        fields, values = self.file.column_map.fields, self.file.get_values(index)
         return {key: value for key, value in values.items() if asked & set(map(field_name, fields[key]))}
 
     def _list_column(self, heading: str) -> list[Any]:
@@ -95,16 +95,20 @@ class Fields:
 
     def _is_prose(self, heading: str, value: Any) -> bool:
         is_sentence = isinstance(value, str) and len(value.split()) > 2
-        return is_sentence and not self.is_required(heading) and not self.expected(heading).choices
+        return is_sentence and not self.is_required(heading) and not self.get_expectation(heading).choices
 
     def _make_unique_names(self, values: dict[str, Any]) -> dict[str, Any]:
         """Return an id, a name and a key like these, that no entry has yet."""
-        separators = {self.file.heading_of("id"): "-", self.file.heading_of("name"): " "}
+        separators = {self.file.find_heading("id"): "-", self.file.find_heading("name"): " "}
         if self.file.has_key(0):
             separators[KEY] = "-"
         names = {}
         for heading, separator in separators.items():
-            if isinstance(value := values.get(heading), str) and value and not self.expected(heading).choices:
+            if (
+                isinstance(value := values.get(heading), str)
+                and value
+                and not self.get_expectation(heading).choices
+            ):
                 taken = {str(each).casefold() for each in self._list_column(heading)}
                 names[heading] = type(value)(_find_free_name(value.strip(), separator, taken))
         return names

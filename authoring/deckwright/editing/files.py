@@ -104,13 +104,13 @@ class OpenFile:
         try:
             self.path, self.data = folder.resolve(name), folder.read(name)
         except Mistake as mistake:
-            raise ContentError([mistake.at(folder.top_of(name))]) from None
+            raise ContentError([mistake.to_finding(folder.locate_top(name))]) from None
         self.folder = folder.with_draft(name, self.data)  # so that all is read from the same bytes
-        self.text = "" if self.is_workbook else self.folder.text(name)
+        self.text = "" if self.is_workbook else self.folder.read_text(name)
         self.revision = revision_of(self.text)
         self._last_encoded: dict[str, bytes] = {}
 
-    def same_as(self, other: "OpenFile") -> bool:
+    def is_same_as(self, other: "OpenFile") -> bool:
         """Tell whether both are the same file with the same bytes."""
         return (self.path, self.data) == (other.path, other.data)
 
@@ -127,7 +127,7 @@ class OpenFile:
         return ""
 
     @property
-    def open_elsewhere(self) -> bool:
+    def is_open_elsewhere(self) -> bool:
         """Whether LibreOffice or Excel has a lock file beside it."""
         locks = (f".~lock.{self.path.name}#", f"~${self.path.name}")
         return any(os.path.lexists(self.path.with_name(lock)) for lock in locks)
@@ -167,12 +167,14 @@ class OpenFile:
                 raise Unsafe(self.obstacle)
             return self.make_draft(make_text())
         except Unsafe as why:
-            raise Refused(self.refusal(str(why), place)) from None
+            raise Refused(self.describe_refusal(str(why), place)) from None
         except ContentError as failure:
             first = failure.findings[0]
-            raise Refused(self.refusal(first.message, first.at.cell or f"line {first.line}")) from None
+            raise Refused(
+                self.describe_refusal(first.message, first.at.cell or f"line {first.line}")
+            ) from None
 
-    def refusal(self, why: str, place: str) -> str:
+    def describe_refusal(self, why: str, place: str) -> str:
         """Tell the designer why an edit is refused, and where to make it by hand."""
         return f"This can't be edited here: {why}. Edit {printable(self.name)}, {place}."
 

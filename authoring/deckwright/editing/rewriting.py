@@ -53,7 +53,7 @@ def put_entries(
     notes = []
     for deck, records in entries.items():
         source, old = game.sources[deck], game.content.entries[deck]
-        name = copy.name_of(source.file)
+        name = copy.find_name(source.file)
         plan = _plan_edits(old, records, replacing)
         if not (plan.changed or plan.added or plan.deleted):
             continue
@@ -146,7 +146,9 @@ def _edit_in_place(folder: Folder, source: Source, sources: Mapping[str, Source]
     fields = Fields(file)
 
     def to_values(record: Record) -> dict[str, Any]:
-        return {(heading := file.heading_of(key)): fields.typed(heading, record[key]) for key in record}
+        return {
+            (heading := file.find_heading(key)): fields.mark_types(heading, record[key]) for key in record
+        }
 
     changed = {in_file[n]: to_values(record) for n, record in plan.changed.items()}
     added = {
@@ -171,7 +173,7 @@ def _read_deck(folder: Folder, source: Source, sources: Mapping[str, Source]) ->
 
 def _write_new_file(game: Game, source: Source, copy: Copy, records: Sequence[Record]) -> str:
     """Write the deck anew, keeping the old file for all else that it holds. Return a note that says so."""
-    old = name = copy.name_of(source.file)
+    old = name = copy.find_name(source.file)
     if _holds_only_deck(game, source):
         copy.files[kept := kept_aside(old, copy.files.__contains__)] = copy.files[old]
         copy.originals[kept] = source.path
@@ -192,7 +194,7 @@ def _holds_only_deck(game: Game, source: Source) -> bool:
     if is_table(name):
         return name.endswith(TABLES)
     read = read_json if source.is_json else read_yaml
-    return isinstance(read(game.folder.text(source.file), name, []), Seq)
+    return isinstance(read(game.folder.read_text(source.file), name, []), Seq)
 
 
 def _assign_new_file(game: Game, source: Source, copy: Copy) -> str:

@@ -30,7 +30,7 @@ def new_game(folder: Path, starter: str) -> list[str]:
     title = " ".join(capital(word) for word in re.split(r"[\s_-]+", folder.resolve().name) if word)
     # A folder's name needn't be printable or short, and a new game must pass its checks.
     fits = 0 < len(title) <= 24 and title == printable(title)
-    if fits and game.look.family("display")[0].first.file.characters.issuperset(title):
+    if fits and game.assets.get_family("display")[0].first.file.characters.issuperset(title):
         lines = f"title: {json.dumps(title, ensure_ascii=False)}"
         if game.title == game.plugin.title != title and "back_title" not in game.content.settings:
             comment = (

@@ -57,7 +57,7 @@ def read_delimited(text: str, file: str, known: Container[str], findings: list[F
     for row in rows:
         for column, cell in row.cells.items():
             if ERROR_VALUE.match(cell) and len(findings) - before <= limits.FINDINGS_PER_FILE:
-                findings.append(spreadsheet_error(cell).at(row.at(file, column)))
+                findings.append(spreadsheet_error(cell).to_finding(row.at(file, column)))
             elif cell[0] in "'=":
                 formula = _TEXT_FORMULA.fullmatch(cell)
                 row.cells[column] = formula[1] if formula else unguarded(cell)
@@ -141,7 +141,7 @@ def _parse(
             if len(rows) == sample:
                 break
     except OutOfBudget:
-        raise ContentError([cell_limit_error().at(Location(file, line))]) from None
+        raise ContentError([cell_limit_error().to_finding(Location(file, line))]) from None
     except csv.Error:
         message = "a quote in this row isn't closed properly"
         remedy = 'Close it. Inside quotes, write a quote twice: "She said ""go""".'

@@ -21,13 +21,13 @@ def read_document(folder: Folder, name: str, schema: Schema, findings: list[Find
     reader = read_json if name.lower().endswith(JSON) else read_yaml
 
     def parse(source: Folder, found: list[Finding]) -> tuple[Any, int]:
-        data = reader(source.text(name), source.shown(name), found)
+        data = reader(source.read_text(name), source.display_name(name), found)
         return data, values_in(data)
 
-    data, values = folder.remembered(name, "document", parse, findings)
+    data, values = folder.read_cached(name, "document", parse, findings)
     if data is None:
         raise empty_file(folder, name, schema)
-    folder.values[name] = values
+    folder.value_counts[name] = values
     require_room(folder, name)
     return data
 
@@ -35,7 +35,7 @@ def read_document(folder: Folder, name: str, schema: Schema, findings: list[Find
 def empty_file(folder: Folder, name: str, schema: Schema) -> ContentError:
     """Return the error for an empty file, with the schema's description of what belongs in it."""
     remedy = f"Fill it in. {schema.get('description', '')}".strip()
-    return refusal("empty-file", Location(folder.shown(name)), "this file is empty", remedy)
+    return refusal("empty-file", Location(folder.display_name(name)), "this file is empty", remedy)
 
 
 def values_in(data: Any) -> int:
@@ -47,6 +47,6 @@ def values_in(data: Any) -> int:
 
 def require_room(folder: Folder, name: str) -> None:
     """Raise ContentError, at this file, if the files that have been read hold too many values in all."""
-    if sum(folder.values.values()) > limits.GAME_VALUES:
+    if sum(folder.value_counts.values()) > limits.GAME_VALUES:
         message = f"with this file the game holds over {limits.GAME_VALUES:,} values"
-        raise refusal("limit", Location(folder.shown(name)), message, "Split the game.")
+        raise refusal("limit", Location(folder.display_name(name)), message, "Split the game.")

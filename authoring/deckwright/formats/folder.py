@@ -85,7 +85,7 @@ class Memory:
             if len(versions) > _MAX_VERSIONS:
                 del versions[next(iter(versions))]
 
-    def passed(self, schema: Hashable) -> set[str]:
+    def get_passed_entries(self, schema: Hashable) -> set[str]:
         """Return the `repr` of each entry that has passed this schema. The caller adds to the set."""
         with self._lock:
             if sum(map(len, self._passed.values())) > _MAX_PASSED:
@@ -97,31 +97,31 @@ class Folder:
     """Reads files by the names that a game gives them, and refuses any that lead outside."""
 
     def __init__(self, path: Path, allow: Iterable[Path] = (), memory: Memory | None = None) -> None:
-        self.path, self.memory = path, memory
+        self.path, self.cache = path, memory
         self.allow = tuple(allow)
         self._roots = [Path(os.path.realpath(root)) for root in (path, *self.allow)]
         self.texts: dict[str, str] = {}  # by shown name, for quoting source lines
         self.opened: set[str] = set()
-        self.values: dict[str, int] = {}  # how many each document holds
+        self.value_counts: dict[str, int] = {}  # how many each document holds
         self._drafts: dict[Path, bytes] = {}
 
     def with_draft(self, name: str, data: bytes) -> "Folder":
         """Return a copy of the folder in which one file reads as these bytes."""
-        folder = Folder(self.path, self.allow, self.memory)
+        folder = Folder(self.path, self.allow, self.cache)
         folder._drafts = self._drafts | {self.resolve(name): data}
         return folder
 
-    def remembered(
+    def read_cached(
         self, name: str, how: Hashable, read: Callable[["Folder", list[Finding]], T], findings: list[Finding]
     ) -> T:
         """Return what `read` makes of one file, cached by its bytes and by `how`. Never change the result."""
-        if not self.memory:
+        if not self.cache:
             return read(self, findings)
         try:
             data = self.read(name)
         except Mistake:
             return read(self, findings)  # which says why
-        if (known := self.memory.get(key := (self.shown(name), how), data)) is None:
+        if (known := self.cache.get(key := (self.display_name(name), how), data)) is None:
             folder = self.with_draft(name, data)
             found: list[Finding] = []
             try:
@@ -130,25 +130,25 @@ class Folder:
                 self.texts |= folder.texts
                 findings += found
                 raise
-        self.memory.put(key, data, known)
+        self.cache.put(key, data, known)
         result, found, texts = known
         findings += found
         self.texts |= texts
         return cast(T, result)
 
-    def passed(self, schema: Hashable) -> set[str] | None:
+    def get_passed_entries(self, schema: Hashable) -> set[str] | None:
         """Return the cache's set of entries that have passed this schema, or None if there is no cache."""
-        return self.memory.passed(schema) if self.memory else None
+        return self.cache.get_passed_entries(schema) if self.cache else None
 
-    def top_of(self, name: str) -> Location:
+    def locate_top(self, name: str) -> Location:
         """Return the place at the top of the file."""
-        return Location(self.shown(name))
+        return Location(self.display_name(name))
 
-    def shown(self, name: str) -> str:
+    def display_name(self, name: str) -> str:
         """Return the file's name as findings give it."""
         return (self.path / name).as_posix()
 
-    def names(self, within: str = "") -> list[str]:
+    def list_names(self, within: str = "") -> list[str]:
         """List what is in the folder, or in one `within` it, without hidden files and office lock files."""
         try:
             entries = sorted(path.name for path in self._locate(within).iterdir())
@@ -160,7 +160,7 @@ class Folder:
     def find(self, stem: str, suffixes: tuple[str, ...]) -> str | None:
         """Return the file called `stem` with one of the suffixes, in any case, or None. Two are a Mistake."""
         wanted = {comparable_name(stem + suffix) for suffix in suffixes}
-        found = [name for name in self.names(stem.rpartition("/")[0]) if comparable_name(name) in wanted]
+        found = [name for name in self.list_names(stem.rpartition("/")[0]) if comparable_name(name) in wanted]
         if len(found) > 1:
             message = f"{quoted(stem)} exists in more than one format: {listed(found)}"
             raise Mistake("two-formats", message, "Keep one, and move the rest out of the folder.")
@@ -171,7 +171,7 @@ class Folder:
         if name := self.find(stem, suffixes):
             return name
         taken = {*others} - {stem}
-        names = [name for name in self.names() if Path(name).stem.lower() not in taken]
+        names = [name for name in self.list_names() if Path(name).stem.lower() not in taken]
         candidates = [name for name in names if not is_schema(name) and not self._is_asset_or_folder(name)]
         stems = {name.partition(".")[0]: name for name in candidates if "." in name}
         near = stems.get(closest(stem, stems, 0.7) or "")
@@ -192,7 +192,7 @@ class Folder:
             raise Mistake("missing-file", f"{quoted(name)} is a folder, not a file", "Name a file.")
         # By the stem: any two pictures of a folder have most of their paths in common.
         within, _, last = name.replace("\\", "/").rpartition("/")
-        stems = {Path(other).stem: other for other in self.names(within)}
+        stems = {Path(other).stem: other for other in self.list_names(within)}
         near = closest(Path(last).stem, stems, 0.7)
         hint = f"Did you mean {quoted(stems[near], 200)}? " if near else ""
         message = f"there is no file {quoted(name)}"
@@ -209,7 +209,7 @@ class Folder:
                 found = typed
                 continue
             try:
-                nearby = self.names(found)
+                nearby = self.list_names(found)
             except Mistake:  # a folder on the way that may not be listed
                 return path
             alike = [each for each in nearby if comparable_name(each) == comparable_name(typed)]
@@ -222,7 +222,7 @@ class Folder:
             found = alike[0]
         return self._resolve_inside(found)
 
-    def holds(self, real: Path) -> bool:
+    def is_allowed(self, real: Path) -> bool:
         """Say whether a path with no links in it may be read."""
         return any(real.is_relative_to(root) for root in self._roots)
 
@@ -238,7 +238,7 @@ class Folder:
             path = Path(os.path.realpath(self.path / _encode_for_disk(relative)))
         except (OSError, ValueError):
             raise Mistake("missing-file", f"{quoted(name)} can't be a file's name", "Rename it.") from None
-        if not self.holds(path):
+        if not self.is_allowed(path):
             raise outside
         return path
 
@@ -264,11 +264,11 @@ class Folder:
         self.opened.add(name)
         return data
 
-    def for_comparing(self, name: str) -> bytes:
+    def read_for_comparing(self, name: str) -> bytes:
         """Return the file's bytes with `\\n` line ends, whichever a checkout gave it."""
         return self._read_raw(name, limits.ASSET_BYTES).replace(b"\r\n", b"\n")
 
-    def text(
+    def read_text(
         self,
         name: str,
         most: int = limits.FILE_BYTES,
@@ -277,10 +277,10 @@ class Folder:
     ) -> str:
         """Return the file's text. If it can't be had, raise ContentError `at` the line that names it."""
         try:
-            text = decode(self.read(name, most), self.shown(name), encoding)
+            text = decode(self.read(name, most), self.display_name(name), encoding)
         except Mistake as mistake:
-            raise ContentError([mistake.at(at or self.top_of(name))]) from None
-        self.texts[self.shown(name)] = text
+            raise ContentError([mistake.to_finding(at or self.locate_top(name))]) from None
+        self.texts[self.display_name(name)] = text
         return text
 
 

@@ -26,10 +26,10 @@ class Listing:
 
     entries: Seq
     headings: tuple[str, ...]  # every key that some entry has
-    cells: frozenset[str] = frozenset()  # the headings of a table's plain cells
-    table: bool = False
-    keyed: bool = False  # whether KEY_FIELD was added to each entry
-    total: Location | None = None  # a last row that adds up the others
+    plain_headings: frozenset[str] = frozenset()  # the headings of a table's plain cells
+    is_table: bool = False
+    has_added_key: bool = False  # whether KEY_FIELD was added to each entry
+    total_row: Location | None = None  # a last row that adds up the others
 
 
 class _MissingStep(Exception):
@@ -198,7 +198,7 @@ def _is_surely_keyed(node: Any) -> bool:
 
 def _from_list(entries: Seq, keyed: bool = False) -> Listing:
     headings = dict.fromkeys(key for entry in entries if isinstance(entry, Map) for key in entry)
-    return Listing(entries, tuple(headings), keyed=keyed)
+    return Listing(entries, tuple(headings), has_added_key=keyed)
 
 
 def _wrap_texts(texts: Seq) -> Seq:

@@ -47,7 +47,7 @@ def read_table(folder: Folder, name: str, options: Wanted, findings: list[Findin
     """Return an entry for each row, or None if there are no rows. Raises Mistake if the sheet isn't there."""
     if not (rows := _read_rows(folder, name, options, findings)):
         return None
-    file = folder.shown(name)
+    file = folder.display_name(name)
 
     def locate(row: Row, column: int) -> Location:
         return options.add_sheet(row.at(file, column))
@@ -76,13 +76,13 @@ def read_table(folder: Folder, name: str, options: Wanted, findings: list[Findin
     plain = {column: heading for column, (heading, nested, _) in columns.items() if not nested}
     counts = {column for column, heading in plain.items() if field_name(heading) in options.counts}
     total = entries[-1].at if _ends_in_total(body, counts if len(columns) > 1 else set()) else None
-    return Listing(entries, tuple(entries[0]), frozenset(plain.values()), table=True, total=total)
+    return Listing(entries, tuple(entries[0]), frozenset(plain.values()), is_table=True, total_row=total)
 
 
 def _read_rows(folder: Folder, name: str, options: Wanted, findings: list[Finding]) -> list[Row]:
-    file = folder.shown(name)
+    file = folder.display_name(name)
     if not name.lower().endswith(WORKBOOKS):
-        return read_delimited(folder.text(name), file, options.known, findings)
+        return read_delimited(folder.read_text(name), file, options.known, findings)
     found: list[Finding] = []
     try:
         data = folder.read(name)
@@ -90,7 +90,7 @@ def _read_rows(folder: Folder, name: str, options: Wanted, findings: list[Findin
     except Mistake as mistake:
         if options.sheet and mistake.code == "missing-file":
             raise
-        raise ContentError([mistake.at(Location(file))]) from None
+        raise ContentError([mistake.to_finding(Location(file))]) from None
     for finding in found:
         at = options.add_sheet(finding.at)
         findings.append(replace(finding, at=at, message=finding.message.replace(finding.at.cell, at.cell)))
@@ -113,7 +113,9 @@ def _trim_table(rows: list[Row], options: Wanted, locate: _Locate, findings: lis
         message = "this table has a header, but no rows under it"
         raise refusal("empty-file", locate(header, 0), message, "Add a row for each entry.")
     if len(body) * len(header.cells) > limits.VALUES:
-        raise ContentError([cell_limit_error().at(locate(body[limits.VALUES // len(header.cells)], 0))])
+        raise ContentError(
+            [cell_limit_error().to_finding(locate(body[limits.VALUES // len(header.cells)], 0))]
+        )
     return [header, *body]
 
 

@@ -30,7 +30,7 @@ def draw_grid(reader: ShapeReader, frame: Frame) -> list[Shape]:
     line_width = reader.get_extent("line_width", 0.5 * reader.unit, side)
     radius = min(reader.get_extent("radius", 0, side), side * 0.3)
     size = max(0.1, 0.62 * side / POINT)
-    family, language = reader.assets.family(reader.get_word("font", "display")), reader.assets.language
+    family, language = reader.assets.get_family(reader.get_word("font", "display")), reader.assets.language
     style = TextStyle(family, size, size / 2, ink, Align(0.5, 0.5), 0.5, wrap=False, language=language)
     shapes: list[Shape] = []
     reader.key = "rows"

@@ -71,7 +71,7 @@ class FaceMaker:
     """
 
     def __init__(self, look: Look, library: Library, facts: Mapping[str, Any]) -> None:
-        self.look, self._library = look, library
+        self.assets, self._library = look, library
         self.low_ink = facts["low_ink"]
         self._language = language_of(look.language)
         self._game_scope = {
@@ -93,15 +93,15 @@ class FaceMaker:
         return self._found.summarise()
 
     @property
-    def spoilt(self) -> set[Location | None]:
+    def incomplete(self) -> set[Location | None]:
         """The places of the pieces that an error has left partly undrawn."""
         return self._found.incomplete
 
-    def label(self, name: str) -> str:
+    def get_label(self, name: str) -> str:
         """Return a label's text, or its name if the game lacks it. A hyphen in the name is read as _."""
-        return self.look.labels.get(name.replace("-", "_"), name)
+        return self.assets.labels.get(name.replace("-", "_"), name)
 
-    def sides(
+    def draw_sides(
         self, deck: Deck, piece: Piece, area: Area, behind: Area | None = None
     ) -> tuple[Face, Face | None]:
         """Draw a piece's front, and its back if it has one. `behind` is the back's area, if that differs."""
@@ -113,12 +113,12 @@ class FaceMaker:
             self._found.add((piece.at.file, name), finding, piece)
         return front, back[0] if back else None
 
-    def extra(self, layout: str, fields: Mapping[str, Any], size: Size) -> Face:
+    def draw_extra(self, layout: str, fields: Mapping[str, Any], size: Size) -> Face:
         """Draw a face that is no piece of the game, such as a heading or a page of the guide."""
-        piece = Piece(layout, fields, self.look.settings.at, front=layout)
-        return self.sides(Deck(layout, "", (piece,)), piece, Area(*size))[0]
+        piece = Piece(layout, fields, self.assets.settings.at, front=layout)
+        return self.draw_sides(Deck(layout, "", (piece,)), piece, Area(*size))[0]
 
-    def marks(self, deck: Deck, piece: Piece, area: Area) -> list[list[Mark]]:
+    def list_hit_boxes(self, deck: Deck, piece: Piece, area: Area) -> list[list[Mark]]:
         """Return where the layout's shapes lie on each of a piece's sides, from the bottom up."""
         layouts, card = self._prepare(deck, piece)
         sides: list[list[Mark]] = [[] for _ in layouts]
@@ -135,12 +135,12 @@ class FaceMaker:
     @contextmanager
     def checking_pictures(self, progress: Progress) -> Iterator[None]:
         """Read the pictures for damage on other threads while the block draws, and report it at the end."""
-        with self.look.gallery.vetting_in_background(progress) as damaged:
+        with self.assets.gallery.validating_in_background(progress) as damaged:
             yield
         for face, findings, layout, piece in self._faces_shown if damaged else ():
             for picture in list_pictures(face.shapes):
                 if (fault := picture.art.fault) and picture.named_at:
-                    self._found.add_from_face(fault.at(picture.named_at), layout, piece)
+                    self._found.add_from_face(fault.to_finding(picture.named_at), layout, piece)
                     for finding in findings:  # the size of a picture that can't be read doesn't matter
                         if finding.code == "low-resolution" and quoted(picture.art.name) in finding.message:
                             self._found.withdraw(finding, piece)
@@ -171,19 +171,19 @@ class FaceMaker:
         try:
             return self._library.find(name)
         except Mistake as mistake:
-            at = self.look.settings.section("decks").section(deck.name).where(side)
-            self._found.add((at, name), mistake.at(at), piece)
+            at = self.assets.settings.section("decks").section(deck.name).where(side)
+            self._found.add((at, name), mistake.to_finding(at), piece)
             return None
 
     def _get_face(self, layout: Layout | None, area: Area, deck: Deck, piece: Piece, card: Scope) -> Face:
         """Return a face from the cache, or else draw it. Either way its findings count for this piece."""
         if layout is None or layout in self._halted:
             self._found.incomplete.add(piece.at)
-            return area.face()
+            return area.make_face()
         fields, seen_of_deck = make_card_scope(layout.names, card, deck), None
         if WHOLE_CARD in layout.names:
             seen_of_deck = (deck.title, deck.optional)  # by a layout within this one
-            if (passed := self._library.passed_on(layout)) is not None:
+            if (passed := self._library.find_passed_fields(layout)) is not None:
                 # Only what can matter, so that cards whose backs draw another layout still share one back.
                 fields[WHOLE_CARD] = {key: value for key, value in card.items() if field_name(key) in passed}
         cache, key = self._caches[layout, area, seen_of_deck], self._make_key(layout.names, fields)
@@ -198,7 +198,7 @@ class FaceMaker:
             self._get_state(deck).budget.add_face(spent)
         except Mistake as mistake:
             self._halted.add(layout)
-            self._found.add(layout, mistake.at(layout.data.at if layout.own else piece.at), piece)
+            self._found.add(layout, mistake.to_finding(layout.data.at if layout.own else piece.at), piece)
         for finding in findings:
             self._found.add_from_face(finding, layout, piece)
         return face
@@ -210,9 +210,9 @@ class FaceMaker:
 
     def _start_face(self, layout: Layout, area: Area, deck: Deck) -> LayoutInterpreter:
         FACE_BUDGET.set(FaceBudget())
-        PALETTE.set(self.look.colours)
+        PALETTE.set(self.assets.colours)
         LANGUAGE.set(self._language)
-        return LayoutInterpreter(layout, area, self.look, self._library, self._game_scope, deck)
+        return LayoutInterpreter(layout, area, self.assets, self._library, self._game_scope, deck)
 
     def _draw_face(self, interpreter: LayoutInterpreter, fields: Scope, cache: _LayoutCache) -> Face:
         layout, findings = interpreter.layout, interpreter.findings
@@ -228,7 +228,9 @@ class FaceMaker:
         except FaceAbandoned:
             if findings[-1].code == "limit" and findings[-1].at != THE_CARD:  # each card would be as slow
                 self._halted.add(layout)
-        return interpreter.area.face(spare_ink(shapes) if self.low_ink else tuple(shapes), interpreter.clear)
+        return interpreter.area.make_face(
+            spare_ink(shapes) if self.low_ink else tuple(shapes), interpreter.clear
+        )
 
     def _get_shape(
         self, interpreter: LayoutInterpreter, shape: Map, scope: Scope, versions: _Versions, key: str
@@ -243,7 +245,7 @@ class FaceMaker:
         shapes = interpreter.draw(shape, scope, interpreter.whole)
         if area.safe is not None and not has_errors(findings[before:]):
             # A built-in layout's margins shrink with a small card, so only a zone that is set binds it.
-            binds = interpreter.layout.own or "safe" in self.look.settings.section("print")
+            binds = interpreter.layout.own or "safe" in self.assets.settings.section("print")
             findings += check_safe_zone(shapes, area, area.safe if binds else 0, shape.at)
         if key:
             versions[key] = _DrawnShape(shapes, findings[before:], budget.count_spent(left))

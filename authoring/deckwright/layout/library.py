@@ -123,7 +123,7 @@ def _compile_templates(value: Any, at: Location, findings: list[Finding]) -> fro
     try:
         return compile_template(value).names if is_template(value) else frozenset()
     except Mistake as mistake:
-        findings.append(mistake.at(at))
+        findings.append(mistake.to_finding(at))
         return frozenset()
 
 
@@ -158,10 +158,10 @@ class Library:
         self._passed_on: dict[Layout, frozenset[str] | None] = {}
         self.texts: list[str] = []  # of the designer's files
         try:
-            files = [name for name in folder.names("layouts") if name.lower().endswith(YAML)]
+            files = [name for name in folder.list_names("layouts") if name.lower().endswith(YAML)]
             findings += _find_misnamed_files(folder, files)
         except Mistake as mistake:
-            findings.append(mistake.at(Location(folder.shown("layouts"))))
+            findings.append(mistake.to_finding(Location(folder.display_name("layouts"))))
             return
         spellings = Counter(Path(file).stem.lower() for file in files)
         for name, file in {Path(file).stem: file for file in files}.items():
@@ -169,7 +169,7 @@ class Library:
             try:
                 file = file if spellings[name.lower()] == 1 else folder.require(f"layouts/{name}", YAML)
             except Mistake as mistake:
-                findings.append(mistake.at(Location(folder.shown(file))))
+                findings.append(mistake.to_finding(Location(folder.display_name(file))))
             else:
                 self._read_own(folder, name, file, findings)
 
@@ -181,10 +181,10 @@ class Library:
             if (extra := next(islice(_walk_shapes(typed), limits.SHAPES, None), None)) is not None:
                 message = f"this layout has over {limits.SHAPES:,} shapes"
                 raise refusal("limit", extra.at, message, "Draw fewer.")
-            data = conform(typed, schema, Location(folder.shown(file)), found)
+            data = conform(typed, schema, Location(folder.display_name(file)), found)
             layout = _compile_layout(name, data, True, found) if data and "shapes" in data else None
             self.own[name] = None if has_errors(found) else layout
-            self.texts.append(folder.texts[folder.shown(file)])
+            self.texts.append(folder.texts[folder.display_name(file)])
         except ContentError as failure:
             found += failure.findings
         findings += found
@@ -206,11 +206,11 @@ class Library:
         remedy = f"{suggestion(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
         raise Mistake("missing-file", f"there is no layout {quoted(wanted)}", remedy)
 
-    def plain(self, name: str) -> str:
+    def get_plain_name(self, name: str) -> str:
         """Return what the built-in layout of a kind of piece is called under these rules."""
         return name if self.shipped[name].parent.parent == _PLAIN else f"plain-{name}"
 
-    def for_deck(self, name: str) -> str:
+    def choose_for_deck(self, name: str) -> str:
         """Return a declared deck's name if the designer has a layout of that name for it, or else ""."""
         self._sought.add(name)
         return name if name in self.own and not self._is_from_rules(name) else ""
@@ -218,7 +218,7 @@ class Library:
     def _is_from_rules(self, name: str) -> bool:
         return name in self.shipped and self.shipped[name].parent.parent not in (COMMON, _PLAIN)
 
-    def passed_on(self, layout: Layout) -> frozenset[str] | None:
+    def find_passed_fields(self, layout: Layout) -> frozenset[str] | None:
         """Return the card's fields that the layouts within this one can see. None if that might be any."""
         if layout not in self._passed_on:
             self._passed_on[layout] = None  # so that a layout that draws itself ends the search
@@ -236,13 +236,13 @@ class Library:
                 inner = _read_shipped(self.shipped[name])
             if not inner or len(self._passed_on) > limits.NESTING:
                 return None
-            if (deeper := self.passed_on(inner)) is None:
+            if (deeper := self.find_passed_fields(inner)) is None:
                 return None
             names = inner.names - {WHOLE_CARD} - (given.keys() if isinstance(given, Map) else set())
             seen |= set(map(field_name, names)) | deeper
         return frozenset(seen)
 
-    def unused(self) -> list[Finding]:
+    def find_unused(self) -> list[Finding]:
         """Warn of the designer's layouts that drew nothing, though they replace no built-in one."""
         findings = []
         for name, layout in self.own.items():
@@ -257,10 +257,12 @@ class Library:
 
 def _find_misnamed_files(folder: Folder, read: list[str]) -> Iterator[Finding]:
     """Warn of layouts that aren't read because of a typo in a name. Notepad adds .txt unasked."""
-    others = [name for name in folder.names() if name.lower() in ("layouts", "layout") and not read]
+    others = [name for name in folder.list_names() if name.lower() in ("layouts", "layout") and not read]
     others = [name for name in others if not (folder.path / name).is_symlink()]
-    for name in (name for within in {"layouts", *others} for name in folder.names(within)):
+    for name in (name for within in {"layouts", *others} for name in folder.list_names(within)):
         right = f"layouts/{Path(name).name.removesuffix('.txt')}"
         if name not in read and right not in read and right.lower().endswith(YAML):
             message = f"{quoted(name)} is not read as a layout"
-            yield warning("unused-layout", folder.top_of(name), message, printable(f"Rename it to {right}."))
+            yield warning(
+                "unused-layout", folder.locate_top(name), message, printable(f"Rename it to {right}.")
+            )

@@ -81,7 +81,7 @@ class _GameFonts:
             if file.data != data:
                 self._woff_bytes.spend(len(file.data))
         except Mistake as mistake:
-            raise ContentError([mistake.at(at)]) from None
+            raise ContentError([mistake.to_finding(at)]) from None
         self.files.append(file)
         if file.forbids_embedding:
             message = f"the font {quoted(name)} is marked as not to be embedded in a PDF, and it will be"
@@ -188,7 +188,7 @@ class Look:
             with collecting(findings, settings["icons"].where(name)):
                 self.gallery.get(file)
 
-    def stray_names(self, layouts: Iterable[str]) -> list[Finding]:
+    def find_misspelt_names(self, layouts: Iterable[str]) -> list[Finding]:
         """Warn of colours and labels that look like a typo for a built-in one, and that no layout names."""
         own, findings = "\n".join(layouts), []
         for section in ("colours", "labels"):
@@ -200,10 +200,10 @@ class Look:
                     findings.append(warning("unused-setting", typed.where_key(name), message, remedy))
         return findings
 
-    def left_in_english(self) -> list[Finding]:
+    def find_untranslated_labels(self) -> list[Finding]:
         """Warn if a game in another language will print some labels in English."""
         language = language_of(self.language)
-        if language.english or not (self._players_see_labels and self.untranslated):
+        if language.is_english or not (self._players_see_labels and self.untranslated):
             return []
         count, names = counted(len(self.untranslated), "label"), listed(self.untranslated, most=6)
         message = f"{count} will print in English, not in {language}: {names}"
@@ -212,7 +212,7 @@ class Look:
         )
         return [warning("untranslated-label", self.settings.where("language"), message, remedy)]
 
-    def family(self, name: str) -> Family:
+    def get_family(self, name: str) -> Family:
         """Return the font family that has this name."""
         if name not in self._families:
             hint = suggestion(name, self._families)
@@ -224,7 +224,7 @@ class Look:
         """Return whether the designer or Deckwright has an icon of this name."""
         return name in self.settings.section("icons") or is_icon(name)
 
-    def icon(self, name: str) -> Art | None:
+    def get_icon(self, name: str) -> Art | None:
         """Return the designer's picture for an icon, or None for a built-in one."""
         own = self.settings.section("icons")
         if name in own:

@@ -57,7 +57,7 @@ def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
         message = f"{quoted(name)} has several colours, or no clear ground, so colour doesn't change it"
         reader.warn("unused-setting", name, message, "Use a picture of one colour.")
         ink = None
-    whole = frame.grown(own_bleed)
+    whole = frame.grow(own_bleed)
     placed = _fit_frame(whole, art.width, art.height, fit, align, valign) if fit else whole
     seen = frame.overlap(placed)
     if max(frame.w - seen.w, frame.h - seen.h) < _SLIVER and area.touches_edge(frame):
@@ -90,7 +90,7 @@ def draw_icon(reader: ShapeReader, frame: Frame) -> list[Shape]:
 def place_icon(reader: ShapeReader, name: str, frame: Frame, colour: Colour, recolour: bool = False) -> Shape:
     """Draw an icon. A designer's takes the colour if it has none, or has just one and `recolour` is set."""
     try:
-        art = reader.assets.icon(strip_origins(name))
+        art = reader.assets.get_icon(strip_origins(name))
     except Mistake as mistake:
         _report(reader, mistake, name)
         art, name = None, "question"
@@ -111,7 +111,7 @@ def place_glyph(
         reader.warn(blank.code, text, blank.message, blank.remedy)
         return []
     art, (x, y, w, h) = found
-    reader.assets.gallery.count(art)
+    reader.assets.gallery.charge(art)
     frame = Frame(em.x + x * em.w, em.y + y * em.h, w * em.w, h * em.h)
     if art.has_pixels and round(dpi := art.width / max(frame.w, SPECK) * INCH) < LEAST_DPI:
         message = f"{quoted(text)} is a small picture in the font {font.label}"
@@ -134,7 +134,7 @@ def _make_picture(reader: ShapeReader, art: Art, name: str, frame: Frame, ink: C
     for omission in art.omissions:
         reader.warn(omission.code, name, omission.message, omission.remedy)
     if ink:
-        reader.assets.gallery.count(art, written(ink[:3]))
+        reader.assets.gallery.charge(art, written(ink[:3]))
     return Picture(frame, art, ink=ink and ink[:3], named_at=reader.locate(name))
 
 

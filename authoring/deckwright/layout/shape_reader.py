@@ -68,7 +68,7 @@ class ShapeReader:
 
     def report(self, mistake: Mistake, about: str) -> None:
         """Record an error at the place where `about` was typed."""
-        self.findings.append(mistake.at(self.locate(about)))
+        self.findings.append(mistake.to_finding(self.locate(about)))
 
     def warn(self, code: str, about: str, message: str, remedy: str) -> None:
         """Record a warning at the place where `about` was typed."""

@@ -78,7 +78,7 @@ class Frame:
         right, bottom = min(self.x + self.w, other.x + other.w), min(self.y + self.h, other.y + other.h)
         return Frame(x, y, max(0, right - x), max(0, bottom - y))
 
-    def grown(self, by: float) -> "Frame":
+    def grow(self, by: float) -> "Frame":
         """Return the frame with each side moved outward."""
         return Frame(self.x - by, self.y - by, self.w + 2 * by, self.h + 2 * by)
 
@@ -103,7 +103,7 @@ class Area(NamedTuple):
     shape: str = RECTANGLE
     net: Net | None = None
 
-    def face(self, shapes: tuple["Shape", ...] = (), clear: bool = False) -> "Face":
+    def make_face(self, shapes: tuple["Shape", ...] = (), clear: bool = False) -> "Face":
         """Return a face of this size and shape."""
         return Face(self.width, self.height, self.bleed, shapes, clear, self.shape, self.net)
 
@@ -180,10 +180,10 @@ class Run(NamedTuple):  # a deck has many, and a tuple is the quickest to make
     colour: Colour
     spacing: float = 0.0  # points added after each glyph
     gap: float = 0.0  # and after each space
-    backwards: bool = False  # it runs right to left
+    rtl: bool = False  # it runs right to left
     stroke: float = 0.0  # if given, it is only a line of this width round the letters, and not text
 
-    def places(self) -> Iterator[tuple["Glyph", float]]:
+    def locate_glyphs(self) -> Iterator[tuple["Glyph", float]]:
         """Yield each glyph with its x."""
         x = self.x
         for glyph in self.glyphs:
@@ -262,7 +262,7 @@ class Face:
         """Whether the piece is cut out as a plain rectangle."""
         return self.shape == RECTANGLE and not self.net
 
-    def bled_size(self, turn: int = 0) -> tuple[float, float]:
+    def measure_with_bleed(self, turn: int = 0) -> tuple[float, float]:
         """Return the size with the bleed, once the face is turned by that many degrees."""
         width, height = self.width + 2 * self.bleed, self.height + 2 * self.bleed
         return (height, width) if turn % 180 else (width, height)

@@ -72,7 +72,7 @@ def read_text_style(reader: ShapeReader) -> TextStyle:
     """Read the keys that say how a text or a table is set."""
     size = reader.get_points("size", 10 * reader.unit)
     min_size = min(size, reader.get_points("min_size", max(0.1, size * 2 / 3)))
-    family = reader.assets.family(reader.get_word("font", "body"))
+    family = reader.assets.get_family(reader.get_word("font", "body"))
     align = reader.get_choice("align", _ALIGNS)
     language = parse_language_tag(reader.get_word("language", reader.assets.language))
     outline, em = reader.get_colour("outline"), size * POINT
@@ -139,7 +139,7 @@ def style_span(reader: ShapeReader, span: Span, spec: TextSpec) -> StyledText:
                 remedy = choose_from(key, [each for each in SETTINGS if each != "color"])
                 raise Mistake("bad-value", f"markup has no setting {quoted(key)}", remedy)
             if value and key == "font":
-                family = reader.assets.family(value)
+                family = reader.assets.get_family(value)
             elif value and key == "size":
                 scale = _read_scale(reader, value, spec.style.size)
             elif value:

@@ -103,7 +103,7 @@ class LayoutInterpreter:
                 background.append(Box(self.area.add_bleed(self.whole), Paint(fill)))
             self.clear = bool(typed) and not is_opaque(fill)
         except Mistake as mistake:
-            self._report(mistake.at(reader.locate(mistake.about)))
+            self._report(mistake.to_finding(reader.locate(mistake.about)))
         return reader.scope, background
 
     def draw(self, shape: Map, scope: Scope, within: Frame, shrink: float | None = None) -> list[Shape]:
@@ -129,7 +129,7 @@ class LayoutInterpreter:
                 if self._is_wanted(reader):
                     results += visit(reader)
         except Mistake as mistake:
-            self._report(mistake.at(reader.locate(mistake.about)))
+            self._report(mistake.to_finding(reader.locate(mistake.about)))
         return results
 
     def draw_stacked(self, reader: ShapeReader, frame: Frame) -> list[Shape]:
@@ -137,7 +137,7 @@ class LayoutInterpreter:
         try:
             return self._draw_at(reader, frame, stacked=True)
         except Mistake as mistake:
-            self._report(mistake.at(reader.locate(mistake.about)))
+            self._report(mistake.to_finding(reader.locate(mistake.about)))
             return []
 
     @contextmanager

@@ -150,7 +150,7 @@ def make_tabletop_files(
         (picture, [file], "") for deck in decks for file, picture in deck.form.add_to_tabletop(table, deck)
     )
     yield from table.files
-    yield table.saved(title, name)
+    yield table.make_save_file(title, name)
 
 
 def make_cut_files(parts: Sequence[Part], settings: PrintSettings) -> Iterator[File]:

@@ -241,7 +241,7 @@ def measure_page(settings: PrintSettings) -> Area:
 
 def add_title(deck: Deck, maker: "FaceMaker") -> Deck:
     """Give a deck that has no title the label with its name."""
-    return replace(deck, title=deck.title or maker.label(deck.name))
+    return replace(deck, title=deck.title or maker.get_label(deck.name))
 
 
 def draw_pieces(form: Form, deck: Deck, area: Area, context: DrawContext) -> DrawnDeck:
@@ -253,7 +253,7 @@ def draw_pieces(form: Form, deck: Deck, area: Area, context: DrawContext) -> Dra
     for done, piece in enumerate(pieces):
         if done % 10 == 0:
             context.progress(f"Laying out {deck.name}", done, len(pieces))
-        drawn.append(DrawnPiece(piece, *context.maker.sides(deck, piece, area, back_area)))
+        drawn.append(DrawnPiece(piece, *context.maker.draw_sides(deck, piece, area, back_area)))
     return DrawnDeck(form, deck, area, drawn)
 
 
@@ -267,12 +267,12 @@ def make_part(
         instructions.append("how_machine")
     count = sum(drawn.piece.count for deck in decks for drawn in deck.pieces)
     backs = find_backs(decks, sheets, context.settings)
-    return Part(name, context.maker.label(name), sheets, backs, decks, count, instructions)
+    return Part(name, context.maker.get_label(name), sheets, backs, decks, count, instructions)
 
 
 def find_backs(decks: Sequence[DrawnDeck], sheets: Sequence[Sheet], settings: PrintSettings) -> str:
     """Return how the backs on these sheets meet their fronts: long-edge, short-edge, fold or none."""
-    if any(sheet.behind for sheet in sheets):  # a booklet has two sides with any printer
+    if any(sheet.is_back for sheet in sheets):  # a booklet has two sides with any printer
         return settings.backs if settings.two_sided else "long-edge"
     has_backs = any(drawn.back for deck in decks for drawn in deck.pieces)
     return "fold" if has_backs and settings.backs == "fold" else "none"
@@ -303,7 +303,7 @@ def impose_together(decks: Sequence[DrawnDeck], settings: PrintSettings, guide: 
         by_area.setdefault(deck.area, []).append(deck)
     sheets: list[Sheet] = []
     for alike in by_area.values():
-        last_front = -2 if sheets and sheets[-1].behind else -1
+        last_front = -2 if sheets and sheets[-1].is_back else -1
         may_share = sheets and guide != "marks" and settings.backs != "fold"
         below = extent(sheets[last_front])[1] + _BETWEEN_SIZES if may_share else 0.0
         with blaming(alike[0]):
@@ -312,7 +312,7 @@ def impose_together(decks: Sequence[DrawnDeck], settings: PrintSettings, guide: 
             own = _add_bookmarks(own, alike)
         if below and extent(own[0])[0] >= below:
             sheets[last_front] = together(sheets[last_front], own.pop(0))
-            if own and own[0].behind and sheets[-1].behind:
+            if own and own[0].is_back and sheets[-1].is_back:
                 sheets[-1] = together(sheets[-1], own.pop(0))
         sheets += own
     return sheets
@@ -323,7 +323,7 @@ def _add_bookmarks(sheets: list[Sheet], decks: Sequence[DrawnDeck]) -> list[Shee
     firsts = list(zip(decks, accumulate((len(deck.copies) for deck in decks), initial=0), strict=False))
     start = 0
     for number, sheet in enumerate(sheets):
-        end = start + sum(not placed.window for placed in sheet.faces)  # only a back has a window
+        end = start + sum(not placed.clip for placed in sheet.faces)  # only a back has a window
         if titles := tuple(deck.title for deck, first in firsts if start <= first < end):
             sheets[number] = replace(sheet, bookmarks=titles)
         start = end
@@ -346,10 +346,10 @@ def impose_tiled(deck: DrawnDeck, context: DrawContext) -> list[Sheet]:
             "columns": tiling.columns,
             "rows": tiling.rows,
         }
-        return context.maker.extra("join-key", fields, size)
+        return context.maker.draw_extra("join-key", fields, size)
 
     settings, sheets = context.settings, list[Sheet]()
-    overlap = settings.of_kinds[OVERLAP.name]
+    overlap = settings.kind_settings[OVERLAP.name]
     for drawn in deck.pieces:
         name = str(drawn.piece.fields.get("name") or deck.title)
         with blaming(deck):

@@ -20,7 +20,7 @@ def join_parts(name: str, parts: Sequence[Part], forms: Sequence[Form], context:
     `forms` are all that there are, with the rulebook's first.
     """
     maker, settings = context.maker, context.settings
-    title = maker.label("guide")
+    title = maker.get_label("guide")
     pages = [Sheet(settings.paper, (), bookmarks=(title,))]
     rows = {form.name: _start_row(form, context) for form in forms}
     for part in parts:
@@ -30,30 +30,30 @@ def join_parts(name: str, parts: Sequence[Part], forms: Sequence[Form], context:
         ]
         is_leaflet = part.name == forms[0].name and len(own) == 1 and not own[0].marks
         backs_the_guide = settings.two_sided and is_leaflet
-        own[0] = replace(own[0], behind=backs_the_guide, bookmarks=(part.title, *own[0].bookmarks))
+        own[0] = replace(own[0], is_back=backs_the_guide, bookmarks=(part.title, *own[0].bookmarks))
         first = len(pages) + 1
         if settings.two_sided and len(pages) % 2 and not backs_the_guide:
             first += 1  # after a blank
         pages = two_sided([*pages, *own]) if settings.two_sided else [*pages, *own]
-        sentences = filter(None, map(maker.label, part.instructions))
+        sentences = filter(None, map(maker.get_label, part.instructions))
         rows[part.name] |= {
             "pieces": part.count,
             "how": joined([text for sentence in sentences for text in (" ", sentence)])[1:],
             "pages": f"{first}–{len(pages)}" if first < len(pages) else str(first),
-            "sheets": sum(not page.behind for page in own),
+            "sheets": sum(not page.is_back for page in own),
         }
     printed = [rows[part.name] for part in parts]
     choices = list(_list_choices(rows, context))
     backs = settings.backs if settings.two_sided else "none"
     fields = {"parts": printed, "choices": choices, "stocks": _count_stock(printed, choices), "backs": backs}
-    guide = maker.extra("guide", fields, measure_page(settings)[:2])
+    guide = maker.draw_extra("guide", fields, measure_page(settings)[:2])
     pages[0] = replace(pages[0], faces=alone(guide, settings.paper).faces)
     return Part(name, title, pages, backs)
 
 
 def _start_row(form: Form, context: DrawContext) -> Row:
     """Return the row of a form that isn't printed, and so has no pages."""
-    row = {"name": PartName(form.name), "title": context.maker.label(form.name), "icon": form.icon}
+    row = {"name": PartName(form.name), "title": context.maker.get_label(form.name), "icon": form.icon}
     return row | {"stock": form.stock, "pieces": 0, "how": "", "pages": "", "sheets": 0}
 
 
@@ -76,9 +76,9 @@ def _list_choices(rows: dict[str, Row], context: DrawContext) -> Iterator[dict[s
         for form, decks in forms.items():
             if offer := form.offer(decks, context.settings):
                 label = f"needs_{form.name}".replace("-", "_")
-                singular = context.maker.look.labels.get(f"{label}_one") if offer.things == 1 else ""
+                singular = context.maker.assets.labels.get(f"{label}_one") if offer.things == 1 else ""
                 ways.append(
-                    rows[form.name] | {"needs": singular or context.maker.label(label), **offer._asdict()}
+                    rows[form.name] | {"needs": singular or context.maker.get_label(label), **offer._asdict()}
                 )
         if len(ways) > 1:
             yield {"kind": kind, "names": [way["name"] for way in ways], "ways": ways}

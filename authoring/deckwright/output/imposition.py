@@ -60,7 +60,11 @@ def grid_sheets(
         raise too_large(front, settings.paper, "half of the paper" if folded else room)
     any_back = next((back for _, back in pieces if back), None) if settings.backs != "none" else None
     rows = [y for _, y in packing.centres]
-    shift = max(0.0, below + front.bled_size(packing.turn)[1] / 2 - min(rows) + ROUNDING) if below else 0.0
+    shift = (
+        max(0.0, below + front.measure_with_bleed(packing.turn)[1] / 2 - min(rows) + ROUNDING)
+        if below
+        else 0.0
+    )
     bottom_row = max(rows)
     centres = [(x, y + shift) for x, y in packing.centres if y + shift <= bottom_row] or packing.centres
     sheets, start = [], 0
@@ -78,7 +82,7 @@ def grid_sheets(
         )
         sheets.append(replace(marked, faces=fronts + backs if folded else fronts))
         if any_back and not folded:
-            sheets.append(Sheet(settings.paper, backs, behind=True))
+            sheets.append(Sheet(settings.paper, backs, is_back=True))
         start += len(page)
         centres = packing.centres
     return sheets
@@ -96,7 +100,7 @@ def _pack(face: Face, settings: PrintSettings, count: int) -> _Packing:
         )
         for nested in (True, False)
         for sideways in ((False, True) if settings.backs == "fold" else (_flips_sideways(settings),))
-        for turn, cell in ((0, face.bled_size()), (90, face.bled_size(90)))
+        for turn, cell in ((0, face.measure_with_bleed()), (90, face.measure_with_bleed(90)))
         for pattern in _list_patterns(face, cell, settings, nested)
         for margin in marks.margins(settings)
     )
@@ -201,7 +205,7 @@ def _mirror(front: Placed, sideways: bool, paper: Size) -> Placed:
 
 def _clip_backs(back: Face, places: Sequence[Placed], room: Frame) -> list[Placed]:
     """Let backs like this one run past their cuts: freely into the waste, and halfway to a neighbour."""
-    width, height = back.bled_size(places[0].turn)
+    width, height = back.measure_with_bleed(places[0].turn)
     cells: dict[tuple[int, int], list[Placed]] = {}
     for place in places:
         cells.setdefault((int(place.x // width), int(place.y // height)), []).append(place)
@@ -216,7 +220,7 @@ def _clip_backs(back: Face, places: Sequence[Placed], room: Frame) -> list[Place
                     polygon = _cut_halfway(polygon, (x, y), (dx, dy))
         return tuple(polygon)
 
-    return [replace(place, window=find_clip(place.x, place.y)) for place in places]
+    return [replace(place, clip=find_clip(place.x, place.y)) for place in places]
 
 
 def _cut_halfway(polygon: list[Point], centre: Point, step: Point) -> list[Point]:
@@ -268,9 +272,9 @@ def booklet(
         opened = inside if is_inside else outside
         across = (3 / 4, 1 / 4) if is_inside != backwards else (1 / 4, 3 / 4)  # the later page, the earlier
         placed = tuple(
-            Placed(page, *opened.on_sheet((spread.width * share, spread.height / 2)), opened.turn)
+            Placed(page, *opened.to_sheet((spread.width * share, spread.height / 2)), opened.turn)
             for page, share in zip((padded[-1 - side], padded[side]), across, strict=True)
             if page
         )
-        sheets.append(Sheet(paper, placed, () if is_inside else cuts, behind=is_inside))
+        sheets.append(Sheet(paper, placed, () if is_inside else cuts, is_back=is_inside))
     return sheets

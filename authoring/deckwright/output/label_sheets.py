@@ -32,7 +32,7 @@ class LabelSheet:
         """The bleed that there is room for between labels."""
         return max(0.0, min(_MAX_BLEED, (min(self.pitch) - self.size) / 2))
 
-    def filled(self, rows: Sequence[Sequence[Face]]) -> list[Sheet]:
+    def place_rows(self, rows: Sequence[Sequence[Face]]) -> list[Sheet]:
         """Put each row of faces on a row of labels, on as many sheets as that takes."""
         x, y = self.left + self.size / 2, self.top + self.size / 2
         sheets = []

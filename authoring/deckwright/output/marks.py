@@ -58,14 +58,14 @@ def cut_round(placed: Placed) -> Figure:
     """Return the line on the sheet along which a piece is cut out."""
     face = placed.face
     if face.shape == CIRCLE:
-        return Oval(Frame(placed.x, placed.y, 0, 0).grown(face.width / 2), OUTLINE)
-    return Path(tuple(map(placed.on_sheet, face.net.edge if face.net else corners(face))), OUTLINE, True)
+        return Oval(Frame(placed.x, placed.y, 0, 0).grow(face.width / 2), OUTLINE)
+    return Path(tuple(map(placed.to_sheet, face.net.edge if face.net else corners(face))), OUTLINE, True)
 
 
 def make_fold_lines(pieces: Sequence[Placed]) -> tuple[Figure, ...]:
     """Return the lines on the sheet along which pieces, such as boxes, are folded."""
     folds = ((placed, ends) for placed in pieces if placed.face.net for ends in placed.face.net.folds)
-    return tuple(Path(tuple(map(placed.on_sheet, ends)), _FOLD_LINE) for placed, ends in folds)
+    return tuple(Path(tuple(map(placed.to_sheet, ends)), _FOLD_LINE) for placed, ends in folds)
 
 
 def make_crease(sideways: bool, paper: Size) -> Figure:
@@ -77,7 +77,7 @@ def make_crease(sideways: bool, paper: Size) -> Figure:
 
 def straight_cuts(pieces: Sequence[Placed], right_across: bool) -> list[Figure]:
     """Return a mark for each cut outside the block of pieces, or a line `right_across` it."""
-    polygons = [[placed.on_sheet(point) for point in corners(placed.face)] for placed in pieces]
+    polygons = [[placed.to_sheet(point) for point in corners(placed.face)] for placed in pieces]
     xs, ys = (sorted({round(point[axis], 4) for points in polygons for point in points}) for axis in (0, 1))
     clear = pieces[0].face.bleed + GAP
     if pieces[0].face.shape == HEXAGON:

@@ -141,7 +141,7 @@ class _PdfPainter:
     def draw_face(self, placed: Placed, shared: bool) -> None:
         """Draw a face at its place. A `shared` one is held once in the file, however often it is placed."""
         face = placed.face
-        self._write(f"q {_format_polyline(placed.window)} h W n" if placed.window else "q")
+        self._write(f"q {_format_polyline(placed.clip)} h W n" if placed.clip else "q")
         self._write(_format_placement(placed.x, placed.y, placed.turn, face.width, face.height, face.bleed))
         if placed.trimmed and face.shape != RECTANGLE:
             self._write(f"{_format_path(piece_outline(face, grown=face.bleed))} W n")
@@ -258,7 +258,7 @@ class _PdfPainter:
         self._canvas.restoreState()
 
     def _draw_text(self, run: Run) -> None:
-        text = self.fonts.format_text(run.glyphs, run.font, run.size, run.backwards, run.spacing, run.gap)
+        text = self.fonts.format_text(run.glyphs, run.font, run.size, run.rtl, run.spacing, run.gap)
         code = f"{_format_rgb(run.colour)} rg BT {run.x * _PT:.3f} {-run.y * _PT:.3f} Td {text} ET"
         if run.spacing:
             code = f"q {_format(run.spacing)} Tc 100 Tz {code} Q"
@@ -269,7 +269,7 @@ class _PdfPainter:
         scale = run.size / EM
         self._canvas.saveState()
         self._write(f"{_format_rgb(run.colour)} RG {_format(run.stroke * _PT / scale)} w 1 j [] 0 d")
-        for glyph, x in run.places():
+        for glyph, x in run.locate_glyphs():
             for part, across, up in glyph.parts:
                 if steps := glyph_outline(run.font, part):
                     origin = _format(x * _PT + across * scale, -run.y * _PT + up * scale)

@@ -69,7 +69,7 @@ class Pictures:
         self._spool.close()
 
     @property
-    def held(self) -> int:
+    def prepared_count(self) -> int:
         """The number of prepared pictures."""
         return len(self._prepared)
 

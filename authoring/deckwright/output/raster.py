@@ -27,7 +27,7 @@ _OVERSAMPLING = 1.5  # a picture's pixels for each of the result's, so that resa
 
 def pixels(face: Face, dpi: float) -> Pixels:
     """Return the size in pixels of a face with its bleed."""
-    width, height = (max(1, round(side / INCH * dpi)) for side in face.bled_size())
+    width, height = (max(1, round(side / INCH * dpi)) for side in face.measure_with_bleed())
     return width, height
 
 
@@ -72,7 +72,7 @@ def cut_out(picture: Image.Image, face: Face, bleed: float) -> Image.Image:
 
 @lru_cache(maxsize=2)
 def _render_mask(area: Area, size: Pixels) -> Image.Image:
-    [picture] = rasterise([(alone(area.face((outline(area, Paint(BLACK), area.bleed),))), size)])
+    [picture] = rasterise([(alone(area.make_face((outline(area, Paint(BLACK), area.bleed),))), size)])
     return ImageChops.invert(picture.getchannel(0))
 
 

@@ -32,7 +32,7 @@ class PrintSettings:
     picture_dpi: float = PICTURE_DPI
     seed: int = 0  # for whatever is printed at random
     on_paper: bool = True  # not for an export, whose faces are cut by no one at home
-    of_kinds: Mapping[str, Any] = field(default_factory=dict)  # those that a kind of piece declares
+    kind_settings: Mapping[str, Any] = field(default_factory=dict)  # those that a kind of piece declares
 
     @property
     def two_sided(self) -> bool:

@@ -20,10 +20,10 @@ class Placed:
     x: float  # of its centre
     y: float
     turn: int = 0  # degrees clockwise
-    window: tuple[Point, ...] = ()  # the part of the sheet that it may cover, if not all
+    clip: tuple[Point, ...] = ()  # the part of the sheet that it may cover, if not all
     trimmed: bool = False  # its bleed follows its outline, and doesn't fill its corners
 
-    def on_sheet(self, point: Point) -> Point:
+    def to_sheet(self, point: Point) -> Point:
         """Return where a point of the face lies on the sheet."""
         cos, sin = round(math.cos(math.radians(self.turn))), round(math.sin(math.radians(self.turn)))
         x, y = point[0] - self.face.width / 2, point[1] - self.face.height / 2
@@ -37,7 +37,7 @@ class Sheet:
     size: Size
     faces: tuple[Placed, ...]
     marks: tuple[Shape, ...] = ()
-    behind: bool = False  # it is the back of the one before, which is all that two-sided printing needs
+    is_back: bool = False  # it is the back of the one before, which is all that two-sided printing needs
     cuts: tuple[Figure, ...] = ()  # for a machine to follow; they aren't printed
     folds: tuple[Figure, ...] = ()
     bookmarks: tuple[str, ...] = ()
@@ -56,7 +56,7 @@ def list_faces(sheets: Iterable[Sheet]) -> list[Face]:
 
 def alone(face: Face, paper: Size | None = None) -> Sheet:
     """Return a sheet with one face in the middle. Without `paper`, it is just the face and its bleed."""
-    width, height = paper or face.bled_size()
+    width, height = paper or face.measure_with_bleed()
     return Sheet((width, height), (Placed(face, width / 2, height / 2),))
 
 
@@ -68,7 +68,7 @@ def turned(face: Face, turn: int) -> Face:
 
 def extent(sheet: Sheet) -> tuple[float, float]:
     """Return the top and the bottom of a sheet's faces, with their bleed."""
-    halves = [(placed.y, placed.face.bled_size(placed.turn)[1] / 2) for placed in sheet.faces]
+    halves = [(placed.y, placed.face.measure_with_bleed(placed.turn)[1] / 2) for placed in sheet.faces]
     return min(y - half for y, half in halves), max(y + half for y, half in halves)
 
 
@@ -76,15 +76,15 @@ def together(one: Sheet, other: Sheet) -> Sheet:
     """Return one sheet with all that two have."""
     marks = tuple(dict.fromkeys(one.marks + other.marks))
     cuts, folds, bookmarks = one.cuts + other.cuts, one.folds + other.folds, one.bookmarks + other.bookmarks
-    return Sheet(one.size, one.faces + other.faces, marks, one.behind, cuts, folds, bookmarks)
+    return Sheet(one.size, one.faces + other.faces, marks, one.is_back, cuts, folds, bookmarks)
 
 
 def two_sided(sheets: Iterable[Sheet]) -> list[Sheet]:
     """Put a blank between two fronts, so that a two-sided printer keeps fronts and backs together."""
     pages: list[Sheet] = []
     for sheet in sheets:
-        if len(pages) % 2 and not sheet.behind:
-            pages.append(Sheet(pages[-1].size, (), behind=True))
+        if len(pages) % 2 and not sheet.is_back:
+            pages.append(Sheet(pages[-1].size, (), is_back=True))
         pages.append(sheet)
     return pages
 

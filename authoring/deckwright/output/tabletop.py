@@ -81,12 +81,12 @@ class Tabletop:
         self._left = self._right = self._top = self._used = 0.0  # of the column being filled
         self._bottom = 0.0  # of all so far
 
-    def saved(self, title: str, name: str) -> File:
+    def make_save_file(self, title: str, name: str) -> File:
         """Return the JSON file of all that has been added."""
         save = {"SaveName": _escape_markup(title), "GameMode": "", "ObjectStates": self._objects}
         return json_file(f"{name}.json", save)
 
-    def pile(self, items: Sequence[Item], title: str, prefix: str) -> Iterator[Texture]:
+    def add_deck(self, items: Sequence[Item], title: str, prefix: str) -> Iterator[Texture]:
         """Add a face-down deck, or a lone card. In its atlas a card is upright, and a hexagon on a flat."""
         first, lone = items[0].front, len(items) == items[0].copies == 1
         turn = first.width < first.height if first.shape == HEXAGON else first.width > first.height
@@ -133,7 +133,7 @@ class Tabletop:
             deck = {"SidewaysCard": turn, "DeckIDs": ids, "CustomDeck": atlases, "ContainedObjects": cards}
             self._objects.append(self._make_object("DeckCustom", title, scale, **pose) | deck)
 
-    def tiles(
+    def add_tiles(
         self, items: Sequence[Item], prefix: str, shape: str, locked: bool = False
     ) -> Iterator[Texture]:
         """Add tiles, with their copies in stacks. One with no back shows its front on both sides.
@@ -161,7 +161,7 @@ class Tabletop:
                 state = self._make_object("Custom_Tile", item.name, scale, **stacks[stack], **pose)
                 self._objects.append(state | {"Locked": locked, "CustomImage": image})
 
-    def cubes(self, dice: Sequence[Cube], side: float) -> Iterator[Texture]:
+    def add_dice(self, dice: Sequence[Cube], side: float) -> Iterator[Texture]:
         """Add six-sided dice whose sides are this many mm."""
         pictures = rasterise([(alone(face), (_DIE_CELL, _DIE_CELL)) for die in dice for face in die.faces])
         scale = side / _UNIT / _DIE_HEIGHT
@@ -180,7 +180,7 @@ class Tabletop:
             image = {"ImageURL": url, "CustomDice": {"Type": 1}}
             self._objects.append(state | {"CustomImage": image, "RotationValues": values})
 
-    def book(self, pages: Sequence[Face], title: str, prefix: str, margin: float) -> None:
+    def add_book(self, pages: Sequence[Face], title: str, prefix: str, margin: float) -> None:
         """Add pages as a PDF that can be leafed through."""
         size = pages[0].width + 2 * margin, pages[0].height + 2 * margin
         name = _name_by_content(prefix, ".pdf", f"{title} {fingerprint(pages)}".encode(errors="replace"))
@@ -189,7 +189,7 @@ class Tabletop:
         state = self._make_object("Custom_PDF", title, **self._find_room(*size))
         self._objects.append(state | {"CustomPDF": pdf})
 
-    def box(self, flat: Face, title: str, prefix: str) -> Iterator[Texture]:
+    def add_box(self, flat: Face, title: str, prefix: str) -> Iterator[Texture]:
         """Add an empty box, folded up from its net, which things can be put in."""
         name = _name_by_content(prefix, ".obj", repr(flat.net).encode())
         mesh, size = _make_box_mesh(name, flat)

@@ -52,7 +52,7 @@ def tiled(face: Face, settings: PrintSettings, overlap: float, draw_key: DrawKey
         if min(room) > overlap + 1:
             columns, rows = (
                 max(1, math.ceil((whole - overlap) / (page - overlap) - ROUNDING))
-                for whole, page in zip(face.bled_size(), room, strict=True)
+                for whole, page in zip(face.measure_with_bleed(), room, strict=True)
             )
             options.append(Tiling(columns, rows, turn))
     if not options:
@@ -70,7 +70,7 @@ def _make_page(
     """Lay a section out upright on a page that is then turned, so that all pages lie the same way."""
     row, column = divmod(number, tiling.columns)
     page = settings.paper[::-1] if tiling.turn else settings.paper
-    width, height = face.bled_size()
+    width, height = face.measure_with_bleed()
     step_x, step_y = (width - overlap) / tiling.columns, (height - overlap) / tiling.rows
     section, key = _place_section_and_key(page, (step_x + overlap, step_y + overlap), settings.margin)
     left, top = section.x - column * step_x + face.bleed, section.y - row * step_y + face.bleed
@@ -79,9 +79,9 @@ def _make_page(
     for path in _mark_joins(Frame(section.y, section.x, section.h, section.w), overlap, row, tiling.rows):
         shapes.append(Path(tuple((y, x) for x, y in path.points), path.paint, path.closed))
     if settings.marks != "none" and not face.net:
-        clip = Path(tuple((x - left, y - top) for x, y in frame_corners(section.grown(0.2))), Paint(), True)
+        clip = Path(tuple((x - left, y - top) for x, y in frame_corners(section.grow(0.2))), Paint(), True)
         shapes.append(Group((outline(face, marks.OUTLINE),), left, top, clip=clip))
-    to_sheet = Placed(Face(*page, 0, ()), settings.paper[0] / 2, settings.paper[1] / 2, tiling.turn).on_sheet
+    to_sheet = Placed(Face(*page, 0, ()), settings.paper[0] / 2, settings.paper[1] / 2, tiling.turn).to_sheet
     centre = to_sheet((left + face.width / 2, top + face.height / 2))
     placed = [Placed(face, *centre, tiling.turn, tuple(map(to_sheet, frame_corners(section))), trimmed=True)]
     if min(key.w, key.h) >= _MIN_KEY_HEIGHT:

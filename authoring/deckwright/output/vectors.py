@@ -175,7 +175,7 @@ def _shape_text(text: str, font: Font) -> list[Glyph]:
     """Return a text's glyphs. Raises ValueError if it needs more than one run of one font's outlines."""
     glyphs = font.shape(text, 0, len(text))[1]
     mixed = unicode.has_backwards(text) or unicode.script_changes(text)
-    if mixed or not font.file.characters.issuperset(text) or not font.unusual.isdisjoint(glyphs):
+    if mixed or not font.file.characters.issuperset(text) or not font.special_glyphs.isdisjoint(glyphs):
         raise ValueError("the rasteriser sets it better")
     return glyphs
 

@@ -69,8 +69,8 @@ def _find_ink_box(shape: Any) -> Frame:
     x0, y0, x1, y1 = shape.getBounds()
     box = Frame(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
     if isinstance(shape, shapes.String):
-        return box.grown(shape.fontSize / 2)
-    return box.grown(_MITRE * shape.strokeWidth / 2) if getattr(shape, "strokeColor", None) else box
+        return box.grow(shape.fontSize / 2)
+    return box.grow(_MITRE * shape.strokeWidth / 2) if getattr(shape, "strokeColor", None) else box
 
 
 def find_visible_part(bitmap: PlacedShape, visible: Frame) -> Frame:

@@ -61,4 +61,4 @@ class Board(CutOutForm):
     def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
         """Lay each down as a locked tile."""
         # Tabletop Simulator's Custom_Board would add a wooden frame, and has no back.
-        return table.tiles(deck.list_tabletop_items(), deck.prefix, deck.area.shape, locked=True)
+        return table.add_tiles(deck.list_tabletop_items(), deck.prefix, deck.area.shape, locked=True)

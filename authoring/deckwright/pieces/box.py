@@ -106,7 +106,7 @@ class TuckBox(Form):
     def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
         """Add each box as a folded model."""
         for number, drawn in enumerate(deck.pieces, 1):
-            yield from table.box(drawn.front, deck.title, f"{deck.prefix}-{number}")
+            yield from table.add_box(drawn.front, deck.title, f"{deck.prefix}-{number}")
 
 
 def _find_held_decks(box: Deck, context: DrawContext) -> list[tuple[Deck, Form]]:
@@ -145,7 +145,7 @@ def _measure_inside(
     for piece in (piece for deck, _ in held for piece in deck.pieces):
         is_folded = piece.back and settings.backs == "fold"  # and glued, so it is two sheets thick
         layers += 2 * piece.count if is_folded else piece.count
-    depth = max(_LEAST_DEPTH, layers * settings.of_kinds[_THICKNESS.name] + _PLAY)
+    depth = max(_LEAST_DEPTH, layers * settings.kind_settings[_THICKNESS.name] + _PLAY)
     if depth > limits.BOX_DEPTH_MM:
         message = f"the box would be {depth:.0f} mm deep, and the most is {limits.BOX_DEPTH_MM:g}"
         context.findings.append(error("does-not-fit", at, message, "Share the decks among several boxes."))
@@ -227,7 +227,7 @@ def _draw_net(box: BoxNet, area: Area, deck: Deck, piece: Piece, context: DrawCo
             x, y, turn, overrun = frame.x + frame.w, frame.y + frame.h, 180, box.tuck
         panel = replace(piece, fields={**piece.fields, "panel": name})
         panel_area = Area(frame.w, frame.h, overrun + _BLEED, _SAFE)
-        face, _ = context.maker.sides(replace(deck, pieces=[panel]), panel, panel_area)
+        face, _ = context.maker.draw_sides(replace(deck, pieces=[panel]), panel, panel_area)
         shapes.append(
             Group((Group(face.shapes, x, y, turn),), clip=Box(_add_bleed(frame, box, overrun), Paint()))
         )
@@ -240,7 +240,7 @@ def _draw_net(box: BoxNet, area: Area, deck: Deck, piece: Piece, context: DrawCo
             *(Path(ends, _FOLD) for ends in box.net.folds),
             *(outline(area, paint) for paint in marks.ON_ANY_GROUND),
         ]
-    return area.face(tuple(shapes))
+    return area.make_face(tuple(shapes))
 
 
 def _add_bleed(frame: Frame, box: BoxNet, above: float) -> Frame:

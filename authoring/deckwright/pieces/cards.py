@@ -30,8 +30,8 @@ KIND = Kind(
     keys=OF_ENTRIES | {"shape", "back"},
     front="card",
     back="card-back",
-    backed=True,
-    if_shaped=tokens.KIND,
+    always_has_back=True,
+    shaped_like=tokens.KIND,
 )
 
 
@@ -71,4 +71,4 @@ class Cards(CutOutForm):
 
     def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
         """Lay the deck down as a pile."""
-        return table.pile(deck.list_tabletop_items(), deck.title, deck.prefix)
+        return table.add_deck(deck.list_tabletop_items(), deck.title, deck.prefix)

@@ -20,12 +20,12 @@ class Kind:
     keys: frozenset[str]  # that its deck takes, beside kind, title, size and front
     front: str  # its built-in layouts
     back: str = ""
-    backed: bool = False  # it has a back though neither a layout nor an entry gives one
+    always_has_back: bool = False  # it has a back though neither a layout nor an entry gives one
     file: str = "deck"  # the schema of its file, or MARKDOWN; blank if it has none, and is one piece
-    sign: str = ""  # a field that only its entries have, by which a stray file is recognised
+    telltale_field: str = ""  # a field that only its entries have, by which a stray file is recognised
     shape: str = RECTANGLE  # where its size is one length, or none is given
     usual_size: Size = CARDS["poker"]
-    if_shaped: "Kind | None" = None  # whose layouts suit it better when it is no rectangle
+    shaped_like: "Kind | None" = None  # whose layouts suit it better when it is no rectangle
     # Turns a deck that has a piece for each entry into what is printed.
     finish: Callable[[Deck, list[Finding]], Deck] = lambda deck, findings: deck
 

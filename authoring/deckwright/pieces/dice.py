@@ -149,7 +149,9 @@ def _read_face(typed: Any) -> dict[str, Any]:
     return {"values": typed.get("name") or " ".join(others), **typed}
 
 
-KIND = Kind(name="dice", keys=OF_ENTRIES, front="die", file="plain-dice", sign="faces", finish=_read_faces)
+KIND = Kind(
+    name="dice", keys=OF_ENTRIES, front="die", file="plain-dice", telltale_field="faces", finish=_read_faces
+)
 
 
 def _read_side(value: str | float) -> float:
@@ -235,7 +237,7 @@ class Stickers(DiceForm):
         """Use the labels' size, or else the flat part of the deck's dice, or else the setting."""
         if labels := _get_labels(settings):
             return Area(labels.size, labels.size, labels.bleed)
-        side = settings.of_kinds[_STICKER_SIZE.name]
+        side = settings.kind_settings[_STICKER_SIZE.name]
         if deck.size:
             side = max(0.7 * deck.size[0], deck.size[0] - _ROUNDED)
         return Area(side, side)
@@ -270,7 +272,7 @@ class Stickers(DiceForm):
 
         dice = (die for dice in _group_dice(deck) for die in dice)
         cubes = [Cube(_get_die_id(die[0]), [drawn.front for drawn in die]) for die in dice]
-        return table.cubes(cubes, deck.source.size[0] if deck.source.size else _USUAL_SIDE)
+        return table.add_dice(cubes, deck.source.size[0] if deck.source.size else _USUAL_SIDE)
 
     def list_thrown(self, deck: DrawnDeck) -> list[Sequence[DrawnPiece]]:
         """Return the stickers of the shared dice and of the first player's."""
@@ -288,7 +290,7 @@ class _StickerSet(NamedTuple):
 
 def _get_labels(settings: PrintSettings) -> LabelSheet | None:
     """Return the sheet of die-cut labels that is to be printed on, if any is."""
-    return settings.of_kinds[_STICKER_SHEET.name] if settings.on_paper else None
+    return settings.kind_settings[_STICKER_SHEET.name] if settings.on_paper else None
 
 
 def _get_die_id(sticker: DrawnPiece) -> str:
@@ -316,7 +318,7 @@ def _impose_die_cut(sets: Sequence[_StickerSet], faces: int, labels: LabelSheet)
     columns = labels.columns // faces * faces
     if 4 * columns < 3 * labels.columns:
         columns = labels.columns
-    return labels.filled(
+    return labels.place_rows(
         [own.faces[n : n + columns] for own in sets for n in range(0, len(own.faces), columns)]
     )
 
@@ -343,7 +345,7 @@ def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context:
 
     for deck, first, stickers in sets:
         fields = {"player": first.player, "title": _find_heading(first, deck)}
-        heading = context.maker.extra(
+        heading = context.maker.draw_extra(
             "sticker-heading", fields, (max(10.0, across * side), _HEADING - _OVERRUN)
         )
         # Keep a player's dice on one page.
@@ -386,7 +388,7 @@ class PaperDice(DiceForm):
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
         """Print them only on request."""
-        return asked or settings.of_kinds[_PAPER_DICE.name]
+        return asked or settings.kind_settings[_PAPER_DICE.name]
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
         """Leave out the die size if the deck has its own."""
@@ -394,7 +396,7 @@ class PaperDice(DiceForm):
 
     def list_facts(self, settings: PrintSettings) -> dict[str, Any]:
         """Give layouts the die size, so that a card's spaces can match it."""
-        return {"die_size": f"{settings.of_kinds[_DIE_SIZE.name]:g}mm"}
+        return {"die_size": f"{settings.kind_settings[_DIE_SIZE.name]:g}mm"}
 
     def find_misfit(self, piece: Piece, target: str) -> str:
         """Leave out dice that aren't cubes."""
@@ -418,7 +420,7 @@ class PaperDice(DiceForm):
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Return the flat cube with its tabs."""
-        side = deck.size[0] if deck.size else settings.of_kinds[_DIE_SIZE.name]
+        side = deck.size[0] if deck.size else settings.kind_settings[_DIE_SIZE.name]
         return Area(4.4 * side, 3.8 * side, net=make_cube_net(side))
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
@@ -449,7 +451,7 @@ class RollSlips(DiceForm):
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
         """Print them unless none are asked for."""
-        return asked or settings.of_kinds[_SLIPS.name] != 0
+        return asked or settings.kind_settings[_SLIPS.name] != 0
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
         """Add the seed, which picks the rolls. A deck with no slip follows neither."""
@@ -498,8 +500,8 @@ class RollSlips(DiceForm):
             return 0
         area = self.measure(deck, settings)
         fits = all(paper - 2 * settings.margin >= 1 for paper in settings.paper)
-        per_sheet = per_side([(area.face(), None)], _for_scissors(settings)) if fits else 1
-        return int(settings.of_kinds[_SLIPS.name] or math.ceil(deck.slip.count / per_sheet) * per_sheet)
+        per_sheet = per_side([(area.make_face(), None)], _for_scissors(settings)) if fits else 1
+        return int(settings.kind_settings[_SLIPS.name] or math.ceil(deck.slip.count / per_sheet) * per_sheet)
 
 
 def _for_scissors(settings: PrintSettings) -> PrintSettings:

@@ -51,7 +51,7 @@ class Worksheets(Handout):
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
         """Print them only on request."""
-        return asked or bool(settings.of_kinds[_SHEETS.name])
+        return asked or bool(settings.kind_settings[_SHEETS.name])
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
         """Add the seed, which picks the puzzles."""
@@ -59,7 +59,7 @@ class Worksheets(Handout):
 
     def count_wanted(self, settings: PrintSettings) -> int:
         """Return as many as the settings say, or the usual few if only --only asked."""
-        return settings.of_kinds[_SHEETS.name] or _USUAL_SHEETS
+        return settings.kind_settings[_SHEETS.name] or _USUAL_SHEETS
 
 
 class Answers(Handout):
@@ -71,4 +71,4 @@ class Answers(Handout):
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
         """Print it only on request."""
-        return asked or settings.of_kinds[_ANSWERS.name]
+        return asked or settings.kind_settings[_ANSWERS.name]

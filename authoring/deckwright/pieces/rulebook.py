@@ -85,7 +85,7 @@ class Rulebook(Pages):
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Halve the paper for a booklet. Prose has the whole page, and keeps margins of its own."""
-        if settings.of_kinds[_BOOKLET.name]:
+        if settings.kind_settings[_BOOKLET.name]:
             settings = replace(settings, paper=half(settings.paper))
         return Area(*(deck.size or settings.paper)) if deck.prose else super().measure(deck, settings)
 
@@ -99,19 +99,19 @@ class Rulebook(Pages):
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Make booklets if they are asked for, and otherwise loose pages."""
         settings = context.settings
-        if settings.of_kinds[_BOOKLET.name]:
+        if settings.kind_settings[_BOOKLET.name]:
             sheets = list(_impose_booklets(decks, context))
             how = [f"how_booklet_{settings.backs if settings.two_sided else 'long_edge'}"]
         else:
             sheets = [sheet for deck in decks for sheet in _impose_loose_pages(deck, settings)]
-            how = ["how_rules", "how_both_sides"] if any(sheet.behind for sheet in sheets) else ["how_rules"]
+            how = ["how_rules", "how_both_sides"] if any(sheet.is_back for sheet in sheets) else ["how_rules"]
         part = make_part(decks, sheets, context, *how)
         return replace(part, count=1) if any(deck.source.prose for deck in decks) else part
 
     def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
         """Add the rules as a book."""
         margin = 0 if deck.source.prose else 10  # prose has its own
-        table.book([drawn.front for drawn in deck.copies], deck.title, deck.prefix, margin)
+        table.add_book([drawn.front for drawn in deck.copies], deck.title, deck.prefix, margin)
         return iter(())
 
 
@@ -123,11 +123,11 @@ def _impose_loose_pages(deck: DrawnDeck, settings: PrintSettings) -> Iterator[Sh
     for number, page in enumerate(deck.copies):
         with blaming(deck):
             sheet = replace(
-                centre_on_paper(page.front, settings), behind=settings.two_sided and number % 2 == 1
+                centre_on_paper(page.front, settings), is_back=settings.two_sided and number % 2 == 1
             )
         if is_prose:
             sheet = replace(sheet, bookmarks=tuple(page.piece.fields["headings"]))
-            if is_small and not sheet.behind and settings.marks != "none":
+            if is_small and not sheet.is_back and settings.marks != "none":
                 sheet = replace(
                     sheet, marks=tuple(marks.straight_cuts(sheet.faces, settings.marks == "lines"))
                 )
@@ -139,7 +139,7 @@ def _impose_booklets(decks: Sequence[DrawnDeck], context: DrawContext) -> Iterat
     for size in dict.fromkeys(deck.source.size for deck in decks):
         alike = [deck for deck in decks if deck.source.size == size]
         pages = [page for deck in alike for page in deck.copies]
-        right_to_left = pages[0].piece.fields.get("backwards", runs_backwards(context.maker.look.language))
+        right_to_left = pages[0].piece.fields.get("backwards", runs_backwards(context.maker.assets.language))
         with blaming(alike[0]):
             yield from booklet([page.front for page in pages], size, context.settings, right_to_left)
 
@@ -165,7 +165,7 @@ def _flow_prose(deck: Deck, area: Area, context: DrawContext) -> list[DrawnPiece
     height = max(1.0, area.height - margin - foot)
 
     folder = posixpath.dirname(str(typed.get("file", "")).replace("\\", "/"))
-    setter = Typesetter(maker.look, folder, _draw_shown_pieces(deck.prose, context), height, maker.low_ink)
+    setter = Typesetter(maker.assets, folder, _draw_shown_pieces(deck.prose, context), height, maker.low_ink)
     strips = prose_strips(deck.prose, setter, size, max(1.0, area.width - 2 * margin))
     remedy = "Shorten it, or use a larger page."
     for strip in strips:
@@ -179,7 +179,7 @@ def _flow_prose(deck: Deck, area: Area, context: DrawContext) -> list[DrawnPiece
     context.findings.extend(list(dict.fromkeys(setter.findings))[: limits.FINDINGS_PER_FILE])
 
     shared = {"pages": len(pages), "margin": margin, "foot": foot, "text_size": size}
-    shared |= {"backwards": reads_backwards(deck.prose, maker.look.language)}
+    shared |= {"backwards": reads_backwards(deck.prose, maker.assets.language)}
     pieces = [
         replace(
             piece,
@@ -191,9 +191,9 @@ def _flow_prose(deck: Deck, area: Area, context: DrawContext) -> list[DrawnPiece
     ]
     book, drawn = replace(deck, pieces=pieces), []
     for page_piece, page in zip(pieces, pages, strict=False):
-        ground, _ = maker.sides(book, page_piece, area)
+        ground, _ = maker.draw_sides(book, page_piece, area)
         shapes = tuple(stacked(page, margin, margin))
-        face = area.face(ground.shapes + (spare_ink(shapes) if maker.low_ink else shapes))
+        face = area.make_face(ground.shapes + (spare_ink(shapes) if maker.low_ink else shapes))
         drawn.append(DrawnPiece(page_piece, face, None))
     return drawn
 
@@ -207,7 +207,7 @@ def _draw_shown_pieces(prose: Sequence[Block], context: DrawContext) -> dict[str
                 shown[illustration.source] = faces
         except Mistake as mistake:
             shown[illustration.source] = ()
-            found.append(mistake.at(illustration.at))
+            found.append(mistake.to_finding(illustration.at))
     context.findings.extend(list(dict.fromkeys(found))[: limits.FINDINGS_PER_FILE])
     return shown
 
@@ -255,7 +255,7 @@ class _PieceIndex:
         deck, form, piece = self._find(name, deck_name)
         expanded, pieces = self._expand(deck, form)
         area = form.measure(expanded, self._context.settings)
-        drawn = [self._context.maker.sides(expanded, each, area) for each in pieces[piece.id]]
+        drawn = [self._context.maker.draw_sides(expanded, each, area) for each in pieces[piece.id]]
         if lead != "back":
             return [front for front, _ in drawn]
         if not (backs := [back for _, back in drawn if back]):

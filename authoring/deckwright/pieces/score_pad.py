@@ -77,7 +77,7 @@ class ScorePad(Form):
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
         """Print it unless no sheets are asked for."""
-        return bool(settings.of_kinds[_SHEETS.name])
+        return bool(settings.kind_settings[_SHEETS.name])
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
         """Add the marks."""
@@ -89,7 +89,7 @@ class ScorePad(Form):
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Repeat each sheet as often as the settings ask."""
-        times, sheets = context.settings.of_kinds[_SHEETS.name], []
+        times, sheets = context.settings.kind_settings[_SHEETS.name], []
         for deck in decks:
             with blaming(deck):
                 sheets += grid_sheets(list_sides([deck]) * times, replace(context.settings, gap=0))
@@ -98,4 +98,4 @@ class ScorePad(Form):
 
     def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
         """Lay one sheet down as a tile."""
-        return table.tiles(deck.list_tabletop_items(), deck.prefix, RECTANGLE)
+        return table.add_tiles(deck.list_tabletop_items(), deck.prefix, RECTANGLE)

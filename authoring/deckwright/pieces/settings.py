@@ -15,7 +15,7 @@ from deckwright.output.forms import DrawnDeck, Form, list_sides
 from deckwright.output.settings import READERS, PrintSettings
 from deckwright.pieces.kinds import FORMS, SETTINGS
 
-DEFAULTS = PrintSettings(of_kinds={option.name: option.default for option in SETTINGS})
+DEFAULTS = PrintSettings(kind_settings={option.name: option.default for option in SETTINGS})
 _READERS = READERS | {option.name: read for option, read in SETTINGS.items()}
 _OF_ANY_SHEET = frozenset({"paper", "margin", "backs", "low_ink"})  # the guide follows these, at least
 _ONE_LENGTH = re.compile(r"([-+−]?[0-9]+),(?!0+\D)([0-9]+) ?(mm|cm|in|pt)")
@@ -47,7 +47,7 @@ def _set(settings: PrintSettings, key: str, typed: Any) -> PrintSettings:
     value = _READERS[key](typed)
     if key in READERS:
         return replace(settings, **{key: value})
-    return replace(settings, of_kinds={**settings.of_kinds, key: value})
+    return replace(settings, kind_settings={**settings.kind_settings, key: value})
 
 
 def check_decimal_comma(typed: Mapping[str, Any], at: Location) -> Iterator[Finding]:
@@ -75,9 +75,9 @@ def find_unused_settings(typed: Map, settings: PrintSettings, kinds: Collection[
 
     One that is at its default is let be, since a starter's lines are no mistake.
     """
-    for key, default in DEFAULTS.of_kinds.items():
+    for key, default in DEFAULTS.kind_settings.items():
         owners = _list_owners(key)
-        if settings.of_kinds[key] != default and not any(kind in kinds for kind in owners):
+        if settings.kind_settings[key] != default and not any(kind in kinds for kind in owners):
             message = f"{quoted(key)} does nothing in this game: it is for {listed(owners, 'or')}"
             remedy = "Remove it, or add a deck of that kind."
             yield warning("unused-setting", typed.where_key(key), message, remedy)

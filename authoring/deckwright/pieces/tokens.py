@@ -78,7 +78,7 @@ class Tokens(CutOutForm):
 
     def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
         """Lay each down as a tile of its shape."""
-        return table.tiles(deck.list_tabletop_items(), deck.prefix, deck.source.shape or CIRCLE)
+        return table.add_tiles(deck.list_tabletop_items(), deck.prefix, deck.source.shape or CIRCLE)
 
 
 def choose_instructions(backs: str) -> str:

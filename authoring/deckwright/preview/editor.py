@@ -154,17 +154,17 @@ class Editor:
         if run and self._typing and self._typing[:2] == (run, now):
             file = self._typing[2]
         fields = Fields(file)
-        if heading not in (*file.listing.headings, *fields.unused):
+        if heading not in (*file.listing.headings, *fields.unused_fields):
             is_taken = field_name(heading) in map(field_name, file.listing.headings)
             is_plain = heading.isprintable() and heading.strip() == heading and heading not in ("", "<<")
-            if is_taken or not (fields.open and is_plain):
+            if is_taken or not (fields.is_open and is_plain):
                 raise UsageError(f"A field can't be called {quoted(heading)} in this deck.")
         if "rows" in asked:
-            value = fields.typed(
-                heading, format_grid(_read_rows(asked), file.values(entry.number).get(heading))
+            value = fields.mark_types(
+                heading, format_grid(_read_rows(asked), file.get_values(entry.number).get(heading))
             )
         else:
-            value = fields.typed(heading, _check_value(asked.get("value")))
+            value = fields.mark_types(heading, _check_value(asked.get("value")))
         draft = replace(file.with_values({entry.number: {heading: value}}), before=now)
         self._typing = run, draft.after, file
         return self._save(UndoStep(f"{heading} of {_name_entry(entry)}", draft, run), entry)
@@ -172,13 +172,15 @@ class Editor:
     def _add(self, asked: Json) -> Json:
         copy = asked["do"] == "duplicate"
         entry, file = self._find_asked_entry(asked, check_revision=copy)
-        values = Fields(file).for_a_copy(entry.number) if copy else Fields(file).for_a_new_entry(entry.number)
+        values = (
+            Fields(file).make_copy_values(entry.number) if copy else Fields(file).make_new_entry(entry.number)
+        )
         words = f"the copy of {_name_entry(entry)}" if copy else "the new entry"
         return self._save(UndoStep(words, file.with_entry(entry.number, values, copy)), entry, 1)
 
     def _delete(self, asked: Json) -> Json:
         entry, file = self._find_asked_entry(asked)
-        step = UndoStep(f"deleting {_name_entry(entry)}", file.without(entry.number))
+        step = UndoStep(f"deleting {_name_entry(entry)}", file.without_entry(entry.number))
         return self._save(step, entry, -1 if entry.number == len(file.entries) - 1 else 0)
 
     def _apply_fix(self, asked: Json) -> Json:
@@ -193,13 +195,15 @@ class Editor:
         sources, files = snapshot.game.sources.values(), self.session.open_folder()
         with _refuse_if_unreadable():
             own = (
-                open_entries(files, each, sources) for each in sources if files.shown(each.file) == at.file
+                open_entries(files, each, sources)
+                for each in sources
+                if files.display_name(each.file) == at.file
             )
             file = OpenFile(files, name_file(self.session.folder, at.file))
             if file.text != snapshot.game.folder.texts.get(at.file, ""):
                 raise changed_meanwhile(file.name)
             draft = next(filter(None, (in_entries(each, changes) for each in own)), None)
-        draft = draft or in_mapping(file, at, {str(change.route[0]): change.value for change in changes})
+        draft = draft or in_mapping(file, at, {str(change.path[0]): change.value for change in changes})
         return self._save(UndoStep(f"the fix: {words}", draft))
 
     def _move_shape(self, asked: Json) -> Json:
@@ -262,11 +266,11 @@ class Editor:
             source = entries.sources[deck] if entries.shares_a_list(entry, deck) else entry.file.source
             with _refuse_if_unreadable():
                 opened = OpenFile(self.session.open_folder(), source.file)
-                if opened.same_as(entry.file.file) and source.keys == entry.file.source.keys:
+                if opened.is_same_as(entry.file.file) and source.keys == entry.file.source.keys:
                     return entry, entry.file
                 file = open_entries(self.session.open_folder(), source, entries.sources.values())
-                file.roles  # noqa: B018 (raises if its columns can't be told)
-            if file.file.same_as(entry.file.file):
+                file.column_map  # noqa: B018 (raises if its columns can't be told)
+            if file.file.is_same_as(entry.file.file):
                 return entry, file
             self.session.refresh()
         raise changed_meanwhile(source.file)

@@ -54,7 +54,7 @@ class TrackedEntry:
     def name(self) -> str:
         """Its id, name or text, or nothing."""
         values = self.typed if isinstance(self.typed, Map) else {}
-        named = (values.get(self.file.heading_of(field)) for field in _NAME_FIELDS)
+        named = (values.get(self.file.find_heading(field)) for field in _NAME_FIELDS)
         return next((str(name) for name in named if name and isinstance(name, str)), "")
 
 
@@ -84,7 +84,7 @@ class EntryIndex:
             old = self._lists.get(which)
             with suppress(ContentError):
                 file = open_entries(folder, source, sources.values())
-                file.roles  # noqa: B018 (raises if its columns can't be told)
+                file.column_map  # noqa: B018 (raises if its columns can't be told)
                 if old and file.entries is old.file.entries:
                     lists[which] = _TrackedList(file, old.keys, old.reprs)
                 else:
@@ -133,7 +133,7 @@ class EntryIndex:
 
 
 def _identify_list(source: Source) -> Hashable:
-    return source.part, source.keys.get("list")
+    return source.read_key, source.keys.get("list")
 
 
 def _carry_keys(old: _TrackedList | None, file: EntryFile, reprs: list[str]) -> list[str]:
@@ -151,14 +151,14 @@ def _carry_keys(old: _TrackedList | None, file: EntryFile, reprs: list[str]) -> 
 
 def describe_form(file: EntryFile, number: int, read_only: bool) -> dict[str, Any]:
     """Describe an entry's fields for its form, and say why any can't be edited."""
-    fields, values = Fields(file), file.values(number)
+    fields, values = Fields(file), file.get_values(number)
     opened = file.file
     others = [heading for heading in file.listing.headings if heading not in values]
-    usual = {*values, *others, file.heading_of("count"), *filter(fields.is_required, fields.unused)}
-    locked = "The preview was started with --read-only." if read_only else file.obstacle(number)
+    usual = {*values, *others, file.find_heading("count"), *filter(fields.is_required, fields.unused_fields)}
+    locked = "The preview was started with --read-only." if read_only else file.find_obstacle(number)
 
     def describe_field(heading: str) -> dict[str, Any]:
-        about, value = _describe_schema(fields.expected(heading), _DEEPEST), values.get(heading)
+        about, value = _describe_schema(fields.get_expectation(heading), _DEEPEST), values.get(heading)
         grid = {"rows": spaces_in(value or "")} if "spaces" in about and _may_be_a_grid(value) else {}
         return grid | {
             "heading": heading,
@@ -166,18 +166,18 @@ def describe_form(file: EntryFile, number: int, read_only: bool) -> dict[str, An
             "about": about,
             "usual": heading in usual or "spaces" in about or "commas" in about,
             "suggestions": _suggest_values(file, heading),
-            "locked": locked or file.obstacle(number, heading),
+            "locked": locked or file.find_obstacle(number, heading),
         }
 
     return {
         "file": opened.name,
-        "place": file.place(number),
+        "place": file.describe_place(number),
         "revision": opened.revision,
         "locked": locked,
         "fixed": bool(read_only or opened.obstacle),  # no entry can even be added or deleted
-        "note": _OPEN_ELSEWHERE if opened.open_elsewhere and not locked else "",
-        "open": fields.open,
-        "fields": [describe_field(heading) for heading in (*values, *others, *fields.unused)],
+        "note": _OPEN_ELSEWHERE if opened.is_open_elsewhere and not locked else "",
+        "open": fields.is_open,
+        "fields": [describe_field(heading) for heading in (*values, *others, *fields.unused_fields)],
     }
 
 

@@ -36,7 +36,7 @@ class Inspector:
     def context(self) -> DrawContext:
         """What draws with that bleed, on fronts and backs alike."""
         settings = replace(self.game.printing, bleed=self.bleed, backs="none")
-        return DrawContext(make_face_maker(self.game.look, self.game.library, settings), settings)
+        return DrawContext(make_face_maker(self.game.assets, self.game.library, settings), settings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +150,9 @@ def _show_deck(
             if was:
                 shown.append(ShownPiece(key, piece, entry, was.faces, was.outdated))
             continue
-        faces = PieceFaces(drawn[id(piece)], bare, inspector, piece.at not in printout.context.maker.spoilt)
+        faces = PieceFaces(
+            drawn[id(piece)], bare, inspector, piece.at not in printout.context.maker.incomplete
+        )
         if not faces.is_complete and was and was.faces.is_complete and was.faces.deck.area == deck.area:
             shown.append(ShownPiece(key, piece, entry, was.faces, outdated=True))
         else:

@@ -49,7 +49,7 @@ class PageRenderer:
         try:
             yield store
         finally:
-            if store.held > _MOST_IN_A_STORE:
+            if store.prepared_count > _MOST_IN_A_STORE:
                 self._stores.pop(round(dpi)).close()
             elif len(self._stores) > _MOST_STORES:
                 self._stores.pop(next(iter(self._stores))).close()
@@ -87,7 +87,7 @@ class ShownSheets:
             "pages": [
                 {
                     "size": page.size,
-                    "behind": page.behind,
+                    "behind": page.is_back,
                     "blank": not page.faces,
                     "title": page.bookmarks[:1],
                 }

@@ -56,7 +56,7 @@ def application(editor: Editor, access: Access, closing: Callable[[], bool] = la
 
     def face(request: Request) -> Response:
         with_bleed = "bleed" in request.query_params
-        return _send_png(session.picture(request.path_params["digest"], _read_dpi(request), with_bleed))
+        return _send_png(session.take_picture(request.path_params["digest"], _read_dpi(request), with_bleed))
 
     def search(request: Request) -> Response:
         return JSONResponse({"keys": session.search(_read_text(request, "text"))})
@@ -88,7 +88,7 @@ def application(editor: Editor, access: Access, closing: Callable[[], bool] = la
         return _send_png(picture)
 
     def pdf(request: Request) -> Response:
-        return Response(session.pdf(_read_choices(request)), media_type="application/pdf")
+        return Response(session.paint_pdf(_read_choices(request)), media_type="application/pdf")
 
     def deal(request: Request) -> Response:
         return JSONResponse(session.deal(_read_number(request, "seed", 0)))

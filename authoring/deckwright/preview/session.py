@@ -292,7 +292,7 @@ class Session:
             raise UsageError("The game has errors, so there is nothing to show yet.")
         return self._snapshot
 
-    def finished(self) -> Snapshot:
+    def wait_until_finished(self) -> Snapshot:
         """Return the snapshot once its steps are done, or have been ended by a save with errors."""
         while True:
             with self.load_lock:
@@ -304,7 +304,7 @@ class Session:
                 if work is self._worker:
                     return self.snapshot
 
-    def picture(self, digest: str, dpi: int, with_bleed: bool) -> bytes | None:
+    def take_picture(self, digest: str, dpi: int, with_bleed: bool) -> bytes | None:
         """Return a PNG of the face with this digest, or None if there is none."""
         if (found := self.snapshot.by_digest.get(digest)) is None:
             return None
@@ -323,7 +323,7 @@ class Session:
 
     def lay_out_sheets(self, chosen: Mapping[str, str]) -> ShownSheets:
         """Return the sheets with these print settings. The last are kept, since each picture asks again."""
-        snapshot, view = self.finished(), self.view
+        snapshot, view = self.wait_until_finished(), self.view
         with self.scheduler.drawing():
             which = (view["save"], dict(chosen))
             if self._sheets is None or self._sheets[0] != which:
@@ -331,7 +331,7 @@ class Session:
                 self._sheets = which, make_sheets(snapshot.game, snapshot.printout, chosen, is_draft)
             return self._sheets[1]
 
-    def pdf(self, chosen: Mapping[str, str] | None = None) -> bytes:
+    def paint_pdf(self, chosen: Mapping[str, str] | None = None) -> bytes:
         """Return print-and-play.pdf with these print settings."""
         sheets = self.lay_out_sheets(chosen or {})
         with self.scheduler.drawing(foreground=False):

@@ -31,7 +31,11 @@ def shapes_of(faces: PieceFaces, read_only: bool) -> dict[str, Any]:
     """Describe a piece's shapes, and where each lies on each side. A repeated one lies in several places."""
     deck, inspector, game = faces.deck, faces.inspector, faces.inspector.game
     # What is folded up is drawn a panel at a time, and prose isn't drawn by a layout.
-    sides = [] if deck.area.net else inspector.context.maker.marks(deck.source, faces.drawn.piece, deck.area)
+    sides = (
+        []
+        if deck.area.net
+        else inspector.context.maker.list_hit_boxes(deck.source, faces.drawn.piece, deck.area)
+    )
     sides = [marks[:_MOST_MARKS] for marks in sides]
     opened = cache(partial(OpenFile, Folder(game.path, game.folder.allow)))
     shapes = {}
@@ -58,9 +62,9 @@ def _describe_shape(
     name = name_file(game.path, file)
     try:
         route = route_to_mapping(document, shape.at)
-        first, last = document.lines_of(route)
-        typed = document.value(route)
-        obstacles = {key: document.obstacle((*route, key)) for key in BOX_KEYS}
+        first, last = document.find_lines(route)
+        typed = document.get_value(route)
+        obstacles = {key: document.find_obstacle((*route, key)) for key in BOX_KEYS}
     except Unsafe as why:
         first = last = shape.at.line
         typed, obstacles = {}, dict.fromkeys(BOX_KEYS, str(why))
@@ -95,7 +99,7 @@ def _explain_lock(
     why = "the preview was started with --read-only" if read_only else file.obstacle
     if not why and file.text != drawn_from:
         why = "this picture is from before the layout's last change"
-    return why and file.refusal(why, f"line {mark.shape.at.line}")
+    return why and file.describe_refusal(why, f"line {mark.shape.at.line}")
 
 
 def _describe_length(mark: Mark, key: str, typed: Any, locked: str) -> dict[str, Any]:

@@ -18,7 +18,7 @@ Question = Mapping[str, str]
 
 def deal(game: Game, seed: int) -> dict[str, str]:
     """Deal a position, as the values of the solver's options."""
-    return dict(game.offered(_require_solver(game).deal, "positions to deal")(game.model, seed))
+    return dict(game.require_feature(_require_solver(game).deal, "positions to deal")(game.model, seed))
 
 
 def solve(game: Game, question: Question) -> str:
@@ -31,9 +31,9 @@ def judge(game: Game, question: Question, answers: Sequence[str]) -> dict[str, A
     """Say whether a person's answers stand, and why."""
     solver = _require_solver(game)
     with _read_question(game, question) as options:
-        if len(answers) != len(game.offered(solver.blanks, "judge")(game.model, options)):
+        if len(answers) != len(game.require_feature(solver.blanks, "judge")(game.model, options)):
             raise UsageError("The position has changed. Enter your answer again.")
-        ruling = game.offered(solver.judge, "judge")(game.model, options, answers)
+        ruling = game.require_feature(solver.judge, "judge")(game.model, options, answers)
     return {"stands": ruling.stands, "reasons": list(ruling.reasons)}
 
 
@@ -78,7 +78,7 @@ def _fold_name(name: str) -> str:
 
 
 def _require_solver(game: Game) -> Solver[Any]:
-    return game.offered(game.plugin.solver, "solver")
+    return game.require_feature(game.plugin.solver, "solver")
 
 
 @contextmanager

@@ -47,7 +47,7 @@ def describe_findings(
                 "place": f"{name_file(folder, finding.file)}:{finding.line}",
                 "pinned": is_pinned,
                 "entry": entry.key if entry else "",
-                "edits": [edit.words for edit in finding.edits],
+                "edits": [edit.description for edit in finding.edits],
             }
         )
     return listed

@@ -50,7 +50,7 @@ def build_declared_decks(
             deck = _build_deck(name, kind, section, folder, content, library, findings)
             decks.append(_add_player_fields(kind.finish(deck, findings), kind, content))
     _limit_dice_faces(decks, findings)
-    is_empty = not rules.files_for(content.settings) and not any(deck.pieces for deck in decks)
+    is_empty = not rules.list_files(content.settings) and not any(deck.pieces for deck in decks)
     if is_empty and content.entries and not has_errors(findings):
         at = next(iter(content.entries.values())).at
         findings.append(
@@ -132,13 +132,13 @@ def _choose_layouts(
     name: str, kind: Kind, section: Map, entries: Seq, library: Library, shape: str
 ) -> tuple[str, str | None]:
     """Return the front and back that the deck names, or else the game's own of its name, or its kind's."""
-    usual = kind.if_shaped if kind.if_shaped and shape != RECTANGLE else kind
-    front = section.get("front") or library.for_deck(name) or library.plain(usual.front)
+    usual = kind.shaped_like if kind.shaped_like and shape != RECTANGLE else kind
+    front = section.get("front") or library.choose_for_deck(name) or library.get_plain_name(usual.front)
     if not kind.back or (section.get("back") == "none" and "none" not in library.own):
         return front, None
-    wants_back = kind.backed or any(entry.get("back") for entry in entries)
-    built_in = library.plain(usual.back) if wants_back else None
-    return front, section.get("back") or library.for_deck(f"{name}-back") or built_in
+    wants_back = kind.always_has_back or any(entry.get("back") for entry in entries)
+    built_in = library.get_plain_name(usual.back) if wants_back else None
+    return front, section.get("back") or library.choose_for_deck(f"{name}-back") or built_in
 
 
 def _read_prose(name: str, section: Map, folder: Folder, findings: list[Finding]) -> tuple[Block, ...]:
@@ -147,15 +147,15 @@ def _read_prose(name: str, section: Map, folder: Folder, findings: list[Finding]
 
     file = section.get("file") or folder.find(name, _MARKDOWN_ENDINGS)
     if not file:
-        other = next((each for each in folder.names() if each.lower().endswith(_MARKDOWN_ENDINGS)), None)
+        other = next((each for each in folder.list_names() if each.lower().endswith(_MARKDOWN_ENDINGS)), None)
         remedy = (
             f"Add it, or name another: `file: {other}`." if other else "Add it, and write the rules there."
         )
         raise Mistake("missing-file", f"this game has no {name}.md", remedy)
     if not file.lower().endswith((*_MARKDOWN_ENDINGS, ".txt")):
         raise Mistake("bad-value", f"{quoted(file)} is not Markdown", f"Save it as {name}.md.")
-    text = folder.text(file, limits.PROSE_BYTES, section.where("file"))
-    if not (blocks := read_markdown(text, folder.shown(file), findings)):
+    text = folder.read_text(file, limits.PROSE_BYTES, section.where("file"))
+    if not (blocks := read_markdown(text, folder.display_name(file), findings)):
         raise empty_file(folder, file, {})
     return blocks
 

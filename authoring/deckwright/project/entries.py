@@ -63,11 +63,11 @@ class ColumnMap:
 
     def is_list(self, column: str, field: str) -> bool:
         """Tell whether the column's cells are split into items for this field."""
-        return column in self.listing.cells and self.record.field(field).types == {"array"}
+        return column in self.listing.plain_headings and self.record.field(field).types == {"array"}
 
     def apply(self, indexes: Iterable[int]) -> Seq:
         """Return the entries at these indexes, with fields in place of columns."""
-        entries, is_table = self.listing.entries, self.listing.table
+        entries, is_table = self.listing.entries, self.listing.is_table
         is_identity = not is_table and all(fields == (key,) for key, fields in self.fields.items())
         plan = {
             key: [(name, self.is_list(key, name), is_table and name in self.record.keys) for name in fields]
@@ -100,19 +100,19 @@ def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: b
         spellings.setdefault(field_name(heading), []).append(heading)
     chosen = _read_columns_setting(setting, spellings, record)
     suppliers = {field: columns for field, columns in chosen.items() if columns}
-    if any_case and not listing.table:
+    if any_case and not listing.is_table:
         for field in record.keys:
             if field not in chosen and field_name(field) in spellings:
                 suppliers[field] = spellings[field_name(field)]
-    if listing.keyed and "id" in record.keys and "id" not in chosen and "id" not in spellings:
+    if listing.has_added_key and "id" in record.keys and "id" not in chosen and "id" not in spellings:
         suppliers["id"] = [KEY]
     unmapped = {field_name(field): field for field in record.keys if field not in chosen}
     mapped = {field_name(field): field for field in chosen}
     fields, freed = {}, {}
-    exempt = {KEY} if listing.keyed else set()
+    exempt = {KEY} if listing.has_added_key else set()
     for column in listing.headings:
         supplied = [field for field, columns in suppliers.items() if column in columns]
-        name = unmapped.get(field_name(column), column) if listing.table else column
+        name = unmapped.get(field_name(column), column) if listing.is_table else column
         namesake = mapped.get(field_name(column))
         if namesake and namesake not in supplied:  # it is called after a field that it doesn't supply
             if name == namesake:
@@ -120,7 +120,7 @@ def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: b
             if not chosen[namesake]:
                 freed[namesake] = name
             exempt.add(name)
-        elif listing.table:
+        elif listing.is_table:
             name = next((field for field in supplied if field_name(field) == field_name(column)), name)
         fields[column] = tuple(dict.fromkeys([name, *supplied]))
         if len(fields[column]) > 1:
@@ -178,7 +178,7 @@ def read_entries(
     columns = map_columns(listing, source.record, source.keys.section("columns"), source.is_json)
     files.spend(source, len(listing.entries) * len(source.keys.section("where")))
     kept = _filter_rows(source, columns, findings)
-    if kept and listing.entries.where(kept[-1]) == listing.total:
+    if kept and listing.entries.where(kept[-1]) == listing.total_row:
         findings.append(_report_total_row(listing.entries[kept.pop()]))
     findings[:] = folded(findings)
     if kept is None:
@@ -190,11 +190,11 @@ def read_entries(
     _require_room_for_pieces(data, source.schema, room)
 
     start = len(findings)
-    passed = files.folder.passed((source.home, source.schema_name))
+    passed = files.folder.get_passed_entries((source.home, source.schema_name))
     records: Seq | None = conform(data, source.schema, Location(data.at.file), findings, passed)
     findings[start:] = _suggest_columns_setting(findings[start:], data, source)
     if records and source.own_schema:
-        passed = files.folder.passed(repr(source.own_schema[0]))
+        passed = files.folder.get_passed_entries(repr(source.own_schema[0]))
         records = _conform_to_own_schema(records, columns, kept, exempt, source.own_schema, findings, passed)
 
     if records and source.file.lower().endswith(YAML):
@@ -263,7 +263,7 @@ def _find_exempt_fields(source: Source, columns: ColumnMap, kept: list[int]) -> 
         filled = {key for entry in taken for key, value in entry.items() if value not in (None, "")}
         exempt.update(name for key, names in columns.fields.items() for name in names if key not in filled)
     asked = set(map(field_name, where))
-    has_notes = source.record.closed and columns.listing.table
+    has_notes = source.record.closed and columns.listing.is_table
     return exempt | {n for n in columns.names if field_name(n) in asked or (has_notes and n.startswith("#"))}
 
 

@@ -35,7 +35,7 @@ class Game:
     plugin: Rules[Any]  # the rules that `rules` names
     model: Any  # what they built from the content
     declared: Sequence[Deck]  # the decks that game.yaml adds to the rules' own
-    look: Look
+    assets: Look
     library: Library
     printing: PrintSettings
     findings: tuple[Finding, ...] = ()  # from reading
@@ -58,7 +58,7 @@ class Game:
         """The name of the game's folder, which is also that of its output folder."""
         return folder_name(self.path)
 
-    def offered(self, feature: T | None, description: str) -> T:
+    def require_feature(self, feature: T | None, description: str) -> T:
         """Return an optional feature of the rules, such as their solver. Raises UsageError if it is None."""
         if feature is None:
             raise UsageError(

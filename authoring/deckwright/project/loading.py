@@ -66,12 +66,12 @@ def read_game(
     # 3. Read how the game is printed and how it looks.
     printing = read_settings(settings.section("print"), findings)
     look = Look(folder, settings, rules.home, findings)
-    findings += layout_findings + look.stray_names(library.texts) + look.left_in_english()
+    findings += layout_findings + look.find_misspelt_names(library.texts) + look.find_untranslated_labels()
 
     # 4. Have the rules build their model, and build the decks that game.yaml adds to theirs.
     model, declared = None, []
     if not _has_hit_limit(findings):
-        own_entries = {name: content.entries[name] for name in rules.files_for(settings)}
+        own_entries = {name: content.entries[name] for name in rules.list_files(settings)}
         model = rules.build(replace(content, entries=own_entries), findings)
         declared = build_declared_decks(folder, content, rules, library, findings)
     checks = [] if "checks" in own_settings(rules) else settings.get("checks", [])  # rules may claim the key
@@ -129,7 +129,7 @@ def _read_content(
     entries: dict[str, Seq] = {}
     room = limits.PIECES
     for deck in list_deck_schemas(settings, rules):
-        entries[deck] = Seq(folder.top_of(f"{deck}.yaml"))
+        entries[deck] = Seq(folder.locate_top(f"{deck}.yaml"))
         found: list[Finding] = []
         if deck in sources:
             with collecting(found, entries[deck].at):
@@ -149,7 +149,7 @@ def _find_printed_fields(layout: Layout | None, library: Library) -> frozenset[s
     """Return the fields that one of the game's own layouts may print. A broken layout is None."""
     if not layout:
         return frozenset()
-    indirect = library.passed_on(layout) if WHOLE_CARD in layout.names else ()
+    indirect = library.find_passed_fields(layout) if WHOLE_CARD in layout.names else ()
     if indirect is None:  # used as card.qty or card["Qty"], so any word or quoted text may be one
         patterns = (r"\w+", r"""\[ *\\?["']([^"'\\\n]{1,200})""")
         indirect = frozenset(
@@ -177,9 +177,9 @@ def _read_word_file(folder: Folder, name: str, at: Location) -> WordFile:
     folder.resolve(name)  # or a slip in its name would be blamed on the .aff
     affix_file = folder.find(stem, (".aff",)) if ending.lower() == "dic" else None
     encoding = _read_dictionary_encoding(folder, affix_file) if affix_file else None
-    text = folder.text(name, limits.WORD_FILE_BYTES, at, encoding)
-    affixes = affix_file and folder.text(affix_file, limits.FILE_BYTES, at, encoding)
-    return WordFile(folder.shown(name), text, affixes)
+    text = folder.read_text(name, limits.WORD_FILE_BYTES, at, encoding)
+    affixes = affix_file and folder.read_text(affix_file, limits.FILE_BYTES, at, encoding)
+    return WordFile(folder.display_name(name), text, affixes)
 
 
 def _read_dictionary_encoding(folder: Folder, affix_file: str) -> str:
@@ -189,7 +189,7 @@ def _read_dictionary_encoding(folder: Folder, affix_file: str) -> str:
     with suppress(LookupError):
         if known := _ENCODINGS.search(line[1].decode().lower()):
             return codecs.lookup(known[0]).name
-    at = Location(folder.shown(affix_file), data.count(b"\n", 0, line.end()) + 1)
+    at = Location(folder.display_name(affix_file), data.count(b"\n", 0, line.end()) + 1)
     remedy = "Save this file and its .dic as UTF-8, and write SET UTF-8 here."
     raise refusal("bad-encoding", at, f"the encoding {quoted(line[1].decode())} isn't known", remedy)
 

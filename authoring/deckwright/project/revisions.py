@@ -84,9 +84,9 @@ def _find_old_folder(folder: Path, files: Sequence[CommittedFile]) -> Path:
     """Return the removed game that is most like this one, or else itself. Git sees only staged renames."""
     by_path = {file.path: file for file in files if file.object_id}
     current, lines = Folder(folder), {}
-    for name in current.names():
+    for name in current.list_names():
         with suppress(Mistake):
-            lines[name] = set(current.for_comparing(name).splitlines())
+            lines[name] = set(current.read_for_comparing(name).splitlines())
 
     def measure_likeness(game: Path) -> float:
         pairs = ((new, by_path[game / name]) for name, new in lines.items() if game / name in by_path)

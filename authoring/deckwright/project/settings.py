@@ -30,9 +30,9 @@ from deckwright.rules.schemas import ANY_DECKS, FRAGMENT, game_schema, own_setti
 
 def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
     """Return game.yaml without its broken keys, or None unless it names rules that are installed."""
-    with collecting(findings, folder.top_of("game.yaml")):
+    with collecting(findings, folder.locate_top("game.yaml")):
         file = folder.require("game", YAML)
-        at = folder.top_of(file)
+        at = folder.locate_top(file)
         data = read_document(folder, file, shipped_schema("game"), findings)
         _require_known_format(data)
         if not isinstance(data, Map) or not isinstance(data.get("rules"), str):
@@ -42,7 +42,7 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
         try:
             rules = vetted_rules(name)
         except Mistake as mistake:
-            findings.append(mistake.at(data.where("rules")))
+            findings.append(mistake.to_finding(data.where("rules")))
             # Any other key might be theirs.
             conform(data, shipped_schema("game") | {"additionalProperties": True}, at, findings)
             return None
@@ -53,7 +53,7 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
         settings: Map | None = conform(data, schema, at, found := list[Finding]())
         findings += found if "checks" in own_settings(rules) else with_advice(found, data.get("checks"))
         if settings is not None and _is_set(decks):
-            _add_decks(settings, decks, rules.files_for(settings), findings)
+            _add_decks(settings, decks, rules.list_files(settings), findings)
         return settings
     return None
 
@@ -135,7 +135,7 @@ def problems(rules: Rules[Any]) -> list[str]:
     findings: list[Finding] = []
     Library(folder, rules.home, findings)
     read_codes(rules.home, findings)
-    with collecting(findings, at := folder.top_of("look.yaml")):
+    with collecting(findings, at := folder.locate_top("look.yaml")):
         if (rules.home / "look.yaml").exists():
             keys = shipped_schema("game")["properties"]
             allowed = {"colours": keys["colours"], "labels": keys["labels"], "adds_to": keys["labels"]}

@@ -86,7 +86,7 @@ class Source:
         return {key: each["default"] for key in fields for each in fields[key] if "default" in each}
 
     @cached_property
-    def part(self) -> tuple[Path, str, tuple[str, ...]]:
+    def read_key(self) -> tuple[Path, str, tuple[str, ...]]:
         """The path, sheet and headings. Decks that agree on these share one reading of the file."""
         sheet = str(self.keys.get("sheet", "")).strip().casefold()
         return self.path, sheet, tuple(map(str, self.keys.get("headings", ())))
@@ -101,7 +101,7 @@ def list_declared_kinds(settings: Map, rules: Rules[Any]) -> dict[str, Kind]:
     """Return the kind of each deck that isn't one of the rules' own."""
     if not takes_declared(rules):
         return {}
-    decks, own = settings.section("decks"), rules.files_for(settings)
+    decks, own = settings.section("decks"), rules.list_files(settings)
     if not decks and not own and "decks" in own_settings(rules):
         return {USUAL.name: USUAL}  # rules that leave every deck to the game have one unless it names any
     return {name: KINDS[decks.section(name).get("kind", USUAL.name)] for name in decks if name not in own}
@@ -110,12 +110,12 @@ def list_declared_kinds(settings: Map, rules: Rules[Any]) -> dict[str, Kind]:
 def list_deck_schemas(settings: Map, rules: Rules[Any]) -> dict[str, str]:
     """Return the name of the schema of each deck that has entries."""
     kinds = list_declared_kinds(settings, rules).items()
-    return {**rules.files_for(settings), **{name: kind.file for name, kind in kinds if kind.has_entries}}
+    return {**rules.list_files(settings), **{name: kind.file for name, kind in kinds if kind.has_entries}}
 
 
 def find_schema_home(deck: str, settings: Map, rules: Rules[Any]) -> Path:
     """Return the folder that ships a deck's schema."""
-    return rules.home if deck in rules.files_for(settings) else CORE
+    return rules.home if deck in rules.list_files(settings) else CORE
 
 
 def find_sources(
@@ -138,7 +138,7 @@ def find_sources(
                 if any(other.file == name and "file" not in other.keys for other in sources.values()):
                     raise Mistake("duplicate-key", f"two decks are read from {quoted(name)}", "Remove one.")
             _require_keys_fit_format(keys, name)
-            path = _resolve(folder, name, folder.top_of(name))
+            path = _resolve(folder, name, folder.locate_top(name))
             home = find_schema_home(deck, settings, rules)
             sources[deck] = Source(deck, name, path, schema, home, keys, load_own_schema(folder, section))
     return sources
@@ -151,7 +151,7 @@ def load_own_schema(folder: Folder, section: Map) -> tuple[Schema, Location] | N
     from deckwright.formats.own_schemas.conforming import read_own_schema
 
     name, at = section["schema"], section.where("schema")
-    return read_own_schema(folder.text(name, limits.SCHEMA_BYTES, at), folder.shown(name)), at
+    return read_own_schema(folder.read_text(name, limits.SCHEMA_BYTES, at), folder.display_name(name)), at
 
 
 def _pick_source_keys(section: Map) -> Map:
@@ -167,7 +167,7 @@ def _resolve(folder: Folder, name: str, at: Location) -> Path:
     try:
         return folder.resolve(name)
     except Mistake as mistake:
-        raise ContentError([mistake.at(at)]) from None
+        raise ContentError([mistake.to_finding(at)]) from None
 
 
 def _check_named_file(folder: Folder, keys: Map) -> str:
@@ -193,7 +193,7 @@ def _find_default_file(
     except Mistake as mistake:
         others = [
             name
-            for name in folder.names()
+            for name in folder.list_names()
             if name.lower().endswith(DECKS) and Path(name).stem.lower() not in decks
             if not (name in own_schemas or is_schema(name) or is_called(name, "game"))
         ]
@@ -221,33 +221,33 @@ class DeckFiles:
         self.folder = folder
         self._sharing: dict[Hashable, list[Source]] = {}
         for source in sources:
-            self._sharing.setdefault(source.part, []).append(source)
+            self._sharing.setdefault(source.read_key, []).append(source)
         self._files: dict[Hashable, tuple[Any, list[Finding]]] = {}
         self._lists: dict[Hashable, Listing] = {}
         self._budget = Budget(limits.SHARED_VALUES)
 
     def read_listing(self, source: Source, findings: list[Finding]) -> Listing | None:
         """Return all the entries of a deck's file, sheet or list, or None if there are none to be had."""
-        if source.part not in self._files:
-            self._files[source.part] = self._read_file(self._sharing[source.part])
+        if source.read_key not in self._files:
+            self._files[source.read_key] = self._read_file(self._sharing[source.read_key])
         self.folder.opened.add(source.file)  # each deck may spell the path in its own way
-        data, found = self._files[source.part]
+        data, found = self._files[source.read_key]
         findings += found
         if data is None or isinstance(data, Listing):
             return data
-        key = (source.part, source.keys.get("list"))
+        key = (source.read_key, source.keys.get("list"))
         if key not in self._lists and (listing := self._find_list(data, source, findings)):
             self._lists[key] = listing
         return self._lists.get(key)
 
     def count_values(self, source: Source, entries: Seq) -> None:
         """Count what a deck has taken against the limits, now that its cells may have become lists."""
-        first, *others = self._sharing[source.part]
+        first, *others = self._sharing[source.read_key]
         if not others and not is_table(source.file):
             return
         values = values_in(entries)
         key = _make_count_key(first)
-        self.folder.values[key] = max(values, self.folder.values.get(key, 0))
+        self.folder.value_counts[key] = max(values, self.folder.value_counts.get(key, 0))
         require_room(self.folder, first.file)
         self.spend(source, values)
 
@@ -269,7 +269,7 @@ class DeckFiles:
                 return read_document(self.folder, first.file, first.schema, found), found
             require_room(self.folder, first.file)
             wanted = describe_wanted_table(sharing)
-            listing = self.folder.remembered(
+            listing = self.folder.read_cached(
                 first.file, wanted, lambda folder, own: read_table(folder, first.file, wanted, own), found
             )
             if listing is None:
@@ -277,21 +277,23 @@ class DeckFiles:
         except ContentError as failure:
             return None, [*found, *failure.findings]
         except Mistake as mistake:
-            return None, [mistake.at(source.keys.where("sheet")) for source in sharing]
-        has_nested = len(listing.cells) < len(listing.headings)
+            return None, [mistake.to_finding(source.keys.where("sheet")) for source in sharing]
+        has_nested = len(listing.plain_headings) < len(listing.headings)
         flat_values = 1 + len(listing.entries) * (1 + 2 * len(listing.headings))
-        self.folder.values[_make_count_key(first)] = values_in(listing.entries) if has_nested else flat_values
+        self.folder.value_counts[_make_count_key(first)] = (
+            values_in(listing.entries) if has_nested else flat_values
+        )
         return listing, found
 
     def _find_list(self, data: Any, source: Source, findings: list[Finding]) -> Listing | None:
         """Return the deck's list within a YAML or JSON document."""
-        at = source.keys.where("list") if "list" in source.keys else self.folder.top_of(source.file)
+        at = source.keys.where("list") if "list" in source.keys else self.folder.locate_top(source.file)
         try:
             if "list" in source.keys:
                 return listing_at(data, str(source.keys["list"]))
             listing = listing_in(data, source.deck, source.is_json)
         except Mistake as mistake:
-            raise ContentError([mistake.at(at)]) from None
+            raise ContentError([mistake.to_finding(at)]) from None
         if listing is None:
             conform(data, source.schema, at, findings)  # which says what is there instead
         return listing
@@ -299,7 +301,7 @@ class DeckFiles:
 
 def _make_count_key(source: Source) -> str:
     """Return the key in `Folder.values`, where each sheet of a workbook counts on its own."""
-    return f"{source.file}\0{source.part}" if is_table(source.file) else source.file
+    return f"{source.file}\0{source.read_key}" if is_table(source.file) else source.file
 
 
 def describe_wanted_table(sharing: list[Source]) -> Wanted:
@@ -312,5 +314,5 @@ def describe_wanted_table(sharing: list[Source]) -> Wanted:
         counts.add(field_name(columns.get("count", "count")))
     # With no fields of the designer's own, "#" marks a column of notes.
     has_notes = all(source.record.closed for source in sharing)
-    sheet, headings = str(sharing[0].keys.get("sheet", "")), sharing[0].part[2]
+    sheet, headings = str(sharing[0].keys.get("sheet", "")), sharing[0].read_key[2]
     return Wanted(frozenset(known), frozenset(counts), has_notes, sheet, headings)

@@ -43,7 +43,7 @@ def find_unused_decks(
     mentioned = set(re.findall(r"[\w.-]*\w", settings_text))
     names = [
         name
-        for name in folder.names()
+        for name in folder.list_names()
         if name.lower().endswith(DECKS)
         and _find(folder, name) not in used
         # cards.ods is what cards.csv was made from, and a file that a comment names isn't forgotten.
@@ -60,18 +60,18 @@ def find_unused_decks(
                 message = f"no deck is read from {quoted(name)}, so nothing in it is printed"
                 advice = _advise_on_use(name, keys, settings, rules, sources)
                 remedy = f"{advice}Otherwise move it out of the folder."
-                yield warning("unused-file", folder.top_of(name), message, remedy)
+                yield warning("unused-file", folder.locate_top(name), message, remedy)
 
 
 def find_unused_word_lists(folder: Folder, settings: Map, rules: Rules[Any]) -> Iterator[Finding]:
     """Warn of a words.txt or a dictionary in a word game that names no word file."""
     if "words" in own_settings(rules) and "file" not in settings.section("words"):
         # Unlike a deck, one that a comment names may be forgotten: a starter's comment has words.txt.
-        for name in folder.names():
+        for name in folder.list_names():
             if (name.lower() == "words.txt" or name.lower().endswith(".dic")) and name not in folder.opened:
                 message = f"game.yaml doesn't name {quoted(name)}, so its words don't count"
                 remedy = f"Write `file: {yaml_text(name)}` under words, or move it out of the folder."
-                yield warning("unused-file", folder.top_of(name), message, remedy)
+                yield warning("unused-file", folder.locate_top(name), message, remedy)
 
 
 def _find(folder: Folder, name: str) -> Path | None:
@@ -86,7 +86,7 @@ def _peek_at_keys(folder: Folder, name: str, get_fields: Callable[[], frozenset[
         folder.read(name, _WORKBOOK_BYTES)  # raises if it is larger
         table = read_table(folder, name, Wanted(get_fields(), frozenset(), notes=False), [])
         return table.headings if table else ()
-    top = folder.text(name)[:_TOP_CHARACTERS]
+    top = folder.read_text(name)[:_TOP_CHARACTERS]
     if is_table(name):  # without its quotes, one of which the cut may have left open
         rows = read_delimited(top.replace('"', ""), name, get_fields(), [])
         return rows[find_header(rows, get_fields())].cells.values() if len(rows) > 1 else ()
@@ -109,7 +109,7 @@ def _advise_on_use(
     if not takes_sources(rules):
         return ""
     stem = Path(name).stem
-    rules_decks = rules.files_for(settings)
+    rules_decks = rules.list_files(settings)
     advice = ""
     if rules_decks or stem in sources:
         line = deck_line(stem if stem in sources else "NAME", "file", yaml_text(name))
@@ -118,7 +118,7 @@ def _advise_on_use(
         return advice
     deck = re.sub(r"[^\w -]+|^[ -]+", "_", stem)[:60]
     fields = set(map(field_name, keys))
-    kind = next((kind for kind in KINDS.values() if kind.sign in fields), USUAL)
+    kind = next((each for each in KINDS.values() if each.telltale_field in fields), USUAL)
     options = [f"kind: {kind.name}"] if rules_decks or kind is not USUAL else []
     if deck != stem:
         options.append(f"file: {yaml_text(name)}")

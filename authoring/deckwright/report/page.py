@@ -197,7 +197,7 @@ def _fingerprint_files(game: Game) -> dict[str, Any]:
     names, digest = sorted(game.folder.opened), hashlib.sha256()
     for name in names:
         with suppress(Mistake):  # it has gone since
-            data = game.folder.for_comparing(name)
+            data = game.folder.read_for_comparing(name)
             digest.update(name.encode("utf-8", "replace") + hashlib.sha256(data).digest())
     return {"files": names, "fingerprint": digest.hexdigest()[:10]}
 

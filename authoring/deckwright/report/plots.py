@@ -153,16 +153,19 @@ def panels(outcomes: Sequence[Outcome]) -> Iterator[CheckPanel]:
 
 def _describe_check(check: Check) -> str:
     if isinstance(check, Chance):
-        return f"In {check.about}, the chance of {', and '.join(want.words for want in check.wants)}."
+        return f"In {check.description}, the chance of {', and '.join(want.description for want in check.wants)}."
     if "sum" in check.typed:
-        return f"Adds up {check.typed['sum']} in {check.about}."
-    return f"{'Looks up' if 'refers' in check.typed else 'Counts'} {check.about}."
+        return f"Adds up {check.typed['sum']} in {check.description}."
+    return f"{'Looks up' if 'refers' in check.typed else 'Counts'} {check.description}."
 
 
 def _plot_odds(outcome: Outcome, check: Chance) -> BarPlot | None:
     if not outcome.odds:
         return None
-    alone = [(f"Alone: {want.words}", odds) for want, odds in zip(check.wants, outcome.alone, strict=False)]
+    alone = [
+        (f"Alone: {want.description}", odds)
+        for want, odds in zip(check.wants, outcome.odds_by_want, strict=False)
+    ]
     rows = [("All at once" if alone else "Odds", outcome.odds), *alone]
     bars = tuple(Bar(label, (float(odds.chance),)) for label, odds in rows)
     bounds = (check.bounds.least, check.bounds.most) if check.bounds else ()

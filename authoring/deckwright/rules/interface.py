@@ -169,7 +169,7 @@ class Rules(Generic[M]):
         """The engine's bots, if there are any."""
         return self.engine.bots if self.engine else None
 
-    def files_for(self, settings: Map) -> Mapping[str, str]:
+    def list_files(self, settings: Map) -> Mapping[str, str]:
         """Return the names of the files that a game with these settings has, each with its schema's."""
         return self.files(settings) if callable(self.files) else self.files
 

@@ -86,7 +86,7 @@ def about_words(content: Content, source: WordSource) -> list[Finding]:
             remedy = "Check that both lists are in the same language. To add words, use allow."
             findings.append(warning("left-out-words", settings.where("familiar"), message, remedy))
     at = content.settings.where("language")
-    if not language.english and "file" not in settings.places:
+    if not language.is_english and "file" not in settings.places:
         message = f"the game is in {language}, but its words are the built-in English ones"
         remedy = "Write `file: FILE` and no tier under words; or, for English, `accept: [wrong-language]`."
         findings.append(warning("wrong-language", at, message, remedy))
@@ -142,7 +142,7 @@ def own_list_pages(source: WordSource, at: Location) -> list[Piece]:
 
 def prints_anywhere(source: WordSource) -> bool:
     """Return whether the list is short and needs only the built-in fonts, so that printing it can't fail."""
-    words = source.to_cover
+    words = source.words_to_cover
     return bool(words) and all(map(IN_BUILT_IN_FONTS.fullmatch, source.sort_spellings(words)))
 
 

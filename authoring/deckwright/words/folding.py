@@ -73,7 +73,7 @@ class Folding(dict[int, str]):
         """Fold a long list quickly."""
         return change_in_bulk(self.fold, words)
 
-    def cased(self, letters: str, lower: bool) -> str:
+    def format_in_case(self, letters: str, lower: bool) -> str:
         """Return folded letters as they are printed, in lower case or in capitals."""
         return self.language.lower(written(letters)) if lower else written(letters)
 
@@ -118,9 +118,9 @@ def letter_fields(typed: Sequence[str], folding: Folding, lower: bool) -> dict[s
     respelt = [letter for letter in common if folding.fold(letter) not in (letter, "")]
     respelt.sort(key=lambda letter: len(folding.fold(letter)) == 1)  # nobody would guess that Ö is OE
     explained = sorted(respelt[:_LETTERS_EXPLAINED])
-    spelt = (folding.cased(f"{letter} = {folding.fold(letter)}", lower) for letter in explained)
+    spelt = (folding.format_in_case(f"{letter} = {folding.fold(letter)}", lower) for letter in explained)
     own = (letter for letter in sorted(folding.shown - {"Ŀ"}) if base_letter(letter) != letter)
     return {
         "spelt": [each.replace("ẞ", "ß") for each in spelt if IN_BUILT_IN_FONTS.fullmatch(each)],
-        "own_letters": [folding.cased(c, lower) for c in own if IN_BUILT_IN_FONTS.fullmatch(c)],
+        "own_letters": [folding.format_in_case(c, lower) for c in own if IN_BUILT_IN_FONTS.fullmatch(c)],
     }

@@ -32,7 +32,7 @@ class Language:
         return self.name or self.code
 
     @property
-    def english(self) -> bool:
+    def is_english(self) -> bool:
         """Whether this is English, as a game that names no language is taken to be."""
         return self.code in ("", "en")
 

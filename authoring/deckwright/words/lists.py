@@ -101,7 +101,7 @@ def _read_file(
     try:
         words = read(file, Folding(shown, language), findings, keep)
     except Mistake as mistake:
-        return WordList(), [mistake.at(Location(file.name))]
+        return WordList(), [mistake.to_finding(Location(file.name))]
     if not words.folded:
         message = "this word file has no words"
         findings.append(error("empty-file", Location(file.name), message, "Put one on each line."))

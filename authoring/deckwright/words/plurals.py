@@ -42,7 +42,7 @@ _IRREGULAR_WORDS = {
 
 def make_plurals(typed: str, language: Language) -> list[str]:
     """Return a word's plurals, in the case that it was typed in. There may be none."""
-    if language.english:
+    if language.is_english:
         return _make_english_plurals(typed)
     # Which words of a phrase change takes grammar, and a name seldom has a plural.
     if not typed.isalpha() or typed.istitle():

@@ -22,7 +22,7 @@ class WordSource:
 
     settings: Mapping[str, Any]
     folding: Folding
-    own: WordList  # from `file`
+    own_list: WordList  # from `file`
     familiar_list: WordList | None  # from `familiar`, the commonest first
     ban_list: WordList  # from `ban_file`
     _typed_by_length: dict[int, dict[str, list[str]]] = field(default_factory=dict, init=False, repr=False)
@@ -55,7 +55,7 @@ class WordSource:
     @cached_property
     def own_words(self) -> frozenset[str]:
         """The words of `file`."""
-        return frozenset(self.own.folded)
+        return frozenset(self.own_list.folded)
 
     @cached_property
     def familiar_words(self) -> list[str]:
@@ -76,8 +76,8 @@ class WordSource:
                 : min(_EASY_WORDS, self.settings.get("familiar_top", _EASY_WORDS))
             ]
             sure = (word for rank, word in enumerate(commonest) if len(word) > 2 or rank < _EASY_WORDS // 10)
-            return frozenset(sure).difference(self.own.names)
-        has_english = self.folding.language.english or self.settings.get("tier")
+            return frozenset(sure).difference(self.own_list.names)
+        has_english = self.folding.language.is_english or self.settings.get("tier")
         return easy_english() if has_english else frozenset()
 
     @cached_property
@@ -98,11 +98,11 @@ class WordSource:
         return bool(self.listed) and not self.tier
 
     @property
-    def to_cover(self) -> tuple[str, ...]:
+    def words_to_cover(self) -> tuple[str, ...]:
         """The listed words, if they are few enough to be learnt, so that the cards should cover them."""
         return self.listed if len(self.listed) <= _STUDY_LIST_SIZE else ()
 
-    def lexicon(self, *more: str) -> Lexicon:
+    def build_lexicon(self, *more: str) -> Lexicon:
         """Return all the words that count, with `more` among the familiar ones."""
         family, *rarer = tier_words(self.tier)
         top = self.settings.get("familiar_top")
@@ -113,9 +113,11 @@ class WordSource:
 
     def sort_spellings(self, words: Sequence[str]) -> list[str]:
         """Return every spelling of these folded words, in dictionary order."""
-        return sort_words([each for word in words for each in self.spellings(word)], self.folding.language)
+        return sort_words(
+            [each for word in words for each in self.list_spellings(word)], self.folding.language
+        )
 
-    def spellings(self, word: str) -> list[str]:
+    def list_spellings(self, word: str) -> list[str]:
         """Return each way that it was typed, the likeliest first: a class may learn "were" and "we're"."""
 
         def rank_spelling(typed: str) -> tuple[float, ...]:
@@ -125,10 +127,10 @@ class WordSource:
         typed = sorted(self._find_typed(word), key=rank_spelling)
         return [each for n, each in enumerate(typed) if each.lower() not in map(str.lower, typed[:n])]
 
-    def as_typed(self, word: str) -> str:
+    def get_spelling(self, word: str) -> str:
         """Return the likeliest way that a folded word was typed."""
         typed = self._find_typed(word)
-        return typed[0] if len(typed) == 1 else self.spellings(word)[0]
+        return typed[0] if len(typed) == 1 else self.list_spellings(word)[0]
 
     @cached_property
     def _familiar_ranks(self) -> dict[str, int]:
@@ -141,7 +143,7 @@ class WordSource:
         # Indexed by length, since few lengths of a large list are ever asked for.
         if (length := len(word)) not in self._typed_by_length:
             index = self._typed_by_length[length] = {}
-            own = zip(self.own.folded, self.own.typed, strict=True)
+            own = zip(self.own_list.folded, self.own_list.typed, strict=True)
             allowed = ((self.folding.fold(typed), typed) for typed in self.settings.get("allow", ()))
             for folded, typed in chain(own, allowed):
                 if len(folded) == length:

@@ -61,7 +61,7 @@ class Worksheet:
     def add_error(self, number: int, column: int, mistake: Mistake) -> None:
         """Record what is wrong with a cell, unless there are too many errors already."""
         if len(self.errors) <= limits.FINDINGS_PER_FILE:
-            self.errors.append(mistake.at(_new_row(number).at(self.file, column)))
+            self.errors.append(mistake.to_finding(_new_row(number).at(self.file, column)))
 
     def fill_merged(self, merges: list[tuple[int, int, int]]) -> None:
         """Copy each merged cell to all of its rows. A merge is a column, a first row and a last row."""

@@ -54,9 +54,9 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
             examples[card.at] = _align_spaces(rows)
     findings.sort(key=lambda f: (f.code not in _LISTED_FIRST, f.code == "empty-hands", odds_at.get(f.at, 0)))
     data: Record = {"cards": cards, "hands": hands}
-    if wanted := game.source.to_cover:
+    if wanted := game.source.words_to_cover:
         every, used, unused = (
-            [typed for word in words for typed in game.source.spellings(word)]
+            [typed for word in words for typed in game.source.list_spellings(word)]
             for words in (wanted, *find_coverage(game.grids, solver.dice, wanted))
         )
         data["words"] = {"listed": len(every), "used": len(used), "unused": unused}

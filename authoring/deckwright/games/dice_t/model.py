@@ -113,7 +113,7 @@ def list_caveats(game: DiceT) -> list[str]:
     if game.custom_cards:
         names = listed([quoted(card.id) for card in game.custom_cards], most=5)
         caveats.append(f"The text of {names} isn't played: a custom card counts as having no effect.")
-    if game.source.tier and not language.english:
+    if game.source.tier and not language.is_english:
         caveats.append(f"The game is in {language}, but the {game.source.tier} list of English words counts.")
     return caveats
 
@@ -132,7 +132,9 @@ def build_game(content: Content, findings: list[Finding]) -> DiceT:
     source = word_source(content, folding, findings)
     findings += about_words(content, source)
     grids = [card.grid for card in cards if card.grid]
-    words = WordIndex(source.lexicon(), groups.encode(all_faces) + "".join(g.marks for g in grids), groups)
+    words = WordIndex(
+        source.build_lexicon(), groups.encode(all_faces) + "".join(g.marks for g in grids), groups
+    )
     if len(words.letters) > limits.LETTERS:
         message = f"the words, dice and cards use over {limits.LETTERS} different letters"
         findings.append(error("limit", content.settings.where("words"), message, "Keep to one alphabet."))

@@ -115,7 +115,9 @@ class _ExampleFinder:
     def __init__(self, game: DiceT, seed: str) -> None:
         self.game, self.dice, self.rng = game, LetterDice(game.dice, game.words), random.Random(seed)
         # To try in turn. Every word of a short list is there to be learnt, so none is too hard.
-        self.rarities = (FAMILIAR,) if game.source.to_cover and game.source.only_listed else (EASY, FAMILIAR)
+        self.rarities = (
+            (FAMILIAR,) if game.source.words_to_cover and game.source.only_listed else (EASY, FAMILIAR)
+        )
 
     def find_play(self, hand: Sequence[Crossword], rarity: int, rolls: int = 0) -> _ExamplePlay | None:
         """Fill a whole hand on one roll: the first of so many true rolls that can, or else one made to."""
@@ -131,8 +133,8 @@ class _ExampleFinder:
         slots, source = [self.game.words.of_length(len(slot)) for slot in grid.slots], self.game.source
         # What is wanted of the new word, the best first: a rarity, and by slot the words to choose from.
         wishes = [(rarity, [words.select_up_to(rarity) for words in slots]) for rarity in self.rarities]
-        if source.to_cover and not source.only_listed:  # a class's own words come before the tier's
-            wishes.insert(0, (FAMILIAR, [words.select(source.to_cover) for words in slots]))
+        if source.words_to_cover and not source.only_listed:  # a class's own words come before the tier's
+            wishes.insert(0, (FAMILIAR, [words.select(source.words_to_cover) for words in slots]))
         fills, seen = list[str](), set[str]()
         for rarity, wanted in wishes:
             while len(fills) < _ANSWERS_A_CARD:
@@ -289,7 +291,7 @@ def _face_fields(game: DiceT, face: str) -> Record:
 
 def _spelling_fields(game: DiceT) -> Record:
     """Return what the faces of the dice stand for, beyond themselves."""
-    return letter_fields(game.source.own.typed, game.folding, game.lower_case) | {
+    return letter_fields(game.source.own_list.typed, game.folding, game.lower_case) | {
         "groups": [_set_case(game, sign) for sign in game.groups.signs.values()],
         "wild_faces": any(WILD in die for die in game.dice),
     }
@@ -304,9 +306,9 @@ def _spell_rows(game: DiceT, rows: Sequence[str]) -> Sequence[Sequence[str]]:
 
 def _spell_words(game: DiceT, grid: Grid, fill: str) -> list[str]:
     """Return a fill's words as they were typed, so that AÑO isn't ANO; and in capitals, if the grid is."""
-    typed = [game.source.as_typed(word) for word in game.words.read(grid, fill)]
+    typed = [game.source.get_spelling(word) for word in game.words.read(grid, fill)]
     return typed if game.lower_case else [game.folding.language.upper(w).replace("ẞ", "ß") for w in typed]
 
 
 def _set_case(game: DiceT, signs: str) -> str:
-    return game.folding.cased(game.groups.expand(signs), game.lower_case)
+    return game.folding.format_in_case(game.groups.expand(signs), game.lower_case)

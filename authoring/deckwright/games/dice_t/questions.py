@@ -44,7 +44,7 @@ def solve(game: DiceT, question: Options) -> Solution:
         assert card.grid
         name = f"{card.id}#{place + 1}" if card.id in fills else card.id
         fills[name] = card.grid.draw(fill)
-        words[name] = list(map(game.source.as_typed, game.words.read(card.grid, fill)))
+        words[name] = list(map(game.source.get_spelling, game.words.read(card.grid, fill)))
     data: Record = {
         "complete": len(best) == sum(card.grid is not None for card in cards),
         "points": points,
@@ -85,7 +85,7 @@ def judge(game: DiceT, question: Options, answers: Sequence[str]) -> Ruling:
             continue
         free = [die for die in free if die not in taken]
         filled.append(card)
-        words = listed(map(game.source.as_typed, game.words.read(grid, fill)))
+        words = listed(map(game.source.get_spelling, game.words.read(grid, fill)))
         reasons.append(f"{quoted(card.id)}: {words}, for {counted(card.points, 'point')}.")
     if not reasons:
         raise UsageError("Type a letter in each space of a card.")

@@ -93,7 +93,7 @@ class Tidbit:
         return tuple(theme for theme in self.themes if not theme.is_unproved)
 
     @cached_property
-    def theme_named(self) -> dict[str, Theme]:
+    def themes_by_name(self) -> dict[str, Theme]:
         """The themes, by their names as typed."""
         return {theme.name: theme for theme in self.themes}
 
@@ -105,7 +105,7 @@ class Tidbit:
     @cached_property
     def dictionary(self) -> Lexicon:
         """The words that count in the final round, which alone needs them."""
-        return self.source.lexicon(*(word for theme in self.themes for word in theme.words))
+        return self.source.build_lexicon(*(word for theme in self.themes for word in theme.words))
 
     def count_letters(self) -> Counter[str]:
         """Count the letters of all the themes' words."""
@@ -150,7 +150,7 @@ def build_game(content: Content, findings: list[Finding]) -> Tidbit:
         message = '"familiar" does nothing under rules: tidbit, whose figures come from the themes'
         findings.append(warning("unused-setting", words.where_key("familiar"), message, "Remove it."))
     plurals = content.setting("plurals")
-    if plurals and not (language.english or language.plurals):
+    if plurals and not (language.is_english or language.plurals):
         plurals = False
         message = (
             f"plurals can't be made for {language}, so the leaflet allows them but the figures leave them out"

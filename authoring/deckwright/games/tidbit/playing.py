@@ -98,7 +98,7 @@ class TidbitState:
         index = next(n for n, claim in enumerate(claims) if claim.player == player)
         word = game.folding.fold(word)
         tiles = [_split_tile(self.tableau[cell]) for cell in claims[index].line]
-        on_theme = word in game.theme_named[self.theme].spelling
+        on_theme = word in game.themes_by_name[self.theme].spelling
         valid = on_theme and place_tiles(tiles, word, game.match) is not None
         claims[index] = claims[index]._replace(word=word, valid=valid)
         return replace(self, claims=tuple(claims))._advance()
@@ -260,7 +260,7 @@ class TidbitBots:
             return 0.5
         key = (state.theme, state.tiebreaker)
         if key not in self._scores:
-            self._scores[key] = sorted(map(tiebreaker.score, self.game.theme_named[state.theme].words))
+            self._scores[key] = sorted(map(tiebreaker.score, self.game.themes_by_name[state.theme].words))
         scores, score = self._scores[key], tiebreaker.score(word)
         if tiebreaker.prefers_highest:
             return bisect_left(scores, score) / len(scores)

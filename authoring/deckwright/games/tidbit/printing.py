@@ -281,7 +281,7 @@ def _rank_word(game: Tidbit, theme: Theme, word: str) -> tuple[bool, bool, int]:
 
 
 def _apply_case(game: Tidbit, letters: str) -> str:
-    return game.folding.cased(letters, game.lower_case)
+    return game.folding.format_in_case(letters, game.lower_case)
 
 
 def _format_tiles(game: Tidbit, tiles: Sequence[Tile]) -> list[str]:

@@ -111,7 +111,7 @@ def _explain_mismatch(game: Tidbit, tiles: list[Tile], word: str) -> str:
 
 def _read_question(game: Tidbit, question: Options) -> tuple[Theme, list[Tile]]:
     """Return the theme and the tableau. Any tiles will do, so a designer can try one before adding it."""
-    theme = _find_card("theme", question["theme"], game.theme_named)
+    theme = _find_card("theme", question["theme"], game.themes_by_name)
     text = question["tableau"]
     parts = [part.strip() for part in text.split(",")] if "," in text else re.split(r"\s+", text.strip())
     tiles = [tile for part in parts if (tile := parse_tile(game.folding.fold(part), game.folding.language))]

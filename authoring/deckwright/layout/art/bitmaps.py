@@ -129,7 +129,7 @@ class Bitmap(Art):
         picture = _open(data, self.name)
         picture.draft(None, (max(1, at_least[0] - 1), max(1, at_least[1] - 1)))  # it rounds down, and we up
         copies = _WEBP_COPIES if self.format == "WEBP" else 1
-        with PIXELS_IN_MEMORY.holding(picture.width * picture.height * copies):
+        with PIXELS_IN_MEMORY.hold(picture.width * picture.height * copies):
             try:
                 picture.load()
                 yield picture

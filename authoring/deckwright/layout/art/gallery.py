@@ -58,7 +58,7 @@ class Gallery:
         return art
 
     @contextmanager
-    def vetting_in_background(self, progress: Progress) -> Iterator[list[Art]]:
+    def validating_in_background(self, progress: Progress) -> Iterator[list[Art]]:
         """Validate pictures on other threads during the block. After it, the list has the damaged ones."""
         damaged: list[Art] = []
         try:
@@ -71,7 +71,7 @@ class Gallery:
         finally:
             self._pool, self._pending = None, {}
 
-    def count(self, art: Art, ink: str = "") -> None:
+    def charge(self, art: Art, ink: str = "") -> None:
         """Charge the game for a picture that has no file, or for one that is drawn anew in another colour."""
         if art.key + ink not in self._by_key:
             self._budget.spend(art.cost, art.cost.pixels)
@@ -108,7 +108,7 @@ class Gallery:
         return self._by_key[art.key]
 
     def _read(self, file: str, path: Path, element: str, in_place: bool) -> Art:
-        data, shown = self._folder.read(file, limits.ASSET_BYTES), self._folder.shown(file)
+        data, shown = self._folder.read(file, limits.ASSET_BYTES), self._folder.display_name(file)
         if not file.lower().endswith(_SVG_SUFFIXES):
             from deckwright.layout.art.bitmaps import read_bitmap
 

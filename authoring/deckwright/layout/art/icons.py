@@ -128,7 +128,7 @@ class _LayeredGlyph(Art):
         painter.transform = (across, 0, 0, up, -self.left * across, -self.bottom * up)
         painter.extents = hb.RasterExtents(0, 0, *size, 0)
         painter.foreground = hb.Color(*(round(255 * level) for level in self.foreground), 255)
-        with PIXELS_IN_MEMORY.holding(size[0] * size[1]):
+        with PIXELS_IN_MEMORY.hold(size[0] * size[1]):
             painter.paint_glyph(self.font.harfbuzz, self.glyph)
             if not (painted := painter.render()):
                 return Image.new("RGBA", size).crop(crop)

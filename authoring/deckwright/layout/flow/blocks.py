@@ -26,7 +26,7 @@ _ALIGNS = {"left": 0.0, "center": 0.5, "right": 1.0}
 def prose_strips(blocks: Sequence[Block], typesetter: Typesetter, size: float, width: float) -> list[Strip]:
     """Set a document as strips of this width. `size` is that of its body text, in points."""
     assets, ink = typesetter.assets, typesetter.get_colour("ink")
-    style = TextStyle(assets.family("body"), size, size, ink, leading=1.38, language=assets.language)
+    style = TextStyle(assets.get_family("body"), size, size, ink, leading=1.38, language=assets.language)
     settings = FlowSettings(style, width, 0)
     setter = _BlockSetter(typesetter, reads_backwards(blocks, assets.language))
     return setter.set_blocks(blocks, settings._replace(picture_height=_PICTURE_HEIGHT * settings.em))
@@ -112,7 +112,7 @@ class _BlockSetter:
 
     def _set_heading(self, block: Paragraph, settings: FlowSettings) -> list[Strip]:
         large = settings.scale_type(_HEADING_SIZES[block.heading - 1])
-        family, colour = self.typesetter.assets.family("display"), self.typesetter.get_colour("main")
+        family, colour = self.typesetter.assets.get_family("display"), self.typesetter.get_colour("main")
         large = large._replace(style=replace(large.style, family=family, colour=colour, leading=1.15))
         lines = [replace(line, keep_with_next=True) for line in self.typesetter.set_paragraph(block, large)]
         if lines and block.heading == 1:

@@ -95,7 +95,7 @@ class Typesetter:
                     added = self._set_lines(inline, paragraph.at, settings)
                 strips += set_space_above(added, 0.5 * settings.em if strips else 0.0)
         except Mistake as mistake:
-            self.findings.append(mistake.at(paragraph.at))
+            self.findings.append(mistake.to_finding(paragraph.at))
         return strips
 
     def measure_widths(self, paragraph: Paragraph, settings: FlowSettings) -> tuple[float, float]:
@@ -125,7 +125,7 @@ class Typesetter:
             try:
                 graphics = self._find_graphics(part.source)
             except Mistake as mistake:
-                self.findings.append(mistake.at(part.at))
+                self.findings.append(mistake.to_finding(part.at))
                 continue
             if graphics:
                 large = any(max(graphic.size) > _LARGEST_INLINE for graphic in graphics)
@@ -179,7 +179,7 @@ class Typesetter:
                 try:
                     styled = style_span(reader, span._replace(role=role), TextSpec(text, style))
                 except Mistake as mistake:
-                    self.findings.append(mistake.at(part.at))
+                    self.findings.append(mistake.to_finding(part.at))
                     continue
                 if result and not styled.role and result[-1][1:] == styled[1:]:  # so that it is shaped as one
                     styled = styled._replace(text=result.pop().text + styled.text)

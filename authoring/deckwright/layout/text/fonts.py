@@ -217,7 +217,7 @@ class Font:
             font.synthetic_slant = _SYNTHETIC_SLANT
         stated = int.from_bytes(file.read_table("OS/2")[88:90]) / file.face.upem
         self.cap_height: float = stated if 0.4 < stated < 0.85 else 0.7
-        self.unusual: set[Glyph] = set()  # of those met so far: the blank and the coloured
+        self.special_glyphs: set[Glyph] = set()  # of those met so far: the blank and the coloured
         self._features = dict(variant.features)
         self._glyphs = _GlyphCache(self)
         self._step_counts: dict[int, int] = {}  # by glyph
@@ -309,7 +309,7 @@ class _GlyphCache(dict[tuple[str, str], Glyph]):
         copied = text.translate(_NOT_COPIED)[:_MOST_TEXT]
         made = self[key] = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, serialised)
         if blank or pictures:
-            font.unusual.add(made)
+            font.special_glyphs.add(made)
         return made
 
     def _charge_outlines(self, parts: tuple[Part, ...]) -> None:

@@ -85,7 +85,7 @@ class ShapedParagraph:
             self._glyph_starts += starts
             self._glyphs += glyphs
             advances += _list_advances(run, glyphs)
-            if run.font and run.font.unusual and not run.font.unusual.isdisjoint(glyphs):
+            if run.font and run.font.special_glyphs and not run.font.special_glyphs.isdisjoint(glyphs):
                 mistakes += [explain_blank_glyph(g.text, run.font.label) for g in glyphs if g.blank][:1]
         self._edges = list(accumulate(advances, initial=0))  # the left of each glyph, in the fonts' units
         self._reshaped: dict[tuple[int, int], list[Fragment]] = {}

@@ -235,13 +235,13 @@ class _LinePlacer:
                     rtl,
                 )
                 self.shapes.append(run)
-                if font.unusual:
+                if font.special_glyphs:
                     self._add_colour_glyphs(run)
             x += width * em
 
     def _add_colour_glyphs(self, run: Run) -> None:
         em = run.size * POINT
-        for glyph, x in run.places():
+        for glyph, x in run.locate_glyphs():
             for picture, across, up in glyph.pictures:
                 origin = Frame(x + across / EM * em, run.y - up / EM * em, em, em)
                 self.shapes += self._drawer.draw_glyph(run.font, picture, glyph.text, origin, run.colour)

@@ -87,7 +87,7 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
 def _read_lengths(game: DiceT, options: Options) -> tuple[int, int]:
     shortest, longest = options["min_word"], options["max_word"]
     if longest is None:
-        longest = min(limits.GRID_SIDE, max(USUAL_LONGEST, shortest, *map(len, game.source.to_cover)))
+        longest = min(limits.GRID_SIDE, max(USUAL_LONGEST, shortest, *map(len, game.source.words_to_cover)))
     if not 2 <= shortest <= longest <= limits.GRID_SIDE:
         message = f"Word lengths go from 2 to {limits.GRID_SIDE}, with --min-word no more than --max-word."
         raise UsageError(message)
@@ -268,7 +268,7 @@ def _note_words(game: DiceT, data: Record, bounds: GridBounds, target: float | N
     if not (words := data.get("words")):
         return
     if game.source.only_listed and data["hands"]["odds"] < _DEFAULT_TARGET - _CLOSE and target is None:
-        english = game.folding.language.english
+        english = game.folding.language.is_english
         remedy = "Add `tier: family` under words to let others count." if english else "Add more."
         yield f"With so few words, few rolls fill a hand. {remedy}"
     unused, whole_list = words["unused"], counted(words["listed"], "listed word")

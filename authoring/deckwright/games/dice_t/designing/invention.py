@@ -62,7 +62,7 @@ def invent_pool(
     sample = RollSample(solver.dice, game.words, seed, 1024)
     least = max(_LEAST_ODDS, 2 * game.thresholds["card_odds"])
     familiar_share = min(1.0, max(0.75, game.thresholds["familiar"] + 0.1))
-    to_cover = frozenset(find_coverage(kept.grids, solver.dice, game.source.to_cover)[1])
+    to_cover = frozenset(find_coverage(kept.grids, solver.dice, game.source.words_to_cover)[1])
     wanted = min(max(300, 10 * count), 300 + 3 * count) + min(3 * len(to_cover), 1_000)
     has_easy_words = 2 * len(lexicon.easy & lexicon.familiar) > len(lexicon.easy)
     seen = {card.grid.identity for card in game.cards if card.grid}

@@ -33,7 +33,7 @@ def rasterise_svg(markup: str, view: Frame, size: Pixels, fonts: Sequence[SvgFon
     pixels = size[0] * size[1]
     seconds = limits.SVG_SECONDS + limits.SVG_SECONDS_A_MEGAPIXEL * pixels // 10**6
     seconds = min(limits.SVG_MOST_SECONDS, seconds)
-    with PIXELS_IN_MEMORY.holding(2 * pixels), _font_paths([font.source for font in fonts]) as paths:
+    with PIXELS_IN_MEMORY.hold(2 * pixels), _font_paths([font.source for font in fonts]) as paths:
         result, spent = _ask_worker(document, paths, seconds)
     if budget := SVG_TIME.get():
         budget.steps -= round(1000 * spent)  # the gallery refuses the next picture, if that was too much
