@@ -8,7 +8,7 @@ from pathlib import Path
 import yaml
 
 from deckwright.core.shipped import CONTENT
-from deckwright.words.lexicon import tier_words
+from deckwright.words.lexicon import read_tiers
 
 _SEED = 6  # one whose 50 cards have hands.odds near 0.31, where the target for tuning starts
 _FACES = "AAAAAAABBCCDDDEEEEEEEEEFGGHHIIIIIJKLLLMMNNNNOOOOOPPQRRRRSSSSTTTTUUUVWXYZ"
@@ -24,7 +24,7 @@ _LAYOUT = """shapes:
 
 
 def _words() -> list[str]:
-    return sorted(tier_words("family")[0])
+    return sorted(read_tiers("family")[0])
 
 
 def write(folder: Path, settings: dict, **decks: list) -> Path:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks import games
-from deckwright.layout.text.fonts import FONTS
+from deckwright.layout.text.fonts import FONTS_FOLDER
 
 HERE = Path(__file__).parent
 # A small go-between, since a child's peak memory starts from its parent's.
@@ -77,7 +77,7 @@ class Bench:
         return self.draw_bare(self.cards, 7)
 
     def draw_bare(self, cards: Path, times: int = 1) -> Timing:
-        arguments = (cards / "cards.json", FONTS, self.scratch / "bare.pdf")
+        arguments = (cards / "cards.json", FONTS_FOLDER, self.scratch / "bare.pdf")
         return timed(sys.executable, HERE / "bare_reportlab.py", *arguments, times=times)
 
     def cost(self, run: Timing) -> str:

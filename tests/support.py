@@ -11,7 +11,7 @@ import pdfplumber
 import pypdfium2
 from typer.testing import CliRunner
 
-from deckwright.cli.main import application
+from deckwright.cli.main import build_command_line
 
 ROOT = Path(__file__).parent.parent
 CONTENT = ROOT / "content"
@@ -44,7 +44,7 @@ def make_game(folder, base=None, files=None):
 def run(*arguments, status=0):
     """The command, in this process. A traceback fails the test."""
     words = [str(argument) for argument in arguments]
-    result = CliRunner().invoke(application(*words), words, catch_exceptions=False)
+    result = CliRunner().invoke(build_command_line(*words), words, catch_exceptions=False)
     assert result.exit_code == status, result.output
     return result
 

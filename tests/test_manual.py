@@ -16,13 +16,13 @@ from deckwright import plugin
 from deckwright.core import limits
 from deckwright.core.located import Location
 from deckwright.core.shipped import PACKAGE
-from deckwright.formats.schemas import conform
+from deckwright.formats.schemas import apply_schema
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.games.dice_t import limits as dice_t_limits
 from deckwright.games.tidbit import limits as tidbit_limits
 from deckwright.pieces.kinds import KINDS
-from deckwright.project.findings import catalogue
-from deckwright.rules.registry import built_in
+from deckwright.project.findings import load_catalogue
+from deckwright.rules.registry import load_built_in_rules
 from examples import examples
 from support import CONTENT, ROOT, page_texts, run
 
@@ -136,7 +136,7 @@ def test_examples_meet_their_schemas():
     shown = re.findall(r"<!-- schema ([\w-]+) -->\n```yaml\n(.*?)```", "".join(PAGES.values()), re.DOTALL)
     findings = []
     for name, text in shown:
-        conform(
+        apply_schema(
             read_yaml(text, name, findings),
             published_schema(name),
             Location(name),
@@ -168,8 +168,8 @@ def test_every_field_of_every_schema_has_a_description():
 def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "authoring").rglob("*.py"))
     raised = set(re.findall(r'(?:error|warning|Mistake|refusal)\(\s*"([a-z]+(?:-[a-z]+)*)"', source))
-    assert raised - catalogue(built_in()).keys() == set()
-    assert [code for code in catalogue(built_in()) if f'"{code}"' not in source] == []
+    assert raised - load_catalogue(load_built_in_rules()).keys() == set()
+    assert [code for code in load_catalogue(load_built_in_rules()) if f'"{code}"' not in source] == []
 
 
 # The manual's table of limits, with each number's name in its place.

@@ -9,7 +9,7 @@ import pytest
 import typer
 
 import deckwright
-from deckwright.cli.main import application
+from deckwright.cli.main import build_command_line
 from support import CONTENT, GAMES, ROOT, run_json
 
 FROZEN = GAMES / "format-1"
@@ -48,7 +48,7 @@ def keys(data):
 
 
 def test_commands_take_the_flags_that_they_are_shown_with():
-    commands = typer.main.get_command(application()).commands
+    commands = typer.main.get_command(build_command_line()).commands
     flags = {
         name: {"--help", *(flag for each in command.params for flag in (*each.opts, *each.secondary_opts))}
         for name, command in commands.items()

@@ -11,12 +11,12 @@ import yaml
 import deckwright
 from deckwright.games.dice_t.designing.invention import suggests_offence
 from deckwright.games.dice_t.solving.odds import RollSample
-from deckwright.games.dice_t.solving.solver import solver_of
+from deckwright.games.dice_t.solving.solver import get_solver
 from deckwright.words.language import NO_LANGUAGE
-from deckwright.words.lexicon import EASY, easy_english, offensive_in, tier_words
+from deckwright.words.lexicon import EASY, read_easy_words, read_offensive_words, read_tiers
 from support import CONTENT, ROOT, run_json
 
-OFFENSIVE = frozenset(map(str.upper, offensive_in(NO_LANGUAGE)))
+OFFENSIVE = frozenset(map(str.upper, read_offensive_words(NO_LANGUAGE)))
 
 
 def test_all_pass_a_strict_check():
@@ -48,7 +48,7 @@ def test_dice_t():
 
 def test_the_dice_have_letters_about_as_english_does():
     faces = Counter("".join(deckwright.load(CONTENT / "dice-t").model.dice))
-    english = Counter("".join(word for word in easy_english() if not word.endswith("S")))
+    english = Counter("".join(word for word in read_easy_words() if not word.endswith("S")))
     assert all(abs(faces[letter] - 72 * count / english.total()) < 2.5 for letter, count in english.items())
     assert min(faces[letter] for letter in "LUCG") >= 2
 
@@ -56,7 +56,7 @@ def test_the_dice_have_letters_about_as_english_does():
 def test_no_crossword_hangs_on_a_letter_or_on_grown_up_words_and_points_follow_difficulty():
     game = deckwright.load(CONTENT / "dice-t")
     model, analysis = game.model, deckwright.check(game).analysis
-    solver = solver_of(model)
+    solver = get_solver(model)
     sample = RollSample(solver.dice, model.words, 0, 2048)
     for _, grid in model.crosswords:
         needs = solver.needs(grid)
@@ -99,25 +99,25 @@ def test_themes_have_a_childs_first_words_in_both_englishes(theme, words):
 
 
 def test_the_easy_words_are_familiar_ones():
-    assert {"CAT", "RABBIT"} <= easy_english() <= tier_words("family")[0]
-    assert easy_english().isdisjoint({"BAWLS", "WOK"})
+    assert {"CAT", "RABBIT"} <= read_easy_words() <= read_tiers("family")[0]
+    assert read_easy_words().isdisjoint({"BAWLS", "WOK"})
 
 
 def test_no_offensive_word_is_shipped():
     text = " ".join(
         str(yaml.load(path.read_text("utf-8"), yaml.BaseLoader)) for path in CONTENT.rglob("*.yaml")
     )
-    assert not OFFENSIVE & {*re.findall("[A-Z]+", text.upper()), *easy_english()}
+    assert not OFFENSIVE & {*re.findall("[A-Z]+", text.upper()), *read_easy_words()}
     # A word such as SEX may count in a game, though it is never shown. The worst don't even count.
     worst = codecs.decode((ROOT / "tools/word_lists/offensive.rot13.txt").read_text(), "rot13").upper()
-    assert set(worst.splitlines()).isdisjoint(frozenset().union(*tier_words("full")))
+    assert set(worst.splitlines()).isdisjoint(frozenset().union(*read_tiers("full")))
 
 
 @pytest.mark.parametrize(("tier", "least"), [("family", 40_000), ("everyday", 60_000), ("full", 100_000)])
 def test_tiers_grow_and_hold_no_short_junk(tier, least):
-    words = frozenset().union(*tier_words(tier))
+    words = frozenset().union(*read_tiers(tier))
     assert len(words) > least
-    assert {"PUPPY", "CAT", "OX"} <= tier_words(tier)[0]
+    assert {"PUPPY", "CAT", "OX"} <= read_tiers(tier)[0]
     assert not [
         junk for junk in ("CS", "HES", "MS", "MES", "KS", "KB", "III", "MPH", "LONDON") if junk in words
     ]

@@ -8,13 +8,13 @@ from typing import Any
 
 import typer
 
-from deckwright.cli.main import application
-from deckwright.project.findings import catalogue
-from deckwright.rules.registry import built_in
-from deckwright.rules.schemas import published
+from deckwright.cli.main import build_command_line
+from deckwright.project.findings import load_catalogue
+from deckwright.rules.registry import load_built_in_rules
+from deckwright.rules.schemas import dump_schemas
 
 ROOT = Path(__file__).resolve().parent.parent
-SCHEMAS = published(built_in())  # the same whatever plugins are installed
+SCHEMAS = dump_schemas(load_built_in_rules())  # the same whatever plugins are installed
 _NOTE = "<!-- Written by tools/write_reference.py: change its source, then run `make docs`. -->"
 _FILES = {
     "game": "game.yaml",
@@ -85,7 +85,7 @@ def findings() -> list[str]:
         "accept a warning, add `accept: [CODE]` to its card, or to `game.yaml` for the whole game. "
         "`deckwright explain CODE` prints a row of this table."
     )
-    rows = [(f"`{code}`", *entry) for code, entry in catalogue(built_in()).items()]
+    rows = [(f"`{code}`", *entry) for code, entry in load_catalogue(load_built_in_rules()).items()]
     return ["# Findings", "", intro, "", *_table(("code", "kind", "meaning", "remedy"), rows)]
 
 
@@ -98,7 +98,7 @@ def commands() -> list[str]:
         "bash, zsh, fish or PowerShell."
     )
     lines = ["# Commands", "", intro, ""]
-    group: Any = typer.main.get_command(application(offered=built_in()))
+    group: Any = typer.main.get_command(build_command_line(offered=load_built_in_rules()))
     for name, command in group.commands.items():
         shown = [each for each in command.params if not each.hidden]
         arguments = [each for each in shown if each.param_type_name == "argument"]

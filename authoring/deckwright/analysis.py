@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 from deckwright.core.errors import UsageError
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.pieces import Deck
-from deckwright.core.tasks import Progress, quietly
+from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.core.wording import counted, listed
 from deckwright.pieces.kinds import FORMS
-from deckwright.project.findings import sifted
+from deckwright.project.findings import prepare_findings
 from deckwright.project.game import Game
 from deckwright.rules.interface import Analysis
 
@@ -63,7 +63,7 @@ def require_seed(seed: int) -> None:
         raise UsageError("A seed is a whole number from 0 up.")
 
 
-def analyse(game: Game, seed: int = 0, progress: Progress = quietly) -> FullAnalysis | None:
+def analyse(game: Game, seed: int = 0, progress: Progress = ignore_progress) -> FullAnalysis | None:
     """Run the rules' analysis and the designer's own checks. Returns None for a game with errors."""
     require_seed(seed)
     if has_errors(game.findings):
@@ -74,16 +74,16 @@ def analyse(game: Game, seed: int = 0, progress: Progress = quietly) -> FullAnal
     )
     if not game.checks:
         return analysis
-    from deckwright.checks.judging import judge
-    from deckwright.checks.model import summary
+    from deckwright.checks.judging import judge_checks
+    from deckwright.checks.model import summarise_outcomes
 
-    outcomes = judge(game.checks, seed, progress)
+    outcomes = judge_checks(game.checks, seed, progress)
     return replace(
         analysis,
         data=analysis.data | {"checks": {each.check.name: {"ok": each.ok} | each.data for each in outcomes}},
         findings=[*analysis.findings, *(finding for each in outcomes for finding in each.findings)],
         outcomes=outcomes,
-        checks_summary=summary(outcomes),
+        checks_summary=summarise_outcomes(outcomes),
     )
 
 
@@ -95,7 +95,7 @@ def sum_up(
     Where the analysis has no summary of its own, the pieces of `decks` are counted for one.
     """
     every = [*game.findings, *found, *(analysis.findings if analysis else ())]
-    findings = sifted(every, game.folder, game.content, [check.typed for check in game.checks])
+    findings = prepare_findings(every, game.folder, game.content, [check.typed for check in game.checks])
     if analysis is None:
         return Result(game.path, findings)
     summary = f"{analysis.summary or _count_pieces(decks)} {analysis.checks_summary}".strip()

@@ -9,21 +9,21 @@ from deckwright.analysis import Output, Result, analyse, require_seed, sum_up
 from deckwright.core.errors import UsageError
 from deckwright.core.findings import has_errors
 from deckwright.core.located import Location, Map
-from deckwright.core.options import several
+from deckwright.core.options import as_name_list
 from deckwright.core.outputs import require_empty, write_files, write_new_folder
-from deckwright.core.tasks import Progress, quietly
+from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.core.wording import listed, printable, quoted
 from deckwright.formats.folder import Folder
+from deckwright.layout.assets import COMMON_FOLDER, GameAssets
 from deckwright.layout.library import Library
-from deckwright.layout.look import COMMON, Look
-from deckwright.output.sheets import alone
-from deckwright.pieces.settings import DEFAULTS, override_settings
+from deckwright.output.sheets import place_alone
+from deckwright.pieces.settings import DEFAULT_SETTINGS, override_settings
 from deckwright.pipeline import Selection, lay_out, make_face_maker, print_game
-from deckwright.project.discovery import StrPath, game_folder
+from deckwright.project.discovery import StrPath, find_game_folder
 from deckwright.project.game import Game
-from deckwright.project.loading import drawable_game, read_game, valid_game
+from deckwright.project.loading import load_drawable_game, load_valid_game, read_game
+from deckwright.rules.common import describe_undeclared_options, find_missing_options, read_options
 from deckwright.rules.interface import Designer, Solution
-from deckwright.rules.options import about_undeclared, missing_options, read_options
 from deckwright.rules.playing import read_skill
 
 _MOST_GAMES = 10_000_000
@@ -47,22 +47,26 @@ def load(path: StrPath, *, allow: Iterable[StrPath] = ()) -> Game:
 
     Files are read only from that folder and those in `allow`.
     """
-    return valid_game(path, allow)
+    return load_valid_game(path, allow)
 
 
 def validate(path: StrPath, *, allow: Iterable[StrPath] = ()) -> Result:
     """Hold a game's files to their schemas and structure."""
-    return Result(game_folder(path), read_game(path, allow)[1])
+    return Result(find_game_folder(path), read_game(path, allow)[1])
 
 
 def check(
-    game: Game | StrPath, *, seed: int = 0, allow: Iterable[StrPath] = (), progress: Progress = quietly
+    game: Game | StrPath,
+    *,
+    seed: int = 0,
+    allow: Iterable[StrPath] = (),
+    progress: Progress = ignore_progress,
 ) -> Result:
     """Validate, then prove solvability, measure balance, and see that every face fits and has its glyphs."""
     if not isinstance(game, Game):
         loaded, findings = read_game(game, allow)
         if loaded is None:
-            return Result(game_folder(game), findings)
+            return Result(find_game_folder(game), findings)
         game = loaded
     printout = lay_out(game, progress=progress)
     return sum_up(game, printout.findings, analyse(game, seed, progress), printout.sources)
@@ -79,7 +83,7 @@ def render(
     draft: bool = False,
     force: bool = False,
     allow: Iterable[StrPath] = (),
-    progress: Progress = quietly,
+    progress: Progress = ignore_progress,
     **print_settings: Any,
 ) -> Output:
     """Write a game's PDFs into `out/<its folder's name>/`. Raises ContentError for errors, unless `draft`.
@@ -88,10 +92,12 @@ def render(
     With `cards` or `changed_since`, only cards.pdf is written, with only those cards; if there are none,
     nothing. With `set`, only the pieces of that expansion are.
     """
-    parts = frozenset(part.strip().removesuffix(".pdf") for name in several(only) for part in name.split(","))
-    selection = Selection(parts, tuple(several(set)), tuple(several(cards)), changed_since)
+    parts = frozenset(
+        part.strip().removesuffix(".pdf") for name in as_name_list(only) for part in name.split(",")
+    )
+    selection = Selection(parts, tuple(as_name_list(set)), tuple(as_name_list(cards)), changed_since)
     return print_game(
-        drawable_game(game, allow), Path(out), selection, print_settings, draft, force, progress
+        load_drawable_game(game, allow), Path(out), selection, print_settings, draft, force, progress
     )
 
 
@@ -105,7 +111,7 @@ def export(
     base_url: str | None = None,
     force: bool = False,
     allow: Iterable[StrPath] = (),
-    progress: Progress = quietly,
+    progress: Progress = ignore_progress,
     **print_settings: Any,
 ) -> Output:
     """Write a game's files for a target into `out/<the game's folder's name>/<to>/`.
@@ -114,17 +120,17 @@ def export(
     """
     from deckwright.exporting import ExportRequest, export_game  # which loads ReportLab and Pillow
 
-    request = ExportRequest(to, several(decks), dpi, base_url, print_settings)
-    return export_game(drawable_game(game, allow), Path(out), request, force, progress)
+    request = ExportRequest(to, as_name_list(decks), dpi, base_url, print_settings)
+    return export_game(load_drawable_game(game, allow), Path(out), request, force, progress)
 
 
 def write_calibration(game: Game | None, out: Path, options: Mapping[str, Any], force: bool) -> Path:
     """Write the sheet from which a person reads their printer's back offset. A `game` lends its settings."""
-    from deckwright.output.pdf import paint
+    from deckwright.output.pdf import paint_pdf
 
-    nowhere = Folder(COMMON / "layouts")
-    look = game.assets if game else Look(nowhere, Map(Location("")), COMMON, [])
-    settings = replace(override_settings(game.printing if game else DEFAULTS, options), low_ink=False)
+    nowhere = Folder(COMMON_FOLDER / "layouts")
+    look = game.assets if game else GameAssets(nowhere, Map(Location("")), COMMON_FOLDER, [])
+    settings = replace(override_settings(game.printing if game else DEFAULT_SETTINGS, options), low_ink=False)
     if not settings.two_sided:
         raise UsageError(
             "Only two-sided printing has a back offset. Add --backs long-edge or --backs short-edge."
@@ -133,37 +139,39 @@ def write_calibration(game: Game | None, out: Path, options: Mapping[str, Any], 
         raise UsageError(
             "The calibration sheet needs paper of at least {:g} × {:g} mm.".format(*_CALIBRATION_SIZE)
         )
-    maker = make_face_maker(look, Library(nowhere, COMMON, []), settings)
+    maker = make_face_maker(look, Library(nowhere, COMMON_FOLDER, []), settings)
     fields = {"backs": settings.backs}
     sheets = [
-        alone(maker.draw_extra("calibration", fields | {"side": side}, _CALIBRATION_SIZE), settings.paper)
+        place_alone(
+            maker.draw_extra("calibration", fields | {"side": side}, _CALIBRATION_SIZE), settings.paper
+        )
         for side in ("front", "back")
     ]
     name = "calibration.pdf"
-    pdf = paint(sheets, name, look.labels["calibration"], backs=settings.backs)
+    pdf = paint_pdf(sheets, name, look.labels["calibration"], backs=settings.backs)
     return write_files(out, [(name, pdf)], force=force)[0]
 
 
 def solve(game: Game | StrPath, **question: str | Sequence[str]) -> dict[str, Any]:
     """Find the best play, as `deckwright solve --format json` gives it. Its rules name the keywords."""
-    return find_solution(valid_game(game), question).data
+    return find_solution(load_valid_game(game), question).data
 
 
 def find_solution(game: Game, question: Mapping[str, Any]) -> Solution:
     """Put a position to the rules' solver. If part of it is missing, the refusal shows an example."""
     solver, title = game.require_feature(game.plugin.solver, "solver"), game.plugin.title
-    if missing_options(question, solver.options):
+    if find_missing_options(question, solver.options):
         dealt = solver.deal(game.model, 0) if solver.deal else {}
         needed = [(each.flags, dealt.get(each.name, each.metavar)) for each in solver.options if each.needed]
         example = " ".join(f"{flag} {quoted(value) if ' ' in value else value}" for flag, value in needed)
-        instead = about_undeclared(question, solver.options, title)
+        instead = describe_undeclared_options(question, solver.options, title)
         raise UsageError(f"{instead} For {title} give {solver.asks}: {example}".lstrip())
     return solver.solve(game.model, read_options(question, solver.options, title))
 
 
 def start(game: Game | StrPath, players: int, *, seed: int = 0, rounds: int | None = None) -> Any:
     """Return the first state of a game: a `deckwright.plugin.State`, with the moves of its rules."""
-    game = valid_game(game)
+    game = load_valid_game(game)
     engine = game.require_feature(game.plugin.engine, "engine to play them")
     return engine.start(game.model, players, seed, engine.setup(game.model).require(players, rounds))
 
@@ -177,7 +185,7 @@ def simulate(
     rounds: int | None = None,
     seed: int = 0,
     jobs: int = 1,
-    progress: Progress = quietly,
+    progress: Progress = ignore_progress,
 ) -> dict[str, Any]:
     """Have bots play whole games; the result is that of `deckwright simulate --format json`.
 
@@ -186,7 +194,7 @@ def simulate(
     """
     from deckwright.rules import simulation  # which loads numpy
 
-    game = valid_game(game)
+    game = load_valid_game(game)
     skills = [read_skill(name) for name in bots] or [read_skill("expert"), read_skill("regular")]
     engine = game.require_feature(game.plugin.engine if game.plugin.bots else None, "bots to play them")
     players = engine.setup(game.model).most if players is None else players
@@ -225,11 +233,11 @@ def generate(
     max_word: int | None = None,
     pins: Iterable[str] | None = None,
     seed: int = 0,
-    progress: Progress = quietly,
+    progress: Progress = ignore_progress,
     **options: Any,
 ) -> Comparison:
     """Write a copy of a game with new cards. Its rules say which options they take, and may add others."""
-    game = valid_game(game)
+    game = load_valid_game(game)
     options |= {"count": count, "add": add, "target": target, "mix": mix, "max_grid": max_grid, "pins": pins}
     options |= {"min_word": min_word, "max_word": max_word}
     generator = game.require_feature(game.plugin.generator, "cards to generate")
@@ -247,11 +255,11 @@ def tune(
     budget: float | None = None,
     pins: Iterable[str] | None = None,
     seed: int = 0,
-    progress: Progress = quietly,
+    progress: Progress = ignore_progress,
     **options: Any,
 ) -> Comparison:
     """Write a better balanced copy of a game. Its rules say which options they take, and may add others."""
-    game = valid_game(game)
+    game = load_valid_game(game)
     tuner = game.require_feature(game.plugin.tuner, "way to tune them")
     options |= {"target": target, "points": points, "all_letters": all_letters, "repeats": repeats}
     options |= {"budget": budget, "pins": pins}
@@ -268,7 +276,7 @@ def _redesign(
     replacing: bool,
 ) -> Comparison:
     """Run the rules' search, and write its entries into a copy of the game."""
-    from deckwright.editing.copying import copy_of
+    from deckwright.editing.copying import copy_game
     from deckwright.editing.rewriting import put_entries
 
     # Whatever can be refused is refused before the search.
@@ -277,7 +285,7 @@ def _redesign(
     if out.resolve().is_relative_to(game.path.resolve()):
         raise UsageError(f"--out must be outside {game.path}, which is left untouched.")
     require_empty(out)
-    copy = copy_of(game)
+    copy = copy_game(game)
     redesign = designer.design(game.model, options, seed, progress)
     notes = [*redesign.notes, *put_entries(game, copy, redesign.entries, replacing)]
     notes += [printable(f"Not copied, as {why}: {listed(names)}.") for why, names in copy.left_out.items()]
@@ -296,7 +304,7 @@ def _redesign(
 
 
 def _passes_checks(path: Path, allow: Iterable[StrPath]) -> bool:
-    from deckwright.checks.judging import all_hold
+    from deckwright.checks.judging import all_checks_pass
 
     game, findings = read_game(path, allow)
-    return game is not None and not has_errors(findings) and all_hold(game.checks)
+    return game is not None and not has_errors(findings) and all_checks_pass(game.checks)

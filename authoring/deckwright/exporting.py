@@ -10,17 +10,23 @@ from deckwright.analysis import Output, analyse, sum_up
 from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.findings import Finding, has_errors, warning
 from deckwright.core.lengths import INCH
-from deckwright.core.options import split
-from deckwright.core.outputs import File, find_out_of_date, list_other_outputs, output_folder, write_files
+from deckwright.core.options import split_commas
+from deckwright.core.outputs import (
+    OutputFile,
+    claim_output_folder,
+    find_out_of_date,
+    list_other_outputs,
+    write_files,
+)
 from deckwright.core.pieces import Deck
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import choose_from, listed, printable, quoted, slug
+from deckwright.core.wording import listed, printable, quoted, slugify, suggest_choices
 from deckwright.output import exports
 from deckwright.output.exports import SHOP_BLEED
 from deckwright.output.forms import DrawnDeck, Form, Part
 from deckwright.output.settings import PrintSettings
-from deckwright.output.sheets import fingerprint
-from deckwright.output.tabletop import local_address
+from deckwright.output.sheets import fingerprint_faces
+from deckwright.output.tabletop import make_folder_url
 from deckwright.pieces.kinds import FORMS
 from deckwright.pieces.settings import find_unused_options, list_used_settings, override_settings
 from deckwright.pipeline import Printout, draw, impose, select
@@ -45,7 +51,7 @@ class ExportRequest:
     def __post_init__(self) -> None:
         to = self.to
         if to not in _BLEEDS:
-            raise UsageError(f"--to can't be {quoted(to)}. {choose_from(to, _BLEEDS)}")
+            raise UsageError(f"--to can't be {quoted(to)}. {suggest_choices(to, _BLEEDS)}")
         if self.dpi is not None and (to != "png" or not 10 <= self.dpi <= 2400):
             raise UsageError("--dpi is for --to png, and goes from 10 to 2400.")
         if self.base_url is not None and (
@@ -82,7 +88,7 @@ def export_game(game: Game, out: Path, request: ExportRequest, force: bool, prog
 
     folder = out / game.name / to
     files = _make_files(printout, request, decks, other_decks, folder)
-    with output_folder(out, game.name, game.path, force):
+    with claim_output_folder(out, game.name, game.path, force):
         written = tuple(write_files(folder, files, sweep="" if request.decks else "*", force=force))
     if not request.decks:
         return Output(written, result.findings)
@@ -109,10 +115,12 @@ def _choose_settings(game: Game, request: ExportRequest) -> PrintSettings:
 
 
 def _choose_decks(decks: Sequence[Deck], names: Sequence[str]) -> list[Deck]:
-    known, chosen = list(dict.fromkeys(deck.name for deck in decks)), split(names)
+    known, chosen = list(dict.fromkeys(deck.name for deck in decks)), split_commas(names)
     for name in chosen:
         if name not in known:
-            raise UsageError(f"--decks: there is no deck {quoted(name)} to print. {choose_from(name, known)}")
+            raise UsageError(
+                f"--decks: there is no deck {quoted(name)} to print. {suggest_choices(name, known)}"
+            )
     return [deck for deck in decks if deck.name in (chosen or known)]
 
 
@@ -161,7 +169,7 @@ def _make_files(
     decks: Sequence[DrawnDeck],
     other_decks: Sequence[DrawnDeck],
     folder: Path,
-) -> Iterable[File]:
+) -> Iterable[OutputFile]:
     to, game, settings, progress = (
         request.to,
         printout.game,
@@ -172,8 +180,8 @@ def _make_files(
         exports.require_shop_size(decks, any_size=to == "drivethru")
         decks = [exports.turn_upright(deck) for deck in decks]
     if to == "tts":
-        address = request.base_url or local_address(folder)
-        return exports.make_tabletop_files(decks, game.title, slug(game.name), address, progress)
+        address = request.base_url or make_folder_url(folder)
+        return exports.make_tabletop_files(decks, game.title, slugify(game.name), address, progress)
     if to == "roller":
         return [exports.make_roller(decks, game.assets)]
     if to == _CUT:
@@ -196,6 +204,8 @@ def _fingerprint_files(printout: Printout, to: str, decks: Sequence[DrawnDeck]) 
     for_a_shop = to in SHOP_BLEED
     decks = [exports.turn_upright(deck) if for_a_shop else deck for deck in decks if deck.pieces]
     if to in _AS_PDFS:
-        return {f"{deck.prefix}.pdf": fingerprint(exports.list_pages(deck, for_a_shop)) for deck in decks}
+        return {
+            f"{deck.prefix}.pdf": fingerprint_faces(exports.list_pages(deck, for_a_shop)) for deck in decks
+        }
     names, _ = exports.name_pictures(decks, for_a_shop)
-    return {name: fingerprint([face]) for face in names for name in names[face]}
+    return {name: fingerprint_faces([face]) for face in names for name in names[face]}

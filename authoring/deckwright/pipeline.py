@@ -17,17 +17,23 @@ from deckwright.analysis import Output, analyse, sum_up
 from deckwright.core.errors import ContentError, Mistake, UsageError
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location
-from deckwright.core.outputs import File, find_out_of_date, list_other_outputs, output_folder, write_files
+from deckwright.core.outputs import (
+    OutputFile,
+    claim_output_folder,
+    find_out_of_date,
+    list_other_outputs,
+    write_files,
+)
 from deckwright.core.pieces import Deck, Order, Piece
-from deckwright.core.tasks import Progress, quietly
-from deckwright.core.wording import choose_from, counted, listed, printable, quoted, suggestion
+from deckwright.core.tasks import Progress, ignore_progress
+from deckwright.core.wording import counted, did_you_mean, listed, printable, quoted, suggest_choices
+from deckwright.layout.assets import GameAssets
 from deckwright.layout.faces import FaceMaker
 from deckwright.layout.library import Library
-from deckwright.layout.look import Look
 from deckwright.output.forms import DrawContext, DrawnDeck, DrawnPiece, Form, Part, add_title
 from deckwright.output.guide import join_parts
 from deckwright.output.settings import PrintSettings
-from deckwright.output.sheets import Sheet, alone, fingerprint, list_faces
+from deckwright.output.sheets import Sheet, fingerprint_faces, list_faces, place_alone
 from deckwright.pieces.kinds import FORMS, HANDOUTS, PARTS, PRINT_AND_PLAY, list_forms
 from deckwright.pieces.settings import (
     check_decimal_comma,
@@ -36,7 +42,7 @@ from deckwright.pieces.settings import (
     list_used_settings,
     override_settings,
 )
-from deckwright.project.entries import entries_in
+from deckwright.project.entries import find_entries_in_sets
 from deckwright.project.game import Game
 
 _LEAST_MARKED = 30.0  # mm high; a draft's mark would swamp a smaller piece
@@ -54,7 +60,7 @@ class Selection:
     def __post_init__(self) -> None:
         for name in sorted(self.parts):
             if name not in PARTS:
-                raise UsageError(f"--only: there is no part {quoted(name)}. {choose_from(name, PARTS)}")
+                raise UsageError(f"--only: there is no part {quoted(name)}. {suggest_choices(name, PARTS)}")
         if self.is_reprint and self.parts - {form.name for form in FORMS if form.dealt}:
             raise UsageError(
                 "--cards and --changed-since write cards.pdf, so --only can't ask for another part."
@@ -123,7 +129,7 @@ def print_game(
         parts = [mark_as_draft(part, printout.context.maker) for part in parts]
     files = paint_parts(parts, game.title, printout.context.settings, progress)
     is_whole = selection == WHOLE_GAME
-    with output_folder(out, game.name, game.path, force) as folder:
+    with claim_output_folder(out, game.name, game.path, force) as folder:
         written = tuple(write_files(folder, files, sweep="*.pdf" if is_whole else "", force=force))
     if is_whole:
         return Output(written, result.findings)
@@ -138,7 +144,7 @@ def lay_out(
     game: Game,
     options: Mapping[str, Any] | None = None,
     selection: Selection = WHOLE_GAME,
-    progress: Progress = quietly,
+    progress: Progress = ignore_progress,
 ) -> Printout:
     """Take a game as far as its sheets. `options` are print settings that override the game's.
 
@@ -147,7 +153,7 @@ def lay_out(
     options = options or {}
     settings = override_settings(game.printing, options)
     forms = [form for form in FORMS if form.is_wanted(settings, form.name in selection.parts)]
-    entries = entries_in(game, selection.sets) if selection.sets else None
+    entries = find_entries_in_sets(game, selection.sets) if selection.sets else None
 
     printout = select(game, settings, forms, progress, entries)
     draw(printout)
@@ -168,7 +174,7 @@ def select(
     game: Game,
     settings: PrintSettings,
     forms: Collection[Form],
-    progress: Progress = quietly,
+    progress: Progress = ignore_progress,
     entries: frozenset[Location] | None = None,
     target: str = "",
 ) -> Printout:
@@ -197,7 +203,7 @@ def select(
     return Printout(game, context, sources, [each for each in selected if each.deck.pieces])
 
 
-def make_face_maker(look: Look, library: Library, settings: PrintSettings) -> FaceMaker:
+def make_face_maker(look: GameAssets, library: Library, settings: PrintSettings) -> FaceMaker:
     """Make what draws faces with these layouts, and tell it what they may read of the print settings."""
     facts = {name: fact for form in FORMS for name, fact in form.list_facts(settings).items()}
     return FaceMaker(look, library, {"low_ink": settings.low_ink, **facts})
@@ -308,7 +314,7 @@ def _keep_named(decks: Sequence[DrawnDeck], names: Sequence[str], printout: Prin
     known = {name for deck, drawn in every_card for name in list_names(deck, drawn)}
     chosen = {part.strip() for name in names for part in ([name] if name in known else name.split(","))}
     if unknown := sorted(chosen - known):
-        hint = suggestion(unknown[0], known)
+        hint = did_you_mean(unknown[0], known)
         raise UsageError(f"--cards: no card or deck of cards is called {quoted(unknown[0])}. {hint}".strip())
     return [replace(deck, pieces=[d for d in deck.pieces if chosen & list_names(deck, d)]) for deck in decks]
 
@@ -316,7 +322,7 @@ def _keep_named(decks: Sequence[DrawnDeck], names: Sequence[str], printout: Prin
 def _keep_changed(printout: Printout, revision: str) -> list[DrawnDeck]:
     """Keep what a printing of that revision lacks: pieces that look different now, and added copies."""
     from deckwright.project.git import UNFETCHED
-    from deckwright.project.revisions import game_at
+    from deckwright.project.revisions import check_out_game
 
     def list_digests(drawn: DrawnPiece) -> tuple[str, ...]:
         return tuple(face.digest for face in (drawn.front, drawn.back) if face)
@@ -324,7 +330,7 @@ def _keep_changed(printout: Printout, revision: str) -> list[DrawnDeck]:
     game, settings = printout.game, printout.context.settings
     decks = [deck for deck in printout.decks if deck.form not in HANDOUTS]
     printed = Counter[tuple[str, ...]]()
-    with game_at(game.path, revision, game.folder.allow) as past:
+    with check_out_game(game.path, revision, game.folder.allow) as past:
         if past.unfetched:
             raise UsageError(f"{game.path} can't be compared: {UNFETCHED}.")
         if past.game:
@@ -392,26 +398,26 @@ def mark_as_draft(part: Part, maker: FaceMaker) -> Part:
                 for each in sheet.faces
             )
         else:
-            marks = alone(maker.draw_extra("draft", {"lift": 5.5}, sheet.size)).faces
+            marks = place_alone(maker.draw_extra("draft", {"lift": 5.5}, sheet.size)).faces
         return replace(sheet, faces=sheet.faces + marks)
 
     return replace(part, sheets=[mark(sheet) for sheet in part.sheets])
 
 
 def paint_parts(
-    parts: Sequence[Part], title: str, settings: PrintSettings, progress: Progress = quietly
-) -> Iterator[File]:
+    parts: Sequence[Part], title: str, settings: PrintSettings, progress: Progress = ignore_progress
+) -> Iterator[OutputFile]:
     """Yield the name and bytes of each part's PDF. Each picture is prepared once for all of them."""
-    from deckwright.output.pdf import paint  # `check` never needs ReportLab, which is slow to load
-    from deckwright.output.pictures import Pictures
+    from deckwright.output.pdf import paint_pdf  # `check` never needs ReportLab, which is slow to load
+    from deckwright.output.pictures import PictureStore
 
-    with Pictures(settings.picture_dpi) as pictures:
+    with PictureStore(settings.picture_dpi) as pictures:
         for part in parts:
             name = f"{part.name}.pdf"
             heading = title if part.name == PRINT_AND_PLAY else f"{title}: {part.title}"
             yield (
                 name,
-                paint(part.pages, name, heading, pictures=pictures, backs=part.backs, progress=progress),
+                paint_pdf(part.pages, name, heading, pictures=pictures, backs=part.backs, progress=progress),
             )
 
 
@@ -444,5 +450,5 @@ def _find_stale_files(
     usual = {form.name for form in FORMS if form.is_wanted(context.settings, False)}
     whole = join_parts(PRINT_AND_PLAY, [part for part in parts if part.name in usual], FORMS, context)
     return find_out_of_date(
-        files, {f"{part.name}.pdf": fingerprint(list_faces(part.pages)) for part in [*parts, whole]}
+        files, {f"{part.name}.pdf": fingerprint_faces(list_faces(part.pages)) for part in [*parts, whole]}
     )

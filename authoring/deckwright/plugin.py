@@ -11,6 +11,7 @@ from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Order, Piece
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import quoted
+from deckwright.rules.common import read_setup
 from deckwright.rules.interface import (
     Advice,
     Analyser,
@@ -25,7 +26,6 @@ from deckwright.rules.interface import (
     Solution,
     Solver,
 )
-from deckwright.rules.options import read_setup
 from deckwright.rules.playing import Bots, Engine, Measure, Setup, Skill, State, Tally
 
 __all__ = [

@@ -15,7 +15,7 @@ import pytest
 import yaml
 
 from deckwright.ci import packages
-from deckwright.rules.registry import entry_point
+from deckwright.rules.registry import find_entry_point
 from support import ROOT, commit_all, git, run
 
 HOSTILE = '- {name: A, count: "x\\n::error::boom ##[error]boom \\e[2J <b>&%0A"}\n'
@@ -170,6 +170,6 @@ def test_a_wheel_holds_no_game_of_the_designers_and_no_hidden_file(game, tmp_pat
     game(None, name="content/unpublished")
     monkeypatch.setattr(packages, "CONTENT", content)
     monkeypatch.setattr(packages, "starters", lambda installed: {"starter": starter})
-    with zipfile.ZipFile(io.BytesIO(packages.build_wheel(entry_point("none"))[1])) as wheel:
+    with zipfile.ZipFile(io.BytesIO(packages.build_wheel(find_entry_point("none"))[1])) as wheel:
         games = [name for name in wheel.namelist() if "/content/" in name]
     assert games == ["deckwright/shipped/content/starter/game.yaml"]

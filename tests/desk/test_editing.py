@@ -9,8 +9,8 @@ from openpyxl import Workbook
 
 import deckwright
 from deckwright.core.errors import OutputError, UsageError
-from deckwright.editing.files import Conflict, Refused
-from deckwright.preview.shapes import shapes_of
+from deckwright.editing.files import EditConflict, EditRefused
+from deckwright.preview.shapes import describe_shapes
 from previews import Desk
 from support import CONTENT, GAMES
 
@@ -117,7 +117,7 @@ def test_entries_under_keys_and_bare_texts(desk):
     own.set("owl", "key", "bird")
     own.do("add", "bird")
     assert own.text() == "fox:\n  name: Fox\nfox-2:\n  name: Fox 2\nbird: {name: Owl}\nnew: {name: New}\n"
-    with pytest.raises(Refused, match="a key of its own"):
+    with pytest.raises(EditRefused, match="a key of its own"):
         own.set("bird", "key", "fox")
     own = desk(
         files={"+game.yaml": "decks: {cards: {list: a}}", "cards.json": '{"a": ["Why?", "How?"], "b": 1}'}
@@ -216,7 +216,7 @@ SHARED = """- &fox
 def test_a_shared_value_says_why_and_where_to_edit_it(desk, name, why):
     own = desk(files={"cards.yaml": SHARED})
     assert why in own.form(name)["fields"]["text"]["locked"]
-    with pytest.raises(Refused):
+    with pytest.raises(EditRefused):
         own.set(name, "text", "Slow")
     assert own.text() == SHARED
 
@@ -224,7 +224,7 @@ def test_a_shared_value_says_why_and_where_to_edit_it(desk, name, why):
 def test_what_an_entry_with_an_alias_has_of_its_own_can_be_edited(desk):
     own = desk(files={"cards.yaml": SHARED})
     own.set("Owl", "name", "Hen")
-    with pytest.raises(Refused, match="shares it"):
+    with pytest.raises(EditRefused, match="shares it"):
         own.do("delete", "Elk")
     own.do("delete", "Emu")
     assert own.text() == SHARED.replace("Owl", "Hen").replace("- {name: Emu, text: *t}\n", "")
@@ -248,7 +248,7 @@ def test_files_that_are_not_to_be_written(desk, tmp_path):
     ):
         assert each.form("Fox")["fixed"]
         for verb in ("set", "add", "delete"):
-            with pytest.raises(Refused, match=why):
+            with pytest.raises(EditRefused, match=why):
                 each.do(verb, "Fox", heading="name", value="Elk")
     assert linked.text() == locked.text() == TWO
 
@@ -256,14 +256,14 @@ def test_files_that_are_not_to_be_written(desk, tmp_path):
 def test_an_old_encoding_stays_or_is_refused(desk):
     own = desk(files={"cards.csv": "name,text\nFée,x\n".encode("cp1252")})
     own.set("Fée", "text", "déjà")
-    with pytest.raises(Refused, match='hold "ł"; save it as UTF-8'):
+    with pytest.raises(EditRefused, match='hold "ł"; save it as UTF-8'):
         own.set("Fée", "text", "łoś")
     assert (own.folder / "cards.csv").read_bytes() == "name,text\nFée,déjà\n".encode("cp1252")
 
 
 def test_a_text_that_would_read_back_as_another_is_refused(desk):
     own = desk(files={"cards.yaml": TWO})
-    with pytest.raises(Refused):
+    with pytest.raises(EditRefused):
         own.set("Fox", "text", "a\ufdd0b")
     assert own.text() == TWO
 
@@ -278,7 +278,7 @@ def test_a_file_that_changed_meanwhile_is_not_written(desk):
         "value": "9",
     }
     (own.folder / "cards.yaml").write_text(theirs := "- name: Ant\n" + TWO)  # and the watcher hasn't noticed
-    with pytest.raises(Conflict, match=r"cards\.yaml was changed"):
+    with pytest.raises(EditConflict, match=r"cards\.yaml was changed"):
         own.editor.edit(asked)
     assert own.text() == theirs
     own.editor.edit(asked | {"revision": own.form("Owl")["revision"]})
@@ -288,7 +288,7 @@ def test_a_file_that_changed_meanwhile_is_not_written(desk):
 def test_a_save_in_the_midst_of_a_write_is_kept(desk, monkeypatch):
     own = desk(files={"cards.yaml": TWO})
     monkeypatch.setattr(os, "fsync", lambda _: (own.folder / "cards.yaml").write_text("- name: Ant\n"))
-    with pytest.raises(Conflict):
+    with pytest.raises(EditConflict):
         own.set("Fox", "name", "Elk")
     assert own.text() == "- name: Ant\n"
 
@@ -321,7 +321,7 @@ def test_undo_goes_back_a_visit_to_a_field_and_never_over_anothers_save(desk):
     assert (own.text(), own.view["history"]) == (TWO, {"undo": "", "redo": 'text of "Fox"'})
     own.do("redo")
     own.save("cards.yaml", theirs := own.text() + "# mine\n")
-    with pytest.raises(Conflict, match="would lose"):
+    with pytest.raises(EditConflict, match="would lose"):
         own.do("undo")
     assert own.text() == theirs == TWO.replace("Quick.", "Slow") + "# mine\n"
 
@@ -335,7 +335,7 @@ def test_an_entry_that_breaks_the_game_can_be_mended_in_its_form(desk):
     own.set("Fox", "count", "2")
     assert own.pieces()["Fox"]["count"] == 2
     own.save("cards.yaml", "- {name: Fox\n")
-    with pytest.raises(Refused, match=r"until cards\.yaml, line \d is mended"):
+    with pytest.raises(EditRefused, match=r"until cards\.yaml, line \d is mended"):
         own.form("Fox")
 
 
@@ -350,7 +350,7 @@ def applied(own, code, which):
     view = own.view
     [number] = [n for n, finding in enumerate(view["findings"]) if finding["code"] == code]
     own.do("fix", finding=number, edit=which, save=view["save"])
-    with pytest.raises(Conflict):
+    with pytest.raises(EditConflict):
         own.do("fix", finding=number, edit=which, save=view["save"])
     return [finding["code"] for finding in own.view["findings"]]
 
@@ -407,7 +407,7 @@ LAID_OUT = {
 
 
 def shapes(own, name="Fox"):
-    return shapes_of(own.session.wait_until_finished().pieces[own.pieces()[name]["key"]].faces, False)
+    return describe_shapes(own.session.wait_until_finished().pieces[own.pieces()[name]["key"]].faces, False)
 
 
 def test_each_shape_is_found_where_it_prints(desk):
@@ -441,7 +441,7 @@ def test_a_shape_is_moved_in_its_own_line(desk):
     assert own.text("layouts/cards.yaml") == LAYOUT.replace("x: 10", "x: -1.5").replace(
         "20mm}\n", "20mm}\n    w: 30\n"
     )
-    with pytest.raises(Conflict):
+    with pytest.raises(EditConflict):
         own.do("shape", **asked)
     for wrong in ({"file": "game.yaml"}, {"values": {"type": "circle"}}):
         with pytest.raises(UsageError):

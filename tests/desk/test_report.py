@@ -9,10 +9,10 @@ import pytest
 import deckwright
 from deckwright.analysis import FullAnalysis
 from deckwright.core.charts import Bar, Bars
-from deckwright.report.plots import bar_plot, fit_axis
+from deckwright.report.plots import fit_axis, plot_bars
 from deckwright.report.verdict import collect_advice
 from deckwright.rules.registry import find_rules
-from deckwright.rules.simulation_charts import simulation_charts
+from deckwright.rules.simulation_charts import chart_simulation
 from support import CONTENT, GAMES, run
 
 CARDS = """\
@@ -307,7 +307,7 @@ def test_a_finding_about_a_whole_deck_quotes_no_line(game):
 def test_seats_get_a_conclusion_in_words(shares, margin, words):
     seats = {str(n): {"value": v, "low": v - margin, "high": v + margin} for n, v in enumerate(shares, 1)}
     result = {"games": 400, "players": 4, "stronger_wins": None, "win_share": seats}
-    assert words in simulation_charts(result, find_rules("tidbit"))[0].conclusion
+    assert words in chart_simulation(result, find_rules("tidbit"))[0].conclusion
 
 
 def test_no_interval_runs_past_what_is_possible():
@@ -326,7 +326,7 @@ def test_an_axis_holds_its_values_in_few_round_steps(values):
         axis = fit_axis(values, shares)
         assert all(0 <= axis.place(value) <= 100 for value in [0, *values]) and 2 <= len(axis.ticks) <= 5
         assert not shares or axis.most <= 1
-    plot = bar_plot(Bars("", ("",), tuple(Bar("", (value,)) for value in values), False))
+    plot = plot_bars(Bars("", ("",), tuple(Bar("", (value,)) for value in values), False))
     assert "-0.00" not in [row.value for row in plot.rows]
 
 

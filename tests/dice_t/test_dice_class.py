@@ -12,7 +12,7 @@ import yaml
 import deckwright
 from deckwright.games.dice_t.grid import read_grid
 from deckwright.plugin import Order
-from deckwright.words.lexicon import easy_english
+from deckwright.words.lexicon import read_easy_words
 from support import CONTENT, found, page_texts, run, run_json
 
 STARTER = CONTENT / "dice-t"
@@ -84,7 +84,7 @@ def test_the_starters_key_and_worksheets_are_in_a_childs_words(tmp_path):
     cards = re.split(r"\bc\d\d\b", "\n".join(answers))[1:]
     fills = [re.findall(r"(?m)^[A-Z]{2,}(?:, [A-Z]+)*$", card) for card in cards]
     assert [len(set(own)) >= 6 for own in fills] == [True] * 42
-    assert {word for own in fills for fill in own[-6:] for word in fill.split(", ")} <= easy_english()
+    assert {word for own in fills for fill in own[-6:] for word in fill.split(", ")} <= read_easy_words()
     assert "Word list" not in " ".join(answers)
     assert [re.search("Worksheet.*", page)[0].split(" Name")[0] for page in worksheets] == [
         f"Worksheet {number}{key}" for key in ("", ": key") for number in range(1, 5)
@@ -174,7 +174,7 @@ def test_the_leaflet_shows_a_whole_hand_on_one_roll_in_a_childs_words(tmp_path):
     roll = "".join(face["letter"] for face in hand["roll"])
     assert len({card["id"] for card in hand["cards"]}) == 3
     assert all(letter in faces for letter, faces in zip(roll, game.model.dice, strict=True))
-    assert all(brute_force.is_fill(card["grid"], card["answer"], easy_english()) for card in hand["cards"])
+    assert all(brute_force.is_fill(card["grid"], card["answer"], read_easy_words()) for card in hand["cards"])
     taken = "".join(brute_force.dice_letters(card["grid"], card["answer"]) for card in hand["cards"])
     assert sorted(taken) == sorted(face["letter"] for face in hand["roll"] if face["used"])
     text = text_of(game, "rules", tmp_path)
@@ -223,7 +223,9 @@ def spellings(game):
     """Give a game with a list of 300 words of two to nine letters, a third of them long."""
     chance, words = random.Random(2), []
     for length, many in {2: 8, 3: 60, 4: 70, 5: 62, 6: 55, 7: 28, 8: 11, 9: 6}.items():
-        words += chance.sample(sorted(word.lower() for word in easy_english() if len(word) == length), many)
+        words += chance.sample(
+            sorted(word.lower() for word in read_easy_words() if len(word) == length), many
+        )
     return game(STARTER, {"game.yaml": OWN, "words.txt": "\n".join(words), "cards.yaml": CROSSWORD})
 
 
@@ -270,7 +272,7 @@ def test_tuning_can_keep_the_letters_and_only_move_them(game, tmp_path):
 
 
 def test_solve_keeps_to_a_childs_words_wherever_they_fill_the_same_cards(game):
-    files = {"game.yaml": OWN, "words.txt": "\n".join(easy_english())}
+    files = {"game.yaml": OWN, "words.txt": "\n".join(read_easy_words())}
     whole, easy = deckwright.load(STARTER), deckwright.load(game(STARTER, files))
     outcomes = Counter()
     for seed in range(60):
@@ -278,6 +280,6 @@ def test_solve_keeps_to_a_childs_words_wherever_they_fill_the_same_cards(game):
         answer = deckwright.solve(whole, **question)
         could = deckwright.solve(easy, **question)["fills"].keys() == answer["fills"].keys()
         outcomes[
-            could, {word.upper() for own in answer["words"].values() for word in own} <= easy_english()
+            could, {word.upper() for own in answer["words"].values() for word in own} <= read_easy_words()
         ] += 1
     assert outcomes[True, True] > 20 and outcomes[True, False] == 0

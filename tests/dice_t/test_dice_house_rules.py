@@ -13,7 +13,7 @@ import deckwright
 from deckwright.core.budget import Budget
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.solving import hands, subsets
-from deckwright.games.dice_t.solving.solver import RollSolver, _RollParts, _share_in_turn, solver_of
+from deckwright.games.dice_t.solving.solver import RollSolver, _RollParts, _share_in_turn, get_solver
 from support import CONTENT, found, page_texts, run, run_json
 
 SETTINGS = "format: 1\nrules: dice-t\ntitle: T\nplayers: {max: 2}\nwords: {file: words.txt}\n"
@@ -147,7 +147,7 @@ def test_the_engine_takes_just_the_fills_that_the_roll_allows(game, seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_working_through_the_parts_of_a_roll_gives_what_trying_in_turn_does(house, seed):
     model, chance, outcomes = deckwright.load(house(4)).model, random.Random(seed), set()
-    solver = solver_of(model)
+    solver = get_solver(model)
     small = [grid for _, grid in model.crosswords if grid.dice <= 3]
     for _ in range(40):
         roll = RollSolver(solver, "".join(chance.choices("AEIOUTSNRKQ?", k=chance.randint(8, 11))))

@@ -11,7 +11,7 @@ import deckwright
 from deckwright.games.dice_t.designing.invention import suggests_offence
 from deckwright.games.dice_t.grid import read_grid
 from deckwright.words.language import NO_LANGUAGE
-from deckwright.words.lexicon import offensive_in
+from deckwright.words.lexicon import read_offensive_words
 from support import CONTENT, GAMES, run, run_json
 
 STARTER = CONTENT / "dice-t"
@@ -115,7 +115,7 @@ def test_a_word_file_from_an_allowed_folder_is_brought_in(game, tmp_path):
 def test_printed_letters_that_suggest_an_offensive_word(pattern, offends):
     assert (
         suggests_offence(
-            codecs.decode(pattern, "rot13"), frozenset(map(str.upper, offensive_in(NO_LANGUAGE)))
+            codecs.decode(pattern, "rot13"), frozenset(map(str.upper, read_offensive_words(NO_LANGUAGE)))
         )
         == offends
     )

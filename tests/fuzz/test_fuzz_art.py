@@ -12,8 +12,8 @@ from deckwright.core.errors import Mistake
 from deckwright.layout.art.bitmaps import read_bitmap
 from deckwright.layout.art.svg.reading import read_svg
 from deckwright.layout.shapes import Face, Frame, Picture
-from deckwright.output.pdf import paint
-from deckwright.output.sheets import alone
+from deckwright.output.pdf import paint_pdf
+from deckwright.output.sheets import place_alone
 
 
 def one_of(words, between=None):
@@ -63,7 +63,7 @@ def assert_refused_or_printed(read):
         art = unvalidated
     if art:
         face = Face(10, 10, 1, (Picture(Frame(0, 0, 10, 10), art, Frame(-1, -1, 12, 12)),))
-        with pypdfium2.PdfDocument(paint([alone(face)])) as document:
+        with pypdfium2.PdfDocument(paint_pdf([place_alone(face)])) as document:
             assert document[0].render().width == 35
 
 

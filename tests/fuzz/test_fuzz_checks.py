@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import deckwright
 from deckwright.analysis import analyse
 from deckwright.project.loading import read_game
-from deckwright.report.makeup import makeups
-from deckwright.report.plots import bar_plot, panels
+from deckwright.report.makeup import describe_makeups
+from deckwright.report.plots import make_check_panels, plot_bars
 from support import make_game
 
 NUMBERS = st.sampled_from([0, 1, 1, 2, 2, 3, 7, -1, 0.1, 1 / 3, 1e-9, 1e14, 10**17])
@@ -71,9 +71,9 @@ def test_checks(cards, dice, checks):
         if analysis := game and analyse(game):
             findings = analysis.findings
             assert json.dumps([analysis.data, [each.fixes for each in findings]], allow_nan=False)
-            assert len(list(panels(analysis.outcomes))) == len(checks)
-            for chart in (chart for deck in makeups(game, game.decks()) for chart in deck.charts):
-                assert not hasattr(chart, "bars") or bar_plot(chart).rows
+            assert len(list(make_check_panels(analysis.outcomes))) == len(checks)
+            for chart in (chart for deck in describe_makeups(game, game.decks()) for chart in deck.charts):
+                assert not hasattr(chart, "bars") or plot_bars(chart).rows
         assert all(
             isinstance(each, deckwright.Finding) and each.remedy and "\n" not in each.message
             for each in findings

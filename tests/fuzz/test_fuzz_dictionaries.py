@@ -5,8 +5,8 @@ import re
 from hypothesis import event, given
 from hypothesis import strategies as st
 
-from deckwright.words.files import WordFile
 from deckwright.words.folding import Folding
+from deckwright.words.lexicon import WordFile
 from deckwright.words.lists import read_word_list
 
 FLAGS = st.lists(st.sampled_from("ABP"), min_size=1, max_size=3, unique=True)

@@ -16,11 +16,11 @@ from hypothesis import strategies as st
 
 from deckwright.core.errors import DeckwrightError, Mistake
 from deckwright.editing.entries import open_entries
-from deckwright.editing.fields import Fields
+from deckwright.editing.fields import EntrySchema
 from deckwright.formats.folder import Folder
 from deckwright.preview.editor import Editor
 from deckwright.preview.session import Session
-from deckwright.preview.shapes import shapes_of
+from deckwright.preview.shapes import describe_shapes
 from deckwright.project.loading import read_game
 from support import make_game
 from typed_decks import CLOSE, KEYS, OPEN, WORDS, any_value, json_deck, plain, table_deck, yaml_deck
@@ -96,7 +96,7 @@ class Saved:
 
     def setting(self, values):
         return lambda file: file.with_values(
-            {self.number: {k: Fields(file).mark_types(k, v) for k, v in values.items()}}
+            {self.number: {k: EntrySchema(file).mark_types(k, v) for k, v in values.items()}}
         )
 
     def read_by_others(self, text):
@@ -291,7 +291,7 @@ def test_moving_a_shape_changes_only_its_place(which, values):
             (piece,) = session.wait_until_finished().pieces.values()
             own = {
                 key: shape
-                for key, shape in shapes_of(piece.faces, False)["shapes"].items()
+                for key, shape in describe_shapes(piece.faces, False)["shapes"].items()
                 if key.startswith("layouts/")
             }
             name, line, column = (key := sorted(own)[which % len(own)]).split(":")

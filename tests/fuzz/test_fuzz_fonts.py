@@ -16,11 +16,11 @@ from deckwright import ContentError, render
 from deckwright.core.errors import Mistake
 from deckwright.layout.shapes import BLACK, Face, Frame
 from deckwright.layout.text.families import FontOptions, GameFallbacks, make_family
-from deckwright.layout.text.fonts import own_file
+from deckwright.layout.text.fonts import read_font_file
 from deckwright.layout.text.style import StyledText, TextStyle
 from deckwright.layout.text.typesetting import ShapedText, place_text
-from deckwright.output.pdf import paint
-from deckwright.output.sheets import alone
+from deckwright.output.pdf import paint_pdf
+from deckwright.output.sheets import place_alone
 from made_fonts import LINE, card, collection, coloured, made, variable
 from support import make_game, page_pixels
 
@@ -104,7 +104,7 @@ DAMAGED = with_damaged_tables(list(map(tables_of, PLAIN)))
 @given(st.one_of(DAMAGED, DAMAGED, ANY_BYTES), TEXTS, st.integers(0, 3))
 def test_any_font_is_refused_or_sets_all_of_a_text(data, typed, style):
     try:
-        file = own_file(data, "a.ttf")
+        file = read_font_file(data, "a.ttf")
         family = make_family({"regular": file}, FontOptions(), (), GameFallbacks())
         text = ShapedText(
             [StyledText(typed, family[style], BLACK)], TextStyle(family, 10, 10, BLACK, wrap=False)
@@ -114,7 +114,7 @@ def test_any_font_is_refused_or_sets_all_of_a_text(data, typed, style):
             event("a warning, or colour")
             return
         runs = place_text(text.set_smallest(50), Frame(5, 5, 50, 20), text.style, None)
-        pdf = paint([alone(Face(60, 30, 0, tuple(runs)))])
+        pdf = paint_pdf([place_alone(Face(60, 30, 0, tuple(runs)))])
     except (Mistake, ContentError) as refused:
         (finding,) = getattr(refused, "findings", [refused])
         event(finding.code)

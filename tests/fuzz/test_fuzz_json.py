@@ -5,8 +5,8 @@ import json
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deckwright.core.located import plain
-from deckwright.formats.decoding import composed
+from deckwright.core.located import to_plain
+from deckwright.formats.decoding import compose_accents
 from deckwright.formats.json_reader import read_json
 from support import PLAIN
 from test_fuzz_readers import assert_reads, texts_from
@@ -59,10 +59,10 @@ def as_text(value):
     return value if value is None or isinstance(value, str) else json.dumps(value)
 
 
-TEXTS = st.text(st.characters(codec="utf-8", exclude_characters="\r"), max_size=6).map(composed)
+TEXTS = st.text(st.characters(codec="utf-8", exclude_characters="\r"), max_size=6).map(compose_accents)
 
 
 @given(nested(SCALARS | TEXTS, TEXTS), st.sampled_from([None, 1, "\t"]), st.booleans())
 def test_it_reads_what_the_standard_library_writes(data, indent, escaped):
     text = json.dumps(data, indent=indent, ensure_ascii=escaped)
-    assert plain(read_json(text, "a.json", [])) == as_text(data)
+    assert to_plain(read_json(text, "a.json", [])) == as_text(data)

@@ -13,7 +13,7 @@ from PIL import Image
 
 from deckwright import load
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import CARDS, POINT
+from deckwright.core.lengths import CARD_SIZES, POINT
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.library import Library
 from deckwright.layout.shapes import BLACK, Area, Frame
@@ -25,10 +25,10 @@ from deckwright.layout.text.markup import ICON, MARKER, read_markup
 from deckwright.layout.text.style import Align, StyledText, TextStyle
 from deckwright.layout.text.typesetting import ShapedText, place_text
 from deckwright.layout.text.unicode import normalise
-from deckwright.output.pdf import paint
-from deckwright.output.sheets import Placed, Sheet
+from deckwright.output.pdf import paint_pdf
+from deckwright.output.sheets import PlacedFace, Sheet
 from deckwright.pipeline import make_face_maker
-from deckwright.project.findings import catalogue
+from deckwright.project.findings import load_catalogue
 from deckwright.words.language import NO_LANGUAGE
 from support import make_game
 
@@ -57,7 +57,7 @@ def test_markup_removes_only_its_own_signs(text):
 
 @given(MARKED | SIGNS)
 def test_literal_text_is_never_markup(text):
-    literal = read_markup(filters.OWN["literal"](text), BOLD)
+    literal = read_markup(filters.FILTERS["literal"](text), BOLD)
     assert "".join(span.text for span in literal) == text
     assert all(span.style == BOLD and span.role in ("", MARKER) and not span.settings for span in literal)
 
@@ -116,7 +116,7 @@ ATOMS = one_of(
 )
 FILTERS = st.sampled_from(
     [
-        *filters.OWN,
+        *filters.FILTERS,
         *[
             "abs",
             "default",
@@ -317,13 +317,13 @@ def test_any_layout_is_refused_or_paints_a_sound_pdf_whatever_was_drawn_before(l
     findings, (deck,) = [], loaded.decks()
     library = Library(loaded.folder, loaded.plugin.home, findings)
     together, alone = (make_face_maker(loaded.assets, library, loaded.printing) for _ in range(2))
-    area = Area(*CARDS["poker"], bleed, 3)
+    area = Area(*CARD_SIZES["poker"], bleed, 3)
     faces = [together.draw_sides(deck, piece, area)[0] for piece in deck.pieces]
     codes = {finding.code for finding in findings + together.findings}
-    assert codes <= catalogue().keys()
+    assert codes <= load_catalogue().keys()
     if "limit" not in codes:
         assert alone.draw_sides(deck, deck.pieces[1], area)[0].digest == faces[1].digest
-    pdf = paint([Sheet((70, 95), [Placed(face, 35, 47) for face in faces])])
+    pdf = paint_pdf([Sheet((70, 95), [PlacedFace(face, 35, 47) for face in faces])])
     with pypdfium2.PdfDocument(pdf) as document:
         assert len(document) == 1
     content = pypdf.PdfReader(io.BytesIO(pdf)).pages[0].get_contents().get_data()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from deckwright import ContentError, UsageError, export, render
 from deckwright.formats.markdown import read_markdown
-from deckwright.project.findings import catalogue
+from deckwright.project.findings import load_catalogue
 from support import PLAIN, make_game
 
 COSTLY = settings(max_examples=max(40, settings().max_examples // 8))  # each is printed
@@ -116,7 +116,8 @@ def assert_prints(decks, more, files, target=None):
         except UsageError:
             assert target
         assert all(
-            each.code in catalogue() and each.remedy and Path(each.file).parent == folder for each in findings
+            each.code in load_catalogue() and each.remedy and Path(each.file).parent == folder
+            for each in findings
         )
 
 

@@ -17,15 +17,15 @@ from openpyxl import Workbook
 from deckwright import ContentError, check, load, validate
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import CARDS, length, pair, size
-from deckwright.core.located import plain
-from deckwright.core.shipped import shipped_schema
+from deckwright.core.lengths import CARD_SIZES, parse_length, parse_length_pair, parse_size
+from deckwright.core.located import to_plain
+from deckwright.core.shipped import load_shipped_schema
 from deckwright.editing.converting import convert
-from deckwright.formats.writing import deck_bytes
+from deckwright.formats.writing import serialize_deck
 from deckwright.games.dice_t.grid import read_grid
-from deckwright.project.findings import catalogue
-from deckwright.words.files import WordFile
+from deckwright.project.findings import load_catalogue
 from deckwright.words.folding import Folding
+from deckwright.words.lexicon import WordFile
 from deckwright.words.lists import read_word_list
 from support import GAMES, PLAIN
 
@@ -113,7 +113,7 @@ def folder_of(files):
 
 def assert_explained(result):
     for finding in result.findings:
-        assert finding.severity in catalogue()[finding.code].severity
+        assert finding.severity in load_catalogue()[finding.code].severity
         assert finding.line >= 1 and finding.column >= 1 and finding.message and finding.remedy
     json.dumps(result.to_json(), ensure_ascii=False).encode()
 
@@ -224,7 +224,9 @@ def test_any_workbook_cells(header, rows):
     assert not any("not a workbook" in finding.message for finding in result.findings)
 
 
-WORKBOOK = deck_bytes([{"name": "a", "count": 2}, {"name": "b"}], "cards.xlsx", shipped_schema("deck"))
+WORKBOOK = serialize_deck(
+    [{"name": "a", "count": 2}, {"name": "b"}], "cards.xlsx", load_shipped_schema("deck")
+)
 XML = [
     '<row r="0"/>',
     '<row r="-1"><c><v>1</v></c></row>',
@@ -262,7 +264,7 @@ def test_any_grid(typed):
     try:
         grid = read_grid(typed)
     except Mistake as mistake:
-        assert mistake.code in catalogue()
+        assert mistake.code in load_catalogue()
         return
     assert read_grid("/".join(grid.rows)) == grid
     assert {space for slot in grid.slots for space in slot} == set(range(len(grid.marks)))
@@ -270,7 +272,11 @@ def test_any_grid(typed):
 
 @given(texts_from([*"0159.,+-e%x× ", "mm", "in", "pt", "poker"], 8))
 def test_any_length(typed):
-    for read in (lambda: [length(typed, 100)], lambda: size(typed, CARDS), lambda: pair(typed, -9, 9)):
+    for read in (
+        lambda: [parse_length(typed, 100)],
+        lambda: parse_size(typed, CARD_SIZES),
+        lambda: parse_length_pair(typed, -9, 9),
+    ):
         try:
             assert all(math.isfinite(mm) and abs(mm) <= limits.LENGTH_MM for mm in read())
         except Mistake as mistake:
@@ -347,7 +353,7 @@ def printed(folder):
             for key, v in card.items()
             if str(v).strip("\n") and key != "count"
         }
-        for card in plain(load(folder).content.entries["cards"])
+        for card in to_plain(load(folder).content.entries["cards"])
     ]
 
 

@@ -16,7 +16,7 @@ from deckwright.formats.workbooks.number_formats import (
     format_text_cell,
 )
 from deckwright.formats.workbooks.workbook import read_workbook
-from deckwright.project.findings import catalogue
+from deckwright.project.findings import load_catalogue
 
 SIGNS = [*'00##??..,,;;%/ -+$()"\\_*@15E', "E+", "General", '"a"', "[Red]", "[>1]", "[<0]", "[$€-407]", "["]
 PATTERNS = st.lists(st.sampled_from(SIGNS), max_size=12).map("".join)
@@ -54,7 +54,7 @@ def read(data):
     findings = []
     rows = read_workbook(data, "cards", {"name", "count"}, findings)
     for finding in findings:
-        assert finding.severity in catalogue()[finding.code].severity
+        assert finding.severity in load_catalogue()[finding.code].severity
         assert finding.line >= 1 and finding.column >= 1 and finding.remedy
     return rows, findings
 

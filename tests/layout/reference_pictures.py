@@ -7,7 +7,7 @@ from PIL import Image, ImageFilter
 
 from deckwright import load
 from deckwright.core.lengths import INCH
-from deckwright.output.raster import face_pictures, rasterise
+from deckwright.output.raster import rasterise_faces, rasterise_sheets
 from deckwright.output.sheets import Sheet
 from deckwright.pieces.settings import override_settings
 from deckwright.pipeline import lay_out, make_face_maker
@@ -112,9 +112,11 @@ def _of_every_kind():
 
 def _picture(shown):
     if isinstance(shown, Sheet):
-        return next(rasterise([(shown, tuple(round(side / INCH * _SHEET_DPI) for side in shown.size))]))
+        return next(
+            rasterise_sheets([(shown, tuple(round(side / INCH * _SHEET_DPI) for side in shown.size))])
+        )
     return next(
-        face_pictures([shown], max(_LEAST_DPI, _LEAST_PIXELS * INCH / max(shown.width, shown.height)))
+        rasterise_faces([shown], max(_LEAST_DPI, _LEAST_PIXELS * INCH / max(shown.width, shown.height)))
     )
 
 

@@ -13,7 +13,7 @@ from PIL import Image
 
 from deckwright import check, render
 from deckwright.core import limits
-from deckwright.layout.text.fonts import FONTS
+from deckwright.layout.text.fonts import FONTS_FOLDER
 from support import found, page_pixels, page_texts
 
 CARDS = "- {name: Fox, tags: [a, b]}\n"
@@ -121,7 +121,7 @@ def test_a_template_reaches_nothing_of_python(game, source, code):
     ],
 )
 def test_a_file_outside_the_game_is_read_only_if_allowed(game, route, name, files, place):
-    outside = game(None, svg("") | {"a.ttf": (FONTS / "Lexend-Bold.ttf").read_bytes()}, "outside")
+    outside = game(None, svg("") | {"a.ttf": (FONTS_FOLDER / "Lexend-Bold.ttf").read_bytes()}, "outside")
     path = {"relative": f"../outside/{name}", "absolute": str(outside / name), "link": name}.get(
         route, f"art/{name}"
     )
@@ -329,7 +329,7 @@ def test_thousands_of_errors_on_a_face_are_one_finding(game, shape, code):
 
 
 def test_a_font_cannot_claim_every_character(game):
-    font = bytearray((FONTS / "Lexend-Bold.ttf").read_bytes())
+    font = bytearray((FONTS_FOLDER / "Lexend-Bold.ttf").read_bytes())
     ranges = [n for first in range(0, 0x110000, 800) for n in (first, first + 799, 1)]
     cmap = struct.pack(
         f">4HL2H3L{len(ranges)}L", 0, 1, 3, 10, 12, 12, 0, 16 + 4 * len(ranges), 0, len(ranges) // 3, *ranges

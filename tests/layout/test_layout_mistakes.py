@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from deckwright import check
-from deckwright.layout.text.fonts import FONTS
+from deckwright.layout.text.fonts import FONTS_FOLDER
 from support import found, run
 
 CARDS = "- {name: A, n: 1}\n- {name: Owl, n: 2}\n"
@@ -163,7 +163,7 @@ def test_a_label_of_a_built_in_layout_is_blamed_at_its_line(game, label, code):
     [
         ("fonts: {own: a.ttf}", b"text", "bad-font"),
         ("fonts: {own: a.ttf}", b"OTTO" + bytes(99), "bad-font"),
-        ("fonts: {own: a.ttf}", (FONTS / "Lexend-Bold.ttf").read_bytes()[:9000], "bad-font"),
+        ("fonts: {own: a.ttf}", (FONTS_FOLDER / "Lexend-Bold.ttf").read_bytes()[:9000], "bad-font"),
         ("colours: {own: bleu}", b"", "bad-colour"),
     ],
     ids=["text", "postscript", "cut-short", "colour"],

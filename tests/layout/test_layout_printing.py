@@ -9,7 +9,7 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 
 from deckwright import ContentError, render
-from deckwright.layout.text.fonts import FONTS
+from deckwright.layout.text.fonts import FONTS_FOLDER
 from one_card import (
     BLUE,
     BOX,
@@ -104,7 +104,7 @@ def test_inline_icons_sit_between_the_letters(printed):
 
 
 def cut_font(name, text):
-    font, cutter = TTFont(FONTS / f"{name}.ttf"), subset.Subsetter(subset.Options(layout_features=[]))
+    font, cutter = TTFont(FONTS_FOLDER / f"{name}.ttf"), subset.Subsetter(subset.Options(layout_features=[]))
     cutter.populate(text=text)
     cutter.subset(font)
     font.save(file := io.BytesIO())

@@ -3,11 +3,11 @@
 import pytest
 from PIL import ImageChops
 
-from deckwright.core.shipped import shipped_schema
-from deckwright.layout.art.icons import outline
-from deckwright.layout.library import shipped_layouts
+from deckwright.core.shipped import load_shipped_schema
+from deckwright.layout.art.icons import read_icon_outline
+from deckwright.layout.library import list_shipped_layouts
 from deckwright.output import pdf
-from deckwright.rules.registry import built_in
+from deckwright.rules.registry import load_built_in_rules
 from reference_pictures import TOLERANCE, difference, draw_pictures, stored
 
 STORED = stored()
@@ -26,8 +26,10 @@ def test_it_looks_like_its_reference(pictures, name, tmp_path):
 
 
 def test_every_built_in_layout_and_every_shape_has_one(pictures):
-    files = [file for rules in built_in().values() for file in shipped_layouts(rules.home).values()]
-    types = shipped_schema("layouts")["$defs"]["shape"]["properties"]["type"]["enum"]
+    files = [
+        file for rules in load_built_in_rules().values() for file in list_shipped_layouts(rules.home).values()
+    ]
+    types = load_shipped_schema("layouts")["$defs"]["shape"]["properties"]["type"]["enum"]
     wanted = {f"{file.parent.parent.name}/{file.stem}" for file in files} | {
         f"shapes/{each}" for each in types
     }
@@ -39,7 +41,7 @@ def test_icons_that_are_upside_down_are_seen_even_when_small(monkeypatch):
     def flipped(name):
         return [
             (verb, [1 - n if place % 2 else n for place, n in enumerate(numbers)])
-            for verb, numbers in outline(name)
+            for verb, numbers in read_icon_outline(name)
         ]
 
     monkeypatch.setattr(pdf, "read_icon_outline", flipped)

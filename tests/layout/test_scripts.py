@@ -10,7 +10,7 @@ from fontTools.unicodedata import script
 
 from deckwright import check, render
 from deckwright.layout.text.families import NOTO, SYMBOLS
-from deckwright.layout.text.fonts import shipped_file
+from deckwright.layout.text.fonts import read_shipped_font
 from deckwright.layout.text.unprintable import suggest_font
 from installed import debian_font, debian_fonts
 from made_fonts import LINE, card, ink, made
@@ -120,7 +120,7 @@ def unshipped(noto):
     every = (
         set()
         .union(*noto.values())
-        .difference(*(shipped_file(name).characters for name in (NOTO[0], *SYMBOLS)))
+        .difference(*(read_shipped_font(name).characters for name in (NOTO[0], *SYMBOLS)))
     )
     return sorted(each for each in every if script(each) != "Zzzz" and unicodedata.category(each) != "Cc")
 

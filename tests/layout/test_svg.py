@@ -13,8 +13,8 @@ from PIL import Image
 from deckwright import check, export, load
 from deckwright.core import limits
 from deckwright.core.outputs import write_new_folder
-from deckwright.editing.copying import copy_of
-from deckwright.layout.text.fonts import FONTS
+from deckwright.editing.copying import copy_game
+from deckwright.layout.text.fonts import FONTS_FOLDER
 from one_card import (
     ALL,
     BLACK,
@@ -281,7 +281,7 @@ def test_a_sheet_of_symbols_needs_one_named(game, size, code):
 def test_a_copied_game_brings_in_a_sheet_of_icons_from_outside(game, tmp_path):
     outside = game(None, {"a.svg": SHEET}, "outside")
     folder = game(None, {"cards.yaml": "- name: A", "+game.yaml": "icons: {own: ../outside/a.svg#far}"})
-    write_new_folder(tmp_path / "copy", copy_of(load(folder, allow=[outside])).files)
+    write_new_folder(tmp_path / "copy", copy_game(load(folder, allow=[outside])).files)
     assert load(tmp_path / "copy").assets.get_icon("own").name.endswith("a.svg#far")
 
 
@@ -387,17 +387,19 @@ def test_a_rasterised_svg_that_holds_a_photograph_is_packed_as_one(printed):
 
 def test_svg_text_is_set_in_the_games_font_of_that_name(printed):
     body = """<text y="12" style="font: bold 8px 'No such', Lexend, serif">Hill</text>"""
-    files = {"a.svg": svg(body), "a.ttf": (FONTS / "Lexend-Bold.ttf").read_bytes()}
+    files = {"a.svg": svg(body), "a.ttf": (FONTS_FOLDER / "Lexend-Bold.ttf").read_bytes()}
     assert fonts(printed(IMAGE, files=files, settings="fonts: {own: a.ttf}")) == {"Lexend-Bold": "Hill"}
 
 
 @pytest.mark.parametrize("flavour", [None, "woff", "woff2"])
 def test_svg_text_is_set_in_the_font_that_it_embeds(printed, flavour):
     font, cutter = (
-        TTFont(FONTS / "Phosphor-Fill.ttf"),
+        TTFont(FONTS_FOLDER / "Phosphor-Fill.ttf"),
         subset.Subsetter(subset.Options(layout_features=[])),
     )
-    code = int(re.search(r"^square (\w+)", (FONTS / "Phosphor-names.txt").read_text(), re.MULTILINE)[1], 16)
+    code = int(
+        re.search(r"^square (\w+)", (FONTS_FOLDER / "Phosphor-names.txt").read_text(), re.MULTILINE)[1], 16
+    )
     cutter.populate(unicodes=[code])
     cutter.subset(font)
     font.flavor = flavour

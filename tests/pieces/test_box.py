@@ -8,8 +8,8 @@ from PIL import Image
 
 import deckwright
 from cut_files import cut_sheets
-from deckwright.layout.shapes import frame_corners
-from deckwright.output.tabletop import CORNERS
+from deckwright.layout.shapes import list_frame_corners
+from deckwright.output.tabletop import BOX_CORNERS
 from deckwright.pieces.box import make_box_net
 from deckwright.pieces.dice import make_cube_net
 from support import CONTENT, MM, found, page_objects, page_texts
@@ -74,10 +74,11 @@ def test_folded_up_the_panels_close_a_box_and_every_flap_is_inside_it(width, hei
     )
     for name, frame in panels.items():  # at the corners that the virtual tabletop's box is given
         corners = [
-            (in_space(folds, corner, frame) - middle) / half * (1, -1, 1) for corner in frame_corners(frame)
+            (in_space(folds, corner, frame) - middle) / half * (1, -1, 1)
+            for corner in list_frame_corners(frame)
         ]
         assert np.array(corners) == pytest.approx(
-            np.array([[1 if s == "+" else -1 for s in each] for each in CORNERS[name]])
+            np.array([[1 if s == "+" else -1 for s in each] for each in BOX_CORNERS[name]])
         )
     points = np.array([(matrix @ (*point, 0, 1))[:3] for point, matrix in folds.items()])
     reach = abs(points - middle) / half

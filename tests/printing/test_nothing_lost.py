@@ -50,7 +50,7 @@ def failing_once(real, failure, on_call):
 @pytest.mark.parametrize(
     ("owner", "name", "failure", "status", "message"),
     [
-        (pdf, "paint", KeyboardInterrupt(), 130, "Interrupted"),
+        (pdf, "paint_pdf", KeyboardInterrupt(), 130, "Interrupted"),
         (Path, "replace", KeyboardInterrupt(), 130, "Interrupted"),
         (os, "fsync", OSError(errno.ENOSPC, "full"), 1, "no room on the disk"),
         (os, "fsync", OSError(errno.EROFS, "read-only"), 1, "read-only"),
@@ -83,7 +83,7 @@ def test_stale_outputs_go_and_other_files_stay(printed):
     shutil.copy(out / "cards.pdf", out / "my-copy.pdf")
     (out / "tokens.pdf").write_text("mine")
     (out / "png" / "mine.png").write_text("mine")
-    write_files(out, [("stickers.pdf", pdf.paint([], "stickers.pdf"))])
+    write_files(out, [("stickers.pdf", pdf.paint_pdf([], "stickers.pdf"))])
     (folder / "cards.yaml").write_text("- name: Newer")
     run("pdf", folder, "--out", out.parent, "--only", "cards")
     assert (out / "stickers.pdf").exists()  # a partial run deletes nothing

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 import deckwright
-from deckwright.core.lengths import CARDS
+from deckwright.core.lengths import CARD_SIZES
 from support import CONTENT, GAMES, MM, centre, commit_all, page_objects, page_pixels, page_texts, run
 
 DICE = CONTENT / "dice-t"
@@ -245,7 +245,7 @@ def test_low_ink_takes_at_most_a_third(out, tmp_path, name):
         assert ink(file, 2) <= ink(full, 2) / 3  # the fronts alone, since the backs save far more
 
 
-@pytest.mark.parametrize("card", [*CARDS, "90x55mm"])
+@pytest.mark.parametrize("card", [*CARD_SIZES, "90x55mm"])
 @pytest.mark.trial
 def test_the_built_in_layouts_suit_every_card_size(game, card):
     settings = (

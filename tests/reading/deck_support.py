@@ -1,7 +1,7 @@
 """What the tests of a deck's source share."""
 
 from deckwright import load
-from deckwright.core.located import plain
+from deckwright.core.located import to_plain
 
 SHEET = "Title,Type,Cost,Qty\nAxe,item,1,2\nFox,beast,2,\nZap,Spell,3,3\n"
 
@@ -12,7 +12,7 @@ def decks(*lines):
 
 
 def entries(folder, deck="cards"):
-    return plain(load(folder).content.entries[deck])
+    return to_plain(load(folder).content.entries[deck])
 
 
 def printed(folder, field="name"):

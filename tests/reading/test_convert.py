@@ -6,7 +6,7 @@ import pytest
 from openpyxl import load_workbook
 
 from deckwright import load
-from deckwright.core.located import plain
+from deckwright.core.located import to_plain
 from support import CONTENT, run
 
 FORMATS = ["csv", "tsv", "xlsx"]
@@ -29,7 +29,7 @@ def decks(folder):
                 for key, v in entry.items()
                 if v != "" and (key, v) != ("count", 1)
             }
-            for entry in plain(deck)
+            for entry in to_plain(deck)
         ]
         for name, deck in load(folder).content.entries.items()
     }

@@ -6,7 +6,7 @@ import pytest
 from deck_support import SHEET, decks, entries, printed
 
 import deckwright
-from deckwright.ci.changes import difference
+from deckwright.ci.changes import compare_game
 from support import GAMES, commit_all, found, page_texts, run
 
 FILTERED = decks("cards: {where: {type: [item, spell]}, columns: {name: Title, count: Qty}}")
@@ -84,7 +84,7 @@ def test_only_a_decks_own_rows_count_as_changes(game, tmp_path):
     folder = game(files={"cards.csv": SHEET, **FILTERED})
     commit_all(folder)
     (folder / "cards.csv").write_text(SHEET.replace("Fox", "Owl").replace("3,3", "3,4"))
-    [change] = difference(folder, "HEAD").changes
+    [change] = compare_game(folder, "HEAD").changes
     assert (change.deck, change.name, change.fields["count"]) == ("cards", "Zap", (3, 4))
     run("pdf", folder, "--changed-since", "HEAD", "--out", tmp_path / "out")
     [reprint] = Path(tmp_path / "out").rglob("*.pdf")

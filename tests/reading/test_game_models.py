@@ -4,9 +4,9 @@ import pytest
 
 from deckwright import load, validate
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import CARDS, length, size
-from deckwright.words.files import WordFile
+from deckwright.core.lengths import CARD_SIZES, parse_length, parse_size
 from deckwright.words.folding import Folding
+from deckwright.words.lexicon import WordFile
 from deckwright.words.lists import read_word_list
 from support import found
 
@@ -115,16 +115,16 @@ def test_a_line_that_is_not_one_word_is_left_out_and_reported(line):
     [("3", 3), ("3 MM", 3), (".5in", 12.7), ("72pt", 25.4), ("50% - 1cm", 40), ("50% – 8", 42)],
 )
 def test_lengths(typed, mm):
-    assert length(typed, 100) == pytest.approx(mm)
+    assert parse_length(typed, 100) == pytest.approx(mm)
 
 
 @pytest.mark.parametrize("typed", ["", "3px", "1,5mm", "3 4", "50%", "nan", "1e999", "6000", "+0" * 600])
 def test_what_is_not_a_length(typed):
     with pytest.raises(Mistake) as caught:
-        length(typed)
+        parse_length(typed)
     assert caught.value.code == "bad-length"
 
 
 @pytest.mark.parametrize("typed", ["Poker", "2.5x3.5in", "63.5 × 88.9", "2.5in x 88.9mm"])
 def test_sizes(typed):
-    assert size(typed, CARDS) == pytest.approx((63.5, 88.9))
+    assert parse_size(typed, CARD_SIZES) == pytest.approx((63.5, 88.9))

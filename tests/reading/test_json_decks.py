@@ -7,7 +7,7 @@ from deck_support import decks, entries, printed, said
 
 from deckwright import check, validate
 from deckwright.core import limits
-from deckwright.core.located import Bare
+from deckwright.core.located import BareText
 from deckwright.formats.json_reader import read_json
 from support import found
 
@@ -32,7 +32,7 @@ def test_it_reads_the_same_however_it_was_saved(game, data):
 def test_values_are_as_the_yaml_reader_gives_them():
     values = read_json('[null, true, 1.10, -1e3, "7", "\\ud800"]', "a.json", [])
     assert values == [None, "true", "1.10", "-1e3", "7", "\ufffd"]
-    assert [type(value) for value in values[1:5]] == [Bare, Bare, Bare, str]
+    assert [type(value) for value in values[1:5]] == [BareText, BareText, BareText, str]
 
 
 def test_null_is_a_blank_and_numbers_print_as_typed(game):

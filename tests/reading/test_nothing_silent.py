@@ -6,7 +6,7 @@ from test_spreadsheets import workbook
 
 from deckwright import check, load, validate
 from deckwright.core.wording import percent
-from deckwright.editing.copying import copy_of
+from deckwright.editing.copying import copy_game
 from support import PLAIN, found, run
 
 FOX = {"cards.yaml": "- name: Fox"}
@@ -222,7 +222,7 @@ def test_a_file_is_found_whatever_its_capitals(game, tmp_path, typed):
     files = {"cards.yaml": f'- {{name: A, image: "{typed}"}}', "art/fox.svg": FOX_SVG, "art/fox.png": ""}
     folder = game(files=files)
     assert found(check(folder)) == []
-    assert [name for name in copy_of(load(folder)).files if "fox.svg" in name.lower()] == ["art/fox.svg"]
+    assert [name for name in copy_game(load(folder)).files if "fox.svg" in name.lower()] == ["art/fox.svg"]
 
 
 def test_a_folder_of_layouts_is_found_whatever_its_capitals(game):

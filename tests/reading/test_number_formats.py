@@ -4,7 +4,7 @@ import pytest
 
 from books import Number, build_workbook
 from deckwright import check, load, render, validate
-from deckwright.core.located import plain
+from deckwright.core.located import to_plain
 from deckwright.formats.workbooks.number_formats import UnsupportedFormat, format_number, format_text_cell
 from support import found, page_texts, run
 
@@ -134,7 +134,7 @@ def test_a_count_is_read_however_it_is_shown(game, kind):
     folder = game(
         files={"cards.xlsx": build_workbook(kind, S=[["name", "count"], *[[n, n] for n in counts]])}
     )
-    assert [tuple(card.values()) for card in plain(load(folder).content.entries["cards"])] == [
+    assert [tuple(card.values()) for card in to_plain(load(folder).content.entries["cards"])] == [
         ("1,000", 1000),
         ("+2", 2),
         ("3 gold", 3),
@@ -159,7 +159,7 @@ def test_a_schema_holds_the_value_and_the_card_prints_what_is_shown(game, tmp_pa
 def test_converting_keeps_what_prints(game):
     folder = game(files={"cards.xlsx": build_workbook("xlsx", S=[["a", "b", "c"], [THOUSAND, CODE, GOLD]])})
     run("convert", folder / "cards.xlsx", "--to", "yaml")
-    assert plain(load(folder).content.entries["cards"]) == [{"a": "1,000", "b": "007", "c": "3 gold"}]
+    assert to_plain(load(folder).content.entries["cards"]) == [{"a": "1,000", "b": "007", "c": "3 gold"}]
 
 
 @pytest.mark.parametrize("to", ["yaml", "csv"])

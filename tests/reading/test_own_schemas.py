@@ -7,7 +7,7 @@ import pytest
 
 from deckwright import load, validate
 from deckwright.core import limits
-from deckwright.core.located import plain
+from deckwright.core.located import to_plain
 from deckwright.formats.own_schemas.validator import SchemaBudget
 from support import found
 
@@ -41,7 +41,7 @@ def with_schema(game, schema, name, deck):
     ],
 )
 def test_the_schema_gives_fields_their_types(game, schema, name, deck):
-    assert plain(load(with_schema(game, schema, name, deck)).content.entries["cards"]) == [
+    assert to_plain(load(with_schema(game, schema, name, deck)).content.entries["cards"]) == [
         {"name": "1", "cost": 2, "code": "12", "foil": False, "suit": "Hearts", "dice": [4, 6], "count": 3}
     ]
 
@@ -204,7 +204,7 @@ def test_null_prints_as_a_blank(game):
     maybe = {"type": ["string", "null"]}
     schema = {"properties": {"a": maybe, "b": maybe, "c": {"type": "array", "items": maybe}}}
     folder = with_schema(game, schema, "cards.yaml", "- {a: null, b: 'null', c: [~]}")
-    assert plain(load(folder).content.entries["cards"]) == [{"a": "", "b": "null", "c": [""]}]
+    assert to_plain(load(folder).content.entries["cards"]) == [{"a": "", "b": "null", "c": [""]}]
 
 
 REDS = {"contains": field({"const": "red"}), "minContains": 3, "maxContains": 3}

@@ -7,8 +7,8 @@ import pytest
 
 from deckwright import load, validate
 from deckwright.core import limits
-from deckwright.core.shipped import shipped_schema
-from deckwright.formats.writing import deck_bytes
+from deckwright.core.shipped import load_shipped_schema
+from deckwright.formats.writing import serialize_deck
 from support import found
 
 DICE_T = "small-dice-t"
@@ -18,7 +18,7 @@ HEAVY = b"- &a {name: " + b"a" * 6000 + b"}\n" + b"- *a\n" * 4000
 
 def workbook_with(part, before, added):
     data = io.BytesIO()
-    clean = io.BytesIO(deck_bytes([{"name": "a"}], "cards.xlsx", shipped_schema("deck")))
+    clean = io.BytesIO(serialize_deck([{"name": "a"}], "cards.xlsx", load_shipped_schema("deck")))
     with zipfile.ZipFile(clean) as source, zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as target:
         for name in source.namelist():
             xml = source.read(name)

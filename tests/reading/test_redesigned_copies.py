@@ -8,9 +8,9 @@ from deck_support import entries
 
 import deckwright
 from deckwright.core.errors import UsageError
-from deckwright.core.located import changed
+from deckwright.core.located import copy_with
 from deckwright.core.outputs import write_new_folder
-from deckwright.editing.copying import copy_of
+from deckwright.editing.copying import copy_game
 from deckwright.editing.rewriting import put_entries
 from support import GAMES, commit_all, run
 
@@ -20,7 +20,7 @@ NEW_TILES = [{"text": "A", "count": 2}, {"text": "E", "count": 3}, {"text": "T",
 
 def redesigned(game, tmp_path, files, allow=(), new=NEW_TILES):
     source = deckwright.load(game("small-tidbit", {"tiles.yaml": None} | files), allow=allow)
-    notes = put_entries(source, copy := copy_of(source), {"tiles": new}, replacing=False)
+    notes = put_entries(source, copy := copy_game(source), {"tiles": new}, replacing=False)
     write_new_folder(out := tmp_path / "new", copy.files)
     assert [{key: tile[key] for key in ("text", "count")} for tile in entries(out, "tiles")] == new
     assert deckwright.validate(out).findings == ()
@@ -94,7 +94,7 @@ def test_a_workbook_is_kept_as_it_was(game, tmp_path, settings, now):
 def test_a_refused_edit_is_blamed_on_its_error_and_not_on_a_warning(game):
     source = deckwright.load(game("small-tidbit", {"tiles.yaml": "- text: A #1\n  count: 9\n"}))
     assert "unquoted-hash" in [finding.code for finding in source.findings]
-    [note] = put_entries(source, copy_of(source), {"tiles": [{"text": "A", "count": -1}]}, replacing=False)
+    [note] = put_entries(source, copy_game(source), {"tiles": [{"text": "A", "count": -1}]}, replacing=False)
     assert '"count" must be at least 0' in note
 
 
@@ -120,8 +120,12 @@ def test_a_comment_stays_with_its_entry_when_copies_come_to_differ(game):
         game("small-tidbit", {"tiles.yaml": "- {text: A, count: 5} # a\n- {text: T, count: 4} # t\n"})
     )
     first, second = source.content.entries["tiles"]
-    new = [changed(first, text="E", count=3), changed(first, text="I", count=2), changed(second, text="S")]
-    put_entries(source, copy := copy_of(source), {"tiles": new}, replacing=False)
+    new = [
+        copy_with(first, text="E", count=3),
+        copy_with(first, text="I", count=2),
+        copy_with(second, text="S"),
+    ]
+    put_entries(source, copy := copy_game(source), {"tiles": new}, replacing=False)
     assert (
         copy.read("tiles.yaml")
         == b"- {text: E, count: 3} # a\n- {text: I, count: 2}\n- {text: S, count: 4} # t\n"

@@ -7,7 +7,7 @@ import pytest
 from openpyxl import Workbook
 
 from deckwright import load, validate
-from deckwright.core.located import plain
+from deckwright.core.located import to_plain
 from support import found
 
 CLEAN = 'id,name,count\n007,"Café, ""noir""",2\n174430,Fox,\n'
@@ -33,7 +33,7 @@ def workbook(*, formats=None, merge=None, **sheets):
 
 
 def cards(game, name, data):
-    return plain(load(game(files={name: data})).content.entries["cards"])
+    return to_plain(load(game(files={name: data})).content.entries["cards"])
 
 
 ROWS = [["id", "name", "count"], ["007", 'Café, "noir"', 2.0], [174430, "Fox"]]

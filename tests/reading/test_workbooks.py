@@ -7,8 +7,8 @@ import pytest
 from books import KINDS, Hidden, Number, Styled, build_parts, build_workbook, ods_cell, ods_parts, zip_parts
 from deckwright import load, validate
 from deckwright.core.errors import Mistake
-from deckwright.formats.workbooks.cells import folded
 from deckwright.formats.workbooks.workbook import read_workbook
+from deckwright.formats.workbooks.worksheet import merge_row_warnings
 from deckwright.layout.text.markup import BOLD, ITALIC, Span, read_markup
 from support import found, run
 
@@ -20,7 +20,7 @@ def read(data, sheet="", **options):
     """The rows' cells by their numbers, and the findings."""
     findings = []
     rows = read_workbook(data, "cards.book", set(HEAD), findings, sheet, **options)
-    return {row.number: row.cells for row in rows}, folded(findings)
+    return {row.number: row.cells for row in rows}, merge_row_warnings(findings)
 
 
 def places(findings):

@@ -5,14 +5,14 @@ import unicodedata
 import pytest
 
 from deckwright import load, validate
-from deckwright.core.located import plain
+from deckwright.core.located import to_plain
 from support import GAMES, PLAIN, found
 
 CAFE = "- name: Café\n  text: |\n    “One”\n    two\n  count: 2\n"
 
 
 def cards(folder):
-    return plain(load(folder).content.entries["cards"])
+    return to_plain(load(folder).content.entries["cards"])
 
 
 @pytest.mark.parametrize(

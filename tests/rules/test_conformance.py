@@ -8,19 +8,21 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import deckwright
-from deckwright.core.shipped import schema_files, shipped_schema
+from deckwright.core.shipped import find_schema_files, load_shipped_schema
 from deckwright.plugin import State
 from deckwright.preview.session import Session
-from deckwright.project.findings import catalogue
-from deckwright.project.settings import problems
-from deckwright.rules.options import read_options
-from deckwright.rules.registry import find_rules, rules_names
-from deckwright.rules.schemas import defaults, game_schema, own_settings
+from deckwright.project.findings import load_catalogue
+from deckwright.project.settings import find_plugin_problems
+from deckwright.rules.common import read_options
+from deckwright.rules.registry import find_rules, list_rules_names
+from deckwright.rules.schemas import build_game_schema, collect_defaults, read_rules_keys
 from support import commit_all, found, page_texts, run, run_json
 
 QUICKLY = {"budget": 1, "count": 12}  # for the rules that have these options
 SLOW = ("dice-t", "tidbit")
-NAMES = [pytest.param(each, marks=[pytest.mark.trial] * (each in SLOW)) for each in [*rules_names(), "race"]]
+NAMES = [
+    pytest.param(each, marks=[pytest.mark.trial] * (each in SLOW)) for each in [*list_rules_names(), "race"]
+]
 
 
 @pytest.fixture(params=NAMES)
@@ -56,19 +58,19 @@ def leaves(data):
 
 
 def test_its_schemas_are_sound_and_described(name, rules, folder):
-    keys = own_settings(rules)
+    keys = read_rules_keys(rules)
     assert all(about.get("description") for about in keys.values())
-    Draft202012Validator.check_schema(game_schema({name: rules}))
-    Draft202012Validator({"properties": keys}).validate(defaults(keys))
-    for each in schema_files(rules.home).keys() - {"settings"}:
-        schema = shipped_schema(each, rules.home)
+    Draft202012Validator.check_schema(build_game_schema({name: rules}))
+    Draft202012Validator({"properties": keys}).validate(collect_defaults(keys))
+    for each in find_schema_files(rules.home).keys() - {"settings"}:
+        schema = load_shipped_schema(each, rules.home)
         assert schema["title"] and schema["description"]
         assert json.loads((folder / "schemas" / f"{each}.schema.json").read_bytes()) == schema
 
 
 def test_its_layouts_look_and_codes_are_sound_and_its_codes_are_its_own(name, rules):
-    assert problems(rules) == []
-    assert catalogue({name: rules}).items() <= catalogue().items()
+    assert find_plugin_problems(rules) == []
+    assert load_catalogue({name: rules}).items() <= load_catalogue().items()
 
 
 def test_its_starter_passes_and_its_analysis_is_as_declared(name, rules, folder):
@@ -108,16 +110,16 @@ def test_a_spoilt_file_is_a_finding_and_never_a_traceback(rules, folder, text):
         kept = (folder / file).read_bytes()
         (folder / file).unlink() if text is None else (folder / file).write_text(text)
         result = deckwright.check(folder)
-        assert {finding.code for finding in result.findings} <= catalogue().keys()
+        assert {finding.code for finding in result.findings} <= load_catalogue().keys()
         assert not result.ok or text in ("- {}", "- {count: 0}")  # a free-form card needs no field
         (folder / file).write_bytes(kept)
 
 
 def test_a_setting_of_other_rules_is_a_warning(rules, folder):
     typed = (folder / "game.yaml").read_text("utf-8")
-    others = {key for each in rules_names() for key in own_settings(find_rules(each))} - own_settings(
-        rules
-    ).keys()
+    others = {
+        key for each in list_rules_names() for key in read_rules_keys(find_rules(each))
+    } - read_rules_keys(rules).keys()
     others -= {"decks"}  # any game may have them
     (folder / "game.yaml").write_text(typed + "".join(f"{key}: 1\n" for key in others), "utf-8")
     lines = range(typed.count("\n") + 1, typed.count("\n") + 1 + len(others))

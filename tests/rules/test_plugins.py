@@ -14,7 +14,7 @@ from jsonschema import Draft202012Validator
 import deckwright
 from deckwright.rules import simulation
 from deckwright.rules.registry import find_rules
-from deckwright.rules.schemas import own_settings
+from deckwright.rules.schemas import read_rules_keys
 from support import CONTENT, GAMES, ROOT, centre, found, page_objects, page_texts, run, run_json
 
 STARTER = Path(__file__).parent / "race" / "starter"
@@ -257,7 +257,7 @@ def test_an_option_belongs_to_its_game(tmp_path):
 
 
 def test_rules_that_have_a_setting_called_checks_keep_it(game, monkeypatch):
-    own = own_settings(find_rules("tidbit"))
+    own = read_rules_keys(find_rules("tidbit"))
     monkeypatch.setitem(own, "checks", {"description": "Of their own.", "type": "boolean"})
     result = deckwright.check(game(CONTENT / "tidbit", {"+game.yaml": "checks: true"}))
     assert result.findings == () and "checks" not in result.analysis

@@ -7,10 +7,10 @@ import yaml
 
 import deckwright
 from deckwright.core.shipped import PACKAGE
-from deckwright.layout.look import shipped_look
-from deckwright.rules.registry import built_in
-from deckwright.words.language import language_of
-from deckwright.words.lexicon import offensive_in
+from deckwright.layout.assets import read_shipped_look
+from deckwright.rules.registry import load_built_in_rules
+from deckwright.words.language import find_language
+from deckwright.words.lexicon import read_offensive_words
 from deckwright.words.plurals import make_plurals
 from support import CONTENT, found, page_texts, run
 
@@ -116,7 +116,7 @@ def test_the_offensive_words_are_the_languages(dice_t, language, word, grid, off
 
 
 def test_a_language_with_no_offensive_words_says_so(dice_t):
-    assert not offensive_in(language_of("eu"))
+    assert not read_offensive_words(find_language("eu"))
     assert found(deckwright.check(dice_t("eu", "bat", "BBBB AAAA TTTT"))) == [
         ("no-offensive-list", "game.yaml", 6),
         ("untranslated-label", "game.yaml", 6),
@@ -190,7 +190,7 @@ def test_wrong_letter_values(tidbit, tiebreaker, code):
 )
 def test_plurals(language, pairs):
     for word, plural in (pair.split(":") for pair in pairs.split()):
-        assert make_plurals(word, language_of(language)) == plural.split()
+        assert make_plurals(word, find_language(language)) == plural.split()
 
 
 def test_solve_lists_words_in_the_languages_order(tidbit):
@@ -215,10 +215,10 @@ def test_plurals_count_where_they_can_be_made(tidbit):
 
 @pytest.mark.parametrize("file", sorted(PACKAGE.glob("languages/*.toml")), ids=lambda file: file.stem)
 def test_every_language_file_is_found_and_whole(file):
-    language = language_of(file.stem)
+    language = find_language(file.stem)
     assert language.name and bool(language.labels) == (file.stem in SHIPPED)
-    for name, rules in built_in().items() if language.labels else ():
-        english = {key: text for key, text in shipped_look(rules.home, "labels").items() if text}
+    for name, rules in load_built_in_rules().items() if language.labels else ():
+        english = {key: text for key, text in read_shipped_look(rules.home, "labels").items() if text}
         own = language.labels["common"] | language.labels.get(name, {})
         assert own.keys() == english.keys() - {"player_symbols"}
         for key, text in own.items():
@@ -236,7 +236,7 @@ def test_a_shipped_language_prints_no_english_label(game, tmp_path, language, na
     output = deckwright.render(folder, tmp_path / "out", worksheets=1, paper="letter")
     assert output.findings == ()
     text = " ".join(" ".join(page_texts(output.files[-1])).split())
-    english = shipped_look(built_in()[name].home, "labels").values()
+    english = read_shipped_look(load_built_in_rules()[name].home, "labels").values()
     phrases = [phrase.strip() for label in english for phrase in re.split(r"\*\*|{\w+}|[.:]", label)]
     assert [p for p in phrases if len(p.split()) > 3 and p in text and "deckwright" not in p] == []
     assert run("labels", folder, "--untranslated").stdout == "labels: {}\n"

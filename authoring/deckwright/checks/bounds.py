@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from deckwright.core.errors import refusal
+from deckwright.core.errors import content_error
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import quoted
 
@@ -25,7 +25,7 @@ def to_exact(number: float) -> Number:
     return Fraction(repr(float(number))).limit_denominator(_LARGEST_DENOMINATOR)
 
 
-def shown(number: Number) -> str:
+def format_number(number: Number) -> str:
     """Format a number as `1,200` or `0.25`."""
     return f"{int(number):,}" if number % 1 == 0 else f"{float(number):,.10g}"
 
@@ -50,14 +50,14 @@ class Bounds:
         value = value if self.least is None else max(value, self.least)
         return value if self.most is None else min(value, self.most)
 
-    def describe(self, show: Callable[[Number], str] = shown) -> str:
+    def describe(self, show: Callable[[Number], str] = format_number) -> str:
         """Return the range in words: `3`, `2 to 4` or `at least 2`."""
         least, most = ("" if end is None else show(end) for end in (self.least, self.most))
         if least and most:
             return least if least == most else f"{least} to {most}"
         return f"at least {least}" if least else f"at most {most}"
 
-    def describe_miss(self, show: Callable[[Number], str] = shown) -> str:
+    def describe_miss(self, show: Callable[[Number], str] = format_number) -> str:
         """Return the words to follow a number outside the range: `not 3` or `but at least 2 is wanted`."""
         wanted = self.describe(show)
         return f"but {wanted} is wanted" if None in (self.least, self.most) else f"not {wanted}"
@@ -75,9 +75,9 @@ def read_min_max(typed: Map, read: Callable[[Any, Location], Number] = lambda n,
     least, most = (read(typed[key], typed.where(key)) if key in typed else None for key in ("min", "max"))
     if least is None and most is None:
         remedy = "Give one of them, or both."
-        raise refusal("missing-key", typed.at, "min and max are both missing", remedy)
+        raise content_error("missing-key", typed.at, "min and max are both missing", remedy)
     if least is not None and most is not None and least > most:
-        raise refusal("out-of-range", typed.where("min"), "min is more than max", "Swap them.")
+        raise content_error("out-of-range", typed.where("min"), "min is more than max", "Swap them.")
     return Bounds(least, most)
 
 
@@ -100,9 +100,9 @@ def _read_chance(typed: Any, at: Location) -> Number:
     remedy = "Write a share from 0 to 1 such as 0.6, or 60%, or 3/5."
     if not (parts := _CHANCE.fullmatch(text)):
         code = "bad-value" if isinstance(typed, str) else "out-of-range"
-        raise refusal(code, at, f"{quoted(typed)} is not a chance", remedy)
+        raise content_error(code, at, f"{quoted(typed)} is not a chance", remedy)
     whole = 100 if parts["percent"] else int(parts["of"] or 1)
     if (chance := Fraction(parts["number"].replace(",", ".")) / whole) > 1:
         hint = f"Did you mean {typed}%? " if chance <= 100 and not isinstance(typed, str) else ""
-        raise refusal("out-of-range", at, f"a chance can't be {quoted(typed)}", hint + remedy)
+        raise content_error("out-of-range", at, f"a chance can't be {quoted(typed)}", hint + remedy)
     return chance

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from deckwright.checks.bounds import Number, shown
+from deckwright.checks.bounds import Number, format_number
 from deckwright.checks.model import BoundedSum, CountCheck, Outcome, Reference, ReferenceCheck, excerpt
 from deckwright.checks.piles import Counts, Pile
-from deckwright.core.fields import comparable
+from deckwright.core.fields import normalise_value
 from deckwright.core.filters import list_choices
 from deckwright.core.findings import Finding
-from deckwright.core.wording import capital, closest, counted, listed, quoted, suggestion
+from deckwright.core.wording import capitalise, counted, did_you_mean, find_closest, listed, quoted
 
 _MOST_FAULTS = 8  # named in one finding
 _MOST_EDITS = 3  # suggested in its remedy
@@ -31,7 +31,7 @@ class _Total(NamedTuple):
 
     def describe_fault(self) -> str:
         """Return words such as `hearts has 12, not 13`."""
-        field, value = excerpt(self.of.field), shown(self.value)
+        field, value = excerpt(self.of.field), format_number(self.value)
         found = f"a total {field} of {value}" if field else value
         return f"{excerpt(self.group, 100)} has {found}, {self.of.bounds.describe_miss()}"
 
@@ -39,7 +39,7 @@ class _Total(NamedTuple):
         """Return words such as `add 1 copy to hearts`."""
         size = max(self.shortfall, -self.shortfall)
         field, group = excerpt(self.of.field), excerpt(self.group, 100)
-        what = f"{shown(size)} {field}" if field else counted(int(size), "copy", "copies")
+        what = f"{format_number(size)} {field}" if field else counted(int(size), "copy", "copies")
         return f"add {what} to {group}" if self.shortfall > 0 else f"take {what} from {group}"
 
 
@@ -71,7 +71,7 @@ def judge_counts(check: CountCheck) -> Outcome:
         data["total" if each.field else "count"] = numbers if is_grouped else numbers[check.groups[0][0]]
         # Those at fault come first, since a long list is cut short.
         groups = sorted(values, key=lambda group: values[group] in each.bounds)
-        texts = ((f"{excerpt(g)}: " if is_grouped else "") + shown(values[g]) for g in groups)
+        texts = ((f"{excerpt(g)}: " if is_grouped else "") + format_number(values[g]) for g in groups)
         label = f"total {each.field} " if each.field else ""
         found.append(label + (listed(texts, most=_MOST_FAULTS) or "none"))
         wanted.append(label + each.bounds.describe())
@@ -99,7 +99,7 @@ def _report_totals(check: CountCheck, wrong: list[_Total]) -> Finding:
         message += f"; and {len(wrong) - _MOST_FAULTS:,} more"
     if hint := _hint_mistyped_group(check, wrong):
         return check.fail(message, hint)
-    edits = capital(listed(total.describe_edit() for total in wrong[:_MOST_EDITS]))
+    edits = capitalise(listed(total.describe_edit() for total in wrong[:_MOST_EDITS]))
     if len(wrong) > _MOST_EDITS:
         edits += ", and so on"
     hint = _hint_uncounted_value(check) if any(total.shortfall > 0 for total in wrong) else ""
@@ -112,7 +112,7 @@ def _hint_mistyped_group(check: CountCheck, wrong: list[_Total]) -> str:
     common = [group for group, indices in groups.items() if len(indices) > 1]
     for group in (total.group for total in wrong[:_MOST_FAULTS] if total.shortfall > 0):
         is_lone_word = len(groups[group]) == 1 and not re.search(r"\d", group)
-        if is_lone_word and (near := closest(group, common, 0.75)):
+        if is_lone_word and (near := find_closest(group, common, 0.75)):
             who = _cite_entry(check.pile, groups[group][0])
             return f"Only {who} has {quoted(group)}. Did you mean {quoted(near)}?"
     return ""
@@ -122,10 +122,12 @@ def _hint_uncounted_value(check: CountCheck) -> str:
     """Point out a value that is spelt much like one in the filter: the missing copies may be there."""
     where = check.typed.section("where")
     for field in where:
-        asked = [comparable(value) for value, _ in list_choices(where, field)]
-        had = {comparable(value): str(value) for each in check.pile.fields.values(field) for value in each}
+        asked = [normalise_value(value) for value, _ in list_choices(where, field)]
+        had = {
+            normalise_value(value): str(value) for each in check.pile.fields.values(field) for value in each
+        }
         for value in (value for value in asked[:_MOST_FAULTS] if not re.search(r"\d", value)):
-            if near := closest(value, (text for key, text in had.items() if key not in asked), 0.75):
+            if near := find_closest(value, (text for key, text in had.items() if key not in asked), 0.75):
                 return f"\nSome have {quoted(near)} as their {excerpt(field)}, which isn't counted."
     return ""
 
@@ -169,6 +171,6 @@ def judge_references(check: ReferenceCheck) -> Outcome:
 
 def _describe_broken(check: ReferenceCheck, reference: Reference) -> str:
     known = (str(e[key]) for pile in check.to for e in pile.entries for key in ("id", "name") if e.get(key))
-    hint = "That one has a count of 0." if reference.targets else suggestion(reference.text, known)
+    hint = "That one has a count of 0." if reference.targets else did_you_mean(reference.text, known)
     who = _cite_entry(check.pile, reference.index, check.field)
     return f"{who} has {quoted(reference.text)} as its {excerpt(check.field)}. {hint}".strip()

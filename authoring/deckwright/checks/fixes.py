@@ -18,11 +18,11 @@ from deckwright.checks import search
 from deckwright.checks.counting import find_broken_references, would_worsen
 from deckwright.checks.lattice import Array, count_sorts, find_sorts
 from deckwright.checks.model import (
-    Chance,
     Check,
     CountCheck,
     DrawCheck,
     Odds,
+    OddsCheck,
     ReferenceCheck,
     RollCheck,
     excerpt,
@@ -31,7 +31,7 @@ from deckwright.checks.odds import find_odds, scale_wants
 from deckwright.checks.piles import Counts, Die, Pile
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.fields import comparable
+from deckwright.core.fields import normalise_value
 from deckwright.core.findings import Change
 from deckwright.core.located import Location
 from deckwright.core.wording import counted, listed, quoted
@@ -62,7 +62,7 @@ class Fix:
     entries: Sequence[Location] = ()  # those that it changes
     breaks: Sequence[str] = ()  # the names of other checks
 
-    def describe(self, check: Chance) -> str:
+    def describe(self, check: OddsCheck) -> str:
         """Return the sentences that offer it in a remedy."""
         rank = f"It is the smallest {self.kind}{'' if self.smallest else ' that was found'}"
         if self.breaks:
@@ -102,7 +102,7 @@ class OtherChecks:
                 dependants.update({n for each in check.references for to, n in each.targets if to is pile})
             elif isinstance(check, CountCheck) and check.pile is pile and "where" in check.typed:
                 dependants.update({n for _, indices in check.groups for n in indices})
-            elif isinstance(check, Chance) and check.pile is pile and check.bounds:
+            elif isinstance(check, OddsCheck) and check.pile is pile and check.bounds:
                 dependants.update({n for want in check.wants for n, adds in enumerate(want.adds) if adds})
         return dependants
 
@@ -135,13 +135,13 @@ def _survives(check: Check, counts: Counts, budget: Budget) -> bool:
     if isinstance(check, ReferenceCheck):
         then, now = ({id(each) for each in find_broken_references(check, copies)} for copies in (counts, {}))
         return then <= now
-    assert isinstance(check, Chance)
+    assert isinstance(check, OddsCheck)
     if isinstance(check, DrawCheck) and sum(counts[check.pile][index] for index in check.among) < check.size:
         return False
     return not check.bounds or bool(_verify(check, counts, budget))
 
 
-def find_fixes(check: Chance, others: OtherChecks, budget: Budget) -> list[Fix]:
+def find_fixes(check: OddsCheck, others: OtherChecks, budget: Budget) -> list[Fix]:
     """Return up to two fixes. A roll gets the smallest change of dice, and the smallest of faces.
 
     A draw gets the smallest change of counts; and first, if that breaks other checks, a safer one.
@@ -171,7 +171,7 @@ def _pick_best(fixes: Iterator[Fix]) -> list[Fix]:
     return sorted(found, key=lambda fix: len(fix.breaks))[:1]
 
 
-def _find_candidates(check: Chance, space: search.Space, budget: Budget) -> Iterator[search.NearbyCounts]:
+def _find_candidates(check: OddsCheck, space: search.Space, budget: Budget) -> Iterator[search.NearbyCounts]:
     assert check.bounds
     least, most = float(check.bounds.least or 0), float(1 if check.bounds.most is None else check.bounds.most)
     steps = max(_SEARCH_STEPS, min(_FEWEST_POINTS * space.cost, limits.EXACT_STEPS))
@@ -182,7 +182,7 @@ def _find_candidates(check: Chance, space: search.Space, budget: Budget) -> Iter
         yield from search.find_nearby_counts(space, target, budget.part(steps))
 
 
-def _verify(check: Chance, counts: Counts, budget: Budget) -> Odds | None:
+def _verify(check: OddsCheck, counts: Counts, budget: Budget) -> Odds | None:
     """Return the check's odds with these counts, if they are surely what it wants."""
     odds = find_odds(check, counts, _VERIFYING_SEED, budget)
     return odds if check.bounds and odds.is_within(check.bounds) else None
@@ -270,7 +270,7 @@ def _change_dice(check: RollCheck, budget: Budget) -> Iterator[Fix]:
     room = int((space.ceiling - space.start).min())  # a smaller change might lie beyond the ceiling
     before, typed = dict(check.dice), check.typed.section("roll")
     # The edit keeps the names that the check has for its dice.
-    names = {die: next((k for k in typed if comparable(k) in die.aliases), die.name) for die in before}
+    names = {die: next((k for k in typed if normalise_value(k) in die.aliases), die.name) for die in before}
     for found in _find_candidates(check, space, budget):
         dice = list(zip(before, found.counts.tolist(), strict=True))
         if odds := _verify(replace(check, dice=dice), {}, verifying):

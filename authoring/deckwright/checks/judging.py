@@ -7,24 +7,24 @@ from typing import Any
 from deckwright.checks.bounds import format_chance
 from deckwright.checks.counting import judge_counts, judge_references
 from deckwright.checks.fixes import OtherChecks, find_fixes
-from deckwright.checks.model import Chance, Check, CountCheck, DrawCheck, Outcome, ReferenceCheck, excerpt
+from deckwright.checks.model import Check, CountCheck, DrawCheck, OddsCheck, Outcome, ReferenceCheck, excerpt
 from deckwright.checks.odds import find_odds
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError
 from deckwright.core.findings import Edit, error, warning
-from deckwright.core.tasks import Progress, quietly
-from deckwright.core.wording import capital, quoted
+from deckwright.core.tasks import Progress, ignore_progress
+from deckwright.core.wording import capitalise, quoted
 
 _FIXING_STEPS = 60_000_000  # for all the fixes of a game
 _NO_FIX = "No change of counts was found that meets them. Change the fields, the wants or the odds."
 _LARGE_FIX = "That is much of the deck, so the cards' fields or the check may be the better thing to change."
 
 
-def judge(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcome]:
+def judge_checks(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcome]:
     """Return each check's outcome. The seed matters only for odds that must be sampled."""
     outcomes = _measure_all(checks, seed, progress)
-    to_protect = [each.check for each in outcomes if each.ok or not isinstance(each.check, Chance)]
+    to_protect = [each.check for each in outcomes if each.ok or not isinstance(each.check, OddsCheck)]
     others, budget = OtherChecks(to_protect), Budget(_FIXING_STEPS)
     for index, outcome in enumerate(outcomes):
         if outcome.odds and not outcome.ok:
@@ -33,9 +33,9 @@ def judge(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcom
     return [_fail_if_mistyped(outcome) for outcome in outcomes]
 
 
-def all_hold(checks: Sequence[Check]) -> bool:
+def all_checks_pass(checks: Sequence[Check]) -> bool:
     """Say whether every check passes, without searching for fixes."""
-    return all(_fail_if_mistyped(outcome).ok for outcome in _measure_all(checks, 0, quietly))
+    return all(_fail_if_mistyped(outcome).ok for outcome in _measure_all(checks, 0, ignore_progress))
 
 
 def _measure_all(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcome]:
@@ -60,7 +60,7 @@ def _measure(check: Check, seed: int, budget: Budget) -> Outcome:
         return judge_counts(check)
     if isinstance(check, ReferenceCheck):
         return judge_references(check)
-    assert isinstance(check, Chance)
+    assert isinstance(check, OddsCheck)
     odds, bounds = find_odds(check, {}, seed, budget), check.bounds
     several = check.wants if len(check.wants) > 1 else ()
     alone = [find_odds(replace(check, wants=[want]), {}, seed, budget) for want in several]
@@ -84,9 +84,9 @@ def _measure(check: Check, seed: int, budget: Budget) -> Outcome:
 def _explain_failed_odds(outcome: Outcome, others: OtherChecks, budget: Budget) -> Outcome:
     """Give failed odds their finding, with the fixes that a search finds."""
     check, odds = outcome.check, outcome.odds
-    assert isinstance(check, Chance) and check.bounds and odds
+    assert isinstance(check, OddsCheck) and check.bounds and odds
     fixes = [] if check.typo else find_fixes(check, others, budget)
-    remedy = capital("\nOr ".join(fix.describe(check) for fix in fixes)) or _NO_FIX
+    remedy = capitalise("\nOr ".join(fix.describe(check) for fix in fixes)) or _NO_FIX
     if isinstance(check, DrawCheck) and fixes and 3 * fixes[0].size > sum(check.pile.copies) + 15:
         remedy += f"\n{_LARGE_FIX}"
     if outcome.odds_by_want and odds.chance < check.bounds.clamp(odds.chance):

@@ -9,7 +9,7 @@ from deckwright.checks.bounds import Bounds, Number
 from deckwright.checks.piles import Die, Pile
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map
-from deckwright.core.wording import capital, counted, listed, percent, quoted
+from deckwright.core.wording import capitalise, counted, listed, percent, quoted
 
 _MOST_DECIMALS = 6  # of a percentage
 _ODDS_IN_SUMMARY = 6
@@ -34,7 +34,7 @@ class Check:
     def fail(self, message: str, remedy: str, subject: Location | None = None) -> Finding:
         """Return the error for its failure. After a typo, advice on counts would mislead, and is dropped."""
         if self.typo:
-            remedy = f"{capital(self.typo.message)}. {self.typo.remedy}"
+            remedy = f"{capitalise(self.typo.message)}. {self.typo.remedy}"
         elif self.has_warnings:
             remedy = f"See first the warning about this check, which may be the cause.\n{remedy}"
         return error("failed-check", self.typed.at, f"{quoted(self.name)} fails: {message}", remedy, subject)
@@ -86,7 +86,7 @@ class Want:
 
 
 @dataclass(frozen=True, eq=False)
-class Chance(Check):
+class OddsCheck(Check):
     """A check on the chance that all of its wants are met at once."""
 
     wants: Sequence[Want]
@@ -94,7 +94,7 @@ class Chance(Check):
 
 
 @dataclass(frozen=True, eq=False)
-class DrawCheck(Chance):
+class DrawCheck(OddsCheck):
     """A check with `draw`: a hand of `size` cards, from the entries whose indices are `among`."""
 
     among: Sequence[int]
@@ -102,7 +102,7 @@ class DrawCheck(Chance):
 
 
 @dataclass(frozen=True, eq=False)
-class RollCheck(Chance):
+class RollCheck(OddsCheck):
     """A check with `roll`. Its pile is of faces."""
 
     dice: Sequence[tuple[Die, int]]  # each kind, and how many of it are rolled
@@ -161,7 +161,7 @@ class Outcome:
     entries: Sequence[Location] = ()  # those at fault, or to change
 
 
-def summary(outcomes: Sequence[Outcome]) -> str:
+def summarise_outcomes(outcomes: Sequence[Outcome]) -> str:
     """Return a line such as `2 of 3 checks pass. The odds are 42.6% for "start".`"""
     sentences = []
     if judged := [outcome.ok for outcome in outcomes if outcome.wanted or not outcome.ok]:

@@ -13,12 +13,12 @@ import numpy as np
 
 from deckwright.checks import lattice as lattices
 from deckwright.checks.lattice import UNBOUNDED, Array, Goal, Lattice, count_sorts
-from deckwright.checks.model import Chance, DrawCheck, Odds, RollCheck
+from deckwright.checks.model import DrawCheck, Odds, OddsCheck, RollCheck
 from deckwright.checks.piles import Counts
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import refusal
-from deckwright.core.statistics import wilson
+from deckwright.core.errors import content_error
+from deckwright.core.statistics import wilson_interval
 
 _SCALING_COST = 5  # steps, for each number
 _LARGEST_SCALED = 2**46  # so that no total comes near UNBOUNDED
@@ -28,7 +28,7 @@ _DEVIATIONS = 3.29  # for an interval of 99.9%: a check mustn't fail by luck
 _CARDS_AT_ONCE = 16_000_000  # in the decks that are shuffled side by side
 
 
-def find_odds(check: Chance, counts: Counts, seed: int, budget: Budget) -> Odds:
+def find_odds(check: OddsCheck, counts: Counts, seed: int, budget: Budget) -> Odds:
     """Return the chance that all the check's wants are met, with any `counts` in place of its pile's own."""
     adds, goal = scale_wants(check)
     budget.spend(adds.size * _SCALING_COST)
@@ -41,7 +41,7 @@ def find_odds(check: Chance, counts: Counts, seed: int, budget: Budget) -> Odds:
     return _find_roll_odds(dice, goal, seed, budget)
 
 
-def scale_wants(check: Chance) -> tuple[Array, Goal]:
+def scale_wants(check: OddsCheck) -> tuple[Array, Goal]:
     """Return what each entry or face adds to each want, in whole numbers, and the goal on the same scale."""
     columns, least, most = [], [], []
     for want in check.wants:
@@ -51,7 +51,7 @@ def scale_wants(check: Chance) -> tuple[Array, Goal]:
         columns.append([int(number * scale) for number in want.adds])
         if max(scale, *map(abs, columns[-1])) > _LARGEST_SCALED:
             message = "the numbers that this check adds up are too large, or have too many decimals"
-            raise refusal("limit", check.typed.at, message, "Round them to 13 digits in all, or fewer.")
+            raise content_error("limit", check.typed.at, message, "Round them to 13 digits in all, or fewer.")
         low, high = want.bounds.least, want.bounds.most
         least.append(-UNBOUNDED if low is None else max(-UNBOUNDED, min(UNBOUNDED, ceil(low * scale))))
         most.append(UNBOUNDED if high is None else max(-UNBOUNDED, min(UNBOUNDED, floor(high * scale))))
@@ -108,7 +108,7 @@ def _pay_for_samples(picks: int, budget: Budget) -> int:
 
 def _estimate(met: Array) -> Odds:
     hits, tries = int(met.sum()), len(met)
-    low, high = wilson(hits / tries, tries, _DEVIATIONS)
+    low, high = wilson_interval(hits / tries, tries, _DEVIATIONS)
     return Odds(Fraction(hits, tries), Fraction(low if hits else 0), Fraction(high if hits < tries else 1))
 
 

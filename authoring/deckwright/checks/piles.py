@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from deckwright.checks.bounds import Number, to_exact
-from deckwright.core.errors import ContentError, refusal
-from deckwright.core.fields import Entry, Fields, comparable, copies_of, list_texts, number_in
+from deckwright.core.errors import ContentError, content_error
+from deckwright.core.fields import Entry, Fields, count_copies, list_texts, normalise_value, parse_number
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
-from deckwright.core.wording import field_name, quoted
+from deckwright.core.wording import normalise_field, quoted
 
 BLANKS = ("", "-", "–", "—")  # how a table says that there is none
 IF_GONE = " If it is gone from the game, change or delete this check."
@@ -52,8 +52,8 @@ class Pile:
 
     def locate(self, index: int, field: str) -> Location:
         """Return where an entry's field was typed, under any spelling."""
-        entry, name = self.entries[index], field_name(field)
-        return entry.where(next((key for key in entry if field_name(key) == name), field))
+        entry, name = self.entries[index], normalise_field(field)
+        return entry.where(next((key for key in entry if normalise_field(key) == name), field))
 
     def read_numbers(self, field: str, indices: Iterable[int], at: Location) -> list[Number]:
         """Return what one copy of each entry adds to the sum that is asked for `at`.
@@ -66,15 +66,15 @@ class Pile:
         for index in indices:
             if self.copies[index]:
                 numbers[index] = sum(self._read_number(value, field, index, at) for value in values[index])
-        if self.of_faces and all(number_of(value) is None for each in values for value in each):
+        if self.of_faces and all(to_number(value) is None for each in values for value in each):
             remedy = f"To count the faces that show something, write `where: {{{field}: …}}` in place of sum."
-            raise refusal("wrong-type", at, f"no face has a number as its {quoted(field)}", remedy)
+            raise content_error("wrong-type", at, f"no face has a number as its {quoted(field)}", remedy)
         return numbers
 
     def _read_number(self, value: Any, field: str, index: int, at: Location) -> Number:
-        if (number := number_of(value)) is not None:
+        if (number := to_number(value)) is not None:
             return number
-        if comparable(value) in BLANKS or (self.of_faces and _SYMBOL.fullmatch(str(value))):
+        if normalise_value(value) in BLANKS or (self.of_faces and _SYMBOL.fullmatch(str(value))):
             return 0  # a die may have a skull among its numbers
         who = "a face" if self.of_faces else quoted(self.names[index])
         message = (
@@ -82,7 +82,7 @@ class Pile:
             f"{who} has {quoted(value)}, which is not a number"
         )
         remedy = f"Write a plain number, or leave it out of that sum with `where: {{{field}: {{min: 0}}}}`."
-        raise refusal("wrong-type", self.locate(index, field), message, remedy)
+        raise content_error("wrong-type", self.locate(index, field), message, remedy)
 
 
 @dataclass(frozen=True)
@@ -96,18 +96,18 @@ class Die:
     at: Location
 
 
-def number_of(value: Any) -> Number | None:
+def to_number(value: Any) -> Number | None:
     """Return a field's value as an exact number, or None if it isn't one."""
     if isinstance(value, int | float) and not isinstance(value, bool):
         numbers: Iterable[float | None] = [value]
     else:
-        numbers = map(number_in, reversed(list_texts([value])))  # a cell's number before its text
+        numbers = map(parse_number, reversed(list_texts([value])))  # a cell's number before its text
     return next((to_exact(n) for n in numbers if n is not None and abs(n) < _LARGEST_NUMBER), None)
 
 
-def deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:
+def make_deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:
     """Return the pile of a deck's entries."""
-    copies = list(map(copies_of, entries))
+    copies = list(map(count_copies, entries))
     return Pile(name, Fields(entries, defaults), entries, list(_name_entries(entries)), copies, most_copies)
 
 
@@ -120,26 +120,26 @@ def _name_entries(entries: Sequence[Map]) -> Iterator[str]:
         yield line if not name else name if uses[name] == 1 else f"{name[:30]} ({line})"
 
 
-def face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]]:
+def make_face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]]:
     """Return the pile of a deck's faces, and its dice if it has any. A face inherits its die's fields."""
     faces_at = {piece.at: piece.faces for piece in pieces if piece.faces}
     fields, entries, names, dice = list[Entry](), list[Map](), list[str](), list[Die]()
     for number, (entry, name, count) in enumerate(zip(deck.entries, deck.names, deck.copies, strict=True), 1):
         if faces := faces_at.get(entry.at):
             given = [entry[key] for key in ("id", "name") if entry.get(key)] or [number]
-            aliases = frozenset(map(comparable, given))
-            if comparable(name) not in aliases:
+            aliases = frozenset(map(normalise_value, given))
+            if normalise_value(name) not in aliases:
                 name = str(given[0])
             dice.append(Die(name, aliases, count, range(len(fields), len(fields) + len(faces)), entry.at))
             inherited = {key: value for key, value in entry.items() if key not in _DIE_ONLY_FIELDS}
-            for face in map(own_fields, faces):
+            for face in map(drop_derived_fields, faces):
                 fields.append(inherited | _infer_value(face) | face)
                 names.append(_describe_face(face))
                 entries.append(entry)
     return Pile(deck.name, Fields(fields, {}), entries, names, [1] * len(fields), of_faces=True), dice
 
 
-def own_fields(face: Entry) -> dict[str, Any]:
+def drop_derived_fields(face: Entry) -> dict[str, Any]:
     """Return only those of a face's fields that its designer gave it."""
     return {key: value for key, value in face.items() if key != _DERIVED_FIELD}
 

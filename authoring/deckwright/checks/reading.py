@@ -9,15 +9,15 @@ from typing import Any
 from deckwright.checks import model
 from deckwright.checks.bounds import Bounds, read_bounds, read_min_max, read_odds
 from deckwright.checks.model import BoundedSum, Check, Reference, Want, excerpt
-from deckwright.checks.piles import BLANKS, IF_GONE, Die, Pile, number_of
+from deckwright.checks.piles import BLANKS, IF_GONE, Die, Pile, to_number
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import refusal
-from deckwright.core.fields import Fields, comparable
+from deckwright.core.errors import content_error
+from deckwright.core.fields import Fields, normalise_value
 from deckwright.core.filters import apply_filter, list_choices
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import choose_from, counted, field_name, listed, quoted, yaml_text
+from deckwright.core.wording import counted, listed, normalise_field, quoted, suggest_choices, yaml_quote
 
 # Which keys go together. A schema could say so, but not in words that a designer can act on.
 _COMMON_KEYS = ("name", "deck", "accept")
@@ -46,7 +46,7 @@ _SKIPPED_A_VALUE = 50  # so many values that a check passes over count as one
 _SEARCH_COST = 4  # a value that is compared with a mistyped one counts as so many
 
 
-class Reader:
+class CheckReader:
     """Reads a game's checks, within one limit for them all. `faces` gives a deck's faces and its dice."""
 
     def __init__(self, piles: Mapping[str, Pile], faces: Callable[[Pile], tuple[Pile, list[Die]]]) -> None:
@@ -62,7 +62,7 @@ class Reader:
         kind = _read_kind(typed)
         if "deck" not in typed and len(self._piles) != 1:
             remedy = f"Add it: {listed(self._piles, 'or')}."
-            raise refusal("missing-key", typed.at, '"deck" is missing', remedy)
+            raise content_error("missing-key", typed.at, '"deck" is missing', remedy)
         pile = self._find_pile(typed.get("deck") or next(iter(self._piles)), typed.where("deck"))
         readers = {"refers": self._read_references, "draw": self._read_draw, "roll": self._read_roll}
         check = readers.get(kind, self._read_count)(typed, pile)
@@ -92,7 +92,7 @@ class Reader:
         for field, at in list_choices(typed, "each"):
             pile.require_field(field, at)
             self._spend_on_field(pile, field, typed.at)
-            keys = [key for key in where if field_name(key) == field_name(field)]
+            keys = [key for key in where if normalise_field(key) == normalise_field(field)]
             choices = [value for key in keys for value, _ in list_choices(where, key)]
             asked.append(_label_values(field, choices))
             column = [_label_values(field, values) for values in pile.fields.values(field)]
@@ -119,12 +119,12 @@ class Reader:
             self._spend(len(target.entries), typed.at)
             for index, entry in enumerate(target.entries):
                 names = [entry[key] for key in ("id", "name") if key in entry] or [entry.get("text", "")]
-                for key in set(map(comparable, names)) - {""}:
+                for key in set(map(normalise_value, names)) - {""}:
                     known.setdefault(key, []).append((target, index))
         self._spend_on_field(pile, field, typed.at)
         values = pile.fields.values(field)
         references = [
-            Reference(index, text, known.get(comparable(text), ()))
+            Reference(index, text, known.get(normalise_value(text), ()))
             for index in self._select(typed, pile)
             for value in values[index]
             for text in _split_references(value, known)
@@ -141,7 +141,7 @@ class Reader:
             message = f"{size} can't be drawn from {excerpt(scope, 100)}: there are only {cards:,}"
             hint = f"{self._warnings[0].remedy} " if self._warnings else ""
             remedy = f"{hint}Draw fewer, or add copies."
-            raise refusal("out-of-range", typed.where("draw"), message, remedy)
+            raise content_error("out-of-range", typed.where("draw"), message, remedy)
         wants = [self._read_want(want, pile, among) for want in typed["want"]]
         about = f"{size} drawn from {scope}"
         return model.DrawCheck(typed, pile, about, wants, read_odds(typed), among, size)
@@ -151,11 +151,11 @@ class Reader:
         at = typed.where("roll")
         if not dice:
             remedy = "Name a deck of the kind dice. For any other, write draw and a number."
-            raise refusal("bad-value", at, f"{quoted(deck.name)} has no dice to roll", remedy)
+            raise content_error("bad-value", at, f"{quoted(deck.name)} has no dice to roll", remedy)
         rolled = _read_dice(typed["roll"], at, dice)
         if not 0 < (total := sum(rolled.values())) <= limits.ROLLED_DICE:
             remedy = f"Roll 1 to {limits.ROLLED_DICE}."
-            raise refusal("out-of-range", at, f"this rolls {total:,} dice", remedy)
+            raise content_error("out-of-range", at, f"this rolls {total:,} dice", remedy)
         among = [face for die, number in rolled.items() if number for face in die.faces]
         wants = [self._read_want(want, pile, among) for want in typed["want"]]
         which = listed(f"{number} × {die.name}" for die, number in rolled.items() if number)
@@ -209,17 +209,17 @@ class Reader:
 
     def _find_pile(self, name: str, at: Location) -> Pile:
         for known in sorted(self._piles, key=lambda known: known != name):  # the exact spelling first
-            if field_name(known) == field_name(name):
+            if normalise_field(known) == normalise_field(name):
                 return self._piles[known]
-        remedy = choose_from(name, self._piles) + IF_GONE
-        raise refusal("bad-value", at, f"there is no deck {quoted(name)} to check", remedy)
+        remedy = suggest_choices(name, self._piles) + IF_GONE
+        raise content_error("bad-value", at, f"there is no deck {quoted(name)} to check", remedy)
 
     def _spend(self, values: int, at: Location) -> None:
         try:
             self._budget.spend(values)
         except OutOfBudget:
             message = f"with this one the checks look at over {limits.CHECKED_VALUES:,} values"
-            raise refusal("limit", at, message, "Use fewer checks, or split the game.") from None
+            raise content_error("limit", at, message, "Use fewer checks, or split the game.") from None
 
     def _spend_on_field(self, pile: Pile, field: str, at: Location) -> None:
         """Pay for reading one field of every entry. A list counts as its items."""
@@ -237,17 +237,17 @@ def _read_kind(check: Map) -> str:
     for key, needed, example in _PAIRED_KEYS:
         if key in check and needed not in check and (kind in ("", "count") or key in _KEYS_BY_KIND[kind]):
             message = f"with {quoted(key)}, this check needs {quoted(needed)} too"
-            raise refusal("missing-key", check.where_key(key), message, f"Add it, as in `{example}`.")
+            raise content_error("missing-key", check.where_key(key), message, f"Add it, as in `{example}`.")
     if not kind:
         fix = "Add count, as in `count: 13`; or sum and total; or refers and to; or draw or roll, with want."
-        raise refusal("missing-key", check.at, "this check doesn't say what must hold", fix)
+        raise content_error("missing-key", check.at, "this check doesn't say what must hold", fix)
     for key in check:
         if key not in (*_COMMON_KEYS, *_KEYS_BY_KIND[kind]):
             remedy = "Make it a check of its own."
             if "want" in check and key in ("where", "sum", "total", "count"):
                 remedy = f"Move it into want, as in `{_EXAMPLE_WANT}`."
             message = f"{quoted(key)} does nothing in a check with {quoted(kind)}"
-            raise refusal("unknown-key", check.where_key(key), message, remedy)
+            raise content_error("unknown-key", check.where_key(key), message, remedy)
     return kind
 
 
@@ -255,16 +255,16 @@ def _read_want_bounds(want: Map) -> Bounds:
     """Read how much a want asks for, which by default is at least one. Refuse keys that don't go together."""
     if not want:
         remedy = f"Say what is wanted, as in `{_EXAMPLE_WANT}`."
-        raise refusal("missing-key", want.at, "this want is empty", remedy)
+        raise content_error("missing-key", want.at, "this want is empty", remedy)
     key, other = ("total", "count") if "sum" in want else ("count", "total")
     if other in want:
         message = f"{quoted(other)} does nothing {'with' if 'sum' in want else 'without'} sum"
-        raise refusal("unknown-key", want.where_key(other), message, f"Write {key}, or min and max.")
+        raise content_error("unknown-key", want.where_key(other), message, f"Write {key}, or min and max.")
     if not want.keys() & {"min", "max"}:
         return read_bounds(want, key) if key in want else Bounds(1)
     if key in want:
         message = f"{quoted(key)} and min or max both say how much is wanted"
-        raise refusal("duplicate-key", want.where_key(key), message, "Keep one.")
+        raise content_error("duplicate-key", want.where_key(key), message, "Keep one.")
     return read_min_max(want)
 
 
@@ -272,19 +272,19 @@ def _read_dice(roll: Any, at: Location, dice: list[Die]) -> dict[Die, int]:
     """Read `all` or `{red: 2}` as how many of each die are rolled."""
     names = [die.name for die in dice]
     if not isinstance(roll, Map):
-        if comparable(roll) == _ALL_DICE:
+        if normalise_value(roll) == _ALL_DICE:
             return {die: die.count for die in dice}
         remedy = f"Write all, or name the dice: {{{names[0]}: {roll if str(roll).isdecimal() else 2}}}."
-        raise refusal("bad-value", at, f"{quoted(roll)} doesn't say which dice", remedy)
+        raise content_error("bad-value", at, f"{quoted(roll)} doesn't say which dice", remedy)
     rolled: dict[Die, int] = {}
     for name, number in roll.items():
         at = roll.where_key(name)
-        if not (named := [die for die in dice if comparable(name) in die.aliases]):
-            remedy = choose_from(name, names) + IF_GONE
-            raise refusal("bad-value", at, f"there is no die {quoted(name)}", remedy)
+        if not (named := [die for die in dice if normalise_value(name) in die.aliases]):
+            remedy = suggest_choices(name, names) + IF_GONE
+            raise content_error("bad-value", at, f"there is no die {quoted(name)}", remedy)
         if len(named) > 1:
             message = f"{len(named)} dice are called {quoted(name)}"
-            raise refusal("bad-value", at, message, "Give each an id, and use that here.")
+            raise content_error("bad-value", at, message, "Give each an id, and use that here.")
         rolled[named[0]] = rolled.get(named[0], 0) + number
     return rolled
 
@@ -294,7 +294,7 @@ def _label_values(field: str, values: Sequence[Any]) -> dict[str, str]:
     return {
         key: f"{field} {value}" if key in ("true", "false") or not re.search(r"[^\W\d]", key) else str(value)
         for value in values
-        if (key := comparable(value))
+        if (key := normalise_value(value))
     }
 
 
@@ -303,8 +303,8 @@ def _split_references(value: Any, known: Mapping[str, object]) -> list[str]:
     if isinstance(value, dict):
         named = [value[key] for key in ("id", "name") if key in value]
         return [str(each) for each in named[:1] or value]
-    parts = [str(value)] if comparable(value) in known else re.split("[,;\n]", str(value))
-    return [part.strip() for part in parts if comparable(part) not in BLANKS]
+    parts = [str(value)] if normalise_value(value) in known else re.split("[,;\n]", str(value))
+    return [part.strip() for part in parts if normalise_value(part) not in BLANKS]
 
 
 def _find_typo(where: Map, warnings: list[Finding]) -> Finding | None:
@@ -324,8 +324,8 @@ def _warn_of_words_in_ranges(where: Map, fields: Fields) -> Iterator[Finding]:
         if isinstance(condition, Map) and condition.keys() & {"min", "max"} and "not" not in condition:
             bounds = read_min_max(condition)
             values = [value for each in fields.values(field) for value in each]
-            words = [v for v in values if comparable(v) not in BLANKS and not re.search(r"\d", str(v))]
-            if words and any(n not in bounds for n in map(number_of, values) if n is not None):
+            words = [v for v in values if normalise_value(v) not in BLANKS and not re.search(r"\d", str(v))]
+            if words and any(n not in bounds for n in map(to_number, values) if n is not None):
                 examples = listed(dict.fromkeys(map(quoted, words)), "or", 5)
                 message = f"entries are left out whose {quoted(field)} is no number: {examples}"
                 yield warning(_WARNING_CODE, where.where(field), message, remedy)
@@ -351,7 +351,7 @@ def _describe_filter(where: Map) -> str:
     return f"with {' and '.join(describe(*pair) for pair in where.items())}" if where else ""
 
 
-def with_advice(findings: list[Finding], typed: Any) -> list[Finding]:
+def improve_remedies(findings: list[Finding], typed: Any) -> list[Finding]:
     """Return the schema's findings about `checks`, with better remedies for what designers often write."""
     remedies = dict(_list_remedies(typed)) if findings else {}
     return [
@@ -374,7 +374,7 @@ def _list_remedies(typed: Any) -> Iterator[tuple[Location, str]]:
 
 
 def _remedy_for_key(key: str, value: Any, parent: str) -> str:
-    setting = f"{yaml_text(key)}: {yaml_text(value) if isinstance(value, str) else '…'}"
+    setting = f"{yaml_quote(key)}: {yaml_quote(value) if isinstance(value, str) else '…'}"
     if key in ("min", "max"):
         return f"Put it under {parent}, as in `{parent}: {{{setting}}}`."
     if key.lower() in ("chance", "probability", "percent"):

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.analysis import analyse
-from deckwright.core.fields import entry_name
+from deckwright.core.fields import name_entry
 from deckwright.core.findings import has_errors
-from deckwright.core.located import plain
-from deckwright.core.tasks import Progress, quietly
+from deckwright.core.located import to_plain
+from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.pipeline import lay_out
 from deckwright.project.discovery import StrPath, find_games, is_game
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game
-from deckwright.project.revisions import game_at, list_removed_games
+from deckwright.project.revisions import check_out_game, list_removed_games
 from deckwright.rules.interface import Figure
 
 _ROUNDING = 1e-12  # exact odds that move by less haven't moved
@@ -56,22 +56,22 @@ def compare_games(
     games: Sequence[StrPath], revision: str, allow: Sequence[Path], progress: Progress
 ) -> list[GameDiff]:
     """Compare games with a revision. With none named, those that have gone from content/ count too."""
-    diffs = [difference(folder, revision, allow, progress) for folder in find_games(games)]
+    diffs = [compare_game(folder, revision, allow, progress) for folder in find_games(games)]
     if not games and not is_game(Path()):
         seen = {path for diff in diffs for path in (diff.path, diff.renamed_from)}
         gone = (folder for folder in list_removed_games(Path("content"), revision) if folder not in seen)
-        diffs += [difference(folder, revision, allow, progress) for folder in gone]
+        diffs += [compare_game(folder, revision, allow, progress) for folder in gone]
     return diffs
 
 
-def difference(
-    folder: Path, revision: str, allow: Iterable[Path] = (), progress: Progress = quietly
+def compare_game(
+    folder: Path, revision: str, allow: Iterable[Path] = (), progress: Progress = ignore_progress
 ) -> GameDiff:
     """Compare one game with a revision. It may be missing on either side."""
     new, findings = read_game(folder, allow) if is_game(folder) else (None, ())
     if has_errors(findings):
         return GameDiff(folder, "broken")
-    with game_at(folder, revision, allow) as (old, had_errors, unfetched, renamed_from):
+    with check_out_game(folder, revision, allow) as (old, had_errors, unfetched, renamed_from):
         if (had_errors or unfetched) and new:
             return GameDiff(folder, "unfetched" if unfetched else "mended", renamed_from=renamed_from)
         changes = list(_compare_entries(old, new))
@@ -98,16 +98,18 @@ def _index_entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
     """Return the fields of everything that makes the game: its settings, entries and other files."""
     if game is None:
         return {}
-    settings = plain(game.content.settings)
+    settings = to_plain(game.content.settings)
     checks = settings.pop("checks") if game.checks else ()
     entries = {("settings", "game.yaml"): dict(_flatten(settings))}
     entries |= {("settings", f"checks.{check['name']}"): dict(_flatten(check)) for check in checks}
     for deck, records in game.content.entries.items():
         seen = Counter[str]()
         for number, record in enumerate(records, 1):
-            name = entry_name(record, number)
+            name = name_entry(record, number)
             seen[name] += 1
-            fields = {k: v.strip() if isinstance(v, str) else v for k, v in plain(record).items() if v != ""}
+            fields = {
+                k: v.strip() if isinstance(v, str) else v for k, v in to_plain(record).items() if v != ""
+            }
             entries[deck, name if seen[name] == 1 else f"{name} ({seen[name]})"] = {"count": 1} | fields
     lay_out(game)  # opens the pictures that its faces use
     others = game.folder.opened - {*game.files.values(), Path(game.content.settings.at.file).name}

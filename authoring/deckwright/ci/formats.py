@@ -13,8 +13,8 @@ from xml.etree import ElementTree
 from deckwright.analysis import Result
 from deckwright.core.findings import Finding
 from deckwright.core.wording import printable
-from deckwright.project.discovery import repository_top
-from deckwright.project.findings import Code, catalogue
+from deckwright.project.discovery import find_repository_root
+from deckwright.project.findings import CodeDescription, load_catalogue
 
 _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
@@ -22,7 +22,7 @@ _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 def _locate_file(file: str) -> str:
     """Return a file's path from the top of the repository, which is where annotations are looked up."""
     path = Path(file).absolute()
-    top = repository_top(Path())
+    top = find_repository_root(Path())
     path = path.parent.resolve() / path.name
     return path.relative_to(top).as_posix() if path.is_relative_to(top) else file
 
@@ -68,7 +68,7 @@ def format_sarif(results: Sequence[Result]) -> str:
             "partialFingerprints": {"deckwrightLine/v1": f"{digest}:{seen[file, digest]}"},
         }
 
-    codes = catalogue()
+    codes = load_catalogue()
     rules = [
         _make_sarif_rule(code, codes.get(code)) for code in sorted({finding.code for finding in findings})
     ]
@@ -80,7 +80,7 @@ def format_sarif(results: Sequence[Result]) -> str:
     return json.dumps({"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}, indent=2)
 
 
-def _make_sarif_rule(code: str, known: Code | None) -> dict[str, object]:
+def _make_sarif_rule(code: str, known: CodeDescription | None) -> dict[str, object]:
     """Describe a code. It may be unknown, since a plugin needn't explain its own."""
     meaning, remedy = (known.meaning, known.remedy) if known else (code, "See the message.")
     texts = {"shortDescription": meaning, "fullDescription": meaning, "help": remedy}

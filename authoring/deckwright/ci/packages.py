@@ -13,9 +13,9 @@ from importlib.metadata import EntryPoint
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from deckwright.core.outputs import File
+from deckwright.core.outputs import OutputFile
 from deckwright.core.shipped import CONTENT, PACKAGE
-from deckwright.rules.registry import installed, starters
+from deckwright.rules.registry import collect_starters, load_installed_rules
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: deckwright\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -31,7 +31,7 @@ def find_git_address(point: EntryPoint) -> str:
     return ""
 
 
-def build_wheel(point: EntryPoint) -> File:
+def build_wheel(point: EntryPoint) -> OutputFile:
     """Pack the installed package that has this entry point into a wheel."""
     assert point.dist
     stem = f"{re.sub(r'[-_.]+', '_', point.dist.name).lower()}-{point.dist.version}"
@@ -55,7 +55,7 @@ def build_wheel(point: EntryPoint) -> File:
     return f"{stem}-py3-none-any.whl", packed.getvalue()
 
 
-def _read_package_files(top: str) -> Iterator[File]:
+def _read_package_files(top: str) -> Iterator[OutputFile]:
     """Yield a package's files from where Python finds them, since an editable install lists none."""
     path = Path(import_module(top).__file__ or "")
     if path.stem != "__init__":
@@ -63,7 +63,7 @@ def _read_package_files(top: str) -> Iterator[File]:
         return
     folders = {top: path.parent}
     if path.parent.resolve() == PACKAGE:  # beside the starters, content/ may hold the designer's own games
-        games = (game for game in starters(installed()).values() if game.parent == CONTENT)
+        games = (game for game in collect_starters(load_installed_rules()).values() if game.parent == CONTENT)
         folders |= {f"{top}/shipped/content/{game.name}": game for game in games}
     for name, folder in folders.items():
         for file in sorted(folder.rglob("*")):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from deckwright.ci.changes import EntryChange, FigureChange, GameDiff
-from deckwright.core.wording import listed, percent, printable, shortened
+from deckwright.core.wording import listed, percent, printable, shorten
 from deckwright.project.git import UNFETCHED
 
 _MOST_ROWS = 60  # a comment on a pull request has a size limit
@@ -39,7 +39,7 @@ def summarise_changes(diffs: Sequence[GameDiff], revision: str) -> str:
 
 
 def _as_code(value: object) -> str:
-    text = shortened(printable(str(value).replace("\n", " / ")), _LONGEST_VALUE) or " "
+    text = shorten(printable(str(value).replace("\n", " / ")), _LONGEST_VALUE) or " "
     # A bar would end a table's cell even inside a code span, and backslashes before it would undo its escape.
     text = re.sub(r"\\*\|", r"\\|", text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))

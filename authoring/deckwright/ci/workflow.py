@@ -13,9 +13,15 @@ from deckwright.core.findings import Finding
 from deckwright.core.outputs import write_files
 from deckwright.core.wording import printable, quoted
 from deckwright.formats.folder import Folder
-from deckwright.project.discovery import StrPath, find_games, game_folder, holds_games, repository_top
+from deckwright.project.discovery import (
+    StrPath,
+    find_game_folder,
+    find_games,
+    find_repository_root,
+    holds_games,
+)
 from deckwright.project.settings import read_game_settings
-from deckwright.rules.registry import entry_point, rules_names
+from deckwright.rules.registry import find_entry_point, list_rules_names
 
 _FOLDER = ".github/workflows"
 _NAME = "deckwright.yml"
@@ -29,7 +35,9 @@ def write_workflow(paths: Sequence[StrPath], force: bool) -> list[Path]:
 
     Beside it go wheels of Deckwright and of the games' rules, unless they came from a git address.
     """
-    top = repository_top(Path(os.path.commonpath([game_folder(path).resolve() for path in paths or ["."]])))
+    top = find_repository_root(
+        Path(os.path.commonpath([find_game_folder(path).resolve() for path in paths or ["."]]))
+    )
     folder = Path(os.path.relpath(top)) / _FOLDER if Path.cwd().anchor == top.anchor else top / _FOLDER
     old = (folder / _NAME).read_text("utf-8", "replace") if (folder / _NAME).is_file() else ""
     earlier = [top / name for name in _list_checked_folders(old) if holds_games(top / name)]
@@ -38,7 +46,7 @@ def write_workflow(paths: Sequence[StrPath], force: bool) -> list[Path]:
     if not all(game.is_relative_to(top) for game in games):
         raise UsageError(f"Some of those games are outside {top}. Name those of one repository.")
     # Ours come first among the rules, and so Deckwright among the packages.
-    points = map(entry_point, [rules_names()[0], *map(_read_rules, games)])
+    points = map(find_entry_point, [list_rules_names()[0], *map(_read_rules, games)])
     by_package = {point.dist and point.dist.name: point for point in points}
     addresses = {name: find_git_address(point) for name, point in by_package.items()}
     wheels = [build_wheel(point) for name, point in by_package.items() if not addresses[name]]

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from deckwright.cli.options import Allow, FindingsFormat, Force, Games, Seed
 from deckwright.cli.terminal import count_findings, progress_bar, say, say_findings, say_json, say_line
 from deckwright.core.errors import UsageError
-from deckwright.core.wording import listed, printable, quoted, suggestion
+from deckwright.core.wording import did_you_mean, listed, printable, quoted
 
 if TYPE_CHECKING:
     from deckwright.analysis import Result
@@ -49,10 +49,10 @@ def check(
 
 
 def _find_games_to_check(games: Games) -> list[Path]:
-    from deckwright.project.discovery import find_games, passed_over
+    from deckwright.project.discovery import find_games, find_skipped_games
 
     found = find_games(games or ())
-    if not games and (others := passed_over(found)):
+    if not games and (others := find_skipped_games(found)):
         say_line(f"Not checked unless they are named: {listed(others)}.", colour="yellow", err=True)
     return found
 
@@ -107,9 +107,9 @@ def workflow(games: Games = None, force: Force = False) -> None:
 
 
 def _complete_code(typed: str) -> list[str]:
-    from deckwright.project.findings import catalogue
+    from deckwright.project.findings import load_catalogue
 
-    return [code for code in catalogue() if code.startswith(typed)]
+    return [code for code in load_catalogue() if code.startswith(typed)]
 
 
 def explain(
@@ -121,16 +121,16 @@ def explain(
     """Explain a finding's code."""
     from textwrap import fill, shorten
 
-    from deckwright.project.findings import catalogue
+    from deckwright.project.findings import load_catalogue
 
-    codes = catalogue()
+    codes = load_catalogue()
     if code is None:
         for name, entry in codes.items():
             say(f"{name:<21}{entry.severity:<18}{shorten(entry.meaning, 70, placeholder='…')}")
         return
     if (code := code.strip().lower()) not in codes:
         raise UsageError(
-            f"There is no code {quoted(code)}. {suggestion(code, codes)}`deckwright explain` lists them."
+            f"There is no code {quoted(code)}. {did_you_mean(code, codes)}`deckwright explain` lists them."
         )
     severity, meaning, remedy = codes[code]
     paragraphs = [f"{code} ({severity})", meaning, remedy]

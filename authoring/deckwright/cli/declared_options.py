@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from deckwright.core.options import Option, split
+from deckwright.core.options import Option, split_commas
 from deckwright.core.wording import listed
 
 if TYPE_CHECKING:
-    from deckwright.rules.interface import Installed
+    from deckwright.rules.interface import InstalledRules
 
 Command = Callable[..., None]
 
@@ -42,7 +42,9 @@ COMMON_SETTINGS = {
 _EXPORT_SETTINGS = ("card", "bleed", "picture_dpi", "paper", "backs", "gap", "margin", "marks")
 
 
-def add_declared_options(command: Command, arguments: Sequence[str], offered: "Installed | None") -> Command:
+def add_declared_options(
+    command: Command, arguments: Sequence[str], offered: "InstalledRules | None"
+) -> Command:
     """Return the command with a flag for each of its `**options`. `arguments` are the command line's."""
     name = command.__name__
     if name not in ("pdf", "export", "calibrate", *_FEATURES):
@@ -67,12 +69,12 @@ def _list_print_options(command: str) -> list[Option]:
 
 
 def _list_rules_options(
-    feature: str, arguments: Sequence[str], offered: "Installed | None"
+    feature: str, arguments: Sequence[str], offered: "InstalledRules | None"
 ) -> Iterator[Option]:
     """List the options of all rules' `feature`. The named game's come first, so no others change them."""
-    from deckwright.rules.registry import installed
+    from deckwright.rules.registry import load_installed_rules
 
-    known, named = offered or installed(), _find_named_rules(arguments)
+    known, named = offered or load_installed_rules(), _find_named_rules(arguments)
     ordered = (known[name] for name in sorted(known, key=lambda name: name != named))
     features = {rules.title: getattr(rules, feature) for rules in ordered}
     return _merge_options({title: each.options for title, each in features.items() if each})
@@ -84,9 +86,9 @@ def _find_named_rules(arguments: Sequence[str]) -> str | None:
     paths = list(filter(os.path.exists, words))
     if not paths:
         return None
-    from deckwright.project.settings import rules_of
+    from deckwright.project.settings import read_rules_name
 
-    return next(filter(None, map(rules_of, map(Path, paths))), None)
+    return next(filter(None, map(read_rules_name, map(Path, paths))), None)
 
 
 def _merge_options(by_title: Mapping[str, Iterable[Option]]) -> Iterator[Option]:
@@ -114,7 +116,9 @@ def _add_options(command: Command, options: Iterable[Option]) -> Command:
 
     @wraps(command)
     def run(**given: Any) -> None:
-        command(**given | {name: split(given[name]) or None for name in added if added[name].type is list})
+        command(
+            **given | {name: split_commas(given[name]) or None for name in added if added[name].type is list}
+        )
 
     own = [
         each.replace(kind=each.KEYWORD_ONLY)

@@ -19,7 +19,7 @@ from deckwright.cli.terminal import (
     say_table,
 )
 from deckwright.core.errors import UsageError
-from deckwright.core.options import split
+from deckwright.core.options import split_commas
 
 if TYPE_CHECKING:
     from deckwright.api import Comparison
@@ -38,10 +38,10 @@ Jobs = Annotated[
 
 
 def _count_default_jobs() -> int:
-    from deckwright.core.tasks import cores
-    from deckwright.rules.simulation import MOST_JOBS
+    from deckwright.core.tasks import count_cores
+    from deckwright.rules.simulation import MAX_JOBS
 
-    return cores(MOST_JOBS)
+    return count_cores(MAX_JOBS)
 
 
 def solve(game: OneGame, format: AsJson = Format.text, allow: Allow = None, **question: Any) -> None:
@@ -77,19 +77,26 @@ def simulate(
 ) -> None:
     """Have bots play whole games, and report on balance."""
     from deckwright import api
-    from deckwright.rules.simulation_charts import simulation_charts, simulation_heading
+    from deckwright.rules.simulation_charts import chart_simulation, describe_simulation
 
     loaded = api.load(game, allow=allow or ())
     jobs = jobs or _count_default_jobs()
     with progress_bar() as progress:
         result = api.simulate(
-            loaded, games, players, bots=split(bots), rounds=rounds, seed=seed, jobs=jobs, progress=progress
+            loaded,
+            games,
+            players,
+            bots=split_commas(bots),
+            rounds=rounds,
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
         )
     if format == "json":
         say_json(result)
         return
-    say(simulation_heading(result) + "\n")
-    for chart in simulation_charts(result, loaded.plugin):
+    say(describe_simulation(result) + "\n")
+    for chart in chart_simulation(result, loaded.plugin):
         say_chart(chart)
 
 

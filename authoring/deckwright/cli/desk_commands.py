@@ -13,24 +13,24 @@ from deckwright.cli import check_commands
 from deckwright.cli.options import Allow, Force, OneGame
 from deckwright.cli.terminal import say, say_findings, say_line
 from deckwright.core.errors import Mistake, UsageError
-from deckwright.core.wording import listed, printable, quoted, shell_word, suggestion
+from deckwright.core.wording import did_you_mean, listed, printable, quoted, shell_quote
 
 
 def _complete_starter() -> list[str]:
-    from deckwright.rules.registry import installed, starters
+    from deckwright.rules.registry import collect_starters, load_installed_rules
 
-    return list(starters(installed()))
+    return list(collect_starters(load_installed_rules()))
 
 
 def rules() -> None:
     """List the installed rules, their starter games, and what each can do."""
-    from deckwright.project.settings import vetted_rules
-    from deckwright.rules.registry import installed, rules_names, starters
+    from deckwright.project.settings import load_vetted_rules
+    from deckwright.rules.registry import collect_starters, list_rules_names, load_installed_rules
 
-    offered = starters(installed())
-    for name in rules_names():
+    offered = collect_starters(load_installed_rules())
+    for name in list_rules_names():
         try:
-            found = vetted_rules(name)
+            found = load_vetted_rules(name)
         except Mistake as mistake:
             say(f"{name}: {mistake.message}. {mistake.remedy}", colour="red")
             continue
@@ -48,7 +48,7 @@ def new(
         Option(
             "--from",
             metavar="GAME",
-            help="A starter game: one of ours, or of installed rules. `deckwright rules` lists them.",
+            help="A starter game: one of ours, or of load_installed_rules rules. `deckwright rules` lists them.",
             autocompletion=_complete_starter,
         ),
     ] = "plain",
@@ -57,10 +57,10 @@ def new(
     ] = False,
 ) -> None:
     """Start a game from a working, commented one."""
-    from deckwright.editing.starters import new_game
+    from deckwright.editing.scaffolding import create_game
 
-    files = new_game(folder, starter)
-    name = shell_word(str(folder))
+    files = create_game(folder, starter)
+    name = shell_quote(str(folder))
     say(f"Made {name}. Edit {listed(files)} there, in any text editor. Next:\n")
     say(f"  deckwright preview {name}   see the cards as you type")
     say(f"  deckwright check {name}     find what is wrong")
@@ -88,7 +88,7 @@ def preview(
     import webbrowser
 
     from deckwright.preview.server import serve
-    from deckwright.project.discovery import game_folder
+    from deckwright.project.discovery import find_game_folder
 
     def announce(url: str, one_time_url: str) -> None:
         say(f"Previewing at {url} (Ctrl-C to stop)")
@@ -96,7 +96,7 @@ def preview(
         if browser and sys.stdout.isatty() and has_display:
             webbrowser.open(one_time_url)
 
-    serve(game_folder(game), allow or [], port, read_only, announce)
+    serve(find_game_folder(game), allow or [], port, read_only, announce)
 
 
 def convert(
@@ -129,10 +129,10 @@ def layout(
     allow: Allow = None,
 ) -> None:
     """Copy a built-in layout into a game, to edit."""
-    from deckwright.editing.starters import copy_layout
-    from deckwright.project.loading import drawable_game
+    from deckwright.editing.scaffolding import copy_layout
+    from deckwright.project.loading import load_drawable_game
 
-    loaded = drawable_game(game, allow or ())
+    loaded = load_drawable_game(game, allow or ())
     if name is None:
         for each in sorted({*loaded.library.shipped, *loaded.library.own}):
             say_line(f"{each} (the game's own)" if each in loaded.library.own else each)
@@ -148,9 +148,9 @@ def labels(
     allow: Allow = None,
 ) -> None:
     """List a game's colours and printed text, as YAML for game.yaml."""
-    from deckwright.project.loading import drawable_game
+    from deckwright.project.loading import load_drawable_game
 
-    look = drawable_game(game, allow or ()).assets
+    look = load_drawable_game(game, allow or ()).assets
     english = {name: look.labels[name] for name in look.untranslated}
     sections = {"labels": english} if untranslated else {"colours": look.colours, "labels": look.labels}
     for section, values in sections.items():
@@ -166,10 +166,13 @@ def icons(
     """List the built-in icons. Add -line to a name for its outlined form."""
     from textwrap import fill
 
-    from deckwright.layout.art.icons import icon_names
+    from deckwright.layout.art.icons import list_icon_names
 
-    found = [name for name in icon_names() if word.lower() in name]
-    say(fill("  ".join(found), 100, break_on_hyphens=False) or f"None. {suggestion(word, icon_names())}")
+    found = [name for name in list_icon_names() if word.lower() in name]
+    say(
+        fill("  ".join(found), 100, break_on_hyphens=False)
+        or f"None. {did_you_mean(word, list_icon_names())}"
+    )
 
 
 def schema(
@@ -182,13 +185,13 @@ def schema(
     force: Force = False,
 ) -> None:
     """Write out the JSON Schemas, for editors."""
-    from deckwright.editing.starters import write_schemas
-    from deckwright.rules.registry import installed
-    from deckwright.rules.schemas import published
+    from deckwright.editing.scaffolding import write_schemas
+    from deckwright.rules.registry import load_installed_rules
+    from deckwright.rules.schemas import dump_schemas
 
     if name is None:
         say("\n".join(printable(f"Wrote {file}") for file in write_schemas(out, force)))
-    elif name in (schemas := published(installed())) and out is None:
+    elif name in (schemas := dump_schemas(load_installed_rules())) and out is None:
         say(schemas[name].decode().strip())
     else:
         raise UsageError(f"Give either --out or one of {listed(schemas, 'or')}, not {quoted(name)}.")

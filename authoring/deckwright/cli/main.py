@@ -12,10 +12,10 @@ import typer
 from deckwright.cli import check_commands, design_commands, desk_commands, print_commands
 from deckwright.cli.declared_options import add_declared_options
 from deckwright.cli.terminal import report_failures, report_full_disk, say
-from deckwright.core.tasks import stop_as_on_ctrl_c
+from deckwright.core.tasks import handle_stop_signals
 
 if TYPE_CHECKING:
-    from deckwright.rules.interface import Installed
+    from deckwright.rules.interface import InstalledRules
 
 
 def _show_version(wanted: bool) -> None:
@@ -59,7 +59,7 @@ _COMMANDS = (
 )
 
 
-def application(*arguments: str, offered: "Installed | None" = None) -> typer.Typer:
+def build_command_line(*arguments: str, offered: "InstalledRules | None" = None) -> typer.Typer:
     """Build the Typer app. If the `arguments` name a command it has only that one, to start sooner.
 
     `offered` are the rules whose options the commands take; by default, all that are installed.
@@ -90,6 +90,6 @@ def main() -> None:
     # A run makes many small objects and few cycles, so collecting often, or at the end, only wastes time.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    stop_as_on_ctrl_c()
+    handle_stop_signals()
     with report_full_disk():
-        application(*sys.argv[1:])(prog_name="deckwright")
+        build_command_line(*sys.argv[1:])(prog_name="deckwright")

@@ -45,10 +45,10 @@ def pdf(
     Each game goes into DIR/<its folder's name>/. Print options override the print section of game.yaml.
     """
     from deckwright.api import render
-    from deckwright.project.discovery import find_games, require_own_names
+    from deckwright.project.discovery import find_games, require_distinct_names
 
     folders = find_games(games or ())
-    require_own_names(folders)
+    require_distinct_names(folders)
     # Warnings come in the options' order: the common settings, the seed, then the kinds' own.
     options = dict.fromkeys(COMMON_SETTINGS) | {"seed": seed} | options
     failed = False

@@ -13,7 +13,7 @@ import typer
 
 from deckwright.core.errors import ContentError, DeckwrightError, UsageError
 from deckwright.core.findings import Finding
-from deckwright.core.tasks import Progress, exit_status, quietly
+from deckwright.core.tasks import Progress, exit_status, ignore_progress
 from deckwright.core.wording import counted, printable
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def say_table(title: str, head: Sequence[str], rows: Sequence[Sequence[str]], no
 def say_chart(chart: "Chart") -> None:
     """Print a simulation's chart as a table, or as just its conclusion."""
     from deckwright.core.charts import Bars, Table
-    from deckwright.rules.simulation_charts import LIKELY
+    from deckwright.rules.simulation_charts import LIKELY_RANGE
 
     terms = (f"{term}: {meaning}" for term, meaning in chart.terms.items())
     notes = "\n  ".join(map(printable, filter(None, [chart.conclusion, chart.note, *terms])))
@@ -97,7 +97,7 @@ def say_chart(chart: "Chart") -> None:
             (bar.label, f"{bar.values[0]:.1%}", " to ".join(f"{end:.1%}" for end in bar.interval or ()))
             for bar in chart.bars
         ]
-        say_table(chart.title, ("", chart.series[0], LIKELY), rows, notes)
+        say_table(chart.title, ("", chart.series[0], LIKELY_RANGE), rows, notes)
     elif chart.conclusion:  # its figures repeat a table's column
         say(chart.title, colour="cyan")
         say(f"  {printable(chart.conclusion)}\n")
@@ -107,7 +107,7 @@ def say_chart(chart: "Chart") -> None:
 def progress_bar() -> Iterator[Progress]:
     """Show progress, on a terminal only, and on standard error so that it never mixes with results."""
     if not sys.stderr.isatty():
-        yield quietly
+        yield ignore_progress
         return
     from rich import progress
     from rich.console import Console
@@ -166,9 +166,9 @@ def report_full_disk() -> Iterator[None]:
     try:
         yield
     except OSError as failure:
-        from deckwright.core.outputs import NO_ROOM
+        from deckwright.core.outputs import DISK_FULL_ERRNOS
 
-        if failure.errno not in NO_ROOM:
+        if failure.errno not in DISK_FULL_ERRNOS:
             raise
         with suppress(OSError):
             say(_DISK_FULL, err=True)

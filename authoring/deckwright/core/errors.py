@@ -54,13 +54,13 @@ class Mistake(Exception):
         return error(self.code, place, self.message, self.remedy)
 
 
-def refusal(code: str, at: Location, message: str, remedy: str) -> ContentError:
+def content_error(code: str, at: Location, message: str, remedy: str) -> ContentError:
     """Return an exception that holds one error finding, to raise where reading can't go on."""
     return ContentError([error(code, at, message, remedy)])
 
 
 @contextmanager
-def collecting(findings: list[Finding], at: Location) -> Iterator[None]:
+def collect_errors(findings: list[Finding], at: Location) -> Iterator[None]:
     """Catch a ContentError or a Mistake in the block, and add it to `findings`. A Mistake is placed `at`."""
     try:
         yield

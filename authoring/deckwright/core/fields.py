@@ -11,7 +11,7 @@ from typing import Any
 
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
-from deckwright.core.wording import field_name, listed, quoted, suggestion
+from deckwright.core.wording import did_you_mean, listed, normalise_field, quoted
 
 Entry = Mapping[str, Any]
 
@@ -33,14 +33,14 @@ class Fields:
         self.names = dict.fromkeys(key for entry in (*entries, defaults) for key in entry)
         self._spellings: dict[str, list[str]] = {}
         for key in self.names:
-            self._spellings.setdefault(field_name(key), []).append(key)
+            self._spellings.setdefault(normalise_field(key), []).append(key)
 
     def __contains__(self, field: str) -> bool:
-        return field_name(field) in self._spellings
+        return normalise_field(field) in self._spellings
 
     def values(self, field: str) -> list[list[Any]]:
         """Return a list for each entry: empty for a blank, its items for a list, and else its one value."""
-        keys = sorted(self._spellings.get(field_name(field), ()), key=lambda key: key != field)
+        keys = sorted(self._spellings.get(normalise_field(field), ()), key=lambda key: key != field)
 
         def read(entry: Entry) -> list[Any]:
             value = next((entry[key] for key in keys if key in entry), None)
@@ -53,16 +53,16 @@ class Fields:
 
     def report_unknown(self, field: str, at: Location) -> Finding:
         """Return the error for a field that no entry has."""
-        remedy = f"{suggestion(field, self.names)}The fields are {listed(map(quoted, self.names))}."
+        remedy = f"{did_you_mean(field, self.names)}The fields are {listed(map(quoted, self.names))}."
         return error("unknown-key", at, f"no entry has the field {quoted(field)}", remedy)
 
 
-def copies_of(entry: Entry) -> int:
+def count_copies(entry: Entry) -> int:
     """Return an entry's `count`, or 1 if it has none."""
     return count if isinstance(count := entry.get("count"), int) else 1
 
 
-def entry_name(entry: Entry, number: int) -> str:
+def name_entry(entry: Entry, number: int) -> str:
     """Return what to call an entry in a list of changes. One with no name is called by its number."""
     names = (str(entry[key]) for key in ("id", "name", "text", "kind") if entry.get(key))
     return next(names, f"no. {number}")
@@ -74,7 +74,7 @@ def list_texts(values: Iterable[Any]) -> list[str]:
     return [str(form) for form in forms if form is not None]
 
 
-def comparable(value: object) -> str:
+def normalise_value(value: object) -> str:
     """Return the form in which values are compared: ` Fire` is `fire`, `2.0` is `2`, and a blank is empty."""
     text = _fold(value)
     if whole := _WHOLE_NUMBER.fullmatch(text):
@@ -82,7 +82,7 @@ def comparable(value: object) -> str:
     return "" if text in _NULLS else text
 
 
-def number_in(text: str) -> float | None:
+def parse_number(text: str) -> float | None:
     """Return the number in a text, or None unless it is a plain one: `$2`, `3+` and `1.200` aren't."""
     return float(folded.replace(",", ".")) if _NUMBER.fullmatch(folded := _fold(text)) else None
 
@@ -94,12 +94,12 @@ def _fold(value: object) -> str:
     return " ".join(text.casefold().split())
 
 
-def as_text(typed: str | Sequence[str]) -> str:
+def join_grid_rows(typed: str | Sequence[str]) -> str:
     """Return a grid as one text, whether it was typed as one or as a list of rows."""
     return (typed if isinstance(typed, str) else "\n".join(typed)).replace("…", "...").strip()
 
 
-def typed_rows(text: str, most: int = 0) -> list[str]:
+def split_grid_rows(text: str, most: int = 0) -> list[str]:
     """Split a grid at line breaks, `/` or `|`. After `most` rows, the rest is left as one."""
     lines = re.split(r"[/|]\s*|\n", text.removesuffix("/"), maxsplit=most)
     if len(lines) == 1 and any(len(part) > 1 for part in text.split()):
@@ -107,15 +107,15 @@ def typed_rows(text: str, most: int = 0) -> list[str]:
     return lines
 
 
-def spaces_in(typed: str | Sequence[str]) -> list[list[str]]:
+def split_grid_spaces(typed: str | Sequence[str]) -> list[list[str]]:
     """Split a grid into rows of spaces: `(QU)IT/..O` has QU, I and T in its first row."""
-    rows = typed_rows(as_text(typed))
+    rows = split_grid_rows(join_grid_rows(typed))
     return [[group or sign for group, sign in _GRID_SPACE.findall(row)] for row in rows]
 
 
-def retyped(rows: Sequence[Sequence[str]], like: str | Sequence[str]) -> str | list[str]:
+def format_grid_like(rows: Sequence[Sequence[str]], like: str | Sequence[str]) -> str | list[str]:
     """Write rows of spaces in the style of the grid `like`: as a list or a text, with the same separators."""
-    old = typed_rows(text := as_text(like))
+    old = split_grid_rows(text := join_grid_rows(like))
     gap = " " if len(old) > 1 and all(re.fullmatch(r"\S( \S)+", row.strip()) for row in old) else ""
     lines = [gap.join(space if len(space) == 1 else f"({space})" for space in row) for row in rows]
     if not isinstance(like, str):

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from deckwright.core.fields import Fields, comparable, list_texts, number_in
+from deckwright.core.fields import Fields, list_texts, normalise_value, parse_number
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import MOST_CHOICES, closest, listed, quoted, suggestion
+from deckwright.core.wording import MOST_CHOICES, did_you_mean, find_closest, listed, quoted
 
 _SEPARATOR = re.compile(r" ?(?:[,;|/](?![0-9])|\.(?= |$)) ?")  # between several values in one cell
 _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:-|–|to|\.\.) ?\d+)")
@@ -53,7 +53,7 @@ def apply_filter(where: Map, fields: Fields, findings: list[Finding], expected: 
     return sorted(kept.difference(*(matches.near_misses for _, matches in conditions)))
 
 
-def some_matching(where: Map, fields: Fields, findings: list[Finding]) -> list[int]:
+def require_matches(where: Map, fields: Fields, findings: list[Finding]) -> list[int]:
     """Apply a filter that must keep some entry. If it keeps none, its warnings become errors."""
     found: list[Finding] = []
     kept = apply_filter(where, fields, found)
@@ -81,14 +81,14 @@ def _match_field(
     values = [list_texts(each) or [""] for each in fields.values(field)]
 
     def match(choices: list[tuple[Any, Location]], cells: list[list[str]], expected: bool) -> _Matches:
-        seen = {text: comparable(text) for text in dict.fromkeys(t for each in cells for t in each)}
+        seen = {text: normalise_value(text) for text in dict.fromkeys(t for each in cells for t in each)}
         present = set(seen.values())
-        absent = [(str(choice), at) for choice, at in choices if comparable(choice) not in present]
+        absent = [(str(choice), at) for choice, at in choices if normalise_value(choice) not in present]
         for choice, at in absent[:_MOST_WARNINGS]:
             fields.searched += min(len(seen), MOST_CHOICES)
-            if expected or (choice and closest(choice, seen, 0.7)):
+            if expected or (choice and find_closest(choice, seen, 0.7)):
                 findings.append(_report_absent(field, choice, at, seen))
-        return _match_values({comparable(choice) for choice, _ in choices}, cells, seen)
+        return _match_values({normalise_value(choice) for choice, _ in choices}, cells, seen)
 
     if not isinstance(condition := where[field], Map):
         yield match(list_choices(where, field), values, expected)
@@ -120,7 +120,7 @@ def _match_range(bounds: Map, values: list[list[str]]) -> _Matches:
     least, most = bounds.get("min", -math.inf), bounds.get("max", math.inf)
     met, misses = set(), {}
     for index, each in enumerate(values):
-        numbers = [number for number in map(number_in, each) if number is not None]
+        numbers = [number for number in map(parse_number, each) if number is not None]
         if any(least <= number <= most for number in numbers):
             met.add(index)
         elif not numbers and re.search(r"\d", each[0]):
@@ -133,10 +133,10 @@ def _report_absent(field: str, choice: str, at: Location, seen: dict[str, str]) 
     """Return the warning for a value that no entry has. `seen` maps their values to normal forms."""
     if _RANGE.fullmatch(choice):
         hint = "Did you mean a range? Write it as {min: 1, max: 2}. "
-    elif (negated := _NEGATION.fullmatch(choice)) and comparable(negated[1]) in seen.values():
+    elif (negated := _NEGATION.fullmatch(choice)) and normalise_value(negated[1]) in seen.values():
         hint = f"Did you mean {{not: {quoted(negated[1])}}}? "
     else:
-        hint = suggestion(choice, seen)
+        hint = did_you_mean(choice, seen)
     message = f"no entry has {quoted(choice) if choice else 'a blank'} as its {quoted(field)}"
     values = listed((quoted(text) if text else 'a blank ("")' for text in seen), most=10)
     return warning("unused-setting", at, message, f"{hint}They have {values}.")

@@ -71,7 +71,7 @@ def warning(code: str, at: Location, message: str, remedy: str, subject: Locatio
     return Finding("warning", code, at, _with_cell(message, at), remedy, subject)
 
 
-def too_many(at: Location) -> Finding:
+def too_many_findings(at: Location) -> Finding:
     """Return the error that ends a file's findings once they reach the limit."""
     message = f"stopped after {limits.FINDINGS_PER_FILE} problems in this file"
     return error("limit", at, message, "Mend those above, then run again.")

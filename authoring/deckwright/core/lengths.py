@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.wording import quoted, suggestion
+from deckwright.core.wording import did_you_mean, quoted
 
 Size = tuple[float, float]  # width and height
 
@@ -13,20 +13,20 @@ INCH = 25.4
 POINT = INCH / 72
 UNITS = {"mm": 1.0, "cm": 10.0, "in": INCH, "pt": POINT}
 
-PAPERS: dict[str, Size] = {
+PAPER_SIZES: dict[str, Size] = {
     "a4": (210, 297),
     "letter": (8.5 * INCH, 11 * INCH),
     "legal": (8.5 * INCH, 14 * INCH),
     "a3": (297, 420),
 }
-CARDS: dict[str, Size] = {
+CARD_SIZES: dict[str, Size] = {
     "poker": (2.5 * INCH, 3.5 * INCH),
     "bridge": (2.25 * INCH, 3.5 * INCH),
     "mini": (1.75 * INCH, 2.5 * INCH),
     "square": (3.5 * INCH, 3.5 * INCH),
     "tarot": (2.75 * INCH, 4.75 * INCH),
 }
-PAGES = PAPERS | {"a6": (105, 148), "a5": (148, 210), "a2": (420, 594), "a1": (594, 841)}
+PAGE_SIZES = PAPER_SIZES | {"a6": (105, 148), "a5": (148, 210), "a2": (420, 594), "a1": (594, 841)}
 
 _MOST_CHARACTERS = 1_000
 # One term of a sum: its sign, digits, exponent and unit.
@@ -34,7 +34,7 @@ _TERM = re.compile(r"([+-]?) ?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,3})? ?(mm
 
 
 @lru_cache(maxsize=4096)
-def length(value: str | float, whole: float | None = None, unit: float = 1.0) -> float:
+def parse_length(value: str | float, whole: float | None = None, unit: float = 1.0) -> float:
     """Parse `3mm`, `0.125in` or `100% - 8`. A bare number counts in `unit`; `%` is a share of `whole`."""
     text = " ".join(str(value).lower().split()).replace("−", "-").replace("–", "-")
     total, position = 0.0, 0
@@ -51,37 +51,37 @@ def length(value: str | float, whole: float | None = None, unit: float = 1.0) ->
     return total
 
 
-def length_between(value: str | float, least: float, most: float) -> float:
+def parse_length_between(value: str | float, least: float, most: float) -> float:
     """Parse a length, and refuse one that is outside `least` to `most` millimetres."""
-    result = length(value)
+    result = parse_length(value)
     if not least <= result <= most:
         remedy = f"Use a length from {least:g}mm to {most:g}mm."
         raise Mistake("bad-length", f"{quoted(value)} is out of range", remedy)
     return result
 
 
-def size(value: str, named: dict[str, Size], least: float = 10) -> Size:
+def parse_size(value: str, named: dict[str, Size], least: float = 10) -> Size:
     """Parse a name from `named`, or width and height as `63x88mm` or `2.5in x 3.5in`."""
     text = value.strip().lower()
     if text in named:
         return named[text]
     sides = [side.strip() for side in re.split("[x×]", text)]
     if len(sides) != 2 or not all(side.lstrip(".")[:1].isdigit() for side in sides):
-        remedy = f"{suggestion(text, named)}Use {', '.join(named)}, or width and height such as 70x120mm."
+        remedy = f"{did_you_mean(text, named)}Use {', '.join(named)}, or width and height such as 70x120mm."
         raise Mistake("bad-length", f"{quoted(value)} is not a size", remedy)
     if sides[0][-1].isdigit() and sides[1][-2:] in UNITS:
         sides[0] += sides[1][-2:]
-    return length_between(sides[0], least, 1500), length_between(sides[1], least, 1500)
+    return parse_length_between(sides[0], least, 1500), parse_length_between(sides[1], least, 1500)
 
 
-def pair(value: str, least: float, most: float) -> Size:
+def parse_length_pair(value: str, least: float, most: float) -> Size:
     """Parse two lengths, across and down: `1mm,-0.5mm`."""
     parts = value.split(",")
     remedy = "Write two lengths with a comma between, across then down: 1mm,-0.5mm. Decimals take a point."
     if len(parts) != 2:
         raise Mistake("bad-length", f"{quoted(value)} is not a pair of lengths", remedy)
     try:
-        return length_between(parts[0], least, most), length_between(parts[1], least, most)
+        return parse_length_between(parts[0], least, most), parse_length_between(parts[1], least, most)
     except Mistake as mistake:
         if parts[0][-1:].isdigit():  # 1,75mm may be meant as one length
             mistake.remedy += " The comma parts two lengths; decimals take a point."

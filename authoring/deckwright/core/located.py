@@ -19,7 +19,7 @@ class Location(NamedTuple):
         return f"{self.file}:{self.line}:{self.column}"
 
 
-class Bare(str):
+class BareText(str):
     """Text typed without quotes, which a schema may read as a number or a boolean."""
 
     __slots__ = ()
@@ -74,19 +74,19 @@ class Seq(list[Any]):
         return self.places[index]
 
 
-def changed(record: Map, **values: Any) -> Map:
+def copy_with(record: Map, **values: Any) -> Map:
     """Return a copy with some values replaced. It keeps `at`, but not the locations of single keys."""
     copy = Map(record.at)
     copy.update(record | values)
     return copy
 
 
-def plain(value: Any) -> Any:
+def to_plain(value: Any) -> Any:
     """Return the same data as ordinary dicts, lists and strings."""
     if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
+        return {key: to_plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
+        return [to_plain(item) for item in value]
     if isinstance(value, int | float) and not isinstance(value, bool):
         return value.real  # drops a workbook cell's number format
     return str(value) if isinstance(value, str) else value

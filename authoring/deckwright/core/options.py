@@ -46,7 +46,7 @@ class Option:
         if value is None:
             return self.type() if self.default is None and self.type in (bool, list) else self.default
         if self.type is list:
-            return split([value]) if isinstance(value, str) else [str(item) for item in value]
+            return split_commas([value]) if isinstance(value, str) else [str(item) for item in value]
         if not isinstance(value, str):
             if self.type is str:
                 return ",".join(map(str, value)) if isinstance(value, Iterable) else str(value)
@@ -58,12 +58,12 @@ class Option:
             raise UsageError(f"{self.flags} takes {kind}, not {quoted(value)}.") from None
 
 
-def several(names: Iterable[str] | None) -> list[str]:
+def as_name_list(names: Iterable[str] | None) -> list[str]:
     """Return a list, whether a caller gave one name, a collection of them, or None."""
     return [names] if isinstance(names, str) else list(names or ())
 
 
-def names_in(text: str, known: Container[str]) -> list[str]:
+def split_known_names(text: str, known: Container[str]) -> list[str]:
     """Split a text at its commas, except for those inside a known name such as `Ready, Steady`."""
     parts, names = text.split(","), list[str]()
     while parts:
@@ -74,6 +74,6 @@ def names_in(text: str, known: Container[str]) -> list[str]:
     return names
 
 
-def split(values: Iterable[str] | None) -> list[str]:
+def split_commas(values: Iterable[str] | None) -> list[str]:
     """Flatten a repeated option whose values may have commas: `["a,b", "c"]` gives a, b and c."""
     return [part.strip() for value in values or () for part in value.split(",") if part.strip()]

@@ -21,11 +21,11 @@ from typing import Any
 from platformdirs import user_state_path
 
 from deckwright.core.errors import OutputError
-from deckwright.core.tasks import uninterrupted
+from deckwright.core.tasks import defer_interrupts
 
-File = tuple[str, bytes]  # its name and its contents
+OutputFile = tuple[str, bytes]  # its name and its contents
 
-NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+DISK_FULL_ERRNOS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _OUTPUT_SUFFIXES = (".pdf", ".png", ".json", ".html", ".svg", ".obj")
 _STAGING = ".deckwright-unfinished"
 _PLAN = f"{_STAGING}.json"  # lists the files that are being moved in
@@ -33,20 +33,20 @@ _PLAN = f"{_STAGING}.json"  # lists the files that are being moved in
 _LITTER = (".ds_store", ".localized", "icon\r", "thumbs.db", "ehthumbs.db", "desktop.ini", ".directory")
 
 
-def stamp(name: str) -> str:
+def make_stamp(name: str) -> str:
     """Return the text that marks a file called `name` as our output."""
     return "deckwright-output-" + hashlib.sha256(os.fsencode(name)).hexdigest()[:12]
 
 
-def json_file(name: str, data: dict[str, Any]) -> File:
+def make_json_file(name: str, data: dict[str, Any]) -> OutputFile:
     """Return the data as a JSON file that carries our stamp."""
-    return name, (json.dumps(data | {"Generator": stamp(name)}, indent=2) + "\n").encode()
+    return name, (json.dumps(data | {"Generator": make_stamp(name)}, indent=2) + "\n").encode()
 
 
 def is_ours(path: Path) -> bool:
     """Say whether we wrote this file under this name, so that it is safe to replace or remove."""
     is_candidate = path.suffix in _OUTPUT_SUFFIXES and not path.is_symlink() and path.is_file()
-    return is_candidate and _contains(path, stamp(path.name))
+    return is_candidate and _contains(path, make_stamp(path.name))
 
 
 def _contains(path: Path, text: str) -> bool:
@@ -77,7 +77,7 @@ def is_litter(name: str) -> bool:
 
 def write_files(
     folder: Path,
-    files: Iterable[File],
+    files: Iterable[OutputFile],
     *,
     sweep: str = "",
     force: bool = False,
@@ -251,10 +251,10 @@ def _transaction(folder: Path) -> Iterator[_Transaction]:
         try:
             _clear_staging(folder)  # of a run that was killed
             yield (change := _Transaction(folder))
-            ending.enter_context(uninterrupted())
+            ending.enter_context(defer_interrupts())
             change.commit()
         finally:
-            with uninterrupted():
+            with defer_interrupts():
                 _clear_staging(folder)
                 for path in made:
                     with suppress(OSError):  # removes only what a failure left empty
@@ -292,7 +292,7 @@ def _explain_os_errors(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as failure:
-        if failure.errno in NO_ROOM:
+        if failure.errno in DISK_FULL_ERRNOS:
             cause = "there is no room on the disk. Free some space"
         elif failure.errno in (errno.EACCES, errno.EPERM, errno.EROFS, errno.EBUSY):
             cause = "it is read-only, or a file there is open in a viewer. Close it, or choose another --out"
@@ -302,7 +302,7 @@ def _explain_os_errors(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def output_folder(out: Path, name: str, game: Path, force: bool) -> Iterator[Path]:
+def claim_output_folder(out: Path, name: str, game: Path, force: bool) -> Iterator[Path]:
     """Yield a game's folder under --out, and record the game as its owner if the block ends well.
 
     Two games' folders may have the same name, so without `force` another game's outputs there are refused.

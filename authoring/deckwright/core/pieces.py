@@ -1,23 +1,26 @@
-"""Pieces and decks: what a game asks to have printed, as plain data."""
+"""What game.yaml may say of a deck of one kind, and how its entries become pieces."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Any
 
-from deckwright.core.lengths import Size
+from deckwright.core.findings import Finding
+from deckwright.core.lengths import CARD_SIZES, Size
 from deckwright.core.located import Location, Map
 from deckwright.core.prose import Block
+
+# --- Pieces and decks: what a game asks to have printed, as plain data.
 
 RECTANGLE, CIRCLE, HEXAGON = SHAPES = "rectangle", "circle", "hexagon"
 
 
-def size_across(shape: str, width: float) -> Size:
+def size_from_width(shape: str, width: float) -> Size:
     """Return the size of a square, circle or hexagon of this width. A hexagon's is across its flats."""
     return width, width * 2 / 3**0.5 if shape == HEXAGON else width
 
 
-class Later(Mapping[str, Any]):
+class LazyFields(Mapping[str, Any]):
     """A piece's fields, computed when they are first read, because that takes a search."""
 
     def __init__(self, compute: Callable[[], Mapping[str, Any]]) -> None:
@@ -77,3 +80,33 @@ class Order:
     def takes(self, at: Location) -> bool:
         """Say whether the handout should use the entry that was typed `at`."""
         return self.entries is None or at in self.entries
+
+
+# --- What game.yaml may say of a deck of one kind, and how its entries become pieces.
+
+MARKDOWN = "markdown"  # in place of a schema, for a kind whose file is prose
+# The keys of a deck whose pieces are the entries of a file.
+ENTRY_KEYS = frozenset({"file", "sheet", "list", "headings", "where", "columns", "schema"})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind:
+    """A kind of piece as a designer declares it in game.yaml. Its forms say how it is printed."""
+
+    name: str
+    keys: frozenset[str]  # that its deck takes, beside kind, title, size and front
+    front: str  # its built-in layouts
+    back: str = ""
+    always_has_back: bool = False  # it has a back though neither a layout nor an entry gives one
+    file: str = "deck"  # the schema of its file, or MARKDOWN; blank if it has none, and is one piece
+    telltale_field: str = ""  # a field that only its entries have, by which a stray file is recognised
+    shape: str = RECTANGLE  # where its size is one length, or none is given
+    usual_size: Size = CARD_SIZES["poker"]
+    shaped_like: "Kind | None" = None  # whose layouts suit it better when it is no rectangle
+    # Turns a deck that has a piece for each entry into what is printed.
+    finish: Callable[[Deck, list[Finding]], Deck] = lambda deck, findings: deck
+
+    @property
+    def has_entries(self) -> bool:
+        """Whether its file is a list of entries."""
+        return self.file not in ("", MARKDOWN)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from deckwright.core.located import Location
 
 
-class Words(NamedTuple):
+class InlineText(NamedTuple):
     """A stretch of text in one style."""
 
     text: str
@@ -32,13 +32,13 @@ class Illustration(NamedTuple):
 class Paragraph:
     """A paragraph, a heading or a table's cell."""
 
-    parts: tuple[Words | Illustration, ...]
+    parts: tuple[InlineText | Illustration, ...]
     at: Location
     heading: int = 0  # a heading's level; 0 for other text
 
 
 @dataclass(frozen=True)
-class Items:
+class ItemList:
     """A bulleted or numbered list. Each item holds blocks of its own."""
 
     items: tuple[tuple["Block", ...], ...]
@@ -48,7 +48,7 @@ class Items:
 
 
 @dataclass(frozen=True)
-class Table:
+class ProseTable:
     """A table in the text."""
 
     rows: tuple[tuple[Paragraph, ...], ...]  # the first is the heading
@@ -72,7 +72,7 @@ class Break:
     page: bool = False
 
 
-Block = Paragraph | Items | Table | Aside | Break
+Block = Paragraph | ItemList | ProseTable | Aside | Break
 
 
 def list_illustrations(blocks: Iterable[Block]) -> Iterator[Illustration]:
@@ -81,7 +81,7 @@ def list_illustrations(blocks: Iterable[Block]) -> Iterator[Illustration]:
         match block:
             case Paragraph():
                 yield from (part for part in block.parts if isinstance(part, Illustration))
-            case Items(groups) | Table(groups):
+            case ItemList(groups) | ProseTable(groups):
                 for group in groups:
                     yield from list_illustrations(group)
             case Aside():

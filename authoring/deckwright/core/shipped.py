@@ -16,13 +16,13 @@ _ENDING = ".schema.json"
 
 
 @cache
-def schema_files(home: Path) -> dict[str, Path]:
+def find_schema_files(home: Path) -> dict[str, Path]:
     """Return the files in `home/schemas` by name: `game` for `game.schema.json`."""
     return {path.name.removesuffix(_ENDING): path for path in sorted(home.glob(f"schemas/*{_ENDING}"))}
 
 
 @cache
-def shipped_schema(name: str, home: Path = CORE) -> Schema:
+def load_shipped_schema(name: str, home: Path = CORE) -> Schema:
     """Load a schema from `home`, the folder of a set of rules, or else from `core/schemas`."""
-    schema: Schema = json.loads((schema_files(CORE) | schema_files(home))[name].read_bytes())
+    schema: Schema = json.loads((find_schema_files(CORE) | find_schema_files(home))[name].read_bytes())
     return schema

@@ -9,7 +9,7 @@ _FALSE_ALARMS = 0.01  # how often any outlier is named when none truly differs
 _FEWEST_GAMES = 30  # fewer say too little of their own spread
 
 
-def wilson(share: float, trials: float, deviations: float) -> tuple[float, float]:
+def wilson_interval(share: float, trials: float, deviations: float) -> tuple[float, float]:
     """Return a share's confidence interval. Wilson's is still wide enough near 0 and 1."""
     weight = deviations**2 / trials
     centre = (share + weight / 2) / (1 + weight)
@@ -17,7 +17,7 @@ def wilson(share: float, trials: float, deviations: float) -> tuple[float, float
     return centre - half, centre + half
 
 
-def beyond(
+def find_outliers(
     estimates: Mapping[str, Mapping[str, Any]], low: float, high: float, games: int
 ) -> tuple[list[str], list[str]]:
     """Return the names of the estimates surely over `high`, and of those surely under `low`, farthest first.
@@ -37,7 +37,7 @@ def beyond(
     return [n for n in ranked[::-1] if end(n, "low") > high], [n for n in ranked if end(n, "high") < low]
 
 
-def uneven_seats(result: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+def find_uneven_seats(result: Mapping[str, Any]) -> tuple[list[str], list[str]]:
     """Return the seats that win more than their share of a simulation's games, and those that win less."""
     fair = 1 / result["players"]
-    return beyond(result["win_share"], fair, fair, result["games"])
+    return find_outliers(result["win_share"], fair, fair, result["games"])

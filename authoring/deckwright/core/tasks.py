@@ -19,33 +19,33 @@ Progress = Callable[[str, int, int], None]
 """Called with what is being done, the steps done and the steps in all. Raising from it stops the work."""
 
 
-def quietly(task: str, done: int, total: int) -> None:
+def ignore_progress(task: str, done: int, total: int) -> None:
     """Do nothing. This is the `Progress` for work that nobody watches."""
 
 
-def cores(most: int = _MOST_THREADS) -> int:
+def count_cores(most: int = _MOST_THREADS) -> int:
     """Return how many cores this process may use, up to `most`."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, most)
 
 
 @contextmanager
-def threads() -> Iterator[ThreadPoolExecutor]:
+def thread_pool() -> Iterator[ThreadPoolExecutor]:
     """Open a pool that drops waiting jobs when the block ends, so that an error or Ctrl-C isn't held up."""
-    pool = ThreadPoolExecutor(cores())
+    pool = ThreadPoolExecutor(count_cores())
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def in_parallel(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+def map_in_parallel(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
     """Like `map`, on threads: for work that releases the interpreter's lock, such as decoding a picture.
 
     It runs only a little ahead of its reader, so results don't pile up.
     """
-    ahead, begun = 2 * cores(), deque[Future[B]]()
-    with threads() as pool:
+    ahead, begun = 2 * count_cores(), deque[Future[B]]()
+    with thread_pool() as pool:
         for item in items:
             begun.append(pool.submit(work, item))
             if len(begun) > ahead:
@@ -54,7 +54,7 @@ def in_parallel(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
             yield begun.popleft().result()
 
 
-class Allowance:
+class WeightedSemaphore:
     """Keeps threads from holding more than `most` between them. One thread alone may hold any amount."""
 
     def __init__(self, most: int) -> None:
@@ -86,7 +86,7 @@ def exit_status(interrupt: KeyboardInterrupt) -> int:
     return 128 + (interrupt.number if isinstance(interrupt, Stopped) else signal.SIGINT)
 
 
-def stop_as_on_ctrl_c() -> None:
+def handle_stop_signals() -> None:
     """Make SIGTERM and SIGHUP raise `Stopped`. By default they end a process with nothing cleared away."""
 
     def stop(number: int, _: object) -> None:
@@ -98,7 +98,7 @@ def stop_as_on_ctrl_c() -> None:
 
 
 @contextmanager
-def uninterrupted() -> Iterator[None]:
+def defer_interrupts() -> Iterator[None]:
     """Hold back Ctrl-C and the stop signals until the block ends."""
     pending, handlers = list[int](), {}
     try:

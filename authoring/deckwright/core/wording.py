@@ -30,17 +30,17 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def shortened(text: str, most: int) -> str:
+def shorten(text: str, most: int) -> str:
     """Cut a text to at most `most` characters, ending in … if any were dropped."""
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def quoted(value: object, most: int = 50) -> str:
     """Put a user's value in double quotes for a message, shortened and safe to print."""
-    return f'"{printable(shortened(str(value), most))}"'
+    return f'"{printable(shorten(str(value), most))}"'
 
 
-def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+def find_closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
     """Return the choice that is spelt most like the word, if its likeness, from 0 to 1, reaches `cutoff`."""
     by_lower = {choice.lower(): choice for choice in islice(choices, MOST_CHOICES)}
     word = word.lower()[:80]
@@ -57,9 +57,9 @@ def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | Non
     return by_lower[found[0]] if found else None
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """Return `Did you mean "points"? ` to begin a remedy, or nothing if no choice is close."""
-    found = closest(word, choices)
+    found = find_closest(word, choices)
     return f"Did you mean {quoted(found)}? " if found else ""
 
 
@@ -71,12 +71,12 @@ def listed(items: Iterable[object], last: str = "and", most: int = 20) -> str:
     return f"{', '.join(texts[:-1])} {last} {texts[-1]}" if len(texts) > 1 else "".join(texts)
 
 
-def choose_from(word: str, choices: Collection[str]) -> str:
+def suggest_choices(word: str, choices: Collection[str]) -> str:
     """Return the remedy for a word that is none of the choices: `Did you mean "red"? Use red or blue.`"""
-    return f"{suggestion(word, choices)}Use {listed(choices, 'or')}."
+    return f"{did_you_mean(word, choices)}Use {listed(choices, 'or')}."
 
 
-def capital(text: str) -> str:
+def capitalise(text: str) -> str:
     """Capitalise the first letter. Unlike `str.capitalize`, leave the rest, which may be a designer's."""
     return text[:1].upper() + text[1:]
 
@@ -100,43 +100,43 @@ def percent(share: float, limit: float | None = None) -> str:
     return f"{share:.{digits}%}"
 
 
-def decimal(number: float, places: int = 2) -> str:
+def format_decimal(number: float, places: int = 2) -> str:
     """Format a number as `1,234.50`, and never as `-0.00`."""
     return f"{round(number, places) + 0.0:,.{places}f}"
 
 
-def shell_word(text: str) -> str:
+def shell_quote(text: str) -> str:
     """Quote a text as it must be typed in a command on this system."""
     return printable(f'"{text}"' if os.name == "nt" else shlex.quote(text))
 
 
-def slug(text: str) -> str:
+def slugify(text: str) -> str:
     """Return a file name that is safe on any system. Different texts may share one."""
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     name = re.sub("[^a-z0-9]+", "-", letters)[:48].strip("-") or "x"
     return f"{name}-x" if _WINDOWS_DEVICE.fullmatch(name) else name
 
 
-def field_name(heading: str) -> str:
+def normalise_field(heading: str) -> str:
     """Return the form in which fields' names are compared: `Hit Points` becomes `hit_points`."""
     return "_".join(heading.casefold().replace("-", " ").split())
 
 
-def means_copies(heading: str) -> bool:
+def is_count_heading(heading: str) -> bool:
     """Say whether designers, or other tools, give this name to the number of copies."""
-    return bool(_COUNT_HEADING.fullmatch(field_name(heading)))
+    return bool(_COUNT_HEADING.fullmatch(normalise_field(heading)))
 
 
-def yaml_text(text: str) -> str:
+def yaml_quote(text: str) -> str:
     """Return a text ready to paste into YAML, in quotes if it needs them."""
     return printable(text if re.fullmatch(r"[\w.][\w ./-]*", text) else json.dumps(text, ensure_ascii=False))
 
 
-def deck_line(deck: str, key: str, value: str) -> str:
+def describe_deck_setting(deck: str, key: str, value: str) -> str:
     """Say, for a remedy, what to add to a deck's settings and where."""
     return f"`{key}: {value}` under decks.{deck} in game.yaml"
 
 
-def column_line(deck: str, field: str, column: str) -> str:
+def describe_column_setting(deck: str, field: str, column: str) -> str:
     """Say, for a remedy, which setting makes a deck read `field` from `column`."""
-    return deck_line(deck, "columns", f"{{{yaml_text(field)}: {yaml_text(column)}}}")
+    return describe_deck_setting(deck, "columns", f"{{{yaml_quote(field)}: {yaml_quote(column)}}}")

@@ -8,43 +8,46 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.errors import ContentError, OutputError, UsageError, collecting, refusal
+from deckwright.core.errors import ContentError, OutputError, UsageError, collect_errors, content_error
 from deckwright.core.findings import Finding, has_errors
-from deckwright.core.located import Location, Map, Seq, plain
+from deckwright.core.located import Location, Map, Seq, to_plain
 from deckwright.core.outputs import find_unfinished, write_files
-from deckwright.core.shipped import CORE, Schema, schema_files
-from deckwright.core.wording import field_name, listed, quoted
+from deckwright.core.shipped import CORE, Schema, find_schema_files
+from deckwright.core.wording import listed, normalise_field, quoted
 from deckwright.editing.copying import SCHEMA_FOLDER, format_schema_line
 from deckwright.formats.coercion import Expectation, coerce
 from deckwright.formats.folder import (
-    DECKS,
-    LAST_RESORTS,
-    TABLES,
-    YAML,
+    DECK_SUFFIXES,
+    FALLBACK_SUFFIXES,
+    TABLE_SUFFIXES,
+    YAML_SUFFIXES,
     Folder,
-    is_called,
+    choose_backup_name,
+    has_stem,
     is_table,
-    kept_aside,
 )
-from deckwright.formats.formatted import spell_out
-from deckwright.formats.writing import deck_bytes
+from deckwright.formats.formatted_cells import spell_out
+from deckwright.formats.writing import serialize_deck
 from deckwright.layout.library import Library
-from deckwright.project.discovery import game_folder, is_game
+from deckwright.project.discovery import find_game_folder, is_game
 from deckwright.project.entries import map_columns, read_entries
 from deckwright.project.findings import prepare_reading_findings
-from deckwright.project.settings import broken_keys, read_game_settings
+from deckwright.project.settings import find_broken_keys, read_game_settings
 from deckwright.project.sources import (
     DeckFiles,
-    Source,
+    DeckSource,
     find_schema_home,
     find_sources,
     list_deck_schemas,
     load_own_schema,
 )
-from deckwright.rules.registry import find_rules, installed
-from deckwright.rules.schemas import FRAGMENT
+from deckwright.rules.registry import find_rules, load_installed_rules
+from deckwright.rules.schemas import SETTINGS_SCHEMA
 
-_GENERIC_NAMES = ("cards", FRAGMENT)  # any game may have such a file, so its name tells nothing of its rules
+_GENERIC_NAMES = (
+    "cards",
+    SETTINGS_SCHEMA,
+)  # any game may have such a file, so its name tells nothing of its rules
 _FILE_KEYS = ("file", "sheet", "list", "headings")  # a deck's keys that wouldn't fit a converted file
 
 
@@ -64,14 +67,14 @@ def convert(source: Path, target: Path, force: bool) -> tuple[Path | None, tuple
     in_place = settings is not None and is_beside and source.stem == target.stem
     _require_convertible(decks, source, in_place)
     data, warnings = _make_converted_file(folder, settings, decks, target)
-    kept = kept_aside(source.name, lambda name: os.path.lexists(source.with_name(name)))
+    kept = choose_backup_name(source.name, lambda name: os.path.lexists(source.with_name(name)))
     renamed = {source.name: kept} if in_place else {}
     write_files(target.parent, [(target.name, data)], force=force, renamed=renamed, original=source)
     return source.with_name(kept) if in_place else None, warnings
 
 
 def _require_paths(source: Path, target: Path) -> None:
-    for path, endings in ((source, DECKS), (target, YAML + TABLES)):
+    for path, endings in ((source, DECK_SUFFIXES), (target, YAML_SUFFIXES + TABLE_SUFFIXES)):
         if path.suffix.lower() not in endings:
             raise UsageError(f"{path} must end in {listed(endings, 'or')}.")
     if not os.path.isfile(source):  # noqa: PTH113 (unlike Path.is_file, it never raises)
@@ -80,13 +83,13 @@ def _require_paths(source: Path, target: Path) -> None:
         raise UsageError(f"{source} is already in that format.")
 
 
-def _find_decks(file: Path) -> tuple[Folder, Map | None, list[Source]]:
+def _find_decks(file: Path) -> tuple[Folder, Map | None, list[DeckSource]]:
     """Return a file's game and the decks that are read from it. If none is, guess one from its name."""
 
-    def make_source(deck: str, schema: str, home: Path) -> Source:
-        return Source(deck, file.name, file.resolve(), schema, home, Map(Location(file.as_posix())))
+    def make_source(deck: str, schema: str, home: Path) -> DeckSource:
+        return DeckSource(deck, file.name, file.resolve(), schema, home, Map(Location(file.as_posix())))
 
-    for path in dict.fromkeys([file.parent, game_folder(file), game_folder(file.absolute())]):
+    for path in dict.fromkeys([file.parent, find_game_folder(file), find_game_folder(file.absolute())]):
         folder = Folder(path)
         findings: list[Finding] = []
         settings = read_game_settings(folder, findings) if is_game(path) else None
@@ -96,24 +99,26 @@ def _find_decks(file: Path) -> tuple[Folder, Map | None, list[Source]]:
         schemas = list_deck_schemas(settings, rules)
         if path == file.parent and file.stem.casefold() == "game":
             raise UsageError(f"game.yaml stays YAML. This game's decks are {listed(schemas)}.")
-        if "decks" in broken_keys(settings, findings):  # it may name this file
+        if "decks" in find_broken_keys(settings, findings):  # it may name this file
             raise ContentError(prepare_reading_findings(findings, folder))
         sources = find_sources(folder, settings, rules, findings := []).values()
         if decks := [each for each in sources if each.path == file.resolve()]:
             return folder, settings, decks
         if path == file.parent:
-            deck = next((name for name in schemas if is_called(file.name, name)), file.stem)
+            deck = next((name for name in schemas if has_stem(file.name, name)), file.stem)
             section = settings.section("decks").section(deck)
             if findings and section.keys() & {*_FILE_KEYS, "where", "columns"}:  # they may be for this file
                 raise ContentError(prepare_reading_findings(findings, folder))
             source = make_source(deck, schemas.get(deck, "deck"), find_schema_home(deck, settings, rules))
             return folder, settings, [replace(source, own_schema=load_own_schema(folder, section))]
-    homes = [rules.home for rules in installed().values() if file.stem in schema_files(rules.home)]
+    homes = [
+        rules.home for rules in load_installed_rules().values() if file.stem in find_schema_files(rules.home)
+    ]
     schema, home = (file.stem, homes[0]) if homes and file.stem not in _GENERIC_NAMES else ("deck", CORE)
     return Folder(file.parent), None, [make_source(file.stem, schema, home)]
 
 
-def _require_convertible(decks: list[Source], file: Path, in_place: bool) -> None:
+def _require_convertible(decks: list[DeckSource], file: Path, in_place: bool) -> None:
     if len({(deck.read_key, deck.keys.get("list")) for deck in decks}) > 1:
         raise UsageError(
             f"{file} holds {listed(deck.deck for deck in decks)} in different sheets or lists, "
@@ -126,14 +131,16 @@ def _require_convertible(decks: list[Source], file: Path, in_place: bool) -> Non
             f"{places[0]} says how to read {file.name}, so it can't be converted in place. Give the new "
             "file another name; then put that under `file`, and remove any `sheet`, `list` or `headings`."
         )
-    preferred = (path.name for path in file.parent.iterdir() if path.suffix.lower() in YAML + TABLES)
-    rivals = [name for name in preferred if is_called(name, file.stem)]
-    if rivals and file.suffix.lower() in LAST_RESORTS:
+    preferred = (
+        path.name for path in file.parent.iterdir() if path.suffix.lower() in YAML_SUFFIXES + TABLE_SUFFIXES
+    )
+    rivals = [name for name in preferred if has_stem(name, file.stem)]
+    if rivals and file.suffix.lower() in FALLBACK_SUFFIXES:
         raise UsageError(f"The game reads {rivals[0]}, not {file.name}. Give the new file another name.")
 
 
 def _make_converted_file(
-    folder: Folder, settings: Map | None, decks: list[Source], target: Path
+    folder: Folder, settings: Map | None, decks: list[DeckSource], target: Path
 ) -> tuple[bytes, tuple[Finding, ...]]:
     """Return the new file's bytes and the old one's warnings."""
     first = decks[0]
@@ -153,25 +160,25 @@ def _make_converted_file(
     counted = used | _find_words(settings.get("checks") if settings else None)
     rows = [_to_row(record, first, counted) for record in records]
     if is_table(first.file):  # a blank cell is no field, unless a layout or game.yaml uses it
-        rows = [{k: v for k, v in row.items() if v != "" or field_name(k) in used} for row in rows]
-    data = deck_bytes(rows, target.name, schema, schema_line)
+        rows = [{k: v for k, v in row.items() if v != "" or normalise_field(k) in used} for row in rows]
+    data = serialize_deck(rows, target.name, schema, schema_line)
     with_new_file = _FolderWithFile(folder, Path(first.file).stem + target.suffix, data)
     _require_same_entries(entries, decks, with_new_file, counted)
     return data, prepared
 
 
-def _read_decks(files: DeckFiles, decks: list[Source]) -> tuple[list[Seq], list[Finding]]:
+def _read_decks(files: DeckFiles, decks: list[DeckSource]) -> tuple[list[Seq], list[Finding]]:
     read, findings = [], []
     for deck in decks:
         entries = Seq(files.folder.locate_top(deck.file))
-        with collecting(found := list[Finding](), entries.at):
+        with collect_errors(found := list[Finding](), entries.at):
             entries = read_entries(files, deck, found) or entries
         read.append(entries)
         findings += found
     return read, findings
 
 
-def _read_whole_file(files: DeckFiles, decks: list[Source]) -> tuple[Seq, Schema]:
+def _read_whole_file(files: DeckFiles, decks: list[DeckSource]) -> tuple[Seq, Schema]:
     """Return every entry, even those left out, under the file's own headings; and a schema of its lists."""
     listing = files.read_listing(decks[0], [])
     assert listing is not None
@@ -189,18 +196,18 @@ def _read_whole_file(files: DeckFiles, decks: list[Source]) -> tuple[Seq, Schema
     return coerce(columns.apply(range(len(listing.entries))), expected), schema
 
 
-def _to_row(record: Map, deck: Source, counted: set[str]) -> dict[str, Any]:
+def _to_row(record: Map, deck: DeckSource, counted: set[str]) -> dict[str, Any]:
     """Return an entry as it is to be written. `counted` names the fields that the game may count with."""
     doubled = deck.record.keys if deck.is_json else ()
     row = {}
     for key, value in record.items():
-        name = field_name(key)
+        name = normalise_field(key)
         if key != name and name in doubled and record.where(name) == record.where(key):
             continue  # a JSON key such as "Name" is there as our field too
         # A workbook's 1,000 prints as text and counts as a number. If nothing counts it, the text will do.
         has_schema = bool(deck.own_schema or deck.record.field(key).types) and not isinstance(value, str)
         both = spell_out(value) if name in counted or has_schema else None
-        row[key] = both or plain(getattr(value, "shown", value))
+        row[key] = both or to_plain(getattr(value, "shown", value))
     return row
 
 
@@ -210,16 +217,16 @@ def _find_words(data: Any) -> set[str]:
         return _find_words([*data, *data.values()])
     if isinstance(data, list):
         return set().union(*map(_find_words, data))
-    return {field_name(data)} if isinstance(data, str) else set()
+    return {normalise_field(data)} if isinstance(data, str) else set()
 
 
-def _find_used_fields(folder: Folder, settings: Map | None, decks: list[Source]) -> set[str]:
+def _find_used_fields(folder: Folder, settings: Map | None, decks: list[DeckSource]) -> set[str]:
     """Return the fields that the game's own layouts, or a deck's `where` or `columns`, name."""
     layouts = Library(folder, find_rules(settings["rules"]).home, []).own.values() if settings else ()
     names = [name for layout in layouts if layout for name in layout.names]
     for deck in decks:
         names += [*deck.keys.section("where"), *map(str, deck.keys.section("columns").values())]
-    return set(map(field_name, names))
+    return set(map(normalise_field, names))
 
 
 class _FolderWithFile(Folder):
@@ -235,7 +242,7 @@ class _FolderWithFile(Folder):
 
 
 def _require_same_entries(
-    old: list[Seq], decks: list[Source], folder: _FolderWithFile, counted: set[str]
+    old: list[Seq], decks: list[DeckSource], folder: _FolderWithFile, counted: set[str]
 ) -> None:
     """Read the new file back before it is written, since a table can't hold every deck that YAML can."""
     moved = []
@@ -255,15 +262,15 @@ def _require_same_entries(
                     "Keep the deck in its present format, or give its fields plain lower-case names "
                     "that differ from each other and from their values."
                 )
-                raise refusal("bad-table", records.at if record is None else record.at, message, remedy)
+                raise content_error("bad-table", records.at if record is None else record.at, message, remedy)
 
 
 def _normalise(row: dict[str, Any]) -> dict[str, list[Any]]:
     """Drop what changes nothing in print: blanks, a final line break, the case of a field's name."""
     fields: dict[str, list[Any]] = {}
-    for key, value in {"count": 1, **plain(row)}.items():
+    for key, value in {"count": 1, **to_plain(row)}.items():
         if isinstance(value, str):
             value = value.rstrip("\n")
         if value != "":
-            fields.setdefault(field_name(key), []).append(value)
+            fields.setdefault(normalise_field(key), []).append(value)
     return fields

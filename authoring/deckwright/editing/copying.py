@@ -10,11 +10,11 @@ from pathlib import Path
 from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.located import Location
 from deckwright.core.outputs import is_litter, is_ours
-from deckwright.formats.folder import YAML, Folder, comparable_name
+from deckwright.formats.folder import YAML_SUFFIXES, Folder, normalize_file_name
 from deckwright.formats.writing import SCHEMA_LINE
 from deckwright.project.game import Game
-from deckwright.rules.registry import installed
-from deckwright.rules.schemas import published
+from deckwright.rules.registry import load_installed_rules
+from deckwright.rules.schemas import dump_schemas
 
 SCHEMA_FOLDER = "schemas"
 _SCHEMA_LINE = re.compile(re.escape(SCHEMA_LINE).encode() + rb"\S*?([\w-]+)\.schema\.json")
@@ -24,7 +24,7 @@ _LOCK_PREFIXES = ("~$", ".~lock.")
 
 
 @dataclass
-class Copy:
+class GameCopy:
     """The files of a game's copy, by their paths within it, before they are written."""
 
     files: dict[str, bytes | Path] = field(default_factory=dict)  # a Path is to be copied as it is
@@ -42,7 +42,9 @@ class Copy:
         name = self.brought_in.get(used) or os.path.normpath(used.replace("\\", "/")).replace("\\", "/")
         if name in self.files:
             return name
-        return next((each for each in self.files if comparable_name(each) == comparable_name(name)), name)
+        return next(
+            (each for each in self.files if normalize_file_name(each) == normalize_file_name(name)), name
+        )
 
 
 def format_schema_line(name: str, depth: int = 0) -> str:
@@ -50,10 +52,10 @@ def format_schema_line(name: str, depth: int = 0) -> str:
     return f"{SCHEMA_LINE}{'../' * depth}{SCHEMA_FOLDER}/{name}.schema.json\n"
 
 
-def copy_of(game: Game) -> Copy:
+def copy_game(game: Game) -> GameCopy:
     """Return a copy of a game, with the schemas added for editors to find offline."""
-    schemas = published(installed(), game.plugin)
-    copy = Copy({f"{SCHEMA_FOLDER}/{name}.schema.json": data for name, data in schemas.items()})
+    schemas = dump_schemas(load_installed_rules(), game.plugin)
+    copy = GameCopy({f"{SCHEMA_FOLDER}/{name}.schema.json": data for name, data in schemas.items()})
     for name, path, reason in _walk(game.folder, game.path, "", {game.path.resolve()}):
         if reason:
             copy.left_out.setdefault(reason, []).append(name)
@@ -64,7 +66,7 @@ def copy_of(game: Game) -> Copy:
         for part in (Path(name), *Path(name).parents):
             if (game.path / part).exists():
                 copy.originals[part.as_posix()] = game.path / part
-        if name.lower().endswith(YAML) and (old := _SCHEMA_LINE.search(data := copy.read(name))):
+        if name.lower().endswith(YAML_SUFFIXES) and (old := _SCHEMA_LINE.search(data := copy.read(name))):
             schema = old[1].decode()
             new = (
                 format_schema_line(schema, name.count("/")).strip().encode() if schema in schemas else old[0]
@@ -105,7 +107,7 @@ def _find_reason_to_skip(folder: Folder, path: Path, real: Path, seen: set[Path]
     return "Deckwright's own output" if is_ours(path) else ""
 
 
-def _bring_in_outside_files(game: Game, copy: Copy) -> None:
+def _bring_in_outside_files(game: Game, copy: GameCopy) -> None:
     """Add the files that game.yaml names but the walk didn't meet, such as words in an allowed folder."""
     settings = game.content.settings.at.file
     text = game.folder.texts[settings]

@@ -23,7 +23,7 @@ from deckwright.editing.ranges import (
 )
 from deckwright.editing.values import (
     Route,
-    Unsafe,
+    UnsafeEdit,
     format_block,
     format_inline,
     is_same,
@@ -71,7 +71,7 @@ class DocumentEditor:
                     return (*route, step)
                 if isinstance(data[step], Map | Seq):
                     queue.append(((*route, step), data[step]))
-        raise Unsafe("its place in the file can't be told")
+        raise UnsafeEdit("its place in the file can't be told")
 
     def get_value(self, route: Route) -> Any:
         """Return the value at a route."""
@@ -86,7 +86,7 @@ class DocumentEditor:
             if isinstance(data, Seq) or route[-1] in data:
                 for node in parent.items[self._find_index(parent, data, route[-1])].walk():
                     self._require_unshared(node)
-        except Unsafe as reason:
+        except UnsafeEdit as reason:
             return str(reason)
         return ""
 
@@ -162,7 +162,7 @@ class DocumentEditor:
             with suppress(ContentError):
                 if is_same(self._read(text := edit(inline)), expected):
                     return text
-        raise Unsafe("it is written in a way that can't be changed without touching other values")
+        raise UnsafeEdit("it is written in a way that can't be changed without touching other values")
 
     def _isolate_entry(self, steps: set[str | int]) -> tuple[str, "DocumentEditor", str]:
         """Split the text round the one entry to be edited, if that reads the same alone. It is far faster."""
@@ -174,7 +174,7 @@ class DocumentEditor:
             starts = [self._line_starts[at.line - 1] for at in self.data.places[index : index + 2]]
             start, end = [*starts, len(self.text)][:2]
             with suppress(ContentError):
-                part = yaml_document(self.text[start:end], "")
+                part = open_yaml(self.text[start:end], "")
                 if part.data == [self.data[index]]:
                     return self.text[:start], part, self.text[end:]
         return "", self, ""
@@ -195,7 +195,7 @@ class DocumentEditor:
             return step
         at = data.where_key(step)
         if (offset := self._line_starts[at.line - 1] + at.column - 1) not in parent.starts:
-            raise Unsafe(f'it is merged in by "<<" from line {at.line}, and shared with what is there')
+            raise UnsafeEdit(f'it is merged in by "<<" from line {at.line}, and shared with what is there')
         return parent.starts.index(offset)
 
     def _find_line(self, offset: int) -> int:
@@ -205,8 +205,8 @@ class DocumentEditor:
         if other := node.shared_with:
             line = self._find_line(other.outer_start)
             if node.kind == "alias":
-                raise Unsafe(f"it is an alias of &{other.anchor}, on line {line}")
-            raise Unsafe(f"line {line} shares it, as *{node.anchor}")
+                raise UnsafeEdit(f"it is an alias of &{other.anchor}, on line {line}")
+            raise UnsafeEdit(f"line {line} shares it, as *{node.anchor}")
 
     def _require_removable(self, node: TextRange) -> None:
         """Refuse to remove what an alias stands for. An alias itself may go."""
@@ -317,7 +317,7 @@ class DocumentEditor:
         return text[:start] + written + text[end:]
 
 
-def yaml_document(text: str, file: str) -> DocumentEditor:
+def open_yaml(text: str, file: str) -> DocumentEditor:
     """Return an editor for a YAML text. `file` is its name in locations."""
     return DocumentEditor(text, lambda each: read_yaml(each, file, []), is_json=False)
 

@@ -14,30 +14,30 @@ from deckwright.core.findings import Change, Finding, error
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import quoted
 from deckwright.editing.documents import DocumentEditor
-from deckwright.editing.files import Draft, OpenFile, Refused
+from deckwright.editing.files import Draft, EditableFile, EditRefused
 from deckwright.editing.tables import TableEditor, format_cell
-from deckwright.editing.values import Route, Unsafe, is_same, merge_values, replace_at, stringify
-from deckwright.formats.delimited import dialect_of
+from deckwright.editing.values import Route, UnsafeEdit, is_same, merge_values, replace_at, stringify
+from deckwright.formats.delimited import detect_dialect
 from deckwright.formats.folder import Folder, is_table
-from deckwright.formats.listing import KEY, Listing
+from deckwright.formats.listing import KEY_FIELD, Listing
 from deckwright.formats.tables import split_list_cell
 from deckwright.project.entries import ColumnMap, map_columns
-from deckwright.project.sources import DeckFiles, Source, describe_wanted_table
+from deckwright.project.sources import DeckFiles, DeckSource, describe_wanted_table
 
 Values = Mapping[str, Any]  # by heading; None removes one
 
 
-def open_entries(folder: Folder, source: Source, sources: Iterable[Source]) -> "EntryFile":
+def open_entries(folder: Folder, source: DeckSource, sources: Iterable[DeckSource]) -> "EntryFile":
     """Open a deck's file. `sources` are all the game's. Raises ContentError if it can't be read."""
     sharing = [each for each in sources if each.read_key == source.read_key]
     kind = _TableEntries if is_table(source.file) else _DocumentEntries
-    return kind(OpenFile(folder, source.file), source, sharing)
+    return kind(EditableFile(folder, source.file), source, sharing)
 
 
 class EntryFile(ABC):
     """A deck's entries as its file has them. Each edit returns a draft, or raises Refused."""
 
-    def __init__(self, file: OpenFile, source: Source, sharing: list[Source]) -> None:
+    def __init__(self, file: EditableFile, source: DeckSource, sharing: list[DeckSource]) -> None:
         self.file, self.source, self._sharing = file, source, sharing
         self.listing = self._read_listing(file.folder)
         self.entries = self.listing.entries
@@ -69,7 +69,7 @@ class EntryFile(ABC):
         entry = self.entries[index]
         if self.listing.is_table or not isinstance(entry, Map):
             return False
-        return KEY in entry and entry.where(KEY) == entry.at
+        return KEY_FIELD in entry and entry.where(KEY_FIELD) == entry.at
 
     def describe_place(self, index: int, heading: str = "") -> str:
         """Say where an entry or one of its values is, such as "line 4"."""
@@ -102,7 +102,7 @@ class EntryFile(ABC):
 
         def make_text() -> str:
             if len(self.entries) == 1:
-                raise Unsafe("it is the only entry, and a deck needs one; a count of 0 leaves it out")
+                raise UnsafeEdit("it is the only entry, and a deck needs one; a count of 0 leaves it out")
             return self._delete({index})
 
         return self.file.edit(self.describe_place(index), make_text)
@@ -112,7 +112,7 @@ class EntryFile(ABC):
     ) -> bytes:
         """Return the bytes of a copy with all these edits, even of a read-only file. Raises Unsafe."""
         if self.file.is_workbook:
-            raise Unsafe(self.file.obstacle)
+            raise UnsafeEdit(self.file.obstacle)
         self._require_editable(changes)
         now = self._reopen(self._set_values(changes)) if changes else self
         for after in sorted(added, reverse=True):
@@ -128,13 +128,15 @@ class EntryFile(ABC):
         return listing
 
     def _reopen(self, text: str) -> Self:
-        return type(self)(OpenFile(self.file.make_folder(text), self.source.file), self.source, self._sharing)
+        return type(self)(
+            EditableFile(self.file.make_folder(text), self.source.file), self.source, self._sharing
+        )
 
     def _require_editable(self, changes: Mapping[int, Values]) -> None:
         for index, values in changes.items():
             for heading in values:
                 if why := self._find_format_obstacle(index, heading):
-                    raise Unsafe(why)
+                    raise UnsafeEdit(why)
 
     def _verify(self, text: str, expected: list[Any]) -> str:
         """Return the text if the deck's own reader finds just the expected entries in it."""
@@ -147,7 +149,7 @@ class EntryFile(ABC):
             one == other or is_same(drop_blanks(one), drop_blanks(other))
             for one, other in zip(found, expected, strict=True)
         ):
-            raise Unsafe("the file would then be read in another way, and other entries would change")
+            raise UnsafeEdit("the file would then be read in another way, and other entries would change")
         return text
 
     def _expect_changed(self, changes: Mapping[int, Values]) -> list[Any]:
@@ -192,7 +194,7 @@ class _DocumentEntries(EntryFile):
     def _find_format_obstacle(self, index: int, heading: str) -> str:
         try:
             document, route = self.file.document, self._find_route(index)
-        except Unsafe as why:
+        except UnsafeEdit as why:
             return str(why)
         except ContentError as failure:
             return f"line {failure.findings[0].line} must be mended first"
@@ -209,13 +211,13 @@ class _DocumentEntries(EntryFile):
         new: dict[Route, Any] = {}
         for index, values in changes.items():
             route = self._find_route(index)
-            if KEY in values and self.has_key(index):  # rename it, then start again on the result
+            if KEY_FIELD in values and self.has_key(index):  # rename it, then start again on the result
                 others = dict(values)
-                key = others.pop(KEY)
+                key = others.pop(KEY_FIELD)
                 if not isinstance(key, str) or key in {"", *document.get_value(route[:-1])} - {route[-1]}:
-                    raise Refused("Each entry needs a key of its own. Type one that no other has.")
+                    raise EditRefused("Each entry needs a key of its own. Type one that no other has.")
                 text = document.with_key(route, str(key))
-                renamed = self._reopen(self._verify(text, self._expect_changed({index: {KEY: key}})))
+                renamed = self._reopen(self._verify(text, self._expect_changed({index: {KEY_FIELD: key}})))
                 return renamed._set_values({**changes, index: others})
             old = document.get_value(route)
             new[route] = merge_values(old, values) if isinstance(old, Map) else values["text"] or ""
@@ -226,14 +228,14 @@ class _DocumentEntries(EntryFile):
         neighbour = document.get_value(route)
         members: list[tuple[str, Any]] = []
         for number, values in enumerate(map(dict, entries), 2):
-            key = str(values.pop(KEY)) if self.has_key(after) else f"{route[-1]}-{number}"
+            key = str(values.pop(KEY_FIELD)) if self.has_key(after) else f"{route[-1]}-{number}"
             members.append((key, values if copy or isinstance(neighbour, Map) else values["text"]))
         if not copy:
             return self._verify(document.with_members(route, members), self._expect_added(after, entries))
         # Copy the neighbour's very text, then set those of the values that can be set there.
         [(key, values)] = members
         text = document.with_members(route, [(key, neighbour)], copy=True)
-        entry = {**self.entries[after], KEY: key} if self.has_key(after) else {**self.entries[after]}
+        entry = {**self.entries[after], KEY_FIELD: key} if self.has_key(after) else {**self.entries[after]}
         copied = self._reopen(self._verify(text, self._expect_added(after, [entry])))
         editable = {k: v for k, v in values.items() if not copied._find_format_obstacle(after + 1, k)}
         return copied._set_values({after + 1: editable}) if editable else text
@@ -253,7 +255,7 @@ class _TableEntries(EntryFile):
     @cached_property
     def _table(self) -> TableEditor:
         known = describe_wanted_table(self._sharing).known
-        return TableEditor(self.file.text, dialect_of(self.file.text, self.file.name, known))
+        return TableEditor(self.file.text, detect_dialect(self.file.text, self.file.name, known))
 
     def _find_format_obstacle(self, index: int, heading: str) -> str:
         is_missing = heading and heading not in self.listing.headings and "headings" in self.source.keys
@@ -268,7 +270,7 @@ class _TableEntries(EntryFile):
         text = wide._table.with_cells(cells)
         expected = wide._expect_changed(read)
         if not all(any(expected[index].values()) for index in changes):
-            raise Unsafe("a row with nothing in it is no entry; delete it instead")
+            raise UnsafeEdit("a row with nothing in it is no entry; delete it instead")
         return self._verify(text, expected)
 
     def _insert(self, after: int, entries: Sequence[Values], copy: bool) -> str:
@@ -307,11 +309,11 @@ class _TableEntries(EntryFile):
                 text = wide._table.with_column(self.entries.at.line, heading)
                 wide = wide._reopen(wide._verify(text, wide.entries))
                 if heading not in wide.listing.headings:
-                    raise Unsafe(f"a column {quoted(heading)} wouldn't be read")
+                    raise UnsafeEdit(f"a column {quoted(heading)} wouldn't be read")
         return wide
 
 
-def in_entries(file: EntryFile, changes: Sequence[Change]) -> Draft | None:
+def edit_entries(file: EntryFile, changes: Sequence[Change]) -> Draft | None:
     """Return a draft with a fix's changes, or None unless they are all in this file's entries."""
     indexes = {entry.at: n for n, entry in reversed(list(enumerate(file.entries))) if isinstance(entry, Map)}
     if not all(change.at in indexes for change in changes):
@@ -325,17 +327,17 @@ def in_entries(file: EntryFile, changes: Sequence[Change]) -> Draft | None:
     return file.with_values(by_entry)
 
 
-def in_mapping(file: OpenFile, at: Location, values: Values) -> Draft:
+def edit_mapping(file: EditableFile, at: Location, values: Values) -> Draft:
     """Return a draft with new values in the mapping at a place, such as a check or a layout's shape."""
 
     def make_text() -> str:
-        route = route_to_mapping(file.document, at)
+        route = find_mapping_route(file.document, at)
         new = merge_values(file.document.get_value(route), stringify(dict(values)))
         return file.document.with_values({route: new})
 
     return file.edit(f"line {at.line}", make_text)
 
 
-def route_to_mapping(document: DocumentEditor, at: Location) -> Route:
+def find_mapping_route(document: DocumentEditor, at: Location) -> Route:
     """Return the route of the mapping that was typed at a place."""
     return document.find_route(lambda value, *_: isinstance(value, Map) and value.at == at)

@@ -5,36 +5,36 @@ from collections import Counter
 from collections.abc import Container
 from typing import Any
 
-from deckwright.core.located import Bare, Map
-from deckwright.core.wording import field_name
+from deckwright.core.located import BareText, Map
+from deckwright.core.wording import normalise_field
 from deckwright.editing.entries import EntryFile
 from deckwright.editing.values import Unquoted, stringify
 from deckwright.formats.coercion import Expectation
-from deckwright.formats.decoding import unescaped
-from deckwright.formats.listing import KEY
-from deckwright.formats.own_schemas.conforming import card_expectation
+from deckwright.formats.decoding import tidy_unescaped
+from deckwright.formats.listing import KEY_FIELD
+from deckwright.formats.own_schemas.cards import build_card_expectation
 from deckwright.project.sources import expect_entry
 
 _ENDS_IN_NUMBER = re.compile(r"(.*?)([0-9]{1,9})", re.DOTALL)
 
 
-class Fields:
+class EntrySchema:
     """A deck's schemas, looked up by the headings of its file."""
 
     def __init__(self, file: EntryFile) -> None:
         self.file = file
         self._records = [expect_entry(file.source.schema)]
         if file.source.own_schema:  # first, since the designer's says more of a field than ours can
-            self._records.insert(0, card_expectation(file.source.own_schema[0]))
+            self._records.insert(0, build_card_expectation(file.source.own_schema[0]))
         self.is_open = not any(record.closed for record in self._records)  # whether any heading may be added
 
     @property
     def unused_fields(self) -> list[str]:
         """The schemas' fields that no heading supplies, though one could."""
         mapped = self.file.source.keys.section("columns")
-        taken = set(map(field_name, [*self.file.column_map.names, *self.file.listing.headings, *mapped]))
+        taken = set(map(normalise_field, [*self.file.column_map.names, *self.file.listing.headings, *mapped]))
         known = dict.fromkeys(key for record in self._records for key in record.keys)
-        return [key for key in known if field_name(key) not in taken]
+        return [key for key in known if normalise_field(key) not in taken]
 
     def get_expectation(self, heading: str) -> Expectation:
         """Return what the values under a heading should be."""
@@ -75,15 +75,15 @@ class Fields:
             title = next((key for key in map(heading_of, ("name", "text")) if key in old), "")
             if title and not self.get_expectation(title).choices:
                 new[title] = "New"
-        if old.get(KEY) and self.file.has_key(like):
-            new[KEY] = "new"
+        if old.get(KEY_FIELD) and self.file.has_key(like):
+            new[KEY_FIELD] = "new"
         return new | self._make_unique_names(new) | self.pick_filter_values(like)
 
     def pick_filter_values(self, index: int) -> dict[str, Any]:
         """Return the values by which `where` takes an entry into the deck."""
-        asked = set(map(field_name, self.file.source.keys.section("where")))
+        asked = set(map(normalise_field, self.file.source.keys.section("where")))
         fields, values = self.file.column_map.fields, self.file.get_values(index)
-        return {key: value for key, value in values.items() if asked & set(map(field_name, fields[key]))}
+        return {key: value for key, value in values.items() if asked & set(map(normalise_field, fields[key]))}
 
     def _list_column(self, heading: str) -> list[Any]:
         return [entry.get(heading) for entry in self.file.entries if isinstance(entry, Map)]
@@ -101,7 +101,7 @@ class Fields:
         """Return an id, a name and a key like these, that no entry has yet."""
         separators = {self.file.find_heading("id"): "-", self.file.find_heading("name"): " "}
         if self.file.has_key(0):
-            separators[KEY] = "-"
+            separators[KEY_FIELD] = "-"
         names = {}
         for heading, separator in separators.items():
             if (
@@ -127,17 +127,17 @@ def _find_free_name(name: str, separator: str, taken: Container[str]) -> str:
 
 def _mark_texts(value: Any, expected: Expectation) -> Any:
     if isinstance(value, dict):
-        return {unescaped(key): _mark_texts(item, expected.field(key)) for key, item in value.items()}
+        return {tidy_unescaped(key): _mark_texts(item, expected.field(key)) for key, item in value.items()}
     if isinstance(value, list):
         return [_mark_texts(item, expected.item(index)) for index, item in enumerate(value)]
-    text = re.sub("\r\n?", "\n", unescaped(value or "")).replace("\ufeff", "")
+    text = re.sub("\r\n?", "\n", tidy_unescaped(value or "")).replace("\ufeff", "")
     types = expected.types - {"null", "array"}
     if types == {"string"}:
         return text
-    return Unquoted(text) if types else Bare(text)
+    return Unquoted(text) if types else BareText(text)
 
 
 def _find_json_type(value: Any) -> str:
-    if isinstance(value, Bare):
+    if isinstance(value, BareText):
         return "boolean" if value in ("true", "false") else "number"
     return "string" if isinstance(value, str) else ""

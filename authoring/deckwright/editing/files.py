@@ -20,30 +20,30 @@ from deckwright.core.errors import ContentError, DeckwrightError, Mistake, Outpu
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.wording import printable, quoted
 from deckwright.editing.documents import DocumentEditor
-from deckwright.editing.values import Unsafe, count_common_prefix, differences
-from deckwright.formats.decoding import composed, decode, encoding_of
+from deckwright.editing.values import UnsafeEdit, count_common_prefix, find_differences
+from deckwright.formats.decoding import compose_accents, decode, detect_encoding
 from deckwright.formats.documents import read_document
-from deckwright.formats.folder import JSON, WORKBOOKS, Folder
+from deckwright.formats.folder import JSON_SUFFIX, WORKBOOK_SUFFIXES, Folder
 
-UNSAVED = ".deckwright-unsaved"  # ends the name of a draft while it is being saved
+DRAFT_SUFFIX = ".deckwright-unsaved"  # ends the name of a draft while it is being saved
 _LINE_END = re.compile("(\r\r\n|\r\n|\r|\n)")
 _BOM = "\ufeff"
 
 
-class Conflict(DeckwrightError):
+class EditConflict(DeckwrightError):
     """The file is no longer the one that an edit was made for. Nothing was written."""
 
 
-class Refused(DeckwrightError):
+class EditRefused(DeckwrightError):
     """An edit can't be made safely. Nothing was written."""
 
 
-def changed_meanwhile(name: str) -> Conflict:
+def make_conflict(name: str) -> EditConflict:
     """Return the error for a file that was changed while an edit was on its way."""
-    return Conflict(f"{printable(name)} was changed elsewhere meanwhile, so this edit wasn't written.")
+    return EditConflict(f"{printable(name)} was changed elsewhere meanwhile, so this edit wasn't written.")
 
 
-def revision_of(text: str) -> str:
+def hash_revision(text: str) -> str:
     """Return a short hash of a text, by which an edit says which version it was made for."""
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
@@ -70,7 +70,7 @@ class Draft:
         temporary = None
         try:
             old = self.path.lstat()
-            handle, name = tempfile.mkstemp(UNSAVED, ".", self.path.parent)
+            handle, name = tempfile.mkstemp(DRAFT_SUFFIX, ".", self.path.parent)
             temporary = Path(name)
             with os.fdopen(handle, "wb") as file:
                 file.write(self.after)
@@ -81,10 +81,10 @@ class Draft:
             with suppress(OSError):
                 temporary.chmod(stat.S_IMODE(old.st_mode))
             if self.path.resolve() != self.path or self.path.read_bytes() != self.before:
-                raise changed_meanwhile(self.name)
+                raise make_conflict(self.name)
             temporary.replace(self.path)
         except FileNotFoundError:
-            raise changed_meanwhile(self.name) from None
+            raise make_conflict(self.name) from None
         except OSError as failure:
             raise OutputError(
                 f"{printable(self.name)} can't be written: {failure.strerror}. It is as it was. "
@@ -95,22 +95,22 @@ class Draft:
                 temporary.unlink(missing_ok=True)
 
 
-class OpenFile:
+class EditableFile:
     """One of a game's files, as it was when it was opened. Raises ContentError if it can't be read."""
 
     def __init__(self, folder: Folder, name: str) -> None:
         self.name = name
-        self.is_workbook = name.lower().endswith(WORKBOOKS)
+        self.is_workbook = name.lower().endswith(WORKBOOK_SUFFIXES)
         try:
             self.path, self.data = folder.resolve(name), folder.read(name)
         except Mistake as mistake:
             raise ContentError([mistake.to_finding(folder.locate_top(name))]) from None
         self.folder = folder.with_draft(name, self.data)  # so that all is read from the same bytes
         self.text = "" if self.is_workbook else self.folder.read_text(name)
-        self.revision = revision_of(self.text)
+        self.revision = hash_revision(self.text)
         self._last_encoded: dict[str, bytes] = {}
 
-    def is_same_as(self, other: "OpenFile") -> bool:
+    def is_same_as(self, other: "EditableFile") -> bool:
         """Tell whether both are the same file with the same bytes."""
         return (self.path, self.data) == (other.path, other.data)
 
@@ -142,7 +142,7 @@ class OpenFile:
                 raise ContentError(found)
             return data
 
-        return DocumentEditor(self.text, read, self.name.lower().endswith(JSON))
+        return DocumentEditor(self.text, read, self.name.lower().endswith(JSON_SUFFIX))
 
     def make_folder(self, text: str) -> Folder:
         """Return the game's folder as it would be if the file had this text."""
@@ -157,20 +157,20 @@ class OpenFile:
                 text: self.data if text == self.text else _encode(self.data, self.text, text)
             }
         if len(after := self._last_encoded[text]) > limits.FILE_BYTES:
-            raise Unsafe(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
+            raise UnsafeEdit(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
         return Draft(self.name, self.path, self.data, after)
 
     def edit(self, place: str, make_text: Callable[[], str]) -> Draft:
         """Return the draft of what `make_text` gives. Raises Refused, naming `place`, if that fails."""
         try:
             if self.obstacle:
-                raise Unsafe(self.obstacle)
+                raise UnsafeEdit(self.obstacle)
             return self.make_draft(make_text())
-        except Unsafe as why:
-            raise Refused(self.describe_refusal(str(why), place)) from None
+        except UnsafeEdit as why:
+            raise EditRefused(self.describe_refusal(str(why), place)) from None
         except ContentError as failure:
             first = failure.findings[0]
-            raise Refused(
+            raise EditRefused(
                 self.describe_refusal(first.message, first.at.cell or f"line {first.line}")
             ) from None
 
@@ -184,7 +184,9 @@ def _encode(original: bytes, old: str, new: str) -> bytes:
 
     `old` is the original as it is read, which hides byte order marks, line endings and combining accents.
     """
-    codec = encoding_of(original, "").removesuffix("-sig")  # it must neither add nor drop a byte order mark
+    codec = detect_encoding(original, "").removesuffix(
+        "-sig"
+    )  # it must neither add nor drop a byte order mark
     if codec in ("utf-16", "utf-32"):
         codec += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"
     raw = original.decode(codec)
@@ -202,8 +204,8 @@ def _encode(original: bytes, old: str, new: str) -> bytes:
     except ContentError:
         pass
     if codec.startswith("utf"):
-        raise Unsafe("it wouldn't read back as it was written")
-    raise Unsafe(f"the file is in an old encoding ({codec}) that can't hold {culprit}; save it as UTF-8")
+        raise UnsafeEdit("it wouldn't read back as it was written")
+    raise UnsafeEdit(f"the file is in an old encoding ({codec}) that can't hold {culprit}; save it as UTF-8")
 
 
 def _patch_lines(raw: str, before: list[str], after: list[str]) -> str:
@@ -211,7 +213,7 @@ def _patch_lines(raw: str, before: list[str], after: list[str]) -> str:
     parts = _LINE_END.split(raw)
     lines, ends = parts[::2], [*parts[1::2], ""]
     usual = max(counts := Counter(ends[:-1]), key=counts.__getitem__, default="\n")
-    for removed, added in reversed(list(differences(before, after))):
+    for removed, added in reversed(list(find_differences(before, after))):
         stretch = slice(removed.start, removed.stop)
         new = after[added.start : added.stop]
         if removed and new:
@@ -248,7 +250,7 @@ def _split_raw_line(raw: str, read: str, offset: int) -> tuple[str, str]:
     cut = offset + 1 if raw.startswith(_BOM) else offset
     # Composing only shortens, so each try can skip what is still lacking.
     while cut <= len(raw):
-        before, after = (composed(part.replace(_BOM, "")) for part in (raw[:cut], raw[cut:]))
+        before, after = (compose_accents(part.replace(_BOM, "")) for part in (raw[:cut], raw[cut:]))
         if before == read[:offset] and after.removesuffix("\x1a") == read[offset:]:
             return raw[:cut], raw[cut:]
         if len(before) > offset:

@@ -12,8 +12,8 @@ from typing import Any, Literal
 
 import yaml
 
-from deckwright.formats.json_reader import TOKEN
-from deckwright.formats.yaml_reader import events_of
+from deckwright.formats.json_reader import JSON_TOKEN
+from deckwright.formats.yaml_reader import parse_events
 
 FLOW = "flow"  # the style of a list or mapping in brackets
 BLOCK_STYLES = ("|", ">")
@@ -58,7 +58,7 @@ def find_yaml_ranges(text: str) -> TextRange:
     def find_offset(mark: Any) -> int:
         return min(len(text), lines[mark.line] + int(mark.column))
 
-    for event in events_of(text):
+    for event in parse_events(text):
         if isinstance(event, yaml.CollectionEndEvent):
             done = stack.pop()
             done.end = find_offset(event.end_mark) if done.style else done.items[-1].end
@@ -80,7 +80,7 @@ def find_yaml_ranges(text: str) -> TextRange:
 def find_json_ranges(text: str) -> TextRange:
     """Return the range of the top value of a JSON text, which must be valid."""
     stack = [TextRange("list", 0, 0, 0, FLOW)]
-    for match in TOKEN.finditer(text):
+    for match in JSON_TOKEN.finditer(text):
         token, (start, end) = match[0], match.span()
         if token in ("]", "}"):
             stack.pop().end = end

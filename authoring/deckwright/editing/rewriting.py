@@ -10,23 +10,30 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core.errors import ContentError, UsageError
-from deckwright.core.fields import entry_name
+from deckwright.core.fields import name_entry
 from deckwright.core.findings import Finding, has_errors
-from deckwright.core.located import Location, Map, Seq, plain
+from deckwright.core.located import Location, Map, Seq, to_plain
 from deckwright.core.wording import counted, listed, printable, quoted
-from deckwright.editing.copying import Copy, format_schema_line
-from deckwright.editing.documents import yaml_document
+from deckwright.editing.copying import GameCopy, format_schema_line
+from deckwright.editing.documents import open_yaml
 from deckwright.editing.entries import open_entries
-from deckwright.editing.fields import Fields
-from deckwright.editing.values import Unsafe, freeze, stringify
+from deckwright.editing.fields import EntrySchema
+from deckwright.editing.values import UnsafeEdit, freeze, stringify
 from deckwright.formats.decoding import decode
-from deckwright.formats.folder import TABLES, YAML, Folder, is_called, is_table, kept_aside
+from deckwright.formats.folder import (
+    TABLE_SUFFIXES,
+    YAML_SUFFIXES,
+    Folder,
+    choose_backup_name,
+    has_stem,
+    is_table,
+)
 from deckwright.formats.json_reader import read_json
-from deckwright.formats.writing import deck_bytes
+from deckwright.formats.writing import serialize_deck
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.project.entries import read_entries
 from deckwright.project.game import Game
-from deckwright.project.sources import DeckFiles, Source
+from deckwright.project.sources import DeckFiles, DeckSource
 from deckwright.rules.interface import Record
 
 _DEFAULTS = {"count": 1}
@@ -43,7 +50,7 @@ class _EditPlan:
 
 
 def put_entries(
-    game: Game, copy: Copy, entries: Mapping[str, Sequence[Record]], replacing: bool
+    game: Game, copy: GameCopy, entries: Mapping[str, Sequence[Record]], replacing: bool
 ) -> list[str]:
     """Give these decks these entries in the copy, and return notes for the designer.
 
@@ -61,12 +68,12 @@ def put_entries(
             # From the copy's bytes, whose schema line is its own.
             folder = folder.with_draft(source.file, copy.read(name))
             copy.files[name] = _edit_in_place(folder, source, game.sources, plan)
-        except (Unsafe, ContentError) as failure:
+        except (UnsafeEdit, ContentError) as failure:
             why = failure.findings[0].message if isinstance(failure, ContentError) else failure
             instead = _write_new_file(game, source, copy, plan.records)
             notes.append(f"{source.file} can't be edited in place: {why}. {instead}")
             continue
-        if gone := [entry_name(old[index], index + 1) for index in plan.deleted]:
+        if gone := [name_entry(old[index], index + 1) for index in plan.deleted]:
             notes.append(
                 f"{name} no longer has {counted(len(gone), 'entry', 'entries')}, nor the notes on their own "
                 f"lines: {listed(gone, most=8)}."
@@ -76,12 +83,12 @@ def put_entries(
 
 def _plan_edits(old: Seq, new: Sequence[Record], replacing: bool) -> _EditPlan:
     matches = _match_entries(old, new, replacing)
-    records = dict(enumerate(map(plain, old)))
+    records = dict(enumerate(map(to_plain, old)))
     # Rules may never see an entry that is set aside.
     deleted = [n for n in records if n not in matches and records[n].get("count") != 0]
     plan = _EditPlan([], {}, {}, deleted)
     after = -1
-    for index, record in zip(matches, map(plain, new), strict=True):
+    for index, record in zip(matches, map(to_plain, new), strict=True):
         if index is None:
             # A new entry stands where old ones go. If none comes before it, at the first such place, or last.
             while after + 1 in deleted:
@@ -106,7 +113,7 @@ def _match_entries(old: Seq, new: Sequence[Record], replacing: bool) -> list[int
     """Return each new record's old index: by the place that it remembers, or else its fields or its name."""
     by_mark: dict[Any, list[int]] = {}
     for index, record in enumerate(old):
-        for mark in (record.at, _freeze_record(record), entry_name(record, index)):
+        for mark in (record.at, _freeze_record(record), name_entry(record, index)):
             by_mark.setdefault(mark, []).append(index)
     matches: list[int | None] = []
     taken = set[int]()
@@ -115,7 +122,7 @@ def _match_entries(old: Seq, new: Sequence[Record], replacing: bool) -> list[int
         if isinstance(record, Map):
             marks: list[Any] = [record.at]
         else:
-            marks = [_freeze_record(record), None if replacing else entry_name(record, index)]
+            marks = [_freeze_record(record), None if replacing else name_entry(record, index)]
         # Those that come in a new order are written anew, in that order.
         free = (n for mark in marks for n in by_mark.get(mark, ()) if n > last or isinstance(mark, Location))
         matches.append(match := next((n for n in free if n not in taken), None))
@@ -138,12 +145,14 @@ def _freeze_record(record: Record) -> Any:
     return _freeze({key: value for key, value in (_DEFAULTS | record).items() if _freeze(value)})
 
 
-def _edit_in_place(folder: Folder, source: Source, sources: Mapping[str, Source], plan: _EditPlan) -> bytes:
+def _edit_in_place(
+    folder: Folder, source: DeckSource, sources: Mapping[str, DeckSource], plan: _EditPlan
+) -> bytes:
     """Return the file's new bytes. Raises Unsafe or ContentError if it can't be edited so."""
     file = open_entries(folder, source, sources.values())
     by_place = {at: index for index, at in enumerate(file.entries.places)}
     in_file = [by_place[at] for at in _read_deck(folder, source, sources).places]  # by index in the deck
-    fields = Fields(file)
+    fields = EntrySchema(file)
 
     def to_values(record: Record) -> dict[str, Any]:
         return {
@@ -160,59 +169,63 @@ def _edit_in_place(folder: Folder, source: Source, sources: Mapping[str, Source]
     if len(after) != len(plan.records) or not all(
         _freeze_record(want) <= _freeze_record(read) for want, read in zip(plan.records, after, strict=True)
     ):
-        raise Unsafe("the new entries wouldn't read back the same from it")
+        raise UnsafeEdit("the new entries wouldn't read back the same from it")
     return data
 
 
-def _read_deck(folder: Folder, source: Source, sources: Mapping[str, Source]) -> Seq:
+def _read_deck(folder: Folder, source: DeckSource, sources: Mapping[str, DeckSource]) -> Seq:
     entries = read_entries(DeckFiles(folder, sources.values()), source, findings := list[Finding]())
     if entries is None or has_errors(findings):
-        raise Unsafe(min(findings, key=lambda each: each.severity != "error").message)  # the first error
+        raise UnsafeEdit(min(findings, key=lambda each: each.severity != "error").message)  # the first error
     return entries
 
 
-def _write_new_file(game: Game, source: Source, copy: Copy, records: Sequence[Record]) -> str:
+def _write_new_file(game: Game, source: DeckSource, copy: GameCopy, records: Sequence[Record]) -> str:
     """Write the deck anew, keeping the old file for all else that it holds. Return a note that says so."""
     old = name = copy.find_name(source.file)
     if _holds_only_deck(game, source):
-        copy.files[kept := kept_aside(old, copy.files.__contains__)] = copy.files[old]
+        copy.files[kept := choose_backup_name(old, copy.files.__contains__)] = copy.files[old]
         copy.originals[kept] = source.path
         note = f"It is written anew, with only the entries; the old one is kept as {kept}."
     else:
         name = _assign_new_file(game, source, copy)
         note = f"The {source.deck} are now read from {name}; {old} is kept as it was."
     schema_line = format_schema_line(source.schema_name, name.count("/"))
-    copy.files[name] = deck_bytes(records, name, source.schema, schema_line)
+    copy.files[name] = serialize_deck(records, name, source.schema, schema_line)
     copy.originals[name] = source.path
     return note
 
 
-def _holds_only_deck(game: Game, source: Source) -> bool:
+def _holds_only_deck(game: Game, source: DeckSource) -> bool:
     name = source.file.lower()
     if source.keys.keys() - {"file"} or sum(other.path == source.path for other in game.sources.values()) > 1:
         return False
     if is_table(name):
-        return name.endswith(TABLES)
+        return name.endswith(TABLE_SUFFIXES)
     read = read_json if source.is_json else read_yaml
     return isinstance(read(game.folder.read_text(source.file), name, []), Seq)
 
 
-def _assign_new_file(game: Game, source: Source, copy: Copy) -> str:
+def _assign_new_file(game: Game, source: DeckSource, copy: GameCopy) -> str:
     """Return a free name for the deck's own YAML file, and make the copy's game.yaml read it from there."""
-    rivals = [name for name in copy.files if "/" not in name and name.lower().endswith(YAML + TABLES)]
+    rivals = [
+        name
+        for name in copy.files
+        if "/" not in name and name.lower().endswith(YAML_SUFFIXES + TABLE_SUFFIXES)
+    ]
     stems = (source.deck + (f"-{number}" if number > 1 else "") for number in count(1))
-    stem = next(stem for stem in stems if not any(is_called(name, stem) for name in rivals))
+    stem = next(stem for stem in stems if not any(has_stem(name, stem) for name in rivals))
     name = f"{stem}.yaml"
     if not source.keys and stem == source.deck:  # it goes before a JSON or .ods file of that name
         return name
     settings = Path(game.content.settings.at.file).name
-    document = yaml_document(decode(copy.read(settings), settings), settings)
+    document = open_yaml(decode(copy.read(settings), settings), settings)
     decks = document.data.section("decks")
     keys = {key: value for key, value in decks.section(source.deck).items() if key not in source.keys}
     new = {**document.data, "decks": {**decks, source.deck: keys | {"file": name}}}
     try:
         edited = document.with_values({(): new})
-    except Unsafe:
+    except UnsafeEdit:
         raise UsageError(
             f"{quoted(source.file)} can't be edited in place, and may hold more than the {source.deck}; and "
             f"{settings} can't be made to name a new file. Under decks, give {source.deck} its own `file`, "

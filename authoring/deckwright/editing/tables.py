@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from deckwright.core.fields import number_in
+from deckwright.core.fields import parse_number
 from deckwright.editing.ranges import list_line_starts
-from deckwright.editing.values import Unsafe, format_inline
+from deckwright.editing.values import UnsafeEdit, format_inline
 from deckwright.formats.delimited import Dialect
-from deckwright.formats.rows import GUARDED, in_a_cell, unguarded
+from deckwright.formats.rows import FORMULA_LIKE, quote_cell, strip_apostrophe
 
 _ITEM_SEPARATOR = re.compile(r"[,;|\n] ?")
 
@@ -98,13 +98,15 @@ class TableEditor:
         was_quoted = self._has_quotes and old.startswith('"')
         old = old[1:] if was_quoted else old
         # A signed number needs no guard, and a cell that began "+2" may go on so.
-        is_signed = text[:1] in ("+", "-") and (number_in(text) is not None or old.startswith(text[0]))
-        if GUARDED.match(text) and (not is_signed or unguarded(text) != text):
+        is_signed = text[:1] in ("+", "-") and (parse_number(text) is not None or old.startswith(text[0]))
+        if FORMULA_LIKE.match(text) and (not is_signed or strip_apostrophe(text) != text):
             text = f"'{text}"
         if self._has_quotes:
-            return in_a_cell(text, self._separator, was_quoted or (all_quoted and text != ""))
+            return quote_cell(text, self._separator, was_quoted or (all_quoted and text != ""))
         if self._separator in text or "\n" in text:
-            raise Unsafe("this file has no quotes round its cells, so one can't hold a tab or a line break")
+            raise UnsafeEdit(
+                "this file has no quotes round its cells, so one can't hold a tab or a line break"
+            )
         return text
 
 
@@ -115,6 +117,6 @@ def format_cell(value: Any, old: Any, is_nested: bool) -> str:
     if not isinstance(value, list | dict):
         return str(value or "").strip()
     if isinstance(value, dict) or any(not isinstance(v, str) or _ITEM_SEPARATOR.search(v) for v in value):
-        raise Unsafe('an item of a list in a cell can\'t hold "," ";" "|" or fields of its own')
+        raise UnsafeEdit('an item of a list in a cell can\'t hold "," ";" "|" or fields of its own')
     separator = _ITEM_SEPARATOR.search(old or "")
     return (separator[0] if separator else ", ").join(filter(None, map(str.strip, value)))

@@ -1,6 +1,6 @@
 """The values that an edit writes: how to compare them, and how to write them as YAML or JSON.
 
-A value is text, or a list or mapping of values. A `str` must read back as text. `Bare` text is left for the
+A value is text, or a list or mapping of values. A `str` must read back as text. `BareText` text is left for the
 reader to type, as if it had no quotes.
 """
 
@@ -16,7 +16,7 @@ import yaml
 
 from deckwright.core.errors import ContentError
 from deckwright.core.findings import Finding
-from deckwright.core.located import Bare
+from deckwright.core.located import BareText
 from deckwright.formats.writing import is_number
 from deckwright.formats.yaml_reader import read_yaml
 
@@ -28,23 +28,23 @@ _INVISIBLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufdd0-\ufdd4\ufffe\uffff]"
 _RESOLVER = yaml.resolver.Resolver()
 
 
-class Unsafe(Exception):
+class UnsafeEdit(Exception):
     """An edit could change more than it should. The message says why."""
 
 
-class Unquoted(Bare):
+class Unquoted(BareText):
     """Text to be written as a number or a boolean in JSON, even where the old value was a string."""
 
     __slots__ = ()
 
 
 def stringify(value: Any) -> Any:
-    """Return Python data as a value, with its numbers and booleans as `Bare` text."""
+    """Return Python data as a value, with its numbers and booleans as `BareText` text."""
     if isinstance(value, dict):
         return {key: stringify(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [stringify(item) for item in value]
-    return Bare(str(value).lower()) if isinstance(value, int | float) else value
+    return BareText(str(value).lower()) if isinstance(value, int | float) else value
 
 
 def freeze(value: Any) -> Any:
@@ -87,7 +87,7 @@ def count_common_prefix(one: Sequence[Any], other: Sequence[Any]) -> int:
     return next((n for n in range(start, most) if one[n] != other[n]), most)
 
 
-def differences(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[range, range]]:
+def find_differences(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[range, range]]:
     """Yield each range of old items with the range of new ones that replaces it. Items must be hashable."""
     head = count_common_prefix(old, new)
     tail = count_common_prefix(old[head:][::-1], new[head:][::-1])
@@ -101,7 +101,7 @@ def match_items(old: Sequence[Any], new: Sequence[Any]) -> list[int | None]:
     """Return the index of the old value that each new one is or replaces, or None for an added one."""
     matches: list[int | None] = []
     done = 0
-    for removed, added in differences(list(map(freeze, old)), list(map(freeze, new))):
+    for removed, added in find_differences(list(map(freeze, old)), list(map(freeze, new))):
         matches += range(done, removed.start)
         matches += [was for was, now in zip_longest(removed, added) if now is not None]
         done = removed.stop
@@ -119,7 +119,7 @@ def format_inline(value: Any, is_json: bool, in_flow: bool, quote: str = "") -> 
     if is_json:
         if value is None:
             return "null"
-        if isinstance(text, Unquoted if quote else Bare) and _JSON_LITERAL.fullmatch(text):
+        if isinstance(text, Unquoted if quote else BareText) and _JSON_LITERAL.fullmatch(text):
             return text
     elif not quote and _may_omit_quotes(text, in_flow):
         return text
@@ -131,9 +131,9 @@ def format_inline(value: Any, is_json: bool, in_flow: bool, quote: str = "") -> 
 def _may_omit_quotes(text: str, in_flow: bool) -> bool:
     """Tell whether unquoted YAML would mean this text, to us and to other programs that read the file."""
     tag = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).rpartition(":")[2]  # type: ignore[no-untyped-call]
-    if tag not in (("str", "int", "float", "bool") if isinstance(text, Bare) else ("str",)):
+    if tag not in (("str", "int", "float", "bool") if isinstance(text, BareText) else ("str",)):
         return False
-    if is_number(text) and not isinstance(text, Bare):
+    if is_number(text) and not isinstance(text, BareText):
         return False
     if _SIMPLE_TEXT.fullmatch(text):
         return True

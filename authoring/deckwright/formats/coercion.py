@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from deckwright.core.located import Bare, Map, Seq
+from deckwright.core.located import BareText, Map, Seq
 from deckwright.core.shipped import Schema
-from deckwright.formats.formatted import LONG_NUMBER, FormattedCell, attach_format
+from deckwright.formats.formatted_cells import LONG_NUMBER, FormattedCell, attach_format
 
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _INTEGER = re.compile(r"[+-]?[0-9]{1,18}(?:\.0*|,00?)?")
@@ -128,17 +128,19 @@ def _coerce_cell(cell: FormattedCell, expected: Expectation) -> Any:
 def _coerce_text(value: str, expected: Expectation) -> Any:
     types = expected.types
     if not types:
-        return guess_type(value) if isinstance(value, Bare) else value
+        return guess_type(value) if isinstance(value, BareText) else value
     if len(types) == 1 and "string" in types and not expected.choices:
         return str(value)
     text = value.strip()
     for spelling in (value, text.lower()):
         if spelling in expected.spellings:
             return expected.spellings[spelling]
-    if expected.is_own and "null" in types and isinstance(value, Bare) and text.lower() in ("~", "null"):
+    if expected.is_own and "null" in types and isinstance(value, BareText) and text.lower() in ("~", "null"):
         return ""
     if "string" in types:
-        return guess_type(value) if isinstance(value, Bare) and types & {"integer", "number"} else str(value)
+        return (
+            guess_type(value) if isinstance(value, BareText) and types & {"integer", "number"} else str(value)
+        )
     if types & {"integer", "number"} and (number := _parse_number(text, "number" not in types)) is not None:
         return number
     if "boolean" in types and text.lower() in BOOLEANS:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import cache
 
-from deckwright.core.errors import refusal
+from deckwright.core.errors import content_error
 from deckwright.core.located import Location
 
 _BYTE_ORDER_MARKS = (
@@ -29,24 +29,26 @@ def decode(data: bytes, file: str, declared: str | None = None) -> str:
     """Return text with composed accents and `\\n` line ends. `declared` is used if it isn't Unicode."""
     if data.startswith(_OFFICE_SIGNATURES):
         remedy = "A new name doesn't change a file's format. Save it as plain text, or as .xlsx."
-        raise refusal("bad-encoding", Location(file), "this is an office document, not a text file", remedy)
-    encoding = encoding_of(data, file, declared)
+        raise content_error(
+            "bad-encoding", Location(file), "this is an office document, not a text file", remedy
+        )
+    encoding = detect_encoding(data, file, declared)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as failure:
         line = data[: failure.start].decode(encoding, "replace").count("\n") + 1
         message = f"this line has bytes that aren't {encoding.removesuffix('-sig').upper()} text"
-        raise refusal("bad-encoding", Location(file, line), message, _SAVE_AS) from None
+        raise content_error("bad-encoding", Location(file, line), message, _SAVE_AS) from None
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\ufeff", "").removesuffix("\x1a")  # old Windows programs end a file with Ctrl-Z
     if "\0" in text:
         at = Location(file, text.count("\n", 0, text.index("\0")) + 1)
         message = "this line has a NUL character, which text never has"
-        raise refusal("bad-encoding", at, message, "Save it as plain text, in UTF-8.")
-    return composed(_strip_code_fence(text))
+        raise content_error("bad-encoding", at, message, "Save it as plain text, in UTF-8.")
+    return compose_accents(_strip_code_fence(text))
 
 
-def composed(text: str) -> str:
+def compose_accents(text: str) -> str:
     """Return the text with each accent joined to its letter (NFC)."""
     if unicodedata.is_normalized("NFC", text):
         return text
@@ -54,9 +56,9 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", _compile_accent_pile().sub("\\g<0>\u034f", text))
 
 
-def unescaped(text: str) -> str:
+def tidy_unescaped(text: str) -> str:
     """Tidy text whose escapes have been read: they can spell lone surrogates and separate accents."""
-    return composed(_SURROGATE.sub("\ufffd", text))
+    return compose_accents(_SURROGATE.sub("\ufffd", text))
 
 
 @cache
@@ -73,7 +75,7 @@ def _strip_code_fence(text: str) -> str:
     return text
 
 
-def encoding_of(data: bytes, file: str, declared: str | None = None) -> str:
+def detect_encoding(data: bytes, file: str, declared: str | None = None) -> str:
     """Return the name of the data's encoding. Raises ContentError if it can't be told for sure."""
     for mark, encoding in _BYTE_ORDER_MARKS:
         if data.startswith(mark):
@@ -89,7 +91,7 @@ def encoding_of(data: bytes, file: str, declared: str | None = None) -> str:
         if other := _OTHER_CODE_PAGE.search(data):
             at = Location(file, data.count(b"\n", 0, other.start()) + 1)
             message = "this file is in an old encoding that can't be told for sure"
-            raise refusal("bad-encoding", at, message, _SAVE_AS) from None
+            raise content_error("bad-encoding", at, message, _SAVE_AS) from None
         if not _UTF8_LETTER.search(data):  # otherwise two encodings are mixed, and UTF-8 reports where
             return "windows-1252"
     return "utf-8"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import ContentError, refusal
+from deckwright.core.errors import ContentError, content_error
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location
 from deckwright.core.wording import counted
@@ -20,7 +20,7 @@ from deckwright.formats.rows import (
     count_known_headings,
     find_header,
     spreadsheet_error,
-    unguarded,
+    strip_apostrophe,
 )
 
 _SAMPLE = 200  # rows read to choose the separator
@@ -36,7 +36,7 @@ class Dialect(NamedTuple):
     quotes: bool  # whether they go round cells; if not, a quote is just a quote
 
 
-def dialect_of(text: str, file: str, known: Container[str]) -> Dialect:
+def detect_dialect(text: str, file: str, known: Container[str]) -> Dialect:
     """Return the dialect of a table that can be read."""
     separator = _choose_separator(text, file, known)
     try:
@@ -60,7 +60,7 @@ def read_delimited(text: str, file: str, known: Container[str], findings: list[F
                 findings.append(spreadsheet_error(cell).to_finding(row.at(file, column)))
             elif cell[0] in "'=":
                 formula = _TEXT_FORMULA.fullmatch(cell)
-                row.cells[column] = formula[1] if formula else unguarded(cell)
+                row.cells[column] = formula[1] if formula else strip_apostrophe(cell)
     return rows
 
 
@@ -89,7 +89,7 @@ def _choose_separator(text: str, file: str, known: Container[str]) -> str:
         rivals = f"with {_SEPARATOR_NAMES[best]} and with {_SEPARATOR_NAMES[runner_up]}"
         message = f"this table reads equally well {rivals} between its cells"
         remedy = f"Say which in a first line of its own: sep={best}"
-        raise refusal("bad-table", Location(file), message, remedy)
+        raise content_error("bad-table", Location(file), message, remedy)
     return best
 
 
@@ -145,5 +145,5 @@ def _parse(
     except csv.Error:
         message = "a quote in this row isn't closed properly"
         remedy = 'Close it. Inside quotes, write a quote twice: "She said ""go""".'
-        raise refusal("bad-table", Location(file, line), message, remedy) from None
+        raise content_error("bad-table", Location(file, line), message, remedy) from None
     return rows

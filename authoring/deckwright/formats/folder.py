@@ -13,17 +13,17 @@ from deckwright.core import limits
 from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
-from deckwright.core.wording import closest, listed, quoted
+from deckwright.core.wording import find_closest, listed, quoted
 from deckwright.formats.decoding import decode
 
 T = TypeVar("T")
-YAML = (".yaml", ".yml")
-WORKBOOKS = (".xlsx", ".ods")
-TABLES = (".csv", ".tsv", ".xlsx")
-JSON = ".json"
+YAML_SUFFIXES = (".yaml", ".yml")
+WORKBOOK_SUFFIXES = (".xlsx", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
+JSON_SUFFIX = ".json"
 # Found by a deck's name only if no other is: a game may keep cards.ods beside the cards.csv made from it.
-LAST_RESORTS = (JSON, ".ods")
-DECKS = YAML + TABLES + LAST_RESORTS
+FALLBACK_SUFFIXES = (JSON_SUFFIX, ".ods")
+DECK_SUFFIXES = YAML_SUFFIXES + TABLE_SUFFIXES + FALLBACK_SUFFIXES
 # What stands in for a file until Git LFS fetches it.
 LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n")
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
@@ -34,10 +34,10 @@ _MAX_PASSED = 200_000
 
 def is_table(name: str) -> bool:
     """Say whether the file's name is that of a CSV file, a TSV file or a workbook."""
-    return name.lower().endswith(TABLES + WORKBOOKS)
+    return name.lower().endswith(TABLE_SUFFIXES + WORKBOOK_SUFFIXES)
 
 
-def kept_aside(name: str, is_taken: Callable[[str], bool]) -> str:
+def choose_backup_name(name: str, is_taken: Callable[[str], bool]) -> str:
     """Return a free name, such as cards.csv.bak, under which a deck's old file is no longer read."""
     return next(kept for number in count() if not is_taken(kept := f"{name}.{number or ''}bak"))
 
@@ -47,12 +47,12 @@ def is_schema(name: str) -> bool:
     return re.search(r"(^|[._-])schema\.json$", name.lower()) is not None
 
 
-def is_called(name: str, stem: str) -> bool:
+def has_stem(name: str, stem: str) -> bool:
     """Say whether `Folder.find` would take this file for `stem`."""
-    return comparable_name(Path(name).stem) == comparable_name(stem)
+    return normalize_file_name(Path(name).stem) == normalize_file_name(stem)
 
 
-def comparable_name(name: str) -> str:
+def normalize_file_name(name: str) -> str:
     """Return a file's name as Windows and macOS compare it: in lower case, with its accents composed."""
     return _compose_name(name).lower()
 
@@ -63,7 +63,7 @@ def _compose_name(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-class Memory:
+class ReadCache:
     """Remembers what was read of a game that is loaded again and again, so a save costs only what changed."""
 
     def __init__(self) -> None:
@@ -96,7 +96,7 @@ class Memory:
 class Folder:
     """Reads files by the names that a game gives them, and refuses any that lead outside."""
 
-    def __init__(self, path: Path, allow: Iterable[Path] = (), memory: Memory | None = None) -> None:
+    def __init__(self, path: Path, allow: Iterable[Path] = (), memory: ReadCache | None = None) -> None:
         self.path, self.cache = path, memory
         self.allow = tuple(allow)
         self._roots = [Path(os.path.realpath(root)) for root in (path, *self.allow)]
@@ -159,8 +159,10 @@ class Folder:
 
     def find(self, stem: str, suffixes: tuple[str, ...]) -> str | None:
         """Return the file called `stem` with one of the suffixes, in any case, or None. Two are a Mistake."""
-        wanted = {comparable_name(stem + suffix) for suffix in suffixes}
-        found = [name for name in self.list_names(stem.rpartition("/")[0]) if comparable_name(name) in wanted]
+        wanted = {normalize_file_name(stem + suffix) for suffix in suffixes}
+        found = [
+            name for name in self.list_names(stem.rpartition("/")[0]) if normalize_file_name(name) in wanted
+        ]
         if len(found) > 1:
             message = f"{quoted(stem)} exists in more than one format: {listed(found)}"
             raise Mistake("two-formats", message, "Keep one, and move the rest out of the folder.")
@@ -174,7 +176,7 @@ class Folder:
         names = [name for name in self.list_names() if Path(name).stem.lower() not in taken]
         candidates = [name for name in names if not is_schema(name) and not self._is_asset_or_folder(name)]
         stems = {name.partition(".")[0]: name for name in candidates if "." in name}
-        near = stems.get(closest(stem, stems, 0.7) or "")
+        near = stems.get(find_closest(stem, stems, 0.7) or "")
         near = near or next((name for name in candidates if name.startswith(stem)), None)
         remedy = _suggest_renaming(near, stem, suffixes) if near else "Add it."
         raise Mistake("missing-file", f"this game has no {stem}.yaml", remedy)
@@ -193,7 +195,7 @@ class Folder:
         # By the stem: any two pictures of a folder have most of their paths in common.
         within, _, last = name.replace("\\", "/").rpartition("/")
         stems = {Path(other).stem: other for other in self.list_names(within)}
-        near = closest(Path(last).stem, stems, 0.7)
+        near = find_closest(Path(last).stem, stems, 0.7)
         hint = f"Did you mean {quoted(stems[near], 200)}? " if near else ""
         message = f"there is no file {quoted(name)}"
         raise Mistake("missing-file", message, f"{hint}Paths start from the game's folder.")
@@ -212,7 +214,7 @@ class Folder:
                 nearby = self.list_names(found)
             except Mistake:  # a folder on the way that may not be listed
                 return path
-            alike = [each for each in nearby if comparable_name(each) == comparable_name(typed)]
+            alike = [each for each in nearby if normalize_file_name(each) == normalize_file_name(typed)]
             alike = [each for each in alike if _compose_name(each) == _compose_name(typed)][:1] or alike
             if len(alike) > 1:
                 message = f"{quoted(name)} could be {listed(map(quoted, alike), 'or')}"

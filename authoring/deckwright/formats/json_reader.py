@@ -11,14 +11,14 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget
-from deckwright.core.errors import ContentError, refusal
-from deckwright.core.findings import Finding, error, too_many
-from deckwright.core.located import Bare, Location, Map, Seq
+from deckwright.core.errors import ContentError, content_error
+from deckwright.core.findings import Finding, error, too_many_findings
+from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.wording import quoted
-from deckwright.formats.decoding import unescaped
+from deckwright.formats.decoding import tidy_unescaped
 from deckwright.formats.yaml_reader import too_deep_finding
 
-TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}\n]|[^][{}\s,:"]+')
+JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}\n]|[^][{}\s,:"]+')
 _JSON_RULES = "JSON has double quotes, no comments, and no comma after the last item."
 # How the library's complaint starts, how the text goes on, the cause, and the remedy. The first match wins.
 _COMMON_MISTAKES = (
@@ -75,8 +75,8 @@ def _build_tree(text: str, file: str, findings: list[Finding]) -> Any:
     line, line_start = 1, -1
     before = len(findings)
     too_big = f"this file holds over {limits.VALUES:,} values"
-    budget = Budget(limits.VALUES, refusal=lambda: refusal("limit", at, too_big, "Split the deck."))
-    for match in TOKEN.finditer(text):
+    budget = Budget(limits.VALUES, refusal=lambda: content_error("limit", at, too_big, "Split the deck."))
+    for match in JSON_TOKEN.finditer(text):
         token = match[0]
         if token == "\n":
             line, line_start = line + 1, match.start()
@@ -98,7 +98,7 @@ def _build_tree(text: str, file: str, findings: list[Finding]) -> Any:
                 message = f"{quoted(key[0])} is given twice, first on line {top.where_key(key[0]).line}"
                 findings.append(error("duplicate-key", key[1], message, "Remove one."))
             else:
-                raise ContentError([too_many(key[1])])
+                raise ContentError([too_many_findings(key[1])])
             key = None
         if token in ("[", "{"):
             if len(stack) > limits.NESTING:
@@ -111,9 +111,9 @@ def _parse_token(token: str, at: Location) -> Any:
     if token[0] == '"':
         if "\\" not in token:
             return token[1:-1]
-        return unescaped(json.loads(token)).replace("\r\n", "\n").replace("\r", "\n")
+        return tidy_unescaped(json.loads(token)).replace("\r\n", "\n").replace("\r", "\n")
     if token in ("[", "{"):
         return Seq(at) if token == "[" else Map(at)
     if token in ("NaN", "Infinity", "-Infinity"):  # Python writes these, and so reads them
-        raise refusal("json-syntax", at, f"{token} is not a number in JSON", "Write null for a blank.")
-    return None if token == "null" else Bare(token)
+        raise content_error("json-syntax", at, f"{token} is not a number in JSON", "Write null for a blank.")
+    return None if token == "null" else BareText(token)

@@ -9,13 +9,21 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from deckwright.core.errors import ContentError, Mistake, refusal
+from deckwright.core.errors import ContentError, Mistake, content_error
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import closest, deck_line, field_name, listed, quoted, suggestion, yaml_text
+from deckwright.core.wording import (
+    describe_deck_setting,
+    did_you_mean,
+    find_closest,
+    listed,
+    normalise_field,
+    quoted,
+    yaml_quote,
+)
 
 _WHOLE_FILE = "."  # a path that means the top of the file
 _WILDCARD = "*"  # a step that means every pack of cards at that level
-KEY = "key"  # the field that holds an entry's key, where entries are kept in a mapping
+KEY_FIELD = "key"  # the field that holds an entry's key, where entries are kept in a mapping
 _MAX_STEPS_IN_KEY = 4  # a key may have dots of its own
 _MAX_PATHS = 200  # to choose a suggestion from
 
@@ -36,7 +44,7 @@ class _MissingStep(Exception):
     """A step leads nowhere. It has no message yet, since many packs may lack one and wording is slow."""
 
 
-def listing_at(data: Any, path: str) -> Listing:
+def find_listing(data: Any, path: str) -> Listing:
     """Return the entries at a path such as "sets.*.cards". Raises Mistake if there are none."""
     try:
         node = data if path == _WHOLE_FILE else _gather(data, path.split("."))
@@ -51,16 +59,16 @@ def listing_at(data: Any, path: str) -> Listing:
     raise Mistake("bad-value", f"there is no list of entries at {quoted(path)}", remedy)
 
 
-def listing_in(data: Any, deck: str, is_json: bool) -> Listing | None:
+def guess_listing(data: Any, deck: str, is_json: bool) -> Listing | None:
     """Return the entries of a file for which no path is given. Refused if several things could be them.
 
     The result is None if nothing in the file is like entries, which the deck's schema will explain.
     """
     if isinstance(data, Seq):
         if is_json and data and all(isinstance(item, str) for item in data):
-            remedy = f"To make each the text of an entry, write {deck_line(deck, 'list', _WHOLE_FILE)}."
+            remedy = f"To make each the text of an entry, write {describe_deck_setting(deck, 'list', _WHOLE_FILE)}."
             message = "this list holds values, and not entries with fields"
-            raise refusal("wrong-type", data.at, message, remedy)
+            raise content_error("wrong-type", data.at, message, remedy)
         return _from_list(data)
     if _is_surely_keyed(data):
         return _from_mapping(data)
@@ -77,7 +85,7 @@ def listing_in(data: Any, deck: str, is_json: bool) -> Listing | None:
     return None
 
 
-def packed_in(entries: Seq) -> Iterator[str]:
+def find_pack_keys(entries: Seq) -> Iterator[str]:
     """Yield the keys under which the entries hold their cards, if they look like packs."""
     if entries and all(isinstance(entry, Map) and "text" not in entry for entry in entries):
         for key in (key for key, value in entries[0].items() if isinstance(value, Seq)):
@@ -91,13 +99,15 @@ def _ambiguity_error(data: Any, deck: str, paths: list[str]) -> ContentError:
         remedy = 'Write them as [{"name": "Fox"}, {"name": "Owl"}].'
         raise Mistake("wrong-type", "this file holds no list of entries", remedy)
     ends = {path.rpartition(".")[2]: path for path in reversed(paths)}
-    best = ends.get(closest(deck, ends) or "", paths[0])
-    remedy = f"Say where they are: {deck_line(deck, 'list', yaml_text(best))}."
+    best = ends.get(find_closest(deck, ends) or "", paths[0])
+    remedy = f"Say where they are: {describe_deck_setting(deck, 'list', yaml_quote(best))}."
     if others := [quoted(path) for path in paths if path != best]:
         remedy += f" It may also be {listed(others, 'or', 6)}."
     if _WHOLE_FILE in paths:
         remedy += f' "{_WHOLE_FILE}" makes an entry of each key at the top.'
-    return refusal("wrong-type", data.at, f"the entries of {quoted(deck)} can't be told for sure", remedy)
+    return content_error(
+        "wrong-type", data.at, f"the entries of {quoted(deck)} can't be told for sure", remedy
+    )
 
 
 def _gather(node: Any, steps: list[str]) -> Any:
@@ -133,12 +143,14 @@ def _follow(node: Any, steps: list[str]) -> Any:
     while done < len(steps):
         keys: dict[str, Any] = {}
         if isinstance(node, Map):
-            keys = {field_name(key): key for key in node} | {key: key for key in node}
+            keys = {normalise_field(key): key for key in node} | {key: key for key in node}
         elif isinstance(node, Seq):
             keys = {str(index): index for index in range(len(node))}
         ends = range(min(len(steps), done + _MAX_STEPS_IN_KEY), done, -1)  # the longest key first
         tries = ((".".join(steps[done:end]), end) for end in ends)
-        found = next(((k, end) for step, end in tries for k in (step, field_name(step)) if k in keys), None)
+        found = next(
+            ((k, end) for step, end in tries for k in (step, normalise_field(step)) if k in keys), None
+        )
         if found is None:
             raise _MissingStep(node, ".".join(steps[:done]), steps[done])
         node, done = node[keys[found[0]]], found[1]
@@ -148,7 +160,7 @@ def _follow(node: Any, steps: list[str]) -> Any:
 def _missing_step_error(node: Any, within: str, step: str) -> Mistake:
     remedy = "Shorten the path."
     if isinstance(node, Map) and node:
-        remedy = f"{suggestion(step, node)}The keys there are {listed(map(quoted, node), most=10)}."
+        remedy = f"{did_you_mean(step, node)}The keys there are {listed(map(quoted, node), most=10)}."
     elif isinstance(node, Seq) and node:
         last = len(node) - 1
         remedy = f"There is a list there: end the path, or go on with a number up to {last}, or {_WILDCARD}."
@@ -211,12 +223,12 @@ def _wrap_texts(texts: Seq) -> Seq:
 
 def _from_mapping(mapping: Map) -> Listing:
     entries = Seq(mapping.at)
-    add_key = not any(KEY in entry for entry in mapping.values())
+    add_key = not any(KEY_FIELD in entry for entry in mapping.values())
     for key, fields in mapping.items():
         at = mapping.where_key(key)
         entries.put(entry := Map(at), at)
         if add_key:
-            entry.put(KEY, key, at)
+            entry.put(KEY_FIELD, key, at)
         for name, value in fields.items():
             entry.put(name, value, fields.where(name), fields.where_key(name))
     return _from_list(entries, add_key)

@@ -13,10 +13,19 @@ from markdown_it.tree import SyntaxTreeNode as Node
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import ContentError, refusal
+from deckwright.core.errors import ContentError, content_error
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
-from deckwright.core.prose import Aside, Block, Break, Illustration, Items, Paragraph, Table, Words
+from deckwright.core.prose import (
+    Aside,
+    Block,
+    Break,
+    Illustration,
+    InlineText,
+    ItemList,
+    Paragraph,
+    ProseTable,
+)
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\n|\n)*+---[ \t]*\n")
 # Word processors, and a Mac's Option key, put a no-break space where Markdown needs a plain one.
@@ -53,7 +62,9 @@ def read_markdown(text: str, file: str, findings: list[Finding]) -> tuple[Block,
         at = _locate(token, file)
         # The parser drops what lies deeper than its own limit, without a word.
         if token.level > limits.NESTING or any(each.level > limits.NESTING for each in token.children or ()):
-            raise refusal("limit", at, "lists, quotations or emphasis are nested too deep", "Nest less.")
+            raise content_error(
+                "limit", at, "lists, quotations or emphasis are nested too deep", "Nest less."
+            )
         try:  # an address or a caption that is defined once is printed wherever it is used
             budget.spend(sum(len(str(v)) for each in token.children or () for v in each.attrs.values()))
         except OutOfBudget:
@@ -71,7 +82,9 @@ def _drop_comment(match: re.Match[str]) -> str:
 
 
 def _limit_error(at: Location, most: int, what: str) -> ContentError:
-    return refusal("limit", at, f"this file has over {most:,} {what}", "Split it among several rulebooks.")
+    return content_error(
+        "limit", at, f"this file has over {most:,} {what}", "Split it among several rulebooks."
+    )
 
 
 class _Parser(MarkdownIt):
@@ -131,22 +144,26 @@ class _BlockReader:
                 start: Any = node.attrs.get("start", 1) if node.type == "ordered_list" else None
                 inner = [each for item in node.children for each in item.children if each.type == "paragraph"]
                 items = tuple(self.read_blocks(item.children) for item in node.children)
-                return Items(items, at, start, all(each.hidden for each in inner))
+                return ItemList(items, at, start, all(each.hidden for each in inner))
             case "blockquote":
                 return Aside(self.read_blocks(node.children), at)
             case "fence" | "code_block":
                 first = at.line + 1 if node.type == "fence" else at.line
                 lines = enumerate(node.content.expandtabs(4).splitlines(keepends=True), first)
-                parts = tuple(Words(_keep_spaces(line), Location(at.file, n), code=True) for n, line in lines)
+                parts = tuple(
+                    InlineText(_keep_spaces(line), Location(at.file, n), code=True) for n, line in lines
+                )
                 return Aside((Paragraph(parts, at),), at)
             case "table":
                 return self._read_table(node, at)
         return Break(at)
 
-    def _read_table(self, node: Node, at: Location) -> Table:
+    def _read_table(self, node: Node, at: Location) -> ProseTable:
         rows = [row for section in node.children for row in section.children]
         if (columns := len(rows[0].children)) > limits.PROSE_COLUMNS:
-            raise refusal("limit", at, f"this table has over {limits.PROSE_COLUMNS} columns", "Split it.")
+            raise content_error(
+                "limit", at, f"this table has over {limits.PROSE_COLUMNS} columns", "Split it."
+            )
         for place in (_locate(row, self._file) for row in rows[1:]):
             cells = _BETWEEN_CELLS.split(self._lines[place.line - 1].lstrip(" \t>").removeprefix("|"))
             if any(cell.strip() for cell in cells[columns:]):
@@ -157,7 +174,7 @@ class _BlockReader:
         read = tuple(
             tuple(_read_paragraph(cell, _locate(row, self._file)) for cell in row.children) for row in rows
         )
-        return Table(read, aligns, at)
+        return ProseTable(read, aligns, at)
 
 
 def _keep_spaces(line: str) -> str:
@@ -170,7 +187,7 @@ def _read_paragraph(node: Node, at: Location, heading: int = 0) -> Paragraph:
     return Paragraph(tuple(_read_inline(inline.children or () if inline else (), at)), at, heading)
 
 
-def _read_inline(tokens: Sequence[Token], at: Location) -> Iterator[Words | Illustration]:
+def _read_inline(tokens: Sequence[Token], at: Location) -> Iterator[InlineText | Illustration]:
     lines_with_text, line = set[int](), 0
     for token in tokens:
         if token.type in _BREAKS:
@@ -185,16 +202,18 @@ def _read_inline(tokens: Sequence[Token], at: Location) -> Iterator[Words | Illu
         elif token.type in _BREAKS:
             line += 1
             space = "" if _is_unspaced(tokens[max(0, number - 1) : number + 2]) else " "
-            yield Words(space if token.type == "softbreak" else "\n", here, *emphasis, literal=True)
+            yield InlineText(space if token.type == "softbreak" else "\n", here, *emphasis, literal=True)
         elif token.type == "image":
             yield _read_image(token, here, line not in lines_with_text)
         elif token.type == "link_open":
             links.append("" if token.info == "auto" else str(token.attrs["href"]))
         elif token.type == "link_close":
             if (address := links.pop()).startswith(("http://", "https://")):  # paper can't be clicked
-                yield Words(f" ({address})", here, literal=True)
+                yield InlineText(f" ({address})", here, literal=True)
         elif token.content:
-            yield Words(token.content, here, *emphasis, token.type == "code_inline", token.type != "text")
+            yield InlineText(
+                token.content, here, *emphasis, token.type == "code_inline", token.type != "text"
+            )
 
 
 def _is_unspaced(around: Sequence[Token]) -> bool:

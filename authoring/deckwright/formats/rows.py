@@ -9,13 +9,13 @@ from typing import NamedTuple
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.located import Location
-from deckwright.core.wording import field_name, quoted
+from deckwright.core.wording import normalise_field, quoted
 
 NESTED_SUFFIX = " (yaml)"  # after a heading: the column's cells hold lists or mappings, written as YAML
 _TITLE_ROWS = 20  # the header is among the first this many rows that aren't empty
 ERROR_VALUE = re.compile(r"(?:#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|ERROR!)|Err:5\d\d)\Z")
 # A spreadsheet would take such text for a formula or its error; an apostrophe before it keeps it text.
-GUARDED = re.compile(f"'*(?:[=+@-]|{ERROR_VALUE.pattern})")
+FORMULA_LIKE = re.compile(f"'*(?:[=+@-]|{ERROR_VALUE.pattern})")
 _HIDDEN_FORMULA = re.compile("[,;\t] *[=+@-]")
 
 
@@ -31,12 +31,12 @@ class Row(NamedTuple):
         return Location(file, self.line, column + 1, f"row {self.number}, column {_name_column(column)}")
 
 
-def unguarded(cell: str) -> str:
+def strip_apostrophe(cell: str) -> str:
     """Remove the apostrophe that keeps a spreadsheet from taking the text for a formula."""
-    return cell[1:] if cell.startswith("'") and GUARDED.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA_LIKE.match(cell) else cell
 
 
-def in_a_cell(text: str, separator: str, quoted: bool = False) -> str:
+def quote_cell(text: str, separator: str, quoted: bool = False) -> str:
     """Quote text for a CSV cell if it needs that, or if splitting at another sign would find a formula."""
     if quoted or any(sign in text for sign in (separator, '"', "\n")) or _HIDDEN_FORMULA.search(text):
         return '"' + text.replace('"', '""') + '"'
@@ -64,7 +64,7 @@ def _name_column(column: int) -> str:
 
 def heading_to_field(heading: str) -> str:
     """Return the name by which a heading compares: "Hit Points (yaml)" is `hit_points`."""
-    return field_name(heading.lower().removesuffix(NESTED_SUFFIX))
+    return normalise_field(heading.lower().removesuffix(NESTED_SUFFIX))
 
 
 def count_known_headings(row: Row, known: Container[str]) -> int:
@@ -105,7 +105,7 @@ def find_skipped_rows(rows: Sequence[Row], index: int, known: Container[str]) ->
         return above if len(above) > 2 or any(len(row.cells) > 2 for row in above) else []
     as_wide = [row for row in above if len(row.cells) >= width]
     adjoins = bool(above) and above[-1].number == header.number - 1
-    leads = field_name(header.cells[min(header.cells)][:100]) in known  # a card starts with its own name
+    leads = normalise_field(header.cells[min(header.cells)][:100]) in known  # a card starts with its own name
     # A title block of "Author, Ann" lines is as wide as a table of two columns.
     if (as_wide and (adjoins or not leads) and width > 2) or len(as_wide) > (1 if width > 2 else 3):
         return above

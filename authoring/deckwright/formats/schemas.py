@@ -12,10 +12,10 @@ from jsonschema.protocols import Validator
 from jsonschema.validators import extend
 
 from deckwright.core import limits
-from deckwright.core.findings import Finding, error, too_many
+from deckwright.core.findings import Finding, error, too_many_findings
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import Schema
-from deckwright.core.wording import choose_from, closest, listed, printable, quoted, suggestion
+from deckwright.core.wording import did_you_mean, find_closest, listed, printable, quoted, suggest_choices
 from deckwright.formats.coercion import Expectation, coerce
 
 _TYPE_WORDS = {
@@ -50,7 +50,7 @@ class WrongCount(ValidationError):
     """A deck has too few or too many copies. The message gives the numbers."""
 
 
-def conform(
+def apply_schema(
     data: Any, schema: Schema, at: Location, findings: list[Finding], passed: set[str] | None = None
 ) -> Any:
     """Return the data with its types, and add a finding for each way in which it breaks the schema.
@@ -113,7 +113,7 @@ def report_violations(
         found |= dict.fromkeys(islice(_explain(failure, typed, expected, at), limits.FINDINGS_PER_FILE + 1))
         if len(found) > limits.FINDINGS_PER_FILE:
             *shown, last = islice(found, limits.FINDINGS_PER_FILE + 1)
-            findings += [*shown, too_many(last.at)]
+            findings += [*shown, too_many_findings(last.at)]
             return {None}
         if failure.validator != "additionalProperties" and (failure.path or failure.validator != "required"):
             broken.add(failure.path[0] if failure.path else None)
@@ -153,18 +153,18 @@ def _word_violation(
         yield "bad-value" if keyword == "contains" else "out-of-range", at, message, about
     elif isinstance(failure, UnknownKeys) and keyword == "unevaluatedProperties":
         for key in failure.keys:
-            remedy = suggestion(key, expected.keys.keys() - {key}) or "Remove it, or add it to the schema."
+            remedy = did_you_mean(key, expected.keys.keys() - {key}) or "Remove it, or add it to the schema."
             yield "bad-value", value.where_key(key), f"the schema doesn't allow {quoted(key)} here", remedy
     elif keyword == "additionalProperties" and isinstance(value, Map):
         keys = [*known, *(f"those that match {quoted(each)}" for each in schema.get("patternProperties", ()))]
         for key in getattr(failure, "keys", None) or (key for key in value if key not in known):
-            remedy = suggestion(key, known) or f"Remove it. The keys here are {listed(keys, most=40)}."
+            remedy = did_you_mean(key, known) or f"Remove it. The keys here are {listed(keys, most=40)}."
             if value.where_key(key).cell:
                 remedy += ' To keep a column of notes, start its heading with "#".'
             yield "unknown-key", value.where_key(key), f"unknown key {quoted(key)}", remedy
     elif keyword == "required" and isinstance(value, Map):
         unknown_keys = [key for key in value if key not in expected.keys][:20] if expected.closed else []
-        mistyped = {closest(unknown, expected.keys) for unknown in unknown_keys}  # one problem, not two
+        mistyped = {find_closest(unknown, expected.keys) for unknown in unknown_keys}  # one problem, not two
         for key in (key for key in rule if key not in value and key not in mistyped):
             descriptions = (s["description"] for s in expected.field(key).schemas if "description" in s)
             remedy = f"Add it. {next(descriptions, about)}"
@@ -178,7 +178,7 @@ def _word_violation(
                     yield "bad-value", value.where_key(key), message, f"Add it. {about}"
     elif keyword in ("enum", "const"):
         choices = [printable(_spell(choice)) for choice in (rule if keyword == "enum" else [rule])]
-        remedy = choose_from(_spell(value), choices)
+        remedy = suggest_choices(_spell(value), choices)
         yield "bad-value", at, f"{name} can't be {_describe(value)}", remedy
     elif keyword == "type":
         wanted = listed([_TYPE_WORDS[kind] for kind in ([rule] if isinstance(rule, str) else rule)], "or")

@@ -8,12 +8,12 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import ContentError, Mistake, refusal
-from deckwright.core.findings import Finding, error, too_many, warning
-from deckwright.core.located import Bare, Location, Map, Seq
-from deckwright.core.wording import counted, field_name, quoted
+from deckwright.core.errors import ContentError, Mistake, content_error
+from deckwright.core.findings import Finding, error, too_many_findings, warning
+from deckwright.core.located import BareText, Location, Map, Seq
+from deckwright.core.wording import counted, normalise_field, quoted
 from deckwright.formats.delimited import read_delimited
-from deckwright.formats.folder import WORKBOOKS, Folder
+from deckwright.formats.folder import WORKBOOK_SUFFIXES, Folder
 from deckwright.formats.listing import Listing
 from deckwright.formats.rows import NESTED_SUFFIX, Row, cell_limit_error, find_header, find_skipped_rows
 from deckwright.formats.workbooks import workbook
@@ -29,7 +29,7 @@ _ADD_HEADING = "Give the column a heading, or clear it. In a CSV file, quote tex
 
 
 @dataclass(frozen=True)
-class Wanted:
+class TableOptions:
     """How to read a table, for all the decks that share it."""
 
     known: frozenset[str]  # headings, as they compare, by which the header is told
@@ -43,7 +43,7 @@ class Wanted:
         return at._replace(cell=f"sheet {quoted(self.sheet)}, {at.cell}") if self.sheet and at.cell else at
 
 
-def read_table(folder: Folder, name: str, options: Wanted, findings: list[Finding]) -> Listing | None:
+def read_table(folder: Folder, name: str, options: TableOptions, findings: list[Finding]) -> Listing | None:
     """Return an entry for each row, or None if there are no rows. Raises Mistake if the sheet isn't there."""
     if not (rows := _read_rows(folder, name, options, findings)):
         return None
@@ -65,23 +65,23 @@ def read_table(folder: Folder, name: str, options: Wanted, findings: list[Findin
             if text and nested:
                 value = _read_nested_cell(text, at, budget, findings)
             else:  # a workbook's reader may give a kind of bare text that knows more of its cell
-                value = Bare(text) if text and not isinstance(text, Bare) else text
+                value = BareText(text) if text and not isinstance(text, BareText) else text
             entry.put(heading, value, at, heading_at)
         if stray := row.cells.keys() - header.cells.keys():
             message = f"{quoted(row.cells[min(stray)])} is in a column with no heading"
             findings.append(error("bad-table", locate(row, min(stray)), message, _ADD_HEADING, entry.at))
         entries.put(entry, entry.at)
         if len(findings) - before > limits.FINDINGS_PER_FILE:
-            raise ContentError([too_many(entry.at)])
+            raise ContentError([too_many_findings(entry.at)])
     plain = {column: heading for column, (heading, nested, _) in columns.items() if not nested}
-    counts = {column for column, heading in plain.items() if field_name(heading) in options.counts}
+    counts = {column for column, heading in plain.items() if normalise_field(heading) in options.counts}
     total = entries[-1].at if _ends_in_total(body, counts if len(columns) > 1 else set()) else None
     return Listing(entries, tuple(entries[0]), frozenset(plain.values()), is_table=True, total_row=total)
 
 
-def _read_rows(folder: Folder, name: str, options: Wanted, findings: list[Finding]) -> list[Row]:
+def _read_rows(folder: Folder, name: str, options: TableOptions, findings: list[Finding]) -> list[Row]:
     file = folder.display_name(name)
-    if not name.lower().endswith(WORKBOOKS):
+    if not name.lower().endswith(WORKBOOK_SUFFIXES):
         return read_delimited(folder.read_text(name), file, options.known, findings)
     found: list[Finding] = []
     try:
@@ -97,7 +97,9 @@ def _read_rows(folder: Folder, name: str, options: Wanted, findings: list[Findin
     return rows
 
 
-def _trim_table(rows: list[Row], options: Wanted, locate: _Locate, findings: list[Finding]) -> list[Row]:
+def _trim_table(
+    rows: list[Row], options: TableOptions, locate: _Locate, findings: list[Finding]
+) -> list[Row]:
     """Return the header and the rows under it, without a title, notes, or repeats of the header."""
     start = 0 if options.headings else find_header(rows, options.known)
     if skipped := find_skipped_rows(rows, start, options.known):
@@ -111,7 +113,7 @@ def _trim_table(rows: list[Row], options: Wanted, locate: _Locate, findings: lis
     body = [row for row in body if len(row.cells) == 1 or row.cells != header.cells]
     if not body:
         message = "this table has a header, but no rows under it"
-        raise refusal("empty-file", locate(header, 0), message, "Add a row for each entry.")
+        raise content_error("empty-file", locate(header, 0), message, "Add a row for each entry.")
     if len(body) * len(header.cells) > limits.VALUES:
         raise ContentError(
             [cell_limit_error().to_finding(locate(body[limits.VALUES // len(header.cells)], 0))]
@@ -119,11 +121,11 @@ def _trim_table(rows: list[Row], options: Wanted, locate: _Locate, findings: lis
     return [header, *body]
 
 
-def _drop_unread_columns(rows: list[Row], options: Wanted) -> list[Row]:
+def _drop_unread_columns(rows: list[Row], options: TableOptions) -> list[Row]:
     """Drop columns of notes, and the row numbers that some programs write under no heading."""
     header, *body = rows
     marked = {column: text for column, text in header.cells.items() if options.notes and text.startswith("#")}
-    notes = {column for column, text in marked.items() if field_name(text) not in options.known}
+    notes = {column for column, text in marked.items() if normalise_field(text) not in options.known}
     numbered = 0 not in header.cells and any(
         all(row.cells.get(0) == str(number) for number, row in enumerate(body, first)) for first in (0, 1)
     )
@@ -156,14 +158,14 @@ def _read_header(header: Row, locate: _Locate, findings: list[Finding]) -> dict[
     for column, text in header.cells.items():
         nested = text.lower().endswith(NESTED_SUFFIX)
         heading = " ".join((text[: -len(NESTED_SUFFIX)] if nested else text).split())
-        if field_name(heading) in seen:
+        if normalise_field(heading) in seen:
             message = f"there are two columns called {quoted(heading)}"
             findings.append(error("duplicate-key", locate(header, column), message, "Rename or remove one."))
         else:
             columns[column] = (heading, nested, locate(header, column))
-        seen.add(field_name(heading))
+        seen.add(normalise_field(heading))
         if len(findings) > limits.FINDINGS_PER_FILE:
-            raise ContentError([too_many(locate(header, column))])
+            raise ContentError([too_many_findings(locate(header, column))])
     return columns
 
 
@@ -174,7 +176,7 @@ def split_list_cell(text: str, at: Location, budget: Budget) -> Any:
     items = [match[0].strip() for match in found]
     if bracketed:
         items = [item[1:-1] if item[0] == item[-1] in "'\"" else item for item in items]
-    return _place_at_cell([Bare(item) for item in items], at, budget)
+    return _place_at_cell([BareText(item) for item in items], at, budget)
 
 
 def _read_nested_cell(text: str, at: Location, budget: Budget, findings: list[Finding]) -> Any:
@@ -199,7 +201,7 @@ def _place_at_cell(value: Any, at: Location, budget: Budget) -> Any:
         budget.spend(1)
     except OutOfBudget:
         message = f"this table holds over {limits.VALUES:,} values"
-        raise refusal("limit", at, message, "Split the deck.") from None
+        raise content_error("limit", at, message, "Split the deck.") from None
     if isinstance(value, dict):
         mapping = Map(at)
         mapping.update((key, _place_at_cell(item, at, budget)) for key, item in value.items())

@@ -11,12 +11,12 @@ from typing import Any
 import yaml
 
 from deckwright.core.errors import UsageError
-from deckwright.core.located import Bare
+from deckwright.core.located import BareText
 from deckwright.core.shipped import Schema
 from deckwright.formats.coercion import Expectation, coerce, guess_type
-from deckwright.formats.folder import JSON, YAML
-from deckwright.formats.formatted import PRINTS_AS
-from deckwright.formats.rows import GUARDED, NESTED_SUFFIX, in_a_cell
+from deckwright.formats.folder import JSON_SUFFIX, YAML_SUFFIXES
+from deckwright.formats.formatted_cells import PRINTS_AS
+from deckwright.formats.rows import FORMULA_LIKE, NESTED_SUFFIX, quote_cell
 
 Records = Sequence[Mapping[str, Any]]
 SCHEMA_LINE = "# yaml-language-server: $schema="
@@ -25,11 +25,11 @@ _WORKBOOK_ESCAPE = re.compile(r"(?<!\\)x(?=[0-9A-Fa-f]{4}_)")  # a workbook read
 _MAX_CELL_LENGTH = 32_767  # the most that a workbook's cell holds
 
 
-def deck_bytes(records: Records, name: str, schema: Schema, heading: str = "") -> bytes:
+def serialize_deck(records: Records, name: str, schema: Schema, heading: str = "") -> bytes:
     """Return a file in the format that `name` ends in. `heading` is comments, which only YAML can hold."""
-    if name.lower().endswith(YAML):
+    if name.lower().endswith(YAML_SUFFIXES):
         return (heading + _dump_yaml(list(records))).encode()
-    if name.lower().endswith(JSON):
+    if name.lower().endswith(JSON_SUFFIX):
         return (json.dumps(list(records), indent=2, ensure_ascii=False) + "\n").encode()
     rows = _build_table(records, Expectation([schema], schema).item())
     if name.lower().endswith(".xlsx"):
@@ -45,9 +45,9 @@ def is_number(text: str) -> bool:
 
 
 def _write_csv_cell(cell: str | float, separator: str) -> str:
-    text = f"'{cell}" if isinstance(cell, str) and GUARDED.match(cell) else str(cell)
+    text = f"'{cell}" if isinstance(cell, str) and FORMULA_LIKE.match(cell) else str(cell)
     # A spreadsheet program may split a CSV file at these signs too.
-    return in_a_cell(text, separator, separator == "," and (";" in text or "\t" in text))
+    return quote_cell(text, separator, separator == "," and (";" in text or "\t" in text))
 
 
 class _Dumper(yaml.SafeDumper):
@@ -121,7 +121,7 @@ def _write_plain_cell(value: Any, expected: Expectation) -> str | float | None:
         # A cell's outer spaces aren't read. A final line break, which `|` adds in YAML, prints nothing.
         text = value.rstrip("\n")
         kept = text == value.strip() and not _UNWRITABLE.search(text) and not _WORKBOOK_ESCAPE.search(text)
-        return text if kept and coerce(Bare(text), expected) == text else None
+        return text if kept and coerce(BareText(text), expected) == text else None
     if isinstance(value, int | float):
         # A workbook would show 2.0 as 2, and 1e+20 as 1E+20.
         return value if f"{value:.15G}" == str(value) else str(value)
@@ -153,7 +153,7 @@ def _write_workbook(rows: list[list[Any]]) -> bytes:
                 continue
             if len(value) > _MAX_CELL_LENGTH or ILLEGAL_CHARACTERS_RE.search(value):
                 raise UsageError(f"Row {r} has text that a workbook's cell can't hold. Use CSV.")
-            if value.startswith("'") and GUARDED.match(value):
+            if value.startswith("'") and FORMULA_LIKE.match(value):
                 value = f"'{value}"  # reading takes one away
             cell.value = value or None
             # Stored and formatted as text: never a formula, and safe from being retyped as a date.

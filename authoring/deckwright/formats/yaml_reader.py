@@ -14,12 +14,12 @@ import yaml
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import ContentError, refusal
-from deckwright.core.findings import Finding, error, too_many, warning
-from deckwright.core.located import Bare, Location, Map, Seq
-from deckwright.core.wording import quoted, suggestion
-from deckwright.formats.decoding import unescaped
-from deckwright.formats.formatted import read_spelled_out
+from deckwright.core.errors import ContentError, content_error
+from deckwright.core.findings import Finding, error, too_many_findings, warning
+from deckwright.core.located import BareText, Location, Map, Seq
+from deckwright.core.wording import did_you_mean, quoted
+from deckwright.formats.decoding import tidy_unescaped
+from deckwright.formats.formatted_cells import read_spelled_out
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _TAGS = {None} | {
@@ -80,7 +80,7 @@ def read_yaml(text: str, file: str, findings: list[Finding]) -> Any:
         raise ContentError([_explain_syntax_error(failure, text, file)]) from None
 
 
-def events_of(text: str) -> list[Any]:
+def parse_events(text: str) -> list[Any]:
     """Return the events from which `read_yaml` builds its data, for a text that it can read."""
     text = _hide_breaks(text)
     try:
@@ -153,33 +153,33 @@ class _TreeBuilder:
         at = Location(self.file, mark.line + 1, mark.column + 1)
         if getattr(event, "tag", None) not in _TAGS:
             remedy = 'Put text that starts with "!" in straight quotes.'
-            raise refusal("yaml-syntax", at, f"the tag {quoted(event.tag)} means nothing here", remedy)
+            raise content_error("yaml-syntax", at, f"the tag {quoted(event.tag)} means nothing here", remedy)
         return at
 
     def _report(self, finding: Finding) -> None:
         if len(self.findings) - self.findings_before < limits.FINDINGS_PER_FILE:
             self.findings.append(finding)
         elif finding.severity == "error":
-            raise ContentError([too_many(finding.at)])
+            raise ContentError([too_many_findings(finding.at)])
 
     def _charge(self, values: int, depth: int, at: Location) -> None:
         try:
             self.budget.spend(values)
         except OutOfBudget:
             message = f"this file holds over {limits.VALUES:,} values, with its aliases expanded"
-            raise refusal("limit", at, message, "Split the deck, or use fewer aliases.") from None
+            raise content_error("limit", at, message, "Split the deck, or use fewer aliases.") from None
         if len(self.stack) + depth > limits.NESTING:
             raise ContentError([too_deep_finding(at)])
 
     def _add_scalar(self, event: Any, at: Location) -> None:
         text = event.value
         if not text.isascii():
-            text = unescaped(text.translate(_UNHIDE))
+            text = tidy_unescaped(text.translate(_UNHIDE))
         if event.end_mark.line >= at.line and _GRID_ROW.fullmatch(text):
             text = self._restore_rows(event, text)
         value: str | None = text
         if not event.style and event.tag != "tag:yaml.org,2002:str":
-            value = Bare(text) if text else None
+            value = BareText(text) if text else None
             self._check_unquoted(text, event.end_mark, at)
         weight = 1 + len(text) // 64
         self._charge(weight, 0, at)
@@ -218,7 +218,7 @@ class _TreeBuilder:
             # Reading on would only blame both halves.
             message = f"inside {{ }} a comma ends a value, so {quoted(f'{whole[1]},{key}')} is cut in two"
             remedy = f"Write decimals with a point: {whole[1]}.{key}. Or put it in straight quotes."
-            raise refusal("yaml-syntax", key_at, message, remedy)
+            raise content_error("yaml-syntax", key_at, message, remedy)
         message = f"{quoted(key)} has no value: inside {{ }} a comma ends the text before it"
         remedy = "Put text with a comma in straight quotes, and a space after each key's colon."
         self._report(error("yaml-syntax", key_at, message, remedy))
@@ -226,8 +226,8 @@ class _TreeBuilder:
     def _add_alias(self, name: str, at: Location) -> None:
         if name not in self.anchors:
             message = f"the alias {quoted('*' + name)} has no finished anchor before it"
-            remedy = suggestion(name, self.anchors) + 'Put text that starts with "*" in straight quotes.'
-            raise refusal("yaml-syntax", at, message, remedy)
+            remedy = did_you_mean(name, self.anchors) + 'Put text that starts with "*" in straight quotes.'
+            raise content_error("yaml-syntax", at, message, remedy)
         node, values, depth = self.anchors[name]
         self._charge(values, depth, at)
         self._add(node, at, depth)
@@ -249,13 +249,13 @@ class _TreeBuilder:
     def _refuse_as_key(self, at: Location) -> None:
         if self.stack and isinstance(self.stack[-1].node, Map) and self.stack[-1].key is None:
             remedy = 'Put a value that starts with "{", "[" or "?" in straight quotes: "{{ name }}".'
-            raise refusal("yaml-syntax", at, "a key must be a word", remedy)
+            raise content_error("yaml-syntax", at, "a key must be a word", remedy)
 
     def _add(self, value: Any, at: Location, depth: int) -> None:
         if not self.stack:
             if self.root is not None and value is not None:
                 remedy = 'Remove the "---" line above it.'
-                raise refusal("yaml-syntax", at, "a second document starts here", remedy)
+                raise content_error("yaml-syntax", at, "a second document starts here", remedy)
             self.root = self.root if value is None else value
             return
         top = self.stack[-1]
@@ -275,7 +275,7 @@ class _TreeBuilder:
         if key == "<<":
             merges = tuple(value) if isinstance(value, Seq) else (value,)
             if not all(isinstance(merged, Map) for merged in merges):
-                raise refusal("yaml-syntax", at, '"<<" can merge only mappings', "Write <<: *anchor.")
+                raise content_error("yaml-syntax", at, '"<<" can merge only mappings', "Write <<: *anchor.")
             top.merges += merges
         elif key in node:
             message = f"{quoted(key)} is given twice, first on line {node.where_key(key).line}"

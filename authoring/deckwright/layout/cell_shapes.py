@@ -10,7 +10,7 @@ from deckwright.layout.shape_reader import ShapeReader
 from deckwright.layout.shapes import BLACK, WHITE, Box, Frame, Icon, Paint, Path, Shape
 from deckwright.layout.text.families import BOLD
 from deckwright.layout.text.style import Align, TextStyle
-from deckwright.layout.text.unicode import detect_rtl, has_backwards
+from deckwright.layout.text.unicode import detect_rtl, has_rtl
 from deckwright.layout.text_shapes import TextSpec, apply_stack_hyphenation, read_text_style, set_text
 
 
@@ -96,7 +96,7 @@ class TableCells:
         self._markup = reader.get_flag("markup")
         if (rtl := style.rtl) is None:
             words = "".join(text for row in rows for text in row)
-            rtl = has_backwards(words) and bool(detect_rtl(words, style.language))
+            rtl = has_rtl(words) and bool(detect_rtl(words, style.language))
         self._rtl = rtl
         # Each cell is read its own way, so that -3 stays so; but all of them line up the table's way.
         across = style.align.for_direction(rtl)

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.wording import quoted, suggestion
-from deckwright.layout.shapes import SPECK, Colour, Frame, Gradient, Point, alpha
+from deckwright.core.wording import did_you_mean, quoted
+from deckwright.layout.shapes import SPECK, Colour, Frame, Gradient, Point, get_alpha
 
 _GRADIENT = re.compile(r"(linear|radial)-gradient\((.*)\)", re.IGNORECASE | re.DOTALL)
 _PARTS = re.compile(r"(?:[^,(]++|\([^()]*+\)|\()++")
@@ -21,22 +21,22 @@ CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
 _EXAMPLE = 'Write such as "linear-gradient(to right, main, white 80%)" or "radial-gradient(gold, main)".'
 
 
-def colour(text: str, palette: Mapping[str, str]) -> Colour | None:
+def parse_colour(text: str, palette: Mapping[str, str]) -> Colour | None:
     """Read a palette name or a CSS colour. Return None for "none", a blank, or a fully clear colour."""
     value = palette.get(text.strip(), text).strip().lower()
     if value in ("", "none"):
         return None
-    if found := css_colour(value):
-        return found if alpha(found) else None
+    if found := parse_css_colour(value):
+        return found if get_alpha(found) else None
     if is_gradient(value):
         remedy = "Only the fill of a box, circle or polygon, or a background, can be one."
         raise Mistake("bad-colour", "a gradient can't stand here", remedy)
     remedy = 'Use "#rrggbb" in quotes, a CSS name, or a name from the game\'s colours.'
-    raise Mistake("bad-colour", f"{quoted(text)} is not a colour", suggestion(text, palette) + remedy)
+    raise Mistake("bad-colour", f"{quoted(text)} is not a colour", did_you_mean(text, palette) + remedy)
 
 
 @lru_cache(maxsize=1024)
-def css_colour(value: str) -> Colour | None:
+def parse_css_colour(value: str) -> Colour | None:
     """Read a CSS colour that is in lower case. Return None if it isn't one."""
     if match := re.fullmatch("#([0-9a-f]{3,4})|#([0-9a-f]{8})|#?([0-9a-f]{6})", value):
         digits = match[2] or match[3] or "".join(digit * 2 for digit in match[1])
@@ -58,7 +58,7 @@ def css_colour(value: str) -> Colour | None:
     return tuple(parts[:3] if parts[3:] == [1] else parts)
 
 
-def lightness(rgb: Colour) -> float:
+def measure_lightness(rgb: Colour) -> float:
     """Return how light a colour is to a grey printer, from 0 to 1."""
     return 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2]
 
@@ -68,7 +68,7 @@ def mix_colours(one: Colour, other: Colour, share: float) -> Colour:
     return (*(a + (b - a) * share for a, b in zip(one[:3], other, strict=False)), *one[3:])
 
 
-def written(rgb: Colour) -> str:
+def format_colour(rgb: Colour) -> str:
     """Return a colour as #rrggbb, or as #rrggbbaa."""
     return "#" + bytes(round(part * 255) for part in rgb).hex()
 
@@ -134,7 +134,7 @@ def _parse_stops(parts: list[str], palette: Mapping[str, str]) -> tuple[tuple[fl
             part, places[number] = placed[1], float(placed[2]) / 100
             if not 0 <= places[number] <= 1:
                 raise Mistake("bad-colour", f"{quoted(placed[0])} is outside the gradient", "Use 0% to 100%.")
-        colours.append(colour(part, palette) or CLEAR)
+        colours.append(parse_colour(part, palette) or CLEAR)
     for before, after in pairwise(sorted(places)):
         places[after] = max(places[before], places[after])
         step = (places[after] - places[before]) / (after - before)

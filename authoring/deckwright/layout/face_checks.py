@@ -10,9 +10,9 @@ from deckwright.core.lengths import POINT
 from deckwright.core.located import Location
 from deckwright.core.pieces import Piece
 from deckwright.core.shipped import PACKAGE
-from deckwright.core.wording import closest, field_name, listed, quoted
+from deckwright.core.wording import find_closest, listed, normalise_field, quoted
+from deckwright.layout.assets import GameAssets
 from deckwright.layout.library import Layout, Library
-from deckwright.layout.look import Look
 from deckwright.layout.shapes import Area, Group, Point, Run, Shape, measure_clearance
 from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.layout.templates.origins import THE_CARD
@@ -24,7 +24,7 @@ _NOT_TYPOS = ("pack", "black", "game", "fame", "mage", "coin", "value")
 _NOT_FIELDS = {"game", "colours", "labels"}
 
 
-def spoils(finding: Finding) -> bool:
+def is_drawing_error(finding: Finding) -> bool:
     """Return whether a finding kept something from being drawn. Overflowing text is still drawn, say."""
     return finding.severity == "error" and finding.code not in ("text-overflow", "missing-glyph")
 
@@ -32,7 +32,7 @@ def spoils(finding: Finding) -> bool:
 class FaceFindings:
     """The findings on a game's faces. One in a layout or a label is reported once, for all cards."""
 
-    def __init__(self, assets: Look, library: Library) -> None:
+    def __init__(self, assets: GameAssets, library: Library) -> None:
         self._game_files = {assets.settings.at.file, *assets.folder.texts}
         self._own_files = {layout.data.at.file for layout in library.own.values() if layout}
         self._found: dict[Hashable, tuple[Finding, set[Location | None]]] = {}
@@ -47,7 +47,7 @@ class FaceFindings:
 
     def add(self, key: Hashable, finding: Finding, piece: Piece) -> None:
         """Record a finding for a piece. Findings with the same key are reported as one."""
-        if spoils(finding):
+        if is_drawing_error(finding):
             self.incomplete.add(piece.at)
         # Left for later, one card's acceptance would drop the finding that stands for the other cards too.
         accepted = piece.typed.get("accept", ()) if piece.typed else ()
@@ -117,7 +117,7 @@ def find_unused_field(piece: Piece, layouts: Sequence[Layout]) -> tuple[str, Fin
     if piece.typed is None:
         return None
     for name, at in (pair for layout in layouts for pair in layout.braced.items()):
-        if field_name(name) in map(field_name, piece.typed):
+        if normalise_field(name) in map(normalise_field, piece.typed):
             message = f"this prints as it is typed, and not the field {quoted(name)}"
             remedy = 'Double the braces: "{{ ' + name + ' }}".'
             return name, warning("unused-field", at, message, remedy, piece.at)
@@ -142,10 +142,10 @@ def _compare_fields(
     names = frozenset().union(*(layout.names for layout in layouts))
     if WHOLE_CARD in names:
         return None, []
-    used, typed = set(map(field_name, names)), set(map(field_name, fields))
-    unused = [field for field in fields if field_name(field) not in used and field not in _UNPRINTED]
+    used, typed = set(map(normalise_field, names)), set(map(normalise_field, fields))
+    unused = [field for field in fields if normalise_field(field) not in used and field not in _UNPRINTED]
     wanted = sorted(used - typed - _NOT_FIELDS)[:100]  # each pair is compared, so there must be few
     for field in unused[:100]:
-        if field_name(field) not in _NOT_TYPOS and (near := closest(field, wanted, 0.74)):
+        if normalise_field(field) not in _NOT_TYPOS and (near := find_closest(field, wanted, 0.74)):
             return (field, near), []
     return None, [] if used & typed or layouts[0].own else unused

@@ -13,20 +13,20 @@ from deckwright.core.lengths import Size
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import field_name, quoted
+from deckwright.core.wording import normalise_field, quoted
 from deckwright.layout.art.art import OverBudget
+from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, Cost, DeckBudget, FaceBudget
 from deckwright.layout.face_checks import FaceFindings, check_safe_zone, find_unused_field
+from deckwright.layout.interpreter import FaceAbandoned, HitBox, LayoutInterpreter
 from deckwright.layout.library import Layout, Library
-from deckwright.layout.look import Look
 from deckwright.layout.low_ink import spare_ink
 from deckwright.layout.shape_reader import Scope
 from deckwright.layout.shapes import Area, Face, Shape, list_pictures
 from deckwright.layout.templates.fields import WHOLE_CARD, make_card_scope, trace_card_value
 from deckwright.layout.templates.filters import LANGUAGE, PALETTE
 from deckwright.layout.templates.origins import THE_CARD
-from deckwright.layout.walk import FaceAbandoned, LayoutInterpreter, Mark
-from deckwright.words.language import language_of
+from deckwright.words.language import find_language
 
 _NUMBERING = {"card_number", "deck_total"}
 _MOST_VERSIONS = 64  # of one shape; past that it differs on every card, and keeping more is no use
@@ -61,7 +61,7 @@ class _DeckState:
 
     @cached_property
     def field_names(self) -> set[str]:
-        return set(map(field_name, self.deck.optional))
+        return set(map(normalise_field, self.deck.optional))
 
 
 class FaceMaker:
@@ -70,10 +70,10 @@ class FaceMaker:
     `facts` are what layouts see under `game`, beside its titles.
     """
 
-    def __init__(self, look: Look, library: Library, facts: Mapping[str, Any]) -> None:
+    def __init__(self, look: GameAssets, library: Library, facts: Mapping[str, Any]) -> None:
         self.assets, self._library = look, library
         self.low_ink = facts["low_ink"]
-        self._language = language_of(look.language)
+        self._language = find_language(look.language)
         self._game_scope = {
             "game": {"title": look.title, "back_title": look.back_title, **facts},
             "colours": look.colours,
@@ -118,10 +118,10 @@ class FaceMaker:
         piece = Piece(layout, fields, self.assets.settings.at, front=layout)
         return self.draw_sides(Deck(layout, "", (piece,)), piece, Area(*size))[0]
 
-    def list_hit_boxes(self, deck: Deck, piece: Piece, area: Area) -> list[list[Mark]]:
+    def list_hit_boxes(self, deck: Deck, piece: Piece, area: Area) -> list[list[HitBox]]:
         """Return where the layout's shapes lie on each of a piece's sides, from the bottom up."""
         layouts, card = self._prepare(deck, piece)
-        sides: list[list[Mark]] = [[] for _ in layouts]
+        sides: list[list[HitBox]] = [[] for _ in layouts]
         for layout, hit_boxes in zip(layouts, sides, strict=True):
             if layout:
                 interpreter = self._start_face(layout, area, deck)
@@ -163,7 +163,7 @@ class FaceMaker:
         # Only where a layout names them: as fields, they would keep faces from being shared.
         for name in self._own_numbering.union(*(layout.names & _NUMBERING for layout in layouts if layout)):
             state = self._get_state(deck)
-            if field_name(name) not in state.field_names and name not in card:
+            if normalise_field(name) not in state.field_names and name not in card:
                 card[name] = state.numbers[id(piece)] if name == "card_number" else len(state.numbers)
         return layouts, card
 
@@ -185,7 +185,9 @@ class FaceMaker:
             seen_of_deck = (deck.title, deck.optional)  # by a layout within this one
             if (passed := self._library.find_passed_fields(layout)) is not None:
                 # Only what can matter, so that cards whose backs draw another layout still share one back.
-                fields[WHOLE_CARD] = {key: value for key, value in card.items() if field_name(key) in passed}
+                fields[WHOLE_CARD] = {
+                    key: value for key, value in card.items() if normalise_field(key) in passed
+                }
         cache, key = self._caches[layout, area, seen_of_deck], self._make_key(layout.names, fields)
         spent = None
         if key not in cache.faces:

@@ -10,21 +10,23 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.errors import ContentError, Mistake, refusal
+from deckwright.core.errors import ContentError, Mistake, content_error
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.shipped import shipped_schema
-from deckwright.core.wording import closest, field_name, listed, printable, quoted, suggestion
+from deckwright.core.shipped import load_shipped_schema
+from deckwright.core.wording import did_you_mean, find_closest, listed, normalise_field, printable, quoted
 from deckwright.formats.coercion import Expectation, coerce
 from deckwright.formats.documents import read_document
-from deckwright.formats.folder import YAML, Folder
-from deckwright.formats.schemas import conform
+from deckwright.formats.folder import YAML_SUFFIXES, Folder
+from deckwright.formats.schemas import apply_schema
 from deckwright.formats.yaml_reader import read_yaml
-from deckwright.layout.look import COMMON
+from deckwright.layout.assets import COMMON_FOLDER
 from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.layout.templates.sandbox import compile_template, is_template
 
-_PLAIN = COMMON.with_name("plain")  # the layouts of each kind of piece, for decks that have none of their own
+_PLAIN = COMMON_FOLDER.with_name(
+    "plain"
+)  # the layouts of each kind of piece, for decks that have none of their own
 
 _INCLUDED = "(a layout within)"  # no template can use this name
 _ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate", "opacity"}
@@ -127,14 +129,14 @@ def _compile_templates(value: Any, at: Location, findings: list[Finding]) -> fro
         return frozenset()
 
 
-def shipped_layouts(home: Path) -> dict[str, Path]:
+def list_shipped_layouts(home: Path) -> dict[str, Path]:
     """Return the built-in layouts' files by name, given the folder of the rules.
 
     Where the rules have a layout with a plain piece's name, the plain one is called plain-NAME.
     """
     common, plain, own = (
         {path.stem: path for path in sorted((each / "layouts").glob("*.yaml"))}
-        for each in (COMMON, _PLAIN, home)
+        for each in (COMMON_FOLDER, _PLAIN, home)
     )
     return {f"plain-{name}" if name in own else name: path for name, path in plain.items()} | common | own
 
@@ -142,7 +144,7 @@ def shipped_layouts(home: Path) -> dict[str, Path]:
 @cache
 def _read_shipped(path: Path) -> Layout:
     """Read a built-in layout. Tests hold these to the schema, so that each run need not."""
-    schema = shipped_schema("layouts")
+    schema = load_shipped_schema("layouts")
     data = read_yaml(path.read_text("utf-8"), path.as_posix(), [])
     return _compile_layout(path.stem, coerce(data, Expectation([schema], schema)), False, [])
 
@@ -151,14 +153,14 @@ class Library:
     """All of the layouts that a game can use. Problems with the designer's own are added to `findings`."""
 
     def __init__(self, folder: Folder, home: Path, findings: list[Finding]) -> None:
-        self.shipped = shipped_layouts(home)
+        self.shipped = list_shipped_layouts(home)
         self.own: dict[str, Layout | None] = {}  # None for one with errors
         self._used: set[str] = set()
         self._sought: set[str] = set()  # the names that would draw a declared deck
         self._passed_on: dict[Layout, frozenset[str] | None] = {}
         self.texts: list[str] = []  # of the designer's files
         try:
-            files = [name for name in folder.list_names("layouts") if name.lower().endswith(YAML)]
+            files = [name for name in folder.list_names("layouts") if name.lower().endswith(YAML_SUFFIXES)]
             findings += _find_misnamed_files(folder, files)
         except Mistake as mistake:
             findings.append(mistake.to_finding(Location(folder.display_name("layouts"))))
@@ -167,21 +169,23 @@ class Library:
         for name, file in {Path(file).stem: file for file in files}.items():
             self.own[name] = None
             try:
-                file = file if spellings[name.lower()] == 1 else folder.require(f"layouts/{name}", YAML)
+                file = (
+                    file if spellings[name.lower()] == 1 else folder.require(f"layouts/{name}", YAML_SUFFIXES)
+                )
             except Mistake as mistake:
                 findings.append(mistake.to_finding(Location(folder.display_name(file))))
             else:
                 self._read_own(folder, name, file, findings)
 
     def _read_own(self, folder: Folder, name: str, file: str, findings: list[Finding]) -> None:
-        schema, found = shipped_schema("layouts"), list[Finding]()
+        schema, found = load_shipped_schema("layouts"), list[Finding]()
         try:
             typed = read_document(folder, file, schema, found)
             # Before the costlier checks.
             if (extra := next(islice(_walk_shapes(typed), limits.SHAPES, None), None)) is not None:
                 message = f"this layout has over {limits.SHAPES:,} shapes"
-                raise refusal("limit", extra.at, message, "Draw fewer.")
-            data = conform(typed, schema, Location(folder.display_name(file)), found)
+                raise content_error("limit", extra.at, message, "Draw fewer.")
+            data = apply_schema(typed, schema, Location(folder.display_name(file)), found)
             layout = _compile_layout(name, data, True, found) if data and "shapes" in data else None
             self.own[name] = None if has_errors(found) else layout
             self.texts.append(folder.texts[folder.display_name(file)])
@@ -203,7 +207,7 @@ class Library:
         for name in names:
             if self._is_from_rules(name) or (name == names[-1] and name in self.shipped):
                 return _read_shipped(self.shipped[name])
-        remedy = f"{suggestion(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
+        remedy = f"{did_you_mean(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
         raise Mistake("missing-file", f"there is no layout {quoted(wanted)}", remedy)
 
     def get_plain_name(self, name: str) -> str:
@@ -216,7 +220,7 @@ class Library:
         return name if name in self.own and not self._is_from_rules(name) else ""
 
     def _is_from_rules(self, name: str) -> bool:
-        return name in self.shipped and self.shipped[name].parent.parent not in (COMMON, _PLAIN)
+        return name in self.shipped and self.shipped[name].parent.parent not in (COMMON_FOLDER, _PLAIN)
 
     def find_passed_fields(self, layout: Layout) -> frozenset[str] | None:
         """Return the card's fields that the layouts within this one can see. None if that might be any."""
@@ -239,7 +243,7 @@ class Library:
             if (deeper := self.find_passed_fields(inner)) is None:
                 return None
             names = inner.names - {WHOLE_CARD} - (given.keys() if isinstance(given, Map) else set())
-            seen |= set(map(field_name, names)) | deeper
+            seen |= set(map(normalise_field, names)) | deeper
         return frozenset(seen)
 
     def find_unused(self) -> list[Finding]:
@@ -247,7 +251,9 @@ class Library:
         findings = []
         for name, layout in self.own.items():
             if layout and name not in self._used and name not in self.shipped:
-                near = closest(name, sorted(self._sought - self._used)) or closest(name, self.shipped)
+                near = find_closest(name, sorted(self._sought - self._used)) or find_closest(
+                    name, self.shipped
+                )
                 remedy = f"Did you mean {near}.yaml? " if near else ""
                 remedy += f"The built-in layouts are {listed(sorted(self.shipped))}."
                 message = f"nothing uses the layout {quoted(name)}"
@@ -261,7 +267,7 @@ def _find_misnamed_files(folder: Folder, read: list[str]) -> Iterator[Finding]:
     others = [name for name in others if not (folder.path / name).is_symlink()]
     for name in (name for within in {"layouts", *others} for name in folder.list_names(within)):
         right = f"layouts/{Path(name).name.removesuffix('.txt')}"
-        if name not in read and right not in read and right.lower().endswith(YAML):
+        if name not in read and right not in read and right.lower().endswith(YAML_SUFFIXES):
             message = f"{quoted(name)} is not read as a layout"
             yield warning(
                 "unused-layout", folder.locate_top(name), message, printable(f"Rename it to {right}.")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from deckwright.layout.colours import lightness, mix_colours
+from deckwright.layout.colours import measure_lightness, mix_colours
 from deckwright.layout.shapes import (
     BLACK,
     WHITE,
@@ -19,7 +19,7 @@ from deckwright.layout.shapes import (
     Picture,
     Run,
     Shape,
-    alpha,
+    get_alpha,
     is_opaque,
 )
 
@@ -76,7 +76,7 @@ def _fill_to_outline(paint: Paint) -> Paint:
 
 
 def _lightness_on_white(colour: Colour) -> float:
-    return 1 - alpha(colour) * (1 - lightness(colour))
+    return 1 - get_alpha(colour) * (1 - measure_lightness(colour))
 
 
 def _whiten(fill: Colour | Gradient | None) -> Colour | Gradient | None:
@@ -90,7 +90,7 @@ def _whiten(fill: Colour | Gradient | None) -> Colour | Gradient | None:
 
 def _tone(colour: Colour, wanted: float) -> Colour:
     """Return the same hue at this lightness: dark enough to read on white paper, and no darker."""
-    light = lightness(colour)
+    light = measure_lightness(colour)
     if light > wanted:
         return mix_colours(colour, BLACK, 1 - wanted / light)
     return mix_colours(colour, WHITE, (wanted - light) / (1 - light))

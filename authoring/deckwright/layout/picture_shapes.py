@@ -7,8 +7,8 @@ from deckwright.core.errors import Mistake
 from deckwright.core.lengths import INCH
 from deckwright.core.wording import quoted
 from deckwright.layout.art.art import Art, OverBudget
-from deckwright.layout.art.icons import colour_glyph
-from deckwright.layout.colours import written
+from deckwright.layout.art.icons import read_colour_glyph
+from deckwright.layout.colours import format_colour
 from deckwright.layout.shape_reader import ALIGNS, VALIGNS, ShapeReader
 from deckwright.layout.shapes import (
     SPECK,
@@ -20,9 +20,9 @@ from deckwright.layout.shapes import (
     Paint,
     Picture,
     Shape,
-    alpha,
-    is_the_circle,
-    placeholder,
+    get_alpha,
+    is_round_outline,
+    make_placeholder,
 )
 from deckwright.layout.templates.origins import strip_origins
 from deckwright.layout.text.fonts import Font
@@ -50,7 +50,7 @@ def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
         art = reader.assets.gallery.get(strip_origins(name), in_place, wait=bool(ink))
     except Mistake as mistake:
         _report(reader, mistake, name)
-        return [placeholder(frame)]
+        return [make_placeholder(frame)]
     if not ink and art.takes_ink:
         ink = reader.get_colour("current_colour")
     if ink and not (art.takes_ink or art.has_one_colour()):
@@ -62,7 +62,7 @@ def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
     seen = frame.overlap(placed)
     if max(frame.w - seen.w, frame.h - seen.h) < _SLIVER and area.touches_edge(frame):
         seen = frame  # art for a card of nearly this size, which would leave a white line along the cut
-    if area.bleed and is_the_circle(area, seen, radius):
+    if area.bleed and is_round_outline(area, seen, radius):
         radius = 0  # the cut makes it round
     picture = _make_picture(reader, art, name, placed, ink)
     shape = _apply_alpha(replace(picture, seen=seen if radius else area.add_bleed(seen)), ink)
@@ -106,7 +106,7 @@ def place_glyph(
 ) -> list[Shape]:
     """Draw a colour glyph as a picture. `em` is the em square, and starts on the baseline."""
     reader.budget.work.spend(_GLYPH_WORK)
-    if not (found := colour_glyph(font, glyph, ink[:3])):
+    if not (found := read_colour_glyph(font, glyph, ink[:3])):
         blank = explain_blank_glyph(text, font.label)
         reader.warn(blank.code, text, blank.message, blank.remedy)
         return []
@@ -134,12 +134,12 @@ def _make_picture(reader: ShapeReader, art: Art, name: str, frame: Frame, ink: C
     for omission in art.omissions:
         reader.warn(omission.code, name, omission.message, omission.remedy)
     if ink:
-        reader.assets.gallery.charge(art, written(ink[:3]))
+        reader.assets.gallery.charge(art, format_colour(ink[:3]))
     return Picture(frame, art, ink=ink and ink[:3], named_at=reader.locate(name))
 
 
 def _apply_alpha(picture: Picture, ink: Colour | None) -> Shape:
-    return Group((picture,), opacity=alpha(ink)) if ink and alpha(ink) < 1 else picture
+    return Group((picture,), opacity=get_alpha(ink)) if ink and get_alpha(ink) < 1 else picture
 
 
 def _fit_frame(frame: Frame, w: float, h: float, fit: _Fit, align: float = 0.5, valign: float = 0.5) -> Frame:

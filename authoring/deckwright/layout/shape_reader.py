@@ -11,12 +11,12 @@ from jinja2 import Undefined, UndefinedError
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, warning
-from deckwright.core.lengths import CARDS, PAPERS, POINT, Size, length, size
+from deckwright.core.lengths import CARD_SIZES, PAPER_SIZES, POINT, Size, parse_length, parse_size
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import choose_from, quoted
+from deckwright.core.wording import quoted, suggest_choices
+from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
-from deckwright.layout.colours import colour, is_gradient, parse_gradient
-from deckwright.layout.look import Look
+from deckwright.layout.colours import is_gradient, parse_colour, parse_gradient
 from deckwright.layout.shapes import Area, Colour, Frame, Gradient, Paint
 from deckwright.layout.templates.fields import FALSE_WORDS, Absent, read_switch
 from deckwright.layout.templates.filters import text_of
@@ -43,7 +43,7 @@ class ShapeReader:
 
     shape: Map
     scope: Scope
-    assets: Look
+    assets: GameAssets
     area: Area
     unit: float = 1.0  # millimetres to one of the layout's bare numbers
     own: bool = False  # whether the layout is the designer's
@@ -163,7 +163,7 @@ class ShapeReader:
     def to_fill(self, text: str, frame: Frame) -> Colour | Gradient | None:
         """Return a colour, or a gradient that spans the frame."""
         if not is_gradient(text):
-            return colour(text, self.assets.colours)
+            return parse_colour(text, self.assets.colours)
         self.budget.work.spend(_GRADIENT_WORK + len(text))
         return parse_gradient(text, frame, self.assets.colours)
 
@@ -172,7 +172,7 @@ class ShapeReader:
             self.budget.work.spend(len(text))
         if text.count("-") + text.count("+") > 1:  # as `50% + {{ offset }}` gives for an offset below 0
             text = _TWO_SIGNS.sub(lambda signs: "-" if signs[1] == "+" else "+", text)
-        result = length(text, whole, unit)
+        result = parse_length(text, whole, unit)
         return result if abs(result) > 1e-6 else 0.0
 
     def get_text(self, key: str) -> str:
@@ -237,7 +237,7 @@ class ShapeReader:
 
     def get_size(self, key: str) -> Size:
         """Return a width and a height, which may be given as the name of a card or paper size."""
-        return size(self.get_text(key), CARDS | PAPERS)
+        return parse_size(self.get_text(key), CARD_SIZES | PAPER_SIZES)
 
     def get_number(self, key: str, default: float, least: float, most: float) -> float:
         """Return a number that must be in this range."""
@@ -272,12 +272,14 @@ class ShapeReader:
         """Return the option that a key names. The first is the default."""
         name = self.get_word(key).lower() or next(iter(options))
         if name not in options:
-            raise Mistake("bad-value", f"{quoted(key)} can't be {quoted(name)}", choose_from(name, options))
+            raise Mistake(
+                "bad-value", f"{quoted(key)} can't be {quoted(name)}", suggest_choices(name, options)
+            )
         return options[name]
 
     def get_colour(self, key: str, default: str = "") -> Colour | None:
         """Return a colour, or None if nothing is to be painted."""
-        return colour(self.get_word(key, default), self.assets.colours)
+        return parse_colour(self.get_word(key, default), self.assets.colours)
 
     def get_radius(self, frame: Frame) -> float:
         """Return the radius of the shape's corners, which is at most half of the frame."""

@@ -32,7 +32,7 @@ SPECK = 0.01  # mm: nothing smaller can be seen, or safely divided by
 _NEAR = 0.3  # mm: a shape that is this near a piece's outline is meant to be the outline
 
 
-def alpha(colour: Colour) -> float:
+def get_alpha(colour: Colour) -> float:
     """Return a colour's opacity, from 0 to 1."""
     return colour[3] if len(colour) > 3 else 1.0
 
@@ -164,7 +164,7 @@ class Path:
     closed: bool = False
 
 
-Figure = Box | Oval | Path
+Geometry = Box | Oval | Path
 
 
 class Run(NamedTuple):  # a deck has many, and a tuple is the quickest to make
@@ -224,7 +224,7 @@ class Group:
     y: float = 0.0
     turn: float = 0.0
     scale: float = 1.0
-    clip: Figure | None = None
+    clip: Geometry | None = None
     opacity: float = 1.0  # of them all together
 
 
@@ -240,7 +240,7 @@ def list_pictures(shapes: Iterable[Shape]) -> Iterator[Picture]:
             yield from list_pictures(shape.shapes)
 
 
-def placeholder(frame: Frame) -> Box:
+def make_placeholder(frame: Frame) -> Box:
     """Return the dashed box that a draft shows in place of a missing or damaged picture."""
     return Box(frame, Paint(None, BLACK, 0.2, 1))
 
@@ -274,33 +274,35 @@ class Face:
         return hashlib.sha256(printed.encode()).hexdigest()[:20]
 
 
-def corners(piece: Area | Face, grown: float = 0.0) -> list[Point]:
+def list_corners(piece: Area | Face, grown: float = 0.0) -> list[Point]:
     """Return a piece's corners, clockwise. A hexagon has a point at the top, unless it is wider than high."""
     width, height = piece.width, piece.height
     if piece.shape != HEXAGON:
-        return frame_corners(Frame(-grown, -grown, width + 2 * grown, height + 2 * grown))
+        return list_frame_corners(Frame(-grown, -grown, width + 2 * grown, height + 2 * grown))
     radius = (min(width, height) + 2 * grown) / math.sqrt(3)
     first = -90 if width < height else -120
     angles = (math.radians(first + 60 * step) for step in range(6))
     return [(width / 2 + radius * math.cos(a), height / 2 + radius * math.sin(a)) for a in angles]
 
 
-def frame_corners(frame: Frame) -> list[Point]:
+def list_frame_corners(frame: Frame) -> list[Point]:
     """Return a frame's corners, clockwise from the top left."""
     right, bottom = frame.x + frame.w, frame.y + frame.h
     return [(frame.x, frame.y), (right, frame.y), (right, bottom), (frame.x, bottom)]
 
 
-def sides(points: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
+def list_sides(points: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
     """Yield the two ends of each side of a polygon."""
     return pairwise([*points, *points[:1]])
 
 
-def outline(piece: Area | Face, paint: Paint | None = None, grown: float = 0.0) -> Figure:
+def make_outline(piece: Area | Face, paint: Paint | None = None, grown: float = 0.0) -> Geometry:
     """Return the line round a piece, moved outward by `grown`. A net's outline can't be moved."""
     frame = Frame(-grown, -grown, piece.width + 2 * grown, piece.height + 2 * grown)
     if piece.net or piece.shape == HEXAGON:
-        return Path(piece.net.edge if piece.net else tuple(corners(piece, grown)), paint or Paint(), True)
+        return Path(
+            piece.net.edge if piece.net else tuple(list_corners(piece, grown)), paint or Paint(), True
+        )
     return (Oval if piece.shape == CIRCLE else Box)(frame, paint or Paint())
 
 
@@ -311,7 +313,7 @@ def measure_clearance(area: Area, points: Iterable[Point]) -> float:
     if area.shape != HEXAGON:
         xs, ys = zip(*points, strict=True)
         return float(min(*xs, *ys, area.width - max(xs), area.height - max(ys)))
-    edges = list(sides(corners(area)))
+    edges = list(list_sides(list_corners(area)))
     return min(
         ((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)) / math.dist((x0, y0), (x1, y1))
         for x, y in points
@@ -319,22 +321,22 @@ def measure_clearance(area: Area, points: Iterable[Point]) -> float:
     )
 
 
-def is_the_circle(area: Area, frame: Frame, radius: float) -> bool:
+def is_round_outline(area: Area, frame: Frame, radius: float) -> bool:
     """Return whether a frame with corners of this radius is a round piece's own outline."""
     gaps = (frame.x - area.x, frame.y - area.y, frame.w - area.width, frame.h - area.height)
     return area.shape == CIRCLE and max(map(abs, (*gaps, radius - frame.w / 2))) < _NEAR
 
 
-def bleed_outline(shape: Figure, area: Area) -> list[Shape]:
+def bleed_outline(shape: Geometry, area: Area) -> list[Shape]:
     """Return the shape. If it fills a round or hexagonal piece, its fill is extended into the bleed."""
     if not (area.bleed and shape.paint.fill):
         return [shape]
     if isinstance(shape, Path):
-        own = corners(area) if area.shape == HEXAGON and len(shape.points) == 6 else []
+        own = list_corners(area) if area.shape == HEXAGON and len(shape.points) == 6 else []
         fits = bool(own) and all(min(math.dist(a, b) for b in shape.points) < _NEAR for a in own)
     else:
-        fits = is_the_circle(area, shape.frame, shape.radius if isinstance(shape, Box) else area.width / 2)
+        fits = is_round_outline(area, shape.frame, shape.radius if isinstance(shape, Box) else area.width / 2)
     if not fits:
         return [shape]
-    ground = outline(area, Paint(shape.paint.fill), area.bleed)
+    ground = make_outline(area, Paint(shape.paint.fill), area.bleed)
     return [ground, replace(shape, paint=replace(shape.paint, fill=None))] if shape.paint.stroke else [ground]

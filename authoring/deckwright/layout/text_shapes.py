@@ -10,8 +10,8 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import error
 from deckwright.core.lengths import POINT
-from deckwright.core.wording import choose_from, listed, quoted
-from deckwright.layout.colours import CLEAR, colour
+from deckwright.core.wording import listed, quoted, suggest_choices
+from deckwright.layout.colours import CLEAR, parse_colour
 from deckwright.layout.picture_shapes import place_glyph, place_icon
 from deckwright.layout.shape_reader import ALIGNS, VALIGNS, ShapeReader
 from deckwright.layout.shapes import WHITE, Colour, Frame, Shape
@@ -136,14 +136,14 @@ def style_span(reader: ShapeReader, span: Span, spec: TextSpec) -> StyledText:
         reader.budget.work.spend(5)
         try:
             if key not in SETTINGS:
-                remedy = choose_from(key, [each for each in SETTINGS if each != "color"])
+                remedy = suggest_choices(key, [each for each in SETTINGS if each != "color"])
                 raise Mistake("bad-value", f"markup has no setting {quoted(key)}", remedy)
             if value and key == "font":
                 family = reader.assets.get_family(value)
             elif value and key == "size":
                 scale = _read_scale(reader, value, spec.style.size)
             elif value:
-                ink = colour(value, reader.assets.colours) or CLEAR
+                ink = parse_colour(value, reader.assets.colours) or CLEAR
         except Mistake as mistake:
             mistake.about = origins.find_part(spec.text, value if key in SETTINGS else key)
             raise

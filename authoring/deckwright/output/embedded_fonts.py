@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFStream, PDFZCompress
 
-from deckwright.core.errors import refusal
+from deckwright.core.errors import content_error
 from deckwright.core.located import Location
 from deckwright.core.wording import quoted
 from deckwright.layout.shapes import EM
-from deckwright.layout.text.fonts import Font, Glyph, Part
+from deckwright.layout.text.fonts import Font, Glyph, GlyphPart
 from deckwright.output.pdf_objects import RawObject, add_font, make_reference
 
 _THOUSANDTHS = 1000 / EM
@@ -35,7 +35,7 @@ class _SubsetGlyph(NamedTuple):
     """A glyph of an embedded font."""
 
     text: str
-    parts: tuple[Part, ...]
+    parts: tuple[GlyphPart, ...]
     width: int
 
 
@@ -113,7 +113,7 @@ def _build_font_object(subset: _Subset, canvas: Any) -> Any:
         program, box = _build_truetype(font, entries)
     except Exception:  # the writer raises whatever a number that is out of range leads to
         message = f"the font {quoted(font.label)} has glyphs too large or too many to embed"
-        raise refusal("bad-font", Location(font.label), message, "Use another font.") from None
+        raise content_error("bad-font", Location(font.label), message, "Use another font.") from None
     tag = "".join(chr(65 + byte % 26) for byte in hashlib.sha256(program).digest()[:6])
     name = f"/{tag}+{font.name}"
     extents = font.harfbuzz.get_font_extents("ltr")

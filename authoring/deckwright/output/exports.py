@@ -13,21 +13,21 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined
 
 from deckwright.core.errors import UsageError
-from deckwright.core.lengths import CARDS, INCH
-from deckwright.core.outputs import File, json_file, stamp
+from deckwright.core.lengths import CARD_SIZES, INCH
+from deckwright.core.outputs import OutputFile, make_json_file, make_stamp
 from deckwright.core.pieces import RECTANGLE
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import listed, printable, quoted, slug
-from deckwright.layout.colours import colour, lightness, written
-from deckwright.layout.look import Look
+from deckwright.core.wording import listed, printable, quoted, slugify
+from deckwright.layout.assets import GameAssets
+from deckwright.layout.colours import format_colour, measure_lightness, parse_colour
 from deckwright.layout.shapes import BLACK, Area, Face
 from deckwright.output.forms import DrawnDeck, DrawnPiece, Part
-from deckwright.output.marks import svg_file
-from deckwright.output.pdf import paint
-from deckwright.output.pictures import Pictures
-from deckwright.output.raster import face_pictures, png, png_files
+from deckwright.output.marks import make_cut_file
+from deckwright.output.pdf import paint_pdf
+from deckwright.output.pictures import PictureStore
+from deckwright.output.raster import encode_png, encode_png_files, rasterise_faces
 from deckwright.output.settings import PrintSettings
-from deckwright.output.sheets import alone, fingerprint, turned
+from deckwright.output.sheets import fingerprint_faces, place_alone, rotate_face
 from deckwright.output.tabletop import Tabletop
 
 INDEX = "index.json"
@@ -43,7 +43,7 @@ def require_shop_size(decks: Sequence[DrawnDeck], any_size: bool) -> None:
 
     def fits(area: Area) -> bool:
         short, long = sorted(area[:2])
-        known = any(abs(short - width) + abs(long - height) < 0.02 for width, height in CARDS.values())
+        known = any(abs(short - width) + abs(long - height) < 0.02 for width, height in CARD_SIZES.values())
         return area.shape == RECTANGLE and (known or any_size)
 
     def describe(area: Area) -> str:
@@ -56,7 +56,7 @@ def require_shop_size(decks: Sequence[DrawnDeck], any_size: bool) -> None:
         takes = (
             "takes rectangular cards"
             if any_size
-            else f"takes cards of the sizes {listed(CARDS)}, either way up"
+            else f"takes cards of the sizes {listed(CARD_SIZES)}, either way up"
         )
         way_out = f"Export the rest with --decks {shlex.quote(rest)}; " if rest else ""
         raise UsageError(
@@ -68,7 +68,7 @@ def turn_upright(deck: DrawnDeck) -> DrawnDeck:
     """Stand wide cards upright for a shop. The sides turn opposite ways, to keep their tops together."""
     if deck.area.width <= deck.area.height:
         return deck
-    turn = cache(turned)
+    turn = cache(rotate_face)
     pieces = [
         replace(each, front=turn(each.front, 270), back=each.back and turn(each.back, 90))
         for each in deck.pieces
@@ -78,16 +78,18 @@ def turn_upright(deck: DrawnDeck) -> DrawnDeck:
 
 def make_pictures(
     decks: Sequence[DrawnDeck], dpi: float, for_a_shop: bool, earlier: Sequence[Any], progress: Progress
-) -> Iterator[File]:
+) -> Iterator[OutputFile]:
     """Yield a PNG for each face, and index.json, which also keeps the `earlier` entries."""
     names, index = name_pictures(decks, for_a_shop)
-    pictures = face_pictures(list(names), dpi, clear=not for_a_shop)
-    fingerprints = (fingerprint([face]) for face in names)
+    pictures = rasterise_faces(list(names), dpi, clear=not for_a_shop)
+    fingerprints = (fingerprint_faces([face]) for face in names)
     total = sum(map(len, names.values()))
-    for done, file in enumerate(png_files(zip(pictures, names.values(), fingerprints, strict=True), dpi)):
+    for done, file in enumerate(
+        encode_png_files(zip(pictures, names.values(), fingerprints, strict=True), dpi)
+    ):
         progress("Drawing pictures", done, total)
         yield file
-    yield json_file(INDEX, {"pieces": [*earlier, *index]})
+    yield make_json_file(INDEX, {"pieces": [*earlier, *index]})
 
 
 def name_pictures(
@@ -100,7 +102,7 @@ def name_pictures(
         pieces = deck.copies if for_a_shop else deck.pieces
         one_back = len({drawn.back for drawn in pieces}) == 1
         for number, drawn in enumerate(pieces, 1):
-            stem = f"{deck.prefix}-{number:0{max(3, len(str(len(pieces))))}}-{slug(drawn.piece.id)}"
+            stem = f"{deck.prefix}-{number:0{max(3, len(str(len(pieces))))}}-{slugify(drawn.piece.id)}"
             front = f"{stem}-front.png"
             back = f"{deck.prefix if one_back else stem}-back.png" if drawn.back else None
             names.setdefault(drawn.front, []).append(front)
@@ -123,13 +125,13 @@ def read_index(folder: Path, decks: Sequence[DrawnDeck]) -> list[Any]:
 
 def make_deck_pdfs(
     decks: Sequence[DrawnDeck], title: str, picture_dpi: float, backs_first: bool, progress: Progress
-) -> Iterator[File]:
+) -> Iterator[OutputFile]:
     """Yield one file for each deck, with one face a page."""
-    with Pictures(picture_dpi) as pictures:
+    with PictureStore(picture_dpi) as pictures:
         for deck in decks:
-            sheets = [alone(face) for face in list_pages(deck, backs_first)]
+            sheets = [place_alone(face) for face in list_pages(deck, backs_first)]
             name, whole = f"{deck.prefix}.pdf", f"{title}: {deck.title}"
-            yield name, paint(sheets, name, whole, pictures=pictures, trim_boxes=True, progress=progress)
+            yield name, paint_pdf(sheets, name, whole, pictures=pictures, trim_boxes=True, progress=progress)
 
 
 def list_pages(deck: DrawnDeck, backs_first: bool) -> list[Face]:
@@ -143,49 +145,49 @@ def list_pages(deck: DrawnDeck, backs_first: bool) -> list[Face]:
 
 def make_tabletop_files(
     decks: Sequence[DrawnDeck], title: str, name: str, base_url: str, progress: Progress
-) -> Iterator[File]:
+) -> Iterator[OutputFile]:
     """Yield a saved object for Tabletop Simulator, after the pictures and models that it names."""
     table = Tabletop(base_url, progress)
-    yield from png_files(
+    yield from encode_png_files(
         (picture, [file], "") for deck in decks for file, picture in deck.form.add_to_tabletop(table, deck)
     )
     yield from table.files
     yield table.make_save_file(title, name)
 
 
-def make_cut_files(parts: Sequence[Part], settings: PrintSettings) -> Iterator[File]:
+def make_cut_files(parts: Sequence[Part], settings: PrintSettings) -> Iterator[OutputFile]:
     """Yield an SVG for each sheet that a machine can cut, named for the PDF and the page that it cuts."""
     for part in parts:
         for page, sheet in enumerate(pages := part.pages, 1):
             if sheet.cuts:
                 name = f"{part.name}-{page:0{len(str(len(pages)))}}.svg"
-                yield svg_file(name, sheet, settings.marks == "registration")
+                yield make_cut_file(name, sheet, settings.marks == "registration")
 
 
 def add_prefixes(decks: Sequence[DrawnDeck]) -> list[DrawnDeck]:
     """Give each deck a safe start for its files' names, even where two differ only in accents or case."""
-    slugs = [slug(deck.name) for deck in decks]
+    slugs = [slugify(deck.name) for deck in decks]
     return [
         replace(deck, prefix=name if slugs.count(name) == 1 else f"{name}_{number}")
         for number, (deck, name) in enumerate(zip(decks, slugs, strict=True), 1)
     ]
 
 
-def make_roller(decks: Sequence[DrawnDeck], look: Look) -> File:
+def make_roller(decks: Sequence[DrawnDeck], look: GameAssets) -> OutputFile:
     """Make one page that rolls the dice on a phone, with no network."""
     thrown = [
         [_describe_face(drawn) for drawn in faces] for deck in decks for faces in deck.form.list_thrown(deck)
     ]
-    main = colour("main", look.colours) or BLACK
+    main = parse_colour("main", look.colours) or BLACK
     template = Path(__file__).with_name(_ROLLER).read_text("utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
     text = page.render(
         title=str(look.title),
         language=look.language or "en",
-        stamp=stamp(_ROLLER),
+        stamp=make_stamp(_ROLLER),
         labels={name: str(text) for name, text in look.labels.items()},
-        main=written(main[:3]),
-        on_main="#000" if lightness(main) > 0.58 else "#fff",
+        main=format_colour(main[:3]),
+        on_main="#000" if measure_lightness(main) > 0.58 else "#fff",
         thrown=thrown,
     )
     return _ROLLER, text.encode("utf-8", "replace")
@@ -196,8 +198,8 @@ def _describe_face(drawn: DrawnPiece) -> dict[str, Any]:
     fields = drawn.piece.fields
     if "letter" in fields:
         return {"text": str(fields["letter"])}
-    [picture] = face_pictures([drawn.front], _ROLLER_PIXELS * INCH / drawn.front.width)
+    [picture] = rasterise_faces([drawn.front], _ROLLER_PIXELS * INCH / drawn.front.width)
     return {
         "text": drawn.piece.id,
-        "picture": f"data:image/png;base64,{base64.b64encode(png(picture)).decode()}",
+        "picture": f"data:image/png;base64,{base64.b64encode(encode_png(picture)).decode()}",
     }

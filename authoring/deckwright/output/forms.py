@@ -14,23 +14,25 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
-from deckwright.core.lengths import Size, length_between
+from deckwright.core.lengths import Size, parse_length_between
 from deckwright.core.options import Option
-from deckwright.core.pieces import RECTANGLE, SHAPES, Deck, Piece, size_across
-from deckwright.core.tasks import Progress, quietly
+from deckwright.core.pieces import RECTANGLE, SHAPES, Deck, Piece, size_from_width
+from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.layout.shapes import Area, Face
-from deckwright.output.imposition import OVERRUN, Sides, grid_sheets
-from deckwright.output.settings import PrintSettings, Reader
-from deckwright.output.sheets import Sheet, extent, together, two_sided
-from deckwright.output.tiling import Tiling, tiled
+from deckwright.output.imposition import BACK_OVERRUN, Sides, impose_grid
+from deckwright.output.settings import PrintSettings, SettingParser
+from deckwright.output.sheets import Sheet, add_blank_backs, measure_extent, merge_sheets
+from deckwright.output.tiling import Tiling, impose_tiles
 
 if TYPE_CHECKING:  # the command line reads the forms' options, and must start quickly
     from deckwright.layout.faces import FaceMaker
-    from deckwright.output.tabletop import Item, Tabletop, Texture
+    from deckwright.output.tabletop import Tabletop, TabletopPiece, Texture
 
-OwnSettings = Mapping[Option, Reader]  # print settings that a form adds, each with what reads its value
+OwnSettings = Mapping[
+    Option, SettingParser
+]  # print settings that a form adds, each with what reads its value
 OVERLAP = Option("overlap", "How far the pages of a large piece lap.", metavar="LENGTH", default=10.0)
-OVERLAP_SETTING: OwnSettings = {OVERLAP: lambda value: length_between(value, 0, 50)}
+OVERLAP_SETTING: OwnSettings = {OVERLAP: lambda value: parse_length_between(value, 0, 50)}
 
 _PAGE_MARGIN = 10.0  # mm, as are the rest
 _LOOSE_GAP = 3.0
@@ -72,12 +74,14 @@ class DrawnDeck:
         """Each piece as many times as it is printed."""
         return [drawn for drawn in self.pieces for _ in range(drawn.piece.count)]
 
-    def list_tabletop_items(self) -> list["Item"]:
+    def list_tabletop_items(self) -> list["TabletopPiece"]:
         """Return its pieces as a virtual tabletop takes them."""
-        from deckwright.output.tabletop import Item
+        from deckwright.output.tabletop import TabletopPiece
 
         return [
-            Item(str(each.piece.fields.get("name") or each.piece.id), each.front, each.back, each.piece.count)
+            TabletopPiece(
+                str(each.piece.fields.get("name") or each.piece.id), each.front, each.back, each.piece.count
+            )
             for each in self.pieces
         ]
 
@@ -91,7 +95,7 @@ class DrawContext:
     decks: Sequence[tuple[Deck, "Form"]] = ()  # all the game's, in each form, since one may show another
     kinds: Mapping[str, str] = field(default_factory=dict)  # by each deck's name, even if it prints nothing
     findings: list[Finding] = field(default_factory=list)  # beside those that the maker has about faces
-    progress: Progress = quietly
+    progress: Progress = ignore_progress
     only: Container[int] | None = None  # the `id()` of each piece to draw, unless all are wanted
 
 
@@ -110,7 +114,7 @@ class Part:
     @property
     def pages(self) -> Sequence[Sheet]:
         """Its sheets, with the blanks that a two-sided printer needs."""
-        return two_sided(self.sheets) if self.backs.endswith("edge") else self.sheets
+        return add_blank_backs(self.sheets) if self.backs.endswith("edge") else self.sheets
 
 
 class Offer(NamedTuple):
@@ -219,7 +223,7 @@ def measure_cut_out(deck: Deck, usual: Size, safe: float, settings: PrintSetting
     """Return the area of a piece that is cut along its outline: the deck's own size, or else the `usual`."""
     width, height = deck.size or usual
     if deck.shape not in ("", RECTANGLE) and not deck.size:
-        width, height = size_across(deck.shape, min(usual))
+        width, height = size_from_width(deck.shape, min(usual))
     return Area(width, height, settings.bleed, safe, shape=deck.shape or RECTANGLE)
 
 
@@ -248,7 +252,7 @@ def draw_pieces(form: Form, deck: Deck, area: Area, context: DrawContext) -> Dra
     """Draw both sides of each piece with its layouts."""
     settings, back_area, drawn = context.settings, area, []
     if settings.on_paper and settings.backs != "none":  # a back runs past its cuts, since printers drift
-        back_area = area._replace(bleed=max(area.bleed, OVERRUN))
+        back_area = area._replace(bleed=max(area.bleed, BACK_OVERRUN))
     pieces = [piece for piece in deck.pieces if context.only is None or id(piece) in context.only]
     for done, piece in enumerate(pieces):
         if done % 10 == 0:
@@ -288,7 +292,7 @@ def blaming(deck: DrawnDeck) -> Iterator[None]:
         raise
 
 
-def list_sides(decks: Sequence[DrawnDeck]) -> list[Sides]:
+def list_face_pairs(decks: Sequence[DrawnDeck]) -> list[Sides]:
     """Return the front and back of every copy."""
     return [(drawn.front, drawn.back) for deck in decks for drawn in deck.copies]
 
@@ -305,15 +309,15 @@ def impose_together(decks: Sequence[DrawnDeck], settings: PrintSettings, guide: 
     for alike in by_area.values():
         last_front = -2 if sheets and sheets[-1].is_back else -1
         may_share = sheets and guide != "marks" and settings.backs != "fold"
-        below = extent(sheets[last_front])[1] + _BETWEEN_SIZES if may_share else 0.0
+        below = measure_extent(sheets[last_front])[1] + _BETWEEN_SIZES if may_share else 0.0
         with blaming(alike[0]):
-            own = grid_sheets(list_sides(alike), settings, guide, below)
+            own = impose_grid(list_face_pairs(alike), settings, guide, below)
         if len(decks) > 1:
             own = _add_bookmarks(own, alike)
-        if below and extent(own[0])[0] >= below:
-            sheets[last_front] = together(sheets[last_front], own.pop(0))
+        if below and measure_extent(own[0])[0] >= below:
+            sheets[last_front] = merge_sheets(sheets[last_front], own.pop(0))
             if own and own[0].is_back and sheets[-1].is_back:
-                sheets[-1] = together(sheets[-1], own.pop(0))
+                sheets[-1] = merge_sheets(sheets[-1], own.pop(0))
         sheets += own
     return sheets
 
@@ -353,9 +357,9 @@ def impose_tiled(deck: DrawnDeck, context: DrawContext) -> list[Sheet]:
     for drawn in deck.pieces:
         name = str(drawn.piece.fields.get("name") or deck.title)
         with blaming(deck):
-            own = tiled(drawn.front, settings, overlap, partial(draw_key, name, False))
+            own = impose_tiles(drawn.front, settings, overlap, partial(draw_key, name, False))
             if drawn.back and settings.backs != "none":
-                own += tiled(drawn.back, settings, overlap, partial(draw_key, name, True))
+                own += impose_tiles(drawn.back, settings, overlap, partial(draw_key, name, True))
             if len(sheets) + len(own) * drawn.piece.count > limits.TILED_DECK_PAGES:
                 message = f"the tiled pieces would take over {limits.TILED_DECK_PAGES:,} pages"
                 raise Mistake("limit", message, "Print fewer, or use larger paper.")

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from deckwright.core.pieces import Deck
-from deckwright.layout.templates.origins import PartName, joined
+from deckwright.layout.templates.origins import PartName, join_traced
 from deckwright.output.forms import DrawContext, Form, Part, measure_page
-from deckwright.output.sheets import Sheet, alone, two_sided
+from deckwright.output.sheets import Sheet, add_blank_backs, place_alone
 
 _GUIDE_STOCK = "paper"
 Row = dict[str, Any]  # a part, as the guide's layout sees it
@@ -34,11 +34,11 @@ def join_parts(name: str, parts: Sequence[Part], forms: Sequence[Form], context:
         first = len(pages) + 1
         if settings.two_sided and len(pages) % 2 and not backs_the_guide:
             first += 1  # after a blank
-        pages = two_sided([*pages, *own]) if settings.two_sided else [*pages, *own]
+        pages = add_blank_backs([*pages, *own]) if settings.two_sided else [*pages, *own]
         sentences = filter(None, map(maker.get_label, part.instructions))
         rows[part.name] |= {
             "pieces": part.count,
-            "how": joined([text for sentence in sentences for text in (" ", sentence)])[1:],
+            "how": join_traced([text for sentence in sentences for text in (" ", sentence)])[1:],
             "pages": f"{first}–{len(pages)}" if first < len(pages) else str(first),
             "sheets": sum(not page.is_back for page in own),
         }
@@ -47,7 +47,7 @@ def join_parts(name: str, parts: Sequence[Part], forms: Sequence[Form], context:
     backs = settings.backs if settings.two_sided else "none"
     fields = {"parts": printed, "choices": choices, "stocks": _count_stock(printed, choices), "backs": backs}
     guide = maker.draw_extra("guide", fields, measure_page(settings)[:2])
-    pages[0] = replace(pages[0], faces=alone(guide, settings.paper).faces)
+    pages[0] = replace(pages[0], faces=place_alone(guide, settings.paper).faces)
     return Part(name, title, pages, backs)
 
 

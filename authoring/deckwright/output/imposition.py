@@ -9,14 +9,16 @@ from typing import NamedTuple
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import Size
 from deckwright.core.pieces import CIRCLE, HEXAGON, RECTANGLE
-from deckwright.layout.shapes import Face, Figure, Frame, Point, frame_corners, sides
+from deckwright.layout.shapes import Face, Frame, Geometry, Point, list_frame_corners, list_sides
 from deckwright.output import marks
 from deckwright.output.settings import PrintSettings
-from deckwright.output.sheets import ROUNDING, Placed, Sheet, too_large
+from deckwright.output.sheets import FIT_TOLERANCE, PlacedFace, Sheet, explain_too_large
 
 Sides = tuple[Face, Face | None]  # a piece's front and back
 
-OVERRUN = 2.0  # mm that a back runs past its cuts: more than a home printer drifts, once its offset is set
+BACK_OVERRUN = (
+    2.0  # mm that a back runs past its cuts: more than a home printer drifts, once its offset is set
+)
 _BACK_OVERLAP = 0.1  # mm over its neighbour; edge to edge, a screen or a printer shows a pale seam
 _CIRCLE_GAP = 2.0  # mm at least, for scissors or a punch
 _ROW_PITCH = math.sqrt(3) / 2  # of staggered rows, as a share of the step along them
@@ -36,12 +38,12 @@ class _Packing(NamedTuple):
     straight_cuts: bool
 
 
-def per_side(pieces: Sequence[Sides], settings: PrintSettings) -> int:
-    """Return how many fronts `grid_sheets` puts on a sheet, or 0 if they don't fit."""
+def count_per_sheet(pieces: Sequence[Sides], settings: PrintSettings) -> int:
+    """Return how many fronts `impose_grid` puts on a sheet, or 0 if they don't fit."""
     return len(_pack(pieces[0][0], _drop_unused_backs(pieces, settings), len(pieces)).centres)
 
 
-def grid_sheets(
+def impose_grid(
     pieces: Sequence[Sides], settings: PrintSettings, guide: str = "marks", below: float = 0.0
 ) -> list[Sheet]:
     """Put pieces of one size and shape on sheets. If two-sided, each sheet is followed by its backs.
@@ -57,21 +59,23 @@ def grid_sheets(
         raise Mistake("bad-value", message, "Print the backs two-sided, or use other marks.")
     if not packing.centres:
         room = "the paper within registration marks" if settings.marks == "registration" else "the paper"
-        raise too_large(front, settings.paper, "half of the paper" if folded else room)
+        raise explain_too_large(front, settings.paper, "half of the paper" if folded else room)
     any_back = next((back for _, back in pieces if back), None) if settings.backs != "none" else None
     rows = [y for _, y in packing.centres]
     shift = (
-        max(0.0, below + front.measure_with_bleed(packing.turn)[1] / 2 - min(rows) + ROUNDING)
+        max(0.0, below + front.measure_with_bleed(packing.turn)[1] / 2 - min(rows) + FIT_TOLERANCE)
         if below
         else 0.0
     )
     bottom_row = max(rows)
     centres = [(x, y + shift) for x, y in packing.centres if y + shift <= bottom_row] or packing.centres
     sheets, start = [], 0
-    templates: dict[tuple[Point, int], tuple[Sheet, list[Placed]]] = {}  # most sheets differ only in faces
+    templates: dict[
+        tuple[Point, int], tuple[Sheet, list[PlacedFace]]
+    ] = {}  # most sheets differ only in faces
     while page := pieces[start : start + len(centres)]:
         fronts = tuple(
-            Placed(face, *at, packing.turn, trimmed=True)
+            PlacedFace(face, *at, packing.turn, trimmed=True)
             for (face, _), at in zip(page, centres, strict=False)
         )
         if (key := (centres[0], len(page))) not in templates:
@@ -102,7 +106,7 @@ def _pack(face: Face, settings: PrintSettings, count: int) -> _Packing:
         for sideways in ((False, True) if settings.backs == "fold" else (_flips_sideways(settings),))
         for turn, cell in ((0, face.measure_with_bleed()), (90, face.measure_with_bleed(90)))
         for pattern in _list_patterns(face, cell, settings, nested)
-        for margin in marks.margins(settings)
+        for margin in marks.list_margins(settings)
     )
     if face.shape == RECTANGLE:
         return max(options, key=lambda each: len(each.centres))
@@ -134,7 +138,7 @@ def _find_centres(
     """Fill the paper with a pattern: centred, or on a folded sheet, half a gap from the crease."""
     folded = (sideways, not sideways) if settings.backs == "fold" else (False, False)  # along x, and along y
     spare = [
-        (paper / 2 - edge - settings.gap / 2 if fold else paper - 2 * edge) - side + ROUNDING
+        (paper / 2 - edge - settings.gap / 2 if fold else paper - 2 * edge) - side + FIT_TOLERANCE
         for paper, edge, side, fold in zip(settings.paper, margin, cell, folded, strict=True)
     ]
     along, down = spare[::-1] if pattern.vertical else spare
@@ -160,8 +164,8 @@ def _count_places(spare: float, step: float) -> int:
 
 
 def _make_template(
-    fronts: Sequence[Placed], back: Face | None, packing: _Packing, settings: PrintSettings, guide: str
-) -> tuple[Sheet, list[Placed]]:
+    fronts: Sequence[PlacedFace], back: Face | None, packing: _Packing, settings: PrintSettings, guide: str
+) -> tuple[Sheet, list[PlacedFace]]:
     """Return a sheet with only the marks, cuts and folds for these fronts, and a place for each back."""
     width, height = paper = settings.paper
     folded = settings.backs == "fold"
@@ -174,15 +178,15 @@ def _make_template(
     elif folded:
         room = Frame(0.0, height / 2, width, height / 2)
     to_cut = [*fronts, *backs] if folded else fronts
-    cuts = tuple(map(marks.cut_round, to_cut))
-    printed: list[Figure] = []
+    cuts = tuple(map(marks.make_cut_outline, to_cut))
+    printed: list[Geometry] = []
     if settings.marks == "registration":
-        printed += marks.marks(paper).values()
+        printed += marks.make_registration_marks(paper).values()
     elif settings.marks != "none" and guide != "own":
         lines = settings.marks == "lines"
         if packing.straight_cuts and (lines or guide == "marks"):
             # Mirrored, a slanting line would cross the pieces of the other half.
-            printed += marks.straight_cuts(to_cut if fronts[0].face.is_rectangle else fronts, lines)
+            printed += marks.mark_straight_cuts(to_cut if fronts[0].face.is_rectangle else fronts, lines)
         else:
             printed += cuts
     if folded:
@@ -196,22 +200,22 @@ def _flips_sideways(settings: PrintSettings) -> bool:
     return (settings.backs != "short-edge") == (settings.paper[0] <= settings.paper[1])
 
 
-def _mirror(front: Placed, sideways: bool, paper: Size) -> Placed:
+def _mirror(front: PlacedFace, sideways: bool, paper: Size) -> PlacedFace:
     """Move a face to its back's place. Positions are mirrored, never artwork; the two tops coincide."""
     if sideways:
         return replace(front, x=paper[0] - front.x, turn=-front.turn % 360)
     return replace(front, y=paper[1] - front.y, turn=(180 - front.turn) % 360)
 
 
-def _clip_backs(back: Face, places: Sequence[Placed], room: Frame) -> list[Placed]:
+def _clip_backs(back: Face, places: Sequence[PlacedFace], room: Frame) -> list[PlacedFace]:
     """Let backs like this one run past their cuts: freely into the waste, and halfway to a neighbour."""
     width, height = back.measure_with_bleed(places[0].turn)
-    cells: dict[tuple[int, int], list[Placed]] = {}
+    cells: dict[tuple[int, int], list[PlacedFace]] = {}
     for place in places:
         cells.setdefault((int(place.x // width), int(place.y // height)), []).append(place)
 
     def find_clip(x: float, y: float) -> tuple[Point, ...]:
-        polygon = frame_corners(Frame(x - width / 2, y - height / 2, width, height).overlap(room))
+        polygon = list_frame_corners(Frame(x - width / 2, y - height / 2, width, height).overlap(room))
         for i, j in product((-1, 0, 1), repeat=2):
             for other in cells.get((int(x // width) + i, int(y // height) + j), ()):
                 dx, dy = other.x - x, other.y - y
@@ -232,7 +236,7 @@ def _cut_halfway(polygon: list[Point], centre: Point, step: Point) -> list[Point
         return along - length / 2 - _BACK_OVERLAP
 
     kept = []
-    for start, end in sides(polygon):
+    for start, end in list_sides(polygon):
         before, after = overshoot(start), overshoot(end)
         if before <= 0:
             kept.append(start)
@@ -242,12 +246,12 @@ def _cut_halfway(polygon: list[Point], centre: Point, step: Point) -> list[Point
     return kept
 
 
-def half(paper: Size) -> Size:
+def halve_paper(paper: Size) -> Size:
     """Return the size of a booklet's page: half of the paper."""
     return max(paper) / 2, min(paper)
 
 
-def booklet(
+def impose_booklet(
     pages: Sequence[Face], size: Size | None, settings: PrintSettings, backwards: bool = False
 ) -> list[Sheet]:
     """Put pages two to a side, in the order that makes a book when the sheets are folded together.
@@ -256,23 +260,25 @@ def booklet(
     With a `size`, the book is trimmed to that. One that is read `backwards` has its spine on the right.
     """
     paper = settings.paper
-    width, height = half(paper)
-    if large := [page for page in pages if page.width > width + ROUNDING or page.height > height + ROUNDING]:
-        raise too_large(large[0], paper, "half of the paper")
+    width, height = halve_paper(paper)
+    if large := [
+        page for page in pages if page.width > width + FIT_TOLERANCE or page.height > height + FIT_TOLERANCE
+    ]:
+        raise explain_too_large(large[0], paper, "half of the paper")
     padded = [*pages, *[None] * (-len(pages) % 4)]
     spread = Face(2 * size[0], size[1], 0, ()) if size else Face(2 * width, height, 0, ())
-    outside = Placed(spread, paper[0] / 2, paper[1] / 2, 90 if paper[0] < paper[1] else 0)
+    outside = PlacedFace(spread, paper[0] / 2, paper[1] / 2, 90 if paper[0] < paper[1] else 0)
     inside = _mirror(outside, _flips_sideways(settings), paper)
     waste = max(2 * width - spread.width, height - spread.height)
     is_trimmed = waste > 2 * marks.GAP and settings.marks != "none"
-    cuts = tuple(marks.straight_cuts([outside], right_across=False)) if is_trimmed else ()
+    cuts = tuple(marks.mark_straight_cuts([outside], right_across=False)) if is_trimmed else ()
     sheets = []
     for side in range(len(padded) // 2):
         is_inside = side % 2 == 1
         opened = inside if is_inside else outside
         across = (3 / 4, 1 / 4) if is_inside != backwards else (1 / 4, 3 / 4)  # the later page, the earlier
         placed = tuple(
-            Placed(page, *opened.to_sheet((spread.width * share, spread.height / 2)), opened.turn)
+            PlacedFace(page, *opened.to_sheet((spread.width * share, spread.height / 2)), opened.turn)
             for page, share in zip((padded[-1 - side], padded[side]), across, strict=True)
             if page
         )

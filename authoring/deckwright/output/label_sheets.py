@@ -5,13 +5,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import INCH, PAPERS, Size, length_between, pair, size
+from deckwright.core.lengths import (
+    INCH,
+    PAPER_SIZES,
+    Size,
+    parse_length_between,
+    parse_length_pair,
+    parse_size,
+)
 from deckwright.layout.shapes import Face
 from deckwright.output.settings import make_choice_parser
-from deckwright.output.sheets import Placed, Sheet
+from deckwright.output.sheets import PlacedFace, Sheet
 
 _MAX_BLEED = 1.0
-_A4, _LETTER = PAPERS["a4"], PAPERS["letter"]
+_A4, _LETTER = PAPER_SIZES["a4"], PAPER_SIZES["letter"]
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class LabelSheet:
         sheets = []
         for start in range(0, len(rows), self.rows):
             faces = tuple(
-                Placed(face, x + column * self.pitch[0], y + line * self.pitch[1])
+                PlacedFace(face, x + column * self.pitch[0], y + line * self.pitch[1])
                 for line, row in enumerate(rows[start : start + self.rows])
                 for column, face in enumerate(row)
             )
@@ -60,10 +67,10 @@ def read_label_sheet(value: Any) -> LabelSheet | None:
     if isinstance(value, str):
         name, parse = value.lower().replace(" ", "-"), make_choice_parser("full", *LABEL_SHEETS)
         return LABEL_SHEETS.get(f"endisch-{name}") or LABEL_SHEETS.get(parse(name))
-    side, typed = length_between(value["size"], 6, 100), str(value["pitch"])
-    pitch = pair(typed if "," in typed else f"{typed},{typed}", side - 0.01, 200)
-    left, top = (length_between(value[edge], 0, 200) for edge in ("left", "top"))
-    paper, columns, rows = size(value["paper"], PAPERS), value["columns"], value["rows"]
+    side, typed = parse_length_between(value["size"], 6, 100), str(value["pitch"])
+    pitch = parse_length_pair(typed if "," in typed else f"{typed},{typed}", side - 0.01, 200)
+    left, top = (parse_length_between(value[edge], 0, 200) for edge in ("left", "top"))
+    paper, columns, rows = parse_size(value["paper"], PAPER_SIZES), value["columns"], value["rows"]
     right, bottom = left + (columns - 1) * pitch[0] + side, top + (rows - 1) * pitch[1] + side
     if right > paper[0] + 0.01 or bottom > paper[1] + 0.01:
         raise Mistake("does-not-fit", "these labels run off their sheet", "Measure the sheet again.")

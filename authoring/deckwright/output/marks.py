@@ -4,30 +4,30 @@ import math
 from collections.abc import Iterable, Sequence
 
 from deckwright.core.lengths import Size
-from deckwright.core.outputs import File, stamp
+from deckwright.core.outputs import OutputFile, make_stamp
 from deckwright.core.pieces import CIRCLE, HEXAGON
 from deckwright.layout.shapes import (
     BLACK,
     WHITE,
     Box,
-    Figure,
     Frame,
+    Geometry,
     Oval,
     Paint,
     Path,
     Point,
-    corners,
-    frame_corners,
-    sides,
+    list_corners,
+    list_frame_corners,
+    list_sides,
 )
 from deckwright.output.settings import PrintSettings
-from deckwright.output.sheets import Placed, Sheet
+from deckwright.output.sheets import PlacedFace, Sheet
 
 GAP, LENGTH = 1.0, 4.0  # of a crop mark: from the bleed, and along it
 MARK = Paint(None, BLACK, 0.15)
 CUT_LINE = Paint(None, (0.55, 0.55, 0.55), 0.1)
 OUTLINE = Paint(None, (0.45, 0.45, 0.45), 0.15)  # between pieces, where white would leave a rim
-ON_ANY_GROUND = (Paint(None, WHITE, 0.4), MARK)  # one over the other, to show on any background
+HALOED_LINE = (Paint(None, WHITE, 0.4), MARK)  # one over the other, to show on any background
 _FOLD_LINE = Paint(None, CUT_LINE.stroke, 0.1, 2.0)
 # Registration marks are Silhouette's Type 1, with the measures that inkscape-silhouette and
 # silhouette-card-maker share. The inset is to the middle of a line.
@@ -35,7 +35,7 @@ _INSET, _SQUARE, _ARM, _LINE_WIDTH, _CLEARANCE = 10.0, 5.0, 20.0, 0.5, 1.5
 _XMLNS = 'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
 
 
-def marks(paper: Size) -> dict[str, Figure]:
+def make_registration_marks(paper: Size) -> dict[str, Geometry]:
     """Return the marks by which a cutting machine finds the print, by the ids inkscape-silhouette reads."""
     right, bottom = paper[0] - _INSET, paper[1] - _INSET
     line = Paint(None, BLACK, _LINE_WIDTH)
@@ -46,7 +46,7 @@ def marks(paper: Size) -> dict[str, Figure]:
     }
 
 
-def margins(settings: PrintSettings) -> list[Size]:
+def list_margins(settings: PrintSettings) -> list[Size]:
     """Return the margins (across, down) to choose from. There are two ways to clear registration marks."""
     if settings.marks != "registration":
         return [(settings.margin, settings.margin)]
@@ -54,30 +54,30 @@ def margins(settings: PrintSettings) -> list[Size]:
     return [(near, far), (far, near)]
 
 
-def cut_round(placed: Placed) -> Figure:
+def make_cut_outline(placed: PlacedFace) -> Geometry:
     """Return the line on the sheet along which a piece is cut out."""
     face = placed.face
     if face.shape == CIRCLE:
         return Oval(Frame(placed.x, placed.y, 0, 0).grow(face.width / 2), OUTLINE)
-    return Path(tuple(map(placed.to_sheet, face.net.edge if face.net else corners(face))), OUTLINE, True)
+    return Path(tuple(map(placed.to_sheet, face.net.edge if face.net else list_corners(face))), OUTLINE, True)
 
 
-def make_fold_lines(pieces: Sequence[Placed]) -> tuple[Figure, ...]:
+def make_fold_lines(pieces: Sequence[PlacedFace]) -> tuple[Geometry, ...]:
     """Return the lines on the sheet along which pieces, such as boxes, are folded."""
     folds = ((placed, ends) for placed in pieces if placed.face.net for ends in placed.face.net.folds)
     return tuple(Path(tuple(map(placed.to_sheet, ends)), _FOLD_LINE) for placed, ends in folds)
 
 
-def make_crease(sideways: bool, paper: Size) -> Figure:
+def make_crease(sideways: bool, paper: Size) -> Geometry:
     """Return the line along which a sheet is folded in half."""
     width, height = paper
     ends = ((width / 2, 0.0), (width / 2, height)) if sideways else ((0.0, height / 2), (width, height / 2))
     return Path(ends, _FOLD_LINE)
 
 
-def straight_cuts(pieces: Sequence[Placed], right_across: bool) -> list[Figure]:
+def mark_straight_cuts(pieces: Sequence[PlacedFace], right_across: bool) -> list[Geometry]:
     """Return a mark for each cut outside the block of pieces, or a line `right_across` it."""
-    polygons = [[placed.to_sheet(point) for point in corners(placed.face)] for placed in pieces]
+    polygons = [[placed.to_sheet(point) for point in list_corners(placed.face)] for placed in pieces]
     xs, ys = (sorted({round(point[axis], 4) for points in polygons for point in points}) for axis in (0, 1))
     clear = pieces[0].face.bleed + GAP
     if pieces[0].face.shape == HEXAGON:
@@ -94,16 +94,18 @@ def straight_cuts(pieces: Sequence[Placed], right_across: bool) -> list[Figure]:
     return [*upright, *(Path(((start, y), (end, y)), paint) for y in ys for start, end in list_spans(xs))]
 
 
-def _extend_sides(polygons: Iterable[Sequence[Point]], top_left: Point, bottom_right: Point) -> list[Figure]:
+def _extend_sides(
+    polygons: Iterable[Sequence[Point]], top_left: Point, bottom_right: Point
+) -> list[Geometry]:
     """Return a line along each side, once for all the sides on it, from edge to edge of the block."""
     lines: dict[
         int, dict[float, Point]
     ] = {}  # a point on each, by its angle and its distance from the origin
-    for (x0, y0), (x1, y1) in (side for points in polygons for side in sides(points)):
+    for (x0, y0), (x1, y1) in (side for points in polygons for side in list_sides(points)):
         degrees = round(math.degrees(math.atan2(y1 - y0, x1 - x0))) % 180
         offset = y0 * math.cos(math.radians(degrees)) - x0 * math.sin(math.radians(degrees))
         lines.setdefault(degrees, {})[offset] = (x0, y0)
-    cuts: list[Figure] = []
+    cuts: list[Geometry] = []
     for degrees, points in lines.items():
         dx, dy = direction = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         last_offset = -math.inf
@@ -120,12 +122,12 @@ def _extend_sides(polygons: Iterable[Sequence[Point]], top_left: Point, bottom_r
     return cuts
 
 
-def svg_file(name: str, sheet: Sheet, registered: bool) -> File:
+def make_cut_file(name: str, sheet: Sheet, registered: bool) -> OutputFile:
     """Return a sheet's cuts and folds as an SVG, in mm, since programs disagree on how long a pixel is."""
     width, height = map(_format_mm, sheet.size)
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
-        f"<!-- {stamp(name)} -->",
+        f"<!-- {make_stamp(name)} -->",
         f'<svg {_XMLNS} width="{width}mm" height="{height}mm" viewBox="0 0 {width} {height}">',
     ]
 
@@ -134,19 +136,24 @@ def svg_file(name: str, sheet: Sheet, registered: bool) -> File:
         lines.extend([f'<g {layer} fill="none" stroke="{colour}" stroke-width="0.1">', *elements, "</g>"])
 
     if registered:  # inkscape-silhouette cuts nothing of a layer so labelled
-        add_layer("regmark", "Regmarks", "black", (_format_mark(*each) for each in marks(sheet.size).items()))
+        add_layer(
+            "regmark",
+            "Regmarks",
+            "black",
+            (_format_mark(*each) for each in make_registration_marks(sheet.size).items()),
+        )
     if sheet.folds:
         add_layer("fold", "Fold", "#0000ff", map(_format_element, sheet.folds))
     add_layer("cut", "Cut", "#ff0000", map(_format_element, sheet.cuts))
     return name, "\n".join([*lines, "</svg>", ""]).encode()
 
 
-def _format_mark(key: str, mark: Figure) -> str:
+def _format_mark(key: str, mark: Geometry) -> str:
     paint = 'fill="black" stroke="none"' if mark.paint.fill else f'stroke-width="{mark.paint.width:g}"'
     return _format_element(mark, f' id="{key}" {paint}')
 
 
-def _format_element(figure: Figure, attributes: str = "") -> str:
+def _format_element(figure: Geometry, attributes: str = "") -> str:
     if isinstance(figure, Path):
         points = " ".join(map(_format_point, figure.points))
         return f'<{"polygon" if figure.closed else "polyline"} points="{points}"{attributes}/>'
@@ -159,14 +166,14 @@ def _format_element(figure: Figure, attributes: str = "") -> str:
     return f"<{tag} {measures}{attributes}/>"
 
 
-def path_data(figure: Figure) -> str:
+def format_svg_path(figure: Geometry) -> str:
     """Return a piece's outline as the `d` of an SVG path."""
     if isinstance(figure, Oval):
         frame = figure.frame
         arc = f"A{_format_point((frame.w / 2, frame.w / 2))} 0 1 1"
         left, right = (_format_point((x, frame.y + frame.h / 2)) for x in (frame.x, frame.x + frame.w))
         return f"M{left} {arc} {right} {arc} {left} Z"
-    points = frame_corners(figure.frame) if isinstance(figure, Box) else figure.points
+    points = list_frame_corners(figure.frame) if isinstance(figure, Box) else figure.points
     return f"M{' L'.join(map(_format_point, points))} Z"
 
 

@@ -14,19 +14,19 @@ from reportlab.pdfgen.canvas import Canvas
 
 from deckwright.core import limits
 from deckwright.core.lengths import POINT
-from deckwright.core.outputs import stamp
+from deckwright.core.outputs import make_stamp
 from deckwright.core.pieces import RECTANGLE
-from deckwright.core.tasks import Progress, quietly
+from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.core.wording import printable
 from deckwright.layout.art.art import Art
-from deckwright.layout.art.icons import outline
+from deckwright.layout.art.icons import read_icon_outline
 from deckwright.layout.shapes import (
     EM,
     SPECK,
     Box,
     Colour,
-    Figure,
     Frame,
+    Geometry,
     Gradient,
     Group,
     Icon,
@@ -37,12 +37,12 @@ from deckwright.layout.shapes import (
     Point,
     Run,
     Shape,
-    alpha,
-    placeholder,
+    get_alpha,
+    make_placeholder,
 )
-from deckwright.layout.shapes import outline as piece_outline
-from deckwright.layout.text.fonts import Step
-from deckwright.layout.text.fonts import outline as glyph_outline
+from deckwright.layout.shapes import make_outline as piece_outline
+from deckwright.layout.text.fonts import PathStep
+from deckwright.layout.text.fonts import trace_glyph as glyph_outline
 from deckwright.output.embedded_fonts import EmbeddedFonts
 from deckwright.output.pdf_objects import (
     GRADIENT_REACH,
@@ -53,8 +53,8 @@ from deckwright.output.pdf_objects import (
     end_form,
 )
 from deckwright.output.picture_sizes import find_stretched_edges, is_visible, name_picture
-from deckwright.output.pictures import Pictures, PreparedPicture
-from deckwright.output.sheets import Placed, Sheet, fingerprint, list_faces
+from deckwright.output.pictures import PictureStore, PreparedPicture
+from deckwright.output.sheets import PlacedFace, Sheet, fingerprint_faces, list_faces
 
 _PT = 1 / POINT  # points in a millimetre
 _KAPPA = 0.5523  # a quarter circle's handles
@@ -67,16 +67,16 @@ _GRADIENT_BOUNDS = (-GRADIENT_REACH, -GRADIENT_REACH, GRADIENT_REACH, GRADIENT_R
 _ANY_BOUNDS = (-limits.LENGTH_MM * _PT,) * 2 + (limits.LENGTH_MM * _PT,) * 2
 
 
-def paint(
+def paint_pdf(
     sheets: Sequence[Sheet],
     name: str = "",
     title: str = "",
     *,
-    pictures: Pictures | None = None,
+    pictures: PictureStore | None = None,
     pixel: float = 0,
     backs: str = "",
     trim_boxes: bool = False,
-    progress: Progress = quietly,
+    progress: Progress = ignore_progress,
 ) -> bytes:
     """Return a PDF with a page for each sheet. The same sheets always give the same bytes.
 
@@ -92,11 +92,11 @@ def paint(
     canvas.setCreator("Deckwright")
     canvas.setAuthor("")
     canvas.setSubject("")
-    canvas.setKeywords(f"{stamp(name)} {fingerprint(faces)}" if name else "")
+    canvas.setKeywords(f"{make_stamp(name)} {fingerprint_faces(faces)}" if name else "")
     canvas.setViewerPreference("PrintScaling", "None")
     if backs:
         canvas.setViewerPreference("Duplex", _DUPLEX.get(backs, "Simplex"))
-    with nullcontext(pictures) if pictures else Pictures() as store:
+    with nullcontext(pictures) if pictures else PictureStore() as store:
         painter = _PdfPainter(canvas, file, store.prepare(uses, progress), pixel)
         for number, sheet in enumerate(sheets):
             progress(f"Painting {name}".strip(), number, len(sheets))
@@ -138,7 +138,7 @@ class _PdfPainter:
         self._forms: dict[object, str] = {}  # their names, by what they show
         self.fonts = EmbeddedFonts(canvas)
 
-    def draw_face(self, placed: Placed, shared: bool) -> None:
+    def draw_face(self, placed: PlacedFace, shared: bool) -> None:
         """Draw a face at its place. A `shared` one is held once in the file, however often it is placed."""
         face = placed.face
         self._write(f"q {_format_polyline(placed.clip)} h W n" if placed.clip else "q")
@@ -165,7 +165,7 @@ class _PdfPainter:
                 case Icon() if shape.frame.w >= SPECK:
                     self._draw_icon(shape)
                 case Picture() if shape.art.fault:
-                    self.draw([placeholder(shape.seen or shape.frame)])
+                    self.draw([make_placeholder(shape.seen or shape.frame)])
                 case Picture() if is_visible(shape):
                     self._draw_picture(shape)
                 case Group():
@@ -224,7 +224,7 @@ class _PdfPainter:
         if stroke:
             setup += _format_stroke(stroke, paint.width, paint.dash)
             if paint.width < self._pixel:  # PDFium draws no line thinner, so it must be paler instead
-                stroke = (*stroke[:3], round(alpha(stroke) * paint.width / self._pixel, 2))
+                stroke = (*stroke[:3], round(get_alpha(stroke) * paint.width / self._pixel, 2))
         if fill and stroke and (len(fill) > 3 or len(stroke) > 3):
             # With alpha and drawn together, the stroke would hide the fill.
             self._draw_path(path, Paint(fill))
@@ -244,8 +244,8 @@ class _PdfPainter:
         self._canvas.restoreState()
 
     def _set_alpha(self, colour: Colour) -> None:
-        self._canvas.setFillAlpha(alpha(colour))
-        self._canvas.setStrokeAlpha(alpha(colour))
+        self._canvas.setFillAlpha(get_alpha(colour))
+        self._canvas.setStrokeAlpha(get_alpha(colour))
 
     def _fill_with_gradient(self, path: str, gradient: Gradient) -> None:
         (x, y), (a, b) = gradient.start, gradient.end
@@ -278,7 +278,7 @@ class _PdfPainter:
                     self._write("Q")
         self._canvas.restoreState()
 
-    def _draw_steps(self, steps: Iterable[Step], scale: float, operator: str) -> None:
+    def _draw_steps(self, steps: Iterable[PathStep], scale: float, operator: str) -> None:
         path = (f"{_format(*(scale * n for n in numbers))} {verb}" for verb, numbers in steps)
         self._write(f"{' '.join(path)} {operator}")
 
@@ -291,7 +291,9 @@ class _PdfPainter:
         )
         operator = "S" if icon.hollow or icon.stroke else "f"
         key = (icon.name, operator)
-        self._draw_form(key, _ICON_BOUNDS, lambda: self._draw_steps(outline(icon.name), 100, operator))
+        self._draw_form(
+            key, _ICON_BOUNDS, lambda: self._draw_steps(read_icon_outline(icon.name), 100, operator)
+        )
         self._canvas.restoreState()
 
     def _draw_picture(self, picture: Picture) -> None:
@@ -361,7 +363,7 @@ def _format_stroke(colour: Colour, width: float, dash: float) -> str:
     )
 
 
-def _format_path(figure: Figure) -> str:
+def _format_path(figure: Geometry) -> str:
     if isinstance(figure, Box):
         return _format_box(figure.frame, figure.radius, figure.radius)
     if isinstance(figure, Oval):

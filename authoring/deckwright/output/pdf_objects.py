@@ -18,7 +18,7 @@ from typing import Any
 from PIL import Image, ImageFilter, JpegImagePlugin
 from reportlab.pdfbase import pdfdoc, pdfmetrics
 
-from deckwright.layout.shapes import Colour, Gradient, alpha, is_opaque
+from deckwright.layout.shapes import Colour, Gradient, get_alpha, is_opaque
 
 _Stops = list[tuple[float, Colour]]
 
@@ -87,7 +87,7 @@ def draw_gradient(canvas: Any, gradient: Gradient) -> None:
     """Paint a gradient that runs from 0 to 1 along x, or outwards from the origin."""
     stops = _premultiply([(0.0, gradient.stops[0][1]), *gradient.stops, (1.0, gradient.stops[-1][1])])
     if not is_opaque(gradient):
-        alphas = _format_shading(gradient.radial, [(place, (alpha(colour),)) for place, colour in stops])
+        alphas = _format_shading(gradient.radial, [(place, (get_alpha(colour),)) for place, colour in stops])
         entries = {
             "Type": "/XObject",
             "Subtype": "/Form",
@@ -105,7 +105,7 @@ def _premultiply(stops: _Stops) -> _Stops:
     """Add stops so that a colour counts by its alpha, as in CSS; or white would fade out through grey."""
     result = stops[:1]
     for (start, one), (end, other) in pairwise(stops):
-        a, b = alpha(one), alpha(other)
+        a, b = get_alpha(one), get_alpha(other)
         for step in range(_FADE_STEPS + 1) if a != b else ():
             share = step / _FADE_STEPS
             level = a + (b - a) * share

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from deckwright.layout.art.art import Art
-from deckwright.layout.colours import written
+from deckwright.layout.colours import format_colour
 from deckwright.layout.shapes import SPECK, Face, Frame, Group, Picture, Shape
 
 Edge = tuple[int, int]  # a side or a corner, across and down: -1 before the picture, 0 along it, 1 after it
@@ -35,7 +35,7 @@ class PictureUsage(NamedTuple):
         return PictureUsage(self.art, width, *starts, *ends, self.edges | other.edges, self.faded)
 
 
-def needs_of(faces: Iterable[Face]) -> dict[str, PictureUsage]:
+def collect_picture_usages(faces: Iterable[Face]) -> dict[str, PictureUsage]:
     """Return each picture's uses merged into one, by `name_picture`, so that a file holds it once."""
     usages: dict[str, PictureUsage] = {}
 
@@ -57,14 +57,14 @@ def _measure_usage(picture: Picture, scale: float) -> PictureUsage:
     part = frame.overlap(picture.seen or frame)
     left, top = (part.x - frame.x) / frame.w, (part.y - frame.y) / frame.h
     right, bottom = left + part.w / frame.w, top + part.h / frame.h
-    art = picture.art.recolour(written(picture.ink)) if picture.ink else picture.art
+    art = picture.art.recolour(format_colour(picture.ink)) if picture.ink else picture.art
     width = scale * art.width_to_cover(frame.w, frame.h)
     return PictureUsage(art, width, left, top, right, bottom, find_stretched_edges(picture), picture.faded)
 
 
 def name_picture(picture: Picture) -> str:
     """Return a name that is the same for pictures with the same pixels."""
-    name = picture.art.key + written(picture.ink) if picture.ink else picture.art.key
+    name = picture.art.key + format_colour(picture.ink) if picture.ink else picture.art.key
     return f"{name} faded" if picture.faded else name
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from deckwright.core.errors import Mistake, refusal
+from deckwright.core.errors import Mistake, content_error
 from deckwright.core.lengths import INCH
 from deckwright.core.located import Location
-from deckwright.core.tasks import Progress, in_parallel, quietly
+from deckwright.core.tasks import Progress, ignore_progress, map_in_parallel
 from deckwright.layout.art.art import Art, Crop, Pixels
 from deckwright.layout.shapes import Face, Frame
 from deckwright.output.pdf_objects import ImageSpool, SpooledImage
-from deckwright.output.picture_sizes import Edge, PictureUsage, needs_of
+from deckwright.output.picture_sizes import Edge, PictureUsage, collect_picture_usages
 from deckwright.output.settings import PICTURE_DPI
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class _PictureJob(NamedTuple):
     as_vectors: bool
 
 
-class Pictures:
+class PictureStore:
     """Prepared pictures, held in a temporary file. All the PDFs of a run can share one store.
 
     Without `vectors` every SVG is rasterised, which suits a PDF that is only made to become pixels.
@@ -73,9 +73,11 @@ class Pictures:
         """The number of prepared pictures."""
         return len(self._prepared)
 
-    def prepare(self, faces: Iterable[Face], progress: Progress = quietly) -> dict[str, PreparedPicture]:
+    def prepare(
+        self, faces: Iterable[Face], progress: Progress = ignore_progress
+    ) -> dict[str, PreparedPicture]:
         """Return the faces' pictures by `name_picture`, and the bitmaps within their SVGs by key."""
-        usages = needs_of(faces)
+        usages = collect_picture_usages(faces)
         if self._wants_vectors:
             self._vectorise(usages.values(), progress)
         as_vectors = set()
@@ -86,7 +88,7 @@ class Pictures:
                     usages[inner.art.key] = usages.get(inner.art.key, inner).merge(inner)
         jobs = [self._plan(name, usage, name in as_vectors) for name, usage in usages.items()]
         new = [job for job in jobs if job not in self._prepared]
-        for done, prepared in enumerate(in_parallel(lambda job: self._run(job, usages[job.name]), new)):
+        for done, prepared in enumerate(map_in_parallel(lambda job: self._run(job, usages[job.name]), new)):
             progress("Preparing pictures", done, len(new))
             self._prepared[new[done]] = prepared
         return {job.name: self._prepared[job] for job in jobs}
@@ -109,7 +111,7 @@ class Pictures:
             with _blaming_file(svg):
                 return svg.render(svg.scale_to(side / longer)) if may_be_vectors(svg) else None
 
-        for done, reference in enumerate(in_parallel(render_reference, svgs)):
+        for done, reference in enumerate(map_in_parallel(render_reference, svgs)):
             progress("Converting drawings", done, len(svgs))
             svg, _ = svgs[done]
             self._vectors[svg.key] = convert_to_vectors(svg, reference) if reference else None
@@ -167,4 +169,4 @@ def _blaming_file(art: Art) -> Iterator[None]:
     try:
         yield
     except Mistake as mistake:
-        raise refusal(mistake.code, Location(art.file), mistake.message, mistake.remedy) from None
+        raise content_error(mistake.code, Location(art.file), mistake.message, mistake.remedy) from None

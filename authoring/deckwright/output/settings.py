@@ -7,10 +7,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import CARDS, INCH, PAGES, PAPERS, Size, length_between, pair, size
-from deckwright.core.wording import choose_from, quoted
+from deckwright.core.lengths import (
+    CARD_SIZES,
+    INCH,
+    PAGE_SIZES,
+    PAPER_SIZES,
+    Size,
+    parse_length_between,
+    parse_length_pair,
+    parse_size,
+)
+from deckwright.core.wording import quoted, suggest_choices
 
-Reader = Callable[[Any], Any]  # a setting as typed to its value; raises Mistake
+SettingParser = Callable[[Any], Any]  # a setting as typed to its value; raises Mistake
 
 PICTURE_DPI = 450.0
 
@@ -19,8 +28,8 @@ PICTURE_DPI = 450.0
 class PrintSettings:
     """The `print` settings of a game, with lengths in mm."""
 
-    paper: Size = PAPERS["a4"]
-    card: Size = CARDS["poker"]
+    paper: Size = PAPER_SIZES["a4"]
+    card: Size = CARD_SIZES["poker"]
     backs: str = "long-edge"
     back_offset: Size = (0.0, 0.0)
     bleed: float = 0.0
@@ -45,13 +54,13 @@ def make_choice_parser(*choices: str) -> Callable[[str], str]:
 
     def parse(value: str) -> str:
         if value.lower() not in choices:
-            raise Mistake("bad-value", f"it can't be {quoted(value)}", choose_from(value, choices))
+            raise Mistake("bad-value", f"it can't be {quoted(value)}", suggest_choices(value, choices))
         return value.lower()
 
     return parse
 
 
-def count_up_to(most: int) -> Callable[[int], int]:
+def make_count_parser(most: int) -> Callable[[int], int]:
     """Return a parser that accepts a whole number from 0 to `most`."""
 
     def parse(value: int) -> int:
@@ -71,17 +80,17 @@ def _parse_picture_dpi(value: Any) -> float:
     return float(text)
 
 
-READERS: dict[str, Reader] = {
-    "paper": lambda value: size(value, PAGES),
-    "card": lambda value: size(value, CARDS),
+SETTING_PARSERS: dict[str, SettingParser] = {
+    "paper": lambda value: parse_size(value, PAGE_SIZES),
+    "card": lambda value: parse_size(value, CARD_SIZES),
     "backs": make_choice_parser("long-edge", "short-edge", "fold", "none"),
-    "back_offset": lambda value: pair(value, -25, 25),
-    "bleed": lambda value: length_between(value, 0, 25),
-    "gap": lambda value: length_between(value, 0, 100),
-    "margin": lambda value: length_between(value, 0, 100),
-    "safe": lambda value: length_between(value, 0, 50),
+    "back_offset": lambda value: parse_length_pair(value, -25, 25),
+    "bleed": lambda value: parse_length_between(value, 0, 25),
+    "gap": lambda value: parse_length_between(value, 0, 100),
+    "margin": lambda value: parse_length_between(value, 0, 100),
+    "safe": lambda value: parse_length_between(value, 0, 50),
     "marks": make_choice_parser("crop", "lines", "registration", "none"),
     "low_ink": bool,
     "picture_dpi": _parse_picture_dpi,
-    "seed": count_up_to(2**31),
+    "seed": make_count_parser(2**31),
 }

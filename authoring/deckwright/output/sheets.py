@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import Size
-from deckwright.layout.shapes import Face, Figure, Group, Point, Shape
+from deckwright.layout.shapes import Face, Geometry, Group, Point, Shape
 
-ROUNDING = 1e-4  # mm allowed in comparing lengths: nine poker cards fit Letter exactly
+FIT_TOLERANCE = 1e-4  # mm allowed in comparing lengths: nine poker cards fit Letter exactly
 
 
 @dataclass(frozen=True, slots=True)
-class Placed:
+class PlacedFace:
     """A face at its place on a sheet."""
 
     face: Face
@@ -35,15 +35,15 @@ class Sheet:
     """One side of the paper. It carries its cuts and folds, so that a cut file can't differ from the PDF."""
 
     size: Size
-    faces: tuple[Placed, ...]
+    faces: tuple[PlacedFace, ...]
     marks: tuple[Shape, ...] = ()
     is_back: bool = False  # it is the back of the one before, which is all that two-sided printing needs
-    cuts: tuple[Figure, ...] = ()  # for a machine to follow; they aren't printed
-    folds: tuple[Figure, ...] = ()
+    cuts: tuple[Geometry, ...] = ()  # for a machine to follow; they aren't printed
+    folds: tuple[Geometry, ...] = ()
     bookmarks: tuple[str, ...] = ()
 
 
-def fingerprint(faces: Iterable[Face]) -> str:
+def fingerprint_faces(faces: Iterable[Face]) -> str:
     """Return the text that an output carries, so that a later run can tell whether its faces have changed."""
     digests = " ".join(face.digest for face in faces)
     return "deckwright-faces-" + hashlib.sha256(digests.encode()).hexdigest()[:12]
@@ -54,32 +54,32 @@ def list_faces(sheets: Iterable[Sheet]) -> list[Face]:
     return [placed.face for sheet in sheets for placed in sheet.faces]
 
 
-def alone(face: Face, paper: Size | None = None) -> Sheet:
+def place_alone(face: Face, paper: Size | None = None) -> Sheet:
     """Return a sheet with one face in the middle. Without `paper`, it is just the face and its bleed."""
     width, height = paper or face.measure_with_bleed()
-    return Sheet((width, height), (Placed(face, width / 2, height / 2),))
+    return Sheet((width, height), (PlacedFace(face, width / 2, height / 2),))
 
 
-def turned(face: Face, turn: int) -> Face:
+def rotate_face(face: Face, turn: int) -> Face:
     """Return a face on its side, turned clockwise by 90 or 270 degrees."""
     x, y = (face.height, 0.0) if turn == 90 else (0.0, face.width)
     return replace(face, width=face.height, height=face.width, shapes=(Group(face.shapes, x, y, turn),))
 
 
-def extent(sheet: Sheet) -> tuple[float, float]:
+def measure_extent(sheet: Sheet) -> tuple[float, float]:
     """Return the top and the bottom of a sheet's faces, with their bleed."""
     halves = [(placed.y, placed.face.measure_with_bleed(placed.turn)[1] / 2) for placed in sheet.faces]
     return min(y - half for y, half in halves), max(y + half for y, half in halves)
 
 
-def together(one: Sheet, other: Sheet) -> Sheet:
+def merge_sheets(one: Sheet, other: Sheet) -> Sheet:
     """Return one sheet with all that two have."""
     marks = tuple(dict.fromkeys(one.marks + other.marks))
     cuts, folds, bookmarks = one.cuts + other.cuts, one.folds + other.folds, one.bookmarks + other.bookmarks
     return Sheet(one.size, one.faces + other.faces, marks, one.is_back, cuts, folds, bookmarks)
 
 
-def two_sided(sheets: Iterable[Sheet]) -> list[Sheet]:
+def add_blank_backs(sheets: Iterable[Sheet]) -> list[Sheet]:
     """Put a blank between two fronts, so that a two-sided printer keeps fronts and backs together."""
     pages: list[Sheet] = []
     for sheet in sheets:
@@ -89,7 +89,7 @@ def two_sided(sheets: Iterable[Sheet]) -> list[Sheet]:
     return pages
 
 
-def too_large(face: Face, paper: Size, room: str = "the paper") -> Mistake:
+def explain_too_large(face: Face, paper: Size, room: str = "the paper") -> Mistake:
     """Return the Mistake for a piece that doesn't fit in `room`."""
     size = f"{face.width:.4g} × {face.height:.4g} mm"
     message = f"a piece of {size} doesn't fit {room} ({paper[0]:g} × {paper[1]:g} mm)"

@@ -9,23 +9,23 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
-from deckwright.core.lengths import CARDS, INCH, Size
-from deckwright.core.outputs import File, json_file, stamp
+from deckwright.core.lengths import CARD_SIZES, INCH, Size
+from deckwright.core.outputs import OutputFile, make_json_file, make_stamp
 from deckwright.core.pieces import CIRCLE, HEXAGON, RECTANGLE
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import slug
+from deckwright.core.wording import slugify
 from deckwright.layout.art.art import hash_content
-from deckwright.layout.shapes import Face, frame_corners
-from deckwright.output.pdf import paint
-from deckwright.output.raster import face_pictures, pixels, rasterise
-from deckwright.output.sheets import alone, fingerprint, turned
+from deckwright.layout.shapes import Face, list_frame_corners
+from deckwright.output.pdf import paint_pdf
+from deckwright.output.raster import measure_in_pixels, rasterise_faces, rasterise_sheets
+from deckwright.output.sheets import fingerprint_faces, place_alone, rotate_face
 
 ObjectState = dict[str, Any]  # one object on the table, as it is saved
 Texture = tuple[str, Image.Image]  # a file's name, and its picture
 
 # At scale 1 a card is 3.06 units high and a tile 2, whatever their widths, and a die is about 1.
 _CARD_HEIGHT, _TILE_HEIGHT, _DIE_HEIGHT = 3.06, 2.0, 1.0
-_UNIT = CARDS["poker"][1] / _CARD_HEIGHT  # mm, so that a poker card matches the built-in ones
+_UNIT = CARD_SIZES["poker"][1] / _CARD_HEIGHT  # mm, so that a poker card matches the built-in ones
 _GAP, _TABLE_DEPTH, _TABLE_WIDTH, _TILE_THICKNESS = 0.4, 12.0, 50.0, 0.1  # units
 _CARD_TYPES, _TILE_TYPES = {RECTANGLE: 0, HEXAGON: 3, CIRCLE: 4}, {RECTANGLE: 0, HEXAGON: 1, CIRCLE: 2}
 _BAG_TYPE = 6  # of a model
@@ -36,7 +36,7 @@ _DIE_CELL = 340  # pixels
 _DIE_FACES = ((0, 2, 180), (0, 1, 0), (1, 2, 0), (1, 1, 0), (2, 1, 0), (2, 2, 180))
 _DIE_TURNS = ((-90, 0, 0), (0, 0, 0), (0, 0, -90), (0, 0, 90), (0, 0, -180), (90, 0, 0))  # to show each
 # Where the corners of a box's panels go, clockwise from the top left on the net: right, up, and forward.
-CORNERS = {
+BOX_CORNERS = {
     "front": ("-++", "+++", "+-+", "--+"),
     "right": ("+++", "++-", "+--", "+-+"),
     "back": ("++-", "-+-", "---", "+--"),
@@ -46,7 +46,7 @@ CORNERS = {
 }
 
 
-class Item(NamedTuple):
+class TabletopPiece(NamedTuple):
     """A card or a tile to put on the table."""
 
     name: str
@@ -55,14 +55,14 @@ class Item(NamedTuple):
     copies: int
 
 
-class Cube(NamedTuple):
+class TabletopDie(NamedTuple):
     """A six-sided die to put on the table."""
 
     name: str
     faces: Sequence[Face]
 
 
-def local_address(folder: Path) -> str:
+def make_folder_url(folder: Path) -> str:
     """Return a folder's file: address with no escapes, as Tabletop Simulator writes one."""
     return f"file:///{folder.resolve()}" if os.name == "nt" else f"file://{folder.resolve()}"
 
@@ -74,19 +74,19 @@ class Tabletop:
     """
 
     def __init__(self, base_url: str, progress: Progress) -> None:
-        self.files: list[File] = []  # those that are no pictures
+        self.files: list[OutputFile] = []  # those that are no pictures
         self._base_url, self._progress = base_url.rstrip("/"), progress
         self._objects: list[ObjectState] = []
         self._atlas_keys, self._guids = count(1), count(0xD00001)
         self._left = self._right = self._top = self._used = 0.0  # of the column being filled
         self._bottom = 0.0  # of all so far
 
-    def make_save_file(self, title: str, name: str) -> File:
+    def make_save_file(self, title: str, name: str) -> OutputFile:
         """Return the JSON file of all that has been added."""
         save = {"SaveName": _escape_markup(title), "GameMode": "", "ObjectStates": self._objects}
-        return json_file(f"{name}.json", save)
+        return make_json_file(f"{name}.json", save)
 
-    def add_deck(self, items: Sequence[Item], title: str, prefix: str) -> Iterator[Texture]:
+    def add_deck(self, items: Sequence[TabletopPiece], title: str, prefix: str) -> Iterator[Texture]:
         """Add a face-down deck, or a lone card. In its atlas a card is upright, and a hexagon on a flat."""
         first, lone = items[0].front, len(items) == items[0].copies == 1
         turn = first.width < first.height if first.shape == HEXAGON else first.width > first.height
@@ -134,7 +134,7 @@ class Tabletop:
             self._objects.append(self._make_object("DeckCustom", title, scale, **pose) | deck)
 
     def add_tiles(
-        self, items: Sequence[Item], prefix: str, shape: str, locked: bool = False
+        self, items: Sequence[TabletopPiece], prefix: str, shape: str, locked: bool = False
     ) -> Iterator[Texture]:
         """Add tiles, with their copies in stacks. One with no back shows its front on both sides.
 
@@ -146,7 +146,7 @@ class Tabletop:
         scale = (max(width, height) if shape == HEXAGON else min(width, height)) / _UNIT / _TILE_HEIGHT
         per_stack = 1 if locked else 10
         faces = [face for item in items for face in (item.front, item.back) if face]
-        pictures = face_pictures(faces, _limit_dpi(faces[0], 400))
+        pictures = rasterise_faces(faces, _limit_dpi(faces[0], 400))
         tile = {"Type": _TILE_TYPES[shape], "Thickness": _TILE_THICKNESS, "Stackable": False, "Stretch": True}
         for number, item in enumerate(items, 1):
             self._progress(f"Drawing {prefix}", number - 1, len(items))
@@ -161,9 +161,11 @@ class Tabletop:
                 state = self._make_object("Custom_Tile", item.name, scale, **stacks[stack], **pose)
                 self._objects.append(state | {"Locked": locked, "CustomImage": image})
 
-    def add_dice(self, dice: Sequence[Cube], side: float) -> Iterator[Texture]:
+    def add_dice(self, dice: Sequence[TabletopDie], side: float) -> Iterator[Texture]:
         """Add six-sided dice whose sides are this many mm."""
-        pictures = rasterise([(alone(face), (_DIE_CELL, _DIE_CELL)) for die in dice for face in die.faces])
+        pictures = rasterise_sheets(
+            [(place_alone(face), (_DIE_CELL, _DIE_CELL)) for die in dice for face in die.faces]
+        )
         scale = side / _UNIT / _DIE_HEIGHT
         values = [
             {"Value": n, "Rotation": {"x": x, "y": y, "z": z}} for n, (x, y, z) in enumerate(_DIE_TURNS, 1)
@@ -174,7 +176,7 @@ class Tabletop:
             net = Image.new("RGB", (3 * _DIE_CELL,) * 2, faces[0].getpixel((_DIE_CELL // 2, 4)))
             for face, (column, row, turn) in zip(faces, _DIE_FACES, strict=True):
                 net.paste(face.rotate(turn), (column * _DIE_CELL, row * _DIE_CELL))
-            url = yield from self._add_texture(slug(die.name), net)
+            url = yield from self._add_texture(slugify(die.name), net)
             place = self._find_room(side, side)
             state = self._make_object("Custom_Dice", die.name, scale, scaleY=round(scale, 4), **place)
             image = {"ImageURL": url, "CustomDice": {"Type": 1}}
@@ -183,8 +185,10 @@ class Tabletop:
     def add_book(self, pages: Sequence[Face], title: str, prefix: str, margin: float) -> None:
         """Add pages as a PDF that can be leafed through."""
         size = pages[0].width + 2 * margin, pages[0].height + 2 * margin
-        name = _name_by_content(prefix, ".pdf", f"{title} {fingerprint(pages)}".encode(errors="replace"))
-        self.files.append((name, paint([alone(page, size) for page in pages], name, title)))
+        name = _name_by_content(
+            prefix, ".pdf", f"{title} {fingerprint_faces(pages)}".encode(errors="replace")
+        )
+        self.files.append((name, paint_pdf([place_alone(page, size) for page in pages], name, title)))
         pdf = {"PDFUrl": self._make_url(name), "PDFPassword": "", "PDFPage": 0, "PDFPageOffset": 0}
         state = self._make_object("Custom_PDF", title, **self._find_room(*size))
         self._objects.append(state | {"CustomPDF": pdf})
@@ -246,9 +250,9 @@ def _escape_markup(text: str) -> str:
     return text.replace("[", "(").replace("]", ")")
 
 
-def _rotate_items(items: Sequence[Item]) -> list[Item]:
+def _rotate_items(items: Sequence[TabletopPiece]) -> list[TabletopPiece]:
     """Turn both sides clockwise, since an object flips about its own long axis. Shared backs stay shared."""
-    faces = {face: turned(face, 90) for item in items for face in (item.front, item.back) if face}
+    faces = {face: rotate_face(face, 90) for item in items for face in (item.front, item.back) if face}
     return [item._replace(front=faces[item.front], back=item.back and faces[item.back]) for item in items]
 
 
@@ -257,7 +261,7 @@ def _limit_dpi(face: Face, dpi: float) -> float:
 
 
 def _render_face(face: Face) -> Image.Image:
-    return next(face_pictures([face], _limit_dpi(face, 300)))
+    return next(rasterise_faces([face], _limit_dpi(face, 300)))
 
 
 def _choose_atlas_grid(cells: int) -> tuple[int, int]:
@@ -267,14 +271,14 @@ def _choose_atlas_grid(cells: int) -> tuple[int, int]:
 
 
 def _render_atlas(faces: Sequence[Face], hidden: Face | None, columns: int, rows: int) -> Image.Image:
-    width, height = pixels(faces[0], 300)
+    width, height = measure_in_pixels(faces[0], 300)
     shrink = min(1, _MAX_PIXELS / (columns * width), _MAX_PIXELS / (rows * height))
     width, height = int(width * shrink), int(height * shrink)
     atlas = Image.new("RGB", (columns * width, rows * height), "#404040")
     cells = dict(enumerate(faces))
     if hidden:
         cells[columns * rows - 1] = hidden
-    pictures = rasterise([(alone(face), (width, height)) for face in cells.values()])
+    pictures = rasterise_sheets([(place_alone(face), (width, height)) for face in cells.values()])
     for cell, picture in zip(cells, pictures, strict=True):
         atlas.paste(picture, (cell % columns * width, cell // columns * height))
     return atlas
@@ -285,10 +289,10 @@ def _make_box_mesh(name: str, flat: Face) -> tuple[bytes, Size]:
     assert flat.net
     panels = dict(flat.net.panels)
     sides = panels["front"].w, panels["front"].h, panels["left"].w
-    lines = [f"# {stamp(name)}"]
-    for number, (panel, corners) in enumerate(CORNERS.items()):
+    lines = [f"# {make_stamp(name)}"]
+    for number, (panel, corners) in enumerate(BOX_CORNERS.items()):
         signs = [[1 if sign == "+" else -1 for sign in corner] for corner in corners]
-        for corner, (u, v) in zip(signs, frame_corners(panels[panel]), strict=True):
+        for corner, (u, v) in zip(signs, list_frame_corners(panels[panel]), strict=True):
             x, y, z = (sign * side / 2 / _UNIT for sign, side in zip(corner, sides, strict=True))
             lines += [f"v {x:.4f} {z:.4f} {-y:.4f}", f"vt {u / flat.width:.5f} {1 - v / flat.height:.5f}"]
         right, up, front = (sum(axis) // 4 for axis in zip(*signs, strict=True))

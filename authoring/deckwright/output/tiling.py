@@ -16,12 +16,12 @@ from deckwright.layout.shapes import (
     Paint,
     Path,
     Shape,
-    frame_corners,
-    outline,
+    list_frame_corners,
+    make_outline,
 )
 from deckwright.output import marks
 from deckwright.output.settings import PrintSettings
-from deckwright.output.sheets import ROUNDING, Placed, Sheet, too_large
+from deckwright.output.sheets import FIT_TOLERANCE, PlacedFace, Sheet, explain_too_large
 
 _KEY_HEIGHT, _MIN_KEY_HEIGHT = 16.0, 4.0  # mm: the first, where that costs no page
 _ARROW, _ARROW_SPACING = 2.5, 40.0
@@ -44,19 +44,19 @@ class Tiling(NamedTuple):
 DrawKey = Callable[[Tiling, int, Size], Face]  # a diagram of that size, of where a page (from 0) goes
 
 
-def tiled(face: Face, settings: PrintSettings, overlap: float, draw_key: DrawKey) -> list[Sheet]:
+def impose_tiles(face: Face, settings: PrintSettings, overlap: float, draw_key: DrawKey) -> list[Sheet]:
     """Split a face over the fewest pages. Each is trimmed at its left and top, and laid over the last."""
     options = []
     for turn in (0, 90):
         room = [side - 2 * settings.margin for side in (settings.paper[::-1] if turn else settings.paper)]
         if min(room) > overlap + 1:
             columns, rows = (
-                max(1, math.ceil((whole - overlap) / (page - overlap) - ROUNDING))
+                max(1, math.ceil((whole - overlap) / (page - overlap) - FIT_TOLERANCE))
                 for whole, page in zip(face.measure_with_bleed(), room, strict=True)
             )
             options.append(Tiling(columns, rows, turn))
     if not options:
-        raise too_large(face, settings.paper)
+        raise explain_too_large(face, settings.paper)
     tiling = min(options, key=lambda each: each.pages)
     if tiling.pages > limits.TILED_PAGES:
         message = f"a piece would take {tiling.pages:,} pages, and the most is {limits.TILED_PAGES}"
@@ -79,17 +79,25 @@ def _make_page(
     for path in _mark_joins(Frame(section.y, section.x, section.h, section.w), overlap, row, tiling.rows):
         shapes.append(Path(tuple((y, x) for x, y in path.points), path.paint, path.closed))
     if settings.marks != "none" and not face.net:
-        clip = Path(tuple((x - left, y - top) for x, y in frame_corners(section.grow(0.2))), Paint(), True)
-        shapes.append(Group((outline(face, marks.OUTLINE),), left, top, clip=clip))
-    to_sheet = Placed(Face(*page, 0, ()), settings.paper[0] / 2, settings.paper[1] / 2, tiling.turn).to_sheet
+        clip = Path(
+            tuple((x - left, y - top) for x, y in list_frame_corners(section.grow(0.2))), Paint(), True
+        )
+        shapes.append(Group((make_outline(face, marks.OUTLINE),), left, top, clip=clip))
+    to_sheet = PlacedFace(
+        Face(*page, 0, ()), settings.paper[0] / 2, settings.paper[1] / 2, tiling.turn
+    ).to_sheet
     centre = to_sheet((left + face.width / 2, top + face.height / 2))
-    placed = [Placed(face, *centre, tiling.turn, tuple(map(to_sheet, frame_corners(section))), trimmed=True)]
+    placed = [
+        PlacedFace(
+            face, *centre, tiling.turn, tuple(map(to_sheet, list_frame_corners(section))), trimmed=True
+        )
+    ]
     if min(key.w, key.h) >= _MIN_KEY_HEIGHT:
         size, turn = (
             ((key.w, key.h), 0) if key.w > key.h else ((key.h, key.w), 270)
         )  # beside, it reads upward
         centre = to_sheet((key.x + key.w / 2, key.y + key.h / 2))
-        placed.append(Placed(draw_key(tiling, number, size), *centre, (tiling.turn + turn) % 360))
+        placed.append(PlacedFace(draw_key(tiling, number, size), *centre, (tiling.turn + turn) % 360))
     return Sheet(settings.paper, tuple(placed), (Group(tuple(shapes), *to_sheet((0, 0)), tiling.turn),))
 
 

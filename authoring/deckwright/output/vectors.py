@@ -30,7 +30,7 @@ from deckwright.layout.art.svg.tree import MARKERS, SHAPES, get_inherited, get_t
 from deckwright.layout.shapes import EM, Frame
 from deckwright.layout.text import unicode
 from deckwright.layout.text.families import NOTO
-from deckwright.layout.text.fonts import Font, Glyph, font_of, own_file, shipped_file
+from deckwright.layout.text.fonts import Font, Glyph, get_font, read_font_file, read_shipped_font
 from deckwright.output import visibility
 from deckwright.output.embedded_fonts import EmbeddedFonts
 from deckwright.output.pdf_objects import NO_FONT, list_operators, register_font_name
@@ -174,7 +174,7 @@ def _find_boxes(placed: PlacedShape, fonts: dict[str, Font]) -> list[Frame]:
 def _shape_text(text: str, font: Font) -> list[Glyph]:
     """Return a text's glyphs. Raises ValueError if it needs more than one run of one font's outlines."""
     glyphs = font.shape(text, 0, len(text))[1]
-    mixed = unicode.has_backwards(text) or unicode.script_changes(text)
+    mixed = unicode.has_rtl(text) or unicode.find_script_changes(text)
     if mixed or not font.file.characters.issuperset(text) or not font.special_glyphs.isdisjoint(glyphs):
         raise ValueError("the rasteriser sets it better")
     return glyphs
@@ -236,10 +236,10 @@ class _SvgFontMap(FontMap):  # type: ignore[misc]
         if own := {data: font for data, font in self._own.items() if font.family == name}:
             wanted = 700 if bold else 400
             data = min(own, key=lambda each: (own[each].italic != italic, abs(own[each].weight - wanted)))
-            font = font_of(own_file(data, name))
+            font = get_font(read_font_file(data, name))
         else:
             regular, heavy = NOTO[2:] if italic else NOTO[:2]
-            font = font_of(shipped_file(heavy if bold else regular))
+            font = get_font(read_shipped_font(heavy if bold else regular))
         self.used[font.name] = font
         return register_font_name(font.name, lambda text: _measure_ems(_shape_text(text, font))), True
 

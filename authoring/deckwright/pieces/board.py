@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from deckwright.core.pieces import Deck
+from deckwright.core.pieces import ENTRY_KEYS, Deck, Kind
 from deckwright.layout.shapes import (
     Area,
 )
@@ -19,16 +19,15 @@ from deckwright.output.forms import (
     make_part,
     measure_cut_out,
 )
-from deckwright.output.imposition import per_side
+from deckwright.output.imposition import count_per_sheet
 from deckwright.output.settings import PrintSettings
-from deckwright.pieces.declaring import OF_ENTRIES, Kind
 
 if TYPE_CHECKING:
     from deckwright.output.tabletop import Tabletop, Texture
 
 _SIZE = (260.0, 190.0)  # fits A4 and Letter
 KIND = Kind(
-    name="board", keys=OF_ENTRIES | {"shape", "back"}, front="board", back="board-back", usual_size=_SIZE
+    name="board", keys=ENTRY_KEYS | {"shape", "back"}, front="board", back="board-back", usual_size=_SIZE
 )
 
 
@@ -49,7 +48,7 @@ class Board(CutOutForm):
         """Put the boards that fit the paper first, and then tile the others."""
         whole, too_large = list[DrawnDeck](), list[DrawnDeck]()
         for deck in decks:
-            fits = per_side([(drawn.front, drawn.back) for drawn in deck.pieces], context.settings)
+            fits = count_per_sheet([(drawn.front, drawn.back) for drawn in deck.pieces], context.settings)
             (whole if fits else too_large).append(deck)
         sheets = impose_together(whole, context.settings)
         how = [f"how_cards_{find_backs(whole, sheets, context.settings)}" if whole else "how_boards"]

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.findings import error
-from deckwright.core.lengths import length_between
+from deckwright.core.lengths import parse_length_between
 from deckwright.core.located import Map
 from deckwright.core.options import Option
-from deckwright.core.pieces import Deck, Piece
-from deckwright.core.wording import choose_from, quoted
+from deckwright.core.pieces import Deck, Kind, Piece
+from deckwright.core.wording import quoted, suggest_choices
 from deckwright.layout.shapes import (
     SPECK,
     Area,
@@ -25,7 +25,7 @@ from deckwright.layout.shapes import (
     Path,
     Point,
     Shape,
-    outline,
+    make_outline,
 )
 from deckwright.output import marks
 from deckwright.output.forms import (
@@ -39,13 +39,12 @@ from deckwright.output.forms import (
     add_title,
     impose_apart,
     impose_tiled,
-    list_sides,
+    list_face_pairs,
     make_part,
 )
-from deckwright.output.imposition import per_side
+from deckwright.output.imposition import count_per_sheet
 from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import Sheet
-from deckwright.pieces.declaring import Kind
 
 if TYPE_CHECKING:
     from deckwright.output.tabletop import Tabletop, Texture
@@ -68,7 +67,7 @@ class TuckBox(Form):
     icon = "package"
     exports = frozenset({"png", "tts", "cut"})
     settings: ClassVar[OwnSettings] = {
-        _THICKNESS: lambda value: length_between(value, 0.05, 5),
+        _THICKNESS: lambda value: parse_length_between(value, 0.05, 5),
         **OVERLAP_SETTING,
     }
 
@@ -98,7 +97,7 @@ class TuckBox(Form):
         """Give each box a sheet, or tile it."""
         sheets: list[Sheet] = []
         for deck in decks:
-            fits = per_side(list_sides([deck]), context.settings)
+            fits = count_per_sheet(list_face_pairs([deck]), context.settings)
             sheets += impose_apart([deck], context.settings) if fits else impose_tiled(deck, context)
         how = ["how_box"] if all(sheet.cuts for sheet in sheets) else ["how_box", "how_joined"]
         return make_part(decks, sheets, context, *how)
@@ -128,7 +127,7 @@ def _find_held_decks(box: Deck, context: DrawContext) -> list[tuple[Deck, Form]]
             why = f"{quoted(name)} is of the kind {kind}, which doesn't stack like cards"
             message = why if kind else f"there is no deck {quoted(name)} for the box to hold"
             context.findings.append(
-                error("bad-value", at, message, choose_from(name, known) if known else "Remove it.")
+                error("bad-value", at, message, suggest_choices(name, known) if known else "Remove it.")
             )
     return [(deck, form) for deck, form in stacked if deck.name in names]
 
@@ -238,7 +237,7 @@ def _draw_net(box: BoxNet, area: Area, deck: Deck, piece: Piece, context: DrawCo
     if context.settings.on_paper and context.settings.marks in ("crop", "lines"):
         shapes += [
             *(Path(ends, _FOLD) for ends in box.net.folds),
-            *(outline(area, paint) for paint in marks.ON_ANY_GROUND),
+            *(make_outline(area, paint) for paint in marks.HALOED_LINE),
         ]
     return area.make_face(tuple(shapes))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from deckwright.core.errors import Mistake
-from deckwright.core.pieces import RECTANGLE, Deck
+from deckwright.core.pieces import ENTRY_KEYS, RECTANGLE, Deck, Kind
 from deckwright.layout.shapes import (
     Area,
 )
@@ -20,14 +20,13 @@ from deckwright.output.forms import (
 )
 from deckwright.output.settings import PrintSettings
 from deckwright.pieces import tokens
-from deckwright.pieces.declaring import OF_ENTRIES, Kind
 
 if TYPE_CHECKING:
     from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(
     name="cards",
-    keys=OF_ENTRIES | {"shape", "back"},
+    keys=ENTRY_KEYS | {"shape", "back"},
     front="card",
     back="card-back",
     always_has_back=True,

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget
-from deckwright.core.errors import Mistake, collecting
+from deckwright.core.errors import Mistake, collect_errors
 from deckwright.core.findings import Finding
-from deckwright.core.lengths import length_between
+from deckwright.core.lengths import parse_length_between
 from deckwright.core.located import Map
 from deckwright.core.options import Option
-from deckwright.core.pieces import Deck, Piece
-from deckwright.core.wording import counted, field_name, quoted
+from deckwright.core.pieces import ENTRY_KEYS, Deck, Kind, Piece
+from deckwright.core.wording import counted, normalise_field, quoted
 from deckwright.layout.shapes import (
     Area,
     Face,
@@ -29,8 +29,8 @@ from deckwright.layout.shapes import (
     Path,
     Point,
     Shape,
-    frame_corners,
-    sides,
+    list_frame_corners,
+    list_sides,
 )
 from deckwright.output import marks
 from deckwright.output.forms import (
@@ -46,11 +46,10 @@ from deckwright.output.forms import (
     make_part,
     shrink_to_paper,
 )
-from deckwright.output.imposition import grid_sheets, per_side
+from deckwright.output.imposition import count_per_sheet, impose_grid
 from deckwright.output.label_sheets import LabelSheet, read_label_sheet
-from deckwright.output.settings import PrintSettings, count_up_to
-from deckwright.output.sheets import Placed, Sheet
-from deckwright.pieces.declaring import OF_ENTRIES, Kind
+from deckwright.output.settings import PrintSettings, make_count_parser
+from deckwright.output.sheets import PlacedFace, Sheet
 
 if TYPE_CHECKING:
     from deckwright.output.tabletop import Tabletop, Texture
@@ -98,7 +97,7 @@ def _read_faces(deck: Deck, findings: list[Finding]) -> Deck:
     dice = []
     for die in deck.pieces:
         assert die.typed is not None
-        with collecting(findings, die.typed.where("faces")):
+        with collect_errors(findings, die.typed.where("faces")):
             dice.append(_read_die(die, die.typed))
     return replace(
         deck, pieces=dice, optional=deck.optional.union(*(face for die in dice for face in die.faces))
@@ -126,13 +125,13 @@ def _read_die(die: Piece, entry: Map) -> Piece:
 def _split_faces(text: str, entry: Map) -> list[Any]:
     """Split a spreadsheet's cell of faces: it has commas or spaces between, or a character each."""
     from deckwright.formats.tables import split_list_cell
-    from deckwright.layout.text.unicode import letters
+    from deckwright.layout.text.unicode import split_graphemes
 
     if re.search("[,;\n]", text := text.strip()):
         return list(map(str, split_list_cell(text, entry.where("faces"), Budget(10 * limits.FACES_OF_A_DIE))))
     if " " in text:
         return text.split()
-    if len(faces := letters(text)) not in _USUAL_FACES:
+    if len(faces := split_graphemes(text)) not in _USUAL_FACES:
         message = f"{quoted(text)} would be a die of {counted(len(faces), 'face')}, one for each character"
         raise Mistake("bad-value", message, "Write its faces as a list: [sword, sword, shield, 1, 2, 3].")
     return list(faces)
@@ -140,22 +139,22 @@ def _split_faces(text: str, entry: Map) -> list[Any]:
 
 def _read_face(typed: Any) -> dict[str, Any]:
     """Return a face's fields. `values` is what the built-in layout prints for a face with no text."""
-    from deckwright.layout.look import PICTURE
+    from deckwright.layout.assets import PICTURE_NAME
 
     if not isinstance(typed, Map):
-        icon, is_picture = _ICON.fullmatch(str(typed)), PICTURE.fullmatch(str(typed))
+        icon, is_picture = _ICON.fullmatch(str(typed)), PICTURE_NAME.fullmatch(str(typed))
         return {"values": ""} | ({"icon": icon[1]} if icon else {"image" if is_picture else "text": typed})
-    others = [str(value) for key, value in typed.items() if field_name(key) not in _PRINTED_KEYS]
+    others = [str(value) for key, value in typed.items() if normalise_field(key) not in _PRINTED_KEYS]
     return {"values": typed.get("name") or " ".join(others), **typed}
 
 
 KIND = Kind(
-    name="dice", keys=OF_ENTRIES, front="die", file="plain-dice", telltale_field="faces", finish=_read_faces
+    name="dice", keys=ENTRY_KEYS, front="die", file="plain-dice", telltale_field="faces", finish=_read_faces
 )
 
 
 def _read_side(value: str | float) -> float:
-    return length_between(value, 6, 100)
+    return parse_length_between(value, 6, 100)
 
 
 class DiceForm(Form):
@@ -268,10 +267,10 @@ class Stickers(DiceForm):
 
     def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
         """Add each die as a cube."""
-        from deckwright.output.tabletop import Cube
+        from deckwright.output.tabletop import TabletopDie
 
         dice = (die for dice in _group_dice(deck) for die in dice)
-        cubes = [Cube(_get_die_id(die[0]), [drawn.front for drawn in die]) for die in dice]
+        cubes = [TabletopDie(_get_die_id(die[0]), [drawn.front for drawn in die]) for die in dice]
         return table.add_dice(cubes, deck.source.size[0] if deck.source.size else _USUAL_SIDE)
 
     def list_thrown(self, deck: DrawnDeck) -> list[Sequence[DrawnPiece]]:
@@ -299,11 +298,11 @@ def _get_die_id(sticker: DrawnPiece) -> str:
 
 def _find_heading(sticker: Piece, deck: DrawnDeck) -> str:
     """Return the die's name or id, since a designer's dice have no mark of which is which; or the deck's."""
-    from deckwright.layout.templates.origins import typed_at
+    from deckwright.layout.templates.origins import mark_origin
 
     typed = sticker.typed or Map(sticker.at)
     keys = (key for key in ("name", "id") if typed.get(key))
-    return next((typed_at(str(typed[key]), typed.where(key)) for key in keys), deck.title)
+    return next((mark_origin(str(typed[key]), typed.where(key)) for key in keys), deck.title)
 
 
 def _group_dice(deck: DrawnDeck) -> Iterator[list[Sequence[DrawnPiece]]]:
@@ -326,7 +325,7 @@ def _impose_die_cut(sets: Sequence[_StickerSet], faces: int, labels: LabelSheet)
 def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context: DrawContext) -> list[Sheet]:
     """Put each set under its heading. The stickers touch, so that one cut serves two."""
     settings = context.settings
-    margin, top = marks.margins(settings)[0]
+    margin, top = marks.list_margins(settings)[0]
     room = int((settings.paper[0] - 2 * margin) / side)
     across = room // faces * faces or min(room, math.ceil(faces / 2))  # whole dice, if one fits
     bottom = settings.paper[1] - top
@@ -336,8 +335,8 @@ def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context:
     left, y = (settings.paper[0] - across * side) / 2, top
     sheets = [Sheet(settings.paper, ())]
 
-    def add(placed: Sequence[Placed], lines: Sequence[Shape] = ()) -> None:
-        cuts = tuple(map(marks.cut_round, placed)) if lines else ()
+    def add(placed: Sequence[PlacedFace], lines: Sequence[Shape] = ()) -> None:
+        cuts = tuple(map(marks.make_cut_outline, placed)) if lines else ()
         last = sheets[-1]
         sheets[-1] = replace(
             last, faces=(*last.faces, *placed), marks=(*last.marks, *lines), cuts=last.cuts + cuts
@@ -351,7 +350,7 @@ def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context:
         # Keep a player's dice on one page.
         if sheets[-1].faces and y + _HEADING + math.ceil(len(stickers) / across) * side > bottom:
             sheets, y = [*sheets, Sheet(settings.paper, ())], top
-        add([Placed(heading, settings.paper[0] / 2, y + heading.height / 2)])
+        add([PlacedFace(heading, settings.paper[0] / 2, y + heading.height / 2)])
         y += _HEADING
         while stickers:
             if y + side > bottom + _SLACK:
@@ -360,7 +359,7 @@ def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context:
             block, stickers = stickers[:fitting], stickers[fitting:]
             rows, columns = math.ceil(len(block) / across), min(across, len(block))
             placed = [
-                Placed(face, left + (n % across + 0.5) * side, y + (n // across + 0.5) * side)
+                PlacedFace(face, left + (n % across + 0.5) * side, y + (n // across + 0.5) * side)
                 for n, face in enumerate(block)
             ]
             xs = [left + n * side for n in range(columns + 1)]
@@ -368,14 +367,17 @@ def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context:
             y += rows * side
         y += _BETWEEN_PLAYERS
     if settings.marks == "registration":
-        return [replace(sheet, marks=tuple(marks.marks(sheet.size).values())) for sheet in sheets]
+        return [
+            replace(sheet, marks=tuple(marks.make_registration_marks(sheet.size).values()))
+            for sheet in sheets
+        ]
     return sheets
 
 
 def _draw_cutting_lines(xs: list[float], ys: list[float]) -> list[Shape]:
     lines = [((x, ys[0] - _OVERRUN), (x, ys[-1] + _OVERRUN)) for x in xs]
     lines += [((xs[0] - _OVERRUN, y), (xs[-1] + _OVERRUN, y)) for y in ys]
-    return [Path(ends, paint) for paint in marks.ON_ANY_GROUND for ends in lines]
+    return [Path(ends, paint) for paint in marks.HALOED_LINE for ends in lines]
 
 
 class PaperDice(DiceForm):
@@ -434,8 +436,8 @@ def make_cube_net(side: float) -> Net:
     def scale(point: Point) -> Point:
         return point[0] * side / 10, point[1] * side / 10
 
-    cut = {frozenset(ends) for ends in sides(_CUBE_EDGE)}
-    edges = (ends for x, y in _CUBE_FACES for ends in sides(frame_corners(Frame(x, y, 10, 10))))
+    cut = {frozenset(ends) for ends in list_sides(_CUBE_EDGE)}
+    edges = (ends for x, y in _CUBE_FACES for ends in list_sides(list_frame_corners(Frame(x, y, 10, 10))))
     folds = {frozenset(ends): ends for ends in edges if frozenset(ends) not in cut}
     return Net(tuple(map(scale, _CUBE_EDGE)), tuple((scale(a), scale(b)) for a, b in folds.values()))
 
@@ -446,7 +448,7 @@ class RollSlips(DiceForm):
     name = "rolls"
     icon = "note-pencil"
     stock = "paper"
-    settings: ClassVar[OwnSettings] = {_SLIPS: count_up_to(5000)}
+    settings: ClassVar[OwnSettings] = {_SLIPS: make_count_parser(5000)}
     small = True
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
@@ -489,7 +491,7 @@ class RollSlips(DiceForm):
         """Put the slips edge to edge."""
         sheets: list[Sheet] = []
         for deck in decks:
-            sheets += grid_sheets(
+            sheets += impose_grid(
                 [(drawn.front, None) for drawn in deck.pieces], _for_scissors(context.settings)
             )
         return make_part(decks, sheets, context)
@@ -500,7 +502,7 @@ class RollSlips(DiceForm):
             return 0
         area = self.measure(deck, settings)
         fits = all(paper - 2 * settings.margin >= 1 for paper in settings.paper)
-        per_sheet = per_side([(area.make_face(), None)], _for_scissors(settings)) if fits else 1
+        per_sheet = count_per_sheet([(area.make_face(), None)], _for_scissors(settings)) if fits else 1
         return int(settings.kind_settings[_SLIPS.name] or math.ceil(deck.slip.count / per_sheet) * per_sheet)
 
 

@@ -14,7 +14,7 @@ from deckwright.output.forms import (
     blaming,
     make_part,
 )
-from deckwright.output.settings import PrintSettings, count_up_to
+from deckwright.output.settings import PrintSettings, make_count_parser
 from deckwright.output.sheets import Sheet
 from deckwright.pieces.rulebook import Pages, centre_on_paper
 
@@ -47,7 +47,7 @@ class Worksheets(Handout):
 
     kind = name = "worksheets"
     icon = "notepad"
-    settings: ClassVar[OwnSettings] = {_SHEETS: count_up_to(100)}
+    settings: ClassVar[OwnSettings] = {_SHEETS: make_count_parser(100)}
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
         """Print them only on request."""

@@ -4,7 +4,7 @@ from deckwright.output.forms import Form
 from deckwright.pieces import board, box, cards, dice, handouts, rulebook, score_pad, tokens
 
 KINDS = {each.KIND.name: each.KIND for each in (cards, tokens, dice, board, score_pad, rulebook, box)}
-USUAL = cards.KIND  # of a deck that names none
+DEFAULT_KIND = cards.KIND  # of a deck that names none
 HANDOUTS = (handouts.Worksheets(), handouts.Answers())
 # In the order of print-and-play.pdf.
 FORMS: tuple[Form, ...] = (

@@ -7,19 +7,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from deckwright.core import limits
-from deckwright.core.errors import Mistake, collecting
+from deckwright.core.errors import Mistake, collect_errors
 from deckwright.core.findings import Finding, error
-from deckwright.core.lengths import length_between
+from deckwright.core.lengths import parse_length_between
 from deckwright.core.located import Map
 from deckwright.core.options import Option
-from deckwright.core.pieces import Deck, Piece
+from deckwright.core.pieces import MARKDOWN, Deck, Kind, Piece
 from deckwright.core.prose import Block, list_illustrations
-from deckwright.core.wording import field_name, listed, quoted, suggestion
+from deckwright.core.wording import did_you_mean, listed, normalise_field, quoted
 from deckwright.layout.shapes import (
     Area,
     Face,
 )
-from deckwright.layout.text.unicode import runs_backwards
+from deckwright.layout.text.unicode import is_rtl_language
 from deckwright.output import marks
 from deckwright.output.forms import (
     DrawContext,
@@ -33,10 +33,9 @@ from deckwright.output.forms import (
     make_part,
     measure_page,
 )
-from deckwright.output.imposition import booklet, half
+from deckwright.output.imposition import halve_paper, impose_booklet
 from deckwright.output.settings import PrintSettings
-from deckwright.output.sheets import ROUNDING, Sheet, alone, too_large
-from deckwright.pieces.declaring import MARKDOWN, Kind
+from deckwright.output.sheets import FIT_TOLERANCE, Sheet, explain_too_large, place_alone
 
 if TYPE_CHECKING:
     from deckwright.output.tabletop import Tabletop, Texture
@@ -61,11 +60,11 @@ class Pages(Form):
 
 def centre_on_paper(face: Face, settings: PrintSettings) -> Sheet:
     """Put a page in the middle of a sheet, on its side if only that fits. Raises Mistake if neither does."""
-    sheet, (width, height) = alone(face, settings.paper), settings.paper
-    if face.width <= width + ROUNDING and face.height <= height + ROUNDING:
+    sheet, (width, height) = place_alone(face, settings.paper), settings.paper
+    if face.width <= width + FIT_TOLERANCE and face.height <= height + FIT_TOLERANCE:
         return sheet
-    if face.height > width + ROUNDING or face.width > height + ROUNDING:
-        raise too_large(face, settings.paper)
+    if face.height > width + FIT_TOLERANCE or face.width > height + FIT_TOLERANCE:
+        raise explain_too_large(face, settings.paper)
     return replace(sheet, faces=(replace(sheet.faces[0], turn=90),))
 
 
@@ -86,7 +85,7 @@ class Rulebook(Pages):
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Halve the paper for a booklet. Prose has the whole page, and keeps margins of its own."""
         if settings.kind_settings[_BOOKLET.name]:
-            settings = replace(settings, paper=half(settings.paper))
+            settings = replace(settings, paper=halve_paper(settings.paper))
         return Area(*(deck.size or settings.paper)) if deck.prose else super().measure(deck, settings)
 
     def draw(self, deck: Deck, context: DrawContext) -> DrawnDeck:
@@ -129,7 +128,7 @@ def _impose_loose_pages(deck: DrawnDeck, settings: PrintSettings) -> Iterator[Sh
             sheet = replace(sheet, bookmarks=tuple(page.piece.fields["headings"]))
             if is_small and not sheet.is_back and settings.marks != "none":
                 sheet = replace(
-                    sheet, marks=tuple(marks.straight_cuts(sheet.faces, settings.marks == "lines"))
+                    sheet, marks=tuple(marks.mark_straight_cuts(sheet.faces, settings.marks == "lines"))
                 )
         yield sheet
 
@@ -139,17 +138,17 @@ def _impose_booklets(decks: Sequence[DrawnDeck], context: DrawContext) -> Iterat
     for size in dict.fromkeys(deck.source.size for deck in decks):
         alike = [deck for deck in decks if deck.source.size == size]
         pages = [page for deck in alike for page in deck.copies]
-        right_to_left = pages[0].piece.fields.get("backwards", runs_backwards(context.maker.assets.language))
+        right_to_left = pages[0].piece.fields.get("backwards", is_rtl_language(context.maker.assets.language))
         with blaming(alike[0]):
-            yield from booklet([page.front for page in pages], size, context.settings, right_to_left)
+            yield from impose_booklet([page.front for page in pages], size, context.settings, right_to_left)
 
 
 def _flow_prose(deck: Deck, area: Area, context: DrawContext) -> list[DrawnPiece]:
     """Set the prose on pages, over what the rulebook's layout draws on each."""
     # These are slow to load, and the command line imports every kind for its options.
-    from deckwright.layout.flow.blocks import prose_strips, reads_backwards
+    from deckwright.layout.flow.blocks import is_rtl_prose, set_prose
     from deckwright.layout.flow.paragraphs import Typesetter
-    from deckwright.layout.flow.strips import paginated, stacked
+    from deckwright.layout.flow.strips import paginate, stack_strips
     from deckwright.layout.low_ink import spare_ink
 
     maker, [piece] = context.maker, deck.pieces
@@ -159,27 +158,27 @@ def _flow_prose(deck: Deck, area: Area, context: DrawContext) -> list[DrawnPiece
     size = typed.get("text_size", _SIZE_ON_A4 * (side / 210) ** 0.36)
     margin = max(side / 10, 4.0)
     if "margin" in typed:
-        with collecting(context.findings, typed.where("margin")):
-            margin = length_between(typed["margin"], 0, side / 3)
+        with collect_errors(context.findings, typed.where("margin")):
+            margin = parse_length_between(typed["margin"], 0, side / 3)
     foot = max(margin, 1.3 * size)  # for the page's number
     height = max(1.0, area.height - margin - foot)
 
     folder = posixpath.dirname(str(typed.get("file", "")).replace("\\", "/"))
     setter = Typesetter(maker.assets, folder, _draw_shown_pieces(deck.prose, context), height, maker.low_ink)
-    strips = prose_strips(deck.prose, setter, size, max(1.0, area.width - 2 * margin))
+    strips = set_prose(deck.prose, setter, size, max(1.0, area.width - 2 * margin))
     remedy = "Shorten it, or use a larger page."
     for strip in strips:
         if strip.height > height:
             message = f"this needs {strip.height:.0f} mm in one piece, and a page has {height:.0f}"
             setter.findings.append(error("text-overflow", strip.at, message, remedy))
-    pages = paginated(strips, height)
+    pages = paginate(strips, height)
     if len(pages) > limits.PROSE_PAGES:
         message = f"the rulebook has over {limits.PROSE_PAGES:,} pages"
         setter.findings.append(error("limit", pages[limits.PROSE_PAGES][0].at, message, remedy))
     context.findings.extend(list(dict.fromkeys(setter.findings))[: limits.FINDINGS_PER_FILE])
 
     shared = {"pages": len(pages), "margin": margin, "foot": foot, "text_size": size}
-    shared |= {"backwards": reads_backwards(deck.prose, maker.assets.language)}
+    shared |= {"backwards": is_rtl_prose(deck.prose, maker.assets.language)}
     pieces = [
         replace(
             piece,
@@ -192,7 +191,7 @@ def _flow_prose(deck: Deck, area: Area, context: DrawContext) -> list[DrawnPiece
     book, drawn = replace(deck, pieces=pieces), []
     for page_piece, page in zip(pieces, pages, strict=False):
         ground, _ = maker.draw_sides(book, page_piece, area)
-        shapes = tuple(stacked(page, margin, margin))
+        shapes = tuple(stack_strips(page, margin, margin))
         face = area.make_face(ground.shapes + (spare_ink(shapes) if maker.low_ink else shapes))
         drawn.append(DrawnPiece(page_piece, face, None))
     return drawn
@@ -223,7 +222,7 @@ class _PieceIndex:
 
     def __init__(self, context: DrawContext) -> None:
         self._context = context
-        self._deck_names = set(map(field_name, context.kinds))
+        self._deck_names = set(map(normalise_field, context.kinds))
         self._expanded: dict[int, tuple[Deck, dict[str, list[Piece]]]] = {}
 
     @cached_property
@@ -233,25 +232,27 @@ class _PieceIndex:
         decks = [(deck, form) for deck, form in self._context.decks if form.flat]
         pieces = [_Indexed(deck, form, piece) for deck, form in decks for piece in deck.pieces]
         for each in pieces:
-            found.setdefault(field_name(each.piece.id), []).append(each)
+            found.setdefault(normalise_field(each.piece.id), []).append(each)
         for each in pieces:
-            namesakes = found.setdefault(field_name(str(each.piece.fields.get("name") or each.piece.id)), [])
+            namesakes = found.setdefault(
+                normalise_field(str(each.piece.fields.get("name") or each.piece.id)), []
+            )
             if not any(other.deck is each.deck for other in namesakes):
                 namesakes.append(each)
         for each in pieces:
-            found.setdefault(field_name(each.deck.name), [each])
+            found.setdefault(normalise_field(each.deck.name), [each])
         return found
 
     def draw(self, address: str) -> Sequence[Face] | None:
         """Return the faces at the address, or None if it isn't a piece's address but a file's name."""
         lead, colon, name = address.partition(":")
-        lead = field_name(lead)
+        lead = normalise_field(lead)
         if not colon or (lead not in _ANY_DECK and lead not in self._deck_names):
             return None
         deck_name = "" if lead in _ANY_DECK else lead
         second, colon, rest = name.partition(":")
-        if colon and field_name(second) in self._deck_names:  # as in back:tiles:pond
-            deck_name, name = field_name(second) or deck_name, rest
+        if colon and normalise_field(second) in self._deck_names:  # as in back:tiles:pond
+            deck_name, name = normalise_field(second) or deck_name, rest
         deck, form, piece = self._find(name, deck_name)
         expanded, pieces = self._expand(deck, form)
         area = form.measure(expanded, self._context.settings)
@@ -266,14 +267,16 @@ class _PieceIndex:
     def _find(self, name: str, deck_name: str) -> _Indexed:
         def look_up(key: str) -> list[_Indexed]:
             return [
-                each for each in self._by_name.get(key, ()) if deck_name in ("", field_name(each.deck.name))
+                each
+                for each in self._by_name.get(key, ())
+                if deck_name in ("", normalise_field(each.deck.name))
             ]
 
-        found = look_up(field_name(name))
+        found = look_up(normalise_field(name))
         found = [each for each in found if each.piece.id == name] or found
         if not found:
             known = [each.piece.id for key in self._by_name for each in look_up(key)]
-            remedy = f"{suggestion(name, known)}A piece is known by its id, or else by its name."
+            remedy = f"{did_you_mean(name, known)}A piece is known by its id, or else by its name."
             raise Mistake("unknown-piece", f"no piece that is printed is called {quoted(name)}", remedy)
         if len(names := dict.fromkeys(each.deck.name for each in found)) > 1:
             remedy = f"Name its deck, as in card:{found[0].deck.name}:{name}."

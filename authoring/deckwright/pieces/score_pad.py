@@ -8,8 +8,8 @@ from deckwright.core import limits
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Map
 from deckwright.core.options import Option
-from deckwright.core.pieces import RECTANGLE, Deck
-from deckwright.core.wording import field_name
+from deckwright.core.pieces import ENTRY_KEYS, RECTANGLE, Deck, Kind
+from deckwright.core.wording import normalise_field
 from deckwright.layout.shapes import (
     Area,
 )
@@ -20,13 +20,12 @@ from deckwright.output.forms import (
     OwnSettings,
     Part,
     blaming,
-    list_sides,
+    list_face_pairs,
     make_part,
     shrink_to_paper,
 )
-from deckwright.output.imposition import grid_sheets
-from deckwright.output.settings import PrintSettings, count_up_to
-from deckwright.pieces.declaring import OF_ENTRIES, Kind
+from deckwright.output.imposition import impose_grid
+from deckwright.output.settings import PrintSettings, make_count_parser
 
 if TYPE_CHECKING:
     from deckwright.output.tabletop import Tabletop, Texture
@@ -37,7 +36,7 @@ _SHEETS = Option("score_pads", "How many score sheets.", metavar="N", type=int, 
 
 def _join_rows(deck: Deck, findings: list[Finding]) -> Deck:
     """Turn a deck that has a piece for each row into one that has a single sheet."""
-    from deckwright.layout.templates.origins import typed_at
+    from deckwright.layout.templates.origins import mark_origin
 
     rows: list[dict[str, Any]] = []
     for row in deck.pieces:
@@ -49,11 +48,11 @@ def _join_rows(deck: Deck, findings: list[Finding]) -> Deck:
         if row.typed and not (row.typed.keys() & {"name", "icon"}):
             findings.append(error("missing-key", row.at, 'this row has no "name"', "Add it."))
         # Under the names that a layout would use, too.
-        fields = {field_name(key): value for key, value in row.fields.items()} | dict(row.fields)
+        fields = {normalise_field(key): value for key, value in row.fields.items()} | dict(row.fields)
         for number in range(1, row.count + 1):
             named = {**fields, "name": str(fields["name"]).replace("{number}", str(number))}
             rows.append(
-                {k: typed_at(v, row.at) if k in ("name", "text", "icon") else v for k, v in named.items()}
+                {k: mark_origin(v, row.at) if k in ("name", "text", "icon") else v for k, v in named.items()}
             )
     sheet = [
         replace(first, id=deck.name, fields={"rows": rows}, count=1, typed=Map(first.at))
@@ -62,7 +61,7 @@ def _join_rows(deck: Deck, findings: list[Finding]) -> Deck:
     return replace(deck, pieces=sheet, optional=frozenset())
 
 
-KIND = Kind(name="score-pad", keys=OF_ENTRIES | {"players"}, front="score-pad", finish=_join_rows)
+KIND = Kind(name="score-pad", keys=ENTRY_KEYS | {"players"}, front="score-pad", finish=_join_rows)
 
 
 class ScorePad(Form):
@@ -72,7 +71,7 @@ class ScorePad(Form):
     icon = "pencil-simple-line"
     stock = "paper"
     exports = frozenset({"png", "tts", "cut"})
-    settings: ClassVar[OwnSettings] = {_SHEETS: count_up_to(1000)}
+    settings: ClassVar[OwnSettings] = {_SHEETS: make_count_parser(1000)}
     flat = True
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
@@ -92,7 +91,7 @@ class ScorePad(Form):
         times, sheets = context.settings.kind_settings[_SHEETS.name], []
         for deck in decks:
             with blaming(deck):
-                sheets += grid_sheets(list_sides([deck]) * times, replace(context.settings, gap=0))
+                sheets += impose_grid(list_face_pairs([deck]) * times, replace(context.settings, gap=0))
         part = make_part(decks, sheets, context)
         return replace(part, count=part.count * times)
 

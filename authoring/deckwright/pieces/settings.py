@@ -5,27 +5,27 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from deckwright.core.errors import Mistake, UsageError, collecting
+from deckwright.core.errors import Mistake, UsageError, collect_errors
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Deck
-from deckwright.core.wording import listed, quoted, suggestion
+from deckwright.core.wording import did_you_mean, listed, quoted
 from deckwright.layout.shapes import list_pictures
-from deckwright.output.forms import DrawnDeck, Form, list_sides
-from deckwright.output.settings import READERS, PrintSettings
+from deckwright.output.forms import DrawnDeck, Form, list_face_pairs
+from deckwright.output.settings import SETTING_PARSERS, PrintSettings
 from deckwright.pieces.kinds import FORMS, SETTINGS
 
-DEFAULTS = PrintSettings(kind_settings={option.name: option.default for option in SETTINGS})
-_READERS = READERS | {option.name: read for option, read in SETTINGS.items()}
+DEFAULT_SETTINGS = PrintSettings(kind_settings={option.name: option.default for option in SETTINGS})
+_READERS = SETTING_PARSERS | {option.name: read for option, read in SETTINGS.items()}
 _OF_ANY_SHEET = frozenset({"paper", "margin", "backs", "low_ink"})  # the guide follows these, at least
 _ONE_LENGTH = re.compile(r"([-+−]?[0-9]+),(?!0+\D)([0-9]+) ?(mm|cm|in|pt)")
 
 
 def read_settings(section: Map, findings: list[Finding]) -> PrintSettings:
     """Read the `print` section of game.yaml. A setting with a mistake keeps its default."""
-    settings = DEFAULTS
+    settings = DEFAULT_SETTINGS
     for key in section.keys() & _READERS.keys():
-        with collecting(findings, section.where(key)):
+        with collect_errors(findings, section.where(key)):
             settings = _set(settings, key, section[key])
     findings += check_decimal_comma(section, section.where("back_offset"))
     return settings
@@ -35,7 +35,9 @@ def override_settings(settings: PrintSettings, options: Mapping[str, Any]) -> Pr
     """Apply a command's print options. One that is None changes nothing. Raises UsageError for a bad one."""
     for key, typed in options.items():
         if key not in _READERS:
-            raise UsageError(f"There is no print setting {quoted(key)}. {suggestion(key, _READERS)}".strip())
+            raise UsageError(
+                f"There is no print setting {quoted(key)}. {did_you_mean(key, _READERS)}".strip()
+            )
         try:
             settings = settings if typed is None else _set(settings, key, typed)
         except Mistake as mistake:
@@ -45,7 +47,7 @@ def override_settings(settings: PrintSettings, options: Mapping[str, Any]) -> Pr
 
 def _set(settings: PrintSettings, key: str, typed: Any) -> PrintSettings:
     value = _READERS[key](typed)
-    if key in READERS:
+    if key in SETTING_PARSERS:
         return replace(settings, **{key: value})
     return replace(settings, kind_settings={**settings.kind_settings, key: value})
 
@@ -75,7 +77,7 @@ def find_unused_settings(typed: Map, settings: PrintSettings, kinds: Collection[
 
     One that is at its default is let be, since a starter's lines are no mistake.
     """
-    for key, default in DEFAULTS.kind_settings.items():
+    for key, default in DEFAULT_SETTINGS.kind_settings.items():
         owners = _list_owners(key)
         if settings.kind_settings[key] != default and not any(kind in kinds for kind in owners):
             message = f"{quoted(key)} does nothing in this game: it is for {listed(owners, 'or')}"
@@ -107,5 +109,5 @@ def _list_owners(key: str) -> list[str]:
 
 
 def _has_pictures(decks: Sequence[DrawnDeck]) -> bool:
-    faces = {face for sides in list_sides(decks) for face in sides if face}
+    faces = {face for sides in list_face_pairs(decks) for face in sides if face}
     return any(any(list_pictures(face.shapes)) for face in faces)

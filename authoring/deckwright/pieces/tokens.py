@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from deckwright.core.pieces import CIRCLE, Deck
+from deckwright.core.pieces import CIRCLE, ENTRY_KEYS, Deck, Kind
 from deckwright.layout.shapes import (
     Area,
     Face,
     Oval,
-    is_the_circle,
+    is_round_outline,
 )
 from deckwright.output.forms import (
     CutOutForm,
@@ -23,7 +23,6 @@ from deckwright.output.forms import (
     measure_cut_out,
 )
 from deckwright.output.settings import PrintSettings
-from deckwright.pieces.declaring import OF_ENTRIES, Kind
 
 if TYPE_CHECKING:
     from deckwright.output.tabletop import Tabletop, Texture
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
 _SIZE = (25.0, 25.0)
 KIND = Kind(
     name="tokens",
-    keys=OF_ENTRIES | {"shape", "back"},
+    keys=ENTRY_KEYS | {"shape", "back"},
     front="token",
     back="token-back",
     shape=CIRCLE,
@@ -90,4 +89,4 @@ def _is_round(face: Face) -> bool:
     """Say whether the first thing drawn is a circle that fills it."""
     area = Area(face.width, face.height, shape=CIRCLE)
     ovals = (shape for shape in face.shapes[:1] if isinstance(shape, Oval) and face.width == face.height)
-    return any(is_the_circle(area, oval.frame, oval.frame.w / 2) for oval in ovals)
+    return any(is_round_outline(area, oval.frame, oval.frame.w / 2) for oval in ovals)

@@ -13,21 +13,21 @@ from typing import Any, TypeVar
 
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, UsageError
-from deckwright.core.lengths import length
-from deckwright.core.located import Bare, Location
-from deckwright.core.wording import field_name, printable, quoted
-from deckwright.editing.entries import EntryFile, in_entries, in_mapping, open_entries
-from deckwright.editing.fields import Fields
+from deckwright.core.lengths import parse_length
+from deckwright.core.located import BareText, Location
+from deckwright.core.wording import normalise_field, printable, quoted
+from deckwright.editing.entries import EntryFile, edit_entries, edit_mapping, open_entries
+from deckwright.editing.fields import EntrySchema
 from deckwright.editing.files import (
-    UNSAVED,
-    Conflict,
+    DRAFT_SUFFIX,
     Draft,
-    OpenFile,
-    Refused,
-    changed_meanwhile,
-    revision_of,
+    EditableFile,
+    EditConflict,
+    EditRefused,
+    hash_revision,
+    make_conflict,
 )
-from deckwright.formats.decoding import decode, unescaped
+from deckwright.formats.decoding import decode, tidy_unescaped
 from deckwright.preview.entries import TrackedEntry, describe_form, format_grid
 from deckwright.preview.session import Session
 from deckwright.preview.shapes import BOX_KEYS
@@ -88,11 +88,11 @@ class History:
         step = UndoStep(source[-1].description, source[-1].draft.reversed())
         try:
             step.draft.save()
-        except Conflict:
+        except EditConflict:
             # Those of other files can still be reached.
             source[:] = [each for each in source if each.draft.path != step.draft.path]
             name = printable(step.draft.name)
-            raise Conflict(
+            raise EditConflict(
                 f"{name} was changed elsewhere since then. To {verb} would lose that, so it is as it was."
             ) from None
         source.pop()
@@ -114,7 +114,7 @@ class Editor:
     def notice_saves(self, paths: Iterable[str]) -> None:
         """Refresh the session for files that the watcher saw change, unless that was our own edit."""
         with self.session.load_lock:
-            saved = {Path(path).resolve() for path in paths if not path.endswith(UNSAVED)}
+            saved = {Path(path).resolve() for path in paths if not path.endswith(DRAFT_SUFFIX)}
             ours = self._written
             with suppress(OSError):
                 if not saved or (ours and saved == {ours.path} and ours.path.read_bytes() == ours.after):
@@ -147,15 +147,15 @@ class Editor:
 
     def _set(self, asked: Json) -> Json:
         entry, file = self._find_asked_entry(asked)
-        heading = unescaped(_require(asked, "heading", str))
+        heading = tidy_unescaped(_require(asked, "heading", str))
         now = file.file.data
         run = asked.get("run") and (entry.key, heading, str(asked["run"]))
         # A value that is saved half typed leaves no trace, such as quotes that only the half needed.
         if run and self._typing and self._typing[:2] == (run, now):
             file = self._typing[2]
-        fields = Fields(file)
+        fields = EntrySchema(file)
         if heading not in (*file.listing.headings, *fields.unused_fields):
-            is_taken = field_name(heading) in map(field_name, file.listing.headings)
+            is_taken = normalise_field(heading) in map(normalise_field, file.listing.headings)
             is_plain = heading.isprintable() and heading.strip() == heading and heading not in ("", "<<")
             if is_taken or not (fields.is_open and is_plain):
                 raise UsageError(f"A field can't be called {quoted(heading)} in this deck.")
@@ -173,7 +173,9 @@ class Editor:
         copy = asked["do"] == "duplicate"
         entry, file = self._find_asked_entry(asked, check_revision=copy)
         values = (
-            Fields(file).make_copy_values(entry.number) if copy else Fields(file).make_new_entry(entry.number)
+            EntrySchema(file).make_copy_values(entry.number)
+            if copy
+            else EntrySchema(file).make_new_entry(entry.number)
         )
         words = f"the copy of {_name_entry(entry)}" if copy else "the new entry"
         return self._save(UndoStep(words, file.with_entry(entry.number, values, copy)), entry, 1)
@@ -189,7 +191,7 @@ class Editor:
         number, which = _require(asked, "finding", int), _require(asked, "edit", int)
         edits = snapshot.findings[number].edits if 0 <= number < len(snapshot.findings) else ()
         if not (asked.get("save") == snapshot.save == self.session.view["save"] and 0 <= which < len(edits)):
-            raise Conflict("The game has changed since that fix was measured, so it wasn't applied.")
+            raise EditConflict("The game has changed since that fix was measured, so it wasn't applied.")
         words, changes = edits[which]
         at = changes[0].at
         sources, files = snapshot.game.sources.values(), self.session.open_folder()
@@ -199,11 +201,11 @@ class Editor:
                 for each in sources
                 if files.display_name(each.file) == at.file
             )
-            file = OpenFile(files, name_file(self.session.folder, at.file))
+            file = EditableFile(files, name_file(self.session.folder, at.file))
             if file.text != snapshot.game.folder.texts.get(at.file, ""):
-                raise changed_meanwhile(file.name)
-            draft = next(filter(None, (in_entries(each, changes) for each in own)), None)
-        draft = draft or in_mapping(file, at, {str(change.path[0]): change.value for change in changes})
+                raise make_conflict(file.name)
+            draft = next(filter(None, (edit_entries(each, changes) for each in own)), None)
+        draft = draft or edit_mapping(file, at, {str(change.path[0]): change.value for change in changes})
         return self._save(UndoStep(f"the fix: {words}", draft))
 
     def _move_shape(self, asked: Json) -> Json:
@@ -217,20 +219,20 @@ class Editor:
             )
         for text in filter(None, values.values()):
             if "{" not in text:
-                length(text, whole=100)  # one that is no length is refused, and stays in its box
+                parse_length(text, whole=100)  # one that is no length is refused, and stays in its box
         with _refuse_if_unreadable():
-            file = OpenFile(self.session.open_folder(), name)
+            file = EditableFile(self.session.open_folder(), name)
         if file.revision != asked.get("revision"):
-            raise changed_meanwhile(name)
+            raise make_conflict(name)
         at = Location(shown, _require(asked, "line", int), _require(asked, "column", int))
-        typed = {key: Bare(unescaped(text)) if text else None for key, text in values.items()}
+        typed = {key: BareText(tidy_unescaped(text)) if text else None for key, text in values.items()}
         run = asked.get("run") and (at, str(asked["run"]))
-        return self._save(UndoStep(f"the shape at {name}:{at.line}", in_mapping(file, at, typed), run))
+        return self._save(UndoStep(f"the shape at {name}:{at.line}", edit_mapping(file, at, typed), run))
 
     def _undo_or_redo(self, asked: Json) -> Json:
         try:
             step = self._history.undo() if asked["do"] == "undo" else self._history.redo()
-        except Conflict:
+        except EditConflict:
             self.session.publish(history=self._history.to_json())
             raise
         before = self.session.entries.by_key
@@ -254,7 +256,7 @@ class Editor:
         """Return the entry to edit. Refused if its file changed after the revision that the page has."""
         entry, file = self._find_entry(_require(asked, "entry", str), str(asked.get("deck", "")))
         if check_revision and file.file.revision != asked.get("revision"):
-            raise changed_meanwhile(file.file.name)
+            raise make_conflict(file.file.name)
         return entry, file
 
     def _find_entry(self, key: str, deck: str) -> tuple[TrackedEntry, EntryFile]:
@@ -262,10 +264,10 @@ class Editor:
         for _ in range(2):
             entries = self.session.entries
             if (entry := entries.by_key.get(key)) is None:
-                raise Conflict("This entry is no longer in its file, so nothing was written.")
+                raise EditConflict("This entry is no longer in its file, so nothing was written.")
             source = entries.sources[deck] if entries.shares_a_list(entry, deck) else entry.file.source
             with _refuse_if_unreadable():
-                opened = OpenFile(self.session.open_folder(), source.file)
+                opened = EditableFile(self.session.open_folder(), source.file)
                 if opened.is_same_as(entry.file.file) and source.keys == entry.file.source.keys:
                     return entry, entry.file
                 file = open_entries(self.session.open_folder(), source, entries.sources.values())
@@ -273,7 +275,7 @@ class Editor:
             if file.file.is_same_as(entry.file.file):
                 return entry, file
             self.session.refresh()
-        raise changed_meanwhile(source.file)
+        raise make_conflict(source.file)
 
 
 @contextmanager
@@ -283,11 +285,11 @@ def _refuse_if_unreadable() -> Iterator[None]:
     except ContentError as failure:
         first = failure.findings[0]
         place = printable(f"{Path(first.file).name}, {first.at.cell or f'line {first.line}'}")
-        raise Refused(f"This can't be edited here until {place} is mended: {first.message}.") from None
+        raise EditRefused(f"This can't be edited here until {place} is mended: {first.message}.") from None
 
 
 def _make_reply(draft: Draft, entry: str) -> Json:
-    return {"revision": revision_of(decode(draft.after, "")), "entry": entry}
+    return {"revision": hash_revision(decode(draft.after, "")), "entry": entry}
 
 
 def _name_entry(entry: TrackedEntry) -> str:

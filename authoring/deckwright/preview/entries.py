@@ -14,14 +14,14 @@ from itertools import count
 from typing import Any
 
 from deckwright.core.errors import ContentError
-from deckwright.core.fields import retyped, spaces_in
+from deckwright.core.fields import format_grid_like, split_grid_spaces
 from deckwright.core.located import Location, Map
 from deckwright.editing.entries import EntryFile, open_entries
-from deckwright.editing.fields import Fields
-from deckwright.editing.values import differences
+from deckwright.editing.fields import EntrySchema
+from deckwright.editing.values import find_differences
 from deckwright.formats.coercion import Expectation
 from deckwright.formats.folder import Folder
-from deckwright.project.sources import Source
+from deckwright.project.sources import DeckSource
 
 RUN_ID = secrets.token_hex(3)  # a page may outlive its server, and its keys must then name nothing
 _KEY_NUMBERS = count(1)
@@ -69,12 +69,12 @@ class _TrackedList:
 class EntryIndex:
     """Every entry in a game's files, by its key or its place."""
 
-    sources: Mapping[str, Source] = field(default_factory=dict)
+    sources: Mapping[str, DeckSource] = field(default_factory=dict)
     by_key: Mapping[str, TrackedEntry] = field(default_factory=dict)
     _lists: Mapping[Hashable, _TrackedList] = field(default_factory=dict)
     _by_place: Mapping[tuple[Hashable, Location], TrackedEntry] = field(default_factory=dict)
 
-    def reread(self, folder: Folder, sources: Mapping[str, Source]) -> "EntryIndex":
+    def reread(self, folder: Folder, sources: Mapping[str, DeckSource]) -> "EntryIndex":
         """Return the index of the files as they are now. One that can't be read keeps its old entries."""
         lists, by_key = dict[Hashable, _TrackedList](), dict[str, TrackedEntry]()
         places: dict[tuple[Hashable, Location], TrackedEntry] = {}
@@ -132,14 +132,14 @@ class EntryIndex:
         )
 
 
-def _identify_list(source: Source) -> Hashable:
+def _identify_list(source: DeckSource) -> Hashable:
     return source.read_key, source.keys.get("list")
 
 
 def _carry_keys(old: _TrackedList | None, file: EntryFile, reprs: list[str]) -> list[str]:
     """Return a key for each entry. A changed one is known by its name, or else its place among those."""
     keys = list(old.keys) if old else []
-    for gone, come in reversed(list(differences(old.reprs if old else [], reprs))):
+    for gone, come in reversed(list(find_differences(old.reprs if old else [], reprs))):
         left = {keys[n]: TrackedEntry("", old.file, n).name for n in gone} if old else {}
         by_name = {name: key for key, name in reversed(left.items()) if name}
         named = [by_name.pop(TrackedEntry("", file, n).name, "") if by_name else "" for n in come]
@@ -151,7 +151,7 @@ def _carry_keys(old: _TrackedList | None, file: EntryFile, reprs: list[str]) -> 
 
 def describe_form(file: EntryFile, number: int, read_only: bool) -> dict[str, Any]:
     """Describe an entry's fields for its form, and say why any can't be edited."""
-    fields, values = Fields(file), file.get_values(number)
+    fields, values = EntrySchema(file), file.get_values(number)
     opened = file.file
     others = [heading for heading in file.listing.headings if heading not in values]
     usual = {*values, *others, file.find_heading("count"), *filter(fields.is_required, fields.unused_fields)}
@@ -159,7 +159,7 @@ def describe_form(file: EntryFile, number: int, read_only: bool) -> dict[str, An
 
     def describe_field(heading: str) -> dict[str, Any]:
         about, value = _describe_schema(fields.get_expectation(heading), _DEEPEST), values.get(heading)
-        grid = {"rows": spaces_in(value or "")} if "spaces" in about and _may_be_a_grid(value) else {}
+        grid = {"rows": split_grid_spaces(value or "")} if "spaces" in about and _may_be_a_grid(value) else {}
         return grid | {
             "heading": heading,
             "value": value,
@@ -183,7 +183,7 @@ def describe_form(file: EntryFile, number: int, read_only: bool) -> dict[str, An
 
 def format_grid(rows: list[list[str]], old: Any) -> str | list[str]:
     """Write a grid's spaces in the style of its `old` value."""
-    return retyped(rows, old if old and _may_be_a_grid(old) else "")
+    return format_grid_like(rows, old if old and _may_be_a_grid(old) else "")
 
 
 def _may_be_a_grid(value: Any) -> bool:

@@ -9,8 +9,8 @@ from deckwright.core.lengths import INCH
 from deckwright.core.pieces import Deck, Piece
 from deckwright.layout.shapes import Area
 from deckwright.output.forms import DrawContext, DrawnDeck, DrawnPiece
-from deckwright.output.raster import cut_out, png
-from deckwright.output.sheets import alone
+from deckwright.output.raster import encode_png, mask_to_outline
+from deckwright.output.sheets import place_alone
 from deckwright.pieces.kinds import FORMS
 from deckwright.pipeline import Printout, draw, make_face_maker, select
 from deckwright.preview.entries import EntryIndex
@@ -56,8 +56,10 @@ class PieceFaces:
             [drawn] = self.deck.form.draw(self.deck.source, context).pieces
         face = (drawn.back if side else None) or drawn.front
         if with_bleed:
-            return png(cut_out(renderer.render(alone(face), dpi), face, face.bleed))
-        return png(cut_out(renderer.render(alone(face, (face.width, face.height)), dpi), face, 0))
+            return encode_png(mask_to_outline(renderer.render(place_alone(face), dpi), face, face.bleed))
+        return encode_png(
+            mask_to_outline(renderer.render(place_alone(face, (face.width, face.height)), dpi), face, 0)
+        )
 
 
 @dataclass(frozen=True)

@@ -66,7 +66,7 @@ def _read_key() -> bytes:
     return key
 
 
-def guarded(app: ASGIApp, access: Access) -> ASGIApp:
+def require_token(app: ASGIApp, access: Access) -> ASGIApp:
     """Refuse every request but the owner's, and add the headers that keep other sites out."""
 
     async def guard(scope: Scope, receive: Receive, send: Send) -> None:

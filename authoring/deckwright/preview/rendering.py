@@ -9,12 +9,12 @@ from PIL.Image import Image
 
 from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import has_errors
-from deckwright.core.lengths import INCH, PAPERS
-from deckwright.core.wording import capital
+from deckwright.core.lengths import INCH, PAPER_SIZES
+from deckwright.core.wording import capitalise
 from deckwright.layout.shapes import Face
 from deckwright.output.forms import Part
-from deckwright.output.pictures import Pictures
-from deckwright.output.raster import fresh_pictures, pixels, png, rasterise
+from deckwright.output.pictures import PictureStore
+from deckwright.output.raster import encode_png, make_raster_store, measure_in_pixels, rasterise_sheets
 from deckwright.output.sheets import Sheet
 from deckwright.pipeline import Printout, lay_out, mark_as_draft, paint_parts
 from deckwright.project.game import Game
@@ -29,12 +29,12 @@ class PageRenderer:
     """Rasterises faces and sheets, preparing each piece of art once for all saves. Not thread-safe."""
 
     def __init__(self) -> None:
-        self._stores: dict[int, Pictures] = {}
+        self._stores: dict[int, PictureStore] = {}
 
     def render(self, page: Sheet, dpi: int) -> Image:
         """Return a picture of a page, at a lower `dpi` if it would be huge."""
-        size = pixels(Face(*page.size, 0, ()), min(dpi, _LONGEST_SIDE * INCH / max(page.size)))
-        [picture] = rasterise([(page, size)], store=self._open_store)
+        size = measure_in_pixels(Face(*page.size, 0, ()), min(dpi, _LONGEST_SIDE * INCH / max(page.size)))
+        [picture] = rasterise_sheets([(page, size)], store=self._open_store)
         return picture
 
     def close(self) -> None:
@@ -43,8 +43,8 @@ class PageRenderer:
             self._stores.popitem()[1].close()
 
     @contextmanager
-    def _open_store(self, dpi: float) -> Iterator[Pictures]:
-        store = self._stores.pop(round(dpi), None) or fresh_pictures(dpi)
+    def _open_store(self, dpi: float) -> Iterator[PictureStore]:
+        store = self._stores.pop(round(dpi), None) or make_raster_store(dpi)
         self._stores[round(dpi)] = store
         try:
             yield store
@@ -72,15 +72,15 @@ class ShownSheets:
     def take_picture(self, renderer: PageRenderer, number: int, dpi: int) -> bytes | None:
         """Return a PNG of a page, or None if there is no such page."""
         pages = self.part.pages
-        return png(renderer.render(pages[number], dpi)) if number < len(pages) else None
+        return encode_png(renderer.render(pages[number], dpi)) if number < len(pages) else None
 
     def to_json(self) -> dict[str, Any]:
         """Describe the print settings and each page."""
         settings = self.printout.context.settings
-        named = (name for name, size in PAPERS.items() if size == settings.paper)
+        named = (name for name, size in PAPER_SIZES.items() if size == settings.paper)
         return {
             "paper": next(named, "{:g}x{:g}mm".format(*settings.paper)),
-            "papers": list(PAPERS),
+            "papers": list(PAPER_SIZES),
             "backs": settings.backs,
             "low_ink": settings.low_ink,
             "draft": self.draft,
@@ -105,7 +105,7 @@ def make_sheets(
         try:
             printout = lay_out(game, options)
         except UsageError as failure:
-            raise UsageError(capital(str(failure).removeprefix("--"))) from None
+            raise UsageError(capitalise(str(failure).removeprefix("--"))) from None
     if not printout.parts:
         raise DeckwrightError("The pieces don't fit the paper.")
     part = printout.parts[-1]

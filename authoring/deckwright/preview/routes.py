@@ -14,12 +14,12 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from deckwright.core.errors import DeckwrightError, Mistake, UsageError
-from deckwright.editing.files import Conflict
+from deckwright.editing.files import EditConflict
 from deckwright.preview import try_it
 from deckwright.preview.editor import Editor
-from deckwright.preview.guard import Access, guarded
+from deckwright.preview.guard import Access, require_token
 from deckwright.preview.rendering import PRINT_CHOICES
-from deckwright.preview.shapes import shapes_of
+from deckwright.preview.shapes import describe_shapes
 
 _PAGE = Path(__file__).parent / "page"
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
@@ -27,7 +27,7 @@ _LONG_POLL = 20  # seconds
 _ANSWER = "(answer)"  # no option has such a name
 
 
-def application(editor: Editor, access: Access, closing: Callable[[], bool] = lambda: False) -> ASGIApp:
+def build_web_app(editor: Editor, access: Access, closing: Callable[[], bool] = lambda: False) -> ASGIApp:
     """Build the web app. `closing` tells a waiting request that the server is stopping."""
     session = editor.session
 
@@ -69,7 +69,7 @@ def application(editor: Editor, access: Access, closing: Callable[[], bool] = la
         if (shown := session.snapshot.pieces.get(session.open_key)) is None:
             return JSONResponse({"shapes": {}, "sides": []})
         with session.scheduler.drawing():
-            return JSONResponse(shapes_of(shown.faces, editor.read_only))
+            return JSONResponse(describe_shapes(shown.faces, editor.read_only))
 
     async def edit(request: Request) -> Response:
         try:
@@ -108,7 +108,9 @@ def application(editor: Editor, access: Access, closing: Callable[[], bool] = la
         # A message may quote what can't be encoded.
         words = f"{failure.message}. {failure.remedy}" if isinstance(failure, Mistake) else str(failure)
         body = json.dumps({"error": words})
-        return Response(body, 409 if isinstance(failure, Conflict) else 400, media_type="application/json")
+        return Response(
+            body, 409 if isinstance(failure, EditConflict) else 400, media_type="application/json"
+        )
 
     named_for_their_paths = (proof, view, search, entry, shapes, sheets, deal, position, judge, solve)
     routes = [
@@ -121,7 +123,7 @@ def application(editor: Editor, access: Access, closing: Callable[[], bool] = la
         Route("/edit", edit, methods=["POST"]),
     ]
     app = Starlette(routes=routes, exception_handlers={DeckwrightError: refuse, Mistake: refuse})
-    return guarded(app, access)
+    return require_token(app, access)
 
 
 def _send_png(picture: bytes | None) -> Response:

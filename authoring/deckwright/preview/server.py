@@ -15,7 +15,7 @@ import watchfiles
 from deckwright.core.errors import UsageError
 from deckwright.preview.editor import Editor
 from deckwright.preview.guard import Access, make_token
-from deckwright.preview.routes import application
+from deckwright.preview.routes import build_web_app
 from deckwright.preview.session import Session
 
 _USUAL_PORT = 8765
@@ -36,7 +36,7 @@ def serve(
         port = listener.getsockname()[1]
         access = Access(make_token(folder, port), read_only)
         address = f"http://127.0.0.1:{port}/?token="
-        app = application(editor, access, lambda: server.should_exit)
+        app = build_web_app(editor, access, lambda: server.should_exit)
         config = uvicorn.Config(
             app, log_level="warning", lifespan="off", ws="none", timeout_graceful_shutdown=_GRACE
         )

@@ -1,6 +1,6 @@
 """What the preview shows: the game as last saved, or as it last could be drawn.
 
-After each save, from the page or any other program, the game is loaded again; a `Memory` spares the files
+After each save, from the page or any other program, the game is loaded again; a `ReadCache` spares the files
 and entries that haven't changed. The save is then shown in three steps, the quickest first: the pieces that
 it changed, every piece, and the analysis. A newer save ends the steps that are left.
 
@@ -22,8 +22,8 @@ from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.located import Location
 from deckwright.core.tasks import Progress
-from deckwright.formats.folder import Folder, Memory
-from deckwright.layout.face_checks import spoils
+from deckwright.formats.folder import Folder, ReadCache
+from deckwright.layout.face_checks import is_drawing_error
 from deckwright.pipeline import Printout, lay_out
 from deckwright.preview import faces, try_it, views
 from deckwright.preview.entries import RUN_ID, EntryIndex
@@ -32,8 +32,8 @@ from deckwright.preview.rendering import PageRenderer, ShownSheets, make_sheets
 from deckwright.preview.search import find_matches, index_texts
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game
-from deckwright.project.settings import broken_keys, read_game_settings
-from deckwright.project.sources import Source, find_sources
+from deckwright.project.settings import find_broken_keys, read_game_settings
+from deckwright.project.sources import DeckSource, find_sources
 from deckwright.rules.registry import find_rules
 
 _HEAD_START = 0.1  # seconds for the page to ask for its new pictures
@@ -135,7 +135,7 @@ class Session:
         self.open_key = ""  # of the piece that is open, which is drawn first
         self.load_lock = threading.RLock()
         self._publish_lock = threading.RLock()
-        self._memory = Memory()
+        self._memory = ReadCache()
         self._saves = 0
         self._snapshot: Snapshot | None = None
         self._search_index: tuple[int, Mapping[str, str]] = -1, {}  # with the view's version
@@ -187,11 +187,11 @@ class Session:
             )
             self._worker.start()
 
-    def _find_sources(self) -> Mapping[str, Source]:
+    def _find_sources(self) -> Mapping[str, DeckSource]:
         """Return the decks' files of a game too broken to load, so that its entries can still be mended."""
         with suppress(DeckwrightError):
             settings = read_game_settings(files := self.open_folder(), found := list[Finding]())
-            if settings is not None and "decks" not in broken_keys(settings, found):
+            if settings is not None and "decks" not in find_broken_keys(settings, found):
                 return find_sources(files, settings, find_rules(settings["rules"]), found)
         return {}
 
@@ -227,7 +227,7 @@ class Session:
             snapshot,
             decks=faces.show_changed(printout, snapshot.inspector, snapshot.entries, self._snapshot.decks),
             findings=sum_up(snapshot.game, printout.findings, None).findings,
-            blocking=[*filter(spoils, printout.context.maker.findings)],
+            blocking=[*filter(is_drawing_error, printout.context.maker.findings)],
         )
 
     def _run_later_steps(self, snapshot: Snapshot, drawn: threading.Event, hurry: threading.Event) -> None:
@@ -247,7 +247,7 @@ class Session:
             with self.scheduler.drawing(foreground=False):
                 printout = lay_out(snapshot.game, progress=make_checkpoint(True))
             decks = faces.show_all(printout, snapshot.inspector, snapshot.entries, snapshot.decks)
-            blocking = [*filter(spoils, printout.context.maker.findings)]
+            blocking = [*filter(is_drawing_error, printout.context.maker.findings)]
             snapshot = replace(snapshot, decks=decks, printout=printout, blocking=blocking)
             if snapshot.game.plugin.analyser or snapshot.game.checks:
                 self._show(_add_findings(snapshot, printout, None))

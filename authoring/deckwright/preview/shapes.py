@@ -9,13 +9,13 @@ from typing import Any
 from deckwright.core.errors import ContentError
 from deckwright.core.lengths import UNITS
 from deckwright.core.located import Location
-from deckwright.core.wording import shell_word, shortened
-from deckwright.editing.documents import yaml_document
-from deckwright.editing.entries import route_to_mapping
-from deckwright.editing.files import OpenFile, revision_of
-from deckwright.editing.values import Unsafe
+from deckwright.core.wording import shell_quote, shorten
+from deckwright.editing.documents import open_yaml
+from deckwright.editing.entries import find_mapping_route
+from deckwright.editing.files import EditableFile, hash_revision
+from deckwright.editing.values import UnsafeEdit
 from deckwright.formats.folder import Folder
-from deckwright.layout.walk import Mark
+from deckwright.layout.interpreter import HitBox
 from deckwright.preview.faces import PieceFaces
 from deckwright.preview.views import name_file
 from deckwright.project.game import Game
@@ -24,10 +24,10 @@ BOX_KEYS = ("x", "y", "w", "h")
 _PLAIN_LENGTH = re.compile(r"\s*([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(\s*)(mm|cm|in|pt)?\s*")
 _MOST_MARKS = 500
 _MOST_LINES = 14
-_open_document = lru_cache(maxsize=16)(yaml_document)
+_open_document = lru_cache(maxsize=16)(open_yaml)
 
 
-def shapes_of(faces: PieceFaces, read_only: bool) -> dict[str, Any]:
+def describe_shapes(faces: PieceFaces, read_only: bool) -> dict[str, Any]:
     """Describe a piece's shapes, and where each lies on each side. A repeated one lies in several places."""
     deck, inspector, game = faces.deck, faces.inspector, faces.inspector.game
     # What is folded up is drawn a panel at a time, and prose isn't drawn by a layout.
@@ -37,13 +37,13 @@ def shapes_of(faces: PieceFaces, read_only: bool) -> dict[str, Any]:
         else inspector.context.maker.list_hit_boxes(deck.source, faces.drawn.piece, deck.area)
     )
     sides = [marks[:_MOST_MARKS] for marks in sides]
-    opened = cache(partial(OpenFile, Folder(game.path, game.folder.allow)))
+    opened = cache(partial(EditableFile, Folder(game.path, game.folder.allow)))
     shapes = {}
     for mark in (mark for marks in sides for mark in marks):
         if (name := _name_shape(game, mark.shape.at)) not in shapes:
             shapes[name] = _describe_shape(game, mark, opened, read_only)
 
-    def locate(mark: Mark) -> dict[str, Any]:
+    def locate(mark: HitBox) -> dict[str, Any]:
         box = [mark.frame.x, mark.frame.y, mark.frame.w, mark.frame.h]
         return {"shape": _name_shape(game, mark.shape.at), "box": box, "turn": mark.turn}
 
@@ -55,17 +55,17 @@ def _name_shape(game: Game, at: Location) -> str:
 
 
 def _describe_shape(
-    game: Game, mark: Mark, opened: Callable[[str], OpenFile], read_only: bool
+    game: Game, mark: HitBox, opened: Callable[[str], EditableFile], read_only: bool
 ) -> dict[str, Any]:
     shape, file = mark.shape, mark.shape.at.file
     document = _open_document(game.folder.texts[file] if mark.own else Path(file).read_text("utf-8"), file)
     name = name_file(game.path, file)
     try:
-        route = route_to_mapping(document, shape.at)
+        route = find_mapping_route(document, shape.at)
         first, last = document.find_lines(route)
         typed = document.get_value(route)
         obstacles = {key: document.find_obstacle((*route, key)) for key in BOX_KEYS}
-    except Unsafe as why:
+    except UnsafeEdit as why:
         first = last = shape.at.line
         typed, obstacles = {}, dict.fromkeys(BOX_KEYS, str(why))
     last = min(last, shape.where_key("shapes").line) if "shapes" in shape else last
@@ -73,24 +73,29 @@ def _describe_shape(
     locked = _explain_lock(game, mark, name, document.text, opened, read_only)
     values = {key: _describe_length(mark, key, typed.get(key), locked or obstacles[key]) for key in BOX_KEYS}
     return {
-        "label": f"{shape['type']} {shortened(what, 30)}".strip(),
+        "label": f"{shape['type']} {shorten(what, 30)}".strip(),
         "holds": shape["type"] in ("group", "stack", "layout"),
         "file": name,
         "line": first,
         "at": [shape.at.line, shape.at.column],
         "source": document.text.split("\n")[first - 1 : min(max(first, last), first + _MOST_LINES)],
-        "revision": revision_of(document.text),
+        "revision": hash_revision(document.text),
         "locked": locked,
         "values": values,
     }
 
 
 def _explain_lock(
-    game: Game, mark: Mark, name: str, drawn_from: str, opened: Callable[[str], OpenFile], read_only: bool
+    game: Game,
+    mark: HitBox,
+    name: str,
+    drawn_from: str,
+    opened: Callable[[str], EditableFile],
+    read_only: bool,
 ) -> str:
     """Say why a shape can't be edited here, or nothing if it can."""
     if not mark.own:
-        command = f"deckwright layout {shell_word(game.path.as_posix())} {Path(name).stem}"
+        command = f"deckwright layout {shell_quote(game.path.as_posix())} {Path(name).stem}"
         return f"This layout is built in. For a copy that you can edit, run: {command}"
     try:
         file = opened(name)
@@ -102,7 +107,7 @@ def _explain_lock(
     return why and file.describe_refusal(why, f"line {mark.shape.at.line}")
 
 
-def _describe_length(mark: Mark, key: str, typed: Any, locked: str) -> dict[str, Any]:
+def _describe_length(mark: HitBox, key: str, typed: Any, locked: str) -> dict[str, Any]:
     """Give a length as typed; and if a drag can change it, its number, its unit and that unit in mm."""
     value = {"typed": str(typed or ""), "locked": locked}
     match = _PLAIN_LENGTH.fullmatch(str(typed)) if typed else None

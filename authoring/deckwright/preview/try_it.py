@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from typing import Any
 
 from deckwright.core.errors import DeckwrightError, UsageError
-from deckwright.core.options import Option, names_in
+from deckwright.core.options import Option, split_known_names
 from deckwright.core.wording import listed
 from deckwright.preview.faces import ShownDeck
 from deckwright.project.game import Game
+from deckwright.rules.common import find_missing_options, read_options
 from deckwright.rules.interface import Options, Solver
-from deckwright.rules.options import missing_options, read_options
 
 Question = Mapping[str, str]
 
@@ -69,7 +69,7 @@ def _match_pieces(option: Option, text: str, decks: Sequence[ShownDeck]) -> list
     if _fold_name(text) in alike:
         names = [text.strip()]
     else:
-        names = text.split() if option.columns and "," not in text else names_in(text, exact)
+        names = text.split() if option.columns and "," not in text else split_known_names(text, exact)
     return [{"text": name, "piece": exact.get(name) or alike.get(_fold_name(name), "")} for name in names]
 
 
@@ -85,7 +85,7 @@ def _require_solver(game: Game) -> Solver[Any]:
 def _read_question(game: Game, question: Question) -> Iterator[Options]:
     """Yield the solver's options. A refusal names the page's fields, where a command's names flags."""
     solver = _require_solver(game)
-    if missing := missing_options(question, solver.options):
+    if missing := find_missing_options(question, solver.options):
         fields = listed(option.name.replace("_", " ") for option in missing)
         raise UsageError(f"For {game.plugin.title} give {solver.asks}: fill in {fields}, or press Deal.")
     try:

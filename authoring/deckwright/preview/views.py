@@ -10,8 +10,8 @@ from typing import Any
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
 from deckwright.core.shipped import PACKAGE
-from deckwright.layout.shapes import Area, outline
-from deckwright.output.marks import path_data
+from deckwright.layout.shapes import Area, make_outline
+from deckwright.output.marks import format_svg_path
 from deckwright.preview.entries import EntryIndex
 from deckwright.preview.faces import ShownDeck, ShownPiece
 from deckwright.project.game import Game
@@ -121,7 +121,10 @@ def describe_lists(game: Game, entries: EntryIndex, decks: Sequence[ShownDeck]) 
 
 def _trace_guides(area: Area) -> dict[str, str]:
     safe = min(area.safe or 0, area.width / 2, area.height / 2)
-    return {"cut": path_data(outline(area)), "safe": path_data(outline(area, grown=-safe))}
+    return {
+        "cut": format_svg_path(make_outline(area)),
+        "safe": format_svg_path(make_outline(area, grown=-safe)),
+    }
 
 
 def _has_a_caption(deck: ShownDeck, shown: ShownPiece) -> bool:

@@ -9,21 +9,20 @@ from dataclasses import replace
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.errors import Mistake, collecting
+from deckwright.core.errors import Mistake, collect_errors
 from deckwright.core.findings import Finding, error, has_errors, warning
-from deckwright.core.lengths import CARDS, PAGES, Size, length_between, size
+from deckwright.core.lengths import CARD_SIZES, PAGE_SIZES, Size, parse_length_between, parse_size
 from deckwright.core.located import Map, Seq
-from deckwright.core.pieces import HEXAGON, RECTANGLE, Deck, Piece, size_across
+from deckwright.core.pieces import HEXAGON, MARKDOWN, RECTANGLE, Deck, Kind, Piece, size_from_width
 from deckwright.core.prose import Block
-from deckwright.core.wording import column_line, field_name, listed, means_copies, quoted
-from deckwright.formats.documents import empty_file
+from deckwright.core.wording import describe_column_setting, is_count_heading, listed, normalise_field, quoted
+from deckwright.formats.documents import empty_file_error
 from deckwright.formats.folder import Folder
 from deckwright.layout.library import Library
-from deckwright.layout.templates.origins import typed_at
-from deckwright.pieces.declaring import MARKDOWN, Kind
+from deckwright.layout.templates.origins import mark_origin
 from deckwright.project.sources import list_declared_kinds
-from deckwright.rules.interface import Content, Printed, Rules
-from deckwright.rules.options import read_setup, report_repeats
+from deckwright.rules.common import read_setup, report_repeats
+from deckwright.rules.interface import Content, PrintedFields, Rules
 
 _COMMON_KEYS = frozenset({"kind", "title", "size", "card", "front"})  # of a section, whatever its kind
 _RESERVED_FIELDS = ("id", "count", "accept", "name", "text", "image", "back")
@@ -46,7 +45,7 @@ def build_declared_decks(
             message = f"a deck can't be called {quoted(name)}"
             findings.append(error("bad-value", section.at, message, "Rename it."))
         _drop_unused_keys(kind, section, findings)
-        with collecting(findings, section.at):
+        with collect_errors(findings, section.at):
             deck = _build_deck(name, kind, section, folder, content, library, findings)
             decks.append(_add_player_fields(kind.finish(deck, findings), kind, content))
     _limit_dice_faces(decks, findings)
@@ -96,7 +95,7 @@ def _build_deck(
         deck = _build_from_entries(name, entries, section, front, back, content.printed, findings)
     else:  # one piece, such as a box, whose fields are in its section
         keys = ("title", *sorted(kind.keys & {"text", "image", "icon"}))
-        fields = {key: typed_at(section.get(key, ""), section.where(key)) for key in keys}
+        fields = {key: mark_origin(section.get(key, ""), section.where(key)) for key in keys}
         deck = Deck(name, "", [Piece(name, fields, section.at, front=front)])
     prose = _read_prose(name, section, folder, findings) if kind.file == MARKDOWN else ()
     title = section.get("title", name.capitalize())
@@ -108,14 +107,14 @@ def _read_shape_and_size(kind: Kind, section: Map, findings: list[Finding]) -> t
     text = str(section.get(key, ""))
     is_one_length = re.fullmatch(r"\s*[-.0-9][^x×]*", text.lower())
     sides: Size | None = None
-    with collecting(findings, section.where(key)):
+    with collect_errors(findings, section.where(key)):
         if "size" in section and "card" in section:
             raise Mistake("duplicate-key", '"size" and "card" both set the size', "Remove card.")
         if is_one_length:
-            side = length_between(text, _SMALLEST_SIDE, 1500)
+            side = parse_length_between(text, _SMALLEST_SIDE, 1500)
             sides = side, side
         elif key in section:
-            sides = size(text, CARDS | PAGES, _SMALLEST_SIDE)
+            sides = parse_size(text, CARD_SIZES | PAGE_SIZES, _SMALLEST_SIDE)
     shape = section.get("shape") or (kind.shape if is_one_length or not sides else RECTANGLE)
     if shape == RECTANGLE:
         return shape if "shape" in kind.keys else "", sides
@@ -123,9 +122,9 @@ def _read_shape_and_size(kind: Kind, section: Map, findings: list[Finding]) -> t
         remedy = f"Write its width, as in `{key}: {min(sides):g}mm`."
         findings.append(error("bad-length", section.where(key), f"a {shape} has one size", remedy))
     if shape == "flat-hexagon":
-        width, height = size_across(HEXAGON, min(sides or kind.usual_size))
+        width, height = size_from_width(HEXAGON, min(sides or kind.usual_size))
         return HEXAGON, (height, width)
-    return shape, sides and size_across(shape, min(sides))
+    return shape, sides and size_from_width(shape, min(sides))
 
 
 def _choose_layouts(
@@ -156,7 +155,7 @@ def _read_prose(name: str, section: Map, folder: Folder, findings: list[Finding]
         raise Mistake("bad-value", f"{quoted(file)} is not Markdown", f"Save it as {name}.md.")
     text = folder.read_text(file, limits.PROSE_BYTES, section.where("file"))
     if not (blocks := read_markdown(text, folder.display_name(file), findings)):
-        raise empty_file(folder, file, {})
+        raise empty_file_error(folder, file, {})
     return blocks
 
 
@@ -179,8 +178,8 @@ class _FieldUse:
 
     def __init__(self, cards: Seq, section: Map) -> None:
         self.first_cards: dict[str, Map] = {key: card for card in reversed(cards) for key in card}  # by field
-        mapped = {field_name(field): str(column) for field, column in section.section("columns").items()}
-        filtered = set(map(field_name, section.section("where"))) - set(_RESERVED_FIELDS)
+        mapped = {normalise_field(field): str(column) for field, column in section.section("columns").items()}
+        filtered = set(map(normalise_field, section.section("where"))) - set(_RESERVED_FIELDS)
         # The reserved fields that no column supplies.
         self.freed = {field for field, column in mapped.items() if column.lower() == "none"}
         self.displaced: dict[str, str] = {}  # a reserved field, and the column of its name that isn't it
@@ -189,9 +188,9 @@ class _FieldUse:
             if key not in _RESERVED_FIELDS:
                 # A column that supplies a reserved field is there twice, at one place.
                 supplied = {field for field in _RESERVED_FIELDS if card.places.get(field) == card.where(key)}
-                if field_name(key) in mapped.keys() - supplied:
-                    self.displaced[field_name(key)] = key
-                if supplied or field_name(key) in filtered:
+                if normalise_field(key) in mapped.keys() - supplied:
+                    self.displaced[normalise_field(key)] = key
+                if supplied or normalise_field(key) in filtered:
                     self.used.add(key)
         self.used.update(self.displaced.values())
 
@@ -206,11 +205,17 @@ class _FieldUse:
 
 
 def _build_from_entries(
-    name: str, cards: Seq, section: Map, front: str, back: str | None, own: Printed, findings: list[Finding]
+    name: str,
+    cards: Seq,
+    section: Map,
+    front: str,
+    back: str | None,
+    own: PrintedFields,
+    findings: list[Finding],
 ) -> Deck:
     """Return a deck, as yet of no kind, with a piece for each entry. `own` holds the game's own layouts."""
     with_ids = [(str(card["id"]), card) for card in cards if card.get("id", "") != ""]
-    remedy = f"If cards may share it, write {column_line(name, 'id', 'none')}."
+    remedy = f"If cards may share it, write {describe_column_setting(name, 'id', 'none')}."
     ids = [(text, text, card.where("id"), card.at) for text, card in with_ids]
     report_repeats("duplicate-id", "id", ids, findings, remedy)
     # A layout named with "|" is the first of the names that exists.
@@ -249,10 +254,14 @@ def _warn_of_unread_counts(deck: str, cards: Seq, use: _FieldUse, printed: set[s
         if key == "count" or key in use.used:
             continue
         message = f"{quoted(key)} doesn't set the number of copies"
-        line = column_line(deck, "count", key)
+        line = describe_column_setting(deck, "count", key)
         if sorted(key.lower()) == sorted("count"):
             remedy = f'Did you mean "count"? Rename it, or write {line}.'
-        elif means_copies(key) and not (has_count or field_name(key) in printed) and _has_counts(cards, key):
+        elif (
+            is_count_heading(key)
+            and not (has_count or normalise_field(key) in printed)
+            and _has_counts(cards, key)
+        ):
             message += ", so each card is printed once"
             remedy = f"If it should, write {line}. If it shouldn't, write `count: none` there."
         else:

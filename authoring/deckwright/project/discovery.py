@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from deckwright.core.errors import UsageError
-from deckwright.core.wording import listed, suggestion
+from deckwright.core.wording import did_you_mean, listed
 
 StrPath = str | os.PathLike[str]
 SETTINGS_FILES = ("game.yaml", "game.yml")
@@ -24,7 +24,7 @@ def holds_games(folder: Path) -> bool:
     return is_game(folder) or bool(_list_games(folder))
 
 
-def game_folder(path: StrPath) -> Path:
+def find_game_folder(path: StrPath) -> Path:
     """Return the path itself if it is a folder, or the folder of the game that a file belongs to."""
     path = Path(path)
     if os.path.isdir(path):  # noqa: PTH112 (unlike Path.is_dir, it never raises)
@@ -32,13 +32,13 @@ def game_folder(path: StrPath) -> Path:
     if os.path.isfile(path):  # noqa: PTH113
         return next(filter(is_game, path.parents), path.parent)
     nearby = [str(folder) for folder in _list_games(path.parent) + _list_games(Path("content"))]
-    raise UsageError(f"There is no folder {path}. {suggestion(str(path), nearby)}".strip())
+    raise UsageError(f"There is no folder {path}. {did_you_mean(str(path), nearby)}".strip())
 
 
 def find_games(paths: Sequence[StrPath]) -> list[Path]:
     """Return the games at these paths. With none, return the current game, or else all under content/."""
     found = []
-    for folder in map(game_folder, paths):
+    for folder in map(find_game_folder, paths):
         found += [folder] if is_game(folder) else _list_games(folder) or [folder]
     if found:
         return list({folder.resolve(): folder for folder in found}.values())
@@ -49,13 +49,13 @@ def find_games(paths: Sequence[StrPath]) -> list[Path]:
     )
 
 
-def passed_over(found: Sequence[Path]) -> list[Path]:
+def find_skipped_games(found: Sequence[Path]) -> list[Path]:
     """Return the games under content/ that `find_games` skipped, since they weren't named."""
     folders = (path for pattern in ("*", "*/*") for path in sorted(Path("content").glob(pattern)))
     return [folder for folder in folders if folder not in found and is_game(folder)]
 
 
-def require_own_names(folders: Sequence[Path]) -> None:
+def require_distinct_names(folders: Sequence[Path]) -> None:
     """Refuse games whose folders have the same name, since one's output would replace the other's."""
     names = [folder.resolve().name.casefold() for folder in folders]
     if clashing := [folder for folder, name in zip(folders, names, strict=True) if names.count(name) > 1]:
@@ -64,12 +64,12 @@ def require_own_names(folders: Sequence[Path]) -> None:
         )
 
 
-def folder_name(folder: Path) -> str:
+def get_folder_name(folder: Path) -> str:
     """Return a folder's name, even if its path is `.` or `..`."""
     return folder.name if folder.name not in ("", "..") else folder.resolve().name or "game"
 
 
-def repository_top(folder: Path) -> Path:
+def find_repository_root(folder: Path) -> Path:
     """Return the root of the git repository that holds the folder, or else the folder itself."""
     folder = folder.resolve()
     return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)

@@ -11,30 +11,30 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget
-from deckwright.core.errors import ContentError, UsageError, refusal
+from deckwright.core.errors import ContentError, UsageError, content_error
 from deckwright.core.fields import Fields
-from deckwright.core.filters import some_matching
+from deckwright.core.filters import require_matches
 from deckwright.core.findings import Finding, error, warning
-from deckwright.core.located import Bare, Location, Map, Seq
-from deckwright.core.options import split
+from deckwright.core.located import BareText, Location, Map, Seq
+from deckwright.core.options import split_commas
 from deckwright.core.shipped import Schema
 from deckwright.core.wording import (
-    column_line,
-    field_name,
+    describe_column_setting,
+    did_you_mean,
+    is_count_heading,
     listed,
-    means_copies,
+    normalise_field,
     printable,
     quoted,
-    suggestion,
 )
 from deckwright.formats.coercion import Expectation, coerce
-from deckwright.formats.folder import YAML
-from deckwright.formats.listing import KEY, Listing, packed_in
-from deckwright.formats.schemas import conform
+from deckwright.formats.folder import YAML_SUFFIXES
+from deckwright.formats.listing import KEY_FIELD, Listing, find_pack_keys
+from deckwright.formats.schemas import apply_schema
 from deckwright.formats.tables import split_list_cell
-from deckwright.formats.workbooks.cells import folded
+from deckwright.formats.workbooks.worksheet import merge_row_warnings
 from deckwright.project.game import Game
-from deckwright.project.sources import DeckFiles, Source, expect_entry
+from deckwright.project.sources import DeckFiles, DeckSource, expect_entry
 
 _NO_COLUMN = "none"  # under `columns`, in place of a column's name
 _NULLS = frozenset({"null", "Null", "NULL", "~"})
@@ -97,23 +97,23 @@ def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: b
     """
     spellings: dict[str, list[str]] = {}
     for heading in listing.headings:
-        spellings.setdefault(field_name(heading), []).append(heading)
+        spellings.setdefault(normalise_field(heading), []).append(heading)
     chosen = _read_columns_setting(setting, spellings, record)
     suppliers = {field: columns for field, columns in chosen.items() if columns}
     if any_case and not listing.is_table:
         for field in record.keys:
-            if field not in chosen and field_name(field) in spellings:
-                suppliers[field] = spellings[field_name(field)]
+            if field not in chosen and normalise_field(field) in spellings:
+                suppliers[field] = spellings[normalise_field(field)]
     if listing.has_added_key and "id" in record.keys and "id" not in chosen and "id" not in spellings:
-        suppliers["id"] = [KEY]
-    unmapped = {field_name(field): field for field in record.keys if field not in chosen}
-    mapped = {field_name(field): field for field in chosen}
+        suppliers["id"] = [KEY_FIELD]
+    unmapped = {normalise_field(field): field for field in record.keys if field not in chosen}
+    mapped = {normalise_field(field): field for field in chosen}
     fields, freed = {}, {}
-    exempt = {KEY} if listing.has_added_key else set()
+    exempt = {KEY_FIELD} if listing.has_added_key else set()
     for column in listing.headings:
         supplied = [field for field, columns in suppliers.items() if column in columns]
-        name = unmapped.get(field_name(column), column) if listing.is_table else column
-        namesake = mapped.get(field_name(column))
+        name = unmapped.get(normalise_field(column), column) if listing.is_table else column
+        namesake = mapped.get(normalise_field(column))
         if namesake and namesake not in supplied:  # it is called after a field that it doesn't supply
             if name == namesake:
                 name = name.upper() if name.capitalize() in listing.headings else name.capitalize()
@@ -121,7 +121,9 @@ def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: b
                 freed[namesake] = name
             exempt.add(name)
         elif listing.is_table:
-            name = next((field for field in supplied if field_name(field) == field_name(column)), name)
+            name = next(
+                (field for field in supplied if normalise_field(field) == normalise_field(column)), name
+            )
         fields[column] = tuple(dict.fromkeys([name, *supplied]))
         if len(fields[column]) > 1:
             exempt.update(fields[column])
@@ -132,18 +134,20 @@ def _read_columns_setting(
     setting: Map, spellings: dict[str, list[str]], record: Expectation
 ) -> dict[str, list[str]]:
     """Return each field that the setting names, with all the spellings of its column."""
-    known = {field_name(key): key for key in record.keys}
+    known = {normalise_field(key): key for key in record.keys}
     headings = [heading for alike in spellings.values() for heading in alike]
     chosen: dict[str, list[str]] = {}
     findings = []
     for key, value in setting.items():
-        column, field = str(value), known.get(field_name(key))
-        columns = [] if column.lower() == _NO_COLUMN else spellings.get(field_name(column))
-        if field is None and columns == [] and record.closed and field_name(key) in spellings:
+        column, field = str(value), known.get(normalise_field(key))
+        columns = [] if column.lower() == _NO_COLUMN else spellings.get(normalise_field(column))
+        if field is None and columns == [] and record.closed and normalise_field(key) in spellings:
             chosen[key] = []  # a column that isn't to be read
         elif field is None:
-            is_swapped = field_name(column) in known and field_name(key) in spellings
-            hint = "The field comes first, then its column. " if is_swapped else suggestion(key, record.keys)
+            is_swapped = normalise_field(column) in known and normalise_field(key) in spellings
+            hint = (
+                "The field comes first, then its column. " if is_swapped else did_you_mean(key, record.keys)
+            )
             remedy = f"{hint}The fields are {listed(record.keys)}."
             message = f"{quoted(key)} is not one of this deck's own fields"
             findings.append(error("unknown-key", setting.where_key(key), message, remedy))
@@ -152,7 +156,7 @@ def _read_columns_setting(
             findings.append(error("duplicate-key", setting.where_key(key), message, "Remove one."))
         elif columns is None:
             message = f"the deck's file has no column or key {quoted(column)}"
-            remedy = f"{suggestion(column, headings)}It has {listed(map(quoted, headings)) or 'none'}."
+            remedy = f"{did_you_mean(column, headings)}It has {listed(map(quoted, headings)) or 'none'}."
             findings.append(error("bad-value", setting.where(key), message, remedy))
         else:
             chosen[field] = columns
@@ -163,7 +167,7 @@ def _read_columns_setting(
 
 def read_entries(
     files: DeckFiles,
-    source: Source,
+    source: DeckSource,
     findings: list[Finding],
     room: int = limits.PIECES,
     printed: Collection[str] = (),
@@ -180,7 +184,7 @@ def read_entries(
     kept = _filter_rows(source, columns, findings)
     if kept and listing.entries.where(kept[-1]) == listing.total_row:
         findings.append(_report_total_row(listing.entries[kept.pop()]))
-    findings[:] = folded(findings)
+    findings[:] = merge_row_warnings(findings)
     if kept is None:
         return None
 
@@ -191,32 +195,32 @@ def read_entries(
 
     start = len(findings)
     passed = files.folder.get_passed_entries((source.home, source.schema_name))
-    records: Seq | None = conform(data, source.schema, Location(data.at.file), findings, passed)
+    records: Seq | None = apply_schema(data, source.schema, Location(data.at.file), findings, passed)
     findings[start:] = _suggest_columns_setting(findings[start:], data, source)
     if records and source.own_schema:
         passed = files.folder.get_passed_entries(repr(source.own_schema[0]))
         records = _conform_to_own_schema(records, columns, kept, exempt, source.own_schema, findings, passed)
 
-    if records and source.file.lower().endswith(YAML):
-        shown = {*printed, *map(field_name, expect_entry(source.schema).keys)}
+    if records and source.file.lower().endswith(YAML_SUFFIXES):
+        shown = {*printed, *map(normalise_field, expect_entry(source.schema).keys)}
         findings += islice(_warn_of_null_texts(data, records, shown), limits.FINDINGS_PER_FILE)
     if records and source.is_json and "list" not in source.keys:
         findings += islice(_warn_of_nested_cards(records, source.deck, printed), 1)
     return records
 
 
-def _filter_rows(source: Source, columns: ColumnMap, findings: list[Finding]) -> list[int] | None:
+def _filter_rows(source: DeckSource, columns: ColumnMap, findings: list[Finding]) -> list[int] | None:
     """Return the indexes of the entries that the deck's `where` takes, or None if it takes none."""
     entries, where = columns.listing.entries, source.keys.section("where")
     everything = list(range(len(entries)))
     if not where or not entries:
         return everything
-    asked = set(map(field_name, where))
-    filtered = columns.without({name for name in columns.names if field_name(name) not in asked})
+    asked = set(map(normalise_field, where))
+    filtered = columns.without({name for name in columns.names if normalise_field(name) not in asked})
     # All the fields are needed only if one is mistyped, to suggest another.
-    needed = filtered if asked <= set(map(field_name, columns.names)) else columns
+    needed = filtered if asked <= set(map(normalise_field, columns.names)) else columns
     rows = [entry if isinstance(entry, Map) else {} for entry in needed.apply(everything)]
-    kept = some_matching(where, Fields(rows, source.defaults), found := list[Finding]())
+    kept = require_matches(where, Fields(rows, source.defaults), found := list[Finding]())
     deciding = {column for column, names in filtered.fields.items() if names}
     findings[:] = [*_drop_findings_in_other_rows(findings, entries, kept, deciding), *found]
     if not kept:
@@ -254,7 +258,7 @@ def _report_total_row(row: Map) -> Finding:
     return error("bad-table", row.at, message, remedy)
 
 
-def _find_exempt_fields(source: Source, columns: ColumnMap, kept: list[int]) -> set[str]:
+def _find_exempt_fields(source: DeckSource, columns: ColumnMap, kept: list[int]) -> set[str]:
     """Return the fields that a closed schema needn't list: mapped, filtered on, notes, or other decks'."""
     entries, where = columns.listing.entries, source.keys.section("where")
     exempt = set(columns.exempt)
@@ -262,9 +266,11 @@ def _find_exempt_fields(source: Source, columns: ColumnMap, kept: list[int]) -> 
         taken = (entries[index] for index in kept if isinstance(entries[index], Map))
         filled = {key for entry in taken for key, value in entry.items() if value not in (None, "")}
         exempt.update(name for key, names in columns.fields.items() for name in names if key not in filled)
-    asked = set(map(field_name, where))
+    asked = set(map(normalise_field, where))
     has_notes = source.record.closed and columns.listing.is_table
-    return exempt | {n for n in columns.names if field_name(n) in asked or (has_notes and n.startswith("#"))}
+    return exempt | {
+        n for n in columns.names if normalise_field(n) in asked or (has_notes and n.startswith("#"))
+    }
 
 
 def _require_room_for_pieces(data: Seq, schema: Schema, room: int) -> None:
@@ -276,10 +282,10 @@ def _require_room_for_pieces(data: Seq, schema: Schema, room: int) -> None:
         if room < 0:
             message = f"with this one the game has over {limits.PIECES:,} pieces"
             at = record.where("count") if isinstance(record, Map) else at
-            raise refusal("limit", at, message, "Lower the counts, or split the game.")
+            raise content_error("limit", at, message, "Lower the counts, or split the game.")
 
 
-def _suggest_columns_setting(findings: list[Finding], data: Seq, source: Source) -> Iterator[Finding]:
+def _suggest_columns_setting(findings: list[Finding], data: Seq, source: DeckSource) -> Iterator[Finding]:
     """Add to the remedies how `columns` could mend a misread column, with no edit to the deck's file."""
     entries = [entry for entry in data if isinstance(entry, Map)] if findings else []
     unknown = {entry.where_key(k): k for entry in entries for k in entry if k not in source.record.keys}
@@ -287,12 +293,14 @@ def _suggest_columns_setting(findings: list[Finding], data: Seq, source: Source)
     for finding in findings:
         remedy = finding.remedy
         if finding.code == "unknown-key" and (key := unknown.get(finding.at)):
-            if means_copies(key) and "count" in source.record.keys:
-                remedy = f"If it is the number of copies, write {column_line(source.deck, 'count', key)}."
+            if is_count_heading(key) and "count" in source.record.keys:
+                remedy = f"If it is the number of copies, write {describe_column_setting(source.deck, 'count', key)}."
             elif not remedy.startswith("Did you mean"):
-                remedy += f" To leave it unread, write {column_line(source.deck, key, _NO_COLUMN)}."
+                remedy += (
+                    f" To leave it unread, write {describe_column_setting(source.deck, key, _NO_COLUMN)}."
+                )
         elif finding.code == "wrong-type" and not source.record.closed and (key := nested.get(finding.at)):
-            advice = f"To keep it for your own layout, write {column_line(source.deck, key, _NO_COLUMN)}."
+            advice = f"To keep it for your own layout, write {describe_column_setting(source.deck, key, _NO_COLUMN)}."
             remedy = advice if source.is_json else f"{remedy} {advice}"
         yield replace(finding, remedy=remedy)
 
@@ -307,14 +315,14 @@ def _conform_to_own_schema(
     passed: set[str] | None,
 ) -> Seq:
     """Hold the records to the designer's schema, which may call a field by its column's name or by ours."""
-    from deckwright.formats.own_schemas.conforming import card_expectation, conform_cards
+    from deckwright.formats.own_schemas.cards import apply_own_schema, build_card_expectation
 
-    card = card_expectation(own_schema[0])
+    card = build_card_expectation(own_schema[0])
     renamed = {new: old for old, new in columns.freed.items() if old in card.keys and new not in card.keys}
     fields = {key: tuple(renamed.get(name, name) for name in names) for key, names in columns.fields.items()}
     hidden = exempt - card.keys.keys() - {"count"} if card.closed else set()
     data = replace(columns, fields=fields).without(hidden).apply(kept)
-    records = conform_cards(records, data, *own_schema, findings, passed)
+    records = apply_own_schema(records, data, *own_schema, findings, passed)
     for new, old in renamed.items():
         for record in records:
             if old in record:
@@ -324,7 +332,7 @@ def _conform_to_own_schema(
 
 def _warn_of_nested_cards(records: Seq, deck: str, printed: Collection[str]) -> Iterator[Finding]:
     """Warn where the entries seem to be packs, with the real cards in a list inside each."""
-    for key in (key for key in packed_in(records) if field_name(key) not in printed):
+    for key in (key for key in find_pack_keys(records) if normalise_field(key) not in printed):
         message = f"each entry is printed as one card, and nothing prints those under {quoted(key)}"
         remedy = f'If they are the cards, give their path as `list` under decks.{deck}, such as "*.{key}".'
         yield warning("unused-field", records[0].where_key(key), message, printable(remedy), records[0].at)
@@ -335,7 +343,7 @@ def _warn_of_null_texts(data: Seq, records: Seq, printed: set[str]) -> Iterator[
     valid = dict(zip(records.places, records, strict=True))
     for entry, place in zip(data, data.places, strict=True):
         for key, at, text in _find_nulls(entry, valid.get(place)):
-            if field_name(key) in printed:
+            if normalise_field(key) in printed:
                 message = f"this {text} is read as text, and not as a blank"
                 remedy = f'For a blank, delete it. To keep the text, write "{text}" in quotes.'
                 yield warning("null-text", at, message, remedy, entry.at)
@@ -346,7 +354,7 @@ def _find_nulls(raw: Any, record: Any) -> Iterator[tuple[str, Location, str]]:
     if not isinstance(raw, Map) or not isinstance(record, Map):
         return
     for key, value in raw.items():
-        if isinstance(value, Bare):
+        if isinstance(value, BareText):
             if value in _NULLS and record.get(key) == value:
                 yield key, raw.where(key), value
         elif isinstance(value, Map):
@@ -356,29 +364,29 @@ def _find_nulls(raw: Any, record: Any) -> Iterator[tuple[str, Location, str]]:
                 yield from ((key, at, text) for _, at, text in _find_nulls(*pair))
 
 
-def entries_in(game: Game, names: Sequence[str]) -> frozenset[Location]:
+def find_entries_in_sets(game: Game, names: Sequence[str]) -> frozenset[Location]:
     """Return the places of the entries whose `set` is any of these. Case and spacing don't matter."""
     sets: dict[str, set[Location]] = {}
     spellings: dict[str, str] = {}
     for entry in chain(*game.content.entries.values()):
         if entry.get("count") != 0:
             for name in _list_sets(entry) or [_BASE_SET]:
-                sets.setdefault(field_name(name), set()).add(entry.at)
-                spellings.setdefault(field_name(name), name)
+                sets.setdefault(normalise_field(name), set()).add(entry.at)
+                spellings.setdefault(normalise_field(name), name)
     places: set[Location] = set()
     for given in names:
-        for name in [given] if field_name(given) in sets else split([given]) or [given]:
-            if field_name(name) not in sets:
+        for name in [given] if normalise_field(given) in sets else split_commas([given]) or [given]:
+            if normalise_field(name) not in sets:
                 known = f"There are {listed(map(quoted, spellings.values()), most=10)}."
                 hint = known if sets.keys() - {_BASE_SET} else "Give the new entries one, as in `set: dinos`."
-                near = suggestion(name, spellings.values())
+                near = did_you_mean(name, spellings.values())
                 raise UsageError(f"--set: {game.path} has no set {quoted(name)}. {near}{hint}")
-            places |= sets[field_name(name)]
+            places |= sets[normalise_field(name)]
     return frozenset(places)
 
 
 def _list_sets(entry: Map) -> list[str]:
     """Return an entry's sets. A free-form card's field may be spelt `Set`, and hold a number or a list."""
-    value = next((entry[key] for key in entry if field_name(key) == "set"), None)
+    value = next((entry[key] for key in entry if normalise_field(key) == "set"), None)
     values = value if isinstance(value, list) else [value]
     return [text for each in values if isinstance(each, str | int | float) and (text := str(each).strip())]

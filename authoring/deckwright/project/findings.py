@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from deckwright.core import limits
-from deckwright.core.errors import collecting
-from deckwright.core.findings import Finding, error, too_many
+from deckwright.core.errors import collect_errors
+from deckwright.core.findings import Finding, error, too_many_findings
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import CORE
-from deckwright.core.wording import quoted, suggestion
+from deckwright.core.wording import did_you_mean, quoted
 from deckwright.formats.folder import Folder
-from deckwright.formats.schemas import conform
+from deckwright.formats.schemas import apply_schema
 from deckwright.formats.yaml_reader import read_yaml
-from deckwright.rules.interface import Content, Installed
-from deckwright.rules.registry import installed
+from deckwright.rules.interface import Content, InstalledRules
+from deckwright.rules.registry import load_installed_rules
 
 _LONGEST_QUOTE = 400  # characters of a source line
 _CODES_SCHEMA = {
@@ -35,7 +35,7 @@ _CODES_SCHEMA = {
 }
 
 
-class Code(NamedTuple):
+class CodeDescription(NamedTuple):
     """What `deckwright explain` says about one finding code."""
 
     severity: str
@@ -43,28 +43,30 @@ class Code(NamedTuple):
     remedy: str
 
 
-def catalogue(offered: Installed | None = None) -> dict[str, Code]:
+def load_catalogue(offered: InstalledRules | None = None) -> dict[str, CodeDescription]:
     """Return the common codes and those of the `offered` rules, by default all. The first of a name wins."""
-    homes = [CORE, *(rules.home for rules in (offered or installed()).values())]
+    homes = [CORE, *(rules.home for rules in (offered or load_installed_rules()).values())]
     return dict(sorted(ChainMap(*map(_load_codes, homes)).items()))
 
 
-def read_codes(home: Path, findings: list[Finding]) -> dict[str, Code]:
+def read_codes(home: Path, findings: list[Finding]) -> dict[str, CodeDescription]:
     """Return the valid entries of a codes.yaml, so that one plugin's file can't spoil the catalogue."""
     file = home / "codes.yaml"
     entries: dict[str, Any] = {}
-    with collecting(findings, at := Location(file.as_posix())):
+    with collect_errors(findings, at := Location(file.as_posix())):
         if file.exists() and (data := read_yaml(file.read_text("utf-8", "replace"), at.file, findings)):
-            entries = conform(data, _CODES_SCHEMA, at, findings) or {}
-    return {code: Code(*map(entry.get, Code._fields)) for code, entry in entries.items()}
+            entries = apply_schema(data, _CODES_SCHEMA, at, findings) or {}
+    return {
+        code: CodeDescription(*map(entry.get, CodeDescription._fields)) for code, entry in entries.items()
+    }
 
 
 @cache
-def _load_codes(home: Path) -> dict[str, Code]:
+def _load_codes(home: Path) -> dict[str, CodeDescription]:
     return read_codes(home, [])
 
 
-def sifted(
+def prepare_findings(
     findings: Iterable[Finding], folder: Folder, content: Content | None, checks: Iterable[Map] = ()
 ) -> tuple[Finding, ...]:
     """Make findings ready to show: drop the accepted warnings, quote each source line, and sort.
@@ -112,8 +114,8 @@ def prepare_reading_findings(
             kept.append(finding)
         elif finding.file not in stopped:
             stopped.add(finding.file)
-            kept.append(too_many(finding.at))
-    return sifted(kept, folder, content, checks)
+            kept.append(too_many_findings(finding.at))
+    return prepare_findings(kept, folder, content, checks)
 
 
 def _drop_accepted(findings: Iterable[Finding], content: Content, checks: Iterable[Map]) -> list[Finding]:
@@ -137,12 +139,12 @@ def _get_accept(record: Map) -> list[str]:
 
 
 def _check_accepted_codes(records: list[Map]) -> Iterator[Finding]:
-    known = catalogue()
+    known = load_catalogue()
     warnings = [name for name, code in known.items() if "warning" in code.severity]
     for record in records:
         for index, code in enumerate(_get_accept(record)):
             if code not in warnings:
                 what = "an error" if code in known else "not a code"
                 message = f"{quoted(code)} is {what}, so it can't be accepted"
-                remedy = f"{suggestion(code, warnings)}Only warnings can; `deckwright explain` lists them."
+                remedy = f"{did_you_mean(code, warnings)}Only warnings can; `deckwright explain` lists them."
                 yield error("bad-value", record["accept"].where(index), message, remedy, record.at)

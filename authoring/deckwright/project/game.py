@@ -9,11 +9,11 @@ from deckwright.core.errors import UsageError
 from deckwright.core.findings import Finding
 from deckwright.core.pieces import Deck
 from deckwright.formats.folder import Folder
+from deckwright.layout.assets import GameAssets
 from deckwright.layout.library import Library
-from deckwright.layout.look import Look
 from deckwright.output.settings import PrintSettings
-from deckwright.project.discovery import folder_name
-from deckwright.project.sources import Source
+from deckwright.project.discovery import get_folder_name
+from deckwright.project.sources import DeckSource
 from deckwright.rules.interface import Content, Rules
 
 if TYPE_CHECKING:  # a game with none needn't load them
@@ -31,11 +31,11 @@ class Game:
     rules: str
     folder: Folder
     content: Content
-    sources: Mapping[str, Source]  # where each list of entries came from
+    sources: Mapping[str, DeckSource]  # where each list of entries came from
     plugin: Rules[Any]  # the rules that `rules` names
     model: Any  # what they built from the content
     declared: Sequence[Deck]  # the decks that game.yaml adds to the rules' own
-    assets: Look
+    assets: GameAssets
     library: Library
     printing: PrintSettings
     findings: tuple[Finding, ...] = ()  # from reading
@@ -56,7 +56,7 @@ class Game:
     @property
     def name(self) -> str:
         """The name of the game's folder, which is also that of its output folder."""
-        return folder_name(self.path)
+        return get_folder_name(self.path)
 
     def require_feature(self, feature: T | None, description: str) -> T:
         """Return an optional feature of the rules, such as their solver. Raises UsageError if it is None."""

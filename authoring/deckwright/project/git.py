@@ -13,7 +13,7 @@ from deckwright.core import limits
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import quoted
 from deckwright.formats.folder import LFS_POINTER
-from deckwright.project.discovery import repository_top
+from deckwright.project.discovery import find_repository_root
 
 UNFETCHED = (
     "some of its files at that revision aren't on this computer. Fetch them, with "
@@ -118,7 +118,7 @@ def _find_repository(folder: Path) -> Repository:
     nearest = next(path for path in (folder, *folder.parents) if path.is_dir())
     try:
         # From the top, or git would take a game's files that pose as a repository, and run their filters.
-        found = _ask_for_repository(repository_top(nearest))
+        found = _ask_for_repository(find_repository_root(nearest))
     except UsageError:
         if named:
             return named

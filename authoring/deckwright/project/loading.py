@@ -10,31 +10,31 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.checks.model import Check
-from deckwright.checks.piles import Die, Pile, deck_pile, face_pile
-from deckwright.checks.reading import Reader
+from deckwright.checks.piles import Die, Pile, make_deck_pile, make_face_pile
+from deckwright.checks.reading import CheckReader
 from deckwright.core import limits
-from deckwright.core.errors import ContentError, collecting, refusal
-from deckwright.core.fields import copies_of
+from deckwright.core.errors import ContentError, collect_errors, content_error
+from deckwright.core.fields import count_copies
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import field_name, quoted
-from deckwright.formats.folder import Folder, Memory
+from deckwright.core.wording import normalise_field, quoted
+from deckwright.formats.folder import Folder, ReadCache
+from deckwright.layout.assets import GameAssets
 from deckwright.layout.library import Layout, Library
-from deckwright.layout.look import Look
 from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.pieces.settings import read_settings
 from deckwright.project.declared_decks import build_declared_decks
-from deckwright.project.discovery import StrPath, game_folder
+from deckwright.project.discovery import StrPath, find_game_folder
 from deckwright.project.entries import read_entries
 from deckwright.project.findings import prepare_reading_findings
 from deckwright.project.game import Game
-from deckwright.project.settings import broken_keys, read_game_settings
-from deckwright.project.sources import DeckFiles, Source, find_sources, list_deck_schemas
+from deckwright.project.settings import find_broken_keys, read_game_settings
+from deckwright.project.sources import DeckFiles, DeckSource, find_sources, list_deck_schemas
 from deckwright.project.unused_files import find_unused_decks, find_unused_word_lists
 from deckwright.rules.interface import Content, Rules
 from deckwright.rules.registry import find_rules
-from deckwright.rules.schemas import defaults, own_settings
-from deckwright.words.files import WordFile
+from deckwright.rules.schemas import collect_defaults, read_rules_keys
+from deckwright.words.lexicon import WordFile
 
 # The line of a hunspell .aff file that names the encoding of both of a dictionary's files.
 _SET_LINE = re.compile(rb"(?:\A\xef\xbb\xbf|^|\r)SET[ \t]+([!-~]{1,40})", re.MULTILINE)
@@ -43,15 +43,15 @@ _ENCODINGS = re.compile(r"utf-8|iso-?8859-[0-9]+|koi8-[ru]|cp125[0-8]|tis-?620")
 
 
 def read_game(
-    path: StrPath, allow: Iterable[StrPath] = (), memory: Memory | None = None
+    path: StrPath, allow: Iterable[StrPath] = (), memory: ReadCache | None = None
 ) -> tuple[Game | None, tuple[Finding, ...]]:
     """Load a game, even with errors, and return it and its findings. It is None if too broken to draw."""
-    folder = Folder(game_folder(path), map(Path, allow), memory)
+    folder = Folder(find_game_folder(path), map(Path, allow), memory)
     findings: list[Finding] = []
 
     # 1. Read game.yaml, which names the rules. With a broken `decks`, the wrong files would be read.
     settings = read_game_settings(folder, findings)
-    if settings is None or "decks" in broken_keys(settings, findings):
+    if settings is None or "decks" in find_broken_keys(settings, findings):
         return None, prepare_reading_findings(findings, folder)
     rules = find_rules(settings["rules"])
 
@@ -65,7 +65,7 @@ def read_game(
 
     # 3. Read how the game is printed and how it looks.
     printing = read_settings(settings.section("print"), findings)
-    look = Look(folder, settings, rules.home, findings)
+    look = GameAssets(folder, settings, rules.home, findings)
     findings += layout_findings + look.find_misspelt_names(library.texts) + look.find_untranslated_labels()
 
     # 4. Have the rules build their model, and build the decks that game.yaml adds to theirs.
@@ -74,7 +74,9 @@ def read_game(
         own_entries = {name: content.entries[name] for name in rules.list_files(settings)}
         model = rules.build(replace(content, entries=own_entries), findings)
         declared = build_declared_decks(folder, content, rules, library, findings)
-    checks = [] if "checks" in own_settings(rules) else settings.get("checks", [])  # rules may claim the key
+    checks = (
+        [] if "checks" in read_rules_keys(rules) else settings.get("checks", [])
+    )  # rules may claim the key
     if _has_hit_limit(findings) or not all(content.entries.values()):
         return None, prepare_reading_findings(findings, folder, content, checks)
     names = (folder.path, settings.get("title", ""), settings["rules"])
@@ -87,7 +89,7 @@ def read_game(
     return game, game.findings
 
 
-def drawable_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
+def load_drawable_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
     """Return a game, loading it if given a path. Raises ContentError only if there is nothing to draw."""
     loaded, findings = (game, ()) if isinstance(game, Game) else read_game(game, allow)
     if loaded is None:
@@ -95,21 +97,21 @@ def drawable_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
     return loaded
 
 
-def valid_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
+def load_valid_game(game: Game | StrPath, allow: Iterable[StrPath] = ()) -> Game:
     """Return a game, loading it if given a path. Raises ContentError if it has any error."""
-    game = drawable_game(game, allow)
+    game = load_drawable_game(game, allow)
     if has_errors(game.findings):
         raise ContentError(game.findings)
     return game
 
 
-def piles_of(content: Content, sources: Mapping[str, Source]) -> dict[str, Pile]:
+def make_piles(content: Content, sources: Mapping[str, DeckSource]) -> dict[str, Pile]:
     """Return each deck as a pile that checks can draw from."""
     piles = {}
     for name, source in sources.items():
         maxima = (schema.get("maximum") for schema in source.record.field("count").schemas)
         most_copies = min((int(most) for most in maxima if isinstance(most, int | float)), default=None)
-        piles[name] = deck_pile(name, content.entries[name], source.defaults, most_copies)
+        piles[name] = make_deck_pile(name, content.entries[name], source.defaults, most_copies)
     return piles
 
 
@@ -119,9 +121,9 @@ def _has_hit_limit(findings: list[Finding]) -> bool:
 
 def _read_content(
     folder: Folder, settings: Map, rules: Rules[Any], library: Library, findings: list[Finding]
-) -> tuple[Content, dict[str, Source]]:
+) -> tuple[Content, dict[str, DeckSource]]:
     """Read the decks and word files. Return them with the source of each deck."""
-    damaged = broken_keys(settings, findings)
+    damaged = find_broken_keys(settings, findings)
     sources = find_sources(folder, settings, rules, findings)
     files = DeckFiles(folder, sources.values())
     printed = {name: _find_printed_fields(layout, library) for name, layout in library.own.items()}
@@ -132,16 +134,16 @@ def _read_content(
         entries[deck] = Seq(folder.locate_top(f"{deck}.yaml"))
         found: list[Finding] = []
         if deck in sources:
-            with collecting(found, entries[deck].at):
+            with collect_errors(found, entries[deck].at):
                 entries[deck] = read_entries(files, sources[deck], found, room, all_printed) or entries[deck]
         findings += found
         if has_errors(found) or deck not in sources:
             damaged.add(deck)
-        room -= sum(map(copies_of, entries[deck]))
+        room -= sum(map(count_copies, entries[deck]))
         if _has_hit_limit(found):
             break
     lists = _read_word_files(folder, settings.section("words"), findings)
-    usual = defaults(own_settings(rules))
+    usual = collect_defaults(read_rules_keys(rules))
     return Content(settings, entries, usual, frozenset(damaged), printed, lists), sources
 
 
@@ -155,7 +157,7 @@ def _find_printed_fields(layout: Layout | None, library: Library) -> frozenset[s
         indirect = frozenset(
             word for text in library.texts for pattern in patterns for word in re.findall(pattern, text)
         )
-    return frozenset(map(field_name, {*layout.names, *indirect}))
+    return frozenset(map(normalise_field, {*layout.names, *indirect}))
 
 
 def _read_word_files(folder: Folder, words: Map, findings: list[Finding]) -> dict[str, WordFile]:
@@ -163,7 +165,7 @@ def _read_word_files(folder: Folder, words: Map, findings: list[Finding]) -> dic
     files = {}
     for key in ("file", "familiar", "ban_file"):
         if isinstance(words.get(key), str):
-            with collecting(findings, words.where(key)):
+            with collect_errors(findings, words.where(key)):
                 files[key] = _read_word_file(folder, words[key], words.where(key))
     return files
 
@@ -173,7 +175,9 @@ def _read_word_file(folder: Folder, name: str, at: Location) -> WordFile:
     stem, _, ending = name.replace("\\", "/").rpartition(".")
     if ending.lower() == "aff":
         remedy = f"Name {quoted(stem + '.dic')}; this one is then found beside it."
-        raise refusal("bad-value", at, f"{quoted(name)} holds a dictionary's affixes, not its words", remedy)
+        raise content_error(
+            "bad-value", at, f"{quoted(name)} holds a dictionary's affixes, not its words", remedy
+        )
     folder.resolve(name)  # or a slip in its name would be blamed on the .aff
     affix_file = folder.find(stem, (".aff",)) if ending.lower() == "dic" else None
     encoding = _read_dictionary_encoding(folder, affix_file) if affix_file else None
@@ -191,7 +195,7 @@ def _read_dictionary_encoding(folder: Folder, affix_file: str) -> str:
             return codecs.lookup(known[0]).name
     at = Location(folder.display_name(affix_file), data.count(b"\n", 0, line.end()) + 1)
     remedy = "Save this file and its .dic as UTF-8, and write SET UTF-8 here."
-    raise refusal("bad-encoding", at, f"the encoding {quoted(line[1].decode())} isn't known", remedy)
+    raise content_error("bad-encoding", at, f"the encoding {quoted(line[1].decode())} isn't known", remedy)
 
 
 def _read_checks(game: Game, records: list[Map], findings: list[Finding]) -> list[Check]:
@@ -200,16 +204,16 @@ def _read_checks(game: Game, records: list[Map], findings: list[Finding]) -> lis
 
     @cache
     def find_faces(pile: Pile) -> tuple[Pile, list[Die]]:
-        return face_pile(pile, (piece for deck in list_decks() for piece in deck.pieces))
+        return make_face_pile(pile, (piece for deck in list_decks() for piece in deck.pieces))
 
-    reader = Reader(piles_of(game.content, game.sources), find_faces)
+    reader = CheckReader(make_piles(game.content, game.sources), find_faces)
     by_name: dict[str, Map] = {}
     checks = []
     for record in records:
         if (first := by_name.setdefault(record["name"], record)) is not record:
             message = f"the check on line {first.at.line} is called {quoted(record['name'])} too"
             findings.append(error("duplicate-id", record.where("name"), message, "Rename one."))
-        with collecting(findings, record.at):
+        with collect_errors(findings, record.at):
             checks.append(reader.read(record, findings))
         if _has_hit_limit(findings):
             break

@@ -51,7 +51,7 @@ def _find_games_in(files: Iterable[CommittedFile]) -> list[Path]:
 
 
 @contextmanager
-def game_at(folder: Path, revision: str, allow: Iterable[Path] = ()) -> Iterator[PastGame]:
+def check_out_game(folder: Path, revision: str, allow: Iterable[Path] = ()) -> Iterator[PastGame]:
     """Read a game as it was at a revision. Its files last only as long as the block."""
     repository, commit = find_commit(folder, revision)
     files = list(list_committed_files(repository, commit))

@@ -9,62 +9,70 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError
 
-from deckwright.checks.reading import with_advice
+from deckwright.checks.reading import improve_remedies
 from deckwright.core import limits
-from deckwright.core.errors import Mistake, collecting, refusal
+from deckwright.core.errors import Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Map
-from deckwright.core.shipped import Schema, schema_files, shipped_schema
-from deckwright.core.wording import closest, listed, quoted
+from deckwright.core.shipped import Schema, find_schema_files, load_shipped_schema
+from deckwright.core.wording import find_closest, listed, quoted
 from deckwright.formats.documents import read_document
-from deckwright.formats.folder import YAML, Folder
-from deckwright.formats.schemas import conform
+from deckwright.formats.folder import YAML_SUFFIXES, Folder
+from deckwright.formats.schemas import apply_schema
+from deckwright.layout.assets import COMMON_FOLDER, GameAssets
 from deckwright.layout.library import Library
-from deckwright.layout.look import COMMON, Look
-from deckwright.project.discovery import game_folder
+from deckwright.project.discovery import find_game_folder
 from deckwright.project.findings import read_codes
 from deckwright.rules.interface import Rules
-from deckwright.rules.registry import broken, find_rules, installed, is_built_in
-from deckwright.rules.schemas import ANY_DECKS, FRAGMENT, game_schema, own_settings, usual_key
+from deckwright.rules.registry import find_rules, is_built_in, load_installed_rules, make_broken_rules_error
+from deckwright.rules.schemas import (
+    ANY_DECKS,
+    SETTINGS_SCHEMA,
+    build_game_schema,
+    read_common_key,
+    read_rules_keys,
+)
 
 
 def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
     """Return game.yaml without its broken keys, or None unless it names rules that are installed."""
-    with collecting(findings, folder.locate_top("game.yaml")):
-        file = folder.require("game", YAML)
+    with collect_errors(findings, folder.locate_top("game.yaml")):
+        file = folder.require("game", YAML_SUFFIXES)
         at = folder.locate_top(file)
-        data = read_document(folder, file, shipped_schema("game"), findings)
+        data = read_document(folder, file, load_shipped_schema("game"), findings)
         _require_known_format(data)
         if not isinstance(data, Map) or not isinstance(data.get("rules"), str):
-            conform(data, game_schema(installed()), at, findings)
+            apply_schema(data, build_game_schema(load_installed_rules()), at, findings)
             return None
         name = data["rules"].strip().lower()
         try:
-            rules = vetted_rules(name)
+            rules = load_vetted_rules(name)
         except Mistake as mistake:
             findings.append(mistake.to_finding(data.where("rules")))
             # Any other key might be theirs.
-            conform(data, shipped_schema("game") | {"additionalProperties": True}, at, findings)
+            apply_schema(data, load_shipped_schema("game") | {"additionalProperties": True}, at, findings)
             return None
-        schema = game_schema({name: rules})
+        schema = build_game_schema({name: rules})
         data = deepcopy(data)
-        decks = None if "decks" in own_settings(rules) else data.pop("decks", None)
+        decks = None if "decks" in read_rules_keys(rules) else data.pop("decks", None)
         _drop_other_rules_keys(data, schema, (), name, findings)
-        settings: Map | None = conform(data, schema, at, found := list[Finding]())
-        findings += found if "checks" in own_settings(rules) else with_advice(found, data.get("checks"))
+        settings: Map | None = apply_schema(data, schema, at, found := list[Finding]())
+        findings += (
+            found if "checks" in read_rules_keys(rules) else improve_remedies(found, data.get("checks"))
+        )
         if settings is not None and _is_set(decks):
             _add_decks(settings, decks, rules.list_files(settings), findings)
         return settings
     return None
 
 
-def rules_of(path: Path) -> str | None:
+def read_rules_name(path: Path) -> str | None:
     """Return the name of a game's rules, if it has any that are installed."""
-    settings = read_game_settings(Folder(game_folder(path)), [])
+    settings = read_game_settings(Folder(find_game_folder(path)), [])
     return settings["rules"] if settings else None
 
 
-def broken_keys(settings: Map, findings: list[Finding]) -> set[str]:
+def find_broken_keys(settings: Map, findings: list[Finding]) -> set[str]:
     """Return the keys that were dropped for errors. What follows from their defaults would mislead."""
     return settings.places.keys() - settings.keys() if has_errors(findings) else set()
 
@@ -73,16 +81,16 @@ def _require_known_format(data: Any) -> None:
     version = str(data.get("format")).strip() if isinstance(data, Map) else ""
     if re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9})?", version) and float(version) > limits.FORMAT:
         message = f"this game is in format {version}, and this Deckwright reads up to format {limits.FORMAT}"
-        raise refusal("format-too-new", data.where("format"), message, "Upgrade Deckwright.")
+        raise content_error("format-too-new", data.where("format"), message, "Upgrade Deckwright.")
 
 
 def _add_decks(settings: Map, decks: Any, own: Collection[str], findings: list[Finding]) -> None:
     """Check `decks` and put it in the settings. The rules' `own` decks may only say where they come from."""
-    source = usual_key("decks")["additionalProperties"]
-    schema = usual_key(ANY_DECKS) | {"properties": dict.fromkeys(own, source)}
-    valid = conform(decks, schema, settings.where("decks"), found := list[Finding]())
+    source = read_common_key("decks")["additionalProperties"]
+    schema = read_common_key(ANY_DECKS) | {"properties": dict.fromkeys(own, source)}
+    valid = apply_schema(decks, schema, settings.where("decks"), found := list[Finding]())
     for name in valid or ():
-        if name not in own and "kind" not in decks.section(name) and (near := closest(name, own, 0.75)):
+        if name not in own and "kind" not in decks.section(name) and (near := find_closest(name, own, 0.75)):
             message = f"rules: {settings['rules']} has no deck {quoted(name)}"
             remedy = f"Did you mean {quoted(near)}? If it is one more deck, give it a kind."
             found.append(error("unknown-key", valid.where_key(name), message, remedy))
@@ -117,47 +125,51 @@ def _find_rules_with_key(*path: str) -> list[str]:
     def has_key(keys: Schema, key: str, *rest: str) -> bool:
         return key in keys and (not rest or has_key(keys[key].get("properties", {}), *rest))
 
-    return [name for name, rules in installed().items() if has_key(own_settings(rules), *path)]
+    return [name for name, rules in load_installed_rules().items() if has_key(read_rules_keys(rules), *path)]
 
 
-def vetted_rules(name: str) -> Rules[Any]:
+def load_vetted_rules(name: str) -> Rules[Any]:
     """Return the rules of that name. Raises Mistake for a plugin's first problem; tests vet our own."""
     rules = find_rules(name)
-    if not is_built_in(name) and (found := problems(rules)):
-        raise broken(name, found[0])
+    if not is_built_in(name) and (found := find_plugin_problems(rules)):
+        raise make_broken_rules_error(name, found[0])
     return rules
 
 
 @cache
-def problems(rules: Rules[Any]) -> list[str]:
+def find_plugin_problems(rules: Rules[Any]) -> list[str]:
     """Return what is wrong with a plugin's schemas, layouts, codes.yaml and look.yaml."""
     folder = Folder(rules.home)
     findings: list[Finding] = []
     Library(folder, rules.home, findings)
     read_codes(rules.home, findings)
-    with collecting(findings, at := folder.locate_top("look.yaml")):
+    with collect_errors(findings, at := folder.locate_top("look.yaml")):
         if (rules.home / "look.yaml").exists():
-            keys = shipped_schema("game")["properties"]
+            keys = load_shipped_schema("game")["properties"]
             allowed = {"colours": keys["colours"], "labels": keys["labels"], "adds_to": keys["labels"]}
             schema = {"type": "object", "properties": allowed, "additionalProperties": False}
-            look = conform(read_document(folder, "look.yaml", schema, findings), schema, at, findings)
-            Look(folder, look or Map(at), COMMON, findings)  # as if a designer had typed it
+            look = apply_schema(read_document(folder, "look.yaml", schema, findings), schema, at, findings)
+            GameAssets(folder, look or Map(at), COMMON_FOLDER, findings)  # as if a designer had typed it
     errors = [f"{each.at}: {each.message}" for each in findings if each.severity == "error"]
     return [*_find_schema_problems(rules), *errors]
 
 
 def _find_schema_problems(rules: Rules[Any]) -> Iterator[str]:
-    for name, path in schema_files(rules.home).items():
-        schema = {"properties": own_settings(rules)} if name == FRAGMENT else shipped_schema(name, rules.home)
+    for name, path in find_schema_files(rules.home).items():
+        schema = (
+            {"properties": read_rules_keys(rules)}
+            if name == SETTINGS_SCHEMA
+            else load_shipped_schema(name, rules.home)
+        )
         try:
             Draft202012Validator.check_schema(schema)
         except SchemaError as failure:
             yield f"{path} is not a JSON Schema: {failure.message}"
             continue
         items = schema.get("items")
-        if name == FRAGMENT:
-            for key in own_settings(rules):
-                if key in shipped_schema("game")["properties"]:
+        if name == SETTINGS_SCHEMA:
+            for key in read_rules_keys(rules):
+                if key in load_shipped_schema("game")["properties"]:
                     yield f"{path} declares {key}, which every game has"
         elif schema.get("type") != "array" or not isinstance(items, dict) or items.get("type") != "object":
             yield f"{path} must have the type array, with items of the type object"

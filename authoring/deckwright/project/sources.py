@@ -8,43 +8,43 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import ContentError, Mistake, collecting, refusal
+from deckwright.core.errors import ContentError, Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.shipped import CORE, Schema, shipped_schema
-from deckwright.core.wording import deck_line, field_name, listed, quoted, yaml_text
+from deckwright.core.pieces import Kind
+from deckwright.core.shipped import CORE, Schema, load_shipped_schema
+from deckwright.core.wording import describe_deck_setting, listed, normalise_field, quoted, yaml_quote
 from deckwright.formats.coercion import Expectation
-from deckwright.formats.documents import empty_file, read_document, require_room, values_in
+from deckwright.formats.documents import check_value_limit, count_values, empty_file_error, read_document
 from deckwright.formats.folder import (
-    DECKS,
-    JSON,
-    LAST_RESORTS,
-    TABLES,
-    WORKBOOKS,
-    YAML,
+    DECK_SUFFIXES,
+    FALLBACK_SUFFIXES,
+    JSON_SUFFIX,
+    TABLE_SUFFIXES,
+    WORKBOOK_SUFFIXES,
+    YAML_SUFFIXES,
     Folder,
-    is_called,
+    has_stem,
     is_schema,
     is_table,
 )
-from deckwright.formats.listing import Listing, listing_at, listing_in
-from deckwright.formats.schemas import conform
-from deckwright.formats.tables import Wanted, read_table
-from deckwright.pieces.declaring import Kind
-from deckwright.pieces.kinds import KINDS, USUAL
+from deckwright.formats.listing import Listing, find_listing, guess_listing
+from deckwright.formats.schemas import apply_schema
+from deckwright.formats.tables import TableOptions, read_table
+from deckwright.pieces.kinds import DEFAULT_KIND, KINDS
 from deckwright.rules.interface import Rules
-from deckwright.rules.schemas import own_settings, takes_declared, takes_sources
+from deckwright.rules.schemas import read_rules_keys, takes_deck_sources, takes_declared_decks
 
 # The keys of a deck that only some formats have a use for: those formats' endings, and what to call them.
 _FORMAT_KEYS = {
-    "sheet": (WORKBOOKS, "a workbook"),
-    "list": (tuple(ending for ending in DECKS if not is_table(ending)), "YAML or JSON"),
-    "headings": (TABLES + WORKBOOKS, "a spreadsheet"),
+    "sheet": (WORKBOOK_SUFFIXES, "a workbook"),
+    "list": (tuple(ending for ending in DECK_SUFFIXES if not is_table(ending)), "YAML or JSON"),
+    "headings": (TABLE_SUFFIXES + WORKBOOK_SUFFIXES, "a spreadsheet"),
 }
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class DeckSource:
     """Where one deck's entries come from, and the schemas that they must meet."""
 
     deck: str
@@ -58,21 +58,21 @@ class Source:
     @property
     def is_json(self) -> bool:
         """Whether the file is JSON."""
-        return self.file.lower().endswith(JSON)
+        return self.file.lower().endswith(JSON_SUFFIX)
 
     @property
     def schema(self) -> Schema:
         """The schema that Deckwright or the rules ship for this deck."""
-        return shipped_schema(self.schema_name, self.home)
+        return load_shipped_schema(self.schema_name, self.home)
 
     @cached_property
     def full_schema(self) -> Schema:
         """The shipped schema with the fields of the designer's own. It decides how fields go in cells."""
         if self.own_schema is None:
             return self.schema
-        from deckwright.formats.own_schemas.conforming import card_schema
+        from deckwright.formats.own_schemas.cards import build_table_schema
 
-        return card_schema(self.schema, self.own_schema[0])
+        return build_table_schema(self.schema, self.own_schema[0])
 
     @cached_property
     def record(self) -> Expectation:
@@ -99,12 +99,16 @@ def expect_entry(schema: Schema) -> Expectation:
 
 def list_declared_kinds(settings: Map, rules: Rules[Any]) -> dict[str, Kind]:
     """Return the kind of each deck that isn't one of the rules' own."""
-    if not takes_declared(rules):
+    if not takes_declared_decks(rules):
         return {}
     decks, own = settings.section("decks"), rules.list_files(settings)
-    if not decks and not own and "decks" in own_settings(rules):
-        return {USUAL.name: USUAL}  # rules that leave every deck to the game have one unless it names any
-    return {name: KINDS[decks.section(name).get("kind", USUAL.name)] for name in decks if name not in own}
+    if not decks and not own and "decks" in read_rules_keys(rules):
+        return {
+            DEFAULT_KIND.name: DEFAULT_KIND
+        }  # rules that leave every deck to the game have one unless it names any
+    return {
+        name: KINDS[decks.section(name).get("kind", DEFAULT_KIND.name)] for name in decks if name not in own
+    }
 
 
 def list_deck_schemas(settings: Map, rules: Rules[Any]) -> dict[str, str]:
@@ -120,27 +124,29 @@ def find_schema_home(deck: str, settings: Map, rules: Rules[Any]) -> Path:
 
 def find_sources(
     folder: Folder, settings: Map, rules: Rules[Any], findings: list[Finding]
-) -> dict[str, Source]:
+) -> dict[str, DeckSource]:
     """Return the source of each deck whose file can be found, and report the others."""
     decks = settings.section("decks")
     wanted = list_deck_schemas(settings, rules)
     own_schemas = {str(decks.section(deck).get("schema")) for deck in decks}
-    sources: dict[str, Source] = {}
+    sources: dict[str, DeckSource] = {}
     for deck, schema in wanted.items():
-        spellings = (key for key in decks if is_called(f"{deck}.yaml", key))
+        spellings = (key for key in decks if has_stem(f"{deck}.yaml", key))
         section = decks.section(deck if deck in decks else next(spellings, ""))
-        keys = _pick_source_keys(section) if takes_sources(rules) else Map(section.at)
-        with collecting(findings, decks.where_key(deck) if "decks" in settings else settings.where("rules")):
+        keys = _pick_source_keys(section) if takes_deck_sources(rules) else Map(section.at)
+        with collect_errors(
+            findings, decks.where_key(deck) if "decks" in settings else settings.where("rules")
+        ):
             if "file" in keys:
                 name = _check_named_file(folder, keys)
             else:
-                name = _find_default_file(folder, deck, wanted, own_schemas, takes_sources(rules))
+                name = _find_default_file(folder, deck, wanted, own_schemas, takes_deck_sources(rules))
                 if any(other.file == name and "file" not in other.keys for other in sources.values()):
                     raise Mistake("duplicate-key", f"two decks are read from {quoted(name)}", "Remove one.")
             _require_keys_fit_format(keys, name)
             path = _resolve(folder, name, folder.locate_top(name))
             home = find_schema_home(deck, settings, rules)
-            sources[deck] = Source(deck, name, path, schema, home, keys, load_own_schema(folder, section))
+            sources[deck] = DeckSource(deck, name, path, schema, home, keys, load_own_schema(folder, section))
     return sources
 
 
@@ -148,7 +154,7 @@ def load_own_schema(folder: Folder, section: Map) -> tuple[Schema, Location] | N
     """Return the designer's schema that a deck's section of game.yaml names, and the place that names it."""
     if "schema" not in section:
         return None
-    from deckwright.formats.own_schemas.conforming import read_own_schema
+    from deckwright.formats.own_schemas.cards import read_own_schema
 
     name, at = section["schema"], section.where("schema")
     return read_own_schema(folder.read_text(name, limits.SCHEMA_BYTES, at), folder.display_name(name)), at
@@ -157,7 +163,7 @@ def load_own_schema(folder: Folder, section: Map) -> tuple[Schema, Location] | N
 def _pick_source_keys(section: Map) -> Map:
     """Return the keys of a deck's section that say where its entries come from."""
     keys = Map(section.at)
-    for key in shipped_schema("game")["$defs"]["deck"]["properties"]:
+    for key in load_shipped_schema("game")["$defs"]["deck"]["properties"]:
         if section.get(key, {}) != {}:
             keys.put(key, section[key], section.where(key), section.where_key(key))
     return keys
@@ -174,9 +180,11 @@ def _check_named_file(folder: Folder, keys: Map) -> str:
     """Return the name under `file`, if that file exists and is in a format for decks."""
     name: str = keys["file"]
     _resolve(folder, name, keys.where("file"))
-    if not name.lower().endswith(DECKS):
+    if not name.lower().endswith(DECK_SUFFIXES):
         message = f"{quoted(name)} is not in a format that a deck is read from"
-        raise refusal("bad-value", keys.where("file"), message, f"Save it as {listed(DECKS, 'or')}.")
+        raise content_error(
+            "bad-value", keys.where("file"), message, f"Save it as {listed(DECK_SUFFIXES, 'or')}."
+        )
     return name
 
 
@@ -184,22 +192,24 @@ def _find_default_file(
     folder: Folder, deck: str, decks: Mapping[str, str], own_schemas: set[str], may_name_file: bool
 ) -> str:
     """Return the file that is named after the deck. One of the designer's schemas is never taken for it."""
-    if name := folder.find(deck, YAML + TABLES):
+    if name := folder.find(deck, YAML_SUFFIXES + TABLE_SUFFIXES):
         return name
-    endings = tuple(ending for ending in LAST_RESORTS if deck + ending not in own_schemas)
+    endings = tuple(ending for ending in FALLBACK_SUFFIXES if deck + ending not in own_schemas)
     known = ["game", *decks, *(Path(name).stem.lower() for name in own_schemas)]
     try:
-        return folder.find(deck, endings) or folder.require(deck, YAML + TABLES + endings, known)
+        return folder.find(deck, endings) or folder.require(
+            deck, YAML_SUFFIXES + TABLE_SUFFIXES + endings, known
+        )
     except Mistake as mistake:
         others = [
             name
             for name in folder.list_names()
-            if name.lower().endswith(DECKS) and Path(name).stem.lower() not in decks
-            if not (name in own_schemas or is_schema(name) or is_called(name, "game"))
+            if name.lower().endswith(DECK_SUFFIXES) and Path(name).stem.lower() not in decks
+            if not (name in own_schemas or is_schema(name) or has_stem(name, "game"))
         ]
         if mistake.code == "missing-file" and may_name_file and others:
             near = next((name for name in others if quoted(name) in mistake.remedy), others[0])
-            mistake.remedy += f" Or name its file: {deck_line(deck, 'file', yaml_text(near))}."
+            mistake.remedy += f" Or name its file: {describe_deck_setting(deck, 'file', yaml_quote(near))}."
         raise
 
 
@@ -217,16 +227,16 @@ def _require_keys_fit_format(keys: Map, name: str) -> None:
 class DeckFiles:
     """Reads the decks' files, each once, and limits the work that decks do on a file that they share."""
 
-    def __init__(self, folder: Folder, sources: Iterable[Source]) -> None:
+    def __init__(self, folder: Folder, sources: Iterable[DeckSource]) -> None:
         self.folder = folder
-        self._sharing: dict[Hashable, list[Source]] = {}
+        self._sharing: dict[Hashable, list[DeckSource]] = {}
         for source in sources:
             self._sharing.setdefault(source.read_key, []).append(source)
         self._files: dict[Hashable, tuple[Any, list[Finding]]] = {}
         self._lists: dict[Hashable, Listing] = {}
         self._budget = Budget(limits.SHARED_VALUES)
 
-    def read_listing(self, source: Source, findings: list[Finding]) -> Listing | None:
+    def read_listing(self, source: DeckSource, findings: list[Finding]) -> Listing | None:
         """Return all the entries of a deck's file, sheet or list, or None if there are none to be had."""
         if source.read_key not in self._files:
             self._files[source.read_key] = self._read_file(self._sharing[source.read_key])
@@ -240,40 +250,40 @@ class DeckFiles:
             self._lists[key] = listing
         return self._lists.get(key)
 
-    def count_values(self, source: Source, entries: Seq) -> None:
+    def count_values(self, source: DeckSource, entries: Seq) -> None:
         """Count what a deck has taken against the limits, now that its cells may have become lists."""
         first, *others = self._sharing[source.read_key]
         if not others and not is_table(source.file):
             return
-        values = values_in(entries)
+        values = count_values(entries)
         key = _make_count_key(first)
         self.folder.value_counts[key] = max(values, self.folder.value_counts.get(key, 0))
-        require_room(self.folder, first.file)
+        check_value_limit(self.folder, first.file)
         self.spend(source, values)
 
-    def spend(self, source: Source, values: int) -> None:
+    def spend(self, source: DeckSource, values: int) -> None:
         """Charge a deck for values that it takes or filters. Other limits count a shared file once."""
         try:
             self._budget.spend(values)
         except OutOfBudget:
             message = f"with this one the decks take or filter over {limits.SHARED_VALUES:,} values"
             remedy = "Share the file among fewer decks, or split it."
-            raise refusal("limit", source.keys.at, message, remedy) from None
+            raise content_error("limit", source.keys.at, message, remedy) from None
 
-    def _read_file(self, sharing: list[Source]) -> tuple[Any, list[Finding]]:
+    def _read_file(self, sharing: list[DeckSource]) -> tuple[Any, list[Finding]]:
         """Return a table's listing or a document's data, or None, and what was found in reading it."""
         first = sharing[0]
         found: list[Finding] = []
         try:
             if not is_table(first.file):
                 return read_document(self.folder, first.file, first.schema, found), found
-            require_room(self.folder, first.file)
+            check_value_limit(self.folder, first.file)
             wanted = describe_wanted_table(sharing)
             listing = self.folder.read_cached(
                 first.file, wanted, lambda folder, own: read_table(folder, first.file, wanted, own), found
             )
             if listing is None:
-                raise empty_file(self.folder, first.file, first.schema)
+                raise empty_file_error(self.folder, first.file, first.schema)
         except ContentError as failure:
             return None, [*found, *failure.findings]
         except Mistake as mistake:
@@ -281,38 +291,40 @@ class DeckFiles:
         has_nested = len(listing.plain_headings) < len(listing.headings)
         flat_values = 1 + len(listing.entries) * (1 + 2 * len(listing.headings))
         self.folder.value_counts[_make_count_key(first)] = (
-            values_in(listing.entries) if has_nested else flat_values
+            count_values(listing.entries) if has_nested else flat_values
         )
         return listing, found
 
-    def _find_list(self, data: Any, source: Source, findings: list[Finding]) -> Listing | None:
+    def _find_list(self, data: Any, source: DeckSource, findings: list[Finding]) -> Listing | None:
         """Return the deck's list within a YAML or JSON document."""
         at = source.keys.where("list") if "list" in source.keys else self.folder.locate_top(source.file)
         try:
             if "list" in source.keys:
-                return listing_at(data, str(source.keys["list"]))
-            listing = listing_in(data, source.deck, source.is_json)
+                return find_listing(data, str(source.keys["list"]))
+            listing = guess_listing(data, source.deck, source.is_json)
         except Mistake as mistake:
             raise ContentError([mistake.to_finding(at)]) from None
         if listing is None:
-            conform(data, source.schema, at, findings)  # which says what is there instead
+            apply_schema(data, source.schema, at, findings)  # which says what is there instead
         return listing
 
 
-def _make_count_key(source: Source) -> str:
+def _make_count_key(source: DeckSource) -> str:
     """Return the key in `Folder.values`, where each sheet of a workbook counts on its own."""
     return f"{source.file}\0{source.read_key}" if is_table(source.file) else source.file
 
 
-def describe_wanted_table(sharing: list[Source]) -> Wanted:
+def describe_wanted_table(sharing: list[DeckSource]) -> TableOptions:
     """Tell the table reader which sheet and columns the decks that share a table are looking for."""
     known, counts = set[str](), set[str]()
     for source in sharing:
-        columns = {field_name(field): str(column) for field, column in source.keys.section("columns").items()}
+        columns = {
+            normalise_field(field): str(column) for field, column in source.keys.section("columns").items()
+        }
         named = [column for column in columns.values() if column.lower() != "none"]
-        known.update(map(field_name, [*source.record.keys, *source.keys.section("where"), *named]))
-        counts.add(field_name(columns.get("count", "count")))
+        known.update(map(normalise_field, [*source.record.keys, *source.keys.section("where"), *named]))
+        counts.add(normalise_field(columns.get("count", "count")))
     # With no fields of the designer's own, "#" marks a column of notes.
     has_notes = all(source.record.closed for source in sharing)
     sheet, headings = str(sharing[0].keys.get("sheet", "")), sharing[0].read_key[2]
-    return Wanted(frozenset(known), frozenset(counts), has_notes, sheet, headings)
+    return TableOptions(frozenset(known), frozenset(counts), has_notes, sheet, headings)

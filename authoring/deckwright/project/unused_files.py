@@ -10,17 +10,24 @@ from typing import Any
 from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Map
-from deckwright.core.shipped import schema_files, shipped_schema
-from deckwright.core.wording import deck_line, field_name, listed, means_copies, quoted, yaml_text
+from deckwright.core.shipped import find_schema_files, load_shipped_schema
+from deckwright.core.wording import (
+    describe_deck_setting,
+    is_count_heading,
+    listed,
+    normalise_field,
+    quoted,
+    yaml_quote,
+)
 from deckwright.formats.delimited import read_delimited
-from deckwright.formats.folder import DECKS, WORKBOOKS, Folder, is_called, is_table
+from deckwright.formats.folder import DECK_SUFFIXES, WORKBOOK_SUFFIXES, Folder, has_stem, is_table
 from deckwright.formats.rows import find_header
-from deckwright.formats.tables import Wanted, read_table
-from deckwright.pieces.kinds import KINDS, USUAL
-from deckwright.project.sources import Source, expect_entry
+from deckwright.formats.tables import TableOptions, read_table
+from deckwright.pieces.kinds import DEFAULT_KIND, KINDS
+from deckwright.project.sources import DeckSource, expect_entry
 from deckwright.rules.interface import Rules
-from deckwright.rules.registry import installed
-from deckwright.rules.schemas import own_settings, takes_declared, takes_sources
+from deckwright.rules.registry import load_installed_rules
+from deckwright.rules.schemas import read_rules_keys, takes_deck_sources, takes_declared_decks
 
 # Every run looks at these files, so it looks at few, and only at their tops.
 _MOST_FILES = 20
@@ -35,19 +42,23 @@ _KEY = re.compile(r"""(?:^|[{,-])[ \t]*+["']?(\w[\w ]{0,40})["']? ?:""", re.MULT
 
 
 def find_unused_decks(
-    folder: Folder, settings: Map, rules: Rules[Any], sources: Mapping[str, Source]
+    folder: Folder, settings: Map, rules: Rules[Any], sources: Mapping[str, DeckSource]
 ) -> Iterator[Finding]:
     """Warn of each unread file whose headings or keys are those of a deck."""
-    used = {path for name in folder.opened if name.lower().endswith(DECKS) and (path := _find(folder, name))}
+    used = {
+        path
+        for name in folder.opened
+        if name.lower().endswith(DECK_SUFFIXES) and (path := _find(folder, name))
+    }
     settings_text = folder.texts[settings.at.file]
     mentioned = set(re.findall(r"[\w.-]*\w", settings_text))
     names = [
         name
         for name in folder.list_names()
-        if name.lower().endswith(DECKS)
+        if name.lower().endswith(DECK_SUFFIXES)
         and _find(folder, name) not in used
         # cards.ods is what cards.csv was made from, and a file that a comment names isn't forgotten.
-        and not any(is_called(name, path.stem) for path in used)
+        and not any(has_stem(name, path.stem) for path in used)
         and not (name in mentioned or (" " in name and name in settings_text))
         and not _SET_ASIDE.search(Path(name).stem.lower())
     ]
@@ -56,7 +67,7 @@ def find_unused_decks(
         with suppress(ContentError, Mistake):
             # Through another Folder, or this look would make the file part of the game.
             keys = list(_peek_at_keys(Folder(folder.path, folder.allow), name, get_fields))
-            if any(means_copies(key) or field_name(key) in get_fields() for key in keys):
+            if any(is_count_heading(key) or normalise_field(key) in get_fields() for key in keys):
                 message = f"no deck is read from {quoted(name)}, so nothing in it is printed"
                 advice = _advise_on_use(name, keys, settings, rules, sources)
                 remedy = f"{advice}Otherwise move it out of the folder."
@@ -65,12 +76,12 @@ def find_unused_decks(
 
 def find_unused_word_lists(folder: Folder, settings: Map, rules: Rules[Any]) -> Iterator[Finding]:
     """Warn of a words.txt or a dictionary in a word game that names no word file."""
-    if "words" in own_settings(rules) and "file" not in settings.section("words"):
+    if "words" in read_rules_keys(rules) and "file" not in settings.section("words"):
         # Unlike a deck, one that a comment names may be forgotten: a starter's comment has words.txt.
         for name in folder.list_names():
             if (name.lower() == "words.txt" or name.lower().endswith(".dic")) and name not in folder.opened:
                 message = f"game.yaml doesn't name {quoted(name)}, so its words don't count"
-                remedy = f"Write `file: {yaml_text(name)}` under words, or move it out of the folder."
+                remedy = f"Write `file: {yaml_quote(name)}` under words, or move it out of the folder."
                 yield warning("unused-file", folder.locate_top(name), message, remedy)
 
 
@@ -82,9 +93,9 @@ def _find(folder: Folder, name: str) -> Path | None:
 
 def _peek_at_keys(folder: Folder, name: str, get_fields: Callable[[], frozenset[str]]) -> Iterable[str]:
     """Return a table's headings, or the keys of a list's first entries."""
-    if name.lower().endswith(WORKBOOKS):
+    if name.lower().endswith(WORKBOOK_SUFFIXES):
         folder.read(name, _WORKBOOK_BYTES)  # raises if it is larger
-        table = read_table(folder, name, Wanted(get_fields(), frozenset(), notes=False), [])
+        table = read_table(folder, name, TableOptions(get_fields(), frozenset(), notes=False), [])
         return table.headings if table else ()
     top = folder.read_text(name)[:_TOP_CHARACTERS]
     if is_table(name):  # without its quotes, one of which the cut may have left open
@@ -95,33 +106,33 @@ def _peek_at_keys(folder: Folder, name: str, get_fields: Callable[[], frozenset[
 
 def _list_deck_fields() -> frozenset[str]:
     """Return the fields of every installed deck, since a file may be meant for other rules."""
-    schemas = [shipped_schema("deck")]
-    for rules in installed().values():
-        schemas += [shipped_schema(name, rules.home) for name in schema_files(rules.home)]
-    fields = {field_name(key) for schema in schemas for key in expect_entry(schema).keys}
+    schemas = [load_shipped_schema("deck")]
+    for rules in load_installed_rules().values():
+        schemas += [load_shipped_schema(name, rules.home) for name in find_schema_files(rules.home)]
+    fields = {normalise_field(key) for schema in schemas for key in expect_entry(schema).keys}
     return frozenset(fields - {"id"} | {"title"})
 
 
 def _advise_on_use(
-    name: str, keys: Iterable[str], settings: Map, rules: Rules[Any], sources: Mapping[str, Source]
+    name: str, keys: Iterable[str], settings: Map, rules: Rules[Any], sources: Mapping[str, DeckSource]
 ) -> str:
     """Say what to write in game.yaml to have this file printed, if the rules allow that."""
-    if not takes_sources(rules):
+    if not takes_deck_sources(rules):
         return ""
     stem = Path(name).stem
     rules_decks = rules.list_files(settings)
     advice = ""
     if rules_decks or stem in sources:
-        line = deck_line(stem if stem in sources else "NAME", "file", yaml_text(name))
+        line = describe_deck_setting(stem if stem in sources else "NAME", "file", yaml_quote(name))
         advice = f"This game reads {listed(sources)}; to read one of them from it, write {line}. "
-    if stem in sources or not takes_declared(rules):
+    if stem in sources or not takes_declared_decks(rules):
         return advice
     deck = re.sub(r"[^\w -]+|^[ -]+", "_", stem)[:60]
-    fields = set(map(field_name, keys))
-    kind = next((each for each in KINDS.values() if each.telltale_field in fields), USUAL)
-    options = [f"kind: {kind.name}"] if rules_decks or kind is not USUAL else []
+    fields = set(map(normalise_field, keys))
+    kind = next((each for each in KINDS.values() if each.telltale_field in fields), DEFAULT_KIND)
+    options = [f"kind: {kind.name}"] if rules_decks or kind is not DEFAULT_KIND else []
     if deck != stem:
-        options.append(f"file: {yaml_text(name)}")
+        options.append(f"file: {yaml_quote(name)}")
     entry = f"{deck}: {{{', '.join(options)}}}"
     if settings.get("decks"):
         return f"{advice}To print its entries as {kind.name}, add `{entry}` under decks in game.yaml. "

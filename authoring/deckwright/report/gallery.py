@@ -16,7 +16,7 @@ from deckwright.core.pieces import Piece
 from deckwright.core.tasks import Progress
 from deckwright.layout.text.markup import ICON, read_markup
 from deckwright.output.forms import CutOutForm, DrawnDeck
-from deckwright.output.raster import cut_out, face_pictures
+from deckwright.output.raster import mask_to_outline, rasterise_faces
 from deckwright.project.game import Game
 from deckwright.rules.interface import Analysis
 
@@ -71,7 +71,7 @@ def draw_gallery(
     for number, deck in enumerate(shown, 1):
         cards: list[GalleryCard] = []
         dpi = min(_DPI, _LONGEST_SIDE * INCH / max(deck.area.width, deck.area.height))
-        pictures = face_pictures([drawn.front for drawn in deck.pieces], dpi)
+        pictures = rasterise_faces([drawn.front for drawn in deck.pieces], dpi)
         for drawn, picture in zip(deck.pieces, pictures, strict=True):
             progress(f"Drawing {deck.name}", len(cards), len(deck.pieces))
             piece = drawn.piece
@@ -81,7 +81,7 @@ def draw_gallery(
                 f"card-{number}-{len(cards) + 1}",
                 piece,
                 title,
-                _to_data_url(cut_out(picture, drawn.front, drawn.front.bleed)),
+                _to_data_url(mask_to_outline(picture, drawn.front, drawn.front.bleed)),
                 picture.size,
                 analysis.captions.get(piece.at, ()),
                 analysis.examples.get(piece.at, ()),

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from deckwright.checks.bounds import Number, shown
-from deckwright.checks.piles import Pile, number_of, own_fields
+from deckwright.checks.bounds import Number, format_number
+from deckwright.checks.piles import Pile, drop_derived_fields, to_number
 from deckwright.core.charts import Bar, Bars, Chart, Table
-from deckwright.core.fields import Entry, comparable
+from deckwright.core.fields import Entry, normalise_value
 from deckwright.core.located import Location
 from deckwright.core.pieces import Deck, Piece
-from deckwright.core.wording import decimal, field_name, listed, quoted, shortened, yaml_text
+from deckwright.core.wording import format_decimal, listed, normalise_field, quoted, shorten, yaml_quote
 from deckwright.project.game import Game
-from deckwright.project.loading import piles_of
+from deckwright.project.loading import make_piles
 from deckwright.report.plots import fit_axis
 
 _UNCHARTED_FIELDS = {"id", "name", "count", "accept", "faces", "pin"}
@@ -53,11 +53,11 @@ class _Tally:
     mentions: int  # of a value by an entry
 
 
-def makeups(game: Game, decks: Sequence[Deck]) -> Iterator[Makeup]:
+def describe_makeups(game: Game, decks: Sequence[Deck]) -> Iterator[Makeup]:
     """Yield the make-up of each deck whose entries are pieces, as a score sheet's rows are not."""
     pieces = {piece.at: piece for deck in decks for piece in deck.pieces}
     titles = {deck.name: deck.title for deck in decks}
-    for name, pile in piles_of(game.content, game.sources).items():
+    for name, pile in make_piles(game.content, game.sources).items():
         live = [place for place, copies in enumerate(pile.copies) if copies]  # the entries in the game
         if not live or any(pile.entries[place].at not in pieces for place in live):
             continue
@@ -66,7 +66,7 @@ def makeups(game: Game, decks: Sequence[Deck]) -> Iterator[Makeup]:
         charts += _tabulate_faces(pile, live, pieces)
         total = sum(pile.copies)
         size = f"{total:,} in all" + (f", of {len(live):,} kinds" if total > len(live) > 1 else "")
-        check = f"{{name: deck size, deck: {yaml_text(name)}, count: {total}}}"
+        check = f"{{name: deck size, deck: {yaml_quote(name)}, count: {total}}}"
         yield Makeup(titles.get(name) or name.capitalize(), size, notes, charts, check)
 
 
@@ -96,9 +96,9 @@ def _list_fields(pile: Pile, live: list[int]) -> Iterator[str]:
     firsts = {key: pile.entries[place] for place in live[::-1] for key in pile.entries[place]}
     for field in (field for field in pile.fields.names if field in firsts):
         entry = firsts[field]
-        if not seen & {field_name(key) for key in entry if entry.where(key) == entry.where(field)}:
+        if not seen & {normalise_field(key) for key in entry if entry.where(key) == entry.where(field)}:
             yield field
-        seen.add(field_name(field))
+        seen.add(normalise_field(field))
 
 
 def _tally_field(pile: Pile, field: str, live: list[int]) -> _Tally:
@@ -108,17 +108,17 @@ def _tally_field(pile: Pile, field: str, live: list[int]) -> _Tally:
     for place in live:
         # A mapping such as {wood: 2} counts by its keys.
         items = (item for value in values[place] for item in (value if _is_of_amounts(value) else [value]))
-        own = {str(firsts.setdefault(key, item)): 0 for item in items if (key := comparable(item))}
+        own = {str(firsts.setdefault(key, item)): 0 for item in items if (key := normalise_value(item))}
         copies.update(dict.fromkeys(own, pile.copies[place]))
         mentions += len(own)
         if not own:
             blanks += pile.copies[place]
-    numbers = {str(value): number for value in firsts.values() if (number := number_of(value)) is not None}
+    numbers = {str(value): number for value in firsts.values() if (number := to_number(value)) is not None}
     return _Tally(copies, numbers, blanks, mentions)
 
 
 def _is_of_amounts(value: Any) -> bool:
-    return isinstance(value, dict) and all(number_of(each) is not None for each in value.values())
+    return isinstance(value, dict) and all(to_number(each) is not None for each in value.values())
 
 
 def _chart_values(field: str, tally: _Tally) -> Bars | None:
@@ -142,7 +142,7 @@ def _chart_numbers(field: str, tally: _Tally) -> Bars | None:
     spread, rest = Counter[Number](), Counter(tally.copies)
     for text, number in tally.numbers.items():
         spread[number] += rest.pop(text)
-    is_serial = len(spread) == tally.mentions > _BARS and _SERIAL.search(field_name(field))
+    is_serial = len(spread) == tally.mentions > _BARS and _SERIAL.search(normalise_field(field))
     if spread.total() <= rest.total() or is_serial:
         return None
     numbers = sorted(spread)
@@ -150,8 +150,8 @@ def _chart_numbers(field: str, tally: _Tally) -> Bars | None:
     of_some = f" of the {spread.total():,} with a number" if rest or tally.blanks else ""
     middle = numbers[bisect_right(list(accumulate(spread[n] for n in numbers)), (spread.total() - 1) // 2)]
     conclusion = (
-        f"From {shown(numbers[0])} to {shown(numbers[-1])}, with {shown(middle)} in the middle. "
-        f"The average{of_some} is {decimal(float(total / spread.total()))}, and the total {shown(total)}."
+        f"From {format_number(numbers[0])} to {format_number(numbers[-1])}, with {format_number(middle)} in the middle. "
+        f"The average{of_some} is {format_decimal(float(total / spread.total()))}, and the total {format_number(total)}."
     )
     bars = (*_make_histogram(spread), *_make_ranked_bars(rest, 4))
     return Bars(field, _COPIES, bars, False, conclusion=conclusion + _describe_blanks(tally))
@@ -168,7 +168,7 @@ def _make_ranked_bars(copies: Counter[str], most: int) -> tuple[Bar, ...]:
     if len(ranked) > most:
         rest = ranked[most - 1 :]
         ranked[most - 1 :] = [(f"({len(rest):,} others)", sum(number for _, number in rest))]
-    return tuple(Bar(shortened(name, _LONGEST), (number,)) for name, number in ranked)
+    return tuple(Bar(shorten(name, _LONGEST), (number,)) for name, number in ranked)
 
 
 def _make_histogram(copies: Counter[Number]) -> list[Bar]:
@@ -176,9 +176,9 @@ def _make_histogram(copies: Counter[Number]) -> list[Bar]:
     least, most = min(copies), max(copies)
     whole = all(number % 1 == 0 for number in copies)
     if whole and most - least < _BARS:
-        return [Bar(shown(number), (copies[number],)) for number in range(int(least), int(most) + 1)]
+        return [Bar(format_number(number), (copies[number],)) for number in range(int(least), int(most) + 1)]
     if len(copies) <= _BARS:
-        return [Bar(shown(number), (copies[number],)) for number in sorted(copies)]
+        return [Bar(format_number(number), (copies[number],)) for number in sorted(copies)]
     step = fit_axis([float(most - least)], whole=whole, gaps=_BARS - 4).step
     bins = Counter[int]()
     for number, count in copies.items():
@@ -208,7 +208,7 @@ def _tabulate_faces(pile: Pile, live: list[int], pieces: Mapping[Location, Piece
     rows = []
     for number, place in enumerate(live, 1):
         entry, copies = pile.entries[place], pile.copies[place]
-        if faces := [own_fields(face) for face in pieces[entry.at].faces]:
+        if faces := [drop_derived_fields(face) for face in pieces[entry.at].faces]:
             name = f"{entry.get('name') or entry.get('id') or f'No. {number}'}"
             alike = Counter(map(_describe_face, faces)).items()
             shows = ", ".join(f"{text} ×{times}" if times > 1 else text for text, times in alike)
@@ -222,16 +222,16 @@ def _tabulate_faces(pile: Pile, live: list[int], pieces: Mapping[Location, Piece
 def _describe_face(face: Entry) -> str:
     said = {key: value for key, value in face.items() if value != "" and not isinstance(value, bool)}
     said = {key: value for key, value in said.items() if key not in _COLOUR_FIELDS} or said
-    texts = (f"{value}" if number_of(value) is None else _label(key, value) for key, value in said.items())
+    texts = (f"{value}" if to_number(value) is None else _label(key, value) for key, value in said.items())
     return " ".join(texts) or "blank"
 
 
 def _list_averages(faces: Sequence[Entry]) -> Iterator[str]:
     """Yield each number's average. A blank counts as 0; but a number in only a few texts may be no amount."""
     for field in dict.fromkeys(key for face in faces for key in face):
-        numbers = [n for face in faces if (n := number_of(face.get(field, ""))) is not None]
+        numbers = [n for face in faces if (n := to_number(face.get(field, ""))) is not None]
         if numbers and (field != "text" or 2 * len(numbers) >= len(faces)):
-            yield _label(field, decimal(float(sum(numbers) / len(faces))))
+            yield _label(field, format_decimal(float(sum(numbers) / len(faces))))
 
 
 def _label(field: str, number: object) -> str:

@@ -17,19 +17,24 @@ from deckwright.api import simulate
 from deckwright.core.charts import Bars, Chart, Scatter
 from deckwright.core.errors import ContentError, Mistake, NothingToPlay
 from deckwright.core.located import Location
-from deckwright.core.outputs import output_folder, stamp, write_files
+from deckwright.core.outputs import claim_output_folder, make_stamp, write_files
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import counted, listed, printable, shell_word
+from deckwright.core.wording import counted, listed, printable, shell_quote
 from deckwright.pipeline import lay_out
-from deckwright.project.discovery import folder_name, game_folder, is_game
+from deckwright.project.discovery import find_game_folder, get_folder_name, is_game
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game
 from deckwright.report.gallery import CardIndex, GalleryDeck, draw_gallery
-from deckwright.report.makeup import Makeup, makeups
-from deckwright.report.plots import bar_plot, panels, plot_dots
+from deckwright.report.makeup import Makeup, describe_makeups
+from deckwright.report.plots import make_check_panels, plot_bars, plot_dots
 from deckwright.report.verdict import collect_advice, group_findings, index_by_card, reach_verdict
 from deckwright.rules.interface import Record
-from deckwright.rules.simulation_charts import LIKELY, LIKELY_MEANS, simulation_charts, simulation_heading
+from deckwright.rules.simulation_charts import (
+    LIKELY_RANGE,
+    LIKELY_RANGE_MEANING,
+    chart_simulation,
+    describe_simulation,
+)
 
 _SECTIONS = ("checks", "balance", "simulation", "make-up", "cards")  # that may be left out
 # A designer's own text is in double quotes, and its backticks are only signs.
@@ -70,8 +75,8 @@ class _CommandWriter:
 
     def format(self, verb: str, *flags: object) -> str:
         """Return the command line for a verb."""
-        allowed = (f"--allow {shell_word(each.as_posix())}" for each in self.allow)
-        return " ".join(["deckwright", verb, shell_word(self.path.as_posix()), *map(str, flags), *allowed])
+        allowed = (f"--allow {shell_quote(each.as_posix())}" for each in self.allow)
+        return " ".join(["deckwright", verb, shell_quote(self.path.as_posix()), *map(str, flags), *allowed])
 
     def split_code(self, remedy: str) -> Iterator[tuple[str, bool]]:
         """Yield a remedy's parts, each with whether it is code. A command gets what it needs to run."""
@@ -88,7 +93,7 @@ class _CommandWriter:
         verb, flags = command[1], command[2].split()
         if verb in _COPYING_VERBS and "--out" not in flags:
             beside = self.path.parent if self.path.name not in ("", "..") else self.path / ".."
-            flags += ["--out", shell_word((beside / f"{folder_name(self.path)}-new").as_posix())]
+            flags += ["--out", shell_quote((beside / f"{get_folder_name(self.path)}-new").as_posix())]
         return self.format(verb, *flags)
 
 
@@ -96,9 +101,9 @@ def write_report(
     path: Path, out: Path, request: ReportRequest, force: bool, progress: Progress
 ) -> tuple[Path, Result]:
     """Write the report, even of a game that can't be read, so that no older page says that all is well."""
-    folder = _hide_home(game_folder(path))
+    folder = _hide_home(find_game_folder(path))
     request = replace(request, allow=list(map(_hide_home, request.allow)))
-    file = out if out.suffix.lower() == ".html" else out / folder_name(folder) / "report.html"
+    file = out if out.suffix.lower() == ".html" else out / get_folder_name(folder) / "report.html"
     game, findings = read_game(folder, request.allow)
     if not (is_game(folder) or file.exists()):  # more likely a mistyped folder than a game
         raise ContentError(findings)
@@ -111,13 +116,13 @@ def write_report(
     page = _render_page(
         commands,
         index,
-        title=(game and game.title) or folder_name(folder),
-        stamp=stamp(file.name),
+        title=(game and game.title) or get_folder_name(folder),
+        stamp=make_stamp(file.name),
         result=facts.result,
         verdict=reach_verdict(game, analysis, groups, advice, index),
         groups=groups,
         findings_of=index_by_card(groups),
-        checks=list(panels(analysis.outcomes if analysis else ())),
+        checks=list(make_check_panels(analysis.outcomes if analysis else ())),
         balance=analysis.charts if analysis else (),
         simulation=game and facts.played and _make_simulation_section(game, facts.played, commands),
         makeup=facts.makeups,
@@ -127,7 +132,7 @@ def write_report(
         version=version("deckwright"),
         again=commands.format("report", f"--games {request.games}", *players, f"--seed {request.seed}"),
     )
-    with nullcontext() if file == out else output_folder(out, folder_name(folder), folder, force):
+    with nullcontext() if file == out else claim_output_folder(out, get_folder_name(folder), folder, force):
         [written] = write_files(file.parent, [(file.name, page.encode("utf-8", "replace"))], force=force)
     return written, facts.result
 
@@ -149,7 +154,9 @@ def _gather_facts(game: Game, request: ReportRequest, progress: Progress) -> _Fa
     if analysis is None:
         return _Facts(result, gallery)
     played, why_unplayed = _try_simulating(game, request, progress)
-    return _Facts(result, gallery, analysis, played, why_unplayed, list(makeups(game, printout.sources)))
+    return _Facts(
+        result, gallery, analysis, played, why_unplayed, list(describe_makeups(game, printout.sources))
+    )
 
 
 def _try_simulating(game: Game, request: ReportRequest, progress: Progress) -> tuple[Record | None, str]:
@@ -186,9 +193,9 @@ def _explain_missing_sections(game: Game | None, facts: _Facts) -> dict[str, str
 def _make_simulation_section(game: Game, played: Record, commands: _CommandWriter) -> dict[str, Any]:
     flags = (f"--{key} {played[key]}" for key in ("games", "players", "seed"))
     return {
-        "heading": simulation_heading(played),
+        "heading": describe_simulation(played),
         "command": commands.format("simulate", *flags),
-        "charts": simulation_charts(played, game.plugin),
+        "charts": chart_simulation(played, game.plugin),
     }
 
 
@@ -217,7 +224,11 @@ def _render_page(commands: _CommandWriter, index: CardIndex, **content: Any) -> 
     )
     environment.filters |= {"counted": counted, "listed": listed, "place": place}
     environment.filters["split_code"] = commands.split_code
-    environment.globals |= {"index": index, "plot_chart": _plot_chart, "likely": (LIKELY, LIKELY_MEANS)}
+    environment.globals |= {
+        "index": index,
+        "plot_chart": _plot_chart,
+        "likely": (LIKELY_RANGE, LIKELY_RANGE_MEANING),
+    }
     return environment.get_template("page.html").render(content, path=commands.path.as_posix())
 
 
@@ -231,5 +242,5 @@ def _make_printable(value: Any) -> Any:
 def _plot_chart(chart: Chart) -> tuple[str, Any]:
     """Return the name of the macro that draws a chart, and what that takes."""
     if isinstance(chart, Bars):
-        return "bars", bar_plot(chart)
+        return "bars", plot_bars(chart)
     return ("dots", plot_dots(chart)) if isinstance(chart, Scatter) else ("table", chart)

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from deckwright.checks.model import Chance, Check, Outcome
+from deckwright.checks.model import Check, OddsCheck, Outcome
 from deckwright.core.charts import Bar, Bars, Scatter
-from deckwright.core.wording import decimal, percent
+from deckwright.core.wording import format_decimal, percent
 
 _TICKS = 4  # gaps between them, at most: their labels must fit a phone
 _FAN = 7  # px between dots that would hide each other
@@ -97,7 +97,7 @@ def fit_axis(values: Iterable[float], shares: bool = False, whole: bool = False,
     return Axis(first * step, last * step, step, shares)
 
 
-def bar_plot(chart: Bars, marks: Sequence[float] | None = None, most: float = 0) -> BarPlot:
+def plot_bars(chart: Bars, marks: Sequence[float] | None = None, most: float = 0) -> BarPlot:
     """Place bars on an axis that reaches `most`. `marks` replace the chart's, under its bare `mark_name`."""
     values = [value for bar in chart.bars for value in bar.values]
     ends = [end for bar in chart.bars for end in bar.interval or ()]
@@ -108,7 +108,7 @@ def bar_plot(chart: Bars, marks: Sequence[float] | None = None, most: float = 0)
     signed = min(values, default=0) < 0
 
     def show(value: float) -> str:
-        text = percent(value) if chart.shares else decimal(value, 0 if whole else 2)
+        text = percent(value) if chart.shares else format_decimal(value, 0 if whole else 2)
         return f"+{text}" if signed and round(value, 2) > 0 else text
 
     rows = [
@@ -142,24 +142,24 @@ def plot_dots(chart: Scatter) -> DotPlot:
     return DotPlot(chart, across, up, dots)
 
 
-def panels(outcomes: Sequence[Outcome]) -> Iterator[CheckPanel]:
+def make_check_panels(outcomes: Sequence[Outcome]) -> Iterator[CheckPanel]:
     """Yield a panel for each check, with those that fail first."""
     for outcome in sorted(outcomes, key=lambda outcome: outcome.ok):
         check = outcome.check
         state = "undecided" if outcome.findings else "passes" if outcome.wanted else "measured"
-        plot = _plot_odds(outcome, check) if isinstance(check, Chance) else None
+        plot = _plot_odds(outcome, check) if isinstance(check, OddsCheck) else None
         yield CheckPanel(outcome, state if outcome.ok else "fails", _describe_check(check), plot)
 
 
 def _describe_check(check: Check) -> str:
-    if isinstance(check, Chance):
+    if isinstance(check, OddsCheck):
         return f"In {check.description}, the chance of {', and '.join(want.description for want in check.wants)}."
     if "sum" in check.typed:
         return f"Adds up {check.typed['sum']} in {check.description}."
     return f"{'Looks up' if 'refers' in check.typed else 'Counts'} {check.description}."
 
 
-def _plot_odds(outcome: Outcome, check: Chance) -> BarPlot | None:
+def _plot_odds(outcome: Outcome, check: OddsCheck) -> BarPlot | None:
     if not outcome.odds:
         return None
     alone = [
@@ -170,5 +170,5 @@ def _plot_odds(outcome: Outcome, check: Chance) -> BarPlot | None:
     bars = tuple(Bar(label, (float(odds.chance),)) for label, odds in rows)
     bounds = (check.bounds.least, check.bounds.most) if check.bounds else ()
     ends = [float(end) for end in bounds if end is not None]
-    plot = bar_plot(Bars("", ("Odds",), bars, mark_name=f"Wanted: {outcome.wanted}"), ends, 1)
+    plot = plot_bars(Bars("", ("Odds",), bars, mark_name=f"Wanted: {outcome.wanted}"), ends, 1)
     return replace(plot, rows=[replace(plot.rows[0], value=outcome.found.partition(" (")[0]), *plot.rows[1:]])

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from deckwright.analysis import FullAnalysis
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
-from deckwright.core.statistics import uneven_seats
-from deckwright.core.wording import capital, counted, listed, percent
-from deckwright.project.findings import catalogue
+from deckwright.core.statistics import find_uneven_seats
+from deckwright.core.wording import capitalise, counted, listed, percent
+from deckwright.project.findings import load_catalogue
 from deckwright.project.game import Game
 from deckwright.report.gallery import CardIndex, GalleryCard
 from deckwright.rules.interface import Advice, Record
@@ -77,7 +77,7 @@ def group_findings(
     alike = dict[tuple[str, str], list[Finding]]()
     for finding in sorted(findings, key=lambda each: ranks.get((each.code, each.at), len(ranks))):
         alike.setdefault((finding.severity, finding.code), []).append(finding)
-    codes = catalogue() if alike else {}
+    codes = load_catalogue() if alike else {}
     groups = []
     for (severity, code), some in alike.items():
         anchor = f"{severity}-{code}"
@@ -101,7 +101,7 @@ def index_by_card(groups: Sequence[FindingGroup]) -> dict[str, list[LinkedFindin
 
 def collect_advice(game: Game, analysis: FullAnalysis, played: Record | None) -> Iterator[Advice]:
     """Yield advice on unfair seats in the simulation `played`, then the rules' own."""
-    if played and any(seats := uneven_seats(played)):
+    if played and any(seats := find_uneven_seats(played)):
         shares = (f"seat {n} wins {percent(played['win_share'][n]['value'])}" for each in seats for n in each)
         yield Advice(
             "Where a player sits decides too many games",
@@ -135,7 +135,7 @@ def _recommend(group: FindingGroup) -> Iterator[Recommendation]:
     apart = group.code in _UNGROUPED_CODES
     more = None if apart or len(group.items) == 1 else group
     for item in group.items if apart else group.items[:1]:
-        finding, title = item.finding, capital(item.finding.message)
+        finding, title = item.finding, capitalise(item.finding.message)
         yield Recommendation(group.severity, title, "", finding.remedy, item.cards, finding.at, more)
 
 

@@ -14,14 +14,14 @@ from deckwright.core.tasks import Progress
 from deckwright.rules.playing import Bots, Engine
 
 if TYPE_CHECKING:  # so that the command line starts without `words`
-    from deckwright.words.files import WordFile
+    from deckwright.words.lexicon import WordFile
 
 M = TypeVar("M")  # a game's model: whatever its rules build from its files
 Record = dict[str, Any]  # plain data, such as JSON or a piece's fields
-Printed = Mapping[str, frozenset[str]]  # a game's own layouts, each with the fields that it may print
+PrintedFields = Mapping[str, frozenset[str]]  # a game's own layouts, each with the fields that it may print
 Options = Mapping[str, Any]  # each declared option's value; its default where it wasn't given
 
-FRESH = 1 << 40  # added to a seed, for samples that no search has used
+FRESH_SEED_OFFSET = 1 << 40  # added to a seed, for samples that no search has used
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Content:
     entries: Mapping[str, Seq]  # by the names that the rules give their files
     defaults: Mapping[str, Any]
     damaged: frozenset[str]
-    printed: Printed = field(default_factory=dict)
+    printed: PrintedFields = field(default_factory=dict)
     word_files: Mapping[str, "WordFile"] = field(default_factory=dict)  # by their keys under `words`
 
     def setting(self, key: str) -> Any:
@@ -174,4 +174,4 @@ class Rules(Generic[M]):
         return self.files(settings) if callable(self.files) else self.files
 
 
-Installed = dict[str, Rules[Any]]  # by the name that game.yaml gives them
+InstalledRules = dict[str, Rules[Any]]  # by the name that game.yaml gives them

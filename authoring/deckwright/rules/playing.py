@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Generic, Protocol, TypeVar, runtime_checkable
 
 from deckwright.core.errors import UsageError
-from deckwright.core.wording import listed, quoted, suggestion
+from deckwright.core.wording import did_you_mean, listed, quoted
 
 M = TypeVar("M")  # a game's model
 
@@ -36,7 +36,7 @@ def read_skill(text: str) -> Skill:
         if 0 <= vocabulary <= 1 and 0.01 <= speed <= 100:
             return Skill(vocabulary, speed, name)
     raise UsageError(
-        f"{quoted(text)} is not a bot. {suggestion(name, SKILLS)}Use {listed(SKILLS, 'or')}, or "
+        f"{quoted(text)} is not a bot. {did_you_mean(name, SKILLS)}Use {listed(SKILLS, 'or')}, or "
         "vocabulary/speed such as 0.7/1.2, with vocabulary from 0 to 1."
     )
 

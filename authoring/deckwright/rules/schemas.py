@@ -6,94 +6,100 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from deckwright.core.shipped import CORE, Schema, schema_files, shipped_schema
-from deckwright.core.wording import capital, listed
-from deckwright.rules.interface import Installed, Rules
+from deckwright.core.shipped import CORE, Schema, find_schema_files, load_shipped_schema
+from deckwright.core.wording import capitalise, listed
+from deckwright.rules.interface import InstalledRules, Rules
 
-FRAGMENT = "settings"  # the schema in which rules declare their keys of game.yaml
+SETTINGS_SCHEMA = "settings"  # the schema in which rules declare their keys of game.yaml
 ANY_DECKS = "any_decks"  # the definition of `decks` where a game may declare decks of its own
 _NOTES = ("description", "default", "properties")  # in which two declarations of one key may differ
 
 
 def check_schemas(rules: Rules[Any]) -> None:
     """Raise if a schema can't be read. It must fail early, as any command may combine all rules' schemas."""
-    for name, path in schema_files(rules.home).items():
+    for name, path in find_schema_files(rules.home).items():
         try:
-            shipped_schema(name, rules.home)
+            load_shipped_schema(name, rules.home)
         except ValueError as failure:
             raise ValueError(f"{path} is not JSON: {failure}") from None
     if not callable(rules.files):
         for name in rules.files.values():
-            if name not in schema_files(CORE) | schema_files(rules.home):
+            if name not in find_schema_files(CORE) | find_schema_files(rules.home):
                 raise ValueError(f"there is no {rules.home / 'schemas' / name}.schema.json")
-    game_schema({"": rules})
+    build_game_schema({"": rules})
 
 
 @cache
-def own_settings(rules: Rules[Any]) -> Schema:
+def read_rules_keys(rules: Rules[Any]) -> Schema:
     """Return each key that the rules add to game.yaml, with its schema."""
-    own = shipped_schema(FRAGMENT, rules.home) if FRAGMENT in schema_files(rules.home) else {}
-    definitions = shipped_schema("game")["$defs"] | own.get("$defs", {})
+    own = (
+        load_shipped_schema(SETTINGS_SCHEMA, rules.home)
+        if SETTINGS_SCHEMA in find_schema_files(rules.home)
+        else {}
+    )
+    definitions = load_shipped_schema("game")["$defs"] | own.get("$defs", {})
     keys: Schema = _inline_references(own.get("properties", {}), definitions)
     return keys
 
 
 @cache
-def usual_key(name: str) -> Schema:
+def read_common_key(name: str) -> Schema:
     """Return the schema of a key that any game may have, unless its rules give it a meaning of their own.
 
     `decks` is for the rules' own decks, and ANY_DECKS is that key for those that a game declares.
     """
-    definitions = shipped_schema("game")["$defs"]
+    definitions = load_shipped_schema("game")["$defs"]
     key: Schema = _inline_references(definitions[name], definitions)
     return key
 
 
-def takes_declared(rules: Rules[Any]) -> bool:
+def takes_declared_decks(rules: Rules[Any]) -> bool:
     """Return whether a game may declare decks beside the rules' own."""
-    common = usual_key(ANY_DECKS)
-    return bool(own_settings(rules).get("decks", common) == common)
+    common = read_common_key(ANY_DECKS)
+    return bool(read_rules_keys(rules).get("decks", common) == common)
 
 
-def takes_sources(rules: Rules[Any]) -> bool:
+def takes_deck_sources(rules: Rules[Any]) -> bool:
     """Return whether `decks` says where the rules' decks come from, and has no other meaning there."""
-    common = usual_key("decks")
-    deck = own_settings(rules).get("decks", common).get("additionalProperties")
+    common = read_common_key("decks")
+    deck = read_rules_keys(rules).get("decks", common).get("additionalProperties")
     source_keys = common["additionalProperties"]["properties"]
     return isinstance(deck, dict) and source_keys.items() <= deck.get("properties", {}).items()
 
 
-def defaults(keys: Schema) -> dict[str, Any]:
+def collect_defaults(keys: Schema) -> dict[str, Any]:
     """Return the keys' default values, nested as the keys are."""
     return {
-        key: schema["default"] if "default" in schema else defaults(schema["properties"])
+        key: schema["default"] if "default" in schema else collect_defaults(schema["properties"])
         for key, schema in keys.items()
         if "default" in schema or "properties" in schema
     }
 
 
-def game_schema(offered: Installed) -> Schema:
+def build_game_schema(offered: InstalledRules) -> Schema:
     """Return the schema of a game that may follow any of these rules."""
-    base = {key: value for key, value in shipped_schema("game").items() if key != "$defs"}
+    base = {key: value for key, value in load_shipped_schema("game").items() if key != "$defs"}
     keys = base["properties"]
     first = {key: keys[key] for key in base["required"]}
     first["rules"] = {"description": keys["rules"]["description"], "enum": list(offered)}
     # An editor is better served by one declaration that adds to the common keys than by a choice of two.
-    fuller = (own_settings(rules).get("decks") for rules in offered.values() if takes_sources(rules))
-    decks = next(filter(None, fuller), usual_key(ANY_DECKS))
-    common = {"decks": decks, "checks": usual_key("checks")}
-    own = _merge_keys({rules.title: common | own_settings(rules) for rules in offered.values()}, len(offered))
+    fuller = (read_rules_keys(rules).get("decks") for rules in offered.values() if takes_deck_sources(rules))
+    decks = next(filter(None, fuller), read_common_key(ANY_DECKS))
+    common = {"decks": decks, "checks": read_common_key("checks")}
+    own = _merge_keys(
+        {rules.title: common | read_rules_keys(rules) for rules in offered.values()}, len(offered)
+    )
     return base | {"properties": first | own | {key: keys[key] for key in keys if key not in first}}
 
 
-def published(offered: Installed, preferred: Rules[Any] | None = None) -> dict[str, bytes]:
+def dump_schemas(offered: InstalledRules, preferred: Rules[Any] | None = None) -> dict[str, bytes]:
     """Return every schema by name, for editors. Of two with one name, the `preferred` or the first stands."""
     homes = [CORE, *(rules.home for rules in offered.values())]
     if preferred:
         homes.insert(0, preferred.home)
-    files = ChainMap(*map(schema_files, homes))
-    schemas = {name: files[name].read_bytes() for name in sorted(files) if name != FRAGMENT}
-    schemas["game"] = (json.dumps(game_schema(offered), indent=2, ensure_ascii=False) + "\n").encode()
+    files = ChainMap(*map(find_schema_files, homes))
+    schemas = {name: files[name].read_bytes() for name in sorted(files) if name != SETTINGS_SCHEMA}
+    schemas["game"] = (json.dumps(build_game_schema(offered), indent=2, ensure_ascii=False) + "\n").encode()
     return schemas
 
 
@@ -124,7 +130,7 @@ def _merge_keys(by_title: Mapping[str, Schema], rules_count: int) -> Schema:
         declared = {title: keys[key] for title, keys in by_title.items() if key in keys}
         merged[key] = schema = _merge_declarations(declared)
         if len(declared) < rules_count:
-            schema["description"] = f"{capital(listed(declared))}: {schema.get('description', '')}"
+            schema["description"] = f"{capitalise(listed(declared))}: {schema.get('description', '')}"
     return merged
 
 

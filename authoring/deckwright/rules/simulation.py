@@ -14,8 +14,8 @@ from multiprocessing import get_context, parent_process
 from typing import Any
 
 from deckwright.core.errors import DeckwrightError
-from deckwright.core.statistics import wilson
-from deckwright.core.tasks import Progress, uninterrupted
+from deckwright.core.statistics import wilson_interval
+from deckwright.core.tasks import Progress, defer_interrupts
 from deckwright.core.wording import quoted
 from deckwright.rules.interface import Record, Rules
 from deckwright.rules.playing import Measure, Skill, State
@@ -25,7 +25,7 @@ _Key = tuple[str, ...]  # (measure,), (measure, seat) or (deck, card, measure)
 _Counts = dict[_Key, tuple[float, float]]  # in one game, each measure's sum x and its number of values n
 _Sums = dict[_Key, list[float]]  # over games: their number, Σx, Σn, Σx², Σxn, Σn²
 
-MOST_JOBS = 60  # about all the processes that Windows can wait for
+MAX_JOBS = 60  # about all the processes that Windows can wait for
 _BATCH_SIZE = 25  # games; fixed, so that sums come out the same on any number of cores
 _WORTH_SHARING = 300  # games; fewer end before other processes have started
 
@@ -122,10 +122,10 @@ def _play_batches(series: Series, batches: list[range], jobs: int) -> Generator[
     if jobs == 1 or not (pickled := _pickle_series(series)):
         yield from map(_BatchRunner(series).play, batches)
         return
-    workers = min(jobs, len(batches), MOST_JOBS)
+    workers = min(jobs, len(batches), MAX_JOBS)
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (pickled,))
     try:
-        with uninterrupted(), _hold_ctrl_c():
+        with defer_interrupts(), _hold_ctrl_c():
             results = pool.map(_play_in_worker, batches)
         yield from results
     except BrokenExecutor:
@@ -203,5 +203,5 @@ def _estimate_mean(sums: list[float], measure: Measure) -> Record:
         return {"value": value, "low": low if games > 1 else None, "high": high if games > 1 else None}
     # Wilson's interval, on the number of independent trials that would give this variance.
     trials = mean * (1 - mean) / variance if variance > 1e-12 else games
-    low, high = wilson(mean, trials, 1.96)
+    low, high = wilson_interval(mean, trials, 1.96)
     return {"value": round(mean, 4), "low": round(max(0, low), 4), "high": round(min(1, high), 4)}

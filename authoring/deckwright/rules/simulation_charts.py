@@ -6,18 +6,18 @@ from statistics import median
 from typing import Any
 
 from deckwright.core.charts import Bar, Bars, Chart, Table
-from deckwright.core.statistics import beyond, uneven_seats
-from deckwright.core.wording import counted, decimal, listed, percent, quoted
+from deckwright.core.statistics import find_outliers, find_uneven_seats
+from deckwright.core.wording import counted, format_decimal, listed, percent, quoted
 from deckwright.rules.interface import Record, Rules
 from deckwright.rules.playing import Measure
 from deckwright.rules.simulation import collect_measures
 
-LIKELY = "Likely range"
-LIKELY_MEANS = "Where the true figure lies, allowing for the luck of these games (a 95% interval)."
+LIKELY_RANGE = "Likely range"
+LIKELY_RANGE_MEANING = "Where the true figure lies, allowing for the luck of these games (a 95% interval)."
 _ENTRIES_NAMED = 4  # in a conclusion
 
 
-def simulation_heading(result: Record) -> str:
+def describe_simulation(result: Record) -> str:
     """Return sentences on how many games were played, and by which bots."""
     alike = Counter((bot["name"], bot["vocabulary"], bot["speed"]) for bot in result["bots"])
     bots = listed(
@@ -31,7 +31,7 @@ def simulation_heading(result: Record) -> str:
     return " ".join([heading, *result.get("notes", ())])
 
 
-def simulation_charts(result: Record, rules: Rules[Any]) -> list[Chart]:
+def chart_simulation(result: Record, rules: Rules[Any]) -> list[Chart]:
     """Return charts of the seats, of whole games, and of each deck whose entries the bots counted for."""
     measures, games = collect_measures(rules), result["games"]
     decks = {key: value for key, value in result.items() if key not in measures and isinstance(value, dict)}
@@ -46,7 +46,7 @@ def simulation_charts(result: Record, rules: Rules[Any]) -> list[Chart]:
 def _chart_seats(result: Record) -> Bars:
     shares, fair = result["win_share"], 1 / result["players"]
     outside = [seat for seat, each in shares.items() if not each["low"] <= round(fair, 4) <= each["high"]]
-    ahead, behind = uneven_seats(result)
+    ahead, behind = find_uneven_seats(result)
     if wins := [f"seat {seat} wins more" for seat in ahead] + [f"seat {seat} wins less" for seat in behind]:
         conclusion = f"The seats are not equal: {listed(wins)} than a fair {percent(fair)}, beyond luck."
     elif outside:
@@ -72,12 +72,12 @@ def _chart_seats(result: Record) -> Bars:
 
 def _tabulate_games(result: Record, measures: Mapping[str, Measure]) -> Table:
     shown = {key: measure for key, measure in measures.items() if "value" in (result.get(key) or {})}
-    head = ("Measure", "Estimate", LIKELY)
+    head = ("Measure", "Estimate", LIKELY_RANGE)
     rows = tuple(
         (each.caption, _format_value(result[key]["value"], each, 1), _format_range(result[key], each, 1))
         for key, each in shown.items()
     )
-    terms = {LIKELY: LIKELY_MEANS} | _collect_terms(shown)
+    terms = {LIKELY_RANGE: LIKELY_RANGE_MEANING} | _collect_terms(shown)
     return Table("Games and rounds", head, rows, conclusion=_describe_skill(result), terms=terms)
 
 
@@ -112,7 +112,7 @@ def _tabulate_deck(deck: str, cards: Record, measures: Mapping[str, Measure], ga
         f"{deck.capitalize()} in play",
         ("Name", *(measure.caption for measure in shown.values())),
         rows,
-        f"Ranked by the first figure. In brackets, each one's {LIKELY.lower()}.",
+        f"Ranked by the first figure. In brackets, each one's {LIKELY_RANGE.lower()}.",
         conclusion="" if first.chart else _describe_outliers(_get_estimates(cards, first_key), first, games),
         deck=deck,
         terms=_collect_terms(shown),
@@ -122,7 +122,7 @@ def _tabulate_deck(deck: str, cards: Record, measures: Mapping[str, Measure], ga
 def _describe_outliers(estimates: Record, measure: Measure, games: int) -> str:
     """Say which entries differ from the median by more than luck would make them."""
     typical = median(each["value"] for each in estimates.values())
-    above, below = beyond(estimates, typical, typical, games)
+    above, below = find_outliers(estimates, typical, typical, games)
     sentences = [f"A typical one has {_format_value(typical, measure, 0)}."]
     for side, names in (("above", above), ("below", below)):
         if names:
@@ -145,7 +145,7 @@ def _make_bar(label: str, estimate: Record) -> Bar:
 
 
 def _format_value(value: float, measure: Measure, digits: int) -> str:
-    return f"{value:.{digits}%}" if measure.share else decimal(value)
+    return f"{value:.{digits}%}" if measure.share else format_decimal(value)
 
 
 def _format_range(estimate: Record, measure: Measure, digits: int) -> str:

@@ -11,8 +11,8 @@ from deckwright.core.pieces import Piece
 from deckwright.core.wording import counted, listed, quoted
 from deckwright.rules.interface import Content, Record
 from deckwright.words.folding import IN_BUILT_IN_FONTS, Folding
-from deckwright.words.language import Language, language_of
-from deckwright.words.lexicon import offensive_in
+from deckwright.words.language import Language, find_language
+from deckwright.words.lexicon import read_offensive_words
 from deckwright.words.lists import DICTIONARY_SIZE, WordList, read_word_list
 from deckwright.words.source import WordSource
 
@@ -25,12 +25,12 @@ _NOTABLE_GAP = 0.02  # of all letters, between supply and demand
 _LETTERS_NAMED = 3
 
 
-def game_language(content: Content) -> Language:
+def read_game_language(content: Content) -> Language:
     """Return the language that game.yaml names."""
-    return language_of(content.settings.get("language", ""))
+    return find_language(content.settings.get("language", ""))
 
 
-def word_source(content: Content, folding: Folding, findings: list[Finding]) -> WordSource:
+def read_word_source(content: Content, folding: Folding, findings: list[Finding]) -> WordSource:
     """Read the `words` section and the files that it names."""
     settings, files = content.settings.section("words"), content.word_files
 
@@ -65,7 +65,7 @@ def _drop_low_scores(words: WordList, settings: Map, findings: list[Finding]) ->
     return kept
 
 
-def about_words(content: Content, source: WordSource) -> list[Finding]:
+def check_word_source(content: Content, source: WordSource) -> list[Finding]:
     """Return warnings of how the list would mislead rules whose proofs and answers rest on it."""
     settings, language = content.settings.section("words"), source.folding.language
     findings = []
@@ -90,7 +90,7 @@ def about_words(content: Content, source: WordSource) -> list[Finding]:
         message = f"the game is in {language}, but its words are the built-in English ones"
         remedy = "Write `file: FILE` and no tier under words; or, for English, `accept: [wrong-language]`."
         findings.append(warning("wrong-language", at, message, remedy))
-    if source.own_words and not offensive_in(language) and "ban_file" not in settings.places:
+    if source.own_words and not read_offensive_words(language) and "ban_file" not in settings.places:
         message = f"there is no list of offensive words for {language}, so one may be printed as an answer"
         remedy = "List them in a file, and name it under words: `ban_file: FILE`."
         findings.append(warning("no-offensive-list", at, message, remedy))
@@ -131,7 +131,7 @@ def _split_section(section: WordSection) -> Iterator[WordSection]:
     yield section._replace(words=section.words[start:])
 
 
-def own_list_pages(source: WordSource, at: Location) -> list[Piece]:
+def make_word_list_pages(source: WordSource, at: Location) -> list[Piece]:
     """Return pages of the designer's own list, by length, which is how a word is looked for."""
     sections = (
         WordSection({"name": "", "length": length}, source.sort_spellings(list(words)), at)
@@ -140,13 +140,13 @@ def own_list_pages(source: WordSource, at: Location) -> list[Piece]:
     return paginate_words("word_list", sections)
 
 
-def prints_anywhere(source: WordSource) -> bool:
+def is_safe_to_print(source: WordSource) -> bool:
     """Return whether the list is short and needs only the built-in fonts, so that printing it can't fail."""
     words = source.words_to_cover
     return bool(words) and all(map(IN_BUILT_IN_FONTS.fullmatch, source.sort_spellings(words)))
 
 
-def supply_chart(letters: Mapping[str, tuple[float, float]], pieces: str, words: str) -> Bars:
+def chart_letter_supply(letters: Mapping[str, tuple[float, float]], pieces: str, words: str) -> Bars:
     """Chart each letter's two shares: of the letters on the `pieces`, and of those in the `words`."""
     gaps = sorted((supply - demand, letter) for letter, (supply, demand) in letters.items())
     remarks = []

@@ -27,19 +27,19 @@ _LETTERS_EXPLAINED = 8
 
 
 @cache
-def base_letter(letter: str) -> str:
+def strip_accents(letter: str) -> str:
     """Return a capital's base letter or letters: E for É, and AE for Æ."""
     parts = unicodedata.normalize("NFKD", _BASES.get(letter, letter))
     return unicodedata.normalize("NFC", "".join(part for part in parts if not unicodedata.combining(part)))
 
 
-def piece_letters(typed: str, language: Language) -> str:
+def read_piece_letters(typed: str, language: Language) -> str:
     """Return what is typed on a piece as the letters that words are folded to."""
     letters = language.upper(typed).replace(_DOTTED_L, _DOTTED_L_FOLDED)
     return letters.replace("Ĳ", "IJ") if language.code else letters
 
 
-def written(letters: str) -> str:
+def format_letters(letters: str) -> str:
     """Return folded letters as a reader knows them."""
     return letters.replace(_DOTTED_L_FOLDED, _DOTTED_L)
 
@@ -57,7 +57,7 @@ class Folding(dict[int, str]):
         elif letter in self.shown:
             self[code] = letter
         else:
-            self[code] = self.language.spelt.get(letter) or base_letter(letter)
+            self[code] = self.language.spelt.get(letter) or strip_accents(letter)
         return self[code]
 
     def fold(self, word: str) -> str:
@@ -75,11 +75,13 @@ class Folding(dict[int, str]):
 
     def format_in_case(self, letters: str, lower: bool) -> str:
         """Return folded letters as they are printed, in lower case or in capitals."""
-        return self.language.lower(written(letters)) if lower else written(letters)
+        return self.language.lower(format_letters(letters)) if lower else format_letters(letters)
 
     def is_vowel(self, letter: str, vowels: str) -> bool:
         """Return whether it is a vowel. É is, even if a piece shows it; Й, a letter of its own, isn't И."""
-        return letter in vowels or (letter not in self.language.own_letters and base_letter(letter) in vowels)
+        return letter in vowels or (
+            letter not in self.language.own_letters and strip_accents(letter) in vowels
+        )
 
 
 def change_in_bulk(change: Callable[[str], str], words: Sequence[str]) -> list[str]:
@@ -99,7 +101,7 @@ def make_sort_key(typed: str, language: Language) -> tuple[int, ...]:
     return tuple(
         language.rank_letter(base)
         for letter in _compile_letter_pattern(language).findall(language.upper(typed))
-        for base in ([letter] if letter in language.own_letters else base_letter(letter))
+        for base in ([letter] if letter in language.own_letters else strip_accents(letter))
     )
 
 
@@ -109,7 +111,7 @@ def _compile_letter_pattern(language: Language) -> re.Pattern[str]:
     return re.compile("|".join([*(letter for letter in language.own_letters if len(letter) > 1), r"[^\W_]"]))
 
 
-def letter_fields(typed: Sequence[str], folding: Folding, lower: bool) -> dict[str, list[str]]:
+def make_letter_fields(typed: Sequence[str], folding: Folding, lower: bool) -> dict[str, list[str]]:
     """Return a leaflet's fields: how letters on no piece are `spelt`, and the pieces' `own_letters`."""
     sample = typed[:: 1 + len(typed) // _SAMPLE_SIZE]
     counts = Counter(folding.language.upper("".join(word for word in sample if not word.isascii())))
@@ -119,7 +121,7 @@ def letter_fields(typed: Sequence[str], folding: Folding, lower: bool) -> dict[s
     respelt.sort(key=lambda letter: len(folding.fold(letter)) == 1)  # nobody would guess that Ö is OE
     explained = sorted(respelt[:_LETTERS_EXPLAINED])
     spelt = (folding.format_in_case(f"{letter} = {folding.fold(letter)}", lower) for letter in explained)
-    own = (letter for letter in sorted(folding.shown - {"Ŀ"}) if base_letter(letter) != letter)
+    own = (letter for letter in sorted(folding.shown - {"Ŀ"}) if strip_accents(letter) != letter)
     return {
         "spelt": [each.replace("ẞ", "ß") for each in spelt if IN_BUILT_IN_FONTS.fullmatch(each)],
         "own_letters": [folding.format_in_case(c, lower) for c in own if IN_BUILT_IN_FONTS.fullmatch(c)],

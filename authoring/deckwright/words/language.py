@@ -63,7 +63,7 @@ class Language:
 NO_LANGUAGE = Language()
 
 
-def language_of(tag: str) -> Language:
+def find_language(tag: str) -> Language:
     """Return the language of a tag such as `de` or `de-AT`. One that has no file gets the defaults."""
     code = re.split("[-_]", tag.strip().lower())[0]
     return _read_language(_CODE_ALIASES.get(code, code)) if re.fullmatch("[a-z]{2,3}", code) else NO_LANGUAGE

@@ -5,8 +5,22 @@ import zlib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from deckwright.words.language import Language
+
+# --- A word file as text, apart from its readers, which every command would otherwise import.
+
+
+class WordFile(NamedTuple):
+    """A designer's word file, not yet read as words. Every game loads this class, but not `lists`."""
+
+    name: str
+    text: str
+    affixes: str | None = None  # the text of the .aff file beside it
+
+
+# --- The lists that words come from, and the lexicon: the words that count in a game, and how rare each is.
 
 _TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
 _DATA = Path(__file__).parent / "data"
@@ -23,12 +37,12 @@ def _read_built_in(name: str) -> frozenset[str]:
     return frozenset((_DATA / f"{name}.txt").read_text("ascii").upper().split())
 
 
-def tier_words(tier: str | None) -> list[frozenset[str]]:
+def read_tiers(tier: str | None) -> list[frozenset[str]]:
     """Return the family tier's words, and then those that each tier adds, up to this one."""
     return [_read_built_in(name) for name in _TIERS[: _TIERS.index(tier) + 1]] if tier else [frozenset()]
 
 
-def easy_english() -> frozenset[str]:
+def read_easy_words() -> frozenset[str]:
     """Return the English words that an eight-year-old knows."""
     return _read_built_in("easy")
 
@@ -39,7 +53,7 @@ def is_english_word(word: str) -> bool:
 
 
 @cache
-def offensive_in(language: Language) -> list[str]:
+def read_offensive_words(language: Language) -> list[str]:
     """Return the words never to show, unfolded; none if we have no list for the language."""
     file = _DATA / "offensive" / f"{language.code or 'en'}.rot13.txt"
     return codecs.decode(file.read_text("utf-8"), "rot13").split() if file.exists() else []

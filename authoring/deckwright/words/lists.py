@@ -15,10 +15,10 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location
 from deckwright.core.wording import counted, listed, printable, quoted
-from deckwright.words.files import WordFile
 from deckwright.words.folding import Folding, change_in_bulk
 from deckwright.words.hunspell import Affixes, Inflector, is_hunspell, read_stems
 from deckwright.words.language import Language
+from deckwright.words.lexicon import WordFile
 
 _Unwanted = dict[str, list[int]]  # by kind, the indexes of a list's words to leave out
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from deckwright.core.wording import listed, printable
 from deckwright.words.folding import Folding, sort_words
-from deckwright.words.lexicon import Lexicon, easy_english, offensive_in, tier_words
+from deckwright.words.lexicon import Lexicon, read_easy_words, read_offensive_words, read_tiers
 from deckwright.words.lists import DICTIONARY_SIZE, WordList
 
 _STUDY_LIST_SIZE = 2_000  # words, at most, in a list to be learnt, such as a class's spellings
@@ -62,7 +62,7 @@ class WordSource:
         """The words of `familiar` that count, the commonest first."""
         if self.familiar_list is None:
             return []
-        lists = (self.own_words, *tier_words(self.tier))
+        lists = (self.own_words, *read_tiers(self.tier))
         return [
             word for word in dict.fromkeys(self.familiar_list.folded) if any(word in each for each in lists)
         ]
@@ -78,12 +78,12 @@ class WordSource:
             sure = (word for rank, word in enumerate(commonest) if len(word) > 2 or rank < _EASY_WORDS // 10)
             return frozenset(sure).difference(self.own_list.names)
         has_english = self.folding.language.is_english or self.settings.get("tier")
-        return easy_english() if has_english else frozenset()
+        return read_easy_words() if has_english else frozenset()
 
     @cached_property
     def offensive(self) -> frozenset[str]:
         """The words that are never shown, though they may count."""
-        return frozenset(self.folding.fold_all(offensive_in(self.folding.language)))
+        return frozenset(self.folding.fold_all(read_offensive_words(self.folding.language)))
 
     @cached_property
     def listed(self) -> tuple[str, ...]:
@@ -104,7 +104,7 @@ class WordSource:
 
     def build_lexicon(self, *more: str) -> Lexicon:
         """Return all the words that count, with `more` among the familiar ones."""
-        family, *rarer = tier_words(self.tier)
+        family, *rarer = read_tiers(self.tier)
         top = self.settings.get("familiar_top")
         known = self.own_words if self.familiar_list is None else self.familiar_words[:top]
         familiar = family.union(known, self.allowed, more) - self.banned

@@ -8,10 +8,10 @@ from typing import Any
 
 from referencing.exceptions import Unresolvable
 
-from deckwright.core.located import Bare, Map, Seq
+from deckwright.core.located import BareText, Map, Seq
 from deckwright.core.shipped import Schema
 from deckwright.formats.coercion import BOOLEANS, Expectation, coerce, copy_with, expand_schemas, is_blank
-from deckwright.formats.formatted import FormattedCell
+from deckwright.formats.formatted_cells import FormattedCell
 from deckwright.formats.own_schemas.validator import SchemaBudget, build_registry, find_specification
 
 _LITERALS = {"null": None, "~": None, "true": True, "false": False}
@@ -143,7 +143,7 @@ def type_by_spelling(value: Any, expected: OwnExpectation) -> Any:
         return copy_with(value, ((key, type_by_spelling(value[key], expected.field(key))) for key in kept))
     if isinstance(value, Seq):
         return copy_with(value, (type_by_spelling(item, expected.item(n)) for n, item in enumerate(value)))
-    if expected.may_be_boolean and isinstance(value, Bare) and value not in expected.spellings:
+    if expected.may_be_boolean and isinstance(value, BareText) and value not in expected.spellings:
         return BOOLEANS.get(value.lower(), _parse_literal(value))  # YAML's versions differ over yes and no
     return _parse_literal(value)
 
@@ -167,7 +167,7 @@ def type_by_schema(value: Any, expected: OwnExpectation) -> Any:
 
 def _parse_literal(value: Any) -> Any:
     """Return unquoted text as the null, boolean or number that it spells, if it spells one."""
-    if not isinstance(value, Bare):
+    if not isinstance(value, BareText):
         return value
     if isinstance(value, FormattedCell) and value.number is not None:
         return value.number
@@ -193,7 +193,7 @@ def _is_blank_cell(record: Map, key: str) -> bool:
 
 
 def _is_left_out(record: Map, key: str, expected: OwnExpectation) -> bool:
-    if type(record[key]) is Bare and record[key].lower() not in _LITERALS:  # as most are
+    if type(record[key]) is BareText and record[key].lower() not in _LITERALS:  # as most are
         return False
     field = expected.field(key)
     if _is_blank_cell(record, key):  # which has no other way to say null

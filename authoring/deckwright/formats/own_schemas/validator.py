@@ -21,7 +21,7 @@ from referencing.jsonschema import lookup_recursive_ref, specification_with
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget
-from deckwright.formats.formatted import ShownText
+from deckwright.formats.formatted_cells import ShownText
 from deckwright.formats.schemas import UnknownKeys, WrongCount
 
 Errors = Iterator[ValidationError]

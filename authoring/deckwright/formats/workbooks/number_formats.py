@@ -13,7 +13,7 @@ from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
 
 from deckwright.core import limits
-from deckwright.formats.formatted import LONG_NUMBER, make_cell
+from deckwright.formats.formatted_cells import LONG_NUMBER, make_cell
 
 _EXACT = Context(prec=2_000, rounding=ROUND_HALF_UP)  # room for any float in any format
 _PADDING = {"0": "0", "?": " ", "#": ""}

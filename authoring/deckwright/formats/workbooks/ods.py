@@ -14,23 +14,23 @@ from deckwright.core import limits
 from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import printable
-from deckwright.formats.formatted import LONG_NUMBER, make_cell
+from deckwright.formats.formatted_cells import LONG_NUMBER, make_cell
 from deckwright.formats.rows import ERROR_VALUE, cell_limit_error, spreadsheet_error
-from deckwright.formats.workbooks import cells
-from deckwright.formats.workbooks.cells import PLAIN, SheetTab, Style, StyledRun, Worksheet, tidy_text
+from deckwright.formats.workbooks import worksheet
 from deckwright.formats.workbooks.number_formats import format_general
+from deckwright.formats.workbooks.worksheet import PLAIN, SheetTab, Style, StyledRun, Worksheet, tidy_text
 
 _OFFICE, _TABLE, _TEXT, _STYLE, _FO = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}"
     for name in ("office", "table", "text", "style", "xsl-fo-compatible")
 )
 _STYLE_ATTRIBUTES: dict[str, tuple[str, Callable[[str], bool]]] = {
-    _FO + "font-weight": (cells.BOLD, lambda value: value in ("bold", "600", "700", "800", "900")),
-    _FO + "font-style": (cells.ITALIC, lambda value: value != "normal"),
-    _FO + "color": (cells.COLOURED, cells.is_colourful),
-    _STYLE + "text-line-through-style": (cells.STRUCK, lambda value: value != "none"),
-    _STYLE + "text-underline-style": (cells.UNDERLINED, lambda value: value != "none"),
-    _STYLE + "text-position": (cells.SHIFTED, lambda value: not value.startswith("0")),
+    _FO + "font-weight": (worksheet.BOLD, lambda value: value in ("bold", "600", "700", "800", "900")),
+    _FO + "font-style": (worksheet.ITALIC, lambda value: value != "normal"),
+    _FO + "color": (worksheet.COLOURED, worksheet.is_colourful),
+    _STYLE + "text-line-through-style": (worksheet.STRUCK, lambda value: value != "none"),
+    _STYLE + "text-underline-style": (worksheet.UNDERLINED, lambda value: value != "none"),
+    _STYLE + "text-position": (worksheet.SHIFTED, lambda value: not value.startswith("0")),
 }
 _CELL, _COVERED = _TABLE + "table-cell", _TABLE + "covered-table-cell"
 _VALUE_TYPE, _FORMULA, _STYLE_NAME = _OFFICE + "value-type", _TABLE + "formula", _TABLE + "style-name"
@@ -92,7 +92,7 @@ class _StyleSheet:
             for document in documents
             for style in document.iter(_STYLE + "style")
         }
-        cells.check_style_count(len(self._by_name))
+        worksheet.check_style_count(len(self._by_name))
         self._marks = {name: _read_marks(style) for name, style in self._by_name.items()}
         self._resolved: dict[tuple[str, str, Style], Style] = {}
 
@@ -135,11 +135,11 @@ class _OdsReader:
     def __init__(self, styles: _StyleSheet) -> None:
         self._styles = styles
         self._cell_budget = Budget(limits.VALUES, refusal=cell_limit_error)
-        self._text_budget = cells.build_text_budget()
+        self._text_budget = worksheet.build_text_budget()
         # A cell's attributes are read again for each place that it fills.
         most = limits.WORKBOOK_REPEATED_BYTES
         message = f"this workbook's repeated cells come to over {most // 2**20} MB"
-        self._repeat_budget = cells.build_budget(most, message, "Save the deck's sheet as CSV.")
+        self._repeat_budget = worksheet.build_budget(most, message, "Save the deck's sheet as CSV.")
 
     def fill(self, table: Any, sheet: Worksheet) -> None:
         ends, column_styles = [0], [""]
@@ -202,7 +202,7 @@ class _OdsReader:
         sheet.put(number, column, text)
         if not runs and cell.get(_VALUE_TYPE) in _NUMBER_TYPES and self._styles.has_number_format(style_name):
             sheet.unformatted[number, column] = ""
-        if text and (cells.STRUCK in style or any(run.style != style for run in runs)):
+        if text and (worksheet.STRUCK in style or any(run.style != style for run in runs)):
             sheet.note_style(number, column, runs or [StyledRun(text, style)])
 
     def _collect_runs(self, element: Any, style: Style, runs: list[StyledRun]) -> None:
@@ -222,7 +222,7 @@ class _OdsReader:
 def _read_cell(cell: Any, shown: str | None) -> str:
     kind = cell.get(_VALUE_TYPE)
     if cell.get(_FORMULA) and kind is None and shown is None:
-        raise cells.unsaved_formula_error()
+        raise worksheet.unsaved_formula_error()
     if cell.get(_CALC_VALUE_TYPE) == "error" or (cell.get(_FORMULA) and ERROR_VALUE.match(shown or "")):
         raise spreadsheet_error(shown or "")
     if kind in _NUMBER_TYPES and cell.get(_OFFICE + "value"):
@@ -232,7 +232,7 @@ def _read_cell(cell: Any, shown: str | None) -> str:
     if kind in ("date", "time"):
         value = cell.get(f"{_OFFICE}{kind}-value", "")
         if kind == "time" or shown != value[:10]:
-            raise cells.date_cell_error(printable((shown or value)[:30]))
+            raise worksheet.date_cell_error(printable((shown or value)[:30]))
     return tidy_text(cell.get(_OFFICE + "string-value", "")) if shown is None else shown
 
 

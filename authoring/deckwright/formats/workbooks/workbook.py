@@ -10,11 +10,11 @@ from pathlib import PurePosixPath
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
-from deckwright.core.wording import listed, quoted, suggestion, yaml_text
-from deckwright.formats.decoding import composed
+from deckwright.core.wording import did_you_mean, listed, quoted, yaml_quote
+from deckwright.formats.decoding import compose_accents
 from deckwright.formats.rows import Row, cell_limit_error, count_known_headings, find_header
-from deckwright.formats.workbooks import cells
-from deckwright.formats.workbooks.cells import COPY_THE_DECK, SheetTab, Worksheet
+from deckwright.formats.workbooks import worksheet
+from deckwright.formats.workbooks.worksheet import COPY_THE_DECK, SheetTab, Worksheet
 
 _CELL_TAG = re.compile(rb"<(?:\w{1,9}:)?c[ />]")
 
@@ -44,7 +44,7 @@ def read_workbook(
     except Exception as failure:  # the libraries raise whatever the damage leads to
         message = f"this is not a workbook that can be read: {quoted(failure, 80)}"
         raise Mistake("bad-table", message, "Save it again as .xlsx or .ods, without a password.") from None
-    findings += found.errors + cells.find_lost_formatting(found, known, counts)
+    findings += found.errors + worksheet.find_lost_formatting(found, known, counts)
     return found.rows
 
 
@@ -69,7 +69,7 @@ def _unpack(data: bytes) -> dict[str, bytes]:
     """Return the files inside a workbook. The limits are checked by counting tags, as parsing is slow."""
     parts = {}
     message = f"this workbook has over {limits.WORKBOOK_ELEMENTS:,} XML elements"
-    budget = cells.build_budget(limits.WORKBOOK_ELEMENTS, message, COPY_THE_DECK)
+    budget = worksheet.build_budget(limits.WORKBOOK_ELEMENTS, message, COPY_THE_DECK)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_BYTES:
             too_big = f"this workbook unpacks to over {limits.WORKBOOK_BYTES // 2**20} MB"
@@ -82,7 +82,7 @@ def _unpack(data: bytes) -> dict[str, bytes]:
             elements = xml.count(b"<") - xml.count(b"</")
             budget.spend(elements)
             if entry.filename == "xl/styles.xml":
-                cells.check_style_count(elements)
+                worksheet.check_style_count(elements)
             if elements > limits.VALUES and len(_CELL_TAG.findall(xml)) > limits.VALUES:
                 raise cell_limit_error()
             parts[entry.filename] = xml
@@ -96,15 +96,15 @@ def _read_sheet(tab: SheetTab, file: str) -> Worksheet:
 
 
 def _match_tabs(tabs: list[SheetTab], name: str) -> list[SheetTab]:
-    wanted = composed(name).strip().casefold()
-    return [tab for tab in tabs if composed(tab.title).strip().casefold() == wanted]
+    wanted = compose_accents(name).strip().casefold()
+    return [tab for tab in tabs if compose_accents(tab.title).strip().casefold() == wanted]
 
 
 def _find_tab(tabs: list[SheetTab], name: str) -> SheetTab:
     if found := _match_tabs(tabs, name):
         return next((tab for tab in found if tab.title == name), found[0])
     titles = [tab.title for tab in tabs]
-    remedy = f"{suggestion(name, titles)}Its sheets are: {listed(map(quoted, titles)) or 'none'}."
+    remedy = f"{did_you_mean(name, titles)}Its sheets are: {listed(map(quoted, titles)) or 'none'}."
     raise Mistake("missing-file", f"this workbook has no sheet {quoted(name)}", remedy)
 
 
@@ -117,7 +117,7 @@ def _guess_sheet(tabs: list[SheetTab], file: str, known: Container[str]) -> Work
     if len(tables) > 1:
         titles = listed(quoted(sheet.title) for sheet in tables)
         message = f"this workbook has several sheets ({titles}), and none is called {quoted(deck)}"
-        line = f"sheet: {yaml_text(tables[0].title[:100])}"
+        line = f"sheet: {yaml_quote(tables[0].title[:100])}"
         remedy = f"Name the deck's sheet: under decks in game.yaml, give this deck a line such as {line}"
         raise Mistake("bad-table", message, remedy)
     return tables[0] if tables else Worksheet("", file)

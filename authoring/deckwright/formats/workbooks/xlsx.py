@@ -17,8 +17,8 @@ from openpyxl.xml.functions import fromstring, iterparse, tostring
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.formats.rows import spreadsheet_error
-from deckwright.formats.workbooks import cells, number_formats
-from deckwright.formats.workbooks.cells import PLAIN, SheetTab, Style, StyledRun, Worksheet, tidy_text
+from deckwright.formats.workbooks import number_formats, worksheet
+from deckwright.formats.workbooks.worksheet import PLAIN, SheetTab, Style, StyledRun, Worksheet, tidy_text
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
 _STRICT = re.compile(
@@ -29,11 +29,11 @@ _ESCAPE = re.compile("_x(000[9AD]|005F)_", re.IGNORECASE)
 # The library's copy of the accounting format has lost its semicolons.
 _BUILT_IN_FORMATS = {**BUILTIN_FORMATS, 44: r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'}
 _STYLE_TAGS = {
-    "b": cells.BOLD,
-    "i": cells.ITALIC,
-    "strike": cells.STRUCK,
-    "u": cells.UNDERLINED,
-    "vertAlign": cells.SHIFTED,
+    "b": worksheet.BOLD,
+    "i": worksheet.ITALIC,
+    "strike": worksheet.STRUCK,
+    "u": worksheet.UNDERLINED,
+    "vertAlign": worksheet.SHIFTED,
 }
 _OFF = ("0", "false", "none", "baseline")
 _FIRST_ACCENT = 4  # a theme's colours before it are for text and paper
@@ -126,8 +126,8 @@ def _read_font(font: Any) -> Style:
         is_accent = name == "color" and theme.isdecimal() and int(theme) >= _FIRST_ACCENT
         if name in _STYLE_TAGS and setting.get("val") not in _OFF:
             marks.add(_STYLE_TAGS[name])
-        elif is_accent or (name == "color" and cells.is_colourful(setting.get("rgb", ""))):
-            marks.add(cells.COLOURED)
+        elif is_accent or (name == "color" and worksheet.is_colourful(setting.get("rgb", ""))):
+            marks.add(worksheet.COLOURED)
     return frozenset(marks)
 
 
@@ -145,7 +145,7 @@ class _XlsxReader:
     def __init__(self, book: Any, archive: _Archive, strings: list[_RichText]) -> None:
         self._book, self._archive, self._strings = book, archive, strings
         message = f"this workbook has over {limits.WORKBOOK_ELEMENTS:,} pieces of styled text"
-        self._run_budget = cells.build_budget(limits.WORKBOOK_ELEMENTS, message, "Clear its formatting.")
+        self._run_budget = worksheet.build_budget(limits.WORKBOOK_ELEMENTS, message, "Clear its formatting.")
         fonts = {number: _read_font(font.to_tree()) for number, font in enumerate(book._fonts)}
         self._styles = {
             number: (self._find_number_format(style.numFmtId), fonts.get(style.fontId, PLAIN))
@@ -192,7 +192,7 @@ class _XlsxReader:
             runs = value.list_runs(style)
             self._run_budget.spend(len(runs))  # many cells can share one text
             sheet.note_style(number, column, runs)
-        elif text and cells.STRUCK in style:
+        elif text and worksheet.STRUCK in style:
             sheet.struck.add((number, column))
 
 
@@ -202,7 +202,7 @@ def _read_cell(cell: dict[str, Any], pattern: str) -> str:
         return value.whole and number_formats.format_text_cell(value.whole, pattern)
     if value is None:
         if cell["formula"] and cell["data_type"] not in ("str", "s"):
-            raise cells.unsaved_formula_error()
+            raise worksheet.unsaved_formula_error()
         return ""
     if cell["data_type"] == "e":
         raise spreadsheet_error(value)
@@ -213,6 +213,6 @@ def _read_cell(cell: dict[str, Any], pattern: str) -> str:
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         if isinstance(value, datetime.date) and pattern.lower().replace("\\", "") == "yyyy-mm-dd":
             return value.isoformat()[:10]
-        raise cells.date_cell_error(value)
+        raise worksheet.date_cell_error(value)
     text = tidy_text(_unescape(str(value)))  # a formula's result
     return text and number_formats.format_text_cell(text, pattern)

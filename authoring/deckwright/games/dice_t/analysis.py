@@ -15,7 +15,7 @@ from deckwright.games.dice_t.reporting import TERMS, make_caption, make_charts
 from deckwright.games.dice_t.solving.hands import HandOdds, HandSolver, Stock, decide_possible, measure_hands
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.search import find_coverage
-from deckwright.games.dice_t.solving.solver import solver_of
+from deckwright.games.dice_t.solving.solver import get_solver
 from deckwright.games.dice_t.verdicts import CardVerdict, check_cards, judge_card
 from deckwright.games.dice_t.words import Array
 from deckwright.rules.interface import Analysis, Record
@@ -30,7 +30,7 @@ _LEAST_ODDS = 0.01  # hand odds below this are lost in the sampling
 
 def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     """Solve and measure the game, and return its figures, findings and charts."""
-    solver, budget = solver_of(game), Budget(_CARD_STEPS)
+    solver, budget = get_solver(game), Budget(_CARD_STEPS)
     sample = RollSample(solver.dice, game.words, seed)
     verdicts = []
     for done, grid in enumerate(game.grids):
@@ -84,7 +84,7 @@ def _analyse_hands(
 ) -> tuple[HandOdds, Record]:
     """Return the rate of each hand, and the figures for hands as a whole."""
     stock = Stock.from_game(game)
-    hand_solver = HandSolver(solver_of(game), stock)
+    hand_solver = HandSolver(get_solver(game), stock)
     hand_solver.too_hard[1:] = [card.odds is None for card in cards]
     measured = measure_hands(hand_solver, seed, _HAND_STEPS, progress)
     unsolvable = np.array([False, *(card.solvable is False for card in cards)])

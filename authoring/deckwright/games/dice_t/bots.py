@@ -10,7 +10,7 @@ from deckwright.games.dice_t.engine import DiceTState, Trade, encode_roll, start
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.odds import RollSample
-from deckwright.games.dice_t.solving.solver import RollSolver, solver_of
+from deckwright.games.dice_t.solving.solver import RollSolver, get_solver
 from deckwright.rules.playing import Skill, Tally
 from deckwright.words.lexicon import RAREST
 
@@ -28,7 +28,7 @@ class DiceTBots:
     """Plays games of some rounds, one at each call."""
 
     def __init__(self, game: DiceT, rounds: int) -> None:
-        self.game, self.rounds, self.solver = game, rounds, solver_of(game)
+        self.game, self.rounds, self.solver = game, rounds, get_solver(game)
         sample = RollSample(self.solver.dice, game.words, 0, 1024)
         listed = {card: self.solver.needs(grid) for card, grid in game.crosswords}
         self.odds = {card: 0.1 if needs is None else sample.odds(needs) for card, needs in listed.items()}

@@ -12,7 +12,7 @@ from deckwright.core.errors import IllegalMove
 from deckwright.core.wording import quoted
 from deckwright.games.dice_t.grid import NOTHING, WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT
-from deckwright.rules.options import winners
+from deckwright.rules.common import find_winners
 
 MOST_READINGS = 1_000  # ways to split typed letters into groups
 _T = TypeVar("_T")
@@ -69,7 +69,7 @@ class DiceTState:
     @property
     def winners(self) -> tuple[int, ...]:
         """The players with the highest total, once the game is over."""
-        return winners(self.totals) if self.phase == "over" else ()
+        return find_winners(self.totals) if self.phase == "over" else ()
 
     def trades(self) -> list[Trade]:
         """Return the trades that the next of the `swappers` may make."""

@@ -15,10 +15,10 @@ from functools import cached_property
 from operator import itemgetter
 
 from deckwright.core.errors import Mistake
-from deckwright.core.fields import as_text, typed_rows
+from deckwright.core.fields import join_grid_rows, split_grid_rows
 from deckwright.core.wording import quoted
 from deckwright.games.dice_t import limits
-from deckwright.words.folding import piece_letters, written
+from deckwright.words.folding import format_letters, read_piece_letters
 from deckwright.words.language import NO_LANGUAGE, Language
 
 DIE, WILD, NOTHING = "_", "?", "."
@@ -33,7 +33,7 @@ class Groups:
         self.signs = {group: chr(_FIRST_SIGN + number) for number, group in enumerate(groups)}
         self.longest = max(map(len, groups), default=1)
         self._letters = {ord(sign): group for group, sign in self.signs.items()}
-        self._bracketed = {code: f"({written(group)})" for code, group in self._letters.items()}
+        self._bracketed = {code: f"({format_letters(group)})" for code, group in self._letters.items()}
 
     def __bool__(self) -> bool:
         return bool(self.signs)
@@ -48,7 +48,7 @@ class Groups:
 
     def spell(self, items: Iterable[str]) -> list[str]:
         """Return each face, or each row, as a reader knows it."""
-        return [written(self.expand(item)) for item in items]
+        return [format_letters(self.expand(item)) for item in items]
 
     def spell_rows(self, rows: list[str]) -> list[str]:
         """Return the rows with any groups spelt out."""
@@ -187,10 +187,10 @@ def read_grid(
     typed: str | Sequence[str], language: Language = NO_LANGUAGE, groups: Groups = NO_GROUPS
 ) -> Grid:
     """Parse rows that are on their own lines, in a list, or have `/` between them. Raises Mistake."""
-    text = as_text(typed)
-    text = piece_letters(re.sub("[Ĳĳ]", "(IJ)", text) if language.code else text, language)
+    text = join_grid_rows(typed)
+    text = read_piece_letters(re.sub("[Ĳĳ]", "(IJ)", text) if language.code else text, language)
     text = re.sub(r"\((\w{2,9})\)", lambda group: _require_sign(group[1], groups), text)
-    rows = tuple("".join(line.split()) for line in typed_rows(text, limits.GRID_SIDE))
+    rows = tuple("".join(line.split()) for line in split_grid_rows(text, limits.GRID_SIDE))
     grid = Grid(rows)
     if max(len(rows), *map(len, rows)) > limits.GRID_SIDE or len(grid.marks) > limits.GRID_SPACES:
         message = f"the grid is over {limits.GRID_SIDE} spaces on a side, or {limits.GRID_SPACES} in all"

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from deckwright.core.errors import Mistake, collecting
+from deckwright.core.errors import Mistake, collect_errors
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, listed, quoted
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import WILD, Grid, Groups, read_grid
 from deckwright.games.dice_t.words import WordIndex
+from deckwright.rules.common import read_setup, report_repeats
 from deckwright.rules.interface import Content
-from deckwright.rules.options import read_setup, report_repeats
 from deckwright.rules.playing import Setup
-from deckwright.rules.word_games import about_words, game_language, word_source
-from deckwright.words.folding import Folding, piece_letters
+from deckwright.rules.word_games import check_word_source, read_game_language, read_word_source
+from deckwright.words.folding import Folding, read_piece_letters
 from deckwright.words.language import Language
 from deckwright.words.source import WordSource
 
@@ -122,15 +122,15 @@ def build_game(content: Content, findings: list[Finding]) -> DiceT:
     """Build the game, adding what is wrong with its files to `findings`."""
     deck = content.entries["cards"]
     setup = read_setup(content, findings)
-    language = game_language(content)
+    language = read_game_language(content)
     dice = _read_dice(content.entries["dice"], language, "dice" in content.damaged, findings)
     all_faces = [face for faces, _ in dice for face in faces]
     folding, groups = Folding("".join(all_faces), language), Groups(all_faces)
     before = len(findings)
     cards = _read_cards(deck, folding, groups, findings)
     intact = content.damaged.isdisjoint({"cards", "players", "variant", "hand"}) and len(findings) == before
-    source = word_source(content, folding, findings)
-    findings += about_words(content, source)
+    source = read_word_source(content, folding, findings)
+    findings += check_word_source(content, source)
     grids = [card.grid for card in cards if card.grid]
     words = WordIndex(
         source.build_lexicon(), groups.encode(all_faces) + "".join(g.marks for g in grids), groups
@@ -139,7 +139,7 @@ def build_game(content: Content, findings: list[Finding]) -> DiceT:
         message = f"the words, dice and cards use over {limits.LETTERS} different letters"
         findings.append(error("limit", content.settings.where("words"), message, "Keep to one alphabet."))
     elif groups:  # list the words now, so that too many spellings are a finding
-        with collecting(findings, content.entries["dice"].at):
+        with collect_errors(findings, content.entries["dice"].at):
             for length in sorted({len(slot) for grid in grids for slot in grid.slots}):
                 words.of_length(length)
     game = DiceT(
@@ -194,7 +194,7 @@ def _read_dice(
 def _read_faces(record: Map, language: Language, findings: list[Finding]) -> list[str]:
     typed = record["faces"]
     parts = _split_faces(record, language, findings) if isinstance(typed, str) else typed
-    faces = [piece_letters(part.strip(), language) for part in parts]
+    faces = [read_piece_letters(part.strip(), language) for part in parts]
     for face in faces:
         if face == "WILD" or not (face == WILD or (face.isalpha() and len(face) <= limits.GROUP_LETTERS)):
             remedy = (

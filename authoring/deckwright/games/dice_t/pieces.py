@@ -11,14 +11,14 @@ from itertools import chain, combinations, count, islice, takewhile
 from typing import NamedTuple
 
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.pieces import Deck, Later, Order, Piece
+from deckwright.core.pieces import Deck, LazyFields, Order, Piece
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
 from deckwright.games.dice_t.model import Card, Crossword, DiceT
 from deckwright.games.dice_t.solving.search import FREE, LetterDice, find_fills
 from deckwright.games.dice_t.words import FAMILIAR
 from deckwright.rules.interface import Record
-from deckwright.rules.word_games import own_list_pages, prints_anywhere
-from deckwright.words.folding import base_letter, letter_fields
+from deckwright.rules.word_games import is_safe_to_print, make_word_list_pages
+from deckwright.words.folding import make_letter_fields, strip_accents
 from deckwright.words.lexicon import EASY, RAREST
 
 # Letters that read as another when a die lies turned: M and W, b and q, and their like in Greek and Cyrillic.
@@ -53,9 +53,9 @@ def make_decks(game: DiceT) -> list[Deck]:
     # A reroll only borrows a slip, so one spare for each player is enough.
     slips = setup.most * (setup.rounds + 1 if rerolls else setup.rounds)
     # Players who are held to a list need it on the table.
-    has_list = game.source.only_listed and prints_anywhere(game.source)
-    word_list = own_list_pages(game.source, at) if has_list else []
-    leaflet = Later(lambda: table | _leaflet_fields(game) | {"list_follows": bool(word_list)})
+    has_list = game.source.only_listed and is_safe_to_print(game.source)
+    word_list = make_word_list_pages(game.source, at) if has_list else []
+    leaflet = LazyFields(lambda: table | _leaflet_fields(game) | {"list_follows": bool(word_list)})
     return [
         Deck("rules", "rulebook", [Piece("rules", leaflet, at, front="rules"), *word_list]),
         Deck("cards", "cards", cards),
@@ -78,7 +78,7 @@ def make_answers(game: DiceT, order: Order) -> list[Piece]:
             cards.append(_card_fields(game, card, fills[0] if fills else "") | {"fills": words})
         at = crosswords[start][0].at
         pages.append(Piece(f"answers-{len(pages) + 1}", {"cards": cards}, at, front="answer-page"))
-    return pages + own_list_pages(game.source, game.at)
+    return pages + make_word_list_pages(game.source, game.at)
 
 
 def make_worksheets(game: DiceT, order: Order) -> list[Piece]:
@@ -99,7 +99,7 @@ def make_worksheets(game: DiceT, order: Order) -> list[Piece]:
         fields = common | {"number": number, "puzzles": puzzles}
         sheets.append(Piece(f"worksheet-{number}", {"key": False} | fields, game.at, front="worksheet-page"))
         keys.append(Piece(f"key-{number}", {"key": True} | fields, game.at, front="worksheet-page"))
-    word_list = own_list_pages(game.source, game.at) if game.source.only_listed else []
+    word_list = make_word_list_pages(game.source, game.at) if game.source.only_listed else []
     return sheets + word_list + keys
 
 
@@ -286,12 +286,12 @@ def _card_fields(game: DiceT, card: Card, fill: str = "") -> Record:
 
 def _face_fields(game: DiceT, face: str) -> Record:
     shown = _STAR if face == WILD else _set_case(game, face)
-    return {"letter": shown, "underline": base_letter(shown) in _TURNABLE}
+    return {"letter": shown, "underline": strip_accents(shown) in _TURNABLE}
 
 
 def _spelling_fields(game: DiceT) -> Record:
     """Return what the faces of the dice stand for, beyond themselves."""
-    return letter_fields(game.source.own_list.typed, game.folding, game.lower_case) | {
+    return make_letter_fields(game.source.own_list.typed, game.folding, game.lower_case) | {
         "groups": [_set_case(game, sign) for sign in game.groups.signs.values()],
         "wild_faces": any(WILD in die for die in game.dice),
     }

@@ -5,16 +5,16 @@ from typing import TYPE_CHECKING
 
 from deckwright.core.shipped import CONTENT
 from deckwright.plugin import Analyser, Bots, Designer, Engine, Figure, Measure, Option, Rules, Solver
-from deckwright.rules.deferring import deferred
-from deckwright.rules.options import BUDGET, pins
+from deckwright.rules.common import BUDGET_OPTION, make_pins_option
+from deckwright.rules.registry import import_lazily
 
 if TYPE_CHECKING:
     from deckwright.games.dice_t import analysis, bots, engine, model, pieces, questions, reporting
     from deckwright.games.dice_t.designing import generate, tune
 else:
-    analysis, bots, engine, model = deferred(__package__, "analysis bots engine model")
-    pieces, questions, reporting = deferred(__package__, "pieces questions reporting")
-    generate, tune = deferred(__package__, "designing.generate designing.tune")
+    analysis, bots, engine, model = import_lazily(__package__, "analysis bots engine model")
+    pieces, questions, reporting = import_lazily(__package__, "pieces questions reporting")
+    generate, tune = import_lazily(__package__, "designing.generate designing.tune")
 
 _FIGURES = {
     "solvable": Figure(),
@@ -55,7 +55,7 @@ _QUESTION = (
         columns=4,
     ),
 )
-_PINS = pins("a card (its id) or a die (its number)")
+_PINS = make_pins_option("a card (its id) or a die (its number)")
 _GENERATE = (
     Option("count", "Crosswords; by default as many as the game has.", metavar="N", type=int),
     Option("add", "Keep the game's crosswords and add to them: --add 10.", type=bool, default=False),
@@ -86,7 +86,7 @@ _TUNE = (
         "same_letters", "Only move letters between dice, keeping how many of each.", type=bool, default=False
     ),
     Option("repeats", "The most of one letter to put on a die.", metavar="N", type=int, default=3),
-    BUDGET,
+    BUDGET_OPTION,
     _PINS,
 )
 

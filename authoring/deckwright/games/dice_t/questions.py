@@ -6,14 +6,14 @@ from functools import partial
 from itertools import islice, zip_longest
 
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import IllegalMove, UsageError, refusal
-from deckwright.core.fields import spaces_in
-from deckwright.core.options import names_in
-from deckwright.core.wording import counted, listed, printable, quoted, suggestion
+from deckwright.core.errors import IllegalMove, UsageError, content_error
+from deckwright.core.fields import split_grid_spaces
+from deckwright.core.options import split_known_names
+from deckwright.core.wording import counted, did_you_mean, listed, printable, quoted
 from deckwright.games.dice_t.engine import MOST_READINGS, read_fills, take_dice
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid, Groups
 from deckwright.games.dice_t.model import Card, DiceT
-from deckwright.games.dice_t.solving.solver import find_best_play, solver_of
+from deckwright.games.dice_t.solving.solver import find_best_play, get_solver
 from deckwright.rules.interface import Blank, Options, Record, Ruling, Solution
 
 _MOST_CARDS = 6
@@ -33,10 +33,10 @@ def solve(game: DiceT, question: Options) -> Solution:
     """Find the fills that score most with a hand and a roll."""
     cards, roll = _read_hand(game, question["cards"]), _read_roll(game, question["roll"])
     try:
-        best = find_best_play(solver_of(game), cards, roll, Budget(_STEPS))
+        best = find_best_play(get_solver(game), cards, roll, Budget(_STEPS))
     except OutOfBudget:
         message = "this hand is undecided: the search ended before the best play was proved"
-        raise refusal("undecided", cards[0].at, message, "Simplify its most open grid.") from None
+        raise content_error("undecided", cards[0].at, message, "Simplify its most open grid.") from None
     points = sum(cards[place].points for place in best)
     fills, words = dict[str, list[str]](), dict[str, list[str]]()
     for place, fill in best.items():
@@ -71,7 +71,7 @@ def judge(game: DiceT, question: Options, answers: Sequence[str]) -> Ruling:
     free = list(range(len(roll)))
     filled, reasons = [], []
     for (card, grid), answer in zip(crosswords, answers, strict=True):
-        rows = spaces_in(answer)
+        rows = split_grid_spaces(answer)
         empty = sum(space in (DIE, WILD) for row in rows for space in row)
         if empty == grid.dice + grid.marks.count(WILD):  # a card that is left alone is no fault
             continue
@@ -104,9 +104,9 @@ def _read_answer(game: DiceT, grid: Grid, rows: list[list[str]]) -> str:
 
 
 def _read_hand(game: DiceT, text: str) -> list[Card]:
-    names = [text] if text in game.by_id else names_in(text, game.by_id)
+    names = [text] if text in game.by_id else split_known_names(text, game.by_id)
     if unknown := [name for name in names if name not in game.by_id]:
-        hint = suggestion(unknown[0], game.by_id)
+        hint = did_you_mean(unknown[0], game.by_id)
         raise UsageError(f"No card has the id {quoted(unknown[0])}. {hint}".strip())
     if len(names) > _MOST_CARDS:
         raise UsageError(f"A hand has at most {_MOST_CARDS} cards.")
@@ -128,7 +128,7 @@ def _read_roll(game: DiceT, text: str) -> str:
         dice = counted(count, "die", "dice")
         raise UsageError(f"The roll {quoted(text)} has {given}, but a player has {dice}.{hint}")
     known = [roll for roll in readings if len(roll) == count and set(roll) <= number.keys()]
-    rolls = [roll for roll in known if solver_of(game).literal_dice.can_show(number[face] for face in roll)]
+    rolls = [roll for roll in known if get_solver(game).literal_dice.can_show(number[face] for face in roll)]
     if not rolls:
         dice = " ".join(_write_roll(game, die) for die in game.dice)
         typed = quoted(game.folding.language.upper(text))

@@ -7,15 +7,15 @@ import numpy as np
 
 from deckwright.core.charts import Bars, Chart, Scatter, Table
 from deckwright.core.findings import Finding
-from deckwright.core.statistics import beyond
-from deckwright.core.wording import counted, decimal, listed, percent, quoted
+from deckwright.core.statistics import find_outliers
+from deckwright.core.wording import counted, format_decimal, listed, percent, quoted
 from deckwright.games.dice_t.grid import DIE
 from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.hands import HandOdds
-from deckwright.games.dice_t.solving.solver import solver_of
+from deckwright.games.dice_t.solving.solver import get_solver
 from deckwright.games.dice_t.words import Array
 from deckwright.rules.interface import Advice, Record
-from deckwright.rules.word_games import supply_chart
+from deckwright.rules.word_games import chart_letter_supply
 
 _ALONE, _HAND_ODDS, _DIFFICULTY, _FINISHED = "Odds alone", "Hand odds", "Difficulty", "Finished"
 TERMS = {
@@ -93,7 +93,7 @@ def _plot_points(game: DiceT, cards: Record, findings: Sequence[Finding]) -> Sca
 
 def _chart_letters(game: DiceT) -> Bars:
     """Compare each letter's share of the dice's faces with its share of what the die spaces call for."""
-    letters, dice = game.groups.spell(game.words.faces), solver_of(game).dice
+    letters, dice = game.groups.spell(game.words.faces), get_solver(game).dice
     supply = np.mean([np.bincount(die, minlength=len(letters)) / len(die) for die in dice.faces], 0)
     demand = np.zeros(len(letters))
     for card, grid in game.crosswords:
@@ -104,7 +104,7 @@ def _chart_letters(game: DiceT) -> Bars:
             demand += card.count * wanted / max(1, words.shape[1])
     shares = zip(letters, supply.tolist(), (demand / (demand.sum() or 1)).tolist(), strict=True)
     shown = {letter: (has, wants) for letter, has, wants in shares if has or wants > 0.001}
-    return supply_chart(shown, "dice", "the words that fit the cards' die spaces")
+    return chart_letter_supply(shown, "dice", "the words that fit the cards' die spaces")
 
 
 def _tabulate_hands(title: str, game: DiceT, odds: HandOdds, ranked: Array) -> Table:
@@ -160,14 +160,16 @@ def advise(game: DiceT, data: Record, played: Record | None) -> Iterator[Advice]
     worths = {name: card["worth"] for name, card in played["cards"].items() if "worth" in card}
     usual = played["mean_score"]["value"] / played["rounds"]
     lead = max(_LEAST_LEAD, _DECISIVE * usual)
-    for names, side in zip(beyond(worths, -lead, lead, played["games"]), ("ahead", "behind"), strict=True):
+    for names, side in zip(
+        find_outliers(worths, -lead, lead, played["games"]), ("ahead", "behind"), strict=True
+    ):
         for card in (game.by_id[name] for name in names[:_CARDS_NAMED]):
             verb = "Raise" if card.grid and side == "behind" else "Lower"
-            gap = decimal(abs(worths[card.id]["value"]), 1)
+            gap = format_decimal(abs(worths[card.id]["value"]), 1)
             yield Advice(
                 f"{quoted(card.id)} settles a round by itself",
                 f"Whoever is dealt it ends the round {gap} points {side} "
-                f"on average, where a round usually scores {decimal(usual, 1)}.",
+                f"on average, where a round usually scores {format_decimal(usual, 1)}.",
                 f"{verb} its points, which are {card.points} now." if card.points else "Lower its count.",
                 deck="cards",
                 ids=[card.id],

@@ -11,7 +11,7 @@ from itertools import combinations, compress, islice
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import Mistake
-from deckwright.core.fields import retyped
+from deckwright.core.fields import format_grid_like
 from deckwright.core.findings import Change, Edit, Finding, error, warning
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, listed, percent, quoted
@@ -20,9 +20,9 @@ from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.needs import Needs, list_needs
 from deckwright.games.dice_t.solving.odds import Estimate, RollSample
 from deckwright.games.dice_t.solving.search import FREE, LetterDice, find_fills
-from deckwright.games.dice_t.solving.solver import GridSolver, solver_of
+from deckwright.games.dice_t.solving.solver import GridSolver, get_solver
 from deckwright.games.dice_t.words import FAMILIAR, WordIndex
-from deckwright.words.folding import written
+from deckwright.words.folding import format_letters
 from deckwright.words.lexicon import OFFENSIVE, RAREST
 
 _CARDS_MENDED = 30  # fixes are sought for this many cards in one run
@@ -106,7 +106,7 @@ def check_cards(
             finding = make(code, card.at, f"{quoted(card.id)} {message}", remedy, card.at)
             if code in ("unsolvable-card", "low-odds") and mended < _CARDS_MENDED:
                 mended += 1
-                fixes = _find_fixes(solver_of(game), sample, grid, game.thresholds["card_odds"], mending)
+                fixes = _find_fixes(get_solver(game), sample, grid, game.thresholds["card_odds"], mending)
                 finding = _attach_fixes(finding, card, fixes, game.groups)
             findings.append(finding)
     return findings
@@ -121,7 +121,7 @@ def _list_problems(
         yield "undecided", message, _SIMPLIFY
         return
     if not verdict.solvable:
-        reason, remedy = _explain(grid, solver_of(game).dice, budget.share(100_000, 2_000))
+        reason, remedy = _explain(grid, get_solver(game).dice, budget.share(100_000, 2_000))
         yield "unsolvable-card", f"can't be filled: {reason}", remedy
         return
     estimate, familiar, least = verdict.odds, verdict.familiar_odds, game.thresholds["card_odds"]
@@ -135,7 +135,7 @@ def _list_problems(
     remedy = "Change a printed letter, or list words that your players know under words.allow."
     if verdict.only_rare and verdict.example:
         words = game.words.read(grid, verdict.example)
-        rare = [written(word) for word in words if word not in game.words.lexicon.familiar]
+        rare = [format_letters(word) for word in words if word not in game.words.lexicon.familiar]
         yield "obscure-words", f"needs obscure words, such as {listed(rare)}", remedy
     elif verdict.only_rare:
         remedy = "Change a printed letter."
@@ -287,6 +287,6 @@ def _attach_fixes(finding: Finding, card: Card, fixes: list[_GridFix], groups: G
             for row in zip(card.printed.rows, card.grid.rows, fix.grid.rows, strict=True)
         ]
         edits.append(
-            Edit(fix.description, (Change(card.at, ("grid",), retyped(typed, card.record["grid"])),))
+            Edit(fix.description, (Change(card.at, ("grid",), format_grid_like(typed, card.record["grid"])),))
         )
     return replace(finding, remedy="\n".join(lines), fixes=tuple(data), edits=tuple(edits))

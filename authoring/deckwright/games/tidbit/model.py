@@ -13,11 +13,11 @@ from deckwright.core.wording import counted, quoted
 from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import WILD, Cells, Match, Tile, format_tile, list_lines
 from deckwright.games.tidbit.tiebreakers import LetterRules, Tiebreaker, read_tiebreaker
+from deckwright.rules.common import read_setup, report_repeats
 from deckwright.rules.interface import Content
-from deckwright.rules.options import read_setup, report_repeats
 from deckwright.rules.playing import Setup
-from deckwright.rules.word_games import game_language, word_source
-from deckwright.words.folding import Folding, piece_letters
+from deckwright.rules.word_games import read_game_language, read_word_source
+from deckwright.words.folding import Folding, read_piece_letters
 from deckwright.words.language import Language
 from deckwright.words.lexicon import Lexicon
 from deckwright.words.plurals import make_plurals
@@ -119,7 +119,7 @@ class Tidbit:
 
 def parse_tile(text: str, language: Language) -> Tile | None:
     """Return the tile that the text gives, or None if it is no tile."""
-    typed = piece_letters(text, language).split("/")
+    typed = read_piece_letters(text, language).split("/")
     choices = tuple(dict.fromkeys("".join(choice.split()) for choice in typed))
     return choices if choices == (WILD,) or all(choice.isalpha() for choice in choices) else None
 
@@ -138,14 +138,14 @@ def build_game(content: Content, findings: list[Finding]) -> Tidbit:
     """Build the game from its files, and report what is wrong with them."""
     settings, entries = content.settings, content.entries
     setup = read_setup(content, findings)
-    language = game_language(content)
+    language = read_game_language(content)
     before = len(findings)
     tiles = _read_tiles(entries["tiles"], language, findings)
     if len(findings) == before:
         _check_enough_tiles(content, setup, sum(tile.count for tile in tiles), findings)
     _check_named_cards(content, findings)
     folding = Folding("".join(tile.text for tile in tiles), language)
-    source = word_source(content, folding, findings)
+    source = read_word_source(content, folding, findings)
     if "familiar" in (words := settings.section("words")):
         message = '"familiar" does nothing under rules: tidbit, whose figures come from the themes'
         findings.append(warning("unused-setting", words.where_key("familiar"), message, "Remove it."))

@@ -15,7 +15,7 @@ from deckwright.core.wording import quoted
 from deckwright.games.tidbit.matching import ThemeSolver, Tile, count_usable_tiles, format_tile, place_tiles
 from deckwright.games.tidbit.model import Tidbit, count_tiles_needed
 from deckwright.games.tidbit.tiebreakers import Score
-from deckwright.rules.options import winners
+from deckwright.rules.common import find_winners
 from deckwright.rules.playing import Skill, Tally
 
 _RECALL = 0.5  # at speed 1, the chance that a known word that fits comes to a bot's mind in time
@@ -71,7 +71,7 @@ class TidbitState:
     @property
     def winners(self) -> tuple[int, ...]:
         """The players with the most tiles, once the game is over."""
-        return winners(self.totals) if self.phase == "over" else ()
+        return find_winners(self.totals) if self.phase == "over" else ()
 
     @property
     def honoured(self) -> tuple[int, ...]:

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from deckwright.core.shipped import CONTENT
 from deckwright.plugin import Analyser, Bots, Designer, Engine, Figure, Measure, Option, Rules, Solver
-from deckwright.rules.deferring import deferred
-from deckwright.rules.options import BUDGET, pins
+from deckwright.rules.common import BUDGET_OPTION, make_pins_option
+from deckwright.rules.registry import import_lazily
 
 if TYPE_CHECKING:
     from deckwright.games.tidbit import analysis, model, playing, printing, questions, report, tune
 else:
-    analysis, model, playing, printing = deferred(__package__, "analysis model playing printing")
-    questions, report, tune = deferred(__package__, "questions report tune")
+    analysis, model, playing, printing = import_lazily(__package__, "analysis model playing printing")
+    questions, report, tune = import_lazily(__package__, "questions report tune")
 
 _FIGURES = {"playable": Figure(), "lines": Figure(share=False, change=0.05, when_new=False)}
 _MEASURES = {
@@ -48,8 +48,8 @@ _TUNE_OPTIONS = (
     Option(
         "target", "The worst theme's playable; by default as high as it goes.", metavar="SHARE", type=float
     ),
-    BUDGET,
-    pins("a tile"),
+    BUDGET_OPTION,
+    make_pins_option("a tile"),
 )
 
 RULES: "Rules[model.Tidbit]" = Rules(

@@ -10,7 +10,7 @@ from itertools import islice, permutations
 from typing import NamedTuple
 
 from deckwright.core.located import Map
-from deckwright.core.pieces import Deck, Later, Order, Piece
+from deckwright.core.pieces import Deck, LazyFields, Order, Piece
 from deckwright.games.tidbit.matching import (
     WILD,
     Cells,
@@ -23,8 +23,8 @@ from deckwright.games.tidbit.matching import (
 from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.tiebreakers import Tiebreaker
 from deckwright.rules.interface import Record
-from deckwright.rules.word_games import WordSection, own_list_pages, paginate_words
-from deckwright.words.folding import IN_BUILT_IN_FONTS, letter_fields, sort_words
+from deckwright.rules.word_games import WordSection, make_word_list_pages, paginate_words
+from deckwright.words.folding import IN_BUILT_IN_FONTS, make_letter_fields, sort_words
 
 _TITLE_KEYS = ("name", "hint", "icon")
 _TOKENS = 3  # for each player
@@ -49,7 +49,7 @@ class _Example(NamedTuple):
 
 def make_decks(game: Tidbit) -> list[Deck]:
     """Return the leaflet, tiles, themes, tiebreakers and tokens."""
-    leaflet = Piece("rules", Later(lambda: _make_leaflet_fields(game)), game.at, front="rules")
+    leaflet = Piece("rules", LazyFields(lambda: _make_leaflet_fields(game)), game.at, front="rules")
     themes = [
         _make_card("theme", each.name, _pick_fields(each.record, *_TITLE_KEYS), each.record, each.count)
         for each in game.themes
@@ -117,7 +117,7 @@ def _make_leaflet_fields(game: Tidbit) -> Record:
 def _make_rule_fields(game: Tidbit) -> Record:
     """Say how words are built in this game, for its leaflet and worksheets."""
     typed = [word for theme in game.themes for word in theme.spelling.values()]
-    return letter_fields(typed, game.folding, game.lower_case) | {
+    return make_letter_fields(typed, game.folding, game.lower_case) | {
         "side": game.side,
         "match": game.match,
         "plurals": game.plurals,
@@ -201,7 +201,7 @@ def make_answers(game: Tidbit, order: Order) -> list[Piece]:
         if order.takes(theme.record.at):
             words = sort_words([theme.spelling[word] for word in sorted(theme.listed)], game.folding.language)
             sections.append(WordSection({"name": theme.name}, words, theme.record.at))
-    return paginate_words("answers", sections) + own_list_pages(game.source, game.at)
+    return paginate_words("answers", sections) + make_word_list_pages(game.source, game.at)
 
 
 def make_worksheets(game: Tidbit, order: Order) -> list[Piece]:

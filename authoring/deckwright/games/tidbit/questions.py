@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from deckwright.core import limits
 from deckwright.core.errors import UsageError
-from deckwright.core.wording import counted, listed, printable, quoted, suggestion
+from deckwright.core.wording import counted, did_you_mean, listed, printable, quoted
 from deckwright.games.tidbit.matching import (
     Cells,
     SolvedLine,
@@ -23,7 +23,7 @@ from deckwright.games.tidbit.matching import (
 )
 from deckwright.games.tidbit.model import Theme, Tidbit, normalise_name, parse_tile
 from deckwright.rules.interface import Blank, Options, Record, Ruling, Solution
-from deckwright.words.folding import make_sort_key, written
+from deckwright.words.folding import format_letters, make_sort_key
 
 T = TypeVar("T")
 
@@ -64,7 +64,7 @@ def solve(game: Tidbit, question: Options) -> Solution:
         verdict = "the table decides" if tiebreaker.is_judged else listed(map(spelling.get, best))
         paragraphs.append(printable(f"{tiebreaker.name}: {verdict or 'no word'}"))
     paragraphs.append(f"The list is {word_list}. At the table, any word on the theme counts.")
-    return Solution(data, lambda: written("\n\n".join(paragraphs)))
+    return Solution(data, lambda: format_letters("\n\n".join(paragraphs)))
 
 
 def list_blanks(game: Tidbit, question: Options) -> list[Blank]:
@@ -125,7 +125,7 @@ def _find_card(noun: str, name: str, cards: Mapping[str, T]) -> T:
     for card_name, card in cards.items():
         if normalise_name(card_name) == normalise_name(name):
             return card
-    hint = suggestion(name, cards) or f"There are {listed(map(quoted, cards), most=10)}."
+    hint = did_you_mean(name, cards) or f"There are {listed(map(quoted, cards), most=10)}."
     raise UsageError(f"No {noun} is called {quoted(name)}. {hint}".strip())
 
 

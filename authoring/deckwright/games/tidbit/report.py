@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from deckwright.core.charts import Bar, Bars, Chart
 from deckwright.core.located import Location
-from deckwright.core.statistics import beyond
+from deckwright.core.statistics import find_outliers
 from deckwright.core.wording import counted, listed, percent, quoted
 from deckwright.games.tidbit.model import Tidbit
 from deckwright.rules.interface import Advice, Record
-from deckwright.rules.word_games import supply_chart
+from deckwright.rules.word_games import chart_letter_supply
 
 _PLAYABLE = "Playable"
 _LINES = "Lines with a word"
@@ -113,7 +113,7 @@ def _chart_letters(game: Tidbit) -> Bars:
     shares = {
         c: (supply[c] / supply.total(), demand[c] / (demand.total() or 1)) for c in sorted(supply | demand)
     }
-    return supply_chart(shares, "tiles", "the themes' words")
+    return chart_letter_supply(shares, "tiles", "the themes' words")
 
 
 def _chart_ties(game: Tidbit, data: Record) -> Iterator[Bars]:
@@ -151,5 +151,5 @@ def advise(game: Tidbit, data: Record, played: Record | None) -> Iterator[Advice
 def _find_worst(played: Record, deck: str, measure: str, limit: float) -> tuple[list[str], str] | None:
     """Return the cards whose measure is surely over the limit, the worst first, and that one's percentage."""
     shares = {name: each[measure] for name, each in played.get(deck, {}).items() if measure in each}
-    names, _ = beyond(shares, 0, limit, played["games"])
+    names, _ = find_outliers(shares, 0, limit, played["games"])
     return (names, percent(shares[names[0]]["value"])) if names else None

@@ -9,7 +9,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Map
 from deckwright.core.wording import quoted
-from deckwright.words.folding import Folding, base_letter, make_sort_key
+from deckwright.words.folding import Folding, make_sort_key, strip_accents
 
 Score = Any  # a number or a sort key: the scores of one measure compare with each other
 
@@ -49,7 +49,7 @@ class LetterRules:
         """Return a key for dictionary order. With no language, a shown letter such as Ñ follows its base."""
         if self.folding.language.code:
             return make_sort_key(self.spelling.get(word, word), self.folding.language)
-        return tuple((base_letter(letter), letter) for letter in word)
+        return tuple((strip_accents(letter), letter) for letter in word)
 
 
 def measure_word(measure: str, word: str, letters: LetterRules, worth: Mapping[str, int]) -> Score:

@@ -12,7 +12,7 @@ from dataclasses import replace
 import numpy as np
 
 from deckwright.core.errors import UsageError
-from deckwright.core.located import Map, changed
+from deckwright.core.located import Map, copy_with
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import quoted
 from deckwright.games.tidbit.analysis import analyse
@@ -20,9 +20,9 @@ from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import WILD, Tile, format_tile
 from deckwright.games.tidbit.model import Tidbit, TileEntry, parse_tile
 from deckwright.games.tidbit.triples import Array, TripleFinder, index_lines, sample_tableaux
-from deckwright.rules.interface import FRESH, Options, Redesign
-from deckwright.rules.options import read_budget, read_target
-from deckwright.words.folding import Folding, written
+from deckwright.rules.common import read_budget, read_target
+from deckwright.rules.interface import FRESH_SEED_OFFSET, Options, Redesign
+from deckwright.words.folding import Folding, format_letters
 
 _SAMPLE_SIZE = 40_000  # tableaux
 _TRIES_A_SECOND = 500  # on the usual tableau, of 9 cells and 8 lines
@@ -41,7 +41,7 @@ def tune_tiles(game: Tidbit, options: Options, seed: int, progress: Progress) ->
     after = _measure_game(tuned, seed, progress)
     entries, notes = {}, []
     if after["worst theme"] > before["worst theme"]:
-        entries["tiles"] = [changed(tile.record, count=tile.count) for tile in tuned.tiles]
+        entries["tiles"] = [copy_with(tile.record, count=tile.count) for tile in tuned.tiles]
     else:
         after = before
         notes.append("The tiles are unchanged: they meet the target, or no better mix was found.")
@@ -56,7 +56,7 @@ def tune_tiles(game: Tidbit, options: Options, seed: int, progress: Progress) ->
 
 def _measure_game(game: Tidbit, seed: int, progress: Progress) -> dict[str, float]:
     """Return the figures that compare two mixes, from tableaux that the search never sees."""
-    measured = analyse(game, seed + FRESH, progress).data["themes"]
+    measured = analyse(game, seed + FRESH_SEED_OFFSET, progress).data["themes"]
     themes = [measured[theme.name] for theme in game.themes_with_words]
     return {
         "worst theme": min(theme["playable"] for theme in themes),
@@ -75,7 +75,7 @@ def _replace_tiles(game: Tidbit, counts: Counter[Tile]) -> Tidbit:
     for choices in dict.fromkeys([*game.deck, *sorted(counts)]):
         in_sets = [tile for tile in game.tiles if tile.choices == choices and "set" in tile.record]
         record = records.get(choices) or Map(game.at)
-        record.setdefault("text", written(format_tile(choices)))
+        record.setdefault("text", format_letters(format_tile(choices)))
         if count := counts[choices] - sum(tile.count for tile in in_sets):
             tiles.append(TileEntry(choices, count, record))
         tiles += in_sets

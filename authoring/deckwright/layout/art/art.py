@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 from deckwright.core import limits
 from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
-from deckwright.core.tasks import Allowance
+from deckwright.core.tasks import WeightedSemaphore
 from deckwright.core.wording import quoted
 
 Pixels = tuple[int, int]  # width, height
@@ -17,7 +17,7 @@ Crop = tuple[int, int, int, int]  # left, top, right, bottom
 
 # The milliseconds that the game's SVGs have left, while one of them is read. Drawing one can only be timed.
 SVG_TIME: ContextVar[Budget | None] = ContextVar("svg_time", default=None)
-PIXELS_IN_MEMORY = Allowance(60_000_000)  # over all threads
+PIXELS_IN_MEMORY = WeightedSemaphore(60_000_000)  # over all threads
 _COLOUR_TOLERANCE = 24  # levels of 255: what soft edges and lossy formats add
 _SOLID_ALPHA = 64
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from deckwright.core import limits
 from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
-from deckwright.core.tasks import Progress, threads
+from deckwright.core.tasks import Progress, thread_pool
 from deckwright.formats.folder import Folder
 from deckwright.layout.art.art import SVG_TIME, Art, OverBudget, PictureCost
 
@@ -62,7 +62,7 @@ class Gallery:
         """Validate pictures on other threads during the block. After it, the list has the damaged ones."""
         damaged: list[Art] = []
         try:
-            with threads() as self._pool:
+            with thread_pool() as self._pool:
                 yield damaged
                 for done, future in enumerate(self._pending.values()):
                     progress("Checking pictures", done, len(self._pending))

@@ -15,7 +15,7 @@ from deckwright.core.errors import Mistake
 from deckwright.layout.art.art import PIXELS_IN_MEMORY, Art, Crop, PictureCost, Pixels, hash_content
 from deckwright.layout.art.bitmaps import read_bitmap
 from deckwright.layout.shapes import EM, Colour
-from deckwright.layout.text.fonts import FONTS, Font, Step
+from deckwright.layout.text.fonts import FONTS_FOLDER, Font, PathStep
 
 _OUTLINED = "-line"  # after an icon's name, asks for its outlined form
 _ICON_EM, _ICON_ASCENT = 1024, 960
@@ -24,7 +24,7 @@ _MAX_GLYPH_SIDE = 2_000  # pixels
 _GLYPH_COST = PictureCost(200 * 200)  # about what one takes in a line of text
 
 
-def icon_names() -> list[str]:
+def list_icon_names() -> list[str]:
     """Return the names of the built-in icons."""
     return list(_read_code_points())
 
@@ -35,7 +35,7 @@ def is_icon(name: str) -> bool:
 
 
 @cache
-def outline(name: str) -> tuple[Step, ...]:
+def read_icon_outline(name: str) -> tuple[PathStep, ...]:
     """Return an icon as PDF path operators with their numbers, in a unit square with y upward."""
     from fontTools.pens.basePen import decomposeQuadraticSegment
     from fontTools.pens.recordingPen import RecordingPen
@@ -64,7 +64,7 @@ def outline(name: str) -> tuple[Step, ...]:
 
 @cache
 def _read_code_points() -> dict[str, int]:
-    lines = (FONTS / "Phosphor-names.txt").read_text("ascii").splitlines()
+    lines = (FONTS_FOLDER / "Phosphor-names.txt").read_text("ascii").splitlines()
     return {name: int(code, 16) for name, code in map(str.split, lines)}
 
 
@@ -72,12 +72,12 @@ def _read_code_points() -> dict[str, int]:
 def _read_icon_font(weight: str) -> tuple[Any, dict[int, str]]:
     from fontTools.ttLib import TTFont
 
-    font = TTFont(io.BytesIO((FONTS / f"Phosphor-{weight}.ttf").read_bytes()), lazy=True)
+    font = TTFont(io.BytesIO((FONTS_FOLDER / f"Phosphor-{weight}.ttf").read_bytes()), lazy=True)
     return font["glyf"], font.getBestCmap()
 
 
 @lru_cache(maxsize=4096)
-def colour_glyph(font: Font, glyph: int, foreground: Colour) -> tuple[Art, tuple[float, ...]] | None:
+def read_colour_glyph(font: Font, glyph: int, foreground: Colour) -> tuple[Art, tuple[float, ...]] | None:
     """Return a glyph as a picture, with its x, y, width and height in ems. None if it can't be drawn."""
     extents = font.harfbuzz.get_glyph_extents(glyph)
     if not extents or extents.width <= 0 or extents.height >= 0:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from deckwright.core.prose import Aside, Block, Items, Paragraph, Table, Words
+from deckwright.core.prose import Aside, Block, InlineText, ItemList, Paragraph, ProseTable
 from deckwright.layout.flow.paragraphs import Typesetter
-from deckwright.layout.flow.strips import FlowSettings, Strip, measure_strips, set_space_above, stacked
+from deckwright.layout.flow.strips import FlowSettings, Strip, measure_strips, set_space_above, stack_strips
 from deckwright.layout.shapes import Box, Frame, Paint, Path, Shape
 from deckwright.layout.text.blocks import BULLETS
 from deckwright.layout.text.families import BOLD
@@ -23,16 +23,16 @@ _TABLE_SCALES = (0.95, 0.85, 0.75, 0.65)  # of the type, tried in turn until no 
 _ALIGNS = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
-def prose_strips(blocks: Sequence[Block], typesetter: Typesetter, size: float, width: float) -> list[Strip]:
+def set_prose(blocks: Sequence[Block], typesetter: Typesetter, size: float, width: float) -> list[Strip]:
     """Set a document as strips of this width. `size` is that of its body text, in points."""
     assets, ink = typesetter.assets, typesetter.get_colour("ink")
     style = TextStyle(assets.get_family("body"), size, size, ink, leading=1.38, language=assets.language)
     settings = FlowSettings(style, width, 0)
-    setter = _BlockSetter(typesetter, reads_backwards(blocks, assets.language))
+    setter = _BlockSetter(typesetter, is_rtl_prose(blocks, assets.language))
     return setter.set_blocks(blocks, settings._replace(picture_height=_PICTURE_HEIGHT * settings.em))
 
 
-def reads_backwards(blocks: Sequence[Block], language: str) -> bool:
+def is_rtl_prose(blocks: Sequence[Block], language: str) -> bool:
     """Return whether a document runs right to left, to judge by its first words."""
     return bool(detect_rtl("".join(_list_first_words(blocks)), language))
 
@@ -43,19 +43,19 @@ def _list_first_words(blocks: Sequence[Block]) -> Iterator[str]:
             yield _join_words(block)
         elif isinstance(block, Aside):
             yield from _list_first_words(block.blocks)
-        elif isinstance(block, Table):
+        elif isinstance(block, ProseTable):
             yield from _list_first_words(block.rows[0])
-        elif isinstance(block, Items):
+        elif isinstance(block, ItemList):
             yield from _list_first_words(block.items[0])
 
 
 def _join_words(paragraph: Paragraph) -> str:
-    return "".join(part.text for part in paragraph.parts if isinstance(part, Words))
+    return "".join(part.text for part in paragraph.parts if isinstance(part, InlineText))
 
 
 def _ends_with_colon(block: Block) -> bool:
     last = block.parts[-1] if isinstance(block, Paragraph) and block.parts else None
-    return isinstance(last, Words) and last.text.rstrip().endswith(":")
+    return isinstance(last, InlineText) and last.text.rstrip().endswith(":")
 
 
 @dataclass
@@ -81,7 +81,7 @@ class _BlockSetter:
             if level:
                 gap = 0.8 if level == 1 else 0.35
             else:
-                gap = usual + 0.3 if isinstance(block, Table | Aside) else usual
+                gap = usual + 0.3 if isinstance(block, ProseTable | Aside) else usual
         return strips
 
     def _set_block(self, block: Block, settings: FlowSettings) -> list[Strip]:
@@ -90,9 +90,9 @@ class _BlockSetter:
                 return self._set_heading(block, settings)
             case Paragraph():
                 return self.typesetter.set_paragraph(block, settings)
-            case Items():
+            case ItemList():
                 return self._set_list(block, settings)
-            case Table():
+            case ProseTable():
                 return self._set_table(block, settings)
             case Aside():
                 return self._set_aside(block, settings)
@@ -121,10 +121,10 @@ class _BlockSetter:
             lines[0] = replace(lines[0], bookmark=_join_words(block).strip())
         return lines
 
-    def _set_list(self, block: Items, settings: FlowSettings) -> list[Strip]:
+    def _set_list(self, block: ItemList, settings: FlowSettings) -> list[Strip]:
         bullet = BULLETS[self.list_depth % 2]
         signs = [bullet if block.start is None else f"{block.start + n}." for n in range(len(block.items))]
-        markers = [Paragraph((Words(sign, block.at, literal=True),), block.at) for sign in signs]
+        markers = [Paragraph((InlineText(sign, block.at, literal=True),), block.at) for sign in signs]
         colour = self.typesetter.get_colour("main")
         style = replace(settings.style, colour=colour, align=Align(1, 0), rtl=self.rtl)
         bold = settings._replace(style=style, font_style=BOLD)
@@ -159,7 +159,7 @@ class _BlockSetter:
             strips.append(replace(strip, height=height, shapes=shapes, space_above=0.0, table_header=None))
         return strips
 
-    def _set_table(self, table: Table, settings: FlowSettings) -> list[Strip]:
+    def _set_table(self, table: ProseTable, settings: FlowSettings) -> list[Strip]:
         """Set a table with a strip for each row."""
         settings = settings._replace(picture_height=settings.picture_height / 2)
         scale, widths = self._size_columns(table, settings)
@@ -182,7 +182,7 @@ class _BlockSetter:
             shapes: list[Shape] = [self._draw_panel(settings.width, height)] if is_header else []
             for lines, left, width in zip(cells, lefts, widths, strict=False):
                 x = settings.width - left - pad_x - width if self.rtl else left + pad_x
-                shapes += stacked(lines, x, (height - measure_strips(lines)) / 2)
+                shapes += stack_strips(lines, x, (height - measure_strips(lines)) / 2)
             paint = self._make_stroke("main", 0.4) if is_header else self._make_stroke("muted", 0.1)
             shapes.append(Path(((0, height), (settings.width, height)), paint))
             keep = is_header and len(table.rows) > 1
@@ -191,7 +191,7 @@ class _BlockSetter:
                 header = strips[0]
         return strips
 
-    def _size_columns(self, table: Table, settings: FlowSettings) -> tuple[float, list[float]]:
+    def _size_columns(self, table: ProseTable, settings: FlowSettings) -> tuple[float, list[float]]:
         """Return the scale of a table's type, and its columns' widths, which follow what their text needs."""
         least, most = [0.0] * len(table.aligns), [0.0] * len(table.aligns)
         for number, row in enumerate(table.rows):

@@ -12,13 +12,13 @@ from urllib.parse import unquote
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
-from deckwright.core.lengths import INCH, Size, length
+from deckwright.core.lengths import INCH, Size, parse_length
 from deckwright.core.located import Location, Map
-from deckwright.core.prose import Illustration, Paragraph, Words
+from deckwright.core.prose import Illustration, InlineText, Paragraph
+from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
-from deckwright.layout.colours import colour
-from deckwright.layout.flow.strips import FlowSettings, Strip, measure_strips, set_space_above, stacked
-from deckwright.layout.look import Look
+from deckwright.layout.colours import parse_colour
+from deckwright.layout.flow.strips import FlowSettings, Strip, measure_strips, set_space_above, stack_strips
 from deckwright.layout.picture_shapes import LEAST_DPI, draw_image, place_glyph, place_icon
 from deckwright.layout.shape_reader import ShapeReader
 from deckwright.layout.shapes import (
@@ -32,7 +32,7 @@ from deckwright.layout.shapes import (
     Group,
     Paint,
     Shape,
-    outline,
+    make_outline,
 )
 from deckwright.layout.text import unicode
 from deckwright.layout.text.families import encode_style
@@ -65,14 +65,14 @@ class _Figure(NamedTuple):
     graphics: list[_Graphic]
 
 
-_Parts = Sequence[Words | _Figure]
+_Parts = Sequence[InlineText | _Figure]
 
 
 @dataclass
 class Typesetter:
     """Sets the paragraphs of one document, and collects what is wrong with them."""
 
-    assets: Look
+    assets: GameAssets
     folder: str  # of the document, within the game's
     pieces: Mapping[str, Sequence[Face]]  # by an address such as card:fox; none if it names no piece
     page_height: float
@@ -81,7 +81,7 @@ class Typesetter:
 
     def get_colour(self, name: str) -> Colour:
         """Return one of the game's colours, or black if that is "none"."""
-        return colour(name, self.assets.colours) or BLACK
+        return parse_colour(name, self.assets.colours) or BLACK
 
     def set_paragraph(self, paragraph: Paragraph, settings: FlowSettings) -> list[Strip]:
         """Return a paragraph's strips. A mistake is reported, and ends them."""
@@ -116,9 +116,9 @@ class Typesetter:
 
     def _group_parts(self, paragraph: Paragraph) -> Iterator[tuple[_Parts, list[_Figure]]]:
         """Yield, in turn, the parts that are set in lines, and the figures that stand apart from them."""
-        parts: list[tuple[bool, Words | _Figure]] = []
+        parts: list[tuple[bool, InlineText | _Figure]] = []
         for part in paragraph.parts:
-            if isinstance(part, Words):
+            if isinstance(part, InlineText):
                 if part.text.strip() or (parts and not parts[-1][0]):
                     parts.append((False, part))
                 continue
@@ -155,7 +155,7 @@ class Typesetter:
         return ShapeReader(shape, {}, self.assets, _BOUNDLESS, findings=self.findings)
 
     def _style_parts(self, parts: _Parts, at: Location, settings: FlowSettings) -> list[StyledText]:
-        if sum(len(part.text) for part in parts if isinstance(part, Words)) > limits.TEMPLATE_OUTPUT:
+        if sum(len(part.text) for part in parts if isinstance(part, InlineText)) > limits.TEMPLATE_OUTPUT:
             message = f"this paragraph has over {limits.TEMPLATE_OUTPUT:,} characters"
             raise Mistake("limit", message, "Part it with blank lines.")
         reader, style = self._make_reader(at), settings.style
@@ -188,7 +188,9 @@ class Typesetter:
 
     def _set_lines(self, parts: _Parts, at: Location, settings: FlowSettings) -> list[Strip]:
         def locate(about: str) -> Location:
-            return next((part.at for part in parts if isinstance(part, Words) and about in part.text), at)
+            return next(
+                (part.at for part in parts if isinstance(part, InlineText) and about in part.text), at
+            )
 
         spans, style = self._style_parts(parts, at, settings), settings.style
         text = ShapedText(spans, style)
@@ -217,7 +219,7 @@ class Typesetter:
             is_small = isinstance(source, Face) and max(width, height) < _HAND_HELD
             scale = min(1, (tallest if is_small else min(2 * tallest, self.page_height / 2)) / height)
             if figure.illustration.width:
-                scale = max(1.0, length(figure.illustration.width, settings.width)) / width
+                scale = max(1.0, parse_length(figure.illustration.width, settings.width)) / width
             scale = min(scale, settings.width / width, 0.85 * self.page_height / height)
             sizes.append((max(SPECK, width * scale), max(SPECK, height * scale)))
         return sizes
@@ -259,10 +261,12 @@ class Typesetter:
             if (caption := figure.illustration.caption) and start + per_line >= len(sizes):
                 wide, small = max(width, for_caption), settings.scale_type(_CAPTION_SIZE).style
                 style = replace(small, colour=self.get_colour("muted"), align=Align(0.5, 0.5), leading=1.2)
-                lines = self.set_paragraph(Paragraph((Words(caption, at),), at), FlowSettings(style, wide, 0))
+                lines = self.set_paragraph(
+                    Paragraph((InlineText(caption, at),), at), FlowSettings(style, wide, 0)
+                )
                 strips = [strips[0].move((wide - width) / 2), *set_space_above(lines, 0.35 * settings.em)]
                 width = wide
-            yield width, Strip(measure_strips(strips), tuple(stacked(strips, 0, 0)), at)
+            yield width, Strip(measure_strips(strips), tuple(stack_strips(strips, 0, 0)), at)
 
 
 def _join_cells(cells: Sequence[tuple[float, Strip]], gap: float, settings: FlowSettings) -> Strip:
@@ -280,8 +284,8 @@ def _draw_graphic(reader: ShapeReader, graphic: _Graphic, frame: Frame) -> list[
         return draw_image(reader, frame)
     face = graphic.source
     scale = frame.w / face.width
-    inside = Group((outline(face, Paint(WHITE)), *face.shapes), clip=outline(face))
-    edge = outline(face, Paint(None, _EDGE_COLOUR, 0.15 / scale))
+    inside = Group((make_outline(face, Paint(WHITE)), *face.shapes), clip=make_outline(face))
+    edge = make_outline(face, Paint(None, _EDGE_COLOUR, 0.15 / scale))
     return [Group((inside, edge), frame.x, frame.y, 0, scale)]
 
 
@@ -293,7 +297,9 @@ def _allow_breaks(span: StyledText, longest: int) -> StyledText:
     """Let a line break between any two letters of a word that is at least this long."""
     if span.role:
         return span
-    text = re.sub(f"[^ \n]{{{longest},}}", lambda word: "\u200b".join(unicode.letters(word[0])), span.text)
+    text = re.sub(
+        f"[^ \n]{{{longest},}}", lambda word: "\u200b".join(unicode.split_graphemes(word[0])), span.text
+    )
     return span._replace(text=text)
 
 

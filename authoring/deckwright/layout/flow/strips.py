@@ -60,7 +60,7 @@ def measure_strips(strips: Sequence[Strip]) -> float:
     return sum(strip.height for strip in strips) + sum(strip.space_above for strip in strips[1:])
 
 
-def stacked(strips: Iterable[Strip], x: float, y: float) -> Iterator[Shape]:
+def stack_strips(strips: Iterable[Strip], x: float, y: float) -> Iterator[Shape]:
     """Yield each strip as a group, one under another from (x, y)."""
     for number, strip in enumerate(strips):
         if number:
@@ -69,7 +69,7 @@ def stacked(strips: Iterable[Strip], x: float, y: float) -> Iterator[Shape]:
         y += strip.height
 
 
-def paginated(strips: Sequence[Strip], height: float) -> list[list[Strip]]:
+def paginate(strips: Sequence[Strip], height: float) -> list[list[Strip]]:
     """Split strips into pages of this height. A strip that is taller has a page to itself."""
     pages: list[list[Strip]] = [[]]
     used = 0.0

@@ -9,8 +9,8 @@ from typing import Any
 from jinja2 import StrictUndefined
 
 from deckwright.core.pieces import Deck
-from deckwright.core.wording import field_name
-from deckwright.formats.formatted import ShownText
+from deckwright.core.wording import normalise_field
+from deckwright.formats.formatted_cells import ShownText
 from deckwright.layout.templates import origins
 from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, FormattedCell, Traced
 
@@ -168,8 +168,8 @@ def _match_names(used: Iterable[str], typed: Iterable[str]) -> list[tuple[str, s
     """Pair the names in a layout with the fields that they mean, in any case. An exact match comes last."""
     alike: dict[str, list[str]] = {}
     for field in sorted(typed):
-        alike.setdefault(field_name(field), []).append(field)
+        alike.setdefault(normalise_field(field), []).append(field)
     pairs = [
-        (name, field) for name in used if name != WHOLE_CARD for field in alike.get(field_name(name), ())
+        (name, field) for name in used if name != WHOLE_CARD for field in alike.get(normalise_field(name), ())
     ]
     return sorted(pairs, key=lambda pair: pair[0] == pair[1])

@@ -13,9 +13,9 @@ from jinja2 import Undefined
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.wording import quoted, suggestion
-from deckwright.formats.formatted import ShownFloat, ShownInt
-from deckwright.layout.colours import colour, lightness, mix_colours, written
+from deckwright.core.wording import did_you_mean, quoted
+from deckwright.formats.formatted_cells import ShownFloat, ShownInt
+from deckwright.layout.colours import format_colour, measure_lightness, mix_colours, parse_colour
 from deckwright.layout.shapes import BLACK, WHITE
 from deckwright.layout.templates import origins
 from deckwright.layout.templates.fields import NumericCell
@@ -69,7 +69,7 @@ def _join(items: Iterable[Any], between: Any = "") -> str:
     if len(parts) * len(text_of(between)) > limits.TEMPLATE_OUTPUT:
         raise explain_too_long()
     between = text_of(between)
-    return origins.joined([text for part in parts for text in (between, part)][1:])
+    return origins.join_traced([text for part in parts for text in (between, part)][1:])
 
 
 def _replace(text: Any, old: Any, new: Any) -> str:
@@ -95,7 +95,7 @@ def _fill(label: str, **values: Any) -> str:
 
     def value(blank: str) -> str:
         if blank not in values:
-            remedy = f"{suggestion(blank, values)}This label's blanks are: {', '.join(values)}."
+            remedy = f"{did_you_mean(blank, values)}This label's blanks are: {', '.join(values)}."
             message = f"the label {quoted(label)} has no blank {quoted('{' + blank + '}')}"
             raise Mistake("template-error", message, remedy, label)
         return text_of(values[blank])
@@ -104,7 +104,7 @@ def _fill(label: str, **values: Any) -> str:
     if label.count("{") * longest > 10 * limits.TEMPLATE_OUTPUT:
         raise explain_too_long()
     parts = re.split(r"\{(\w+)\}", label)
-    return origins.joined(
+    return origins.join_traced(
         value(part) if n % 2 else inherit_origins(part, label) for n, part in enumerate(parts)
     )
 
@@ -148,13 +148,13 @@ def _truncate(value: Any, most: int) -> str:
 
 def _tint(value: Any, share: float) -> str:
     """Move a colour towards white, or with a negative share towards black."""
-    start = colour(text_of(value), PALETTE.get()) or WHITE
-    return written(mix_colours(start, WHITE if share > 0 else BLACK, min(1, abs(share))))
+    start = parse_colour(text_of(value), PALETTE.get()) or WHITE
+    return format_colour(mix_colours(start, WHITE if share > 0 else BLACK, min(1, abs(share))))
 
 
 def _contrast(value: Any, dark: str = "#000") -> str:
     """Return a colour that can be read on this one."""
-    return dark if lightness(colour(text_of(value), PALETTE.get()) or WHITE) > 0.58 else "#fff"
+    return dark if measure_lightness(parse_colour(text_of(value), PALETTE.get()) or WHITE) > 0.58 else "#fff"
 
 
 def _upper(value: Any) -> str:
@@ -167,7 +167,7 @@ def _lower(value: Any) -> str:
     return (text.replace("İ", "i").replace("I", "ı") if LANGUAGE.get().dotted_i else text).lower()
 
 
-OWN: dict[str, Callable[..., Any]] = {
+FILTERS: dict[str, Callable[..., Any]] = {
     "join": _join,
     "upper": _upper,
     "lower": _lower,

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any, SupportsIndex
 
 from deckwright.core.located import Location
-from deckwright.formats.formatted import ShownFloat, ShownInt
+from deckwright.formats.formatted_cells import ShownFloat, ShownInt
 
 # Whichever card is being drawn. Cards that come out the same share one face, so it can't be a real place.
 THE_CARD = Location("the card")
@@ -93,7 +93,7 @@ def strip_origins(text: str) -> str:
     return str.__str__(text)
 
 
-def typed_at(text: str, at: Location) -> str:
+def mark_origin(text: str, at: Location) -> str:
     """Return the text, marked as typed at that place."""
     typed = _TracedParts(text)
     typed.origins, typed.parts = [at], [(strip_origins(text), at)]
@@ -123,14 +123,14 @@ def join_parts(parts: Iterable[_Part]) -> str:
     return text
 
 
-def joined(texts: Iterable[str]) -> str:
+def join_traced(texts: Iterable[str]) -> str:
     """Join texts, and keep their origins."""
     texts = list(texts)
     if not any(isinstance(text, Traced) for text in texts):
         return "".join(texts)
     whole = join_parts(part for text in texts for part in list_parts(text))
     if any(isinstance(text, FormattedCell) for text in texts):
-        return str(make_formatted(whole, joined(map(unformat, texts))))
+        return str(make_formatted(whole, join_traced(map(unformat, texts))))
     return whole
 
 
@@ -197,7 +197,7 @@ def _copy_origins(text: str, source: _TracedParts, start: int) -> str:
 
 
 def _give_origin(text: str, origin: Location) -> str:
-    return CardText(text) if origin == THE_CARD else typed_at(text, origin)
+    return CardText(text) if origin == THE_CARD else mark_origin(text, origin)
 
 
 def find_part(text: str, wanted: str) -> str:

@@ -17,11 +17,11 @@ from jinja2.visitor import NodeTransformer
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.wording import quoted, suggestion
+from deckwright.core.wording import did_you_mean, quoted
 from deckwright.layout.budget import FACE_BUDGET
 from deckwright.layout.templates.fields import Absent, coerce_operands
-from deckwright.layout.templates.filters import OWN, check_number, explain_too_long, text_of
-from deckwright.layout.templates.origins import PartName, inherit_origins, joined
+from deckwright.layout.templates.filters import FILTERS, check_number, explain_too_long, text_of
+from deckwright.layout.templates.origins import PartName, inherit_origins, join_traced
 
 _ALLOWED = (
     *(nodes.Template, nodes.Output, nodes.TemplateData, nodes.If, nodes.For, nodes.CondExpr, nodes.Name),
@@ -54,7 +54,7 @@ class _Missing(StrictUndefined):
     @property
     def _undefined_message(self) -> str:
         within, name = self._undefined_obj, str(self._undefined_name)
-        hint = suggestion(name, map(str, within)) if isinstance(within, dict) else ""
+        hint = did_you_mean(name, map(str, within)) if isinstance(within, dict) else ""
         return f"{quoted(name)} is undefined\n{hint}".strip()
 
     def __repr__(self) -> str:
@@ -119,7 +119,7 @@ def _method(of: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
         of._fail_with_undefined_error()
     known = next((names for kind, names in _METHODS.items() if isinstance(of, kind)), set())
     if name not in known:
-        remedy = suggestion(name, known) + _MANUAL
+        remedy = did_you_mean(name, known) + _MANUAL
         raise Mistake("template-error", f"this value has no method {quoted(name)}", remedy)
     result = getattr(of, name)(*arguments, **options)
     return list(result) if name in ("items", "keys", "values") else result
@@ -191,11 +191,11 @@ class Sandbox(ImmutableSandboxedEnvironment):
         super().__init__(undefined=StrictUndefined, optimized=False, finalize=text_of)
         stock: dict[str, Any] = {name: self.filters[name] for name in _JINJA_FILTERS.split()}
         stock |= {name: _on_text(self.filters[name]) for name in _JINJA_TEXT_FILTERS.split()}
-        self._offered = stock | OWN
+        self._offered = stock | FILTERS
         hidden: dict[str, Any] = {"_range": _range, "_method": _method}
         self.filters = {name: _add_checks(function) for name, function in (self._offered | hidden).items()}
         self.filters |= {"_steps": _meter_loop, "_bounded": check_value, "_compared": _check_compared}
-        self.filters["_joined"] = lambda *texts: joined(texts)
+        self.filters["_joined"] = lambda *texts: join_traced(texts)
         self.globals = {}
         tests: dict[str, Any] = {name: self.tests[name] for name in _JINJA_TESTS.split()}
         # The stock ones use %, which formats a string, at any width.
@@ -214,7 +214,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 kind = type(node).__name__.lower()
                 known = self._offered if kind == "filter" else self.tests
                 if node.name not in known:
-                    remedy = suggestion(node.name, known) + _MANUAL
+                    remedy = did_you_mean(node.name, known) + _MANUAL
                     raise Mistake("template-error", f"there is no {kind} {quoted(node.name)}", remedy)
             if isinstance(node, nodes.Const) and isinstance(node.value, int | float):
                 check_number(node.value)
@@ -260,7 +260,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         if isinstance(result, complex):
             raise ValueError("a number below 0 has no root")
         if operator == "+" and isinstance(result, str):
-            return check_value(joined([left, right]))
+            return check_value(join_traced([left, right]))
         # How often a text is repeated, or a list, doesn't make it anyone else's.
         sources = (each for each in (left, right) if numbers or isinstance(each, str))
         return inherit_origins(check_value(result), *sources)
@@ -326,7 +326,7 @@ class Template:
                 parts.append(part)
                 if (size := size + len(part)) > limits.TEMPLATE_OUTPUT:
                     raise explain_too_long()
-            return check_value(joined(parts))
+            return check_value(join_traced(parts))
         except UndefinedError as failure:
             raise explain_undefined(failure, scope) from None
         except (TemplateError, *_FAILURES) as failure:
@@ -340,7 +340,7 @@ compile_template = lru_cache(maxsize=4096)(Template)
 
 
 def _explain_missing_name(name: str, scope: Mapping[str, Any]) -> Mistake:
-    hint = suggestion(name, (known for known in scope if known != name))
+    hint = did_you_mean(name, (known for known in scope if known != name))
     remedy = f'{hint}Give the card that field, or write {{{{ {name} | default("") }}}}.'
     return Mistake("undefined-name", f"{quoted(name)} is undefined", remedy)
 

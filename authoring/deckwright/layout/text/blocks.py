@@ -83,13 +83,13 @@ def _find_directions(lines: list[_Line], style: TextStyle) -> list[bool]:
     if style.rtl is not None:
         return [style.rtl] * len(lines)
     texts = ["".join([span.text for span in line if span.role != ICON]) for line in lines]
-    if not any(map(unicode.has_backwards, texts)):
+    if not any(map(unicode.has_rtl, texts)):
         return [False] * len(lines)
     directions = [unicode.detect_rtl(text, style.language) for text in texts]
     usual = next((rtl for rtl in directions if rtl is not None), False)
     for items in _find_lists(lines):
         first = next((directions[item] for item in items if directions[item] is not None), None)
-        any_rtl = unicode.runs_backwards(style.language) and any(directions[item] for item in items)
+        any_rtl = unicode.is_rtl_language(style.language) and any(directions[item] for item in items)
         for item in items:
             directions[item] = any_rtl or first
     return [usual if rtl is None else rtl for rtl in directions]

@@ -7,8 +7,16 @@ from typing import NamedTuple
 
 from deckwright.core.errors import Mistake
 from deckwright.layout.text import unicode
-from deckwright.layout.text.fonts import Font, FontFile, Glyph, Part, Variant, font_of, shipped_file
-from deckwright.layout.text.unprintable import explain_split_emoji, missing
+from deckwright.layout.text.fonts import (
+    Font,
+    FontFile,
+    Glyph,
+    GlyphPart,
+    Variant,
+    get_font,
+    read_shipped_font,
+)
+from deckwright.layout.text.unprintable import explain_missing_glyph, explain_split_emoji
 
 STYLES = ("regular", "bold", "italic", "bold_italic")
 BOLD, ITALIC = 1, 2  # the bits of a style, which is an index into STYLES and into a family
@@ -91,9 +99,11 @@ class FontStack:
         if len(word) == 1:
             tried = [font.file.family for font in self.fonts if not isinstance(font, str)]
             if not self.fallbacks.refused:
-                mistakes.append(missing(word, self.first.label, tried, bool(self.fallbacks.files)))
+                mistakes.append(
+                    explain_missing_glyph(word, self.first.label, tried, bool(self.fallbacks.files))
+                )
             return self._choose_fonts("?", mistakes)
-        graphemes = unicode.letters(word)
+        graphemes = unicode.split_graphemes(word)
         parts = graphemes if len(graphemes) > 1 else word
         return [run for part in parts for run in self._choose_fonts(part, mistakes)]
 
@@ -112,7 +122,7 @@ Family = tuple[FontStack, ...]  # by style
 
 
 def _load(font: Font | str) -> Font:
-    return font_of(shipped_file(font)) if isinstance(font, str) else font
+    return get_font(read_shipped_font(font)) if isinstance(font, str) else font
 
 
 def _has_usable_space(font: Font) -> bool:
@@ -129,7 +139,7 @@ def _draws_as_one(font: Font, emoji: str) -> bool:
     return len(parts) < 2 or sum(glyph.advance for glyph in glyphs) < 1.5 * widest
 
 
-def _list_parts(glyphs: Sequence[Glyph]) -> list[Part]:
+def _list_parts(glyphs: Sequence[Glyph]) -> list[GlyphPart]:
     return [part for glyph in glyphs for part in (*glyph.parts, *glyph.pictures)]
 
 
@@ -239,4 +249,4 @@ def _instantiate(file: FontFile, request: _Request, synthesise: int) -> Font:
     thickened = bool(synthesise & BOLD) and weight < _SEMIBOLD_WEIGHT
     slanted = bool(synthesise & ITALIC) and not italic
     features = tuple(request.options.features.items())
-    return font_of(file, Variant(tuple(axes.items()), features, thickened, slanted))
+    return get_font(file, Variant(tuple(axes.items()), features, thickened, slanted))

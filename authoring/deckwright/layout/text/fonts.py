@@ -23,7 +23,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.wording import listed, quoted
 from deckwright.layout.shapes import EM
 
-FONTS = Path(__file__).parent.parent / "typefaces"
+FONTS_FOLDER = Path(__file__).parent.parent / "typefaces"
 
 # Characters that steer shaping, breaking or direction. They have no ink, so no font needs to have them.
 _INVISIBLE = frozenset("\xad\u034f\u061c\u17b4\u17b5\ufeff").union(
@@ -46,8 +46,8 @@ _NOT_COPIED = dict.fromkeys(ord(c) for c in _INVISIBLE if c < "\ufe00" and c not
 _BLANKS = "".join(_INVISIBLE) + "\u115f\u1160\u2800\u3164\uffa0\ufffc"  # like spaces, these need no ink
 _MOST_TEXT, _MOST_PARTS = 60, 40  # of one glyph: only accents heaped up for effect come near
 
-Part = tuple[int, int, int]  # one of the file's glyphs, and how far across and up it is drawn
-Step = tuple[str, tuple[float, ...]]  # a PDF path operator and its numbers
+GlyphPart = tuple[int, int, int]  # one of the file's glyphs, and how far across and up it is drawn
+PathStep = tuple[str, tuple[float, ...]]  # a PDF path operator and its numbers
 
 logging.getLogger("fontTools").addHandler(logging.NullHandler())  # what matters becomes a finding
 
@@ -104,16 +104,16 @@ class FontFile:
 
 
 @cache
-def shipped_file(name: str) -> FontFile:
+def read_shipped_font(name: str) -> FontFile:
     """Read one of the fonts that come with Deckwright."""
-    return FontFile((FONTS / f"{name}.ttf").read_bytes(), name, shipped=True)
+    return FontFile((FONTS_FOLDER / f"{name}.ttf").read_bytes(), name, shipped=True)
 
 
 @lru_cache(maxsize=64)  # the preview reads a game again at every save
-def own_file(data: bytes, label: str, member: str = "") -> FontFile:
+def read_font_file(data: bytes, label: str, member: str = "") -> FontFile:
     """Read and check a designer's font. `member` picks one of a collection, by name or by number from 1."""
     try:
-        data = unpacked(data, label)
+        data = unpack_woff(data, label)
         count = _count_members(data)
         file = FontFile(data, label, _find_member(member, data, count, label) if member else 0)
     except Mistake:
@@ -130,7 +130,7 @@ def _explain_damage(label: str) -> Mistake:
     return Mistake("bad-font", f"{quoted(label)} is damaged, or is not a font", remedy)
 
 
-def unpacked(data: bytes, label: str) -> bytes:
+def unpack_woff(data: bytes, label: str) -> bytes:
     """Return the font within a WOFF or WOFF2. Any other data is returned as it is."""
     if not data.startswith((b"wOFF", b"wOF2")):
         return data
@@ -190,8 +190,8 @@ class Glyph:
 
     text: str
     advance: int
-    parts: tuple[Part, ...] = ()
-    pictures: tuple[Part, ...] = ()  # the parts that are in colour
+    parts: tuple[GlyphPart, ...] = ()
+    pictures: tuple[GlyphPart, ...] = ()  # the parts that are in colour
     blank: bool = False  # it has no ink, though its text should have
     serialised: str = ""  # as HarfBuzz writes it
 
@@ -274,10 +274,10 @@ class Font:
     def count_steps(self, glyph: int) -> int:
         """Return how many lines and curves a glyph has. They aren't kept, since few are drawn as paths."""
         if glyph not in self._step_counts:
-            self._step_counts[glyph] = len(outline.__wrapped__(self, glyph))
+            self._step_counts[glyph] = len(trace_glyph.__wrapped__(self, glyph))
         return self._step_counts[glyph]
 
-    def draw(self, parts: Sequence[Part], pen: Any) -> None:
+    def draw(self, parts: Sequence[GlyphPart], pen: Any) -> None:
         """Draw a glyph's parts with a fontTools pen."""
         from fontTools.pens.transformPen import TransformPen
 
@@ -292,13 +292,13 @@ class _GlyphCache(dict[tuple[str, str], Glyph]):
         self._font = font
         too_many = f"draws the text with over {limits.FONT_STEPS:,} lines and curves in all"
         self._budget = Budget(limits.FONT_STEPS, refusal=partial(_explain_limit, font, too_many))
-        self._counted: dict[tuple[Part, ...], int] = {}
+        self._counted: dict[tuple[GlyphPart, ...], int] = {}
 
     def __missing__(self, key: tuple[str, str]) -> Glyph:
         text, serialised = key
         font, advance = self._font, 0
         drawn = [[int(n or 0) for n in numbers] for numbers in _SERIALISED_GLYPH.findall(serialised)]
-        parts, pictures = list[Part](), list[Part]()
+        parts, pictures = list[GlyphPart](), list[GlyphPart]()
         for glyph, x, y, across in drawn[:_MOST_PARTS]:
             (pictures if font.is_coloured(glyph) else parts).append((glyph, advance + x, y))
             advance += across
@@ -312,7 +312,7 @@ class _GlyphCache(dict[tuple[str, str], Glyph]):
             font.special_glyphs.add(made)
         return made
 
-    def _charge_outlines(self, parts: tuple[Part, ...]) -> None:
+    def _charge_outlines(self, parts: tuple[GlyphPart, ...]) -> None:
         """Count a glyph against the limits. A PDF must hold each different set of parts."""
         font = self._font
         if parts not in self._counted:
@@ -328,13 +328,13 @@ def _explain_limit(font: Font, what: str) -> Mistake:
 
 
 @lru_cache(maxsize=256)
-def font_of(file: FontFile, variant: Variant = Variant()) -> Font:  # noqa: B008 (it is immutable)
+def get_font(file: FontFile, variant: Variant = Variant()) -> Font:  # noqa: B008 (it is immutable)
     """Return the Font for a variant of a file. It is cached, so that its glyphs are shared."""
     return Font(file, variant)
 
 
 @lru_cache(maxsize=4096)
-def outline(font: Font, glyph: int) -> tuple[Step, ...]:
+def trace_glyph(font: Font, glyph: int) -> tuple[PathStep, ...]:
     """Return a glyph's outline as PDF path steps, in the font's units, with y upward."""
     font.harfbuzz.draw_glyph_with_pen(glyph, pen := _PathPen())
     return tuple(pen.steps)
@@ -342,7 +342,7 @@ def outline(font: Font, glyph: int) -> tuple[Step, ...]:
 
 class _PathPen:
     def __init__(self) -> None:
-        self.steps: list[Step] = []
+        self.steps: list[PathStep] = []
 
     def moveTo(self, to: tuple[float, float]) -> None:
         self.steps.append(("m", to))

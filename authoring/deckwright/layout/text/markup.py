@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import NamedTuple
 
-from deckwright.core.wording import closest
+from deckwright.core.wording import find_closest
 from deckwright.layout.text.families import BOLD, ITALIC
 
 ICON, MARKER, RULE = "icon", "marker", "rule"
@@ -99,7 +99,7 @@ def _split_at_icons(text: str, is_icon: Callable[[str], bool]) -> list[Span]:
 def _read_settings(typed: str) -> Settings:
     """Return the settings, if any is known or looks like a typo for one: `[d6]{n=2}` is just text."""
     found = tuple((key.lower(), value.strip("\"'")) for key, value in _SETTING.findall(typed))
-    return found if any(key in SETTINGS or closest(key, SETTINGS) for key, _ in found[:5]) else ()
+    return found if any(key in SETTINGS or find_closest(key, SETTINGS) for key, _ in found[:5]) else ()
 
 
 def _read_stars(

@@ -91,8 +91,8 @@ class ShapedParagraph:
         self._reshaped: dict[tuple[int, int], list[Fragment]] = {}
 
     def _split_by_script_and_direction(self) -> Iterator[ShapingRun]:
-        cuts, levels = unicode.script_changes(self.text), [0] * len(self.text)
-        if self.text and (self.rtl or unicode.has_backwards(self.text)):
+        cuts, levels = unicode.find_script_changes(self.text), [0] * len(self.text)
+        if self.text and (self.rtl or unicode.has_rtl(self.text)):
             levels = bidi.resolve_levels(self.text, self.rtl)
             cuts = sorted({*cuts, *(place for place, (a, b) in enumerate(pairwise(levels), 1) if a != b)})
         for run in self._runs:

@@ -10,7 +10,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.lengths import POINT
 from deckwright.core.located import Location
-from deckwright.layout.shapes import EM, Colour, Frame, Group, Icon, Paint, Path, Run, Shape, alpha
+from deckwright.layout.shapes import EM, Colour, Frame, Group, Icon, Paint, Path, Run, Shape, get_alpha
 from deckwright.layout.text import bidi, unicode
 from deckwright.layout.text.blocks import MARKER_GAP, TextBlock, make_blocks
 from deckwright.layout.text.fonts import Font
@@ -278,4 +278,4 @@ def _draw_outlines(shapes: Sequence[Shape], colour: Colour, width: float) -> lis
             (left, y), (right, _) = shape.points
             paint = Paint(None, solid, shape.paint.width + 2 * width)
             outlines.append(Path(((left - width, y), (right + width, y)), paint))
-    return [Group(tuple(outlines), opacity=alpha(colour))] if alpha(colour) < 1 else outlines
+    return [Group(tuple(outlines), opacity=get_alpha(colour))] if get_alpha(colour) < 1 else outlines

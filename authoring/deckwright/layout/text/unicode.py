@@ -60,7 +60,7 @@ def normalise(text: str) -> str:
     return "".join(unicodedata.normalize("NFC", part) for part in parts)
 
 
-def letters(text: str) -> list[str]:
+def split_graphemes(text: str) -> list[str]:
     """Split text into what a reader counts as characters: a letter with its marks, or a whole emoji."""
     return list(_compile(r"\X").findall(text))
 
@@ -93,7 +93,7 @@ def _find_scripts(text: str) -> set[str]:
     return {"Latn"} if text.isascii() else set(map(find_script, set(text))) - {""}
 
 
-def script_changes(text: str) -> list[int]:
+def find_script_changes(text: str) -> list[int]:
     """Return each position at which the text changes script."""
     if len(_find_scripts(text)) < 2:
         return []
@@ -115,14 +115,14 @@ def is_unspaced(text: str) -> bool:
     return not _find_scripts(text).isdisjoint(_UNSPACED)
 
 
-def has_backwards(text: str) -> bool:
+def has_rtl(text: str) -> bool:
     """Return whether any of the text runs right to left."""
     if text.isascii() or max(text) < _FIRST_RTL:
         return False
     return not _RTL_CLASSES.isdisjoint(map(unicodedata.bidirectional, set(text)))
 
 
-def runs_backwards(language: str) -> bool:
+def is_rtl_language(language: str) -> bool:
     """Return whether a language is written from right to left."""
     return language.partition("-")[0] in _RTL_LANGUAGES
 
@@ -132,7 +132,7 @@ def detect_rtl(text: str, language: str = "") -> bool | None:
 
     In a right-to-left language, one such letter anywhere is enough.
     """
-    if runs_backwards(language) and has_backwards(text):
+    if is_rtl_language(language) and has_rtl(text):
         return True
     classes = map(unicodedata.bidirectional, _ISOLATED.sub("", text))
     kinds = (kind for kind in classes if kind in ("L", "R", "AL"))

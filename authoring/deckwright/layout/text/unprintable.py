@@ -58,7 +58,9 @@ _CJK_SIGNS = re.compile(
 )
 
 
-def missing(character: str, font: str, tried: Collection[str] = (), has_list: bool = False) -> Mistake:
+def explain_missing_glyph(
+    character: str, font: str, tried: Collection[str] = (), has_list: bool = False
+) -> Mistake:
     """Return the mistake for a character that no font has, with a font to add.
 
     `tried` are the families that lack it, and `has_list` is whether the game has fallback_fonts.

@@ -24,10 +24,10 @@ from deckwright.games.dice_t.designing.redesign import EASY_FROM, HARD_BELOW, RO
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT, list_caveats
 from deckwright.games.dice_t.solving.hands import HandOdds, HandSolver, Stock, measure_hands
-from deckwright.games.dice_t.solving.solver import solver_of
+from deckwright.games.dice_t.solving.solver import get_solver
 from deckwright.games.dice_t.words import Array
+from deckwright.rules.common import read_target
 from deckwright.rules.interface import Options, Record, Redesign
-from deckwright.rules.options import read_target
 
 _DEFAULT_TARGET = 0.6
 _CLOSE = 0.03  # to the target
@@ -139,7 +139,7 @@ class _DeckPicker:
     """Picks `count` cards to go with those that are `kept`. A deck is a list of places in the pool."""
 
     def __init__(self, game: DiceT, kept: Stock, pool: list[Candidate], count: int, seed: int) -> None:
-        self.solver, self.kept, self.count, self.seed = solver_of(game), kept, count, seed
+        self.solver, self.kept, self.count, self.seed = get_solver(game), kept, count, seed
         self.grids = [each.grid for each in pool]
         self.oversized = np.array([grid.dice * game.hand > len(game.dice) for grid in self.grids])
         self.flaws = np.array([each.flaws for each in pool])

@@ -22,7 +22,7 @@ from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.needs import Needs
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.search import LetterDice, find_coverage
-from deckwright.games.dice_t.solving.solver import solver_of
+from deckwright.games.dice_t.solving.solver import get_solver
 from deckwright.games.dice_t.words import FAMILIAR, WordIndex
 from deckwright.words.lexicon import EASY
 
@@ -58,7 +58,7 @@ def invent_pool(
     game: DiceT, kept: DiceT, bounds: GridBounds, count: int, seed: int, progress: Progress
 ) -> list[Candidate]:
     """Invent several times `count` crosswords that are proved fillable in familiar words."""
-    solver, lexicon = solver_of(game), game.words.lexicon
+    solver, lexicon = get_solver(game), game.words.lexicon
     sample = RollSample(solver.dice, game.words, seed, 1024)
     least = max(_LEAST_ODDS, 2 * game.thresholds["card_odds"])
     familiar_share = min(1.0, max(0.75, game.thresholds["familiar"] + 0.1))

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from deckwright.core.errors import UsageError
-from deckwright.core.located import changed
+from deckwright.core.located import copy_with
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import quoted, suggestion
+from deckwright.core.wording import did_you_mean, quoted
 from deckwright.games.dice_t.analysis import analyse, compute_difficulty
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.hands import HandSolver, Stock, measure_hands
-from deckwright.games.dice_t.solving.solver import solver_of
+from deckwright.games.dice_t.solving.solver import get_solver
 from deckwright.games.dice_t.words import Array
-from deckwright.rules.interface import FRESH, Analysis, Record
+from deckwright.rules.interface import FRESH_SEED_OFFSET, Analysis, Record
 
 STEPS = 1_000_000  # of search, for one measurement
 ROUGH_ROLLS = 4096  # for a measurement that only guides a search
@@ -33,7 +33,7 @@ def read_pins(game: DiceT, names: Sequence[str]) -> tuple[set[Card], set[int]]:
         elif name in numbers:
             dice.add(numbers[name])
         else:
-            hint = suggestion(name, game.by_id)
+            hint = did_you_mean(name, game.by_id)
             raise UsageError(f"{quoted(name)} is neither a card's id nor a die's number. {hint}")
     return cards, dice
 
@@ -41,7 +41,7 @@ def read_pins(game: DiceT, names: Sequence[str]) -> tuple[set[Card], set[int]]:
 def reprice(game: DiceT, source: DiceT, fixed: set[Card], seed: int, progress: Progress) -> DiceT:
     """Return the game with fair points, in the range that `source` has, on the cards that aren't `fixed`."""
     cards = [card for card, _ in game.crosswords]
-    odds = measure_hands(HandSolver(solver_of(game), Stock.from_game(game)), seed, STEPS, progress).by_card[
+    odds = measure_hands(HandSolver(get_solver(game), Stock.from_game(game)), seed, STEPS, progress).by_card[
         1:
     ]
     old_points = [card.points for card, _ in source.crosswords]
@@ -71,12 +71,12 @@ def _find_prices(difficulty: Array, old_points: Sequence[int], fixed: dict[int, 
 
 def write_cards(game: DiceT) -> list[Record]:
     """Return the entries for the deck's file, with the cards' present points."""
-    return [changed(card.record, points=card.points) if card.grid else card.record for card in game.cards]
+    return [copy_with(card.record, points=card.points) if card.grid else card.record for card in game.cards]
 
 
 def analyse_afresh(game: DiceT, seed: int, progress: Progress) -> Analysis:
     """Analyse a game on rolls that no search has used, so that the search's luck doesn't flatter it."""
-    return analyse(game, seed + FRESH, progress)
+    return analyse(game, seed + FRESH_SEED_OFFSET, progress)
 
 
 def count_bands(cards: Iterable[Record]) -> dict[str, int]:

@@ -16,7 +16,7 @@ import numpy as np
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import UsageError
-from deckwright.core.located import changed
+from deckwright.core.located import copy_with
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import listed
 from deckwright.games.dice_t.designing import redesign
@@ -28,9 +28,9 @@ from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.search import LetterDice
 from deckwright.games.dice_t.solving.solver import GridSolver
 from deckwright.games.dice_t.words import FAMILIAR, Array
+from deckwright.rules.common import read_budget, read_target
 from deckwright.rules.interface import Options, Record, Redesign
-from deckwright.rules.options import read_budget, read_target
-from deckwright.words.folding import base_letter
+from deckwright.words.folding import strip_accents
 from deckwright.words.lexicon import OFFENSIVE
 
 _CLOSE = 0.02  # to the target
@@ -107,7 +107,7 @@ def _write_dice(game: DiceT, dice: Sequence[str]) -> Iterator[Record]:
     for _, alike in groupby(rows, lambda row: (id(row[0]), row[2])):
         (record, old, new), *copies = alike
         faces = record["faces"] if new == old else write_faces(game.groups.spell(new))
-        yield changed(record, faces=faces, count=1 + len(copies))
+        yield copy_with(record, faces=faces, count=1 + len(copies))
 
 
 def _find_best_dice(
@@ -205,7 +205,7 @@ class _FaceSearch:
         self.allowed = useful & ~self.move_only & (not options["same_letters"])  # to be put on a face
         self.required = self.allowed & ~in_groups & options["all_letters"]
         # Without its last face, an accented letter would fold away and change what the words are.
-        self.keep_last = self.required | [base_letter(each) != each for each in alphabet]
+        self.keep_last = self.required | [strip_accents(each) != each for each in alphabet]
 
         # What each card must keep: a fill as familiar as it has, and odds clear of the warning if they are.
         self.promises = []

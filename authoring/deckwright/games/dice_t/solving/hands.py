@@ -18,7 +18,7 @@ from math import ceil, comb
 import numpy as np
 
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.tasks import Progress, quietly
+from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import DiceT
@@ -176,7 +176,7 @@ def measure_hands(
     hand_solver: HandSolver,
     seed: int,
     steps: int,
-    progress: Progress = quietly,
+    progress: Progress = ignore_progress,
     *,
     rolls: int = _ROLLS,
     given: Array | None = None,

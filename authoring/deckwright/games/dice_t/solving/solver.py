@@ -69,7 +69,7 @@ class GridSolver:
 _solvers: WeakKeyDictionary[DiceT, GridSolver] = WeakKeyDictionary()
 
 
-def solver_of(game: DiceT) -> GridSolver:
+def get_solver(game: DiceT) -> GridSolver:
     """Return the game's one solver, so that each card's needs are listed once."""
     if game not in _solvers:
         _solvers[game] = GridSolver(game.words, game.dice)

@@ -15,8 +15,8 @@ from deckwright.layout.art.svg.omissions import Unprintable, decode_data_url
 from deckwright.layout.art.svg.styles import FontFace
 from deckwright.layout.art.svg.tree import get_inherited, make_limit_mistake, make_mistake, qualify
 from deckwright.layout.text.families import NOTO, SYMBOLS
-from deckwright.layout.text.fonts import FONTS, own_file, unpacked
-from deckwright.layout.text.unprintable import missing
+from deckwright.layout.text.fonts import FONTS_FOLDER, read_font_file, unpack_woff
+from deckwright.layout.text.unprintable import explain_missing_glyph
 
 _FALLBACK = "Noto Sans"
 _GENERIC_FAMILIES = ("", "serif", "monospace", "cursive", "fantasy")  # which a browser fills as it likes
@@ -68,7 +68,7 @@ def choose_fonts(
     for node, letters in texts.items():
         for letter in letters:
             if not (having := [font.family for font in available if letter in font.characters]):
-                lack = missing(letter, NOTO[0])
+                lack = explain_missing_glyph(letter, NOTO[0])
                 remedy = f"{lack.remedy.rstrip('.')}. Or turn the text into outlines."
                 cause = f"has text in which {lack.message}"
                 unprintable.append(Unprintable(node, make_mistake(name, cause, lack.code, remedy)))
@@ -122,12 +122,12 @@ def _read_all(read: Callable[[Any], SvgFont], sources: Sequence[Any]) -> list[Sv
 
 @cache
 def _read_shipped() -> list[SvgFont]:
-    return [_read_font(FONTS / f"{name}.ttf") for name in (*NOTO, *SYMBOLS)]
+    return [_read_font(FONTS_FOLDER / f"{name}.ttf") for name in (*NOTO, *SYMBOLS)]
 
 
 @lru_cache(maxsize=64)
 def _read_font(source: Path | bytes) -> SvgFont:
-    file = own_file(source if isinstance(source, bytes) else source.read_bytes(), "")
+    file = read_font_file(source if isinstance(source, bytes) else source.read_bytes(), "")
     names = frozenset(map(_fold_name, file.names))
     return SvgFont(source, re.sub("['\"]", "", file.family), names, file.weight, file.italic, file.characters)
 
@@ -136,7 +136,7 @@ def _read_font_face(face: FontFace) -> SvgFont:
     """Unpack an embedded font, and give it the name and style that the SVG declares, whatever its own."""
     from fontTools.ttLib import TTFont, newTable
 
-    data = unpacked(decode_data_url(face["data"]), "")
+    data = unpack_woff(decode_data_url(face["data"]), "")
     font = TTFont(io.BytesIO(data), lazy=True, recalcTimestamp=False, recalcBBoxes=False)
     font["name"] = newTable("name")
     for name_id in (1, 4, 6):  # family, full name, PostScript name

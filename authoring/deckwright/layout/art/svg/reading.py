@@ -10,7 +10,7 @@ from lxml import etree
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.wording import quoted, suggestion
+from deckwright.core.wording import did_you_mean, quoted
 from deckwright.layout.art.art import Art, Crop, PictureCost, Pixels, hash_content
 from deckwright.layout.art.svg import excerpts, geometry, omissions, styles, tree
 from deckwright.layout.art.svg.fonts import SvgFont, choose_fonts
@@ -80,7 +80,7 @@ def read_svg(
         raise tree.make_limit_mistake(name, cause)
     source, ids, font_faces = _parse_icon_sheet(data, name) if part else _parse_styled(data, name)
     if part and part not in ids:
-        remedy = f"{suggestion(part, list(ids)[:5000])}After # comes the id of one of its elements."
+        remedy = f"{did_you_mean(part, list(ids)[:5000])}After # comes the id of one of its elements."
         raise make_mistake(name, f"has no element with the id {quoted(part)}", remedy=remedy)
     picked = ids[part] if part else source
     root = excerpts.copy_excerpt(source, ids, source if tree.get_tag(picked) == "view" else picked)

@@ -15,7 +15,7 @@ from deckwright.core import limits
 from deckwright.core.budget import Budget
 from deckwright.layout.art.svg import tree
 from deckwright.layout.art.svg.tree import NUMBER, VARIABLES, get_tag, make_limit_mistake, make_mistake
-from deckwright.layout.colours import css_colour, written
+from deckwright.layout.colours import format_colour, parse_css_colour
 
 USES_VARIABLES = "@*[contains(., 'var(')]"  # as XPath
 
@@ -211,7 +211,9 @@ def _normalise(key: str, value: str) -> str:
         return value
     if key in _COLOUR_PROPERTIES and not value.lower().startswith("url("):
         typed = _LIGHT_DARK.sub(r"\1", value.lower()).partition(" icc-color")[0].strip()
-        return _COLOUR_KEYWORDS.get(typed) or (written(found) if (found := css_colour(typed)) else "")
+        return _COLOUR_KEYWORDS.get(typed) or (
+            format_colour(found) if (found := parse_css_colour(typed)) else ""
+        )
     if key in tree.URL_PROPERTIES and value.startswith("url(#") and (plain := unquote(value)).isprintable():
         return plain
     if key == "font-weight" and re.fullmatch("[0-9]{3}", value):

@@ -11,8 +11,8 @@ from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, warning
 from deckwright.core.wording import listed, quoted
-from deckwright.formats.decoding import composed
-from deckwright.formats.rows import Row, cell_limit_error, find_header, heading_to_field, unguarded
+from deckwright.formats.decoding import compose_accents
+from deckwright.formats.rows import Row, cell_limit_error, find_header, heading_to_field, strip_apostrophe
 
 Place = tuple[int, int]  # a row's number, and a column from 0
 Style = frozenset[str]  # some of the words below, which warnings quote
@@ -99,7 +99,7 @@ def _new_row(number: int) -> Row:
 
 def tidy_text(text: str) -> str:
     """Normalize a cell's text. A CSV file that is saved as a workbook keeps its apostrophes; drop them."""
-    return unguarded(composed(text.replace("\r\n", "\n").replace("\r", "\n").strip()))
+    return strip_apostrophe(compose_accents(text.replace("\r\n", "\n").replace("\r", "\n").strip()))
 
 
 def build_budget(steps: int, message: str, remedy: str) -> Budget:
@@ -240,7 +240,7 @@ class _PrintedCells:
             yield warning("cell-format", row.at(self._sheet.file, column), message, remedy)
 
 
-def folded(findings: Iterable[Finding]) -> list[Finding]:
+def merge_row_warnings(findings: Iterable[Finding]) -> list[Finding]:
     """Merge warnings that differ only in their row. Call it after a deck's filter has dropped rows."""
     kept = []
     alike: dict[str, list[Finding]] = {}

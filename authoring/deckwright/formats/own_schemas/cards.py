@@ -14,7 +14,7 @@ from jsonschema import FormatChecker, ValidationError
 from referencing.exceptions import Unresolvable
 
 from deckwright.core import limits
-from deckwright.core.errors import ContentError, refusal
+from deckwright.core.errors import ContentError, content_error
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import Schema
@@ -55,14 +55,16 @@ def read_own_schema(text: str, file: str) -> Schema:
     except json.JSONDecodeError as failure:
         at = Location(file, failure.lineno, failure.colno)
         remedy = "Mend it here. JSON has double quotes, no comments, and no comma after the last item."
-        raise refusal("bad-schema", at, f"this is not JSON: {failure.msg}", remedy) from None
+        raise content_error("bad-schema", at, f"this is not JSON: {failure.msg}", remedy) from None
     except (ValidationError, RecursionError, ValueError, OverflowError) as failure:
         at = _locate(text, file, list(getattr(failure, "absolute_path", [])))
         message = f"this is not a JSON Schema: {quoted(getattr(failure, 'message', failure), 120)}"
         remedy = f'Follow JSON Schema {dialect}, or name another dialect in "$schema".'
-        raise refusal("bad-schema", at, message, remedy) from None
+        raise content_error("bad-schema", at, message, remedy) from None
     except TimeoutError:
-        raise refusal("limit", Location(file), "this schema takes too long to read", "Simplify it.") from None
+        raise content_error(
+            "limit", Location(file), "this schema takes too long to read", "Simplify it."
+        ) from None
 
 
 def _refuse_constant(name: str) -> None:
@@ -77,7 +79,7 @@ def _check_size(schema: Any, file: str) -> None:
     parts = [value for value in values if isinstance(value, dict | list | bool)]
     if len(parts) > limits.SCHEMA_PARTS or len(values) > limits.SCHEMA_VALUES:
         message = f"this schema has over {limits.SCHEMA_PARTS:,} parts or {limits.SCHEMA_VALUES:,} values"
-        raise refusal("limit", Location(file), message, "Make it smaller.")
+        raise content_error("limit", Location(file), message, "Make it smaller.")
 
 
 def _check_schema(schema: Any, named_dialect: str) -> Schema:
@@ -123,7 +125,7 @@ def _build_expectation(schema: Schema, budget: SchemaBudget) -> tuple[OwnExpecta
     return expected, any(not _LIST_KEYWORDS.isdisjoint(part) for part in expected.schemas)
 
 
-def card_expectation(schema: Schema) -> OwnExpectation:
+def build_card_expectation(schema: Schema) -> OwnExpectation:
     """Return what the schema expects of one card. A fault in the schema is reported when it is applied."""
     with suppress(*_TOO_SLOW, *_MALFORMED):
         expected, is_list = _build_expectation(schema, SchemaBudget())
@@ -131,9 +133,9 @@ def card_expectation(schema: Schema) -> OwnExpectation:
     return _build_expectation({}, SchemaBudget())[0]
 
 
-def card_schema(ours: Schema, own: Schema) -> Schema:
+def build_table_schema(ours: Schema, own: Schema) -> Schema:
     """Return our deck schema with the designer's fields added, to tell which columns of a table are lists."""
-    card, fields = card_expectation(own), {}
+    card, fields = build_card_expectation(own), {}
     with suppress(*_TOO_SLOW, *_MALFORMED):
         fields = {key: _outline_field(card.field(key)) for key in (*card.keys, *sorted(card.mentioned))}
     return {**ours, "items": {"properties": fields | ours["items"]["properties"]}}
@@ -144,7 +146,7 @@ def _outline_field(expected: Expectation) -> Schema:
     return {"type": sorted(types), "items": {"type": sorted(expected.item().types)}}
 
 
-def conform_cards(
+def apply_own_schema(
     cards: Seq, untyped: Seq, schema: Schema, at: Location, findings: list[Finding], passed: set[str] | None
 ) -> Seq:
     """Give the cards' fields the types in the designer's schema, report what breaks it, and return the cards.
@@ -214,10 +216,12 @@ def _refuse_faulty_schema(at: Location) -> Iterator[None]:
         yield
     except Unresolvable as failure:
         message = f"the reference {quoted(failure.ref)} leads nowhere"
-        raise refusal("bad-schema", at, message, "Refer only within the file: nothing is fetched.") from None
+        raise content_error(
+            "bad-schema", at, message, "Refer only within the file: nothing is fetched."
+        ) from None
     except _TOO_SLOW:
         remedy = "Look for references that loop, and simplify its patterns."
-        raise refusal("limit", at, "this schema takes too long to apply", remedy) from None
+        raise content_error("limit", at, "this schema takes too long to apply", remedy) from None
     except _MALFORMED as failure:
         message = f"this schema can't be applied: {quoted(failure, 120)}"
-        raise refusal("bad-schema", at, message, "Look at its patterns and references.") from None
+        raise content_error("bad-schema", at, message, "Look at its patterns and references.") from None

@@ -6,28 +6,36 @@ from pathlib import Path
 
 from deckwright.core.errors import OutputError, UsageError
 from deckwright.core.outputs import require_empty, write_files, write_new_folder
-from deckwright.core.wording import capital, choose_from, listed, printable, quoted, suggestion, yaml_text
-from deckwright.editing.copying import SCHEMA_FOLDER, copy_of, format_schema_line
+from deckwright.core.wording import (
+    capitalise,
+    did_you_mean,
+    listed,
+    printable,
+    quoted,
+    suggest_choices,
+    yaml_quote,
+)
+from deckwright.editing.copying import SCHEMA_FOLDER, copy_game, format_schema_line
 from deckwright.formats.writing import SCHEMA_LINE
 from deckwright.project.game import Game
-from deckwright.project.loading import valid_game
-from deckwright.rules.registry import installed, starters
-from deckwright.rules.schemas import published
+from deckwright.project.loading import load_valid_game
+from deckwright.rules.registry import collect_starters, load_installed_rules
+from deckwright.rules.schemas import dump_schemas
 
 
-def new_game(folder: Path, starter: str) -> list[str]:
+def create_game(folder: Path, starter: str) -> list[str]:
     """Copy a starter game into a folder, titled after it. Return the names of the files to edit.
 
     A starter that is the rules' own game keeps its backs, since the copy may be an expansion for it.
     """
-    known = starters(installed())
+    known = collect_starters(load_installed_rules())
     if starter not in known:
         cause = "no rules with that game are installed"
-        raise UsageError(f"--from can't be {quoted(starter)}: {cause}. {choose_from(starter, known)}")
+        raise UsageError(f"--from can't be {quoted(starter)}: {cause}. {suggest_choices(starter, known)}")
     require_empty(folder)
-    game = valid_game(known[starter])
-    copy = copy_of(game)
-    title = " ".join(capital(word) for word in re.split(r"[\s_-]+", folder.resolve().name) if word)
+    game = load_valid_game(known[starter])
+    copy = copy_game(game)
+    title = " ".join(capitalise(word) for word in re.split(r"[\s_-]+", folder.resolve().name) if word)
     # A folder's name needn't be printable or short, and a new game must pass its checks.
     fits = 0 < len(title) <= 24 and title == printable(title)
     if fits and game.assets.get_family("display")[0].first.file.characters.issuperset(title):
@@ -36,7 +44,7 @@ def new_game(folder: Path, starter: str) -> list[str]:
             comment = (
                 "# On the backs, so that new cards mix with the old. Delete it to print your title there."
             )
-            lines += f"\n{comment}\nback_title: {yaml_text(game.title)}"
+            lines += f"\n{comment}\nback_title: {yaml_quote(game.title)}"
         copy.files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: lines.encode(), copy.read("game.yaml"))
     write_new_folder(folder, {".gitignore": b"/output/\n", **copy.files})
     prose = [Path(deck.prose[0].at.file).name for deck in game.declared if deck.prose]
@@ -47,7 +55,7 @@ def copy_layout(game: Game, name: str, as_name: str | None) -> Path:
     """Copy a built-in layout into a game's layouts/, and return the new file's path."""
     shipped = game.library.shipped
     if name not in shipped:
-        hint = f"{suggestion(name, shipped)}This game has {listed(sorted(shipped))}."
+        hint = f"{did_you_mean(name, shipped)}This game has {listed(sorted(shipped))}."
         raise UsageError(f"There is no built-in layout {quoted(name)}. {hint}")
     as_name = as_name or name
     if not re.fullmatch(r"\w[\w -]*", as_name):
@@ -69,7 +77,7 @@ def copy_layout(game: Game, name: str, as_name: str | None) -> Path:
 def write_schemas(out: Path | None, force: bool) -> list[Path]:
     """Write the JSON Schemas for editors. Earlier copies of ours are replaced, but not a designer's own."""
     folder = out or Path(SCHEMA_FOLDER)
-    files = {f"{name}.schema.json": data for name, data in published(installed()).items()}
+    files = {f"{name}.schema.json": data for name, data in dump_schemas(load_installed_rules()).items()}
     for name, data in files.items():
         path = folder / name
         title = f'"title": {json.dumps(json.loads(data).get("title"), ensure_ascii=False)}'.encode()

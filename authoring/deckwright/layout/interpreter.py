@@ -11,10 +11,10 @@ from deckwright.core.findings import Finding
 from deckwright.core.located import Map
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import quoted
+from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.cell_shapes import draw_grid, draw_table
 from deckwright.layout.library import Layout, Library
-from deckwright.layout.look import Look
 from deckwright.layout.picture_shapes import draw_icon, draw_image
 from deckwright.layout.shape_reader import Scope, ShapeReader
 from deckwright.layout.shapes import (
@@ -45,7 +45,7 @@ class FaceAbandoned(Exception):
     """A limit was passed, or there are too many errors, so no more of the face is drawn."""
 
 
-class Mark(NamedTuple):
+class HitBox(NamedTuple):
     """Where one of a layout's shapes came to lie on a face, so that a click can find its line."""
 
     shape: Map
@@ -56,7 +56,7 @@ class Mark(NamedTuple):
     stacked: bool  # a stack chose its place
     scale: float = 1.0  # of a layout that is drawn within another
 
-    def transform(self, x: float, y: float, scale: float) -> "Mark":
+    def transform(self, x: float, y: float, scale: float) -> "HitBox":
         """Return the same, scaled and then moved."""
         old = self.frame
         frame = Frame(x + old.x * scale, y + old.y * scale, old.w * scale, old.h * scale)
@@ -69,7 +69,7 @@ class LayoutInterpreter:
 
     layout: Layout
     area: Area
-    assets: Look
+    assets: GameAssets
     library: Library
     game_scope: Scope  # the names that every layout sees
     deck: Deck
@@ -79,7 +79,7 @@ class LayoutInterpreter:
     unit: float = 1.0  # see ShapeReader
     hyphenating: bool = False  # see ShapeReader
     clear: bool = False  # whether the layout asks for a background that shows through
-    hit_boxes: list[Mark] | None = None  # set it to a list, to have them kept
+    hit_boxes: list[HitBox] | None = None  # set it to a list, to have them kept
     layout_depth: int = 0
     nesting: int = 0  # of layouts, groups and stacks
     errors: int = 0
@@ -170,7 +170,7 @@ class LayoutInterpreter:
     def _draw_at(self, reader: ShapeReader, frame: Frame, stacked: bool = False) -> list[Shape]:
         turn, opacity = reader.get_number("rotate", 0, -3600, 3600), reader.get_opacity()
         if self.hit_boxes is not None:
-            self.hit_boxes.append(Mark(reader.shape, self.layout.own, frame, turn, self.unit, stacked))
+            self.hit_boxes.append(HitBox(reader.shape, self.layout.own, frame, turn, self.unit, stacked))
         shapes = self._draw_turned(reader, frame, turn) if turn else self._draw_upright(reader, frame)
         if opacity == 1:
             return shapes

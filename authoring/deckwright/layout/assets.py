@@ -8,25 +8,25 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget
-from deckwright.core.errors import ContentError, Mistake, collecting, refusal
+from deckwright.core.errors import ContentError, Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, warning
-from deckwright.core.located import Location, Map, plain
-from deckwright.core.wording import closest, counted, listed, quoted, suggestion
+from deckwright.core.located import Location, Map, to_plain
+from deckwright.core.wording import counted, did_you_mean, find_closest, listed, quoted
 from deckwright.formats.folder import Folder
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.gallery import Gallery
-from deckwright.layout.art.icons import icon_names, is_icon
-from deckwright.layout.colours import colour, written
-from deckwright.layout.templates.origins import typed_at
+from deckwright.layout.art.icons import is_icon, list_icon_names
+from deckwright.layout.colours import format_colour, parse_colour
+from deckwright.layout.templates.origins import mark_origin
 from deckwright.layout.text import families
 from deckwright.layout.text.families import STYLES, Family, FontOptions, GameFallbacks
-from deckwright.layout.text.fonts import FontFile, own_file
+from deckwright.layout.text.fonts import FontFile, read_font_file
 from deckwright.layout.text.unicode import parse_language_tag
-from deckwright.words.language import language_of
+from deckwright.words.language import find_language
 
-COMMON = Path(__file__).parent / "common"  # the look and the layouts that all games share
-PICTURE = re.compile(r".+\.(png|jpe?g|webp|svg)(#.+)?", re.IGNORECASE)  # a file's name
+COMMON_FOLDER = Path(__file__).parent / "common"  # the look and the layouts that all games share
+PICTURE_NAME = re.compile(r".+\.(png|jpe?g|webp|svg)(#.+)?", re.IGNORECASE)  # a file's name
 _MOST_HINTS = 20  # each is a search through every icon's name
 _NOT_WORDS = {"player_symbols"}  # labels that are the same in any language
 _COLLECTIONS = (".ttc", ".otc")
@@ -42,7 +42,7 @@ class _GameFonts:
         self._woff_bytes = _limit_bytes(limits.GAME_WOFF_BYTES, "WOFF fonts")
         files: list[FontFile] = []
         for place, name in enumerate(names := settings.get("fallback_fonts", ())):
-            with collecting(findings, at := names.where(place)):
+            with collect_errors(findings, at := names.where(place)):
                 files.append(self._read_file(name, at))
         fallbacks = GameFallbacks(files, refused=len(files) < len(names))
         self.families = families.make_shipped_families(fallbacks)
@@ -50,7 +50,7 @@ class _GameFonts:
             # So that a mistake here isn't reported again by each layout that uses the font.
             stand_ins = families.make_shipped_families(fallbacks._replace(refused=True))
             self.families[name] = stand_ins.get(name, stand_ins["body"])
-            with collecting(findings, at := fonts.where(name)):
+            with collect_errors(findings, at := fonts.where(name)):
                 self.families[name] = self._read_family(value, at, fallbacks)
         # For built-in pages that show letters which a game's own layouts may set in any of its fonts.
         self.families.setdefault("letters", families.append_fallbacks(self.families["display"], self.files))
@@ -74,7 +74,7 @@ class _GameFonts:
             self._bytes.spend(0)  # once a limit is passed, nothing more is read
             self._woff_bytes.spend(0)
             data = self._folder.read(name, limits.ASSET_BYTES)
-            file = own_file(data, name, member)
+            file = read_font_file(data, name, member)
             if file in self.files:
                 return file
             self._bytes.spend(len(file.data))
@@ -110,9 +110,9 @@ def _read_font_options(typed: Map, files: Mapping[str, FontFile]) -> FontOptions
         features[tag] = not feature.startswith("-")
         if features[tag] and tag not in regular.features:
             has = sorted(regular.features)
-            remedy = f"{suggestion(tag, has)}It has {listed(has, most=60) or 'none'}."
+            remedy = f"{did_you_mean(tag, has)}It has {listed(has, most=60) or 'none'}."
             message = f"the font {quoted(regular.label)} has no feature {quoted(tag)}"
-            raise refusal("bad-font", typed["features"].where(place), message, remedy)
+            raise content_error("bad-font", typed["features"].where(place), message, remedy)
     others = {tag: value for tag, value in axes.items() if tag != "wght"}
     return FontOptions(typed.get("weight", axes.get("wght")), typed.get("bold_weight"), others, features)
 
@@ -121,35 +121,35 @@ def _require_axis(file: FontFile, tag: str, value: float, at: Location) -> None:
     name, what = quoted(file.label), "weight" if tag == "wght" else f"axis {quoted(tag)}"
     if tag not in file.axes:
         remedy = f"It varies in {listed(file.axes)}." if file.axes else "Use a variable font, or remove this."
-        raise refusal("bad-font", at, f"the font {name} has no {what} to set", remedy)
+        raise content_error("bad-font", at, f"the font {name} has no {what} to set", remedy)
     least, most = file.axes[tag]
     if not least <= value <= most:
         remedy = f"Use a number from {least:g} to {most:g}."
-        raise refusal("bad-font", at, f"the {what} of the font {name} can't be {value:g}", remedy)
+        raise content_error("bad-font", at, f"the {what} of the font {name} can't be {value:g}", remedy)
 
 
 @cache
 def _read_look_file(home: Path) -> dict[str, dict[str, str]]:
     file = home / "look.yaml"
-    return (file.exists() and plain(read_yaml(file.read_text("utf-8"), file.as_posix(), []))) or {}
+    return (file.exists() and to_plain(read_yaml(file.read_text("utf-8"), file.as_posix(), []))) or {}
 
 
-def shipped_look(home: Path, section: str) -> dict[str, str]:
+def read_shipped_look(home: Path, section: str) -> dict[str, str]:
     """Return a section of the common `look.yaml`, updated by that in the rules' folder, `home`."""
-    both = _read_look_file(COMMON).get(section, {}) | _read_look_file(home).get(section, {})
+    both = _read_look_file(COMMON_FOLDER).get(section, {}) | _read_look_file(home).get(section, {})
     return {name: value or "" for name, value in both.items()}
 
 
 def _read_labels(settings: Map, home: Path, language: str) -> tuple[dict[str, str], list[str]]:
     """Return the game's labels, and the names of those that are left in English."""
-    english, own = shipped_look(home, "labels"), settings.section("labels")
-    translations, reworded = language_of(language).labels, _read_look_file(home).get("labels", {})
+    english, own = read_shipped_look(home, "labels"), settings.section("labels")
+    translations, reworded = find_language(language).labels, _read_look_file(home).get("labels", {})
     # A label that the rules word their own way isn't translated by the common one of its name.
     given = {name: text for name, text in translations.get("common", {}).items() if name not in reworded}
     given |= translations.get(settings.get("rules", ""), {})
     # Whoever rewrote a label has said all that they want there, perhaps in another language.
-    given |= {name: "" for name, main in shipped_look(home, "adds_to").items() if main in own}
-    given |= {name: typed_at(own[name], own.where(name)) for name in own}
+    given |= {name: "" for name, main in read_shipped_look(home, "adds_to").items() if main in own}
+    given |= {name: mark_origin(own[name], own.where(name)) for name in own}
     labels = english | given
     # A word or two may be the same in both languages, but a sentence that is was only copied.
     untranslated = [
@@ -161,20 +161,20 @@ def _read_labels(settings: Map, home: Path, language: str) -> tuple[dict[str, st
     return labels, untranslated
 
 
-class Look:
+class GameAssets:
     """Everything that a layout can refer to by name. Problems with the settings are added to `findings`."""
 
     def __init__(self, folder: Folder, settings: Map, home: Path, findings: list[Finding]) -> None:
         self.folder, self.settings, self._home = folder, settings, home
-        self.colours = shipped_look(home, "colours")
-        self.title = typed_at(settings.get("title", ""), settings.where("title"))
+        self.colours = read_shipped_look(home, "colours")
+        self.title = mark_origin(settings.get("title", ""), settings.where("title"))
         self.back_title = self.title
         if "back_title" in settings:
-            self.back_title = typed_at(settings["back_title"], settings.where("back_title"))
+            self.back_title = mark_origin(settings["back_title"], settings.where("back_title"))
         fonts = _GameFonts(folder, settings, findings)
         self._families = fonts.families
         self.language = ""
-        with collecting(findings, settings.where("language")):
+        with collect_errors(findings, settings.where("language")):
             self.language = parse_language_tag(settings.get("language", ""))
         self.labels, self.untranslated = _read_labels(settings, home, self.language)
         # Under rules with no labels, only the guide to printing has any, and players never see that.
@@ -182,19 +182,19 @@ class Look:
         self.gallery = Gallery(folder, [file.data for file in fonts.files])
         self._icon_hints: dict[str, str] = {}
         for name, value in settings.section("colours").items():
-            with collecting(findings, settings["colours"].where(name)):
+            with collect_errors(findings, settings["colours"].where(name)):
                 self._add_colour(name, value)
         for name, file in settings.section("icons").items():
-            with collecting(findings, settings["icons"].where(name)):
+            with collect_errors(findings, settings["icons"].where(name)):
                 self.gallery.get(file)
 
     def find_misspelt_names(self, layouts: Iterable[str]) -> list[Finding]:
         """Warn of colours and labels that look like a typo for a built-in one, and that no layout names."""
         own, findings = "\n".join(layouts), []
         for section in ("colours", "labels"):
-            known = shipped_look(self._home, section)
+            known = read_shipped_look(self._home, section)
             for name in (typed := self.settings.section(section)):
-                if name not in known and name not in own and (near := closest(name, known, 0.75)):
+                if name not in known and name not in own and (near := find_closest(name, known, 0.75)):
                     message = f"nothing uses {quoted(name)} under {section}"
                     remedy = f"Did you mean {quoted(near)}?"
                     findings.append(warning("unused-setting", typed.where_key(name), message, remedy))
@@ -202,7 +202,7 @@ class Look:
 
     def find_untranslated_labels(self) -> list[Finding]:
         """Warn if a game in another language will print some labels in English."""
-        language = language_of(self.language)
+        language = find_language(self.language)
         if language.is_english or not (self._players_see_labels and self.untranslated):
             return []
         count, names = counted(len(self.untranslated), "label"), listed(self.untranslated, most=6)
@@ -215,7 +215,7 @@ class Look:
     def get_family(self, name: str) -> Family:
         """Return the font family that has this name."""
         if name not in self._families:
-            hint = suggestion(name, self._families)
+            hint = did_you_mean(name, self._families)
             remedy = f"{hint}Use display or body, or add it under fonts in game.yaml."
             raise Mistake("bad-font", f"there is no font {quoted(name)}", remedy)
         return self._families[name]
@@ -229,11 +229,11 @@ class Look:
         own = self.settings.section("icons")
         if name in own:
             return self.gallery.get(own[name])
-        if PICTURE.fullmatch(name):
+        if PICTURE_NAME.fullmatch(name):
             return self.gallery.get(name)
         if not is_icon(name):
             if name not in self._icon_hints and len(self._icon_hints) < _MOST_HINTS:
-                self._icon_hints[name] = suggestion(name, [*own, *icon_names()])
+                self._icon_hints[name] = did_you_mean(name, [*own, *list_icon_names()])
             hint = self._icon_hints.get(name, "")
             remedy = f"{hint}`deckwright icons` lists them. In a text, \\: prints a colon."
             raise Mistake("unknown-icon", f"there is no icon {quoted(name)}", remedy)
@@ -241,8 +241,8 @@ class Look:
 
     def _add_colour(self, name: str, value: str) -> None:
         try:
-            found = colour(value, self.colours)
+            found = parse_colour(value, self.colours)
         except Mistake:
             self.colours.setdefault(name, "#808080")  # so that each layout that uses it doesn't fail too
             raise
-        self.colours[name] = written(found) if found else "none"
+        self.colours[name] = format_colour(found) if found else "none"

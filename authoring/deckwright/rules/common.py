@@ -11,20 +11,20 @@ from deckwright.core.wording import listed, quoted
 from deckwright.rules.interface import Content, Options
 from deckwright.rules.playing import Setup
 
-BUDGET = Option("budget", "About how long to search.", metavar="SECONDS", type=float, default=30)
+BUDGET_OPTION = Option("budget", "About how long to search.", metavar="SECONDS", type=float, default=30)
 _LONGEST_BUDGET = 3600
 
 
 def read_options(asked: Mapping[str, Any], declared: Sequence[Option], title: str) -> Options:
     """Return each declared option's value. Raise UsageError for one that is unknown, missing or wrong."""
-    if refusal := about_undeclared(asked, declared, title):
+    if refusal := describe_undeclared_options(asked, declared, title):
         raise UsageError(refusal)
-    if missing := missing_options(asked, declared):
+    if missing := find_missing_options(asked, declared):
         raise UsageError(f"{title} needs {listed(option.flags for option in missing)}.")
     return {option.name: option.read(asked.get(option.name)) for option in declared}
 
 
-def about_undeclared(asked: Mapping[str, Any], declared: Sequence[Option], title: str) -> str:
+def describe_undeclared_options(asked: Mapping[str, Any], declared: Sequence[Option], title: str) -> str:
     """Return a message on the options that the rules lack, or "". A value of None asks for nothing."""
     names = {option.name for option in declared}
     others = [quoted(name) for name in asked if name not in names and asked[name] is not None]
@@ -34,7 +34,7 @@ def about_undeclared(asked: Mapping[str, Any], declared: Sequence[Option], title
     return f"{title} has no option {listed(others, 'or')} here. It takes {flags}."
 
 
-def missing_options(asked: Mapping[str, Any], declared: Sequence[Option]) -> list[Option]:
+def find_missing_options(asked: Mapping[str, Any], declared: Sequence[Option]) -> list[Option]:
     """Return the needed options that weren't given."""
     return [option for option in declared if option.needed and asked.get(option.name) is None]
 
@@ -49,13 +49,13 @@ def read_target(options: Options) -> float | None:
 
 def read_budget(options: Options) -> float:
     """Return seconds on a fairly quick computer. A search turns them into steps, so that a seed repeats."""
-    seconds: float = options[BUDGET.name]
+    seconds: float = options[BUDGET_OPTION.name]
     if not 0 < seconds <= _LONGEST_BUDGET:
         raise UsageError(f"--budget is in seconds, above 0 and up to {_LONGEST_BUDGET}.")
     return seconds
 
 
-def pins(what: str) -> Option:
+def make_pins_option(what: str) -> Option:
     """Return the option `--pin`, for things such as "a tile" that a search must leave alone."""
     about = f"Keep {what} as it is. Repeat, or use commas."
     return Option("pins", about, metavar="NAME", type=list, default=(), flag="--pin")
@@ -90,7 +90,7 @@ def report_repeats(
         first.setdefault(key, at)
 
 
-def winners(totals: Iterable[float]) -> tuple[int, ...]:
+def find_winners(totals: Iterable[float]) -> tuple[int, ...]:
     """Return the seats with the highest total: level totals share the win."""
     scores = list(totals)
     return tuple(seat for seat, score in enumerate(scores) if score == max(scores))

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from deckwright.core.located import Bare
+from deckwright.core.located import BareText
 
 LONG_NUMBER = 16  # characters: bare digits this long are text, unless a workbook knows them for a number
 _VALUE, PRINTS_AS = "value", "prints_as"  # how a file without formats spells such a cell out
@@ -11,7 +11,7 @@ _NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,30})?(e[+-]?[0-9]{1,2})?")
 _MEASURE = re.compile(r"-?[0-9]+(\.[0-9]+)? ?(%|mm|cm|in|pt)?")  # which a length or a file's name takes whole
 
 
-class FormattedCell(Bare):
+class FormattedCell(BareText):
     """A cell before it has a type. The string is its value, such as 1000, and `shown` is 1,000."""
 
     shown: str
@@ -86,7 +86,7 @@ def read_spelled_out(mapping: dict[str, Any]) -> FormattedCell | None:
     value, shown = mapping[_VALUE], mapping[PRINTS_AS] or ""
     if not (isinstance(value, str) and isinstance(shown, str)):
         return None
-    if not (isinstance(value, Bare) and _NUMBER.fullmatch(value)):
+    if not (isinstance(value, BareText) and _NUMBER.fullmatch(value)):
         return make_cell(value, str(shown))
     return make_cell(shown if _is_measure_of(shown, float(value)) else value, str(shown), float(value))
 
