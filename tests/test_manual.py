@@ -136,12 +136,7 @@ def test_examples_meet_their_schemas():
     shown = re.findall(r"<!-- schema ([\w-]+) -->\n```yaml\n(.*?)```", "".join(PAGES.values()), re.DOTALL)
     findings = []
     for name, text in shown:
-        apply_schema(
-            read_yaml(text, name, findings),
-            published_schema(name),
-            Location(name),
-            findings,
-        )
+        apply_schema(read_yaml(text, name, findings), published_schema(name), Location(name), findings)
     assert len(shown) >= 8
     assert findings == []
 

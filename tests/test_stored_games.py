@@ -93,14 +93,7 @@ def test_filters_and_bounds_keep_their_meaning(tmp_path):
     assert result.findings == ()
     assert {
         name: each.get("odds", each.get("count")) for name, each in result.analysis["checks"].items()
-    } == {
-        "middling": 2,
-        "cheap": 0.6,
-        "dear": 0.1,
-        "spent": 0.5,
-        "none": 0,
-        "hit": 0.5,
-    }
+    } == {"middling": 2, "cheap": 0.6, "dear": 0.1, "spent": 0.5, "none": 0, "hit": 0.5}
     texts = printed("bounds", tmp_path)
     assert texts["cards"][0] == "Spark Spark Blaze Blaze Frost" and texts["stickers"] == ["d Hit"]
 

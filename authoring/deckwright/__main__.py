@@ -4,6 +4,7 @@ import sys
 
 
 def main() -> None:
+    """Run the command line, and exit quietly on ctrl-c even while it is still being imported."""
     try:
         from deckwright.cli.main import main as run
 

@@ -169,7 +169,7 @@ def test_a_wheel_holds_no_game_of_the_designers_and_no_hidden_file(game, tmp_pat
     starter = game(None, {".env": "secret"}, "content/starter")
     game(None, name="content/unpublished")
     monkeypatch.setattr(packages, "CONTENT", content)
-    monkeypatch.setattr(packages, "starters", lambda installed: {"starter": starter})
+    monkeypatch.setattr(packages, "collect_starters", lambda installed: {"starter": starter})
     with zipfile.ZipFile(io.BytesIO(packages.build_wheel(find_entry_point("none"))[1])) as wheel:
         games = [name for name in wheel.namelist() if "/content/" in name]
     assert games == ["deckwright/shipped/content/starter/game.yaml"]

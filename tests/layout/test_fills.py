@@ -5,19 +5,7 @@ import pytest
 from PIL import Image
 
 from deckwright import check, export
-from one_card import (
-    BLACK,
-    BLUE,
-    GREEN,
-    PINK,
-    RED,
-    SQUARE,
-    WHITE,
-    assert_colours,
-    colours_at,
-    quarters,
-    saved,
-)
+from one_card import BLACK, BLUE, GREEN, PINK, RED, SQUARE, WHITE, assert_colours, colours_at, quarters, saved
 from support import found
 
 PURPLE, GREY = (127, 0, 127), (127,) * 3

@@ -167,11 +167,7 @@ def test_a_converted_number_counts_and_prints_as_it_did(game, tmp_path, to):
     numbers = [THOUSAND, BONUS, THIRD, PRICE, CODE, FREE, GOLD, Number(0.253, "0%", "25%"), 7]
     files = {
         "cards.xlsx": build_workbook(
-            "xlsx",
-            S=[
-                ["name", "cost", "bonus"],
-                *([f"N{i}", n, n] for i, n in enumerate(numbers)),
-            ],
+            "xlsx", S=[["name", "cost", "bonus"], *([f"N{i}", n, n] for i, n in enumerate(numbers))]
         ),
         "layouts/cards.yaml": 'shapes: [{type: text, x: 5, y: 5, text: "{{ bonus }} {{ bonus * 2 }}"}]',
         "+game.yaml": "checks: [{name: sum, sum: cost, total: {min: 0}},"

@@ -48,7 +48,7 @@ def new(
         Option(
             "--from",
             metavar="GAME",
-            help="A starter game: one of ours, or of load_installed_rules rules. `deckwright rules` lists them.",
+            help="A starter game: one of ours, or of installed rules. `deckwright rules` lists them.",
             autocompletion=_complete_starter,
         ),
     ] = "plain",

@@ -1,4 +1,4 @@
-"""What game.yaml may say of a deck of one kind, and how its entries become pieces."""
+"""Pieces, decks and their kinds: what a game asks to have printed, as plain data."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -10,9 +10,10 @@ from deckwright.core.lengths import CARD_SIZES, Size
 from deckwright.core.located import Location, Map
 from deckwright.core.prose import Block
 
-# --- Pieces and decks: what a game asks to have printed, as plain data.
-
 RECTANGLE, CIRCLE, HEXAGON = SHAPES = "rectangle", "circle", "hexagon"
+MARKDOWN = "markdown"  # in place of a schema, for a kind whose file is prose
+# The keys of a deck whose pieces are the entries of a file.
+ENTRY_KEYS = frozenset({"file", "sheet", "list", "headings", "where", "columns", "schema"})
 
 
 def size_from_width(shape: str, width: float) -> Size:
@@ -80,13 +81,6 @@ class Order:
     def takes(self, at: Location) -> bool:
         """Say whether the handout should use the entry that was typed `at`."""
         return self.entries is None or at in self.entries
-
-
-# --- What game.yaml may say of a deck of one kind, and how its entries become pieces.
-
-MARKDOWN = "markdown"  # in place of a schema, for a kind whose file is prose
-# The keys of a deck whose pieces are the entries of a file.
-ENTRY_KEYS = frozenset({"file", "sheet", "list", "headings", "where", "columns", "schema"})
 
 
 @dataclass(frozen=True, kw_only=True)

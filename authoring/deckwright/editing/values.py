@@ -1,6 +1,6 @@
 """The values that an edit writes: how to compare them, and how to write them as YAML or JSON.
 
-A value is text, or a list or mapping of values. A `str` must read back as text. `BareText` text is left for the
+A value is text, or a list or mapping of values. A `str` must read back as text. A `BareText` is left for the
 reader to type, as if it had no quotes.
 """
 

@@ -66,7 +66,8 @@ def guess_listing(data: Any, deck: str, is_json: bool) -> Listing | None:
     """
     if isinstance(data, Seq):
         if is_json and data and all(isinstance(item, str) for item in data):
-            remedy = f"To make each the text of an entry, write {describe_deck_setting(deck, 'list', _WHOLE_FILE)}."
+            setting = describe_deck_setting(deck, "list", _WHOLE_FILE)
+            remedy = f"To make each the text of an entry, write {setting}."
             message = "this list holds values, and not entries with fields"
             raise content_error("wrong-type", data.at, message, remedy)
         return _from_list(data)

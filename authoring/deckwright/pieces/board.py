@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from deckwright.core.pieces import ENTRY_KEYS, Deck, Kind
-from deckwright.layout.shapes import (
-    Area,
-)
+from deckwright.layout.shapes import Area
 from deckwright.output.forms import (
     OVERLAP_SETTING,
     CutOutForm,

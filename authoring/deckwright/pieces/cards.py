@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from deckwright.core.errors import Mistake
 from deckwright.core.pieces import ENTRY_KEYS, RECTANGLE, Deck, Kind
-from deckwright.layout.shapes import (
-    Area,
-)
+from deckwright.layout.shapes import Area
 from deckwright.output.forms import (
     CutOutForm,
     DrawContext,

@@ -6,14 +6,7 @@ from typing import ClassVar
 
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck
-from deckwright.output.forms import (
-    DrawContext,
-    DrawnDeck,
-    OwnSettings,
-    Part,
-    blaming,
-    make_part,
-)
+from deckwright.output.forms import DrawContext, DrawnDeck, OwnSettings, Part, blaming, make_part
 from deckwright.output.settings import PrintSettings, make_count_parser
 from deckwright.output.sheets import Sheet
 from deckwright.pieces.rulebook import Pages, centre_on_paper

@@ -15,10 +15,7 @@ from deckwright.core.options import Option
 from deckwright.core.pieces import MARKDOWN, Deck, Kind, Piece
 from deckwright.core.prose import Block, list_illustrations
 from deckwright.core.wording import did_you_mean, listed, normalise_field, quoted
-from deckwright.layout.shapes import (
-    Area,
-    Face,
-)
+from deckwright.layout.shapes import Area, Face
 from deckwright.layout.text.unicode import is_rtl_language
 from deckwright.output import marks
 from deckwright.output.forms import (

@@ -10,9 +10,7 @@ from deckwright.core.located import Map
 from deckwright.core.options import Option
 from deckwright.core.pieces import ENTRY_KEYS, RECTANGLE, Deck, Kind
 from deckwright.core.wording import normalise_field
-from deckwright.layout.shapes import (
-    Area,
-)
+from deckwright.layout.shapes import Area
 from deckwright.output.forms import (
     DrawContext,
     DrawnDeck,

@@ -4,12 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from deckwright.core.pieces import CIRCLE, ENTRY_KEYS, Deck, Kind
-from deckwright.layout.shapes import (
-    Area,
-    Face,
-    Oval,
-    is_round_outline,
-)
+from deckwright.layout.shapes import Area, Face, Oval, is_round_outline
 from deckwright.output.forms import (
     CutOutForm,
     DrawContext,

@@ -294,13 +294,15 @@ def _suggest_columns_setting(findings: list[Finding], data: Seq, source: DeckSou
         remedy = finding.remedy
         if finding.code == "unknown-key" and (key := unknown.get(finding.at)):
             if is_count_heading(key) and "count" in source.record.keys:
-                remedy = f"If it is the number of copies, write {describe_column_setting(source.deck, 'count', key)}."
+                setting = describe_column_setting(source.deck, "count", key)
+                remedy = f"If it is the number of copies, write {setting}."
             elif not remedy.startswith("Did you mean"):
                 remedy += (
                     f" To leave it unread, write {describe_column_setting(source.deck, key, _NO_COLUMN)}."
                 )
         elif finding.code == "wrong-type" and not source.record.closed and (key := nested.get(finding.at)):
-            advice = f"To keep it for your own layout, write {describe_column_setting(source.deck, key, _NO_COLUMN)}."
+            setting = describe_column_setting(source.deck, key, _NO_COLUMN)
+            advice = f"To keep it for your own layout, write {setting}."
             remedy = advice if source.is_json else f"{remedy} {advice}"
         yield replace(finding, remedy=remedy)
 

@@ -149,9 +149,11 @@ def _chart_numbers(field: str, tally: _Tally) -> Bars | None:
     total = sum(number * count for number, count in spread.items())
     of_some = f" of the {spread.total():,} with a number" if rest or tally.blanks else ""
     middle = numbers[bisect_right(list(accumulate(spread[n] for n in numbers)), (spread.total() - 1) // 2)]
+    least, median, most = map(format_number, (numbers[0], middle, numbers[-1]))
+    average = format_decimal(float(total / spread.total()))
     conclusion = (
-        f"From {format_number(numbers[0])} to {format_number(numbers[-1])}, with {format_number(middle)} in the middle. "
-        f"The average{of_some} is {format_decimal(float(total / spread.total()))}, and the total {format_number(total)}."
+        f"From {least} to {most}, with {median} in the middle. "
+        f"The average{of_some} is {average}, and the total {format_number(total)}."
     )
     bars = (*_make_histogram(spread), *_make_ranked_bars(rest, 4))
     return Bars(field, _COPIES, bars, False, conclusion=conclusion + _describe_blanks(tally))

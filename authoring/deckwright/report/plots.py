@@ -153,7 +153,8 @@ def make_check_panels(outcomes: Sequence[Outcome]) -> Iterator[CheckPanel]:
 
 def _describe_check(check: Check) -> str:
     if isinstance(check, OddsCheck):
-        return f"In {check.description}, the chance of {', and '.join(want.description for want in check.wants)}."
+        wants = ", and ".join(want.description for want in check.wants)
+        return f"In {check.description}, the chance of {wants}."
     if "sum" in check.typed:
         return f"Adds up {check.typed['sum']} in {check.description}."
     return f"{'Looks up' if 'refers' in check.typed else 'Counts'} {check.description}."

@@ -14,29 +14,6 @@ from deckwright.core.wording import did_you_mean, listed, printable, quoted
 from deckwright.rules.interface import InstalledRules, Rules
 from deckwright.rules.schemas import check_schemas
 
-# --- Importing the heavy parts of a set of rules only when they are called.
-
-
-class _LazyModule:
-    """Stands in for a module, which is imported when one of its functions is first called."""
-
-    def __init__(self, module: str) -> None:
-        self._module = module
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        return lambda *arguments: getattr(import_module(self._module), name)(*arguments)
-
-
-def import_lazily(package: str, modules: str) -> list[Any]:
-    """Return stand-ins for a package's modules, which are named with spaces between.
-
-    Every command that lists options imports all the rules, so ours put off their heavy parts with this.
-    """
-    return [_LazyModule(f"{package}.{module}") for module in modules.split()]
-
-
-# --- Finding and importing sets of rules by their entry points. A game names rules, and never brings code.
-
 GROUP = "deckwright.rules"
 
 
@@ -126,3 +103,21 @@ def _is_ours(point: EntryPoint) -> bool:
 
 def _get_package(point: EntryPoint) -> str:
     return point.dist.name if point.dist else point.module
+
+
+class _LazyModule:
+    """Stands in for a module, which is imported when one of its functions is first called."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        return lambda *arguments: getattr(import_module(self._module), name)(*arguments)
+
+
+def import_lazily(package: str, modules: str) -> list[Any]:
+    """Return stand-ins for a package's modules, which are named with spaces between.
+
+    Every command that lists options imports all the rules, so ours put off their heavy parts with this.
+    """
+    return [_LazyModule(f"{package}.{module}") for module in modules.split()]

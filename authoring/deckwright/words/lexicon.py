@@ -9,19 +9,6 @@ from typing import NamedTuple
 
 from deckwright.words.language import Language
 
-# --- A word file as text, apart from its readers, which every command would otherwise import.
-
-
-class WordFile(NamedTuple):
-    """A designer's word file, not yet read as words. Every game loads this class, but not `lists`."""
-
-    name: str
-    text: str
-    affixes: str | None = None  # the text of the .aff file beside it
-
-
-# --- The lists that words come from, and the lexicon: the words that count in a game, and how rare each is.
-
 _TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
 _DATA = Path(__file__).parent / "data"
 
@@ -30,6 +17,14 @@ EASY = 7  # the rarest of the words that an eight-year-old knows
 OBSCURE = 160
 RAREST = 200
 OFFENSIVE = 255
+
+
+class WordFile(NamedTuple):
+    """A designer's word file, not yet read as words. Every game loads this class, but not `lists`."""
+
+    name: str
+    text: str
+    affixes: str | None = None  # the text of the .aff file beside it
 
 
 @cache

@@ -12,7 +12,7 @@ from deckwright.core.pieces import Deck
 from deckwright.core.wording import normalise_field
 from deckwright.formats.formatted_cells import ShownText
 from deckwright.layout.templates import origins
-from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, FormattedCell, Traced
+from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, Traced, TracedCell
 
 WHOLE_CARD = "card"  # a shape that reads this name may depend on any field
 FALSE_WORDS = frozenset({"false", "no", "off"})
@@ -28,7 +28,7 @@ def _make_operator(work: Callable[[Any, Any], Any]) -> Any:
     return method
 
 
-class NumericCell(FormattedCell):
+class NumericCell(TracedCell):
     """A workbook's number that is read as text, such as $3 or 2.50, and still does arithmetic.
 
     Beside text it is text. The sandbox takes the operators that aren't here through `coerce_operands`.
@@ -68,7 +68,7 @@ class NumericCell(FormattedCell):
 
 def _trace_cell(text: ShownText) -> str:
     number = text.cell.number
-    kind = FormattedCell if number is None else NumericCell
+    kind = TracedCell if number is None else NumericCell
     result = origins.make_formatted(CardText(text), CardText(text.cell), kind)
     if number is not None:
         result.number = number

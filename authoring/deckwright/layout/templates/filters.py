@@ -48,7 +48,7 @@ def text_of(value: Any) -> str:
         check_number(value)
         if isinstance(value, ShownInt | ShownFloat):
             return str(origins.make_formatted(CardText(value.shown), CardText(value)))
-    if isinstance(value, str) and (value or isinstance(value, origins.FormattedCell)):
+    if isinstance(value, str) and (value or isinstance(value, origins.TracedCell)):
         return value
     if isinstance(value, str | int | float | Undefined):
         text: str = inherit_origins(strip_origins(str(value)), value)

@@ -54,7 +54,7 @@ class _TracedParts(Traced):
     parts: list[_Part]
 
 
-class FormattedCell(_TracedParts):
+class TracedCell(_TracedParts):
     """Text that holds a workbook's cell as it is shown. A length or a file's name needs its `value`."""
 
     __slots__ = ("value",)
@@ -85,7 +85,7 @@ def use_builtin_names(*kinds: type) -> None:
         kind.__name__ = kind.__mro__[-2].__name__
 
 
-use_builtin_names(PartName, _TracedParts, FormattedCell, *_CARD_TYPES)
+use_builtin_names(PartName, _TracedParts, TracedCell, *_CARD_TYPES)
 
 
 def strip_origins(text: str) -> str:
@@ -129,12 +129,12 @@ def join_traced(texts: Iterable[str]) -> str:
     if not any(isinstance(text, Traced) for text in texts):
         return "".join(texts)
     whole = join_parts(part for text in texts for part in list_parts(text))
-    if any(isinstance(text, FormattedCell) for text in texts):
+    if any(isinstance(text, TracedCell) for text in texts):
         return str(make_formatted(whole, join_traced(map(unformat, texts))))
     return whole
 
 
-def make_formatted(shown: str, value: str, kind: type[FormattedCell] = FormattedCell) -> Any:
+def make_formatted(shown: str, value: str, kind: type[TracedCell] = TracedCell) -> Any:
     """Return a cell that prints as `shown`, and stands for `value`."""
     text = kind(strip_origins(shown))
     text.origins, text.parts, text.value = list_origins(shown), list_parts(shown), value
@@ -143,7 +143,7 @@ def make_formatted(shown: str, value: str, kind: type[FormattedCell] = Formatted
 
 def unformat(text: str) -> str:
     """Return the text with any workbook cell in it as its value, not as it is shown."""
-    return text.value if isinstance(text, FormattedCell) else text
+    return text.value if isinstance(text, TracedCell) else text
 
 
 def _sort_card_first(found: Iterable[Location]) -> list[Location]:
