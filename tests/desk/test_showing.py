@@ -46,7 +46,7 @@ def test_a_half_typed_file_leaves_the_last_good_cards_under_a_pinned_error(desk,
         own.save(file, text.replace(old, new))
         assert fronts(own) == good
         assert [each["place"] for each in own.view["findings"] if each["pinned"]] == [place]
-    assert own.session.picture(good["Fox"], 30, True).startswith(b"\x89PNG")
+    assert own.session.take_picture(good["Fox"], 30, True).startswith(b"\x89PNG")
     own.save(file, text)
     assert (own.view["findings"], own.pieces()["Fox"]["outdated"]) == ([], False)
 
@@ -109,7 +109,7 @@ def test_the_sheets_are_those_of_the_pdf(desk, tmp_path):
     chosen = {"paper": "letter", "backs": "fold", "low_ink": "true"}
     options = {"paper": "letter", "backs": "fold", "low_ink": True}
     [file] = deckwright.render(own.folder, tmp_path / "out", only="print-and-play", **options).files
-    assert own.session.pdf(chosen) == file.read_bytes() != own.session.pdf()
+    assert own.session.paint_pdf(chosen) == file.read_bytes() != own.session.paint_pdf()
     sheets = own.session.lay_out_sheets(chosen)
     assert len(sheets.to_json()["pages"]) == len(page_objects(file))
     assert Image.open(io.BytesIO(sheets.take_picture(own.session.renderer, 1, 20))).size == (170, 220)

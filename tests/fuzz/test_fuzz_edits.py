@@ -195,10 +195,10 @@ def test_a_deleted_entry_takes_only_its_own_lines(deck_of, chance):
     saved = Saved(deck := deck_of(chance), chance)
     if len(deck.values) == 1:
         with pytest.raises(DeckwrightError, match="only entry"):
-            saved.edited(lambda file: file.without(0))
+            saved.edited(lambda file: file.without_entry(0))
         return
     before, _, after = map(saved.spelt, deck.parts(saved.number))
-    text = saved.edited(lambda file: file.without(saved.number))
+    text = saved.edited(lambda file: file.without_entry(saved.number))
     assert within(text, before.rstrip(",\n"), after.lstrip(",\n")).strip(",\n") == ""
     del deck.values[saved.number]
     assert saved.read_by_others(text) == tidy(deck.values)

@@ -55,7 +55,7 @@ def listed(game):
 
 
 def typed(folder):
-    return set(deckwright.load(folder).model.source.own.typed)
+    return set(deckwright.load(folder).model.source.own_list.typed)
 
 
 def lexicon(folder):
@@ -281,7 +281,7 @@ def test_debians_dictionaries_give_what_hunspell_accepts(game, language, name, h
     settings = f"{SETTINGS}language: {language}\nwords: {{file: {dictionary}.dic}}"
     words = deckwright.load(
         game(files=FILES | {"game.yaml": settings}), allow=["/usr/share"]
-    ).model.source.own.typed
+    ).model.source.own_list.typed
     assert set(has.split()) <= set(words) and set(lacks.split()).isdisjoint(words)
     some = "\n".join(filter(str.isalpha, random.Random(0).sample(words, 5_000)))
     command = ["hunspell", "-i", "utf-8", "-d", dictionary, "-l"]

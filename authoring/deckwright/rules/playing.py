@@ -102,7 +102,8 @@ class Measure:
 class Tally(Protocol):
     """Counts one value of a measure: for the whole game, or for one entry of a deck."""
 
-    def __call__(self, measure: str, value: float, deck: str = "", entry: str = "", /) -> None: ...
+    def __call__(self, measure: str, value: float, deck: str = "", entry: str = "", /) -> None:
+        """Count the value."""
 
 
 # Plays one game to its end: with the bots in their seats, and a seed.

@@ -34,6 +34,7 @@ class DiceTBots:
         self.odds = {card: 0.1 if needs is None else sample.odds(needs) for card, needs in listed.items()}
 
     def __call__(self, skills: Sequence[Skill], seed: int, tally: Tally) -> DiceTState:
+        """Play one game to its end, and tally what happens."""
         state, rng = start_game(self.game, len(skills), seed, self.rounds), random.Random(f"bots {seed}")
         while state.phase != "over":
             dealt = state

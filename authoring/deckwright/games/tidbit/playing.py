@@ -212,6 +212,7 @@ class TidbitBots:
         self._scores: dict[tuple[str, str], list[Score]] = {}  # of a theme's words under a tiebreaker, sorted
 
     def __call__(self, skills: Sequence[Skill], seed: int, tally: Tally) -> TidbitState:
+        """Play one game to its end, and tally what happens."""
         state = start_game(self.game, len(skills), seed, self.rounds)
         rng = random.Random(f"bots {seed}")
         while state.phase != "over":

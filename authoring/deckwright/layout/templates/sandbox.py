@@ -309,6 +309,7 @@ class Template:
         self._compiled = _get_sandbox().from_string(tree)
 
     def __call__(self, scope: Mapping[str, Any]) -> Any:
+        """Work out the template's value, with these names in reach."""
         if self._field and self._field in scope:
             return scope[self._field]
         if self._field:
