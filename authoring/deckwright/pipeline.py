@@ -192,9 +192,8 @@ def select(
     sources = [sound for deck in decks if (sound := _drop_unprintable(deck, findings)).pieces]
     in_forms = [(deck, form) for deck in sources for form in list_forms(deck.kind)]
     maker = make_face_maker(game.assets, game.library, settings)
-    context = DrawContext(
-        maker, settings, in_forms, {deck.name: deck.kind for deck in decks}, findings, progress
-    )
+    kinds = {deck.name: deck.kind for deck in decks}
+    context = DrawContext(maker, settings, in_forms, kinds, findings, progress)
     selected = [
         SelectedDeck(form, form.expand(_drop_misfits(deck, form, target, findings), settings), deck.name)
         for deck, form in in_forms
@@ -203,10 +202,10 @@ def select(
     return Printout(game, context, sources, [each for each in selected if each.deck.pieces])
 
 
-def make_face_maker(look: GameAssets, library: Library, settings: PrintSettings) -> FaceMaker:
+def make_face_maker(assets: GameAssets, library: Library, settings: PrintSettings) -> FaceMaker:
     """Make what draws faces with these layouts, and tell it what they may read of the print settings."""
     facts = {name: fact for form in FORMS for name, fact in form.list_facts(settings).items()}
-    return FaceMaker(look, library, {"low_ink": settings.low_ink, **facts})
+    return FaceMaker(assets, library, {"low_ink": settings.low_ink, **facts})
 
 
 def _drop_unprintable(deck: Deck, findings: list[Finding]) -> Deck:
@@ -415,10 +414,8 @@ def paint_parts(
         for part in parts:
             name = f"{part.name}.pdf"
             heading = title if part.name == PRINT_AND_PLAY else f"{title}: {part.title}"
-            yield (
-                name,
-                paint_pdf(part.pages, name, heading, pictures=pictures, backs=part.backs, progress=progress),
-            )
+            pdf = paint_pdf(part.pages, name, heading, pictures=pictures, backs=part.backs, progress=progress)
+            yield name, pdf
 
 
 def _describe_part(part: Part, printout: Printout, selection: Selection) -> str:
@@ -449,6 +446,5 @@ def _find_stale_files(
     parts, context = printout.parts or [], printout.context
     usual = {form.name for form in FORMS if form.is_wanted(context.settings, False)}
     whole = join_parts(PRINT_AND_PLAY, [part for part in parts if part.name in usual], FORMS, context)
-    return find_out_of_date(
-        files, {f"{part.name}.pdf": fingerprint_faces(list_faces(part.pages)) for part in [*parts, whole]}
-    )
+    current = {f"{part.name}.pdf": fingerprint_faces(list_faces(part.pages)) for part in [*parts, whole]}
+    return find_out_of_date(files, current)
