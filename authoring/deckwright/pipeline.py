@@ -1,9 +1,12 @@
 """From a loaded game to its PDFs.
 
-    select → draw → check the faces → impose → write
+    select → draw and check the faces → pick → impose → add the guide → analyse → write
 
 `print_game` is the whole of `deckwright pdf`, and the steps follow it in order. `check`, `export`, `report`
 and the preview call the same steps.
+
+A form is one way to print a kind of piece, and a part is its PDF. The dealt form is that of cards. Handouts
+are the worksheets and answers that a game's rules make on request.
 """
 
 from collections import Counter
@@ -16,6 +19,7 @@ from typing import Any, NamedTuple
 from deckwright.analysis import Output, analyse, sum_up
 from deckwright.core.errors import ContentError, Mistake, UsageError
 from deckwright.core.findings import Finding, error, has_errors, warning
+from deckwright.core.lengths import Size
 from deckwright.core.located import Location
 from deckwright.core.outputs import (
     OutputFile,
@@ -30,6 +34,7 @@ from deckwright.core.wording import counted, did_you_mean, listed, printable, qu
 from deckwright.layout.assets import GameAssets
 from deckwright.layout.faces import FaceMaker
 from deckwright.layout.library import Library
+from deckwright.layout.shapes import Face
 from deckwright.output.forms import DrawContext, DrawnDeck, DrawnPiece, Form, Part, add_title
 from deckwright.output.guide import join_parts
 from deckwright.output.settings import PrintSettings
@@ -61,6 +66,8 @@ class Selection:
         for name in sorted(self.parts):
             if name not in PARTS:
                 raise UsageError(f"--only: there is no part {quoted(name)}. {suggest_choices(name, PARTS)}")
+        if self.sets and PRINT_AND_PLAY in self.parts:
+            raise UsageError(f"{PRINT_AND_PLAY}.pdf holds the whole game, so it can't be printed with --set.")
         if self.is_reprint and self.parts - {form.name for form in FORMS if form.dealt}:
             raise UsageError(
                 "--cards and --changed-since write cards.pdf, so --only can't ask for another part."
@@ -114,11 +121,14 @@ def print_game(
     force: bool,
     progress: Progress,
 ) -> Output:
-    """Check a game and write its PDFs. Raises ContentError if it has errors, unless it is a `draft`."""
+    """Check a game and write its PDFs.
+
+    Errors raise ContentError. A `draft` is printed in spite of them, unless a piece doesn't fit the paper.
+    """
     if has_errors(game.findings) and not draft:  # a card that is asked for may be missing because of them
         selection = Selection(selection.parts)
     printout = lay_out(game, options, selection, progress)
-    result = sum_up(game, printout.findings, analyse(game, 0, progress))
+    result = sum_up(game, printout.findings, analyse(game, seed=0, progress=progress))
     if printout.parts is None or not (result.ok or draft):
         raise ContentError(result.findings)
 
@@ -148,17 +158,17 @@ def lay_out(
 ) -> Printout:
     """Take a game as far as its sheets. `options` are print settings that override the game's.
 
-    Every piece is drawn whatever the `selection`, so that asking for few hides no error.
+    The game's decks are drawn in full whatever the `selection`, so that asking for few hides no error.
     """
     options = options or {}
     settings = override_settings(game.printing, options)
-    forms = [form for form in FORMS if form.is_wanted(settings, form.name in selection.parts)]
+    forms = [form for form in FORMS if form.is_wanted(settings, asked=form.name in selection.parts)]
     entries = find_entries_in_sets(game, selection.sets) if selection.sets else None
 
     printout = select(game, settings, forms, progress, entries)
     draw(printout)
     _check_settings(printout, options)
-    impose(printout, _pick_pieces(printout, selection, entries))
+    impose(printout, _pick_pieces(printout, selection, entries, options))
 
     wants_all = not selection.parts or PRINT_AND_PLAY in selection.parts
     if printout.parts is not None and wants_all and selection.has_every_piece:
@@ -213,7 +223,7 @@ def _drop_unprintable(deck: Deck, findings: list[Finding]) -> Deck:
     forms, sound, by_fault = list_forms(deck.kind), [], dict[str, list[Piece]]()
     for piece in (piece for piece in deck.pieces if piece.count):
         if forms:
-            fault = max(form.find_fault(deck, piece) for form in forms)
+            fault = max(form.find_fault(deck, piece) for form in forms)  # any will do; "" is none
         else:
             kinds = dict.fromkeys(form.kind for form in FORMS)
             fault = f"its kind is {quoted(deck.kind)}, and the kinds are {listed(kinds)}"
@@ -276,12 +286,12 @@ def _check_settings(printout: Printout, options: Mapping[str, Any]) -> None:
 
 
 def _pick_pieces(
-    printout: Printout, selection: Selection, entries: Container[Location] | None
+    printout: Printout, selection: Selection, entries: Container[Location] | None, options: Mapping[str, Any]
 ) -> list[DrawnDeck]:
     """Return the drawn decks, with only the pieces that the selection asks for."""
     decks = printout.decks
     if selection.changed_since is not None:
-        decks = _keep_changed(printout, selection.changed_since)
+        decks = _keep_changed(printout, selection.changed_since, options)
     if entries is not None:  # handouts were made from those entries in the first place
         decks = [
             deck
@@ -318,7 +328,7 @@ def _keep_named(decks: Sequence[DrawnDeck], names: Sequence[str], printout: Prin
     return [replace(deck, pieces=[d for d in deck.pieces if chosen & list_names(deck, d)]) for deck in decks]
 
 
-def _keep_changed(printout: Printout, revision: str) -> list[DrawnDeck]:
+def _keep_changed(printout: Printout, revision: str, options: Mapping[str, Any]) -> list[DrawnDeck]:
     """Keep what a printing of that revision lacks: pieces that look different now, and added copies."""
     from deckwright.project.git import UNFETCHED
     from deckwright.project.revisions import check_out_game
@@ -333,7 +343,7 @@ def _keep_changed(printout: Printout, revision: str) -> list[DrawnDeck]:
         if past.unfetched:
             raise UsageError(f"{game.path} can't be compared: {UNFETCHED}.")
         if past.game:
-            if settings.card == game.printing.card:  # unless a flag sets the size for both, each has its own
+            if options.get("card") is None:  # unless a flag sets the size for both, each has its own
                 settings = replace(settings, card=past.game.printing.card)
             draw(earlier := select(past.game, settings, {deck.form for deck in decks}))
             printed.update(list_digests(drawn) for deck in earlier.decks for drawn in deck.copies)
@@ -361,7 +371,7 @@ def impose(printout: Printout, decks: Sequence[DrawnDeck]) -> None:
     except Mistake as mistake:
         if mistake.about:
             mistake.message += f", in {quoted(mistake.about)}"
-        if printout.context.settings != printout.game.printing:
+        if _may_change_the_fit(printout.context.settings, printout.game.printing):
             raise UsageError(f"With these options {mistake.message}. {mistake.remedy}") from None
         typed = printout.game.content.settings
         deck = typed.section("decks").section(mistake.about)
@@ -369,6 +379,18 @@ def impose(printout: Printout, decks: Sequence[DrawnDeck]) -> None:
         if mistake.code != "bad-value":
             at = next((deck.where(key) for key in ("size", "card") if key in deck), at)
         printout.context.findings.append(mistake.to_finding(at))
+
+
+def _may_change_the_fit(settings: PrintSettings, own: PrintSettings) -> bool:
+    """Say whether options changed a game's `own` settings in a way that could keep a piece off the paper."""
+    sizes = ("paper", "card", "backs", "bleed", "gap", "margin", "marks")
+    if any(getattr(settings, name) != getattr(own, name) for name in sizes):
+        return True
+    # Of the forms' settings, a whole number says only how many to print.
+    return any(
+        value != own.kind_settings[name] and type(value) is not int
+        for name, value in settings.kind_settings.items()
+    )
 
 
 # Write
@@ -386,18 +408,22 @@ def _choose_parts(game: Game, parts: Sequence[Part], selection: Selection) -> li
 
 
 def mark_as_draft(part: Part, maker: FaceMaker) -> Part:
-    """Mark each piece as a draft, since cutting would leave a sheet's mark behind; or else each sheet."""
+    """Mark each piece as a draft, so that the mark survives cutting.
+
+    Where a piece is tiny, or over half the page high, the sheet is marked instead.
+    """
+
+    def draw_mark(size: Size, above_the_edge: float) -> Face:
+        return maker.draw_extra("draft", {"lift": above_the_edge}, size)
 
     def mark(sheet: Sheet) -> Sheet:
         if sheet.faces and all(_LEAST_MARKED < each.face.height < sheet.size[1] / 2 for each in sheet.faces):
             marks = tuple(
-                replace(
-                    each, face=maker.draw_extra("draft", {"lift": 0.5}, (each.face.width, each.face.height))
-                )
+                replace(each, face=draw_mark((each.face.width, each.face.height), 0.5))
                 for each in sheet.faces
             )
         else:
-            marks = place_alone(maker.draw_extra("draft", {"lift": 5.5}, sheet.size)).faces
+            marks = place_alone(draw_mark(sheet.size, 5.5)).faces
         return replace(sheet, faces=sheet.faces + marks)
 
     return replace(part, sheets=[mark(sheet) for sheet in part.sheets])
@@ -444,7 +470,7 @@ def _find_stale_files(
         elif selection.is_reprint:
             impose(printout, printout.decks)
     parts, context = printout.parts or [], printout.context
-    usual = {form.name for form in FORMS if form.is_wanted(context.settings, False)}
+    usual = {form.name for form in FORMS if form.is_wanted(context.settings, asked=False)}
     whole = join_parts(PRINT_AND_PLAY, [part for part in parts if part.name in usual], FORMS, context)
     current = {f"{part.name}.pdf": fingerprint_faces(list_faces(part.pages)) for part in [*parts, whole]}
     return find_out_of_date(files, current)
