@@ -8,6 +8,9 @@ import pytest
 from deckwright import load, validate
 from deckwright.core import limits
 from deckwright.core.located import to_plain
+from deckwright.editing.entries import open_entries
+from deckwright.editing.fields import EntrySchema
+from deckwright.formats.folder import Folder
 from deckwright.formats.own_schemas.validator import SchemaBudget
 from support import found
 
@@ -229,3 +232,31 @@ def test_a_schema_of_the_whole_deck_counts_copies(game, said, schema, copies, co
     assert [
         code for code, *_ in found(validate(with_schema(game, said | schema, "cards.yaml", deck)))
     ] == codes
+
+
+def open_fields(folder):
+    sources = load(folder).sources
+    return EntrySchema(open_entries(Folder(folder), sources["cards"], sources.values()))
+
+
+def test_a_new_heading_that_a_pattern_is_slow_on_can_be_edited(game):
+    fields = open_fields(with_schema(game, SLOW | {"properties": {"x": SLOW}}, "cards.yaml", "- name: Fox"))
+    key = "a" * 60 + "b"
+    assert fields.mark_types("x", {key: 1}) == {key: "1"}
+    assert fields.mark_types(key, [1]) == ["1"]
+
+
+def test_the_time_between_an_editors_questions_is_not_the_schemas(game, monkeypatch):
+    now = 0
+    monkeypatch.setattr(time, "thread_time_ns", lambda: now)
+    monkeypatch.setattr(time, "monotonic_ns", lambda: now)
+    fields = open_fields(with_schema(game, CARD, "cards.yaml", "- name: Fox"))
+    now += 60 * 10**9
+    dice = fields.get_expectation("dice")
+    now += 60 * 10**9
+    assert (dice.types, dice.item().types) == ({"array"}, {"integer"})
+
+
+def test_json_gives_the_type_of_a_field_that_the_schema_leaves_open(game):
+    folder = with_schema(game, {"required": ["name"]}, "cards.json", '[{"name": "Fox", "cost": 1}]')
+    assert open_fields(folder).get_expectation("cost").types == {"number", "string"}

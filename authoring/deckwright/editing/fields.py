@@ -12,7 +12,7 @@ from deckwright.editing.values import Unquoted, stringify
 from deckwright.formats.coercion import Expectation
 from deckwright.formats.decoding import tidy_unescaped
 from deckwright.formats.listing import KEY_FIELD
-from deckwright.formats.own_schemas.cards import build_card_expectation
+from deckwright.formats.own_schemas.cards import LenientExpectation, build_card_expectation
 from deckwright.project.sources import expect_entry
 
 _ENDS_IN_NUMBER = re.compile(r"(.*?)([0-9]{1,9})", re.DOTALL)
@@ -25,7 +25,7 @@ class EntrySchema:
         self.file = file
         self._records = [expect_entry(file.source.schema)]
         if file.source.own_schema:  # first, since the designer's says more of a field than ours can
-            self._records.insert(0, build_card_expectation(file.source.own_schema[0]))
+            self._records.insert(0, build_card_expectation(file.source.own_schema[0], LenientExpectation))
         self.is_open = not any(record.closed for record in self._records)  # whether any heading may be added
 
     @property

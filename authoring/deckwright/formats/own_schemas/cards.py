@@ -4,7 +4,7 @@ The schema describes one card, or the whole list. It is content, so it may neith
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
@@ -117,20 +117,39 @@ def _locate(text: str, file: str, path: list[Any]) -> Location:
     return at
 
 
-def _build_expectation(schema: Schema, budget: SchemaBudget) -> tuple[OwnExpectation, bool]:
+class LenientExpectation(OwnExpectation):
+    """For an editor, which asks now and then. Where the schema is too slow or faulty, nothing is expected."""
+
+    def field(self, key: str) -> OwnExpectation:
+        """Return what is expected of the value under a key."""
+        return self._ask(super().field, key)
+
+    def item(self, index: int | None = None) -> OwnExpectation:
+        """Return what is expected of a list's item."""
+        return self._ask(super().item, index)
+
+    def _ask(self, find: Callable[[Any], OwnExpectation], step: object) -> OwnExpectation:
+        with suppress(*_TOO_SLOW, *_MALFORMED), self._budget.resume():
+            return find(step)
+        return build_card_expectation({}, LenientExpectation)
+
+
+def _build_expectation(
+    schema: Schema, budget: SchemaBudget, kind: type[OwnExpectation] = OwnExpectation
+) -> tuple[OwnExpectation, bool]:
     """Return what the schema expects, and whether that is of the whole list rather than of one card."""
-    expected = OwnExpectation([schema], [], ReferenceIndex(schema), budget)
+    expected = kind([schema], [], ReferenceIndex(schema), budget)
     if expected.types or expected.mentioned:
         return expected, "array" in expected.types
     return expected, any(not _LIST_KEYWORDS.isdisjoint(part) for part in expected.schemas)
 
 
-def build_card_expectation(schema: Schema) -> OwnExpectation:
+def build_card_expectation(schema: Schema, kind: type[OwnExpectation] = OwnExpectation) -> OwnExpectation:
     """Return what the schema expects of one card. A fault in the schema is reported when it is applied."""
     with suppress(*_TOO_SLOW, *_MALFORMED):
-        expected, is_list = _build_expectation(schema, SchemaBudget())
+        expected, is_list = _build_expectation(schema, SchemaBudget(), kind)
         return expected.item() if is_list else expected
-    return _build_expectation({}, SchemaBudget())[0]
+    return _build_expectation({}, SchemaBudget(), kind)[0]
 
 
 def build_table_schema(ours: Schema, own: Schema) -> Schema:

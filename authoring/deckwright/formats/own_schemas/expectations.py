@@ -65,6 +65,7 @@ class OwnExpectation(Expectation):
         self, schemas: list[Any], tests: list[Any], refs: ReferenceIndex, budget: SchemaBudget
     ) -> None:
         budget.spend_elapsed()
+        self.root = {}  # `refs` follows the references instead
         self._refs, self._budget = refs, budget
         self._summarize(refs.expand(schemas))
         self._all = refs.expand([*schemas, *tests], "if", "not")
@@ -86,7 +87,7 @@ class OwnExpectation(Expectation):
                 tests = [part for each in self._all for part in _find_field_schemas(each, key, matched)]
                 if not any(schemas):
                     schemas = [schema.get("unevaluatedProperties") for schema in self.schemas]
-                self._shared[kind] = OwnExpectation(schemas, tests, self._refs, self._budget)
+                self._shared[kind] = type(self)(schemas, tests, self._refs, self._budget)
             self._fields[key] = self._shared[kind]
         return self._fields[key]
 
@@ -97,7 +98,7 @@ class OwnExpectation(Expectation):
             schemas = [_find_item_schema(schema, index) for schema in self.schemas]
             tests = [_find_item_schema(schema, index) for schema in self._all]
             tests += [schema.get("contains") for schema in self._all]
-            self._shared[index] = OwnExpectation(schemas, tests, self._refs, self._budget)
+            self._shared[index] = type(self)(schemas, tests, self._refs, self._budget)
         return self._shared[index]
 
 

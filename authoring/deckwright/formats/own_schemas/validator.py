@@ -9,7 +9,7 @@ import math
 import re
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
 from typing import Any
 
@@ -85,6 +85,15 @@ class SchemaBudget(Budget):
             self._paid_until += elapsed
             self.spend(elapsed)
             self._next_reading = now + self.steps
+
+    @contextmanager
+    def resume(self) -> Iterator[None]:
+        """Pay for the time in this block, and not for the other work that was done since the last."""
+        self._paid_until, self._next_reading = time.thread_time_ns(), 0
+        try:
+            yield
+        finally:
+            self.steps -= time.thread_time_ns() - self._paid_until
 
     def matches(self, pattern: str, text: str) -> bool:
         """Say whether the pattern is found in the text. The search has a timeout of its own."""
