@@ -15,12 +15,10 @@ from deckwright.core.outputs import find_unfinished, write_files
 from deckwright.core.shipped import CORE, Schema, find_schema_files
 from deckwright.core.wording import listed, normalise_field, quoted
 from deckwright.editing.copying import SCHEMA_FOLDER, format_schema_line
-from deckwright.formats.coercion import Expectation, coerce
+from deckwright.formats.coercion import Expectation, coerce, copy_without
 from deckwright.formats.folder import (
     DECK_SUFFIXES,
-    FALLBACK_SUFFIXES,
-    TABLE_SUFFIXES,
-    YAML_SUFFIXES,
+    PREFERRED_SUFFIXES,
     Folder,
     choose_backup_name,
     has_stem,
@@ -29,25 +27,16 @@ from deckwright.formats.folder import (
 from deckwright.formats.formatted_cells import spell_out
 from deckwright.formats.writing import serialize_deck
 from deckwright.layout.library import Library
+from deckwright.project import sources
 from deckwright.project.discovery import find_game_folder, is_game
 from deckwright.project.entries import map_columns, read_entries
 from deckwright.project.findings import prepare_reading_findings
 from deckwright.project.settings import find_broken_keys, read_game_settings
-from deckwright.project.sources import (
-    DeckFiles,
-    DeckSource,
-    find_schema_home,
-    find_sources,
-    list_deck_schemas,
-    load_own_schema,
-)
+from deckwright.project.sources import DeckFiles, DeckSource
 from deckwright.rules.registry import find_rules, load_installed_rules
 from deckwright.rules.schemas import SETTINGS_SCHEMA
 
-_GENERIC_NAMES = (
-    "cards",
-    SETTINGS_SCHEMA,
-)  # any game may have such a file, so its name tells nothing of its rules
+_GENERIC_NAMES = ("cards", SETTINGS_SCHEMA)  # any game may have these, so they don't tell its rules
 _FILE_KEYS = ("file", "sheet", "list", "headings")  # a deck's keys that wouldn't fit a converted file
 
 
@@ -74,7 +63,7 @@ def convert(source: Path, target: Path, force: bool) -> tuple[Path | None, tuple
 
 
 def _require_paths(source: Path, target: Path) -> None:
-    for path, endings in ((source, DECK_SUFFIXES), (target, YAML_SUFFIXES + TABLE_SUFFIXES)):
+    for path, endings in ((source, DECK_SUFFIXES), (target, PREFERRED_SUFFIXES)):
         if path.suffix.lower() not in endings:
             raise UsageError(f"{path} must end in {listed(endings, 'or')}.")
     if not os.path.isfile(source):  # noqa: PTH113 (unlike Path.is_file, it never raises)
@@ -96,24 +85,24 @@ def _find_decks(file: Path) -> tuple[Folder, Map | None, list[DeckSource]]:
         if settings is None:
             continue
         rules = find_rules(settings["rules"])
-        schemas = list_deck_schemas(settings, rules)
+        schemas = sources.list_deck_schemas(settings, rules)
         if path == file.parent and file.stem.casefold() == "game":
             raise UsageError(f"game.yaml stays YAML. This game's decks are {listed(schemas)}.")
         if "decks" in find_broken_keys(settings, findings):  # it may name this file
             raise ContentError(prepare_reading_findings(findings, folder))
-        sources = find_sources(folder, settings, rules, findings := []).values()
-        if decks := [each for each in sources if each.path == file.resolve()]:
+        found = sources.find_sources(folder, settings, rules, findings := []).values()
+        if decks := [each for each in found if each.path == file.resolve()]:
             return folder, settings, decks
         if path == file.parent:
             deck = next((name for name in schemas if has_stem(file.name, name)), file.stem)
             section = settings.section("decks").section(deck)
             if findings and section.keys() & {*_FILE_KEYS, "where", "columns"}:  # they may be for this file
                 raise ContentError(prepare_reading_findings(findings, folder))
-            source = make_source(deck, schemas.get(deck, "deck"), find_schema_home(deck, settings, rules))
-            return folder, settings, [replace(source, own_schema=load_own_schema(folder, section))]
-    homes = [
-        rules.home for rules in load_installed_rules().values() if file.stem in find_schema_files(rules.home)
-    ]
+            home = sources.find_schema_home(deck, settings, rules)
+            source = make_source(deck, schemas.get(deck, "deck"), home)
+            return folder, settings, [replace(source, own_schema=sources.load_own_schema(folder, section))]
+    installed = load_installed_rules().values()
+    homes = [rules.home for rules in installed if file.stem in find_schema_files(rules.home)]
     schema, home = (file.stem, homes[0]) if homes and file.stem not in _GENERIC_NAMES else ("deck", CORE)
     return Folder(file.parent), None, [make_source(file.stem, schema, home)]
 
@@ -131,11 +120,9 @@ def _require_convertible(decks: list[DeckSource], file: Path, in_place: bool) ->
             f"{places[0]} says how to read {file.name}, so it can't be converted in place. Give the new "
             "file another name; then put that under `file`, and remove any `sheet`, `list` or `headings`."
         )
-    preferred = (
-        path.name for path in file.parent.iterdir() if path.suffix.lower() in YAML_SUFFIXES + TABLE_SUFFIXES
-    )
+    preferred = (path.name for path in file.parent.iterdir() if path.suffix.lower() in PREFERRED_SUFFIXES)
     rivals = [name for name in preferred if has_stem(name, file.stem)]
-    if rivals and file.suffix.lower() in FALLBACK_SUFFIXES:
+    if rivals and file.suffix.lower() not in PREFERRED_SUFFIXES:
         raise UsageError(f"The game reads {rivals[0]}, not {file.name}. Give the new file another name.")
 
 
@@ -245,11 +232,7 @@ def _require_same_entries(
     old: list[Seq], decks: list[DeckSource], folder: _FolderWithFile, counted: set[str]
 ) -> None:
     """Read the new file back before it is written, since a table can't hold every deck that YAML can."""
-    moved = []
-    for deck in decks:
-        keys = Map(deck.keys.at)
-        keys.update((key, value) for key, value in deck.keys.items() if key not in _FILE_KEYS)
-        moved.append(replace(deck, file=folder.name, keys=keys))
+    moved = [replace(deck, file=folder.name, keys=copy_without(deck.keys, _FILE_KEYS)) for deck in decks]
     new, findings = _read_decks(DeckFiles(folder, moved), moved)
     for records, again in zip(old, new, strict=True):
         for record, other in zip_longest(records, again):

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.located import Location
 from deckwright.core.outputs import is_litter, is_ours
-from deckwright.formats.folder import YAML_SUFFIXES, Folder, normalize_file_name
+from deckwright.formats.folder import YAML_SUFFIXES, Folder, normalize_file_name, place_mistakes
 from deckwright.formats.writing import SCHEMA_LINE
 from deckwright.project.game import Game
 from deckwright.rules.registry import load_installed_rules
@@ -42,9 +41,8 @@ class GameCopy:
         name = self.brought_in.get(used) or os.path.normpath(used.replace("\\", "/")).replace("\\", "/")
         if name in self.files:
             return name
-        return next(
-            (each for each in self.files if normalize_file_name(each) == normalize_file_name(name)), name
-        )
+        wanted = normalize_file_name(name)
+        return next((each for each in self.files if normalize_file_name(each) == wanted), name)
 
 
 def format_schema_line(name: str, depth: int = 0) -> str:
@@ -67,10 +65,8 @@ def copy_game(game: Game) -> GameCopy:
             if (game.path / part).exists():
                 copy.originals[part.as_posix()] = game.path / part
         if name.lower().endswith(YAML_SUFFIXES) and (old := _SCHEMA_LINE.search(data := copy.read(name))):
-            schema = old[1].decode()
-            new = (
-                format_schema_line(schema, name.count("/")).strip().encode() if schema in schemas else old[0]
-            )
+            is_shipped = (schema := old[1].decode()) in schemas
+            new = format_schema_line(schema, name.count("/")).strip().encode() if is_shipped else old[0]
             copy.files[name] = data[: old.start()] + new + data[old.end() :]
     return copy
 
@@ -113,10 +109,8 @@ def _bring_in_outside_files(game: Game, copy: GameCopy) -> None:
     text = game.folder.texts[settings]
     numbers: dict[str, int] = {}  # by stem, so that a dictionary's two files keep one name
     for used in sorted(game.folder.opened - copy.files.keys()):
-        try:
+        with place_mistakes(Location(settings)):
             path, name = game.folder.resolve(used), copy.find_name(used)
-        except Mistake as mistake:
-            raise ContentError([mistake.to_finding(Location(settings))]) from None
         if name.startswith("../") or Path(used).is_absolute():
             number = numbers.setdefault(name.rpartition(".")[0], len(copy.files))
             name = copy.brought_in[used] = f"brought-in/{number}-{Path(name).name}"

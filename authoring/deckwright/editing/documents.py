@@ -12,24 +12,9 @@ from typing import Any
 
 from deckwright.core.errors import ContentError
 from deckwright.core.located import Location, Map, Seq
-from deckwright.editing import ranges
-from deckwright.editing.ranges import (
-    BLOCK_STYLES,
-    FLOW,
-    TextRange,
-    find_line_end,
-    get_line_before,
-    is_first_on_line,
-)
-from deckwright.editing.values import (
-    Route,
-    UnsafeEdit,
-    format_block,
-    format_inline,
-    is_same,
-    match_items,
-    replace_at,
-)
+from deckwright.editing import ranges, values
+from deckwright.editing.ranges import BLOCK_STYLES, FLOW, TextRange, find_line_end, get_line_before
+from deckwright.editing.values import Route, UnsafeEdit, format_inline, is_same, replace_at
 from deckwright.formats.yaml_reader import read_yaml
 
 _LEAST_FOLD_WIDTH = 78  # of lines under ">"
@@ -39,7 +24,7 @@ _Members = list[tuple[int | None, str, Any]]
 
 
 class DocumentEditor:
-    """A YAML or JSON text. The `with_` and `without_` methods return a new text, or raise Unsafe.
+    """A YAML or JSON text. The `with_` and `without_` methods return a new text, or raise UnsafeEdit.
 
     `read` turns a text into located data, and raises ContentError for one with errors.
     """
@@ -95,13 +80,13 @@ class DocumentEditor:
         node, _ = self._find(route, follow_aliases=True)
         return self._find_line(node.outer_start), self._find_line(node.end)
 
-    def with_values(self, values: Mapping[Route, Any]) -> str:
+    def with_values(self, changes: Mapping[Route, Any]) -> str:
         """Return the text with these values at their routes. No route may lie within another."""
         expected = self.data
-        for route, value in values.items():
+        for route, value in changes.items():
             expected = replace_at(expected, route, value)
-        before, part, after = self._isolate_entry({route[0] for route in values if route})
-        routes = values if part is self else {(0, *route[1:]): value for route, value in values.items()}
+        before, part, after = self._isolate_entry({route[0] for route in changes if route})
+        routes = changes if part is self else {(0, *route[1:]): value for route, value in changes.items()}
         return self._verify(lambda inline: before + part._set_values(routes, inline) + after, expected)
 
     def with_members(self, after: Route, members: Sequence[tuple[str, Any]], copy: bool = False) -> str:
@@ -124,8 +109,8 @@ class DocumentEditor:
         def edit(inline: bool) -> str:
             return ranges.insert_members(self.text, parent, index, [write(*pair, inline) for pair in members])
 
-        values = [value for _, value in members]
-        more = {**data, **dict(members)} if parent.keys else [*data[: index + 1], *values, *data[index + 1 :]]
+        added = [value for _, value in members]
+        more = {**data, **dict(members)} if parent.keys else [*data[: index + 1], *added, *data[index + 1 :]]
         return self._verify(edit, replace_at(self.data, after[:-1], more))
 
     def without_members(self, route: Route, steps: Iterable[str | int]) -> str:
@@ -148,9 +133,8 @@ class DocumentEditor:
         parent, data = self._find(route[:-1])
         old = parent.keys[self._find_index(parent, data, route[-1])]
         renamed = {key if each == route[-1] else each: value for each, value in data.items()}
-        text = (
-            self.text[: old.start] + format_inline(key, self._is_json, True, old.style) + self.text[old.end :]
-        )
+        written = format_inline(key, self._is_json, True, old.style)
+        text = self.text[: old.start] + written + self.text[old.end :]
         return self._verify(lambda _: text, replace_at(self.data, route[:-1], renamed))
 
     def _verify(self, edit: Callable[[bool], str], expected: Any) -> str:
@@ -166,11 +150,8 @@ class DocumentEditor:
 
     def _isolate_entry(self, steps: set[str | int]) -> tuple[str, "DocumentEditor", str]:
         """Split the text round the one entry to be edited, if that reads the same alone. It is far faster."""
-        if (
-            len(steps) == 1
-            and isinstance(index := steps.pop(), int)
-            and not (self._is_json or self._may_share)
-        ):
+        index = steps.pop() if len(steps) == 1 else None
+        if isinstance(index, int) and not (self._is_json or self._may_share):
             starts = [self._line_starts[at.line - 1] for at in self.data.places[index : index + 2]]
             start, end = [*starts, len(self.text)][:2]
             with suppress(ContentError):
@@ -214,8 +195,8 @@ class DocumentEditor:
             if each.kind != "alias":
                 self._require_unshared(each)
 
-    def _set_values(self, values: Mapping[Route, Any], inline: bool) -> str:
-        found = [(*self._find(route), value) for route, value in values.items()]
+    def _set_values(self, changes: Mapping[Route, Any], inline: bool) -> str:
+        found = [(*self._find(route), value) for route, value in changes.items()]
         text = self.text
         for node, old, new in sorted(found, key=lambda each: -each[0].start):
             text = self._change(text, node, old, new, inline)
@@ -228,7 +209,8 @@ class DocumentEditor:
         self._require_unshared(node)
         members: _Members
         if isinstance(old, Seq) and isinstance(new, list) and (new or node.style):
-            members = [(index, "", value) for index, value in zip(match_items(old, new), new, strict=True)]
+            pairs = zip(values.match_items(old, new), new, strict=True)
+            members = [(index, "", value) for index, value in pairs]
             return self._change_members(text, node, dict(enumerate(old)), members, inline)
         if isinstance(old, Map) and isinstance(new, dict) and (old.keys() & new.keys() or node.style):
             differing = (key for key in old if key not in new or not is_same(old[key], new[key]))
@@ -305,8 +287,9 @@ class DocumentEditor:
             first = next((line for line in lines if line.strip()), "")
             if first and isinstance(new, str) and not inline:
                 width = max(_LEAST_FOLD_WIDTH, *map(len, lines))
-                written = format_block(new, header, len(first) - len(first.lstrip(" ")), width) or written
-        elif node.kind != "text" and not node.style and is_first_on_line(text, start):
+                indent = len(first) - len(first.lstrip(" "))
+                written = values.format_block(new, header, indent, width) or written
+        elif node.kind != "text" and not node.style and ranges.is_first_on_line(text, start):
             # An indented list or mapping: the new value goes beside its key, before any comment there.
             between = text[node.lead_end : ranges.find_line_start(text, start) - 1]
             return f"{text[: node.lead_end]} {written}{between}{text[end:]}"
@@ -324,4 +307,5 @@ def open_yaml(text: str, file: str) -> DocumentEditor:
 
 def _format_new_block(value: Any, indent: int) -> str:
     """Write a text of several lines as a `|-` block. Return "" for any other value."""
-    return format_block(value, "|-", indent) if isinstance(value, str) and "\n" in value.rstrip("\n") else ""
+    has_lines = isinstance(value, str) and "\n" in value.rstrip("\n")
+    return values.format_block(value, "|-", indent) if has_lines else ""

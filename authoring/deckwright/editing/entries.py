@@ -35,7 +35,7 @@ def open_entries(folder: Folder, source: DeckSource, sources: Iterable[DeckSourc
 
 
 class EntryFile(ABC):
-    """A deck's entries as its file has them. Each edit returns a draft, or raises Refused."""
+    """A deck's entries as its file has them. Each edit returns a draft, or raises EditRefused."""
 
     def __init__(self, file: EditableFile, source: DeckSource, sharing: list[DeckSource]) -> None:
         self.file, self.source, self._sharing = file, source, sharing
@@ -58,9 +58,8 @@ class EntryFile(ABC):
         entry = self.entries[index]
         values = dict(entry) if isinstance(entry, Map) else {}
         for key, value in values.items():
-            if value and any(
-                self.column_map.is_list(key, field) for field in self.column_map.fields.get(key, ())
-            ):
+            fields = self.column_map.fields.get(key, ()) if value else ()
+            if any(self.column_map.is_list(key, field) for field in fields):
                 values[key] = split_list_cell(value, entry.at, Budget(len(value) + 2))
         return values
 
@@ -110,7 +109,7 @@ class EntryFile(ABC):
     def make_edited_copy(
         self, changes: Mapping[int, Values], added: Mapping[int, Sequence[Values]], deleted: Iterable[int]
     ) -> bytes:
-        """Return the bytes of a copy with all these edits, even of a read-only file. Raises Unsafe."""
+        """Return the bytes of a copy with all these edits, even of a read-only file. Raises UnsafeEdit."""
         if self.file.is_workbook:
             raise UnsafeEdit(self.file.obstacle)
         self._require_editable(changes)
@@ -128,9 +127,8 @@ class EntryFile(ABC):
         return listing
 
     def _reopen(self, text: str) -> Self:
-        return type(self)(
-            EditableFile(self.file.make_folder(text), self.source.file), self.source, self._sharing
-        )
+        file = EditableFile(self.file.make_folder(text), self.source.file)
+        return type(self)(file, self.source, self._sharing)
 
     def _require_editable(self, changes: Mapping[int, Values]) -> None:
         for index, values in changes.items():
@@ -161,7 +159,7 @@ class EntryFile(ABC):
     def _expect_deleted(self, indexes: Container[int]) -> list[Any]:
         return [entry for index, entry in enumerate(self.entries) if index not in indexes]
 
-    # Each format has these. The last three return the file's new text, verified, or raise Unsafe.
+    # Each format has these. The last three return the file's new text, verified, or raise UnsafeEdit.
 
     @abstractmethod
     def _find_format_obstacle(self, index: int, heading: str) -> str: ...
@@ -200,11 +198,9 @@ class _DocumentEntries(EntryFile):
             return f"line {failure.findings[0].line} must be mended first"
         if not isinstance(self.entries[index], Map):
             return "it is not a set of fields"
-        if not isinstance(document.get_value(route), Map):
-            return (
-                document.find_obstacle(route) if heading in ("", "text") else "each entry here is only a text"
-            )
-        return document.find_obstacle((*route, heading))
+        if isinstance(document.get_value(route), Map):
+            return document.find_obstacle((*route, heading))
+        return document.find_obstacle(route) if heading in ("", "text") else "each entry here is only a text"
 
     def _set_values(self, changes: Mapping[int, Values]) -> str:
         document = self.file.document
@@ -255,7 +251,7 @@ class _TableEntries(EntryFile):
     @cached_property
     def _table(self) -> TableEditor:
         known = describe_wanted_table(self._sharing).known
-        return TableEditor(self.file.text, detect_dialect(self.file.text, self.file.name, known))
+        return TableEditor(self.file.text, *detect_dialect(self.file.text, self.file.name, known))
 
     def _find_format_obstacle(self, index: int, heading: str) -> str:
         is_missing = heading and heading not in self.listing.headings and "headings" in self.source.keys

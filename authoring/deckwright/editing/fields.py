@@ -9,11 +9,10 @@ from deckwright.core.located import BareText, Map
 from deckwright.core.wording import normalise_field
 from deckwright.editing.entries import EntryFile
 from deckwright.editing.values import Unquoted, stringify
-from deckwright.formats.coercion import Expectation
+from deckwright.formats.coercion import Expectation, expect_entry
 from deckwright.formats.decoding import tidy_unescaped
 from deckwright.formats.listing import KEY_FIELD
 from deckwright.formats.own_schemas.cards import LenientExpectation, build_card_expectation
-from deckwright.project.sources import expect_entry
 
 _ENDS_IN_NUMBER = re.compile(r"(.*?)([0-9]{1,9})", re.DOTALL)
 
@@ -104,11 +103,8 @@ class EntrySchema:
             separators[KEY_FIELD] = "-"
         names = {}
         for heading, separator in separators.items():
-            if (
-                isinstance(value := values.get(heading), str)
-                and value
-                and not self.get_expectation(heading).choices
-            ):
+            value = values.get(heading)
+            if value and isinstance(value, str) and not self.get_expectation(heading).choices:
                 taken = {str(each).casefold() for each in self._list_column(heading)}
                 names[heading] = type(value)(_find_free_name(value.strip(), separator, taken))
         return names

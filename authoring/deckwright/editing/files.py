@@ -16,14 +16,14 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.errors import ContentError, DeckwrightError, Mistake, OutputError
+from deckwright.core.errors import ContentError, DeckwrightError, OutputError
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.wording import printable, quoted
 from deckwright.editing.documents import DocumentEditor
 from deckwright.editing.values import UnsafeEdit, count_common_prefix, find_differences
 from deckwright.formats.decoding import compose_accents, decode, detect_encoding
 from deckwright.formats.documents import read_document
-from deckwright.formats.folder import JSON_SUFFIX, WORKBOOK_SUFFIXES, Folder
+from deckwright.formats.folder import JSON_SUFFIX, WORKBOOK_SUFFIXES, Folder, place_mistakes
 
 DRAFT_SUFFIX = ".deckwright-unsaved"  # ends the name of a draft while it is being saved
 _LINE_END = re.compile("(\r\r\n|\r\n|\r|\n)")
@@ -64,7 +64,7 @@ class Draft:
     def save(self) -> None:
         """Write the draft aside, compare the file once more, and rename the draft over it.
 
-        Raises Conflict unless the file still has the bytes from `before`. No lock is shared with other
+        Raises EditConflict unless the file still has the bytes from `before`. No lock is shared with other
         programs, so a save of theirs in the instant between the last two steps would be lost.
         """
         temporary = None
@@ -101,10 +101,8 @@ class EditableFile:
     def __init__(self, folder: Folder, name: str) -> None:
         self.name = name
         self.is_workbook = name.lower().endswith(WORKBOOK_SUFFIXES)
-        try:
+        with place_mistakes(folder.locate_top(name)):
             self.path, self.data = folder.resolve(name), folder.read(name)
-        except Mistake as mistake:
-            raise ContentError([mistake.to_finding(folder.locate_top(name))]) from None
         self.folder = folder.with_draft(name, self.data)  # so that all is read from the same bytes
         self.text = "" if self.is_workbook else self.folder.read_text(name)
         self.revision = hash_revision(self.text)
@@ -151,17 +149,16 @@ class EditableFile:
         return self.folder.with_draft(self.name, self.make_draft(text).after)
 
     def make_draft(self, text: str) -> Draft:
-        """Return the draft that gives the file this text. Raises Unsafe if the file can't hold it."""
+        """Return the draft that gives the file this text. Raises UnsafeEdit if the file can't hold it."""
         if text not in self._last_encoded:
-            self._last_encoded = {
-                text: self.data if text == self.text else _encode(self.data, self.text, text)
-            }
+            data = self.data if text == self.text else _encode(self.data, self.text, text)
+            self._last_encoded = {text: data}
         if len(after := self._last_encoded[text]) > limits.FILE_BYTES:
             raise UnsafeEdit(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
         return Draft(self.name, self.path, self.data, after)
 
     def edit(self, place: str, make_text: Callable[[], str]) -> Draft:
-        """Return the draft of what `make_text` gives. Raises Refused, naming `place`, if that fails."""
+        """Return the draft of what `make_text` gives. Raises EditRefused, naming `place`, if that fails."""
         try:
             if self.obstacle:
                 raise UnsafeEdit(self.obstacle)
@@ -170,9 +167,8 @@ class EditableFile:
             raise EditRefused(self.describe_refusal(str(why), place)) from None
         except ContentError as failure:
             first = failure.findings[0]
-            raise EditRefused(
-                self.describe_refusal(first.message, first.at.cell or f"line {first.line}")
-            ) from None
+            place = first.at.cell or f"line {first.line}"
+            raise EditRefused(self.describe_refusal(first.message, place)) from None
 
     def describe_refusal(self, why: str, place: str) -> str:
         """Tell the designer why an edit is refused, and where to make it by hand."""
@@ -184,9 +180,8 @@ def _encode(original: bytes, old: str, new: str) -> bytes:
 
     `old` is the original as it is read, which hides byte order marks, line endings and combining accents.
     """
-    codec = detect_encoding(original, "").removesuffix(
-        "-sig"
-    )  # it must neither add nor drop a byte order mark
+    # It must neither add nor drop a byte order mark.
+    codec = detect_encoding(original, "").removesuffix("-sig")
     if codec in ("utf-16", "utf-32"):
         codec += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"
     raw = original.decode(codec)

@@ -20,14 +20,7 @@ from deckwright.editing.entries import open_entries
 from deckwright.editing.fields import EntrySchema
 from deckwright.editing.values import UnsafeEdit, freeze, stringify
 from deckwright.formats.decoding import decode
-from deckwright.formats.folder import (
-    TABLE_SUFFIXES,
-    YAML_SUFFIXES,
-    Folder,
-    choose_backup_name,
-    has_stem,
-    is_table,
-)
+from deckwright.formats.folder import PREFERRED_SUFFIXES, Folder, choose_backup_name, has_stem, is_table
 from deckwright.formats.json_reader import read_json
 from deckwright.formats.writing import serialize_deck
 from deckwright.formats.yaml_reader import read_yaml
@@ -148,16 +141,15 @@ def _freeze_record(record: Record) -> Any:
 def _edit_in_place(
     folder: Folder, source: DeckSource, sources: Mapping[str, DeckSource], plan: _EditPlan
 ) -> bytes:
-    """Return the file's new bytes. Raises Unsafe or ContentError if it can't be edited so."""
+    """Return the file's new bytes. Raises UnsafeEdit or ContentError if it can't be edited so."""
     file = open_entries(folder, source, sources.values())
     by_place = {at: index for index, at in enumerate(file.entries.places)}
     in_file = [by_place[at] for at in _read_deck(folder, source, sources).places]  # by index in the deck
     fields = EntrySchema(file)
 
     def to_values(record: Record) -> dict[str, Any]:
-        return {
-            (heading := file.find_heading(key)): fields.mark_types(heading, record[key]) for key in record
-        }
+        values = {file.find_heading(key): value for key, value in record.items()}
+        return {heading: fields.mark_types(heading, value) for heading, value in values.items()}
 
     changed = {in_file[n]: to_values(record) for n, record in plan.changed.items()}
     added = {
@@ -201,18 +193,14 @@ def _holds_only_deck(game: Game, source: DeckSource) -> bool:
     if source.keys.keys() - {"file"} or sum(other.path == source.path for other in game.sources.values()) > 1:
         return False
     if is_table(name):
-        return name.endswith(TABLE_SUFFIXES)
+        return name.endswith(PREFERRED_SUFFIXES)  # an .ods file can't be written
     read = read_json if source.is_json else read_yaml
     return isinstance(read(game.folder.read_text(source.file), name, []), Seq)
 
 
 def _assign_new_file(game: Game, source: DeckSource, copy: GameCopy) -> str:
     """Return a free name for the deck's own YAML file, and make the copy's game.yaml read it from there."""
-    rivals = [
-        name
-        for name in copy.files
-        if "/" not in name and name.lower().endswith(YAML_SUFFIXES + TABLE_SUFFIXES)
-    ]
+    rivals = [name for name in copy.files if "/" not in name and name.lower().endswith(PREFERRED_SUFFIXES)]
     stems = (source.deck + (f"-{number}" if number > 1 else "") for number in count(1))
     stem = next(stem for stem in stems if not any(has_stem(name, stem) for name in rivals))
     name = f"{stem}.yaml"

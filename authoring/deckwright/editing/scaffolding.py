@@ -4,23 +4,18 @@ import json
 import re
 from pathlib import Path
 
+from deckwright.core import wording
 from deckwright.core.errors import OutputError, UsageError
 from deckwright.core.outputs import require_empty, write_files, write_new_folder
-from deckwright.core.wording import (
-    capitalise,
-    did_you_mean,
-    listed,
-    printable,
-    quoted,
-    suggest_choices,
-    yaml_quote,
-)
+from deckwright.core.wording import capitalise, did_you_mean, listed, printable, quoted, yaml_quote
 from deckwright.editing.copying import SCHEMA_FOLDER, copy_game, format_schema_line
 from deckwright.formats.writing import SCHEMA_LINE
 from deckwright.project.game import Game
 from deckwright.project.loading import load_valid_game
 from deckwright.rules.registry import collect_starters, load_installed_rules
 from deckwright.rules.schemas import dump_schemas
+
+_ABOUT_BACKS = "# On the backs, so that new cards mix with the old. Delete it to print your title there."
 
 
 def create_game(folder: Path, starter: str) -> list[str]:
@@ -31,7 +26,8 @@ def create_game(folder: Path, starter: str) -> list[str]:
     known = collect_starters(load_installed_rules())
     if starter not in known:
         cause = "no rules with that game are installed"
-        raise UsageError(f"--from can't be {quoted(starter)}: {cause}. {suggest_choices(starter, known)}")
+        remedy = wording.suggest_choices(starter, known)
+        raise UsageError(f"--from can't be {quoted(starter)}: {cause}. {remedy}")
     require_empty(folder)
     game = load_valid_game(known[starter])
     copy = copy_game(game)
@@ -41,10 +37,7 @@ def create_game(folder: Path, starter: str) -> list[str]:
     if fits and game.assets.get_family("display")[0].first.file.characters.issuperset(title):
         lines = f"title: {json.dumps(title, ensure_ascii=False)}"
         if game.title == game.plugin.title != title and "back_title" not in game.content.settings:
-            comment = (
-                "# On the backs, so that new cards mix with the old. Delete it to print your title there."
-            )
-            lines += f"\n{comment}\nback_title: {yaml_quote(game.title)}"
+            lines += f"\n{_ABOUT_BACKS}\nback_title: {yaml_quote(game.title)}"
         copy.files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: lines.encode(), copy.read("game.yaml"))
     write_new_folder(folder, {".gitignore": b"/output/\n", **copy.files})
     prose = [Path(deck.prose[0].at.file).name for deck in game.declared if deck.prose]
@@ -82,7 +75,6 @@ def write_schemas(out: Path | None, force: bool) -> list[Path]:
         path = folder / name
         title = f'"title": {json.dumps(json.loads(data).get("title"), ensure_ascii=False)}'.encode()
         if not force and path.is_file() and (old := path.read_bytes()) != data and title not in old:
-            raise OutputError(
-                f"{path} is in the way, and Deckwright didn't write it. Move it, or add --force."
-            )
+            remedy = "Move it, or add --force."
+            raise OutputError(f"{path} is in the way, and Deckwright didn't write it. {remedy}")
     return write_files(folder, files.items(), force=True)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from deckwright.core.fields import parse_number
 from deckwright.editing.ranges import list_line_starts
 from deckwright.editing.values import UnsafeEdit, format_inline
-from deckwright.formats.delimited import Dialect
 from deckwright.formats.rows import FORMULA_LIKE, quote_cell, strip_apostrophe
 
 _ITEM_SEPARATOR = re.compile(r"[,;|\n] ?")
@@ -22,9 +21,8 @@ class _CellRange(NamedTuple):
 class TableEditor:
     """A CSV or TSV text. Rows are known by the line on which they start, and columns count from 0."""
 
-    def __init__(self, text: str, dialect: Dialect) -> None:
-        self.text = text
-        self._separator, self._has_quotes = dialect
+    def __init__(self, text: str, separator: str, has_quotes: bool) -> None:
+        self.text, self._separator, self._has_quotes = text, separator, has_quotes
         self._line_starts = list_line_starts(text)
         quoted = r'"(?:[^"]++|"")*+"|' if self._has_quotes else ""
         self._cell = re.compile(f" *+({quoted}[^{re.escape(self._separator)}\n]*+) *")
@@ -104,9 +102,8 @@ class TableEditor:
         if self._has_quotes:
             return quote_cell(text, self._separator, was_quoted or (all_quoted and text != ""))
         if self._separator in text or "\n" in text:
-            raise UnsafeEdit(
-                "this file has no quotes round its cells, so one can't hold a tab or a line break"
-            )
+            why = "this file has no quotes round its cells, so one can't hold a tab or a line break"
+            raise UnsafeEdit(why)
         return text
 
 

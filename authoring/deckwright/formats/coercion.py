@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Any
 
 from deckwright.core.located import BareText, Map, Seq
@@ -61,6 +61,11 @@ class Expectation:
         return self._children[None]
 
 
+def expect_entry(schema: Schema) -> Expectation:
+    """Return what a deck's schema expects of one entry."""
+    return Expectation([schema], schema).item()
+
+
 def expand_schemas(schemas: list[Any], follow: Callable[[Schema], list[Any]]) -> list[Schema]:
     """Return the schemas, with all that they reach through `follow`, "allOf", "anyOf" and "oneOf"."""
     found: dict[int, Schema] = {}
@@ -105,6 +110,11 @@ def copy_with(original: Map | Seq, contents: Iterable[Any]) -> Any:
     return items
 
 
+def copy_without(mapping: Map, keys: Container[str]) -> Any:
+    """Return a mapping that has the original's places, and lacks these keys."""
+    return copy_with(mapping, ((key, value) for key, value in mapping.items() if key not in keys))
+
+
 def is_blank(value: Any, expected: Expectation) -> bool:
     """Say whether there is no value. Where text isn't allowed, "", "~" and "null" are none either."""
     if value is None:
@@ -137,11 +147,10 @@ def _coerce_text(value: str, expected: Expectation) -> Any:
             return expected.spellings[spelling]
     if expected.is_own and "null" in types and isinstance(value, BareText) and text.lower() in ("~", "null"):
         return ""
+    numeric = types & {"integer", "number"}
     if "string" in types:
-        return (
-            guess_type(value) if isinstance(value, BareText) and types & {"integer", "number"} else str(value)
-        )
-    if types & {"integer", "number"} and (number := _parse_number(text, "number" not in types)) is not None:
+        return guess_type(value) if numeric and isinstance(value, BareText) else str(value)
+    if numeric and (number := _parse_number(text, "number" not in types)) is not None:
         return number
     if "boolean" in types and text.lower() in BOOLEANS:
         return BOOLEANS[text.lower()]

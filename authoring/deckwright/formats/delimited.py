@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Container, Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
@@ -29,21 +29,13 @@ _SEPARATOR_LINE = re.compile(r'\A"?sep=([^"\n])"?[,;\t]*\n')  # Excel's own hint
 _TEXT_FORMULA = re.compile('="([^"]+)"')  # how some programs keep the zeros of 007
 
 
-class Dialect(NamedTuple):
-    """How a file sets its cells apart."""
-
-    separator: str
-    quotes: bool  # whether they go round cells; if not, a quote is just a quote
-
-
-def detect_dialect(text: str, file: str, known: Container[str]) -> Dialect:
-    """Return the dialect of a table that can be read."""
+def detect_dialect(text: str, file: str, known: Container[str]) -> tuple[str, bool]:
+    """Return a readable table's separator, and whether quotes go round its cells or are just quotes."""
     separator = _choose_separator(text, file, known)
     try:
-        quotes = separator != "\t" or bool(_parse(text, file, "\t", None))
+        return separator, separator != "\t" or bool(_parse(text, file, "\t", None))
     except ContentError:
-        quotes = False
-    return Dialect(separator, quotes)
+        return separator, False
 
 
 def read_delimited(text: str, file: str, known: Container[str], findings: list[Finding]) -> list[Row]:
@@ -93,9 +85,7 @@ def _choose_separator(text: str, file: str, known: Container[str]) -> str:
     return best
 
 
-def _score_separator(
-    text: str, file: str, separator: str, known: Container[str]
-) -> tuple[int, int, int, int]:
+def _score_separator(text: str, file: str, separator: str, known: Container[str]) -> tuple[int, ...]:
     """Rank by known headings, then lines that are split, all headings, and few rows that outrun them."""
     rows = _read_rows(text, file, separator, _SAMPLE)
     if not rows:

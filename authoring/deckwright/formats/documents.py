@@ -5,7 +5,6 @@ from typing import Any
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, content_error
 from deckwright.core.findings import Finding
-from deckwright.core.located import Location
 from deckwright.core.shipped import Schema
 from deckwright.formats.folder import JSON_SUFFIX, Folder
 from deckwright.formats.json_reader import read_json
@@ -35,7 +34,7 @@ def read_document(folder: Folder, name: str, schema: Schema, findings: list[Find
 def empty_file_error(folder: Folder, name: str, schema: Schema) -> ContentError:
     """Return the error for an empty file, with the schema's description of what belongs in it."""
     remedy = f"Fill it in. {schema.get('description', '')}".strip()
-    return content_error("empty-file", Location(folder.display_name(name)), "this file is empty", remedy)
+    return content_error("empty-file", folder.locate_top(name), "this file is empty", remedy)
 
 
 def count_values(data: Any) -> int:
@@ -49,4 +48,4 @@ def check_value_limit(folder: Folder, name: str) -> None:
     """Raise ContentError, at this file, if the files that have been read hold too many values in all."""
     if sum(folder.value_counts.values()) > limits.GAME_VALUES:
         message = f"with this file the game holds over {limits.GAME_VALUES:,} values"
-        raise content_error("limit", Location(folder.display_name(name)), message, "Split the game.")
+        raise content_error("limit", folder.locate_top(name), message, "Split the game.")

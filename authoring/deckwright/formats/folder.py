@@ -4,7 +4,8 @@ import os
 import re
 import threading
 import unicodedata
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar, cast
@@ -21,9 +22,10 @@ YAML_SUFFIXES = (".yaml", ".yml")
 WORKBOOK_SUFFIXES = (".xlsx", ".ods")
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 JSON_SUFFIX = ".json"
+PREFERRED_SUFFIXES = YAML_SUFFIXES + TABLE_SUFFIXES  # which are also those that a deck can be converted to
 # Found by a deck's name only if no other is: a game may keep cards.ods beside the cards.csv made from it.
 FALLBACK_SUFFIXES = (JSON_SUFFIX, ".ods")
-DECK_SUFFIXES = YAML_SUFFIXES + TABLE_SUFFIXES + FALLBACK_SUFFIXES
+DECK_SUFFIXES = PREFERRED_SUFFIXES + FALLBACK_SUFFIXES
 # What stands in for a file until Git LFS fetches it.
 LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n")
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
@@ -61,6 +63,15 @@ def _compose_name(name: str) -> str:
     if os.name != "nt":  # under an ASCII locale, names on disk are still UTF-8
         name = name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
     return unicodedata.normalize("NFC", name)
+
+
+@contextmanager
+def place_mistakes(at: Location) -> Iterator[None]:
+    """Turn a Mistake in the block into a ContentError `at` this place."""
+    try:
+        yield
+    except Mistake as mistake:
+        raise ContentError([mistake.to_finding(at)]) from None
 
 
 class ReadCache:
@@ -160,9 +171,8 @@ class Folder:
     def find(self, stem: str, suffixes: tuple[str, ...]) -> str | None:
         """Return the file called `stem` with one of the suffixes, in any case, or None. Two are a Mistake."""
         wanted = {normalize_file_name(stem + suffix) for suffix in suffixes}
-        found = [
-            name for name in self.list_names(stem.rpartition("/")[0]) if normalize_file_name(name) in wanted
-        ]
+        names = self.list_names(stem.rpartition("/")[0])
+        found = [name for name in names if normalize_file_name(name) in wanted]
         if len(found) > 1:
             message = f"{quoted(stem)} exists in more than one format: {listed(found)}"
             raise Mistake("two-formats", message, "Keep one, and move the rest out of the folder.")
@@ -271,17 +281,11 @@ class Folder:
         return self._read_raw(name, limits.ASSET_BYTES).replace(b"\r\n", b"\n")
 
     def read_text(
-        self,
-        name: str,
-        most: int = limits.FILE_BYTES,
-        at: Location | None = None,
-        encoding: str | None = None,
+        self, name: str, most: int = limits.FILE_BYTES, at: Location | None = None, encoding: str = ""
     ) -> str:
         """Return the file's text. If it can't be had, raise ContentError `at` the line that names it."""
-        try:
+        with place_mistakes(at or self.locate_top(name)):
             text = decode(self.read(name, most), self.display_name(name), encoding)
-        except Mistake as mistake:
-            raise ContentError([mistake.to_finding(at or self.locate_top(name))]) from None
         self.texts[self.display_name(name)] = text
         return text
 

@@ -20,15 +20,11 @@ from deckwright.formats.yaml_reader import too_deep_finding
 
 JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[][{}\n]|[^][{}\s,:"]+')
 _JSON_RULES = "JSON has double quotes, no comments, and no comma after the last item."
+_CLOSE_IT = r"Close it. A line break is written \n."
 # How the library's complaint starts, how the text goes on, the cause, and the remedy. The first match wins.
 _COMMON_MISTAKES = (
     ("Unterminated", "", "this quote is never closed", "Add the closing quote."),
-    (
-        "Invalid control",
-        "\n",
-        "this quote isn't closed on its line",
-        r"Close it. A line break is written \n.",
-    ),
+    ("Invalid control", "\n", "this quote isn't closed on its line", _CLOSE_IT),
     ("Invalid control", "", "there is a tab or another control character here", r"A tab is written \t."),
     ("Invalid \\", "", "a backslash starts an escape", r"Write \\ for a backslash, or / in a path."),
     ("", r"//|/\*|#", "JSON has no comments", "Delete it, or keep the deck in YAML."),

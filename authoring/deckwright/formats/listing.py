@@ -9,17 +9,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
+from deckwright.core import wording
 from deckwright.core.errors import ContentError, Mistake, content_error
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import (
-    describe_deck_setting,
-    did_you_mean,
-    find_closest,
-    listed,
-    normalise_field,
-    quoted,
-    yaml_quote,
-)
+from deckwright.core.wording import listed, normalise_field, quoted
 
 _WHOLE_FILE = "."  # a path that means the top of the file
 _WILDCARD = "*"  # a step that means every pack of cards at that level
@@ -66,7 +59,7 @@ def guess_listing(data: Any, deck: str, is_json: bool) -> Listing | None:
     """
     if isinstance(data, Seq):
         if is_json and data and all(isinstance(item, str) for item in data):
-            setting = describe_deck_setting(deck, "list", _WHOLE_FILE)
+            setting = wording.describe_deck_setting(deck, "list", _WHOLE_FILE)
             remedy = f"To make each the text of an entry, write {setting}."
             message = "this list holds values, and not entries with fields"
             raise content_error("wrong-type", data.at, message, remedy)
@@ -100,15 +93,14 @@ def _ambiguity_error(data: Any, deck: str, paths: list[str]) -> ContentError:
         remedy = 'Write them as [{"name": "Fox"}, {"name": "Owl"}].'
         raise Mistake("wrong-type", "this file holds no list of entries", remedy)
     ends = {path.rpartition(".")[2]: path for path in reversed(paths)}
-    best = ends.get(find_closest(deck, ends) or "", paths[0])
-    remedy = f"Say where they are: {describe_deck_setting(deck, 'list', yaml_quote(best))}."
+    best = ends.get(wording.find_closest(deck, ends) or "", paths[0])
+    remedy = f"Say where they are: {wording.describe_deck_setting(deck, 'list', wording.yaml_quote(best))}."
     if others := [quoted(path) for path in paths if path != best]:
         remedy += f" It may also be {listed(others, 'or', 6)}."
     if _WHOLE_FILE in paths:
         remedy += f' "{_WHOLE_FILE}" makes an entry of each key at the top.'
-    return content_error(
-        "wrong-type", data.at, f"the entries of {quoted(deck)} can't be told for sure", remedy
-    )
+    message = f"the entries of {quoted(deck)} can't be told for sure"
+    return content_error("wrong-type", data.at, message, remedy)
 
 
 def _gather(node: Any, steps: list[str]) -> Any:
@@ -149,10 +141,8 @@ def _follow(node: Any, steps: list[str]) -> Any:
             keys = {str(index): index for index in range(len(node))}
         ends = range(min(len(steps), done + _MAX_STEPS_IN_KEY), done, -1)  # the longest key first
         tries = ((".".join(steps[done:end]), end) for end in ends)
-        found = next(
-            ((k, end) for step, end in tries for k in (step, normalise_field(step)) if k in keys), None
-        )
-        if found is None:
+        matches = ((key, end) for step, end in tries for key in (step, normalise_field(step)) if key in keys)
+        if not (found := next(matches, None)):
             raise _MissingStep(node, ".".join(steps[:done]), steps[done])
         node, done = node[keys[found[0]]], found[1]
     return node
@@ -161,7 +151,7 @@ def _follow(node: Any, steps: list[str]) -> Any:
 def _missing_step_error(node: Any, within: str, step: str) -> Mistake:
     remedy = "Shorten the path."
     if isinstance(node, Map) and node:
-        remedy = f"{did_you_mean(step, node)}The keys there are {listed(map(quoted, node), most=10)}."
+        remedy = f"{wording.did_you_mean(step, node)}The keys there are {listed(map(quoted, node), most=10)}."
     elif isinstance(node, Seq) and node:
         last = len(node) - 1
         remedy = f"There is a list there: end the path, or go on with a number up to {last}, or {_WILDCARD}."

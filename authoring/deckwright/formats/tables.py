@@ -115,9 +115,8 @@ def _trim_table(
         message = "this table has a header, but no rows under it"
         raise content_error("empty-file", locate(header, 0), message, "Add a row for each entry.")
     if len(body) * len(header.cells) > limits.VALUES:
-        raise ContentError(
-            [cell_limit_error().to_finding(locate(body[limits.VALUES // len(header.cells)], 0))]
-        )
+        first_over = body[limits.VALUES // len(header.cells)]
+        raise ContentError([cell_limit_error().to_finding(locate(first_over, 0))])
     return [header, *body]
 
 

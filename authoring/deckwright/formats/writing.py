@@ -13,7 +13,7 @@ import yaml
 from deckwright.core.errors import UsageError
 from deckwright.core.located import BareText
 from deckwright.core.shipped import Schema
-from deckwright.formats.coercion import Expectation, coerce, guess_type
+from deckwright.formats.coercion import Expectation, coerce, expect_entry, guess_type
 from deckwright.formats.folder import JSON_SUFFIX, YAML_SUFFIXES
 from deckwright.formats.formatted_cells import PRINTS_AS
 from deckwright.formats.rows import FORMULA_LIKE, NESTED_SUFFIX, quote_cell
@@ -31,7 +31,7 @@ def serialize_deck(records: Records, name: str, schema: Schema, heading: str = "
         return (heading + _dump_yaml(list(records))).encode()
     if name.lower().endswith(JSON_SUFFIX):
         return (json.dumps(list(records), indent=2, ensure_ascii=False) + "\n").encode()
-    rows = _build_table(records, Expectation([schema], schema).item())
+    rows = _build_table(records, expect_entry(schema))
     if name.lower().endswith(".xlsx"):
         return _write_workbook(rows)
     separator = "\t" if name.lower().endswith(".tsv") else ","

@@ -42,6 +42,7 @@ _CUT_SHORT = re.compile(r" #[^\s#]")
 
 _QUOTE_IT = 'Put the whole value in straight quotes (").'
 _HASH_IN_BRACKETS = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'#])*[:,\[] +#(?=\w.*[\]}])""")
+_RESERVED_START = r"^[ -]*\w+: +(\{[{%]|[@`%*&!,?-]|[>|] *[^ #+-])"
 # What a line looks like, the cause, and the remedy. The first match wins.
 _COMMON_MISTAKES = (
     (r"^(<{7}|={7}|>{7})", "this is a merge conflict marker", "Finish the merge, and remove the markers."),
@@ -55,11 +56,7 @@ _COMMON_MISTAKES = (
     (r"(^|[:\[{,-] *)[“‘„]", "curly quotes don't quote text in YAML", 'Use straight quotes (") instead.'),
     (r"[\[{](.*[,:])? *\? ", 'inside brackets, "?" and a space start a key', _QUOTE_IT),
     (r"^[ -]*\w+: +[^\"'\[{|>].*:( |$)", "an unquoted colon is read as the start of a value", _QUOTE_IT),
-    (
-        r"^[ -]*\w+: +(\{[{%]|[@`%*&!,?-]|[>|] *[^ #+-])",
-        "this value starts with a sign that YAML reserves",
-        _QUOTE_IT,
-    ),
+    (_RESERVED_START, "this value starts with a sign that YAML reserves", _QUOTE_IT),
     (r"[\[,] *[@`%*&] *[,\]]", "an item in these brackets is a sign that YAML reserves", _QUOTE_IT),
     (r"^[ -]*\w+:[^ /]", "a space is missing after the colon", "Write key: value."),
     (r"^ *-[^ -]", "a space is missing after the dash", 'Start each entry with "- ".'),

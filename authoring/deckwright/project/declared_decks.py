@@ -16,13 +16,14 @@ from deckwright.core.located import Map, Seq
 from deckwright.core.pieces import HEXAGON, MARKDOWN, RECTANGLE, Deck, Kind, Piece, size_from_width
 from deckwright.core.prose import Block
 from deckwright.core.wording import describe_column_setting, is_count_heading, listed, normalise_field, quoted
+from deckwright.formats.coercion import copy_without
 from deckwright.formats.documents import empty_file_error
 from deckwright.formats.folder import Folder
 from deckwright.layout.library import Library
 from deckwright.layout.templates.origins import mark_origin
 from deckwright.project.sources import list_declared_kinds
 from deckwright.rules.common import read_setup, report_repeats
-from deckwright.rules.interface import Content, PrintedFields, Rules
+from deckwright.rules.interface import Content, Rules
 
 _COMMON_KEYS = frozenset({"kind", "title", "size", "card", "front"})  # of a section, whatever its kind
 _RESERVED_FIELDS = ("id", "count", "accept", "name", "text", "image", "back")
@@ -46,15 +47,16 @@ def build_declared_decks(
             findings.append(error("bad-value", section.at, message, "Rename it."))
         _drop_unused_keys(kind, section, findings)
         with collect_errors(findings, section.at):
-            deck = _build_deck(name, kind, section, folder, content, library, findings)
+            deck = _build_deck(name, kind, section, content, library, findings)
+            if kind.file == MARKDOWN:
+                deck = replace(deck, prose=_read_prose(name, section, folder, findings))
             decks.append(_add_player_fields(kind.finish(deck, findings), kind, content))
     _limit_dice_faces(decks, findings)
     is_empty = not rules.list_files(content.settings) and not any(deck.pieces for deck in decks)
     if is_empty and content.entries and not has_errors(findings):
         at = next(iter(content.entries.values())).at
-        findings.append(
-            error("deck-too-small", at, "there are no cards to print", "Give some a count above 0.")
-        )
+        remedy = "Give some a count above 0."
+        findings.append(error("deck-too-small", at, "there are no cards to print", remedy))
     return decks
 
 
@@ -80,26 +82,19 @@ def _limit_dice_faces(decks: list[Deck], findings: list[Finding]) -> None:
 
 
 def _build_deck(
-    name: str,
-    kind: Kind,
-    section: Map,
-    folder: Folder,
-    content: Content,
-    library: Library,
-    findings: list[Finding],
+    name: str, kind: Kind, section: Map, content: Content, library: Library, findings: list[Finding]
 ) -> Deck:
     shape, sides = _read_shape_and_size(kind, section, findings)
     entries = content.entries.get(name, Seq(section.at))
     front, back = _choose_layouts(name, kind, section, entries, library, shape)
     if name in content.entries:
-        deck = _build_from_entries(name, entries, section, front, back, content.printed, findings)
+        deck = _build_from_entries(name, section, front, back, content, findings)
     else:  # one piece, such as a box, whose fields are in its section
         keys = ("title", *sorted(kind.keys & {"text", "image", "icon"}))
         fields = {key: mark_origin(section.get(key, ""), section.where(key)) for key in keys}
         deck = Deck(name, "", [Piece(name, fields, section.at, front=front)])
-    prose = _read_prose(name, section, folder, findings) if kind.file == MARKDOWN else ()
     title = section.get("title", name.capitalize())
-    return replace(deck, kind=kind.name, size=sides, shape=shape, title=title, prose=prose, typed=section)
+    return replace(deck, kind=kind.name, size=sides, shape=shape, title=title, typed=section)
 
 
 def _read_shape_and_size(kind: Kind, section: Map, findings: list[Finding]) -> tuple[str, Size | None]:
@@ -147,9 +142,9 @@ def _read_prose(name: str, section: Map, folder: Folder, findings: list[Finding]
     file = section.get("file") or folder.find(name, _MARKDOWN_ENDINGS)
     if not file:
         other = next((each for each in folder.list_names() if each.lower().endswith(_MARKDOWN_ENDINGS)), None)
-        remedy = (
-            f"Add it, or name another: `file: {other}`." if other else "Add it, and write the rules there."
-        )
+        remedy = "Add it, and write the rules there."
+        if other:
+            remedy = f"Add it, or name another: `file: {other}`."
         raise Mistake("missing-file", f"this game has no {name}.md", remedy)
     if not file.lower().endswith((*_MARKDOWN_ENDINGS, ".txt")):
         raise Mistake("bad-value", f"{quoted(file)} is not Markdown", f"Save it as {name}.md.")
@@ -194,26 +189,12 @@ class _FieldUse:
                     self.used.add(key)
         self.used.update(self.displaced.values())
 
-    def drop_used(self, card: Map) -> Map:
-        """Return the card with only the fields that a layout is expected to print."""
-        if not self.used:
-            return card
-        rest = Map(card.at)
-        rest.places, rest.key_places = card.places, card.key_places
-        rest.update((key, value) for key, value in card.items() if key not in self.used)
-        return rest
-
 
 def _build_from_entries(
-    name: str,
-    cards: Seq,
-    section: Map,
-    front: str,
-    back: str | None,
-    own: PrintedFields,
-    findings: list[Finding],
+    name: str, section: Map, front: str, back: str | None, content: Content, findings: list[Finding]
 ) -> Deck:
-    """Return a deck, as yet of no kind, with a piece for each entry. `own` holds the game's own layouts."""
+    """Return a deck, as yet of no kind, with a piece for each entry."""
+    cards, own = content.entries[name], content.printed
     with_ids = [(str(card["id"]), card) for card in cards if card.get("id", "") != ""]
     remedy = f"If cards may share it, write {describe_column_setting(name, 'id', 'none')}."
     ids = [(text, text, card.where("id"), card.at) for text, card in with_ids]
@@ -242,7 +223,7 @@ def _build_from_entries(
         fields: dict[str, Any] = {**blanks, "id": piece_id, "count": 1, **card}
         if count := fields["count"]:
             fields.update((field, fields[key]) for field, key in aliases.items())
-            typed = use.drop_used(card)
+            typed = copy_without(card, use.used) if use.used else card  # what a layout is expected to print
             pieces.append(Piece(piece_id, fields, card.at, front=front, back=back, count=count, typed=typed))
     return Deck(name, "", pieces, optional=frozenset(use.first_cards.keys() - exact))
 

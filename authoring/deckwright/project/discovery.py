@@ -59,9 +59,8 @@ def require_distinct_names(folders: Sequence[Path]) -> None:
     """Refuse games whose folders have the same name, since one's output would replace the other's."""
     names = [folder.resolve().name.casefold() for folder in folders]
     if clashing := [folder for folder, name in zip(folders, names, strict=True) if names.count(name) > 1]:
-        raise UsageError(
-            f"{listed(clashing)} would be written to the same folder. Print them with different --out."
-        )
+        remedy = "Print them with different --out."
+        raise UsageError(f"{listed(clashing)} would be written to the same folder. {remedy}")
 
 
 def get_folder_name(folder: Path) -> str:
@@ -82,8 +81,7 @@ def _list_games(folder: Path) -> list[Path]:
         if not any(map(is_game, below)):
             return []
         # In content/, one whose game.yaml is missing or mistyped should fail rather than go unchecked.
-        return [
-            path for path in below if is_game(path) or (folder.name == "content" and any(path.glob("*.y*ml")))
-        ]
+        is_content = folder.name == "content"
+        return [path for path in below if is_game(path) or (is_content and any(path.glob("*.y*ml")))]
     except OSError:
         return []

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
-from deckwright.core import limits
+from deckwright.core import limits, wording
 from deckwright.core.budget import Budget
 from deckwright.core.errors import ContentError, UsageError, content_error
 from deckwright.core.fields import Fields
@@ -18,23 +18,15 @@ from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.options import split_commas
 from deckwright.core.shipped import Schema
-from deckwright.core.wording import (
-    describe_column_setting,
-    did_you_mean,
-    is_count_heading,
-    listed,
-    normalise_field,
-    printable,
-    quoted,
-)
-from deckwright.formats.coercion import Expectation, coerce
+from deckwright.core.wording import describe_column_setting, did_you_mean, listed, normalise_field, quoted
+from deckwright.formats.coercion import Expectation, coerce, expect_entry
 from deckwright.formats.folder import YAML_SUFFIXES
 from deckwright.formats.listing import KEY_FIELD, Listing, find_pack_keys
 from deckwright.formats.schemas import apply_schema
 from deckwright.formats.tables import split_list_cell
 from deckwright.formats.workbooks.worksheet import merge_row_warnings
 from deckwright.project.game import Game
-from deckwright.project.sources import DeckFiles, DeckSource, expect_entry
+from deckwright.project.sources import DeckFiles, DeckSource
 
 _NO_COLUMN = "none"  # under `columns`, in place of a column's name
 _NULLS = frozenset({"null", "Null", "NULL", "~"})
@@ -112,8 +104,9 @@ def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: b
     exempt = {KEY_FIELD} if listing.has_added_key else set()
     for column in listing.headings:
         supplied = [field for field, columns in suppliers.items() if column in columns]
-        name = unmapped.get(normalise_field(column), column) if listing.is_table else column
-        namesake = mapped.get(normalise_field(column))
+        spelling = normalise_field(column)
+        name = unmapped.get(spelling, column) if listing.is_table else column
+        namesake = mapped.get(spelling)
         if namesake and namesake not in supplied:  # it is called after a field that it doesn't supply
             if name == namesake:
                 name = name.upper() if name.capitalize() in listing.headings else name.capitalize()
@@ -121,9 +114,7 @@ def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: b
                 freed[namesake] = name
             exempt.add(name)
         elif listing.is_table:
-            name = next(
-                (field for field in supplied if normalise_field(field) == normalise_field(column)), name
-            )
+            name = next((field for field in supplied if normalise_field(field) == spelling), name)
         fields[column] = tuple(dict.fromkeys([name, *supplied]))
         if len(fields[column]) > 1:
             exempt.update(fields[column])
@@ -144,10 +135,9 @@ def _read_columns_setting(
         if field is None and columns == [] and record.closed and normalise_field(key) in spellings:
             chosen[key] = []  # a column that isn't to be read
         elif field is None:
-            is_swapped = normalise_field(column) in known and normalise_field(key) in spellings
-            hint = (
-                "The field comes first, then its column. " if is_swapped else did_you_mean(key, record.keys)
-            )
+            hint = did_you_mean(key, record.keys)
+            if normalise_field(column) in known and normalise_field(key) in spellings:
+                hint = "The field comes first, then its column. "
             remedy = f"{hint}The fields are {listed(record.keys)}."
             message = f"{quoted(key)} is not one of this deck's own fields"
             findings.append(error("unknown-key", setting.where_key(key), message, remedy))
@@ -266,11 +256,10 @@ def _find_exempt_fields(source: DeckSource, columns: ColumnMap, kept: list[int])
         taken = (entries[index] for index in kept if isinstance(entries[index], Map))
         filled = {key for entry in taken for key, value in entry.items() if value not in (None, "")}
         exempt.update(name for key, names in columns.fields.items() for name in names if key not in filled)
+    if source.record.closed and columns.listing.is_table:
+        exempt.update(name for name in columns.names if name.startswith("#"))
     asked = set(map(normalise_field, where))
-    has_notes = source.record.closed and columns.listing.is_table
-    return exempt | {
-        n for n in columns.names if normalise_field(n) in asked or (has_notes and n.startswith("#"))
-    }
+    return exempt | {name for name in columns.names if normalise_field(name) in asked}
 
 
 def _require_room_for_pieces(data: Seq, schema: Schema, room: int) -> None:
@@ -293,13 +282,12 @@ def _suggest_columns_setting(findings: list[Finding], data: Seq, source: DeckSou
     for finding in findings:
         remedy = finding.remedy
         if finding.code == "unknown-key" and (key := unknown.get(finding.at)):
-            if is_count_heading(key) and "count" in source.record.keys:
+            if wording.is_count_heading(key) and "count" in source.record.keys:
                 setting = describe_column_setting(source.deck, "count", key)
                 remedy = f"If it is the number of copies, write {setting}."
             elif not remedy.startswith("Did you mean"):
-                remedy += (
-                    f" To leave it unread, write {describe_column_setting(source.deck, key, _NO_COLUMN)}."
-                )
+                setting = describe_column_setting(source.deck, key, _NO_COLUMN)
+                remedy += f" To leave it unread, write {setting}."
         elif finding.code == "wrong-type" and not source.record.closed and (key := nested.get(finding.at)):
             setting = describe_column_setting(source.deck, key, _NO_COLUMN)
             advice = f"To keep it for your own layout, write {setting}."
@@ -334,10 +322,11 @@ def _conform_to_own_schema(
 
 def _warn_of_nested_cards(records: Seq, deck: str, printed: Collection[str]) -> Iterator[Finding]:
     """Warn where the entries seem to be packs, with the real cards in a list inside each."""
+    first = records[0]
     for key in (key for key in find_pack_keys(records) if normalise_field(key) not in printed):
         message = f"each entry is printed as one card, and nothing prints those under {quoted(key)}"
         remedy = f'If they are the cards, give their path as `list` under decks.{deck}, such as "*.{key}".'
-        yield warning("unused-field", records[0].where_key(key), message, printable(remedy), records[0].at)
+        yield warning("unused-field", first.where_key(key), message, wording.printable(remedy), first.at)
 
 
 def _warn_of_null_texts(data: Seq, records: Seq, printed: set[str]) -> Iterator[Finding]:

@@ -56,9 +56,8 @@ def read_codes(home: Path, findings: list[Finding]) -> dict[str, CodeDescription
     with collect_errors(findings, at := Location(file.as_posix())):
         if file.exists() and (data := read_yaml(file.read_text("utf-8", "replace"), at.file, findings)):
             entries = apply_schema(data, _CODES_SCHEMA, at, findings) or {}
-    return {
-        code: CodeDescription(*map(entry.get, CodeDescription._fields)) for code, entry in entries.items()
-    }
+    fields = CodeDescription._fields
+    return {code: CodeDescription(*map(entry.get, fields)) for code, entry in entries.items()}
 
 
 @cache

@@ -81,18 +81,12 @@ class CommittedFile:
         return path.read_bytes() if _is_small_file(path.resolve()) else b""
 
 
-def _run_git(
-    folder: Path, *arguments: str, stdin: bytes = b"", hook: Mapping[str, str] | None = None
-) -> bytes:
-    environment = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
+def _run_git(folder: Path, *arguments: str, stdin: bytes = b"", as_hook: bool = False) -> bytes:
+    dropped = () if as_hook else _HOOK_VARIABLES
+    env = {name: value for name, value in os.environ.items() if name not in dropped} | _OFFLINE
+    command = ["git", "-C", str(folder), *arguments]
     try:
-        done = subprocess.run(
-            ["git", "-C", str(folder), *arguments],
-            input=stdin,
-            capture_output=True,
-            check=False,
-            env={**environment, **_OFFLINE, **(hook or {})},
-        )
+        done = subprocess.run(command, input=stdin, capture_output=True, check=False, env=env)
     except OSError:
         raise UsageError("Comparing with a revision needs git, which isn't installed.") from None
     if done.returncode:
@@ -101,20 +95,19 @@ def _run_git(
     return done.stdout
 
 
-def _ask_for_repository(folder: Path, hook: Mapping[str, str] | None = None) -> Repository:
-    asked = (
-        _run_git(folder, "rev-parse", flag, hook=hook) for flag in ("--show-toplevel", "--absolute-git-dir")
-    )
+def _ask_for_repository(folder: Path, as_hook: bool = False) -> Repository:
+    flags = ("--show-toplevel", "--absolute-git-dir")
+    asked = (_run_git(folder, "rev-parse", flag, as_hook=as_hook) for flag in flags)
     return Repository(*(Path(os.fsdecode(path).rstrip("\n")).resolve() for path in asked))
 
 
 def _find_repository(folder: Path) -> Repository:
     """Return the repository that the environment names, if it must be that; else the one above."""
-    hook = {name: os.environ[name] for name in _HOOK_VARIABLES if name in os.environ}
     named = None
-    with suppress(UsageError):
-        if "GIT_DIR" in hook and folder.is_relative_to((candidate := _ask_for_repository(Path(), hook)).top):
-            named = candidate
+    if "GIT_DIR" in os.environ:
+        with suppress(UsageError):
+            candidate = _ask_for_repository(Path(), as_hook=True)
+            named = candidate if folder.is_relative_to(candidate.top) else None
     nearest = next(path for path in (folder, *folder.parents) if path.is_dir())
     try:
         # From the top, or git would take a game's files that pose as a repository, and run their filters.
@@ -123,7 +116,7 @@ def _find_repository(folder: Path) -> Repository:
         if named:
             return named
         raise
-    return named if named and "GIT_WORK_TREE" in hook and named.top.is_relative_to(found.top) else found
+    return named if named and "GIT_WORK_TREE" in os.environ and named.top.is_relative_to(found.top) else found
 
 
 def find_commit(folder: Path, revision: str) -> tuple[Repository, str]:
@@ -135,9 +128,8 @@ def find_commit(folder: Path, revision: str) -> tuple[Repository, str]:
     for repository in (own, nested[0]):
         if commit := repository.resolve(revision):
             return repository, commit
-    raise UsageError(
-        f"{quoted(revision)} is not a revision of this repository. In CI, fetch its history first."
-    )
+    remedy = "In CI, fetch its history first."
+    raise UsageError(f"{quoted(revision)} is not a revision of this repository. {remedy}")
 
 
 def list_committed_files(repository: Repository, commit: str) -> Iterator[CommittedFile]:

@@ -74,9 +74,7 @@ def read_game(
         own_entries = {name: content.entries[name] for name in rules.list_files(settings)}
         model = rules.build(replace(content, entries=own_entries), findings)
         declared = build_declared_decks(folder, content, rules, library, findings)
-    checks = (
-        [] if "checks" in read_rules_keys(rules) else settings.get("checks", [])
-    )  # rules may claim the key
+    checks = [] if "checks" in read_rules_keys(rules) else settings.get("checks", [])  # rules may claim it
     if _has_hit_limit(findings) or not all(content.entries.values()):
         return None, prepare_reading_findings(findings, folder, content, checks)
     names = (folder.path, settings.get("title", ""), settings["rules"])
@@ -175,12 +173,11 @@ def _read_word_file(folder: Folder, name: str, at: Location) -> WordFile:
     stem, _, ending = name.replace("\\", "/").rpartition(".")
     if ending.lower() == "aff":
         remedy = f"Name {quoted(stem + '.dic')}; this one is then found beside it."
-        raise content_error(
-            "bad-value", at, f"{quoted(name)} holds a dictionary's affixes, not its words", remedy
-        )
+        message = f"{quoted(name)} holds a dictionary's affixes, not its words"
+        raise content_error("bad-value", at, message, remedy)
     folder.resolve(name)  # or a slip in its name would be blamed on the .aff
     affix_file = folder.find(stem, (".aff",)) if ending.lower() == "dic" else None
-    encoding = _read_dictionary_encoding(folder, affix_file) if affix_file else None
+    encoding = _read_dictionary_encoding(folder, affix_file) if affix_file else ""
     text = folder.read_text(name, limits.WORD_FILE_BYTES, at, encoding)
     affixes = affix_file and folder.read_text(affix_file, limits.FILE_BYTES, at, encoding)
     return WordFile(folder.display_name(name), text, affixes)

@@ -11,15 +11,10 @@ from typing import NamedTuple
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import has_errors
 from deckwright.formats.folder import LFS_POINTER, Folder
+from deckwright.project import git
 from deckwright.project.discovery import SETTINGS_FILES, is_game
 from deckwright.project.game import Game
-from deckwright.project.git import (
-    CommittedFile,
-    find_commit,
-    find_unchanged,
-    list_committed_files,
-    list_sparse_files,
-)
+from deckwright.project.git import CommittedFile
 from deckwright.project.loading import read_game
 
 _RENAME_LIKENESS = 0.5  # as for git's own renames
@@ -36,12 +31,12 @@ class PastGame(NamedTuple):
 
 def list_removed_games(folder: Path, revision: str) -> list[Path]:
     """Return the games that were directly under a folder at that revision, and are gone now."""
-    games = _find_removed_games(list(list_committed_files(*find_commit(folder, revision))))
+    games = _find_removed_games(list(git.list_committed_files(*git.find_commit(folder, revision))))
     return [folder / game.name for game in games if game.parent == folder.resolve()]
 
 
 def _find_removed_games(files: Sequence[CommittedFile]) -> list[Path]:
-    sparse = set[Path]().union(*map(list_sparse_files, {file.repository for file in files}))
+    sparse = set[Path]().union(*map(git.list_sparse_files, {file.repository for file in files}))
     games = _find_games_in(file for file in files if file.path not in sparse)
     return [game for game in games if not is_game(game)]
 
@@ -53,8 +48,8 @@ def _find_games_in(files: Iterable[CommittedFile]) -> list[Path]:
 @contextmanager
 def check_out_game(folder: Path, revision: str, allow: Iterable[Path] = ()) -> Iterator[PastGame]:
     """Read a game as it was at a revision. Its files last only as long as the block."""
-    repository, commit = find_commit(folder, revision)
-    files = list(list_committed_files(repository, commit))
+    repository, commit = git.find_commit(folder, revision)
+    files = list(git.list_committed_files(repository, commit))
     allowed = [path.resolve() for path in allow]
     now = folder.resolve()
     then = now if now in _find_games_in(files) else _find_old_folder(now, files)
@@ -94,9 +89,8 @@ def _find_old_folder(folder: Path, files: Sequence[CommittedFile]) -> Path:
         return sum(len(new & old) / max(len(new), len(old), 1) for new, old in both) / max(1, len(lines))
 
     gone = {game: measure_likeness(game) for game in _find_removed_games(files)}
-    return max(
-        (game for game in gone if gone[game] >= _RENAME_LIKENESS), key=gone.__getitem__, default=folder
-    )
+    alike = (game for game in gone if gone[game] >= _RENAME_LIKENESS)
+    return max(alike, key=gone.__getitem__, default=folder)
 
 
 class _Mirror:
@@ -111,7 +105,7 @@ class _Mirror:
 
     def check_out(self, files: dict[CommittedFile, Path]) -> bool:
         """Write the files, and say whether all had been fetched."""
-        same, all_fetched = find_unchanged(files), True
+        same, all_fetched = git.find_unchanged(files), True
         # Links last, so that nothing is written through one.
         for file in sorted((file for file in files if file.object_id), key=lambda file: file.is_link):
             with suppress(OSError, ValueError):  # a name that this system can't hold

@@ -23,15 +23,10 @@ from deckwright.layout.assets import COMMON_FOLDER, GameAssets
 from deckwright.layout.library import Library
 from deckwright.project.discovery import find_game_folder
 from deckwright.project.findings import read_codes
+from deckwright.rules import schemas
 from deckwright.rules.interface import Rules
 from deckwright.rules.registry import find_rules, is_built_in, load_installed_rules, make_broken_rules_error
-from deckwright.rules.schemas import (
-    ANY_DECKS,
-    SETTINGS_SCHEMA,
-    build_game_schema,
-    read_common_key,
-    read_rules_keys,
-)
+from deckwright.rules.schemas import build_game_schema, read_common_key, read_rules_keys
 
 
 def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
@@ -57,9 +52,9 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
         decks = None if "decks" in read_rules_keys(rules) else data.pop("decks", None)
         _drop_other_rules_keys(data, schema, (), name, findings)
         settings: Map | None = apply_schema(data, schema, at, found := list[Finding]())
-        findings += (
-            found if "checks" in read_rules_keys(rules) else improve_remedies(found, data.get("checks"))
-        )
+        if "checks" not in read_rules_keys(rules):
+            found = improve_remedies(found, data.get("checks"))
+        findings += found
         if settings is not None and _is_set(decks):
             _add_decks(settings, decks, rules.list_files(settings), findings)
         return settings
@@ -87,7 +82,7 @@ def _require_known_format(data: Any) -> None:
 def _add_decks(settings: Map, decks: Any, own: Collection[str], findings: list[Finding]) -> None:
     """Check `decks` and put it in the settings. The rules' `own` decks may only say where they come from."""
     source = read_common_key("decks")["additionalProperties"]
-    schema = read_common_key(ANY_DECKS) | {"properties": dict.fromkeys(own, source)}
+    schema = read_common_key(schemas.ANY_DECKS) | {"properties": dict.fromkeys(own, source)}
     valid = apply_schema(decks, schema, settings.where("decks"), found := list[Finding]())
     for name in valid or ():
         if name not in own and "kind" not in decks.section(name) and (near := find_closest(name, own, 0.75)):
@@ -156,18 +151,17 @@ def find_plugin_problems(rules: Rules[Any]) -> list[str]:
 
 def _find_schema_problems(rules: Rules[Any]) -> Iterator[str]:
     for name, path in find_schema_files(rules.home).items():
-        schema = (
-            {"properties": read_rules_keys(rules)}
-            if name == SETTINGS_SCHEMA
-            else load_shipped_schema(name, rules.home)
-        )
+        if name == schemas.SETTINGS_SCHEMA:
+            schema: Schema = {"properties": read_rules_keys(rules)}
+        else:
+            schema = load_shipped_schema(name, rules.home)
         try:
             Draft202012Validator.check_schema(schema)
         except SchemaError as failure:
             yield f"{path} is not a JSON Schema: {failure.message}"
             continue
         items = schema.get("items")
-        if name == SETTINGS_SCHEMA:
+        if name == schemas.SETTINGS_SCHEMA:
             for key in read_rules_keys(rules):
                 if key in load_shipped_schema("game")["properties"]:
                     yield f"{path} declares {key}, which every game has"

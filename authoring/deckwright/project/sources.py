@@ -14,19 +14,19 @@ from deckwright.core.located import Location, Map, Seq
 from deckwright.core.pieces import Kind
 from deckwright.core.shipped import CORE, Schema, load_shipped_schema
 from deckwright.core.wording import describe_deck_setting, listed, normalise_field, quoted, yaml_quote
-from deckwright.formats.coercion import Expectation
+from deckwright.formats.coercion import Expectation, expect_entry
 from deckwright.formats.documents import check_value_limit, count_values, empty_file_error, read_document
 from deckwright.formats.folder import (
     DECK_SUFFIXES,
     FALLBACK_SUFFIXES,
     JSON_SUFFIX,
-    TABLE_SUFFIXES,
+    PREFERRED_SUFFIXES,
     WORKBOOK_SUFFIXES,
-    YAML_SUFFIXES,
     Folder,
     has_stem,
     is_schema,
     is_table,
+    place_mistakes,
 )
 from deckwright.formats.listing import Listing, find_listing, guess_listing
 from deckwright.formats.schemas import apply_schema
@@ -39,7 +39,7 @@ from deckwright.rules.schemas import read_rules_keys, takes_deck_sources, takes_
 _FORMAT_KEYS = {
     "sheet": (WORKBOOK_SUFFIXES, "a workbook"),
     "list": (tuple(ending for ending in DECK_SUFFIXES if not is_table(ending)), "YAML or JSON"),
-    "headings": (TABLE_SUFFIXES + WORKBOOK_SUFFIXES, "a spreadsheet"),
+    "headings": (tuple(filter(is_table, DECK_SUFFIXES)), "a spreadsheet"),
 }
 
 
@@ -92,23 +92,15 @@ class DeckSource:
         return self.path, sheet, tuple(map(str, self.keys.get("headings", ())))
 
 
-def expect_entry(schema: Schema) -> Expectation:
-    """Return what a deck's schema expects of one entry."""
-    return Expectation([schema], schema).item()
-
-
 def list_declared_kinds(settings: Map, rules: Rules[Any]) -> dict[str, Kind]:
     """Return the kind of each deck that isn't one of the rules' own."""
     if not takes_declared_decks(rules):
         return {}
     decks, own = settings.section("decks"), rules.list_files(settings)
-    if not decks and not own and "decks" in read_rules_keys(rules):
-        return {
-            DEFAULT_KIND.name: DEFAULT_KIND
-        }  # rules that leave every deck to the game have one unless it names any
-    return {
-        name: KINDS[decks.section(name).get("kind", DEFAULT_KIND.name)] for name in decks if name not in own
-    }
+    if not decks and not own and "decks" in read_rules_keys(rules):  # all is left to a game that names none
+        return {DEFAULT_KIND.name: DEFAULT_KIND}
+    declared = (name for name in decks if name not in own)
+    return {name: KINDS[decks.section(name).get("kind", DEFAULT_KIND.name)] for name in declared}
 
 
 def list_deck_schemas(settings: Map, rules: Rules[Any]) -> dict[str, str]:
@@ -134,9 +126,8 @@ def find_sources(
         spellings = (key for key in decks if has_stem(f"{deck}.yaml", key))
         section = decks.section(deck if deck in decks else next(spellings, ""))
         keys = _pick_source_keys(section) if takes_deck_sources(rules) else Map(section.at)
-        with collect_errors(
-            findings, decks.where_key(deck) if "decks" in settings else settings.where("rules")
-        ):
+        at = decks.where_key(deck) if "decks" in settings else settings.where("rules")
+        with collect_errors(findings, at):
             if "file" in keys:
                 name = _check_named_file(folder, keys)
             else:
@@ -144,7 +135,8 @@ def find_sources(
                 if any(other.file == name and "file" not in other.keys for other in sources.values()):
                     raise Mistake("duplicate-key", f"two decks are read from {quoted(name)}", "Remove one.")
             _require_keys_fit_format(keys, name)
-            path = _resolve(folder, name, folder.locate_top(name))
+            with place_mistakes(folder.locate_top(name)):
+                path = folder.resolve(name)
             home = find_schema_home(deck, settings, rules)
             sources[deck] = DeckSource(deck, name, path, schema, home, keys, load_own_schema(folder, section))
     return sources
@@ -169,22 +161,14 @@ def _pick_source_keys(section: Map) -> Map:
     return keys
 
 
-def _resolve(folder: Folder, name: str, at: Location) -> Path:
-    try:
-        return folder.resolve(name)
-    except Mistake as mistake:
-        raise ContentError([mistake.to_finding(at)]) from None
-
-
 def _check_named_file(folder: Folder, keys: Map) -> str:
     """Return the name under `file`, if that file exists and is in a format for decks."""
     name: str = keys["file"]
-    _resolve(folder, name, keys.where("file"))
-    if not name.lower().endswith(DECK_SUFFIXES):
-        message = f"{quoted(name)} is not in a format that a deck is read from"
-        raise content_error(
-            "bad-value", keys.where("file"), message, f"Save it as {listed(DECK_SUFFIXES, 'or')}."
-        )
+    with place_mistakes(keys.where("file")):
+        folder.resolve(name)
+        if not name.lower().endswith(DECK_SUFFIXES):
+            message = f"{quoted(name)} is not in a format that a deck is read from"
+            raise Mistake("bad-value", message, f"Save it as {listed(DECK_SUFFIXES, 'or')}.")
     return name
 
 
@@ -192,14 +176,12 @@ def _find_default_file(
     folder: Folder, deck: str, decks: Mapping[str, str], own_schemas: set[str], may_name_file: bool
 ) -> str:
     """Return the file that is named after the deck. One of the designer's schemas is never taken for it."""
-    if name := folder.find(deck, YAML_SUFFIXES + TABLE_SUFFIXES):
+    if name := folder.find(deck, PREFERRED_SUFFIXES):
         return name
     endings = tuple(ending for ending in FALLBACK_SUFFIXES if deck + ending not in own_schemas)
     known = ["game", *decks, *(Path(name).stem.lower() for name in own_schemas)]
     try:
-        return folder.find(deck, endings) or folder.require(
-            deck, YAML_SUFFIXES + TABLE_SUFFIXES + endings, known
-        )
+        return folder.find(deck, endings) or folder.require(deck, PREFERRED_SUFFIXES + endings, known)
     except Mistake as mistake:
         others = [
             name
@@ -290,27 +272,24 @@ class DeckFiles:
             return None, [mistake.to_finding(source.keys.where("sheet")) for source in sharing]
         has_nested = len(listing.plain_headings) < len(listing.headings)
         flat_values = 1 + len(listing.entries) * (1 + 2 * len(listing.headings))
-        self.folder.value_counts[_make_count_key(first)] = (
-            count_values(listing.entries) if has_nested else flat_values
-        )
+        values = count_values(listing.entries) if has_nested else flat_values
+        self.folder.value_counts[_make_count_key(first)] = values
         return listing, found
 
     def _find_list(self, data: Any, source: DeckSource, findings: list[Finding]) -> Listing | None:
         """Return the deck's list within a YAML or JSON document."""
         at = source.keys.where("list") if "list" in source.keys else self.folder.locate_top(source.file)
-        try:
+        with place_mistakes(at):
             if "list" in source.keys:
                 return find_listing(data, str(source.keys["list"]))
             listing = guess_listing(data, source.deck, source.is_json)
-        except Mistake as mistake:
-            raise ContentError([mistake.to_finding(at)]) from None
         if listing is None:
             apply_schema(data, source.schema, at, findings)  # which says what is there instead
         return listing
 
 
 def _make_count_key(source: DeckSource) -> str:
-    """Return the key in `Folder.values`, where each sheet of a workbook counts on its own."""
+    """Return the key in `Folder.value_counts`, where each sheet of a workbook counts on its own."""
     return f"{source.file}\0{source.read_key}" if is_table(source.file) else source.file
 
 
@@ -318,9 +297,8 @@ def describe_wanted_table(sharing: list[DeckSource]) -> TableOptions:
     """Tell the table reader which sheet and columns the decks that share a table are looking for."""
     known, counts = set[str](), set[str]()
     for source in sharing:
-        columns = {
-            normalise_field(field): str(column) for field, column in source.keys.section("columns").items()
-        }
+        setting = source.keys.section("columns")
+        columns = {normalise_field(field): str(column) for field, column in setting.items()}
         named = [column for column in columns.values() if column.lower() != "none"]
         known.update(map(normalise_field, [*source.record.keys, *source.keys.section("where"), *named]))
         counts.add(normalise_field(columns.get("count", "count")))

@@ -7,24 +7,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from deckwright.core import wording
 from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Map
 from deckwright.core.shipped import find_schema_files, load_shipped_schema
-from deckwright.core.wording import (
-    describe_deck_setting,
-    is_count_heading,
-    listed,
-    normalise_field,
-    quoted,
-    yaml_quote,
-)
+from deckwright.core.wording import listed, normalise_field, quoted, yaml_quote
+from deckwright.formats.coercion import expect_entry
 from deckwright.formats.delimited import read_delimited
 from deckwright.formats.folder import DECK_SUFFIXES, WORKBOOK_SUFFIXES, Folder, has_stem, is_table
 from deckwright.formats.rows import find_header
 from deckwright.formats.tables import TableOptions, read_table
 from deckwright.pieces.kinds import DEFAULT_KIND, KINDS
-from deckwright.project.sources import DeckSource, expect_entry
+from deckwright.project.sources import DeckSource
 from deckwright.rules.interface import Rules
 from deckwright.rules.registry import load_installed_rules
 from deckwright.rules.schemas import read_rules_keys, takes_deck_sources, takes_declared_decks
@@ -45,11 +40,8 @@ def find_unused_decks(
     folder: Folder, settings: Map, rules: Rules[Any], sources: Mapping[str, DeckSource]
 ) -> Iterator[Finding]:
     """Warn of each unread file whose headings or keys are those of a deck."""
-    used = {
-        path
-        for name in folder.opened
-        if name.lower().endswith(DECK_SUFFIXES) and (path := _find(folder, name))
-    }
+    opened = (name for name in folder.opened if name.lower().endswith(DECK_SUFFIXES))
+    used = {path for name in opened if (path := _find(folder, name))}
     settings_text = folder.texts[settings.at.file]
     mentioned = set(re.findall(r"[\w.-]*\w", settings_text))
     names = [
@@ -67,7 +59,7 @@ def find_unused_decks(
         with suppress(ContentError, Mistake):
             # Through another Folder, or this look would make the file part of the game.
             keys = list(_peek_at_keys(Folder(folder.path, folder.allow), name, get_fields))
-            if any(is_count_heading(key) or normalise_field(key) in get_fields() for key in keys):
+            if any(wording.is_count_heading(key) or normalise_field(key) in get_fields() for key in keys):
                 message = f"no deck is read from {quoted(name)}, so nothing in it is printed"
                 advice = _advise_on_use(name, keys, settings, rules, sources)
                 remedy = f"{advice}Otherwise move it out of the folder."
@@ -123,7 +115,7 @@ def _advise_on_use(
     rules_decks = rules.list_files(settings)
     advice = ""
     if rules_decks or stem in sources:
-        line = describe_deck_setting(stem if stem in sources else "NAME", "file", yaml_quote(name))
+        line = wording.describe_deck_setting(stem if stem in sources else "NAME", "file", yaml_quote(name))
         advice = f"This game reads {listed(sources)}; to read one of them from it, write {line}. "
     if stem in sources or not takes_declared_decks(rules):
         return advice

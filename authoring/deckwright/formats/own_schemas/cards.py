@@ -21,20 +21,14 @@ from deckwright.core.shipped import Schema
 from deckwright.core.wording import quoted
 from deckwright.formats.coercion import Expectation, coerce, copy_with, is_blank
 from deckwright.formats.json_reader import read_json
+from deckwright.formats.own_schemas import validator
 from deckwright.formats.own_schemas.expectations import (
     OwnExpectation,
     ReferenceIndex,
     type_by_schema,
     type_by_spelling,
 )
-from deckwright.formats.own_schemas.validator import (
-    DIALECTS,
-    LATEST_DIALECT,
-    SchemaBudget,
-    ValidatorFactory,
-    compile_pattern,
-    find_dialect,
-)
+from deckwright.formats.own_schemas.validator import SchemaBudget, ValidatorFactory
 from deckwright.formats.schemas import report_violations
 
 _BUILT_IN_KEYS = {"count", "accept"}  # any card may have these, whatever its schema says
@@ -46,11 +40,11 @@ _MALFORMED = (regex.error, TypeError, AttributeError, ValueError, ArithmeticErro
 @lru_cache(maxsize=8)
 def read_own_schema(text: str, file: str) -> Schema:
     """Parse and check a schema. In the result, "$schema" names the dialect in which it is applied."""
-    dialect = LATEST_DIALECT
+    dialect = validator.LATEST_DIALECT
     try:
         schema = json.loads(text, parse_constant=_refuse_constant)
         _check_size(schema, file)
-        dialect = find_dialect(schema)
+        dialect = validator.find_dialect(schema)
         return _check_schema({"allOf": [schema]} if isinstance(schema, bool) else schema, dialect)
     except json.JSONDecodeError as failure:
         at = Location(file, failure.lineno, failure.colno)
@@ -62,9 +56,8 @@ def read_own_schema(text: str, file: str) -> Schema:
         remedy = f'Follow JSON Schema {dialect}, or name another dialect in "$schema".'
         raise content_error("bad-schema", at, message, remedy) from None
     except TimeoutError:
-        raise content_error(
-            "limit", Location(file), "this schema takes too long to read", "Simplify it."
-        ) from None
+        message = "this schema takes too long to read"
+        raise content_error("limit", Location(file), message, "Simplify it.") from None
 
 
 def _refuse_constant(name: str) -> None:
@@ -88,8 +81,8 @@ def _check_schema(schema: Any, named_dialect: str) -> Schema:
     formats = FormatChecker(())
     formats.checks("regex", (regex.error, ValueError))(_check_pattern)
     failures, with_broken_refs = [], []
-    for dialect in dict.fromkeys([named_dialect, LATEST_DIALECT]):
-        meta = DIALECTS[dialect].META_SCHEMA
+    for dialect in dict.fromkeys([named_dialect, validator.LATEST_DIALECT]):
+        meta = validator.DIALECTS[dialect].META_SCHEMA
         candidate = schema | {"$schema": meta["$schema"]} if isinstance(schema, dict) else schema
         if failure := next(factory.build(meta, formats).iter_errors(candidate), None):
             failures.append(failure)
@@ -104,7 +97,7 @@ def _check_schema(schema: Any, named_dialect: str) -> Schema:
 
 def _check_pattern(pattern: object) -> bool:
     with suppress(TimeoutError):  # too large, which matters only if a card reaches it
-        compile_pattern(pattern if isinstance(pattern, str) else "")
+        validator.compile_pattern(pattern if isinstance(pattern, str) else "")
     return True
 
 
@@ -208,18 +201,18 @@ def _find_violations(
 ) -> list[Finding]:
     """Validate each card; or, given the number of `copies` of each, the whole list."""
     factory = ValidatorFactory(SchemaBudget())
-    validator = factory.build(schema)
+    checker = factory.build(schema)
     findings: list[Finding] = []
     for data, original in [(typed, raw)] if copies else zip(typed, raw, strict=True):
         if passed is not None and repr(data) in passed:
             continue
         violations: list[Finding] = []
         factory.begin(data, copies)
-        report_violations(data, validator, expected, data.at, violations)
+        report_violations(data, checker, expected, data.at, violations)
         # Our reading of a value's type must never fail what other validators pass.
         if violations:
             factory.begin(as_spelled := type_by_spelling(original, expected), copies)
-            if validator.is_valid(as_spelled):
+            if checker.is_valid(as_spelled):
                 continue
         elif passed is not None:
             passed.add(repr(data))
@@ -235,9 +228,8 @@ def _refuse_faulty_schema(at: Location) -> Iterator[None]:
         yield
     except Unresolvable as failure:
         message = f"the reference {quoted(failure.ref)} leads nowhere"
-        raise content_error(
-            "bad-schema", at, message, "Refer only within the file: nothing is fetched."
-        ) from None
+        remedy = "Refer only within the file: nothing is fetched."
+        raise content_error("bad-schema", at, message, remedy) from None
     except _TOO_SLOW:
         remedy = "Look for references that loop, and simplify its patterns."
         raise content_error("limit", at, "this schema takes too long to apply", remedy) from None

@@ -102,8 +102,7 @@ def format_text_cell(text: str, pattern: str) -> str:
         raise UnsupportedFormat
     if pattern in ("General", "@") or ("@" not in pattern and pattern.count(";") < 3):
         return text
-    tokens = _parse_format(pattern)[1]
-    if tokens is None:
+    if (tokens := _parse_format(pattern)[1]) is None:
         return text
     shown = tokens.substitute("@G", text).strip()
     return text if shown == text else make_cell(text, shown)
@@ -263,9 +262,8 @@ def _format_scientific(tokens: _Tokens, size: Decimal) -> tuple[str, bool]:
     if not _count_places(back.codes) or re.search("[E.]", back.codes):
         raise UnsupportedFormat
     step = _count_places(whole) or 1  # ##0.0E+0 goes in thousands
-    magnitude = (
-        size.adjusted() if _count_places(whole) else size.adjusted() + 1
-    )  # .00E+0 starts after the point
+    # .00E+0 starts after the point.
+    magnitude = size.adjusted() if _count_places(whole) else size.adjusted() + 1
     power = magnitude // step * step if size else 0
     if _round(size.scaleb(-power, _EXACT), _count_places(decimals)) >= 10 ** _count_places(whole):
         power += step

@@ -97,7 +97,7 @@ class _StyleSheet:
         self._resolved: dict[tuple[str, str, Style], Style] = {}
 
     def is_hidden(self, table: Any) -> bool:
-        style = self._by_name.get(("table", table.get(_TABLE + "style-name")), ())
+        style = self._by_name.get(("table", table.get(_STYLE_NAME)), ())
         return any(part.get(_TABLE + "display") == "false" for part in style[:8])
 
     def has_number_format(self, name: str) -> bool:
@@ -122,11 +122,8 @@ class _StyleSheet:
 def _read_marks(style: Any) -> dict[str, bool]:
     text = style.find(_STYLE + "text-properties")
     attributes = {} if text is None else text.attrib
-    return {
-        mark: is_on(attributes[name])
-        for name, (mark, is_on) in _STYLE_ATTRIBUTES.items()
-        if name in attributes
-    }
+    known = _STYLE_ATTRIBUTES.items()
+    return {mark: is_on(attributes[name]) for name, (mark, is_on) in known if name in attributes}
 
 
 class _OdsReader:

@@ -211,10 +211,8 @@ class _PrintedCells:
             hidden = row.number in self._sheet.hidden
             if hidden or self._is_struck(row):
                 state = "hidden or filtered out" if hidden else "struck out"
-                remedy = (
-                    "To leave such a row out, give it a count of 0, or delete it. "
-                    "To keep it, add accept: [hidden-row] to game.yaml."
-                )
+                remedy = "To leave such a row out, give it a count of 0, or delete it. "
+                remedy += "To keep it, add accept: [hidden-row] to game.yaml."
                 at = row.at(self._sheet.file, min(self._columns))
                 yield warning("hidden-row", at, f"this row is {state}, but will still be printed", remedy)
 
