@@ -324,3 +324,25 @@ def test_a_beginners_slip_gets_one_finding_with_its_own_remedy(game, name, layou
     [finding] = check(game(None, {"cards.yaml": "- name: A", name: f"shapes:\n{layout}\n"})).findings
     assert (finding.code, finding.line) == (code, line)
     assert finding.file.endswith(name) and remedy in finding.remedy
+
+
+@pytest.mark.parametrize(
+    ("expression", "begins"),
+    [
+        ("name | text(1)", "text() takes"),
+        ("name | string(1)", "string() takes"),
+        ("name | truncate", "truncate() missing"),
+        ("name | int(1, 2)", "int() takes"),
+        ("name | trim(1, 2)", "trim() takes"),
+        ("name | trim(x=1)", "trim() got"),
+        ("name | first(1)", "first() takes"),
+        ("name | length(1)", "length() takes"),
+        ("n is odd(1)", "odd() takes"),
+        ("range(1, x=2)", "range() got"),
+        ("name.upper(1)", "upper() takes"),
+    ],
+)
+def test_a_call_with_the_wrong_arguments_is_named_as_it_was_typed(game, expression, begins):
+    layout = f"shapes: [{{type: box, if: '{{{{ {expression} }}}}'}}]"
+    [finding] = check(game(None, {"cards.yaml": CARDS, "layouts/cards.yaml": layout})).findings
+    assert f'this template fails: "{begins} ' in finding.message

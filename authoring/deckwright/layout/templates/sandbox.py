@@ -44,6 +44,7 @@ _KEYWORDS = {"true", "false", "none", "True", "False", "None"}
 _RESULT = "typed_result"
 # What Python raises when a template is given the wrong kinds of value.
 _FAILURES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError)
+_PYTHON_NAME = re.compile(r"^\S+(?=\(\) (takes|missing|got) )")  # of a function given the wrong arguments
 
 
 class _Missing(StrictUndefined):
@@ -125,7 +126,7 @@ def _method(of: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
     return list(result) if name in ("items", "keys", "values") else result
 
 
-def _add_checks(function: Callable[..., Any]) -> Callable[..., Any]:
+def _add_checks(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
     """Wrap a filter or a test, to check its arguments and its result, and to pass on their origin."""
     skipped = 1 if hasattr(function, "jinja_pass_arg") else 0  # Jinja passes some filters its environment
 
@@ -133,7 +134,11 @@ def _add_checks(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any, **options: Any) -> Any:
         for argument in (*arguments[skipped:], *options.values()):
             check_value(argument)
-        result = check_value(function(*arguments, **options))
+        try:
+            result = check_value(function(*arguments, **options))
+        except TypeError as failure:
+            typed = arguments[1] if function is _method else name.lstrip("_")
+            raise TypeError(_PYTHON_NAME.sub(typed, str(failure))) from None
         # One that is merely handed on, as by `default`, keeps the origin that it had.
         handed_on = any(result is each for each in arguments)
         return result if handed_on else inherit_origins(result, arguments[skipped])
@@ -193,7 +198,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         stock |= {name: _on_text(self.filters[name]) for name in _JINJA_TEXT_FILTERS.split()}
         self._offered = stock | FILTERS
         hidden: dict[str, Any] = {"_range": _range, "_method": _method}
-        self.filters = {name: _add_checks(function) for name, function in (self._offered | hidden).items()}
+        self.filters = {name: _add_checks(name, each) for name, each in (self._offered | hidden).items()}
         self.filters |= {"_steps": _meter_loop, "_bounded": check_value, "_compared": _check_compared}
         self.filters["_joined"] = lambda *texts: join_traced(texts)
         self.globals = {}
@@ -202,7 +207,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         tests["odd"] = lambda n: int(n) % 2 == 1
         tests["even"] = lambda n: int(n) % 2 == 0
         tests["divisibleby"] = lambda n, by: int(n) % by == 0
-        self.tests = {name: _add_checks(test) for name, test in tests.items()}
+        self.tests = {name: _add_checks(name, test) for name, test in tests.items()}
 
     def guard(self, tree: nodes.Template) -> nodes.Template:
         """Refuse the constructs that aren't allowed, and add meters to the rest."""
