@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.budget import Budget
 from deckwright.core.errors import ContentError, Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map, to_plain
@@ -17,6 +16,7 @@ from deckwright.formats.yaml_reader import read_yaml
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.gallery import Gallery
 from deckwright.layout.art.icons import is_icon, list_icon_names
+from deckwright.layout.budget import make_limit
 from deckwright.layout.colours import format_colour, parse_colour
 from deckwright.layout.templates.origins import mark_origin
 from deckwright.layout.text import families
@@ -38,8 +38,11 @@ class _GameFonts:
     def __init__(self, folder: Folder, settings: Map, findings: list[Finding]) -> None:
         self._folder, self._findings = folder, findings
         self.files: list[FontFile] = []
-        self._bytes = _limit_bytes(limits.GAME_FONT_BYTES, "fonts")
-        self._woff_bytes = _limit_bytes(limits.GAME_WOFF_BYTES, "WOFF fonts")
+        remedy = "Use fewer fonts, or smaller .ttf or .otf files."
+        self._bytes, self._woff_bytes = (
+            make_limit(most, f"with this one the game's {what} come to over {most // 2**20} MB", remedy)
+            for most, what in ((limits.GAME_FONT_BYTES, "fonts"), (limits.GAME_WOFF_BYTES, "WOFF fonts"))
+        )
         files: list[FontFile] = []
         for place, name in enumerate(names := settings.get("fallback_fonts", ())):
             with collect_errors(findings, at := names.where(place)):
@@ -58,9 +61,7 @@ class _GameFonts:
     def _read_family(self, value: Any, at: Location, fallbacks: GameFallbacks) -> Family:
         if isinstance(value, str):
             return families.make_family({"regular": self._read_file(value, at)}, FontOptions(), (), fallbacks)
-        files = {
-            style: self._read_file(value[style], value.where(style)) for style in STYLES if style in value
-        }
+        files = {key: self._read_file(value[key], value.where(key)) for key in STYLES if key in value}
         names = value.get("fallback", ())
         fallback = [self._read_file(name, names.where(place)) for place, name in enumerate(names)]
         return families.make_family(files, _read_font_options(value, files), fallback, fallbacks)
@@ -88,12 +89,6 @@ class _GameFonts:
             remedy = "Check that its licence allows that, or use another font."
             self._findings.append(warning("restricted-font", at, message, remedy))
         return file
-
-
-def _limit_bytes(most: int, what: str) -> Budget:
-    message = f"with this one the game's {what} come to over {most // 2**20} MB"
-    remedy = "Use fewer fonts, or smaller .ttf or .otf files."
-    return Budget(most, refusal=partial(Mistake, "limit", message, remedy))
 
 
 def _read_font_options(typed: Map, files: Mapping[str, FontFile]) -> FontOptions:
@@ -168,9 +163,8 @@ class GameAssets:
         self.folder, self.settings, self._home = folder, settings, home
         self.colours = read_shipped_look(home, "colours")
         self.title = mark_origin(settings.get("title", ""), settings.where("title"))
-        self.back_title = self.title
-        if "back_title" in settings:
-            self.back_title = mark_origin(settings["back_title"], settings.where("back_title"))
+        back_key = "back_title" if "back_title" in settings else "title"
+        self.back_title = mark_origin(settings.get(back_key, ""), settings.where(back_key))
         fonts = _GameFonts(folder, settings, findings)
         self._families = fonts.families
         self.language = ""

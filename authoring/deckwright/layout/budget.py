@@ -12,22 +12,21 @@ from deckwright.core.wording import quoted
 Cost = list[int]  # steps of each of a face's budgets, in order
 
 
-def _limit(most: int, message: str, remedy: str) -> Budget:
-    return Budget(most, refusal=partial(Mistake, "limit", message.format(most), remedy))
+def make_limit(most: int, message: str, remedy: str, kind: type[Mistake] = Mistake) -> Budget:
+    """Return a budget that raises a `limit` mistake when it is overspent."""
+    return Budget(most, refusal=partial(kind, "limit", message, remedy))
 
 
 class FaceBudget:
     """The limits on one face. Spending past any of them raises a Mistake."""
 
     def __init__(self) -> None:
-        self.loops = _limit(limits.LOOP_STEPS, "loops take over {:,} steps on one face", "Loop less.")
-        self.work = _limit(
-            limits.FACE_WORK,
-            "the layout does too much work for one face",
-            "Repeat less, or use shorter templates and smaller values.",
-        )
-        self.shapes = _limit(limits.SHAPES, "one face has over {:,} shapes", "Draw fewer.")
-        self.text = _limit(limits.FACE_TEXT, "there is far more text than a face can hold", "Shorten it.")
+        steps, shapes = limits.LOOP_STEPS, limits.SHAPES
+        do_less = "Repeat less, or use shorter templates and smaller values."
+        self.loops = make_limit(steps, f"loops take over {steps:,} steps on one face", "Loop less.")
+        self.work = make_limit(limits.FACE_WORK, "the layout does too much work for one face", do_less)
+        self.shapes = make_limit(shapes, f"one face has over {shapes:,} shapes", "Draw fewer.")
+        self.text = make_limit(limits.FACE_TEXT, "there is far more text than a face can hold", "Shorten it.")
         self._budgets = self.loops, self.work, self.shapes, self.text
         self.reused_work = 0  # which another face had done already
 
@@ -58,9 +57,7 @@ class DeckBudget:
 
         def allow(head_start: int, most: int, what: str) -> Budget:
             message = f"at this rate {quoted(deck.name)} would take over {most:,} {what} to draw"
-            return Budget(
-                head_start, refusal=partial(Mistake, "limit", message, "Draw fewer, or split the deck.")
-            )
+            return make_limit(head_start, message, "Draw fewer, or split the deck.")
 
         self._shapes = allow(2 * limits.SHAPES, limits.DECK_SHAPES, "shapes")
         self._work = allow(2 * limits.FACE_WORK, self._most_work, "simple operations")

@@ -1,7 +1,6 @@
 """A game's pictures by name: each is read once, validated, and counted against the game's limits.
 
-Pictures are validated on other threads while the layout goes on. If one proves damaged, the faces are drawn
-again, so that its cards get the finding.
+Pictures are validated on other threads while the layout goes on, and damage is reported afterwards.
 """
 
 import os
@@ -16,11 +15,11 @@ from functools import partial
 from pathlib import Path
 
 from deckwright.core import limits
-from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
 from deckwright.core.tasks import Progress, thread_pool
 from deckwright.formats.folder import Folder
 from deckwright.layout.art.art import SVG_TIME, Art, OverBudget, PictureCost
+from deckwright.layout.budget import make_limit
 
 _SVG_SUFFIXES = (".svg", ".svgz")
 _CACHE_BYTES = 256 * 2**20
@@ -43,7 +42,7 @@ class Gallery:
         """Return the picture with this file name. Raises Mistake if it is missing or damaged.
 
         `icons.svg#sword` is that element alone: cropped to it, or `in_place` on the whole page.
-        Within `vetting_in_background`, a caller that needn't `wait` may get one that later proves damaged.
+        Within `validating_in_background`, a caller that needn't `wait` may get one that later proves damaged.
         """
         art = _load_once(self._by_name, (name, in_place), lambda: self._find(name, in_place))
         if "fault" not in art.cache:
@@ -145,21 +144,19 @@ class _PictureBudget:
     """The limits on all of a game's pictures together. Passing one raises OverBudget."""
 
     def __init__(self) -> None:
-        def allow(most: int, message: str) -> Budget:
-            remedy = "Scale the largest down, export complex SVGs as PNG, or split the game."
-            return Budget(most, refusal=partial(OverBudget, "limit", f"the game's {message}", remedy))
-
-        def allow_total(most: int, what: str) -> Budget:
-            return allow(most, f"pictures together have over {most:,} {what}")
-
-        flat_pixels = f"pixels beyond {limits.PIXELS_A_BYTE} for each byte"
-        elements = f"SVG elements, at {limits.CHARACTERS_AN_ELEMENT} characters each at most"
+        remedy = "Scale the largest down, export complex SVGs as PNG, or split the game."
+        each = f"at {limits.CHARACTERS_AN_ELEMENT} characters each at most"
+        self._pixels, self._flat_pixels, self._elements = (
+            make_limit(most, f"the game's pictures together have over {most:,} {what}", remedy, OverBudget)
+            for most, what in (
+                (limits.GAME_PIXELS, "pixels"),
+                (limits.GAME_FLAT_PIXELS, f"pixels beyond {limits.PIXELS_A_BYTE} for each byte"),
+                (limits.GAME_SVG_ELEMENTS, f"SVG elements, {each}"),
+            )
+        )
         seconds = f"{limits.GAME_SVG_SECONDS:g} s, and {limits.GAME_SECONDS_AN_SVG:g} s more for each,"
-        milliseconds = round(1000 * limits.GAME_SVG_SECONDS)
-        self._pixels = allow_total(limits.GAME_PIXELS, "pixels")
-        self._flat_pixels = allow_total(limits.GAME_FLAT_PIXELS, flat_pixels)
-        self._elements = allow_total(limits.GAME_SVG_ELEMENTS, elements)
-        self.time = allow(milliseconds, f"SVGs together take over {seconds} to try out")
+        message = f"the game's SVGs together take over {seconds} to try out"
+        self.time = make_limit(round(1000 * limits.GAME_SVG_SECONDS), message, remedy, OverBudget)
 
     def spend(self, cost: PictureCost, file_size: int) -> None:
         """Count one more picture."""
