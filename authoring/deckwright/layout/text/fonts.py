@@ -11,7 +11,7 @@ import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
-from itertools import count, pairwise
+from itertools import count, pairwise, starmap
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -203,7 +203,7 @@ class Font:
     """A font file at one weight and slant, with one set of features."""
 
     def __init__(self, file: FontFile, variant: Variant) -> None:
-        self.file, self.variant, self.label = file, variant, file.label
+        self.file, self.label = file, file.label
         tail = hashlib.sha256(repr((file.key, variant)).encode()).hexdigest()[:12]
         weight = dict(variant.axes).get("wght")  # a variable font is named for its default, such as Thin
         name = file.name if weight is None else f"{file.name.partition('-')[0]}-{weight:.0f}"
@@ -219,8 +219,12 @@ class Font:
         self.cap_height: float = stated if 0.4 < stated < 0.85 else 0.7
         self.special_glyphs: set[Glyph] = set()  # of those met so far: the blank and the coloured
         self._features = dict(variant.features)
-        self._glyphs = _GlyphCache(self)
-        self._step_counts: dict[int, int] = {}  # by glyph
+        too_many = f"draws the text with over {limits.FONT_STEPS:,} lines and curves in all"
+        self._budget = Budget(limits.FONT_STEPS, refusal=partial(self._explain_limit, too_many))
+        # Each glyph is made, traced and charged for once. Its outline isn't kept: few are drawn as paths.
+        self._get_glyph = cache(self._make_glyph)
+        self._count_steps = cache(lambda glyph: len(trace_glyph.__wrapped__(self, glyph)))
+        self._charge_once = cache(self._charge_outlines)
 
     def __repr__(self) -> str:
         return self.name
@@ -245,7 +249,7 @@ class Font:
         except MemoryError:  # how HarfBuzz says that it has met a limit of its own
             runs_away = True
         if runs_away:
-            raise _explain_limit(self, f"makes over {limits.GLYPHS_A_CHARACTER} glyphs of a character")
+            raise self._explain_limit(f"makes over {limits.GLYPHS_A_CHARACTER} glyphs of a character")
         if not (starts := [info.cluster for info in buffer.glyph_infos]):
             return [], []
         # As text, since an object for each glyph's position costs more than the shaping does.
@@ -260,22 +264,7 @@ class Font:
         if len(starts) < len(texts):
             for within in sorted(set(range(start + 1, end)) - distinct, reverse=True):
                 texts[within - start - 1] += texts.pop(within - start)
-        return starts, list(map(self._glyphs.__getitem__, zip(texts, drawn, strict=True)))
-
-    def is_coloured(self, glyph: int) -> bool:
-        """Return whether one of the file's glyphs is a colour picture."""
-        face = self.file.face
-        return self.file.coloured and bool(
-            face.glyph_has_color_paint(glyph)
-            or face.get_glyph_color_layers(glyph)
-            or self.harfbuzz.get_glyph_color_png(glyph)
-        )
-
-    def count_steps(self, glyph: int) -> int:
-        """Return how many lines and curves a glyph has. They aren't kept, since few are drawn as paths."""
-        if glyph not in self._step_counts:
-            self._step_counts[glyph] = len(trace_glyph.__wrapped__(self, glyph))
-        return self._step_counts[glyph]
+        return starts, list(starmap(self._get_glyph, zip(texts, drawn, strict=True)))
 
     def draw(self, parts: Sequence[GlyphPart], pen: Any) -> None:
         """Draw a glyph's parts with a fontTools pen."""
@@ -284,47 +273,39 @@ class Font:
         for glyph, x, y in parts:
             self.harfbuzz.draw_glyph_with_pen(glyph, TransformPen(pen, (1, 0, 0, 1, x, y)) if x or y else pen)
 
-
-class _GlyphCache(dict[tuple[str, str], Glyph]):
-    """A font's glyphs, by their text and HarfBuzz's output, so that each is made and examined once."""
-
-    def __init__(self, font: Font) -> None:
-        self._font = font
-        too_many = f"draws the text with over {limits.FONT_STEPS:,} lines and curves in all"
-        self._budget = Budget(limits.FONT_STEPS, refusal=partial(_explain_limit, font, too_many))
-        self._counted: dict[tuple[GlyphPart, ...], int] = {}
-
-    def __missing__(self, key: tuple[str, str]) -> Glyph:
-        text, serialised = key
-        font, advance = self._font, 0
+    def _make_glyph(self, text: str, serialised: str) -> Glyph:
         drawn = [[int(n or 0) for n in numbers] for numbers in _SERIALISED_GLYPH.findall(serialised)]
-        parts, pictures = list[GlyphPart](), list[GlyphPart]()
+        parts, pictures, advance = list[GlyphPart](), list[GlyphPart](), 0
         for glyph, x, y, across in drawn[:_MOST_PARTS]:
-            (pictures if font.is_coloured(glyph) else parts).append((glyph, advance + x, y))
+            (pictures if self._is_coloured(glyph) else parts).append((glyph, advance + x, y))
             advance += across
-        if font.file.key:  # ours are known to be plain
-            self._charge_outlines(tuple(parts))
-        inked = (font.count_steps(glyph) or font.is_coloured(glyph) for glyph, *_ in drawn)
+        if self.file.key and self._charge_once(tuple(parts)) > limits.GLYPH_STEPS:  # ours are all plain
+            raise self._explain_limit(f"draws a character with over {limits.GLYPH_STEPS:,} lines and curves")
+        inked = (self._count_steps(glyph) or self._is_coloured(glyph) for glyph, *_ in drawn)
         blank = bool(text.strip(_BLANKS).strip()) and not any(inked)
         copied = text.translate(_NOT_COPIED)[:_MOST_TEXT]
-        made = self[key] = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, serialised)
+        made = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, serialised)
         if blank or pictures:
-            font.special_glyphs.add(made)
+            self.special_glyphs.add(made)
         return made
 
-    def _charge_outlines(self, parts: tuple[GlyphPart, ...]) -> None:
-        """Count a glyph against the limits. A PDF must hold each different set of parts."""
-        font = self._font
-        if parts not in self._counted:
-            self._budget.spend(0)  # raises if earlier glyphs used it up, before any more are traced
-            self._counted[parts] = sum(font.count_steps(glyph) for glyph, *_ in parts)
-            self._budget.steps -= self._counted[parts]
-        if self._counted[parts] > limits.GLYPH_STEPS:
-            raise _explain_limit(font, f"draws a character with over {limits.GLYPH_STEPS:,} lines and curves")
+    def _is_coloured(self, glyph: int) -> bool:
+        face = self.file.face
+        return self.file.coloured and bool(
+            face.glyph_has_color_paint(glyph)
+            or face.get_glyph_color_layers(glyph)
+            or self.harfbuzz.get_glyph_color_png(glyph)
+        )
 
+    def _charge_outlines(self, parts: tuple[GlyphPart, ...]) -> int:
+        """Charge for a glyph's lines and curves, and return how many. A PDF must hold each set of parts."""
+        self._budget.spend(0)  # raises if earlier glyphs used it up, before any more are traced
+        steps = sum(self._count_steps(glyph) for glyph, *_ in parts)
+        self._budget.steps -= steps
+        return steps
 
-def _explain_limit(font: Font, what: str) -> Mistake:
-    return Mistake("limit", f"the font {quoted(font.label)} {what}", "Use a plainer font.")
+    def _explain_limit(self, what: str) -> Mistake:
+        return Mistake("limit", f"the font {quoted(self.label)} {what}", "Use a plainer font.")
 
 
 @lru_cache(maxsize=256)
