@@ -17,19 +17,7 @@ from deckwright.layout.cell_shapes import draw_grid, draw_table
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.picture_shapes import draw_icon, draw_image
 from deckwright.layout.shape_reader import Scope, ShapeReader
-from deckwright.layout.shapes import (
-    SPECK,
-    Area,
-    Box,
-    Frame,
-    Group,
-    Oval,
-    Paint,
-    Path,
-    Shape,
-    bleed_outline,
-    is_opaque,
-)
+from deckwright.layout.shapes import SPECK, Area, Box, Frame, Group, Oval, Paint, Path, Shape, is_opaque
 from deckwright.layout.stacks import draw_stack
 from deckwright.layout.templates.fields import WHOLE_CARD, make_card_scope
 from deckwright.layout.text_shapes import draw_text
@@ -254,12 +242,12 @@ class LayoutInterpreter:
 def _draw_box(reader: ShapeReader, frame: Frame) -> list[Shape]:
     paint, radius = reader.get_paint("ink", frame), reader.get_radius(frame)
     if radius:
-        return bleed_outline(Box(frame, paint, radius), reader.area)
+        return reader.area.bleed_outline(Box(frame, paint, radius))
     return [Box(frame if paint.stroke else reader.area.add_bleed(frame), paint, radius)]
 
 
 def _draw_circle(reader: ShapeReader, frame: Frame) -> list[Shape]:
-    return bleed_outline(Oval(frame, reader.get_paint("ink", frame)), reader.area)
+    return reader.area.bleed_outline(Oval(frame, reader.get_paint("ink", frame)))
 
 
 def _draw_path(reader: ShapeReader, frame: Frame) -> list[Shape]:
@@ -272,7 +260,7 @@ def _draw_path(reader: ShapeReader, frame: Frame) -> list[Shape]:
     ]
     xs, ys = zip(*points, strict=True)
     paint = reader.get_paint("ink", Frame(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)))
-    return bleed_outline(Path(tuple(points), paint, closed=reader.shape["type"] == "polygon"), reader.area)
+    return reader.area.bleed_outline(Path(tuple(points), paint, closed=reader.shape["type"] == "polygon"))
 
 
 # How each `type` of shape is drawn.

@@ -4,24 +4,9 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
+from deckwright.layout import shapes
 from deckwright.layout.colours import measure_lightness, mix_colours
-from deckwright.layout.shapes import (
-    BLACK,
-    WHITE,
-    Box,
-    Colour,
-    Gradient,
-    Group,
-    Icon,
-    Oval,
-    Paint,
-    Path,
-    Picture,
-    Run,
-    Shape,
-    get_alpha,
-    is_opaque,
-)
+from deckwright.layout.shapes import BLACK, WHITE, Colour, Gradient, Paint, Shape, get_alpha, is_opaque
 
 _HAIRLINE = 0.15
 _SMALL = 2.0  # mm: a mark no larger than this keeps its fill
@@ -32,35 +17,35 @@ _LARGE_TYPE = 30  # points
 _TEXT, _LARGE_TEXT = 0.38, 0.6  # lightness
 
 
-def spare_ink(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
+def spare_ink(drawn: Iterable[Shape]) -> tuple[Shape, ...]:
     """Return the shapes, redrawn to take little ink."""
-    return tuple(map(_lighten_shape, shapes))
+    return tuple(map(_lighten_shape, drawn))
 
 
 def _lighten_shape(shape: Shape) -> Shape:
     match shape:
-        case Group():
+        case shapes.Group():
             return replace(shape, shapes=spare_ink(shape.shapes))
-        case Run() if shape.stroke:  # an outline still separates the letters from what is under them
+        case shapes.Run() if shape.stroke:  # an outline still separates the letters from what is under them
             return shape._replace(colour=WHITE)
-        case Run():
+        case shapes.Run():
             wanted = _LARGE_TEXT if shape.size >= _LARGE_TYPE else _TEXT
             return shape._replace(colour=_tone(shape.colour, wanted))
-        case Icon() if shape.stroke:
+        case shapes.Icon() if shape.stroke:
             return replace(shape, colour=WHITE)
-        case Icon():
+        case shapes.Icon():
             return replace(shape, colour=_tone(shape.colour, _TEXT), hollow=shape.frame.w > 2 * _SMALL)
-        case Picture() if shape.ink:
+        case shapes.Picture() if shape.ink:
             return replace(shape, ink=_tone(shape.ink, _TEXT))
-        case Picture():
+        case shapes.Picture():
             return replace(shape, faded=max(shape.frame.w, shape.frame.h) > _SYMBOL)
-        case Box() | Oval() if max(shape.frame.w, shape.frame.h) <= _SMALL:
+        case shapes.Box() | shapes.Oval() if max(shape.frame.w, shape.frame.h) <= _SMALL:
             return shape
-        case Box() if max(shape.frame.x, shape.frame.y) <= 0 and not (shape.radius or shape.paint.stroke):
+        case shapes.Box(frame, paint, radius=0) if max(frame.x, frame.y) <= 0 and not paint.stroke:
             # A background: its outline would lie on the cut.
-            return replace(shape, paint=Paint(_whiten(shape.paint.fill)))
-        case Path() if shape.paint.stroke and len(shape.points) == 2 and math.dist(*shape.points) <= _SHORT:
-            return replace(shape, paint=replace(shape.paint, stroke=_tone(shape.paint.stroke, _TEXT)))
+            return replace(shape, paint=Paint(_whiten(paint.fill)))
+        case shapes.Path((start, end), paint) if paint.stroke and math.dist(start, end) <= _SHORT:
+            return replace(shape, paint=replace(paint, stroke=_tone(paint.stroke, _TEXT)))
     return replace(shape, paint=_fill_to_outline(shape.paint))
 
 

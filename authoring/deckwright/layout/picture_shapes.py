@@ -6,24 +6,12 @@ from dataclasses import replace
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import INCH
 from deckwright.core.wording import quoted
+from deckwright.layout import shapes
 from deckwright.layout.art.art import Art, OverBudget
 from deckwright.layout.art.icons import read_colour_glyph
 from deckwright.layout.colours import format_colour
 from deckwright.layout.shape_reader import ALIGNS, VALIGNS, ShapeReader
-from deckwright.layout.shapes import (
-    SPECK,
-    Box,
-    Colour,
-    Frame,
-    Group,
-    Icon,
-    Paint,
-    Picture,
-    Shape,
-    get_alpha,
-    is_round_outline,
-    make_placeholder,
-)
+from deckwright.layout.shapes import SPECK, Box, Colour, Frame, Group, Icon, Paint, Picture, Shape, get_alpha
 from deckwright.layout.templates.origins import strip_origins
 from deckwright.layout.text.fonts import Font
 from deckwright.layout.text.unprintable import explain_blank_glyph
@@ -50,7 +38,7 @@ def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
         art = reader.assets.gallery.get(strip_origins(name), in_place, wait=bool(ink))
     except Mistake as mistake:
         _report(reader, mistake, name)
-        return [make_placeholder(frame)]
+        return [shapes.make_placeholder(frame)]
     if not ink and art.takes_ink:
         ink = reader.get_colour("current_colour")
     if ink and not (art.takes_ink or art.has_one_colour()):
@@ -62,7 +50,7 @@ def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
     seen = frame.overlap(placed)
     if max(frame.w - seen.w, frame.h - seen.h) < _SLIVER and area.touches_edge(frame):
         seen = frame  # art for a card of nearly this size, which would leave a white line along the cut
-    if area.bleed and is_round_outline(area, seen, radius):
+    if area.bleed and shapes.is_round_outline(area, seen, radius):
         radius = 0  # the cut makes it round
     picture = _make_picture(reader, art, name, placed, ink)
     shape = _apply_alpha(replace(picture, seen=seen if radius else area.add_bleed(seen)), ink)

@@ -115,6 +115,22 @@ class Area(NamedTuple):
         top, bottom = self._bleed_axis(frame.y, frame.h, self.y, self.height)
         return Frame(left, top, right - left, bottom - top)
 
+    def bleed_outline(self, shape: "Geometry") -> list["Shape"]:
+        """Return the shape. If it fills a round or hexagonal piece, its fill is extended into the bleed."""
+        if not (self.bleed and shape.paint.fill):
+            return [shape]
+        if isinstance(shape, Path):
+            own = list_corners(self) if self.shape == HEXAGON and len(shape.points) == 6 else []
+            fits = bool(own) and all(min(math.dist(a, b) for b in shape.points) < _NEAR for a in own)
+        else:
+            radius = shape.radius if isinstance(shape, Box) else self.width / 2
+            fits = is_round_outline(self, shape.frame, radius)
+        if not fits:
+            return [shape]
+        ground = make_outline(self, Paint(shape.paint.fill), self.bleed)
+        unfilled = replace(shape, paint=replace(shape.paint, fill=None))
+        return [ground, unfilled] if shape.paint.stroke else [ground]
+
     def touches_edge(self, frame: Frame) -> bool:
         """Return whether the frame reaches the edge on any side."""
         gaps = (frame.x - self.x, frame.y - self.y)
@@ -267,6 +283,13 @@ class Face:
         width, height = self.width + 2 * self.bleed, self.height + 2 * self.bleed
         return (height, width) if turn % 180 else (width, height)
 
+    def draw_miniature(self, frame: Frame) -> Group:
+        """Return the face as wide as the frame, cut out of white paper and with a thin grey edge."""
+        scale = frame.w / self.width
+        inside = Group((make_outline(self, Paint(WHITE)), *self.shapes), clip=make_outline(self))
+        edge = make_outline(self, Paint(None, (0.6, 0.6, 0.6), 0.15 / scale))
+        return Group((inside, edge), frame.x, frame.y, 0, scale)
+
     @cached_property
     def digest(self) -> str:
         """A hash that is equal for faces that print the same."""
@@ -300,9 +323,8 @@ def make_outline(piece: Area | Face, paint: Paint | None = None, grown: float = 
     """Return the line round a piece, moved outward by `grown`. A net's outline can't be moved."""
     frame = Frame(-grown, -grown, piece.width + 2 * grown, piece.height + 2 * grown)
     if piece.net or piece.shape == HEXAGON:
-        return Path(
-            piece.net.edge if piece.net else tuple(list_corners(piece, grown)), paint or Paint(), True
-        )
+        corners = piece.net.edge if piece.net else tuple(list_corners(piece, grown))
+        return Path(corners, paint or Paint(), True)
     return (Oval if piece.shape == CIRCLE else Box)(frame, paint or Paint())
 
 
@@ -325,18 +347,3 @@ def is_round_outline(area: Area, frame: Frame, radius: float) -> bool:
     """Return whether a frame with corners of this radius is a round piece's own outline."""
     gaps = (frame.x - area.x, frame.y - area.y, frame.w - area.width, frame.h - area.height)
     return area.shape == CIRCLE and max(map(abs, (*gaps, radius - frame.w / 2))) < _NEAR
-
-
-def bleed_outline(shape: Geometry, area: Area) -> list[Shape]:
-    """Return the shape. If it fills a round or hexagonal piece, its fill is extended into the bleed."""
-    if not (area.bleed and shape.paint.fill):
-        return [shape]
-    if isinstance(shape, Path):
-        own = list_corners(area) if area.shape == HEXAGON and len(shape.points) == 6 else []
-        fits = bool(own) and all(min(math.dist(a, b) for b in shape.points) < _NEAR for a in own)
-    else:
-        fits = is_round_outline(area, shape.frame, shape.radius if isinstance(shape, Box) else area.width / 2)
-    if not fits:
-        return [shape]
-    ground = make_outline(area, Paint(shape.paint.fill), area.bleed)
-    return [ground, replace(shape, paint=replace(shape.paint, fill=None))] if shape.paint.stroke else [ground]

@@ -21,19 +21,7 @@ from deckwright.layout.colours import parse_colour
 from deckwright.layout.flow.strips import FlowSettings, Strip, measure_strips, set_space_above, stack_strips
 from deckwright.layout.picture_shapes import LEAST_DPI, draw_image, place_glyph, place_icon
 from deckwright.layout.shape_reader import ShapeReader
-from deckwright.layout.shapes import (
-    BLACK,
-    SPECK,
-    WHITE,
-    Area,
-    Colour,
-    Face,
-    Frame,
-    Group,
-    Paint,
-    Shape,
-    make_outline,
-)
+from deckwright.layout.shapes import BLACK, SPECK, Area, Colour, Face, Frame, Group, Shape
 from deckwright.layout.text import unicode
 from deckwright.layout.text.families import encode_style
 from deckwright.layout.text.fonts import Font
@@ -42,7 +30,6 @@ from deckwright.layout.text.style import Align, StyledText
 from deckwright.layout.text.typesetting import ShapedText, TypesetText, place_text
 from deckwright.layout.text_shapes import TextSpec, style_span
 
-_EDGE_COLOUR = (0.6, 0.6, 0.6)
 _CSS_DPI = 96
 _BOUNDLESS = Area(1e6, 1e6, x=-5e5, y=-5e5)  # so that no picture meets an edge
 _FIGURE_GAP, _CAPTION_SIZE = 0.8, 0.8  # ems
@@ -188,9 +175,8 @@ class Typesetter:
 
     def _set_lines(self, parts: _Parts, at: Location, settings: FlowSettings) -> list[Strip]:
         def locate(about: str) -> Location:
-            return next(
-                (part.at for part in parts if isinstance(part, InlineText) and about in part.text), at
-            )
+            places = (part.at for part in parts if isinstance(part, InlineText) and about in part.text)
+            return next(places, at)
 
         spans, style = self._style_parts(parts, at, settings), settings.style
         text = ShapedText(spans, style)
@@ -261,9 +247,8 @@ class Typesetter:
             if (caption := figure.illustration.caption) and start + per_line >= len(sizes):
                 wide, small = max(width, for_caption), settings.scale_type(_CAPTION_SIZE).style
                 style = replace(small, colour=self.get_colour("muted"), align=Align(0.5, 0.5), leading=1.2)
-                lines = self.set_paragraph(
-                    Paragraph((InlineText(caption, at),), at), FlowSettings(style, wide, 0)
-                )
+                words = Paragraph((InlineText(caption, at),), at)
+                lines = self.set_paragraph(words, FlowSettings(style, wide, 0))
                 strips = [strips[0].move((wide - width) / 2), *set_space_above(lines, 0.35 * settings.em)]
                 width = wide
             yield width, Strip(measure_strips(strips), tuple(stack_strips(strips, 0, 0)), at)
@@ -279,14 +264,10 @@ def _join_cells(cells: Sequence[tuple[float, Strip]], gap: float, settings: Flow
 
 
 def _draw_graphic(reader: ShapeReader, graphic: _Graphic, frame: Frame) -> list[Shape]:
-    if isinstance(graphic.source, str):
-        reader.scope = {"file": graphic.source}
-        return draw_image(reader, frame)
-    face = graphic.source
-    scale = frame.w / face.width
-    inside = Group((make_outline(face, Paint(WHITE)), *face.shapes), clip=make_outline(face))
-    edge = make_outline(face, Paint(None, _EDGE_COLOUR, 0.15 / scale))
-    return [Group((inside, edge), frame.x, frame.y, 0, scale)]
+    if isinstance(graphic.source, Face):
+        return [graphic.source.draw_miniature(frame)]
+    reader.scope = {"file": graphic.source}
+    return draw_image(reader, frame)
 
 
 def _measure_widest_line(text: ShapedText, room: float) -> float:
@@ -297,9 +278,8 @@ def _allow_breaks(span: StyledText, longest: int) -> StyledText:
     """Let a line break between any two letters of a word that is at least this long."""
     if span.role:
         return span
-    text = re.sub(
-        f"[^ \n]{{{longest},}}", lambda word: "\u200b".join(unicode.split_graphemes(word[0])), span.text
-    )
+    long_word = re.compile(f"[^ \n]{{{longest},}}")
+    text = long_word.sub(lambda word: "\u200b".join(unicode.split_graphemes(word[0])), span.text)
     return span._replace(text=text)
 
 
