@@ -68,9 +68,8 @@ class FaceFindings:
                 message += f"; it is drawn by {at}"
             at = piece.at
         report = error if finding.severity == "error" else warning
-        self.add(
-            _make_key(finding, piece), report(finding.code, at, message, finding.remedy, piece.at), piece
-        )
+        placed = report(finding.code, at, message, finding.remedy, piece.at)
+        self.add(_make_key(finding, piece), placed, piece)
 
     def withdraw(self, finding: Finding, piece: Piece) -> None:
         """Forget a finding that `add_from_face` recorded."""
@@ -121,9 +120,8 @@ def find_unused_field(piece: Piece, layouts: Sequence[Layout]) -> tuple[str, Fin
             message = f"this prints as it is typed, and not the field {quoted(name)}"
             remedy = 'Double the braces: "{{ ' + name + ' }}".'
             return name, warning("unused-field", at, message, remedy, piece.at)
-    typo, unprinted = _compare_fields(tuple(piece.typed), tuple(layouts))
-    if typo:
-        field, near = typo
+    field, near, unprinted = _compare_fields(tuple(piece.typed), tuple(layouts))
+    if near:
         at, message = piece.typed.where_key(field), f"no layout prints the field {quoted(field)}"
         return field, warning("unused-field", at, message, f"Did you mean {quoted(near)}?", piece.at)
     if unprinted:
@@ -135,17 +133,15 @@ def find_unused_field(piece: Piece, layouts: Sequence[Layout]) -> tuple[str, Fin
 
 
 @lru_cache(maxsize=256)
-def _compare_fields(
-    fields: tuple[str, ...], layouts: tuple[Layout, ...]
-) -> tuple[tuple[str, str] | None, list[str]]:
-    """Return a field with the name that it may be a typo for, and the fields of a blank card."""
+def _compare_fields(fields: tuple[str, ...], layouts: tuple[Layout, ...]) -> tuple[str, str, list[str]]:
+    """Return a field and the name that it may be a typo for, or blanks; and the fields of a blank card."""
     names = frozenset().union(*(layout.names for layout in layouts))
     if WHOLE_CARD in names:
-        return None, []
+        return "", "", []
     used, typed = set(map(normalise_field, names)), set(map(normalise_field, fields))
     unused = [field for field in fields if normalise_field(field) not in used and field not in _UNPRINTED]
     wanted = sorted(used - typed - _NOT_FIELDS)[:100]  # each pair is compared, so there must be few
     for field in unused[:100]:
         if normalise_field(field) not in _NOT_TYPOS and (near := find_closest(field, wanted, 0.74)):
-            return (field, near), []
-    return None, [] if used & typed or layouts[0].own else unused
+            return field, near, []
+    return "", "", [] if used & typed or layouts[0].own else unused

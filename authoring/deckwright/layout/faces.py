@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.lengths import Size
-from deckwright.core.located import Location, Map
+from deckwright.core.located import Map
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import normalise_field, quoted
@@ -54,14 +53,8 @@ class _DeckState:
     def __init__(self, deck: Deck) -> None:
         self.deck = deck  # kept alive, since the state is found by its id
         self.budget = DeckBudget(deck)
-
-    @cached_property
-    def numbers(self) -> dict[int, int]:
-        return {id(piece): number for number, piece in enumerate(self.deck.pieces, 1)}
-
-    @cached_property
-    def field_names(self) -> set[str]:
-        return set(map(normalise_field, self.deck.optional))
+        self.numbers = {id(piece): number for number, piece in enumerate(deck.pieces, 1)}
+        self.field_names = set(map(normalise_field, deck.optional))
 
 
 class FaceMaker:
@@ -70,16 +63,17 @@ class FaceMaker:
     `facts` are what layouts see under `game`, beside its titles.
     """
 
-    def __init__(self, look: GameAssets, library: Library, facts: Mapping[str, Any]) -> None:
-        self.assets, self._library = look, library
+    def __init__(self, assets: GameAssets, library: Library, facts: Mapping[str, Any]) -> None:
+        self.assets, self._library = assets, library
         self.low_ink = facts["low_ink"]
-        self._language = find_language(look.language)
+        self._language = find_language(assets.language)
         self._game_scope = {
-            "game": {"title": look.title, "back_title": look.back_title, **facts},
-            "colours": look.colours,
-            "labels": look.labels,
+            "game": {"title": assets.title, "back_title": assets.back_title, **facts},
+            "colours": assets.colours,
+            "labels": assets.labels,
         }
-        self._found = FaceFindings(look, library)
+        self._found = FaceFindings(assets, library)
+        self.incomplete = self._found.incomplete  # the pieces that an error has left partly undrawn
         self._caches: defaultdict[Hashable, _LayoutCache] = defaultdict(_LayoutCache)
         self._decks: dict[int, _DeckState] = {}
         own_names = (layout.names for layout in library.own.values() if layout)
@@ -91,11 +85,6 @@ class FaceMaker:
     def findings(self) -> list[Finding]:
         """What has been found on the faces so far."""
         return self._found.summarise()
-
-    @property
-    def incomplete(self) -> set[Location | None]:
-        """The places of the pieces that an error has left partly undrawn."""
-        return self._found.incomplete
 
     def get_label(self, name: str) -> str:
         """Return a label's text, or its name if the game lacks it. A hyphen in the name is read as _."""
@@ -154,9 +143,8 @@ class FaceMaker:
 
     def _prepare(self, deck: Deck, piece: Piece) -> tuple[list[Layout | None], dict[str, Any]]:
         """Return the layout of each of a piece's sides, and its fields as templates see them."""
-        card = {
-            name: trace_card_value(value, piece.typed is not None) for name, value in piece.fields.items()
-        }
+        switches = piece.typed is not None
+        card = {name: trace_card_value(value, switches) for name, value in piece.fields.items()}
         layouts = [self._find_layout(piece.front, deck, piece, "front")]
         if piece.back:
             layouts.append(self._find_layout(piece.back, deck, piece, "back"))
@@ -178,16 +166,14 @@ class FaceMaker:
     def _get_face(self, layout: Layout | None, area: Area, deck: Deck, piece: Piece, card: Scope) -> Face:
         """Return a face from the cache, or else draw it. Either way its findings count for this piece."""
         if layout is None or layout in self._halted:
-            self._found.incomplete.add(piece.at)
+            self.incomplete.add(piece.at)
             return area.make_face()
         fields, seen_of_deck = make_card_scope(layout.names, card, deck), None
         if WHOLE_CARD in layout.names:
             seen_of_deck = (deck.title, deck.optional)  # by a layout within this one
             if (passed := self._library.find_passed_fields(layout)) is not None:
                 # Only what can matter, so that cards whose backs draw another layout still share one back.
-                fields[WHOLE_CARD] = {
-                    key: value for key, value in card.items() if normalise_field(key) in passed
-                }
+                fields[WHOLE_CARD] = {name: card[name] for name in card if normalise_field(name) in passed}
         cache, key = self._caches[layout, area, seen_of_deck], self._make_key(layout.names, fields)
         spent = None
         if key not in cache.faces:
@@ -230,9 +216,8 @@ class FaceMaker:
         except FaceAbandoned:
             if findings[-1].code == "limit" and findings[-1].at != THE_CARD:  # each card would be as slow
                 self._halted.add(layout)
-        return interpreter.area.make_face(
-            spare_ink(shapes) if self.low_ink else tuple(shapes), interpreter.clear
-        )
+        printed = spare_ink(shapes) if self.low_ink else tuple(shapes)
+        return interpreter.area.make_face(printed, interpreter.clear)
 
     def _get_shape(
         self, interpreter: LayoutInterpreter, shape: Map, scope: Scope, versions: _Versions, key: str

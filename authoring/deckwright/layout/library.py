@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.errors import ContentError, Mistake, content_error
+from deckwright.core.errors import Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import load_shipped_schema
@@ -24,9 +24,7 @@ from deckwright.layout.assets import COMMON_FOLDER
 from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.layout.templates.sandbox import compile_template, is_template
 
-_PLAIN = COMMON_FOLDER.with_name(
-    "plain"
-)  # the layouts of each kind of piece, for decks that have none of their own
+_PLAIN = COMMON_FOLDER.with_name("plain")  # each kind of piece's layouts, for decks with none of their own
 
 _INCLUDED = "(a layout within)"  # no template can use this name
 _ANY_SHAPE = {"type", "if", "repeat", "as", "let", "x", "y", "w", "h", "rotate", "opacity"}
@@ -122,11 +120,10 @@ def _compile_templates(value: Any, at: Location, findings: list[Finding]) -> fro
     if isinstance(value, Map | Seq):
         entries: Any = value.items() if isinstance(value, Map) else enumerate(value)
         return frozenset().union(*(_compile_templates(item, value.where(k), findings) for k, item in entries))
-    try:
-        return compile_template(value).names if is_template(value) else frozenset()
-    except Mistake as mistake:
-        findings.append(mistake.to_finding(at))
-        return frozenset()
+    if is_template(value):
+        with collect_errors(findings, at):
+            return compile_template(value).names
+    return frozenset()
 
 
 def list_shipped_layouts(home: Path) -> dict[str, Path]:
@@ -149,6 +146,18 @@ def _read_shipped(path: Path) -> Layout:
     return _compile_layout(path.stem, coerce(data, Expectation([schema], schema)), False, [])
 
 
+def _read_own(folder: Folder, name: str, file: str, found: list[Finding]) -> Layout | None:
+    schema = load_shipped_schema("layouts")
+    typed = read_document(folder, file, schema, found)
+    # Before the costlier checks.
+    if (extra := next(islice(_walk_shapes(typed), limits.SHAPES, None), None)) is not None:
+        message = f"this layout has over {limits.SHAPES:,} shapes"
+        raise content_error("limit", extra.at, message, "Draw fewer.")
+    data = apply_schema(typed, schema, Location(folder.display_name(file)), found)
+    layout = _compile_layout(name, data, True, found) if data and "shapes" in data else None
+    return None if has_errors(found) else layout
+
+
 class Library:
     """All of the layouts that a game can use. Problems with the designer's own are added to `findings`."""
 
@@ -167,31 +176,13 @@ class Library:
             return
         spellings = Counter(Path(file).stem.lower() for file in files)
         for name, file in {Path(file).stem: file for file in files}.items():
-            self.own[name] = None
-            try:
-                file = (
-                    file if spellings[name.lower()] == 1 else folder.require(f"layouts/{name}", YAML_SUFFIXES)
-                )
-            except Mistake as mistake:
-                findings.append(mistake.to_finding(Location(folder.display_name(file))))
-            else:
-                self._read_own(folder, name, file, findings)
-
-    def _read_own(self, folder: Folder, name: str, file: str, findings: list[Finding]) -> None:
-        schema, found = load_shipped_schema("layouts"), list[Finding]()
-        try:
-            typed = read_document(folder, file, schema, found)
-            # Before the costlier checks.
-            if (extra := next(islice(_walk_shapes(typed), limits.SHAPES, None), None)) is not None:
-                message = f"this layout has over {limits.SHAPES:,} shapes"
-                raise content_error("limit", extra.at, message, "Draw fewer.")
-            data = apply_schema(typed, schema, Location(folder.display_name(file)), found)
-            layout = _compile_layout(name, data, True, found) if data and "shapes" in data else None
-            self.own[name] = None if has_errors(found) else layout
-            self.texts.append(folder.texts[folder.display_name(file)])
-        except ContentError as failure:
-            found += failure.findings
-        findings += found
+            self.own[name], found = None, list[Finding]()
+            with collect_errors(found, Location(folder.display_name(file))):
+                if spellings[name.lower()] > 1:
+                    file = folder.require(f"layouts/{name}", YAML_SUFFIXES)
+                self.own[name] = _read_own(folder, name, file, found)
+                self.texts.append(folder.texts[folder.display_name(file)])
+            findings += found
 
     def find(self, wanted: str) -> Layout | None:
         """Return a layout, or None for one whose errors have been reported.
@@ -231,9 +222,7 @@ class Library:
 
     def _find_inner_fields(self, layout: Layout) -> frozenset[str] | None:
         seen: set[str] = set()
-        for shape in _walk_shapes(layout.data):
-            if shape["type"] != "layout":
-                continue
+        for shape in (each for each in _walk_shapes(layout.data) if each["type"] == "layout"):
             name, given = str(shape["name"]), shape.get("with")
             inner = self.own.get(name)
             if name not in self.own and name in self.shipped:
@@ -251,9 +240,8 @@ class Library:
         findings = []
         for name, layout in self.own.items():
             if layout and name not in self._used and name not in self.shipped:
-                near = find_closest(name, sorted(self._sought - self._used)) or find_closest(
-                    name, self.shipped
-                )
+                unmet = sorted(self._sought - self._used)
+                near = find_closest(name, unmet) or find_closest(name, self.shipped)
                 remedy = f"Did you mean {near}.yaml? " if near else ""
                 remedy += f"The built-in layouts are {listed(sorted(self.shipped))}."
                 message = f"nothing uses the layout {quoted(name)}"
@@ -268,7 +256,5 @@ def _find_misnamed_files(folder: Folder, read: list[str]) -> Iterator[Finding]:
     for name in (name for within in {"layouts", *others} for name in folder.list_names(within)):
         right = f"layouts/{Path(name).name.removesuffix('.txt')}"
         if name not in read and right not in read and right.lower().endswith(YAML_SUFFIXES):
-            message = f"{quoted(name)} is not read as a layout"
-            yield warning(
-                "unused-layout", folder.locate_top(name), message, printable(f"Rename it to {right}.")
-            )
+            message, remedy = f"{quoted(name)} is not read as a layout", printable(f"Rename it to {right}.")
+            yield warning("unused-layout", folder.locate_top(name), message, remedy)

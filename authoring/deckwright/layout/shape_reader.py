@@ -272,9 +272,8 @@ class ShapeReader:
         """Return the option that a key names. The first is the default."""
         name = self.get_word(key).lower() or next(iter(options))
         if name not in options:
-            raise Mistake(
-                "bad-value", f"{quoted(key)} can't be {quoted(name)}", suggest_choices(name, options)
-            )
+            remedy = suggest_choices(name, options)
+            raise Mistake("bad-value", f"{quoted(key)} can't be {quoted(name)}", remedy)
         return options[name]
 
     def get_colour(self, key: str, default: str = "") -> Colour | None:

@@ -99,9 +99,8 @@ class Bitmap(Art):
             return _strip_metadata(data)
         original = _open(data, self.name)
         tables, sampling = list(original.quantization.values()), JpegImagePlugin.get_sampling(original)
-        self.render(size, crop).save(
-            file := io.BytesIO(), "JPEG", qtables=tables, subsampling=max(0, sampling)
-        )
+        file = io.BytesIO()
+        self.render(size, crop).save(file, "JPEG", qtables=tables, subsampling=max(0, sampling))
         return file.getvalue()
 
     def is_upright_srgb(self, data: bytes) -> bool:

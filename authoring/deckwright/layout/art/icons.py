@@ -45,14 +45,10 @@ def read_icon_outline(name: str) -> tuple[PathStep, ...]:
     code = codes.get(name) or codes[name.removesuffix(_OUTLINED)]
     glyphs[characters[code]].draw(pen := RecordingPen(), glyphs)
     steps: list[tuple[str, list[tuple[float, float]]]] = []
-    for verb, points in pen.value:
+    for verb, points in pen.value:  # in these fonts, each contour starts on the curve
         if verb != "qCurveTo":
             steps.append(({"moveTo": "m", "lineTo": "l"}.get(verb, "h"), list(points)))
             continue
-        if points[-1] is None:  # a contour with no point on the curve starts between its ends
-            start = ((points[0][0] + points[-2][0]) / 2, (points[0][1] + points[-2][1]) / 2)
-            steps.append(("m", [start]))
-            points = (*points[:-1], start)
         for (control_x, control_y), end in decomposeQuadraticSegment(points):  # a PDF has only cubic curves
             handles = [((x + 2 * control_x) / 3, (y + 2 * control_y) / 3) for x, y in (steps[-1][1][-1], end)]
             steps.append(("c", [*handles, end]))

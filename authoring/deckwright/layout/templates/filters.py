@@ -42,7 +42,7 @@ def check_number(number: float) -> None:
 
 def text_of(value: Any) -> str:
     """Return a value as it is printed. One that has no sensible printed form is a mistake."""
-    if type(value) is Undefined:  # an inline `if` with no `else`
+    if value is None or type(value) is Undefined:  # the second, from an inline `if` with no `else`
         return ""
     if isinstance(value, int | float):
         check_number(value)
@@ -51,16 +51,13 @@ def text_of(value: Any) -> str:
     if isinstance(value, str) and (value or isinstance(value, origins.TracedCell)):
         return value
     if isinstance(value, str | int | float | Undefined):
-        text: str = inherit_origins(strip_origins(str(value)), value)
-        return text
+        return str(inherit_origins(strip_origins(str(value)), value))
     if isinstance(value, list | tuple | range):
         remedy = 'Add | join(", "), or repeat over it.'
         raise Mistake("template-error", "a list can't be printed as it is", remedy)
     if isinstance(value, dict):
         remedy = 'Name one of its keys. A field called game, colours, labels or card is card["game"].'
         raise Mistake("template-error", "a set of keys can't be printed as it is", remedy)
-    if value is None:
-        return ""
     raise Mistake("template-error", "this value can't be printed", "Print text or a number.")
 
 
@@ -104,9 +101,8 @@ def _fill(label: str, **values: Any) -> str:
     if label.count("{") * longest > 10 * limits.TEMPLATE_OUTPUT:
         raise explain_too_long()
     parts = re.split(r"\{(\w+)\}", label)
-    return origins.join_traced(
-        value(part) if n % 2 else inherit_origins(part, label) for n, part in enumerate(parts)
-    )
+    texts = (value(part) if n % 2 else inherit_origins(part, label) for n, part in enumerate(parts))
+    return origins.join_traced(texts)
 
 
 def _to_number(value: Any, default: float | None = None) -> float:
@@ -135,10 +131,6 @@ def _round(value: Any, digits: int = 0, method: str = "common") -> float:
     scale = 10 ** max(-12, min(12, int(digits)))
     rounded = ways[method](_to_number(value) * scale) / scale
     return float(rounded) if digits > 0 else round(rounded)
-
-
-def _sum(items: Iterable[Any]) -> float:
-    return sum(map(_to_number, items))
 
 
 def _truncate(value: Any, most: int) -> str:
@@ -176,7 +168,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "fill": _fill,
     "int": lambda value, default=None: int(_to_number(value, default)),
     "float": lambda value, default=None: float(_to_number(value, default)),
-    "sum": _sum,
+    "sum": lambda items: sum(map(_to_number, items)),
     "string": text_of,
     "round": _round,
     "text": text_of,

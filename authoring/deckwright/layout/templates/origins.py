@@ -26,8 +26,7 @@ class Traced(str):
         return self
 
     def __getitem__(self, place: SupportsIndex | slice) -> str:
-        part: str = inherit_origins(super().__getitem__(place), self)
-        return part
+        return str(inherit_origins(super().__getitem__(place), self))
 
 
 class CardText(Traced):

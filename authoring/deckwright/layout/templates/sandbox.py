@@ -8,7 +8,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import Context
-from functools import cache, lru_cache, wraps
+from functools import lru_cache, wraps
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateError, Undefined, UndefinedError, nodes
@@ -90,10 +90,7 @@ def check_value(value: Any) -> Any:
 
 
 def _check_compared(value: Any) -> Any:
-    """Check a value that is compared. Long text passes, so that it is refused where it is printed.
-
-    There it can be reported as the card's fault.
-    """
+    """Check a compared value. Long text passes, to be refused where it prints, as the card's fault."""
     if not isinstance(value, str):
         return check_value(value)
     FACE_BUDGET.get().work.spend(1 + len(value) // 20)
@@ -271,9 +268,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return inherit_origins(check_value(result), *sources)
 
 
-@cache
-def _get_sandbox() -> Sandbox:
-    return Sandbox()
+_SANDBOX = Sandbox()
 
 
 def is_template(value: Any) -> bool:
@@ -303,15 +298,15 @@ class Template:
             raise Mistake("template-error", message, "Look at its brackets and quotes.") from None
 
     def _compile(self, source: str) -> None:
-        tree = _get_sandbox().parse(source)
+        tree = _SANDBOX.parse(source)
         output = tree.body[0].nodes if len(tree.body) == 1 and isinstance(tree.body[0], nodes.Output) else []
         self._keeps_type = len(output) == 1
         if self._keeps_type:
             tree = nodes.Template([nodes.Assign(nodes.Name(_RESULT, "store"), output[0])])
-        tree = _get_sandbox().guard(tree)
+        tree = _SANDBOX.guard(tree)
         self.names = frozenset(name.name for name in tree.find_all(nodes.Name) if name.ctx == "load")
         self._work = 8 + sum(1 for _ in tree.find_all(nodes.Node))
-        self._compiled = _get_sandbox().from_string(tree)
+        self._compiled = _SANDBOX.from_string(tree)
 
     def __call__(self, scope: Mapping[str, Any]) -> Any:
         """Work out the template's value, with these names in reach."""

@@ -7,15 +7,7 @@ from typing import NamedTuple
 
 from deckwright.core.errors import Mistake
 from deckwright.layout.text import unicode
-from deckwright.layout.text.fonts import (
-    Font,
-    FontFile,
-    Glyph,
-    GlyphPart,
-    Variant,
-    get_font,
-    read_shipped_font,
-)
+from deckwright.layout.text.fonts import Font, FontFile, GlyphPart, Variant, get_font, read_shipped_font
 from deckwright.layout.text.unprintable import explain_missing_glyph, explain_split_emoji
 
 STYLES = ("regular", "bold", "italic", "bold_italic")
@@ -99,9 +91,8 @@ class FontStack:
         if len(word) == 1:
             tried = [font.file.family for font in self.fonts if not isinstance(font, str)]
             if not self.fallbacks.refused:
-                mistakes.append(
-                    explain_missing_glyph(word, self.first.label, tried, bool(self.fallbacks.files))
-                )
+                has_list = bool(self.fallbacks.files)
+                mistakes.append(explain_missing_glyph(word, self.first.label, tried, has_list))
             return self._choose_fonts("?", mistakes)
         graphemes = unicode.split_graphemes(word)
         parts = graphemes if len(graphemes) > 1 else word
@@ -131,16 +122,17 @@ def _has_usable_space(font: Font) -> bool:
 
 def _draws_as_one(font: Font, emoji: str) -> bool:
     """Return whether an emoji sequence is one emoji wide. It may still be several glyphs that overlap."""
-    glyphs = font.shape(emoji, 0, len(emoji))[1]
-    parts = _list_parts(glyphs)
-    if emoji.endswith(_END_OF_TAGS) and parts == _list_parts(font.shape(emoji, 0, 1)[1]):
+    parts, advance = _shape_parts(font, emoji, len(emoji))
+    if emoji.endswith(_END_OF_TAGS) and parts == _shape_parts(font, emoji, 1)[0]:
         return False  # Scotland's flag, say, would be a plain black one
     widest = max((font.harfbuzz.get_glyph_h_advance(part[0]) for part in parts), default=0)
-    return len(parts) < 2 or sum(glyph.advance for glyph in glyphs) < 1.5 * widest
+    return len(parts) < 2 or advance < 1.5 * widest
 
 
-def _list_parts(glyphs: Sequence[Glyph]) -> list[GlyphPart]:
-    return [part for glyph in glyphs for part in (*glyph.parts, *glyph.pictures)]
+def _shape_parts(font: Font, text: str, end: int) -> tuple[list[GlyphPart], int]:
+    _, glyphs = font.shape(text, 0, end)
+    parts = [part for glyph in glyphs for part in (*glyph.parts, *glyph.pictures)]
+    return parts, sum(glyph.advance for glyph in glyphs)
 
 
 @dataclass(frozen=True)
@@ -198,10 +190,8 @@ def make_family(
 def append_fallbacks(family: Family, files: Sequence[FontFile]) -> Family:
     """Return the family with these files at the end of each stack."""
     extras = (_match_fallbacks(files, _request_style(style, FontOptions())) for style in range(len(STYLES)))
-    return tuple(
-        FontStack([*stack.fonts, *extra], stack.fallbacks)
-        for stack, extra in zip(family, extras, strict=True)
-    )
+    stacks = zip(family, extras, strict=True)
+    return tuple(FontStack([*stack.fonts, *extra], stack.fallbacks) for stack, extra in stacks)
 
 
 def _match_style(files: Mapping[str, FontFile], style: int, request: _Request) -> Font | None:

@@ -121,12 +121,11 @@ class ShapedText:
         return typeset if fits_across and typeset.height <= height + TOLERANCE else None
 
     def _set(self, width: float, hyphenate: bool, size: float) -> TypesetText:
-        def break_block(block: TextBlock) -> list[LineRange]:
-            if not self.style.wrap:
-                return [block.paragraph.unbroken]
-            return break_lines(block.paragraph, _measure_room(width, size, block), hyphenate)
-
-        return self._stack_lines(size, map(break_block, self._blocks))
+        by_block = []
+        for block in self._blocks:
+            room = _measure_room(width, size, block) if self.style.wrap else math.inf
+            by_block.append(break_lines(block.paragraph, room, hyphenate))
+        return self._stack_lines(size, by_block)
 
     def _stack_lines(self, size: float, by_block: Iterable[list[LineRange]]) -> TypesetText:
         """Place the lines. Half of the leading goes above each, but for the first, and half below."""
@@ -220,20 +219,10 @@ class _LinePlacer:
                 frame = Frame(x + (advance - side) / 2, top, side, side)
                 self.shapes.append(self._drawer.draw_icon(styled.text, frame, styled.colour))
             elif glyphs:
-                rtl = bool(level % 2)
-                run = Run(
-                    x,
-                    y,
-                    (width - spacing) * em,
-                    text,
-                    tuple(glyphs[::-1] if rtl else glyphs),
-                    font,
-                    size * styled.scale,
-                    styled.colour,
-                    spacing * size,
-                    gap * size,
-                    rtl,
-                )
+                rtl, wide, points = bool(level % 2), (width - spacing) * em, size * styled.scale
+                drawn = tuple(glyphs[::-1] if rtl else glyphs)
+                after_glyph, after_space = spacing * size, gap * size
+                run = Run(x, y, wide, text, drawn, font, points, styled.colour, after_glyph, after_space, rtl)
                 self.shapes.append(run)
                 if font.special_glyphs:
                     self._add_colour_glyphs(run)

@@ -37,11 +37,7 @@ class SvgFont(NamedTuple):
 
 
 def choose_fonts(
-    root: Any,
-    faces: Sequence[FontFace],
-    game_fonts: Sequence[bytes],
-    name: str,
-    unprintable: list[Unprintable],
+    root: Any, faces: list[FontFace], game_fonts: Sequence[bytes], name: str, unprintable: list[Unprintable]
 ) -> tuple[SvgFont, ...]:
     """Return the fonts that the text needs, and leave each `font-family` naming just one of them.
 
@@ -79,9 +75,8 @@ def choose_fonts(
             if family := absent.get(node, ""):
                 remedy = "Add that font under fonts in game.yaml, or turn the text into outlines."
                 cause = f"asks for the font {quoted(family)}, and is set in {_FALLBACK} instead"
-                unprintable.append(
-                    Unprintable(node, make_mistake(name, cause, "missing-font", remedy), "kept")
-                )
+                mistake = make_mistake(name, cause, "missing-font", remedy)
+                unprintable.append(Unprintable(node, mistake, "kept"))
     return tuple(font for font in available if font.family in chosen)
 
 

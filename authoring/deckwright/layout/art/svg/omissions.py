@@ -117,11 +117,8 @@ def _remove_foreign_text(node: Any, name: str) -> Unprintable | None:
     letters = _join_letters(node)
     if fallback is not None or not letters:
         parent.remove(node)
-        if (
-            fallback is None
-            or _join_letters(fallback) in ("", letters)
-            or "requiredExtensions" in node.attrib
-        ):
+        needs_extension = "requiredExtensions" in node.attrib
+        if fallback is None or needs_extension or _join_letters(fallback) in ("", letters):
             return None
         cause = f"prints {quoted(''.join(fallback.itertext()).strip())} in place of the HTML in it"
         return Unprintable(fallback, make_mistake(name, cause, "undrawn-art"), "kept")
@@ -131,9 +128,8 @@ def _remove_foreign_text(node: Any, name: str) -> Unprintable | None:
     if get_tag(node) == "flowRoot":
         what, remedy = "flowed text, which only Inkscape shows", "Use Text, Convert to Text in Inkscape."
     _replace_with_stand_in(node)
-    return Unprintable(
-        node, make_mistake(name, f"prints without the {what}", "undrawn-art", remedy), "left out"
-    )
+    mistake = make_mistake(name, f"prints without the {what}", "undrawn-art", remedy)
+    return Unprintable(node, mistake, "left out")
 
 
 def _join_letters(node: Any) -> str:

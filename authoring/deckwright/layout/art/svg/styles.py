@@ -179,9 +179,8 @@ def _apply_declarations(node: Any, matched: list[_Declaration]) -> None:
     if variables := {key: value for key, value, _ in styled if key.startswith("--")}:
         node.set(VARIABLES, json.dumps(variables))  # filled in later, since `use` may give them other values
     geometry = _GEOMETRY_PROPERTIES.get(get_tag(node), ())
-    for key, value in own + [
-        (key, value) for key, value, _ in styled if key in geometry or _is_property(key)
-    ]:
+    applied = [(key, value) for key, value, _ in styled if key in geometry or _is_property(key)]
+    for key, value in own + applied:
         if value := _normalise(key, value):
             node.set(key, value)
     if effects := [f"{key}:{node.get(key)}" for key, _, _ in styled if key in _STYLE_ONLY and node.get(key)]:
@@ -211,9 +210,9 @@ def _normalise(key: str, value: str) -> str:
         return value
     if key in _COLOUR_PROPERTIES and not value.lower().startswith("url("):
         typed = _LIGHT_DARK.sub(r"\1", value.lower()).partition(" icc-color")[0].strip()
-        return _COLOUR_KEYWORDS.get(typed) or (
-            format_colour(found) if (found := parse_css_colour(typed)) else ""
-        )
+        if typed in _COLOUR_KEYWORDS:
+            return _COLOUR_KEYWORDS[typed]
+        return format_colour(found) if (found := parse_css_colour(typed)) else ""
     if key in tree.URL_PROPERTIES and value.startswith("url(#") and (plain := unquote(value)).isprintable():
         return plain
     if key == "font-weight" and re.fullmatch("[0-9]{3}", value):
