@@ -9,11 +9,11 @@ from deckwright.rules.common import BUDGET_OPTION, make_pins_option
 from deckwright.rules.registry import import_lazily
 
 if TYPE_CHECKING:
-    from deckwright.games.dice_t import analysis, bots, engine, model, pieces, questions, reporting
+    from deckwright.games.dice_t import analysis, model, playing, printing, questions, reporting
     from deckwright.games.dice_t.designing import generate, tune
 else:
-    analysis, bots, engine, model = import_lazily(__package__, "analysis bots engine model")
-    pieces, questions, reporting = import_lazily(__package__, "pieces questions reporting")
+    analysis, model, playing, printing = import_lazily(__package__, "analysis model playing printing")
+    questions, reporting = import_lazily(__package__, "questions reporting")
     generate, tune = import_lazily(__package__, "designing.generate designing.tune")
 
 _FIGURES = {
@@ -44,7 +44,7 @@ _MEASURES = {
         "Filled", note="How often it has been filled when the round ends. Only crosswords can be."
     ),
 }
-_QUESTION = (
+_SOLVE_OPTIONS = (
     Option("cards", "The hand, such as c01,c07,c30.", metavar="IDS", needed=True, deck="cards"),
     Option(
         "roll",
@@ -56,7 +56,7 @@ _QUESTION = (
     ),
 )
 _PINS = make_pins_option("a card (its id) or a die (its number)")
-_GENERATE = (
+_GENERATE_OPTIONS = (
     Option("count", "Crosswords; by default as many as the game has.", metavar="N", type=int),
     Option("add", "Keep the game's crosswords and add to them: --add 10.", type=bool, default=False),
     Option(
@@ -72,7 +72,7 @@ _GENERATE = (
     Option("set", "Put the new cards in this expansion.", metavar="NAME"),
     _PINS,
 )
-_TUNE = (
+_TUNE_OPTIONS = (
     Option("target", "The hands.odds to aim at; by default as high as it goes.", metavar="SHARE", type=float),
     Option("points", "Reprice the cards instead of changing the dice.", type=bool, default=False),
     Option(
@@ -95,23 +95,23 @@ RULES: "Rules[model.DiceT]" = Rules(
     home=Path(__file__).parent,
     files={"dice": "dice", "cards": "cards"},
     build=model.build_game,
-    decks=pieces.make_decks,
+    decks=printing.make_decks,
     starters={"dice-t": CONTENT / "dice-t"},
-    handouts={"answers": pieces.make_answers, "worksheets": pieces.make_worksheets},
+    handouts={"answers": printing.make_answers, "worksheets": printing.make_worksheets},
     analyser=Analyser(analysis.analyse, _FIGURES, advise=reporting.advise),
     solver=Solver(
         questions.solve,
-        _QUESTION,
+        _SOLVE_OPTIONS,
         asks="a hand and a roll",
-        deal=questions.deal,
+        deal=questions.deal_question,
         blanks=questions.list_blanks,
-        judge=questions.judge,
+        judge=questions.judge_fills,
     ),
     engine=Engine(
         lambda game: game.setup,
-        engine.start_game,
-        Bots(bots.DiceTBots, _MEASURES, caveats=model.list_caveats),
+        playing.start_game,
+        Bots(playing.DiceTBots, _MEASURES, caveats=model.list_caveats),
     ),
-    generator=Designer(generate.generate, _GENERATE),
-    tuner=Designer(tune.tune, _TUNE),
+    generator=Designer(generate.generate, _GENERATE_OPTIONS),
+    tuner=Designer(tune.tune, _TUNE_OPTIONS),
 )

@@ -10,9 +10,9 @@ from deckwright.core.errors import IllegalMove, UsageError, content_error
 from deckwright.core.fields import split_grid_spaces
 from deckwright.core.options import split_known_names
 from deckwright.core.wording import counted, did_you_mean, listed, printable, quoted
-from deckwright.games.dice_t.engine import MOST_READINGS, read_fills, take_dice
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid, Groups
 from deckwright.games.dice_t.model import Card, DiceT
+from deckwright.games.dice_t.playing import MOST_READINGS, read_fills, take_dice
 from deckwright.games.dice_t.solving.solver import find_best_play, get_solver
 from deckwright.rules.interface import Blank, Options, Record, Ruling, Solution
 
@@ -21,7 +21,7 @@ _STEPS = 2_000_000
 _FRAMES = {DIE: "[{}]", WILD: "({})"}
 
 
-def deal(game: DiceT, seed: int) -> dict[str, str]:
+def deal_question(game: DiceT, seed: int) -> dict[str, str]:
     """Return a random hand and roll, as they would be typed."""
     rng = random.Random(seed)
     hand = rng.sample(game.in_play, game.hand, counts=[card.count for card in game.in_play])
@@ -64,7 +64,7 @@ def list_blanks(game: DiceT, question: Options) -> list[Blank]:
     return [Blank(card.id, list(map(game.groups.spell, card.grid.rows))) for card in hand if card.grid]
 
 
-def judge(game: DiceT, question: Options, answers: Sequence[str]) -> Ruling:
+def judge_fills(game: DiceT, question: Options, answers: Sequence[str]) -> Ruling:
     """Say whether a player's fills stand. Cards take their dice in the order of the hand."""
     hand, roll = _read_hand(game, question["cards"]), _read_roll(game, question["roll"])
     crosswords = [(card, card.grid) for card in hand if card.grid]

@@ -11,7 +11,7 @@ from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, listed, percent, quoted
 from deckwright.games.tidbit.matching import WILD, Tile, format_tile, is_in_word
 from deckwright.games.tidbit.model import Theme, Tidbit
-from deckwright.games.tidbit.report import TERMS, make_captions, make_charts
+from deckwright.games.tidbit.reporting import TERMS, make_captions, make_charts
 from deckwright.games.tidbit.tiebreakers import Tiebreaker
 from deckwright.games.tidbit.triples import (
     Array,

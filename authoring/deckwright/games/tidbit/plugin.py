@@ -9,10 +9,10 @@ from deckwright.rules.common import BUDGET_OPTION, make_pins_option
 from deckwright.rules.registry import import_lazily
 
 if TYPE_CHECKING:
-    from deckwright.games.tidbit import analysis, model, playing, printing, questions, report, tune
+    from deckwright.games.tidbit import analysis, model, playing, printing, questions, reporting, tune
 else:
     analysis, model, playing, printing = import_lazily(__package__, "analysis model playing printing")
-    questions, report, tune = import_lazily(__package__, "questions report tune")
+    questions, reporting, tune = import_lazily(__package__, "questions reporting tune")
 
 _FIGURES = {"playable": Figure(), "lines": Figure(share=False, change=0.05, when_new=False)}
 _MEASURES = {
@@ -60,7 +60,7 @@ RULES: "Rules[model.Tidbit]" = Rules(
     decks=printing.make_decks,
     starters={"tidbit": CONTENT / "tidbit"},
     handouts={"answers": printing.make_answers, "worksheets": printing.make_worksheets},
-    analyser=Analyser(analysis.analyse, _FIGURES, advise=report.advise),
+    analyser=Analyser(analysis.analyse, _FIGURES, advise=reporting.advise),
     solver=Solver(
         questions.solve,
         _SOLVE_OPTIONS,
