@@ -8,9 +8,10 @@ import pytest
 import yaml
 
 import deckwright
+from deckwright.core.located import Location, Map
 from deckwright.games.tidbit import triples
 from deckwright.games.tidbit.matching import count_usable_tiles
-from deckwright.games.tidbit.tiebreakers import LetterRules, measure_word
+from deckwright.games.tidbit.tiebreakers import LetterRules, Tiebreaker
 from deckwright.words.folding import Folding
 from support import GAMES, found, run, run_json
 
@@ -129,15 +130,16 @@ def test_the_final_round_counts_as_brute_force_does(seed):
     ],
 )
 def test_measures(name, word, value):
-    assert measure_word(name, word, LETTERS, {"S": 1, "T": 1}) == value
+    assert make_tiebreaker(name).score(word) == value
+
+
+def make_tiebreaker(measure):
+    return Tiebreaker(measure, measure, True, LETTERS, {"S": 1, "T": 1}, 1, Map(Location("tiebreakers.yaml")))
 
 
 def test_alphabetical_order_puts_a_letter_of_its_own_after_its_base():
     ordered = ["AN", "ANO", "ANZ", "AÑA", "AO"]
-    assert (
-        sorted(ordered[2:] + ordered[:2], key=lambda word: measure_word("alphabetical", word, LETTERS, {}))
-        == ordered
-    )
+    assert sorted(ordered[2:] + ordered[:2], key=make_tiebreaker("alphabetical").score) == ordered
 
 
 def test_the_best_words_under_a_tiebreaker():

@@ -1,15 +1,15 @@
-"""What sets of rules have in common: reading their options and settings, repeated names, and who wins."""
+"""What sets of rules have in common: reading options and settings, repeated names, moves, and who wins."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from deckwright.core.errors import UsageError
+from deckwright.core.errors import IllegalMove, UsageError
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
 from deckwright.core.options import Option
 from deckwright.core.wording import listed, quoted
 from deckwright.rules.interface import Content, Options
-from deckwright.rules.playing import Setup
+from deckwright.rules.playing import Setup, State
 
 BUDGET_OPTION = Option("budget", "About how long to search.", metavar="SECONDS", type=float, default=30)
 _LONGEST_BUDGET = 3600
@@ -90,7 +90,15 @@ def report_repeats(
         first.setdefault(key, at)
 
 
-def find_winners(totals: Iterable[float]) -> tuple[int, ...]:
-    """Return the seats with the highest total: level totals share the win."""
-    scores = list(totals)
-    return tuple(seat for seat, score in enumerate(scores) if score == max(scores))
+def require_move(state: State, phase: str, player: int) -> None:
+    """Raise IllegalMove unless the game is in that phase, and has that player."""
+    if state.phase != phase:
+        raise IllegalMove(f"That belongs to the {phase} phase, and the phase is {quoted(state.phase)}.")
+    if player not in range(len(state.totals)):
+        raise IllegalMove(f"There is no player {player}.")
+
+
+def find_winners(state: State) -> tuple[int, ...]:
+    """Return the seats with the highest total, once the game is over. Level totals share the win."""
+    totals = state.totals if state.phase == "over" else ()
+    return tuple(seat for seat, total in enumerate(totals) if total == max(totals))

@@ -32,11 +32,8 @@ def check_schemas(rules: Rules[Any]) -> None:
 @cache
 def read_rules_keys(rules: Rules[Any]) -> Schema:
     """Return each key that the rules add to game.yaml, with its schema."""
-    own = (
-        load_shipped_schema(SETTINGS_SCHEMA, rules.home)
-        if SETTINGS_SCHEMA in find_schema_files(rules.home)
-        else {}
-    )
+    has_settings = SETTINGS_SCHEMA in find_schema_files(rules.home)
+    own = load_shipped_schema(SETTINGS_SCHEMA, rules.home) if has_settings else {}
     definitions = load_shipped_schema("game")["$defs"] | own.get("$defs", {})
     keys: Schema = _inline_references(own.get("properties", {}), definitions)
     return keys
@@ -86,9 +83,8 @@ def build_game_schema(offered: InstalledRules) -> Schema:
     fuller = (read_rules_keys(rules).get("decks") for rules in offered.values() if takes_deck_sources(rules))
     decks = next(filter(None, fuller), read_common_key(ANY_DECKS))
     common = {"decks": decks, "checks": read_common_key("checks")}
-    own = _merge_keys(
-        {rules.title: common | read_rules_keys(rules) for rules in offered.values()}, len(offered)
-    )
+    by_title = {rules.title: common | read_rules_keys(rules) for rules in offered.values()}
+    own = _merge_keys(by_title, len(offered))
     return base | {"properties": first | own | {key: keys[key] for key in keys if key not in first}}
 
 

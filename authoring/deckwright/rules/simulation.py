@@ -8,7 +8,7 @@ import sys
 import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from multiprocessing import get_context, parent_process
 from typing import Any
@@ -119,7 +119,10 @@ def _count_final_measures(state: State, skills: Sequence[Skill]) -> _Counts:
 
 def _play_batches(series: Series, batches: list[range], jobs: int) -> Generator[_Sums, None, None]:
     """Yield each batch's sums in order, from a pool of processes or from this one."""
-    if jobs == 1 or not (pickled := _pickle_series(series)):
+    pickled = None
+    with suppress(pickle.PicklingError, AttributeError, TypeError):  # a model that can't be sent stays here
+        pickled = None if jobs == 1 else pickle.dumps(series)
+    if not pickled:
         yield from map(_BatchRunner(series).play, batches)
         return
     workers = min(jobs, len(batches), MAX_JOBS)
@@ -132,14 +135,6 @@ def _play_batches(series: Series, batches: list[range], jobs: int) -> Generator[
         raise DeckwrightError("A process that was playing games was killed. Try fewer --jobs.") from None
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _pickle_series(series: Series) -> bytes | None:
-    """Return None for a model that can't be sent to another process, and so is played in this one."""
-    try:
-        return pickle.dumps(series)
-    except (pickle.PicklingError, AttributeError, TypeError):
-        return None
 
 
 @contextmanager

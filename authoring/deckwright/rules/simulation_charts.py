@@ -59,15 +59,9 @@ def _chart_seats(result: Record) -> Bars:
             f"No seat is shown to have an advantage: each one's range holds a fair {percent(fair)}, "
             "so luck can explain the differences."
         )
-    return Bars(
-        "Win share by seat",
-        ("Games won",),
-        tuple(_make_bar(f"Seat {seat}", share) for seat, share in shares.items()),
-        mark=fair,
-        mark_name="A fair share",
-        note="Every bot sits in every seat in turn.",
-        conclusion=conclusion,
-    )
+    bars = tuple(_make_bar(f"Seat {seat}", share) for seat, share in shares.items())
+    title, series, note = "Win share by seat", ("Games won",), "Every bot sits in every seat in turn."
+    return Bars(title, series, bars, mark=fair, mark_name="A fair share", note=note, conclusion=conclusion)
 
 
 def _tabulate_games(result: Record, measures: Mapping[str, Measure]) -> Table:
@@ -108,15 +102,10 @@ def _tabulate_deck(deck: str, cards: Record, measures: Mapping[str, Measure], ga
         (name, *(_format_estimate(card[key], each) if key in card else "" for key, each in shown.items()))
         for name, card in ranked
     )
-    return Table(
-        f"{deck.capitalize()} in play",
-        ("Name", *(measure.caption for measure in shown.values())),
-        rows,
-        f"Ranked by the first figure. In brackets, each one's {LIKELY_RANGE.lower()}.",
-        conclusion="" if first.chart else _describe_outliers(_get_estimates(cards, first_key), first, games),
-        deck=deck,
-        terms=_collect_terms(shown),
-    )
+    title, head = f"{deck.capitalize()} in play", ("Name", *(each.caption for each in shown.values()))
+    note = f"Ranked by the first figure. In brackets, each one's {LIKELY_RANGE.lower()}."
+    conclusion = "" if first.chart else _describe_outliers(_get_estimates(cards, first_key), first, games)
+    return Table(title, head, rows, note, conclusion=conclusion, deck=deck, terms=_collect_terms(shown))
 
 
 def _describe_outliers(estimates: Record, measure: Measure, games: int) -> str:

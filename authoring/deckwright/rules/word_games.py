@@ -1,7 +1,7 @@
-"""What word games share: the `words` section of game.yaml, pages of words, and a chart of their letters."""
+"""What word games share: the `words` section of game.yaml, worksheets, pages of words, a chart of letters."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 from deckwright.core.charts import Bar, Bars
@@ -10,7 +10,7 @@ from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
 from deckwright.core.wording import counted, listed, quoted
 from deckwright.rules.interface import Content, Record
-from deckwright.words.folding import IN_BUILT_IN_FONTS, Folding
+from deckwright.words.folding import Folding
 from deckwright.words.language import Language, find_language
 from deckwright.words.lexicon import read_offensive_words
 from deckwright.words.lists import DICTIONARY_SIZE, WordList, read_word_list
@@ -140,10 +140,13 @@ def make_word_list_pages(source: WordSource, at: Location) -> list[Piece]:
     return paginate_words("word_list", sections)
 
 
-def is_safe_to_print(source: WordSource) -> bool:
-    """Return whether the list is short and needs only the built-in fonts, so that printing it can't fail."""
-    words = source.words_to_cover
-    return bool(words) and all(map(IN_BUILT_IN_FONTS.fullmatch, source.sort_spellings(words)))
+def make_worksheet_pages(common: Record, sheets: list[list[Record]], at: Location) -> list[Piece]:
+    """Return a page for each sheet of puzzles, and then a key for each. All have the `common` fields."""
+    pages = []
+    for name, (number, puzzles) in product(("worksheet", "key"), enumerate(sheets, 1)):
+        fields = common | {"number": number, "key": name == "key", "puzzles": puzzles}
+        pages.append(Piece(f"{name}-{number}", fields, at, front="worksheet-page"))
+    return pages
 
 
 def chart_letter_supply(letters: Mapping[str, tuple[float, float]], pieces: str, words: str) -> Bars:

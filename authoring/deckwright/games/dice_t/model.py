@@ -132,9 +132,8 @@ def build_game(content: Content, findings: list[Finding]) -> DiceT:
     source = read_word_source(content, folding, findings)
     findings += check_word_source(content, source)
     grids = [card.grid for card in cards if card.grid]
-    words = WordIndex(
-        source.build_lexicon(), groups.encode(all_faces) + "".join(g.marks for g in grids), groups
-    )
+    shown = groups.encode(all_faces) + "".join(grid.marks for grid in grids)
+    words = WordIndex(source.build_lexicon(), shown, groups)
     if len(words.letters) > limits.LETTERS:
         message = f"the words, dice and cards use over {limits.LETTERS} different letters"
         findings.append(error("limit", content.settings.where("words"), message, "Keep to one alphabet."))

@@ -19,7 +19,7 @@ from deckwright.games.dice_t.grid import NOTHING, WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.solver import RollSolver, get_solver
-from deckwright.rules.common import find_winners
+from deckwright.rules.common import find_winners, require_move
 from deckwright.rules.playing import Skill, Tally
 from deckwright.words.lexicon import RAREST
 
@@ -87,7 +87,7 @@ class DiceTState:
     @property
     def winners(self) -> tuple[int, ...]:
         """The players with the highest total, once the game is over."""
-        return find_winners(self.totals) if self.phase == "over" else ()
+        return find_winners(self)
 
     def trades(self) -> list[Trade]:
         """Return the trades that the next of the `swappers` may make."""
@@ -95,10 +95,8 @@ class DiceTState:
             return []
         player = self.swappers[0]
         loose = [[n for n, card in enumerate(self._cards(s)) if card.kind != "swap"] for s in self.seats]
-        others = [other for other in range(len(loose)) if other != player]
-        return [
-            Trade(give, other, take) for give in loose[player] for other in others for take in loose[other]
-        ]
+        theirs = [(other, take) for other, places in enumerate(loose) if other != player for take in places]
+        return [Trade(give, other, take) for give in loose[player] for other, take in theirs]
 
     def swap(self, player: int, give: int, opponent: int, take: int) -> "DiceTState":
         """Trade a card of the player's for one of an opponent's."""
@@ -203,10 +201,7 @@ class DiceTState:
 
     def _require_phase(self, phase: str, player: int = 0) -> Seat:
         """Return the player's seat. Refused in any other phase."""
-        if self.phase != phase:
-            raise IllegalMove(f"That belongs to the {phase} phase, and the phase is {quoted(self.phase)}.")
-        if player not in range(len(self.seats)):
-            raise IllegalMove(f"There is no player {player}.")
+        require_move(self, phase, player)
         return self.seats[player]
 
     def _require_racing(self, player: int, at: float) -> Seat:

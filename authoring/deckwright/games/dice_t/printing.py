@@ -7,6 +7,7 @@ and with the easiest words first.
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from itertools import chain, combinations, count, islice, takewhile
 from typing import NamedTuple
 
@@ -17,8 +18,8 @@ from deckwright.games.dice_t.model import Card, Crossword, DiceT
 from deckwright.games.dice_t.solving.search import FREE, LetterDice, find_fills
 from deckwright.games.dice_t.words import FAMILIAR
 from deckwright.rules.interface import Record
-from deckwright.rules.word_games import is_safe_to_print, make_word_list_pages
-from deckwright.words.folding import make_letter_fields, strip_accents
+from deckwright.rules.word_games import make_word_list_pages, make_worksheet_pages
+from deckwright.words.folding import IN_BUILT_IN_FONTS, make_letter_fields, strip_accents
 from deckwright.words.lexicon import EASY, RAREST
 
 # Letters that read as another when a die lies turned: M and W, b and q, and their like in Greek and Cyrillic.
@@ -47,21 +48,21 @@ def make_decks(game: DiceT) -> list[Deck]:
             name, fields = f"player-{player}-die-{die}", {"player": player, "die": die}
             faces = [_face_fields(game, letter) for letter in letters]
             dice.append(Piece(name, fields, record.at, front="sticker", faces=faces, player=player))
-    table = {"fewest": setup.fewest, "most": setup.most, "rounds": setup.rounds, "dice": len(game.dice)}
+    table = asdict(setup) | {"dice": len(game.dice)}
     pad = Piece("score-pad", table | {"subtotal_after": _SUBTOTAL_AFTER}, at, front="score-pad")
     rerolls = game.everyone_rerolls or any(card.kind == "reroll" for card in game.in_play)
     # A reroll only borrows a slip, so one spare for each player is enough.
     slips = setup.most * (setup.rounds + 1 if rerolls else setup.rounds)
-    # Players who are held to a list need it on the table.
-    has_list = game.source.only_listed and is_safe_to_print(game.source)
+    slip = Piece("roll", {"rerolls": rerolls}, at, front="roll-slip", count=slips)
+    # Players who are held to a list need it on the table, if it is short and printing it can't fail.
+    held_to = game.source.sort_spellings(game.source.words_to_cover) if game.source.only_listed else []
+    has_list = held_to and all(map(IN_BUILT_IN_FONTS.fullmatch, held_to))
     word_list = make_word_list_pages(game.source, at) if has_list else []
     leaflet = LazyFields(lambda: table | _leaflet_fields(game) | {"list_follows": bool(word_list)})
     return [
         Deck("rules", "rulebook", [Piece("rules", leaflet, at, front="rules"), *word_list]),
         Deck("cards", "cards", cards),
-        Deck(
-            "dice", "dice", dice, slip=Piece("roll", {"rerolls": rerolls}, at, front="roll-slip", count=slips)
-        ),
+        Deck("dice", "dice", dice, slip=slip),
         Deck("score-pad", "score-pad", [pad]),
     ]
 
@@ -85,22 +86,18 @@ def make_worksheets(game: DiceT, order: Order) -> list[Piece]:
     """Return sheets with puzzles of one, two and three cards, if a hand has as many; and then their keys."""
     examples = _ExampleFinder(game, f"worksheets {order.seed}")
     # A card that has no fill to show would only spoil the hands that it is dealt into.
-    cards = [
-        each for each in game.crosswords if order.takes(each[0].at) and examples.find_play([each], RAREST)
-    ]
+    taken = (each for each in game.crosswords if order.takes(each[0].at))
+    cards = [each for each in taken if examples.find_play([each], RAREST)]
     if not cards:
         return []
     pile = chain.from_iterable(examples.rng.sample(cards, len(cards)) for _ in count())
     sizes = [min(size, game.hand, len(cards)) for size in range(1, _PUZZLES + 1)]
     common = {"only_listed": game.source.only_listed} | _spelling_fields(game)
-    sheets, keys = [], []
-    for number in range(1, order.count + 1):
-        puzzles = [puzzle for size in sizes if (puzzle := _make_puzzle(game, examples, pile, size))]
-        fields = common | {"number": number, "puzzles": puzzles}
-        sheets.append(Piece(f"worksheet-{number}", {"key": False} | fields, game.at, front="worksheet-page"))
-        keys.append(Piece(f"key-{number}", {"key": True} | fields, game.at, front="worksheet-page"))
+    dealt = ([_make_puzzle(examples, pile, size) for size in sizes] for _ in range(order.count))
+    sheets = [list(filter(None, puzzles)) for puzzles in dealt]
+    pages = make_worksheet_pages(common, sheets, game.at)
     word_list = make_word_list_pages(game.source, game.at) if game.source.only_listed else []
-    return sheets + word_list + keys
+    return pages[: order.count] + word_list + pages[order.count :]
 
 
 class _ExamplePlay(NamedTuple):
@@ -115,9 +112,8 @@ class _ExampleFinder:
     def __init__(self, game: DiceT, seed: str) -> None:
         self.game, self.dice, self.rng = game, LetterDice(game.dice, game.words), random.Random(seed)
         # To try in turn. Every word of a short list is there to be learnt, so none is too hard.
-        self.rarities = (
-            (FAMILIAR,) if game.source.words_to_cover and game.source.only_listed else (EASY, FAMILIAR)
-        )
+        is_study_list = game.source.words_to_cover and game.source.only_listed
+        self.rarities = (FAMILIAR,) if is_study_list else (EASY, FAMILIAR)
 
     def find_play(self, hand: Sequence[Crossword], rarity: int, rolls: int = 0) -> _ExamplePlay | None:
         """Fill a whole hand on one roll: the first of so many true rolls that can, or else one made to."""
@@ -186,12 +182,11 @@ def _leaflet_fields(game: DiceT) -> Record:
     )
     cards = [each for each in ranked for _ in range(min(game.hand, each[0].count))][:_LEAFLET_CARDS]
     examples = _ExampleFinder(game, "leaflet")
-    hand = _choose_example(game, examples, list(combinations(cards, game.hand)))
-    one = _choose_example(game, examples, [[card] for card in cards])
+    hand = _choose_example(examples, list(combinations(cards, game.hand)))
+    one = _choose_example(examples, [[card] for card in cards])
     shown = [mark for card in (hand or one or {"cards": []})["cards"] for row in card["grid"] for mark in row]
-    printed = next(
-        (mark for mark in (*shown, *_set_case(game, marks)) if len(mark) == 1 and mark.isalpha()), ""
-    )
+    letters = (mark for mark in (*shown, *_apply_case(game, marks)) if len(mark) == 1 and mark.isalpha())
+    printed = next(letters, "")
     if one:
         one |= {"card": one["cards"][0], "words": one["cards"][0]["words"], "printed": printed or "A"}
     kinds = {card.kind for card in specials}
@@ -209,14 +204,12 @@ def _leaflet_fields(game: DiceT) -> Record:
     }
 
 
-def _choose_example(
-    game: DiceT, examples: _ExampleFinder, hands: Sequence[Sequence[Crossword]]
-) -> Record | None:
+def _choose_example(examples: _ExampleFinder, hands: Sequence[Sequence[Crossword]]) -> Record | None:
     """Play the hand that shows most of the rules, among those that can be filled."""
 
     def rate(hand: Sequence[Crossword]) -> tuple[int, ...]:
         marks = "".join(grid.marks for _, grid in hand)
-        spare = len(game.dice) - marks.count(DIE)
+        spare = examples.dice.count - marks.count(DIE)
         return spare >= 0, len(set(hand)), WILD in marks, any(map(str.isalpha, marks)), spare > 0
 
     best_hands = sorted(hands, key=rate, reverse=True)[:_LEAFLET_HANDS]
@@ -225,20 +218,18 @@ def _choose_example(
             plays = takewhile(bool, (examples.find_play(hand, rarity) for _ in range(_LEAFLET_PLAYS)))
             # Repeated letters hide which die went where.
             if play := max(filter(None, plays), key=lambda play: len(set("".join(play.fills))), default=None):
-                return _play_fields(game, hand, play)
+                return _play_fields(examples.game, hand, play)
     return None
 
 
-def _make_puzzle(
-    game: DiceT, examples: _ExampleFinder, pile: Iterator[Crossword], most: int
-) -> Record | None:
+def _make_puzzle(examples: _ExampleFinder, pile: Iterator[Crossword], most: int) -> Record | None:
     """Deal a hand, with a roll that fills it. It has fewer cards if the dice can't fill so many at once."""
     for size in range(most, 0, -1):
         hands = (list(islice(pile, size)) for _ in range(_PUZZLE_HANDS))
         for hand in (hand for hand in hands if len(set(hand)) == size):
             for rarity in examples.rarities if size > 1 else (*examples.rarities, RAREST):
                 if play := examples.find_play(hand, rarity, _PUZZLE_ROLLS):
-                    return _add_blanks(_play_fields(game, hand, play))
+                    return _add_blanks(_play_fields(examples.game, hand, play))
     return None
 
 
@@ -285,14 +276,14 @@ def _card_fields(game: DiceT, card: Card, fill: str = "") -> Record:
 
 
 def _face_fields(game: DiceT, face: str) -> Record:
-    shown = _STAR if face == WILD else _set_case(game, face)
+    shown = _STAR if face == WILD else _apply_case(game, face)
     return {"letter": shown, "underline": strip_accents(shown) in _TURNABLE}
 
 
 def _spelling_fields(game: DiceT) -> Record:
     """Return what the faces of the dice stand for, beyond themselves."""
     return make_letter_fields(game.source.own_list.typed, game.folding, game.lower_case) | {
-        "groups": [_set_case(game, sign) for sign in game.groups.signs.values()],
+        "groups": [_apply_case(game, sign) for sign in game.groups.signs.values()],
         "wild_faces": any(WILD in die for die in game.dice),
     }
 
@@ -300,8 +291,8 @@ def _spelling_fields(game: DiceT) -> Record:
 def _spell_rows(game: DiceT, rows: Sequence[str]) -> Sequence[Sequence[str]]:
     """Return each row as a text; or, if any space has several letters, as a list of its spaces."""
     if any(game.groups.expand(row) != row for row in rows):
-        return [[_set_case(game, sign) for sign in row] for row in rows]
-    return [_set_case(game, row) for row in rows]
+        return [[_apply_case(game, sign) for sign in row] for row in rows]
+    return [_apply_case(game, row) for row in rows]
 
 
 def _spell_words(game: DiceT, grid: Grid, fill: str) -> list[str]:
@@ -310,5 +301,5 @@ def _spell_words(game: DiceT, grid: Grid, fill: str) -> list[str]:
     return typed if game.lower_case else [game.folding.language.upper(w).replace("ẞ", "ß") for w in typed]
 
 
-def _set_case(game: DiceT, signs: str) -> str:
+def _apply_case(game: DiceT, signs: str) -> str:
     return game.folding.format_in_case(game.groups.expand(signs), game.lower_case)

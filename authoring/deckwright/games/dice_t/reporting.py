@@ -121,16 +121,11 @@ def _tabulate_hands(title: str, game: DiceT, odds: HandOdds, ranked: Array) -> T
             rows.append((names, str(spaces), str(points), percent(odds.rates[hand])))
     rate = odds.rates[ranked[0]]
     tied = int((odds.rates[ranked] == rate).sum())
-    ties = f"{counted(tied, 'hand')} tie at {percent(rate)}, so these are examples."
-    return Table(
-        title,
-        ("Cards", "Die spaces", "Points", _FINISHED),
-        tuple(rows),
-        f"Of crosswords that can be filled. A card is listed at most {_MOST_SHOWINGS} times.",
-        conclusion=ties if tied > 1 else "",
-        deck="cards",
-        terms={_FINISHED: "How many of the rolls that were tried fill the whole hand. It is a rough figure."},
-    )
+    ties = f"{counted(tied, 'hand')} tie at {percent(rate)}, so these are examples." if tied > 1 else ""
+    head = ("Cards", "Die spaces", "Points", _FINISHED)
+    note = f"Of crosswords that can be filled. A card is listed at most {_MOST_SHOWINGS} times."
+    terms = {_FINISHED: "How many of the rolls that were tried fill the whole hand. It is a rough figure."}
+    return Table(title, head, tuple(rows), note, conclusion=ties, deck="cards", terms=terms)
 
 
 def advise(game: DiceT, data: Record, played: Record | None) -> Iterator[Advice]:
@@ -138,39 +133,29 @@ def advise(game: DiceT, data: Record, played: Record | None) -> Iterator[Advice]
     hands, cards, least = data["hands"], data["cards"], game.thresholds["card_odds"]
     weak = [name for name, card in cards.items() if card["odds"] is not None and card["odds"] < least]
     if len(weak) > max(_CARDS_NAMED, _MANY_WEAK * len(cards)):
-        yield Advice(
-            "The dice may be at fault, and not the cards",
-            f"{len(weak)} of the {len(cards)} crosswords can seldom or never be filled.",
-            "Balance shows the letters that they are short of. Or have them changed: `deckwright tune`.",
-            deck="cards",
-            ids=weak,
-        )
+        title = "The dice may be at fault, and not the cards"
+        evidence = f"{len(weak)} of the {len(cards)} crosswords can seldom or never be filled."
+        remedy = "Balance shows the letters that they are short of. Or have them changed: `deckwright tune`."
+        yield Advice(title, evidence, remedy, deck="cards", ids=weak)
     elif hands["odds"] + hands["undecided"] < _FEW_FINISHED:
         hardest = sorted(cards, key=lambda name: cards[name]["hand_odds"] or 0)[:_CARDS_NAMED]
-        yield Advice(
-            "Few hands can be finished on their first roll",
-            f"Only {percent(hands['odds'])} can, so most rounds will end without a call. "
-            f"The cards that most often spoil a hand are {listed(map(quoted, hardest))}.",
-            "Give those fewer die spaces, or have the dice changed: `deckwright tune`.",
-            deck="cards",
-            ids=hardest,
-        )
+        title = "Few hands can be finished on their first roll"
+        evidence = f"Only {percent(hands['odds'])} can, so most rounds will end without a call. "
+        evidence += f"The cards that most often spoil a hand are {listed(map(quoted, hardest))}."
+        remedy = "Give those fewer die spaces, or have the dice changed: `deckwright tune`."
+        yield Advice(title, evidence, remedy, deck="cards", ids=hardest)
     if not played:
         return
     worths = {name: card["worth"] for name, card in played["cards"].items() if "worth" in card}
     usual = played["mean_score"]["value"] / played["rounds"]
     lead = max(_LEAST_LEAD, _DECISIVE * usual)
-    for names, side in zip(
-        find_outliers(worths, -lead, lead, played["games"]), ("ahead", "behind"), strict=True
-    ):
+    ahead, behind = find_outliers(worths, -lead, lead, played["games"])
+    for side, names in (("ahead", ahead), ("behind", behind)):
         for card in (game.by_id[name] for name in names[:_CARDS_NAMED]):
             verb = "Raise" if card.grid and side == "behind" else "Lower"
             gap = format_decimal(abs(worths[card.id]["value"]), 1)
-            yield Advice(
-                f"{quoted(card.id)} settles a round by itself",
-                f"Whoever is dealt it ends the round {gap} points {side} "
-                f"on average, where a round usually scores {format_decimal(usual, 1)}.",
-                f"{verb} its points, which are {card.points} now." if card.points else "Lower its count.",
-                deck="cards",
-                ids=[card.id],
-            )
+            title = f"{quoted(card.id)} settles a round by itself"
+            evidence = f"Whoever is dealt it ends the round {gap} points {side} on average, "
+            evidence += f"where a round usually scores {format_decimal(usual, 1)}."
+            remedy = f"{verb} its points, which are {card.points} now." if card.points else "Lower its count."
+            yield Advice(title, evidence, remedy, deck="cards", ids=[card.id])

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations, compress, islice
+from typing import NamedTuple
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import Mistake
@@ -48,8 +49,7 @@ class CardVerdict:
     key_letters: str | None = None  # which a die must show for any fill
 
 
-@dataclass(frozen=True)
-class _GridFix:
+class _GridFix(NamedTuple):
     description: str
     grid: Grid
     odds: float
@@ -286,7 +286,6 @@ def _attach_fixes(finding: Finding, card: Card, fixes: list[_GridFix], groups: G
             groups.spell(printed if old == new else new for printed, old, new in zip(*row, strict=True))
             for row in zip(card.printed.rows, card.grid.rows, fix.grid.rows, strict=True)
         ]
-        edits.append(
-            Edit(fix.description, (Change(card.at, ("grid",), format_grid_like(typed, card.record["grid"])),))
-        )
+        change = Change(card.at, ("grid",), format_grid_like(typed, card.record["grid"]))
+        edits.append(Edit(fix.description, (change,)))
     return replace(finding, remedy="\n".join(lines), fixes=tuple(data), edits=tuple(edits))

@@ -9,17 +9,12 @@ import numpy as np
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, listed, percent, quoted
+from deckwright.games.tidbit import triples
 from deckwright.games.tidbit.matching import WILD, Tile, format_tile, is_in_word
 from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.reporting import TERMS, make_captions, make_charts
 from deckwright.games.tidbit.tiebreakers import Tiebreaker
-from deckwright.games.tidbit.triples import (
-    Array,
-    TripleFinder,
-    compute_line_chance,
-    index_lines,
-    sample_tableaux,
-)
+from deckwright.games.tidbit.triples import Array, TripleFinder, index_lines, sample_tableaux
 from deckwright.rules.interface import Analysis, Record
 
 _SAMPLE_SIZE = 60_000  # tableaux: ±0.004 at 95%
@@ -42,7 +37,7 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
     for done, theme in enumerate(measured):
         progress("Measuring themes", done, len(measured))
         table = finder.tabulate(theme.words) & drawable
-        chance = compute_line_chance(table, copies) if table.any() else 0.0
+        chance = triples.compute_line_chance(table, copies) if table.any() else 0.0
         # One line's exact chance is a floor, so a theme too rare for the sample never reads as hopeless.
         has_word = table.ravel()[lines].any(axis=0)
         playable = max(chance, float(has_word.mean()))

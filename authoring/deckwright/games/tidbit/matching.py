@@ -1,9 +1,8 @@
-"""Which words a line of three tiles builds, and which lines of a tableau have a word on a theme."""
+"""Tiles, the lines of a tableau, and which words a line of three tiles builds."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
-from math import isqrt
 from typing import Literal, NamedTuple
 
 Tile = tuple[str, ...]  # its choices: ("B", "G"), ("CH",)
@@ -83,27 +82,3 @@ class SolvedLine(NamedTuple):
 
     cells: Cells
     words: list[str]
-
-
-class ThemeSolver:
-    """Finds one theme's words on any tableau."""
-
-    def __init__(self, words: Sequence[str], match: Match) -> None:
-        self.words, self.match = words, match
-        self._words_by_tile: dict[Tile, set[str]] = {}
-
-    def find_lines(self, tableau: Sequence[Tile]) -> list[SolvedLine]:
-        """Return the lines that build a word."""
-        lines = []
-        for cells in list_lines(isqrt(len(tableau))):
-            tiles = [tableau[cell] for cell in cells]
-            first, middle, last = map(self._find_words_with, tiles)
-            candidates = first & middle & last
-            if words := sorted(word for word in candidates if place_tiles(tiles, word, self.match)):
-                lines.append(SolvedLine(cells, words))
-        return lines
-
-    def _find_words_with(self, tile: Tile) -> set[str]:
-        if tile not in self._words_by_tile:
-            self._words_by_tile[tile] = {word for word in self.words if is_in_word(tile, word)}
-        return self._words_by_tile[tile]

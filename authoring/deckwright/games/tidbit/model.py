@@ -1,17 +1,19 @@
 """A Tidbit game's tiles, themes and settings, and how they are built from its files."""
 
 from collections import Counter
-from collections.abc import Container, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from math import isqrt
 
 from deckwright.core import limits
 from deckwright.core.errors import NothingToPlay
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, quoted
+from deckwright.games.tidbit import matching
 from deckwright.games.tidbit.limits import TILE_KINDS
-from deckwright.games.tidbit.matching import WILD, Cells, Match, Tile, format_tile, list_lines
+from deckwright.games.tidbit.matching import WILD, Cells, Match, SolvedLine, Tile, format_tile
 from deckwright.games.tidbit.tiebreakers import LetterRules, Tiebreaker, read_tiebreaker
 from deckwright.rules.common import read_setup, report_repeats
 from deckwright.rules.interface import Content
@@ -46,13 +48,28 @@ class Theme:
     words: tuple[str, ...]  # all that count: folded, sorted
     spelling: Mapping[str, str]  # each as typed
     listed: frozenset[str]  # the words without the plurals that were made for them
+    match: Match
     count: int
     record: Map
+    _words_by_tile: dict[Tile, set[str]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def is_unproved(self) -> bool:
         """Whether the designer has listed no words for it yet."""
         return not self.record.get("words")
+
+    def find_lines(self, tableau: Sequence[Tile]) -> list[SolvedLine]:
+        """Return the lines of a tableau that build one of its words."""
+        for tile in set(tableau).difference(self._words_by_tile):
+            self._words_by_tile[tile] = {word for word in self.words if matching.is_in_word(tile, word)}
+        lines = []
+        for cells in matching.list_lines(isqrt(len(tableau))):
+            tiles = [tableau[cell] for cell in cells]
+            first, middle, last = (self._words_by_tile[tile] for tile in tiles)
+            candidates = first & middle & last
+            if words := sorted(word for word in candidates if matching.place_tiles(tiles, word, self.match)):
+                lines.append(SolvedLine(cells, words))
+        return lines
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +97,7 @@ class Tidbit:
     @property
     def lines(self) -> tuple[Cells, ...]:
         """The tableau's lines."""
-        return list_lines(self.side)
+        return matching.list_lines(self.side)
 
     @cached_property
     def deck(self) -> tuple[Tile, ...]:
@@ -149,15 +166,14 @@ def build_game(content: Content, findings: list[Finding]) -> Tidbit:
     if "familiar" in (words := settings.section("words")):
         message = '"familiar" does nothing under rules: tidbit, whose figures come from the themes'
         findings.append(warning("unused-setting", words.where_key("familiar"), message, "Remove it."))
-    plurals = content.setting("plurals")
+    plurals, match = content.setting("plurals"), content.setting("match")
     if plurals and not (language.is_english or language.plurals):
         plurals = False
-        message = (
-            f"plurals can't be made for {language}, so the leaflet allows them but the figures leave them out"
-        )
+        cause = f"plurals can't be made for {language}"
+        message = f"{cause}, so the leaflet allows them but the figures leave them out"
         remedy = "List them in the themes."
         findings.append(warning("unused-setting", settings.where_key("plurals"), message, remedy))
-    themes = [_read_theme(record, folding, source.banned, plurals, findings) for record in entries["themes"]]
+    themes = [_read_theme(record, source, match, plurals, findings) for record in entries["themes"]]
     spelling = {word: typed for theme in reversed(themes) for word, typed in theme.spelling.items()}
     vowels = "".join(dict.fromkeys(folding.fold(settings.get("vowels", language.vowels))))
     letters = LetterRules(vowels, folding, spelling)
@@ -167,7 +183,7 @@ def build_game(content: Content, findings: list[Finding]) -> Tidbit:
         thresholds=content.setting("thresholds"),
         at=settings.at,
         side=content.setting("tableau"),
-        match=content.setting("match"),
+        match=match,
         plurals=content.setting("plurals"),
         lower_case=content.setting("letter_case") == "lower",
         tiles=tiles,
@@ -214,8 +230,9 @@ def _check_named_cards(content: Content, findings: list[Finding]) -> None:
 
 
 def _read_theme(
-    record: Map, folding: Folding, banned: Container[str], plurals: bool, findings: list[Finding]
+    record: Map, source: WordSource, match: Match, plurals: bool, findings: list[Finding]
 ) -> Theme:
+    folding, banned = source.folding, source.banned
     spelling: dict[str, str] = {}
     words = record.get("words") or Seq(record.at)
     for typed, at in zip(words, words.places, strict=True):
@@ -232,4 +249,5 @@ def _read_theme(
         for plural in [each for typed in spelling.values() for each in make_plurals(typed, folding.language)]:
             if (word := folding.fold(plural)) not in banned:
                 spelling.setdefault(word, plural)
-    return Theme(record["name"], tuple(sorted(spelling)), spelling, listed, record.get("count", 1), record)
+    count = record.get("count", 1)
+    return Theme(record["name"], tuple(sorted(spelling)), spelling, listed, match, count, record)

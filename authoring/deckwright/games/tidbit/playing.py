@@ -11,11 +11,10 @@ from typing import Literal, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.errors import IllegalMove, UsageError
-from deckwright.core.wording import quoted
-from deckwright.games.tidbit.matching import ThemeSolver, Tile, count_usable_tiles, format_tile, place_tiles
+from deckwright.games.tidbit.matching import Tile, count_usable_tiles, format_tile, place_tiles
 from deckwright.games.tidbit.model import Tidbit, count_tiles_needed
 from deckwright.games.tidbit.tiebreakers import Score
-from deckwright.rules.common import find_winners
+from deckwright.rules.common import find_winners, require_move
 from deckwright.rules.playing import Skill, Tally
 
 _RECALL = 0.5  # at speed 1, the chance that a known word that fits comes to a bot's mind in time
@@ -71,7 +70,7 @@ class TidbitState:
     @property
     def winners(self) -> tuple[int, ...]:
         """The players with the most tiles, once the game is over."""
-        return find_winners(self.totals) if self.phase == "over" else ()
+        return find_winners(self)
 
     @property
     def honoured(self) -> tuple[int, ...]:
@@ -91,7 +90,7 @@ class TidbitState:
 
     def say(self, player: int, word: str) -> "TidbitState":
         """Say any word. One that is off the theme, or that the tiles don't build, claims nothing."""
-        self._require("say", player)
+        require_move(self, "say", player)
         if player != self.speaker:
             raise IllegalMove(f"Player {self.speaker} speaks next.")
         game, claims = self._game, list(self.claims)
@@ -105,14 +104,14 @@ class TidbitState:
 
     def judge(self, marks: Sequence[float]) -> "TidbitState":
         """Settle a judged tiebreaker by the table's mark for each player's word. The highest alone wins."""
-        self._require("judge", 0)
+        require_move(self, "judge", 0)
         if len(marks) != len(self.won):
             raise IllegalMove("Give one mark for each player.")
         return self._end_round(marks)
 
     def final_word(self, player: int, word: str) -> "TidbitState":
         """Play the optional final round: any dictionary word, counted by the player's own won tiles in it."""
-        self._require("over", player)
+        require_move(self, "over", player)
         if any(player == other for other, _ in self.final_counts):
             raise IllegalMove("The player has given a final word.")
         word = self._game.folding.fold(word)
@@ -120,14 +119,8 @@ class TidbitState:
         count = count_usable_tiles([_split_tile(text) for text in self.won[player]], word) if known else 0
         return replace(self, final_counts=(*self.final_counts, (player, count)))
 
-    def _require(self, phase: str, player: int) -> None:
-        if self.phase != phase:
-            raise IllegalMove(f"That belongs to the {phase} phase, and the phase is {quoted(self.phase)}.")
-        if player not in range(len(self.won)):
-            raise IllegalMove(f"There is no player {player}.")
-
     def _claim(self, player: int, line: tuple[int, ...]) -> "TidbitState":
-        self._require("place", player)
+        require_move(self, "place", player)
         if any(claim.player == player for claim in self.claims):
             raise IllegalMove("The player has already placed or passed.")
         state = replace(self, claims=(*self.claims, Claim(player, line)))
@@ -208,7 +201,6 @@ class TidbitBots:
 
     def __init__(self, game: Tidbit, rounds: int) -> None:
         self.game, self.rounds = game, rounds
-        self.solvers = {theme.name: ThemeSolver(theme.words, game.match) for theme in game.themes}
         self._scores: dict[tuple[str, str], list[Score]] = {}  # of a theme's words under a tiebreaker, sorted
 
     def __call__(self, skills: Sequence[Skill], seed: int, tally: Tally) -> TidbitState:
@@ -225,7 +217,7 @@ class TidbitBots:
         self, state: TidbitState, skills: Sequence[Skill], rng: random.Random
     ) -> tuple[TidbitState, list[Claim]]:
         """Each bot thinks of some words, and they place in the order in which they were ready."""
-        lines = self.solvers[state.theme].find_lines([_split_tile(text) for text in state.tableau])
+        lines = self.game.themes_by_name[state.theme].find_lines(list(map(_split_tile, state.tableau)))
         words = sorted({word for line in lines for word in line.words})
         turns = []
         for player, skill in enumerate(skills):

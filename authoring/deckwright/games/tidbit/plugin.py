@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deckwright.core.shipped import CONTENT
-from deckwright.plugin import Analyser, Bots, Designer, Engine, Figure, Measure, Option, Rules, Solver
+from deckwright.plugin import Analyser, Blank, Bots, Designer, Engine, Figure, Measure, Option, Rules, Solver
 from deckwright.rules.common import BUDGET_OPTION, make_pins_option
 from deckwright.rules.registry import import_lazily
 
@@ -66,7 +66,7 @@ RULES: "Rules[model.Tidbit]" = Rules(
         _SOLVE_OPTIONS,
         asks="a theme and a tableau",
         deal=questions.deal_question,
-        blanks=questions.list_blanks,
+        blanks=lambda game, question: [Blank("Your word")],
         judge=questions.judge_word,
     ),
     engine=Engine(lambda game: game.setup, playing.start_game, Bots(playing.TidbitBots, _MEASURES)),

@@ -6,25 +6,20 @@ The `_make_..._fields` functions give the fields that the files in layouts/ use.
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from itertools import islice, permutations
 from typing import NamedTuple
 
-from deckwright.core.located import Map
 from deckwright.core.pieces import Deck, LazyFields, Order, Piece
-from deckwright.games.tidbit.matching import (
-    WILD,
-    Cells,
-    SolvedLine,
-    ThemeSolver,
-    Tile,
-    format_tile,
-    place_tiles,
-)
-from deckwright.games.tidbit.model import Theme, Tidbit
+from deckwright.games.tidbit.matching import WILD, Cells, SolvedLine, Tile, format_tile, place_tiles
+from deckwright.games.tidbit.model import Theme, Tidbit, TileEntry
 from deckwright.games.tidbit.tiebreakers import Tiebreaker
+from deckwright.rules import word_games
 from deckwright.rules.interface import Record
 from deckwright.rules.word_games import WordSection, make_word_list_pages, paginate_words
 from deckwright.words.folding import IN_BUILT_IN_FONTS, make_letter_fields, sort_words
+
+_Entry = Theme | Tiebreaker | TileEntry
 
 _TITLE_KEYS = ("name", "hint", "icon")
 _TOKENS = 3  # for each player
@@ -50,14 +45,8 @@ class _Example(NamedTuple):
 def make_decks(game: Tidbit) -> list[Deck]:
     """Return the leaflet, tiles, themes, tiebreakers and tokens."""
     leaflet = Piece("rules", LazyFields(lambda: _make_leaflet_fields(game)), game.at, front="rules")
-    themes = [
-        _make_card("theme", each.name, _pick_fields(each.record, *_TITLE_KEYS), each.record, each.count)
-        for each in game.themes
-    ]
-    tiebreakers = [
-        _make_card("tiebreaker", each.name, _make_tiebreaker_fields(game, each), each.record, each.count)
-        for each in game.tiebreakers
-    ]
+    themes = [_make_card("theme", each.name, each, _TITLE_KEYS, {}) for each in game.themes]
+    tiebreakers = [_make_tiebreaker(game, each) for each in game.tiebreakers]
     players = range(1, game.setup.most + 1)
     tokens = [Piece(f"player-{n}", {"player": n}, game.at, front="token", count=_TOKENS) for n in players]
     return [
@@ -69,9 +58,11 @@ def make_decks(game: Tidbit) -> list[Deck]:
     ]
 
 
-def _make_card(layout: str, name: str, fields: Record, record: Map, count: int) -> Piece:
-    fields = fields | _pick_fields(record, "set")
-    return Piece(name, fields, record.at, front=layout, back=f"{layout}-back", count=count)
+def _make_card(layout: str, name: str, entry: _Entry, keys: Sequence[str], more: Record) -> Piece:
+    """Return a card whose fields are those `keys` of its entry as they were typed, and `more`."""
+    record = entry.record
+    fields = {key: record.get(key, "") for key in keys} | more | {"set": record.get("set", "")}
+    return Piece(name, fields, record.at, front=layout, back=f"{layout}-back", count=entry.count)
 
 
 def _make_tiles(game: Tidbit) -> Iterator[Piece]:
@@ -82,31 +73,26 @@ def _make_tiles(game: Tidbit) -> Iterator[Piece]:
         text = _apply_case(game, tile.text)
         choices = [_apply_case(game, choice) for choice in tile.choices]
         fields = {"text": text, "choices": choices, "underline": game.lower_case and text in _TURNABLE}
-        yield _make_card("tile", name, fields, tile.record, tile.count)
+        yield _make_card("tile", name, tile, (), fields)
 
 
-def _pick_fields(record: Map, *keys: str) -> Record:
-    return {key: record.get(key, "") for key in keys}
-
-
-def _make_tiebreaker_fields(game: Tidbit, tiebreaker: Tiebreaker) -> Record:
-    record, worth = tiebreaker.record, tiebreaker.worth
-    fields = _pick_fields(record, *_TITLE_KEYS, "measure", "prefer", "letters")
+def _make_tiebreaker(game: Tidbit, tiebreaker: Tiebreaker) -> Piece:
+    fields, worth = {}, tiebreaker.worth
     if tiebreaker.measure == "letter-values":
         letters = sort_words(sorted(worth), game.folding.language)
         fields["worth"] = [
             {"value": value, "letters": [_apply_case(game, each) for each in letters if worth[each] == value]}
             for value in sorted(set(worth.values()), reverse=True)
         ]
-    return fields
+    keys = (*_TITLE_KEYS, "measure", "prefer", "letters")
+    return _make_card("tiebreaker", tiebreaker.name, tiebreaker, keys, fields)
 
 
 def _make_leaflet_fields(game: Tidbit) -> Record:
     by_sound = [each for each in game.tiebreakers if each.measure.startswith(("vowel", "consonant"))]
     vowels = by_sound[0].letters.all_vowels if by_sound else ""
-    setup = {"fewest": game.setup.fewest, "most": game.setup.most, "rounds": game.setup.rounds}
     return {
-        **setup,
+        **asdict(game.setup),
         **_make_rule_fields(game),
         "only_listed": game.source.only_listed,
         "vowels": [] if set(vowels) == set("AEIOU") else list(_apply_case(game, vowels)),
@@ -146,14 +132,13 @@ def _find_examples(game: Tidbit, tiebreaker: Tiebreaker | None) -> Iterator[_Exa
     if len(game.deck) < game.cells or not themes:  # a draft of an unfinished game
         return
     rng = random.Random(1)
-    solvers = {theme: ThemeSolver(theme.words, game.match) for theme in themes}
     has_pair = False
     for attempt in range(_EXAMPLE_THEMES * _TRIES_PER_THEME):
         if has_pair and attempt >= _EXAMPLE_SETTLES:
             return
         theme = themes[attempt // _TRIES_PER_THEME % len(themes)]
         tableau = rng.sample(game.deck, game.cells)
-        claims = [(cells, words[0]) for cells, words in _find_showable(game, theme, solvers[theme], tableau)]
+        claims = [(cells, words[0]) for cells, words in _find_showable(game, theme, tableau)]
         if claims:
             yield _Example(theme, tableau, (claims[0],))
         for (cells, word), (other_cells, other) in permutations(claims, 2):
@@ -206,36 +191,29 @@ def make_answers(game: Tidbit, order: Order) -> list[Piece]:
 
 def make_worksheets(game: Tidbit, order: Order) -> list[Piece]:
     """Return sheets of puzzles and then their keys, whose words prove that each puzzle can be solved."""
-    themes = [theme for theme in game.themes_with_words if order.takes(theme.record.at)]
-    puzzles = _generate_puzzles(game, themes, order.seed)
+    puzzles = _generate_puzzles(game, order)
     sheets = [sheet for _ in range(order.count) if (sheet := list(islice(puzzles, _PUZZLES_PER_SHEET)))]
-    rules = _make_rule_fields(game)
-    pages = []
-    for name in ("worksheet", "key"):
-        for number, sheet in enumerate(sheets, 1):
-            fields = rules | {"number": number, "key": name == "key", "puzzles": sheet}
-            pages.append(Piece(f"{name}-{number}", fields, game.at, front="worksheet-page"))
-    return pages
+    return word_games.make_worksheet_pages(_make_rule_fields(game), sheets, game.at)
 
 
-def _generate_puzzles(game: Tidbit, themes: list[Theme], seed: int) -> Iterator[Record]:
+def _generate_puzzles(game: Tidbit, order: Order) -> Iterator[Record]:
     """Yield a puzzle on each theme in turn, for as long as any gives one."""
-    rng = random.Random(f"worksheets {seed}")
-    solvers = {theme: ThemeSolver(theme.words, game.match) for theme in themes}
-    while solvers:
-        for theme in rng.sample(list(solvers), len(solvers)):
-            if puzzle := _find_puzzle(game, theme, solvers[theme], rng):
+    themes = [theme for theme in game.themes_with_words if order.takes(theme.record.at)]
+    rng = random.Random(f"worksheets {order.seed}")
+    while themes:
+        for theme in rng.sample(themes, len(themes)):
+            if puzzle := _find_puzzle(game, theme, rng):
                 yield puzzle
             else:
-                del solvers[theme]
+                themes.remove(theme)
 
 
-def _find_puzzle(game: Tidbit, theme: Theme, solver: ThemeSolver, rng: random.Random) -> Record | None:
+def _find_puzzle(game: Tidbit, theme: Theme, rng: random.Random) -> Record | None:
     """Return the fields of a tableau with easy words on the theme, or failing that, with any."""
     best, most = None, (0, 0)
     for attempt in range(_TRIES_PER_PUZZLE):
         tableau = rng.sample(game.deck, game.cells)
-        lines = _find_showable(game, theme, solver, tableau)
+        lines = _find_showable(game, theme, tableau)
         easy = sum(line.words[0] in game.source.easy or not game.source.easy for line in lines)
         if (easy, len(lines)) > most:
             best, most = (tableau, lines), (easy, len(lines))
@@ -257,10 +235,10 @@ def _find_puzzle(game: Tidbit, theme: Theme, solver: ThemeSolver, rng: random.Ra
     return {"theme": theme.name, "hint": theme.record.get("hint", ""), "tableau": texts, "lines": key}
 
 
-def _find_showable(game: Tidbit, theme: Theme, solver: ThemeSolver, tableau: list[Tile]) -> list[SolvedLine]:
+def _find_showable(game: Tidbit, theme: Theme, tableau: list[Tile]) -> list[SolvedLine]:
     """Return the lines that have words fit to print, with only those words, the easiest first."""
     lines = []
-    for cells, words in solver.find_lines(tableau):
+    for cells, words in theme.find_lines(tableau):
         if showable := [word for word in words if _is_showable(game, theme, word)]:
             lines.append(SolvedLine(cells, sorted(showable, key=lambda word: _rank_word(game, theme, word))))
     return lines

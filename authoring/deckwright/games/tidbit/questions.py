@@ -11,18 +11,10 @@ from typing import TypeVar
 from deckwright.core import limits
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import counted, did_you_mean, listed, printable, quoted
-from deckwright.games.tidbit.matching import (
-    Cells,
-    SolvedLine,
-    ThemeSolver,
-    Tile,
-    count_usable_tiles,
-    format_tile,
-    is_in_word,
-    place_tiles,
-)
+from deckwright.games.tidbit import matching
+from deckwright.games.tidbit.matching import Cells, SolvedLine, Tile, format_tile, is_in_word, place_tiles
 from deckwright.games.tidbit.model import Theme, Tidbit, normalise_name, parse_tile
-from deckwright.rules.interface import Blank, Options, Record, Ruling, Solution
+from deckwright.rules.interface import Options, Record, Ruling, Solution
 from deckwright.words.folding import format_letters, make_sort_key
 
 T = TypeVar("T")
@@ -41,35 +33,27 @@ def deal_question(game: Tidbit, seed: int) -> dict[str, str]:
 def solve(game: Tidbit, question: Options) -> Solution:
     """Find every line's words on the theme, and the best of them if a tiebreaker is named."""
     theme, tableau = _read_question(game, question)
-    lines = ThemeSolver(theme.words, game.match).find_lines(tableau)
+    lines = theme.find_lines(tableau)
     if (language := game.folding.language).code:
         for line in lines:
             line.words.sort(key=lambda word: make_sort_key(theme.spelling[word], language))
     spelling = {word: theme.spelling[word] for line in lines for word in line.words}
     word_list = _describe_word_list(theme)
-    data: Record = {
-        "lines": [{"cells": list(line.cells), "words": line.words} for line in lines],
-        "spelling": spelling,
-        "word_list": word_list,
-    }
+    entries: list[Record] = [{"cells": list(line.cells), "words": line.words} for line in lines]
+    data: Record = {"lines": entries, "spelling": spelling, "word_list": word_list}
     texts = [format_tile(tile) for tile in tableau]
     drawn_lines = "\n".join(_draw_line(line, game.side, texts, spelling) for line in lines)
     paragraphs = [_draw_tableau(texts, game.side), drawn_lines or "No line has a listed word."]
     if question["tiebreaker"] is not None:
         tiebreaker = _find_card("tiebreaker", question["tiebreaker"], game.tiebreakers_by_name)
         best = sorted(tiebreaker.pick_best(spelling))
-        for entry in data["lines"]:
+        for entry in entries:
             entry["best"] = None if tiebreaker.is_judged else tiebreaker.pick_best(entry["words"])
         data["best"] = None if tiebreaker.is_judged else best
         verdict = "the table decides" if tiebreaker.is_judged else listed(map(spelling.get, best))
         paragraphs.append(printable(f"{tiebreaker.name}: {verdict or 'no word'}"))
     paragraphs.append(f"The list is {word_list}. At the table, any word on the theme counts.")
     return Solution(data, lambda: format_letters("\n\n".join(paragraphs)))
-
-
-def list_blanks(game: Tidbit, question: Options) -> list[Blank]:
-    """Return what a person fills in to answer: one word."""
-    return [Blank("Your word")]
 
 
 def judge_word(game: Tidbit, question: Options, answers: Sequence[str]) -> Ruling:
@@ -86,7 +70,7 @@ def judge_word(game: Tidbit, question: Options, answers: Sequence[str]) -> Rulin
     if built := [cells for cells, tiles in lines.items() if place_tiles(tiles, word, game.match)]:
         about_tiles = f"It is built by {listed(map(describe, built), most=4)}."
     else:
-        nearest = max(lines, key=lambda cells: count_usable_tiles(lines[cells], word))
+        nearest = max(lines, key=lambda cells: matching.count_usable_tiles(lines[cells], word))
         reason = _explain_mismatch(game, lines[nearest], word)
         about_tiles = f"No line builds it. The nearest is {describe(nearest)}: {reason}."
     if word in theme.spelling:

@@ -64,20 +64,12 @@ def _rank(entries: Record, figure: str, reverse: bool = False) -> tuple[Bar, ...
 
 
 def _chart_figure(
-    title: str, deck: str, term: str, bars: tuple[Bar, ...], conclusion: str, mark: float | None = None
+    title: str, deck: str, term: str, bars: tuple[Bar, ...], conclusion: str, threshold: float | None = None
 ) -> Bars:
-    """Return a chart of one of the TERMS. `mark` is the threshold for its warning, if it has one."""
-    return Bars(
-        title,
-        (term,),
-        bars,
-        shares=term != _LINES,
-        mark=mark,
-        mark_name="" if mark is None else "Where warnings begin",
-        conclusion=conclusion,
-        deck=deck,
-        terms={term: TERMS[term]},
-    )
+    """Return the chart of one of the TERMS, with a mark at the threshold for its warning if it has one."""
+    terms = {term: TERMS[term]}
+    chart = Bars(title, (term,), bars, shares=term != _LINES, conclusion=conclusion, deck=deck, terms=terms)
+    return chart if threshold is None else replace(chart, mark=threshold, mark_name="Where warnings begin")
 
 
 def _chart_themes(game: Tidbit, data: Record) -> Iterator[Bars]:

@@ -52,30 +52,6 @@ class LetterRules:
         return tuple((strip_accents(letter), letter) for letter in word)
 
 
-def measure_word(measure: str, word: str, letters: LetterRules, worth: Mapping[str, int]) -> Score:
-    """Return the word's score under the measure of that name. Under `judged` all words are level."""
-    match measure:
-        case "length":
-            return len(word)
-        case "vowels":
-            return letters.classify(word).count("v")
-        case "consonants":
-            return letters.classify(word).count("c")
-        case "distinct-letters":
-            return len(set(word))
-        case "double-letters":
-            return len(_DOUBLE_LETTER.findall(word))
-        case "consonant-run":
-            return max(map(len, letters.classify(word).replace(" ", "v").split("v")))
-        case "letters" | "letter-values":
-            return sum(worth.get(letter, 0) for letter in word)
-        case "alphabetical":
-            return letters.make_sort_key(word)
-        case "last-letter":
-            return letters.make_sort_key(word)[-1:]
-    return 0
-
-
 @dataclass(frozen=True, eq=False)
 class Tiebreaker:
     """A card that says which word wins a tile that several players claim."""
@@ -94,8 +70,27 @@ class Tiebreaker:
         return self.measure == "judged"
 
     def score(self, word: str) -> Score:
-        """Return what this tiebreaker measures in the word."""
-        return measure_word(self.measure, word, self.letters, self.worth)
+        """Return what this tiebreaker measures in the word. Under `judged` all words are level."""
+        match self.measure:
+            case "length":
+                return len(word)
+            case "vowels":
+                return self.letters.classify(word).count("v")
+            case "consonants":
+                return self.letters.classify(word).count("c")
+            case "distinct-letters":
+                return len(set(word))
+            case "double-letters":
+                return len(_DOUBLE_LETTER.findall(word))
+            case "consonant-run":
+                return max(map(len, self.letters.classify(word).replace(" ", "v").split("v")))
+            case "letters" | "letter-values":
+                return sum(self.worth.get(letter, 0) for letter in word)
+            case "alphabetical":
+                return self.letters.make_sort_key(word)
+            case "last-letter":
+                return self.letters.make_sort_key(word)[-1:]
+        return 0
 
     def pick_best(self, words: Iterable[str]) -> list[str]:
         """Return the different words that are level at the top."""

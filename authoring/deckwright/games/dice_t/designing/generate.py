@@ -59,9 +59,8 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
     asked = read_target(options)
     target = _DEFAULT_TARGET if asked is None and mix is None else asked
     pinned, _ = redesign.read_pins(game, options["pins"])
-    kept = [
-        card for card in game.cards if options["add"] or not card.grid or not card.count or card in pinned
-    ]
+    keeps_all = options["add"]
+    kept = [card for card in game.cards if keeps_all or not card.grid or not card.count or card in pinned]
     count = _count_new_cards(game, kept, options)
 
     base = replace(game, cards=tuple(kept))
@@ -69,10 +68,8 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
         pool = invent_pool(game, base, bounds, count, seed, progress)
     except Mistake as mistake:
         raise UsageError(f"With these word lengths {mistake.message}. {mistake.remedy}") from None
-    grids = _DeckPicker(game, Stock.from_game(base), pool, count, seed).pick(
-        mix or _EVEN_MIX, target, progress
-    )
-    new = list(_make_cards(base, grids, options["set"]))
+    picker = _DeckPicker(game, Stock.from_game(base), pool, count, seed)
+    new = list(_make_cards(base, picker.pick(mix or _EVEN_MIX, target, progress), options["set"]))
     cards = (*(card for card in kept if card.grid), *new, *(card for card in kept if not card.grid))
     result = redesign.reprice(replace(game, cards=cards), game, set(kept), seed, progress)
 
@@ -257,9 +254,8 @@ def _note_misses(data: Record, new: list[Card], target: float | None, mix: _Mix 
     got = redesign.count_bands(data["cards"][card.id] for card in new).values()
     slack = max(1.5, _MIX_SLACK * len(new))
     if mix and any(abs(n - share / sum(mix) * len(new)) > slack for n, share in zip(got, mix, strict=True)):
-        note = "The mix can't be met by this search: {} new cards are easy, {} medium and {} hard.".format(
-            *got
-        )
+        found = "{} new cards are easy, {} medium and {} hard".format(*got)
+        note = f"The mix can't be met by this search: {found}."
         yield note if target is None else f"{note} --target comes first, so leave it out."
 
 

@@ -133,16 +133,13 @@ def _invent_grids(
     def get_inventor(length: int) -> _Inventor:
         return _Inventor(game.words, bounds.size or _choose_size(game, across, length), bounds, rng)
 
-    firsts = [
-        word for word in to_cover if len(word) in get_inventor(bounds.longest).lengths and word.isalpha()
-    ]
+    lengths = get_inventor(bounds.longest).lengths if to_cover else []
+    firsts = [word for word in to_cover if len(word) in lengths and word.isalpha()]
     while True:
         dice, first = rng.choices(sizes, (3, 7, 9, 1))[0], ""
         if firsts:
             first = min(rng.choices(firsts, k=4), key=offered.__getitem__)
-        elif (
-            bounds.longest > USUAL_LONGEST
-        ):  # long words seldom make sound cards, so each length gets its turn
+        elif bounds.longest > USUAL_LONGEST:  # long words seldom make sound cards, so each length gets a turn
             first = get_inventor(bounds.longest).pick_word()
         yield get_inventor(len(first) or bounds.longest).invent(dice, first)
 
@@ -216,9 +213,8 @@ class _Inventor:
         # Take the next word that fits, from a random place: `rest & -rest` is its bit.
         skipped = rng.randrange(fitting.bit_length())
         rest = fitting >> skipped
-        return letters | dict(
-            zip(spaces, listed.words[skipped + (rest & -rest).bit_length() - 1], strict=True)
-        )
+        word = listed.words[skipped + (rest & -rest).bit_length() - 1]
+        return letters | dict(zip(spaces, word, strict=True))
 
     def _is_sound(self, filled: Grid) -> bool:
         """Tell whether a filled grid is within the size, and every run of letters is a familiar word."""
@@ -237,9 +233,8 @@ def suggests_offence(pattern: str, offensive: frozenset[str]) -> bool:
     """Tell whether a slot's printed letters spell an offensive word, or half of one in its places."""
     printed = pattern.replace(DIE, "").replace(WILD, "")
     length = len(printed)
-    if any(
-        printed[start:end] in offensive for start in range(length) for end in range(start + 3, length + 1)
-    ):
+    stretches = (printed[start:end] for start in range(length) for end in range(start + 3, length + 1))
+    if not offensive.isdisjoint(stretches):
         return True
     regex = "^" + pattern.replace(DIE, ".").replace(WILD, ".") + "$"
     return 2 * length >= max(len(pattern), 4) and bool(re.search(regex, _join_lines(offensive), re.MULTILINE))

@@ -41,14 +41,11 @@ def read_pins(game: DiceT, names: Sequence[str]) -> tuple[set[Card], set[int]]:
 def reprice(game: DiceT, source: DiceT, fixed: set[Card], seed: int, progress: Progress) -> DiceT:
     """Return the game with fair points, in the range that `source` has, on the cards that aren't `fixed`."""
     cards = [card for card, _ in game.crosswords]
-    odds = measure_hands(HandSolver(get_solver(game), Stock.from_game(game)), seed, STEPS, progress).by_card[
-        1:
-    ]
+    measured = measure_hands(HandSolver(get_solver(game), Stock.from_game(game)), seed, STEPS, progress)
     old_points = [card.points for card, _ in source.crosswords]
     kept = {n: card.points for n, card in enumerate(cards) if card in fixed}
-    points = dict(
-        zip(cards, _find_prices(compute_difficulty(game.grids, odds), old_points, kept), strict=True)
-    )
+    prices = _find_prices(compute_difficulty(game.grids, measured.by_card[1:]), old_points, kept)
+    points = dict(zip(cards, prices, strict=True))
     return replace(game, cards=tuple(replace(c, points=points.get(c, c.points)) for c in game.cards))
 
 

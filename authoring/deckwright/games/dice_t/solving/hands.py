@@ -184,9 +184,8 @@ def measure_hands(
     """Measure the rates of the stock's hands, or of `given` ones, with about so many steps of search."""
     stock, rng = hand_solver.stock, np.random.default_rng([seed, 2])
     budget, cards = stock.make_budget(steps), len(stock.grids)
-    hands, weights = (
-        stock.choose_hands(rng, rolls < _ROLLS) if given is None else (given, np.ones(len(given)))
-    )
+    is_rough = rolls < _ROLLS
+    hands, weights = stock.choose_hands(rng, is_rough) if given is None else (given, np.ones(len(given)))
     hits, tries = np.zeros(len(hands)), np.zeros(len(hands))
     has_no_needs = np.array([needs is not None and not len(needs) for needs in hand_solver.needs])
     hopeless = hand_solver.are_oversized(hands) | has_no_needs[hands].any(axis=1)

@@ -6,7 +6,7 @@ rolls that meet it, and the OR over all the needs is the rolls that fill the car
 """
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +24,7 @@ _FEWEST_ROLLS = 100
 _BATCH = 1 << 18  # machine words
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(NamedTuple):
     """A chance, and its margin at 95% confidence."""
 
     odds: float
