@@ -82,15 +82,8 @@ def judge_counts(check: CountCheck) -> Outcome:
         findings.append(check.fail("it finds nothing to count", remedy))
     # A miscount of the whole deck is no entry's fault.
     faulty = {total.group for total in wrong} if is_grouped or "where" in check.typed else set()
-    return Outcome(
-        check=check,
-        ok=not findings,
-        found="; ".join(found),
-        wanted="; ".join(wanted),
-        data=data,
-        findings=findings,
-        entries=[check.pile.entries[n].at for name, group in check.groups if name in faulty for n in group],
-    )
+    entries = [check.pile.entries[n].at for name, group in check.groups if name in faulty for n in group]
+    return Outcome(check, not findings, "; ".join(found), "; ".join(wanted), data, findings, entries=entries)
 
 
 def _report_totals(check: CountCheck, wrong: list[_Total]) -> Finding:
@@ -123,9 +116,8 @@ def _hint_uncounted_value(check: CountCheck) -> str:
     where = check.typed.section("where")
     for field in where:
         asked = [normalise_value(value) for value, _ in list_choices(where, field)]
-        had = {
-            normalise_value(value): str(value) for each in check.pile.fields.values(field) for value in each
-        }
+        values = check.pile.fields.values(field)
+        had = {normalise_value(value): str(value) for each in values for value in each}
         for value in (value for value in asked[:_MOST_FAULTS] if not re.search(r"\d", value)):
             if near := find_closest(value, (text for key, text in had.items() if key not in asked), 0.75):
                 return f"\nSome have {quoted(near)} as their {excerpt(field)}, which isn't counted."
@@ -158,15 +150,9 @@ def judge_references(check: ReferenceCheck) -> Outcome:
             lines.append(f"And {len(broken) - _MOST_FAULTS:,} more.")
         lines.append(f"Correct {'each' if len(broken) > 1 else 'it'}, or add it to {decks}.")
         findings.append(check.fail(f"{decks} has no {missing}", "\n".join(lines), entries[0]))
-    return Outcome(
-        check=check,
-        ok=not broken,
-        found=f"{number - len(broken):,} of {number:,}",
-        wanted=f"all in {decks}",
-        data={"missing": list(dict.fromkeys(each.text for each in broken))},
-        findings=findings,
-        entries=entries,
-    )
+    found, wanted = f"{number - len(broken):,} of {number:,}", f"all in {decks}"
+    data = {"missing": list(dict.fromkeys(each.text for each in broken))}
+    return Outcome(check, not broken, found, wanted, data, findings, entries=entries)
 
 
 def _describe_broken(check: ReferenceCheck, reference: Reference) -> str:

@@ -14,19 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deckwright.checks import search
+from deckwright.checks import model, search
 from deckwright.checks.counting import find_broken_references, would_worsen
 from deckwright.checks.lattice import Array, count_sorts, find_sorts
-from deckwright.checks.model import (
-    Check,
-    CountCheck,
-    DrawCheck,
-    Odds,
-    OddsCheck,
-    ReferenceCheck,
-    RollCheck,
-    excerpt,
-)
+from deckwright.checks.model import Check, DrawCheck, Odds, OddsCheck, RollCheck, excerpt
 from deckwright.checks.odds import find_odds, scale_wants
 from deckwright.checks.piles import Counts, Die, Pile
 from deckwright.core import limits
@@ -35,6 +26,8 @@ from deckwright.core.fields import normalise_value
 from deckwright.core.findings import Change
 from deckwright.core.located import Location
 from deckwright.core.wording import counted, listed, quoted
+
+_Others = Sequence[Check]  # the checks that a fix for another should leave no worse
 
 _SPACE_STEPS = 1_000_000  # to build a deck's space
 _SEARCH_STEPS = 1_500_000  # to search a space
@@ -84,55 +77,51 @@ class _Leeway(NamedTuple):
     kind: str = "change of counts"
 
 
-@dataclass(frozen=True)
-class OtherChecks:
-    """The checks that a fix for another should leave no worse."""
+def _find_broken(others: _Others, counts: Counts, budget: Budget) -> list[str]:
+    """Name the checks that would be worse off with these counts, or no longer known to hold."""
+    return [check.name for check in others if not _survives(check, counts, budget)]
 
-    checks: Sequence[Check]
 
-    def find_broken(self, counts: Counts, budget: Budget) -> list[str]:
-        """Return the names of those that would be worse off with these counts, or no longer known to hold."""
-        return [check.name for check in self.checks if not _survives(check, counts, budget)]
+def _count_dependants(others: _Others, pile: Pile) -> Counter[int]:
+    """Return, for each entry's index, how many of the checks single that entry out."""
+    dependants = Counter[int]()
+    for check in others:
+        if isinstance(check, model.ReferenceCheck):
+            dependants.update({n for each in check.references for to, n in each.targets if to is pile})
+        elif isinstance(check, model.CountCheck) and check.pile is pile and "where" in check.typed:
+            dependants.update({n for _, indices in check.groups for n in indices})
+        elif isinstance(check, OddsCheck) and check.pile is pile and check.bounds:
+            dependants.update({n for want in check.wants for n, adds in enumerate(want.adds) if adds})
+    return dependants
 
-    def count_dependants(self, pile: Pile) -> Counter[int]:
-        """Return, for each entry's index, how many of the checks single that entry out."""
-        dependants = Counter[int]()
-        for check in self.checks:
-            if isinstance(check, ReferenceCheck):
-                dependants.update({n for each in check.references for to, n in each.targets if to is pile})
-            elif isinstance(check, CountCheck) and check.pile is pile and "where" in check.typed:
-                dependants.update({n for _, indices in check.groups for n in indices})
-            elif isinstance(check, OddsCheck) and check.pile is pile and check.bounds:
-                dependants.update({n for want in check.wants for n, adds in enumerate(want.adds) if adds})
-        return dependants
 
-    def restrict(self, draw: DrawCheck, free: _Leeway) -> _Leeway | None:
-        """Narrow the leeway by any checks of single entries' copies or of the deck's size."""
-        fewest, most, same_size = list(free.fewest), list(free.most), False
-        for check in self.checks:
-            if not isinstance(check, CountCheck) or check.pile is not draw.pile:
-                continue
-            count_bounds = [each.bounds for each in check.sums if not each.field]
-            for bounds, (_, indices) in product(count_bounds, check.groups):
-                same_size |= len(indices) >= len(draw.among) and set(indices).issuperset(draw.among)
-                if len(indices) == 1:  # one that is out of bounds already may stay where it is
-                    now = draw.pile.copies[index := indices[0]]
-                    fewest[index] = min(now, int(bounds.clamp(fewest[index])))
-                    most[index] = max(now, int(bounds.clamp(most[index])))
-        kept = ["the deck's size"] if same_size else []
-        if (fewest, most) != (free.fewest, free.most):
-            kept.append("each card's bounds")
-        return _Leeway(fewest, most, same_size, f"change that keeps {listed(kept)}") if kept else None
+def _restrict(others: _Others, draw: DrawCheck, free: _Leeway) -> _Leeway | None:
+    """Narrow the leeway by any checks of single entries' copies or of the deck's size."""
+    fewest, most, same_size = list(free.fewest), list(free.most), False
+    for check in others:
+        if not isinstance(check, model.CountCheck) or check.pile is not draw.pile:
+            continue
+        count_bounds = [each.bounds for each in check.sums if not each.field]
+        for bounds, (_, indices) in product(count_bounds, check.groups):
+            same_size |= len(indices) >= len(draw.among) and set(indices).issuperset(draw.among)
+            if len(indices) == 1:  # one that is out of bounds already may stay where it is
+                now = draw.pile.copies[index := indices[0]]
+                fewest[index] = min(now, int(bounds.clamp(fewest[index])))
+                most[index] = max(now, int(bounds.clamp(most[index])))
+    kept = ["the deck's size"] if same_size else []
+    if (fewest, most) != (free.fewest, free.most):
+        kept.append("each card's bounds")
+    return _Leeway(fewest, most, same_size, f"change that keeps {listed(kept)}") if kept else None
 
 
 def _survives(check: Check, counts: Counts, budget: Budget) -> bool:
     """Say whether a check would be no worse off with these counts."""
-    if not counts.keys() & {check.pile, *(check.to if isinstance(check, ReferenceCheck) else ())}:
+    if not counts.keys() & {check.pile, *(check.to if isinstance(check, model.ReferenceCheck) else ())}:
         return True
     budget.spend(len(check.pile.entries))
-    if isinstance(check, CountCheck):
+    if isinstance(check, model.CountCheck):
         return not would_worsen(check, counts)
-    if isinstance(check, ReferenceCheck):
+    if isinstance(check, model.ReferenceCheck):
         then, now = ({id(each) for each in find_broken_references(check, copies)} for copies in (counts, {}))
         return then <= now
     assert isinstance(check, OddsCheck)
@@ -141,7 +130,7 @@ def _survives(check: Check, counts: Counts, budget: Budget) -> bool:
     return not check.bounds or bool(_verify(check, counts, budget))
 
 
-def find_fixes(check: OddsCheck, others: OtherChecks, budget: Budget) -> list[Fix]:
+def find_fixes(check: OddsCheck, others: _Others, budget: Budget) -> list[Fix]:
     """Return up to two fixes. A roll gets the smallest change of dice, and the smallest of faces.
 
     A draw gets the smallest change of counts; and first, if that breaks other checks, a safer one.
@@ -152,7 +141,7 @@ def find_fixes(check: OddsCheck, others: OtherChecks, budget: Budget) -> list[Fi
     copies = check.pile.copies
     free = _Leeway([0] * len(copies), [max(n, check.pile.most_copies or limits.PIECES) for n in copies])
     fixes = _pick_best(_change_copies(check, free, others, budget))
-    if fixes and fixes[0].breaks and (restricted := others.restrict(check, free)):
+    if fixes and fixes[0].breaks and (restricted := _restrict(others, check, free)):
         safer = _pick_best(_change_copies(check, restricted, others, budget))
         return [fix for fix in safer if len(fix.breaks) < len(fixes[0].breaks)] + fixes
     return fixes
@@ -188,7 +177,7 @@ def _verify(check: OddsCheck, counts: Counts, budget: Budget) -> Odds | None:
     return odds if check.bounds and odds.is_within(check.bounds) else None
 
 
-def _change_copies(check: DrawCheck, leeway: _Leeway, others: OtherChecks, budget: Budget) -> Iterator[Fix]:
+def _change_copies(check: DrawCheck, leeway: _Leeway, others: _Others, budget: Budget) -> Iterator[Fix]:
     """Yield the fixes that change the copies of entries, smallest first."""
     assert check.bounds
     pile = check.pile
@@ -209,7 +198,7 @@ def _change_copies(check: DrawCheck, leeway: _Leeway, others: OtherChecks, budge
     except OutOfBudget:
         space = deck.make_sampled_space(budget.part(_SPACE_STEPS))
     verifying = budget.part(_VERIFYING_STEPS)
-    dependants = others.count_dependants(pile)
+    dependants = _count_dependants(others, pile)
     for found in _find_candidates(check, space, budget):
         ways = list(_share_out(check, members, found.counts - start, leeway, dependants))
         if not (odds := _verify(check, {pile: ways[0]}, verifying)):  # every way has the same odds
@@ -222,7 +211,7 @@ def _change_copies(check: DrawCheck, leeway: _Leeway, others: OtherChecks, budge
                     rows.append({"name": name, "file": at.file, "line": at.line, "from": old, "to": new})
                     changes.append(Change(at, ("count",), new))
             edit, data = _describe_counts(rows), {"counts": rows}
-            entries, breaks = [change.at for change in changes], others.find_broken({pile: copies}, budget)
+            entries, breaks = [change.at for change in changes], _find_broken(others, {pile: copies}, budget)
             yield Fix(edit, odds, found.size, found.smallest, leeway.kind, data, changes, entries, breaks)
 
 
@@ -282,7 +271,7 @@ def _change_dice(check: RollCheck, budget: Budget) -> Iterator[Fix]:
             yield Fix(f"roll {listed(edits)}", odds, found.size, smallest, "change of dice", data, [change])
 
 
-def _change_faces(check: RollCheck, others: OtherChecks, budget: Budget) -> Iterator[Fix]:
+def _change_faces(check: RollCheck, others: _Others, budget: Budget) -> Iterator[Fix]:
     """Yield the fixes that make some faces like others of the same die, smallest first."""
     pile, kind = check.pile, "change among the faces that they have"
     adds, goal = scale_wants(check)
@@ -306,7 +295,7 @@ def _change_faces(check: RollCheck, others: OtherChecks, budget: Budget) -> Iter
             ]
             edit, changes = f"change {listed(edits, most=len(alike))}", _rewrite_faces(check, swaps)
             entries = list(dict.fromkeys(die.at for die, _, _ in swaps))
-            breaks = others.find_broken({pile: copies}, budget)
+            breaks = _find_broken(others, {pile: copies}, budget)
             data = {"faces": faces}
             yield Fix(edit, odds, found.size, found.smallest, kind, data, changes, entries, breaks)
 

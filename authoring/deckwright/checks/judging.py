@@ -6,7 +6,7 @@ from typing import Any
 
 from deckwright.checks.bounds import format_chance
 from deckwright.checks.counting import judge_counts, judge_references
-from deckwright.checks.fixes import OtherChecks, find_fixes
+from deckwright.checks.fixes import find_fixes
 from deckwright.checks.model import Check, CountCheck, DrawCheck, OddsCheck, Outcome, ReferenceCheck, excerpt
 from deckwright.checks.odds import find_odds
 from deckwright.core import limits
@@ -24,8 +24,8 @@ _LARGE_FIX = "That is much of the deck, so the cards' fields or the check may be
 def judge_checks(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcome]:
     """Return each check's outcome. The seed matters only for odds that must be sampled."""
     outcomes = _measure_all(checks, seed, progress)
-    to_protect = [each.check for each in outcomes if each.ok or not isinstance(each.check, OddsCheck)]
-    others, budget = OtherChecks(to_protect), Budget(_FIXING_STEPS)
+    others = [each.check for each in outcomes if each.ok or not isinstance(each.check, OddsCheck)]
+    budget = Budget(_FIXING_STEPS)
     for index, outcome in enumerate(outcomes):
         if outcome.odds and not outcome.ok:
             progress("Looking for fixes", index, len(checks))
@@ -43,7 +43,7 @@ def _measure_all(checks: Sequence[Check], seed: int, progress: Progress) -> list
     budget, outcomes = Budget(limits.GAME_CHECK_STEPS), []
     for done, check in enumerate(checks):
         progress("Checking", done, len(checks))
-        unjudged = Outcome(check=check, ok=False, found="not worked out", wanted="", data={})
+        unjudged = Outcome(check, ok=False, found="not worked out", wanted="", data={})
         try:
             outcomes.append(_measure(check, seed, budget))
         except OutOfBudget:
@@ -70,18 +70,15 @@ def _measure(check: Check, seed: int, budget: Budget) -> Outcome:
     found, wanted = odds.describe(bounds), bounds.describe(format_chance) if bounds else ""
     # Sampled odds fail only if their whole interval is out of bounds.
     ok = not bounds or odds.low <= bounds.clamp(odds.chance) <= odds.high
-    outcome = Outcome(
-        check=check, ok=ok, found=found, wanted=wanted, data=data, odds=odds, odds_by_want=alone
-    )
+    findings = []
     if ok and bounds and not odds.is_within(bounds):
         message = f"{quoted(check.name)} is too close to call: {found}, against {wanted}"
         remedy = "For exact odds, use fewer wants or sums, or a smaller draw or roll. Or loosen the check."
-        finding = warning("undecided-check", check.typed.at, message, remedy, check.typed.at)
-        return replace(outcome, findings=[finding])
-    return outcome
+        findings.append(warning("undecided-check", check.typed.at, message, remedy, check.typed.at))
+    return Outcome(check, ok, found, wanted, data, findings, odds, odds_by_want=alone)
 
 
-def _explain_failed_odds(outcome: Outcome, others: OtherChecks, budget: Budget) -> Outcome:
+def _explain_failed_odds(outcome: Outcome, others: Sequence[Check], budget: Budget) -> Outcome:
     """Give failed odds their finding, with the fixes that a search finds."""
     check, odds = outcome.check, outcome.odds
     assert isinstance(check, OddsCheck) and check.bounds and odds
@@ -90,9 +87,8 @@ def _explain_failed_odds(outcome: Outcome, others: OtherChecks, budget: Budget) 
     if isinstance(check, DrawCheck) and fixes and 3 * fixes[0].size > sum(check.pile.copies) + 15:
         remedy += f"\n{_LARGE_FIX}"
     if outcome.odds_by_want and odds.chance < check.bounds.clamp(odds.chance):
-        rarest, want = min(
-            zip(outcome.odds_by_want, check.wants, strict=True), key=lambda pair: pair[0].chance
-        )
+        pairs = zip(outcome.odds_by_want, check.wants, strict=True)
+        rarest, want = min(pairs, key=lambda pair: pair[0].chance)
         remedy += f"\nThe rarest want is {excerpt(want.description, 200)}: {rarest.describe()} by itself."
     finding = check.fail(f"its odds are {outcome.found}, {check.bounds.describe_miss(format_chance)}", remedy)
     edits = tuple(Edit(fix.edit, tuple(fix.changes)) for fix in fixes if fix.changes)

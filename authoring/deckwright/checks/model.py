@@ -146,7 +146,7 @@ class Odds:
         return f"just {'over' if self.chance > near else 'under'} {float(near * 100):g}%"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Outcome:
     """The result of judging one check."""
 

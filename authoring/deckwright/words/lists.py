@@ -199,9 +199,8 @@ def _split_scores(lines: list[str]) -> tuple[list[str], list[float | None]]:
         words.append(word)
         leading.append(float(before) if before else None)
         trailing.append(float(after) if after else None)
-    for index, line in enumerate(
-        takewhile(lambda line: not re.search(r"\d", line), lines[:_LONGEST_HEADING])
-    ):
+    heading = takewhile(lambda line: not re.search(r"\d", line), lines[:_LONGEST_HEADING])
+    for index, line in enumerate(heading):
         if re.search(r"[\s;,=]", line):
             words[index] = ""
     # Leading numbers that only ever rise are ranks, which the order of the lines already gives.
@@ -288,9 +287,7 @@ def _report_left_out(file: WordFile, lost: dict[str, list[str]], lines: int, fin
     """Warn of the words of each kind that were left out, at the line of the first."""
     if not (lost := {kind: lost[kind] for kind in _KINDS if lost.get(kind)}):
         return
-    kinds = [
-        f"{counted(len(words), *_KINDS[kind])} ({_list_examples(words)})" for kind, words in lost.items()
-    ]
+    kinds = [f"{counted(len(each), *_KINDS[kind])} ({_list_examples(each)})" for kind, each in lost.items()]
     total = sum(map(len, lost.values()))
     verb = "is" if total == 1 else "are"
     message = f"{total:,} of its {counted(lines, 'line')} {verb} left out: {listed(kinds)}"

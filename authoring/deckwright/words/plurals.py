@@ -6,27 +6,21 @@ from deckwright.words.language import Language
 from deckwright.words.lexicon import is_english_word
 
 # Endings that change, each with what it may become. The dictionary decides which of those are words.
+# Some change only in longer endings, as the short one would mislead: SAFE doesn't give SAVES, nor HIS, HES.
 _IRREGULAR_ENDINGS = {
-    "child": "children",
-    "f": "ves",
-    "fe": "ves",
-    "foot": "feet",
-    "goose": "geese",
-    "is": "es",
-    "louse": "lice",
-    "man": "men",
-    "mouse": "mice",
-    "o": "oes",
-    "person": "people",
-    "tooth": "teeth",
-    "z": "zzes",
-}
-# The longer endings that do change, where the short one would mislead: SAFE doesn't give SAVES, nor HIS, HES.
-_ONLY_IN = {
-    "f": "calf dwarf elf half hoof leaf loaf scarf sheaf thief wharf wolf",
-    "fe": "knife life wife",
-    "is": "asis axis ysis esis isis osis",
-    "o": "ato ado ano alo echo hero edo ito ango ingo argo",
+    "child": ("children", ""),
+    "f": ("ves", "calf dwarf elf half hoof leaf loaf scarf sheaf thief wharf wolf"),
+    "fe": ("ves", "knife life wife"),
+    "foot": ("feet", ""),
+    "goose": ("geese", ""),
+    "is": ("es", "asis axis ysis esis isis osis"),
+    "louse": ("lice", ""),
+    "man": ("men", ""),
+    "mouse": ("mice", ""),
+    "o": ("oes", "ato ado ano alo echo hero edo ito ango ingo argo"),
+    "person": ("people", ""),
+    "tooth": ("teeth", ""),
+    "z": ("zzes", ""),
 }
 _IRREGULAR_WORDS = {
     "antenna": "antennae antennas",
@@ -82,8 +76,8 @@ def _make_regular(word: str) -> str:
 def _guess_irregular(word: str) -> list[str]:
     return [
         word.removesuffix(ending) + plural
-        for ending, plural in _IRREGULAR_ENDINGS.items()
-        if word.endswith(tuple(_ONLY_IN.get(ending, ending).split()))
+        for ending, (plural, only_in) in _IRREGULAR_ENDINGS.items()
+        if word.endswith(tuple(only_in.split()) or ending)
     ]
 
 

@@ -63,18 +63,15 @@ class WordSource:
         if self.familiar_list is None:
             return []
         lists = (self.own_words, *read_tiers(self.tier))
-        return [
-            word for word in dict.fromkeys(self.familiar_list.folded) if any(word in each for each in lists)
-        ]
+        named = dict.fromkeys(self.familiar_list.folded)
+        return [word for word in named if any(word in each for each in lists)]
 
     @cached_property
     def easy(self) -> frozenset[str]:
         """The words that a child knows: a frequency list's commonest, or else the built-in English ones."""
         if self.familiar_list and self.familiar_list.scores:
             # A count mistakes each use of a name, and many a stray syllable, for the word that is spelt so.
-            commonest = self.familiar_words[
-                : min(_EASY_WORDS, self.settings.get("familiar_top", _EASY_WORDS))
-            ]
+            commonest = self.familiar_words[:_EASY_WORDS][: self.settings.get("familiar_top")]
             sure = (word for rank, word in enumerate(commonest) if len(word) > 2 or rank < _EASY_WORDS // 10)
             return frozenset(sure).difference(self.own_list.names)
         has_english = self.folding.language.is_english or self.settings.get("tier")
@@ -113,9 +110,8 @@ class WordSource:
 
     def sort_spellings(self, words: Sequence[str]) -> list[str]:
         """Return every spelling of these folded words, in dictionary order."""
-        return sort_words(
-            [each for word in words for each in self.list_spellings(word)], self.folding.language
-        )
+        typed = [each for word in words for each in self.list_spellings(word)]
+        return sort_words(typed, self.folding.language)
 
     def list_spellings(self, word: str) -> list[str]:
         """Return each way that it was typed, the likeliest first: a class may learn "were" and "we're"."""
