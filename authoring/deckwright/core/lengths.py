@@ -27,6 +27,7 @@ CARD_SIZES: dict[str, Size] = {
     "tarot": (2.75 * INCH, 4.75 * INCH),
 }
 PAGE_SIZES = PAPER_SIZES | {"a6": (105, 148), "a5": (148, 210), "a2": (420, 594), "a1": (594, 841)}
+DIE_SIDE = 16.0  # of the usual die
 
 _MOST_CHARACTERS = 1_000
 # One term of a sum: its sign, digits, exponent and unit.

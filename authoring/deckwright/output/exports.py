@@ -53,15 +53,10 @@ def require_shop_size(decks: Sequence[DrawnDeck], any_size: bool) -> None:
     if odd := [deck for deck in decks if not fits(deck.area)]:
         about = [f"{quoted(deck.name)} is {describe(deck.area)}" for deck in odd]
         rest = ",".join(deck.name for deck in decks if deck not in odd)
-        takes = (
-            "takes rectangular cards"
-            if any_size
-            else f"takes cards of the sizes {listed(CARD_SIZES)}, either way up"
-        )
+        takes = "rectangular cards" if any_size else f"cards of the sizes {listed(CARD_SIZES)}, either way up"
         way_out = f"Export the rest with --decks {shlex.quote(rest)}; " if rest else ""
-        raise UsageError(
-            printable(f"The shop {takes}, and {listed(about)}. {way_out}--to pdf takes any size.")
-        )
+        message = f"The shop takes {takes}, and {listed(about)}. {way_out}--to pdf takes any size."
+        raise UsageError(printable(message))
 
 
 def turn_upright(deck: DrawnDeck) -> DrawnDeck:
@@ -84,9 +79,8 @@ def make_pictures(
     pictures = rasterise_faces(list(names), dpi, clear=not for_a_shop)
     fingerprints = (fingerprint_faces([face]) for face in names)
     total = sum(map(len, names.values()))
-    for done, file in enumerate(
-        encode_png_files(zip(pictures, names.values(), fingerprints, strict=True), dpi)
-    ):
+    files = encode_png_files(zip(pictures, names.values(), fingerprints, strict=True), dpi)
+    for done, file in enumerate(files):
         progress("Drawing pictures", done, total)
         yield file
     yield make_json_file(INDEX, {"pieces": [*earlier, *index]})
@@ -108,10 +102,8 @@ def name_pictures(
             names.setdefault(drawn.front, []).append(front)
             if drawn.back and back and (number == 1 or not one_back):
                 names.setdefault(drawn.back, []).append(back)
-            count = 1 if for_a_shop else drawn.piece.count
-            index.append(
-                {"deck": deck.name, "id": drawn.piece.id, "count": count, "front": front, "back": back}
-            )
+            entry = {"deck": deck.name, "id": drawn.piece.id, "count": 1 if for_a_shop else drawn.piece.count}
+            index.append(entry | {"front": front, "back": back})
     return names, index
 
 
@@ -148,9 +140,7 @@ def make_tabletop_files(
 ) -> Iterator[OutputFile]:
     """Yield a saved object for Tabletop Simulator, after the pictures and models that it names."""
     table = Tabletop(base_url, progress)
-    yield from encode_png_files(
-        (picture, [file], "") for deck in decks for file, picture in deck.form.add_to_tabletop(table, deck)
-    )
+    yield from encode_png_files((picture, [file], "") for deck in decks for file, picture in table.add(deck))
     yield from table.files
     yield table.make_save_file(title, name)
 
@@ -175,9 +165,7 @@ def add_prefixes(decks: Sequence[DrawnDeck]) -> list[DrawnDeck]:
 
 def make_roller(decks: Sequence[DrawnDeck], look: GameAssets) -> OutputFile:
     """Make one page that rolls the dice on a phone, with no network."""
-    thrown = [
-        [_describe_face(drawn) for drawn in faces] for deck in decks for faces in deck.form.list_thrown(deck)
-    ]
+    dice = (faces for deck in decks for faces in deck.form.list_thrown(deck))
     main = parse_colour("main", look.colours) or BLACK
     template = Path(__file__).with_name(_ROLLER).read_text("utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
@@ -188,7 +176,7 @@ def make_roller(decks: Sequence[DrawnDeck], look: GameAssets) -> OutputFile:
         labels={name: str(text) for name, text in look.labels.items()},
         main=format_colour(main[:3]),
         on_main="#000" if measure_lightness(main) > 0.58 else "#fff",
-        thrown=thrown,
+        thrown=[list(map(_describe_face, faces)) for faces in dice],
     )
     return _ROLLER, text.encode("utf-8", "replace")
 
@@ -199,7 +187,5 @@ def _describe_face(drawn: DrawnPiece) -> dict[str, Any]:
     if "letter" in fields:
         return {"text": str(fields["letter"])}
     [picture] = rasterise_faces([drawn.front], _ROLLER_PIXELS * INCH / drawn.front.width)
-    return {
-        "text": drawn.piece.id,
-        "picture": f"data:image/png;base64,{base64.b64encode(encode_png(picture)).decode()}",
-    }
+    data = base64.b64encode(encode_png(picture)).decode()
+    return {"text": drawn.piece.id, "picture": f"data:image/png;base64,{data}"}

@@ -8,8 +8,8 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from itertools import accumulate, groupby
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
@@ -26,11 +26,8 @@ from deckwright.output.tiling import Tiling, impose_tiles
 
 if TYPE_CHECKING:  # the command line reads the forms' options, and must start quickly
     from deckwright.layout.faces import FaceMaker
-    from deckwright.output.tabletop import Tabletop, TabletopPiece, Texture
 
-OwnSettings = Mapping[
-    Option, SettingParser
-]  # print settings that a form adds, each with what reads its value
+OwnSettings = Mapping[Option, SettingParser]  # print settings that a form adds, each with its parser
 OVERLAP = Option("overlap", "How far the pages of a large piece lap.", metavar="LENGTH", default=10.0)
 OVERLAP_SETTING: OwnSettings = {OVERLAP: lambda value: parse_length_between(value, 0, 50)}
 
@@ -46,6 +43,11 @@ class DrawnPiece:
     piece: Piece
     front: Face
     back: Face | None
+
+    @property
+    def die_id(self) -> str:
+        """The id of the die that it is one face of: `red` for `red-3`."""
+        return self.piece.id.rpartition("-")[0]
 
 
 @dataclass(frozen=True)
@@ -74,16 +76,10 @@ class DrawnDeck:
         """Each piece as many times as it is printed."""
         return [drawn for drawn in self.pieces for _ in range(drawn.piece.count)]
 
-    def list_tabletop_items(self) -> list["TabletopPiece"]:
-        """Return its pieces as a virtual tabletop takes them."""
-        from deckwright.output.tabletop import TabletopPiece
-
-        return [
-            TabletopPiece(
-                str(each.piece.fields.get("name") or each.piece.id), each.front, each.back, each.piece.count
-            )
-            for each in self.pieces
-        ]
+    def list_dice(self) -> list[list[DrawnPiece]]:
+        """Return each copy of each die as its faces, in a form that has a piece for each face."""
+        dice = (list(faces) for _, faces in groupby(self.pieces, key=lambda face: face.die_id))
+        return [die for die in dice for _ in range(die[0].piece.count)]
 
 
 @dataclass(frozen=True)
@@ -137,14 +133,18 @@ class Form:
     icon: ClassVar[str]  # beside its row in the guide
     stock: ClassVar[str] = "card"  # what it is printed on: card, paper or labels
     exports: ClassVar[frozenset[str]] = frozenset()  # the values of `export --to` that take it
+    on_table: ClassVar[
+        Literal["pile", "tiles", "counters", "board", "dice", "book", "box"]
+    ]  # if that has tts
     settings: ClassVar[OwnSettings] = {}
+    switch: ClassVar[Option | None] = None  # the setting that leaves it out when it is 0 or false
     flat: ClassVar[bool] = False  # players use it as it is printed, so a rulebook can show it
     dealt: ClassVar[bool] = False  # each is a designer's entry: counted, reported on, and reprinted alone
     small: ClassVar[bool] = False  # too small and many for a caption each in the preview
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
-        """Say whether to print this form. `asked` is whether --only named it."""
-        return True
+        """Say whether to print this form. `asked` is whether --only named it, which overrides `switch`."""
+        return asked or self.switch is None or settings.kind_settings[self.switch.name] != 0
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
         """Return the print settings that change this deck, beside those that every sheet follows.
@@ -189,10 +189,6 @@ class Form:
         """Tell the guide what this form takes, if it is one of several ways to make these decks."""
         return None
 
-    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
-        """Put the deck on a virtual tabletop, and yield its pictures. Needed if `exports` has tts."""
-        raise NotImplementedError
-
     def list_thrown(self, deck: DrawnDeck) -> list[Sequence[DrawnPiece]]:
         """Return the faces of each thing that one player throws. Needed if `exports` has roller."""
         raise NotImplementedError
@@ -229,11 +225,8 @@ def measure_cut_out(deck: Deck, usual: Size, safe: float, settings: PrintSetting
 
 def shrink_to_paper(size: Size, settings: PrintSettings) -> Area:
     """Return an area of that size, or of as much of it as the paper has room for."""
-    width, height = (
-        min(side, max(1.0, paper - 2 * settings.margin))
-        for side, paper in zip(size, settings.paper, strict=True)
-    )
-    return Area(width, height)
+    width, height = (max(1.0, side - 2 * settings.margin) for side in settings.paper)
+    return Area(min(size[0], width), min(size[1], height))
 
 
 def measure_page(settings: PrintSettings) -> Area:
@@ -343,14 +336,8 @@ def impose_tiled(deck: DrawnDeck, context: DrawContext) -> list[Sheet]:
     """Spread each side of each piece over pages of its own: no printer keeps a back in place over several."""
 
     def draw_key(name: str, back: bool, tiling: Tiling, page: int, size: Size) -> Face:
-        fields = {
-            "name": name,
-            "back": back,
-            "page": page + 1,
-            "columns": tiling.columns,
-            "rows": tiling.rows,
-        }
-        return context.maker.draw_extra("join-key", fields, size)
+        grid = {"page": page + 1, "columns": tiling.columns, "rows": tiling.rows}
+        return context.maker.draw_extra("join-key", {"name": name, "back": back, **grid}, size)
 
     settings, sheets = context.settings, list[Sheet]()
     overlap = settings.kind_settings[OVERLAP.name]

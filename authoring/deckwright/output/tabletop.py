@@ -3,19 +3,21 @@
 import math
 import os
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from PIL import Image
 
-from deckwright.core.lengths import CARD_SIZES, INCH, Size
+from deckwright.core.lengths import CARD_SIZES, DIE_SIDE, INCH, Size
 from deckwright.core.outputs import OutputFile, make_json_file, make_stamp
 from deckwright.core.pieces import CIRCLE, HEXAGON, RECTANGLE
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import slugify
 from deckwright.layout.art.art import hash_content
 from deckwright.layout.shapes import Face, list_frame_corners
+from deckwright.output.forms import DrawnDeck, DrawnPiece
 from deckwright.output.pdf import paint_pdf
 from deckwright.output.raster import measure_in_pixels, rasterise_faces, rasterise_sheets
 from deckwright.output.sheets import fingerprint_faces, place_alone, rotate_face
@@ -46,32 +48,13 @@ BOX_CORNERS = {
 }
 
 
-class TabletopPiece(NamedTuple):
-    """A card or a tile to put on the table."""
-
-    name: str
-    front: Face
-    back: Face | None
-    copies: int
-
-
-class TabletopDie(NamedTuple):
-    """A six-sided die to put on the table."""
-
-    name: str
-    faces: Sequence[Face]
-
-
 def make_folder_url(folder: Path) -> str:
     """Return a folder's file: address with no escapes, as Tabletop Simulator writes one."""
     return f"file:///{folder.resolve()}" if os.name == "nt" else f"file://{folder.resolve()}"
 
 
 class Tabletop:
-    """A table that pieces are added to, as Tabletop Simulator's own kinds of object.
-
-    A method that yields textures to write adds its objects only as it is iterated.
-    """
+    """A table that decks are added to, as Tabletop Simulator's own kinds of object."""
 
     def __init__(self, base_url: str, progress: Progress) -> None:
         self.files: list[OutputFile] = []  # those that are no pictures
@@ -86,31 +69,46 @@ class Tabletop:
         save = {"SaveName": _escape_markup(title), "GameMode": "", "ObjectStates": self._objects}
         return make_json_file(f"{name}.json", save)
 
-    def add_deck(self, items: Sequence[TabletopPiece], title: str, prefix: str) -> Iterator[Texture]:
+    def add(self, deck: DrawnDeck) -> Iterator[Texture]:
+        """Add a deck as its form's `on_table` says, and yield the pictures to write as it goes."""
+        match deck.form.on_table:
+            case "pile":
+                yield from self._add_pile(deck)
+            case "tiles":
+                yield from self._add_tiles(deck, deck.area.shape)
+            case "counters":
+                yield from self._add_tiles(deck, deck.source.shape or CIRCLE)
+            case "board":  # a Custom_Board would add a wooden frame, and has no back
+                yield from self._add_tiles(deck, deck.area.shape, locked=True)
+            case "dice":
+                yield from self._add_dice(deck)
+            case "book":
+                self._add_book(deck)
+            case "box":
+                for number, drawn in enumerate(deck.pieces, 1):
+                    yield from self._add_box(drawn.front, deck.title, f"{deck.prefix}-{number}")
+
+    def _add_pile(self, deck: DrawnDeck) -> Iterator[Texture]:
         """Add a face-down deck, or a lone card. In its atlas a card is upright, and a hexagon on a flat."""
-        first, lone = items[0].front, len(items) == items[0].copies == 1
+        first, lone = deck.pieces[0].front, len(deck.copies) == 1
         turn = first.width < first.height if first.shape == HEXAGON else first.width > first.height
-        items = _rotate_items(items) if turn else items
+        items = _rotate_pieces(deck.pieces) if turn else deck.pieces
         scale = items[0].front.height / _UNIT / _CARD_HEIGHT
         pose = self._find_room(first.width, first.height) | {"rotY": 90.0 if turn else 180.0, "rotZ": 180.0}
         atlases: dict[str, dict[str, Any]] = {}
         cards = []
         for number, start in enumerate(range(0, len(items), _CARDS_PER_ATLAS), 1):
-            self._progress(f"Drawing {prefix}", start, len(items))
+            self._progress(f"Drawing {deck.prefix}", start, len(items))
             batch, key = items[start : start + _CARDS_PER_ATLAS], next(self._atlas_keys)
             fronts, backs = [item.front for item in batch], [item.back or item.front for item in batch]
             backs_differ = len(set(backs)) > 1
             columns, rows = (1, 1) if lone else _choose_atlas_grid(len(batch) + 1)
             # With backs that differ, one of them as the hidden face would give a card away.
             hidden = None if backs_differ or lone else backs[0]
-            stem = f"{prefix}-{number}"
-            front = yield from self._add_texture(
-                f"{stem}-fronts", _render_atlas(fronts, hidden, columns, rows)
-            )
+            stem, grid = f"{deck.prefix}-{number}", (columns, rows)
+            front = yield from self._add_texture(f"{stem}-fronts", _render_atlas(fronts, hidden, *grid))
             if backs_differ:
-                back = yield from self._add_texture(
-                    f"{stem}-backs", _render_atlas(backs, None, columns, rows)
-                )
+                back = yield from self._add_texture(f"{stem}-backs", _render_atlas(backs, None, *grid))
             else:
                 back = yield from self._add_texture(f"{stem}-back", _render_face(backs[0]))
             atlas = atlases[str(key)] = {
@@ -125,47 +123,47 @@ class Tabletop:
             kind = "CardCustom" if lone else "Card"
             for cell, item in enumerate(batch):
                 own = {"CardID": key * 100 + cell, "CustomDeck": {str(key): atlas}, "SidewaysCard": turn}
-                cards += [self._make_object(kind, item.name, scale, **pose) | own for _ in range(item.copies)]
+                name, copies = _name_piece(item), range(item.piece.count)
+                cards += [self._make_object(kind, name, scale, **pose) | own for _ in copies]
         if lone:
             self._objects += cards
         else:
             ids = [card["CardID"] for card in cards]
-            deck = {"SidewaysCard": turn, "DeckIDs": ids, "CustomDeck": atlases, "ContainedObjects": cards}
-            self._objects.append(self._make_object("DeckCustom", title, scale, **pose) | deck)
+            pile = {"SidewaysCard": turn, "DeckIDs": ids, "CustomDeck": atlases, "ContainedObjects": cards}
+            self._objects.append(self._make_object("DeckCustom", deck.title, scale, **pose) | pile)
 
-    def add_tiles(
-        self, items: Sequence[TabletopPiece], prefix: str, shape: str, locked: bool = False
-    ) -> Iterator[Texture]:
+    def _add_tiles(self, deck: DrawnDeck, shape: str, locked: bool = False) -> Iterator[Texture]:
         """Add tiles, with their copies in stacks. One with no back shows its front on both sides.
 
         A tile lies on its longer side: accounts differ on which side of an upright one has the fixed length.
         """
-        width, height = items[0].front.width, items[0].front.height
+        width, height = deck.pieces[0].front.width, deck.pieces[0].front.height
         turn = width < height
-        items = _rotate_items(items) if turn else items
+        items = _rotate_pieces(deck.pieces) if turn else deck.pieces
         scale = (max(width, height) if shape == HEXAGON else min(width, height)) / _UNIT / _TILE_HEIGHT
         per_stack = 1 if locked else 10
         faces = [face for item in items for face in (item.front, item.back) if face]
         pictures = rasterise_faces(faces, _limit_dpi(faces[0], 400))
         tile = {"Type": _TILE_TYPES[shape], "Thickness": _TILE_THICKNESS, "Stackable": False, "Stretch": True}
         for number, item in enumerate(items, 1):
-            self._progress(f"Drawing {prefix}", number - 1, len(items))
-            front = back = yield from self._add_texture(f"{prefix}-{number}", next(pictures))
+            self._progress(f"Drawing {deck.prefix}", number - 1, len(items))
+            stem, copies = f"{deck.prefix}-{number}", item.piece.count
+            front = back = yield from self._add_texture(stem, next(pictures))
             if item.back:
-                back = yield from self._add_texture(f"{prefix}-{number}-back", next(pictures))
+                back = yield from self._add_texture(f"{stem}-back", next(pictures))
             image = {"ImageURL": front, "ImageSecondaryURL": back, "CustomTile": tile}
-            stacks = [self._find_room(width, height) for _ in range(math.ceil(item.copies / per_stack))]
-            for copy in range(item.copies):
+            stacks = [self._find_room(width, height) for _ in range(math.ceil(copies / per_stack))]
+            for copy in range(copies):
                 stack, level = divmod(copy, per_stack)
                 pose = {"posY": round(1 + 1.5 * _TILE_THICKNESS * level, 3), "rotY": 90.0 if turn else 180.0}
-                state = self._make_object("Custom_Tile", item.name, scale, **stacks[stack], **pose)
+                state = self._make_object("Custom_Tile", _name_piece(item), scale, **stacks[stack], **pose)
                 self._objects.append(state | {"Locked": locked, "CustomImage": image})
 
-    def add_dice(self, dice: Sequence[TabletopDie], side: float) -> Iterator[Texture]:
-        """Add six-sided dice whose sides are this many mm."""
-        pictures = rasterise_sheets(
-            [(place_alone(face), (_DIE_CELL, _DIE_CELL)) for die in dice for face in die.faces]
-        )
+    def _add_dice(self, deck: DrawnDeck) -> Iterator[Texture]:
+        """Add six-sided dice. The deck has a piece for each face."""
+        dice, side = deck.list_dice(), deck.source.size[0] if deck.source.size else DIE_SIDE
+        cell = _DIE_CELL, _DIE_CELL
+        pictures = rasterise_sheets([(place_alone(face.front), cell) for die in dice for face in die])
         scale = side / _UNIT / _DIE_HEIGHT
         values = [
             {"Value": n, "Rotation": {"x": x, "y": y, "z": z}} for n, (x, y, z) in enumerate(_DIE_TURNS, 1)
@@ -176,24 +174,25 @@ class Tabletop:
             net = Image.new("RGB", (3 * _DIE_CELL,) * 2, faces[0].getpixel((_DIE_CELL // 2, 4)))
             for face, (column, row, turn) in zip(faces, _DIE_FACES, strict=True):
                 net.paste(face.rotate(turn), (column * _DIE_CELL, row * _DIE_CELL))
-            url = yield from self._add_texture(slugify(die.name), net)
+            url = yield from self._add_texture(slugify(die[0].die_id), net)
             place = self._find_room(side, side)
-            state = self._make_object("Custom_Dice", die.name, scale, scaleY=round(scale, 4), **place)
+            state = self._make_object("Custom_Dice", die[0].die_id, scale, scaleY=round(scale, 4), **place)
             image = {"ImageURL": url, "CustomDice": {"Type": 1}}
             self._objects.append(state | {"CustomImage": image, "RotationValues": values})
 
-    def add_book(self, pages: Sequence[Face], title: str, prefix: str, margin: float) -> None:
+    def _add_book(self, deck: DrawnDeck) -> None:
         """Add pages as a PDF that can be leafed through."""
+        pages, title = [drawn.front for drawn in deck.copies], deck.title
+        margin = 0 if deck.source.prose else 10  # prose has its own
         size = pages[0].width + 2 * margin, pages[0].height + 2 * margin
-        name = _name_by_content(
-            prefix, ".pdf", f"{title} {fingerprint_faces(pages)}".encode(errors="replace")
-        )
+        content = f"{title} {fingerprint_faces(pages)}".encode(errors="replace")
+        name = _name_by_content(deck.prefix, ".pdf", content)
         self.files.append((name, paint_pdf([place_alone(page, size) for page in pages], name, title)))
         pdf = {"PDFUrl": self._make_url(name), "PDFPassword": "", "PDFPage": 0, "PDFPageOffset": 0}
         state = self._make_object("Custom_PDF", title, **self._find_room(*size))
         self._objects.append(state | {"CustomPDF": pdf})
 
-    def add_box(self, flat: Face, title: str, prefix: str) -> Iterator[Texture]:
+    def _add_box(self, flat: Face, title: str, prefix: str) -> Iterator[Texture]:
         """Add an empty box, folded up from its net, which things can be put in."""
         name = _name_by_content(prefix, ".obj", repr(flat.net).encode())
         mesh, size = _make_box_mesh(name, flat)
@@ -223,10 +222,8 @@ class Tabletop:
         self._used += height
         self._right = max(self._right, self._left + width)
         self._bottom = max(self._bottom, self._top + self._used)
-        return {
-            "posX": round(self._left + width / 2, 3),
-            "posZ": round(height / 2 - self._top - self._used, 3),
-        }
+        x, z = self._left + width / 2, height / 2 - self._top - self._used
+        return {"posX": round(x, 3), "posZ": round(z, 3)}
 
     def _make_object(self, kind: str, nickname: str, scale: float = 1, **transform: float) -> ObjectState:
         usual = {"posX": 0.0, "posY": 1.0, "posZ": 0.0, "rotX": 0.0, "rotY": 180.0, "rotZ": 0.0}
@@ -250,10 +247,14 @@ def _escape_markup(text: str) -> str:
     return text.replace("[", "(").replace("]", ")")
 
 
-def _rotate_items(items: Sequence[TabletopPiece]) -> list[TabletopPiece]:
+def _name_piece(drawn: DrawnPiece) -> str:
+    return str(drawn.piece.fields.get("name") or drawn.piece.id)
+
+
+def _rotate_pieces(pieces: Sequence[DrawnPiece]) -> list[DrawnPiece]:
     """Turn both sides clockwise, since an object flips about its own long axis. Shared backs stay shared."""
-    faces = {face: rotate_face(face, 90) for item in items for face in (item.front, item.back) if face}
-    return [item._replace(front=faces[item.front], back=item.back and faces[item.back]) for item in items]
+    faces = {face: rotate_face(face, 90) for each in pieces for face in (each.front, each.back) if face}
+    return [replace(each, front=faces[each.front], back=each.back and faces[each.back]) for each in pieces]
 
 
 def _limit_dpi(face: Face, dpi: float) -> float:

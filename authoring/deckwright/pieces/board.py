@@ -1,27 +1,13 @@
 """Boards and mats."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from deckwright.core.pieces import ENTRY_KEYS, Deck, Kind
 from deckwright.layout.shapes import Area
-from deckwright.output.forms import (
-    OVERLAP_SETTING,
-    CutOutForm,
-    DrawContext,
-    DrawnDeck,
-    Part,
-    find_backs,
-    impose_tiled,
-    impose_together,
-    make_part,
-    measure_cut_out,
-)
+from deckwright.output import forms
+from deckwright.output.forms import CutOutForm, DrawContext, DrawnDeck, Part
 from deckwright.output.imposition import count_per_sheet
 from deckwright.output.settings import PrintSettings
-
-if TYPE_CHECKING:
-    from deckwright.output.tabletop import Tabletop, Texture
 
 _SIZE = (260.0, 190.0)  # fits A4 and Letter
 KIND = Kind(
@@ -36,11 +22,12 @@ class Board(CutOutForm):
     name = "boards"
     icon = "map-trifold"
     exports = frozenset({"png", "pdf", "tts", "cut"})
-    settings = OVERLAP_SETTING
+    on_table = "board"
+    settings = forms.OVERLAP_SETTING
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Use the deck's size, or else one that fits the usual papers."""
-        return measure_cut_out(deck, _SIZE, settings.safe, settings)
+        return forms.measure_cut_out(deck, _SIZE, settings.safe, settings)
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Put the boards that fit the paper first, and then tile the others."""
@@ -48,14 +35,9 @@ class Board(CutOutForm):
         for deck in decks:
             fits = count_per_sheet([(drawn.front, drawn.back) for drawn in deck.pieces], context.settings)
             (whole if fits else too_large).append(deck)
-        sheets = impose_together(whole, context.settings)
-        how = [f"how_cards_{find_backs(whole, sheets, context.settings)}" if whole else "how_boards"]
+        sheets = forms.impose_together(whole, context.settings)
+        how = [f"how_cards_{forms.find_backs(whole, sheets, context.settings)}" if whole else "how_boards"]
         if too_large:
-            sheets += [sheet for deck in too_large for sheet in impose_tiled(deck, context)]
+            sheets += [sheet for deck in too_large for sheet in forms.impose_tiled(deck, context)]
             how.append("how_joined")
-        return make_part(decks, sheets, context, *how)
-
-    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
-        """Lay each down as a locked tile."""
-        # Tabletop Simulator's Custom_Board would add a wooden frame, and has no back.
-        return table.add_tiles(deck.list_tabletop_items(), deck.prefix, deck.area.shape, locked=True)
+        return forms.make_part(decks, sheets, context, *how)

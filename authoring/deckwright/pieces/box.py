@@ -1,9 +1,9 @@
 """A tuck box, as large as the decks that it holds. Its layout draws one panel at a time."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.findings import error
@@ -12,42 +12,13 @@ from deckwright.core.located import Map
 from deckwright.core.options import Option
 from deckwright.core.pieces import Deck, Kind, Piece
 from deckwright.core.wording import quoted, suggest_choices
-from deckwright.layout.shapes import (
-    SPECK,
-    Area,
-    Box,
-    Face,
-    Frame,
-    Group,
-    Icon,
-    Net,
-    Paint,
-    Path,
-    Point,
-    Shape,
-    make_outline,
-)
-from deckwright.output import marks
-from deckwright.output.forms import (
-    OVERLAP_SETTING,
-    DrawContext,
-    DrawnDeck,
-    DrawnPiece,
-    Form,
-    OwnSettings,
-    Part,
-    add_title,
-    impose_apart,
-    impose_tiled,
-    list_face_pairs,
-    make_part,
-)
+from deckwright.layout import shapes
+from deckwright.layout.shapes import Area, Box, Face, Frame, Group, Icon, Net, Paint, Path, Point, Shape
+from deckwright.output import forms, marks
+from deckwright.output.forms import DrawContext, DrawnDeck, DrawnPiece, Form, OwnSettings, Part
 from deckwright.output.imposition import count_per_sheet
 from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import Sheet
-
-if TYPE_CHECKING:
-    from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(name="box", keys=frozenset({"holds", "text", "image", "icon", "players"}), front="box", file="")
 _THICKNESS = Option("thickness", "Of one card, for a box; 0.6mm if sleeved.", metavar="LENGTH", default=0.32)
@@ -66,9 +37,10 @@ class TuckBox(Form):
     kind = name = "box"
     icon = "package"
     exports = frozenset({"png", "tts", "cut"})
+    on_table = "box"
     settings: ClassVar[OwnSettings] = {
         _THICKNESS: lambda value: parse_length_between(value, 0.05, 5),
-        **OVERLAP_SETTING,
+        **forms.OVERLAP_SETTING,
     }
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
@@ -80,13 +52,8 @@ class TuckBox(Form):
         held = _find_held_decks(deck, context)
         box = make_box_net(*_measure_inside(deck, held, context))
         area = Area(box.width, box.height, _BLEED if context.settings.on_paper else 0.0, net=box.net)
-        contents = [
-            {
-                "title": add_title(each, context.maker).title,
-                "count": sum(piece.count for piece in each.pieces),
-            }
-            for each, _ in held
-        ]
+        titled = (forms.add_title(each, context.maker) for each, _ in held)
+        contents = [{"title": each.title, "count": sum(p.count for p in each.pieces)} for each in titled]
         drawn = []
         for piece in deck.pieces:
             with_contents = replace(piece, fields={**piece.fields, "contents": contents})
@@ -97,15 +64,12 @@ class TuckBox(Form):
         """Give each box a sheet, or tile it."""
         sheets: list[Sheet] = []
         for deck in decks:
-            fits = count_per_sheet(list_face_pairs([deck]), context.settings)
-            sheets += impose_apart([deck], context.settings) if fits else impose_tiled(deck, context)
+            if count_per_sheet(forms.list_face_pairs([deck]), context.settings):
+                sheets += forms.impose_apart([deck], context.settings)
+            else:
+                sheets += forms.impose_tiled(deck, context)
         how = ["how_box"] if all(sheet.cuts for sheet in sheets) else ["how_box", "how_joined"]
-        return make_part(decks, sheets, context, *how)
-
-    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
-        """Add each box as a folded model."""
-        for number, drawn in enumerate(deck.pieces, 1):
-            yield from table.add_box(drawn.front, deck.title, f"{deck.prefix}-{number}")
+        return forms.make_part(decks, sheets, context, *how)
 
 
 def _find_held_decks(box: Deck, context: DrawContext) -> list[tuple[Deck, Form]]:
@@ -126,9 +90,8 @@ def _find_held_decks(box: Deck, context: DrawContext) -> list[tuple[Deck, Form]]
             at = typed.where("holds") if isinstance(holds, str) else holds.where(number)
             why = f"{quoted(name)} is of the kind {kind}, which doesn't stack like cards"
             message = why if kind else f"there is no deck {quoted(name)} for the box to hold"
-            context.findings.append(
-                error("bad-value", at, message, suggest_choices(name, known) if known else "Remove it.")
-            )
+            remedy = suggest_choices(name, known) if known else "Remove it."
+            context.findings.append(error("bad-value", at, message, remedy))
     return [(deck, form) for deck, form in stacked if deck.name in names]
 
 
@@ -150,9 +113,8 @@ def _measure_inside(
         context.findings.append(error("does-not-fit", at, message, "Share the decks among several boxes."))
     elif held and (widest > min(width, height) or tallest > max(width, height)):
         message = f"what the box holds is larger than its size, {width:g} × {height:g} mm"
-        context.findings.append(
-            error("does-not-fit", at, message, "Remove size: the box is then made to fit.")
-        )
+        remedy = "Remove size: the box is then made to fit."
+        context.findings.append(error("does-not-fit", at, message, remedy))
     return width, height, min(depth, limits.BOX_DEPTH_MM)
 
 
@@ -218,7 +180,7 @@ def _trace_arc(centre: Point, radius: float, start: float, end: float) -> list[P
 
 def _draw_net(box: BoxNet, area: Area, deck: Deck, piece: Piece, context: DrawContext) -> Face:
     """Draw each panel with the box's layout, then the marks for gluing, folding and cutting."""
-    shapes: list[Shape] = []
+    drawn: list[Shape] = []
     for name, frame in box.net.panels:
         x, y, turn, overrun = frame.x, frame.y, 0, 0.0
         if name == "top":
@@ -227,19 +189,16 @@ def _draw_net(box: BoxNet, area: Area, deck: Deck, piece: Piece, context: DrawCo
         panel = replace(piece, fields={**piece.fields, "panel": name})
         panel_area = Area(frame.w, frame.h, overrun + _BLEED, _SAFE)
         face, _ = context.maker.draw_sides(replace(deck, pieces=[panel]), panel, panel_area)
-        shapes.append(
-            Group((Group(face.shapes, x, y, turn),), clip=Box(_add_bleed(frame, box, overrun), Paint()))
-        )
+        clip = Box(_add_bleed(frame, box, overrun), Paint())
+        drawn.append(Group((Group(face.shapes, x, y, turn),), clip=clip))
     for flap in box.glued:
         side = min(5.0, flap.w - 2 * _BLEED, flap.h - 2 * _BLEED)
         x, y = flap.x + (flap.w - side + _BLEED) / 2, flap.y + (flap.h - side + _BLEED) / 2
-        shapes.append(Icon(Frame(x, y, side, side), "drop", _GREY))
+        drawn.append(Icon(Frame(x, y, side, side), "drop", _GREY))
     if context.settings.on_paper and context.settings.marks in ("crop", "lines"):
-        shapes += [
-            *(Path(ends, _FOLD) for ends in box.net.folds),
-            *(make_outline(area, paint) for paint in marks.HALOED_LINE),
-        ]
-    return area.make_face(tuple(shapes))
+        drawn += [Path(ends, _FOLD) for ends in box.net.folds]
+        drawn += [shapes.make_outline(area, paint) for paint in marks.HALOED_LINE]
+    return area.make_face(tuple(drawn))
 
 
 def _add_bleed(frame: Frame, box: BoxNet, above: float) -> Frame:
@@ -250,6 +209,7 @@ def _add_bleed(frame: Frame, box: BoxNet, above: float) -> Frame:
         return 0.1 if met else _BLEED
 
     middle_x, middle_y = frame.x + frame.w / 2, frame.y + frame.h / 2
-    left, right = bleed(frame.x - SPECK, middle_y), bleed(frame.x + frame.w + SPECK, middle_y)
-    up, down = bleed(middle_x, frame.y - SPECK) + above, bleed(middle_x, frame.y + frame.h + SPECK)
+    outside = frame.grow(shapes.SPECK)
+    left, right = bleed(outside.x, middle_y), bleed(outside.x + outside.w, middle_y)
+    up, down = bleed(middle_x, outside.y) + above, bleed(middle_x, outside.y + outside.h)
     return Frame(frame.x - left, frame.y - up, frame.w + left + right, frame.h + up + down)

@@ -1,26 +1,15 @@
 """Cards: two-sided, and cut apart between crop marks."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import Any
 
 from deckwright.core.errors import Mistake
 from deckwright.core.pieces import ENTRY_KEYS, RECTANGLE, Deck, Kind
 from deckwright.layout.shapes import Area
-from deckwright.output.forms import (
-    CutOutForm,
-    DrawContext,
-    DrawnDeck,
-    Part,
-    find_backs,
-    impose_together,
-    make_part,
-    measure_cut_out,
-)
+from deckwright.output import forms
+from deckwright.output.forms import CutOutForm, DrawContext, DrawnDeck, Part
 from deckwright.output.settings import PrintSettings
 from deckwright.pieces import tokens
-
-if TYPE_CHECKING:
-    from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(
     name="cards",
@@ -37,6 +26,7 @@ class Cards(CutOutForm):
 
     kind = name = icon = "cards"
     exports = frozenset({"png", "gamecrafter", "mpc", "drivethru", "pdf", "tts", "cut"})
+    on_table = "pile"
     dealt = True
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
@@ -50,22 +40,18 @@ class Cards(CutOutForm):
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Use the deck's size, or else the card size of the settings."""
-        return measure_cut_out(deck, settings.card, settings.safe, settings)
+        return forms.measure_cut_out(deck, settings.card, settings.safe, settings)
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Put cards of one size on the same sheets."""
         try:
-            sheets = impose_together(decks, context.settings)
+            sheets = forms.impose_together(decks, context.settings)
         except Mistake as mistake:
             is_declared = any(deck.name == mistake.about and deck.source.typed is not None for deck in decks)
             if is_declared and mistake.code == "does-not-fit":
                 mistake.remedy += " To print it over several pages, give its deck `kind: board`."
             raise
-        backs = find_backs(decks, sheets, context.settings)
+        backs = forms.find_backs(decks, sheets, context.settings)
         has_rectangles = any(deck.area.shape == RECTANGLE for deck in decks)
         how = f"how_cards_{backs}" if has_rectangles else tokens.choose_instructions(backs)
-        return make_part(decks, sheets, context, how)
-
-    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
-        """Lay the deck down as a pile."""
-        return table.add_deck(deck.list_tabletop_items(), deck.title, deck.prefix)
+        return forms.make_part(decks, sheets, context, how)

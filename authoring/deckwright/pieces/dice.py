@@ -10,51 +10,26 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake, collect_errors
 from deckwright.core.findings import Finding
-from deckwright.core.lengths import parse_length_between
+from deckwright.core.lengths import DIE_SIDE, parse_length_between
 from deckwright.core.located import Map
 from deckwright.core.options import Option
 from deckwright.core.pieces import ENTRY_KEYS, Deck, Kind, Piece
 from deckwright.core.wording import counted, normalise_field, quoted
-from deckwright.layout.shapes import (
-    Area,
-    Face,
-    Frame,
-    Net,
-    Path,
-    Point,
-    Shape,
-    list_frame_corners,
-    list_sides,
-)
-from deckwright.output import marks
-from deckwright.output.forms import (
-    DrawContext,
-    DrawnDeck,
-    DrawnPiece,
-    Form,
-    Offer,
-    OwnSettings,
-    Part,
-    blaming,
-    impose_apart,
-    make_part,
-    shrink_to_paper,
-)
+from deckwright.layout import shapes
+from deckwright.layout.shapes import Area, Face, Frame, Net, Path, Point, Shape
+from deckwright.output import forms, marks
+from deckwright.output.forms import DrawContext, DrawnDeck, DrawnPiece, Form, Offer, OwnSettings, Part
 from deckwright.output.imposition import count_per_sheet, impose_grid
 from deckwright.output.label_sheets import LabelSheet, read_label_sheet
 from deckwright.output.settings import PrintSettings, make_count_parser
-from deckwright.output.sheets import PlacedFace, Sheet
+from deckwright.output.sheets import PlacedFace, Sheet, merge_sheets
 
-if TYPE_CHECKING:
-    from deckwright.output.tabletop import Tabletop, Texture
-
-_USUAL_SIDE = 16.0  # mm
 _USUAL_FACES = (4, 6, 8, 10, 12, 20)
 _CUBE = 6  # faces
 _PLAYERS = 8  # each has a colour and a symbol
@@ -87,7 +62,7 @@ _PAPER_DICE = Option(
     "paper_dice", "Add fold-up paper dice.", type=bool, default=False, flag="--paper-dice/--no-paper-dice"
 )
 _DIE_SIZE = Option(
-    "die_size", "The side of a paper die and of a card's spaces.", metavar="LENGTH", default=_USUAL_SIDE
+    "die_size", "The side of a paper die and of a card's spaces.", metavar="LENGTH", default=DIE_SIDE
 )
 _SLIPS = Option("rolls", "How many roll slips; by default enough for a game.", metavar="N", type=int)
 
@@ -99,9 +74,8 @@ def _read_faces(deck: Deck, findings: list[Finding]) -> Deck:
         assert die.typed is not None
         with collect_errors(findings, die.typed.where("faces")):
             dice.append(_read_die(die, die.typed))
-    return replace(
-        deck, pieces=dice, optional=deck.optional.union(*(face for die in dice for face in die.faces))
-    )
+    faces = (face for die in dice for face in die.faces)
+    return replace(deck, pieces=dice, optional=deck.optional.union(*faces))
 
 
 def _read_die(die: Piece, entry: Map) -> Piece:
@@ -195,6 +169,7 @@ class Stickers(DiceForm):
     stock = "labels"
     exports = frozenset({"png", "tts", "roller", "cut"})
     settings: ClassVar[OwnSettings] = {_STICKER_SIZE: _read_side, _STICKER_SHEET: read_label_sheet}
+    on_table = "dice"
     small = flat = True
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
@@ -246,54 +221,37 @@ class Stickers(DiceForm):
         labels, sheets = _get_labels(context.settings), list[Sheet]()
         groups: dict[tuple[float, int], list[DrawnDeck]] = {}
         for deck in decks:
-            faces, *others = {len(die) for dice in _group_dice(deck) for die in dice}
+            faces, *others = set(map(len, deck.list_dice()))
             groups.setdefault((deck.area.width, 1 if others else faces), []).append(deck)
         for (side, faces), alike in groups.items():
-            sets = [
-                _StickerSet(deck, dice[0][0].piece, [sticker.front for die in dice for sticker in die])
-                for deck in alike
-                for dice in _group_dice(deck)
-            ]
-            with blaming(alike[0]):
-                sheets += (
-                    _impose_die_cut(sets, faces, labels)
-                    if labels
-                    else _impose_uncut(sets, side, faces, context)
-                )
+            sets = [each for deck in alike for each in _list_sets(deck)]
+            with forms.blaming(alike[0]):
+                if labels:
+                    sheets += _impose_die_cut(sets, faces, labels)
+                else:
+                    sheets += _impose_uncut(sets, side, faces, context)
         how = "how_labels" if labels else "how_stickers"
         if all(deck.source.typed is not None for deck in decks):
             how += "_in_order"
-        return make_part(decks, sheets, context, how)
-
-    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
-        """Add each die as a cube."""
-        from deckwright.output.tabletop import TabletopDie
-
-        dice = (die for dice in _group_dice(deck) for die in dice)
-        cubes = [TabletopDie(_get_die_id(die[0]), [drawn.front for drawn in die]) for die in dice]
-        return table.add_dice(cubes, deck.source.size[0] if deck.source.size else _USUAL_SIDE)
+        return forms.make_part(decks, sheets, context, how)
 
     def list_thrown(self, deck: DrawnDeck) -> list[Sequence[DrawnPiece]]:
         """Return the stickers of the shared dice and of the first player's."""
         thrown = _list_one_players_dice([drawn.piece for drawn in deck.pieces])
-        return [die for dice in _group_dice(deck) for die in dice if die[0].piece in thrown]
+        return [die for die in deck.list_dice() if die[0].piece in thrown]
 
 
 class _StickerSet(NamedTuple):
     """The stickers under one heading."""
 
-    deck: DrawnDeck
-    first: Piece
+    player: int | None
+    title: str
     faces: list[Face]
 
 
 def _get_labels(settings: PrintSettings) -> LabelSheet | None:
     """Return the sheet of die-cut labels that is to be printed on, if any is."""
     return settings.kind_settings[_STICKER_SHEET.name] if settings.on_paper else None
-
-
-def _get_die_id(sticker: DrawnPiece) -> str:
-    return sticker.piece.id.rpartition("-")[0]
 
 
 def _find_heading(sticker: Piece, deck: DrawnDeck) -> str:
@@ -305,11 +263,10 @@ def _find_heading(sticker: Piece, deck: DrawnDeck) -> str:
     return next((mark_origin(str(typed[key]), typed.where(key)) for key in keys), deck.title)
 
 
-def _group_dice(deck: DrawnDeck) -> Iterator[list[Sequence[DrawnPiece]]]:
-    """Yield the dice under each heading, copies included. Each die is its stickers."""
-    dice = [list(stickers) for _, stickers in groupby(deck.pieces, key=_get_die_id)]
-    for _, own in groupby(dice, key=lambda die: (die[0].piece.player, _find_heading(die[0].piece, deck))):
-        yield [die for die in own for _ in range(die[0].piece.count)]
+def _list_sets(deck: DrawnDeck) -> Iterator[_StickerSet]:
+    runs = groupby(deck.list_dice(), key=lambda die: (die[0].piece.player, _find_heading(die[0].piece, deck)))
+    for (player, title), dice in runs:
+        yield _StickerSet(player, title, [sticker.front for die in dice for sticker in die])
 
 
 def _impose_die_cut(sets: Sequence[_StickerSet], faces: int, labels: LabelSheet) -> list[Sheet]:
@@ -317,9 +274,8 @@ def _impose_die_cut(sets: Sequence[_StickerSet], faces: int, labels: LabelSheet)
     columns = labels.columns // faces * faces
     if 4 * columns < 3 * labels.columns:
         columns = labels.columns
-    return labels.place_rows(
-        [own.faces[n : n + columns] for own in sets for n in range(0, len(own.faces), columns)]
-    )
+    rows = [own.faces[n : n + columns] for own in sets for n in range(0, len(own.faces), columns)]
+    return labels.place_rows(rows)
 
 
 def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context: DrawContext) -> list[Sheet]:
@@ -337,16 +293,11 @@ def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context:
 
     def add(placed: Sequence[PlacedFace], lines: Sequence[Shape] = ()) -> None:
         cuts = tuple(map(marks.make_cut_outline, placed)) if lines else ()
-        last = sheets[-1]
-        sheets[-1] = replace(
-            last, faces=(*last.faces, *placed), marks=(*last.marks, *lines), cuts=last.cuts + cuts
-        )
+        sheets[-1] = merge_sheets(sheets[-1], Sheet(settings.paper, tuple(placed), tuple(lines), cuts=cuts))
 
-    for deck, first, stickers in sets:
-        fields = {"player": first.player, "title": _find_heading(first, deck)}
-        heading = context.maker.draw_extra(
-            "sticker-heading", fields, (max(10.0, across * side), _HEADING - _OVERRUN)
-        )
+    for player, title, stickers in sets:
+        size = max(10.0, across * side), _HEADING - _OVERRUN
+        heading = context.maker.draw_extra("sticker-heading", {"player": player, "title": title}, size)
         # Keep a player's dice on one page.
         if sheets[-1].faces and y + _HEADING + math.ceil(len(stickers) / across) * side > bottom:
             sheets, y = [*sheets, Sheet(settings.paper, ())], top
@@ -367,10 +318,8 @@ def _impose_uncut(sets: Sequence[_StickerSet], side: float, faces: int, context:
             y += rows * side
         y += _BETWEEN_PLAYERS
     if settings.marks == "registration":
-        return [
-            replace(sheet, marks=tuple(marks.make_registration_marks(sheet.size).values()))
-            for sheet in sheets
-        ]
+        printed = tuple(marks.make_registration_marks(settings.paper).values())
+        return [replace(sheet, marks=printed) for sheet in sheets]
     return sheets
 
 
@@ -387,10 +336,7 @@ class PaperDice(DiceForm):
     icon = "cube"
     exports = frozenset({"cut"})
     settings: ClassVar[OwnSettings] = {_PAPER_DICE: bool, _DIE_SIZE: _read_side}
-
-    def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
-        """Print them only on request."""
-        return asked or settings.kind_settings[_PAPER_DICE.name]
+    switch = _PAPER_DICE
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
         """Leave out the die size if the deck has its own."""
@@ -427,7 +373,7 @@ class PaperDice(DiceForm):
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Leave room for scissors round each."""
-        return make_part(decks, impose_apart(decks, context.settings), context)
+        return forms.make_part(decks, forms.impose_apart(decks, context.settings), context)
 
 
 def make_cube_net(side: float) -> Net:
@@ -436,8 +382,9 @@ def make_cube_net(side: float) -> Net:
     def scale(point: Point) -> Point:
         return point[0] * side / 10, point[1] * side / 10
 
-    cut = {frozenset(ends) for ends in list_sides(_CUBE_EDGE)}
-    edges = (ends for x, y in _CUBE_FACES for ends in list_sides(list_frame_corners(Frame(x, y, 10, 10))))
+    cut = {frozenset(ends) for ends in shapes.list_sides(_CUBE_EDGE)}
+    squares = (shapes.list_frame_corners(Frame(x, y, 10, 10)) for x, y in _CUBE_FACES)
+    edges = (ends for corners in squares for ends in shapes.list_sides(corners))
     folds = {frozenset(ends): ends for ends in edges if frozenset(ends) not in cut}
     return Net(tuple(map(scale, _CUBE_EDGE)), tuple((scale(a), scale(b)) for a, b in folds.values()))
 
@@ -450,10 +397,7 @@ class RollSlips(DiceForm):
     stock = "paper"
     settings: ClassVar[OwnSettings] = {_SLIPS: make_count_parser(5000)}
     small = True
-
-    def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
-        """Print them unless none are asked for."""
-        return asked or settings.kind_settings[_SLIPS.name] != 0
+    switch = _SLIPS
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
         """Add the seed, which picks the rolls. A deck with no slip follows neither."""
@@ -485,16 +429,14 @@ class RollSlips(DiceForm):
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Use an eighth of the usual papers."""
-        return shrink_to_paper(_SLIP_SIZE, settings)
+        return forms.shrink_to_paper(_SLIP_SIZE, settings)
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Put the slips edge to edge."""
-        sheets: list[Sheet] = []
+        sheets, settings = list[Sheet](), _for_scissors(context.settings)
         for deck in decks:
-            sheets += impose_grid(
-                [(drawn.front, None) for drawn in deck.pieces], _for_scissors(context.settings)
-            )
-        return make_part(decks, sheets, context)
+            sheets += impose_grid([(drawn.front, None) for drawn in deck.pieces], settings)
+        return forms.make_part(decks, sheets, context)
 
     def _count_slips(self, deck: Deck, settings: PrintSettings) -> int:
         """Return as many as the settings say, or else enough for a game, with the last sheet filled."""

@@ -41,10 +41,7 @@ class Worksheets(Handout):
     kind = name = "worksheets"
     icon = "notepad"
     settings: ClassVar[OwnSettings] = {_SHEETS: make_count_parser(100)}
-
-    def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
-        """Print them only on request."""
-        return asked or bool(settings.kind_settings[_SHEETS.name])
+    switch = _SHEETS
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
         """Add the seed, which picks the puzzles."""
@@ -61,7 +58,4 @@ class Answers(Handout):
     kind = name = "answers"
     icon = "key"
     settings: ClassVar[OwnSettings] = {_ANSWERS: bool}
-
-    def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
-        """Print it only on request."""
-        return asked or settings.kind_settings[_ANSWERS.name]
+    switch = _ANSWERS

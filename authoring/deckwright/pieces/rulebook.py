@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake, collect_errors
@@ -17,25 +17,11 @@ from deckwright.core.prose import Block, list_illustrations
 from deckwright.core.wording import did_you_mean, listed, normalise_field, quoted
 from deckwright.layout.shapes import Area, Face
 from deckwright.layout.text.unicode import is_rtl_language
-from deckwright.output import marks
-from deckwright.output.forms import (
-    DrawContext,
-    DrawnDeck,
-    DrawnPiece,
-    Form,
-    OwnSettings,
-    Part,
-    add_title,
-    blaming,
-    make_part,
-    measure_page,
-)
+from deckwright.output import forms, marks
+from deckwright.output.forms import DrawContext, DrawnDeck, DrawnPiece, Form, OwnSettings, Part
 from deckwright.output.imposition import halve_paper, impose_booklet
 from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import FIT_TOLERANCE, Sheet, explain_too_large, place_alone
-
-if TYPE_CHECKING:
-    from deckwright.output.tabletop import Tabletop, Texture
 
 KIND = Kind(name="rulebook", keys=frozenset({"file", "margin", "text_size"}), front="rulebook", file=MARKDOWN)
 _BOOKLET = Option(
@@ -52,7 +38,7 @@ class Pages(Form):
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Use the deck's size, or else the paper within its margins."""
-        return Area(*deck.size) if deck.size else measure_page(settings)
+        return Area(*deck.size) if deck.size else forms.measure_page(settings)
 
 
 def centre_on_paper(face: Face, settings: PrintSettings) -> Sheet:
@@ -72,6 +58,7 @@ class Rulebook(Pages):
     name = "rules"
     icon = "book-open-text"
     exports = frozenset({"png", "tts"})
+    on_table = "book"
     settings: ClassVar[OwnSettings] = {_BOOKLET: bool}
 
     def list_settings(self, deck: Deck, settings: PrintSettings) -> set[str]:
@@ -101,32 +88,23 @@ class Rulebook(Pages):
         else:
             sheets = [sheet for deck in decks for sheet in _impose_loose_pages(deck, settings)]
             how = ["how_rules", "how_both_sides"] if any(sheet.is_back for sheet in sheets) else ["how_rules"]
-        part = make_part(decks, sheets, context, *how)
+        part = forms.make_part(decks, sheets, context, *how)
         return replace(part, count=1) if any(deck.source.prose for deck in decks) else part
-
-    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
-        """Add the rules as a book."""
-        margin = 0 if deck.source.prose else 10  # prose has its own
-        table.add_book([drawn.front for drawn in deck.copies], deck.title, deck.prefix, margin)
-        return iter(())
 
 
 def _impose_loose_pages(deck: DrawnDeck, settings: PrintSettings) -> Iterator[Sheet]:
     """Begin the book on a new sheet, and go on on its back. Prose on small pages gets marks to trim it."""
-    is_prose = bool(deck.source.prose)
     size = deck.area[:2]
     is_small = min(settings.paper) - min(size) > 2 or max(settings.paper) - max(size) > 2
     for number, page in enumerate(deck.copies):
-        with blaming(deck):
-            sheet = replace(
-                centre_on_paper(page.front, settings), is_back=settings.two_sided and number % 2 == 1
-            )
-        if is_prose:
+        with forms.blaming(deck):
+            sheet = centre_on_paper(page.front, settings)
+        sheet = replace(sheet, is_back=settings.two_sided and number % 2 == 1)
+        if deck.source.prose:
             sheet = replace(sheet, bookmarks=tuple(page.piece.fields["headings"]))
             if is_small and not sheet.is_back and settings.marks != "none":
-                sheet = replace(
-                    sheet, marks=tuple(marks.mark_straight_cuts(sheet.faces, settings.marks == "lines"))
-                )
+                cuts = marks.mark_straight_cuts(sheet.faces, settings.marks == "lines")
+                sheet = replace(sheet, marks=tuple(cuts))
         yield sheet
 
 
@@ -136,7 +114,7 @@ def _impose_booklets(decks: Sequence[DrawnDeck], context: DrawContext) -> Iterat
         alike = [deck for deck in decks if deck.source.size == size]
         pages = [page for deck in alike for page in deck.copies]
         right_to_left = pages[0].piece.fields.get("backwards", is_rtl_language(context.maker.assets.language))
-        with blaming(alike[0]):
+        with forms.blaming(alike[0]):
             yield from impose_booklet([page.front for page in pages], size, context.settings, right_to_left)
 
 
@@ -231,9 +209,8 @@ class _PieceIndex:
         for each in pieces:
             found.setdefault(normalise_field(each.piece.id), []).append(each)
         for each in pieces:
-            namesakes = found.setdefault(
-                normalise_field(str(each.piece.fields.get("name") or each.piece.id)), []
-            )
+            name = str(each.piece.fields.get("name") or each.piece.id)
+            namesakes = found.setdefault(normalise_field(name), [])
             if not any(other.deck is each.deck for other in namesakes):
                 namesakes.append(each)
         for each in pieces:
@@ -263,11 +240,8 @@ class _PieceIndex:
 
     def _find(self, name: str, deck_name: str) -> _Indexed:
         def look_up(key: str) -> list[_Indexed]:
-            return [
-                each
-                for each in self._by_name.get(key, ())
-                if deck_name in ("", normalise_field(each.deck.name))
-            ]
+            named = self._by_name.get(key, ())
+            return [each for each in named if deck_name in ("", normalise_field(each.deck.name))]
 
         found = look_up(normalise_field(name))
         found = [each for each in found if each.piece.id == name] or found
@@ -283,7 +257,7 @@ class _PieceIndex:
     def _expand(self, deck: Deck, form: Form) -> tuple[Deck, dict[str, list[Piece]]]:
         """Return the deck as it is printed, and what each piece becomes: itself, or one for each face."""
         if id(deck) not in self._expanded:
-            expanded = add_title(form.expand(deck, self._context.settings), self._context.maker)
+            expanded = forms.add_title(form.expand(deck, self._context.settings), self._context.maker)
             rest = iter(expanded.pieces)
             by_id = {piece.id: [next(rest) for _ in range(len(piece.faces) or 1)] for piece in deck.pieces}
             self._expanded[id(deck)] = expanded, by_id

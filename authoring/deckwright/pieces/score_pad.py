@@ -1,34 +1,23 @@
 """A score pad: the entries are the rows of a sheet, which is printed as many times as the settings ask."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from deckwright.core import limits
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Map
 from deckwright.core.options import Option
-from deckwright.core.pieces import ENTRY_KEYS, RECTANGLE, Deck, Kind
+from deckwright.core.pieces import ENTRY_KEYS, Deck, Kind
 from deckwright.core.wording import normalise_field
 from deckwright.layout.shapes import Area
-from deckwright.output.forms import (
-    DrawContext,
-    DrawnDeck,
-    Form,
-    OwnSettings,
-    Part,
-    blaming,
-    list_face_pairs,
-    make_part,
-    shrink_to_paper,
-)
+from deckwright.output import forms
+from deckwright.output.forms import DrawContext, DrawnDeck, Form, OwnSettings, Part
 from deckwright.output.imposition import impose_grid
 from deckwright.output.settings import PrintSettings, make_count_parser
 
-if TYPE_CHECKING:
-    from deckwright.output.tabletop import Tabletop, Texture
-
 _SIZE = (95.0, 130.0)  # four fit A4 and Letter
+_PRINTED = ("name", "text", "icon")  # of a row's fields
 _SHEETS = Option("score_pads", "How many score sheets.", metavar="N", type=int, default=4)
 
 
@@ -39,9 +28,8 @@ def _join_rows(deck: Deck, findings: list[Finding]) -> Deck:
     rows: list[dict[str, Any]] = []
     for row in deck.pieces:
         if len(rows) + row.count > limits.SCORE_ROWS:
-            findings.append(
-                error("limit", row.at, f"a score sheet has over {limits.SCORE_ROWS} rows", "Use fewer.")
-            )
+            message = f"a score sheet has over {limits.SCORE_ROWS} rows"
+            findings.append(error("limit", row.at, message, "Use fewer."))
             break
         if row.typed and not (row.typed.keys() & {"name", "icon"}):
             findings.append(error("missing-key", row.at, 'this row has no "name"', "Add it."))
@@ -49,9 +37,7 @@ def _join_rows(deck: Deck, findings: list[Finding]) -> Deck:
         fields = {normalise_field(key): value for key, value in row.fields.items()} | dict(row.fields)
         for number in range(1, row.count + 1):
             named = {**fields, "name": str(fields["name"]).replace("{number}", str(number))}
-            rows.append(
-                {k: mark_origin(v, row.at) if k in ("name", "text", "icon") else v for k, v in named.items()}
-            )
+            rows.append({k: mark_origin(v, row.at) if k in _PRINTED else v for k, v in named.items()})
     sheet = [
         replace(first, id=deck.name, fields={"rows": rows}, count=1, typed=Map(first.at))
         for first in deck.pieces[:1]
@@ -70,6 +56,7 @@ class ScorePad(Form):
     stock = "paper"
     exports = frozenset({"png", "tts", "cut"})
     settings: ClassVar[OwnSettings] = {_SHEETS: make_count_parser(1000)}
+    on_table = "tiles"
     flat = True
 
     def is_wanted(self, settings: PrintSettings, asked: bool) -> bool:
@@ -82,17 +69,14 @@ class ScorePad(Form):
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Use the deck's size, or else a quarter of the paper."""
-        return Area(*deck.size) if deck.size else shrink_to_paper(_SIZE, settings)
+        return Area(*deck.size) if deck.size else forms.shrink_to_paper(_SIZE, settings)
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Repeat each sheet as often as the settings ask."""
         times, sheets = context.settings.kind_settings[_SHEETS.name], []
+        touching = replace(context.settings, gap=0)
         for deck in decks:
-            with blaming(deck):
-                sheets += impose_grid(list_face_pairs([deck]) * times, replace(context.settings, gap=0))
-        part = make_part(decks, sheets, context)
+            with forms.blaming(deck):
+                sheets += impose_grid(forms.list_face_pairs([deck]) * times, touching)
+        part = forms.make_part(decks, sheets, context)
         return replace(part, count=part.count * times)
-
-    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
-        """Lay one sheet down as a tile."""
-        return table.add_tiles(deck.list_tabletop_items(), deck.prefix, RECTANGLE)

@@ -35,9 +35,8 @@ def override_settings(settings: PrintSettings, options: Mapping[str, Any]) -> Pr
     """Apply a command's print options. One that is None changes nothing. Raises UsageError for a bad one."""
     for key, typed in options.items():
         if key not in _READERS:
-            raise UsageError(
-                f"There is no print setting {quoted(key)}. {did_you_mean(key, _READERS)}".strip()
-            )
+            hint = did_you_mean(key, _READERS)
+            raise UsageError(f"There is no print setting {quoted(key)}. {hint}".strip())
         try:
             settings = settings if typed is None else _set(settings, key, typed)
         except Mistake as mistake:

@@ -1,26 +1,12 @@
 """Tokens and tiles: one- or two-sided, and cut along their outline."""
 
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from deckwright.core.pieces import CIRCLE, ENTRY_KEYS, Deck, Kind
 from deckwright.layout.shapes import Area, Face, Oval, is_round_outline
-from deckwright.output.forms import (
-    CutOutForm,
-    DrawContext,
-    DrawnDeck,
-    Part,
-    draw_pieces,
-    find_backs,
-    impose_apart,
-    impose_together,
-    make_part,
-    measure_cut_out,
-)
+from deckwright.output import forms
+from deckwright.output.forms import CutOutForm, DrawContext, DrawnDeck, Part
 from deckwright.output.settings import PrintSettings
-
-if TYPE_CHECKING:
-    from deckwright.output.tabletop import Tabletop, Texture
 
 _SIZE = (25.0, 25.0)
 KIND = Kind(
@@ -43,6 +29,7 @@ class Tokens(CutOutForm):
     kind = name = "tokens"
     icon = "poker-chip"
     exports = frozenset({"png", "pdf", "tts", "cut"})
+    on_table = "counters"
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Give small tokens a smaller safe zone, and shapeless ones neither that nor bleed."""
@@ -51,28 +38,24 @@ class Tokens(CutOutForm):
         safe = settings.safe
         if safe == PrintSettings.safe:  # the default
             safe = min(safe, round(_SAFE * min(deck.size or _SIZE), 1))
-        return measure_cut_out(deck, _SIZE, safe, settings)
+        return forms.measure_cut_out(deck, _SIZE, safe, settings)
 
     def draw(self, deck: Deck, context: DrawContext) -> DrawnDeck:
         """Draw the deck; and if it has no shape but proves round, draw it again as circles with bleed."""
         drawn = super().draw(deck, context)
         if deck.shape or not all(_is_round(each.front) for each in drawn.pieces):
             return drawn
-        return draw_pieces(
-            self, deck, drawn.area._replace(bleed=context.settings.bleed, shape=CIRCLE), context
-        )
+        circle = drawn.area._replace(bleed=context.settings.bleed, shape=CIRCLE)
+        return forms.draw_pieces(self, deck, circle, context)
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Pack shaped tokens closely, and leave room round the others."""
         settings = context.settings
         shapeless = [deck for deck in decks if not deck.source.shape and deck.area.shape != CIRCLE]
-        sheets = impose_together([deck for deck in decks if deck not in shapeless], settings, "outlines")
-        sheets += impose_apart(shapeless, settings)
-        return make_part(decks, sheets, context, choose_instructions(find_backs(decks, sheets, settings)))
-
-    def add_to_tabletop(self, table: "Tabletop", deck: DrawnDeck) -> Iterator["Texture"]:
-        """Lay each down as a tile of its shape."""
-        return table.add_tiles(deck.list_tabletop_items(), deck.prefix, deck.source.shape or CIRCLE)
+        shaped = [deck for deck in decks if deck not in shapeless]
+        sheets = forms.impose_together(shaped, settings, "outlines") + forms.impose_apart(shapeless, settings)
+        how = choose_instructions(forms.find_backs(decks, sheets, settings))
+        return forms.make_part(decks, sheets, context, how)
 
 
 def choose_instructions(backs: str) -> str:
