@@ -10,6 +10,7 @@ from jsonschema import Draft202012Validator
 import deckwright
 from deckwright.core.shipped import find_schema_files, load_shipped_schema
 from deckwright.plugin import State
+from deckwright.preview import try_it
 from deckwright.preview.session import Session
 from deckwright.project.findings import load_catalogue
 from deckwright.project.settings import find_plugin_problems
@@ -197,6 +198,6 @@ def test_the_front_ends_show_it(rules, folder, tmp_path, request):
     for deck in session.view["decks"]:
         assert session.take_picture(deck["pieces"][0]["front"], 20, True).startswith(b"\x89PNG")
     if session.view["playable"]:
-        assert session.solve(session.deal(1))
+        assert try_it.solve(session.snapshot.game, try_it.deal(session.snapshot.game, 1))
     commit_all(folder)
     assert "No changes." in run("diff", "HEAD", folder).stdout

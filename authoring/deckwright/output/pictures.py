@@ -56,7 +56,7 @@ class PictureStore:
         self._dpi, self._wants_vectors = dpi, vectors
         self._spool = ImageSpool()
         self._vectors: dict[str, Vectors | None] = {}
-        self._prepared: dict[_PictureJob, PreparedPicture] = {}
+        self.prepared: dict[_PictureJob, PreparedPicture] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -67,11 +67,6 @@ class PictureStore:
     def close(self) -> None:
         """Delete the temporary file."""
         self._spool.close()
-
-    @property
-    def prepared_count(self) -> int:
-        """The number of prepared pictures."""
-        return len(self._prepared)
 
     def prepare(
         self, faces: Iterable[Face], progress: Progress = ignore_progress
@@ -87,11 +82,11 @@ class PictureStore:
                 for inner in vectors.list_bitmap_usages(usage):
                     usages[inner.art.key] = usages.get(inner.art.key, inner).merge(inner)
         jobs = [self._plan(name, usage, name in as_vectors) for name, usage in usages.items()]
-        new = [job for job in jobs if job not in self._prepared]
+        new = [job for job in jobs if job not in self.prepared]
         for done, prepared in enumerate(map_in_parallel(lambda job: self._run(job, usages[job.name]), new)):
             progress("Preparing pictures", done, len(new))
-            self._prepared[new[done]] = prepared
-        return {job.name: self._prepared[job] for job in jobs}
+            self.prepared[new[done]] = prepared
+        return {job.name: self.prepared[job] for job in jobs}
 
     def _vectorise(self, usages: Iterable[PictureUsage], progress: Progress) -> None:
         """Try each SVG that hasn't been tried yet as vectors."""

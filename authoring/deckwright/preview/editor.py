@@ -16,17 +16,10 @@ from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.lengths import parse_length
 from deckwright.core.located import BareText, Location
 from deckwright.core.wording import normalise_field, printable, quoted
+from deckwright.editing import files
 from deckwright.editing.entries import EntryFile, edit_entries, edit_mapping, open_entries
 from deckwright.editing.fields import EntrySchema
-from deckwright.editing.files import (
-    DRAFT_SUFFIX,
-    Draft,
-    EditableFile,
-    EditConflict,
-    EditRefused,
-    hash_revision,
-    make_conflict,
-)
+from deckwright.editing.files import Draft, EditableFile, EditConflict, EditRefused
 from deckwright.formats.decoding import decode, tidy_unescaped
 from deckwright.preview.entries import TrackedEntry, describe_form, format_grid
 from deckwright.preview.session import Session
@@ -57,10 +50,8 @@ class History:
 
     def to_json(self) -> dict[str, str]:
         """Say what Undo and Redo would each act on."""
-        return {
-            name: steps[-1].description if steps else ""
-            for name, steps in (("undo", self._done), ("redo", self._undone))
-        }
+        undo, redo = (steps[-1].description if steps else "" for steps in (self._done, self._undone))
+        return {"undo": undo, "redo": redo}
 
     def do(self, step: UndoStep) -> None:
         """Save an edit and remember it, forgetting the oldest if they take too much memory."""
@@ -74,15 +65,9 @@ class History:
         while sum(len(each.draft.before) + len(each.draft.after) for each in self._done) > _MOST_BYTES:
             del self._done[0]
 
-    def undo(self) -> UndoStep:
-        """Save the last edit in reverse. Raises Conflict if its file has changed since."""
-        return self._move(self._done, self._undone, "undo")
-
-    def redo(self) -> UndoStep:
-        """Save the last undone edit again. Raises Conflict if its file has changed since."""
-        return self._move(self._undone, self._done, "redo")
-
-    def _move(self, source: list[UndoStep], target: list[UndoStep], verb: str) -> UndoStep:
+    def reverse(self, verb: str) -> UndoStep:
+        """Undo or redo, as `verb` says, by saving a step in reverse. Refused if its file has changed."""
+        source, target = (self._done, self._undone) if verb == "undo" else (self._undone, self._done)
         if not source:
             raise UsageError(f"There is nothing to {verb}.")
         step = UndoStep(source[-1].description, source[-1].draft.reversed())
@@ -114,7 +99,7 @@ class Editor:
     def notice_saves(self, paths: Iterable[str]) -> None:
         """Refresh the session for files that the watcher saw change, unless that was our own edit."""
         with self.session.load_lock:
-            saved = {Path(path).resolve() for path in paths if not path.endswith(DRAFT_SUFFIX)}
+            saved = {Path(path).resolve() for path in paths if not path.endswith(files.DRAFT_SUFFIX)}
             ours = self._written
             with suppress(OSError):
                 if not saved or (ours and saved == {ours.path} and ours.path.read_bytes() == ours.after):
@@ -129,7 +114,7 @@ class Editor:
             return describe_form(file, entry.number, self.read_only)
 
     def edit(self, asked: Any) -> Json:
-        """Make one edit. If it raises Conflict or Refused, nothing has been written."""
+        """Make one edit. If it raises EditConflict or EditRefused, nothing has been written."""
         edits: dict[str, Callable[[Json], Json]] = {
             "set": self._set,
             "add": self._add,
@@ -160,11 +145,10 @@ class Editor:
             if is_taken or not (fields.is_open and is_plain):
                 raise UsageError(f"A field can't be called {quoted(heading)} in this deck.")
         if "rows" in asked:
-            value = fields.mark_types(
-                heading, format_grid(_read_rows(asked), file.get_values(entry.number).get(heading))
-            )
+            typed = format_grid(_read_rows(asked), file.get_values(entry.number).get(heading))
         else:
-            value = fields.mark_types(heading, _check_value(asked.get("value")))
+            typed = _check_value(asked.get("value"))
+        value = fields.mark_types(heading, typed)
         draft = replace(file.with_values({entry.number: {heading: value}}), before=now)
         self._typing = run, draft.after, file
         return self._save(UndoStep(f"{heading} of {_name_entry(entry)}", draft, run), entry)
@@ -172,11 +156,8 @@ class Editor:
     def _add(self, asked: Json) -> Json:
         copy = asked["do"] == "duplicate"
         entry, file = self._find_asked_entry(asked, check_revision=copy)
-        values = (
-            EntrySchema(file).make_copy_values(entry.number)
-            if copy
-            else EntrySchema(file).make_new_entry(entry.number)
-        )
+        fields = EntrySchema(file)
+        values = fields.make_copy_values(entry.number) if copy else fields.make_new_entry(entry.number)
         words = f"the copy of {_name_entry(entry)}" if copy else "the new entry"
         return self._save(UndoStep(words, file.with_entry(entry.number, values, copy)), entry, 1)
 
@@ -194,16 +175,13 @@ class Editor:
             raise EditConflict("The game has changed since that fix was measured, so it wasn't applied.")
         words, changes = edits[which]
         at = changes[0].at
-        sources, files = snapshot.game.sources.values(), self.session.open_folder()
+        sources, folder = snapshot.game.sources.values(), self.session.open_folder()
         with _refuse_if_unreadable():
-            own = (
-                open_entries(files, each, sources)
-                for each in sources
-                if files.display_name(each.file) == at.file
-            )
-            file = EditableFile(files, name_file(self.session.folder, at.file))
+            in_file = (each for each in sources if folder.display_name(each.file) == at.file)
+            own = (open_entries(folder, each, sources) for each in in_file)
+            file = EditableFile(folder, name_file(self.session.folder, at.file))
             if file.text != snapshot.game.folder.texts.get(at.file, ""):
-                raise make_conflict(file.name)
+                raise files.make_conflict(file.name)
             draft = next(filter(None, (edit_entries(each, changes) for each in own)), None)
         draft = draft or edit_mapping(file, at, {str(change.path[0]): change.value for change in changes})
         return self._save(UndoStep(f"the fix: {words}", draft))
@@ -223,7 +201,7 @@ class Editor:
         with _refuse_if_unreadable():
             file = EditableFile(self.session.open_folder(), name)
         if file.revision != asked.get("revision"):
-            raise make_conflict(name)
+            raise files.make_conflict(name)
         at = Location(shown, _require(asked, "line", int), _require(asked, "column", int))
         typed = {key: BareText(tidy_unescaped(text)) if text else None for key, text in values.items()}
         run = asked.get("run") and (at, str(asked["run"]))
@@ -231,7 +209,7 @@ class Editor:
 
     def _undo_or_redo(self, asked: Json) -> Json:
         try:
-            step = self._history.undo() if asked["do"] == "undo" else self._history.redo()
+            step = self._history.reverse(asked["do"])
         except EditConflict:
             self.session.publish(history=self._history.to_json())
             raise
@@ -256,7 +234,7 @@ class Editor:
         """Return the entry to edit. Refused if its file changed after the revision that the page has."""
         entry, file = self._find_entry(_require(asked, "entry", str), str(asked.get("deck", "")))
         if check_revision and file.file.revision != asked.get("revision"):
-            raise make_conflict(file.file.name)
+            raise files.make_conflict(file.file.name)
         return entry, file
 
     def _find_entry(self, key: str, deck: str) -> tuple[TrackedEntry, EntryFile]:
@@ -275,7 +253,7 @@ class Editor:
             if file.file.is_same_as(entry.file.file):
                 return entry, file
             self.session.refresh()
-        raise make_conflict(source.file)
+        raise files.make_conflict(source.file)
 
 
 @contextmanager
@@ -289,7 +267,7 @@ def _refuse_if_unreadable() -> Iterator[None]:
 
 
 def _make_reply(draft: Draft, entry: str) -> Json:
-    return {"revision": hash_revision(decode(draft.after, "")), "entry": entry}
+    return {"revision": files.hash_revision(decode(draft.after, "")), "entry": entry}
 
 
 def _name_entry(entry: TrackedEntry) -> str:

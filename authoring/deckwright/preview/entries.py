@@ -127,9 +127,8 @@ class EntryIndex:
 
     def shares_a_list(self, entry: TrackedEntry, deck: str) -> bool:
         """Whether a deck is read from the list that this entry is in."""
-        return deck in self.sources and _identify_list(self.sources[deck]) == _identify_list(
-            entry.file.source
-        )
+        source = self.sources.get(deck)
+        return source is not None and _identify_list(source) == _identify_list(entry.file.source)
 
 
 def _identify_list(source: DeckSource) -> Hashable:

@@ -1,7 +1,7 @@
 """The pieces on the page: each as it is now, or as it last could be drawn."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -55,11 +55,8 @@ class PieceFaces:
             context = replace(self.inspector.context, only={id(drawn.piece)})
             [drawn] = self.deck.form.draw(self.deck.source, context).pieces
         face = (drawn.back if side else None) or drawn.front
-        if with_bleed:
-            return encode_png(mask_to_outline(renderer.render(place_alone(face), dpi), face, face.bleed))
-        return encode_png(
-            mask_to_outline(renderer.render(place_alone(face, (face.width, face.height)), dpi), face, 0)
-        )
+        page = place_alone(face, None if with_bleed else (face.width, face.height))
+        return encode_png(mask_to_outline(renderer.render(page, dpi), face, face.bleed if with_bleed else 0))
 
 
 @dataclass(frozen=True)
@@ -109,57 +106,36 @@ def draw_changed(game: Game, entries: EntryIndex, before: Sequence[ShownDeck], o
     return printout
 
 
-def show_all(
-    printout: Printout, inspector: Inspector, entries: EntryIndex, before: Sequence[ShownDeck]
+def show_decks(
+    printout: Printout, inspector: Inspector, entries: EntryIndex, before: Sequence[ShownDeck], *, whole: bool
 ) -> list[ShownDeck]:
-    """Return the decks for the page, once every piece is drawn."""
+    """Return the decks for the page. A piece that wasn't drawn, or that an error spoilt, stays as `before`.
+
+    A printout that isn't `whole` is from `draw_changed`. Then a deck that is new or resized waits.
+    """
     old = index_pieces(before)
-    return [
-        _show_deck(deck, [each.piece for each in deck.pieces], printout, inspector, entries, old)
-        for deck in printout.decks
-    ]
 
-
-def show_changed(
-    printout: Printout, inspector: Inspector, entries: EntryIndex, before: Sequence[ShownDeck]
-) -> list[ShownDeck]:
-    """Return the decks as they were `before`, but for what `draw_changed` drew. A resized deck waits."""
-    old = index_pieces(before)
-    redrawn = {(deck.name, deck.form, deck.area): deck for deck in printout.decks}
-    return [
-        _show_deck(deck, deck.source.pieces, printout, inspector, entries, old)
-        if (deck := redrawn.get((shown.drawn.name, shown.drawn.form, shown.area)))
-        else shown
-        for shown in before
-    ]
-
-
-def _show_deck(
-    deck: DrawnDeck,
-    pieces: Sequence[Piece],
-    printout: Printout,
-    inspector: Inspector,
-    entries: EntryIndex,
-    old: Mapping[str, ShownPiece],
-) -> ShownDeck:
-    """Give each piece its new faces, or its `old` ones if it hasn't been drawn or an error spoilt it."""
-    bare = replace(deck, pieces=())
-    drawn = {id(each.piece): each for each in deck.pieces}
-    shown = []
-    for piece, key, entry in _assign_keys(deck.source, pieces, deck.origin, entries):
-        was = old.get(key)
-        if id(piece) not in drawn:
-            if was:
+    def show(deck: DrawnDeck, pieces: Sequence[Piece]) -> ShownDeck:
+        bare, shown = replace(deck, pieces=()), []
+        drawn = {id(each.piece): each for each in deck.pieces}
+        for piece, key, entry in _assign_keys(deck.source, pieces, deck.origin, entries):
+            was = old.get(key)
+            if id(piece) in drawn:
+                is_complete = piece.at not in printout.context.maker.incomplete
+                if not is_complete and was and was.faces.is_complete and was.faces.deck.area == deck.area:
+                    shown.append(ShownPiece(key, piece, entry, was.faces, outdated=True))
+                else:
+                    faces = PieceFaces(drawn[id(piece)], bare, inspector, is_complete)
+                    shown.append(ShownPiece(key, piece, entry, faces))
+            elif was:
                 shown.append(ShownPiece(key, piece, entry, was.faces, was.outdated))
-            continue
-        faces = PieceFaces(
-            drawn[id(piece)], bare, inspector, piece.at not in printout.context.maker.incomplete
-        )
-        if not faces.is_complete and was and was.faces.is_complete and was.faces.deck.area == deck.area:
-            shown.append(ShownPiece(key, piece, entry, was.faces, outdated=True))
-        else:
-            shown.append(ShownPiece(key, piece, entry, faces))
-    return ShownDeck(bare, shown, inspector.bleed)
+        return ShownDeck(bare, shown, inspector.bleed)
+
+    if whole:
+        return [show(deck, [each.piece for each in deck.pieces]) for deck in printout.decks]
+    redrawn = {(deck.name, deck.form, deck.area): deck for deck in printout.decks}
+    pairs = ((was, redrawn.get((was.drawn.name, was.drawn.form, was.area))) for was in before)
+    return [show(now, now.source.pieces) if now else was for was, now in pairs]
 
 
 def _assign_keys(

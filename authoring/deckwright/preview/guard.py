@@ -99,10 +99,8 @@ def _check_site(request: HTTPConnection) -> Response | None:
 
 def _check_token(request: HTTPConnection, access: Access) -> Response | None:
     path = request.scope["path"]
-    given = [
-        *request.query_params.getlist("token"),
-        request.headers.get("authorization", "").rpartition(" ")[2],
-    ]
+    bearer = request.headers.get("authorization", "").rpartition(" ")[2]
+    given = [*request.query_params.getlist("token"), bearer]
 
     def has(secret: str) -> bool:
         return any(secrets.compare_digest(each.encode(errors="replace"), secret.encode()) for each in given)

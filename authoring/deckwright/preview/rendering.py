@@ -49,7 +49,7 @@ class PageRenderer:
         try:
             yield store
         finally:
-            if store.prepared_count > _MOST_IN_A_STORE:
+            if len(store.prepared) > _MOST_IN_A_STORE:
                 self._stores.pop(round(dpi)).close()
             elif len(self._stores) > _MOST_STORES:
                 self._stores.pop(next(iter(self._stores))).close()
@@ -85,13 +85,8 @@ class ShownSheets:
             "low_ink": settings.low_ink,
             "draft": self.draft,
             "pages": [
-                {
-                    "size": page.size,
-                    "behind": page.is_back,
-                    "blank": not page.faces,
-                    "title": page.bookmarks[:1],
-                }
-                for page in self.part.pages
+                {"size": p.size, "behind": p.is_back, "blank": not p.faces, "title": p.bookmarks[:1]}
+                for p in self.part.pages
             ],
         }
 

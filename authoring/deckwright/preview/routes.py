@@ -91,7 +91,7 @@ def build_web_app(editor: Editor, access: Access, closing: Callable[[], bool] = 
         return Response(session.paint_pdf(_read_choices(request)), media_type="application/pdf")
 
     def deal(request: Request) -> Response:
-        return JSONResponse(session.deal(_read_number(request, "seed", 0)))
+        return JSONResponse(try_it.deal(session.snapshot.game, _read_number(request, "seed", 0)))
 
     def position(request: Request) -> Response:
         snapshot = session.snapshot
@@ -102,15 +102,13 @@ def build_web_app(editor: Editor, access: Access, closing: Callable[[], bool] = 
         return JSONResponse(try_it.judge(session.snapshot.game, read_question(request), answers))
 
     def solve(request: Request) -> Response:
-        return JSONResponse({"answer": session.solve(read_question(request))})
+        return JSONResponse({"answer": try_it.solve(session.snapshot.game, read_question(request))})
 
     def refuse(request: Request, failure: Exception) -> Response:
         # A message may quote what can't be encoded.
         words = f"{failure.message}. {failure.remedy}" if isinstance(failure, Mistake) else str(failure)
-        body = json.dumps({"error": words})
-        return Response(
-            body, 409 if isinstance(failure, EditConflict) else 400, media_type="application/json"
-        )
+        status = 409 if isinstance(failure, EditConflict) else 400
+        return Response(json.dumps({"error": words}), status, media_type="application/json")
 
     named_for_their_paths = (proof, view, search, entry, shapes, sheets, deal, position, judge, solve)
     routes = [

@@ -13,7 +13,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,11 +21,10 @@ from deckwright.analysis import FullAnalysis, analyse, sum_up
 from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.located import Location
-from deckwright.core.tasks import Progress
 from deckwright.formats.folder import Folder, ReadCache
 from deckwright.layout.face_checks import is_drawing_error
 from deckwright.pipeline import Printout, lay_out
-from deckwright.preview import faces, try_it, views
+from deckwright.preview import faces, views
 from deckwright.preview.entries import RUN_ID, EntryIndex
 from deckwright.preview.faces import Inspector, PieceFaces, ShownDeck, ShownPiece
 from deckwright.preview.rendering import PageRenderer, ShownSheets, make_sheets
@@ -182,9 +181,8 @@ class Session:
             else:
                 self._hurry.set()
                 self.view = self.view | changes
-            self._worker = threading.Thread(
-                target=self._run_later_steps, args=(snapshot, self._drawn, self._hurry), daemon=True
-            )
+            arguments = snapshot, self._drawn, self._hurry
+            self._worker = threading.Thread(target=self._run_later_steps, args=arguments, daemon=True)
             self._worker.start()
 
     def _find_sources(self) -> Mapping[str, DeckSource]:
@@ -209,9 +207,7 @@ class Session:
 
     def _show_errors(self, findings: Sequence[Finding], changes: dict[str, Any]) -> None:
         # Findings' lines no longer match the old cards, so they stand apart.
-        decks = [
-            deck | {"pieces": [p | {"findings": []} for p in deck["pieces"]]} for deck in self.view["decks"]
-        ]
+        decks = [d | {"pieces": [p | {"findings": []} for p in d["pieces"]]} for d in self.view["decks"]]
         errors = [finding for finding in findings if finding.severity == "error"]
         listed = views.describe_findings(self.folder, findings, errors, self.entries)
         self.publish(
@@ -222,37 +218,34 @@ class Session:
         """Take the first step: draw what differs from the snapshot before, if there is one."""
         if self._snapshot is None:
             return snapshot
-        printout = faces.draw_changed(snapshot.game, snapshot.entries, self._snapshot.decks, self.open_key)
-        return replace(
-            snapshot,
-            decks=faces.show_changed(printout, snapshot.inspector, snapshot.entries, self._snapshot.decks),
-            findings=sum_up(snapshot.game, printout.findings, None).findings,
-            blocking=[*filter(is_drawing_error, printout.context.maker.findings)],
-        )
+        before = self._snapshot.decks
+        printout = faces.draw_changed(snapshot.game, snapshot.entries, before, self.open_key)
+        decks = faces.show_decks(printout, snapshot.inspector, snapshot.entries, before, whole=False)
+        findings = sum_up(snapshot.game, printout.findings, None).findings
+        blocking = [*filter(is_drawing_error, printout.context.maker.findings)]
+        return replace(snapshot, decks=decks, findings=findings, blocking=blocking)
 
     def _run_later_steps(self, snapshot: Snapshot, drawn: threading.Event, hurry: threading.Event) -> None:
         """Draw every piece, then analyse the game, and show the result of each."""
 
-        def make_checkpoint(drawing: bool) -> Progress:
-            def checkpoint(task: str, done: int, total: int) -> None:
-                self.scheduler.pause_background(drawing)
-                if snapshot.save != self._saves:
-                    raise _Superseded
-
-            return checkpoint
+        def checkpoint(*progress: object, drawing: bool = False) -> None:
+            self.scheduler.pause_background(drawing)
+            if snapshot.save != self._saves:
+                raise _Superseded
 
         try:
             hurry.wait(_HEAD_START)
-            make_checkpoint(False)("", 0, 0)
+            checkpoint()
             with self.scheduler.drawing(foreground=False):
-                printout = lay_out(snapshot.game, progress=make_checkpoint(True))
-            decks = faces.show_all(printout, snapshot.inspector, snapshot.entries, snapshot.decks)
+                printout = lay_out(snapshot.game, progress=partial(checkpoint, drawing=True))
+            before = snapshot.decks
+            decks = faces.show_decks(printout, snapshot.inspector, snapshot.entries, before, whole=True)
             blocking = [*filter(is_drawing_error, printout.context.maker.findings)]
             snapshot = replace(snapshot, decks=decks, printout=printout, blocking=blocking)
             if snapshot.game.plugin.analyser or snapshot.game.checks:
                 self._show(_add_findings(snapshot, printout, None))
                 drawn.set()
-            self._show(_add_findings(snapshot, printout, analyse(snapshot.game, 0, make_checkpoint(False))))
+            self._show(_add_findings(snapshot, printout, analyse(snapshot.game, 0, checkpoint)))
         except _Superseded:
             return
         finally:
@@ -336,14 +329,6 @@ class Session:
         sheets = self.lay_out_sheets(chosen or {})
         with self.scheduler.drawing(foreground=False):
             return sheets.paint()
-
-    def deal(self, seed: int) -> dict[str, str]:
-        """Deal a position, as the values of the solver's options."""
-        return try_it.deal(self.snapshot.game, seed)
-
-    def solve(self, question: Mapping[str, str]) -> str:
-        """Return the best play in a position, as text."""
-        return try_it.solve(self.snapshot.game, question)
 
 
 def _add_findings(snapshot: Snapshot, printout: Printout, analysis: FullAnalysis | None) -> Snapshot:

@@ -20,6 +20,8 @@ from deckwright.preview.faces import PieceFaces
 from deckwright.preview.views import name_file
 from deckwright.project.game import Game
 
+_Opener = Callable[[str], EditableFile]  # by the file's name
+
 BOX_KEYS = ("x", "y", "w", "h")
 _PLAIN_LENGTH = re.compile(r"\s*([+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+))(\s*)(mm|cm|in|pt)?\s*")
 _MOST_MARKS = 500
@@ -30,13 +32,11 @@ _open_document = lru_cache(maxsize=16)(open_yaml)
 def describe_shapes(faces: PieceFaces, read_only: bool) -> dict[str, Any]:
     """Describe a piece's shapes, and where each lies on each side. A repeated one lies in several places."""
     deck, inspector, game = faces.deck, faces.inspector, faces.inspector.game
+    sides = []
     # What is folded up is drawn a panel at a time, and prose isn't drawn by a layout.
-    sides = (
-        []
-        if deck.area.net
-        else inspector.context.maker.list_hit_boxes(deck.source, faces.drawn.piece, deck.area)
-    )
-    sides = [marks[:_MOST_MARKS] for marks in sides]
+    if not deck.area.net:
+        found = inspector.context.maker.list_hit_boxes(deck.source, faces.drawn.piece, deck.area)
+        sides = [marks[:_MOST_MARKS] for marks in found]
     opened = cache(partial(EditableFile, Folder(game.path, game.folder.allow)))
     shapes = {}
     for mark in (mark for marks in sides for mark in marks):
@@ -54,9 +54,7 @@ def _name_shape(game: Game, at: Location) -> str:
     return f"{name_file(game.path, at.file)}:{at.line}:{at.column}"
 
 
-def _describe_shape(
-    game: Game, mark: HitBox, opened: Callable[[str], EditableFile], read_only: bool
-) -> dict[str, Any]:
+def _describe_shape(game: Game, mark: HitBox, opened: _Opener, read_only: bool) -> dict[str, Any]:
     shape, file = mark.shape, mark.shape.at.file
     document = _open_document(game.folder.texts[file] if mark.own else Path(file).read_text("utf-8"), file)
     name = name_file(game.path, file)
@@ -70,7 +68,7 @@ def _describe_shape(
         typed, obstacles = {}, dict.fromkeys(BOX_KEYS, str(why))
     last = min(last, shape.where_key("shapes").line) if "shapes" in shape else last
     what = next((str(shape[key]) for key in ("text", "name", "file") if key in shape), "")
-    locked = _explain_lock(game, mark, name, document.text, opened, read_only)
+    locked = _explain_lock(game, mark, document.text, opened, read_only)
     values = {key: _describe_length(mark, key, typed.get(key), locked or obstacles[key]) for key in BOX_KEYS}
     return {
         "label": f"{shape['type']} {shorten(what, 30)}".strip(),
@@ -85,15 +83,9 @@ def _describe_shape(
     }
 
 
-def _explain_lock(
-    game: Game,
-    mark: HitBox,
-    name: str,
-    drawn_from: str,
-    opened: Callable[[str], EditableFile],
-    read_only: bool,
-) -> str:
+def _explain_lock(game: Game, mark: HitBox, drawn_from: str, opened: _Opener, read_only: bool) -> str:
     """Say why a shape can't be edited here, or nothing if it can."""
+    name = name_file(game.path, mark.shape.at.file)
     if not mark.own:
         command = f"deckwright layout {shell_quote(game.path.as_posix())} {Path(name).stem}"
         return f"This layout is built in. For a copy that you can edit, run: {command}"

@@ -41,15 +41,13 @@ def describe_findings(
         is_syntax = finding.code.rpartition("-")[2] == "syntax"
         if is_pinned and not (entry or is_syntax) and len(listed) < _MOST_TRACED:
             entry = entries.find_enclosing(finding.at)
-        listed.append(
-            replace(finding, fixes=()).to_json()
-            | {
-                "place": f"{name_file(folder, finding.file)}:{finding.line}",
-                "pinned": is_pinned,
-                "entry": entry.key if entry else "",
-                "edits": [edit.description for edit in finding.edits],
-            }
-        )
+        extra = {
+            "place": f"{name_file(folder, finding.file)}:{finding.line}",
+            "pinned": is_pinned,
+            "entry": entry.key if entry else "",
+            "edits": [edit.description for edit in finding.edits],
+        }
+        listed.append(replace(finding, fixes=()).to_json() | extra)
     return listed
 
 
@@ -106,25 +104,22 @@ def describe_lists(game: Game, entries: EntryIndex, decks: Sequence[ShownDeck]) 
             {
                 "entry": entry.key,
                 "id": entry.name or f"line {entry.at.line}",
-                "left_out": record.get("count") == 0,
+                "left_out": row.get("count") == 0,
             }
-            for record, entry in own
+            for row, entry in own
             if entry.key not in shown
         ]
         if own:
             _, last = own[-1]
-            lists.append(
-                {"name": name, "last": last.key, "unseen": unseen, "locked": bool(last.file.file.obstacle)}
-            )
+            locked = bool(last.file.file.obstacle)
+            lists.append({"name": name, "last": last.key, "unseen": unseen, "locked": locked})
     return lists
 
 
 def _trace_guides(area: Area) -> dict[str, str]:
     safe = min(area.safe or 0, area.width / 2, area.height / 2)
-    return {
-        "cut": format_svg_path(make_outline(area)),
-        "safe": format_svg_path(make_outline(area, grown=-safe)),
-    }
+    cut, inner = make_outline(area), make_outline(area, grown=-safe)
+    return {"cut": format_svg_path(cut), "safe": format_svg_path(inner)}
 
 
 def _has_a_caption(deck: ShownDeck, shown: ShownPiece) -> bool:
