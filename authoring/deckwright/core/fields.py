@@ -44,9 +44,8 @@ class Fields:
 
         def read(entry: Entry) -> list[Any]:
             value = next((entry[key] for key in keys if key in entry), None)
-            return [
-                item for item in (value if isinstance(value, list) else [value]) if item not in (None, "")
-            ]
+            items = value if isinstance(value, list) else [value]
+            return [item for item in items if item not in (None, "")]
 
         default = read(self.defaults)
         return [read(entry) or default for entry in self.entries]

@@ -20,6 +20,7 @@ _SEPARATOR = re.compile(r" ?(?:[,;|/](?![0-9])|\.(?= |$)) ?")  # between several
 _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:-|–|to|\.\.) ?\d+)")
 _NEGATION = re.compile(r"(?:not |non[- ]|!=? ?)(.+)")
 _MOST_WARNINGS = 10  # about one list of values, since each suggestion takes a search
+_LIST_THEM = "To keep them, list the values as they are typed"
 
 
 class _Matches(NamedTuple):
@@ -109,9 +110,7 @@ def _match_values(asked: set[str], values: list[list[str]], normalised: dict[str
     bare = {each.removesuffix(".") for each in asked} - {""}
     near = {text for text, form in normalised.items() if bare.intersection(_SEPARATOR.split(form))}
     misses = {index: each[0] for index, each in enumerate(values) if each[0] in near and index not in met}
-    remedy = (
-        "To keep them, list the values as they are typed; or ask for one among several, as in {has: fire}."
-    )
+    remedy = f"{_LIST_THEM}; or ask for one among several, as in {{has: fire}}."
     return _Matches(met, misses, "isn't quite what is asked for", remedy)
 
 
@@ -125,8 +124,7 @@ def _match_range(bounds: Map, values: list[list[str]]) -> _Matches:
             met.add(index)
         elif not numbers and re.search(r"\d", each[0]):
             misses[index] = each[0]
-    remedy = "To keep them, list the values as they are typed, in place of min and max."
-    return _Matches(met, misses, "isn't a plain number", remedy)
+    return _Matches(met, misses, "isn't a plain number", f"{_LIST_THEM}, in place of min and max.")
 
 
 def _report_absent(field: str, choice: str, at: Location, seen: dict[str, str]) -> Finding:

@@ -33,9 +33,7 @@ class Finding:
     message: str  # what is wrong
     remedy: str  # what to do about it
     subject: Location | None = None  # where the card, tile or theme that it is about begins
-    fixes: tuple[dict[str, Any], ...] = field(
-        default=(), hash=False
-    )  # verified edits, as the JSON gives them
+    fixes: tuple[dict[str, Any], ...] = field(default=(), hash=False)  # verified edits, as in the JSON
     source: str = ""  # the line as typed
     edits: tuple[Edit, ...] = field(default=(), compare=False, repr=False)  # the same, for the preview
 

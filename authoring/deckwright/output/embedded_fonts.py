@@ -14,7 +14,7 @@ from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFStream, PDFZCom
 from deckwright.core.errors import content_error
 from deckwright.core.located import Location
 from deckwright.core.wording import quoted
-from deckwright.layout.shapes import EM
+from deckwright.layout.shapes import EM, Run
 from deckwright.layout.text.fonts import Font, Glyph, GlyphPart
 from deckwright.output.pdf_objects import RawObject, add_font, make_reference
 
@@ -32,8 +32,6 @@ endcodespacerange
 
 
 class _SubsetGlyph(NamedTuple):
-    """A glyph of an embedded font."""
-
     text: str
     parts: tuple[GlyphPart, ...]
     width: int
@@ -47,22 +45,15 @@ class EmbeddedFonts:
         self._subsets: dict[str, _Subset] = {}
         self._tables: dict[tuple[Font, bool, float], _GlyphCodes] = {}
 
-    def format_text(
-        self,
-        glyphs: Sequence[Glyph],
-        font: Font,
-        size: float,
-        backwards: bool = False,
-        spacing: float = 0,
-        gap: float = 0,
-    ) -> str:
-        """Return the operators that set the glyphs from left to right. The caller sets `spacing` as Tc."""
-        key = (font, backwards, spacing / size if backwards else 0)
+    def format_text(self, run: Run) -> str:
+        """Return the operators that set a run's glyphs. The caller sets its place, colour and spacing."""
+        glyphs, font, size = run.glyphs, run.font, run.size
+        key = (font, run.rtl, run.spacing / size if run.rtl else 0)
         if (codes := self._tables.get(key)) is None:
             subset = self._subsets.setdefault(font.name, _Subset(font, f"T{len(self._subsets)}"))
             codes = self._tables[key] = _GlyphCodes(subset, *key[1:])
-        if gap:
-            wider = f">{-1000 * gap / size:.1f}<"
+        if run.gap:
+            wider = f">{-1000 * run.gap / size:.1f}<"
             text = "".join([codes[each] + wider if each.text == " " else codes[each] for each in glyphs])
         else:
             text = "".join(map(codes.__getitem__, glyphs))

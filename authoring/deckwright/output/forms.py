@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # the command line reads the forms' options, and must start q
     from deckwright.layout.faces import FaceMaker
 
 OwnSettings = Mapping[Option, SettingParser]  # print settings that a form adds, each with its parser
+TableObject = Literal["pile", "tiles", "counters", "board", "dice", "book", "box"]
 OVERLAP = Option("overlap", "How far the pages of a large piece lap.", metavar="LENGTH", default=10.0)
 OVERLAP_SETTING: OwnSettings = {OVERLAP: lambda value: parse_length_between(value, 0, 50)}
 
@@ -133,9 +134,7 @@ class Form:
     icon: ClassVar[str]  # beside its row in the guide
     stock: ClassVar[str] = "card"  # what it is printed on: card, paper or labels
     exports: ClassVar[frozenset[str]] = frozenset()  # the values of `export --to` that take it
-    on_table: ClassVar[
-        Literal["pile", "tiles", "counters", "board", "dice", "book", "box"]
-    ]  # if that has tts
+    on_table: ClassVar[TableObject]  # what it is on a virtual tabletop, if `exports` has tts
     settings: ClassVar[OwnSettings] = {}
     switch: ClassVar[Option | None] = None  # the setting that leaves it out when it is 0 or false
     flat: ClassVar[bool] = False  # players use it as it is printed, so a rulebook can show it

@@ -77,8 +77,7 @@ def _list_choices(rows: dict[str, Row], context: DrawContext) -> Iterator[dict[s
             if offer := form.offer(decks, context.settings):
                 label = f"needs_{form.name}".replace("-", "_")
                 singular = context.maker.assets.labels.get(f"{label}_one") if offer.things == 1 else ""
-                ways.append(
-                    rows[form.name] | {"needs": singular or context.maker.get_label(label), **offer._asdict()}
-                )
+                needs = singular or context.maker.get_label(label)
+                ways.append(rows[form.name] | {"needs": needs, **offer._asdict()})
         if len(ways) > 1:
             yield {"kind": kind, "names": [way["name"] for way in ways], "ways": ways}

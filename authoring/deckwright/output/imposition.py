@@ -16,9 +16,7 @@ from deckwright.output.sheets import FIT_TOLERANCE, PlacedFace, Sheet, explain_t
 
 Sides = tuple[Face, Face | None]  # a piece's front and back
 
-BACK_OVERRUN = (
-    2.0  # mm that a back runs past its cuts: more than a home printer drifts, once its offset is set
-)
+BACK_OVERRUN = 2.0  # mm that a back runs past its cuts: more than a home printer with its offset set drifts
 _BACK_OVERLAP = 0.1  # mm over its neighbour; edge to edge, a screen or a printer shows a pale seam
 _CIRCLE_GAP = 2.0  # mm at least, for scissors or a punch
 _ROW_PITCH = math.sqrt(3) / 2  # of staggered rows, as a share of the step along them
@@ -62,17 +60,12 @@ def impose_grid(
         raise explain_too_large(front, settings.paper, "half of the paper" if folded else room)
     any_back = next((back for _, back in pieces if back), None) if settings.backs != "none" else None
     rows = [y for _, y in packing.centres]
-    shift = (
-        max(0.0, below + front.measure_with_bleed(packing.turn)[1] / 2 - min(rows) + FIT_TOLERANCE)
-        if below
-        else 0.0
-    )
+    half_height = front.measure_with_bleed(packing.turn)[1] / 2
+    shift = max(0.0, below + half_height - min(rows) + FIT_TOLERANCE) if below else 0.0
     bottom_row = max(rows)
     centres = [(x, y + shift) for x, y in packing.centres if y + shift <= bottom_row] or packing.centres
     sheets, start = [], 0
-    templates: dict[
-        tuple[Point, int], tuple[Sheet, list[PlacedFace]]
-    ] = {}  # most sheets differ only in faces
+    templates: dict[tuple[Point, int], tuple[Sheet, list[PlacedFace]]] = {}  # most differ only in faces
     while page := pieces[start : start + len(centres)]:
         fronts = tuple(
             PlacedFace(face, *at, packing.turn, trimmed=True)
@@ -81,9 +74,7 @@ def impose_grid(
         if (key := (centres[0], len(page))) not in templates:
             templates[key] = _make_template(fronts, any_back, packing, settings, guide)
         marked, places = templates[key]
-        backs = tuple(
-            replace(place, face=back) for (_, back), place in zip(page, places, strict=False) if back
-        )
+        backs = tuple(replace(at, face=back) for (_, back), at in zip(page, places, strict=False) if back)
         sheets.append(replace(marked, faces=fronts + backs if folded else fronts))
         if any_back and not folded:
             sheets.append(Sheet(settings.paper, backs, is_back=True))
@@ -261,10 +252,9 @@ def impose_booklet(
     """
     paper = settings.paper
     width, height = halve_paper(paper)
-    if large := [
-        page for page in pages if page.width > width + FIT_TOLERANCE or page.height > height + FIT_TOLERANCE
-    ]:
-        raise explain_too_large(large[0], paper, "half of the paper")
+    for page in pages:
+        if page.width > width + FIT_TOLERANCE or page.height > height + FIT_TOLERANCE:
+            raise explain_too_large(page, paper, "half of the paper")
     padded = [*pages, *[None] * (-len(pages) % 4)]
     spread = Face(2 * size[0], size[1], 0, ()) if size else Face(2 * width, height, 0, ())
     outside = PlacedFace(spread, paper[0] / 2, paper[1] / 2, 90 if paper[0] < paper[1] else 0)

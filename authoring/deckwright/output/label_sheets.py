@@ -4,15 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from deckwright.core import lengths
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import (
-    INCH,
-    PAPER_SIZES,
-    Size,
-    parse_length_between,
-    parse_length_pair,
-    parse_size,
-)
+from deckwright.core.lengths import INCH, PAPER_SIZES, Size
 from deckwright.layout.shapes import Face
 from deckwright.output.settings import make_choice_parser
 from deckwright.output.sheets import PlacedFace, Sheet
@@ -67,10 +61,10 @@ def read_label_sheet(value: Any) -> LabelSheet | None:
     if isinstance(value, str):
         name, parse = value.lower().replace(" ", "-"), make_choice_parser("full", *LABEL_SHEETS)
         return LABEL_SHEETS.get(f"endisch-{name}") or LABEL_SHEETS.get(parse(name))
-    side, typed = parse_length_between(value["size"], 6, 100), str(value["pitch"])
-    pitch = parse_length_pair(typed if "," in typed else f"{typed},{typed}", side - 0.01, 200)
-    left, top = (parse_length_between(value[edge], 0, 200) for edge in ("left", "top"))
-    paper, columns, rows = parse_size(value["paper"], PAPER_SIZES), value["columns"], value["rows"]
+    side, typed = lengths.parse_length_between(value["size"], 6, 100), str(value["pitch"])
+    pitch = lengths.parse_length_pair(typed if "," in typed else f"{typed},{typed}", side - 0.01, 200)
+    left, top = (lengths.parse_length_between(value[edge], 0, 200) for edge in ("left", "top"))
+    paper, columns, rows = lengths.parse_size(value["paper"], PAPER_SIZES), value["columns"], value["rows"]
     right, bottom = left + (columns - 1) * pitch[0] + side, top + (rows - 1) * pitch[1] + side
     if right > paper[0] + 0.01 or bottom > paper[1] + 0.01:
         raise Mistake("does-not-fit", "these labels run off their sheet", "Measure the sheet again.")

@@ -6,20 +6,8 @@ from collections.abc import Iterable, Sequence
 from deckwright.core.lengths import Size
 from deckwright.core.outputs import OutputFile, make_stamp
 from deckwright.core.pieces import CIRCLE, HEXAGON
-from deckwright.layout.shapes import (
-    BLACK,
-    WHITE,
-    Box,
-    Frame,
-    Geometry,
-    Oval,
-    Paint,
-    Path,
-    Point,
-    list_corners,
-    list_frame_corners,
-    list_sides,
-)
+from deckwright.layout import shapes
+from deckwright.layout.shapes import BLACK, WHITE, Box, Frame, Geometry, Oval, Paint, Path, Point
 from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import PlacedFace, Sheet
 
@@ -59,7 +47,8 @@ def make_cut_outline(placed: PlacedFace) -> Geometry:
     face = placed.face
     if face.shape == CIRCLE:
         return Oval(Frame(placed.x, placed.y, 0, 0).grow(face.width / 2), OUTLINE)
-    return Path(tuple(map(placed.to_sheet, face.net.edge if face.net else list_corners(face))), OUTLINE, True)
+    corners = face.net.edge if face.net else shapes.list_corners(face)
+    return Path(tuple(map(placed.to_sheet, corners)), OUTLINE, True)
 
 
 def make_fold_lines(pieces: Sequence[PlacedFace]) -> tuple[Geometry, ...]:
@@ -77,7 +66,7 @@ def make_crease(sideways: bool, paper: Size) -> Geometry:
 
 def mark_straight_cuts(pieces: Sequence[PlacedFace], right_across: bool) -> list[Geometry]:
     """Return a mark for each cut outside the block of pieces, or a line `right_across` it."""
-    polygons = [[placed.to_sheet(point) for point in list_corners(placed.face)] for placed in pieces]
+    polygons = [list(map(placed.to_sheet, shapes.list_corners(placed.face))) for placed in pieces]
     xs, ys = (sorted({round(point[axis], 4) for points in polygons for point in points}) for axis in (0, 1))
     clear = pieces[0].face.bleed + GAP
     if pieces[0].face.shape == HEXAGON:
@@ -94,14 +83,10 @@ def mark_straight_cuts(pieces: Sequence[PlacedFace], right_across: bool) -> list
     return [*upright, *(Path(((start, y), (end, y)), paint) for y in ys for start, end in list_spans(xs))]
 
 
-def _extend_sides(
-    polygons: Iterable[Sequence[Point]], top_left: Point, bottom_right: Point
-) -> list[Geometry]:
+def _extend_sides(polygons: list[list[Point]], top_left: Point, bottom_right: Point) -> list[Geometry]:
     """Return a line along each side, once for all the sides on it, from edge to edge of the block."""
-    lines: dict[
-        int, dict[float, Point]
-    ] = {}  # a point on each, by its angle and its distance from the origin
-    for (x0, y0), (x1, y1) in (side for points in polygons for side in list_sides(points)):
+    lines: dict[int, dict[float, Point]] = {}  # a point on each, by its angle and distance from the origin
+    for (x0, y0), (x1, y1) in (side for points in polygons for side in shapes.list_sides(points)):
         degrees = round(math.degrees(math.atan2(y1 - y0, x1 - x0))) % 180
         offset = y0 * math.cos(math.radians(degrees)) - x0 * math.sin(math.radians(degrees))
         lines.setdefault(degrees, {})[offset] = (x0, y0)
@@ -136,12 +121,8 @@ def make_cut_file(name: str, sheet: Sheet, registered: bool) -> OutputFile:
         lines.extend([f'<g {layer} fill="none" stroke="{colour}" stroke-width="0.1">', *elements, "</g>"])
 
     if registered:  # inkscape-silhouette cuts nothing of a layer so labelled
-        add_layer(
-            "regmark",
-            "Regmarks",
-            "black",
-            (_format_mark(*each) for each in make_registration_marks(sheet.size).items()),
-        )
+        marks = make_registration_marks(sheet.size)
+        add_layer("regmark", "Regmarks", "black", (_format_mark(*each) for each in marks.items()))
     if sheet.folds:
         add_layer("fold", "Fold", "#0000ff", map(_format_element, sheet.folds))
     add_layer("cut", "Cut", "#ff0000", map(_format_element, sheet.cuts))
@@ -173,7 +154,7 @@ def format_svg_path(figure: Geometry) -> str:
         arc = f"A{_format_point((frame.w / 2, frame.w / 2))} 0 1 1"
         left, right = (_format_point((x, frame.y + frame.h / 2)) for x in (frame.x, frame.x + frame.w))
         return f"M{left} {arc} {right} {arc} {left} Z"
-    points = list_frame_corners(figure.frame) if isinstance(figure, Box) else figure.points
+    points = shapes.list_frame_corners(figure.frame) if isinstance(figure, Box) else figure.points
     return f"M{' L'.join(map(_format_point, points))} Z"
 
 

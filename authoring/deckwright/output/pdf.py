@@ -18,40 +18,14 @@ from deckwright.core.outputs import make_stamp
 from deckwright.core.pieces import RECTANGLE
 from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.core.wording import printable
+from deckwright.layout import shapes
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.icons import read_icon_outline
-from deckwright.layout.shapes import (
-    EM,
-    SPECK,
-    Box,
-    Colour,
-    Frame,
-    Geometry,
-    Gradient,
-    Group,
-    Icon,
-    Oval,
-    Paint,
-    Path,
-    Picture,
-    Point,
-    Run,
-    Shape,
-    get_alpha,
-    make_placeholder,
-)
-from deckwright.layout.shapes import make_outline as piece_outline
-from deckwright.layout.text.fonts import PathStep
-from deckwright.layout.text.fonts import trace_glyph as glyph_outline
+from deckwright.layout.shapes import Box, Frame, Gradient, Group, Icon, Oval, Paint, Path, Picture, Run
+from deckwright.layout.text.fonts import PathStep, trace_glyph
+from deckwright.output import pdf_objects
 from deckwright.output.embedded_fonts import EmbeddedFonts
-from deckwright.output.pdf_objects import (
-    GRADIENT_REACH,
-    NO_FONT,
-    SpooledImage,
-    add_image,
-    draw_gradient,
-    end_form,
-)
+from deckwright.output.pdf_objects import GRADIENT_REACH, NO_FONT, SpooledImage
 from deckwright.output.picture_sizes import find_stretched_edges, is_visible, name_picture
 from deckwright.output.pictures import PictureStore, PreparedPicture
 from deckwright.output.sheets import PlacedFace, Sheet, fingerprint_faces, list_faces
@@ -61,7 +35,7 @@ _KAPPA = 0.5523  # a quarter circle's handles
 _HOLLOW_STROKE = 0.45  # points
 _EDGE_OVERLAP = 0.05  # mm that a stretched edge overlaps its picture, so that no seam shows
 _DUPLEX = {"long-edge": "DuplexFlipLongEdge", "short-edge": "DuplexFlipShortEdge"}
-_GLYPH_BOUNDS = (-16 * EM, -16 * EM, 16 * EM, 16 * EM)
+_GLYPH_BOUNDS = (-16 * shapes.EM, -16 * shapes.EM, 16 * shapes.EM, 16 * shapes.EM)
 _ICON_BOUNDS = (-500, -500, 600, 600)
 _GRADIENT_BOUNDS = (-GRADIENT_REACH, -GRADIENT_REACH, GRADIENT_REACH, GRADIENT_REACH)
 _ANY_BOUNDS = (-limits.LENGTH_MM * _PT,) * 2 + (limits.LENGTH_MM * _PT,) * 2
@@ -144,7 +118,7 @@ class _PdfPainter:
         self._write(f"q {_format_polyline(placed.clip)} h W n" if placed.clip else "q")
         self._write(_format_placement(placed.x, placed.y, placed.turn, face.width, face.height, face.bleed))
         if placed.trimmed and face.shape != RECTANGLE:
-            self._write(f"{_format_path(piece_outline(face, grown=face.bleed))} W n")
+            self._write(f"{_format_path(shapes.make_outline(face, grown=face.bleed))} W n")
         if shared:
             sides = (-face.bleed, -face.height - face.bleed, face.width + face.bleed, face.bleed)
             self._draw_form(face, tuple(side * _PT for side in sides), partial(self.draw, face.shapes))
@@ -152,9 +126,9 @@ class _PdfPainter:
             self.draw(face.shapes)
         self._write("Q")
 
-    def draw(self, shapes: Iterable[Shape]) -> None:
+    def draw(self, drawing: Iterable[shapes.Shape]) -> None:
         """Draw shapes in order."""
-        for shape in shapes:
+        for shape in drawing:
             match shape:
                 case Run() if shape.stroke:
                     self._stroke_letters(shape)
@@ -162,10 +136,10 @@ class _PdfPainter:
                     self._draw_text(shape)
                 case Box() | Oval() | Path():
                     self._draw_path(_format_path(shape), shape.paint)
-                case Icon() if shape.frame.w >= SPECK:
+                case Icon() if shape.frame.w >= shapes.SPECK:
                     self._draw_icon(shape)
                 case Picture() if shape.art.fault:
-                    self.draw([make_placeholder(shape.seen or shape.frame)])
+                    self.draw([shapes.make_placeholder(shape.seen or shape.frame)])
                 case Picture() if is_visible(shape):
                     self._draw_picture(shape)
                 case Group():
@@ -182,7 +156,7 @@ class _PdfPainter:
             name = self._forms[key] = f"F{len(self._forms)}"
             self._canvas.beginForm(name, *bounds)
             draw()
-            end_form(self._canvas, name, as_group)
+            pdf_objects.end_form(self._canvas, name, as_group)
         self._canvas.doForm(self._forms[key])
 
     def _enter_group(self, group: Group) -> None:
@@ -224,17 +198,16 @@ class _PdfPainter:
         if stroke:
             setup += _format_stroke(stroke, paint.width, paint.dash)
             if paint.width < self._pixel:  # PDFium draws no line thinner, so it must be paler instead
-                stroke = (*stroke[:3], round(get_alpha(stroke) * paint.width / self._pixel, 2))
+                stroke = (*stroke[:3], round(shapes.get_alpha(stroke) * paint.width / self._pixel, 2))
         if fill and stroke and (len(fill) > 3 or len(stroke) > 3):
             # With alpha and drawn together, the stroke would hide the fill.
             self._draw_path(path, Paint(fill))
             self._draw_path(path, replace(paint, fill=None))
         elif colour := fill or stroke:
-            self._write_with_alpha(
-                colour, f"{setup}{path} {'B' if fill and stroke else 'S' if stroke else 'f'}"
-            )
+            operator = "B" if fill and stroke else "S" if stroke else "f"
+            self._write_with_alpha(colour, f"{setup}{path} {operator}")
 
-    def _write_with_alpha(self, colour: Colour, code: str) -> None:
+    def _write_with_alpha(self, colour: shapes.Colour, code: str) -> None:
         if len(colour) == 3:
             self._write(code)
             return
@@ -243,9 +216,9 @@ class _PdfPainter:
         self._write(code)
         self._canvas.restoreState()
 
-    def _set_alpha(self, colour: Colour) -> None:
-        self._canvas.setFillAlpha(get_alpha(colour))
-        self._canvas.setStrokeAlpha(get_alpha(colour))
+    def _set_alpha(self, colour: shapes.Colour) -> None:
+        self._canvas.setFillAlpha(shapes.get_alpha(colour))
+        self._canvas.setStrokeAlpha(shapes.get_alpha(colour))
 
     def _fill_with_gradient(self, path: str, gradient: Gradient) -> None:
         (x, y), (a, b) = gradient.start, gradient.end
@@ -253,12 +226,12 @@ class _PdfPainter:
         self._canvas.saveState()
         self._write(f"{path} W n")
         self._canvas.transform(*(_PT * n for n in (*axes, x, -y)))
-        draw = partial(draw_gradient, self._canvas, gradient)
+        draw = partial(pdf_objects.draw_gradient, self._canvas, gradient)
         self._draw_form((gradient.radial, gradient.stops), _GRADIENT_BOUNDS, draw)
         self._canvas.restoreState()
 
     def _draw_text(self, run: Run) -> None:
-        text = self.fonts.format_text(run.glyphs, run.font, run.size, run.rtl, run.spacing, run.gap)
+        text = self.fonts.format_text(run)
         code = f"{_format_rgb(run.colour)} rg BT {run.x * _PT:.3f} {-run.y * _PT:.3f} Td {text} ET"
         if run.spacing:
             code = f"q {_format(run.spacing)} Tc 100 Tz {code} Q"
@@ -266,12 +239,12 @@ class _PdfPainter:
 
     def _stroke_letters(self, run: Run) -> None:
         """Draw the line round letters as paths: stroked text would be found, and copied, twice."""
-        scale = run.size / EM
+        scale = run.size / shapes.EM
         self._canvas.saveState()
         self._write(f"{_format_rgb(run.colour)} RG {_format(run.stroke * _PT / scale)} w 1 j [] 0 d")
         for glyph, x in run.locate_glyphs():
             for part, across, up in glyph.parts:
-                if steps := glyph_outline(run.font, part):
+                if steps := trace_glyph(run.font, part):
                     origin = _format(x * _PT + across * scale, -run.y * _PT + up * scale)
                     self._write(f"q {scale:.7f} 0 0 {scale:.7f} {origin} cm")
                     self._draw_form((run.font, part), _GLYPH_BOUNDS, partial(self._draw_steps, steps, 1, "S"))
@@ -286,14 +259,14 @@ class _PdfPainter:
         self._enter_frame(icon.frame, 100)
         self._set_alpha(icon.colour)
         width = 100 * (icon.stroke * _PT or _HOLLOW_STROKE) / (icon.frame.w * _PT)
-        self._write(
-            f"{_format_rgb(icon.colour)} rg {_format_rgb(icon.colour)} RG {_format(width)} w 1 j [] 0 d"
-        )
+        rgb = _format_rgb(icon.colour)
+        self._write(f"{rgb} rg {rgb} RG {_format(width)} w 1 j [] 0 d")
         operator = "S" if icon.hollow or icon.stroke else "f"
-        key = (icon.name, operator)
-        self._draw_form(
-            key, _ICON_BOUNDS, lambda: self._draw_steps(read_icon_outline(icon.name), 100, operator)
-        )
+
+        def draw() -> None:
+            self._draw_steps(read_icon_outline(icon.name), 100, operator)
+
+        self._draw_form((icon.name, operator), _ICON_BOUNDS, draw)
         self._canvas.restoreState()
 
     def _draw_picture(self, picture: Picture) -> None:
@@ -304,7 +277,7 @@ class _PdfPainter:
         self._enter_group(Group((), clip=Box(area, Paint())))
         if vectors:
             self._enter_frame(frame, 100)
-            draw = partial(vectors.draw, self._canvas, self.fonts, 100, self._draw_inner_bitmap)
+            draw = partial(vectors.draw, self._canvas, self.fonts, self._draw_inner_bitmap)
             self._draw_form(name, (0, 0, 100, 100), draw)
             self._canvas.restoreState()
         # Edges go over vectors, whose layers show through each other at a soft edge; but under an image.
@@ -333,13 +306,13 @@ class _PdfPainter:
     def _show_image(self, image: SpooledImage) -> None:
         if image not in self._forms:
             name = self._forms[image] = f"F{len(self._forms)}"
-            add_image(self._canvas, name, image, self._file)
+            pdf_objects.add_image(self._canvas, name, image, self._file)
         self._canvas.doForm(self._forms[image])
 
 
 def _span_edge(
     side: int, start: float, size: float, area_start: float, area_size: float, overlap: float
-) -> Point:
+) -> shapes.Point:
     """Return the start and size of what lies before a picture (`side` -1), along it (0), or after it (1)."""
     if side < 0:
         return area_start, start + overlap - area_start
@@ -352,18 +325,17 @@ def _format(*values: float) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _format_rgb(colour: Colour) -> str:
+def _format_rgb(colour: shapes.Colour) -> str:
     return _format(*colour[:3])
 
 
 @lru_cache(maxsize=256)
-def _format_stroke(colour: Colour, width: float, dash: float) -> str:
-    return (
-        f"{_format_rgb(colour)} RG {_format(width * _PT)} w 1 j [{_format(dash * _PT) if dash else ''}] 0 d "
-    )
+def _format_stroke(colour: shapes.Colour, width: float, dash: float) -> str:
+    dashes = _format(dash * _PT) if dash else ""
+    return f"{_format_rgb(colour)} RG {_format(width * _PT)} w 1 j [{dashes}] 0 d "
 
 
-def _format_path(figure: Geometry) -> str:
+def _format_path(figure: shapes.Geometry) -> str:
     if isinstance(figure, Box):
         return _format_box(figure.frame, figure.radius, figure.radius)
     if isinstance(figure, Oval):
@@ -372,7 +344,7 @@ def _format_path(figure: Geometry) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _format_polyline(points: tuple[Point, ...]) -> str:
+def _format_polyline(points: tuple[shapes.Point, ...]) -> str:
     return " ".join([f"{_format(x * _PT, -y * _PT)} {'l' if n else 'm'}" for n, (x, y) in enumerate(points)])
 
 

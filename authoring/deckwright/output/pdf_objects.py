@@ -151,7 +151,7 @@ class ImageSpool:
 
     def add_jpeg(self, data: bytes) -> SpooledImage:
         """Store a JPEG file as it is."""
-        return self._write(JpegImagePlugin.JpegImageFile(io.BytesIO(data)), "/DCTDecode", data)
+        return self._write(JpegImagePlugin.JpegImageFile(io.BytesIO(data)), "/DCTDecode", data, None)
 
     def add(self, picture: Any, quality: int | None = None) -> SpooledImage:
         """Store a Pillow image as a JPEG of that quality, or with None, without loss."""
@@ -170,9 +170,7 @@ class ImageSpool:
         coding = f"/FlateDecode /DecodeParms << {rows} >>"
         return self._write(picture, coding, _extract_png_rows(file.getvalue()), mask)
 
-    def _write(
-        self, picture: Any, coding: str, data: bytes, mask: SpooledImage | None = None
-    ) -> SpooledImage:
+    def _write(self, picture: Any, coding: str, data: bytes, mask: SpooledImage | None) -> SpooledImage:
         space = "DeviceGray" if picture.mode == "L" else "DeviceRGB"
         entries = f"/Type /XObject /Subtype /Image /Width {picture.width} /Height {picture.height}"
         entries += f" /BitsPerComponent 8 /ColorSpace /{space} /Filter {coding}"

@@ -72,9 +72,8 @@ def mask_to_outline(picture: Image.Image, face: Face, bleed: float) -> Image.Ima
 
 @lru_cache(maxsize=2)
 def _render_mask(area: Area, size: Pixels) -> Image.Image:
-    [picture] = rasterise_sheets(
-        [(place_alone(area.make_face((make_outline(area, Paint(BLACK), area.bleed),))), size)]
-    )
+    face = area.make_face((make_outline(area, Paint(BLACK), area.bleed),))
+    [picture] = rasterise_sheets([(place_alone(face), size)])
     return ImageChops.invert(picture.getchannel(0))
 
 
@@ -91,9 +90,8 @@ def encode_png_files(
 
     Compressing costs more than drawing, so it is done on all cores.
     """
-    for data, names, fingerprint in map_in_parallel(
-        lambda job: (encode_png(job[0], dpi), job[1], job[2]), pictures
-    ):
+    encoded = map_in_parallel(lambda job: (encode_png(job[0], dpi), job[1], job[2]), pictures)
+    for data, names, fingerprint in encoded:
         for name in names:  # the stamp differs with the name, so it is put in after compressing
             note = b"tEXtSoftware\0" + f"{make_stamp(name)} {fingerprint}".strip().encode()
             chunk = (len(note) - 4).to_bytes(4) + note + zlib.crc32(note).to_bytes(4)

@@ -6,17 +6,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from deckwright.core import lengths
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import (
-    CARD_SIZES,
-    INCH,
-    PAGE_SIZES,
-    PAPER_SIZES,
-    Size,
-    parse_length_between,
-    parse_length_pair,
-    parse_size,
-)
+from deckwright.core.lengths import CARD_SIZES, INCH, PAGE_SIZES, PAPER_SIZES, Size
 from deckwright.core.wording import quoted, suggest_choices
 
 SettingParser = Callable[[Any], Any]  # a setting as typed to its value; raises Mistake
@@ -81,14 +73,14 @@ def _parse_picture_dpi(value: Any) -> float:
 
 
 SETTING_PARSERS: dict[str, SettingParser] = {
-    "paper": lambda value: parse_size(value, PAGE_SIZES),
-    "card": lambda value: parse_size(value, CARD_SIZES),
+    "paper": lambda value: lengths.parse_size(value, PAGE_SIZES),
+    "card": lambda value: lengths.parse_size(value, CARD_SIZES),
     "backs": make_choice_parser("long-edge", "short-edge", "fold", "none"),
-    "back_offset": lambda value: parse_length_pair(value, -25, 25),
-    "bleed": lambda value: parse_length_between(value, 0, 25),
-    "gap": lambda value: parse_length_between(value, 0, 100),
-    "margin": lambda value: parse_length_between(value, 0, 100),
-    "safe": lambda value: parse_length_between(value, 0, 50),
+    "back_offset": lambda value: lengths.parse_length_pair(value, -25, 25),
+    "bleed": lambda value: lengths.parse_length_between(value, 0, 25),
+    "gap": lambda value: lengths.parse_length_between(value, 0, 100),
+    "margin": lambda value: lengths.parse_length_between(value, 0, 100),
+    "safe": lambda value: lengths.parse_length_between(value, 0, 50),
     "marks": make_choice_parser("crop", "lines", "registration", "none"),
     "low_ink": bool,
     "picture_dpi": _parse_picture_dpi,

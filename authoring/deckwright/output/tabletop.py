@@ -76,7 +76,7 @@ class Tabletop:
                 yield from self._add_pile(deck)
             case "tiles":
                 yield from self._add_tiles(deck, deck.area.shape)
-            case "counters":
+            case "counters":  # tiles that are round unless their deck has a shape
                 yield from self._add_tiles(deck, deck.source.shape or CIRCLE)
             case "board":  # a Custom_Board would add a wooden frame, and has no back
                 yield from self._add_tiles(deck, deck.area.shape, locked=True)

@@ -7,18 +7,8 @@ from typing import NamedTuple
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import Size
-from deckwright.layout.shapes import (
-    BLACK,
-    WHITE,
-    Face,
-    Frame,
-    Group,
-    Paint,
-    Path,
-    Shape,
-    list_frame_corners,
-    make_outline,
-)
+from deckwright.layout import shapes
+from deckwright.layout.shapes import BLACK, WHITE, Face, Frame, Group, Paint, Path, Shape
 from deckwright.output import marks
 from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import FIT_TOLERANCE, PlacedFace, Sheet, explain_too_large
@@ -74,31 +64,23 @@ def _make_page(
     step_x, step_y = (width - overlap) / tiling.columns, (height - overlap) / tiling.rows
     section, key = _place_section_and_key(page, (step_x + overlap, step_y + overlap), settings.margin)
     left, top = section.x - column * step_x + face.bleed, section.y - row * step_y + face.bleed
-    shapes: list[Shape] = [*_mark_joins(section, overlap, column, tiling.columns)]
+    lines: list[Shape] = [*_mark_joins(section, overlap, column, tiling.columns)]
     # Joins between rows are those between columns, with x and y swapped.
     for path in _mark_joins(Frame(section.y, section.x, section.h, section.w), overlap, row, tiling.rows):
-        shapes.append(Path(tuple((y, x) for x, y in path.points), path.paint, path.closed))
+        lines.append(Path(tuple((y, x) for x, y in path.points), path.paint, path.closed))
     if settings.marks != "none" and not face.net:
-        clip = Path(
-            tuple((x - left, y - top) for x, y in list_frame_corners(section.grow(0.2))), Paint(), True
-        )
-        shapes.append(Group((make_outline(face, marks.OUTLINE),), left, top, clip=clip))
-    to_sheet = PlacedFace(
-        Face(*page, 0, ()), settings.paper[0] / 2, settings.paper[1] / 2, tiling.turn
-    ).to_sheet
-    centre = to_sheet((left + face.width / 2, top + face.height / 2))
-    placed = [
-        PlacedFace(
-            face, *centre, tiling.turn, tuple(map(to_sheet, list_frame_corners(section))), trimmed=True
-        )
-    ]
+        corners = tuple((x - left, y - top) for x, y in shapes.list_frame_corners(section.grow(0.2)))
+        outline = shapes.make_outline(face, marks.OUTLINE)
+        lines.append(Group((outline,), left, top, clip=Path(corners, Paint(), True)))
+    turned = PlacedFace(Face(*page, 0, ()), settings.paper[0] / 2, settings.paper[1] / 2, tiling.turn)
+    centre = turned.to_sheet((left + face.width / 2, top + face.height / 2))
+    clip = tuple(map(turned.to_sheet, shapes.list_frame_corners(section)))
+    placed = [PlacedFace(face, *centre, tiling.turn, clip, trimmed=True)]
     if min(key.w, key.h) >= _MIN_KEY_HEIGHT:
-        size, turn = (
-            ((key.w, key.h), 0) if key.w > key.h else ((key.h, key.w), 270)
-        )  # beside, it reads upward
-        centre = to_sheet((key.x + key.w / 2, key.y + key.h / 2))
+        size, turn = ((key.w, key.h), 0) if key.w > key.h else ((key.h, key.w), 270)  # beside, it reads up
+        centre = turned.to_sheet((key.x + key.w / 2, key.y + key.h / 2))
         placed.append(PlacedFace(draw_key(tiling, number, size), *centre, (tiling.turn + turn) % 360))
-    return Sheet(settings.paper, tuple(placed), (Group(tuple(shapes), *to_sheet((0, 0)), tiling.turn),))
+    return Sheet(settings.paper, tuple(placed), (Group(tuple(lines), *turned.to_sheet((0, 0)), tiling.turn),))
 
 
 def _place_section_and_key(page: Size, size: Size, margin: float) -> tuple[Frame, Frame]:

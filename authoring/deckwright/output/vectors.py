@@ -27,7 +27,7 @@ from deckwright.layout.art.bitmaps import Bitmap, read_bitmap
 from deckwright.layout.art.svg.omissions import decode_data_url
 from deckwright.layout.art.svg.reading import Svg
 from deckwright.layout.art.svg.tree import MARKERS, SHAPES, get_inherited, get_tag, qualify
-from deckwright.layout.shapes import EM, Frame
+from deckwright.layout.shapes import BLACK, EM, Frame, Run
 from deckwright.layout.text import unicode
 from deckwright.layout.text.families import NOTO
 from deckwright.layout.text.fonts import Font, Glyph, get_font, read_font_file, read_shipped_font
@@ -63,35 +63,27 @@ class Vectors:
     boxes: list[Frame]  # of each letter and each bitmap
 
     def draw(
-        self,
-        canvas: Any,
-        fonts: EmbeddedFonts,
-        side: float,
-        draw_bitmap: DrawBitmap,
-        without: Iterable[Any] = (),
+        self, canvas: Any, fonts: EmbeddedFonts, draw_bitmap: DrawBitmap, omit: Iterable[Any] = ()
     ) -> None:
-        """Draw it in a square, but for the shapes in `without`."""
+        """Draw it in a square of side 100, but for the shapes to `omit`."""
         canvas.saveState()
-        canvas.scale(side / self.drawing.width, side / self.drawing.height)
-        renderer = _DrawingRenderer(draw_bitmap, self.fonts, fonts, set(without))
+        canvas.scale(100 / self.drawing.width, 100 / self.drawing.height)
+        renderer = _DrawingRenderer(draw_bitmap, self.fonts, fonts, set(omit))
         renderer.draw(renderScaledDrawing(self.drawing), canvas, 0, 0)
         canvas.restoreState()
 
     def shows_within(self, visible: Frame) -> bool:
         """Say whether every letter and bitmap still shows when the page is cropped to `visible`."""
         parts = [find_visible_part(placed, visible) for placed in self.bitmaps]
-        return all(visibility.overlaps(box, visible) for box in self.boxes) and all(
-            p.w and p.h for p in parts
-        )
+        boxes_show = all(visibility.overlaps(box, visible) for box in self.boxes)
+        return boxes_show and all(part.w and part.h for part in parts)
 
     def list_bitmap_usages(self, usage: PictureUsage) -> Iterator[PictureUsage]:
         """Yield the usage of each bitmap within, given that of the whole."""
         for placed in self.bitmaps:
-            part = find_visible_part(placed, usage.visible)
+            bitmap, part = placed.shape.path.bitmap, find_visible_part(placed, usage.visible)
             width = usage.width * self.measure_bitmap(placed)
-            yield PictureUsage(
-                placed.shape.path.bitmap, width, part.x, part.y, part.x + part.w, part.y + part.h
-            )
+            yield PictureUsage(bitmap, width, part.x, part.y, part.x + part.w, part.y + part.h)
 
     def measure_bitmap(self, placed: PlacedShape) -> float:
         """Return the width at which a bitmap is shown, as a share of the drawing's."""
@@ -202,7 +194,7 @@ def _make_trial(vectors: Vectors, size: Pixels) -> Callable[[list[Any]], Any]:
             canvas.drawImage(pictures[bitmap.key], 0, 0, 1, 1, mask="auto")
 
         canvas = Canvas(None, (100, 100), pageCompression=0, initialFontName=NO_FONT)
-        vectors.draw(canvas, fonts := EmbeddedFonts(canvas), 100, draw_bitmap, without)
+        vectors.draw(canvas, fonts := EmbeddedFonts(canvas), draw_bitmap, without)
         if any(_UNWRITABLE.search(line) for line in list_operators(canvas)):
             raise ValueError("a number is out of range")
         fonts.finish()
@@ -285,7 +277,7 @@ class _DrawingRenderer(renderPDF._PDFRenderer):  # type: ignore[misc]
         font, size = self._fonts[string.fontName], string.fontSize
         glyphs = _shape_text(string.text, font)
         if self._fill and glyphs and size > 0:
-            text = self._embedded.format_text(glyphs, font, size)
+            text = self._embedded.format_text(Run(0, 0, 0, string.text, tuple(glyphs), font, size, BLACK))
             self._canvas.addLiteral(f"BT {_find_text_start(string, glyphs):.3f} {string.y:.3f} Td {text} ET")
 
     def drawImage(self, image: Any) -> None:
