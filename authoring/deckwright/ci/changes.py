@@ -107,9 +107,8 @@ def _index_entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
         for number, record in enumerate(records, 1):
             name = name_entry(record, number)
             seen[name] += 1
-            fields = {
-                k: v.strip() if isinstance(v, str) else v for k, v in to_plain(record).items() if v != ""
-            }
+            filled = {key: value for key, value in to_plain(record).items() if value != ""}
+            fields = {key: each.strip() if isinstance(each, str) else each for key, each in filled.items()}
             entries[deck, name if seen[name] == 1 else f"{name} ({seen[name]})"] = {"count": 1} | fields
     lay_out(game)  # opens the pictures that its faces use
     others = game.folder.opened - {*game.files.values(), Path(game.content.settings.at.file).name}

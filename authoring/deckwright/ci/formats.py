@@ -68,10 +68,8 @@ def format_sarif(results: Sequence[Result]) -> str:
             "partialFingerprints": {"deckwrightLine/v1": f"{digest}:{seen[file, digest]}"},
         }
 
-    codes = load_catalogue()
-    rules = [
-        _make_sarif_rule(code, codes.get(code)) for code in sorted({finding.code for finding in findings})
-    ]
+    catalogue, codes = load_catalogue(), sorted({finding.code for finding in findings})
+    rules = [_make_sarif_rule(code, catalogue.get(code)) for code in codes]
     run = {
         "tool": {"driver": {"name": "Deckwright", "version": version("deckwright"), "rules": rules}},
         "columnKind": "unicodeCodePoints",
@@ -118,10 +116,7 @@ def format_junit(results: Sequence[Result], strict: bool) -> str:
         if not result.findings:
             ElementTree.SubElement(suite, "testcase", classname=game, name="no findings")
     for node in (root, *root):
-        node.attrib |= {
-            "tests": str(len(node.findall(".//testcase"))),
-            "failures": str(len(node.findall(".//failure"))),
-            "errors": "0",
-        }
+        tests, failures = (str(len(node.findall(f".//{tag}"))) for tag in ("testcase", "failure"))
+        node.attrib |= {"tests": tests, "failures": failures, "errors": "0"}
     ElementTree.indent(root)
     return ElementTree.tostring(root, "unicode").encode("ascii", "xmlcharrefreplace").decode()

@@ -33,22 +33,21 @@ def find_git_address(point: EntryPoint) -> str:
 
 def build_wheel(point: EntryPoint) -> OutputFile:
     """Pack the installed package that has this entry point into a wheel."""
-    assert point.dist
-    stem = f"{re.sub(r'[-_.]+', '_', point.dist.name).lower()}-{point.dist.version}"
-    metadata = {name: point.dist.read_text(name) or "" for name in ("METADATA", "entry_points.txt")}
-    metadata["METADATA"] = metadata["METADATA"] or point.dist.read_text("PKG-INFO") or ""
-    for name in point.dist.metadata.get_all("License-File", ()):
-        metadata[f"licenses/{name}"] = (
-            point.dist.read_text(f"licenses/{name}") or point.dist.read_text(name) or ""
-        )
-    files = dict(_read_package_files(point.module.partition(".")[0]))
-    files |= {
-        f"{stem}.dist-info/{name}": text.encode() for name, text in (metadata | {"WHEEL": _WHEEL}).items()
+    dist = point.dist
+    assert dist
+    stem = f"{re.sub(r'[-_.]+', '_', dist.name).lower()}-{dist.version}"
+    metadata = {
+        "METADATA": dist.read_text("METADATA") or dist.read_text("PKG-INFO"),
+        "entry_points.txt": dist.read_text("entry_points.txt"),
     }
+    for name in dist.metadata.get_all("License-File", ()):
+        metadata[f"licenses/{name}"] = dist.read_text(f"licenses/{name}") or dist.read_text(name)
+    metadata["WHEEL"] = _WHEEL
+    files = dict(_read_package_files(point.module.partition(".")[0]))
+    files |= {f"{stem}.dist-info/{name}": (text or "").encode() for name, text in metadata.items()}
     record, listing = f"{stem}.dist-info/RECORD", io.StringIO()
-    csv.writer(listing).writerows(
-        [*((name, _hash_for_record(data), len(data)) for name, data in files.items()), (record, "", "")]
-    )
+    rows = [(name, _hash_for_record(data), len(data)) for name, data in files.items()]
+    csv.writer(listing).writerows([*rows, (record, "", "")])
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as wheel:
         for name, data in (files | {record: listing.getvalue().encode()}).items():
             wheel.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # undated: the same bytes again
@@ -69,10 +68,9 @@ def _read_package_files(top: str) -> Iterator[OutputFile]:
         for file in sorted(folder.rglob("*")):
             parts = file.relative_to(folder).parts
             is_private = any(part.startswith(".") or part == "__pycache__" for part in parts)
-            is_private |= (
-                CONTENT in file.parents and folder.parent != CONTENT
-            )  # installed fragment the package
-            if file.is_file() and not is_private:
+            # Installed, content/ lies inside the package. Its starters have their own turn.
+            is_content = CONTENT in file.parents and folder.parent != CONTENT
+            if file.is_file() and not (is_private or is_content):
                 yield "/".join([name, *parts]), file.read_bytes()
 
 

@@ -13,13 +13,8 @@ from deckwright.core.findings import Finding
 from deckwright.core.outputs import write_files
 from deckwright.core.wording import printable, quoted
 from deckwright.formats.folder import Folder
-from deckwright.project.discovery import (
-    StrPath,
-    find_game_folder,
-    find_games,
-    find_repository_root,
-    holds_games,
-)
+from deckwright.project import discovery
+from deckwright.project.discovery import StrPath
 from deckwright.project.settings import read_game_settings
 from deckwright.rules.registry import find_entry_point, list_rules_names
 
@@ -35,14 +30,13 @@ def write_workflow(paths: Sequence[StrPath], force: bool) -> list[Path]:
 
     Beside it go wheels of Deckwright and of the games' rules, unless they came from a git address.
     """
-    top = find_repository_root(
-        Path(os.path.commonpath([find_game_folder(path).resolve() for path in paths or ["."]]))
-    )
+    named = [discovery.find_game_folder(path).resolve() for path in paths or ["."]]
+    top = discovery.find_repository_root(Path(os.path.commonpath(named)))
     folder = Path(os.path.relpath(top)) / _FOLDER if Path.cwd().anchor == top.anchor else top / _FOLDER
     old = (folder / _NAME).read_text("utf-8", "replace") if (folder / _NAME).is_file() else ""
-    earlier = [top / name for name in _list_checked_folders(old) if holds_games(top / name)]
-    asked = paths or [path for path in (Path(), _CONTENT) if holds_games(path)]
-    games = sorted({game.resolve() for game in find_games([*asked, *earlier])})
+    earlier = [top / name for name in _list_checked_folders(old) if discovery.holds_games(top / name)]
+    asked = paths or [path for path in (Path(), _CONTENT) if discovery.holds_games(path)]
+    games = sorted({game.resolve() for game in discovery.find_games([*asked, *earlier])})
     if not all(game.is_relative_to(top) for game in games):
         raise UsageError(f"Some of those games are outside {top}. Name those of one repository.")
     # Ours come first among the rules, and so Deckwright among the packages.

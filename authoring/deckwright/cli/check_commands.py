@@ -27,9 +27,8 @@ def validate(
     """Hold games to their schemas and structure."""
     from deckwright import api
 
-    _say_results(
-        [api.validate(path, allow=allow or ()) for path in _find_games_to_check(games)], format, strict
-    )
+    results = [api.validate(path, allow=allow or ()) for path in _find_games_to_check(games)]
+    _say_results(results, format, strict)
 
 
 def check(
@@ -129,9 +128,8 @@ def explain(
             say(f"{name:<21}{entry.severity:<18}{shorten(entry.meaning, 70, placeholder='…')}")
         return
     if (code := code.strip().lower()) not in codes:
-        raise UsageError(
-            f"There is no code {quoted(code)}. {did_you_mean(code, codes)}`deckwright explain` lists them."
-        )
+        hint = did_you_mean(code, codes)
+        raise UsageError(f"There is no code {quoted(code)}. {hint}`deckwright explain` lists them.")
     severity, meaning, remedy = codes[code]
     paragraphs = [f"{code} ({severity})", meaning, remedy]
     if "warning" in severity:

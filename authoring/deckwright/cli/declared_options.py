@@ -116,9 +116,8 @@ def _add_options(command: Command, options: Iterable[Option]) -> Command:
 
     @wraps(command)
     def run(**given: Any) -> None:
-        command(
-            **given | {name: split_commas(given[name]) or None for name in added if added[name].type is list}
-        )
+        lists = {name: split_commas(given[name]) or None for name in added if added[name].type is list}
+        command(**given | lists)
 
     own = [
         each.replace(kind=each.KEYWORD_ONLY)

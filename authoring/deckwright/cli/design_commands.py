@@ -7,38 +7,27 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
+from deckwright.cli import terminal
 from deckwright.cli.options import Allow, AsJson, Force, Format, OneGame, Seed
-from deckwright.cli.terminal import (
-    count_findings,
-    progress_bar,
-    say,
-    say_chart,
-    say_findings,
-    say_json,
-    say_line,
-    say_table,
-)
+from deckwright.cli.terminal import say, say_chart, say_findings, say_json, say_line, say_table
 from deckwright.core.errors import UsageError
 from deckwright.core.options import split_commas
+from deckwright.core.tasks import count_cores
 
 if TYPE_CHECKING:
     from deckwright.api import Comparison
 
 NewFolder = Annotated[Path, Option(metavar="DIR", help="The new game's folder. It must be new or empty.")]
 Players = Annotated[int | None, Option(metavar="N", help="By default, the most that the game takes.")]
-Jobs = Annotated[
-    int | None,
-    Option(
-        metavar="N",
-        min=1,
-        max=256,
-        help="Processes, of which up to 60 are used; by default one for each core. The result is the same.",
-    ),
-]
+_JOBS_HELP = "Processes, of which up to 60 are used; by default one for each core. The result is the same."
+Jobs = Annotated[int | None, Option(metavar="N", min=1, max=256, help=_JOBS_HELP)]
+_BOTS_HELP = (
+    "novice, regular, expert or vocabulary/speed (0.7/1.2); the last fills the other seats. "
+    "By default expert,regular."
+)
 
 
 def _count_default_jobs() -> int:
-    from deckwright.core.tasks import count_cores
     from deckwright.rules.simulation import MAX_JOBS
 
     return count_cores(MAX_JOBS)
@@ -59,16 +48,7 @@ def simulate(
     game: OneGame,
     games: Annotated[int, Option(metavar="N", help="How many to play.")] = 1000,
     players: Players = None,
-    bots: Annotated[
-        list[str] | None,
-        Option(
-            metavar="SKILLS",
-            help=(
-                "novice, regular, expert or vocabulary/speed (0.7/1.2); the last fills the other seats. "
-                "By default expert,regular."
-            ),
-        ),
-    ] = None,
+    bots: Annotated[list[str] | None, Option(metavar="SKILLS", help=_BOTS_HELP)] = None,
     rounds: Annotated[int | None, Option(metavar="N", help="Rounds in a game; by default, its own.")] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
@@ -80,17 +60,10 @@ def simulate(
     from deckwright.rules.simulation_charts import chart_simulation, describe_simulation
 
     loaded = api.load(game, allow=allow or ())
-    jobs = jobs or _count_default_jobs()
-    with progress_bar() as progress:
+    bots, jobs = split_commas(bots), jobs or _count_default_jobs()
+    with terminal.progress_bar() as progress:
         result = api.simulate(
-            loaded,
-            games,
-            players,
-            bots=split_commas(bots),
-            rounds=rounds,
-            seed=seed,
-            jobs=jobs,
-            progress=progress,
+            loaded, games, players, bots=bots, rounds=rounds, seed=seed, jobs=jobs, progress=progress
         )
     if format == "json":
         say_json(result)
@@ -116,11 +89,12 @@ def report(
     from deckwright.report.page import ReportRequest, write_report
 
     request = ReportRequest(games, players, seed, jobs or _count_default_jobs(), allow or ())
-    with progress_bar() as progress:
+    with terminal.progress_bar() as progress:
         file, result = write_report(game, out, request, force, progress)
     if result.analysis is None:  # the page has little but these
         say_findings(result.findings, err=True)
-    say_line(f"Wrote {file} ({count_findings(result.findings)})" if result.findings else f"Wrote {file}")
+    counts = f" ({terminal.count_findings(result.findings)})" if result.findings else ""
+    say_line(f"Wrote {file}{counts}")
     raise typer.Exit(0 if result.ok else 1)
 
 
@@ -141,7 +115,7 @@ def generate(
             raise UsageError(f"There is a stray {number}. Write --count {number} or --add {number}.")
         options["count"] = number
     loaded = api.load(game, allow=allow or ())
-    with progress_bar() as progress:
+    with terminal.progress_bar() as progress:
         comparison = api.generate(loaded, out, seed=seed, progress=progress, **options)
     _say_comparison(comparison, format)
 
@@ -158,7 +132,7 @@ def tune(
     from deckwright import api
 
     loaded = api.load(game, allow=allow or ())
-    with progress_bar() as progress:
+    with terminal.progress_bar() as progress:
         comparison = api.tune(loaded, out, seed=seed, progress=progress, **options)
     _say_comparison(comparison, format)
 

@@ -169,10 +169,8 @@ def icons(
     from deckwright.layout.art.icons import list_icon_names
 
     found = [name for name in list_icon_names() if word.lower() in name]
-    say(
-        fill("  ".join(found), 100, break_on_hyphens=False)
-        or f"None. {did_you_mean(word, list_icon_names())}"
-    )
+    lines = fill("  ".join(found), 100, break_on_hyphens=False)
+    say(lines or f"None. {did_you_mean(word, list_icon_names())}")
 
 
 def schema(

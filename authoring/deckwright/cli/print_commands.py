@@ -51,22 +51,12 @@ def pdf(
     require_distinct_names(folders)
     # Warnings come in the options' order: the common settings, the seed, then the kinds' own.
     options = dict.fromkeys(COMMON_SETTINGS) | {"seed": seed} | options
+    options |= {"cards": cards or (), "changed_since": changed_since, "set": sets or (), "allow": allow or ()}
     failed = False
     for folder in folders:
         try:
             with progress_bar() as progress:
-                output = render(
-                    folder,
-                    out,
-                    cards=cards or (),
-                    changed_since=changed_since,
-                    set=sets or (),
-                    draft=draft,
-                    force=force,
-                    allow=allow or (),
-                    progress=progress,
-                    **options,
-                )
+                output = render(folder, out, draft=draft, force=force, progress=progress, **options)
         except ContentError as failure:
             failed = True
             say_findings(failure.findings, err=True)
@@ -114,19 +104,9 @@ def export(
     """
     from deckwright import api
 
+    options |= {"decks": decks or (), "dpi": dpi, "base_url": base_url, "allow": allow or ()}
     with progress_bar() as progress:
-        output = api.export(
-            game,
-            to,
-            out,
-            decks=decks or (),
-            dpi=dpi,
-            base_url=base_url,
-            force=force,
-            allow=allow or (),
-            progress=progress,
-            **options,
-        )
+        output = api.export(game, to, out, force=force, progress=progress, **options)
     say_findings(output.findings, err=True)
     say_line(f"Wrote {counted(len(output.files), 'file')} to {output.files[0].parent}")
     _say_partial_run(output, "Export without --decks")

@@ -63,11 +63,7 @@ def draw_gallery(
 ) -> Iterator[GalleryDeck]:
     """Yield each deck of cards, or of a designer's other flat pieces, with its pictures."""
     entries = {entry.at: entry for deck in game.content.entries.values() for entry in deck}
-    shown = [
-        deck
-        for deck in decks
-        if deck.form.dealt or (isinstance(deck.form, CutOutForm) and deck.name in game.sources)
-    ]
+    shown = [d for d in decks if d.form.dealt or (isinstance(d.form, CutOutForm) and d.name in game.sources)]
     for number, deck in enumerate(shown, 1):
         cards: list[GalleryCard] = []
         dpi = min(_DPI, _LONGEST_SIDE * INCH / max(deck.area.width, deck.area.height))

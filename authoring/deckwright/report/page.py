@@ -28,13 +28,8 @@ from deckwright.report.gallery import CardIndex, GalleryDeck, draw_gallery
 from deckwright.report.makeup import Makeup, describe_makeups
 from deckwright.report.plots import make_check_panels, plot_bars, plot_dots
 from deckwright.report.verdict import collect_advice, group_findings, index_by_card, reach_verdict
+from deckwright.rules import simulation_charts
 from deckwright.rules.interface import Record
-from deckwright.rules.simulation_charts import (
-    LIKELY_RANGE,
-    LIKELY_RANGE_MEANING,
-    chart_simulation,
-    describe_simulation,
-)
 
 _SECTIONS = ("checks", "balance", "simulation", "make-up", "cards")  # that may be left out
 # A designer's own text is in double quotes, and its backticks are only signs.
@@ -154,9 +149,8 @@ def _gather_facts(game: Game, request: ReportRequest, progress: Progress) -> _Fa
     if analysis is None:
         return _Facts(result, gallery)
     played, why_unplayed = _try_simulating(game, request, progress)
-    return _Facts(
-        result, gallery, analysis, played, why_unplayed, list(describe_makeups(game, printout.sources))
-    )
+    makeups = list(describe_makeups(game, printout.sources))
+    return _Facts(result, gallery, analysis, played, why_unplayed, makeups)
 
 
 def _try_simulating(game: Game, request: ReportRequest, progress: Progress) -> tuple[Record | None, str]:
@@ -193,9 +187,9 @@ def _explain_missing_sections(game: Game | None, facts: _Facts) -> dict[str, str
 def _make_simulation_section(game: Game, played: Record, commands: _CommandWriter) -> dict[str, Any]:
     flags = (f"--{key} {played[key]}" for key in ("games", "players", "seed"))
     return {
-        "heading": describe_simulation(played),
+        "heading": simulation_charts.describe_simulation(played),
         "command": commands.format("simulate", *flags),
-        "charts": chart_simulation(played, game.plugin),
+        "charts": simulation_charts.chart_simulation(played, game.plugin),
     }
 
 
@@ -224,11 +218,8 @@ def _render_page(commands: _CommandWriter, index: CardIndex, **content: Any) -> 
     )
     environment.filters |= {"counted": counted, "listed": listed, "place": place}
     environment.filters["split_code"] = commands.split_code
-    environment.globals |= {
-        "index": index,
-        "plot_chart": _plot_chart,
-        "likely": (LIKELY_RANGE, LIKELY_RANGE_MEANING),
-    }
+    likely = simulation_charts.LIKELY_RANGE, simulation_charts.LIKELY_RANGE_MEANING
+    environment.globals |= {"index": index, "plot_chart": _plot_chart, "likely": likely}
     return environment.get_template("page.html").render(content, path=commands.path.as_posix())
 
 

@@ -111,20 +111,13 @@ def plot_bars(chart: Bars, marks: Sequence[float] | None = None, most: float = 0
         text = percent(value) if chart.shares else format_decimal(value, 0 if whole else 2)
         return f"+{text}" if signed and round(value, 2) > 0 else text
 
-    rows = [
-        BarRow(
-            bar.label,
-            [
-                (axis.place(min(value, 0)), round(abs(axis.place(value) - axis.place(0)), 2))
-                for value in bar.values
-            ],
-            bar.interval and (axis.place(bar.interval[0]), axis.place(bar.interval[1])),
-            " / ".join(map(show, bar.values)),
-        )
-        for bar in chart.bars
-    ]
+    def plot(bar: Bar) -> BarRow:
+        spans = [(axis.place(min(n, 0)), round(abs(axis.place(n) - axis.place(0)), 2)) for n in bar.values]
+        whisker = bar.interval and (axis.place(bar.interval[0]), axis.place(bar.interval[1]))
+        return BarRow(bar.label, spans, whisker, " / ".join(map(show, bar.values)))
+
     named = chart.mark_name if chart.mark is None else f"{chart.mark_name or 'Marked'}: {show(chart.mark)}"
-    return BarPlot(chart, axis, rows, [axis.place(mark) for mark in marks], named)
+    return BarPlot(chart, axis, list(map(plot, chart.bars)), list(map(axis.place, marks)), named)
 
 
 def plot_dots(chart: Scatter) -> DotPlot:
@@ -163,10 +156,8 @@ def _describe_check(check: Check) -> str:
 def _plot_odds(outcome: Outcome, check: OddsCheck) -> BarPlot | None:
     if not outcome.odds:
         return None
-    alone = [
-        (f"Alone: {want.description}", odds)
-        for want, odds in zip(check.wants, outcome.odds_by_want, strict=False)
-    ]
+    by_want = zip(check.wants, outcome.odds_by_want, strict=False)
+    alone = [(f"Alone: {want.description}", odds) for want, odds in by_want]
     rows = [("All at once" if alone else "Odds", outcome.odds), *alone]
     bars = tuple(Bar(label, (float(odds.chance),)) for label, odds in rows)
     bounds = (check.bounds.least, check.bounds.most) if check.bounds else ()

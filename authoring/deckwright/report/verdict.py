@@ -1,4 +1,4 @@
-"""Whether the game works, the few things most worth changing, and its findings group_findings by code."""
+"""Whether the game works, the few things most worth changing, and its findings grouped by code."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
