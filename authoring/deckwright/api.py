@@ -129,7 +129,7 @@ def write_calibration(game: Game | None, out: Path, options: Mapping[str, Any], 
     from deckwright.output.pdf import paint_pdf
 
     nowhere = Folder(COMMON_FOLDER / "layouts")
-    look = game.assets if game else GameAssets(nowhere, Map(Location("")), COMMON_FOLDER, [])
+    assets = game.assets if game else GameAssets(nowhere, Map(Location("")), COMMON_FOLDER, [])
     settings = replace(override_settings(game.printing if game else DEFAULT_SETTINGS, options), low_ink=False)
     if not settings.two_sided:
         raise UsageError(
@@ -139,7 +139,7 @@ def write_calibration(game: Game | None, out: Path, options: Mapping[str, Any], 
         raise UsageError(
             "The calibration sheet needs paper of at least {:g} × {:g} mm.".format(*_CALIBRATION_SIZE)
         )
-    maker = make_face_maker(look, Library(nowhere, COMMON_FOLDER, []), settings)
+    maker = make_face_maker(assets, Library(nowhere, COMMON_FOLDER, []), settings)
     fields = {"backs": settings.backs}
     sheets = [
         place_alone(
@@ -148,7 +148,7 @@ def write_calibration(game: Game | None, out: Path, options: Mapping[str, Any], 
         for side in ("front", "back")
     ]
     name = "calibration.pdf"
-    pdf = paint_pdf(sheets, name, look.labels["calibration"], backs=settings.backs)
+    pdf = paint_pdf(sheets, name, assets.labels["calibration"], backs=settings.backs)
     return write_files(out, [(name, pdf)], force=force)[0]
 
 

@@ -36,7 +36,7 @@ from deckwright.layout.faces import FaceMaker
 from deckwright.layout.library import Library
 from deckwright.layout.shapes import Face
 from deckwright.output.forms import DrawContext, DrawnDeck, DrawnPiece, Form, Part, add_title
-from deckwright.output.guide import join_parts
+from deckwright.output.guide import build_print_and_play
 from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import Sheet, fingerprint_faces, list_faces, place_alone
 from deckwright.pieces.kinds import FORMS, HANDOUTS, PARTS, PRINT_AND_PLAY, list_forms
@@ -172,7 +172,7 @@ def lay_out(
 
     wants_all = not selection.parts or PRINT_AND_PLAY in selection.parts
     if printout.parts is not None and wants_all and selection.has_every_piece:
-        printout.parts.append(join_parts(PRINT_AND_PLAY, printout.parts, FORMS, printout.context))
+        printout.parts.append(build_print_and_play(PRINT_AND_PLAY, printout.parts, FORMS, printout.context))
         printout.context.findings.extend(game.library.find_unused())  # only now has every layout had its turn
     return printout
 
@@ -471,6 +471,8 @@ def _find_stale_files(
             impose(printout, printout.decks)
     parts, context = printout.parts or [], printout.context
     usual = {form.name for form in FORMS if form.is_wanted(context.settings, asked=False)}
-    whole = join_parts(PRINT_AND_PLAY, [part for part in parts if part.name in usual], FORMS, context)
+    whole = build_print_and_play(
+        PRINT_AND_PLAY, [part for part in parts if part.name in usual], FORMS, context
+    )
     current = {f"{part.name}.pdf": fingerprint_faces(list_faces(part.pages)) for part in [*parts, whole]}
     return find_out_of_date(files, current)

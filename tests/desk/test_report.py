@@ -256,6 +256,11 @@ def test_many_numbers_are_binned_and_none_is_lost(game, report):
     assert "Not charted: lore." in page.html
 
 
+def test_only_a_serial_number_is_left_uncharted(game, report):
+    cards = "".join(f"- {{name: c{n}, bid: {n}, casino: {n}, Card No: {n}}}\n" for n in range(20))
+    assert "Not charted: Card No." in report(game(None, {"cards.yaml": cards})).html
+
+
 def test_dice_show_their_faces(game, report):
     dice = "- {name: Red, count: 2, faces: [{hit: 1}, {hit: 1}, {hit: 4}, skull]}\n- {faces: [1, 2, 3, 4]}"
     page = report(game(None, {"+game.yaml": "decks: {dice: {kind: dice}}", "dice.yaml": dice}))

@@ -1,5 +1,6 @@
 """`diff` and `--changed-since`, in real repositories."""
 
+import errno
 import io
 import re
 import shutil
@@ -248,3 +249,22 @@ def test_nothing_is_fetched_into_a_partial_clone(pictured, tmp_path, monkeypatch
     assert set(packs.iterdir()) == before
     git(".", "diff", "--stat", "HEAD~", "--", "content/zoo")
     assert changes(revision="HEAD~") == [("changed", "Owl"), ("changed", "art/fox.png")]
+
+
+def test_a_card_size_given_as_a_flag_is_that_of_both_printings(pictured):
+    settings = (pictured / "game.yaml").read_text()
+    (pictured / "game.yaml").write_text(settings + "print: {card: bridge}")
+    commit_all(".")
+    (pictured / "game.yaml").write_text(settings + "print: {card: poker}")
+    assert deckwright.render(pictured, changed_since="HEAD", card="poker").files == ()
+    assert deckwright.render(pictured, changed_since="HEAD").files != ()
+
+
+def test_a_full_disk_is_not_taken_for_a_file_that_the_revision_lacked(pictured, monkeypatch):
+    def fail(*paths):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    commit_all(".")
+    monkeypatch.setattr(shutil, "copyfile", fail)
+    with pytest.raises(OSError, match="No space"):
+        changes()

@@ -178,6 +178,11 @@ def test_a_layout_scales_from_the_size_it_was_drawn_for(printed):
     assert chars(pdf)[0]["size"] == pytest.approx(20)
 
 
+def test_a_line_width_may_be_a_share_of_the_shorter_side(printed):
+    pdf = printed("type: line, y: 40, h: 0, stroke: red, line_width: 10%")
+    assert_colours(pdf, [(30, 37.5), (30, 42.5), (30, 43.5)], [RED, RED, WHITE])
+
+
 def test_what_meets_the_edge_runs_into_the_bleed(printed):
     shapes = "type: box, fill: red, h: 20", "type: image, file: a.svg, fit: cover, y: 60"
     files = {"a.svg": svg('<rect width="40" height="20" fill="lime"/>')}

@@ -195,3 +195,13 @@ def test_what_is_wrong_on_a_panel_is_told_at_the_line_that_says_it(game):
     decks = f"decks:\n  cards: {{}}\n  box:\n    kind: box\n    icon: swrod\n    text: {'word ' * 600}\n"
     result = deckwright.check(game(None, {"cards.yaml": "- name: A", "+game.yaml": decks}))
     assert found(result) == [("unknown-icon", "game.yaml", 8), ("text-overflow", "game.yaml", 9)]
+
+
+def test_print_and_play_has_the_box_behind_a_guide_of_ones_own(game, tmp_path):
+    files = {
+        "+game.yaml": "decks: {cards: {}, box: {kind: box, text: On the box}}",
+        "cards.yaml": "- name: A",
+        "layouts/guide.yaml": "shapes: [{type: text, text: Cut along the marks.}]",
+    }
+    guide, *pages = page_texts(deckwright.render(game(files=files), tmp_path / "out").files[-1])
+    assert guide == "Cut along the marks." and any("On the box" in page for page in pages)

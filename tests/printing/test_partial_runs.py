@@ -5,7 +5,7 @@ import json
 import pytest
 
 import deckwright
-from support import CONTENT, run
+from support import CONTENT, found, run
 
 FILES = {
     "+game.yaml": "decks: {a: {}, b: {}, gems: {kind: tokens}}",
@@ -100,3 +100,17 @@ def test_decks_with_like_names_keep_their_own_files(game, tmp_path):
     folder = game(None, files)
     whole = deckwright.export(folder, "pdf", tmp_path / "out").files
     assert deckwright.export(folder, "pdf", tmp_path / "out", decks="e").files == whole[1:]
+
+
+def test_a_set_has_no_print_and_play(game, tmp_path):
+    with pytest.raises(deckwright.UsageError, match="holds the whole game"):
+        deckwright.render(game(files=FILES), tmp_path / "out", set="night", only="print-and-play")
+
+
+def test_an_option_is_blamed_for_a_misfit_only_if_it_could_cause_one(game, tmp_path):
+    folder = game(files={"+game.yaml": "print: {card: 300x400mm}", "cards.yaml": "- name: A"})
+    with pytest.raises(deckwright.ContentError) as failure:
+        deckwright.render(folder, tmp_path / "out", low_ink=True)
+    assert found(failure.value) == [("does-not-fit", "game.yaml", 4)]
+    with pytest.raises(deckwright.UsageError, match="With these options"):
+        deckwright.render(folder, tmp_path / "out", paper="a5")

@@ -49,6 +49,13 @@ def test_the_schema_gives_fields_their_types(game, schema, name, deck):
     ]
 
 
+@pytest.mark.parametrize("anything", [{}, True])
+def test_a_field_that_may_be_anything_is_not_an_unevaluated_one(game, anything):
+    schema = {"properties": {"code": anything}, "unevaluatedProperties": {"type": "integer"}}
+    [card] = load(with_schema(game, schema, "cards.yaml", "- {code: 007}")).content.entries["cards"]
+    assert card["code"] == "007"
+
+
 def test_cards_are_held_to_it(game):
     deck = "- {name: a, cost: 10}\n- {nmae: b}\n- {name: c, code: x}\n- {cost: 1}\n"
     result = validate(with_schema(game, CARD, "cards.yaml", deck))

@@ -95,6 +95,7 @@ def test_cells(game, text, expected):
         (0.25, "0%", "25%"),
         (0.1 + 0.2, "General", "0.3"),
         (datetime.date(2024, 1, 2), "yyyy-mm-dd", "2024-01-02"),
+        (datetime.date(2024, 1, 2), r"yyyy\-mm\-dd;@", "2024-01-02"),
         ("a_x000D_\nb", "@", "a\nb"),
     ],
 )

@@ -39,7 +39,7 @@ class Goal:
     most: Array
 
     def is_met(self, totals: Array) -> Array:
-        """Say for each row of `totals` (case × want) whether it meets every want."""
+        """Say for each sampled hand or roll (sample × want) whether its totals meet every want."""
         met = np.ones(len(totals), bool)
         for want, total in enumerate(totals.T):
             met &= (total >= self.least[want]) & (total <= self.most[want])
@@ -57,8 +57,9 @@ class _Step:
 def find_sorts(adds: Array) -> tuple[Array, Array]:
     """Return the sorts (sort × want) among some cards or faces (item × want), and each item's sort.
 
-    They are ordered so that one want after another has all its cards behind it, and can be forgotten.
+    Sorts that add to the same want come together, so that its total is settled early and can be forgotten.
     """
+    # The wants with the smallest values come first, and of those the ones with the fewest cards.
     order = np.lexsort((np.count_nonzero(adds, axis=0), np.abs(adds).max(axis=0)))
     sorts, sort_of = np.unique(-adds[:, order], axis=0, return_inverse=True)
     return -sorts[:, np.argsort(order)], sort_of.ravel()
@@ -72,7 +73,10 @@ def count_sorts(adds: Array, copies: Sequence[int]) -> tuple[Array, list[int]]:
 
 
 def build_draw_lattice(sorts: Array, copies: Sequence[int], size: int, goal: Goal, budget: Budget) -> Lattice:
-    """Build the lattice for drawing `size` cards, with a step for each sort. It also fits fewer copies."""
+    """Build the lattice for drawing `size` cards, with a step for each sort.
+
+    It also serves any deck that has fewer copies of a sort.
+    """
     budget.spend(len(sorts) * _STEP_COST)
     zeros = np.zeros((1, sorts.shape[1]), np.int64)
     least = most = zeros[:0]  # card × want: the `size` smallest and largest values among the later cards
@@ -113,7 +117,7 @@ def _link_steps(steps: Sequence[_Step], size: int, goal: Goal, budget: Budget) -
         alive = np.ones(len(state), bool)
         for want, total in enumerate(totals):
             total += step.adds[option, want]
-            met = total > _MET // 2
+            met = total > _MET // 2  # not ==, since this step has just added to it
             low, high = total + step.low[left, want], total + step.high[left, want]
             alive &= met | ((high >= goal.least[want]) & (low <= goal.most[want]))
             total[met | ((low >= goal.least[want]) & (high <= goal.most[want]))] = _MET
@@ -164,7 +168,7 @@ def weigh_options(lattice: Lattice, weights: Sequence[Array]) -> list[Array]:
     before, through = np.ones((1, cases)), []
     for table, weight, after in zip(lattice, weights, weigh_states(lattice, weights)[1:], strict=True):
         through.append(np.einsum("osc,sc->oc", after[table], before))
-        targets = (table % len(after))[:, :, None] * cases + np.arange(cases)
+        targets = (table % len(after))[:, :, None] * cases + np.arange(cases)  # % sends -1 to the last row
         flow = np.bincount(targets.ravel(), (weight[:, None] * before).ravel(), after.size)
         before = flow.reshape(-1, cases)[:-1]
     return through

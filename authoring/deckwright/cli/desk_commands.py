@@ -150,9 +150,9 @@ def labels(
     """List a game's colours and printed text, as YAML for game.yaml."""
     from deckwright.project.loading import load_drawable_game
 
-    look = load_drawable_game(game, allow or ()).assets
-    english = {name: look.labels[name] for name in look.untranslated}
-    sections = {"labels": english} if untranslated else {"colours": look.colours, "labels": look.labels}
+    assets = load_drawable_game(game, allow or ()).assets
+    english = {name: assets.labels[name] for name in assets.untranslated}
+    sections = {"labels": english} if untranslated else {"colours": assets.colours, "labels": assets.labels}
     for section, values in sections.items():
         say(f"{section}:{'' if values else ' {}'}")
         for name, value in values.items():

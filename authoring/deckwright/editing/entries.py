@@ -16,7 +16,7 @@ from deckwright.core.wording import quoted
 from deckwright.editing.documents import DocumentEditor
 from deckwright.editing.files import Draft, EditableFile, EditRefused
 from deckwright.editing.tables import TableEditor, format_cell
-from deckwright.editing.values import Route, UnsafeEdit, is_same, merge_values, replace_at, stringify
+from deckwright.editing.values import Route, UnsafeEdit, is_same, merge_values, replace_at, to_edit_value
 from deckwright.formats.delimited import detect_dialect
 from deckwright.formats.folder import Folder, is_table
 from deckwright.formats.listing import KEY_FIELD, Listing
@@ -319,7 +319,7 @@ def edit_entries(file: EntryFile, changes: Sequence[Change]) -> Draft | None:
         values = by_entry.setdefault(indexes[at], {})
         heading = file.find_heading(str(field))
         old = values.get(heading, file.get_values(indexes[at]).get(heading))
-        values[heading] = replace_at(old, tuple(route), stringify(value))
+        values[heading] = replace_at(old, tuple(route), to_edit_value(value))
     return file.with_values(by_entry)
 
 
@@ -328,7 +328,7 @@ def edit_mapping(file: EditableFile, at: Location, values: Values) -> Draft:
 
     def make_text() -> str:
         route = find_mapping_route(file.document, at)
-        new = merge_values(file.document.get_value(route), stringify(dict(values)))
+        new = merge_values(file.document.get_value(route), to_edit_value(dict(values)))
         return file.document.with_values({route: new})
 
     return file.edit(f"line {at.line}", make_text)

@@ -8,7 +8,7 @@ from typing import Any
 from deckwright.core.located import BareText, Map
 from deckwright.core.wording import normalise_field
 from deckwright.editing.entries import EntryFile
-from deckwright.editing.values import Unquoted, stringify
+from deckwright.editing.values import Unquoted, to_edit_value
 from deckwright.formats.coercion import Expectation, expect_entry
 from deckwright.formats.decoding import tidy_unescaped
 from deckwright.formats.listing import KEY_FIELD
@@ -57,7 +57,7 @@ class EntrySchema:
 
     def mark_types(self, heading: str, value: Any) -> Any:
         """Mark a value's texts, so that they are written in quotes only where a schema wants text."""
-        return None if value is None else _mark_texts(stringify(value), self.get_expectation(heading))
+        return None if value is None else _mark_texts(to_edit_value(value), self.get_expectation(heading))
 
     def make_copy_values(self, index: int) -> dict[str, Any]:
         """Return the values in which a copy of an entry must differ from it."""

@@ -18,7 +18,7 @@ from deckwright.editing.copying import GameCopy, format_schema_line
 from deckwright.editing.documents import open_yaml
 from deckwright.editing.entries import open_entries
 from deckwright.editing.fields import EntrySchema
-from deckwright.editing.values import UnsafeEdit, freeze, stringify
+from deckwright.editing.values import UnsafeEdit, freeze, to_edit_value
 from deckwright.formats.decoding import decode
 from deckwright.formats.folder import PREFERRED_SUFFIXES, Folder, choose_backup_name, has_stem, is_table
 from deckwright.formats.json_reader import read_json
@@ -130,7 +130,7 @@ def _find_changes(old: Record, new: Record) -> Record:
 
 
 def _freeze(value: Any) -> Any:
-    return freeze(stringify(value))
+    return freeze(to_edit_value(value))
 
 
 def _freeze_record(record: Record) -> Any:

@@ -1,7 +1,7 @@
 """The values that an edit writes: how to compare them, and how to write them as YAML or JSON.
 
-A value is text, or a list or mapping of values. A `str` must read back as text. A `BareText` is left for the
-reader to type, as if it had no quotes.
+A value is text, None for a blank, or a list or mapping of values. A `str` must read back as text. A
+`BareText` is written without quotes where it can be, so it may read back as a number or a boolean.
 """
 
 import json
@@ -23,8 +23,9 @@ from deckwright.formats.yaml_reader import read_yaml
 Route = tuple[str | int, ...]  # the keys and indexes from the top of a file's data to one of its values
 
 _JSON_LITERAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)?|true|false")
-_SIMPLE_TEXT = re.compile(r"[^\W_][\w./-]*(?: [\w./-]+)*")  # sure to need no quotes
-_INVISIBLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufdd0-\ufdd4\ufffe\uffff]")  # json leaves these as is
+_SIMPLE_TEXT = re.compile(r"[^\W_][\w./-]*(?: [\w./-]+)*")  # no character of it needs quotes
+# `json.dumps` doesn't escape these. FDD0 to FDD4 are what `yaml_reader` uses as stand-ins.
+_INVISIBLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufdd0-\ufdd4\ufffe\uffff]")
 _RESOLVER = yaml.resolver.Resolver()
 
 
@@ -38,12 +39,12 @@ class Unquoted(BareText):
     __slots__ = ()
 
 
-def stringify(value: Any) -> Any:
-    """Return Python data as a value, with its numbers and booleans as `BareText` text."""
+def to_edit_value(value: Any) -> Any:
+    """Return Python data as a value, with its numbers and booleans as `BareText`."""
     if isinstance(value, dict):
-        return {key: stringify(item) for key, item in value.items()}
+        return {key: to_edit_value(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [stringify(item) for item in value]
+        return [to_edit_value(item) for item in value]
     return BareText(str(value).lower()) if isinstance(value, int | float) else value
 
 
@@ -75,7 +76,7 @@ def replace_at(data: Any, route: Route, value: Any) -> Any:
 
 
 def merge_values(old: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
-    """Return the old mapping with these values. None removes a key, but a blank that was there stays."""
+    """Return `old` updated with `values`. None in `values` removes a key; None in `old` is kept."""
     return {key: value for key, value in {**old, **values}.items() if value is not None or key not in values}
 
 
@@ -109,7 +110,7 @@ def match_items(old: Sequence[Any], new: Sequence[Any]) -> list[int | None]:
 
 
 def format_inline(value: Any, is_json: bool, in_flow: bool, quote: str = "") -> str:
-    """Write a value on one line. `in_flow` is for inside brackets, and `quote` is the old text's mark."""
+    """Write a value on one line. `in_flow` is for inside brackets; `quote` is the old value's, if any."""
     if isinstance(value, list):
         return "[" + ", ".join(format_inline(item, is_json, True, quote) for item in value) + "]"
     if isinstance(value, dict):
@@ -119,6 +120,7 @@ def format_inline(value: Any, is_json: bool, in_flow: bool, quote: str = "") -> 
     if is_json:
         if value is None:
             return "null"
+        # What was in quotes stays a string, unless its schema gives it another type.
         if isinstance(text, Unquoted if quote else BareText) and _JSON_LITERAL.fullmatch(text):
             return text
     elif not quote and _may_omit_quotes(text, in_flow):

@@ -129,6 +129,11 @@ class FaceMaker:
         for face, findings, layout, piece in self._faces_shown if damaged else ():
             for picture in list_pictures(face.shapes):
                 if (fault := picture.art.fault) and picture.named_at:
+                    # The drawing may have met the limit first, and it is one cause.
+                    if isinstance(fault, OverBudget) and any(
+                        fault.message in f.message for f in self.findings
+                    ):
+                        return
                     self._found.add_from_face(fault.to_finding(picture.named_at), layout, piece)
                     for finding in findings:  # the size of a picture that can't be read doesn't matter
                         if finding.code == "low-resolution" and quoted(picture.art.name) in finding.message:

@@ -30,7 +30,7 @@ def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
     fit, radius = reader.get_choice("fit", _FITS), reader.get_radius(frame)
     in_place = reader.get_flag("in_place")
     align, valign = reader.get_choice("align", _ALIGNS), reader.get_choice("valign", _VALIGNS)
-    own_bleed, ink = reader.get_extent("bleed", 0, 0), reader.get_colour("colour")
+    own_bleed, ink = reader.get_thickness("bleed", 0), reader.get_colour("colour")
     name, area = reader.get_name("file"), reader.area
     if not name or not frame.w or not frame.h:
         return []

@@ -18,7 +18,7 @@ from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.colours import is_gradient, parse_colour, parse_gradient
 from deckwright.layout.shapes import Area, Colour, Frame, Gradient, Paint
-from deckwright.layout.templates.fields import FALSE_WORDS, Absent, read_switch
+from deckwright.layout.templates.fields import FALSE_WORDS, Absent, make_falsy_if_off
 from deckwright.layout.templates.filters import text_of
 from deckwright.layout.templates.origins import CardText, inherit_origins, list_origins, unformat
 from deckwright.layout.templates.sandbox import check_value, compile_template, explain_undefined, is_template
@@ -33,7 +33,7 @@ _FALSE = FALSE_WORDS | {"", "0"}
 _LABEL = re.compile(r"labels\.(\w+)")
 _MOST_CACHED = 2_000
 _GRADIENT_WORK = 200  # each is several objects in the PDF
-_SHORT = 30  # characters
+_SHORT = 30  # characters; shorter text costs no work to read
 _TWO_SIGNS = re.compile(r"([+-]) *-")
 
 
@@ -45,11 +45,12 @@ class ShapeReader:
     scope: Scope
     assets: GameAssets
     area: Area
-    unit: float = 1.0  # millimetres to one of the layout's bare numbers
+    unit: float = 1.0  # mm for each bare number: 1, unless `drawn_for` scales the layout to this piece
     own: bool = False  # whether the layout is the designer's
     cache: dict[Hashable, Any] = field(default_factory=dict)  # shared by all cards with this layout and area
     hyphenating: bool = False  # whether it is in a stack that has no room without hyphens
-    shrink: float | None = None  # in a stack, how far its text has shrunk, from 1 down
+    # The scale that a stack gives its text, from 1 down. None outside a stack, or if the shape has an `h`.
+    shrink: float | None = None
     key: str = "type"  # the last read; set it to blame that key for what goes wrong next
     findings: list[Finding] = field(default_factory=list)  # those that leave the rest to be drawn
     budget: FaceBudget = field(default_factory=FACE_BUDGET.get)
@@ -104,14 +105,14 @@ class ShapeReader:
             return default
         self.key = key
         value = self._evaluate(typed := self.shape[key])
-        # A list may hold a name many times over, and that name another such list.
+        # Check its size: lists of names that are themselves lists can grow exponentially.
         return check_value(value) if isinstance(typed, list | dict) else value
 
     def _evaluate(self, value: Any) -> Any:
         if isinstance(value, str):
             self.budget.work.spend(1 + len(value) // 20)
             if not is_template(value):
-                return read_switch(value)
+                return make_falsy_if_off(value)
             self._met_template = True
             return compile_template(value)(self.scope)
         if isinstance(value, Seq):
@@ -185,7 +186,8 @@ class ShapeReader:
         if is_short_literal or isinstance(value, int | float):
             return str(value)  # as most are, and a shape's own cost covers them
         text = self.to_text(self.get(key))
-        return text if key == "text" else unformat(text)  # a length or a name needs 0.5, not 1/2
+        # A workbook's cell that is shown as 1/2 prints so, but as a length or a name it is 0.5.
+        return text if key == "text" else unformat(text)
 
     def get_word(self, key: str, default: str = "") -> str:
         """Return a key's text without the spaces round it. A card's blank field asks for the default."""
@@ -194,7 +196,7 @@ class ShapeReader:
     def get_name(self, key: str) -> str:
         """Return the name of a file or an icon, which still knows where it was typed."""
         text = self.get_text(key)
-        return str(inherit_origins(text.strip(), text))
+        return str(inherit_origins(text.strip(), text))  # `str` leaves traced text as it is
 
     def get_flag(self, key: str, default: bool = False) -> bool:
         """Return whether a key is true. Blank text, 0, false, no and off are not."""
@@ -234,6 +236,10 @@ class ShapeReader:
         if (value := self.get_length(key, default, whole)) < 0:
             raise Mistake("bad-length", f"{quoted(key)} comes to {value:.3g} mm", "Make it 0 or more.")
         return value
+
+    def get_thickness(self, key: str, default: float) -> float:
+        """Return a length that runs neither across nor down. A percentage is of the piece's shorter side."""
+        return self.get_extent(key, default, min(self.area.width, self.area.height))
 
     def get_size(self, key: str) -> Size:
         """Return a width and a height, which may be given as the name of a card or paper size."""
@@ -288,8 +294,8 @@ class ShapeReader:
         """Return the fill and the stroke. Given a `frame` for it to span, the fill may be a gradient."""
         fill = self.to_fill(self.get_word("fill"), frame) if frame else self.get_colour("fill")
         stroke = self.get_colour("stroke", "" if "fill" in self.shape else default_stroke)
-        dash = self.get_extent("dash", 0, 0)
-        width = self.get_extent("line_width", 0.3 * self.unit, 0)
+        dash = self.get_thickness("dash", 0)
+        width = self.get_thickness("line_width", 0.3 * self.unit)
         return Paint(fill, stroke, width, max(dash, 0.1) if dash else 0)
 
     def get_frame(self, within: Frame) -> Frame:

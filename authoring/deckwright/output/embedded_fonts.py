@@ -1,7 +1,7 @@
 """Text as a PDF holds it. Whatever its file was, each font becomes a small TrueType of the glyphs in use.
 
-One glyph there is all that some characters print as, marks and all. So each has text of its own, and the
-file can be searched and copied from in any script.
+Each embedded glyph is a whole cluster: a letter with its marks, a ligature or a syllable. So each maps back
+to its own text, and the file can be searched and copied from in any script.
 """
 
 import hashlib
@@ -57,6 +57,7 @@ class EmbeddedFonts:
             text = "".join([codes[each] + wider if each.text == " " else codes[each] for each in glyphs])
         else:
             text = "".join(map(codes.__getitem__, glyphs))
+        # A move is written >n<, which closes one hex string and opens the next. Empty ones are dropped.
         return f"/{codes.subset.name} {size:.3f} Tf [{f'<{text}>'.replace('<>', ' ')}] TJ"
 
     def finish(self) -> None:
@@ -79,8 +80,8 @@ class _Subset:
 class _GlyphCodes(dict[Glyph, str]):
     """Maps a glyph to its hex digits in a TJ string, followed by any move that kerning asks for."""
 
-    def __init__(self, subset: _Subset, backwards: bool, spacing: float) -> None:
-        self.subset, self._backwards, self._spacing = subset, backwards, spacing
+    def __init__(self, subset: _Subset, rtl: bool, spacing: float) -> None:
+        self.subset, self._rtl, self._spacing = subset, rtl, spacing
 
     def __missing__(self, glyph: Glyph) -> str:
         subset, width = self.subset, glyph.advance
@@ -88,8 +89,8 @@ class _GlyphCodes(dict[Glyph, str]):
             width = subset.font.harfbuzz.get_glyph_h_advance(glyph.parts[0][0])
         width = max(0, width)
         text, before = glyph.text, ""
-        if self._backwards:
-            # Readers turn such a line round character by character, a ligature's too. So each has a code.
+        if self._rtl:
+            # PDF viewers reverse such text by character, even within a ligature. So each gets a code.
             back = f">{1000 * self._spacing:.1f}<" if self._spacing else ""
             before = "".join(subset.encode(_SubsetGlyph(each, (), 0)) + back for each in text[:0:-1])
             text = text[:1]

@@ -163,17 +163,17 @@ def add_prefixes(decks: Sequence[DrawnDeck]) -> list[DrawnDeck]:
     ]
 
 
-def make_roller(decks: Sequence[DrawnDeck], look: GameAssets) -> OutputFile:
+def make_roller(decks: Sequence[DrawnDeck], assets: GameAssets) -> OutputFile:
     """Make one page that rolls the dice on a phone, with no network."""
     dice = (faces for deck in decks for faces in deck.form.list_thrown(deck))
-    main = parse_colour("main", look.colours) or BLACK
+    main = parse_colour("main", assets.colours) or BLACK
     template = Path(__file__).with_name(_ROLLER).read_text("utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
     text = page.render(
-        title=str(look.title),
-        language=look.language or "en",
+        title=str(assets.title),
+        language=assets.language or "en",
         stamp=make_stamp(_ROLLER),
-        labels={name: str(text) for name, text in look.labels.items()},
+        labels={name: str(text) for name, text in assets.labels.items()},
         main=format_colour(main[:3]),
         on_main="#000" if measure_lightness(main) > 0.58 else "#fff",
         thrown=[list(map(_describe_face, faces)) for faces in dice],

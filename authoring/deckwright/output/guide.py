@@ -1,4 +1,8 @@
-"""print-and-play.pdf: every part, after a guide that says what to print them on and how to cut them."""
+"""print-and-play.pdf: every part, after a guide that says what to print them on and how to cut them.
+
+A kind of piece, such as dice, is printed in one or more forms. Each form's PDF is a part, and its stock is
+what it is printed on.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -14,7 +18,9 @@ _GUIDE_STOCK = "paper"
 Row = dict[str, Any]  # a part, as the guide's layout sees it
 
 
-def join_parts(name: str, parts: Sequence[Part], forms: Sequence[Form], context: DrawContext) -> Part:
+def build_print_and_play(
+    name: str, parts: Sequence[Part], forms: Sequence[Form], context: DrawContext
+) -> Part:
     """Join the parts into one, behind the guide. On a two-sided printer each keeps to sheets of its own.
 
     `forms` are all that there are, with the rulebook's first.
@@ -28,6 +34,7 @@ def join_parts(name: str, parts: Sequence[Part], forms: Sequence[Form], context:
             replace(page, bookmarks=tuple(f"{part.title}: {mark}" for mark in page.bookmarks))
             for page in part.pages
         ]
+        # A rulebook of one page, with no marks to trim it by, can go on the back of the guide.
         is_leaflet = part.name == forms[0].name and len(own) == 1 and not own[0].marks
         backs_the_guide = settings.two_sided and is_leaflet
         own[0] = replace(own[0], is_back=backs_the_guide, bookmarks=(part.title, *own[0].bookmarks))
@@ -36,9 +43,11 @@ def join_parts(name: str, parts: Sequence[Part], forms: Sequence[Form], context:
             first += 1  # after a blank
         pages = add_blank_backs([*pages, *own]) if settings.two_sided else [*pages, *own]
         sentences = filter(None, map(maker.get_label, part.instructions))
+        # As " ".join would, but each sentence keeps the line that it was typed at.
+        how = join_traced([text for sentence in sentences for text in (" ", sentence)])[1:]
         rows[part.name] |= {
             "pieces": part.count,
-            "how": join_traced([text for sentence in sentences for text in (" ", sentence)])[1:],
+            "how": how,
             "pages": f"{first}–{len(pages)}" if first < len(pages) else str(first),
             "sheets": sum(not page.is_back for page in own),
         }
@@ -52,7 +61,7 @@ def join_parts(name: str, parts: Sequence[Part], forms: Sequence[Form], context:
 
 
 def _start_row(form: Form, context: DrawContext) -> Row:
-    """Return the row of a form that isn't printed, and so has no pages."""
+    """Return a form's row with no pages yet. Those of the forms that are printed are filled in later."""
     row = {"name": PartName(form.name), "title": context.maker.get_label(form.name), "icon": form.icon}
     return row | {"stock": form.stock, "pieces": 0, "how": "", "pages": "", "sheets": 0}
 
@@ -76,6 +85,7 @@ def _list_choices(rows: dict[str, Row], context: DrawContext) -> Iterator[dict[s
         for form, decks in forms.items():
             if offer := form.offer(decks, context.settings):
                 label = f"needs_{form.name}".replace("-", "_")
+                # The label that ends in _one, if there is one, words it for a single thing.
                 singular = context.maker.assets.labels.get(f"{label}_one") if offer.things == 1 else ""
                 needs = singular or context.maker.get_label(label)
                 ways.append(rows[form.name] | {"needs": needs, **offer._asdict()})

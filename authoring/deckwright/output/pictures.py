@@ -24,14 +24,14 @@ _JPEG_BLOCK = 16  # pixels: cropped along its blocks, what is left comes out the
 _FULL_SVG_DPI = 600  # when every pixel of a picture is to be kept
 _COMPARISON_DPI = 200  # at which an SVG's two renderings are compared
 _MIN_COMPARED, _MAX_COMPARED = 128, 360  # pixels along its longer side then
-_FADE = 0.78  # of the way to white
+_FADE = 0.78  # of the way to white, for --low-ink
 
 
 class PreparedPicture(NamedTuple):
     """What the painter draws for a picture: an image or vectors, and the edges to stretch into the bleed."""
 
     image: SpooledImage | None
-    part: Frame  # of the whole picture, that the image and the edges span
+    region: Frame  # of the whole picture, that the image and the edges span
     edges: dict[Edge, SpooledImage]  # one pixel thick; none that is wholly clear
     vectors: "Vectors | None"
 
@@ -55,6 +55,7 @@ class PictureStore:
     def __init__(self, dpi: float = PICTURE_DPI, vectors: bool = True) -> None:
         self._dpi, self._wants_vectors = dpi, vectors
         self._spool = ImageSpool()
+        # By `art.key`, which is also a picture's name unless it is faded.
         self._vectors: dict[str, Vectors | None] = {}
         self.prepared: dict[_PictureJob, PreparedPicture] = {}
 
@@ -77,7 +78,8 @@ class PictureStore:
             self._vectorise(usages.values(), progress)
         as_vectors = set()
         for name, usage in list(usages.items()):
-            if (vectors := self._vectors.get(name)) and vectors.shows_within(usage.visible):
+            # As vectors, any text or bitmap that is cropped away would still be in the PDF.
+            if (vectors := self._vectors.get(name)) and vectors.survives_crop(usage.visible):
                 as_vectors.add(name)
                 for inner in vectors.list_bitmap_usages(usage):
                     usages[inner.art.key] = usages.get(inner.art.key, inner).merge(inner)
@@ -160,7 +162,10 @@ def _crop_edge(picture: Any, edge: Edge) -> Any:
 
 @contextmanager
 def _blaming_file(art: Art) -> Iterator[None]:
-    """Report a Mistake at a picture's file, which changed after its check, or is too slow at full size."""
+    """Report a Mistake at the picture's file.
+
+    It can fail this late if it has changed since it was checked, or is too slow to draw at full size.
+    """
     try:
         yield
     except Mistake as mistake:

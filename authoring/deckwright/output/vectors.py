@@ -72,7 +72,7 @@ class Vectors:
         renderer.draw(renderScaledDrawing(self.drawing), canvas, 0, 0)
         canvas.restoreState()
 
-    def shows_within(self, visible: Frame) -> bool:
+    def survives_crop(self, visible: Frame) -> bool:
         """Say whether every letter and bitmap still shows when the page is cropped to `visible`."""
         parts = [find_visible_part(placed, visible) for placed in self.bitmaps]
         boxes_show = all(visibility.overlaps(box, visible) for box in self.boxes)

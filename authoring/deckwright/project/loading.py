@@ -65,8 +65,10 @@ def read_game(
 
     # 3. Read how the game is printed and how it looks.
     printing = read_settings(settings.section("print"), findings)
-    look = GameAssets(folder, settings, rules.home, findings)
-    findings += layout_findings + look.find_misspelt_names(library.texts) + look.find_untranslated_labels()
+    assets = GameAssets(folder, settings, rules.home, findings)
+    findings += (
+        layout_findings + assets.find_misspelt_names(library.texts) + assets.find_untranslated_labels()
+    )
 
     # 4. Have the rules build their model, and build the decks that game.yaml adds to theirs.
     model, declared = None, []
@@ -78,7 +80,7 @@ def read_game(
     if _has_hit_limit(findings) or not all(content.entries.values()):
         return None, prepare_reading_findings(findings, folder, content, checks)
     names = (folder.path, settings.get("title", ""), settings["rules"])
-    game = Game(*names, folder, content, sources, rules, model, declared, look, library, printing)
+    game = Game(*names, folder, content, sources, rules, model, declared, assets, library, printing)
 
     # 5. Bind the designer's checks. After an error an entry may be missing, and they would blame its field.
     if checks and not has_errors(findings):

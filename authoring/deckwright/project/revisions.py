@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import has_errors
+from deckwright.core.outputs import DISK_FULL_ERRNOS
 from deckwright.formats.folder import LFS_POINTER, Folder
 from deckwright.project import git
 from deckwright.project.discovery import SETTINGS_FILES, is_game
@@ -23,7 +24,7 @@ _RENAME_LIKENESS = 0.5  # as for git's own renames
 class PastGame(NamedTuple):
     """What could be read of a game at a revision."""
 
-    game: Game | None  # None if there was none, or too little of one
+    game: Game | None  # None if there was no game, or it couldn't be loaded
     had_errors: bool = False
     unfetched: bool = False  # whether git lacks files that it needs
     renamed_from: Path | None = None
@@ -53,7 +54,8 @@ def check_out_game(folder: Path, revision: str, allow: Iterable[Path] = ()) -> I
     allowed = [path.resolve() for path in allow]
     now = folder.resolve()
     then = now if now in _find_games_in(files) else _find_old_folder(now, files)
-    # Each file that the game could read, with the place where it would be now.
+    # Each file that the game could read, with the place where it would be now. That includes a link or a
+    # submodule that one of its folders lies within.
     wanted = {
         file: now / file.path.relative_to(then) if file.path.is_relative_to(then) else file.path
         for file in files
@@ -62,10 +64,10 @@ def check_out_game(folder: Path, revision: str, allow: Iterable[Path] = ()) -> I
     with tempfile.TemporaryDirectory(prefix="deckwright-") as scratch:
         mirror = _Mirror(Path(scratch).resolve())
         all_fetched = mirror.check_out(wanted)
-        # A submodule that is empty now isn't the game's concern.
+        # No `object_id` means a submodule whose commit isn't here. That matters only if it has files now.
         lacking = any(not file.object_id and next(path.glob("*"), None) for file, path in wanted.items())
         for path in allowed:
-            mirror.link(path, but=repository.top)
+            mirror.link(path, repository.top)
         if not is_game(mirror.locate(then)):
             yield PastGame(None, unfetched=lacking)
             return
@@ -76,7 +78,10 @@ def check_out_game(folder: Path, revision: str, allow: Iterable[Path] = ()) -> I
 
 
 def _find_old_folder(folder: Path, files: Sequence[CommittedFile]) -> Path:
-    """Return the removed game that is most like this one, or else itself. Git sees only staged renames."""
+    """Return the removed game that is most like this one, if one is at least half alike; or else `folder`.
+
+    Git's own detection of renames would miss a move that isn't staged.
+    """
     by_path = {file.path: file for file in files if file.object_id}
     current, lines = Folder(folder), {}
     for name in current.list_names():
@@ -91,6 +96,16 @@ def _find_old_folder(folder: Path, files: Sequence[CommittedFile]) -> Path:
     gone = {game: measure_likeness(game) for game in _find_removed_games(files)}
     alike = (game for game in gone if gone[game] >= _RENAME_LIKENESS)
     return max(alike, key=gone.__getitem__, default=folder)
+
+
+@contextmanager
+def _skipping_bad_names() -> Iterator[None]:
+    """Pass over a file whose name this system can't hold. A full disk still stops the command."""
+    try:
+        yield
+    except (OSError, ValueError) as failure:
+        if isinstance(failure, OSError) and failure.errno in DISK_FULL_ERRNOS:
+            raise
 
 
 class _Mirror:
@@ -108,7 +123,7 @@ class _Mirror:
         same, all_fetched = git.find_unchanged(files), True
         # Links last, so that nothing is written through one.
         for file in sorted((file for file in files if file.object_id), key=lambda file: file.is_link):
-            with suppress(OSError, ValueError):  # a name that this system can't hold
+            with _skipping_bad_names():
                 if not (path := self._make_room(file.path)):
                     continue
                 if file in same:
@@ -120,13 +135,13 @@ class _Mirror:
                     all_fetched &= not LFS_POINTER.match(data)
         return all_fetched
 
-    def link(self, folder: Path, but: Path) -> None:
-        """Link to what of a folder is outside the repository `but`. That has no past, so is as it is now."""
+    def link(self, folder: Path, repository: Path) -> None:
+        """Link in what of a folder lies outside the repository. With no history, today's files must do."""
         with suppress(OSError):
-            if folder in but.parents:
+            if folder in repository.parents:
                 for each in folder.iterdir():
-                    self.link(each, but)
-            elif not folder.is_relative_to(but) and (path := self._make_room(folder)):
+                    self.link(each, repository)
+            elif not folder.is_relative_to(repository) and (path := self._make_room(folder)):
                 path.symlink_to(folder)
 
     def _make_room(self, path: Path) -> Path | None:

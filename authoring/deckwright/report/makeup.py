@@ -23,12 +23,12 @@ _UNCHARTED_FIELDS = {"id", "name", "count", "accept", "faces", "pin"}
 _BARS = 16  # in one chart
 _ENTRIES = 40  # in the chart of their copies
 _FIELDS = 24  # charts for one deck
-_FEW = 8  # entries, as one for each suit: a field may differ on them all, and yet be a category
+_FEW = 8  # values: up to this many may all differ and still be a category, as suits do
 _PROSE = 4  # a value with more spaces is a sentence
 _LONGEST = 60  # characters of a label
-_SERIAL = re.compile(r"(id|position|number|no\.?|index|code|#)$")
+_SERIAL = re.compile(r"((^|_|card)(id|position|number|no\.?|index|code)|#)$")
 _COPIES = ("Copies",)
-_COLOUR_FIELDS = ("colour", "color")  # of a face, which name it only if nothing else does
+_COLOUR_FIELDS = ("colour", "color")  # left out of a face's description, unless it has nothing else
 _AVERAGES = 4  # listed for one piece
 
 
@@ -48,13 +48,13 @@ class _Tally:
     """One field's values, in copies."""
 
     copies: Counter[str]  # by the value as it is first typed
-    numbers: dict[str, Number]  # of those that are
+    numbers: dict[str, Number]  # each value that is a number, by its text
     blanks: int
-    mentions: int  # of a value by an entry
+    mentions: int  # pairs of an entry and a value, not counting copies
 
 
 def describe_makeups(game: Game, decks: Sequence[Deck]) -> Iterator[Makeup]:
-    """Yield the make-up of each deck whose entries are pieces, as a score sheet's rows are not."""
+    """Yield each deck's make-up. Skip one whose entries aren't pieces, such as a score sheet's rows."""
     pieces = {piece.at: piece for deck in decks for piece in deck.pieces}
     titles = {deck.name: deck.title for deck in decks}
     for name, pile in make_piles(game.content, game.sources).items():
@@ -85,13 +85,13 @@ def _chart_fields(pile: Pile, live: list[int]) -> tuple[list[Chart], list[str]]:
         elif tally.copies:
             varied.append(field)
     if on_some:
-        charts.append(Bars("On only some", _COPIES, _make_ranked_bars(on_some, _ENTRIES), False))
+        charts.append(Bars("On only some", _COPIES, _make_ranked_bars(on_some, _ENTRIES), shares=False))
     notes = (("All have", alike), ("Not charted:", varied))
     return charts, [f"{lead} {listed(fields)}." for lead, fields in notes if fields]
 
 
 def _list_fields(pile: Pile, live: list[int]) -> Iterator[str]:
-    """Yield each field once, though it has two spellings, or is a column that stands for another field."""
+    """Yield each field once. Skip a second spelling, and an alias, which was typed at the same place."""
     seen = set(_UNCHARTED_FIELDS)
     firsts = {key: pile.entries[place] for place in live[::-1] for key in pile.entries[place]}
     for field in (field for field in pile.fields.names if field in firsts):
@@ -134,7 +134,7 @@ def _chart_values(field: str, tally: _Tally) -> Bars | None:
     verdict = f"the commonest {'is' if len(tops) == 1 else 'are'} {listed(tops, most=4)}"
     conclusion = f"{len(copies):,} values; {'all are as common' if len(tops) == len(copies) else verdict}."
     bars = _make_ranked_bars(copies, _BARS)
-    return Bars(field, _COPIES, bars, False, conclusion=conclusion + _describe_blanks(tally))
+    return Bars(field, _COPIES, bars, shares=False, conclusion=conclusion + _describe_blanks(tally))
 
 
 def _chart_numbers(field: str, tally: _Tally) -> Bars | None:
@@ -156,7 +156,7 @@ def _chart_numbers(field: str, tally: _Tally) -> Bars | None:
         f"The average{of_some} is {average}, and the total {format_number(total)}."
     )
     bars = (*_make_histogram(spread), *_make_ranked_bars(rest, 4))
-    return Bars(field, _COPIES, bars, False, conclusion=conclusion + _describe_blanks(tally))
+    return Bars(field, _COPIES, bars, shares=False, conclusion=conclusion + _describe_blanks(tally))
 
 
 def _describe_blanks(tally: _Tally) -> str:
@@ -199,10 +199,13 @@ def _chart_copies(pile: Pile, live: list[int]) -> Iterator[Bars]:
         named = Counter[str]()
         for place in live:
             named[pile.names[place]] += pile.copies[place]
-        yield Bars("Copies of each", _COPIES, _make_ranked_bars(named, _ENTRIES), False, deck=pile.name)
+        bars = _make_ranked_bars(named, _ENTRIES)
+        yield Bars(
+            "Copies of each", _COPIES, bars, shares=False, deck=pile.name
+        )  # its labels name the pieces
     elif len(kinds) > 1:
         spread = _make_histogram(Counter[Number](kinds))
-        yield Bars("Copies of each", ("Kinds with that many",), tuple(spread), False)
+        yield Bars("Copies of each", ("Kinds with that many",), tuple(spread), shares=False)
 
 
 def _tabulate_faces(pile: Pile, live: list[int], pieces: Mapping[Location, Piece]) -> Iterator[Table]:
@@ -229,7 +232,7 @@ def _describe_face(face: Entry) -> str:
 
 
 def _list_averages(faces: Sequence[Entry]) -> Iterator[str]:
-    """Yield each number's average. A blank counts as 0; but a number in only a few texts may be no amount."""
+    """Yield each numeric field's average, with a blank as 0. Skip `text` unless half of it is numbers."""
     for field in dict.fromkeys(key for face in faces for key in face):
         numbers = [n for face in faces if (n := to_number(face.get(field, ""))) is not None]
         if numbers and (field != "text" or 2 * len(numbers) >= len(faces)):

@@ -67,8 +67,9 @@ class OwnExpectation(Expectation):
         budget.spend_elapsed()
         self.root = {}  # `refs` follows the references instead
         self._refs, self._budget = refs, budget
-        self._summarize(refs.expand(schemas))
+        self._summarize(refs.expand(schemas))  # sets schemas, types, choices, keys and spellings
         self._all = refs.expand([*schemas, *tests], "if", "not")
+        # The keys, and those that only `required`, a dependency or a test names.
         self.mentioned = {key for schema in self._all for key in _list_mentioned_keys(schema)}
         self.required = {key for schema in self.schemas for key in schema.get("required", ())}
         self.may_be_boolean = any(map(_mentions_boolean, self._all))
@@ -81,14 +82,14 @@ class OwnExpectation(Expectation):
         """Return what is expected of the value under a key."""
         if key not in self._fields:
             matched = frozenset(pattern for pattern in self._patterns if self._budget.matches(pattern, key))
-            kind = (key if key in self.mentioned else None, matched)
-            if kind not in self._shared:
+            signature = (key if key in self.mentioned else None, matched)
+            if signature not in self._shared:
                 schemas = [part for each in self.schemas for part in _find_field_schemas(each, key, matched)]
                 tests = [part for each in self._all for part in _find_field_schemas(each, key, matched)]
-                if not any(schemas):
+                if all(each is None for each in schemas):  # {} is a schema too
                     schemas = [schema.get("unevaluatedProperties") for schema in self.schemas]
-                self._shared[kind] = type(self)(schemas, tests, self._refs, self._budget)
-            self._fields[key] = self._shared[kind]
+                self._shared[signature] = type(self)(schemas, tests, self._refs, self._budget)
+            self._fields[key] = self._shared[signature]
         return self._fields[key]
 
     def item(self, index: int | None = None) -> "OwnExpectation":
@@ -138,7 +139,10 @@ def _find_item_schema(schema: Schema, index: int) -> Any:
 
 
 def type_by_spelling(value: Any, expected: OwnExpectation) -> Any:
-    """Return the data as other validators read it: spelling decides a type, and a blank cell is no field."""
+    """Return the data as other validators read it: spelling decides a type, and a blank cell is no field.
+
+    It types JSON decks, values that the schema gives no type, and a second try if `type_by_schema`'s fails.
+    """
     if isinstance(value, Map):
         kept = (key for key in value if not _is_blank_cell(value, key))
         return copy_with(value, ((key, type_by_spelling(value[key], expected.field(key))) for key in kept))
@@ -197,6 +201,6 @@ def _is_left_out(record: Map, key: str, expected: OwnExpectation) -> bool:
     if type(record[key]) is BareText and record[key].lower() not in _LITERALS:  # as most are
         return False
     field = expected.field(key)
-    if _is_blank_cell(record, key):  # which has no other way to say null
+    if _is_blank_cell(record, key):  # it means null only for a required field that allows null
         return not ("null" in field.types and key in expected.required)
     return key in expected.keys and is_blank(record[key], field) and not _is_null(record[key], field)

@@ -44,7 +44,7 @@ def list_xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[SheetTab]:
     # The steps of load_workbook, without the sheets: it would pad them with every blank cell, and tell a
     # blank from a formula with no value only by a second reading.
     reader: Any = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-    reader.archive.close()
+    reader.archive.close()  # `data` only gets it built. All is read from `parts`, whose size is checked
     reader.archive = archive = _Archive(parts)
     reader.read_manifest()
     reader.read_workbook()
@@ -53,7 +53,7 @@ def list_xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[SheetTab]:
     strings = reader.package.find(SHARED_STRINGS)
     texts = list(_read_shared_strings(archive.open(strings.PartName[1:]))) if strings else []
     book = _XlsxReader(reader.wb, archive, texts)
-    tabs = {
+    tabs = {  # by their files, so that one that is listed twice is read once
         link.target: SheetTab(sheet.name, sheet.state == "visible", partial(book.fill, link.target))
         for sheet, link in reader.parser.find_sheets()
         if link.Type.endswith("/worksheet")
@@ -62,7 +62,7 @@ def list_xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[SheetTab]:
 
 
 def _truncate_formats(xml: bytes) -> bytes:
-    """Cut long number formats, which openpyxl searches for each style. They stay too long to be used."""
+    """Cut long number formats, which slow openpyxl, to one over the limit, so they are still refused."""
     styles = fromstring(xml)
     long = [each for each in styles.iter() if len(each.get("formatCode") or "") > limits.NUMBER_FORMAT]
     for each in long:
@@ -132,6 +132,8 @@ def _read_font(font: Any) -> Style:
 
 
 class _SheetParser(WorkSheetParser):
+    """Also says whether a cell has a formula, and keeps the styled runs of an inline string."""
+
     def parse_cell(self, element: Any) -> Any:
         inline = element.find(INLINE_STRING) if element.get("t") == "inlineStr" else None
         if inline is not None:
@@ -167,33 +169,33 @@ class _XlsxReader:
             date_formats=self._book._date_formats,
             timedelta_formats=self._book._timedelta_formats,
         )
-        for number, row_cells in parser.parse():
-            row = parser.row_dimensions.pop(str(number), {})
+        for row_number, row_cells in parser.parse():
+            row = parser.row_dimensions.pop(str(row_number), {})
             if row.get("hidden") in ("1", "true") or row.get("ht") in ("0", "0.0"):
-                sheet.hidden.add(number)
+                sheet.hidden.add(row_number)
             for cell in row_cells:
-                self._put_cell(sheet, number, cell)
+                self._put_cell(sheet, row_number, cell)
         merges = parser.merged_cells.mergeCell if parser.merged_cells else []
         sheet.fill_merged([(merge.min_col - 1, merge.min_row, merge.max_row) for merge in merges])
 
-    def _put_cell(self, sheet: Worksheet, number: int, cell: dict[str, Any]) -> None:
+    def _put_cell(self, sheet: Worksheet, row_number: int, cell: dict[str, Any]) -> None:
         column, value = cell["column"] - 1, cell["value"]
         pattern, style = self._styles.get(cell["style_id"] or 0, ("General", PLAIN))
         try:
             text = _read_cell(cell, pattern)
         except number_formats.UnsupportedFormat:
             text = _read_cell(cell, "General")
-            sheet.unformatted[number, column] = pattern
+            sheet.unformatted[row_number, column] = pattern
         except Mistake as mistake:
-            sheet.add_error(number, column, mistake)
+            sheet.add_error(row_number, column, mistake)
             return
-        sheet.put(number, column, text)
+        sheet.put(row_number, column, text)
         if text and isinstance(value, _RichText) and value.styled:
             runs = value.list_runs(style)
             self._run_budget.spend(len(runs))  # many cells can share one text
-            sheet.note_style(number, column, runs)
+            sheet.note_style(row_number, column, runs)
         elif text and worksheet.STRUCK in style:
-            sheet.struck.add((number, column))
+            sheet.struck.add((row_number, column))
 
 
 def _read_cell(cell: dict[str, Any], pattern: str) -> str:
@@ -211,7 +213,8 @@ def _read_cell(cell: dict[str, Any], pattern: str) -> str:
     if isinstance(value, int | float):
         return number_formats.format_number_cell(value, pattern)
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        if isinstance(value, datetime.date) and pattern.lower().replace("\\", "") == "yyyy-mm-dd":
+        shown_as = pattern.lower().replace("\\", "").removesuffix(";@")  # Excel adds that, for text
+        if isinstance(value, datetime.date) and shown_as == "yyyy-mm-dd":
             return value.isoformat()[:10]
         raise worksheet.date_cell_error(value)
     text = tidy_text(_unescape(str(value)))  # a formula's result

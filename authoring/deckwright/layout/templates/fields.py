@@ -132,7 +132,7 @@ def _means_false(text: str) -> bool:
     return len(text) < 6 and text.lower() in FALSE_WORDS
 
 
-def read_switch(text: str) -> str:
+def make_falsy_if_off(text: str) -> str:
     """Return the same text, but false in a template's `if` if it is a word for that."""
     return _False(text) if _means_false(text) else text
 
