@@ -34,10 +34,8 @@ STEP = re.compile(
 )
 
 
-@pytest.mark.parametrize(
-    "page",
-    ["tutorial.md", *(pytest.param(page, marks=pytest.mark.trial) for page in ("words.md", "table.md"))],
-)
+@pytest.mark.trial
+@pytest.mark.parametrize("page", ["tutorial.md", "words.md", "table.md"])
 def test_the_walk_throughs_work_as_written(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     output = ""

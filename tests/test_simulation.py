@@ -41,6 +41,7 @@ def test_equal_bots_have_no_stronger_one_and_bots_with_no_words_pass(starter):
 
 
 @pytest.mark.parametrize("name", ["small-dice-t", "small-tidbit"])
+@pytest.mark.trial
 def test_the_result_is_the_same_on_any_number_of_cores(name, monkeypatch):
     monkeypatch.setattr(simulation, "_WORTH_SHARING", 1)
     one, two, other = (
@@ -59,6 +60,7 @@ def test_intervals_cover_a_known_share_about_as_often_as_they_claim():
     assert 89 <= sum(seat["low"] <= 0.5 <= seat["high"] for seat in seats) <= 99
 
 
+@pytest.mark.trial
 def test_cards_are_valued_and_a_lighter_hand_calls_more_often():
     result = deckwright.simulate(CONTENT / "dice-t", 150, 4)
     cards = result["cards"]

@@ -53,6 +53,7 @@ def test_the_dice_have_letters_about_as_english_does():
     assert min(faces[letter] for letter in "LUCG") >= 2
 
 
+@pytest.mark.trial
 def test_no_crossword_hangs_on_a_letter_or_on_grown_up_words_and_points_follow_difficulty():
     game = deckwright.load(CONTENT / "dice-t")
     model, analysis = game.model, deckwright.check(game).analysis

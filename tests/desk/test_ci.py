@@ -125,6 +125,7 @@ def test_a_workflow_carries_a_wheel_in_place_of_an_address_with_a_password(tmp_p
         assert not any(b"me:word" in packed.read(name) for name in packed.namelist())
 
 
+@pytest.mark.trial
 def test_a_workflows_steps_run_on_a_game_deep_in_a_repository(game, tmp_path, installed_from):
     installed_from(**PUBLIC)
     folder = game(None, {"cards.yaml": "- name: A"}, "-it's $HOME: #1/zoo:")

@@ -147,6 +147,7 @@ def test_separate_runs_write_the_same_bytes(tmp_path):
     assert one == two
 
 
+@pytest.mark.trial
 def test_an_ascii_locale_changes_nothing(game, tmp_path):
     folder = game(
         CONTENT / "plain",

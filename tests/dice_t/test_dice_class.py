@@ -121,6 +121,7 @@ def test_words_that_differ_only_in_signs_are_all_listed_and_the_plainest_is_the_
     assert deckwright.solve(folder, cards="a", roll="CATCATCATC")["words"] == {"a": ["cat"]}
 
 
+@pytest.mark.trial
 def test_a_list_that_needs_a_font_is_not_printed_unasked(game, tmp_path):
     folder = game("small-dice-t", SMALL | {"cards.yaml": CROSSWORD, "words.txt": "cat\n猫猫\n"})
     assert deckwright.render(folder, tmp_path).findings == deckwright.check(folder).findings

@@ -128,6 +128,7 @@ def test_an_offensive_word_counts_but_is_never_the_example(game):
     assert deckwright.solve(both, cards="it", roll="OOIAEBCDHLMS")["fills"] == {"it": ["SHOT"]}
 
 
+@pytest.mark.trial
 def test_a_grid_too_open_to_settle_is_undecided(game, monkeypatch):
     monkeypatch.setattr(analysis, "_CARD_STEPS", 10_000)
     grid = "/".join(["_??????"] + ["???????"] * 6)

@@ -85,6 +85,7 @@ def test_an_expansion_keeps_the_cards_and_repeats_for_a_seed(few_cards, tmp_path
     assert deckwright.validate(tmp_path / "a").ok
 
 
+@pytest.mark.trial
 def test_an_unreachable_target_is_reported_and_files_are_carried_along(game, tmp_path):
     source = game("small-dice-t", {"layouts/card-back.yaml": "shapes: []\n", "notes.txt": "mine"})
     answer = run_json(

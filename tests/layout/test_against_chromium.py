@@ -295,6 +295,7 @@ def difference(both, case):
     return int((beyond(ours, theirs) | beyond(theirs, ours)).sum()), abs(our_width - their_width) / SIZE
 
 
+@pytest.mark.trial
 def test_ink_and_widths_are_as_in_chromium(both):
     for case in STRINGS:
         astray, wider = difference(both, case)

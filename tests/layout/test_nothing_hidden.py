@@ -61,6 +61,7 @@ def unpack(path):
     yield from map(base64.b64decode, re.findall(rb"base64,([\w+/=]+)", data))
 
 
+@pytest.mark.trial
 def test_no_output_holds_a_pictures_metadata(game, tmp_path):
     pictures = {
         "whole.jpg": tagged("JPEG"),

@@ -141,6 +141,7 @@ def test_no_seam_shows_between_backs(declared, printed, tmp_path, reader, dpi):
     assert back[dpi:-dpi, dpi:-dpi].max() == 0
 
 
+@pytest.mark.trial
 def test_the_plain_starter_is_whole_in_little_ink_and_on_letter(tmp_path):
     output = deckwright.render(CONTENT / "plain", tmp_path, paper="letter", low_ink=True, booklet=True)
     assert output.findings == ()

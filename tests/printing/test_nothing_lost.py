@@ -264,6 +264,7 @@ def mode(path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no modes")
+@pytest.mark.trial
 def test_copies_and_outputs_that_are_written_again_stay_private(printed, game, tmp_path):
     folder, out = printed
     (out / "cards.pdf").chmod(0o600)

@@ -39,6 +39,7 @@ def letters(page):
     return [char for char in page["chars"] if char["text"].isupper() and char["size"] > 15]
 
 
+@pytest.mark.trial
 def test_each_game_has_its_files_and_the_same_bytes_each_time(out, tmp_path):
     assert {folder.name: sorted(file.stem for file in folder.iterdir()) for folder in out.iterdir()} == {
         "dice-t": ["box", "cards", "print-and-play", "rolls", "rules", "score-pad", "stickers"],
@@ -139,6 +140,7 @@ def test_stickers_go_by_player_and_die_and_turnable_letters_are_underlined(out):
 
 
 @pytest.mark.parametrize(("paper", "side"), [("a4", 12.5), ("letter", 19), ("110x110mm", 20)])
+@pytest.mark.trial
 def test_stickers_share_their_cuts_and_each_cut_is_drawn(small, tmp_path, paper, side):
     [file] = deckwright.render(small, tmp_path, only="stickers", paper=paper, sticker_size=side).files
     pages = page_objects(file)

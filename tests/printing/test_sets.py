@@ -12,6 +12,7 @@ DINOS = {
 }
 
 
+@pytest.mark.trial
 def test_a_new_game_keeps_the_starters_backs_and_its_set_prints_alone(game, tmp_path):
     run("new", tmp_path / "dinos", "--from", "tidbit")
     folder = game(tmp_path / "dinos", DINOS, "mine")
