@@ -71,7 +71,9 @@ class ExportRequest:
 def export_game(game: Game, out: Path, request: ExportRequest, force: bool, progress: Progress) -> Output:
     """Check a game and write its files for one target. Raises ContentError if it has errors."""
     to, settings = request.to, _choose_settings(game, request)
-    forms = [form for form in FORMS if to in form.exports and (to != _CUT or form.is_wanted(settings, False))]
+    forms = [form for form in FORMS if to in form.exports]
+    if to == _CUT:  # only what `pdf` would print has sheets to cut
+        forms = [form for form in forms if form.is_wanted(settings, asked=False)]
     printout = select(game, settings, forms, progress, target=to)
     draw(printout)
     decks, other_decks = list[DrawnDeck](), list[DrawnDeck]()
@@ -79,10 +81,11 @@ def export_game(game: Game, out: Path, request: ExportRequest, force: bool, prog
         sources = _choose_decks(printout.sources, request.decks)
         if to == _CUT:  # decks share sheets, so all are imposed, whichever are to be cut
             impose(printout, printout.decks)
-        for deck in exports.add_prefixes(printout.decks):
-            (decks if any(deck.origin == each.name for each in sources) else other_decks).append(deck)
-        printout.context.findings.extend(list(_check_request(printout, request, forms, sources, decks)))
-    result = sum_up(game, printout.findings, analyse(game, 0, progress))
+        chosen, every_deck = {deck.name for deck in sources}, exports.add_prefixes(printout.decks)
+        decks = [deck for deck in every_deck if deck.origin in chosen]
+        other_decks = [deck for deck in every_deck if deck.origin not in chosen]
+        printout.context.findings.extend(_check_request(printout, request, forms, sources, decks))
+    result = sum_up(game, printout.findings, analyse(game, seed=0, progress=progress))
     if not result.ok:
         raise ContentError(result.findings)
 
@@ -170,12 +173,9 @@ def _make_files(
     other_decks: Sequence[DrawnDeck],
     folder: Path,
 ) -> Iterable[OutputFile]:
-    to, game, settings, progress = (
-        request.to,
-        printout.game,
-        printout.context.settings,
-        printout.context.progress,
-    )
+    """Return the target's files for these decks. Most are made only as they are written."""
+    to, game = request.to, printout.game
+    settings, progress = printout.context.settings, printout.context.progress
     if for_a_shop := to in SHOP_BLEED:
         exports.require_shop_size(decks, any_size=to == "drivethru")
         decks = [exports.turn_upright(deck) for deck in decks]

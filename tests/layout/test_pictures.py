@@ -34,7 +34,7 @@ from one_card import (
     saved,
     svg,
 )
-from support import found, run
+from support import found, page_texts, run
 
 
 def greys(*levels, kind="uint16"):
@@ -392,6 +392,13 @@ def test_each_card_that_shows_a_damaged_picture_is_told(game):
     files = {"cards.yaml": "- image: b.jpg\n- image: a.jpg\n- {image: b.jpg, name: B}"}
     result = check(game(None, files | {"a.jpg": sound, "b.jpg": sound[:9000]}))
     assert found(result) == [("bad-image", "cards.yaml", 1), ("bad-image", "cards.yaml", 3)]
+
+
+def test_a_draft_prints_a_card_without_its_damaged_picture(game, tmp_path):
+    files = {"cards.yaml": "- {name: Fox, image: a.jpg}", "a.jpg": saved(grain((600, 600)), "JPEG")[:9000]}
+    output = render(game(None, files), tmp_path / "out", only="cards", draft=True)
+    assert found(output) == [("bad-image", "cards.yaml", 1)]
+    assert "Fox" in page_texts(output.files[0])[0] and images(output.files[0]) == []
 
 
 def test_check_and_printing_agree_on_which_jpegs_are_damaged():

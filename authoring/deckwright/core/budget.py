@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+
+from deckwright.core.errors import Mistake
 
 
 class OutOfBudget(Exception):
@@ -38,6 +41,11 @@ class Budget:
     def share(self, most: int, least: int) -> "Budget":
         """Return a budget for one question of many. It has `least` even if earlier ones spent the rest."""
         return Budget(max(least, min(most, self.steps // 3)), self)
+
+
+def make_limit(most: int, message: str, remedy: str, kind: type[Mistake] = Mistake) -> Budget:
+    """Return a budget that raises a `limit` mistake when it is overspent."""
+    return Budget(most, refusal=partial(kind, "limit", message, remedy))
 
 
 class _Prepaid(Budget):

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core import limits
-from deckwright.core.errors import ContentError, Mistake, collect_errors, content_error
+from deckwright.core.budget import make_limit
+from deckwright.core.errors import Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map, to_plain
 from deckwright.core.wording import counted, did_you_mean, find_closest, listed, quoted
-from deckwright.formats.folder import Folder
+from deckwright.formats.folder import Folder, place_mistakes
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.gallery import Gallery
 from deckwright.layout.art.icons import is_icon, list_icon_names
-from deckwright.layout.budget import make_limit
 from deckwright.layout.colours import format_colour, parse_colour
 from deckwright.layout.templates.origins import mark_origin
 from deckwright.layout.text import families
@@ -71,7 +71,7 @@ class _GameFonts:
         name, _, member = typed.rpartition("#")
         if not name.lower().endswith(_COLLECTIONS):
             name, member = typed, ""
-        try:
+        with place_mistakes(at):
             self._bytes.spend(0)  # once a limit is passed, nothing more is read
             self._woff_bytes.spend(0)
             data = self._folder.read(name, limits.ASSET_BYTES)
@@ -81,8 +81,6 @@ class _GameFonts:
             self._bytes.spend(len(file.data))
             if file.data != data:
                 self._woff_bytes.spend(len(file.data))
-        except Mistake as mistake:
-            raise ContentError([mistake.to_finding(at)]) from None
         self.files.append(file)
         if file.forbids_embedding:
             message = f"the font {quoted(name)} is marked as not to be embedded in a PDF, and it will be"

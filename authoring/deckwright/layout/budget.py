@@ -1,20 +1,13 @@
 """What one face, and one deck, may cost to draw."""
 
 from contextvars import ContextVar
-from functools import partial
 
 from deckwright.core import limits
-from deckwright.core.budget import Budget
-from deckwright.core.errors import Mistake
+from deckwright.core.budget import Budget, make_limit
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import quoted
 
 Cost = list[int]  # steps of each of a face's budgets, in order
-
-
-def make_limit(most: int, message: str, remedy: str, kind: type[Mistake] = Mistake) -> Budget:
-    """Return a budget that raises a `limit` mistake when it is overspent."""
-    return Budget(most, refusal=partial(kind, "limit", message, remedy))
 
 
 class FaceBudget:

@@ -126,20 +126,23 @@ class FaceMaker:
         """Read the pictures for damage on other threads while the block draws, and report it at the end."""
         with self.assets.gallery.validating_in_background(progress) as damaged:
             yield
-        for face, findings, layout, piece in self._faces_shown if damaged else ():
+        if damaged:
+            self._report_damage()
+
+    def _report_damage(self) -> None:
+        """Add a finding for each piece that shows a picture with a fault."""
+        for face, findings, layout, piece in self._faces_shown:
             for picture in list_pictures(face.shapes):
-                if (fault := picture.art.fault) and picture.named_at:
-                    # The drawing may have met the limit first, and it is one cause.
-                    if isinstance(fault, OverBudget) and any(
-                        fault.message in f.message for f in self.findings
-                    ):
-                        return
-                    self._found.add_from_face(fault.to_finding(picture.named_at), layout, piece)
-                    for finding in findings:  # the size of a picture that can't be read doesn't matter
-                        if finding.code == "low-resolution" and quoted(picture.art.name) in finding.message:
-                            self._found.withdraw(finding, piece)
-                    if isinstance(fault, OverBudget):  # every later picture would say the same
-                        return
+                if not (fault := picture.art.fault) or not picture.named_at:
+                    continue
+                # A limit on all the pictures is one cause, which the drawing may have reported already.
+                is_limit = isinstance(fault, OverBudget)
+                if is_limit and any(fault.message in finding.message for finding in self.findings):
+                    return
+                self._found.add_from_face(fault.to_finding(picture.named_at), layout, piece)
+                for finding in findings:  # the size of a picture that can't be read doesn't matter
+                    if finding.code == "low-resolution" and quoted(picture.art.name) in finding.message:
+                        self._found.withdraw(finding, piece)
 
     def _get_state(self, deck: Deck) -> _DeckState:
         if id(deck) not in self._decks:

@@ -256,7 +256,10 @@ def draw_pieces(form: Form, deck: Deck, area: Area, context: DrawContext) -> Dra
 def make_part(
     decks: Sequence[DrawnDeck], sheets: Sequence[Sheet], context: DrawContext, *labels: str
 ) -> Part:
-    """Make the PDF of decks in one form. `labels` are its instructions; by default `how_` and its name."""
+    """Gather the sheets of one form into a part.
+
+    `labels` name its instructions in the guide. By default that is `how_` and the form's name.
+    """
     name = decks[0].form.name
     instructions = list(labels) or [f"how_{name}"]
     if context.settings.marks == "registration" and any(sheet.cuts for sheet in sheets):
@@ -319,7 +322,7 @@ def _add_bookmarks(sheets: list[Sheet], decks: Sequence[DrawnDeck]) -> list[Shee
     firsts = list(zip(decks, accumulate((len(deck.copies) for deck in decks), initial=0), strict=False))
     start = 0
     for number, sheet in enumerate(sheets):
-        end = start + sum(not placed.clip for placed in sheet.faces)  # only a back has a window
+        end = start + sum(not placed.clip for placed in sheet.faces)  # only a back is clipped
         if titles := tuple(deck.title for deck, first in firsts if start <= first < end):
             sheets[number] = replace(sheet, bookmarks=titles)
         start = end

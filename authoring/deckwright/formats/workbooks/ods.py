@@ -11,7 +11,7 @@ from typing import Any
 from lxml import etree
 
 from deckwright.core import limits
-from deckwright.core.budget import Budget
+from deckwright.core.budget import Budget, make_limit
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import printable
 from deckwright.formats.formatted_cells import LONG_NUMBER, make_cell
@@ -136,7 +136,7 @@ class _OdsReader:
         # A cell's attributes are read again for each place that it fills.
         most = limits.WORKBOOK_REPEATED_BYTES
         message = f"this workbook's repeated cells come to over {most // 2**20} MB"
-        self._repeat_budget = worksheet.build_budget(most, message, "Save the deck's sheet as CSV.")
+        self._repeat_budget = make_limit(most, message, "Save the deck's sheet as CSV.")
 
     def fill(self, table: Any, sheet: Worksheet) -> None:
         ends, column_styles = [0], [""]

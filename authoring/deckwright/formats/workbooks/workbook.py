@@ -8,6 +8,7 @@ from collections.abc import Container
 from pathlib import PurePosixPath
 
 from deckwright.core import limits
+from deckwright.core.budget import make_limit
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.wording import did_you_mean, listed, quoted, yaml_quote
@@ -69,7 +70,7 @@ def _unpack(data: bytes) -> dict[str, bytes]:
     """Return the files inside a workbook. The limits are checked by counting tags, as parsing is slow."""
     parts = {}
     message = f"this workbook has over {limits.WORKBOOK_ELEMENTS:,} XML elements"
-    budget = worksheet.build_budget(limits.WORKBOOK_ELEMENTS, message, COPY_THE_DECK)
+    budget = make_limit(limits.WORKBOOK_ELEMENTS, message, COPY_THE_DECK)
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > limits.WORKBOOK_BYTES:
             too_big = f"this workbook unpacks to over {limits.WORKBOOK_BYTES // 2**20} MB"

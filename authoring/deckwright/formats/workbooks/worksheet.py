@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from deckwright.core import limits
-from deckwright.core.budget import Budget
+from deckwright.core.budget import Budget, make_limit
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, warning
 from deckwright.core.wording import listed, quoted
@@ -102,15 +102,10 @@ def tidy_text(text: str) -> str:
     return strip_apostrophe(compose_accents(text.replace("\r\n", "\n").replace("\r", "\n").strip()))
 
 
-def build_budget(steps: int, message: str, remedy: str) -> Budget:
-    """Return a budget that raises a "limit" Mistake in these words when it runs out."""
-    return Budget(steps, refusal=lambda: Mistake("limit", message, remedy))
-
-
 def build_text_budget() -> Budget:
     """Return a budget for as many characters as a text file may hold."""
     message = f"this sheet holds over {limits.FILE_BYTES // 2**20} MB of text"
-    return build_budget(limits.FILE_BYTES, message, "Split the deck.")
+    return make_limit(limits.FILE_BYTES, message, "Split the deck.")
 
 
 def check_style_count(count: int) -> None:

@@ -15,6 +15,7 @@ from openpyxl.xml.constants import ARC_STYLE, REL_NS, SHARED_STRINGS, SHEET_MAIN
 from openpyxl.xml.functions import fromstring, iterparse, tostring
 
 from deckwright.core import limits
+from deckwright.core.budget import make_limit
 from deckwright.core.errors import Mistake
 from deckwright.formats.rows import spreadsheet_error
 from deckwright.formats.workbooks import number_formats, worksheet
@@ -147,7 +148,7 @@ class _XlsxReader:
     def __init__(self, book: Any, archive: _Archive, strings: list[_RichText]) -> None:
         self._book, self._archive, self._strings = book, archive, strings
         message = f"this workbook has over {limits.WORKBOOK_ELEMENTS:,} pieces of styled text"
-        self._run_budget = worksheet.build_budget(limits.WORKBOOK_ELEMENTS, message, "Clear its formatting.")
+        self._run_budget = make_limit(limits.WORKBOOK_ELEMENTS, message, "Clear its formatting.")
         fonts = {number: _read_font(font.to_tree()) for number, font in enumerate(book._fonts)}
         self._styles = {
             number: (self._find_number_format(style.numFmtId), fonts.get(style.fontId, PLAIN))

@@ -15,11 +15,11 @@ from functools import partial
 from pathlib import Path
 
 from deckwright.core import limits
+from deckwright.core.budget import make_limit
 from deckwright.core.errors import Mistake
 from deckwright.core.tasks import Progress, thread_pool
 from deckwright.formats.folder import Folder
 from deckwright.layout.art.art import SVG_TIME, Art, OverBudget, PictureCost
-from deckwright.layout.budget import make_limit
 
 _SVG_SUFFIXES = (".svg", ".svgz")
 _CACHE_BYTES = 256 * 2**20
