@@ -18,8 +18,11 @@ duplicate-id: {severity: error, meaning: "Two cards of a deck have the same id o
 duplicate-key: {severity: error, meaning: "A key, or a column's heading, is given twice, so one value would be lost.", remedy: 'Remove one. If a new card starts there, put "- " before it.'}
 empty-file: {severity: error, meaning: A file has nothing in it but blanks and comments., remedy: Fill it in.}
 failed-check: {severity: error, meaning: "One of the game's own checks doesn't hold: a count, a total, a reference, or the odds of a draw or a roll.", remedy: "Make the change that the finding gives, or change the check under checks in game.yaml."}
+faint-text: {severity: warning, meaning: "A text is too near the colour behind it to be read.", remedy: "Change either colour, or give the text an outline."}
 format-too-new: {severity: error, meaning: The game was saved for a newer Deckwright., remedy: Upgrade Deckwright.}
+guessed-encoding: {severity: warning, meaning: "A file isn't Unicode, and the game names no language to tell its encoding by. The finding shows a word as it was read.", remedy: "If that word is wrong, save the file as UTF-8, or set language in game.yaml."}
 hidden-row: {severity: warning, meaning: "A row is hidden or struck out in the workbook, and is printed all the same.", remedy: "Give it a count of 0, or delete it."}
+hidden-text: {severity: warning, meaning: "A later shape covers some of a text.", remedy: "Shorten the text, narrow its box, or list it after that shape."}
 json-syntax: {severity: error, meaning: A file isn't valid JSON., remedy: "Use double quotes, no comments, and no comma after the last item."}
 left-out-piece: {severity: warning, meaning: "A piece can't be made in a form or an export that was asked for, such as a die of eight faces as a paper cube, or tokens for a card shop. The rest are.", remedy: "Use another form, such as stickers; or pick the decks with --decks."}
 left-out-words: {severity: warning, meaning: "Lines of a word file are left out as acronyms, names, abbreviations or the like; or most of the familiar words aren't among those accepted.", remedy: "Nothing, if that is right: accept the warning. words.keep keeps a kind, and words.allow a word."}
@@ -37,11 +40,14 @@ null-text: {severity: warning, meaning: 'A card''s text is an unquoted null or ~
 out-of-range: {severity: error, meaning: "A number, a list or a text is too small or too large.", remedy: Stay within the range that the message gives.}
 outside-folder: {severity: error, meaning: "A path, a link or an SVG leads outside the game's folder. Content may come from a stranger, so it reads nothing else.", remedy: "Copy the file into the game, or name its folder with --allow."}
 outside-safe-zone: {severity: warning, meaning: Text is so near a card's edge that a slightly stray cut would clip it., remedy: "Move it inward, or change print.safe."}
+picture-has-bleed: {severity: warning, meaning: "A picture is the size of the card with a bleed, but is shrunk to the card as if it had none.", remedy: "Add the bleed line that the finding gives."}
 restricted-font: {severity: warning, meaning: "A font is marked as not to be embedded in documents, or not in part. It is embedded all the same.", remedy: "Check that its licence allows that, or use another font."}
+sideways-picture: {severity: warning, meaning: "A picture has the shape of its box turned on its side, so it is much shrunk or cropped.", remedy: "Turn it as the finding says."}
 skipped-row: {severity: warning, meaning: "Rows of a table aren't read: they are above its header, inside one cell's quotes, or a total.", remedy: "Move the header to the top, close the quote, or delete the total."}
 split-emoji: {severity: warning, meaning: "The fonts have no one glyph for a flag, a skin tone or a joined emoji, so its parts print side by side.", remedy: Add a newer emoji font under fallback_fonts in game.yaml.}
 template-error: {severity: error, meaning: "An expression in a layout can't be read, fails for some card, or uses what isn't allowed.", remedy: Mend it at the line given. The manual's page on layouts lists what templates can use.}
 text-overflow: {severity: error, meaning: "Text doesn't fit its box even at the smallest size allowed, or runs off the card.", remedy: "Shorten it, or enlarge the box or lower min_size in the layout."}
+text-overlap: {severity: warning, meaning: "The letters or icons of two texts print over each other.", remedy: "Shorten one, or move or narrow its box."}
 two-formats: {severity: error, meaning: "A deck or a layout exists under two endings, such as cards.yaml and cards.csv.", remedy: "Keep one, and move the other out of the folder."}
 undecided-check: {severity: warning, meaning: "A check is too large for exact odds, and its sampled odds are too near its bounds to tell whether it holds.", remedy: "Use fewer wants or sums, or a smaller draw or roll; or loosen its bounds."}
 undefined-name: {severity: error, meaning: A layout prints a field that a card lacks., remedy: 'Correct the name, give the card that field, or write {{ name | default("") }}.'}
