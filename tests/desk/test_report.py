@@ -220,6 +220,19 @@ def test_a_folder_that_is_no_game_gets_no_page(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_field_has_its_markup_only_if_the_card_prints_it_so(game, report):
+    files = {
+        "cards.yaml": "- {name: '*Imp* &amp;', text: '<b>Pay</b> */1+* :sun: <!-- hush -->', note: '*a* <!-- b -->'}",
+        "layouts/cards.yaml": """\
+            shapes:
+            - {type: text, text: "{{ name | upper }}", x: 5, y: 5, w: 50}
+            - {type: text, text: "{{ text }}", markup: true, x: 5, y: 25, w: 50}
+        """,
+    }
+    [card] = report(game(None, files)).texts("//figure[starts-with(@id, 'card-')]")
+    assert card == "*Imp* &amp; text Pay */1+* :sun: note *a*"
+
+
 def test_any_deck_shows_its_make_up_its_checks_and_its_text(game, report):
     page = report(game(None, {"cards.yaml": CARDS, "+game.yaml": CHECKS}), status=1)
     assert page.panel("type").endswith("beast 24 spell 24 land 12")
@@ -235,7 +248,7 @@ def test_any_deck_shows_its_make_up_its_checks_and_its_text(game, report):
     assert page.panel("sixty").startswith("passes")
     assert 'Change the count of "Forest" from 12 to 18' in page.steps[0]
     assert page.linked_cards('//*[@id="verdict"]') == ["Forest"]
-    assert "Eats all the honey" in page.html
+    assert "Eats **all** the honey" in page.html
 
 
 def test_the_check_that_it_suggests_holds(game, report):

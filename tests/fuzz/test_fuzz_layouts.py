@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from deckwright import load
+from deckwright.core.emphasis import strip_marks
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARD_SIZES, POINT
+from deckwright.core.prose import MARKER
+from deckwright.formats.markup import read_markup
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.library import Library
 from deckwright.layout.shapes import BLACK, Area, Frame
@@ -21,7 +24,6 @@ from deckwright.layout.templates import filters
 from deckwright.layout.templates.fields import Absent, trace_card_value
 from deckwright.layout.templates.sandbox import Template
 from deckwright.layout.text.families import BOLD, GameFallbacks, make_shipped_families
-from deckwright.layout.text.markup import ICON, MARKER, read_markup
 from deckwright.layout.text.style import Align, StyledText, TextStyle
 from deckwright.layout.text.typesetting import ShapedText, place_text
 from deckwright.layout.text.unicode import normalise
@@ -44,20 +46,25 @@ def joined(parts, most, between=""):
 
 
 MARKED = joined(one_of(r"* ** *** : :star: \ \* \: a é 2 - _") | st.just(" ") | st.characters(), 30)
-SIGNS = joined(one_of(r"* - --- • 1. 2) \ \- [ ] { } ]{size=9} a= :a: x") | st.sampled_from(" \n"), 20)
+SIGNS = joined(
+    one_of(
+        r"* - + --- • 1. 2) \ \- [ ] { } ]{size=9} a= :a: x <b> </b> <!-- --> &amp; ~~ _ab_ ![ ](a.png) {W}"
+    )
+    | st.sampled_from(" \n"),
+    20,
+)
 
 
 @given(MARKED)
 def test_markup_removes_only_its_own_signs(text):
-    spans = read_markup(text)
-    shown = "".join(f":{span.text}:" if span.role == ICON else span.text for span in spans)
-    assert re.sub(r"[*\\]", "", shown) == re.sub(r"[*\\]", "", text)
+    spans = read_markup(text := strip_marks(text))
+    assert re.sub(r"[*_\\]", "", "".join(span.text for span in spans)) == re.sub(r"[*_\\]", "", text)
     assert {span.style for span in spans} <= {0, 1, 2, 3}
 
 
 @given(MARKED | SIGNS)
 def test_literal_text_is_never_markup(text):
-    literal = read_markup(filters.FILTERS["literal"](text), BOLD)
+    literal = read_markup(filters.FILTERS["literal"](text := strip_marks(text)), BOLD)
     assert "".join(span.text for span in literal) == text
     assert all(span.style == BOLD and span.role in ("", MARKER) and not span.settings for span in literal)
 

@@ -4,7 +4,7 @@ import pytest
 
 from deckwright import check
 from made_fonts import made
-from one_card import BOX, chars, fonts, on_card
+from one_card import ALL, BOX, RED, assert_colours, chars, fonts, on_card, svg
 from set_lines import left, lines, text, worded
 from support import found, page_objects
 
@@ -60,6 +60,7 @@ def test_lists_nest(printed):
     [
         ("Hello\n- The Fox", ["Hello", "-The Fox"]),
         ("- 2 health\n- 1 speed", ["-2 health", "-1 speed"]),
+        ("+ Flying\n- Defender", ["+Flying", "-Defender"]),
         ("* Not in a duel", ["*Not in a duel"]),
         ("\\- a\n\\- b", ["- a", "- b"]),
         ("- $5 a turn\n- no income", ["-$5 a turn", "-no income"]),
@@ -99,6 +100,37 @@ def test_settings_may_be_typed_as_in_yaml_css_or_html(printed, settings):
 def test_an_icon_may_touch_a_word_in_a_script_that_has_no_spaces(printed, typed, shown):
     pdf = printed(text(typed, MARKED), settings="fallback_fonts: [a.ttf]", files={"a.ttf": made("札")})
     assert "".join(worded(pdf)) == shown
+
+
+def test_braces_and_colons_draw_the_games_own_icons_wherever_they_stand(printed):
+    shape = text("{W}{2}: X:W:Y {U} {sun} X:sun:\na:sun:b", MARKED)
+    pdf = printed(shape, settings="icons: {W: w.svg, 2: w.svg}", files={"w.svg": svg(ALL('fill="red"'))})
+    assert worded(pdf) == [": XY {U} {sun} X", "a:sun:b"]
+
+
+def test_an_img_stands_among_the_words_and_reads_nothing_outside_the_game(game, printed):
+    pdf = printed(text('a<img src="w.svg">b', MARKED), files={"w.svg": svg(ALL('fill="red"'))})
+    assert worded(pdf) == ["ab"]
+    assert_colours(pdf, [(9, 6.8)], [RED])
+    files = {
+        "cards.yaml": "- text: Fine\n- text: <img src='../w.svg'>",
+        "layouts/cards.yaml": f"shapes:\n- {{{text('{{ text }}', MARKED)}}}",
+    }
+    assert found(check(game(None, files, name="other"))) == [("outside-folder", "cards.yaml", 2)]
+
+
+def test_words_are_struck_out_underlined_raised_and_lowered(printed):
+    pdf = printed(text("~~W~~a<u>M</u>b<sup>1</sup><sub>2</sub>", MARKED))
+    struck, _, underlined, _, raised, lowered = chars(pdf)
+    rules = [
+        line for line in page_objects(pdf)[0]["lines"] if struck["top"] < line["top"] < struck["bottom"] + 2
+    ]
+    assert [(line["x0"], line["x1"]) for line in rules] == [
+        pytest.approx((char["x0"], char["x1"]), abs=0.3) for char in (struck, underlined)
+    ]
+    assert rules[0]["y0"] > struck["matrix"][5] > rules[1]["y0"]
+    assert raised["matrix"][5] > struck["matrix"][5] > lowered["matrix"][5]
+    assert raised["size"] == pytest.approx(7)
 
 
 def test_a_right_to_left_list_has_all_its_markers_on_the_right(printed):

@@ -44,8 +44,8 @@ def png(size):
     [
         ("# A *b* **c**\nd\ne", "A b c d e"),
         (
-            "<b>bold</b> <img src=a.png> <!-- note -->\n\n<script>\nx<y\n</script>",
-            "<b>bold</b> <img src=a.png> <script> x<y </script>",
+            "<b>bold</b> <iframe src=a.png> <!-- note -->\n\n<script>\nx<y\n</script>",
+            "bold <iframe src=a.png> <script> x<y </script>",
         ),
         (
             "<!-- TODO\n\n# Secret `x` -->\nA <!-- b --> c `<!-- d -->` \\<!-- e -->\n\n"
@@ -56,13 +56,32 @@ def png(size):
             "{{ 7*7 }} &amp; 2 \\* 3 `*a* :sun:` \\:sun: 10:30:45 a\\b",
             "{{ 7*7 }} & 2 * 3 *a* :sun: :sun: 10:30:45 a\\b",
         ),
-        ("3. a\n4. b\n   - c\n     - d\n\n-\n- e", "3. a 4. b – c • d • • e"),
+        ("3. a\n4. b\n   - c\n     - d\n\n-\n- e", "3. a 4. b – c • d - - e"),
+        ("5. a\n10. b\n20) c\n\nThen\n\n1. a\n1. b", "5. a 10. b 20) c Then 1. a 2. b"),
+        (
+            "Hits:\n\n+ 2 attack\n- 1 defence\n\nOr\n\n* one\n* two",
+            "Hits: + 2 attack - 1 defence Or • one • two",
+        ),
+        (">= 5 wins\n\n> 5 ties\n< 5 loses\n\n# of turns: 3", ">= 5 wins > 5 ties < 5 loses # of turns: 3"),
+        ("> 2 players: use less", "2 players: use less"),
+        ("[Shield]: Blocks\n\n[//]: # (private)\n[a]: b.md\n\n[x][a] [a] [b]", "[Shield]: Blocks x a [b]"),
+        (
+            "Eat.[^b] Sleep.[^1][^b] [^no]\n\n[^1]: At *night*.\n[^b]: Oats\n[^c]: Spare\n\n# End",
+            "Eat.1 Sleep.2,1 [^no] End 1. Oats 2. At night. 3. Spare",
+        ),
+        ("| a | b |\n|-|-|\n<!-- x\ny -->\n| c | d |", "a b c d"),
+        ('<h2 id="a">Turn</h2>\n<p>One</p><ol start=3>\n  <li>a\n  <li>b</ol>', "Turn One 3. a 4. b"),
+        ('<div align="center">\n\n**Hi**\n\n</div>\n<a name="x"></a>', "Hi"),
+        (
+            "<table><caption>Loot</caption>\n<tr><th>a<th>b\n\n<tr><td>c</td>\n<td>d</td></tr></table>",
+            "Loot a b c d",
+        ),
         (
             "[site](https://example.org/a) [below](#end) <https://example.org>",
             "site (https://example.org/a) below https://example.org",
         ),
         ("--- \ntitle: Mine\ntags:\n  - a\n--- \nText", "Text"),
-        ("#\xa0Head\n-\xa0item", "Head • item"),
+        ("#\xa0Head\n-\xa0a\n-\xa0b", "Head • a • b"),
         ("| a | b |\n|--|--|\n| 1 \\| 2 | |\n| 3 |", "a b 1 | 2 3"),
         ("```\n# not\n  *so*\n```\n> said\n>> twice", "# not *so* said twice"),
         ("**1.** - a [red]{colour=red}", "1. - a red"),
@@ -129,6 +148,22 @@ def test_a_card_is_shown_as_it_now_prints(book, printed, address):
     assert (red.any(0).sum(), red.any(1).sum()) == pytest.approx((300, 420), abs=4)
 
 
+def test_an_img_has_its_width_in_a_browsers_pixels_and_a_small_one_stays_among_the_words(book, printed):
+    text = '<img src="a.png" width="96">\n\nPay <img alt="coin" src="a.png" height=16> now.'
+    file = printed(book(text, {"a.png": png((900, 900))}), "rules")
+    widths = (page_pixels(file, dpi=254) == (0, 0, 255)).all(-1).sum(1)
+    assert widths.max() == pytest.approx(254, abs=2) and widths[widths > 0][-10] < 60
+    assert page_texts(file)[0].splitlines()[-1].split() == ["Pay", "now."]
+
+
+def test_an_html_tables_cells_keep_their_columns(book, printed):
+    text = "<table><tr><td rowspan=2>A<td>B<td>C<tr><td>D<td>E<tr><td colspan=2>F<td>G</table>"
+    left = {
+        char["text"]: round(char["x0"]) for char in page_objects(printed(book(text), "rules"))[0]["chars"]
+    }
+    assert left["A"] == left["F"] < left["B"] == left["D"] < left["C"] == left["E"] == left["G"]
+
+
 def test_a_back_and_a_dies_faces_are_shown_even_if_only_the_rules_are_exported(declared, tmp_path):
     decks = {"rules": {"kind": "rulebook"}, "cards": {}, "dice": {"kind": "dice"}}
     folder = declared(
@@ -152,6 +187,9 @@ def test_pictures_are_found_from_the_markdown_file_and_are_sharp_unless_asked_wi
     [
         ("![](card:fix)", "unknown-piece"),
         ("![](gone.png)", "missing-file"),
+        ('<!-- a --> <img src="gone.png">', "missing-file"),
+        ('<img src="../a.png">', "outside-folder"),
+        ('<font color="rde">a</font>', "bad-colour"),
         ("![](https://example.org/a.png)", "outside-folder"),
         ("![](../a.png)", "outside-folder"),
         ("![](rules.md)", "bad-image"),
@@ -162,7 +200,9 @@ def test_pictures_are_found_from_the_markdown_file_and_are_sharp_unless_asked_wi
     ],
 )
 def test_a_mistake_is_told_at_its_line(book, line, code):
-    result = deckwright.check(book(f"# Rules\n\n- one\n  two\n  {line}\n", {"a.png": png((20, 20))}))
+    result = deckwright.check(
+        book(f"# Rules\n<!-- x -->\n- one\n  two\n  {line}\n", {"a.png": png((20, 20))})
+    )
     assert found(result) == [(code, "rules.md", 5)] and result.findings[0].source == f"  {line}"
 
 

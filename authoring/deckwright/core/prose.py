@@ -1,4 +1,4 @@
-"""A rulebook's text as plain data: the blocks of a Markdown file, each with its location."""
+"""Text as plain data: the spans that markup is read into, and the blocks of a rulebook."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -6,25 +6,34 @@ from typing import NamedTuple
 
 from deckwright.core.located import Location
 
+MARKER, RULE = "marker", "rule"
+# Icons are typed as :name: or {name}. Where that may be just text, the name must be one of the game's own
+# icons, or of any that exists; elsewhere an unknown name is an error.
+ICON, OWN_ICON, KNOWN_ICON = "icon", "own icon", "known icon"
+CODE = 1 << 7  # a style, beside those in `emphasis`
+NOWHERE = Location("")  # a card's text has no lines of its own
 
-class InlineText(NamedTuple):
+Settings = tuple[tuple[str, str], ...]  # keys and values, as in [words]{key=value}; the later of two wins
+
+
+class Span(NamedTuple):
     """A stretch of text in one style."""
 
     text: str
-    at: Location
-    bold: bool = False
-    italic: bool = False
-    code: bool = False
-    literal: bool = False  # escaped, so nothing in it is read as markup
+    style: int = 0
+    role: str = ""  # a marker, a rule or an icon, if it isn't just text
+    settings: Settings = ()
+    at: Location = NOWHERE
 
 
 class Illustration(NamedTuple):
-    """A picture in the text: `![caption](source)`."""
+    """A picture in the text: `![caption](source)`, or `<img>`."""
 
     source: str  # a file, or a piece
     at: Location
     caption: str = ""
     width: str = ""  # a length, or a share of the line
+    height: str = ""
     alone: bool = False  # no words share its line
 
 
@@ -32,9 +41,14 @@ class Illustration(NamedTuple):
 class Paragraph:
     """A paragraph, a heading or a table's cell."""
 
-    parts: tuple[InlineText | Illustration, ...]
+    parts: tuple[Span | Illustration, ...]
     at: Location
     heading: int = 0  # a heading's level; 0 for other text
+
+    @property
+    def words(self) -> str:
+        """The text, without its icons and pictures."""
+        return "".join(part.text for part in self.parts if isinstance(part, Span) and not part.role)
 
 
 @dataclass(frozen=True)
@@ -43,7 +57,7 @@ class ItemList:
 
     items: tuple[tuple["Block", ...], ...]
     at: Location
-    start: int | None = None  # the first one's number, if they are numbered
+    markers: tuple[str, ...]  # what each item starts with, such as "•" or "3."
     tight: bool = True  # no blank lines between the items
 
 

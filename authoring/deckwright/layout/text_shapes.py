@@ -1,16 +1,19 @@
 """Draw a layout's `text` shapes, and report each mistake at the line that caused it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from deckwright.core import limits
+from deckwright.core.emphasis import BOLD, ITALIC, LOWERED, RAISED
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import error
 from deckwright.core.lengths import POINT
+from deckwright.core.prose import ICON, KNOWN_ICON, OWN_ICON, Illustration, Span
 from deckwright.core.wording import listed, quoted, suggest_choices
+from deckwright.formats.markup import SETTINGS, read_literal, read_markup
 from deckwright.layout.colours import CLEAR, parse_colour
 from deckwright.layout.picture_shapes import place_glyph, place_icon
 from deckwright.layout.shape_reader import ALIGNS, VALIGNS, ShapeReader
@@ -18,7 +21,6 @@ from deckwright.layout.shapes import WHITE, Colour, Frame, Shape
 from deckwright.layout.templates import origins
 from deckwright.layout.text.families import encode_style
 from deckwright.layout.text.fonts import Font
-from deckwright.layout.text.markup import SETTINGS, Span, read_markup
 from deckwright.layout.text.style import Align, StyledText, TextStyle
 from deckwright.layout.text.typesetting import ShapedText, TypesetText, place_text
 from deckwright.layout.text.unicode import can_hyphenate, normalise, parse_language_tag
@@ -32,6 +34,7 @@ _ALIGNS = {
 _DIRECTIONS: Mapping[str, bool | None] = {"auto": None, "ltr": False, "rtl": True}
 _PERCENT = re.compile(r"([0-9]{1,4}(?:\.[0-9]*)?) ?%")
 _LEAST_SCALE, _MOST_SCALE = 0.1, 20
+_SHIFTED_SCALE = 0.7  # of raised or lowered type
 _UNREADABLE = 3  # points
 _MOST_QUOTED = 40  # characters
 
@@ -124,13 +127,25 @@ def shape_text(reader: ShapeReader, spec: TextSpec) -> ShapedText:
     if len(spec.text) > limits.TEMPLATE_OUTPUT:
         raise Mistake("limit", "there is far more text than a face can hold", "Shorten it.", spec.text)
     reader.budget.work.spend(10 + len(spec.text))
-    text, font_style = normalise(origins.strip_origins(spec.text)), spec.font_style
-    spans = read_markup(text, font_style, reader.assets.has_icon) if spec.markup else [Span(text, font_style)]
-    return _shape_cached(tuple([style_span(reader, span, spec) for span in spans]), spec.style)
+    read = read_markup if spec.markup else read_literal
+    parts = read(normalise(origins.strip_origins(spec.text)), spec.font_style)
+    return _shape_cached(join_spans(style_span(reader, part, spec) for part in parts), spec.style)
 
 
-def style_span(reader: ShapeReader, span: Span, spec: TextSpec) -> StyledText:
-    """Look up the colour, font and size that a span's settings name."""
+def join_spans(spans: Iterable[StyledText]) -> tuple[StyledText, ...]:
+    """Join neighbours that look alike, so that they are shaped as one."""
+    joined: list[StyledText] = []
+    for span in spans:
+        if joined and not span.role and joined[-1][1:] == span[1:]:
+            span = span._replace(text=joined.pop().text + span.text)
+        joined.append(span)
+    return tuple(joined)
+
+
+def style_span(reader: ShapeReader, span: Span | Illustration, spec: TextSpec) -> StyledText:
+    """Look up the icon, colour, font and size that a span names. A picture is set as an icon is."""
+    if isinstance(span, Illustration):
+        return StyledText(span.source, spec.style.family[0], spec.style.colour, role=ICON)
     family, ink, scale = spec.style.family, spec.style.colour, 1.0
     for key, value in span.settings:
         reader.budget.work.spend(5)
@@ -147,7 +162,20 @@ def style_span(reader: ShapeReader, span: Span, spec: TextSpec) -> StyledText:
         except Mistake as mistake:
             mistake.about = origins.find_part(spec.text, value if key in SETTINGS else key)
             raise
-    return StyledText(span.text, family[span.style], ink, scale, span.role)
+    if span.style & (RAISED | LOWERED):
+        scale *= _SHIFTED_SCALE
+    text, role = _look_up_icon(reader, span)
+    return StyledText(text, family[span.style & (BOLD | ITALIC)], ink, scale, role, span.style)
+
+
+def _look_up_icon(reader: ShapeReader, span: Span) -> tuple[str, str]:
+    """Return the span's text and role. For what proves to be an icon, they are its name and ICON."""
+    if span.role not in (ICON, OWN_ICON, KNOWN_ICON):
+        return normalise(span.text), span.role  # an entity may spell a tab, or a separate accent
+    name = span.text[1:-1]
+    if span.role == ICON or (span.role == KNOWN_ICON and reader.assets.has_icon(name)):
+        return name, ICON
+    return (name, ICON) if name in reader.assets.settings.section("icons") else (span.text, "")
 
 
 def _read_scale(reader: ShapeReader, size: str, usual: float) -> float:

@@ -3,18 +3,21 @@
 import base64
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from PIL import Image
 
+from deckwright.core.emphasis import strip_marks
 from deckwright.core.findings import Finding
 from deckwright.core.lengths import INCH
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
+from deckwright.core.prose import Span
 from deckwright.core.tasks import Progress
-from deckwright.layout.text.markup import ICON, read_markup
+from deckwright.formats.markup import drop_comments, read_markup
+from deckwright.layout.shapes import Group, Run, Shape
 from deckwright.output.forms import CutOutForm, DrawnDeck
 from deckwright.output.raster import mask_to_outline, rasterise_faces
 from deckwright.project.game import Game
@@ -26,6 +29,7 @@ _COLOURS = 128  # a third of the size, and at this scale no different to the eye
 _PX_A_MM = 2.4  # on the page
 _SHOWN_TEXT = 400  # characters; a longer field is folded away
 _QUOTED = re.compile(r'"([^"]+)"')
+_UNCOMPARED = re.compile(r":[\w-]++:|\{[\w/+-]++\}|(?<!\S)\*(?= )|[-\s\xad•–]")
 _SHOWN_FIELDS = 5
 _HIDDEN_FIELDS = ("count", "accept", "pin")
 
@@ -72,7 +76,8 @@ def draw_gallery(
             progress(f"Drawing {deck.name}", len(cards), len(deck.pieces))
             piece = drawn.piece
             entry = entries.get(piece.at, Map(piece.at))
-            title = " ".join(_to_plain_text(entry.get("name", "")).split()) or piece.id
+            printed = _squash("".join(_list_texts(drawn.front.shapes + (drawn.back or drawn.front).shapes)))
+            title = _to_plain_text(entry.get("name", ""), printed) or piece.id
             card = GalleryCard(
                 f"card-{number}-{len(cards) + 1}",
                 piece,
@@ -81,7 +86,7 @@ def draw_gallery(
                 picture.size,
                 analysis.captions.get(piece.at, ()),
                 analysis.examples.get(piece.at, ()),
-                *_fold_fields(list(_list_fields(entry, piece, title))),
+                *_fold_fields(list(_list_fields(entry, piece, title, printed))),
             )
             cards.append(card)
         captions = {caption for card in cards for caption in card.captions}
@@ -116,11 +121,11 @@ class CardIndex:
         return cards if len(cards := self.find_by_ids(deck, ids)) == len(ids) else []
 
 
-def _list_fields(entry: Map, piece: Piece, title: str) -> Iterator[_Field]:
-    """Yield each field once, as a reader would search for it: without markup, and no drawing in signs."""
+def _list_fields(entry: Map, piece: Piece, title: str, printed: str) -> Iterator[_Field]:
+    """Yield each field once, as a reader would search for it. A drawing in signs is left out."""
     places = {entry.where(key) for key in _HIDDEN_FIELDS if key in entry}
     for key, value in entry.items():
-        text = " ".join(_to_plain_text(value).split())
+        text = _to_plain_text(value, printed)
         is_drawing = isinstance(piece.fields.get(key), list) and isinstance(value, str)
         is_a_note = key.startswith("#")  # the designer's own, and a report is made to be passed on
         if text and text != title and entry.where(key) not in places and not (is_drawing or is_a_note):
@@ -135,13 +140,30 @@ def _fold_fields(fields: Sequence[_Field]) -> tuple[list[_Field], list[_Field]]:
     return [each for each in fields if each in shown], [each for each in fields if each not in shown]
 
 
-def _to_plain_text(value: Any) -> str:
+def _to_plain_text(value: Any, printed: str) -> str:
+    """Return a value as it was typed, or without its markup if that is how the piece has `printed` it."""
     if isinstance(value, dict):
-        return ", ".join(f"{key}: {_to_plain_text(item)}" for key, item in value.items())
+        return ", ".join(f"{key}: {_to_plain_text(item, printed)}" for key, item in value.items())
     if isinstance(value, list):
-        return ", ".join(map(_to_plain_text, value))
-    text = str(value).lower() if isinstance(value, bool) else str(getattr(value, "shown", value))
-    return "".join(f":{span.text}:" if span.role == ICON else span.text for span in read_markup(text))
+        return ", ".join(_to_plain_text(item, printed) for item in value)
+    text = str(value).lower() if isinstance(value, bool) else strip_marks(str(getattr(value, "shown", value)))
+    if _squash(text) not in printed:
+        plain = "".join(part.text for part in read_markup(text) if isinstance(part, Span))
+        text = plain if _squash(plain) in printed else drop_comments(text)[0]
+    return " ".join(text.split())
+
+
+def _squash(text: str) -> str:
+    """Drop what printing may change without markup's help: capitals, spaces, hyphens, bullets and icons."""
+    return _UNCOMPARED.sub("", text).casefold()
+
+
+def _list_texts(shapes: Iterable[Shape]) -> Iterator[str]:
+    for shape in shapes:
+        if isinstance(shape, Run) and not shape.stroke:
+            yield shape.text
+        elif isinstance(shape, Group):
+            yield from _list_texts(shape.shapes)
 
 
 def _to_data_url(picture: Image.Image) -> str:

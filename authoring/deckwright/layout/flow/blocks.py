@@ -4,11 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from deckwright.core.prose import Aside, Block, InlineText, ItemList, Paragraph, ProseTable
+from deckwright.core.prose import Aside, Block, ItemList, Paragraph, ProseTable, Span
 from deckwright.layout.flow.paragraphs import Typesetter
 from deckwright.layout.flow.strips import FlowSettings, Strip, measure_strips, set_space_above, stack_strips
 from deckwright.layout.shapes import Box, Frame, Paint, Path, Shape
-from deckwright.layout.text.blocks import BULLETS
 from deckwright.layout.text.families import BOLD
 from deckwright.layout.text.style import Align, TextStyle
 from deckwright.layout.text.unicode import detect_rtl
@@ -40,7 +39,7 @@ def is_rtl_prose(blocks: Sequence[Block], language: str) -> bool:
 def _list_first_words(blocks: Sequence[Block]) -> Iterator[str]:
     for block in blocks[:3]:
         if isinstance(block, Paragraph):
-            yield _join_words(block)
+            yield block.words
         elif isinstance(block, Aside):
             yield from _list_first_words(block.blocks)
         elif isinstance(block, ProseTable):
@@ -49,20 +48,15 @@ def _list_first_words(blocks: Sequence[Block]) -> Iterator[str]:
             yield from _list_first_words(block.items[0])
 
 
-def _join_words(paragraph: Paragraph) -> str:
-    return "".join(part.text for part in paragraph.parts if isinstance(part, InlineText))
-
-
 def _ends_with_colon(block: Block) -> bool:
     last = block.parts[-1] if isinstance(block, Paragraph) and block.parts else None
-    return isinstance(last, InlineText) and last.text.rstrip().endswith(":")
+    return isinstance(last, Span) and last.text.rstrip().endswith(":")
 
 
 @dataclass
 class _BlockSetter:
     typesetter: Typesetter
     rtl: bool
-    list_depth: int = 0
 
     def set_blocks(
         self, blocks: Sequence[Block], settings: FlowSettings, usual: float = _BLOCK_GAP
@@ -118,23 +112,20 @@ class _BlockSetter:
         if lines and block.heading == 1:
             lines.append(self._set_rule(block, settings, self._make_stroke("accent", 0.2 * settings.em)))
         if lines and block.heading <= 2:
-            lines[0] = replace(lines[0], bookmark=_join_words(block).strip())
+            lines[0] = replace(lines[0], bookmark=" ".join(block.words.split()))
         return lines
 
     def _set_list(self, block: ItemList, settings: FlowSettings) -> list[Strip]:
-        bullet = BULLETS[self.list_depth % 2]
-        signs = [bullet if block.start is None else f"{block.start + n}." for n in range(len(block.items))]
-        markers = [Paragraph((InlineText(sign, block.at, literal=True),), block.at) for sign in signs]
+        markers = [Paragraph((Span(sign, at=block.at),), block.at) for sign in block.markers]
         colour = self.typesetter.get_colour("main")
         style = replace(settings.style, colour=colour, align=Align(1, 0), rtl=self.rtl)
         bold = settings._replace(style=style, font_style=BOLD)
         wide = max(settings.em, *(self.typesetter.measure_widths(marker, bold)[1] for marker in markers))
         indent = wide + _MARKER_GAP * settings.em
         gap = _TIGHT_ITEM_GAP if block.tight else _BLOCK_GAP
-        inner = replace(self, list_depth=self.list_depth + 1)
         strips: list[Strip] = []
         for marker, item in zip(markers, block.items, strict=True):
-            lines = inner.set_blocks(item, settings._replace(width=max(0.0, settings.width - indent)), gap)
+            lines = self.set_blocks(item, settings._replace(width=max(0.0, settings.width - indent)), gap)
             lines = [line.move(0 if self.rtl else indent) for line in lines]
             if marker_lines := self.typesetter.set_paragraph(marker, bold._replace(width=wide)):
                 sign = marker_lines[0].move(settings.width - wide if self.rtl else 0)

@@ -14,7 +14,8 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.lengths import INCH, Size, parse_length
 from deckwright.core.located import Location, Map
-from deckwright.core.prose import Illustration, InlineText, Paragraph
+from deckwright.core.prose import CODE, ICON, Illustration, Paragraph, Span
+from deckwright.formats.markup import read_markup
 from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.colours import parse_colour
@@ -23,12 +24,10 @@ from deckwright.layout.picture_shapes import LEAST_DPI, draw_image, place_glyph,
 from deckwright.layout.shape_reader import ShapeReader
 from deckwright.layout.shapes import BLACK, SPECK, Area, Colour, Face, Frame, Group, Shape
 from deckwright.layout.text import unicode
-from deckwright.layout.text.families import encode_style
 from deckwright.layout.text.fonts import Font
-from deckwright.layout.text.markup import ICON, Span, read_markup
 from deckwright.layout.text.style import Align, StyledText
 from deckwright.layout.text.typesetting import ShapedText, TypesetText, place_text
-from deckwright.layout.text_shapes import TextSpec, style_span
+from deckwright.layout.text_shapes import TextSpec, join_spans, style_span
 
 _CSS_DPI = 96
 _BOUNDLESS = Area(1e6, 1e6, x=-5e5, y=-5e5)  # so that no picture meets an edge
@@ -36,6 +35,7 @@ _FIGURE_GAP, _CAPTION_SIZE = 0.8, 0.8  # ems
 _LEAST_SHRINK = 0.6  # to stay in one row
 _HAND_HELD = 130.0  # mm: a larger piece is given as much room as a picture
 _LARGEST_INLINE = 45.0  # mm: anything larger couldn't be made out at the height of a letter
+_ICON_SIZED = 9.0  # mm: a picture that is asked to be no larger stays among the words
 _INLINE_SCALE = 1.1  # times the size of an icon
 _INLINE_PREFIX = "\0"  # with a number, it names a picture that stands in a line; no icon's name has it
 
@@ -52,7 +52,7 @@ class _Figure(NamedTuple):
     graphics: list[_Graphic]
 
 
-_Parts = Sequence[InlineText | _Figure]
+_Parts = Sequence[Span | _Figure]
 
 
 @dataclass
@@ -103,9 +103,9 @@ class Typesetter:
 
     def _group_parts(self, paragraph: Paragraph) -> Iterator[tuple[_Parts, list[_Figure]]]:
         """Yield, in turn, the parts that are set in lines, and the figures that stand apart from them."""
-        parts: list[tuple[bool, InlineText | _Figure]] = []
+        parts: list[tuple[bool, Span | _Figure]] = []
         for part in paragraph.parts:
-            if isinstance(part, InlineText):
+            if isinstance(part, Span):
                 if part.text.strip() or (parts and not parts[-1][0]):
                     parts.append((False, part))
                 continue
@@ -116,7 +116,9 @@ class Typesetter:
                 continue
             if graphics:
                 large = any(max(graphic.size) > _LARGEST_INLINE for graphic in graphics)
-                parts.append((part.alone or large or bool(part.width), _Figure(part, graphics)))
+                if asked := part.width or part.height:
+                    large = asked.endswith("%") or parse_length(asked) > _ICON_SIZED
+                parts.append((part.alone or large, _Figure(part, graphics)))
         for apart, pairs in groupby(parts, key=lambda pair: pair[0]):
             group = [part for _, part in pairs]
             yield ([], [part for part in group if isinstance(part, _Figure)]) if apart else (group, [])
@@ -141,8 +143,8 @@ class Typesetter:
         shape["file"] = "{{ file }}"  # so that a file's name is never read as a template
         return ShapeReader(shape, {}, self.assets, _BOUNDLESS, findings=self.findings)
 
-    def _style_parts(self, parts: _Parts, at: Location, settings: FlowSettings) -> list[StyledText]:
-        if sum(len(part.text) for part in parts if isinstance(part, InlineText)) > limits.TEMPLATE_OUTPUT:
+    def _style_parts(self, parts: _Parts, at: Location, settings: FlowSettings) -> Sequence[StyledText]:
+        if sum(len(part.text) for part in parts if isinstance(part, Span)) > limits.TEMPLATE_OUTPUT:
             message = f"this paragraph has over {limits.TEMPLATE_OUTPUT:,} characters"
             raise Mistake("limit", message, "Part it with blank lines.")
         reader, style = self._make_reader(at), settings.style
@@ -155,27 +157,18 @@ class Typesetter:
                     result.append(StyledText(name, style.family[0], style.colour, role=ICON))
                     graphics += 1
                 continue
-            text = unicode.normalise(part.text)
-            font_style = settings.font_style | encode_style(part.bold, part.italic)
-            if part.code or part.literal:
-                spans = [Span(text, font_style, settings=(("colour", "muted"),) if part.code else ())]
-            else:  # Markdown has read the stars and the lists; icons and settings are left
-                spans = read_markup(re.sub(r"[\\*]", r"\\\g<0>", text), font_style, self.assets.has_icon)
-            for span in spans:
-                role = ICON if span.role == ICON else ""
-                try:
-                    styled = style_span(reader, span._replace(role=role), TextSpec(text, style))
-                except Mistake as mistake:
-                    self.findings.append(mistake.to_finding(part.at))
-                    continue
-                if result and not styled.role and result[-1][1:] == styled[1:]:  # so that it is shaped as one
-                    styled = styled._replace(text=result.pop().text + styled.text)
-                result.append(styled)
-        return result
+            span = part._replace(style=part.style | settings.font_style)
+            if span.style & CODE:  # there is no typewriter font
+                span = span._replace(settings=(("colour", "muted"), *span.settings))
+            try:
+                result.append(style_span(reader, span, TextSpec(span.text, style)))
+            except Mistake as mistake:
+                self.findings.append(mistake.to_finding(part.at))
+        return join_spans(result)
 
     def _set_lines(self, parts: _Parts, at: Location, settings: FlowSettings) -> list[Strip]:
         def locate(about: str) -> Location:
-            places = (part.at for part in parts if isinstance(part, InlineText) and about in part.text)
+            places = (part.at for part in parts if isinstance(part, Span) and about in part.text)
             return next(places, at)
 
         spans, style = self._style_parts(parts, at, settings), settings.style
@@ -204,6 +197,8 @@ class Typesetter:
         for (width, height), source in figure.graphics:
             is_small = isinstance(source, Face) and max(width, height) < _HAND_HELD
             scale = min(1, (tallest if is_small else min(2 * tallest, self.page_height / 2)) / height)
+            if figure.illustration.height:
+                scale = max(1.0, parse_length(figure.illustration.height, self.page_height)) / height
             if figure.illustration.width:
                 scale = max(1.0, parse_length(figure.illustration.width, settings.width)) / width
             scale = min(scale, settings.width / width, 0.85 * self.page_height / height)
@@ -247,7 +242,7 @@ class Typesetter:
             if (caption := figure.illustration.caption) and start + per_line >= len(sizes):
                 wide, small = max(width, for_caption), settings.scale_type(_CAPTION_SIZE).style
                 style = replace(small, colour=self.get_colour("muted"), align=Align(0.5, 0.5), leading=1.2)
-                words = Paragraph((InlineText(caption, at),), at)
+                words = Paragraph(tuple(read_markup(caption, at=at)), at)
                 lines = self.set_paragraph(words, FlowSettings(style, wide, 0))
                 strips = [strips[0].move((wide - width) / 2), *set_space_above(lines, 0.35 * settings.em)]
                 width = wide

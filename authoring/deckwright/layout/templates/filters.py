@@ -15,12 +15,12 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import did_you_mean, quoted
 from deckwright.formats.formatted_cells import ShownFloat, ShownInt
+from deckwright.formats.markup import escape_markup
 from deckwright.layout.colours import format_colour, measure_lightness, mix_colours, parse_colour
 from deckwright.layout.shapes import BLACK, WHITE
 from deckwright.layout.templates import origins
 from deckwright.layout.templates.fields import NumericCell
 from deckwright.layout.templates.origins import CardText, inherit_origins, strip_origins
-from deckwright.layout.text.markup import escape_all_but_icons, escape_markup
 from deckwright.words.language import Language
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
@@ -174,7 +174,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "text": text_of,
     "truncate": _truncate,
     "literal": lambda text: escape_markup(text_of(text)),
-    "only_icons": lambda text: escape_all_but_icons(text_of(text)),
+    "only_icons": lambda text: escape_markup(text_of(text), icons=True),
     "tint": _tint,
     "contrast": _contrast,
 }

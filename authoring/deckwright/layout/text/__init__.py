@@ -1,6 +1,6 @@
 """Text, from what the designer typed to runs of glyphs in a box.
 
-1. `markup` reads the text into spans, and `blocks` groups them into paragraphs, list items and rules.
+1. `formats/markup` reads the text into spans, and `blocks` groups them into paragraphs, list items and rules.
 2. `paragraphs` splits each paragraph by font (`families`), script (`unicode`) and direction (`bidi`), and has
    HarfBuzz shape it once (`fonts`). Widths are in ems, so trying another size costs only the line breaking.
    Only a line that starts or ends within a word is shaped again.

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deckwright.core.errors import Mistake
+from deckwright.core.prose import ICON, MARKER, RULE
+from deckwright.formats.markup import ListItem, choose_markers
 from deckwright.layout.text import unicode
-from deckwright.layout.text.markup import ICON, MARKER, RULE
 from deckwright.layout.text.paragraphs import ShapedParagraph
 from deckwright.layout.text.style import StyledText, TextStyle
 
 MARKER_GAP = 0.45  # ems
-BULLETS = "•–"  # by depth, in turn
 _MAX_DEPTH = 5
 _INVISIBLE = " \xad\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f\ufeff"
 
@@ -107,25 +107,16 @@ def _find_lists(lines: list[_Line]) -> Iterator[list[int]]:
 
 
 def _choose_markers(lines: list[_Line]) -> dict[int, str]:
-    """Return what each list item's marker prints as, by its line number.
-
-    A dash or a star becomes a bullet only in what is plainly a list. Alone it may lead a name or a footnote,
-    and before a number a dash may be a minus sign.
-    """
+    """Return what each list item's marker prints as, by its line number."""
     markers: dict[int, str] = {}
-    for items in _find_lists(lines):
-        signs = {item: lines[item][0].text.strip() for item in items}
-        minus = any(sign == "-" and _starts_with_number(lines[item][1:]) for item, sign in signs.items())
-        for item, sign in signs.items():
-            is_bullet = len(items) > 1 and (sign == "*" or (sign == "-" and not minus))
-            markers[item] = BULLETS[_measure_depth(lines[item]) % 2] if is_bullet else sign
+    for numbers in _find_lists(lines):
+        markers.update(zip(numbers, choose_markers([_read_item(lines[n]) for n in numbers]), strict=True))
     return markers
 
 
-def _starts_with_number(line: _Line) -> bool:
-    """Return whether a number comes first, after any icons or signs, or the line has only those."""
-    words = "".join(span.text for span in line if span.role != ICON)
-    return next((letter for letter in words if letter.isalnum()), "0").isnumeric()
+def _read_item(line: _Line) -> ListItem:
+    words = "".join(span.text for span in line[1:] if span.role != ICON)
+    return ListItem(line[0].text.strip(), _measure_depth(line), words)
 
 
 def _measure_depth(item: _Line) -> int:

@@ -11,10 +11,10 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from deckwright.core.errors import Mistake
+from deckwright.core.prose import ICON
 from deckwright.layout.shapes import EM
 from deckwright.layout.text import bidi, unicode
 from deckwright.layout.text.fonts import Font, Glyph
-from deckwright.layout.text.markup import ICON
 from deckwright.layout.text.style import ICON_WIDTH, StyledText, TextStyle
 from deckwright.layout.text.unprintable import explain_blank_glyph
 

@@ -51,4 +51,5 @@ class StyledText(NamedTuple):
     fonts: FontStack
     colour: Colour
     scale: float = 1.0
-    role: str = ""  # as in a Span
+    role: str = ""  # ICON, MARKER or RULE, if it isn't just text
+    style: int = 0  # whether it is underlined, struck out, raised or lowered

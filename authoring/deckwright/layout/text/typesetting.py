@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
+from deckwright.core.emphasis import LOWERED, RAISED, STRUCK, UNDERLINED
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.lengths import POINT
@@ -24,7 +25,8 @@ _SIZE_STEP = 0.2  # points
 _RULE_HEIGHT = 0.7  # of a line's height
 _ICON_SIDE = 1.1  # ems, as are the rest
 _UNDERLINE_DROP, _UNDERLINE_INSET, _UNDERLINE_WIDTH = 0.15, 0.06, 0.08
-_RULE_WIDTH = 0.05
+_RULE_WIDTH, _STRIKE_WIDTH, _STRIKE_RISE = 0.05, 0.07, 0.3
+_RISES = {RAISED: 0.5, LOWERED: -0.25}  # of the smaller type
 
 
 class LineBox(NamedTuple):
@@ -203,19 +205,21 @@ class _LinePlacer:
         self.shapes.append(Path(((left, y), (right, y)), Paint(None, colour, width * self.em)))
 
     def _add_fragments(
-        self, fragments: list[Fragment], x: float, y: float, gap: float = 0, spread: float = 0
+        self, fragments: list[Fragment], x: float, baseline: float, gap: float = 0, spread: float = 0
     ) -> None:
         """Add `gap` after each space, and `spread` after each glyph of a script that has no spaces."""
         if len(fragments) > 1:
             fragments = bidi.reorder(fragments, [fragment.run.level for fragment in fragments])
         em, size = self.em, self._size
         for (_, _, styled, font, level, spacing), text, glyphs, width in fragments:
+            own_em = styled.scale * em
+            y = baseline - _RISES.get(styled.style & (RAISED | LOWERED), 0) * own_em
             added = spread if spread and _can_spread(text) else 0
             spacing = spacing * styled.scale + added
             width += added * len(glyphs) + (gap * sum(glyph.text == " " for glyph in glyphs) if gap else 0)
             if not font:
-                side, advance = _ICON_SIDE * styled.scale * em, ICON_WIDTH * styled.scale * em
-                top = y - (self._cap_height * styled.scale * em + side) / 2
+                side, advance = _ICON_SIDE * own_em, ICON_WIDTH * own_em
+                top = y - (self._cap_height * own_em + side) / 2
                 frame = Frame(x + (advance - side) / 2, top, side, side)
                 self.shapes.append(self._drawer.draw_icon(styled.text, frame, styled.colour))
             elif glyphs:
@@ -226,6 +230,10 @@ class _LinePlacer:
                 self.shapes.append(run)
                 if font.special_glyphs:
                     self._add_colour_glyphs(run)
+            for line, drop in ((UNDERLINED, _UNDERLINE_DROP), (STRUCK, -_STRIKE_RISE)):
+                if styled.style & line:
+                    thickness = _STRIKE_WIDTH * styled.scale
+                    self._add_rule(x, x + width * em, y + drop * own_em, styled.colour, thickness)
             x += width * em
 
     def _add_colour_glyphs(self, run: Run) -> None:

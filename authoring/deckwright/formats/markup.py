@@ -1,0 +1,521 @@
+"""The one grammar of text, for a card's `markup` and for a rulebook's paragraphs.
+
+It reads **bold**, *italic*, ~~struck~~, :icon:, {icon}, [words]{colour=red}, HTML's usual tags and entities,
+links, pictures, lists and rules. A sign is markup only where a reader would take it so; any other prints.
+
+A rulebook differs only where Markdown must: a line end is a space, and it has code, notes and references.
+"""
+
+import html
+import re
+from bisect import bisect_left
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from html.entities import html5
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from deckwright.core.emphasis import BOLD, ITALIC, RAISED, STRUCK, split_runs, strip_marks
+from deckwright.core.located import Location
+from deckwright.core.prose import (
+    CODE,
+    ICON,
+    KNOWN_ICON,
+    MARKER,
+    NOWHERE,
+    OWN_ICON,
+    RULE,
+    Illustration,
+    Settings,
+    Span,
+)
+from deckwright.core.wording import find_closest
+from deckwright.formats import html_tags
+from deckwright.formats.html_tags import Tag
+
+SETTINGS = ("colour", "color", "size", "font")
+BULLETS = "•–"  # by depth, in turn
+NEW_PARAGRAPH = "\n\n"
+COMMENT = r"\\<|<!--.*?(?:(?P<end>-->)|\Z)"  # one that is escaped, or never ends, prints
+
+_ICON = r":[^\W\d_][\w-]*+:"
+_BRACED = r"\{[\w/+½∞-]{1,30}\}"
+_NOTE = r"\[\^([^][\s]++)\]"
+_ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|\w{2,32});"
+# Each group is read by the method of its name: `tag` by `_Reader._read_tag`.
+_TOKEN = re.compile(
+    r"(?P<escape>\\[!-/:-@\[-`{-~•・])"
+    rf"|(?P<tag>{html_tags.TAG})"
+    r"|(?P<address><(?:https?://|mailto:|[\w.+-]++@[\w-]++\.)[^\s<>]*+>)"
+    rf"|(?P<entity>{_ENTITY})"
+    r"|(?P<code>`++)"
+    r"|(?P<delimiter>\*++|_++|~++)"
+    rf"|(?P<icon>{_ICON}|{_BRACED})"
+    rf"|(?P<notes>(?:{_NOTE})++)"
+    r"|(?P<opening_bracket>!?\[)"
+    r"|(?P<closing_bracket>\])"
+    r"|(?P<line_end>\n)"
+)
+# On a card, a backslash prints unless what follows it could be markup.
+_CARD_ESCAPE = re.compile(r"\\[\\*_~:\[\]{<&・]|\\[-+•](?=[ \xa0]|--)|(?<=\d)\\[.)](?=[ \xa0])")
+_MARKER = r"[ \t]*+(?:(?:[-+*•]|\d{1,3}[.)])[ \xa0]++|・ *+)(?=\S)"
+_LINE_START = re.compile(rf"(?P<rule>[ \t]*+-{{3,}}+[ \t]*+$)|{_MARKER}", re.MULTILINE)
+_LIST_ITEM = re.compile(rf"(?:^|<br ?/?>){_MARKER}", re.MULTILINE | re.IGNORECASE)
+_GAP, _HIDDEN_LINE_END = "\ufdee", "\ufdef"
+_COMMENT_PLACE = re.compile(f"(?<![^ ]){_GAP}{_HIDDEN_LINE_END}*+ ?|[{_GAP}{_HIDDEN_LINE_END}]")
+_LINE_END = re.compile(r" *+\n?")
+_SETTINGS = re.compile(r"\{(?= *\w+ *[=:])([^{}\n]{0,200})\}")
+_SETTING = re.compile(r"(\w+) *[=:] *(.*?)(?=[ ,;]+\w+ *[=:]|[ ,;]*$)")
+_TARGET = re.compile(r'\(((?:[^()"\n]|\([^()\n]{0,200}+\))*+)\s*+(?:"([^"\n]{0,500}+)"\s*+)?\)')
+_LABEL = re.compile(r"\[([^][]{0,200}+)\]")
+# What tells a link from a remark in brackets, as in [Attack](once).
+_ADDRESS = re.compile(
+    r"#(?![0-9]+$)|[a-z]+:[^\s0-9]|www\.|\.{0,2}/|.{1,500}(?:\.[A-Za-z]\w{1,4}|/)(?:[#?]|$)"
+)
+_WEB = ("http://", "https://")
+# Scripts in which no space need come between a word and what follows it.
+_RUNS_ON = re.compile("[\u0590-\u1cff\u2e80-\ud7ff\uff00-\uffef]")
+_UNSPACED_LINE_END = re.compile("[\u2e80-\u9fff\uff00-\uff60]\n[\u2e80-\u9fff\uff00-\uff60]")
+# Nobody emphasises text that starts or ends so, but a star that stands for a number or a note is used so.
+_UNLIKELY_START = re.compile(r"[/)\]},;”]|[.:!?](?:\s|$)|\.[a-z]")
+_ARITHMETIC = re.compile(r"(?s)^[=×]|[/(\[=×]$|^[-+].*[-+]$")
+_WORDS = re.compile(r"(?s)[(\"“‘']?[^\W_].*(?<=[^\W_])[.,:;!?…)\"”’']*")
+_LONGEST_WORD = 40  # characters
+_MOST_OPEN = 20  # stars, brackets or tags that await a partner; more would be slow to search
+_LINE_BREAK, _HIDDEN, _SWAPS_ITALIC = "line break", 1 << 8, 1 << 9  # a role and two styles, used only here
+
+_Part = Span | Illustration
+
+
+class Document(NamedTuple):
+    """What a rulebook's paragraph needs to know of the rest."""
+
+    closed_tags: frozenset[str]
+    find_link: Callable[[str], tuple[str, str] | None]  # a label's address and title
+    number_note: Callable[[str], int | None]
+
+
+class ListItem(NamedTuple):
+    """An item of a list, as it was typed."""
+
+    sign: str
+    depth: int
+    words: str
+
+
+def read_markup(text: str, style: int = 0, at: Location = NOWHERE) -> list[_Part]:
+    """Read a card's text, which is set in `style` where it says nothing else."""
+    if "<!--" in text:
+        text, _ = drop_comments(text)
+    return _Reader(text, None).read(style, at)
+
+
+def read_paragraph(text: str, at: Location, document: Document) -> list[_Part]:
+    """Read a rulebook's paragraph, heading or cell, which begins `at`."""
+    return _Reader(text, document).read(0, at)
+
+
+def read_literal(text: str, style: int = 0) -> list[Span]:
+    """Read a text that has no markup. It may still have the styles of a workbook's cell."""
+    return [Span(run.text, style | run.style, "", _set_colour(run.colour)) for run in split_runs(text)]
+
+
+def _set_colour(colour: str) -> Settings:
+    return (("colour", colour),) if colour else ()
+
+
+def drop_comments(text: str, pattern: str = COMMENT) -> tuple[str, list[int]]:
+    """Return the text without its comments, and the number that each of its lines had.
+
+    A line that holds only a comment goes with it, so that it doesn't part a list or a table.
+    """
+
+    # Noncharacters hold the places of the comments, and of the line ends within them.
+    def hide(found: re.Match[str]) -> str:
+        return _GAP + _HIDDEN_LINE_END * found[0].count("\n") if found["end"] else found[0]
+
+    hidden = re.sub(pattern, hide, re.sub(f"[{_GAP}{_HIDDEN_LINE_END}]", "", text), flags=re.DOTALL | re.M)
+    lines, numbers, number = [], [], 1
+    for line in hidden.split("\n"):
+        kept = _COMMENT_PLACE.sub("", line)
+        if kept == line or kept.strip():
+            lines.append(kept)
+            numbers.append(number)
+        number += 1 + line.count(_HIDDEN_LINE_END)
+    return "\n".join(lines), numbers or [1]
+
+
+def escape_markup(text: str, icons: bool = False) -> str:
+    """Return markup that prints as this text, but for its icons if they are wanted."""
+    signs = rf"[\\*~]|(?<![^\W_])_|_(?![^\W_])|<(?=\S)|(?={_ENTITY})&"
+    signs += "" if icons else rf"|:|(?={_BRACED})\{{"
+    depths = list(accumulate(1 if bracket == "[" else -1 for bracket in re.findall(r"[][]", text)))
+    if any(depths[-1:]) or min(depths, default=0) < 0 or re.search(r"\][({]", text):
+        signs += r"|[][]"
+    kept = rf"(\\:|{_ICON})" if icons else "(?!)()"
+    escaped = re.sub(f"{kept}|{signs}", lambda sign: sign[1] or "\\" + sign[0], text)
+    return re.sub(r"(?m)^[ \t]*+(?:(?=[-+•][ \xa0]|---|・)|\d{1,3}(?=[.)][ \xa0]))", r"\g<0>\\", escaped)
+
+
+def choose_markers(items: Sequence[ListItem]) -> list[str]:
+    """Return what each item's sign prints as.
+
+    A dash or a star becomes a bullet only in what is plainly a list. Alone it may lead a name or a note; and
+    before an amount, or beside a plus, a dash may be a minus sign.
+    """
+
+    def is_signed(item: ListItem) -> bool:
+        first = next((letter for letter in item.words if letter.isalnum()), "0")
+        return item.sign == "+" or (item.sign == "-" and first.isnumeric())
+
+    signed = {item.depth for item in items if is_signed(item)}
+    return [
+        BULLETS[depth % 2]
+        if len(items) > 1 and (sign == "*" or (sign == "-" and depth not in signed))
+        else sign
+        for sign, depth, _ in items
+    ]
+
+
+def is_address(text: str) -> bool:
+    """Say whether the text looks like what a link leads to: a web page, a file or a heading."""
+    return bool(_ADDRESS.match(text))
+
+
+class _Range(NamedTuple):
+    """A stretch of the text that has a style or settings."""
+
+    start: int
+    end: int
+    style: int = 0
+    settings: Settings = ()
+
+
+@dataclass
+class _Delimiter:
+    """Stars, underscores or tildes in a row. Those from `start` to `end` have no partner yet."""
+
+    start: int
+    end: int
+    typed: str
+    before: str  # the character on each side
+    after: str
+
+
+@dataclass
+class _OpenTag:
+    tag: Tag
+    start: int  # of what it holds
+    items: int = 0  # so far, if it is a list
+
+
+class _Reader:
+    """Reads one text. It notes which stretches are styled and which are replaced, and then assembles them.
+
+    So a sign that finds no partner needs no undoing: nothing has replaced it, and it prints.
+    """
+
+    def __init__(self, text: str, document: Document | None) -> None:
+        self._text, self._document = strip_marks(text), document
+        self._closed_tags = document.closed_tags if document else html_tags.list_closed_tags(self._text)
+        # Wrapped prose may happen to begin one line with a dash or a number.
+        self._has_lists = not document or len(_LIST_ITEM.findall(self._text)) > 1
+        self._replacements: dict[int, tuple[int, Sequence[_Part]]] = {}  # by their start: the end, and parts
+        self._ranges: list[_Range] = []
+        self._delimiters: deque[_Delimiter] = deque(maxlen=_MOST_OPEN)
+        self._brackets: deque[re.Match[str]] = deque(maxlen=_MOST_OPEN)
+        self._tags: list[_OpenTag] = []
+        position = 0
+        for run in split_runs(text) if text != self._text else ():
+            self._ranges.append(
+                _Range(position, position + len(run.text), run.style, _set_colour(run.colour))
+            )
+            position += len(run.text)
+
+    def read(self, style: int, at: Location) -> list[_Part]:
+        position = self._start_line(0)
+        while token := _TOKEN.search(self._text, position):
+            # Each method returns where to go on, or nothing if the token is only text.
+            position = getattr(self, f"_read_{token.lastgroup}")(token) or token.start() + 1
+        while self._tags:
+            self._close_tag(len(self._text))
+        return _join_parts(self._assemble(style, at))
+
+    def _replace(self, start: int, end: int, *parts: _Part) -> int:
+        self._replacements[start] = end, parts
+        return end
+
+    def _look_round(self, token: re.Match[str]) -> tuple[str, str]:
+        start, end = token.span()
+        return self._text[max(0, start - 1) : start], self._text[end : end + 1]
+
+    def _start_line(self, position: int) -> int:
+        found = self._has_lists and _LINE_START.match(self._text, position)
+        if not found:
+            return position
+        return self._replace(*found.span(), Span(found[0], role=RULE if found["rule"] else MARKER))
+
+    def _read_line_end(self, token: re.Match[str]) -> int:
+        start, end = token.span()
+        following = self._start_line(end)
+        before = self._text[max(0, start - 2) : start]
+        if not self._document or following > end or before == "  ":
+            return following
+        if before.endswith("\\") and start - 2 not in self._replacements:
+            self._replace(start - 1, start)
+        elif _UNSPACED_LINE_END.match(self._text, start - 1):
+            self._replace(start, end)
+        else:
+            self._replace(start, end, Span("" if before.endswith(" ") else " "))
+        return end
+
+    def _read_escape(self, token: re.Match[str]) -> int | None:
+        if self._document or _CARD_ESCAPE.match(self._text, token.start()):
+            return self._replace(*token.span(), Span(token[0][1]))
+        return None
+
+    def _read_entity(self, token: re.Match[str]) -> int | None:
+        letters = html.unescape(token[0]) if token[0][1] == "#" else html5.get(token[0][1:], "")
+        return None if letters in ("", "\ufffd") else self._replace(*token.span(), Span(letters))
+
+    def _read_address(self, token: re.Match[str]) -> int:
+        return self._replace(*token.span(), Span(token[0][1:-1]))
+
+    def _read_code(self, token: re.Match[str]) -> int:
+        as_many = re.compile(f"{token[0]}(?<!`{token[0]})(?!`)")
+        if not (closing := self._document and as_many.search(self._text, token.end())):
+            return token.end()
+        code = self._text[token.end() : closing.start()].replace("\n", " ")
+        return self._replace(token.start(), closing.end(), Span(code.strip() or code, CODE))
+
+    def _read_icon(self, token: re.Match[str]) -> int:
+        before, after = self._look_round(token)
+        if token[0].startswith("{") or (_is_in_word(before) and not before.isdigit() and _is_in_word(after)):
+            role = OWN_ICON
+        else:
+            role = KNOWN_ICON if before.isalpha() else ICON
+        return self._replace(*token.span(), Span(token[0], role=role))
+
+    def _read_notes(self, token: re.Match[str]) -> int:
+        labels = re.findall(_NOTE, token[0])
+        if self._document and all(numbers := list(map(self._document.number_note, labels))):
+            self._replace(*token.span(), Span(",".join(map(str, numbers)), RAISED))
+        return token.end()
+
+    def _read_delimiter(self, token: re.Match[str]) -> int:
+        """Close what this run of signs can, and leave the rest of it open."""
+        run = _Delimiter(*token.span(), token[0], *self._look_round(token))
+        if len(run.typed) > 4 or (run.typed[0] == "~" and len(run.typed) != 2):
+            return run.end
+        if run.before and run.before + run.after in ('""', "''"):  # the sign itself is quoted
+            return run.end
+        while run.before.strip() and run.start < run.end and (opener := self._find_opener(run)):
+            count = min(2, opener.end - opener.start, run.end - run.start)
+            style = STRUCK if run.typed[0] == "~" else BOLD if count == 2 else _SWAPS_ITALIC
+            self._ranges.append(_Range(opener.end, run.start, style))
+            self._replace(opener.end - count, opener.end)
+            opener.end -= count
+            run.start = self._replace(run.start, run.start + count)
+            if opener.start == opener.end:
+                self._delimiters.remove(opener)
+        if run.after.strip() and run.start < run.end:
+            self._delimiters.append(run)
+        return run.end
+
+    def _find_opener(self, closer: _Delimiter) -> _Delimiter | None:
+        for opener in reversed(self._delimiters):
+            if opener.typed[0] != closer.typed[0]:
+                continue
+            counts = opener.end - opener.start, closer.end - closer.start
+            if counts[0] != counts[1] and max(len(opener.typed), len(closer.typed)) < 3:
+                continue
+            start, end = opener.end, closer.start
+            if end - start > 2 * _LONGEST_WORD:  # only its ends matter
+                within = (
+                    f"{self._text[start : start + _LONGEST_WORD]} {self._text[end - _LONGEST_WORD : end]}"
+                )
+            else:
+                within = self._text[start:end]
+            if self._is_emphasis(opener, within, closer, single=min(counts) == 1):
+                return opener
+        return None
+
+    def _is_emphasis(self, opener: _Delimiter, within: str, closer: _Delimiter, single: bool) -> bool:
+        """Say whether a reader would take two runs of signs as emphasis, as in *this* but not in 2*X+3*Y."""
+        before, after = opener.before, closer.after
+        starts_in_word, ends_in_word = _is_in_word(before), _is_in_word(after)
+        if opener.typed[0] == "_":
+            # On a card it is likelier a blank to fill in, as in _A_ or "_" and "_".
+            words = within.split()
+            has_lower_case = words[0][1:].islower() or words[-1][1:].islower()
+            is_prose = self._document or (has_lower_case and _WORDS.fullmatch(within))
+            return bool(is_prose) and not (before.isalnum() or after.isalnum())
+        if _UNLIKELY_START.match(within) and (single or len(within) > 1 or within == "/"):
+            return False
+        if not single:  # part of a word may be bold, but f**k and s**t isn't
+            return not starts_in_word or not (" " in within or (before + after).isdigit())
+        if _ARITHMETIC.search(within) or (starts_in_word and ends_in_word) or before == ")":
+            return False
+        if starts_in_word:  # un*happy*
+            return within.isalpha() and (before + within).islower() and before.isalpha()
+        return not ends_in_word or (after.isalpha() and (within.isalpha() or within[-1] in ".,:!?"))
+
+    def _read_opening_bracket(self, token: re.Match[str]) -> int:
+        self._brackets.append(token)
+        return token.end()
+
+    def _read_closing_bracket(self, token: re.Match[str]) -> int | None:
+        """Read what may follow words in brackets: their settings, or the address of a link or a picture."""
+        if not self._brackets:
+            return None
+        opening, (start, end) = self._brackets.pop(), token.span()
+        if (typed := _SETTINGS.match(self._text, end)) and (settings := _read_settings(typed[1])):
+            self._ranges.append(_Range(opening.end(), start, 0, settings))
+            self._replace(opening.end() - 1, opening.end())
+            return self._replace(start, typed.end())
+        words = self._text[opening.end() : start]
+        address, title, end = self._find_target(words, end)
+        if opening[0] == "![" and address and (self._document or is_address(address)):
+            width = title if html_tags.is_length(title) else ""  # a title is a width, or else the caption
+            caption = title if title and not width else " ".join(words.split())
+            return self._replace(opening.start(), end, Illustration(address, NOWHERE, caption, width))
+        if is_address(address):
+            self._replace(opening.end() - 1, opening.end())
+            return self._replace(start, end, _spell_out(address, words))
+        return None
+
+    def _find_target(self, words: str, position: int) -> tuple[str, str, int]:
+        """Return a link's address and title, or blanks, and where they end."""
+        if typed := _TARGET.match(self._text, position):
+            address = re.sub(r"\\([ ()_])", r"\1", typed[1].strip().removeprefix("<").removesuffix(">"))
+            return address.replace("&amp;", "&"), (typed[2] or "").strip(), typed.end()
+        if typed := _LABEL.match(self._text, position):
+            words, position = typed[1] or words, typed.end()
+        found = self._document and len(words) <= 200 and self._document.find_link(words)
+        return *(found or ("", "")), position
+
+    def _read_tag(self, token: re.Match[str]) -> int | None:
+        if not (tag := html_tags.read_tag(token[0], self._closed_tags)):
+            return None
+        start, end = token.span()
+        parts: list[_Part] = []
+        if line_ends := html_tags.LINE_ENDS.get(tag.name):
+            parts.append(Span("\n" * line_ends, role=_LINE_BREAK))
+        if tag.name == "br":
+            if line_end := _LINE_END.match(self._text, end):  # it is only there to lay out the source
+                end = line_end.end()
+            return self._start_line(self._replace(start, end, Span("\n")))
+        if tag.closes:
+            opened = next((each for each in reversed(self._tags) if each.tag.name == tag.name), None)
+            if opened:
+                self._close_tag(start, self._tags.index(opened))
+                words = self._text[opened.start : min(start, opened.start + 2000)]
+                parts.append(_spell_out(opened.tag.attributes.get("href", ""), words))
+            return self._replace(start, end, *parts, Span("”" if tag.name == "q" else ""))
+        parts += self._show_tag(tag)
+        if tag.name not in html_tags.EMPTY and not token[0].endswith("/>"):
+            if len(self._tags) == _MOST_OPEN:
+                self._close_tag(start, 0)
+            self._tags.append(_OpenTag(tag, end))
+        return self._replace(start, end, *parts)
+
+    def _show_tag(self, tag: Tag) -> list[_Part]:
+        """Return what an opening tag prints by itself."""
+        match tag.name:
+            case "img":
+                width, height = tag.get_length("width"), tag.get_length("height")
+                return [Illustration(tag.attributes["src"], NOWHERE, "", width, height)]
+            case "hr":
+                return [Span("---", role=RULE), Span("\n", role=_LINE_BREAK)]
+            case "li":
+                lists = [each for each in self._tags if each.tag.name in ("ul", "ol")]
+                depth = max(0, len(lists) - 1)
+                sign = BULLETS[depth % 2]
+                if lists and lists[-1].tag.name == "ol":
+                    sign = f"{lists[-1].tag.get_count('start') + lists[-1].items}."
+                    lists[-1].items += 1
+                return [Span(f"{'  ' * depth}{sign} ", role=MARKER)]
+        return [Span({"q": "“", "wbr": "\u200b", "td": "\u2003", "th": "\u2003"}.get(tag.name, ""))]
+
+    def _close_tag(self, end: int, index: int = -1) -> None:
+        opened = self._tags.pop(index)
+        style = _HIDDEN if opened.tag.is_hidden else opened.tag.style
+        self._ranges.append(_Range(opened.start, end, style, opened.tag.settings))
+
+    def _assemble(self, base: int, at: Location) -> Iterator[_Part]:
+        """Yield each stretch of the text, or what replaces it, in the styles that lie over it."""
+        text, position = self._text, 0
+        line_ends = [found.start() for found in re.finditer("\n", text)] if self._document else []
+        cuts = {0, len(text), *line_ends, *self._replacements}
+        cuts.update([end for end, _ in self._replacements.values()], *(each[:2] for each in self._ranges))
+        cuts.update(end + 1 for end in line_ends)
+        waiting = deque(sorted(self._ranges, key=lambda each: (each.start, -each.end)))
+        active: list[_Range] = []
+        for start, end in pairwise(sorted(cuts)):
+            if start < position:
+                continue
+            while waiting and waiting[0].start <= start:
+                active.append(waiting.popleft())
+            active = [each for each in active if each.end > start][-3 * _MOST_OPEN :]
+            style, settings = _combine(base, active)
+            position, parts = self._replacements.get(start) or (end, [Span(text[start:end])])
+            here = at._replace(line=at.line + bisect_left(line_ends, start)) if line_ends else at
+            for part in () if style & _HIDDEN else parts:
+                if isinstance(part, Illustration):
+                    yield part._replace(at=here)
+                elif part.text:
+                    yield Span(part.text, style | part.style, part.role, settings, here)
+
+
+def _is_in_word(neighbour: str) -> bool:
+    return neighbour.isalnum() and not _RUNS_ON.match(neighbour)
+
+
+def _spell_out(address: str, words: str) -> Span:
+    """Return what follows a link's words: its address if that is on the web, since paper can't be clicked."""
+    return Span(f" ({address})" if address.startswith(_WEB) and address != words else "")
+
+
+def _read_settings(typed: str) -> Settings:
+    """Return the settings, if any is known or looks like a typo for one: `[d6]{n=2}` is just text."""
+    found = tuple((key.lower(), value.strip("\"'")) for key, value in _SETTING.findall(typed))
+    return found if any(key in SETTINGS or find_closest(key, SETTINGS) for key, _ in found[:5]) else ()
+
+
+def _combine(style: int, ranges: Sequence[_Range]) -> tuple[int, Settings]:
+    """Return the style and settings under these ranges. Stars within italics set their words upright."""
+    settings: Settings = ()
+    for each in ranges:
+        style = style ^ ITALIC if each.style == _SWAPS_ITALIC else style | each.style
+        settings += each.settings
+    return style, settings
+
+
+def _join_parts(parts: Iterator[_Part]) -> list[_Part]:
+    """Turn the breaks round HTML's blocks into line ends. They don't add up, and no space is beside one."""
+    joined: list[_Part] = []
+    wanted = 0  # line ends, before whatever prints next
+    for part in parts:
+        if isinstance(part, Span) and part.role == _LINE_BREAK:
+            wanted = max(wanted, len(part.text))
+            continue
+        if wanted and isinstance(part, Span) and not part.role:
+            part = part._replace(text=part.text.lstrip())
+            if not part.text:
+                continue
+        if wanted and _trim_end(joined):
+            joined.append(Span("\n" * wanted, at=part.at))
+        joined.append(part)
+        wanted = 0
+    return joined
+
+
+def _trim_end(parts: list[_Part]) -> bool:
+    """Drop the spaces and line ends that the parts end with. Say whether a line is left to be ended."""
+    while parts and isinstance(last := parts[-1], Span) and not last.role:
+        if text := last.text.rstrip():
+            parts[-1] = last._replace(text=text)
+            break
+        parts.pop()
+    return bool(parts) and getattr(parts[-1], "role", "") != MARKER
