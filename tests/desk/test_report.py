@@ -222,7 +222,11 @@ def test_a_folder_that_is_no_game_gets_no_page(tmp_path):
 
 def test_a_field_has_its_markup_only_if_the_card_prints_it_so(game, report):
     files = {
-        "cards.yaml": "- {name: '*Imp* &amp;', text: '<b>Pay</b> */1+* :sun: <!-- hush -->', note: '*a* <!-- b -->'}",
+        "cards.yaml": """\
+            - name: '*Imp* &amp;'
+              text: '<b>Pay</b> */1+* :sun: <!-- hush -->'
+              note: '*big* <!-- hush -->'
+        """,
         "layouts/cards.yaml": """\
             shapes:
             - {type: text, text: "{{ name | upper }}", x: 5, y: 5, w: 50}
@@ -230,7 +234,7 @@ def test_a_field_has_its_markup_only_if_the_card_prints_it_so(game, report):
         """,
     }
     [card] = report(game(None, files)).texts("//figure[starts-with(@id, 'card-')]")
-    assert card == "*Imp* &amp; text Pay */1+* :sun: note *a*"
+    assert card == "*Imp* &amp; text: Pay */1+* :sun: note: *big*"
 
 
 def test_any_deck_shows_its_make_up_its_checks_and_its_text(game, report):

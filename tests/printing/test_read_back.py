@@ -13,11 +13,9 @@ from deckwright import check, render
 from one_card import PAGE
 from support import page_texts
 
-WORDS = (
-    "Draw a card, gain two coins. Piñata Żółć Ωμέγα жук don’t “run” NO null 007 1.50 1,000 ½ €5 50% X".split()
-)
-SIGNS = r"""+ = / < > & # @ ! ? | $ ^ × → ♥ … — * ~ _ \ ( ) [ ] { } " ' : ; -1 +2 #3 2*X 3*Y */1+* */* 2*3 f**k
-    a_b ____ C_T <Blade> <3 >= R&D &c; 10:30 {X} {{a}} [d6] [a](b) C:\x (*) http://a.org/b_c?d=1&e""".split()
+WORDS = "Draw a card, gain two coins. Piñata Żółć Ωμέγα жук don’t “run” NO null 007 1.50 1,000 ½ €5 50% X"
+SIGNS = r"""+ = / < > & # @ ! ? | $ ^ × → ♥ … — * ~ _ \ ( ) [ ] { } " ' : ; -1 +2 #3 2*X 3*Y */1+* */* 2*3
+    f**k a_b ____ C_T <Blade> <3 >= R&D &c; 10:30 {X} {{a}} [d6] [a](b) C:\x (*) http://a.org/b_c?d=1&e"""
 # How markup may be put round some words.
 MARKUP = [
     "**{}**",
@@ -41,11 +39,11 @@ def invent_text(chance, markup):
     typed, shown = "", ""
     for _ in range(chance.choice([1, 2, 5, 10, 20])):
         if chance.random() < 0.3:
-            word = chance.choice(WORDS)
+            word = chance.choice(WORDS.split())
             typed += (marked := chance.choice(MARKUP).format(word))
             shown += word if markup else marked
         else:
-            word = chance.choice(WORDS + SIGNS)
+            word = chance.choice(WORDS.split() + SIGNS.split())
             word = f"or {word}" if word == "*" else word  # at the start of a line, it is a bullet
             typed, shown = typed + word, shown + word
         typed += chance.choice("     \n")
@@ -94,4 +92,4 @@ def test_all_that_is_typed_is_printed_or_has_a_finding(game, tmp_path, seed, end
 
     pages = page_texts(render(folder, tmp_path / "out", only=["cards"], draft=True).files[0])
     printed = {name: "".join(page.split()) for name, page in zip(texts, pages, strict=True) if name in clear}
-    assert printed == {name: name + "".join(shown.split()) for name, shown in clear.items()}
+    assert printed == {name: "".join(f"{name}{shown}DRAFT".split()) for name, shown in clear.items()}

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from deckwright.core.located import Location
 
 MARKER, RULE = "marker", "rule"
-# Icons are typed as :name: or {name}. Where that may be just text, the name must be one of the game's own
-# icons, or of any that exists; elsewhere an unknown name is an error.
+# An icon is typed as :name:, {name} or [name]. Where that may be just text, it is an icon only if the game
+# has its own of that name, or if any is known by it. Elsewhere an unknown name is an error.
 ICON, OWN_ICON, KNOWN_ICON = "icon", "own icon", "known icon"
 CODE = 1 << 7  # a style, beside those in `emphasis`
 NOWHERE = Location("")  # a card's text has no lines of its own
@@ -48,7 +48,7 @@ class Paragraph:
     @property
     def words(self) -> str:
         """The text, without its icons and pictures."""
-        return "".join(part.text for part in self.parts if isinstance(part, Span) and not part.role)
+        return "".join(part.text for part in self.parts if isinstance(part, Span) and part.role != ICON)
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,6 @@ from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
 from deckwright.core.prose import (
     CODE,
-    NOWHERE,
     Aside,
     Block,
     Break,
@@ -306,8 +305,8 @@ def _walk_items(items: Sequence[Node], depth: int) -> Iterator[tuple[Node, int]]
 
 def _describe_item(item: Node, depth: int) -> ListItem:
     first = next((each.content for each in item.walk() if each.type == "inline"), "")
-    words = Paragraph(tuple(markup.read_markup(first[:200])), NOWHERE).words
-    return ListItem(item.info + item.markup, depth, words)
+    spans = [part for part in markup.read_markup(first[:200]) if isinstance(part, Span) and not part.role]
+    return ListItem(item.info + item.markup, depth, "".join(span.text for span in spans))
 
 
 def _check_columns(count: int, at: Location) -> int:

@@ -1,7 +1,7 @@
 """The one grammar of text, for a card's `markup` and for a rulebook's paragraphs.
 
-It reads **bold**, *italic*, ~~struck~~, :icon:, {icon}, [words]{colour=red}, HTML's usual tags and entities,
-links, pictures, lists and rules. A sign is markup only where a reader would take it so; any other prints.
+It reads **bold**, *italic*, ~~struck~~, :icon:, [words]{colour=red}, HTML's usual tags and entities, links,
+pictures, lists and rules. A sign is markup only where a reader would take it so; any other prints.
 
 A rulebook differs only where Markdown must: a line end is a space, and it has code, notes and references.
 """
@@ -41,6 +41,7 @@ COMMENT = r"\\<|<!--.*?(?:(?P<end>-->)|\Z)"  # one that is escaped, or never end
 
 _ICON = r":[^\W\d_][\w-]*+:"
 _BRACED = r"\{[\w/+½∞-]{1,30}\}"
+_BRACKETED = re.compile(r"\[[^\W_][\w-]{0,30}\]")
 _NOTE = r"\[\^([^][\s]++)\]"
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|\w{2,32});"
 # Each group is read by the method of its name: `tag` by `_Reader._read_tag`.
@@ -151,7 +152,8 @@ def escape_markup(text: str, icons: bool = False) -> str:
     signs = rf"[\\*~]|(?<![^\W_])_|_(?![^\W_])|<(?=\S)|(?={_ENTITY})&"
     signs += "" if icons else rf"|:|(?={_BRACED})\{{"
     depths = list(accumulate(1 if bracket == "[" else -1 for bracket in re.findall(r"[][]", text)))
-    if any(depths[-1:]) or min(depths, default=0) < 0 or re.search(r"\][({]", text):
+    has_icon = not icons and _BRACKETED.search(text)
+    if has_icon or any(depths[-1:]) or min(depths, default=0) < 0 or re.search(r"\][({]", text):
         signs += r"|[][]"
     kept = rf"(\\:|{_ICON})" if icons else "(?!)()"
     escaped = re.sub(f"{kept}|{signs}", lambda sign: sign[1] or "\\" + sign[0], text)
@@ -383,6 +385,8 @@ class _Reader:
         if is_address(address):
             self._replace(opening.end() - 1, opening.end())
             return self._replace(start, end, _spell_out(address, words))
+        if _BRACKETED.fullmatch(name := self._text[opening.end() - 1 : start + 1]):
+            return self._replace(opening.end() - 1, start + 1, Span(name, role=OWN_ICON))
         return None
 
     def _find_target(self, words: str, position: int) -> tuple[str, str, int]:

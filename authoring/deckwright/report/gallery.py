@@ -29,7 +29,7 @@ _COLOURS = 128  # a third of the size, and at this scale no different to the eye
 _PX_A_MM = 2.4  # on the page
 _SHOWN_TEXT = 400  # characters; a longer field is folded away
 _QUOTED = re.compile(r'"([^"]+)"')
-_UNCOMPARED = re.compile(r":[\w-]++:|\{[\w/+-]++\}|(?<!\S)\*(?= )|[-\s\xad•–]")
+_UNCOMPARED = re.compile(r":[\w-]++:|[{[][\w/+½∞-]++[]}]|(?<!\S)\*(?= )|[-\s\xad•–]")
 _SHOWN_FIELDS = 5
 _HIDDEN_FIELDS = ("count", "accept", "pin")
 
