@@ -83,8 +83,8 @@ READ = {
     ),
     '<span style="display:none">secret</span><span class="x" onclick="f()">a</span> <q>b</q>': "a “b”",
     '<a href="https://a.org/?x&amp;y">a</a> <a href="javascript:f()">b</a>': "a (https://a.org/?x&y) b",
-    "[**a**](https://a.org/b_(c)) [b](#end) [c](more.md) <https://a.org>": (
-        "‹b|a› (https://a.org/b_(c)) b c https://a.org"
+    "[**a**](https://a.org/b_(c)) [b](#end) [c](more.md) [Set up](Set-up) <https://a.org>": (
+        "‹b|a› (https://a.org/b_(c)) b c Set up https://a.org"
     ),
     'x ![](a b.png) <img alt="c" src="c.svg">': "x ‹img|a b.png› ‹img|c.svg›",
     "[a *b* [c]{size=9}]{colour=red}": "‹red|a ›‹i red|b›‹red| ›‹red 9|c›",

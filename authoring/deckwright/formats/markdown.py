@@ -150,7 +150,7 @@ class _BlockReader:
     def _find_link(self, label: str) -> tuple[str, str] | None:
         if not (found := self._env.get("references", {}).get(normalizeReference(label))):
             return None
-        self._addresses.spend(len(found["href"]) + len(found["title"]))  # it prints wherever it is used
+        self._addresses.spend(len(found["href"]) + len(found["title"]))
         return found["href"], found["title"]
 
     def _number_note(self, label: str) -> int | None:
@@ -197,6 +197,7 @@ class _BlockReader:
             case "blockquote":
                 yield Aside(self._read_blocks(node.children), at)
             case "fence" | "code_block":
+                _check_length(len(node.content), at)
                 first = row + 1 if node.type == "fence" else row
                 lines = enumerate(node.content.expandtabs(4).splitlines(keepends=True), first)
                 parts = tuple(Span(_keep_spaces(line), CODE, at=self._locate(n)) for n, line in lines)
@@ -277,10 +278,13 @@ class _BlockReader:
     def _read_text(self, text: str, row: int, heading: int = 0) -> Paragraph:
         row += text.count("\n", 0, len(text) - len(text.lstrip()))
         text = re.sub(r"\n[ \t]++", "\n", text.strip(" \t\n"))
+        _check_length(len(text), self._locate(row))
         try:
             parts = markup.read_paragraph(text, Location(self._file, row), self._document)
         except Mistake as mistake:
             raise ContentError([mistake.to_finding(self._locate(row))]) from None
+        # An address that is defined once prints wherever it is used.
+        _check_length(sum(len(part.text) for part in parts if isinstance(part, Span)), self._locate(row))
         with_words = {part.at for part in parts if isinstance(part, Span) and part.text.strip()}
         located: list[Span | Illustration] = []
         for part in parts:
@@ -307,6 +311,12 @@ def _describe_item(item: Node, depth: int) -> ListItem:
     first = next((each.content for each in item.walk() if each.type == "inline"), "")
     spans = [part for part in markup.read_markup(first[:200]) if isinstance(part, Span) and not part.role]
     return ListItem(item.info + item.markup, depth, "".join(span.text for span in spans))
+
+
+def _check_length(characters: int, at: Location) -> None:
+    if characters > limits.TEMPLATE_OUTPUT:
+        message = f"this paragraph has over {limits.TEMPLATE_OUTPUT:,} characters"
+        raise content_error("limit", at, message, "Split it with blank lines.")
 
 
 def _check_columns(count: int, at: Location) -> int:

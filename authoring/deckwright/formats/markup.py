@@ -30,7 +30,7 @@ from deckwright.core.prose import (
     Settings,
     Span,
 )
-from deckwright.core.wording import find_closest
+from deckwright.core.wording import find_closest, normalise_field
 from deckwright.formats import html_tags
 from deckwright.formats.html_tags import Tag
 
@@ -382,7 +382,7 @@ class _Reader:
             width = title if html_tags.is_length(title) else ""  # a title is a width, or else the caption
             caption = title if title and not width else " ".join(words.split())
             return self._replace(opening.start(), end, Illustration(address, NOWHERE, caption, width))
-        if is_address(address):
+        if address and (is_address(address) or normalise_field(address) == normalise_field(words[:500])):
             self._replace(opening.end() - 1, opening.end())
             return self._replace(start, end, _spell_out(address, words))
         if _BRACKETED.fullmatch(name := self._text[opening.end() - 1 : start + 1]):

@@ -9,7 +9,6 @@ from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.lengths import INCH, Size, parse_length
@@ -144,9 +143,6 @@ class Typesetter:
         return ShapeReader(shape, {}, self.assets, _BOUNDLESS, findings=self.findings)
 
     def _style_parts(self, parts: _Parts, at: Location, settings: FlowSettings) -> Sequence[StyledText]:
-        if sum(len(part.text) for part in parts if isinstance(part, Span)) > limits.TEMPLATE_OUTPUT:
-            message = f"this paragraph has over {limits.TEMPLATE_OUTPUT:,} characters"
-            raise Mistake("limit", message, "Part it with blank lines.")
         reader, style = self._make_reader(at), settings.style
         result: list[StyledText] = []
         graphics = 0
