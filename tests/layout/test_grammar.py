@@ -69,6 +69,7 @@ READ = {
         "‹b|Cost:›2 ‹b|B›old ‹i|Note:›Go ‹i|n›th un‹i|happy› H‹b|2›O"
     ),
     "**a *b*** ***c** d* **e****f**": "‹b|a ›‹b i|b› ‹b i|c›‹i| d› ‹b|ef›",
+    "a**b***c****d***": "a‹b|b›‹i|c›‹b i|d›",
     "**2*X** *Deal 2*X.* **Gold*** **A* b**": "‹b|2*X› ‹i|Deal 2*X.› ‹b|Gold›* ‹b|A* b›",
     "これは*重要*です**「守」**を": "これは‹i|重要›です‹b|「守」›を",
     r"\*a\* \<b> \&amp; \~~a~~ \{W} \<!-- a -->": "*a* <b> &amp; ~~a~~ {W} <!-- a -->",

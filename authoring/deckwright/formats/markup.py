@@ -319,6 +319,7 @@ class _Reader:
             self._replace(opener.end - count, opener.end)
             opener.end -= count
             run.start = self._replace(run.start, run.start + count)
+            run.before = run.typed[0]  # what is left of it follows other emphasis, and not a word
             if opener.start == opener.end:
                 self._delimiters.remove(opener)
         if run.after.strip() and run.start < run.end:
@@ -361,7 +362,9 @@ class _Reader:
             return False
         if starts_in_word:  # un*happy*
             return within.isalpha() and (before + within).islower() and before.isalpha()
-        return not ends_in_word or (after.isalpha() and (within.isalpha() or within[-1] in ".,:!?"))
+        if ends_in_word and len(closer.typed) == 1:  # *n*th
+            return after.isalpha() and (within.isalpha() or within[-1] in ".,:!?")
+        return True
 
     def _read_opening_bracket(self, token: re.Match[str]) -> int:
         self._brackets.append(token)
