@@ -32,6 +32,7 @@ from deckwright.core.prose import (
 )
 from deckwright.core.wording import find_closest, normalise_field
 from deckwright.formats import html_tags
+from deckwright.formats.delimiters import MOST_OPEN, DelimiterStack, is_in_word
 from deckwright.formats.html_tags import Tag
 
 SETTINGS = ("colour", "color", "size", "font")
@@ -51,7 +52,7 @@ _TOKEN = re.compile(
     r"|(?P<address><(?:https?://|mailto:|[\w.+-]++@[\w-]++\.)[^\s<>]*+>)"
     rf"|(?P<entity>{_ENTITY})"
     r"|(?P<code>`++)"
-    r"|(?P<delimiter>\*++|_++|~++)"
+    r"|(?P<delimiters>\*++|_++|~++)"
     rf"|(?P<icon>{_ICON}|{_BRACED})"
     rf"|(?P<notes>(?:{_NOTE})++)"
     r"|(?P<opening_bracket>!?\[)"
@@ -75,15 +76,7 @@ _ADDRESS = re.compile(
     r"#(?![0-9]+$)|[a-z]+:[^\s0-9]|www\.|\.{0,2}/|.{1,500}(?:\.[A-Za-z]\w{1,4}|/)(?:[#?]|$)"
 )
 _WEB = ("http://", "https://")
-# Scripts in which no space need come between a word and what follows it.
-_RUNS_ON = re.compile("[\u0590-\u1cff\u2e80-\ud7ff\uff00-\uffef]")
 _UNSPACED_LINE_END = re.compile("[\u2e80-\u9fff\uff00-\uff60]\n[\u2e80-\u9fff\uff00-\uff60]")
-# Nobody emphasises text that starts or ends so, but a star that stands for a number or a note is used so.
-_UNLIKELY_START = re.compile(r"[/)\]},;”]|[.:!?](?:\s|$)|\.[a-z]")
-_ARITHMETIC = re.compile(r"(?s)^[=×]|[/(\[=×]$|^[-+].*[-+]$")
-_WORDS = re.compile(r"(?s)[(\"“‘']?[^\W_].*(?<=[^\W_])[.,:;!?…)\"”’']*")
-_LONGEST_WORD = 40  # characters
-_MOST_OPEN = 20  # stars, brackets or tags that await a partner; more would be slow to search
 _LINE_BREAK, _HIDDEN, _SWAPS_ITALIC = "line break", 1 << 8, 1 << 9  # a role and two styles, used only here
 
 _Part = Span | Illustration
@@ -195,17 +188,6 @@ class _Range(NamedTuple):
 
 
 @dataclass
-class _Delimiter:
-    """Stars, underscores or tildes in a row. Those from `start` to `end` have no partner yet."""
-
-    start: int
-    end: int
-    typed: str
-    before: str  # the character on each side
-    after: str
-
-
-@dataclass
 class _OpenTag:
     tag: Tag
     start: int  # of what it holds
@@ -225,8 +207,8 @@ class _Reader:
         self._has_lists = not document or len(_LIST_ITEM.findall(self._text)) > 1
         self._replacements: dict[int, tuple[int, Sequence[_Part]]] = {}  # by their start: the end, and parts
         self._ranges: list[_Range] = []
-        self._delimiters: deque[_Delimiter] = deque(maxlen=_MOST_OPEN)
-        self._brackets: deque[re.Match[str]] = deque(maxlen=_MOST_OPEN)
+        self._delimiters = DelimiterStack(self._text, prose=bool(document))
+        self._brackets: deque[re.Match[str]] = deque(maxlen=MOST_OPEN)
         self._tags: list[_OpenTag] = []
         position = 0
         for run in split_runs(text) if text != self._text else ():
@@ -247,10 +229,6 @@ class _Reader:
     def _replace(self, start: int, end: int, *parts: _Part) -> int:
         self._replacements[start] = end, parts
         return end
-
-    def _look_round(self, token: re.Match[str]) -> tuple[str, str]:
-        start, end = token.span()
-        return self._text[max(0, start - 1) : start], self._text[end : end + 1]
 
     def _start_line(self, position: int) -> int:
         found = self._has_lists and _LINE_START.match(self._text, position)
@@ -292,8 +270,9 @@ class _Reader:
         return self._replace(token.start(), closing.end(), Span(code.strip() or code, CODE))
 
     def _read_icon(self, token: re.Match[str]) -> int:
-        before, after = self._look_round(token)
-        if token[0].startswith("{") or (_is_in_word(before) and not before.isdigit() and _is_in_word(after)):
+        start, end = token.span()
+        before, after = self._text[max(0, start - 1) : start], self._text[end : end + 1]
+        if token[0].startswith("{") or (is_in_word(before) and not before.isdigit() and is_in_word(after)):
             role = OWN_ICON
         else:
             role = KNOWN_ICON if before.isalpha() else ICON
@@ -305,66 +284,13 @@ class _Reader:
             self._replace(*token.span(), Span(",".join(map(str, numbers)), RAISED))
         return token.end()
 
-    def _read_delimiter(self, token: re.Match[str]) -> int:
-        """Close what this run of signs can, and leave the rest of it open."""
-        run = _Delimiter(*token.span(), token[0], *self._look_round(token))
-        if len(run.typed) > 4 or (run.typed[0] == "~" and len(run.typed) != 2):
-            return run.end
-        if run.before and run.before + run.after in ('""', "''"):  # the sign itself is quoted
-            return run.end
-        while run.before.strip() and run.start < run.end and (opener := self._find_opener(run)):
-            count = min(2, opener.end - opener.start, run.end - run.start)
-            style = STRUCK if run.typed[0] == "~" else BOLD if count == 2 else _SWAPS_ITALIC
-            self._ranges.append(_Range(opener.end, run.start, style))
-            self._replace(opener.end - count, opener.end)
-            opener.end -= count
-            run.start = self._replace(run.start, run.start + count)
-            run.before = run.typed[0]  # what is left of it follows other emphasis, and not a word
-            if opener.start == opener.end:
-                self._delimiters.remove(opener)
-        if run.after.strip() and run.start < run.end:
-            self._delimiters.append(run)
-        return run.end
-
-    def _find_opener(self, closer: _Delimiter) -> _Delimiter | None:
-        for opener in reversed(self._delimiters):
-            if opener.typed[0] != closer.typed[0]:
-                continue
-            counts = opener.end - opener.start, closer.end - closer.start
-            if counts[0] != counts[1] and max(len(opener.typed), len(closer.typed)) < 3:
-                continue
-            start, end = opener.end, closer.start
-            if end - start > 2 * _LONGEST_WORD:  # only its ends matter
-                within = (
-                    f"{self._text[start : start + _LONGEST_WORD]} {self._text[end - _LONGEST_WORD : end]}"
-                )
-            else:
-                within = self._text[start:end]
-            if self._is_emphasis(opener, within, closer, single=min(counts) == 1):
-                return opener
-        return None
-
-    def _is_emphasis(self, opener: _Delimiter, within: str, closer: _Delimiter, single: bool) -> bool:
-        """Say whether a reader would take two runs of signs as emphasis, as in *this* but not in 2*X+3*Y."""
-        before, after = opener.before, closer.after
-        starts_in_word, ends_in_word = _is_in_word(before), _is_in_word(after)
-        if opener.typed[0] == "_":
-            # On a card it is likelier a blank to fill in, as in _A_ or "_" and "_".
-            words = within.split()
-            has_lower_case = words[0][1:].islower() or words[-1][1:].islower()
-            is_prose = self._document or (has_lower_case and _WORDS.fullmatch(within))
-            return bool(is_prose) and not (before.isalnum() or after.isalnum())
-        if _UNLIKELY_START.match(within) and (single or len(within) > 1 or within == "/"):
-            return False
-        if not single:  # part of a word may be bold, but f**k and s**t isn't
-            return not starts_in_word or not (" " in within or (before + after).isdigit())
-        if _ARITHMETIC.search(within) or (starts_in_word and ends_in_word) or before == ")":
-            return False
-        if starts_in_word:  # un*happy*
-            return within.isalpha() and (before + within).islower() and before.isalpha()
-        if ends_in_word and len(closer.typed) == 1:  # *n*th
-            return after.isalpha() and (within.isalpha() or within[-1] in ".,:!?")
-        return True
+    def _read_delimiters(self, token: re.Match[str]) -> int:
+        for start, end, signs in self._delimiters.add(*token.span()):
+            style = STRUCK if signs == "~~" else BOLD if len(signs) == 2 else _SWAPS_ITALIC
+            self._ranges.append(_Range(start, end, style))
+            self._replace(start - len(signs), start)
+            self._replace(end, end + len(signs))
+        return token.end()
 
     def _read_opening_bracket(self, token: re.Match[str]) -> int:
         self._brackets.append(token)
@@ -422,7 +348,7 @@ class _Reader:
             return self._replace(start, end, *parts, Span("”" if tag.name == "q" else ""))
         parts += self._show_tag(tag)
         if tag.name not in html_tags.EMPTY and not token[0].endswith("/>"):
-            if len(self._tags) == _MOST_OPEN:
+            if len(self._tags) == MOST_OPEN:
                 self._close_tag(start, 0)
             self._tags.append(_OpenTag(tag, end))
         return self._replace(start, end, *parts)
@@ -464,7 +390,7 @@ class _Reader:
                 continue
             while waiting and waiting[0].start <= start:
                 active.append(waiting.popleft())
-            active = [each for each in active if each.end > start][-3 * _MOST_OPEN :]
+            active = [each for each in active if each.end > start][-3 * MOST_OPEN :]
             style, settings = _combine(base, active)
             position, parts = self._replacements.get(start) or (end, [Span(text[start:end])])
             here = at._replace(line=at.line + bisect_left(line_ends, start)) if line_ends else at
@@ -473,10 +399,6 @@ class _Reader:
                     yield part._replace(at=here)
                 elif part.text:
                     yield Span(part.text, style | part.style, part.role, settings, here)
-
-
-def _is_in_word(neighbour: str) -> bool:
-    return neighbour.isalnum() and not _RUNS_ON.match(neighbour)
 
 
 def _spell_out(address: str, words: str) -> Span:
