@@ -41,7 +41,6 @@ from deckwright.output.settings import PrintSettings
 from deckwright.output.sheets import Sheet, fingerprint_faces, list_faces, place_alone
 from deckwright.pieces.kinds import FORMS, HANDOUTS, PARTS, PRINT_AND_PLAY, list_forms
 from deckwright.pieces.settings import (
-    check_decimal_comma,
     find_unused_options,
     find_unused_settings,
     list_used_settings,
@@ -273,7 +272,6 @@ def draw(printout: Printout, only: Container[int] | None = None) -> None:
 def _check_settings(printout: Printout, options: Mapping[str, Any]) -> None:
     """Warn of print settings and options that change nothing in this game."""
     game, findings, typed = printout.game, printout.context.findings, printout.game.content.settings
-    findings += check_decimal_comma(options, typed.at)
     if has_errors(game.findings):  # a deck may be missing
         return
     decks = [*printout.sources, *(Deck(kind, kind, ()) for kind in game.plugin.handouts)]

@@ -210,7 +210,7 @@ def test_the_groups_of_other_languages(game, language, face, fills, fails):
 @pytest.mark.parametrize(
     ("typed", "faces", "code"),
     [
-        ("A E I O QU", "A E I O Q U", "split-faces"),
+        ("A E I O QU", "", "split-faces"),
         ("AAE EIO", "A A E E I O", None),
         ("A, E, I, O, U, QU", "A E I O U QU", None),
         ('"[A, E, I, O, QU]"', "A E I O QU", None),

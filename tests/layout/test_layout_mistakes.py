@@ -315,7 +315,7 @@ def test_a_failing_template_names_plain_types(game):
             2,
             "{{ name }}",
         ),
-        ("layouts/cards_back.yaml", "- {type: box}", "unused-layout", 1, "cards-back.yaml?"),
+        ("layouts/cards-bakc.yaml", "- {type: box}", "unused-layout", 1, "cards-back.yaml?"),
         ("layouts/cards.yaml.txt", "- {type: box}", "unused-layout", 1, "to layouts/cards.yaml."),
         ("layout/cards.yaml", "- {type: box}", "unused-layout", 1, "to layouts/cards.yaml."),
     ],

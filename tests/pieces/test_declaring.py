@@ -57,7 +57,7 @@ def test_a_word_games_extra_deck_needs_only_its_file(game, tmp_path):
         ({"size": "20x30mm", "shape": "circle"}, "bad-length"),
         ({"size": "mini", "card": "poker"}, "duplicate-key"),
         ({"holds": ["things"]}, "unused-setting"),
-        ({"kind": "score-pad", "shape": "circle"}, "unused-setting"),
+        ({"kind": "score-pad", "shape": "circle"}, "unknown-key"),
         ({"card": "500x500mm"}, "does-not-fit"),
         ({"kind": "tokens", "size": "300mm"}, "does-not-fit"),
         ({"kind": "rulebook"}, "missing-file"),

@@ -258,8 +258,8 @@ def test_a_filter_sees_a_field_that_is_left_at_its_default(game):
 
 
 def test_a_word_games_unknown_column_is_told_how_to_map_it(game):
-    result = validate(game("small-tidbit", {"tiles.yaml": None, "tiles.csv": "text,Qty,By\nA,9,me"}))
-    assert "`columns: {count: Qty}`" in said(result) and "`columns: {By: none}`" in said(result)
+    result = validate(game("small-tidbit", {"tiles.yaml": None, "tiles.csv": "text,Amount,By\nA,9,me"}))
+    assert "`columns: {count: Amount}`" in said(result) and "`columns: {By: none}`" in said(result)
 
 
 @pytest.mark.parametrize(

@@ -92,6 +92,6 @@ def test_only_a_decks_own_rows_count_as_changes(game, tmp_path):
 
 
 def test_a_card_accepts_a_warning_through_a_mapped_column(game):
-    files = {"cards.yaml": "- {name: null, fine: [null-text]}\n- {name: null}"}
+    files = {"cards.yaml": "- {name: a, txet: b, fine: [unused-field]}\n- {name: b, imaeg: c}"}
     folder = game(files=files | decks("cards: {columns: {accept: fine}}"))
-    assert found(deckwright.validate(folder)) == [("null-text", "cards.yaml", 2)]
+    assert found(deckwright.check(folder)) == [("unused-field", "cards.yaml", 2)]

@@ -13,16 +13,6 @@ FOX = {"cards.yaml": "- name: Fox"}
 FOX_SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle r="9"/></svg>'
 
 
-@pytest.mark.parametrize("heading", ["Qty", "COPIES", "Quantity", "Amount", "No. of copies", "# of cards"])
-def test_a_column_of_copies_is_given_its_line(game, heading):
-    files = {"cards.csv": f"Name,{heading}\nFox,3\nOwl,2"}
-    result = validate(game(files=files))
-    assert found(result) == [("unused-field", "cards.csv", 1)]
-    line = result.findings[0].remedy.split("`")[1]
-    mended = check(game(files=files | decks(f"cards: {{{line}}}"), name="mended"))
-    assert (mended.findings, mended.summary) == ((), "5 cards.")
-
-
 @pytest.mark.parametrize(
     "files",
     [
@@ -55,23 +45,9 @@ def test_a_field_called_pack_is_no_slip_for_back(game):
     assert check(game(files={"cards.csv": "text,pack\na,1"})).findings == ()
 
 
-def test_a_null_that_would_print_is_a_warning(game):
-    text = """\
-        - name: Ant
-          text: null
-          count: null
-          unprinted: null
-        - {name: ~, text: "null", cost: {gold: NULL}}
-        - {name: null, accept: [null-text]}
-    """
-    folder = game(files={"cards.yaml": text, "layouts/cards.yaml": layout("{{ cost }}")})
-    assert found(validate(folder)) == [("null-text", "cards.yaml", line) for line in (2, 5, 5)]
-    assert entries(folder)[0]["text"] == "null"
-
-
 def test_null_in_a_word_list_is_a_word(game):
     folder = game("small-tidbit", {"+themes.yaml": "- name: Nothing\n  words: [null, nil]\n  hint: null"})
-    assert found(validate(folder)) == [("null-text", "themes.yaml", 9)]
+    assert found(validate(folder)) == []
     assert entries(folder, "themes")[-1]["words"] == ["null", "nil"]
 
 
@@ -189,8 +165,8 @@ def test_no_card_is_taken_for_the_header(game, text, settings, expected):
         ('name\ttext\nAxe\t"Sharp\nNail\t5"', 2),
     ],
 )
-def test_rows_that_may_be_lost_are_a_warning(game, text, line):
-    assert found(load(game(files={"cards.csv": text}))) == [("skipped-row", "cards.csv", line)]
+def test_rows_that_may_be_lost_are_reported(game, text, line):
+    assert found(validate(game(files={"cards.csv": text}))) == [("skipped-row", "cards.csv", line)]
 
 
 @pytest.mark.parametrize(
@@ -207,14 +183,14 @@ def test_a_title_or_a_cell_of_several_lines_is_no_lost_row(game, text):
 
 
 @pytest.mark.parametrize(
-    ("typed", "warned"), [("1,5mm", True), ("-0,2 cm", True), ("1mm,5mm", False), ("1,0mm", False)]
+    ("typed", "refused"), [("1,5mm", True), ("-0,2 cm", True), ("1mm,5mm", False), ("1,0mm", False)]
 )
-def test_a_back_offset_with_a_decimal_comma(game, tmp_path, typed, warned):
+def test_a_back_offset_with_a_decimal_comma(game, tmp_path, typed, refused):
     folder = game(files={"cards.yaml": "- name: A"})
-    said = run("pdf", folder, f"--back-offset={typed}", "--only", "cards", "--out", tmp_path).stderr
-    assert ("warning[decimal-comma]" in said) == warned
+    options = (f"--back-offset={typed}", "--only", "cards", "--out", tmp_path)
+    assert ("one length or two" in run("pdf", folder, *options, status=2 * refused).stderr) == refused
     (folder / "game.yaml").write_text(f"{PLAIN}print:\n  back_offset: {typed}")
-    assert found(validate(folder)) == [("decimal-comma", "game.yaml", 5)] * warned
+    assert found(validate(folder)) == [("decimal-comma", "game.yaml", 5)] * refused
 
 
 @pytest.mark.parametrize("typed", ["art/Fox.svg", "ART/fox.svg", "Art\\\\FOX.SVG"])

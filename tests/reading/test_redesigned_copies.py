@@ -92,8 +92,9 @@ def test_a_workbook_is_kept_as_it_was(game, tmp_path, settings, now):
 
 
 def test_a_refused_edit_is_blamed_on_its_error_and_not_on_a_warning(game):
-    source = deckwright.load(game("small-tidbit", {"tiles.yaml": "- text: A #1\n  count: 9\n"}))
-    assert "unquoted-hash" in [finding.code for finding in source.findings]
+    files = {"tiles.yaml": "- text: A\n  count: 9\n", "+game.yaml": "variant: standard"}
+    source = deckwright.load(game("small-tidbit", files))
+    assert "unused-setting" in [finding.code for finding in source.findings]
     [note] = put_entries(source, copy_game(source), {"tiles": [{"text": "A", "count": -1}]}, replacing=False)
     assert '"count" must be at least 0' in note
 

@@ -108,9 +108,9 @@ def test_a_filter_sees_the_number_that_a_cell_holds(game, kind):
     assert [card["name"] for card in load(game(files=files)).content.entries["cards"]] == ["a"]
 
 
-def test_a_total_with_decimals_is_left_out_with_a_warning(game):
+def test_a_total_with_decimals_is_left_out(game):
     folder = game(files={"cards.csv": "name,cost,weight\na,1,0.5\nb,2,1\nTotal,3,1.5\n"})
-    assert found(validate(folder)) == [("skipped-row", "cards.csv", 4)]
+    assert (found(validate(folder)), len(load(folder).content.entries["cards"])) == ([], 2)
 
 
 @each_kind

@@ -36,7 +36,7 @@ def test_a_file_reads_the_same_however_it_was_saved(game, name, data):
 
 
 @pytest.mark.parametrize(
-    "typed", ["Off", "NO", "null", "~", "1.10", "1:30", "2024-13-45", "007", "1e3", "a\u2028b"]
+    "typed", ["Off", "NO", "Null", "1.10", "1:30", "2024-13-45", "007", "1e3", "a\u2028b"]
 )
 def test_values_stay_as_typed(game, typed):
     folder = game(files={"cards.yaml": f"- name: {typed}\n  own: {typed}\n"})
@@ -65,7 +65,7 @@ def test_anchors_and_merge_keys(game):
     [
         ("- name: a\n\ttext: b", "yaml-syntax", 2, "tab"),
         ("- name: “a: b”", "yaml-syntax", 1, "curly"),
-        ("- name: “a”", "curly-quotes", 1, "curly"),
+        ("- text: “Run, Fox!”", "curly-quotes", 1, "curly"),
         ("- name: a\n  text: Note: run", "yaml-syntax", 2, "unquoted colon"),
         ("- name: Card #1", "unquoted-hash", 1, "comment"),
         ("- name: a\n  text: #1", "unquoted-hash", 2, "comment"),
@@ -92,8 +92,7 @@ def test_anchors_and_merge_keys(game):
         ("- name: a\u2028b\n  count: two", "wrong-type", 2, "whole number"),
         ("- count: 2.5", "wrong-type", 1, "whole number"),
         ("- count: 1.000", "wrong-type", 1, "thousands"),
-        ("- name: a\n  cuont: 2", "unused-field", 2, '"count"'),
-        ("- name: a\n  accept: [curly-qoutes]", "bad-value", 2, '"curly-quotes"'),
+        ("- name: a\n  accept: [unused-feild]", "bad-value", 2, '"unused-field"'),
         ("- count: 0", "deck-too-small", 1, "no cards"),
         ("", "empty-file", 1, "empty"),
         ("# nothing yet\n", "empty-file", 1, "empty"),
@@ -112,9 +111,10 @@ def test_a_slip_is_one_finding_that_names_its_cause(game, text, code, line, caus
 
 
 def test_a_warning_can_be_accepted(game):
-    text = "- name: “a”\n- name: “b”\n"
-    assert len(validate(game(files={"cards.yaml": text})).findings) == 2
-    accepted = game(files={"cards.yaml": text, "+game.yaml": "accept: [curly-quotes]"}, name="other")
+    files = {"cards.yaml": "- name: a", "+game.yaml": "hand: 3\nvariant: standard\n"}
+    assert len(validate(game(files=files)).findings) == 2
+    files["+game.yaml"] += "accept: [unused-setting]"
+    accepted = game(files=files, name="other")
     assert found(validate(accepted)) == []
 
 

@@ -12,6 +12,7 @@ from deckwright.core.prose import Block
 
 RECTANGLE, CIRCLE, HEXAGON = SHAPES = "rectangle", "circle", "hexagon"
 MARKDOWN = "markdown"  # in place of a schema, for a kind whose file is prose
+COMMON_KEYS = frozenset({"kind", "title", "size", "card", "front"})  # of a deck, whatever its kind
 # The keys of a deck whose pieces are the entries of a file.
 ENTRY_KEYS = frozenset({"file", "sheet", "list", "headings", "where", "columns", "schema"})
 

@@ -18,10 +18,15 @@ MOST_CHOICES = 2_000  # compared for one suggestion, so that a huge list costs n
 _MOST_ALIGNED = 50  # of those; lining two texts up is far slower than counting the letters that they share
 _MOST_DECIMALS = 6  # of a percentage
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)")
+# What designers and other tools call the number of copies. "Amount" and "Number" have other meanings too.
+COUNT_WORDS = frozenset(
+    {"count", "qty", "qnty", "quantity", "copies", "duplicates", "anzahl", "stückzahl", "aantal", "antal"}
+    | {"antall", "cantidad", "copias", "cópias", "quantité", "quantite", "qté", "exemplaires", "quantità"}
+    | {"quantidade", "ilość", "počet", "количество", "枚数", "数量"}
+)
 _COUNT_HEADING = re.compile(
-    r"((card|deck|print)_?)?((#|no\.?|num|number)_?(of_?)?)?(qty|qnty|quantity|copies|amount|count)\.?(_in_deck)?"
-    r"|(#|no\.?|num|number)_?(of_?cards|cards|in_?deck)|duplicat(es|ion)|how_many"
-    r"|anzahl|aantal|antal|cantidad|copias|quantité|qté|quantità|quantidade"
+    rf"(card|deck|print)?(#|no|num|number|nb)?(of)?({'|'.join(sorted(COUNT_WORDS))})((in|per)deck|toprint)?"
+    r"|(#|no|num|number|amount)(of)?(cards|indeck|toprint)|duplication|howmany"
 )
 
 
@@ -124,7 +129,7 @@ def normalise_field(heading: str) -> str:
 
 def is_count_heading(heading: str) -> bool:
     """Say whether designers, or other tools, give this name to the number of copies."""
-    return bool(_COUNT_HEADING.fullmatch(normalise_field(heading)))
+    return bool(_COUNT_HEADING.fullmatch(re.sub(r"[_.:()?]", "", normalise_field(heading))))
 
 
 def yaml_quote(text: str) -> str:

@@ -186,9 +186,15 @@ def _read_whole_file(files: DeckFiles, decks: list[DeckSource]) -> tuple[Seq, Sc
 def _to_row(record: Map, deck: DeckSource, counted: set[str]) -> dict[str, Any]:
     """Return an entry as it is to be written. `counted` names the fields that the game may count with."""
     doubled = deck.record.keys if deck.is_json else ()
+    # A column such as Qty is there as `count` too, and is written once, under its own heading.
+    copies = [key for key in record if key != "count" and record.where(key) == record.places.get("count")]
     row = {}
     for key, value in record.items():
         name = normalise_field(key)
+        if key in copies:
+            row["count" if name == "count" else key] = record.get("count", "")
+        if copies and key in ("count", *copies):
+            continue
         if key != name and name in doubled and record.where(name) == record.where(key):
             continue  # a JSON key such as "Name" is there as our field too
         # A workbook's 1,000 prints as text and counts as a number. If nothing counts it, the text will do.

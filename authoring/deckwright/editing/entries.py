@@ -182,7 +182,7 @@ class _DocumentEntries(EntryFile):
 
         def is_entry(value: Any, at: Location, key_at: Location) -> bool:
             # An entry that is only a text, or that has a key, was made when the file was read.
-            is_keyed = key_at == place != at and isinstance(value, Map)
+            is_keyed = key_at == place != at and not isinstance(value, list)
             return is_keyed or (at == place and entry in (value, {"text": value}))
 
         if index not in self._routes:
@@ -200,7 +200,8 @@ class _DocumentEntries(EntryFile):
             return "it is not a set of fields"
         if isinstance(document.get_value(route), Map):
             return document.find_obstacle((*route, heading))
-        return document.find_obstacle(route) if heading in ("", "text") else "each entry here is only a text"
+        is_there = heading in ("", "text") or (heading == KEY_FIELD and self.has_key(index))
+        return document.find_obstacle(route) if is_there else "each entry here is only a text"
 
     def _set_values(self, changes: Mapping[int, Values]) -> str:
         document = self.file.document
@@ -216,7 +217,7 @@ class _DocumentEntries(EntryFile):
                 renamed = self._reopen(self._verify(text, self._expect_changed({index: {KEY_FIELD: key}})))
                 return renamed._set_values({**changes, index: others})
             old = document.get_value(route)
-            new[route] = merge_values(old, values) if isinstance(old, Map) else values["text"] or ""
+            new[route] = merge_values(old, values) if isinstance(old, Map) else values.get("text", old) or ""
         return self._verify(document.with_values(new), self._expect_changed(changes))
 
     def _insert(self, after: int, entries: Sequence[Values], copy: bool) -> str:

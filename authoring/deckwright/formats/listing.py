@@ -1,10 +1,11 @@
 """Find a deck's entries wherever a YAML or JSON file keeps them.
 
-They may be a list, or "keyed": a mapping of mappings. A "pack" is an entry that holds cards of its own.
+They may be a list, or "keyed": a mapping of mappings or of texts. A "pack" is an entry that holds cards of
+its own.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -18,6 +19,8 @@ _WHOLE_FILE = "."  # a path that means the top of the file
 _WILDCARD = "*"  # a step that means every pack of cards at that level
 KEY_FIELD = "key"  # the field that holds an entry's key, where entries are kept in a mapping
 _MAX_STEPS_IN_KEY = 4  # a key may have dots of its own
+# A mapping of texts that has one of these keys may be a single entry, whose "- " was forgotten.
+_USUAL_FIELDS = ("name", "text", "title", "id", "image", "count", "cost", "type", "kind", "faces", "grid")
 _MAX_PATHS = 200  # to choose a suggestion from
 
 
@@ -45,7 +48,7 @@ def find_listing(data: Any, path: str) -> Listing:
         raise _missing_step_error(*miss.args) from None
     if isinstance(node, Seq) and node:
         return _from_list(_wrap_texts(node) if all(isinstance(item, str) for item in node) else node)
-    if _is_keyed(node):
+    if _is_keyed(node) or _holds_texts(node, ("name", "text")):
         return _from_mapping(node)
     within = [f"{path}.{each}".lstrip(".") for each, _ in islice(_find_candidates(node), _MAX_PATHS)]
     remedy = f"Use {listed(map(quoted, within), 'or', 6)}." if within else "Name a list that has some."
@@ -64,6 +67,10 @@ def guess_listing(data: Any, deck: str, is_json: bool) -> Listing | None:
             message = "this list holds values, and not entries with fields"
             raise content_error("wrong-type", data.at, message, remedy)
         return _from_list(data)
+    texts = data[deck] if isinstance(data, Map) and list(data) == [deck] else data
+    # With numbers, as in `Gold: 9`, the keys would be the cards.
+    if _holds_texts(texts, _USUAL_FIELDS) and len(texts) > 1 and all(map(_is_words, texts.values())):
+        return _from_mapping(texts)
     if _is_surely_keyed(data):
         return _from_mapping(data)
     paths = dict(islice(_find_candidates(data), _MAX_PATHS))
@@ -81,7 +88,7 @@ def guess_listing(data: Any, deck: str, is_json: bool) -> Listing | None:
 
 def find_pack_keys(entries: Seq) -> Iterator[str]:
     """Yield the keys under which the entries hold their cards, if they look like packs."""
-    if entries and all(isinstance(entry, Map) and "text" not in entry for entry in entries):
+    if entries and all(isinstance(entry, Map) and not entry.keys() & {"text", "image"} for entry in entries):
         for key in (key for key, value in entries[0].items() if isinstance(value, Seq)):
             inner = (item for entry in entries if isinstance(entry.get(key), Seq) for item in entry[key])
             if key == "cards" or any(isinstance(item, Map) and "text" in item for item in inner):
@@ -187,6 +194,18 @@ def _is_keyed(node: Any, quantifier: Callable[[Iterator[bool]], bool] = any) -> 
     return quantifier(any(map(_is_printable, entry.values())) for entry in entries)
 
 
+def _holds_texts(node: Any, fields: Container[str]) -> bool:
+    """Say whether this is a mapping with texts for entries, rather than one entry with some of `fields`."""
+    values = _list_values(node)
+    if not any(isinstance(value, str) for value in values) or any(map(_holds_entries, values)):
+        return False
+    return not any(normalise_field(key) in fields or isinstance(node[key], Seq) for key in node)
+
+
+def _is_words(value: Any) -> bool:
+    return isinstance(value, str) and any(map(str.isalpha, value))
+
+
 def _is_printable(value: Any) -> bool:
     return not isinstance(value, Map) and not (isinstance(value, Seq) and _holds_entries(value))
 
@@ -214,12 +233,15 @@ def _wrap_texts(texts: Seq) -> Seq:
 
 def _from_mapping(mapping: Map) -> Listing:
     entries = Seq(mapping.at)
-    add_key = not any(KEY_FIELD in entry for entry in mapping.values())
+    add_key = not any(isinstance(entry, Map) and KEY_FIELD in entry for entry in mapping.values())
     for key, fields in mapping.items():
         at = mapping.where_key(key)
         entries.put(entry := Map(at), at)
         if add_key:
             entry.put(KEY_FIELD, key, at)
-        for name, value in fields.items():
-            entry.put(name, value, fields.where(name), fields.where_key(name))
+        if isinstance(fields, Map):
+            for name, value in fields.items():
+                entry.put(name, value, fields.where(name), fields.where_key(name))
+        else:
+            entry.put("text", fields, mapping.where(key))
     return _from_list(entries, add_key)

@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
@@ -158,7 +159,7 @@ def _word_violation(
     elif keyword == "additionalProperties" and isinstance(value, Map):
         keys = [*known, *(f"those that match {quoted(each)}" for each in schema.get("patternProperties", ()))]
         for key in getattr(failure, "keys", None) or (key for key in value if key not in known):
-            remedy = did_you_mean(key, known) or f"Remove it. The keys here are {listed(keys, most=40)}."
+            remedy = _advise_on_key(key, value, keys)
             if value.where_key(key).cell:
                 remedy += ' To keep a column of notes, start its heading with "#".'
             yield "unknown-key", value.where_key(key), f"unknown key {quoted(key)}", remedy
@@ -205,6 +206,24 @@ def _word_violation(
         yield "bad-value", at, f"the schema doesn't allow {_describe(value)} in {name}", ""
     else:
         yield "bad-value", at, f"{name} breaks the schema's {quoted(keyword)} rule", about
+
+
+def _advise_on_key(key: str, mapping: Map, keys: Collection[str]) -> str:
+    """Return the remedy for an unknown key. It never suggests one that would then be there twice."""
+    free = (each for each in keys if mapping.get(each) is None)
+    return did_you_mean(key, free) or f"Remove it. The keys here are {listed(keys, most=40)}."
+
+
+def narrow_key_hints(findings: list[Finding], mappings: Iterable[tuple[Map, Collection[str]]]) -> None:
+    """Make the remedies of unknown keys offer only the keys that are given with each mapping, if any are.
+
+    One schema serves every type of shape, or kind of deck, so it allows keys that this one would refuse.
+    """
+    unknown = {finding.at: n for n, finding in enumerate(findings) if finding.code == "unknown-key"}
+    for mapping, keys in mappings if unknown else ():
+        for key in mapping if keys else ():
+            if (n := unknown.get(mapping.where_key(key))) is not None:
+                findings[n] = replace(findings[n], remedy=_advise_on_key(key, mapping, sorted(keys)).strip())
 
 
 def _describe(value: Any) -> str:

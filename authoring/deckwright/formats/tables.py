@@ -9,12 +9,13 @@ from typing import Any
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError, Mistake, content_error
-from deckwright.core.findings import Finding, error, too_many_findings, warning
+from deckwright.core.findings import Finding, error, too_many_findings
 from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.wording import counted, normalise_field, quoted
 from deckwright.formats.delimited import read_delimited
 from deckwright.formats.folder import WORKBOOK_SUFFIXES, Folder
 from deckwright.formats.listing import Listing
+from deckwright.formats.punctuation import find_numbers_with_commas
 from deckwright.formats.rows import NESTED_SUFFIX, Row, cell_limit_error, find_header, find_skipped_rows
 from deckwright.formats.workbooks import workbook
 from deckwright.formats.yaml_reader import read_yaml
@@ -24,7 +25,10 @@ _Column = tuple[str, bool, Location]  # a heading, whether the cells under it ho
 _ITEM = re.compile(r"[^,;|\s][^,;|\n]*")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
-_MOVE_UP = "Move the header to the top. If it is there, name one of its columns under columns in game.yaml."
+_MOVE_UP = (
+    "Move the header to the top, or delete those rows if they are notes. "
+    "If the header is at the top, name one of its columns under columns in game.yaml."
+)
 _ADD_HEADING = "Give the column a heading, or clear it. In a CSV file, quote text that holds the separator."
 
 
@@ -105,7 +109,7 @@ def _trim_table(
     if skipped := find_skipped_rows(rows, start, options.known):
         message = f"row {rows[start].number} is taken for the header, which leaves out the "
         message += f"{counted(len(skipped), 'row')} above it"
-        findings.append(warning("skipped-row", locate(skipped[0], min(skipped[0].cells)), message, _MOVE_UP))
+        findings.append(error("skipped-row", locate(skipped[0], min(skipped[0].cells)), message, _MOVE_UP))
     if options.headings:
         rows = [rows[0]._replace(cells=dict(enumerate(options.headings))), *rows]
     header, *body = _drop_unread_columns(rows[start:], options) or [rows[start]]
@@ -171,8 +175,12 @@ def _read_header(header: Row, locate: _Locate, findings: list[Finding]) -> dict[
 def split_list_cell(text: str, at: Location, budget: Budget) -> Any:
     """Return the items of a cell that holds a list. The budget is how many more values its table may have."""
     bracketed = text[0] + text[-1] == "[]"  # as YAML, JSON or Python writes a list
-    found = islice(_ITEM.finditer(text[1:-1] if bracketed else text), budget.steps + 1)
-    items = [match[0].strip() for match in found]
+    text = text[1:-1] if bracketed else text
+    signs = list(text)
+    for number in find_numbers_with_commas(text):  # hidden, so that 1,000 stays whole
+        signs[number.start() : number.end()] = "0" * len(number[0])
+    found = islice(_ITEM.finditer("".join(signs)), budget.steps + 1)
+    items = [text[match.start() : match.end()].strip() for match in found]
     if bracketed:
         items = [item[1:-1] if item[0] == item[-1] in "'\"" else item for item in items]
     return _place_at_cell([BareText(item) for item in items], at, budget)
@@ -188,9 +196,7 @@ def _read_nested_cell(text: str, at: Location, budget: Budget, findings: list[Fi
         if first.code == "limit":
             raise ContentError([replace(first, at=at)]) from None
         found.append(first)
-    for each in found:
-        report = error if each.severity == "error" else warning
-        findings.append(report(each.code, at, each.message, each.remedy))
+    findings += [error(each.code, at, each.message, each.remedy) for each in found]
     return value
 
 

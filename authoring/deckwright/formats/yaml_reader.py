@@ -5,9 +5,11 @@ a depth or a size. Where the parser gives up, we name the likely typing mistake 
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any
 
 import yaml
@@ -15,9 +17,10 @@ import yaml
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError, content_error
-from deckwright.core.findings import Finding, error, too_many_findings, warning
+from deckwright.core.findings import Finding, error, too_many_findings
 from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.wording import did_you_mean, quoted
+from deckwright.formats import punctuation
 from deckwright.formats.decoding import tidy_unescaped
 from deckwright.formats.formatted_cells import read_spelled_out
 
@@ -38,7 +41,6 @@ _UNHIDE = {hidden: shown for shown, hidden in (_HIDE_BREAKS | _HIDE_SIGNS).items
 _HARMLESS_TABS = re.compile(r"^[ \t]++$|^ *+\t[ \t]*+(?=#)|^ *+-\t++", re.MULTILINE)
 _GRID_ROW = re.compile(r"\S(?: \S)+\n?")
 _BEFORE_DECIMALS, _DECIMALS = re.compile(r": +(-?[0-9]+),$"), re.compile(r"[0-9]+ ?(?:mm|cm|in|pt|%)?")
-_CUT_SHORT = re.compile(r" #[^\s#]")
 
 _QUOTE_IT = 'Put the whole value in straight quotes (").'
 _HASH_IN_BRACKETS = re.compile(r"""(?:"[^"]*"|'[^']*'|[^"'#])*[:,\[] +#(?=\w.*[\]}])""")
@@ -114,12 +116,14 @@ class _OpenNode:
     key: str | None = None
     key_at: Location | None = None
     merges: tuple[Map, ...] = ()
+    typed_items: list[str] = field(default_factory=list)  # in [ ], each with the comma and space before it
 
 
 class _TreeBuilder:
     def __init__(self, text: str, file: str, findings: list[Finding]) -> None:
         self.text, self.file, self.findings = text, file, findings
         self.lines = text.split("\n")
+        self.curls_quotes = punctuation.curls_quotes(text)
         self.findings_before = len(findings)
         self.stack: list[_OpenNode] = []
         self.anchors: dict[str, tuple[Any, int, int]] = {}  # the node, its values, its depth
@@ -154,10 +158,9 @@ class _TreeBuilder:
         return at
 
     def _report(self, finding: Finding) -> None:
-        if len(self.findings) - self.findings_before < limits.FINDINGS_PER_FILE:
-            self.findings.append(finding)
-        elif finding.severity == "error":
+        if len(self.findings) - self.findings_before >= limits.FINDINGS_PER_FILE:
             raise ContentError([too_many_findings(finding.at)])
+        self.findings.append(finding)
 
     def _charge(self, values: int, depth: int, at: Location) -> None:
         try:
@@ -176,8 +179,7 @@ class _TreeBuilder:
             text = self._restore_rows(event, text)
         value: str | None = text
         if not event.style and event.tag != "tag:yaml.org,2002:str":
-            value = BareText(text) if text else None
-            self._check_unquoted(text, event.end_mark, at)
+            value = self._read_unquoted(text, event.end_mark, at)
         weight = 1 + len(text) // 64
         self._charge(weight, 0, at)
         if event.anchor:
@@ -193,18 +195,29 @@ class _TreeBuilder:
         typed = "\n".join(row.strip() for row in rows).strip("\"'\n")
         return typed if "\n" in typed and typed.split() == text.split() else text
 
-    def _check_unquoted(self, text: str, end: Any, at: Location) -> None:
-        """Report text that is valid YAML, but doesn't say what its writer meant."""
-        if end.line < len(self.lines) and _CUT_SHORT.match(self.lines[end.line], end.column):
-            message = 'an unquoted "#" starts a comment, so the rest of this line is dropped'
-            remedy = 'Put the whole value in straight quotes. If a comment is meant, put a space after "#".'
-            self._report((warning if text else error)("unquoted-hash", at, message, remedy))
-        if text[:1] in ("“", "‘", "„", "”") and text[-1] in "”’“":
-            message = f"{quoted(text)} is in curly quotes, which YAML takes as part of the text"
-            remedy = 'Use straight quotes ("). To print the curly ones, put straight ones around them.'
-            self._report(warning("curly-quotes", at, message, remedy))
-        if not text and self.stack and (top := self.stack[-1]).flow and top.key and top.key_at:
+    def _read_unquoted(self, text: str, end: Any, at: Location) -> str | None:
+        """Return an unquoted value. Report one that is valid YAML, but may not say what its writer meant."""
+        top = self.stack[-1] if self.stack else None
+        key = (top and top.key) or ""
+        after = self.lines[end.line][end.column : end.column + 200] if end.line < len(self.lines) else ""
+        if "#" in after and punctuation.is_hash_in_text(key, text, after):
+            message = f'an unquoted "#" starts a comment, so {quoted(after.strip())} would be dropped'
+            remedy = (
+                'Put the whole value in straight quotes. For a comment, type two spaces, "#" and a space.'
+            )
+            self._report(error("unquoted-hash", at, message, remedy))
+        elif text.startswith(("“", "‘", "„", "”")):
+            unquoted = punctuation.read_curly_quotes(key, text, self.curls_quotes)
+            is_cut = top and top.flow and not top.key and text[0] != "‘" and not re.search("[”“]", text[1:])
+            if unquoted is None or is_cut:
+                message = f"curly quotes don't quote text in YAML, so those of {quoted(text)} would print"
+                remedy = 'Use straight quotes ("). To print the curly ones, put straight ones around them.'
+                self._report(error("curly-quotes", at, message, remedy))
+            elif unquoted != text:
+                return unquoted
+        if not text and top and top.flow and top.key and top.key_at:
             self._check_lone_key(top.key, top.key_at, at)
+        return BareText(text) if text else None
 
     def _check_lone_key(self, key: str, key_at: Location, at: Location) -> None:
         """Inside { }, a key with no colon is most likely the rest of a value that a comma cut short."""
@@ -213,9 +226,7 @@ class _TreeBuilder:
             return
         if _DECIMALS.fullmatch(key) and (whole := _BEFORE_DECIMALS.search(line[:start][-40:])):
             # Reading on would only blame both halves.
-            message = f"inside {{ }} a comma ends a value, so {quoted(f'{whole[1]},{key}')} is cut in two"
-            remedy = f"Write decimals with a point: {whole[1]}.{key}. Or put it in straight quotes."
-            raise content_error("yaml-syntax", key_at, message, remedy)
+            raise ContentError([_report_cut_number(f"{whole[1]},{key}", "{ }", key_at)])
         message = f"{quoted(key)} has no value: inside {{ }} a comma ends the text before it"
         remedy = "Put text with a comma in straight quotes, and a space after each key's colon."
         self._report(error("yaml-syntax", key_at, message, remedy))
@@ -232,6 +243,8 @@ class _TreeBuilder:
     def _close_node(self) -> None:
         done = self.stack.pop()
         value: Any = done.node
+        if done.typed_items and (cut := punctuation.find_numbers_with_commas("".join(done.typed_items)[1:])):
+            self._report(_report_cut_number(cut[0][0], "[ ]", self._locate_item(done, cut[0].start() + 1)))
         if isinstance(value, Map):
             for merged in done.merges:
                 for key, item in merged.items():
@@ -242,6 +255,11 @@ class _TreeBuilder:
         if done.anchor:
             self.anchors[done.anchor] = (value, done.budget_before - self.budget.steps, done.depth)
         self._add(value, done.node.at, done.depth)
+
+    def _locate_item(self, done: _OpenNode, offset: int) -> Location:
+        """Return the place of the item that is at an offset of a list's typed items."""
+        assert isinstance(done.node, Seq)
+        return done.node.where(bisect_right(list(accumulate(map(len, done.typed_items))), offset))
 
     def _refuse_as_key(self, at: Location) -> None:
         if self.stack and isinstance(self.stack[-1].node, Map) and self.stack[-1].key is None:
@@ -260,6 +278,10 @@ class _TreeBuilder:
             top.depth = depth + 1
         if isinstance(top.node, Seq):
             top.node.put(value, at)
+            if top.flow:
+                is_tight = not top.typed_items or self.lines[at.line - 1].endswith(",", 0, at.column - 1)
+                typed = value if isinstance(value, BareText) else "_"  # no comma cuts what is in quotes
+                top.typed_items.append(("," if is_tight else ", ") + typed)
         elif top.key is None:
             if not isinstance(value, str):
                 self._refuse_as_key(at)
@@ -282,6 +304,17 @@ class _TreeBuilder:
             self._report(error("duplicate-key", top.key_at or at, message, remedy))
         else:
             node.put(key, value, at, top.key_at)
+
+
+def _report_cut_number(number: str, brackets: str, at: Location) -> Finding:
+    message = f"inside {brackets} a comma ends a value, so {quoted(number)} is cut in two"
+    if re.search(r",[0-9]{3}", number):
+        remedy = f"Put the value in straight quotes, or write {number.replace(',', '')}."
+    else:
+        remedy = f"Write decimals with a point: {number.replace(',', '.')}. Or put it in straight quotes."
+    if brackets == "[ ]":
+        remedy += " If two values are meant, put a space after the comma."
+    return error("yaml-syntax", at, message, remedy)
 
 
 def too_deep_finding(at: Location) -> Finding:

@@ -1,7 +1,7 @@
 """A game's colours, labels, fonts, icons and pictures: the designer's own, over those in each `look.yaml`."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from deckwright.core.budget import make_limit
 from deckwright.core.errors import Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map, to_plain
-from deckwright.core.wording import counted, did_you_mean, find_closest, listed, quoted
+from deckwright.core.wording import counted, did_you_mean, listed, quoted
 from deckwright.formats.folder import Folder, place_mistakes
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.layout.art.art import Art
@@ -179,18 +179,6 @@ class GameAssets:
         for name, file in settings.section("icons").items():
             with collect_errors(findings, settings["icons"].where(name)):
                 self.gallery.get(file)
-
-    def find_misspelt_names(self, layouts: Iterable[str]) -> list[Finding]:
-        """Warn of colours and labels that look like a typo for a built-in one, and that no layout names."""
-        own, findings = "\n".join(layouts), []
-        for section in ("colours", "labels"):
-            known = read_shipped_look(self._home, section)
-            for name in (typed := self.settings.section(section)):
-                if name not in known and name not in own and (near := find_closest(name, known, 0.75)):
-                    message = f"nothing uses {quoted(name)} under {section}"
-                    remedy = f"Did you mean {quoted(near)}?"
-                    findings.append(warning("unused-setting", typed.where_key(name), message, remedy))
-        return findings
 
     def find_untranslated_labels(self) -> list[Finding]:
         """Warn if a game in another language will print some labels in English."""

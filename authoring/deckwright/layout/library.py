@@ -14,11 +14,11 @@ from deckwright.core.errors import Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import load_shipped_schema
-from deckwright.core.wording import did_you_mean, find_closest, listed, normalise_field, printable, quoted
+from deckwright.core.wording import did_you_mean, find_closest, listed, normalise_field, quoted
 from deckwright.formats.coercion import Expectation, coerce
 from deckwright.formats.documents import read_document
 from deckwright.formats.folder import YAML_SUFFIXES, Folder
-from deckwright.formats.schemas import apply_schema
+from deckwright.formats.schemas import apply_schema, narrow_key_hints
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.layout.assets import COMMON_FOLDER
 from deckwright.layout.templates.fields import WHOLE_CARD
@@ -50,6 +50,9 @@ _KEYS = {
 }
 _REMEDIES = {
     ("text", "stroke"): "For a line round the letters, write outline.",
+    ("text", "fill"): "For the colour of the letters, write colour.",
+    ("box", "colour"): "Write fill for its inside, or stroke for its edge.",
+    ("circle", "colour"): "Write fill for its inside, or stroke for its edge.",
     ("group", "padding"): "Put a stack in the group, and give that the padding.",
     ("group", "gap"): "For shapes one under another, write type: stack.",
 }
@@ -76,6 +79,15 @@ def _walk_shapes(data: Any) -> Iterator[Map]:
         if isinstance(shape, Map):
             yield shape
             yield from _walk_shapes(shape)
+
+
+def _list_keys(shape: Map) -> set[str]:
+    """Return the keys that may be added to a shape as it was typed. There are none if its type is unknown."""
+    kind = str(shape.get("type")).strip().lower()
+    if kind not in _KEYS:
+        return set()
+    needed, optional = _KEYS[kind]
+    return (_ANY_SHAPE | optional | {needed}) - (set() if "outline" in shape else {"outline_width"})
 
 
 def _compile_layout(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
@@ -154,6 +166,7 @@ def _read_own(folder: Folder, name: str, file: str, found: list[Finding]) -> Lay
         message = f"this layout has over {limits.SHAPES:,} shapes"
         raise content_error("limit", extra.at, message, "Draw fewer.")
     data = apply_schema(typed, schema, Location(folder.display_name(file)), found)
+    narrow_key_hints(found, ((shape, _list_keys(shape)) for shape in _walk_shapes(typed)))
     layout = _compile_layout(name, data, True, found) if data and "shapes" in data else None
     return None if has_errors(found) else layout
 
@@ -168,9 +181,10 @@ class Library:
         self._sought: set[str] = set()  # the names that would draw a declared deck
         self._passed_on: dict[Layout, frozenset[str] | None] = {}
         self.texts: list[str] = []  # of the designer's files
+        self.misplaced: dict[str, str] = {}  # files that aren't read as layouts, and what to call each
         try:
             files = [name for name in folder.list_names("layouts") if name.lower().endswith(YAML_SUFFIXES)]
-            findings += _find_misnamed_files(folder, files)
+            self.misplaced = dict(_find_misplaced_files(folder, files))
         except Mistake as mistake:
             findings.append(mistake.to_finding(Location(folder.display_name("layouts"))))
             return
@@ -206,7 +220,9 @@ class Library:
         return name if self.shipped[name].parent.parent == _PLAIN else f"plain-{name}"
 
     def choose_for_deck(self, name: str) -> str:
-        """Return a declared deck's name if the designer has a layout of that name for it, or else ""."""
+        """Return the designer's layout that is named after a declared deck, in any spelling, or ""."""
+        alike = (own for own in self.own if normalise_field(own) == normalise_field(name))
+        name = name if name in self.own else next(alike, name)
         self._sought.add(name)
         return name if name in self.own and not self._is_from_rules(name) else ""
 
@@ -235,26 +251,32 @@ class Library:
             seen |= set(map(normalise_field, names)) | deeper
         return frozenset(seen)
 
+    def list_free_names(self) -> list[str]:
+        """Return the names under which one more layout would be used, those of declared decks first."""
+        return [name for name in (*sorted(self._sought), *self.shipped) if name not in self.own]
+
+    def list_unused(self) -> dict[str, Layout]:
+        """Return the designer's layouts that have drawn nothing yet, and replace no built-in one."""
+        known = self._used | self._sought | self.shipped.keys()
+        return {name: layout for name, layout in self.own.items() if layout and name not in known}
+
     def find_unused(self) -> list[Finding]:
-        """Warn of the designer's layouts that drew nothing, though they replace no built-in one."""
+        """Warn of the designer's layouts that drew nothing."""
         findings = []
-        for name, layout in self.own.items():
-            if layout and name not in self._used and name not in self.shipped:
-                unmet = sorted(self._sought - self._used)
-                near = find_closest(name, unmet) or find_closest(name, self.shipped)
-                remedy = f"Did you mean {near}.yaml? " if near else ""
-                remedy += f"The built-in layouts are {listed(sorted(self.shipped))}."
-                message = f"nothing uses the layout {quoted(name)}"
-                findings.append(warning("unused-layout", layout.data.at, message, remedy))
+        for name, layout in self.list_unused().items():
+            near = find_closest(name, self.list_free_names())
+            remedy = f"Did you mean {near}.yaml? " if near else ""
+            remedy += f"The built-in layouts are {listed(sorted(self.shipped))}."
+            message = f"nothing uses the layout {quoted(name)}"
+            findings.append(warning("unused-layout", layout.data.at, message, remedy))
         return findings
 
 
-def _find_misnamed_files(folder: Folder, read: list[str]) -> Iterator[Finding]:
-    """Warn of layouts that aren't read because of a typo in a name. Notepad adds .txt unasked."""
+def _find_misplaced_files(folder: Folder, read: list[str]) -> Iterator[tuple[str, str]]:
+    """Yield each layout that is in a misspelt folder or ends in .txt, as Notepad's do, and its right name."""
     others = [name for name in folder.list_names() if name.lower() in ("layouts", "layout") and not read]
     others = [name for name in others if not (folder.path / name).is_symlink()]
     for name in (name for within in {"layouts", *others} for name in folder.list_names(within)):
         right = f"layouts/{Path(name).name.removesuffix('.txt')}"
         if name not in read and right not in read and right.lower().endswith(YAML_SUFFIXES):
-            message, remedy = f"{quoted(name)} is not read as a layout", printable(f"Rename it to {right}.")
-            yield warning("unused-layout", folder.locate_top(name), message, remedy)
+            yield name, right

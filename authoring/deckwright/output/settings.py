@@ -14,6 +14,7 @@ from deckwright.core.wording import quoted, suggest_choices
 SettingParser = Callable[[Any], Any]  # a setting as typed to its value; raises Mistake
 
 PICTURE_DPI = 450.0
+_ONE_LENGTH = re.compile(r"([-+−]?[0-9]+),(?!0+\D)([0-9]+) ?(mm|cm|in|pt)")
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,18 @@ def make_count_parser(most: int) -> Callable[[int], int]:
     return parse
 
 
+def _parse_back_offset(value: str) -> Size:
+    """Parse an offset across and down. 1,5mm is refused, since in many countries it is one length."""
+    if match := _ONE_LENGTH.fullmatch(value.strip().lower()):
+        whole, part, unit = match.groups()
+        remedy = (
+            f"Decimals take a point: {whole}.{part}{unit},0mm moves the backs only across. "
+            f"If two lengths are meant, give each its unit: {whole}{unit},{part}{unit}."
+        )
+        raise Mistake("decimal-comma", f"{quoted(match[0])} could be one length or two", remedy)
+    return lengths.parse_length_pair(value, -25, 25)
+
+
 def _parse_picture_dpi(value: Any) -> float:
     text = str(value).strip().lower().removesuffix("dpi").strip()
     if text == "full":
@@ -76,7 +89,7 @@ SETTING_PARSERS: dict[str, SettingParser] = {
     "paper": lambda value: lengths.parse_size(value, PAGE_SIZES),
     "card": lambda value: lengths.parse_size(value, CARD_SIZES),
     "backs": make_choice_parser("long-edge", "short-edge", "fold", "none"),
-    "back_offset": lambda value: lengths.parse_length_pair(value, -25, 25),
+    "back_offset": _parse_back_offset,
     "bleed": lambda value: lengths.parse_length_between(value, 0, 25),
     "gap": lambda value: lengths.parse_length_between(value, 0, 100),
     "margin": lambda value: lengths.parse_length_between(value, 0, 100),

@@ -1,6 +1,5 @@
 """Print settings, with those that the forms add: read from game.yaml, overridden by options, and checked."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -18,7 +17,6 @@ from deckwright.pieces.kinds import FORMS, SETTINGS
 DEFAULT_SETTINGS = PrintSettings(kind_settings={option.name: option.default for option in SETTINGS})
 _READERS = SETTING_PARSERS | {option.name: read for option, read in SETTINGS.items()}
 _OF_ANY_SHEET = frozenset({"paper", "margin", "backs", "low_ink"})  # the guide follows these, at least
-_ONE_LENGTH = re.compile(r"([-+−]?[0-9]+),(?!0+\D)([0-9]+) ?(mm|cm|in|pt)")
 
 
 def read_settings(section: Map, findings: list[Finding]) -> PrintSettings:
@@ -27,7 +25,6 @@ def read_settings(section: Map, findings: list[Finding]) -> PrintSettings:
     for key in section.keys() & _READERS.keys():
         with collect_errors(findings, section.where(key)):
             settings = _set(settings, key, section[key])
-    findings += check_decimal_comma(section, section.where("back_offset"))
     return settings
 
 
@@ -49,18 +46,6 @@ def _set(settings: PrintSettings, key: str, typed: Any) -> PrintSettings:
     if key in SETTING_PARSERS:
         return replace(settings, **{key: value})
     return replace(settings, kind_settings={**settings.kind_settings, key: value})
-
-
-def check_decimal_comma(typed: Mapping[str, Any], at: Location) -> Iterator[Finding]:
-    """Warn of a back offset such as 1,5mm. It is read as two lengths, but in many countries it is one."""
-    if match := _ONE_LENGTH.fullmatch(str(typed.get("back_offset")).strip().lower()):
-        whole, part, unit = match.groups()
-        message = f"the back offset {quoted(match[0])} is read as {whole}mm across and {part}{unit} down"
-        remedy = (
-            f"Decimals take a point: {whole}.{part}{unit},0mm moves the backs only across. "
-            f"If two lengths are meant, give each its unit: {whole}mm,{part}{unit}."
-        )
-        yield warning("decimal-comma", at, message, remedy)
 
 
 def list_used_settings(decks: Iterable[Deck], forms: Sequence[Form], settings: PrintSettings) -> set[str]:

@@ -6,6 +6,7 @@ A deck's `section` is its mapping under `decks` in game.yaml.
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from deckwright.core import limits
@@ -13,21 +14,34 @@ from deckwright.core.errors import Mistake, collect_errors
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.lengths import CARD_SIZES, PAGE_SIZES, Size, parse_length_between, parse_size
 from deckwright.core.located import Map, Seq
-from deckwright.core.pieces import HEXAGON, MARKDOWN, RECTANGLE, Deck, Kind, Piece, size_from_width
+from deckwright.core.pieces import (
+    COMMON_KEYS,
+    HEXAGON,
+    MARKDOWN,
+    RECTANGLE,
+    Deck,
+    Kind,
+    Piece,
+    size_from_width,
+)
 from deckwright.core.prose import Block
-from deckwright.core.wording import describe_column_setting, is_count_heading, listed, normalise_field, quoted
+from deckwright.core.wording import describe_column_setting, listed, normalise_field, quoted
 from deckwright.formats.coercion import copy_without
 from deckwright.formats.documents import empty_file_error
 from deckwright.formats.folder import Folder
 from deckwright.layout.library import Library
 from deckwright.layout.templates.origins import mark_origin
+from deckwright.pieces.kinds import KINDS
 from deckwright.project.sources import list_declared_kinds
 from deckwright.rules.common import read_setup, report_repeats
 from deckwright.rules.interface import Content, Rules
 
-_COMMON_KEYS = frozenset({"kind", "title", "size", "card", "front"})  # of a section, whatever its kind
 _RESERVED_FIELDS = ("id", "count", "accept", "name", "text", "image", "back")
 _BUILT_IN_LAYOUT_FIELDS = {"name": "", "text": "", "image": "", "back": ""}
+# Headings that are the number of copies in some decks, and a sum of money or a card's own number in others.
+_AMOUNTS = frozenset({"amount", "amt", "menge", "frequency", "freq"})
+_NUMBERS = frozenset({"number", "num", "no", "no.", "#"})
+_SEEN_IN_PRINT = frozenset({"file", "text", "image", "icon", "back", "shape"})  # of a section's keys
 _MARKDOWN_ENDINGS = (".md", ".markdown")
 _SMALLEST_SIDE = 5.0  # mm
 
@@ -61,12 +75,14 @@ def build_declared_decks(
 
 
 def _drop_unused_keys(kind: Kind, section: Map, findings: list[Finding]) -> None:
-    for key in [key for key in section if key not in kind.keys | _COMMON_KEYS]:
-        if (key, section[key]) != ("back", "none"):
+    for key in [key for key in section if key not in kind.keys | COMMON_KEYS]:
+        is_known = any(key in other.keys for other in KINDS.values())  # else the schema has said so
+        if is_known and (key, section[key]) not in (("back", "none"), ("shape", RECTANGLE)):
             message = f"{quoted(key)} does nothing for the kind {kind.name}"
-            takes = listed(sorted(kind.keys | _COMMON_KEYS - {"kind", "card"}))
+            takes = listed(sorted(kind.keys | COMMON_KEYS - {"kind", "card"}))
             remedy = f"Remove it. This kind takes {takes}."
-            findings.append(warning("unused-setting", section.where_key(key), message, remedy))
+            report, code = (error, "unknown-key") if key in _SEEN_IN_PRINT else (warning, "unused-setting")
+            findings.append(report(code, section.where_key(key), message, remedy))
         del section[key]
 
 
@@ -204,7 +220,8 @@ def _build_from_entries(
         next((own[n] for n in side.split("|") if n in own), None) for side in (front, back or "")
     )
     use = _FieldUse(cards, section)
-    findings += _warn_of_unread_counts(name, cards, use, {*(on_front or ()), *(on_back or ())})
+    checked = re.findall(r"\w+", str(content.settings.get("checks", "")).casefold())
+    findings += _check_doubtful_counts(name, cards, use, {*(on_front or ()), *(on_back or ()), *checked})
     # A column that is freed from its role may be printed by that name, but never by a built-in layout.
     built_in = {key for key in _BUILT_IN_LAYOUT_FIELDS if (on_back if key == "back" else on_front) is None}
     aliases = {field: key for field, key in use.displaced.items() if field in use.freed - built_in}
@@ -228,30 +245,28 @@ def _build_from_entries(
     return Deck(name, "", pieces, optional=frozenset(use.first_cards.keys() - exact))
 
 
-def _warn_of_unread_counts(deck: str, cards: Seq, use: _FieldUse, printed: set[str]) -> Iterator[Finding]:
-    """Warn of fields that seem meant as the number of copies."""
-    has_count = "count" in use.first_cards or "count" in use.freed
+def _check_doubtful_counts(deck: str, cards: Seq, use: _FieldUse, used: set[str]) -> Iterator[Finding]:
+    """Report a field such as Amount that may be the number of copies, since nothing else has a use for it."""
+    if "count" in use.first_cards or "count" in use.freed:
+        return
     for key, card in use.first_cards.items():
-        if key == "count" or key in use.used:
+        name = normalise_field(key)
+        if name not in _AMOUNTS | _NUMBERS or name in used or key in use.used:
             continue
-        message = f"{quoted(key)} doesn't set the number of copies"
-        line = describe_column_setting(deck, "count", key)
-        if sorted(key.lower()) == sorted("count"):
-            remedy = f'Did you mean "count"? Rename it, or write {line}.'
-        elif (
-            is_count_heading(key)
-            and not (has_count or normalise_field(key) in printed)
-            and _has_counts(cards, key)
+        values = [text for each in cards if (text := str(each.get(key, "")).strip())]
+        numbers = [int(found[1]) for text in values if (found := re.fullmatch(r"(\d{1,2})([.,]0)?", text))]
+        if (
+            len(numbers) == len(values)
+            and set(numbers) - {1}
+            and (name in _AMOUNTS or not _is_serial(numbers))
         ):
-            message += ", so each card is printed once"
-            remedy = f"If it should, write {line}. If it shouldn't, write `count: none` there."
-        else:
-            continue
-        yield warning("unused-field", card.where_key(key), message, remedy, card.at)
+            message = f"nothing prints {quoted(key)}, and it may be the number of copies"
+            line = describe_column_setting(deck, "count", key)
+            remedy = f"If it is, write {line}. If it isn't, write `columns: {{count: none}}` there."
+            yield error("missing-key", card.where_key(key), message, remedy)
 
 
-def _has_counts(cards: Seq, key: str) -> bool:
-    """Tell whether a field holds mostly whole numbers, and not only 1, which is what is printed anyway."""
-    values = [text for card in cards if (text := str(card.get(key, "")).strip())]
-    whole = [number for text in values if (number := text.removesuffix(".0").removesuffix(",0")).isdecimal()]
-    return 2 * len(whole) >= len(values) and any(number != "1" for number in whole)
+def _is_serial(numbers: list[int]) -> bool:
+    """Tell whether these look like the cards' own numbers: all different, in order, or mostly in runs."""
+    in_runs = 2 * sum(after == before + 1 for before, after in pairwise(numbers)) >= len(numbers)
+    return in_runs or len(set(numbers)) == len(numbers) or numbers == sorted(numbers)

@@ -6,7 +6,7 @@ A "column" here is a table's heading or, in YAML and JSON, an entry's key.
 import re
 from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from deckwright.core import limits, wording
@@ -14,13 +14,12 @@ from deckwright.core.budget import Budget
 from deckwright.core.errors import ContentError, UsageError, content_error
 from deckwright.core.fields import Fields
 from deckwright.core.filters import require_matches
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Finding, error
 from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.options import split_commas
 from deckwright.core.shipped import Schema
 from deckwright.core.wording import describe_column_setting, did_you_mean, listed, normalise_field, quoted
-from deckwright.formats.coercion import Expectation, coerce, expect_entry
-from deckwright.formats.folder import YAML_SUFFIXES
+from deckwright.formats.coercion import Expectation, coerce, copy_with, expect_entry
 from deckwright.formats.listing import KEY_FIELD, Listing, find_pack_keys
 from deckwright.formats.schemas import apply_schema
 from deckwright.formats.tables import split_list_cell
@@ -29,7 +28,9 @@ from deckwright.project.game import Game
 from deckwright.project.sources import DeckFiles, DeckSource
 
 _NO_COLUMN = "none"  # under `columns`, in place of a column's name
-_NULLS = frozenset({"null", "Null", "NULL", "~"})
+_NULLS = ("null", "~")  # as YAML tools write a blank
+_COPIES = re.compile(r"[x×]? ?-?\d+([.,]0*)? ?[x×]?")
+_MOST_COUNT_COLUMNS = 10  # that are looked into
 _BASE_SET = "base"  # holds the entries that name no `set`
 
 
@@ -68,17 +69,29 @@ class ColumnMap:
         mapped = Seq(entries.at)
         budget = Budget(limits.VALUES)
         for index in indexes:
-            entry = raw = entries[index]
+            entry = raw = entries[index] if is_table else _blank_nulls(entries[index])
             if not is_identity and isinstance(raw, Map):
                 entry = Map(raw.at)
                 for key, value in raw.items():
                     for field, is_list, blames_cell in plan[key]:
+                        if value is None and field in entry:  # another column has supplied it
+                            continue
                         at = raw.where(key)
                         read = split_list_cell(value, at, budget) if is_list and value else value
                         # What is wrong with a field that we know is wrong in its cell, not in its heading.
                         entry.put(field, read, at, at if blames_cell else raw.where_key(key))
             mapped.put(entry, entries.where(index))
         return mapped
+
+
+def _blank_nulls(data: Any) -> Any:
+    """Return the data with a blank for each key's unquoted null. In a list, null is a word."""
+    if isinstance(data, Seq):
+        return copy_with(data, map(_blank_nulls, data))
+    if not isinstance(data, Map):
+        return data
+    blanks = {key: None for key, value in data.items() if isinstance(value, BareText) and value in _NULLS}
+    return copy_with(data, ((key, _blank_nulls(value)) for key, value in (data | blanks).items()))
 
 
 def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: bool = False) -> ColumnMap:
@@ -98,6 +111,11 @@ def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: b
                 suppliers[field] = spellings[normalise_field(field)]
     if listing.has_added_key and "id" in record.keys and "id" not in chosen and "id" not in spellings:
         suppliers["id"] = [KEY_FIELD]
+    if "count" in record.keys and "count" not in chosen:
+        taken = set(chain(*chosen.values(), chosen))
+        suppliers["count"] = _find_count_columns(
+            listing, [key for key in listing.headings if key not in taken]
+        )
     unmapped = {normalise_field(field): field for field in record.keys if field not in chosen}
     mapped = {normalise_field(field): field for field in chosen}
     fields, freed = {}, {}
@@ -121,6 +139,37 @@ def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: b
     return ColumnMap(listing, record, fields, frozenset(exempt), freed)
 
 
+def _find_count_columns(listing: Listing, headings: list[str]) -> list[str]:
+    """Return the columns that give the number of copies. Raises ContentError if two disagree on it."""
+    named = [key for key in headings if normalise_field(key) == "count"]
+    alike = [
+        key for key in headings if wording.is_count_heading(key) or sorted(key.lower()) == sorted("count")
+    ]
+    if len(alike) == len(named):
+        return named
+    entries = [entry for entry in listing.entries if isinstance(entry, Map)]
+    columns = named + [
+        key for key in alike[:_MOST_COUNT_COLUMNS] if key not in named and _holds_copies(entries, key)
+    ]
+    for entry in entries:
+        filled = [key for key in columns if entry.get(key)]
+        if len({str(entry[key]) for key in filled}) > 1 or (len(filled) > 1 and named):
+            if named:  # then the others are ordinary fields
+                return named
+            message = f"{listed(map(quoted, filled))} could each be the number of copies"
+            setting = describe_column_setting("NAME", "count", filled[0])
+            raise content_error(
+                "duplicate-key", entry.where_key(filled[1]), message, f"Choose one: {setting}."
+            )
+    return columns
+
+
+def _holds_copies(entries: list[Map], key: str) -> bool:
+    """Tell whether a column is mostly whole numbers. A Quantity of "2 cups" is something to print."""
+    values = [text for entry in entries if (text := str(entry.get(key) or "").strip()) and text not in _NULLS]
+    return 2 * sum(bool(_COPIES.fullmatch(text)) for text in values) >= len(values)
+
+
 def _read_columns_setting(
     setting: Map, spellings: dict[str, list[str]], record: Expectation
 ) -> dict[str, list[str]]:
@@ -135,7 +184,7 @@ def _read_columns_setting(
         if field is None and columns == [] and record.closed and normalise_field(key) in spellings:
             chosen[key] = []  # a column that isn't to be read
         elif field is None:
-            hint = did_you_mean(key, record.keys)
+            hint = did_you_mean(key, (each for each in record.keys if each not in setting))
             if normalise_field(column) in known and normalise_field(key) in spellings:
                 hint = "The field comes first, then its column. "
             remedy = f"{hint}The fields are {listed(record.keys)}."
@@ -173,7 +222,7 @@ def read_entries(
     files.spend(source, len(listing.entries) * len(source.keys.section("where")))
     kept = _filter_rows(source, columns, findings)
     if kept and listing.entries.where(kept[-1]) == listing.total_row:
-        findings.append(_report_total_row(listing.entries[kept.pop()]))
+        findings += _check_total_row(listing.entries[kept.pop()])
     findings[:] = merge_row_warnings(findings)
     if kept is None:
         return None
@@ -191,11 +240,8 @@ def read_entries(
         passed = files.folder.get_passed_entries(repr(source.own_schema[0]))
         records = _conform_to_own_schema(records, columns, kept, exempt, source.own_schema, findings, passed)
 
-    if records and source.file.lower().endswith(YAML_SUFFIXES):
-        shown = {*printed, *map(normalise_field, expect_entry(source.schema).keys)}
-        findings += islice(_warn_of_null_texts(data, records, shown), limits.FINDINGS_PER_FILE)
-    if records and source.is_json and "list" not in source.keys:
-        findings += islice(_warn_of_nested_cards(records, source.deck, printed), 1)
+    if records and "list" not in source.keys and not listing.is_table:
+        findings += _check_for_packs(records, source, printed)
     return records
 
 
@@ -239,13 +285,12 @@ def _drop_findings_in_other_rows(
     ]
 
 
-def _report_total_row(row: Map) -> Finding:
-    remedy = "Delete it, move it to another sheet, or leave it out with where."
-    if any(re.fullmatch(r"-\d+|-?\d+[.,]\d+", str(cell)) for cell in row.values()):
-        # Format 1 lets a game with such a row print, so it can't be an error.
-        return warning("skipped-row", row.at, "this row adds up the rows above it, and is left out", remedy)
-    message = "this row adds up the rows above it, and would be read as one more entry"
-    return error("bad-table", row.at, message, remedy)
+def _check_total_row(row: Map) -> Iterator[Finding]:
+    """Report a row of sums that could be a card. One with decimals or a minus is surely a total."""
+    if not any(re.fullmatch(r"-\d+|-?\d+[.,]\d+", str(cell)) for cell in row.values()):
+        message = "this row adds up the rows above it, and would be read as one more entry"
+        remedy = "Delete it, move it to another sheet, or leave it out with where."
+        yield error("bad-table", row.at, message, remedy)
 
 
 def _find_exempt_fields(source: DeckSource, columns: ColumnMap, kept: list[int]) -> set[str]:
@@ -279,15 +324,21 @@ def _suggest_columns_setting(findings: list[Finding], data: Seq, source: DeckSou
     entries = [entry for entry in data if isinstance(entry, Map)] if findings else []
     unknown = {entry.where_key(k): k for entry in entries for k in entry if k not in source.record.keys}
     nested = {entry.where(k): k for entry in entries for k in entry if isinstance(entry[k], Map | Seq)}
+    guessed = {
+        e.where(k): k for e in entries for k in e if k != "count" and e.where(k) == e.places.get("count")
+    }
     for finding in findings:
         remedy = finding.remedy
         if finding.code == "unknown-key" and (key := unknown.get(finding.at)):
-            if wording.is_count_heading(key) and "count" in source.record.keys:
+            if normalise_field(key) in ("amount", "number") and "count" in source.record.keys:
                 setting = describe_column_setting(source.deck, "count", key)
                 remedy = f"If it is the number of copies, write {setting}."
             elif not remedy.startswith("Did you mean"):
                 setting = describe_column_setting(source.deck, key, _NO_COLUMN)
                 remedy += f" To leave it unread, write {setting}."
+        elif finding.at in guessed and "count" not in source.keys.section("columns"):
+            setting = describe_column_setting(source.deck, "count", _NO_COLUMN)
+            remedy += f" If {quoted(guessed[finding.at])} is not the number of copies, write {setting}."
         elif finding.code == "wrong-type" and not source.record.closed and (key := nested.get(finding.at)):
             setting = describe_column_setting(source.deck, key, _NO_COLUMN)
             advice = f"To keep it for your own layout, write {setting}."
@@ -320,39 +371,16 @@ def _conform_to_own_schema(
     return records
 
 
-def _warn_of_nested_cards(records: Seq, deck: str, printed: Collection[str]) -> Iterator[Finding]:
-    """Warn where the entries seem to be packs, with the real cards in a list inside each."""
-    first = records[0]
-    for key in (key for key in find_pack_keys(records) if normalise_field(key) not in printed):
-        message = f"each entry is printed as one card, and nothing prints those under {quoted(key)}"
-        remedy = f'If they are the cards, give their path as `list` under decks.{deck}, such as "*.{key}".'
-        yield warning("unused-field", first.where_key(key), message, wording.printable(remedy), first.at)
-
-
-def _warn_of_null_texts(data: Seq, records: Seq, printed: set[str]) -> Iterator[Finding]:
-    """Warn of each null that would print, since YAML tools write null for a blank. In a list it is a word."""
-    valid = dict(zip(records.places, records, strict=True))
-    for entry, place in zip(data, data.places, strict=True):
-        for key, at, text in _find_nulls(entry, valid.get(place)):
-            if normalise_field(key) in printed:
-                message = f"this {text} is read as text, and not as a blank"
-                remedy = f'For a blank, delete it. To keep the text, write "{text}" in quotes.'
-                yield warning("null-text", at, message, remedy, entry.at)
-
-
-def _find_nulls(raw: Any, record: Any) -> Iterator[tuple[str, Location, str]]:
-    """Yield the outermost key, the place and the text of each null that the record still has as text."""
-    if not isinstance(raw, Map) or not isinstance(record, Map):
-        return
-    for key, value in raw.items():
-        if isinstance(value, BareText):
-            if value in _NULLS and record.get(key) == value:
-                yield key, raw.where(key), value
-        elif isinstance(value, Map):
-            yield from ((key, at, text) for _, at, text in _find_nulls(value, record.get(key)))
-        elif isinstance(value, Seq) and isinstance(record.get(key), Seq):
-            for pair in zip(value, record[key], strict=False):
-                yield from ((key, at, text) for _, at, text in _find_nulls(*pair))
+def _check_for_packs(records: Seq, source: DeckSource, printed: Collection[str]) -> Iterator[Finding]:
+    """Report entries that seem to be packs, with the real cards in a list inside each."""
+    for key in find_pack_keys(records):
+        is_used = key in source.record.keys or normalise_field(key) in printed
+        if not is_used and (source.is_json or key == "cards"):
+            message = f"each entry would be one card, and nothing would print those under {quoted(key)}"
+            setting = wording.describe_deck_setting(source.deck, "list", wording.yaml_quote(f"*.{key}"))
+            remedy = f"If they are the cards, write {setting}. If not, write `list: .` there."
+            yield error("wrong-type", records[0].where_key(key), message, remedy)
+            return
 
 
 def find_entries_in_sets(game: Game, names: Sequence[str]) -> frozenset[Location]:

@@ -28,6 +28,7 @@ from deckwright.project.discovery import StrPath, find_game_folder
 from deckwright.project.entries import read_entries
 from deckwright.project.findings import prepare_reading_findings
 from deckwright.project.game import Game
+from deckwright.project.misspelt_names import find_misspelt_names
 from deckwright.project.settings import find_broken_keys, read_game_settings
 from deckwright.project.sources import DeckFiles, DeckSource, find_sources, list_deck_schemas
 from deckwright.project.unused_files import find_unused_decks, find_unused_word_lists
@@ -66,9 +67,7 @@ def read_game(
     # 3. Read how the game is printed and how it looks.
     printing = read_settings(settings.section("print"), findings)
     assets = GameAssets(folder, settings, rules.home, findings)
-    findings += (
-        layout_findings + assets.find_misspelt_names(library.texts) + assets.find_untranslated_labels()
-    )
+    findings += layout_findings + assets.find_untranslated_labels()
 
     # 4. Have the rules build their model, and build the decks that game.yaml adds to theirs.
     model, declared = None, []
@@ -76,6 +75,8 @@ def read_game(
         own_entries = {name: content.entries[name] for name in rules.list_files(settings)}
         model = rules.build(replace(content, entries=own_entries), findings)
         declared = build_declared_decks(folder, content, rules, library, findings)
+        if not content.damaged:  # a name may be used in what couldn't be read
+            findings += find_misspelt_names(folder, content, library, rules.home)
     checks = [] if "checks" in read_rules_keys(rules) else settings.get("checks", [])  # rules may claim it
     if _has_hit_limit(findings) or not all(content.entries.values()):
         return None, prepare_reading_findings(findings, folder, content, checks)

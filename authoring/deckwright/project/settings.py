@@ -14,13 +14,15 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Map
+from deckwright.core.pieces import COMMON_KEYS
 from deckwright.core.shipped import Schema, find_schema_files, load_shipped_schema
 from deckwright.core.wording import find_closest, listed, quoted
 from deckwright.formats.documents import read_document
 from deckwright.formats.folder import YAML_SUFFIXES, Folder
-from deckwright.formats.schemas import apply_schema
+from deckwright.formats.schemas import apply_schema, narrow_key_hints
 from deckwright.layout.assets import COMMON_FOLDER, GameAssets
 from deckwright.layout.library import Library
+from deckwright.pieces.kinds import DEFAULT_KIND, KINDS
 from deckwright.project.discovery import find_game_folder
 from deckwright.project.findings import read_codes
 from deckwright.rules import schemas
@@ -52,6 +54,7 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
         decks = None if "decks" in read_rules_keys(rules) else data.pop("decks", None)
         _drop_other_rules_keys(data, schema, (), name, findings)
         settings: Map | None = apply_schema(data, schema, at, found := list[Finding]())
+        narrow_key_hints(found, _list_deck_keys(data.get("decks"), ()))
         if "checks" not in read_rules_keys(rules):
             found = improve_remedies(found, data.get("checks"))
         findings += found
@@ -84,6 +87,7 @@ def _add_decks(settings: Map, decks: Any, own: Collection[str], findings: list[F
     source = read_common_key("decks")["additionalProperties"]
     schema = read_common_key(schemas.ANY_DECKS) | {"properties": dict.fromkeys(own, source)}
     valid = apply_schema(decks, schema, settings.where("decks"), found := list[Finding]())
+    narrow_key_hints(found, _list_deck_keys(decks, own))
     for name in valid or ():
         if name not in own and "kind" not in decks.section(name) and (near := find_closest(name, own, 0.75)):
             message = f"rules: {settings['rules']} has no deck {quoted(name)}"
@@ -92,6 +96,14 @@ def _add_decks(settings: Map, decks: Any, own: Collection[str], findings: list[F
     findings += found
     if not has_errors(found):
         settings["decks"] = valid
+
+
+def _list_deck_keys(decks: Any, own: Collection[str]) -> Iterator[tuple[Map, frozenset[str]]]:
+    """Yield each declared deck's section as it was typed, with the keys that its kind takes."""
+    for name in decks if isinstance(decks, Map) else ():
+        typed = str(decks.section(name).get("kind") or DEFAULT_KIND.name).strip().lower()
+        if name not in own and typed in KINDS:
+            yield decks.section(name), KINDS[typed].keys | COMMON_KEYS
 
 
 def _is_set(value: Any) -> bool:

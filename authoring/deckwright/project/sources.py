@@ -13,7 +13,14 @@ from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.pieces import Kind
 from deckwright.core.shipped import CORE, Schema, load_shipped_schema
-from deckwright.core.wording import describe_deck_setting, listed, normalise_field, quoted, yaml_quote
+from deckwright.core.wording import (
+    COUNT_WORDS,
+    describe_deck_setting,
+    listed,
+    normalise_field,
+    quoted,
+    yaml_quote,
+)
 from deckwright.formats.coercion import Expectation, expect_entry
 from deckwright.formats.documents import check_value_limit, count_values, empty_file_error, read_document
 from deckwright.formats.folder import (
@@ -301,8 +308,8 @@ def describe_wanted_table(sharing: list[DeckSource]) -> TableOptions:
         columns = {normalise_field(field): str(column) for field, column in setting.items()}
         named = [column for column in columns.values() if column.lower() != "none"]
         known.update(map(normalise_field, [*source.record.keys, *source.keys.section("where"), *named]))
-        counts.add(normalise_field(columns.get("count", "count")))
+        counts.update([normalise_field(columns["count"])] if "count" in columns else COUNT_WORDS)
     # With no fields of the designer's own, "#" marks a column of notes.
     has_notes = all(source.record.closed for source in sharing)
     sheet, headings = str(sharing[0].keys.get("sheet", "")), sharing[0].read_key[2]
-    return TableOptions(frozenset(known), frozenset(counts), has_notes, sheet, headings)
+    return TableOptions(frozenset(known | counts - {"none"}), frozenset(counts), has_notes, sheet, headings)
