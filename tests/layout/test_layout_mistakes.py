@@ -291,8 +291,8 @@ def test_a_key_within_a_card_is_the_cards_text(game):
 
 
 def test_a_failing_template_names_plain_types(game):
-    files = {"cards.yaml": CARDS, "layouts/card.yaml": "shapes: [{type: box, x: '{{ name - n }}'}]"}
-    assert "'str' and 'int'" in check(game(None, files)).findings[0].message
+    files = {"cards.yaml": CARDS, "layouts/card.yaml": "shapes: [{type: box, x: '{{ n in name }}'}]"}
+    assert "not int" in check(game(None, files)).findings[0].message
 
 
 @pytest.mark.parametrize(

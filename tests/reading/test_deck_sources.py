@@ -135,9 +135,9 @@ def test_a_filter_looks_into_lists_and_keeps_codes_as_typed(game):
         ('Owl,"beast, item",1,1', "{type: item}", '"beast, item"'),
     ],
 )
-def test_a_filter_warns_of_entries_that_it_may_be_meant_to_keep(game, row, where, advice):
+def test_a_filter_refuses_to_drop_entries_that_it_may_be_meant_to_keep(game, row, where, advice):
     result = validate(game(files={"cards.csv": SHEET + row, **decks(f"cards: {{where: {where}, {NAMED}}}")}))
-    assert (found(result), result.ok) == ([("unused-setting", "game.yaml", 5)], True)
+    assert (found(result), result.ok) == ([("bad-value", "game.yaml", 5)], False)
     assert advice in said(result)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from books import Number, build_workbook
 from deckwright import check, load, render, validate
+from deckwright.core.cells import read_cell
 from deckwright.core.located import to_plain
 from deckwright.formats.workbooks.number_formats import UnsupportedFormat, format_number, format_text_cell
 from support import found, page_texts, run
@@ -92,7 +93,7 @@ def test_a_layout_prints_what_is_shown_and_works_with_the_value(game, tmp_path, 
     lines = {
         "{{ a }} {{ b }} {{ c }} {{ d }} {{ e }} {{ f }}": "1,000 +2 1/3 $1,200.50 007 free",
         "{{ a + 1 }} {{ b * b }} {{ (c * 3) | round }} {{ f + 1 }} {{ b | int }}": "1001 4 1 1 2",
-        "{{ d - 200 }} {{ d * 2 }} {{ d | round }} {{ g + g }} {{ 1 + g }}": "1000.5 2401.0 1201 6 4",
+        "{{ d - 200 }} {{ d * 2 }} {{ d | round }} {{ g + g }} {{ 1 + g }}": "1000.5 2401 1201 6 4",
         "{{ a > 999 }} {{ d > a }} {{ not f }} {{ g == 3 }}": "True True True True",
         "{{ e == '007' }} {{ e + '.png' }} {{ g | upper }} {{ 'x' ~ b }}": "True 007.png 3 GOLD x+2",
     }
@@ -159,7 +160,8 @@ def test_a_schema_holds_the_value_and_the_card_prints_what_is_shown(game, tmp_pa
 def test_converting_keeps_what_prints(game):
     folder = game(files={"cards.xlsx": build_workbook("xlsx", S=[["a", "b", "c"], [THOUSAND, CODE, GOLD]])})
     run("convert", folder / "cards.xlsx", "--to", "yaml")
-    assert to_plain(load(folder).content.entries["cards"]) == [{"a": "1,000", "b": "007", "c": "3 gold"}]
+    cells = map(read_cell, load(folder).content.entries["cards"][0].values())
+    assert [(cell.text, cell.number) for cell in cells] == [("1,000", 1000), ("007", 7), ("3 gold", 3)]
 
 
 @pytest.mark.parametrize("to", ["yaml", "csv"])

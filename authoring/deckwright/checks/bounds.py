@@ -6,23 +6,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from deckwright.core.cells import Number, to_exact
 from deckwright.core.errors import content_error
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import quoted
 
-Number = Fraction | int  # never a float, so that sums and comparisons are exact
-
 _CHANCE = re.compile(
     r"(?P<number>[0-9]{0,9}[.,]?[0-9]{1,12})\s*(?:(?P<percent>%)|(?:/|in)\s*(?P<of>[1-9][0-9]{0,11}))?"
 )
-_LARGEST_DENOMINATOR = 10**9  # so that a spreadsheet's 0.333333333333333 is a third
-
-
-def to_exact(number: float) -> Number:
-    """Return the number as it was typed, so that 0.1 and 0.2 make 0.3."""
-    if number % 1 == 0:
-        return int(number)
-    return Fraction(repr(float(number))).limit_denominator(_LARGEST_DENOMINATOR)
 
 
 def format_number(number: Number) -> str:

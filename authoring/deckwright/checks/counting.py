@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from deckwright.checks.bounds import Number, format_number
+from deckwright.checks.bounds import format_number
 from deckwright.checks.model import BoundedSum, CountCheck, Outcome, Reference, ReferenceCheck, excerpt
 from deckwright.checks.piles import Counts, Pile
-from deckwright.core.fields import normalise_value
+from deckwright.core.cells import Number, read_cell, to_int_or_float
 from deckwright.core.filters import list_choices
 from deckwright.core.findings import Finding
 from deckwright.core.wording import capitalise, counted, did_you_mean, find_closest, listed, quoted
@@ -67,7 +67,7 @@ def judge_counts(check: CountCheck) -> Outcome:
     data, found, wanted = dict[str, Any](), [], []
     for each in check.sums:
         values = {total.group: total.value for total in totals if total.of is each}
-        numbers = {group: int(value) if value % 1 == 0 else float(value) for group, value in values.items()}
+        numbers = {group: to_int_or_float(value) for group, value in values.items()}
         data["total" if each.field else "count"] = numbers if is_grouped else numbers[check.groups[0][0]]
         # Those at fault come first, since a long list is cut short.
         groups = sorted(values, key=lambda group: values[group] in each.bounds)
@@ -115,9 +115,8 @@ def _hint_uncounted_value(check: CountCheck) -> str:
     """Point out a value that is spelt much like one in the filter: the missing copies may be there."""
     where = check.typed.section("where")
     for field in where:
-        asked = [normalise_value(value) for value, _ in list_choices(where, field)]
-        values = check.pile.fields.values(field)
-        had = {normalise_value(value): str(value) for each in values for value in each}
+        asked = [read_cell(value).key for value, _ in list_choices(where, field)]
+        had = {cell.key: cell.text for cells in check.pile.fields.read_cells(field) for cell in cells}
         for value in (value for value in asked[:_MOST_FAULTS] if not re.search(r"\d", value)):
             if near := find_closest(value, (text for key, text in had.items() if key not in asked), 0.75):
                 return f"\nSome have {quoted(near)} as their {excerpt(field)}, which isn't counted."

@@ -22,7 +22,7 @@ from deckwright.checks.odds import find_odds, scale_wants
 from deckwright.checks.piles import Counts, Die, Pile
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.fields import normalise_value
+from deckwright.core.cells import read_cell
 from deckwright.core.findings import Change
 from deckwright.core.located import Location
 from deckwright.core.wording import counted, listed, quoted
@@ -259,7 +259,7 @@ def _change_dice(check: RollCheck, budget: Budget) -> Iterator[Fix]:
     room = int((space.ceiling - space.start).min())  # a smaller change might lie beyond the ceiling
     before, typed = dict(check.dice), check.typed.section("roll")
     # The edit keeps the names that the check has for its dice.
-    names = {die: next((k for k in typed if normalise_value(k) in die.aliases), die.name) for die in before}
+    names = {die: next((k for k in typed if read_cell(k).key in die.aliases), die.name) for die in before}
     for found in _find_candidates(check, space, budget):
         dice = list(zip(before, found.counts.tolist(), strict=True))
         if odds := _verify(replace(check, dice=dice), {}, verifying):

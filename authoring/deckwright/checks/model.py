@@ -5,8 +5,9 @@ from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from typing import Any
 
-from deckwright.checks.bounds import Bounds, Number
+from deckwright.checks.bounds import Bounds
 from deckwright.checks.piles import Die, Pile
+from deckwright.core.cells import Number
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import capitalise, counted, listed, percent, quoted

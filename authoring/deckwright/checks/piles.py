@@ -6,14 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from deckwright.checks.bounds import Number, to_exact
+from deckwright.core.cells import Cell, Number, read_cell
 from deckwright.core.errors import ContentError, content_error
-from deckwright.core.fields import Entry, Fields, count_copies, list_texts, normalise_value, parse_number
+from deckwright.core.fields import Entry, Fields, count_copies
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
 from deckwright.core.wording import normalise_field, quoted
 
-BLANKS = ("", "-", "–", "—")  # how a table says that there is none
 IF_GONE = " If it is gone from the game, change or delete this check."
 
 _SYMBOL = re.compile(r"\D*|:.*:|.*\.[A-Za-z]{3,4}")  # a word, an icon or a picture
@@ -61,25 +60,25 @@ class Pile:
         That is 0 for a blank, for an entry with no copies, and outside `indices`.
         """
         self.require_field(field, at)
-        values = self.fields.values(field)
+        column = self.fields.read_cells(field)
         numbers: list[Number] = [0] * len(self.entries)
         for index in indices:
             if self.copies[index]:
-                numbers[index] = sum(self._read_number(value, field, index, at) for value in values[index])
-        if self.of_faces and all(to_number(value) is None for each in values for value in each):
+                numbers[index] = sum(self._read_number(cell, field, index, at) for cell in column[index])
+        if self.of_faces and all(cell.number is None for cells in column for cell in cells):
             remedy = f"To count the faces that show something, write `where: {{{field}: …}}` in place of sum."
             raise content_error("wrong-type", at, f"no face has a number as its {quoted(field)}", remedy)
         return numbers
 
-    def _read_number(self, value: Any, field: str, index: int, at: Location) -> Number:
-        if (number := to_number(value)) is not None:
+    def _read_number(self, cell: Cell, field: str, index: int, at: Location) -> Number:
+        if (number := get_amount(cell)) is not None:
             return number
-        if normalise_value(value) in BLANKS or (self.of_faces and _SYMBOL.fullmatch(str(value))):
+        if cell.is_blank or (self.of_faces and _SYMBOL.fullmatch(cell.text)):
             return 0  # a die may have a skull among its numbers
         who = "a face" if self.of_faces else quoted(self.names[index])
         message = (
             f"the check on line {at.line} of game.yaml adds up {quoted(field)}, and "
-            f"{who} has {quoted(value)}, which is not a number"
+            f"{who} has {quoted(cell.text)}, which is not a number"
         )
         remedy = f"Write a plain number, or leave it out of that sum with `where: {{{field}: {{min: 0}}}}`."
         raise content_error("wrong-type", self.locate(index, field), message, remedy)
@@ -96,13 +95,11 @@ class Die:
     at: Location
 
 
-def to_number(value: Any) -> Number | None:
-    """Return a field's value as an exact number, or None if it isn't one."""
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        numbers: Iterable[float | None] = [value]
-    else:
-        numbers = map(parse_number, reversed(list_texts([value])))  # a cell's number before its text
-    return next((to_exact(n) for n in numbers if n is not None and abs(n) < _LARGEST_NUMBER), None)
+def get_amount(cell: Cell) -> Number | None:
+    """Return a cell's number, unless it is too large to add up, as a barcode is."""
+    return (
+        cell.number if cell.number is not None and -_LARGEST_NUMBER < cell.number < _LARGEST_NUMBER else None
+    )
 
 
 def make_deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:
@@ -127,8 +124,8 @@ def make_face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]
     for number, (entry, name, count) in enumerate(zip(deck.entries, deck.names, deck.copies, strict=True), 1):
         if faces := faces_at.get(entry.at):
             given = [entry[key] for key in ("id", "name") if entry.get(key)] or [number]
-            aliases = frozenset(map(normalise_value, given))
-            if normalise_value(name) not in aliases:
+            aliases = frozenset(read_cell(each).key for each in given)
+            if read_cell(name).key not in aliases:
                 name = str(given[0])
             dice.append(Die(name, aliases, count, range(len(fields), len(fields) + len(faces)), entry.at))
             inherited = {key: value for key, value in entry.items() if key not in _DIE_ONLY_FIELDS}

@@ -9,11 +9,12 @@ from typing import Any
 from deckwright.checks import model
 from deckwright.checks.bounds import Bounds, read_bounds, read_min_max, read_odds
 from deckwright.checks.model import BoundedSum, Check, Reference, Want, excerpt
-from deckwright.checks.piles import BLANKS, IF_GONE, Die, Pile, to_number
+from deckwright.checks.piles import IF_GONE, Die, Pile
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.cells import Cell, read_cell
 from deckwright.core.errors import content_error
-from deckwright.core.fields import Fields, normalise_value
+from deckwright.core.fields import Fields
 from deckwright.core.filters import apply_filter, list_choices
 from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location, Map, Seq
@@ -93,9 +94,9 @@ class CheckReader:
             pile.require_field(field, at)
             self._spend_on_field(pile, field, typed.at)
             keys = [key for key in where if normalise_field(key) == normalise_field(field)]
-            choices = [value for key in keys for value, _ in list_choices(where, key)]
+            choices = [read_cell(value) for key in keys for value, _ in list_choices(where, key)]
             asked.append(_label_values(field, choices))
-            column = [_label_values(field, values) for values in pile.fields.values(field)]
+            column = [_label_values(field, cells) for cells in pile.fields.read_cells(field)]
             # Of a list, only the items that `where` asks for make groups.
             columns.append([{k: v for k, v in own.items() if k in (asked[-1] or own)} for own in column])
         groups: dict[tuple[str, ...], tuple[str, list[int]]] = {}
@@ -119,12 +120,12 @@ class CheckReader:
             self._spend(len(target.entries), typed.at)
             for index, entry in enumerate(target.entries):
                 names = [entry[key] for key in ("id", "name") if key in entry] or [entry.get("text", "")]
-                for key in set(map(normalise_value, names)) - {""}:
+                for key in set(map(_fold_name, names)) - {""}:
                     known.setdefault(key, []).append((target, index))
         self._spend_on_field(pile, field, typed.at)
         values = pile.fields.values(field)
         references = [
-            Reference(index, text, known.get(normalise_value(text), ()))
+            Reference(index, text, known.get(_fold_name(text), ()))
             for index in self._select(typed, pile)
             for value in values[index]
             for text in _split_references(value, known)
@@ -272,14 +273,14 @@ def _read_dice(roll: Any, at: Location, dice: list[Die]) -> dict[Die, int]:
     """Read `all` or `{red: 2}` as how many of each die are rolled."""
     names = [die.name for die in dice]
     if not isinstance(roll, Map):
-        if normalise_value(roll) == _ALL_DICE:
+        if read_cell(roll).key == _ALL_DICE:
             return {die: die.count for die in dice}
         remedy = f"Write all, or name the dice: {{{names[0]}: {roll if str(roll).isdecimal() else 2}}}."
         raise content_error("bad-value", at, f"{quoted(roll)} doesn't say which dice", remedy)
     rolled: dict[Die, int] = {}
     for name, number in roll.items():
         at = roll.where_key(name)
-        if not (named := [die for die in dice if normalise_value(name) in die.aliases]):
+        if not (named := [die for die in dice if read_cell(name).key in die.aliases]):
             remedy = suggest_choices(name, names) + IF_GONE
             raise content_error("bad-value", at, f"there is no die {quoted(name)}", remedy)
         if len(named) > 1:
@@ -289,13 +290,13 @@ def _read_dice(roll: Any, at: Location, dice: list[Die]) -> dict[Die, int]:
     return rolled
 
 
-def _label_values(field: str, values: Sequence[Any]) -> dict[str, str]:
-    """Map each value's normal form to a group's name. A bare number or boolean gets its field: `rank 2`."""
-    return {
-        key: f"{field} {value}" if key in ("true", "false") or not re.search(r"[^\W\d]", key) else str(value)
-        for value in values
-        if (key := normalise_value(value))
-    }
+def _label_values(field: str, cells: Sequence[Cell]) -> dict[str, str]:
+    """Map each cell's key to a group's name. A bare number or boolean gets its field: `rank 2`."""
+
+    def is_bare(cell: Cell) -> bool:
+        return cell.key in ("true", "false") or not re.search(r"[^\W\d]", cell.text)
+
+    return {cell.key: f"{field} {cell.text}" if is_bare(cell) else cell.text for cell in cells if cell.key}
 
 
 def _split_references(value: Any, known: Mapping[str, object]) -> list[str]:
@@ -303,8 +304,15 @@ def _split_references(value: Any, known: Mapping[str, object]) -> list[str]:
     if isinstance(value, dict):
         named = [value[key] for key in ("id", "name") if key in value]
         return [str(each) for each in named[:1] or value]
-    parts = [str(value)] if normalise_value(value) in known else re.split("[,;\n]", str(value))
-    return [part.strip() for part in parts if normalise_value(part) not in BLANKS]
+    items = [str(value).strip()] if _fold_name(value) in known else read_cell(value).items
+    names = (name for item in items for name in ([item] if _fold_name(item) in known else item.split(",")))
+    return [name for name in names if not read_cell(name).is_blank]
+
+
+def _fold_name(name: Any) -> str:
+    """Return the form in which an id or a name is compared. Here 1.10 comes after 1.9, and isn't 1.1."""
+    cell = read_cell(name)
+    return cell.text.strip() if cell.number is not None and cell.number % 1 else cell.key
 
 
 def _find_typo(where: Map, warnings: list[Finding]) -> Finding | None:
@@ -323,9 +331,9 @@ def _warn_of_words_in_ranges(where: Map, fields: Fields) -> Iterator[Finding]:
     for field, condition in where.items():
         if isinstance(condition, Map) and condition.keys() & {"min", "max"} and "not" not in condition:
             bounds = read_min_max(condition)
-            values = [value for each in fields.values(field) for value in each]
-            words = [v for v in values if normalise_value(v) not in BLANKS and not re.search(r"\d", str(v))]
-            if words and any(n not in bounds for n in map(to_number, values) if n is not None):
+            cells = [cell for each in fields.read_cells(field) for cell in each]
+            words = [cell.text for cell in cells if not cell.is_blank and not re.search(r"\d", cell.key)]
+            if words and any(cell.number not in bounds for cell in cells if cell.number is not None):
                 examples = listed(dict.fromkeys(map(quoted, words)), "or", 5)
                 message = f"entries are left out whose {quoted(field)} is no number: {examples}"
                 yield warning(_WARNING_CODE, where.where(field), message, remedy)

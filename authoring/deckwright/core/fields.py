@@ -1,26 +1,20 @@
-"""Read the values in an entry's fields, however they were typed: as text, numbers, lists or grids.
+"""Find the values in an entry's fields, and read those that are grids.
 
 An entry is one record of a deck, such as a spreadsheet's row. Its values may have been converted by a schema,
 or may still be text.
 """
 
 import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from deckwright.core.cells import Cell, Formatted, read_cell
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
 from deckwright.core.wording import did_you_mean, listed, normalise_field, quoted
 
 Entry = Mapping[str, Any]
 
-_WHOLE_NUMBER = re.compile(r"(-?[0-9]+)[.,]00?")
-_NUMBER = re.compile(
-    r"[+-]?(?![1-9][0-9]{0,2}\.[0-9]{2}0$)(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2})?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?"
-)
-_NULLS = ("null", "~")
-_LONGEST_NORMALISED = 200  # characters; Unicode normalisation of a longer text can be slow
 _GRID_SPACE = re.compile(r"\((\w{2,9})\)|(\S)")
 
 
@@ -45,10 +39,14 @@ class Fields:
         def read(entry: Entry) -> list[Any]:
             value = next((entry[key] for key in keys if key in entry), None)
             items = value if isinstance(value, list) else [value]
-            return [item for item in items if item not in (None, "")]
+            return [item for item in items if item not in (None, "") or isinstance(item, Formatted)]
 
         default = read(self.defaults)
         return [read(entry) or default for entry in self.entries]
+
+    def read_cells(self, field: str) -> list[list[Cell]]:
+        """Return what each of the `values` means."""
+        return [list(map(read_cell, values)) for values in self.values(field)]
 
     def report_unknown(self, field: str, at: Location) -> Finding:
         """Return the error for a field that no entry has."""
@@ -65,32 +63,6 @@ def name_entry(entry: Entry, number: int) -> str:
     """Return what to call an entry in a list of changes. One with no name is called by its number."""
     names = (str(entry[key]) for key in ("id", "name", "text", "kind") if entry.get(key))
     return next(names, f"no. {number}")
-
-
-def list_texts(values: Iterable[Any]) -> list[str]:
-    """Return the values as text. A workbook's cell gives both what it shows and the number that it holds."""
-    forms = (form for value in values for form in (value, getattr(value, "number", None)))
-    return [str(form) for form in forms if form is not None]
-
-
-def normalise_value(value: object) -> str:
-    """Return the form in which values are compared: ` Fire` is `fire`, `2.0` is `2`, and a blank is empty."""
-    text = _fold(value)
-    if whole := _WHOLE_NUMBER.fullmatch(text):
-        return whole[1]
-    return "" if text in _NULLS else text
-
-
-def parse_number(text: str) -> float | None:
-    """Return the number in a text, or None unless it is a plain one: `$2`, `3+` and `1.200` aren't."""
-    return float(folded.replace(",", ".")) if _NUMBER.fullmatch(folded := _fold(text)) else None
-
-
-def _fold(value: object) -> str:
-    text = str(value)
-    if not text.isascii() and len(text) < _LONGEST_NORMALISED:
-        text = unicodedata.normalize("NFKC", text).replace("−", "-")  # full-width letters and digits
-    return " ".join(text.casefold().split())
 
 
 def join_grid_rows(typed: str | Sequence[str]) -> str:

@@ -2,25 +2,28 @@
 
 A filter maps fields to conditions, and keeps the entries that meet them all. A condition is a value, a list
 of values, or any of min, max, has and not. An entry that only just fails, as `3+` fails `{min: 3}`, is a near
-miss: it is left out, with a warning.
+miss: in a check it is left out with a warning, and among a deck's cards it is an error.
 """
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from deckwright.core.fields import Fields, list_texts, normalise_value, parse_number
+from deckwright.core.cells import Cell, read_cell, to_exact
+from deckwright.core.fields import Fields
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import MOST_CHOICES, did_you_mean, find_closest, listed, quoted
 
-_SEPARATOR = re.compile(r" ?(?:[,;|/](?![0-9])|\.(?= |$)) ?")  # between several values in one cell
+_BETWEEN_TRAITS = re.compile(r"/(?![0-9])|\.(?= |$)")  # within one item: "Human/Wizard", "Avenger. Spy."
 _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:-|–|to|\.\.) ?\d+)")
 _NEGATION = re.compile(r"(?:not |non[- ]|!=? ?)(.+)")
 _MOST_WARNINGS = 10  # about one list of values, since each suggestion takes a search
 _LIST_THEM = "To keep them, list the values as they are typed"
+_RULE_THEM_OUT = "To leave them out, name them under not."
+_BLANK = read_cell("")
 
 
 class _Matches(NamedTuple):
@@ -30,41 +33,51 @@ class _Matches(NamedTuple):
     near_misses: dict[int, str]  # each one's value
     why: str = ""  # they miss
     remedy: str = ""
+    absent: Sequence[tuple[Finding, bool]] = ()  # for each value that none has, and whether it is a slip
 
 
-def apply_filter(where: Map, fields: Fields, findings: list[Finding], expected: bool = True) -> list[int]:
+def apply_filter(
+    where: Map, fields: Fields, findings: list[Finding], expected: bool = True, strict: bool = False
+) -> list[int]:
     """Return the indices of the entries that the filter keeps. A field that no entry has is an error.
 
     A value that no entry has is a warning; but if no match is `expected`, only when it looks like a typo.
+    With `strict`, whatever probably keeps the wrong entries is an error.
     """
     kept, conditions = set(range(len(fields.entries))), []
     for field in where:
         if field not in fields:
             findings.append(fields.report_unknown(field, where.where_key(field)))
             return []
-        for matches in _match_field(where, field, fields, findings, expected):
+        for matches in _match_field(where, field, fields, expected):
             kept &= matches.met | matches.near_misses.keys()
             conditions.append((field, matches))
+            findings += (_to_error(each) if strict and is_slip else each for each, is_slip in matches.absent)
     # A near miss matters only if no other condition rules the entry out.
     for field, matches in conditions:
         if lost := sorted(kept & matches.near_misses.keys()):
             values = listed(dict.fromkeys(quoted(matches.near_misses[index]) for index in lost), "or", most=5)
             message = f"entries are left out whose {quoted(field)} {matches.why}: {values}"
-            findings.append(warning("unused-setting", where.where(field), message, matches.remedy))
+            finding = warning("unused-setting", where.where(field), message, matches.remedy)
+            findings.append(_to_error(finding) if strict else finding)
     return sorted(kept.difference(*(matches.near_misses for _, matches in conditions)))
 
 
 def require_matches(where: Map, fields: Fields, findings: list[Finding]) -> list[int]:
-    """Apply a filter that must keep some entry. If it keeps none, its warnings become errors."""
+    """Apply a filter that picks what is printed. If it keeps nothing, even its warnings are errors."""
     found: list[Finding] = []
-    kept = apply_filter(where, fields, found)
+    kept = apply_filter(where, fields, found, strict=True)
     if not kept and not has_errors(found):
         message = f"none of the {len(fields.entries):,} entries meets this filter"
-        found = [replace(each, severity="error", code="bad-value") for each in found] or [
+        found = list(map(_to_error, found)) or [
             error("bad-value", where.at, message, "Loosen it. An entry must meet all of its conditions.")
         ]
     findings += found
     return kept
+
+
+def _to_error(finding: Finding) -> Finding:
+    return replace(finding, severity="error", code="bad-value")
 
 
 def list_choices(within: Map, key: str) -> list[tuple[Any, Location]]:
@@ -75,63 +88,97 @@ def list_choices(within: Map, key: str) -> list[tuple[Any, Location]]:
     return [] if isinstance(wanted, Map) else [(wanted, within.where(key))]
 
 
-def _match_field(
-    where: Map, field: str, fields: Fields, findings: list[Finding], expected: bool
-) -> Iterator[_Matches]:
+def _match_field(where: Map, field: str, fields: Fields, expected: bool) -> Iterator[_Matches]:
     """Yield the matches for each part of one field's condition."""
-    values = [list_texts(each) or [""] for each in fields.values(field)]
+    column = [cells or [_BLANK] for cells in fields.read_cells(field)]
 
-    def match(choices: list[tuple[Any, Location]], cells: list[list[str]], expected: bool) -> _Matches:
-        seen = {text: normalise_value(text) for text in dict.fromkeys(t for each in cells for t in each)}
-        present = set(seen.values())
-        absent = [(str(choice), at) for choice, at in choices if normalise_value(choice) not in present]
+    def match(choices: list[tuple[Any, Location]], column: list[list[Cell]], expected: bool) -> _Matches:
+        seen = list(dict.fromkeys(cell for cells in column for cell in cells))
+        wanted, absent = _find_wanted(choices, seen)
+        texts = list(dict.fromkeys(cell.text for cell in seen))
+        others = [cell.text for cell in seen if cell not in wanted]
+        reports = []
         for choice, at in absent[:_MOST_WARNINGS]:
             fields.searched += min(len(seen), MOST_CHOICES)
-            if expected or (choice and find_closest(choice, seen, 0.7)):
-                findings.append(_report_absent(field, choice, at, seen))
-        return _match_values({normalise_value(choice) for choice, _ in choices}, cells, seen)
+            if expected or (choice and find_closest(choice, texts, 0.7)):
+                reports.append((_report_absent(field, choice, at, texts), _is_slip(choice, others)))
+        asked = {read_cell(str(choice).removesuffix(".")).key for choice, _ in choices} - {""}
+        near = {cell for cell in seen if any(part.key in asked for part in _split(cell))}
+        return _match_values(column, wanted, near)._replace(absent=reports)
 
     if not isinstance(condition := where[field], Map):
-        yield match(list_choices(where, field), values, expected)
+        yield match(list_choices(where, field), column, expected)
         return
     if "min" in condition or "max" in condition or not condition:
-        yield _match_range(condition, values)
-    parts = [[*each, *(part for text in each for part in _SEPARATOR.split(text) if part)] for each in values]
+        yield _match_range(condition, column)
+    if condition.keys() & {"has", "not"}:
+        column = [[*cells, *(part for cell in cells for part in _split(cell))] for cells in column]
     if "has" in condition:
-        yield match(list_choices(condition, "has"), parts, expected)
+        yield match(list_choices(condition, "has"), column, expected)
     if "not" in condition:
-        unwanted = match(list_choices(condition, "not"), parts, expected=False).met
-        yield _Matches(set(range(len(values))) - unwanted, {})
+        unwanted = match(list_choices(condition, "not"), column, expected=False)
+        yield _Matches(set(range(len(column))) - unwanted.met, {}, absent=unwanted.absent)
 
 
-def _match_values(asked: set[str], values: list[list[str]], normalised: dict[str, str]) -> _Matches:
+def _split(cell: Cell) -> list[Cell]:
+    """Return the values in a cell that lists several."""
+    parts = (part.strip() for item in cell.items for part in _BETWEEN_TRAITS.split(item))
+    return [read_cell(part) for part in parts if part and part != cell.text]
+
+
+def _find_wanted(
+    choices: list[tuple[Any, Location]], seen: list[Cell]
+) -> tuple[set[Cell], list[tuple[str, Location]]]:
+    """Return the cells that the choices name, and the choices that name none."""
+    named: dict[str, list[Cell]] = {}
+    codes: dict[str, list[Cell]] = {}  # 7 means 007, but only where there is no 7
+    for cell in seen:
+        for key in {cell.key, read_cell(cell.text).key}:  # a workbook's cell also goes by what it shows
+            named.setdefault(key, []).append(cell)
+        if cell.is_code and cell.number is not None:
+            codes.setdefault(str(cell.number), []).append(cell)
+    named = codes | named
+    keys = {read_cell(choice).key for choice, _ in choices}
+    absent = [(str(choice), at) for choice, at in choices if read_cell(choice).key not in named]
+    return {cell for key in keys for cell in named.get(key, ())}, absent
+
+
+def _match_values(column: list[list[Cell]], wanted: set[Cell], near: set[Cell]) -> _Matches:
     """Match any of the values. `Action, Attack` in one cell is a near miss: only a schema makes it a list."""
-    met = {index for index, each in enumerate(values) if any(normalised[text] in asked for text in each)}
-    bare = {each.removesuffix(".") for each in asked} - {""}
-    near = {text for text, form in normalised.items() if bare.intersection(_SEPARATOR.split(form))}
-    misses = {index: each[0] for index, each in enumerate(values) if each[0] in near and index not in met}
-    remedy = f"{_LIST_THEM}; or ask for one among several, as in {{has: fire}}."
+    met = {index for index, cells in enumerate(column) if not wanted.isdisjoint(cells)}
+    misses = {n: cells[0].text for n, cells in enumerate(column) if cells[0] in near and n not in met}
+    remedy = f"{_LIST_THEM}; or ask for one among several, as in {{has: fire}}. {_RULE_THEM_OUT}"
     return _Matches(met, misses, "isn't quite what is asked for", remedy)
 
 
-def _match_range(bounds: Map, values: list[list[str]]) -> _Matches:
+def _match_range(bounds: Map, column: list[list[Cell]]) -> _Matches:
     """Match numbers from min to max. `$2`, `3+` and `1.200` are near misses; text with no digit isn't."""
-    least, most = bounds.get("min", -math.inf), bounds.get("max", math.inf)
+    least = to_exact(bounds["min"]) if "min" in bounds else -math.inf
+    most = to_exact(bounds["max"]) if "max" in bounds else math.inf
     met, misses = set(), {}
-    for index, each in enumerate(values):
-        numbers = [number for number in map(parse_number, each) if number is not None]
+    for index, cells in enumerate(column):
+        numbers = [cell.number for cell in cells if cell.number is not None]
         if any(least <= number <= most for number in numbers):
             met.add(index)
-        elif not numbers and re.search(r"\d", each[0]):
-            misses[index] = each[0]
-    return _Matches(met, misses, "isn't a plain number", f"{_LIST_THEM}, in place of min and max.")
+        elif not numbers and re.search(r"\d", cells[0].text):
+            misses[index] = cells[0].text
+    remedy = f"{_LIST_THEM}, in place of min and max. {_RULE_THEM_OUT}"
+    return _Matches(met, misses, "isn't a plain number", remedy)
 
 
-def _report_absent(field: str, choice: str, at: Location, seen: dict[str, str]) -> Finding:
-    """Return the warning for a value that no entry has. `seen` maps their values to normal forms."""
+def _is_slip(choice: str, others: list[str]) -> bool:
+    """Say whether a value that no entry has was probably meant to name some of the `others`."""
+    if re.search(r"\d", choice):  # a number, or a name with one, is always near another
+        return bool(_RANGE.fullmatch(choice))
+    return bool(find_closest(choice, (text for text in others if abs(len(text) - len(choice)) < 2), 0.75))
+
+
+def _report_absent(field: str, choice: str, at: Location, seen: list[str]) -> Finding:
+    """Return the warning for a value that no entry has. `seen` is the values that they do have."""
+    negated = _NEGATION.fullmatch(choice)
     if _RANGE.fullmatch(choice):
         hint = "Did you mean a range? Write it as {min: 1, max: 2}. "
-    elif (negated := _NEGATION.fullmatch(choice)) and normalise_value(negated[1]) in seen.values():
+    elif negated and read_cell(negated[1]).key in (read_cell(text).key for text in seen):
         hint = f"Did you mean {{not: {quoted(negated[1])}}}? "
     else:
         hint = did_you_mean(choice, seen)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core import limits
+from deckwright.core.cells import Formatted
 from deckwright.core.errors import ContentError, OutputError, UsageError, collect_errors, content_error
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.located import Location, Map, Seq, to_plain
@@ -15,7 +16,7 @@ from deckwright.core.outputs import find_unfinished, write_files
 from deckwright.core.shipped import CORE, Schema, find_schema_files
 from deckwright.core.wording import listed, normalise_field, quoted
 from deckwright.editing.copying import SCHEMA_FOLDER, format_schema_line
-from deckwright.formats.coercion import Expectation, coerce, copy_without
+from deckwright.formats.coercion import BLANK, Expectation, coerce, copy_without
 from deckwright.formats.folder import (
     DECK_SUFFIXES,
     PREFERRED_SUFFIXES,
@@ -27,6 +28,7 @@ from deckwright.formats.folder import (
 from deckwright.formats.formatted_cells import spell_out
 from deckwright.formats.writing import serialize_deck
 from deckwright.layout.library import Library
+from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.project import sources
 from deckwright.project.discovery import find_game_folder, is_game
 from deckwright.project.entries import map_columns, read_entries
@@ -144,13 +146,12 @@ def _make_converted_file(
     else:
         records, schema = _read_whole_file(files, decks)
     used = _find_used_fields(folder, settings, decks)
-    counted = used | _find_words(settings.get("checks") if settings else None)
-    rows = [_to_row(record, first, counted) for record in records]
-    if is_table(first.file):  # a blank cell is no field, unless a layout or game.yaml uses it
-        rows = [{k: v for k, v in row.items() if v != "" or normalise_field(k) in used} for row in rows]
+    rows = [_to_row(record, first) for record in records]
+    if is_table(first.file) and WHOLE_CARD not in used:  # a blank cell is no field, unless the game uses it
+        rows = [{k: v for k, v in row.items() if v is not None or normalise_field(k) in used} for row in rows]
     data = serialize_deck(rows, target.name, schema, schema_line)
     with_new_file = _FolderWithFile(folder, Path(first.file).stem + target.suffix, data)
-    _require_same_entries(entries, decks, with_new_file, counted)
+    _require_same_entries(entries, decks, with_new_file)
     return data, prepared
 
 
@@ -183,8 +184,8 @@ def _read_whole_file(files: DeckFiles, decks: list[DeckSource]) -> tuple[Seq, Sc
     return coerce(columns.apply(range(len(listing.entries))), expected), schema
 
 
-def _to_row(record: Map, deck: DeckSource, counted: set[str]) -> dict[str, Any]:
-    """Return an entry as it is to be written. `counted` names the fields that the game may count with."""
+def _to_row(record: Map, deck: DeckSource) -> dict[str, Any]:
+    """Return an entry as it is to be written, with None where nothing was typed."""
     doubled = deck.record.keys if deck.is_json else ()
     # A column such as Qty is there as `count` too, and is written once, under its own heading.
     copies = [key for key in record if key != "count" and record.where(key) == record.places.get("count")]
@@ -197,11 +198,17 @@ def _to_row(record: Map, deck: DeckSource, counted: set[str]) -> dict[str, Any]:
             continue
         if key != name and name in doubled and record.where(name) == record.where(key):
             continue  # a JSON key such as "Name" is there as our field too
-        # A workbook's 1,000 prints as text and counts as a number. If nothing counts it, the text will do.
-        has_schema = bool(deck.own_schema or deck.record.field(key).types) and not isinstance(value, str)
-        both = spell_out(value) if name in counted or has_schema else None
-        row[key] = both or to_plain(getattr(value, "shown", value))
+        row[key] = None if value is BLANK else _spell_out_all(value)
     return row
+
+
+def _spell_out_all(value: Any) -> Any:
+    """Return plain data in which formats and styles are written out, so that it prints and counts alike."""
+    if isinstance(value, dict):
+        return {key: _spell_out_all(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_spell_out_all, value))
+    return spell_out(value) if isinstance(value, Formatted) else to_plain(value)
 
 
 def _find_words(data: Any) -> set[str]:
@@ -214,12 +221,12 @@ def _find_words(data: Any) -> set[str]:
 
 
 def _find_used_fields(folder: Folder, settings: Map | None, decks: list[DeckSource]) -> set[str]:
-    """Return the fields that the game's own layouts, or a deck's `where` or `columns`, name."""
+    """Return the fields that the game's own layouts, its checks, or a deck's `where` or `columns` name."""
     layouts = Library(folder, find_rules(settings["rules"]).home, []).own.values() if settings else ()
     names = [name for layout in layouts if layout for name in layout.names]
     for deck in decks:
         names += [*deck.keys.section("where"), *map(str, deck.keys.section("columns").values())]
-    return set(map(normalise_field, names))
+    return _find_words([names, settings.get("checks") if settings else None])
 
 
 class _FolderWithFile(Folder):
@@ -234,16 +241,14 @@ class _FolderWithFile(Folder):
         return self.data if name == self.name and len(self.data) <= most else super().read(name, most)
 
 
-def _require_same_entries(
-    old: list[Seq], decks: list[DeckSource], folder: _FolderWithFile, counted: set[str]
-) -> None:
+def _require_same_entries(old: list[Seq], decks: list[DeckSource], folder: _FolderWithFile) -> None:
     """Read the new file back before it is written, since a table can't hold every deck that YAML can."""
     moved = [replace(deck, file=folder.name, keys=copy_without(deck.keys, _FILE_KEYS)) for deck in decks]
     new, findings = _read_decks(DeckFiles(folder, moved), moved)
     for records, again in zip(old, new, strict=True):
         for record, other in zip_longest(records, again):
-            before = _normalise(_to_row(record, decks[0], counted) if record else {})
-            after = _normalise(_to_row(other, decks[0], counted) if other else {})
+            before = _normalise(_to_row(record, decks[0]) if record else {})
+            after = _normalise(_to_row(other, decks[0]) if other else {})
             if before != after or record is None or other is None or has_errors(findings):
                 fields = listed([quoted(key) for key in before if before[key] != after.get(key)], most=5)
                 message = f"{fields or 'this entry'} wouldn't read back the same from {quoted(folder.name)}"
@@ -260,6 +265,6 @@ def _normalise(row: dict[str, Any]) -> dict[str, list[Any]]:
     for key, value in {"count": 1, **to_plain(row)}.items():
         if isinstance(value, str):
             value = value.rstrip("\n")
-        if value != "":
+        if value not in ("", None):
             fields.setdefault(normalise_field(key), []).append(value)
     return fields

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from deckwright.core.fields import parse_number
+from deckwright.core.cells import parse_number
 from deckwright.editing.ranges import list_line_starts
 from deckwright.editing.values import UnsafeEdit, format_inline
 from deckwright.formats.rows import FORMULA_LIKE, quote_cell, strip_apostrophe

@@ -1,18 +1,15 @@
 """Give text the type that its schema asks for, so that `NO` stays a word and `3` becomes a number."""
 
-import re
-import unicodedata
 from collections.abc import Callable, Container, Iterable
 from typing import Any
 
+from deckwright.core.cells import parse_number
 from deckwright.core.located import BareText, Map, Seq
 from deckwright.core.shipped import Schema
-from deckwright.formats.formatted_cells import LONG_NUMBER, FormattedCell, attach_format
+from deckwright.formats.formatted_cells import LONG_NUMBER, FormattedCell, attach_cell, make_cell
 
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_INTEGER = re.compile(r"[+-]?[0-9]{1,18}(?:\.0*|,00?)?")
-_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}\.?[0-9]{0,30}|\.[0-9]{1,30})(?:[eE][+-]?[0-9]{1,2})?")
-_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}\.000")  # a thousand in some countries, one in others
+BLANK = BareText("")  # where nothing was typed. Unlike "" in quotes, it takes a layout's default
 _TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 
 
@@ -80,7 +77,7 @@ def expand_schemas(schemas: list[Any], follow: Callable[[Schema], list[Any]]) ->
 
 
 def coerce(value: Any, expected: Expectation) -> Any:
-    """Return a typed copy. A blank under a key that the schema names is left out; any other becomes ""."""
+    """Return a typed copy. A blank under a key that the schema names is left out; any other is BLANK."""
     if isinstance(value, Map):
         typed = copy_with(value, ())
         for key, item in value.items():
@@ -91,7 +88,7 @@ def coerce(value: Any, expected: Expectation) -> Any:
     if isinstance(value, Seq):
         return copy_with(value, (coerce(item, expected.item(index)) for index, item in enumerate(value)))
     if value is None:
-        return ""
+        return BLANK
     if type(value) is FormattedCell:
         return _coerce_cell(value, expected)
     return _coerce_text(value, expected) if isinstance(value, str) else value
@@ -125,14 +122,16 @@ def is_blank(value: Any, expected: Expectation) -> bool:
 
 def _coerce_cell(cell: FormattedCell, expected: Expectation) -> Any:
     value = _coerce_text(cell, expected)
-    if isinstance(value, bool) or (isinstance(value, str) and value in expected.choices):
+    if isinstance(value, bool) or (
+        isinstance(value, str) and value in expected.choices and value != cell.shown
+    ):
         return value
-    if cell.shown in expected.choices:
-        return cell.shown
     numeric = expected.types & {"integer", "number"} and "string" not in expected.types
-    if numeric and isinstance(value, str) and cell.number is not None:  # such as $3, or 1.000 for one
+    if cell.number is None or cell.shown in expected.choices:
+        value = cell.shown
+    elif numeric:  # such as $3, or 1.000 for one
         value = cell.number
-    return attach_format(value, cell) if expected.is_own or not numeric else value
+    return attach_cell(value, cell.cell) if expected.is_own or not numeric else value
 
 
 def _coerce_text(value: str, expected: Expectation) -> Any:
@@ -150,29 +149,17 @@ def _coerce_text(value: str, expected: Expectation) -> Any:
     numeric = types & {"integer", "number"}
     if "string" in types:
         return guess_type(value) if numeric and isinstance(value, BareText) else str(value)
-    if numeric and (number := _parse_number(text, "number" not in types)) is not None:
-        return number
+    if numeric and (number := parse_number(text, english="number" in types)) is not None:
+        # A designer's 1.50 or +2 prints so. 2.0 is how programs save a 2.
+        prints_as_typed = expected.is_own and text != str(number) and not text.endswith((".0", ",0"))
+        return attach_cell(number, make_cell(text, text, number).cell) if prints_as_typed else number
     if "boolean" in types and text.lower() in BOOLEANS:
         return BOOLEANS[text.lower()]
     return str(value)
 
 
-def _parse_number(text: str, whole: bool) -> int | float | None:
-    if text.isdecimal():
-        text = unicodedata.normalize("NFKC", text)  # full-width digits
-    if whole and _AMBIGUOUS.fullmatch(text):
-        return None
-    if _INTEGER.fullmatch(text):
-        return int(re.split("[.,]", text)[0])
-    if _NUMBER.fullmatch(text):
-        return int(float(text)) if float(text).is_integer() else float(text)
-    return None
-
-
 def guess_type(text: str) -> str | int | float:
     """Return the text as a number, if that would print exactly as typed: `007` and `1.10` stay text."""
-    if len(text) < LONG_NUMBER and _NUMBER.fullmatch(text):
-        number = int(text) if text.lstrip("+-").isdigit() else float(text)
-        if str(number) == text:
-            return number
+    if len(text) < LONG_NUMBER and (number := parse_number(text)) is not None:
+        return next((form for form in (number, float(number)) if str(form) == text), str(text))
     return str(text)

@@ -1,97 +1,92 @@
-"""Values from a workbook, which print as their cells show them and count as what the cells hold."""
+"""Values that print as something other than themselves, such as a workbook's 1,000 or its bold text.
+
+Schemas and rules need real texts and numbers, so each of these is one, and carries its `Cell`.
+"""
 
 import re
 from typing import Any
 
+from deckwright.core import emphasis
+from deckwright.core.cells import Cell, Formatted, parse_number, read_cell, to_exact, to_int_or_float
 from deckwright.core.located import BareText
 
 LONG_NUMBER = 16  # characters: bare digits this long are text, unless a workbook knows them for a number
 _VALUE, PRINTS_AS = "value", "prints_as"  # how a file without formats spells such a cell out
-_NUMBER = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,30})?(e[+-]?[0-9]{1,2})?")
-_MEASURE = re.compile(r"-?[0-9]+(\.[0-9]+)? ?(%|mm|cm|in|pt)?")  # which a length or a file's name takes whole
+_MEASURE = re.compile(r"(-?[0-9]+(?:\.[0-9]+)?) ?(%|mm|cm|in|pt)?")
 
 
-class FormattedCell(BareText):
+class FormattedCell(Formatted, BareText):
     """A cell before it has a type. The string is its value, such as 1000, and `shown` is 1,000."""
-
-    shown: str
-    number: float | None
-
-
-class ShownText(str):
-    """A formatted cell that was typed as text. The string is what the cell shows."""
-
-    cell: FormattedCell
 
     @property
     def number(self) -> float | None:
-        """The number that the cell holds, which is what checks and filters count."""
-        return self.cell.number
+        """The number that it counts as, if any."""
+        return None if self.cell.number is None else to_int_or_float(self.cell.number)
 
 
-class _ShownNumber:
-    """A formatted cell that was typed as a number. Only a layout prints `shown`."""
-
-    shown: str
-    real: float
-
-    def __str__(self) -> str:
-        return str(self.real)
-
-    def __repr__(self) -> str:  # cards share a face if their fields are written alike
-        return f"{self.real} shown as {self.shown!r}"
+class _ShownText(Formatted, str):
+    """A cell that was typed as text. The string is what it shows."""
 
 
-class ShownInt(_ShownNumber, int):  # type: ignore[misc]
-    """A whole number that prints as its cell shows it."""
+class _ShownInt(Formatted, int):
+    """A cell that was typed as a whole number."""
 
 
-class ShownFloat(_ShownNumber, float):
-    """A decimal number that prints as its cell shows it."""
+class _ShownFloat(Formatted, float):
+    """A cell that was typed as any other number."""
 
 
 def make_cell(value: str, shown: str, number: float | None = None) -> FormattedCell:
-    """Return a cell that holds `value`, prints as `shown`, and counts as `number`."""
-    cell = FormattedCell(value)
-    cell.shown, cell.number = shown, int(number) if number is not None and number % 1 == 0 else number
-    return cell
+    """Return a cell that holds `value`, prints as `shown`, and counts as `number`. `shown` may have marks."""
+    plain, is_uneven = emphasis.strip_marks(shown), emphasis.has_uneven_styles(shown)
+    # Without its styles 10² would read as 102, so only the value can say what such a cell means.
+    text = str(value) if is_uneven else plain
+    if number is None and not (is_uneven and value == plain):
+        number = parse_number(value)
+    result = FormattedCell(value)
+    exact = None if number is None else to_exact(number)
+    result.cell = Cell(text, exact, str(value), "" if plain == shown else shown)
+    return result
 
 
-def attach_format(value: str | float, cell: FormattedCell) -> str | float:
-    """Return the value that a schema made of the cell, in a type that remembers how the cell prints."""
-    if isinstance(value, str):
-        text = ShownText(cell.shown)
-        text.cell = cell
-        return text
-    if str(value) == cell.shown:
-        return value
-    number = ShownInt(value) if isinstance(value, int) else ShownFloat(value)
-    number.shown = cell.shown
-    return number
+def attach_cell(value: str | float, cell: Cell) -> str | float:
+    """Return the value that a schema made of a cell, in a type that still knows the cell if it needs to."""
+    typed = cell.text if isinstance(value, str) else value
+    if read_cell(typed) == cell:
+        return typed
+    result: _ShownText | _ShownInt | _ShownFloat
+    if isinstance(typed, str):
+        result = _ShownText(typed)
+    else:
+        result = _ShownInt(typed) if isinstance(typed, int) else _ShownFloat(typed)
+    result.cell = cell
+    return result
 
 
-def spell_out(value: Any) -> dict[str, Any] | None:
-    """Return a formatted value as `{value: 1000, prints_as: "1,000"}`, or None for any other."""
-    if isinstance(value, _ShownNumber):
-        return {_VALUE: value.real, PRINTS_AS: value.shown}
-    if isinstance(value, ShownText):
-        return {_VALUE: str(value.cell) if value.number is None else value.number, PRINTS_AS: str(value)}
-    return None
+def spell_out(value: Formatted) -> BareText | dict[str, Any]:
+    """Return a value as it would be typed: `{value: 1000, prints_as: "1,000"}`, if no text says as much."""
+    cell = value.cell
+    if read_cell(cell.text) == cell:
+        return BareText(cell.text)
+    held = cell.bare if cell.number is None else to_int_or_float(cell.number)
+    return {_VALUE: held, PRINTS_AS: emphasis.write_tags(cell.marked or cell.text)}
 
 
 def read_spelled_out(mapping: dict[str, Any]) -> FormattedCell | None:
     """Return the cell that `spell_out` wrote as this mapping, or None for any other mapping."""
     if PRINTS_AS not in mapping or mapping.keys() != {_VALUE, PRINTS_AS}:
         return None
-    value, shown = mapping[_VALUE], mapping[PRINTS_AS] or ""
-    if not (isinstance(value, str) and isinstance(shown, str)):
+    value, typed = mapping[_VALUE], mapping[PRINTS_AS] or ""
+    if not (isinstance(value, str) and isinstance(typed, str)):
         return None
-    if not (isinstance(value, BareText) and _NUMBER.fullmatch(value)):
-        return make_cell(value, str(shown))
-    return make_cell(shown if _is_measure_of(shown, float(value)) else value, str(shown), float(value))
+    shown = emphasis.read_tags(typed)
+    number = parse_number(value, english=True) if isinstance(value, BareText) else None
+    if number is not None and _is_measure_of(text := emphasis.strip_marks(shown), number):
+        value = text
+    return make_cell(value, shown, number)
 
 
-def _is_measure_of(shown: str, number: float) -> bool:
-    """Say whether the text is that number with leading zeros or a unit: 007, 25% or 3mm."""
-    found = _MEASURE.fullmatch(shown)
-    return bool(found and (found[2] == "%" or float(shown.rstrip(" mcinpt")) == number))
+def _is_measure_of(text: str, number: float) -> bool:
+    """Say whether the text is that number with zeros or a unit, which a length or a name takes whole."""
+    found = _MEASURE.fullmatch(text)
+    return bool(found and (found[2] == "%" or float(found[1]) == number))

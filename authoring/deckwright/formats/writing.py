@@ -55,9 +55,10 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
-def _represent_float(dumper: Any, number: float) -> Any:
-    """Write a float as it prints. The stock form of 1e+20 is 1.0e+20, which we would read as text."""
-    return dumper.represent_scalar(dumper.resolve(yaml.ScalarNode, str(number), (True, False)), str(number))
+def _represent_bare(dumper: Any, value: float | BareText | None) -> Any:
+    """Write a number as it prints, and None as a blank. The stock 1.0e+20 and null would read as text."""
+    text = "" if value is None else str(value)
+    return dumper.represent_scalar(dumper.resolve(yaml.ScalarNode, text, (True, False)), text)
 
 
 def _represent_text(dumper: _Dumper, text: str) -> yaml.Node:
@@ -82,7 +83,9 @@ def _represent_mapping(dumper: _Dumper, mapping: dict[str, Any]) -> yaml.Node:
 
 _Dumper.add_representer(dict, _represent_mapping)
 _Dumper.add_representer(str, _represent_text)
-_Dumper.add_representer(float, _represent_float)
+_Dumper.add_representer(float, _represent_bare)
+_Dumper.add_representer(BareText, _represent_bare)
+_Dumper.add_representer(type(None), _represent_bare)
 _Dumper.add_representer(list, _represent_list)
 
 
@@ -93,6 +96,7 @@ def _dump_yaml(data: Any, flow: bool = False) -> str:
 
 def _build_table(records: Records, record: Expectation) -> list[list[Any]]:
     columns: list[list[Any]] = []
+    records = [{key: "" if value is None else value for key, value in entry.items()} for entry in records]
     # An empty row would be no card.
     records = [
         entry if any(str(value).strip("\n") for value in entry.values()) else {**entry, "count": 1}
@@ -101,7 +105,7 @@ def _build_table(records: Records, record: Expectation) -> list[list[Any]]:
     for key in dict.fromkeys(key for entry in records for key in entry):
         cells = [_write_plain_cell(entry.get(key, ""), record.field(key)) for entry in records]
         if None in cells:  # something that plain cells would lose
-            nested = [_write_nested_cell(entry[key]) if key in entry else "" for entry in records]
+            nested = [_write_nested_cell(entry[key]) if entry.get(key, "") != "" else "" for entry in records]
             columns.append([key + NESTED_SUFFIX, *nested])
         else:
             columns.append([key, *cells])
@@ -117,6 +121,8 @@ def _write_plain_cell(value: Any, expected: Expectation) -> str | float | None:
     """Return the value as a plain cell, or None if that wouldn't read back the same."""
     if isinstance(value, bool):
         return str(value).lower()
+    if isinstance(value, BareText):
+        return str(value)
     if isinstance(value, str):
         # A cell's outer spaces aren't read. A final line break, which `|` adds in YAML, prints nothing.
         text = value.rstrip("\n")

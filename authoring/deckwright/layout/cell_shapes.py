@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from deckwright.core.emphasis import strip_marks
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import POINT
 from deckwright.layout.shape_reader import ShapeReader
@@ -35,7 +36,7 @@ def draw_grid(reader: ShapeReader, frame: Frame) -> list[Shape]:
     shapes: list[Shape] = []
     reader.key = "rows"
     for r, row in enumerate(rows):
-        for c, mark in enumerate(row):
+        for c, mark in enumerate(map(strip_marks, row)):
             if mark in (".", " ", ""):
                 continue
             cell = Frame(left + c * side, top + r * side, side, side)
@@ -49,7 +50,7 @@ def draw_grid(reader: ShapeReader, frame: Frame) -> list[Shape]:
                 text = letter or row[c]  # indexing keeps the text's origin, which iterating loses
                 on_dark = fill is not None and sum(fill[:3]) < 1.6
                 own_style = replace(style, colour=WHITE if on_dark else ink)
-                if len(text) > 1:  # several letters keep clear of the cell's edge
+                if len(strip_marks(text)) > 1:  # several letters keep clear of the cell's edge
                     own_style = replace(own_style, min_size=size / 8)
                     cell = _inset(cell, 0.1)
                 shapes += set_text(reader, TextSpec(text, own_style), cell)
@@ -70,7 +71,7 @@ def _read_grid(reader: ShapeReader, key: str) -> list[Sequence[str]]:
 
 
 def _read_row(reader: ShapeReader, row: object) -> list[str]:
-    return [reader.to_text(cell) for cell in reader.to_list(row)]
+    return [reader.to_styled_text(cell) for cell in reader.to_list(row)]
 
 
 def _inset(frame: Frame, share: float) -> Frame:

@@ -57,10 +57,10 @@ class FaceFindings:
     def add_from_face(self, finding: Finding, layout: Layout, piece: Piece) -> None:
         """Record a finding on a face that this piece shows, and that others may share."""
         at, message = finding.at, f"{quoted(piece.id)}: {finding.message}"
-        if at == THE_CARD:
+        if at.file == THE_CARD.file:
             if finding.code == "text-overflow":
                 message += f" (layout {quoted(layout.name)})"
-            at = piece.at
+            at = piece.typed.places.get(at.cell, piece.at) if piece.typed else piece.at
         elif at.file in self._own_files:
             message += f"; the card is at {piece.at}"
         elif at.file not in self._game_files:  # a line of a built-in layout is no help to a designer
@@ -77,7 +77,7 @@ class FaceFindings:
 
 
 def _make_key(finding: Finding, piece: Piece) -> Hashable:
-    return (finding.message, piece.at) if finding.at == THE_CARD else (finding.code, finding.at)
+    return (finding.message, piece.at) if finding.at.file == THE_CARD.file else (finding.code, finding.at)
 
 
 def check_safe_zone(shapes: Iterable[Shape], area: Area, safe: float, at: Location) -> list[Finding]:

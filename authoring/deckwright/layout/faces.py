@@ -22,7 +22,12 @@ from deckwright.layout.library import Layout, Library
 from deckwright.layout.low_ink import spare_ink
 from deckwright.layout.shape_reader import Scope
 from deckwright.layout.shapes import Area, Face, Shape, list_pictures
-from deckwright.layout.templates.fields import WHOLE_CARD, make_card_scope, trace_card_value
+from deckwright.layout.templates.fields import (
+    WHOLE_CARD,
+    find_numeric_fields,
+    make_card_scope,
+    trace_card_value,
+)
 from deckwright.layout.templates.filters import LANGUAGE, PALETTE
 from deckwright.layout.templates.origins import THE_CARD
 from deckwright.words.language import find_language
@@ -55,6 +60,7 @@ class _DeckState:
         self.budget = DeckBudget(deck)
         self.numbers = {id(piece): number for number, piece in enumerate(deck.pieces, 1)}
         self.field_names = set(map(normalise_field, deck.optional))
+        self.numeric_fields = find_numeric_fields(deck)
 
 
 class FaceMaker:
@@ -151,8 +157,10 @@ class FaceMaker:
 
     def _prepare(self, deck: Deck, piece: Piece) -> tuple[list[Layout | None], dict[str, Any]]:
         """Return the layout of each of a piece's sides, and its fields as templates see them."""
-        switches = piece.typed is not None
-        card = {name: trace_card_value(value, switches) for name, value in piece.fields.items()}
+        switches, numeric = piece.typed is not None, self._get_state(deck).numeric_fields
+        card = {
+            key: trace_card_value(each, switches, key, key in numeric) for key, each in piece.fields.items()
+        }
         layouts = [self._find_layout(piece.front, deck, piece, "front")]
         if piece.back:
             layouts.append(self._find_layout(piece.back, deck, piece, "back"))

@@ -1,6 +1,5 @@
 """Read one shape's keys for one piece: run their templates, and convert them to lengths, colours or lists."""
 
-import math
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from typing import Any, TypeVar
 from jinja2 import Undefined, UndefinedError
 
 from deckwright.core import limits
+from deckwright.core.cells import parse_number, read_cell
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, warning
 from deckwright.core.lengths import CARD_SIZES, PAPER_SIZES, POINT, Size, parse_length, parse_size
@@ -18,9 +18,23 @@ from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.colours import is_gradient, parse_colour, parse_gradient
 from deckwright.layout.shapes import Area, Colour, Frame, Gradient, Paint
-from deckwright.layout.templates.fields import FALSE_WORDS, Absent, make_falsy_if_off
+from deckwright.layout.templates.fields import (
+    Absent,
+    CellText,
+    is_amount,
+    is_off,
+    read_layout_value,
+    to_number,
+)
 from deckwright.layout.templates.filters import text_of
-from deckwright.layout.templates.origins import CardText, inherit_origins, list_origins, unformat
+from deckwright.layout.templates.origins import (
+    THE_CARD,
+    CardText,
+    add_marks,
+    inherit_origins,
+    list_origins,
+    unformat,
+)
 from deckwright.layout.templates.sandbox import check_value, compile_template, explain_undefined, is_template
 
 T = TypeVar("T")
@@ -29,7 +43,6 @@ Scope = Mapping[str, Any]  # the names that a template can use
 ALIGNS = {"left": 0.0, "centre": 0.5, "center": 0.5, "right": 1.0}
 VALIGNS = {"top": 0.0, "middle": 0.5, "centre": 0.5, "center": 0.5, "bottom": 1.0}
 
-_FALSE = FALSE_WORDS | {"", "0"}
 _LABEL = re.compile(r"labels\.(\w+)")
 _MOST_CACHED = 2_000
 _GRADIENT_WORK = 200  # each is several objects in the PDF
@@ -59,6 +72,8 @@ class ShapeReader:
 
     def locate(self, about: str) -> Location:
         """Return where the text at fault was typed. For the layout's own text, that is the key last read."""
+        if isinstance(about, CellText) and about.field:
+            return THE_CARD._replace(cell=about.field)
         if found := list_origins(about):
             return found[0]
         within, key = self._failed_entry or (self.shape, self.key)
@@ -112,7 +127,7 @@ class ShapeReader:
         if isinstance(value, str):
             self.budget.work.spend(1 + len(value) // 20)
             if not is_template(value):
-                return make_falsy_if_off(value)
+                return read_layout_value(value)
             self._met_template = True
             return compile_template(value)(self.scope)
         if isinstance(value, Seq):
@@ -140,6 +155,10 @@ class ShapeReader:
         text = value if type(value) in (str, CardText) else self._convert(text_of, value)
         self.budget.work.spend(1 + len(text) // 20)
         return text
+
+    def to_styled_text(self, value: Any) -> str:
+        """Return a value as it prints, with the marks for a cell's styles. Only the typesetter reads them."""
+        return add_marks(self.to_text(value))
 
     def to_list(self, value: Any) -> list[Any]:
         """Return a value as a list. Text gives its lines, and a blank or absent field gives nothing."""
@@ -183,11 +202,12 @@ class ShapeReader:
         self.key = key
         value = self.shape[key]
         is_short_literal = isinstance(value, str) and len(value) < _SHORT and "{" not in value
-        if is_short_literal or isinstance(value, int | float):
+        if (is_short_literal and value.isascii()) or isinstance(value, int | float):
             return str(value)  # as most are, and a shape's own cost covers them
-        text = self.to_text(self.get(key))
+        if key == "text":
+            return self.to_styled_text(self.get(key))
         # A workbook's cell that is shown as 1/2 prints so, but as a length or a name it is 0.5.
-        return text if key == "text" else unformat(text)
+        return unformat(self.to_text(self.get(key)))
 
     def get_word(self, key: str, default: str = "") -> str:
         """Return a key's text without the spaces round it. A card's blank field asks for the default."""
@@ -203,7 +223,8 @@ class ShapeReader:
         if key not in self.shape:
             return default
         if isinstance(value := self.get(key), str):
-            return self.to_text(value).strip().lower() not in _FALSE
+            self.budget.work.spend(1 + len(value) // 20)
+            return not is_off(read_cell(value))
         return self._convert(bool, value)
 
     def get_list(self, key: str) -> list[Any]:
@@ -213,15 +234,16 @@ class ShapeReader:
     def get_repeats(self) -> Sequence[Any]:
         """Return the items that the shape is repeated over. A number gives that many."""
         repeat = self.get("repeat")
-        if isinstance(repeat, str):
-            repeat = unformat(repeat)
-            if re.fullmatch(r" *-?[0-9]+(\.[0-9]*)? *", self.to_text(repeat)):
-                repeat = min(float(repeat), limits.LOOP_STEPS + 1)
-        if isinstance(repeat, int | float):
-            if repeat > 0 and repeat % 1:
+        items: Sequence[Any]
+        if isinstance(repeat, CellText) and repeat.among_numbers and repeat.cell.is_blank:
+            items = []
+        elif isinstance(repeat, str) and repeat.isdecimal() and len(repeat) > limits.TEMPLATE_DIGITS:
+            items = range(limits.LOOP_STEPS + 1)
+        elif is_amount(repeat) or (isinstance(repeat, str) and parse_number(repeat) is not None):
+            if (times := to_number(repeat)) > 0 and times % 1:
                 remedy = "Use a whole number or a list; | round makes a number whole."
-                raise Mistake("bad-value", f"a shape can't be repeated {repeat:g} times", remedy)
-            items: Sequence[Any] = range(int(max(0, min(repeat, limits.LOOP_STEPS + 1))))
+                raise Mistake("bad-value", f"a shape can't be repeated {times:g} times", remedy)
+            items = range(int(max(0, min(times, limits.LOOP_STEPS + 1))))
         else:
             items = self.to_list(repeat)
         self.budget.loops.spend(len(items))
@@ -250,11 +272,8 @@ class ShapeReader:
         if key not in self.shape:
             return default
         text = self.get_text(key)
-        try:
-            value = float(text)
-        except ValueError:
-            value = math.nan
-        if not least <= value <= most:
+        value = parse_number(text, english=True)
+        if value is None or not least <= value <= most:
             remedy = f"Use a number from {least:g} to {most:g}."
             raise Mistake("bad-value", f"{quoted(key)} can't be {quoted(text)}", remedy)
         return value

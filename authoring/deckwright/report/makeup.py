@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
-from deckwright.checks.bounds import Number, format_number
-from deckwright.checks.piles import Pile, drop_derived_fields, to_number
+from deckwright.checks.bounds import format_number
+from deckwright.checks.piles import Pile, drop_derived_fields, get_amount
+from deckwright.core.cells import Cell, Number, read_cell
 from deckwright.core.charts import Bar, Bars, Chart, Table
-from deckwright.core.fields import Entry, normalise_value
+from deckwright.core.fields import Entry
 from deckwright.core.located import Location
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import format_decimal, listed, normalise_field, quoted, shorten, yaml_quote
@@ -103,22 +104,22 @@ def _list_fields(pile: Pile, live: list[int]) -> Iterator[str]:
 
 def _tally_field(pile: Pile, field: str, live: list[int]) -> _Tally:
     values = pile.fields.values(field)
-    firsts, copies = dict[str, Any](), Counter[str]()
+    firsts, copies = dict[str, Cell](), Counter[str]()
     mentions = blanks = 0
     for place in live:
         # A mapping such as {wood: 2} counts by its keys.
         items = (item for value in values[place] for item in (value if _is_of_amounts(value) else [value]))
-        own = {str(firsts.setdefault(key, item)): 0 for item in items if (key := normalise_value(item))}
+        own = {firsts.setdefault(cell.key, cell).text: 0 for cell in map(read_cell, items) if cell.key}
         copies.update(dict.fromkeys(own, pile.copies[place]))
         mentions += len(own)
         if not own:
             blanks += pile.copies[place]
-    numbers = {str(value): number for value in firsts.values() if (number := to_number(value)) is not None}
+    numbers = {cell.text: number for cell in firsts.values() if (number := get_amount(cell)) is not None}
     return _Tally(copies, numbers, blanks, mentions)
 
 
 def _is_of_amounts(value: Any) -> bool:
-    return isinstance(value, dict) and all(to_number(each) is not None for each in value.values())
+    return isinstance(value, dict) and all(read_cell(each).number is not None for each in value.values())
 
 
 def _chart_values(field: str, tally: _Tally) -> Bars | None:
@@ -227,14 +228,15 @@ def _tabulate_faces(pile: Pile, live: list[int], pieces: Mapping[Location, Piece
 def _describe_face(face: Entry) -> str:
     said = {key: value for key, value in face.items() if value != "" and not isinstance(value, bool)}
     said = {key: value for key, value in said.items() if key not in _COLOUR_FIELDS} or said
-    texts = (f"{value}" if to_number(value) is None else _label(key, value) for key, value in said.items())
+    cells = {key: read_cell(value) for key, value in said.items()}
+    texts = (cell.text if cell.number is None else _label(key, cell.text) for key, cell in cells.items())
     return " ".join(texts) or "blank"
 
 
 def _list_averages(faces: Sequence[Entry]) -> Iterator[str]:
     """Yield each numeric field's average, with a blank as 0. Skip `text` unless half of it is numbers."""
     for field in dict.fromkeys(key for face in faces for key in face):
-        numbers = [n for face in faces if (n := to_number(face.get(field, ""))) is not None]
+        numbers = [n for face in faces if (n := get_amount(read_cell(face.get(field, "")))) is not None]
         if numbers and (field != "text" or 2 * len(numbers) >= len(faces)):
             yield _label(field, format_decimal(float(sum(numbers) / len(faces))))
 

@@ -19,7 +19,7 @@ from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import Schema
 from deckwright.core.wording import quoted
-from deckwright.formats.coercion import Expectation, coerce, copy_with, is_blank
+from deckwright.formats.coercion import BLANK, Expectation, coerce, copy_with, is_blank
 from deckwright.formats.json_reader import read_json
 from deckwright.formats.own_schemas import validator
 from deckwright.formats.own_schemas.expectations import (
@@ -193,7 +193,7 @@ def _set_typed_fields(card: Map, record: Map, expected: OwnExpectation, typed: d
         if type(typed.get(key)) in (str, int, float):
             card[key] = typed[key]
         else:
-            card[key] = "" if is_blank(value, field) else coerce(value, field)
+            card[key] = BLANK if is_blank(value, field) else coerce(value, field)
 
 
 def _find_violations(

@@ -21,7 +21,7 @@ from referencing.jsonschema import lookup_recursive_ref, specification_with
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget
-from deckwright.formats.formatted_cells import ShownText
+from deckwright.core.cells import read_cell
 from deckwright.formats.schemas import UnknownKeys, WrongCount
 
 Errors = Iterator[ValidationError]
@@ -201,8 +201,8 @@ class ValidatorFactory:
         return []
 
     def _check_pattern(self, validator: Any, rule: str, value: Any, parent: Any) -> Errors:
-        spellings = [value, value.cell] if isinstance(value, ShownText) else [value]
-        if isinstance(value, str) and not any(self._budget.matches(rule, text) for text in spellings):
+        spellings = dict.fromkeys([value, read_cell(value).bare]) if isinstance(value, str) else ()
+        if spellings and not any(self._budget.matches(rule, text) for text in spellings):
             yield ValidationError("no match")
 
     def _check_pattern_properties(self, validator: Any, rules: Any, value: Any, parent: Any) -> Errors:

@@ -1,91 +1,136 @@
-"""A card's fields as a template sees them: traced to the card, and matched to names in any case."""
+"""A card's fields as a template sees them: read as cells, traced to the card, and found in any case."""
 
-import operator
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, overload
 
-from jinja2 import StrictUndefined
+from jinja2 import StrictUndefined, Undefined
 
+from deckwright.core.cells import (
+    Cell,
+    Formatted,
+    is_ambiguous,
+    parse_number,
+    read_cell,
+    to_exact,
+    to_int_or_float,
+)
+from deckwright.core.emphasis import list_looks, strip_marks
+from deckwright.core.errors import Mistake
 from deckwright.core.pieces import Deck
-from deckwright.core.wording import normalise_field
-from deckwright.formats.formatted_cells import ShownText
+from deckwright.core.wording import normalise_field, quoted
+from deckwright.formats.coercion import BLANK
 from deckwright.layout.templates import origins
-from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, Traced, TracedCell
+from deckwright.layout.templates.origins import CardFloat, CardInt, CardText, Traced
 
 WHOLE_CARD = "card"  # a shape that reads this name may depend on any field
-FALSE_WORDS = frozenset({"false", "no", "off"})
-_LEADING_ZERO = re.compile("0[0-9]")
+_FALSE_WORDS = frozenset({"false", "no", "off"})
+_TEXT_FIELDS = frozenset({"id", "name", "text", "image", "back"})
+_STAND_IN = re.compile(r"[-–—?*∞XxY]|\W{0,2}\d\S{0,20}|X\W\S{0,20}")  # for a number: X, 2+, $3, 1d6
 
 
-def _make_operator(work: Callable[[Any, Any], Any]) -> Any:
-    def method(self: "NumericCell", other: Any) -> Any:
-        if isinstance(other, NumericCell | int | float):
-            return work(self.number, getattr(other, "number", other))
-        return work(str.__str__(self), other)
+class CellText(Formatted, str):
+    """A typed value in a template. It prints as typed, and counts as its cell's number."""
 
-    return method
+    field = ""  # of the card, where it was typed
+    among_numbers = False  # whether other cards have numbers in that field
+    can_be_off = True  # whether 0, no, off and false fail an `if`
+    is_missing = False  # whether nothing at all was typed
 
+    def __bool__(self) -> bool:
+        return not is_off(self.cell) if self.can_be_off else self != ""
 
-class NumericCell(TracedCell):
-    """A workbook's number that is read as text, such as $3 or 2.50, and still does arithmetic.
+    def __repr__(self) -> str:  # cards share a face if their fields are written alike
+        cell, flags = self.cell, (self.field, self.among_numbers, self.can_be_off, self.is_missing)
+        return repr((cell.marked or cell.text, cell.bare != cell.text and cell.bare, cell.number, flags))
 
-    Beside text it is text. The sandbox takes the operators that aren't here through `coerce_operands`.
-    """
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is words in a field that is meant for words, such as a card's name."""
+        return self.field in _TEXT_FIELDS and not (self.among_numbers or _is_like_number(self.cell))
 
-    __slots__ = ("number",)
-    number: float
-
-    __lt__, __le__ = _make_operator(operator.lt), _make_operator(operator.le)
-    __gt__, __ge__ = _make_operator(operator.gt), _make_operator(operator.ge)
-    __sub__, __rsub__ = _make_operator(operator.sub), _make_operator(lambda a, b: b - a)
-    __truediv__, __rtruediv__ = _make_operator(operator.truediv), _make_operator(lambda a, b: b / a)
-    __floordiv__, __rfloordiv__ = _make_operator(operator.floordiv), _make_operator(lambda a, b: b // a)
-    __hash__ = str.__hash__
-
-    def __eq__(self, other: object) -> bool:
-        return bool((self.number if isinstance(other, int | float) else str.__str__(self)) == other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    def __neg__(self) -> float:
-        return -self.number
-
-    def __abs__(self) -> float:
-        return abs(self.number)
-
-    def __int__(self) -> int:
-        return int(self.number)
-
-    def __index__(self) -> int:
-        return operator.index(self.number)  # type: ignore[arg-type]
-
-    def __repr__(self) -> str:
-        return f"{self.number}, {super().__repr__()}"
+    def to_printed(self) -> str:
+        """Return the text alone, which is no longer a number or a switch."""
+        return origins.strip_origins(self)
 
 
-def _trace_cell(text: ShownText) -> str:
-    number = text.cell.number
-    kind = TracedCell if number is None else NumericCell
-    result = origins.make_formatted(CardText(text), CardText(text.cell), kind)
-    if number is not None:
-        result.number = number
-    return str(result)
+class _CardCell(CellText, CardText):
+    """A value that was typed on the card."""
+
+    def to_printed(self) -> str:
+        text = CardText(origins.strip_origins(self))
+        if self.looks or self.cell.bare != text:
+            return origins.make_formatted(text, CardText(self.cell.bare), self.looks)
+        return text
 
 
-def coerce_operands(sign: str, left: Any, right: Any) -> tuple[Any, Any]:
-    """Turn numeric cells into numbers, except where + joins text, or two codes such as 01 and 007."""
-    if not (isinstance(left, NumericCell) or isinstance(right, NumericCell)):
-        return left, right
-    texts = [each for each in (left, right) if isinstance(each, str)]
-    has_words = any(not isinstance(text, NumericCell) or _LEADING_ZERO.match(text) for text in texts)
-    if sign == "+" and len(texts) == 2 and has_words:
-        return left, right
-    if sign == "%" and isinstance(left, str) and not isinstance(left, NumericCell):  # a format
-        return left, right
-    return getattr(left, "number", left), getattr(right, "number", right)
+origins.use_builtin_names(CellText, _CardCell)
+
+
+def drop_styles(value: Any) -> Any:
+    """Return a value as it is compared or looked up. A word that is struck out is no part of it."""
+    if isinstance(value, CellText) and value.cell.text != value:
+        return trace_card_value(value.cell.text, value.can_be_off, value.field, value.among_numbers)
+    return value
+
+
+def is_off(cell: Cell) -> bool:
+    """Say whether a value fails an `if`: it is blank, 0, false, no or off."""
+    if cell.number is not None:
+        return cell.number == 0
+    text = cell.text.strip()
+    return not text or (len(text) < 6 and text.lower() in _FALSE_WORDS)
+
+
+def find_number(value: Any) -> float | None:
+    """Return a value's number, if it is one. Text that a template spells out, as in '8', is only text."""
+    if isinstance(value, int | float):
+        return value
+    if not isinstance(value, Formatted | CardText):
+        return None
+    return None if (number := read_cell(value).number) is None else to_int_or_float(number)
+
+
+def is_amount(value: Any) -> bool:
+    """Say whether a value is a number, or stands where one would, as X does among costs."""
+    return find_number(value) is not None or (isinstance(value, CellText) and value.among_numbers)
+
+
+@overload
+def to_number(value: Any, *, whole: Literal[True]) -> int: ...
+@overload
+def to_number(value: Any) -> float: ...
+def to_number(value: Any, *, whole: bool = False) -> float:
+    """Return the number that a value must be. If it is none, the mistake is of whoever typed it."""
+    if isinstance(value, int | float) and not whole:
+        return value
+    if not isinstance(value, str | int | float | Undefined):
+        raise Mistake(
+            "template-error", "only numbers can be used here", "Give a number, not a list or nothing."
+        )
+    if (number := find_number(value)) is None and not isinstance(value, CellText):
+        number = parse_number(str(value))
+    if number is None:
+        raise _explain_no_number(value, "a number")
+    if whole and number % 1:
+        raise _explain_no_number(value, "a whole number")
+    return int(number) if whole else number
+
+
+def _explain_no_number(value: Any, needed: str) -> Mistake:
+    text = value if isinstance(value, str) else origins.inherit_origins(f"{value:g}", value)
+    what, field = quoted(text) if text.strip() else "a blank", getattr(value, "field", "")
+    message = f"{what} is not {needed}" + (f", but the layout uses {quoted(field)} as one" if field else "")
+    if find_number(value) is not None:
+        remedy = "Write one; or in the layout, make it whole with | round."
+    elif is_ambiguous(text):
+        whole, decimals = re.split("[.,]", text.strip())
+        remedy = f"Write {whole}{decimals} or {whole}.{decimals.rstrip('0') or 0}, whichever is meant."
+    else:
+        remedy = "Write one. Or in the layout, give a default as in | float(0), or join text with ~."
+    is_layouts_fault = isinstance(value, CellText) and value.is_prose
+    return Mistake("template-error", message, remedy, "" if is_layouts_fault else text)
 
 
 class Absent(StrictUndefined):
@@ -109,46 +154,57 @@ class Absent(StrictUndefined):
         return f"Absent({self._undefined_name!r})"
 
 
-class _False(str):
-    """Text typed as false, no or off: it prints as typed, and fails a template's `if`."""
-
-    __slots__ = ()
-
-    def __bool__(self) -> bool:
-        return False
-
-    def __repr__(self) -> str:
-        return f"False({super().__repr__()})"
+def read_layout_value(text: str) -> str:
+    """Return a value that was typed in a layout. Its number or its word for false counts as on a card."""
+    number = parse_number(text, english=True)
+    if number is None and not is_off(read_cell(text)):
+        return text
+    value = CellText(text)
+    value.cell = Cell(text, None if number is None else to_exact(number), text)
+    return value
 
 
-class _CardFalse(_False, CardText):
-    __slots__ = ()
+def find_numeric_fields(deck: Deck) -> frozenset[str]:
+    """Return the fields in which a deck's cards have numbers."""
+    columns: dict[str, list[Any]] = {}
+    for piece in deck.pieces:
+        for name, value in piece.typed.items() if piece.typed else ():
+            columns.setdefault(name, []).append(value)
+    return frozenset(name for name, values in columns.items() if _are_amounts(values, name in _TEXT_FIELDS))
 
 
-origins.use_builtin_names(NumericCell, _False, _CardFalse)
+def _are_amounts(values: Iterable[Any], meant_for_text: bool = False) -> bool:
+    """Say whether the values are all like numbers. Unless they are `meant_for_text`, one number will do."""
+    cells = [read_cell(value) for value in values if isinstance(value, str | int | float)]
+    if meant_for_text:
+        return all(map(_is_like_number, cells))
+    has_number = any(cell.number is not None for cell in cells)
+    return has_number or all(_is_like_number(cell) for cell in cells if cell.text)
 
 
-def _means_false(text: str) -> bool:
-    return len(text) < 6 and text.lower() in FALSE_WORDS
+def _is_like_number(cell: Cell) -> bool:
+    return cell.number is not None or bool(_STAND_IN.fullmatch(cell.text))
 
 
-def make_falsy_if_off(text: str) -> str:
-    """Return the same text, but false in a template's `if` if it is a word for that."""
-    return _False(text) if _means_false(text) else text
-
-
-def trace_card_value(value: Any, switches: bool) -> Any:
-    """Return the same data, marked as the card's. With `switches`, the words for false are false."""
+def trace_card_value(value: Any, switches: bool, field: str = "", among_numbers: bool = False) -> Any:
+    """Return the same data, marked as the card's. With `switches`, 0 and the words for false are false."""
+    if isinstance(value, Traced):
+        return value
+    if isinstance(value, Formatted) or (switches and isinstance(value, str)):
+        cell = read_cell(value)
+        text = _CardCell(strip_marks(cell.marked) or cell.text)
+        text.cell, text.field, text.among_numbers = cell, field, among_numbers
+        text.can_be_off, text.is_missing = switches, value is BLANK
+        if cell.marked:
+            text.looks = list_looks(cell.marked)
+        return text
     if isinstance(value, str):
-        if isinstance(value, Traced):
-            return value
-        if switches and _means_false(value):
-            return _CardFalse(value)
-        return _trace_cell(value) if type(value) is ShownText else CardText(value)
+        return CardText(value)
     if isinstance(value, dict):
-        return {trace_card_value(key, False): trace_card_value(item, switches) for key, item in value.items()}
+        return {trace_card_value(k, False): trace_card_value(v, switches, field) for k, v in value.items()}
     if isinstance(value, list | tuple):
-        return [trace_card_value(item, switches) for item in value]
+        among_numbers = switches and _are_amounts(value)
+        return [trace_card_value(item, switches, field, among_numbers) for item in value]
     return CardInt(value) if type(value) is int else CardFloat(value) if type(value) is float else value
 
 

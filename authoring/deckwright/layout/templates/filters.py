@@ -7,25 +7,27 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
+from fractions import Fraction
 from typing import Any
 
 from jinja2 import Undefined
 
 from deckwright.core import limits
+from deckwright.core.cells import is_ambiguous, read_cell, to_exact, to_int_or_float
 from deckwright.core.errors import Mistake
-from deckwright.core.wording import did_you_mean, quoted
-from deckwright.formats.formatted_cells import ShownFloat, ShownInt
+from deckwright.core.wording import counted, did_you_mean, quoted
 from deckwright.formats.markup import escape_markup
 from deckwright.layout.colours import format_colour, measure_lightness, mix_colours, parse_colour
 from deckwright.layout.shapes import BLACK, WHITE
 from deckwright.layout.templates import origins
-from deckwright.layout.templates.fields import NumericCell
-from deckwright.layout.templates.origins import CardText, inherit_origins, strip_origins
+from deckwright.layout.templates.fields import CellText, to_number
+from deckwright.layout.templates.origins import inherit_origins, strip_origins
 from deckwright.words.language import Language
 
 PALETTE: ContextVar[Mapping[str, str]] = ContextVar("palette")  # the colours of the game being drawn
 LANGUAGE: ContextVar[Language] = ContextVar("language")  # and its language
 _HUGE = 10**limits.TEMPLATE_DIGITS
+_CONVERSION = re.compile(r"(%%|%[-+ 0]?[0-9]{0,2}(?:\.[0-9]{1,2})?[sdfgxX])")
 
 
 def explain_too_long() -> Mistake:
@@ -46,8 +48,8 @@ def text_of(value: Any) -> str:
         return ""
     if isinstance(value, int | float):
         check_number(value)
-        if isinstance(value, ShownInt | ShownFloat):
-            return str(origins.make_formatted(CardText(value.shown), CardText(value)))
+    if isinstance(value, CellText):
+        return value.to_printed()
     if isinstance(value, str) and (value or isinstance(value, origins.TracedCell)):
         return value
     if isinstance(value, str | int | float | Undefined):
@@ -74,17 +76,30 @@ def _replace(text: Any, old: Any, new: Any) -> str:
     if whole.count(old) * len(new) > limits.TEMPLATE_OUTPUT:
         raise explain_too_long()
     sources = (whole, new) if old in whole else (whole,)
-    return str(inherit_origins(whole.replace(old, new), *sources))
+    result = str(inherit_origins(whole.replace(old, new), *sources))
+    if not (old and any(map(origins.get_looks, sources))):
+        return result
+    joined = _join(inherit_origins(whole.split(old), whole), new)  # each part keeps its styles
+    return origins.make_formatted(result, result, origins.get_looks(joined))
 
 
 def _format(pattern: Any, *values: Any) -> str:
     """Format with %, but only plain conversions: the others write Python's own forms, or pad to any width."""
     pattern = text_of(pattern)
-    if "%" in re.sub(r"%%|%[-+ 0]?[0-9]{0,2}(?:\.[0-9]{1,2})?[sdfgxX]", "", pattern):
+    parts = _CONVERSION.split(pattern)
+    if "%" in "".join(parts[::2]):
         remedy = "Use such as %s, %02d or %.1f, with widths under 100; %% prints a percent sign."
         raise Mistake("template-error", f"{quoted(pattern)} is not a format", remedy)
-    shown = tuple(value if isinstance(value, int | float) else text_of(value) for value in values)
-    return str(inherit_origins(strip_origins(pattern % shown), pattern, *shown))
+    if len(values) != sum(part != "%%" for part in parts[1::2]):
+        raise TypeError(f"{quoted(pattern)} doesn't take {counted(len(values), 'value')}")
+    texts, waiting = [], iter(values)
+    for place, part in enumerate(parts):
+        if place % 2 == 0 or part == "%%":
+            texts.append(inherit_origins(part[:1] if place % 2 else part, pattern))
+        else:
+            value = text_of(next(waiting)) if part.endswith("s") else _read_number(next(waiting))
+            texts.append(inherit_origins(strip_origins(part % value), value))
+    return origins.join_traced(texts)
 
 
 def _fill(label: str, **values: Any) -> str:
@@ -105,42 +120,56 @@ def _fill(label: str, **values: Any) -> str:
     return origins.join_traced(texts)
 
 
-def _to_number(value: Any, default: float | None = None) -> float:
+def is_missing(value: Any) -> bool:
+    """Say whether there is no such value. A table can't leave a field out, so its blank cell is none too."""
+    return isinstance(value, Undefined) or (isinstance(value, CellText) and value.is_missing)
+
+
+def _default(value: Any, default_value: Any = "", boolean: bool = False) -> Any:
+    return default_value if is_missing(value) or (boolean and not value) else value
+
+
+def _to_text(value: Any) -> str:
+    """Return a value as text that + joins, even if it looks like a number."""
+    return origins.join_traced([text_of(value)])
+
+
+def _read_number(value: Any, default: Any = None) -> float:
     """Return the value as a number. Unlike Jinja's filters, it doesn't quietly turn a word into 0."""
-    if isinstance(value, int | float):
-        return value
-    if isinstance(value, NumericCell):
-        return value.number
-    text = text_of(value)
-    if re.fullmatch(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?", text.strip()):
-        return float(text)
-    if default is None and text.strip():
-        raise Mistake("template-error", f"{quoted(text)} is not a number", "Give a default: | int(0).")
-    return default or 0
+    is_word = isinstance(value, str) and read_cell(value).number is None and not is_ambiguous(value)
+    if (is_word or value is None) and default is not None:
+        value = default
+    number: float = inherit_origins(to_number(value), value)
+    return number
+
+
+def _sum(items: Iterable[Any]) -> float:
+    """Add numbers up. As in a check or a spreadsheet, a blank among them adds nothing."""
+    filled = (item for item in items if item is not None and not read_cell(item).is_blank)
+    return to_int_or_float(sum(to_exact(to_number(item)) for item in filled))
 
 
 def _round(value: Any, digits: int = 0, method: str = "common") -> float:
     """Round a number. Halves go away from 0, as people round them."""
-    ways: dict[str, Callable[[float], float]] = {
-        "common": lambda n: math.copysign(math.floor(abs(n) + 0.5), n),
+    ways: dict[str, Callable[[Fraction], int]] = {
+        "common": lambda n: math.floor(abs(n) + Fraction(1, 2)) * (-1 if n < 0 else 1),
         "ceil": math.ceil,
         "floor": math.floor,
     }
     if method not in ways:
         raise Mistake("template-error", f"round has no method {quoted(method)}", "Use common, ceil or floor.")
-    scale = 10 ** max(-12, min(12, int(digits)))
-    rounded = ways[method](_to_number(value) * scale) / scale
-    return float(rounded) if digits > 0 else round(rounded)
+    scale = Fraction(10) ** max(-12, min(12, to_number(digits, whole=True)))
+    return to_int_or_float(ways[method](to_exact(to_number(value)) * scale) / scale)
 
 
 def _truncate(value: Any, most: int) -> str:
-    text = text_of(value)
-    return text if len(text) <= most else text[: max(0, most - 1)] + "…"
+    text, most = text_of(value), to_number(most, whole=True)
+    return text if len(text) <= most else origins.join_traced([text[: max(0, most - 1)], "…"])
 
 
 def _tint(value: Any, share: float) -> str:
     """Move a colour towards white, or with a negative share towards black."""
-    start = parse_colour(text_of(value), PALETTE.get()) or WHITE
+    start, share = parse_colour(text_of(value), PALETTE.get()) or WHITE, to_number(share)
     return format_colour(mix_colours(start, WHITE if share > 0 else BLACK, min(1, abs(share))))
 
 
@@ -166,12 +195,15 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "replace": _replace,
     "format": _format,
     "fill": _fill,
-    "int": lambda value, default=None: int(_to_number(value, default)),
-    "float": lambda value, default=None: float(_to_number(value, default)),
-    "sum": lambda items: sum(map(_to_number, items)),
-    "string": text_of,
+    "default": _default,
+    "d": _default,
+    "abs": lambda value: to_int_or_float(abs(to_number(value))),
+    "int": lambda value, default=None: int(_read_number(value, default)),
+    "float": lambda value, default=None: to_int_or_float(_read_number(value, default)),
+    "sum": _sum,
+    "string": _to_text,
     "round": _round,
-    "text": text_of,
+    "text": _to_text,
     "truncate": _truncate,
     "literal": lambda text: escape_markup(text_of(text)),
     "only_icons": lambda text: escape_markup(text_of(text), icons=True),

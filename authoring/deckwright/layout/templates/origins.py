@@ -1,15 +1,17 @@
 """Values that carry who typed them through a template, so that a problem is reported at that line.
 
 An origin is a label's or the title's place, or THE_CARD. A plain value has none: it is the layout's own.
+A cell's styles travel the same way, beside the text and not in it, so that only what prints it sees them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex
 
+from deckwright.core.emphasis import PLAIN, Look, apply_looks, strip_marks
 from deckwright.core.located import Location
-from deckwright.formats.formatted_cells import ShownFloat, ShownInt
 
 # Whichever card is being drawn. Cards that come out the same share one face, so it can't be a real place.
+# A copy of it may name one of the card's fields as its `cell`.
 THE_CARD = Location("the card")
 
 _Part = tuple[str, Location | None]
@@ -21,12 +23,17 @@ class Traced(str):
     """A string that knows its origin, and passes it on to its slices."""
 
     __slots__ = ()
+    looks: Sequence[Look] = ()  # of each character, if any is styled
 
     def __str__(self) -> str:  # Jinja passes all that it prints through `str`
         return self
 
     def __getitem__(self, place: SupportsIndex | slice) -> str:
-        return str(inherit_origins(super().__getitem__(place), self))
+        text = str(inherit_origins(super().__getitem__(place), self))
+        if not self.looks:
+            return text
+        looks = self.looks[place] if isinstance(place, slice) else [self.looks[int(place)]]
+        return make_formatted(text, text, looks)
 
 
 class CardText(Traced):
@@ -56,11 +63,14 @@ class _TracedParts(Traced):
 class TracedCell(_TracedParts):
     """Text that holds a workbook's cell as it is shown. A length or a file's name needs its `value`."""
 
-    __slots__ = ("value",)
     value: str
 
     def __repr__(self) -> str:
-        return f"{self.value!r} shown as {strip_origins(self)!r}"
+        return f"{self.value!r} shown as {apply_looks(self, self.looks) or strip_origins(self)!r}"
+
+
+class _FormattedCardText(TracedCell, CardText):
+    """A `TracedCell` that is all the card's, and so may still be one of its numbers."""
 
 
 class CardInt(int):
@@ -75,7 +85,7 @@ class CardFloat(float):
     __slots__ = ()
 
 
-_CARD_TYPES = (CardText, CardInt, CardFloat, ShownInt, ShownFloat)
+_CARD_TYPES = (CardText, CardInt, CardFloat)
 
 
 def use_builtin_names(*kinds: type) -> None:
@@ -84,7 +94,7 @@ def use_builtin_names(*kinds: type) -> None:
         kind.__name__ = kind.__mro__[-2].__name__
 
 
-use_builtin_names(PartName, _TracedParts, TracedCell, *_CARD_TYPES)
+use_builtin_names(PartName, _TracedParts, TracedCell, _FormattedCardText, *_CARD_TYPES)
 
 
 def strip_origins(text: str) -> str:
@@ -129,15 +139,49 @@ def join_traced(texts: Iterable[str]) -> str:
         return "".join(texts)
     whole = join_parts(part for text in texts for part in list_parts(text))
     if any(isinstance(text, TracedCell) for text in texts):
-        return str(make_formatted(whole, join_traced(map(unformat, texts))))
+        looks = [look for text in texts for look in get_looks(text) or [PLAIN] * len(text)]
+        return make_formatted(whole, join_traced(map(unformat, texts)), looks)
     return whole
 
 
-def make_formatted(shown: str, value: str, kind: type[TracedCell] = TracedCell) -> Any:
-    """Return a cell that prints as `shown`, and stands for `value`."""
-    text = kind(strip_origins(shown))
-    text.origins, text.parts, text.value = list_origins(shown), list_parts(shown), value
+def make_formatted(shown: str, value: str, looks: Sequence[Look] = ()) -> str:
+    """Return a cell that prints as `shown`, with these looks, and stands for `value`."""
+    text = (_FormattedCardText if isinstance(shown, CardText) else TracedCell)(strip_origins(shown))
+    text.origins, text.parts, text.value = list_origins(shown), list_parts(shown), unformat(value)
+    text.looks = looks if looks.count(PLAIN) < len(looks) else ()
     return text
+
+
+def get_looks(value: Any) -> Sequence[Look]:
+    """Return the look of each of a text's characters, or none if it has no styles."""
+    return value.looks if isinstance(value, Traced) else ()
+
+
+def add_marks(text: str) -> str:
+    """Return the text with its styles as marks, for the typesetter. Any typed marks are dropped."""
+    if not get_looks(text) and strip_marks(text) == text:
+        return text
+    looks = iter(get_looks(text) or [PLAIN] * len(text))
+    return join_parts((apply_looks(own, looks), origin) for own, origin in list_parts(text))
+
+
+def _copy_looks(text: str, source: Any, start: int) -> str:
+    """Return a text that was made from the source, from `start` on, with the source's looks.
+
+    Its case may differ, and it may have gained characters, such as the backslashes of `literal`.
+    """
+    if not (old := get_looks(source)):
+        return text
+    span = slice(max(start, 0), max(start, 0) + len(text))
+    pairs = zip(strip_origins(source)[span], old[span], strict=True)
+    letters = [(letter, look) for sign, look in pairs for letter in sign.upper()]  # ß becomes SS
+    looks, place = [], 0
+    for sign in text:
+        letter, look = letters[place % len(letters)]  # a text that is repeated starts again
+        looks.append(look)
+        if len(text) == len(source) or sign.upper()[0] == letter:
+            place += len(sign.upper())
+    return make_formatted(text, text, looks)
 
 
 def unformat(text: str) -> str:
@@ -167,19 +211,22 @@ def inherit_origins(result: Any, *sources: Any) -> Any:
         return result
     if isinstance(result, int | float):
         return result if found[0] != THE_CARD else (CardInt if isinstance(result, int) else CardFloat)(result)
-    only = sources[0] if len(sources) == 1 else None
+    only = sources[0] if len(sources) == 1 and isinstance(sources[0], str) else ""
     source = only if isinstance(only, _TracedParts) and len(only.parts) > 1 else None
     if isinstance(result, str):
         # As after a change of case, each part stands where it stood.
         if source and len(result) == len(source):
-            return _copy_origins(result, source, 0)
-        return _give_origin(result, found[0])
+            return _copy_looks(_copy_origins(result, source, 0), source, 0)
+        text = _give_origin(result, found[0])
+        return _copy_looks(text, only, only.find(result)) if get_looks(only) else text
     items, position = [], 0
+    is_followed = get_looks(only) or (source and len(result) <= _MOST_ITEMS)
     for item in result:  # as `split` gives
         if type(item) is not str:
             items.append(item)
-        elif source and len(result) <= _MOST_ITEMS and (start := source.find(item, position)) >= 0:
-            items.append(_copy_origins(item, source, start))
+        elif is_followed and (start := only.find(item, position)) >= 0:
+            text = _copy_origins(item, source, start) if source else _give_origin(item, found[0])
+            items.append(_copy_looks(text, only, start))
             position = start + len(item)
         else:
             items.append(_give_origin(item, found[0]))

@@ -7,6 +7,7 @@ metered.
 import re
 import warnings
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from contextvars import Context
 from functools import lru_cache, wraps
 from typing import Any
@@ -19,8 +20,9 @@ from deckwright.core import limits
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import did_you_mean, quoted
 from deckwright.layout.budget import FACE_BUDGET
-from deckwright.layout.templates.fields import Absent, coerce_operands
-from deckwright.layout.templates.filters import FILTERS, check_number, explain_too_long, text_of
+from deckwright.layout.templates import operators
+from deckwright.layout.templates.fields import Absent, drop_styles, find_number, to_number
+from deckwright.layout.templates.filters import FILTERS, check_number, explain_too_long, is_missing, text_of
 from deckwright.layout.templates.origins import PartName, inherit_origins, join_traced
 
 _ALLOWED = (
@@ -29,9 +31,21 @@ _ALLOWED = (
     *(nodes.Slice, nodes.Filter, nodes.Test, nodes.Call, nodes.Compare, nodes.Operand, nodes.Concat),
     *(nodes.Getattr, nodes.Getitem, nodes.BinExpr, nodes.UnaryExpr, nodes.Assign),
 )
-_JINJA_FILTERS = "abs d default first last length count list max min reverse sort unique"
+_JINJA_FILTERS = "first last length count list reverse unique"
 _JINJA_TEXT_FILTERS = "capitalize title trim wordcount"
-_JINJA_TESTS = "defined undefined none number integer float string mapping sequence iterable lower upper in"
+_JINJA_TESTS = "none mapping sequence iterable lower upper"
+_TESTS: dict[str, Callable[..., bool]] = {
+    "defined": lambda value: not is_missing(value),
+    "undefined": is_missing,
+    "number": lambda value: find_number(value) is not None,
+    "integer": lambda value: isinstance(find_number(value), int) and not isinstance(value, bool),
+    "float": lambda value: isinstance(find_number(value), float),
+    "string": lambda value: isinstance(value, str) and find_number(value) is None,
+    "in": lambda value, seq: operators.compare("in", value, seq),
+    "odd": lambda value: to_number(value) % 2 == 1,
+    "even": lambda value: to_number(value) % 2 == 0,
+    "divisibleby": lambda value, by: operators.calculate("%", to_number(value), by) == 0,
+}
 _METHODS = {
     str: {"upper", "lower", "title", "capitalize", "strip", "split", "splitlines", "startswith", "endswith"},
     dict: {"items", "keys", "values", "get"},
@@ -97,6 +111,16 @@ def _check_compared(value: Any) -> Any:
     return value
 
 
+def _compare(first: Any, names: list[str], *others: Any) -> bool:
+    """Work out a chain of comparisons, such as `0 < cost < 3`."""
+    values = list(map(_check_compared, (first, *others)))
+    return all(map(operators.compare, names, values, values[1:]))
+
+
+def _to_index(value: Any) -> int | None:
+    return None if value is None else to_number(value, whole=True)
+
+
 def _meter_loop(items: Any, weight: int) -> list[Any]:
     steps = list(check_value(items) if isinstance(items, Iterator) else items)
     budget = FACE_BUDGET.get()
@@ -105,11 +129,18 @@ def _meter_loop(items: Any, weight: int) -> list[Any]:
     return list(inherit_origins(steps, items))
 
 
-def _range(*ends: int) -> list[int]:
-    numbers = range(*ends)
+def _range(*ends: Any) -> list[int]:
+    numbers = range(*(to_number(end, whole=True) for end in ends))
     if numbers[limits.TEMPLATE_OUTPUT :]:
         raise explain_too_long()
     return list(numbers)
+
+
+def _list_keys(value: Any) -> Iterator[Any]:
+    """Yield the keys that a value may look up. A number is one whether it was typed as 2, +2 or "2"."""
+    yield drop_styles(value)
+    if (number := find_number(value)) is not None:
+        yield from (number, str(number))
 
 
 def _method(of: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
@@ -162,8 +193,13 @@ class _Metering(NodeTransformer):
                 node.iter = _wrap_in_filter(node.iter, "_steps", sum(1 for _ in node.find_all(nodes.Node)))
             case nodes.Assign():
                 node.node = _wrap_in_filter(node.node, "_bounded")
-            case nodes.Compare() | nodes.Operand():
-                node.expr = _wrap_in_filter(node.expr, "_compared")
+            case nodes.Compare():
+                names = nodes.Const([operand.op for operand in node.ops])
+                others = [operand.expr for operand in node.ops]
+                return nodes.Filter(node.expr, "_compare", [names, *others], [], None, None)
+            case nodes.Slice():
+                ends = (end and _wrap_in_filter(end, "_index") for end in (node.start, node.stop, node.step))
+                return nodes.Slice(*ends)
             case nodes.Concat():
                 first, *rest = (_wrap_in_filter(part, "text") for part in node.nodes)
                 return nodes.Filter(first, "_joined", rest, [], None, None)
@@ -187,23 +223,26 @@ class _Metering(NodeTransformer):
 class Sandbox(ImmutableSandboxedEnvironment):
     """A Jinja environment with only the filters, tests and methods that we allow."""
 
-    intercepted_binops = frozenset({"+", "*", "**", "%"})
+    intercepted_binops = frozenset(operators.ARITHMETIC)
+    intercepted_unops = frozenset("+-")
 
     def __init__(self) -> None:
         super().__init__(undefined=StrictUndefined, optimized=False, finalize=text_of)
         stock: dict[str, Any] = {name: self.filters[name] for name in _JINJA_FILTERS.split()}
         stock |= {name: _on_text(self.filters[name]) for name in _JINJA_TEXT_FILTERS.split()}
-        self._offered = stock | FILTERS
+        stock |= {name: operators.make_extreme_filter(name == "max") for name in ("max", "min")}
+        self._offered = stock | FILTERS | {"sort": operators.sort_items}
         hidden: dict[str, Any] = {"_range": _range, "_method": _method}
         self.filters = {name: _add_checks(name, each) for name, each in (self._offered | hidden).items()}
-        self.filters |= {"_steps": _meter_loop, "_bounded": check_value, "_compared": _check_compared}
+        self.filters |= {
+            "_steps": _meter_loop,
+            "_bounded": check_value,
+            "_compare": _compare,
+            "_index": _to_index,
+        }
         self.filters["_joined"] = lambda *texts: join_traced(texts)
         self.globals = {}
-        tests: dict[str, Any] = {name: self.tests[name] for name in _JINJA_TESTS.split()}
-        # The stock ones use %, which formats a string, at any width.
-        tests["odd"] = lambda n: int(n) % 2 == 1
-        tests["even"] = lambda n: int(n) % 2 == 0
-        tests["divisibleby"] = lambda n, by: int(n) % by == 0
+        tests: dict[str, Any] = {name: self.tests[name] for name in _JINJA_TESTS.split()} | _TESTS
         self.tests = {name: _add_checks(name, test) for name, test in tests.items()}
 
     def guard(self, tree: nodes.Template) -> nodes.Template:
@@ -239,33 +278,19 @@ class Sandbox(ImmutableSandboxedEnvironment):
             obj._fail_with_undefined_error()
         if not isinstance(argument, str | int):
             check_value(argument)
-        try:
-            if isinstance(obj, str | list | tuple | dict):
-                return obj[argument]
-        except (TypeError, LookupError):
-            pass
+        if isinstance(obj, str | list | tuple | dict):
+            for key in _list_keys(argument):
+                with suppress(TypeError, LookupError):
+                    return obj[key]
         return "" if isinstance(argument, PartName) else _Missing(obj=obj, name=argument)
 
     def call_binop(self, context: Any, operator: str, left: Any, right: Any) -> Any:
-        """Work out +, *, ** or %, but refuse a huge result before it is made."""
-        left, right = coerce_operands(operator, left, right)
-        numbers = isinstance(left, int | float) and isinstance(right, int | float)
-        if operator == "%" and isinstance(left, str):
-            return self.filters["format"](left, *(right if isinstance(right, tuple) else [right]))
-        if operator == "**" and numbers and abs(right) > 64:
-            raise explain_too_long()
-        if operator == "*" and not numbers:
-            many, times = (left, right) if isinstance(right, int) else (right, left)
-            if isinstance(times, int) and len(many) * times > limits.TEMPLATE_OUTPUT:
-                raise explain_too_long()
-        result = super().call_binop(context, operator, left, right)
-        if isinstance(result, complex):
-            raise ValueError("a number below 0 has no root")
-        if operator == "+" and isinstance(result, str):
-            return check_value(join_traced([left, right]))
-        # How often a text is repeated, or a list, doesn't make it anyone else's.
-        sources = (each for each in (left, right) if numbers or isinstance(each, str))
-        return inherit_origins(check_value(result), *sources)
+        """Work out an operator such as + or *."""
+        return check_value(operators.calculate(operator, left, right))
+
+    def call_unop(self, context: Any, operator: str, arg: Any) -> Any:
+        """Work out a sign before a value."""
+        return inherit_origins(operators.calculate(operator, 0, to_number(arg)), arg)
 
 
 _SANDBOX = Sandbox()
@@ -327,7 +352,7 @@ class Template:
                 parts.append(part)
                 if (size := size + len(part)) > limits.TEMPLATE_OUTPUT:
                     raise explain_too_long()
-            return check_value(join_traced(parts))
+            return check_value(parts[0] if len(parts) == 1 else join_traced(parts))
         except UndefinedError as failure:
             raise explain_undefined(failure, scope) from None
         except (TemplateError, *_FAILURES) as failure:

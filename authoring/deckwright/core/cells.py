@@ -1,0 +1,136 @@
+"""Read one value of an entry, once for layouts, filters, checks, the report and `convert`.
+
+A value is a cell whether it was typed in a spreadsheet, in YAML or in JSON, and whether a schema has made a
+number of it or left it as text. Ask `read_cell` what it means, so that no two parts can disagree.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+
+Number = Fraction | int  # never a float, so that sums and comparisons are exact
+
+_LARGEST_DENOMINATOR = 10**9  # so that a spreadsheet's 0.333333333333333 is a third
+_LONGEST_NUMBER = 60  # characters
+_LONGEST_NORMALISED = 200  # characters; Unicode normalisation of a longer text can be slow
+
+_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:e[+-]?[0-9]{1,2})?")
+# Three digits after a point or a comma are decimals in some countries and thousands in others. A last 0
+# points to thousands, so 1,200 and 1.125 are plain, but 1.200 and 1,125 are not.
+_AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:\.[0-9]{2}0|,[0-9]{2}[1-9])")
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([,.])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[,.][0-9]+)?")
+_DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
+_CODE = re.compile("0[0-9]")
+_ON_THE_LINE = re.compile("[^²³¹⁰-₟¼-¾⅐-⅞]+")  # normalising the others would turn 10² into 102
+_SEPARATOR = re.compile(r"[;|\n]|,(?![0-9])|(?<![0-9]),")
+_ICON = re.compile(r"(?:(?<![\w.,])([0-9]{1,4}) ?[x×]? ?)?(?::([^\W\d_][\w-]{0,99}):|\{([\w/-]{1,99})\})")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """What one value means."""
+
+    text: str  # as it was typed, or as a workbook shows it
+    number: Number | None  # if it is plainly one number: `$2`, `3+` and `1.200` aren't
+    bare: str  # for a length or a file's name: the text without a workbook's format, 1000 for 1,000
+    marked: str = ""  # what it prints as, with the marks of `core.emphasis`, if any of it is styled
+
+    @cached_property
+    def key(self) -> str:
+        """The form in which values are compared: ` Fire` is `fire`, and `1.50` is `1.5`. `007` is a code."""
+        if self.number is None or self.is_code:
+            return "" if (text := _fold(self.text)) in ("null", "~") else text
+        return str(to_int_or_float(self.number))
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it has leading zeros, which may be what tells it from another value."""
+        return bool(_CODE.match(self.text))
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it says that there is none, as tables also do with a dash."""
+        return self.key in ("", "-", "—")
+
+    @cached_property
+    def items(self) -> tuple[str, ...]:
+        """The values that it lists, as in `Action, Attack`. A comma between digits parts nothing."""
+        return tuple(item for part in _SEPARATOR.split(self.text) if (item := part.strip()))
+
+    @cached_property
+    def icons(self) -> Counter[str]:
+        """How many of each icon it shows: `2 :sword:` is two. `{W}` counts, though the game may lack it."""
+        icons = Counter[str]()
+        for times, name, braced in _ICON.findall(self.text):
+            icons[name or braced] += int(times or 1)
+        return icons
+
+
+class Formatted:
+    """The base of a text or a number that can't say by itself how it prints, and so carries its cell."""
+
+    cell: Cell
+
+    @property
+    def shown(self) -> str:
+        """Its text, without styles."""
+        return self.cell.text
+
+
+def read_cell(value: object) -> Cell:
+    """Return what a value means."""
+    return value.cell if isinstance(value, Formatted) else _read_text(str(value))
+
+
+@lru_cache(maxsize=2**15, typed=True)
+def _read_text(text: str) -> Cell:
+    number = parse_number(text)
+    return Cell(text, None if number is None else to_exact(number), text)
+
+
+def parse_number(text: str, *, english: bool = False) -> int | float | None:
+    """Return the number that a text plainly is, or None. With `english`, 1.200 is 1.2 and not ambiguous."""
+    if len(text) > _LONGEST_NUMBER:
+        return None
+    if not text.isascii():
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), _fold(text))
+    text = text.strip().lower()
+    if is_ambiguous(text) and not (english and "." in text):
+        return None
+    if "," in text or text.count(".") > 1:
+        if grouped := _THOUSANDS.fullmatch(text):
+            text = text.replace(grouped[1], "")
+        text = _DECIMAL_COMMA.sub(".", text)
+    if not _NUMBER.fullmatch(text):
+        return None
+    return int(text) if text.lstrip("+-").isdigit() else to_int_or_float(float(text))
+
+
+def is_ambiguous(text: str) -> bool:
+    """Say whether the text is one number in some countries and another in others."""
+    return bool(_AMBIGUOUS.fullmatch(text.strip()))
+
+
+@lru_cache(maxsize=2**12)
+def to_exact(number: float) -> Number:
+    """Return the number as it was typed, so that 0.1 and 0.2 make 0.3."""
+    if number % 1 == 0:
+        return int(number)
+    typed = Fraction(repr(float(number)))
+    return typed.limit_denominator(_LARGEST_DENOMINATOR) or typed
+
+
+def to_int_or_float(number: Number | float) -> int | float:
+    """Return the number in the type in which it prints plainly: 3, not 3.0, and 0.5, not 1/2."""
+    return int(number) if number == int(number) else float(number)
+
+
+def _fold(text: str) -> str:
+    """Drop the differences that a reader wouldn't see as any: case, spacing, width, and the kind of minus."""
+    if not text.isascii() and len(text) < _LONGEST_NORMALISED:
+        text = _ON_THE_LINE.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+        text = text.replace("−", "-").replace("–", "-")
+    return " ".join(text.casefold().split())
