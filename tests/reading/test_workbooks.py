@@ -128,32 +128,10 @@ def test_what_would_not_print_otherwise_is_no_warning(kind):
     assert read(build_workbook(kind, S=rows), counts={"qty"})[1] == []
 
 
-@each_kind
-def test_styling_within_a_cell_is_offered_as_markup(kind):
-    text = [("Deal", ""), (" three ", "b"), ("more", "i"), (".", "")]
-    rows, findings = read(build_workbook(kind, S=[HEAD, ["a", text]]))
-    assert rows[2][1] == "Deal three more."
-    assert places(findings) == [("warning", "cell-format", 2, 2)]
-    assert "markup: true" in findings[0].remedy
-    assert read_markup(findings[0].remedy.split('"')[1]) == [
-        Span("Deal "),
-        Span("three", BOLD),
-        Span(" "),
-        Span("more", ITALIC),
-        Span("."),
-    ]
-
-
-@each_kind
-def test_many_styled_cells_are_summed_up(kind):
-    findings = read(build_workbook(kind, S=[HEAD, *[["a", [("b", "b"), ("c", "")]]] * 50]))[1]
-    assert len(findings) == 1 and "40 more" in findings[0].message
-
-
-def test_a_format_that_is_not_understood_is_one_warning():
+def test_a_format_that_is_not_understood_is_one_error():
     rows, findings = read(build_workbook("xlsx", S=[HEAD, *[["a", Number(12, "[DBNum1]0", "")]] * 3]))
     assert rows[2][1] == "12"
-    assert places(findings) == [("warning", "cell-format", 2, 2)]
+    assert places(findings) == [("error", "cell-format", 2, 2)]
     assert "likewise in rows 3 and 4" in findings[0].message
 
 

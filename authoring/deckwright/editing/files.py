@@ -21,7 +21,7 @@ from deckwright.core.findings import Finding, has_errors
 from deckwright.core.wording import printable, quoted
 from deckwright.editing.documents import DocumentEditor
 from deckwright.editing.values import UnsafeEdit, count_common_prefix, find_differences
-from deckwright.formats.decoding import compose_accents, decode, detect_encoding
+from deckwright.formats.decoding import compose_accents
 from deckwright.formats.documents import read_document
 from deckwright.formats.folder import JSON_SUFFIX, WORKBOOK_SUFFIXES, Folder, place_mistakes
 
@@ -151,7 +151,7 @@ class EditableFile:
     def make_draft(self, text: str) -> Draft:
         """Return the draft that gives the file this text. Raises UnsafeEdit if the file can't hold it."""
         if text not in self._last_encoded:
-            data = self.data if text == self.text else _encode(self.data, self.text, text)
+            data = self.data if text == self.text else _encode(self.folder, self.data, self.text, text)
             self._last_encoded = {text: data}
         if len(after := self._last_encoded[text]) > limits.FILE_BYTES:
             raise UnsafeEdit(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
@@ -175,13 +175,13 @@ class EditableFile:
         return f"This can't be edited here: {why}. Edit {printable(self.name)}, {place}."
 
 
-def _encode(original: bytes, old: str, new: str) -> bytes:
+def _encode(folder: Folder, original: bytes, old: str, new: str) -> bytes:
     """Return the `new` text in the encoding of the `original`, with unchanged text byte for byte as it was.
 
     `old` is the original as it is read, which hides byte order marks, line endings and combining accents.
     """
     # It must neither add nor drop a byte order mark.
-    codec = detect_encoding(original, "").removesuffix("-sig")
+    codec = folder.detect_encoding(original).removesuffix("-sig")
     if codec in ("utf-16", "utf-32"):
         codec += "-le" if original.startswith(codecs.BOM_UTF16_LE) else "-be"
     raw = original.decode(codec)
@@ -189,18 +189,18 @@ def _encode(original: bytes, old: str, new: str) -> bytes:
     # Where every accent is a combining one, so are the new: a copy can't be told from what it stands beside.
     if not unicodedata.is_normalized("NFC", raw) and unicodedata.is_normalized("NFD", raw):
         text = unicodedata.normalize("NFD", text)
-    culprit = "this"
+    why = "in which this wouldn't read back as it was written"
     try:
         data = text.encode(codec)
-        if decode(data, "") == new:
+        if folder.decode(data) == new:
             return data
     except UnicodeEncodeError as failure:
-        culprit = quoted(failure.object[failure.start])
+        why = f"that can't hold {quoted(failure.object[failure.start])}"
     except ContentError:
         pass
     if codec.startswith("utf"):
         raise UnsafeEdit("it wouldn't read back as it was written")
-    raise UnsafeEdit(f"the file is in an old encoding ({codec}) that can't hold {culprit}; save it as UTF-8")
+    raise UnsafeEdit(f"the file is in an old encoding ({codec}) {why}; save it as UTF-8")
 
 
 def _patch_lines(raw: str, before: list[str], after: list[str]) -> str:

@@ -19,7 +19,6 @@ from deckwright.editing.documents import open_yaml
 from deckwright.editing.entries import open_entries
 from deckwright.editing.fields import EntrySchema
 from deckwright.editing.values import UnsafeEdit, freeze, to_edit_value
-from deckwright.formats.decoding import decode
 from deckwright.formats.folder import PREFERRED_SUFFIXES, Folder, choose_backup_name, has_stem, is_table
 from deckwright.formats.json_reader import read_json
 from deckwright.formats.writing import serialize_deck
@@ -207,7 +206,7 @@ def _assign_new_file(game: Game, source: DeckSource, copy: GameCopy) -> str:
     if not source.keys and stem == source.deck:  # it goes before a JSON or .ods file of that name
         return name
     settings = Path(game.content.settings.at.file).name
-    document = open_yaml(decode(copy.read(settings), settings), settings)
+    document = open_yaml(game.folder.decode(copy.read(settings), settings), settings)
     decks = document.data.section("decks")
     keys = {key: value for key, value in decks.section(source.deck).items() if key not in source.keys}
     new = {**document.data, "decks": {**decks, source.deck: keys | {"file": name}}}

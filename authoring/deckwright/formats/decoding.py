@@ -1,38 +1,108 @@
 """Decode bytes to text, however an editor or a spreadsheet saved them."""
 
-import codecs
 import re
+import tomllib
 import unicodedata
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 
 from deckwright.core.errors import content_error
+from deckwright.core.findings import Finding, warning
 from deckwright.core.located import Location
+from deckwright.core.wording import listed, quoted
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+# For a game that names no language. Another Latin code page can't be told from the first in a short file.
+_USUAL_CODE_PAGES = ("cp1252", "mac_roman", "cp1251", "cp1253", "cp932", "gb18030")
+# What Windows-1252 text hardly ever has. Without it no other code page is offered, since in a file with few
+# accents chardet would read Don’t as Donít, and café as cafÈ.
+_ODD_IN_CP1252 = re.compile(
+    r"[a-z][À-ÖØ-ÞŠŒŽŸ]|[A-Z][ŠŸ][a-z]|[A-Za-zš][‚ƒ„†‰‹‘“”•–˜š›ž¡-¬¯-³¶-¿][a-zß-ÿ]|—n\b"  # DonÕt, Pi–ata
+    r"|[Žˆ‡\ufffd]|(?<![^\W\d])Ð(?![^\W\d])|[À-ÿ]{4}"  # a Mac's é, à, á and dash; a word of another script
 )
-_UTF8_LETTER = re.compile(rb"[\xc3-\xc5\xce-\xd1][\x80-\xbf]|\xe2\x80[\x80-\xbf]")
-# Signs of another code page than Windows-1252: a run of accents, or a symbol or odd capital inside a word.
-_OTHER_CODE_PAGE = re.compile(
-    rb"[\xc0-\xff]{4}|[a-z][\x8a\x8c\x8e\x9f]|[A-Za-z\xc0-\xff][\x83\x86-\x89\x98\xa3\xa5\xb3\xb9\xbf][a-z\xe0-\xff]"
+_BETWEEN_WORDS = re.compile(rb"[\t\n\r -?]+")
+# What no old encoding spells by chance, when it is read as UTF-8: an accent or a sign in a word, a curly
+# quote, a dash, an emoji, a whole word of another script, or a byte order mark.
+_REAL_UTF8 = re.compile(
+    r"(?<!\ufffd)(?:[0-9A-Za-z][¡-ſ]|[¡-ſ][0-9a-z]|[–-€🌀-🫿]|(?<![^\0-\x7f])[Α-ӿぁ-鿿가-힣]{3,}+)(?!\ufffd)"
+    r"|\A\ufeff"
 )
+_WORD = re.compile(r'[^ \t\n,;|"]+')
+_MAX_WORDS_SHOWN = 4
 _OFFICE_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SAVE_AS = "Save the file as UTF-8."
 
 
-def decode(data: bytes, file: str, declared: str | None = None) -> str:
-    """Return text with composed accents and `\\n` line ends. `declared` is used if it isn't Unicode."""
+def is_utf8(data: bytes) -> bool:
+    """Say whether the data is UTF-8 text, as nearly every file is. UTF-16 can pass for it, but has NULs."""
+    return b"\0" not in data and data.decode("utf-8", "ignore").encode() == data
+
+
+@cache
+def list_code_pages(language: str) -> tuple[str, ...]:
+    """Return the old encodings of a language such as `tr` or `pt-BR`, or none if they aren't known."""
+    code = re.split("[-_]", language.strip().lower())[0]
+    table = tomllib.loads(Path(__file__).with_name("code_pages.toml").read_text("utf-8"))
+    return tuple(page for page, codes in table.items() if code in codes.split())
+
+
+def detect_encoding(data: bytes, code_pages: Sequence[str] = ()) -> str:
+    """Return the name of the data's encoding: a form of Unicode, or one of the `code_pages`.
+
+    For data that is binary, or only partly in UTF-8, it is UTF-8, so that decoding says where it fails.
+    """
+    if is_utf8(data):  # which spares the tenth of a second that chardet takes to load
+        return "utf-8"
+    import chardet
+
+    code_pages = code_pages or _USUAL_CODE_PAGES
+    if "cp1252" in code_pages and not _ODD_IN_CP1252.search(data.decode("cp1252", "replace")):
+        code_pages = ["cp1252"]
+    sample = data
+    if b"\0" not in data:  # chardet weighs only the first 16 KB, and words with no accents tell it nothing
+        words = _BETWEEN_WORDS.split(data.removesuffix(b"\x1a"))
+        sample = b" ".join(word for word in words if not word.isascii()) + b" "
+    found = chardet.detect(
+        sample,
+        max_bytes=len(sample),
+        include_encodings=[*_UNICODE, *code_pages],
+        no_match_encoding=code_pages[0],
+        compat_names=False,
+    )["encoding"]
+    if found is None or (found not in _UNICODE and _REAL_UTF8.search(data.decode("utf-8", "replace"))):
+        return "utf-8"
+    return found
+
+
+def check_encoding(text: str, file: str, encoding: str, code_pages: Sequence[str]) -> list[Finding]:
+    """Warn, with words that have different accents, unless the language's `code_pages` leave no doubt."""
+    if code_pages and not (encoding == "cp1252" and _ODD_IN_CP1252.search(text)):
+        return []
+    words: dict[str, int] = {}
+    seen = set(map(chr, range(128)))
+    for word in _WORD.finditer(text):
+        if len(words) < _MAX_WORDS_SHOWN and not seen.issuperset(word[0]):
+            seen.update(word[0])
+            words[word[0]] = word.start()
+    at = Location(file, text.count("\n", 0, min(words.values(), default=0)) + 1)
+    message = (
+        f"this file isn't Unicode, so its letters are a guess: it is read as {listed(map(quoted, words))}"
+    )
+    remedy = "Save it as UTF-8; in a spreadsheet, that is CSV UTF-8."
+    if not code_pages:
+        remedy += " Or name its language in game.yaml, as in `language: en`."
+    return [warning("guessed-encoding", at, message, remedy)]
+
+
+def decode(data: bytes, file: str, encoding: str) -> str:
+    """Return text with composed accents and `\\n` line ends. Raises ContentError if it isn't text."""
     if data.startswith(_OFFICE_SIGNATURES):
         remedy = "A new name doesn't change a file's format. Save it as plain text, or as .xlsx."
         raise content_error(
             "bad-encoding", Location(file), "this is an office document, not a text file", remedy
         )
-    encoding = detect_encoding(data, file, declared)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as failure:
@@ -73,25 +143,3 @@ def _strip_code_fence(text: str) -> str:
     if (fence := re.match(r"```\w* *(?=\n)", text)) and text.rstrip().endswith("\n```"):
         return text.rstrip()[fence.end() : -3]
     return text
-
-
-def detect_encoding(data: bytes, file: str, declared: str | None = None) -> str:
-    """Return the name of the data's encoding. Raises ContentError if it can't be told for sure."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0:4096:2].count(0), data[1:4096:2].count(0)
-    if max(even, odd) > 4 * min(even, odd) + min(len(data), 4096) // 32:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        if declared:
-            return declared
-        if other := _OTHER_CODE_PAGE.search(data):
-            at = Location(file, data.count(b"\n", 0, other.start()) + 1)
-            message = "this file is in an old encoding that can't be told for sure"
-            raise content_error("bad-encoding", at, message, _SAVE_AS) from None
-        if not _UTF8_LETTER.search(data):  # otherwise two encodings are mixed, and UTF-8 reports where
-            return "windows-1252"
-    return "utf-8"

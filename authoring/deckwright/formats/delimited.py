@@ -10,7 +10,7 @@ from typing import Any
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError, content_error
-from deckwright.core.findings import Finding, warning
+from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
 from deckwright.core.wording import counted
 from deckwright.formats.rows import (
@@ -57,10 +57,11 @@ def read_delimited(text: str, file: str, known: Container[str], findings: list[F
 
 
 def _find_swallowed_rows(rows: list[Row], file: str, separator: str) -> Iterator[Finding]:
-    """Warn of each quote that opens in one row and closes in a later one, making one cell of them all."""
-    between = re.compile(f"{re.escape(separator)}(?! )")  # in a sentence, a space follows
+    """Report each quote that opens in one row and closes in a later one, making one cell of them all."""
+    between = re.compile(f"{re.escape(separator)}(?! |(?<=[0-9],)[0-9]{{3}}\\b)")  # not "a, b" or 1,000
     last = max((max(row.cells) for row in rows[:_SAMPLE]), default=0)
-    remedy = 'If those are entries, close the quote. Inside quotes, write a quote twice: "5"" nail".'
+    remedy = 'If those are entries, close the quote. Inside quotes, write a quote twice: "5"" nail". '
+    remedy += "If they are lines of this cell, put a space after each separator in them."
     for row in rows if last else ():
         for column, cell in row.cells.items():
             if "\n" not in cell or cell[0] in "[{":
@@ -68,7 +69,7 @@ def _find_swallowed_rows(rows: list[Row], file: str, separator: str) -> Iterator
             first, *middle, end = (len(between.findall(line)) for line in cell.split("\n") if line)
             if (first, end) == (last - column, column) and set(middle) <= {last}:
                 message = f"the quotes of this cell take in {counted(len(middle) + 1, 'more row')}"
-                yield warning("skipped-row", row.at(file, column), message, remedy)
+                yield error("skipped-row", row.at(file, column), message, remedy)
 
 
 def _choose_separator(text: str, file: str, known: Container[str]) -> str:

@@ -5,7 +5,8 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar, cast
@@ -15,7 +16,8 @@ from deckwright.core.errors import ContentError, Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location
 from deckwright.core.wording import find_closest, listed, quoted
-from deckwright.formats.decoding import decode
+from deckwright.formats import decoding
+from deckwright.formats.yaml_reader import read_yaml
 
 T = TypeVar("T")
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -112,6 +114,7 @@ class Folder:
         self.allow = tuple(allow)
         self._roots = [Path(os.path.realpath(root)) for root in (path, *self.allow)]
         self.texts: dict[str, str] = {}  # by shown name, for quoting source lines
+        self.guesses: list[Finding] = []  # warnings about files whose encoding was guessed
         self.opened: set[str] = set()
         self.value_counts: dict[str, int] = {}  # how many each document holds
         self._drafts: dict[Path, bytes] = {}
@@ -132,19 +135,22 @@ class Folder:
             data = self.read(name)
         except Mistake:
             return read(self, findings)  # which says why
-        if (known := self.cache.get(key := (self.display_name(name), how), data)) is None:
+        is_text = not name.lower().endswith(WORKBOOK_SUFFIXES)
+        key = (self.display_name(name), how, self._choose_code_pages(data) if is_text else ())
+        if (known := self.cache.get(key, data)) is None:
             folder = self.with_draft(name, data)
             found: list[Finding] = []
             try:
-                known = read(folder, found), found, folder.texts
+                known = read(folder, found), found, folder.texts, folder.guesses
             except ContentError:
                 self.texts |= folder.texts
                 findings += found
                 raise
         self.cache.put(key, data, known)
-        result, found, texts = known
+        result, found, texts, guesses = known
         findings += found
         self.texts |= texts
+        self.guesses += guesses
         return cast(T, result)
 
     def get_passed_entries(self, schema: Hashable) -> set[str] | None:
@@ -283,11 +289,39 @@ class Folder:
     def read_text(
         self, name: str, most: int = limits.FILE_BYTES, at: Location | None = None, encoding: str = ""
     ) -> str:
-        """Return the file's text. If it can't be had, raise ContentError `at` the line that names it."""
+        """Return the file's text. If it can't be had, raise ContentError `at` the line that names it.
+
+        `encoding` is the one that the file is said to have, which counts if it isn't Unicode.
+        """
+        file = self.display_name(name)
         with place_mistakes(at or self.locate_top(name)):
-            text = decode(self.read(name, most), self.display_name(name), encoding)
-        self.texts[self.display_name(name)] = text
+            data = self.read(name, most)
+        found = decoding.detect_encoding(data, [encoding]) if encoding else self.detect_encoding(data)
+        text = self.texts[file] = decoding.decode(data, file, found)
+        if not (found.startswith("utf") or encoding):
+            self.guesses += decoding.check_encoding(text, file, found, self._code_pages)
         return text
+
+    def decode(self, data: bytes, file: str = "") -> str:
+        """Return the text that these bytes would be, in a file of this game."""
+        return decoding.decode(data, file, self.detect_encoding(data))
+
+    def detect_encoding(self, data: bytes) -> str:
+        """Return the encoding that these bytes would be read in, in a file of this game."""
+        return decoding.detect_encoding(data, self._choose_code_pages(data))
+
+    def _choose_code_pages(self, data: bytes) -> tuple[str, ...]:
+        return () if decoding.is_utf8(data) else self._code_pages
+
+    @cached_property
+    def _code_pages(self) -> tuple[str, ...]:
+        """The old encodings of the game's language. game.yaml may be in one, but any reads `language: tr`."""
+        with suppress(Mistake, ContentError):  # reading the game says what is wrong
+            data = self.read(self.require("game", YAML_SUFFIXES))
+            settings = read_yaml(decoding.decode(data, "", decoding.detect_encoding(data)), "", [])
+            if isinstance(settings, dict):
+                return decoding.list_code_pages(str(settings.get("language")))
+        return ()
 
 
 def _suggest_renaming(name: str, stem: str, suffixes: tuple[str, ...]) -> str:

@@ -20,7 +20,7 @@ from deckwright.editing import files
 from deckwright.editing.entries import EntryFile, edit_entries, edit_mapping, open_entries
 from deckwright.editing.fields import EntrySchema
 from deckwright.editing.files import Draft, EditableFile, EditConflict, EditRefused
-from deckwright.formats.decoding import decode, tidy_unescaped
+from deckwright.formats.decoding import tidy_unescaped
 from deckwright.preview.entries import TrackedEntry, describe_form, format_grid
 from deckwright.preview.session import Session
 from deckwright.preview.shapes import BOX_KEYS
@@ -216,7 +216,7 @@ class Editor:
         before = self.session.entries.by_key
         self._show(step.draft)
         restored = next((key for key in self.session.entries.by_key if key not in before), "")
-        return _make_reply(step.draft, restored)
+        return self._make_reply(step.draft, restored)
 
     def _save(self, step: UndoStep, entry: TrackedEntry | None = None, offset: int = 0) -> Json:
         """Save an edit and show it. The reply names the entry that is then `offset` places from `entry`."""
@@ -224,7 +224,11 @@ class Editor:
             self._history.do(step)
             self._show(step.draft)
         now = entry and self.session.entries.find_neighbour(entry, offset)
-        return _make_reply(step.draft, now.key if now else "")
+        return self._make_reply(step.draft, now.key if now else "")
+
+    def _make_reply(self, draft: Draft, entry: str) -> Json:
+        text = self.session.open_folder().decode(draft.after)
+        return {"revision": files.hash_revision(text), "entry": entry}
 
     def _show(self, draft: Draft) -> None:
         self._written = draft
@@ -264,10 +268,6 @@ def _refuse_if_unreadable() -> Iterator[None]:
         first = failure.findings[0]
         place = printable(f"{Path(first.file).name}, {first.at.cell or f'line {first.line}'}")
         raise EditRefused(f"This can't be edited here until {place} is mended: {first.message}.") from None
-
-
-def _make_reply(draft: Draft, entry: str) -> Json:
-    return {"revision": files.hash_revision(decode(draft.after, "")), "entry": entry}
 
 
 def _name_entry(entry: TrackedEntry) -> str:

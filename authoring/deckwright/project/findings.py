@@ -97,7 +97,7 @@ def prepare_reading_findings(
     findings: Iterable[Finding], folder: Folder, content: Content | None = None, checks: Iterable[Map] = ()
 ) -> tuple[Finding, ...]:
     """Make what reading found ready to show, without errors that echo another or exceed a file's limit."""
-    found = sorted(dict.fromkeys(findings), key=lambda finding: finding.at)
+    found = sorted(dict.fromkeys([*findings, *folder.guesses]), key=lambda finding: finding.at)
     syntax_codes = ("bad-table", "unquoted-hash", "yaml-syntax")
     unreadable = {f.at for f in found if f.code in syntax_codes and f.severity == "error"}
     stopped = {finding.file for finding in found if finding.code == "limit"}

@@ -31,7 +31,7 @@ def read_workbook(
 ) -> list[Row]:
     """Return the rows of the `sheet`. With none named, the `known` headings tell the deck's from notes.
 
-    `counts` are the headings that give a number of copies: a row with no copies isn't warned about.
+    `counts` are the headings that give a number of copies: a row with no copies gets no finding.
     """
     if not data:
         return []
@@ -45,7 +45,8 @@ def read_workbook(
     except Exception as failure:  # the libraries raise whatever the damage leads to
         message = f"this is not a workbook that can be read: {quoted(failure, 80)}"
         raise Mistake("bad-table", message, "Save it again as .xlsx or .ods, without a password.") from None
-    findings += found.errors + worksheet.find_lost_formatting(found, known, counts)
+    found.apply_styles(known)
+    findings += found.errors + worksheet.check_printed_cells(found, known, counts)
     return found.rows
 
 

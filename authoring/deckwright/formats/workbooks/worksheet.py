@@ -1,34 +1,24 @@
-"""A workbook's sheet, as either reader fills it, and warnings about what it shows but cards won't."""
+"""A workbook's sheet, as either reader fills it, and findings about what it shows but cards can't."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 from typing import NamedTuple
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget, make_limit
+from deckwright.core.emphasis import STRUCK, StyledRun
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import Finding, warning
+from deckwright.core.findings import Finding, error, warning
 from deckwright.core.wording import listed, quoted
-from deckwright.formats.decoding import compose_accents
-from deckwright.formats.rows import Row, cell_limit_error, find_header, heading_to_field, strip_apostrophe
+from deckwright.formats.rows import Row, cell_limit_error, find_header, heading_to_field
+from deckwright.formats.workbooks.cell_styles import COLUMN_LOOK, PICTURE_FILE, find_common_style, style_cell
 
 Place = tuple[int, int]  # a row's number, and a column from 0
-Style = frozenset[str]  # some of the words below, which warnings quote
-BOLD, ITALIC, STRUCK = "bold", "italic", "struck out"
-UNDERLINED, SHIFTED, COLOURED = "underlined", "raised or lowered", "coloured"
-PLAIN: Style = frozenset()
 COPY_THE_DECK = "Copy only the deck's cells to a new workbook, or save its sheet as CSV."
-_RGB = re.compile("([0-9A-Fa-f]{2})" * 3 + r"\Z")
+PICTURE_FORMULA = re.compile(r"\b(?:IMAGE|DISPIMG)\(", re.IGNORECASE)  # the second is WPS Office's
 _MAX_ROWS_NAMED = 10
-
-
-class StyledRun(NamedTuple):
-    """A stretch of a cell's text that has one style."""
-
-    text: str
-    style: Style
 
 
 class Worksheet:
@@ -38,9 +28,9 @@ class Worksheet:
         self.title, self.file = title, file
         self.rows: list[Row] = []  # those that aren't empty
         self.errors: list[Finding] = []
-        self.hidden: set[int] = set()  # rows, by number
-        self.struck: set[Place] = set()
-        self.styled: dict[Place, list[StyledRun]] = {}  # cells that are styled only in part
+        self.hidden: set[int] = set()  # rows, by number; not those that a filter or a group only folds away
+        self.runs: dict[Place, list[StyledRun]] = {}  # of the cells that have any style
+        self.pictures: set[Place] = set()  # the cells that one is in, or starts in
         self.unformatted: dict[Place, str] = {}  # with the number format that we can't show
         self._text_budget = build_text_budget()
 
@@ -50,13 +40,6 @@ class Worksheet:
             if not self.rows or self.rows[-1].number != number:
                 self.rows.append(_new_row(number))
             self.rows[-1].cells[column] = self._charge(text)
-
-    def note_style(self, number: int, column: int, runs: list[StyledRun]) -> None:
-        """Record that a cell is struck out, or styled only in part, if it is."""
-        if STRUCK in _find_common_style(runs):
-            self.struck.add((number, column))
-        if len(runs) > 1 and _find_partial_style(runs):
-            self.styled[number, column] = runs
 
     def add_error(self, number: int, column: int, mistake: Mistake) -> None:
         """Record what is wrong with a cell, unless there are too many errors already."""
@@ -75,6 +58,26 @@ class Worksheet:
             for number in below:
                 if number in by_number:
                     by_number[number].cells[column] = self._charge(text)
+                    if runs := self.runs.get((first, column)):
+                        self._text_budget.spend(len(runs))
+                        self.runs[number, column] = runs
+
+    def apply_styles(self, known: Container[str]) -> None:
+        """Make the cells print their styles. The `known` headings tell the header, which has its own look."""
+        if not self.runs:
+            return
+        header, *body = self.rows[find_header(self.rows, known) :]
+        ids = {column for column, heading in header.cells.items() if heading_to_field(heading) == "id"}
+        looks: dict[int, int] = {}
+        filled = Counter(column for row in body for column in row.cells)
+        for row in body:
+            for column in row.cells:
+                if look := looks.get(column, COLUMN_LOOK if filled[column] > 1 else 0):
+                    looks[column] = look & find_common_style(self.runs.get((row.number, column), ()))
+        for row in self.rows:
+            for column, cell in row.cells.items():
+                if runs := self.runs.get((row.number, column)):
+                    row.cells[column] = style_cell(cell, runs, looks.get(column, 0), column in ids)
 
     def _charge(self, text: str) -> str:
         """Pay for the text each time that it is used, since many cells can share one."""
@@ -95,11 +98,6 @@ def _new_row(number: int) -> Row:
         message = f"this sheet has over {limits.WORKBOOK_ROWS:,} rows"
         raise Mistake("limit", message, "Delete what lies outside the deck.")
     return Row(number, number, {})
-
-
-def tidy_text(text: str) -> str:
-    """Normalize a cell's text. A CSV file that is saved as a workbook keeps its apostrophes; drop them."""
-    return strip_apostrophe(compose_accents(text.replace("\r\n", "\n").replace("\r", "\n").strip()))
 
 
 def build_text_budget() -> Budget:
@@ -127,42 +125,12 @@ def date_cell_error(value: object) -> Mistake:
     return Mistake("bad-table", message, "Format the column as Text, and type it again.")
 
 
-def is_colourful(rgb: str) -> bool:
-    """Say whether it is a real colour. Pasted text comes in many blacks and greys, which nobody chose."""
-    levels = [int(level, 16) for level in found.groups()] if (found := _RGB.search(rgb)) else [0]
-    return max(levels) - min(levels) > 48
-
-
-def _find_common_style(runs: Iterable[StyledRun]) -> Style:
-    """Return the style that all of the text has."""
-    styles = [run.style for run in runs if run.text.strip()]
-    return frozenset.intersection(*styles) if styles else PLAIN
-
-
-def _find_partial_style(runs: list[StyledRun]) -> Style:
-    """Return the style that some of the text has, and the rest hasn't."""
-    return PLAIN.union(*(run.style for run in runs if run.text.strip())) - _find_common_style(runs)
-
-
-def _write_markup(runs: list[StyledRun]) -> str:
-    partial, texts = _find_partial_style(runs), []
-
-    def choose_stars(run: StyledRun) -> str:
-        return "".join(mark for style, mark in ((BOLD, "**"), (ITALIC, "*")) if style in run.style & partial)
-
-    for mark, alike in groupby((run for run in runs if run.text), choose_stars):
-        text = "".join(run.text for run in alike)
-        words = text.strip()  # stars count only where they touch the text
-        texts.append(text.replace(words, mark + words + mark, 1) if words else text)
-    return "".join(texts)
-
-
-def find_lost_formatting(sheet: Worksheet, known: Container[str], counts: Container[str]) -> list[Finding]:
-    """Warn of hidden rows that will print, and of styles and number formats that won't."""
-    if not sheet.rows or not (sheet.hidden or sheet.struck or sheet.styled or sheet.unformatted):
+def check_printed_cells(sheet: Worksheet, known: Container[str], counts: Container[str]) -> list[Finding]:
+    """Find hidden rows that will print, and number formats and pictures that can't."""
+    if not sheet.rows or not (sheet.hidden or sheet.runs or sheet.unformatted or sheet.pictures):
         return []
     table = _PrintedCells(sheet, known, counts)
-    return [*table.check_hidden_rows(), *table.check_styles(), *table.check_number_formats()]
+    return [*table.check_hidden_rows(), *table.check_number_formats(), *table.check_pictures()]
 
 
 class _PrintedCells:
@@ -171,6 +139,7 @@ class _PrintedCells:
     def __init__(self, sheet: Worksheet, known: Container[str], counts: Container[str]) -> None:
         self._sheet = sheet
         header, *body = sheet.rows[find_header(sheet.rows, known) :]
+        self._header = header
         names = {column: heading_to_field(text) for column, text in header.cells.items()}
         self._column_of = {"count" if name in counts else name: column for column, name in names.items()}
         self._columns = {column for column, name in names.items() if name == "#" or name[:1] != "#"}
@@ -185,56 +154,57 @@ class _PrintedCells:
     def _read_field(self, row: Row, name: str) -> str:
         return row.cells.get(self._column_of.get(name, -1), "")
 
-    def _select_reportable(self, places: Iterable[Place]) -> list[Place]:
-        return [
-            (number, column)
-            for number, column in places
-            if number in self._rows
-            and column in self._columns
-            and "cell-format" not in self._read_field(self._rows[number], "accept")
-        ]
-
     def _is_struck(self, row: Row) -> bool:
-        """Say whether the row's name, or most of it, is struck out. One other cell is likely an old value."""
+        """Say whether its name, its count or most of it is struck out. Any other cell is an old value."""
         filled = sorted(self._columns.intersection(row.cells))
-        struck = [column for column in filled if (row.number, column) in self._sheet.struck]
-        return self._column_of.get("name", filled[0]) in struck or 2 * len(struck) > len(filled)
+        runs = self._sheet.runs
+        struck = {each for each in filled if find_common_style(runs.get((row.number, each), ())) & STRUCK}
+        deciding = {self._column_of.get("name", filled[0]), self._column_of.get("count")}
+        return bool(struck & deciding) or 2 * len(struck) > len(filled)
 
     def check_hidden_rows(self) -> Iterator[Finding]:
         rows = [row for row in self._rows.values() if "hidden-row" not in self._read_field(row, "accept")]
         for row in rows:
             hidden = row.number in self._sheet.hidden
             if hidden or self._is_struck(row):
-                state = "hidden or filtered out" if hidden else "struck out"
+                state = "hidden" if hidden else "struck out"
                 remedy = "To leave such a row out, give it a count of 0, or delete it. "
                 remedy += "To keep it, add accept: [hidden-row] to game.yaml."
                 at = row.at(self._sheet.file, min(self._columns))
                 yield warning("hidden-row", at, f"this row is {state}, but will still be printed", remedy)
 
-    def check_styles(self) -> Iterator[Finding]:
-        for number, column in self._select_reportable(self._sheet.styled):
-            runs = self._sheet.styled[number, column]
-            styles = _find_partial_style(runs)
-            message = f"part of this cell is {listed(sorted(styles), 'or')}, but will print like the rest"
-            remedy = "Clear the styling, or put that part in a column of its own for the layout to style."
-            if styles & {BOLD, ITALIC}:
-                markup = quoted(tidy_text(_write_markup(runs)), 400)
-                remedy = f"Type it unstyled as {markup}, and print it with markup: true in the layout."
-            if STRUCK in styles:
-                remedy = f"Delete what is struck out, unless it should print. {remedy}"
-            yield warning("cell-format", self._rows[number].at(self._sheet.file, column), message, remedy)
-
     def check_number_formats(self) -> Iterator[Finding]:
-        for number, column in self._select_reportable(self._sheet.unformatted):
-            pattern, row = self._sheet.unformatted[number, column], self._rows[number]
-            named = f"the number format {quoted(pattern)}" if pattern else "its number format"
-            message = f"{named} isn't understood, so this cell will print its bare value"
-            remedy = "Choose a simpler format, or format the cell as Text and type what should print."
-            yield warning("cell-format", row.at(self._sheet.file, column), message, remedy)
+        for (number, column), pattern in self._sheet.unformatted.items():
+            if number in self._rows and column in self._columns:
+                named = f"the number format {quoted(pattern)}" if pattern else "its number format"
+                message = f"{named} isn't understood, so this cell can't be printed as it is shown"
+                remedy = "Choose a simpler format, or format the cell as Text and type what should print."
+                yield error("cell-format", self._rows[number].at(self._sheet.file, column), message, remedy)
+
+    def check_pictures(self) -> Iterator[Finding]:
+        """Find the pictures that belong to entries. A logo above, below or beside the table is none."""
+        places = sorted(place for place in self._sheet.pictures if place[0] > self._header.number)
+        # Beside the table, a picture for most of the entries is a column that only lacks its heading.
+        beside = Counter(c for number, c in places if number in self._rows and c not in self._header.cells)
+        columns = self._columns | {c for c, count in beside.items() if count > max(1, len(self._rows) / 2)}
+        left_out = {row.number for row in self._sheet.rows} - self._rows.keys()
+        last = max(self._rows, default=self._header.number)
+        for number, column in places:
+            if column not in columns or number in left_out or number > last + 1:
+                continue
+            last = max(last, number)  # an entry may be nothing but its picture
+            row = self._rows.get(number) or _new_row(number)
+            if not any(map(PICTURE_FILE.search, row.cells.values())):  # or it only shows what that file is
+                message = "this cell has a picture, and pictures inside a workbook can't be printed"
+                remedy = (
+                    "Save it as a file in the game's folder, and type its name, such as art/fox.png, in a "
+                    "column headed image. If it isn't for the card, start its column's heading with #."
+                )
+                yield error("cell-format", row.at(self._sheet.file, column), message, remedy)
 
 
 def merge_row_warnings(findings: Iterable[Finding]) -> list[Finding]:
-    """Merge warnings that differ only in their row. Call it after a deck's filter has dropped rows."""
+    """Merge findings that differ only in their row. Call it after a deck's filter has dropped rows."""
     kept = []
     alike: dict[str, list[Finding]] = {}
     for finding in findings:

@@ -1,5 +1,6 @@
 """Read the sheets of an .xlsx workbook, in either Transitional or Strict Open XML, with parts of openpyxl."""
 
+import colorsys
 import datetime
 import io
 import re
@@ -7,19 +8,23 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, cast
 
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.numbers import BUILTIN_FORMATS, BUILTIN_FORMATS_MAX_SIZE
 from openpyxl.styles.stylesheet import apply_stylesheet
+from openpyxl.utils.cell import range_boundaries
 from openpyxl.worksheet._reader import FORMULA_TAG, INLINE_STRING, WorkSheetParser
-from openpyxl.xml.constants import ARC_STYLE, REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
+from openpyxl.xml.constants import ARC_STYLE, ARC_THEME, REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 from openpyxl.xml.functions import fromstring, iterparse, tostring
 
-from deckwright.core import limits
+from deckwright.core import emphasis, limits
 from deckwright.core.budget import make_limit
+from deckwright.core.emphasis import StyledRun
 from deckwright.core.errors import Mistake
 from deckwright.formats.rows import spreadsheet_error
 from deckwright.formats.workbooks import number_formats, worksheet
-from deckwright.formats.workbooks.worksheet import PLAIN, SheetTab, Style, StyledRun, Worksheet, tidy_text
+from deckwright.formats.workbooks.cell_styles import PLAIN, clear_link_look, read_colour, tidy_text
+from deckwright.formats.workbooks.worksheet import PICTURE_FORMULA, SheetTab, Worksheet
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
 _STRICT = re.compile(
@@ -29,15 +34,16 @@ _TRANSITIONAL = {b"spreadsheetml/main": SHEET_MAIN_NS, b"officeDocument/relation
 _ESCAPE = re.compile("_x(000[9AD]|005F)_", re.IGNORECASE)
 # The library's copy of the accounting format has lost its semicolons.
 _BUILT_IN_FORMATS = {**BUILTIN_FORMATS, 44: r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'}
-_STYLE_TAGS = {
-    "b": worksheet.BOLD,
-    "i": worksheet.ITALIC,
-    "strike": worksheet.STRUCK,
-    "u": worksheet.UNDERLINED,
-    "vertAlign": worksheet.SHIFTED,
+_STYLES = {  # by a font's tag or, for vertAlign, its value
+    "b": emphasis.BOLD,
+    "i": emphasis.ITALIC,
+    "strike": emphasis.STRUCK,
+    "u": emphasis.UNDERLINED,
+    "superscript": emphasis.RAISED,
+    "subscript": emphasis.LOWERED,
 }
-_OFF = ("0", "false", "none", "baseline")
-_FIRST_ACCENT = 4  # a theme's colours before it are for text and paper
+_OFF = ("0", "false", "none")
+_THEME_COLOURS = ("lt1", "dk1", "lt2", "dk2", *(f"accent{n}" for n in range(1, 7)), "hlink", "folHlink")
 
 
 def list_xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[SheetTab]:
@@ -52,8 +58,9 @@ def list_xlsx_tabs(data: bytes, parts: dict[str, bytes]) -> list[SheetTab]:
     styles = {ARC_STYLE: _truncate_formats(archive.read(ARC_STYLE))} if ARC_STYLE in parts else {}
     apply_stylesheet(_Archive(styles), reader.wb)  # type: ignore[arg-type]
     strings = reader.package.find(SHARED_STRINGS)
-    texts = list(_read_shared_strings(archive.open(strings.PartName[1:]))) if strings else []
-    book = _XlsxReader(reader.wb, archive, texts)
+    fonts = _FontReader(parts.get(ARC_THEME), list(reader.wb._colors))
+    texts = list(_read_shared_strings(archive.open(strings.PartName[1:]), fonts)) if strings else []
+    book = _XlsxReader(reader.wb, archive, texts, fonts)
     tabs = {  # by their files, so that one that is listed twice is read once
         link.target: SheetTab(sheet.name, sheet.state == "visible", partial(book.fill, link.target))
         for sheet, link in reader.parser.find_sheets()
@@ -91,28 +98,59 @@ class _Archive:
         return io.BytesIO(self.read(name))
 
 
-class _RichText:
-    """A cell's text. A run with no style of its own has the cell's."""
+class _FontReader:
+    """Reads fonts, whose colours may be numbers in the workbook's theme or in its palette."""
 
-    def __init__(self, element: Any) -> None:
+    def __init__(self, theme: bytes | None, palette: list[str]) -> None:
+        self._palette = {str(number): rgb for number, rgb in enumerate(palette)}
+        self._theme: dict[str, str] = {}
+        scheme = fromstring(theme).find(".//{*}clrScheme") if theme else None
+        for number, name in enumerate(_THEME_COLOURS) if scheme is not None else ():
+            if (colour := scheme.find(f"{{*}}{name}/{{*}}srgbClr")) is not None:  # type: ignore[union-attr]
+                self._theme[str(number)] = colour.get("val", "")
+
+    def read(self, font: Any) -> StyledRun:
+        style, colour = 0, ""
+        for setting in font:
+            name, value = setting.tag.rpartition("}")[2], setting.get("val")
+            if name == "color":
+                colour = self._read_colour(setting)
+            elif value not in _OFF:
+                style |= _STYLES.get(value if name == "vertAlign" else name, 0)
+        return StyledRun("", style, colour)
+
+    def _read_colour(self, setting: Any) -> str:
+        listed = self._theme.get(setting.get("theme")) or self._palette.get(setting.get("indexed"), "")
+        colour = read_colour(setting.get("rgb") or listed)
+        if not colour or not 0 < abs(tint := float(setting.get("tint", 0))) <= 1:
+            return colour
+        hue, light, saturation = colorsys.rgb_to_hls(*(level / 255 for level in bytes.fromhex(colour[1:])))
+        light += tint * (light if tint < 0 else 1 - light)
+        return "#" + bytes(round(255 * level) for level in colorsys.hls_to_rgb(hue, light, saturation)).hex()
+
+
+class _RichText:
+    """A cell's text. A run with no font of its own has the cell's."""
+
+    def __init__(self, element: Any, fonts: _FontReader) -> None:
         text = _unescape(element.findtext(_MAIN + "t", ""))
-        self._runs: list[tuple[str, Style | None]] = [(text, None)]
+        self._runs: list[tuple[str, StyledRun | None]] = [(text, None)]
         self.styled = False
         for run in element.findall(_MAIN + "r"):
             font = run.find(_MAIN + "rPr")
             if own := _unescape(run.findtext(_MAIN + "t", "")):
-                self._runs.append((own, None if font is None else _read_font(font)))
+                self._runs.append((own, None if font is None else fonts.read(font)))
                 self.styled |= font is not None
         self.whole = tidy_text("".join([own for own, _ in self._runs]) if self._runs[1:] else text)
 
-    def list_runs(self, of_cell: Style) -> list[StyledRun]:
-        return [StyledRun(text, of_cell if style is None else style) for text, style in self._runs if text]
+    def list_runs(self, of_cell: StyledRun) -> list[StyledRun]:
+        return [(font or of_cell)._replace(text=text) for text, font in self._runs if text]
 
 
-def _read_shared_strings(source: io.BytesIO) -> Iterator[_RichText]:
+def _read_shared_strings(source: io.BytesIO, fonts: _FontReader) -> Iterator[_RichText]:
     for _, element in iterparse(source):
         if element.tag == _MAIN + "si":
-            yield _RichText(element)
+            yield _RichText(element, fonts)
             element.clear()
 
 
@@ -120,38 +158,29 @@ def _unescape(text: str) -> str:
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_" in text else text
 
 
-def _read_font(font: Any) -> Style:
-    marks = set()
-    for setting in font:
-        name, theme = setting.tag.rpartition("}")[2], setting.get("theme", "")
-        is_accent = name == "color" and theme.isdecimal() and int(theme) >= _FIRST_ACCENT
-        if name in _STYLE_TAGS and setting.get("val") not in _OFF:
-            marks.add(_STYLE_TAGS[name])
-        elif is_accent or (name == "color" and worksheet.is_colourful(setting.get("rgb", ""))):
-            marks.add(worksheet.COLOURED)
-    return frozenset(marks)
-
-
 class _SheetParser(WorkSheetParser):
-    """Also says whether a cell has a formula, and keeps the styled runs of an inline string."""
+    """Also gives a cell's formula and whether it is a picture, and leaves an inline string unread."""
 
     def parse_cell(self, element: Any) -> Any:
         inline = element.find(INLINE_STRING) if element.get("t") == "inlineStr" else None
         if inline is not None:
             element.remove(inline)
-        cell: dict[str, Any] = {**super().parse_cell(element)}
-        cell["formula"] = element.find(FORMULA_TAG) is not None
-        return cell if inline is None else cell | {"value": _RichText(inline)}
+        cell: dict[str, Any] = {**super().parse_cell(element), "inline": inline}
+        cell["formula"] = formula = element.findtext(FORMULA_TAG)
+        # Excel saves a picture that is placed in a cell as an error, with a pointer to the picture.
+        is_placed = cell["value"] == "#VALUE!" and element.get("vm")
+        cell["picture"] = is_placed or (formula and PICTURE_FORMULA.search(formula))
+        return cell
 
 
 class _XlsxReader:
-    def __init__(self, book: Any, archive: _Archive, strings: list[_RichText]) -> None:
-        self._book, self._archive, self._strings = book, archive, strings
+    def __init__(self, book: Any, archive: _Archive, strings: list[_RichText], fonts: _FontReader) -> None:
+        self._book, self._archive, self._strings, self._fonts = book, archive, strings, fonts
         message = f"this workbook has over {limits.WORKBOOK_ELEMENTS:,} pieces of styled text"
         self._run_budget = make_limit(limits.WORKBOOK_ELEMENTS, message, "Clear its formatting.")
-        fonts = {number: _read_font(font.to_tree()) for number, font in enumerate(book._fonts)}
+        by_number = {number: fonts.read(font.to_tree()) for number, font in enumerate(book._fonts)}
         self._styles = {
-            number: (self._find_number_format(style.numFmtId), fonts.get(style.fontId, PLAIN))
+            number: (self._find_number_format(style.numFmtId), by_number.get(style.fontId, PLAIN))
             for number, style in enumerate(book._cell_styles)
         }
 
@@ -172,31 +201,66 @@ class _XlsxReader:
         )
         for row_number, row_cells in parser.parse():
             row = parser.row_dimensions.pop(str(row_number), {})
-            if row.get("hidden") in ("1", "true") or row.get("ht") in ("0", "0.0"):
+            is_hidden = row.get("hidden") in ("1", "true") or row.get("ht") in ("0", "0.0")
+            if is_hidden and row.get("outlineLevel", "0") == "0":
                 sheet.hidden.add(row_number)
             for cell in row_cells:
                 self._put_cell(sheet, row_number, cell)
+        if sheet.hidden and self._is_filtered(part, getattr(parser, "auto_filter", None)):
+            sheet.hidden.clear()  # the file doesn't say which of them the filter hides
+        for link in parser.hyperlinks.hyperlink:
+            column, number, _, _ = range_boundaries(link.ref)
+            if (place := (number or 0, (column or 0) - 1)) in sheet.runs:
+                self._run_budget.spend(len(sheet.runs[place]))
+                sheet.runs[place] = clear_link_look(sheet.runs[place])
+        sheet.pictures.update(self._find_floating_pictures(part))
         merges = parser.merged_cells.mergeCell if parser.merged_cells else []
         sheet.fill_merged([(merge.min_col - 1, merge.min_row, merge.max_row) for merge in merges])
 
+    def _read_linked(self, part: str, kind: str) -> Iterator[Any]:
+        """Yield the XML of each part of one kind, such as "drawing", that belongs to a sheet."""
+        names = set(self._archive.namelist())
+        if (path := get_rels_path(part)) in names:  # type: ignore[no-untyped-call]
+            links = get_dependents(self._archive, path)  # type: ignore[arg-type]
+            for name in names & {link.target for link in links if link.Type.endswith(f"/{kind}")}:
+                xml = self._archive.read(name)
+                self._run_budget.spend(xml.count(b"<") - xml.count(b"</"))  # many sheets can share one
+                yield fromstring(xml)
+
+    def _is_filtered(self, part: str, own_filter: Any) -> bool:
+        """Say whether a filter is in use, on the sheet or on one of its tables."""
+        trees = [*self._read_linked(part, "table"), *([own_filter.to_tree()] if own_filter else [])]
+        return any(tree.find(".//{*}filterColumn/*") is not None for tree in trees)
+
+    def _find_floating_pictures(self, part: str) -> Iterator[worksheet.Place]:
+        for drawing in self._read_linked(part, "drawing"):
+            for anchor in drawing:
+                if anchor.find(".//{*}pic") is not None and (corner := anchor.find("{*}from")) is not None:
+                    yield int(corner.findtext("{*}row")) + 1, int(corner.findtext("{*}col"))
+
     def _put_cell(self, sheet: Worksheet, row_number: int, cell: dict[str, Any]) -> None:
-        column, value = cell["column"] - 1, cell["value"]
-        pattern, style = self._styles.get(cell["style_id"] or 0, ("General", PLAIN))
+        place = row_number, cell["column"] - 1
+        if cell["picture"]:
+            sheet.pictures.add(place)
+            return
+        if cell["inline"] is not None:
+            cell["value"] = _RichText(cell["inline"], self._fonts)
+        pattern, font = self._styles.get(cell["style_id"] or 0, ("General", PLAIN))
         try:
             text = _read_cell(cell, pattern)
         except number_formats.UnsupportedFormat:
             text = _read_cell(cell, "General")
-            sheet.unformatted[row_number, column] = pattern
+            sheet.unformatted[place] = pattern
         except Mistake as mistake:
-            sheet.add_error(row_number, column, mistake)
+            sheet.add_error(*place, mistake)
             return
-        sheet.put(row_number, column, text)
-        if text and isinstance(value, _RichText) and value.styled:
-            runs = value.list_runs(style)
-            self._run_budget.spend(len(runs))  # many cells can share one text
-            sheet.note_style(row_number, column, runs)
-        elif text and worksheet.STRUCK in style:
-            sheet.struck.add((row_number, column))
+        sheet.put(*place, text)
+        if text and isinstance(value := cell["value"], _RichText) and value.styled:
+            sheet.runs[place] = value.list_runs(font)
+            self._run_budget.spend(len(sheet.runs[place]))  # many cells can share one text
+        elif text and font.style:
+            runs = [font._replace(text=text)]
+            sheet.runs[place] = clear_link_look(runs) if "HYPERLINK(" in (cell["formula"] or "") else runs
 
 
 def _read_cell(cell: dict[str, Any], pattern: str) -> str:
@@ -204,7 +268,7 @@ def _read_cell(cell: dict[str, Any], pattern: str) -> str:
     if isinstance(value, _RichText):
         return value.whole and number_formats.format_text_cell(value.whole, pattern)
     if value is None:
-        if cell["formula"] and cell["data_type"] not in ("str", "s"):
+        if cell["formula"] is not None and cell["data_type"] not in ("str", "s"):
             raise worksheet.unsaved_formula_error()
         return ""
     if cell["data_type"] == "e":
