@@ -10,9 +10,10 @@ are the worksheets and answers that a game's rules make on request.
 """
 
 from collections import Counter
-from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from deckwright.analysis import Output, analyse, sum_up
 from deckwright.core.errors import ContentError, Mistake, UsageError
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.lengths import Size
-from deckwright.core.located import Location
+from deckwright.core.located import Location, Map
 from deckwright.core.outputs import (
     OutputFile,
     claim_output_folder,
@@ -200,7 +201,7 @@ def select(
     findings: list[Finding] = []
     sources = [sound for deck in decks if (sound := _drop_unprintable(deck, findings)).pieces]
     in_forms = [(deck, form) for deck in sources for form in list_forms(deck.kind)]
-    maker = make_face_maker(game.assets, game.library, settings)
+    maker = make_face_maker(game.assets, game.library, settings, chain(*game.content.entries.values()))
     kinds = {deck.name: deck.kind for deck in decks}
     context = DrawContext(maker, settings, in_forms, kinds, findings, progress)
     selected = [
@@ -211,10 +212,12 @@ def select(
     return Printout(game, context, sources, [each for each in selected if each.deck.pieces])
 
 
-def make_face_maker(assets: GameAssets, library: Library, settings: PrintSettings) -> FaceMaker:
+def make_face_maker(
+    assets: GameAssets, library: Library, settings: PrintSettings, entries: Iterable[Map] = ()
+) -> FaceMaker:
     """Make what draws faces with these layouts, and tell it what they may read of the print settings."""
     facts = {name: fact for form in FORMS for name, fact in form.list_facts(settings).items()}
-    return FaceMaker(assets, library, {"low_ink": settings.low_ink, **facts})
+    return FaceMaker(assets, library, {"low_ink": settings.low_ink, **facts}, entries)
 
 
 def _drop_unprintable(deck: Deck, findings: list[Finding]) -> Deck:

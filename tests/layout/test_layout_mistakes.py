@@ -54,7 +54,7 @@ def test_a_mistake_in_a_layout_is_at_its_line_with_the_card_that_met_it(game, ki
     assert found(result) == [(code, "front.yaml", 3)]
     message = result.findings[0].message
     assert message.startswith('"A": ')
-    assert message.endswith("cards.yaml:1:3 (and 1 more)")
+    assert message.endswith('cards.yaml:1:3 (also on "Owl")')
 
 
 @pytest.mark.parametrize(
@@ -311,7 +311,7 @@ def test_a_failing_template_names_plain_types(game):
         (
             "layouts/cards.yaml",
             '- {type: text, text: "{ name }", x: 5, y: 5}',
-            "unused-field",
+            "template-error",
             2,
             "{{ name }}",
         ),

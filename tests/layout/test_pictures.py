@@ -387,11 +387,12 @@ def test_all_of_a_games_pictures_together_are_limited(game, monkeypatch, limit, 
     assert words in finding.message
 
 
-def test_each_card_that_shows_a_damaged_picture_is_told(game):
+def test_each_card_that_shows_a_damaged_picture_is_named(game):
     sound = saved(grain((600, 600)), "JPEG")
     files = {"cards.yaml": "- image: b.jpg\n- image: a.jpg\n- {image: b.jpg, name: B}"}
     result = check(game(None, files | {"a.jpg": sound, "b.jpg": sound[:9000]}))
-    assert found(result) == [("bad-image", "cards.yaml", 1), ("bad-image", "cards.yaml", 3)]
+    assert found(result) == [("bad-image", "cards.yaml", 1)]
+    assert result.findings[0].message.endswith('(also on "B")')
 
 
 def test_a_draft_prints_a_card_without_its_damaged_picture(game, tmp_path):

@@ -36,6 +36,7 @@ class Finding:
     fixes: tuple[dict[str, Any], ...] = field(default=(), hash=False)  # verified edits, as in the JSON
     source: str = ""  # the line as typed
     edits: tuple[Edit, ...] = field(default=(), compare=False, repr=False)  # the same, for the preview
+    others: tuple[Location, ...] = field(default=(), compare=False, repr=False)  # cards with the same cause
 
     @property
     def file(self) -> str:

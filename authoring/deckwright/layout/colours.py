@@ -63,6 +63,17 @@ def measure_lightness(rgb: Colour) -> float:
     return 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2]
 
 
+def measure_contrast(one: Colour, other: Colour) -> float:
+    """Return the contrast of two colours as WCAG defines it: 1 if they are as bright, and at most 21."""
+    darker, lighter = sorted((_measure_luminance(one), _measure_luminance(other)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _measure_luminance(rgb: Colour) -> float:
+    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in rgb[:3])
+    return float(0.2126 * red + 0.7152 * green + 0.0722 * blue)
+
+
 def mix_colours(one: Colour, other: Colour, share: float) -> Colour:
     """Return `one` moved that share of the way to `other`. It keeps its alpha."""
     return (*(a + (b - a) * share for a, b in zip(one[:3], other, strict=False)), *one[3:])

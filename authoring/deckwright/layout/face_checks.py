@@ -1,58 +1,74 @@
-"""Check faces for text near the edge and for unused fields, and put each finding at the line to change."""
+"""Gather the findings on a game's faces, each cause once and at its line; and find unprinted fields."""
 
-import math
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from deckwright.core.findings import Finding, error, warning
-from deckwright.core.lengths import POINT
-from deckwright.core.located import Location
-from deckwright.core.pieces import Piece
+from deckwright.core.located import Location, Map, Seq
+from deckwright.core.pieces import Deck, Piece
 from deckwright.core.shipped import PACKAGE
 from deckwright.core.wording import find_closest, listed, normalise_field, quoted
 from deckwright.layout.assets import GameAssets
 from deckwright.layout.library import Layout, Library
-from deckwright.layout.shapes import Area, Group, Point, Run, Shape, measure_clearance
+from deckwright.layout.shape_reader import ShapeReader
 from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.layout.templates.origins import THE_CARD
+from deckwright.words.lexicon import is_english_word
 
-_TOLERANCE = 0.01  # mm
+_MOST_NAMED = 5  # cards, beside the first
+# The cause of these is in a file or a font, and not in the cards that happen to need it.
+_OF_A_FILE = {"missing-file", "unreadable-file", "bad-image", "low-resolution", "picture-has-bleed"}
+_OF_A_FILE |= {"sideways-picture", "undrawn-art", "unused-setting", "missing-font", "missing-glyph"}
+_OF_A_FILE |= {"blank-glyph", "split-emoji"}
+_OF_TWO_SHAPES = ("text-overlap", "hidden-text", "faint-text")  # their remedies tell the causes apart
 _UNPRINTED = ("id", "count", "accept")
 # Near to back, name or image, but fields in their own right.
 _NOT_TYPOS = ("pack", "black", "game", "fame", "mage", "coin", "value")
 _NOT_FIELDS = {"game", "colours", "labels"}
+_TEMPLATE_TAG = re.compile(r"\{\{.*?(?:\}\}|$)|\{%\W*raw.*|\{%.*?(?:%\}|$)|\{#.*?(?:#\}|$)", re.DOTALL)
+# A name, and perhaps what a template would do with it. A backslash before the brace keeps it in markup.
+_BRACED = re.compile(r"(?<!\\)\{ *+(?P<name>\w[\w -]{0,60})(?P<rest>(?:[|*+/\[]|\.\w)[^{}]{0,200})?\}")
 
 
 def is_drawing_error(finding: Finding) -> bool:
     """Return whether a finding kept something from being drawn. Overflowing text is still drawn, say."""
-    return finding.severity == "error" and finding.code not in ("text-overflow", "missing-glyph")
+    still_drawn = ("text-overflow", "missing-glyph", "unused-field")
+    return finding.severity == "error" and finding.code not in still_drawn
 
 
 class FaceFindings:
-    """The findings on a game's faces. One in a layout or a label is reported once, for all cards."""
+    """The findings on a game's faces. One whose cause many cards share is reported once, and names them."""
 
-    def __init__(self, assets: GameAssets, library: Library) -> None:
+    def __init__(self, assets: GameAssets, library: Library, entries: Iterable[Map]) -> None:
         self._game_files = {assets.settings.at.file, *assets.folder.texts}
         self._own_files = {layout.data.at.file for layout in library.own.values() if layout}
-        self._found: dict[Hashable, tuple[Finding, set[Location | None]]] = {}
+        self._accepted_by_all = assets.settings.get("accept", ())
+        self._accepted = {each.at: each["accept"] for each in entries if isinstance(each.get("accept"), Seq)}
+        self._found: dict[Hashable, tuple[Finding, dict[Location, str]]] = {}  # each with its cards' ids
         self.incomplete: set[Location | None] = set()  # the pieces that an error has left partly undrawn
 
     def summarise(self) -> list[Finding]:
-        """Return each finding, with how many more cards have it."""
-        return [
-            replace(f, message=f"{f.message} (and {len(cards) - 1:,} more)") if len(cards) > 1 else f
-            for f, cards in self._found.values()
-        ]
+        """Return each finding, with the other cards that have it."""
+        findings = []
+        for finding, cards in self._found.values():
+            if others := tuple(cards)[1:] if finding.subject else ():
+                names = listed((quoted(cards[at]) for at in others), most=_MOST_NAMED)
+                finding = replace(finding, message=f"{finding.message} (also on {names})", others=others)
+            findings.append(finding)
+        return findings
 
     def add(self, key: Hashable, finding: Finding, piece: Piece) -> None:
         """Record a finding for a piece. Findings with the same key are reported as one."""
         if is_drawing_error(finding):
             self.incomplete.add(piece.at)
         # Left for later, one card's acceptance would drop the finding that stands for the other cards too.
-        accepted = piece.typed.get("accept", ()) if piece.typed else ()
-        if finding.severity == "error" or finding.code not in accepted:
-            self._found.setdefault(key, (finding, set()))[1].add(finding.subject)
+        is_accepted = finding.code in (*self._accepted.get(piece.at, ()), *self._accepted_by_all)
+        # Whoever accepts an unused field has said that it is no slip, so it is no error either.
+        if not is_accepted or (finding.severity == "error" and finding.code != "unused-field"):
+            self._found.setdefault(key, (finding, {}))[1].setdefault(piece.at, piece.id)
 
     def add_from_face(self, finding: Finding, layout: Layout, piece: Piece) -> None:
         """Record a finding on a face that this piece shows, and that others may share."""
@@ -69,67 +85,98 @@ class FaceFindings:
             at = piece.at
         report = error if finding.severity == "error" else warning
         placed = report(finding.code, at, message, finding.remedy, piece.at)
-        self.add(_make_key(finding, piece), placed, piece)
+        self.add(_name_cause(finding, piece), placed, piece)
 
     def withdraw(self, finding: Finding, piece: Piece) -> None:
         """Forget a finding that `add_from_face` recorded."""
-        self._found.pop(_make_key(finding, piece), None)
+        self._found.pop(_name_cause(finding, piece), None)
 
 
-def _make_key(finding: Finding, piece: Piece) -> Hashable:
-    return (finding.message, piece.at) if finding.at.file == THE_CARD.file else (finding.code, finding.at)
+def _name_cause(finding: Finding, piece: Piece) -> Hashable:
+    """Return a key that is the same for findings that one change would mend."""
+    if finding.at.file != THE_CARD.file:
+        return finding.code, finding.at, finding.remedy if finding.code in _OF_TWO_SHAPES else ""
+    if finding.code == "missing-glyph" and "fallback_fonts" in finding.remedy:
+        return finding.remedy  # which names the font to add, whatever the letter
+    return finding.message if finding.code in _OF_A_FILE else (finding.message, piece.at)
 
 
-def check_safe_zone(shapes: Iterable[Shape], area: Area, safe: float, at: Location) -> list[Finding]:
-    """Report the text that is nearest to the edge, if it is within `safe` of it, or past it."""
-    gap, text = math.inf, ""
-    for run, corners in _list_text_corners(shapes):
-        if (nearest := measure_clearance(area, corners)) < gap:
-            gap, text = nearest, run
-    if gap < -_TOLERANCE:
-        message = f"the text {quoted(text)} runs off the card"
-        return [error("text-overflow", at, message, "Move its box inward.")]
-    if gap < safe - _TOLERANCE:
-        distance = f"{abs(gap):.1f} mm from the edge"
-        message = f"the text {quoted(text)} is {distance}, outside the safe zone of {safe:g} mm"
-        return [warning("outside-safe-zone", at, message, "Move it inward: a cut may stray that far.")]
-    return []
+def find_single_braces(reader: ShapeReader, deck: Deck) -> Iterator[Finding]:
+    """Yield an error for a field that a text or a table has in single braces, which print as typed."""
+    key = "text" if "text" in reader.shape else "rows"
+    for typed, at in _list_texts(reader.shape.get(key), reader.shape.where(key)):
+        for match in _find_braced(typed):
+            word, rest = match["name"].strip(), match["rest"] or ""
+            name = word.split(" - ")[0]
+            names = {normalise_field(each): each for each in (*deck.optional, *reader.scope)}
+            is_icon = (
+                not rest and word in reader.assets.settings.section("icons") and reader.get_flag("markup")
+            )
+            is_symbol = len(name) == 1 and name.isupper()  # as {T} is in rules text, beside a column T
+            if normalise_field(name) in names and not (is_icon or is_symbol):
+                message = f"{quoted(match[0])} would print as it is typed, and not the field {quoted(name)}"
+                meant = word if name.isidentifier() else word.replace(name, normalise_field(name))
+                meant = (
+                    f"{meant} {rest.strip()}"
+                    if match["name"].endswith(" ") and rest
+                    else meant + rest.strip()
+                )
+                yield error("template-error", at, message, 'Double the braces: "{{ ' + meant + ' }}".')
+                return
 
 
-def _list_text_corners(shapes: Iterable[Shape]) -> Iterator[tuple[str, list[Point]]]:
-    """Yield each run of text with its corners, from the top of its capitals to its baseline."""
-    for shape in shapes:
-        if isinstance(shape, Run) and not shape.stroke:
-            top, right = shape.y - shape.font.cap_height * shape.size * POINT, shape.x + shape.w
-            yield shape.text, [(shape.x, top), (right, shape.y), (right, top), (shape.x, shape.y)]
-        elif isinstance(shape, Group):
-            cos, sin = (shape.scale * part(math.radians(shape.turn)) for part in (math.cos, math.sin))
-            for text, corners in _list_text_corners(shape.shapes):
-                yield text, [(shape.x + x * cos - y * sin, shape.y + x * sin + y * cos) for x, y in corners]
+def _list_texts(value: Any, at: Location) -> Iterator[tuple[str, Location]]:
+    if isinstance(value, Seq):
+        for place, item in enumerate(value):
+            yield from _list_texts(item, value.where(place))
+    elif isinstance(value, str):
+        yield value, at
 
 
-def find_unused_field(piece: Piece, layouts: Sequence[Layout]) -> tuple[str, Finding] | None:
+@lru_cache(maxsize=1024)
+def _find_braced(typed: str) -> list[re.Match[str]]:
+    return list(_BRACED.finditer(_TEMPLATE_TAG.sub("\0", typed)))[:20]
+
+
+def find_unused_field(
+    piece: Piece, layouts: Sequence[Layout], in_deck: frozenset[str]
+) -> tuple[str, Finding] | None:
     """Look for a free-form card's field that seems meant for its layouts, though neither prints it.
 
-    Return its name and a warning. The name is blank if the whole card would print blank.
+    Return its name and a finding. The name is blank if the whole card would print blank. It is an error
+    where the card is sure to print wrongly. `in_deck` are the fields that any card of its deck has.
     """
     if piece.typed is None:
         return None
-    for name, at in (pair for layout in layouts for pair in layout.braced.items()):
-        if normalise_field(name) in map(normalise_field, piece.typed):
-            message = f"this prints as it is typed, and not the field {quoted(name)}"
-            remedy = 'Double the braces: "{{ ' + name + ' }}".'
-            return name, warning("unused-field", at, message, remedy, piece.at)
     field, near, unprinted = _compare_fields(tuple(piece.typed), tuple(layouts))
     if near:
         at, message = piece.typed.where_key(field), f"no layout prints the field {quoted(field)}"
-        return field, warning("unused-field", at, message, f"Did you mean {quoted(near)}?", piece.at)
+        report = error if _is_slip(normalise_field(field), near) else warning
+        return field, report("unused-field", at, message, f"Did you mean {quoted(near)}?", piece.at)
     if unprinted:
         fields = listed(map(quoted, unprinted), "or", 5)
         message = f"{quoted(piece.id)} prints blank: no layout prints {fields}"
         remedy = "Use the fields name, text, image and back, or write a layout: see `deckwright layout`."
-        return "", warning("unused-field", piece.at, message, remedy, piece.at)
+        # Among cards that do print, one may be left blank for players to fill in.
+        report = error if _list_used_fields(tuple(layouts), in_deck) == set() else warning
+        return "", report("unused-field", piece.at, message, remedy, piece.at)
     return None
+
+
+def _is_slip(field: str, meant: str) -> bool:
+    """Say whether a name is one key away from another, and is no name of its own, as next or text2 is."""
+
+    def drop_a_letter(word: str) -> set[str]:
+        return {word, *(word[:place] + word[place + 1 :] for place in range(len(word)))}
+
+    is_near = len(field) <= len(meant) + 1 and drop_a_letter(field) & drop_a_letter(meant)
+    return bool(is_near) and not field[-1].isdigit() and not is_english_word(field)
+
+
+@lru_cache(maxsize=256)
+def _list_used_fields(layouts: tuple[Layout, ...], fields: frozenset[str]) -> set[str]:
+    used = {normalise_field(name) for layout in layouts for name in layout.names}
+    return used.intersection(map(normalise_field, fields))
 
 
 @lru_cache(maxsize=256)

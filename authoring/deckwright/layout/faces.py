@@ -1,7 +1,7 @@
 """Draw the faces of pieces. A face or a shape that comes out the same on many cards is drawn once."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -16,8 +16,9 @@ from deckwright.core.wording import normalise_field, quoted
 from deckwright.layout.art.art import OverBudget
 from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, Cost, DeckBudget, FaceBudget
-from deckwright.layout.face_checks import FaceFindings, check_safe_zone, find_unused_field
+from deckwright.layout.face_checks import FaceFindings, find_unused_field
 from deckwright.layout.interpreter import FaceAbandoned, HitBox, LayoutInterpreter
+from deckwright.layout.legibility import Drawing, FaceChecker, collect_drawings
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.low_ink import spare_ink
 from deckwright.layout.shape_reader import Scope
@@ -38,6 +39,7 @@ _MOST_VERSIONS = 64  # of one shape; past that it differs on every card, and kee
 
 class _DrawnShape(NamedTuple):
     shapes: list[Shape]
+    drawings: list[Drawing]  # their ink
     findings: list[Finding]
     cost: Cost
 
@@ -61,15 +63,19 @@ class _DeckState:
         self.numbers = {id(piece): number for number, piece in enumerate(deck.pieces, 1)}
         self.field_names = set(map(normalise_field, deck.optional))
         self.numeric_fields = find_numeric_fields(deck)
+        self.typed_fields = frozenset(name for piece in deck.pieces for name in piece.typed or ())
 
 
 class FaceMaker:
     """Draws a game's faces, and collects what is wrong with them. Equal faces are the same object.
 
-    `facts` are what layouts see under `game`, beside its titles.
+    `facts` are what layouts see under `game`, beside its titles. `entries` are the game's, any of which may
+    accept a warning.
     """
 
-    def __init__(self, assets: GameAssets, library: Library, facts: Mapping[str, Any]) -> None:
+    def __init__(
+        self, assets: GameAssets, library: Library, facts: Mapping[str, Any], entries: Iterable[Map] = ()
+    ) -> None:
         self.assets, self._library = assets, library
         self.low_ink = facts["low_ink"]
         self._language = find_language(assets.language)
@@ -78,7 +84,8 @@ class FaceMaker:
             "colours": assets.colours,
             "labels": assets.labels,
         }
-        self._found = FaceFindings(assets, library)
+        self._found = FaceFindings(assets, library, entries)
+        self._checker = FaceChecker()
         self.incomplete = self._found.incomplete  # the pieces that an error has left partly undrawn
         self._caches: defaultdict[Hashable, _LayoutCache] = defaultdict(_LayoutCache)
         self._decks: dict[int, _DeckState] = {}
@@ -103,7 +110,8 @@ class FaceMaker:
         layouts, card = self._prepare(deck, piece)
         areas = zip(layouts, (area, behind or area), strict=False)
         front, *back = [self._get_face(layout, each, deck, piece, card) for layout, each in areas]
-        if all(layouts) and (unused := find_unused_field(piece, [layout for layout in layouts if layout])):
+        found = [layout for layout in layouts if layout]
+        if all(layouts) and (unused := find_unused_field(piece, found, self._get_state(deck).typed_fields)):
             name, finding = unused
             self._found.add((piece.at.file, name), finding, piece)
         return front, back[0] if back else None
@@ -224,11 +232,19 @@ class FaceMaker:
         shapes: list[Shape] = []
         try:
             scope, shapes = interpreter.begin(fields)
+            drawings = collect_drawings(shapes, {}, layout.data.at, self.low_ink)
             if not findings:
                 for place, (shape, names) in enumerate(zip(layout.data["shapes"], layout.reads, strict=True)):
                     versions = cache.shapes.setdefault(place, {})
                     key = self._make_key(names, scope) if len(versions) < _MOST_VERSIONS else ""
-                    shapes += self._get_shape(interpreter, shape, scope, versions, key)
+                    drawn = self._get_shape(interpreter, shape, scope, versions, key)
+                    shapes += drawn.shapes
+                    drawings += drawn.drawings
+            # A built-in layout's margins shrink with a small card, so only a zone that is set binds it.
+            binds = layout.own or "safe" in self.assets.settings.section("print")
+            safe = (interpreter.area.safe or 0) if binds else 0
+            if interpreter.deck.kind:  # or else it is no piece of the game, but a heading or the guide
+                findings += self._checker.check(drawings, interpreter.area, safe, not has_errors(findings))
         except FaceAbandoned:
             if findings[-1].code == "limit" and findings[-1].at != THE_CARD:  # each card would be as slow
                 self._halted.add(layout)
@@ -237,19 +253,18 @@ class FaceMaker:
 
     def _get_shape(
         self, interpreter: LayoutInterpreter, shape: Map, scope: Scope, versions: _Versions, key: str
-    ) -> list[Shape]:
-        """Return a top-level shape from among its earlier `versions`, or else draw it and check its text."""
-        budget, findings, area = interpreter.budget, interpreter.findings, interpreter.area
+    ) -> _DrawnShape:
+        """Return a top-level shape from among its earlier `versions`, or else draw it."""
+        budget, findings = interpreter.budget, interpreter.findings
         budget.work.steps -= len(key) // 20  # the next shape to be drawn finds whether that was too much
         if (earlier := versions.get(key)) and budget.try_to_reuse(earlier.cost):
             findings += earlier.findings
-            return earlier.shapes
+            return earlier
         before, left = len(findings), budget.count_left()
         shapes = interpreter.draw(shape, scope, interpreter.whole)
-        if area.safe is not None and not has_errors(findings[before:]):
-            # A built-in layout's margins shrink with a small card, so only a zone that is set binds it.
-            binds = interpreter.layout.own or "safe" in self.assets.settings.section("print")
-            findings += check_safe_zone(shapes, area, area.safe if binds else 0, shape.at)
+        sound = [] if has_errors(findings[before:]) else shapes  # checking the rest would echo its error
+        drawings = collect_drawings(sound, interpreter.sources, shape.at, self.low_ink)
+        drawn = _DrawnShape(shapes, drawings, findings[before:], budget.count_spent(left))
         if key:
-            versions[key] = _DrawnShape(shapes, findings[before:], budget.count_spent(left))
-        return shapes
+            versions[key] = drawn
+        return drawn

@@ -14,17 +14,22 @@ from deckwright.core.wording import quoted
 from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.cell_shapes import draw_grid, draw_table
+from deckwright.layout.face_checks import find_single_braces
+from deckwright.layout.legibility import Source
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.picture_shapes import draw_icon, draw_image
 from deckwright.layout.shape_reader import Scope, ShapeReader
 from deckwright.layout.shapes import SPECK, Area, Box, Frame, Group, Oval, Paint, Path, Shape, is_opaque
 from deckwright.layout.stacks import draw_stack
 from deckwright.layout.templates.fields import WHOLE_CARD, make_card_scope
+from deckwright.layout.templates.origins import THE_CARD, list_origins
+from deckwright.layout.templates.sandbox import compile_template, is_template
 from deckwright.layout.text_shapes import draw_text
 
 T = TypeVar("T")
 
 _MOST_ERRORS = 50  # on one face: each costs a search for what was meant
+_COUNTED = "(the card says how many)"  # in the scope of such a repeat; no template can use this name
 _SHAPE_WORK = 25
 _OPACITY_WORK = 100  # it is an object of its own in the PDF
 
@@ -62,6 +67,8 @@ class LayoutInterpreter:
     game_scope: Scope  # the names that every layout sees
     deck: Deck
     findings: list[Finding] = field(default_factory=list)
+    # What drew each shape, by the shape's id. The shape is kept too, so that no other can take that id.
+    sources: dict[int, tuple[Shape, Source]] = field(default_factory=dict)
     cache: dict[Hashable, Any] = field(default_factory=dict)  # see ShapeReader
     budget: FaceBudget = field(default_factory=FACE_BUDGET.get)
     unit: float = 1.0  # see ShapeReader
@@ -110,6 +117,8 @@ class LayoutInterpreter:
         try:
             if "repeat" not in shape:
                 return visit(reader) if self._is_wanted(reader) else []
+            if _reads_the_card(shape["repeat"], scope):
+                scope = {**scope, _COUNTED: True}
             for index, item in enumerate(reader.get_repeats()):
                 reader = self._make_reader(shape, {**scope, shape.get("as", "item"): item, "index": index})
                 reader.key = "repeat"
@@ -186,6 +195,10 @@ class LayoutInterpreter:
             else:
                 shapes = _LEAVES[kind](reader, frame)
                 self.budget.shapes.spend(len(shapes))
+                source = Source(kind, reader.shape.at, _COUNTED in reader.scope)
+                self.sources |= {id(shape): (shape, source) for shape in shapes}
+                if self.layout.own and kind in ("text", "table"):
+                    reader.findings += find_single_braces(reader, self.deck)
         finally:
             found, reader.findings = reader.findings, []
         for finding in found:
@@ -212,7 +225,7 @@ class LayoutInterpreter:
         area = self.area if shares_bleed else Area(width, height)
         inner = LayoutInterpreter(layout, area, self.assets, self.library, self.game_scope, self.deck)
         inner.whole = Frame(0, 0, width, height)
-        inner.findings, inner.errors = self.findings, self.errors
+        inner.findings, inner.errors, inner.sources = self.findings, self.errors, self.sources
         inner.layout_depth, inner.nesting = self.layout_depth + 1, self.nesting
         inner.hit_boxes = None if self.hit_boxes is None else []
         scope, shapes = inner.begin(self._make_inner_scope(reader.scope, layout, given))
@@ -237,6 +250,14 @@ class LayoutInterpreter:
         for name in ("width", "height"):  # a layout that many games share can't know what theirs might mean
             fields.pop(name, None)
         return {**fields, **given, WHOLE_CARD: card}
+
+
+def _reads_the_card(typed: Any, scope: Scope) -> bool:
+    """Say whether a key's value is a template that uses any of the card's fields."""
+    names = compile_template(typed).names if is_template(typed) else frozenset()
+    values = [scope.get(name) for name in names]
+    items = [value[0] for value in values if isinstance(value, list) and value]
+    return WHOLE_CARD in names or THE_CARD in list_origins(*values, *items)
 
 
 def _draw_box(reader: ShapeReader, frame: Frame) -> list[Shape]:

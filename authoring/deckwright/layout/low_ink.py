@@ -8,6 +8,7 @@ from deckwright.layout import shapes
 from deckwright.layout.colours import measure_lightness, mix_colours
 from deckwright.layout.shapes import BLACK, WHITE, Colour, Gradient, Paint, Shape, get_alpha, is_opaque
 
+PICTURE_FADE = 0.78  # of the way to white
 _HAIRLINE = 0.15
 _SMALL = 2.0  # mm: a mark no larger than this keeps its fill
 _SHORT = 10.0  # mm: a line no longer than this is an underline or a tick, and keeps its weight
