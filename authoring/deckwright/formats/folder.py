@@ -32,6 +32,7 @@ DECK_SUFFIXES = PREFERRED_SUFFIXES + FALLBACK_SUFFIXES
 LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n")
 _OTHER_SPREADSHEETS = (".xls", ".xlsm", ".numbers")
 _ASSET_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".svg", ".pdf", ".ttf", ".otf", ".woff", ".woff2")
+_WEB_ADDRESS = re.compile(r"www\.|[\w.-]{1,200}\.(com|org|net|io|co)/|https?:", re.IGNORECASE)  # with no ://
 _MAX_VERSIONS = 3  # of one file: as it is, as an edit would have it, and as Undo would
 _MAX_PASSED = 200_000
 
@@ -208,6 +209,8 @@ class Folder:
             return path
         if os.path.isdir(path):  # noqa: PTH112
             raise Mistake("missing-file", f"{quoted(name)} is a folder, not a file", "Name a file.")
+        if _WEB_ADDRESS.match(name):  # only now, since a folder may have such a name
+            raise _explain_address(name)
         # By the stem: any two pictures of a folder have most of their paths in common.
         within, _, last = name.replace("\\", "/").rpartition("/")
         stems = {Path(other).stem: other for other in self.list_names(within)}
@@ -246,18 +249,17 @@ class Folder:
 
     def _resolve_inside(self, name: str) -> Path:
         relative = name.replace("\\", "/")
-        remedy = "Copy it into the game's folder, or name its folder with --allow."
-        outside = Mistake("outside-folder", f"{quoted(name)} is outside the game's folder", remedy)
         # On Windows even looking at //host/share would reach the network.
-        is_remote = "://" in relative or relative.startswith("//")
+        is_remote = "://" in relative or relative.lower().startswith(("//", "data:", "file:"))
         if is_remote or (os.name != "nt" and PureWindowsPath(name).drive):
-            raise outside
+            raise _explain_address(name)
         try:
             path = Path(os.path.realpath(self.path / _encode_for_disk(relative)))
         except (OSError, ValueError):
             raise Mistake("missing-file", f"{quoted(name)} can't be a file's name", "Rename it.") from None
         if not self.is_allowed(path):
-            raise outside
+            remedy = "Copy it into the game's folder, or name its folder with --allow."
+            raise Mistake("outside-folder", f"{quoted(name)} is outside the game's folder", remedy)
         return path
 
     def read(self, name: str, most: int = limits.FILE_BYTES) -> bytes:
@@ -322,6 +324,19 @@ class Folder:
             if isinstance(settings, dict):
                 return decoding.list_code_pages(str(settings.get("language")))
         return ()
+
+
+def _explain_address(name: str) -> Mistake:
+    """Return the mistake for a name that is an address, and no path that this computer could follow."""
+    what, verb = "a web address, and nothing is ever downloaded", "Save"
+    if name.lower().startswith("data:"):
+        what = "a web address that holds a file's contents, and not a file's name"
+    elif name.lower().startswith("file:"):
+        what, verb = "a browser's address for a file, and not its path", "Copy"
+    elif PureWindowsPath(name).drive and not name.startswith("//"):
+        what, verb = "a Windows path, which leads outside the game's folder", "Copy"
+    remedy = f"{verb} the file into the game's folder, and write its name here instead."
+    return Mistake("outside-folder", f"{quoted(name)} is {what}", remedy)
 
 
 def _suggest_renaming(name: str, stem: str, suffixes: tuple[str, ...]) -> str:

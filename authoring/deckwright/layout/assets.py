@@ -26,7 +26,8 @@ from deckwright.layout.text.unicode import parse_language_tag
 from deckwright.words.language import find_language
 
 COMMON_FOLDER = Path(__file__).parent / "common"  # the look and the layouts that all games share
-PICTURE_NAME = re.compile(r".+\.(png|jpe?g|webp|svg)(#.+)?", re.IGNORECASE)  # a file's name
+# A file's name. It takes in formats that we can't read, so that such a name is an error and never printed.
+PICTURE_NAME = re.compile(r".+\.(png|jpe?g|webp|gif|svgz?|avif|bmp|heic|psd|tiff?)([#?].+)?", re.IGNORECASE)
 _MOST_HINTS = 20  # each is a search through every icon's name
 _NOT_WORDS = {"player_symbols"}  # labels that are the same in any language
 _COLLECTIONS = (".ttc", ".otc")
@@ -209,7 +210,7 @@ class GameAssets:
         own = self.settings.section("icons")
         if name in own:
             return self.gallery.get(own[name])
-        if PICTURE_NAME.fullmatch(name):
+        if PICTURE_NAME.fullmatch(name) or "/" in name:
             return self.gallery.get(name)
         if not is_icon(name):
             if name not in self._icon_hints and len(self._icon_hints) < _MOST_HINTS:

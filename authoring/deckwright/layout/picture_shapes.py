@@ -4,14 +4,30 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from deckwright.core.errors import Mistake
-from deckwright.core.lengths import INCH
+from deckwright.core.lengths import INCH, parse_length
+from deckwright.core.pieces import RECTANGLE
 from deckwright.core.wording import quoted
 from deckwright.layout import shapes
 from deckwright.layout.art.art import Art, OverBudget
 from deckwright.layout.art.icons import read_colour_glyph
+from deckwright.layout.art.line_art import find_line_art
 from deckwright.layout.colours import format_colour
+from deckwright.layout.picture_fits import find_own_bleed, is_made_for, lies_across, scale_line_art
 from deckwright.layout.shape_reader import ALIGNS, VALIGNS, ShapeReader
-from deckwright.layout.shapes import SPECK, Box, Colour, Frame, Group, Icon, Paint, Picture, Shape, get_alpha
+from deckwright.layout.shapes import (
+    SPECK,
+    WHITE,
+    Area,
+    Box,
+    Colour,
+    Frame,
+    Group,
+    Icon,
+    Paint,
+    Picture,
+    Shape,
+    get_alpha,
+)
 from deckwright.layout.templates.origins import strip_origins
 from deckwright.layout.text.fonts import Font
 from deckwright.layout.text.unprintable import explain_blank_glyph
@@ -21,21 +37,23 @@ _Fit = Callable[[float, float], float]  # picks the scale, of those that fill th
 LEAST_DPI = 200
 _GLYPH_WORK = 20
 _SLIVER = 1.0  # mm
-_FITS: dict[str, _Fit | None] = {"contain": min, "cover": max, "stretch": None}
+_TURN = 270  # as a wide card is stood upright for a shop
+_NEARLY_ALL = 0.85  # of each side of a piece: such a box holds its whole face, perhaps within a border
+_FITS: dict[str, _Fit | None] = {"contain": min, "cover": max, "stretch": None, "auto": max}
 _ALIGNS, _VALIGNS = {"centre": 0.5} | ALIGNS, {"middle": 0.5} | VALIGNS  # the first is the default
 
 
 def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
     """Draw an `image` shape. A file that can't be read is reported, and drawn as a dashed box."""
     fit, radius = reader.get_choice("fit", _FITS), reader.get_radius(frame)
-    in_place = reader.get_flag("in_place")
+    is_auto, in_place = reader.get_word("fit").lower() == "auto", reader.get_flag("in_place")
     align, valign = reader.get_choice("align", _ALIGNS), reader.get_choice("valign", _VALIGNS)
     own_bleed, ink = reader.get_thickness("bleed", 0), reader.get_colour("colour")
     name, area = reader.get_name("file"), reader.area
     if not name or not frame.w or not frame.h:
         return []
-    try:  # recolouring reads its pixels, so then it must wait for the check for damage
-        art = reader.assets.gallery.get(strip_origins(name), in_place, wait=bool(ink))
+    try:  # recolouring and `auto` read its pixels, so they must wait for the check for damage
+        art = reader.assets.gallery.get(strip_origins(name), in_place, wait=bool(ink) or is_auto)
     except Mistake as mistake:
         _report(reader, mistake, name)
         return [shapes.make_placeholder(frame)]
@@ -45,16 +63,81 @@ def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
         message = f"{quoted(name)} has several colours, or no clear ground, so colour doesn't change it"
         reader.warn("unused-setting", name, message, "Use a picture of one colour.")
         ink = None
+    if is_auto:
+        return _draw_to_suit(reader, art, name, frame, ink)
+    _warn_of_misfit(reader, art, name, frame)
     whole = frame.grow(own_bleed)
     placed = _fit_frame(whole, art.width, art.height, fit, align, valign) if fit else whole
     seen = frame.overlap(placed)
     if max(frame.w - seen.w, frame.h - seen.h) < _SLIVER and area.touches_edge(frame):
         seen = frame  # art for a card of nearly this size, which would leave a white line along the cut
+    return [_crop_picture(_make_picture(reader, art, name, placed, ink), seen, area, radius, ink)]
+
+
+def _crop_picture(picture: Picture, seen: Frame, area: Area, radius: float, ink: Colour | None) -> Shape:
+    """Show the part `seen` of a picture, with round corners, or else running on into the bleed."""
     if area.bleed and shapes.is_round_outline(area, seen, radius):
         radius = 0  # the cut makes it round
-    picture = _make_picture(reader, art, name, placed, ink)
     shape = _apply_alpha(replace(picture, seen=seen if radius else area.add_bleed(seen)), ink)
-    return [Group((shape,), clip=Box(seen, Paint(), radius)) if radius else shape]
+    return Group((shape,), clip=Box(seen, Paint(), radius)) if radius else shape
+
+
+def _draw_to_suit(reader: ShapeReader, art: Art, name: str, frame: Frame, ink: Colour | None) -> list[Shape]:
+    """Draw a picture with `fit: auto`: turned if it lies on its side, and with its own bleed outside."""
+    area, size = reader.area, (frame.w, frame.h)
+    is_face = _holds_face(area, frame) and is_made_for(art, area[:2])
+    x, y = frame.x + frame.w / 2, frame.y + frame.h / 2
+    if is_turned := is_face and lies_across(art, size):
+        area, frame = area.rotate(_TURN, x, y), Frame(x - frame.h / 2, y - frame.w / 2, frame.h, frame.w)
+    own_bleed = parse_length(find_own_bleed(art, area[:2]) or 0) if _holds_face(area, frame) else 0
+    own_bleed = reader.get_thickness("bleed", own_bleed)
+    align, valign = reader.get_choice("align", _ALIGNS), reader.get_choice("valign", _VALIGNS)
+    placed, seen = _fit_frame(frame.grow(own_bleed), art.width, art.height, max, align, valign), frame
+    drawn: list[Shape] = []
+
+    is_face = is_face and area.shape == RECTANGLE
+    if not (is_face or "bleed" in reader.shape) and (line_art := find_line_art(art)):
+        piece = Area(frame.w, frame.h, shape=area.shape if _holds_face(area, frame) else RECTANGLE)
+        scale = scale_line_art(line_art, (placed.w, placed.h), piece)
+        w, h = placed.w * scale, placed.h * scale
+        placed = Frame(x - w / 2, y - h / 2, w, h)
+        if scale < 1 and line_art.ground != "plain":  # its edges have ink, which mustn't be drawn out
+            seen = placed
+            if line_art.ground == "white":
+                drawn.append(Box(area.add_bleed(frame), Paint(WHITE)))
+            area = area._replace(bleed=0)
+
+    picture = _make_picture(reader, art, name, placed, ink)
+    drawn.append(_crop_picture(picture, seen, area, reader.get_radius(frame) if seen is frame else 0, ink))
+    return [Group((Group(tuple(drawn), -x, -y),), x, y, _TURN)] if is_turned else drawn
+
+
+def _holds_face(area: Area, frame: Frame) -> bool:
+    """Say whether a box is about the size of a piece that is cut out, either way up."""
+    sides = zip(sorted((frame.w, frame.h)), sorted(area[:2]), strict=True)
+    return area.safe is not None and all(_NEARLY_ALL * side <= own <= side + _SLIVER for own, side in sides)
+
+
+def _warn_of_misfit(reader: ShapeReader, art: Art, name: str, frame: Frame) -> None:
+    """Warn of a picture for a whole face that is shrunk, because it is sideways or has a bleed."""
+    area, is_face = reader.area, _holds_face(reader.area, frame)
+    if area.safe is None or (reader.own and not is_face):
+        return
+    bleed = "" if "bleed" in reader.shape else find_own_bleed(art, area[:2])
+    reader.key = "file"  # the layout's line is the one to change, for all the cards that have such a picture
+    if is_face and is_made_for(art, area[:2]) and lies_across(art, (frame.w, frame.h)):
+        message = f"{quoted(name)} has the shape of the card on its side, so it is shrunk or cropped"
+        remedy = "Write `fit: auto` on this image, which turns just the pictures that lie on their side."
+        reader.warn("sideways-picture", "", message, remedy)
+    elif bleed:
+        message = f"{quoted(name)} is the size of the card with a bleed of {bleed}, and is shrunk to fit"
+        remedy = f"Add `bleed: {bleed}` to this image, or `bleed: 0` if the picture has none."
+        if not reader.own:
+            shape = '{type: image, file: "{{ image }}", bleed: ' + bleed + "}"
+            remedy = (
+                f"To fill the card, give the deck a layout such as layouts/cards.yaml: `shapes: [{shape}]`."
+            )
+        reader.warn("picture-has-bleed", "", message, remedy)
 
 
 def measure_image(reader: ShapeReader, width: float) -> float:

@@ -271,7 +271,7 @@ class _PdfPainter:
 
     def _draw_picture(self, picture: Picture) -> None:
         frame, area = picture.frame, picture.seen or picture.frame
-        image, share, edges, vectors = self._pictures[name := name_picture(picture)]
+        image, share, edges, vectors, patches = self._pictures[name := name_picture(picture)]
         left, top = frame.x + share.x * frame.w, frame.y + share.y * frame.h
         part = Frame(left, top, share.w * frame.w, share.h * frame.h)
         self._enter_group(Group((), clip=Box(area, Paint())))
@@ -289,11 +289,16 @@ class _PdfPainter:
             self._draw_image(strip, Frame(x, y, w, h))
         if image:
             self._draw_image(image, part)
+        for across, down in sorted(find_stretched_edges(picture) & patches.keys()):
+            patch, size = patches[across, down]
+            w, h = size * frame.w, size * frame.h * picture.art.width / picture.art.height
+            x, y = part.x + (part.w - w) * (across > 0), part.y + (part.h - h) * (down > 0)
+            self._draw_image(patch, Frame(x, y, w, h).grow(_EDGE_OVERLAP))
         self._canvas.restoreState()
 
     def _draw_inner_bitmap(self, bitmap: Art) -> None:
         """Draw a bitmap that is within an SVG, in the unit square."""
-        image, part, _, _ = self._pictures[bitmap.key]
+        image, part, *_ = self._pictures[bitmap.key]
         if image:
             self._canvas.transform(part.w, 0, 0, part.h, part.x, 1 - part.y - part.h)
             self._show_image(image)

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from deckwright.core.pieces import CIRCLE
 from deckwright.layout.art.art import Art
 from deckwright.layout.colours import format_colour
 from deckwright.layout.shapes import SPECK, Face, Frame, Group, Picture, Shape
 
 Edge = tuple[int, int]  # a side or a corner, across and down: -1 before the picture, 0 along it, 1 after it
+_MOST_RADIUS = 0.1  # of a card's width: a larger arc is part of the design, and no corner to be cut off
 
 
 class PictureUsage(NamedTuple):
@@ -21,6 +23,7 @@ class PictureUsage(NamedTuple):
     bottom: float
     edges: frozenset[Edge] = frozenset()  # those whose pixels are stretched outward, into the bleed
     faded: bool = False
+    most_radius: float = 0  # of a round corner that the cut takes off, as a share of its shorter side
 
     @property
     def visible(self) -> Frame:
@@ -31,24 +34,24 @@ class PictureUsage(NamedTuple):
         """Return a usage that covers both."""
         starts = min(self.left, other.left), min(self.top, other.top)
         ends = max(self.right, other.right), max(self.bottom, other.bottom)
-        width = max(self.width, other.width)
-        return PictureUsage(self.art, width, *starts, *ends, self.edges | other.edges, self.faded)
+        width, radius = max(self.width, other.width), max(self.most_radius, other.most_radius)
+        return PictureUsage(self.art, width, *starts, *ends, self.edges | other.edges, self.faded, radius)
 
 
 def collect_picture_usages(faces: Iterable[Face]) -> dict[str, PictureUsage]:
     """Return each picture's uses merged into one, by `name_picture`, so that a file holds it once."""
     usages: dict[str, PictureUsage] = {}
 
-    def visit(shapes: Iterable[Shape], scale: float) -> None:
+    def visit(shapes: Iterable[Shape], scale: float, radius: float) -> None:
         for shape in shapes:
             if type(shape) is Group:
-                visit(shape.shapes, scale * shape.scale)
+                visit(shape.shapes, scale * shape.scale, radius)
             elif type(shape) is Picture and is_visible(shape) and not shape.art.fault:
-                name, usage = name_picture(shape), _measure_usage(shape, scale)
+                name, usage = name_picture(shape), _measure_usage(shape, scale)._replace(most_radius=radius)
                 usages[name] = usages[name].merge(usage) if name in usages else usage
 
     for face in faces:
-        visit(face.shapes, 1)
+        visit(face.shapes, 1, 0.5 if face.shape == CIRCLE else _MOST_RADIUS)
     return usages
 
 

@@ -11,6 +11,7 @@ from deckwright.core.located import Location
 from deckwright.core.tasks import Progress, ignore_progress, map_in_parallel
 from deckwright.layout.art.art import Art, Crop, Pixels
 from deckwright.layout.shapes import Face, Frame
+from deckwright.output.corners import locate_corner, make_corner_patches
 from deckwright.output.pdf_objects import ImageSpool, SpooledImage
 from deckwright.output.picture_sizes import Edge, PictureUsage, collect_picture_usages
 from deckwright.output.settings import PICTURE_DPI
@@ -34,6 +35,7 @@ class PreparedPicture(NamedTuple):
     region: Frame  # of the whole picture, that the image and the edges span
     edges: dict[Edge, SpooledImage]  # one pixel thick; none that is wholly clear
     vectors: "Vectors | None"
+    patches: dict[Edge, tuple[SpooledImage, float]]  # for round corners, each with its share of the width
 
 
 class _PictureJob(NamedTuple):
@@ -43,6 +45,7 @@ class _PictureJob(NamedTuple):
     size: Pixels
     crop: Crop
     edges: frozenset[Edge]
+    most_radius: float
     as_vectors: bool
 
 
@@ -121,7 +124,7 @@ class PictureStore:
         left, top = (int(start) // _JPEG_BLOCK * _JPEG_BLOCK for start in starts)
         right, bottom = (math.ceil(end / _JPEG_BLOCK) * _JPEG_BLOCK for end in ends)
         crop = (left, top, min(right, width), min(bottom, height))
-        return _PictureJob(name, size, crop, usage.edges, as_vectors)
+        return _PictureJob(name, size, crop, usage.edges, usage.most_radius, as_vectors)
 
     def _run(self, job: _PictureJob, usage: PictureUsage) -> PreparedPicture:
         art = usage.art
@@ -129,9 +132,10 @@ class PictureStore:
         is_full_size = job.size == (art.width, art.height)
         with _blaming_file(art):
             jpeg = art.crop_jpeg(job.crop) if is_full_size and not usage.faded else None
-            picture = art.render(job.size, job.crop) if job.edges or not (jpeg or vectors) else None
+            picture: Any = art.render(job.size, job.crop) if job.edges or not (jpeg or vectors) else None
+        patches = make_corner_patches(picture, job.edges, job.most_radius)
         if usage.faded:
-            picture = _fade(picture)
+            picture, patches = _fade(picture), {corner: _fade(patch) for corner, patch in patches.items()}
         image = None
         if jpeg:
             image = self._spool.add_jpeg(jpeg)
@@ -140,8 +144,12 @@ class PictureStore:
             image = self._spool.add(picture, quality if art.lossy else None)
         (left, top, right, bottom), (width, height) = job.crop, job.size
         part = Frame(left / width, top / height, (right - left) / width, (bottom - top) / height)
+        for corner, patch in patches.items():  # so that the edges are taken from the mended picture
+            picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
+            picture.alpha_composite(patch, locate_corner(picture.size, corner, patch.width)[:2])
         edges = {edge: self._spool.add(strip) for edge in job.edges if (strip := _crop_edge(picture, edge))}
-        return PreparedPicture(image, part, edges, vectors)
+        spooled = {corner: (self._spool.add(patch), patch.width / width) for corner, patch in patches.items()}
+        return PreparedPicture(image, part, edges, vectors, spooled)
 
 
 def _fade(picture: Any) -> Any:

@@ -7,7 +7,7 @@ import math
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
@@ -15,7 +15,7 @@ from typing import Any, ClassVar, NamedTuple
 from deckwright.core import limits
 from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake, collect_errors
-from deckwright.core.findings import Finding
+from deckwright.core.findings import Finding, error
 from deckwright.core.lengths import DIE_SIDE, parse_length_between
 from deckwright.core.located import Map
 from deckwright.core.options import Option
@@ -29,11 +29,14 @@ from deckwright.output.imposition import count_per_sheet, impose_grid
 from deckwright.output.label_sheets import LabelSheet, read_label_sheet
 from deckwright.output.settings import PrintSettings, make_count_parser
 from deckwright.output.sheets import PlacedFace, Sheet, merge_sheets
+from deckwright.pieces.turnable import mark_turnable
 
 _USUAL_FACES = (4, 6, 8, 10, 12, 20)
 _CUBE = 6  # faces
 _PLAYERS = 8  # each has a colour and a symbol
 _ICON = re.compile(r":([^\W\d_][\w-]*):")
+_NUMBER = re.compile(r"\d{1,20}(?:\.\d{1,20})?")
+_THOUSANDS = re.compile(r"[, ](?=\d{3}(?!\d))")
 _PRINTED_KEYS = {"name", "text", "icon", "image", "colour", "color"}  # of a face; the others are its values
 
 _ROUNDED = 3.5  # mm of a die's side that its edges take
@@ -51,9 +54,10 @@ _CUBE_EDGE = (
     *((29, 26.5), (24, 26.5), (21, 24), (21, 34), (11, 34), (11, 24), (8, 26.5), (3, 26.5), (1, 24)),
 )
 _CUBE_FACES = ((1, 14), (11, 14), (21, 14), (31, 14), (11, 4), (11, 24))
+_CUBE_RANKS = (5, 1, 2, 6, 3, 4)  # the number that a bought die has on each of those
 
 _STICKER_SIZE = Option(
-    "sticker_size", "A sticker's side, on uncut label paper.", metavar="LENGTH", default=12.5
+    "sticker_size", "A sticker's side, on uncut label paper; by default to suit the dice.", metavar="LENGTH"
 )
 _STICKER_SHEET = Option(
     "sticker_sheet", "full, ol2050, ol3008, endisch-6500012x or endisch-6502020x.", metavar="NAME"
@@ -62,7 +66,7 @@ _PAPER_DICE = Option(
     "paper_dice", "Add fold-up paper dice.", type=bool, default=False, flag="--paper-dice/--no-paper-dice"
 )
 _DIE_SIZE = Option(
-    "die_size", "The side of a paper die and of a card's spaces.", metavar="LENGTH", default=DIE_SIDE
+    "die_size", "The side of the dice, for stickers, paper dice and a card's spaces.", metavar="LENGTH"
 )
 _SLIPS = Option("rolls", "How many roll slips; by default enough for a game.", metavar="N", type=int)
 
@@ -131,6 +135,11 @@ def _read_side(value: str | float) -> float:
     return parse_length_between(value, 6, 100)
 
 
+def _get_die_side(deck: Deck, settings: PrintSettings) -> float | None:
+    """Return the side of a deck's dice, if the deck or the settings give one."""
+    return deck.size[0] if deck.size else settings.kind_settings[_DIE_SIZE.name]
+
+
 class DiceForm(Form):
     """What the three forms of dice share. A deck's size is that of its dice."""
 
@@ -177,7 +186,7 @@ class Stickers(DiceForm):
         names = {_STICKER_SHEET.name} if settings.on_paper else set()
         if not _get_labels(settings):
             if not deck.size:
-                names.add(_STICKER_SIZE.name)
+                names |= {_STICKER_SIZE.name, _DIE_SIZE.name}
             if settings.on_paper and settings.marks == "registration":
                 names.add("marks")
         return names
@@ -195,9 +204,12 @@ class Stickers(DiceForm):
         """Make a sticker of each face of each die."""
         stickers = [
             replace(die, id=f"{die.id}-{side}", fields={**die.fields, **face}, faces=())
-            for die in deck.pieces
+            for die in mark_turnable(deck).pieces
             for side, face in enumerate(die.faces, 1)
         ]
+        side = _get_die_side(deck, settings)
+        if side and not settings.kind_settings[_STICKER_SIZE.name]:
+            deck = replace(deck, size=(side, side))
         return self._replace_pieces(deck, stickers)
 
     def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer:
@@ -208,18 +220,19 @@ class Stickers(DiceForm):
         return Offer(by_faces.total(), minutes, sorts=() if by_faces.keys() == {_CUBE} else sorts)
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
-        """Use the labels' size, or else the flat part of the deck's dice, or else the setting."""
+        """Use the labels' size, or else the setting for a deck with no size, or else the dice's flat part."""
         if labels := _get_labels(settings):
             return Area(labels.size, labels.size, labels.bleed)
         side = settings.kind_settings[_STICKER_SIZE.name]
-        if deck.size:
-            side = max(0.7 * deck.size[0], deck.size[0] - _ROUNDED)
+        if deck.size or not side:
+            side = _measure_flat(_get_die_side(deck, settings) or DIE_SIDE)
         return Area(side, side)
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Put decks whose dice are alike on the same sheets, with whole dice in each row."""
         labels, sheets = _get_labels(context.settings), list[Sheet]()
         groups: dict[tuple[float, int], list[DrawnDeck]] = {}
+        context.findings.extend(dict.fromkeys(each for deck in decks for each in _check_fit(deck, context)))
         for deck in decks:
             faces, *others = set(map(len, deck.list_dice()))
             groups.setdefault((deck.area.width, 1 if others else faces), []).append(deck)
@@ -252,6 +265,24 @@ class _StickerSet(NamedTuple):
 def _get_labels(settings: PrintSettings) -> LabelSheet | None:
     """Return the sheet of die-cut labels that is to be printed on, if any is."""
     return settings.kind_settings[_STICKER_SHEET.name] if settings.on_paper else None
+
+
+def _measure_flat(side: float) -> float:
+    """Return the side of the flat part of a die's face."""
+    return max(0.7 * side, side - _ROUNDED)
+
+
+def _check_fit(deck: DrawnDeck, context: DrawContext) -> Iterator[Finding]:
+    """Refuse stickers that are larger than their dice. Dice of no stated size may be as large as need be."""
+    die, sticker = _get_die_side(deck.source, context.settings), deck.area.width
+    if not die or sticker <= die + _SLACK:
+        return
+    key, remedy = _STICKER_SIZE.name, f"Leave out sticker_size, and they will be {_measure_flat(die):g} mm"
+    if _get_labels(context.settings):
+        key, remedy = _STICKER_SHEET.name, "Use smaller labels, or `sticker_sheet: full` for uncut paper"
+    at = context.maker.assets.settings.section("print").where(key)
+    message = f"stickers of {sticker:g} mm don't fit dice of {die:g} mm"
+    yield error("does-not-fit", at, message, f"{remedy}; or correct the size of the dice.")
 
 
 def _find_heading(sticker: Piece, deck: DrawnDeck) -> str:
@@ -344,7 +375,7 @@ class PaperDice(DiceForm):
 
     def list_facts(self, settings: PrintSettings) -> dict[str, Any]:
         """Give layouts the die size, so that a card's spaces can match it."""
-        return {"die_size": f"{settings.kind_settings[_DIE_SIZE.name]:g}mm"}
+        return {"die_size": f"{settings.kind_settings[_DIE_SIZE.name] or DIE_SIDE:g}mm"}
 
     def find_misfit(self, piece: Piece, target: str) -> str:
         """Leave out dice that aren't cubes."""
@@ -354,10 +385,10 @@ class PaperDice(DiceForm):
         """Make one piece of each die, whose layout draws all six faces."""
 
         def unfold(die: Piece) -> Piece:
-            fields = {**die.fields, "faces": [dict(face) for face in die.faces], "face_layout": die.front}
+            fields = {**die.fields, "faces": _arrange_faces(die.faces), "face_layout": die.front}
             return replace(die, fields=fields, front="paper-die", faces=())
 
-        return self._replace_pieces(deck, [unfold(die) for die in deck.pieces])
+        return self._replace_pieces(deck, [unfold(die) for die in mark_turnable(deck).pieces])
 
     def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer | None:
         """Offer them if every die is a cube."""
@@ -368,12 +399,35 @@ class PaperDice(DiceForm):
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Return the flat cube with its tabs."""
-        side = deck.size[0] if deck.size else settings.kind_settings[_DIE_SIZE.name]
+        side = _get_die_side(deck, settings) or DIE_SIDE
         return Area(4.4 * side, 3.8 * side, net=make_cube_net(side))
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Leave room for scissors round each."""
         return forms.make_part(decks, forms.impose_apart(decks, context.settings), context)
+
+
+def _arrange_faces(faces: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Order a cube's faces for its net, with the lowest number opposite the highest, and so on inward.
+
+    One face may have no number, as where a skull stands for the 1. Other dice stay as they were typed.
+    """
+    numbers = {place: n for place, face in enumerate(faces) if (n := _read_number(face)) is not None}
+    if len(numbers) < _CUBE - 1:
+        return [dict(face) for face in faces]
+    rising = iter(sorted(numbers, key=lambda place: numbers[place]))
+    ranked = [next(rising) if place in numbers else place for place in range(_CUBE)]
+    return [dict(faces[ranked[rank - 1]]) for rank in _CUBE_RANKS]
+
+
+def _read_number(face: Mapping[str, Any]) -> float | None:
+    """Return the number that a face shows, or that its picture is named for. A blank face counts as 0."""
+    shown = (str(face.get(key, "")).strip() for key in ("text", "values", "letter", "icon", "image"))
+    text = next(filter(None, shown), "0").replace("−", "-").replace("–", "-")
+    if not (found := _NUMBER.findall(_THOUSANDS.sub("", text).replace(",", "."))):
+        return None
+    number = float(found[-1])  # the last, as in d6/pips-3.png
+    return -number if text.startswith("-") else number
 
 
 def make_cube_net(side: float) -> Net:

@@ -7,6 +7,7 @@ from deckwright.layout.shapes import Area, Face, Oval, is_round_outline
 from deckwright.output import forms
 from deckwright.output.forms import CutOutForm, DrawContext, DrawnDeck, Part
 from deckwright.output.settings import PrintSettings
+from deckwright.pieces.turnable import mark_turnable
 
 _SIZE = (25.0, 25.0)
 KIND = Kind(
@@ -30,6 +31,10 @@ class Tokens(CutOutForm):
     icon = "poker-chip"
     exports = frozenset({"png", "pdf", "tts", "cut"})
     on_table = "counters"
+
+    def expand(self, deck: Deck, settings: PrintSettings) -> Deck:
+        """Mark the numbers that could be read upside down."""
+        return mark_turnable(deck)
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Give small tokens a smaller safe zone, and shapeless ones neither that nor bleed."""

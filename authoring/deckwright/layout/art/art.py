@@ -46,6 +46,7 @@ class Art(ABC):
     file: str = ""  # as findings show it
     width: float  # when upright, in pixels or an SVG's own units
     height: float
+    dpi: float = 0  # that its file gives, if any
     cost: PictureCost
     lossy: bool = False  # it was saved as a photograph is, and so may be again
     ink: str = ""  # "#rrggbb", in place of its own colour

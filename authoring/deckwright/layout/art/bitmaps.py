@@ -37,6 +37,7 @@ _TRANSPOSES = {
 }
 _NEAR_ENOUGH = 0.9  # of the width asked for: a JPEG that decodes to that is not resampled as well
 _RESAMPLING = Image.Resampling.HAMMING  # about as sharp as bicubic for shrinking, in half the time
+_LEAST_PRINT_DPI = 149  # a PNG's 150 is stored in metres, and may come out just under
 _WEBP_COPIES = 4  # that its decoder holds
 _BAND_PIXELS = 2**21  # converted at a time
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
@@ -152,6 +153,7 @@ def read_bitmap(data: bytes, name: str, path: Path | None = None) -> Bitmap:
         name=name,
         width=width,
         height=height,
+        dpi=_read_dpi(picture),
         cost=PictureCost(width * height),
         source=path or data,
         length=len(data),
@@ -180,6 +182,12 @@ def _read_orientation(picture: Any) -> int:
     except Exception:
         return 1
     return found if isinstance(found, int) and found in _TRANSPOSES else 1
+
+
+def _read_dpi(picture: Any) -> int:
+    """Return the resolution that a file gives, or 0. One for the screen is only a program's default."""
+    dpi = float(picture.info.get("dpi", (0, 0))[0])
+    return round(dpi) if _LEAST_PRINT_DPI <= dpi < math.inf else 0
 
 
 def _reduce(picture: Any, size: Pixels) -> Any:

@@ -9,7 +9,7 @@ let:
   own_halo: "{{ 'white' if has_picture else 'none' }}"
 background: "{{ own_ground }}"
 shapes:
-  - {type: image, file: "{{ image }}", fit: cover}
+  - {type: image, file: "{{ image }}", fit: auto}
   - {type: box, if: "{{ is_square and not has_picture }}", x: 5, y: 5, w: 100% - 10, h: 100% - 10, radius: 4, stroke: "{{ own_type }}", line_width: 0.9}
   - {type: circle, if: "{{ piece_shape == 'circle' and not has_picture }}", x: 5, y: 5, w: 100% - 10, h: 100% - 10, stroke: "{{ own_type }}", line_width: 0.9}
   - type: stack

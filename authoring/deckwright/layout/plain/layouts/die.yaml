@@ -25,7 +25,7 @@ shapes:
         markup: true
         h: "{{ 3.6 if has_icon or image != '' else '100%' }}"
         # So that they can't be read upside down.
-        underline: "{{ own_words in ['6', '9'] and not has_icon }}"
+        underline: "{{ own_words | trim in turnable_texts | default(['6', '9']) and not has_icon }}"
         font: display
         size: "{{ 10 if has_icon or image != '' else 20 }}"
         min_size: 2
