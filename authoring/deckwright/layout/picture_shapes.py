@@ -178,8 +178,7 @@ def place_glyph(
     """Draw a colour glyph as a picture. `em` is the em square, and starts on the baseline."""
     reader.budget.work.spend(_GLYPH_WORK)
     if not (found := read_colour_glyph(font, glyph, ink[:3])):
-        blank = explain_blank_glyph(text, font.label)
-        reader.warn(blank.code, text, blank.message, blank.remedy)
+        reader.report(explain_blank_glyph(text, font.label), text)
         return []
     art, (x, y, w, h) = found
     reader.assets.gallery.charge(art)

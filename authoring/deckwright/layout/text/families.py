@@ -8,7 +8,7 @@ from typing import NamedTuple
 from deckwright.core.errors import Mistake
 from deckwright.layout.text import unicode
 from deckwright.layout.text.fonts import Font, FontFile, GlyphPart, Variant, get_font, read_shipped_font
-from deckwright.layout.text.unprintable import explain_missing_glyph, explain_split_emoji
+from deckwright.layout.text.unprintable import explain_blank_glyph, explain_missing_glyph, explain_split_emoji
 
 STYLES = ("regular", "bold", "italic", "bold_italic")
 BOLD, ITALIC = 1, 2  # the bits of a style, which is an index into STYLES and into a family
@@ -54,7 +54,7 @@ class FontStack:
 
     def split_by_font(self, text: str, mistakes: list[Mistake]) -> list[_FontRun]:
         """Split the text into runs of one font. A character that none has is a mistake, and becomes "?"."""
-        if self.first.file.characters.issuperset(text) and (text.isascii() or max(text) < _FIRST_EMOJI_SIGN):
+        if (text.isascii() or max(text) < _FIRST_EMOJI_SIGN) and self.first.can_print(text):
             return [(text, self.first)]
         chosen: list[_FontRun] = []
         for word in unicode.split_words(text):
@@ -90,7 +90,9 @@ class FontStack:
             return [(word, font)]
         if len(word) == 1:
             tried = [font.file.family for font in self.fonts if not isinstance(font, str)]
-            if not self.fallbacks.refused:
+            if blank := next((font for font in map(_load, self.fonts) if font.find_blank(word)), None):
+                mistakes.append(explain_blank_glyph(word, blank.label))
+            elif not self.fallbacks.refused:
                 has_list = bool(self.fallbacks.files)
                 mistakes.append(explain_missing_glyph(word, self.first.label, tried, has_list))
             return self._choose_fonts("?", mistakes)
@@ -99,14 +101,14 @@ class FontStack:
         return [run for part in parts for run in self._choose_fonts(part, mistakes)]
 
     def _find_fonts(self, text: str, coloured: bool) -> Iterator[Font]:
-        """Yield the fonts that have all of the text. Colour ones come first if `coloured`, or else last."""
+        """Yield the fonts that print all of the text. Colour ones come first if `coloured`, or else last."""
 
         def is_preferred(font: Font | str) -> bool:
             has_colour = not isinstance(font, str) and font.file.coloured
             return has_colour if coloured else not has_colour or font is self.fonts[0]
 
         fonts = map(_load, sorted(self.fonts, key=is_preferred, reverse=True))
-        return (font for font in fonts if font.file.characters.issuperset(text))
+        return (font for font in fonts if font.can_print(text))
 
 
 Family = tuple[FontStack, ...]  # by style

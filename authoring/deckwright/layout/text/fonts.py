@@ -8,6 +8,7 @@ import io
 import logging
 import re
 import struct
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
@@ -225,6 +226,7 @@ class Font:
         self._get_glyph = cache(self._make_glyph)
         self._count_steps = cache(lambda glyph: len(trace_glyph.__wrapped__(self, glyph)))
         self._charge_once = cache(self._charge_outlines)
+        self._is_blank_alone = cache(self._shapes_to_blank)
 
     def __repr__(self) -> str:
         return self.name
@@ -265,6 +267,30 @@ class Font:
             for within in sorted(set(range(start + 1, end)) - distinct, reverse=True):
                 texts[within - start - 1] += texts.pop(within - start)
         return starts, list(starmap(self._get_glyph, zip(texts, drawn, strict=True)))
+
+    def can_print(self, text: str) -> bool:
+        """Say whether it has every character of the text, and leaves none of them blank."""
+        return self.file.characters.issuperset(text) and not self.find_blank(text)
+
+    def find_blank(self, text: str) -> str:
+        """Return a character of the text that it lists but draws nothing for, as a demo font may its digits.
+
+        Some blanks are meant. An icon font's letters are blank, but "home" is a picture; and a font may draw
+        all of "->" in one of its two glyphs. So a character must be blank both alone and where it stands.
+        """
+        if not self.file.key:  # ours have none
+            return ""
+        suspects = [each for each in set(unicodedata.normalize("NFC", text)) if self._is_blank_alone(each)]
+        if not suspects:
+            return ""
+        unseen = "".join(glyph.text for glyph in self.shape(text, 0, len(text))[1] if glyph.blank)
+        # An accent shares its letter's glyph, which has ink.
+        return min((each for each in suspects if each in unseen or unicodedata.combining(each)), default="")
+
+    def _shapes_to_blank(self, character: str) -> bool:
+        return character in self.file.characters and any(
+            each.blank for each in self.shape(character, 0, 1)[1]
+        )
 
     def draw(self, parts: Sequence[GlyphPart], pen: Any) -> None:
         """Draw a glyph's parts with a fontTools pen."""

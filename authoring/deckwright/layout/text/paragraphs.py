@@ -16,7 +16,6 @@ from deckwright.layout.shapes import EM
 from deckwright.layout.text import bidi, unicode
 from deckwright.layout.text.fonts import Font, Glyph
 from deckwright.layout.text.style import ICON_WIDTH, StyledText, TextStyle
-from deckwright.layout.text.unprintable import explain_blank_glyph
 
 TOLERANCE = 1e-6  # for rounding errors, when asking whether something fits
 
@@ -85,8 +84,6 @@ class ShapedParagraph:
             self._glyph_starts += starts
             self._glyphs += glyphs
             advances += _list_advances(run, glyphs)
-            if run.font and run.font.special_glyphs and not run.font.special_glyphs.isdisjoint(glyphs):
-                mistakes += [explain_blank_glyph(g.text, run.font.label) for g in glyphs if g.blank][:1]
         self._edges = list(accumulate(advances, initial=0))  # the left of each glyph, in the fonts' units
         self._reshaped: dict[tuple[int, int], list[Fragment]] = {}
 

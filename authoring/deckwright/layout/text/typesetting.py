@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from deckwright.core.emphasis import LOWERED, RAISED, STRUCK, UNDERLINED
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Finding
 from deckwright.core.lengths import POINT
 from deckwright.core.located import Location
 from deckwright.layout.shapes import EM, Colour, Frame, Group, Icon, Paint, Path, Run, Shape, get_alpha
@@ -17,7 +17,6 @@ from deckwright.layout.text.blocks import MARKER_GAP, TextBlock, make_blocks
 from deckwright.layout.text.fonts import Font
 from deckwright.layout.text.paragraphs import TOLERANCE, Fragment, LineRange, balance_lines, break_lines
 from deckwright.layout.text.style import ICON_WIDTH, StyledText, TextStyle
-from deckwright.layout.text.unprintable import WARNINGS
 
 T = TypeVar("T")
 
@@ -75,13 +74,12 @@ class ShapedText:
     @property
     def is_complete(self) -> bool:
         """Whether every character has a glyph. If not, some are "?", and the true size isn't known."""
-        return all(mistake.code in WARNINGS for mistake in self.mistakes)
+        return not self.mistakes
 
     def list_findings(self, locate: Callable[[str], Location]) -> Iterator[Finding]:
         """Yield the first mistake of each code, at the place of the text that it is about."""
         for mistake in {mistake.code: mistake for mistake in reversed(self.mistakes)}.values():
-            report = warning if mistake.code in WARNINGS else error
-            yield report(mistake.code, locate(mistake.about), mistake.message, mistake.remedy)
+            yield mistake.to_finding(locate(mistake.about))
 
     def fit(self, width: float, height: float = math.inf, size: float | None = None) -> TypesetText | None:
         """Set the text at `size` or the style's, or as little below it as will fit. None if nothing fits."""

@@ -9,8 +9,6 @@ from deckwright.core.errors import Mistake
 from deckwright.core.wording import quoted
 from deckwright.layout.text import unicode
 
-WARNINGS = ("blank-glyph", "split-emoji")  # the rest of the text still prints
-
 
 class FreeFont(NamedTuple):
     """An openly licensed font, and where to get it."""
@@ -101,15 +99,15 @@ def suggest_font(character: str) -> FreeFont | None:
 
 def explain_blank_glyph(text: str, font: str) -> Mistake:
     """Return the mistake for a character that its font lists, but draws nothing for."""
-    named = _describe((text.strip() or text)[0])  # a mark may sit on a space
-    message = f"{named} prints blank: the font {font} lists it, but has nothing that can be drawn"
-    return Mistake("blank-glyph", message, "Use a font that draws it, or remove it.", text)
+    message = f"{_describe(text[0])} would print blank: the font {font} lists it, but draws nothing for it"
+    return Mistake("blank-glyph", message, "Use a font that draws it, or put a space in its place.", text)
 
 
 def explain_split_emoji(emoji: str, font: str) -> Mistake:
     """Return the mistake for an emoji sequence that its font prints as several emoji."""
-    message = f"the font {font} has no one glyph for {quoted(emoji)}, so it prints as its parts"
-    return Mistake("split-emoji", message, f"Use a newer emoji font, such as {_EMOJI.name}.", emoji)
+    message = f"the font {font} has no one glyph for {quoted(emoji)}, so it would print as its parts"
+    remedy = f"Add a newer font, such as {_EMOJI.name}, under fallback_fonts. Or use another emoji."
+    return Mistake("split-emoji", message, remedy, emoji)
 
 
 def _describe(character: str) -> str:

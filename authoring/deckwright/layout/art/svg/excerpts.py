@@ -133,7 +133,7 @@ def estimate_cost(root: Any, name: str) -> DrawingCost:
         visiting.add(node)
         tag = get_tag(node)
         letters = len("".join(node.itertext()).strip()) if tag == "text" else 0  # each may be placed alone
-        characters = sum(len(value) for key, value in node.items() if key != "href")
+        characters = sum(len(value) for key, value in node.items() if key not in ("href", tree.LINE))
         as_pixels = 1.0 + letters
         as_vectors = as_pixels + characters / limits.CHARACTERS_AN_ELEMENT
         for child in node:

@@ -1,9 +1,9 @@
-"""The fonts for an SVG's text: one that it embeds, one of the game's, or Noto Sans; never the machine's."""
+"""An SVG's text, and its fonts: one that it embeds, one of the game's, or Noto Sans; never the machine's."""
 
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 from deckwright.core import limits
 from deckwright.core.wording import quoted
 from deckwright.layout.art.svg.omissions import Unprintable, decode_data_url
-from deckwright.layout.art.svg.styles import FontFace
-from deckwright.layout.art.svg.tree import get_inherited, make_limit_mistake, make_mistake, qualify
+from deckwright.layout.art.svg.sheets import FontFace
+from deckwright.layout.art.svg.tree import XML_SPACE, get_inherited, make_limit_mistake, make_mistake, qualify
 from deckwright.layout.text.families import NOTO, SYMBOLS
-from deckwright.layout.text.fonts import FONTS_FOLDER, read_font_file, unpack_woff
-from deckwright.layout.text.unprintable import explain_missing_glyph
+from deckwright.layout.text.fonts import FONTS_FOLDER, get_font, read_font_file, unpack_woff
+from deckwright.layout.text.unprintable import explain_blank_glyph, explain_missing_glyph
 
 _FALLBACK = "Noto Sans"
+_WORD = re.compile(r"\w[\w'’]*")
 _GENERIC_FAMILIES = ("", "serif", "monospace", "cursive", "fantasy")  # which a browser fills as it likes
 _LIKE_FALLBACK = re.compile(
     r"sans|arial|helvetica|verdana|tahoma|segoeui|systemui|(dejavu|liberation|bitstreamvera|open)sans"
@@ -34,6 +35,41 @@ class SvgFont(NamedTuple):
     weight: float
     italic: bool
     characters: frozenset[str]
+
+
+def apply_text_styles(root: Any) -> None:
+    """Apply `text-transform`, `white-space` and `direction`, which the renderers don't know."""
+    for text in root.iter(qualify("text")):
+        if get_inherited(text, "css-white-space") in ("pre", "pre-wrap", "break-spaces"):
+            text.set(XML_SPACE, "preserve")
+        _restyle_letters(text, " ")
+        if get_inherited(text, "direction") == "rtl":  # its start is then its right end
+            anchors = {node: get_inherited(node, "text-anchor", "start") for node in text.iter()}
+            for node, anchor in anchors.items():
+                node.set("text-anchor", {"start": "end", "end": "start"}.get(anchor, anchor))
+
+
+def _restyle_letters(node: Any, before: str) -> str:
+    """Set the case and direction of an element's text. Takes and returns the last character so far."""
+    case, direction = get_inherited(node, "css-text-transform"), get_inherited(node, "direction")
+
+    def restyle(letters: str | None) -> str | None:
+        nonlocal before
+        if not letters:
+            return letters
+        if case == "capitalize":
+            joined = "A" if before.isalnum() else " "  # a word may go on from the span before
+            letters = _WORD.sub(lambda word: word[0][0].title() + word[0][1:], joined + letters)[1:]
+        elif case in ("uppercase", "lowercase"):
+            letters = letters.upper() if case == "uppercase" else letters.lower()
+        before = letters[-1]
+        return f"\u202b{letters}\u202c" if direction == "rtl" and letters.strip() else letters
+
+    node.text = restyle(node.text)
+    for child in node:
+        before = _restyle_letters(child, before)
+        child.tail = restyle(child.tail)
+    return before
 
 
 def choose_fonts(
@@ -61,6 +97,7 @@ def choose_fonts(
             matches = (font.family for choice in choices for font in available if choice in font.names)
             chosen.add(family := next(matches, _FALLBACK))
             node.set("font-family", f"'{family}'")
+    unprintable += _find_blank_texts(texts, available, name)
     for node, letters in texts.items():
         for letter in letters:
             if not (having := [font.family for font in available if letter in font.characters]):
@@ -76,14 +113,31 @@ def choose_fonts(
                 remedy = "Add that font under fonts in game.yaml, or turn the text into outlines."
                 cause = f"asks for the font {quoted(family)}, and is set in {_FALLBACK} instead"
                 mistake = make_mistake(name, cause, "missing-font", remedy)
-                unprintable.append(Unprintable(node, mistake, "kept"))
+                unprintable.append(Unprintable(node, mistake, is_warning=True))
     return tuple(font for font in available if font.family in chosen)
+
+
+def _find_blank_texts(texts: Iterable[Any], fonts: list[SvgFont], name: str) -> Iterator[Unprintable]:
+    """Yield the texts with a letter that their font leaves blank. resvg would try no other font for it."""
+    files = {f"'{font.family}'": font.source for font in reversed(fonts) if isinstance(font.source, bytes)}
+    loaded = {family: get_font(read_font_file(data, "")) for family, data in files.items()}
+    for node in (node for text in texts for node in text.iter()):
+        font = loaded.get(family := get_inherited(node, "font-family"))
+        if font and (letter := font.find_blank(_join_own_text(node))):
+            node.set("font-family", f"'{_FALLBACK}'")  # as a stand-in, which shows
+            blank = explain_blank_glyph(letter, family.strip("'"))
+            cause = f"has text in which {blank.message}"
+            yield Unprintable(node, make_mistake(name, cause, blank.code, blank.remedy))
+
+
+def _join_own_text(node: Any) -> str:
+    return (node.text or "") + "".join(child.tail or "" for child in node)
 
 
 def _find_absent_family(text: Any, available: frozenset[str]) -> str:
     """Return a font that a text names, unless it accepts one that is available or like the fallback."""
     for node in text.iter():
-        if _list_letters((node.text or "") + "".join(child.tail or "" for child in node)):
+        if _list_letters(_join_own_text(node)):
             typed = get_inherited(node, "font-family")
             families = _parse_families(typed)
             is_content = families[0] in _GENERIC_FAMILIES or any(map(_LIKE_FALLBACK.match, families))

@@ -1,4 +1,4 @@
-"""An SVG's size and view, and its non-scaling strokes, which neither renderer knows."""
+"""An SVG's size and view, and the transforms, dashes and strokes that neither renderer knows."""
 
 import math
 import re
@@ -8,9 +8,11 @@ from typing import Any
 
 from lxml import etree
 
-from deckwright.core.budget import Budget
+from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.layout.art.art import Pixels
 from deckwright.layout.art.svg import tree
+from deckwright.layout.art.svg.omissions import StyleFault
+from deckwright.layout.art.svg.properties import MOVES
 from deckwright.layout.art.svg.tree import NUMBER, get_inherited, get_tag, parse_length, qualify, set_viewport
 from deckwright.layout.shapes import Frame
 
@@ -23,6 +25,8 @@ _DEFAULT_PAGE = Frame(0, 0, 300, 150)  # what a browser gives a picture with no 
 _DEFAULT_SIDE = 200  # pixels, for a picture with only a viewBox: about as wide as a card
 _PLACING_KEYS = ("id", "transform", "vector-effect")
 _GROUP_EFFECTS = ("opacity", "filter", "mask", "clip-path", "style")  # fill and stroke have these together
+_SIDES = {"left": "0%", "top": "0%", "center": "50%", "right": "100%", "bottom": "100%"}
+_DASHES = {"stroke-dasharray": "", "stroke-dashoffset": ""}  # each with its default
 _MAX_REDRAWN = 2_000_000  # characters of paths; it is slow
 _BAD_NUMBERS = (ValueError, TypeError, IndexError, ArithmeticError, NotImplementedError)
 
@@ -49,7 +53,7 @@ def frame_page(root: Any, view: Frame) -> None:
     if "transform" in root.attrib and "transform-origin" not in root.attrib:  # a root turns about its centre
         there, back = (f"translate({sign * width / 2} {sign * height / 2})" for sign in (1, -1))
         root.set("transform", f"{there} {root.get('transform')} {back}")
-    if colour := (root.get("background") or root.get("background-color", "")).partition(" ")[0]:
+    if colour := root.get("background-color"):
         side = 4 * max(view.w, view.h) * max(width / height, height / width)  # past the view, however it fits
         box = {"x": view.x - side, "y": view.y - side, "width": 3 * side, "height": 3 * side}
         paint = {"fill": colour if colour[0] == "#" or colour.isalpha() else "none", "stroke": "none"}
@@ -90,6 +94,73 @@ def _find_bounds(root: Any, page: Frame, render: RenderTree) -> Frame | None:
     return bounds
 
 
+def apply_measured_styles(root: Any) -> list[StyleFault]:
+    """Apply `rotate` and its kin, `transform-box` and `pathLength`, and return those that can't be."""
+    faults, budget = [], Budget(_MAX_REDRAWN)
+    for node in root.xpath(
+        f"//*[{' or '.join(f'@css-{key}' for key in (*MOVES, 'transform-box'))} or @pathLength]"
+    ):
+        if moves := [move for key in MOVES if (move := node.get(f"css-{key}"))]:
+            node.set("transform", " ".join([*moves, node.get("transform", "")]))
+        box = node.get("css-transform-box", "view-box")
+        turns = re.search("rotate|scale|skew|matrix", node.get("transform", "").replace("scale(1)", ""))
+        has_dashes = (
+            get_tag(node) in tree.SHAPES and get_inherited(node, "stroke-dasharray", "none") != "none"
+        )
+        for key, value, apply in (
+            ("transform-box", turns and box != "view-box" and box, _move_origin),
+            ("pathLength", has_dashes and node.get("pathLength"), _scale_dashes),
+        ):
+            if value:
+                try:
+                    budget.spend(200 + len(node.get("d", node.get("points", ""))))
+                    apply(node)
+                except (*_BAD_NUMBERS, OutOfBudget):
+                    faults.append(StyleFault(node, key, f"{key}: {value}", int(node.get(tree.LINE))))
+    return faults
+
+
+def _move_origin(node: Any) -> None:
+    """Make a shape turn about a point of its own box. Raises one of _BAD_NUMBERS if that isn't known."""
+    from fontTools.pens.boundsPen import BoundsPen
+
+    _trace_shape(node, pen := BoundsPen(None))
+    left, top, right, bottom = pen.bounds
+    if node.get("css-transform-box") in ("stroke-box", "border-box"):
+        raise NotImplementedError
+    x, y, *_ = f"{node.attrib.pop('transform-origin', '0 0')} center".split()
+    if x in ("top", "bottom") or y in ("left", "right"):
+        x, y = y, x
+    origin = []
+    for typed, start, end in ((_SIDES.get(x, x), left, right), (_SIDES.get(y, y), top, bottom)):
+        is_share = typed.endswith("%")
+        origin.append(start + (float(typed[:-1]) / 100 * (end - start) if is_share else parse_length(typed)))
+    there, back = (f"translate({sign * origin[0]} {sign * origin[1]})" for sign in (1, -1))
+    node.set("transform", f"{there} {node.get('transform')} {back}")
+
+
+def _scale_dashes(node: Any) -> None:
+    """Give a shape's dashes in its own units, and not in those of its `pathLength`."""
+    from fontTools.pens.perimeterPen import PerimeterPen
+
+    _trace_shape(node, pen := PerimeterPen())
+    if pen.value and (declared := float(node.get("pathLength"))) > 0:
+        _shrink_stroke(node, declared / pen.value, _DASHES)
+
+
+def _trace_shape(node: Any, pen: Any) -> None:
+    """Draw a shape's outline with a fontTools pen. Raises one of _BAD_NUMBERS for any other element."""
+    from fontTools.svgLib.path import parse_path
+    from fontTools.svgLib.path.shapes import PathBuilder
+
+    plain = etree.Element(get_tag(node), {k: value for k, value in node.items() if k not in _PLACING_KEYS})
+    for key in (*tree.BOX_KEYS, "cx", "cy", "x1", "y1", "x2", "y2", "r", "rx", "ry"):
+        if key in plain.attrib:
+            plain.set(key, str(parse_length(plain.get(key))))
+    (builder := PathBuilder()).add_path_from_element(plain)
+    parse_path(builder.paths[0] + ("z" if get_tag(node) in ("circle", "ellipse") else ""), pen)
+
+
 def fix_non_scaling_strokes(root: Any) -> None:
     """Make each an ordinary stroke, of the width that it has when the picture is shown at its own size."""
     budget = Budget(_MAX_REDRAWN)
@@ -102,11 +173,11 @@ def fix_non_scaling_strokes(root: Any) -> None:
                 with suppress(*_BAD_NUMBERS):
                     _redraw_stroke(node, matrix)
                     continue
-            _shrink_stroke(node, math.sqrt(abs(a * d - b * c)))
+            _shrink_stroke(node, math.sqrt(abs(a * d - b * c)), {"stroke-width": "1", **_DASHES})
 
 
-def _shrink_stroke(node: Any, scale: float) -> None:
-    for key, default in (("stroke-width", "1"), ("stroke-dasharray", ""), ("stroke-dashoffset", "")):
+def _shrink_stroke(node: Any, scale: float, defaults: dict[str, str]) -> None:
+    for key, default in defaults.items():
         typed = re.split(r"[\s,]+", get_inherited(node, key, default)[:500].strip())
         if None not in (lengths := [parse_length(each) for each in typed]):
             node.set(key, " ".join(repr((each or 0) / scale) for each in lengths))
@@ -116,17 +187,8 @@ def _redraw_stroke(node: Any, matrix: Any) -> None:
     """Replace a shape with a group of its fill, and of its stroke as a path in the whole picture's units."""
     from fontTools.pens.svgPathPen import SVGPathPen
     from fontTools.pens.transformPen import TransformPen
-    from fontTools.svgLib.path import parse_path
-    from fontTools.svgLib.path.shapes import PathBuilder
 
-    builder, pen = PathBuilder(), SVGPathPen(None)
-    plain = etree.Element(get_tag(node), {k: value for k, value in node.items() if k not in _PLACING_KEYS})
-    for key in (*tree.BOX_KEYS, "cx", "cy", "x1", "y1", "x2", "y2", "r", "rx", "ry"):
-        if key in plain.attrib:
-            plain.set(key, str(parse_length(plain.get(key))))
-    builder.add_path_from_element(plain)
-    closing = "z" if get_tag(node) in ("circle", "ellipse") else ""
-    parse_path(builder.paths[0] + closing, TransformPen(pen, matrix))
+    _trace_shape(node, TransformPen(pen := SVGPathPen(None), matrix))
     inverse = f"matrix({' '.join(map(repr, matrix.inverse()))})"
     stroke = {key: value for key, value in node.items() if key.startswith("stroke")}
     stroke |= dict.fromkeys(("fill", *tree.MARKERS), "none") | {"d": pen.getCommands(), "transform": inverse}

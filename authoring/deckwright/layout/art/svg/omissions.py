@@ -7,9 +7,12 @@ out matters only if it would have shown, which is found by rendering the SVG wit
 import base64
 import binascii
 import io
+import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import unquote_to_bytes
 
 from deckwright.core import limits
@@ -22,12 +25,11 @@ from deckwright.layout.art.svg import tree
 from deckwright.layout.art.svg.tree import get_tag, make_mistake, qualify
 
 _EFFECT_TAGS = {"filter": "filter", "mask": "mask", "clip-path": "clipPath"}  # what each property links to
-_UNSUPPORTED_EFFECTS = {  # each with the XPath condition that finds it
-    "a clip-path that is a CSS shape": "contains(@clip-path, '(') and not(contains(@clip-path, 'url('))",
-    "transform-box": "@transform and @transform-origin and contains(@transform-box, 'box')",
-    "pathLength": "@pathLength and @stroke-dasharray",
-    "a transform in percentages": "contains(@transform, '%')",
-}
+_STAND_IN = "#fe01fd"  # an unlikely colour
+_TEXT_PROPERTIES = re.compile(r"font|text|letter-|word-|white-|writing-|glyph-|unicode-|direction|.*baseline")
+# These change only how an element looks. Any other might bring into sight one that doesn't show without it.
+_LOOKS = re.compile(r"(fill|stroke|color|clip-path|mask.*|mix-blend-mode|(backdrop-)?filter|outline.*)$")
+_DRAWN = (*tree.SHAPES, "text", "tspan", "textPath", "image", "use")
 
 
 class Unprintable(NamedTuple):
@@ -35,7 +37,53 @@ class Unprintable(NamedTuple):
 
     node: Any
     mistake: Mistake
-    outcome: Literal["refused", "left out", "kept"] = "refused"  # the last two with a warning
+    is_warning: bool = False  # it is printed all the same
+
+
+class StyleFault(NamedTuple):
+    """CSS that applies to an element, and can't be printed."""
+
+    node: Any
+    key: str
+    typed: str
+    line: int
+
+
+def trace_style_faults(root: Any, faults: list[StyleFault], name: str) -> list[Unprintable]:
+    """Return the shapes and texts that the faults reach. Raises Mistake if only a browser could say where."""
+    by_node = defaultdict(list)
+    for fault in faults:
+        by_node[fault.node].append(fault)
+    reached = []
+
+    def trace(node: Any, of_text: StyleFault | None, of_all: StyleFault | None) -> None:
+        for fault in by_node.get(node, ()):
+            if _TEXT_PROPERTIES.match(fault.key):
+                of_text = fault
+            elif of_all is None or _LOOKS.match(of_all.key):
+                of_all = fault
+            if fault.key in ("fill", "stroke"):
+                node.set(fault.key, _STAND_IN)
+        tag = get_tag(node)
+        if of_all and tag in _DRAWN and _LOOKS.match(of_all.key):
+            reached.append(Unprintable(node, explain(of_all)))
+        elif of_all and (tag in (*_DRAWN, "svg", "stop") or tag.startswith("fe")):
+            if tag in _DRAWN or (of_all.node is node and not _LOOKS.match(of_all.key)):
+                raise explain(of_all)
+        elif of_text and tag in ("text", "tspan", "textPath"):
+            reached.append(Unprintable(node, explain(of_text)))
+            of_text = None  # hiding it hides the spans within
+        for child in node:
+            trace(child, *((None, None) if get_tag(child) == "defs" else (of_text, of_all)))
+
+    def explain(fault: StyleFault) -> Mistake:
+        cause = f"has {quoted(fault.typed, 80)} at line {fault.line}, which Deckwright can't print"
+        remedy = "Remove that or write it more plainly, or export the picture as a PNG."
+        return make_mistake(name, cause, "undrawn-art", remedy)
+
+    if faults:
+        trace(root, None, None)
+    return reached
 
 
 def resolve_links(
@@ -120,16 +168,18 @@ def _remove_foreign_text(node: Any, name: str) -> Unprintable | None:
         needs_extension = "requiredExtensions" in node.attrib
         if fallback is None or needs_extension or _join_letters(fallback) in ("", letters):
             return None
-        cause = f"prints {quoted(''.join(fallback.itertext()).strip())} in place of the HTML in it"
-        return Unprintable(fallback, make_mistake(name, cause, "undrawn-art"), "kept")
+        instead = quoted("".join(fallback.itertext()).strip())
+        cause = f"has HTML at line {node.get(tree.LINE)}, and would print {instead} in its place"
+        remedy = "In draw.io, turn off Word Wrap and Formatted Text. Or export the picture as a PNG."
+        return Unprintable(fallback, make_mistake(name, cause, "undrawn-art", remedy))
     if (region := next(node.iter(qualify("rect")), None)) is not None:
         node.attrib.update({key: region.get(key, "0") for key in tree.BOX_KEYS})
-    what, remedy = "HTML in it", ""
+    what, remedy = "HTML", ""
     if get_tag(node) == "flowRoot":
-        what, remedy = "flowed text, which only Inkscape shows", "Use Text, Convert to Text in Inkscape."
+        what, remedy = "flowed text", "Use Text, Convert to Text in Inkscape."
     _replace_with_stand_in(node)
-    mistake = make_mistake(name, f"prints without the {what}", "undrawn-art", remedy)
-    return Unprintable(node, mistake, "left out")
+    cause = f"has {what} at line {node.get(tree.LINE)}, which Deckwright can't print"
+    return Unprintable(node, make_mistake(name, cause, "undrawn-art", remedy))
 
 
 def _join_letters(node: Any) -> str:
@@ -137,56 +187,50 @@ def _join_letters(node: Any) -> str:
 
 
 def _replace_with_stand_in(node: Any) -> None:
-    """Turn an element into a rectangle of an unlikely colour, which shows wherever the element would."""
+    """Turn an element into a rectangle, which shows wherever the element would."""
     node.tag, node.text, node[:] = qualify("rect"), None, []
     node.attrib.pop("href", None)
     node.attrib.update({key: node.get(key, "100%") for key in ("width", "height")})
-    node.attrib.update({"fill": "#fe01fd", "fill-opacity": "1", "stroke": "none"})
+    node.attrib.update({"fill": _STAND_IN, "fill-opacity": "1", "stroke": "none"})
 
 
 def judge_unprintable(unprintable: list[Unprintable], render: Callable[[], bytes]) -> tuple[Mistake, ...]:
-    """Raise the first error that would show, or return the first such warning for each outcome.
+    """Raise the first error that would show, or return the first such warning.
 
-    `render` draws the tree as it stands. The stand-ins are removed from it afterwards.
+    `render` draws the tree as it stands. The elements with errors, none of which show, are removed from it.
     """
-
-    def render_with(shown: list[Unprintable]) -> bytes:
-        for each in unprintable:
-            each.node.set("display", "none")
-        for each in shown:
-            each.node.attrib.pop("display", None)
-        return render()
-
-    without = render_with([]) if unprintable else b""
-    warnings = []
-    for outcome in ("refused", "left out", "kept"):
-        suspects = [each for each in unprintable if each.outcome == outcome]
-        if suspects and render_with(suspects) != without:
-            while len(suspects) > 1:  # bisect
-                half = suspects[: len(suspects) // 2]
-                suspects = half if render_with(half) != without else suspects[len(half) :]
-            if outcome == "refused":
-                raise suspects[0].mistake
-            warnings.append(suspects[0].mistake)
-    for each in unprintable:
-        each.node.attrib.pop("display", None)
-        if each.outcome != "kept":
-            each.node.clear(keep_tail=True)
-            each.node.tag = qualify("g")
-    return tuple(warnings)
+    errors = [each for each in unprintable if not each.is_warning]
+    if mistake := _find_first_shown(errors, render):
+        raise mistake
+    for each in errors:
+        each.node.clear(keep_tail=True)
+        each.node.tag = qualify("g")
+    warning = _find_first_shown([each for each in unprintable if each.is_warning], render)
+    return (warning,) if warning else ()
 
 
-def warn_of_unsupported_effect(root: Any, name: str) -> tuple[Mistake, ...]:
-    """Return a warning for the first effect in use that browsers have and neither renderer does."""
-    for effect, condition in _UNSUPPORTED_EFFECTS.items():
-        if root.xpath(f"boolean(//*[{condition}])"):
-            return (make_mistake(name, f"prints without the effect of {effect}", "undrawn-art"),)
-    return ()
+def _find_first_shown(suspects: list[Unprintable], render: Callable[[], bytes]) -> Mistake | None:
+    """Return the mistake of the first element that makes a difference to the picture."""
+    suspects = [each for each in suspects if each.node.get("display") != "none"]
+
+    def render_first(count: int) -> bytes:
+        shown = {each.node for each in suspects[:count]}
+        hidden = {each.node for each in suspects} - shown
+        for node in hidden:
+            node.set("display", "none")
+        picture = render()
+        for node in hidden:
+            del node.attrib["display"]
+        return picture
+
+    if not suspects or (without := render_first(0)) == render_first(len(suspects)):
+        return None
+    first = bisect_left(range(1, len(suspects)), True, key=lambda count: render_first(count) != without)
+    return suspects[first].mistake
 
 
-def warn_of_unused_symbols(ids: dict[str, Any], name: str) -> tuple[Mistake, ...]:
-    """Return a warning if an SVG that draws nothing is a sheet of symbols, named without one of them."""
-    if not (symbols := [key for key, node in ids.items() if get_tag(node) == "symbol"]):
-        return ()
-    remedy = f"Name one of them, as in {quoted(f'{name}#{min(symbols)}', 200)}."
-    return (make_mistake(name, "has only symbols, and shows none", "undrawn-art", remedy),)
+def refuse_unused_symbols(ids: dict[str, Any], name: str) -> None:
+    """Raise Mistake if an SVG that draws nothing is a sheet of symbols, named without one of them."""
+    if symbols := [key for key, node in ids.items() if get_tag(node) == "symbol"]:
+        remedy = f"Name one of them, as in {quoted(f'{name}#{min(symbols)}', 200)}."
+        raise make_mistake(name, "has only symbols, and shows none", remedy=remedy)

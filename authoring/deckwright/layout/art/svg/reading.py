@@ -9,12 +9,12 @@ from typing import Any
 from lxml import etree
 
 from deckwright.core import limits
-from deckwright.core.errors import Mistake
 from deckwright.core.wording import did_you_mean, quoted
 from deckwright.layout.art.art import Art, Crop, PictureCost, Pixels, hash_content
 from deckwright.layout.art.svg import excerpts, geometry, omissions, styles, tree
-from deckwright.layout.art.svg.fonts import SvgFont, choose_fonts
+from deckwright.layout.art.svg.fonts import SvgFont, apply_text_styles, choose_fonts
 from deckwright.layout.art.svg.rasteriser import rasterise_svg
+from deckwright.layout.art.svg.sheets import FontFace
 from deckwright.layout.art.svg.tree import PAINTS, make_mistake, qualify
 from deckwright.layout.shapes import Frame
 
@@ -84,13 +84,10 @@ def read_svg(
         raise make_mistake(name, f"has no element with the id {quoted(part)}", remedy=remedy)
     picked = ids[part] if part else source
     root = excerpts.copy_excerpt(source, ids, source if tree.get_tag(picked) == "view" else picked)
-    blank = () if part or len(root) else omissions.warn_of_unused_symbols(ids, name)
+    if not (part or len(root)):
+        omissions.refuse_unused_symbols(ids, name)
     cost = excerpts.estimate_cost(root, name)
-    # The renderers pass neither of these down through a `use`.
-    excerpts.expand_uses(root, f"{geometry.NON_SCALING} or {styles.USES_VARIABLES}", name)
-    styles.resolve_variables(root, name)
-
-    unprintable: list[omissions.Unprintable] = []
+    unprintable = _finish_styles(root, name)
     read_inner = partial(read_svg, name=name, game_fonts=game_fonts, depth=depth + 1)
     pictures = omissions.resolve_links(root, name, read_inner, unprintable)
     fonts = choose_fonts(root, font_faces, game_fonts, name, unprintable)
@@ -104,8 +101,6 @@ def read_svg(
     if (in_place or picked is source) and (view := geometry.find_page(root)):
         geometry.frame_page(root, view)
     elif (root := geometry.frame_content(root, tree.read_view_box(picked), render)) is None:
-        if blank:
-            raise Mistake("bad-image", blank[0].message, blank[0].remedy)
         cause = f"shows nothing at {quoted(part)}" if part else "has no size, and shows nothing"
         raise make_mistake(name, cause)
     page = Frame(0, 0, float(root.get("width")), float(root.get("height")))
@@ -114,7 +109,7 @@ def read_svg(
     geometry.fix_non_scaling_strokes(root)
 
     warnings = omissions.judge_unprintable(unprintable, lambda: render(root, page, _PROBE_SIZE).tobytes())
-    warnings += omissions.warn_of_unsupported_effect(root, name) + blank
+    etree.strip_attributes(root, tree.LINE)
     takes_ink = _prepare_for_ink(root)
     markup = etree.tostring(root, encoding="unicode")
     font_files = [font.source for font in fonts if isinstance(font.source, bytes)]
@@ -134,7 +129,7 @@ def read_svg(
     )
 
 
-def _parse_styled(data: bytes, name: str) -> tuple[Any, dict[str, Any], list[styles.FontFace]]:
+def _parse_styled(data: bytes, name: str) -> tuple[Any, dict[str, Any], list[FontFace]]:
     """Return a file's root with its styles inlined, its elements by id, and its font faces."""
     root = tree.parse_svg(data, name)
     font_faces = styles.inline_styles(root, name)
@@ -142,6 +137,19 @@ def _parse_styled(data: bytes, name: str) -> tuple[Any, dict[str, Any], list[sty
 
 
 _parse_icon_sheet = lru_cache(maxsize=4)(_parse_styled)  # many icons come from one file; none changes it
+
+
+def _finish_styles(root: Any, name: str) -> list[omissions.Unprintable]:
+    """Apply the CSS that depends on where an element is drawn, and return what can't be printed."""
+    # None of these is passed down through a `use`, by the renderers or by us.
+    inheriting = [geometry.NON_SCALING, styles.USES_VARIABLES, "@pathLength"]
+    if root.xpath(f"boolean(//@css-text-transform | //@{tree.UNSETTLED} | //@direction[. = 'rtl'])"):
+        inheriting.append("local-name() = 'text'")
+    excerpts.expand_uses(root, " or ".join(inheriting), name)
+    faults = styles.settle_styles(root, name)
+    faults += geometry.apply_measured_styles(root)
+    apply_text_styles(root)
+    return omissions.trace_style_faults(root, faults, name)
 
 
 def _prepare_for_ink(root: Any) -> bool:

@@ -21,16 +21,21 @@ URL_PROPERTIES = ("fill", "stroke", "clip-path", "mask", "filter", *MARKERS)  # 
 SHAPES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
 BOX_KEYS = ("x", "y", "width", "height")
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
-VARIABLES = "data-variables"  # an attribute of ours: the CSS variables that an element sets, as JSON
+# Attributes of our own, which no renderer sees.
+UNSETTLED = (
+    "data-unsettled"  # as JSON, an element's CSS variables and the declarations that aren't yet applied
+)
+LINE = "data-line"  # where its start tag ends in the file
 
 _URL = re.compile(r"""url\(\s*(?:"([^"]{0,500})|'([^']{0,500})|([^)]{0,500}))""", re.IGNORECASE)
 _LENGTH = re.compile(rf"\s*({NUMBER})\s*([a-z]*)\s*")
 _UNITS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "em": 16, "rem": 16}  # in pixels
 _UNITS |= {"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6}
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
-_XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _UNDRAWN = {"script", "metadata", "title", "desc", "set", "animate", "animateTransform", "animateMotion"}
 _UNCOPIED = ("href", "requiredFeatures")  # the first is copied apart; browsers have every feature
+_LINKED_SHEET = re.compile(rb"<\?xml-stylesheet[^>]*\.css")
 _ENTITY = re.compile(r"&(?!#|(?:amp|lt|gt|quot|apos);)")
 
 
@@ -62,6 +67,9 @@ def parse_svg(data: bytes, name: str) -> Any:
             megabytes = limits.ASSET_BYTES // 2**20
             raise make_limit_mistake(name, f"may be over {megabytes} MB with its entities expanded")
         root = _parse_xml(data, name, entities="internal")
+    if _LINKED_SHEET.search(data[:2000]):
+        remedy = "Move its rules into a style element, or remove the xml-stylesheet line."
+        raise make_mistake(name, "uses a style sheet from outside itself", "outside-folder", remedy)
     if get_tag(root) != "svg":
         raise make_mistake(name, "is not an SVG")
     if root.xpath("count(//*)") > limits.SVG_ELEMENTS:
@@ -89,7 +97,7 @@ def _parse_xml(data: bytes, name: str, entities: bool | str) -> Any:
         resolve_entities=entities, no_network=True, remove_comments=True, remove_pis=True, huge_tree=True
     )
     try:
-        return etree.fromstring(data.lstrip(), parser)
+        return etree.fromstring(data.lstrip() if data.lstrip().startswith(b"<?xml") else data, parser)
     except (etree.LxmlError, ValueError, LookupError) as failure:
         if "amplification" in str(failure):
             raise make_limit_mistake(name, "grows many times over with its entities expanded") from None
@@ -100,10 +108,11 @@ def _parse_xml(data: bytes, name: str, entities: bool | str) -> Any:
 def _copy_svg_content(node: Any, copy: Any, namespaces: set[str | None]) -> None:
     """Give `copy` those attributes and descendants of `node` that belong to SVG and may be drawn."""
     for key, value in node.items():
-        if key == _XML_SPACE or (key[0] != "{" and key not in _UNCOPIED and ":" not in key):
+        if key == XML_SPACE or (key[0] != "{" and key not in _UNCOPIED and ":" not in key):
             copy.set(key, value)
     if (link := (node.get("href") or node.get(_XLINK_HREF) or "").strip()) and get_tag(node) != "a":
         copy.set("href", unquote(link) if link.startswith("#") else link)
+    copy.set(LINE, str(node.sourceline or 1))
     copy.text = node.text
     for child in node:
         space, _, tag = child.tag[1:].rpartition("}") if str(child.tag)[0] == "{" else (None, "", child.tag)
@@ -180,8 +189,8 @@ def find_references(node: Any, ids: dict[str, Any]) -> Iterator[Any]:
     """Yield the elements of `ids` that an element refers to."""
     links = [node.get("href", "")]
     for key, value in node.items():
-        if "(" in value and (key in URL_PROPERTIES or key == VARIABLES):
-            links += find_urls(value)
+        if "(" in value and (key in URL_PROPERTIES or key == UNSETTLED):
+            links += find_urls(value.replace('\\"', '"'))  # JSON escapes its quotes
     return (ids[link[1:]] for link in links if link.startswith("#") and link[1:] in ids)
 
 
