@@ -160,7 +160,7 @@ def test_every_field_of_every_schema_has_a_description():
 
 def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "authoring").rglob("*.py"))
-    raised = set(re.findall(r'(?:error|warning|Mistake|refusal)\(\s*"([a-z]+(?:-[a-z]+)*)"', source))
+    raised = set(re.findall(r'(?:error|warning|[dD]oubt|Mistake|refusal)\(\s*"([a-z]+(?:-[a-z]+)*)"', source))
     assert raised - load_catalogue(load_built_in_rules()).keys() == set()
     assert [code for code in load_catalogue(load_built_in_rules()) if f'"{code}"' not in source] == []
 
@@ -293,7 +293,7 @@ def test_links_lead_somewhere():
         (page.parent / (file or page.name), anchor)
         for page, text in PAGES.items()
         for file, anchor in re.findall(
-            r"\]\((?!https?:|card:)([^)#]*)#?([^)]*)", re.sub(r"`!\[.*?`", "", text)
+            r"\]\((?!https?:|card:)([^)#]*)#?([^)]*)", re.sub(r"`!?\[[^`]*\)`", "", text)
         )
     ]
     assert [

@@ -78,11 +78,11 @@ def reference() -> list[str]:
 
 def findings() -> list[str]:
     intro = (
-        "A finding gives file, line and column, a code, the source line and a remedy. "
-        "Codes are stable; messages may be "
-        "reworded. An error fails `validate` and `check` and stops `pdf`; "
-        "a warning fails them only with `--strict`. To "
-        "accept a warning, add `accept: [CODE]` to its card, or to `game.yaml` for the whole game. "
+        "A finding gives file, line and column, a code, the source line and a remedy. Codes are stable; "
+        "messages may be reworded. An error fails `validate` and `check` and stops `pdf`. A warning is for "
+        "what prints as it was asked for and may be unwise; it fails them only with `--strict`.\n\n"
+        "To accept a warning, add `accept: [CODE]` to its card, or to `game.yaml` for the whole game. An "
+        "error that rests on a guess at what you meant can be accepted too, and its remedy says so. "
         "`deckwright explain CODE` prints a row of this table."
     )
     rows = [(f"`{code}`", *entry) for code, entry in load_catalogue(load_built_in_rules()).items()]

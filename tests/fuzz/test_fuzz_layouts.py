@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from deckwright import load
-from deckwright.core.emphasis import strip_marks
+from deckwright.core.emphasis import BOLD, strip_marks
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import CARD_SIZES, POINT
 from deckwright.core.prose import MARKER
@@ -23,7 +23,7 @@ from deckwright.layout.shapes import BLACK, Area, Frame
 from deckwright.layout.templates import filters
 from deckwright.layout.templates.fields import Absent, trace_card_value
 from deckwright.layout.templates.sandbox import Template
-from deckwright.layout.text.families import BOLD, GameFallbacks, make_shipped_families
+from deckwright.layout.text.families import GameFallbacks, make_shipped_families
 from deckwright.layout.text.style import Align, StyledText, TextStyle
 from deckwright.layout.text.typesetting import ShapedText, place_text
 from deckwright.layout.text.unicode import normalise

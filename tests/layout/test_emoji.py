@@ -79,9 +79,9 @@ def test_a_sequence_is_one_glyph_from_the_first_font_that_joins_it(printed, emoj
 
 
 @pytest.mark.parametrize("emoji", [FAMILY, TONED, JAPAN, SCOTLAND])
-def test_a_sequence_that_no_font_joins_is_a_warning(game, emoji):
+def test_a_sequence_that_no_font_joins_is_an_error(game, emoji):
     result = check(game(None, card(emoji, FALLBACK, {"emoji.ttf": emoji_font([])}, "body")))
-    assert (found(result), result.ok) == ([("split-emoji", *AT_THE_CARD)], True)
+    assert (found(result), result.ok) == ([("split-emoji", *AT_THE_CARD)], False)
 
 
 def test_so_is_one_whose_parts_are_in_different_fonts(game):
@@ -113,9 +113,9 @@ def test_a_sign_is_in_colour_only_as_an_emoji(printed):
     ],
     ids=["no outline", "clear layers", "empty layers"],
 )
-def test_an_emoji_with_nothing_to_draw_is_a_warning(game, font):
+def test_an_emoji_with_nothing_to_draw_is_an_error(game, font):
     result = check(game(None, card("🎲", FALLBACK, {"emoji.ttf": font}, "body")))
-    assert (found(result), result.ok) == ([("blank-glyph", *AT_THE_CARD)], True)
+    assert (found(result), result.ok) == ([("blank-glyph", *AT_THE_CARD)], False)
 
 
 @pytest.fixture

@@ -31,7 +31,7 @@ PICTURES = {
     "night.png": picture("#101020"),
     "dusk.png": picture("white", "#101020"),
     "window.png": picture("navy", (0, 0, 0, 0)),
-    "dot.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><circle cx="4.5" cy="4.5" r="4.5"/></svg>',
+    "dot.svg": '<svg viewBox="0 0 9 9"><circle cx="4.5" cy="4.5" r="4.5"/></svg>',
 }
 
 
@@ -97,9 +97,7 @@ def lines(folder, **options):
         ([f"{PIPS}, repeat: 12, x: '{{{{ 5 + index * 8 }}}}', y: 20"], OFF, 2),
         ([f"{PIPS}, repeat: '{{{{ cost }}}}', x: '{{{{ index * 8 - 16 }}}}', y: 20"], OFF, 2),
         (
-            [
-                f"{PIPS}, repeat: '{{{{ cost }}}}', x: '{{{{ 5 + index % 3 * 8 }}}}', y: '{{{{ 62 + index // 3 * 8 }}}}'"
-            ],
+            [PIPS + ", repeat: '{{ cost }}', x: '{{ 5 + index % 3 * 8 }}', y: '{{ 62 + index // 3 * 8 }}'"],
             OFF,
             2,
         ),
@@ -151,7 +149,7 @@ def test_what_cannot_be_read_is_found_at_its_line(faces, shapes, code, line):
         [f"{PIPS}, x: -3.5, y: -3.5"],
         [f"{PIPS}, repeat: 9, x: '{{{{ index * 8 }}}}', y: 20"],
         [
-            f"{PIPS}, repeat: 70, x: '{{{{ 5 + index % 7 * 9 }}}}', y: '{{{{ 5 + index // 7 * 9 }}}}', colour: red",
+            PIPS + ", repeat: 70, x: '{{ 5 + index % 7 * 9 }}', y: '{{ 5 + index // 7 * 9 }}', colour: red",
             TITLE,
         ],
     ],
@@ -276,7 +274,8 @@ def test_an_unused_field_is_an_error_where_the_card_is_sure_to_be_wrong(game, ca
 @pytest.mark.trial
 def test_a_board_of_thousands_of_shapes_is_checked_to_its_last(faces):
     at = "repeat: 1600, x: '{{ 5 + index % 40 * 12 }}', y: '{{ 5 + index // 40 * 12 }}', w: 11, h: 11"
-    number = "text: '{{ index }}', align: centre, valign: middle, colour: \"{{ 'gold' if index == 1599 else 'ink' }}\""
+    colour = "{{ 'gold' if index == 1599 else 'ink' }}"
+    number = f'text: "{{{{ index }}}}", align: centre, valign: middle, colour: "{colour}"'
     shapes = f"type: circle, fill: gold, {at}", f"type: text, {number}, {at}"
     [finding] = check(faces(*shapes, settings="decks: {cards: {kind: board, size: 490x490mm}}")).findings
     assert finding.code == FAINT and '"1599"' in finding.message
@@ -298,7 +297,7 @@ def make_random_shape(chance, depth=0):
         f"polygon, points: {[[chance.randint(0, 35), chance.randint(0, 35)] for _ in range(5)]}, {paint}",
         f"line, line_width: 5, points: [[0, 0], [20, 5], [9, 20]], stroke: {colour()}",
         f"icon, name: {chance.choice(['heart', 'skull', 'sword', 'shield-line'])}, colour: {colour()}",
-        f"text, text: {chance.choice(['g&', 'É8', 'ab'])}, size: 50, min_size: 9, bold: true, colour: {colour()}",
+        f"text, text: {chance.choice(['g&', 'É8', 'ab'])}, size: 50, min_size: 9, colour: {colour()}",
         f"image, file: {chance.choice(list(PICTURES))}, fit: cover, radius: {chance.choice([0, 8])}",
     ]
     if depth < 2:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 
+import pdfplumber
 import pytest
 import uharfbuzz as hb
 from fontTools.unicodedata import script
@@ -90,11 +91,12 @@ def test_text_that_lacks_a_font_is_not_also_said_to_overflow(game):
     assert found(check(game(None, card("ก" * 900, "", {}, "body")))) == [("missing-glyph", *AT_THE_CARD)]
 
 
-@pytest.mark.parametrize(("text", "named"), [("ab", "U+0062"), ("a \u0301", "U+0301")])
-def test_a_character_that_prints_blank_is_a_warning(game, text, named):
-    result = check(game(None, card(text, "fonts: {own: a.ttf}", {"a.ttf": made("a ", blank="b\u0301")})))
-    assert (found(result), result.ok) == ([("blank-glyph", *AT_THE_CARD)], True)
-    assert named in result.findings[0].message
+@pytest.mark.parametrize("text", ["ab", "a \u0301"])
+def test_a_character_that_its_font_leaves_blank_comes_from_another(game, tmp_path, text):
+    folder = game(None, card(text, "fonts: {own: a.ttf}", {"a.ttf": made("a ", blank="b\u0301")}))
+    output = render(folder, tmp_path / "out", only="cards")
+    with pdfplumber.open(output.files[0]) as pdf:
+        assert output.findings == () and "Noto" in pdf.pages[0].chars[-1]["fontname"]
 
 
 def test_what_has_no_ink_by_nature_is_neither_blank_nor_missing(game):

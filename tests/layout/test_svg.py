@@ -12,6 +12,7 @@ from PIL import Image
 
 from deckwright import check, export, load
 from deckwright.core import limits
+from deckwright.core.errors import ContentError
 from deckwright.core.outputs import write_new_folder
 from deckwright.editing.copying import copy_game
 from deckwright.layout.text.fonts import FONTS_FOLDER
@@ -128,7 +129,7 @@ AS_VECTORS = {
     ),
     "a notice for old viewers": ('<switch><g requiredFeatures="any"/>' + ALL("") + "</switch>", WHITE, WHITE),
     "more css": (
-        '<style media="print">rect{opacity:0}</style>'
+        '<style media="screen">rect{opacity:0}</style>'
         '<linearGradient id="é"><stop stop-color="red"/></linearGradient>'
         + LEFT('fill="url(#%C3%A9)" transform="scale(0)" style="transform:none"')
         + LEFT('fill="blue" style="transform:translate3d(20px,0,0) scaleX(2)"'),
@@ -146,7 +147,7 @@ AS_VECTORS = {
     ),
     "selectors": (
         "<style>rect{fill:red!important} rect:nth-of-type(2){fill:blue!important}"
-        "@media print{rect{opacity:0}}</style>" + ALL('style="fill:lime"') + RIGHT(""),
+        "@media screen{rect{opacity:0}}</style>" + ALL('style="fill:lime"') + RIGHT(""),
         RED,
         BLUE,
     ),
@@ -271,11 +272,11 @@ def test_an_element_that_is_not_there(game, part, words):
     assert words in result.findings[0].message + result.findings[0].remedy
 
 
-@pytest.mark.parametrize(("size", "code"), [('viewBox="0 0 9 9"', "undrawn-art"), ("", "bad-image")])
-def test_a_sheet_of_symbols_needs_one_named(game, size, code):
+@pytest.mark.parametrize("size", ['viewBox="0 0 9 9"', ""])
+def test_a_sheet_of_symbols_needs_one_named(game, size):
     sheet = f'<svg {size}><symbol id="sword">{ALL_RED}</symbol></svg>'
     [finding] = check(game(None, {"a.svg": sheet, "cards.yaml": "- image: a.svg"})).findings
-    assert (finding.code, "a.svg#sword" in finding.remedy) == (code, True)
+    assert (finding.code, "a.svg#sword" in finding.remedy) == ("bad-image", True)
 
 
 def test_a_copied_game_brings_in_a_sheet_of_icons_from_outside(game, tmp_path):
@@ -420,9 +421,12 @@ def test_svg_text_is_set_in_the_font_that_it_embeds(printed, flavour):
         '<switch><foreignObject>A long label</foreignObject><text y="3" font-size="3">A...</text></switch>',
     ],
 )
-def test_what_only_some_programs_show_is_left_out_with_a_warning(printed, body):
+def test_what_only_some_programs_show_is_refused_unless_accepted(printed, body):
     files = {"a.svg": svg(body + RIGHT('fill="red"'))}
-    pdf = printed(IMAGE, files=files, warned=[("undrawn-art", "cards.yaml", 3)])
+    with pytest.raises(ContentError) as refusal:
+        printed(IMAGE, files=files)
+    assert found(refusal.value) == [("undrawn-art", "cards.yaml", 3)]
+    pdf = printed(IMAGE, files=files, settings="\naccept: [undrawn-art]")
     assert_colours(pdf, [(20, 30), (40, 30)], [WHITE, RED])
 
 

@@ -57,7 +57,7 @@ def test_a_word_games_extra_deck_needs_only_its_file(game, tmp_path):
         ({"size": "20x30mm", "shape": "circle"}, "bad-length"),
         ({"size": "mini", "card": "poker"}, "duplicate-key"),
         ({"holds": ["things"]}, "unused-setting"),
-        ({"kind": "score-pad", "shape": "circle"}, "unknown-key"),
+        ({"kind": "score-pad", "shape": "circle"}, "unused-setting"),
         ({"card": "500x500mm"}, "does-not-fit"),
         ({"kind": "tokens", "size": "300mm"}, "does-not-fit"),
         ({"kind": "rulebook"}, "missing-file"),
@@ -143,7 +143,6 @@ def test_an_option_that_does_nothing_says_so(declared, tmp_path, flags):
     [
         ({"kind": "tokens"}, "It is for dice. Leave it out."),
         ({"kind": "dice", "size": "20mm"}, "Leave it out. A deck's own size goes before a flag's."),
-        ({"kind": "dice"}, "Leave it out."),
     ],
 )
 def test_an_idle_option_is_given_only_a_reason_that_holds(declared, tmp_path, keys, remedy):

@@ -82,6 +82,7 @@ def test_opposite_faces_of_a_paper_die_add_up_alike(declared, printed, faces):
 
 def list_underlined(page):
     lines = [line for line in page["lines"] if line["height"] < 0.01 and line["linewidth"] > 0.5]
+    lines = [line for line in lines if line["width"] < 26 * MM]  # longer ones are for cutting
 
     def is_over(char, line):
         x, y = centre(char)

@@ -15,6 +15,7 @@ from PIL import Image as Bitmap
 
 from books import KINDS, Number, Styled, build_parts, build_workbook, ods_cell, ods_parts, zip_parts
 from deckwright import load
+from deckwright.core.cells import read_cell
 from deckwright.core.emphasis import BOLD, ITALIC, LOWERED, RAISED, STRUCK, UNDERLINED, StyledRun, split_runs
 from deckwright.formats.workbooks.workbook import read_workbook
 from support import found
@@ -35,7 +36,7 @@ def read(data):
 
 
 def list_runs(cell):
-    return list(split_runs(getattr(cell, "shown", cell)))
+    return list(split_runs(read_cell(cell).marked or read_cell(cell).text))
 
 
 def make_sheet(*rows):

@@ -40,7 +40,7 @@ def redesigned(game, tmp_path, files, allow=(), new=NEW_TILES):
         ),
         (
             "tiles.csv",
-            "",
+            "language: en",
             "text;# why;count\r\nA;café;5\r\nQ;hard;1\r\nT;;4\r\n",
             "text;# why;count\r\nA;café;2\r\nE;;3\r\nT;;4\r\n",
         ),

@@ -6,10 +6,7 @@ import pytest
 
 from books import KINDS, Hidden, Number, Styled, build_parts, build_workbook, ods_cell, ods_parts, zip_parts
 from deckwright import load, validate
-from deckwright.core.emphasis import BOLD, ITALIC
 from deckwright.core.errors import Mistake
-from deckwright.core.prose import Span
-from deckwright.formats.markup import read_markup
 from deckwright.formats.workbooks.workbook import read_workbook
 from deckwright.formats.workbooks.worksheet import merge_row_warnings
 from support import found, run

@@ -129,9 +129,7 @@ def test_english_words_in_another_language_are_noticed(game, words):
     folder = game("small-dice-t", {"game.yaml": settings, "words.txt": None})
     result = deckwright.check(folder)
     assert ("wrong-language", "game.yaml", 4) in found(result)
-    assert not result.ok
-    (folder / "game.yaml").write_text(f"{settings}\naccept: [wrong-language]")
-    assert "the everyday list of English words counts" in deckwright.check(folder).summary
+    assert "the everyday list of English words counts" in result.summary
 
 
 @pytest.mark.parametrize(

@@ -125,15 +125,15 @@ def explain(
     codes = load_catalogue()
     if code is None:
         for name, entry in codes.items():
-            say(f"{name:<21}{entry.severity:<18}{shorten(entry.meaning, 70, placeholder='…')}")
+            say(f"{name:<21}{entry.severity:<23}{shorten(entry.meaning, 65, placeholder='…')}")
         return
     if (code := code.strip().lower()) not in codes:
         hint = did_you_mean(code, codes)
         raise UsageError(f"There is no code {quoted(code)}. {hint}`deckwright explain` lists them.")
     severity, meaning, remedy = codes[code]
     paragraphs = [f"{code} ({severity})", meaning, remedy]
-    if "warning" in severity:
+    if severity != "error":
         paragraphs.append(
-            f"To accept the warning, add `accept: [{code}]` to the card, or to game.yaml for the whole game."
+            f"To accept it, add `accept: [{code}]` to the card, or to game.yaml for the whole game."
         )
     say("\n\n".join(fill(paragraph, 100) for paragraph in paragraphs))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from deckwright.core.findings import Finding, error
+from deckwright.core.findings import Finding, doubt, error
 from deckwright.core.located import Location
 
 
@@ -52,6 +52,14 @@ class Mistake(Exception):
     def to_finding(self, place: Location) -> Finding:
         """Return this mistake as an error finding at `place`."""
         return error(self.code, place, self.message, self.remedy)
+
+
+class Doubt(Mistake):
+    """A mistake that the designer may accept. It is collected and not raised, since drawing goes on."""
+
+    def to_finding(self, place: Location) -> Finding:
+        """Return it as a `findings.doubt` at `place`."""
+        return doubt(self.code, place, self.message, self.remedy)
 
 
 def content_error(code: str, at: Location, message: str, remedy: str) -> ContentError:

@@ -42,7 +42,7 @@ def apply_filter(
     """Return the indices of the entries that the filter keeps. A field that no entry has is an error.
 
     A value that no entry has is a warning; but if no match is `expected`, only when it looks like a typo.
-    With `strict`, whatever probably keeps the wrong entries is an error.
+    With `strict`, whatever probably keeps the wrong entries is a doubt.
     """
     kept, conditions = set(range(len(fields.entries))), []
     for field in where:
@@ -52,14 +52,14 @@ def apply_filter(
         for matches in _match_field(where, field, fields, expected):
             kept &= matches.met | matches.near_misses.keys()
             conditions.append((field, matches))
-            findings += (_to_error(each) if strict and is_slip else each for each, is_slip in matches.absent)
+            findings += (replace(each, is_doubt=strict and is_slip) for each, is_slip in matches.absent)
     # A near miss matters only if no other condition rules the entry out.
     for field, matches in conditions:
         if lost := sorted(kept & matches.near_misses.keys()):
             values = listed(dict.fromkeys(quoted(matches.near_misses[index]) for index in lost), "or", most=5)
             message = f"entries are left out whose {quoted(field)} {matches.why}: {values}"
             finding = warning("unused-setting", where.where(field), message, matches.remedy)
-            findings.append(_to_error(finding) if strict else finding)
+            findings.append(replace(finding, is_doubt=strict))
     return sorted(kept.difference(*(matches.near_misses for _, matches in conditions)))
 
 
@@ -69,15 +69,11 @@ def require_matches(where: Map, fields: Fields, findings: list[Finding]) -> list
     kept = apply_filter(where, fields, found, strict=True)
     if not kept and not has_errors(found):
         message = f"none of the {len(fields.entries):,} entries meets this filter"
-        found = list(map(_to_error, found)) or [
+        found = [replace(each, severity="error", code="bad-value", is_doubt=False) for each in found] or [
             error("bad-value", where.at, message, "Loosen it. An entry must meet all of its conditions.")
         ]
     findings += found
     return kept
-
-
-def _to_error(finding: Finding) -> Finding:
-    return replace(finding, severity="error", code="bad-value")
 
 
 def list_choices(within: Map, key: str) -> list[tuple[Any, Location]]:

@@ -1,7 +1,7 @@
 """Findings: the errors and warnings about a game. Each says what is wrong, where, and what to do."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from deckwright.core import limits
@@ -37,6 +37,7 @@ class Finding:
     source: str = ""  # the line as typed
     edits: tuple[Edit, ...] = field(default=(), compare=False, repr=False)  # the same, for the preview
     others: tuple[Location, ...] = field(default=(), compare=False, repr=False)  # cards with the same cause
+    is_doubt: bool = field(default=False, compare=False, repr=False)  # see `doubt`
 
     @property
     def file(self) -> str:
@@ -68,6 +69,14 @@ def error(code: str, at: Location, message: str, remedy: str, subject: Location 
 def warning(code: str, at: Location, message: str, remedy: str, subject: Location | None = None) -> Finding:
     """Return a warning: a finding that lets the game pass."""
     return Finding("warning", code, at, _with_cell(message, at), remedy, subject)
+
+
+def doubt(code: str, at: Location, message: str, remedy: str, subject: Location | None = None) -> Finding:
+    """Return a finding for what would probably print wrongly, though the designer may mean it.
+
+    It counts as a warning while the game is read and drawn. Unless it is accepted, it is shown as an error.
+    """
+    return replace(warning(code, at, message, remedy, subject), is_doubt=True)
 
 
 def too_many_findings(at: Location) -> Finding:

@@ -132,11 +132,14 @@ def _make_converted_file(
     folder: Folder, settings: Map | None, decks: list[DeckSource], target: Path
 ) -> tuple[bytes, tuple[Finding, ...]]:
     """Return the new file's bytes and the old one's warnings."""
+    used = _find_used_fields(folder, settings, decks)
+    decks = [replace(deck, printed=frozenset(used)) for deck in decks]
     first = decks[0]
     files = DeckFiles(folder, decks)
     entries, findings = _read_decks(files, decks)
-    prepared = prepare_reading_findings(findings, folder)
-    if has_errors(findings):
+    accepted = settings.get("accept", ()) if settings else ()
+    findings = [each for each in findings if not (each.is_doubt and each.code in accepted)]
+    if has_errors(prepared := prepare_reading_findings(findings, folder)):
         raise ContentError(prepared)
     schema_line = ""
     if len(decks) == 1 and not first.keys.keys() & {"where", "columns"}:
@@ -145,7 +148,6 @@ def _make_converted_file(
             schema_line = format_schema_line(first.schema_name)
     else:
         records, schema = _read_whole_file(files, decks)
-    used = _find_used_fields(folder, settings, decks)
     rows = [_to_row(record, first) for record in records]
     if is_table(first.file) and WHOLE_CARD not in used:  # a blank cell is no field, unless the game uses it
         rows = [{k: v for k, v in row.items() if v is not None or normalise_field(k) in used} for row in rows]

@@ -21,7 +21,7 @@ from deckwright.formats.delimited import detect_dialect
 from deckwright.formats.folder import Folder, is_table
 from deckwright.formats.listing import KEY_FIELD, Listing
 from deckwright.formats.tables import split_list_cell
-from deckwright.project.entries import ColumnMap, map_columns
+from deckwright.project.entries import ColumnMap, map_deck_columns
 from deckwright.project.sources import DeckFiles, DeckSource, describe_wanted_table
 
 Values = Mapping[str, Any]  # by heading; None removes one
@@ -47,7 +47,7 @@ class EntryFile(ABC):
     def column_map(self) -> ColumnMap:
         """The fields that each heading supplies. Raises ContentError if `columns` doesn't fit the file."""
         source = self.source
-        return map_columns(self.listing, source.record, source.keys.section("columns"), source.is_json)
+        return map_deck_columns(self.listing, source)
 
     def find_heading(self, field: str) -> str:
         """Return the heading that supplies a field, or the field's own name if none does."""

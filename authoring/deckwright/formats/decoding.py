@@ -21,13 +21,13 @@ _ODD_IN_CP1252 = re.compile(
     r"[a-z][À-ÖØ-ÞŠŒŽŸ]|[A-Z][ŠŸ][a-z]|[A-Za-zš][‚ƒ„†‰‹‘“”•–˜š›ž¡-¬¯-³¶-¿][a-zß-ÿ]|—n\b"  # DonÕt, Pi–ata
     r"|[Žˆ‡\ufffd]|(?<![^\W\d])Ð(?![^\W\d])|[À-ÿ]{4}"  # a Mac's é, à, á and dash; a word of another script
 )
-_BETWEEN_WORDS = re.compile(rb"[\t\n\r -?]+")
 # What no old encoding spells by chance, when it is read as UTF-8: an accent or a sign in a word, a curly
 # quote, a dash, an emoji, a whole word of another script, or a byte order mark.
 _REAL_UTF8 = re.compile(
     r"(?<!\ufffd)(?:[0-9A-Za-z][¡-ſ]|[¡-ſ][0-9a-z]|[–-€🌀-🫿]|(?<![^\0-\x7f])[Α-ӿぁ-鿿가-힣]{3,}+)(?!\ufffd)"
     r"|\A\ufeff"
 )
+_ASCII_LINE = re.compile(rb"(?<=\n)[\t -~]*+\r?\n")  # it tells chardet nothing, and would drown the rest
 _WORD = re.compile(r'[^ \t\n,;|"]+')
 _MAX_WORDS_SHOWN = 4
 _OFFICE_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -60,13 +60,9 @@ def detect_encoding(data: bytes, code_pages: Sequence[str] = ()) -> str:
     code_pages = code_pages or _USUAL_CODE_PAGES
     if "cp1252" in code_pages and not _ODD_IN_CP1252.search(data.decode("cp1252", "replace")):
         code_pages = ["cp1252"]
-    sample = data
-    if b"\0" not in data:  # chardet weighs only the first 16 KB, and words with no accents tell it nothing
-        words = _BETWEEN_WORDS.split(data.removesuffix(b"\x1a"))
-        sample = b" ".join(word for word in words if not word.isascii()) + b" "
     found = chardet.detect(
-        sample,
-        max_bytes=len(sample),
+        _ASCII_LINE.sub(b"", data),
+        max_bytes=len(data),
         include_encodings=[*_UNICODE, *code_pages],
         no_match_encoding=code_pages[0],
         compat_names=False,

@@ -10,7 +10,7 @@ from typing import Any
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError, content_error
-from deckwright.core.findings import Finding, error
+from deckwright.core.findings import Finding, doubt
 from deckwright.core.located import Location
 from deckwright.core.wording import counted
 from deckwright.formats.rows import (
@@ -69,7 +69,7 @@ def _find_swallowed_rows(rows: list[Row], file: str, separator: str) -> Iterator
             first, *middle, end = (len(between.findall(line)) for line in cell.split("\n") if line)
             if (first, end) == (last - column, column) and set(middle) <= {last}:
                 message = f"the quotes of this cell take in {counted(len(middle) + 1, 'more row')}"
-                yield error("skipped-row", row.at(file, column), message, remedy)
+                yield doubt("skipped-row", row.at(file, column), message, remedy)
 
 
 def _choose_separator(text: str, file: str, known: Container[str]) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError, Mistake, content_error
-from deckwright.core.findings import Finding, error, too_many_findings
+from deckwright.core.findings import Finding, doubt, error, too_many_findings
 from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.wording import counted, normalise_field, quoted
 from deckwright.formats.delimited import read_delimited
@@ -109,7 +109,7 @@ def _trim_table(
     if skipped := find_skipped_rows(rows, start, options.known):
         message = f"row {rows[start].number} is taken for the header, which leaves out the "
         message += f"{counted(len(skipped), 'row')} above it"
-        findings.append(error("skipped-row", locate(skipped[0], min(skipped[0].cells)), message, _MOVE_UP))
+        findings.append(doubt("skipped-row", locate(skipped[0], min(skipped[0].cells)), message, _MOVE_UP))
     if options.headings:
         rows = [rows[0]._replace(cells=dict(enumerate(options.headings))), *rows]
     header, *body = _drop_unread_columns(rows[start:], options) or [rows[start]]
@@ -196,7 +196,7 @@ def _read_nested_cell(text: str, at: Location, budget: Budget, findings: list[Fi
         if first.code == "limit":
             raise ContentError([replace(first, at=at)]) from None
         found.append(first)
-    findings += [error(each.code, at, each.message, each.remedy) for each in found]
+    findings += [(doubt if f.is_doubt else error)(f.code, at, f.message, f.remedy) for f in found]
     return value
 
 

@@ -17,7 +17,7 @@ import yaml
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError, content_error
-from deckwright.core.findings import Finding, error, too_many_findings
+from deckwright.core.findings import Finding, doubt, error, too_many_findings
 from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.wording import did_you_mean, quoted
 from deckwright.formats import punctuation
@@ -158,9 +158,10 @@ class _TreeBuilder:
         return at
 
     def _report(self, finding: Finding) -> None:
-        if len(self.findings) - self.findings_before >= limits.FINDINGS_PER_FILE:
+        if len(self.findings) - self.findings_before < limits.FINDINGS_PER_FILE:
+            self.findings.append(finding)
+        elif not finding.is_doubt:
             raise ContentError([too_many_findings(finding.at)])
-        self.findings.append(finding)
 
     def _charge(self, values: int, depth: int, at: Location) -> None:
         try:
@@ -205,14 +206,14 @@ class _TreeBuilder:
             remedy = (
                 'Put the whole value in straight quotes. For a comment, type two spaces, "#" and a space.'
             )
-            self._report(error("unquoted-hash", at, message, remedy))
+            self._report((doubt if text else error)("unquoted-hash", at, message, remedy))
         elif text.startswith(("“", "‘", "„", "”")):
             unquoted = punctuation.read_curly_quotes(key, text, self.curls_quotes)
             is_cut = top and top.flow and not top.key and text[0] != "‘" and not re.search("[”“]", text[1:])
             if unquoted is None or is_cut:
                 message = f"curly quotes don't quote text in YAML, so those of {quoted(text)} would print"
                 remedy = 'Use straight quotes ("). To print the curly ones, put straight ones around them.'
-                self._report(error("curly-quotes", at, message, remedy))
+                self._report(doubt("curly-quotes", at, message, remedy))
             elif unquoted != text:
                 return unquoted
         if not text and top and top.flow and top.key and top.key_at:

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from deckwright.core.emphasis import strip_marks
+from deckwright.core.emphasis import BOLD, strip_marks
 from deckwright.core.errors import Mistake
 from deckwright.core.lengths import POINT
 from deckwright.layout.shape_reader import ShapeReader
 from deckwright.layout.shapes import BLACK, WHITE, Box, Frame, Icon, Paint, Path, Shape
-from deckwright.layout.text.families import BOLD
 from deckwright.layout.text.style import Align, TextStyle
 from deckwright.layout.text.unicode import detect_rtl, has_rtl
 from deckwright.layout.text_shapes import TextSpec, apply_stack_hyphenation, read_text_style, set_text

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Finding, doubt, error, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.shipped import PACKAGE
@@ -35,8 +35,7 @@ _BRACED = re.compile(r"(?<!\\)\{ *+(?P<name>\w[\w -]{0,60})(?P<rest>(?:[|*+/\[]|
 
 def is_drawing_error(finding: Finding) -> bool:
     """Return whether a finding kept something from being drawn. Overflowing text is still drawn, say."""
-    still_drawn = ("text-overflow", "missing-glyph", "unused-field")
-    return finding.severity == "error" and finding.code not in still_drawn
+    return finding.severity == "error" and finding.code not in ("text-overflow", "missing-glyph")
 
 
 class FaceFindings:
@@ -45,7 +44,6 @@ class FaceFindings:
     def __init__(self, assets: GameAssets, library: Library, entries: Iterable[Map]) -> None:
         self._game_files = {assets.settings.at.file, *assets.folder.texts}
         self._own_files = {layout.data.at.file for layout in library.own.values() if layout}
-        self._accepted_by_all = assets.settings.get("accept", ())
         self._accepted = {each.at: each["accept"] for each in entries if isinstance(each.get("accept"), Seq)}
         self._found: dict[Hashable, tuple[Finding, dict[Location, str]]] = {}  # each with its cards' ids
         self.incomplete: set[Location | None] = set()  # the pieces that an error has left partly undrawn
@@ -65,9 +63,7 @@ class FaceFindings:
         if is_drawing_error(finding):
             self.incomplete.add(piece.at)
         # Left for later, one card's acceptance would drop the finding that stands for the other cards too.
-        is_accepted = finding.code in (*self._accepted.get(piece.at, ()), *self._accepted_by_all)
-        # Whoever accepts an unused field has said that it is no slip, so it is no error either.
-        if not is_accepted or (finding.severity == "error" and finding.code != "unused-field"):
+        if finding.severity == "error" or finding.code not in self._accepted.get(piece.at, ()):
             self._found.setdefault(key, (finding, {}))[1].setdefault(piece.at, piece.id)
 
     def add_from_face(self, finding: Finding, layout: Layout, piece: Piece) -> None:
@@ -79,11 +75,11 @@ class FaceFindings:
             at = piece.typed.places.get(at.cell, piece.at) if piece.typed else piece.at
         elif at.file in self._own_files:
             message += f"; the card is at {piece.at}"
-        elif at.file not in self._game_files:  # a line of a built-in layout is no help to a designer
+        elif at.file not in self._game_files and at.file.endswith(".yaml"):  # a built-in layout is no help
             if not at.file.startswith(PACKAGE.as_posix() + "/"):  # but a plugin's maker needs it
                 message += f"; it is drawn by {at}"
             at = piece.at
-        report = error if finding.severity == "error" else warning
+        report = error if finding.severity == "error" else doubt if finding.is_doubt else warning
         placed = report(finding.code, at, message, finding.remedy, piece.at)
         self.add(_name_cause(finding, piece), placed, piece)
 
@@ -143,22 +139,22 @@ def find_unused_field(
 ) -> tuple[str, Finding] | None:
     """Look for a free-form card's field that seems meant for its layouts, though neither prints it.
 
-    Return its name and a finding. The name is blank if the whole card would print blank. It is an error
-    where the card is sure to print wrongly. `in_deck` are the fields that any card of its deck has.
+    Return its name and a finding. The name is blank if the whole card would print blank. It is a doubt
+    where the card would print wrongly. `in_deck` are the fields that any card of its deck has.
     """
     if piece.typed is None:
         return None
     field, near, unprinted = _compare_fields(tuple(piece.typed), tuple(layouts))
     if near:
         at, message = piece.typed.where_key(field), f"no layout prints the field {quoted(field)}"
-        report = error if _is_slip(normalise_field(field), near) else warning
+        report = doubt if _is_slip(normalise_field(field), near) else warning
         return field, report("unused-field", at, message, f"Did you mean {quoted(near)}?", piece.at)
     if unprinted:
         fields = listed(map(quoted, unprinted), "or", 5)
         message = f"{quoted(piece.id)} prints blank: no layout prints {fields}"
         remedy = "Use the fields name, text, image and back, or write a layout: see `deckwright layout`."
         # Among cards that do print, one may be left blank for players to fill in.
-        report = error if _list_used_fields(tuple(layouts), in_deck) == set() else warning
+        report = doubt if _list_used_fields(tuple(layouts), in_deck) == set() else warning
         return "", report("unused-field", piece.at, message, remedy, piece.at)
     return None
 

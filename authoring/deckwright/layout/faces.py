@@ -210,7 +210,8 @@ class FaceMaker:
             self._get_state(deck).budget.add_face(spent)
         except Mistake as mistake:
             self._halted.add(layout)
-            self._found.add(layout, mistake.to_finding(layout.data.at if layout.own else piece.at), piece)
+            at = layout.data.at if layout.own else piece.at
+            self._found.add((deck.name, mistake.message), mistake.to_finding(at), piece)
         for finding in findings:
             self._found.add_from_face(finding, layout, piece)
         return face

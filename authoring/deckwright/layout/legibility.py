@@ -39,9 +39,10 @@ _LEAST_CONTRAST, _LEAST_LARGE_CONTRAST = 1.7, 1.3  # #ccc on white has 1.6, and 
 _GOOD_CONTRAST = 3.0
 _LARGE_TYPE, _HUGE_TYPE, _TINY_TYPE = 18 * POINT, 36 * POINT, 3 * POINT
 _UNSEEN, _PALE = 0.02, 0.45  # how far ink moves the ground's red, green or blue, of 1
-_SHADOW_OFFSET = 0.4  # ems, as are the next three
+_SHADOW_OFFSET = 0.4  # ems, as are the next four
 _THIN_LINE = 0.15  # one that strikes a text through, and doesn't hide it
 _THINNEST_OUTLINE = 0.02
+_OVERHANG = 0.1  # as the tail of a j has, at the start of a line
 _LARGE_GROUND = 3.0  # an icon that is this much larger than a text can be its ground
 _DOT, _BRUSH = 0.02, 0.008  # square ems: a full stop's ink, and where a descender touches the line below
 _OVERLAPPED, _COVERED, _FAINT = 0.1, 0.3, 0.45  # shares of a letter's ink
@@ -312,7 +313,8 @@ class _Face:
             )
 
         for letter in filter(may_be_cut, sign.split()) if may_be_cut(sign) else ():
-            if (points := letter.list_extremes()) and self._measure_gap(points) < -_GRAZE:
+            graze = max(_GRAZE, _OVERHANG * letter.size) if isinstance(sign, Line) else _GRAZE
+            if (points := letter.list_extremes()) and self._measure_gap(points) < -graze:
                 return "the card"
             samples = letter.list_samples()
             if sum(not letter.place.keeps(point) for point in samples) > _OVERLAPPED * len(samples):

@@ -12,6 +12,7 @@ from deckwright.layout.shapes import Area, measure_clearance
 _USUAL_BLEEDS = ("0.125in", "0.12in", "3mm")
 _RARE_BLEEDS = ("2mm", "0.1in", "0.0625in", "4mm", "5mm")
 _USUAL_DPI = (300, 600, 1200)
+_SVG_DPI = (96, 72, INCH, *_USUAL_DPI)  # its units may be a screen's pixels, points or millimetres
 # Shops round the same card differently, and art for one serves for any that is within a millimetre of it.
 _SHOP_SIZES = (*CARD_SIZES.values(), (63, 88), (2.48 * INCH, 3.46 * INCH), (57, 89), (70, 120), (44, 63))
 # Those of cameras, screens and paper, which a picture may well have by chance.
@@ -44,7 +45,7 @@ def _match_bleed(short: float, long: float, own_dpi: float, has_pixels: bool, si
     # Its size tells most, where the resolution can be known: 1125 pixels are 3.75 in at 300 dpi.
     is_common = any(abs(short - long * shape) <= slack for shape in _COMMON_SHAPES)
     is_round_size = is_common and (long % 100 == 0 or long % 64 == 0)  # as 600 × 600 and 512 × 512 are
-    resolutions = (own_dpi,) if is_round_size else (own_dpi, *_USUAL_DPI)
+    resolutions = (own_dpi,) if is_round_size else (own_dpi, *(_USUAL_DPI if has_pixels else _SVG_DPI))
     miss, bleed = min(
         (max(abs(short - w / INCH * dpi), abs(long - h / INCH * dpi)), bleed)
         for bleed, w, h in list_bled_sizes(_USUAL_BLEEDS + _RARE_BLEEDS)
@@ -54,7 +55,7 @@ def _match_bleed(short: float, long: float, own_dpi: float, has_pixels: bool, si
     if miss <= slack:
         return bleed
     # Otherwise its shape must tell, since a bleed makes a card a little squarer.
-    if is_common or any(abs(short - long * w / h) <= 3 * slack for w, h in trims):
+    if is_common or not has_pixels or any(abs(short - long * w / h) <= 3 * slack for w, h in trims):
         return ""
     miss, bleed = min((abs(short - long * w / h), bleed) for bleed, w, h in list_bled_sizes(_USUAL_BLEEDS))
     return bleed if miss <= slack else ""

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from deckwright.core.errors import Mistake
+from deckwright.core.findings import doubt, warning
 from deckwright.core.lengths import INCH, parse_length
+from deckwright.core.located import Location
 from deckwright.core.pieces import RECTANGLE
 from deckwright.core.wording import quoted
 from deckwright.layout import shapes
@@ -28,7 +30,7 @@ from deckwright.layout.shapes import (
     Shape,
     get_alpha,
 )
-from deckwright.layout.templates.origins import strip_origins
+from deckwright.layout.templates.origins import THE_CARD, strip_origins
 from deckwright.layout.text.fonts import Font
 from deckwright.layout.text.unprintable import explain_blank_glyph
 
@@ -202,7 +204,10 @@ def _make_picture(reader: ShapeReader, art: Art, name: str, frame: Frame, ink: C
         remedy = f"Use one at least {width / INCH * LEAST_DPI + 0.5:.0f} pixels wide, or print it smaller."
         reader.warn("low-resolution", name, f"{quoted(name)} prints at only {dpi:.0f} dpi", remedy)
     for omission in art.omissions:
-        reader.warn(omission.code, name, omission.message, omission.remedy)
+        at = reader.locate(name)
+        report = warning if omission.code == "missing-font" else doubt
+        at = Location(art.file) if at.file == THE_CARD.file else at  # no card is the cause
+        reader.findings.append(report(omission.code, at, omission.message, omission.remedy))
     if ink:
         reader.assets.gallery.charge(art, format_colour(ink[:3]))
     return Picture(frame, art, ink=ink and ink[:3], named_at=reader.locate(name))

@@ -55,10 +55,10 @@ class TuckBox(Form):
         titled = (forms.add_title(each, context.maker) for each, _ in held)
         contents = [{"title": each.title, "count": sum(p.count for p in each.pieces)} for each in titled]
         drawn = []
-        for piece in deck.pieces:
+        for piece in deck.pieces if held else ():
             with_contents = replace(piece, fields={**piece.fields, "contents": contents})
             drawn.append(DrawnPiece(piece, _draw_net(box, area, deck, with_contents, context), None))
-        return DrawnDeck(self, deck, area, drawn if held else [])
+        return DrawnDeck(self, deck, area, drawn)
 
     def impose(self, decks: Sequence[DrawnDeck], context: DrawContext) -> Part:
         """Give each box a sheet, or tile it."""

@@ -10,7 +10,6 @@ from deckwright.output import forms
 from deckwright.output.forms import CutOutForm, DrawContext, DrawnDeck, Part
 from deckwright.output.settings import PrintSettings
 from deckwright.pieces import tokens
-from deckwright.pieces.turnable import mark_turnable
 
 KIND = Kind(
     name="cards",
@@ -38,10 +37,6 @@ class Cards(CutOutForm):
     def list_facts(self, settings: PrintSettings) -> dict[str, Any]:
         """Give layouts the card size."""
         return {"card": "{:g}x{:g}mm".format(*settings.card)}
-
-    def expand(self, deck: Deck, settings: PrintSettings) -> Deck:
-        """Mark the numbers that could be read upside down, on a back or a round card."""
-        return mark_turnable(deck)
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Use the deck's size, or else the card size of the settings."""

@@ -57,7 +57,8 @@ def describe_decks(
     """Describe each deck and its pieces. A piece gives its findings by their numbers."""
     about: dict[Location | None, list[int]] = {}
     for number, finding in enumerate(findings):
-        about.setdefault(finding.subject, []).append(number)
+        for subject in (finding.subject, *finding.others):
+            about.setdefault(subject, []).append(number)
 
     def describe_piece(deck: ShownDeck, shown: ShownPiece) -> Json:
         piece, drawn = shown.piece, shown.faces.drawn

@@ -11,7 +11,7 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake, collect_errors
-from deckwright.core.findings import Finding, error, has_errors, warning
+from deckwright.core.findings import Finding, doubt, error, has_errors, warning
 from deckwright.core.lengths import CARD_SIZES, PAGE_SIZES, Size, parse_length_between, parse_size
 from deckwright.core.located import Map, Seq
 from deckwright.core.pieces import (
@@ -25,7 +25,7 @@ from deckwright.core.pieces import (
     size_from_width,
 )
 from deckwright.core.prose import Block
-from deckwright.core.wording import describe_column_setting, listed, normalise_field, quoted
+from deckwright.core.wording import describe_column_setting, is_count_heading, listed, normalise_field, quoted
 from deckwright.formats.coercion import copy_without
 from deckwright.formats.documents import empty_file_error
 from deckwright.formats.folder import Folder
@@ -39,8 +39,7 @@ from deckwright.rules.interface import Content, Rules
 _RESERVED_FIELDS = ("id", "count", "accept", "name", "text", "image", "back")
 _BUILT_IN_LAYOUT_FIELDS = {"name": "", "text": "", "image": "", "back": ""}
 # Headings that are the number of copies in some decks, and a sum of money or a card's own number in others.
-_AMOUNTS = frozenset({"amount", "amt", "menge", "frequency", "freq"})
-_NUMBERS = frozenset({"number", "num", "no", "no.", "#"})
+_AMOUNTS = frozenset({"amt", "menge", "frequency", "freq", "number", "num", "no", "no.", "#"})
 _SEEN_IN_PRINT = frozenset({"file", "text", "image", "icon", "back", "shape"})  # of a section's keys
 _MARKDOWN_ENDINGS = (".md", ".markdown")
 _SMALLEST_SIDE = 5.0  # mm
@@ -81,8 +80,8 @@ def _drop_unused_keys(kind: Kind, section: Map, findings: list[Finding]) -> None
             message = f"{quoted(key)} does nothing for the kind {kind.name}"
             takes = listed(sorted(kind.keys | COMMON_KEYS - {"kind", "card"}))
             remedy = f"Remove it. This kind takes {takes}."
-            report, code = (error, "unknown-key") if key in _SEEN_IN_PRINT else (warning, "unused-setting")
-            findings.append(report(code, section.where_key(key), message, remedy))
+            report = doubt if key in _SEEN_IN_PRINT else warning
+            findings.append(report("unused-setting", section.where_key(key), message, remedy))
         del section[key]
 
 
@@ -220,8 +219,7 @@ def _build_from_entries(
         next((own[n] for n in side.split("|") if n in own), None) for side in (front, back or "")
     )
     use = _FieldUse(cards, section)
-    checked = re.findall(r"\w+", str(content.settings.get("checks", "")).casefold())
-    findings += _check_doubtful_counts(name, cards, use, {*(on_front or ()), *(on_back or ()), *checked})
+    findings += _check_doubtful_counts(name, cards, use, {*(on_front or ()), *(on_back or ())})
     # A column that is freed from its role may be printed by that name, but never by a built-in layout.
     built_in = {key for key in _BUILT_IN_LAYOUT_FIELDS if (on_back if key == "back" else on_front) is None}
     aliases = {field: key for field, key in use.displaced.items() if field in use.freed - built_in}
@@ -245,25 +243,23 @@ def _build_from_entries(
     return Deck(name, "", pieces, optional=frozenset(use.first_cards.keys() - exact))
 
 
-def _check_doubtful_counts(deck: str, cards: Seq, use: _FieldUse, used: set[str]) -> Iterator[Finding]:
-    """Report a field such as Amount that may be the number of copies, since nothing else has a use for it."""
+def _check_doubtful_counts(deck: str, cards: Seq, use: _FieldUse, printed: set[str]) -> Iterator[Finding]:
+    """Report a field such as Amount that may be the number of copies, since nothing prints it."""
     if "count" in use.first_cards or "count" in use.freed:
         return
     for key, card in use.first_cards.items():
         name = normalise_field(key)
-        if name not in _AMOUNTS | _NUMBERS or name in used or key in use.used:
+        is_likely = name == "amount" or is_count_heading(key)
+        if not (is_likely or name in _AMOUNTS) or name in printed or key in use.used:
             continue
         values = [text for each in cards if (text := str(each.get(key, "")).strip())]
         numbers = [int(found[1]) for text in values if (found := re.fullmatch(r"(\d{1,2})([.,]0)?", text))]
-        if (
-            len(numbers) == len(values)
-            and set(numbers) - {1}
-            and (name in _AMOUNTS or not _is_serial(numbers))
-        ):
+        if len(numbers) == len(values) and set(numbers) - {1} and (is_likely or not _is_serial(numbers)):
             message = f"nothing prints {quoted(key)}, and it may be the number of copies"
             line = describe_column_setting(deck, "count", key)
             remedy = f"If it is, write {line}. If it isn't, write `columns: {{count: none}}` there."
-            yield error("missing-key", card.where_key(key), message, remedy)
+            report = doubt if is_likely else warning
+            yield report("unused-field", card.where_key(key), message, remedy, card.at)
 
 
 def _is_serial(numbers: list[int]) -> bool:

@@ -4,7 +4,7 @@ A "column" here is a table's heading or, in YAML and JSON, an entry's key.
 """
 
 import re
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -14,7 +14,7 @@ from deckwright.core.budget import Budget
 from deckwright.core.errors import ContentError, UsageError, content_error
 from deckwright.core.fields import Fields
 from deckwright.core.filters import require_matches
-from deckwright.core.findings import Finding, error
+from deckwright.core.findings import Finding, doubt, error
 from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.options import split_commas
 from deckwright.core.shipped import Schema
@@ -94,10 +94,18 @@ def _blank_nulls(data: Any) -> Any:
     return copy_with(data, ((key, _blank_nulls(value)) for key, value in (data | blanks).items()))
 
 
-def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: bool = False) -> ColumnMap:
+def map_deck_columns(listing: Listing, source: DeckSource) -> ColumnMap:
+    """Decide which column of its file supplies which field of a deck."""
+    return map_columns(listing, source.record, source.keys.section("columns"), source.is_json, source.printed)
+
+
+def map_columns(
+    listing: Listing, record: Expectation, setting: Map, any_case: bool = False, printed: Container[str] = ()
+) -> ColumnMap:
     """Decide which column supplies which field, given the deck's `columns` setting.
 
-    With `any_case`, a key such as "Name" supplies `name`, as a table's heading always does.
+    With `any_case`, a key such as "Name" supplies `name`, as a table's heading always does. A column such as
+    Qty supplies `count`, unless it is `printed`: then it may be how many arrows a card stands for.
     Raises ContentError if the setting names a field or a column that isn't there.
     """
     spellings: dict[str, list[str]] = {}
@@ -113,9 +121,8 @@ def map_columns(listing: Listing, record: Expectation, setting: Map, any_case: b
         suppliers["id"] = [KEY_FIELD]
     if "count" in record.keys and "count" not in chosen:
         taken = set(chain(*chosen.values(), chosen))
-        suppliers["count"] = _find_count_columns(
-            listing, [key for key in listing.headings if key not in taken]
-        )
+        taken.update(*(keys for name, keys in spellings.items() if name in printed and name != "count"))
+        suppliers["count"] = _find_count_columns(listing, [k for k in listing.headings if k not in taken])
     unmapped = {normalise_field(field): field for field in record.keys if field not in chosen}
     mapped = {normalise_field(field): field for field in chosen}
     fields, freed = {}, {}
@@ -205,20 +212,16 @@ def _read_columns_setting(
 
 
 def read_entries(
-    files: DeckFiles,
-    source: DeckSource,
-    findings: list[Finding],
-    room: int = limits.PIECES,
-    printed: Collection[str] = (),
+    files: DeckFiles, source: DeckSource, findings: list[Finding], room: int = limits.PIECES
 ) -> Seq | None:
     """Return a deck's valid entries. `findings` must hold no other deck's, since they are filtered here.
 
-    `room` is how many more pieces the game can take, and `printed` the fields that its own layouts use.
+    `room` is how many more pieces the game can take.
     """
     listing = files.read_listing(source, findings)
     if listing is None:
         return None
-    columns = map_columns(listing, source.record, source.keys.section("columns"), source.is_json)
+    columns = map_deck_columns(listing, source)
     files.spend(source, len(listing.entries) * len(source.keys.section("where")))
     kept = _filter_rows(source, columns, findings)
     if kept and listing.entries.where(kept[-1]) == listing.total_row:
@@ -241,7 +244,7 @@ def read_entries(
         records = _conform_to_own_schema(records, columns, kept, exempt, source.own_schema, findings, passed)
 
     if records and "list" not in source.keys and not listing.is_table:
-        findings += _check_for_packs(records, source, printed)
+        findings += _check_for_packs(records, source)
     return records
 
 
@@ -371,15 +374,15 @@ def _conform_to_own_schema(
     return records
 
 
-def _check_for_packs(records: Seq, source: DeckSource, printed: Collection[str]) -> Iterator[Finding]:
+def _check_for_packs(records: Seq, source: DeckSource) -> Iterator[Finding]:
     """Report entries that seem to be packs, with the real cards in a list inside each."""
     for key in find_pack_keys(records):
-        is_used = key in source.record.keys or normalise_field(key) in printed
+        is_used = key in source.record.keys or normalise_field(key) in source.printed
         if not is_used and (source.is_json or key == "cards"):
             message = f"each entry would be one card, and nothing would print those under {quoted(key)}"
             setting = wording.describe_deck_setting(source.deck, "list", wording.yaml_quote(f"*.{key}"))
             remedy = f"If they are the cards, write {setting}. If not, write `list: .` there."
-            yield error("wrong-type", records[0].where_key(key), message, remedy)
+            yield doubt("unused-field", records[0].where_key(key), message, remedy, records[0].at)
             return
 
 

@@ -21,12 +21,13 @@ from deckwright.rules.interface import Content, InstalledRules
 from deckwright.rules.registry import load_installed_rules
 
 _LONGEST_QUOTE = 400  # characters of a source line
+_RETIRED_CODES = ("null-text",)  # nothing reports them, but a stored game may accept them
 _CODES_SCHEMA = {
     "type": "object",
     "additionalProperties": {
         "type": "object",
         "properties": {
-            "severity": {"enum": ["error", "warning", "error or warning"]},
+            "severity": {"enum": ["error", "warning", "error or warning", "error if not accepted"]},
             "meaning": {"type": "string"},
             "remedy": {"type": "string"},
         },
@@ -70,8 +71,8 @@ def prepare_findings(
 ) -> tuple[Finding, ...]:
     """Make findings ready to show: drop the accepted warnings, quote each source line, and sort.
 
-    A warning is accepted by `accept` in game.yaml, or in the entry or check that it is about. A code there
-    that can't be accepted adds an error. Findings that are already prepared may be given again.
+    A warning or a doubt is accepted by `accept` in game.yaml, or in the entry or check that it is about. A
+    code there that can't be accepted adds an error. Findings that are already prepared may be given again.
     """
     deck_files = set()
     if content:
@@ -89,8 +90,16 @@ def prepare_findings(
         is_near = at.cell or at.column <= _LONGEST_QUOTE
         return "".join(lines[at.line - 1 : at.line])[:_LONGEST_QUOTE] if is_near else ""
 
-    unique = dict.fromkeys(replace(finding, source=quote_source(finding)) for finding in findings)
+    unique = dict.fromkeys(replace(_escalate(finding), source=quote_source(finding)) for finding in findings)
     return tuple(sorted(unique, key=lambda f: (f.at, f.code, f.message)))
+
+
+def _escalate(finding: Finding) -> Finding:
+    """Turn a doubt into the error that it is shown as."""
+    if not finding.is_doubt or finding.severity == "error":
+        return finding
+    remedy = f"{finding.remedy} If it is meant, add `accept: [{finding.code}]` to game.yaml."
+    return replace(finding, severity="error", remedy=remedy)
 
 
 def prepare_reading_findings(
@@ -125,7 +134,8 @@ def _drop_accepted(findings: Iterable[Finding], content: Content, checks: Iterab
     kept = [
         f
         for f in findings
-        if f.severity == "error" or not (f.code in everywhere or f.code in by_subject.get(f.subject, ()))
+        if (f.severity == "error" and not f.is_doubt)
+        or not (f.code in everywhere or f.code in by_subject.get(f.subject, ()))
     ]
     if entries or everywhere:  # the catalogue imports all the rules, so it is loaded only if needed
         kept += islice(_check_accepted_codes([content.settings, *entries]), limits.FINDINGS_PER_FILE + 1)
@@ -139,10 +149,10 @@ def _get_accept(record: Map) -> list[str]:
 
 def _check_accepted_codes(records: list[Map]) -> Iterator[Finding]:
     known = load_catalogue()
-    warnings = [name for name, code in known.items() if "warning" in code.severity]
+    warnings = [name for name, code in known.items() if code.severity != "error"]
     for record in records:
         for index, code in enumerate(_get_accept(record)):
-            if code not in warnings:
+            if code not in warnings and code not in _RETIRED_CODES:
                 what = "an error" if code in known else "not a code"
                 message = f"{quoted(code)} is {what}, so it can't be accepted"
                 remedy = f"{did_you_mean(code, warnings)}Only warnings can; `deckwright explain` lists them."

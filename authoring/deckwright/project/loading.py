@@ -125,10 +125,11 @@ def _read_content(
 ) -> tuple[Content, dict[str, DeckSource]]:
     """Read the decks and word files. Return them with the source of each deck."""
     damaged = find_broken_keys(settings, findings)
-    sources = find_sources(folder, settings, rules, findings)
-    files = DeckFiles(folder, sources.values())
     printed = {name: _find_printed_fields(layout, library) for name, layout in library.own.items()}
     all_printed = frozenset[str]().union(*printed.values())
+    sources = find_sources(folder, settings, rules, findings)
+    sources = {deck: replace(source, printed=all_printed) for deck, source in sources.items()}
+    files = DeckFiles(folder, sources.values())
     entries: dict[str, Seq] = {}
     room = limits.PIECES
     for deck in list_deck_schemas(settings, rules):
@@ -136,7 +137,7 @@ def _read_content(
         found: list[Finding] = []
         if deck in sources:
             with collect_errors(found, entries[deck].at):
-                entries[deck] = read_entries(files, sources[deck], found, room, all_printed) or entries[deck]
+                entries[deck] = read_entries(files, sources[deck], found, room) or entries[deck]
         findings += found
         if has_errors(found) or deck not in sources:
             damaged.add(deck)

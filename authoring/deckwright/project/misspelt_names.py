@@ -11,7 +11,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Finding, doubt, warning
 from deckwright.core.wording import find_closest, normalise_field, printable, quoted
 from deckwright.formats.folder import Folder
 from deckwright.layout.art.icons import is_icon
@@ -96,8 +96,7 @@ def find_misspelt_names(folder: Folder, content: Content, library: Library, home
             if near and name not in mentions:
                 message = f"nothing uses {quoted(name)} under {section}"
                 remedy = f"Did you mean {quoted(near)}? If not, use it in a layout or remove it."
-                report, code = (error, "unknown-key") if meant else (warning, "unused-setting")
-                yield report(code, typed.where_key(name), message, remedy)
+                yield (doubt if meant else warning)("unused-setting", typed.where_key(name), message, remedy)
     yield from _find_misspelt_layouts(folder, library, mentions)
 
 
@@ -105,14 +104,14 @@ def _find_misspelt_layouts(folder: Folder, library: Library, mentions: _Mentions
     """Report layouts that a slip keeps from being used, so that a built-in one would draw in their place."""
     free = library.list_free_names()
     for file, right in library.misplaced.items():
-        report = error if Path(right).stem in free else warning
+        report = doubt if Path(right).stem in free else warning
         message, remedy = f"{quoted(file)} is not read as a layout", printable(f"Rename it to {right}.")
         yield report("unused-layout", folder.locate_top(file), message, remedy)
     for name, layout in list(library.list_unused().items())[:_MOST_NAMES]:
         if (meant := _find_meant(name, free)) and name not in mentions.exact:
             library.find(name)  # counts as a use, so that it isn't reported again after the drawing
             remedy = f"Did you mean {meant}.yaml? If not, name it as a deck's front or back, or remove it."
-            yield error("unused-layout", layout.data.at, f"nothing uses the layout {quoted(name)}", remedy)
+            yield doubt("unused-layout", layout.data.at, f"nothing uses the layout {quoted(name)}", remedy)
 
 
 def _find_meant(name: str, known: Collection[str]) -> str | None:

@@ -61,6 +61,7 @@ class DeckSource:
     home: Path  # of the rules that give the schema
     keys: Map  # file, sheet, list, where, columns and the rest, as under `decks` in game.yaml
     own_schema: tuple[Schema, Location] | None = None  # the designer's, and the place that names it
+    printed: frozenset[str] = frozenset()  # the fields that the game's own layouts use
 
     @property
     def is_json(self) -> bool:

@@ -108,7 +108,7 @@ class CardIndex:
         """Return a finding's subject, the cards at `places`, and any others of its file that it names."""
         names = _QUOTED.findall(f"{finding.message} {finding.remedy}")
         named = (self._by_file[key] for name in names if (key := (finding.file, name)) in self._by_file)
-        every = dict.fromkeys([finding.subject, *places, *named])
+        every = dict.fromkeys([finding.subject, *finding.others, *places, *named])
         return [self._by_place[at] for at in every if at in self._by_place]
 
     def find_by_ids(self, deck: str, ids: Sequence[str]) -> list[GalleryCard]:

@@ -66,7 +66,7 @@ def _drop_low_scores(words: WordList, settings: Map, findings: list[Finding]) ->
 
 
 def check_word_source(content: Content, source: WordSource) -> list[Finding]:
-    """Return findings on how the list would mislead rules whose proofs and answers rest on it."""
+    """Return warnings of how the list would mislead rules whose proofs and answers rest on it."""
     settings, language = content.settings.section("words"), source.folding.language
     findings = []
     if len(source.own_words) > DICTIONARY_SIZE and "familiar" not in settings.places:
@@ -86,11 +86,10 @@ def check_word_source(content: Content, source: WordSource) -> list[Finding]:
             remedy = "Check that both lists are in the same language. To add words, use allow."
             findings.append(warning("left-out-words", settings.where("familiar"), message, remedy))
     at = content.settings.where("language")
-    is_english_meant = "wrong-language" in content.settings.get("accept", ())
-    if not (language.is_english or is_english_meant or "file" in settings.places):
+    if not language.is_english and "file" not in settings.places:
         message = f"the game is in {language}, but its words are the built-in English ones"
         remedy = "Write `file: FILE` and no tier under words; or, for English, `accept: [wrong-language]`."
-        findings.append(error("wrong-language", at, message, remedy))
+        findings.append(warning("wrong-language", at, message, remedy))
     if source.own_words and not read_offensive_words(language) and "ban_file" not in settings.places:
         message = f"there is no list of offensive words for {language}, so one may be printed as an answer"
         remedy = "List them in a file, and name it under words: `ban_file: FILE`."

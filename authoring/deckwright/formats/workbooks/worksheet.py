@@ -10,7 +10,7 @@ from deckwright.core import limits
 from deckwright.core.budget import Budget, make_limit
 from deckwright.core.emphasis import STRUCK, StyledRun
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Finding, doubt, warning
 from deckwright.core.wording import listed, quoted
 from deckwright.formats.rows import Row, cell_limit_error, find_header, heading_to_field
 from deckwright.formats.workbooks.cell_styles import COLUMN_LOOK, PICTURE_FILE, find_common_style, style_cell
@@ -154,6 +154,9 @@ class _PrintedCells:
     def _read_field(self, row: Row, name: str) -> str:
         return row.cells.get(self._column_of.get(name, -1), "")
 
+    def _is_reported(self, number: int) -> bool:
+        return number in self._rows and "cell-format" not in self._read_field(self._rows[number], "accept")
+
     def _is_struck(self, row: Row) -> bool:
         """Say whether its name, its count or most of it is struck out. Any other cell is an old value."""
         filled = sorted(self._columns.intersection(row.cells))
@@ -175,11 +178,11 @@ class _PrintedCells:
 
     def check_number_formats(self) -> Iterator[Finding]:
         for (number, column), pattern in self._sheet.unformatted.items():
-            if number in self._rows and column in self._columns:
+            if column in self._columns and self._is_reported(number):
                 named = f"the number format {quoted(pattern)}" if pattern else "its number format"
                 message = f"{named} isn't understood, so this cell can't be printed as it is shown"
                 remedy = "Choose a simpler format, or format the cell as Text and type what should print."
-                yield error("cell-format", self._rows[number].at(self._sheet.file, column), message, remedy)
+                yield doubt("cell-format", self._rows[number].at(self._sheet.file, column), message, remedy)
 
     def check_pictures(self) -> Iterator[Finding]:
         """Find the pictures that belong to entries. A logo above, below or beside the table is none."""
@@ -194,13 +197,14 @@ class _PrintedCells:
                 continue
             last = max(last, number)  # an entry may be nothing but its picture
             row = self._rows.get(number) or _new_row(number)
-            if not any(map(PICTURE_FILE.search, row.cells.values())):  # or it only shows what that file is
+            is_preview = any(map(PICTURE_FILE.search, row.cells.values()))  # of a file that the row names
+            if not is_preview and "cell-format" not in self._read_field(row, "accept"):
                 message = "this cell has a picture, and pictures inside a workbook can't be printed"
                 remedy = (
                     "Save it as a file in the game's folder, and type its name, such as art/fox.png, in a "
                     "column headed image. If it isn't for the card, start its column's heading with #."
                 )
-                yield error("cell-format", row.at(self._sheet.file, column), message, remedy)
+                yield doubt("cell-format", row.at(self._sheet.file, column), message, remedy)
 
 
 def merge_row_warnings(findings: Iterable[Finding]) -> list[Finding]:

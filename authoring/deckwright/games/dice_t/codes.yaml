@@ -10,6 +10,6 @@ obscure-words: {severity: warning, meaning: "Familiar words give less than thres
 offensive-words: {severity: warning, meaning: "Only offensive words fill a crossword, so it has no example.", remedy: Change a printed letter.}
 points-out-of-order: {severity: warning, meaning: "A crossword pays less than an easier one, or more than a harder one, by over thresholds.points_order of hand odds.", remedy: "Change its points, or run `deckwright tune --points`."}
 ragged-grid: {severity: error, meaning: A grid's rows differ in length., remedy: Pad the shorter rows with dots.}
-split-faces: {severity: error, meaning: "Faces such as A E I O QU have six letters in all, so they could be five faces or six.", remedy: "To keep letters together, write a list: [A, E, I, O, QU]."}
+split-faces: {severity: error if not accepted, meaning: "Faces such as A E I O QU have six letters in all, so they could be five faces or six.", remedy: "To keep letters together, write a list: [A, E, I, O, QU]."}
 undecided: {severity: error or warning, meaning: "A search spent its budget before it had a proof. It is a warning in check, and an error in solve.", remedy: "Print a letter or two in the grid, or take out a crossing."}
 unsolvable-card: {severity: error, meaning: "It is proved that no listed words fill a crossword with letters that the dice can show together.", remedy: "The finding gives the reason, and fixes that have been solved and measured."}

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from deckwright.core.errors import Mistake, collect_errors
-from deckwright.core.findings import Finding, error
+from deckwright.core.findings import Finding, doubt, error
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import counted, listed, quoted
 from deckwright.games.dice_t import limits
@@ -172,7 +172,7 @@ def _read_dice(
     dice: list[tuple[list[str], Map]] = []
     for record in records:
         try:
-            dice += [(_read_faces(record, language), record)] * record.get("count", 1)
+            dice += [(_read_faces(record, language, findings), record)] * record.get("count", 1)
         except Mistake as mistake:
             at = record.where("faces")
             findings.append(error(mistake.code, at, mistake.message, mistake.remedy, record.at))
@@ -190,9 +190,9 @@ def _read_dice(
     return dice
 
 
-def _read_faces(record: Map, language: Language) -> list[str]:
+def _read_faces(record: Map, language: Language, findings: list[Finding]) -> list[str]:
     typed = record["faces"]
-    parts = _split_faces(typed, language) if isinstance(typed, str) else typed
+    parts = _split_faces(record, language, findings) if isinstance(typed, str) else typed
     faces = [read_piece_letters(part.strip(), language) for part in parts]
     for face in faces:
         if face == "WILD" or not (face == WILD or (face.isalpha() and len(face) <= limits.GROUP_LETTERS)):
@@ -207,9 +207,9 @@ def _read_faces(record: Map, language: Language) -> list[str]:
     return faces
 
 
-def _split_faces(typed: str, language: Language) -> Sequence[str]:
+def _split_faces(record: Map, language: Language, findings: list[Finding]) -> Sequence[str]:
     """Split a text into a face for each letter, unless it is plainly a list."""
-    text = typed.strip()
+    text = record["faces"].strip()
     bracketed = text.startswith("[") and text.endswith("]")  # as a spreadsheet's cell may be
     parts: list[str] = (text[1:-1] if bracketed else text).replace(",", " ").split()
     letters = language.upper("".join(parts))
@@ -220,7 +220,7 @@ def _split_faces(typed: str, language: Language) -> Sequence[str]:
         message = f"{quoted(text)} could be {len(parts)} faces, or six of one letter each"
         as_list = ", ".join(parts)
         remedy = f"To keep letters together, write a list: faces: [{as_list}]. If not, write {letters}."
-        raise Mistake("split-faces", message, remedy)
+        findings.append(doubt("split-faces", record.where("faces"), message, remedy, record.at))
     count = len(letters)
     if count not in _USUAL_SIDES and count < limits.FACES and letters.replace(WILD, "A").isalpha():
         remedy = "Give it six letters, such as AAEIOU; or write a list, such as [A, E, I, O, QU]."

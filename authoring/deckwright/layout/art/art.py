@@ -51,7 +51,7 @@ class Art(ABC):
     lossy: bool = False  # it was saved as a photograph is, and so may be again
     ink: str = ""  # "#rrggbb", in place of its own colour
     takes_ink: bool = False  # it leaves its colour to whatever shows it
-    omissions: tuple[Mistake, ...] = ()  # warnings of what it prints without
+    omissions: tuple[Mistake, ...] = ()  # how it prints otherwise than its file has it
     cache: dict[str, Any] = field(default_factory=dict)  # what drawing it has shown; its copies share this
 
     def __post_init__(self) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from deckwright.core.emphasis import BOLD
 from deckwright.core.prose import Aside, Block, ItemList, Paragraph, ProseTable, Span
 from deckwright.layout.flow.paragraphs import Typesetter
 from deckwright.layout.flow.strips import FlowSettings, Strip, measure_strips, set_space_above, stack_strips
 from deckwright.layout.shapes import Box, Frame, Paint, Path, Shape
-from deckwright.layout.text.families import BOLD
 from deckwright.layout.text.style import Align, TextStyle
 from deckwright.layout.text.unicode import detect_rtl
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from deckwright.core.emphasis import BOLD, ITALIC
 from deckwright.core.errors import Mistake
 from deckwright.layout.text import unicode
 from deckwright.layout.text.fonts import Font, FontFile, GlyphPart, Variant, get_font, read_shipped_font
 from deckwright.layout.text.unprintable import explain_blank_glyph, explain_missing_glyph, explain_split_emoji
 
-STYLES = ("regular", "bold", "italic", "bold_italic")
-BOLD, ITALIC = 1, 2  # the bits of a style, which is an index into STYLES and into a family
+STYLES = ("regular", "bold", "italic", "bold_italic")  # by a style's bits BOLD and ITALIC, as a family is
 
 NOTO = ("NotoSans-Regular", "NotoSans-Bold", "NotoSans-Italic", "NotoSans-BoldItalic")
 SYMBOLS = ("NotoSansSymbols2-Regular", "NotoSansMath-Regular", "NotoSansSymbols-Regular")
@@ -92,7 +92,8 @@ class FontStack:
             tried = [font.file.family for font in self.fonts if not isinstance(font, str)]
             if blank := next((font for font in map(_load, self.fonts) if font.find_blank(word)), None):
                 mistakes.append(explain_blank_glyph(word, blank.label))
-            elif not self.fallbacks.refused:
+                return [(word, blank)]
+            if not self.fallbacks.refused:
                 has_list = bool(self.fallbacks.files)
                 mistakes.append(explain_missing_glyph(word, self.first.label, tried, has_list))
             return self._choose_fonts("?", mistakes)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
 from deckwright.core.emphasis import LOWERED, RAISED, STRUCK, UNDERLINED
-from deckwright.core.errors import Mistake
+from deckwright.core.errors import Doubt, Mistake
 from deckwright.core.findings import Finding
 from deckwright.core.lengths import POINT
 from deckwright.core.located import Location
@@ -74,7 +74,7 @@ class ShapedText:
     @property
     def is_complete(self) -> bool:
         """Whether every character has a glyph. If not, some are "?", and the true size isn't known."""
-        return not self.mistakes
+        return all(isinstance(mistake, Doubt) for mistake in self.mistakes)
 
     def list_findings(self, locate: Callable[[str], Location]) -> Iterator[Finding]:
         """Yield the first mistake of each code, at the place of the text that it is about."""

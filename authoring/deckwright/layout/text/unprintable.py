@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection
 from typing import NamedTuple
 
-from deckwright.core.errors import Mistake
+from deckwright.core.errors import Doubt, Mistake
 from deckwright.core.wording import quoted
 from deckwright.layout.text import unicode
 
@@ -100,14 +100,14 @@ def suggest_font(character: str) -> FreeFont | None:
 def explain_blank_glyph(text: str, font: str) -> Mistake:
     """Return the mistake for a character that its font lists, but draws nothing for."""
     message = f"{_describe(text[0])} would print blank: the font {font} lists it, but draws nothing for it"
-    return Mistake("blank-glyph", message, "Use a font that draws it, or put a space in its place.", text)
+    return Doubt("blank-glyph", message, "Use a font that draws it, or put a space in its place.", text)
 
 
 def explain_split_emoji(emoji: str, font: str) -> Mistake:
     """Return the mistake for an emoji sequence that its font prints as several emoji."""
     message = f"the font {font} has no one glyph for {quoted(emoji)}, so it would print as its parts"
     remedy = f"Add a newer font, such as {_EMOJI.name}, under fallback_fonts. Or use another emoji."
-    return Mistake("split-emoji", message, remedy, emoji)
+    return Doubt("split-emoji", message, remedy, emoji)
 
 
 def _describe(character: str) -> str:

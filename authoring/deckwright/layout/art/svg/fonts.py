@@ -113,7 +113,7 @@ def choose_fonts(
                 remedy = "Add that font under fonts in game.yaml, or turn the text into outlines."
                 cause = f"asks for the font {quoted(family)}, and is set in {_FALLBACK} instead"
                 mistake = make_mistake(name, cause, "missing-font", remedy)
-                unprintable.append(Unprintable(node, mistake, is_warning=True))
+                unprintable.append(Unprintable(node, mistake, is_kept=True))
     return tuple(font for font in available if font.family in chosen)
 
 
@@ -127,7 +127,7 @@ def _find_blank_texts(texts: Iterable[Any], fonts: list[SvgFont], name: str) -> 
             node.set("font-family", f"'{_FALLBACK}'")  # as a stand-in, which shows
             blank = explain_blank_glyph(letter, family.strip("'"))
             cause = f"has text in which {blank.message}"
-            yield Unprintable(node, make_mistake(name, cause, blank.code, blank.remedy))
+            yield Unprintable(node, make_mistake(name, cause, blank.code, blank.remedy), is_kept=True)
 
 
 def _join_own_text(node: Any) -> str:

@@ -25,6 +25,7 @@ from deckwright.layout.art.svg import tree
 from deckwright.layout.art.svg.tree import get_tag, make_mistake, qualify
 
 _EFFECT_TAGS = {"filter": "filter", "mask": "mask", "clip-path": "clipPath"}  # what each property links to
+_NOT_FATAL = ("undrawn-art", "blank-glyph", "missing-font")
 _STAND_IN = "#fe01fd"  # an unlikely colour
 _TEXT_PROPERTIES = re.compile(r"font|text|letter-|word-|white-|writing-|glyph-|unicode-|direction|.*baseline")
 # These change only how an element looks. Any other might bring into sight one that doesn't show without it.
@@ -33,11 +34,11 @@ _DRAWN = (*tree.SHAPES, "text", "tspan", "textPath", "image", "use")
 
 
 class Unprintable(NamedTuple):
-    """An element that can't be printed as it was meant. Until it is judged, it draws a stand-in."""
+    """An element that can't be drawn as its file has it, and what to say if it would show."""
 
     node: Any
     mistake: Mistake
-    is_warning: bool = False  # it is printed all the same
+    is_kept: bool = False  # it is drawn as nearly as can be, and not left out
 
 
 class StyleFault(NamedTuple):
@@ -50,7 +51,7 @@ class StyleFault(NamedTuple):
 
 
 def trace_style_faults(root: Any, faults: list[StyleFault], name: str) -> list[Unprintable]:
-    """Return the shapes and texts that the faults reach. Raises Mistake if only a browser could say where."""
+    """Return the shapes and texts that the faults reach; or the root, if only a browser could say which."""
     by_node = defaultdict(list)
     for fault in faults:
         by_node[fault.node].append(fault)
@@ -66,12 +67,12 @@ def trace_style_faults(root: Any, faults: list[StyleFault], name: str) -> list[U
                 node.set(fault.key, _STAND_IN)
         tag = get_tag(node)
         if of_all and tag in _DRAWN and _LOOKS.match(of_all.key):
-            reached.append(Unprintable(node, explain(of_all)))
+            reached.append(Unprintable(node, explain(of_all), of_all.key not in ("fill", "stroke")))
         elif of_all and (tag in (*_DRAWN, "svg", "stop") or tag.startswith("fe")):
             if tag in _DRAWN or (of_all.node is node and not _LOOKS.match(of_all.key)):
-                raise explain(of_all)
+                reached.append(Unprintable(root, explain(of_all), is_kept=True))
         elif of_text and tag in ("text", "tspan", "textPath"):
-            reached.append(Unprintable(node, explain(of_text)))
+            reached.append(Unprintable(node, explain(of_text), is_kept=True))
             of_text = None  # hiding it hides the spans within
         for child in node:
             trace(child, *((None, None) if get_tag(child) == "defs" else (of_text, of_all)))
@@ -171,7 +172,7 @@ def _remove_foreign_text(node: Any, name: str) -> Unprintable | None:
         instead = quoted("".join(fallback.itertext()).strip())
         cause = f"has HTML at line {node.get(tree.LINE)}, and would print {instead} in its place"
         remedy = "In draw.io, turn off Word Wrap and Formatted Text. Or export the picture as a PNG."
-        return Unprintable(fallback, make_mistake(name, cause, "undrawn-art", remedy))
+        return Unprintable(fallback, make_mistake(name, cause, "undrawn-art", remedy), is_kept=True)
     if (region := next(node.iter(qualify("rect")), None)) is not None:
         node.attrib.update({key: region.get(key, "0") for key in tree.BOX_KEYS})
     what, remedy = "HTML", ""
@@ -195,18 +196,21 @@ def _replace_with_stand_in(node: Any) -> None:
 
 
 def judge_unprintable(unprintable: list[Unprintable], render: Callable[[], bytes]) -> tuple[Mistake, ...]:
-    """Raise the first error that would show, or return the first such warning.
+    """Return the first mistake of each code that would show. One that can't be accepted is raised.
 
-    `render` draws the tree as it stands. The elements with errors, none of which show, are removed from it.
+    `render` draws the tree as it stands. The elements that aren't kept are removed from it afterwards.
     """
-    errors = [each for each in unprintable if not each.is_warning]
-    if mistake := _find_first_shown(errors, render):
-        raise mistake
-    for each in errors:
-        each.node.clear(keep_tail=True)
-        each.node.tag = qualify("g")
-    warning = _find_first_shown([each for each in unprintable if each.is_warning], render)
-    return (warning,) if warning else ()
+    shown = []
+    for code in sorted({each.mistake.code for each in unprintable}):
+        if mistake := _find_first_shown([each for each in unprintable if each.mistake.code == code], render):
+            if code not in _NOT_FATAL:
+                raise mistake
+            shown.append(mistake)
+    for each in unprintable:
+        if not each.is_kept:
+            each.node.clear(keep_tail=True)
+            each.node.tag = qualify("g")
+    return tuple(shown)
 
 
 def _find_first_shown(suspects: list[Unprintable], render: Callable[[], bytes]) -> Mistake | None:

@@ -291,7 +291,10 @@ def _mix_colours(*arguments: str) -> str | None:
         shares = [float(each[0].removesuffix("%")) / 100 if each else None for each in (own, others)]
         less = shares[0] if shares[0] is not None else 1 - (0.5 if shares[1] is None else shares[1])
         more = shares[1] if shares[1] is not None else 1 - less
-        options: dict[str, Any] = {"space": "xyz-d65" if space == "xyz" else space, "hue": hue[0] if hue else "shorter"}
+        options: dict[str, Any] = {
+            "space": "xyz-d65" if space == "xyz" else space,
+            "hue": hue[0] if hue else "shorter",
+        }
         mixed = Color(first).mix(second, more / (less + more), **options).convert("srgb").clip()
     except (ValueError, ArithmeticError, KeyError):
         return None

@@ -167,5 +167,7 @@ def _substitute(value: str, variables: dict[str, str]) -> str:
             return value.strip()
         if len(value) > MAX_VALUE:
             break
-        value = _VARIABLE.sub(lambda match: (variables.get(match[1]) or match[2] or match[0])[:MAX_VALUE], value)
+        value = _VARIABLE.sub(
+            lambda match: (variables.get(match[1]) or match[2] or match[0])[:MAX_VALUE], value
+        )
     return ""

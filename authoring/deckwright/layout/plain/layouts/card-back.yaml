@@ -10,7 +10,6 @@ shapes:
   - type: text
     if: "{{ not is_picture }}"
     text: "{{ game.back_title if back == '' else back }}"
-    underline: "{{ back | trim in turnable_texts | default([]) }}"
     x: 9
     y: 9
     w: 100% - 18
