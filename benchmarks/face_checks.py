@@ -1,7 +1,5 @@
-"""Run the command that is given, and print the processor time of its face checks and of all the rest."""
+"""Run the command that is given, and print the processor time of its face checks over that of the rest."""
 
-import json
-import sys
 import time
 from contextlib import suppress
 
@@ -26,4 +24,4 @@ faces.collect_drawings = add_timer(faces.collect_drawings)
 faces.FaceChecker.check = add_timer(faces.FaceChecker.check)
 with suppress(SystemExit):
     main()
-print(json.dumps([spent, time.process_time() - spent]), file=sys.stdout)
+print(spent / (time.process_time() - spent))

@@ -18,6 +18,10 @@ def pdf(bench: Bench) -> None:
     one, ratio = _in_turns(bench, bench.cards, 9)
     result = f"{one.seconds:.2f} s ({ratio:.1f}× the yardstick), {one.megabytes:.0f} MB"
     bench.row("`pdf`, 1,000 distinct cards", result, "4×, 150 MB", ratio <= 4 and one.megabytes < 150)
+    command = HERE / "face_checks.py", "pdf", bench.cards, "--out", bench.scratch / "out"
+    runs = (timed(sys.executable, *command).output.splitlines()[-1] for _ in range(5))
+    share = statistics.median(map(float, runs))
+    bench.row("What checking their faces adds", f"{share:.0%}", "10%", share <= 0.1)
     ten, ratio = _in_turns(bench, games.plain(bench.scratch / "many", 10_000), 5)
     result = f"{ten.seconds:.2f} s ({ratio:.1f}× the yardstick drawing as many), {ten.megabytes:.0f} MB"
     bench.row("`pdf`, 10,000", result, "3×", ratio <= 3)

@@ -3,6 +3,7 @@
 import gzip
 import io
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -421,11 +422,12 @@ def test_svg_text_is_set_in_the_font_that_it_embeds(printed, flavour):
         '<switch><foreignObject>A long label</foreignObject><text y="3" font-size="3">A...</text></switch>',
     ],
 )
-def test_what_only_some_programs_show_is_refused_unless_accepted(printed, body):
+def test_what_only_some_programs_show_is_refused_unless_accepted(printed, tmp_path, body):
     files = {"a.svg": svg(body + RIGHT('fill="red"'))}
     with pytest.raises(ContentError) as refusal:
         printed(IMAGE, files=files)
     assert found(refusal.value) == [("undrawn-art", "cards.yaml", 3)]
+    shutil.rmtree(tmp_path / "game")
     pdf = printed(IMAGE, files=files, settings="\naccept: [undrawn-art]")
     assert_colours(pdf, [(20, 30), (40, 30)], [WHITE, RED])
 

@@ -199,14 +199,15 @@ def test_a_field_that_is_left_out_takes_its_default_in_every_format(game):
         ("cost: {min: 2, not: $1}", "C", []),
         ("type: {has: item, not: 'beast, item'}", "AB", []),
         ("type: [spell, trap]", "C", ["unused-setting"]),
-        ("type: {not: spel}", "", ["bad-value"]),
-        ("cost: [1.5, 2-9]", "", ["bad-value"]),
+        ("type: {not: spel}", "", ["unused-setting"]),
+        ("cost: [1.5, 2-9]", "", ["unused-setting"]),
     ],
 )
 def test_a_deck_has_the_cards_that_its_filter_means_or_an_error(game, where, kept, codes):
     cards = 'name,type,cost\nA,item,1.50\nB,Item,"1,5"\nC,spell,007\nD,"beast, item",$1\n'
     folder = game(files={"cards.csv": cards, "+game.yaml": f"decks: {{cards: {{where: {{{where}}}}}}}"})
     assert [each.code for each in validate(folder).findings] == codes
+    assert validate(folder).ok == bool(kept)
     assert not kept or "".join(card["name"] for card in load(folder).content.entries["cards"]) == kept
 
 

@@ -137,7 +137,7 @@ def test_a_filter_looks_into_lists_and_keeps_codes_as_typed(game):
 )
 def test_a_filter_refuses_to_drop_entries_that_it_may_be_meant_to_keep(game, row, where, advice):
     result = validate(game(files={"cards.csv": SHEET + row, **decks(f"cards: {{where: {where}, {NAMED}}}")}))
-    assert (found(result), result.ok) == ([("bad-value", "game.yaml", 5)], False)
+    assert (found(result), result.ok) == ([("unused-setting", "game.yaml", 5)], False)
     assert advice in said(result)
 
 

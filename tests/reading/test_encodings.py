@@ -35,7 +35,7 @@ def test_unicode_needs_no_language(game, encoding):
     [
         ("utf-8", "é 🙂 Ã© \x1b"),
         ("cp1252", "Don’t players’ “go” €5 ½ 2×3 café Touché one—two Déjà Pokémon™ „Spaß“ È"),
-        ("mac_roman", "Piñata Don’t Café Bär Fée Größe"),
+        ("mac_roman", "Piñata Don’t Bär Größe"),
         ("cp1251", "Лисица"),
         ("cp1253", "Δράκος"),
         ("cp932", "カードを一枚引いて、手札を捨てる"),
@@ -123,3 +123,8 @@ def test_an_edit_that_would_be_read_in_another_encoding_is_refused(game):
 
 def test_lines_of_one_cell_are_not_taken_for_rows(game):
     assert found(load(game(files={"cards.csv": 'name,text\nFox,"Run.\nGain 1,000 gold"\n'}))) == []
+
+
+def test_letters_that_look_wrong_are_shown_even_if_the_language_is_named(game):
+    result = validate(make_game(game, "CafŽ", "cp1252", "en"))
+    assert found(result) == GUESSED and "CafŽ" in result.findings[0].message

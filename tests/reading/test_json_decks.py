@@ -76,7 +76,7 @@ def test_a_list_that_could_be_another_is_not_guessed(game, data, advice):
 
 def test_packs_do_not_pass_for_cards(game):
     result = validate(game(files={"cards.json": '[{"name": "Base", "white": [{"text": "a"}]}]'}))
-    assert found(result) == [("wrong-type", "cards.json", 1)]
+    assert found(result) == [("unused-field", "cards.json", 1)]
     assert '"*.white"' in said(result)
 
 

@@ -4,6 +4,7 @@ import pytest
 from deck_support import decks, entries, layout, printed, said
 
 from deckwright import check, load, render, validate
+from deckwright.core.errors import ContentError
 from deckwright.editing.entries import open_entries
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.layout.text import families
@@ -57,11 +58,10 @@ def test_copies_are_found_in_any_format(game, files):
 
 def test_the_odds_and_the_print_count_copies(game, tmp_path):
     want = "checks: [{name: gold, draw: 1, want: [{where: {name: Gold}}], odds: {min: 0.89, max: 0.91}}]"
-    files = {"cards.csv": "name,Qty\nGold,9\nDud,1", "layouts/cards.yaml": layout("{{ name }}x{{ Qty }}")}
-    folder = game(files=files | {"+game.yaml": want})
+    folder = game(files={"cards.csv": "name,Qty\nGold,9\nDud,1", "+game.yaml": want})
     assert check(folder).findings == ()
     [pdf] = render(folder, tmp_path, only="cards").files
-    assert "".join(page_texts(pdf)).count("Goldx9") == 9
+    assert "".join(page_texts(pdf)).count("Gold") == 9
 
 
 @pytest.mark.parametrize(
@@ -70,6 +70,7 @@ def test_the_odds_and_the_print_count_copies(game, tmp_path):
         {"cards.csv": "name,Qty\na,3\nb,2", **decks("cards: {columns: {count: none}}")},
         {"cards.csv": "name,Quantity\na,3\nb,2", **decks("cards: {columns: {text: Quantity}}")},
         {"cards.csv": "name,Quantity\na,2 cups\nb,a pinch"},
+        {"cards.csv": "name,Qty\na,20\nb,5", "layouts/cards.yaml": layout("{{ Qty }} arrows")},
         {"cards.csv": "name,Number\na,7\nb,3"},
         {"cards.csv": "name,Amount\na,500\nb,20"},
         {
@@ -85,8 +86,7 @@ def test_other_numbers_are_no_count(game, files):
 @pytest.mark.parametrize(
     ("text", "code", "line"),
     [
-        ("name,Amount\na,3\nb,2", "missing-key", 1),
-        ("name,Number\na,4\nb,4\nc,1", "missing-key", 1),
+        ("name,Amount\na,3\nb,2", "unused-field", 1),
         ("name,Qty,Copies\na,3,2", "duplicate-key", 1),
         ("name,Qty\na,3\nb,lots", "wrong-type", 3),
     ],
@@ -262,7 +262,7 @@ def test_a_mapping_of_texts_can_be_edited(game):
 
 def test_packs_in_yaml_do_not_pass_for_cards(game):
     files = {"cards.yaml": "- name: Base\n  cards: [{name: a}, {name: b}]"}
-    assert found(validate(game(files=files))) == [("wrong-type", "cards.yaml", 2)]
+    assert found(validate(game(files=files))) == [("unused-field", "cards.yaml", 2)]
     assert printed(game(files=files | decks("cards: {list: .}"), name="kept")) == {"cards": ["Base"]}
 
 
@@ -291,7 +291,7 @@ def files():
 def test_a_misspelt_name_is_an_error(game, files, setting, meant):
     cards = {"cards.yaml": "- {name: Main Street, text: 'Body blow :sword:'}"}
     result = validate(game(files=files | cards | {"+game.yaml": setting}))
-    assert (found(result), result.ok) == ([("unknown-key", "game.yaml", 4)], False)
+    assert (found(result), result.ok) == ([("unused-setting", "game.yaml", 4)], False)
     assert f'Did you mean "{meant}"?' in said(result)
 
 
@@ -344,3 +344,31 @@ def test_a_layout_that_a_slip_keeps_from_drawing_is_an_error(game, name, ok):
 def test_a_hint_offers_only_what_would_be_taken(game, more, offered, refused):
     [finding] = validate(game(files=FOX | more)).findings
     assert offered in finding.remedy and refused not in finding.remedy
+
+
+@pytest.mark.parametrize(
+    ("files", "code"),
+    [
+        ({"cards.yaml": "- text: Take card #3 from the row"}, "unquoted-hash"),
+        ({"cards.yaml": "- text: “Run for it.”"}, "curly-quotes"),
+        ({"cards.yaml": "- {name: a, txet: b}"}, "unused-field"),
+        ({"cards.csv": "name,Amount\na,3\nb,2"}, "unused-field"),
+        ({"cards.csv": 'name,text\na,"b\nc,d"'}, "skipped-row"),
+        ({"cards.yaml": "- name: a", "layouts/crads.yaml": layout("{{ name }}")}, "unused-layout"),
+    ],
+)
+def test_an_error_that_rests_on_a_guess_stops_the_print_until_it_is_accepted(game, tmp_path, files, code):
+    folder = game(files=files)
+    with pytest.raises(ContentError) as refusal:
+        render(folder, tmp_path / "out")
+    [finding] = refusal.value.findings
+    assert (finding.severity, finding.code) == ("error", code) and f"accept: [{code}]" in finding.remedy
+    with (folder / "game.yaml").open("a") as file:
+        file.write(f"\naccept: [{code}, null-text]")
+    assert render(folder, tmp_path / "out").findings == ()
+
+
+def test_convert_drops_no_text_that_is_in_doubt(game):
+    folder = game(files={"cards.yaml": "- text: Take card #3 from the row"})
+    assert "unquoted-hash" in run("convert", folder / "cards.yaml", folder / "cards.csv", status=1).output
+    assert not (folder / "cards.csv").exists()

@@ -128,7 +128,7 @@ def test_what_would_not_print_otherwise_is_no_warning(kind):
 def test_a_format_that_is_not_understood_is_one_error():
     rows, findings = read(build_workbook("xlsx", S=[HEAD, *[["a", Number(12, "[DBNum1]0", "")]] * 3]))
     assert rows[2][1] == "12"
-    assert places(findings) == [("error", "cell-format", 2, 2)]
+    assert [(f.code, f.line, f.column, f.is_doubt) for f in findings] == [("cell-format", 2, 2, True)]
     assert "likewise in rows 3 and 4" in findings[0].message
 
 

@@ -42,7 +42,7 @@ _UNSEEN, _PALE = 0.02, 0.45  # how far ink moves the ground's red, green or blue
 _SHADOW_OFFSET = 0.4  # ems, as are the next four
 _THIN_LINE = 0.15  # one that strikes a text through, and doesn't hide it
 _THINNEST_OUTLINE = 0.02
-_OVERHANG = 0.1  # as the tail of a j has, at the start of a line
+_OVERHANG = 0.1  # on a page, whose margin has room for the tail of a j
 _LARGE_GROUND = 3.0  # an icon that is this much larger than a text can be its ground
 _DOT, _BRUSH = 0.02, 0.008  # square ems: a full stop's ink, and where a descender touches the line below
 _OVERLAPPED, _COVERED, _FAINT = 0.1, 0.3, 0.45  # shares of a letter's ink
@@ -313,7 +313,7 @@ class _Face:
             )
 
         for letter in filter(may_be_cut, sign.split()) if may_be_cut(sign) else ():
-            graze = max(_GRAZE, _OVERHANG * letter.size) if isinstance(sign, Line) else _GRAZE
+            graze = _OVERHANG * letter.size if self._area.safe is None else _GRAZE
             if (points := letter.list_extremes()) and self._measure_gap(points) < -graze:
                 return "the card"
             samples = letter.list_samples()

@@ -219,7 +219,8 @@ def _build_from_entries(
         next((own[n] for n in side.split("|") if n in own), None) for side in (front, back or "")
     )
     use = _FieldUse(cards, section)
-    findings += _check_doubtful_counts(name, cards, use, {*(on_front or ()), *(on_back or ())})
+    checked = re.findall(r"\w+", str(content.settings.get("checks", "")).casefold())
+    findings += _check_doubtful_counts(name, cards, use, {*(on_front or ()), *(on_back or ()), *checked})
     # A column that is freed from its role may be printed by that name, but never by a built-in layout.
     built_in = {key for key in _BUILT_IN_LAYOUT_FIELDS if (on_back if key == "back" else on_front) is None}
     aliases = {field: key for field, key in use.displaced.items() if field in use.freed - built_in}
@@ -243,14 +244,14 @@ def _build_from_entries(
     return Deck(name, "", pieces, optional=frozenset(use.first_cards.keys() - exact))
 
 
-def _check_doubtful_counts(deck: str, cards: Seq, use: _FieldUse, printed: set[str]) -> Iterator[Finding]:
-    """Report a field such as Amount that may be the number of copies, since nothing prints it."""
+def _check_doubtful_counts(deck: str, cards: Seq, use: _FieldUse, used: set[str]) -> Iterator[Finding]:
+    """Report a field such as Amount that may be the number of copies, since nothing else has a use for it."""
     if "count" in use.first_cards or "count" in use.freed:
         return
     for key, card in use.first_cards.items():
         name = normalise_field(key)
         is_likely = name == "amount" or is_count_heading(key)
-        if not (is_likely or name in _AMOUNTS) or name in printed or key in use.used:
+        if not (is_likely or name in _AMOUNTS) or name in used or key in use.used:
             continue
         values = [text for each in cards if (text := str(each.get(key, "")).strip())]
         numbers = [int(found[1]) for text in values if (found := re.fullmatch(r"(\d{1,2})([.,]0)?", text))]
