@@ -108,22 +108,26 @@ def collect_drawings(
 ) -> list[Drawing]:
     """Return the ink of shapes as they will print, from the lowest. `sources` are by the shapes' ids."""
     drawings: list[Drawing] = []
-
-    def visit(shapes: Iterable[Shape], place: Placement, outer: Source) -> None:
-        for shape in shapes:
-            source = sources[id(shape)][1] if id(shape) in sources else outer
-            if isinstance(shape, Group):
-                visit(shape.shapes, place.enter(shape), source)
-                continue
-            if not drawings or drawings[-1].source is not source or source.kind == "background":
-                drawings.append(Drawing(source, top))
-            _add_shape(drawings[-1], spare_ink([shape])[0] if low_ink else shape, place)
-
-    visit(shapes, Placement(), Source("background", top))
+    for shape, place, source in _flatten(shapes, sources, Placement(), Source("background", top)):
+        if not drawings or drawings[-1].source is not source or source.kind == "background":
+            drawings.append(Drawing(source, top))
+        _add_shape(drawings[-1], spare_ink([shape])[0] if low_ink else shape, place)
+    drawings = [drawing for drawing in drawings if drawing.marks]
     for drawing in drawings:
-        if drawing.marks:
-            drawing.bounds = ink.join_bounds([mark.bounds for mark in drawing.marks])
-    return [drawing for drawing in drawings if drawing.marks]
+        drawing.bounds = ink.join_bounds([mark.bounds for mark in drawing.marks])
+    return drawings
+
+
+def _flatten(
+    shapes: Iterable[Shape], sources: Mapping[int, tuple[Shape, Source]], place: Placement, outer: Source
+) -> Iterator[tuple[Shape, Placement, Source]]:
+    """Yield the shapes out of their groups, each with where it lies and what drew it."""
+    for shape in shapes:
+        _, source = sources.get(id(shape), (shape, outer))
+        if isinstance(shape, Group):
+            yield from _flatten(shape.shapes, sources, place.enter(shape), source)
+        else:
+            yield shape, place, source
 
 
 def _add_shape(drawing: Drawing, shape: Shape, place: Placement) -> None:
