@@ -123,7 +123,7 @@ def _build_ods(sheets):
         style = "away" if isinstance(rows, Hidden) else ""
         tables += f'<table:table table:name={quoteattr(title)} table:style-name="{style}">'
         for row in rows:
-            state = "collapse" if isinstance(row, Hidden) else "visible"
+            state = "filter" if isinstance(row, Hidden) else "visible"
             tables += (
                 f'<table:table-row table:visibility="{state}">{"".join(map(ods_cell, row))}</table:table-row>'
             )

@@ -175,7 +175,7 @@ in {AFFIX_STEPS} steps; {AFFIX_CONDITIONS} characters of different conditions |
 {WORKBOOK_COLUMNS} columns, {WORKBOOK_ELEMENTS} XML elements, \
 {WORKBOOK_STYLES} of them for styles |
 | an .ods file's repeated cells, written out | {WORKBOOK_REPEATED_BYTES} of attributes |
-| a number format | {NUMBER_FORMAT} characters; a longer one is a `cell-format` warning |
+| a number format | {NUMBER_FORMAT} characters |
 | a picture, an SVG (unpacked) or a font | {ASSET_BYTES}; a WOFF or WOFF2 font, unpacked, {WOFF_BYTES} |
 | all of a game's fonts | {GAME_FONT_BYTES}, of which {GAME_WOFF_BYTES} unpacked from WOFF or WOFF2 |
 | what a game's own font draws | {GLYPHS_A_CHARACTER} glyphs for a character; \

@@ -1,4 +1,4 @@
-"""A workbook's styles, pictures and folded rows: what prints, what counts, and what is refused."""
+"""A workbook's styles and pictures: what prints, what counts, and what is refused."""
 
 import io
 
@@ -9,8 +9,6 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.drawing.image import Image
 from openpyxl.styles import Font
 from openpyxl.styles.colors import Color
-from openpyxl.worksheet.filters import AutoFilter
-from openpyxl.worksheet.table import Table
 from PIL import Image as Bitmap
 
 from books import KINDS, Number, Styled, build_parts, build_workbook, ods_cell, ods_parts, zip_parts
@@ -159,20 +157,6 @@ def test_text_in_a_format_that_is_only_for_numbers_prints():
     parts = build_parts("xlsx", S=[HEAD, ["a", Number(1, "[DBNum1]0;@", "")]])
     parts["xl/sheet1.xml"] = parts["xl/sheet1.xml"].replace('s="4"', 's="4" t="str"')
     assert read(zip_parts(parts))[1] == []
-
-
-@pytest.mark.parametrize("folded_by", ["hand", "filter", "table", "group"])
-def test_only_a_row_that_is_hidden_by_hand_is_warned_about(folded_by):
-    sheet = make_sheet(HEAD, ["a"], ["b"])
-    sheet.row_dimensions[3].hidden = True
-    sheet.row_dimensions[3].outlineLevel = int(folded_by == "group")
-    in_use = AutoFilter("A1:C3")
-    in_use.add_filter_column(0, ["a"])
-    sheet.auto_filter = in_use if folded_by == "filter" else AutoFilter("A1:C3")
-    if folded_by == "table":
-        sheet.add_table(Table(displayName="Cards", ref="A1:C3", autoFilter=in_use))
-    rows, findings = read(save(sheet))
-    assert 3 in rows and findings == [("hidden-row", 3, 1)] * (folded_by == "hand")
 
 
 @pytest.mark.parametrize(

@@ -46,6 +46,7 @@ def test_a_column_of_copies_is_the_count(game, heading):
         {"cards.yaml": "- {name: a, Count: 3}\n- {name: b, cuont: 2}"},
         {"cards.yaml": "- {name: a, count: 3}\n- {name: b, qty: 2}"},
         {"cards.json": '[{"name": "a", "numCopies": 3}, {"name": "b", "numCopies": 2}]'},
+        {"cards.csv": "name,Qty\na,3x\nb,× 2"},
         {"cards.csv": "My deck\n\nTitle,Qty\na,3\nb,2"},
         {"cards.csv": "name,count,Qty\na,3,\nb,,2"},
         {"cards.csv": "name,count,Quantity\na,3,20\nb,2,"},
@@ -364,7 +365,7 @@ def test_an_error_that_rests_on_a_guess_stops_the_print_until_it_is_accepted(gam
     [finding] = refusal.value.findings
     assert (finding.severity, finding.code) == ("error", code) and f"accept: [{code}]" in finding.remedy
     with (folder / "game.yaml").open("a") as file:
-        file.write(f"\naccept: [{code}, null-text]")
+        file.write(f"\naccept: [{code}]")
     assert render(folder, tmp_path / "out").findings == ()
 
 
@@ -372,3 +373,16 @@ def test_convert_drops_no_text_that_is_in_doubt(game):
     folder = game(files={"cards.yaml": "- text: Take card #3 from the row"})
     assert "unquoted-hash" in run("convert", folder / "cards.yaml", folder / "cards.csv", status=1).output
     assert not (folder / "cards.csv").exists()
+
+
+@pytest.mark.parametrize(("own", "everywhere"), [(", accept: [null-text]", ""), ("", "accept: [null-text]")])
+def test_an_accepted_null_is_a_word(game, own, everywhere):
+    folder = game(files={"cards.yaml": f"- {{name: null{own}}}", "+game.yaml": everywhere})
+    assert entries(folder)[0]["name"] == "null"
+
+
+@pytest.mark.parametrize("typed", ["1,000", "1.000"])
+def test_a_count_that_is_one_or_a_thousand_is_refused(game, typed):
+    assert found(validate(game(files={"cards.csv": f"name;count\na;{typed}"}))) == [
+        ("wrong-type", "cards.csv", 2)
+    ]

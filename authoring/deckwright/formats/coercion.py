@@ -1,5 +1,6 @@
 """Give text the type that its schema asks for, so that `NO` stays a word and `3` becomes a number."""
 
+import re
 from collections.abc import Callable, Container, Iterable
 from typing import Any
 
@@ -10,6 +11,7 @@ from deckwright.formats.formatted_cells import LONG_NUMBER, FormattedCell, attac
 
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 BLANK = BareText("")  # where nothing was typed. Unlike "" in quotes, it takes a layout's default
+_ONE_OR_A_THOUSAND = re.compile(r"[1-9][0-9]{0,2},000")  # by country, and a whole number either way
 _TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 
 
@@ -149,7 +151,8 @@ def _coerce_text(value: str, expected: Expectation) -> Any:
     numeric = types & {"integer", "number"}
     if "string" in types:
         return guess_type(value) if numeric and isinstance(value, BareText) else str(value)
-    if numeric and (number := parse_number(text, english="number" in types)) is not None:
+    is_numeric = numeric and not _ONE_OR_A_THOUSAND.fullmatch(text)
+    if is_numeric and (number := parse_number(text, english="number" in types)) is not None:
         # A designer's 1.50 or +2 prints so. 2.0 is how programs save a 2.
         prints_as_typed = expected.is_own and text != str(number) and not text.endswith((".0", ",0"))
         return attach_cell(number, make_cell(text, text, number).cell) if prints_as_typed else number

@@ -24,12 +24,13 @@ from deckwright.formats.listing import KEY_FIELD, Listing, find_pack_keys
 from deckwright.formats.schemas import apply_schema
 from deckwright.formats.tables import split_list_cell
 from deckwright.formats.workbooks.worksheet import merge_row_warnings
+from deckwright.project.findings import NULL_IS_A_WORD
 from deckwright.project.game import Game
 from deckwright.project.sources import DeckFiles, DeckSource
 
 _NO_COLUMN = "none"  # under `columns`, in place of a column's name
 _NULLS = ("null", "~")  # as YAML tools write a blank
-_COPIES = re.compile(r"[x×]? ?-?\d+([.,]0*)? ?[x×]?")
+_COPIES = re.compile(r"[xX×]? ?(-?\d+(?:[.,]0*)?) ?[xX×]?")
 _MOST_COUNT_COLUMNS = 10  # that are looked into
 _BASE_SET = "base"  # holds the entries that name no `set`
 
@@ -43,6 +44,7 @@ class ColumnMap:
     fields: dict[str, tuple[str, ...]]  # by column
     exempt: frozenset[str]  # fields that the mapping accounts for, so that a closed schema needn't list them
     freed: dict[str, str]  # a field that has no column, and the new name of the column that was called so
+    keeps_nulls: bool = False
 
     @property
     def names(self) -> list[str]:
@@ -69,7 +71,7 @@ class ColumnMap:
         mapped = Seq(entries.at)
         budget = Budget(limits.VALUES)
         for index in indexes:
-            entry = raw = entries[index] if is_table else _blank_nulls(entries[index])
+            entry = raw = entries[index] if is_table or self.keeps_nulls else _blank_nulls(entries[index])
             if not is_identity and isinstance(raw, Map):
                 entry = Map(raw.at)
                 for key, value in raw.items():
@@ -78,17 +80,24 @@ class ColumnMap:
                             continue
                         at = raw.where(key)
                         read = split_list_cell(value, at, budget) if is_list and value else value
+                        read = _drop_times_sign(read) if field == "count" else read
                         # What is wrong with a field that we know is wrong in its cell, not in its heading.
                         entry.put(field, read, at, at if blames_cell else raw.where_key(key))
             mapped.put(entry, entries.where(index))
         return mapped
 
 
+def _drop_times_sign(count: Any) -> Any:
+    """Return 3 for a count that is typed as 3x or x3."""
+    found = _COPIES.fullmatch(str(count))
+    return BareText(found[1]) if found and found[1] != count else count
+
+
 def _blank_nulls(data: Any) -> Any:
-    """Return the data with a blank for each key's unquoted null. In a list, null is a word."""
+    """Return the data with a blank for each key's unquoted null. In a list, or if accepted, it is a word."""
     if isinstance(data, Seq):
         return copy_with(data, map(_blank_nulls, data))
-    if not isinstance(data, Map):
+    if not isinstance(data, Map) or NULL_IS_A_WORD in str(data.get("accept")):
         return data
     blanks = {key: None for key, value in data.items() if isinstance(value, BareText) and value in _NULLS}
     return copy_with(data, ((key, _blank_nulls(value)) for key, value in (data | blanks).items()))
@@ -96,7 +105,9 @@ def _blank_nulls(data: Any) -> Any:
 
 def map_deck_columns(listing: Listing, source: DeckSource) -> ColumnMap:
     """Decide which column of its file supplies which field of a deck."""
-    return map_columns(listing, source.record, source.keys.section("columns"), source.is_json, source.printed)
+    setting = source.keys.section("columns")
+    columns = map_columns(listing, source.record, setting, source.is_json, source.printed)
+    return replace(columns, keeps_nulls=source.keeps_nulls)
 
 
 def map_columns(

@@ -21,7 +21,7 @@ from deckwright.rules.interface import Content, InstalledRules
 from deckwright.rules.registry import load_installed_rules
 
 _LONGEST_QUOTE = 400  # characters of a source line
-_RETIRED_CODES = ("null-text",)  # nothing reports them, but a stored game may accept them
+NULL_IS_A_WORD = "null-text"  # no finding has this code, but a game accepts it to print an unquoted null
 _CODES_SCHEMA = {
     "type": "object",
     "additionalProperties": {
@@ -152,7 +152,7 @@ def _check_accepted_codes(records: list[Map]) -> Iterator[Finding]:
     warnings = [name for name, code in known.items() if code.severity != "error"]
     for record in records:
         for index, code in enumerate(_get_accept(record)):
-            if code not in warnings and code not in _RETIRED_CODES:
+            if code not in warnings and code != NULL_IS_A_WORD:
                 what = "an error" if code in known else "not a code"
                 message = f"{quoted(code)} is {what}, so it can't be accepted"
                 remedy = f"{did_you_mean(code, warnings)}Only warnings can; `deckwright explain` lists them."

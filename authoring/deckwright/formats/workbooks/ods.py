@@ -187,8 +187,7 @@ class _OdsReader:
             for cell, across in Counter(cell for _, cell in filled).items():
                 if again := across * times - 1:
                     self._repeat_budget.spend(again * sum(len(a) + _ELEMENT_COST for a in _ATTRIBUTES(cell)))
-            is_grouped = row.getparent().tag == _TABLE + "table-row-group"
-            hidden = row.get(_TABLE + "visibility") == "collapse" and not is_grouped
+            hidden = row.get(_TABLE + "visibility", "visible") != "visible"
             row_style = row.get(_DEFAULT_STYLE)
             for number in range(first, first + times) if filled else ():
                 if hidden:

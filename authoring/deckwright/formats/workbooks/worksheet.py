@@ -28,7 +28,7 @@ class Worksheet:
         self.title, self.file = title, file
         self.rows: list[Row] = []  # those that aren't empty
         self.errors: list[Finding] = []
-        self.hidden: set[int] = set()  # rows, by number; not those that a filter or a group only folds away
+        self.hidden: set[int] = set()  # rows, by number
         self.runs: dict[Place, list[StyledRun]] = {}  # of the cells that have any style
         self.pictures: set[Place] = set()  # the cells that one is in, or starts in
         self.unformatted: dict[Place, str] = {}  # with the number format that we can't show
@@ -170,7 +170,7 @@ class _PrintedCells:
         for row in rows:
             hidden = row.number in self._sheet.hidden
             if hidden or self._is_struck(row):
-                state = "hidden" if hidden else "struck out"
+                state = "hidden or filtered out" if hidden else "struck out"
                 remedy = "To leave such a row out, give it a count of 0, or delete it. "
                 remedy += "To keep it, add accept: [hidden-row] to game.yaml."
                 at = row.at(self._sheet.file, min(self._columns))

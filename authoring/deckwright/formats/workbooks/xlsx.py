@@ -201,13 +201,10 @@ class _XlsxReader:
         )
         for row_number, row_cells in parser.parse():
             row = parser.row_dimensions.pop(str(row_number), {})
-            is_hidden = row.get("hidden") in ("1", "true") or row.get("ht") in ("0", "0.0")
-            if is_hidden and row.get("outlineLevel", "0") == "0":
+            if row.get("hidden") in ("1", "true") or row.get("ht") in ("0", "0.0"):
                 sheet.hidden.add(row_number)
             for cell in row_cells:
                 self._put_cell(sheet, row_number, cell)
-        if sheet.hidden and self._is_filtered(part, getattr(parser, "auto_filter", None)):
-            sheet.hidden.clear()  # the file doesn't say which of them the filter hides
         for link in parser.hyperlinks.hyperlink:
             column, number, _, _ = range_boundaries(link.ref)
             if (place := (number or 0, (column or 0) - 1)) in sheet.runs:
@@ -217,23 +214,18 @@ class _XlsxReader:
         merges = parser.merged_cells.mergeCell if parser.merged_cells else []
         sheet.fill_merged([(merge.min_col - 1, merge.min_row, merge.max_row) for merge in merges])
 
-    def _read_linked(self, part: str, kind: str) -> Iterator[Any]:
-        """Yield the XML of each part of one kind, such as "drawing", that belongs to a sheet."""
+    def _read_drawings(self, part: str) -> Iterator[Any]:
+        """Yield the XML of each drawing that belongs to a sheet."""
         names = set(self._archive.namelist())
         if (path := get_rels_path(part)) in names:  # type: ignore[no-untyped-call]
             links = get_dependents(self._archive, path)  # type: ignore[arg-type]
-            for name in names & {link.target for link in links if link.Type.endswith(f"/{kind}")}:
+            for name in names & {link.target for link in links if link.Type.endswith("/drawing")}:
                 xml = self._archive.read(name)
                 self._run_budget.spend(xml.count(b"<") - xml.count(b"</"))  # many sheets can share one
                 yield fromstring(xml)
 
-    def _is_filtered(self, part: str, own_filter: Any) -> bool:
-        """Say whether a filter is in use, on the sheet or on one of its tables."""
-        trees = [*self._read_linked(part, "table"), *([own_filter.to_tree()] if own_filter else [])]
-        return any(tree.find(".//{*}filterColumn/*") is not None for tree in trees)
-
     def _find_floating_pictures(self, part: str) -> Iterator[worksheet.Place]:
-        for drawing in self._read_linked(part, "drawing"):
+        for drawing in self._read_drawings(part):
             for anchor in drawing:
                 if anchor.find(".//{*}pic") is not None and (corner := anchor.find("{*}from")) is not None:
                     yield int(corner.findtext("{*}row")) + 1, int(corner.findtext("{*}col"))
