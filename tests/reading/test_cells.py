@@ -77,6 +77,7 @@ def test_what_is_plainly_one_number():
 
 
 def test_a_cell_knows_its_items_and_icons():
+    assert (read_cell("1,2,3").items, read_cell("2,5").items) == (("1", "2", "3"), ("2,5",))
     assert read_cell("Action, Attack;1,000 gold | x\ny").items == ("Action", "Attack", "1,000 gold", "x", "y")
     assert read_cell("2 :sword::sword:, 3x:coin: {W}{W} 10:30:45").icons == {"sword": 3, "coin": 3, "W": 2}
 

@@ -131,6 +131,9 @@ def test_an_edit_and_a_conversion_keep_the_column(game):
         "name: #1 Fan",
         "colour:    #ff0000",
         "fill: linear-gradient(red, #fff)",
+        "name: Team #blessed",
+        "text: Spend X, where X is # cards in hand",
+        "question: What does # mean in music?",
     ],
 )
 def test_a_hash_in_a_text_is_an_error(line):
@@ -141,7 +144,7 @@ def test_a_hash_in_a_text_is_an_error(line):
     "line",
     [
         "name: Fox # the quick one",
-        "name: Fox #rare",
+        "text: Attack twice # balance this later.",
         "name: Fox # 12",
         "name: Plan A # for emergencies.",
         "name: Draw # the basic action",

@@ -97,9 +97,8 @@ class Die:
 
 def get_amount(cell: Cell) -> Number | None:
     """Return a cell's number, unless it is too large to add up, as a barcode is."""
-    return (
-        cell.number if cell.number is not None and -_LARGEST_NUMBER < cell.number < _LARGEST_NUMBER else None
-    )
+    number = cell.number
+    return number if number is not None and -_LARGEST_NUMBER < number < _LARGEST_NUMBER else None
 
 
 def make_deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:

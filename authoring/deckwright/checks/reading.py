@@ -12,7 +12,7 @@ from deckwright.checks.model import BoundedSum, Check, Reference, Want, excerpt
 from deckwright.checks.piles import IF_GONE, Die, Pile
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.cells import Cell, read_cell
+from deckwright.core.cells import Cell, read_cell, split_items
 from deckwright.core.errors import content_error
 from deckwright.core.fields import Fields
 from deckwright.core.filters import apply_filter, list_choices
@@ -304,8 +304,7 @@ def _split_references(value: Any, known: Mapping[str, object]) -> list[str]:
     if isinstance(value, dict):
         named = [value[key] for key in ("id", "name") if key in value]
         return [str(each) for each in named[:1] or value]
-    items = [str(value).strip()] if _fold_name(value) in known else read_cell(value).items
-    names = (name for item in items for name in ([item] if _fold_name(item) in known else item.split(",")))
+    names = [str(value).strip()] if _fold_name(value) in known else split_items(str(value))
     return [name for name in names if not read_cell(name).is_blank]
 
 

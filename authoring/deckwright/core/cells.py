@@ -7,6 +7,7 @@ number of it or left it as text. Ask `read_cell` what it means, so that no two p
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -25,7 +26,11 @@ _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([,.])[0-9]{3}(?:\1[0-9]{3})*(?:(?
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _CODE = re.compile("0[0-9]")
 _ON_THE_LINE = re.compile("[^²³¹⁰-₟¼-¾⅐-⅞]+")  # normalising the others would turn 10² into 102
-_SEPARATOR = re.compile(r"[;|\n]|,(?![0-9])|(?<![0-9]),")
+_ITEM = re.compile(r"[^,;|\s][^,;|\n]*")
+# No list is meant by these: 1,000, since no number starts with 0; and $1,500 or €1,50, with one sign for two.
+_ONE_NUMBER = r"(?<![\d.])[1-9]\d{0,2}(,\d{3}){0,3},0\d\d(?!\d)|[$€£¥₹]\d{1,3}(,\d{2,3}(?!\d)){1,4}"
+# Nor by 1,500 or 2,5cm, where the writer parts other things with more than a comma.
+_SET_APART = r"(?<![^\s;|])[-+−]?([1-9]\d?(,\d{3}){1,4}(?!,?\d)|\d{1,3},\d\d? ?(mm|cm|k?m|k?g|€)(?!\w))"
 _ICON = re.compile(r"(?:(?<![\w.,])([0-9]{1,4}) ?[x×]? ?)?(?::([^\W\d_][\w-]{0,99}):|\{([\w/-]{1,99})\})")
 
 
@@ -57,8 +62,8 @@ class Cell:
 
     @cached_property
     def items(self) -> tuple[str, ...]:
-        """The values that it lists, as in `Action, Attack`. A comma between digits parts nothing."""
-        return tuple(item for part in _SEPARATOR.split(self.text) if (item := part.strip()))
+        """The values that it lists, as in `Action, Attack`."""
+        return tuple(split_items(self.text)) if self.number is None else (self.text.strip(),)
 
     @cached_property
     def icons(self) -> Counter[str]:
@@ -112,6 +117,22 @@ def parse_number(text: str, *, english: bool = False) -> int | float | None:
 def is_ambiguous(text: str) -> bool:
     """Say whether the text is one number in some countries and another in others."""
     return bool(_AMBIGUOUS.fullmatch(text.strip()))
+
+
+def split_items(text: str) -> Iterator[str]:
+    """Yield the items of a list with commas, semicolons, bars or line ends between them. 1,000 is one."""
+    signs = list(text)
+    for number in find_numbers_with_commas(text):
+        signs[number.start() : number.end()] = "0" * len(number[0])
+    return (text[item.start() : item.end()].strip() for item in _ITEM.finditer("".join(signs)))
+
+
+def find_numbers_with_commas(items: str) -> list[re.Match[str]]:
+    """Find the numbers such as 1,000 in the text of a list. There are none in 1,2,3 or in 100,200,300."""
+    if re.fullmatch(r"\d{3}(?:,\d{3}){2,}+", items):  # a die of hundreds ends in 000
+        return []
+    has_gaps = re.search(r"[\s;|]", items)
+    return list(re.finditer(f"{_SET_APART}|{_ONE_NUMBER}" if has_gaps else _ONE_NUMBER, items))
 
 
 @lru_cache(maxsize=2**12)

@@ -124,9 +124,8 @@ def is_blank(value: Any, expected: Expectation) -> bool:
 
 def _coerce_cell(cell: FormattedCell, expected: Expectation) -> Any:
     value = _coerce_text(cell, expected)
-    if isinstance(value, bool) or (
-        isinstance(value, str) and value in expected.choices and value != cell.shown
-    ):
+    is_choice = isinstance(value, str) and value in expected.choices and value != cell.shown
+    if is_choice or isinstance(value, bool):
         return value
     numeric = expected.types & {"integer", "number"} and "string" not in expected.types
     if cell.number is None or cell.shown in expected.choices:

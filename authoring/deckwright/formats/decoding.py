@@ -15,8 +15,8 @@ from deckwright.core.wording import listed, quoted
 _UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 # For a game that names no language. Another Latin code page can't be told from the first in a short file.
 _USUAL_CODE_PAGES = ("cp1252", "mac_roman", "cp1251", "cp1253", "cp932", "gb18030")
-# What Windows-1252 text hardly ever has. Without it no other code page is offered, since in a file with few
-# accents chardet would read Don’t as Donít, and café as cafÈ.
+# What Windows-1252 text hardly ever has. Without it no other code page is offered, since chardet takes about
+# one in twenty Windows files with a single accent for a Mac's, and would read Touché as TouchÈ.
 _ODD_IN_CP1252 = re.compile(
     r"[a-z][À-ÖØ-ÞŠŒŽŸ]|[A-Z][ŠŸ][a-z]|[A-Za-zš][‚ƒ„†‰‹‘“”•–˜š›ž¡-¬¯-³¶-¿][a-zß-ÿ]|—n\b"  # DonÕt, Pi–ata
     r"|[Žˆ‡\ufffd]|(?<![^\W\d])Ð(?![^\W\d])|[À-ÿ]{4}"  # a Mac's é, à, á and dash; a word of another script
@@ -83,9 +83,8 @@ def check_encoding(text: str, file: str, encoding: str, code_pages: Sequence[str
             seen.update(word[0])
             words[word[0]] = word.start()
     at = Location(file, text.count("\n", 0, min(words.values(), default=0)) + 1)
-    message = (
-        f"this file isn't Unicode, so its letters are a guess: it is read as {listed(map(quoted, words))}"
-    )
+    shown = listed(map(quoted, words))
+    message = f"this file isn't Unicode, so its letters are a guess: it is read as {shown}"
     remedy = "Save it as UTF-8; in a spreadsheet, that is CSV UTF-8."
     if not code_pages:
         remedy += " Or name its language in game.yaml, as in `language: en`."

@@ -1,7 +1,7 @@
-"""Tell what a writer meant by a sign that is both punctuation and syntax: a "#", a comma, or a curly quote.
+"""Tell what a writer meant by a sign that is both punctuation and syntax: a "#" or a curly quote.
 
-`text: Take card #3` and `faces: [$500, $1,000]` are valid YAML, but don't say what they seem to. Only the
-words around the sign can tell these from a comment and from a list.
+`text: Take card #3` is valid YAML, but doesn't say what it seems to. Only the words around the sign can tell
+it from a comment.
 """
 
 import re
@@ -9,7 +9,7 @@ import re
 # What follows a "#".
 _NOTE = re.compile(
     r"[#<-]| ?(todo|to do|fix(me)?|tb[acd]|xxx|wip|note|nb|was|old|see|check|maybe|too|needs?|should"
-    r"|(nerf|buff)(ed)?|placeholder|optional|default|v[0-9])\b",
+    r"|(nerf|buff)(ed)?|balance|tweak|re(word|work|name)|placeholder|optional|default|v[0-9])\b",
     re.IGNORECASE,
 )
 _HEX_COLOUR = re.compile(r"[0-9a-f]{3,8}( +#|$)", re.IGNORECASE)
@@ -18,27 +18,24 @@ _HASHTAGS = re.compile(r"\w+( #\w+)*")
 _NO_TEXT = re.compile(r"(?i)([\W\d_]|(?<=[\d ])(mm|cm|in|pt|x))++|true|false|\S+\.\w{3,4}")
 _ENDS_SENTENCE = re.compile(r"[.!?…。][\"'”’)*]*$")
 _CANNOT_END = re.compile(
-    r" (the|an?|my|your|their|its|our|of|per|than|and|or|equal to|up to|times|[-+×x*=]|la|les?|el|der|das"
-    r"|(the|an?|any) (same|total|max|maximum|min|minimum|highest|lowest|chosen|rolled|odd|even))$|[,(]$"
+    r"(^The|^Replace|[,(]| (the|an?|any|every|my|your|their|its|our|of|per|than|and|or|is|does|with|by"
+    r"|equal to|up to|times|[-+×x*=]|la|les?|el|der|das"
+    r"|(the|an?|any) (same|total|max|maximum|min|minimum|highest|lowest|chosen|rolled|odd|even)))$"
 )
 _TAKES_NUMBER = re.compile(
     r"\b(draws?|gains?|loses?|deals?|takes?|pays?|discards?|moves?|adds?|scores?|spend|roll|heal|that)$",
     re.IGNORECASE,
 )
 _NUMBERED_THING = re.compile(
-    r"(?<!\ba )\b(card|room|space|player|level|round|rule|table|door|agent|issue|item)$", re.IGNORECASE
+    r"(?<!\ba )\b(card|room|space|player|level|round|route|rule|table|door|agent|issue|item)$", re.IGNORECASE
 )
 
-# The keys under which people write sentences, and those under which they quote someone.
+# The keys under which people write sentences, shorter texts, and what someone says.
 _PROSE_KEY = re.compile(r"text|rule|effect|abilit|desc|body|back|flavo|question|prompt", re.IGNORECASE)
+_TITLE_KEY = re.compile(r"name|title|label|answer|tag", re.IGNORECASE)
 _SPEECH_KEY = re.compile(r"flavo|quot|lore|fluff|story|saying|motto|speech|dialog|caption", re.IGNORECASE)
 _CURLED_NAME = re.compile(r"\b(?:name|title|id|image|file)[”’“]?: +[“‘„”]", re.IGNORECASE)
 _IN_CURLY_QUOTES = re.compile(r"[“”]([^“”]*)”|„([^„“”]*)[“”]|‘([^‘]*)’")
-
-# No list is meant by these: 1,000, since no number starts with 0; and $1,500 or €1,50, with one sign for two.
-_ONE_NUMBER = r"(?<![\d.])[1-9]\d{0,2}(,\d{3}){0,3},0\d\d(?!\d)|[$€£¥₹]\d{1,3}(,\d{2,3}(?!\d)){1,4}"
-# Nor by 1,500 or 2,5cm, where the writer parts other things with more than a comma.
-_SET_APART = r"(?<![^\s;|])[-+−]?([1-9]\d?(,\d{3}){1,4}(?!,?\d)|\d{1,3},\d\d? ?(mm|cm|k?m|k?g|€)(?!\w))"
 
 
 def is_hash_in_text(key: str, value: str, after: str) -> bool:
@@ -50,10 +47,8 @@ def is_hash_in_text(key: str, value: str, after: str) -> bool:
     is_prose = bool(_PROSE_KEY.search(key))
     starts_number = rest[:1].isdigit() or rest.startswith(" of ")
     if not value:
-        is_tag = gap == " " and (_HASHTAGS.fullmatch(rest) or (is_prose and rest and not is_spaced))
-        return bool(is_tag or (starts_number and gap == " ") or _HEX_COLOUR.match(rest)) and not _NOTE.match(
-            rest
-        )
+        is_text = starts_number or _HASHTAGS.fullmatch(rest) or (is_prose and rest and not is_spaced)
+        return not _NOTE.match(rest) and bool((is_text and gap == " ") or _HEX_COLOUR.match(rest))
     if gap != " ":  # a writer sets a comment apart like this, but never a word
         return False
     if _CANNOT_END.search(value) or (value.count("(") > value.count(")") and ")" in rest):
@@ -65,7 +60,7 @@ def is_hash_in_text(key: str, value: str, after: str) -> bool:
     if starts_number or not rest:
         return True
     if not is_spaced:  # a hashtag, or a comment such as `align: left #for now`
-        return " " in value or (is_prose and value.istitle() and len(value) > 2)
+        return " " in value or is_prose or bool(_TITLE_KEY.search(key))
     word = rest.lstrip()[0]
     if word.isdigit() and _NUMBERED_THING.search(value):
         return True
@@ -86,11 +81,3 @@ def read_curly_quotes(key: str, value: str, file_curls: bool) -> str | None:
     inner = match[match.lastindex or 0]
     is_word = " " not in inner and not _ENDS_SENTENCE.search(inner)
     return inner if file_curls or is_word or "{{" in inner else None
-
-
-def find_numbers_with_commas(items: str) -> list[re.Match[str]]:
-    """Find the numbers such as 1,000 in the text of a list. There are none in 1,2,3 or in 100,200,300."""
-    if re.fullmatch(r"\d{3}(?:,\d{3}){2,}+", items):  # a die of hundreds ends in 000
-        return []
-    has_gaps = re.search(r"[\s;|]", items)
-    return list(re.finditer(f"{_SET_APART}|{_ONE_NUMBER}" if has_gaps else _ONE_NUMBER, items))

@@ -8,6 +8,7 @@ from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.cells import split_items
 from deckwright.core.errors import ContentError, Mistake, content_error
 from deckwright.core.findings import Finding, doubt, error, too_many_findings
 from deckwright.core.located import BareText, Location, Map, Seq
@@ -15,14 +16,12 @@ from deckwright.core.wording import counted, normalise_field, quoted
 from deckwright.formats.delimited import read_delimited
 from deckwright.formats.folder import WORKBOOK_SUFFIXES, Folder
 from deckwright.formats.listing import Listing
-from deckwright.formats.punctuation import find_numbers_with_commas
 from deckwright.formats.rows import NESTED_SUFFIX, Row, cell_limit_error, find_header, find_skipped_rows
 from deckwright.formats.workbooks import workbook
 from deckwright.formats.yaml_reader import read_yaml
 
 _Locate = Callable[[Row, int], Location]  # gives the place of a row's cell
 _Column = tuple[str, bool, Location]  # a heading, whether the cells under it hold YAML, and its place
-_ITEM = re.compile(r"[^,;|\s][^,;|\n]*")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _MOVE_UP = (
@@ -175,12 +174,7 @@ def _read_header(header: Row, locate: _Locate, findings: list[Finding]) -> dict[
 def split_list_cell(text: str, at: Location, budget: Budget) -> Any:
     """Return the items of a cell that holds a list. The budget is how many more values its table may have."""
     bracketed = text[0] + text[-1] == "[]"  # as YAML, JSON or Python writes a list
-    text = text[1:-1] if bracketed else text
-    signs = list(text)
-    for number in find_numbers_with_commas(text):  # hidden, so that 1,000 stays whole
-        signs[number.start() : number.end()] = "0" * len(number[0])
-    found = islice(_ITEM.finditer("".join(signs)), budget.steps + 1)
-    items = [text[match.start() : match.end()].strip() for match in found]
+    items = list(islice(split_items(text[1:-1] if bracketed else text), budget.steps + 1))
     if bracketed:
         items = [item[1:-1] if item[0] == item[-1] in "'\"" else item for item in items]
     return _place_at_cell([BareText(item) for item in items], at, budget)

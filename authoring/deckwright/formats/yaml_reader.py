@@ -16,6 +16,7 @@ import yaml
 
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.cells import find_numbers_with_commas
 from deckwright.core.errors import ContentError, content_error
 from deckwright.core.findings import Finding, doubt, error, too_many_findings
 from deckwright.core.located import BareText, Location, Map, Seq
@@ -244,7 +245,7 @@ class _TreeBuilder:
     def _close_node(self) -> None:
         done = self.stack.pop()
         value: Any = done.node
-        if done.typed_items and (cut := punctuation.find_numbers_with_commas("".join(done.typed_items)[1:])):
+        if done.typed_items and (cut := find_numbers_with_commas("".join(done.typed_items)[1:])):
             self._report(_report_cut_number(cut[0][0], "[ ]", self._locate_item(done, cut[0].start() + 1)))
         if isinstance(value, Map):
             for merged in done.merges:

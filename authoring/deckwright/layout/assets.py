@@ -159,7 +159,7 @@ class GameAssets:
     """Everything that a layout can refer to by name. Problems with the settings are added to `findings`."""
 
     def __init__(self, folder: Folder, settings: Map, home: Path, findings: list[Finding]) -> None:
-        self.folder, self.settings, self._home = folder, settings, home
+        self.folder, self.settings = folder, settings
         self.colours = read_shipped_look(home, "colours")
         self.title = mark_origin(settings.get("title", ""), settings.where("title"))
         back_key = "back_title" if "back_title" in settings else "title"

@@ -12,9 +12,7 @@ from deckwright.formats.formatted_cells import make_cell
 from deckwright.formats.rows import strip_apostrophe
 
 PLAIN = StyledRun("")  # a run with no text stands for a font
-COLUMN_LOOK = (
-    BOLD | ITALIC | UNDERLINED
-)  # the styles that are only the sheet's look, if a whole column has them
+COLUMN_LOOK = BOLD | ITALIC | UNDERLINED  # only the sheet's look, if a whole column has them
 PICTURE_FILE = re.compile(r"\.(?:png|jpe?g|webp|svg)(?:#[\w-]{1,99})?\Z", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?[0-9]{1,15}(?:\.[0-9]{1,15})?")
 _RGB = re.compile("([0-9A-Fa-f]{2})" * 3 + r"\Z")

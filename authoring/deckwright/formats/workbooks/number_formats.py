@@ -100,11 +100,8 @@ def format_text_cell(text: str, pattern: str) -> str:
     """Return the cell for text in a format, which may put other text around it."""
     if len(pattern) > limits.NUMBER_FORMAT:
         raise UnsupportedFormat
-    if (
-        pattern in ("General", "@")
-        or pattern.endswith(";@")
-        or ("@" not in pattern and pattern.count(";") < 3)
-    ):
+    has_text_part = "@" in pattern or pattern.count(";") >= 3
+    if not has_text_part or pattern == "@" or pattern.endswith(";@"):
         return text
     if (tokens := _parse_format(pattern)[1]) is None:
         return text

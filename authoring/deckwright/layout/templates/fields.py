@@ -106,9 +106,7 @@ def to_number(value: Any, *, whole: bool = False) -> float:
     if isinstance(value, int | float) and not whole:
         return value
     if not isinstance(value, str | int | float | Undefined):
-        raise Mistake(
-            "template-error", "only numbers can be used here", "Give a number, not a list or nothing."
-        )
+        raise Mistake("template-error", "only a number can be used here", "Give a number, not a list.")
     if (number := find_number(value)) is None and not isinstance(value, CellText):
         number = parse_number(str(value))
     if number is None:
