@@ -50,6 +50,7 @@ f**k this s**t, sh*t and f*ck, f***ing s***
 Save as *.png or *.jpg
 *Once a turn. Costs 2*X
 Pay *: gain 1*
+1 <*VP*>
 snake_case_name, C_T, ____ and ____, _ + _ = _.
 ~ deals 2 to ~, or ~5~ or ~~~a~~~
 Rest a <Blade> if cost < 3 and x > 2, or a<b and c>d

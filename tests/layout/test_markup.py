@@ -103,8 +103,9 @@ def test_an_icon_may_touch_a_word_in_a_script_that_has_no_spaces(printed, typed,
 
 
 def test_braces_and_colons_draw_the_games_own_icons_wherever_they_stand(printed):
-    shape = text("{W}{2}[W][W]: X:W:Y {U} [sun] X:sun:\na:sun:b", MARKED)
-    pdf = printed(shape, settings="icons: {W: w.svg, 2: w.svg}", files={"w.svg": svg(ALL('fill="red"'))})
+    shape = text("{W}{2}[W][Big Hit]: X:W:Y {U} [sun] X:sun:\na:sun:b", MARKED)
+    icons = "icons: {W: w.svg, 2: w.svg, big-hit: w.svg}"
+    pdf = printed(shape, settings=icons, files={"w.svg": svg(ALL('fill="red"'))})
     assert worded(pdf) == [": XY {U} [sun] X", "a:sun:b"]
 
 

@@ -43,6 +43,9 @@ def png(size):
     ("text", "shown"),
     [
         ("# A *b* **c**\nd\ne", "A b c d e"),
+        ("##Setup\n\n#1 wins\n\n```\n##a\n```", "Setup #1 wins ##a"),
+        ('A\n\n<div style="display: none">\n\nSecret\n\n</div>\n\nB', "A B"),
+        ("<div>\n    <p>First</p>\n\n    <p>Second</p>\n</div>", "First Second"),
         (
             "<b>bold</b> <iframe src=a.png> <!-- note -->\n\n<script>\nx<y\n</script>",
             "bold <iframe src=a.png> <script> x<y </script>",
@@ -284,3 +287,9 @@ def test_a_leaflet_and_a_rulebook_make_one_booklet(game, printed):
     files = {"+game.yaml": "decks: {variants: {kind: rulebook}}", "variants.md": "# Variants"}
     outside, inside = page_texts(printed(game("format-1/tidbit", files), "rules", booklet=True))
     assert "unofficial" in outside and "Variants" in inside
+
+
+def test_a_colour_that_is_too_faint_for_the_page_is_told_once(book):
+    pale = '<p style="color:#e0c99d">Pale</p>'
+    text = f'<font color="navy">Dark</font>\n\n{pale}\n\n{pale}\n\n<h2 style="color:white">White</h2>'
+    assert found(deckwright.check(book(text))) == [("faint-text", "rules.md", line) for line in (3, 7)]

@@ -336,3 +336,11 @@ def test_styles_reach_only_the_typesetter_and_outlast_converting(game, monkeypat
         assert seen[:2] == ["<i>Fox</i><s>3</s>2", '<span style="color:#00ff00">red</span>']
         assert loaded.decks()[0].pieces[0].id == "Fox"
     assert re.search("text: {value: .32., prints_as: <s>3</s>2}", (folder / "cards.yaml").read_text("utf-8"))
+
+
+def test_a_field_is_found_through_card_in_any_case(game):
+    layout = make_layout("{{ card['Name'] }} {{ card['hit points'] }}")
+    folder = game(
+        files={"cards.csv": "Name,Hit Points\nFox,3", "layouts/cards.yaml": layout, "+game.yaml": PAGE}
+    )
+    assert print_cards(folder) == ["Fox 3"]

@@ -108,7 +108,7 @@ def _fits_two_signs(opener: _Run, within: str, closer: _Run) -> bool:
 
 def _fits_one_star(opener: _Run, within: str, closer: _Run) -> bool:
     before, after = opener.before, closer.after
-    if before == ")" or _UNLIKELY_START.match(within) or _ARITHMETIC.search(within):
+    if before == ")" or before + after == "<>" or _UNLIKELY_START.match(within) or _ARITHMETIC.search(within):
         return False
     if is_in_word(before):  # un*happy*, but not width*height*depth
         return (before + within).isalpha() and (before + within).islower() and not is_in_word(after)

@@ -35,6 +35,8 @@ _FRONT_MATTER = re.compile(r"\A---[ \t]*\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#]|- ).*\
 # Word processors, and a Mac's Option key, put a no-break space where Markdown needs a plain one.
 _NO_BREAK_AFTER_MARKER = re.compile(r"^[ \t\xa0]*+(?:#{1,6}|[-*+>]|[0-9]{1,9}[.)])\xa0", re.MULTILINE)
 _CODE = r"^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|`[^`\n]*+`"
+_HIDDEN_BLOCK = r"(?P<hidden><div [^<>]{0,200}display: *none[^<>]{0,200}>(?:(?!<div).)*?</div>)"
+_TIGHT_HEADING = r"^(?P<hashes>#{2,6})(?=[^\W\d_])"  # ##Setup, which older Markdown allowed
 # Signs that Markdown would take for a quotation or a heading: ">= 10", ">5", "# of players".
 _SIGN = r"^[ \t]*+(?:[-*+] ++)?(?=>=|>{gap}[0-9]++(?![.)] )|# of )"
 _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
@@ -57,9 +59,14 @@ def read_markdown(text: str, file: str, findings: list[Finding]) -> tuple[Block,
     ):  # before the slower parsing
         if excess := next(islice(re.finditer(pattern, text, re.DOTALL), most, None), None):
             raise _limit_error(Location(file, text.count("\n", 0, excess.end()) + 1), most, what)
-    text, line_numbers = markup.drop_comments(text, f"{_CODE}|{markup.COMMENT}")
+    text, line_numbers = markup.drop_comments(text, f"{_CODE}|{markup.COMMENT}|{_HIDDEN_BLOCK}")
     text = _NO_BREAK_AFTER_MARKER.sub(lambda match: match[0].replace("\xa0", " "), text)
+    text = re.sub(f"{_CODE}|{_TIGHT_HEADING}", _add_space, text, flags=re.M | re.S)
     return _BlockReader(_escape_signs(text), line_numbers, file, findings).read()
+
+
+def _add_space(found: re.Match[str]) -> str:
+    return f"{found[0]} " if found["hashes"] else found[0]
 
 
 def _escape_signs(text: str) -> str:
@@ -188,14 +195,15 @@ class _BlockReader:
             case "html" if node.tag == "table":
                 yield from self._read_html_table(node.content, row)
             case "html":
-                yield self._read_text(
-                    re.sub(r"(?i)</?h[1-6]\b[^<>]*+>", "", node.content), row, int(node.tag[1])
-                )
+                within = re.sub(r"(?i)(</?)h[1-6]\b", r"\1div", " ".join(node.content.split()))
+                yield self._read_text(within, row, int(node.tag[1]))
             case "footnote_reference":
                 at = self._locate(_get_row(node.children[0])) if node.children else at
                 self._notes.append((node.meta["label"], at, self._read_blocks(node.children)))
             case "blockquote":
                 yield Aside(self._read_blocks(node.children), at)
+            case "code_block" if re.match(r"\s*</?(p|div|img|[uo]l|li|span|a|b)\b", node.content):
+                yield from self._read_paragraphs(node.content, row)  # HTML is indented only to be tidy
             case "fence" | "code_block":
                 _check_length(len(node.content), at)
                 first = row + 1 if node.type == "fence" else row
@@ -243,9 +251,8 @@ class _BlockReader:
         cells: dict[tuple[int, int], Paragraph] = {}
         blank, y, x, has_header = Paragraph((), at), 0, 0, True
         for typed, within in zip(pieces[::2], pieces[1::2], strict=True):
-            tag = html_tags.read_tag(typed, ("tr", "td", "th")) or html_tags.Tag(
-                typed[1:3].lower(), False, {}
-            )
+            bare = html_tags.Tag(typed[1:3].lower(), False, {})
+            tag = html_tags.read_tag(typed, ("tr", "td", "th")) or bare
             if tag.name == "tr":
                 yield from self._read_paragraphs(within, row)
                 y, x = y + 1, 0

@@ -41,8 +41,8 @@ NEW_PARAGRAPH = "\n\n"
 COMMENT = r"\\<|<!--.*?(?:(?P<end>-->)|\Z)"  # one that is escaped, or never ends, prints
 
 _ICON = r":[^\W\d_][\w-]*+:"
-_BRACED = r"\{[\w/+½∞-]{1,30}\}"
-_BRACKETED = re.compile(r"\[[^\W_][\w-]{0,30}\]")
+_BRACED = r"\{[\w/+½∞-]{1,30}(?: [^\W_]{1,20}){0,3}\}"
+_BRACKETED = re.compile(r"\[[^\W_][\w-]{0,30}(?: [^\W_]{1,20}){0,3}\]")
 _NOTE = r"\[\^([^][\s]++)\]"
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|\w{2,32});"
 # Each group is read by the method of its name: `tag` by `_Reader._read_tag`.
@@ -122,12 +122,13 @@ def _set_colour(colour: str) -> Settings:
 def drop_comments(text: str, pattern: str = COMMENT) -> tuple[str, list[int]]:
     """Return the text without its comments, and the number that each of its lines had.
 
-    A line that holds only a comment goes with it, so that it doesn't part a list or a table.
+    A match of the `pattern` is a comment if it has a named group. A line that holds only a comment goes
+    with it, so that it doesn't part a list or a table.
     """
 
     # Noncharacters hold the places of the comments, and of the line ends within them.
     def hide(found: re.Match[str]) -> str:
-        return _GAP + _HIDDEN_LINE_END * found[0].count("\n") if found["end"] else found[0]
+        return _GAP + _HIDDEN_LINE_END * found[0].count("\n") if found.lastgroup else found[0]
 
     hidden = re.sub(pattern, hide, re.sub(f"[{_GAP}{_HIDDEN_LINE_END}]", "", text), flags=re.DOTALL | re.M)
     lines, numbers, number = [], [], 1

@@ -18,6 +18,7 @@ _STOP = re.compile(rf"(.*?) ({_NUMBER})%")
 _CENTRE = re.compile(rf"(?:circle ?)?(?:at ({_NUMBER})% ({_NUMBER})%)?")
 _SIDES = {"top": (0, -1), "bottom": (0, 1), "left": (-1, 0), "right": (1, 0)}
 CLEAR: Colour = (0.0, 0.0, 0.0, 0.0)
+LEAST_CONTRAST = 1.7  # for text to be read: #ccc on white has 1.6
 _EXAMPLE = 'Write such as "linear-gradient(to right, main, white 80%)" or "radial-gradient(gold, main)".'
 
 

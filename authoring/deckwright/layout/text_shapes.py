@@ -12,7 +12,7 @@ from deckwright.core.errors import Mistake
 from deckwright.core.findings import error
 from deckwright.core.lengths import POINT
 from deckwright.core.prose import ICON, KNOWN_ICON, OWN_ICON, Illustration, Span
-from deckwright.core.wording import listed, quoted, suggest_choices
+from deckwright.core.wording import listed, normalise_field, quoted, suggest_choices
 from deckwright.formats.markup import SETTINGS, read_literal, read_markup
 from deckwright.layout.colours import CLEAR, parse_colour
 from deckwright.layout.picture_shapes import place_glyph, place_icon
@@ -175,7 +175,11 @@ def _look_up_icon(reader: ShapeReader, span: Span) -> tuple[str, str]:
     name = span.text[1:-1]
     if span.role == ICON or (span.role == KNOWN_ICON and reader.assets.has_icon(name)):
         return name, ICON
-    return (name, ICON) if name in reader.assets.settings.section("icons") else (span.text, "")
+    own = reader.assets.settings.section("icons")
+    if " " in name:  # [Barrel Roll] is barrel-roll
+        reader.budget.work.spend(len(own) // 10)
+        name = next((each for each in own if normalise_field(each) == normalise_field(name)), name)
+    return (name, ICON) if name in own else (span.text, "")
 
 
 def _read_scale(reader: ShapeReader, size: str, usual: float) -> float:

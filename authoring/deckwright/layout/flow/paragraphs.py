@@ -10,18 +10,19 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from deckwright.core.errors import Mistake
-from deckwright.core.findings import Finding
+from deckwright.core.findings import Finding, warning
 from deckwright.core.lengths import INCH, Size, parse_length
 from deckwright.core.located import Location, Map
 from deckwright.core.prose import CODE, ICON, Illustration, Paragraph, Span
+from deckwright.core.wording import quoted
 from deckwright.formats.markup import read_markup
 from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
-from deckwright.layout.colours import parse_colour
+from deckwright.layout.colours import LEAST_CONTRAST, measure_contrast, mix_colours, parse_colour
 from deckwright.layout.flow.strips import FlowSettings, Strip, measure_strips, set_space_above, stack_strips
 from deckwright.layout.picture_shapes import LEAST_DPI, draw_image, place_glyph, place_icon
 from deckwright.layout.shape_reader import ShapeReader
-from deckwright.layout.shapes import BLACK, SPECK, Area, Colour, Face, Frame, Group, Shape
+from deckwright.layout.shapes import BLACK, SPECK, WHITE, Area, Colour, Face, Frame, Group, Shape, get_alpha
 from deckwright.layout.text import unicode
 from deckwright.layout.text.fonts import Font
 from deckwright.layout.text.style import Align, StyledText
@@ -64,6 +65,7 @@ class Typesetter:
     page_height: float
     low_ink: bool
     findings: list[Finding] = field(default_factory=list)
+    _faint_colours: set[Colour] = field(default_factory=set)
 
     def get_colour(self, name: str) -> Colour:
         """Return one of the game's colours, or black if that is "none"."""
@@ -157,10 +159,24 @@ class Typesetter:
             if span.style & CODE:  # there is no typewriter font
                 span = span._replace(settings=(("colour", "muted"), *span.settings))
             try:
-                result.append(style_span(reader, span, TextSpec(span.text, style)))
+                result.append(styled := style_span(reader, span, TextSpec(span.text, style)))
             except Mistake as mistake:
                 self.findings.append(mistake.to_finding(part.at))
+                continue
+            if part.settings and part.text.strip():
+                self._check_colour(styled.colour, part)
         return join_spans(result)
+
+    def _check_colour(self, colour: Colour, span: Span) -> None:
+        """Warn, once for each colour, of text that is too faint. A page is pale if the game's ink is dark."""
+        page = max(WHITE, BLACK, key=lambda ground: measure_contrast(ground, self.get_colour("ink")))
+        seen = mix_colours(page, colour, get_alpha(colour))
+        if measure_contrast(seen, page) < LEAST_CONTRAST and colour not in self._faint_colours:
+            self._faint_colours.add(colour)
+            message = f"the text {quoted(span.text.strip())} is too faint to read on the page"
+            self.findings.append(
+                warning("faint-text", span.at, message, "Change its colour, or remove that.")
+            )
 
     def _set_lines(self, parts: _Parts, at: Location, settings: FlowSettings) -> list[Strip]:
         def locate(about: str) -> Location:

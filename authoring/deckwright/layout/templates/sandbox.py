@@ -18,7 +18,7 @@ from jinja2.visitor import NodeTransformer
 
 from deckwright.core import limits
 from deckwright.core.errors import Mistake
-from deckwright.core.wording import did_you_mean, quoted
+from deckwright.core.wording import did_you_mean, normalise_field, quoted
 from deckwright.layout.budget import FACE_BUDGET
 from deckwright.layout.templates import operators
 from deckwright.layout.templates.fields import Absent, drop_styles, find_number, to_number
@@ -136,11 +136,14 @@ def _range(*ends: Any) -> list[int]:
     return list(numbers)
 
 
-def _list_keys(value: Any) -> Iterator[Any]:
-    """Yield the keys that a value may look up. A number is one whether it was typed as 2, +2 or "2"."""
+def _list_keys(value: Any, within: Any) -> Iterator[Any]:
+    """Yield the keys that a value may look up: 2 for "+2", and a field in any case for `card["Name"]`."""
     yield drop_styles(value)
     if (number := find_number(value)) is not None:
         yield from (number, str(number))
+    elif type(value) is str and isinstance(within, dict):
+        FACE_BUDGET.get().work.spend(len(within))
+        yield from (key for key in within if normalise_field(str(key)) == normalise_field(value))
 
 
 def _method(of: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
@@ -279,7 +282,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         if not isinstance(argument, str | int):
             check_value(argument)
         if isinstance(obj, str | list | tuple | dict):
-            for key in _list_keys(argument):
+            for key in _list_keys(argument, obj):
                 with suppress(TypeError, LookupError):
                     return obj[key]
         return "" if isinstance(argument, PartName) else _Missing(obj=obj, name=argument)
