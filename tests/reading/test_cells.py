@@ -88,7 +88,7 @@ def test_a_cell_knows_its_items_and_icons():
         ("{{ a }} {{ a * 2 }} {{ 2 * a }} {{ a + a }} {{ a - two }} {{ -a }}", "1.50 3 3 3 -0.5 -1.5"),
         (
             "{{ code / 2 }} {{ code // two }} {{ code % two }} {{ two ** 3 }} {{ code + code }}",
-            "3.5 3 1 8 14",
+            "3.5 3 1 8 007007",
         ),
         (
             "{{ 0.1 + 0.2 }} {{ 0.1 + 0.2 == 0.3 }} {{ 1 / 3 * 3 }} {{ 0.3 // 0.1 }} {{ 6 / 2 }}",
@@ -234,7 +234,7 @@ def test_every_part_agrees_on_random_cells(game, seed):
       - {{name: same, where: {{cost: {float(pivot)}}}, count: {numbers.count(pivot)}}}
       - {{name: more, where: {{cost: {{min: {float(pivot)}}}}}, count: {sum(n >= pivot for n in numbers)}}}
       - {{name: groups, each: cost, count: {{min: 1}}}}"""
-    template = f"{{{{ name }}}} {{{{ cost + cost }}}} {{{{ cost == {float(pivot)} }}}} {{{{ not cost }}}}"
+    template = f"{{{{ name }}}} {{{{ cost * 2 }}}} {{{{ cost == {float(pivot)} }}}} {{{{ not cost }}}}"
     files = {"+game.yaml": PAGE + checks, "layouts/cards.yaml": make_layout(template)}
     folder = game(files=files | {f"cards.{formats[0]}": write_deck(formats[0], costs)})
     for source, target in zip([None, *formats], formats, strict=False):
@@ -344,3 +344,34 @@ def test_a_field_is_found_through_card_in_any_case(game):
         files={"cards.csv": "Name,Hit Points\nFox,3", "layouts/cards.yaml": layout, "+game.yaml": PAGE}
     )
     assert print_cards(folder) == ["Fox 3"]
+
+
+@pytest.mark.parametrize(
+    ("cards", "template", "printed"),
+    [
+        ("rank,suit\n02,H\nK,S", "{{ rank + suit }}", ["02H", "KS"]),
+        ("dice,bonus\n1d6,+2", "{{ dice + bonus }}", ["1d6+2"]),
+        ("pip,n\n*,3", "{{ pip * n }}", ["***"]),
+        ("a,b\n1.250,2", "{{ a | float }} {{ b | round(1) }} {{ {'2': 'x'}.get(b) }}", ["1.25 2.0 x"]),
+        ("a,b,c\nK,10.50,9.50", "{{ [a, b, c] | sort | join(' ') }}", ["9.50 10.50 K"]),
+    ],
+)
+def test_what_is_plainly_text_is_joined_and_repeated(game, cards, template, printed):
+    files = {"cards.csv": cards, "layouts/cards.yaml": make_layout(template), "+game.yaml": PAGE}
+    assert print_cards(game(files=files)) == printed
+
+
+def test_struck_text_stays_out_of_what_a_filter_makes():
+    cost = make_cell("2", emphasis.mark_runs([StyledRun("3", STRUCK), StyledRun("2")]))
+    assert evaluate("{{ cost | trim | int }} {{ cost | lower == '2' }}", cost=cost) == "2 True"
+
+
+@pytest.mark.parametrize(
+    "asked", ["where: {id: '1.10'}, count: 3", "where: {players: {has: 3}}, count: 5", "sum: Qty, total: 5"]
+)
+def test_checks_tell_ids_apart_split_lists_and_count_copies_once(game, asked):
+    cards = 'id,name,players,Qty\n1.1,a,"2,3,4",2\n1.10,b,"3,4",3'
+    assert (
+        check(game(files={"cards.csv": cards, "+game.yaml": f"checks: [{{name: a, {asked}}}]"})).findings
+        == ()
+    )

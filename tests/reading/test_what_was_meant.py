@@ -132,6 +132,8 @@ def test_an_edit_and_a_conversion_keep_the_column(game):
         "colour:    #ff0000",
         "fill: linear-gradient(red, #fff)",
         "name: Team #blessed",
+        "text: Put # counters on it, where # is your level",
+        "text: Score 1 VP for each # shown",
         "text: Spend X, where X is # cards in hand",
         "question: What does # mean in music?",
     ],
@@ -145,6 +147,9 @@ def test_a_hash_in_a_text_is_an_error(line):
     [
         "name: Fox # the quick one",
         "text: Attack twice # balance this later.",
+        "text: Gain 1 gold # changed after the playtest.",
+        "text: Draw # keyword",
+        "title: Dragon Hoard #working title",
         "name: Fox # 12",
         "name: Plan A # for emergencies.",
         "name: Draw # the basic action",
@@ -389,3 +394,9 @@ def test_a_count_that_is_one_or_a_thousand_is_refused(game, typed):
     assert found(validate(game(files={"cards.csv": f"name;count\na;{typed}"}))) == [
         ("wrong-type", "cards.csv", 2)
     ]
+
+
+def test_a_printed_qty_is_asked_about_where_a_figure_rests_on_it(game):
+    files = {"cards.csv": "name,Qty\na,3\nb,2", "layouts/cards.yaml": layout("{{ Qty }} in the deck")}
+    folder = game(files=files | {"+game.yaml": "checks: [{name: all, count: {min: 1}}]"})
+    assert found(validate(folder)) == [("unused-field", "cards.csv", 1)]

@@ -63,7 +63,9 @@ class Pile:
         column = self.fields.read_cells(field)
         numbers: list[Number] = [0] * len(self.entries)
         for index in indices:
-            if self.copies[index]:
+            if self.locate(index, field) == self.entries[index].places.get("count"):
+                numbers[index] = 1  # or the sum of Qty would count each entry's copies twice over
+            elif self.copies[index]:
                 numbers[index] = sum(self._read_number(cell, field, index, at) for cell in column[index])
         if self.of_faces and all(cell.number is None for cells in column for cell in cells):
             remedy = f"To count the faces that show something, write `where: {{{field}: …}}` in place of sum."

@@ -12,7 +12,7 @@ from deckwright.checks.model import BoundedSum, Check, Reference, Want, excerpt
 from deckwright.checks.piles import IF_GONE, Die, Pile
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.cells import Cell, read_cell, split_items
+from deckwright.core.cells import Cell, read_cell, read_field, split_items
 from deckwright.core.errors import content_error
 from deckwright.core.fields import Fields
 from deckwright.core.filters import apply_filter, list_choices
@@ -94,7 +94,7 @@ class CheckReader:
             pile.require_field(field, at)
             self._spend_on_field(pile, field, typed.at)
             keys = [key for key in where if normalise_field(key) == normalise_field(field)]
-            choices = [read_cell(value) for key in keys for value, _ in list_choices(where, key)]
+            choices = [read_field(field, value) for key in keys for value, _ in list_choices(where, key)]
             asked.append(_label_values(field, choices))
             column = [_label_values(field, cells) for cells in pile.fields.read_cells(field)]
             # Of a list, only the items that `where` asks for make groups.
@@ -309,9 +309,8 @@ def _split_references(value: Any, known: Mapping[str, object]) -> list[str]:
 
 
 def _fold_name(name: Any) -> str:
-    """Return the form in which an id or a name is compared. Here 1.10 comes after 1.9, and isn't 1.1."""
-    cell = read_cell(name)
-    return cell.text.strip() if cell.number is not None and cell.number % 1 else cell.key
+    """Return the form in which an id or a name is compared."""
+    return read_field("id", name).key
 
 
 def _find_typo(where: Map, warnings: list[Finding]) -> Finding | None:

@@ -8,13 +8,14 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
 Number = Fraction | int  # never a float, so that sums and comparisons are exact
 
 _LARGEST_DENOMINATOR = 10**9  # so that a spreadsheet's 0.333333333333333 is a third
+_NAMING_FIELDS = ("id", "name", "key", "version")
 _LONGEST_NUMBER = 60  # characters
 _LONGEST_NORMALISED = 200  # characters; Unicode normalisation of a longer text can be slow
 
@@ -42,11 +43,12 @@ class Cell:
     number: Number | None  # if it is plainly one number: `$2`, `3+` and `1.200` aren't
     bare: str  # for a length or a file's name: the text without a workbook's format, 1000 for 1,000
     marked: str = ""  # what it prints as, with the marks of `core.emphasis`, if any of it is styled
+    is_name: bool = False  # as in an id, where 1.10 comes after 1.9 and isn't 1.1
 
     @cached_property
     def key(self) -> str:
         """The form in which values are compared: ` Fire` is `fire`, and `1.50` is `1.5`. `007` is a code."""
-        if self.number is None or self.is_code:
+        if self.number is None or self.is_code or (self.is_name and self.number % 1):
             return "" if (text := _fold(self.text)) in ("null", "~") else text
         return str(to_int_or_float(self.number))
 
@@ -88,6 +90,12 @@ class Formatted:
 def read_cell(value: object) -> Cell:
     """Return what a value means."""
     return value.cell if isinstance(value, Formatted) else _read_text(str(value))
+
+
+def read_field(field: str, value: object) -> Cell:
+    """Return what a value means in this field."""
+    cell = read_cell(value)
+    return replace(cell, is_name=True) if cell.number and field.lower() in _NAMING_FIELDS else cell
 
 
 @lru_cache(maxsize=2**15, typed=True)

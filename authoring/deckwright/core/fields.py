@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from deckwright.core.cells import Cell, Formatted, read_cell
+from deckwright.core.cells import Cell, Formatted, read_field
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
 from deckwright.core.wording import did_you_mean, listed, normalise_field, quoted
@@ -46,7 +46,7 @@ class Fields:
 
     def read_cells(self, field: str) -> list[list[Cell]]:
         """Return what each of the `values` means."""
-        return [list(map(read_cell, values)) for values in self.values(field)]
+        return [[read_field(field, value) for value in values] for values in self.values(field)]
 
     def report_unknown(self, field: str, at: Location) -> Finding:
         """Return the error for a field that no entry has."""

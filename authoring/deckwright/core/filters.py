@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from deckwright.core.cells import Cell, read_cell, to_exact
+from deckwright.core.cells import Cell, read_cell, read_field, split_items, to_exact
 from deckwright.core.fields import Fields
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.located import Location, Map, Seq
@@ -90,7 +90,7 @@ def _match_field(where: Map, field: str, fields: Fields, expected: bool) -> Iter
 
     def match(choices: list[tuple[Any, Location]], column: list[list[Cell]], expected: bool) -> _Matches:
         seen = list(dict.fromkeys(cell for cells in column for cell in cells))
-        wanted, absent = _find_wanted(choices, seen)
+        wanted, absent = _find_wanted(field, choices, seen)
         texts = list(dict.fromkeys(cell.text for cell in seen))
         others = [cell.text for cell in seen if cell not in wanted]
         reports = []
@@ -110,7 +110,9 @@ def _match_field(where: Map, field: str, fields: Fields, expected: bool) -> Iter
     if condition.keys() & {"has", "not"}:
         column = [[*cells, *(part for cell in cells for part in _split(cell))] for cells in column]
     if "has" in condition:
-        yield match(list_choices(condition, "has"), column, expected)
+        # Whoever asks what a cell has takes it for a list, so 3,4 is no decimal.
+        items = [[*cells, *map(read_cell, split_items(cells[0].text))] for cells in column]
+        yield match(list_choices(condition, "has"), items, expected)
     if "not" in condition:
         unwanted = match(list_choices(condition, "not"), column, expected=False)
         yield _Matches(set(range(len(column))) - unwanted.met, {}, absent=unwanted.absent)
@@ -123,19 +125,19 @@ def _split(cell: Cell) -> list[Cell]:
 
 
 def _find_wanted(
-    choices: list[tuple[Any, Location]], seen: list[Cell]
+    field: str, choices: list[tuple[Any, Location]], seen: list[Cell]
 ) -> tuple[set[Cell], list[tuple[str, Location]]]:
     """Return the cells that the choices name, and the choices that name none."""
     named: dict[str, list[Cell]] = {}
     codes: dict[str, list[Cell]] = {}  # 7 means 007, but only where there is no 7
     for cell in seen:
-        for key in {cell.key, read_cell(cell.text).key}:  # a workbook's cell also goes by what it shows
+        for key in {cell.key, read_field(field, cell.text).key}:  # a workbook's also goes by what it shows
             named.setdefault(key, []).append(cell)
         if cell.is_code and cell.number is not None:
             codes.setdefault(str(cell.number), []).append(cell)
     named = codes | named
-    keys = {read_cell(choice).key for choice, _ in choices}
-    absent = [(str(choice), at) for choice, at in choices if read_cell(choice).key not in named]
+    keys = {read_field(field, choice).key for choice, _ in choices}
+    absent = [(str(choice), at) for choice, at in choices if read_field(field, choice).key not in named]
     return {cell for key in keys for cell in named.get(key, ())}, absent
 
 

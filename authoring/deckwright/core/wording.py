@@ -20,7 +20,20 @@ _MOST_DECIMALS = 6  # of a percentage
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)")
 # What designers and other tools call the number of copies. "Amount" and "Number" have other meanings too.
 COUNT_WORDS = frozenset(
-    {"count", "qty", "qnty", "quantity", "copies", "duplicates", "anzahl", "stückzahl", "aantal", "antal"}
+    {
+        "count",
+        "qty",
+        "qnt",
+        "qnty",
+        "cnt",
+        "quantity",
+        "copies",
+        "duplicates",
+        "anzahl",
+        "stückzahl",
+        "aantal",
+        "antal",
+    }
     | {"antall", "cantidad", "copias", "cópias", "quantité", "quantite", "qté", "exemplaires", "quantità"}
     | {"quantidade", "ilość", "počet", "количество", "枚数", "数量"}
 )
@@ -129,7 +142,7 @@ def normalise_field(heading: str) -> str:
 
 def is_count_heading(heading: str) -> bool:
     """Say whether designers, or other tools, give this name to the number of copies."""
-    return bool(_COUNT_HEADING.fullmatch(re.sub(r"[_.:()?]", "", normalise_field(heading))))
+    return bool(_COUNT_HEADING.fullmatch(re.sub(r"[_.:()?@]", "", normalise_field(heading))))
 
 
 def yaml_quote(text: str) -> str:

@@ -14,12 +14,13 @@ from deckwright.core.wording import listed, quoted
 
 _UNICODE = ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 # For a game that names no language. Another Latin code page can't be told from the first in a short file.
-_USUAL_CODE_PAGES = ("cp1252", "mac_roman", "cp1251", "cp1253", "cp932", "gb18030")
+_USUAL_CODE_PAGES = ("cp1252", "mac-roman", "cp1251", "cp1253", "cp932", "gb18030")
+_RARE_CODE_PAGES = ("koi8-r", "koi8-u", "iso8859-2", "iso8859-7")  # a short Windows file can pass for these
 # What Windows-1252 text hardly ever has. Without it no other code page is offered, since chardet takes about
 # one in twenty Windows files with a single accent for a Mac's, and would read Touché as TouchÈ.
-_ODD_IN_CP1252 = re.compile(
-    r"[a-z][À-ÖØ-ÞŠŒŽŸ]|[A-Z][ŠŸ][a-z]|[A-Za-zš][‚ƒ„†‰‹‘“”•–˜š›ž¡-¬¯-³¶-¿][a-zß-ÿ]|—n\b"  # DonÕt, Pi–ata
-    r"|[Žˆ‡\ufffd]|(?<![^\W\d])Ð(?![^\W\d])|[À-ÿ]{4}"  # a Mac's é, à, á and dash; a word of another script
+_GARBLED = re.compile(
+    r"[a-z][À-ÖØ-ÞŠŒŽŸ§]|[A-Z][ŠŸÕÑÅ][a-z]|[A-Za-zš][‚ƒ„†‡‰‹“”•–˜š›ž¡-¬¯-³¶-¿][a-zß-ÿ]|—n\b"  # DonÕt, Pi–ata
+    r"|[Žˆ\ufffd]|[a-z]‡|(?<![^\W\d])[ÐÑ](?![^\W\d])|[À-ÿ]{4}"  # a Mac's é, à, á and dashes; another script
 )
 # What no old encoding spells by chance, when it is read as UTF-8: an accent or a sign in a word, a curly
 # quote, a dash, an emoji, a whole word of another script, or a byte order mark.
@@ -58,7 +59,7 @@ def detect_encoding(data: bytes, code_pages: Sequence[str] = ()) -> str:
     import chardet
 
     code_pages = code_pages or _USUAL_CODE_PAGES
-    if "cp1252" in code_pages and not _ODD_IN_CP1252.search(data.decode("cp1252", "replace")):
+    if "cp1252" in code_pages and not _GARBLED.search(data.decode("cp1252", "replace")):
         code_pages = ["cp1252"]
     found = chardet.detect(
         _ASCII_LINE.sub(b"", data),
@@ -74,7 +75,8 @@ def detect_encoding(data: bytes, code_pages: Sequence[str] = ()) -> str:
 
 def check_encoding(text: str, file: str, encoding: str, code_pages: Sequence[str]) -> list[Finding]:
     """Warn, with words that have different accents, unless the language's `code_pages` leave no doubt."""
-    if code_pages and not (encoding == "cp1252" and _ODD_IN_CP1252.search(text)):
+    is_western = encoding in ("cp1252", "mac-roman")
+    if code_pages and (not _GARBLED.search(text) if is_western else encoding not in _RARE_CODE_PAGES):
         return []
     words: dict[str, int] = {}
     seen = set(map(chr, range(128)))

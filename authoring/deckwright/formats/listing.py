@@ -20,7 +20,8 @@ _WILDCARD = "*"  # a step that means every pack of cards at that level
 KEY_FIELD = "key"  # the field that holds an entry's key, where entries are kept in a mapping
 _MAX_STEPS_IN_KEY = 4  # a key may have dots of its own
 # A mapping of texts that has one of these keys may be a single entry, whose "- " was forgotten.
-_USUAL_FIELDS = ("name", "text", "title", "id", "image", "count", "cost", "type", "kind", "faces", "grid")
+_USUAL_FIELDS = {"name", "text", "title", "id", "image", "count", "cost", "type", "kind", "faces", "grid"}
+_USUAL_FIELDS |= {"front", "back", "question", "answer", "prompt", "description", "effect"}
 _MAX_PATHS = 200  # to choose a suggestion from
 
 

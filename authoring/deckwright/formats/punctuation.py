@@ -12,6 +12,12 @@ _NOTE = re.compile(
     r"|(nerf|buff)(ed)?|balance|tweak|re(word|work|name)|placeholder|optional|default|v[0-9])\b",
     re.IGNORECASE,
 )
+_REMARK = re.compile(r" (\w+ed|this|it|i|we|same|from|for)\b")
+_COUNTED = re.compile(  # what a "#" stands for the number of
+    r" (cards?|spaces|tokens|coins|counters|points|dice|gold|damage|times|turns|steps|vp|life|hp|mana|more"
+    r"|extra|karten|cartes|cartas)\b(?! (is|are|was|were)\b)",
+    re.IGNORECASE,
+)
 _HEX_COLOUR = re.compile(r"[0-9a-f]{3,8}( +#|$)", re.IGNORECASE)
 _HASHTAGS = re.compile(r"\w+( #\w+)*")
 # What comes before it.
@@ -19,12 +25,8 @@ _NO_TEXT = re.compile(r"(?i)([\W\d_]|(?<=[\d ])(mm|cm|in|pt|x))++|true|false|\S+
 _ENDS_SENTENCE = re.compile(r"[.!?…。][\"'”’)*]*$")
 _CANNOT_END = re.compile(
     r"(^The|^Replace|[,(]| (the|an?|any|every|my|your|their|its|our|of|per|than|and|or|is|does|with|by"
-    r"|equal to|up to|times|[-+×x*=]|la|les?|el|der|das"
+    r"|for each|equal to|up to|times|[-+×x*=]|la|les?|el|der|das"
     r"|(the|an?|any) (same|total|max|maximum|min|minimum|highest|lowest|chosen|rolled|odd|even)))$"
-)
-_TAKES_NUMBER = re.compile(
-    r"\b(draws?|gains?|loses?|deals?|takes?|pays?|discards?|moves?|adds?|scores?|spend|roll|heal|that)$",
-    re.IGNORECASE,
 )
 _NUMBERED_THING = re.compile(
     r"(?<!\ba )\b(card|room|space|player|level|round|route|rule|table|door|agent|issue|item)$", re.IGNORECASE
@@ -60,12 +62,13 @@ def is_hash_in_text(key: str, value: str, after: str) -> bool:
     if starts_number or not rest:
         return True
     if not is_spaced:  # a hashtag, or a comment such as `align: left #for now`
-        return " " in value or is_prose or bool(_TITLE_KEY.search(key))
+        is_title = _TITLE_KEY.search(key) and _HASHTAGS.fullmatch(rest)
+        return bool(is_prose or is_title or value.count(" ") > 1)
     word = rest.lstrip()[0]
     if word.isdigit() and _NUMBERED_THING.search(value):
         return True
-    goes_on = rest.endswith((".", "!")) or _TAKES_NUMBER.search(value)
-    return bool(is_prose and goes_on and (word.islower() or word.isdigit()))
+    ends_sentence = rest.endswith((".", "!")) and word.islower() and not _REMARK.match(rest)
+    return is_prose and bool(ends_sentence or _COUNTED.match(rest))
 
 
 def curls_quotes(text: str) -> bool:

@@ -39,7 +39,8 @@ from deckwright.rules.interface import Content, Rules
 _RESERVED_FIELDS = ("id", "count", "accept", "name", "text", "image", "back")
 _BUILT_IN_LAYOUT_FIELDS = {"name": "", "text": "", "image": "", "back": ""}
 # Headings that are the number of copies in some decks, and a sum of money or a card's own number in others.
-_AMOUNTS = frozenset({"amt", "menge", "frequency", "freq", "number", "num", "no", "no.", "#"})
+_AMOUNT = re.compile(r"amt|menge|stück|freq(uency)?|counts|(qty|quantity|copies|count)_\(.*")
+_NUMBERS = ("number", "num", "no", "no.", "#")
 _SEEN_IN_PRINT = frozenset({"file", "text", "image", "icon", "back", "shape"})  # of a section's keys
 _MARKDOWN_ENDINGS = (".md", ".markdown")
 _SMALLEST_SIDE = 5.0  # mm
@@ -219,8 +220,8 @@ def _build_from_entries(
         next((own[n] for n in side.split("|") if n in own), None) for side in (front, back or "")
     )
     use = _FieldUse(cards, section)
-    checked = re.findall(r"\w+", str(content.settings.get("checks", "")).casefold())
-    findings += _check_doubtful_counts(name, cards, use, {*(on_front or ()), *(on_back or ()), *checked})
+    checked = set(re.findall(r"\w+", str(content.settings.get("checks", "")).casefold()))
+    findings += _check_doubtful_counts(name, cards, use, {*(on_front or ()), *(on_back or ())}, checked)
     # A column that is freed from its role may be printed by that name, but never by a built-in layout.
     built_in = {key for key in _BUILT_IN_LAYOUT_FIELDS if (on_back if key == "back" else on_front) is None}
     aliases = {field: key for field, key in use.displaced.items() if field in use.freed - built_in}
@@ -244,22 +245,27 @@ def _build_from_entries(
     return Deck(name, "", pieces, optional=frozenset(use.first_cards.keys() - exact))
 
 
-def _check_doubtful_counts(deck: str, cards: Seq, use: _FieldUse, used: set[str]) -> Iterator[Finding]:
-    """Report a field such as Amount that may be the number of copies, since nothing else has a use for it."""
+def _check_doubtful_counts(
+    deck: str, cards: Seq, use: _FieldUse, printed: set[str], checked: set[str]
+) -> Iterator[Finding]:
+    """Report a field such as Amount that may be the number of copies. `checked` are the checks' words."""
     if "count" in use.first_cards or "count" in use.freed:
         return
     for key, card in use.first_cards.items():
         name = normalise_field(key)
         is_likely = name == "amount" or is_count_heading(key)
-        if not (is_likely or name in _AMOUNTS) or name in used or key in use.used:
+        if not (is_likely or _AMOUNT.fullmatch(name) or name in _NUMBERS) or key in use.used:
             continue
         values = [text for each in cards if (text := str(each.get(key, "")).strip())]
         numbers = [int(found[1]) for text in values if (found := re.fullmatch(r"(\d{1,2})([.,]0)?", text))]
-        if len(numbers) == len(values) and set(numbers) - {1} and (is_likely or not _is_serial(numbers)):
-            message = f"nothing prints {quoted(key)}, and it may be the number of copies"
+        if len(numbers) < len(values) or set(numbers) <= {1} or (name in _NUMBERS and _is_serial(numbers)):
+            continue
+        # A printed Qty may well mean something else, but would make every check's figure wrong if it doesn't.
+        if name not in printed | checked or (checked and is_count_heading(key)):
+            message = f"{quoted(key)} may be the number of copies, but each card is printed once"
             line = describe_column_setting(deck, "count", key)
             remedy = f"If it is, write {line}. If it isn't, write `columns: {{count: none}}` there."
-            report = doubt if is_likely else warning
+            report = doubt if is_likely and name not in printed else warning
             yield report("unused-field", card.where_key(key), message, remedy, card.at)
 
 

@@ -105,18 +105,21 @@ def _blank_nulls(data: Any) -> Any:
 
 def map_deck_columns(listing: Listing, source: DeckSource) -> ColumnMap:
     """Decide which column of its file supplies which field of a deck."""
-    setting = source.keys.section("columns")
-    columns = map_columns(listing, source.record, setting, source.is_json, source.printed)
-    return replace(columns, keeps_nulls=source.keeps_nulls)
+    # To accept that a field is unused is to say that it isn't the number of copies.
+    others = (
+        set(map(normalise_field, listing.headings)) if "unused-field" in source.accepted else source.printed
+    )
+    columns = map_columns(listing, source.record, source.keys.section("columns"), source.is_json, others)
+    return replace(columns, keeps_nulls=NULL_IS_A_WORD in source.accepted)
 
 
 def map_columns(
-    listing: Listing, record: Expectation, setting: Map, any_case: bool = False, printed: Container[str] = ()
+    listing: Listing, record: Expectation, setting: Map, any_case: bool = False, ordinary: Container[str] = ()
 ) -> ColumnMap:
     """Decide which column supplies which field, given the deck's `columns` setting.
 
     With `any_case`, a key such as "Name" supplies `name`, as a table's heading always does. A column such as
-    Qty supplies `count`, unless it is `printed`: then it may be how many arrows a card stands for.
+    Qty supplies `count`, unless it is `ordinary`: one that is printed may be how many arrows a card is worth.
     Raises ContentError if the setting names a field or a column that isn't there.
     """
     spellings: dict[str, list[str]] = {}
@@ -132,7 +135,7 @@ def map_columns(
         suppliers["id"] = [KEY_FIELD]
     if "count" in record.keys and "count" not in chosen:
         taken = set(chain(*chosen.values(), chosen))
-        taken.update(*(keys for name, keys in spellings.items() if name in printed and name != "count"))
+        taken.update(*(keys for name, keys in spellings.items() if name in ordinary and name != "count"))
         suppliers["count"] = _find_count_columns(listing, [k for k in listing.headings if k not in taken])
     unmapped = {normalise_field(field): field for field in record.keys if field not in chosen}
     mapped = {normalise_field(field): field for field in chosen}

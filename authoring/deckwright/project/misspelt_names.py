@@ -26,6 +26,7 @@ _FONT_SYNONYMS |= dict.fromkeys(("text", "default", "regular", "normal", "main")
 _COMMENT = re.compile(r"(?<!\S)# .*")
 _WORD = re.compile(r"[\w-]+")
 _IN_MARKUP = re.compile(r"""(?<=[:={"'])[\w-]+""")  # :sword:, {W} or font=runes
+_FONT_KEY = re.compile(r"""\bfont["']? *[:=] *([^,}\n]*)""")
 _MOST_NAMES = 200  # of each kind, since each is compared with all the known ones
 
 
@@ -65,6 +66,11 @@ class _Mentions:
     def __contains__(self, name: str) -> bool:
         return name in self.exact or name in self._lowered
 
+    def has_font(self, name: str) -> bool:
+        """Say whether a font of this name may be asked for. A field that is called title doesn't ask."""
+        asked = " ".join(_FONT_KEY.findall("\n".join([self._layouts, *self._values])))
+        return name in (self if "{" in asked else _WORD.findall(asked))
+
     def has_svg(self) -> bool:
         """Say whether the game names an SVG, whose text finds a font by the name inside the font's file."""
         return any(".svg" in text for text in (self._layouts.lower(), *self._lowered))
@@ -93,7 +99,7 @@ def find_misspelt_names(folder: Folder, content: Content, library: Library, home
             if synonym in free and not mentions.has_svg():
                 meant = synonym
             near = meant or (find_closest(name, free, 0.75) if section in ("colours", "labels") else None)
-            if near and name not in mentions:
+            if near and not (mentions.has_font(name) if section == "fonts" else name in mentions):
                 message = f"nothing uses {quoted(name)} under {section}"
                 remedy = f"Did you mean {quoted(near)}? If not, use it in a layout or remove it."
                 yield (doubt if meant else warning)("unused-setting", typed.where_key(name), message, remedy)

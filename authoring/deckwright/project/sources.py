@@ -1,6 +1,6 @@
 """Find the file that each deck comes from, and read each file once however many decks share it."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -39,7 +39,6 @@ from deckwright.formats.listing import Listing, find_listing, guess_listing
 from deckwright.formats.schemas import apply_schema
 from deckwright.formats.tables import TableOptions, read_table
 from deckwright.pieces.kinds import DEFAULT_KIND, KINDS
-from deckwright.project.findings import NULL_IS_A_WORD
 from deckwright.rules.interface import Rules
 from deckwright.rules.schemas import read_rules_keys, takes_deck_sources, takes_declared_decks
 
@@ -63,7 +62,7 @@ class DeckSource:
     keys: Map  # file, sheet, list, where, columns and the rest, as under `decks` in game.yaml
     own_schema: tuple[Schema, Location] | None = None  # the designer's, and the place that names it
     printed: frozenset[str] = frozenset()  # the fields that the game's own layouts use
-    keeps_nulls: bool = False  # as words, and not blanks
+    accepted: Container[str] = ()  # the codes that game.yaml accepts
 
     @property
     def is_json(self) -> bool:
@@ -149,7 +148,7 @@ def find_sources(
                 path = folder.resolve(name)
             home = find_schema_home(deck, settings, rules)
             source = DeckSource(deck, name, path, schema, home, keys, load_own_schema(folder, section))
-            sources[deck] = replace(source, keeps_nulls=NULL_IS_A_WORD in settings.get("accept", ()))
+            sources[deck] = replace(source, accepted=settings.get("accept", ()))
     return sources
 
 

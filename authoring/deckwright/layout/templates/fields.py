@@ -16,7 +16,7 @@ from deckwright.core.cells import (
     to_exact,
     to_int_or_float,
 )
-from deckwright.core.emphasis import list_looks, strip_marks
+from deckwright.core.emphasis import STRUCK, list_looks, strip_marks
 from deckwright.core.errors import Mistake
 from deckwright.core.pieces import Deck
 from deckwright.core.wording import normalise_field, quoted
@@ -70,8 +70,12 @@ origins.use_builtin_names(CellText, _CardCell)
 
 def drop_styles(value: Any) -> Any:
     """Return a value as it is compared or looked up. A word that is struck out is no part of it."""
-    if isinstance(value, CellText) and value.cell.text != value:
-        return trace_card_value(value.cell.text, value.can_be_off, value.field, value.among_numbers)
+    if isinstance(value, CellText):
+        if value.cell.text != value:
+            return trace_card_value(value.cell.text, value.can_be_off, value.field, value.among_numbers)
+    elif looks := origins.get_looks(value):  # what a filter has made of a cell
+        kept = "".join(sign for sign, (style, _) in zip(value, looks, strict=False) if not style & STRUCK)
+        return CardText(kept.strip()) if kept.strip() and kept != value else value
     return value
 
 
@@ -107,6 +111,8 @@ def to_number(value: Any, *, whole: bool = False) -> float:
         return value
     if not isinstance(value, str | int | float | Undefined):
         raise Mistake("template-error", "only a number can be used here", "Give a number, not a list.")
+    if not isinstance(value, CellText):
+        value = drop_styles(value)
     if (number := find_number(value)) is None and not isinstance(value, CellText):
         number = parse_number(str(value))
     if number is None:
@@ -177,7 +183,8 @@ def _are_amounts(values: Iterable[Any], meant_for_text: bool = False) -> bool:
     if meant_for_text:
         return all(map(_is_like_number, cells))
     has_number = any(cell.number is not None for cell in cells)
-    return has_number or all(_is_like_number(cell) for cell in cells if cell.text)
+    has_digit = any(map(str.isdigit, "".join(cell.text[:20] for cell in cells)))
+    return has_number or (has_digit and all(_is_like_number(cell) for cell in cells if cell.text))
 
 
 def _is_like_number(cell: Cell) -> bool:

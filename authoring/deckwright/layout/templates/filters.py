@@ -143,6 +143,12 @@ def _read_number(value: Any, default: Any = None) -> float:
     return number
 
 
+def _read_float(value: Any, default: Any = None) -> float:
+    """Return the value as a number. A layout that asks for a float says that 1.250 has decimals."""
+    has_decimals = isinstance(value, str) and "." in value and is_ambiguous(value)
+    return to_int_or_float(float(value) if has_decimals else _read_number(value, default))
+
+
 def _sum(items: Iterable[Any]) -> float:
     """Add numbers up. As in a check or a spreadsheet, a blank among them adds nothing."""
     filled = (item for item in items if item is not None and not read_cell(item).is_blank)
@@ -159,7 +165,8 @@ def _round(value: Any, digits: int = 0, method: str = "common") -> float:
     if method not in ways:
         raise Mistake("template-error", f"round has no method {quoted(method)}", "Use common, ceil or floor.")
     scale = Fraction(10) ** max(-12, min(12, to_number(digits, whole=True)))
-    return to_int_or_float(ways[method](to_exact(to_number(value)) * scale) / scale)
+    rounded = ways[method](to_exact(to_number(value)) * scale) / scale
+    return float(rounded) if scale > 1 else int(rounded)
 
 
 def _truncate(value: Any, most: int) -> str:
@@ -199,7 +206,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "d": _default,
     "abs": lambda value: to_int_or_float(abs(to_number(value))),
     "int": lambda value, default=None: int(_read_number(value, default)),
-    "float": lambda value, default=None: to_int_or_float(_read_number(value, default)),
+    "float": _read_float,
     "sum": _sum,
     "string": _to_text,
     "round": _round,

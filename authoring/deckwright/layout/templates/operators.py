@@ -68,15 +68,19 @@ def _work_out(sign: str, left: float, right: float) -> float:
 
 
 def _is_joined(left: Any, right: Any) -> bool:
-    """Say whether + joins these. It does if one is text, unless that text may be meant as a number."""
-    for text, other in ((left, right), (right, left)):
-        if not isinstance(text, str) or is_amount(text):
-            continue
-        if not isinstance(text, CardText) and read_cell(text).number is None:
-            return True
-        # A word from the card, or '1', joins other text and a code such as 007, but not a cost of 1.50.
-        return isinstance(other, str) and (not is_amount(other) or other.isdecimal())
-    return False
+    """Say whether + joins these. It joins words, codes such as 01 and 007, and a bonus to 1d6."""
+    if not (isinstance(left, str) and isinstance(right, str)):
+        # A card's word beside a number may be "many" among the costs, but the layout's own is just a word.
+        return any(_is_word(each) and not isinstance(each, CardText) for each in (left, right))
+    first, second = read_cell(left), read_cell(right)
+    is_bonus = first.number is None and right.startswith(("+", "-"))
+    are_codes = left.isdecimal() and right.isdecimal() and (first.is_code or second.is_code)
+    is_spelt = not (is_amount(left) or is_amount(right))
+    return _is_word(left) or _is_word(right) or is_bonus or are_codes or is_spelt
+
+
+def _is_word(value: Any) -> bool:
+    return isinstance(value, str) and not is_amount(value) and read_cell(value).number is None
 
 
 def _is_repeated(value: Any) -> bool:
@@ -143,10 +147,15 @@ def sort_items(
     """Sort as Jinja does, but put numbers in their order however they were typed."""
     items = list(items)
     columns = zip(*map(make_multi_attrgetter(environment, attribute), items), strict=True)
-    keys = [
-        [key.lower() if isinstance(key, str) and not case_sensitive else key for key in row]
-        for row in zip(*map(_make_comparable, columns), strict=True)
-    ]
+
+    def rank(column: Sequence[Any]) -> Sequence[Any]:
+        if not all(isinstance(key, str) for key in column):
+            return _make_comparable(column)
+        numbers = map(find_number, column)  # which come before words, as 10 does before K
+        texts = (key if case_sensitive else key.lower() for key in column)
+        return [(text, 0) if n is None else ("", n) for n, text in zip(numbers, texts, strict=True)]
+
+    keys = list(zip(*map(rank, columns), strict=True))
     return [items[place] for place in sorted(range(len(items)), key=keys.__getitem__, reverse=reverse)]
 
 

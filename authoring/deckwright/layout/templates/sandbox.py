@@ -153,6 +153,8 @@ def _method(of: Any, name: str, /, *arguments: Any, **options: Any) -> Any:
     if name not in known:
         remedy = did_you_mean(name, known) + _MANUAL
         raise Mistake("template-error", f"this value has no method {quoted(name)}", remedy)
+    if name == "get" and arguments:
+        arguments = (next((key for key in _list_keys(arguments[0], of) if key in of), None), *arguments[1:])
     result = getattr(of, name)(*arguments, **options)
     return list(result) if name in ("items", "keys", "values") else result
 
