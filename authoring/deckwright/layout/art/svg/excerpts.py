@@ -14,7 +14,7 @@ from deckwright.layout.art.svg.tree import find_references, get_tag, index_by_id
 
 # These are drawn only where something refers to them.
 _DEFINITIONS = {"defs", "symbol", "clipPath", "mask", "marker", "pattern", "filter", "style", "view", "font"}
-_DEFINITIONS |= {"linearGradient", "radialGradient", "color-profile", "cursor"}
+_DEFINITIONS |= {"linearGradient", "radialGradient", "color-profile", "cursor", "metadata"}
 _DRAWN_USES = (  # as XPath
     "descendant-or-self::*[local-name() = 'use']"
     "[not(ancestor::*[local-name() = 'defs' or local-name() = 'symbol' or local-name() = 'clipPath'])]"

@@ -38,11 +38,20 @@ class SvgFont(NamedTuple):
 
 
 def apply_text_styles(root: Any) -> None:
-    """Apply `text-transform`, `white-space` and `direction`, which the renderers don't know."""
+    """Rewrite the styles that the renderers don't apply to text, such as `text-transform`."""
     for text in root.iter(qualify("text")):
         if get_inherited(text, "css-white-space") in ("pre", "pre-wrap", "break-spaces"):
             text.set(XML_SPACE, "preserve")
         _restyle_letters(text, " ")
+        if re.search("[1-9]|su", text.get("baseline-shift", "")) and text.find("{*}textPath") is None:
+            span = text.makeelement(qualify("tspan"), {"baseline-shift": text.attrib.pop("baseline-shift")})
+            span.text, span[:] = text.text, list(text)
+            text.text, text[:] = None, [span]
+        for span in text.xpath(".//*[@opacity]"):
+            opacity = span.attrib.pop("opacity")
+            for key in ("fill-opacity", "stroke-opacity"):
+                with suppress(ValueError):
+                    span.set(key, str(float(opacity) * float(get_inherited(span, key, "1"))))
         if get_inherited(text, "direction") == "rtl":  # its start is then its right end
             anchors = {node: get_inherited(node, "text-anchor", "start") for node in text.iter()}
             for node, anchor in anchors.items():

@@ -97,19 +97,15 @@ def _find_bounds(root: Any, page: Frame, render: RenderTree) -> Frame | None:
 def apply_measured_styles(root: Any) -> list[StyleFault]:
     """Apply `rotate` and its kin, `transform-box` and `pathLength`, and return those that can't be."""
     faults, budget = [], Budget(_MAX_REDRAWN)
-    for node in root.xpath(
-        f"//*[{' or '.join(f'@css-{key}' for key in (*MOVES, 'transform-box'))} or @pathLength]"
-    ):
+    for node in root.xpath("//*[@css-translate|@css-rotate|@css-scale|@css-transform-box|@pathLength]"):
         if moves := [move for key in MOVES if (move := node.get(f"css-{key}"))]:
             node.set("transform", " ".join([*moves, node.get("transform", "")]))
         box = node.get("css-transform-box", "view-box")
         turns = re.search("rotate|scale|skew|matrix", node.get("transform", "").replace("scale(1)", ""))
-        has_dashes = (
-            get_tag(node) in tree.SHAPES and get_inherited(node, "stroke-dasharray", "none") != "none"
-        )
+        dashes = get_inherited(node, "stroke-dasharray", "none") if get_tag(node) in tree.SHAPES else "none"
         for key, value, apply in (
             ("transform-box", turns and box != "view-box" and box, _move_origin),
-            ("pathLength", has_dashes and node.get("pathLength"), _scale_dashes),
+            ("pathLength", dashes != "none" and node.get("pathLength"), _scale_dashes),
         ):
             if value:
                 try:

@@ -15,6 +15,8 @@ from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import unquote_to_bytes
 
+from lxml import etree
+
 from deckwright.core import limits
 from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
@@ -27,6 +29,7 @@ from deckwright.layout.art.svg.tree import get_tag, make_mistake, qualify
 _EFFECT_TAGS = {"filter": "filter", "mask": "mask", "clip-path": "clipPath"}  # what each property links to
 _NOT_FATAL = ("undrawn-art", "blank-glyph", "missing-font")
 _STAND_IN = "#fe01fd"  # an unlikely colour
+_STAND_IN_SHEET = f".fill {{fill: {_STAND_IN}}} .stroke {{stroke: {_STAND_IN}}}"
 _TEXT_PROPERTIES = re.compile(r"font|text|letter-|word-|white-|writing-|glyph-|unicode-|direction|.*baseline")
 # These change only how an element looks. Any other might bring into sight one that doesn't show without it.
 _LOOKS = re.compile(r"(fill|stroke|color|clip-path|mask.*|mix-blend-mode|(backdrop-)?filter|outline.*)$")
@@ -36,7 +39,7 @@ _DRAWN = (*tree.SHAPES, "text", "tspan", "textPath", "image", "use")
 class Unprintable(NamedTuple):
     """An element that can't be drawn as its file has it, and what to say if it would show."""
 
-    node: Any
+    node: Any  # None if only a browser could say whether it shows
     mistake: Mistake
     is_kept: bool = False  # it is drawn as nearly as can be, and not left out
 
@@ -51,7 +54,7 @@ class StyleFault(NamedTuple):
 
 
 def trace_style_faults(root: Any, faults: list[StyleFault], name: str) -> list[Unprintable]:
-    """Return the shapes and texts that the faults reach; or the root, if only a browser could say which."""
+    """Return the shapes and texts that the faults reach. Till they are judged, their paint is a stand-in."""
     by_node = defaultdict(list)
     for fault in faults:
         by_node[fault.node].append(fault)
@@ -64,13 +67,13 @@ def trace_style_faults(root: Any, faults: list[StyleFault], name: str) -> list[U
             elif of_all is None or _LOOKS.match(of_all.key):
                 of_all = fault
             if fault.key in ("fill", "stroke"):
-                node.set(fault.key, _STAND_IN)
+                node.set("class", f"{node.get('class', '')} {fault.key}")
         tag = get_tag(node)
         if of_all and tag in _DRAWN and _LOOKS.match(of_all.key):
-            reached.append(Unprintable(node, explain(of_all), of_all.key not in ("fill", "stroke")))
-        elif of_all and (tag in (*_DRAWN, "svg", "stop") or tag.startswith("fe")):
-            if tag in _DRAWN or (of_all.node is node and not _LOOKS.match(of_all.key)):
-                reached.append(Unprintable(root, explain(of_all), is_kept=True))
+            reached.append(Unprintable(node, explain(of_all), is_kept=True))
+        elif of_all and (tag in _DRAWN or (of_all.node is node and re.match("svg|stop|fe|.*Gradient", tag))):
+            if not _LOOKS.match(of_all.key) or tag == "stop":
+                reached.append(Unprintable(None, explain(of_all), is_kept=True))
         elif of_text and tag in ("text", "tspan", "textPath"):
             reached.append(Unprintable(node, explain(of_text), is_kept=True))
             of_text = None  # hiding it hides the spans within
@@ -84,6 +87,7 @@ def trace_style_faults(root: Any, faults: list[StyleFault], name: str) -> list[U
 
     if faults:
         trace(root, None, None)
+        etree.SubElement(root, qualify("style")).text = _STAND_IN_SHEET
     return reached
 
 
@@ -215,6 +219,8 @@ def judge_unprintable(unprintable: list[Unprintable], render: Callable[[], bytes
 
 def _find_first_shown(suspects: list[Unprintable], render: Callable[[], bytes]) -> Mistake | None:
     """Return the mistake of the first element that makes a difference to the picture."""
+    if unknown := [each.mistake for each in suspects if each.node is None]:
+        return unknown[0]
     suspects = [each for each in suspects if each.node.get("display") != "none"]
 
     def render_first(count: int) -> bytes:
@@ -231,10 +237,3 @@ def _find_first_shown(suspects: list[Unprintable], render: Callable[[], bytes]) 
         return None
     first = bisect_left(range(1, len(suspects)), True, key=lambda count: render_first(count) != without)
     return suspects[first].mistake
-
-
-def refuse_unused_symbols(ids: dict[str, Any], name: str) -> None:
-    """Raise Mistake if an SVG that draws nothing is a sheet of symbols, named without one of them."""
-    if symbols := [key for key, node in ids.items() if get_tag(node) == "symbol"]:
-        remedy = f"Name one of them, as in {quoted(f'{name}#{min(symbols)}', 200)}."
-        raise make_mistake(name, "has only symbols, and shows none", remedy=remedy)

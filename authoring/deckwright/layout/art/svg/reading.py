@@ -84,8 +84,9 @@ def read_svg(
         raise make_mistake(name, f"has no element with the id {quoted(part)}", remedy=remedy)
     picked = ids[part] if part else source
     root = excerpts.copy_excerpt(source, ids, source if tree.get_tag(picked) == "view" else picked)
-    if not (part or len(root)):
-        omissions.refuse_unused_symbols(ids, name)
+    if not (part or len(root)) and (symbols := [key for key in ids if tree.get_tag(ids[key]) == "symbol"]):
+        remedy = f"Name one of them, as in {quoted(f'{name}#{min(symbols)}', 200)}."
+        raise make_mistake(name, "has only symbols, and shows none", remedy=remedy)
     cost = excerpts.estimate_cost(root, name)
     unprintable = _finish_styles(root, name)
     read_inner = partial(read_svg, name=name, game_fonts=game_fonts, depth=depth + 1)
@@ -109,7 +110,8 @@ def read_svg(
     geometry.fix_non_scaling_strokes(root)
 
     warnings = omissions.judge_unprintable(unprintable, lambda: render(root, page, _PROBE_SIZE).tobytes())
-    etree.strip_attributes(root, tree.LINE)
+    etree.strip_attributes(root, tree.LINE, "class")
+    etree.strip_elements(root, qualify("style"), with_tail=False)
     takes_ink = _prepare_for_ink(root)
     markup = etree.tostring(root, encoding="unicode")
     font_files = [font.source for font in fonts if isinstance(font.source, bytes)]
@@ -142,7 +144,7 @@ _parse_icon_sheet = lru_cache(maxsize=4)(_parse_styled)  # many icons come from 
 def _finish_styles(root: Any, name: str) -> list[omissions.Unprintable]:
     """Apply the CSS that depends on where an element is drawn, and return what can't be printed."""
     # None of these is passed down through a `use`, by the renderers or by us.
-    inheriting = [geometry.NON_SCALING, styles.USES_VARIABLES, "@pathLength"]
+    inheriting = [geometry.NON_SCALING, f"contains(@{tree.UNSETTLED}, 'var(')", "@pathLength"]
     if root.xpath(f"boolean(//@css-text-transform | //@{tree.UNSETTLED} | //@direction[. = 'rtl'])"):
         inheriting.append("local-name() = 'text'")
     excerpts.expand_uses(root, " or ".join(inheriting), name)

@@ -19,13 +19,16 @@ FontFace = dict[str, str]  # the descriptors of an @font-face; "data" is its dat
 _GOOGLE_FONTS = re.compile(r"""\s*(url\(\s*)?['"]?(https?:)?//fonts\.googleapis\.com/css""")
 _IDLE_RULES = re.compile(r"(-\w+-)?(keyframes|viewport)|page|starting-style|counter-style|view-transition")
 _TRUE_OF_PAPER = re.compile(
-    r"all|print|color|prefers-color-scheme:light|prefers-[a-z-]+:no-preference"
+    r"all|print|color|prefers-color-scheme(:light)?|prefers-[a-z-]+:no-preference"
     r"|(forced-colors|inverted-colors|(any-)?(hover|pointer)):none"
 )
 _FALSE_OF_PAPER = re.compile(
     r"screen|speech|tv|handheld|projection|monochrome|(prefers-|forced-|inverted-|-ms-|(any-)?(hover|pointer)).*"
 )
-_PSEUDO_OR_NAMESPACE = re.compile(r"::?[a-z][\w-]*+(\([^()]*+\))?|[\w-]{1,40}\|(?!=)")
+_UNKNOWN_PART = re.compile(r"::?[a-z][\w-]*+(\([^()]*+\))?|\[[^][]*+]")
+_NAMESPACE = re.compile(r"[\w-]{1,40}\|(?!=)")
+_NEEDS_UNIT = re.compile(rf"(font-size|width|height|[a-z]+-spacing):(?![0.]+$)(?>{tree.NUMBER})")
+_parse_block = partial(tinycss2.parse_blocks_contents, skip_comments=True)
 
 
 class Declaration(NamedTuple):
@@ -36,6 +39,7 @@ class Declaration(NamedTuple):
     important: bool = False
     line: int = 0
     doubt: str = ""  # the at-rule or selector around it, if we can't tell whether that holds
+    layer: tuple[int, ...] = ()  # the number of each @layer that it is within
 
 
 class Rule(NamedTuple):
@@ -50,7 +54,8 @@ def read_style_sheets(root: Any, name: str) -> tuple[list[Rule], list[FontFace]]
     reader = _SheetReader(name)
     try:
         for style in root.iter(tree.qualify("style")):
-            reader.read_sheet(style)
+            if style.get("type", "").lower() in ("", "text/css"):
+                reader.read_sheet(style)
     except RecursionError:
         raise make_limit_mistake(name, "nests its styles too deeply") from None
     return reader.rules, reader.font_faces
@@ -63,6 +68,8 @@ class _SheetReader:
         self.rules: list[Rule] = []
         self.font_faces: list[FontFace] = []
         self._name, self._lines_above = name, 0
+        self._layer: tuple[int, ...] = ()
+        self._layer_numbers: dict[tuple[tuple[int, ...], str], int] = {}  # by outer layer and name
         self._data: list[str] = []  # embedded fonts, which are long and would only slow the parser
         cause = f"has over {limits.SVG_STYLES:,} characters of style sheets"
         self._budget = Budget(limits.SVG_STYLES, refusal=partial(make_limit_mistake, name, cause))
@@ -82,44 +89,53 @@ class _SheetReader:
 
     def _read_block(self, items: Iterable[Any], selectors: str, doubt: str) -> None:
         """Read what is between braces. `selectors` are those of the rule that it is within, if any."""
-        rule = None
+        declarations: list[Declaration] = []
         for item in items:
             if item.type == "declaration" and selectors:
-                if rule is None:
-                    self.rules.append(rule := Rule(selectors, []))
-                key, line = item.name, self._lines_above + item.source_line
-                for each in properties.expand_shorthand(key, _serialise(item.value)):
-                    rule.declarations.append(Declaration(*each, item.important, line, doubt))
+                if not self.rules or self.rules[-1].declarations is not declarations:
+                    self.rules.append(Rule(selectors, declarations := []))
+                value, line = _serialise(item.value), self._lines_above + item.source_line
+                if not _NEEDS_UNIT.fullmatch(f"{item.name}:{value}"):  # though it needn't in an attribute
+                    for each in properties.expand_shorthand(item.name, value):
+                        declarations.append(Declaration(*each, item.important, line, doubt, self._layer))
             elif item.type == "qualified-rule":
-                own = self._nest(item.prelude, selectors) if selectors else _serialise(item.prelude)
-                self._read_block(_parse_block(item), own, doubt)
-                rule = None
+                self._read_block(_parse_block(item.content), self._nest(item.prelude, selectors), doubt)
             elif item.type == "at-rule":
                 self._read_at_rule(item, selectors, doubt)
-                rule = None
 
     def _read_at_rule(self, rule: Any, selectors: str, doubt: str) -> None:
         keyword, head = rule.lower_at_keyword, _serialise(rule.prelude)
         if keyword == "import" and not _GOOGLE_FONTS.match(head):
             cause = "imports a style sheet from outside itself"
             raise make_mistake(self._name, cause, "outside-folder", "Remove the @import.")
-        if rule.content is None or _IDLE_RULES.fullmatch(keyword):
-            return
-        items = _parse_block(rule)
-        if keyword == "font-face":
+        items = _parse_block(rule.content or [])
+        if keyword == "layer" and len(outer := self._layer) + head.count(".") < limits.SVG_NESTING:
+            numbers = self._layer_numbers
+            for name in head.split(","):
+                self._layer = outer
+                for part in (name.strip() or str(len(numbers))).split("."):
+                    self._layer += (numbers.setdefault((self._layer, part), len(numbers)),)
+            self._read_block(items, selectors, doubt)
+            self._layer = outer
+        elif keyword == "font-face":
             face = {each.lower_name: _serialise(each.value) for each in items if each.type == "declaration"}
-            numbers = map(int, re.findall(r"url\(data:(\d{1,6})\)", face.get("src", "")))
-            data = next((self._data[n] for n in numbers if n < len(self._data)), "")
+            places = map(int, re.findall(r"url\(data:(\d{1,6})\)", face.get("src", "")))
+            data = next((self._data[n] for n in places if n < len(self._data)), "")
             self.font_faces.append(face | {"data": data})
         elif keyword in ("media", "supports"):
             holds = _evaluate(rule.prelude, _test_medium if keyword == "media" else _test_support)
             if holds is not False:
                 self._read_block(items, selectors, doubt if holds else f"@{keyword} {head}")
-        else:
-            self._read_block(items, selectors or ("*" if keyword == "property" else ""), f"@{keyword} {head}")
+        elif keyword == "property":
+            line = self._lines_above + rule.source_line
+            self.rules.append(Rule(":root", [Declaration("--", "", True, line, f"@property {head}")]))
+        elif not _IDLE_RULES.fullmatch(keyword):
+            self._read_block(items, selectors, f"@{keyword} {head}")
 
     def _nest(self, prelude: list[Any], outer: str) -> str:
         """Return a nested rule's selectors in full: `& rect` within `.a` is `.a rect`."""
+        if not outer:
+            return _serialise(prelude).replace("&", ":root")
         written = []
         for own in map(_serialise, properties.split_at_commas(prelude)):
             own = own if "&" in own else f"& {own}"
@@ -130,10 +146,6 @@ class _SheetReader:
         return ",".join(written)
 
 
-def _parse_block(rule: Any) -> list[Any]:
-    return list(tinycss2.parse_blocks_contents(rule.content, skip_comments=True))
-
-
 def _serialise(tokens: list[Any]) -> str:
     # Token by token, since tinycss2 would put a comment between some, as in `2n+1`.
     return "".join(token.serialize() for token in tokens).strip()
@@ -141,25 +153,21 @@ def _serialise(tokens: list[Any]) -> str:
 
 def _evaluate(tokens: list[Any], test: Callable[[str], bool | None]) -> bool | None:
     """Say whether the condition of an @media or @supports holds, or return None if we can't tell."""
-    if len(choices := properties.split_at_commas(tokens)) > 1:
-        return _combine([_evaluate(each, test) for each in choices], decisive=True)
     if any(token == ":" for token in tokens):
         return test(re.sub(r"\s*:\s*", ":", " ".join(_serialise(tokens).lower().split())))
-    words = {token.lower_value for token in tokens if token.type == "ident"}
-    terms = [
-        _evaluate(token.content, test) if token.type == "() block" else test(token.serialize().lower())
-        for token in tokens
-        if token.serialize().strip().lower() not in ("", "and", "or", "not", "only")
-    ]
-    holds = _combine(terms, decisive="or" in words)
-    return not holds if "not" in words and holds is not None else holds
-
-
-def _combine(terms: list[bool | None], decisive: bool) -> bool | None:
-    """Join terms by "or", where one True is decisive, or by "and", where one False is."""
-    if decisive in terms:
-        return decisive
-    return None if None in terms else not decisive
+    if len(choices := properties.split_at_commas(tokens)) > 1:
+        words, terms = {"or"}, [_evaluate(each, test) for each in choices]
+    else:
+        words = {token.lower_value for token in tokens if token.type == "ident"}
+        terms = [
+            _evaluate(token.content, test) if token.type == "() block" else test(token.serialize().lower())
+            for token in tokens
+            if token.serialize().strip().lower() not in ("", "and", "or", "not", "only")
+        ]
+    decisive = "or" in words  # one True settles an "or", and one False an "and"
+    if decisive not in terms and None in terms:
+        return None
+    return (any(terms) if decisive else all(terms)) != ("not" in words)
 
 
 def _test_medium(feature: str) -> bool | None:
@@ -180,7 +188,8 @@ def compile_rule(rule: Rule) -> list[tuple[Any, list[Declaration]]]:
     """
     doubted = [each._replace(doubt=rule.selectors) for each in rule.declarations]
     if not (selectors := _compile(rule.selectors)):
-        return [(each, doubted) for each in _compile(_PSEUDO_OR_NAMESPACE.sub(_match_any, rule.selectors))]
+        wider = _UNKNOWN_PART.sub(f"[{tree.LINE}]", _NAMESPACE.sub("", rule.selectors))  # all have a line
+        return [(each, doubted) for each in _compile(wider)]
     return [
         (each, doubted if each.pseudo_element else rule.declarations)
         for each in selectors
@@ -188,12 +197,8 @@ def compile_rule(rule: Rule) -> list[tuple[Any, list[Declaration]]]:
     ]
 
 
-def _match_any(unknown: re.Match[str]) -> str:
-    return "" if unknown[0].endswith("|") else f"[{tree.LINE}]"  # which every element has
-
-
 def _compile(selectors: str) -> list[Any]:
     try:
         return list(cssselect2.compile_selector_list(selectors))
-    except (cssselect2.SelectorError, RecursionError, SyntaxError, MemoryError):
+    except (cssselect2.SelectorError, RuntimeError, SyntaxError, MemoryError):
         return []

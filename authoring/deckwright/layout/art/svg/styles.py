@@ -5,6 +5,7 @@
 """
 
 import json
+import math
 import re
 from collections import Counter
 from functools import lru_cache, partial
@@ -16,19 +17,20 @@ from deckwright.core import limits
 from deckwright.core.budget import Budget
 from deckwright.layout.art.svg import properties, sheets, tree
 from deckwright.layout.art.svg.omissions import StyleFault
-from deckwright.layout.art.svg.properties import MAX_VALUE, translate
+from deckwright.layout.art.svg.properties import MAX_VALUE, PRINTABLE, translate
 from deckwright.layout.art.svg.sheets import Declaration, FontFace, Rule
 from deckwright.layout.art.svg.tree import NUMBER, UNSETTLED, get_tag, make_limit_mistake
-
-USES_VARIABLES = f"contains(@{UNSETTLED}, 'var(')"  # as XPath
 
 _STYLE_ONLY = ("mix-blend-mode", "isolation")  # resvg takes them from no attribute
 # The renderers know none of these, so we apply them. Till then each is an attribute such as `css-rotate`.
 _APPLIED_LATER = (*properties.MOVES, "transform-box", "text-transform", "white-space")
 _ALWAYS_TRANSLATED = (*properties.COLOURS, "image-rendering", "font-weight", "clip-path", "filter", "mask")
-_NEWER_SYNTAX = re.compile(r"\(|[0-9](?:rem|ch|lh|v[a-z]+)\b|^(?:initial|unset|revert)$")
+_NEWER_SYNTAX = re.compile(rf"\(|{properties.NEWER_UNIT}|^(?:[A-Z]|initial$|unset$|revert$)")
+_INHERITED = ("inherit", "unset")
 _REM = re.compile(rf"(?<![\w.#-])((?>{NUMBER}))rem\b")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\((?:[^()]|\([^()]*+\))*+\))*+))?\)")
+_LIGHT_DARK = re.compile(r"light-dark\(((?:[^(),]|\([^()]*+\))*+),((?:[^()]|\([^()]*+\))*+)\)")
+_IMPORTANT = re.compile(r"!\s*important\s*$", re.IGNORECASE)
 _DECLARATION = re.compile(r"""(?:[^;"'(]++|"[^"]*+"|'[^']*+'|\([^()]*+\)|["'(])++""")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _SIMPLE_SELECTOR = re.compile(r"[\w-]*([.#][\w-]+)|([\w-]+)")
@@ -47,10 +49,16 @@ def inline_styles(root: Any, name: str) -> list[FontFace]:
             for selector, declarations in sheets.compile_rule(rule):
                 matcher.add_selector(selector, declarations)
         for element in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
-            matched[element.etree_element] = [each for *_, own in matcher.match(element) for each in own]
+            found = (each for *_, own in matcher.match(element) for each in own)
+            matched[element.etree_element] = sorted(found, key=_rank_by_layer)
     for node in root.iter():
         _apply_declarations(node, matched.get(node, []), node is root)
     return font_faces
+
+
+def _rank_by_layer(declaration: Declaration) -> list[float]:
+    """Put later layers last, then what is in none. `!important` reverses that."""
+    return [-number if declaration.important else number for number in (*declaration.layer, math.inf)]
 
 
 def _estimate_steps(rules: list[Rule], root: Any) -> float:
@@ -80,7 +88,7 @@ def _parse_style_attribute(text: str) -> list[Declaration]:
     declarations = []
     for typed in _DECLARATION.findall(_COMMENT.sub("", text) if "/*" in text else text):
         key, _, value = typed.partition(":")
-        value, bang, _ = value.partition("!")
+        value, bang = _IMPORTANT.subn("", value)
         pairs = properties.expand_shorthand(key.strip(), value.strip())
         declarations += [Declaration(*pair, bool(bang)) for pair in pairs]
     return declarations
@@ -93,16 +101,18 @@ def _apply_declarations(node: Any, matched: list[Declaration], is_root: bool) ->
     styled.sort(key=lambda declaration: declaration.important)
     for key in ("class", UNSETTLED, *(each.key for each in own)):
         node.attrib.pop(key, None)
-    valid = (each for each in own + styled if translate(each.key, each.value) != "")
-    tag, unsettled = get_tag(node), {}
-    for key, each in {each.key: each for each in valid}.items():
-        is_css = each not in own and not key.startswith("--")
-        if is_css and properties.is_harmless(key, each.value, tag, is_root):
-            continue
-        value = None if each.doubt else translate(key, each.value)
-        _set_property(node, key, value or properties.UNSET)
-        if value is None:
+    tag, unsettled = get_tag(node), dict[str, Declaration]()
+    for each in own + styled:
+        key, value = each.key, translate(each.key, each.value)
+        if each not in own and key[:2] != "--" and properties.is_harmless(key, each.value, tag, is_root):
+            unsettled.pop(key, None)
+        elif value is None or (value and each.doubt):
             unsettled[key] = each._replace(line=each.line or int(node.get(tree.LINE)))
+        elif value:
+            unsettled.pop(key, None)
+            _set_property(node, key, value)
+    if "display" in unsettled:
+        node.attrib.pop("display", None)  # or it would be left out unjudged
     if unsettled:
         node.set(UNSETTLED, json.dumps(list(unsettled.values())))
     if tag == "text" and (baseline := tree.get_inherited(node, "dominant-baseline")):
@@ -113,13 +123,13 @@ def _needs_translating(key: str, value: str) -> bool:
     """Say whether an attribute may hold CSS that the renderers don't know."""
     if key in ("d", "transform", *_APPLIED_LATER, *_STYLE_ONLY):  # as attributes, these aren't CSS
         return key == "transform" and "var(" in value
-    return key in _ALWAYS_TRANSLATED or (properties.is_printable(key) and bool(_NEWER_SYNTAX.search(value)))
+    return key in _ALWAYS_TRANSLATED or (key in PRINTABLE and bool(_NEWER_SYNTAX.search(value)))
 
 
 def _set_property(node: Any, key: str, value: str) -> None:
-    if not properties.is_printable(key):
-        return
     attribute = f"css-{key}" if key in _APPLIED_LATER else key
+    if key == "transform" and (paint := re.search("gradient|pattern", get_tag(node).lower())):
+        attribute = f"{paint[0]}Transform"
     if value == properties.UNSET:
         node.attrib.pop(attribute, None)
         return
@@ -129,24 +139,27 @@ def _set_property(node: Any, key: str, value: str) -> None:
 
 
 def settle_styles(root: Any, name: str) -> list[StyleFault]:
-    """Fill in each var() and rem, and return the declarations that still can't be printed."""
+    """Fill in each var(), light-dark() and rem, and return the declarations that still can't be printed."""
     cause = f"is over {limits.SVG_EXPANDED_BYTES // 2**20} MB with its variables filled in"
     budget = Budget(limits.SVG_EXPANDED_BYTES, refusal=partial(make_limit_mistake, name, cause))
     faults = []
-    size = root.get("font-size", "")
-    rem = tree.parse_length(size.replace("%", "e-2em")) or 16
+    rem = tree.parse_length(root.get("font-size", "").replace("%", "e-2em")) or 16
 
-    def settle(node: Any, variables: dict[str, str]) -> None:
+    def settle(node: Any, variables: dict[str, str | None]) -> None:
         declarations = [Declaration(*each) for each in json.loads(node.attrib.pop(UNSETTLED, "[]"))]
         budget.spend(len(declarations) * MAX_VALUE // 10)
-        if own := {each.key: each.value for each in declarations if each.key.startswith("--")}:
-            variables = variables | own if len(variables) < limits.SVG_PARTS else own
+        own = {key: value for key, value, *_ in declarations if key[:2] == "--" and value not in _INHERITED}
+        if own:
+            variables = (variables if len(variables) < limits.SVG_PARTS else {}) | own
             # One that is made of others takes their values here, whatever those become further in.
             variables |= {key: _substitute(value, variables) for key, value in own.items()}
-        for key, typed, _, line, doubt in declarations:
+        for key, typed, _, line, doubt, _ in declarations:
             if key.startswith("--") and not doubt:
                 continue
-            value = _REM.sub(lambda match: f"{float(match[1]) * rem}px", _substitute(typed, variables))
+            value = _REM.sub(lambda match: f"{float(match[1]) * rem}px", _substitute(typed, variables) or "")
+            if "light-dark(" in value:
+                is_dark = tree.get_inherited(node, "color-scheme").replace("only", "").strip() == "dark"
+                value = _LIGHT_DARK.sub(r"\2" if is_dark else r"\1", value[:MAX_VALUE])
             budget.spend(len(value))
             if not doubt and (translated := translate(key, value)) is not None:
                 _set_property(node, key, translated or properties.UNSET)
@@ -160,14 +173,13 @@ def settle_styles(root: Any, name: str) -> list[StyleFault]:
     return faults
 
 
-def _substitute(value: str, variables: dict[str, str]) -> str:
-    """Return a value with its variables filled in, or blank if one is unset, or they loop or multiply."""
+def _substitute(value: str, variables: dict[str, str | None]) -> str | None:
+    """Return a value with its variables filled in, or None if one is unset, or they loop or multiply."""
+
+    def fill_in(match: re.Match[str]) -> str:
+        return next(each for each in (variables.get(match[1]), match[2], match[0]) if each is not None)
+
     for _ in range(8):
-        if "var(" not in value:
-            return value.strip()
-        if len(value) > MAX_VALUE:
-            break
-        value = _VARIABLE.sub(
-            lambda match: (variables.get(match[1]) or match[2] or match[0])[:MAX_VALUE], value
-        )
-    return ""
+        if len(value) <= MAX_VALUE:
+            value = _VARIABLE.sub(lambda match: fill_in(match)[:MAX_VALUE], value)
+    return None if "var(" in value or value == "initial" else value.strip()

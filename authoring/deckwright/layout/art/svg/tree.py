@@ -22,9 +22,7 @@ SHAPES = ("path", "rect", "circle", "ellipse", "line", "polyline", "polygon")
 BOX_KEYS = ("x", "y", "width", "height")
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 # Attributes of our own, which no renderer sees.
-UNSETTLED = (
-    "data-unsettled"  # as JSON, an element's CSS variables and the declarations that aren't yet applied
-)
+UNSETTLED = "data-unsettled"  # as JSON, its CSS variables and the declarations that aren't yet applied
 LINE = "data-line"  # where its start tag ends in the file
 
 _URL = re.compile(r"""url\(\s*(?:"([^"]{0,500})|'([^']{0,500})|([^)]{0,500}))""", re.IGNORECASE)
@@ -33,6 +31,7 @@ _UNITS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "em": 16, "rem": 16}  # in pixe
 _UNITS |= {"in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "q": 96 / 101.6}
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _UNDRAWN = {"script", "metadata", "title", "desc", "set", "animate", "animateTransform", "animateMotion"}
 _UNCOPIED = ("href", "requiredFeatures")  # the first is copied apart; browsers have every feature
 _LINKED_SHEET = re.compile(rb"<\?xml-stylesheet[^>]*\.css")
@@ -108,7 +107,7 @@ def _parse_xml(data: bytes, name: str, entities: bool | str) -> Any:
 def _copy_svg_content(node: Any, copy: Any, namespaces: set[str | None]) -> None:
     """Give `copy` those attributes and descendants of `node` that belong to SVG and may be drawn."""
     for key, value in node.items():
-        if key == XML_SPACE or (key[0] != "{" and key not in _UNCOPIED and ":" not in key):
+        if key in (XML_SPACE, _XML_LANG) or (key[0] != "{" and key not in _UNCOPIED and ":" not in key):
             copy.set(key, value)
     if (link := (node.get("href") or node.get(_XLINK_HREF) or "").strip()) and get_tag(node) != "a":
         copy.set("href", unquote(link) if link.startswith("#") else link)
@@ -116,13 +115,16 @@ def _copy_svg_content(node: Any, copy: Any, namespaces: set[str | None]) -> None
     copy.text = node.text
     for child in node:
         space, _, tag = child.tag[1:].rpartition("}") if str(child.tag)[0] == "{" else (None, "", child.tag)
-        if isinstance(tag, str) and space in namespaces and tag not in _UNDRAWN and ":" not in tag:
+        is_svg = isinstance(tag, str) and space in namespaces and tag not in _UNDRAWN and ":" not in tag
+        if is_svg or (tag == "style" and get_tag(node) != "foreignObject"):  # HTML's holds for an SVG too
             _copy_svg_content(child, made := etree.SubElement(copy, qualify(tag)), namespaces)
             made.tail = child.tail
             continue
         if get_tag(node) == "foreignObject":  # its words tell it from an empty one, or from its fallback
             words = "".join(child.itertext()).strip() if isinstance(tag, str) else ""
             copy.text = (copy.text or "") + (words or "…")
+        elif get_tag(node) != "style":
+            etree.SubElement(copy, qualify("metadata"))  # it keeps the place, for `:nth-child`
         append_text(copy, child.tail)
 
 
