@@ -113,6 +113,8 @@ def resolve_links(
         elif link.startswith("#"):
             if tag == "image" or link[1:] not in ids:  # a renderer would take it for a file's name
                 del node.attrib["href"]
+            elif inherited := ids[link[1:]].get("gradientTransform"):  # which resvg doesn't pass on
+                node.set("gradientTransform", node.get("gradientTransform", inherited))
         elif link and tag == "image":
             _replace_with_stand_in(node)
             unprintable.append(Unprintable(node, _explain_outside_link(name, link)))

@@ -137,6 +137,7 @@ _ONE_LINK = re.compile(r"""url\((['"]?)(#(?:(?!url\(|\) ).)*)\1\)""")
 _FONT = re.compile(
     rf"((?:[\w-]+\s+){{0,4}}?)((?>{NUMBER})(?:[a-z]+|%)|medium|{_SIZES})(?:\s*/\s*\S+)?\s+(.+)"
 )
+_FONT_PARTS = ("font-weight", "font-style", "font-variant", "font-size", "font-family", "font-kerning")
 _ONLY_WEIGHT = re.compile(r"(?:.(?:wght. (\d+)|opsz. [\d.]+|wdth. 100|(?:ital|slnt). 0)[, ]*)+")
 _FUNCTION = re.compile(r"(\w+)\(([^()]*)\)")
 _TRANSFORMS = {  # from CSS to SVG, by name and number of arguments
@@ -164,20 +165,16 @@ def expand_shorthand(key: str, value: str) -> tuple[tuple[str, str], ...]:
     key = key.lower().removeprefix("-webkit-")
     if key == "marker":
         return tuple((each, value) for each in tree.MARKERS)
-    if key == "font-variation-settings" and (weight := _ONLY_WEIGHT.fullmatch(value[:200])):
-        return (("font-weight", weight[1]),) if weight[1] else ()
+    if key == "font-variation-settings" and (axes := _ONLY_WEIGHT.fullmatch(value[:200])):
+        return (("font-weight", axes[1]),) if axes[1] else ()
     if key == "font" and value in ("inherit", "initial", "unset"):
-        return tuple((f"font-{part}", value) for part in ("weight", "style", "variant", "size", "family"))
+        return tuple((part, value) for part in _FONT_PARTS)
     if key == "font" and (font := _FONT.fullmatch(" ".join(value[:500].split()))):
         words = font[1].lower().split()
-        parts = {
-            "weight": next((word for word in words if re.match(r"\d|bold|lighter", word)), "normal"),
-            "style": next((word for word in words if word in ("italic", "oblique")), "normal"),
-            "variant": "small-caps" if "small-caps" in words else "normal",
-            "size": font[2],
-            "family": font[3],
-        }
-        return tuple((f"font-{part}", each) for part, each in parts.items())
+        weight = next((word for word in words if re.match(r"\d|bold|lighter", word)), "normal")
+        style = next((word for word in words if word in ("italic", "oblique")), "normal")
+        variant = "small-caps" if "small-caps" in words else "normal"
+        return tuple(zip(_FONT_PARTS, (weight, style, variant, font[2], font[3], "auto"), strict=True))
     return ((_ALIASES.get(key, key), value),) if value and re.fullmatch(r"[\w-]+", key) else ()
 
 

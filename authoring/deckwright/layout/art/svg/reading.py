@@ -145,11 +145,11 @@ def _finish_styles(root: Any, name: str) -> list[omissions.Unprintable]:
     """Apply the CSS that depends on where an element is drawn, and return what can't be printed."""
     # None of these is passed down through a `use`, by the renderers or by us.
     inheriting = [geometry.NON_SCALING, f"contains(@{tree.UNSETTLED}, 'var(')", "@pathLength"]
+    inheriting.append("local-name() = 'symbol' and (@transform | @css-translate | @css-rotate | @css-scale)")
     if root.xpath(f"boolean(//@css-text-transform | //@{tree.UNSETTLED} | //@direction[. = 'rtl'])"):
         inheriting.append("local-name() = 'text'")
     excerpts.expand_uses(root, " or ".join(inheriting), name)
-    faults = styles.settle_styles(root, name)
-    faults += geometry.apply_measured_styles(root)
+    faults = styles.settle_styles(root, name) + geometry.apply_measured_styles(root)
     apply_text_styles(root)
     return omissions.trace_style_faults(root, faults, name)
 

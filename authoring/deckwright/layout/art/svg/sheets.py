@@ -15,6 +15,7 @@ from deckwright.layout.art.svg.tree import make_limit_mistake, make_mistake
 
 FontFace = dict[str, str]  # the descriptors of an @font-face; "data" is its data: address, or blank
 
+_MAX_LAYERS = 8  # within each other; what lies deeper is in doubt
 # Such a sheet can't restyle anything, and a font that is then lacking gets its own warning.
 _GOOGLE_FONTS = re.compile(r"""\s*(url\(\s*)?['"]?(https?:)?//fonts\.googleapis\.com/css""")
 _IDLE_RULES = re.compile(r"(-\w+-)?(keyframes|viewport)|page|starting-style|counter-style|view-transition")
@@ -109,7 +110,7 @@ class _SheetReader:
             cause = "imports a style sheet from outside itself"
             raise make_mistake(self._name, cause, "outside-folder", "Remove the @import.")
         items = _parse_block(rule.content or [])
-        if keyword == "layer" and len(outer := self._layer) + head.count(".") < limits.SVG_NESTING:
+        if keyword == "layer" and len(outer := self._layer) + head.count(".") < _MAX_LAYERS:
             numbers = self._layer_numbers
             for name in head.split(","):
                 self._layer = outer

@@ -21,7 +21,7 @@ from deckwright.layout.art.svg.properties import MAX_VALUE, PRINTABLE, translate
 from deckwright.layout.art.svg.sheets import Declaration, FontFace, Rule
 from deckwright.layout.art.svg.tree import NUMBER, UNSETTLED, get_tag, make_limit_mistake
 
-_STYLE_ONLY = ("mix-blend-mode", "isolation")  # resvg takes them from no attribute
+_STYLE_ONLY = ("mix-blend-mode", "isolation", "font-kerning")  # resvg takes them from no attribute
 # The renderers know none of these, so we apply them. Till then each is an attribute such as `css-rotate`.
 _APPLIED_LATER = (*properties.MOVES, "transform-box", "text-transform", "white-space")
 _ALWAYS_TRANSLATED = (*properties.COLOURS, "image-rendering", "font-weight", "clip-path", "filter", "mask")
@@ -130,10 +130,9 @@ def _set_property(node: Any, key: str, value: str) -> None:
     attribute = f"css-{key}" if key in _APPLIED_LATER else key
     if key == "transform" and (paint := re.search("gradient|pattern", get_tag(node).lower())):
         attribute = f"{paint[0]}Transform"
-    if value == properties.UNSET:
-        node.attrib.pop(attribute, None)
-        return
-    node.set(attribute, value)
+    node.attrib.pop(attribute, None)
+    if value != properties.UNSET:
+        node.set(attribute, value)
     if key in _STYLE_ONLY:
         node.set("style", ";".join(f"{each}:{node.get(each)}" for each in _STYLE_ONLY if node.get(each)))
 

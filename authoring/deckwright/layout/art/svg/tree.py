@@ -116,7 +116,8 @@ def _copy_svg_content(node: Any, copy: Any, namespaces: set[str | None]) -> None
     for child in node:
         space, _, tag = child.tag[1:].rpartition("}") if str(child.tag)[0] == "{" else (None, "", child.tag)
         is_svg = isinstance(tag, str) and space in namespaces and tag not in _UNDRAWN and ":" not in tag
-        if is_svg or (tag == "style" and get_tag(node) != "foreignObject"):  # HTML's holds for an SVG too
+        # HTML's `style` holds here too. Mermaid uses one to import a font of icons, which a picture can't.
+        if is_svg or (tag == "style" and get_tag(node) == "svg" and "@import" not in (child.text or "")):
             _copy_svg_content(child, made := etree.SubElement(copy, qualify(tag)), namespaces)
             made.tail = child.tail
             continue
