@@ -111,13 +111,14 @@ _SYNONYMS = {
 # Any property that isn't named is for HTML, for a screen or for one editor, or is misspelt.
 _UNPRINTABLE = {
     **dict.fromkeys(("all", "backdrop-filter", "offset-path", "text-shadow", "text-security"), ""),
-    **dict.fromkeys(("font-size-adjust", "font-variant-position", "font-variation-settings"), ""),
+    **dict.fromkeys(("font-size-adjust", "font-variant-position"), ""),
     **dict.fromkeys(("text-decoration-thickness", "text-combine-upright"), ""),
     **dict.fromkeys(("animation", "animation-fill-mode"), r"(?!.*\b(forwards|both|paused)\b).*"),
     **dict.fromkeys(("outline", "outline-style"), f"(?!.*({_LINE_STYLES}|var)).*"),
     **dict.fromkeys(("font", "offset"), r"(?!.*\(|.*caption|icon|menu|message-box|status-bar).*"),
     "font-feature-settings": r"""(['"](liga|clig|calt|kern|lnum|tnum)['"]( \w+)?[, ]*)+""",
     "font-variant-numeric": "((lining|tabular)-nums ?)+",
+    "font-variation-settings": r"(.((wght|opsz). [\d.]+|wdth. 100|(ital|slnt). 0)[, ]*)+",
     "mask-mode": "match-source",
     "text-decoration-style": "solid",
     "text-orientation": "(?!upright).*",
@@ -138,7 +139,6 @@ _FONT = re.compile(
     rf"((?:[\w-]+\s+){{0,4}}?)((?>{NUMBER})(?:[a-z]+|%)|medium|{_SIZES})(?:\s*/\s*\S+)?\s+(.+)"
 )
 _FONT_PARTS = ("font-weight", "font-style", "font-variant", "font-size", "font-family", "font-kerning")
-_ONLY_WEIGHT = re.compile(r"(?:.(?:wght. (\d+)|opsz. [\d.]+|wdth. 100|(?:ital|slnt). 0)[, ]*)+")
 _FUNCTION = re.compile(r"(\w+)\(([^()]*)\)")
 _TRANSFORMS = {  # from CSS to SVG, by name and number of arguments
     ("matrix", 6): "matrix({} {} {} {} {} {})",
@@ -165,8 +165,6 @@ def expand_shorthand(key: str, value: str) -> tuple[tuple[str, str], ...]:
     key = key.lower().removeprefix("-webkit-")
     if key == "marker":
         return tuple((each, value) for each in tree.MARKERS)
-    if key == "font-variation-settings" and (axes := _ONLY_WEIGHT.fullmatch(value[:200])):
-        return (("font-weight", axes[1]),) if axes[1] else ()
     if key == "font" and value in ("inherit", "initial", "unset"):
         return tuple((part, value) for part in _FONT_PARTS)
     if key == "font" and (font := _FONT.fullmatch(" ".join(value[:500].split()))):
