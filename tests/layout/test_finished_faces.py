@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from deckwright import check, load, pipeline, render
-from deckwright.layout import ink, legibility
+from deckwright.layout import face_checks, ink
 from one_card import saved
 from support import found, page_pixels
 
@@ -314,7 +314,7 @@ def make_random_shape(chance, depth=0):
 def test_the_ink_that_is_judged_is_the_ink_that_prints(faces, tmp_path, monkeypatch, seed):
     chance, judged = random.Random(seed), []
     monkeypatch.setattr(
-        legibility.FaceChecker, "check", lambda _, drawings, *__: judged.append(drawings) or []
+        face_checks.FaceChecker, "check", lambda _, drawings, *__: judged.append(drawings) or []
     )
     inner = "shapes:\n" + "".join(f"- {{{make_random_shape(chance, 1)}}}\n" for _ in range(3))
     page = "print: {card: 60x80mm, paper: 80x100mm, backs: none}"
@@ -324,7 +324,7 @@ def test_the_ink_that_is_judged_is_the_ink_that_prints(faces, tmp_path, monkeypa
     marks, wrong, tried = [mark for drawing in judged[0] for mark in drawing.marks], 0, 0
     for _ in range(600):
         x, y = chance.randrange(10, 590), chance.randrange(10, 790)
-        point, square = complex(x + 0.5, y + 0.5) / 10, (x / 10 - 1, y / 10 - 1, x / 10 + 1, y / 10 + 1)
+        point, square = complex(x + 0.5, y + 0.5) / 10, ink.Bounds(x / 10 - 1, y / 10 - 1, x / 10 + 1, y / 10 + 1)
         for mark in marks:  # what is said of an area holds for each point in it
             colour, spanned = mark.find_colour(point), [(*each, 1)[:4] for each in mark.list_colours(square)]
             if colour and colour[3:] != (0,):

@@ -1,41 +1,73 @@
-"""Gather the findings on a game's faces, each cause once and at its line; and find unprinted fields."""
+"""Check finished faces and gather the findings, each cause once and at its line; find unprinted fields."""
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
+from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, doubt, error, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.shipped import PACKAGE
 from deckwright.core.wording import find_closest, listed, normalise_field, quoted
 from deckwright.layout.assets import GameAssets
+from deckwright.layout.drawings import Drawing, InkedFace
+from deckwright.layout.edge_checks import check_edges
+from deckwright.layout.legibility import check_texts
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.shape_reader import ShapeReader
+from deckwright.layout.shapes import Area
 from deckwright.layout.templates.fields import WHOLE_CARD
 from deckwright.layout.templates.origins import THE_CARD
 from deckwright.words.lexicon import is_english_word
 
+_STEPS, _STEPS_A_MARK = 2_000_000, 1_000  # to check a game's faces, and more for each mark of each face
 _MOST_NAMED = 5  # cards, beside the first
 # The cause of these is in a file or a font, and not in the cards that happen to need it.
 _OF_A_FILE = {"missing-file", "unreadable-file", "bad-image", "low-resolution", "picture-has-bleed"}
 _OF_A_FILE |= {"sideways-picture", "undrawn-art", "unused-setting", "missing-font", "missing-glyph"}
 _OF_A_FILE |= {"blank-glyph", "split-emoji"}
-_OF_TWO_SHAPES = ("text-overlap", "hidden-text", "faint-text")  # their remedies tell the causes apart
+_TOLD_BY_REMEDY = ("text-overlap", "hidden-text", "faint-text", "outside-safe-zone")  # one line, many causes
 _UNPRINTED = ("id", "count", "accept")
 # Near to back, name or image, but fields in their own right.
 _NOT_TYPOS = ("pack", "black", "game", "fame", "mage", "coin", "value")
-_NOT_FIELDS = {"game", "colours", "labels"}
+_NOT_FIELDS = {"game", "colours", "labels", "back_is_picture"}
 _TEMPLATE_TAG = re.compile(r"\{\{.*?(?:\}\}|$)|\{%\W*raw.*|\{%.*?(?:%\}|$)|\{#.*?(?:#\}|$)", re.DOTALL)
 # A name, and perhaps what a template would do with it. A backslash before the brace keeps it in markup.
-_BRACED = re.compile(r"(?<!\\)\{ *+(?P<name>\w[\w -]{0,60})(?P<rest>(?:[|*+/\[]|\.\w)[^{}]{0,200})?\}")
+_BRACED = re.compile(
+    r"(?<!\\)\{ *+(?P<name>\w+(?:[ -]\w+){0,5})(?P<rest>(?: ?[|*+/\[]| -|\.\w)[^{}]{0,200})? *\}"
+)
 
 
 def is_drawing_error(finding: Finding) -> bool:
     """Return whether a finding kept something from being drawn. Overflowing text is still drawn, say."""
     return finding.severity == "error" and finding.code not in ("text-overflow", "missing-glyph")
+
+
+class FaceChecker:
+    """Checks a game's finished faces. The work is limited, in proportion to what the faces hold."""
+
+    def __init__(self) -> None:
+        self._budget = Budget(_STEPS)
+
+    def check(
+        self, designed: list[Drawing], printed: list[Drawing], area: Area, safe: float
+    ) -> list[Finding]:
+        """Return what is wrong at the edges of a face as it was designed, and with its text as it prints.
+
+        The two differ under --low-ink, which darkens the tints that show a shape to be decoration.
+        """
+        budget, found = self._budget, list[Finding]()
+        budget.steps = max(0, budget.steps) + _STEPS_A_MARK * sum(len(each.marks) for each in designed)
+        face = InkedFace(designed, area, budget)
+        # A damaged picture is reported where it is named, and only a heap of shapes uses up the budget.
+        with suppress(Mistake, OutOfBudget):
+            found.extend(check_edges(face, safe))
+            found.extend(check_texts(face if printed == designed else InkedFace(printed, area, budget)))
+        return found
 
 
 class FaceFindings:
@@ -91,7 +123,7 @@ class FaceFindings:
 def _name_cause(finding: Finding, piece: Piece) -> Hashable:
     """Return a key that is the same for findings that one change would mend."""
     if finding.at.file != THE_CARD.file:
-        return finding.code, finding.at, finding.remedy if finding.code in _OF_TWO_SHAPES else ""
+        return finding.code, finding.at, finding.remedy if finding.code in _TOLD_BY_REMEDY else ""
     if finding.code == "missing-glyph" and "fallback_fonts" in finding.remedy:
         return finding.remedy  # which names the font to add, whatever the letter
     return finding.message if finding.code in _OF_A_FILE else (finding.message, piece.at)
@@ -100,33 +132,16 @@ def _name_cause(finding: Finding, piece: Piece) -> Hashable:
 def find_single_braces(reader: ShapeReader, deck: Deck) -> Iterator[Finding]:
     """Yield an error for a field that a text or a table has in single braces, which print as typed."""
     key = "text" if "text" in reader.shape else "rows"
-    for typed, at in _list_texts(reader.shape.get(key), reader.shape.where(key)):
-        for match in _find_braced(typed):
-            word, rest = match["name"].strip(), match["rest"] or ""
-            name = word.split(" - ")[0]
-            names = {normalise_field(each): each for each in (*deck.optional, *reader.scope)}
-            is_icon = (
-                not rest and word in reader.assets.settings.section("icons") and reader.get_flag("markup")
-            )
-            is_symbol = len(name) == 1 and name.isupper()  # as {T} is in rules text, beside a column T
-            if normalise_field(name) in names and not (is_icon or is_symbol):
-                message = f"{quoted(match[0])} would print as it is typed, and not the field {quoted(name)}"
-                meant = word if name.isidentifier() else word.replace(name, normalise_field(name))
-                meant = (
-                    f"{meant} {rest.strip()}"
-                    if match["name"].endswith(" ") and rest
-                    else meant + rest.strip()
-                )
-                yield error("template-error", at, message, 'Double the braces: "{{ ' + meant + ' }}".')
-                return
-
-
-def _list_texts(value: Any, at: Location) -> Iterator[tuple[str, Location]]:
-    if isinstance(value, Seq):
-        for place, item in enumerate(value):
-            yield from _list_texts(item, value.where(place))
-    elif isinstance(value, str):
-        yield value, at
+    for match in _find_braced(str(reader.shape.get(key))):
+        name, fields = match["name"], map(normalise_field, (*deck.optional, *reader.scope))
+        is_icon = name in reader.assets.settings.section("icons") and reader.get_flag("markup")
+        is_symbol = len(name) == 1 and name.isupper()  # as {T} is in rules text, beside a column T
+        if normalise_field(name) in fields and not (is_icon or is_symbol):
+            message = f"{quoted(match[0])} would print as it is typed, and not the field {quoted(name)}"
+            meant = (name if name.isidentifier() else normalise_field(name)) + (match["rest"] or "").rstrip()
+            remedy = 'Double the braces: "{{ ' + meant + ' }}".'
+            yield error("template-error", reader.shape.where(key), message, remedy)
+            return
 
 
 @lru_cache(maxsize=1024)

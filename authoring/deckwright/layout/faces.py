@@ -16,9 +16,9 @@ from deckwright.core.wording import normalise_field, quoted
 from deckwright.layout.art.art import OverBudget
 from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, Cost, DeckBudget, FaceBudget
-from deckwright.layout.face_checks import FaceFindings, find_unused_field
+from deckwright.layout.drawings import Drawing, collect_drawings
+from deckwright.layout.face_checks import FaceChecker, FaceFindings, find_unused_field
 from deckwright.layout.interpreter import FaceAbandoned, HitBox, LayoutInterpreter
-from deckwright.layout.legibility import Drawing, FaceChecker, collect_drawings
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.low_ink import spare_ink
 from deckwright.layout.shape_reader import Scope
@@ -39,7 +39,8 @@ _MOST_VERSIONS = 64  # of one shape; past that it differs on every card, and kee
 
 class _DrawnShape(NamedTuple):
     shapes: list[Shape]
-    drawings: list[Drawing]  # their ink
+    designed: list[Drawing]  # their ink
+    printed: list[Drawing]  # the same, except under --low-ink
     findings: list[Finding]
     cost: Cost
 
@@ -233,24 +234,27 @@ class FaceMaker:
         shapes: list[Shape] = []
         try:
             scope, shapes = interpreter.begin(fields)
-            drawings = collect_drawings(shapes, {}, layout.data.at, self.low_ink)
+            designed = collect_drawings(shapes, {}, layout.data.at, False)
+            printed = collect_drawings(shapes, {}, layout.data.at, True) if self.low_ink else designed[:]
             if not findings:
                 for place, (shape, names) in enumerate(zip(layout.data["shapes"], layout.reads, strict=True)):
                     versions = cache.shapes.setdefault(place, {})
                     key = self._make_key(names, scope) if len(versions) < _MOST_VERSIONS else ""
                     drawn = self._get_shape(interpreter, shape, scope, versions, key)
                     shapes += drawn.shapes
-                    drawings += drawn.drawings
+                    designed += drawn.designed
+                    printed += drawn.printed
             # A built-in layout's margins shrink with a small card, so only a zone that is set binds it.
             binds = layout.own or "safe" in self.assets.settings.section("print")
             safe = (interpreter.area.safe or 0) if binds else 0
             if interpreter.deck.kind:  # or else it is no piece of the game, but a heading or the guide
-                findings += self._checker.check(drawings, interpreter.area, safe, not has_errors(findings))
+                to_read = [] if has_errors(findings) else printed  # text may have lost its ground
+                findings += self._checker.check(designed, to_read, interpreter.area, safe)
         except FaceAbandoned:
             if findings[-1].code == "limit" and findings[-1].at != THE_CARD:  # each card would be as slow
                 self._halted.add(layout)
-        printed = spare_ink(shapes) if self.low_ink else tuple(shapes)
-        return interpreter.area.make_face(printed, interpreter.clear)
+        final = spare_ink(shapes) if self.low_ink else tuple(shapes)
+        return interpreter.area.make_face(final, interpreter.clear)
 
     def _get_shape(
         self, interpreter: LayoutInterpreter, shape: Map, scope: Scope, versions: _Versions, key: str
@@ -264,8 +268,9 @@ class FaceMaker:
         before, left = len(findings), budget.count_left()
         shapes = interpreter.draw(shape, scope, interpreter.whole)
         sound = [] if has_errors(findings[before:]) else shapes  # checking the rest would echo its error
-        drawings = collect_drawings(sound, interpreter.sources, shape.at, self.low_ink)
-        drawn = _DrawnShape(shapes, drawings, findings[before:], budget.count_spent(left))
+        designed = collect_drawings(sound, interpreter.sources, shape.at, False)
+        printed = collect_drawings(sound, interpreter.sources, shape.at, True) if self.low_ink else designed
+        drawn = _DrawnShape(shapes, designed, printed, findings[before:], budget.count_spent(left))
         if key:
             versions[key] = drawn
         return drawn

@@ -14,10 +14,10 @@ from deckwright.core.wording import quoted
 from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.cell_shapes import draw_grid, draw_table
+from deckwright.layout.drawings import Source, Sources
 from deckwright.layout.face_checks import find_single_braces
-from deckwright.layout.legibility import Source
 from deckwright.layout.library import Layout, Library
-from deckwright.layout.picture_shapes import draw_icon, draw_image
+from deckwright.layout.picture_shapes import draw_icon, draw_image, names_picture
 from deckwright.layout.shape_reader import Scope, ShapeReader
 from deckwright.layout.shapes import SPECK, Area, Box, Frame, Group, Oval, Paint, Path, Shape, is_opaque
 from deckwright.layout.stacks import draw_stack
@@ -29,7 +29,7 @@ from deckwright.layout.text_shapes import draw_text
 T = TypeVar("T")
 
 _MOST_ERRORS = 50  # on one face: each costs a search for what was meant
-_COUNTED = "(the card says how many)"  # in the scope of such a repeat; no template can use this name
+_COUNTED = "(the card says how many)"  # in the scope of such a repeat, its place; templates can't name it
 _SHAPE_WORK = 25
 _OPACITY_WORK = 100  # it is an object of its own in the PDF
 
@@ -67,8 +67,7 @@ class LayoutInterpreter:
     game_scope: Scope  # the names that every layout sees
     deck: Deck
     findings: list[Finding] = field(default_factory=list)
-    # What drew each shape, by the shape's id. The shape is kept too, so that no other can take that id.
-    sources: dict[int, tuple[Shape, Source]] = field(default_factory=dict)
+    sources: Sources = field(default_factory=dict)  # what drew each shape
     cache: dict[Hashable, Any] = field(default_factory=dict)  # see ShapeReader
     budget: FaceBudget = field(default_factory=FACE_BUDGET.get)
     unit: float = 1.0  # see ShapeReader
@@ -92,6 +91,8 @@ class LayoutInterpreter:
                 reader.unit = self.unit = min(self.whole.w / width, self.whole.h / height)
             width, height = self.whole.w / self.unit, self.whole.h / self.unit
             reader.scope = {"width": width, "height": height, "piece_shape": self.area.shape, **reader.scope}
+            if "back" in self.layout.names:
+                reader.scope = {"back_is_picture": names_picture(fields.get("back")), **reader.scope}
             reader.bind_let()
             typed = reader.get_word("background")
             if fill := reader.to_fill(typed, self.whole):
@@ -117,8 +118,8 @@ class LayoutInterpreter:
         try:
             if "repeat" not in shape:
                 return visit(reader) if self._is_wanted(reader) else []
-            if _reads_the_card(shape["repeat"], scope):
-                scope = {**scope, _COUNTED: True}
+            if _is_counted(shape, scope):
+                scope = {**scope, _COUNTED: shape.at}
             for index, item in enumerate(reader.get_repeats()):
                 reader = self._make_reader(shape, {**scope, shape.get("as", "item"): item, "index": index})
                 reader.key = "repeat"
@@ -195,7 +196,7 @@ class LayoutInterpreter:
             else:
                 shapes = _LEAVES[kind](reader, frame)
                 self.budget.shapes.spend(len(shapes))
-                source = Source(kind, reader.shape.at, _COUNTED in reader.scope)
+                source = Source(kind, reader.shape.at, reader.scope.get(_COUNTED))
                 self.sources |= {id(shape): (shape, source) for shape in shapes}
                 if self.layout.own and kind in ("text", "table"):
                     reader.findings += find_single_braces(reader, self.deck)
@@ -252,9 +253,12 @@ class LayoutInterpreter:
         return {**fields, **given, WHOLE_CARD: card}
 
 
-def _reads_the_card(typed: Any, scope: Scope) -> bool:
-    """Say whether a key's value is a template that uses any of the card's fields."""
-    names = compile_template(typed).names if is_template(typed) else frozenset()
+def _is_counted(shape: Map, scope: Scope) -> bool:
+    """Say whether the card decides how often a shape repeats, by `repeat` or as in `if: index < cost`."""
+    typed = shape["repeat"], shape.get("if")
+    names, tested = (compile_template(each).names if is_template(each) else frozenset() for each in typed)
+    if tested & {"index", shape.get("as", "item")}:
+        names |= tested
     values = [scope.get(name) for name in names]
     items = [value[0] for value in values if isinstance(value, list) and value]
     return WHOLE_CARD in names or THE_CARD in list_origins(*values, *items)

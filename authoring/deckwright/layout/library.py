@@ -1,8 +1,7 @@
 """Read and check layouts, and find one by name: the game's own, then its rules', then the common ones."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
@@ -56,7 +55,6 @@ _REMEDIES = {
     ("group", "padding"): "Put a stack in the group, and give that the padding.",
     ("group", "gap"): "For shapes one under another, write type: stack.",
 }
-_BRACED = re.compile(r"\{ *(\w{2,}) *\}")
 _KNOWN_KEYS = {key for needed, optional in _KEYS.values() for key in (needed, *optional)}
 
 
@@ -70,7 +68,6 @@ class Layout:
     reads: tuple[frozenset[str], ...]  # for each top-level shape, the names that its templates use
     names: frozenset[str]  # for the whole
     reads_card: bool  # as `card`, rather than only to hand it to a layout within
-    braced: Mapping[str, Location]  # words that are a whole text in single braces, and so print as typed
 
 
 def _walk_shapes(data: Any) -> Iterator[Map]:
@@ -95,9 +92,7 @@ def _compile_layout(name: str, data: Map, own: bool, findings: list[Finding]) ->
     rest = [_compile_templates(data[key], data.where(key), findings) for key in data if key != "shapes"]
     reads_card = any(WHOLE_CARD in names for names in (*reads, *rest))
     reads = tuple(names - {_INCLUDED} | {WHOLE_CARD} if _INCLUDED in names else names for names in reads)
-    texts = (shape for shape in _walk_shapes(data) if own and isinstance(shape.get("text"), str))
-    braced = {word[1]: text.where("text") for text in texts if (word := _BRACED.fullmatch(text["text"]))}
-    return Layout(name, data, own, reads, frozenset().union(*reads, *rest), reads_card, braced)
+    return Layout(name, data, own, reads, frozenset().union(*reads, *rest), reads_card)
 
 
 def _check_shape(shape: Map, findings: list[Finding], within: str = "") -> frozenset[str]:

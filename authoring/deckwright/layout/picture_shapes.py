@@ -13,6 +13,7 @@ from deckwright.layout import shapes
 from deckwright.layout.art.art import Art, OverBudget
 from deckwright.layout.art.icons import read_colour_glyph
 from deckwright.layout.art.line_art import find_line_art
+from deckwright.layout.assets import PICTURE_NAME
 from deckwright.layout.colours import format_colour
 from deckwright.layout.picture_fits import find_own_bleed, is_made_for, lies_across, scale_line_art
 from deckwright.layout.shape_reader import ALIGNS, VALIGNS, ShapeReader
@@ -140,6 +141,12 @@ def _warn_of_misfit(reader: ShapeReader, art: Art, name: str, frame: Frame) -> N
                 f"To fill the card, give the deck a layout such as layouts/cards.yaml: `shapes: [{shape}]`."
             )
         reader.warn("picture-has-bleed", "", message, remedy)
+
+
+def names_picture(value: object) -> bool:
+    """Say whether a field, such as `back`, is meant as a picture's file and not as words."""
+    text = value.strip() if isinstance(value, str) else ""
+    return text.startswith("data:image/") or bool(PICTURE_NAME.fullmatch(text))
 
 
 def measure_image(reader: ShapeReader, width: float) -> float:

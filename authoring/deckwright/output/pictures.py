@@ -10,6 +10,7 @@ from deckwright.core.lengths import INCH
 from deckwright.core.located import Location
 from deckwright.core.tasks import Progress, ignore_progress, map_in_parallel
 from deckwright.layout.art.art import Art, Crop, Pixels
+from deckwright.layout.low_ink import PICTURE_FADE
 from deckwright.layout.shapes import Face, Frame
 from deckwright.output.corners import locate_corner, make_corner_patches
 from deckwright.output.pdf_objects import ImageSpool, SpooledImage
@@ -25,7 +26,6 @@ _JPEG_BLOCK = 16  # pixels: cropped along its blocks, what is left comes out the
 _FULL_SVG_DPI = 600  # when every pixel of a picture is to be kept
 _COMPARISON_DPI = 200  # at which an SVG's two renderings are compared
 _MIN_COMPARED, _MAX_COMPARED = 128, 360  # pixels along its longer side then
-_FADE = 0.78  # of the way to white, for --low-ink
 
 
 class PreparedPicture(NamedTuple):
@@ -154,7 +154,7 @@ class PictureStore:
 
 def _fade(picture: Any) -> Any:
     """Return a paler picture with the same alpha."""
-    paler = [round(level + (255 - level) * _FADE) for level in range(256)]
+    paler = [round(level + (255 - level) * PICTURE_FADE) for level in range(256)]
     return picture.point([level for band in picture.mode for level in (range(256) if band == "A" else paler)])
 
 

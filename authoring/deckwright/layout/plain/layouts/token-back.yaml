@@ -1,13 +1,12 @@
 # The back of a token: its field back (a text, or a picture's file), or else the game's title, on a darker shade of its colour.
 drawn_for: 25x25mm
 let:
-  is_picture: "{{ 'data:image/' in back or '.' in back and (back | lower | trim | replace('.svg#', '.svg?')).split('?')[0].split('.') | last in 'png jpg jpeg webp gif svg svgz avif bmp heic psd tif tiff'.split() }}"
   own_ground: "{{ (colour | default('') or color | default('') or 'main') | tint(-0.3) }}"
 background: "{{ own_ground }}"
 shapes:
-  - {type: image, if: "{{ is_picture }}", file: "{{ back }}", fit: auto, current_colour: "{{ own_ground | contrast(colours.ink) }}"}
+  - {type: image, if: "{{ back_is_picture }}", file: "{{ back }}", fit: auto, current_colour: "{{ own_ground | contrast(colours.ink) }}"}
   - type: text
-    text: "{{ '' if is_picture else game.back_title | literal if back == '' else back | only_icons }}"
+    text: "{{ '' if back_is_picture else game.back_title | literal if back == '' else back | only_icons }}"
     markup: true
     underline: "{{ back | trim in turnable_texts | default([]) }}"
     x: 50% - 8.6
