@@ -17,6 +17,8 @@ SEVEN = "type: text, text: '7', x: 20, y: 20, w: 12, h: 12, size: 16, align: cen
 HEART = "type: icon, name: heart, x: 20, y: 20, w: 12, h: 12"
 PIPS = "type: icon, name: heart, w: 7, h: 7"
 OVERLAP, HIDDEN, FAINT, OFF = "text-overlap", "hidden-text", "faint-text", "text-overflow"
+MAYBE_OFF = "outside-safe-zone"  # as an error that may be accepted
+ROW = "x: '{{ 1 + index * 9 }}', y: 20, w: 7, h: 7"
 
 
 def picture(ground, top=None):
@@ -92,16 +94,24 @@ def lines(folder, **options):
         ([HEART, SEVEN], FAINT, 3),
         (["type: table, rows: [[a, b]], shaded: [0], fill: black, x: 5, y: 5, w: 40, h: 9"], FAINT, 2),
         (["type: text, text: Tiny, x: 5, y: 5, size: 2"], FAINT, 2),
-        ([f"{PIPS}, x: 60, y: 20"], OFF, 2),
-        ([f"{PIPS}, x: 200, y: 200"], OFF, 2),
-        ([f"{PIPS}, repeat: 12, x: '{{{{ 5 + index * 8 }}}}', y: 20"], OFF, 2),
+        ([f"{PIPS}, x: 58, y: 20"], MAYBE_OFF, 2),
+        ([f"{PIPS}, x: 200, y: 200"], MAYBE_OFF, 2),
+        ([f"{PIPS}, repeat: 12, x: '{{{{ 5 + index * 8 }}}}', y: 20"], MAYBE_OFF, 2),
         ([f"{PIPS}, repeat: '{{{{ cost }}}}', x: '{{{{ index * 8 - 16 }}}}', y: 20"], OFF, 2),
         (
             [PIPS + ", repeat: '{{ cost }}', x: '{{ 5 + index % 3 * 8 }}', y: '{{ 62 + index // 3 * 8 }}'"],
             OFF,
             2,
         ),
-        (["type: icon, name: dot.svg, x: 60, y: 20, w: 7, h: 7"], OFF, 2),
+        (["type: icon, name: dot.svg, x: 58, y: 20, w: 7, h: 7"], MAYBE_OFF, 2),
+        (["type: icon, name: heart, x: 70, y: 20, w: 30, h: 30"], MAYBE_OFF, 2),
+        (["type: icon, name: heart, repeat: 20, if: '{{ index < cost }}', " + ROW], OFF, 2),
+        (["type: circle, fill: red, repeat: '{{ cost }}', " + ROW], MAYBE_OFF, 2),
+        (["type: image, file: dot.svg, repeat: '{{ cost }}', " + ROW], MAYBE_OFF, 2),
+        (["type: group, shapes: [\n  {type: icon, name: sun, repeat: '{{ cost }}', " + ROW + "}]"], OFF, 3),
+        ([TITLE, TITLE.replace("x: 5, y: 5", "x: 6.2, y: 6")], OVERLAP, 2),
+        ([TITLE + ", colour: grey", TITLE, "type: text, text: 12 gold, x: 30, y: 5, size: 14"], OVERLAP, 3),
+        ([SEVEN.replace("16", "20"), "type: icon, name: spade, x: 23, y: 25, w: 6, h: 6"], OVERLAP, 2),
         (["type: text, text: gyp, x: 9, y: 81.5, h: 8, size: 22"], OFF, 2),
     ],
 )
@@ -147,6 +157,24 @@ def test_what_cannot_be_read_is_found_at_its_line(faces, shapes, code, line):
         ],  # its square is off the card, and its ink isn't
         ["type: icon, name: heart, x: 40, y: 30, w: 40, h: 40"],
         [f"{PIPS}, x: -3.5, y: -3.5"],
+        [f"{PIPS}, x: 58, y: 20, colour: '#eee'"],
+        [f"{PIPS}, x: -3.5, y: 20"],
+        [PIPS + ", repeat: 8, x: -2, y: '{{ 12 + index * 8 }}'"],
+        [
+            "type: icon, name: bookmark-simple, x: 46, y: -3, w: 15, h: 15",
+            "type: text, text: '4', x: 46, y: 3.5, w: 15, align: centre, colour: white",
+        ],
+        [
+            "type: box, fill: darkred",
+            "type: text, text: '1', x: 35, y: 25, w: 60, h: 99, size: 220, colour: '#500'",
+            f"{BODY}, colour: white",
+        ],
+        ["type: text, text: WALK WALK, repeat: 9, x: -9, y: '{{ index * 9 }}', h: 9, colour: '#eee'", BODY],
+        [TITLE.replace("x: 5", "repeat: 12, x: '{{ 8 - index / 4 }}'") + ", colour: orange", TITLE],
+        [
+            "type: text, text: ':star::star::star:', markup: true, x: 5, y: 5, colour: '#ddd'",
+            "type: text, text: ':star:', markup: true, x: 5, y: 5, colour: red",
+        ],
         [f"{PIPS}, repeat: 9, x: '{{{{ index * 8 }}}}', y: 20"],
         [
             PIPS + ", repeat: 70, x: '{{ 5 + index % 7 * 9 }}', y: '{{ 5 + index // 7 * 9 }}', colour: red",
@@ -163,6 +191,25 @@ def test_low_ink_is_judged_as_it_prints(faces):
     assert lines(on_picture) == lines(on_picture, low_ink=True) == []
 
 
+def test_low_ink_does_not_make_decoration_an_error(faces):
+    numeral = "type: text, text: '4', x: 35, y: 25, w: 60, h: 99, size: 220, colour: '#eee'"
+    assert lines(faces(f"{PIPS}, x: 58, y: 9, colour: '#eee'", numeral, BODY), low_ink=True) == []
+
+
+def test_an_icon_that_may_be_meant_to_run_off_is_an_error_until_it_is_accepted(faces):
+    folder = faces(f"{PIPS}, x: 58, y: 20")
+    [finding] = check(folder).findings
+    assert finding.severity == "error" and f"accept: [{MAYBE_OFF}]" in finding.remedy
+    with (folder / "game.yaml").open("a") as file:
+        file.write(f"\naccept: [{MAYBE_OFF}]")
+    assert check(folder).findings == ()
+
+
+def test_an_icon_whose_file_is_missing_is_reported_only_where_that_is_named(faces):
+    folder = faces(HEART.replace("heart", "mana"), settings="icons: {mana: gone.svg}")
+    assert [each[:2] for each in found(check(folder))] == [("missing-file", "game.yaml")]
+
+
 def test_a_number_that_low_ink_darkens_on_a_small_dark_picture_is_faint(faces):
     folder = faces(HEART.replace("heart", "dot.svg") + ", colour: '#555'", f"{SEVEN}, colour: white")
     assert (lines(folder), lines(folder, low_ink=True)) == ([], [(FAINT, 3)])
@@ -170,7 +217,7 @@ def test_a_number_that_low_ink_darkens_on_a_small_dark_picture_is_faint(faces):
 
 def test_text_that_an_inner_layout_cuts_away_is_an_error(faces):
     inner = {"layouts/inner.yaml": "shapes: [{type: text, text: Keeper, x: 12, y: 2, w: 30}]"}
-    assert lines(faces("type: layout, name: inner, x: 9, y: 9, w: 20, h: 9", files=inner)) == [(OFF, 2)]
+    assert lines(faces("type: layout, name: inner, x: 9, y: 9, w: 20, h: 9", files=inner)) == [(MAYBE_OFF, 2)]
 
 
 @pytest.mark.parametrize(
@@ -215,7 +262,8 @@ def test_a_finding_names_just_the_cards_that_it_touches_and_do_not_accept_it(fac
         ("art: small.png", "art: small.png", "low-resolution", [1]),
         ("text: שלום", "text: אבג", "missing-glyph", [1]),
         ("text: שלום", "text: ሀ", "missing-glyph", [1, 2]),
-        ("text: 'a :starr:'", "text: 'b :starr:'", "unknown-icon", [1, 2]),
+        ("text: 'a :starr:'", "text: 'b :starr:'", "unknown-icon", [1]),
+        ("text: 'a :starr:'", "text: 'b :moonn:'", "unknown-icon", [1, 2]),
     ],
 )
 def test_a_cause_that_cards_share_is_reported_once(faces, first, second, code, at):
@@ -236,6 +284,7 @@ def test_a_cause_that_cards_share_is_reported_once(faces, first, second, code, a
         ("Costs {cost}.", "{{ cost }}"),
         ("{ Card Name }", "{{ card_name }}"),
         ("{cost|upper}", "{{ cost|upper }}"),
+        ("{ cost - 1 }", "{{ cost - 1 }}"),
         ("{ cost * 2 }", "{{ cost * 2 }}"),
         ("{{ name }}: {game.title}", "{{ game.title }}"),
         ("{T}: add {W} or {gold}", None),
@@ -324,7 +373,10 @@ def test_the_ink_that_is_judged_is_the_ink_that_prints(faces, tmp_path, monkeypa
     marks, wrong, tried = [mark for drawing in judged[0] for mark in drawing.marks], 0, 0
     for _ in range(600):
         x, y = chance.randrange(10, 590), chance.randrange(10, 790)
-        point, square = complex(x + 0.5, y + 0.5) / 10, ink.Bounds(x / 10 - 1, y / 10 - 1, x / 10 + 1, y / 10 + 1)
+        point, square = (
+            complex(x + 0.5, y + 0.5) / 10,
+            ink.Bounds(x / 10 - 1, y / 10 - 1, x / 10 + 1, y / 10 + 1),
+        )
         for mark in marks:  # what is said of an area holds for each point in it
             colour, spanned = mark.find_colour(point), [(*each, 1)[:4] for each in mark.list_colours(square)]
             if colour and colour[3:] != (0,):

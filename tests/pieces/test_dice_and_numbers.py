@@ -98,7 +98,7 @@ def list_underlined(page):
         ("1 6 8 9 10 11", "6 9"),
         ("66 99 16 91 68 89", "16 66 68 89 91 99"),
         ("16 18 19 69 96 88", ""),
-        ("M W A +6 6. n", "M W"),
+        ("M W A -6 6$ n", "M W"),
     ],
 )
 def test_what_could_be_read_upside_down_is_underlined(declared, printed, texts, marked):
@@ -109,6 +109,14 @@ def test_what_could_be_read_upside_down_is_underlined(declared, printed, texts, 
     folder = declared({"tokens": {"kind": "tokens"}, **DICE}, files)
     pages = [*page_objects(printed(folder, "tokens")), *page_objects(printed(folder, "stickers"))]
     assert [list_underlined(page) for page in pages] == [marked.split()] * 3
+
+
+@pytest.mark.parametrize("names", ["6 7", "16 91 7"])
+def test_marking_a_front_leaves_the_backs_alike(declared, tmp_path, names):
+    files = {"tokens.yaml": json.dumps([{"name": name} for name in names.split()])}
+    folder = declared({"tokens": {"kind": "tokens", "back": "token-back"}}, files)
+    written = deckwright.export(folder, "png", tmp_path / "out", dpi=20).files
+    assert sum("back" in file.name for file in written) == 1
 
 
 def test_a_six_needs_no_mark_beside_what_shows_the_way_up(declared, printed):

@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 import deckwright
 from deckwright.core.lengths import CARD_SIZES
-from deckwright.layout.art.bitmaps import read_bitmap
+from deckwright.layout.art.bitmaps import Bitmap, read_bitmap
 from deckwright.layout.picture_fits import find_own_bleed
 from one_card import BLUE, GREEN, RED, WHITE, quarters, saved
 from support import found, page_pixels, page_texts
@@ -196,6 +196,21 @@ def test_a_photograph_fills_the_token(declared, shape):
     noise = np.random.default_rng(0).integers(0, 256, (30, 40, 3), "uint8") | np.uint8([192, 0, 0])
     for face in on_tokens(declared, shape, Image.fromarray(noise).resize((640, 480))):
         assert (face[face[..., 3] == 255][:, 0] > 150).all()
+
+
+def test_a_speck_at_the_edge_of_line_art_is_not_drawn_out_over_its_ground(game):
+    picture = Image.new("RGBA", (900, 700), WHITE)
+    ImageDraw.Draw(picture).rectangle((90, 90, 809, 609), outline=RED, width=20)
+    ImageDraw.Draw(picture).rectangle((0, 0, 9, 1), (255, 255, 255, 90))
+    folder = game(None, {"cards.yaml": "- {name: A, back: b.png}", "b.png": saved(picture)})
+    assert near(export(folder, dpi=30)["back"][:15], WHITE).all()
+
+
+def test_a_large_photograph_is_not_decoded_to_see_how_it_fits(declared, monkeypatch):
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (700, 700, 3), "uint8"))
+    monkeypatch.setattr(Bitmap, "render", None)
+    folder = declared({"coins": {"kind": "tokens"}}, {"coins.yaml": "- image: a.png", "a.png": saved(noise)})
+    assert found(deckwright.check(folder)) == []
 
 
 def test_a_coin_that_is_drawn_round_fills_a_round_token(declared):

@@ -78,9 +78,7 @@ def _is_pale(face: InkedFace, drawing: Drawing) -> bool:
         under = face.list_layers(marks, point)
         inked = blend_layers([*under, (sign.place.fades, sign.colour or sign.find_colour(point) or CLEAR)])
         strength = max(strength, *(abs(a - b) for a, b in zip(blend_layers(under), inked, strict=True)))
-        if strength > _PALE:
-            return False
-    return strength > UNSEEN
+    return UNSEEN < strength <= _PALE
 
 
 @lru_cache(maxsize=16)  # each of the copies asks

@@ -14,8 +14,8 @@ from deckwright.layout import shapes
 from deckwright.layout.colours import CLEAR
 from deckwright.layout.ink import Bounds, Fill, Layer, Mark, Placement, Stroke, join_bounds
 from deckwright.layout.low_ink import spare_ink
-from deckwright.layout.shapes import SPECK, Area, Shape, measure_clearance
-from deckwright.layout.signs import IconSign, Line, PictureSign, Sign
+from deckwright.layout.shapes import Area, Shape, measure_clearance
+from deckwright.layout.signs import Line, Sign, make_sign
 
 _THINNEST_OUTLINE = 0.02  # ems
 _MINIATURE = 0.5  # a layout that is scaled down so far is a picture of a piece, and not there to be read
@@ -63,26 +63,20 @@ class Drawing:
 
     def add(self, shape: Shape, place: Placement) -> None:
         """Add the ink of a shape that is no group."""
-        if isinstance(shape, shapes.Box | shapes.Oval | shapes.Path):
+        if isinstance(shape, shapes.Geometry):
             if shape.paint.fill:
                 self.marks.append(Fill(shape, place, shape.paint.fill))
             if shape.paint.stroke and shape.paint.width:
                 self.marks.append(Stroke(shape, place, shape.paint.stroke))
-        elif isinstance(shape, shapes.Run | shapes.Icon) and shape.stroke:
+        elif isinstance(shape, (shapes.Run, shapes.Icon)) and shape.stroke:
             em = shape.size * POINT if isinstance(shape, shapes.Run) else shape.frame.w
             if shape.stroke / 2 >= _THINNEST_OUTLINE * em:
                 self.outline = [(place.fades, shape.colour)]
-        elif isinstance(shape, shapes.Run):
-            self._add_sign(Line(shape, place), place)
-        elif not isinstance(shape, shapes.Group) and min(shape.frame.w, shape.frame.h) >= SPECK:
-            sign = IconSign(shape, place) if isinstance(shape, shapes.Icon) else PictureSign(shape, place)
-            self._add_sign(sign, place)
-
-    def _add_sign(self, sign: Sign, place: Placement) -> None:
-        self.marks.append(sign)
-        is_artwork = self.source.kind == "image" or abs(place.factor) <= _MINIATURE
-        if not is_artwork and sign.colour != CLEAR:  # clear text is only there to take up room
-            self.signs.append(sign)
+        elif sign := make_sign(shape, place):
+            self.marks.append(sign)
+            is_artwork = self.source.kind == "image" or abs(place.factor) <= _MINIATURE
+            if not is_artwork and sign.colour != CLEAR:  # clear text is only there to take up room
+                self.signs.append(sign)
 
 
 def collect_drawings(drawn: list[Shape], sources: Sources, top: Location, low_ink: bool) -> list[Drawing]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from deckwright.core.findings import Finding, doubt, error, warning
 from deckwright.core.lengths import POINT
+from deckwright.core.pieces import RECTANGLE
 from deckwright.core.wording import counted
 from deckwright.layout.decoration import is_badge, is_ornament, is_watermark
 from deckwright.layout.drawings import Drawing, InkedFace
@@ -22,10 +23,11 @@ def check_edges(face: InkedFace, safe: float) -> Iterator[Finding]:
     for drawing in face.drawings:
         if not (drawing.signs or drawing.source.counted_at) or drawing.source.at in cut_off:
             continue
-        if _may_be_cut(face, drawing.marks[0], drawing.bounds, safe if drawing.is_text else 0):
-            if finding := _check_text(face, drawing, safe) if drawing.is_text else _check_icon(face, drawing):
-                yield finding
-            if finding and (finding.is_doubt or finding.severity == "error"):
+        if not _may_be_cut(face, drawing.marks[0], drawing.bounds, safe if drawing.is_text else 0):
+            continue
+        if finding := _check_text(face, drawing, safe) if drawing.is_text else _check_icon(face, drawing):
+            yield finding
+            if finding.is_doubt or finding.severity == "error":
                 cut_off.add(drawing.source.at)
 
 
@@ -71,14 +73,16 @@ def _check_icon(face: InkedFace, icon: Drawing) -> Finding | None:
 
 
 def _may_be_cut(face: InkedFace, mark: Mark, bounds: Bounds, margin: float = 0) -> bool:
-    return face.measure_gap(bounds.corners) < margin or mark.place.may_clip(bounds)
+    (left, top, right, bottom), area = bounds, face.area
+    gap = min(left, top, area.width - right, area.height - bottom)  # which is quicker, where it will do
+    gap = gap if area.shape == RECTANGLE else face.measure_gap(bounds.corners)
+    return gap < margin or mark.place.may_clip(bounds)
 
 
 def _find_cutter(face: InkedFace, sign: Sign) -> str:
     """Return what cuts some of a sign's ink away, or nothing."""
-    for letter in sign.split() if _may_be_cut(face, sign, sign.bounds) else ():
-        if not _may_be_cut(face, letter, letter.bounds):
-            continue
+    letters = sign.split() if _may_be_cut(face, sign, sign.bounds) else ()
+    for letter in (each for each in letters if _may_be_cut(face, each, each.bounds)):
         graze = _OVERHANG * letter.size if face.area.safe is None else _GRAZE
         if (points := letter.list_extremes()) and face.measure_gap(points) < -graze:
             return _CARD

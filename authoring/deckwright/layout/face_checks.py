@@ -26,20 +26,18 @@ from deckwright.words.lexicon import is_english_word
 
 _STEPS, _STEPS_A_MARK = 2_000_000, 1_000  # to check a game's faces, and more for each mark of each face
 _MOST_NAMED = 5  # cards, beside the first
-# The cause of these is in a file or a font, and not in the cards that happen to need it.
-_OF_A_FILE = {"missing-file", "unreadable-file", "bad-image", "low-resolution", "picture-has-bleed"}
-_OF_A_FILE |= {"sideways-picture", "undrawn-art", "unused-setting", "missing-font", "missing-glyph"}
-_OF_A_FILE |= {"blank-glyph", "split-emoji"}
+# These are about a file, a font or an icon, and not about the cards that happen to need it.
+_SHARED = {"missing-file", "unreadable-file", "bad-image", "low-resolution", "picture-has-bleed"}
+_SHARED |= {"sideways-picture", "undrawn-art", "unused-setting", "missing-font", "missing-glyph"}
+_SHARED |= {"blank-glyph", "split-emoji", "unknown-icon"}
 _TOLD_BY_REMEDY = ("text-overlap", "hidden-text", "faint-text", "outside-safe-zone")  # one line, many causes
 _UNPRINTED = ("id", "count", "accept")
 # Near to back, name or image, but fields in their own right.
 _NOT_TYPOS = ("pack", "black", "game", "fame", "mage", "coin", "value")
 _NOT_FIELDS = {"game", "colours", "labels", "back_is_picture"}
 _TEMPLATE_TAG = re.compile(r"\{\{.*?(?:\}\}|$)|\{%\W*raw.*|\{%.*?(?:%\}|$)|\{#.*?(?:#\}|$)", re.DOTALL)
-# A name, and perhaps what a template would do with it. A backslash before the brace keeps it in markup.
-_BRACED = re.compile(
-    r"(?<!\\)\{ *+(?P<name>\w+(?:[ -]\w+){0,5})(?P<rest>(?: ?[|*+/\[]| -|\.\w)[^{}]{0,200})? *\}"
-)
+_NAME, _OPERATION = r"\w+(?:[ -]\w+){0,5}", r"(?: ?[|*+/\[]| -|\.\w)[^{}]{0,200}"  # as in {hit points * 2}
+_BRACED = re.compile(rf"(?<!\\)\{{ *+(?P<name>{_NAME})(?P<rest>{_OPERATION})? *\}}")  # \{ keeps it in markup
 
 
 def is_drawing_error(finding: Finding) -> bool:
@@ -53,20 +51,18 @@ class FaceChecker:
     def __init__(self) -> None:
         self._budget = Budget(_STEPS)
 
-    def check(
-        self, designed: list[Drawing], printed: list[Drawing], area: Area, safe: float
-    ) -> list[Finding]:
-        """Return what is wrong at the edges of a face as it was designed, and with its text as it prints.
+    def check(self, drawn: list[Drawing], printed: list[Drawing], area: Area, safe: float) -> list[Finding]:
+        """Return what is wrong at the edges of a face as it was drawn, and with its text as it prints.
 
         The two differ under --low-ink, which darkens the tints that show a shape to be decoration.
         """
         budget, found = self._budget, list[Finding]()
-        budget.steps = max(0, budget.steps) + _STEPS_A_MARK * sum(len(each.marks) for each in designed)
-        face = InkedFace(designed, area, budget)
+        budget.steps = max(0, budget.steps) + _STEPS_A_MARK * sum(len(each.marks) for each in drawn)
+        face = InkedFace(drawn, area, budget)
         # A damaged picture is reported where it is named, and only a heap of shapes uses up the budget.
         with suppress(Mistake, OutOfBudget):
             found.extend(check_edges(face, safe))
-            found.extend(check_texts(face if printed == designed else InkedFace(printed, area, budget)))
+            found.extend(check_texts(face if printed == drawn else InkedFace(printed, area, budget)))
         return found
 
 
@@ -126,7 +122,7 @@ def _name_cause(finding: Finding, piece: Piece) -> Hashable:
         return finding.code, finding.at, finding.remedy if finding.code in _TOLD_BY_REMEDY else ""
     if finding.code == "missing-glyph" and "fallback_fonts" in finding.remedy:
         return finding.remedy  # which names the font to add, whatever the letter
-    return finding.message if finding.code in _OF_A_FILE else (finding.message, piece.at)
+    return finding.message if finding.code in _SHARED else (finding.message, piece.at)
 
 
 def find_single_braces(reader: ShapeReader, deck: Deck) -> Iterator[Finding]:

@@ -11,21 +11,11 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, product
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from deckwright.layout import shapes
 from deckwright.layout.colours import CLEAR, mix_colours
-from deckwright.layout.shapes import (
-    SPECK,
-    WHITE,
-    Colour,
-    Frame,
-    Geometry,
-    Gradient,
-    Group,
-    Oval,
-    Path,
-    get_alpha,
-)
+from deckwright.layout.shapes import SPECK, WHITE, Colour, Frame, Geometry, Gradient, Oval, Path, get_alpha
 
 Fades = tuple[tuple[int, float], ...]  # the id and the opacity of each translucent group, outermost first
 Layer = tuple[Fades, Colour]  # what one mark puts on a point
@@ -89,7 +79,7 @@ class Placement(NamedTuple):
     clips: tuple["Fill", ...] = ()
     fades: Fades = ()
 
-    def enter(self, group: Group) -> "Placement":
+    def enter(self, group: shapes.Group) -> "Placement":
         """Return the placement of a group's shapes."""
         inner = self.move(complex(group.x, group.y), cmath.rect(group.scale, math.radians(group.turn)))
         if group.clip:
@@ -141,7 +131,7 @@ class Mark(ABC):
         colours = self._list_own_colours(list(map(self.place.to_shape, bounds.corners)))
         return (*colours, CLEAR) if self.place.may_clip(bounds) else colours
 
-    def split(self) -> Sequence["Mark"]:
+    def split(self) -> Sequence[Self]:
         """Return its parts. Only a line of text has several."""
         return (self,)
 

@@ -76,7 +76,7 @@ class _TextJudge:
         face, text = self._face, self._text
         # A table's or a grid's cells are behind its own text. An underline is too low to be one.
         fills = (mark for mark in text.marks if isinstance(mark, Fill))
-        near = [_Near(fill, text, False) for fill in fills if fill.bounds[3] - fill.bounds[1] > text.size / 2]
+        near = [_Near(f, text, False) for f in fills if f.bounds.bottom - f.bounds.top > text.size / 2]
         for other in neighbours:
             is_over = face.is_over(other, text)
             if other.is_text and is_shadow(face, other, face.find_neighbours(other)):
@@ -142,7 +142,8 @@ class _TextJudge:
             yield warning("hidden-text", self._at, message, _refer(remedy, cover.at, self._at))
         elif rival := self._find_rival(letter, near):
             # Whichever of two texts it shows on, it is reported at the first, and so once for all cards.
-            first, second = (rival, self._text) if self._is_under(rival) else (self._text, rival)
+            is_first = not rival.is_text or self._face.is_over(rival, self._text)
+            first, second = (self._text, rival) if is_first else (rival, self._text)
             names = f"{first.describe(letter.bounds)} and {second.describe(letter.bounds)}"
             remedy = "Shorten the text, move or narrow its box, or move the other"
             remedy = _refer(remedy, second.source.at, first.source.at)
@@ -151,9 +152,6 @@ class _TextJudge:
             message = f"{self._text.describe(letter.bounds)} is too faint to read against what is behind it"
             remedy = "Change either colour, or give the text an outline."
             yield warning("faint-text", self._at, message, remedy)
-
-    def _is_under(self, other: Drawing) -> bool:
-        return other.is_text and self._face.is_over(self._text, other)
 
     def _stands_out(self, letter: Sign, below: list[Layer], above: list[Layer]) -> bool:
         own, over = (letter.place.fades, letter.colour or BLACK), _to_choices(above)

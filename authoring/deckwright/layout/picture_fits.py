@@ -26,10 +26,7 @@ _MARGIN, _MOST_MARGIN = 0.08, 5.0  # round line art: a share of the piece's widt
 
 
 def find_own_bleed(art: Art, size: Size) -> str:
-    """Return the bleed, such as 3mm, that a picture was made with for a piece of this size, or "".
-
-    The picture may lie either way up.
-    """
+    """Return the bleed, such as 3mm, that a picture was made with for this size, either way up, if any."""
     short, long = sorted((art.width, art.height))
     return _match_bleed(short, long, art.dpi, art.has_pixels, (min(size), max(size)))
 

@@ -1,6 +1,7 @@
 """Draw a layout's `image` and `icon` shapes, and the icons and colour glyphs within its text."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from deckwright.core.errors import Mistake
@@ -12,25 +13,12 @@ from deckwright.core.wording import quoted
 from deckwright.layout import shapes
 from deckwright.layout.art.art import Art, OverBudget
 from deckwright.layout.art.icons import read_colour_glyph
-from deckwright.layout.art.line_art import find_line_art
+from deckwright.layout.art.line_art import LineArt, find_line_art, is_large_photograph
 from deckwright.layout.assets import PICTURE_NAME
 from deckwright.layout.colours import format_colour
 from deckwright.layout.picture_fits import find_own_bleed, is_made_for, lies_across, scale_line_art
 from deckwright.layout.shape_reader import ALIGNS, VALIGNS, ShapeReader
-from deckwright.layout.shapes import (
-    SPECK,
-    WHITE,
-    Area,
-    Box,
-    Colour,
-    Frame,
-    Group,
-    Icon,
-    Paint,
-    Picture,
-    Shape,
-    get_alpha,
-)
+from deckwright.layout.shapes import SPECK, Area, Box, Colour, Frame, Group, Paint, Picture, Shape, get_alpha
 from deckwright.layout.templates.origins import THE_CARD, strip_origins
 from deckwright.layout.text.fonts import Font
 from deckwright.layout.text.unprintable import explain_blank_glyph
@@ -49,14 +37,13 @@ _ALIGNS, _VALIGNS = {"centre": 0.5} | ALIGNS, {"middle": 0.5} | VALIGNS  # the f
 def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
     """Draw an `image` shape. A file that can't be read is reported, and drawn as a dashed box."""
     fit, radius = reader.get_choice("fit", _FITS), reader.get_radius(frame)
-    is_auto, in_place = reader.get_word("fit").lower() == "auto", reader.get_flag("in_place")
     align, valign = reader.get_choice("align", _ALIGNS), reader.get_choice("valign", _VALIGNS)
     own_bleed, ink = reader.get_thickness("bleed", 0), reader.get_colour("colour")
     name, area = reader.get_name("file"), reader.area
     if not name or not frame.w or not frame.h:
         return []
-    try:  # recolouring and `auto` read its pixels, so they must wait for the check for damage
-        art = reader.assets.gallery.get(strip_origins(name), in_place, wait=bool(ink) or is_auto)
+    try:  # recolouring reads its pixels, so it must wait for the check for damage
+        art = reader.assets.gallery.get(strip_origins(name), reader.get_flag("in_place"), wait=bool(ink))
     except Mistake as mistake:
         _report(reader, mistake, name)
         return [shapes.make_placeholder(frame)]
@@ -66,7 +53,7 @@ def draw_image(reader: ShapeReader, frame: Frame) -> list[Shape]:
         message = f"{quoted(name)} has several colours, or no clear ground, so colour doesn't change it"
         reader.warn("unused-setting", name, message, "Use a picture of one colour.")
         ink = None
-    if is_auto:
+    if reader.get_word("fit").lower() == "auto":
         return _draw_to_suit(reader, art, name, frame, ink)
     _warn_of_misfit(reader, art, name, frame)
     whole = frame.grow(own_bleed)
@@ -95,24 +82,29 @@ def _draw_to_suit(reader: ShapeReader, art: Art, name: str, frame: Frame, ink: C
     own_bleed = parse_length(find_own_bleed(art, area[:2]) or 0) if _holds_face(area, frame) else 0
     own_bleed = reader.get_thickness("bleed", own_bleed)
     align, valign = reader.get_choice("align", _ALIGNS), reader.get_choice("valign", _VALIGNS)
-    placed, seen = _fit_frame(frame.grow(own_bleed), art.width, art.height, max, align, valign), frame
-    drawn: list[Shape] = []
+    placed = _fit_frame(frame.grow(own_bleed), art.width, art.height, max, align, valign)
+    seen, radius, drawn = frame, reader.get_radius(frame), list[Shape]()
 
-    is_face = is_face and area.shape == RECTANGLE
-    if not (is_face or "bleed" in reader.shape) and (line_art := find_line_art(art)):
+    is_placed = (is_face and area.shape == RECTANGLE) or "bleed" in reader.shape
+    if not is_placed and (line_art := _read_line_art(reader, art, name)):
         piece = Area(frame.w, frame.h, shape=area.shape if _holds_face(area, frame) else RECTANGLE)
         scale = scale_line_art(line_art, (placed.w, placed.h), piece)
-        w, h = placed.w * scale, placed.h * scale
-        placed = Frame(x - w / 2, y - h / 2, w, h)
-        if scale < 1 and line_art.ground != "plain":  # its edges have ink, which mustn't be drawn out
-            seen = placed
-            if line_art.ground == "white":
-                drawn.append(Box(area.add_bleed(frame), Paint(WHITE)))
-            area = area._replace(bleed=0)
+        placed = Frame(x - placed.w * scale / 2, y - placed.h * scale / 2, placed.w * scale, placed.h * scale)
+        if scale < 1:  # it no longer covers the box, so its ground is painted round it
+            seen = frame.overlap(placed)
+            if line_art.ground:
+                drawn.append(Box(frame if radius else area.add_bleed(frame), Paint(line_art.ground), radius))
+            radius = 0
 
-    picture = _make_picture(reader, art, name, placed, ink)
-    drawn.append(_crop_picture(picture, seen, area, reader.get_radius(frame) if seen is frame else 0, ink))
+    drawn.append(_crop_picture(_make_picture(reader, art, name, placed, ink), seen, area, radius, ink))
     return [Group((Group(tuple(drawn), -x, -y),), x, y, _TURN)] if is_turned else drawn
+
+
+def _read_line_art(reader: ShapeReader, art: Art, name: str) -> LineArt | None:
+    with suppress(Mistake):  # damage is reported once the faces are drawn
+        if not is_large_photograph(art):
+            return find_line_art(reader.assets.gallery.get(strip_origins(name), reader.get_flag("in_place")))
+    return None
 
 
 def _holds_face(area: Area, frame: Frame) -> bool:
@@ -172,10 +164,11 @@ def place_icon(reader: ShapeReader, name: str, frame: Frame, colour: Colour, rec
     try:
         art = reader.assets.get_icon(strip_origins(name))
     except Mistake as mistake:
-        _report(reader, mistake, name)
+        if name not in reader.assets.settings.section("icons"):  # or else game.yaml has the finding
+            _report(reader, mistake, name)
         art, name = None, "question"
     if art is None:
-        return Icon(_fit_frame(frame, 1, 1, min), strip_origins(name), colour)
+        return shapes.Icon(_fit_frame(frame, 1, 1, min), strip_origins(name), colour)
     ink = colour if art.takes_ink or (recolour and art.has_one_colour()) else None
     fitted = _fit_frame(frame, art.width, art.height, min)
     return _apply_alpha(_make_picture(reader, art, name, fitted, ink), ink)

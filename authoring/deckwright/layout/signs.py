@@ -13,7 +13,7 @@ from deckwright.layout.art.icons import read_icon_outline
 from deckwright.layout.colours import CLEAR, mix_colours
 from deckwright.layout.ink import Mark, Placement, bound_frame, bound_points, cross_sides, span_colours
 from deckwright.layout.low_ink import PICTURE_FADE
-from deckwright.layout.shapes import EM, WHITE, Colour, Icon, Picture, Run, get_alpha
+from deckwright.layout.shapes import EM, SPECK, WHITE, Colour, Icon, Picture, Run, Shape, get_alpha
 from deckwright.layout.text.fonts import Font, GlyphPart, PathStep, trace_glyph
 
 _SAMPLES = 48  # points that stand for the ink of one letter
@@ -32,10 +32,6 @@ class Sign(Mark):
     size: float  # its em, or its longer side, in millimetres on the face
     colour: Colour | None  # None for a picture that keeps its own colours
     weight = 1.0  # the area of a letter's ink, in square ems
-
-    def split(self) -> Sequence["Sign"]:
-        """Return its letters. Anything but a line of text is one letter."""
-        return (self,)
 
     def list_samples(self) -> list[complex]:
         """Return points that are spread evenly over a letter's ink. So are the first few of them."""
@@ -124,7 +120,7 @@ class _Letter(Sign):
         return list(map(self.place.to_face, self._silhouette.corners))
 
 
-class IconSign(_Letter):
+class _Icon(_Letter):
     """A built-in icon."""
 
     def __init__(self, icon: Icon, place: Placement) -> None:
@@ -151,7 +147,7 @@ class Line(Sign):
         left, right = run.x - beside * em, run.x + run.w + beside * em
         self.bounds = place.bound(left, run.y - above * em, right, run.y + below * em)
 
-    def split(self) -> Sequence[Sign]:
+    def split(self) -> Sequence[Sign]:  # type: ignore[override]  # the parts of a line are no lines
         """Return the glyphs that have ink."""
         return self._letters
 
@@ -169,7 +165,7 @@ class Line(Sign):
         return self.colour if any(letter.find_colour(on_face) for letter in self._letters) else None
 
 
-class PictureSign(Sign):
+class _Picture(Sign):
     """A picture. Its pixels are read only if they are asked about, which raises Mistake if it is damaged."""
 
     def __init__(self, picture: Picture, place: Placement) -> None:
@@ -208,6 +204,15 @@ class PictureSign(Sign):
         shares = ((n * _GOLDEN % 1, n * 2**0.5 % 1) for n in range(1, 3 * _SAMPLES + 1))
         points = (complex(left + (right - left) * x, top + (bottom - top) * y) for x, y in shares)
         return [self.place.to_face(p) for p in points if get_alpha(self._find_own_colour(p) or CLEAR) > 0.5]
+
+
+def make_sign(shape: Shape, place: Placement) -> Sign | None:
+    """Return the ink of a run of text, an icon or a picture, unless it is too small to have any."""
+    if isinstance(shape, Run):
+        return Line(shape, place)
+    if isinstance(shape, Icon | Picture) and min(shape.frame.w, shape.frame.h) >= SPECK:
+        return _Icon(shape, place) if isinstance(shape, Icon) else _Picture(shape, place)
+    return None
 
 
 @lru_cache(maxsize=32)

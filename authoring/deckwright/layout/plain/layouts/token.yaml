@@ -7,7 +7,7 @@ let:
   has_icon: "{{ icon | default('') != '' }}"
   has_words: "{{ name != '' or text != '' }}"
   # A 6 or a 9 is underlined, unless something else on the token shows which way is up.
-  is_turnable: "{{ not has_icon and image == '' and (name ~ ' ' ~ text) | trim in turnable_texts | default([]) }}"
+  is_turnable: "{{ not has_icon and image == '' and (name ~ ' ' ~ text) | trim in turnable_texts | default(['6', '9']) }}"
   is_square: "{{ piece_shape == 'rectangle' }}"
 background: "{{ own_ground }}"
 shapes:
