@@ -210,6 +210,11 @@ def test_an_icon_whose_file_is_missing_is_reported_only_where_that_is_named(face
     assert [each[:2] for each in found(check(folder))] == [("missing-file", "game.yaml")]
 
 
+def test_small_type_in_a_layout_that_is_scaled_down_is_no_finding(faces):
+    inner = {"layouts/inner.yaml": "shapes: [{type: text, text: PTS, size: 4, x: 2, y: 2}]"}
+    assert lines(faces("type: layout, name: inner, drawn_at: 30x30mm, x: 9, w: 18, h: 40", files=inner)) == []
+
+
 def test_a_number_that_low_ink_darkens_on_a_small_dark_picture_is_faint(faces):
     folder = faces(HEART.replace("heart", "dot.svg") + ", colour: '#555'", f"{SEVEN}, colour: white")
     assert (lines(folder), lines(folder, low_ink=True)) == ([], [(FAINT, 3)])
@@ -383,7 +388,7 @@ def test_the_ink_that_is_judged_is_the_ink_that_prints(faces, tmp_path, monkeypa
                 low, high = np.min(spanned, 0) - 0.01, np.max(spanned, 0) + 0.01
                 assert np.all((low <= (*colour, 1)[:4]) & ((*colour, 1)[:4] <= high))
         around = pixels[y + 96 : y + 105, x + 96 : x + 105].reshape(-1, 3)
-        if np.ptp(around, axis=0).max() < 30:  # not at an edge
+        if np.ptp(around, axis=0).max() < 15:  # not at an edge, even a faint one
             layers = [(mark.place.fades, colour) for mark in marks if (colour := mark.find_colour(point))]
             wrong += np.abs(np.array(ink.blend_layers(layers)) * 255 - pixels[y + 100, x + 100]).max() > 12
             tried += 1

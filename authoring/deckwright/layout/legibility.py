@@ -22,7 +22,7 @@ from deckwright.layout.shapes import BLACK, Colour, get_alpha
 from deckwright.layout.signs import Line, Sign
 
 _LEAST_CONTRAST, _LEAST_LARGE_CONTRAST = 1.7, 1.3  # #ccc on white has 1.6, and white on gold 1.4
-_TINY_TYPE = 3 * POINT
+_TINY_TYPE = 3  # points, as it is set: a layout that is scaled down to be an example may have less
 _THIN_LINE = 0.15  # ems: one that strikes a text through, and doesn't hide it
 _DOT, _BRUSH = 0.02, 0.008  # square ems: a full stop's ink, and where a descender touches the line below
 _OVERLAPPED, _COVERED, _FAINT = 0.1, 0.3, 0.45  # shares of a letter's ink
@@ -61,7 +61,7 @@ class _TextJudge:
     def judge(self) -> Finding | None:
         face, text = self._face, self._text
         for sign in text.signs:
-            if sign.size < _TINY_TYPE and isinstance(sign, Line) and sign.split():
+            if isinstance(sign, Line) and sign.run.size < _TINY_TYPE and sign.split():
                 size = f"{sign.size / POINT:.2g} pt"
                 message = f"{text.describe(sign.bounds)} prints at {size}, too small to read"
                 return warning("faint-text", self._at, message, "Shorten it, or make it larger.")
