@@ -159,6 +159,8 @@ def test_what_cannot_be_read_is_found_at_its_line(faces, shapes, code, line):
         [f"{PIPS}, x: -3.5, y: -3.5"],
         [f"{PIPS}, x: 58, y: 20, colour: '#eee'"],
         [f"{PIPS}, x: -3.5, y: 20"],
+        [BODY, "type: text, text: SAMPLE, x: 20, y: 35, h: 8, size: 16, opacity: 0.3, rotate: -15"],
+        ["type: icon, name: shield, x: 22, y: 22, w: 8, h: 8, colour: skyblue", SEVEN.replace("16", "24")],
         [PIPS + ", repeat: 8, x: -2, y: '{{ 12 + index * 8 }}'"],
         [
             "type: icon, name: bookmark-simple, x: 46, y: -3, w: 15, h: 15",

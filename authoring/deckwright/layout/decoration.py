@@ -1,5 +1,7 @@
 """Tell what a designer drew for effect, such as a shadow or a watermark, from what is there to be read."""
 
+import cmath
+import math
 from functools import lru_cache
 
 from deckwright.core.lengths import POINT
@@ -33,13 +35,15 @@ def _is_twin(text: Drawing, other: Drawing) -> bool:
 
 
 def is_watermark(face: InkedFace, text: Drawing) -> bool:
-    """Say whether a text is pale, and also repeated, huge, or large and translucent or behind small text."""
-    first, is_meant = text.signs[0], text.size >= _HUGE_TYPE
-    if LARGE_TYPE <= text.size < _HUGE_TYPE:
+    """Say whether a text is pale, and is huge, slanted, repeated, or large and translucent or behind text."""
+    sign = text.signs[0]
+    is_slanted = round(math.degrees(cmath.phase(sign.place.factor))) % 90 != 0
+    is_meant = text.size >= _HUGE_TYPE or is_slanted or len(face.list_copies(text)) >= _PATTERN
+    if text.size >= LARGE_TYPE and not is_meant:
         over = (other for other in face.find_neighbours(text) if other.words and face.is_over(other, text))
-        is_translucent = bool(first.place.fades) or get_alpha(first.colour or BLACK) < 1
+        is_translucent = bool(sign.place.fades) or get_alpha(sign.colour or BLACK) < 1
         is_meant = is_translucent or any(1.5 * other.size <= text.size for other in over)
-    return (is_meant or len(face.list_copies(text)) >= _PATTERN) and _is_pale(face, text)
+    return is_meant and _is_pale(face, text)
 
 
 def is_ornament(face: InkedFace, icon: Drawing) -> bool:
@@ -53,17 +57,20 @@ def is_ornament(face: InkedFace, icon: Drawing) -> bool:
     return is_large or abs(face.measure_gap([icon.bounds.middle])) < _NEAR or _is_pale(face, icon)
 
 
-def is_badge(icon: Drawing, text: Drawing) -> bool:
-    """Say whether a text is set on an icon: its middle is there, and it is not much wider."""
+def is_badge(face: InkedFace, icon: Drawing, text: Drawing) -> bool:
+    """Say whether a text is set on an icon, or in a larger one: its middle is there, and it about fits."""
     left, top, right, bottom = text.bounds
-    fits = text.size <= icon.size and max(right - left, bottom - top) <= 1.3 * icon.size + 0.5 * text.size
-    return fits and icon.bounds.holds(text.bounds.middle)
+    fits = max(right - left, bottom - top) <= 1.3 * icon.size + 0.5 * text.size
+    is_on_it = fits and icon.bounds.holds(text.bounds.middle)
+    return is_on_it and (face.is_over(text, icon) or icon.size > text.size)
 
 
 def is_ground(face: InkedFace, other: Drawing, text: Drawing) -> bool:
     """Say whether a text may lie on another text or an icon, as on a watermark or a badge."""
     is_symbol = len(other.signs) == 1 and len(other.words) < 2 and not other.words.isalnum()  # such as ♥
-    return (is_badge(other, text) or is_ornament(face, other)) if is_symbol else is_watermark(face, other)
+    if not is_symbol:
+        return is_watermark(face, other)
+    return is_badge(face, other, text) or is_ornament(face, other)
 
 
 @lru_cache(maxsize=16)

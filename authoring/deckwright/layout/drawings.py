@@ -44,11 +44,7 @@ class Drawing:
     outline: list[Layer] = field(default_factory=list)  # the line round its letters, if it has one
     bounds: Bounds = field(init=False)
     size: float = field(init=False)  # of its largest type or icon, in millimetres
-
-    @property
-    def is_text(self) -> bool:
-        """Whether it is a text, a table or a grid, and has something to read."""
-        return bool(self.signs) and self.source.kind != "icon"
+    is_text: bool = field(init=False)  # it is a text, a table or a grid, and has something to read
 
     @cached_property
     def words(self) -> str:
@@ -90,6 +86,7 @@ def collect_drawings(drawn: list[Shape], sources: Sources, top: Location, low_in
     for drawing in drawings:
         drawing.bounds = join_bounds([mark.bounds for mark in drawing.marks])
         drawing.size = max([sign.size for sign in drawing.signs], default=0)
+        drawing.is_text = bool(drawing.signs) and drawing.source.kind != "icon"
     return drawings
 
 

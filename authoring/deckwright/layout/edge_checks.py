@@ -60,7 +60,9 @@ def _check_icon(face: InkedFace, icon: Drawing) -> Finding | None:
     if is_ornament(face, icon) or not is_lost(icon):
         return None
     counted_at, kind, copies = icon.source.counted_at, icon.source.kind, face.list_copies(icon)
-    if not counted_at and any(other.words and is_badge(icon, other) for other in face.find_neighbours(icon)):
+    if not counted_at and any(
+        each.words and is_badge(face, icon, each) for each in face.find_neighbours(icon)
+    ):
         return None  # such as a number on a ribbon that hangs from the top
     lost = sum(map(is_lost, copies))
     some = f"{lost:,} of {counted(len(copies), kind)}" if len(copies) > 1 else f"the {kind}"
@@ -73,9 +75,8 @@ def _check_icon(face: InkedFace, icon: Drawing) -> Finding | None:
 
 
 def _may_be_cut(face: InkedFace, mark: Mark, bounds: Bounds, margin: float = 0) -> bool:
-    (left, top, right, bottom), area = bounds, face.area
-    gap = min(left, top, area.width - right, area.height - bottom)  # which is quicker, where it will do
-    gap = gap if area.shape == RECTANGLE else face.measure_gap(bounds.corners)
+    gap = min(bounds.left, bounds.top, face.area.width - bounds.right, face.area.height - bounds.bottom)
+    gap = gap if face.area.shape == RECTANGLE else face.measure_gap(bounds.corners)  # which is slower
     return gap < margin or mark.place.may_clip(bounds)
 
 

@@ -44,10 +44,9 @@ class Bounds(NamedTuple):
         """Say whether the two have a point in common."""
         return self[0] <= other[2] and other[0] <= self[2] and self[1] <= other[3] and other[1] <= self[3]
 
-    def find_nearest(self, point: complex) -> complex:
+    def find_nearest(self, to: complex) -> complex:
         """Return the point if it is inside, or else the nearest one that is."""
-        left, top, right, bottom = self
-        return complex(min(max(point.real, left), right), min(max(point.imag, top), bottom))
+        return complex(min(max(to.real, self.left), self.right), min(max(to.imag, self.top), self.bottom))
 
     def holds(self, point: complex) -> bool:
         """Say whether the point is inside."""

@@ -129,9 +129,7 @@ def _warn_of_misfit(reader: ShapeReader, art: Art, name: str, frame: Frame) -> N
         remedy = f"Add `bleed: {bleed}` to this image, or `bleed: 0` if the picture has none."
         if not reader.own:
             shape = '{type: image, file: "{{ image }}", bleed: ' + bleed + "}"
-            remedy = (
-                f"To fill the card, give the deck a layout such as layouts/cards.yaml: `shapes: [{shape}]`."
-            )
+            remedy = f"To fill the card, write a layout such as layouts/cards.yaml: `shapes: [{shape}]`."
         reader.warn("picture-has-bleed", "", message, remedy)
 
 

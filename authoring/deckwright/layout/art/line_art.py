@@ -1,6 +1,6 @@
 """Tell line art, which stands on a plain ground, from a picture that is meant to run off every edge."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from deckwright.layout.art.art import Art
 from deckwright.layout.shapes import Colour, Point
@@ -33,8 +33,7 @@ def find_line_art(art: Art) -> LineArt | None:
     """Return where a picture's ink lies, or None if it is a photograph or the like, which may be cropped."""
     if "line art" not in art.cache:
         art.cache["line art"] = _trace_ink(art.render_thumbnail())
-    found: LineArt | None = art.cache["line art"]
-    return found
+    return cast(LineArt | None, art.cache["line art"])
 
 
 def _trace_ink(picture: Any) -> LineArt | None:
