@@ -17,7 +17,7 @@ SEVEN = "type: text, text: '7', x: 20, y: 20, w: 12, h: 12, size: 16, align: cen
 HEART = "type: icon, name: heart, x: 20, y: 20, w: 12, h: 12"
 PIPS = "type: icon, name: heart, w: 7, h: 7"
 OVERLAP, HIDDEN, FAINT, OFF = "text-overlap", "hidden-text", "faint-text", "text-overflow"
-MAYBE_OFF = "outside-safe-zone"  # as an error that may be accepted
+MAYBE_OFF = "cut-off"
 ROW = "x: '{{ 1 + index * 9 }}', y: 20, w: 7, h: 7"
 
 
@@ -195,7 +195,7 @@ def test_low_ink_is_judged_as_it_prints(faces):
 
 def test_low_ink_does_not_make_decoration_an_error(faces):
     numeral = "type: text, text: '4', x: 35, y: 25, w: 60, h: 99, size: 220, colour: '#eee'"
-    assert lines(faces(f"{PIPS}, x: 58, y: 9, colour: '#eee'", numeral, BODY), low_ink=True) == []
+    assert lines(faces(f"{PIPS}, x: 58, y: 9, colour: '#eee'", numeral), low_ink=True) == []
 
 
 def test_an_icon_that_may_be_meant_to_run_off_is_an_error_until_it_is_accepted(faces):

@@ -375,3 +375,9 @@ def test_checks_tell_ids_apart_split_lists_and_count_copies_once(game, asked):
         check(game(files={"cards.csv": cards, "+game.yaml": f"checks: [{{name: a, {asked}}}]"})).findings
         == ()
     )
+
+
+def test_a_cell_is_named_once_in_its_finding(game):
+    files = {"cards.csv": "name,cost\na,1\nb,X", "layouts/cards.yaml": make_layout("{{ cost * 2 }}")}
+    [finding] = check(game(files=files)).findings
+    assert finding.message.endswith('uses "cost" as one (row 3, column B)')

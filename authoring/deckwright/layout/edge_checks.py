@@ -37,7 +37,7 @@ def _check_text(face: InkedFace, text: Drawing, safe: float) -> Finding | None:
     for sign in text.signs:
         if cutter := _find_cutter(face, sign):
             # A layout within another may well be a window on something larger.
-            report, code = (error, "text-overflow") if cutter == _CARD else (doubt, "outside-safe-zone")
+            report, code = (error, "text-overflow") if cutter == _CARD else (doubt, "cut-off")
             message = f"{text.describe(sign.bounds)} runs off {cutter}"
             return report(code, text.top, message, "Move its box inward.")
     gaps = {sign: _measure_line_gap(face, sign) for sign in text.signs if isinstance(sign, Line)}
@@ -60,9 +60,8 @@ def _check_icon(face: InkedFace, icon: Drawing) -> Finding | None:
     if is_ornament(face, icon) or not is_lost(icon):
         return None
     counted_at, kind, copies = icon.source.counted_at, icon.source.kind, face.list_copies(icon)
-    if not counted_at and any(
-        each.words and is_badge(face, icon, each) for each in face.find_neighbours(icon)
-    ):
+    texts = (each for each in face.find_neighbours(icon) if each.words)
+    if not counted_at and any(is_badge(face, icon, text) for text in texts):
         return None  # such as a number on a ribbon that hangs from the top
     lost = sum(map(is_lost, copies))
     some = f"{lost:,} of {counted(len(copies), kind)}" if len(copies) > 1 else f"the {kind}"
@@ -71,7 +70,7 @@ def _check_icon(face: InkedFace, icon: Drawing) -> Finding | None:
     remedy = "Move it inward, or draw a row of them smaller or closer together."
     if counted_at and icon.signs and lost < len(copies):  # so the card would show the wrong number
         return error("text-overflow", counted_at, message, remedy)
-    return doubt("outside-safe-zone", counted_at or icon.top, message, remedy)
+    return doubt("cut-off", counted_at or icon.top, message, remedy)
 
 
 def _may_be_cut(face: InkedFace, mark: Mark, bounds: Bounds, margin: float = 0) -> bool:

@@ -30,7 +30,7 @@ _MOST_NAMED = 5  # cards, beside the first
 _SHARED = {"missing-file", "unreadable-file", "bad-image", "low-resolution", "picture-has-bleed"}
 _SHARED |= {"sideways-picture", "undrawn-art", "unused-setting", "missing-font", "missing-glyph"}
 _SHARED |= {"blank-glyph", "split-emoji", "unknown-icon"}
-_TOLD_BY_REMEDY = ("text-overlap", "hidden-text", "faint-text", "outside-safe-zone")  # one line, many causes
+_TOLD_BY_REMEDY = ("text-overlap", "hidden-text", "faint-text")  # one line may have many causes
 _UNPRINTED = ("id", "count", "accept")
 # Near to back, name or image, but fields in their own right.
 _NOT_TYPOS = ("pack", "black", "game", "fame", "mage", "coin", "value")
@@ -98,6 +98,7 @@ class FaceFindings:
         """Record a finding on a face that this piece shows, and that others may share."""
         at, message = finding.at, f"{quoted(piece.id)}: {finding.message}"
         if at.file == THE_CARD.file:
+            message = message.removesuffix(f" ({at.cell})")  # only the field's name, not yet its cell
             if finding.code == "text-overflow":
                 message += f" (layout {quoted(layout.name)})"
             at = piece.typed.places.get(at.cell, piece.at) if piece.typed else piece.at

@@ -14,14 +14,14 @@ from typing import NamedTuple
 from deckwright.core.findings import Finding, warning
 from deckwright.core.lengths import POINT
 from deckwright.core.located import Location
-from deckwright.layout.colours import measure_contrast
+from deckwright.layout.colours import LEAST_CONTRAST, measure_contrast
 from deckwright.layout.decoration import LARGE_TYPE, UNSEEN, is_ground, is_shadow, is_watermark
 from deckwright.layout.drawings import Drawing, InkedFace
 from deckwright.layout.ink import Bounds, Fades, Fill, Layer, Mark, Stroke, blend_layers, join_bounds
 from deckwright.layout.shapes import BLACK, Colour, get_alpha
 from deckwright.layout.signs import Line, Sign
 
-_LEAST_CONTRAST, _LEAST_LARGE_CONTRAST = 1.7, 1.3  # #ccc on white has 1.6, and white on gold 1.4
+_LEAST_LARGE_CONTRAST = 1.3  # white on gold has 1.4
 _TINY_TYPE = 3  # points, as it is set: a layout that is scaled down to be an example may have less
 _THIN_LINE = 0.15  # ems: one that strikes a text through, and doesn't hide it
 _DOT, _BRUSH = 0.02, 0.008  # square ems: a full stop's ink, and where a descender touches the line below
@@ -189,7 +189,7 @@ def _to_choices(layers: list[Layer]) -> _Choices:
 @lru_cache(maxsize=1024)
 def _always_contrasts(own: Layer, size: float, under: _Choices, over: _Choices) -> bool:
     """Say whether type of this ink and size can be read, whichever colours the other layers have."""
-    least = _LEAST_LARGE_CONTRAST if size >= LARGE_TYPE else _LEAST_CONTRAST
+    least = _LEAST_LARGE_CONTRAST if size >= LARGE_TYPE else LEAST_CONTRAST
     layers = [[(fades, colour) for colour in colours] for fades, colours in (*under, *over)]
     if math.prod(map(len, layers)) > _MOST_BLENDS:
         return False

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from deckwright.core.lengths import POINT
 from deckwright.layout import shapes
 from deckwright.layout.colours import measure_lightness, mix_colours
 from deckwright.layout.shapes import BLACK, WHITE, Colour, Gradient, Paint, Shape, get_alpha, is_opaque
@@ -15,8 +14,8 @@ _SMALL = 2.0  # mm: a mark no larger than this keeps its fill
 _SHORT = 10.0  # mm: a line no longer than this is an underline or a tick, and keeps its weight
 _SYMBOL = 12.0  # mm: a picture no larger than this takes little ink, and play may depend on it
 _PALE = 0.85
-_LARGE_TYPE, _HUGE = 30, 72  # points: a huge numeral or emblem often has text on top of it
-_TEXT, _LARGE_TEXT, _TINT = 0.38, 0.6, 0.75  # lightness
+_LARGE_TYPE = 30  # points
+_TEXT, _LARGE_TEXT = 0.38, 0.6  # lightness
 
 
 def spare_ink(drawn: Iterable[Shape]) -> tuple[Shape, ...]:
@@ -32,14 +31,13 @@ def _lighten_shape(shape: Shape) -> Shape:
             return shape._replace(colour=WHITE)
         case shapes.Run():
             wanted = _LARGE_TEXT if shape.size >= _LARGE_TYPE else _TEXT
-            return shape._replace(colour=_tone(shape.colour, _TINT if shape.size >= _HUGE else wanted))
+            return shape._replace(colour=_tone(shape.colour, wanted))
         case shapes.Icon() if shape.stroke:
             return replace(shape, colour=WHITE)
         case shapes.Icon():
             return replace(shape, colour=_tone(shape.colour, _TEXT), hollow=shape.frame.w > 2 * _SMALL)
         case shapes.Picture() if shape.ink:
-            is_huge = max(shape.frame.w, shape.frame.h) >= _HUGE * POINT
-            return replace(shape, ink=_tone(shape.ink, _TINT if is_huge else _TEXT))
+            return replace(shape, ink=_tone(shape.ink, _TEXT))
         case shapes.Picture():
             return replace(shape, faded=max(shape.frame.w, shape.frame.h) > _SYMBOL)
         case shapes.Box() | shapes.Oval() if max(shape.frame.w, shape.frame.h) <= _SMALL:
