@@ -199,6 +199,10 @@ class Run(NamedTuple):  # a deck has many, and a tuple is the quickest to make
     rtl: bool = False  # it runs right to left
     stroke: float = 0.0  # if given, it is only a line of this width round the letters, and not text
 
+    def __repr__(self) -> str:  # a face's digest takes this, and a call for each glyph would be slow
+        glyphs = "][".join([glyph.serialised for glyph in self.glyphs])
+        return f"Run({self[:4]}, [{glyphs}], {self[5:]})"
+
     def locate_glyphs(self) -> Iterator[tuple["Glyph", float]]:
         """Yield each glyph with its x."""
         x = self.x
