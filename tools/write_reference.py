@@ -83,10 +83,11 @@ def findings() -> list[str]:
         "what prints as it was asked for and may be unwise; it fails them only with `--strict`.\n\n"
         "To accept a warning, add `accept: [CODE]` to its card, or to `game.yaml` for the whole game. An "
         "error that rests on a guess at what you meant can be accepted too, and its remedy says so. "
-        "`deckwright explain CODE` prints a row of this table."
+        "`deckwright explain CODE` gives a code's usual remedy."
     )
-    rows = [(f"`{code}`", *entry) for code, entry in load_catalogue(load_built_in_rules()).items()]
-    return ["# Findings", "", intro, "", *_table(("code", "kind", "meaning", "remedy"), rows)]
+    codes = load_catalogue(load_built_in_rules())
+    rows = [(f"`{code}`", entry.severity, entry.meaning) for code, entry in codes.items()]
+    return ["# Findings", "", intro, "", *_table(("code", "kind", "meaning"), rows)]
 
 
 def commands() -> list[str]:

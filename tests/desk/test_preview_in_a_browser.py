@@ -298,7 +298,9 @@ def test_a_broken_picture_is_pinned_once_and_covers_no_field(preview):
     field(page, "fact").focus()
     field(page, "fact").evaluate("each => each.scrollIntoView(false)")
     (folder / "art" / "meadow.svg").write_text("<svg <")
-    expect(page.locator("#problems .finding")).to_contain_text([re.compile(r"meadow\.svg.*\d more pieces")])
+    expect(page.locator("#problems .finding")).to_contain_text(
+        [re.compile(r"meadow\.svg.*also on .*\d more")]
+    )
     expect(page.locator("#problems .finding")).to_have_count(1)
     page.wait_for_timeout(100)
     box = field(page, "fact").bounding_box()

@@ -34,7 +34,7 @@ def pages(tmp_path_factory):
         for n in range(30)
     )
     cards += "".join(
-        f"- {{name: Card {n}, text: a needle in card {n}, image: lost.png}}\n" for n in range(70)
+        f"- {{name: Card {n}, text: a needle in card {n}, image: lost{n}.png}}\n" for n in range(70)
     )
     wants = f"[{{where: {{{LONG}: {LONG}}}}}, {{sum: cost}}]"
     checks = f"checks: [{{name: {LONG}, draw: 5, want: {wants}, odds: {{max: 0.9}}}}]"

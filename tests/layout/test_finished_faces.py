@@ -93,7 +93,6 @@ def lines(folder, **options):
         (["type: image, file: dusk.png", f"{BODY}, colour: white"], FAINT, 3),
         ([HEART, SEVEN], FAINT, 3),
         (["type: table, rows: [[a, b]], shaded: [0], fill: black, x: 5, y: 5, w: 40, h: 9"], FAINT, 2),
-        (["type: text, text: Tiny, x: 5, y: 5, size: 2"], FAINT, 2),
         ([f"{PIPS}, x: 58, y: 20"], MAYBE_OFF, 2),
         ([f"{PIPS}, x: 200, y: 200"], MAYBE_OFF, 2),
         ([f"{PIPS}, repeat: 12, x: '{{{{ 5 + index * 8 }}}}', y: 20"], MAYBE_OFF, 2),

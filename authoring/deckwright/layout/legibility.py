@@ -1,4 +1,4 @@
-"""Check that a finished face's text can be read: that none is overprinted, covered, faint or tiny.
+"""Check that a finished face's text can be read: that none is overprinted, covered or faint.
 
 Most text lies on plain ground, and is passed whole. The rest is halved until a part can be passed or is one
 letter, which is then judged at points of its ink.
@@ -12,21 +12,20 @@ from itertools import product
 from typing import NamedTuple
 
 from deckwright.core.findings import Finding, warning
-from deckwright.core.lengths import POINT
 from deckwright.core.located import Location
 from deckwright.layout.colours import LEAST_CONTRAST, measure_contrast
 from deckwright.layout.decoration import LARGE_TYPE, UNSEEN, is_ground, is_shadow, is_watermark
 from deckwright.layout.drawings import Drawing, InkedFace
 from deckwright.layout.ink import Bounds, Fades, Fill, Layer, Mark, Stroke, blend_layers, join_bounds
-from deckwright.layout.shapes import BLACK, Colour, get_alpha
+from deckwright.layout.shapes import BLACK, WHITE, Colour
 from deckwright.layout.signs import Line, Sign
 
 _LEAST_LARGE_CONTRAST = 1.3  # white on gold has 1.4
-_TINY_TYPE = 3  # points, as it is set: a layout that is scaled down to be an example may have less
 _THIN_LINE = 0.15  # ems: one that strikes a text through, and doesn't hide it
 _DOT, _BRUSH = 0.02, 0.008  # square ems: a full stop's ink, and where a descender touches the line below
 _OVERLAPPED, _COVERED, _FAINT = 0.1, 0.3, 0.45  # shares of a letter's ink
 _FEW_SAMPLES = 20
+_ANY_GROUND = ((), (BLACK, WHITE))
 _MOST_BLENDS = 32  # past that, halving the text is quicker
 
 _Choices = tuple[tuple[Fades, tuple[Colour, ...]], ...]  # layers, each with the colours that it may have
@@ -60,11 +59,6 @@ class _TextJudge:
 
     def judge(self) -> Finding | None:
         face, text = self._face, self._text
-        for sign in text.signs:
-            if isinstance(sign, Line) and sign.run.size < _TINY_TYPE and sign.split():
-                size = f"{sign.size / POINT:.2g} pt"
-                message = f"{text.describe(sign.bounds)} prints at {size}, too small to read"
-                return warning("faint-text", self._at, message, "Shorten it, or make it larger.")
         neighbours = face.find_neighbours(text)
         if is_shadow(face, text, neighbours):
             return None
@@ -117,8 +111,8 @@ class _TextJudge:
         for backing in reversed(self._backings):
             under = _to_choices(backing)
             for mark in (each.mark for each in reversed(near) if inks and not each.is_over):
-                if under and not under[0][0] and all(get_alpha(colour) == 1 for colour in under[0][1]):
-                    break  # the lowest so far is opaque, so a picture under it needn't be read
+                if under and all(_always_contrasts(*each, (_ANY_GROUND, *under), over) for each in inks):
+                    return True  # as on a dark band, so a picture under that needn't be read
                 under = ((mark.place.fades, mark.list_colours(bounds)), *under)
             if all(_always_contrasts(own, size, under, over) for own, size in inks):
                 return True

@@ -47,17 +47,11 @@ function describeStatus(view) {
 // What keeps a piece from being drawn stays in sight, whatever the filters say.
 function drawProblems(view) {
   const pinned = view.findings.filter((each) => each.pinned);
-  const causes = new Map(); // a broken picture is an error of each piece that shows it
-  for (const each of pinned) {
-    const cause = each.code === "bad-image" ? each.message.replace(/^"[^"]*": /, "") : each;
-    causes.set(cause, [...(causes.get(cause) ?? []), each]);
-  }
   if (!pinned.length && view.analysing && !view.drawn && anyOutdated()) return;
   if (!pinned.length) $("problems").classList.remove("folded");
   renewIfChanged($("problems"), pinned.map(findingSignature), () => {
-    const fold = button(`Fold or show ${counted(causes.size, "error")}`, () => $("problems").classList.toggle("folded"), { className: "fold" });
-    const told = [...causes.values()].map(([first, ...others]) =>
-      makeFinding(others.length ? { ...first, message: `${first.message}; and so for ${counted(others.length, "more piece")}` } : first, open));
+    const fold = button(`Fold or show ${counted(pinned.length, "error")}`, () => $("problems").classList.toggle("folded"), { className: "fold" });
+    const told = pinned.map((each) => makeFinding(each, open));
     return [...told, told.length > 1 && fold];
   });
 }
