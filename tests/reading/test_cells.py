@@ -381,3 +381,10 @@ def test_a_cell_is_named_once_in_its_finding(game):
     files = {"cards.csv": "name,cost\na,1\nb,X", "layouts/cards.yaml": make_layout("{{ cost * 2 }}")}
     [finding] = check(game(files=files)).findings
     assert finding.message.endswith('uses "cost" as one (row 3, column B)')
+
+
+def test_a_column_of_decimal_commas_has_no_thousands(game):
+    files = {"layouts/cards.yaml": make_layout("{{ a }} {{ a * 2 }} {{ b * 2 }}")}
+    files["+game.yaml"] = f"{PAGE}checks: [{{name: a, sum: a, total: 1.375}}]"
+    folder = game(files=files | {"cards.csv": "name;a;b\nx;1,250;1,250\ny;0,125;3"})
+    assert print_cards(folder) == ["1,250 2.5 2500", "0,125 0.25 6"]

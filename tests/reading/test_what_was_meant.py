@@ -181,7 +181,17 @@ def test_a_comment_is_no_finding(line):
 
 @pytest.mark.parametrize(
     "items",
-    ["$500, $1,000", "1,000", "500, 1,500", "$1,500", "$100,$1,000", "Pay 2,500", "€1,50, €2", "1,5cm, 2cm"],
+    [
+        "$500, $1,000",
+        "1,000",
+        "500, 1,500",
+        "$1,500",
+        "$100,$1,000",
+        "Pay 2,500",
+        "€1,50, €2",
+        "1,5cm, 2cm",
+        "0,5, 1, 1,5",
+    ],
 )
 def test_a_number_that_a_list_cuts_is_an_error(items):
     assert read(f"- a: [{items}]")[1] == ["yaml-syntax"]

@@ -32,6 +32,7 @@ _ITEM = re.compile(r"[^,;|\s][^,;|\n]*")
 _ONE_NUMBER = r"(?<![\d.])[1-9]\d{0,2}(,\d{3}){0,3},0\d\d(?!\d)|[$€£¥₹]\d{1,3}(,\d{2,3}(?!\d)){1,4}"
 # Nor by 1,500 or 2,5cm, where the writer parts other things with more than a comma.
 _SET_APART = r"(?<![^\s;|])[-+−]?([1-9]\d?(,\d{3}){1,4}(?!,?\d)|\d{1,3},\d\d? ?(mm|cm|k?m|k?g|€)(?!\w))"
+_HALVES = re.compile(r"(?<![\d,])\d{1,3},(?:50?|25|75)(?!,?\d)")  # as in 0,5, 1,5, 2
 _ICON = re.compile(r"(?:(?<![\w.,])([0-9]{1,4}) ?[x×]? ?)?(?::([^\W\d_][\w-]{0,99}):|\{([\w/-]{1,99})\})")
 
 
@@ -140,6 +141,9 @@ def find_numbers_with_commas(items: str) -> list[re.Match[str]]:
     if re.fullmatch(r"\d{3}(?:,\d{3}){2,}+", items):  # a die of hundreds ends in 000
         return []
     has_gaps = re.search(r"[\s;|]", items)
+    halves = list(_HALVES.finditer(items)) if has_gaps else []
+    if len(halves) > 1 and len(halves) == len(re.findall(r",\S", items)):
+        return halves
     return list(re.finditer(f"{_SET_APART}|{_ONE_NUMBER}" if has_gaps else _ONE_NUMBER, items))
 
 
