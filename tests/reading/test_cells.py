@@ -225,6 +225,8 @@ def write_deck(kind, costs):
 def test_every_part_agrees_on_random_cells(game, seed):
     chance = random.Random(seed)
     costs = chance.sample(list(NUMBERS), 8)
+    if "1,000" in costs:  # beside a decimal comma, a sum refuses it
+        costs = [cost for cost in costs if cost not in ("2,5", "0,125")]
     numbers = [Fraction(str(NUMBERS[cost])) for cost in costs]
     pivot, total = chance.choice(numbers), sum(numbers)
     formats = [["xlsx", "csv", "json", "yaml"][seed % 4]]
@@ -383,8 +385,10 @@ def test_a_cell_is_named_once_in_its_finding(game):
     assert finding.message.endswith('uses "cost" as one (row 3, column B)')
 
 
-def test_a_column_of_decimal_commas_has_no_thousands(game):
-    files = {"layouts/cards.yaml": make_layout("{{ a }} {{ a * 2 }} {{ b * 2 }}")}
-    files["+game.yaml"] = f"{PAGE}checks: [{{name: a, sum: a, total: 1.375}}]"
-    folder = game(files=files | {"cards.csv": "name;a;b\nx;1,250;1,250\ny;0,125;3"})
-    assert print_cards(folder) == ["1,250 2.5 2500", "0,125 0.25 6"]
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [("cards.csv", "name;a\nx;1,250\ny;0,125"), ("cards.yaml", "- name: x\n  a: 1,250\n- name: y\n  a: 2,5")],
+)
+def test_a_column_with_both_kinds_of_comma_is_not_added_up(game, file, text):
+    folder = game(files={file: text, "+game.yaml": "checks: [{name: a, sum: a, total: {min: 1}}]"})
+    assert found(check(folder)) == [("wrong-type", file, 2)]

@@ -15,7 +15,6 @@ from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.wording import counted, normalise_field, quoted
 from deckwright.formats.delimited import read_delimited
 from deckwright.formats.folder import WORKBOOK_SUFFIXES, Folder
-from deckwright.formats.formatted_cells import make_cell
 from deckwright.formats.listing import Listing
 from deckwright.formats.rows import NESTED_SUFFIX, Row, cell_limit_error, find_header, find_skipped_rows
 from deckwright.formats.workbooks import workbook
@@ -24,8 +23,6 @@ from deckwright.formats.yaml_reader import read_yaml
 _Locate = Callable[[Row, int], Location]  # gives the place of a row's cell
 _Column = tuple[str, bool, Location]  # a heading, whether the cells under it hold YAML, and its place
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?")
-_SURE_DECIMAL = re.compile(r"[+-]?(?:0,[0-9]{1,9}|[0-9]{1,9},[0-9]{1,2})")
-_THREE_DECIMALS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _MOVE_UP = (
     "Move the header to the top, or delete those rows if they are notes. "
@@ -88,9 +85,7 @@ def read_table(folder: Folder, name: str, options: TableOptions, findings: list[
 def _read_rows(folder: Folder, name: str, options: TableOptions, findings: list[Finding]) -> list[Row]:
     file = folder.display_name(name)
     if not name.lower().endswith(WORKBOOK_SUFFIXES):
-        rows = read_delimited(folder.read_text(name), file, options.known, findings)
-        _settle_decimal_commas(rows)
-        return rows
+        return read_delimited(folder.read_text(name), file, options.known, findings)
     found: list[Finding] = []
     try:
         data = folder.read(name)
@@ -103,15 +98,6 @@ def _read_rows(folder: Folder, name: str, options: TableOptions, findings: list[
         at = options.add_sheet(finding.at)
         findings.append(replace(finding, at=at, message=finding.message.replace(finding.at.cell, at.cell)))
     return rows
-
-
-def _settle_decimal_commas(rows: list[Row]) -> None:
-    """Read 1,250 as one and a quarter in a column that has the like of 0,125 or 2,5."""
-    commas = [(row, column, text) for row in rows for column, text in row.cells.items() if "," in text]
-    decimal = {column for _, column, text in commas if _SURE_DECIMAL.fullmatch(text)}
-    for row, column, text in commas:
-        if column in decimal and _THREE_DECIMALS.fullmatch(text):
-            row.cells[column] = make_cell(text, text, float(text.replace(",", ".")))
 
 
 def _trim_table(
