@@ -219,7 +219,7 @@ class _XlsxReader:
         names = set(self._archive.namelist())
         if (path := get_rels_path(part)) in names:  # type: ignore[no-untyped-call]
             links = get_dependents(self._archive, path)  # type: ignore[arg-type]
-            for name in names & {link.target for link in links if link.Type.endswith("/drawing")}:
+            for name in names & {link.target for link in links.find(f"{REL_NS}/drawing")}:
                 xml = self._archive.read(name)
                 self._run_budget.spend(xml.count(b"<") - xml.count(b"</"))  # many sheets can share one
                 yield fromstring(xml)
