@@ -22,6 +22,9 @@ _GARBLED = re.compile(
     r"[a-z][À-ÖØ-ÞŠŒŽŸ§]|[A-Z][ŠŸÕÑÅ][a-z]|[A-Za-zš][‚ƒ„†‡‰‹“”•–˜š›ž¡-¬¯-³¶-¿][a-zß-ÿ]|—n\b"  # DonÕt, Pi–ata
     r"|[Žˆ\ufffd]|[a-z]‡|(?<![^\W\d])[ÐÑ](?![^\W\d])|[À-ÿ]{4}"  # a Mac's é, à, á and dashes; another script
 )
+# Windows-1252 has these signs where a Mac has its accents, so María reads as Mar’a. English has them anyway.
+_SIGN_AT_A_LETTER = re.compile(r"[A-Za-z][€ƒ†‡‘’•–—™šœžŸ]|[€ƒ†‡‘’•–—™šœžŸ][a-z]")
+_WINDOWS_ACCENT = re.compile("[ß-ÿ]")
 # What no old encoding spells by chance, when it is read as UTF-8: an accent or a sign in a word, a curly
 # quote, a dash, an emoji, a whole word of another script, or a byte order mark.
 _REAL_UTF8 = re.compile(
@@ -44,9 +47,12 @@ def is_utf8(data: bytes) -> bool:
 @cache
 def list_code_pages(language: str) -> tuple[str, ...]:
     """Return the old encodings of a language such as `tr` or `pt-BR`, or none if they aren't known."""
-    code = re.split("[-_]", language.strip().lower())[0]
     table = tomllib.loads(Path(__file__).with_name("code_pages.toml").read_text("utf-8"))
-    return tuple(page for page, codes in table.items() if code in codes.split())
+    return tuple(page for page, codes in table.items() if _drop_region(language) in codes.split())
+
+
+def _drop_region(language: str) -> str:
+    return re.split("[-_]", language.strip().lower())[0]
 
 
 def detect_encoding(data: bytes, code_pages: Sequence[str] = ()) -> str:
@@ -73,10 +79,10 @@ def detect_encoding(data: bytes, code_pages: Sequence[str] = ()) -> str:
     return found
 
 
-def check_encoding(text: str, file: str, encoding: str, code_pages: Sequence[str]) -> list[Finding]:
-    """Warn, with words that have different accents, unless the language's `code_pages` leave no doubt."""
-    is_western = encoding in ("cp1252", "mac-roman")
-    if code_pages and (not _GARBLED.search(text) if is_western else encoding not in _RARE_CODE_PAGES):
+def check_encoding(text: str, file: str, encoding: str, language: str) -> list[Finding]:
+    """Warn that the encoding is a guess, and show some words, unless the game's language leaves no doubt."""
+    code_pages = list_code_pages(language)
+    if code_pages and not _may_be_misread(text, encoding, language):
         return []
     words: dict[str, int] = {}
     seen = set(map(chr, range(128)))
@@ -91,6 +97,14 @@ def check_encoding(text: str, file: str, encoding: str, code_pages: Sequence[str
     if not code_pages:
         remedy += " Or name its language in game.yaml, as in `language: en`."
     return [warning("guessed-encoding", at, message, remedy)]
+
+
+def _may_be_misread(text: str, encoding: str, language: str) -> bool:
+    """Say whether text that was read in a code page of its language may have been saved in another."""
+    if encoding not in ("cp1252", "mac-roman"):
+        return encoding in _RARE_CODE_PAGES
+    lacks_its_accents = _drop_region(language) not in ("en", "eng") and not _WINDOWS_ACCENT.search(text)
+    return bool(_GARBLED.search(text) or (lacks_its_accents and _SIGN_AT_A_LETTER.search(text)))
 
 
 def decode(data: bytes, file: str, encoding: str) -> str:

@@ -137,7 +137,7 @@ class Folder:
         except Mistake:
             return read(self, findings)  # which says why
         is_text = not name.lower().endswith(WORKBOOK_SUFFIXES)
-        key = (self.display_name(name), how, self._choose_code_pages(data) if is_text else ())
+        key = (self.display_name(name), how, self._find_language(data) if is_text else "")
         if (known := self.cache.get(key, data)) is None:
             folder = self.with_draft(name, data)
             found: list[Finding] = []
@@ -301,7 +301,7 @@ class Folder:
         found = decoding.detect_encoding(data, [encoding]) if encoding else self.detect_encoding(data)
         text = self.texts[file] = decoding.decode(data, file, found)
         if not (found.startswith("utf") or encoding):
-            self.guesses += decoding.check_encoding(text, file, found, self._code_pages)
+            self.guesses += decoding.check_encoding(text, file, found, self._language)
         return text
 
     def decode(self, data: bytes, file: str = "") -> str:
@@ -310,20 +310,21 @@ class Folder:
 
     def detect_encoding(self, data: bytes) -> str:
         """Return the encoding that these bytes would be read in, in a file of this game."""
-        return decoding.detect_encoding(data, self._choose_code_pages(data))
+        return decoding.detect_encoding(data, decoding.list_code_pages(self._find_language(data)))
 
-    def _choose_code_pages(self, data: bytes) -> tuple[str, ...]:
-        return () if decoding.is_utf8(data) else self._code_pages
+    def _find_language(self, data: bytes) -> str:
+        """Return the game's language if these bytes can't be read without it, and else nothing."""
+        return "" if decoding.is_utf8(data) else self._language
 
     @cached_property
-    def _code_pages(self) -> tuple[str, ...]:
-        """The old encodings of the game's language. game.yaml may be in one, but any reads `language: tr`."""
+    def _language(self) -> str:
+        """The language that game.yaml names. That file may be in an old encoding, but any reads `tr`."""
         with suppress(Mistake, ContentError):  # reading the game says what is wrong
             data = self.read(self.require("game", YAML_SUFFIXES))
             settings = read_yaml(decoding.decode(data, "", decoding.detect_encoding(data)), "", [])
             if isinstance(settings, dict):
-                return decoding.list_code_pages(str(settings.get("language")))
-        return ()
+                return str(settings.get("language"))
+        return ""
 
 
 def _explain_address(name: str) -> Mistake:
