@@ -392,3 +392,28 @@ def test_a_cell_is_named_once_in_its_finding(game):
 def test_a_column_with_both_kinds_of_comma_is_not_added_up(game, file, text):
     folder = game(files={file: text, "+game.yaml": "checks: [{name: a, sum: a, total: {min: 1}}]"})
     assert found(check(folder)) == [("wrong-type", file, 2)]
+
+
+BOTH_COMMAS = "name;a\nx;1,250\ny;0,125"
+
+
+@pytest.mark.parametrize("text", ["{{ a * 2 }}", "{{ a | float(0) }}"])
+def test_a_template_does_not_guess_what_a_comma_means_beside_a_decimal_one(game, text):
+    layout = f"shapes: [{{type: text, text: '{text}'}}]"
+    result = check(game(files={"cards.csv": BOTH_COMMAS, "layouts/cards.yaml": layout}))
+    (finding,) = [each for each in result.findings if each.severity == "error"]
+    assert (finding.code, finding.line) == ("template-error", 2)
+    assert finding.remedy == "Write 1250 or 1.25, whichever is meant."
+
+
+def test_a_filter_does_not_guess_what_a_comma_means_beside_a_decimal_one(game):
+    folder = game(files={"cards.csv": BOTH_COMMAS, "+game.yaml": "decks: {cards: {where: {a: {max: 2}}}}"})
+    assert any('"1,250"' in each.message for each in check(folder).findings)
+
+
+def test_both_kinds_of_comma_print_and_convert_as_typed(game):
+    folder = game(files={"cards.csv": BOTH_COMMAS})
+    assert found(check(folder)) == []
+    assert [str(entry["a"]) for entry in load(folder).content.entries["cards"]] == ["1,250", "0,125"]
+    run("convert", folder / "cards.csv", "--to", "yaml")
+    assert "prints_as" not in (written := (folder / "cards.yaml").read_text()) and "1,250" in written

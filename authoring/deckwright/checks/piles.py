@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from deckwright.core.cells import Cell, Number, read_cell
+from deckwright.core.cells import Cell, Number, read_cell, suggest_both_readings
 from deckwright.core.errors import ContentError, content_error
 from deckwright.core.fields import Entry, Fields, count_copies
 from deckwright.core.located import Location, Map
@@ -15,8 +15,6 @@ from deckwright.core.wording import normalise_field, quoted
 
 IF_GONE = " If it is gone from the game, change or delete this check."
 
-_ONE_GROUP = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
-_DECIMALS = re.compile(r"[+-]?(?:0,[0-9]+|[0-9]+,[0-9]{1,2})")
 _SYMBOL = re.compile(r"\D*|:.*:|.*\.[A-Za-z]{3,4}")  # a word, an icon or a picture
 _LARGEST_NUMBER = 10**15
 _DERIVED_FIELD = "values"  # which we add to a face, for the built-in layout
@@ -63,7 +61,6 @@ class Pile:
         """
         self.require_field(field, at)
         column = self.fields.read_cells(field)
-        self._require_one_kind_of_comma(field, column)
         numbers: list[Number] = [0] * len(self.entries)
         for index in indices:
             if self.locate(index, field) == self.entries[index].places.get("count"):
@@ -74,17 +71,6 @@ class Pile:
             remedy = f"To count the faces that show something, write `where: {{{field}: …}}` in place of sum."
             raise content_error("wrong-type", at, f"no face has a number as its {quoted(field)}", remedy)
         return numbers
-
-    def _require_one_kind_of_comma(self, field: str, column: list[list[Cell]]) -> None:
-        """Raise ContentError for 1,250 in a column that has 0,125, since it may be one and a quarter."""
-        commas = [(n, c) for n, cells in enumerate(column) for c in cells if c.number and "," in c.bare]
-        grouped = [(index, cell) for index, cell in commas if _ONE_GROUP.fullmatch(cell.bare)]
-        decimal = next((cell for _, cell in commas if _DECIMALS.fullmatch(cell.bare)), None)
-        if grouped and decimal:
-            index, cell = grouped[0]
-            message = f"{quoted(cell.text)} may have thousands, or decimals as {quoted(decimal.text)} has"
-            remedy = "Write thousands with no comma, or decimals with a point."
-            raise content_error("wrong-type", self.locate(index, field), message, remedy)
 
     def _read_number(self, cell: Cell, field: str, index: int, at: Location) -> Number:
         if (number := get_amount(cell)) is not None:
@@ -97,6 +83,8 @@ class Pile:
             f"{who} has {quoted(cell.text)}, which is not a number"
         )
         remedy = f"Write a plain number, or leave it out of that sum with `where: {{{field}: {{min: 0}}}}`."
+        if cell.is_ambiguous:
+            remedy = suggest_both_readings(cell)
         raise content_error("wrong-type", self.locate(index, field), message, remedy)
 
 

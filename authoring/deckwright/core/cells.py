@@ -23,6 +23,8 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,18}(?:\.[0-9]{0,30})?|\.[0-9]{1,30})(?:e[
 # Three digits after a point or a comma are decimals in some countries and thousands in others. A last 0
 # points to thousands, so 1,200 and 1.125 are plain, but 1.200 and 1,125 are not.
 _AMBIGUOUS = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:\.[0-9]{2}0|,[0-9]{2}[1-9])")
+_THREE_DIGITS_AFTER = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_SURELY_DECIMALS = re.compile(r"[+-]?(?:0,[0-9]+|[0-9]+,[0-9]{1,2})")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([,.])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[,.][0-9]+)?")
 _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])")
 _CODE = re.compile("0[0-9]")
@@ -62,6 +64,11 @@ class Cell:
     def is_blank(self) -> bool:
         """Whether it says that there is none, as tables also do with a dash."""
         return self.key in ("", "-", "—")
+
+    @property
+    def is_ambiguous(self) -> bool:
+        """Whether it has no number because it could have either thousands or decimals."""
+        return self.number is None and bool(_THREE_DIGITS_AFTER.fullmatch(self.text.strip()))
 
     @cached_property
     def items(self) -> tuple[str, ...]:
@@ -112,7 +119,7 @@ def parse_number(text: str, *, english: bool = False) -> int | float | None:
     if not text.isascii():
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), _fold(text))
     text = text.strip().lower()
-    if is_ambiguous(text) and not (english and "." in text):
+    if _AMBIGUOUS.fullmatch(text) and not (english and "." in text):
         return None
     if "," in text or text.count(".") > 1:
         if grouped := _THOUSANDS.fullmatch(text):
@@ -123,9 +130,21 @@ def parse_number(text: str, *, english: bool = False) -> int | float | None:
     return int(text) if text.lstrip("+-").isdigit() else to_int_or_float(float(text))
 
 
-def is_ambiguous(text: str) -> bool:
-    """Say whether the text is one number in some countries and another in others."""
-    return bool(_AMBIGUOUS.fullmatch(text.strip()))
+def has_decimal_comma(text: str) -> bool:
+    """Say whether the text is a number such as 2,5 or 0,125, whose comma can't mark thousands."""
+    return "," in text and bool(_SURELY_DECIMALS.fullmatch(text.strip()))
+
+
+def read_among_decimal_commas(cell: Cell) -> Cell:
+    """Return what a cell means in a column that has a decimal comma: there 1,250 is ambiguous."""
+    may_be_either = "," in cell.bare and _THREE_DIGITS_AFTER.fullmatch(cell.bare.strip())
+    return replace(cell, number=None) if may_be_either else cell
+
+
+def suggest_both_readings(cell: Cell) -> str:
+    """Return the remedy for an ambiguous number."""
+    whole, decimals = re.split("[.,]", cell.text.strip())
+    return f"Write {whole}{decimals} or {whole}.{decimals.rstrip('0') or 0}, whichever is meant."
 
 
 def split_items(text: str) -> Iterator[str]:

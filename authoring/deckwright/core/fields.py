@@ -8,7 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from deckwright.core.cells import Cell, Formatted, read_field
+from deckwright.core.cells import Cell, Formatted, has_decimal_comma, read_among_decimal_commas, read_field
 from deckwright.core.findings import Finding, error
 from deckwright.core.located import Location
 from deckwright.core.wording import did_you_mean, listed, normalise_field, quoted
@@ -46,7 +46,10 @@ class Fields:
 
     def read_cells(self, field: str) -> list[list[Cell]]:
         """Return what each of the `values` means."""
-        return [[read_field(field, value) for value in values] for values in self.values(field)]
+        column = [[read_field(field, value) for value in values] for values in self.values(field)]
+        if any(has_decimal_comma(cell.bare) for cells in column for cell in cells):
+            return [list(map(read_among_decimal_commas, cells)) for cells in column]
+        return column
 
     def report_unknown(self, field: str, at: Location) -> Finding:
         """Return the error for a field that no entry has."""

@@ -7,7 +7,15 @@ import re
 from typing import Any
 
 from deckwright.core import emphasis
-from deckwright.core.cells import Cell, Formatted, parse_number, read_cell, to_exact, to_int_or_float
+from deckwright.core.cells import (
+    Cell,
+    Formatted,
+    parse_number,
+    read_among_decimal_commas,
+    read_cell,
+    to_exact,
+    to_int_or_float,
+)
 from deckwright.core.located import BareText
 
 LONG_NUMBER = 16  # characters: bare digits this long are text, unless a workbook knows them for a number
@@ -49,6 +57,17 @@ def make_cell(value: str, shown: str, number: float | None = None) -> FormattedC
     return result
 
 
+def mark_if_ambiguous(value: Any) -> Any:
+    """Return a value of a column that has a decimal comma. 1,250 becomes a cell that is no number."""
+    if not isinstance(value, str) or (cell := read_among_decimal_commas(read_cell(value))) == read_cell(
+        value
+    ):
+        return value
+    result = FormattedCell(value)
+    result.cell = cell
+    return result
+
+
 def attach_cell(value: str | float, cell: Cell) -> str | float:
     """Return the value that a schema made of a cell, in a type that still knows the cell if it needs to."""
     typed = cell.text if isinstance(value, str) else value
@@ -66,7 +85,7 @@ def attach_cell(value: str | float, cell: Cell) -> str | float:
 def spell_out(value: Formatted) -> BareText | dict[str, Any]:
     """Return a value as it would be typed: `{value: 1000, prints_as: "1,000"}`, if no text says as much."""
     cell = value.cell
-    if read_cell(cell.text) == cell:
+    if read_cell(cell.text) == cell or (cell.is_ambiguous and not cell.marked):
         return BareText(cell.text)
     held = cell.bare if cell.number is None else to_int_or_float(cell.number)
     return {_VALUE: held, PRINTS_AS: emphasis.write_tags(cell.marked or cell.text)}

@@ -11,6 +11,7 @@ from typing import Any
 
 from deckwright.core import limits, wording
 from deckwright.core.budget import Budget
+from deckwright.core.cells import has_decimal_comma
 from deckwright.core.errors import ContentError, UsageError, content_error
 from deckwright.core.fields import Fields
 from deckwright.core.filters import require_matches
@@ -20,6 +21,7 @@ from deckwright.core.options import split_commas
 from deckwright.core.shipped import Schema
 from deckwright.core.wording import describe_column_setting, did_you_mean, listed, normalise_field, quoted
 from deckwright.formats.coercion import Expectation, coerce, copy_with, expect_entry
+from deckwright.formats.formatted_cells import mark_if_ambiguous
 from deckwright.formats.listing import KEY_FIELD, Listing, find_pack_keys
 from deckwright.formats.schemas import apply_schema
 from deckwright.formats.tables import split_list_cell
@@ -63,7 +65,9 @@ class ColumnMap:
     def apply(self, indexes: Iterable[int]) -> Seq:
         """Return the entries at these indexes, with fields in place of columns."""
         entries, is_table = self.listing.entries, self.listing.is_table
-        is_identity = not is_table and all(fields == (key,) for key, fields in self.fields.items())
+        with_commas = _find_columns_with_decimal_commas(entries)
+        keeps_names = not is_table and all(fields == (key,) for key, fields in self.fields.items())
+        is_identity = keeps_names and not with_commas
         plan = {
             key: [(name, self.is_list(key, name), is_table and name in self.record.keys) for name in fields]
             for key, fields in self.fields.items()
@@ -80,11 +84,17 @@ class ColumnMap:
                             continue
                         at = raw.where(key)
                         read = split_list_cell(value, at, budget) if is_list and value else value
+                        read = mark_if_ambiguous(read) if key in with_commas else read
                         read = _drop_times_sign(read) if field == "count" else read
                         # What is wrong with a field that we know is wrong in its cell, not in its heading.
                         entry.put(field, read, at, at if blames_cell else raw.where_key(key))
             mapped.put(entry, entries.where(index))
         return mapped
+
+
+def _find_columns_with_decimal_commas(entries: Seq) -> set[str]:
+    cells = chain.from_iterable(entry.items() for entry in entries if isinstance(entry, Map))
+    return {key for key, value in cells if isinstance(value, str) and has_decimal_comma(value)}
 
 
 def _drop_times_sign(count: Any) -> Any:

@@ -10,9 +10,9 @@ from jinja2 import StrictUndefined, Undefined
 from deckwright.core.cells import (
     Cell,
     Formatted,
-    is_ambiguous,
     parse_number,
     read_cell,
+    suggest_both_readings,
     to_exact,
     to_int_or_float,
 )
@@ -128,9 +128,8 @@ def _explain_no_number(value: Any, needed: str) -> Mistake:
     message = f"{what} is not {needed}" + (f", but the layout uses {quoted(field)} as one" if field else "")
     if find_number(value) is not None:
         remedy = "Write one; or in the layout, make it whole with | round."
-    elif is_ambiguous(text):
-        whole, decimals = re.split("[.,]", text.strip())
-        remedy = f"Write {whole}{decimals} or {whole}.{decimals.rstrip('0') or 0}, whichever is meant."
+    elif (cell := read_cell(text)).is_ambiguous:
+        remedy = suggest_both_readings(cell)
     else:
         remedy = "Write one. Or in the layout, give a default as in | float(0), or join text with ~."
     is_layouts_fault = isinstance(value, CellText) and value.is_prose

@@ -13,7 +13,7 @@ from typing import Any
 from jinja2 import Undefined
 
 from deckwright.core import limits
-from deckwright.core.cells import is_ambiguous, read_cell, to_exact, to_int_or_float
+from deckwright.core.cells import read_cell, to_exact, to_int_or_float
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import counted, did_you_mean, quoted
 from deckwright.formats.markup import escape_markup
@@ -136,7 +136,7 @@ def _to_text(value: Any) -> str:
 
 def _read_number(value: Any, default: Any = None) -> float:
     """Return the value as a number. Unlike Jinja's filters, it doesn't quietly turn a word into 0."""
-    is_word = isinstance(value, str) and read_cell(value).number is None and not is_ambiguous(value)
+    is_word = isinstance(value, str) and read_cell(value).number is None and not read_cell(value).is_ambiguous
     if (is_word or value is None) and default is not None:
         value = default
     number: float = inherit_origins(to_number(value), value)
@@ -145,7 +145,7 @@ def _read_number(value: Any, default: Any = None) -> float:
 
 def _read_float(value: Any, default: Any = None) -> float:
     """Return the value as a number. A layout that asks for a float says that 1.250 has decimals."""
-    has_decimals = isinstance(value, str) and "." in value and is_ambiguous(value)
+    has_decimals = isinstance(value, str) and "." in value and read_cell(value).is_ambiguous
     return to_int_or_float(float(value) if has_decimals else _read_number(value, default))
 
 
