@@ -417,3 +417,15 @@ def test_both_kinds_of_comma_print_and_convert_as_typed(game):
     assert [str(entry["a"]) for entry in load(folder).content.entries["cards"]] == ["1,250", "0,125"]
     run("convert", folder / "cards.csv", "--to", "yaml")
     assert "prints_as" not in (written := (folder / "cards.yaml").read_text()) and "1,250" in written
+
+
+@pytest.mark.parametrize(
+    ("files", "asked"),
+    [
+        ({"cards.csv": "count,name,cost\n2,a,3\n4,b,"}, "sum: cost, total: 6"),
+        ({"cards.yaml": "- count: 2\n  name: a\n  cost: 3\n- count: 4\n  name: b"}, "sum: cost, total: 6"),
+        ({"cards.yaml": "- count: 2\n  name: a\n- name: b"}, "sum: count, total: 3"),
+    ],
+)
+def test_only_the_column_of_copies_is_summed_as_copies(game, files, asked):
+    assert found(check(game(files={**files, "+game.yaml": f"checks: [{{name: a, {asked}}}]"}))) == []

@@ -10,7 +10,7 @@ from typing import Any
 
 from deckwright.core.cells import Cell, Formatted, has_decimal_comma, read_among_decimal_commas, read_field
 from deckwright.core.findings import Finding, error
-from deckwright.core.located import Location
+from deckwright.core.located import Location, Map
 from deckwright.core.wording import did_you_mean, listed, normalise_field, quoted
 
 Entry = Mapping[str, Any]
@@ -60,6 +60,12 @@ class Fields:
 def count_copies(entry: Entry) -> int:
     """Return an entry's `count`, or 1 if it has none."""
     return count if isinstance(count := entry.get("count"), int) else 1
+
+
+def list_count_columns(entry: Map) -> list[str]:
+    """Return the columns, such as Qty, that are an entry's `count` under another name."""
+    at = entry.places.get("count")
+    return [key for key in entry if key != "count" and at and entry.places.get(key) == at]
 
 
 def name_entry(entry: Entry, number: int) -> str:

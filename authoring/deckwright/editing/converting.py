@@ -10,6 +10,7 @@ from typing import Any
 from deckwright.core import limits
 from deckwright.core.cells import Formatted
 from deckwright.core.errors import ContentError, OutputError, UsageError, collect_errors, content_error
+from deckwright.core.fields import list_count_columns
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.located import Location, Map, Seq, to_plain
 from deckwright.core.outputs import find_unfinished, write_files
@@ -190,7 +191,7 @@ def _to_row(record: Map, deck: DeckSource) -> dict[str, Any]:
     """Return an entry as it is to be written, with None where nothing was typed."""
     doubled = deck.record.keys if deck.is_json else ()
     # A column such as Qty is there as `count` too, and is written once, under its own heading.
-    copies = [key for key in record if key != "count" and record.where(key) == record.places.get("count")]
+    copies = list_count_columns(record)
     row = {}
     for key, value in record.items():
         name = normalise_field(key)

@@ -13,7 +13,7 @@ from deckwright.core import limits, wording
 from deckwright.core.budget import Budget
 from deckwright.core.cells import has_decimal_comma
 from deckwright.core.errors import ContentError, UsageError, content_error
-from deckwright.core.fields import Fields
+from deckwright.core.fields import Fields, list_count_columns
 from deckwright.core.filters import require_matches
 from deckwright.core.findings import Finding, doubt, error
 from deckwright.core.located import BareText, Location, Map, Seq
@@ -351,9 +351,7 @@ def _suggest_columns_setting(findings: list[Finding], data: Seq, source: DeckSou
     entries = [entry for entry in data if isinstance(entry, Map)] if findings else []
     unknown = {entry.where_key(k): k for entry in entries for k in entry if k not in source.record.keys}
     nested = {entry.where(k): k for entry in entries for k in entry if isinstance(entry[k], Map | Seq)}
-    guessed = {
-        e.where(k): k for e in entries for k in e if k != "count" and e.where(k) == e.places.get("count")
-    }
+    guessed = {entry.where(key): key for entry in entries for key in list_count_columns(entry)}
     for finding in findings:
         remedy = finding.remedy
         if finding.code == "unknown-key" and (key := unknown.get(finding.at)):
