@@ -22,7 +22,7 @@ _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:-|–|to|\.\.) ?\d+)")
 _NEGATION = re.compile(r"(?:not |non[- ]|!=? ?)(.+)")
 _MOST_WARNINGS = 10  # about one list of values, since each suggestion takes a search
 _LIST_THEM = "To keep them, list the values as they are typed"
-_RULE_THEM_OUT = "To leave them out, name them under not."
+_RULE_THEM_OUT = "To leave them out, list them under `not:`."
 _BLANK = read_cell("")
 
 

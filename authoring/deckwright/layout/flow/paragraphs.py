@@ -174,9 +174,8 @@ class Typesetter:
         if measure_contrast(seen, page) < LEAST_CONTRAST and colour not in self._faint_colours:
             self._faint_colours.add(colour)
             message = f"the text {quoted(span.text.strip())} is too faint to read on the page"
-            self.findings.append(
-                warning("faint-text", span.at, message, "Change its colour, or remove that.")
-            )
+            remedy = "Give it a colour that stands out from the page, or no colour of its own."
+            self.findings.append(warning("faint-text", span.at, message, remedy))
 
     def _set_lines(self, parts: _Parts, at: Location, settings: FlowSettings) -> list[Strip]:
         def locate(about: str) -> Location:

@@ -127,11 +127,11 @@ def _explain_no_number(value: Any, needed: str) -> Mistake:
     what, field = quoted(text) if text.strip() else "a blank", getattr(value, "field", "")
     message = f"{what} is not {needed}" + (f", but the layout uses {quoted(field)} as one" if field else "")
     if find_number(value) is not None:
-        remedy = "Write one; or in the layout, make it whole with | round."
+        remedy = "Write a whole number, or add `| round` in the layout."
     elif (cell := read_cell(text)).is_ambiguous:
         remedy = suggest_both_readings(cell)
     else:
-        remedy = "Write one. Or in the layout, give a default as in | float(0), or join text with ~."
+        remedy = "Write a number. Or in the layout, give a default with `| float(0)`, or join texts with `~`."
     is_layouts_fault = isinstance(value, CellText) and value.is_prose
     return Mistake("template-error", message, remedy, "" if is_layouts_fault else text)
 
