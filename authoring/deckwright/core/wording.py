@@ -20,22 +20,9 @@ _MOST_DECIMALS = 6  # of a percentage
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)")
 # What designers and other tools call the number of copies. "Amount" and "Number" have other meanings too.
 COUNT_WORDS = frozenset(
-    {
-        "count",
-        "qty",
-        "qnt",
-        "qnty",
-        "cnt",
-        "quantity",
-        "copies",
-        "duplicates",
-        "anzahl",
-        "stückzahl",
-        "aantal",
-        "antal",
-    }
-    | {"antall", "cantidad", "copias", "cópias", "quantité", "quantite", "qté", "exemplaires", "quantità"}
-    | {"quantidade", "ilość", "počet", "количество", "枚数", "数量"}
+    {"count", "qty", "qnt", "qnty", "cnt", "quantity", "copies", "duplicates", "anzahl", "stückzahl"}
+    | {"aantal", "antal", "antall", "cantidad", "copias", "cópias", "quantité", "quantite", "qté"}
+    | {"exemplaires", "quantità", "quantidade", "ilość", "počet", "количество", "枚数", "数量"}
 )
 _COUNT_HEADING = re.compile(
     rf"(card|deck|print)?(#|no|num|number|nb)?(of)?({'|'.join(sorted(COUNT_WORDS))})((in|per)deck|toprint)?"

@@ -51,18 +51,20 @@ class FaceChecker:
     def __init__(self) -> None:
         self._budget = Budget(_STEPS)
 
-    def check(self, drawn: list[Drawing], printed: list[Drawing], area: Area, safe: float) -> list[Finding]:
-        """Return what is wrong at the edges of a face as it was drawn, and with its text as it prints.
+    def check(
+        self, designed: list[Drawing], printed: list[Drawing], area: Area, safe: float
+    ) -> list[Finding]:
+        """Return what is wrong at the edges of a face as it was designed, and with its text as it prints.
 
         The two differ under --low-ink, which darkens the tints that show a shape to be decoration.
         """
         budget, found = self._budget, list[Finding]()
-        budget.steps = max(0, budget.steps) + _STEPS_A_MARK * sum(len(each.marks) for each in drawn)
-        face = InkedFace(drawn, area, budget)
+        budget.steps = max(0, budget.steps) + _STEPS_A_MARK * sum(len(each.marks) for each in designed)
+        face = InkedFace(designed, area, budget)
         # A damaged picture is reported where it is named, and only a heap of shapes uses up the budget.
         with suppress(Mistake, OutOfBudget):
             found.extend(check_edges(face, safe))
-            found.extend(check_texts(face if printed == drawn else InkedFace(printed, area, budget)))
+            found.extend(check_texts(face if printed == designed else InkedFace(printed, area, budget)))
         return found
 
 

@@ -116,10 +116,9 @@ def _blank_nulls(data: Any) -> Any:
 def map_deck_columns(listing: Listing, source: DeckSource) -> ColumnMap:
     """Decide which column of its file supplies which field of a deck."""
     # To accept that a field is unused is to say that it isn't the number of copies.
-    others = (
-        set(map(normalise_field, listing.headings)) if "unused-field" in source.accepted else source.printed
-    )
-    columns = map_columns(listing, source.record, source.keys.section("columns"), source.is_json, others)
+    is_accepted = "unused-field" in source.accepted
+    ordinary = set(map(normalise_field, listing.headings)) if is_accepted else source.printed
+    columns = map_columns(listing, source.record, source.keys.section("columns"), source.is_json, ordinary)
     return replace(columns, keeps_nulls=NULL_IS_A_WORD in source.accepted)
 
 

@@ -14,6 +14,7 @@ from deckwright.core import emphasis, limits
 from deckwright.core.budget import Budget, make_limit
 from deckwright.core.emphasis import StyledRun
 from deckwright.core.errors import Mistake
+from deckwright.core.lengths import UNITS
 from deckwright.core.wording import printable
 from deckwright.formats.formatted_cells import LONG_NUMBER, make_cell
 from deckwright.formats.rows import ERROR_VALUE, cell_limit_error, spreadsheet_error
@@ -50,7 +51,6 @@ _LINKED_COPY = re.compile("'.*'#")  # the name of a saved copy of another file's
 _ELEMENT_COST = 8  # in characters, so that empty spans in a repeated cell count too
 _LINE_COST = 500  # likewise, of measuring a row or a column
 _LENGTH = re.compile(r"([0-9.]{1,20})(mm|cm|in|pt)")
-_MILLIMETRES = {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}
 _ATTRIBUTES = etree.XPath("descendant-or-self::*/@*", smart_strings=False)
 _SIMPLE_NUMBER = re.compile(r"(-?)[^0-9+(−-]*([0-9]+(?:\.[0-9]+)?)( ?%?)[^0-9)]*")
 
@@ -87,7 +87,7 @@ def _read_count(element: Any, name: str) -> int:
 
 def _read_length(text: str | None) -> float:
     found = _LENGTH.fullmatch(text or "")
-    return float(found[1]) * _MILLIMETRES[found[2]] if found else 0
+    return float(found[1]) * UNITS[found[2]] if found else 0
 
 
 def _is_picture(frame: Any) -> bool:

@@ -39,7 +39,7 @@ class Declaration(NamedTuple):
     value: str
     important: bool = False
     line: int = 0
-    doubt: str = ""  # the at-rule or selector around it, if we can't tell whether that holds
+    condition: str = ""  # the at-rule or selector around it, if we can't tell whether that holds
     layer: tuple[int, ...] = ()  # the number of each @layer that it is within
 
 
@@ -88,7 +88,7 @@ class _SheetReader:
             items = tinycss2.parse_stylesheet(text, skip_comments=True)
             self._read_block(items, "", "" if holds else f"@media {media}")
 
-    def _read_block(self, items: Iterable[Any], selectors: str, doubt: str) -> None:
+    def _read_block(self, items: Iterable[Any], selectors: str, condition: str) -> None:
         """Read what is between braces. `selectors` are those of the rule that it is within, if any."""
         declarations: list[Declaration] = []
         for item in items:
@@ -98,13 +98,13 @@ class _SheetReader:
                 value, line = _serialise(item.value), self._lines_above + item.source_line
                 if not _NEEDS_UNIT.fullmatch(f"{item.name}:{value}"):  # though it needn't in an attribute
                     for each in properties.expand_shorthand(item.name, value):
-                        declarations.append(Declaration(*each, item.important, line, doubt, self._layer))
+                        declarations.append(Declaration(*each, item.important, line, condition, self._layer))
             elif item.type == "qualified-rule":
-                self._read_block(_parse_block(item.content), self._nest(item.prelude, selectors), doubt)
+                self._read_block(_parse_block(item.content), self._nest(item.prelude, selectors), condition)
             elif item.type == "at-rule":
-                self._read_at_rule(item, selectors, doubt)
+                self._read_at_rule(item, selectors, condition)
 
-    def _read_at_rule(self, rule: Any, selectors: str, doubt: str) -> None:
+    def _read_at_rule(self, rule: Any, selectors: str, condition: str) -> None:
         keyword, head = rule.lower_at_keyword, _serialise(rule.prelude)
         if keyword == "import" and not _GOOGLE_FONTS.match(head):
             cause = "imports a style sheet from outside itself"
@@ -116,7 +116,7 @@ class _SheetReader:
                 self._layer = outer
                 for part in (name.strip() or str(len(numbers))).split("."):
                     self._layer += (numbers.setdefault((self._layer, part), len(numbers)),)
-            self._read_block(items, selectors, doubt)
+            self._read_block(items, selectors, condition)
             self._layer = outer
         elif keyword == "font-face":
             face = {each.lower_name: _serialise(each.value) for each in items if each.type == "declaration"}
@@ -126,7 +126,7 @@ class _SheetReader:
         elif keyword in ("media", "supports"):
             holds = _evaluate(rule.prelude, _test_medium if keyword == "media" else _test_support)
             if holds is not False:
-                self._read_block(items, selectors, doubt if holds else f"@{keyword} {head}")
+                self._read_block(items, selectors, condition if holds else f"@{keyword} {head}")
         elif keyword == "property":
             line = self._lines_above + rule.source_line
             self.rules.append(Rule(":root", [Declaration("--", "", True, line, f"@property {head}")]))
@@ -187,7 +187,7 @@ def compile_rule(rule: Rule) -> list[tuple[Any, list[Declaration]]]:
 
     A browser may know a selector that we don't. What the rest of that one matches is then in doubt.
     """
-    doubted = [each._replace(doubt=rule.selectors) for each in rule.declarations]
+    doubted = [each._replace(condition=rule.selectors) for each in rule.declarations]
     if not (selectors := _compile(rule.selectors)):
         wider = _UNKNOWN_PART.sub(f"[{tree.LINE}]", _NAMESPACE.sub("", rule.selectors))  # all have a line
         return [(each, doubted) for each in _compile(wider)]

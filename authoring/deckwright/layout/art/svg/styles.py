@@ -106,7 +106,7 @@ def _apply_declarations(node: Any, matched: list[Declaration], is_root: bool) ->
         key, value = each.key, translate(each.key, each.value)
         if each not in own and key[:2] != "--" and properties.is_harmless(key, each.value, tag, is_root):
             unsettled.pop(key, None)
-        elif value is None or (value and each.doubt):
+        elif value is None or (value and each.condition):
             unsettled[key] = each._replace(line=each.line or int(node.get(tree.LINE)))
         elif value:
             unsettled.pop(key, None)
@@ -152,18 +152,18 @@ def settle_styles(root: Any, name: str) -> list[StyleFault]:
             variables = (variables if len(variables) < limits.SVG_PARTS else {}) | own
             # One that is made of others takes their values here, whatever those become further in.
             variables |= {key: _substitute(value, variables) for key, value in own.items()}
-        for key, typed, _, line, doubt, _ in declarations:
-            if key.startswith("--") and not doubt:
+        for key, typed, _, line, condition, _ in declarations:
+            if key.startswith("--") and not condition:
                 continue
             value = _REM.sub(lambda match: f"{float(match[1]) * rem}px", _substitute(typed, variables) or "")
             if "light-dark(" in value:
                 is_dark = tree.get_inherited(node, "color-scheme").replace("only", "").strip() == "dark"
                 value = _LIGHT_DARK.sub(r"\2" if is_dark else r"\1", value[:MAX_VALUE])
             budget.spend(len(value))
-            if not doubt and (translated := translate(key, value)) is not None:
+            if not condition and (translated := translate(key, value)) is not None:
                 _set_property(node, key, translated or properties.UNSET)
-            elif doubt or not properties.is_harmless(key, value, get_tag(node), node is root):
-                faults.append(StyleFault(node, key, doubt or f"{key}: {value}", line))
+            elif condition or not properties.is_harmless(key, value, get_tag(node), node is root):
+                faults.append(StyleFault(node, key, condition or f"{key}: {value}", line))
         for child in node:
             settle(child, variables)
 
