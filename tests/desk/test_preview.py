@@ -121,6 +121,18 @@ def test_the_address_on_the_browsers_command_line_works_once(game, monkeypatch):
     assert (str(first.url), first.status_code, second.status_code) == (printed, 200, 403)
 
 
+def test_a_ctrl_c_just_after_the_address_is_left_to_the_server(game, monkeypatch):
+    monkeypatch.setattr(sys, "setswitchinterval", lambda seconds: None)
+    steps = []
+
+    def interrupt(printed, opened):
+        signal.raise_signal(signal.SIGINT)
+        steps.append("went on")
+
+    serve(game(None, {"cards.yaml": "- name: A"}), [], 0, False, interrupt)
+    assert steps == ["went on"]
+
+
 @pytest.mark.trial
 def test_a_busy_port_is_named_as_that(served):
     port = origin_of(served[1]).rpartition(":")[2]

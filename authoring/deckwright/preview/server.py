@@ -47,8 +47,9 @@ def serve(
             watcher.start()
             watching.wait()
             session.wait_until_drawn()
-            ready(address + access.token, address + access.ticket)
-            server.run([listener])
+            with server.capture_signals():  # from now, since a Ctrl-C while its loop starts can be lost
+                ready(address + access.token, address + access.ticket)
+                server.run([listener])
         finally:
             stop.set()
             watcher.join(2)
