@@ -26,7 +26,7 @@ _JSON_LITERAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)
 _SIMPLE_TEXT = re.compile(r"[^\W_][\w./-]*(?: [\w./-]+)*")  # no character of it needs quotes
 # `json.dumps` doesn't escape these. FDD0 to FDD4 are what `yaml_reader` uses as stand-ins.
 _INVISIBLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufdd0-\ufdd4\ufffe\uffff]")
-_RESOLVER = yaml.resolver.Resolver()
+_RESOLVER: Any = yaml.resolver.Resolver()
 
 
 class UnsafeEdit(Exception):
@@ -132,7 +132,7 @@ def format_inline(value: Any, is_json: bool, in_flow: bool, quote: str = "") -> 
 
 def _may_omit_quotes(text: str, in_flow: bool) -> bool:
     """Tell whether unquoted YAML would mean this text, to us and to other programs that read the file."""
-    tag = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).rpartition(":")[2]  # type: ignore[no-untyped-call]
+    tag = _RESOLVER.resolve(yaml.ScalarNode, text, (True, False)).rpartition(":")[2]
     if tag not in (("str", "int", "float", "bool") if isinstance(text, BareText) else ("str",)):
         return False
     if is_number(text) and not isinstance(text, BareText):
