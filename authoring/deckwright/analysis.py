@@ -35,6 +35,7 @@ class Result:
     findings: tuple[Finding, ...]
     analysis: dict[str, Any] | None = None  # as in the JSON output; None unless a valid game was checked
     summary: str = field(default="", compare=False)
+    checks: tuple[str, ...] = field(default=(), compare=False)  # a line on what each one counted
 
     @property
     def ok(self) -> bool:
@@ -80,7 +81,7 @@ def analyse(game: Game, seed: int = 0, progress: Progress = ignore_progress) -> 
     outcomes = judge_checks(game.checks, seed, progress)
     return replace(
         analysis,
-        data=analysis.data | {"checks": {each.check.name: {"ok": each.ok} | each.data for each in outcomes}},
+        data=analysis.data | {"checks": {each.check.name: each.to_json() for each in outcomes}},
         findings=[*analysis.findings, *(finding for each in outcomes for finding in each.findings)],
         outcomes=outcomes,
         checks_summary=summarise_outcomes(outcomes),
@@ -99,7 +100,9 @@ def sum_up(
     if analysis is None:
         return Result(game.path, findings)
     summary = f"{analysis.summary or _count_pieces(decks)} {analysis.checks_summary}".strip()
-    return Result(game.path, findings, analysis.data, summary)
+    return Result(
+        game.path, findings, analysis.data, summary, tuple(each.describe() for each in analysis.outcomes)
+    )
 
 
 def _count_pieces(decks: Sequence[Deck]) -> str:

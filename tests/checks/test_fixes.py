@@ -14,6 +14,7 @@ DECK = """
 - {name: Bolt, type: spell, count: 24}
 """
 START = "\n  - {name: start, draw: 7, want: [{where: {type: land}, min: 2, max: 4}], odds: {min: 0.6}}"
+ANY_WANT = {"accept": ["unused-setting"]}  # a random one may count everything, or nothing
 RED = [{"name": "red", "faces": [{"damage": n} for n in (0, 0, 1, 1, 2, 3)]}]
 
 
@@ -44,7 +45,7 @@ def test_a_draw_s_fix_is_right_and_the_smallest(tmp_path, seed):
         now = draw_odds(cards, 2, wants := random_wants(chance, 2, 2))
     bounds = failing_bounds(chance, now)
     result = checked(
-        tmp_path / "game", [{"name": "x", "draw": 2, "want": wants, "odds": bounds}], cards=cards
+        tmp_path / "game", [{"name": "x", "draw": 2, "want": wants, "odds": bounds} | ANY_WANT], cards=cards
     )
 
     def odds_with(steps):
@@ -70,7 +71,7 @@ def test_a_roll_s_fixes_are_right_and_the_smallest(tmp_path, seed):
         now = roll_odds(dice, roll, wants := random_wants(chance, 2, 2))
     bounds = failing_bounds(chance, now)
     result = checked(
-        tmp_path / "game", [{"name": "x", "roll": roll, "want": wants, "odds": bounds}], dice=dice
+        tmp_path / "game", [{"name": "x", "roll": roll, "want": wants, "odds": bounds} | ANY_WANT], dice=dice
     )
     rolls = ({"x": x, "y": y} for x in range(4) for y in range(4) if x + y and abs(x - 1) + abs(y - 1) <= 2)
     sizes = [

@@ -81,11 +81,9 @@ def test_sixty_cards_with_five_overlapping_wants_are_exact(tmp_path, size):
         )
         for hand in hands
     )
-    assert result.analysis["checks"]["x"] == {
-        "ok": True,
-        "sampled": False,
-        "odds": pytest.approx(hits / 3000, abs=0.03),
-    }
+    answer = result.analysis["checks"]["x"]
+    assert (answer["ok"], answer["sampled"]) == (True, False)
+    assert answer["odds"] == pytest.approx(hits / 3000, abs=0.03)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +128,7 @@ def test_past_the_size_for_exact_odds_they_are_sampled_and_say_so(tmp_path, monk
 
 
 def test_a_game_s_checks_end_at_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "GAME_CHECK_STEPS", 50_000)
+    monkeypatch.setattr(limits, "GAME_CHECK_STEPS", 30_000)
     checks = [{"name": f"n{n}", "roll": {"d6": 20}, "want": [{"sum": "value", "min": 70}]} for n in range(2)]
     result = checked(tmp_path / "game", checks, dice=D6)
     assert found(result) == [("limit", "game.yaml", 7)]

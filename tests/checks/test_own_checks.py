@@ -20,9 +20,10 @@ DICE = [
 
 
 def one(tmp_path, check, **decks):
-    """Check a game with one check, and return the result and that check's JSON."""
+    """Check a game with one check, and return the result and that check's figures."""
     result = checked(tmp_path / "game", f"\n  - {{name: x, {check}}}", **decks or {"cards": SUITS})
-    return result, result.analysis and result.analysis["checks"]["x"]
+    answer = result.analysis["checks"]["x"] if result.analysis else {}
+    return result, {key: value for key, value in answer.items() if key != "counted"}
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ def one(tmp_path, check, **decks):
         ("where: {suit: {not: [spades, '']}}, count: 12", {"count": 12}),
         ("where: {rank: {min: 1, not: 2}, tags: {has: low}}, count: 3", {"count": 3}),
         ("where: {suit: swords}, count: 0", {"count": 0}),
-        ("each: Suit, count: {max: 13}", {"count": {"hearts": 12, "spades": 13}}),
+        ("each: Suit, where: {suit: {not: ''}}, count: {max: 13}", {"count": {"hearts": 12, "spades": 13}}),
         ("each: tags, count: {min: 3}", {"count": {"high": 5, "low": 3}}),
         ("each: tags, where: {tags: high}, count: 5", {"count": {"high": 5}}),
         ("each: [suit, rank], where: {rank: 1}, count: 3", {"count": {"Spades / rank 1": 3}}),
@@ -49,7 +50,8 @@ def test_counts_and_totals_that_hold(tmp_path, check, data):
 @pytest.mark.parametrize(
     ("check", "message", "remedy"),
     [
-        ("each: suit, count: 13", "hearts has 12, not 13", "Add 1 copy to hearts."),
+        ("each: suit, where: {count: {min: 1}}, count: 13", "hearts has 12, not 13", "Add 1 copy to hearts."),
+        ("each: suit, count: {min: 1}", "stars has 0, but at least 1 is wanted", "Add 1 copy to stars."),
         ("count: {max: 20}", "cards has 27, but at most 20 is wanted", "Take 7 copies from cards."),
         (
             "each: rank, count: {min: 4, max: 9}",
@@ -62,7 +64,11 @@ def test_counts_and_totals_that_hold(tmp_path, check, data):
             "cards with rank 2 has a total gold of 3.2, not 4",
             "Add 0.8",
         ),
-        ("each: suit, where: {name: Joker}, count: 1", "it finds nothing to count", "Loosen"),
+        (
+            "each: suit, where: {name: Joker}, count: {min: 1}",
+            "it finds no suit to group by, so it proves nothing",
+            "Fill",
+        ),
     ],
 )
 def test_a_failure_names_the_value_the_number_found_and_the_number_wanted(tmp_path, check, message, remedy):
@@ -79,7 +85,7 @@ def test_a_reference_is_to_what_is_typed_and_not_to_how_messages_name_an_entry(t
 
 def test_a_slip_can_t_switch_a_check_off(tmp_path):
     result, answer = one(tmp_path, "where: {suit: harts}, count: {max: 5}")
-    assert not answer["ok"] and "proves nothing" in result.findings[0].message
+    assert not answer["ok"] and 'no entry has "harts"' in result.findings[0].message
     way_out = result.findings[0].remedy.split("`")[1]
     assert one(tmp_path / "2", f"where: {{suit: harts}}, count: {{max: 5}}, {way_out}")[0].findings == ()
 
@@ -89,6 +95,7 @@ def test_a_slip_can_t_switch_a_check_off(tmp_path):
     [
         ("rank: {min: 10}", 1, True),
         ("rank: {min: 0}", 2, False),
+        ("rank: {min: 2}", 2, True),
         ("rank: {min: 10, not: K}", 1, False),
         ("traits: Avenger.", 1, True),
         ("traits: {has: avenger}", 2, False),
@@ -165,7 +172,6 @@ def test_dice_go_by_name_or_id_and_a_sign_adds_nothing(tmp_path, check, chance):
         ("where: {suit: harts}, count: 0", "unused-setting", 'Did you mean "hearts"?'),
         ("where: {suit: not hearts}, count: 1", "unused-setting", '{not: "hearts"}'),
         ("where: {rank: '>1'}, count: 1", "unused-setting", "{min: 1, max: 2}"),
-        ("draw: 2, where: {rank: 2}, want: [{min: 1}]", "unused-setting", "inside the want"),
         ("draw: 2, want: [{suit: hearts}]", "unknown-key", "`where: {suit: hearts}`"),
         ("min: 20", "unknown-key", "`count: {min: 20}`"),
         ("count: 20-24", "wrong-type", "{min: 20, max: 24}"),
@@ -200,7 +206,6 @@ def test_a_mistake_in_a_check_is_found_by_validate(tmp_path, check, code, words)
         ("roll: {rde: 1}, want: [{min: 1}]", "bad-value", 'Did you mean "red"?'),
         ("roll: [red, red], want: [{sum: value}]", "wrong-type", "{red: 2, blue: 1}"),
         ("roll: all, want: [{where: {shows: skull}}]", "unknown-key", "is its value"),
-        ("roll: {blue: 1}, want: [{where: {value: skull}}]", "unused-setting", '"0" and "6"'),
         ("roll: 3, want: [{min: 1}]", "bad-value", "{red: 3}"),
         ("roll: {red: 0}, want: [{min: 1}]", "out-of-range", "Roll 1 to"),
         ("roll: all, want: [{sum: name}]", "wrong-type", "in place of sum"),
@@ -240,7 +245,9 @@ def test_a_spreadsheet_s_columns_are_checked_as_they_are_headed(game):
     )
     files = {"+game.yaml": settings, "cards.csv": "Name;Mana Cost;Qty\nA;1,5;3\nB;2;2\n"}
     assert deckwright.check(game(None, files)).analysis == {
-        "checks": {"x": {"ok": True, "count": 5, "total": 8.5}}
+        "checks": {
+            "x": {"ok": True, "count": 5, "total": 8.5, "counted": "5 of 5 cards add up to 8.5 mana cost"}
+        }
     }
 
 
@@ -252,7 +259,7 @@ def test_a_word_game_takes_checks_beside_its_own_analysis(game):
     """
     folder = game("small-dice-t", {"+game.yaml": checks, "dice.yaml": "- faces: AAEIOU\n- faces: BCDNST\n"})
     analysis = deckwright.check(folder).analysis
-    assert analysis["checks"]["kinds"] == {"ok": True, "count": len(analysis["cards"])}
+    assert analysis["checks"]["kinds"]["count"] == len(analysis["cards"])
     assert analysis["checks"]["an A"]["odds"] == 1 / 3
 
 
@@ -278,6 +285,7 @@ def test_the_plain_starter_has_checks_that_pass():
         "ok": True,
         "odds": 0.875,
         "sampled": False,
+        "counted": "3 of 6 faces match icon eye",
     }
 
 

@@ -15,7 +15,9 @@ from deckwright.report.plots import make_check_panels, plot_bars
 from support import make_game
 
 NUMBERS = st.sampled_from([0, 1, 1, 2, 2, 3, 7, -1, 0.1, 1 / 3, 1e-9, 1e14, 10**17])
-WORDS = st.sampled_from(["a", "b", "A", "a, b", "", "-", "3+", "1,5", "\u202e\n", "1e999"])
+WORDS = st.sampled_from(
+    ["a", "b", "A", "a, b", "", "-", "3+", "1,5", "\u202e\n", "1e999", "+", "2 :eye:", "a b"]
+)
 FIELDS = st.sampled_from(["x", "y", "x", "y", "X", "name", "count", "value", "z"])
 VALUES = NUMBERS | WORDS | st.booleans() | st.lists(NUMBERS | WORDS, max_size=2) | st.just({"a": 1})
 ENDS = st.fixed_dictionaries({}, optional={"min": NUMBERS, "max": NUMBERS})
@@ -32,7 +34,14 @@ THING = st.fixed_dictionaries({"x": NUMBERS}, optional={"y": VALUES})
 CHANCES = st.sampled_from([0, 1, 0.5, 0.3, 0.9, "1/3", "20%", 1e-9])
 ODDS = CHANCES | st.dictionaries(st.sampled_from(["min", "max"]), CHANCES, min_size=1)
 WANT = st.fixed_dictionaries({"min": NUMBERS}, optional={"where": WHERE, "sum": FIELDS, "max": NUMBERS})
-WANTED = {"want": st.lists(WANT, min_size=1, max_size=3), "odds": ODDS}
+PATTERN = st.builds(
+    lambda key, field, rest: {key: field} | rest,
+    st.sampled_from(["same", "different", "run", "sum"]),
+    FIELDS,
+    st.fixed_dictionaries({"min": NUMBERS}, optional={"where": WHERE, "max": NUMBERS}),
+)
+KEPT = st.fixed_dictionaries({"sum": FIELDS, "keep": st.integers(-3, 3), "min": NUMBERS})
+WANTED = {"want": st.lists(WANT | PATTERN | KEPT, min_size=1, max_size=3), "odds": ODDS}
 CARDS, DICE = {"deck": st.just("cards")}, {"deck": st.just("dice")}
 SCOPE = {"where": WHERE, "each": FIELDS | st.lists(FIELDS, min_size=1, max_size=2)}
 ROLL = st.just("all") | st.dictionaries(st.sampled_from("ab"), st.integers(0, 3), min_size=1)
@@ -41,7 +50,7 @@ CHECK = st.one_of(
     st.fixed_dictionaries(CARDS | {"sum": FIELDS, "total": NUMBERS | ENDS}, optional=SCOPE),
     st.fixed_dictionaries(CARDS | {"refers": FIELDS, "to": st.sampled_from(["cards", "dice"])}),
     st.fixed_dictionaries(CARDS | WANTED | {"draw": st.integers(1, 4)}, optional={"where": WHERE}),
-    st.fixed_dictionaries(DICE | WANTED | {"roll": ROLL}),
+    st.fixed_dictionaries(DICE | WANTED | {"roll": ROLL}, optional={"rerolls": st.integers(0, 2)}),
     st.dictionaries(
         st.sampled_from(["deck", "count", "sum", "draw", "roll", "want", "odds", "each", "to"]), VALUES
     ),

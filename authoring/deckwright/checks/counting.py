@@ -2,12 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from deckwright.checks.bounds import format_number
-from deckwright.checks.model import BoundedSum, CountCheck, Outcome, Reference, ReferenceCheck, excerpt
-from deckwright.checks.piles import Counts, Pile
+from deckwright.checks.model import (
+    MOST_EMPTY_GROUPS,
+    BoundedSum,
+    CountCheck,
+    Outcome,
+    Reference,
+    ReferenceCheck,
+    excerpt,
+)
+from deckwright.checks.piles import Counts
 from deckwright.core.cells import Number, read_cell, to_int_or_float
 from deckwright.core.filters import list_choices
 from deckwright.core.findings import Finding
@@ -46,18 +53,19 @@ class _Total(NamedTuple):
 def _add_up(check: CountCheck, counts: Counts) -> Iterator[_Total]:
     copies = check.pile.copies_with(counts)
     for group, indices in check.groups:
-        if group in check.required or any(copies[index] for index in indices):
-            for each in check.sums:
-                yield _Total(group, each, sum(each.adds[index] * copies[index] for index in indices))
+        for each in check.sums:
+            yield _Total(group, each, sum(each.adds[index] * copies[index] for index in indices))
 
 
 def would_worsen(check: CountCheck, counts: Counts) -> bool:
     """Say whether these counts would put any total further out of bounds, or leave nothing to count."""
+    members = [index for group in check.groups for index in group.indices]
+    had, has = (any(check.pile.copies_with(copies)[index] for index in members) for copies in ({}, counts))
     now, then = (
         {(total.group, total.of.field): abs(float(total.shortfall)) for total in _add_up(check, copies)}
         for copies in ({}, counts)
     )
-    return bool(now and not then) or any(miss > now.get(key, 0) for key, miss in then.items())
+    return (had and not has) or any(miss > now[key] for key, miss in then.items())
 
 
 def judge_counts(check: CountCheck) -> Outcome:
@@ -77,9 +85,6 @@ def judge_counts(check: CountCheck) -> Outcome:
         wanted.append(label + each.bounds.describe())
     wrong = [total for total in totals if total.shortfall]
     findings = [_report_totals(check, wrong)] if wrong else []
-    if not totals:
-        remedy = "Loosen its where, or add what it looks for."
-        findings.append(check.fail("it finds nothing to count", remedy))
     # A miscount of the whole deck is no entry's fault.
     faulty = {total.group for total in wrong} if is_grouped or "where" in check.typed else set()
     entries = [check.pile.entries[n].at for name, group in check.groups if name in faulty for n in group]
@@ -89,13 +94,15 @@ def judge_counts(check: CountCheck) -> Outcome:
 def _report_totals(check: CountCheck, wrong: list[_Total]) -> Finding:
     message = "; ".join(total.describe_fault() for total in wrong[:_MOST_FAULTS])
     if len(wrong) > _MOST_FAULTS:
-        message += f"; and {len(wrong) - _MOST_FAULTS:,} more"
+        message += f"; and {'many' if len(wrong) >= MOST_EMPTY_GROUPS else len(wrong) - _MOST_FAULTS} more"
     if hint := _hint_mistyped_group(check, wrong):
         return check.fail(message, hint)
     edits = capitalise(listed(total.describe_edit() for total in wrong[:_MOST_EDITS]))
     if len(wrong) > _MOST_EDITS:
         edits += ", and so on"
     hint = _hint_uncounted_value(check) if any(total.shortfall > 0 for total in wrong) else ""
+    if "each" in check.typed and any(not total.value for total in wrong):
+        hint += "\nIf some are meant to have none, ask only for a `max`, or leave them out with `where`."
     return check.fail(message, f"{edits}. Or change the check.{hint}")
 
 
@@ -106,7 +113,7 @@ def _hint_mistyped_group(check: CountCheck, wrong: list[_Total]) -> str:
     for group in (total.group for total in wrong[:_MOST_FAULTS] if total.shortfall > 0):
         is_lone_word = len(groups[group]) == 1 and not re.search(r"\d", group)
         if is_lone_word and (near := find_closest(group, common, 0.75)):
-            who = _cite_entry(check.pile, groups[group][0])
+            who = check.pile.cite(groups[group][0])
             return f"Only {who} has {quoted(group)}. Did you mean {quoted(near)}?"
     return ""
 
@@ -121,11 +128,6 @@ def _hint_uncounted_value(check: CountCheck) -> str:
             if near := find_closest(value, (text for key, text in had.items() if key not in asked), 0.75):
                 return f"\nSome have {quoted(near)} as their {excerpt(field)}, which isn't counted."
     return ""
-
-
-def _cite_entry(pile: Pile, index: int, field: str = "") -> str:
-    at = pile.locate(index, field)
-    return f"{quoted(pile.names[index])} ({excerpt(Path(at.file).name)}:{at.line})"
 
 
 def find_broken_references(check: ReferenceCheck, counts: Counts) -> list[Reference]:
@@ -157,5 +159,5 @@ def judge_references(check: ReferenceCheck) -> Outcome:
 def _describe_broken(check: ReferenceCheck, reference: Reference) -> str:
     known = (str(e[key]) for pile in check.to for e in pile.entries for key in ("id", "name") if e.get(key))
     hint = "That one has a count of 0." if reference.targets else did_you_mean(reference.text, known)
-    who = _cite_entry(check.pile, reference.index, check.field)
+    who = check.pile.cite(reference.index, check.field)
     return f"{who} has {quoted(reference.text)} as its {excerpt(check.field)}. {hint}".strip()

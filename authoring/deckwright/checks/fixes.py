@@ -16,10 +16,11 @@ import numpy as np
 
 from deckwright.checks import model, search
 from deckwright.checks.counting import find_broken_references, would_worsen
-from deckwright.checks.lattice import Array, count_sorts, find_sorts
+from deckwright.checks.lattice import find_sorts
 from deckwright.checks.model import Check, DrawCheck, Odds, OddsCheck, RollCheck, excerpt
-from deckwright.checks.odds import find_odds, scale_wants
+from deckwright.checks.odds import find_odds, make_goal, sort_dice
 from deckwright.checks.piles import Counts, Die, Pile
+from deckwright.checks.targets import Array
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.cells import read_cell
@@ -91,7 +92,7 @@ def _count_dependants(others: _Others, pile: Pile) -> Counter[int]:
         elif isinstance(check, model.CountCheck) and check.pile is pile and "where" in check.typed:
             dependants.update({n for _, indices in check.groups for n in indices})
         elif isinstance(check, OddsCheck) and check.pile is pile and check.bounds:
-            dependants.update({n for want in check.wants for n, adds in enumerate(want.adds) if adds})
+            dependants.update({n for want in check.wants for n, own in enumerate(want.values) if own})
     return dependants
 
 
@@ -136,7 +137,10 @@ def find_fixes(check: OddsCheck, others: _Others, budget: Budget) -> list[Fix]:
     A draw gets the smallest change of counts; and first, if that breaks other checks, a safer one.
     """
     if isinstance(check, RollCheck):
-        return _pick_best(_change_dice(check, budget)) + _pick_best(_change_faces(check, others, budget))
+        values, goal = make_goal(check)
+        roll = search.SortedRoll(sort_dice(check, values, check.pile.copies), goal, check.rerolls)
+        by_dice = _pick_best(_change_dice(check, roll, budget))
+        return by_dice + _pick_best(_change_faces(check, roll, values, others, budget))
     assert isinstance(check, DrawCheck)
     copies = check.pile.copies
     free = _Leeway([0] * len(copies), [max(n, check.pile.most_copies or limits.PIECES) for n in copies])
@@ -167,8 +171,8 @@ def _find_candidates(check: OddsCheck, space: search.Space, budget: Budget) -> I
     # The best of many sampled estimates is likely too good, so aim inside the bounds, and then further in.
     for margin in _SAMPLING_MARGINS if space.is_sampled else (0,):
         inset = min(margin, (most - least) / 4)
-        target = (least + inset if least > 0 else least, most - inset if most < 1 else most)
-        yield from search.find_nearby_counts(space, target, budget.part(steps))
+        aim = (least + inset if least > 0 else least, most - inset if most < 1 else most)
+        yield from search.find_nearby_counts(space, aim, budget.part(steps))
 
 
 def _verify(check: OddsCheck, counts: Counts, budget: Budget) -> Odds | None:
@@ -181,8 +185,8 @@ def _change_copies(check: DrawCheck, leeway: _Leeway, others: _Others, budget: B
     """Yield the fixes that change the copies of entries, smallest first."""
     assert check.bounds
     pile = check.pile
-    adds, goal = scale_wants(check)
-    sorts, sort_of = find_sorts(adds[check.among])
+    values, goal = make_goal(check)
+    sorts, sort_of = find_sorts(values[check.among])
     members: list[list[int]] = [[] for _ in sorts]
     for index, sort in zip(check.among, sort_of, strict=True):
         members[sort].append(index)
@@ -246,15 +250,9 @@ def _describe_counts(rows: list[dict[str, Any]]) -> str:
     return f"{words} (`--format json` lists them)" if len(rows) > _MOST_NAMED else words
 
 
-def _sort_dice(check: RollCheck, adds: Array) -> search.DiceSorts:
-    found = [(*count_sorts(adds[die.faces], [1] * len(die.faces)), number) for die, number in check.dice]
-    return [(sorts, np.array(counts), number) for sorts, counts, number in found]
-
-
-def _change_dice(check: RollCheck, budget: Budget) -> Iterator[Fix]:
+def _change_dice(check: RollCheck, roll: search.SortedRoll, budget: Budget) -> Iterator[Fix]:
     """Yield the fixes that roll other numbers of dice, smallest first."""
-    adds, goal = scale_wants(check)
-    space = search.make_dice_space(_sort_dice(check, adds), goal, budget.part(limits.EXACT_STEPS))
+    space = roll.make_dice_space(budget.part(limits.EXACT_STEPS))
     verifying = budget.part(_VERIFYING_STEPS)
     room = int((space.ceiling - space.start).min())  # a smaller change might lie beyond the ceiling
     before, typed = dict(check.dice), check.typed.section("roll")
@@ -271,14 +269,15 @@ def _change_dice(check: RollCheck, budget: Budget) -> Iterator[Fix]:
             yield Fix(f"roll {listed(edits)}", odds, found.size, smallest, "change of dice", data, [change])
 
 
-def _change_faces(check: RollCheck, others: _Others, budget: Budget) -> Iterator[Fix]:
+def _change_faces(
+    check: RollCheck, roll: search.SortedRoll, values: Array, others: _Others, budget: Budget
+) -> Iterator[Fix]:
     """Yield the fixes that make some faces like others of the same die, smallest first."""
     pile, kind = check.pile, "change among the faces that they have"
-    adds, goal = scale_wants(check)
-    space = search.make_faces_space(_sort_dice(check, adds), goal, budget.part(limits.EXACT_STEPS))
+    space = roll.make_faces_space(budget.part(limits.EXACT_STEPS))
     verifying = budget.part(_VERIFYING_STEPS)
     for found in _find_candidates(check, space, budget):
-        swaps = list(_choose_swaps(check, adds, found.counts - space.start))
+        swaps = list(_choose_swaps(check, values, found.counts - space.start))
         copies = list(pile.copies)
         for _, old, new in swaps:
             copies[old] = 0
@@ -300,11 +299,11 @@ def _change_faces(check: RollCheck, others: _Others, budget: Budget) -> Iterator
             yield Fix(edit, odds, found.size, found.smallest, kind, data, changes, entries, breaks)
 
 
-def _choose_swaps(check: RollCheck, adds: Array, growth: Array) -> Iterator[tuple[Die, int, int]]:
+def _choose_swaps(check: RollCheck, values: Array, growth: Array) -> Iterator[tuple[Die, int, int]]:
     """Turn each sort's growth into swaps: a die, a face that changes, and the face that it becomes like."""
     steps = iter(growth.tolist())
     for die, _ in check.dice:
-        sorts, sort_of = find_sorts(adds[die.faces])
+        sorts, sort_of = find_sorts(values[die.faces])
         olds, news = list[int](), list[int]()
         for sort in range(len(sorts)):
             alike = [die.faces[n] for n in np.flatnonzero(sort_of == sort)]

@@ -7,7 +7,16 @@ from typing import Any
 from deckwright.checks.bounds import format_chance
 from deckwright.checks.counting import judge_counts, judge_references
 from deckwright.checks.fixes import find_fixes
-from deckwright.checks.model import Check, CountCheck, DrawCheck, OddsCheck, Outcome, ReferenceCheck, excerpt
+from deckwright.checks.model import (
+    FLAW_CODE,
+    Check,
+    CountCheck,
+    DrawCheck,
+    OddsCheck,
+    Outcome,
+    ReferenceCheck,
+    excerpt,
+)
 from deckwright.checks.odds import find_odds
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
@@ -17,7 +26,9 @@ from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.core.wording import capitalise, quoted
 
 _FIXING_STEPS = 60_000_000  # for all the fixes of a game
-_NO_FIX = "No change of counts was found that meets them. Change the fields, the wants or the odds."
+_NO_FIX = (
+    "No change of {} was found that meets them, though there may be one. Change the fields or the check."
+)
 _LARGE_FIX = "That is much of the deck, so the cards' fields or the check may be the better thing to change."
 
 
@@ -27,15 +38,15 @@ def judge_checks(checks: Sequence[Check], seed: int, progress: Progress) -> list
     others = [each.check for each in outcomes if each.ok or not isinstance(each.check, OddsCheck)]
     budget = Budget(_FIXING_STEPS)
     for index, outcome in enumerate(outcomes):
-        if outcome.odds and not outcome.ok:
+        if not (outcome.ok or outcome.findings):
             progress("Looking for fixes", index, len(checks))
             outcomes[index] = _explain_failed_odds(outcome, others, budget)
-    return [_fail_if_mistyped(outcome) for outcome in outcomes]
+    return outcomes
 
 
 def all_checks_pass(checks: Sequence[Check]) -> bool:
     """Say whether every check passes, without searching for fixes."""
-    return all(_fail_if_mistyped(outcome).ok for outcome in _measure_all(checks, 0, ignore_progress))
+    return all(outcome.ok for outcome in _measure_all(checks, 0, ignore_progress))
 
 
 def _measure_all(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcome]:
@@ -45,7 +56,7 @@ def _measure_all(checks: Sequence[Check], seed: int, progress: Progress) -> list
         progress("Checking", done, len(checks))
         unjudged = Outcome(check, ok=False, found="not worked out", wanted="", data={})
         try:
-            outcomes.append(_measure(check, seed, budget))
+            outcomes.append(_fail_if_flawed(_measure(check, seed, budget)))
         except OutOfBudget:
             message = f"with {quoted(check.name)} the checks take over {limits.GAME_CHECK_STEPS:,} steps"
             finding = error("limit", check.typed.at, message, "Use fewer, or smaller draws.")
@@ -72,7 +83,8 @@ def _measure(check: Check, seed: int, budget: Budget) -> Outcome:
     ok = not bounds or odds.low <= bounds.clamp(odds.chance) <= odds.high
     findings = []
     if ok and bounds and not odds.is_within(bounds):
-        message = f"{quoted(check.name)} is too close to call: {found}, against {wanted}"
+        why = "has too many dice to find the best rerolls" if odds.is_floor else "is too close to call"
+        message = f"{quoted(check.name)} {why}: {found}, against {wanted}"
         remedy = "For exact odds, use fewer wants or sums, or a smaller draw or roll. Or loosen the check."
         findings.append(warning("undecided-check", check.typed.at, message, remedy, check.typed.at))
     return Outcome(check, ok, found, wanted, data, findings, odds, odds_by_want=alone)
@@ -82,8 +94,9 @@ def _explain_failed_odds(outcome: Outcome, others: Sequence[Check], budget: Budg
     """Give failed odds their finding, with the fixes that a search finds."""
     check, odds = outcome.check, outcome.odds
     assert isinstance(check, OddsCheck) and check.bounds and odds
-    fixes = [] if check.typo else find_fixes(check, others, budget)
-    remedy = capitalise("\nOr ".join(fix.describe(check) for fix in fixes)) or _NO_FIX
+    fixes = find_fixes(check, others, budget)
+    remedy = capitalise("\nOr ".join(fix.describe(check) for fix in fixes))
+    remedy = remedy or _NO_FIX.format("counts" if isinstance(check, DrawCheck) else "dice or faces")
     if isinstance(check, DrawCheck) and fixes and 3 * fixes[0].size > sum(check.pile.copies) + 15:
         remedy += f"\n{_LARGE_FIX}"
     if outcome.odds_by_want and odds.chance < check.bounds.clamp(odds.chance):
@@ -96,10 +109,12 @@ def _explain_failed_odds(outcome: Outcome, others: Sequence[Check], budget: Budg
     return replace(outcome, findings=[finding], entries=fixes[0].entries if fixes else ())
 
 
-def _fail_if_mistyped(outcome: Outcome) -> Outcome:
-    """Fail a check that passes despite a typo: it finds nothing, which meets any maximum."""
-    if not (outcome.ok and outcome.wanted and outcome.check.typo):
+def _fail_if_flawed(outcome: Outcome) -> Outcome:
+    """Fail a check that passes by missing something. If it fails anyway, a flaw may still be the cause."""
+    check = outcome.check
+    flaws = [flaw for flaw in check.flaws if flaw.misleads or outcome.ok]
+    if not flaws:
         return outcome
-    finding = outcome.check.fail("it looks for what no entry has, so it proves nothing", "")
-    remedy = f"{finding.remedy}\nIf it is meant, add `accept: [{outcome.check.typo.code}]` to the check."
-    return replace(outcome, ok=False, findings=[replace(finding, remedy=remedy)])
+    remedy = f"{flaws[0].remedy}\nIf the check is right as it stands, add `accept: [{FLAW_CODE}]` to it."
+    finding = replace(check, has_warnings=False).fail(flaws[0].reason, remedy)
+    return replace(outcome, ok=False, found="not known", odds=None, findings=[finding], entries=())

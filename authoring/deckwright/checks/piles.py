@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from deckwright.core.cells import Cell, Number, read_cell, suggest_both_readings
@@ -11,11 +12,14 @@ from deckwright.core.errors import ContentError, content_error
 from deckwright.core.fields import Entry, Fields, count_copies
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
-from deckwright.core.wording import normalise_field, quoted
+from deckwright.core.wording import normalise_field, printable, quoted
+from deckwright.formats.formatted_cells import make_cell
 
 IF_GONE = " If it is gone from the game, change or delete this check."
 
 _SYMBOL = re.compile(r"\D*|:.*:|.*\.[A-Za-z]{3,4}")  # a word, an icon or a picture
+_FACES = "faces"
+_SIGNS = {"+": 1, "-": -1, "plus": 1, "minus": -1, "++": 2, "--": -2}  # on Fate dice
 _LARGEST_NUMBER = 10**15
 _DERIVED_FIELD = "values"  # which we add to a face, for the built-in layout
 _DIE_ONLY_FIELDS = ("faces", "count", "accept")
@@ -33,7 +37,12 @@ class Pile:
     names: Sequence[str]
     copies: Sequence[int]
     most_copies: int | None = None  # that its schema allows of one entry
-    of_faces: bool = False
+    noun: str = "cards"  # what it is a pile of
+
+    @property
+    def of_faces(self) -> bool:
+        """Whether its entries are the faces of dice."""
+        return self.noun == _FACES
 
     def copies_with(self, counts: Counts) -> Sequence[int]:
         """Return the copies that `counts` gives this pile, or else its own."""
@@ -54,38 +63,63 @@ class Pile:
         entry, name = self.entries[index], normalise_field(field)
         return entry.where(next((key for key in entry if normalise_field(key) == name), field))
 
-    def read_numbers(self, field: str, indices: Iterable[int], at: Location) -> list[Number]:
-        """Return what one copy of each entry adds to the sum that is asked for `at`.
+    def cite(self, index: int, field: str = "") -> str:
+        """Return an entry's name and place, as `"Bear" (cards.csv:3)`."""
+        at = self.locate(index, field)
+        return f"{quoted(self.names[index])} ({printable(Path(at.file).name)}:{at.line})"
 
-        That is 0 for a blank, for an entry with no copies, and outside `indices`.
+    def describe_share(self, some: Iterable[int], among: Iterable[int]) -> str:
+        """Return words such as `4 of 6 faces`, counting copies."""
+        part, whole = (sum(self.copies[index] for index in indices) for indices in (some, among))
+        return f"{part:,} of {whole:,} {self.noun}"
+
+    def is_symbol(self, cell: Cell) -> bool:
+        """Say whether a value is a sign that a die has among its numbers, such as a skull."""
+        return self.of_faces and bool(_SYMBOL.fullmatch(cell.text))
+
+    def read_numbers(
+        self, field: str, indices: Iterable[int], at: Location, mentions: Mapping[str, Mapping[int, int]]
+    ) -> dict[int, Number]:
+        """Return what one copy of each entry adds to the sum that is asked for `at`, unless it is blank.
+
+        Where the check's filter looks within this field, an entry with no number adds its `mentions`.
         """
         self.require_field(field, at)
-        column = self.fields.read_cells(field)
-        numbers: list[Number] = [0] * len(self.entries)
-        for index in indices:
+        column, numbers = self.fields.read_cells(field), dict[int, Number]()
+        spellings = {normalise_field(field), "icon" if self.of_faces and field == "value" else ""}
+        times = next((own for key, own in mentions.items() if normalise_field(key) in spellings), {})
+        for index in (index for index in indices if self.copies[index]):
+            cells = [cell for cell in column[index] if cell.number is not None or not cell.is_blank]
+            amounts = [amount for cell in cells if (amount := get_amount(cell)) is not None]
             if self.locate(index, field) == self.entries[index].places.get("count"):
                 numbers[index] = 1  # or the sum of Qty would count each entry's copies twice over
-            elif self.copies[index]:
-                numbers[index] = sum(self._read_number(cell, field, index, at) for cell in column[index])
-        if self.of_faces and all(cell.number is None for cells in column for cell in cells):
+            elif index in times and not amounts:
+                numbers[index] = times[index]
+            elif words := [cell for cell in cells if get_amount(cell) is None and not self.is_symbol(cell)]:
+                remedy = f"Write a plain number, or leave it out with `where: {{{field}: {{min: 0}}}}`."
+                if icon := next(iter(words[0].icons), None):
+                    remedy = f'To count an icon, add `where: {{{field}: {{has: ":{icon}:"}}}}`.'
+                raise self.refuse_value(index, field, words[0], at, "adds up", remedy)
+            elif amounts:
+                numbers[index] = sum(amounts)
+        if self.of_faces and not times and all(cell.number is None for cells in column for cell in cells):
             remedy = f"To count the faces that show something, write `where: {{{field}: …}}` in place of sum."
             raise content_error("wrong-type", at, f"no face has a number as its {quoted(field)}", remedy)
         return numbers
 
-    def _read_number(self, cell: Cell, field: str, index: int, at: Location) -> Number:
-        if (number := get_amount(cell)) is not None:
-            return number
-        if cell.is_blank or (self.of_faces and _SYMBOL.fullmatch(cell.text)):
-            return 0  # a die may have a skull among its numbers
+    def refuse_value(
+        self, index: int, field: str, cell: Cell, at: Location, does: str, remedy: str
+    ) -> ContentError:
+        """Return the error, at its own entry, for a value that the check `at` needs to be a number."""
+        number = "number" if cell.number is None else "whole number of up to 15 digits"
         who = "a face" if self.of_faces else quoted(self.names[index])
         message = (
-            f"the check on line {at.line} of game.yaml adds up {quoted(field)}, and "
-            f"{who} has {quoted(cell.text)}, which is not a number"
+            f"the check on line {at.line} of game.yaml {does} {quoted(field)}, and "
+            f"{who} has {quoted(cell.text)}, which is not a {number}"
         )
-        remedy = f"Write a plain number, or leave it out of that sum with `where: {{{field}: {{min: 0}}}}`."
         if cell.is_ambiguous:
             remedy = suggest_both_readings(cell)
-        raise content_error("wrong-type", self.locate(index, field), message, remedy)
+        return content_error("wrong-type", self.locate(index, field), message, remedy)
 
 
 @dataclass(frozen=True)
@@ -107,8 +141,10 @@ def get_amount(cell: Cell) -> Number | None:
 
 def make_deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:
     """Return the pile of a deck's entries."""
-    copies = list(map(count_copies, entries))
-    return Pile(name, Fields(entries, defaults), entries, list(_name_entries(entries)), copies, most_copies)
+    copies, names = list(map(count_copies, entries)), list(_name_entries(entries))
+    # "tiles" and "dice" say what they are; "market" doesn't.
+    noun = name if re.fullmatch("[a-z]+[^su]s|dice", name) and name != _FACES else f"in {name}"
+    return Pile(name, Fields(entries, defaults), entries, names, copies, most_copies, noun)
 
 
 def _name_entries(entries: Sequence[Map]) -> Iterator[str]:
@@ -132,11 +168,11 @@ def make_face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]
                 name = str(given[0])
             dice.append(Die(name, aliases, count, range(len(fields), len(fields) + len(faces)), entry.at))
             inherited = {key: value for key, value in entry.items() if key not in _DIE_ONLY_FIELDS}
-            for face in map(drop_derived_fields, faces):
-                fields.append(inherited | _infer_value(face) | face)
-                names.append(_describe_face(face))
-                entries.append(entry)
-    return Pile(deck.name, Fields(fields, {}), entries, names, [1] * len(fields), of_faces=True), dice
+            own = list(map(drop_derived_fields, faces))
+            fields += (inherited | face for face in _read_signs(list(map(_add_what_shows, own))))
+            names += map(_describe_face, own)
+            entries += [entry] * len(own)
+    return Pile(deck.name, Fields(fields, {}), entries, names, [1] * len(fields), noun=_FACES), dice
 
 
 def drop_derived_fields(face: Entry) -> dict[str, Any]:
@@ -144,10 +180,23 @@ def drop_derived_fields(face: Entry) -> dict[str, Any]:
     return {key: value for key, value in face.items() if key != _DERIVED_FIELD}
 
 
-def _infer_value(face: Entry) -> dict[str, Any]:
-    """Return the field `value`: what the face shows, as a face with no fields would be typed."""
-    value = face.get("text", f":{face['icon']}:" if face.get("icon") else face.get("image"))
-    return {} if value is None else {"value": value}
+def _add_what_shows(face: Entry) -> dict[str, Any]:
+    """Add `value`, which is the face as it would be typed without fields, and each `icon` that it shows."""
+    icon = f":{str(face['icon']).strip(':')}:" if face.get("icon") else None
+    value = face.get("text", icon or face.get("image"))
+    icons = list(read_cell(f"{face.get('text', '')} {icon or ''}").icons)
+    return ({} if value is None else {"value": value}) | dict(face) | ({"icon": icons} if icons else {})
+
+
+def _read_signs(faces: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Make + and - the numbers 1 and -1, on a die that has both. Without a +, a dash is a blank."""
+    for field in {field for face in faces for field in face}:
+        signs = [_SIGNS.get(read_cell(face.get(field, "")).icon_name, 0) for face in faces]
+        if min(signs) < 0 < max(signs):
+            for face, sign in zip(faces, signs, strict=True):
+                if sign:
+                    face[field] = make_cell(str(face[field]), str(face[field]), sign)
+    return faces
 
 
 def _describe_face(face: Entry) -> str:

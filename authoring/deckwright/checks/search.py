@@ -14,19 +14,21 @@ estimates are floats, and may be sampled, so whatever is found must be measured 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import permutations
+from functools import cache
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import numpy as np
 
 from deckwright.checks import lattice as lattices
-from deckwright.checks.lattice import UNBOUNDED, Array, Goal, count_cells, estimate_overhead
-from deckwright.checks.odds import add_up_hands, deal_hands
+from deckwright.checks.lattice import count_cells, estimate_overhead
+from deckwright.checks.odds import deal_hands
+from deckwright.checks.rerolls import DiceKind, count_best_play
+from deckwright.checks.targets import UNBOUNDED, Array, Goal, Total
 from deckwright.core.budget import Budget, OutOfBudget
 
-# For each kind of die: its sorts of face (sort × want), how many it has of each, and the number rolled.
-DiceSorts = Sequence[tuple[Array, Array, int]]
-_Target = tuple[float, float]  # the lowest and highest odds that are wanted
+_Aim = tuple[float, float]  # the lowest and highest odds that are wanted
+_Shape = tuple[Array, Array, Array, Array, Array]  # a space's start, floor, ceiling, raises and lowers
 
 _NO_COUNT = -1  # what a move lowers if it only raises, or the reverse; it indexes a spare last column
 _BATCH_STEPS = 400_000  # estimated at once, to bound memory
@@ -114,7 +116,7 @@ class NearbyCounts(NamedTuple):
     smallest: bool  # all nearer points were tried
 
 
-def find_nearby_counts(space: Space, target: _Target, budget: Budget) -> Iterator[NearbyCounts]:
+def find_nearby_counts(space: Space, aim: _Aim, budget: Budget) -> Iterator[NearbyCounts]:
     """Yield the points whose odds seem to be on target, nearest first. It may raise OutOfBudget."""
     points, size = space.start[None], 0
     reserve = budget.steps * 2 // 3  # for the climb
@@ -124,7 +126,7 @@ def find_nearby_counts(space: Space, target: _Target, budget: Budget) -> Iterato
         if size and len(points) * space.steps_per_point + space.overhead > budget.steps - reserve:
             break
         size += 1
-        misses = _measure_misses(space.estimate(points, space.find_outward_moves(points), budget), target)
+        misses = _measure_misses(space.estimate(points, space.find_outward_moves(points), budget), aim)
         rows, moves = np.nonzero(misses < np.inf)
         if not len(rows):
             return
@@ -140,13 +142,13 @@ def find_nearby_counts(space: Space, target: _Target, budget: Budget) -> Iterato
         points = space.move(points[rows[:kept]], moves[:kept])
     found: list[Array] = []
     with suppress(OutOfBudget):
-        _climb(space, points[:1], target, budget, found)
+        _climb(space, points[:1], aim, budget, found)
     for point in sorted(found, key=space.distance):
         distance = space.distance(point)
         yield NearbyCounts(point, distance, not space.is_sampled and distance <= size + 1)
 
 
-def _climb(space: Space, point: Array, target: _Target, budget: Budget, found: list[Array]) -> None:
+def _climb(space: Space, point: Array, aim: _Aim, budget: Budget, found: list[Array]) -> None:
     """Keep taking the best move to a new point, and add each point that works to `found`.
 
     Once one works, stay nearer the start than that, trading one move for another.
@@ -159,7 +161,7 @@ def _climb(space: Space, point: Array, target: _Target, budget: Budget, found: l
         allowed = space.find_inward_moves(point)
         if distance < nearest:
             allowed |= space.find_outward_moves(point)
-        misses = _measure_misses(space.estimate(point, allowed, budget), target)[0]
+        misses = _measure_misses(space.estimate(point, allowed, budget), aim)[0]
         for move in np.argsort(misses, kind="stable")[: np.count_nonzero(misses < np.inf)]:
             if (after := space.move(point, move[None])).tobytes() not in seen:
                 break
@@ -192,14 +194,14 @@ def _stride(space: Space, point: Array, misses: Array, length: int) -> Array:
     return point
 
 
-def _measure_misses(odds: Array, target: _Target) -> Array:
+def _measure_misses(odds: Array, aim: _Aim) -> Array:
     """Return how far off target the odds are: negative within it, and infinite for NaN.
 
     A miss is the logarithm of a ratio, so that even tiny odds have a slope to climb.
     """
     logs = np.log(np.maximum(odds, 1e-300))
-    under = np.log(target[0]) - logs if target[0] else -np.inf
-    over = logs - np.log(max(target[1], _TOLERANCE)) if target[1] < 1 else -np.inf
+    under = np.log(aim[0]) - logs if aim[0] else -np.inf
+    over = logs - np.log(max(aim[1], _TOLERANCE)) if aim[1] < 1 else -np.inf
     misses = np.maximum(under, over).round(12)  # or rounding errors would choose among equals
     return np.where(np.isnan(odds), np.inf, misses)
 
@@ -214,7 +216,7 @@ def _list_single_moves(counts: int) -> tuple[Array, Array]:
 class SortedDeck:
     """A draw from a deck that is reduced to its sorts. It makes the space of their copies."""
 
-    sorts: Array  # sort × want
+    sorts: Array  # sort × value
     start: Array
     floor: Array
     ceiling: Array
@@ -253,16 +255,16 @@ class SortedDeck:
             odds = np.empty((len(points), 2, len(self.sorts)))
             for point, sides in zip(points, odds, strict=True):
                 hands = deal_hands(point, self.size, _SAMPLED_HANDS, np.random.default_rng(0))
-                rest = add_up_hands(self.sorts, hands[1:])
-                met = self.goal.is_met(rest + self.sorts[hands[0]])
+                met_with = self.goal.try_swaps(self.sorts, hands, 0, np.arange(len(self.sorts))) == 0
+                met = met_with[hands[0], np.arange(_SAMPLED_HANDS)]
                 # A new copy displaces a card in some hands; one taken out rules out those that held it.
-                holding = np.array([self.goal.is_met(rest + sort).mean() for sort in self.sorts])
-                sides[0] = met.mean() + (holding - met.mean()) * self.size / (point.sum() + 1)
+                sides[0] = met.mean() + (met_with.mean(axis=1) - met.mean()) * self.size / (point.sum() + 1)
                 good, every = (np.bincount(some.ravel(), None, len(point)) for some in (hands[:, met], hands))
                 sides[1] = (met.sum() - good / point) / (_SAMPLED_HANDS - every / point)
             return odds
 
-        cost = _SAMPLED_HANDS * (self.size + len(self.sorts) // 2) // 8
+        work = self.goal.count_swap_work(self.sorts, self.size)
+        cost = _SAMPLED_HANDS * (2 * self.size + len(self.sorts) + work // 2) // 16
         return self._make_space(neighbours, cost, 0, budget, is_sampled=True)
 
     def _make_space(
@@ -273,7 +275,12 @@ class SortedDeck:
         # Sort × sort: whether the first, in place of the second, can only move the odds the right way.
         gain = self.sorts[:, None] - self.sorts
         towards = gain * self.direction
-        no_most, no_least = self.goal.most == UNBOUNDED, self.goal.least == -UNBOUNDED
+        no_most, no_least = np.zeros((2, self.sorts.shape[1]), bool)
+        for total in (each for each in self.goal.targets if isinstance(each, Total)):
+            no_most[total.columns], no_least[total.columns] = (
+                total.most == UNBOUNDED,
+                total.least == -UNBOUNDED,
+            )
         harmless = (gain == 0) | ((towards > 0) & no_most) | ((towards < 0) & no_least)
         better = (harmless.all(axis=2) & gain.any(axis=2)).astype(np.float32)
 
@@ -291,49 +298,88 @@ class SortedDeck:
         return Space(*counts, *moves, estimate, cost, overhead, is_sampled, useless, self.same_size)
 
 
-def make_dice_space(dice: DiceSorts, goal: Goal, budget: Budget) -> Space:
-    """Return the space of how many dice of each kind are rolled."""
-    start = np.array([number for _, _, number in dice])
-    ceiling = start + np.maximum(start // 2, _EXTRA_DICE // len(dice) + 1)
-    # The lattice has a step for every die up to the ceiling. One that isn't rolled shows an extra face, which
-    # adds nothing.
-    slots = [(kind, nth) for kind in range(len(dice)) for nth in range(ceiling[kind])]
-    padded = [np.pad(dice[kind][0], ((0, 1), (0, 0))) for kind, _ in slots]
-    lattice = lattices.build_roll_lattice(padded, goal, budget)
-    shares = [np.append(counts / counts.sum(), 0) for _, counts, _ in dice]
+@dataclass(frozen=True)
+class SortedRoll:
+    """A roll whose dice are reduced to their sorts. It makes the spaces of their numbers and their faces."""
 
-    def estimate(points: Array, allowed: Array) -> Array:
-        weights = [np.where(points[:, k] > n, shares[k][:, None], shares[k][:, None] == 0) for k, n in slots]
-        odds = np.full((len(points), 2, len(dice)), np.nan)
-        for (kind, nth), through in zip(slots, lattices.weigh_options(lattice, weights), strict=True):
-            first_idle, last_rolled = points[:, kind] == nth, points[:, kind] == nth + 1
-            odds[first_idle, 0, kind] = (shares[kind] @ through)[first_idle]
-            odds[last_rolled, 1, kind] = through[-1, last_rolled]
-        odds[points.sum(axis=1) == 1, 1] = np.nan  # the last die must stay
-        return odds.reshape(len(points), -1)
+    dice: Sequence[DiceKind]
+    goal: Goal
+    rerolls: int
 
-    moves, cost = _list_single_moves(len(dice)), count_cells(lattice) // 8
-    return Space(start, np.zeros_like(start), ceiling, *moves, estimate, cost, estimate_overhead(lattice))
+    def make_dice_space(self, budget: Budget) -> Space:
+        """Return the space of how many dice of each kind are rolled."""
+        dice = self.dice
+        start = np.array([kind.number for kind in dice])
+        ceiling = start + np.maximum(start // 2, _EXTRA_DICE // len(dice) + 1)
+        shape = (start, np.zeros_like(start), ceiling, *_list_single_moves(len(dice)))
+        if self.rerolls:
+            return self._make_replayed_space(
+                shape, lambda point: [kind._replace(number=point[n]) for n, kind in enumerate(dice)], budget
+            )
+        # The lattice has a step for every die up to the ceiling. One that isn't rolled shows an extra face,
+        # which has no values.
+        slots = [(kind, nth) for kind in range(len(dice)) for nth in range(ceiling[kind])]
+        padded = [np.pad(dice[kind].sorts, ((0, 1), (0, 0))) for kind, _ in slots]
+        lattice = lattices.build_roll_lattice(padded, self.goal, budget)
+        shares = [np.append(kind.faces / kind.faces.sum(), 0)[:, None] for kind in dice]
 
+        def estimate(points: Array, allowed: Array) -> Array:
+            weights = [np.where(points[:, k] > n, shares[k], shares[k] == 0) for k, n in slots]
+            odds = np.full((len(points), 2, len(dice)), np.nan)
+            for (kind, nth), through in zip(slots, lattices.weigh_options(lattice, weights), strict=True):
+                first_idle, last_rolled = points[:, kind] == nth, points[:, kind] == nth + 1
+                odds[first_idle, 0, kind] = (shares[kind][:, 0] @ through)[first_idle]
+                odds[last_rolled, 1, kind] = through[-1, last_rolled]
+            odds[points.sum(axis=1) == 1, 1] = np.nan  # the last die must stay
+            return odds.reshape(len(points), -1)
 
-def make_faces_space(dice: DiceSorts, goal: Goal, budget: Budget) -> Space:
-    """Return the space of each die's faces, by sort. A move turns a face into another that its die has."""
-    start = np.concatenate([counts for _, counts, _ in dice])
-    ends = np.cumsum([0, *(len(counts) for _, counts, _ in dice)])  # where each kind's counts begin
-    rolled = [kind for kind, (_, _, number) in enumerate(dice) for _ in range(number)]
-    pairs = [pair for kind in sorted(set(rolled)) for pair in permutations(range(*ends[kind : kind + 2]), 2)]
-    lattice = lattices.build_roll_lattice([dice[kind][0] for kind in rolled], goal, budget)
+        return Space(*shape, estimate, count_cells(lattice) // 8, estimate_overhead(lattice))
 
-    def estimate(points: Array, allowed: Array) -> Array:
-        rows, moves = np.nonzero(allowed)
-        after = space.move(points[rows], moves)
-        weights = [after[:, ends[kind] : ends[kind + 1]].T / dice[kind][1].sum() for kind in rolled]
-        odds = np.full(allowed.shape, np.nan)
-        odds[rows, moves] = lattices.weigh_states(lattice, weights)[0][0]
-        return odds
+    def make_faces_space(self, budget: Budget) -> Space:
+        """Return the space of each die's faces, by sort. A move makes a face like another of its die."""
+        dice = self.dice
+        start = np.concatenate([kind.faces for kind in dice])
+        spans = list(pairwise(np.cumsum([0, *(len(kind.faces) for kind in dice)])))  # of each kind's counts
+        rolled = [n for n, kind in enumerate(dice) for _ in range(kind.number)]
+        pairs = [pair for n in sorted(set(rolled)) for pair in permutations(range(*spans[n]), 2)]
+        raises, lowers = np.array(pairs, int).reshape(-1, 2).T
+        shape = (start, np.zeros_like(start), start + start.sum(), raises, lowers)
 
-    raises, lowers = np.array(pairs, int).reshape(-1, 2).T
-    floor, ceiling = np.zeros_like(start), start + start.sum()
-    cost = len(pairs) * (count_cells(lattice) // 30 + len(start))
-    space = Space(start, floor, ceiling, raises, lowers, estimate, cost, estimate_overhead(lattice))
-    return space
+        def list_dice(point: tuple[int, ...]) -> list[DiceKind]:
+            return [kind._replace(faces=np.array(point[slice(*spans[n])])) for n, kind in enumerate(dice)]
+
+        if self.rerolls:
+            return self._make_replayed_space(shape, list_dice, budget)
+        lattice = lattices.build_roll_lattice([dice[n].sorts for n in rolled], self.goal, budget)
+
+        def estimate(points: Array, allowed: Array) -> Array:
+            rows, moves = np.nonzero(allowed)
+            after = space.move(points[rows], moves)
+            weights = [after[:, slice(*spans[n])].T / dice[n].faces.sum() for n in rolled]
+            odds = np.full(allowed.shape, np.nan)
+            odds[rows, moves] = lattices.weigh_states(lattice, weights)[0][0]
+            return odds
+
+        cost = len(pairs) * (count_cells(lattice) // 30 + len(start))
+        space = Space(*shape, estimate, cost, estimate_overhead(lattice))
+        return space
+
+    def _make_replayed_space(
+        self, shape: _Shape, list_dice: Callable[[tuple[int, ...]], list[DiceKind]], budget: Budget
+    ) -> Space:
+        """Make a space that works each point out afresh, since the best rerolls change with the dice."""
+
+        @cache
+        def measure(point: tuple[int, ...]) -> float:
+            if not any(point):
+                return np.nan
+            return float(count_best_play(list_dice(point), self.goal, self.rerolls, budget))
+
+        def estimate(points: Array, allowed: Array) -> Array:
+            rows, moves = np.nonzero(allowed)
+            odds = np.full(allowed.shape, np.nan)
+            odds[rows, moves] = [measure(tuple(point)) for point in space.move(points[rows], moves).tolist()]
+            return odds
+
+        space = Space(*shape, estimate, cost=0, overhead=0)
+        return space

@@ -64,6 +64,8 @@ def _say_results(results: "Sequence[Result]", format: FindingsFormat, strict: bo
     elif format == "text":
         for result, ok in zip(results, passed, strict=True):
             say_findings(result.findings)
+            for check in result.checks:
+                say_line(f"  {check}")
             verdict = ", ".join(filter(None, ["ok" if ok else "failed", count_findings(result.findings)]))
             line = f"{result.path.as_posix()}: {verdict}. {result.summary}"
             say_line(line.strip(), colour="green" if ok else "red")

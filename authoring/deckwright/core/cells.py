@@ -83,6 +83,16 @@ class Cell:
             icons[name or braced] += int(times or 1)
         return icons
 
+    @cached_property
+    def words(self) -> str:
+        """Its `key` without its icons."""
+        return _fold(_ICON.sub(" ", self.text)) if self.icons else self.key
+
+    @property
+    def icon_name(self) -> str:
+        """The icon that it would name: `sword` for both `:sword:` and `Sword`."""
+        return next(iter(self.icons)).casefold() if self.icons.total() == 1 and not self.words else self.key
+
 
 class Formatted:
     """The base of a text or a number that can't say by itself how it prints, and so carries its cell."""

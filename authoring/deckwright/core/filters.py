@@ -2,18 +2,19 @@
 
 A filter maps fields to conditions, and keeps the entries that meet them all. A condition is a value, a list
 of values, or any of min, max, has and not. An entry that only just fails, as `3+` fails `{min: 3}`, is a near
-miss: in a check it is left out with a warning, and among a deck's cards it is an error.
+miss: it is left out, and that is reported.
 """
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from deckwright.core.cells import Cell, read_cell, read_field, split_items, to_exact
-from deckwright.core.fields import Fields
-from deckwright.core.findings import Finding, error, has_errors, warning
+from deckwright.core.fields import Fields, count_copies
+from deckwright.core.findings import Finding, doubt, error, warning
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import MOST_CHOICES, did_you_mean, find_closest, listed, quoted
 
@@ -21,6 +22,7 @@ _BETWEEN_TRAITS = re.compile(r"/(?![0-9])|\.(?= |$)")  # within one item: "Human
 _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|(?:-|–|to|\.\.) ?\d+)")
 _NEGATION = re.compile(r"(?:not |non[- ]|!=? ?)(.+)")
 _MOST_WARNINGS = 10  # about one list of values, since each suggestion takes a search
+_CHOICES_A_SEARCH = 20  # looking for so many words in a cell is as much work as one search for a typo
 _LIST_THEM = "To keep them, list the values as they are typed"
 _RULE_THEM_OUT = "To leave them out, list them under `not:`."
 _BLANK = read_cell("")
@@ -33,41 +35,65 @@ class _Matches(NamedTuple):
     near_misses: dict[int, str]  # each one's value
     why: str = ""  # they miss
     remedy: str = ""
-    absent: Sequence[tuple[Finding, bool]] = ()  # for each value that none has, and whether it is a slip
+    absent: Sequence[Finding] = ()  # for each value that none has
 
 
-def apply_filter(
-    where: Map, fields: Fields, findings: list[Finding], expected: bool = True, strict: bool = False
-) -> list[int]:
-    """Return the indices of the entries that the filter keeps. A field that no entry has is an error.
+class Terms:
+    """Words, phrases and icons to look for within cells, as `has` does."""
 
-    A value that no entry has is a warning; but if no match is `expected`, only when it looks like a typo.
-    With `strict`, whatever probably keeps the wrong entries is a doubt.
-    """
-    kept, conditions = set(range(len(fields.entries))), []
-    for field in where:
-        if field not in fields:
-            findings.append(fields.report_unknown(field, where.where_key(field)))
-            return []
-        for matches in _match_field(where, field, fields, expected):
-            kept &= matches.met | matches.near_misses.keys()
-            conditions.append((field, matches))
-            findings += (replace(each, is_doubt=strict and is_slip) for each, is_slip in matches.absent)
+    def __init__(self, choices: Sequence[Cell]) -> None:
+        self._icons = {each.icon_name: each for each in choices}
+        self._words = {each.key: each for each in choices if each.words and each.number is None}
+        longest_first = "|".join(map(re.escape, sorted(self._words, key=len, reverse=True))) or "(?!)"
+        # "Non-land", "not land" and "Landlord" are no lands.
+        before, after = r"(?<![\w'’-])(?:(\d{1,4}) ?[x×]? )?(?<!\bno )(?<!\bno[nt] )", r"(?![\w'’-])"
+        self._pattern = re.compile(f"{before}({longest_first}){after}")
+
+    def count(self, cell: Cell) -> Counter[Cell]:
+        """Return how often a cell shows each of them: `2 :sword:` shows two."""
+        counts = Counter[Cell]()
+        for times, word in self._pattern.findall(cell.words):
+            counts[self._words[word]] += int(times or 1)
+        for name, times in cell.icons.items():
+            if choice := self._icons.get(name.casefold()):
+                counts[choice] += times
+        return +counts
+
+
+class Filtered(NamedTuple):
+    """What a filter keeps. Its findings are doubts wherever it probably keeps the wrong entries."""
+
+    kept: list[int]  # indices
+    absent: list[Finding]  # on the values that no entry has
+    near_misses: list[Finding]
+
+
+def apply_filter(where: Map, fields: Fields, expected: bool = True) -> Filtered:
+    """Apply a filter whose fields all exist. If no match is `expected`, only typos are reported as absent."""
+    conditions = [(field, each) for field in where for each in _match_field(where, field, fields, expected)]
+    kept = set(range(len(fields.entries)))
+    for _, matches in conditions:
+        kept &= matches.met | matches.near_misses.keys()
     # A near miss matters only if no other condition rules the entry out.
+    near_misses = []
     for field, matches in conditions:
-        if lost := sorted(kept & matches.near_misses.keys()):
+        if lost := sorted(n for n in kept & matches.near_misses.keys() if count_copies(fields.entries[n])):
             values = listed(dict.fromkeys(quoted(matches.near_misses[index]) for index in lost), "or", most=5)
             message = f"entries are left out whose {quoted(field)} {matches.why}: {values}"
-            finding = warning("unused-setting", where.where(field), message, matches.remedy)
-            findings.append(replace(finding, is_doubt=strict))
-    return sorted(kept.difference(*(matches.near_misses for _, matches in conditions)))
+            near_misses.append(doubt("unused-setting", where.where(field), message, matches.remedy))
+    kept = kept.difference(*(matches.near_misses for _, matches in conditions))
+    return Filtered(sorted(kept), [each for _, matches in conditions for each in matches.absent], near_misses)
 
 
 def require_matches(where: Map, fields: Fields, findings: list[Finding]) -> list[int]:
     """Apply a filter that picks what is printed. If it keeps nothing, even its warnings are errors."""
-    found: list[Finding] = []
-    kept = apply_filter(where, fields, found, strict=True)
-    if not kept and not has_errors(found):
+    for field in where:
+        if field not in fields:
+            findings.append(fields.report_unknown(field, where.where_key(field)))
+            return []
+    kept, absent, near_misses = apply_filter(where, fields)
+    found = [*absent, *near_misses]
+    if not kept:
         message = f"none of the {len(fields.entries):,} entries meets this filter"
         found = [replace(each, severity="error", code="bad-value", is_doubt=False) for each in found] or [
             error("bad-value", where.at, message, "Loosen it. An entry must meet all of its conditions.")
@@ -97,10 +123,21 @@ def _match_field(where: Map, field: str, fields: Fields, expected: bool) -> Iter
         for choice, at in absent[:_MOST_WARNINGS]:
             fields.searched += min(len(seen), MOST_CHOICES)
             if expected or (choice and find_closest(choice, texts, 0.7)):
-                reports.append((_report_absent(field, choice, at, texts), _is_slip(choice, others)))
+                report = _report_absent(field, choice, at, texts)
+                reports.append(replace(report, is_doubt=_is_slip(choice, others)))
         asked = {read_cell(str(choice).removesuffix(".")).key for choice, _ in choices} - {""}
-        near = {cell for cell in seen if any(part.key in asked for part in _split(cell))}
+        near = {cell for cell in seen if any(part.key in asked for part in split_cell(cell))}
         return _match_values(column, wanted, near)._replace(absent=reports)
+
+    def match_within(choices: list[tuple[Any, Location]], expected: bool) -> _Matches:
+        terms = Terms([read_cell(choice) for choice, _ in choices])
+        fields.searched += len(column) * (len(choices) // _CHOICES_A_SEARCH)
+        # Whoever asks what a cell has takes it for a list, so 3,4 is no decimal.
+        items = [[*cells, *map(read_cell, split_items(cells[0].text))] for cells in column]
+        mentions = {cell: terms.count(cell) for cells in items for cell in cells}
+        return match(
+            choices, [[*own, *(t for cell in own for t in mentions[cell])] for own in items], expected
+        )
 
     if not isinstance(condition := where[field], Map):
         yield match(list_choices(where, field), column, expected)
@@ -108,17 +145,18 @@ def _match_field(where: Map, field: str, fields: Fields, expected: bool) -> Iter
     if "min" in condition or "max" in condition or not condition:
         yield _match_range(condition, column)
     if condition.keys() & {"has", "not"}:
-        column = [[*cells, *(part for cell in cells for part in _split(cell))] for cells in column]
+        column = [[*cells, *(part for cell in cells for part in split_cell(cell))] for cells in column]
     if "has" in condition:
-        # Whoever asks what a cell has takes it for a list, so 3,4 is no decimal.
-        items = [[*cells, *map(read_cell, split_items(cells[0].text))] for cells in column]
-        yield match(list_choices(condition, "has"), items, expected)
+        yield match_within(list_choices(condition, "has"), expected)
     if "not" in condition:
-        unwanted = match(list_choices(condition, "not"), column, expected=False)
+        if isinstance(condition["not"], Map):
+            unwanted = match_within(list_choices(condition["not"], "has"), expected=False)
+        else:
+            unwanted = match(list_choices(condition, "not"), column, expected=False)
         yield _Matches(set(range(len(column))) - unwanted.met, {}, absent=unwanted.absent)
 
 
-def _split(cell: Cell) -> list[Cell]:
+def split_cell(cell: Cell) -> list[Cell]:
     """Return the values in a cell that lists several."""
     parts = (part.strip() for item in cell.items for part in _BETWEEN_TRAITS.split(item))
     return [read_cell(part) for part in parts if part and part != cell.text]

@@ -60,6 +60,7 @@ PROSE_PAGES = 1_000  # its printed pages
 PROSE_COLUMNS = 30  # columns in one of its tables
 
 CHECKED_VALUES = 3_000_000  # values that all of a game's checks look at
+VALUES_COMPARED = 20  # of one card or face, for same, different or run
 ROLLED_DICE = 500  # dice in one check's roll
 EXACT_STEPS = 6_000_000  # steps to count one check's odds exactly, past which they are sampled
 GAME_CHECK_STEPS = 200_000_000  # steps to find all the checks' odds

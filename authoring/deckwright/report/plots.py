@@ -72,7 +72,6 @@ class CheckPanel:
     """How one of the designer's checks came out."""
 
     outcome: Outcome
-    state: str  # passes, fails, undecided or measured
     description: str
     plot: BarPlot | None
 
@@ -139,9 +138,8 @@ def make_check_panels(outcomes: Sequence[Outcome]) -> Iterator[CheckPanel]:
     """Yield a panel for each check, with those that fail first."""
     for outcome in sorted(outcomes, key=lambda outcome: outcome.ok):
         check = outcome.check
-        state = "undecided" if outcome.findings else "passes" if outcome.wanted else "measured"
         plot = _plot_odds(outcome, check) if isinstance(check, OddsCheck) else None
-        yield CheckPanel(outcome, state if outcome.ok else "fails", _describe_check(check), plot)
+        yield CheckPanel(outcome, _describe_check(check), plot)
 
 
 def _describe_check(check: Check) -> str:

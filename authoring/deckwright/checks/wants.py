@@ -1,0 +1,197 @@
+"""Read one want of a draw or a roll: what each card or face gives it, and what that comes to in words."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from deckwright.checks.bounds import Bounds, format_number, read_bounds, read_min_max
+from deckwright.checks.model import Flaw, Want
+from deckwright.checks.near_misses import pair_near_values
+from deckwright.checks.piles import Pile, get_amount
+from deckwright.checks.selecting import Selection, Selector, describe_filter, report_near_values
+from deckwright.core import limits
+from deckwright.core.cells import Cell, Number
+from deckwright.core.errors import content_error
+from deckwright.core.located import Map
+from deckwright.core.wording import counted, listed, quoted, yaml_quote
+
+_Values = list[list[Number]]  # of each entry or face
+
+EXAMPLE_WANT = "want: [{where: {type: land}, min: 2}]"
+_MEASURES = ("sum", "same", "different", "run")
+_PATTERN_WORDS = {
+    "same": "{bounds} of the same {field}",
+    "different": "{bounds} different values of {field}",
+    "run": "a run of {bounds} in {field}",
+}
+
+
+def read_want(typed: Map, pile: Pile, among: Sequence[int], picks: int, selector: Selector) -> Want:
+    """Read a want of `picks` cards or dice, which come from the entries or faces `among`."""
+    measure = _read_measure(typed, picks)
+    bounds = _read_want_bounds(typed, measure)
+    selection = selector.select(typed, pile, among)
+    which = describe_filter(typed.section("where"))
+    if not measure:
+        if not which:
+            remedy = "Say which count, inside the want: `{where: {type: land}, min: 2}`."
+            selector.flaws.append(Flaw("a want counts everything, so it is always met or never", remedy))
+        values, tally = _read_count(pile, among, selection, which)
+        return Want(
+            f"{bounds.describe()} {f'with {which}' if which else 'of any kind'}", tally, values, bounds
+        )
+    field, keep = typed[measure], typed.get("keep", 0)
+    if measure == "sum":
+        values, tally = _read_sum(typed, pile, selection, selector)
+        words = f"a total {field} of {bounds.describe()}"
+        if keep:
+            words += f" in the {abs(keep)} {'highest' if keep > 0 else 'lowest'}"
+    else:
+        values, tally = _read_pattern(typed, measure, bounds, pile, selection.kept, selector)
+        words = _PATTERN_WORDS[measure].format(bounds=bounds.describe(), field=field)
+    having = [index for index in selection.kept if values[index]]
+    tally = f"{pile.describe_share(having, among)}{f' with {which}' if which else ''} {tally}"
+    pattern = "" if measure == "sum" else measure
+    return Want(f"{words} among those with {which}" if which else words, tally, values, bounds, pattern, keep)
+
+
+def _read_measure(want: Map, picks: int) -> str:
+    """Return the key that says what a want measures, or nothing for a count. Refuse keys that clash."""
+    if not want:
+        remedy = f"Say what is wanted, as in `{EXAMPLE_WANT}`."
+        raise content_error("missing-key", want.at, "this want is empty", remedy)
+    measure, *others = [key for key in want if key in _MEASURES] or [""]
+    if others:
+        message = f"one want can't have both {quoted(measure)} and {quoted(others[0])}"
+        raise content_error("unknown-key", want.where_key(others[0]), message, "Make it a want of its own.")
+    if "keep" in want and measure != "sum":
+        remedy = "Say what is added up, as in `{sum: value, keep: 3, min: 15}`."
+        raise content_error("missing-key", want.where_key("keep"), 'with "keep", a want needs "sum"', remedy)
+    if not 0 < abs(want.get("keep", 1)) <= picks:
+        remedy = f"Write 1 to {picks} for the highest, or -1 to -{picks} for the lowest."
+        message = f"{abs(want['keep'])} of {picks} can't be kept"
+        raise content_error("out-of-range", want.where("keep"), message, remedy)
+    return measure
+
+
+def _read_want_bounds(want: Map, measure: str) -> Bounds:
+    """Read how much a want asks for. A count or a sum wants at least one by default."""
+    key, other = ("total", "count") if measure == "sum" else ("count", "total")
+    if other in want:
+        message = f"{quoted(other)} does nothing {'with' if measure == 'sum' else 'without'} sum"
+        raise content_error("unknown-key", want.where_key(other), message, f"Write {key}, or min and max.")
+    if want.keys() & {"min", "max"}:
+        if key in want:
+            message = f"{quoted(key)} and min or max both say how much is wanted"
+            raise content_error("duplicate-key", want.where_key(key), message, "Keep one.")
+        return read_min_max(want)
+    if key not in want and measure in _PATTERN_WORDS:
+        remedy = f"Add min, max or count, as in `{{{measure}: {yaml_quote(want[measure])}, min: 3}}`."
+        raise content_error("missing-key", want.at, "this want doesn't say how many", remedy)
+    return read_bounds(want, key) if key in want else Bounds(1)
+
+
+def _read_count(pile: Pile, among: Sequence[int], selection: Selection, which: str) -> tuple[_Values, str]:
+    """Count each card once, and each face once for every time that it shows what is asked for."""
+    times = {n: max([1, *(each[n] for each in selection.mentions.values())]) for n in selection.kept}
+    values: _Values = [[] for _ in pile.entries]
+    for index in selection.kept:
+        values[index] = [times[index] if pile.of_faces else 1]
+    tally = f"{pile.describe_share(selection.kept, among)} match {which}".strip()
+    if max(times.values(), default=1) > 1:
+        shown = sum(times[index] * pile.copies[index] for index in times)
+        tally += f", and count as {shown:,}" if pile.of_faces else ", and each counts once"
+    return values, tally
+
+
+def _read_sum(typed: Map, pile: Pile, selection: Selection, selector: Selector) -> tuple[_Values, str]:
+    field = typed["sum"]
+    selector.spend_on_field(pile, field, typed.at)
+    numbers = pile.read_numbers(field, selection.kept, typed.where("sum"), selection.mentions)
+    if not any(numbers.values()):
+        remedy = "Sum another field; or to count what shows something, write where in place of sum."
+        reason = f"nothing here adds to {quoted(field)}, so its sum is always 0"
+        selector.flaws.append(Flaw(reason, remedy, misleads=False))
+    values: _Values = [[] for _ in pile.entries]
+    for index in selection.kept:
+        # A blank is among those that may be kept, as a 0.
+        values[index] = [numbers.get(index, 0)] if index in numbers or "keep" in typed else []
+    ends = _describe_ends([number for own in values for number in own])
+    return values, f"add their {field}{ends}"
+
+
+def _read_pattern(
+    typed: Map, measure: str, bounds: Bounds, pile: Pile, kept: list[int], selector: Selector
+) -> tuple[_Values, str]:
+    """Read the values that `same`, `different` or `run` compares. A blank has none."""
+    field, at = typed[measure], typed.where(measure)
+    column = selector.read_values(pile, field, at)
+    cells = {index: [cell for cell in column[index] if not cell.is_blank] for index in kept}
+    if crowded := [index for index in kept if len(cells[index]) > limits.VALUES_COMPARED]:
+        message = (
+            f"{pile.cite(crowded[0], field)} has over {limits.VALUES_COMPARED} values of {quoted(field)}"
+        )
+        raise content_error("limit", at, message, "Compare a field that has fewer.")
+    in_play = [cell for index in kept if pile.copies[index] for cell in cells[index]]
+    if not in_play:
+        reason = f"nothing here has a value for {quoted(field)}, so it proves nothing"
+        selector.flaws.append(Flaw(reason, "Compare another field.", misleads=False))
+    values: _Values = [[] for _ in pile.entries]
+    if measure == "run":
+        longest = max(bounds.least or 0, 0 if bounds.most is None else bounds.most + 1)
+        for index in (index for index in kept if pile.copies[index]):
+            values[index] = _read_places(cells[index], longest, typed, pile, index)
+        if pile.of_faces and in_play and not any(values):
+            remedy = "A run is of whole numbers. Give each face one, as in `{text: J, place: 11}`."
+            raise content_error("wrong-type", at, f"no face has a number as its {quoted(field)}", remedy)
+        return values, f"have a place in runs of {field}{_describe_ends([n for own in values for n in own])}"
+    if near := pair_near_values(field, in_play):
+        uses = Counter(in_play)
+        cell, other = min(near, key=lambda pair: uses[pair[0]])  # the rarer is the likelier slip
+        index = next(index for index in kept if cell in cells[index])
+        selector.flaws.append(report_near_values(pile, index, field, cell, other))
+    codes = _number_values(cells)
+    for index in kept:
+        values[index] = sorted({codes[cell.key] for cell in cells[index]})
+    different = len({codes[cell.key] for cell in in_play})
+    return values, f"share {counted(different, 'value')} of {field}"
+
+
+def _read_places(cells: list[Cell], longest: Number, typed: Map, pile: Pile, index: int) -> list[Number]:
+    """Return an entry's places in a run: an ace may have two. A face that has no digit has none."""
+    field, places = typed["run"], set[Number]()
+    for cell in cells:
+        if (number := get_amount(cell)) is not None and number % 1 == 0:
+            places.add(number)
+        elif not pile.is_symbol(cell):
+            remedy = (
+                "Give each its place in a field of its own, and ask for a run of that. An ace that is low "
+                "and high has two: `1; 14`. "
+                f"Or leave it out with `where: {{{yaml_quote(field)}: {{min: 0}}}}`."
+            )
+            raise pile.refuse_value(index, field, cell, typed.where("run"), "looks for runs of", remedy)
+    if any(after - before < longest for before, after in pairwise(sorted(places))):
+        message = f"{pile.cite(index, field)} could be twice in one run, as {listed(sorted(places), most=4)}"
+        remedy = "Give it one number, or several that are further apart than the run is long."
+        raise content_error("bad-value", typed.where("run"), message, remedy)
+    return list(places)
+
+
+def _number_values(cells: dict[int, list[Cell]]) -> dict[str, int]:
+    """Give each value a code. Numbers that always come together are one value, as an ace's 1 and 14 are."""
+    holders: dict[str, list[int]] = {}
+    for index, own in cells.items():
+        for cell in own:
+            holders.setdefault(cell.key, []).append(index)
+    numbers = {cell.key: cell.number for own in cells.values() for cell in own if cell.number is not None}
+    codes: dict[object, int] = {}
+    # In order, so that a run of the same field is settled along with it.
+    keys = sorted(holders, key=lambda key: numbers.get(key, 0))
+    return {key: codes.setdefault(tuple(holders[key]) if key in numbers else key, len(codes)) for key in keys}
+
+
+def _describe_ends(numbers: Sequence[Number]) -> str:
+    if not numbers:
+        return ""
+    least, most = format_number(min(numbers)), format_number(max(numbers))
+    return f", always {least}" if least == most else f", from {least} to {most}"
