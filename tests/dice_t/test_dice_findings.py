@@ -151,3 +151,42 @@ def test_an_accented_letter_is_its_own_only_if_a_die_shows_it(game):
     ]
     assert (folded["a"]["example"], folded["b"]["example"]) == (["ANO"], ["CAFE"])
     assert (own["a"]["example"], own["a"]["odds"]) == (["AÑO"], pytest.approx(0.5, abs=0.01))
+
+
+@pytest.mark.trial
+@pytest.mark.parametrize(
+    ("grid", "code"),
+    [
+        ("___/___/___", "low-hand-odds"),
+        ("____/_.../____", "low-hand-odds"),
+        ("Q___/_.._/____", "unsolvable-card"),
+    ],
+)
+def test_a_card_and_its_fixes_are_judged_by_their_hands(game, grid, code):
+    def checked(rows, name):
+        card = f'- {{id: it, points: 5, grid: "{rows}"}}\n'
+        return deckwright.check(game(CONTENT / "dice-t", {"+cards.yaml": card}, name))
+
+    [finding] = checked(grid, "broken").findings
+    assert finding.code == code and finding.fixes
+    for number, fix in enumerate(finding.fixes):
+        mended = checked("/".join(fix["grid"]), f"fix-{number}")
+        assert mended.analysis["cards"]["it"]["hand_odds"] == pytest.approx(fix["hand_odds"], abs=0.05)
+        assert fix["hand_odds"] > 0.3 and not select_findings(mended, "low-hand-odds")
+
+
+def test_a_card_that_spoils_its_hands_has_a_threshold_of_its_own(game):
+    def named(name, settings=""):
+        result = deckwright.check(game("small-dice-t", {"+game.yaml": settings}, name))
+        return [each.message.split('"')[1] for each in select_findings(result, "low-hand-odds")]
+
+    assert named("usual") == ["long", "four"]
+    assert named("lenient", "thresholds: {hand_odds: 0.1}") == ["long"]
+
+
+def test_where_no_edit_mends_a_card_it_says_so(game):
+    cards = FILLER + "- {id: it, points: 1, grid: ____/____/____/____}"
+    [finding] = select_findings(
+        deckwright.check(game("small-dice-t", {"cards.yaml": cards})), "unsolvable-card"
+    )
+    assert not finding.fixes and "No edit of a few spaces was found" in finding.remedy

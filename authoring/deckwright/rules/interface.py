@@ -67,6 +67,7 @@ class Advice:
     _: KW_ONLY
     deck: str = ""
     ids: Sequence[str] = ()  # of the pieces there that it is about
+    is_cause: bool = False  # it may explain the findings, so it goes before them
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -22,7 +22,14 @@ from deckwright.rules.interface import Analysis, Record
 
 _CARD_STEPS = 2_400_000  # of search, for all the cards
 _HAND_STEPS = 800_000  # for each of the two questions about hands
-_LISTED_FIRST = ("unsolvable-card", "few-hands-possible", "low-odds", "undecided", "offensive-words")
+_LISTED_FIRST = (
+    "unsolvable-card",
+    "few-hands-possible",
+    "low-odds",
+    "low-hand-odds",
+    "undecided",
+    "offensive-words",
+)
 _FEW_UNDECIDED = 0.002
 _CARDS_NAMED = 3
 _LEAST_ODDS = 0.01  # hand odds below this are lost in the sampling
@@ -36,9 +43,9 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     for done, grid in enumerate(game.grids):
         progress("Solving cards", done, len(game.crosswords))
         verdicts.append(judge_card(solver, sample, grid, budget))
-    findings = check_cards(game, sample, verdicts, budget, progress)
-
     measured, hands = _analyse_hands(game, verdicts, seed, progress)
+
+    findings = check_cards(game, sample, verdicts, measured, budget, seed, progress)
     hand_odds = measured.by_card[1:]
     findings += _check_deck(game, hands, hand_odds)
     sound = [n for n, verdict in enumerate(verdicts) if verdict.solvable and verdict.odds]
@@ -49,7 +56,7 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     for (card, grid), verdict, odds in zip(game.crosswords, verdicts, hand_odds.tolist(), strict=True):
         cards[card.id] = figures = _describe_card(grid, verdict, odds, game.groups)
         captions[card.at] = make_caption(figures)
-        odds_at[card.at] = figures["odds"] or 0
+        odds_at[card.at] = figures["hand_odds"] or 0
         if rows := figures.get("spaces", figures["example"]):
             examples[card.at] = _align_spaces(rows)
     findings.sort(key=lambda f: (f.code not in _LISTED_FIRST, f.code == "empty-hands", odds_at.get(f.at, 0)))

@@ -19,7 +19,7 @@ else:
 _FIGURES = {
     "solvable": Figure(),
     "odds": Figure(),
-    "hand_odds": Figure(change=0.03, when_new=False),
+    "hand_odds": Figure(change=0.03),
     "difficulty": Figure(share=False, change=0.5, when_new=False),
     "possible": Figure(),
     "empty": Figure(change=0.001),

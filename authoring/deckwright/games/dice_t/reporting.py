@@ -27,6 +27,8 @@ TERMS = {
 _HANDS_SHOWN = 8
 _MOST_SHOWINGS = 2  # of one card among them, so that the list says more than one thing
 _FEW_FINISHED = 0.25  # of hands, on their first roll; `generate` aims at 0.6
+_HARD = 0.45  # of hands: with fewer finished, poor dice are worth changing
+_POOR_SUPPLY = 0.8  # of the dice's faces meet a demand. The starter has 0.86, and an even alphabet about 0.7
 _MANY_WEAK = 0.25  # of the crosswords
 _DECISIVE = 0.75  # of a usual round's score: a card that is worth more settles the round by itself
 _LEAST_LEAD = 3  # points
@@ -80,7 +82,9 @@ def _rank_cards(game: DiceT, cards: Record) -> Table:
 def _plot_points(game: DiceT, cards: Record, findings: Sequence[Finding]) -> Scatter:
     known = {name: card["difficulty"] for name, card in cards.items() if card["difficulty"]}
     dots = tuple((name, difficulty, game.by_id[name].points) for name, difficulty in known.items())
-    if wrong := sum(finding.code == "points-out-of-order" for finding in findings):
+    if spoilers := sum(finding.code == "low-hand-odds" for finding in findings):
+        conclusion = f"{counted(spoilers, 'card is', 'cards are')} too hard for any price to be fair."
+    elif wrong := sum(finding.code == "points-out-of-order" for finding in findings):
         conclusion = f"{counted(wrong, 'card is', 'cards are')} priced out of order with the rest."
     elif len({points for _, _, points in dots}) == 1:
         conclusion = "Every crossword pays the same, however hard it is."
@@ -130,22 +134,42 @@ def _tabulate_hands(title: str, game: DiceT, odds: HandOdds, ranked: Array) -> T
 
 def advise(game: DiceT, data: Record, played: Record | None) -> Iterator[Advice]:
     """Say what is worth changing, from the analysis and from any games that bots have `played`."""
+    yield from _advise_on_hands(game, data, played)
+    if played:
+        yield from _advise_on_worth(game, played)
+
+
+def _advise_on_hands(game: DiceT, data: Record, played: Record | None) -> Iterator[Advice]:
+    """Say whether the dice or the cards are the cause, if hands are seldom finished."""
     hands, cards, least = data["hands"], data["cards"], game.thresholds["card_odds"]
-    weak = [name for name, card in cards.items() if card["odds"] is not None and card["odds"] < least]
-    if len(weak) > max(_CARDS_NAMED, _MANY_WEAK * len(cards)):
-        title = "The dice may be at fault, and not the cards"
-        evidence = f"{len(weak)} of the {len(cards)} crosswords can seldom or never be filled."
-        remedy = "Balance shows the letters that they are short of. Or have them changed: `deckwright tune`."
-        yield Advice(title, evidence, remedy, deck="cards", ids=weak)
-    elif hands["odds"] + hands["undecided"] < _FEW_FINISHED:
-        hardest = sorted(cards, key=lambda name: cards[name]["hand_odds"] or 0)[:_CARDS_NAMED]
-        title = "Few hands can be finished on their first roll"
-        evidence = f"Only {percent(hands['odds'])} can, so most rounds will end without a call. "
-        evidence += f"The cards that most often spoil a hand are {listed(map(quoted, hardest))}."
+    finished = hands["odds"] + hands["undecided"]
+    evidence = f"Only {percent(hands['odds'])} of hands can be finished on their first roll."
+    if played:
+        called = played["called"]["value"]
+        evidence += f" In the bots' games Dice-T is called in {percent(called)} of rounds"
+        evidence += (
+            "." if called <= hands["odds"] else f", as it takes only one of {played['players']} players."
+        )
+    hardest = sorted(cards, key=lambda name: cards[name]["hand_odds"] or 0)[:_CARDS_NAMED]
+    worst = f"The cards that most often spoil a hand are {listed(map(quoted, hardest))}."
+    weak = sum(card["odds"] is not None and card["odds"] < least for card in cards.values())
+    spaces = sum(card.count * grid.dice for card, grid in game.crosswords)
+    is_crowded = spaces * game.hand > len(game.dice) * sum(card.count for card in game.in_play)
+    is_hard = finished < _HARD or weak > max(_CARDS_NAMED, _MANY_WEAK * len(cards))
+    letters = _chart_letters(game)
+    if is_hard and not is_crowded and sum(min(bar.values) for bar in letters.bars) < _POOR_SUPPLY:
+        title = "The dice don't suit the cards"
+        remedy = "Balance shows each letter. Change the dice before any card: `deckwright tune`."
+        evidence = f"{letters.conclusion} {evidence} {worst}"
+        yield Advice(title, evidence, remedy, deck="cards", ids=hardest, is_cause=True)
+    elif finished < _FEW_FINISHED:
         remedy = "Give those fewer die spaces, or have the dice changed: `deckwright tune`."
-        yield Advice(title, evidence, remedy, deck="cards", ids=hardest)
-    if not played:
-        return
+        if is_crowded:
+            remedy = "An average hand has more die spaces than there are dice. Take some out, or add dice."
+        yield Advice("Few hands can be finished", f"{evidence} {worst}", remedy, deck="cards", ids=hardest)
+
+
+def _advise_on_worth(game: DiceT, played: Record) -> Iterator[Advice]:
     worths = {name: card["worth"] for name, card in played["cards"].items() if "worth" in card}
     usual = played["mean_score"]["value"] / played["rounds"]
     lead = max(_LEAST_LEAD, _DECISIVE * usual)

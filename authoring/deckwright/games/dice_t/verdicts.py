@@ -1,23 +1,24 @@
-"""Each crossword on its own: whether it can be filled and how often, or why not and what would mend it.
+"""Each crossword: whether it can be filled and how often, or why not, and whether it spoils its hands.
 
-Every reason is itself proved by a search, and every fix is solved and measured before it is offered.
+Every reason is itself proved by a search.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import combinations, compress, islice
-from typing import NamedTuple
+from itertools import combinations, compress
+
+import numpy as np
 
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import Mistake
-from deckwright.core.fields import format_grid_like
-from deckwright.core.findings import Change, Edit, Finding, error, warning
+from deckwright.core.findings import Finding, error, warning
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, listed, percent, quoted
-from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid, Groups
-from deckwright.games.dice_t.model import Card, DiceT
+from deckwright.games.dice_t.fixes import CardMender
+from deckwright.games.dice_t.grid import WILD, Grid
+from deckwright.games.dice_t.model import DiceT
+from deckwright.games.dice_t.solving.hands import HandOdds
 from deckwright.games.dice_t.solving.needs import Needs, list_needs
 from deckwright.games.dice_t.solving.odds import Estimate, RollSample
 from deckwright.games.dice_t.solving.search import FREE, LetterDice, find_fills
@@ -26,13 +27,11 @@ from deckwright.games.dice_t.words import FAMILIAR, WordIndex
 from deckwright.words.folding import format_letters
 from deckwright.words.lexicon import OFFENSIVE, RAREST
 
-_CARDS_MENDED = 30  # fixes are sought for this many cards in one run
-_MENDING_STEPS = 80_000_000  # partial fills, for all of them
-_ROWS_A_NEED = 10  # partial fills that take as long as one need's odds
-_ROWS_AN_EDIT = 150_000
-_EDITS_TRIED = 120  # of each size, for one card
-_MOST_SPACES_EDITED = 3
-_FIXES_OFFERED = 3
+_FAIR = (
+    0.75  # the quantile of the cards' hand odds that stands for a fair card, even in a deck of many poor ones
+)
+_MOSTLY = 0.9  # of a card's hands must have been tried, before it is blamed for them
+_MENDED_CODES = ("unsolvable-card", "low-odds", "low-hand-odds")
 _SIMPLIFY = "Print a letter or two, or take out a crossing."
 _OTHER_WORDS = "Change a printed letter, or allow another word in game.yaml."
 
@@ -47,13 +46,6 @@ class CardVerdict:
     familiar_odds: float | None = None
     only_rare: bool = False  # proved to have no fill in familiar words
     key_letters: str | None = None  # which a die must show for any fill
-
-
-class _GridFix(NamedTuple):
-    description: str
-    grid: Grid
-    odds: float
-    example: str
 
 
 def judge_card(solver: GridSolver, sample: RollSample, grid: Grid, budget: Budget) -> CardVerdict:
@@ -95,21 +87,40 @@ def _find_key_letters(dice: LetterDice, needs: Needs) -> str:
 
 
 def check_cards(
-    game: DiceT, sample: RollSample, verdicts: list[CardVerdict], budget: Budget, progress: Progress
+    game: DiceT,
+    sample: RollSample,
+    verdicts: list[CardVerdict],
+    hands: HandOdds,
+    budget: Budget,
+    seed: int,
+    progress: Progress,
 ) -> list[Finding]:
-    """Turn the crosswords' verdicts into findings, with fixes for the first few that need them."""
-    findings, mended, mending = [], 0, Budget(_MENDING_STEPS)
-    for done, ((card, grid), verdict) in enumerate(zip(game.crosswords, verdicts, strict=True)):
-        progress("Looking for fixes", done, len(verdicts))
-        for code, message, remedy in _list_problems(game, grid, verdict, budget):
+    """Turn verdicts and hand odds into findings, with fixes for the first few crosswords that need them."""
+    hand_odds, tried = hands.by_card[1:], replace(hands, rates=hands.tried).by_card[1:] >= _MOSTLY
+    sound = [odds for odds, each in zip(hand_odds, verdicts, strict=True) if each.solvable and each.odds]
+    fair = float(np.quantile(sound or [0], _FAIR))
+    findings, mender = [], CardMender(game, sample, fair, seed)
+    for number, ((card, grid), verdict) in enumerate(zip(game.crosswords, verdicts, strict=True)):
+        progress("Looking for fixes", number, len(verdicts))
+        problems = list(_list_problems(game, grid, verdict, budget))
+        is_judged = verdict.odds and tried[number] and not any(code in _MENDED_CODES for code, *_ in problems)
+        if is_judged and hand_odds[number] < game.thresholds["hand_odds"] * fair:
+            problems.append(_explain_spoilt_hands(game, grid, hand_odds[number], hands.odds))
+        for code, message, remedy in problems:
             make = error if code == "unsolvable-card" else warning
             finding = make(code, card.at, f"{quoted(card.id)} {message}", remedy, card.at)
-            if code in ("unsolvable-card", "low-odds") and mended < _CARDS_MENDED:
-                mended += 1
-                fixes = _find_fixes(get_solver(game), sample, grid, game.thresholds["card_odds"], mending)
-                finding = _attach_fixes(finding, card, fixes, game.groups)
-            findings.append(finding)
+            findings.append(mender.attach_fixes(finding, number) if code in _MENDED_CODES else finding)
     return findings
+
+
+def _explain_spoilt_hands(game: DiceT, grid: Grid, own: float, overall: float) -> tuple[str, ...]:
+    message = f"spoils its hands: a roll finishes {percent(own)} of them, against {percent(overall)} of all"
+    remedy = "Make a space Wild, or change a printed letter."
+    if grid.dice * game.hand > len(game.dice):
+        remedy = (
+            f"It takes {grid.dice} of the {len(game.dice)} dice that a whole hand must share. Give it fewer."
+        )
+    return "low-hand-odds", message, remedy
 
 
 def _list_problems(
@@ -210,82 +221,3 @@ def _explain_shared_dice(grid: Grid, dice: LetterDice, fill: str) -> str:
     if needs and all((needs.count_letter(letter) >= count).all() for letter, count in rivals.items()):
         return f"every fill needs {names} together, and {only}"
     return f"every fill needs letters that share too few dice: one needs {names}, and {only}"
-
-
-def _find_fixes(
-    solver: GridSolver, sample: RollSample, grid: Grid, least_odds: float, budget: Budget
-) -> list[_GridFix]:
-    """Return the best of the smallest edits that give a fill in familiar words, and at least those odds."""
-    need_cost = _ROWS_A_NEED * (1 + len(solver.dice.wild) // 4)
-    for size in range(1, _MOST_SPACES_EDITED + 1):
-        fixes = []
-        for edit in islice(_propose_edits(solver, grid, size), _EDITS_TRIED):
-            if budget.steps <= 0:
-                break
-            needs = _list_edited_needs(solver, grid.replace_marks(edit))
-            with suppress(OutOfBudget):  # the work is done, so this edit still counts
-                budget.spend(_ROWS_AN_EDIT // 4 if needs is None else needs.rows + need_cost * len(needs))
-            if needs and sample.odds(needs, FAMILIAR) > 0 and (odds := sample.odds(needs)) >= least_odds:
-                shown = (n for n in range(len(needs)) if solver.dice.can_show(needs.letters[:, n].tolist()))
-                changes = (_describe_change(grid, *change, solver.words.groups) for change in edit.items())
-                fixes.append(_GridFix(" and ".join(changes), needs.grid, odds, needs.make_fill(next(shown))))
-        if fixes:
-            return sorted(fixes, key=lambda fix: -fix.odds)[:_FIXES_OFFERED]
-    return []
-
-
-def _list_edited_needs(solver: GridSolver, grid: Grid) -> Needs | None:
-    """List the needs of an edited grid, unless it is no longer a valid one or is too open."""
-    if 0 < grid.dice <= solver.dice.count and grid.slots and grid.is_connected:
-        with suppress(Mistake):  # a slot of a new length, with too many spellings
-            return list_needs(grid, solver.words, solver.caps, _ROWS_AN_EDIT)
-    return None
-
-
-def _propose_edits(solver: GridSolver, grid: Grid, size: int) -> Iterator[dict[int, str]]:
-    """Yield new marks for so many spaces. Printed letters come first, since they are the usual cause."""
-    spaces = sorted(range(len(grid.marks)), key=lambda space: not grid.marks[space].isalpha())
-    for chosen in combinations([space for space in spaces if grid.marks[space] != WILD], size):
-        yield dict.fromkeys(chosen, WILD)
-    if size > 1:
-        return
-    for space in spaces:
-        mark = grid.marks[space]
-        yield {space: NOTHING}
-        if mark.isalpha():
-            yield {space: DIE}
-        if mark != WILD and (needs := _list_edited_needs(solver, grid.replace_marks({space: WILD}))):
-            letters = Counter(needs.make_fill(need)[space] for need in range(min(len(needs), 200)))
-            del letters[mark]
-            yield from ({space: letter} for letter, _ in letters.most_common(1))
-
-
-def _describe_change(grid: Grid, space: int, mark: str, groups: Groups) -> str:
-    old, new = groups.spell([grid.marks[space], mark])
-    names = {DIE: "die space", WILD: "Wild"}
-    what = f"the {names.get(old, old)}"
-    if grid.marks.count(grid.marks[space]) > 1:
-        what += f" at {grid.describe_space(space)}"
-    if new == NOTHING:
-        return f"remove {what}"
-    if new in names:
-        return f"make {what} a {names[new]}"
-    return f"print {new} in {what}" if old == DIE else f"change {what} to {new}"
-
-
-def _attach_fixes(finding: Finding, card: Card, fixes: list[_GridFix], groups: Groups) -> Finding:
-    """Add the fixes to a finding: as sentences, as data, and as edits of the card's file."""
-    assert card.grid and card.printed
-    lines, data, edits = [finding.remedy], [], []
-    for fix in fixes:
-        lines.append(f"Or {fix.description}: {percent(fix.odds)} of rolls then fill it.")
-        rows = list(map(groups.bracket, fix.grid.rows))
-        example = groups.spell_rows(fix.grid.draw(fix.example))
-        data.append({"edit": fix.description, "grid": rows, "odds": round(fix.odds, 4), "example": example})
-        typed = [  # the letters that aren't changed keep their accents
-            groups.spell(printed if old == new else new for printed, old, new in zip(*row, strict=True))
-            for row in zip(card.printed.rows, card.grid.rows, fix.grid.rows, strict=True)
-        ]
-        change = Change(card.at, ("grid",), format_grid_like(typed, card.record["grid"]))
-        edits.append(Edit(fix.description, (change,)))
-    return replace(finding, remedy="\n".join(lines), fixes=tuple(data), edits=tuple(edits))

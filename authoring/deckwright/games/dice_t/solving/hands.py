@@ -35,6 +35,11 @@ _ROLLS = 10_240  # ±0.01 at 95%, even if one card decides every hand
 _HANDS_PER_CARD = 1_650  # that hold it, with those dealt for other cards: ±0.02
 _LARGE_HANDS = 15_000  # of four cards or five, in all
 _SEARCHES = 50_000  # hands and rolls tried one by one
+_PARTNERS, _PARTNER_CARDS, _PARTNER_STEPS = (
+    300,
+    60,
+    40_000,
+)  # hands to try a grid in; their cards; their search
 _MORE_ROLLS = 12  # for a large hand that no roll has finished yet
 
 
@@ -78,7 +83,7 @@ class Stock:
     def deal(self, count: int, rng: np.random.Generator) -> Array:
         """Deal random hands, each from the whole deck."""
         first = rng.choice(len(self.copies), count, p=np.array(self.copies) / sum(self.copies))
-        return self._complete_hands(first, rng)
+        return self.deal_around(first, rng)
 
     def choose_hands(self, rng: np.random.Generator, rough: bool) -> tuple[Array, Array]:
         """Return the hands to measure, each with a weight in proportion to the deals that it stands for."""
@@ -87,7 +92,7 @@ class Stock:
             each = _HANDS_PER_CARD // self.hand
             if self.hand > 3:
                 each = max(1, min(each, _LARGE_HANDS // len(copies)) // (4 if rough else 1))
-            hands = self._complete_hands(np.repeat(np.flatnonzero(copies), each), rng)
+            hands = self.deal_around(np.repeat(np.flatnonzero(copies), each), rng)
             return hands, 1 / (1 / copies[hands]).sum(axis=1)
         hands = np.array(list(combinations_with_replacement(range(len(copies)), self.hand)))
         ways, orders = np.ones(len(hands)), np.ones(len(hands))
@@ -98,7 +103,7 @@ class Stock:
         weights = ways / orders
         return self.sort_hands(hands[weights > 0]), weights[weights > 0]
 
-    def _complete_hands(self, first: Array, rng: np.random.Generator) -> Array:
+    def deal_around(self, first: Array, rng: np.random.Generator) -> Array:
         """Deal a hand around each card in `first`, from the rest of the deck."""
         ends = np.cumsum(self.copies)
         held = [ends[first] - 1]  # as places in a deck with each copy laid out
@@ -216,6 +221,29 @@ def measure_hands(
     with suppress(OutOfBudget):  # `tried` tells which hands were reached
         try_rolls(slow, rng.permutation(len(slow)), 1, min(rolls, max(each, each * len(slow) // 8)), each)
     return HandOdds(hands, weights, hits / np.maximum(tries, 1), hopeless | (tries > 0), cards)
+
+
+def measure_replacements(
+    solver: GridSolver, stock: Stock, card: int, grids: Sequence[Grid], seed: int
+) -> list[float]:
+    """Estimate the hand odds that each of some grids would have, in place of one card of the stock."""
+    rng = np.random.default_rng([seed, 4])
+    copies = np.array(stock.copies)
+    # Every further card makes the tables slower, so a large deck is stood for by some of its cards.
+    copies[rng.permutation(np.flatnonzero(copies[1:]) + 1)[_PARTNER_CARDS:]] = 0
+    copies[0] = round(copies[0] * copies[1:].sum() / sum(stock.copies[1:]))
+    copies[card] = max(1, copies[card])
+    dealt = Stock(stock.grids, tuple(copies.tolist()), stock.hand).deal_around(np.full(_PARTNERS, card), rng)
+    others, hands = np.unique(np.append(0, dealt), return_inverse=True)
+    trial = Stock((*(stock.grids[n] for n in others), *grids), (), stock.hand)
+    hands = hands[1:].reshape(dealt.shape)
+    given = [np.where(dealt == card, len(others) + number, hands) for number in range(len(grids))]
+    given_hands = trial.sort_hands(np.vstack(given))
+    measured = measure_hands(
+        HandSolver(solver, trial), seed, _PARTNER_STEPS, rolls=_ROLLS // 5, given=given_hands
+    )
+    rates, tried = (each.reshape(len(grids), -1).sum(axis=1) for each in (measured.rates, measured.tried))
+    return list((rates / np.maximum(tried, 1)).tolist())
 
 
 def decide_possible(
