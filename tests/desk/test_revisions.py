@@ -11,7 +11,7 @@ from PIL import Image
 
 import deckwright
 from installed import require
-from support import commit_all, found, git, page_texts, run
+from support import CONTENT, commit_all, found, git, page_texts, run
 
 CARDS = "- {name: Fox, image: art/fox.png}\n- {name: Owl, image: art/owl.png}\n"
 
@@ -69,6 +69,33 @@ def test_a_diff_sums_up_cards_and_odds(game, tmp_path, monkeypatch):
     ):
         assert expected in output
     assert "not a revision" in run("diff", "nonsense", status=2).stderr
+
+
+def test_a_diff_leads_with_what_must_be_decided(game):
+    checks = "checks:\n- {name: size, count: {max: %d}}\n- {name: more, count: {min: 1}}\n"
+    folder = game(None, {"cards.yaml": "- {name: A, image: lost.png}\n", "+game.yaml": checks % 5})
+    commit_all(folder)
+    cards = "".join(f"- name: c{n}\n" for n in range(20))
+    (folder / "cards.yaml").write_text(f"{cards}- {{name: A, image: lost.png}}\n")
+    (folder / "game.yaml").write_text((folder / "game.yaml").read_text().replace("max: 5", "max: 9"))
+    shown, _, folded = run("diff", "HEAD", folder).stdout.partition("<details>")
+    assert re.findall("^- (.*)", shown, re.MULTILINE) == [
+        'New error `failed-check`: `"size" fails: cards has 21, but at most 9 is wanted`',
+        "What is checked is changed, in `checks.size`: `count.max` `5` → `9`",
+    ]
+    assert "20 added, 0 removed, 1 changed." in shown and "c19" not in shown and "c19" in folded
+
+
+@pytest.mark.trial
+def test_a_small_expansion_has_a_short_summary(game):
+    folder = game(CONTENT / "dice-t")
+    commit_all(folder)
+    with (folder / "cards.yaml").open("a") as cards:
+        cards.writelines(f"- {{id: n{n}, points: 5, count: 2, grid: {'_' * n}}}\n" for n in (5, 6, 7))
+    output = run("diff", "HEAD", folder).stdout
+    shown = re.sub("<details>.*?</details>", "", output, flags=re.DOTALL)
+    assert "hands.odds" in shown and "cards.c" not in shown and "entries that didn't change" in output
+    assert len(output.splitlines()) < 50
 
 
 def test_a_diff_shows_words_and_playability(game):

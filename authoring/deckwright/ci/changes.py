@@ -1,14 +1,15 @@
 """What changed in a game since a git revision."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deckwright.analysis import analyse
+from deckwright.analysis import FullAnalysis, analyse, sum_up
 from deckwright.core.fields import name_entry
-from deckwright.core.findings import has_errors
+from deckwright.core.findings import Finding, has_errors
 from deckwright.core.located import to_plain
 from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.pipeline import lay_out
@@ -17,6 +18,8 @@ from deckwright.project.game import Game
 from deckwright.project.loading import read_game
 from deckwright.project.revisions import check_out_game, list_removed_games
 from deckwright.rules.interface import Figure
+
+_Figures = dict[str, tuple[Any, Figure]]  # each one's value, by its name
 
 _ROUNDING = 1e-12  # exact odds that move by less haven't moved
 
@@ -50,6 +53,8 @@ class GameDiff:
     changes: Sequence[EntryChange] = ()
     figures: Sequence[FigureChange] = ()
     renamed_from: Path | None = None
+    new_findings: Sequence[Finding] = ()  # errors first
+    findings_gone: int = 0
 
 
 def compare_games(
@@ -74,11 +79,31 @@ def compare_game(
     with check_out_game(folder, revision, allow) as (old, had_errors, unfetched, renamed_from):
         if (had_errors or unfetched) and new:
             return GameDiff(folder, "unfetched" if unfetched else "mended", renamed_from=renamed_from)
-        changes = list(_compare_entries(old, new))
-        is_same = old and new and not changes
-        figures = [] if is_same else list(_compare_figures(old, new, progress))
-    state = "kept" if old and new else "added" if new else "removed"
-    return GameDiff(folder, state, changes, figures, renamed_from)
+        state = "kept" if old and new else "added" if new else "removed"
+        # Laying a game out also opens the pictures that its faces use, so that those are compared.
+        printed = [lay_out(game).findings if game else () for game in (old, new)]
+        if not (changes := list(_compare_entries(old, new))) or not new:
+            return GameDiff(folder, state, changes, renamed_from=renamed_from)
+        was, now = (analyse(game, 0, progress) if game else None for game in (old, new))
+        figures = list(_compare_figures(_list_figures(old, was), _list_figures(new, now)))
+        before = sum_up(old, printed[0], was).findings if old else ()
+        fresh, gone = _compare_findings(before, sum_up(new, printed[1], now).findings)
+    return GameDiff(folder, state, changes, figures, renamed_from, fresh, gone)
+
+
+def _compare_findings(before: Sequence[Finding], after: Sequence[Finding]) -> tuple[list[Finding], int]:
+    """Return the findings that are new, and how many have gone."""
+
+    def identify(finding: Finding) -> tuple[str, ...]:
+        # Lines and figures shift with other edits, so it is known by its code and the first name in it.
+        return finding.code, *re.findall('"[^"]*"', finding.message)[:1]
+
+    left, fresh = Counter(map(identify, before)), []
+    for finding in after:
+        left[key := identify(finding)] -= 1
+        if left[key] < 0:
+            fresh.append(finding)
+    return sorted(fresh, key=lambda finding: finding.severity != "error"), (+left).total()
 
 
 def _compare_entries(old: Game | None, new: Game | None) -> Iterator[EntryChange]:
@@ -110,7 +135,6 @@ def _index_entries(game: Game | None) -> dict[tuple[str, str], dict[str, Any]]:
             filled = {key: value for key, value in to_plain(record).items() if value != ""}
             fields = {key: each.strip() if isinstance(each, str) else each for key, each in filled.items()}
             entries[deck, name if seen[name] == 1 else f"{name} ({seen[name]})"] = {"count": 1} | fields
-    lay_out(game)  # opens the pictures that its faces use
     others = game.folder.opened - {*game.files.values(), Path(game.content.settings.at.file).name}
     for name in sorted(others):
         entries["files", name] = {"bytes": game.folder.read_for_comparing(name)}
@@ -125,9 +149,8 @@ def _flatten(data: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]
             yield prefix + key, value
 
 
-def _compare_figures(old: Game | None, new: Game | None, progress: Progress) -> Iterator[FigureChange]:
-    before = _measure_figures(old, progress)
-    for name, (now, figure) in _measure_figures(new, progress).items():
+def _compare_figures(before: _Figures, after: _Figures) -> Iterator[FigureChange]:
+    for name, (now, figure) in after.items():
         if name in before:
             was, _ = before[name]
             are_numbers = all(type(value) in (int, float) for value in (was, now))
@@ -137,11 +160,11 @@ def _compare_figures(old: Game | None, new: Game | None, progress: Progress) -> 
             yield FigureChange(name, None, now, figure.share)
 
 
-def _measure_figures(game: Game | None, progress: Progress) -> dict[str, tuple[Any, Figure]]:
+def _list_figures(game: Game | None, analysis: FullAnalysis | None) -> _Figures:
     """Return the checks' odds, then the figures that the rules declare: the game's, then each entry's."""
-    if not (game and (game.plugin.analyser or game.checks) and (analysis := analyse(game, 0, progress))):
+    if not (game and analysis):
         return {}
-    figures: dict[str, tuple[Any, Figure]] = {}
+    figures: _Figures = {}
     for outcome in analysis.outcomes:
         name, odds = f"checks.{outcome.check.name}", outcome.odds
         figures[f"{name}.ok"] = outcome.ok, Figure()

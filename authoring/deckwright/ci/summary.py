@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from deckwright.ci.changes import EntryChange, FigureChange, GameDiff
-from deckwright.core.wording import listed, percent, printable, shorten
+from deckwright.core.wording import counted, listed, percent, printable, shorten
 from deckwright.project.git import UNFETCHED
 
 _MOST_ROWS = 60  # a comment on a pull request has a size limit
-_LONGEST_VALUE = 80
+_MOST_SHOWN = 6  # of a list or a table, before it is folded
+_LARGE_MOVE = 0.15  # of a share: any entry whose figure moves so far is shown
+_LONGEST_VALUE, _LONGEST_MESSAGE = 80, 200
 _NOT_COMPARED = {
     "broken": "**Not compared:** this game has errors, which `deckwright validate` lists.",
     "mended": "**Not compared:** this game had errors at that revision, so read the changes to its files.",
@@ -19,39 +21,112 @@ _NOT_COMPARED = {
 
 
 def summarise_changes(diffs: Sequence[GameDiff], revision: str) -> str:
-    """Return Markdown with a section for each game: a table of its changes, and one of its figures."""
+    """Return Markdown with a section for each game: what a reviewer must decide, and then the rest."""
     lines = [f"## Changes since {_as_code(revision)}", ""]
     for diff in diffs:
         remark = {"added": " (new)", "removed": " (removed)"}.get(diff.state, "")
         if diff.renamed_from:
             remark = f" (was {_as_code(diff.renamed_from.as_posix())})"
         lines += [f"### {_as_code(diff.path.as_posix())}{remark}", ""]
-        if not diff.changes:
+        if diff.changes:
+            lines += [*_list_decisions(diff), *_tabulate_changes(diff)]
+        else:
             lines += [_NOT_COMPARED.get(diff.state, "No changes."), ""]
-            continue
-        counts = Counter(change.how for change in diff.changes)
-        lines += [", ".join(f"{counts[how]} {how}" for how in ("added", "removed", "changed")) + ".", ""]
-        changes = [(c.how, _as_code(c.deck), _as_code(c.name), _describe_fields(c)) for c in diff.changes]
-        lines += _format_table(("Change", "In", "Name", "Details"), changes)
-        figures = [(_as_code(figure.name), *_format_move(figure)) for figure in diff.figures]
-        lines += _format_table(("Figure", "Before", "After"), figures)
     return "\n".join(lines).rstrip()
 
 
-def _as_code(value: object) -> str:
-    text = shorten(printable(str(value).replace("\n", " / ")), _LONGEST_VALUE) or " "
+def _list_decisions(diff: GameDiff) -> list[str]:
+    """List the new findings, and the changes to what the game is held to, which could hide others."""
+    items = [
+        f"New {each.severity} {_as_code(each.code)}: {_as_code(each.message, _LONGEST_MESSAGE)}"
+        for each in diff.new_findings
+    ]
+    for change in diff.changes:
+        keys = {key.partition(".")[0] for key in change.fields}
+        is_check = change.deck == "settings" and change.name.startswith("checks.") and change.how != "added"
+        if is_check or keys & {"accept", "thresholds"}:
+            details = f": {_describe_fields(change)}" if change.fields else ""
+            items.append(f"What is checked is {change.how}, in {_as_code(change.name)}{details}")
+    counts = Counter(change.how for change in diff.changes)
+    sizes = ", ".join(f"{counts[how]} {how}" for how in ("added", "removed", "changed")) + "."
+    if diff.findings_gone:
+        sizes += f" {counted(diff.findings_gone, 'finding has', 'findings have')} gone."
+    if not items:
+        return [sizes if diff.state == "removed" else f"**No new errors or warnings.** {sizes}", ""]
+    shown, rest = [f"- {item}" for item in items[:_MOST_SHOWN]], items[_MOST_SHOWN:]
+    lines = [f"**{counted(len(items), 'thing')} to decide:**", "", *shown, ""]
+    return [
+        *lines,
+        *_fold(f"{len(rest):,} more", _format_table(["To decide"], [[r] for r in rest])),
+        sizes,
+        "",
+    ]
+
+
+def _tabulate_changes(diff: GameDiff) -> list[str]:
+    """Return the figures of the game and of what was edited, then the entries, then the side effects."""
+    owners = {f"{change.deck}.{change.name}": change for change in diff.changes}
+    main, side_effects, of_new = list[FigureChange](), list[FigureChange](), dict[str, list[str]]()
+    for figure in diff.figures:
+        owner, _, key = figure.name.rpartition(".")
+        if owner in owners and owners[owner].how == "added":
+            of_new.setdefault(owner, []).append(f"{_as_code(key)} {_format_move(figure)[1]}")
+        elif owner in owners or "." not in owner or owner.startswith("checks.") or _is_large(figure):
+            main.append(figure)
+        else:
+            side_effects.append(figure)
+    lines = _tabulate_figures(main[:_MOST_SHOWN])
+    lines += _fold(f"{len(main) - _MOST_SHOWN:,} more figures", _tabulate_figures(main[_MOST_SHOWN:]))
+
+    rows = []
+    for change in sorted(diff.changes, key=lambda each: ("removed", "changed", "added").index(each.how)):
+        details = _describe_fields(change) or "; ".join(of_new.get(f"{change.deck}.{change.name}", ()))
+        rows.append((change.how, _as_code(change.deck), _as_code(change.name), details))
+    table = _format_table(("Change", "In", "Name", "Details"), rows)
+    lines += table if len(rows) <= _MOST_SHOWN else _fold(f"The {len(rows):,} changes", table)
+
+    side_effects.sort(key=lambda figure: -_measure_move(figure))
+    others = counted(len({figure.name.rpartition(".")[0] for figure in side_effects}), "entry", "entries")
+    title = f"Smaller moves in the figures of {others} that didn't change"
+    return lines + _fold(title, _tabulate_figures(side_effects, _MOST_SHOWN))
+
+
+def _measure_move(figure: FigureChange) -> float:
+    """Return a share's move, or another number's as a share of it. Any other change counts as complete."""
+    if not all(type(value) in (int, float) for value in (figure.before, figure.after)):
+        return 1
+    scale = 1 if figure.is_share else max(abs(figure.before), abs(figure.after))
+    return float(abs(figure.after - figure.before) / scale)
+
+
+def _is_large(figure: FigureChange) -> bool:
+    return _measure_move(figure) >= (_LARGE_MOVE if figure.is_share else 2 * _LARGE_MOVE)
+
+
+def _tabulate_figures(figures: Sequence[FigureChange], most: int = _MOST_ROWS) -> list[str]:
+    rows = [(_as_code(figure.name), *_format_move(figure)) for figure in figures]
+    return _format_table(("Figure", "Before", "After"), rows, most)
+
+
+def _fold(title: str, lines: list[str]) -> list[str]:
+    """Fold some lines away under a title, which is HTML and so mustn't hold a user's text."""
+    return [f"<details><summary>{title}</summary>", "", *lines, "</details>", ""] if lines else []
+
+
+def _as_code(value: object, most: int = _LONGEST_VALUE) -> str:
+    text = shorten(printable(str(value).replace("\n", " / ")), most) or " "
     # A bar would end a table's cell even inside a code span, and backslashes before it would undo its escape.
     text = re.sub(r"\\*\|", r"\\|", text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     return f"{fence} {text} {fence}" if len(fence) > 1 else f"`{text}`"
 
 
-def _format_table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> list[str]:
+def _format_table(head: Sequence[str], rows: Sequence[Sequence[str]], most: int = _MOST_ROWS) -> list[str]:
     if not rows:
         return []
-    lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows[:_MOST_ROWS])]
-    if len(rows) > _MOST_ROWS:
-        lines += ["", f"And {len(rows) - _MOST_ROWS:,} more."]
+    lines = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows[:most])]
+    if len(rows) > most:
+        lines += ["", f"And {len(rows) - most:,} more."]
     return [*lines, ""]
 
 
