@@ -40,7 +40,7 @@ def reported(scratch: Path) -> None:
         scratch, _UNSOLVABLE, "- {id: gift, points: 6, grid: A_}", "- {id: jackpot, kind: bonus, points: 20}"
     )
     subprocess.run([sys.executable, "-m", "deckwright", "report", "my-game"], cwd=scratch, check=False)
-    with browser_page(1100, 580) as page:
+    with browser_page(1100, 610) as page:
         page.goto((scratch / "output" / "my-game" / "report.html").as_uri())
         page.screenshot(path=scratch / "report.png")
     save(Image.open(scratch / "report.png"), "report.png")

@@ -97,7 +97,7 @@ def test_it_leads_with_the_verdict_and_what_to_change(report):
     assert page.linked_cards('//*[@id="verdict"]//li[2]') and page.steps[1].startswith(
         "warning Only 22% of hands"
     )
-    assert "4 errors and 2 warnings" in page.html
+    assert "4 errors and 4 warnings" in page.html
     assert page.texts('//section[contains(@class, "group")]/h3')[0] == "4 errors unsolvable-card"
 
 
@@ -145,15 +145,65 @@ def test_a_card_that_settles_a_round_is_named_though_nothing_is_wrong(game, repo
     assert "In a hand" not in page.html
 
 
-@pytest.mark.parametrize(
-    ("lost", "title"), [("[AEO]", "Few hands can be finished"), ("[AEIOUY]", "The dice may be at fault")]
-)
+@pytest.mark.parametrize(("lost", "status"), [("[AO]", 0), ("[AEO]", 1), ("[AEIOUY]", 1)])
 @pytest.mark.trial
-def test_dice_without_vowels_get_advice_on_the_dice(game, report, lost, title):
+def test_with_poor_dice_it_begins_with_the_dice(game, report, lost, status):
     dice = (CONTENT / "dice-t" / "dice.yaml").read_text()
     dice = re.sub("faces: .*", lambda line: re.sub(lost, "X", line[0]), dice)
-    page = report(game(CONTENT / "dice-t", {"dice.yaml": dice}), status=1)
-    assert any(title in step and "deckwright tune" in step for step in page.steps)
+    page = report(game(CONTENT / "dice-t", {"dice.yaml": dice}), "--games", 20, status=status)
+    assert re.match(
+        "advice The dice don't suit the cards The dice are short of .* deckwright tune", page.steps[0]
+    )
+    [called] = page.texts('//tr[th="Rounds where Dice-T is called"]/td[1]')
+    assert abs(float(re.search(r"called in ([\d.]+)%", page.steps[0])[1]) - float(called[:-1])) <= 0.55
+    folders = re.findall(r"--out (\S+)", " ".join(page.steps))
+    assert len(folders) == len(set(folders))
+
+
+@pytest.mark.trial
+def test_with_good_dice_and_large_cards_it_blames_the_cards(game, report):
+    cards = "".join(
+        f"- {{id: c{n}, points: 1, count: 8, grid: {grid}}}\n"
+        for n, grid in enumerate(["_____", "____/_..."])
+    )
+    page = report(game(CONTENT / "dice-t", {"cards.yaml": cards}))
+    [step] = [step for step in page.steps if step.startswith("advice")]
+    assert "more die spaces than there are dice" in step and "called" not in step
+
+
+@pytest.mark.trial
+def test_a_card_that_spoils_its_hands_is_named_and_flattens_no_chart(game, report):
+    page = report(game(CONTENT / "dice-t", {"+cards.yaml": "- {id: block, points: 5, grid: ___/___/___}\n"}))
+    assert (
+        page.steps[0].startswith('warning "block" spoils its hands') and "needs changing" not in page.verdict
+    )
+    assert "at its edge: block (difficulty 750.0, points 5)" in page.panel("Points against difficulty")
+    places = sorted(float(x[:-1]) for x in page.tree.xpath("//circle/@cx"))
+    assert places[-2] - places[0] > 40
+
+
+def test_points_that_are_lost_are_not_added_to_those_that_are_won(game, report):
+    cards = "".join(f"- {{id: c{n}, points: {n}, count: 6, grid: {'_' * n}}}\n" for n in (2, 3))
+    cards += "".join(f"- {{id: l{n}, kind: lose, points: {n}}}\n" for n in (1, 4))
+    page = report(game("small-dice-t", {"cards.yaml": cards}))
+    assert "the total 30." in page.panel("points, of the kind crossword")
+    assert "the total 5." in page.panel("points, of the kind lose")
+
+
+@pytest.mark.trial
+def test_a_judged_tiebreaker_has_no_figures(report):
+    table = report(CONTENT / "tidbit", "--games", 40).panel("Tiebreakers in play")
+    assert "Longest Word" in table and "Most Surprising" not in table and "aren't measured" in table
+
+
+def test_one_outlier_flattens_neither_bars_nor_bins(game, report):
+    cards = "".join(f"- {{name: c{n}, cost: {n % 20}}}\n" for n in range(40)) + "- {name: z, cost: 5000}"
+    labels = report(game(None, {"cards.yaml": cards})).texts('//section[h4="cost"]//*[@class="label"]')
+    assert (labels[0], labels[-2:]) == ("0 to 1", ["18 to 19", "5,000"])
+    bars = tuple(Bar(str(n), (n,)) for n in (1, 2, 3, 4, 5, 900))
+    *usual, outlier = plot_bars(Bars("", ("Copies",), bars, shares=False)).rows
+    assert usual[-1].spans[0][1] > 50 and not any(row.cuts for row in usual)
+    assert (outlier.spans, outlier.value, len(outlier.cuts)) == ([(0, 100)], "900", 1)
 
 
 @pytest.mark.parametrize(("seat", "passes", "stays", "advised"), [(0.52, 0.52, 0.91, 0), (0.7, 0.7, 0.98, 3)])
@@ -194,8 +244,9 @@ def test_its_commands_run_as_they_stand(game, report, monkeypatch, tmp_path):
     assert commands["simulate"][2:4] == ["--games", "12"]
     assert all(row in said for row in page.texts('//section[h3="Games and rounds"]//tbody/tr'))
     run(*commands["tune"], "--budget", 0.1)
+    (tmp_path / "report.html").unlink()
     run(*commands["report"], status=1)
-    assert (tmp_path / "output" / "my game" / "report.html").read_text("utf-8") == page.html
+    assert (tmp_path / "report.html").read_text("utf-8") == page.html
 
 
 def test_a_page_follows_its_content_and_says_why_a_section_is_missing(game, report):
@@ -259,7 +310,7 @@ def test_the_check_that_it_suggests_holds(game, report):
     folder = game(None, {"cards.yaml": CARDS})
     suggested = report(folder).tree.xpath('string(//*[@id="verdict"]/pre)')
     (folder / "game.yaml").write_text((folder / "game.yaml").read_text() + suggested)
-    assert deckwright.check(folder).analysis == {"checks": {"deck size": {"ok": True, "count": 60}}}
+    assert deckwright.check(folder).checks == ('passes: "deck size". 60 cards are counted.',)
 
 
 def test_many_numbers_are_binned_and_none_is_lost(game, report):

@@ -96,3 +96,17 @@ def test_many_findings_take_little_room_and_lead_to_cards_that_can_be_searched(b
     assert page.evaluate("window.find('a needle in card 69')")
     assert page.locator(".finding").count() > 70
     assert page.locator("#checks").bounding_box()["y"] < 2000
+
+
+def test_what_is_folded_opens_on_a_click_and_is_always_printed(browser, pages, tmp_path):
+    page = opened(browser, pages["odd"])
+    last = page.locator(".fold .finding").last
+    assert not last.is_visible()
+    page.pdf(path=tmp_path / "report.pdf")
+    printed = "".join("".join(page_texts(tmp_path / "report.pdf")).split())
+    assert all(
+        "".join(text.split()) in printed
+        for text in page.locator(".fold .finding > p:first-child").all_text_contents()
+    )
+    page.locator(".group summary").last.click()
+    assert last.is_visible()

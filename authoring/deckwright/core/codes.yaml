@@ -18,7 +18,7 @@ does-not-fit: {severity: error, meaning: "A piece is too large for the paper or 
 duplicate-id: {severity: error, meaning: "Two cards of a deck have the same id or name, or two checks do.", remedy: "Rename one, or use count for copies."}
 duplicate-key: {severity: error, meaning: "A key, or a column's heading, is given twice, so one value would be lost.", remedy: 'Remove one. If a new card starts there, put "- " before it.'}
 empty-file: {severity: error, meaning: A file has nothing in it but blanks and comments., remedy: Fill it in.}
-failed-check: {severity: error, meaning: "One of the game's own checks doesn't hold: a count, a total, a reference, or the odds of a draw or a roll.", remedy: "Make the change that the finding gives, or change the check under checks in game.yaml."}
+failed-check: {severity: error, meaning: "One of the game's own checks doesn't hold: a count, a total, a reference, or the odds of a draw or a roll. Or it could hold only by missing something.", remedy: "Make the change that the finding gives, or change the check under checks in game.yaml."}
 faint-text: {severity: warning, meaning: "A text is too near the colour behind it to be read.", remedy: "Change either colour, or give the text an outline."}
 format-too-new: {severity: error, meaning: The game was saved for a newer Deckwright., remedy: Upgrade Deckwright.}
 guessed-encoding: {severity: warning, meaning: "A file isn't Unicode, and the game names no language or the letters look wrong. The finding shows some words as they were read.", remedy: "Save the file as UTF-8, or set language in game.yaml."}

@@ -18,7 +18,7 @@ from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import format_decimal, listed, normalise_field, quoted, shorten, yaml_quote
 from deckwright.project.game import Game
 from deckwright.project.loading import make_piles
-from deckwright.report.plots import fit_axis
+from deckwright.report.plots import find_usual_reach, fit_axis
 
 _UNCHARTED_FIELDS = {"id", "name", "count", "accept", "faces", "pin"}
 _BARS = 16  # in one chart
@@ -62,7 +62,9 @@ def describe_makeups(game: Game, decks: Sequence[Deck]) -> Iterator[Makeup]:
         live = [place for place, copies in enumerate(pile.copies) if copies]  # the entries in the game
         if not live or any(pile.entries[place].at not in pieces for place in live):
             continue
-        charts, notes = _chart_fields(pile, live)
+        charts, notes = _chart_fields(
+            pile, live, has_kinds=bool(game.plugin.analyser) and "kind" in pile.fields.defaults
+        )
         charts += _chart_copies(pile, live)
         charts += _tabulate_faces(pile, live, pieces)
         total = sum(pile.copies)
@@ -71,8 +73,11 @@ def describe_makeups(game: Game, decks: Sequence[Deck]) -> Iterator[Makeup]:
         yield Makeup(titles.get(name) or name.capitalize(), size, notes, charts, check)
 
 
-def _chart_fields(pile: Pile, live: list[int]) -> tuple[list[Chart], list[str]]:
-    """Return a chart for each field that suits one, and notes on the rest."""
+def _chart_fields(pile: Pile, live: list[int], has_kinds: bool) -> tuple[list[Chart], list[str]]:
+    """Return a chart for each field that suits one, and notes on the rest.
+
+    Where the rules give a deck `kind`s, a number may mean something else in each: points won, or points lost.
+    """
     charts: list[Chart] = []
     alike, varied, on_some = [], [], Counter[str]()
     for field in _list_fields(pile, live) if len(live) > 1 else ():
@@ -81,6 +86,8 @@ def _chart_fields(pile: Pile, live: list[int]) -> tuple[list[Chart], list[str]]:
             alike.append(f"{field} {quoted(next(iter(tally.copies)))}")
         elif len(tally.copies) == 1:
             on_some[f"{field}: {next(iter(tally.copies))}"] = tally.copies.total()
+        elif has_kinds and tally.numbers:
+            charts += _chart_by_kind(pile, field, live)
         elif len(charts) < _FIELDS and (chart := _chart_numbers(field, tally) or _chart_values(field, tally)):
             charts.append(chart)
         elif tally.copies:
@@ -89,6 +96,16 @@ def _chart_fields(pile: Pile, live: list[int]) -> tuple[list[Chart], list[str]]:
         charts.append(Bars("On only some", _COPIES, _make_ranked_bars(on_some, _ENTRIES), shares=False))
     notes = (("All have", alike), ("Not charted:", varied))
     return charts, [f"{lead} {listed(fields)}." for lead, fields in notes if fields]
+
+
+def _chart_by_kind(pile: Pile, field: str, live: list[int]) -> Iterator[Bars]:
+    members, kinds = dict[str, list[int]](), pile.fields.values("kind")
+    for place in live:
+        members.setdefault(listed(kinds[place]), []).append(place)
+    for kind, places in members.items():
+        title = f"{field}, of the kind {kind}" if len(members) > 1 else field
+        if chart := _chart_numbers(title, _tally_field(pile, field, places)):
+            yield chart
 
 
 def _list_fields(pile: Pile, live: list[int]) -> Iterator[str]:
@@ -176,6 +193,11 @@ def _make_ranked_bars(copies: Counter[str], most: int) -> tuple[Bar, ...]:
 
 def _make_histogram(copies: Counter[Number]) -> list[Bar]:
     """Return bars in order. Between whole numbers the gaps show, as a hole in a cost curve should."""
+    reach = find_usual_reach(map(float, copies))
+    if far := sorted(number for number in copies if abs(float(number)) > reach):
+        usual = _make_histogram(Counter({n: copies[n] for n in copies if n not in far}))
+        low, high = ([Bar(format_number(n), (copies[n],)) for n in far if n * sign > 0] for sign in (-1, 1))
+        return [*low, *usual, *high]
     least, most = min(copies), max(copies)
     whole = all(number % 1 == 0 for number in copies)
     if whole and most - least < _BARS:

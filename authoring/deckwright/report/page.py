@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -67,6 +67,7 @@ class _CommandWriter:
 
     path: Path  # of the game, as it was typed
     allow: Sequence[Path]
+    copies: list[str] = field(default_factory=list)  # the remedies so far whose command copies the game
 
     def format(self, verb: str, *flags: object) -> str:
         """Return the command line for a verb."""
@@ -78,17 +79,22 @@ class _CommandWriter:
         start = 0
         for match in (match for match in _CODE.finditer(remedy) if match[1]):
             yield remedy[start : match.start()], False
-            yield self._complete(match[1]), True
+            yield self._complete(match[1], remedy), True
             start = match.end()
         yield remedy[start:], False
 
-    def _complete(self, code: str) -> str:
+    def _complete(self, code: str, remedy: str) -> str:
         if not (command := _GAME_COMMAND.fullmatch(code)):
             return code
         verb, flags = command[1], command[2].split()
         if verb in _COPYING_VERBS and "--out" not in flags:
             beside = self.path.parent if self.path.name not in ("", "..") else self.path / ".."
-            flags += ["--out", shell_quote((beside / f"{get_folder_name(self.path)}-new").as_posix())]
+            # Each remedy has a folder of its own, since a command refuses one that is taken.
+            if remedy not in self.copies:
+                self.copies.append(remedy)
+            number = self.copies.index(remedy) + 1
+            name = f"{get_folder_name(self.path)}-new{f'-{number}' if number > 1 else ''}"
+            flags += ["--out", shell_quote((beside / name).as_posix())]
         return self.format(verb, *flags)
 
 
@@ -107,7 +113,6 @@ def write_report(
     commands = _CommandWriter(folder, request.allow)
     groups = group_findings(facts.result.findings, analysis or FullAnalysis(), index)
     advice = list(collect_advice(game, analysis, facts.played)) if game and analysis else []
-    players = [f"--players {request.players}"] if request.players else []
     page = _render_page(
         commands,
         index,
@@ -125,11 +130,24 @@ def write_report(
         missing=_explain_missing_sections(game, facts),
         source=game and _fingerprint_files(game),
         version=version("deckwright"),
-        again=commands.format("report", f"--games {request.games}", *players, f"--seed {request.seed}"),
+        again=commands.format("report", *_list_flags(request, out)),
     )
     with nullcontext() if file == out else claim_output_folder(out, get_folder_name(folder), folder, force):
         [written] = write_files(file.parent, [(file.name, page.encode("utf-8", "replace"))], force=force)
     return written, facts.result
+
+
+def _list_flags(request: ReportRequest, out: Path) -> Iterator[str]:
+    """Yield the flags that make the same report in the same place."""
+    yield f"--games {request.games}"
+    if request.players:
+        yield f"--players {request.players}"
+    yield f"--seed {request.seed}"
+    if (out := _hide_home(out)) != Path("output"):
+        place = shell_quote(out.as_posix())
+        with suppress(ValueError, RuntimeError):  # from outside the home folder, only ~ can hide it
+            place = f"~/{shell_quote(out.relative_to(Path.home()).as_posix())}"
+        yield f"--out {place}"
 
 
 def _hide_home(path: Path) -> Path:
@@ -219,7 +237,12 @@ def _render_page(commands: _CommandWriter, index: CardIndex, **content: Any) -> 
     environment.filters |= {"counted": counted, "listed": listed, "place": place}
     environment.filters["split_code"] = commands.split_code
     likely = simulation_charts.LIKELY_RANGE, simulation_charts.LIKELY_RANGE_MEANING
-    environment.globals |= {"index": index, "plot_chart": _plot_chart, "likely": likely}
+    environment.globals |= {
+        "index": index,
+        "plot_chart": _plot_chart,
+        "likely": likely,
+        "copies": commands.copies,
+    }
     return environment.get_template("page.html").render(content, path=commands.path.as_posix())
 
 

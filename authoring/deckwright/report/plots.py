@@ -7,12 +7,15 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from deckwright.checks.model import Check, OddsCheck, Outcome
 from deckwright.core.charts import Bar, Bars, Scatter
 from deckwright.core.wording import format_decimal, percent
 
 _TICKS = 4  # gaps between them, at most: their labels must fit a phone
+_FAR = 4  # an outlier is over so many times as far from zero as the rest
+_FEWEST_USUAL = 4  # values that aren't outliers
 _FAN = 7  # px between dots that would hide each other
 
 
@@ -26,8 +29,11 @@ class Axis:
     shares: bool = False
 
     def place(self, value: float) -> float:
-        """Return how far along a value lies, as a percentage."""
-        return round(100 * (value - self.least) / (self.most - self.least), 2)
+        """Return how far along a value lies, as a percentage. One that is off the axis lies at its end."""
+        return round(100 * min(1, max(0, (value - self.least) / (self.most - self.least))), 2)
+
+    def __contains__(self, value: float) -> bool:
+        return self.least - 1e-9 <= value <= self.most + 1e-9
 
     @property
     def ticks(self) -> list[tuple[str, float]]:
@@ -44,6 +50,7 @@ class BarRow:
     spans: Sequence[tuple[float, float]]  # for each series, where its bar starts, and its width
     whisker: tuple[float, float] | None
     value: str
+    cuts: Sequence[float]  # where to break a bar that runs off the axis
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,17 @@ class BarPlot:
     mark_label: str
 
 
+class Dot(NamedTuple):
+    """One dot of a scatter chart."""
+
+    name: str
+    tooltip: str
+    x: float
+    y: float
+    fan: int  # px to move it by, so that it doesn't hide another
+    is_off: bool
+
+
 @dataclass(frozen=True)
 class DotPlot:
     """A scatter chart, ready for its template."""
@@ -64,7 +82,12 @@ class DotPlot:
     chart: Scatter
     across: Axis
     up: Axis
-    dots: Sequence[tuple[str, str, float, float, int]]  # its name, its tooltip, x, y, and px to fan it out by
+    dots: Sequence[Dot]
+
+    @property
+    def beyond(self) -> list[str]:
+        """The dots that are off the axes, in words."""
+        return [f"{dot.name} ({dot.tooltip.lower()})" for dot in self.dots if dot.is_off]
 
 
 @dataclass(frozen=True)
@@ -83,6 +106,15 @@ def _format_tick(value: float, shares: bool) -> str:
     return f"{value / size:g}{sign}"
 
 
+def find_usual_reach(values: Iterable[float]) -> float:
+    """Return how far from zero the values reach, less the few outliers that would flatten a chart of them."""
+    sizes = sorted(abs(value) for value in values if value)
+    for usual in range(max(_FEWEST_USUAL, len(sizes) - max(2, len(sizes) // 8)), len(sizes)):
+        if sizes[usual] > _FAR * sizes[usual - 1]:
+            return sizes[usual - 1]
+    return math.inf
+
+
 def fit_axis(values: Iterable[float], shares: bool = False, whole: bool = False, gaps: int = _TICKS) -> Axis:
     """Return an axis with round steps that holds the values and zero. Shares never run past 100%."""
     known = [0.0, *values]
@@ -99,11 +131,15 @@ def fit_axis(values: Iterable[float], shares: bool = False, whole: bool = False,
 def plot_bars(chart: Bars, marks: Sequence[float] | None = None, most: float = 0) -> BarPlot:
     """Place bars on an axis that reaches `most`. `marks` replace the chart's, under its bare `mark_name`."""
     values = [value for bar in chart.bars for value in bar.values]
-    ends = [end for bar in chart.bars for end in bar.interval or ()]
+    reach = find_usual_reach(values)
+    usual = [bar for bar in chart.bars if max(map(abs, bar.values)) <= reach]
+    ends = [end for bar in usual for end in (*bar.values, *(bar.interval or ()))]
+    # Room is left for an outlier to be plainly the longest.
+    ends += (math.copysign(1.3 * reach, value) for value in values if abs(value) > reach)
     whole = not chart.shares and all(value % 1 == 0 for value in values)
     if marks is None:
         marks = [] if chart.mark is None else [chart.mark]
-    axis = fit_axis([*values, *ends, *marks, most], chart.shares, whole)
+    axis = fit_axis([*ends, *marks, most], chart.shares, whole)
     signed = min(values, default=0) < 0
 
     def show(value: float) -> str:
@@ -113,7 +149,8 @@ def plot_bars(chart: Bars, marks: Sequence[float] | None = None, most: float = 0
     def plot(bar: Bar) -> BarRow:
         spans = [(axis.place(min(n, 0)), round(abs(axis.place(n) - axis.place(0)), 2)) for n in bar.values]
         whisker = bar.interval and (axis.place(bar.interval[0]), axis.place(bar.interval[1]))
-        return BarRow(bar.label, spans, whisker, " / ".join(map(show, bar.values)))
+        cuts = [92 if value > 0 else 8 for value in bar.values if value not in axis]
+        return BarRow(bar.label, spans, None if cuts else whisker, " / ".join(map(show, bar.values)), cuts)
 
     named = chart.mark_name if chart.mark is None else f"{chart.mark_name or 'Marked'}: {show(chart.mark)}"
     return BarPlot(chart, axis, list(map(plot, chart.bars)), list(map(axis.place, marks)), named)
@@ -121,8 +158,10 @@ def plot_bars(chart: Bars, marks: Sequence[float] | None = None, most: float = 0
 
 def plot_dots(chart: Scatter) -> DotPlot:
     """Place a scatter chart's dots, fanning out those that would hide each other."""
-    across = fit_axis((value for _, value, _ in chart.points), gaps=6)
-    up = fit_axis((value + 0.5 for _, _, value in chart.points), whole=True, gaps=7)
+    xs, ys = [x for _, x, _ in chart.points], [y for _, _, y in chart.points]
+    widest, highest = find_usual_reach(xs), find_usual_reach(ys)
+    across = fit_axis((min(x, 1.3 * widest) for x in xs), gaps=6)
+    up = fit_axis((min(y, 1.3 * highest) + 0.5 for y in ys), whole=True, gaps=7)
     dots, crowd = [], Counter[tuple[int, int]]()
     for name, x, y in chart.points:
         spot = (round(across.place(x) / 2), y)
@@ -130,7 +169,8 @@ def plot_dots(chart: Scatter) -> DotPlot:
         crowd[spot] += 1
         offset = _FAN * ((rank + 1) // 2) * (-1) ** rank  # to each side in turn
         tooltip = f"{chart.across} {x:.1f}, {chart.up.lower()} {y}"
-        dots.append((name, tooltip, across.place(x), round(100 - up.place(y), 2), offset))
+        is_off = x not in across or y not in up
+        dots.append(Dot(name, tooltip, across.place(x), round(100 - up.place(y), 2), offset, is_off))
     return DotPlot(chart, across, up, dots)
 
 

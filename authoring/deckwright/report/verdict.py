@@ -125,7 +125,8 @@ def reach_verdict(
     steps = [step for group in groups[: len(groups) - len(minor)] for step in _recommend(group)]
     for each in advice:
         cards = index.find_by_ids(each.deck, each.ids)
-        steps.append(Recommendation("advice", each.title, each.evidence, each.remedy, cards))
+        step = Recommendation("advice", each.title, each.evidence, each.remedy, cards)
+        steps.insert(0 if each.is_cause else len(steps), step)
     steps += [step for group in minor for step in _recommend(group)]
     tone, headline, grounds = _judge(game, analysis, groups, len(steps))
     return GameVerdict(tone, headline, grounds, steps[:_MOST_SHOWN], len(steps[_MOST_SHOWN:]))

@@ -273,7 +273,7 @@ class TidbitBots:
             tally("taken", taker is not None, "tiles", state.tableau[cell])
             if words := [claim.word or "" for claim in claims if cell in claim.line]:
                 tally("contested", len(words) > 1)
-            if len(words) > 1:
+            if len(words) > 1 and not tiebreaker.is_judged:  # a lottery shows nothing of how a table judges
                 same_word = taker is None and len(tiebreaker.pick_best(words)) == 1
                 for measure, value in (("stays", taker is None), ("same_word", same_word)):
                     tally(measure, value)

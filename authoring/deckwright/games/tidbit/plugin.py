@@ -25,7 +25,10 @@ _MEASURES = {
     ),
     "passes": Measure("Turns passed", note="How often a player thinks of no word."),
     "contested": Measure("Claimed tiles that are contested", note="Those that several players claim."),
-    "stays": Measure("Contested tiles that stay", note="Nobody wins them, since the best words are level."),
+    "stays": Measure(
+        "Contested tiles that stay",
+        note="Nobody wins them, since the best words are level. Judged tiebreakers aren't measured.",
+    ),
     "same_word": Measure(
         "Stay for the same word",
         note="Contested tiles that stay because players said the very same word, which no measure can part.",
