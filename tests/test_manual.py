@@ -199,8 +199,8 @@ in {AFFIX_STEPS} steps; {AFFIX_CONDITIONS} characters of different conditions |
 {PROSE_LINES} lines, {PROSE_SIGNS} signs or cells, \
 {PROSE_PAGES} pages, {NESTING} deep; {TEMPLATE_OUTPUT} characters in a \
 paragraph, {PROSE_COLUMNS} columns in a table |
-| checks | {checks}, each with up to {want} wants, {draw} cards or {ROLLED_DICE} dice, and {rerolls} rerolls. \
-A card may have {VALUES_COMPARED} values in a field that is compared |
+| checks | {checks}, each with up to {want} wants, {draw} cards or {ROLLED_DICE} dice, \
+and {rerolls} rerolls. A card may have {VALUES_COMPARED} values in a field that is compared |
 | all of a game's checks | {CHECKED_VALUES} values looked at (a list's items, a long text \
 and the search for a mistyped value count as more), and {GAME_CHECK_STEPS} steps for odds; \
 past {EXACT_STEPS} for one, [they are sampled](checks.md#how-sure-the-odds-are) |

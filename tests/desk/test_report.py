@@ -168,7 +168,7 @@ def test_with_good_dice_and_large_cards_it_blames_the_cards(game, report):
     )
     page = report(game(CONTENT / "dice-t", {"cards.yaml": cards}))
     [step] = [step for step in page.steps if step.startswith("advice")]
-    assert "more die spaces than there are dice" in step and "called" not in step
+    assert "15.0 die spaces for 12 dice" in step and "called" not in step
 
 
 @pytest.mark.trial

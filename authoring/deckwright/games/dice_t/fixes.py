@@ -7,7 +7,6 @@ from dataclasses import replace
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import Mistake
 from deckwright.core.fields import format_grid_like
 from deckwright.core.findings import Change, Edit, Finding
@@ -22,13 +21,13 @@ from deckwright.games.dice_t.words import FAMILIAR
 
 _CARDS_MENDED = 30  # fixes are sought for this many cards in one run
 # Work is counted in partial fills.
-_GAME_ROWS = 80_000_000
-_ROUND_ROWS = 2_000_000  # for the edits of one size, once any of them fills the card
+_GAME_ROWS, _CARD_ROWS = 50_000_000, 6_000_000
+_ROUND_ROWS = 1_200_000  # for the edits of one size, once any of them fills the card
 _ROWS_AN_EDIT = 600_000
 _ROWS_A_NEED = 10  # as long as one need's odds take
-_ROWS_A_MEASUREMENT = 1_000_000  # as long as one round's hands take
+_ROWS_A_MEASUREMENT = 400_000  # as long as one round's hands take
 _EDITS_TRIED = 120  # of each size, for one card
-_EDITS_MEASURED = 6  # of those, in hands
+_EDITS_MEASURED = 4  # of those, in hands
 _DIE_PRICE = 0.7  # about what is left of a card's hand odds for each further die that it takes
 _MOST_WILDS_AT_ONCE = 3  # while no edit fills the card at all
 _MOST_SPACES_EDITED = 6
@@ -55,11 +54,11 @@ class CardMender:
         # A fix aims well clear of the warning, which is only a sample's margin from coming back.
         share = game.thresholds["hand_odds"]
         self._least_hand_odds = fair_hand_odds * min(2 * share, (1 + share) / 2)
-        self._budget, self._cards_left = Budget(_GAME_ROWS), _CARDS_MENDED
+        self._rows_left, self._cards_left = _GAME_ROWS, _CARDS_MENDED
 
     def attach_fixes(self, finding: Finding, number: int) -> Finding:
         """Add fixes for the crossword of that number: as sentences, as data, and as edits of its file."""
-        if not self._cards_left or self._budget.steps <= 0:
+        if not self._cards_left or self._rows_left <= 0:
             return finding
         self._cards_left -= 1
         (card, grid), groups = self._game.crosswords[number], self._game.groups
@@ -84,18 +83,18 @@ class CardMender:
     def _find_fixes(self, grid: Grid, number: int) -> list[_GridFix]:
         """Change one more space at a time, from the best edit so far, until some edits are good enough."""
         best: _Marks = {}
+        end = max(0, self._rows_left - _CARD_ROWS)
         for size in range(1, _MOST_SPACES_EDITED + 1):
             if len(best) == size - 1:
-                fixes = self._solve_edits(grid, self._extend_edit(grid, best))
+                fixes = self._solve_edits(grid, self._extend_edit(grid, best), end)
             elif not best and size <= _MOST_WILDS_AT_ONCE:
                 spaces = combinations(_list_spaces(grid, {}), size)
-                fixes = self._solve_edits(grid, (dict.fromkeys(chosen, WILD) for chosen in spaces))
+                fixes = self._solve_edits(grid, (dict.fromkeys(chosen, WILD) for chosen in spaces), end)
             else:
                 break
             if not fixes:
                 continue
-            fixes.sort(key=lambda fix: -fix.odds * _DIE_PRICE**fix.needs.grid.dice)
-            fixes = self._measure_in_hands(fixes[:_EDITS_MEASURED], number)
+            fixes = self._measure_in_hands(fixes, number)
             least = self._game.thresholds["card_odds"]
             if good := [fix for fix in fixes if fix.odds >= least and fix.hand_odds >= self._least_hand_odds]:
                 return good[:_FIXES_OFFERED]
@@ -117,16 +116,17 @@ class CardMender:
                 del letters[grid.marks[space]]
                 yield from (marks | {space: letter} for letter, _ in letters.most_common(1))
 
-    def _solve_edits(self, grid: Grid, edits: Iterable[_Marks]) -> list[_GridFix]:
-        """Return the edits after which some roll fills the card in familiar words."""
-        fixes, end = list[_GridFix](), self._budget.steps - _ROUND_ROWS
+    def _solve_edits(self, grid: Grid, edits: Iterable[_Marks], end: int) -> list[_GridFix]:
+        """Return the likeliest few edits that give a fill in familiar words. Stop at `end` rows left."""
+        fixes, enough = list[_GridFix](), self._rows_left - _ROUND_ROWS
         for marks in islice(edits, _EDITS_TRIED):
-            needs = self._list_needs(grid.replace_marks(marks))
-            if needs and self._sample.odds(needs, FAMILIAR) > 0:
-                fixes.append(_GridFix(marks, needs, self._sample.odds(needs)))
-            if self._budget.steps <= max(0, end if fixes else 0):
+            if self._rows_left <= (max(end, enough) if fixes else end):
                 break
-        return fixes
+            needs = self._list_needs(grid.replace_marks(marks))
+            if needs and needs.count_up_to(FAMILIAR):
+                fixes.append(_GridFix(marks, needs, self._sample.odds(needs)))
+        fixes.sort(key=lambda fix: -fix.odds * _DIE_PRICE**fix.needs.grid.dice)
+        return list(islice((fix for fix in fixes if self._sample.odds(fix.needs, FAMILIAR)), _EDITS_MEASURED))
 
     def _list_needs(self, grid: Grid) -> Needs | None:
         """List the needs of an edited grid, unless it is no longer a valid one or is too open."""
@@ -135,20 +135,16 @@ class CardMender:
             with suppress(Mistake):  # a slot of a new length, with too many spellings
                 needs = list_needs(grid, solver.words, solver.caps, _ROWS_AN_EDIT)
             need_cost = _ROWS_A_NEED * (1 + len(solver.dice.wild) // 4)
-            self._spend(_ROWS_AN_EDIT // 2 if needs is None else needs.rows + need_cost * len(needs))
+            self._rows_left -= _ROWS_AN_EDIT // 2 if needs is None else needs.rows + need_cost * len(needs)
         return needs
 
     def _measure_in_hands(self, fixes: list[_GridFix], number: int) -> list[_GridFix]:
         """Return the fixes with their hand odds, the best first."""
-        self._spend(_ROWS_A_MEASUREMENT)
+        self._rows_left -= _ROWS_A_MEASUREMENT
         grids = [fix.needs.grid for fix in fixes]
         odds = measure_replacements(self._solver, self._stock, number + 1, grids, self._seed)
         fixes = [fix._replace(hand_odds=each) for fix, each in zip(fixes, odds, strict=True)]
         return sorted(fixes, key=lambda fix: (-fix.hand_odds, -fix.odds))
-
-    def _spend(self, rows: int) -> None:
-        with suppress(OutOfBudget):  # the work is done, so its result still counts
-            self._budget.spend(rows)
 
 
 def _list_spaces(grid: Grid, edited: _Marks) -> list[int]:

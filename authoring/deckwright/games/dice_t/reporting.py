@@ -29,6 +29,7 @@ _MOST_SHOWINGS = 2  # of one card among them, so that the list says more than on
 _FEW_FINISHED = 0.25  # of hands, on their first roll; `generate` aims at 0.6
 _HARD = 0.45  # of hands: with fewer finished, poor dice are worth changing
 _POOR_SUPPLY = 0.8  # of the dice's faces meet a demand. The starter has 0.86, and an even alphabet about 0.7
+_CROWDED = 0.9  # of the dice: if an average hand needs more, no letters would make it easy
 _MANY_WEAK = 0.25  # of the crosswords
 _DECISIVE = 0.75  # of a usual round's score: a card that is worth more settles the round by itself
 _LEAST_LEAD = 3  # points
@@ -154,7 +155,8 @@ def _advise_on_hands(game: DiceT, data: Record, played: Record | None) -> Iterat
     worst = f"The cards that most often spoil a hand are {listed(map(quoted, hardest))}."
     weak = sum(card["odds"] is not None and card["odds"] < least for card in cards.values())
     spaces = sum(card.count * grid.dice for card, grid in game.crosswords)
-    is_crowded = spaces * game.hand > len(game.dice) * sum(card.count for card in game.in_play)
+    taken = spaces * game.hand / sum(card.count for card in game.in_play)
+    is_crowded = taken > _CROWDED * len(game.dice)
     is_hard = finished < _HARD or weak > max(_CARDS_NAMED, _MANY_WEAK * len(cards))
     letters = _chart_letters(game)
     if is_hard and not is_crowded and sum(min(bar.values) for bar in letters.bars) < _POOR_SUPPLY:
@@ -165,7 +167,7 @@ def _advise_on_hands(game: DiceT, data: Record, played: Record | None) -> Iterat
     elif finished < _FEW_FINISHED:
         remedy = "Give those fewer die spaces, or have the dice changed: `deckwright tune`."
         if is_crowded:
-            remedy = "An average hand has more die spaces than there are dice. Take some out, or add dice."
+            remedy = f"An average hand has {taken:.1f} die spaces for {len(game.dice)} dice. Use fewer."
         yield Advice("Few hands can be finished", f"{evidence} {worst}", remedy, deck="cards", ids=hardest)
 
 

@@ -100,8 +100,10 @@ def check_cards(
     sound = [odds for odds, each in zip(hand_odds, verdicts, strict=True) if each.solvable and each.odds]
     fair = float(np.quantile(sound or [0], _FAIR))
     findings, mender = [], CardMender(game, sample, fair, seed)
-    for number, ((card, grid), verdict) in enumerate(zip(game.crosswords, verdicts, strict=True)):
-        progress("Looking for fixes", number, len(verdicts))
+    # The worst cards are mended first, since the budget may end.
+    for done, number in enumerate(np.argsort(hand_odds, kind="stable").tolist()):
+        progress("Looking for fixes", done, len(verdicts))
+        (card, grid), verdict = game.crosswords[number], verdicts[number]
         problems = list(_list_problems(game, grid, verdict, budget))
         is_judged = verdict.odds and tried[number] and not any(code in _MENDED_CODES for code, *_ in problems)
         if is_judged and hand_odds[number] < game.thresholds["hand_odds"] * fair:

@@ -35,11 +35,9 @@ _ROLLS = 10_240  # ±0.01 at 95%, even if one card decides every hand
 _HANDS_PER_CARD = 1_650  # that hold it, with those dealt for other cards: ±0.02
 _LARGE_HANDS = 15_000  # of four cards or five, in all
 _SEARCHES = 50_000  # hands and rolls tried one by one
-_PARTNERS, _PARTNER_CARDS, _PARTNER_STEPS = (
-    300,
-    60,
-    40_000,
-)  # hands to try a grid in; their cards; their search
+_PARTNERS = 70  # hands, at least, that an edited grid is tried in
+_PARTNER_CARDS = 60  # that those are dealt from
+_PARTNER_STEPS = 40_000  # of search, for those hands
 _MORE_ROLLS = 12  # for a large hand that no roll has finished yet
 
 
@@ -72,7 +70,7 @@ class Stock:
         return Budget(steps * {4: 4, 5: 10}.get(self.hand, 1))
 
     def sort_hands(self, hands: Array) -> Array:
-        """Put each hand's smallest card first, as the tables require."""
+        """Put each hand's smallest card first, which is quickest for the tables."""
         ordered: Array = np.sort(self.sizes[hands] * len(self.grids) + hands, axis=1) % len(self.grids)
         return ordered
 
@@ -83,7 +81,7 @@ class Stock:
     def deal(self, count: int, rng: np.random.Generator) -> Array:
         """Deal random hands, each from the whole deck."""
         first = rng.choice(len(self.copies), count, p=np.array(self.copies) / sum(self.copies))
-        return self.deal_around(first, rng)
+        return self._complete_hands(first, rng)
 
     def choose_hands(self, rng: np.random.Generator, rough: bool) -> tuple[Array, Array]:
         """Return the hands to measure, each with a weight in proportion to the deals that it stands for."""
@@ -92,7 +90,7 @@ class Stock:
             each = _HANDS_PER_CARD // self.hand
             if self.hand > 3:
                 each = max(1, min(each, _LARGE_HANDS // len(copies)) // (4 if rough else 1))
-            hands = self.deal_around(np.repeat(np.flatnonzero(copies), each), rng)
+            hands = self._complete_hands(np.repeat(np.flatnonzero(copies), each), rng)
             return hands, 1 / (1 / copies[hands]).sum(axis=1)
         hands = np.array(list(combinations_with_replacement(range(len(copies)), self.hand)))
         ways, orders = np.ones(len(hands)), np.ones(len(hands))
@@ -103,7 +101,7 @@ class Stock:
         weights = ways / orders
         return self.sort_hands(hands[weights > 0]), weights[weights > 0]
 
-    def deal_around(self, first: Array, rng: np.random.Generator) -> Array:
+    def _complete_hands(self, first: Array, rng: np.random.Generator) -> Array:
         """Deal a hand around each card in `first`, from the rest of the deck."""
         ends = np.cumsum(self.copies)
         held = [ends[first] - 1]  # as places in a deck with each copy laid out
@@ -227,23 +225,32 @@ def measure_replacements(
     solver: GridSolver, stock: Stock, card: int, grids: Sequence[Grid], seed: int
 ) -> list[float]:
     """Estimate the hand odds that each of some grids would have, in place of one card of the stock."""
-    rng = np.random.default_rng([seed, 4])
-    copies = np.array(stock.copies)
-    # Every further card makes the tables slower, so a large deck is stood for by some of its cards.
-    copies[rng.permutation(np.flatnonzero(copies[1:]) + 1)[_PARTNER_CARDS:]] = 0
-    copies[0] = round(copies[0] * copies[1:].sum() / sum(stock.copies[1:]))
-    copies[card] = max(1, copies[card])
-    dealt = Stock(stock.grids, tuple(copies.tolist()), stock.hand).deal_around(np.full(_PARTNERS, card), rng)
-    others, hands = np.unique(np.append(0, dealt), return_inverse=True)
-    trial = Stock((*(stock.grids[n] for n in others), *grids), (), stock.hand)
-    hands = hands[1:].reshape(dealt.shape)
-    given = [np.where(dealt == card, len(others) + number, hands) for number in range(len(grids))]
-    given_hands = trial.sort_hands(np.vstack(given))
-    measured = measure_hands(
-        HandSolver(solver, trial), seed, _PARTNER_STEPS, rolls=_ROLLS // 5, given=given_hands
+    # A card that is too open to list would make every hand slow, and is left out.
+    is_listed = [not grid or solver.needs(grid) is not None for grid in stock.grids]
+    copies = np.array(stock.copies) * is_listed
+    copies[card] = max(0, copies[card] - 1)
+    partners = _deal_partners(copies, stock.hand - 1, np.random.default_rng([seed, 4]))
+    kept = np.union1d(0, partners := stock.sort_hands(partners))
+    trial = Stock((*(stock.grids[n] for n in kept), *grids), (), stock.hand)
+    # With the new grid last, the tables do the rest of each hand once for all the grids.
+    hands = np.column_stack([partners, np.full(len(partners), card)])
+    given = np.vstack(
+        [np.where(hands == card, len(kept) + n, kept.searchsorted(hands)) for n in range(len(grids))]
     )
+    measured = measure_hands(HandSolver(solver, trial), seed, _PARTNER_STEPS, rolls=_ROLLS // 10, given=given)
     rates, tried = (each.reshape(len(grids), -1).sum(axis=1) for each in (measured.rates, measured.tried))
     return list((rates / np.maximum(tried, 1)).tolist())
+
+
+def _deal_partners(copies: Array, size: int, rng: np.random.Generator) -> Array:
+    """Return hand × card: the rest of some hands. The deck is dealt out whole, so luck favours no card."""
+    if not size:
+        return np.zeros((1, 0), int)
+    # Each different card makes the tables slower, so a large deck is stood for by some of its cards.
+    pile = rng.permutation(np.repeat(np.arange(len(copies)), copies))[:_PARTNER_CARDS]
+    pile = np.pad(pile, (0, max(0, size - len(pile))))
+    deals = [rng.permutation(pile)[len(pile) % size :] for _ in range(ceil(_PARTNERS * size / len(pile)))]
+    return np.concatenate(deals).reshape(-1, size)
 
 
 def decide_possible(

@@ -47,8 +47,8 @@ def encode_rows(rows: Array, base: int) -> Array:
 def find_finished(table: Array, sizes: Array, hands: Array) -> Array:
     """Return for each hand, as bits, the rolls that finish it. The table must be closed upward.
 
-    A hand's cards go smallest first. All but the last are its *head*, which takes just enough dice; the last
-    gets the rest. Hands with the same head share the work on it.
+    All but a hand's last card are its *head*, which takes just enough dice; the last gets the rest. Hands
+    with the same head share the work on it, and a small head is less work.
     """
     dice, cards, words = len(table).bit_length() - 1, table.shape[1], table.shape[2]
     if hands.shape[1] == 1:
