@@ -76,10 +76,25 @@ def test_house_rules_and_languages_keep_their_meaning(tmp_path):
     assert (tiles["lines"][0]["words"], tiles["best"]) == (["PECES", "PEZ"], ["PEZ"])
 
 
+def list_figures(result):
+    """Return each check's JSON, less its words."""
+    checks = result.analysis["checks"].items()
+    return {name: {key: value for key, value in each.items() if key != "counted"} for name, each in checks}
+
+
+def test_patterns_keep_their_meaning():
+    figures = list_figures(deckwright.check(FROZEN / "patterns"))
+    assert [(each["ok"], each["odds"]) for each in figures.values()] == [
+        (True, n) for n in (1 / 3, 2 / 3, 1 / 6, 15 / 16, 1 / 2)
+    ]
+    result = deckwright.check(FROZEN / "hard-card")
+    assert [each.code for each in result.findings] == ["low-hand-odds"]
+
+
 def test_checks_keep_their_meaning():
     result = deckwright.check(FROZEN / "checks")
     assert result.findings == ()
-    assert result.analysis["checks"] == {
+    assert list_figures(result) == {
         "suits": {"ok": True, "count": {"red": 3, "blue": 3}},
         "gold": {"ok": True, "total": 4.5},
         "needs": {"ok": True, "missing": []},

@@ -82,6 +82,17 @@ def test_very_many_missing_combinations_are_not_all_listed(tmp_path):
         (SWORDS, "same: icon, min: 2", 16),
         ([*SWORDS[:4], "2 :sword:", {"icon": "sword"}], "where: {icon: sword}, min: 2", 20),
         ([*SWORDS[:4], "2× :sword:", {"text": ":sword: :eye:"}], "where: {icon: sword}, min: 2", 20),
+        ([*SWORDS[:4], ":sword: x2", ":shield:3 :sword:1"], "where: {icon: sword}, min: 2", 20),
+        (["0 :sword:", "", *SWORDS[2:]], "where: {icon: sword}, min: 1", 32),
+        (["+1 :coin:", "-1 :coin:", "−2 :coin:", "+2 :coin:"], "where: {icon: coin}, sum: value, min: 2", 9),
+        ([{"shows": ["a", "a"]}, {"shows": "a"}, {"shows": "b"}], "where: {shows: a}, min: 4", 4),
+        (
+            [{"icon": "sword", "text": 2}, {"icon": "eye", "text": 2}],
+            "where: {icon: sword}, sum: value, min: 4",
+            9,
+        ),
+        (["hit", "hit", "2 hits", "miss"], "where: {value: {has: hit}}, min: 3", 11.25),
+        (["1RD", "2RD", "2MD"], "where: {value: {has: RD}}, min: 4", 4),
         (["", "miss", "hit", "hit", "hit hit", "hit + shield"], "where: {value: {has: hit}}, min: 2", 20),
     ],
 )
@@ -103,7 +114,10 @@ def test_cards_count_once_unless_their_icons_are_summed(tmp_path):
     cards = [{"name": "A", "gives": ":coin::coin:"}, {"name": "B", "gives": "3 :coin: :eye:"}, {"name": "C"}]
     where = "where: {gives: {has: ':coin:'}}"
     answer, _ = judge(tmp_path, f"draw: 1, want: [{{{where}, min: 2}}]", cards=cards)
-    assert (answer["odds"], answer["counted"]) == (0, "2 of 3 cards match gives :coin:, and each counts once")
+    assert (answer["odds"], answer["counted"]) == (
+        0,
+        "2 of 3 cards match gives having :coin:, and each counts once",
+    )
     assert judge(tmp_path / "2", f"{where}, sum: gives, total: 5", cards=cards)[0]["ok"]
 
 
@@ -190,7 +204,8 @@ def test_a_near_miss_that_is_out_anyway_is_none(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "other", ["Action, Attack", "Action; attack", "Action/Attack", "Action Attack", "Atack"]
+    "other",
+    ["Action, Attack", "Action; attack", "Action/Attack", "Action - Attack", "Action Attack", "Atack"],
 )
 def test_each_counts_a_card_of_two_types_or_says_why_it_can_t(tmp_path, other):
     [error] = judge(tmp_path, "each: type, count: {max: 2}", cards=of_types("Attack", "Attack", other))[1]
@@ -253,7 +268,7 @@ def test_each_check_says_what_it_counted(tmp_path):
     assert run("check", result.path, status=1).stdout.splitlines()[-5:-1] == [
         '  passes: "size". 6 cards are counted.',
         '  fails: "gold". 4 of 6 cards match rank at least 0; 4 of 4 cards add up to 10 rank.',
-        '  passes: "pair", 20.0%. 6 of 6 cards share 3 values of rank.',
+        '  passes: "pair", 20.0%. 6 of 6 cards are compared by rank: A, 2 and 3.',
         '  measured: "hit", 66.7%. 4 of 6 faces match icon sword, and count as 5.',
     ]
     answer = json.loads(run("check", result.path, "--format", "json", status=1).stdout)
@@ -265,3 +280,67 @@ def test_a_deck_s_own_filter_keeps_what_has_and_not_name(game):
     for number, (where, kept) in enumerate([("land", 1), ("{has: land}", 2), ("{not: {has: land}}", 1)]):
         settings = f"decks: {{cards: {{where: {{type: {where}}}}}}}\nchecks: [{{name: x, count: {kept}}}]"
         run("check", "--strict", game(None, {"cards.csv": cards, "+game.yaml": settings}, f"game{number}"))
+
+
+def test_a_number_that_may_be_how_many_icons_a_face_has_fails_the_check(tmp_path):
+    dice = [{"name": "d", "faces": [{"icon": "sword", "text": 1}, {"icon": "sword", "text": 2}]}]
+    [error] = judge(tmp_path, "roll: all, want: [{where: {icon: sword}, min: 2}]", dice=dice)[1]
+    assert "counts as its number" in error.message and "`sum: value`" in error.remedy
+
+
+@pytest.mark.parametrize(
+    ("common", "odd"),
+    [("Green", "Grean"), ("Ally", "Allies"), ("Zombie", "Zombies"), ("Атака", "Атаки"), ("yes", "TRUE")],
+)
+def test_other_slips_are_near_misses(tmp_path, common, odd):
+    cards = of_types(common, common, common, odd)
+    for number, check in enumerate([f"where: {{type: '{common}'}}", "each: type"]):
+        assert odd in judge(tmp_path / str(number), f"{check}, count: {{max: 3}}", cards=cards)[1][0].message
+
+
+@pytest.mark.parametrize(
+    "want",
+    [
+        "{where: {type: Rare}}, {where: {type: Super Rare}}",
+        "{where: {type: [Rare, Super Rare]}, same: type, min: 2}",
+    ],
+)
+def test_values_that_a_check_names_are_no_near_misses(tmp_path, want):
+    assert judge(tmp_path, f"draw: 2, want: [{want}]", cards=of_types("Rare", "Super Rare"))[1] == []
+
+
+@pytest.mark.parametrize(
+    ("where", "types", "groups"),
+    [
+        ("{has: [Action, Victory]}", ["Action Attack", "Old Action", "Coin"], {"Action": 2, "Victory": 0}),
+        ("{min: 1, max: 3}", [1, 2, 7], {"type 1": 1, "type 2": 1, "type 3": 0}),
+        ("{not: x}", ["Attack.", "Attack. S.H.I.E.L.D.", "N/A"], {"Attack": 2, "S.H.I.E.L.D": 1, "N/A": 1}),
+    ],
+)
+def test_each_groups_by_what_where_asks_for(tmp_path, where, types, groups):
+    check = f"where: {{type: {where}}}, each: type, count: {{min: 1}}"
+    assert judge(tmp_path, check, cards=of_types(*types))[0]["count"] == groups
+
+
+def test_a_joker_makes_no_flush_and_two_sets_no_full_house(tmp_path):
+    cards = [*PACK, {"name": "Joker"}]
+    [error] = judge(tmp_path, "draw: 3, want: [{different: suit, count: 1}]", cards=cards)[1]
+    assert "Joker" in error.message
+    [error] = judge(
+        tmp_path / "2", "draw: 5, want: [{same: suit, min: 3}, {same: suit, min: 2}]", cards=PACK
+    )[1]
+    assert "{different: suit, count: 2}" in error.remedy
+
+
+def test_a_range_says_how_many_blanks_it_leaves_out_and_takes_an_ace(tmp_path):
+    answer, _ = judge(tmp_path, "where: {type: {max: 1}}, count: 2", cards=of_types(1, "1; 14", 5, "", ""))
+    assert (answer["ok"], answer["counted"]) == (
+        True,
+        "2 of 5 cards match type at most 1 (not the 2 with no type)",
+    )
+
+
+def test_no_fix_leaves_a_check_with_nothing_to_count(tmp_path):
+    check = "draw: 1, want: [{where: {type: curse}}], odds: {max: 10%}"
+    [fix] = judge(tmp_path, check, cards=of_types("curse", "coin", "coin"))[1][0].fixes
+    assert sum(each["to"] - each["from"] for each in fix["counts"]) == 7

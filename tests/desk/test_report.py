@@ -152,7 +152,7 @@ def test_with_poor_dice_it_begins_with_the_dice(game, report, lost, status):
     dice = re.sub("faces: .*", lambda line: re.sub(lost, "X", line[0]), dice)
     page = report(game(CONTENT / "dice-t", {"dice.yaml": dice}), "--games", 20, status=status)
     assert re.match(
-        "advice The dice don't suit the cards The dice are short of .* deckwright tune", page.steps[0]
+        "advice The dice don't suit the words The dice are short of .* deckwright tune", page.steps[0]
     )
     [called] = page.texts('//tr[th="Rounds where Dice-T is called"]/td[1]')
     assert abs(float(re.search(r"called in ([\d.]+)%", page.steps[0])[1]) - float(called[:-1])) <= 0.55
@@ -180,6 +180,24 @@ def test_a_card_that_spoils_its_hands_is_named_and_flattens_no_chart(game, repor
     assert "at its edge: block (difficulty 750.0, points 5)" in page.panel("Points against difficulty")
     places = sorted(float(x[:-1]) for x in page.tree.xpath("//circle/@cx"))
     assert places[-2] - places[0] > 40
+
+
+@pytest.mark.trial
+def test_good_dice_are_not_blamed_for_odd_letters_on_the_cards(game, report):
+    grids = enumerate(["X___", "_ZZ_", "Q_", "__Q", "J_X", "_V_V", "___"])
+    cards = "".join(f"- {{id: c{n}, points: 1, count: 3, grid: {grid}}}\n" for n, grid in grids)
+    page = report(game(CONTENT / "dice-t", {"cards.yaml": cards}), status=1)
+    assert page.steps[0].startswith("error") and "don't suit" not in page.verdict
+    assert "First mend the cards that can't be filled" in page.verdict
+
+
+@pytest.mark.trial
+def test_with_poor_tiles_it_begins_with_the_tiles(game, report):
+    tiles = "".join(f"- {{text: {c}, count: {9 if c in 'QZXJKV' else 1}}}\n" for c in "QZXJKVAEIOTRSNLCP")
+    page = report(game(CONTENT / "tidbit", {"tiles.yaml": tiles}))
+    assert page.verdict.startswith("The game can be played, but not well.")
+    assert page.steps[0].startswith("advice The tiles don't suit the words")
+    assert len(set(re.findall(r"--out (\S+-new\S*)", " ".join(page.texts("//code"))))) == 3
 
 
 def test_points_that_are_lost_are_not_added_to_those_that_are_won(game, report):

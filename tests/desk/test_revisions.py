@@ -76,14 +76,17 @@ def test_a_diff_leads_with_what_must_be_decided(game):
     folder = game(None, {"cards.yaml": "- {name: A, image: lost.png}\n", "+game.yaml": checks % 5})
     commit_all(folder)
     cards = "".join(f"- name: c{n}\n" for n in range(20))
-    (folder / "cards.yaml").write_text(f"{cards}- {{name: A, image: lost.png}}\n")
+    (folder / "cards.yaml").write_text(
+        f"{cards}- {{name: A, image: lost.png}}\n- {{name: B, accept: [faint-text]}}\n"
+    )
     (folder / "game.yaml").write_text((folder / "game.yaml").read_text().replace("max: 5", "max: 9"))
     shown, _, folded = run("diff", "HEAD", folder).stdout.partition("<details>")
     assert re.findall("^- (.*)", shown, re.MULTILINE) == [
-        'New error `failed-check`: `"size" fails: cards has 21, but at most 9 is wanted`',
-        "What is checked is changed, in `checks.size`: `count.max` `5` → `9`",
+        'New error at `game.yaml:5`: `"size" fails: cards has 22, but at most 9 is wanted`',
+        "`checks.size` is changed, which may let more pass: `count.max` `5` → `9`",
+        "`B` is added, which may let more pass: `accept` none → `['faint-text']`",
     ]
-    assert "20 added, 0 removed, 1 changed." in shown and "c19" not in shown and "c19" in folded
+    assert "21 added, 0 removed, 1 changed." in shown and "c19" not in shown and "c19" in folded
 
 
 @pytest.mark.trial

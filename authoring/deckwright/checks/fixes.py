@@ -177,6 +177,10 @@ def _find_candidates(check: OddsCheck, space: search.Space, budget: Budget) -> I
 
 def _verify(check: OddsCheck, counts: Counts, budget: Budget) -> Odds | None:
     """Return the check's odds with these counts, if they are surely what it wants."""
+    copies = check.pile.copies_with(counts)
+    is_emptied = any(not any(copies[n] for n, own in enumerate(want.values) if own) for want in check.wants)
+    if is_emptied and model.FLAW_CODE not in check.typed.get("accept", ()):  # it would then prove nothing
+        return None
     odds = find_odds(check, counts, _VERIFYING_SEED, budget)
     return odds if check.bounds and odds.is_within(check.bounds) else None
 

@@ -12,7 +12,7 @@ from deckwright.core.errors import ContentError, content_error
 from deckwright.core.fields import Entry, Fields, count_copies
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
-from deckwright.core.wording import normalise_field, printable, quoted
+from deckwright.core.wording import normalise_field, printable, quoted, yaml_quote
 from deckwright.formats.formatted_cells import make_cell
 
 IF_GONE = " If it is gone from the game, change or delete this check."
@@ -96,9 +96,7 @@ class Pile:
             elif index in times and not amounts:
                 numbers[index] = times[index]
             elif words := [cell for cell in cells if get_amount(cell) is None and not self.is_symbol(cell)]:
-                remedy = f"Write a plain number, or leave it out with `where: {{{field}: {{min: 0}}}}`."
-                if icon := next(iter(words[0].icons), None):
-                    remedy = f'To count an icon, add `where: {{{field}: {{has: ":{icon}:"}}}}`.'
+                remedy = _advise_on_sum(field, words[0])
                 raise self.refuse_value(index, field, words[0], at, "adds up", remedy)
             elif amounts:
                 numbers[index] = sum(amounts)
@@ -137,6 +135,15 @@ def get_amount(cell: Cell) -> Number | None:
     """Return a cell's number, unless it is too large to add up, as a barcode is."""
     number = cell.number
     return number if number is not None and -_LARGEST_NUMBER < number < _LARGEST_NUMBER else None
+
+
+def _advise_on_sum(field: str, cell: Cell) -> str:
+    """Return the remedy for a value that can't be added up."""
+    if cell.icons:
+        return f'To count an icon, add `where: {{{field}: {{has: ":{next(iter(cell.icons))}:"}}}}`.'
+    # Beside `min`, a text with a digit would be a near miss.
+    condition = f"not: {yaml_quote(cell.text)}" if re.search(r"\d", cell.text) else "min: 0"
+    return f"Write a plain number, or leave it out with `where: {{{field}: {{{condition}}}}}`."
 
 
 def make_deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:

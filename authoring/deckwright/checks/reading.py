@@ -6,10 +6,12 @@ from typing import Any
 
 from deckwright.checks import model
 from deckwright.checks.bounds import format_number, read_bounds, read_odds
+from deckwright.checks.conditions import describe_scope
+from deckwright.checks.grouping import group_entries
 from deckwright.checks.model import FLAW_CODE, BoundedSum, Check, Flaw, Group, Reference, Want, excerpt
 from deckwright.checks.piles import IF_GONE, Die, Pile
-from deckwright.checks.selecting import Selector, describe_filter, describe_scope
-from deckwright.checks.wants import EXAMPLE_WANT, read_want
+from deckwright.checks.selecting import Selector
+from deckwright.checks.wants import EXAMPLE_WANT, find_doubled_sets, read_want
 from deckwright.core import limits
 from deckwright.core.cells import read_cell, read_field, split_items
 from deckwright.core.errors import content_error
@@ -48,7 +50,7 @@ class CheckReader:
     def read(self, typed: Map, findings: list[Finding]) -> Check:
         """Read one check, and add its warnings to `findings`. Raise ContentError for its first mistake."""
         selector = self._selector
-        selector.warnings, selector.flaws = [], []
+        selector.begin_check(typed)
         kind = _read_kind(typed)
         if "deck" not in typed and len(self._piles) != 1:
             remedy = f"Add it: {listed(self._piles, 'or')}."
@@ -63,10 +65,11 @@ class CheckReader:
 
     def _read_count(self, typed: Map, pile: Pile) -> Check:
         count, every = read_bounds(typed, "count") if "count" in typed else None, range(len(pile.entries))
-        kept, mentions = self._selector.select(typed, pile, every, expected=count is None or count.most != 0)
+        kept, matches, mentions = self._selector.select(
+            typed, pile, every, expected=not count or count.most != 0
+        )
         sums = [BoundedSum("", [1] * len(every), count)] if count else []
-        scope, which = describe_scope(typed, pile), describe_filter(typed.section("where"))
-        tallies = [f"{pile.describe_share(kept, every)} match {which}"] if which else []
+        scope, tallies = describe_scope(typed, pile), [matches] if matches else []
         if field := typed.get("sum"):
             numbers = pile.read_numbers(field, kept, typed.where("sum"), mentions)
             sums.append(BoundedSum(field, [numbers.get(n, 0) for n in every], read_bounds(typed, "total")))
@@ -76,7 +79,7 @@ class CheckReader:
                 self._note_nothing_in(field, "add up")
         groups = [Group(scope, kept)]
         if "each" in typed:
-            groups = self._selector.group(typed, pile, kept, sums)
+            groups = group_entries(typed, pile, kept, sums, self._selector)
             each = listed(name for name, _ in list_choices(typed, "each"))
             scope += f", for each {each}"
             grouped = pile.describe_share({index for group in groups for index in group.indices}, kept)
@@ -148,6 +151,7 @@ class CheckReader:
     def _read_wants(self, typed: Map, pile: Pile, among: Sequence[int], picks: int) -> tuple[list[Want], str]:
         """Return a check's wants, and what they counted."""
         wants = [read_want(want, pile, among, picks, self._selector) for want in typed["want"]]
+        self._selector.flaws += find_doubled_sets(typed["want"], wants)
         return wants, "; ".join(dict.fromkeys(want.counted for want in wants))
 
     def _note_nothing_in(self, field: str, verb: str) -> None:

@@ -1,23 +1,24 @@
 """Read one want of a draw or a roll: what each card or face gives it, and what that comes to in words."""
 
-from collections import Counter
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
 
 from deckwright.checks.bounds import Bounds, format_number, read_bounds, read_min_max
-from deckwright.checks.model import Flaw, Want
-from deckwright.checks.near_misses import pair_near_values
+from deckwright.checks.conditions import describe_filter
+from deckwright.checks.grouping import read_column
+from deckwright.checks.model import Flaw, Want, excerpt
 from deckwright.checks.piles import Pile, get_amount
-from deckwright.checks.selecting import Selection, Selector, describe_filter, report_near_values
+from deckwright.checks.selecting import Selection, Selector
 from deckwright.core import limits
 from deckwright.core.cells import Cell, Number
 from deckwright.core.errors import content_error
 from deckwright.core.located import Map
-from deckwright.core.wording import counted, listed, quoted, yaml_quote
+from deckwright.core.wording import listed, quoted, yaml_quote
 
 _Values = list[list[Number]]  # of each entry or face
 
 EXAMPLE_WANT = "want: [{where: {type: land}, min: 2}]"
+_MOST_NAMED = 7  # of the values that a pattern compares
 _MEASURES = ("sum", "same", "different", "run")
 _PATTERN_WORDS = {
     "same": "{bounds} of the same {field}",
@@ -33,10 +34,7 @@ def read_want(typed: Map, pile: Pile, among: Sequence[int], picks: int, selector
     selection = selector.select(typed, pile, among)
     which = describe_filter(typed.section("where"))
     if not measure:
-        if not which:
-            remedy = "Say which count, inside the want: `{where: {type: land}, min: 2}`."
-            selector.flaws.append(Flaw("a want counts everything, so it is always met or never", remedy))
-        values, tally = _read_count(pile, among, selection, which)
+        values, tally = _read_count(typed, bounds, pile, selection, selector)
         return Want(
             f"{bounds.describe()} {f'with {which}' if which else 'of any kind'}", tally, values, bounds
         )
@@ -50,9 +48,26 @@ def read_want(typed: Map, pile: Pile, among: Sequence[int], picks: int, selector
         values, tally = _read_pattern(typed, measure, bounds, pile, selection.kept, selector)
         words = _PATTERN_WORDS[measure].format(bounds=bounds.describe(), field=field)
     having = [index for index in selection.kept if values[index]]
-    tally = f"{pile.describe_share(having, among)}{f' with {which}' if which else ''} {tally}"
+    tally = "; ".join(
+        filter(None, [selection.counted, f"{pile.describe_share(having, selection.kept)} {tally}"])
+    )
     pattern = "" if measure == "sum" else measure
     return Want(f"{words} among those with {which}" if which else words, tally, values, bounds, pattern, keep)
+
+
+def find_doubled_sets(typed: Sequence[Map], wants: Sequence[Want]) -> Iterator[Flaw]:
+    """Yield a flaw if two wants each ask for a set of the same thing, as if for two pair or a full house."""
+    sets = [
+        (each, want.values)
+        for each, want in zip(typed, wants, strict=True)
+        if "same" in each and (want.bounds.least or 0) > 1
+    ]
+    for (first, values), (_, others) in combinations(sets, 2):
+        if values == others:
+            field = yaml_quote(first["same"])
+            recipe = f"[{{same: {field}, count: 3}}, {{different: {field}, count: 2}}]"
+            remedy = f"Ask how many different ones there are instead. Among five, a full house is `{recipe}`."
+            yield Flaw(f"both of its wants for the same {excerpt(field)} measure the one largest set", remedy)
 
 
 def _read_measure(want: Map, picks: int) -> str:
@@ -91,16 +106,30 @@ def _read_want_bounds(want: Map, measure: str) -> Bounds:
     return read_bounds(want, key) if key in want else Bounds(1)
 
 
-def _read_count(pile: Pile, among: Sequence[int], selection: Selection, which: str) -> tuple[_Values, str]:
-    """Count each card once, and each face once for every time that it shows what is asked for."""
-    times = {n: max([1, *(each[n] for each in selection.mentions.values())]) for n in selection.kept}
+def _read_count(
+    typed: Map, bounds: Bounds, pile: Pile, selection: Selection, selector: Selector
+) -> tuple[_Values, str]:
+    """Count each card once, and each face as often as it shows what is asked for."""
+    if not typed.get("where"):
+        remedy = "Say which count, inside the want: `{where: {type: land}, min: 2}`."
+        selector.flaws.append(Flaw("a want counts everything, so it is always met or never", remedy))
+    times = {n: max((each[n] for each in selection.mentions.values()), default=1) for n in selection.kept}
     values: _Values = [[] for _ in pile.entries]
     for index in selection.kept:
         values[index] = [times[index] if pile.of_faces else 1]
-    tally = f"{pile.describe_share(selection.kept, among)} match {which}".strip()
-    if max(times.values(), default=1) > 1:
-        shown = sum(times[index] * pile.copies[index] for index in times)
-        tally += f", and count as {shown:,}" if pile.of_faces else ", and each counts once"
+    tally = selection.counted or f"all {pile.noun} match"
+    if set(times.values()) - {1}:
+        tally += f", and count as {sum(times.values()):,}" if pile.of_faces else ", and each counts once"
+    if pile.of_faces and selection.mentions and bounds != Bounds(1):
+        shown = pile.fields.read_cells("value")
+        for index in (n for n in selection.kept for cell in shown[n] if cell.number not in (None, times[n])):
+            remedy = "If so, add `sum: value` to the want."
+            selector.flaws.append(
+                Flaw(
+                    f"it can't tell whether the face {excerpt(pile.names[index])} counts as its number",
+                    remedy,
+                )
+            )
     return values, tally
 
 
@@ -125,8 +154,8 @@ def _read_pattern(
 ) -> tuple[_Values, str]:
     """Read the values that `same`, `different` or `run` compares. A blank has none."""
     field, at = typed[measure], typed.where(measure)
-    column = selector.read_values(pile, field, at)
-    cells = {index: [cell for cell in column[index] if not cell.is_blank] for index in kept}
+    column = read_column(field, at, typed.section("where"), pile, kept, selector)
+    cells = column.cells
     if crowded := [index for index in kept if len(cells[index]) > limits.VALUES_COMPARED]:
         message = (
             f"{pile.cite(crowded[0], field)} has over {limits.VALUES_COMPARED} values of {quoted(field)}"
@@ -145,16 +174,18 @@ def _read_pattern(
             remedy = "A run is of whole numbers. Give each face one, as in `{text: J, place: 11}`."
             raise content_error("wrong-type", at, f"no face has a number as its {quoted(field)}", remedy)
         return values, f"have a place in runs of {field}{_describe_ends([n for own in values for n in own])}"
-    if near := pair_near_values(field, in_play):
-        uses = Counter(in_play)
-        cell, other = min(near, key=lambda pair: uses[pair[0]])  # the rarer is the likelier slip
-        index = next(index for index in kept if cell in cells[index])
-        selector.flaws.append(report_near_values(pile, index, field, cell, other))
+    selector.flaws += (flaw for _, flaw in column.doubts.values())
+    # With a joker that has no suit, "only one suit" would pass for a flush.
+    if measure == "different" and bounds.most is not None:
+        selector.flaws += column.report_blanks(pile)
     codes = _number_values(cells)
     for index in kept:
         values[index] = sorted({codes[cell.key] for cell in cells[index]})
-    different = len({codes[cell.key] for cell in in_play})
-    return values, f"share {counted(different, 'value')} of {field}"
+    names = {codes[cell.key]: excerpt(cell.text, 20) for cell in in_play[::-1]}
+    return (
+        values,
+        f"are compared by {field}: {listed((names[code] for code in sorted(names)), most=_MOST_NAMED)}",
+    )
 
 
 def _read_places(cells: list[Cell], longest: Number, typed: Map, pile: Pile, index: int) -> list[Number]:

@@ -75,7 +75,9 @@ def compare_game(
     """Compare one game with a revision. It may be missing on either side."""
     new, findings = read_game(folder, allow) if is_game(folder) else (None, ())
     if has_errors(findings):
-        return GameDiff(folder, "broken")
+        return GameDiff(
+            folder, "broken", new_findings=[each for each in findings if each.severity == "error"]
+        )
     with check_out_game(folder, revision, allow) as (old, had_errors, unfetched, renamed_from):
         if (had_errors or unfetched) and new:
             return GameDiff(folder, "unfetched" if unfetched else "mended", renamed_from=renamed_from)
@@ -112,7 +114,10 @@ def _compare_entries(old: Game | None, new: Game | None) -> Iterator[EntryChange
         deck, name = key
         if key not in before or key not in after:
             if deck not in ("settings", "files") or (old and new):
-                yield EntryChange(deck, name, "added" if key in after else "removed")
+                accepted = (
+                    {"accept": (None, after[key]["accept"])} if after.get(key, {}).get("accept") else {}
+                )
+                yield EntryChange(deck, name, "added" if key in after else "removed", accepted)
         elif before[key] != after[key]:
             pairs = {each: (before[key].get(each), after[key].get(each)) for each in before[key] | after[key]}
             fields = {each: (was, now) for each, (was, now) in pairs.items() if was != now}
@@ -167,7 +172,7 @@ def _list_figures(game: Game | None, analysis: FullAnalysis | None) -> _Figures:
     figures: _Figures = {}
     for outcome in analysis.outcomes:
         name, odds = f"checks.{outcome.check.name}", outcome.odds
-        figures[f"{name}.ok"] = outcome.ok, Figure()
+        figures[f"{name}.ok"] = outcome.ok, Figure(when_new=False)
         if odds:
             figures[f"{name}.odds"] = float(odds.chance), Figure(change=odds.margin or _ROUNDING)
     declared = game.plugin.analyser.figures if game.plugin.analyser else {}

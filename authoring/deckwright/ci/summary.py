@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from pathlib import PurePath
 from typing import Any
 
 from deckwright.ci.changes import EntryChange, FigureChange, GameDiff
@@ -23,44 +24,47 @@ _NOT_COMPARED = {
 def summarise_changes(diffs: Sequence[GameDiff], revision: str) -> str:
     """Return Markdown with a section for each game: what a reviewer must decide, and then the rest."""
     lines = [f"## Changes since {_as_code(revision)}", ""]
-    for diff in diffs:
+    for diff in sorted(diffs, key=lambda diff: (not _list_decisions(diff), not diff.changes)):
         remark = {"added": " (new)", "removed": " (removed)"}.get(diff.state, "")
         if diff.renamed_from:
             remark = f" (was {_as_code(diff.renamed_from.as_posix())})"
         lines += [f"### {_as_code(diff.path.as_posix())}{remark}", ""]
-        if diff.changes:
-            lines += [*_list_decisions(diff), *_tabulate_changes(diff)]
-        else:
+        if items := [f"- {item}" for item in _list_decisions(diff)]:
+            lines += [f"**{counted(len(items), 'thing')} to decide:**", "", *items[:_MOST_SHOWN], ""]
+            if rest := items[_MOST_SHOWN:]:
+                lines += _fold(f"{len(rest):,} more", [*rest[:_MOST_ROWS], ""])
+        elif diff.changes:
+            lines += ["**No new errors or warnings.**", ""]
+        if not diff.changes:
             lines += [_NOT_COMPARED.get(diff.state, "No changes."), ""]
+        elif diff.state != "removed":
+            lines += [_count_changes(diff), "", *_tabulate_changes(diff)]
     return "\n".join(lines).rstrip()
 
 
 def _list_decisions(diff: GameDiff) -> list[str]:
     """List the new findings, and the changes to what the game is held to, which could hide others."""
-    items = [
-        f"New {each.severity} {_as_code(each.code)}: {_as_code(each.message, _LONGEST_MESSAGE)}"
-        for each in diff.new_findings
-    ]
+    if diff.state == "removed":
+        return [f"The whole game is removed, with its {counted(len(diff.changes), 'entry', 'entries')}."]
+    items = []
+    for each in diff.new_findings:
+        place = _as_code(f"{PurePath(each.file).name}:{each.line}")
+        items.append(f"New {each.severity} at {place}: {_as_code(each.message, _LONGEST_MESSAGE)}")
     for change in diff.changes:
-        keys = {key.partition(".")[0] for key in change.fields}
         is_check = change.deck == "settings" and change.name.startswith("checks.") and change.how != "added"
-        if is_check or keys & {"accept", "thresholds"}:
+        if is_check or any(key.partition(".")[0] in ("accept", "thresholds") for key in change.fields):
             details = f": {_describe_fields(change)}" if change.fields else ""
-            items.append(f"What is checked is {change.how}, in {_as_code(change.name)}{details}")
+            items.append(f"{_as_code(change.name)} is {change.how}, which may let more pass{details}")
+    return items
+
+
+def _count_changes(diff: GameDiff) -> str:
     counts = Counter(change.how for change in diff.changes)
-    sizes = ", ".join(f"{counts[how]} {how}" for how in ("added", "removed", "changed")) + "."
-    if diff.findings_gone:
-        sizes += f" {counted(diff.findings_gone, 'finding has', 'findings have')} gone."
-    if not items:
-        return [sizes if diff.state == "removed" else f"**No new errors or warnings.** {sizes}", ""]
-    shown, rest = [f"- {item}" for item in items[:_MOST_SHOWN]], items[_MOST_SHOWN:]
-    lines = [f"**{counted(len(items), 'thing')} to decide:**", "", *shown, ""]
-    return [
-        *lines,
-        *_fold(f"{len(rest):,} more", _format_table(["To decide"], [[r] for r in rest])),
-        sizes,
-        "",
-    ]
+    words = ", ".join(f"{counts[how]} {how}" for how in ("added", "removed", "changed"))
+    gone = (
+        f" {counted(diff.findings_gone, 'finding has', 'findings have')} gone." if diff.findings_gone else ""
+    )
+    return f"{words}.{gone}"
 
 
 def _tabulate_changes(diff: GameDiff) -> list[str]:
@@ -80,7 +84,9 @@ def _tabulate_changes(diff: GameDiff) -> list[str]:
 
     rows = []
     for change in sorted(diff.changes, key=lambda each: ("removed", "changed", "added").index(each.how)):
-        details = _describe_fields(change) or "; ".join(of_new.get(f"{change.deck}.{change.name}", ()))
+        details = "; ".join(
+            filter(None, [_describe_fields(change), *of_new.get(f"{change.deck}.{change.name}", ())])
+        )
         rows.append((change.how, _as_code(change.deck), _as_code(change.name), details))
     table = _format_table(("Change", "In", "Name", "Details"), rows)
     lines += table if len(rows) <= _MOST_SHOWN else _fold(f"The {len(rows):,} changes", table)
@@ -149,7 +155,7 @@ def _describe_fields(change: EntryChange) -> str:
 
 def _list_extra_items(ours: list[Any], theirs: list[Any]) -> list[str]:
     others = set(map(str, theirs))
-    return [_as_code(item) for item in ours if str(item) not in others]
+    return list(dict.fromkeys(_as_code(item) for item in ours if str(item) not in others))
 
 
 def _format_move(moved: FigureChange) -> list[str]:

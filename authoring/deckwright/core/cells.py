@@ -35,7 +35,9 @@ _ONE_NUMBER = r"(?<![\d.])[1-9]\d{0,2}(,\d{3}){0,3},0\d\d(?!\d)|[$€£¥₹]\d{
 # Nor by 1,500 or 2,5cm, where the writer parts other things with more than a comma.
 _SET_APART = r"(?<![^\s;|])[-+−]?([1-9]\d?(,\d{3}){1,4}(?!,?\d)|\d{1,3},\d\d? ?(mm|cm|k?m|k?g|€)(?!\w))"
 _HALVES = re.compile(r"(?<![\d,])\d{1,3},(?:50?|25|75)(?!,?\d)")  # as in 0,5, 1,5, 2
-_ICON = re.compile(r"(?:(?<![\w.,])([0-9]{1,4}) ?[x×]? ?)?(?::([^\W\d_][\w-]{0,99}):|\{([\w/-]{1,99})\})")
+_ICON = r"(?::(?P<name>[^\W\d_][\w-]{0,99}):|\{(?P<braced>[\w/-]{1,99})\})"
+_NUMBER_THEN_ICON = re.compile(rf"(?:(?<![\w.,])(?P<times>[-+−]?[0-9]{{1,4}}) ?[x×]? ?)?{_ICON}")
+_ICON_THEN_NUMBER = re.compile(rf"{_ICON}(?: ?[x×]? ?(?P<times>[-+−]?[0-9]{{1,4}})(?![\w.]))?")
 
 
 @dataclass(frozen=True)
@@ -79,19 +81,26 @@ class Cell:
     def icons(self) -> Counter[str]:
         """How many of each icon it shows: `2 :sword:` is two. `{W}` counts, though the game may lack it."""
         icons = Counter[str]()
-        for times, name, braced in _ICON.findall(self.text):
-            icons[name or braced] += int(times or 1)
+        for icon in self._icon_pattern.finditer(self.text):
+            icons[icon["name"] or icon["braced"]] += int((icon["times"] or "1").replace("−", "-"))
         return icons
+
+    @property
+    def _icon_pattern(self) -> re.Pattern[str]:
+        """Where its numbers stand: after their icons if it ends as `:sword: ×2` does, and else before."""
+        ends_in_number = re.search(rf"{_ICON} ?[x×]? ?[-+−]?[0-9]{{1,4}}\s*$", self.text[-120:])
+        return _ICON_THEN_NUMBER if ends_in_number else _NUMBER_THEN_ICON
 
     @cached_property
     def words(self) -> str:
         """Its `key` without its icons."""
-        return _fold(_ICON.sub(" ", self.text)) if self.icons else self.key
+        return _fold(self._icon_pattern.sub(" ", self.text)) if self.icons else self.key
 
     @property
     def icon_name(self) -> str:
         """The icon that it would name: `sword` for both `:sword:` and `Sword`."""
-        return next(iter(self.icons)).casefold() if self.icons.total() == 1 and not self.words else self.key
+        icon = re.fullmatch(_ICON, self.key)
+        return (icon["name"] or icon["braced"]) if icon else self.key
 
 
 class Formatted:

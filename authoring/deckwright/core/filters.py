@@ -43,21 +43,25 @@ class Terms:
 
     def __init__(self, choices: Sequence[Cell]) -> None:
         self._icons = {each.icon_name: each for each in choices}
-        self._words = {each.key: each for each in choices if each.words and each.number is None}
-        longest_first = "|".join(map(re.escape, sorted(self._words, key=len, reverse=True))) or "(?!)"
-        # "Non-land", "not land" and "Landlord" are no lands.
-        before, after = r"(?<![\w'’-])(?:(\d{1,4}) ?[x×]? )?(?<!\bno )(?<!\bno[nt] )", r"(?![\w'’-])"
-        self._pattern = re.compile(f"{before}({longest_first}){after}")
+        self._phrases = {each.key: each for each in choices if each.key and each.number is None}
+        words = sorted(self._phrases.keys() & self._icons.keys(), key=len, reverse=True)
+        # "2 lands" are two, but "Non-land", "not land" and "Landlord" are none.
+        before = r"(?<![\w'’-])(?:([-+]?\d{1,4}) ?[x×]? ?)?(?<!\bno )(?<!\bno[nt] )"
+        after = r"(?:(?<=\w{3})e?s)?(?![\w'’-])"
+        self._pattern = re.compile(f"{before}({'|'.join(map(re.escape, words)) or '(?!)'}){after}")
 
     def count(self, cell: Cell) -> Counter[Cell]:
-        """Return how often a cell shows each of them: `2 :sword:` shows two."""
+        """Return how many a cell shows of each that it has: `2 :sword:` shows two."""
         counts = Counter[Cell]()
-        for times, word in self._pattern.findall(cell.words):
-            counts[self._words[word]] += int(times or 1)
+        # Icons are counted below, so only a phrase that has one is sought among them.
+        for text, has_icons in ((cell.words, False), (cell.key, True)):
+            for times, phrase in self._pattern.findall(text):
+                if bool((choice := self._phrases[phrase]).icons) == has_icons:
+                    counts[choice] += int(times or 1)
         for name, times in cell.icons.items():
-            if choice := self._icons.get(name.casefold()):
-                counts[choice] += times
-        return +counts
+            if name.casefold() in self._icons:
+                counts[self._icons[name.casefold()]] += times
+        return counts
 
 
 class Filtered(NamedTuple):
@@ -193,7 +197,9 @@ def _match_range(bounds: Map, column: list[list[Cell]]) -> _Matches:
     most = to_exact(bounds["max"]) if "max" in bounds else math.inf
     met, misses = set(), {}
     for index, cells in enumerate(column):
-        numbers = [cell.number for cell in cells if cell.number is not None]
+        # An ace's "1; 14" is two numbers.
+        parts = [*cells, *map(read_cell, cells[0].text.split(";"))] if ";" in cells[0].text else cells
+        numbers = [cell.number for cell in parts if cell.number is not None]
         if any(least <= number <= most for number in numbers):
             met.add(index)
         elif not numbers and re.search(r"\d", cells[0].text):

@@ -67,32 +67,32 @@ class _CommandWriter:
 
     path: Path  # of the game, as it was typed
     allow: Sequence[Path]
-    copies: list[str] = field(default_factory=list)  # the remedies so far whose command copies the game
+    copies: dict[tuple[str, int], int] = field(
+        default_factory=dict
+    )  # each folder's number, by command and step
 
     def format(self, verb: str, *flags: object) -> str:
         """Return the command line for a verb."""
         allowed = (f"--allow {shell_quote(each.as_posix())}" for each in self.allow)
         return " ".join(["deckwright", verb, shell_quote(self.path.as_posix()), *map(str, flags), *allowed])
 
-    def split_code(self, remedy: str) -> Iterator[tuple[str, bool]]:
+    def split_code(self, remedy: str, step: int) -> Iterator[tuple[str, bool]]:
         """Yield a remedy's parts, each with whether it is code. A command gets what it needs to run."""
         start = 0
         for match in (match for match in _CODE.finditer(remedy) if match[1]):
             yield remedy[start : match.start()], False
-            yield self._complete(match[1], remedy), True
+            yield self._complete(match[1], step), True
             start = match.end()
         yield remedy[start:], False
 
-    def _complete(self, code: str, remedy: str) -> str:
+    def _complete(self, code: str, step: int) -> str:
         if not (command := _GAME_COMMAND.fullmatch(code)):
             return code
         verb, flags = command[1], command[2].split()
         if verb in _COPYING_VERBS and "--out" not in flags:
             beside = self.path.parent if self.path.name not in ("", "..") else self.path / ".."
-            # Each remedy has a folder of its own, since a command refuses one that is taken.
-            if remedy not in self.copies:
-                self.copies.append(remedy)
-            number = self.copies.index(remedy) + 1
+            # Each step has a folder of its own, since a command refuses one that is taken.
+            number = self.copies.setdefault((code, step), len(self.copies) + 1)
             name = f"{get_folder_name(self.path)}-new{f'-{number}' if number > 1 else ''}"
             flags += ["--out", shell_quote((beside / name).as_posix())]
         return self.format(verb, *flags)

@@ -15,7 +15,7 @@ from deckwright.core.wording import format_decimal, percent
 
 _TICKS = 4  # gaps between them, at most: their labels must fit a phone
 _FAR = 4  # an outlier is over so many times as far from zero as the rest
-_FEWEST_USUAL = 4  # values that aren't outliers
+_FEWEST_USUAL = 3  # values that aren't outliers
 _FAN = 7  # px between dots that would hide each other
 
 

@@ -129,6 +129,8 @@ def reach_verdict(
         steps.insert(0 if each.is_cause else len(steps), step)
     steps += [step for group in minor for step in _recommend(group)]
     tone, headline, grounds = _judge(game, analysis, groups, len(steps))
+    if tone != "bad" and any(each.is_cause for each in advice):
+        headline = "The game can be played, but not well."
     return GameVerdict(tone, headline, grounds, steps[:_MOST_SHOWN], len(steps[_MOST_SHOWN:]))
 
 

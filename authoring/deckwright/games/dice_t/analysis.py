@@ -47,7 +47,7 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
 
     findings = check_cards(game, sample, verdicts, measured, budget, seed, progress)
     hand_odds = measured.by_card[1:]
-    findings += _check_deck(game, hands, hand_odds)
+    findings += _check_deck(game, hands, hand_odds, any(each.solvable is False for each in verdicts))
     sound = [n for n, verdict in enumerate(verdicts) if verdict.solvable and verdict.odds]
     tolerance = game.thresholds["points_order"]
     findings += _check_points([game.crosswords[n] for n in sound], hand_odds[sound], tolerance)
@@ -147,14 +147,16 @@ def _summarise(data: Record) -> Iterator[str]:
         yield f"The cards use {words['used']:,} of the {counted(words['listed'], 'listed word')}."
 
 
-def _check_deck(game: DiceT, hands: Record, hand_odds: Array) -> Iterator[Finding]:
+def _check_deck(game: DiceT, hands: Record, hand_odds: Array, any_unsolvable: bool) -> Iterator[Finding]:
     """Warn of what is wrong with the deck as a whole."""
     at, thresholds = game.cards[0].at._replace(line=1, column=1, cell=""), game.thresholds
     if hands["possible"] + hands["undecided"] < thresholds["hands_possible"]:
         share = percent(hands["possible"], thresholds["hands_possible"])
-        remedy = "Mend any unsolvable cards, and put more of the letters that the cards need on the dice."
+        remedy = "Put more of the letters that the cards need on the dice."
         sizes = sorted(grid.dice for card, grid in game.crosswords for _ in range(min(game.hand, card.count)))
-        if sum(sizes[-game.hand :]) > len(game.dice):
+        if any_unsolvable:
+            remedy = "First mend the cards that can't be filled."
+        elif sum(sizes[-game.hand :]) > len(game.dice):
             dice = counted(len(game.dice), "die", "dice")
             remedy = f"Use fewer die spaces: a hand of {counted(game.hand, 'card')} has only {dice}."
         if len(hand_odds) > _CARDS_NAMED:

@@ -51,9 +51,8 @@ class CardMender:
     def __init__(self, game: DiceT, sample: RollSample, fair_hand_odds: float, seed: int) -> None:
         self._game, self._sample, self._seed = game, sample, seed
         self._solver, self._stock = get_solver(game), Stock.from_game(game)
-        # A fix aims well clear of the warning, which is only a sample's margin from coming back.
-        share = game.thresholds["hand_odds"]
-        self._least_hand_odds = fair_hand_odds * min(2 * share, (1 + share) / 2)
+        # A fix aims half-way from the warning to a fair card, so that it is no longer by far the hardest.
+        self._least_hand_odds = fair_hand_odds * (1 + game.thresholds["hand_odds"]) / 2
         self._rows_left, self._cards_left = _GAME_ROWS, _CARDS_MENDED
 
     def attach_fixes(self, finding: Finding, number: int) -> Finding:
@@ -70,7 +69,7 @@ class CardMender:
                 words = f"make its grid `{'/'.join(rows)}`"
             lines.append(
                 f"Or {words}: {percent(odds)} of rolls then fill it, "
-                f"and about {percent(hand_odds)} finish a hand that holds it."
+                f"and {percent(hand_odds)} finish a hand that holds it."
             )
             shown = (n for n in range(len(needs)) if self._solver.dice.can_show(needs.letters[:, n].tolist()))
             example = groups.spell_rows(needs.grid.draw(needs.make_fill(next(shown))))

@@ -28,7 +28,7 @@ _HANDS_SHOWN = 8
 _MOST_SHOWINGS = 2  # of one card among them, so that the list says more than one thing
 _FEW_FINISHED = 0.25  # of hands, on their first roll; `generate` aims at 0.6
 _HARD = 0.45  # of hands: with fewer finished, poor dice are worth changing
-_POOR_SUPPLY = 0.8  # of the dice's faces meet a demand. The starter has 0.86, and an even alphabet about 0.7
+_POOR_SUPPLY = 0.8  # of the faces meet a demand. The starter has 0.88, and an even alphabet about 0.73
 _CROWDED = 0.9  # of the dice: if an average hand needs more, no letters would make it easy
 _MANY_WEAK = 0.25  # of the crosswords
 _DECISIVE = 0.75  # of a usual round's score: a card that is worth more settles the round by itself
@@ -98,18 +98,36 @@ def _plot_points(game: DiceT, cards: Record, findings: Sequence[Finding]) -> Sca
 
 def _chart_letters(game: DiceT) -> Bars:
     """Compare each letter's share of the dice's faces with its share of what the die spaces call for."""
-    letters, dice = game.groups.spell(game.words.faces), get_solver(game).dice
-    supply = np.mean([np.bincount(die, minlength=len(letters)) / len(die) for die in dice.faces], 0)
-    demand = np.zeros(len(letters))
+    patterns = Counter[str]()
     for card, grid in game.crosswords:
         for pattern in grid.patterns:
-            # From the words, not the needs, which leave out what the dice can't show.
-            words = game.words.of_length(len(pattern)).letters[:, game.words.match(pattern)]
-            wanted = np.bincount(words[[mark == DIE for mark in pattern]].ravel(), minlength=len(letters))
-            demand += card.count * wanted / max(1, words.shape[1])
-    shares = zip(letters, supply.tolist(), (demand / (demand.sum() or 1)).tolist(), strict=True)
+            patterns[pattern] += card.count
+    supply, demand = _measure_letters(game, patterns)
+    shares = zip(game.groups.spell(game.words.faces), supply.tolist(), demand.tolist(), strict=True)
     shown = {letter: (has, wants) for letter, has, wants in shares if has or wants > 0.001}
     return chart_letter_supply(shown, "dice", "the words that fit the cards' die spaces")
+
+
+def _measure_letters(game: DiceT, patterns: Counter[str]) -> tuple[Array, Array]:
+    """Return each letter's share of the dice's faces, and of the die spaces in words that fit patterns."""
+    letters = len(game.words.faces)
+    supply = np.mean(
+        [np.bincount(die, minlength=letters) / len(die) for die in get_solver(game).dice.faces], 0
+    )
+    demand = np.zeros(letters)
+    for pattern, times in patterns.items():
+        # From the words, not the needs, which leave out what the dice can't show.
+        words = game.words.of_length(len(pattern)).letters[:, game.words.match(pattern)]
+        wanted = np.bincount(words[[mark == DIE for mark in pattern]].ravel(), minlength=letters)
+        demand += times * wanted / max(1, words.shape[1])
+    return supply, demand / (demand.sum() or 1)
+
+
+def _are_dice_poor(game: DiceT) -> bool:
+    """Say whether the dice lack the letters of ordinary words, whatever odd letters the cards print."""
+    blanks = Counter(DIE * len(slot) for grid in game.grids for slot in grid.slots)
+    supply, demand = _measure_letters(game, blanks)
+    return bool(np.minimum(supply, demand).sum() + supply[game.words.wild :].sum() < _POOR_SUPPLY)
 
 
 def _tabulate_hands(title: str, game: DiceT, odds: HandOdds, ranked: Array) -> Table:
@@ -144,31 +162,25 @@ def _advise_on_hands(game: DiceT, data: Record, played: Record | None) -> Iterat
     """Say whether the dice or the cards are the cause, if hands are seldom finished."""
     hands, cards, least = data["hands"], data["cards"], game.thresholds["card_odds"]
     finished = hands["odds"] + hands["undecided"]
-    evidence = f"Only {percent(hands['odds'])} of hands can be finished on their first roll."
+    evidence = [f"{percent(hands['odds']).capitalize()} of hands can be finished on their first roll."]
     if played:
         called = played["called"]["value"]
-        evidence += f" In the bots' games Dice-T is called in {percent(called)} of rounds"
-        evidence += (
-            "." if called <= hands["odds"] else f", as it takes only one of {played['players']} players."
-        )
+        why = f", as it takes only one of {played['players']} players" if called > hands["odds"] else ""
+        evidence.append(f"In the bots' games Dice-T is called in {percent(called)} of rounds{why}.")
     hardest = sorted(cards, key=lambda name: cards[name]["hand_odds"] or 0)[:_CARDS_NAMED]
-    worst = f"The cards that most often spoil a hand are {listed(map(quoted, hardest))}."
-    weak = sum(card["odds"] is not None and card["odds"] < least for card in cards.values())
+    evidence.append(f"The cards that most often spoil a hand are {listed(map(quoted, hardest))}.")
     spaces = sum(card.count * grid.dice for card, grid in game.crosswords)
     taken = spaces * game.hand / sum(card.count for card in game.in_play)
-    is_crowded = taken > _CROWDED * len(game.dice)
-    is_hard = finished < _HARD or weak > max(_CARDS_NAMED, _MANY_WEAK * len(cards))
-    letters = _chart_letters(game)
-    if is_hard and not is_crowded and sum(min(bar.values) for bar in letters.bars) < _POOR_SUPPLY:
-        title = "The dice don't suit the cards"
+    if is_crowded := taken > _CROWDED * len(game.dice):
+        evidence.append(f"An average hand has {taken:.1f} die spaces for {len(game.dice)} dice.")
+    weak = sum(card["odds"] is not None and card["odds"] < least for card in cards.values())
+    if (finished < _HARD or weak > max(_CARDS_NAMED, _MANY_WEAK * len(cards))) and _are_dice_poor(game):
         remedy = "Balance shows each letter. Change the dice before any card: `deckwright tune`."
-        evidence = f"{letters.conclusion} {evidence} {worst}"
-        yield Advice(title, evidence, remedy, deck="cards", ids=hardest, is_cause=True)
+        words = " ".join([_chart_letters(game).conclusion, *evidence])
+        yield Advice("The dice don't suit the words", words, remedy, deck="cards", ids=hardest, is_cause=True)
     elif finished < _FEW_FINISHED:
-        remedy = "Give those fewer die spaces, or have the dice changed: `deckwright tune`."
-        if is_crowded:
-            remedy = f"An average hand has {taken:.1f} die spaces for {len(game.dice)} dice. Use fewer."
-        yield Advice("Few hands can be finished", f"{evidence} {worst}", remedy, deck="cards", ids=hardest)
+        remedy = "Use fewer die spaces, or add dice." if is_crowded else "Make those cards easier first."
+        yield Advice("Few hands can be finished", " ".join(evidence), remedy, deck="cards", ids=hardest)
 
 
 def _advise_on_worth(game: DiceT, played: Record) -> Iterator[Advice]:

@@ -16,7 +16,7 @@ from deckwright.core.findings import Finding, error, warning
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, listed, percent, quoted
 from deckwright.games.dice_t.fixes import CardMender
-from deckwright.games.dice_t.grid import WILD, Grid
+from deckwright.games.dice_t.grid import DIE, WILD, Grid
 from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.hands import HandOdds
 from deckwright.games.dice_t.solving.needs import Needs, list_needs
@@ -30,6 +30,8 @@ from deckwright.words.lexicon import OFFENSIVE, RAREST
 _FAIR = (
     0.75  # the quantile of the cards' hand odds that stands for a fair card, even in a deck of many poor ones
 )
+_TOO_RARE = 0.02  # hand odds: if even a fair card has less, the sample can't single any out
+_OFTEN = 0.5  # odds alone: with less, a card's letters are likelier at fault than its size
 _MOSTLY = 0.9  # of a card's hands must have been tried, before it is blamed for them
 _MENDED_CODES = ("unsolvable-card", "low-odds", "low-hand-odds")
 _SIMPLIFY = "Print a letter or two, or take out a crossing."
@@ -105,9 +107,16 @@ def check_cards(
         progress("Looking for fixes", done, len(verdicts))
         (card, grid), verdict = game.crosswords[number], verdicts[number]
         problems = list(_list_problems(game, grid, verdict, budget))
-        is_judged = verdict.odds and tried[number] and not any(code in _MENDED_CODES for code, *_ in problems)
-        if is_judged and hand_odds[number] < game.thresholds["hand_odds"] * fair:
-            problems.append(_explain_spoilt_hands(game, grid, hand_odds[number], hands.odds))
+        is_judged = tried[number] and not any(code in _MENDED_CODES for code, *_ in problems)
+        if (
+            verdict.odds
+            and is_judged
+            and fair > _TOO_RARE
+            and hand_odds[number] < game.thresholds["hand_odds"] * fair
+        ):
+            problems.append(
+                _explain_spoilt_hands(game, grid, verdict.odds.odds, hand_odds[number], hands.odds)
+            )
         for code, message, remedy in problems:
             make = error if code == "unsolvable-card" else warning
             finding = make(code, card.at, f"{quoted(card.id)} {message}", remedy, card.at)
@@ -115,12 +124,19 @@ def check_cards(
     return findings
 
 
-def _explain_spoilt_hands(game: DiceT, grid: Grid, own: float, overall: float) -> tuple[str, ...]:
+def _explain_spoilt_hands(
+    game: DiceT, grid: Grid, alone: float, own: float, overall: float
+) -> tuple[str, ...]:
     message = f"spoils its hands: a roll finishes {percent(own)} of them, against {percent(overall)} of all"
-    remedy = "Make a space Wild, or change a printed letter."
-    if grid.dice * game.hand > len(game.dice):
+    if grid.dice * game.hand > len(game.dice) and (
+        alone > _OFTEN or grid.marks.count(DIE) == len(grid.marks)
+    ):
         remedy = (
             f"It takes {grid.dice} of the {len(game.dice)} dice that a whole hand must share. Give it fewer."
+        )
+    else:
+        remedy = (
+            f"By itself {percent(alone)} of rolls fill it. Make a space Wild, or change a printed letter."
         )
     return "low-hand-odds", message, remedy
 

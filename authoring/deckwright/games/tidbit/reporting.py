@@ -25,6 +25,7 @@ TERMS = {
         "since players often say the same word."
     ),
 }
+_POOR_SUPPLY = 0.7  # of the tiles' letters meet a demand. The starter has 0.88
 _ALIKE = 0.05  # themes that differ by less in being playable need no chart of it
 
 
@@ -123,7 +124,15 @@ def _chart_ties(game: Tidbit, data: Record) -> Iterator[Bars]:
 
 
 def advise(game: Tidbit, data: Record, played: Record | None) -> Iterator[Advice]:
-    """Yield advice on the themes and tiebreakers that played badly in the bots' games, if there were any."""
+    """Yield advice on poor tiles, and on the themes and tiebreakers that played badly in the bots' games."""
+    playable = [each["playable"] for each in data.get("themes", {}).values() if each["playable"] is not None]
+    weak = sum(share < game.thresholds["playable"] for share in playable)
+    if weak > max(1, len(playable) / 2):
+        letters = _chart_letters(game)
+        if sum(min(bar.values) for bar in letters.bars) < _POOR_SUPPLY:
+            evidence = f"{letters.conclusion} {weak} of the {len(playable)} themes too often have no word."
+            remedy = "Balance shows each letter. Change the tiles before any theme: `deckwright tune`."
+            yield Advice("The tiles don't suit the words", evidence, remedy, is_cause=True)
     if not played:
         return
     if worst := _find_worst(played, "themes", "passes", 0.5):

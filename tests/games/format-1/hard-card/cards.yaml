@@ -1,0 +1,2 @@
+- {id: easy, points: 1, grid: _T}
+- {id: hard, points: 2, grid: T__}

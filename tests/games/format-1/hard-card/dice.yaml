@@ -1,0 +1,2 @@
+- {faces: AAEEII, count: 2}
+- {faces: TTTTOO, count: 2}

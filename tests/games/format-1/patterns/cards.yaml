@@ -1,0 +1,6 @@
+- {name: red 1, suit: red, rank: 1}
+- {name: red 2, suit: red, rank: 2}
+- {name: blue 1, suit: blue, rank: 1}
+- {name: blue 2, suit: blue, rank: 2}
+- {name: old red 1, suit: old red, rank: 1}
+- {name: old red 2, suit: old red, rank: 2}

@@ -1,0 +1,1 @@
+- {name: coin, faces: [1, 2]}
