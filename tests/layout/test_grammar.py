@@ -143,3 +143,22 @@ def test_a_cells_styles_hold_with_and_without_markup():
     cell = mark_runs([StyledRun("- 3", STRUCK), StyledRun(" *a*"), StyledRun("2", RAISED, "#FF0000")])
     assert describe(read_literal(cell)) == "‹s|- 3› *a*‹sup #ff0000|2›"
     assert on_card(cell.replace("*a*", "**a** ")) == "‹s marker|- ›‹s|3› ‹b|a› ‹sup #ff0000|2›"
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ('Pay <i class="ms ms-w"></i>.', 'Pay <i class="ms ms-w"></i>.'),
+        ('A<span id="top"></span> <span hidden>secret</span>B', "A B"),
+        ('<span title="a hidden door">Door</span>', "Door"),
+        ('<ol type="a"><li>A</li><li>B</li></ol>', "‹marker|a. ›A\n‹marker|b. ›B"),
+        ('<ol type="I" start="14"><li>A</li></ol>', "‹marker|XIV. ›A"),
+    ],
+)
+def test_what_a_browser_would_show_is_not_lost_or_changed(typed, printed):
+    assert on_card(typed) == in_rulebook(typed) == printed
+
+
+def test_a_diagram_in_pre_keeps_its_lines():
+    [aside] = read_markdown("<pre>\nX . *\n\n  &lt; . *\n</pre>\n", "rules.md", [])
+    assert "".join(part.text for part in aside.blocks[0].parts) == "X . *\n\n\xa0\xa0< . *"

@@ -293,3 +293,11 @@ def test_a_colour_that_is_too_faint_for_the_page_is_told_once(book):
     pale = '<p style="color:#e0c99d">Pale</p>'
     text = f'<font color="navy">Dark</font>\n\n{pale}\n\n{pale}\n\n<h2 style="color:white">White</h2>'
     assert found(deckwright.check(book(text))) == [("faint-text", "rules.md", line) for line in (3, 7)]
+
+
+def test_a_missing_picture_beside_the_rulebook_s_folder_is_missing_and_not_outside(game):
+    files = {
+        "+game.yaml": "decks: {rules: {kind: rulebook, file: text/rules.md}}",
+        "text/rules.md": "![](../art/gone.png)",
+    }
+    assert [each.code for each in deckwright.check(game(None, files)).findings] == ["missing-file"]

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Container, Mapping
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from deckwright.core.emphasis import BOLD, ITALIC, STRUCK, TAGS, UNDERLINED
@@ -10,7 +11,7 @@ from deckwright.core.prose import Settings
 
 # Each attribute needs a value, so that `a<b and c>d` is no tag.
 _VALUE = r"""(?:"[^"]{0,2000}+"|'[^']{0,2000}+'|[^\s"'<>]++)"""
-_ATTRIBUTE = rf"\s++(?:([A-Za-z][\w:-]*+)\s*+=\s*+({_VALUE})|open\b|nowrap\b|markdown\b)"
+_ATTRIBUTE = rf"\s++(?:([A-Za-z][\w:-]*+)\s*+=\s*+({_VALUE})|hidden\b|open\b|nowrap\b|markdown\b)"
 TAG = rf"</?[A-Za-z][A-Za-z0-9]{{0,9}}(?:{_ATTRIBUTE}){{0,30}}+\s*+/?>"
 
 _HEADINGS = [f"h{level}" for level in range(1, 7)]
@@ -35,6 +36,7 @@ _OFTEN_UNCLOSED = ("b", "i", "em", "strong", "p", "li", "td", "tr", "div")
 _PIXELS = re.compile(r"([0-9]{1,4}(?:\.[0-9]+)?)(?:px)?")
 _LENGTH = re.compile(r"[0-9.]{1,8} ?(?:mm|cm|in|pt|%)")
 _EMS = re.compile(r"([0-9]{0,2}\.?[0-9]{1,4})r?em")
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _NO_COLOUR = ("", "inherit", "initial", "unset", "currentcolor", "windowtext", "auto")
 
 
@@ -73,7 +75,17 @@ class Tag(NamedTuple):
     @property
     def is_hidden(self) -> bool:
         """Whether a browser would show nothing of the element."""
-        return self.attributes.get("display") == "none"
+        return self.attributes.get("display") == "none" or "hidden" in self.attributes
+
+    def label_item(self, index: int) -> str:
+        """Return the label of an item of this `ol`, counted from 0: a number, or as its `type` asks."""
+        number, kind = self.get_count("start") + index, self.attributes.get("type", "")
+        label = str(number)
+        if kind in ("a", "A") and 1 <= number <= len(ascii_lowercase):
+            label = ascii_lowercase[number - 1]
+        elif kind in ("i", "I") and 1 <= number < 40:
+            label = "x" * (number // 10) + _ROMAN_UNITS[number % 10]
+        return f"{label.upper() if kind.isupper() else label}."
 
     def get_length(self, name: str) -> str:
         """Return a width or a height as a length that we read, or else nothing."""
@@ -108,6 +120,8 @@ def read_tag(typed: str, closed: Container[str]) -> Tag | None:
         for key, value in re.findall(_ATTRIBUTE, typed)
         if key
     }
+    if "hidden" in re.sub(rf"=\s*+{_VALUE}", "", typed).strip("</>").split():
+        attributes["hidden"] = ""
     for declaration in attributes.pop("style", "").lower().split(";"):
         if ":" in declaration:
             key, _, value = declaration.partition(":")

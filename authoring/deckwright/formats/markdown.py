@@ -1,5 +1,6 @@
 """Read a rulebook's Markdown as blocks that know their lines. The text within them is read by `markup`."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
@@ -43,7 +44,7 @@ _BETWEEN_CELLS = re.compile(r"(?<!\\)\|")
 _PAGE_BREAK = re.compile(  # as for pandoc, and for a browser
     r"\\newpage|\\pagebreak|<div [^<>]{0,200}break-(?:after|before): *(?:always|page)[^<>]{0,200}>(?:</div>)?"
 )
-_HTML_BLOCK = re.compile(r"<(h[1-6]|table)\b[^<>]{0,500}>", re.IGNORECASE)
+_HTML_BLOCK = re.compile(r"<(h[1-6]|table|pre)\b[^<>]{0,500}>", re.IGNORECASE)
 _HTML_CELL = re.compile(r"(<(?:tr|td|th)\b[^<>]{0,500}>)", re.IGNORECASE)
 _LISTS = ("bullet_list", "ordered_list")
 _SPLIT_IT = "Split it among several rulebooks."
@@ -108,11 +109,11 @@ def _parse_page_break(state: StateBlock, line: int, end: int, silent: bool) -> b
 
 
 def _parse_html_block(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """Take an HTML heading, or a table, from the start of a line to the end of one."""
+    """Take an HTML heading, table or `pre`, from the start of a line to the end of one."""
     opening = _HTML_BLOCK.match(state.src, state.bMarks[line] + state.tShift[line])
     if not opening or (name := opening[1].lower()) not in state.env["closed_tags"]:
         return False
-    for last in range(line, end if name == "table" else min(end, line + 10)):
+    for last in range(line, end if name in ("table", "pre") else min(end, line + 10)):
         typed = state.src[state.bMarks[last] : state.eMarks[last]].lower().rstrip()
         if typed.endswith(f"</{name}>"):
             if not silent:
@@ -194,6 +195,9 @@ class _BlockReader:
                 yield self._read_text(node.children[0].content, row, int(node.tag[1]))
             case "html" if node.tag == "table":
                 yield from self._read_html_table(node.content, row)
+            case "html" if node.tag == "pre":
+                bare = re.sub(r"(?i)</?(?:pre|code)\b[^<>]{0,500}>", "", node.content)
+                yield self._read_code(html.unescape(bare).strip("\n"), row + bare.startswith("\n"), at)
             case "html":
                 within = re.sub(r"(?i)(</?)h[1-6]\b", r"\1div", " ".join(node.content.split()))
                 yield self._read_text(within, row, int(node.tag[1]))
@@ -205,15 +209,17 @@ class _BlockReader:
             case "code_block" if re.match(r"\s*</?(p|div|img|[uo]l|li|span|a|b)\b", node.content):
                 yield from self._read_paragraphs(node.content, row)  # HTML is indented only to be tidy
             case "fence" | "code_block":
-                _check_length(len(node.content), at)
-                first = row + 1 if node.type == "fence" else row
-                lines = enumerate(node.content.expandtabs(4).splitlines(keepends=True), first)
-                parts = tuple(Span(_keep_spaces(line), CODE, at=self._locate(n)) for n, line in lines)
-                yield Aside((Paragraph(parts, at),), at)
+                yield self._read_code(node.content, row + 1 if node.type == "fence" else row, at)
             case "table":
                 yield self._read_table(node, at)
             case _:
                 yield Break(at, page=node.type == "new_page")
+
+    def _read_code(self, text: str, first_row: int, at: Location) -> Aside:
+        _check_length(len(text), at)
+        lines = enumerate(text.expandtabs(4).splitlines(keepends=True), first_row)
+        parts = tuple(Span(_keep_spaces(line), CODE, at=self._locate(row)) for row, line in lines)
+        return Aside((Paragraph(parts, at),), at)
 
     def _read_list(self, items: Sequence[Node], depth: int) -> ItemList:
         if not depth:  # with the lists within it, as on a card

@@ -333,6 +333,13 @@ class _Reader:
         if not (tag := html_tags.read_tag(token[0], self._closed_tags)):
             return None
         start, end = token.span()
+        # An empty element with a class is an icon that only some site's styles could draw, so it prints.
+        if (
+            tag.name in ("i", "span")
+            and "class" in tag.attributes
+            and self._text.startswith(closing := f"</{tag.name}>", end)
+        ):
+            return end + len(closing)
         parts: list[_Part] = []
         if line_ends := html_tags.LINE_ENDS.get(tag.name):
             parts.append(Span("\n" * line_ends, role=_LINE_BREAK))
@@ -367,7 +374,7 @@ class _Reader:
                 depth = max(0, len(lists) - 1)
                 sign = BULLETS[depth % 2]
                 if lists and lists[-1].tag.name == "ol":
-                    sign = f"{lists[-1].tag.get_count('start') + lists[-1].items}."
+                    sign = lists[-1].tag.label_item(lists[-1].items)
                     lists[-1].items += 1
                 return [Span(f"{'  ' * depth}{sign} ", role=MARKER)]
         return [Span({"q": "“", "wbr": "\u200b", "td": "\u2003", "th": "\u2003"}.get(tag.name, ""))]

@@ -129,6 +129,8 @@ class Typesetter:
         if (faces := self.pieces.get(source)) is not None:
             return [_Graphic((face.width, face.height), face) for face in faces]
         paths = (source, unquote(source))
+        if source.startswith("../"):  # if it is missing, that is where it should be
+            source = posixpath.normpath(posixpath.join(self.folder, source))
         for name in dict.fromkeys(posixpath.join(top, path) for top in (self.folder, "") for path in paths):
             with suppress(Mistake):
                 self.assets.folder.resolve(name.partition("#")[0])
