@@ -315,7 +315,7 @@ def test_any_deck_shows_its_make_up_its_checks_and_its_text(game, report):
     assert page.panel("cost").endswith("1 24 2 0 3 0 4 24")
     assert page.panel("tags").endswith("fire 24 quick 24")
     assert re.match(
-        r"fails start .* Found 42\.6% ; wanted at least 60%.* Alone: 2 to 4 with type land",
+        r"fails start .* its odds are 42\.6%, but at least 60% is wanted.* Alone: 2 to 4 with type land",
         page.panel("start"),
     )
     assert page.panel("sixty").startswith("passes")

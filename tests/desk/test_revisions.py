@@ -119,7 +119,7 @@ def test_a_diff_says_when_either_side_has_errors(game, tmp_path):
     (mended / "cards.yaml").write_text("- {name: A}")
     (broken / "cards.yaml").write_text("- {name: A")
     output = run("diff", "HEAD", mended, broken, status=1).stdout
-    assert re.findall("Not compared.* this game (ha.) errors", output) == ["had", "has"]
+    assert re.findall("Not compared.* this game (ha.) errors", output) == ["has", "had"]
 
 
 def test_art_and_decks_under_lfs(pictured):
@@ -216,9 +216,9 @@ def test_a_renamed_game_is_compared_with_what_it_was(pictured, game):
     shutil.rmtree(other)
     game(None, {"cards.yaml": "- name: Cod", "+game.yaml": "language: en"}, "top/content/sea")
     assert re.findall("### (.*)", run("diff", "HEAD").stdout) == [
+        "`content/farm` (removed)",
         "`content/park` (was `content/zoo`)",
         "`content/sea` (new)",
-        "`content/farm` (removed)",
     ]
     assert (changes(renamed), reprinted(renamed)) == ([("changed", "Owl")], ["Owl"])
 

@@ -21,7 +21,7 @@ from deckwright.games.dice_t.words import FAMILIAR
 
 _CARDS_MENDED = 30  # fixes are sought for this many cards in one run
 # Work is counted in partial fills.
-_GAME_ROWS, _CARD_ROWS = 50_000_000, 6_000_000
+_GAME_ROWS, _CARD_ROWS = 50_000_000, 14_000_000
 _ROUND_ROWS = 1_200_000  # for the edits of one size, once any of them fills the card
 _ROWS_AN_EDIT = 600_000
 _ROWS_A_NEED = 10  # as long as one need's odds take
