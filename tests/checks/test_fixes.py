@@ -167,3 +167,13 @@ def test_where_no_counts_can_help_it_says_so(tmp_path):
     checks = "[{name: x, draw: 2, want: [{where: {type: land}, min: 3}], odds: {min: 0.5}}]"
     [finding] = checked(tmp_path / "game", checks, cards=DECK).findings
     assert not finding.fixes and finding.remedy.startswith("No change of counts was found")
+
+
+def test_a_card_with_no_copies_is_measured_by_its_own_values_when_a_fix_brings_it_back(tmp_path):
+    cards = [{"name": "coin", "gold": 1, "count": 3}, {"name": "gem", "gold": 5, "count": 0}]
+    for name, bounds, moves in (("rich", {"min": 5}, [("gem", 1)]), ("poor", {"max": 0}, None)):
+        check = {"name": "x", "draw": 1, "want": [{"sum": "gold"} | bounds], "odds": {"min": 0.25}}
+        fixes = fixes_of(checked(tmp_path / name, [check], cards=cards))
+        assert [[(each["name"], each["to"]) for each in fix["counts"]] for fix in fixes] == (
+            [moves] if moves else []
+        )

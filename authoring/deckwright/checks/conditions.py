@@ -26,11 +26,8 @@ def read_condition(where: Map, field: str) -> Condition:
     def read(within: Map, key: str) -> list[Cell]:
         return [read_field(field, value) for value, _ in list_choices(within, key)] if key in within else []
 
-    key = (
-        field
-        if field in where
-        else next((k for k in where if normalise_field(k) == normalise_field(field)), "")
-    )
+    spellings = (key for key in where if normalise_field(key) == normalise_field(field))
+    key = field if field in where else next(spellings, "")
     if not isinstance(parts := where.get(key), Map):
         return Condition(read(where, key))
     is_range = parts.keys() & {"min", "max"} or not parts.keys() & {"has", "not"}

@@ -27,19 +27,16 @@ class Column(NamedTuple):
     cells: dict[int, list[Cell]]  # by entry, without blanks
     asked: Sequence[Cell]  # by `where`, whether or not any entry has them
     blank: list[int]  # the entries in the game that lack the field
-    doubts: dict[
-        str, tuple[str, Flaw]
-    ]  # for a value that may be meant as another: its key, the other's, and why
+    # By the key of each value that may be meant as another: the other's key, and the flaw of guessing.
+    doubts: dict[str, tuple[str, Flaw]]
 
     def report_blanks(self, pile: Pile) -> Iterator[Flaw]:
         """Yield the flaw of skipping the blank entries, if there are any."""
         which = listed(pile.cite(index, self.field) for index in self.blank[:_MOST_CITED])
         if len(self.blank) > _MOST_CITED:
             which = f"{counted(len(self.blank), 'entry', 'entries')}, such as {pile.cite(self.blank[0])}"
-        remedy = (
-            f'Fill it in, or leave the blanks out with `where: {{{yaml_quote(self.field)}: {{not: ""}}}}`.'
-        )
         if which:
+            remedy = f'Fill it in, or leave them out with `where: {{{yaml_quote(self.field)}: {{not: ""}}}}`.'
             yield Flaw(f"it would skip what has no {excerpt(self.field)}: {which}", remedy, misleads=False)
 
 
@@ -51,12 +48,11 @@ def read_column(
     selector.spend_on_field(pile, field, at)
     condition, typed = read_condition(where, field), pile.fields.read_cells(field)
     items = {cell: _list_items(cell) for index in kept for cell in typed[index]}
+    is_prose = any(len(item.text.split()) > _LONGEST_ITEM for own in items.values() for item in own)
     if condition.is_within:
         terms = Terms(condition.wanted)
         items = {cell: [*own, *terms.count(cell)] for cell, own in items.items()}
-    elif is_naming_field(field) or any(
-        len(i.text.split()) > _LONGEST_ITEM for own in items.values() for i in own
-    ):
+    elif is_naming_field(field) or is_prose:
         items = {cell: [cell] for cell in items}
     asked, cells = _list_asked(condition, items), {}
     keys = {cell.key for cell in asked}
@@ -66,10 +62,8 @@ def read_column(
         cells[index] = [item for key, item in own.items() if key in keys] or list(own.values())
     in_play = [index for index in kept if pile.copies[index]]
     holders = {cell: index for index in in_play[::-1] for cell in cells[index]}
-    near, named = (
-        pair_near_values(field, (cell for n in in_play for cell in cells[n])),
-        selector.list_named_keys(field),
-    )
+    near = pair_near_values(field, (cell for index in in_play for cell in cells[index]))
+    named = selector.list_named_keys(field)
     doubts = {
         cell.key: (other.key, _report_near_values(pile.cite(holders[cell], field), field, cell, other))
         for cell, other in near.items()

@@ -26,9 +26,7 @@ from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.core.wording import capitalise, quoted
 
 _FIXING_STEPS = 60_000_000  # for all the fixes of a game
-_NO_FIX = (
-    "No change of {} was found that meets them, though there may be one. Change the fields or the check."
-)
+_NO_FIX = "No change of {} was found that meets them. Change the fields, the wants or the odds."
 _LARGE_FIX = "That is much of the deck, so the cards' fields or the check may be the better thing to change."
 
 

@@ -65,9 +65,7 @@ def build_draw_lattice(sorts: Array, copies: Sequence[int], size: int, goal: Goa
         steps = []
         for sort, count in zip(adds[::-1], copies[::-1], strict=True):
             takes = np.arange(min(count, size) + 1, dtype=adds.dtype)
-            low, high = (
-                np.vstack([zeros, each]).cumsum(axis=0, dtype=adds.dtype).T for each in (least, most)
-            )
+            low, high = (np.vstack([zeros, each]).cumsum(0, adds.dtype).T for each in (least, most))
             steps.append(_Step(takes, sort[:, None] * takes, low, high))
             cards = np.tile(sort, (len(takes) - 1, 1))
             least = np.sort(np.vstack([least, cards]), axis=0)[:size]

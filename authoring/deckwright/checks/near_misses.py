@@ -82,9 +82,8 @@ def _outline(tokens: list[str]) -> str:
 def _get_word(tokens: list[str]) -> str:
     """Return the outline of a single word that is long enough to be mistyped, or else nothing."""
     word = _outline(tokens)
-    return (
-        word if len(tokens) == 1 and word.isalpha() and _SHORTEST_WORD <= len(word) <= _LONGEST_WORD else ""
-    )
+    is_word = len(tokens) == 1 and word.isalpha()
+    return word if is_word and _SHORTEST_WORD <= len(word) <= _LONGEST_WORD else ""
 
 
 def _list_slips(tokens: list[str]) -> list[str]:

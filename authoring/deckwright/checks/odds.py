@@ -47,8 +47,13 @@ def find_odds(check: OddsCheck, counts: Counts, seed: int, budget: Budget) -> Od
     values, goal = make_goal(check)
     budget.spend(values.size * _SCALING_COST)
     copies = check.pile.copies_with(counts)
+    exact_budget = budget.part(limits.EXACT_STEPS)
     try:
-        chance = _count_odds(check, values, copies, goal, budget.part(limits.EXACT_STEPS))
+        if isinstance(check, DrawCheck):
+            chance = _count_draws(check, values, copies, goal, exact_budget)
+        else:
+            assert isinstance(check, RollCheck)
+            chance = _count_rolls(sort_dice(check, values, copies), check.rerolls, goal, exact_budget)
     except OutOfBudget:
         return _sample_odds(check, values, copies, goal, seed, budget)
     return Odds(chance, chance, chance)
@@ -106,22 +111,22 @@ def sort_dice(check: RollCheck, values: Array, copies: Sequence[int]) -> list[Di
     return [DiceKind(sorts, np.array(faces), number) for sorts, faces, number in found]
 
 
-def _count_odds(
-    check: OddsCheck, values: Array, copies: Sequence[int], goal: Goal, budget: Budget
+def _count_draws(
+    check: DrawCheck, values: Array, copies: Sequence[int], goal: Goal, budget: Budget
 ) -> Fraction:
-    """Return the exact odds. Raises OutOfBudget."""
-    if isinstance(check, DrawCheck):
-        sorts, counts = count_sorts(values[check.among], [copies[index] for index in check.among])
-        size, cards = check.size, sum(counts)
-        lattice = lattices.build_draw_lattice(sorts, counts, size, goal, budget)
-        weights = [[comb(count, taken) for taken in range(min(count, size) + 1)] for count in counts]
-        return Fraction(
-            _weigh(lattice, weights, comb(cards, min(size, cards // 2)), budget), comb(cards, size)
-        )
-    assert isinstance(check, RollCheck)
-    kinds = sort_dice(check, values, copies)
-    if check.rerolls:
-        return count_best_play(kinds, goal, check.rerolls, budget)
+    """Return a draw's exact odds. Raises OutOfBudget."""
+    sorts, counts = count_sorts(values[check.among], [copies[index] for index in check.among])
+    size, cards = check.size, sum(counts)
+    lattice = lattices.build_draw_lattice(sorts, counts, size, goal, budget)
+    weights = [[comb(count, taken) for taken in range(min(count, size) + 1)] for count in counts]
+    good = _weigh(lattice, weights, comb(cards, min(size, cards // 2)), budget)
+    return Fraction(good, comb(cards, size))
+
+
+def _count_rolls(kinds: list[DiceKind], rerolls: int, goal: Goal, budget: Budget) -> Fraction:
+    """Return a roll's exact odds. Raises OutOfBudget."""
+    if rerolls:
+        return count_best_play(kinds, goal, rerolls, budget)
     if len(alike := merge_alike(kinds)) == 1 and any(target.codes for target in goal.targets):
         # A pattern has far fewer states value by value, as in a draw, than die by die. The ways to roll are
         # then a multinomial, whose divisions are put off to keep the weights whole.
@@ -151,10 +156,8 @@ def _sample_odds(
 ) -> Odds:
     """Estimate the odds from random hands or rolls."""
     if isinstance(check, DrawCheck):
-        samples, random = (
-            _pay_for_samples(check.size * goal.width, budget),
-            np.random.default_rng([seed, check.size]),
-        )
+        samples = _pay_for_samples(check.size * goal.width, budget)
+        random = np.random.default_rng([seed, check.size])
         hands = deal_hands([copies[index] for index in check.among], check.size, samples, random)
         return _estimate(goal.is_met(values[check.among], hands))
     assert isinstance(check, RollCheck)

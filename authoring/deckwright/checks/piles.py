@@ -88,16 +88,18 @@ class Pile:
         column, numbers = self.fields.read_cells(field), dict[int, Number]()
         spellings = {normalise_field(field), "icon" if self.of_faces and field == "value" else ""}
         times = next((own for key, own in mentions.items() if normalise_field(key) in spellings), {})
-        for index in (index for index in indices if self.copies[index]):
+        for index in indices:  # those with no copies too, since a fix may give them some
             cells = [cell for cell in column[index] if cell.number is not None or not cell.is_blank]
             amounts = [amount for cell in cells if (amount := get_amount(cell)) is not None]
+            words = [cell for cell in cells if get_amount(cell) is None and not self.is_symbol(cell)]
             if self.locate(index, field) == self.entries[index].places.get("count"):
                 numbers[index] = 1  # or the sum of Qty would count each entry's copies twice over
             elif index in times and not amounts:
                 numbers[index] = times[index]
-            elif words := [cell for cell in cells if get_amount(cell) is None and not self.is_symbol(cell)]:
-                remedy = _advise_on_sum(field, words[0])
-                raise self.refuse_value(index, field, words[0], at, "adds up", remedy)
+            elif words and self.copies[index]:
+                raise self.refuse_value(
+                    index, field, words[0], at, "adds up", _advise_on_sum(field, words[0])
+                )
             elif amounts:
                 numbers[index] = sum(amounts)
         if self.of_faces and not times and all(cell.number is None for cells in column for cell in cells):

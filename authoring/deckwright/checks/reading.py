@@ -75,7 +75,7 @@ class CheckReader:
             sums.append(BoundedSum(field, [numbers.get(n, 0) for n in every], read_bounds(typed, "total")))
             total = format_number(sum(number * pile.copies[index] for index, number in numbers.items()))
             tallies.append(f"{pile.describe_share(numbers, kept)} add up to {total} {field}")
-            if not numbers:
+            if not any(pile.copies[index] for index in numbers):
                 self._note_nothing_in(field, "add up")
         groups = [Group(scope, kept)]
         if "each" in typed:
@@ -112,9 +112,8 @@ class CheckReader:
         if not (in_play := [each for each in references if pile.copies[each.index]]):
             self._note_nothing_in(field, "look up")
         number = counted(len({_fold_name(each.text) for each in in_play}), "name")
-        tally = (
-            f"{pile.describe_share({each.index for each in in_play}, kept)} give {number} as their {field}"
-        )
+        referring = pile.describe_share({each.index for each in in_play}, kept)
+        tally = f"{referring} give {number} as their {field}"
         about = f"{field} of {describe_scope(typed, pile)}"
         return model.ReferenceCheck(typed, pile, about, tally, field, to, references)
 

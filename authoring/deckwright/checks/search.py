@@ -277,10 +277,8 @@ class SortedDeck:
         towards = gain * self.direction
         no_most, no_least = np.zeros((2, self.sorts.shape[1]), bool)
         for total in (each for each in self.goal.targets if isinstance(each, Total)):
-            no_most[total.columns], no_least[total.columns] = (
-                total.most == UNBOUNDED,
-                total.least == -UNBOUNDED,
-            )
+            no_most[total.columns] = total.most == UNBOUNDED
+            no_least[total.columns] = total.least == -UNBOUNDED
         harmless = (gain == 0) | ((towards > 0) & no_most) | ((towards < 0) & no_least)
         better = (harmless.all(axis=2) & gain.any(axis=2)).astype(np.float32)
 

@@ -35,9 +35,8 @@ def read_want(typed: Map, pile: Pile, among: Sequence[int], picks: int, selector
     which = describe_filter(typed.section("where"))
     if not measure:
         values, tally = _read_count(typed, bounds, pile, selection, selector)
-        return Want(
-            f"{bounds.describe()} {f'with {which}' if which else 'of any kind'}", tally, values, bounds
-        )
+        words = f"with {which}" if which else "of any kind"
+        return Want(f"{bounds.describe()} {words}", tally, values, bounds)
     field, keep = typed[measure], typed.get("keep", 0)
     if measure == "sum":
         values, tally = _read_sum(typed, pile, selection, selector)
@@ -48,11 +47,10 @@ def read_want(typed: Map, pile: Pile, among: Sequence[int], picks: int, selector
         values, tally = _read_pattern(typed, measure, bounds, pile, selection.kept, selector)
         words = _PATTERN_WORDS[measure].format(bounds=bounds.describe(), field=field)
     having = [index for index in selection.kept if values[index]]
-    tally = "; ".join(
-        filter(None, [selection.counted, f"{pile.describe_share(having, selection.kept)} {tally}"])
-    )
-    pattern = "" if measure == "sum" else measure
-    return Want(f"{words} among those with {which}" if which else words, tally, values, bounds, pattern, keep)
+    tally = f"{pile.describe_share(having, selection.kept)} {tally}"
+    if which:
+        words, tally = f"{words} among those with {which}", f"{selection.counted}; {tally}"
+    return Want(words, tally, values, bounds, "" if measure == "sum" else measure, keep)
 
 
 def find_doubled_sets(typed: Sequence[Map], wants: Sequence[Want]) -> Iterator[Flaw]:
@@ -123,13 +121,8 @@ def _read_count(
     if pile.of_faces and selection.mentions and bounds != Bounds(1):
         shown = pile.fields.read_cells("value")
         for index in (n for n in selection.kept for cell in shown[n] if cell.number not in (None, times[n])):
-            remedy = "If so, add `sum: value` to the want."
-            selector.flaws.append(
-                Flaw(
-                    f"it can't tell whether the face {excerpt(pile.names[index])} counts as its number",
-                    remedy,
-                )
-            )
+            reason = f"it can't tell whether the face {excerpt(pile.names[index])} counts as its number"
+            selector.flaws.append(Flaw(reason, "If so, add `sum: value` to the want."))
     return values, tally
 
 
@@ -137,7 +130,7 @@ def _read_sum(typed: Map, pile: Pile, selection: Selection, selector: Selector) 
     field = typed["sum"]
     selector.spend_on_field(pile, field, typed.at)
     numbers = pile.read_numbers(field, selection.kept, typed.where("sum"), selection.mentions)
-    if not any(numbers.values()):
+    if not any(number * pile.copies[index] for index, number in numbers.items()):
         remedy = "Sum another field; or to count what shows something, write where in place of sum."
         reason = f"nothing here adds to {quoted(field)}, so its sum is always 0"
         selector.flaws.append(Flaw(reason, remedy, misleads=False))
@@ -145,8 +138,7 @@ def _read_sum(typed: Map, pile: Pile, selection: Selection, selector: Selector) 
     for index in selection.kept:
         # A blank is among those that may be kept, as a 0.
         values[index] = [numbers.get(index, 0)] if index in numbers or "keep" in typed else []
-    ends = _describe_ends([number for own in values for number in own])
-    return values, f"add their {field}{ends}"
+    return values, f"add their {field}{_describe_ends(values, pile)}"
 
 
 def _read_pattern(
@@ -157,9 +149,7 @@ def _read_pattern(
     column = read_column(field, at, typed.section("where"), pile, kept, selector)
     cells = column.cells
     if crowded := [index for index in kept if len(cells[index]) > limits.VALUES_COMPARED]:
-        message = (
-            f"{pile.cite(crowded[0], field)} has over {limits.VALUES_COMPARED} values of {quoted(field)}"
-        )
+        message = f"{pile.cite(crowded[0], field)} has over {limits.VALUES_COMPARED} values to compare"
         raise content_error("limit", at, message, "Compare a field that has fewer.")
     in_play = [cell for index in kept if pile.copies[index] for cell in cells[index]]
     if not in_play:
@@ -168,12 +158,12 @@ def _read_pattern(
     values: _Values = [[] for _ in pile.entries]
     if measure == "run":
         longest = max(bounds.least or 0, 0 if bounds.most is None else bounds.most + 1)
-        for index in (index for index in kept if pile.copies[index]):
+        for index in kept:
             values[index] = _read_places(cells[index], longest, typed, pile, index)
         if pile.of_faces and in_play and not any(values):
             remedy = "A run is of whole numbers. Give each face one, as in `{text: J, place: 11}`."
             raise content_error("wrong-type", at, f"no face has a number as its {quoted(field)}", remedy)
-        return values, f"have a place in runs of {field}{_describe_ends([n for own in values for n in own])}"
+        return values, f"have a place in runs of {field}{_describe_ends(values, pile)}"
     selector.flaws += (flaw for _, flaw in column.doubts.values())
     # With a joker that has no suit, "only one suit" would pass for a flush.
     if measure == "different" and bounds.most is not None:
@@ -182,10 +172,8 @@ def _read_pattern(
     for index in kept:
         values[index] = sorted({codes[cell.key] for cell in cells[index]})
     names = {codes[cell.key]: excerpt(cell.text, 20) for cell in in_play[::-1]}
-    return (
-        values,
-        f"are compared by {field}: {listed((names[code] for code in sorted(names)), most=_MOST_NAMED)}",
-    )
+    examples = listed((names[code] for code in sorted(names)), most=_MOST_NAMED)
+    return values, f"are compared by {field}: {examples}"
 
 
 def _read_places(cells: list[Cell], longest: Number, typed: Map, pile: Pile, index: int) -> list[Number]:
@@ -194,14 +182,14 @@ def _read_places(cells: list[Cell], longest: Number, typed: Map, pile: Pile, ind
     for cell in cells:
         if (number := get_amount(cell)) is not None and number % 1 == 0:
             places.add(number)
-        elif not pile.is_symbol(cell):
+        elif pile.copies[index] and not pile.is_symbol(cell):
             remedy = (
                 "Give each its place in a field of its own, and ask for a run of that. An ace that is low "
                 "and high has two: `1; 14`. "
                 f"Or leave it out with `where: {{{yaml_quote(field)}: {{min: 0}}}}`."
             )
             raise pile.refuse_value(index, field, cell, typed.where("run"), "looks for runs of", remedy)
-    if any(after - before < longest for before, after in pairwise(sorted(places))):
+    if pile.copies[index] and any(after - before < longest for before, after in pairwise(sorted(places))):
         message = f"{pile.cite(index, field)} could be twice in one run, as {listed(sorted(places), most=4)}"
         remedy = "Give it one number, or several that are further apart than the run is long."
         raise content_error("bad-value", typed.where("run"), message, remedy)
@@ -209,20 +197,22 @@ def _read_places(cells: list[Cell], longest: Number, typed: Map, pile: Pile, ind
 
 
 def _number_values(cells: dict[int, list[Cell]]) -> dict[str, int]:
-    """Give each value a code. Numbers that always come together are one value, as an ace's 1 and 14 are."""
+    """Give each value a code. The lowest and highest number are one value if they are an ace's 1 and 14."""
+    numbers = {cell.key: cell.number for own in cells.values() for cell in own if cell.number is not None}
     holders: dict[str, list[int]] = {}
     for index, own in cells.items():
         for cell in own:
             holders.setdefault(cell.key, []).append(index)
-    numbers = {cell.key: cell.number for own in cells.values() for cell in own if cell.number is not None}
-    codes: dict[object, int] = {}
     # In order, so that a run of the same field is settled along with it.
     keys = sorted(holders, key=lambda key: numbers.get(key, 0))
-    return {key: codes.setdefault(tuple(holders[key]) if key in numbers else key, len(codes)) for key in keys}
+    codes = {key: code for code, key in enumerate(keys)}
+    if len(ranks := [key for key in keys if key in numbers]) > 2 and holders[ranks[0]] == holders[ranks[-1]]:
+        codes[ranks[0]] = codes[ranks[-1]]
+    return codes
 
 
-def _describe_ends(numbers: Sequence[Number]) -> str:
-    if not numbers:
+def _describe_ends(values: _Values, pile: Pile) -> str:
+    if not (numbers := [n for own, copies in zip(values, pile.copies, strict=True) if copies for n in own]):
         return ""
     least, most = format_number(min(numbers)), format_number(max(numbers))
     return f", always {least}" if least == most else f", from {least} to {most}"

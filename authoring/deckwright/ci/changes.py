@@ -114,10 +114,9 @@ def _compare_entries(old: Game | None, new: Game | None) -> Iterator[EntryChange
         deck, name = key
         if key not in before or key not in after:
             if deck not in ("settings", "files") or (old and new):
-                accepted = (
-                    {"accept": (None, after[key]["accept"])} if after.get(key, {}).get("accept") else {}
-                )
-                yield EntryChange(deck, name, "added" if key in after else "removed", accepted)
+                accepted = after.get(key, {}).get("accept")  # which would hide a new entry's findings
+                fields = {"accept": (None, accepted)} if accepted else {}
+                yield EntryChange(deck, name, "added" if key in after else "removed", fields)
         elif before[key] != after[key]:
             pairs = {each: (before[key].get(each), after[key].get(each)) for each in before[key] | after[key]}
             fields = {each: (was, now) for each, (was, now) in pairs.items() if was != now}

@@ -61,10 +61,9 @@ def _list_decisions(diff: GameDiff) -> list[str]:
 def _count_changes(diff: GameDiff) -> str:
     counts = Counter(change.how for change in diff.changes)
     words = ", ".join(f"{counts[how]} {how}" for how in ("added", "removed", "changed"))
-    gone = (
-        f" {counted(diff.findings_gone, 'finding has', 'findings have')} gone." if diff.findings_gone else ""
-    )
-    return f"{words}.{gone}"
+    if diff.findings_gone:
+        return f"{words}. {counted(diff.findings_gone, 'finding has', 'findings have')} gone."
+    return f"{words}."
 
 
 def _tabulate_changes(diff: GameDiff) -> list[str]:

@@ -27,9 +27,7 @@ from deckwright.games.dice_t.words import FAMILIAR, WordIndex
 from deckwright.words.folding import format_letters
 from deckwright.words.lexicon import OFFENSIVE, RAREST
 
-_FAIR = (
-    0.75  # the quantile of the cards' hand odds that stands for a fair card, even in a deck of many poor ones
-)
+_FAIR = 0.75  # the quantile of hand odds that stands for a fair card, even among many poor ones
 _TOO_RARE = 0.02  # hand odds: if even a fair card has less, the sample can't single any out
 _OFTEN = 0.5  # odds alone: with less, a card's letters are likelier at fault than its size
 _MOSTLY = 0.9  # of a card's hands must have been tried, before it is blamed for them
@@ -128,16 +126,11 @@ def _explain_spoilt_hands(
     game: DiceT, grid: Grid, alone: float, own: float, overall: float
 ) -> tuple[str, ...]:
     message = f"spoils its hands: a roll finishes {percent(own)} of them, against {percent(overall)} of all"
-    if grid.dice * game.hand > len(game.dice) and (
-        alone > _OFTEN or grid.marks.count(DIE) == len(grid.marks)
-    ):
-        remedy = (
-            f"It takes {grid.dice} of the {len(game.dice)} dice that a whole hand must share. Give it fewer."
-        )
+    is_large = grid.dice * game.hand > len(game.dice)
+    if is_large and (alone > _OFTEN or set(grid.marks) == {DIE}):
+        remedy = f"It takes {grid.dice} of the {len(game.dice)} dice that a hand shares. Give it fewer."
     else:
-        remedy = (
-            f"By itself {percent(alone)} of rolls fill it. Make a space Wild, or change a printed letter."
-        )
+        remedy = f"Alone, {percent(alone)} of rolls fill it. Make a space Wild, or change a printed letter."
     return "low-hand-odds", message, remedy
 
 
