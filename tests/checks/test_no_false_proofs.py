@@ -83,6 +83,7 @@ def test_very_many_missing_combinations_are_not_all_listed(tmp_path):
         ([*SWORDS[:4], "2 :sword:", {"icon": "sword"}], "where: {icon: sword}, min: 2", 20),
         ([*SWORDS[:4], "2× :sword:", {"text": ":sword: :eye:"}], "where: {icon: sword}, min: 2", 20),
         ([*SWORDS[:4], ":sword: x2", ":shield:3 :sword:1"], "where: {icon: sword}, min: 2", 20),
+        ([*SWORDS[:4], "2 :sword: :shield: ×2", "1 :sword: for :eye: 5"], "where: {icon: sword}, min: 2", 20),
         (["0 :sword:", "", *SWORDS[2:]], "where: {icon: sword}, min: 1", 32),
         (["+1 :coin:", "-1 :coin:", "−2 :coin:", "+2 :coin:"], "where: {icon: coin}, sum: value, min: 2", 9),
         ([{"shows": ["a", "a"]}, {"shows": "a"}, {"shows": "b"}], "where: {shows: a}, min: 4", 4),
@@ -168,6 +169,7 @@ def test_a_near_miss_fails_and_both_ways_out_work(tmp_path, check, other):
         ("3", "3+"),
         ("{max: 5}", "X"),
         ("{max: 5}", "$2"),
+        ("{max: 5}", "7; 2 if discarded"),
     ],
 )
 def test_other_conditions_have_near_misses_too(tmp_path, where, other):
@@ -314,6 +316,7 @@ def test_values_that_a_check_names_are_no_near_misses(tmp_path, want):
     [
         ("{has: [Action, Victory]}", ["Action Attack", "Old Action", "Coin"], {"Action": 2, "Victory": 0}),
         ("{min: 1, max: 3}", [1, 2, 7], {"type 1": 1, "type 2": 1, "type 3": 0}),
+        ("{not: x}", ["Mr. Green", "Mr. White"], {"Mr. Green": 1, "Mr. White": 1}),
         ("{not: x}", ["Attack.", "Attack. S.H.I.E.L.D.", "N/A"], {"Attack": 2, "S.H.I.E.L.D": 1, "N/A": 1}),
     ],
 )

@@ -222,3 +222,28 @@ def test_a_mistake_in_a_pattern(tmp_path, check, code, file, words):
     [finding] = deckwright.validate(folder).findings
     assert (finding.code, finding.file.rpartition("/")[2]) == (code, file)
     assert words in finding.remedy
+
+
+def test_only_an_ace_s_two_numbers_are_one_value(tmp_path):
+    check = {"draw": 5, "want": POKER_HANDS[3_744]}
+    unused = {"name": "Star", "suit": "stars", "rank": 20, "count": 0}
+    assert measure(tmp_path / "aces", [check], cards=[*PACK, unused]) == [3_744 / comb(52, 5)]
+    cards = [{"name": "A", "pays": [2, 12]}, {"name": "B", "pays": [6, 8]}]
+    assert measure(
+        tmp_path / "rolls", [{"draw": 1, "want": [{"different": "pays", "min": 2}]}], cards=cards
+    ) == [1]
+
+
+@pytest.mark.parametrize(
+    ("roll", "want", "odds"),
+    [
+        ({"d": 4}, {"sum": "value", "keep": 3, "min": 12}, {"max": 0.1}),
+        ({"d": 1, "e": 0}, {"sum": "value", "max": 1}, {"min": 0.9}),
+    ],
+)
+def test_no_fix_rolls_too_few_to_keep_or_a_die_that_wasn_t_read(tmp_path, roll, want, odds):
+    dice = [*die(6), {"name": "e", "faces": [1, 2, 3, 4]}]
+    [finding] = checked(
+        tmp_path / "game", [{"name": "x", "roll": roll, "want": [want], "odds": odds}], dice=dice
+    ).findings
+    assert not any("roll" in fix for fix in finding.fixes)

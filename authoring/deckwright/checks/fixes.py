@@ -259,11 +259,14 @@ def _change_dice(check: RollCheck, roll: search.SortedRoll, budget: Budget) -> I
     space = roll.make_dice_space(budget.part(limits.EXACT_STEPS))
     verifying = budget.part(_VERIFYING_STEPS)
     room = int((space.ceiling - space.start).min())  # a smaller change might lie beyond the ceiling
+    fewest = max(abs(want.keep) for want in check.wants)
     before, typed = dict(check.dice), check.typed.section("roll")
     # The edit keeps the names that the check has for its dice.
     names = {die: next((k for k in typed if read_cell(k).key in die.aliases), die.name) for die in before}
     for found in _find_candidates(check, space, budget):
         dice = list(zip(before, found.counts.tolist(), strict=True))
+        if not fewest <= found.counts.sum() <= limits.ROLLED_DICE:
+            continue
         if odds := _verify(replace(check, dice=dice), {}, verifying):
             changed = [(die, number) for die, number in dice if number != before[die]]
             edits = (f"{number} of {quoted(die.name)} instead of {before[die]}" for die, number in changed)

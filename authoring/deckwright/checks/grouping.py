@@ -73,10 +73,11 @@ def read_column(
 
 
 def _list_items(cell: Cell) -> list[Cell]:
-    """Return the values in a cell. Only words are parted at a dash, a stroke or a full stop; N/A is not."""
+    """Return the values in a cell, such as `Hero/Spy` or `Hero. Spy.`; but `N/A` and `Mr. Green` are one."""
     halves = map(read_cell, re.split(r"\s[-–—]\s", cell.text))
     parts = [part for half in halves for part in split_cell(half) or [half]]
-    if not all(re.match(r"[^\W\d_].", part.text) for part in parts):
+    is_abbreviated = ". " in cell.text and not cell.text.rstrip().endswith(".")
+    if is_abbreviated or not all(re.match(r"[^\W\d_].", part.text) for part in parts):
         parts = list(map(read_cell, cell.items))
     return parts if parts and [part.text for part in parts] != [cell.text.strip()] else [cell]
 

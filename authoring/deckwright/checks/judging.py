@@ -57,7 +57,9 @@ def _measure_all(checks: Sequence[Check], seed: int, progress: Progress) -> list
             outcomes.append(_fail_if_flawed(_measure(check, seed, budget)))
         except OutOfBudget:
             message = f"with {quoted(check.name)} the checks take over {limits.GAME_CHECK_STEPS:,} steps"
-            finding = error("limit", check.typed.at, message, "Use fewer, or smaller draws.")
+            finding = error(
+                "limit", check.typed.at, message, "Use fewer checks, or fewer cards, dice or rerolls in them."
+            )
             outcomes.append(replace(unjudged, findings=[finding]))
         except ContentError as refused:
             outcomes.append(replace(unjudged, findings=refused.findings))

@@ -18,6 +18,7 @@ from deckwright.core.wording import listed, normalise_field, quoted, yaml_quote
 
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[^\w\s.,;:'’()|/—-]")
 _NAMING_FIELD = re.compile(r"(.*_)?(id|name|title|key|version)|card")
+_ACCENT_OR_PLURAL = re.compile("[\u0300-\u036f]|(?<=i)es?$|s$")
 _SYNONYMS = {"yes": "true", "no": "false"}
 _LONGEST_PHRASE = 4  # tokens
 _SHORTEST_WORD = 4  # letters. In a shorter one any difference is meant, as in N and Ñ
@@ -47,12 +48,13 @@ def pair_near_values(field: str, column: Iterable[Cell], asked: Sequence[Cell] =
         if uses[value.key] >= _COMMON:
             by_slip |= dict.fromkeys(_list_masks(tokens), value)
     by_outline.pop("", None)
-    pairs = {}
+    pairs, initials = {}, {outline[0] for outline in by_outline}
     for cell in sorted(
         dict.fromkeys(cell for cell in cells if cell.number is None), key=lambda c: uses[c.key]
     ):
         whole = _outline(tokens := _split(cell))
-        phrases = (tokens[n : n + size] for n in range(len(tokens)) for size in range(1, _LONGEST_PHRASE + 1))
+        starts = (n for n, token in enumerate(tokens) if token[0] in initials or not token.isascii())
+        phrases = (tokens[n : n + size] for n in starts for size in range(1, _LONGEST_PHRASE + 1))
         found = [
             *map(by_outline.get, [whole, *map(_outline, phrases), *_list_slips(tokens)]),
             *map(by_slip.get, [whole, *(_list_masks(tokens) if uses[cell.key] == 1 else ())]),
@@ -76,14 +78,13 @@ def _outline(tokens: list[str]) -> str:
     if len(text := _SYNONYMS.get(text, text)) < _SHORTEST_WORD:
         return text
     letters = unicodedata.normalize("NFD", text[: 4 * _LONGEST_WORD])
-    return re.sub("[\u0300-\u036f]|(?<=i)es?$|s$", "", re.sub("y$", "i", letters))
+    return _ACCENT_OR_PLURAL.sub("", letters[:-1] + "i" if letters.endswith("y") else letters)
 
 
 def _get_word(tokens: list[str]) -> str:
     """Return the outline of a single word that is long enough to be mistyped, or else nothing."""
-    word = _outline(tokens)
-    is_word = len(tokens) == 1 and word.isalpha()
-    return word if is_word and _SHORTEST_WORD <= len(word) <= _LONGEST_WORD else ""
+    word = _outline(tokens) if len(tokens) == 1 else ""
+    return word if word.isalpha() and _SHORTEST_WORD <= len(word) <= _LONGEST_WORD else ""
 
 
 def _list_slips(tokens: list[str]) -> list[str]:

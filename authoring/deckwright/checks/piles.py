@@ -88,7 +88,7 @@ class Pile:
         column, numbers = self.fields.read_cells(field), dict[int, Number]()
         spellings = {normalise_field(field), "icon" if self.of_faces and field == "value" else ""}
         times = next((own for key, own in mentions.items() if normalise_field(key) in spellings), {})
-        for index in indices:  # those with no copies too, since a fix may give them some
+        for index in indices:  # a fix may give copies to one that has none, so its number is read too
             cells = [cell for cell in column[index] if cell.number is not None or not cell.is_blank]
             amounts = [amount for cell in cells if (amount := get_amount(cell)) is not None]
             words = [cell for cell in cells if get_amount(cell) is None and not self.is_symbol(cell)]

@@ -135,13 +135,13 @@ class CheckReader:
         if not dice:
             remedy = "Name a deck of the kind dice. For any other, write draw and a number."
             raise content_error("bad-value", at, f"{quoted(deck.name)} has no dice to roll", remedy)
-        rolled = _read_dice(typed["roll"], at, dice)
+        rolled = {die: number for die, number in _read_dice(typed["roll"], at, dice).items() if number}
         if not 0 < (total := sum(rolled.values())) <= limits.ROLLED_DICE:
             remedy = f"Roll 1 to {limits.ROLLED_DICE}."
             raise content_error("out-of-range", at, f"this rolls {total:,} dice", remedy)
-        among = [face for die, number in rolled.items() if number for face in die.faces]
+        among = [face for die in rolled for face in die.faces]
         wants, tally = self._read_wants(typed, pile, among, total)
-        which = listed(f"{number} × {die.name}" for die, number in rolled.items() if number)
+        which = listed(f"{number} × {die.name}" for die, number in rolled.items())
         about = f"a roll of {counted(total, 'die', 'dice') if typed['roll'] == _ALL_DICE else which}"
         if rerolls := typed.get("rerolls", 0):
             about += f" with {counted(rerolls, 'reroll')}"

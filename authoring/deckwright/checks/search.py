@@ -34,6 +34,7 @@ _NO_COUNT = -1  # what a move lowers if it only raises, or the reverse; it index
 _BATCH_STEPS = 400_000  # estimated at once, to bound memory
 _TOLERANCE = 1e-7  # estimates are rounded, so those this near the target are offered too
 _STRIDE_DECAY = 0.1  # what would be left of a move's gain, if it made up a whole stride
+_MOVE_COST = 5  # steps, to list one
 _STRIDE_COST = 500  # steps, for each move of a stride
 _ABSENT_WEIGHT = 1e-10  # of a copy that isn't there, so that a hopeless deck still shows what it lacks
 _SAMPLED_HANDS = 20_000  # for one estimate
@@ -339,6 +340,7 @@ class SortedRoll:
         start = np.concatenate([kind.faces for kind in dice])
         spans = list(pairwise(np.cumsum([0, *(len(kind.faces) for kind in dice)])))  # of each kind's counts
         rolled = [n for n, kind in enumerate(dice) for _ in range(kind.number)]
+        budget.spend(sum(len(dice[n].faces) ** 2 for n in set(rolled)) * _MOVE_COST)
         pairs = [pair for n in sorted(set(rolled)) for pair in permutations(range(*spans[n]), 2)]
         raises, lowers = np.array(pairs, int).reshape(-1, 2).T
         shape = (start, np.zeros_like(start), start + start.sum(), raises, lowers)

@@ -21,7 +21,7 @@ from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import normalise_field
 
 # How work counts against limits.CHECKED_VALUES.
-_CHARACTERS_A_VALUE = 200  # a longer text counts as several values
+_CHARACTERS_A_VALUE = 100  # a longer text counts as several values
 _SKIPPED_A_VALUE = 50  # so many values that a check passes over count as one
 _SEARCH_COST = 4  # a value that is compared with a mistyped one counts as so many
 

@@ -168,7 +168,7 @@ def _read_pattern(
     # With a joker that has no suit, "only one suit" would pass for a flush.
     if measure == "different" and bounds.most is not None:
         selector.flaws += column.report_blanks(pile)
-    codes = _number_values(cells)
+    codes = _number_values(cells, pile)
     for index in kept:
         values[index] = sorted({codes[cell.key] for cell in cells[index]})
     names = {codes[cell.key]: excerpt(cell.text, 20) for cell in in_play[::-1]}
@@ -196,18 +196,15 @@ def _read_places(cells: list[Cell], longest: Number, typed: Map, pile: Pile, ind
     return list(places)
 
 
-def _number_values(cells: dict[int, list[Cell]]) -> dict[str, int]:
-    """Give each value a code. The lowest and highest number are one value if they are an ace's 1 and 14."""
-    numbers = {cell.key: cell.number for own in cells.values() for cell in own if cell.number is not None}
-    holders: dict[str, list[int]] = {}
-    for index, own in cells.items():
-        for cell in own:
-            holders.setdefault(cell.key, []).append(index)
+def _number_values(cells: dict[int, list[Cell]], pile: Pile) -> dict[str, int]:
+    """Give each value a code. An ace is one value: 1 and the highest number, if they are always together."""
+    numbers = {cell.key: cell.number or 0 for own in cells.values() for cell in own}
     # In order, so that a run of the same field is settled along with it.
-    keys = sorted(holders, key=lambda key: numbers.get(key, 0))
-    codes = {key: code for code, key in enumerate(keys)}
-    if len(ranks := [key for key in keys if key in numbers]) > 2 and holders[ranks[0]] == holders[ranks[-1]]:
-        codes[ranks[0]] = codes[ranks[-1]]
+    codes = {key: code for code, key in enumerate(sorted(numbers, key=numbers.__getitem__))}
+    in_play = [{cell.key for cell in own} for index, own in cells.items() if pile.copies[index]]
+    top = max((key for own in in_play for key in own), key=numbers.__getitem__, default="")
+    if "1" in codes and numbers.get(top, 0) > 2 and all(("1" in own) == (top in own) for own in in_play):
+        codes["1"] = codes[top]
     return codes
 
 

@@ -48,8 +48,9 @@ def _list_decisions(diff: GameDiff) -> list[str]:
         return [f"The whole game is removed, with its {counted(len(diff.changes), 'entry', 'entries')}."]
     items = []
     for each in diff.new_findings:
+        what = "Error" if diff.state == "broken" else f"New {each.severity}"  # a broken game isn't compared
         place = _as_code(f"{PurePath(each.file).name}:{each.line}")
-        items.append(f"New {each.severity} at {place}: {_as_code(each.message, _LONGEST_MESSAGE)}")
+        items.append(f"{what} at {place}: {_as_code(each.message, _LONGEST_MESSAGE)}")
     for change in diff.changes:
         is_check = change.deck == "settings" and change.name.startswith("checks.") and change.how != "added"
         if is_check or any(key.partition(".")[0] in ("accept", "thresholds") for key in change.fields):

@@ -36,8 +36,15 @@ _ONE_NUMBER = r"(?<![\d.])[1-9]\d{0,2}(,\d{3}){0,3},0\d\d(?!\d)|[$€£¥₹]\d{
 _SET_APART = r"(?<![^\s;|])[-+−]?([1-9]\d?(,\d{3}){1,4}(?!,?\d)|\d{1,3},\d\d? ?(mm|cm|k?m|k?g|€)(?!\w))"
 _HALVES = re.compile(r"(?<![\d,])\d{1,3},(?:50?|25|75)(?!,?\d)")  # as in 0,5, 1,5, 2
 _ICON = r"(?::(?P<name>[^\W\d_][\w-]{0,99}):|\{(?P<braced>[\w/-]{1,99})\})"
-_NUMBER_THEN_ICON = re.compile(rf"(?:(?<![\w.,])(?P<times>[-+−]?[0-9]{{1,4}}) ?[x×]? ?)?{_ICON}")
-_ICON_THEN_NUMBER = re.compile(rf"{_ICON}(?: ?[x×]? ?(?P<times>[-+−]?[0-9]{{1,4}})(?![\w.]))?")
+_TIMES = "[-+−]?[0-9]{1,4}"
+# An icon takes the number before it, or else one after it: with a sign, as in ×2, or perhaps without.
+_COUNTED_ICON, _LOOSELY_COUNTED_ICON = (
+    re.compile(
+        rf"(?:(?<![\w.,])(?P<before>{_TIMES}) ?[x×]? ?)?{_ICON}"
+        rf"(?(before)|(?: ?{sign} ?(?P<after>{_TIMES})(?!\w|\.[0-9]))?)"
+    )
+    for sign in ("[x×]", "[x×]?")
+)
 
 
 @dataclass(frozen=True)
@@ -82,14 +89,15 @@ class Cell:
         """How many of each icon it shows: `2 :sword:` is two. `{W}` counts, though the game may lack it."""
         icons = Counter[str]()
         for icon in self._icon_pattern.finditer(self.text):
-            icons[icon["name"] or icon["braced"]] += int((icon["times"] or "1").replace("−", "-"))
+            times = icon["before"] or icon["after"] or "1"
+            icons[icon["name"] or icon["braced"]] += int(times.replace("−", "-"))
         return icons
 
     @property
     def _icon_pattern(self) -> re.Pattern[str]:
-        """Where its numbers stand: after their icons if it ends as `:sword: ×2` does, and else before."""
-        ends_in_number = re.search(rf"{_ICON} ?[x×]? ?[-+−]?[0-9]{{1,4}}\s*$", self.text[-120:])
-        return _ICON_THEN_NUMBER if ends_in_number else _NUMBER_THEN_ICON
+        """A bare number belongs to the icon before it only in a text that ends so: `:axe:2 :bow:1`."""
+        ends_in_number = re.search(rf"{_ICON} ?{_TIMES}\s*$", self.text[-120:])
+        return _LOOSELY_COUNTED_ICON if ends_in_number else _COUNTED_ICON
 
     @cached_property
     def words(self) -> str:

@@ -197,9 +197,9 @@ def _match_range(bounds: Map, column: list[list[Cell]]) -> _Matches:
     most = to_exact(bounds["max"]) if "max" in bounds else math.inf
     met, misses = set(), {}
     for index, cells in enumerate(column):
-        # An ace's "1; 14" is two numbers.
-        parts = [*cells, *map(read_cell, cells[0].text.split(";"))] if ";" in cells[0].text else cells
-        numbers = [cell.number for cell in parts if cell.number is not None]
+        parts = list(map(read_cell, cells[0].text.split(";"))) if ";" in cells[0].text else []
+        is_list = parts and all(part.number is not None for part in parts)  # as an ace's "1; 14" is
+        numbers = [cell.number for cell in (parts if is_list else cells) if cell.number is not None]
         if any(least <= number <= most for number in numbers):
             met.add(index)
         elif not numbers and re.search(r"\d", cells[0].text):

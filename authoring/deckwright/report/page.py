@@ -67,9 +67,8 @@ class _CommandWriter:
 
     path: Path  # of the game, as it was typed
     allow: Sequence[Path]
-    copies: dict[tuple[str, int], int] = field(
-        default_factory=dict
-    )  # each folder's number, by command and step
+    # The number of each --out folder so far, by its command and the verdict's step.
+    folders: dict[tuple[str, int], int] = field(default_factory=dict)
 
     def format(self, verb: str, *flags: object) -> str:
         """Return the command line for a verb."""
@@ -92,7 +91,7 @@ class _CommandWriter:
         if verb in _COPYING_VERBS and "--out" not in flags:
             beside = self.path.parent if self.path.name not in ("", "..") else self.path / ".."
             # Each step has a folder of its own, since a command refuses one that is taken.
-            number = self.copies.setdefault((code, step), len(self.copies) + 1)
+            number = self.folders.setdefault((code, step), len(self.folders) + 1)
             name = f"{get_folder_name(self.path)}-new{f'-{number}' if number > 1 else ''}"
             flags += ["--out", shell_quote((beside / name).as_posix())]
         return self.format(verb, *flags)
@@ -241,7 +240,7 @@ def _render_page(commands: _CommandWriter, index: CardIndex, **content: Any) -> 
         "index": index,
         "plot_chart": _plot_chart,
         "likely": likely,
-        "copies": commands.copies,
+        "out_folders": commands.folders,
     }
     return environment.get_template("page.html").render(content, path=commands.path.as_posix())
 

@@ -22,10 +22,10 @@ from deckwright.games.dice_t.words import FAMILIAR
 _CARDS_MENDED = 30  # fixes are sought for this many cards in one run
 # Work is counted in partial fills.
 _GAME_ROWS, _CARD_ROWS = 50_000_000, 14_000_000
-_ROUND_ROWS = 1_200_000  # for the edits of one size, once any of them fills the card
+_PASS_ROWS = 1_200_000  # for the edits of one size, once any of them fills the card
 _ROWS_AN_EDIT = 600_000
 _ROWS_A_NEED = 10  # as long as one need's odds take
-_ROWS_A_MEASUREMENT = 400_000  # as long as one round's hands take
+_ROWS_A_MEASUREMENT = 400_000  # as long as it takes to try a few edits in hands
 _EDITS_TRIED = 120  # of each size, for one card
 _EDITS_MEASURED = 4  # of those, in hands
 _DIE_PRICE = 0.7  # about what is left of a card's hand odds for each further die that it takes
@@ -117,7 +117,7 @@ class CardMender:
 
     def _solve_edits(self, grid: Grid, edits: Iterable[_Marks], end: int) -> list[_GridFix]:
         """Return the likeliest few edits that give a fill in familiar words. Stop at `end` rows left."""
-        fixes, enough = list[_GridFix](), self._rows_left - _ROUND_ROWS
+        fixes, enough = list[_GridFix](), self._rows_left - _PASS_ROWS
         for marks in islice(edits, _EDITS_TRIED):
             if self._rows_left <= (max(end, enough) if fixes else end):
                 break

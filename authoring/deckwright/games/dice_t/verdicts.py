@@ -95,7 +95,7 @@ def check_cards(
     seed: int,
     progress: Progress,
 ) -> list[Finding]:
-    """Turn verdicts and hand odds into findings, with fixes for the first few crosswords that need them."""
+    """Turn verdicts and hand odds into findings, with fixes for the worst few crosswords."""
     hand_odds, tried = hands.by_card[1:], replace(hands, rates=hands.tried).by_card[1:] >= _MOSTLY
     sound = [odds for odds, each in zip(hand_odds, verdicts, strict=True) if each.solvable and each.odds]
     fair = float(np.quantile(sound or [0], _FAIR))
