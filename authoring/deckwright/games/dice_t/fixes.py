@@ -27,12 +27,11 @@ _ROWS_AN_EDIT = 600_000
 _ROWS_A_NEED = 10  # as long as one need's odds take
 _ROWS_A_MEASUREMENT = 400_000  # as long as it takes to try a few edits in hands
 _EDITS_TRIED = 120  # of each size, for one card
-_EDITS_MEASURED = 4  # of those, in hands
+_EDITS_MEASURED = 3  # of those, in hands; they are the ones that may be offered
 _DIE_PRICE = 0.7  # about what is left of a card's hand odds for each further die that it takes
 _MOST_WILDS_AT_ONCE = 3  # while no edit fills the card at all
 _MOST_SPACES_EDITED = 6
 _MOST_DESCRIBED = 2  # spaces; a larger edit is clearer as the new grid
-_FIXES_OFFERED = 3
 _NO_FIX = "No edit of a few spaces was found that makes it a fair card, so it may be best to replace it."
 
 _Marks = dict[int, str]  # an edit: the new mark of some spaces
@@ -96,24 +95,23 @@ class CardMender:
             fixes = self._measure_in_hands(fixes, number)
             least = self._game.thresholds["card_odds"]
             if good := [fix for fix in fixes if fix.odds >= least and fix.hand_odds >= self._least_hand_odds]:
-                return good[:_FIXES_OFFERED]
+                return good
             best = fixes[0].marks
         return []
 
     def _extend_edit(self, grid: Grid, marks: _Marks) -> Iterator[_Marks]:
         """Yield the edit with one more space changed. The likeliest to help come first."""
-        spaces = _list_spaces(grid, marks)
-        printed = [space for space in spaces if grid.marks[space].isalpha()]
+        printed = [space for space in _list_spaces(grid, marks) if grid.marks[space].isalpha()]
         yield from (marks | {space: new} for space in printed for new in (WILD, NOTHING, DIE))
-        others = [space for space, mark in enumerate(grid.marks) if space not in (*marks, *printed)]
-        for space in sorted(others, key=lambda n: grid.replace_marks(marks | {n: NOTHING}).words_to_find):
-            yield from (marks | {space: new} for new in (NOTHING, WILD) if new != grid.marks[space])
-        for space in spaces:
+        for space in printed:
             if needs := self._list_needs(grid.replace_marks(marks | {space: WILD})):
                 place = needs.grid.spaces.index(grid.spaces[space])
                 letters = Counter(needs.make_fill(need)[place] for need in range(min(len(needs), 200)))
                 del letters[grid.marks[space]]
                 yield from (marks | {space: letter} for letter, _ in letters.most_common(1))
+        others = [space for space in range(len(grid.marks)) if space not in (*marks, *printed)]
+        for space in sorted(others, key=lambda n: grid.replace_marks(marks | {n: NOTHING}).words_to_find):
+            yield from (marks | {space: new} for new in (NOTHING, WILD) if new != grid.marks[space])
 
     def _solve_edits(self, grid: Grid, edits: Iterable[_Marks], end: int) -> list[_GridFix]:
         """Return the likeliest few edits that give a fill in familiar words. Stop at `end` rows left."""
@@ -162,7 +160,7 @@ def _describe_change(grid: Grid, space: int, mark: str, groups: Groups) -> str:
         return f"remove {what}"
     if new in names:
         return f"make {what} a {names[new]}"
-    return f"print {new} in {what}" if old == DIE else f"change {what} to {new}"
+    return f"change {what} to {new}"
 
 
 def _write_grid(card: Card, grid: Grid, groups: Groups) -> Change:

@@ -35,7 +35,7 @@ _ROLLS = 10_240  # ±0.01 at 95%, even if one card decides every hand
 _HANDS_PER_CARD = 1_650  # that hold it, with those dealt for other cards: ±0.02
 _LARGE_HANDS = 15_000  # of four cards or five, in all
 _SEARCHES = 50_000  # hands and rolls tried one by one
-_PARTNERS = 70  # hands, at least, that an edited grid is tried in
+_PARTNERS = 45  # hands, at least, that an edited grid is tried in
 _PARTNER_CARDS = 60  # that those are dealt from
 _PARTNER_STEPS = 40_000  # of search, for those hands
 _MORE_ROLLS = 12  # for a large hand that no roll has finished yet
@@ -237,7 +237,7 @@ def measure_replacements(
     given = np.vstack(
         [np.where(hands == card, len(kept) + n, kept.searchsorted(hands)) for n in range(len(grids))]
     )
-    measured = measure_hands(HandSolver(solver, trial), seed, _PARTNER_STEPS, rolls=_ROLLS // 10, given=given)
+    measured = measure_hands(HandSolver(solver, trial), seed, _PARTNER_STEPS, rolls=_ROLLS // 20, given=given)
     rates, tried = (each.reshape(len(grids), -1).sum(axis=1) for each in (measured.rates, measured.tried))
     return list((rates / np.maximum(tried, 1)).tolist())
 
