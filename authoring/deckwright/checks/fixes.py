@@ -18,7 +18,7 @@ from deckwright.checks import model, search
 from deckwright.checks.counting import find_broken_references, would_worsen
 from deckwright.checks.lattice import find_sorts
 from deckwright.checks.model import Check, DrawCheck, Odds, OddsCheck, RollCheck, excerpt
-from deckwright.checks.odds import find_odds, make_goal, sort_dice
+from deckwright.checks.odds import find_odds, make_goal, reduce_dice
 from deckwright.checks.piles import Counts, Die, Pile
 from deckwright.checks.targets import Array
 from deckwright.core import limits
@@ -138,7 +138,7 @@ def find_fixes(check: OddsCheck, others: _Others, budget: Budget) -> list[Fix]:
     """
     if isinstance(check, RollCheck):
         values, goal = make_goal(check)
-        roll = search.SortedRoll(sort_dice(check, values, check.pile.copies), goal, check.rerolls)
+        roll = search.SortedRoll(reduce_dice(check, values, check.pile.copies), goal, check.rerolls)
         by_dice = _pick_best(_change_dice(check, roll, budget))
         return by_dice + _pick_best(_change_faces(check, roll, values, others, budget))
     assert isinstance(check, DrawCheck)
@@ -179,7 +179,7 @@ def _verify(check: OddsCheck, counts: Counts, budget: Budget) -> Odds | None:
     """Return the check's odds with these counts, if they are surely what it wants."""
     copies = check.pile.copies_with(counts)
     is_emptied = any(not any(copies[n] for n, own in enumerate(want.values) if own) for want in check.wants)
-    if is_emptied and model.FLAW_CODE not in check.typed.get("accept", ()):  # it would then prove nothing
+    if is_emptied and not check.accepts_flaws:  # it would then prove nothing
         return None
     odds = find_odds(check, counts, _VERIFYING_SEED, budget)
     return odds if check.bounds and odds.is_within(check.bounds) else None

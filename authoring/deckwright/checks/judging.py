@@ -117,4 +117,4 @@ def _fail_if_flawed(outcome: Outcome) -> Outcome:
         return outcome
     remedy = f"{flaws[0].remedy}\nIf the check is right as it stands, add `accept: [{FLAW_CODE}]` to it."
     finding = replace(check, has_warnings=False).fail(flaws[0].reason, remedy)
-    return replace(outcome, ok=False, found="not known", odds=None, findings=[finding], entries=())
+    return replace(outcome, ok=False, odds=None, findings=[finding], entries=())

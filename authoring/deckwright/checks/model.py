@@ -43,6 +43,11 @@ class Check:
         """The name that its designer gave it."""
         return str(self.typed["name"])
 
+    @property
+    def accepts_flaws(self) -> bool:
+        """Whether its designer has said that it is right as it stands."""
+        return FLAW_CODE in self.typed.get("accept", ())
+
     def fail(self, message: str, remedy: str, subject: Location | None = None) -> Finding:
         """Return the error for its failure."""
         if self.has_warnings:

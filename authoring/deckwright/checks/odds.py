@@ -18,7 +18,7 @@ from deckwright.checks import targets
 from deckwright.checks.lattice import Lattice, count_sorts
 from deckwright.checks.model import DrawCheck, Odds, OddsCheck, RollCheck, Want
 from deckwright.checks.piles import Counts
-from deckwright.checks.rerolls import DiceKind, count_best_play, merge_alike, reroll_by_eye
+from deckwright.checks.rerolls import DiceKind, count_best_play, merge_alike, reroll_greedily
 from deckwright.checks.targets import UNBOUNDED, Array, Goal, Target
 from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
@@ -53,7 +53,7 @@ def find_odds(check: OddsCheck, counts: Counts, seed: int, budget: Budget) -> Od
             chance = _count_draws(check, values, copies, goal, exact_budget)
         else:
             assert isinstance(check, RollCheck)
-            chance = _count_rolls(sort_dice(check, values, copies), check.rerolls, goal, exact_budget)
+            chance = _count_rolls(reduce_dice(check, values, copies), check.rerolls, goal, exact_budget)
     except OutOfBudget:
         return _sample_odds(check, values, copies, goal, seed, budget)
     return Odds(chance, chance, chance)
@@ -105,7 +105,7 @@ def _make_targets(want: Want, columns: slice, at: Location) -> tuple[dict[Number
     return dict(zip(values, amounts, strict=True)), [targets.Total(columns, least, most, 0)]
 
 
-def sort_dice(check: RollCheck, values: Array, copies: Sequence[int]) -> list[DiceKind]:
+def reduce_dice(check: RollCheck, values: Array, copies: Sequence[int]) -> list[DiceKind]:
     """Reduce each kind of die in a roll to its sorts, given the copies of each face."""
     found = ((*count_sorts(values[die.faces], [copies[n] for n in die.faces]), n) for die, n in check.dice)
     return [DiceKind(sorts, np.array(faces), number) for sorts, faces, number in found]
@@ -167,7 +167,7 @@ def _sample_odds(
     random = np.random.default_rng([seed, len(dice)])
     rolls = np.array([random.choice(faces.astype(np.int32), samples) for faces in dice])
     for _ in range(check.rerolls):
-        rolls = reroll_by_eye(values, dice, rolls, goal, random)
+        rolls = reroll_greedily(values, dice, rolls, goal, random)
     odds = _estimate(goal.is_met(values, rolls))
     return replace(odds, high=Fraction(1), is_floor=True) if check.rerolls else odds
 

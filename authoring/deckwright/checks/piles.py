@@ -18,7 +18,6 @@ from deckwright.formats.formatted_cells import make_cell
 IF_GONE = " If it is gone from the game, change or delete this check."
 
 _SYMBOL = re.compile(r"\D*|:.*:|.*\.[A-Za-z]{3,4}")  # a word, an icon or a picture
-_FACES = "faces"
 _SIGNS = {"+": 1, "-": -1, "plus": 1, "minus": -1, "++": 2, "--": -2}  # on Fate dice
 _LARGEST_NUMBER = 10**15
 _DERIVED_FIELD = "values"  # which we add to a face, for the built-in layout
@@ -37,12 +36,14 @@ class Pile:
     names: Sequence[str]
     copies: Sequence[int]
     most_copies: int | None = None  # that its schema allows of one entry
-    noun: str = "cards"  # what it is a pile of
+    of_faces: bool = False
 
     @property
-    def of_faces(self) -> bool:
-        """Whether its entries are the faces of dice."""
-        return self.noun == _FACES
+    def noun(self) -> str:
+        """The words to follow a number of its entries: "12 tiles", but "12 in market"."""
+        if self.of_faces:
+            return "faces"
+        return self.name if re.fullmatch("[a-z]+[^su]s|dice", self.name) else f"in {self.name}"
 
     def copies_with(self, counts: Counts) -> Sequence[int]:
         """Return the copies that `counts` gives this pile, or else its own."""
@@ -97,9 +98,8 @@ class Pile:
             elif index in times and not amounts:
                 numbers[index] = times[index]
             elif words and self.copies[index]:
-                raise self.refuse_value(
-                    index, field, words[0], at, "adds up", _advise_on_sum(field, words[0])
-                )
+                remedy = _advise_on_sum(field, words[0])
+                raise self.refuse_value(index, field, words[0], at, "adds up", remedy)
             elif amounts:
                 numbers[index] = sum(amounts)
         if self.of_faces and not times and all(cell.number is None for cells in column for cell in cells):
@@ -150,10 +150,8 @@ def _advise_on_sum(field: str, cell: Cell) -> str:
 
 def make_deck_pile(name: str, entries: Sequence[Map], defaults: Entry, most_copies: int | None) -> Pile:
     """Return the pile of a deck's entries."""
-    copies, names = list(map(count_copies, entries)), list(_name_entries(entries))
-    # "tiles" and "dice" say what they are; "market" doesn't.
-    noun = name if re.fullmatch("[a-z]+[^su]s|dice", name) and name != _FACES else f"in {name}"
-    return Pile(name, Fields(entries, defaults), entries, names, copies, most_copies, noun)
+    copies = list(map(count_copies, entries))
+    return Pile(name, Fields(entries, defaults), entries, list(_name_entries(entries)), copies, most_copies)
 
 
 def _name_entries(entries: Sequence[Map]) -> Iterator[str]:
@@ -178,10 +176,10 @@ def make_face_pile(deck: Pile, pieces: Iterable[Piece]) -> tuple[Pile, list[Die]
             dice.append(Die(name, aliases, count, range(len(fields), len(fields) + len(faces)), entry.at))
             inherited = {key: value for key, value in entry.items() if key not in _DIE_ONLY_FIELDS}
             own = list(map(drop_derived_fields, faces))
-            fields += (inherited | face for face in _read_signs(list(map(_add_what_shows, own))))
+            fields += (inherited | face for face in _read_signs(list(map(_add_value_and_icons, own))))
             names += map(_describe_face, own)
             entries += [entry] * len(own)
-    return Pile(deck.name, Fields(fields, {}), entries, names, [1] * len(fields), noun=_FACES), dice
+    return Pile(deck.name, Fields(fields, {}), entries, names, [1] * len(fields), of_faces=True), dice
 
 
 def drop_derived_fields(face: Entry) -> dict[str, Any]:
@@ -189,7 +187,7 @@ def drop_derived_fields(face: Entry) -> dict[str, Any]:
     return {key: value for key, value in face.items() if key != _DERIVED_FIELD}
 
 
-def _add_what_shows(face: Entry) -> dict[str, Any]:
+def _add_value_and_icons(face: Entry) -> dict[str, Any]:
     """Add `value`, which is the face as it would be typed without fields, and each `icon` that it shows."""
     icon = f":{str(face['icon']).strip(':')}:" if face.get("icon") else None
     value = face.get("text", icon or face.get("image"))

@@ -8,7 +8,7 @@ from deckwright.checks import model
 from deckwright.checks.bounds import format_number, read_bounds, read_odds
 from deckwright.checks.conditions import describe_scope
 from deckwright.checks.grouping import group_entries
-from deckwright.checks.model import FLAW_CODE, BoundedSum, Check, Flaw, Group, Reference, Want, excerpt
+from deckwright.checks.model import BoundedSum, Check, Flaw, Group, Reference, Want, excerpt
 from deckwright.checks.piles import IF_GONE, Die, Pile
 from deckwright.checks.selecting import Selector
 from deckwright.checks.wants import EXAMPLE_WANT, find_doubled_sets, read_want
@@ -59,7 +59,7 @@ class CheckReader:
         readers = {"refers": self._read_references, "draw": self._read_draw, "roll": self._read_roll}
         check = readers.get(kind, self._read_count)(typed, pile)
         findings += [replace(each, subject=typed.at) for each in selector.warnings]
-        if FLAW_CODE in typed.get("accept", ()):
+        if check.accepts_flaws:
             return check
         return replace(check, has_warnings=bool(selector.warnings), flaws=selector.flaws)
 

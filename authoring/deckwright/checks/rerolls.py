@@ -105,7 +105,7 @@ def _pick_best_holds(worth: Array, lattices: Sequence[Lattice]) -> Array:
     return worth
 
 
-def reroll_by_eye(
+def reroll_greedily(
     values: Array, dice: Sequence[Array], rolls: Array, goal: Goal, random: np.random.Generator
 ) -> Array:
     """Return the rolls after throwing again each die whose other faces are, on average, nearer the goal.

@@ -95,7 +95,8 @@ class Cell:
 
     @property
     def _icon_pattern(self) -> re.Pattern[str]:
-        """A bare number belongs to the icon before it only in a text that ends so: `:axe:2 :bow:1`."""
+        """The pattern that finds its icons with their numbers."""
+        # A bare number belongs to the icon before it only in a text that ends so, as ":axe:2 :bow:1" does.
         ends_in_number = re.search(rf"{_ICON} ?{_TIMES}\s*$", self.text[-120:])
         return _LOOSELY_COUNTED_ICON if ends_in_number else _COUNTED_ICON
 
@@ -106,7 +107,7 @@ class Cell:
 
     @property
     def icon_name(self) -> str:
-        """The icon that it would name: `sword` for both `:sword:` and `Sword`."""
+        """Its `key`, less the colons or braces if it is one icon: `sword` for `:sword:` and for `Sword`."""
         icon = re.fullmatch(_ICON, self.key)
         return (icon["name"] or icon["braced"]) if icon else self.key
 

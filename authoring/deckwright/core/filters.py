@@ -43,8 +43,9 @@ class Terms:
 
     def __init__(self, choices: Sequence[Cell]) -> None:
         self._icons = {each.icon_name: each for each in choices}
-        self._phrases = {each.key: each for each in choices if each.key and each.number is None}
-        words = sorted(self._phrases.keys() & self._icons.keys(), key=len, reverse=True)
+        texts = (each for each in choices if each.key and each.number is None)
+        self._phrases = {each.key: each for each in texts if each.icon_name == each.key}  # no lone icon
+        words = sorted(self._phrases, key=len, reverse=True)
         # "2 lands" are two, but "Non-land", "not land" and "Landlord" are none.
         before = r"(?<![\w'’-])(?:([-+]?\d{1,4}) ?[x×]? ?)?(?<!\bno )(?<!\bno[nt] )"
         after = r"(?:(?<=\w{3})e?s)?(?![\w'’-])"
@@ -53,11 +54,11 @@ class Terms:
     def count(self, cell: Cell) -> Counter[Cell]:
         """Return how many a cell shows of each that it has: `2 :sword:` shows two."""
         counts = Counter[Cell]()
-        # Icons are counted below, so only a phrase that has one is sought among them.
-        for text, has_icons in ((cell.words, False), (cell.key, True)):
-            for times, phrase in self._pattern.findall(text):
-                if bool((choice := self._phrases[phrase]).icons) == has_icons:
-                    counts[choice] += int(times or 1)
+        found = self._pattern.findall(cell.words)
+        if cell.icons:  # a phrase such as "+1 :coin:" is found only with the icons left in
+            found += (each for each in self._pattern.findall(cell.key) if self._phrases[each[1]].icons)
+        for times, phrase in found:
+            counts[self._phrases[phrase]] += int(times or 1)
         for name, times in cell.icons.items():
             if name.casefold() in self._icons:
                 counts[self._icons[name.casefold()]] += times

@@ -15,6 +15,7 @@ from deckwright.core.wording import format_decimal, percent
 
 _TICKS = 4  # gaps between them, at most: their labels must fit a phone
 _FAR = 4  # an outlier is over so many times as far from zero as the rest
+_OUTLIER_ROOM = 1.3  # an axis runs so far past the rest, for an outlier to be plainly the largest
 _FEWEST_USUAL = 3  # values that aren't outliers
 _FAN = 7  # px between dots that would hide each other
 
@@ -134,8 +135,7 @@ def plot_bars(chart: Bars, marks: Sequence[float] | None = None, most: float = 0
     reach = find_usual_reach(values)
     usual = [bar for bar in chart.bars if max(map(abs, bar.values)) <= reach]
     ends = [end for bar in usual for end in (*bar.values, *(bar.interval or ()))]
-    # Room is left for an outlier to be plainly the longest.
-    ends += (math.copysign(1.3 * reach, value) for value in values if abs(value) > reach)
+    ends += (math.copysign(_OUTLIER_ROOM * reach, value) for value in values if abs(value) > reach)
     whole = not chart.shares and all(value % 1 == 0 for value in values)
     if marks is None:
         marks = [] if chart.mark is None else [chart.mark]
@@ -160,8 +160,8 @@ def plot_dots(chart: Scatter) -> DotPlot:
     """Place a scatter chart's dots, fanning out those that would hide each other."""
     xs, ys = [x for _, x, _ in chart.points], [y for _, _, y in chart.points]
     widest, highest = find_usual_reach(xs), find_usual_reach(ys)
-    across = fit_axis((min(x, 1.3 * widest) for x in xs), gaps=6)
-    up = fit_axis((min(y, 1.3 * highest) + 0.5 for y in ys), whole=True, gaps=7)
+    across = fit_axis((min(x, _OUTLIER_ROOM * widest) for x in xs), gaps=6)
+    up = fit_axis((min(y, _OUTLIER_ROOM * highest) + 0.5 for y in ys), whole=True, gaps=7)
     dots, crowd = [], Counter[tuple[int, int]]()
     for name, x, y in chart.points:
         spot = (round(across.place(x) / 2), y)

@@ -5,7 +5,7 @@ disconnected-grid: {severity: error, meaning: A grid is in parts that don't touc
 duplicate-card: {severity: warning, meaning: "Two crosswords are the same puzzle, perhaps mirrored across the diagonal.", remedy: "Change one, or use count for copies."}
 empty-hands: {severity: warning, meaning: "More hands than thresholds.hands_empty have no crossword, and so end the round at once.", remedy: "Take out special cards, or add crosswords."}
 few-hands-possible: {severity: warning, meaning: Fewer hands than thresholds.hands_possible can be finished by any roll., remedy: Use fewer die spaces. The cards of a hand share one set of dice.}
-low-hand-odds: {severity: warning, meaning: "Hands that hold a crossword are finished less than thresholds.hand_odds as often as those of a fair card.", remedy: Take one of the fixes that the finding offers.}
+low-hand-odds: {severity: warning, meaning: "Hands that hold a crossword are finished far less often than other hands. thresholds.hand_odds sets how far.", remedy: Take one of the fixes that the finding offers.}
 low-odds: {severity: warning, meaning: Fewer rolls than thresholds.card_odds can fill a crossword., remedy: Take one of the fixes that the finding offers.}
 obscure-words: {severity: warning, meaning: "Familiar words give less than thresholds.familiar of a crossword's odds, or no fill at all.", remedy: "Change a printed letter, or list words that your players know under words.allow."}
 offensive-words: {severity: warning, meaning: "Only offensive words fill a crossword, so it has no example.", remedy: Change a printed letter.}

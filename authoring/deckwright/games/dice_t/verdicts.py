@@ -6,7 +6,7 @@ Every reason is itself proved by a search.
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, compress
 
 import numpy as np
@@ -96,25 +96,20 @@ def check_cards(
     progress: Progress,
 ) -> list[Finding]:
     """Turn verdicts and hand odds into findings, with fixes for the worst few crosswords."""
-    hand_odds, tried = hands.by_card[1:], replace(hands, rates=hands.tried).by_card[1:] >= _MOSTLY
+    hand_odds, tried = hands.by_card[1:], hands.tried_by_card[1:] >= _MOSTLY
     sound = [odds for odds, each in zip(hand_odds, verdicts, strict=True) if each.solvable and each.odds]
     fair = float(np.quantile(sound or [0], _FAIR))
+    spoils_hands = tried & (hand_odds < game.thresholds["hand_odds"] * fair) & (fair > _TOO_RARE)
     findings, mender = [], CardMender(game, sample, fair, seed)
     # The worst cards are mended first, since the budget may end.
     for done, number in enumerate(np.argsort(hand_odds, kind="stable").tolist()):
         progress("Looking for fixes", done, len(verdicts))
         (card, grid), verdict = game.crosswords[number], verdicts[number]
         problems = list(_list_problems(game, grid, verdict, budget))
-        is_judged = tried[number] and not any(code in _MENDED_CODES for code, *_ in problems)
-        if (
-            verdict.odds
-            and is_judged
-            and fair > _TOO_RARE
-            and hand_odds[number] < game.thresholds["hand_odds"] * fair
-        ):
-            problems.append(
-                _explain_spoilt_hands(game, grid, verdict.odds.odds, hand_odds[number], hands.odds)
-            )
+        is_named = any(code in _MENDED_CODES for code, *_ in problems)
+        if verdict.odds and spoils_hands[number] and not is_named:
+            alone, own = verdict.odds.odds, hand_odds[number]
+            problems.append(_explain_spoilt_hands(game, grid, alone, own, hands.odds))
         for code, message, remedy in problems:
             make = error if code == "unsolvable-card" else warning
             finding = make(code, card.at, f"{quoted(card.id)} {message}", remedy, card.at)

@@ -10,7 +10,7 @@ what the dice can show, instead of what they show on some rolls.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import combinations, combinations_with_replacement
 from math import ceil, comb
@@ -173,6 +173,11 @@ class HandOdds:
         weights = np.repeat(self.weights, size)
         finished = np.bincount(held, weights * np.repeat(self.rates, size), self.cards)
         return np.asarray(finished / np.maximum(np.bincount(held, weights, self.cards), 1e-300))
+
+    @property
+    def tried_by_card(self) -> Array:
+        """The share of each card's hands that were tried before the budget ended."""
+        return replace(self, rates=self.tried).by_card
 
 
 def measure_hands(
