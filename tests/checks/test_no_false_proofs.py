@@ -347,3 +347,34 @@ def test_no_fix_leaves_a_check_with_nothing_to_count(tmp_path):
     check = "draw: 1, want: [{where: {type: curse}}], odds: {max: 10%}"
     [fix] = judge(tmp_path, check, cards=of_types("curse", "coin", "coin"))[1][0].fixes
     assert sum(each["to"] - each["from"] for each in fix["counts"]) == 7
+
+
+def test_what_can_never_happen_isn_t_proved_rare(tmp_path):
+    dice, check = [{"name": "d", "faces": [1, 2]}], "roll: {d: 2}, want: [{same: value, min: 3}]"
+    [error] = judge(tmp_path, f"{check}, odds: {{max: 5%}}", dice=dice)[1]
+    assert "can never be met" in error.message
+    assert judge(tmp_path / "2", f"{check}, odds: 0", dice=dice)[1] == []
+
+
+def test_no_fix_makes_the_wants_impossible(tmp_path):
+    check = "roll: {d: 2}, want: [{same: value, min: 2}], odds: {max: 10%}"
+    [error] = judge(tmp_path, check, dice=[{"name": "d", "faces": [1, 2]}])[1]
+    assert error.fixes == ()
+
+
+def test_no_fix_brings_back_a_card_that_has_no_number(tmp_path):
+    cards = [{"name": "A", "gold": 5}, {"name": "B", "gold": "X", "count": 0}]
+    [error] = judge(tmp_path, "draw: 1, want: [{sum: gold, max: 0}], odds: {min: 0.5}", cards=cards)[1]
+    assert error.fixes == ()
+
+
+def test_a_tick_is_a_near_miss_for_true(tmp_path):
+    [error] = judge(tmp_path, "where: {type: true}, count: 0", cards=of_types("X", ""))[1]
+    assert 'whether "X" counts as' in error.message
+
+
+def test_a_set_of_faces_says_that_a_double_icon_counts_once(tmp_path):
+    answer, _ = judge(
+        tmp_path, "roll: {d: 2}, want: [{same: icon, min: 2}]", dice=[{"name": "d", "faces": SWORDS}]
+    )
+    assert answer["counted"] == "4 of 6 faces are compared by icon, each once: sword and shield"

@@ -149,6 +149,7 @@ def test_a_cells_styles_hold_with_and_without_markup():
     ("typed", "printed"),
     [
         ('Pay <i class="ms ms-w"></i>.', 'Pay <i class="ms ms-w"></i>.'),
+        ('Rare <div style="background: red"></div>', 'Rare <div style="background: red"></div>'),
         ('A<span id="top"></span> <span hidden>secret</span>B', "A B"),
         ('<span title="a hidden door">Door</span>', "Door"),
         ('<ol type="a"><li>A</li><li>B</li></ol>', "‹marker|a. ›A\n‹marker|b. ›B"),

@@ -144,6 +144,8 @@ def find_fixes(check: OddsCheck, others: _Others, budget: Budget) -> list[Fix]:
     assert isinstance(check, DrawCheck)
     copies = check.pile.copies
     free = _Leeway([0] * len(copies), [max(n, check.pile.most_copies or limits.PIECES) for n in copies])
+    for index in (index for want in check.wants for index in want.unreadable):
+        free.most[index] = 0  # with a copy it would be an error
     fixes = _pick_best(_change_copies(check, free, others, budget))
     if fixes and fixes[0].breaks and (restricted := _restrict(others, check, free)):
         safer = _pick_best(_change_copies(check, restricted, others, budget))
@@ -182,7 +184,7 @@ def _verify(check: OddsCheck, counts: Counts, budget: Budget) -> Odds | None:
     if is_emptied and not check.accepts_flaws:  # it would then prove nothing
         return None
     odds = find_odds(check, counts, _VERIFYING_SEED, budget)
-    return odds if check.bounds and odds.is_within(check.bounds) else None
+    return odds if check.bounds and odds.is_within(check.bounds) and not check.is_vacuous(odds) else None
 
 
 def _change_copies(check: DrawCheck, leeway: _Leeway, others: _Others, budget: Budget) -> Iterator[Fix]:

@@ -12,6 +12,7 @@ from deckwright.checks.model import (
     Check,
     CountCheck,
     DrawCheck,
+    Flaw,
     OddsCheck,
     Outcome,
     ReferenceCheck,
@@ -113,6 +114,9 @@ def _fail_if_flawed(outcome: Outcome) -> Outcome:
     """Fail a check that passes by missing something. If it fails anyway, a flaw may still be the cause."""
     check = outcome.check
     flaws = [flaw for flaw in check.flaws if flaw.misleads or outcome.ok]
+    if outcome.ok and outcome.odds and isinstance(check, OddsCheck) and check.is_vacuous(outcome.odds):
+        remedy = "See that they ask what you mean. If it should never happen, write `odds: 0`."
+        flaws.append(Flaw("its wants can never be met, so it proves nothing", remedy))
     if not flaws:
         return outcome
     remedy = f"{flaws[0].remedy}\nIf the check is right as it stands, add `accept: [{FLAW_CODE}]` to it."

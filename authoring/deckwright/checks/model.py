@@ -106,6 +106,7 @@ class Want:
     bounds: Bounds
     pattern: str = ""  # same, different or run; without one, the score is a total
     keep: int = 0  # if only so many of the highest are added up; negative for the lowest
+    unreadable: frozenset[int] = frozenset()  # entries with no copies, which lack the number that it needs
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +115,10 @@ class OddsCheck(Check):
 
     wants: Sequence[Want]
     bounds: Bounds | None  # of that chance; None if it is only measured
+
+    def is_vacuous(self, odds: "Odds") -> bool:
+        """Say whether it asks for something to be rare that can't happen at all. `odds: 0` asks for that."""
+        return odds.high == 0 and bool(self.bounds and self.bounds.most) and not self.accepts_flaws
 
 
 @dataclass(frozen=True, eq=False)

@@ -20,6 +20,7 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[^\w\s.,;:'’()|/—-]")
 _NAMING_FIELD = re.compile(r"(.*_)?(id|name|title|key|version)|card")
 _ACCENT_OR_PLURAL = re.compile("[\u0300-\u036f]|(?<=i)es?$|s$")
 _SYNONYMS = {"yes": "true", "no": "false"}
+_TICKS = ("x", "y", "✓", "✔")  # that a spreadsheet may have for true
 _LONGEST_PHRASE = 4  # tokens
 _SHORTEST_WORD = 4  # letters. In a shorter one any difference is meant, as in N and Ñ
 _LONGEST_WORD = 30
@@ -47,6 +48,8 @@ def pair_near_values(field: str, column: Iterable[Cell], asked: Sequence[Cell] =
         by_slip |= dict.fromkeys(_list_slips(tokens), value)
         if uses[value.key] >= _COMMON:
             by_slip |= dict.fromkeys(_list_masks(tokens), value)
+    if "true" in by_outline:
+        by_slip |= dict.fromkeys(_TICKS, by_outline["true"])
     by_outline.pop("", None)
     pairs, initials = {}, {outline[0] for outline in by_outline}
     for cell in sorted(

@@ -50,7 +50,15 @@ def read_want(typed: Map, pile: Pile, among: Sequence[int], picks: int, selector
     tally = f"{pile.describe_share(having, selection.kept)} {tally}"
     if which:
         words, tally = f"{words} among those with {which}", f"{selection.counted}; {tally}"
-    return Want(words, tally, values, bounds, "" if measure == "sum" else measure, keep)
+    unreadable = _find_unreadable(pile, field, selection.kept) if measure in ("sum", "run") else frozenset()
+    return Want(words, tally, values, bounds, "" if measure == "sum" else measure, keep, unreadable)
+
+
+def _find_unreadable(pile: Pile, field: str, kept: list[int]) -> frozenset[int]:
+    """Return the entries with no copies that have text in a field where a number is needed."""
+    unused = [index for index in kept if not pile.copies[index]]
+    column = pile.fields.read_cells(field) if unused else []
+    return frozenset(n for n in unused for cell in column[n] if cell.number is None and not cell.is_blank)
 
 
 def find_doubled_sets(typed: Sequence[Map], wants: Sequence[Want]) -> Iterator[Flaw]:
@@ -173,7 +181,10 @@ def _read_pattern(
         values[index] = sorted({codes[cell.key] for cell in cells[index]})
     names = {codes[cell.key]: excerpt(cell.text, 20) for cell in in_play[::-1]}
     examples = listed((names[code] for code in sorted(names)), most=_MOST_NAMED)
-    return values, f"are compared by {field}: {examples}"
+    shown = pile.fields.read_cells("value") if pile.of_faces else []
+    has_doubles = any(times > 1 for own in shown for cell in own for times in cell.icons.values())
+    once = ", each once" if has_doubles and measure == "same" else ""
+    return values, f"are compared by {field}{once}: {examples}"
 
 
 def _read_places(cells: list[Cell], longest: Number, typed: Map, pile: Pile, index: int) -> list[Number]:

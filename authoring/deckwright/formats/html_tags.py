@@ -77,6 +77,16 @@ class Tag(NamedTuple):
         """Whether a browser would show nothing of the element."""
         return self.attributes.get("display") == "none" or "hidden" in self.attributes
 
+    @property
+    def is_drawn_by_style(self) -> bool:
+        """Whether it may show something with no text in it, as an icon or a patch of colour does."""
+        is_icon = self.name in ("i", "span") and "class" in self.attributes
+        is_patch = self.name in ("div", "span") and self.attributes.keys() & {
+            "background",
+            "background-color",
+        }
+        return is_icon or bool(is_patch)
+
     def label_item(self, index: int) -> str:
         """Return the label of an item of this `ol`, counted from 0: a number, or as its `type` asks."""
         number, kind = self.get_count("start") + index, self.attributes.get("type", "")

@@ -333,12 +333,8 @@ class _Reader:
         if not (tag := html_tags.read_tag(token[0], self._closed_tags)):
             return None
         start, end = token.span()
-        # An empty element with a class is an icon that only some site's styles could draw, so it prints.
-        if (
-            tag.name in ("i", "span")
-            and "class" in tag.attributes
-            and self._text.startswith(closing := f"</{tag.name}>", end)
-        ):
+        # On paper an empty element that a site's styles would draw is nothing, so it prints as typed.
+        if tag.is_drawn_by_style and self._text.startswith(closing := f"</{tag.name}>", end):
             return end + len(closing)
         parts: list[_Part] = []
         if line_ends := html_tags.LINE_ENDS.get(tag.name):
