@@ -14,6 +14,7 @@ import argparse
 import codecs
 import re
 import unicodedata
+from itertools import chain
 from pathlib import Path
 
 TOOLS = Path(__file__).resolve().parent
@@ -22,6 +23,7 @@ DATA = TOOLS.parent / "authoring" / "deckwright" / "words" / "data"
 
 # Level 80 and above carry a further licence condition.
 LEVELS = {"family": (10, 20, 35, 40), "everyday": (50,), "full": (55, 60, 70)}
+OTHER_SPELLINGS = ("british", "variant_1", "british_variant_1")
 
 
 def read_list(path: Path) -> set[str]:
@@ -32,10 +34,10 @@ def read_list(path: Path) -> set[str]:
     return {line.strip() for line in text.splitlines() if line.strip() and not line.startswith("#")}
 
 
-def read_level(scowl: Path, level: int) -> set[str]:
+def read_level(scowl: Path, level: int, spellings: tuple[str, ...] = ("english", "american")) -> set[str]:
     """Read a level's lower-case words of three or more letters that have a vowel, with accents folded."""
     words: set[str] = set()
-    for spelling in ("english", "american"):
+    for spelling in spellings:
         text = (scowl / f"{spelling}-words.{level}").read_text(encoding="utf-8")
         words.update(re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)).split())
     return {word for word in words if re.fullmatch("[a-z]{3,}", word) and re.search("[aeiouy]", word)}
@@ -47,6 +49,8 @@ def build_tiers(scowl: Path) -> dict[str, set[str]]:
         tier: read_list(CURATION / f"two_letter_{tier}.txt").union(*(read_level(scowl, n) for n in levels))
         for tier, levels in LEVELS.items()
     }
+    # Other spellings must count at the table, but examples keep to one. Level 70 has many that are no words.
+    tiers["full"].update(*(read_level(scowl, n, OTHER_SPELLINGS) for n in chain(*LEVELS.values()) if n <= 60))
     demoted = read_list(CURATION / "unfamiliar.txt") | read_list(CURATION / "unsuitable.rot13.txt")
     tiers["everyday"] |= tiers["family"] & demoted
     tiers["family"] = (tiers["family"] | read_list(CURATION / "familiar.txt")) - demoted

@@ -1,5 +1,6 @@
 """The verbs that Python programs and the front ends call. docs/python.md says which are public."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any
 
 from deckwright.analysis import Output, Result, analyse, require_seed, sum_up
 from deckwright.core.errors import UsageError
-from deckwright.core.findings import has_errors
+from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map
 from deckwright.core.options import as_name_list
 from deckwright.core.outputs import require_empty, write_files, write_new_folder
@@ -231,6 +232,8 @@ def generate(
     max_grid: tuple[int, int] | None = None,
     min_word: int | None = None,
     max_word: int | None = None,
+    max_words: int | None = None,
+    themes: Iterable[str] | None = None,
     pins: Iterable[str] | None = None,
     seed: int = 0,
     progress: Progress = ignore_progress,
@@ -239,7 +242,7 @@ def generate(
     """Write a copy of a game with new cards. Its rules say which options they take, and may add others."""
     game = load_valid_game(game)
     options |= {"count": count, "add": add, "target": target, "mix": mix, "max_grid": max_grid, "pins": pins}
-    options |= {"min_word": min_word, "max_word": max_word}
+    options |= {"min_word": min_word, "max_word": max_word, "max_words": max_words, "themes": themes}
     generator = game.require_feature(game.plugin.generator, "cards to generate")
     return _redesign(game, generator, options, Path(out), seed, progress, replacing=True)
 
@@ -296,15 +299,19 @@ def _redesign(
                 printable(f"Not copied, as outside the game, though it uses them: {listed(outside)}.")
             )
     write_new_folder(out, copy.files, copy.originals)
-    if game.checks and not _passes_checks(out, game.folder.allow):  # the searches know nothing of those
-        notes.append(
-            "The new game fails some of the checks in game.yaml. `deckwright check` on it says which."
-        )
+    notes += _note_findings(check(out, allow=game.folder.allow, progress=progress).findings)
     return Comparison(out, redesign.before, redesign.after, redesign.met, tuple(notes))
 
 
-def _passes_checks(path: Path, allow: Iterable[StrPath]) -> bool:
-    from deckwright.checks.judging import all_checks_pass
-
-    game, findings = read_game(path, allow)
-    return game is not None and not has_errors(findings) and all_checks_pass(game.checks)
+def _note_findings(findings: Sequence[Finding]) -> list[str]:
+    """Say why a new game would fail `check --strict`, with the first finding of each code."""
+    firsts = {finding.code: finding for finding in reversed(findings)}
+    notes = []
+    for code, count in Counter(finding.code for finding in findings).items():
+        first, more = firsts[code], f" (and {count - 1:,} more)" if count > 1 else ""
+        command = "check" if first.severity == "error" else "check --strict"
+        remedy = first.remedy.partition("\n")[0]
+        notes.append(
+            f"The new game fails `deckwright {command}` with {code}: {first.message}{more}. {remedy}"
+        )
+    return notes

@@ -10,7 +10,7 @@ rounds: 4
 
 # How three tiles build a word: anywhere, in-order or exact.
 match: anywhere
-plurals: false      # true lets CATS count as well as CAT
+# plurals: false    # a house rule: CAT counts, but not CATS
 letter_case: upper  # or lower, for young readers
 
 # `deckwright check` warns about a theme that fewer tableaux than this can serve.

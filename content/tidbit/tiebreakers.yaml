@@ -85,10 +85,10 @@
   letters: CHAMP
   prefer: highest
 - name: Most Fun to Say
-  hint: Say them out loud. The table votes.
+  hint: Say them out loud. The others vote, or toss a coin.
   icon: smiley
   measure: judged
 - name: Most Surprising
-  hint: Which did nobody see coming? The table votes.
+  hint: Which did nobody expect? The others vote, or toss a coin.
   icon: confetti
   measure: judged

@@ -22,6 +22,7 @@ failed-check: {severity: error, meaning: "One of the game's own checks doesn't h
 faint-text: {severity: warning, meaning: "A text is too near the colour behind it to be read.", remedy: "Change either colour, or give the text an outline."}
 format-too-new: {severity: error, meaning: The game was saved for a newer Deckwright., remedy: Upgrade Deckwright.}
 guessed-encoding: {severity: warning, meaning: "A file isn't Unicode, and the game names no language or the letters look wrong. The finding shows some words as they were read.", remedy: "Save the file as UTF-8, or set language in game.yaml."}
+heading-or-word: {severity: error if not accepted, meaning: "A line at the top of a word file, or after a blank one, could be a heading or a word.", remedy: "Put # before a heading, or move a word below another."}
 hidden-row: {severity: warning, meaning: "A row is hidden or struck out in the workbook, and is printed all the same.", remedy: "Give it a count of 0, or delete it."}
 hidden-text: {severity: warning, meaning: "A later shape covers some of a text.", remedy: "Shorten the text, narrow its box, or list it after that shape."}
 json-syntax: {severity: error, meaning: A file isn't valid JSON., remedy: "Use double quotes, no comments, and no comma after the last item."}
@@ -35,6 +36,7 @@ missing-font: {severity: warning, meaning: "Text in an SVG asks for a font that 
 missing-glyph: {severity: error, meaning: No font has a character that is to be printed., remedy: "Add the font that the remedy names under fallback_fonts in game.yaml, use an icon, or remove it."}
 missing-key: {severity: error, meaning: A key that is needed is missing or blank., remedy: Add it.}
 no-familiar-words: {severity: warning, meaning: "A large word list has no familiar file, so the odds take players to know every word of it.", remedy: "Name a list of everyday words, or a frequency list, as words.familiar."}
+no-language: {severity: error if not accepted, meaning: "A word file or the themes plainly aren't English, and the game names no language.", remedy: "Write its code in game.yaml, such as `language: de`."}
 no-offensive-list: {severity: warning, meaning: "There is no list of offensive words for the game's language, so one may be printed as an answer.", remedy: "List them in a file, and name it as words.ban_file."}
 not-a-word: {severity: error or warning, meaning: "An entry of a theme (an error) or a line of a word file (a warning; it is left out) isn't one word or phrase.", remedy: Give one word for each entry or line.}
 out-of-range: {severity: error, meaning: "A number, a list or a text is too small or too large.", remedy: Stay within the range that the message gives.}

@@ -165,7 +165,7 @@ def add_prefixes(decks: Sequence[DrawnDeck]) -> list[DrawnDeck]:
 
 def make_roller(decks: Sequence[DrawnDeck], assets: GameAssets) -> OutputFile:
     """Make one page that rolls the dice on a phone, with no network."""
-    dice = (faces for deck in decks for faces in deck.form.list_thrown(deck))
+    dice = [faces for deck in decks for faces in deck.form.list_thrown(deck)]
     main = parse_colour("main", assets.colours) or BLACK
     template = Path(__file__).with_name(_ROLLER).read_text("utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
@@ -173,12 +173,23 @@ def make_roller(decks: Sequence[DrawnDeck], assets: GameAssets) -> OutputFile:
         title=str(assets.title),
         language=assets.language or "en",
         stamp=make_stamp(_ROLLER),
-        labels={name: str(text) for name, text in assets.labels.items()},
+        labels={name: str(text) for name, text in assets.labels.items() if name.startswith("roller_")},
         main=format_colour(main[:3]),
         on_main="#000" if measure_lightness(main) > 0.58 else "#fff",
         thrown=[list(map(_describe_face, faces)) for faces in dice],
+        names=[_name_die(faces) for faces in dice]
+        if len({tuple(face.front.digest for face in faces) for faces in dice}) > 1
+        else [],
     )
     return _ROLLER, text.encode("utf-8", "replace")
+
+
+def _name_die(faces: Sequence[DrawnPiece]) -> str:
+    """Return what tells a die from the others: its letters, which a reroll may bring, or its name."""
+    if all("letter" in face.piece.fields for face in faces):
+        return " ".join(str(face.piece.fields["letter"]) for face in faces)
+    typed = faces[0].piece.typed
+    return str((typed and (typed.get("name") or typed.get("id"))) or faces[0].die_id)
 
 
 def _describe_face(drawn: DrawnPiece) -> dict[str, Any]:

@@ -106,6 +106,7 @@ class Part:
     backs: str = "none"  # how its backs meet its fronts
     decks: Sequence[DrawnDeck] = ()  # that are on it
     count: int = 0  # of pieces, as the guide gives it
+    is_loose: bool = False  # its backs are only further pages, so one side will do
     instructions: Sequence[str] = ()  # the names of the labels that make its row in the guide
 
     @property
@@ -121,6 +122,7 @@ class Offer(NamedTuple):
     minutes: float  # a guess
     flag: str = ""  # that prints it, if it may be left out
     sorts: Sequence[Mapping[str, int]] = ()  # of the things, if they aren't the usual: each with its count
+    fields: Mapping[str, Any] | None = None  # of its piece, if it has only one
 
 
 class Form:
@@ -137,6 +139,7 @@ class Form:
     on_table: ClassVar[TableObject]  # what it is on a virtual tabletop, if `exports` has tts
     settings: ClassVar[OwnSettings] = {}
     switch: ClassVar[Option | None] = None  # the setting that leaves it out when it is 0 or false
+    optional: ClassVar[bool] = False  # the game can be played without it
     flat: ClassVar[bool] = False  # players use it as it is printed, so a rulebook can show it
     dealt: ClassVar[bool] = False  # each is a designer's entry: counted, reported on, and reprinted alone
     small: ClassVar[bool] = False  # too small and many for a caption each in the preview
@@ -266,7 +269,7 @@ def make_part(
         instructions.append("how_machine")
     count = sum(drawn.piece.count for deck in decks for drawn in deck.pieces)
     backs = find_backs(decks, sheets, context.settings)
-    return Part(name, context.maker.get_label(name), sheets, backs, decks, count, instructions)
+    return Part(name, context.maker.get_label(name), sheets, backs, decks, count, instructions=instructions)
 
 
 def find_backs(decks: Sequence[DrawnDeck], sheets: Sequence[Sheet], settings: PrintSettings) -> str:

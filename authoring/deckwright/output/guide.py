@@ -1,20 +1,24 @@
-"""print-and-play.pdf: every part, after a guide that says what to print them on and how to cut them.
+"""print-and-play.pdf: every part, after a guide with the quickest way to play, and how to print each part.
 
 A kind of piece, such as dice, is printed in one or more forms. Each form's PDF is a part, and its stock is
 what it is printed on.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
+from deckwright.core.lengths import PAGE_SIZES, Size
 from deckwright.core.pieces import Deck
 from deckwright.layout.templates.origins import PartName, join_traced
 from deckwright.output.forms import DrawContext, Form, Part, measure_page
 from deckwright.output.sheets import Sheet, add_blank_backs, place_alone
 
 _GUIDE_STOCK = "paper"
+_LONGEST_IN_A_ROW, _LONGEST_IN_THE_QUICK_WAY = 8, 24  # runs of odd pages that are written out
 Row = dict[str, Any]  # a part, as the guide's layout sees it
 
 
@@ -29,6 +33,7 @@ def build_print_and_play(
     title = maker.get_label("guide")
     pages = [Sheet(settings.paper, (), bookmarks=(title,))]
     rows = {form.name: _start_row(form, context) for form in forms}
+    numbered: dict[str, dict[int, Sheet]] = {}  # by part, its pages by their numbers in the file
     for part in parts:
         own = [
             replace(page, bookmarks=tuple(f"{part.title}: {mark}" for mark in page.bookmarks))
@@ -42,22 +47,116 @@ def build_print_and_play(
         if settings.two_sided and len(pages) % 2 and not backs_the_guide:
             first += 1  # after a blank
         pages = add_blank_backs([*pages, *own]) if settings.two_sided else [*pages, *own]
-        sentences = filter(None, map(maker.get_label, part.instructions))
-        # As " ".join would, but each sentence keeps the line that it was typed at.
-        how = join_traced([text for sentence in sentences for text in (" ", sentence)])[1:]
-        rows[part.name] |= {
-            "pieces": part.count,
-            "how": how,
-            "pages": f"{first}–{len(pages)}" if first < len(pages) else str(first),
-            "sheets": sum(not page.is_back for page in own),
-        }
-    printed = [rows[part.name] for part in parts]
+        numbered[part.name] = dict(enumerate(pages[first - 1 :], first))
+        rows[part.name] |= _describe_part(part, numbered[part.name], context)
     choices = list(_list_choices(rows, context))
+    ways = {way["name"]: way for choice in choices for way in choice["ways"]}
+    printed = [rows[part.name] | {"way": ways.get(part.name)} for part in parts]
+    needed = [part for part in parts if not any(form.optional and form.name == part.name for form in forms)]
     backs = settings.backs if settings.two_sided else "none"
-    fields = {"parts": printed, "choices": choices, "stocks": _count_stock(printed, choices), "backs": backs}
+    fields = {
+        "paper": _name_paper(settings.paper),
+        "quick": _plan_quick_way(needed, numbered, rows, choices)
+        | {"rules": min(numbered.get(forms[0].name, [0]))},
+        "parts": printed,
+        "choices": choices,
+        "stocks": _count_stock(printed, choices),
+        "backs": backs,
+        "two_sided": any(row["two_sided"] for row in printed),
+    }
     guide = maker.draw_extra("guide", fields, measure_page(settings)[:2])
     pages[0] = replace(pages[0], faces=place_alone(guide, settings.paper).faces)
     return Part(name, title, pages, backs)
+
+
+def _describe_part(part: Part, pages: dict[int, Sheet], context: DrawContext) -> Row:
+    """Return what a part's row says once it has its pages."""
+    sentences = filter(None, map(context.maker.get_label, part.instructions))
+    # As " ".join would, but each sentence keeps the line that it was typed at.
+    how = join_traced([text for sentence in sentences for text in (" ", sentence)])[1:]
+    first, last = min(pages), max(pages)
+    is_two_sided = part.backs.endswith("edge") and not part.is_loose
+    to_print = [number for number, page in pages.items() if is_two_sided or page.faces]
+    paper = pages[first].size
+    return {
+        "pieces": part.count,
+        "how": how,
+        "pages": f"{first}–{last}" if first < last else str(first),
+        "to_print": _write_pages(to_print, _LONGEST_IN_A_ROW),
+        "two_sided": is_two_sided,
+        "sheets": sum(not page.is_back and bool(page.faces) for page in pages.values()),
+        "paper": "" if paper == context.settings.paper else _name_paper(paper),
+    }
+
+
+def _plan_quick_way(
+    parts: Sequence[Part], numbered: dict[str, dict[int, Sheet]], rows: dict[str, Row], choices: Sequence[Row]
+) -> Row:
+    """Return the least that it takes to play: the quickest of each choice, and no plain backs."""
+    ways, passed_over = [], set[str]()
+    for choice in choices:
+        in_file = (way for way in choice["ways"] if way["pages"])
+        # Few homes have label paper.
+        ranked = sorted(in_file, key=lambda way: (way["stock"] == "labels", way["minutes"]))
+        ways += ranked[:1]
+        passed_over.update(way["name"] for way in ranked[1:])
+    jobs: dict[tuple[str, bool], list[int]] = {("paper", False): []}  # by stock and whether two-sided
+    for part in (part for part in parts if part.name not in passed_over):
+        row, pages = rows[part.name], numbered[part.name]
+        skips_backs = row["two_sided"] and _has_only_plain_backs(part)
+        two_sided = row["two_sided"] and not skips_backs
+        job = jobs.setdefault(("labels" if row["stock"] == "labels" else "paper", two_sided), [])
+        job += [
+            n for n, page in pages.items() if two_sided or (page.faces and not (skips_backs and page.is_back))
+        ]
+    return {
+        "jobs": [
+            {
+                "stock": stock,
+                "two_sided": two_sided,
+                "to_print": _write_pages(numbers, _LONGEST_IN_THE_QUICK_WAY),
+                "sheets": math.ceil(len(numbers) / (2 if two_sided else 1)),
+            }
+            for (stock, two_sided), numbers in jobs.items()
+            if numbers
+        ],
+        "ways": ways,
+    }
+
+
+def _has_only_plain_backs(part: Part) -> bool:
+    """Tell whether a part has backs, and each only hides which of its deck's different pieces it is."""
+    backed = [[drawn for drawn in deck.pieces if drawn.back] for deck in part.decks]
+    return any(backed) and all(
+        len({drawn.back and drawn.back.digest for drawn in deck}) == 1 < len(deck) for deck in backed if deck
+    )
+
+
+def _write_pages(numbers: Sequence[int], longest: int) -> list[Row]:
+    """Write page numbers as a print dialog takes them: 2, 5, 7-10.
+
+    More than the `longest` run of odd pages becomes a range of its own, to print with "odd pages only".
+    """
+    odd_ranges, rest = [], list[int]()
+    for run in _split_runs(numbers, 2):
+        if len(run) > longest and run[0] % 2:
+            odd_ranges.append({"pages": f"{run[0]}-{run[-1]}", "odd": True})
+        else:
+            rest += run
+    runs = _split_runs(rest, 1)
+    text = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
+    return [{"pages": text, "odd": False}, *odd_ranges] if rest else odd_ranges
+
+
+def _split_runs(numbers: Sequence[int], step: int) -> list[list[int]]:
+    """Split rising numbers wherever the next is not `step` higher."""
+    runs = groupby(enumerate(numbers), key=lambda each: each[1] - step * each[0])
+    return [[number for _, number in run] for _, run in runs]
+
+
+def _name_paper(size: Size) -> str:
+    names = (name.title() for name, known in PAGE_SIZES.items() if math.dist(sorted(size), known) < 1)
+    return next(names, f"{size[0]:.4g} × {size[1]:.4g} mm")
 
 
 def _start_row(form: Form, context: DrawContext) -> Row:
@@ -90,4 +189,5 @@ def _list_choices(rows: dict[str, Row], context: DrawContext) -> Iterator[dict[s
                 needs = singular or context.maker.get_label(label)
                 ways.append(rows[form.name] | {"needs": needs, **offer._asdict()})
         if len(ways) > 1:
-            yield {"kind": kind, "names": [way["name"] for way in ways], "ways": ways}
+            names, titles = [way["name"] for way in ways], [way["title"] for way in ways if way["pages"]]
+            yield {"kind": kind, "names": names, "titles": titles, "ways": ways}

@@ -36,6 +36,7 @@ class TuckBox(Form):
 
     kind = name = "box"
     icon = "package"
+    optional = True
     exports = frozenset({"png", "tts", "cut"})
     on_table = "box"
     settings: ClassVar[OwnSettings] = {

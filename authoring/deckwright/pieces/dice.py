@@ -476,10 +476,10 @@ class RollSlips(DiceForm):
 
     def offer(self, decks: Sequence[Deck], settings: PrintSettings) -> Offer | None:
         """Offer them if they stand for all the dice."""
-        if not all(deck.slip for deck in decks):  # the players would still need some dice
+        if not (first := decks[0].slip) or not all(deck.slip for deck in decks):  # some dice would be needed
             return None
         slips = sum(self._count_slips(deck, settings) for deck in decks)
-        return Offer(slips, slips * _CUTTING, f"--rolls {slips}")
+        return Offer(slips, slips * _CUTTING, f"--rolls {slips}", fields=first.fields)
 
     def measure(self, deck: Deck, settings: PrintSettings) -> Area:
         """Use an eighth of the usual papers."""

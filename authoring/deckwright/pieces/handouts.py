@@ -21,6 +21,8 @@ _ANSWERS = Option("answers", "Add the answer key.", type=bool, default=False, fl
 class Handout(Pages):
     """Pages that are no deck of the game. The rules' `handouts` make them, when they are wanted."""
 
+    optional = True
+
     def count_wanted(self, settings: PrintSettings) -> int:
         """Return how many to ask the rules for."""
         return 1

@@ -88,7 +88,9 @@ class Rulebook(Pages):
         else:
             sheets = [sheet for deck in decks for sheet in _impose_loose_pages(deck, settings)]
             how = ["how_rules", "how_both_sides"] if any(sheet.is_back for sheet in sheets) else ["how_rules"]
-        part = forms.make_part(decks, sheets, context, *how)
+        part = replace(
+            forms.make_part(decks, sheets, context, *how), is_loose=not settings.kind_settings[_BOOKLET.name]
+        )
         return replace(part, count=1) if any(deck.source.prose for deck in decks) else part
 
 

@@ -13,6 +13,8 @@ from deckwright.rules.playing import Setup, State
 
 BUDGET_OPTION = Option("budget", "About how long to search.", metavar="SECONDS", type=float, default=30)
 _LONGEST_BUDGET = 3600
+SET_OPTION = Option("set", "Put the new cards in this expansion.", metavar="NAME")
+_LONGEST_SET = 60  # as the decks' schemas have it
 
 
 def read_options(asked: Mapping[str, Any], declared: Sequence[Option], title: str) -> Options:
@@ -53,6 +55,13 @@ def read_budget(options: Options) -> float:
     if not 0 < seconds <= _LONGEST_BUDGET:
         raise UsageError(f"--budget is in seconds, above 0 and up to {_LONGEST_BUDGET}.")
     return seconds
+
+
+def read_set(options: Options) -> dict[str, str]:
+    """Return the field that puts a new entry in the expansion that was named, if any was."""
+    if len(name := options[SET_OPTION.name] or "") > _LONGEST_SET:
+        raise UsageError(f"--set takes a name of up to {_LONGEST_SET} characters.")
+    return {"set": name} if name else {}
 
 
 def make_pins_option(what: str) -> Option:

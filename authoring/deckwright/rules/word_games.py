@@ -5,18 +5,22 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from deckwright.core.charts import Bar, Bars
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Finding, doubt, error, warning
 from deckwright.core.located import Location, Map
 from deckwright.core.pieces import Piece
-from deckwright.core.wording import counted, listed, quoted
+from deckwright.core.wording import counted, listed, printable, quoted
 from deckwright.rules.interface import Content, Record
 from deckwright.words.folding import Folding
-from deckwright.words.language import Language, find_language
-from deckwright.words.lexicon import read_offensive_words
+from deckwright.words.language import Language, find_language, list_languages
+from deckwright.words.lexicon import is_english_word, read_offensive_words
 from deckwright.words.lists import DICTIONARY_SIZE, WordList, read_word_list
 from deckwright.words.source import WordSource
 
 _SETTING_NEEDS = {"familiar_top": "familiar", "keep": "file", "min_score": "file"}
+
+_WORDS_SAMPLED = 500  # of a list, to tell its language
+_SIGNS = 2  # of another language, such as its everyday words; or else
+_ACCENTED_SHARE = 0.1  # of the words
 
 # In characters. The layout shrinks its type until they fit, to about 9 points for a page this full.
 _PAGE_SIZE, _HEADING_SIZE = 7_000, 300
@@ -68,7 +72,8 @@ def _drop_low_scores(words: WordList, settings: Map, findings: list[Finding]) ->
 def check_word_source(content: Content, source: WordSource) -> list[Finding]:
     """Return warnings of how the list would mislead rules whose proofs and answers rest on it."""
     settings, language = content.settings.section("words"), source.folding.language
-    findings = []
+    whose = f"the words of {quoted(settings.get('file', ''))}"
+    findings = check_language_is_named(content, source.own_list.typed, whose)
     if len(source.own_words) > DICTIONARY_SIZE and "familiar" not in settings.places:
         message = (
             f"all {len(source.own_words):,} words of {quoted(settings['file'])} count as familiar, "
@@ -95,6 +100,37 @@ def check_word_source(content: Content, source: WordSource) -> list[Finding]:
         remedy = "List them in a file, and name it under words: `ban_file: FILE`."
         findings.append(warning("no-offensive-list", at, message, remedy))
     return findings
+
+
+def check_language_is_named(content: Content, typed: Sequence[str], whose: str) -> list[Finding]:
+    """Ask for `language` if most of the words aren't English, and they show signs of another language.
+
+    Being unknown isn't enough, since so are dinosaurs, and the made-up words of a phonics lesson.
+    """
+    if "language" in content.settings.places:
+        return []
+    sample = [word.lower() for word in typed[:: 1 + len(typed) // _WORDS_SAMPLED]]
+    english = Folding()
+    foreign = [word for word in sample if not is_english_word(english.fold(word.split()[-1]))]
+    if 2 * len(foreign) <= len(sample):
+        return []
+    words = {word.lower() for word in typed}
+    offensive = {each: set(foreign).intersection(read_offensive_words(each)) for each in list_languages()}
+    signs = {each: len(words & {*each.telltale_words.split(), *rude}) for each, rude in offensive.items()}
+    likeliest = max(signs, key=signs.__getitem__)
+    accented = sum(any(c.isalpha() and not c.isascii() for c in word) for word in foreign)
+    if signs[likeliest] + bool(accented) < _SIGNS and accented < max(_SIGNS, _ACCENTED_SHARE * len(sample)):
+        return []
+    code = likeliest.code if signs[likeliest] >= _SIGNS else "CODE"
+    examples = [word for word in foreign if not any(word in rude for rude in offensive.values())]
+    message = (
+        f"{whose} don't look English ({printable(', '.join(examples[:3]))}), but the game names no language"
+    )
+    remedy = (
+        f"Write `language: {code}` in game.yaml, so that its letters count rightly and its offensive words "
+        "are never printed. For English, write `language: en`."
+    )
+    return [doubt("no-language", content.settings.where("words"), message, remedy)]
 
 
 class WordSection(NamedTuple):

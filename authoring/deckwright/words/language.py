@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 _CODE_ALIASES = {"nb": "no", "nn": "no", "eng": "en", "deu": "de", "spa": "es", "fra": "fr", "nld": "nl"}
+_FOLDER = Path(__file__).parent / "languages"
 _RANK_GAP = 0x110000  # between letters, to leave room for those that an alphabet puts between them
 
 
@@ -26,6 +27,7 @@ class Language:
     needs_vowel: bool = False  # so what has none is an abbreviation
     possessive: str = ""  # an ending that lists add to every noun
     plurals: Mapping[str, str] = field(default_factory=dict)  # by a word's ending; the first that fits
+    telltale_words: str = ""  # everyday ones that English lacks, by which a list is known to be in it
     labels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # common, and by rules
 
     def __str__(self) -> str:
@@ -69,7 +71,12 @@ def find_language(tag: str) -> Language:
     return _read_language(_CODE_ALIASES.get(code, code)) if re.fullmatch("[a-z]{2,3}", code) else NO_LANGUAGE
 
 
+def list_languages() -> list[Language]:
+    """Return every language that has a file."""
+    return [_read_language(file.stem) for file in sorted(_FOLDER.glob("*.toml"))]
+
+
 @cache
 def _read_language(code: str) -> Language:
-    file = Path(__file__).parent / "languages" / f"{code}.toml"
+    file = _FOLDER / f"{code}.toml"
     return Language(code, **tomllib.loads(file.read_text("utf-8"))) if file.exists() else Language(code)

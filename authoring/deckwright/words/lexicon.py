@@ -10,6 +10,7 @@ from typing import NamedTuple
 from deckwright.words.language import Language
 
 _TIERS = ("family", "everyday", "full")  # each file holds what its tier adds to the one before
+FULLEST_TIER = _TIERS[-1]
 _DATA = Path(__file__).parent / "data"
 
 # A word's rarity orders it for examples and for the bots: easy, familiar, obscure, then offensive.
@@ -33,7 +34,9 @@ def _read_built_in(name: str) -> frozenset[str]:
 
 
 def read_tiers(tier: str | None) -> list[frozenset[str]]:
-    """Return the family tier's words, and then those that each tier adds, up to this one."""
+    """Return a tier's familiar words, and then the obscure ones that each further file adds."""
+    if tier == "easy":  # which is part of the family tier
+        return [read_easy_words()]
     return [_read_built_in(name) for name in _TIERS[: _TIERS.index(tier) + 1]] if tier else [frozenset()]
 
 

@@ -18,7 +18,8 @@ from deckwright.core.wording import counted, listed, printable, quoted
 from deckwright.words.folding import Folding, change_in_bulk
 from deckwright.words.hunspell import Affixes, Inflector, is_hunspell, read_stems
 from deckwright.words.language import Language
-from deckwright.words.lexicon import WordFile
+from deckwright.words.lexicon import WordFile, is_english_word, read_easy_words
+from deckwright.words.typed_lists import find_words
 
 _Unwanted = dict[str, list[int]]  # by kind, the indexes of a list's words to leave out
 
@@ -115,7 +116,7 @@ def _read_plain(
     file: WordFile, folding: Folding, findings: list[Finding], keep: Collection[str] | None
 ) -> WordList:
     lines = [line.partition("#")[0].strip() for line in file.text.split("\n")]
-    typed, scores = _split_scores(lines) if _has_numbers(lines) else (lines, [])
+    typed, scores = _split_scores(lines) if _has_numbers(lines) else (find_words(file, lines, findings), [])
     words = WordList(typed, folding.fold_all(typed), scores if any(scores) else [])
     valid = _mask_valid(words)
     skipped = [n for n, word in enumerate(words.folded) if word and not valid[n]]
@@ -265,9 +266,15 @@ def _find_unwanted(words: WordList, folding: Folding, keep: Collection[str] | No
     written_out = total - len(found["acronyms"])
     if not language.code or language.capital_nouns or len(found["names"]) > _HOUSE_STYLE * written_out:
         found["names"] = []
-    return {
-        kind: ns for kind, ns in found.items() if kind not in keep and 0 < len(ns) <= _HOUSE_STYLE * total
+    unwanted = {
+        kind: ns for kind, ns in found.items() if kind not in keep and len(ns) <= _HOUSE_STYLE * total
     }
+    if language.is_english and not is_large:
+        # In a typed list SUN and Sun are slips of the shift key. Bob is a word too, but likelier a name.
+        acronyms, names = (unwanted.get(kind, ()) for kind in ("acronyms", "names"))
+        unwanted["acronyms"] = [n for n in acronyms if not is_english_word(words.folded[n])]
+        unwanted["names"] = [n for n in names if words.folded[n] not in read_easy_words()]
+    return {kind: indexes for kind, indexes in unwanted.items() if indexes}
 
 
 def _classify(word: str, is_large: bool, possessive: str) -> str:

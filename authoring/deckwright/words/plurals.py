@@ -3,7 +3,7 @@
 import re
 
 from deckwright.words.language import Language
-from deckwright.words.lexicon import is_english_word
+from deckwright.words.lexicon import is_english_word, read_tiers
 
 # Endings that change, each with what it may become. The dictionary decides which of those are words.
 # Some change only in longer endings, as the short one would mislead: SAFE doesn't give SAVES, nor HIS, HES.
@@ -32,6 +32,36 @@ _IRREGULAR_WORDS = {
     "ox": "oxen",
     "penny": "pence pennies",
 }
+# Model-written: words that look like plurals, but mean something of their own or have no usual singular.
+_ALWAYS_WITH_S = frozenset(
+    """
+    acrobatics aerobics athletics bagpipes bangs bellows biceps billiards binoculars bleachers blues braces
+    briefs ceramics charades checkers chips clippers clothes congratulations conkers coveralls credits
+    crossroads darts dominoes drapes draughts dungarees earmuffs earphones economics electronics fireworks
+    footlights fries galoshes glasses goggles goods graphics greens grits gymnastics handlebars headphones
+    hearts hives horseshoes jacks jeans joggers khakis leftovers leggings lyrics marbles mathematics maths
+    measles mumps nachos news oats outdoors overalls pajamas panpipes pants phonics physics pliers politics
+    pyjamas rapids remains robotics rounders ruins savings scales scissors scrubs shears shorts skittles
+    slacks spectacles splits sprinkles stairs stalls stilts sunglasses suspenders thanks tiddlywinks tights
+    times tongs tropics trousers trunks tweezers woods
+    """.split()  # noqa: SIM905
+)
+
+
+def find_singular(typed: str, language: Language) -> str | None:
+    """Return the word of which this is a plural made with S: cat for cats, but nothing for scissors.
+
+    It is only known for single English words, since a phrase may be a fixed name, as fish and chips is.
+    """
+    word = typed.strip().lower()
+    if not (language.is_english and word.isalpha() and word.endswith("s")) or word in _ALWAYS_WITH_S:
+        return None
+    guesses = (word[:-1], word[:-2], word[:-3] + "y")
+    known = [each for each in guesses if len(each) > 2 and is_english_word(each)]
+    singulars = [each for each in known if word == _make_regular(each) or word in _guess_irregular(each)]
+    # BUSES is made of BUS, and not of some rarer word in the fullest list.
+    likeliest = min(singulars, key=lambda each: each.upper() not in read_tiers("family")[0], default=None)
+    return likeliest and _copy_case(typed.strip(), likeliest)
 
 
 def make_plurals(typed: str, language: Language) -> list[str]:

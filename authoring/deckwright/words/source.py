@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from deckwright.core.wording import listed, printable
-from deckwright.words.folding import Folding, sort_words
-from deckwright.words.lexicon import Lexicon, read_easy_words, read_offensive_words, read_tiers
+from deckwright.core.wording import listed, printable, quoted
+from deckwright.words.folding import Folding, format_letters, sort_words
+from deckwright.words.lexicon import FULLEST_TIER, Lexicon, read_easy_words, read_offensive_words, read_tiers
 from deckwright.words.lists import DICTIONARY_SIZE, WordList
 
 _STUDY_LIST_SIZE = 2_000  # words, at most, in a list to be learnt, such as a class's spellings
@@ -99,14 +99,32 @@ class WordSource:
         """The listed words, if they are few enough to be learnt, so that the cards should cover them."""
         return self.listed if len(self.listed) <= _STUDY_LIST_SIZE else ()
 
-    def build_lexicon(self, *more: str) -> Lexicon:
-        """Return all the words that count, with `more` among the familiar ones."""
+    def build_lexicon(self) -> Lexicon:
+        """Return the words that the odds, the bots and the examples use."""
         family, *rarer = read_tiers(self.tier)
         top = self.settings.get("familiar_top")
         known = self.own_words if self.familiar_list is None else self.familiar_words[:top]
-        familiar = family.union(known, self.allowed, more) - self.banned
+        familiar = family.union(known, self.allowed) - self.banned
         obscure = self.own_words.union(*rarer).difference(familiar, self.banned)
         return Lexicon(familiar, obscure, self.easy, self.offensive)
+
+    @cached_property
+    def dictionary(self) -> "WordSource":
+        """The words that count at the table, as far as we know them: any tier is widened to the fullest."""
+        if self.tier in (None, FULLEST_TIER):
+            return self
+        return replace(self, settings={**self.settings, "tier": FULLEST_TIER})
+
+    def explain_absence(self, word: str) -> str:
+        """Say what it means at the table that the `dictionary` lacks a folded word."""
+        name = quoted(format_letters(word))
+        if word in self.banned:
+            return f"{name} is banned in this game."
+        if self.only_listed:
+            return f"{name} is not on this game's word list."
+        return (
+            f"{name} is in none of our lists, so the table's dictionary decides. If that has it, it counts."
+        )
 
     def sort_spellings(self, words: Sequence[str]) -> list[str]:
         """Return every spelling of these folded words, in dictionary order."""

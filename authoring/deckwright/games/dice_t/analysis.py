@@ -1,5 +1,6 @@
 """Everything that `check` works out about a Dice-T game: each card, then the hands, then the whole deck."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from math import comb
 
@@ -42,13 +43,13 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
     verdicts = []
     for done, grid in enumerate(game.grids):
         progress("Solving cards", done, len(game.crosswords))
-        verdicts.append(judge_card(solver, sample, grid, budget))
+        verdicts.append(judge_card(game, sample, grid, budget))
     measured, hands = _analyse_hands(game, verdicts, seed, progress)
 
     findings = check_cards(game, sample, verdicts, measured, budget, seed, progress)
     hand_odds = measured.by_card[1:]
-    findings += _check_deck(game, hands, hand_odds, any(each.solvable is False for each in verdicts))
-    sound = [n for n, verdict in enumerate(verdicts) if verdict.solvable and verdict.odds]
+    findings += _check_deck(game, hands, hand_odds, any(each.no_fill_in_tier for each in verdicts))
+    sound = [n for n, verdict in enumerate(verdicts) if verdict.has_odds]
     tolerance = game.thresholds["points_order"]
     findings += _check_points([game.crosswords[n] for n in sound], hand_odds[sound], tolerance)
 
@@ -94,7 +95,7 @@ def _analyse_hands(
     hand_solver = HandSolver(get_solver(game), stock)
     hand_solver.too_hard[1:] = [card.odds is None for card in cards]
     measured = measure_hands(hand_solver, seed, _HAND_STEPS, progress)
-    unsolvable = np.array([False, *(card.solvable is False for card in cards)])
+    unsolvable = np.array([False, *(card.no_fill_in_tier for card in cards)])
     possible, undecided = decide_possible(hand_solver, measured, unsolvable, _HAND_STEPS)
     undecided |= possible & ~measured.tried
     deals = comb(sum(stock.copies), stock.hand)
@@ -118,7 +119,7 @@ def _describe_card(grid: Grid, verdict: CardVerdict, hand_odds: float, groups: G
         "familiar_odds": None if verdict.familiar_odds is None else round(verdict.familiar_odds, 6),
         "hand_odds": round(hand_odds, 4) if verdict.odds else None,
         "words_to_find": grid.words_to_find,
-        "difficulty": round(difficulty, 2) if verdict.solvable and verdict.odds else None,
+        "difficulty": round(difficulty, 2) if verdict.has_odds else None,
         "key_letters": None if verdict.key_letters is None else groups.spell(verdict.key_letters),
         "example": groups.spell_rows(example) if example else None,
     }
@@ -167,7 +168,7 @@ def _check_deck(game: DiceT, hands: Record, hand_odds: Array, any_unsolvable: bo
     if hands["empty"] > thresholds["hands_empty"]:
         share = percent(hands["empty"], thresholds["hands_empty"])
         message = f"{share} of hands have no crossword, and end the round at once"
-        yield warning("empty-hands", at, message, "Take out special cards, or add crosswords.")
+        yield warning("empty-hands", at, message, _advise_on_specials(game))
     if game.hand == 1 and (swap := next((card for card in game.cards if card.kind == "swap"), None)):
         message = "a Swap card trades another card of its holder's, and a hand of one has none"
         yield warning("unused-setting", swap.at, message, "Take out the Swap cards, or raise hand.")
@@ -180,6 +181,18 @@ def _check_deck(game: DiceT, hands: Record, hand_odds: Array, any_unsolvable: bo
         if (twin := first.setdefault(grid.identity, card)) is not card:
             message = f"{quoted(card.id)} is the same puzzle as {quoted(twin.id)} on line {twin.at.line}"
             yield warning("duplicate-card", card.at, message, "Change it, or use count for copies.", card.at)
+
+
+def _advise_on_specials(game: DiceT) -> str:
+    """Say how many special cards the crosswords can carry, with few enough hands that have none."""
+    crosswords = sum(card.count for card, _ in game.crosswords)
+    specials = sum(card.count for card in game.in_play) - crosswords
+
+    def is_too_many(count: int) -> bool:
+        return comb(count, game.hand) > game.thresholds["hands_empty"] * comb(count + crosswords, game.hand)
+
+    most = bisect_left(range(specials), True, key=is_too_many) - 1
+    return f"Take out {specials - most:,} of the {counted(specials, 'special card')}, or add crosswords."
 
 
 def _check_points(crosswords: Sequence[Crossword], odds: Array, tolerance: float) -> Iterator[Finding]:

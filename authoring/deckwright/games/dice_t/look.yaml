@@ -63,8 +63,9 @@ labels:
   example_any_hand: "The ringed dice fill the whole hand, each die once. You call “Dice-T!” and score **{points}**."
   custom: Other cards
   custom_text: Do what the card says.
-  guide_needs: "**Scissors**, a **pencil** each, and **card stock** for the cards."
-  guide_quick: To play in a quarter of an hour, use the roll slips, and print the cards on plain paper, skipping the pages of backs.
+  guide_needs: "You need **scissors** to cut out the pieces, and a **pencil** each."
+  guide_quick: "**Roll slips** take the place of dice: each player uses one a round."
+  guide_slips: "These {slips} last {rounds} rounds with {players} players, and a game has {game}. For more, print them again."
   slip_how: Cross off each letter as you use it. Write your words on the lines above.
   slip_reroll: "**If you have a reroll,** ring the letters to change. Then turn up a new slip, copy its letters with the same numbers, and put that slip under the pile."
   answers_intro: Ways to fill each crossword, with the words across before those down. Up to six are shown.
@@ -94,3 +95,4 @@ adds_to:
   variant_cards: variant_in_use
   example_hand: example_result
   example_any_hand: example_result
+  guide_slips: guide_quick

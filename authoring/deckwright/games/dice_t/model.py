@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -100,6 +100,15 @@ class DiceT:
     def custom_cards(self) -> list[Card]:
         """The designer's own special cards, whose text only players can read."""
         return [card for card in self.in_play if card.kind == "custom"]
+
+    @cached_property
+    def at_table(self) -> "DiceT":
+        """The game with every word that the leaflet allows, as far as our lists go. Rulings use this one."""
+        if (source := self.source.dictionary) is self.source:
+            return self
+        return replace(
+            self, source=source, words=WordIndex(source.build_lexicon(), self.words.letters, self.groups)
+        )
 
     @cached_property
     def by_id(self) -> dict[str, Card]:

@@ -14,7 +14,6 @@ from typing import Literal, NamedTuple, TypeVar
 
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import IllegalMove
-from deckwright.core.wording import quoted
 from deckwright.games.dice_t.grid import NOTHING, WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.solving.odds import RollSample
@@ -260,8 +259,6 @@ def take_dice(game: DiceT, roll: Sequence[str], free: list[int], grid: Grid, fil
     """Return the `free` dice that a fill takes. Raises IllegalMove if the fill doesn't stand."""
     if any(mark.isalpha() and mark != letter for mark, letter in zip(grid.marks, fill, strict=True)):
         raise IllegalMove("A printed letter can't be changed.")
-    if unknown := [word for word in game.words.read(grid, fill) if word not in game.words.lexicon]:
-        raise IllegalMove(f"{quoted(unknown[0])} is not a word in this game.")
     wanted = Counter(grid.read_die_spaces(fill))
     shown, taken = _encode_roll(game, roll), []
     for die in free:
@@ -271,6 +268,9 @@ def take_dice(game: DiceT, roll: Sequence[str], free: list[int], grid: Grid, fil
     taken += [die for die in free if shown[die] == WILD][: grid.dice - len(taken)]
     if len(taken) < grid.dice:
         raise IllegalMove(f"No free die shows {game.groups.spell(wanted.elements())[0]}.")
+    for word in game.words.read(grid, fill):
+        if word not in game.words.lexicon and word not in game.at_table.words.lexicon:
+            raise IllegalMove(game.source.explain_absence(word))
     return tuple(taken)
 
 

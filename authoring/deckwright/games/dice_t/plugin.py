@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from deckwright.core.shipped import CONTENT
 from deckwright.plugin import Analyser, Bots, Designer, Engine, Figure, Measure, Option, Rules, Solver
-from deckwright.rules.common import BUDGET_OPTION, make_pins_option
+from deckwright.rules.common import BUDGET_OPTION, SET_OPTION, make_pins_option
 from deckwright.rules.registry import import_lazily
 
 if TYPE_CHECKING:
@@ -61,15 +61,21 @@ _GENERATE_OPTIONS = (
     Option("add", "Keep the game's crosswords and add to them: --add 10.", type=bool, default=False),
     Option(
         "target",
-        "The hands.odds to aim at; 0.6 by default, unless --mix is given.",
+        "The hands.odds to aim at; unless --mix is given, 0.6, or 0.9 for beginners.",
         metavar="ODDS",
         type=float,
     ),
     Option("mix", "Shares of easy, medium and hard cards, such as 30,40,30.", metavar="E,M,H"),
     Option("max_grid", "The largest grid, such as 3x5; by default the game's own.", metavar="WxH"),
     Option("min_word", "The shortest word.", metavar="N", type=int, default=2),
-    Option("max_word", "The longest word; by default 5, or a short list's longest.", metavar="N", type=int),
-    Option("set", "Put the new cards in this expansion.", metavar="NAME"),
+    Option(
+        "max_word",
+        "The longest word; by default 5, 4 for beginners, or a short list's longest.",
+        metavar="N",
+        type=int,
+    ),
+    Option("max_words", "The most words on a card: 1 gives cards such as C_T.", metavar="N", type=int),
+    SET_OPTION,
     _PINS,
 )
 _TUNE_OPTIONS = (

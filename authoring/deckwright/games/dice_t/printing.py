@@ -12,6 +12,7 @@ from itertools import chain, combinations, count, islice, takewhile
 from typing import NamedTuple
 
 from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.errors import Mistake
 from deckwright.core.pieces import Deck, LazyFields, Order, Piece
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
 from deckwright.games.dice_t.model import Card, Crossword, DiceT
@@ -53,7 +54,7 @@ def make_decks(game: DiceT) -> list[Deck]:
     rerolls = game.everyone_rerolls or any(card.kind == "reroll" for card in game.in_play)
     # A reroll only borrows a slip, so one spare for each player is enough.
     slips = setup.most * (setup.rounds + 1 if rerolls else setup.rounds)
-    slip = Piece("roll", {"rerolls": rerolls}, at, front="roll-slip", count=slips)
+    slip = Piece("roll", asdict(setup) | {"rerolls": rerolls}, at, front="roll-slip", count=slips)
     # Players who are held to a list need it on the table, if it is short and printing it can't fail.
     held_to = game.source.sort_spellings(game.source.words_to_cover) if game.source.only_listed else []
     has_list = held_to and all(map(IN_BUILT_IN_FONTS.fullmatch, held_to))
@@ -114,6 +115,7 @@ class _ExampleFinder:
         # To try in turn. Every word of a short list is there to be learnt, so none is too hard.
         is_study_list = game.source.words_to_cover and game.source.only_listed
         self.rarities = (FAMILIAR,) if is_study_list else (EASY, FAMILIAR)
+        self.unshown = set(game.source.words_to_cover)  # that are in no card's answers yet
 
     def find_play(self, hand: Sequence[Crossword], rarity: int, rolls: int = 0) -> _ExamplePlay | None:
         """Fill a whole hand on one roll: the first of so many true rolls that can, or else one made to."""
@@ -130,7 +132,10 @@ class _ExampleFinder:
         # What is wanted of the new word, the best first: a rarity, and by slot the words to choose from.
         wishes = [(rarity, [words.select_up_to(rarity) for words in slots]) for rarity in self.rarities]
         if source.words_to_cover and not source.only_listed:  # a class's own words come before the tier's
-            wishes.insert(0, (FAMILIAR, [words.select(source.words_to_cover) for words in slots]))
+            wishes[:0] = [
+                (FAMILIAR, [words.select(own) for words in slots])
+                for own in (self.unshown, source.words_to_cover)
+            ]
         fills, seen = list[str](), set[str]()
         for rarity, wanted in wishes:
             while len(fills) < _ANSWERS_A_CARD:
@@ -141,7 +146,13 @@ class _ExampleFinder:
                     break
                 fills += found
                 seen.update(self.game.words.read(grid, found[0]))
-        return fills or self._search([grid], self.dice, RAREST)
+        self.unshown -= seen
+        fills = fills or self._search([grid], self.dice, RAREST)
+        if fills or self.game.at_table is self.game:
+            return fills
+        with suppress(Mistake):  # a limit, which only the fullest list passes
+            return _ExampleFinder(self.game.at_table, "answers").find_answers(grid)
+        return []
 
     def _search(
         self, grids: Sequence[Grid], dice: LetterDice, rarity: int, among: Mapping[int, int] | None = None

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import islice, zip_longest
 
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.errors import IllegalMove, UsageError, content_error
+from deckwright.core.errors import IllegalMove, Mistake, UsageError, content_error
 from deckwright.core.fields import split_grid_spaces
 from deckwright.core.options import split_known_names
 from deckwright.core.wording import counted, did_you_mean, listed, printable, quoted
@@ -15,6 +15,7 @@ from deckwright.games.dice_t.model import Card, DiceT
 from deckwright.games.dice_t.playing import MOST_READINGS, read_fills, take_dice
 from deckwright.games.dice_t.solving.solver import find_best_play, get_solver
 from deckwright.rules.interface import Blank, Options, Record, Ruling, Solution
+from deckwright.words.source import WordSource
 
 _MOST_CARDS = 6
 _STEPS = 2_000_000
@@ -33,11 +34,11 @@ def solve(game: DiceT, question: Options) -> Solution:
     """Find the fills that score most with a hand and a roll."""
     cards, roll = _read_hand(game, question["cards"]), _read_roll(game, question["roll"])
     try:
-        best = find_best_play(get_solver(game), cards, roll, Budget(_STEPS))
-    except OutOfBudget:
+        best, source = _find_best_fills(game, cards, roll)
+    except (OutOfBudget, Mistake):  # the mistake is a limit, which only the fullest list passes
         message = "this hand is undecided: the search ended before the best play was proved"
         raise content_error("undecided", cards[0].at, message, "Simplify its most open grid.") from None
-    points = sum(cards[place].points for place in best)
+    points = _add_points(cards, best)
     fills, words = dict[str, list[str]](), dict[str, list[str]]()
     for place, fill in best.items():
         card = cards[place]
@@ -51,11 +52,24 @@ def solve(game: DiceT, question: Options) -> Solution:
         "score": points + sum(card.adjustment for card in cards),
         "fills": {name: game.groups.spell_rows(rows) for name, rows in fills.items()},
         "words": words,
-        "word_list": game.source.name,
+        "word_list": source.name,
     }
     if game.groups:
         data["spaces"] = {name: game.groups.split_rows(rows) for name, rows in fills.items()}
-    return Solution(data, partial(_draw_play, game.groups, cards, best, data))
+    return Solution(data, partial(_draw_play, game, cards, best, data))
+
+
+def _find_best_fills(game: DiceT, cards: list[Card], roll: str) -> tuple[dict[int, str], WordSource]:
+    """Return the best play that the leaflet allows, and the list that was searched. The tier comes first."""
+    best = find_best_play(get_solver(game), cards, roll, Budget(_STEPS))
+    if len(best) == sum(card.grid is not None for card in cards) or game.at_table is game:
+        return best, game.source
+    wider = find_best_play(get_solver(game.at_table), cards, roll, Budget(_STEPS))
+    return max(best, wider, key=lambda fills: (_add_points(cards, fills), len(fills))), game.at_table.source
+
+
+def _add_points(cards: list[Card], fills: dict[int, str]) -> int:
+    return sum(cards[place].points for place in fills)
 
 
 def list_blanks(game: DiceT, question: Options) -> list[Blank]:
@@ -142,17 +156,25 @@ def _write_roll(game: DiceT, faces: Iterable[str]) -> str:
     return ("," if game.groups else "").join(game.groups.spell(faces))
 
 
-def _draw_play(groups: Groups, cards: list[Card], best: dict[int, str], answer: Record) -> str:
+def _draw_play(game: DiceT, cards: list[Card], best: dict[int, str], answer: Record) -> str:
     """Draw the hand's cards side by side, as text, with the score above and the words below."""
     verdict = "Dice-T! Every" if answer["complete"] else "Not every"
-    drawn = [_draw_card(groups, card, best.get(place)) for place, card in enumerate(cards)]
+    shown, words = dict(best), []
+    for (place, fill), (name, own) in zip(best.items(), answer["words"].items(), strict=True):
+        if game.source.offensive.isdisjoint(map(game.folding.fold, own)):
+            words.append(printable(f"{name}: {', '.join(own)}"))
+        else:
+            shown[place] = "*" * len(fill)
+            words.append(printable(f"{name}: only with a word that isn't fit to show"))
+    drawn = [_draw_card(game.groups, card, shown.get(place)) for place, card in enumerate(cards)]
     widths = [max(map(len, card)) + 4 for card in drawn]
     rows = ["".join(map(str.ljust, row, widths)).rstrip() for row in zip_longest(*drawn, fillvalue="")]
     terms = [cards[place].points for place in best] + [card.adjustment for card in cards if card.adjustment]
     working = f" ({' + '.join(map(str, terms)).replace('+ -', '- ')})" if len(terms) > 1 else ""
     heading = f"{verdict} crossword can be filled. The round's best score: {answer['score']}{working}."
-    words = [printable(f"{name}: {', '.join(own)}") for name, own in answer["words"].items()]
     key = f"[A] is a die, (A) a Wild, and A is printed. The words are from {answer['word_list']}."
+    if not (answer["complete"] or game.source.only_listed):
+        key += " The table's dictionary may have more."
     return "\n".join([heading, "", *rows, "", *words, "", key] if words else [heading, "", *rows, "", key])
 
 

@@ -42,6 +42,8 @@ def make_caption(card: Record) -> tuple[str, ...]:
         return ("Can't be filled",)
     if card["odds"] is None:
         return ("Undecided",)
+    if card["difficulty"] is None:
+        return ("Needs words beyond the tier",)
     odds = f"{_ALONE} {percent(card['odds'])}", f"{_HAND_ODDS} {percent(card['hand_odds'])}"
     lines = (*odds, f"{_DIFFICULTY} {card['difficulty']:.1f}")
     return (*lines, f"Needs {listed(card['key_letters'])}") if card["key_letters"] else lines
@@ -50,7 +52,7 @@ def make_caption(card: Record) -> tuple[str, ...]:
 def make_charts(game: DiceT, odds: HandOdds, cards: Record, findings: Sequence[Finding]) -> tuple[Chart, ...]:
     """Return the deck's charts and tables. `cards` has each crossword's figures, by its id."""
     # A hand with a special card has fewer to fill, and one with a card that can't be filled says nothing new.
-    sound = np.array([False, *(card["solvable"] is True for card in cards.values())])
+    sound = np.array([False, *(card["solvable"] and card["odds"] != 0 for card in cards.values())], bool)
     full = np.flatnonzero(sound[odds.hands].all(axis=1) & odds.tried)
     # Among hands that tie, the worst are those with no easy card, and not those first in the file.
     alone = np.array([1, *(card["odds"] or 0 for card in cards.values())])

@@ -12,6 +12,7 @@ from itertools import combinations, compress
 import numpy as np
 
 from deckwright.core.budget import Budget, OutOfBudget
+from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, error, warning
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, listed, percent, quoted
@@ -22,7 +23,7 @@ from deckwright.games.dice_t.solving.hands import HandOdds
 from deckwright.games.dice_t.solving.needs import Needs, list_needs
 from deckwright.games.dice_t.solving.odds import Estimate, RollSample
 from deckwright.games.dice_t.solving.search import FREE, LetterDice, find_fills
-from deckwright.games.dice_t.solving.solver import GridSolver, get_solver
+from deckwright.games.dice_t.solving.solver import get_solver
 from deckwright.games.dice_t.words import FAMILIAR, WordIndex
 from deckwright.words.folding import format_letters
 from deckwright.words.lexicon import OFFENSIVE, RAREST
@@ -34,6 +35,16 @@ _MOSTLY = 0.9  # of a card's hands must have been tried, before it is blamed for
 _MENDED_CODES = ("unsolvable-card", "low-odds", "low-hand-odds")
 _SIMPLIFY = "Print a letter or two, or take out a crossing."
 _OTHER_WORDS = "Change a printed letter, or allow another word in game.yaml."
+_TABLE_DECIDES = (
+    "Change a printed letter. No list of ours has a word for it, but the table's dictionary decides: "
+    "if yours has one, add it under words.allow."
+)
+_ALLOW = "Change a printed letter, or list words that your players know under words.allow."
+_ONLY_OFFENSIVE = (
+    "offensive-words",
+    "has no fill that is fit to show: only offensive words were found",
+    "Change a printed letter. If the words aren't English, set language in game.yaml.",
+)
 
 
 @dataclass(frozen=True)
@@ -46,20 +57,27 @@ class CardVerdict:
     familiar_odds: float | None = None
     only_rare: bool = False  # proved to have no fill in familiar words
     key_letters: str | None = None  # which a die must show for any fill
+    no_fill_in_tier: bool = False  # so its odds are 0, though it may be solvable
+
+    @property
+    def has_odds(self) -> bool:
+        """Whether its odds were measured, and so can be compared with other cards'."""
+        return self.odds is not None and not self.no_fill_in_tier
 
 
-def judge_card(solver: GridSolver, sample: RollSample, grid: Grid, budget: Budget) -> CardVerdict:
+def judge_card(game: DiceT, sample: RollSample, grid: Grid, budget: Budget) -> CardVerdict:
     """Prove that a crossword can be filled or that it can't, and measure its odds."""
+    solver = get_solver(game)
 
     def rarity_of(fill: str) -> int:
-        return max(map(solver.words.lexicon.rarity, solver.words.read(grid, fill)))
+        return max(map(game.words.lexicon.rarity, game.words.read(grid, fill)))
 
     try:
         fill = solver.find_fill(grid, budget.share(400_000, 2_000))
-    except OutOfBudget:
+        if fill is None:
+            return _judge_at_table(game, grid, budget.share(400_000, 2_000))
+    except (OutOfBudget, Mistake):  # the mistake is a limit, which only the fullest list passes
         return CardVerdict(None)
-    if fill is None:
-        return CardVerdict(False, odds=Estimate(0.0, 0.0), familiar_odds=0.0, key_letters="")
     only_rare = False
     with suppress(OutOfBudget):  # a search takes the first fill that it meets, so ask again for a better one
         for rarity in (FAMILIAR, RAREST):
@@ -73,6 +91,18 @@ def judge_card(solver: GridSolver, sample: RollSample, grid: Grid, budget: Budge
     familiar = odds if needs.count_up_to(FAMILIAR) == len(needs) else sample.odds(needs, FAMILIAR)
     key_letters = _find_key_letters(solver.dice, needs)
     return CardVerdict(True, example, sample.add_margin(odds), familiar, only_rare, key_letters)
+
+
+def _judge_at_table(game: DiceT, grid: Grid, budget: Budget) -> CardVerdict:
+    """Judge a crossword that has no fill in the game's tier, by all the words that the leaflet allows."""
+    solver, example = get_solver(game.at_table), None
+    fill = None if game.at_table is game else solver.find_fill(grid, budget)
+    if fill:
+        with suppress(OutOfBudget):
+            example = solver.find_fill(grid, budget, FAMILIAR) or solver.find_fill(grid, budget, RAREST)
+    return CardVerdict(
+        fill is not None, example, Estimate(0.0, 0.0), 0.0, key_letters="", no_fill_in_tier=True
+    )
 
 
 def _find_key_letters(dice: LetterDice, needs: Needs) -> str:
@@ -97,7 +127,7 @@ def check_cards(
 ) -> list[Finding]:
     """Turn verdicts and hand odds into findings, with fixes for the worst few crosswords."""
     hand_odds, tried = hands.by_card[1:], hands.tried_by_card[1:] >= _MOSTLY
-    sound = [odds for odds, each in zip(hand_odds, verdicts, strict=True) if each.solvable and each.odds]
+    sound = [odds for odds, each in zip(hand_odds, verdicts, strict=True) if each.has_odds]
     fair = float(np.quantile(sound or [0], _FAIR))
     spoils_hands = tried & (hand_odds < game.thresholds["hand_odds"] * fair) & (fair > _TOO_RARE)
     findings, mender = [], CardMender(game, sample, fair, seed)
@@ -106,14 +136,15 @@ def check_cards(
         progress("Looking for fixes", done, len(verdicts))
         (card, grid), verdict = game.crosswords[number], verdicts[number]
         problems = list(_list_problems(game, grid, verdict, budget))
-        is_named = any(code in _MENDED_CODES for code, *_ in problems)
+        is_named = verdict.no_fill_in_tier or any(code in _MENDED_CODES for code, *_ in problems)
         if verdict.odds and spoils_hands[number] and not is_named:
             alone, own = verdict.odds.odds, hand_odds[number]
             problems.append(_explain_spoilt_hands(game, grid, alone, own, hands.odds))
         for code, message, remedy in problems:
             make = error if code == "unsolvable-card" else warning
             finding = make(code, card.at, f"{quoted(card.id)} {message}", remedy, card.at)
-            findings.append(mender.attach_fixes(finding, number) if code in _MENDED_CODES else finding)
+            needs_fixes = code in _MENDED_CODES or verdict.no_fill_in_tier
+            findings.append(mender.attach_fixes(finding, number) if needs_fixes else finding)
     return findings
 
 
@@ -138,8 +169,13 @@ def _list_problems(
         yield "undecided", message, _SIMPLIFY
         return
     if not verdict.solvable:
-        reason, remedy = _explain(grid, get_solver(game).dice, budget.share(100_000, 2_000))
+        reason, remedy = _explain(grid, get_solver(game.at_table).dice, budget.share(100_000, 2_000))
+        if remedy == _OTHER_WORDS and not game.source.only_listed:
+            remedy = _TABLE_DECIDES
         yield "unsolvable-card", f"can't be filled: {reason}", remedy
+        return
+    if verdict.no_fill_in_tier:
+        yield _explain_missing_words(game, grid, verdict.example)
         return
     estimate, familiar, least = verdict.odds, verdict.familiar_odds, game.thresholds["card_odds"]
     if estimate is None or estimate.margin > 0.0101:
@@ -149,19 +185,33 @@ def _list_problems(
         share = percent(estimate.odds, least) if estimate.odds else "almost none"
         message = f"is almost never fillable: {share} of rolls can do it"
         yield "low-odds", message, "Make a space Wild, or change a printed letter."
-    remedy = "Change a printed letter, or list words that your players know under words.allow."
     if verdict.only_rare and verdict.example:
-        words = game.words.read(grid, verdict.example)
-        rare = [format_letters(word) for word in words if word not in game.words.lexicon.familiar]
-        yield "obscure-words", f"needs obscure words, such as {listed(rare)}", remedy
+        yield (
+            "obscure-words",
+            f"needs obscure words, such as {_name_rare(game, grid, verdict.example)}",
+            _ALLOW,
+        )
     elif verdict.only_rare:
-        remedy = "Change a printed letter."
-        if not game.folding.language.code:
-            remedy += " If the words aren't English, set language in game.yaml."
-        yield "offensive-words", "has no fill that is fit to show: only offensive words were found", remedy
+        yield _ONLY_OFFENSIVE
     elif estimate and familiar is not None and familiar < game.thresholds["familiar"] * estimate.odds:
         drop = f"odds of {percent(estimate.odds)} fall to {percent(familiar)}"
-        yield "obscure-words", f"leans on obscure words: {drop} without them", remedy
+        yield "obscure-words", f"leans on obscure words: {drop} without them", _ALLOW
+
+
+def _explain_missing_words(game: DiceT, grid: Grid, example: str | None) -> tuple[str, ...]:
+    if example is None:
+        return _ONLY_OFFENSIVE
+    words = _name_rare(game, grid, example)
+    return (
+        "obscure-words",
+        f"needs words beyond {game.source.name}, such as {words}, so its odds count as 0",
+        _ALLOW,
+    )
+
+
+def _name_rare(game: DiceT, grid: Grid, fill: str) -> str:
+    words = dict.fromkeys(game.words.read(grid, fill))
+    return listed(format_letters(word) for word in words if word not in game.words.lexicon.familiar)
 
 
 def _explain(grid: Grid, dice: LetterDice, budget: Budget) -> tuple[str, str]:

@@ -33,7 +33,7 @@ labels:
   rule_lines: "Any **three neighbouring tiles** in a straight line will do."
   step_1: "**Turn up** a theme and a tiebreaker. The theme says what kind of word you need; the tiebreaker says which of two words is better."
   step_2: "**Find a line** of three tiles (a row, a column or a diagonal) that builds a word on the theme, and put your tokens on it. Lines may cross, or be the same. No word? Pass."
-  step_3: "**Say your words** once all tokens are down. Whoever placed last speaks first. **Explain** how your word fits the theme and the tiles. A word that doesn’t fit claims nothing. In a dispute, **everyone votes**; if the vote is level, the word counts."
+  step_3: "**Say your words** once all tokens are down. Whoever placed last speaks first. **Explain** how your word fits the theme and the tiles. A word that doesn’t fit claims nothing. In a dispute, **the players who aren’t involved vote**. If there are none, or the vote is level, toss a coin."
   step_4: "**Settle each tile.** If one player claims it, it is theirs. If several do, the best word under the tiebreaker takes it. If the best words are level, it stays."
   step_5: "**Tidy up.** Keep the tiles that you won and take back your tokens. Fill the gaps from the pile. Put the theme and the tiebreaker under their decks."
   ending: >-
@@ -51,7 +51,7 @@ labels:
   rule_choices: On a tile with a slash, use **any one** of its choices.
   rule_wild_tile: A tile with **?** is any one letter.
   rule_vowels: The vowels are **{vowels}**.
-  rule_names: "**Names** of people and places count, if they fit the theme."
+  rule_names: "**Names** count too, and a fixed name such as POLAR BEAR is one word; BIG BEAR is not."
   rule_plurals: "**Plurals** count too: CAT or CATS."
   rule_no_plurals: "**Plurals** made by adding S don’t count: say CAT, not CATS."
   example_cards: "The theme is **{theme}**, and the tiebreaker is **{tiebreaker}**."
@@ -59,7 +59,6 @@ labels:
   example_result: "The lines cross, and **{winner}** beats **{loser}** under the tiebreaker, so it takes the shared tile. Each takes the rest of their own line."
   example_alone: "Nobody else claims these tiles, so **{winner}** takes all three."
   example_tiles: Under each word are the tiles that give its letters.
-  guide_needs: "**Scissors**, and **card stock** for the cards and tokens. Plain paper will do for tonight, and so will three coins or buttons each as tokens."
   worksheet_how: >-
     In each puzzle, find a line of three tiles (a row, a column or a diagonal) that builds a word on the theme.
     Ring the line, and write your word. Can you find three?

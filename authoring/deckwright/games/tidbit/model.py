@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isqrt
 
 from deckwright.core import limits
 from deckwright.core.errors import NothingToPlay
-from deckwright.core.findings import Finding, error, warning
+from deckwright.core.findings import Change, Edit, Finding, error, warning
 from deckwright.core.located import Location, Map, Seq
-from deckwright.core.wording import counted, quoted
+from deckwright.core.wording import counted, listed, quoted
 from deckwright.games.tidbit import matching
 from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import WILD, Cells, Match, SolvedLine, Tile, format_tile
@@ -18,11 +18,11 @@ from deckwright.games.tidbit.tiebreakers import LetterRules, Tiebreaker, read_ti
 from deckwright.rules.common import read_setup, report_repeats
 from deckwright.rules.interface import Content
 from deckwright.rules.playing import Setup
-from deckwright.rules.word_games import read_game_language, read_word_source
+from deckwright.rules.word_games import check_language_is_named, read_game_language, read_word_source
 from deckwright.words.folding import Folding, read_piece_letters
 from deckwright.words.language import Language
 from deckwright.words.lexicon import Lexicon
-from deckwright.words.plurals import make_plurals
+from deckwright.words.plurals import find_singular, make_plurals
 from deckwright.words.source import WordSource
 
 
@@ -45,7 +45,7 @@ class Theme:
     """A card that names a subject, with the words that are known to be on it."""
 
     name: str
-    words: tuple[str, ...]  # all that count: folded, sorted
+    words: tuple[str, ...]  # that the figures count: folded, sorted
     spelling: Mapping[str, str]  # each as typed
     listed: frozenset[str]  # the words without the plurals that were made for them
     match: Match
@@ -81,13 +81,15 @@ class Tidbit:
     at: Location  # of game.yaml
     side: int  # of the tableau
     match: Match
-    plurals: bool
+    plurals: bool  # whether they count at the table; the figures count them only if game.yaml says so
     lower_case: bool
     tiles: tuple[TileEntry, ...]
     themes: tuple[Theme, ...]
+    theme_records: Seq  # as in their file, with those whose count is 0
     tiebreakers: tuple[Tiebreaker, ...]
     folding: Folding
     source: WordSource
+    accepted: frozenset[str]  # the codes of the warnings that game.yaml accepts
 
     @property
     def cells(self) -> int:
@@ -121,8 +123,21 @@ class Tidbit:
 
     @cached_property
     def dictionary(self) -> Lexicon:
-        """The words that count in the final round, which alone needs them."""
-        return self.source.build_lexicon(*(word for theme in self.themes for word in theme.words))
+        """The words of any theme or none, which only the final round needs."""
+        return self.source.dictionary.build_lexicon()
+
+    def find_listed_form(self, theme: Theme, word: str) -> str | None:
+        """Return the theme's word that a player's folded word is, or is the singular or plural of."""
+        if word in theme.spelling:
+            return word
+        if word in self.source.banned:
+            return None
+        language, fold = self.folding.language, self.folding.fold
+        for known, typed in theme.spelling.items():
+            forms = make_plurals(typed, language) if self.plurals else []
+            if word in map(fold, [*forms, find_singular(typed, language) or typed]):
+                return known
+        return None
 
     def count_letters(self) -> Counter[str]:
         """Count the letters of all the themes' words."""
@@ -166,15 +181,16 @@ def build_game(content: Content, findings: list[Finding]) -> Tidbit:
     if "familiar" in (words := settings.section("words")):
         message = '"familiar" does nothing under rules: tidbit, whose figures come from the themes'
         findings.append(warning("unused-setting", words.where_key("familiar"), message, "Remove it."))
-    plurals, match = content.setting("plurals"), content.setting("match")
+    plurals, match = settings.get("plurals"), content.setting("match")
     if plurals and not (language.is_english or language.plurals):
-        plurals = False
+        plurals = None
         cause = f"plurals can't be made for {language}"
         message = f"{cause}, so the leaflet allows them but the figures leave them out"
         remedy = "List them in the themes."
         findings.append(warning("unused-setting", settings.where_key("plurals"), message, remedy))
     themes = [_read_theme(record, source, match, plurals, findings) for record in entries["themes"]]
     spelling = {word: typed for theme in reversed(themes) for word, typed in theme.spelling.items()}
+    findings += check_language_is_named(content, list(spelling.values()), "the themes' words")
     vowels = "".join(dict.fromkeys(folding.fold(settings.get("vowels", language.vowels))))
     letters = LetterRules(vowels, folding, spelling)
     tiebreakers = [read_tiebreaker(record, letters, findings) for record in entries["tiebreakers"]]
@@ -184,13 +200,15 @@ def build_game(content: Content, findings: list[Finding]) -> Tidbit:
         at=settings.at,
         side=content.setting("tableau"),
         match=match,
-        plurals=content.setting("plurals"),
+        plurals=settings.get("plurals", True),
         lower_case=content.setting("letter_case") == "lower",
         tiles=tiles,
         themes=tuple(theme for theme in themes if theme.count),
+        theme_records=entries["themes"],
         tiebreakers=tuple(tiebreaker for tiebreaker in tiebreakers if tiebreaker.count),
         folding=folding,
         source=source,
+        accepted=frozenset(settings.get("accept", ())),
     )
 
 
@@ -230,12 +248,14 @@ def _check_named_cards(content: Content, findings: list[Finding]) -> None:
 
 
 def _read_theme(
-    record: Map, source: WordSource, match: Match, plurals: bool, findings: list[Finding]
+    record: Map, source: WordSource, match: Match, plurals: bool | None, findings: list[Finding]
 ) -> Theme:
+    """Read one theme. `plurals` is None if game.yaml leaves it out."""
     folding, banned = source.folding, source.banned
     spelling: dict[str, str] = {}
     words = record.get("words") or Seq(record.at)
-    for typed, at in zip(words, words.places, strict=True):
+    usable = _replace_plurals(record, folding.language, findings) if plurals is False and words else words
+    for typed, at in zip(usable, words.places, strict=True):
         word = folding.fold(typed)
         if not any(map(str.isalpha, word)) or any(sign in word for sign in ",;"):
             remedy = "Give one word or phrase for each entry: [ant, polar bear]."
@@ -244,10 +264,28 @@ def _read_theme(
                 break
         elif word not in banned:
             spelling.setdefault(word, typed)
-    listed = frozenset(spelling)
+    own = frozenset(spelling)
     if plurals:
         for plural in [each for typed in spelling.values() for each in make_plurals(typed, folding.language)]:
             if (word := folding.fold(plural)) not in banned:
                 spelling.setdefault(word, plural)
     count = record.get("count", 1)
-    return Theme(record["name"], tuple(sorted(spelling)), spelling, listed, match, count, record)
+    return Theme(record["name"], tuple(sorted(spelling)), spelling, own, match, count, record)
+
+
+def _replace_plurals(record: Map, language: Language, findings: list[Finding]) -> list[str]:
+    """Return a theme's words with each plural as its singular, for a game whose leaflet bans plurals."""
+    words = record["words"]
+    # Among words in lower case, a capital tells a name, such as Mars or Wales.
+    has_names = any(map(str.islower, words))
+    singulars = [
+        word if has_names and word.istitle() else find_singular(word, language) or word for word in words
+    ]
+    if plurals := [n for n, word in enumerate(words) if word != singulars[n]]:
+        names = listed((quoted(words[n]) for n in plurals), most=4)
+        message = f"{quoted(record['name'])} lists {names}, but this game bans plurals"
+        remedy = "Write the singulars, which the figures count; or remove `plurals: false` from game.yaml."
+        edit = Edit("write the singulars", (Change(record.at, ("words",), list(dict.fromkeys(singulars))),))
+        finding = warning("listed-plural", words.places[plurals[0]], message, remedy, record.at)
+        findings.append(replace(finding, edits=(edit,)))
+    return singulars

@@ -97,7 +97,7 @@ class TidbitState:
         index = next(n for n, claim in enumerate(claims) if claim.player == player)
         word = game.folding.fold(word)
         tiles = [_split_tile(self.tableau[cell]) for cell in claims[index].line]
-        on_theme = word in game.themes_by_name[self.theme].spelling
+        on_theme = game.find_listed_form(game.themes_by_name[self.theme], word) is not None
         valid = on_theme and place_tiles(tiles, word, game.match) is not None
         claims[index] = claims[index]._replace(word=word, valid=valid)
         return replace(self, claims=tuple(claims))._advance()
@@ -114,8 +114,10 @@ class TidbitState:
         require_move(self, "over", player)
         if any(player == other for other, _ in self.final_counts):
             raise IllegalMove("The player has given a final word.")
-        word = self._game.folding.fold(word)
-        known = len(word) <= limits.WORD_LENGTH and word in self._game.dictionary
+        game = self._game
+        word = game.folding.fold(word)
+        is_word = word in game.dictionary or any(word in theme.spelling for theme in game.themes)
+        known = len(word) <= limits.WORD_LENGTH and is_word
         count = count_usable_tiles([_split_tile(text) for text in self.won[player]], word) if known else 0
         return replace(self, final_counts=(*self.final_counts, (player, count)))
 

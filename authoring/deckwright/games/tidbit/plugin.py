@@ -5,14 +5,25 @@ from typing import TYPE_CHECKING
 
 from deckwright.core.shipped import CONTENT
 from deckwright.plugin import Analyser, Blank, Bots, Designer, Engine, Figure, Measure, Option, Rules, Solver
-from deckwright.rules.common import BUDGET_OPTION, make_pins_option
+from deckwright.rules.common import BUDGET_OPTION, SET_OPTION, make_pins_option
 from deckwright.rules.registry import import_lazily
 
 if TYPE_CHECKING:
-    from deckwright.games.tidbit import analysis, model, playing, printing, questions, reporting, tune
+    from deckwright.games.tidbit import (
+        analysis,
+        model,
+        playing,
+        printing,
+        questions,
+        ready_themes,
+        reporting,
+        tune,
+    )
 else:
     analysis, model, playing, printing = import_lazily(__package__, "analysis model playing printing")
-    questions, reporting, tune = import_lazily(__package__, "questions reporting tune")
+    questions, ready_themes, reporting, tune = import_lazily(
+        __package__, "questions ready_themes reporting tune"
+    )
 
 _FIGURES = {"playable": Figure(), "lines": Figure(share=False, change=0.05, when_new=False)}
 _MEASURES = {
@@ -47,6 +58,16 @@ _SOLVE_OPTIONS = (
     ),
     Option("tiebreaker", "Also show the best words.", metavar="NAME", deck="tiebreakers"),
 )
+_GENERATE_OPTIONS = (
+    Option(
+        "themes",
+        "Ready themes to add, such as pirates,christmas. Leave it out for a list.",
+        metavar="NAMES",
+        type=list,
+        default=(),
+    ),
+    SET_OPTION,
+)
 _TUNE_OPTIONS = (
     Option(
         "target", "The worst theme's playable; by default as high as it goes.", metavar="SHARE", type=float
@@ -73,5 +94,6 @@ RULES: "Rules[model.Tidbit]" = Rules(
         judge=questions.judge_word,
     ),
     engine=Engine(lambda game: game.setup, playing.start_game, Bots(playing.TidbitBots, _MEASURES)),
+    generator=Designer(ready_themes.add_themes, _GENERATE_OPTIONS),
     tuner=Designer(tune.tune_tiles, _TUNE_OPTIONS),
 )

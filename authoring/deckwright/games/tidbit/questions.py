@@ -16,6 +16,7 @@ from deckwright.games.tidbit.matching import Cells, SolvedLine, Tile, format_til
 from deckwright.games.tidbit.model import Theme, Tidbit, normalise_name, parse_tile
 from deckwright.rules.interface import Options, Record, Ruling, Solution
 from deckwright.words.folding import format_letters, make_sort_key
+from deckwright.words.plurals import find_singular
 
 T = TypeVar("T")
 
@@ -73,8 +74,14 @@ def judge_word(game: Tidbit, question: Options, answers: Sequence[str]) -> Rulin
         nearest = max(lines, key=lambda cells: matching.count_usable_tiles(lines[cells], word))
         reason = _explain_mismatch(game, lines[nearest], word)
         about_tiles = f"No line builds it. The nearest is {describe(nearest)}: {reason}."
-    if word in theme.spelling:
-        return Ruling(bool(built), [about_tiles, f"{typed} is on the list for {quoted(theme.name)}."])
+    if known := game.find_listed_form(theme, word):
+        form = typed if known == word else f"{typed} counts, since {quoted(theme.spelling[known])}"
+        return Ruling(bool(built), [about_tiles, f"{form} is on the list for {quoted(theme.name)}."])
+    singular = find_singular(answers[0], game.folding.language)
+    if not game.plurals and singular and game.folding.fold(singular) in theme.spelling:
+        return Ruling(
+            False, [f"{typed} is a plural, which this game bans: say {quoted(singular)}.", about_tiles]
+        )
     if word in game.source.banned:
         return Ruling(False, [f"{typed} is banned in game.yaml.", about_tiles])
     about_list = f"{typed} isn't on the list for {quoted(theme.name)}."

@@ -36,6 +36,8 @@ def make_captions(game: Tidbit, data: Record) -> dict[Location, tuple[str, ...]]
         figures = data["themes"][theme.name]
         if theme.is_unproved:
             captions[theme.record.at] = ("Unproved: no words yet",)
+        elif theme.name in data.get("thin", ()):
+            captions[theme.record.at] = (f"Too thin to tell: {counted(figures['words'], 'word')}",)
         else:
             captions[theme.record.at] = (
                 f"{_PLAYABLE} {percent(figures['playable'])}",
@@ -80,10 +82,12 @@ def _chart_themes(game: Tidbit, data: Record) -> Iterator[Bars]:
         f"{quoted(lines[0].label)} gives players the least choice: {lines[0].values[0]:.1f} of the "
         f"{len(game.lines)} lines have a word, against {lines[-1].values[0]:.1f} for the best theme."
     )
-    if weak := [quoted(bar.label) for bar in playable if bar.values[0] < threshold]:
-        verdict = f"Too often without any word: {listed(weak, most=4)}."
-    else:
-        verdict = f"Even the weakest has a word on {percent(least)} of tableaux."
+    thin = [quoted(name) for name in data.get("thin", ())]
+    weak = [quoted(bar.label) for bar in playable if bar.values[0] < threshold]
+    verdicts = [f"Too few words to tell: {listed(thin, most=4)}."] if thin else []
+    if hard := [name for name in weak if name not in thin]:
+        verdicts.insert(0, f"Too often without any word: {listed(hard, most=4)}.")
+    verdict = " ".join(verdicts) or f"Even the weakest has a word on {percent(least)} of tableaux."
     if weak or playable[-1].values[0] - least >= _ALIKE:
         yield _chart_figure("Themes, weakest first", "themes", _LINES, lines, conclusion)
         yield _chart_figure("Themes by playability", "themes", _PLAYABLE, playable, verdict, threshold)
@@ -125,7 +129,9 @@ def _chart_ties(game: Tidbit, data: Record) -> Iterator[Bars]:
 
 def advise(game: Tidbit, data: Record, played: Record | None) -> Iterator[Advice]:
     """Yield advice on poor tiles, and on the themes and tiebreakers that played badly in the bots' games."""
-    playable = [each["playable"] for each in data.get("themes", {}).values() if each["playable"] is not None]
+    thin = data.get("thin", ())
+    figures = (each["playable"] for name, each in data.get("themes", {}).items() if name not in thin)
+    playable = [share for share in figures if share is not None]
     weak = sum(share < game.thresholds["playable"] for share in playable)
     if weak > max(1, len(playable) / 2):
         letters = _chart_letters(game)

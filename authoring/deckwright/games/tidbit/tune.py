@@ -14,12 +14,13 @@ import numpy as np
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Map, copy_with
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import quoted
+from deckwright.core.wording import listed, quoted
 from deckwright.games.tidbit.analysis import analyse
 from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import WILD, Tile, format_tile
 from deckwright.games.tidbit.model import Tidbit, TileEntry, parse_tile
 from deckwright.games.tidbit.triples import Array, TripleFinder, index_lines, sample_tableaux
+from deckwright.games.tidbit.weak_themes import ENOUGH_WORDS
 from deckwright.rules.common import read_budget, read_target
 from deckwright.rules.interface import FRESH_SEED_OFFSET, Options, Redesign
 from deckwright.words.folding import Folding, format_letters
@@ -36,10 +37,21 @@ def tune_tiles(game: Tidbit, options: Options, seed: int, progress: Progress) ->
     """Return a mix of tiles that serves the worst theme better, or no change if none is found."""
     target, seconds = read_target(options), read_budget(options)
     game.require_words()
+    notes = []
+    if thin := _find_thin_themes(game, seed, progress):
+        names = listed(map(quoted, thin), most=6)
+        notes.append(
+            f"Left out, with too few words to fit tiles to: {names}. Add words, such as those that "
+            "`deckwright check` offers."
+        )
+        if len(thin) == len(game.themes_with_words):
+            figures = _measure_game(game, seed, progress)
+            return Redesign({}, figures, figures, (*notes, "So the tiles are unchanged."), met=False)
+        game = replace(game, themes=tuple(theme for theme in game.themes if theme.name not in thin))
     before = _measure_game(game, seed, progress)
     tuned = _replace_tiles(game, _TileSearch(game, options["pins"], seed).run(target, seconds, progress))
     after = _measure_game(tuned, seed, progress)
-    entries, notes = {}, []
+    entries = {}
     if after["worst theme"] > before["worst theme"]:
         entries["tiles"] = [copy_with(tile.record, count=tile.count) for tile in tuned.tiles]
     else:
@@ -52,6 +64,12 @@ def tune_tiles(game: Tidbit, options: Options, seed: int, progress: Progress) ->
             "Try a larger --budget or fewer pins, or add words to the weakest themes."
         )
     return Redesign(entries, before, after, tuple(notes), met)
+
+
+def _find_thin_themes(game: Tidbit, seed: int, progress: Progress) -> list[str]:
+    """Return the names of the themes with too few words. Tiles that suit those few would suit no others."""
+    short = tuple(theme for theme in game.themes_with_words if len(theme.listed) < ENOUGH_WORDS)
+    return list(analyse(replace(game, themes=short), seed, progress).data.get("thin", ())) if short else []
 
 
 def _measure_game(game: Tidbit, seed: int, progress: Progress) -> dict[str, float]:
@@ -148,6 +166,9 @@ class _TileSearch:
         """Return the least and the most copies that each kind may have."""
         least = np.zeros_like(self.original)
         most = np.maximum(self.original, max(2, int(_LARGEST_SHARE * len(game.deck))))
+        # A tile with a choice is never worse than one of its letters, so it would crowd those out.
+        has_choice = np.array([len(tile) > 1 for tile in self.kinds])
+        most = np.where(has_choice, np.minimum(most, self.original + 1), most)
         for entry in game.tiles:
             if "set" in entry.record:
                 least[self.kinds.index(entry.choices)] += entry.count

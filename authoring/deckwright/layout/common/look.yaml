@@ -34,40 +34,40 @@ labels:
   answers: Answers
   worksheets: Worksheets
   guide: What to print and cut
-  guide_heading: What you need
-  guide_needs: "**Scissors**, and **card stock** for the cards. Plain paper will do for tonight."
+  guide_heading: "The quickest way to play"
+  guide_needs: "You need **scissors** to cut out the pieces."
   guide_quick: ""
+  guide_slips: ""
   guide_minutes: "About **{minutes} minutes’** work."
   guide_hours: "About **{hours} hours’** work."
-  guide_left_out: "Not in this file. The command **deckwright pdf {flag}** adds it."
-  choose_dice: "For the dice, choose **one** of these, and print only its pages:"
-  also_dice: "Or use phones. In the game’s folder, **deckwright export . --to roller** makes a page that rolls the dice."
-  needs_rolls: "**No dice at all:** just pencils."
+  guide_left_out: ""  # for a guide of one's own, under a way that isn't in the file
+  choose_dice: "For the dice you need only **one** of these:"
+  also_dice: ""  # a place to say where the roller can be found
+  needs_rolls: "They need **no dice at all**."
   needs_stickers: "**{things} blank dice**, and label paper."
   needs_dice_of: "{count} with {faces} faces"
   needs_sizes: "Of these: {dice}. Check that a sticker fits each."
   needs_paper_dice: "**Glue**, and card for {things} cubes."
   needs_stickers_one: "**A blank die**, and label paper."
   needs_paper_dice_one: "**Glue**, and card for a cube."
-  guide_intro: >-
-    Print at **actual size** (100%), never “fit to page”. Each part below is also a PDF of its own, in the
-    same folder as this one.
-  guide_two_sided: >-
-    The whole file, **from page 1**, can be printed two-sided, flipped on the **{edge}**: blank pages keep each
-    part on its own sheets.
+  guide_intro: "Print at **actual size** (100%)."
+  guide_paper: "This file is for **{paper}** paper. On any other, “fit to page” changes the size of the pieces, but they play the same."
+  guide_print: "Type these pages into the print dialog, and print them **one-sided** ({sheets} × {stock}):"
+  guide_print_both: "Print these pages **two-sided**, flipped on the **{edge}** ({sheets} × {stock}):"
+  guide_odd: "odd pages only"
+  guide_rules: "The rules are on **page {page}**."
+  guide_keep: "To make a set that lasts"
+  guide_keep_how: "Print one part at a time, by its pages."
+  guide_two_sided: "**One-sided printer?** For a two-sided part, print its odd pages, put the sheets back turned over on the {edge}, and print its even pages. Try two sheets first."
   guide_sheets: "**Sheets:**"
   stock_card: card stock
   stock_paper: plain paper
   stock_labels: label paper
   guide_page: Page
   guide_pages: Pages
-  guide_ruler: Print this page first, and check the size
-  guide_ruler_how: >-
-    This ruler must be exactly **50 mm** long. If it isn’t, turn off scaling in the print dialog and print this
-    page again.
-  guide_tips: >-
-    **Good to have:** card stock of 200 g/m² or more, and a craft knife with a steel ruler, or scissors. On
-    plain paper, put each card in a sleeve with an old playing card behind it.
+  guide_ruler: "Check the size"
+  guide_ruler_how: "At actual size this ruler is **50 mm** long. If it isn’t, turn off scaling in the print dialog."
+  guide_tips: "Card stock of 200 g/m² or more is best."
   how_rules: One side, on plain paper.
   how_both_sides: Both sides will do too.
   how_booklet_long_edge: Two-sided, flipped on the **long edge**. Stack the sheets in order, fold them in half, and staple the fold.
@@ -106,6 +106,9 @@ labels:
   roller_start: Wait until everyone is ready, then roll.
   roller_hint: Tap a die to use or keep it. A reroll throws the others.
   roller_count: "Roll {number} · rerolls: {rerolls}"
+  roller_confirm: "Start a new round? These dice will be lost."
+  roller_yes: "Yes, roll"
+  roller_no: "Keep these dice"
   roller_no_script: Open this file in a web browser, with JavaScript on.
   calibration: Back offset calibration
   calibration_front: >-
@@ -136,3 +139,10 @@ adds_to:
   needs_rolls: guide_intro
   needs_stickers: guide_intro
   needs_paper_dice: guide_intro
+  guide_paper: guide_intro
+  guide_print: guide_intro
+  guide_print_both: guide_intro
+  guide_odd: guide_intro
+  guide_rules: guide_intro
+  guide_keep: guide_intro
+  guide_keep_how: guide_intro

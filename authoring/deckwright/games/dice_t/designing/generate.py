@@ -16,26 +16,25 @@ import numpy as np
 from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.located import Map
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import counted, printable, quoted
+from deckwright.core.wording import counted, listed, printable, quoted
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.designing import redesign
 from deckwright.games.dice_t.designing.invention import USUAL_LONGEST, Candidate, GridBounds, invent_pool
-from deckwright.games.dice_t.designing.redesign import EASY_FROM, HARD_BELOW, ROUGH_ROLLS, STEPS
+from deckwright.games.dice_t.designing.redesign import EASY_FROM, EASY_WORDS, HARD_BELOW, ROUGH_ROLLS, STEPS
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT, list_caveats
 from deckwright.games.dice_t.solving.hands import HandOdds, HandSolver, Stock, measure_hands
 from deckwright.games.dice_t.solving.solver import get_solver
 from deckwright.games.dice_t.words import Array
-from deckwright.rules.common import read_target
+from deckwright.rules.common import read_set, read_target
 from deckwright.rules.interface import Options, Record, Redesign
 
-_DEFAULT_TARGET = 0.6
+_DEFAULT_TARGET, _BEGINNERS_TARGET = 0.6, 0.9
 _CLOSE = 0.03  # to the target
 _POSSIBLE = 0.95  # of hands, at least
 _EVEN_MIX = (1.0, 1.0, 1.0)
 _MIX_SLACK = 0.12  # of the new cards
 _ROOM_FOR_DICE = (3, 5)  # columns and rows of 16 mm on a poker card
-_LONGEST_SET = 60  # as the cards' schema has it
 _OVERSIZED = 0.08  # the share of cards that may take more than their share of the dice
 _AIMS = (  # the hand odds aimed at for easy, medium and hard cards: a little inside each band
     (EASY_FROM + 0.03, EASY_FROM + 0.11),
@@ -51,44 +50,62 @@ _Mix = tuple[float, float, float]  # easy, medium, hard
 
 def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Redesign:
     """Make new crosswords in place of the game's own, or beside them. `plugin.py` declares the options."""
-    shortest, longest = _read_lengths(game, options)
-    if len(options["set"] or "") > _LONGEST_SET:
-        raise UsageError(f"--set takes a name of up to {_LONGEST_SET} characters.")
+    bounds, in_set = _read_bounds(game, options), read_set(options)
     mix = _read_mix(options["mix"]) if options["mix"] else None
-    bounds = GridBounds(shortest, longest, _read_size(options["max_grid"]) if options["max_grid"] else None)
     asked = read_target(options)
-    target = _DEFAULT_TARGET if asked is None and mix is None else asked
     pinned, _ = redesign.read_pins(game, options["pins"])
     keeps_all = options["add"]
     kept = [card for card in game.cards if keeps_all or not card.grid or not card.count or card in pinned]
     count = _count_new_cards(game, kept, options)
 
+    before = redesign.analyse_afresh(game, seed, progress)
+    usual = _BEGINNERS_TARGET if bounds.for_beginners else _DEFAULT_TARGET
+    if keeps_all and in_set:  # or a few cards would have to be very hard, to bring the whole deck down to it
+        usual = max(usual, before.data["hands"]["odds"])
+    target = usual if asked is None and mix is None else asked
     base = replace(game, cards=tuple(kept))
+    # An expansion should have the list's words itself, whatever the other cards could be filled with.
+    beside = [grid for card, grid in base.crosswords if not in_set or card.set == in_set["set"]]
     try:
-        pool = invent_pool(game, base, bounds, count, seed, progress)
+        pool = invent_pool(game, beside, bounds, count, seed, progress)
     except Mistake as mistake:
         raise UsageError(f"With these word lengths {mistake.message}. {mistake.remedy}") from None
     picker = _DeckPicker(game, Stock.from_game(base), pool, count, seed)
-    new = list(_make_cards(base, picker.pick(mix or _EVEN_MIX, target, progress), options["set"]))
+    picked = picker.pick(mix, target, progress)
+    new = list(_make_cards(base, [each.grid for each in picked], in_set))
     cards = (*(card for card in kept if card.grid), *new, *(card for card in kept if not card.grid))
     result = redesign.reprice(replace(game, cards=cards), game, set(kept), seed, progress)
 
-    before, after = (redesign.analyse_afresh(each, seed, progress) for each in (game, result))
+    after = redesign.analyse_afresh(result, seed, progress)
+    if (
+        bounds.for_beginners and asked is None
+    ):  # their cards can't be too easy, and other notes say if they are hard
+        target = None
     missed = tuple(_note_misses(after.data, new, target, mix))
-    notes = (*missed, *_note_words(game, after.data, bounds, asked), *_note_sizes(game, result, bounds))
+    of_words = _note_set(game, picked, bounds) if in_set else _note_words(game, after.data, bounds, asked)
+    notes = (*missed, *of_words, *_note_sizes(game, result, bounds))
     entries = {"cards": redesign.write_cards(result)}
     old, now = redesign.pick_figures(before), redesign.pick_figures(after)
     return Redesign(entries, old, now, (*notes, *list_caveats(game)), not missed)
 
 
-def _read_lengths(game: DiceT, options: Options) -> tuple[int, int]:
-    shortest, longest = options["min_word"], options["max_word"]
+def _read_bounds(game: DiceT, options: Options) -> GridBounds:
+    """Read the options that shape a card. Cards that join a deck that fits real dice fit them too."""
+    shortest, longest, most_words = options["min_word"], options["max_word"], options["max_words"]
+    size = _read_size(options["max_grid"]) if options["max_grid"] else None
+    for_beginners = most_words == 1 or game.source.tier == "easy"
+    joins_deck = game.grids and (options["add"] or options["set"])
+    if joins_deck and not (size or longest or _count_large_grids(game)) and shortest <= min(_ROOM_FOR_DICE):
+        size = _ROOM_FOR_DICE
     if longest is None:
-        longest = min(limits.GRID_SIDE, max(USUAL_LONGEST, shortest, *map(len, game.source.words_to_cover)))
+        usual = USUAL_LONGEST - 1 if for_beginners else USUAL_LONGEST
+        longest = min(limits.GRID_SIDE, max(usual, shortest, *map(len, game.source.words_to_cover)))
     if not 2 <= shortest <= longest <= limits.GRID_SIDE:
         message = f"Word lengths go from 2 to {limits.GRID_SIDE}, with --min-word no more than --max-word."
         raise UsageError(message)
-    return shortest, longest
+    if most_words is not None and most_words < 1:
+        raise UsageError("--max-words is the most words on a card: 1 or more.")
+    return GridBounds(shortest, longest, most_words, size, for_beginners)
 
 
 def _read_mix(text: str) -> _Mix:
@@ -122,13 +139,11 @@ def _count_new_cards(game: DiceT, kept: list[Card], options: Options) -> int:
     return count
 
 
-def _make_cards(base: DiceT, grids: list[Grid], in_set: str | None) -> Iterator[Card]:
+def _make_cards(base: DiceT, grids: list[Grid], in_set: dict[str, str]) -> Iterator[Card]:
     names = (name for number in itertools.count(1) if (name := f"c{number:02}") not in base.by_id)
     for grid, name in zip(grids, names, strict=False):
         record = Map(base.at)
-        record.update(id=name, points=1, grid=base.groups.bracket("\n".join(grid.rows)) + "\n")
-        if in_set:
-            record["set"] = in_set
+        record.update(id=name, points=1, grid=base.groups.bracket("\n".join(grid.rows)) + "\n", **in_set)
         yield Card(name, "crossword", 1, grid, grid, 1, record)
 
 
@@ -137,7 +152,8 @@ class _DeckPicker:
 
     def __init__(self, game: DiceT, kept: Stock, pool: list[Candidate], count: int, seed: int) -> None:
         self.solver, self.kept, self.count, self.seed = get_solver(game), kept, count, seed
-        self.grids = [each.grid for each in pool]
+        self.pool, self.grids = pool, [each.grid for each in pool]
+        self.takes_thought = np.array([grid.words_to_find > EASY_WORDS for grid in self.grids])
         self.oversized = np.array([grid.dice * game.hand > len(game.dice) for grid in self.grids])
         self.flaws = np.array([each.flaws for each in pool])
         words = sorted({word for each in pool for word in each.covers})
@@ -150,11 +166,13 @@ class _DeckPicker:
             for trait in traits:
                 self.holders.setdefault(trait, []).append(n)
 
-    def pick(self, mix: _Mix, target: float | None, progress: Progress) -> list[Grid]:
-        """Return the new grids, easiest first. A target shifts the whole mix, out of its bands if need be."""
-        counts = np.diff(np.rint(np.cumsum([0, *mix]) / sum(mix) * self.count).astype(int))
+    def pick(self, mix: _Mix | None, target: float | None, progress: Progress) -> list[Candidate]:
+        """Return the new cards, easiest first. A target shifts the whole mix, out of its bands if need be."""
+        shares = mix or _EVEN_MIX
+        counts = np.diff(np.rint(np.cumsum([0, *shares]) / sum(shares) * self.count).astype(int))
         bands = [np.linspace(*aim, n + 2)[1:-1] for aim, n in zip(_AIMS, counts, strict=True)]
         wanted = np.random.default_rng([self.seed, 3]).permutation(np.concatenate(bands))
+        easy = wanted >= (EASY_FROM if mix else np.inf)  # the places that were asked to be easy
         deck = list(range(self.count))
         best: tuple[float, list[int]] = (2.0, deck)
         for done in range(_PASSES):
@@ -165,10 +183,11 @@ class _DeckPicker:
             shift = 0.0 if target is None else target - 0.04 - wanted.mean()
             for step in range(_TRIES):
                 progress("Choosing cards", done * _TRIES + step, _PASSES * _TRIES)
-                deck = self._pick_playable(hand_odds, wanted + shift)
+                deck = self._pick_playable(hand_odds, wanted + shift, easy)
                 measured = self._measure(self._make_stock(deck))
-                own = measured.by_card[-self.count :].mean()
-                miss = float(own - wanted.mean() if target is None else measured.odds - target)
+                misses = measured.by_card[-self.count :] - wanted
+                misses[easy] = misses[easy].clip(max=0)  # no card is too easy for such a place
+                miss = float(misses.mean() if target is None else measured.odds - target)
                 if is_last:
                     best = min(best, (abs(miss), deck))
                 if abs(miss) < (0.005 if is_last else 0.04):
@@ -177,7 +196,7 @@ class _DeckPicker:
                 # Each card also moves the odds of those beside it in a hand.
                 guess = shift - 0.45 * (3 / self.kept.hand) * miss
                 shift = guess if low < guess < high else (low + high) / 2
-        return [self.grids[n] for n in sorted(best[1], key=lambda n: -hand_odds[n])]
+        return [self.pool[n] for n in sorted(best[1], key=lambda n: -hand_odds[n])]
 
     def _make_stock(self, deck: list[int]) -> Stock:
         grids = (*self.kept.grids, *(self.grids[n] for n in deck))
@@ -198,24 +217,26 @@ class _DeckPicker:
         hands = stock.sort_hands(np.column_stack([candidates, np.tile(partners, (size, 1))]))
         return np.asarray(self._measure(stock, hands).rates.reshape(-1, _PARTNERS).mean(axis=1))
 
-    def _pick_playable(self, hand_odds: Array, wanted: Array) -> list[int]:
+    def _pick_playable(self, hand_odds: Array, wanted: Array, easy: Array) -> list[int]:
         """Pick a deck with as many oversized cards as still leave enough hands within the dice."""
         rng, oversized = np.random.default_rng([self.seed, 6]), int(_OVERSIZED * self.count)
         while True:
-            stock = self._make_stock(deck := self._pick_nearest(hand_odds, wanted, oversized))
+            stock = self._make_stock(deck := self._pick_nearest(hand_odds, wanted, easy, oversized))
             too_large = stock.sizes[stock.deal(20_000, rng)].sum(axis=1) > self.solver.dice.count
             if not oversized or too_large.mean() <= (1 - _POSSIBLE) / 2:
                 return deck
             oversized //= 2
 
-    def _pick_nearest(self, hand_odds: Array, wanted: Array, oversized: int) -> list[int]:
+    def _pick_nearest(self, hand_odds: Array, wanted: Array, easy: Array, oversized: int) -> list[int]:
         """Pick greedily for each of the wanted odds, with up to so many oversized cards."""
         deck: list[int] = []
         sameness, uncovered = np.zeros(len(self.grids)), self.worth.copy()
-        for odds in wanted:
+        for odds, is_easy in zip(wanted, easy, strict=True):
             gain = _COVERING * np.log1p((self.covers @ uncovered).round(3))
             too_large = np.where(self.oversized, 10, 0) if oversized <= 0 else 0
             cost = abs(hand_odds - odds) + sameness + too_large + _FLAW * self.flaws - gain
+            if is_easy:
+                cost += self.takes_thought
             deck.append(chosen := int(cost.argmin()))
             uncovered *= 1 - self.covers[chosen]
             if self.oversized[chosen]:
@@ -236,6 +257,8 @@ def _list_traits(candidate: Candidate, any_long: bool) -> dict[str, float]:
         f"{len(grid.slots)} words": 0.01 if len(grid.slots) == 1 else 0.0002,
         f"fills {candidate.fingerprint}": 0.3,  # under a short list, different grids may be one puzzle
     }
+    if candidate.first_word:
+        traits[f"from {candidate.first_word}"] = 0.5
     if any_long:
         traits[f"{max(map(len, grid.slots))} long"] = 0.04
         # A long word alone has far better odds than one that is crossed, and would crowd those out.
@@ -265,23 +288,42 @@ def _note_words(game: DiceT, data: Record, bounds: GridBounds, target: float | N
         return
     if game.source.only_listed and data["hands"]["odds"] < _DEFAULT_TARGET - _CLOSE and target is None:
         english = game.folding.language.is_english
-        remedy = "Add `tier: family` under words to let others count." if english else "Add more."
+        remedy = (
+            "Add `tier: easy` or `tier: family` under words to let others count." if english else "Add more."
+        )
         yield f"With so few words, few rolls fill a hand. {remedy}"
     unused, whole_list = words["unused"], counted(words["listed"], "listed word")
     if not unused:
         yield f"The cards use {words['used']:,} of the {whole_list}."
         return
     yield f"No card uses {len(unused):,} of the {whole_list}: {printable(', '.join(unused))}."
-    longest = min(bounds.longest, max(bounds.size)) if bounds.size else bounds.longest
-    fitting = sum(bounds.shortest <= len(game.folding.fold(word)) <= longest for word in unused)
+    fitting = sum(len(game.folding.fold(word)) in bounds.lengths for word in unused)
     if fitting:
         yield "More cards would use more of them: run generate on the result, with --add 10."
     if fitting < len(unused):
-        yield f"These cards can only take words of {bounds.shortest} to {longest} letters."
+        yield _note_lengths(bounds)
+
+
+def _note_set(game: DiceT, picked: list[Candidate], bounds: GridBounds) -> Iterator[str]:
+    """Say which words of a short list the cards of an expansion were grown from, and which don't fit them."""
+    if words := sorted({each.first_word for each in picked} - {""}):
+        yield printable(f"The new cards are built round {', '.join(game.source.sort_spellings(words))}.")
+    if misfits := [word for word in game.source.words_to_cover if len(word) not in bounds.lengths]:
+        names = listed(game.source.sort_spellings(misfits), most=8)
+        yield printable(f"Left out: {names}. {_note_lengths(bounds)}")
+
+
+def _note_lengths(bounds: GridBounds) -> str:
+    note = f"These cards can only take words of {bounds.shortest} to {bounds.lengths.stop - 1} letters."
+    if bounds.size == _ROOM_FOR_DICE:
+        note += (
+            " Longer ones need --max-word or a larger --max-grid, and then real dice won't fit the spaces."
+        )
+    return note
 
 
 def _note_sizes(source: DiceT, result: DiceT, bounds: GridBounds) -> Iterator[str]:
-    if bounds.size and min(bounds.size) < bounds.shortest:
+    if bounds.size and min(bounds.size) < bounds.shortest and bounds.most_words != 1:
         yield "The grids are too narrow for words to cross. Widen --max-grid, or lower --min-word."
     if not _count_large_grids(source) and (large := _count_large_grids(result)):
         yield (

@@ -7,7 +7,7 @@ spaces and Wilds, and it joins the pool if enough rolls fill it in familiar word
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice
@@ -23,7 +23,7 @@ from deckwright.games.dice_t.solving.needs import Needs
 from deckwright.games.dice_t.solving.odds import RollSample
 from deckwright.games.dice_t.solving.search import LetterDice, find_coverage
 from deckwright.games.dice_t.solving.solver import get_solver
-from deckwright.games.dice_t.words import FAMILIAR, WordIndex
+from deckwright.games.dice_t.words import FAMILIAR
 from deckwright.words.lexicon import EASY
 
 USUAL_LONGEST = 5  # letters, which fit real dice down a poker card
@@ -31,17 +31,28 @@ _LEAST_ODDS = 0.2  # in familiar words
 _MOST_DICE = 5  # on a card
 _WITHOUT_A_LETTER = 0.4  # the share of its odds that a card should keep without any one letter
 _IN_EASY_WORDS = 0.6  # and the share that it should keep in a child's words
+# How often to try for a card of one word, two, and so on; and for beginners, of one die, two and three.
+_WORD_COUNTS, _BEGINNERS_WORD_COUNTS = (2, 9, 7, 1), (3, 2)
+_BEGINNERS_DICE = (4, 4, 1)
 
-_Letters = dict[tuple[int, int], str]  # by row and column
+_Space = tuple[int, int]  # row and column
+_Letters = dict[_Space, str]
 
 
 @dataclass(frozen=True)
 class GridBounds:
-    """The lengths that words may have, and the largest grid if one was asked for."""
+    """What kind of crossword is wanted."""
 
-    shortest: int
+    shortest: int  # of its words
     longest: int
-    size: tuple[int, int] | None  # columns, rows
+    most_words: int | None
+    size: tuple[int, int] | None  # the largest: columns, rows
+    for_beginners: bool  # one or two words, with few letters to find
+
+    @property
+    def lengths(self) -> range:
+        """The lengths of word that fit."""
+        return range(self.shortest, min(self.longest, max(self.size or [self.longest])) + 1)
 
 
 @dataclass(frozen=True)
@@ -49,25 +60,31 @@ class Candidate:
     """A sound crossword, with what speaks for and against it."""
 
     grid: Grid
+    first_word: str  # that it was grown from, if that is of a short list
     flaws: int
     covers: frozenset[str]  # the words of a short list that it probably uses, and no kept card does
     fingerprint: int  # equal for grids that take the same dice for the same words
 
 
 def invent_pool(
-    game: DiceT, kept: DiceT, bounds: GridBounds, count: int, seed: int, progress: Progress
+    game: DiceT, kept: list[Grid], bounds: GridBounds, count: int, seed: int, progress: Progress
 ) -> list[Candidate]:
-    """Invent several times `count` crosswords that are proved fillable in familiar words."""
+    """Invent several times `count` crosswords that are proved fillable in familiar words.
+
+    With a short list they go first for the words that none of the `kept` grids uses.
+    """
     solver, lexicon = get_solver(game), game.words.lexicon
     sample = RollSample(solver.dice, game.words, seed, 1024)
     least = max(_LEAST_ODDS, 2 * game.thresholds["card_odds"])
     familiar_share = min(1.0, max(0.75, game.thresholds["familiar"] + 0.1))
-    to_cover = frozenset(find_coverage(kept.grids, solver.dice, game.source.words_to_cover)[1])
+    to_cover = frozenset(find_coverage(kept, solver.dice, game.source.words_to_cover)[1])
     wanted = min(max(300, 10 * count), 300 + 3 * count) + min(3 * len(to_cover), 1_000)
     has_easy_words = 2 * len(lexicon.easy & lexicon.familiar) > len(lexicon.easy)
     seen = {card.grid.identity for card in game.cards if card.grid}
     pool, offered = list[Candidate](), Counter[str]()
-    for grid in islice(_invent_grids(game, bounds, seed, sorted(to_cover), offered), 40 * wanted):
+    # Were only a few words left, every card would be grown from those.
+    firsts = sorted(to_cover) + ([*game.source.words_to_cover] if len(to_cover) < count else [])
+    for grid, first in islice(_invent_grids(game, bounds, seed, firsts, offered), 40 * wanted):
         progress("Inventing crosswords", len(pool), wanted)
         if grid is None or grid.identity in seen:
             continue
@@ -77,18 +94,21 @@ def invent_pool(
         if not needs or odds < least or odds < familiar_share * sample.odds(needs):
             continue
         covers = to_cover & _guess_words(grid, solver.dice) if to_cover else frozenset()
-        offered.update(covers)
+        offered.update(covers | {first})
         flaws = 2 if _hangs_on_a_letter(needs, sample, odds) else 0
+        if len(grid.marks) == 2:  # a two-letter word alone is hardly a puzzle
+            flaws += 1
         is_short = max(map(len, grid.slots)) <= USUAL_LONGEST
         if has_easy_words and is_short and sample.odds(needs, EASY) < _IN_EASY_WORDS * odds:
             flaws += 1
-        pool.append(Candidate(grid, flaws, covers, crc32(needs.flat_letters, crc32(needs.chosen.tobytes()))))
+        fingerprint = crc32(needs.flat_letters, crc32(needs.chosen.tobytes()))
+        pool.append(Candidate(grid, first, flaws, covers, fingerprint))
         if len(pool) == wanted:
             break
     if len(pool) < count:
         raise UsageError(
             f"These dice and words gave only {len(pool)} sound crosswords, not {count}. "
-            "Add words, loosen --max-grid or the word lengths, or lower --count."
+            "Add words, loosen --max-grid, --max-words or the word lengths, or lower --count."
         )
     return pool
 
@@ -118,30 +138,33 @@ def _guess_words(grid: Grid, dice: LetterDice) -> set[str]:
 
 def _invent_grids(
     game: DiceT, bounds: GridBounds, seed: int, to_cover: list[str], offered: Counter[str]
-) -> Iterator[Grid | None]:
-    """Yield endless attempts. With a list to cover, each starts from a word that few have `offered`."""
+) -> Iterator[tuple[Grid | None, str]]:
+    """Yield endless attempts. With a list to cover, each has its first word, which few have `offered`."""
     rng = random.Random(seed)
     share, most = max(1, len(game.dice) // game.hand), _MOST_DICE
     if game.hand < 3:  # with dice to spare, only larger cards are hard
         share, most = min(share, _MOST_DICE), _MOST_DICE + 1
     sizes = [max(1, min(share + more, most, len(game.dice))) for more in (-2, -1, 0, 1)]
+    weights: Sequence[int] = (3, 7, 9, 1)
+    if bounds.for_beginners:
+        sizes, weights = [min(size, share) for size in (1, 2, 3)], _BEGINNERS_DICE
     # So that an eighth of a list can go across, or no words would cross.
     eighth = sorted(map(len, to_cover))[len(to_cover) // 8] if to_cover else 0
     across = min(bounds.longest, max(bounds.shortest, eighth))
 
     @cache
     def get_inventor(length: int) -> _Inventor:
-        return _Inventor(game.words, bounds.size or _choose_size(game, across, length), bounds, rng)
+        return _Inventor(game, bounds.size or _choose_size(game, across, length), bounds, rng)
 
     lengths = get_inventor(bounds.longest).lengths if to_cover else []
     firsts = [word for word in to_cover if len(word) in lengths and word.isalpha()]
     while True:
-        dice, first = rng.choices(sizes, (3, 7, 9, 1))[0], ""
+        dice, first = rng.choices(sizes, weights)[0], ""
         if firsts:
             first = min(rng.choices(firsts, k=4), key=offered.__getitem__)
         elif bounds.longest > USUAL_LONGEST:  # long words seldom make sound cards, so each length gets a turn
             first = get_inventor(bounds.longest).pick_word()
-        yield get_inventor(len(first) or bounds.longest).invent(dice, first)
+        yield get_inventor(len(first) or bounds.longest).invent(dice, first), first if firsts else ""
 
 
 def _choose_size(game: DiceT, across: int, longest: int) -> tuple[int, int]:
@@ -155,33 +178,52 @@ def _choose_size(game: DiceT, across: int, longest: int) -> tuple[int, int]:
 class _Inventor:
     """Grows random crosswords of familiar words, up to a size."""
 
-    def __init__(self, words: WordIndex, size: tuple[int, int], bounds: GridBounds, rng: random.Random):
-        self.words, self.rng = words, rng
+    def __init__(self, game: DiceT, size: tuple[int, int], bounds: GridBounds, rng: random.Random):
+        self.words, self.rng, self.for_beginners = game.words, rng, bounds.for_beginners
+        self.word_counts = (_BEGINNERS_WORD_COUNTS if bounds.for_beginners else _WORD_COUNTS)[
+            : bounds.most_words
+        ]
+        # Where other words count too, only its printed letters tie a card to a word of the list.
+        self.is_themed = bool(game.source.words_to_cover and game.source.tier)
         self.columns, self.rows = size
         fitting = range(bounds.shortest, min(bounds.longest, max(size)) + 1)
-        self.lengths = [length for length in fitting if words.of_length(length).select_up_to(FAMILIAR)]
+        self.lengths = [length for length in fitting if game.words.of_length(length).select_up_to(FAMILIAR)]
 
     def invent(self, dice: int, first: str) -> Grid | None:
         """Grow a crossword with so many die spaces, from any `first` word. None if this attempt fails."""
         rng, first = self.rng, self.words.groups.contract(first)
         down = first and (len(first) > self.columns or (len(first) <= self.rows and rng.random() < 0.5))
         letters = {((n, 0) if down else (0, n)): letter for n, letter in enumerate(first)}
-        slots = rng.choices((1, 2, 3, 4), (1, 9, 7, 1))[0]
+        own = list(letters)
+        slots = 1 + rng.choices(range(len(self.word_counts)), self.word_counts)[0]
         for _ in range(0 if first and slots == 1 else 30):
             grown = self._add_word(letters)
             if grown and self._is_sound(filled := _make_grid(grown)) and len(filled.slots) <= slots:
                 letters = grown
                 if len(filled.slots) == slots:
                     break
-        if len(letters) < dice:
+        if not letters:
             return None
-        spaces = rng.sample(range(len(letters)), len(letters))
-        wilds = rng.choices((0, 1, 2), (5, 4, 1))[0]
-        if first:  # or the printed letters would give the words away, and leave room for no others
-            wilds = rng.randint(max(0, len(letters) * 2 // 5 - dice), len(letters) // 2)
-        grid = _make_grid(letters).replace_marks(dict(zip(spaces, DIE * dice + WILD * wilds, strict=False)))
+        grid = _make_grid(letters | self._choose_blanks(list(letters), own, dice, slots == 1))
+        if len(grid.slots) == 1 and len(grid.marks) <= self.columns:  # across is easier to read
+            grid = Grid((grid.marks,))
         patterns, offensive = self.words.read(grid, grid.marks), self.words.lexicon.offensive
         return grid if all(DIE in p and not suggests_offence(p, offensive) for p in patterns) else None
+
+    def _choose_blanks(
+        self, spaces: list[_Space], first: list[_Space], dice: int, is_alone: bool
+    ) -> _Letters:
+        """Choose the die spaces and Wilds. The `first` word, or a word alone, keeps letters as a clue."""
+        rng, clued = self.rng, first or (spaces if is_alone else [])
+        clues = (len(clued) + 1) // 2 if self.is_themed or self.for_beginners else 1
+        printed = rng.sample(clued, min(clues, len(clued)))
+        free = [space for space in rng.sample(spaces, len(spaces)) if space not in printed]
+        wilds = rng.choices((0, 1, 2), (5, 4, 1))[0]
+        if self.for_beginners:
+            wilds = 0 if is_alone else wilds // 2
+        elif first and not self.is_themed:  # or the printed letters would leave room for no other words
+            wilds = rng.randint(max(0, len(spaces) * 2 // 5 - dice), len(spaces) // 2)
+        return dict(zip(free, DIE * dice + WILD * wilds, strict=False))
 
     def pick_word(self) -> str:
         """Return a random familiar word, of each length equally often."""
@@ -217,11 +259,12 @@ class _Inventor:
         return letters | dict(zip(spaces, word, strict=True))
 
     def _is_sound(self, filled: Grid) -> bool:
-        """Tell whether a filled grid is within the size, and every run of letters is a familiar word."""
+        """Tell whether a filled grid is within the size, and its runs are different familiar words."""
         if len(filled.rows) > self.rows or len(filled.rows[0]) > self.columns:
             return False
         familiar, expand = self.words.lexicon.familiar, self.words.groups.expand
-        return all(len(word) in self.lengths and expand(word) in familiar for word in filled.patterns)
+        are_words = all(len(word) in self.lengths and expand(word) in familiar for word in filled.patterns)
+        return are_words and len(set(filled.patterns)) == len(filled.patterns)
 
 
 def _make_grid(letters: _Letters) -> Grid:

@@ -1,102 +1,136 @@
-# The first page of print-and-play.pdf.
-# Fields: parts, each with name, title, pages, pieces, how, icon, stock and sheets; stocks, each with stock and
-# sheets; backs (long-edge, short-edge or none); and choices, one for each kind that can be made in several ways,
-# with kind, names and ways. A way has a part's fields (its pages are blank if it was left out), and needs, things,
-# sorts (count and faces, unless all are cubes), minutes and flag.
+# The first page of print-and-play.pdf, for someone who has nothing else.
+# Fields:
+#   paper; backs (long-edge, short-edge or none); two_sided (whether any part is).
+#   parts, each with name, title, icon, pieces, how, stock, sheets, two_sided, paper (if it has its own), way (if it is
+#     one), pages (its first to its last), and to_print: texts for a print dialog, each as pages and odd (only those).
+#   stocks, each with stock and sheets.
+#   choices, one for each kind that can be made in several ways, with kind, names, titles (of those in the file) and
+#     ways. A way has a part's fields (its pages are blank if it was left out), and needs, things, sorts (count and
+#     faces, unless all are cubes), minutes, flag and fields (of its piece).
+#   quick, the least to print: jobs (stock, sheets, two_sided, to_print), ways (one of each choice), rules (its page).
 drawn_for: 190x260mm
 let:
-  chosen: "{{ choices[0].names if choices else [] }}"
-  many: "{{ parts | length - chosen | length + 3 * choices | length > 6 }}"
-  air: "{{ 1.3 if many else 2.2 if choices else 6 if parts | length < 3 else 3.5 if parts | length < 5 else 2.5 }}"
-  top: "{{ 20 if many else 26 if choices or parts | length > 2 else 44 }}"
+  lines: "{{ parts | length + 2 * quick.jobs | length }}"
+  air: "{{ 3.6 if lines < 7 else 2.8 if lines < 9 else 1.9 if lines < 13 else 1.1 }}"
+  body: "{{ 13 if lines < 9 else 12 if lines < 13 else 11 }}"
+  top: "{{ 26 if lines < 9 else 20 if lines < 13 else 17 }}"
+  edge: "{{ labels.short_edge if backs == 'short-edge' else labels.long_edge }}"
 shapes:
   - {type: box, h: "{{ top }}", radius: 5, fill: main}
-  - {type: text, x: 9, y: "{{ top * 0.11 }}", w: 100% - 18, h: "{{ top * 0.5 }}", text: "{{ game.title }}", font: display, size: "{{ top + 2 if top < 44 else 40 }}", min_size: 5, leading: 1.05, valign: middle, colour: "{{ colours.main | contrast }}"}
-  - {type: text, x: 9, y: "{{ top * 0.74 - 4.5 }}", w: 100% - 18, h: 9, text: "{{ labels.guide }}", font: display, size: "{{ 13 if many else 16 }}", valign: middle, colour: accent}
+  - {type: text, x: 7, y: 2, w: 58% - 7, h: "{{ top - 4 }}", text: "{{ game.title }}", font: display, size: "{{ top + 6 }}", min_size: 4, leading: 1.05, valign: middle, colour: "{{ colours.main | contrast }}"}
+  - {type: text, x: 60%, y: 2, w: 40% - 7, h: "{{ top - 4 }}", text: "{{ labels.guide }}", font: display, size: 14, min_size: 5, align: right, valign: middle, colour: accent}
   - type: stack
-    y: "{{ top + air + 1.5 }}"
-    gap: "{{ 1.2 * air + 0.5 }}"
+    y: "{{ top + 2 * air }}"
+    gap: "{{ 2 * air }}"
     shapes:
+      - {type: text, x: 2, w: 100% - 4, text: "{{ labels.guide_intro }} {{ labels.guide_paper | fill(paper=paper) }}", markup: true, size: "{{ body }}", min_size: 5}
+      - type: group
+        if: "{{ labels.guide_print and quick.jobs }}"
+        shapes:
+          - {type: box, x: 0.4, w: 100% - 0.8, radius: 4, stroke: main, line_width: 0.8}
+          - type: stack
+            padding: "{{ air + 2.5 }}"
+            gap: "{{ air + 0.5 }}"
+            shapes:
+              - {type: text, text: "{{ labels.guide_heading }}", font: display, size: "{{ body * 1.5 }}", min_size: 8, colour: main}
+              - type: stack
+                repeat: "{{ quick.jobs }}"
+                as: job
+                gap: "{{ air }}"
+                shapes:
+                  - {type: text, text: "{{ (labels.guide_print_both if job.two_sided else labels.guide_print) | fill(sheets=job.sheets, stock=labels['stock_' ~ job.stock], edge=edge) }}", markup: true, size: "{{ body }}", min_size: 5}
+                  - type: group
+                    repeat: "{{ job.to_print }}"
+                    shapes:
+                      - {type: box, radius: 2.5, fill: "{{ colours.accent | tint(0.7) }}", if: "{{ not game.low_ink }}"}
+                      - type: stack
+                        padding: "{{ air + 0.5 }}"
+                        shapes:
+                          - {type: text, text: "{{ item.pages }}{{ ' (' ~ labels.guide_odd ~ ')' if item.odd }}", font: display, size: "{{ body * 1.45 }}", min_size: 6, align: centre}
+              - type: text
+                text: >-
+                  {{ labels.guide_needs }}
+                  {% for way in quick.ways if way.name != 'rolls' %}{{ way.title }}: {{ way.needs | fill(things=way.things) }} {% endfor %}{{ labels.guide_rules | fill(page=quick.rules) if quick.rules }}
+                markup: true
+                size: "{{ body }}"
+                min_size: 5
+              - type: text
+                repeat: "{{ quick.ways }}"
+                as: way
+                if: "{{ way.name == 'rolls' and labels.guide_quick }}"
+                text: "{{ labels.guide_quick }} {{ labels.guide_slips | fill(slips=way.things, rounds=way.things // way.fields.most, players=way.fields.most, game=way.fields.rounds) if labels.guide_slips }}"
+                markup: true
+                size: "{{ body }}"
+                min_size: 5
       - type: stack
         x: 2
         w: 100% - 4
-        gap: 1.8
+        gap: "{{ air / 2 }}"
         shapes:
-          - {type: text, text: "{{ labels.guide_heading }}", font: display, size: 17, min_size: 8, colour: main}
-          - {type: text, text: "{{ labels.guide_needs }}{{ ' ' ~ labels.guide_quick if game.rolls }}", markup: true, size: 13, min_size: 6}
-          - {type: text, if: "{{ labels.guide_sheets }}", text: "{{ labels.guide_sheets }} {% for each in stocks %}{{ each.sheets }} × {{ labels['stock_' ~ each.stock] }}{{ '.' if loop.last else ', ' }}{% endfor %}", markup: true, size: 13, min_size: 6}
+          - {type: text, text: "{{ labels.guide_keep }}", font: display, size: "{{ body * 1.25 }}", min_size: 7, colour: main}
+          - type: text
+            text: >-
+              {{ labels.guide_keep_how }}
+              {% for choice in choices if choice.titles | length > 1 %}{{ labels['choose_' ~ choice.kind] }}
+              {{ choice.titles | join(', ') }}.{% endfor %}
+            markup: true
+            size: "{{ body - 1.5 }}"
+            min_size: 5
       - type: stack
-        repeat: "{{ choices }}"
-        as: choice
-        let: {each: "{{ (width + 3) / choice.ways | length }}"}
-        gap: 2
-        shapes:
-          - {type: text, x: 2, w: 100% - 4, text: "{{ labels['choose_' ~ choice.kind] }}", markup: true, size: 13, min_size: 6}
-          - type: group
-            shapes:
-              - {type: box, repeat: "{{ choice.ways }}", x: "{{ index * each + 0.3 }}", w: "{{ each - 3.6 }}", radius: 3, stroke: "{{ 'main' if item.pages else 'muted' }}", line_width: "{{ 0.5 if item.pages else 0.2 }}"}
-              - type: stack
-                repeat: "{{ choice.ways }}"
-                as: way
-                let: {sorts: "{% for sort in way.sorts %}{{ labels.needs_dice_of | fill(count=sort.count, faces=sort.faces) }}{{ '' if loop.last else ', ' }}{% endfor %}"}
-                x: "{{ index * each }}"
-                w: "{{ each - 3 }}"
-                padding: 3.5
-                gap: 1.8
-                shapes:
-                  - type: group
-                    h: 11
-                    shapes:
-                      - {type: icon, y: 1, w: 9, h: 9, name: "{{ way.icon }}", colour: main}
-                      - {type: text, x: 11, h: "{{ 6 if way.pages else 11 }}", text: "{{ way.title }}{% if way.pieces > 1 %} ({{ way.pieces }}){% endif %}", font: display, size: 12.5, min_size: 3, leading: 1, valign: middle}
-                      - {type: text, if: "{{ way.pages }}", x: 11, y: 6, h: 5, text: "{{ labels.guide_page if labels.guide_page and '–' not in way.pages else labels.guide_pages }} {{ way.pages }}", font: display, size: 11, min_size: 3, valign: middle, colour: main}
-                  - type: text
-                    text: "{{ way.needs | fill(things=way.things) }}{{ ' ' ~ labels.needs_sizes | fill(dice=sorts) if way.sorts }} {{ labels.guide_hours | fill(hours=(way.minutes / 60) | round) if way.minutes >= 90 else labels.guide_minutes | fill(minutes=(way.minutes / 5) | round(0, 'ceil') * 5) }}"
-                    markup: true
-                    size: 11.5
-                    min_size: 5
-                  - {type: text, text: "{% if way.sheets and labels.guide_sheets %}{{ way.sheets }} × {{ labels['stock_' ~ way.stock] }}. {% endif %}{{ way.how if way.pages else labels.guide_left_out | fill(flag=way.flag) }}", markup: true, size: 10, min_size: 4.5}
-          - {type: text, x: 2, w: 100% - 4, text: "{{ labels['also_' ~ choice.kind] }}", markup: true, size: 11, min_size: 6}
-      - {type: text, x: 2, w: 100% - 4, text: "{{ labels.guide_intro }}{{ ' ' ~ labels.guide_two_sided | fill(edge=labels[backs | replace('-', '_')]) if backs != 'none' }}", markup: true, size: 13, min_size: 6}
-      - type: stack
-        gap: "{{ [air, 3] | min }}"
+        gap: "{{ air * 0.6 }}"
         shapes:
           - type: group
             repeat: "{{ parts }}"
             as: part
-            if: "{{ part.name not in chosen }}"
+            let:
+              way: "{{ part.way }}"
+              sorts: "{% if way %}{% for sort in way.sorts %}{{ labels.needs_dice_of | fill(count=sort.count, faces=sort.faces) }}{{ '' if loop.last else ', ' }}{% endfor %}{% endif %}"
+              needs: "{{ way.needs | fill(things=way.things) if way }}{{ ' ' ~ labels.needs_sizes | fill(dice=sorts) if sorts }}"
+              time: "{% if way %}{{ labels.guide_hours | fill(hours=(way.minutes / 60) | round) if way.minutes >= 90 else labels.guide_minutes | fill(minutes=(way.minutes / 5) | round(0, 'ceil') * 5) }}{% endif %}"
             shapes:
-              - {type: box, radius: 3, fill: wash, if: "{{ not game.low_ink }}"}
-              - {type: box, radius: 3, stroke: muted, if: "{{ game.low_ink }}"}
-              - {type: icon, x: 5, y: 50% - 5.5, w: 11, h: 11, name: "{{ part.icon }}", colour: main}
+              - {type: box, radius: 2.5, fill: wash, if: "{{ not game.low_ink }}"}
+              - {type: box, radius: 2.5, stroke: muted, if: "{{ game.low_ink }}"}
+              - {type: icon, x: 3, y: 50% - 3.5, w: 7, h: 7, name: "{{ part.icon }}", colour: main}
               - type: stack
-                x: "{{ 21 - air }}"
+                x: "{{ 13 - air }}"
                 w: "100% - {{ 54 - 2 * air }}"
-                padding: "{{ air }}"
-                gap: "{{ air / 3 }}"
+                padding: "{{ air * 0.8 }}"
+                gap: "{{ air / 4 }}"
                 shapes:
                   - type: group
-                    h: "{{ 5 if many else 6 }}"
+                    h: "{{ body * 0.37 }}"
                     shapes:
-                      - {type: text, w: 60%, text: "{{ part.title }}{% if part.pieces > 1 %} ({{ part.pieces }}){% endif %}", font: display, size: "{{ 13 if many else 15 }}", min_size: 4, valign: middle}
-                      - {type: text, if: "{{ part.sheets and labels.guide_sheets }}", x: 60%, text: "{{ part.sheets }} × {{ labels['stock_' ~ part.stock] }}", size: 10, min_size: 4, align: right, valign: middle, colour: muted}
-                  - {type: text, text: "{{ part.how }}", markup: true, balance: true, size: 12, min_size: 6}
-              - {type: text, x: 100% - 30, y: 50% - 5.5, w: 27, h: 4, text: "{{ labels.guide_page if labels.guide_page and '–' not in part.pages else labels.guide_pages }}", size: 9, min_size: 5, align: centre, colour: muted}
-              - {type: text, x: 100% - 30, y: 50% - 1.2, w: 27, h: 7, text: "{{ part.pages }}", font: display, size: 17, min_size: 6, align: centre, wrap: false}
+                      - {type: text, w: 58%, text: "{{ part.title }}{% if part.pieces > 1 %} ({{ part.pieces }}){% endif %}", font: display, size: "{{ body - 0.5 }}", min_size: 3, valign: middle}
+                      - {type: text, if: "{{ part.sheets and labels.guide_sheets }}", x: 58%, text: "{{ part.sheets }} × {{ labels['stock_' ~ part.stock] }}{{ ', ' ~ part.paper if part.paper }}", size: "{{ body - 3 }}", min_size: 3, align: right, valign: middle, colour: muted}
+                  - {type: text, text: "{{ part.how }} {{ needs }} {{ time }}", markup: true, size: "{{ body - 2.5 }}", min_size: 4}
+              - type: text
+                x: 100% - 40
+                y: 0.5
+                w: 37
+                h: 100% - 1
+                text: "{{ labels.guide_page if labels.guide_page and '–' not in part.pages else labels.guide_pages }} {% for each in part.to_print %}**{{ each.pages }}**{{ ' (' ~ labels.guide_odd ~ ')' if each.odd }} {% endfor %}"
+                markup: true
+                size: "{{ body - 1 }}"
+                min_size: 4
+                leading: 1.1
+                align: right
+                valign: middle
+      - type: text
+        x: 2
+        w: 100% - 4
+        text: >-
+          {% if two_sided %}{{ labels.guide_two_sided | fill(edge=edge) }} {% endif %}
+          {%- for choice in choices %}{{ labels['also_' ~ choice.kind] }}{% endfor %}
+        markup: true
+        size: "{{ body - 1.5 }}"
+        min_size: 5
       - type: group
         shapes:
-          - {type: box, x: 0.15, w: 100% - 0.3, radius: 3, stroke: main}
-          - type: stack
-            padding: "{{ [air + 1, 5] | min }}"
-            gap: "{{ [air - 0.5, 4] | min }}"
+          # Lengths with a unit never scale, so the ruler is true on any paper.
+          - type: group
+            h: 11
             shapes:
-              - {type: text, text: "{{ labels.guide_ruler }}", font: display, size: 15, min_size: 8, colour: main}
-              # Lengths with a unit never scale, so the ruler is true on any paper.
-              - type: group
-                h: 11
-                shapes:
-                  - {type: line, x: 1, y: 6, w: 50mm, h: 0, line_width: 0.3mm}
-                  - {type: line, repeat: 51, x: "1 + {{ index }}mm", y: 6, w: 0, h: "{{ -6 if index % 10 == 0 else -4 if index % 5 == 0 else -2.2 }}", line_width: 0.15mm}
-                  - {type: text, repeat: 6, x: "1 - 4 + {{ index * 10 }}mm", y: 7.5, w: 8, h: 3.5, text: "{{ index * 10 }}", size: 8, align: centre}
-              - {type: text, text: "{{ labels.guide_ruler_how }}", markup: true, size: 12, min_size: 6}
-      - {type: text, x: 2, w: 100% - 4, text: "{{ labels.guide_tips }}", markup: true, size: 12, min_size: 6, colour: muted}
+              - {type: line, x: 3, y: 6, w: 50mm, h: 0, line_width: 0.3mm}
+              - {type: line, repeat: 51, x: "3 + {{ index }}mm", y: 6, w: 0, h: "{{ -6 if index % 10 == 0 else -4 if index % 5 == 0 else -2.2 }}", line_width: 0.15mm}
+              - {type: text, repeat: 6, x: "3 - 4 + {{ index * 10 }}mm", y: 7.5, w: 8, h: 3.5, text: "{{ index * 10 }}", size: 8, align: centre}
+          - {type: text, x: 50mm + 10, w: 100% - 50mm - 12, text: "**{{ labels.guide_ruler }}.** {{ labels.guide_ruler_how }} {{ labels.guide_tips }}", markup: true, size: "{{ body - 2.5 }}", min_size: 4, colour: muted}

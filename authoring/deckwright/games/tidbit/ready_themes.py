@@ -1,0 +1,133 @@
+"""The themes that come with Deckwright: adding them to a game, and borrowing their words for a thin list."""
+
+import re
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+from deckwright.core.errors import UsageError
+from deckwright.core.located import copy_with, to_plain
+from deckwright.core.shipped import CONTENT
+from deckwright.core.tasks import Progress
+from deckwright.core.wording import counted, did_you_mean, listed, printable, quoted
+from deckwright.formats.yaml_reader import read_yaml
+from deckwright.games.tidbit.model import Theme, Tidbit
+from deckwright.rules.common import read_set
+from deckwright.rules.interface import Options, Record, Redesign
+from deckwright.words.folding import Folding
+from deckwright.words.language import NO_LANGUAGE
+from deckwright.words.plurals import find_singular
+
+_FILES = (*sorted(Path(__file__).with_name("themes").glob("*.yaml")), CONTENT / "tidbit" / "themes.yaml")
+_SMALL_WORDS = frozenset({"a", "and", "at", "for", "in", "it", "on", "that", "the", "to", "with"})
+_LEAST_SHARED, _LEAST_SHARE = 2, 0.4  # of a theme's words, that a ready theme must have to be about the same
+_NEARLY_AS_FIT = 0.6  # of the score of a word that they all have
+_FOLDING = Folding()
+
+
+@cache
+def load_ready_themes() -> list[Record]:
+    """Return the entries of every ready theme, and then the starter's."""
+    return [theme for file in _FILES for theme in to_plain(read_yaml(file.read_text("utf-8"), file.name, []))]
+
+
+def _split_name(name: str) -> list[str]:
+    """Return the words of a name as they are compared: "Valentine's Day" gives valentine and day."""
+    words = re.findall(r"[^\W_]+", re.sub("['’]", "", name.casefold()))
+    return [word.removesuffix("s") for word in words if word not in _SMALL_WORDS]
+
+
+def _find_by_name(name: str) -> list[Record]:
+    """Return the ready theme of that name, or else those that have all of its words in theirs."""
+    words = _split_name(name)
+    alike = [each for each in load_ready_themes() if words and set(words) <= set(_split_name(each["name"]))]
+    return [each for each in alike if _split_name(each["name"]) == words] or alike
+
+
+def add_themes(game: Tidbit, options: Options, seed: int, progress: Progress) -> Redesign:
+    """Add the ready themes that `--themes` names. One that the game has gets the words that it lacks."""
+    if not game.folding.language.is_english:
+        raise UsageError(f"The ready themes are in English, and this game is in {game.folding.language}.")
+    if not options["themes"]:
+        raise UsageError(f"Name the themes to add, as in --themes pirates,christmas.\n{_list_names(game)}")
+    records: list[Record] = list(game.theme_records)
+    notes = []
+    for ready in {each["name"]: each for each in (_pick(game, name) for name in options["themes"])}.values():
+        words = [word for word in ready["words"] if game.folding.fold(word) not in game.source.banned]
+        words = words if game.plurals else _drop_plurals(words)
+        twins = (
+            n for n, each in enumerate(records) if _split_name(each["name"]) == _split_name(ready["name"])
+        )
+        if (place := next(twins, None)) is None:
+            records.append(ready | {"words": words} | read_set(options))
+            notes.append(f"Added {quoted(ready['name'])}, with {counted(len(words), 'word')}.")
+            continue
+        own = records[place].get("words") or []
+        known = set(map(game.folding.fold, own))
+        new = [word for word in words if game.folding.fold(word) not in known]
+        records[place] = copy_with(game.theme_records[place], words=[*own, *new])
+        notes.append(f"Added {counted(len(new), 'word')} to {quoted(records[place]['name'])}.")
+    before, after = (_count_entries(each) for each in (list(game.theme_records), records))
+    return Redesign({"themes": records}, before, after, notes)
+
+
+def _pick(game: Tidbit, name: str) -> Record:
+    found = _find_by_name(name)
+    if len(found) > 1:
+        names = listed([quoted(each["name"]) for each in found], "or")
+        raise UsageError(f"--themes: {quoted(name)} could be {names}.")
+    if not found:
+        hint = did_you_mean(name, [each["name"] for each in load_ready_themes()])
+        raise UsageError(f"--themes: no ready theme is called {quoted(name)}. {hint or _list_names(game)}")
+    return found[0]
+
+
+def _list_names(game: Tidbit) -> str:
+    names = (each["name"] for each in load_ready_themes() if each["name"] not in game.themes_by_name)
+    return printable(f"Give any word of a name: {'; '.join(sorted(names))}.")
+
+
+def _count_entries(records: list[Record]) -> dict[str, float]:
+    return {"themes": len(records), "words": sum(len(each.get("words") or ()) for each in records)}
+
+
+def find_related_words(game: Tidbit, theme: Theme) -> tuple[list[str], list[str]]:
+    """Return the names of the ready themes that are like this one, and their words that it lacks.
+
+    Where several are, a word must be in most of them: farm animals get neither GIRAFFE nor TRACTOR.
+    """
+    if not game.folding.language.is_english:
+        return [], []
+    own = {_make_key(theme.spelling[word]) for word in theme.listed}
+    named = [
+        each["name"]
+        for each in _find_by_name(theme.name)
+        if _split_name(each["name"]) == _split_name(theme.name)
+    ]
+    shares = {name: len(own & words.keys()) / max(len(own), 1) for name, words in _index_words().items()}
+    enough = max(_LEAST_SHARE, _LEAST_SHARED / max(len(own), 1))
+    related = dict.fromkeys(named, 1.0) or {name: share for name, share in shares.items() if share >= enough}
+    scores, typed = Counter[str](), dict[str, str]()
+    for name, share in related.items():
+        scores.update(dict.fromkeys(_index_words()[name], round(100 * share**2)))
+        typed |= _index_words()[name]
+    new = {key: score for key, score in scores.items() if key not in own}
+    least = _NEARLY_AS_FIT * sum(round(100 * share**2) for share in related.values())
+    words = [typed[key] for key, score in new.items() if score >= least]
+    words = [word for word in words if word.isalpha() and game.folding.fold(word) not in game.source.banned]
+    return sorted(related, key=lambda name: -related[name]), words if game.plurals else _drop_plurals(words)
+
+
+@cache
+def _index_words() -> dict[str, dict[str, str]]:
+    """Return each ready theme's words by their keys."""
+    return {each["name"]: {_make_key(word): word for word in each["words"]} for each in load_ready_themes()}
+
+
+def _make_key(typed: str) -> str:
+    """Return the same text for a word and, nearly always, its plural."""
+    return _FOLDING.fold(typed).removesuffix("S")
+
+
+def _drop_plurals(words: list[str]) -> list[str]:
+    return [word for word in words if word.istitle() or not find_singular(word, NO_LANGUAGE)]
