@@ -272,7 +272,8 @@ def test_a_failed_check_fails_ci_and_stops_the_pdf(tmp_path):
 
 def test_tune_says_when_its_game_fails_a_check(game, tmp_path):
     folder = game("small-tidbit", {"+game.yaml": "checks: [{name: x, deck: tiles, count: 1}]"})
-    assert "fails some of the checks" in deckwright.tune(folder, tmp_path / "new", budget=0.1).notes[-1]
+    notes = deckwright.tune(folder, tmp_path / "new", budget=0.1).notes
+    assert any("fails `deckwright check` with failed-check" in note for note in notes)
 
 
 def test_a_game_without_checks_has_no_such_key(game):

@@ -251,7 +251,7 @@ def test_advice_from_the_bots_needs_more_than_luck(seat, passes, stays, advised)
 
 def test_its_commands_run_as_they_stand(game, report, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    game("small-tidbit", {"+themes.yaml": "- {name: Few, words: [bat]}\n"}, "my game")
+    game("small-tidbit", {"+themes.yaml": "- {name: Few, words: [bat], accept: [thin-theme]}\n"}, "my game")
     page = report("my game", "--games", 12, "--seed", 3, status=1)
     commands = {
         words[1]: words[1:]

@@ -178,7 +178,7 @@ def test_a_word_is_judged(game, match, word, stands, why):
         (["cat", "no"], True, "Every crossword is filled. The round would score 6."),
         (["cat", "__"], True, "would score 5"),
         (["cat", "at"], False, '"two": No free die shows A.'),
-        (["tac", "__"], False, '"TAC" is not a word'),
+        (["tac", "__"], False, '"TAC" is not on this'),
         (["c_t", "__"], False, "1 space is still empty"),
         (["c4t", "__"], False, '"4" is neither a letter'),
     ],

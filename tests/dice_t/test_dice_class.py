@@ -276,7 +276,7 @@ def test_solve_keeps_to_a_childs_words_wherever_they_fill_the_same_cards(game):
     files = {"game.yaml": OWN, "words.txt": "\n".join(read_easy_words())}
     whole, easy = deckwright.load(STARTER), deckwright.load(game(STARTER, files))
     outcomes = Counter()
-    for seed in range(60):
+    for seed in range(80):
         question = whole.plugin.solver.deal(whole.model, seed)
         answer = deckwright.solve(whole, **question)
         could = deckwright.solve(easy, **question)["fills"].keys() == answer["fills"].keys()

@@ -139,7 +139,7 @@ def test_a_wild_takes_no_die_and_is_one_letter_both_ways(load):
     state = deal_hands(load(), "cross two two", "two two two").roll()
     filled = state.fill(0, 0, ["COT", "A..", "T.."], 1)
     assert len(filled.seats[0].used[0]) == 2
-    with pytest.raises(IllegalMove, match='"NAT" is not a word'):
+    with pytest.raises(IllegalMove, match='"NAT" is not on this'):
         state.fill(0, 0, ["NOT", "A..", "T.."], 1)
     with pytest.raises(IllegalMove, match="printed letter"):
         state.fill(0, 0, ["CAT", "O..", "T.."], 1)
@@ -150,7 +150,7 @@ def test_a_wild_takes_no_die_and_is_one_letter_both_ways(load):
     [
         (1, ["AT"], 6, "No free die shows A"),
         (1, ["GO"], 6, "No free die shows G"),
-        (1, ["OO"], 6, "not a word"),
+        (1, ["OO"], 6, "No free die shows O"),
         (1, ["O", "N"], 6, "grid's rows"),
         (0, ["CAT"], 6, "unfilled crosswords"),
         (2, ["ON"], 6, "unfilled crosswords"),

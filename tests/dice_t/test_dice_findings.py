@@ -159,7 +159,8 @@ def test_an_accented_letter_is_its_own_only_if_a_die_shows_it(game):
     [
         ("___/___/___", "low-hand-odds"),
         ("____/_.../____", "low-hand-odds"),
-        ("Q___/_.._/____", "unsolvable-card"),
+        ("Q___/_.._/____", "obscure-words"),
+        ("Q_Q_/_.._/____", "unsolvable-card"),
     ],
 )
 def test_a_card_and_its_fixes_are_judged_by_their_hands(game, grid, code):

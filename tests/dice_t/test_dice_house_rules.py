@@ -322,7 +322,11 @@ def test_generate_and_tune_keep_to_the_house_rules(house, tmp_path, hand):
     assert deckwright.check(tuned.path).analysis["hands"]["odds"] == pytest.approx(
         tuned.after["hands.odds"], abs=0.02
     )
-    dice = [die["faces"] for die in yaml.safe_load((tuned.path / "dice.yaml").read_text())]
+    dice = [
+        die["faces"]
+        for die in yaml.safe_load((tuned.path / "dice.yaml").read_text())
+        for _ in range(die.get("count", 1))
+    ]
     assert list(map(len, dice)) == [4, 8, 6, 6, 6, 20, 6, 6, 6, 6]
     assert sorted(face for die in dice for face in die if len(face) > 1 or face == "?") == ["?", "QU", "TH"]
 

@@ -133,6 +133,7 @@ def phone(browser, tmp_path):
 @pytest.mark.trial
 def test_the_roller_hides_the_roll_then_throws_only_the_dice_that_are_not_kept(five_dice, phone):
     page = phone(five_dice)
+    page.evaluate("() => { setTimeout = (wake) => wake(); }")  # the buttons don't rest between taps
     dice = page.locator(".die")
     expect(dice).to_have_text([""] * 5)
     expect(page.locator("#reroll")).to_be_disabled()
@@ -150,7 +151,7 @@ def test_the_roller_hides_the_roll_then_throws_only_the_dice_that_are_not_kept(f
     ]
     expect(page.get_by_role("status")).to_have_text("Roll 1 · rerolls: 300")
     page.evaluate("history.replaceState = () => {}")  # thousands of saves take half a minute
-    rolls = page.evaluate(throw, ["roll", 6000])
+    rolls = page.evaluate(throw, ["roll", 12_000])[1::2]  # each new roll takes two taps
     for die, faces in enumerate(DICE):  # the browser's chance has no seed, so to six standard errors
         shares = {letter: count / 6000 for letter, count in Counter(roll[die] for roll in rolls).items()}
         assert shares == pytest.approx({letter: faces.count(letter) / 6 for letter in faces}, abs=0.04)
@@ -161,10 +162,39 @@ def test_a_reload_keeps_the_roll(five_dice, phone):
     page.tap("#roll")
     page.locator(".die").nth(1).tap()
     page.tap("#reroll")
+    expect(page.locator("#reroll")).to_be_enabled()
     before = page.locator("body").aria_snapshot()
     assert "[pressed]" in before
     page.reload()
     assert page.locator("body").aria_snapshot() == before
+
+
+def test_no_stray_or_double_tap_loses_a_round(five_dice, phone):
+    page = phone(five_dice)
+    dice, count = page.locator(".die"), page.get_by_role("status")
+    page.dblclick("#roll")
+    dice.nth(1).tap()
+    page.dblclick("#reroll")
+    expect(count).to_have_text("Roll 1 · rerolls: 1")
+    before = dice.all_inner_texts()
+    page.dblclick("#roll")
+    page.get_by_role("button", name="Keep these dice").tap()
+    expect(count).to_have_text("Roll 1 · rerolls: 1")
+    assert dice.all_inner_texts() == before and dice.nth(1).get_attribute("aria-pressed") == "true"
+    page.tap("#roll")
+    page.get_by_role("button", name="Yes, roll").tap()
+    expect(count).to_have_text("Roll 2 · rerolls: 0")
+
+
+def test_dice_that_differ_show_their_letters_or_their_names(five_dice, phone, game):
+    def list_names(folder):
+        return [die.get_attribute("data-name") for die in phone(folder).locator(".die").all()]
+
+    assert list_names(five_dice) == [" ".join(faces) for faces in DICE]
+    dice = "- {name: Attack, faces: [1, 2, 3, 4], count: 2}\n- {name: Guard, faces: [0, 0, 1, 2]}"
+    files = {"+game.yaml": "decks: {dice: {kind: dice}}", "dice.yaml": dice}
+    assert list_names(game(None, files, "mixed")) == ["Attack", "Attack", "Guard"]
+    assert list_names(game(None, files | {"dice.yaml": dice.split("\n")[0]}, "alike")) == [None, None]
 
 
 @pytest.mark.parametrize(("width", "height"), [(320, 568), (740, 360)])

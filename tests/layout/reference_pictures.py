@@ -23,26 +23,11 @@ _LEAST_DPI, _LEAST_PIXELS, _SHEET_DPI = 90, 360, 60
 
 _TABLE = {"fewest": 2, "most": 4, "rounds": 3}
 _STEPS = {"setup": "Set **up**.", "steps": ["First.", "Second."], "ending": "Win.", "emblem": "flag"}
-_PART = {
-    "name": "cards",
-    "title": "Cards",
-    "pages": "2–3",
-    "pieces": 9,
-    "how": "Cut **out**.",
-    "icon": "cards",
-    "stock": "card",
-    "sheets": 1,
-}
 # Layouts that are no side of a piece: each picture's name, with the game that draws it, its fields and size.
 _OTHERS = {
     "common/calibration": ("plain", {"side": "front", "backs": "long-edge"}, (140, 190)),
     "common/calibration.back": ("plain", {"side": "back", "backs": "long-edge"}, (140, 190)),
     "common/draft": ("plain", {"lift": 1}, (30, 10)),
-    "common/guide": (
-        "plain",
-        {"parts": [_PART], "choices": [], "stocks": [_PART], "backs": "none"},
-        (190, 260),
-    ),
     "common/handout-heading": ("tidbit", {"title": "Sums", "named": True}, (190, 16)),
     "common/join-key": ("plain", {"name": "Map", "back": True, "page": 2, "columns": 3, "rows": 2}, (70, 16)),
     "common/leaflet": ("tidbit", _TABLE | _STEPS, (190, 260)),
@@ -77,6 +62,7 @@ def _faces():
                     faces.setdefault(
                         f"{games[name].library.shipped[layout].parent.parent.name}/{layout}", face
                     )
+    faces["common/guide"] = printouts["plain"].parts[-1].sheets[0].faces[0].face
     faces["common/guide.choices"] = printouts["dice-t"].parts[-1].sheets[0].faces[0].face
     for picture, (name, fields, size) in _OTHERS.items():
         faces[picture] = printouts[name].context.maker.draw_extra(Path(picture).stem, fields, size)

@@ -252,7 +252,7 @@ def test_a_score_pads_columns_may_be_in_any_case(declared, printed):
 def test_roll_slips_are_no_way_to_have_a_die_that_they_lack(game, printed):
     files = {"+game.yaml": "decks: {weather: {kind: dice}}", "weather.yaml": "- faces: ABCDEF"}
     guide = page_texts(printed(game("format-1/dice-t", files), "print-and-play"))[0]
-    assert "No dice at all" not in guide and "Roll slips" in guide and "choose one" in guide
+    assert "no dice at all" not in guide and "Roll slips" in guide and "place of dice" not in guide
 
 
 def test_decks_of_like_dice_share_a_sheet_of_labels(declared, printed):

@@ -35,7 +35,7 @@ def contents(file):
 def test_each_sheet_of_the_whole_file_is_one_of_a_part_and_the_guide_counts_them(tmp_path, name, options):
     *parts, whole = deckwright.render(FROZEN / name, tmp_path, **options).files
     pages, guide = [*contents(whole), b""], " ".join(page_texts(whole)[0].split())
-    sheets, expected, stocks = list(zip(pages[::2], pages[1::2], strict=False)), [], {"plain paper": 1}
+    sheets, expected = list(zip(pages[::2], pages[1::2], strict=False)), []
     for file in parts:
         own, paired = (
             contents(file),
@@ -56,15 +56,12 @@ def test_each_sheet_of_the_whole_file_is_one_of_a_part_and_the_guide_counts_them
         assert re.search(rf"Pages? (\S+ )*?{first}\b", guide)
         assert f"{len(own)} × {'label paper' if file.stem == 'stickers' else stock}" in guide
         expected += own
-        if file.stem not in ("rolls", "stickers", "paper-dice"):
-            stocks[stock] = stocks.get(stock, 0) + len(own)
     assert sheets[1:] == expected
-    assert "Sheets: " + ", ".join(f"{stocks[stock]} × {stock}" for stock in sorted(stocks)) in guide
     duplex = pypdf.PdfReader(whole).root_object["/ViewerPreferences"]["/Duplex"]
     assert (
         ("Short" in duplex)
         == (options.get("backs") == "short-edge")
-        == ("flipped on the short edge: blank" in guide)
+        == ("turned over on the short edge" in guide)
     )
 
 

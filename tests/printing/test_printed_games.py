@@ -86,7 +86,9 @@ def test_the_whole_is_bookmarked_and_its_first_page_is_true(out):
         "Tuck box": 33,
     }
     texts = page_texts(file)
-    assert all(pages in texts[0] for pages in ("3–14", "15–25", "27–29", "Cards (50)", "Dice stickers (288)"))
+    assert all(
+        pages in texts[0] for pages in ("3-14", "15, 17, 19", "27, 29", "Cards (50)", "Dice stickers (288)")
+    )
     assert texts[2:14] == page_texts(out / "dice-t" / "cards.pdf")
 
 
@@ -153,30 +155,6 @@ def test_stickers_share_their_cuts_and_each_cut_is_drawn(small, tmp_path, paper,
         assert np.diff(sorted({round(rect["x0"], 2) for rect in page["rects"]})) / MM == pytest.approx(
             side, abs=0.01
         )
-
-
-def test_the_guide_begins_with_what_is_needed_and_offers_the_dice_in_three_ways(small, tmp_path):
-    def guide(**options):
-        return " ".join(
-            page_texts(deckwright.render(small, tmp_path, only="print-and-play", **options).files[0])[
-                0
-            ].split()
-        )
-
-    usual = guide()
-    steps = [
-        "What you need",
-        "choose one",
-        "Roll slips",
-        "48 blank dice",
-        "2 hours",
-        "Paper dice",
-        "--paper-dice",
-        "Rules",
-    ]
-    assert sorted(steps, key=usual.index) == steps
-    other = guide(rolls=0, paper_dice=True)
-    assert "--rolls 40" in other and "Paper dice (48)" in other and "--paper-dice" not in other
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ def test_a_plain_decks_set_is_any_field_of_that_name(game, tmp_path, files):
 def test_tuning_leaves_a_sets_tiles_in_their_set(game, tmp_path):
     deck = [{"text": letter, "count": 2} for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ"]
     own = [{"text": "Q", "count": 1, "set": "more"}, {"text": "A", "count": 1, "set": "more"}]
-    themes = "- {name: Animals, words: [cat, dog, pelican, mouse, rat, otter]}"
+    themes = "- {name: Animals, words: [cat, dog, pelican, mouse, rat, otter], accept: [thin-theme]}"
     folder = game(CONTENT / "tidbit", {"tiles.yaml": yaml.safe_dump(own + deck), "themes.yaml": themes})
     result = deckwright.tune(folder, tmp_path / "new", budget=1)
     tiles = yaml.safe_load((result.path / "tiles.yaml").read_text())

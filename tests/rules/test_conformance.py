@@ -181,6 +181,7 @@ def test_what_it_designs_is_a_game_and_the_source_is_untouched(rules, folder, tm
         for option in designer.options
         if option.name in QUICKLY and option.type in (int, float)
     ]
+    flags += ["--themes=pirates" for option in designer.options if option.name == "themes"]
     comparison = run_json(verb, folder, "--out", tmp_path / "new", *flags)
     assert comparison["before"].keys() == comparison["after"].keys()
     assert deckwright.check(tmp_path / "new").ok

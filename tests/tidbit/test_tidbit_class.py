@@ -1,5 +1,6 @@
 """Tidbit at home and in class: plurals, themes with no words, the leaflet, answers and worksheets."""
 
+from dataclasses import replace
 from itertools import permutations, product
 
 import pytest
@@ -8,7 +9,7 @@ import yaml
 import deckwright
 from deckwright.plugin import Order
 from deckwright.words.language import NO_LANGUAGE
-from deckwright.words.plurals import make_plurals
+from deckwright.words.plurals import find_singular, make_plurals
 from support import CONTENT, found, page_texts, run, run_json
 
 STARTER = CONTENT / "tidbit"
@@ -64,16 +65,49 @@ def test_english_plurals(word, plurals):
     assert make_plurals(word, NO_LANGUAGE) == plurals
 
 
-@pytest.mark.parametrize("plurals", [False, True])
-def test_plurals_decides_and_the_leaflet_says_which(game, tmp_path, plurals):
-    folder = game("small-tidbit", CATS | {"game.yaml": SETTINGS + "plurals: true\n" * plurals})
-    answer = deckwright.solve(folder, theme="Animals", tableau="C,A,S,C,C,C,C,C,C")
-    assert answer["lines"] == [{"cells": [0, 1, 2], "words": ["CATS"]}] * plurals
+@pytest.mark.parametrize("plurals", [None, False, True])
+def test_plurals_stand_unless_banned_and_are_counted_only_if_asked(game, tmp_path, plurals):
+    setting = "" if plurals is None else f"plurals: {plurals}\n"
+    folder = game("small-tidbit", CATS | {"game.yaml": SETTINGS + setting})
+    question = {"theme": "Animals", "tableau": "C,A,S,C,C,C,C,C,C"}
+    assert deckwright.solve(folder, **question)["lines"] == [{"cells": [0, 1, 2], "words": ["CATS"]}] * bool(
+        plurals
+    )
     theme = deckwright.check(folder).analysis["themes"]["Animals"]
     assert theme["words"] == 1
-    assert theme["lines"] == pytest.approx(8 * 6 * 12**3 / (36 * 35 * 34) * plurals, abs=1e-4)
-    text = text_of(folder, "rules", tmp_path)
-    assert ("Plurals count too" in text, "not CATS" in text) == (plurals, not plurals)
+    assert theme["lines"] == pytest.approx(8 * 6 * 12**3 / (36 * 35 * 34) * bool(plurals), abs=1e-4)
+    text, loaded, stands = text_of(folder, "rules", tmp_path), deckwright.load(folder), plurals is not False
+    assert ("Plurals count too" in text, "not CATS" in text) == (stands, not stands)
+    ruling = loaded.plugin.solver.judge(loaded.model, question, ["cats"])
+    assert (ruling.stands, "bans" in ruling.reasons[0]) == (stands, not stands)
+    state = replace(loaded.plugin.engine.start(loaded.model, 2, 0, 1), tableau=tuple("CASCCCCCC"))
+    assert state.place(0, (0, 1, 2)).pass_turn(1).say(0, "cats").totals == (3 * stands, 0)
+
+
+@pytest.mark.parametrize(
+    ("word", "singular"),
+    [
+        *{"cats": "cat", "Foxes": "Fox", "ponies": "pony", "potatoes": "potato", "buses": "bus"}.items(),
+        *dict.fromkeys(
+            ["bus", "grass", "scissors", "octopus", "fish and chips", "mice", "lens", "leaves"]
+        ).items(),
+    ],
+)
+def test_english_singulars(word, singular):
+    assert find_singular(word, NO_LANGUAGE) == singular
+
+
+def test_a_game_that_bans_plurals_is_told_of_those_that_it_lists_and_never_shows_one(game, tmp_path):
+    themes = "- name: Animals\n  words: [otter, Mars, scissors,\n    monkeys, dogs, tigers, parrots, horses]"
+    folder = game(STARTER, {"game.yaml": f"{SETTINGS}plurals: false", "themes.yaml": themes})
+    [finding] = deckwright.validate(folder).findings
+    assert (finding.code, finding.line) == ("listed-plural", 3)
+    assert finding.edits[0].changes[0].value[:5] == ["otter", "Mars", "scissors", "monkey", "dog"]
+    assert not {"MONKEYS", "DOGS", "TIGERS", "PARROTS", "HORSES"} & set(
+        text_of(folder, "rules", tmp_path).split()
+    )
+    assert deckwright.validate(game(folder, {"game.yaml": SETTINGS}, "allowed")).findings == ()
+    assert deckwright.validate(game(STARTER, {"+game.yaml": "plurals: false"}, "starter")).findings == ()
 
 
 def test_a_banned_plural_is_out_and_another_language_is_told_that_it_gets_none(game):
@@ -118,9 +152,9 @@ def test_taking_the_advice_for_a_weak_theme_helps(game):
         return deckwright.check(game(STARTER, {"themes.yaml": f"- {{name: Few, words: {words}}}"}, name))
 
     weak = checked(words := ["cat", "dog", "pelican", "mouse", "rat"], "weak")
-    [finding] = [each for each in weak.findings if each.code == "weak-theme"]
+    [finding] = [each for each in weak.findings if each.code == "thin-theme"]
     assert finding.remedy.startswith("Add words that use ")
-    [fix] = finding.fixes
+    fix = finding.fixes[0]
     assert all(tile in finding.remedy.splitlines()[0] for tile in fix["tiles"])
     made_up = ["".join(tile.split("/")[0] for tile in line) for line in fix["lines"]]
     before, after = (
@@ -144,7 +178,8 @@ def test_the_leaflet_says_what_players_argue_about_and_which_tile_gives_which_le
     loaded = deckwright.load(STARTER)
     text = text_of(loaded, "rules", tmp_path)
     assert all(
-        words in text for words in ("Explain how", "everyone votes", "Names of people", "slash", "together")
+        words in text
+        for words in ("Explain how", "toss a coin", "POLAR BEAR is one word", "slash", "together")
     )
     example = loaded.plugin.decks(loaded.model)[0].pieces[0].fields["example"]
     assert len(example["claims"]) == 2

@@ -61,7 +61,7 @@ def test_tuning_keeps_the_wild_tiles_as_many_as_they_were(game, tmp_path):
     files = {
         "+game.yaml": "\ntableau: 4",
         "tiles.yaml": tiles,
-        "themes.yaml": "- {name: It, words: [cat, rat]}",
+        "themes.yaml": "- {name: It, words: [cat, rat], accept: [thin-theme]}",
     }
     result = deckwright.tune(game("small-tidbit", files), tmp_path / "out", budget=3)
     counts = {

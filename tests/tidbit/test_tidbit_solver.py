@@ -44,7 +44,10 @@ def builds(tiles, word, match):
 
 @pytest.mark.parametrize("match", EXPECTED)
 def test_known_answers(game, match):
-    folder, expected = game("small-tidbit", {"game.yaml": f"{SETTINGS}match: {match}"}), EXPECTED[match]
+    folder, expected = (
+        game("small-tidbit", {"game.yaml": f"{SETTINGS}match: {match}\naccept: [thin-theme]"}),
+        EXPECTED[match],
+    )
     result = deckwright.check(folder)
     for name, figures in expected["themes"].items():
         assert result.analysis["themes"][name]["playable"] == pytest.approx(figures["playable"], abs=0.005)
@@ -164,7 +167,7 @@ def test_warnings_name_the_tile_the_tiebreaker_and_what_a_weak_theme_lacks(game)
         ("unusable-tile", "tiles.yaml", 10),
     ]
     assert "Add words that use Q or NO, which its words never use" in next(
-        finding.remedy for finding in result.findings if finding.code == "weak-theme"
+        finding.remedy for finding in result.findings if finding.code == "thin-theme"
     )
 
 
@@ -174,5 +177,5 @@ def test_a_theme_that_wants_more_copies_than_there_are_is_unplayable(game):
     )
     assert [f for f in found(result) if f[1] == "themes.yaml"] == [
         ("unplayable-theme", "themes.yaml", 1),
-        ("weak-theme", "themes.yaml", 2),
+        ("thin-theme", "themes.yaml", 2),
     ]

@@ -211,6 +211,63 @@ def test_acronyms_and_names_go_where_capitals_tell(listed, text, more, words, go
     assert lexicon(folder)[0] == sorted({w.upper().replace("'", "") for w in text.split() if w not in gone})
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("w.csv", "Word\ncat\nsun\nmat"),
+        ("w.csv", "word\ncat\nsun\nmat"),
+        ("w.csv", 'Clue;"Word"\nA pet;cat\n"Hot; bright";sun\n;mat'),
+        ("w.csv", "cat,,\nsun,,\n,,\nmat,,"),
+        ("w.txt", "WORDS\ncat\nsun\nmat"),
+        ("w.txt", "Week One Spellings\ncat\nsun\nWeek Two\nmat"),
+        ("w.txt", "year 2 words\ncat\nsun\n\nAt home:\nmat"),
+        ("w.txt", "Animals\n=======\n- cat\n* sun\n• mat"),
+        ("w.txt", "\"cat\"\n“sun”,\n'mat'"),
+        ("w.txt", "cat\nSUN\nMat\ncat\nmat\nmat"),
+    ],
+)
+def test_a_list_as_people_type_it_has_only_its_words(listed, name, text):
+    folder = listed(text, name=name, more="language: en")
+    assert (lexicon(folder)[0], deckwright.validate(folder).findings) == (["CAT", "MAT", "SUN"], ())
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("word\nwork\nworm", [1]),
+        ("cat\nhen\ndog\n\nFarm Animals\ncow", [5]),
+        ("work\nword\nworm\ntest tube\nnext week\nNew York", []),
+    ],
+)
+def test_a_line_that_may_be_a_heading_or_a_word_stops_the_check(listed, text, lines):
+    result = deckwright.validate(listed(text))
+    assert (found(result), result.ok) == ([("heading-or-word", "words.txt", n) for n in lines], not lines)
+
+
+@pytest.mark.parametrize(
+    ("words", "more", "code"),
+    [
+        ("Bär Bus Arsch Maus Haus schön", "", "de"),
+        ("perro gato mesa libro sol luna", "", "es"),
+        ("кот дом сад", "", "CODE"),
+        ("Bär Bus Arsch Maus Haus schön", "labels: {swap: Tausch}", "de"),
+        ("Bär Bus Maus Haus schön", "labels: {swap: Tausch}", None),
+        ("Bär Bus Maus Haus schön", "language: de", None),
+        ("vap osk blem quorg zorbosaurus", "", None),
+        ("café naïve cat dog hen", "", None),
+    ],
+)
+def test_a_list_that_plainly_is_not_english_asks_for_its_language(listed, words, more, code):
+    result = deckwright.validate(listed(words.replace(" ", "\n"), more=more))
+    assert [each.remedy.split("`")[1] for each in result.findings] == [f"language: {code}"] * bool(code)
+    assert result.ok == (not code) and "arsch" not in "".join(each.message for each in result.findings)
+
+
+def test_themes_that_plainly_are_not_english_ask_too(game):
+    folder = game("small-tidbit", {"themes.yaml": "- {name: Tiere, words: [Hund, Katze, Bär]}"})
+    assert [each.code for each in deckwright.validate(folder).findings] == ["no-language"]
+
+
 def test_only_a_dictionary_loses_abbreviations_and_possessives(listed, monkeypatch):
     folder = listed("cat\ngym\nox\nox's\nkm\netc.\n-ing", more="language: en")
     assert len(typed(folder)) == 7

@@ -121,6 +121,8 @@ def check_language_is_named(content: Content, typed: Sequence[str], whose: str) 
     accented = sum(any(c.isalpha() and not c.isascii() for c in word) for word in foreign)
     if signs[likeliest] + bool(accented) < _SIGNS and accented < max(_SIGNS, _ACCENTED_SHARE * len(sample)):
         return []
+    if "labels" in content.settings and not any(offensive.values()):  # it was translated with those
+        return []
     code = likeliest.code if signs[likeliest] >= _SIGNS else "CODE"
     examples = [word for word in foreign if not any(word in rude for rude in offensive.values())]
     message = (

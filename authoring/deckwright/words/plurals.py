@@ -35,15 +35,18 @@ _IRREGULAR_WORDS = {
 # Model-written: words that look like plurals, but mean something of their own or have no usual singular.
 _ALWAYS_WITH_S = frozenset(
     """
-    acrobatics aerobics athletics bagpipes bangs bellows biceps billiards binoculars bleachers blues braces
-    briefs ceramics charades checkers chips clippers clothes congratulations conkers coveralls credits
-    crossroads darts dominoes drapes draughts dungarees earmuffs earphones economics electronics fireworks
-    footlights fries galoshes glasses goggles goods graphics greens grits gymnastics handlebars headphones
-    hearts hives horseshoes jacks jeans joggers khakis leftovers leggings lyrics marbles mathematics maths
-    measles mumps nachos news oats outdoors overalls pajamas panpipes pants phonics physics pliers politics
-    pyjamas rapids remains robotics rounders ruins savings scales scissors scrubs shears shorts skittles
-    slacks spectacles splits sprinkles stairs stalls stilts sunglasses suspenders thanks tiddlywinks tights
-    times tongs tropics trousers trunks tweezers woods
+    acrobatics aerobics afterwards athletics badlands bagpipes bangs barracks bellows biceps billiards
+    binoculars bleachers blues braces breeches briefs castanets ceramics charades checkers chips clippers
+    clothes congratulations conkers contents coveralls credits crossroads darts dodgems dominoes drapes
+    draughts dungarees earmuffs earnings earphones economics electronics fireworks footlights forensics fries
+    galoshes genetics giblets glasses goggles goods graphics greens grits gymnastics handcuffs handlebars
+    headphones headquarters hearts hieroglyphics hives horseshoes jacks jammies jeans jodhpurs joggers khakis
+    leftovers leggings lyrics mains maracas marbles mathematics maths measles mumps nachos news nuptials oats
+    outdoors overalls pajamas panpipes pants phonics physics pliers politics pyjamas pyrotechnics rapids
+    remains riches roadworks robotics rounders ruins savings scales scissors scrubs shears shorts skittles
+    slacks sometimes species spectacles splits sprinkles stairs stalls stilts sunglasses suspenders tactics
+    thanks tiddlywinks tidings tights times tongs tropics trousers trunks tweezers wellies winnings withers
+    woods yours
     """.split()  # noqa: SIM905
 )
 
@@ -55,6 +58,8 @@ def find_singular(typed: str, language: Language) -> str | None:
     """
     word = typed.strip().lower()
     if not (language.is_english and word.isalpha() and word.endswith("s")) or word in _ALWAYS_WITH_S:
+        return None
+    if any(word in _guess_irregular(word[:-3] + ending) for ending in ("f", "fe")):  # LEAVES isn't of LEAVE
         return None
     guesses = (word[:-1], word[:-2], word[:-3] + "y")
     known = [each for each in guesses if len(each) > 2 and is_english_word(each)]

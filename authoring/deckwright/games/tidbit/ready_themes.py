@@ -20,7 +20,9 @@ from deckwright.words.plurals import find_singular
 
 _FILES = (*sorted(Path(__file__).with_name("themes").glob("*.yaml")), CONTENT / "tidbit" / "themes.yaml")
 _SMALL_WORDS = frozenset({"a", "and", "at", "for", "in", "it", "on", "that", "the", "to", "with"})
-_LEAST_SHARED, _LEAST_SHARE = 2, 0.4  # of a theme's words, that a ready theme must have to be about the same
+# Shares of a theme's words: some ready theme must have the first, and others with the second have a say.
+_LIKE, _RELATED = 0.6, 0.4
+_FEWEST_SHARED = 3  # words
 _NEARLY_AS_FIT = 0.6  # of the score of a word that they all have
 _FOLDING = Folding()
 
@@ -99,23 +101,25 @@ def find_related_words(game: Tidbit, theme: Theme) -> tuple[list[str], list[str]
     if not game.folding.language.is_english:
         return [], []
     own = {_make_key(theme.spelling[word]) for word in theme.listed}
-    named = [
-        each["name"]
-        for each in _find_by_name(theme.name)
-        if _split_name(each["name"]) == _split_name(theme.name)
-    ]
-    shares = {name: len(own & words.keys()) / max(len(own), 1) for name, words in _index_words().items()}
-    enough = max(_LEAST_SHARE, _LEAST_SHARED / max(len(own), 1))
-    related = dict.fromkeys(named, 1.0) or {name: share for name, share in shares.items() if share >= enough}
+    weights = _weigh_themes(theme.name, own)
     scores, typed = Counter[str](), dict[str, str]()
-    for name, share in related.items():
-        scores.update(dict.fromkeys(_index_words()[name], round(100 * share**2)))
+    for name, weight in weights.items():
+        scores.update(dict.fromkeys(_index_words()[name], weight))
         typed |= _index_words()[name]
-    new = {key: score for key, score in scores.items() if key not in own}
-    least = _NEARLY_AS_FIT * sum(round(100 * share**2) for share in related.values())
-    words = [typed[key] for key, score in new.items() if score >= least]
+    least = _NEARLY_AS_FIT * sum(weights.values())
+    words = [typed[key] for key, score in scores.items() if score >= least and key not in own]
     words = [word for word in words if word.isalpha() and game.folding.fold(word) not in game.source.banned]
-    return sorted(related, key=lambda name: -related[name]), words if game.plurals else _drop_plurals(words)
+    return sorted(weights, key=lambda name: -weights[name]), words if game.plurals else _drop_plurals(words)
+
+
+def _weigh_themes(name: str, keys: set[str]) -> dict[str, int]:
+    """Return how much say each ready theme has for a theme: by its name, or else by the words shared."""
+    if twins := [each for each in _index_words() if _split_name(each) == _split_name(name)]:
+        return {twins[0]: 1}
+    shared = {each: len(keys & words.keys()) for each, words in _index_words().items()}
+    if max(shared.values()) < max(_FEWEST_SHARED, _LIKE * len(keys)):
+        return {}
+    return {each: count**2 for each, count in shared.items() if count >= _RELATED * len(keys)}
 
 
 @cache

@@ -6,7 +6,7 @@ touches only the tableaux that hold that tile, so only those are looked at again
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +20,6 @@ from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import WILD, Tile, format_tile
 from deckwright.games.tidbit.model import Tidbit, TileEntry, parse_tile
 from deckwright.games.tidbit.triples import Array, TripleFinder, index_lines, sample_tableaux
-from deckwright.games.tidbit.weak_themes import ENOUGH_WORDS
 from deckwright.rules.common import read_budget, read_target
 from deckwright.rules.interface import FRESH_SEED_OFFSET, Options, Redesign
 from deckwright.words.folding import Folding, format_letters
@@ -37,26 +36,23 @@ def tune_tiles(game: Tidbit, options: Options, seed: int, progress: Progress) ->
     """Return a mix of tiles that serves the worst theme better, or no change if none is found."""
     target, seconds = read_target(options), read_budget(options)
     game.require_words()
-    notes = []
-    if thin := _find_thin_themes(game, seed, progress):
+    before, playable = _measure_game(game, seed, progress)
+    after, entries, notes = before, {}, []
+    if thin := [theme.name for theme in game.themes_with_words if theme.name not in playable]:
         names = listed(map(quoted, thin), most=6)
-        notes.append(
-            f"Left out, with too few words to fit tiles to: {names}. Add words, such as those that "
-            "`deckwright check` offers."
-        )
-        if len(thin) == len(game.themes_with_words):
-            figures = _measure_game(game, seed, progress)
-            return Redesign({}, figures, figures, (*notes, "So the tiles are unchanged."), met=False)
-        game = replace(game, themes=tuple(theme for theme in game.themes if theme.name not in thin))
-    before = _measure_game(game, seed, progress)
-    tuned = _replace_tiles(game, _TileSearch(game, options["pins"], seed).run(target, seconds, progress))
-    after = _measure_game(tuned, seed, progress)
-    entries = {}
-    if after["worst theme"] > before["worst theme"]:
-        entries["tiles"] = [copy_with(tile.record, count=tile.count) for tile in tuned.tiles]
-    else:
-        after = before
-        notes.append("The tiles are unchanged: they meet the target, or no better mix was found.")
+        remedy = "Add words, such as those that `deckwright check` offers."
+        notes.append(f"Left out of the search, with too few words to fit tiles to: {names}. {remedy}")
+    if playable:
+        fitted = replace(game, themes=tuple(game.themes_by_name[name] for name in playable))
+        counts = _TileSearch(fitted, options["pins"], seed).run(target, seconds, progress)
+        tuned = _replace_tiles(game, counts)
+        figures, now = _measure_game(tuned, seed, progress, playable)
+        if min(now.values()) > min(playable.values()) and figures["worst theme"] >= before["worst theme"]:
+            after = figures
+            entries["tiles"] = [copy_with(tile.record, count=tile.count) for tile in tuned.tiles]
+    if not entries:
+        why = "they meet the target, or no better mix was found" if playable else "no theme has words enough"
+        notes.append(f"The tiles are unchanged: {why}.")
     met = target is None or after["worst theme"] >= target
     if not met:
         notes.append(
@@ -66,17 +62,20 @@ def tune_tiles(game: Tidbit, options: Options, seed: int, progress: Progress) ->
     return Redesign(entries, before, after, tuple(notes), met)
 
 
-def _find_thin_themes(game: Tidbit, seed: int, progress: Progress) -> list[str]:
-    """Return the names of the themes with too few words. Tiles that suit those few would suit no others."""
-    short = tuple(theme for theme in game.themes_with_words if len(theme.listed) < ENOUGH_WORDS)
-    return list(analyse(replace(game, themes=short), seed, progress).data.get("thin", ())) if short else []
+def _measure_game(
+    game: Tidbit, seed: int, progress: Progress, names: Collection[str] = ()
+) -> tuple[dict[str, float], dict[str, float]]:
+    """Return the figures that compare two mixes, from tableaux that the search never sees.
 
-
-def _measure_game(game: Tidbit, seed: int, progress: Progress) -> dict[str, float]:
-    """Return the figures that compare two mixes, from tableaux that the search never sees."""
-    measured = analyse(game, seed + FRESH_SEED_OFFSET, progress).data["themes"]
-    themes = [measured[theme.name] for theme in game.themes_with_words]
-    return {
+    With them comes `playable` for the themes that are named, or else for those that aren't thin: tiles that
+    suit a few words would suit no others.
+    """
+    data = analyse(game, seed + FRESH_SEED_OFFSET, progress).data
+    names = names or [
+        theme.name for theme in game.themes_with_words if theme.name not in data.get("thin", ())
+    ]
+    themes = [data["themes"][theme.name] for theme in game.themes_with_words]
+    figures = {
         "worst theme": min(theme["playable"] for theme in themes),
         "mean playable": sum(theme["playable"] for theme in themes) / len(themes),
         "mean lines": sum(theme["lines"] for theme in themes) / len(themes),
@@ -84,6 +83,7 @@ def _measure_game(game: Tidbit, seed: int, progress: Progress) -> dict[str, floa
         "kinds of tile": len(set(game.deck)),
         "most of one kind": max(Counter(game.deck).values()),
     }
+    return figures, {name: data["themes"][name]["playable"] for name in names}
 
 
 def _replace_tiles(game: Tidbit, counts: Counter[Tile]) -> Tidbit:

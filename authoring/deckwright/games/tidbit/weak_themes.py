@@ -16,7 +16,7 @@ from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.triples import Array, TripleFinder
 
 # docs/designing.md has the measurements behind these.
-FEW_WORDS, ENOUGH_WORDS = 30, 60
+_FEW_WORDS, _ENOUGH_WORDS = 30, 60
 _LONGEST_PLAIN_WORD = 6  # letters; a few longer ones fit almost any tiles
 
 _FAILURES_STUDIED = 20_000  # tableaux without a word: enough to rank lines by
@@ -41,12 +41,12 @@ class ThemeJudge:
         A designer who accepts either warning says that the list is all there is, as for the planets.
         """
         count, accepted = len(theme.listed), {*self.game.accepted, *theme.record.get("accept", ())}
-        if not accepted.isdisjoint({"thin-theme", "weak-theme"}) or count >= ENOUGH_WORDS:
+        if not accepted.isdisjoint({"thin-theme", "weak-theme"}) or count >= _ENOUGH_WORDS:
             return False
         if playable < self.threshold or not playable:
             # Each further batch of such words would miss about the same share of what is left.
-            return count < FEW_WORDS or (1 - playable) ** (ENOUGH_WORDS / count) <= 1 - self.threshold
-        if count >= FEW_WORDS:
+            return count < _FEW_WORDS or (1 - playable) ** (_ENOUGH_WORDS / count) <= 1 - self.threshold
+        if count >= _FEW_WORDS:
             return False
         plain = [word for word in theme.words if len(word) <= _LONGEST_PLAIN_WORD]
         return bool(self._find_served(plain, self.lines).mean() < self.threshold)
@@ -72,7 +72,7 @@ class ThemeJudge:
             else:
                 message += f"it gets {share} only because long words and phrases fit almost any tiles"
             remedy = (
-                f"List {ENOUGH_WORDS} or so words that players would think of. "
+                f"List {_ENOUGH_WORDS} or so words that players would think of. "
                 "If there are no more, write `accept: [thin-theme]` on it."
             )
             finding = warning("thin-theme", at, message, remedy, at)
@@ -129,7 +129,7 @@ class ThemeJudge:
         sources, related = find_related_words(self.game, theme)
         related = related[: self._words_left]
         self._words_left -= len(related)
-        most = max(_FEWEST_OFFERED, ENOUGH_WORDS - len(theme.listed))
+        most = max(_FEWEST_OFFERED, _FEW_WORDS - len(theme.listed))
         if not (words := self._rank_words(related, failures[:, :_TABLEAUX_FOR_WORDS], most)):
             return finding
         self._themes_left -= 1
@@ -137,7 +137,10 @@ class ThemeJudge:
             self._find_served([*theme.words, *map(self.game.folding.fold, words)], self.lines).mean()
         )
         edit = f"add {counted(len(words), 'word')} from {listed(map(quoted, sources), most=3)}"
-        remedy = f"Or {edit}, which make it playable on {percent(playable)}: {printable(', '.join(words))}."
+        remedy = (
+            f"Or {edit}, which make it playable on {percent(playable)}: {printable(', '.join(words))}. "
+            "Take out any that aren't on your theme."
+        )
         change = Change(theme.record.at, ("words",), [*(theme.record.get("words") or ()), *words])
         return replace(
             finding,

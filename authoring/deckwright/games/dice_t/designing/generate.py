@@ -64,10 +64,8 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
         usual = max(usual, before.data["hands"]["odds"])
     target = usual if asked is None and mix is None else asked
     base = replace(game, cards=tuple(kept))
-    # An expansion should have the list's words itself, whatever the other cards could be filled with.
-    beside = [grid for card, grid in base.crosswords if not in_set or card.set == in_set["set"]]
     try:
-        pool = invent_pool(game, beside, bounds, count, seed, progress)
+        pool = invent_pool(game, base.grids, bounds, count, seed, progress)
     except Mistake as mistake:
         raise UsageError(f"With these word lengths {mistake.message}. {mistake.remedy}") from None
     picker = _DeckPicker(game, Stock.from_game(base), pool, count, seed)
@@ -82,7 +80,11 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
     ):  # their cards can't be too easy, and other notes say if they are hard
         target = None
     missed = tuple(_note_misses(after.data, new, target, mix))
-    of_words = _note_set(game, picked, bounds) if in_set else _note_words(game, after.data, bounds, asked)
+    of_words = (
+        _note_set(game, picked, bounds)
+        if in_set and game.source.tier
+        else _note_words(game, after.data, bounds, asked)
+    )
     notes = (*missed, *of_words, *_note_sizes(game, result, bounds))
     entries = {"cards": redesign.write_cards(result)}
     old, now = redesign.pick_figures(before), redesign.pick_figures(after)

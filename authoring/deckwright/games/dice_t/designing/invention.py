@@ -98,6 +98,8 @@ def invent_pool(
         flaws = 2 if _hangs_on_a_letter(needs, sample, odds) else 0
         if len(grid.marks) == 2:  # a two-letter word alone is hardly a puzzle
             flaws += 1
+        if first and not any(map(str.isalpha, grid.marks)):  # it gives a learner nothing to start from
+            flaws += 1
         is_short = max(map(len, grid.slots)) <= USUAL_LONGEST
         if has_easy_words and is_short and sample.odds(needs, EASY) < _IN_EASY_WORDS * odds:
             flaws += 1
@@ -198,7 +200,7 @@ class _Inventor:
         slots = 1 + rng.choices(range(len(self.word_counts)), self.word_counts)[0]
         for _ in range(0 if first and slots == 1 else 30):
             grown = self._add_word(letters)
-            if grown and self._is_sound(filled := _make_grid(grown)) and len(filled.slots) <= slots:
+            if grown and self._is_sound(filled := _make_grid(grown), first) and len(filled.slots) <= slots:
                 letters = grown
                 if len(filled.slots) == slots:
                     break
@@ -216,6 +218,9 @@ class _Inventor:
         """Choose the die spaces and Wilds. The `first` word, or a word alone, keeps letters as a clue."""
         rng, clued = self.rng, first or (spaces if is_alone else [])
         clues = (len(clued) + 1) // 2 if self.is_themed or self.for_beginners else 1
+        if first and clues == 1:
+            # Where only listed words count, a clue leaves few that fit, so it must spare dice as well.
+            clues, dice = rng.choice([(0, dice), (0, dice), (1, 1), (1, 1), (1, min(dice, 2))])
         printed = rng.sample(clued, min(clues, len(clued)))
         free = [space for space in rng.sample(spaces, len(spaces)) if space not in printed]
         wilds = rng.choices((0, 1, 2), (5, 4, 1))[0]
@@ -258,9 +263,11 @@ class _Inventor:
         word = listed.words[skipped + (rest & -rest).bit_length() - 1]
         return letters | dict(zip(spaces, word, strict=True))
 
-    def _is_sound(self, filled: Grid) -> bool:
+    def _is_sound(self, filled: Grid, first: str) -> bool:
         """Tell whether a filled grid is within the size, and its runs are different familiar words."""
         if len(filled.rows) > self.rows or len(filled.rows[0]) > self.columns:
+            return False
+        if first and first not in filled.patterns:  # STAR has grown into START
             return False
         familiar, expand = self.words.lexicon.familiar, self.words.groups.expand
         are_words = all(len(word) in self.lengths and expand(word) in familiar for word in filled.patterns)

@@ -79,7 +79,7 @@
     illusionist, immortal, imp, incantation, ingredient, invisible, jinx, kingdom, lamp, lantern, legend,
     leprechaun, levitate, library, lightning, luck, mage, magic, magical, magician, mandrake, Merlin, mermaid,
     midnight, mirror, mist, moon, moonlight, mushroom, mysterious, mystery, mystical, myth, newt, nightshade,
-    ogre, open sesame, oracle, orb, owl, parchment, pendant, phoenix, pixie, pointy, poison, poof, portal,
+    ogre, open sesame, oracle, orb, owl, parchment, pendant, phoenix, pixie, pointy, poison, portal,
     potion, powder, power, powerful, predict, presto, prophecy, puff, quest, quill, rabbit, raven, realm,
     reappear, recipe, rhyme, riddle, ring, robe, root, rune, scarf, scroll, secret, seer, shimmer, show,
     shrink, slime, smoke, snake, sorcerer, sorceress, sorcery, spark, sparkle, spell, spellbook, spellbound,

@@ -133,4 +133,4 @@ shapes:
               - {type: line, x: 3, y: 6, w: 50mm, h: 0, line_width: 0.3mm}
               - {type: line, repeat: 51, x: "3 + {{ index }}mm", y: 6, w: 0, h: "{{ -6 if index % 10 == 0 else -4 if index % 5 == 0 else -2.2 }}", line_width: 0.15mm}
               - {type: text, repeat: 6, x: "3 - 4 + {{ index * 10 }}mm", y: 7.5, w: 8, h: 3.5, text: "{{ index * 10 }}", size: 8, align: centre}
-          - {type: text, x: 50mm + 10, w: 100% - 50mm - 12, text: "**{{ labels.guide_ruler }}.** {{ labels.guide_ruler_how }} {{ labels.guide_tips }}", markup: true, size: "{{ body - 2.5 }}", min_size: 4, colour: muted}
+          - {type: text, x: 50mm + 10, w: 100% - 50mm - 12, text: "**{{ labels.guide_ruler }}.** {{ labels.guide_ruler_how }} {{ labels.guide_tips }}", markup: true, size: "{{ body - 2.5 }}", min_size: 6, colour: muted}
