@@ -19,7 +19,7 @@ from deckwright.words.folding import Folding, change_in_bulk
 from deckwright.words.hunspell import Affixes, Inflector, is_hunspell, read_stems
 from deckwright.words.language import Language
 from deckwright.words.lexicon import WordFile, is_english_word, read_easy_words
-from deckwright.words.typed_lists import find_words
+from deckwright.words.typed_lists import find_words, strip_numbering
 
 _Unwanted = dict[str, list[int]]  # by kind, the indexes of a list's words to leave out
 
@@ -115,7 +115,7 @@ _read_cached = lru_cache(maxsize=2)(_read_file)  # the preview loads a game agai
 def _read_plain(
     file: WordFile, folding: Folding, findings: list[Finding], keep: Collection[str] | None
 ) -> WordList:
-    lines = [line.partition("#")[0].strip() for line in file.text.split("\n")]
+    lines = strip_numbering([line.partition("#")[0].strip() for line in file.text.split("\n")])
     typed, scores = _split_scores(lines) if _has_numbers(lines) else (find_words(file, lines, findings), [])
     words = WordList(typed, folding.fold_all(typed), scores if any(scores) else [])
     valid = _mask_valid(words)
