@@ -65,6 +65,25 @@ def test_backs_are_skipped_only_if_they_say_nothing(game, tmp_path, backs, job):
     assert list_jobs(print_whole(game(None, {"cards.yaml": cards}), tmp_path)[1]) == [job]
 
 
+def test_each_two_sided_part_of_the_quickest_way_begins_on_a_sheet_of_its_own(game, tmp_path):
+    files = {
+        "+game.yaml": "decks: {cards: {}, large: {size: tarot, back: none}, coins: {kind: tokens}}",
+        "cards.yaml": "- {name: A, back: Paris}\n- {name: B, back: Rome}",
+        "large.yaml": "- name: C",
+        "coins.yaml": "- {name: D, back: Tails}",
+    }
+    assert list_jobs(print_whole(game(None, files), tmp_path)[1]) == [("two", [3, 4, 5, 6, 7, 8])]
+
+
+def test_a_game_that_rewrites_the_guides_labels_still_gets_its_pages(game, tmp_path):
+    files = {
+        "+game.yaml": "labels: {guide_intro: Hello., guide_needs: Bring tea.}",
+        "cards.yaml": "- name: A\n- name: B",
+    }
+    guide = print_whole(game(None, files), tmp_path)[1]
+    assert "Hello. (A4) One side, on plain paper. Pages: 3 Bring tea." in guide
+
+
 def test_a_large_deck_gets_a_range_of_odd_pages(game, tmp_path):
     folder = game(None, {"cards.yaml": "- {name: A, count: 150}\n- {name: B, count: 150}"})
     assert "3-69 (odd pages only)" in print_whole(folder, tmp_path)[1]

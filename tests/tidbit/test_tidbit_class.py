@@ -87,9 +87,28 @@ def test_plurals_stand_unless_banned_and_are_counted_only_if_asked(game, tmp_pat
 @pytest.mark.parametrize(
     ("word", "singular"),
     [
-        *{"cats": "cat", "Foxes": "Fox", "ponies": "pony", "potatoes": "potato", "buses": "bus"}.items(),
+        *{
+            "cats": "cat",
+            "foxes": "fox",
+            "Cats": "Cat",
+            "olives": "olive",
+            "ponies": "pony",
+            "potatoes": "potato",
+            "buses": "bus",
+        }.items(),
         *dict.fromkeys(
-            ["bus", "grass", "scissors", "octopus", "fish and chips", "mice", "lens", "leaves"]
+            [
+                "bus",
+                "grass",
+                "scissors",
+                "octopus",
+                "fish and chips",
+                "mice",
+                "lens",
+                "Mars",
+                "WALES",
+                "leaves",
+            ]
         ).items(),
     ],
 )

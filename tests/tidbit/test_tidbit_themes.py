@@ -51,6 +51,7 @@ def test_generate_adds_ready_themes_by_any_word_of_their_names(tmp_path):
     )
     assert "fails" not in said.stdout
     assert (out / "themes.yaml").read_text().count("\n- name:") == 39
+    assert max(map(len, (out / "themes.yaml").read_text().splitlines())) < 120
     added = [name for name, theme in read_themes(out).items() if theme.get("set") == "more"]
     assert added == ["Pirates", "Ancient Egypt", "Valentine's Day"]
     cards = deckwright.render(out, tmp_path, set="more", only="cards").files[0]
@@ -73,8 +74,8 @@ def test_a_theme_that_the_game_has_keeps_its_own_words_and_gains_the_rest(game, 
 @pytest.mark.parametrize(
     ("themes", "more", "said"),
     [
-        ([], "", "Ancient Egypt; Ancient Greece"),
-        (["pirats"], "", 'Did you mean "Pirates"'),
+        ([], "", "Ancient Egypt, Ancient Greece"),
+        (["pirats"], "", "no ready theme is called .* Pets, Pirates"),
         (["ancient"], "", 'could be "Ancient Egypt" or "Ancient Greece"'),
         (["pirates"], "language: de", "in English"),
     ],

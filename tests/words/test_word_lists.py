@@ -221,6 +221,9 @@ def test_acronyms_and_names_go_where_capitals_tell(listed, text, more, words, go
         ("w.csv", "cat,,\nsun,,\n,,\nmat,,"),
         ("w.txt", "Week 1\n1. cat\n2. sun\n3. cat\n\nWeek 2\n1) mat"),
         ("w.txt", "Spelling List\ncat, sun, cat,\nmat"),
+        ("w.txt", "Week 1: cat, sun, cat\nTricky words\n☐ cat\n---\na) sun\n---\no\tmat\n2) mat"),
+        ("w.txt", "Year 2, Spellings\ncat\nsun\nmat"),
+        ("w.csv", "Week 1,Week 2\ncat,mat\nsun,"),
         ("w.txt", "WORDS\ncat\nsun\nmat"),
         ("w.txt", "Week One Spellings\ncat\nsun\nWeek Two\nmat"),
         ("w.txt", "year 2 words\ncat\nsun\n\nAt home:\nmat"),
@@ -239,12 +242,14 @@ def test_a_list_as_people_type_it_has_only_its_words(listed, name, text):
     [
         ("word\nwork\nworm", [1]),
         ("cat\nhen\ndog\n\nFarm Animals\ncow", [5]),
-        ("work\nword\nworm\ntest tube\nnext week\nNew York", []),
+        ("ANIMALS\ncat\nhen\ndog", [1]),
+        ("sea level\nword\nworm\nspelling bee\nNew Year\nnext week\n\nNew York\n\ncat", []),
     ],
 )
 def test_a_line_that_may_be_a_heading_or_a_word_stops_the_check(listed, text, lines):
     result = deckwright.validate(listed(text))
     assert (found(result), result.ok) == ([("heading-or-word", "words.txt", n) for n in lines], not lines)
+    assert lines or typed(result.path) == set(filter(None, text.split("\n")))
 
 
 @pytest.mark.parametrize(
@@ -256,6 +261,8 @@ def test_a_line_that_may_be_a_heading_or_a_word_stops_the_check(listed, text, li
         ("Bär Bus Arsch Maus Haus schön", "labels: {swap: Tausch}", "de"),
         ("Bär Bus Maus Haus schön", "labels: {swap: Tausch}", None),
         ("Bär Bus Maus Haus schön", "language: de", None),
+        ("Hund Katze Maus Bär Ball Hand Arm Rose Wind Hut Tag Arsch", "", "de"),
+        ("plié jeté relevé chassé tendu", "", None),
         ("vap osk blem quorg zorbosaurus", "", None),
         ("café naïve cat dog hen", "", None),
     ],

@@ -18,6 +18,7 @@ from deckwright.editing.values import Route, UnsafeEdit, format_inline, is_same,
 from deckwright.formats.yaml_reader import read_yaml
 
 _LEAST_FOLD_WIDTH = 78  # of lines under ">"
+_LONGEST_INLINE_LIST, _LIST_WIDTH = 24, 96  # items; and characters, for the lines of a longer one
 
 # The members that a list or mapping is to have: each one's old index, or else its key, and its value.
 _Members = list[tuple[int | None, str, Any]]
@@ -306,6 +307,14 @@ def open_yaml(text: str, file: str) -> DocumentEditor:
 
 
 def _format_new_block(value: Any, indent: int) -> str:
-    """Write a text of several lines as a `|-` block. Return "" for any other value."""
+    """Write a text of several lines as a `|-` block, and a long list over lines. Return "" for any other."""
+    if isinstance(value, list) and len(value) > _LONGEST_INLINE_LIST:
+        lines = [""]
+        for item in value:
+            written = format_inline(item, is_json=False, in_flow=True)
+            if len(lines[-1] + written) > _LIST_WIDTH:
+                lines.append("")
+            lines[-1] += f"{written}, "
+        return "[" + ("\n" + " " * indent).join(map(str.rstrip, lines)).removesuffix(",") + "]"
     has_lines = isinstance(value, str) and "\n" in value.rstrip("\n")
     return values.format_block(value, "|-", indent) if has_lines else ""

@@ -30,7 +30,7 @@ def build_print_and_play(
     `forms` are all that there are, with the rulebook's first.
     """
     maker, settings = context.maker, context.settings
-    title = maker.get_label("guide")
+    title, rulebook = maker.get_label("guide"), forms[0].name
     pages = [Sheet(settings.paper, (), bookmarks=(title,))]
     rows = {form.name: _start_row(form, context) for form in forms}
     numbered: dict[str, dict[int, Sheet]] = {}  # by part, its pages by their numbers in the file
@@ -40,7 +40,7 @@ def build_print_and_play(
             for page in part.pages
         ]
         # A rulebook of one page, with no marks to trim it by, can go on the back of the guide.
-        is_leaflet = part.name == forms[0].name and len(own) == 1 and not own[0].marks
+        is_leaflet = part.name == rulebook and len(own) == 1 and not own[0].marks
         backs_the_guide = settings.two_sided and is_leaflet
         own[0] = replace(own[0], is_back=backs_the_guide, bookmarks=(part.title, *own[0].bookmarks))
         first = len(pages) + 1
@@ -56,8 +56,8 @@ def build_print_and_play(
     backs = settings.backs if settings.two_sided else "none"
     fields = {
         "paper": _name_paper(settings.paper),
-        "quick": _plan_quick_way(needed, numbered, rows, choices)
-        | {"rules": min(numbered.get(forms[0].name, [0]))},
+        "quick": _plan_quick_way(needed, numbered, rows, choices),
+        "rules_page": min(numbered.get(rulebook, ()), default=0),
         "parts": printed,
         "choices": choices,
         "stocks": _count_stock(printed, choices),
@@ -106,6 +106,8 @@ def _plan_quick_way(
         skips_backs = row["two_sided"] and _has_only_plain_backs(part)
         two_sided = row["two_sided"] and not skips_backs
         job = jobs.setdefault(("labels" if row["stock"] == "labels" else "paper", two_sided), [])
+        if two_sided and len(job) % 2:  # the blank after the last part, or this one would begin on its back
+            job.append(job[-1] + 1)
         job += [
             n for n, page in pages.items() if two_sided or (page.faces and not (skips_backs and page.is_back))
         ]
@@ -114,6 +116,9 @@ def _plan_quick_way(
             {
                 "stock": stock,
                 "two_sided": two_sided,
+                "paper": next(
+                    (row["paper"] for row in rows.values() if row["stock"] == stock == "labels"), ""
+                ),
                 "to_print": _write_pages(numbers, _LONGEST_IN_THE_QUICK_WAY),
                 "sheets": math.ceil(len(numbers) / (2 if two_sided else 1)),
             }
@@ -162,7 +167,7 @@ def _name_paper(size: Size) -> str:
 def _start_row(form: Form, context: DrawContext) -> Row:
     """Return a form's row with no pages yet. Those of the forms that are printed are filled in later."""
     row = {"name": PartName(form.name), "title": context.maker.get_label(form.name), "icon": form.icon}
-    return row | {"stock": form.stock, "pieces": 0, "how": "", "pages": "", "sheets": 0}
+    return row | {"stock": form.stock, "pieces": 0, "how": "", "pages": "", "sheets": 0, "paper": ""}
 
 
 def _count_stock(rows: Sequence[Row], choices: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:

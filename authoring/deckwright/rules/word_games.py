@@ -19,6 +19,7 @@ from deckwright.words.source import WordSource
 _SETTING_NEEDS = {"familiar_top": "familiar", "keep": "file", "min_score": "file"}
 
 _WORDS_SAMPLED = 500  # of a list, to tell its language
+_UNKNOWN_SHARE = 0.3  # of them, at most, in an English list. Other languages share many of its spellings
 _SIGNS = 2  # of another language, such as its everyday words; or else
 _ACCENTED_SHARE = 0.1  # of the words
 
@@ -103,7 +104,7 @@ def check_word_source(content: Content, source: WordSource) -> list[Finding]:
 
 
 def check_language_is_named(content: Content, typed: Sequence[str], whose: str) -> list[Finding]:
-    """Ask for `language` if most of the words aren't English, and they show signs of another language.
+    """Ask for `language` if many of the words aren't English, and they show signs of another language.
 
     Being unknown isn't enough, since so are dinosaurs, and the made-up words of a phonics lesson.
     """
@@ -111,20 +112,23 @@ def check_language_is_named(content: Content, typed: Sequence[str], whose: str) 
         return []
     sample = [word.lower() for word in typed[:: 1 + len(typed) // _WORDS_SAMPLED]]
     english = Folding()
-    foreign = [word for word in sample if not is_english_word(english.fold(word.split()[-1]))]
-    if 2 * len(foreign) <= len(sample):
+    unknown = [word for word in sample if not is_english_word(english.fold(word.split()[-1]))]
+    if len(unknown) <= _UNKNOWN_SHARE * len(sample):
         return []
     words = {word.lower() for word in typed}
-    offensive = {each: set(foreign).intersection(read_offensive_words(each)) for each in list_languages()}
+    offensive = {each: set(unknown).intersection(read_offensive_words(each)) for each in list_languages()}
     signs = {each: len(words & {*each.telltale_words.split(), *rude}) for each, rude in offensive.items()}
     likeliest = max(signs, key=signs.__getitem__)
-    accented = sum(any(c.isalpha() and not c.isascii() for c in word) for word in foreign)
-    if signs[likeliest] + bool(accented) < _SIGNS and accented < max(_SIGNS, _ACCENTED_SHARE * len(sample)):
-        return []
-    if "labels" in content.settings and not any(offensive.values()):  # it was translated with those
+    # English borrows é, as in café, and for the steps of ballet.
+    accented = [word for word in unknown if any(c.isalpha() and not c.isascii() and c != "é" for c in word)]
+    has_its_words = signs[likeliest] >= (_SIGNS - 1 if accented else _SIGNS)
+    is_mostly_unknown = 2 * len(unknown) > len(sample)
+    has_its_letters = is_mostly_unknown and len(accented) >= max(_SIGNS, _ACCENTED_SHARE * len(sample))
+    is_translated = "labels" in content.settings and not any(offensive.values())  # by hand, and safely
+    if is_translated or not (has_its_words or has_its_letters):
         return []
     code = likeliest.code if signs[likeliest] >= _SIGNS else "CODE"
-    examples = [word for word in foreign if not any(word in rude for rude in offensive.values())]
+    examples = [word for word in unknown if not any(word in rude for rude in offensive.values())]
     message = (
         f"{whose} don't look English ({printable(', '.join(examples[:3]))}), but the game names no language"
     )

@@ -122,7 +122,9 @@ def _read_plain(
     skipped = [n for n, word in enumerate(words.folded) if word and not valid[n]]
     # A count of a language's words has some numbers and signs, and only a game's own list would miss them.
     if len(skipped) > (len(lines) // 10 if keep is None and words.scores else 0):
-        findings.append(_warn_of_non_words([lines[n] for n in skipped], Location(file.name, skipped[0] + 1)))
+        texts = [lines[n] if n < len(lines) else typed[n] for n in skipped]  # the last may share lines
+        at = Location(file.name, skipped[0] + 1 if skipped[0] < len(lines) else 1)
+        findings.append(_warn_of_non_words(texts, at))
     words = words.select(valid)
     if not (unwanted := _find_unwanted(words, folding, keep)):
         return words

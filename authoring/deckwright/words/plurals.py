@@ -1,9 +1,10 @@
 """Plurals: English ones by its dictionary, and others by their language's patterns."""
 
 import re
+from collections.abc import Iterable
 
 from deckwright.words.language import Language
-from deckwright.words.lexicon import is_english_word, read_tiers
+from deckwright.words.lexicon import is_english_word, read_easy_words, read_tiers
 
 # Endings that change, each with what it may become. The dictionary decides which of those are words.
 # Some change only in longer endings, as the short one would mislead: SAFE doesn't give SAVES, nor HIS, HES.
@@ -51,6 +52,11 @@ _ALWAYS_WITH_S = frozenset(
 )
 
 
+def make_singulars(words: Iterable[str], language: Language) -> list[str]:
+    """Return the words, with each plural that was made with S as its singular."""
+    return [find_singular(word, language) or word for word in words]
+
+
 def find_singular(typed: str, language: Language) -> str | None:
     """Return the word of which this is a plural made with S: cat for cats, but nothing for scissors.
 
@@ -59,8 +65,13 @@ def find_singular(typed: str, language: Language) -> str | None:
     word = typed.strip().lower()
     if not (language.is_english and word.isalpha() and word.endswith("s")) or word in _ALWAYS_WITH_S:
         return None
-    if any(word in _guess_irregular(word[:-3] + ending) for ending in ("f", "fe")):  # LEAVES isn't of LEAVE
+    if not typed.islower() and word.upper() not in read_easy_words():  # Cats is a plural, but Mars a name
         return None
+    if any(
+        word in _guess_irregular(each)
+        for each in filter(is_english_word, (word[:-3] + "f", word[:-3] + "fe"))
+    ):
+        return None  # LEAVES isn't made by adding S, though LEAVE is a word
     guesses = (word[:-1], word[:-2], word[:-3] + "y")
     known = [each for each in guesses if len(each) > 2 and is_english_word(each)]
     singulars = [each for each in known if word == _make_regular(each) or word in _guess_irregular(each)]

@@ -164,7 +164,10 @@ def _check_deck(game: DiceT, hands: Record, hand_odds: Array, any_unsolvable: bo
             worst = np.argsort(hand_odds, kind="stable")[:_CARDS_NAMED]
             names = listed([quoted(game.crosswords[n][0].id) for n in worst], "or")
             remedy += f" Hands are least often finished with {names}."
-        yield warning("few-hands-possible", at, f"only {share} of hands can be finished by any roll", remedy)
+        message = f"only {share} of hands can be finished by any roll"
+        if game.source.dictionary is not game.source:
+            message += f", with the words of {game.source.name}"
+        yield warning("few-hands-possible", at, message, remedy)
     if hands["empty"] > thresholds["hands_empty"]:
         share = percent(hands["empty"], thresholds["hands_empty"])
         message = f"{share} of hands have no crossword, and end the round at once"

@@ -15,7 +15,7 @@ labels:
   reroll: Reroll
   bonus_text: Add these points to your score for the round.
   lose_text: Take these points off your score for the round.
-  swap_text: Before the roll, you must trade one of your other cards for an opponent’s. Swap cards stay put.
+  swap_text: Before the roll, you must trade one of your other cards for an opponent’s. You choose both. Swap cards stay put.
   reroll_text: Once this round, throw any of your dice again, all together.
   score_name: Name
   score_subtotal: Subtotal
@@ -44,8 +44,8 @@ labels:
   words_listed: Only words on the **word list** count.
   words_elsewhere: It is printed with the answers.
   step_3: "**Call “Dice-T!”** when all your crosswords are full, and everyone stops. If nobody can finish, agree to stop."
-  step_3_empty: With no crossword, call at once.
-  step_4: "**Score** each crossword that you completed: its points are in the lower left corner. Unfinished cards score nothing."
+  step_3_empty: If you hold no crossword, call at once.
+  step_4: "**Score** each crossword that you completed: its points are in the lower left corner. Unfinished or wrong ones score nothing."
   step_4_bonus: Add Bonus Points.
   step_4_lose: Take off Lose Points, even below zero.
   step_5: "**Put the cards aside.** When too few are left for a deal, shuffle them all into a new deck."

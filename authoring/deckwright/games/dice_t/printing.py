@@ -309,7 +309,10 @@ def _spell_rows(game: DiceT, rows: Sequence[str]) -> Sequence[Sequence[str]]:
 def _spell_words(game: DiceT, grid: Grid, fill: str) -> list[str]:
     """Return a fill's words as they were typed, so that AÑO isn't ANO; and in capitals, if the grid is."""
     typed = [game.source.get_spelling(word) for word in game.words.read(grid, fill)]
-    return typed if game.lower_case else [game.folding.language.upper(w).replace("ẞ", "ß") for w in typed]
+    language = game.folding.language
+    if game.lower_case:  # a name keeps its capital
+        return [language.lower(word) if len(word) > 1 and word.isupper() else word for word in typed]
+    return [language.upper(word).replace("ẞ", "ß") for word in typed]
 
 
 def _apply_case(game: DiceT, signs: str) -> str:

@@ -35,7 +35,7 @@ def solve(game: DiceT, question: Options) -> Solution:
     cards, roll = _read_hand(game, question["cards"]), _read_roll(game, question["roll"])
     try:
         best, source = _find_best_fills(game, cards, roll)
-    except (OutOfBudget, Mistake):  # the mistake is a limit, which only the fullest list passes
+    except OutOfBudget:
         message = "this hand is undecided: the search ended before the best play was proved"
         raise content_error("undecided", cards[0].at, message, "Simplify its most open grid.") from None
     points = _add_points(cards, best)
@@ -64,7 +64,10 @@ def _find_best_fills(game: DiceT, cards: list[Card], roll: str) -> tuple[dict[in
     best = find_best_play(get_solver(game), cards, roll, Budget(_STEPS))
     if len(best) == sum(card.grid is not None for card in cards) or game.at_table is game:
         return best, game.source
-    wider = find_best_play(get_solver(game.at_table), cards, roll, Budget(_STEPS))
+    try:
+        wider = find_best_play(get_solver(game.at_table), cards, roll, Budget(_STEPS))
+    except (OutOfBudget, Mistake):  # a limit that only the fullest list passes; the answer names the tier
+        return best, game.source
     return max(best, wider, key=lambda fills: (_add_points(cards, fills), len(fills))), game.at_table.source
 
 

@@ -25,17 +25,17 @@ labels:
   heading_example: For example
   heading_tiles: Building a word
   setup: >-
-    Everyone takes the three tokens of one colour; teams can share. Shuffle the Tile, Theme and Tiebreaker
-    decks apart and put them face down. Deal nine tiles face up in a square, three by three: the **tableau**.
+    Everyone takes the three tokens of one colour; teams can share. Shuffle the Tiles, Themes and Tiebreakers
+    into three face-down piles. Deal nine tiles face up in a square, three by three: the **tableau**.
   setup_tableau: >-
-    Everyone takes the three tokens of one colour; teams can share. Shuffle the Tile, Theme and Tiebreaker
-    decks apart and put them face down. Deal {tiles} tiles face up in a square, {side} by {side}: the **tableau**.
+    Everyone takes the three tokens of one colour; teams can share. Shuffle the Tiles, Themes and Tiebreakers
+    into three face-down piles. Deal {tiles} tiles face up in a square, {side} by {side}: the **tableau**.
   rule_lines: "Any **three neighbouring tiles** in a straight line will do."
   step_1: "**Turn up** a theme and a tiebreaker. The theme says what kind of word you need; the tiebreaker says which of two words is better."
-  step_2: "**Find a line** of three tiles (a row, a column or a diagonal) that builds a word on the theme, and put your tokens on it. Lines may cross, or be the same. No word? Pass."
-  step_3: "**Say your words** once all tokens are down. Whoever placed last speaks first. **Explain** how your word fits the theme and the tiles. A word that doesn’t fit claims nothing. In a dispute, **the players who aren’t involved vote**. If there are none, or the vote is level, toss a coin."
+  step_2: "**Find a line** of three tiles (a row, a column or a diagonal) that builds a word on the theme, and put your tokens on it. All look at once. Lines may cross, or be the same. No word? Pass."
+  step_3: "**Say your words** once all tokens are down. Whoever placed last speaks first. **Explain** how your word fits the theme and the tiles. A word that doesn’t fit claims nothing. In a dispute, **look the word up**; if that doesn’t settle it, those not involved vote. With no voters or a level vote, toss a coin."
   step_4: "**Settle each tile.** If one player claims it, it is theirs. If several do, the best word under the tiebreaker takes it. If the best words are level, it stays."
-  step_5: "**Tidy up.** Keep the tiles that you won and take back your tokens. Fill the gaps from the pile. Put the theme and the tiebreaker under their decks."
+  step_5: "**Tidy up.** Keep the tiles that you won and take back your tokens. Fill the gaps with new tiles. Put the theme and the tiebreaker under their decks."
   ending: >-
     After round {rounds}, the player with the most tiles wins. Level players share the win.
 
@@ -59,6 +59,7 @@ labels:
   example_result: "The lines cross, and **{winner}** beats **{loser}** under the tiebreaker, so it takes the shared tile. Each takes the rest of their own line."
   example_alone: "Nobody else claims these tiles, so **{winner}** takes all three."
   example_tiles: Under each word are the tiles that give its letters.
+  guide_needs: You need **scissors** to cut out the pieces, and a **coin** to settle disputes.
   worksheet_how: >-
     In each puzzle, find a line of three tiles (a row, a column or a diagonal) that builds a word on the theme.
     Ring the line, and write your word. Can you find three?

@@ -22,7 +22,7 @@ from deckwright.rules.word_games import check_language_is_named, read_game_langu
 from deckwright.words.folding import Folding, read_piece_letters
 from deckwright.words.language import Language
 from deckwright.words.lexicon import Lexicon
-from deckwright.words.plurals import find_singular, make_plurals
+from deckwright.words.plurals import find_singular, make_plurals, make_singulars
 from deckwright.words.source import WordSource
 
 
@@ -276,11 +276,7 @@ def _read_theme(
 def _replace_plurals(record: Map, language: Language, findings: list[Finding]) -> list[str]:
     """Return a theme's words with each plural as its singular, for a game whose leaflet bans plurals."""
     words = record["words"]
-    # Among words in lower case, a capital tells a name, such as Mars or Wales.
-    has_names = any(map(str.islower, words))
-    singulars = [
-        word if has_names and word.istitle() else find_singular(word, language) or word for word in words
-    ]
+    singulars = make_singulars(words, language)
     if plurals := [n for n, word in enumerate(words) if word != singulars[n]]:
         names = listed((quoted(words[n]) for n in plurals), most=4)
         message = f"{quoted(record['name'])} lists {names}, but this game bans plurals"

@@ -9,14 +9,13 @@ from deckwright.core.errors import UsageError
 from deckwright.core.located import copy_with, to_plain
 from deckwright.core.shipped import CONTENT
 from deckwright.core.tasks import Progress
-from deckwright.core.wording import counted, did_you_mean, listed, printable, quoted
+from deckwright.core.wording import counted, listed, quoted
 from deckwright.formats.yaml_reader import read_yaml
-from deckwright.games.tidbit.model import Theme, Tidbit
+from deckwright.games.tidbit.model import Theme, Tidbit, normalise_name
 from deckwright.rules.common import read_set
 from deckwright.rules.interface import Options, Record, Redesign
 from deckwright.words.folding import Folding
-from deckwright.words.language import NO_LANGUAGE
-from deckwright.words.plurals import find_singular
+from deckwright.words.plurals import make_singulars
 
 _FILES = (*sorted(Path(__file__).with_name("themes").glob("*.yaml")), CONTENT / "tidbit" / "themes.yaml")
 _SMALL_WORDS = frozenset({"a", "and", "at", "for", "in", "it", "on", "that", "the", "to", "with"})
@@ -51,26 +50,34 @@ def add_themes(game: Tidbit, options: Options, seed: int, progress: Progress) ->
     if not game.folding.language.is_english:
         raise UsageError(f"The ready themes are in English, and this game is in {game.folding.language}.")
     if not options["themes"]:
-        raise UsageError(f"Name the themes to add, as in --themes pirates,christmas.\n{_list_names(game)}")
+        raise UsageError(f"Name the themes to add, as in --themes pirates,christmas. {_list_names(game)}")
     records: list[Record] = list(game.theme_records)
-    notes = []
+    places = {normalise_name(record["name"]): place for place, record in enumerate(records)}
+    in_set, notes = read_set(options), []
     for ready in {each["name"]: each for each in (_pick(game, name) for name in options["themes"])}.values():
-        words = [word for word in ready["words"] if game.folding.fold(word) not in game.source.banned]
-        words = words if game.plurals else _drop_plurals(words)
-        twins = (
-            n for n, each in enumerate(records) if _split_name(each["name"]) == _split_name(ready["name"])
-        )
-        if (place := next(twins, None)) is None:
-            records.append(ready | {"words": words} | read_set(options))
-            notes.append(f"Added {quoted(ready['name'])}, with {counted(len(words), 'word')}.")
+        name, words = quoted(ready["name"]), _suit_words(game, ready["words"])
+        if (place := places.get(normalise_name(ready["name"]))) is None:
+            records.append(ready | {"words": words} | in_set)
+            notes.append(f"Added {name}, with {counted(len(words), 'word')}.")
             continue
-        own = records[place].get("words") or []
+        record = game.theme_records[place]
+        own = record.get("words") or []
         known = set(map(game.folding.fold, own))
         new = [word for word in words if game.folding.fold(word) not in known]
-        records[place] = copy_with(game.theme_records[place], words=[*own, *new])
-        notes.append(f"Added {counted(len(new), 'word')} to {quoted(records[place]['name'])}.")
+        records[place] = copy_with(record, words=[*own, *new])
+        notes.append(f"The game has {name} already, which gains {counted(len(new), 'word')}.")
+        if in_set and record.get("set") != in_set["set"]:
+            notes[-1] += " It isn't moved into the set."
+        if record.get("count") == 0:
+            notes[-1] += " Its count is 0, so it doesn't print."
     before, after = (_count_entries(each) for each in (list(game.theme_records), records))
     return Redesign({"themes": records}, before, after, notes)
+
+
+def _suit_words(game: Tidbit, words: list[str]) -> list[str]:
+    """Return ready words as this game allows them: none that it bans, and singular if it bans plurals."""
+    words = words if game.plurals else make_singulars(words, game.folding.language)
+    return [word for word in dict.fromkeys(words) if game.folding.fold(word) not in game.source.banned]
 
 
 def _pick(game: Tidbit, name: str) -> Record:
@@ -79,14 +86,13 @@ def _pick(game: Tidbit, name: str) -> Record:
         names = listed([quoted(each["name"]) for each in found], "or")
         raise UsageError(f"--themes: {quoted(name)} could be {names}.")
     if not found:
-        hint = did_you_mean(name, [each["name"] for each in load_ready_themes()])
-        raise UsageError(f"--themes: no ready theme is called {quoted(name)}. {hint or _list_names(game)}")
+        raise UsageError(f"--themes: no ready theme is called {quoted(name)}. {_list_names(game)}")
     return found[0]
 
 
 def _list_names(game: Tidbit) -> str:
     names = (each["name"] for each in load_ready_themes() if each["name"] not in game.themes_by_name)
-    return printable(f"Give any word of a name: {'; '.join(sorted(names))}.")
+    return f"Give any word of one of these names: {', '.join(sorted(names))}."
 
 
 def _count_entries(records: list[Record]) -> dict[str, float]:
@@ -108,8 +114,9 @@ def find_related_words(game: Tidbit, theme: Theme) -> tuple[list[str], list[str]
         typed |= _index_words()[name]
     least = _NEARLY_AS_FIT * sum(weights.values())
     words = [typed[key] for key, score in scores.items() if score >= least and key not in own]
-    words = [word for word in words if word.isalpha() and game.folding.fold(word) not in game.source.banned]
-    return sorted(weights, key=lambda name: -weights[name]), words if game.plurals else _drop_plurals(words)
+    return sorted(weights, key=lambda name: -weights[name]), _suit_words(
+        game, list(filter(str.isalpha, words))
+    )
 
 
 def _weigh_themes(name: str, keys: set[str]) -> dict[str, int]:
@@ -131,7 +138,3 @@ def _index_words() -> dict[str, dict[str, str]]:
 def _make_key(typed: str) -> str:
     """Return the same text for a word and, nearly always, its plural."""
     return _FOLDING.fold(typed).removesuffix("S")
-
-
-def _drop_plurals(words: list[str]) -> list[str]:
-    return [word for word in words if word.istitle() or not find_singular(word, NO_LANGUAGE)]

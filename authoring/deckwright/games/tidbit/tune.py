@@ -6,7 +6,7 @@ touches only the tableaux that hold that tile, so only those are looked at again
 
 import random
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,10 +18,10 @@ from deckwright.core.wording import listed, quoted
 from deckwright.games.tidbit.analysis import analyse
 from deckwright.games.tidbit.limits import TILE_KINDS
 from deckwright.games.tidbit.matching import WILD, Tile, format_tile
-from deckwright.games.tidbit.model import Tidbit, TileEntry, parse_tile
+from deckwright.games.tidbit.model import Theme, Tidbit, TileEntry, parse_tile
 from deckwright.games.tidbit.triples import Array, TripleFinder, index_lines, sample_tableaux
 from deckwright.rules.common import read_budget, read_target
-from deckwright.rules.interface import FRESH_SEED_OFFSET, Options, Redesign
+from deckwright.rules.interface import FRESH_SEED_OFFSET, Options, Record, Redesign
 from deckwright.words.folding import Folding, format_letters
 
 _SAMPLE_SIZE = 40_000  # tableaux
@@ -36,46 +36,50 @@ def tune_tiles(game: Tidbit, options: Options, seed: int, progress: Progress) ->
     """Return a mix of tiles that serves the worst theme better, or no change if none is found."""
     target, seconds = read_target(options), read_budget(options)
     game.require_words()
-    before, playable = _measure_game(game, seed, progress)
-    after, entries, notes = before, {}, []
-    if thin := [theme.name for theme in game.themes_with_words if theme.name not in playable]:
+    before = after = _analyse_afresh(game, seed, progress)
+    thin, notes = before.get("thin", []), []
+    if thin:  # tiles that suit a few words would suit no others
         names = listed(map(quoted, thin), most=6)
         remedy = "Add words, such as those that `deckwright check` offers."
         notes.append(f"Left out of the search, with too few words to fit tiles to: {names}. {remedy}")
-    if playable:
-        fitted = replace(game, themes=tuple(game.themes_by_name[name] for name in playable))
-        counts = _TileSearch(fitted, options["pins"], seed).run(target, seconds, progress)
-        tuned = _replace_tiles(game, counts)
-        figures, now = _measure_game(tuned, seed, progress, playable)
-        if min(now.values()) > min(playable.values()) and figures["worst theme"] >= before["worst theme"]:
-            after = figures
-            entries["tiles"] = [copy_with(tile.record, count=tile.count) for tile in tuned.tiles]
-    if not entries:
-        why = "they meet the target, or no better mix was found" if playable else "no theme has words enough"
+    fitted = tuple(theme for theme in game.themes_with_words if theme.name not in thin)
+    result = game
+    if fitted:
+        search = _TileSearch(replace(game, themes=fitted), options["pins"], seed)
+        tuned = _replace_tiles(game, search.run(target, seconds, progress))
+        measured = _analyse_afresh(tuned, seed, progress)
+        gains = _find_worst(measured, fitted) > _find_worst(before, fitted)
+        if gains and _find_worst(measured, game.themes_with_words) >= _find_worst(
+            before, game.themes_with_words
+        ):
+            result, after = tuned, measured
+    if result is game:
+        why = "they meet the target, or no better mix was found" if fitted else "no theme has words enough"
         notes.append(f"The tiles are unchanged: {why}.")
-    met = target is None or after["worst theme"] >= target
-    if not met:
+    if target is not None and fitted and _find_worst(after, fitted) < target:
         notes.append(
             f"The target of {target:.2f} can't be met by this search. "
             "Try a larger --budget or fewer pins, or add words to the weakest themes."
         )
-    return Redesign(entries, before, after, tuple(notes), met)
+    met = target is None or _find_worst(after, game.themes_with_words) >= target
+    tiles = [copy_with(tile.record, count=tile.count) for tile in result.tiles]
+    entries = {} if result is game else {"tiles": tiles}
+    return Redesign(entries, _pick_figures(game, before), _pick_figures(result, after), tuple(notes), met)
 
 
-def _measure_game(
-    game: Tidbit, seed: int, progress: Progress, names: Collection[str] = ()
-) -> tuple[dict[str, float], dict[str, float]]:
-    """Return the figures that compare two mixes, from tableaux that the search never sees.
+def _analyse_afresh(game: Tidbit, seed: int, progress: Progress) -> Record:
+    """Return the game's analysis, from tableaux that the search never sees."""
+    return analyse(game, seed + FRESH_SEED_OFFSET, progress).data
 
-    With them comes `playable` for the themes that are named, or else for those that aren't thin: tiles that
-    suit a few words would suit no others.
-    """
-    data = analyse(game, seed + FRESH_SEED_OFFSET, progress).data
-    names = names or [
-        theme.name for theme in game.themes_with_words if theme.name not in data.get("thin", ())
-    ]
+
+def _find_worst(data: Record, themes: Sequence[Theme]) -> float:
+    return float(min(data["themes"][theme.name]["playable"] for theme in themes))
+
+
+def _pick_figures(game: Tidbit, data: Record) -> dict[str, float]:
+    """Return the figures that compare two mixes."""
     themes = [data["themes"][theme.name] for theme in game.themes_with_words]
-    figures = {
+    return {
         "worst theme": min(theme["playable"] for theme in themes),
         "mean playable": sum(theme["playable"] for theme in themes) / len(themes),
         "mean lines": sum(theme["lines"] for theme in themes) / len(themes),
@@ -83,7 +87,6 @@ def _measure_game(
         "kinds of tile": len(set(game.deck)),
         "most of one kind": max(Counter(game.deck).values()),
     }
-    return figures, {name: data["themes"][name]["playable"] for name in names}
 
 
 def _replace_tiles(game: Tidbit, counts: Counter[Tile]) -> Tidbit:

@@ -38,10 +38,10 @@ class ThemeJudge:
     def is_thin(self, theme: Theme, playable: float) -> bool:
         """Tell whether a theme has too few words for its figure to say anything of it.
 
-        A designer who accepts either warning says that the list is all there is, as for the planets.
+        A designer who accepts the warning says that the list is all there is, as for the planets.
         """
-        count, accepted = len(theme.listed), {*self.game.accepted, *theme.record.get("accept", ())}
-        if not accepted.isdisjoint({"thin-theme", "weak-theme"}) or count >= _ENOUGH_WORDS:
+        count = len(theme.listed)
+        if self._accepts(theme, "thin-theme") or count >= _ENOUGH_WORDS:
             return False
         if playable < self.threshold or not playable:
             # Each further batch of such words would miss about the same share of what is left.
@@ -50,6 +50,9 @@ class ThemeJudge:
             return False
         plain = [word for word in theme.words if len(word) <= _LONGEST_PLAIN_WORD]
         return bool(self._find_served(plain, self.lines).mean() < self.threshold)
+
+    def _accepts(self, theme: Theme, code: str) -> bool:
+        return code in self.game.accepted or code in theme.record.get("accept", ())
 
     def report_unproved(self, theme: Theme) -> Finding:
         """Return the warning for a theme with no words."""
@@ -65,7 +68,8 @@ class ThemeJudge:
         at, name, words = theme.record.at, quoted(theme.name), counted(len(theme.listed), "word")
         share, needed = percent(playable, self.threshold), f"{self.threshold * 100:g}%"
         is_thin = self.is_thin(theme, playable)
-        if is_thin and playable:
+        # Whoever accepted a weak theme knows that it falls short, whatever the cause.
+        if is_thin and playable and not self._accepts(theme, "weak-theme"):
             message = f"{name} lists only {words}, which is too thin to tell whether it can be played: "
             if playable < self.threshold:
                 message += f"so far {share} of tableaux have one, and the threshold is {needed}"
@@ -102,9 +106,8 @@ class ThemeJudge:
         rare = sorted((tile for tile in lettered if use[tile]), key=use.__getitem__)
         unused = [tile for tile in lettered if tile not in (rare or present)]
         rare = rare[: max(0, _TILES_NAMED - len(unused))]
-        copies = Counter(
-            self.game.deck
-        )  # the tiles that turn up most do the most harm, so they are named first
+        # The tiles that turn up most do the most harm, so they are named first.
+        copies = Counter(self.game.deck)
         never = [format_tile(tile) for tile in sorted(unused, key=lambda tile: -copies[tile])]
         seldom = [format_tile(tile) for tile in sorted(rare, key=lambda tile: -copies[tile])]
         wanted = []

@@ -40,7 +40,7 @@ labels:
   guide_slips: ""
   guide_minutes: "About **{minutes} minutes’** work."
   guide_hours: "About **{hours} hours’** work."
-  guide_left_out: ""  # for a guide of one's own, under a way that isn't in the file
+  guide_left_out: Not in this file.  # for a guide of one's own, under a way to have the dice
   choose_dice: "For the dice you need only **one** of these:"
   also_dice: ""  # a place to say where the roller can be found
   needs_rolls: "They need **no dice at all**."
@@ -142,7 +142,6 @@ adds_to:
   guide_paper: guide_intro
   guide_print: guide_intro
   guide_print_both: guide_intro
-  guide_odd: guide_intro
   guide_rules: guide_intro
   guide_keep: guide_intro
   guide_keep_how: guide_intro

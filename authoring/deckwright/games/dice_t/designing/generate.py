@@ -30,6 +30,7 @@ from deckwright.rules.common import read_set, read_target
 from deckwright.rules.interface import Options, Record, Redesign
 
 _DEFAULT_TARGET, _BEGINNERS_TARGET = 0.6, 0.9
+_TOO_HARD_FOR_BEGINNERS = 0.7  # hands.odds
 _CLOSE = 0.03  # to the target
 _POSSIBLE = 0.95  # of hands, at least
 _EVEN_MIX = (1.0, 1.0, 1.0)
@@ -53,6 +54,9 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
     bounds, in_set = _read_bounds(game, options), read_set(options)
     mix = _read_mix(options["mix"]) if options["mix"] else None
     asked = read_target(options)
+    listed_words = game.source.words_to_cover
+    if in_set and listed_words and not any(len(word) in bounds.lengths for word in listed_words):
+        raise UsageError(f"No word of the list would be in the set. {_note_lengths(bounds)}")
     pinned, _ = redesign.read_pins(game, options["pins"])
     keeps_all = options["add"]
     kept = [card for card in game.cards if keeps_all or not card.grid or not card.count or card in pinned]
@@ -75,17 +79,19 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
     result = redesign.reprice(replace(game, cards=cards), game, set(kept), seed, progress)
 
     after = redesign.analyse_afresh(result, seed, progress)
-    if (
-        bounds.for_beginners and asked is None
-    ):  # their cards can't be too easy, and other notes say if they are hard
-        target = None
-    missed = tuple(_note_misses(after.data, new, target, mix))
+    only_aimed_high = bounds.for_beginners and asked is None  # so no figure was promised
+    missed = tuple(_note_misses(after.data, new, None if only_aimed_high else target, mix))
     of_words = (
         _note_set(game, picked, bounds)
         if in_set and game.source.tier
         else _note_words(game, after.data, bounds, asked)
     )
-    notes = (*missed, *of_words, *_note_sizes(game, result, bounds))
+    notes = [*missed, *of_words, *_note_sizes(game, result, bounds)]
+    if only_aimed_high and (odds := after.data["hands"]["odds"]) < _TOO_HARD_FOR_BEGINNERS:
+        notes.append(
+            f"Only {odds:.0%} of rolls finish a hand, which is few for beginners. Deal fewer cards, with "
+            "`hand: 2` or 1, or fit the dice to these with `deckwright tune`."
+        )
     entries = {"cards": redesign.write_cards(result)}
     old, now = redesign.pick_figures(before), redesign.pick_figures(after)
     return Redesign(entries, old, now, (*notes, *list_caveats(game)), not missed)

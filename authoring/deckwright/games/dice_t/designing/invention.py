@@ -17,6 +17,7 @@ import numpy as np
 
 from deckwright.core.errors import UsageError
 from deckwright.core.tasks import Progress
+from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import DIE, NOTHING, WILD, Grid
 from deckwright.games.dice_t.model import DiceT
 from deckwright.games.dice_t.solving.needs import Needs
@@ -34,6 +35,8 @@ _IN_EASY_WORDS = 0.6  # and the share that it should keep in a child's words
 # How often to try for a card of one word, two, and so on; and for beginners, of one die, two and three.
 _WORD_COUNTS, _BEGINNERS_WORD_COUNTS = (2, 9, 7, 1), (3, 2)
 _BEGINNERS_DICE = (4, 4, 1)
+# Where only listed words count, a printed letter leaves few that fit, so such a card must take few dice.
+_CLUES_AND_DICE = ((0, limits.DICE), (0, limits.DICE), (1, 1), (1, 1), (1, 2))
 
 _Space = tuple[int, int]  # row and column
 _Letters = dict[_Space, str]
@@ -84,6 +87,8 @@ def invent_pool(
     pool, offered = list[Candidate](), Counter[str]()
     # Were only a few words left, every card would be grown from those.
     firsts = sorted(to_cover) + ([*game.source.words_to_cover] if len(to_cover) < count else [])
+    # A grid has no room for spaces or apostrophes, and DONT is no way to learn to spell.
+    firsts = [word for word in firsts if game.source.get_spelling(word).isalpha()]
     for grid, first in islice(_invent_grids(game, bounds, seed, firsts, offered), 40 * wanted):
         progress("Inventing crosswords", len(pool), wanted)
         if grid is None or grid.identity in seen:
@@ -219,8 +224,7 @@ class _Inventor:
         rng, clued = self.rng, first or (spaces if is_alone else [])
         clues = (len(clued) + 1) // 2 if self.is_themed or self.for_beginners else 1
         if first and clues == 1:
-            # Where only listed words count, a clue leaves few that fit, so it must spare dice as well.
-            clues, dice = rng.choice([(0, dice), (0, dice), (1, 1), (1, 1), (1, min(dice, 2))])
+            clues, dice = rng.choice([(clue, min(dice, most)) for clue, most in _CLUES_AND_DICE])
         printed = rng.sample(clued, min(clues, len(clued)))
         free = [space for space in rng.sample(spaces, len(spaces)) if space not in printed]
         wilds = rng.choices((0, 1, 2), (5, 4, 1))[0]

@@ -127,7 +127,7 @@
     volunteer, wake, wash, water, watermelon, welcome, worship, wudu, yogurt, zakat]
 - name: Lunar New Year
   hint: Dragons, lanterns, zodiac animals and lucky food
-  icon: currency-cny
+  icon: lamp-pendant
   words: [acrobat, altar, ancestor, animal, Asia, aunt, bamboo, bang, banner, banquet, bao, beginning, bell,
     blessing, blossom, bow, broom, bun, cabbage, cake, calendar, calligraphy, candle, candy, carp, celebrate,
     cheongsam, chicken, children, China, Chinatown, Chinese, chopsticks, clean, clothes, coin, cook, costume,
@@ -214,7 +214,7 @@
     wrapping paper, year, young, zoo]
 - name: Weddings
   hint: The couple, the clothes, the vows and the party
-  icon: church
+  icon: cheers
   words: [aisle, altar, anniversary, arch, aunt, bachelorette, balloon, ballroom, band, banns, banquet,
     beautiful, bell, best man, blessing, blush, bouquet, boutonniere, bow, bow tie, bridal, bride, bridegroom,
     bridesmaid, buffet, bunting, buttonhole, cake, camera, candle, canopy, car, card, carnation, carriage,

@@ -3,7 +3,7 @@
   hint: Ships, treasure and life on the high seas
   icon: treasure-chest
   words: [aboard, admiral, adrift, adventure, ahoy, anchor, ashore, attack, avast, aye, bandana, barrel,
-    battle, bay, beach, beard, belt, Blackbeard, board, boat, bone, boot, booty, bosun, bottle, bounty, bow,
+    battle, bay, beach, beard, belt, Blackbeard, board, boat, bone, boot, bosun, bottle, bounty, bow,
     brig, buccaneer, buckle, bury, cabin, cabin boy, cannon, cannonball, captain, captive, capture, cargo,
     Caribbean, castaway, cave, chase, chest, clue, coast, coconut, coin, compass, corsair, cove, crew,
     crocodile, cross, crossbones, crown, crow's nest, curse, cutlass, dagger, daring, deck, diamond, dig,
@@ -22,7 +22,7 @@
     whirlpool, wind, wreck, yo-ho-ho]
 - name: Dinosaurs
   hint: Dinosaurs, their world and digging them up
-  icon: bone
+  icon: egg-crack
   words: [allosaurus, amber, ammonite, ancient, animal, ankylosaurus, apatosaurus, archaeopteryx, armor,
     armour, ash, asteroid, attack, baby, backbone, baryonyx, beak, beast, bellow, big, bird, bite, bone,
     brachiosaurus, brontosaurus, brush, bury, carnivore, carnotaurus, charge, chase, chew, chisel, chomp,
@@ -88,7 +88,7 @@
     vanish, vial, wand, warlock, wart, wave, wicked, wise, wish, witch, witchcraft, wizard, wizardry, zap]
 - name: Monsters
   hint: Scary creatures, their looks and their lairs
-  icon: ghost
+  icon: eyes
   words: [afraid, alien, angry, attack, bandage, banshee, basilisk, bat, beast, bellow, big, Bigfoot, bite,
     blob, bogeyman, bone, boo, boogeyman, brute, castle, cave, cellar, Cerberus, chase, chimera, chomp,
     chupacabra, claw, closet, coffin, costume, crawl, creature, creep, creepy, crunch, crush, crypt, Cyclops,
@@ -100,7 +100,7 @@
     huge, hungry, hydra, imp, jaw, kelpie, kraken, laboratory, labyrinth, lagoon, lair, legend, leviathan,
     lumpy, lurk, manticore, Medusa, midnight, Minotaur, moan, monster, moon, mouth, mummy, munch, mutant,
     myth, nasty, Nessie, night, nightmare, ogre, one-eyed, ooze, orc, panic, paw, phantom, poison,
-    poltergeist, pounce, prowl, purple, rampage, roar, rumble, Sasquatch, savage, scale, scaly, scare, scary,
+    poltergeist, pounce, prowl, purple, rampage, roar, rumble, Sasquatch, scale, scaly, scare, scary,
     scratch, scream, screech, sea serpent, serpent, shadow, shaggy, shake, shapeshifter, sharp, shiver,
     shriek, siren, skeleton, skull, slime, slimy, slither, slobber, smash, smelly, snarl, snatch, sneak, snot,
     snout, specter, spectre, sphinx, spider, spike, spiky, spirit, spook, spooky, stink, stitches, stomp,
@@ -214,7 +214,7 @@
     tune, turn, tutu, twirl, twist, waltz, warm-up, wedding, whirl, wiggle]
 - name: Circus
   hint: Acts, props and treats under the big top
-  icon: tent
+  icon: ticket
   words: [acrobat, act, aerialist, amazing, applause, arena, assistant, audience, backflip, balance, ball,
     balloon, band, banner, barbell, bareback, baton, bear, bendy, bicycle, big top, booth, bounce, bow,
     bow tie, braces, brave, bubble, bucket, bunting, cage, camel, candyfloss, cannon, cannonball, canvas,

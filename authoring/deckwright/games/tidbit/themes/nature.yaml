@@ -154,7 +154,7 @@
     wilderness, wind, windchill, windswept, winter, wolf, wolverine, Yukon, Yupik]
 - name: Rocks and Volcanoes
   hint: Stones, gems, caves, quakes and eruptions
-  icon: diamond
+  icon: sketch-logo
   words: [active, aftershock, agate, amber, amethyst, ammonite, aquamarine, ash, basalt, bedrock, blast, boil,
     boom, boulder, bubble, burn, caldera, canyon, carat, carve, cave, cavern, chalk, chamber, chisel, cinder,
     clay, cliff, coal, cobble, cone, copper, core, crack, crag, crater, crevice, crumble, crush, crust,
@@ -275,7 +275,7 @@
     wilderness, wind, wolf, yak, yeti, yodel, zigzag]
 - name: In the Woods
   hint: What you might see or do on a forest walk
-  icon: tree-evergreen
+  icon: tree
   words: [acorn, alder, ant, antler, ash, aspen, axe, backpack, badger, bark, bat, bear, beaver, bee, beech,
     beetle, berry, birch, bird, birdsong, blackberry, blackbird, bluebell, blue jay, boar, bobcat, boots,
     bough, bracken, bramble, branch, briar, bridge, brook, buck, bud, bug, burrow, bush, butterfly, cabin,

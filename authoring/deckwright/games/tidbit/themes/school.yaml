@@ -1,7 +1,7 @@
 # Ready themes for school topics. The words are model-written, and hold both British and American ones.
 - name: Ancient Egypt
   hint: Pharaohs, pyramids and life along the Nile
-  icon: triangle
+  icon: eye
   words: [Africa, afterlife, Akhenaten, Alexandria, amulet, Amun, ancient, ankh, Anubis, archaeologist,
     archaeology, artefact, artifact, asp, Aswan, baboon, bandage, barge, barley, basket, Bastet, bead, beetle,
     boat, bracelet, bread, brick, bronze, builder, burial, bury, Cairo, camel, canal, canopic jar, cartouche,
@@ -17,7 +17,7 @@
     prince, princess, Ptolemy, pyramid, queen, Ra, ramp, Ramses, Red Sea, reed, reign, relic, ritual, river,
     robber, Rosetta Stone, royal, ruins, ruler, sacred, Sahara, sail, sand, sandal, sandstone, sandstorm,
     sarcophagus, scarab, scepter, sceptre, scorpion, scribe, scroll, secret, Sekhmet, senet, servant, Seth,
-    shabti, shaduf, shrine, slave, snake, Sobek, soldier, soul, spell, sphinx, statue, stone, sun, symbol,
+    shabti, shaduf, shrine, snake, Sobek, soldier, soul, spell, sphinx, statue, stone, sun, symbol,
     temple, Thebes, Thoth, throne, tomb, treasure, tunic, tunnel, turquoise, Tutankhamun, underworld, valley,
     vizier, vulture, wheat, wig, worship, wrap]
 - name: Ancient Greece
@@ -38,13 +38,13 @@
     omega, oracle, Orpheus, owl, Pan, Pandora, Parthenon, Pegasus, Penelope, Pericles, Persephone, Perseus,
     Persian, phalanx, philosopher, philosophy, phoenix, pillar, Plato, play, poem, poet, pomegranate,
     Poseidon, pottery, priest, priestess, Prometheus, prophecy, Pythagoras, queen, quest, race, Rhodes,
-    sacrifice, sandal, satyr, scroll, sculptor, sculpture, shield, ship, shrine, siren, slave, snake,
+    sacrifice, sandal, satyr, scroll, sculptor, sculpture, shield, ship, shrine, siren, snake,
     Socrates, soldier, Sparta, Spartan, spear, sphinx, stadium, statue, Styx, sword, temple, theater, theatre,
     Thebes, Theseus, thunderbolt, Titan, torch, tragedy, trident, trireme, Trojan, Trojan horse, Troy, tunic,
     tyrant, underworld, urn, vase, vote, voyage, war, warrior, wreath, wrestling, Zeus]
 - name: Romans
   hint: Emperors, soldiers and life in ancient Rome
-  icon: coin-vertical
+  icon: shield-chevron
   words: [abacus, altar, amphitheater, amphitheatre, amphora, ancient, Apollo, aqueduct, arch, archaeologist,
     archer, arena, armor, armour, army, arrow, atrium, Augustus, ballista, banquet, barbarian, barracks,
     basilica, bath, bathhouse, battering ram, battle, Boudicca, bread, breastplate, brick, bridge, Britannia,
@@ -60,7 +60,7 @@
     Neptune, Nero, numeral, olive, orator, palace, Pantheon, papyrus, patrician, pillar, plebeian, plume,
     Pluto, Pompeii, pottery, priest, province, race, rebel, Remus, republic, revolt, road, robe, Roman, Rome,
     Romulus, ruins, ruler, sacrifice, sandal, Saturn, Saturnalia, scroll, sculpture, senate, senator, servant,
-    sewer, shield, ship, shrine, siege, slave, soldier, Spartacus, spear, sponge, standard, statue, stola,
+    sewer, shield, ship, shrine, siege, soldier, Spartacus, spear, sponge, standard, statue, stola,
     strigil, stylus, sundial, sword, tablet, tax, temple, testudo, theater, theatre, Tiber, tile, toga,
     tortoise, trade, Trajan, tribe, tribune, trident, triumph, tunic, urn, Venus, Vesta, Vesuvius, victory,
     villa, Virgil, volcano, Vulcan, wall, war, warrior, weapon, wolf, wreath]
@@ -81,7 +81,7 @@
     Norway, oar, ocean, Odin, Orkney, pendant, pillage, plait, plunder, poem, prow, queen, Ragnar, Ragnarok,
     raid, raider, raven, ring, river, rope, row, rudder, rune, runestone, saga, sail, sailor, Saxon,
     Scandinavia, sea, seafarer, serpent, settle, settlement, settler, sheep, Shetland, shield, shield-maiden,
-    ship, shore, silver, skald, ski, slave, sledge, Sleipnir, snow, spear, steal, storm, storyteller, strong,
+    ship, shore, silver, skald, ski, sledge, Sleipnir, snow, spear, steal, storm, storyteller, strong,
     Sweden, sword, thatch, Thor, thrall, thunder, timber, trade, trader, treasure, troll, tunic, Tyr,
     Valhalla, Valkyrie, Viking, village, Vinland, voyage, walrus, war, warrior, wave, weapon, weave, whale,
     wolf, wolves, wood, wool, Yggdrasil, York]

@@ -1,13 +1,13 @@
 # The first page of print-and-play.pdf, for someone who has nothing else.
 # Fields:
-#   paper; backs (long-edge, short-edge or none); two_sided (whether any part is).
+#   paper; backs (long-edge, short-edge or none); two_sided (whether any part is); rules_page.
 #   parts, each with name, title, icon, pieces, how, stock, sheets, two_sided, paper (if it has its own), way (if it is
 #     one), pages (its first to its last), and to_print: texts for a print dialog, each as pages and odd (only those).
 #   stocks, each with stock and sheets.
 #   choices, one for each kind that can be made in several ways, with kind, names, titles (of those in the file) and
 #     ways. A way has a part's fields (its pages are blank if it was left out), and needs, things, sorts (count and
 #     faces, unless all are cubes), minutes, flag and fields (of its piece).
-#   quick, the least to print: jobs (stock, sheets, two_sided, to_print), ways (one of each choice), rules (its page).
+#   quick, the least to print: jobs (stock, paper, sheets, two_sided, to_print) and ways (one of each choice).
 drawn_for: 190x260mm
 let:
   lines: "{{ parts | length + 2 * quick.jobs | length }}"
@@ -23,9 +23,9 @@ shapes:
     y: "{{ top + 2 * air }}"
     gap: "{{ 2 * air }}"
     shapes:
-      - {type: text, x: 2, w: 100% - 4, text: "{{ labels.guide_intro }} {{ labels.guide_paper | fill(paper=paper) }}", markup: true, size: "{{ body }}", min_size: 5}
+      - {type: text, x: 2, w: 100% - 4, text: "{{ labels.guide_intro }} {{ labels.guide_paper | fill(paper=paper) or '(' ~ paper ~ ')' }}", markup: true, size: "{{ body }}", min_size: 5}
       - type: group
-        if: "{{ labels.guide_print and quick.jobs }}"
+        if: "{{ quick.jobs }}"
         shapes:
           - {type: box, x: 0.4, w: 100% - 0.8, radius: 4, stroke: main, line_width: 0.8}
           - type: stack
@@ -36,9 +36,14 @@ shapes:
               - type: stack
                 repeat: "{{ quick.jobs }}"
                 as: job
+                let:
+                  stock: "{{ labels['stock_' ~ job.stock] }}{{ ', ' ~ job.paper if job.paper }}"
+                  how: "{{ labels.guide_print_both if job.two_sided else labels.guide_print }}"
+                  # For a game that has rewritten the older labels, perhaps in its own language.
+                  in_short: "{{ labels.how_cards_short_edge if job.two_sided and backs == 'short-edge' else labels.how_cards_long_edge if job.two_sided else labels.how_rules }} {{ labels.guide_pages }}:"
                 gap: "{{ air }}"
                 shapes:
-                  - {type: text, text: "{{ (labels.guide_print_both if job.two_sided else labels.guide_print) | fill(sheets=job.sheets, stock=labels['stock_' ~ job.stock], edge=edge) }}", markup: true, size: "{{ body }}", min_size: 5}
+                  - {type: text, text: "{{ how | fill(sheets=job.sheets, stock=stock, edge=edge) or in_short }}", markup: true, size: "{{ body }}", min_size: 5}
                   - type: group
                     repeat: "{{ job.to_print }}"
                     shapes:
@@ -50,7 +55,7 @@ shapes:
               - type: text
                 text: >-
                   {{ labels.guide_needs }}
-                  {% for way in quick.ways if way.name != 'rolls' %}{{ way.title }}: {{ way.needs | fill(things=way.things) }} {% endfor %}{{ labels.guide_rules | fill(page=quick.rules) if quick.rules }}
+                  {% for way in quick.ways if way.needs and way.name != 'rolls' %}{{ way.title }}: {{ way.needs | fill(things=way.things) }} {% endfor %}{{ labels.guide_rules | fill(page=rules_page) if rules_page }}
                 markup: true
                 size: "{{ body }}"
                 min_size: 5
@@ -58,7 +63,7 @@ shapes:
                 repeat: "{{ quick.ways }}"
                 as: way
                 if: "{{ way.name == 'rolls' and labels.guide_quick }}"
-                text: "{{ labels.guide_quick }} {{ labels.guide_slips | fill(slips=way.things, rounds=way.things // way.fields.most, players=way.fields.most, game=way.fields.rounds) if labels.guide_slips }}"
+                text: "{{ labels.guide_quick }} {{ labels.guide_slips | fill(slips=way.things, rounds=way.things // way.fields.most, players=way.fields.most, game=way.fields.rounds) if labels.guide_slips and way.things >= way.fields.most }}"
                 markup: true
                 size: "{{ body }}"
                 min_size: 5
@@ -71,7 +76,7 @@ shapes:
           - type: text
             text: >-
               {{ labels.guide_keep_how }}
-              {% for choice in choices if choice.titles | length > 1 %}{{ labels['choose_' ~ choice.kind] }}
+              {% for choice in choices if choice.titles | length > 1 and labels['choose_' ~ choice.kind] %}{{ labels['choose_' ~ choice.kind] }}
               {{ choice.titles | join(', ') }}.{% endfor %}
             markup: true
             size: "{{ body - 1.5 }}"
