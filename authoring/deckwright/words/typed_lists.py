@@ -118,7 +118,11 @@ def _split_rows(lines: list[str], separator: str) -> Iterator[list[str]]:
     """Yield each line's cells. A clue in quotes may run on over further lines, which have none."""
     in_quotes = False
     for line in lines:
-        cells = [] if in_quotes else next(csv.reader([line[:_LONGEST_ROW]], delimiter=separator))
+        cells = (
+            []
+            if in_quotes
+            else next(csv.reader([line[:_LONGEST_ROW].replace("\r", " ")], delimiter=separator))
+        )
         yield [cell.strip() for cell in cells]
         if line.count('"') % 2 and (in_quotes or f'{separator}"' in line):  # a lone inch mark opens nothing
             in_quotes = not in_quotes
