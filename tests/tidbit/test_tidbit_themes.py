@@ -34,7 +34,10 @@ def read_themes(folder):
 
 
 def test_every_ready_theme_is_full_clean_and_playable(game):
-    themes, offensive = load_ready_themes(), set(read_offensive_words(NO_LANGUAGE))
+    themes, offensive = (
+        load_ready_themes(deckwright.load(STARTER).model),
+        set(read_offensive_words(NO_LANGUAGE)),
+    )
     assert len({theme["name"] for theme in themes}) == len(themes) == 96
     for theme in themes:
         assert len(set(map(Folding().fold, theme["words"]))) == len(theme["words"]) > 150, theme["name"]

@@ -9,7 +9,9 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -19,7 +21,7 @@ from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.cells import find_numbers_with_commas
 from deckwright.core.errors import ContentError, content_error
 from deckwright.core.findings import Finding, doubt, error, too_many_findings
-from deckwright.core.located import BareText, Location, Map, Seq
+from deckwright.core.located import BareText, Location, Map, Seq, to_plain
 from deckwright.core.wording import did_you_mean, quoted
 from deckwright.formats import punctuation
 from deckwright.formats.decoding import tidy_unescaped
@@ -387,3 +389,9 @@ def _explain_syntax_error(failure: yaml.YAMLError, text: str, file: str) -> Find
         return error("yaml-syntax", places[-1], f"this bracket's contents can't be read: {problem}", remedy)
     remedy = "Line this up with the entry above it, and put text with : # or quotes in straight quotes."
     return error("yaml-syntax", places[-1 if "simple key" in context else 0], f"not YAML: {problem}", remedy)
+
+
+@cache
+def read_shipped_yaml(file: Path) -> Any:
+    """Return the plain data of a file that comes with a package. It is shared, so don't change it."""
+    return to_plain(read_yaml(file.read_text("utf-8"), file.as_posix(), []))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +9,10 @@ from deckwright.core import limits
 from deckwright.core.budget import make_limit
 from deckwright.core.errors import Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, warning
-from deckwright.core.located import Location, Map, to_plain
+from deckwright.core.located import Location, Map
 from deckwright.core.wording import counted, did_you_mean, listed, quoted
 from deckwright.formats.folder import Folder, place_mistakes
-from deckwright.formats.yaml_reader import read_yaml
+from deckwright.formats.yaml_reader import read_shipped_yaml
 from deckwright.layout.art.art import Art
 from deckwright.layout.art.gallery import Gallery
 from deckwright.layout.art.icons import is_icon, list_icon_names
@@ -122,10 +121,9 @@ def _require_axis(file: FontFile, tag: str, value: float, at: Location) -> None:
         raise content_error("bad-font", at, f"the {what} of the font {name} can't be {value:g}", remedy)
 
 
-@cache
 def _read_look_file(home: Path) -> dict[str, dict[str, str]]:
     file = home / "look.yaml"
-    return (file.exists() and to_plain(read_yaml(file.read_text("utf-8"), file.as_posix(), []))) or {}
+    return (file.exists() and read_shipped_yaml(file)) or {}
 
 
 def read_shipped_look(home: Path, section: str) -> dict[str, str]:

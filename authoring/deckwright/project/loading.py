@@ -19,6 +19,7 @@ from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.located import Location, Map, Seq
 from deckwright.core.wording import normalise_field, quoted
 from deckwright.formats.folder import Folder, ReadCache
+from deckwright.formats.yaml_reader import read_shipped_yaml
 from deckwright.layout.assets import GameAssets
 from deckwright.layout.library import Layout, Library
 from deckwright.layout.templates.fields import WHOLE_CARD
@@ -146,7 +147,7 @@ def _read_content(
             break
     lists = _read_word_files(folder, settings.section("words"), findings)
     usual = collect_defaults(read_rules_keys(rules))
-    return Content(settings, entries, usual, frozenset(damaged), printed, lists), sources
+    return Content(settings, entries, usual, frozenset(damaged), printed, lists, read_shipped_yaml), sources
 
 
 def _find_printed_fields(layout: Layout | None, library: Library) -> frozenset[str]:

@@ -1,10 +1,12 @@
 """A Tidbit game's tiles, themes and settings, and how they are built from its files."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isqrt
+from pathlib import Path
+from typing import Any
 
 from deckwright.core import limits
 from deckwright.core.errors import NothingToPlay
@@ -90,6 +92,7 @@ class Tidbit:
     folding: Folding
     source: WordSource
     accepted: frozenset[str]  # the codes of the warnings that game.yaml accepts
+    read_shipped: Callable[[Path], Any]  # for the ready themes
 
     @property
     def cells(self) -> int:
@@ -209,6 +212,7 @@ def build_game(content: Content, findings: list[Finding]) -> Tidbit:
         folding=folding,
         source=source,
         accepted=frozenset(settings.get("accept", ())),
+        read_shipped=content.read_shipped,
     )
 
 

@@ -6,11 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from deckwright.core.errors import UsageError
-from deckwright.core.located import copy_with, to_plain
+from deckwright.core.located import copy_with
 from deckwright.core.shipped import CONTENT
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, listed, quoted
-from deckwright.formats.yaml_reader import read_yaml
 from deckwright.games.tidbit.model import Theme, Tidbit, normalise_name
 from deckwright.rules.common import read_set
 from deckwright.rules.interface import Options, Record, Redesign
@@ -26,10 +25,9 @@ _NEARLY_AS_FIT = 0.6  # of the score of a word that they all have
 _FOLDING = Folding()
 
 
-@cache
-def load_ready_themes() -> list[Record]:
+def load_ready_themes(game: Tidbit) -> list[Record]:
     """Return the entries of every ready theme, and then the starter's."""
-    return [theme for file in _FILES for theme in to_plain(read_yaml(file.read_text("utf-8"), file.name, []))]
+    return [theme for file in _FILES for theme in game.read_shipped(file)]
 
 
 def _split_name(name: str) -> list[str]:
@@ -38,10 +36,12 @@ def _split_name(name: str) -> list[str]:
     return [word.removesuffix("s") for word in words if word not in _SMALL_WORDS]
 
 
-def _find_by_name(name: str) -> list[Record]:
+def _find_by_name(game: Tidbit, name: str) -> list[Record]:
     """Return the ready theme of that name, or else those that have all of its words in theirs."""
     words = _split_name(name)
-    alike = [each for each in load_ready_themes() if words and set(words) <= set(_split_name(each["name"]))]
+    alike = [
+        each for each in load_ready_themes(game) if words and set(words) <= set(_split_name(each["name"]))
+    ]
     return [each for each in alike if _split_name(each["name"]) == words] or alike
 
 
@@ -81,7 +81,7 @@ def _suit_words(game: Tidbit, words: list[str]) -> list[str]:
 
 
 def _pick(game: Tidbit, name: str) -> Record:
-    found = _find_by_name(name)
+    found = _find_by_name(game, name)
     if len(found) > 1:
         names = listed([quoted(each["name"]) for each in found], "or")
         raise UsageError(f"--themes: {quoted(name)} could be {names}.")
@@ -91,7 +91,7 @@ def _pick(game: Tidbit, name: str) -> Record:
 
 
 def _list_names(game: Tidbit) -> str:
-    names = (each["name"] for each in load_ready_themes() if each["name"] not in game.themes_by_name)
+    names = (each["name"] for each in load_ready_themes(game) if each["name"] not in game.themes_by_name)
     return f"Give any word of one of these names: {', '.join(sorted(names))}."
 
 
@@ -107,11 +107,12 @@ def find_related_words(game: Tidbit, theme: Theme) -> tuple[list[str], list[str]
     if not game.folding.language.is_english:
         return [], []
     own = {_make_key(theme.spelling[word]) for word in theme.listed}
-    weights = _weigh_themes(theme.name, own)
+    ready = {each["name"]: _index_words(tuple(each["words"])) for each in load_ready_themes(game)}
+    weights = _weigh_themes(ready, theme.name, own)
     scores, typed = Counter[str](), dict[str, str]()
     for name, weight in weights.items():
-        scores.update(dict.fromkeys(_index_words()[name], weight))
-        typed |= _index_words()[name]
+        scores.update(dict.fromkeys(ready[name], weight))
+        typed |= ready[name]
     least = _NEARLY_AS_FIT * sum(weights.values())
     words = [typed[key] for key, score in scores.items() if score >= least and key not in own]
     return sorted(weights, key=lambda name: -weights[name]), _suit_words(
@@ -119,20 +120,20 @@ def find_related_words(game: Tidbit, theme: Theme) -> tuple[list[str], list[str]
     )
 
 
-def _weigh_themes(name: str, keys: set[str]) -> dict[str, int]:
+def _weigh_themes(ready: dict[str, dict[str, str]], name: str, keys: set[str]) -> dict[str, int]:
     """Return how much say each ready theme has for a theme: by its name, or else by the words shared."""
-    if twins := [each for each in _index_words() if _split_name(each) == _split_name(name)]:
+    if twins := [each for each in ready if _split_name(each) == _split_name(name)]:
         return {twins[0]: 1}
-    shared = {each: len(keys & words.keys()) for each, words in _index_words().items()}
+    shared = {each: len(keys & words.keys()) for each, words in ready.items()}
     if max(shared.values()) < max(_FEWEST_SHARED, _LIKE * len(keys)):
         return {}
     return {each: count**2 for each, count in shared.items() if count >= _RELATED * len(keys)}
 
 
 @cache
-def _index_words() -> dict[str, dict[str, str]]:
-    """Return each ready theme's words by their keys."""
-    return {each["name"]: {_make_key(word): word for word in each["words"]} for each in load_ready_themes()}
+def _index_words(words: tuple[str, ...]) -> dict[str, str]:
+    """Return a ready theme's words by their keys."""
+    return {_make_key(word): word for word in words}
 
 
 def _make_key(typed: str) -> str:
