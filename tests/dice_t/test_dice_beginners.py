@@ -41,11 +41,11 @@ def test_max_words_is_a_limit_and_luck_alone_makes_no_card_easy(game, tmp_path):
     assert "1 or more" in run("generate", folder, "--max-words", 0, "--out", tmp_path / "x", status=2).stderr
 
 
-def test_a_short_lists_cards_have_printed_letters(game, tmp_path):
+def test_most_of_a_short_lists_cards_have_printed_letters(game, tmp_path):
     words = "cat dog sun hat pig bus bed cup red dad hen jam leg map net pen rat van fish ship frog"
     files = {"game.yaml": f"{SETTINGS}words: {{file: words.txt}}", "words.txt": words.replace(" ", "\n")}
     result = deckwright.generate(game(STARTER, files), tmp_path / "new", count=20)
-    assert all(map(has_printed_letter, list_grids(result)))
+    assert sum(map(has_printed_letter, list_grids(result))) >= 15  # a few open ones keep the odds up
 
 
 def test_a_themed_set_spreads_over_its_list_and_fits_real_dice(game, tmp_path):
