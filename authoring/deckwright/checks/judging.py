@@ -23,7 +23,7 @@ from deckwright.core import limits
 from deckwright.core.budget import Budget, OutOfBudget
 from deckwright.core.errors import ContentError
 from deckwright.core.findings import Edit, error, warning
-from deckwright.core.tasks import Progress, ignore_progress
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import capitalise, quoted
 
 _FIXING_STEPS = 60_000_000  # for all the fixes of a game
@@ -41,11 +41,6 @@ def judge_checks(checks: Sequence[Check], seed: int, progress: Progress) -> list
             progress("Looking for fixes", index, len(checks))
             outcomes[index] = _explain_failed_odds(outcome, others, budget)
     return outcomes
-
-
-def all_checks_pass(checks: Sequence[Check]) -> bool:
-    """Say whether every check passes, without searching for fixes."""
-    return all(outcome.ok for outcome in _measure_all(checks, 0, ignore_progress))
 
 
 def _measure_all(checks: Sequence[Check], seed: int, progress: Progress) -> list[Outcome]:

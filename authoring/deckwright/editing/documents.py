@@ -309,12 +309,17 @@ def open_yaml(text: str, file: str) -> DocumentEditor:
 def _format_new_block(value: Any, indent: int) -> str:
     """Write a text of several lines as a `|-` block, and a long list over lines. Return "" for any other."""
     if isinstance(value, list) and len(value) > _LONGEST_INLINE_LIST:
-        lines = [""]
-        for item in value:
-            written = format_inline(item, is_json=False, in_flow=True)
-            if len(lines[-1] + written) > _LIST_WIDTH:
-                lines.append("")
-            lines[-1] += f"{written}, "
-        return "[" + ("\n" + " " * indent).join(map(str.rstrip, lines)).removesuffix(",") + "]"
+        return _format_long_list(value, indent)
     has_lines = isinstance(value, str) and "\n" in value.rstrip("\n")
     return values.format_block(value, "|-", indent) if has_lines else ""
+
+
+def _format_long_list(items: list[Any], indent: int) -> str:
+    """Write a list in brackets, going on to a new line whenever one is full."""
+    lines = [""]
+    for item in items:
+        written = format_inline(item, is_json=False, in_flow=True)
+        if len(lines[-1] + written) > _LIST_WIDTH:
+            lines.append("")
+        lines[-1] += f"{written}, "
+    return "[" + ("\n" + " " * indent).join(map(str.rstrip, lines)).removesuffix(",") + "]"

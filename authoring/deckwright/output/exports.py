@@ -166,6 +166,7 @@ def add_prefixes(decks: Sequence[DrawnDeck]) -> list[DrawnDeck]:
 def make_roller(decks: Sequence[DrawnDeck], assets: GameAssets) -> OutputFile:
     """Make one page that rolls the dice on a phone, with no network."""
     dice = [faces for deck in decks for faces in deck.form.list_thrown(deck)]
+    dice_differ = len({tuple(face.front.digest for face in faces) for faces in dice}) > 1
     main = parse_colour("main", assets.colours) or BLACK
     template = Path(__file__).with_name(_ROLLER).read_text("utf-8")
     page = Environment(autoescape=True, undefined=StrictUndefined).from_string(template)
@@ -177,9 +178,7 @@ def make_roller(decks: Sequence[DrawnDeck], assets: GameAssets) -> OutputFile:
         main=format_colour(main[:3]),
         on_main="#000" if measure_lightness(main) > 0.58 else "#fff",
         thrown=[list(map(_describe_face, faces)) for faces in dice],
-        names=[_name_die(faces) for faces in dice]
-        if len({tuple(face.front.digest for face in faces) for faces in dice}) > 1
-        else [],
+        names=list(map(_name_die, dice)) if dice_differ else [],
     )
     return _ROLLER, text.encode("utf-8", "replace")
 

@@ -100,47 +100,51 @@ def _plan_quick_way(
         ranked = sorted(in_file, key=lambda way: (way["stock"] == "labels", way["minutes"]))
         ways += ranked[:1]
         passed_over.update(way["name"] for way in ranked[1:])
+    chosen = [part for part in parts if part.name not in passed_over]
+    return {"jobs": list(_list_print_jobs(chosen, numbered, rows)), "ways": ways}
+
+
+def _list_print_jobs(
+    parts: Sequence[Part], numbered: dict[str, dict[int, Sheet]], rows: dict[str, Row]
+) -> Iterator[Row]:
+    """Group the parts' pages into as few runs of the printer as will do, on plain paper where possible."""
     jobs: dict[tuple[str, bool], list[int]] = {("paper", False): []}  # by stock and whether two-sided
-    for part in (part for part in parts if part.name not in passed_over):
-        row, pages = rows[part.name], numbered[part.name]
-        skips_backs = row["two_sided"] and _has_only_plain_backs(part)
-        two_sided = row["two_sided"] and not skips_backs
-        job = jobs.setdefault(("labels" if row["stock"] == "labels" else "paper", two_sided), [])
-        if two_sided and len(job) % 2:  # the blank after the last part, or this one would begin on its back
-            job.append(job[-1] + 1)
-        job += [
-            n for n, page in pages.items() if two_sided or (page.faces and not (skips_backs and page.is_back))
-        ]
-    return {
-        "jobs": [
-            {
+    label_paper = ""
+    for part in parts:
+        row, pages, stock = rows[part.name], numbered[part.name], "paper"
+        if row["stock"] == "labels":
+            stock, label_paper = "labels", row["paper"]
+        if not row["two_sided"]:
+            jobs.setdefault((stock, False), []).extend(n for n, page in pages.items() if page.faces)
+        elif _has_only_plain_backs(part):
+            jobs.setdefault((stock, False), []).extend(n for n, page in pages.items() if not page.is_back)
+        else:
+            job = jobs.setdefault((stock, True), [])
+            if len(job) % 2:  # the blank after the last part, or this one would begin on its back
+                job.append(job[-1] + 1)
+            job += pages
+    for (stock, two_sided), numbers in jobs.items():
+        if numbers:
+            yield {
                 "stock": stock,
                 "two_sided": two_sided,
-                "paper": next(
-                    (row["paper"] for row in rows.values() if row["stock"] == stock == "labels"), ""
-                ),
+                "paper": label_paper if stock == "labels" else "",
                 "to_print": _write_pages(numbers, _LONGEST_IN_THE_QUICK_WAY),
                 "sheets": math.ceil(len(numbers) / (2 if two_sided else 1)),
             }
-            for (stock, two_sided), numbers in jobs.items()
-            if numbers
-        ],
-        "ways": ways,
-    }
 
 
 def _has_only_plain_backs(part: Part) -> bool:
-    """Tell whether a part has backs, and each only hides which of its deck's different pieces it is."""
-    backed = [[drawn for drawn in deck.pieces if drawn.back] for deck in part.decks]
-    return any(backed) and all(
-        len({drawn.back and drawn.back.digest for drawn in deck}) == 1 < len(deck) for deck in backed if deck
-    )
+    """Tell whether a part has backs that say nothing: in each deck, several pieces all have the same one."""
+    by_deck = ([drawn.back.digest for drawn in deck.pieces if drawn.back] for deck in part.decks)
+    backs = list(filter(None, by_deck))
+    return bool(backs) and all(len(own) > 1 and len(set(own)) == 1 for own in backs)
 
 
 def _write_pages(numbers: Sequence[int], longest: int) -> list[Row]:
     """Write page numbers as a print dialog takes them: 2, 5, 7-10.
 
-    More than the `longest` run of odd pages becomes a range of its own, to print with "odd pages only".
+    A run of more than `longest` odd pages becomes a range of its own, to print with "odd pages only".
     """
     odd_ranges, rest = [], list[int]()
     for run in _split_runs(numbers, 2):

@@ -147,7 +147,10 @@ def _read_content(
             break
     lists = _read_word_files(folder, settings.section("words"), findings)
     usual = collect_defaults(read_rules_keys(rules))
-    return Content(settings, entries, usual, frozenset(damaged), printed, lists, read_shipped_yaml), sources
+    content = Content(
+        settings, entries, usual, frozenset(damaged), printed, lists, read_shipped=read_shipped_yaml
+    )
+    return content, sources
 
 
 def _find_printed_fields(layout: Layout | None, library: Library) -> frozenset[str]:

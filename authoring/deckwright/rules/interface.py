@@ -34,8 +34,8 @@ class Content:
     damaged: frozenset[str]
     printed: PrintedFields = field(default_factory=dict)
     word_files: Mapping[str, "WordFile"] = field(default_factory=dict)  # by their keys under `words`
-    # Reads a YAML file that comes with the rules, which know no format themselves.
-    read_shipped: Callable[[Path], Any] = lambda file: []
+    _: KW_ONLY
+    read_shipped: Callable[[Path], Any]  # reads a YAML file that comes with the rules, which know no format
 
     def setting(self, key: str) -> Any:
         """Return a setting as typed, or its default in the rules' schema, or None. A section merges both."""

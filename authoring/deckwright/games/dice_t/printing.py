@@ -150,7 +150,7 @@ class _ExampleFinder:
         fills = fills or self._search([grid], self.dice, RAREST)
         if fills or self.game.at_table is self.game:
             return fills
-        with suppress(Mistake):  # a limit, which only the fullest list passes
+        with suppress(Mistake):  # with groups, the fullest list may pass the limit on spellings
             return _ExampleFinder(self.game.at_table, "answers").find_answers(grid)
         return []
 

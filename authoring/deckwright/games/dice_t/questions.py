@@ -66,7 +66,7 @@ def _find_best_fills(game: DiceT, cards: list[Card], roll: str) -> tuple[dict[in
         return best, game.source
     try:
         wider = find_best_play(get_solver(game.at_table), cards, roll, Budget(_STEPS))
-    except (OutOfBudget, Mistake):  # a limit that only the fullest list passes; the answer names the tier
+    except (OutOfBudget, Mistake):  # the fullest list is too much to search, so the answer names the tier
         return best, game.source
     return max(best, wider, key=lambda fills: (_add_points(cards, fills), len(fills))), game.at_table.source
 

@@ -76,7 +76,7 @@ def judge_card(game: DiceT, sample: RollSample, grid: Grid, budget: Budget) -> C
         fill = solver.find_fill(grid, budget.share(400_000, 2_000))
         if fill is None:
             return _judge_at_table(game, grid, budget.share(400_000, 2_000))
-    except (OutOfBudget, Mistake):  # the mistake is a limit, which only the fullest list passes
+    except (OutOfBudget, Mistake):  # with groups, the fullest list may pass the limit on spellings
         return CardVerdict(None)
     only_rare = False
     with suppress(OutOfBudget):  # a search takes the first fill that it meets, so ask again for a better one
@@ -169,9 +169,7 @@ def _list_problems(
         yield "undecided", message, _SIMPLIFY
         return
     if not verdict.solvable:
-        reason, remedy = _explain(grid, get_solver(game.at_table).dice, budget.share(100_000, 2_000))
-        if remedy == _OTHER_WORDS and not game.source.only_listed:
-            remedy = _TABLE_DECIDES
+        reason, remedy = _explain(game.at_table, grid, budget.share(100_000, 2_000))
         yield "unsolvable-card", f"can't be filled: {reason}", remedy
         return
     if verdict.no_fill_in_tier:
@@ -199,6 +197,7 @@ def _list_problems(
 
 
 def _explain_missing_words(game: DiceT, grid: Grid, example: str | None) -> tuple[str, ...]:
+    """Return the problem of a crossword that only words beyond the game's tier can fill."""
     if example is None:
         return _ONLY_OFFENSIVE
     words = _name_rare(game, grid, example)
@@ -210,13 +209,15 @@ def _explain_missing_words(game: DiceT, grid: Grid, example: str | None) -> tupl
 
 
 def _name_rare(game: DiceT, grid: Grid, fill: str) -> str:
+    """Name the words of a fill that aren't familiar."""
     words = dict.fromkeys(game.words.read(grid, fill))
     return listed(format_letters(word) for word in words if word not in game.words.lexicon.familiar)
 
 
-def _explain(grid: Grid, dice: LetterDice, budget: Budget) -> tuple[str, str]:
+def _explain(game: DiceT, grid: Grid, budget: Budget) -> tuple[str, str]:
     """Return the reason and a remedy, for a grid that is known to have no fill."""
-    words = dice.words
+    words, dice = game.words, get_solver(game).dice
+    for_words = _OTHER_WORDS if game.source.only_listed else _TABLE_DECIDES
     if grid.dice > dice.count:
         reason = f"it has {grid.dice} die spaces, and a player has {counted(dice.count, 'die', 'dice')}"
         return reason, "Print some of its letters, or make them Wilds."
@@ -229,7 +230,7 @@ def _explain(grid: Grid, dice: LetterDice, budget: Budget) -> tuple[str, str]:
     missing = [letter for letter, holders in zip(words.letters, dice.holders, strict=True) if not holders]
     try:
         if not fill_without([]):
-            return _explain_words(grid, words), _OTHER_WORDS
+            return _explain_words(grid, words), for_words
         if fills := fill_without(missing):
             remedy = "Print one of them on the card, or move one to another die."
             return _explain_shared_dice(grid, dice, fills[0]), remedy
@@ -237,7 +238,7 @@ def _explain(grid: Grid, dice: LetterDice, budget: Budget) -> tuple[str, str]:
             if not fill_without([other for other in missing if other != letter]):
                 missing.remove(letter)
     except OutOfBudget:
-        return "no words fit it with letters that the dice can show together", _OTHER_WORDS
+        return "no words fit it with letters that the dice can show together", for_words
     names = listed(words.groups.spell(missing), "or")
     remedy = f"Print the letter on the card, or put {names} on a die."
     return f"every fill needs {names}, and no die has {names if len(missing) == 1 else 'any of them'}", remedy

@@ -49,9 +49,9 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
         mean_use += use / len(measured)
         if is_thin := judge.is_thin(theme, playable):
             thin.append(theme.name)
-        if is_thin or playable < game.thresholds["playable"] or not playable:
+        if is_thin or judge.falls_short(playable):
             by_tile = dict(zip(kinds, use.tolist(), strict=True))
-            findings.append(judge.report(theme, playable, by_tile, lines[:, ~has_word]))
+            findings.append(judge.report(theme, playable, is_thin, by_tile, lines[:, ~has_word]))
     tile_use = dict(zip(kinds, mean_use.tolist(), strict=True))
     ties = {each.name: _compute_tie_rate(game, each) for each in game.tiebreakers}
     findings += [*_check_tiles(game, tile_use), *_check_tiebreakers(game, ties)]

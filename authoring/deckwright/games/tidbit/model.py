@@ -126,7 +126,7 @@ class Tidbit:
 
     @cached_property
     def dictionary(self) -> Lexicon:
-        """The words of any theme or none, which only the final round needs."""
+        """The dictionary words that count in the final round, which alone needs them."""
         return self.source.dictionary.build_lexicon()
 
     def find_listed_form(self, theme: Theme, word: str) -> str | None:

@@ -19,9 +19,9 @@ from deckwright.words.plurals import make_singulars
 _FILES = (*sorted(Path(__file__).with_name("themes").glob("*.yaml")), CONTENT / "tidbit" / "themes.yaml")
 _SMALL_WORDS = frozenset({"a", "and", "at", "for", "in", "it", "on", "that", "the", "to", "with"})
 # Shares of a theme's words: some ready theme must have the first, and others with the second have a say.
-_LIKE, _RELATED = 0.6, 0.4
+_CLOSEST_SHARE, _RELATED_SHARE = 0.6, 0.4
 _FEWEST_SHARED = 3  # words
-_NEARLY_AS_FIT = 0.6  # of the score of a word that they all have
+_AGREEMENT = 0.6  # of the related themes, by weight, must have a word before it is offered
 _FOLDING = Folding()
 
 
@@ -54,8 +54,10 @@ def add_themes(game: Tidbit, options: Options, seed: int, progress: Progress) ->
     records: list[Record] = list(game.theme_records)
     places = {normalise_name(record["name"]): place for place, record in enumerate(records)}
     in_set, notes = read_set(options), []
-    for ready in {each["name"]: each for each in (_pick(game, name) for name in options["themes"])}.values():
-        name, words = quoted(ready["name"]), _suit_words(game, ready["words"])
+    for ready in {
+        each["name"]: each for each in (_require_theme(game, name) for name in options["themes"])
+    }.values():
+        name, words = quoted(ready["name"]), _apply_bans(game, ready["words"])
         if (place := places.get(normalise_name(ready["name"]))) is None:
             records.append(ready | {"words": words} | in_set)
             notes.append(f"Added {name}, with {counted(len(words), 'word')}.")
@@ -74,13 +76,14 @@ def add_themes(game: Tidbit, options: Options, seed: int, progress: Progress) ->
     return Redesign({"themes": records}, before, after, notes)
 
 
-def _suit_words(game: Tidbit, words: list[str]) -> list[str]:
+def _apply_bans(game: Tidbit, words: list[str]) -> list[str]:
     """Return ready words as this game allows them: none that it bans, and singular if it bans plurals."""
     words = words if game.plurals else make_singulars(words, game.folding.language)
     return [word for word in dict.fromkeys(words) if game.folding.fold(word) not in game.source.banned]
 
 
-def _pick(game: Tidbit, name: str) -> Record:
+def _require_theme(game: Tidbit, name: str) -> Record:
+    """Return the one ready theme that a name stands for. Raises UsageError if there are none, or several."""
     found = _find_by_name(game, name)
     if len(found) > 1:
         names = listed([quoted(each["name"]) for each in found], "or")
@@ -113,11 +116,10 @@ def find_related_words(game: Tidbit, theme: Theme) -> tuple[list[str], list[str]
     for name, weight in weights.items():
         scores.update(dict.fromkeys(ready[name], weight))
         typed |= ready[name]
-    least = _NEARLY_AS_FIT * sum(weights.values())
+    least = _AGREEMENT * sum(weights.values())
     words = [typed[key] for key, score in scores.items() if score >= least and key not in own]
-    return sorted(weights, key=lambda name: -weights[name]), _suit_words(
-        game, list(filter(str.isalpha, words))
-    )
+    single_words = _apply_bans(game, list(filter(str.isalpha, words)))
+    return sorted(weights, key=lambda name: -weights[name]), single_words
 
 
 def _weigh_themes(ready: dict[str, dict[str, str]], name: str, keys: set[str]) -> dict[str, int]:
@@ -125,9 +127,9 @@ def _weigh_themes(ready: dict[str, dict[str, str]], name: str, keys: set[str]) -
     if twins := [each for each in ready if _split_name(each) == _split_name(name)]:
         return {twins[0]: 1}
     shared = {each: len(keys & words.keys()) for each, words in ready.items()}
-    if max(shared.values()) < max(_FEWEST_SHARED, _LIKE * len(keys)):
+    if max(shared.values()) < max(_FEWEST_SHARED, _CLOSEST_SHARE * len(keys)):
         return {}
-    return {each: count**2 for each, count in shared.items() if count >= _RELATED * len(keys)}
+    return {each: count**2 for each, count in shared.items() if count >= _RELATED_SHARE * len(keys)}
 
 
 @cache

@@ -23,7 +23,7 @@ _FAILURES_STUDIED = 20_000  # tableaux without a word: enough to rank lines by
 _TABLEAUX_FOR_WORDS = 2_000  # of those, to rank new words by
 _TILES_NAMED, _LINES_NAMED = 5, 3  # in a remedy
 _FEWEST_OFFERED = 10  # words
-_THEMES_OFFERED = 30  # get words in one run
+_THEMES_OFFERED = 30  # the most that are offered words in one run
 _TRIPLES_TABULATED = 400_000_000  # for the words offered in one run, which matters with many kinds of tile
 
 
@@ -35,6 +35,10 @@ class ThemeJudge:
         self.threshold = game.thresholds["playable"]
         self._themes_left, self._words_left = _THEMES_OFFERED, _TRIPLES_TABULATED // len(finder.kinds) ** 3
 
+    def falls_short(self, playable: float) -> bool:
+        """Tell whether too few tableaux have a word. None at all is too few, even for a threshold of 0."""
+        return playable < self.threshold or not playable
+
     def is_thin(self, theme: Theme, playable: float) -> bool:
         """Tell whether a theme has too few words for its figure to say anything of it.
 
@@ -43,7 +47,7 @@ class ThemeJudge:
         count = len(theme.listed)
         if self._accepts(theme, "thin-theme") or count >= _ENOUGH_WORDS:
             return False
-        if playable < self.threshold or not playable:
+        if self.falls_short(playable):
             # Each further batch of such words would miss about the same share of what is left.
             return count < _FEW_WORDS or (1 - playable) ** (_ENOUGH_WORDS / count) <= 1 - self.threshold
         if count >= _FEW_WORDS:
@@ -61,13 +65,14 @@ class ThemeJudge:
             "It prints all the same. To prove it, list some that players would think of: words: [ant, bat]."
         )
         finding = warning("unproved-theme", theme.record.at, message, remedy, theme.record.at)
-        return self._offer_words(finding, theme, self.lines)
+        return self._offer_words(finding, theme, failures=self.lines)
 
-    def report(self, theme: Theme, playable: float, use: dict[Tile, float], failures: Array) -> Finding:
+    def report(
+        self, theme: Theme, playable: float, is_thin: bool, use: dict[Tile, float], failures: Array
+    ) -> Finding:
         """Return the finding for a thin, hard or unplayable theme. `failures` are its wordless tableaux."""
         at, name, words = theme.record.at, quoted(theme.name), counted(len(theme.listed), "word")
         share, needed = percent(playable, self.threshold), f"{self.threshold * 100:g}%"
-        is_thin = self.is_thin(theme, playable)
         # Whoever accepted a weak theme knows that it falls short, whatever the cause.
         if is_thin and playable and not self._accepts(theme, "weak-theme"):
             message = f"{name} lists only {words}, which is too thin to tell whether it can be played: "
@@ -95,15 +100,18 @@ class ThemeJudge:
                 else "Or change the tiles."
             )
             finding = error("unplayable-theme", at, message, remedy, at)
-        if playable < self.threshold or not playable:
-            finding = self._name_tiles(finding, theme, use, failures)
+        if self.falls_short(playable):
+            finding = self._add_tile_advice(finding, theme, use, failures)
         return self._offer_words(finding, theme, failures)
 
-    def _name_tiles(self, finding: Finding, theme: Theme, use: dict[Tile, float], failures: Array) -> Finding:
+    def _add_tile_advice(
+        self, finding: Finding, theme: Theme, use: dict[Tile, float], failures: Array
+    ) -> Finding:
         """Begin the remedy with the tiles and lines that new words should use."""
         lettered = [tile for tile in use if WILD not in tile]
         present = [tile for tile in lettered if any(is_in_word(tile, word) for word in theme.words)]
         rare = sorted((tile for tile in lettered if use[tile]), key=use.__getitem__)
+        # On an unplayable theme no tile has a use, so those are named that aren't even in its words.
         unused = [tile for tile in lettered if tile not in (rare or present)]
         rare = rare[: max(0, _TILES_NAMED - len(unused))]
         # The tiles that turn up most do the most harm, so they are named first.

@@ -20,7 +20,13 @@ from deckwright.core.wording import counted, listed, printable, quoted
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.designing import redesign
 from deckwright.games.dice_t.designing.invention import USUAL_LONGEST, Candidate, GridBounds, invent_pool
-from deckwright.games.dice_t.designing.redesign import EASY_FROM, EASY_WORDS, HARD_BELOW, ROUGH_ROLLS, STEPS
+from deckwright.games.dice_t.designing.redesign import (
+    EASY_FROM,
+    EASY_WORDS_TO_FIND,
+    HARD_BELOW,
+    ROUGH_ROLLS,
+    STEPS,
+)
 from deckwright.games.dice_t.grid import DIE, WILD, Grid
 from deckwright.games.dice_t.model import Card, DiceT, list_caveats
 from deckwright.games.dice_t.solving.hands import HandOdds, HandSolver, Stock, measure_hands
@@ -56,7 +62,7 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
     asked = read_target(options)
     listed_words = game.source.words_to_cover
     if in_set and listed_words and not any(len(word) in bounds.lengths for word in listed_words):
-        raise UsageError(f"No word of the list would be in the set. {_note_lengths(bounds)}")
+        raise UsageError(f"No word of the list would be in the set. {_describe_lengths(bounds)}")
     pinned, _ = redesign.read_pins(game, options["pins"])
     keeps_all = options["add"]
     kept = [card for card in game.cards if keeps_all or not card.grid or not card.count or card in pinned]
@@ -79,19 +85,16 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
     result = redesign.reprice(replace(game, cards=cards), game, set(kept), seed, progress)
 
     after = redesign.analyse_afresh(result, seed, progress)
-    only_aimed_high = bounds.for_beginners and asked is None  # so no figure was promised
-    missed = tuple(_note_misses(after.data, new, None if only_aimed_high else target, mix))
-    of_words = (
-        _note_set(game, picked, bounds)
-        if in_set and game.source.tier
-        else _note_words(game, after.data, bounds, asked)
-    )
-    notes = [*missed, *of_words, *_note_sizes(game, result, bounds)]
-    if only_aimed_high and (odds := after.data["hands"]["odds"]) < _TOO_HARD_FOR_BEGINNERS:
-        notes.append(
-            f"Only {odds:.0%} of rolls finish a hand, which is few for beginners. Deal fewer cards, with "
-            "`hand: 2` or 1, or fit the dice to these with `deckwright tune`."
-        )
+    # The beginners' own target is only a direction, so it can't be missed.
+    is_promised = asked is not None or not bounds.for_beginners
+    missed = tuple(_note_misses(after.data, new, target if is_promised else None, mix))
+    if in_set and game.source.tier:
+        notes = [*missed, *_note_set(game, picked, bounds)]
+    else:
+        notes = [*missed, *_note_words(game, after.data, bounds, asked)]
+    notes += _note_sizes(game, result, bounds)
+    if not is_promised:
+        notes += _note_hard_start(after.data["hands"]["odds"])
     entries = {"cards": redesign.write_cards(result)}
     old, now = redesign.pick_figures(before), redesign.pick_figures(after)
     return Redesign(entries, old, now, (*notes, *list_caveats(game)), not missed)
@@ -161,7 +164,7 @@ class _DeckPicker:
     def __init__(self, game: DiceT, kept: Stock, pool: list[Candidate], count: int, seed: int) -> None:
         self.solver, self.kept, self.count, self.seed = get_solver(game), kept, count, seed
         self.pool, self.grids = pool, [each.grid for each in pool]
-        self.takes_thought = np.array([grid.words_to_find > EASY_WORDS for grid in self.grids])
+        self.takes_thought = np.array([grid.words_to_find > EASY_WORDS_TO_FIND for grid in self.grids])
         self.oversized = np.array([grid.dice * game.hand > len(game.dice) for grid in self.grids])
         self.flaws = np.array([each.flaws for each in pool])
         words = sorted({word for each in pool for word in each.covers})
@@ -309,7 +312,16 @@ def _note_words(game: DiceT, data: Record, bounds: GridBounds, target: float | N
     if fitting:
         yield "More cards would use more of them: run generate on the result, with --add 10."
     if fitting < len(unused):
-        yield _note_lengths(bounds)
+        yield _describe_lengths(bounds)
+
+
+def _note_hard_start(odds: float) -> Iterator[str]:
+    """Say so if a deck for beginners is finished too seldom."""
+    if odds < _TOO_HARD_FOR_BEGINNERS:
+        yield (
+            f"Only {odds:.0%} of rolls finish a hand, which is few for beginners. Deal fewer cards, with "
+            "`hand: 2` or 1, or fit the dice to these with `deckwright tune`."
+        )
 
 
 def _note_set(game: DiceT, picked: list[Candidate], bounds: GridBounds) -> Iterator[str]:
@@ -318,10 +330,10 @@ def _note_set(game: DiceT, picked: list[Candidate], bounds: GridBounds) -> Itera
         yield printable(f"The new cards are built round {', '.join(game.source.sort_spellings(words))}.")
     if misfits := [word for word in game.source.words_to_cover if len(word) not in bounds.lengths]:
         names = listed(game.source.sort_spellings(misfits), most=8)
-        yield printable(f"Left out: {names}. {_note_lengths(bounds)}")
+        yield printable(f"Left out: {names}. {_describe_lengths(bounds)}")
 
 
-def _note_lengths(bounds: GridBounds) -> str:
+def _describe_lengths(bounds: GridBounds) -> str:
     note = f"These cards can only take words of {bounds.shortest} to {bounds.lengths.stop - 1} letters."
     if bounds.size == _ROOM_FOR_DICE:
         note += (

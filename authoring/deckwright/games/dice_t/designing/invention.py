@@ -36,6 +36,7 @@ _IN_EASY_WORDS = 0.6  # and the share that it should keep in a child's words
 _WORD_COUNTS, _BEGINNERS_WORD_COUNTS = (2, 9, 7, 1), (3, 2)
 _BEGINNERS_DICE = (4, 4, 1)
 # Where only listed words count, a printed letter leaves few that fit, so such a card must take few dice.
+# Each pair is as likely as another: the letters kept as a clue, and the most dice.
 _CLUES_AND_DICE = ((0, limits.DICE), (0, limits.DICE), (1, 1), (1, 1), (1, 2))
 
 _Space = tuple[int, int]  # row and column
@@ -146,7 +147,10 @@ def _guess_words(grid: Grid, dice: LetterDice) -> set[str]:
 def _invent_grids(
     game: DiceT, bounds: GridBounds, seed: int, to_cover: list[str], offered: Counter[str]
 ) -> Iterator[tuple[Grid | None, str]]:
-    """Yield endless attempts. With a list to cover, each has its first word, which few have `offered`."""
+    """Yield endless attempts, each with the word of `to_cover` that it grew from, or "" if there are none.
+
+    Words that few candidates have `offered` so far are tried first.
+    """
     rng = random.Random(seed)
     share, most = max(1, len(game.dice) // game.hand), _MOST_DICE
     if game.hand < 3:  # with dice to spare, only larger cards are hard
@@ -187,9 +191,8 @@ class _Inventor:
 
     def __init__(self, game: DiceT, size: tuple[int, int], bounds: GridBounds, rng: random.Random):
         self.words, self.rng, self.for_beginners = game.words, rng, bounds.for_beginners
-        self.word_counts = (_BEGINNERS_WORD_COUNTS if bounds.for_beginners else _WORD_COUNTS)[
-            : bounds.most_words
-        ]
+        word_counts = _BEGINNERS_WORD_COUNTS if bounds.for_beginners else _WORD_COUNTS
+        self.word_counts = word_counts[: bounds.most_words]
         # Where other words count too, only its printed letters tie a card to a word of the list.
         self.is_themed = bool(game.source.words_to_cover and game.source.tier)
         self.columns, self.rows = size

@@ -19,7 +19,7 @@ from deckwright.rules.interface import FRESH_SEED_OFFSET, Analysis, Record
 STEPS = 1_000_000  # of search, for one measurement
 ROUGH_ROLLS = 4096  # for a measurement that only guides a search
 HARD_BELOW, EASY_FROM = 0.5, 0.65  # a card's hand odds
-EASY_WORDS = 1.75  # the most `words_to_find` on an easy card: one word, or two with three blanks between them
+EASY_WORDS_TO_FIND = 1.75  # at most: one word, or two with three blanks between them
 _MOST_POINTS = 999
 
 
@@ -80,7 +80,9 @@ def analyse_afresh(game: DiceT, seed: int, progress: Progress) -> Analysis:
 def count_bands(cards: Iterable[Record]) -> dict[str, int]:
     """Count the easy, medium and hard cards, given their figures. Luck alone makes no card easy."""
     measured = [card for card in cards if card["hand_odds"] is not None]
-    easy = sum(card["hand_odds"] >= EASY_FROM and card["words_to_find"] <= EASY_WORDS for card in measured)
+    easy = sum(
+        card["hand_odds"] >= EASY_FROM and card["words_to_find"] <= EASY_WORDS_TO_FIND for card in measured
+    )
     hard = sum(card["hand_odds"] < HARD_BELOW for card in measured)
     return {"easy": easy, "medium": len(measured) - easy - hard, "hard": hard}
 
