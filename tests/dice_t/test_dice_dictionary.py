@@ -5,7 +5,9 @@ import random
 import pytest
 
 import deckwright
+from deckwright.core.budget import OutOfBudget
 from deckwright.core.errors import IllegalMove
+from deckwright.games.dice_t.solving.solver import GridSolver
 from support import CONTENT, found, page_texts, run
 
 SETTINGS = "format: 1\nrules: dice-t\ntitle: T\nhand: 1\nplayers: {max: 2}\n"
@@ -65,6 +67,19 @@ def test_a_card_that_needs_a_word_beyond_the_tier_can_be_filled_but_has_no_odds(
     assert (card["solvable"], card["odds"], card["example"]) == (True, 0, ["APT"])
     assert "APT" in page_texts(deckwright.render(game, tmp_path, only="answers").files[0])[0]
     run("report", game.path, "--out", tmp_path, "--games", 2)
+
+
+def test_a_search_that_ends_before_an_example_calls_no_card_offensive(spelling, monkeypatch):
+    find_fill = GridSolver.find_fill
+
+    def find_only_the_first(solver, grid, budget, *rarity):
+        if rarity:
+            raise OutOfBudget
+        return find_fill(solver, grid, budget)
+
+    monkeypatch.setattr(GridSolver, "find_fill", find_only_the_first)
+    codes = {finding.code for finding in deckwright.check(spelling("A_T", "P")).findings}
+    assert "undecided" in codes and "offensive-words" not in codes
 
 
 def test_a_card_that_no_list_fills_is_left_to_the_tables_dictionary(spelling):

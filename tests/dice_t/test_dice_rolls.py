@@ -186,6 +186,20 @@ def test_no_stray_or_double_tap_loses_a_round(five_dice, phone):
     expect(count).to_have_text("Roll 2 · rerolls: 0")
 
 
+def test_a_stray_reroll_can_be_undone_even_after_a_reload(phone):
+    page = phone(CONTENT / "dice-t")
+    dice, undo = page.locator(".die"), page.get_by_role("button", name="Undo")
+    page.tap("#roll")
+    before = dice.all_inner_texts()
+    expect(undo).to_have_count(0)
+    page.tap("#reroll")
+    page.reload()
+    undo.tap()
+    expect(page.get_by_role("status")).to_have_text("Roll 1 · rerolls: 0")
+    expect(undo).to_have_count(0)
+    assert dice.all_inner_texts() == before
+
+
 def test_dice_that_differ_show_their_letters_or_their_names(five_dice, phone, game):
     def list_names(folder):
         return [die.get_attribute("data-name") for die in phone(folder).locator(".die").all()]

@@ -116,6 +116,21 @@ def test_english_singulars(word, singular):
     assert find_singular(word, NO_LANGUAGE) == singular
 
 
+@pytest.mark.parametrize(
+    ("said", "stands"),
+    [
+        *dict.fromkeys(["wolves", "mice", "hoofs", "hooves"], True).items(),
+        ("wolfs", False),
+        ("mouses", False),
+    ],
+)
+def test_a_verb_is_not_taken_for_the_plural_of_an_irregular_noun(game, said, stands):
+    themes = "- {name: Animals, words: [wolf, mouse, hoof]}"
+    loaded = deckwright.load(game("small-tidbit", CATS | {"themes.yaml": themes}))
+    question = {"theme": "Animals", "tableau": ",".join("?" * 9)}
+    assert loaded.plugin.solver.judge(loaded.model, question, [said]).stands == stands
+
+
 def test_a_game_that_bans_plurals_is_told_of_those_that_it_lists_and_never_shows_one(game, tmp_path):
     themes = "- name: Animals\n  words: [otter, Mars, scissors,\n    monkeys, dogs, tigers, parrots, horses]"
     folder = game(STARTER, {"game.yaml": f"{SETTINGS}plurals: false", "themes.yaml": themes})

@@ -23,6 +23,7 @@ _IRREGULAR_ENDINGS = {
     "tooth": ("teeth", ""),
     "z": ("zzes", ""),
 }
+_WITH_TWO_PLURALS = ("dwarf", "hoof", "o", "person", "scarf", "wharf")  # endings, as in HOOFS and HOOVES
 _IRREGULAR_WORDS = {
     "antenna": "antennae antennas",
     "cactus": "cacti cactuses",
@@ -91,6 +92,14 @@ def make_plurals(typed: str, language: Language) -> list[str]:
         if match := re.search(f"(?:{ending})$", typed.lower()):
             return [_copy_case(typed, match.string[: match.start()] + match.expand(plural))] if plural else []
     return []
+
+
+def make_true_plurals(typed: str, language: Language) -> list[str]:
+    """Return a word's plurals, less an S form that only its verb has: WOLVES, but not WOLFS."""
+    forms, word = make_plurals(typed, language), typed.strip().lower()
+    if not language.is_english or word.endswith(_WITH_TWO_PLURALS):
+        return forms
+    return [form for form in forms if form.lower() in _guess_irregular(word)] or forms
 
 
 def _make_english_plurals(typed: str) -> list[str]:

@@ -97,9 +97,8 @@ def _judge_at_table(game: DiceT, grid: Grid, budget: Budget) -> CardVerdict:
     """Judge a crossword that has no fill in the game's tier, by all the words that the leaflet allows."""
     solver, example = get_solver(game.at_table), None
     fill = None if game.at_table is game else solver.find_fill(grid, budget)
-    if fill:
-        with suppress(OutOfBudget):
-            example = solver.find_fill(grid, budget, FAMILIAR) or solver.find_fill(grid, budget, RAREST)
+    if fill:  # OutOfBudget leaves the card undecided: with no example, it would be called offensive
+        example = solver.find_fill(grid, budget, FAMILIAR) or solver.find_fill(grid, budget, RAREST)
     return CardVerdict(
         fill is not None, example, Estimate(0.0, 0.0), 0.0, key_letters="", no_fill_in_tier=True
     )

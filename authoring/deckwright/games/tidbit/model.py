@@ -24,7 +24,7 @@ from deckwright.rules.word_games import check_language_is_named, read_game_langu
 from deckwright.words.folding import Folding, read_piece_letters
 from deckwright.words.language import Language
 from deckwright.words.lexicon import Lexicon
-from deckwright.words.plurals import find_singular, make_plurals, make_singulars
+from deckwright.words.plurals import find_singular, make_plurals, make_singulars, make_true_plurals
 from deckwright.words.source import WordSource
 
 
@@ -137,7 +137,7 @@ class Tidbit:
             return None
         language, fold = self.folding.language, self.folding.fold
         for known, typed in theme.spelling.items():
-            forms = make_plurals(typed, language) if self.plurals else []
+            forms = make_true_plurals(typed, language) if self.plurals else []
             if word in map(fold, [*forms, find_singular(typed, language) or typed]):
                 return known
         return None

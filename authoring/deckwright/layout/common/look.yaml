@@ -109,6 +109,7 @@ labels:
   roller_confirm: "Start a new round? These dice will be lost."
   roller_yes: "Yes, roll"
   roller_no: "Keep these dice"
+  roller_undo: Undo
   roller_no_script: Open this file in a web browser, with JavaScript on.
   calibration: Back offset calibration
   calibration_front: >-
