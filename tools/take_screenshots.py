@@ -46,8 +46,9 @@ def reported(scratch: Path) -> None:
     save(Image.open(scratch / "report.png"), "report.png")
 
 
-def previewed(scratch: Path) -> None:
-    game = with_cards(scratch, _UNSOLVABLE)
+@contextmanager
+def previewing(game: Path, name: str) -> Iterator[Page]:
+    """Its picture is taken once the block has arranged the page."""
     command = [sys.executable, "-m", "deckwright", "preview", str(game), "--port", "0"]
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
@@ -55,18 +56,25 @@ def previewed(scratch: Path) -> None:
     ):
         try:
             page.goto(re.findall(r"http://\S+", server.stdout.readline() if server.stdout else "")[0])
-            expect(page.get_by_role("status")).to_contain_text("can be filled", timeout=60_000)
-            page.get_by_label("Deck").select_option("cards")
-            page.wait_for_timeout(2000)
-            page.screenshot(path=scratch / "preview.png")
-            page.get_by_alt_text("Front of mine").click()
+            expect(page.get_by_role("status")).not_to_contain_text(
+                re.compile("Loading|Analysing"), timeout=60_000
+            )
+            yield page
             page.mouse.move(0, 0)
             page.wait_for_timeout(2000)
-            page.screenshot(path=scratch / "editing.png")
+            page.screenshot(path=game.parent / name)
         finally:
             server.send_signal(signal.SIGINT)
-    for name in ("preview.png", "editing.png"):
-        save(Image.open(scratch / name), name)
+    save(Image.open(game.parent / name), name)
+
+
+def previewed(scratch: Path) -> None:
+    with previewing(with_cards(scratch, _UNSOLVABLE), "preview.png") as page:
+        page.locator("#deck").select_option("cards")
+    with previewing(Path(shutil.copytree(CONTENT / "plain", scratch / "plain")), "editing.png") as page:
+        page.get_by_alt_text("Front of Rabbit").click()
+        page.get_by_role("button", name="Layout").click()
+        page.get_by_label("Shapes").select_option(label="text {{ name }}")
 
 
 with tempfile.TemporaryDirectory() as folder:

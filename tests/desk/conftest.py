@@ -1,13 +1,28 @@
+from contextlib import ExitStack
+
 import pytest
 
 from installed import chromium
-from previews import Desk
+from previews import Desk, serving, showing
 
 
 @pytest.fixture(scope="module")
 def browser():
     with chromium() as started:
         yield started
+
+
+@pytest.fixture
+def preview(browser, game):
+    """A game's folder, and its page."""
+    with ExitStack() as stack:
+
+        def start(base=None, files=None, flags=(), **options):
+            folder = game(base, files)
+            address = stack.enter_context(serving(folder, *flags))
+            return folder, stack.enter_context(showing(browser, address, **options))
+
+        yield start
 
 
 @pytest.fixture

@@ -57,6 +57,29 @@ def showing(browser, address, width=1280, **options):
     assert trouble == []
 
 
+def becomes(page, file, text):
+    """Waits for a file to have this text, or for one that `text` finds right."""
+    is_right = text if callable(text) else text.__eq__
+    for _ in range(600):
+        if file.exists() and is_right(file.read_text("utf-8")):
+            return
+        page.wait_for_timeout(50)
+    assert file.read_text("utf-8") == text
+
+
+def opening(page, name):
+    page.locator("#decks").get_by_alt_text(f"Front of {name}", exact=True).click()
+    expect(page.locator("#name")).to_have_text(name)
+
+
+def field(page, heading, form="form"):
+    return page.locator(f"#{form}:not([inert])").get_by_label(heading, exact=True)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
 class Desk:
     """Asks of the editor what the page does. An entry is named by its id or name."""
 
@@ -78,18 +101,41 @@ class Desk:
         }
 
     def key(self, name):
-        return next(key for key, entry in self.session.entries.by_key.items() if entry.name == name)
+        return next((key for key, entry in self.session.entries.by_key.items() if entry.name == name), name)
 
     def form(self, name):
-        form = self.editor.form(self.key(name), "")
+        """Of an entry by its name, or of anything else by its key."""
+        form = self.editor.describe_form(self.key(name), "")
         return form | {"fields": {field["heading"]: field for field in form["fields"]}}
 
-    def do(self, verb, name=None, **asked):
-        about = {"entry": self.key(name), "revision": self.form(name)["revision"]} if name else {}
-        return self.editor.edit({"do": verb, **about, **asked})
+    def do(self, verb, about=None, /, **asked):
+        return self.editor.edit({"do": verb, **({"key": self.key(about)} if about else {}), **asked})
 
     def set(self, name, heading, value, **more):
         return self.do("set", name, heading=heading, value=value, **more)
+
+    def shapes(self, name, deck="cards"):
+        """What the page is told of a piece's layouts, with the shapes' keys by label, and marks by key."""
+        found = self.editor.describe_shapes(piece := self.pieces(deck)[name]["key"])
+        keys = {each["label"]: each["key"] for layout in found["layouts"][::-1] for each in layout["shapes"]}
+        marks = {mark["key"]: mark for side in found["sides"] for mark in side}
+        return found | {"piece": piece, "keys": keys, "marks": marks}
+
+    def take(self, number=0):
+        """Accepts an offer as it stands."""
+        offer = self.editor.describe_offers()[number]
+        self.do(
+            "accept", offer=offer["id"], chosen=[each["id"] for each in offer["items"] if each.get("is_sure")]
+        )
+
+    @property
+    def codes(self):
+        return [finding["code"] for finding in self.view["findings"]]
+
+    @property
+    def files(self):
+        paths = (path for path in sorted(self.folder.rglob("*")) if path.is_file())
+        return {path.relative_to(self.folder).as_posix(): path.read_bytes() for path in paths}
 
     def save(self, name, text):
         """As another program would."""

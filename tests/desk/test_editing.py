@@ -2,7 +2,6 @@
 
 import json
 import os
-from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
@@ -10,7 +9,6 @@ from openpyxl import Workbook
 import deckwright
 from deckwright.core.errors import OutputError, UsageError
 from deckwright.editing.files import EditConflict, EditRefused
-from deckwright.preview.shapes import describe_shapes
 from previews import Desk
 from support import CONTENT, GAMES
 
@@ -52,7 +50,7 @@ def test_a_schemas_example_is_a_new_entry_and_what_isnt_ours_is_passed_over(desk
     files = {"+game.yaml": "decks: {cards: {schema: s.json}}", "s.json": json.dumps(schema)}
     own = desk(files=files | {"cards.yaml": "- name: Fox\n"})
     assert "rows" not in own.form("Fox")["fields"]["name"]
-    own.do("add", "Fox")
+    own.do("add", deck="cards")
     assert own.text() == "- name: Fox\n" + added
 
 
@@ -75,9 +73,9 @@ def test_a_field_is_written_as_a_person_would(desk, name, heading, value, old, n
 
 def test_entries_are_added_copied_and_deleted(desk):
     own = desk(files={"cards.yaml": TWO})
-    assert own.do("duplicate", "Fox")["entry"] == own.key("Fox 2")
-    assert own.do("add", "Owl")["entry"] == own.key("New")
-    assert own.do("delete", "Fox")["entry"] == own.key("Fox 2")
+    assert own.do("duplicate", "Fox")["key"] == own.key("Fox 2")
+    assert own.do("add", deck="cards")["key"] == own.key("New")
+    assert own.do("delete", "Fox")["key"] == own.key("Fox 2")
     assert (
         own.text()
         == TWO.replace("Fox", "Fox 2").replace("\n- name: Fox", "\n\n- name: Fox") + "\n- name: New\n"
@@ -89,8 +87,7 @@ def test_entries_are_added_copied_and_deleted(desk):
 def test_what_is_added_to_any_deck_of_a_starter_can_be_read(desk, starter):
     own = desk(CONTENT / starter)
     for each in own.view["lists"]:
-        made = own.do("add", entry=each["last"], deck=each["name"])
-        own.do("duplicate", entry=made["entry"], revision=made["revision"])
+        own.do("duplicate", own.do("add", deck=each["name"])["key"])
     assert [finding for finding in own.view["findings"] if finding["pinned"]] == []
 
 
@@ -99,7 +96,7 @@ def test_an_entry_added_to_a_filtered_deck_is_in_that_deck(desk):
         "decks: {cards: {file: all.csv, where: {type: beast}}, spells: {file: all.csv, where: {type: spell}}}"
     )
     own = desk(files={"+game.yaml": decks, "all.csv": "id,name,type\n7,Fox,beast\n8,Zap,spell\n"})
-    own.do("add", entry=own.view["lists"][0]["last"], deck="cards")
+    own.do("add", deck="cards")
     assert own.text("all.csv") == "id,name,type\n7,Fox,beast\n9,New,beast\n8,Zap,spell\n"
 
 
@@ -115,7 +112,7 @@ def test_entries_under_keys_and_bare_texts(desk):
     own = desk(files={"cards.yaml": "fox:\n  name: Fox\nowl: {name: Owl}\n"})
     own.do("duplicate", "fox")
     own.set("owl", "key", "bird")
-    own.do("add", "bird")
+    own.do("add", deck="cards")
     assert own.text() == "fox:\n  name: Fox\nfox-2:\n  name: Fox 2\nbird: {name: Owl}\nnew: {name: New}\n"
     with pytest.raises(EditRefused, match="a key of its own"):
         own.set("bird", "key", "fox")
@@ -123,7 +120,7 @@ def test_entries_under_keys_and_bare_texts(desk):
         files={"+game.yaml": "decks: {cards: {list: a}}", "cards.json": '{"a": ["Why?", "How?"], "b": 1}'}
     )
     own.set("Why?", "text", "Who?")
-    own.do("add", "How?")
+    own.do("add", deck="cards")
     assert own.text("cards.json") == '{"a": ["Who?", "How?", "New"], "b": 1}'
 
 
@@ -249,7 +246,7 @@ def test_files_that_are_not_to_be_written(desk, tmp_path):
         assert each.form("Fox")["fixed"]
         for verb in ("set", "add", "delete"):
             with pytest.raises(EditRefused, match=why):
-                each.do(verb, "Fox", heading="name", value="Elk")
+                each.do(verb, "Fox", deck="cards", heading="name", value="Elk")
     assert linked.text() == locked.text() == TWO
 
 
@@ -266,23 +263,6 @@ def test_a_text_that_would_read_back_as_another_is_refused(desk):
     with pytest.raises(EditRefused):
         own.set("Fox", "text", "a\ufdd0b")
     assert own.text() == TWO
-
-
-def test_a_file_that_changed_meanwhile_is_not_written(desk):
-    own = desk(files={"cards.yaml": TWO})
-    asked = {
-        "do": "set",
-        "entry": own.key("Owl"),
-        "revision": own.form("Owl")["revision"],
-        "heading": "count",
-        "value": "9",
-    }
-    (own.folder / "cards.yaml").write_text(theirs := "- name: Ant\n" + TWO)  # and the watcher hasn't noticed
-    with pytest.raises(EditConflict, match=r"cards\.yaml was changed"):
-        own.editor.edit(asked)
-    assert own.text() == theirs
-    own.editor.edit(asked | {"revision": own.form("Owl")["revision"]})
-    assert own.text() == theirs.replace("2", "9")
 
 
 def test_a_save_in_the_midst_of_a_write_is_kept(desk, monkeypatch):
@@ -311,19 +291,16 @@ def test_a_write_is_whole_or_not_at_all_and_keeps_the_files_mode(desk, monkeypat
     )
 
 
-def test_undo_goes_back_a_visit_to_a_field_and_never_over_anothers_save(desk):
+def test_undo_goes_back_a_visit_to_a_field(desk):
     own = desk(files={"cards.yaml": TWO})
     for typed in ("S", "Slow"):
         own.set("Fox", "text", typed, run="1")
     own.do("delete", "Owl")
-    assert own.do("undo")["entry"] == own.key("Owl")
+    assert own.do("undo")["key"] == own.key("Owl")
     own.do("undo")
     assert (own.text(), own.view["history"]) == (TWO, {"undo": "", "redo": 'text of "Fox"'})
     own.do("redo")
-    own.save("cards.yaml", theirs := own.text() + "# mine\n")
-    with pytest.raises(EditConflict, match="would lose"):
-        own.do("undo")
-    assert own.text() == theirs == TWO.replace("Quick.", "Slow") + "# mine\n"
+    assert own.text() == TWO.replace("Quick.", "Slow")
 
 
 def test_an_entry_that_breaks_the_game_can_be_mended_in_its_form(desk):
@@ -389,63 +366,84 @@ def test_a_checks_fix_makes_it_pass(desk, check, which, dice, changed):
     assert [name for name, data in before.items() if (own.folder / name).read_bytes() != data] == [changed]
 
 
-LAYOUT = """drawn_for: poker
-shapes:
-  - {type: box, x: 5, y: 0.5in, w: 100% - 10, h: 8}  # a band
-  - type: group
-    x: 10
-    y: 40
-    shapes:
-      - {type: layout, name: part, x: 2, w: 10, h: 10, drawn_at: 20x20mm}
-  - {type: stack, y: 60, shapes: [{type: text, text: "{{ name }}", x: 6}]}
-"""
-LAID_OUT = {
-    "cards.yaml": TWO,
-    "layouts/cards.yaml": LAYOUT,
-    "layouts/part.yaml": "shapes: [{type: box, x: 4, w: 8}]",
-}
+@pytest.mark.parametrize(
+    ("files", "added"),
+    [
+        (
+            {"cards.yaml": "- {name: Fox, type: Beast, cost: 3, image: fox.svg, count: 2}\n"},
+            "- {name: New}\n",
+        ),
+        ({"cards.yaml": "- {rank: 7, suit: hearts}\n"}, "- {rank: New}\n"),
+        ({"cards.csv": "Title,Cost,Notes\nFox,3,mine\n"}, "New,,\n"),
+        (
+            {
+                "cards.yaml": "- {name: Fox, cost: 3, art: x}\n",
+                "layouts/cards.yaml": "shapes: [{type: text, text: '{{ cost }}'}]",
+            },
+            '- {name: New, cost: ""}\n',
+        ),
+        (
+            {
+                "cards.yaml": "- {name: Fox, suit: blue, cost: 3}\n",
+                "+game.yaml": "decks: {cards: {schema: s.json}}",
+                "s.json": '{"required": ["suit", "cost"], "properties": {"suit": {"enum": ["red", "blue"]}, '
+                '"cost": {"type": "integer", "minimum": 2}}}',
+            },
+            "- {name: New, suit: red, cost: 2}\n",
+        ),
+    ],
+)
+def test_a_new_entry_has_only_what_it_must_and_nothing_of_the_last(desk, files, added):
+    own, name = desk(files=files), next(iter(files))
+    own.do("add", deck="cards")
+    assert own.text(name) == files[name] + added
 
 
-def shapes(own, name="Fox"):
-    return describe_shapes(own.session.wait_until_finished().pieces[own.pieces()[name]["key"]].faces, False)
+@pytest.mark.parametrize(
+    ("name", "typed", "expected"),
+    [
+        (
+            "cards.yaml",
+            TWO,
+            "# Animals\n- name: Elk  # red\n  text: 'Tall'\n\n"
+            "- name: Owl\n  count: 2\n  cost: 4\n\n- name: Emu\n  count: 3\n",
+        ),
+        (
+            "cards.csv",
+            "name,text,count\nFox,Quick.,\nOwl,,2\n",
+            "name,text,count,cost\nElk,Tall,,\nOwl,,2,4\nEmu,,3,\n",
+        ),
+    ],
+)
+def test_pasted_cells_are_one_edit(desk, name, typed, expected):
+    own = desk(files={name: typed})
+    fox, owl = own.editor.describe_table("cards")["rows"]
+    rows = [
+        {"key": fox["key"], "was": fox["values"], "values": {"name": "Elk", "text": "Tall"}},
+        {"key": owl["key"], "was": owl["values"], "values": {"text": "", "cost": "4"}},
+        {"values": {"name": "Emu", "text": "", "count": "3"}},
+    ]
+    own.do("paste", deck="cards", rows=rows)
+    assert (own.text(name), own.key("Elk")) == (expected, fox["key"])
+    own.do("undo")
+    own.save(name, theirs := typed.replace("Quick.", "Sly"))
+    with pytest.raises(EditConflict, match='text of "Fox" was changed elsewhere'):
+        own.do("paste", deck="cards", rows=rows)
+    assert own.text(name) == theirs
 
 
-def test_each_shape_is_found_where_it_prints(desk):
-    found = shapes(desk(files=LAID_OUT))
-    boxes = {mark["shape"]: mark["box"] for mark in found["sides"][0]}
-    assert boxes["layouts/cards.yaml:3:5"] == pytest.approx([5, 12.7, 53.5, 8])
-    assert boxes["layouts/part.yaml:1:10"] == pytest.approx([14, 40, 4, 10])
-    dragged = {
-        shape["label"] + str(shape["line"]): {
-            key: each["size"] for key, each in shape["values"].items() if "size" in each
-        }
-        for shape in found["shapes"].values()
-    }
-    assert dragged["box3"] == {"x": 1, "y": 25.4, "h": 1}
-    assert (dragged["box1"]["x"], dragged["text {{ name }}9"]) == (0.5, {})
-    back = found["shapes"][found["sides"][1][0]["shape"]]
-    assert "deckwright layout" in back["locked"] and not Path(back["file"]).is_absolute()
+def test_a_table_has_only_its_own_decks_entries_and_a_pasted_one_joins_them(desk):
+    decks = "decks: {cards: {file: all.csv, where: {type: a}}, more: {file: all.csv, where: {type: b}}}"
+    own = desk(files={"+game.yaml": decks, "all.csv": "name,type\nFox,a\nZap,b\n"})
+    own.do("paste", deck="cards", rows=[{"values": {"name": "Owl"}}])
+    assert [row["values"]["name"] for row in own.editor.describe_table("cards")["rows"]] == ["Fox", "Owl"]
+    assert own.text("all.csv") == "name,type\nFox,a\nOwl,a\nZap,b\n"
 
 
-def test_a_shape_is_moved_in_its_own_line(desk):
-    own = desk(files=LAID_OUT)
-    shape = shapes(own)["shapes"]["layouts/cards.yaml:4:5"]
-    asked = {
-        "file": shape["file"],
-        "line": 4,
-        "column": 5,
-        "revision": shape["revision"],
-        "values": {"x": "-1.5", "w": "30"},
-    }
-    own.do("shape", **asked)
-    assert own.text("layouts/cards.yaml") == LAYOUT.replace("x: 10", "x: -1.5").replace(
-        "20mm}\n", "20mm}\n    w: 30\n"
-    )
-    with pytest.raises(EditConflict):
-        own.do("shape", **asked)
-    for wrong in ({"file": "game.yaml"}, {"values": {"type": "circle"}}):
-        with pytest.raises(UsageError):
-            own.do("shape", **asked | wrong)
+def test_a_pasted_cell_is_a_list_where_the_schema_wants_one(desk):
+    own = desk("small-tidbit", {"themes.yaml": "- {name: Pets, words: [cat]}\n"})
+    own.do("paste", deck="themes", rows=[{"values": {"name": "Farm", "words": "cow, hen"}}])
+    assert own.text("themes.yaml").endswith("- {name: Farm, words: [cow, hen]}\n")
 
 
 def test_a_frozen_game_is_edited_and_restored(desk):

@@ -37,9 +37,8 @@ def page(browser, served):
 
 def deleting(client):
     """An edit, with all that the page sends."""
-    entry = client.get("/view").json()["lists"][1]["last"]
-    asked = {"do": "delete", "entry": entry, "revision": client.get(f"/entry?key={entry}").json()["revision"]}
-    return asked, {"Origin": str(client.base_url)}
+    keys = {address: key for key, address in client.get("/view").json()["entries"].items()}
+    return {"do": "delete", "key": keys["cards/stuck"]}, {"Origin": str(client.base_url)}
 
 
 def test_only_the_page_itself_can_write(served):
@@ -57,11 +56,15 @@ def test_only_the_page_itself_can_write(served):
             {"Host": "evil.example", "Origin": "http://evil.example"},
         ):
             assert client.post("/edit", json=asked, headers=headers | wrong).status_code == 403
+            assert (
+                client.post("/upload?name=a.svg", content=b"<svg/>", headers=headers | wrong).status_code
+                == 403
+            )
         assert client.get("/edit", params=asked, headers=headers).status_code == 405
-        assert client.post("/edit", json=asked | {"more": "x" * 2**20}, headers=headers).status_code == 413
-        for body in (b"{", b"[]", b"[" * 100_000, b'{"do": "shape", "file": "../x.yaml", "values": {}}'):
+        assert client.post("/edit", json=asked | {"more": "x" * 2**23}, headers=headers).status_code == 413
+        for body in (b"{", b"[]", b"[" * 100_000, b'{"do": "set-aside", "layout": "../game"}'):
             assert client.post("/edit", content=body, headers=headers).status_code == 400
-        assert client.post("/edit", json=asked | {"revision": "old"}, headers=headers).status_code == 409
+        assert client.post("/edit", json=asked | {"key": "old"}, headers=headers).status_code == 409
         assert cards.read_text() == CARDS
         assert client.post("/edit", json=asked, headers=headers).status_code == 200
         assert "stuck" not in cards.read_text()
@@ -81,6 +84,10 @@ def test_nothing_of_the_game_can_be_read_without_the_token(served):
             "/deal",
             "/search",
             "/shapes",
+            "/settings",
+            "/offers",
+            "/files",
+            "/icons",
         ):
             assert client.get(path, params={"token": token}).status_code == 200
             for wrong in ({}, {"token": ""}, {"token": token[:-1]}, {"token": "é"}):
@@ -229,9 +236,9 @@ def test_it_goes_on_following_a_folder_that_was_replaced(served, page, tmp_path)
 
 @pytest.mark.trial
 def test_filters_zoom_and_guides(page):
-    page.get_by_label("Deck").select_option("stickers")
+    page.locator("#deck").select_option("stickers")
     expect(page.locator("figure")).to_have_count(72)
-    page.get_by_label("Deck").select_option("")
+    page.locator("#deck").select_option("")
     page.locator("#finding").select_option("unsolvable-card")
     expect(page.locator("figure")).to_have_count(1)
     face = page.locator(".face").first

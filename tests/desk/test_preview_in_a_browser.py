@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from installed import require
-from previews import serving, showing
+from previews import becomes, field, opening, press, serving, showing
 from support import CONTENT
 
 pytestmark = pytest.mark.trial
@@ -28,40 +28,6 @@ AT_THE_TOP = """() => [...document.querySelectorAll("#decks figure")].filter(eac
   const box = each.getBoundingClientRect(), line = document.querySelector("#top").offsetHeight;
   return box.bottom > line && box.top < line + box.height;
 }).map(each => each.querySelector("b").textContent)"""
-
-
-@pytest.fixture
-def preview(browser, game):
-    """A game's folder, and its page."""
-    with ExitStack() as stack:
-
-        def start(base=None, files=None, flags=(), **options):
-            folder = game(base, files)
-            address = stack.enter_context(serving(folder, *flags))
-            return folder, stack.enter_context(showing(browser, address, **options))
-
-        yield start
-
-
-def becomes(page, file, text):
-    for _ in range(600):
-        if file.read_text("utf-8") == text:
-            break
-        page.wait_for_timeout(50)
-    assert file.read_text("utf-8") == text
-
-
-def opening(page, name):
-    page.locator("#decks").get_by_alt_text(f"Front of {name}", exact=True).click()
-    expect(page.locator("#name")).to_have_text(name)
-
-
-def field(page, heading):
-    return page.locator("#form:not([inert])").get_by_label(heading, exact=True)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
 
 
 def test_a_card_is_found_typed_in_copied_deleted_and_brought_back(preview):
@@ -91,7 +57,7 @@ def test_a_card_is_found_typed_in_copied_deleted_and_brought_back(preview):
     expect(page.locator("#verdict")).to_contain_text("left out")
     press(page, "Duplicate")
     expect(field(page, "name")).to_have_value("Owl 2")
-    page.get_by_role("button", name="Delete").dblclick(delay=300)
+    page.get_by_role("button", name="Delete", exact=True).dblclick(delay=300)
     expect(page.locator("#notices")).to_contain_text("Deleted Owl 2.")
     expect(field(page, "name")).to_have_value("Owl")
     page.keyboard.press("Escape")
@@ -106,7 +72,6 @@ def test_a_card_is_found_typed_in_copied_deleted_and_brought_back(preview):
     press(page, "Add")
     expect(field(page, "name")).to_be_focused()
     page.keyboard.type("Elk")
-    page.get_by_text("More fields").click()
     page.get_by_label("A new field's name").press_sequentially("Cost\n")
     page.keyboard.type("3")
     becomes(page, cards, typed + "- {name: Elk, Cost: 3}\n")
@@ -175,39 +140,13 @@ def test_a_fill_is_tried(preview):
         page.keyboard.type(word)
         press(page, "Does it stand?")
         expect(page.locator("#ruling")).to_contain_text(said)
-
-
-def test_a_shape_shows_its_line_and_is_dragged_where_its_values_are_plain(preview):
-    folder, page = preview(files={"cards.yaml": ANIMALS, "layouts/cards.yaml": LAYOUT})
-    layout = folder / "layouts" / "cards.yaml"
-    opening(page, "Fox")
-    expect(page.locator("#large .face").first.locator(".mark")).to_have_count(2)
-    box = page.locator("#large .face").first.bounding_box()
-
-    def drag(*points):
-        for number, (x, y) in enumerate(points):
-            page.mouse.move(box["x"] + x * box["width"] / 63.5, box["y"] + y * box["width"] / 63.5, steps=3)
-            page.mouse.up() if number else page.mouse.down()
-
-    drag((20, 25), (20, 25))
-    expect(page.locator("#shape pre")).to_contain_text("# the band")
-    drag((20, 25), (25, 22))
-    becomes(page, layout, moved := LAYOUT.replace("x: 10, y: 20", "x: 15, y: 17"))
-    expect(page.locator("#shape [name=x]")).to_have_value("15")
-    drag((45, 27), (50, 37))
-    becomes(page, layout, moved := moved.replace("w: 30, h: 10", "w: 35, h: 20"))
-    expect(page.locator("#shape [name=w]")).to_have_value("35")
-    drag((30, 50), (32, 70))
-    page.keyboard.press("ArrowRight")
-    becomes(page, layout, moved := moved.replace("x: 5,", "x: 7.5,"))
-    page.locator("#shape [name=y]").select_text()
-    page.keyboard.type("4,5\n")
-    expect(page.locator("#notices")).to_contain_text("decimals take a point")
-    page.keyboard.press("Control+a")
-    page.keyboard.type("5")
-    page.keyboard.press("Tab")
-    page.keyboard.type("12.5\n", delay=200)
-    becomes(page, layout, moved.replace("y: 50%, w: 100% - 10", "y: 5, w: 12.5"))
+    page.locator("[name=roll]").press("Enter")
+    expect(page.locator("#blanks input").first).to_be_focused()
+    page.locator("#blanks input").last.press("End")
+    for _ in range(2):
+        page.keyboard.press("Backspace")
+    expect(page.locator("#blanks input").first).to_have_value("")
+    expect(page.locator("#answer")).to_be_empty()
 
 
 def test_neither_version_is_lost_when_the_file_changes_while_typing(preview):
@@ -226,8 +165,7 @@ def test_neither_version_is_lost_when_the_file_changes_while_typing(preview):
     expect(field(page, "text")).to_have_value("Theirs")
     page.route("**/edit", lambda route: (cards.write_text(theirs + "# more\n"), route.continue_()), times=1)
     field(page, "text").fill("Ours")
-    expect(page.locator("#notices")).to_contain_text("both that change and yours")
-    assert cards.read_text() == theirs.replace("Theirs", "Ours") + "# more\n"
+    becomes(page, cards, theirs.replace("Theirs", "Ours") + "# more\n")
 
 
 def test_the_place_is_kept_among_a_thousand_cards(preview):
@@ -270,9 +208,13 @@ def test_it_fits_the_window_and_an_error_stays_in_sight(preview, width, scheme):
     press(page, "Reveal the answer")
     expect(page.locator("#answer")).not_to_be_empty()
     assert page.evaluate(fits)
+    assert page.locator("#answer").evaluate("each => each.scrollWidth <= each.clientWidth")
     opening(page, "c30")
     expect(field(page, "points")).to_be_visible()
     assert page.evaluate(fits)
+    for name in ("Layout", "Fields"):
+        press(page, name)
+        assert page.evaluate(fits)
     page.go_back()
     expect(page.locator("#decks").get_by_alt_text("Front of c30")).to_be_in_viewport()
     (folder / "cards.yaml").write_text("- {id: half")
@@ -285,10 +227,10 @@ def test_a_layouts_error_is_pinned_under_any_filter(preview):
     files = {"cards.yaml": ANIMALS, "more.yaml": ANIMALS, "+game.yaml": "decks: {cards: {}, more: {}}"}
     folder, page = preview(files=files | {"layouts/cards.yaml": LAYOUT})
     good = page.get_by_alt_text("Front of Fox").first.get_attribute("src")
-    page.get_by_label("Deck").select_option("more")
+    page.locator("#deck").select_option("more")
     (folder / "layouts" / "cards.yaml").write_text(LAYOUT.replace("colours.main", "colours[scen]"))
     expect(page.locator("#problems")).to_contain_text("layouts/cards.yaml:2 error[undefined-name]")
-    page.get_by_label("Deck").select_option("cards")
+    page.locator("#deck").select_option("cards")
     expect(page.get_by_alt_text("Front of Fox")).to_have_attribute("src", good)
 
 
@@ -321,6 +263,10 @@ def test_the_sheets_are_shown_and_downloaded_as_chosen(preview):
     with page.expect_download() as download:
         page.get_by_text("Download PDF", exact=True).click()
     assert [each.mediabox.width for each in pypdf.PdfReader(download.value.path()).pages] == [612, 612]
+    press(page, "Print sheets")  # and so leaves those choices
+    with page.expect_download() as download:
+        page.get_by_text("Download PDF", exact=True).click()
+    assert [round(each.mediabox.width) for each in pypdf.PdfReader(download.value.path()).pages] == [595] * 4
 
 
 def free_port():
@@ -349,7 +295,7 @@ def test_a_value_that_broke_the_game_is_mended_in_the_open_page_after_a_restart(
             )
             expect(page.locator("#notices")).to_be_empty()
             page.reload()
-            expect(page.get_by_alt_text("Front of Rabbit")).to_be_visible()
+            expect(field(page, "name")).to_have_value("Rabbit")
 
 
 def test_an_edit_that_gets_no_answer_is_said_not_to_be_saved(preview):
@@ -413,8 +359,8 @@ def test_it_says_what_fails_while_stopped_and_goes_on_after_a_restart(browser, g
         expect(front).to_have_class("failed")
         with serving(folder, port=port):
             expect(front).to_have_js_property("naturalWidth", 412)
-            press(page, "Try again")
             becomes(page, folder / "cards.yaml", CROSSWORDS.replace("points: 1", "points: 5"))
+            expect(page.locator("#notices")).to_be_empty()
 
 
 # Run by LibreOffice itself: it opens the file, types in a cell, and saves over it.

@@ -104,6 +104,32 @@ def test_search_finds_any_text(desk, text, names):
     assert [name for name, piece in own.pieces().items() if piece["key"] in own.session.search(text)] == names
 
 
+def test_an_exact_name_comes_first_in_a_search(desk):
+    own = desk(files={"cards.yaml": "- {name: Owl, text: eats a fox}\n- {name: Foxglove}\n- {name: Fox}\n"})
+    names = {piece["key"]: name for name, piece in own.pieces().items()}
+    assert [names[key] for key in own.session.search("fox") if key in names] == ["Fox", "Foxglove", "Owl"]
+
+
+def test_a_deleted_photographs_card_keeps_its_last_good_picture(desk):
+    Image.new("RGB", (400, 400), "red").save(photo := io.BytesIO(), "PNG")
+    layout = "shapes: [{type: image, file: a.png, fit: cover}, {type: text, text: '{{ name }}', x: 9, y: 9}]"
+    own = desk(
+        files={
+            "cards.yaml": "- name: Fox\n- name: Owl\n",
+            "layouts/cards.yaml": layout,
+            "a.png": photo.getvalue(),
+        }
+    )
+    seen = own.session.take_picture(fronts(own)["Fox"], 30, False)
+    (own.folder / "a.png").unlink()
+    own.session.refresh()
+    assert own.pieces()["Fox"]["outdated"]
+    assert own.session.take_picture(fronts(own)["Fox"], 90, False) == seen
+    # One that was never looked at has all but the photograph.
+    unseen = Image.open(io.BytesIO(own.session.take_picture(fronts(own)["Owl"], 90, False))).convert("RGB")
+    assert (unseen.getpixel((100, 200)), unseen.convert("L").getextrema()[0] < 99) == ((255, 255, 255), True)
+
+
 def test_the_sheets_are_those_of_the_pdf(desk, tmp_path):
     own = desk(files=DRAWN)
     chosen = {"paper": "letter", "backs": "fold", "low_ink": "true"}

@@ -20,7 +20,6 @@ from deckwright.editing.fields import EntrySchema
 from deckwright.formats.folder import Folder
 from deckwright.preview.editor import Editor
 from deckwright.preview.session import Session
-from deckwright.preview.shapes import describe_shapes
 from deckwright.project.loading import read_game
 from support import make_game
 from typed_decks import CLOSE, KEYS, OPEN, WORDS, any_value, json_deck, plain, table_deck, yaml_deck
@@ -216,12 +215,46 @@ VALUES = st.recursive(
     ),
     max_leaves=5,
 )
+VERBS = ["set"] * 6 + [
+    "paste",
+    "add",
+    "duplicate",
+    "delete",
+    "fix",
+    "redo",
+    "undo",
+    "accept",
+    "decline",
+    "look",
+]
+VERBS += ["drag", "add-shape", "delete-shape", "reorder-shape", "set-aside", "add-deck", "remove-deck"]
+ROW = st.fixed_dictionaries({"values": st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=2)})
 ASKED = st.fixed_dictionaries(
-    {"do": st.sampled_from(["set", "set", "set", "add", "duplicate", "delete", "fix", "shape", "redo"])},
+    {"do": st.sampled_from(VERBS)},
     optional={
-        "heading": st.sampled_from([*KEYS, "count", "id", "accept", "<<", "#", "a (yaml)", "NAME"]) | VALUES,
-        "value": VALUES,
-        **dict.fromkeys(["deck", "run", "finding", "edit", "values", "file"], VALUES),
+        "key": st.sampled_from(
+            [
+                "settings",
+                "settings/print",
+                "settings/checks",
+                "settings/colours",
+                "settings/decks/cards",
+                "prose/x",
+                "layout/cards",
+                "shape/cards/x",
+                "shape",
+                "settings/decks",
+            ]
+        ),
+        "heading": st.sampled_from(
+            [*KEYS, "count", "id", "accept", "<<", "#", "a (yaml)", "NAME", "checks", "title", "kind"]
+        )
+        | VALUES,
+        "rows": st.lists(ROW, max_size=2) | VALUES,
+        "kind": st.sampled_from(["cards", "rulebook", "text"]),
+        **dict.fromkeys(
+            ["value", "was", "run", "finding", "edit", "name", "by", "mark", "layout", "offer"], VALUES
+        ),
     },
 )
 
@@ -235,24 +268,22 @@ def test_whatever_is_asked_is_done_or_refused_and_undo_restores_every_byte(deck_
         folder = make_game(Path(scratch, "game"), None, {deck.name: deck.text.encode()})
         editor = Editor(session := Session(folder, []), read_only=False)
         session.refresh()
+        before = {path: path.read_bytes() for path in folder.iterdir()}
         try:
             for asked in edits:
                 key = chance.choice(list(session.entries.by_key))
-                with suppress(DeckwrightError):
-                    editor.edit(
-                        {
-                            "heading": "name",
-                            **asked,
-                            "entry": key,
-                            "revision": editor.form(key, "")["revision"],
-                        }
-                    )
+                with suppress(DeckwrightError, Mistake):
+                    editor.edit({"heading": "name", "deck": "cards", "key": key, **asked})
+                with suppress(DeckwrightError, Mistake):
+                    json.dumps([editor.describe_offers(), editor.describe_form(asked.get("key", key), "")])
+                with suppress(DeckwrightError, Mistake):
+                    json.dumps([editor.describe_settings(), editor.describe_table("cards")])
                 json.dumps(session.view, ensure_ascii=False).encode()
             while session.view["history"]["undo"]:
                 editor.edit({"do": "undo"})
         finally:
             session.close()
-        assert (folder / deck.name).read_bytes() == deck.text.encode()
+        assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
 LAYOUT = """# kept
@@ -289,22 +320,56 @@ def test_moving_a_shape_changes_only_its_place(which, values):
         session.refresh()
         try:
             (piece,) = session.wait_until_finished().pieces.values()
-            own = {
-                key: shape
-                for key, shape in describe_shapes(piece.faces, False)["shapes"].items()
-                if key.startswith("layouts/")
-            }
-            name, line, column = (key := sorted(own)[which % len(own)]).split(":")
-            asked = {"file": name, "line": int(line), "column": int(column), "revision": own[key]["revision"]}
-            with suppress(DeckwrightError, Mistake):
-                editor.edit({"do": "shape", "values": values, **asked})
+            found = editor.describe_shapes(piece.key)
+            mark = found["sides"][0][which % len(found["sides"][0])]
+            editor.edit({"do": "drag", "key": mark["key"], "mark": mark, "by": dict.fromkeys(values, 1.5)})
+            for heading, value in values.items():
+                with suppress(DeckwrightError, Mistake):
+                    editor.edit({"do": "set", "key": mark["key"], "heading": heading, "value": value})
             event(f"changed: {(text := file.read_text('utf-8')) != LAYOUT}")
             assert without_places(yaml.load(text, yaml.BaseLoader)) == without_places(
                 yaml.load(LAYOUT, yaml.BaseLoader)
             )
             assert text.count("# kept") == LAYOUT.count("# kept")
-            if text != LAYOUT:
+            while session.view["history"]["undo"]:
                 editor.edit({"do": "undo"})
         finally:
             session.close()
         assert file.read_text("utf-8") == LAYOUT
+
+
+@pytest.mark.trial
+@FORMATS
+@given(CHANCE, TEXTS, TEXTS)
+def test_an_edit_and_another_programs_are_both_kept_by_putting_back_and_by_undo(
+    deck_of, chance, mine, theirs
+):
+    deck = deck_of(chance)
+    if len(deck.values) < 2:
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        file = make_game(folder := Path(scratch, "game"), None, {deck.name: deck.text.encode()}) / deck.name
+        editor = Editor(session := Session(folder, []), read_only=False)
+        session.refresh()
+
+        def read():
+            session.refresh()
+            return [dict(tidy(dict(each.typed))) for each in session.entries.by_key.values()]
+
+        try:
+            one, other = chance.sample(list(session.entries.by_key.values()), 2)
+            older = other.file.with_values({other.number: {"lore": f"{theirs}."}}).after
+            editor.edit({"do": "set", "key": one.key, "heading": "motto", "value": f"{mine}."})
+            file.write_bytes(older)
+            expected = read()
+            [offer] = editor.describe_offers()
+            editor.edit({"do": "accept", "offer": offer["id"], "chosen": []})
+            assert read() == [
+                each | {"motto": f"{mine}."} if n == one.number else each for n, each in enumerate(expected)
+            ]
+            assert all(comment in file.read_text("utf-8") for comment in deck.comments)
+            for _ in range(2):
+                editor.edit({"do": "undo"})
+            assert read() == expected
+        finally:
+            session.close()

@@ -6,7 +6,7 @@ A name that begins with GAME_ is a total for the whole game. Seconds are of proc
 FORMAT = 1  # the newest game format that this version reads
 
 FILE_BYTES = 8 * 2**20  # of a YAML, JSON or CSV file, or of the text in a workbook's sheet
-EDIT_BYTES = 2**20  # of one edit sent by the preview's page
+EDIT_BYTES = 8 * 2**20  # of one edit sent by the preview's page
 ASSET_BYTES = 64 * 2**20  # of a picture or a font
 NESTING = 40  # levels of lists and mappings, of Markdown, or of a layout's groups
 VALUES = 300_000  # values or cells in one file, with YAML's aliases expanded

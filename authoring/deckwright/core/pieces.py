@@ -93,6 +93,8 @@ class Kind:
     keys: frozenset[str]  # that its deck takes, beside kind, title, size and front
     front: str  # its built-in layouts
     back: str = ""
+    other_fronts: tuple[str, ...] = ()  # built-in layouts that a deck may choose instead
+    other_backs: tuple[str, ...] = ()
     always_has_back: bool = False  # it has a back though neither a layout nor an entry gives one
     file: str = "deck"  # the schema of its file, or MARKDOWN; blank if it has none, and is one piece
     telltale_field: str = ""  # a field that only its entries have, by which a stray file is recognised

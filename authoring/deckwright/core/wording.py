@@ -119,7 +119,12 @@ def slugify(text: str) -> str:
     """Return a file name that is safe on any system. Different texts may share one."""
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
     name = re.sub("[^a-z0-9]+", "-", letters)[:48].strip("-") or "x"
-    return f"{name}-x" if _WINDOWS_DEVICE.fullmatch(name) else name
+    return f"{name}-x" if is_device_name(name) else name
+
+
+def is_device_name(stem: str) -> bool:
+    """Say whether Windows keeps this name, such as NUL, so that no file can have it."""
+    return bool(_WINDOWS_DEVICE.fullmatch(stem.lower()))
 
 
 def normalise_field(heading: str) -> str:

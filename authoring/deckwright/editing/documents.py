@@ -76,11 +76,6 @@ class DocumentEditor:
             return str(reason)
         return ""
 
-    def find_lines(self, route: Route) -> tuple[int, int]:
-        """Return the first and last line of a value, counting from 1."""
-        node, _ = self._find(route, follow_aliases=True)
-        return self._find_line(node.outer_start), self._find_line(node.end)
-
     def with_values(self, changes: Mapping[Route, Any]) -> str:
         """Return the text with these values at their routes. No route may lie within another."""
         expected = self.data
@@ -138,6 +133,13 @@ class DocumentEditor:
         text = self.text[: old.start] + written + self.text[old.end :]
         return self._verify(lambda _: text, replace_at(self.data, route[:-1], renamed))
 
+    def with_swap(self, route: Route, index: int) -> str:
+        """Return the text with an item of a list and the next one exchanged, each with its comments."""
+        parent, data = self._find(route)
+        swapped = [*data[:index], data[index + 1], data[index], *data[index + 2 :]]
+        text = ranges.swap_members(self.text, parent, index)
+        return self._verify(lambda _: text, replace_at(self.data, route, swapped))
+
     def _verify(self, edit: Callable[[bool], str], expected: Any) -> str:
         """Return the edited text if it reads back as expected.
 
@@ -161,15 +163,12 @@ class DocumentEditor:
                     return self.text[:start], part, self.text[end:]
         return "", self, ""
 
-    def _find(self, route: Route, follow_aliases: bool = False) -> tuple[TextRange, Any]:
-        """Return the range and the value at a route. By default, anything shared on the way is unsafe."""
+    def _find(self, route: Route) -> tuple[TextRange, Any]:
+        """Return the range and the value at a route. Anything shared on the way is unsafe."""
         node, data = self._root, self.data
         for step in route:
             node, data = node.items[self._find_index(node, data, step)], data[step]
-            if not follow_aliases:
-                self._require_unshared(node)
-            elif node.kind == "alias" and node.shared_with:
-                node = node.shared_with
+            self._require_unshared(node)
         return node, data
 
     def _find_index(self, parent: TextRange, data: Any, step: str | int) -> int:
@@ -273,6 +272,8 @@ class DocumentEditor:
         quote = like.style if like and like.kind == "text" and like.style not in BLOCK_STYLES else ""
         block = ""
         if not in_flow and not inline:
+            if parent is self._root and parent.keys and not like and (lines := _format_section(value)):
+                return lead + lines
             block = _format_new_block(value, len(get_line_before(self.text, parent.starts[0])) + 2)
         return f"{lead} {block or format_inline(value, self._is_json, in_flow, quote)}".lstrip()
 
@@ -304,6 +305,15 @@ class DocumentEditor:
 def open_yaml(text: str, file: str) -> DocumentEditor:
     """Return an editor for a YAML text. `file` is its name in locations."""
     return DocumentEditor(text, lambda each: read_yaml(each, file, []), is_json=False)
+
+
+def _format_section(value: Any) -> str:
+    """Write a mapping, or a list of them, with a line for each member. Return "" for any other value."""
+    if isinstance(value, dict):
+        pairs = (format_inline({key: item}, False, True)[1:-1] for key, item in value.items())
+        return "".join(f"\n  {pair}" for pair in pairs)
+    has_mappings = isinstance(value, list) and any(isinstance(item, dict) for item in value)
+    return "".join(f"\n  - {format_inline(item, False, True)}" for item in value) if has_mappings else ""
 
 
 def _format_new_block(value: Any, indent: int) -> str:

@@ -13,7 +13,6 @@ from deckwright.core.errors import ContentError
 from deckwright.core.findings import Change, Finding, error
 from deckwright.core.located import Location, Map
 from deckwright.core.wording import quoted
-from deckwright.editing.documents import DocumentEditor
 from deckwright.editing.files import Draft, EditableFile, EditRefused
 from deckwright.editing.tables import TableEditor, format_cell
 from deckwright.editing.values import Route, UnsafeEdit, is_same, merge_values, replace_at, to_edit_value
@@ -55,6 +54,11 @@ class EntryFile(ABC):
         """The heading or key under which the file has its entries' names, such as Title."""
         own, headings = self.find_heading("name"), tuple(self.column_map.fields)
         return own if own in headings else next(iter(find_name_fields(headings)), own)
+
+    @cached_property
+    def naming_headings(self) -> tuple[str, ...]:
+        """The headings by which an entry is known, the best first: its id, its key in a mapping, its name."""
+        return self.find_heading("id"), *[KEY_FIELD] * self.listing.has_added_key, self.name_heading
 
     def find_heading(self, field: str) -> str:
         """Return the heading that supplies a field, or the field's own name if none does."""
@@ -102,6 +106,16 @@ class EntryFile(ABC):
     def with_entry(self, after: int, values: Values, copy: bool) -> Draft:
         """Return a draft with a new entry of these values. A `copy` has the rest of the entry before it."""
         return self.file.edit(self.describe_place(after), lambda: self._insert(after, [values], copy))
+
+    def with_edits(self, changes: Mapping[int, Values], after: int, added: Sequence[Values]) -> Draft:
+        """Return a draft with new values in some entries, and new entries after one."""
+
+        def make_text() -> str:
+            self._require_editable(changes)
+            now = self._reopen(self._set_values(changes)) if changes else self
+            return now._insert(after, added, copy=False)
+
+        return self.file.edit(self.describe_place(after), make_text)
 
     def without_entry(self, index: int) -> Draft:
         """Return a draft without an entry."""
@@ -232,8 +246,12 @@ class _DocumentEntries(EntryFile):
         neighbour = document.get_value(route)
         members: list[tuple[str, Any]] = []
         for number, values in enumerate(map(dict, entries), 2):
-            key = str(values.pop(KEY_FIELD)) if self.has_key(after) else f"{route[-1]}-{number}"
-            members.append((key, values if copy or isinstance(neighbour, Map) else values["text"]))
+            key = (
+                str(values.pop(KEY_FIELD))
+                if self.has_key(after) and KEY_FIELD in values
+                else f"{route[-1]}-{number}"
+            )
+            members.append((key, values if copy or isinstance(neighbour, Map) else values.get("text")))
         if not copy:
             return self._verify(document.with_members(route, members), self._expect_added(after, entries))
         # Copy the neighbour's very text, then set those of the values that can be set there.
@@ -332,16 +350,11 @@ def edit_entries(file: EntryFile, changes: Sequence[Change]) -> Draft | None:
 
 
 def edit_mapping(file: EditableFile, at: Location, values: Values) -> Draft:
-    """Return a draft with new values in the mapping at a place, such as a check or a layout's shape."""
+    """Return a draft with new values in the mapping at a place, such as a check."""
 
     def make_text() -> str:
-        route = find_mapping_route(file.document, at)
+        route = file.document.find_route(lambda value, *_: isinstance(value, Map) and value.at == at)
         new = merge_values(file.document.get_value(route), to_edit_value(dict(values)))
         return file.document.with_values({route: new})
 
     return file.edit(f"line {at.line}", make_text)
-
-
-def find_mapping_route(document: DocumentEditor, at: Location) -> Route:
-    """Return the route of the mapping that was typed at a place."""
-    return document.find_route(lambda value, *_: isinstance(value, Map) and value.at == at)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Container
+from functools import cached_property
 from typing import Any
 
 from deckwright.core.located import BareText, Map
@@ -57,26 +58,34 @@ class EntrySchema:
 
     def mark_types(self, heading: str, value: Any) -> Any:
         """Mark a value's texts, so that they are written in quotes only where a schema wants text."""
-        return None if value is None else _mark_texts(to_edit_value(value), self.get_expectation(heading))
+        return None if value is None else mark_texts(to_edit_value(value), self.get_expectation(heading))
 
     def make_copy_values(self, index: int) -> dict[str, Any]:
         """Return the values in which a copy of an entry must differ from it."""
         return self._make_unique_names(self.file.get_values(index))
 
     def make_new_entry(self, like: int) -> dict[str, Any]:
-        """Return a new entry in the same deck as `like`: the schema's example, or `like` without prose."""
+        """Return a new entry in the same deck as `like`: the schema's example, or the least that is valid."""
         old, heading_of = self.file.get_values(like), self.file.find_heading
-        if example := self._find_example():
-            new = {heading_of(key): self.mark_types(heading_of(key), value) for key, value in example.items()}
-        else:
-            dropped = (heading_of("count"), heading_of("accept"))
-            new = {k: "" if self._is_prose(k, v) else v for k, v in old.items() if k not in dropped}
-            title = next((key for key in (self.file.name_heading, heading_of("text")) if key in old), "")
-            if title and not self.get_expectation(title).choices:
-                new[title] = "New"
+        headings = [*dict.fromkeys([*old, *self.file.listing.headings, *self.unused_fields])]
+        given = {heading_of(key): value for key, value in self._find_example().items()}
+        if not given:
+            titles = (self.file.name_heading, heading_of("id"), heading_of("text"), *old)
+            title = next((key for key in titles if key in old), "name")
+            given = {title: _make_least_value(self.get_expectation(title))}
+        if all(self._list_column(own_id := heading_of("id"))):  # c07 is followed by c08
+            given[own_id] = old[own_id] if _ENDS_IN_NUMBER.fullmatch(str(old[own_id])) else "new"
+        for heading in (each for each in headings if each not in given):
+            if self.is_required(heading):
+                given[heading] = _make_least_value(self.get_expectation(heading))
+        new = self.add_blanks({heading: self.mark_types(heading, value) for heading, value in given.items()})
         if old.get(KEY_FIELD) and self.file.has_key(like):
             new[KEY_FIELD] = "new"
         return new | self._make_unique_names(new) | self.pick_filter_values(like)
+
+    def add_blanks(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Give a new entry the fields that all others have and a layout prints, which it mayn't lack."""
+        return values | {heading: "" for heading in self._printed_on_all if heading not in values}
 
     def pick_filter_values(self, index: int) -> dict[str, Any]:
         """Return the values by which `where` takes an entry into the deck."""
@@ -92,9 +101,17 @@ class EntrySchema:
         examples = (each for given in lists if isinstance(given, list) for each in given)
         return next((each for each in examples if isinstance(each, dict)), {})
 
-    def _is_prose(self, heading: str, value: Any) -> bool:
-        is_sentence = isinstance(value, str) and len(value.split()) > 2
-        return is_sentence and not self.is_required(heading) and not self.get_expectation(heading).choices
+    @cached_property
+    def _printed_on_all(self) -> list[str]:
+        entries = [entry for entry in self.file.entries if isinstance(entry, Map)]
+        printed = (
+            each for each in self.file.listing.headings if normalise_field(each) in self.file.source.printed
+        )
+        return [
+            each
+            for each in printed
+            if not self.get_expectation(each).types and all(each in e for e in entries)
+        ]
 
     def _make_unique_names(self, values: dict[str, Any]) -> dict[str, Any]:
         """Return an id, a name and a key like these, that no entry has yet."""
@@ -110,6 +127,17 @@ class EntrySchema:
         return names
 
 
+def _make_least_value(expected: Expectation) -> Any:
+    """Return a value for a field that must have one: its default, its first choice, or a placeholder."""
+    for keyword in ("default", "minimum"):
+        if given := [schema[keyword] for schema in expected.schemas if keyword in schema]:
+            return given[0]
+    if expected.choices:
+        return expected.choices[0]
+    placeholders = {"string": "New", "integer": 1, "number": 1, "boolean": False, "array": [], "object": {}}
+    return next((value for kind, value in placeholders.items() if kind in expected.types), "New")
+
+
 def _find_free_name(name: str, separator: str, taken: Container[str]) -> str:
     """Number a name until it is free: c07 becomes c08, and Fox becomes Fox 2."""
     numbered = _ENDS_IN_NUMBER.fullmatch(name)
@@ -121,11 +149,12 @@ def _find_free_name(name: str, separator: str, taken: Container[str]) -> str:
     return name
 
 
-def _mark_texts(value: Any, expected: Expectation) -> Any:
+def mark_texts(value: Any, expected: Expectation) -> Any:
+    """Mark each text in a value for quotes, if text is all that is expected there."""
     if isinstance(value, dict):
-        return {tidy_unescaped(key): _mark_texts(item, expected.field(key)) for key, item in value.items()}
+        return {tidy_unescaped(key): mark_texts(item, expected.field(key)) for key, item in value.items()}
     if isinstance(value, list):
-        return [_mark_texts(item, expected.item(index)) for index, item in enumerate(value)]
+        return [mark_texts(item, expected.item(index)) for index, item in enumerate(value)]
     text = re.sub("\r\n?", "\n", tidy_unescaped(value or "")).replace("\ufeff", "")
     types = expected.types - {"null", "array"}
     if types == {"string"}:

@@ -1,16 +1,15 @@
 """Open one of a game's files for editing, turn edited text back into its bytes, and save those safely."""
 
 import codecs
-import hashlib
 import os
 import re
 import stat
 import tempfile
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -23,7 +22,14 @@ from deckwright.editing.documents import DocumentEditor
 from deckwright.editing.values import UnsafeEdit, count_common_prefix, find_differences
 from deckwright.formats.decoding import compose_accents
 from deckwright.formats.documents import read_document
-from deckwright.formats.folder import JSON_SUFFIX, WORKBOOK_SUFFIXES, Folder, place_mistakes
+from deckwright.formats.folder import (
+    DECK_SUFFIXES,
+    JSON_SUFFIX,
+    WORKBOOK_SUFFIXES,
+    Folder,
+    choose_backup_name,
+    place_mistakes,
+)
 
 DRAFT_SUFFIX = ".deckwright-unsaved"  # ends the name of a draft while it is being saved
 _LINE_END = re.compile("(\r\r\n|\r\n|\r|\n)")
@@ -43,11 +49,6 @@ def make_conflict(name: str) -> EditConflict:
     return EditConflict(f"{printable(name)} was changed elsewhere meanwhile, so this edit wasn't written.")
 
 
-def hash_revision(text: str) -> str:
-    """Return a short hash of a text, by which an edit says which version it was made for."""
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
-
-
 @dataclass(frozen=True)
 class Draft:
     """A file's bytes before and after an edit."""
@@ -56,22 +57,70 @@ class Draft:
     path: Path
     before: bytes
     after: bytes
+    creates: bool = False  # there is no such file before it
+    removes: bool = False  # and none after it
+    mode: int = 0o666  # of a file that it creates
+
+    @property
+    def changes_anything(self) -> bool:
+        """Whether saving it would make any difference."""
+        return self.before != self.after or self.creates or self.removes
+
+    @property
+    def is_text(self) -> bool:
+        """Whether its file is one that people type in, and not a picture, a font or a file set aside."""
+        return self.name.lower().endswith((*DECK_SUFFIXES, ".md", ".markdown", ".txt"))
+
+    def is_saved(self) -> bool:
+        """Tell whether the file is as this draft leaves it."""
+        return self.path.read_bytes() == self.after if self.path.exists() else self.removes
 
     def reversed(self) -> "Draft":
         """Return the same draft in reverse. Saving that is how an edit is undone."""
-        return Draft(self.name, self.path, self.after, self.before)
+        return Draft(self.name, self.path, self.after, self.before, self.removes, self.creates, self.mode)
 
     def save(self) -> None:
+        """Make the change. Raises EditConflict unless the file is still as it was before."""
+        try:
+            if self.creates:
+                self._create()
+            elif self.removes:
+                self._require_unchanged()
+                self.path.unlink()
+            else:
+                self._replace()
+        except (FileNotFoundError, FileExistsError):
+            raise make_conflict(self.name) from None
+        except OSError as failure:
+            raise OutputError(
+                f"{printable(self.name)} can't be written: {failure.strerror}. It is as it was. "
+                "Close it in other programs, and check the disk and its permissions."
+            ) from None
+
+    def _require_unchanged(self) -> None:
+        if self.path.resolve() != self.path or self.path.read_bytes() != self.before:
+            raise make_conflict(self.name)
+
+    def _create(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with open(self.path, "xb", opener=lambda name, flags: os.open(name, flags, self.mode)):
+            pass  # which claims the name, so that nothing is replaced
+        try:
+            self._replace()
+        except OSError:
+            self.path.unlink()
+            raise
+
+    def _replace(self) -> None:
         """Write the draft aside, compare the file once more, and rename the draft over it.
 
-        Raises EditConflict unless the file still has the bytes from `before`. No lock is shared with other
-        programs, so a save of theirs in the instant between the last two steps would be lost.
+        No lock is shared with other programs, so a save of theirs in the instant between the last two steps
+        would be lost.
         """
-        temporary = None
+        old = self.path.lstat()
+        handle, name = tempfile.mkstemp(DRAFT_SUFFIX, ".", self.path.parent)
+        temporary = Path(name)
         try:
-            old = self.path.lstat()
-            handle, name = tempfile.mkstemp(DRAFT_SUFFIX, ".", self.path.parent)
-            temporary = Path(name)
             with os.fdopen(handle, "wb") as file:
                 file.write(self.after)
                 file.flush()
@@ -80,32 +129,51 @@ class Draft:
                 os.chown(temporary, old.st_uid, old.st_gid)
             with suppress(OSError):
                 temporary.chmod(stat.S_IMODE(old.st_mode))
-            if self.path.resolve() != self.path or self.path.read_bytes() != self.before:
-                raise make_conflict(self.name)
+            self._require_unchanged()
             temporary.replace(self.path)
-        except FileNotFoundError:
-            raise make_conflict(self.name) from None
-        except OSError as failure:
-            raise OutputError(
-                f"{printable(self.name)} can't be written: {failure.strerror}. It is as it was. "
-                "Close it in other programs, and check the disk and its permissions."
-            ) from None
         finally:
-            if temporary:
-                temporary.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
+
+
+def save_drafts(drafts: Sequence[Draft]) -> None:
+    """Save drafts of different files. If one fails, those before it are taken back."""
+    with ExitStack() as saved:
+        for draft in drafts:
+            draft.save()
+            saved.callback(draft.reversed().save)
+        saved.pop_all()
+
+
+def plan_new_file(folder: Folder, name: str, data: bytes) -> Draft:
+    """Return the draft of a file that the game doesn't have yet. It must lie in the game's own folder."""
+    if not (path := folder.locate(name)).is_relative_to(os.path.realpath(folder.path)):
+        raise EditRefused(f"{printable(name)} would be outside the game's folder, so it wasn't written.")
+    return Draft(name, path, b"", data, creates=True)
+
+
+def plan_setting_aside(folder: Folder, name: str) -> list[Draft]:
+    """Return the drafts that rename a file, as to cards.yaml.bak, so that it is kept but no longer read."""
+    path = folder.resolve(name)
+    if path != Path(os.path.realpath(folder.path), name):  # it is a link, or lies elsewhere
+        return []
+    data, mode = folder.read(name, limits.ASSET_BYTES), stat.S_IMODE(path.stat().st_mode)
+    kept = plan_new_file(folder, choose_backup_name(name, folder.has_file), data)
+    return [replace(kept, mode=mode), Draft(name, path, data, b"", removes=True, mode=mode)]
 
 
 class EditableFile:
-    """One of a game's files, as it was when it was opened. Raises ContentError if it can't be read."""
+    """One of a game's files, as it was when it was opened. Raises ContentError if it can't be read.
 
-    def __init__(self, folder: Folder, name: str) -> None:
-        self.name = name
+    A file that `is_new` exists only as a draft in the folder, and its first edit creates it.
+    """
+
+    def __init__(self, folder: Folder, name: str, is_new: bool = False) -> None:
+        self.name, self.is_new = name, is_new
         self.is_workbook = name.lower().endswith(WORKBOOK_SUFFIXES)
         with place_mistakes(folder.locate_top(name)):
             self.path, self.data = folder.resolve(name), folder.read(name)
         self.folder = folder.with_draft(name, self.data)  # so that all is read from the same bytes
         self.text = "" if self.is_workbook else self.folder.read_text(name)
-        self.revision = hash_revision(self.text)
         self._last_encoded: dict[str, bytes] = {}
 
     def is_same_as(self, other: "EditableFile") -> bool:
@@ -155,7 +223,7 @@ class EditableFile:
             self._last_encoded = {text: data}
         if len(after := self._last_encoded[text]) > limits.FILE_BYTES:
             raise UnsafeEdit(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
-        return Draft(self.name, self.path, self.data, after)
+        return Draft(self.name, self.path, b"" if self.is_new else self.data, after, creates=self.is_new)
 
     def edit(self, place: str, make_text: Callable[[], str]) -> Draft:
         """Return the draft of what `make_text` gives. Raises EditRefused, naming `place`, if that fails."""

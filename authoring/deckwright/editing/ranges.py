@@ -196,6 +196,23 @@ def remove_member(text: str, parent: TextRange, index: int) -> str:
     return text
 
 
+def swap_members(text: str, parent: TextRange, index: int) -> str:
+    """Exchange a member and the next. On lines of their own, they take the comments beside and above them."""
+
+    def find_span(member: int) -> slice:
+        start, end = parent.starts[member], parent.items[member].end
+        if parent.style == FLOW or not is_first_on_line(text, start):
+            return slice(start, end)
+        start = find_line_start(text, start)
+        least = parent.items[member - 1].end if member else parent.lead_end
+        while (above := find_line_start(text, start - 1)) > least and text[above:start].lstrip(" ")[0] == "#":
+            start = above
+        return slice(start, find_line_end(text, end))
+
+    one, other = find_span(index), find_span(index + 1)
+    return text[: one.start] + text[other] + text[one.stop : other.start] + text[one] + text[other.stop :]
+
+
 def _cut(text: str, start: int, end: int, with_comment: bool = False) -> str:
     """Remove a range with the spaces beside it, and its line if nothing else is left there."""
     top, bottom = find_line_start(text, start), find_line_end(text, end)

@@ -75,7 +75,7 @@ def create_game(folder: Path, source: str) -> list[str]:
         copy, to_edit = _copy_starter(load_valid_game(starters.get(source, source)), title)
     elif source == BLANK:
         copy, to_edit = GameCopy({"cards.yaml": _BLANK_DECK.encode()}), ["cards.yaml"]
-        copy.files["game.yaml"] = _format_settings(title or "My Game", {"cards": {}})
+        copy.files["game.yaml"] = format_settings(title or "My Game", {"cards": {}})
     else:
         copy, to_edit = _copy_loose_files(Folder(Path(source)), title)
     write_new_folder(folder, {".gitignore": b"/output/\n", **copy.files}, copy.originals)
@@ -113,7 +113,7 @@ def _copy_loose_files(source: Folder, title: str) -> tuple[GameCopy, list[str]]:
             copy.files[copy.find_name(name)] = copy.originals[copy.find_name(name)] = source.resolve(name)
     except Mistake as mistake:
         raise ContentError([mistake.to_finding(source.locate_top(""))]) from None
-    copy.files["game.yaml"] = _format_settings(title or settings["title"], decks)
+    copy.files["game.yaml"] = format_settings(title or settings["title"], decks)
     return copy, files
 
 
@@ -142,7 +142,7 @@ def _copy_pictures(source: Folder, title: str) -> tuple[GameCopy, list[str]]:
         cards.append("- " + "\n  ".join(lines) + "\n  count: 1\n")
     copy.files["cards.yaml"] = (_ABOUT_PICTURES + "".join(cards)).encode(errors="replace")
     size = _choose_card_size(source, fronts)
-    copy.files["game.yaml"] = _format_settings(title or "Cards", {"cards": {"front": "picture"}}, size)
+    copy.files["game.yaml"] = format_settings(title or "Cards", {"cards": {"front": "picture"}}, size)
     return copy, ["cards.yaml"]
 
 
@@ -159,7 +159,9 @@ def _choose_card_size(source: Folder, pictures: list[str]) -> str:
     return votes.most_common(1)[0][0]
 
 
-def _format_settings(title: str, decks: Mapping[str, Mapping[str, str]], card: str = "poker") -> bytes:
+def format_settings(title: str, decks: Mapping[str, Mapping[str, str]], card: str = "poker") -> bytes:
+    """Return a game.yaml for plain decks with these settings."""
+
     def quote(text: str) -> str:
         return text if re.fullmatch(r"[A-Za-z][\w.-]*", text) else json.dumps(text, ensure_ascii=False)
 
@@ -181,16 +183,21 @@ def copy_layout(game: Game, name: str, as_name: str | None) -> Path:
         raise UsageError("--as takes a name of letters, digits, spaces, _ and -.")
     if as_name in game.library.own:
         raise OutputError(f"{game.path} already has a layout {quoted(as_name)}. Move it first, or use --as.")
+    folder = game.folder.path / "layouts"
+    if not folder.resolve().is_relative_to(game.folder.path.resolve()):
+        raise OutputError(f"{folder} leads outside the game's folder.")
+    return write_files(folder, [(f"{as_name}.yaml", make_layout_copy(game, name))])[0]
+
+
+def make_layout_copy(game: Game, name: str) -> bytes:
+    """Return a built-in layout as a file of the game's own."""
     # The layout's schema is beside game.yaml's, if that is named by a relative path.
     settings_text = game.folder.texts.get(game.content.settings.at.file, "")
     pointer = re.search(re.escape(SCHEMA_LINE) + r"(\S*)game\.schema\.json", settings_text)
     schema_line = ""
     if pointer and "://" not in pointer[1] and not pointer[1].startswith("/"):
         schema_line = f"{SCHEMA_LINE}../{pointer[1]}layouts.schema.json\n"
-    folder = game.folder.path / "layouts"
-    if not folder.resolve().is_relative_to(game.folder.path.resolve()):
-        raise OutputError(f"{folder} leads outside the game's folder.")
-    return write_files(folder, [(f"{as_name}.yaml", schema_line.encode() + shipped[name].read_bytes())])[0]
+    return schema_line.encode() + game.library.shipped[name].read_bytes()
 
 
 def write_schemas(out: Path | None, force: bool) -> list[Path]:

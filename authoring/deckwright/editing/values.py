@@ -75,6 +75,15 @@ def replace_at(data: Any, route: Route, value: Any) -> Any:
     return copy
 
 
+def put_at(data: Any, route: Route, value: Any) -> Any:
+    """Do as `replace_at`, but make the mappings that the route lacks. None removes the last key."""
+    step, rest = route[0], route[1:]
+    if isinstance(step, int):
+        return replace_at(data, (step,), put_at(data[step], rest, value) if rest else value)
+    data = data if isinstance(data, dict) else {}
+    return merge_values(data, {step: put_at(data.get(step), rest, value) if rest else value})
+
+
 def merge_values(old: Mapping[str, Any], values: Mapping[str, Any]) -> dict[str, Any]:
     """Return `old` updated with `values`. None in `values` removes a key; None in `old` is kept."""
     return {key: value for key, value in {**old, **values}.items() if value is not None or key not in values}

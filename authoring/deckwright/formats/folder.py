@@ -252,19 +252,22 @@ class Folder:
     def _pictures(self) -> dict[str, list[str]]:
         """The paths of the files in the folder and below it, by their names; a picture's, by its stem too."""
         pictures: dict[str, list[str]] = {}
+        for name in self.list_files():
+            path = Path(name)
+            for key in {path.name, path.stem if path.suffix.lower() in PICTURE_SUFFIXES else path.name}:
+                pictures.setdefault(normalize_file_name(key), []).append(name)
+        return pictures
+
+    def list_files(self) -> Iterator[str]:
+        """Yield the paths of the files in the folder and below it, the nearest first, up to a limit."""
         waiting, seen = deque([""]), 0
         while waiting and seen < limits.SEARCHED_FILES:
             for name in self.list_names(waiting.popleft()):
                 seen, path = seen + 1, self.path / name
                 if not os.path.isdir(path):  # noqa: PTH112
-                    for key in {
-                        path.name,
-                        path.stem if path.suffix.lower() in PICTURE_SUFFIXES else path.name,
-                    }:
-                        pictures.setdefault(normalize_file_name(key), []).append(name)
+                    yield name
                 elif not path.is_symlink() and name != "output":
                     waiting.append(name)
-        return pictures
 
     def locate(self, name: str) -> Path:
         """Find a path as Windows and macOS do, whatever its capitals and however its accents are stored."""

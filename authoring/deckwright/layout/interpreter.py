@@ -1,5 +1,6 @@
 """Run a layout for one piece: its conditions, repeats, groups and stacks, and the layouts within it."""
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -44,18 +45,28 @@ class HitBox(NamedTuple):
     """Where one of a layout's shapes came to lie on a face, so that a click can find its line."""
 
     shape: Map
-    own: bool  # whether its layout is the designer's
+    layout: Layout
     frame: Frame
     turn: float  # about the frame's centre
     unit: float  # millimetres to one of the layout's bare numbers
     stacked: bool  # a stack chose its place
     scale: float = 1.0  # of a layout that is drawn within another
+    tilt: float = 0.0  # how far the groups round it are turned, and so its x and y
 
     def transform(self, x: float, y: float, scale: float) -> "HitBox":
         """Return the same, scaled and then moved."""
         old = self.frame
         frame = Frame(x + old.x * scale, y + old.y * scale, old.w * scale, old.h * scale)
         return self._replace(frame=frame, scale=self.scale * scale)
+
+    def rotate(self, turn: float, x: float, y: float) -> "HitBox":
+        """Return the same, turned clockwise about a point."""
+        old, angle = self.frame, math.radians(turn)
+        centre = complex(old.x + old.w / 2 - x, old.y + old.h / 2 - y) * complex(
+            math.cos(angle), math.sin(angle)
+        )
+        frame = Frame(x + centre.real - old.w / 2, y + centre.imag - old.h / 2, old.w, old.h)
+        return self._replace(frame=frame, turn=self.turn + turn, tilt=self.tilt + turn)
 
 
 @dataclass(eq=False)
@@ -192,7 +203,7 @@ class LayoutInterpreter:
     def _draw_at(self, reader: ShapeReader, frame: Frame, stacked: bool = False) -> list[Shape]:
         turn, opacity = reader.get_number("rotate", 0, -3600, 3600), reader.get_opacity()
         if self.hit_boxes is not None:
-            self.hit_boxes.append(HitBox(reader.shape, self.layout.own, frame, turn, self.unit, stacked))
+            self.hit_boxes.append(HitBox(reader.shape, self.layout, frame, turn, self.unit, stacked))
         shapes = self._draw_turned(reader, frame, turn) if turn else self._draw_upright(reader, frame)
         if "shadow" in reader.shape:
             shapes = add_shadow(reader, shapes)
@@ -203,14 +214,14 @@ class LayoutInterpreter:
 
     def _draw_turned(self, reader: ShapeReader, frame: Frame, turn: float) -> list[Shape]:
         x, y = frame.x + frame.w / 2, frame.y + frame.h / 2
-        upright, hit_boxes = self.area, self.hit_boxes
+        upright, first = self.area, len(self.hit_boxes or ())
         reader.area = self.area = upright.rotate(turn, x, y)
-        self.hit_boxes = None  # the frames within it aren't where they print
         try:
             shapes = self._draw_upright(reader, frame)
         finally:
             reader.area = self.area = upright
-            self.hit_boxes = hit_boxes
+        if self.hit_boxes:
+            self.hit_boxes[first:] = [box.rotate(turn, x, y) for box in self.hit_boxes[first:]]
         self.budget.work.spend(5 * len(shapes))
         return [Group((Group(tuple(shapes), -x, -y),), x, y, turn)]
 

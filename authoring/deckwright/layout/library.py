@@ -88,13 +88,17 @@ def _walk_shapes(data: Any) -> Iterator[Map]:
             yield from _walk_shapes(shape)
 
 
-def _list_keys(shape: Map) -> set[str]:
-    """Return the keys that may be added to a shape as it was typed. There are none if its type is unknown."""
+def list_shape_keys(shape: Map, within: str = "") -> set[str]:
+    """Return the keys that a shape may have, as it was typed. There are none if its type is unknown.
+
+    `within` is the type of the shape that it is directly in.
+    """
     kind = str(shape.get("type")).strip().lower()
     if kind not in _KEYS:
         return set()
     needed, optional = _KEYS[kind]
-    return (_ANY_SHAPE | optional | {needed}) - (set() if "outline" in shape else {"outline_width"})
+    keys = _ANY_SHAPE | optional | {needed} | {key for key, kinds in _OF_A_PART.items() if within in kinds}
+    return keys - (set() if "outline" in shape else {"outline_width"})
 
 
 def _compile_layout(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
@@ -222,7 +226,7 @@ def _read_own(folder: Folder, name: str, file: str, styles: _Styles, found: list
         message = f"this layout has over {limits.SHAPES:,} shapes"
         raise content_error("limit", extra.at, message, "Draw fewer.")
     data = apply_schema(typed, schema, Location(folder.display_name(file)), found)
-    narrow_key_hints(found, ((shape, _list_keys(shape)) for shape in _walk_shapes(typed)))
+    narrow_key_hints(found, ((shape, list_shape_keys(shape)) for shape in _walk_shapes(typed)))
     for shape in (each for each in _walk_shapes(data) if "style" in each):
         styles.apply(shape, found)
     layout = _compile_layout(name, data, True, found) if data and "shapes" in data else None

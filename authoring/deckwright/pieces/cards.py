@@ -16,6 +16,8 @@ KIND = Kind(
     keys=ENTRY_KEYS | {"shape", "back"},
     front="card",
     back="card-back",
+    other_fronts=("creature", "playing-card", "prompt", "picture", "reference"),
+    other_backs=("answer-back",),
     always_has_back=True,
     shaped_like=tokens.KIND,
 )

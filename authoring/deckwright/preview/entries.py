@@ -1,34 +1,38 @@
-"""A game's entries as the page edits them.
+"""A game's entries as the page edits them: in a form, or all of a deck's in a table.
 
-Each has a key that it keeps while it is edited and others come and go, and a form: its values as they are
-typed, and what its schemas say of each.
+An entry has a key, which it keeps while it is renamed or moved. It also has an address, such as cards/Duck,
+by which a page finds it again after a reload or a restart, or when it has been deleted and put back.
 """
 
 import hashlib
-import secrets
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
+from functools import cached_property, partial
 from typing import Any
 
-from deckwright.core.errors import ContentError
+from deckwright.core.budget import Budget
+from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.fields import format_grid_like, split_grid_spaces
 from deckwright.core.located import Location, Map
-from deckwright.editing.entries import EntryFile, open_entries
+from deckwright.core.wording import normalise_field, quoted
+from deckwright.editing.entries import EntryFile, Values, open_entries
 from deckwright.editing.fields import EntrySchema
-from deckwright.editing.values import find_differences
-from deckwright.formats.coercion import Expectation
+from deckwright.editing.files import Draft
 from deckwright.formats.folder import Folder
+from deckwright.formats.tables import split_list_cell
+from deckwright.layout.field_roles import look_up
+from deckwright.layout.picture_shapes import names_picture
+from deckwright.preview.forms import Json, Record, describe_schema, is_plain_heading
+from deckwright.preview.keys import KeyTracker
 from deckwright.project.sources import DeckSource
 
-RUN_ID = secrets.token_hex(3)  # a page may outlive its server, and its keys must then name nothing
-_KEY_NUMBERS = count(1)
 _OPEN_ELSEWHERE = "The file is open in a spreadsheet program. Saving it there will replace edits made here."
-_DEEPEST = 3  # a schema may refer to itself
+_DEEPEST = 3  # a designer's schema may refer to itself
 _MOST_SUGGESTED = 30
 _LARGEST_GRID = 1_000  # characters
+_PICKS_BY_ROLE = {"image": "picture", "icon": "icon", "colour": "colour"}
 
 
 @dataclass(frozen=True)
@@ -52,18 +56,43 @@ class TrackedEntry:
     @property
     def name(self) -> str:
         """Its id, name or text, or nothing."""
-        values = self.typed if isinstance(self.typed, Map) else {}
-        named = map(
-            values.get, (self.file.find_heading("id"), self.file.name_heading, self.file.find_heading("text"))
-        )
-        return next((str(name) for name in named if name and isinstance(name, str)), "")
+        return _find_name((*self.file.naming_headings, self.file.find_heading("text")), self.typed)
+
+    @property
+    def names(self) -> list[str]:
+        """Its id and its name, if it has them."""
+        return [name for heading in self.file.naming_headings if (name := _find_name([heading], self.typed))]
+
+    @property
+    def label(self) -> str:
+        """What a message calls it."""
+        return quoted(self.name, 30) if self.name else f"line {self.at.line}"
+
+
+def _find_name(headings: Sequence[str], entry: Any) -> str:
+    names = map(entry.get, headings) if isinstance(entry, dict) else ()
+    return next((str(name) for name in names if name and isinstance(name, str)), "")
 
 
 @dataclass(frozen=True)
 class _TrackedList:
     file: EntryFile
     keys: list[str]
-    reprs: list[str]  # each entry, for comparing
+    tracker: KeyTracker
+
+    @cached_property
+    def addresses(self) -> dict[str, str]:
+        """Each entry's address, by its key. One with no name of its own is told by what it holds."""
+        names = [_find_name(self.file.naming_headings, entry) for entry in self.file.entries]
+        uses, copies, addresses = Counter(names), Counter[str](), {}
+        for key, name, entry in zip(self.keys, names, self.file.entries, strict=True):
+            if not name or uses[name] > 1:
+                copies[held := repr(entry)] += 1
+                name += (
+                    "~" + hashlib.sha256(f"{held} {copies[held]}".encode(errors="replace")).hexdigest()[:8]
+                )
+            addresses[key] = f"{self.file.source.deck}/{name}"
+        return addresses
 
 
 @dataclass(frozen=True)
@@ -75,23 +104,26 @@ class EntryIndex:
     _lists: Mapping[Hashable, _TrackedList] = field(default_factory=dict)
     _by_place: Mapping[tuple[Hashable, Location], TrackedEntry] = field(default_factory=dict)
 
-    def reread(self, folder: Folder, sources: Mapping[str, DeckSource]) -> "EntryIndex":
+    def reread(
+        self, folder: Folder, sources: Mapping[str, DeckSource], written: Sequence[Draft]
+    ) -> "EntryIndex":
         """Return the index of the files as they are now. One that can't be read keeps its old entries."""
         lists, by_key = dict[Hashable, _TrackedList](), dict[str, TrackedEntry]()
         places: dict[tuple[Hashable, Location], TrackedEntry] = {}
         for source in sources.values():
             if (which := _identify_list(source)) in lists:
                 continue
-            old = self._lists.get(which)
+            now = self._lists.get(which)
             with suppress(ContentError):
-                file = open_entries(folder, source, sources.values())
-                file.column_map  # noqa: B018 (raises if its columns can't be told)
-                if old and file.entries is old.file.entries:
-                    lists[which] = _TrackedList(file, old.keys, old.reprs)
-                else:
-                    reprs = list(map(repr, file.entries))
-                    lists[which] = _TrackedList(file, _carry_keys(old, file, reprs), reprs)
-            if now := lists.get(which, old):
+                file, tracker = (
+                    open_entries(folder, source, sources.values()),
+                    now.tracker if now else KeyTracker(),
+                )
+                name_of = partial(_find_name, file.naming_headings)  # raises if its columns can't be told
+                now = _TrackedList(
+                    file, tracker.follow(file.file.data, file.entries, written, name_of), tracker
+                )
+            if now:
                 lists[which] = now
                 for number, key in enumerate(now.keys):
                     by_key[key] = TrackedEntry(key, now.file, number)
@@ -111,20 +143,14 @@ class EntryIndex:
         before = (each for each in in_file if each.at[:3] <= place[:3] and each.at.cell.startswith(sheet))
         return max(before, key=lambda each: each.at, default=None)
 
-    def find_neighbour(self, entry: TrackedEntry, step: int) -> TrackedEntry | None:
-        """Return the entry that is now `step` places after this one's number, in the same list."""
-        now = self._lists.get(_identify_list(entry.file.source))
-        number = entry.number + step
-        return self.by_key[now.keys[number]] if now and 0 <= number < len(now.keys) else None
+    def list_entries(self, source: DeckSource) -> list[TrackedEntry]:
+        """Return all the entries of the list that a deck is read from."""
+        now = self._lists.get(_identify_list(source))
+        return [self.by_key[key] for key in now.keys] if now else []
 
-    def list_digests(self) -> dict[str, str]:
-        """Return each entry's key by a digest of what it holds, which a restart leaves as it is."""
-        keys, seen = {}, Counter[str]()
-        for which, own in self._lists.items():
-            for key, text in zip(own.keys, own.reprs, strict=True):
-                seen[held := f"{which} {text}"] += 1
-                keys[hashlib.sha256(f"{held} {seen[held]}".encode(errors="replace")).hexdigest()[:12]] = key
-        return keys
+    def list_addresses(self) -> dict[str, str]:
+        """Return each entry's address, by its key."""
+        return {key: address for own in self._lists.values() for key, address in own.addresses.items()}
 
     def shares_a_list(self, entry: TrackedEntry, deck: str) -> bool:
         """Whether a deck is read from the list that this entry is in."""
@@ -136,49 +162,110 @@ def _identify_list(source: DeckSource) -> Hashable:
     return source.read_key, source.keys.get("list")
 
 
-def _carry_keys(old: _TrackedList | None, file: EntryFile, reprs: list[str]) -> list[str]:
-    """Return a key for each entry. A changed one is known by its name, or else its place among those."""
-    keys = list(old.keys) if old else []
-    for gone, come in reversed(list(find_differences(old.reprs if old else [], reprs))):
-        left = {keys[n]: TrackedEntry("", old.file, n).name for n in gone} if old else {}
-        by_name = {name: key for key, name in reversed(left.items()) if name}
-        named = [by_name.pop(TrackedEntry("", file, n).name, "") if by_name else "" for n in come]
-        taken = set(named)
-        rest = (key for key in left if key not in taken)
-        keys[gone.start : gone.stop] = [key or next(rest, f"{RUN_ID}-{next(_KEY_NUMBERS)}") for key in named]
-    return keys
+class EntryRecord(Record):
+    """An entry, in its file as one of the decks that share that file reads it."""
 
+    def __init__(self, entry: TrackedEntry, entries: EntryFile) -> None:
+        self.entry, self.entries, self.number = entry, entries, entry.number
+        self.file, self.name, self.schema = entries.file, entry.label, EntrySchema(entries)
 
-def describe_form(file: EntryFile, number: int, read_only: bool) -> dict[str, Any]:
-    """Describe an entry's fields for its form, and say why any can't be edited."""
-    fields, values = EntrySchema(file), file.get_values(number)
-    opened = file.file
-    others = [heading for heading in file.listing.headings if heading not in values]
-    usual = {*values, *others, file.find_heading("count"), *filter(fields.is_required, fields.unused_fields)}
-    locked = "The preview was started with --read-only." if read_only else file.find_obstacle(number)
+    def get(self, heading: str) -> Any:
+        """Return a field's value."""
+        return self.entries.get_values(self.number).get(heading)
 
-    def describe_field(heading: str) -> dict[str, Any]:
-        about, value = _describe_schema(fields.get_expectation(heading), _DEEPEST), values.get(heading)
-        grid = {"rows": split_grid_spaces(value or "")} if "spaces" in about and _may_be_a_grid(value) else {}
-        return grid | {
-            "heading": heading,
-            "value": value,
-            "about": about,
-            "usual": heading in usual or "spaces" in about or "commas" in about,
-            "suggestions": _suggest_values(file, heading),
-            "locked": locked or file.find_obstacle(number, heading),
+    def with_value(self, heading: str, value: Any) -> Draft:
+        """Set a field, which may be a new one."""
+        return self.with_rows({self.number: {heading: value}})
+
+    def with_rows(self, changes: Mapping[int, Values], added: Sequence[Values] = ()) -> Draft:
+        """Return a draft with new values in any entries of its file, and new entries after this one."""
+        known = (*self.entries.listing.headings, *self.schema.unused_fields)
+        for heading in {heading for values in (*changes.values(), *added) for heading in values} - {*known}:
+            is_taken = normalise_field(heading) in map(normalise_field, self.entries.listing.headings)
+            if is_taken or not (self.schema.is_open and is_plain_heading(heading)):
+                raise UsageError(f"A field can't be called {quoted(heading)} in this deck.")
+        marked = {number: self._mark_types(values) for number, values in changes.items()}
+        if not added:
+            return self.entries.with_values(marked)
+        usual = self.schema.pick_filter_values(self.number)
+        filled = ({heading: value for heading, value in values.items() if value} for values in added)
+        new = [
+            self.schema.add_blanks(
+                self._mark_types(values) | {k: v for k, v in usual.items() if k not in values}
+            )
+            for values in filled
+        ]
+        return self.entries.with_edits(marked, self.number, new)
+
+    def _mark_types(self, values: Values) -> dict[str, Any]:
+        marked = {}
+        for heading, value in values.items():
+            if value and isinstance(value, str) and self.schema.get_expectation(heading).types == {"array"}:
+                value = split_list_cell(
+                    value, self.entry.at, Budget(len(value) + 2)
+                )  # it was pasted as a cell
+            marked[heading] = self.schema.mark_types(heading, value)
+        return marked
+
+    def describe(self) -> Json:
+        """Describe its fields, and say why any can't be edited."""
+        entries, values = self.entries, self.entries.get_values(self.number)
+        usual = {*values, *entries.listing.headings, entries.find_heading("count")}
+        locked = entries.find_obstacle(self.number)
+
+        def describe_field(heading: str) -> Json:
+            about, value = self._describe_heading(heading), values.get(heading)
+            is_wanted = self.schema.is_required(heading) or normalise_field(heading) in entries.source.printed
+            return _describe_value(value, about) | {
+                "heading": heading,
+                "about": about,
+                "usual": heading in usual or is_wanted or "spaces" in about or "commas" in about,
+                "locked": locked or entries.find_obstacle(self.number, heading),
+            }
+
+        headings = dict.fromkeys((*values, *entries.listing.headings, *self.schema.unused_fields))
+        return {
+            "place": entries.describe_place(self.number),
+            "locked": locked,
+            "note": _OPEN_ELSEWHERE if self.file.is_open_elsewhere and not locked else "",
+            "fields": list(map(describe_field, headings)),
+            "other": describe_schema(self.schema.get_expectation(""), 0) if self.schema.is_open else None,
         }
 
-    return {
-        "file": opened.name,
-        "place": file.describe_place(number),
-        "revision": opened.revision,
-        "locked": locked,
-        "fixed": bool(read_only or opened.obstacle),  # no entry can even be added or deleted
-        "note": _OPEN_ELSEWHERE if opened.is_open_elsewhere and not locked else "",
-        "open": fields.is_open,
-        "fields": [describe_field(heading) for heading in (*values, *others, *fields.unused_fields)],
-    }
+    def describe_table(self, entries: Sequence[TrackedEntry]) -> Json:
+        """Describe these entries of its file as a table. Lists and fields are in it whole."""
+        rows = [{"key": entry.key, "values": self.entries.get_values(entry.number)} for entry in entries]
+        typed = (heading for row in rows for heading in row["values"])
+        usual = self.entries.listing.headings if self.entries.listing.is_table else ()
+        headings = dict.fromkeys((*usual, *typed, self.entries.find_heading("count")))
+        return {
+            "columns": [{"heading": each, "about": self._describe_heading(each)} for each in headings],
+            "rows": rows,
+            "locked": self.file.obstacle and self.entries.find_obstacle(self.number),
+            "is_open": self.schema.is_open,
+        }
+
+    def _describe_heading(self, heading: str) -> Json:
+        about = describe_schema(self.schema.get_expectation(heading), _DEEPEST)
+        values = (entry.get(heading) for entry in self.entries.entries if isinstance(entry, Map))
+        uses = Counter(value for value in values if value and isinstance(value, str))
+        role = look_up("roles", self.entries.column_map.fields.get(heading, (heading,))[-1])
+        if pick := _PICKS_BY_ROLE.get("image" if any(map(names_picture, list(uses)[:9])) else role):
+            about.setdefault("pick", pick)
+        short = [value for value in uses if len(value) < 40]
+        if short and len(uses) <= min(_MOST_SUGGESTED, uses.total() / 2):
+            about["suggestions"] = sorted(short)
+        # Where a layout prints a field, a card may leave it blank but not leave it out.
+        is_text = about["types"] in ([], ["string"]) and not about["choices"]
+        is_bound = any(
+            each.keys() & {"minLength", "pattern"} for each in self.schema.get_expectation(heading).schemas
+        )
+        return about | {"blank": is_text and not is_bound, "markup": role == "text"}
+
+
+def _describe_value(value: Any, about: Json) -> Json:
+    is_grid = "spaces" in about and _may_be_a_grid(value)
+    return {"value": value} | ({"rows": split_grid_spaces(value or "")} if is_grid else {})
 
 
 def format_grid(rows: list[list[str]], old: Any) -> str | list[str]:
@@ -189,37 +276,3 @@ def format_grid(rows: list[list[str]], old: Any) -> str | list[str]:
 def _may_be_a_grid(value: Any) -> bool:
     texts = value if isinstance(value, list) else [value or ""]
     return all(isinstance(text, str) for text in texts) and sum(map(len, texts)) < _LARGEST_GRID
-
-
-def _describe_schema(expected: Expectation, depth: int) -> dict[str, Any]:
-    def look_up(keyword: str) -> Any:
-        return next((schema[keyword] for schema in expected.schemas if keyword in schema), None)
-
-    types = expected.types - {"null"}
-    about = {keyword: look_up(keyword) for keyword in ("description", "default", "minimum", "maximum")}
-    about |= _read_input_hints(look_up("x-input"))
-    simple = [choice for choice in expected.choices if isinstance(choice, str | int | float)]
-    about["choices"] = [*dict.fromkeys(str(c).lower() if isinstance(c, bool) else str(c) for c in simple)]
-    about["types"] = sorted(types)
-    # What a blank can't be, or wouldn't be as text, is left out instead.
-    about["blank"] = types <= {"string"} and not (simple or look_up("minLength") or look_up("pattern"))
-    with suppress(TimeoutError):
-        about["item"] = _describe_schema(expected.item(), depth - 1) if depth and "array" in types else None
-        keys = list(expected.keys)[:_MOST_SUGGESTED] if depth else ()
-        about["fields"] = {key: _describe_schema(expected.field(key), depth - 1) for key in keys}
-    return about
-
-
-def _read_input_hints(given: Any) -> dict[str, Any]:
-    """Read `x-input` warily, since a designer's schema may use that keyword for another tool."""
-    commas, spaces = (given.get(key) if isinstance(given, dict) else None for key in ("commas", "spaces"))
-    if isinstance(spaces, dict) and spaces and all(isinstance(name, str) for name in spaces.values()):
-        return {"spaces": spaces}
-    return {"commas": True} if commas is True else {}
-
-
-def _suggest_values(file: EntryFile, heading: str) -> list[str]:
-    """Return a field's values, if it has only a few."""
-    values = (entry.get(heading) for entry in file.entries if isinstance(entry, Map))
-    uses = Counter(value for value in values if value and isinstance(value, str) and len(value) < 40)
-    return sorted(uses) if len(uses) <= min(_MOST_SUGGESTED, uses.total() / 2) else []

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from deckwright.core.errors import ContentError
 from deckwright.core.lengths import INCH
 from deckwright.core.pieces import Deck, Piece
-from deckwright.layout.shapes import Area
+from deckwright.layout.shapes import Area, Group, Picture, Shape, find_shapes, make_placeholder
 from deckwright.output.forms import DrawContext, DrawnDeck, DrawnPiece
 from deckwright.output.raster import encode_png, mask_to_outline
 from deckwright.output.sheets import place_alone
@@ -56,7 +57,29 @@ class PieceFaces:
             [drawn] = self.deck.form.draw(self.deck.source, context).pieces
         face = (drawn.back if side else None) or drawn.front
         page = place_alone(face, None if with_bleed else (face.width, face.height))
-        return encode_png(mask_to_outline(renderer.render(page, dpi), face, face.bleed if with_bleed else 0))
+        which = face.digest, page.size
+        try:
+            picture = renderer.render(page, dpi)
+        except (
+            ContentError
+        ):  # a photograph is read from its file each time, and that has been deleted or changed
+            if last := renderer.last_pictures.get(which):
+                return last
+            page = place_alone(replace(face, shapes=_drop_bitmaps(face.shapes)), page.size)
+            picture = renderer.render(page, dpi)
+        png = encode_png(mask_to_outline(picture, face, face.bleed if with_bleed else 0))
+        if any(each.art.has_pixels for each in find_shapes(face.shapes, Picture)):
+            renderer.remember(which, png)
+        return png
+
+
+def _drop_bitmaps(shapes: Sequence[Shape]) -> tuple[Shape, ...]:
+    def drop(shape: Shape) -> Shape:
+        if isinstance(shape, Picture) and shape.art.has_pixels:
+            return make_placeholder(shape.seen or shape.frame)
+        return replace(shape, shapes=_drop_bitmaps(shape.shapes)) if isinstance(shape, Group) else shape
+
+    return tuple(map(drop, shapes))
 
 
 @dataclass(frozen=True)
@@ -93,7 +116,11 @@ def draw_changed(game: Game, entries: EntryIndex, before: Sequence[ShownDeck], o
     """Draw only the piece that is open and the first few that changed, which is far quicker than all."""
     old = {key: (each.piece.fields, each.piece.front) for key, each in index_pieces(before).items()}
     shown_names = {deck.drawn.name for deck in before}
-    printout = select(game, game.printing, [form for form in FORMS if form.flat])
+    open_prose = [
+        deck.drawn for deck in before if deck.drawn.source.prose and open_key in index_pieces([deck])
+    ]
+    forms = [form for form in FORMS if form.flat or form in (deck.form for deck in open_prose)]
+    printout = select(game, game.printing, forms)
     printout.selected = [each for each in printout.selected if each.deck.name in shown_names]
     opened, changed = [], []
     for _, deck, origin in printout.selected:
@@ -131,11 +158,17 @@ def show_decks(
                 shown.append(ShownPiece(key, piece, entry, was.faces, was.outdated))
         return ShownDeck(bare, shown, inspector.bleed)
 
+    def show_drawn(deck: DrawnDeck) -> ShownDeck:
+        return show(deck, [each.piece for each in deck.pieces])
+
     if whole:
-        return [show(deck, [each.piece for each in deck.pieces]) for deck in printout.decks]
+        return list(map(show_drawn, printout.decks))
     redrawn = {(deck.name, deck.form, deck.area): deck for deck in printout.decks}
     pairs = ((was, redrawn.get((was.drawn.name, was.drawn.form, was.area))) for was in before)
-    return [show(now, now.source.pieces) if now else was for was, now in pairs]
+    return [
+        was if not now else show_drawn(now) if now.source.prose else show(now, now.source.pieces)
+        for was, now in pairs
+    ]
 
 
 def _assign_keys(

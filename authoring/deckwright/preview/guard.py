@@ -107,7 +107,7 @@ def _check_token(request: HTTPConnection, access: Access) -> Response | None:
 
     # The page's scripts and styles hold nothing of the game, and a script's imports can't carry a token.
     is_public = path == "/proof" or path.endswith((".js", ".css"))
-    is_a_picture = path.startswith(("/face/", "/sheet/")) and has(access.picture_token)
+    is_a_picture = path.startswith(("/face/", "/sheet/", "/picture/")) and has(access.picture_token)
     if has(access.token) or (_is_read(request) and (is_public or is_a_picture)):
         return None
     if path != "/":
@@ -127,6 +127,11 @@ def _check_write(request: HTTPConnection, access: Access) -> Response | None:
     if headers.get("origin", "").lower() != f"http://{headers['host'].lower()}":
         return JSONResponse({"error": "Only the preview's own page may edit the game."}, 403)
     length = headers.get("content-length", "")
-    if not (length.isascii() and length.isdecimal() and len(length) < 12) or int(length) > limits.EDIT_BYTES:
-        return JSONResponse({"error": f"An edit can have up to {limits.EDIT_BYTES // 2**20} MB."}, 413)
+    what, most = (
+        ("A file", limits.ASSET_BYTES)
+        if request.scope["path"] == "/upload"
+        else ("An edit", limits.EDIT_BYTES)
+    )
+    if not (length.isascii() and length.isdecimal() and len(length) < 12) or int(length) > most:
+        return JSONResponse({"error": f"{what} can have up to {most // 2**20} MB."}, 413)
     return None

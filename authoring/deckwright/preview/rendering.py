@@ -1,6 +1,6 @@
 """Pictures for the page, and the sheets of print-and-play.pdf in the paper, backs and ink that it chose."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +22,7 @@ from deckwright.project.game import Game
 _LONGEST_SIDE = 3000  # pixels
 _MOST_STORES = 6  # of prepared art, one for each resolution. Each is a temporary file.
 _MOST_IN_A_STORE = 200
+_MOST_REMEMBERED = 64 * 2**20  # bytes
 PRINT_CHOICES = ("paper", "backs", "low_ink")
 
 
@@ -30,6 +31,14 @@ class PageRenderer:
 
     def __init__(self) -> None:
         self._stores: dict[int, PictureStore] = {}
+        self.last_pictures: dict[Hashable, bytes] = {}  # of faces with photographs, whose files may go
+
+    def remember(self, face: Hashable, png: bytes) -> None:
+        """Keep a face's picture, and forget the oldest if they take too much memory."""
+        self.last_pictures.pop(face, None)
+        self.last_pictures[face] = png
+        while sum(map(len, self.last_pictures.values())) > _MOST_REMEMBERED:
+            del self.last_pictures[next(iter(self.last_pictures))]
 
     def render(self, page: Sheet, dpi: int) -> Image:
         """Return a picture of a page, at a lower `dpi` if it would be huge."""

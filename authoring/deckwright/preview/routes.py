@@ -1,4 +1,4 @@
-"""The preview's addresses. None maps to a file of the user's."""
+"""The preview's addresses. None serves a file of the user's as it is."""
 
 import asyncio
 import json
@@ -15,11 +15,10 @@ from starlette.types import ASGIApp
 
 from deckwright.core.errors import DeckwrightError, Mistake, UsageError
 from deckwright.editing.files import EditConflict
-from deckwright.preview import try_it
-from deckwright.preview.editor import Editor
+from deckwright.preview import choices, try_it
+from deckwright.preview.editor import Editor, FieldClash
 from deckwright.preview.guard import Access, require_token
 from deckwright.preview.rendering import PRINT_CHOICES
-from deckwright.preview.shapes import describe_shapes
 
 _PAGE = Path(__file__).parent / "page"
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
@@ -61,15 +60,48 @@ def build_web_app(editor: Editor, access: Access, closing: Callable[[], bool] = 
     def search(request: Request) -> Response:
         return JSONResponse({"keys": session.search(_read_text(request, "text"))})
 
-    def entry(request: Request) -> Response:
-        return JSONResponse(editor.form(_read_text(request, "key"), _read_text(request, "deck")))
+    def form(request: Request) -> Response:
+        return JSONResponse(editor.describe_form(_read_text(request, "key"), _read_text(request, "deck")))
+
+    def table(request: Request) -> Response:
+        return JSONResponse(editor.describe_table(_read_text(request, "deck")))
+
+    def settings(request: Request) -> Response:
+        return JSONResponse(editor.describe_settings())
 
     def shapes(request: Request) -> Response:
-        session.open_key = _read_text(request, "piece")
-        if (shown := session.snapshot.pieces.get(session.open_key)) is None:
-            return JSONResponse({"shapes": {}, "sides": []})
+        return JSONResponse(
+            editor.describe_shapes(_read_text(request, "piece"), _read_text(request, "layout"))
+        )
+
+    def offers(request: Request) -> Response:
+        return JSONResponse(editor.describe_offers())
+
+    def files(request: Request) -> Response:
+        return JSONResponse(choices.list_files(session.open_folder(), _read_text(request, "kind")))
+
+    def icons(request: Request) -> Response:
+        with session.scheduler.drawing():  # the icons' fonts aren't thread-safe
+            return JSONResponse(list(choices.find_icons(session.find_game(), _read_text(request, "text"))))
+
+    def thumbnail(request: Request) -> Response:
         with session.scheduler.drawing():
-            return JSONResponse(describe_shapes(shown.faces, editor.read_only))
+            return _send_png(choices.make_thumbnail(session.open_folder(), _read_text(request, "file")))
+
+    def look(request: Request) -> Response:
+        faces, side = session.find_faces(_read_text(request, "piece")), bool(_read_number(request, "side", 0))
+        if not faces or (layout := _read_text(request, "layout")) not in choices.list_looks(faces)[side]:
+            return _send_png(None)
+        with session.scheduler.drawing():
+            return _send_png(
+                choices.try_look(faces, side, layout).take_picture(
+                    session.renderer, side, _read_dpi(request), False
+                )
+            )
+
+    async def upload(request: Request) -> Response:
+        name, on_clash = _read_text(request, "name"), _read_text(request, "on_clash")
+        return JSONResponse(await run_in_threadpool(editor.upload, name, await request.body(), on_clash))
 
     async def edit(request: Request) -> Response:
         try:
@@ -107,16 +139,21 @@ def build_web_app(editor: Editor, access: Access, closing: Callable[[], bool] = 
     def refuse(request: Request, failure: Exception) -> Response:
         # A message may quote what can't be encoded.
         words = f"{failure.message}. {failure.remedy}" if isinstance(failure, Mistake) else str(failure)
+        more = {"now": failure.now} if isinstance(failure, FieldClash) else {}
         status = 409 if isinstance(failure, EditConflict) else 400
-        return Response(json.dumps({"error": words}), status, media_type="application/json")
+        return Response(json.dumps({"error": words} | more), status, media_type="application/json")
 
-    named_for_their_paths = (proof, view, search, entry, shapes, sheets, deal, position, judge, solve)
+    named_for_their_paths = [proof, view, search, form, table, settings, shapes, offers, files, icons, sheets]
+    named_for_their_paths += [deal, position, judge, solve]
     routes = [
         Route("/", page),
         *(Route(f"/{path.name}", module) for path in _PAGE.iterdir() if path.suffix in _TYPES),
         *(Route(f"/{each.__name__}", each) for each in named_for_their_paths),
         Route("/face/{digest}.png", face),
         Route("/sheet/{number:int}.png", sheet),
+        Route("/picture/thumbnail.png", thumbnail),
+        Route("/picture/look.png", look),
+        Route("/upload", upload, methods=["POST"]),
         Route("/print-and-play.pdf", pdf),
         Route("/edit", edit, methods=["POST"]),
     ]

@@ -21,14 +21,16 @@ from deckwright.analysis import FullAnalysis, analyse, sum_up
 from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.located import Location
+from deckwright.editing.files import Draft
 from deckwright.formats.folder import Folder, ReadCache
 from deckwright.layout.face_checks import is_drawing_error
 from deckwright.pipeline import Printout, lay_out
 from deckwright.preview import faces, views
-from deckwright.preview.entries import RUN_ID, EntryIndex
+from deckwright.preview.entries import EntryIndex
 from deckwright.preview.faces import Inspector, PieceFaces, ShownDeck, ShownPiece
+from deckwright.preview.keys import RUN_ID
 from deckwright.preview.rendering import PageRenderer, ShownSheets, make_sheets
-from deckwright.preview.search import find_matches, index_texts
+from deckwright.preview.search import SearchText, find_matches, index_texts
 from deckwright.project.discovery import name_game
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game
@@ -133,12 +135,13 @@ class Session:
         self.view: dict[str, Any] = {"version": 0, "run": RUN_ID, "title": name_game(game)}
         self.view |= {"decks": [], "lists": [], "findings": [], "entries": {}}
         self.open_key = ""  # of the piece that is open, which is drawn first
+        self.written: Sequence[Draft] = ()  # the last save, if it was the page's
         self.load_lock = threading.RLock()
         self._publish_lock = threading.RLock()
         self._memory = ReadCache()
-        self._saves = 0
+        self.saves = 0  # how often the game has been read
         self._snapshot: Snapshot | None = None
-        self._search_index: tuple[int, Mapping[str, str]] = -1, {}  # with the view's version
+        self._search_index: tuple[int, Mapping[str, SearchText]] = -1, {}  # with the view's version
         self._sheets: tuple[object, ShownSheets] | None = None  # with what they were made from
         self._worker: threading.Thread | None = None  # on the last save's later steps
         self._hurry = threading.Event()  # ends the page's head start on the worker
@@ -155,16 +158,18 @@ class Session:
     def _interrupt(self) -> None:
         """End the work on the last save."""
         with self._publish_lock:
-            self._saves += 1
+            self.saves += 1
             self._hurry.set()
 
-    def refresh(self, **changes: Any) -> None:
+    def refresh(self, written: Sequence[Draft] = (), **changes: Any) -> None:
         """Read the game again, and start its later steps. `changes` go into the first view of this save.
 
-        It never waits for those steps, since its caller may hold what they need.
+        `written` is the page's edit, if that is the cause. It never waits for those steps, since its caller
+        may hold what they need.
         """
         with self.load_lock, self.scheduler.foreground():
             self._interrupt()
+            self.written = written
             try:
                 game, findings = read_game(self.game, self.allow, self._memory)
             except UsageError as failure:  # the folder itself is gone
@@ -174,12 +179,12 @@ class Session:
             sources = game.sources if game else self._find_sources()
             if is_broken:
                 sources = {**self.entries.sources, **sources}
-            self.entries = self.entries.reread(self.open_folder(), sources)
-            changes["entries"] = self.entries.list_digests()
+            self.entries = self.entries.reread(self.open_folder(), sources, written)
+            changes["entries"] = self.entries.list_addresses()
             if game is None or is_broken:
                 self._show_errors(findings, changes)
                 return
-            snapshot = self._draw_changed(Snapshot(self._saves, Inspector(game), self.entries, ()))
+            snapshot = self._draw_changed(Snapshot(self.saves, Inspector(game), self.entries, ()))
             self._drawn, self._hurry = threading.Event(), threading.Event()
             if snapshot.decks:
                 self._show(snapshot, **changes)
@@ -216,7 +221,7 @@ class Session:
         errors = [finding for finding in findings if finding.severity == "error"]
         listed = views.describe_findings(self.folder, findings, errors, self.entries)
         self.publish(
-            decks=decks, findings=listed, stale=True, analysing=False, summary="", save=self._saves, **changes
+            decks=decks, findings=listed, stale=True, analysing=False, summary="", save=self.saves, **changes
         )
 
     def _draw_changed(self, snapshot: Snapshot) -> Snapshot:
@@ -235,7 +240,7 @@ class Session:
 
         def checkpoint(*progress: object, drawing: bool = False) -> None:
             self.scheduler.pause_background(drawing)
-            if snapshot.save != self._saves:
+            if snapshot.save != self.saves:
                 raise _Superseded
 
         try:
@@ -263,6 +268,7 @@ class Session:
         analysis = snapshot.analysis or FullAnalysis()
         changes |= {
             "title": snapshot.game.title,
+            "colours": snapshot.game.assets.colours,
             "playable": bool(solver and solver.deal),
             "question": {each.name: {"shown": each.shown, "columns": each.columns} for each in options},
             "decks": views.describe_decks(self.folder, snapshot.decks, snapshot.findings, analysis),
@@ -274,7 +280,7 @@ class Session:
             "summary": snapshot.summary,
         }
         with self._publish_lock:
-            if snapshot.save == self._saves:
+            if snapshot.save == self.saves:
                 self._snapshot = snapshot
                 self.publish(stale=False, analysing=snapshot.analysis is None, save=snapshot.save, **changes)
 
@@ -302,6 +308,22 @@ class Session:
                 if work is self._worker:
                     return self.snapshot
 
+    def find_game(self) -> Game | None:
+        """Return the game as it last could be read, if it ever could."""
+        return self._snapshot.game if self._snapshot else None
+
+    def find_faces(self, piece: str) -> PieceFaces | None:
+        """Return the faces of the piece with this key, if there is one."""
+        shown = self._snapshot.pieces.get(piece) if self._snapshot else None
+        return shown.faces if shown else None
+
+    def list_filtered_out(self, deck: str) -> set[str]:
+        """Return the keys of the entries that weren't in this deck, when the game last could be read."""
+        if not (last := self._snapshot):
+            return set()
+        taken = (last.entries.find_at(record.at, deck) for record in last.game.content.entries.get(deck, ()))
+        return last.entries.by_key.keys() - {entry.key for entry in taken if entry}
+
     def take_picture(self, digest: str, dpi: int, with_bleed: bool) -> bytes | None:
         """Return a PNG of the face with this digest, or None if there is none."""
         if (found := self.snapshot.by_digest.get(digest)) is None:
@@ -311,7 +333,7 @@ class Session:
             return piece_faces.take_picture(self.renderer, side, dpi, with_bleed)
 
     def search(self, text: str) -> list[str]:
-        """Return the keys of the pieces and entries that have every word."""
+        """Return the keys of the pieces and entries that have every word, the best first."""
         view = self.view
         version, texts = self._search_index
         if version != view["version"]:

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from deckwright.core.findings import Finding
-from deckwright.core.located import Location
+from deckwright.core.located import Location, Map
 from deckwright.core.shipped import PACKAGE
 from deckwright.layout.shapes import Area, make_outline
 from deckwright.output.marks import format_svg_path
-from deckwright.preview.entries import EntryIndex
+from deckwright.pieces.kinds import KINDS
+from deckwright.preview.entries import EntryIndex, TrackedEntry
 from deckwright.preview.faces import ShownDeck, ShownPiece
+from deckwright.preview.forms import Json
+from deckwright.preview.settings import PROSE, SETTINGS
 from deckwright.project.game import Game
 from deckwright.rules.interface import Analysis
 
-Json = dict[str, Any]
 _MOST_TRACED = 50  # findings whose entry is looked for by its line
 
 
@@ -45,10 +46,20 @@ def describe_findings(
             "place": f"{name_file(folder, finding.file)}:{finding.line}",
             "pinned": is_pinned,
             "entry": entry.key if entry else "",
+            "field": _find_field(entry, finding.at),
+            "layout": Path(place).stem
+            if (place := name_file(folder, finding.file)).startswith("layouts/")
+            else "",
             "edits": [edit.description for edit in finding.edits],
         }
         listed.append(replace(finding, fixes=()).to_json() | extra)
     return listed
+
+
+def _find_field(entry: TrackedEntry | None, at: Location) -> str:
+    """Return the heading of the entry's field that is at a place, if any is."""
+    typed = entry.typed if entry and isinstance(entry.typed, Map) else Map(at)
+    return next((heading for heading in typed if at in (typed.where(heading), typed.where_key(heading))), "")
 
 
 def describe_decks(
@@ -66,6 +77,7 @@ def describe_decks(
             "id": piece.id,
             "key": shown.key,
             "entry": shown.entry,
+            "layouts": [piece.front, piece.back],
             "count": piece.count,
             "place": f"{name_file(folder, piece.at.file)}:{piece.at.line}",
             "front": drawn.front.digest,
@@ -82,6 +94,7 @@ def describe_decks(
             "title": deck.drawn.title,
             "origin": deck.drawn.origin,
             "kind": deck.drawn.form.name,
+            "form": _find_form(deck),
             "dealt": deck.drawn.form.dealt,
             "small": deck.drawn.form.small,
             "size": [deck.area.width, deck.area.height],
@@ -111,10 +124,16 @@ def describe_lists(game: Game, entries: EntryIndex, decks: Sequence[ShownDeck]) 
             if entry.key not in shown
         ]
         if own:
-            _, last = own[-1]
-            locked = bool(last.file.file.obstacle)
-            lists.append({"name": name, "last": last.key, "unseen": unseen, "locked": locked})
+            lists.append({"name": name, "unseen": unseen, "locked": bool(own[0][1].file.file.obstacle)})
     return lists
+
+
+def _find_form(deck: ShownDeck) -> str:
+    """Return the key of the form for a declared deck that has no entries, such as a rulebook or a box."""
+    source, origin = deck.drawn.source, deck.drawn.origin
+    if source.typed is None or KINDS[source.kind].has_entries:
+        return ""
+    return f"{PROSE}/{origin}" if source.prose else f"{SETTINGS}/decks/{origin}"
 
 
 def _trace_guides(area: Area) -> dict[str, str]:

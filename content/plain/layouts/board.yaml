@@ -5,8 +5,8 @@ let:
   hexagon: [[50%, 0], [100%, 25%], [100%, 75%], [50%, 100%], [0, 75%], [0, 25%]]
 shapes:
   - {type: icon, repeat: 12, if: "{{ index < 3 or 8 < index < 11 }}", x: "{{ 14 + index * 29 }}", y: "{{ 66 + index % 2 * 4 }}", w: 15, h: 15, name: tree-evergreen, colour: "#b5d19b"}
-  - {type: line, points: "{{ spaces }}", stroke: "#d9bf8c", line_width: 11}
-  - {type: line, points: "{{ spaces }}", stroke: white, line_width: 0.9, dash: 2.5}
+  - {type: line, if: "{{ spaces }}", points: "{{ spaces }}", stroke: "#d9bf8c", line_width: 11}
+  - {type: line, if: "{{ spaces }}", points: "{{ spaces }}", stroke: white, line_width: 0.9, dash: 2.5}
   - {type: text, x: 100, y: 65, w: 170, h: 20, text: "{{ game.title }}", style: label, size: 46, min_size: 12, leading: 1, colour: main}
   - type: group
     repeat: "{{ spaces }}"

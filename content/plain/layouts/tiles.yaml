@@ -1,6 +1,7 @@
 # yaml-language-server: $schema=../../../schemas/layouts.schema.json
 # The front of each tile. What lies outside the hexagon is cut away.
 let:
+  place: "{{ place | default('meadow', true) }}"
   emblems: {meadow: flower-tulip, woods: tree-evergreen, pond: waves, night: moon-stars}
 shapes:
   - {type: image, file: "art/{{ place }}.svg", fit: cover}

@@ -1,16 +1,20 @@
 // The preview page: it follows the server's view of the game, and has each part draw itself from that.
 import { $, button, counted, isTyping, onEnter, renewIfChanged } from "./dom.js";
-import { edit, unsaved } from "./edits.js";
+import "./dropping.js";
+import { edit, refused, unsaved } from "./edits.js";
 import { retryPictures } from "./faces.js";
 import { findingSignature, makeFinding } from "./findings.js";
 import { drawGallery, gallery, search } from "./gallery.js";
-import { anyOutdated, canEdit, game, update } from "./game.js";
-import { mode, onMode, setMode } from "./modes.js";
-import { dismiss } from "./notices.js";
-import { drawOpened, leaveOpened, open, waitForLargePictures } from "./opened.js";
+import { anyOutdated, canEdit, game, saveId, update } from "./game.js";
+import { followAddress, go, mode, onMode } from "./modes.js";
+import { dismissPassing } from "./notices.js";
+import { drawOffers } from "./offers.js";
+import { drawOpened, leaveOpened, waitForLargePictures } from "./opened.js";
 import { keepScrollPlace } from "./place.js";
 import { ask, isSaving } from "./server.js";
+import { drawSettings } from "./settings.js";
 import { drawSheets } from "./sheets.js";
+import { drawTable } from "./table.js";
 import { drawTry } from "./try.js";
 
 function draw() {
@@ -21,7 +25,10 @@ function draw() {
     drawGallery();
   });
   drawOpened();
+  drawTable();
+  drawSettings();
   drawSheets();
+  drawOffers();
 }
 
 function drawHeader(view) {
@@ -51,16 +58,21 @@ function drawProblems(view) {
   if (!pinned.length) $("problems").classList.remove("folded");
   renewIfChanged($("problems"), pinned.map(findingSignature), () => {
     const fold = button(`Fold or show ${counted(pinned.length, "error")}`, () => $("problems").classList.toggle("folded"), { className: "fold" });
-    const told = pinned.map((each) => makeFinding(each, open));
+    const told = pinned.map((each) => makeFinding(each, true));
     return [...told, told.length > 1 && fold];
   });
 }
 
 async function show(view) {
+  const [isFirst, before] = [game.view.version < 0, saveId()];
   update(view);
+  dismissPassing();
+  // Whatever kept an edit from being saved may have changed.
+  if (saveId() !== before) for (const retry of [...refused.values()]) retry();
   drawOpened("only its pictures");
   await Promise.all([search(), waitForLargePictures()]); // which a large gallery would hold up
   draw();
+  if (isFirst) followAddress();
 }
 
 async function follow() {
@@ -82,39 +94,41 @@ async function follow() {
 
 async function undoOrRedo(verb) {
   const done = await edit(verb, { do: verb.toLowerCase() });
-  if (done?.entry && mode() === "opened") open({ entry: done.entry });
+  if (done?.key && mode() === "opened") go.opened({ entry: done.key });
 }
 
-gallery.open = open;
 onMode((last) => {
   $("show-sheets").ariaPressed = mode() === "sheets";
+  $("show-settings").ariaPressed = mode() === "settings";
   $("more").ariaExpanded = false;
   if (last === "opened") leaveOpened();
-  dismiss("Undo");
+  dismissPassing(true);
+  drawSettings();
   drawSheets();
 });
 for (const id of ["deck", "finding", "zoom", "backs", "bleed", "safe"]) $(id).oninput = draw;
 $("search").oninput = async () => {
-  setMode("gallery");
+  go.gallery();
   await search();
   draw();
 };
 onEnter($("search"), async () => {
   await search();
   draw();
-  if (gallery.items.length) open(gallery.items[0]);
+  if (gallery.items.length) go.opened(gallery.items[0]);
 });
 $("more").onclick = () => keepScrollPlace(() => ($("more").ariaExpanded = $("more").ariaExpanded !== "true"));
+for (const back of document.querySelectorAll(".back")) back.onclick = go.gallery;
 $("undo").onclick = () => undoOrRedo("Undo");
 $("redo").onclick = () => undoOrRedo("Redo");
 addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey ? "^" : "") + event.key.toLowerCase();
   // In a field, the browser's own undo is for the typing.
-  if (isTyping(event) || !(key === "/" || (canEdit() && ["^z", "^y"].includes(key)))) return;
+  if (isTyping(event) || event.target.closest("dialog") || !(key === "/" || (canEdit() && ["^z", "^y"].includes(key)))) return;
   event.preventDefault();
   if (key === "/") $("search").focus();
   else undoOrRedo(key === "^z" && !event.shiftKey ? "Undo" : "Redo");
 });
-addEventListener("beforeunload", (event) => (unsaved.size || isSaving() || document.querySelector(".version")) && event.preventDefault());
+addEventListener("beforeunload", (event) => (unsaved.size || isSaving() || refused.size) && event.preventDefault());
 new ResizeObserver(() => document.documentElement.style.setProperty("--top", `${$("top").offsetHeight}px`)).observe($("top"));
 follow();

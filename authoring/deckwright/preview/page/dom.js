@@ -45,6 +45,17 @@ export function renewIfChanged(element, data, children) {
   shows.set(element, written);
 }
 
+// Shows a dialog, with a button for each of the `answers`. It is `closed` with the one that was given, or with "".
+export function showDialog(title, content, answers = {}) {
+  const close = (answer = "") => element.close(answer);
+  const buttons = Object.entries({ ...answers, "": "Cancel" }).map(([answer, text]) => button(text, () => close(answer)));
+  const element = make("dialog", { "aria-label": title }, make("h2", {}, title), ...content, make("div", { className: "actions" }, ...buttons));
+  const closed = new Promise((resolve) => (element.onclose = () => (resolve(element.returnValue), setTimeout(() => element.remove()))));
+  document.body.append(element);
+  element.showModal();
+  return { element, close, closed };
+}
+
 export function setOptions(select, choices, chosen = select.value) {
   renewIfChanged(select, choices, () => choices.map(([value, text]) => new Option(text, value)));
   if (choices.some(([value]) => value === chosen)) select.value = chosen;

@@ -1,36 +1,36 @@
-// One field of an entry. What is typed is saved after a pause; what can't be saved is never just dropped.
-import { make } from "./dom.js";
-import { unsaved } from "./edits.js";
+// One field of a form or a table. What is typed is saved after a pause; what can't be saved is never just dropped.
+import { button, make } from "./dom.js";
+import { refused, unsaved } from "./edits.js";
 import { makeInput } from "./inputs.js";
-import { dismiss, notify } from "./notices.js";
-import { ask, enqueueSave, send } from "./server.js";
+import { describeValue, dismiss, notify } from "./notices.js";
+import { enqueueSave, send } from "./server.js";
 import { spacesInput, trimGrid } from "./spaces.js";
 
 const PAUSE = 250; // milliseconds
+const PAGE = crypto.randomUUID(); // so that two pages' typing is never taken for one run
 let made = 0;
 
-const serialise = (value) => JSON.stringify(value, (_, each) => (typeof each === "string" ? each.replace(/\n+$/, "") : each) || "").replace(/^\[\]$/, '""');
-const describeValue = (value) => (Array.isArray(value) ? value.map((each) => (Array.isArray(each) ? each.join("") : describeValue(each))).join(", ") : value && typeof value === "object" ? JSON.stringify(value) : value) || "(nothing)";
+const serialise = (value) => JSON.stringify(value, (_, each) => (typeof each === "string" ? each.replace(/\n+$/, "") : each) || "").replace(/^(\[\]|\{\})$/, '""');
 
-// `entry` is shared by all its fields: its key, its deck, the revision of its file, and `reload`.
-export function makeField(entry, data) {
+// `record` is what it is a field of: its `address`, why it is `locked`, and how to `reload` it.
+export function makeField(record, data) {
   const { heading, about } = data;
   const id = `field-${++made}`;
-  const valueIn = (sent) => (data.rows ? trimGrid(sent.rows ?? []) : sent.value);
-  const input = data.rows ? spacesInput(data.rows, about.spaces, () => (run++, scheduleSave(0))) : makeInput(data.value, about, () => scheduleSave(0), data.suggestions);
-  let saved = serialise(valueIn(data)); // as last sent
-  let inFile = saved;
-  let timer, run = 0, failed = false, saving = 0;
+  const input = data.rows ? spacesInput(data.rows, about.spaces, () => (visit++, scheduleSave(0))) : makeInput(data.value, about, () => scheduleSave(0));
+  let was = data.value; // in the file, as far as this field knows
+  let sent = serialise(data.rows ? trimGrid(data.rows) : was);
+  let timer, visit = 0, saving = 0, isRemoved = false;
 
-  const control = [input.element, ...input.element.children].find((each) => each.matches("input, textarea, select"));
+  const control = input.element.matches(".fields, .list, .grid-input") ? null : input.element.querySelector("input, textarea, select") ?? input.element;
   if (control) control.id = id;
   const noNumber = make("p", { className: "hint remark", hidden: true, role: "alert" }, "That isn't a number, so it isn't saved.");
-  const element = make("fieldset", { className: "field", disabled: Boolean(data.locked), oninput: () => scheduleSave(PAUSE), onchange: save },
-    make("label", { htmlFor: id }, heading), input.element, noNumber,
+  const clear = button("×", remove, { className: "clear", tabIndex: -1, title: `Remove ${heading}`, "aria-label": `Remove ${heading}`, hidden: was === null || Boolean(about.lines) });
+  const element = make("fieldset", { className: `field ${about.lines ? "prose" : ""}`, disabled: Boolean(data.locked), oninput: () => scheduleSave(PAUSE), onchange: save },
+    make("label", { htmlFor: id }, heading), input.element, clear, noNumber,
     about.description && make("p", { className: "hint description" }, about.description),
-    data.locked !== entry.locked && make("p", { className: "hint locked" }, data.locked));
+    data.locked && data.locked !== record.locked && make("p", { className: "hint locked" }, data.locked));
   if (!control) element.setAttribute("aria-label", heading);
-  element.addEventListener("focusout", () => (save(), run++)); // one visit to a field is one step of Undo
+  element.addEventListener("focusout", () => (save(), visit++)); // one visit to a field is one step of Undo
 
   function scheduleSave(pause) {
     clearTimeout(timer);
@@ -43,54 +43,61 @@ export function makeField(entry, data) {
     if (!unsaved.delete(element)) return;
     noNumber.hidden = !control?.validity.badInput;
     const value = input.read();
-    if (noNumber.hidden && (serialise(value) !== saved || failed)) write(value, `${id} ${run}`);
+    if (noNumber.hidden && (serialise(value) !== sent || refused.has(id))) write(value, { run: `${PAGE} ${id} ${visit}` });
   }
 
-  // Without a `run`, it is written over whatever the file has now.
-  async function write(value, run) {
-    const change = data.rows && value.length ? { rows: value } : { value: data.rows ? null : value };
-    const sendFor = (revision) => send({ do: "set", entry: entry.address.key, deck: entry.address.deck, heading, revision, run, ...change });
-    saved = serialise(value);
+  function remove() {
+    unsaved.delete(element);
+    isRemoved = true;
+    write(null);
+  }
+
+  // With `overwrite`, it is written over whatever the file has now.
+  async function write(value, { run, overwrite } = {}) {
+    const change = data.rows && value?.length ? { rows: value } : { value: data.rows ? null : value };
+    sent = serialise(value);
     saving++;
     try {
-      await enqueueSave(async () => {
-        const revision = run ? entry.revision : (await ask("/entry", entry.address)).revision;
-        entry.revision = (await sendFor(revision).catch((failure) => retryIfNoClash(failure, sendFor))).revision;
-        inFile = serialise(value);
-      });
-      failed = false;
-      dismiss(id);
+      await enqueueSave(async () => ({ was } = await send({ do: "set", ...record.address, heading, run, ...change, ...(overwrite ? {} : { was }) })));
+      clear.hidden = was === null || Boolean(about.lines);
+      forget();
     } catch (failure) {
-      failed = true; // so it stays in the field
-      await explain(failure, value, run);
+      refused.set(id, () => write(value, { overwrite })); // so it stays in the field
+      explain(failure, value);
     } finally {
       saving--;
-      entry.reload();
+      record.reload();
     }
   }
 
-  // A save elsewhere that left this entry alone needs no choice.
-  async function retryIfNoClash(failure, sendFor) {
-    const form = failure.conflict && (await ask("/entry", entry.address).catch(() => null));
-    if (!form || !form.fields.every((each) => entry.fields.get(each.heading)?.wasInFile(each) ?? each.value === null)) throw failure;
-    const done = await sendFor(form.revision);
-    notify("Both", `${form.file} was changed elsewhere while you typed. It now has both that change and yours.`, { good: true });
-    return done;
+  function forget() {
+    refused.delete(id);
+    dismiss(id);
   }
 
-  async function explain(failure, value, run) {
-    const version = (whose, text) => make("p", { className: "version" }, make("b", {}, `${whose} ${heading}: `), describeValue(text));
-    const now = failure.conflict && (await ask("/entry", entry.address).catch(() => null))?.fields.find((each) => each.heading === heading);
-    const discard = () => ((failed = false), entry.reload());
-    const actions = now ? { "Write mine": () => write(value), "Keep the file's": discard } : { "Try again": () => write(value, run), Discard: discard };
-    notify(id, failure.message, { details: [version("Your", value), now && version("The file's", valueIn(now))], actions });
+  function explain(failure, value) {
+    const describe = (each) => describeValue(data.rows && Array.isArray(each?.[0]) ? each.map((row) => row.join("")) : each, about.lines ? "\n" : ", ");
+    const version = (whose, each) => make("p", { className: "version" }, make("b", {}, `${whose} ${heading}: `), describe(each) || "(nothing)");
+    const discard = () => (forget(), (isRemoved = true), record.reload());
+    const isClash = "now" in failure;
+    const actions = isClash ? { "Write mine": () => write(value, { overwrite: true }), "Keep the file's": discard } : { "Try again": refused.get(id), Discard: discard };
+    notify(id, failure.message, { details: [make("div", { className: "versions" }, version("Your", value), isClash && version("The file's", failure.now))], actions });
   }
 
   return {
     element,
-    get busy() { return unsaved.has(element) || saving > 0 || failed; },
-    wasInFile: (sent) => serialise(valueIn(sent)) === inFile,
+    about,
+    get busy() { return unsaved.has(element) || saving > 0 || refused.has(id); },
     // Whether it still shows what the server has.
-    shows: (sent) => serialise(valueIn(sent)) === saved && sent.locked === data.locked && Boolean(sent.rows) === Boolean(data.rows),
+    shows: (now) => !isRemoved && serialise(now.value) === serialise(was) && now.locked === data.locked &&
+      Boolean(now.rows) === Boolean(data.rows) && String(now.about.choices) === String(about.choices),
+    // The caret goes to the end.
+    focus() {
+      const first = element.querySelector("[tabindex='0'], input, textarea, select");
+      element.closest("details")?.setAttribute("open", "");
+      first?.focus();
+      if (first?.selectionStart === 0 && !about.lines) first.selectionStart = first.value.length;
+      return first;
+    },
   };
 }

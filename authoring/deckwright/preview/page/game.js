@@ -1,35 +1,18 @@
 // The game as the server last told it.
-export const game = { view: { version: -1, decks: [], lists: [], findings: [], history: {} }, pieces: new Map() };
+export const game = { view: { version: -1, decks: [], lists: [], findings: [], history: {}, entries: {}, colours: {} }, pieces: new Map() };
 
-const successors = new Map(); // each key from before a restart, with its new one
+const addresses = new Map(); // the last that each entry's key had, such as cards/Duck
+let keys = new Map(); // by address
 
-// Keys are new when the server is started again. An entry is then known by what it holds, since a game with
-// errors has no pieces; or else by its piece's id, if no other has that.
-export const currentKey = (key) => (successors.has(key) ? currentKey(successors.get(key)) : key);
-
-function mapOldKeys(view) {
-  const now = indexPiecesById(view);
-  for (const [id, old] of indexPiecesById(game.view)) {
-    const next = old && now.get(id);
-    if (next) for (const key of ["key", "entry"]) if (old[key] !== next[key]) successors.set(old[key], next[key]);
-  }
-  for (const [digest, key] of Object.entries(game.view.entries ?? {})) {
-    if (digest in view.entries) successors.set(key, view.entries[digest]);
-  }
-}
-
-function indexPiecesById(view) {
-  const found = new Map();
-  for (const deck of view.decks) {
-    for (const piece of deck.pieces) found.set(`${deck.name}/${piece.id}`, found.has(`${deck.name}/${piece.id}`) ? null : piece);
-  }
-  return found;
-}
+// An entry has a new key after a restart, or if it was deleted and put back. It is then known by its address.
+export const currentKey = (key) => (Object.hasOwn(game.view.entries, key) ? key : keys.get(addressOf(key)) ?? key);
+export const addressOf = (key) => addresses.get(key) ?? key;
 
 export function update(view) {
-  if (view.run !== game.view.run) mapOldKeys(view);
   const settled = !view.analysing && !view.stale;
   const pieces = new Map();
+  keys = new Map(Object.entries(view.entries).map(([key, address]) => [address, key]));
+  for (const [address, key] of keys) addresses.set(key, address);
   view.findings.forEach((finding, number) => Object.assign(finding, { number, save: view.save }));
   for (const deck of view.decks) {
     for (const piece of deck.pieces) {
@@ -49,6 +32,7 @@ export function addEarlierFindings(found, earlier) {
   return [...found, ...gone.map((old) => ({ ...old, earlier: true }))];
 }
 
+export const findPiece = (test) => [...game.pieces.values()].find(test);
 export const saveId = () => `${game.view.run}-${game.view.save}`; // which no restart repeats
-export const anyOutdated = () => [...game.pieces.values()].some((each) => each.outdated);
+export const anyOutdated = () => Boolean(findPiece((each) => each.outdated));
 export const canEdit = () => game.view.read_only === false;

@@ -1,22 +1,30 @@
 // An input for any value: its shape is the value's own, or else what its schema asks for.
-// Each has an `element`, and `read`, which gives what was there unless it has been changed.
-import { button, fill, make } from "./dom.js";
+// Each has an `element`, and `read`, which gives what was there unless it has been changed. Typing is heard by
+// its events; any other change calls `changed`.
+import { button, fill, make, onEnter } from "./dom.js";
+import { game } from "./game.js";
+import { choose } from "./pickers.js";
 
 const LONG_LIST = 12;
-export const NO_SCHEMA = { types: [], choices: [], blank: true };
+const FEW_KEYS = 4; // of an object, which are then all shown
+const NO_SCHEMA = { types: [], choices: [], suggestions: [], required: [], blank: true };
 let lists = 0;
 
-export function makeInput(value, about, changed, suggestions = []) {
+const isBlank = (value) => !value || (typeof value === "object" && !Object.keys(value).length);
+
+export function makeInput(value, about, changed) {
   about ??= NO_SCHEMA;
-  const only = (type) => !value && about.types.length === 1 && about.types[0] === type;
-  if (Array.isArray(value) || only("array")) {
+  const { types, item } = about;
+  const only = (...wanted) => !value && types.length && types.every((type) => wanted.includes(type));
+  if (about.lines) return linesInput(value, about);
+  if (Array.isArray(value) || only("array") || (only("array", "string") && item?.types.join() === "string" && !about.choices.length)) {
     const items = value || [];
-    const plain = items.every((item) => typeof item === "string" && item.trim() && !item.includes("\n"));
-    return plain && (items.length || !about.item?.types.includes("object")) ? wordsInput(items, about) : listInput(items, about, changed);
+    const plain = items.every((each) => typeof each === "string" && each.trim() && !each.includes("\n"));
+    return plain && !item?.pick && (items.length || !item?.types.includes("object")) ? wordsInput(items, about) : listInput(items, about, changed);
   }
   if ((value && typeof value === "object") || only("object")) return fieldsInput(value || {}, about, changed);
-  const choices = about.types.join() === "boolean" ? ["true", "false"] : about.choices;
-  return choices.length ? choiceInput(value, choices, about) : textInput(value, about, suggestions);
+  const input = about.choices.length ? choiceInput(value, about) : textInput(value, about);
+  return types.includes("object") && (about.other || !isBlank(about.fields)) ? offerFields(input, about, changed) : input;
 }
 
 const unlessChanged = (element, value, read) => {
@@ -24,29 +32,69 @@ const unlessChanged = (element, value, read) => {
   return () => (element.value === first ? value : read(element.value));
 };
 
-function choiceInput(value, choices, about) {
-  const options = [...new Set([...choices, value].filter(Boolean))].map((each) => new Option(each, each));
+function choiceInput(value, about) {
+  const options = [...new Set([...about.choices, value].filter(Boolean))].map((each) => new Option(each, each));
   const element = make("select", {}, new Option(about.default == null ? "" : `(${about.default})`, ""), ...options);
   element.value = value ?? "";
   return { element, read: unlessChanged(element, value, (text) => text || null) };
 }
 
-function textInput(value, about, suggestions) {
+function textInput(value, about) {
   const numeric = about.types.length && about.types.every((type) => ["integer", "number"].includes(type));
   const shared = { value: (value ?? "").replace(/\n+$/, ""), placeholder: about.default ?? "", dir: "auto" };
-  let input, element;
+  const suggestions = { colour: Object.keys(game.view.colours ?? {}), deck: game.view.lists.map((list) => list.name) }[about.pick] ?? about.suggestions;
+  const list = suggestions.length && !shared.value.includes("\n") && make("datalist", { id: `list-${++lists}` }, ...suggestions.map((each) => new Option(each)));
+  let input;
   if (numeric && /^(-?\d+(\.\d+)?)?$/.test(shared.value)) {
-    const step = about.types.includes("number") ? "any" : 1;
-    element = input = make("input", { type: "number", min: about.minimum ?? "", max: about.maximum ?? "", step, ...shared });
-  } else if (suggestions.length && !shared.value.includes("\n")) {
-    const list = make("datalist", { id: `list-${++lists}` }, ...suggestions.map((each) => new Option(each)));
+    input = make("input", { type: "number", min: about.minimum ?? "", max: about.maximum ?? "", step: about.types.includes("number") ? "any" : 1, ...shared });
+  } else if (list || about.pick || (about.types.includes("number") && shared.value.length < 25 && !about.markup && !shared.value.includes("\n"))) {
     input = make("input", shared);
-    input.setAttribute("list", list.id);
-    element = make("span", {}, input, list);
   } else {
-    element = input = make("textarea", { rows: Math.min(6, Math.ceil(shared.value.length / 50) || 1), ...shared });
+    input = make("textarea", { rows: Math.min(6, Math.ceil(shared.value.length / 50) || 1), ...shared });
   }
+  if (list) input.setAttribute("list", list.id);
+  const helper = about.pick === "colour" ? makeSwatch(input) : about.pick && about.pick !== "deck" ? makeChooser(input, about.pick) : about.markup && makeInserter(input, "icon", (name) => `:${name}:`);
+  const element = make("span", { className: "text", "data-pick": about.pick ?? "" }, input, list, helper);
   return { element, read: unlessChanged(input, value, (text) => text.trim() || (about.blank ? "" : null)) };
+}
+
+// Puts text into an input as if it had been typed: in place of all, or of what is selected.
+export function typeInto(input, text, atCaret) {
+  if (atCaret) input.setRangeText(text, input.selectionStart, input.selectionEnd, "end");
+  else input.value = text;
+  for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+  input.focus();
+}
+
+const makeChooser = (input, kind) => button("Choose…", () => choose(kind, (name) => typeInto(input, name)), { title: `Choose the ${kind}` });
+const makeInserter = (input, kind, format) =>
+  button(`+ ${kind}`, () => choose(kind, (name) => typeInto(input, format(name), true)), { title: `Put ${kind === "icon" ? "an" : "a"} ${kind} in the text`, tabIndex: -1 });
+
+// The browser's own colour chooser, which shows the colour that is typed, and types the one that is chosen.
+function makeSwatch(input) {
+  const swatch = make("input", { type: "color", title: "Choose the colour", oninput: () => (input.value = swatch.value) });
+  const follow = () => {
+    const pen = document.createElement("canvas").getContext("2d");
+    const typed = input.value.trim() || input.placeholder;
+    pen.fillStyle = "white"; // which stays if the next is no colour
+    pen.fillStyle = (game.view.colours?.[typed] ?? typed).replace(/^(#\w{6})\w\w$/, "$1");
+    if (pen.fillStyle.startsWith("#")) swatch.value = pen.fillStyle;
+  };
+  input.addEventListener("input", follow);
+  follow();
+  return swatch;
+}
+
+// A whole Markdown file. Its value is its lines.
+function linesInput(lines, about) {
+  const input = make("textarea", { value: lines.join("\n"), dir: "auto", spellcheck: true });
+  input.selectionEnd = 0;
+  const tools = make("div", { className: "actions" },
+    makeInserter(input, "icon", (name) => `:${name}:`),
+    makeInserter(input, "picture", (file) => `![](<${about.to_top}${file}>)`),
+    makeInserter(input, "piece", (address) => `![](<card:${address}>)`),
+    make("span", { className: "hint" }, "# Heading, **bold**, *italic*, - list"));
+  return { element: make("div", { "data-pick": "lines" }, input, tools), read: () => input.value.split("\n") };
 }
 
 // A list of texts: one on each line, or with commas between.
@@ -56,29 +104,79 @@ function wordsInput(items, about) {
   const element = make("textarea", { value: text, rows: 3, dir: "auto", placeholder: commas ? "With commas between" : "One on each line" });
   const typed = new Map(items.map((item) => [item.trim(), item]));
   const splitItems = (text) => text.split(commas ? /[,\n]/ : "\n").map((item) => item.trim()).filter(Boolean);
-  return { element, read: () => splitItems(element.value).map((item) => typed.get(item) ?? item) };
+  return { element, read: () => (element.value.trim() || items.length ? splitItems(element.value).map((item) => typed.get(item) ?? item) : null) };
 }
 
 function listInput(items, about, changed) {
   const element = make("div", { className: "list" });
-  const row = (item) => {
-    const own = makeInput(item, about.item, changed);
-    const remove = button("×", () => (rows.splice(rows.indexOf(made), 1), redraw(), changed()), { "aria-label": "Remove this one" });
-    const made = { read: own.read, element: make("div", {}, own.element, remove) };
-    return made;
+  const makeRow = (item, wanted, isNew) => {
+    const own = wanted ? fieldsInput({}, about.item, changed, wanted) : makeInput(item, about.item, changed);
+    const remove = button("×", () => (rows.splice(rows.indexOf(row), 1), redraw(), changed()), { "aria-label": "Remove this one" });
+    const row = { read: own.read, isNew, element: make("div", {}, own.element, remove) };
+    return row;
   };
-  const rows = items.map(row);
-  const more = button("One more", () => (rows.push(row(rows.length ? rows.at(-1).read() : about.item?.types.join() === "object" ? {} : "")), redraw(), changed()));
+  const rows = items.map((item) => makeRow(item));
+  // A new one has the shape of the last, and none of its values. It isn't saved while it is blank.
+  const add = (wanted) => {
+    const last = rows.at(-1)?.read();
+    const like = wanted ?? (last && typeof last === "object" && !Array.isArray(last) && Object.keys(last));
+    rows.push(makeRow(Array.isArray(last) ? [] : null, like, true));
+    redraw();
+    rows.at(-1).element.querySelector("input, textarea, select")?.focus();
+  };
+  const starts = Object.entries(about.item?.starts ?? { "One more": undefined });
+  const more = make("div", { className: "actions" }, ...starts.map(([text, wanted]) => button(text, () => add(wanted))));
   const redraw = () => fill(element, [...rows.map((each) => each.element), more]);
   redraw();
-  return { element, read: () => rows.map((each) => each.read()) };
+  const read = () => rows.map((row) => [row, row.read()]).filter(([row, now]) => !(row.isNew && isBlank(now))).map(([, now]) => now);
+  return { element, read: () => (read().length || (items.length && !about.item?.starts) ? read() : null) };
 }
 
-function fieldsInput(value, about, changed) {
-  const keys = [...new Set([...Object.keys(about.fields ?? {}), ...Object.keys(value)])];
-  const inputs = keys.map((key) => [key, makeInput(Object.hasOwn(value, key) ? value[key] : null, about.fields?.[key], changed)]);
-  const element = make("div", { className: "fields" }, ...inputs.map(([key, input]) => make("label", {}, key, input.element)));
+// Shows the keys that it has, needs or is `wanted` to have, and offers the others.
+function fieldsInput(value, about, changed, wanted = []) {
+  const known = Object.keys(about?.fields ?? {});
+  const inputs = new Map();
+  const element = make("div", { className: "fields" });
+  const menu = make("select", { "aria-label": "Add a key", onchange: () => add(menu.value, true) });
+  const name = make("input", { placeholder: "Add a name…", "aria-label": "Add a name", size: 12, onchange: () => add(name.value.trim(), true) });
+  const adding = make("div", { className: "adding" }, menu, (!about?.fields || about.other) && name);
+  onEnter(name, name.onchange);
+
+  function add(key, focus) {
+    const own = (known.includes(key) ? about.fields[key] : about?.other) ?? undefined;
+    if (key && !inputs.has(key)) {
+      inputs.set(key, makeInput(Object.hasOwn(value, key) ? value[key] : null, own && { ...own, blank: false }, changed));
+      const input = inputs.get(key).element;
+      const isNested = input.matches(".fields, .list");
+      if (!isNested) (input.querySelector("input, textarea, select") ?? input).ariaLabel = key;
+      adding.before(make("div", { className: "key", title: own?.description ?? "" }, make("span", {}, key), input));
+    }
+    const rest = known.filter((each) => !inputs.has(each));
+    menu.replaceChildren(new Option("Add…", ""), ...rest.map((each) => make("option", { value: each, title: about.fields[each].description ?? "" }, each)));
+    menu.hidden = !rest.length;
+    name.value = "";
+    const added = focus && inputs.get(key)?.element;
+    if (added) (added.querySelector("input, textarea, select") ?? added).focus();
+  }
+
+  element.append(adding);
+  for (const key of ["", ...Object.keys(value), ...wanted, ...(about?.required ?? []), ...(known.length <= FEW_KEYS ? known : [])]) add(key);
   // A field that is blank stays only if it was so already.
-  const kept = ([key, now]) => (now && now.length !== 0) || (Object.hasOwn(value, key) && JSON.stringify(now) === JSON.stringify(value[key]));
-  return { element, read: () => Object.fromEntries(inputs.map(([key, input]) => [key, input.read()]).filter(kept)) };
+  const kept = ([key, now]) => !isBlank(now) || (Object.hasOwn(value, key) && JSON.stringify(now) === JSON.stringify(value[key]));
+  const read = () => Object.fromEntries([...inputs].map(([key, input]) => [key, input.read()]).filter(kept));
+  return { element, read: () => (isBlank(read()) ? null : read()) };
+}
+
+// For a value that may be a plain one or have keys, as a count may be a range.
+function offerFields(plain, about, changed) {
+  let input = plain;
+  const expand = () => {
+    const first = about.required.find((key) => about.pick && about.fields[key].pick === about.pick);
+    input = fieldsInput(first && plain.read() ? { [first]: plain.read() } : {}, about, changed);
+    element.replaceChildren(input.element);
+    element.querySelector("input, textarea, select").focus();
+  };
+  const title = about.other ? "Give it names and values instead" : `Give its ${Object.keys(about.fields).slice(0, 4).join(", ")} instead`;
+  const element = make("span", { className: "text" }, plain.element, button("⋯", expand, { title, "aria-label": title }));
+  return { element, read: () => input.read() ?? plain.read() };
 }

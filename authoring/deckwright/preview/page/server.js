@@ -1,5 +1,5 @@
 // All that is said to the server. A failure is an Error whose message is for the designer.
-import { dismiss, notify } from "./notices.js";
+import { dismiss, noteSave, notify } from "./notices.js";
 
 const STOPPED = "The preview has stopped. Run it again to go on.";
 const STRANGER = "The preview has stopped, and another game or program has its port. Run it again, and open the address that it prints.";
@@ -25,16 +25,18 @@ export async function fetchWithToken(address, options = {}) {
   if (lost) await recogniseServer();
   const reply = await fetchOrStopped(address, { ...options, headers: { ...options.headers, Authorization: `Bearer ${token}` } });
   if (reply.ok) return reply;
-  const { error } = await reply.json().catch(() => ({}));
+  const { error, ...more } = await reply.json().catch(() => ({}));
   const message = error ?? `The preview failed (${reply.status}). Its terminal says why.`;
-  throw Object.assign(new Error(message), { conflict: reply.status === 409 });
+  throw Object.assign(new Error(message), more, { conflict: reply.status === 409 });
 }
 
 export const ask = async (path, question = {}) => (await fetchWithToken(`${path}?${new URLSearchParams(question)}`)).json();
 
 export async function send(edit) {
   const headers = { "Content-Type": "application/json" };
-  return (await fetchWithToken("/edit", { method: "POST", headers, body: JSON.stringify(edit) })).json();
+  const done = await (await fetchWithToken("/edit", { method: "POST", headers, body: JSON.stringify(edit) })).json();
+  noteSave(done.save);
+  return done;
 }
 
 // Edits, and the readings that they rest on, go one at a time: each needs the file as the last one left it.

@@ -1,153 +1,139 @@
-// The shapes of the open piece: click one for its lines in the layout, and drag it or its edges.
-import { $, make, setOptions } from "./dom.js";
-import { canHold, formatDragged, measureDrag } from "./dragging.js";
-import { saveTyping } from "./edits.js";
-import { tryOrNotify } from "./notices.js";
-import { ask, enqueue, enqueueSave, send } from "./server.js";
+// The layouts of the open piece: the list of their shapes, the chosen one's form, and the choice of another layout.
+import { $, button, make, renewIfChanged, setOptions, showDialog } from "./dom.js";
+import { makeOverlay } from "./dragging.js";
+import { edit, onceButton } from "./edits.js";
+import { makeImage, setImagePath } from "./faces.js";
+import { makeForm } from "./form.js";
+import { canEdit, saveId } from "./game.js";
+import { ask, enqueue } from "./server.js";
 
-const GRIPS = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
-const NUDGES = { ArrowLeft: [-0.5, 0], ArrowRight: [0.5, 0], ArrowUp: [0, -0.5], ArrowDown: [0, 0.5] };
-const SLACK = 4; // pixels, within which a drag is a click
+const NOTHING = { layouts: [], tops: [], sides: [], looks: [], unprinted: [] };
+const SIDES = ["Front", "Back"];
 
-let piece = null;
-let known = { shapes: {}, sides: [] };
-let chosen = ""; // a shape's name
-let dragging = false, waiting = false, runs = 0;
-const marks = new WeakMap(); // each box's
+let piece = null, alone = ""; // the name of a layout that is open with no piece
+let known = NOTHING;
+let chosen = "", listed = "", wantedLine = 0; // a shape's key, or its layout's
+let waiting = false, runs = 0;
 
-const list = make("select", { "aria-label": "Shape", onchange: () => choose(list.value) });
-const [source, hint] = [make("pre", {}), make("p", { className: "hint" })];
-const inputs = [..."xywh"].map((name) => make("input", { name, size: 8, onchange: ({ target: { value } }) => write(() => ({ [name]: value.trim() })) }));
-const details = make("div", {}, source, make("div", { className: "fields" }, ...inputs.map((each) => make("label", {}, each.name, each))), hint);
-$("shape").append(list, details);
+const form = makeForm($("shape-form"));
+const layoutOf = (key) => known.layouts.find((layout) => layout.name === key.split("/")[1]);
+const shapeOf = (key) => layoutOf(key)?.shapes.find((shape) => shape.key === key);
+const isEditable = (key) => canEdit() && layoutOf(key)?.locked === "";
 
-export function showShapes(opened) {
-  piece = opened;
+const overlay = makeOverlay({
+  get size() { return piece.deck.size; },
+  get sides() { return piece && canShowMarks() ? known.sides : []; },
+  get chosen() { return chosen; },
+  get listed() { return listed === chosen && listed; },
+  get parents() { return new Map(known.layouts.flatMap((layout) => layout.shapes.map((shape) => [shape.key, shape.parent]))); },
+  canMove: (mark) => isEditable(mark.key),
+  choose: (key) => (key && showTab("layout"), choose(key)),
+  move: (mark, by, run) => change("Moving the shape", { do: "drag", key: mark.key, mark, by, run: run && `${run} ${runs}` }),
+});
+const canShowMarks = () => known.piece === piece.key;
+
+export const shapesChanged = new EventTarget(); // it sends "change"
+export const isUnprinted = (field) => known.unprinted.includes(field) && isEditable(`layout/${known.tops[0]}`);
+export const putField = (field) => add({ field }, `layout/${known.tops[0]}`);
+
+export function showTab(name) {
+  for (const tab of $("tabs").children) tab.ariaPressed = tab.dataset.tab === name;
+  $("opened").dataset.tab = name;
+}
+
+// With no piece, it shows one `layout` by its name. The shape at a `line` of that is then chosen.
+export function showShapes(opened, layout = "", line = 0) {
+  [piece, alone] = [opened, layout];
+  wantedLine ||= line;
   if (waiting) return;
   waiting = true;
-  enqueue(() => ((waiting = false), load()));
+  enqueue(async () => {
+    waiting = false;
+    const key = piece?.key ?? "";
+    known = { ...NOTHING, piece: key, ...(await ask("/shapes", { piece: key, layout: alone }).catch(() => ({}))) };
+    const named = wantedLine && layoutOf(`/${alone}`);
+    if (named) chosen = (named.shapes.findLast((shape) => shape.line <= wantedLine) ?? named).key;
+    wantedLine = 0;
+    draw();
+    shapesChanged.dispatchEvent(new Event("change"));
+  });
 }
 
-async function load() {
-  known = await ask("/shapes", { piece: piece?.key ?? "" }).catch(() => ({ shapes: {}, sides: [] }));
-  if (!dragging) draw();
-}
-
-function choose(name) {
-  if (details.contains(document.activeElement)) document.activeElement.blur(); // which saves it, for the last shape
-  chosen = name;
+function choose(key) {
+  if ($("shape-form").contains(document.activeElement)) document.activeElement.blur(); // which saves it, for the last shape
+  chosen = key;
   runs++;
   draw();
 }
 
+async function change(topic, asked) {
+  const done = await edit(topic, asked);
+  if (done?.key) chosen = listed = done.key;
+  showShapes(piece, alone);
+  return done;
+}
+
+async function add(what, key = chosen || known.layouts[0].key) {
+  const side = Math.max(0, known.sides.findIndex((marks) => marks.some((mark) => layoutOf(mark.key) === layoutOf(key))), known.tops.indexOf(layoutOf(key).name));
+  if (await change("Adding the shape", { do: "add-shape", key, piece: piece.key, side, ...what })) showTab("layout");
+}
+
 function draw() {
-  [...$("large").children].forEach((face, side) => {
-    const layer = face.children[2] ?? face.appendChild(make("div", { className: "marks", tabIndex: -1, onpointerdown, onkeydown }));
-    // The smallest on top, so that each can be reached.
-    const sorted = piece ? (known.sides[side] ?? []).toSorted((one, other) => area(other) - area(one)) : [];
-    layer.replaceChildren(...sorted.map(makeBox));
+  const [layout, shape] = [layoutOf(chosen), shapeOf(chosen)];
+  const isThere = shape || layout?.key === chosen;
+  overlay.draw();
+  $("tabs").hidden = !known.layouts.length;
+  renewIfChanged($("shapes"), known.layouts, () => known.layouts.map(listShapes));
+  $("shapes").value = isThere ? chosen : "";
+  form.show(isThere ? chosen : "");
+  $("about-shape").textContent = describe(isThere ? layout : known.layouts[0], shape);
+  const siblings = layout?.shapes.filter((each) => each.parent === shape?.parent) ?? [];
+  const isFree = Boolean(shape) && isEditable(chosen);
+  $("shape-tools").hidden = !canEdit();
+  Object.entries({ up: shape !== siblings[0], down: shape !== siblings.at(-1), remove: true }).forEach(([name, can]) => (tools[name].disabled = !(isFree && can)));
+  const holder = shape?.label.match(/^(group|stack|row)\b/)?.[0];
+  const kinds = (known.layouts[0]?.kinds ?? []).map((kind) => [kind, kind]);
+  setOptions(tools.add, [["", holder ? `Add to this ${holder}…` : "Add a shape…"], ...kinds, ...known.unprinted.map((field) => [`=${field}`, `the field ${field}`])], "");
+  tools.add.disabled = !piece || !isEditable(isThere ? chosen : known.layouts[0]?.key ?? "");
+  renewIfChanged($("looks"), [known.looks, canEdit()], () => known.looks.map((looks, side) =>
+    canEdit() && looks.length > 1 && button(`Choose the ${SIDES[side].toLowerCase()}…`, () => chooseLook(side))));
+}
+
+function listShapes(layout) {
+  const side = SIDES[known.tops.indexOf(layout.name)] ?? "Within";
+  const options = layout.shapes.map((shape) => new Option("\u2003".repeat(shape.depth) + shape.label, shape.key));
+  return make("optgroup", { label: `${side}: ${layout.built_in ? `the built-in ${layout.built_in}` : layout.file ?? layout.name}` }, new Option("the whole face", layout.key), ...options);
+}
+
+function describe(layout, shape) {
+  if (!layout || !canEdit()) return "";
+  if (layout.locked) return `This layout can't be edited here: ${layout.locked}`;
+  const mark = known.sides.flat().find((each) => each.key === shape?.key);
+  const how = !shape ? "Click a shape on the piece, or in this list. A later one is drawn over an earlier."
+    : !mark ? "It isn't drawn on this piece."
+    : mark.is_free ? "Drag it or its edges, or click it and use the arrow keys." : "Its stack or row places it. Dragging it moves the whole.";
+  return `${how} ${layout.built_in ? `The first change copies this layout to ${layout.file}.` : "A change is made on every piece that has this layout."}`;
+}
+
+async function chooseLook(side) {
+  const { key } = piece;
+  const choices = known.looks[side].map((layout) => {
+    const image = layout !== "none" && makeImage("", false);
+    if (image) setImagePath(image, `/picture/look.png?${new URLSearchParams({ piece: key, side, layout, dpi: Math.round(9000 / Math.max(...piece.deck.size)), save: saveId() })}`);
+    return make("button", { type: "button", onclick: () => dialog.close(layout), ariaPressed: layout === (piece.layouts[side] ?? "none") }, image, make("span", {}, layout));
   });
-  const named = Object.entries(known.shapes).map(([name, shape]) => [name, `${shape.file}:${shape.line} ${shape.label}`]);
-  $("shape").hidden = !named.length;
-  setOptions(list, [["", "Click a shape to see its line in the layout"], ...named], chosen in known.shapes ? chosen : "");
-  details.hidden = !(chosen in known.shapes);
-  if (!details.hidden) describe(known.shapes[chosen]);
+  const dialog = showDialog(`The ${SIDES[side].toLowerCase()} of ${piece.deck.title}`, [make("div", { className: "choices of-look" }, ...choices)]);
+  const layout = await dialog.closed;
+  if (layout) change("Choosing the layout", { do: "look", piece: key, side, layout });
 }
 
-const area = (mark) => Math.abs(mark.box[2] * mark.box[3]);
-
-function makeBox(mark) {
-  const shape = known.shapes[mark.shape];
-  const box = make("div", { className: "mark" });
-  marks.set(box, mark);
-  placeBox(box, mark, { x: 0, y: 0, w: 0, h: 0 });
-  if (mark.shape !== chosen) return box;
-  box.classList.add("chosen", canHold(shape) ? "movable" : "fixed");
-  const upright = !mark.turn && mark.box[2] >= 0 && mark.box[3] >= 0;
-  box.append(...GRIPS.filter((grip) => upright && canHold(shape, grip)).map((grip) =>
-    make("i", { grip, "--across": grip[0], "--down": grip[1], "data-grip": grip.join() })));
-  return box;
-}
-
-function placeBox(box, mark, by) {
-  const [x, y, w, h] = mark.box.map((each, number) => each + by["xywh"[number]]);
-  const [width, height] = piece.deck.size;
-  const shares = { left: Math.min(x, x + w) / width, top: Math.min(y, y + h) / height, width: Math.abs(w) / width, height: Math.abs(h) / height };
-  for (const [name, share] of Object.entries(shares)) box.style[name] = `${100 * share}%`;
-  box.style.rotate = `${mark.turn}deg`;
-}
-
-function describe(shape) {
-  const values = Object.entries(shape.values);
-  const bound = values.filter(([, value]) => !("number" in value)).map(([key]) => key).join(", ");
-  const shared = values.map(([, value]) => value.locked).find(Boolean);
-  hint.textContent = shape.locked || (shared && `Not all of it can be edited here: ${shared}.`) ||
-    (bound ? `Only plain numbers can be dragged, and not in a stack. Type ${bound} here.` : "Drag it or its edges, or use the arrow keys.");
-  source.textContent = shape.source.map((line, number) => `${String(shape.line + number).padStart(3)}  ${line}`).join("\n");
-  for (const input of inputs) {
-    const { typed, locked } = shape.values[input.name];
-    const beingTyped = input === document.activeElement && input.value !== input.defaultValue;
-    if (!beingTyped && input.value !== typed) input.value = typed;
-    Object.assign(input, { defaultValue: typed, disabled: Boolean(locked) });
-  }
-}
-
-// `values` is asked only once the edits before it are done.
-function write(values, run) {
-  const name = chosen;
-  saveTyping();
-  tryOrNotify("Moving the shape", () => enqueueSave(async () => {
-    const shape = known.shapes[name];
-    try {
-      if (!shape) throw new Error("The preview no longer shows that shape, so the change isn't saved.");
-      await send({ do: "shape", file: shape.file, line: shape.at[0], column: shape.at[1], revision: shape.revision, values: values(shape), run });
-    } finally {
-      await load();
-    }
-  }));
-}
-
-function onpointerdown(down) {
-  if (down.button) return;
-  const layer = down.currentTarget;
-  const { grip } = down.target;
-  const hits = document.elementsFromPoint(down.clientX, down.clientY).filter((each) => marks.has(each)).map((each) => marks.get(each));
-  const smallest = hits.toSorted((one, other) => area(one) - area(other))[0];
-  // A group that was chosen from the list is dragged by any of its shapes.
-  const held = hits.find((each) => each.shape === chosen && (known.shapes[chosen].holds || area(each) <= area(smallest)));
-  const mark = grip ? marks.get(down.target.parentElement) : held ?? smallest;
-  if (!mark) return choose("");
-  const shape = known.shapes[mark.shape];
-  const face = layer.getBoundingClientRect();
-  const size = piece.deck.size[0] / face.width;
-  // An edge may go into the bleed, but a shape that left the face would seem lost.
-  const clamp = (at, least, most) => (grip ? at : Math.max(least, Math.min(most, at)));
-  let by = null;
-  if (mark.shape !== chosen) choose(mark.shape);
-  layer.focus({ preventScroll: true });
-  layer.setPointerCapture(down.pointerId);
-  down.preventDefault();
-  dragging = true;
-  layer.onpointermove = (event) => {
-    const moved = [clamp(event.clientX, face.left, face.right) - down.clientX, clamp(event.clientY, face.top, face.bottom) - down.clientY];
-    if (!canHold(shape, grip) || (!by && Math.hypot(...moved) < SLACK)) return;
-    by = measureDrag(shape, mark.box, grip, moved.map((pixels) => pixels * size));
-    for (const box of layer.querySelectorAll(".chosen")) placeBox(box, marks.get(box), by);
-  };
-  layer.onpointerup = layer.onpointercancel = (event) => {
-    layer.onpointermove = layer.onpointerup = layer.onpointercancel = null;
-    dragging = false;
-    if (by && event.type === "pointerup") write((now) => formatDragged(now, by));
-    else choose(grip || by ? chosen : smallest.shape);
-  };
-}
-
-function onkeydown(event) {
-  const shape = known.shapes[chosen];
-  const nudge = NUDGES[event.key];
-  if (!shape || !((nudge && canHold(shape)) || event.key === "Escape")) return;
-  event.preventDefault();
-  event.stopPropagation();
-  if (nudge) write((now) => formatDragged(now, measureDrag(now, [], null, nudge)), `nudge ${runs}`);
-  else choose("");
-}
+const reorder = (forward) => () => change("Moving the shape", { do: "reorder-shape", key: chosen, forward });
+const tools = {
+  add: make("select", { "aria-label": "Add a shape", onchange: ({ target: { value } }) => value && add(value[0] === "=" ? { field: value.slice(1) } : { kind: value }) }),
+  up: button("Move up", reorder(false), { title: "Draw it earlier, and so behind the others" }),
+  down: button("Move down", reorder(true), { title: "Draw it later, and so over the others" }),
+  remove: onceButton("Delete the shape", () => change("Deleting the shape", { do: "delete-shape", key: chosen })),
+};
+$("shape-tools").append(...Object.values(tools));
+$("shapes").onchange = () => choose((listed = $("shapes").value));
+for (const tab of $("tabs").children) tab.onclick = () => showTab(tab.dataset.tab);

@@ -1,14 +1,14 @@
-// The pages as they will print, and the PDF of them. The choices here change no file.
-import { $, counted, fill, make, setOptions } from "./dom.js";
-import { saveTyping } from "./edits.js";
+// The pages as they will print, and the PDF of them. A choice made here lasts only while they are shown, unless it is kept.
+import { $, button, counted, fill, make, setOptions } from "./dom.js";
+import { edit, saveTyping } from "./edits.js";
 import { makeImage, setImagePath } from "./faces.js";
-import { saveId } from "./game.js";
-import { mode, setMode } from "./modes.js";
+import { canEdit, saveId } from "./game.js";
+import { go, mode, onMode, setMode } from "./modes.js";
 import { tryOrNotify } from "./notices.js";
 import { ask, enqueue, fetchWithToken } from "./server.js";
 
 const BACKS = { "long-edge": "Two-sided, long edge", "short-edge": "Two-sided, short edge", fold: "Folded", none: "None" };
-const chosen = {}; // only what differs from game.yaml
+let chosen = {}; // in place of what game.yaml says
 const selects = {};
 let asked = "";
 
@@ -32,6 +32,7 @@ export async function drawSheets() {
   const paper = sheets.pages.filter((page) => !page.behind).length;
   $("about-sheets").textContent = sheets.trouble ??
     `${counted(sheets.pages.length, "page")} on ${counted(paper, "sheet")}, as Download PDF gives them.${sheets.draft ? " The game has errors, so they are marked as a draft." : ""}`;
+  if (Object.keys(chosen).length) $("about-sheets").append(" These choices last until you leave this view. ", canEdit() ? button("Keep them in game.yaml", keep) : "");
   if (sheets.trouble) return void (asked = "");
   const papers = new Set([...sheets.papers, sheets.paper, ...[...(selects.paper?.options ?? [])].map((each) => each.value)]);
   choice("paper", "Paper", [...papers].map((name) => [name, name[0].toUpperCase() + name.slice(1)]), sheets.paper);
@@ -47,7 +48,16 @@ function drawPage(element, page, number, query) {
   return element;
 }
 
-$("show-sheets").onclick = () => setMode(mode() === "sheets" ? "gallery" : "sheets");
+async function keep() {
+  for (const [heading, value] of Object.entries(chosen)) {
+    if (await edit("Keeping them", { do: "set", key: "settings/print", heading, value })) delete chosen[heading];
+  }
+  drawSheets();
+}
+
+go.sheets = () => setMode("sheets");
+onMode(() => (chosen = {}));
+$("show-sheets").onclick = () => (mode() === "sheets" ? go.gallery() : go.sheets());
 $("download").onclick = async (event) => {
   const link = event.currentTarget;
   event.preventDefault();

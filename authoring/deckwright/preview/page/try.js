@@ -1,5 +1,5 @@
 // Try it: a position is dealt, a person answers, the rules judge that, and only then the solver answers.
-import { $, make, renewIfChanged } from "./dom.js";
+import { $, make, onEnter, renewIfChanged } from "./dom.js";
 import { showSides } from "./faces.js";
 import { game, saveId } from "./game.js";
 import { tryOrNotify } from "./notices.js";
@@ -98,8 +98,16 @@ async function askAboutPosition(path, more = []) {
 $("deal").onclick = deal;
 $("try").ontoggle = () => $("try").open && (deals ? drawTry() : deal());
 $("question").oninput = loadPosition;
-$("question").onsubmit = async (event) => {
-  event.preventDefault();
+// Enter goes on to the answer that is to be tried. It mustn't give that away.
+$("question").onsubmit = (event) => event.preventDefault();
+onEnter($("fields"), () => $("blanks").querySelector("input")?.focus());
+$("blanks").onkeydown = ({ key, target }) => {
+  const spaces = [...$("blanks").querySelectorAll("input.space")];
+  // The key then deletes what is in the space before.
+  const before = key === "Backspace" && !target.value && spaces[spaces.indexOf(target) - 1];
+  if (before) (before.focus(), before.select());
+};
+$("reveal").onclick = async () => {
   const reply = await askAboutPosition("/solve");
   if (reply && !position.trouble) $("answer").textContent = reply.answer ?? reply.error;
 };

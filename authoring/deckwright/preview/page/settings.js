@@ -1,0 +1,98 @@
+// The game as a whole: the forms of game.yaml, and its decks, beside a few of its pieces.
+import { $, button, fill, make, onEnter, renewIfChanged, setOptions, showDialog } from "./dom.js";
+import { edit, onceButton } from "./edits.js";
+import { showSides } from "./faces.js";
+import { makeForm } from "./form.js";
+import { canEdit, game, saveId } from "./game.js";
+import { go, mode, setMode } from "./modes.js";
+import { notify } from "./notices.js";
+import { ask, enqueue } from "./server.js";
+
+const FIRST = "settings";
+const MOST_SAMPLES = 4;
+
+let settings = { sections: [], decks: [], kinds: [], general: [] };
+let chosen = FIRST, wantedLine = 0, loadedFor = "", watched = "";
+const form = makeForm($("settings-form"));
+
+// It is given a form's key without its first part, or else a line of game.yaml.
+go.settings = (wanted = "") => {
+  if (typeof wanted === "number") wantedLine = wanted;
+  else chosen = wanted ? `${FIRST}/${wanted}` : FIRST;
+  loadedFor = watched = "";
+  setMode("settings", chosen.slice(FIRST.length + 1));
+  drawSettings();
+};
+
+export function drawSettings() {
+  if (mode() !== "settings") return form.show("");
+  drawSamples();
+  if (loadedFor === saveId()) return;
+  loadedFor = saveId();
+  enqueue(async () => {
+    settings = await ask("/settings").catch((failure) => ({ ...settings, trouble: failure.message }));
+    if (mode() === "settings") draw();
+  });
+}
+
+function draw() {
+  const parts = [...settings.sections, ...settings.decks];
+  if (wantedLine) {
+    const starts = [...parts, ...settings.general.map((line) => ({ key: FIRST, line }))].filter(({ line }) => line && line <= wantedLine);
+    wantedLine = 0;
+    return go.settings((starts.sort((one, other) => other.line - one.line)[0]?.key ?? FIRST).slice(FIRST.length + 1));
+  }
+  const part = parts.find((each) => each.key === chosen) ?? parts[0];
+  const makeLink = (each) => button(each.title, () => go.settings(each.key.slice(FIRST.length + 1)), { ariaPressed: each === part });
+  const hadFocus = $("parts").contains(document.activeElement);
+  renewIfChanged($("parts"), [parts.map((each) => each.key), part?.key], () => [...settings.sections.map(makeLink), settings.decks.length && make("h2", {}, "Decks"), ...settings.decks.map(makeLink)]);
+  if (hadFocus && !$("parts").contains(document.activeElement)) $("parts").querySelector("[aria-pressed=true]").focus();
+  $("new-deck").hidden = !canEdit() || !settings.kinds.length;
+  setOptions(kind, settings.kinds.map((each) => [each, each]));
+  $("settings-title").textContent = part?.title ?? "Game";
+  $("about-settings").textContent = settings.trouble ?? part?.about ?? "";
+  form.show(part?.key ?? "");
+  const hasEntries = game.view.lists.some((list) => list.name === part?.deck);
+  renewIfChanged($("deck-tools"), [part?.key, hasEntries, part?.prose], () => [
+    hasEntries && button("Show it as a table", () => go.table(part.deck)),
+    part?.prose && button("Edit its text", () => go.opened({ entry: part.prose })),
+    part?.is_removable && canEdit() && onceButton("Remove this deck…", () => removeDeck(part.deck)),
+  ]);
+}
+
+function drawSamples() {
+  const own = game.view.decks.filter((deck) => chosen === `${FIRST}/decks/${deck.origin}`);
+  const pieces = (own.length ? own : game.view.decks).map((deck) => deck.pieces[0]).filter(Boolean).slice(0, MOST_SAMPLES);
+  fill($("samples"), pieces.map((piece, number) => {
+    const sides = $("samples").children[number] ?? make("button", { className: "sides" });
+    sides.onclick = () => go.opened(piece);
+    showSides(sides, piece, { backs: true, plain: true });
+    return sides;
+  }));
+  $("samples").classList.toggle("outdated", Boolean(game.view.stale));
+  // The server draws first whichever piece was last asked about.
+  if (pieces.length && watched !== pieces[0].key) enqueue(() => ask("/shapes", { piece: (watched = pieces[0].key) })).catch(() => {});
+}
+
+async function removeDeck(deck) {
+  const plan = await edit("Removing the deck", { do: "remove-deck", deck, ask: true });
+  if (!plan) return;
+  const list = make("ul", {}, ...[...plan.said, "Undo brings it all back."].map((each) => make("li", {}, each)));
+  if (!(await showDialog(`Remove ${deck} from the game?`, [list], { remove: "Remove it" }).closed)) return;
+  if (!(await edit("Removing the deck", { do: "remove-deck", deck }))) return;
+  go.settings();
+  notify("Undo", `Removed ${deck}. Undo brings it back.`, { tone: "good" });
+}
+
+const name = make("input", { "aria-label": "A new deck's name", placeholder: "A new deck's name" });
+const kind = make("select", { "aria-label": "Its kind" });
+const add = onceButton("Add the deck", async () => {
+  if (!name.value.trim()) return name.focus();
+  const done = await edit("Adding the deck", { do: "add-deck", name: name.value, kind: kind.value });
+  if (!done) return;
+  name.value = "";
+  go.settings(done.key.slice(FIRST.length + 1));
+});
+onEnter(name, () => add.click());
+$("new-deck").append(name, kind, add);
+$("show-settings").onclick = () => (mode() === "settings" ? go.gallery() : go.settings());

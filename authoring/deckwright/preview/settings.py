@@ -1,0 +1,288 @@
+"""The game as a whole: the forms of game.yaml, adding and removing a deck, and a rulebook's text."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from deckwright.core import limits
+from deckwright.core.errors import UsageError
+from deckwright.core.located import Map, to_plain
+from deckwright.core.pieces import COMMON_KEYS, MARKDOWN, Kind
+from deckwright.core.shipped import load_shipped_schema
+from deckwright.core.wording import capitalise, is_device_name, normalise_field, quoted, shell_quote
+from deckwright.editing.files import Draft, EditableFile, EditRefused, plan_new_file, plan_setting_aside
+from deckwright.editing.scaffolding import format_settings
+from deckwright.editing.values import UnsafeEdit, format_inline, put_at, to_edit_value
+from deckwright.formats.coercion import Expectation
+from deckwright.formats.decoding import tidy_unescaped
+from deckwright.formats.folder import DECK_SUFFIXES, YAML_SUFFIXES, Folder
+from deckwright.layout.assets import read_shipped_look
+from deckwright.pieces.kinds import DEFAULT_KIND, KINDS
+from deckwright.preview.forms import Json, MappingRecord, Record
+from deckwright.project.declared_decks import MARKDOWN_ENDINGS
+from deckwright.project.loose_decks import make_up_settings
+from deckwright.project.settings import read_game_settings
+from deckwright.rules.registry import find_rules
+from deckwright.rules.schemas import ANY_DECKS, build_game_schema, read_common_key, takes_declared_decks
+
+SETTINGS, PROSE = "settings", "prose"  # what their forms' keys begin with
+BUILT_IN_FONTS = ("display", "body")
+_FIXED = ("format", "rules")  # other rules would need other files
+_FIRST = ("colours", "fonts", "print", "keywords", "checks")
+_USUAL = {"title", "language", "size", "shape", "text", "image", "icon", "holds", "main", "accent", "ink"}
+_USUAL |= {"paper", "card", "backs", "bleed", "marks", "low_ink", *BUILT_IN_FONTS}
+_SHORT = 7  # fields, that are all shown
+_NEW_PROSE = "# {title}\n\nWrite the rules here.\n"
+
+
+class GameSettings:
+    """game.yaml as it is now, even if it has errors. A folder with none gets one at its first edit."""
+
+    def __init__(self, folder: Folder) -> None:
+        if folder.game != folder.path:
+            raise EditRefused(
+                "A lone sheet has no settings. To make a game of it, run: "
+                f"deckwright new my-game --from {shell_quote(folder.game.as_posix())}"
+            )
+        if made_up := make_up_settings(folder, []):
+            data = format_settings(made_up["title"], to_plain(made_up["decks"]))
+            self.file = EditableFile(folder.with_draft("game.yaml", data), "game.yaml", is_new=True)
+        else:
+            self.file = EditableFile(folder, folder.require("game", YAML_SUFFIXES))
+        self.folder, self.data = folder, self.file.document.data
+        if not isinstance(self.data, Map):
+            raise EditRefused(self.file.describe_refusal("it is not a set of keys", "line 1"))
+        self.rules = find_rules(str(self.data.get("rules")).strip().lower())
+        schema = build_game_schema({"": self.rules})
+        shape = load_shipped_schema("layouts")["$defs"]["shape"]
+        style = {
+            key: each for key, each in shape["properties"].items() if key not in ("type", "style", "shapes")
+        }
+        if schema["properties"]["styles"] == read_common_key("styles"):
+            styles = {
+                "additionalProperties": {"type": "object", "properties": style, "additionalProperties": False}
+            }
+            schema["properties"]["styles"] = schema["properties"]["styles"] | styles
+        self._expected = Expectation([schema], schema)
+
+    @cached_property
+    def decks(self) -> dict[str, Kind | None]:
+        """Each deck's kind, which is None for one of the rules' own."""
+        own = self.rules.list_files(read_game_settings(self.file.folder, []) or Map(self.data.at))
+        typed = self.data.section("decks") if takes_declared_decks(self.rules) else {}
+        kinds = {name: str(self.data["decks"].section(name).get("kind")).strip().lower() for name in typed}
+        declared = {name: KINDS.get(kind, DEFAULT_KIND) for name, kind in kinds.items() if name not in own}
+        return dict.fromkeys(own) | declared or {DEFAULT_KIND.name: DEFAULT_KIND}
+
+    def describe(self) -> Json:
+        """List its forms, each with the line at which it begins."""
+
+        def describe_part(title: str, within: Map, *route: str) -> Json:
+            about = (
+                self._expected.field(route[0]).schemas[0].get("description", "") if len(route) == 1 else ""
+            )
+            line = within.where_key(route[-1]).line if route and route[-1] in within else 0
+            return {"key": "/".join((SETTINGS, *route)), "title": title, "about": about, "line": line}
+
+        sections = [
+            describe_part(capitalise(key.replace("_", " ")), self.data, key) for key in self._sections
+        ]
+        decks = [
+            describe_part(name, self.data.section("decks"), "decks", name)
+            | {
+                "deck": name,
+                "is_removable": bool(kind),
+                "prose": kind and kind.file == MARKDOWN and f"{PROSE}/{name}",
+            }
+            for name, kind in self.decks.items()
+        ]
+        general = [key for key in self.data if key not in (*self._sections, "decks")]
+        return {
+            "sections": [describe_part("Game", self.data), *sections],
+            "general": [self.data.where_key(key).line for key in general],
+            "decks": decks,
+            "kinds": list(KINDS) if takes_declared_decks(self.rules) else [],
+        }
+
+    @property
+    def _sections(self) -> list[str]:
+        """The keys that have a form of their own: those that hold others."""
+        expected = self._expected
+        holders = (
+            key
+            for key in expected.keys
+            if "object" in expected.field(key).types | expected.field(key).item().types
+        )
+        keys = [
+            key
+            for key in holders
+            if key != "decks" and not (self.data.get(key) and isinstance(self.data[key], str))
+        ]
+        return sorted(keys, key=lambda key: _FIRST.index(key) if key in _FIRST else len(_FIRST))
+
+    def open_record(self, *route: str) -> MappingRecord:
+        """Return the form at a route that `describe` gave."""
+        expected, sections = self._expected, self._sections
+        if not route:
+            return MappingRecord(
+                self.file, "the game", (), expected, None, {*_FIXED, *sections, "decks"}, _USUAL
+            )
+        if route[0] == "decks" and (name := route[-1]) in self.decks:
+            return self._open_deck(name)
+        if (key := route[0]) not in sections:
+            raise UsageError(f"The game has no {quoted(route[-1])} now.")
+        if "object" not in expected.field(key).types:  # a list, which is one field
+            return MappingRecord(self.file, "the game", (), expected, [key], self.data.keys() - {key})
+        hints = {name: {"default": value} for name, value in read_shipped_look(self.rules.home, key).items()}
+        hints |= {name: {"default": "built in"} for name in BUILT_IN_FONTS if key == "fonts"}
+        is_short = len(hints) + len(expected.field(key).keys) <= _SHORT
+        return MappingRecord(
+            self.file, key, (key,), expected.field(key), usual=None if is_short else _USUAL, hints=hints
+        )
+
+    def _open_deck(self, name: str) -> MappingRecord:
+        kind = self.decks[name]
+        schema = read_common_key(ANY_DECKS if kind else "decks")["additionalProperties"]
+        keys = [
+            key for key in schema["properties"] if not kind or key in (kind.keys | COMMON_KEYS) - {"card"}
+        ]
+        usual = _USUAL if kind else None
+        return MappingRecord(
+            self.file, quoted(name), ("decks", name), Expectation([schema], schema), keys, (), usual
+        )
+
+    def open_prose(self, name: str) -> "ProseRecord":
+        """Return the text of a rulebook."""
+        kind = self.decks.get(name)
+        if not kind or kind.file != MARKDOWN:
+            raise UsageError(f"The game has no rulebook {quoted(name)} now.")
+        file = self._get_deck_key(name, "file") or self.folder.find(name, MARKDOWN_ENDINGS) or f"{name}.md"
+        if not file.lower().endswith((*MARKDOWN_ENDINGS, ".txt")):
+            raise EditRefused(f"{quoted(file)} is not Markdown.")
+        if self.folder.has_file(file):
+            return ProseRecord(EditableFile(self.folder, file))
+        return ProseRecord(EditableFile(self.folder.with_draft(file, b""), file, is_new=True))
+
+    def list_prose(self) -> Iterator["ProseRecord"]:
+        """Yield the text of each rulebook."""
+        yield from (
+            self.open_prose(name) for name, kind in self.decks.items() if kind and kind.file == MARKDOWN
+        )
+
+    def _get_deck_key(self, name: str, key: str) -> str:
+        return str(self.data.section("decks").section(name).get(key) or "")
+
+    def with_data(self, data: Any) -> Draft:
+        """Return a draft in which game.yaml holds this, with only what differs written anew."""
+        return self.file.edit("line 1", lambda: self.file.document.with_values({(): data}))
+
+    def plan_new_deck(self, name: str, kind_name: str) -> list[Draft]:
+        """Declare a deck, and start its file with one piece. A file of that name is used as it is."""
+        kind = KINDS.get(kind_name)
+        if not kind or not takes_declared_decks(self.rules):
+            raise UsageError("This game can't have such a deck.")
+        if not re.match(read_common_key(ANY_DECKS)["propertyNames"]["pattern"], name) or is_device_name(name):
+            raise UsageError(
+                "A deck's name has only letters, digits, spaces, _ and -, and is fit for a file."
+            )
+        if normalise_field(name) in map(normalise_field, ["game", *self.decks]):
+            raise UsageError(f"The name {quoted(name)} is taken. Choose another.")
+        # A deck that went without saying must now be said, in the list of decks and in each check.
+        decks = {each: None for each, own in self.decks.items() if own} | self.data.section("decks")
+        data = {**self.data, "decks": decks | {name: {"kind": kind.name}}}
+        others = [each for each, own in self.decks.items() if not own or own.has_entries]
+        if kind.has_entries and len(others) == 1 and self._checks:
+            data["checks"] = [{**check, "deck": check.get("deck") or others[0]} for check in self._checks]
+        drafts = [self.with_data(data)]
+        if kind.file == MARKDOWN and not self.folder.find(name, MARKDOWN_ENDINGS):
+            text = _NEW_PROSE.format(title=capitalise(name))
+            drafts.insert(0, plan_new_file(self.folder, f"{name}.md", text.encode()))
+        elif kind.has_entries and not self.folder.find(name, DECK_SUFFIXES):
+            [entry, *_] = load_shipped_schema(kind.file)["items"].get("examples", [{"name": "New"}])
+            lines = (
+                f"{key}: {format_inline(to_edit_value(value), False, False)}\n"
+                for key, value in entry.items()
+            )
+            drafts.insert(0, plan_new_file(self.folder, f"{name}.yaml", ("- " + "  ".join(lines)).encode()))
+        return drafts
+
+    @property
+    def _checks(self) -> list[Map]:
+        checks = self.data.get("checks")
+        return checks if isinstance(checks, list) and all(isinstance(each, Map) for each in checks) else []
+
+    def plan_removing_deck(self, name: str) -> tuple[list[Draft], list[str]]:
+        """Take a deck out with its checks, and set aside the files that only it uses. Also say what goes."""
+        if not self.decks.get(name) or len(self.decks) == 1:
+            raise UsageError(
+                "A game needs a deck, and those of its rules. Add another before you remove this one."
+            )
+
+        def names_it(value: Any) -> bool:
+            return name in (value if isinstance(value, list) else [value])
+
+        data = {
+            **self.data,
+            "decks": {each: deck for each, deck in self.data["decks"].items() if each != name},
+        }
+        gone = [check for check in self._checks if names_it(check.get("deck")) or names_it(check.get("to"))]
+        if gone:
+            data = put_at(data, ("checks",), [check for check in self._checks if check not in gone] or None)
+        for box in data["decks"]:
+            if names_it(holds := self.data["decks"].section(box).get("holds")):
+                rest = [each for each in holds if each != name] if isinstance(holds, list) else None
+                data = put_at(data, ("decks", box, "holds"), rest or None)
+        data = put_at(data, ("decks",), data["decks"] or None)
+        drafts, said = (
+            [self.with_data(data)],
+            [f"The check {quoted(check.get('name'))} is removed." for check in gone],
+        )
+        in_use = {
+            self.folder.locate(file) for each in self.decks if each != name for file in self._list_files(each)
+        }
+        for file in dict.fromkeys(self._list_files(name)):
+            if self.folder.locate(file) not in in_use and (moves := plan_setting_aside(self.folder, file)):
+                drafts += moves
+                said.append(f"{file} is kept as {moves[0].name}.")
+        return drafts, said
+
+    def _list_files(self, name: str) -> list[str]:
+        """Return the files that a deck names, or has by its own name."""
+        kind = self.decks[name]
+        endings = DECK_SUFFIXES if not kind or kind.has_entries else MARKDOWN_ENDINGS if kind.file else ()
+        layouts = (self._get_deck_key(name, "front"), self._get_deck_key(name, "back"), name, f"{name}-back")
+        files = [
+            self._get_deck_key(name, "file") or self.folder.find(name, endings),
+            self._get_deck_key(name, "schema"),
+        ]
+        files += [self.folder.find(f"layouts/{layout}", YAML_SUFFIXES) for layout in layouts if layout]
+        return [file for file in files if file and self.folder.has_file(file)]
+
+
+class ProseRecord(Record):
+    """A rulebook's Markdown, as a form with one field. Its value is its lines, so two edits can merge."""
+
+    def __init__(self, file: EditableFile) -> None:
+        self.file, self.name = file, file.name
+
+    def get(self, heading: str = "") -> list[str]:
+        """Return its lines."""
+        return self.file.text.split("\n")
+
+    def with_value(self, heading: str, value: Any) -> Draft:
+        """Give it these lines."""
+
+        def make_text() -> str:
+            if len((text := "\n".join(map(str, value or ()))).encode(errors="replace")) > limits.PROSE_BYTES:
+                raise UnsafeEdit(f"a rulebook may have up to {limits.PROSE_BYTES // 2**20} MB")
+            return re.sub("\r\n?", "\n", tidy_unescaped(text)).replace("\ufeff", "")
+
+        return self.file.edit("line 1", make_text)
+
+    def describe(self) -> Json:
+        """Describe its one field."""
+        about = {"types": [], "choices": [], "lines": True, "to_top": "../" * self.file.name.count("/")}
+        locked = self.file.obstacle and self.file.describe_refusal(self.file.obstacle, "line 1")
+        field = {"heading": "text", "value": self.get(), "about": about, "usual": True, "locked": locked}
+        return {"place": "in Markdown", "fields": [field], "other": None}
