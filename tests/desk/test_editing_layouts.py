@@ -11,7 +11,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.lengths import parse_length
 from deckwright.editing.files import EditConflict
 from deckwright.editing.layouts import NEW_SHAPES, shift_length
-from deckwright.preview import choices
+from deckwright.preview import looks
 from previews import Desk
 from support import CONTENT, page_texts
 
@@ -248,7 +248,7 @@ def test_a_layout_is_chosen_by_its_picture(desk):
         "reference",
     ]
     faces = own.session.find_faces(found["piece"])
-    shown = choices.try_look(faces, 0, "creature").take_picture(own.session.renderer, 0, 40, False)
+    shown = looks.try_look(faces, 0, "creature").take_picture(own.session.renderer, 0, 40, False)
     own.do("look", piece=found["piece"], side=0, layout="creature")
     printed = own.session.take_picture(own.pieces()["Fox"]["front"], 40, False)
     assert Image.open(io.BytesIO(shown)).tobytes() == Image.open(io.BytesIO(printed)).tobytes()

@@ -6,7 +6,7 @@ import pytest
 
 from deckwright.editing.files import EditConflict
 from deckwright.editing.merging import Merge, recognise_items
-from deckwright.preview.editor import FieldClash
+from deckwright.preview.requests import FieldClash
 
 DUCK = "- name: Duck  # mine\n  text: Quack\n  count: 2\n"
 FOX = "- name: Fox\n  text: Quick\n  count: 2\n"

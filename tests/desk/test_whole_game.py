@@ -10,7 +10,7 @@ from deckwright.core.errors import DeckwrightError, Mistake, UsageError
 from deckwright.editing.files import EditConflict, EditRefused
 from deckwright.layout.text.fonts import FONTS_FOLDER
 from deckwright.pieces.kinds import KINDS
-from deckwright.preview import choices
+from deckwright.preview import assets
 from previews import Desk
 from support import CONTENT
 
@@ -124,7 +124,7 @@ def test_the_starters_other_pieces_are_removed_with_all_that_refers_to_them(desk
     own = desk(CONTENT / "plain")
     (own.folder / "tiles.yaml").chmod(0o600)
     before, decks = own.files, ("tiles", "badges", "walkers", "snacks", "dice", "board", "scores")
-    said = own.do("remove-deck", deck="tiles", ask=True)["said"]
+    said = own.editor.describe_removal("tiles")
     assert "tiles.yaml is kept as tiles.yaml.bak." in said and own.files == before
     for deck in decks:
         own.do("remove-deck", deck=deck)
@@ -145,6 +145,18 @@ def test_a_file_that_another_deck_shares_stays_and_so_does_the_last_deck(desk):
     with pytest.raises(UsageError, match="needs a deck"):
         own.do("remove-deck", deck="b")
     assert (list(own.files), own.codes) == (["all.csv", "game.yaml"], [])
+
+
+def test_a_layout_that_another_decks_draws_stays(desk):
+    layouts = {
+        "layouts/a.yaml": "shapes: [{type: text, text: '{{ name }}', x: 9, y: 9}]",
+        "layouts/b.yaml": "shapes: [{type: layout, name: a}]",
+    }
+    own = desk(
+        files={"+game.yaml": "decks: {a: {}, b: {}}", "a.csv": "name\nA\n", "b.csv": "name\nB\n", **layouts}
+    )
+    own.do("remove-deck", deck="a")
+    assert ([name for name in own.files if name.endswith(".bak")], own.codes) == (["a.csv.bak"], [])
 
 
 def test_a_rulebook_keeps_its_line_ends_and_its_open_page_is_drawn_first(desk):
@@ -230,8 +242,8 @@ def test_an_upload_stays_inside_the_game_under_a_plain_name(desk, typed, name):
     own = desk(files=GAME)
     assert own.editor.upload(typed, picture(), "") == {"file": name}
     assert own.files[name] == picture()
-    assert choices.list_files(own.session.open_folder(), "picture") == [name]
-    assert Image.open(io.BytesIO(choices.make_thumbnail(own.session.open_folder(), name))).getpixel((5, 5))[
+    assert assets.list_files(own.session.open_folder(), "picture") == [name]
+    assert Image.open(io.BytesIO(assets.make_thumbnail(own.session.open_folder(), name))).getpixel((5, 5))[
         :3
     ] == (255, 0, 0)
 
@@ -290,5 +302,5 @@ def test_an_uploaded_font_is_used(desk):
 
 def test_icons_are_found_by_name_with_the_games_own_first(desk):
     own = desk(files=GAME | {"game.yaml": SETTINGS + "icons: {my-sword: a.png}", "a.png": picture()})
-    first, second, *_ = choices.find_icons(own.session.find_game(), "sword")
+    first, second, *_ = assets.find_icons(own.session.find_game(), "sword")
     assert (first, second["name"], second["path"][0]) == ({"name": "my-sword", "file": "a.png"}, "sword", "M")

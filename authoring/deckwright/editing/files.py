@@ -223,7 +223,11 @@ class EditableFile:
             self._last_encoded = {text: data}
         if len(after := self._last_encoded[text]) > limits.FILE_BYTES:
             raise UnsafeEdit(f"the file would be larger than {limits.FILE_BYTES // 2**20} MB")
-        return Draft(self.name, self.path, b"" if self.is_new else self.data, after, creates=self.is_new)
+        return self.make_draft_of(after)
+
+    def make_draft_of(self, data: bytes) -> Draft:
+        """Return the draft that gives the file these bytes."""
+        return Draft(self.name, self.path, b"" if self.is_new else self.data, data, creates=self.is_new)
 
     def edit(self, place: str, make_text: Callable[[], str]) -> Draft:
         """Return the draft of what `make_text` gives. Raises EditRefused, naming `place`, if that fails."""
@@ -237,6 +241,10 @@ class EditableFile:
             first = failure.findings[0]
             place = first.at.cell or f"line {first.line}"
             raise EditRefused(self.describe_refusal(first.message, place)) from None
+
+    def with_data(self, data: Any, place: str = "line 1") -> Draft:
+        """Return the draft in which a YAML or JSON file holds this, with only what differs written anew."""
+        return self.edit(place, lambda: self.document.with_values({(): data}))
 
     def describe_refusal(self, why: str, place: str) -> str:
         """Tell the designer why an edit is refused, and where to make it by hand."""

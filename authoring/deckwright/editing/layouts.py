@@ -6,9 +6,11 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Any
 
+from deckwright.core.errors import UsageError
 from deckwright.core.lengths import INCH, UNITS
 from deckwright.core.pieces import RECTANGLE
-from deckwright.core.wording import normalise_field
+from deckwright.core.wording import normalise_field, quoted
+from deckwright.layout.field_roles import look_up
 from deckwright.layout.picture_shapes import names_picture
 from deckwright.layout.shapes import Area, Frame
 
@@ -73,13 +75,13 @@ def shift_length(typed: str, by: float, unit: float = 1.0, dpi: float = 0) -> st
 
 def make_shape(kind: str) -> tuple[Shape, int, int]:
     """Return a new shape of one of the NEW_SHAPES, with its size."""
+    if kind not in NEW_SHAPES:
+        raise UsageError(f"There is no shape {quoted(kind)}.")
     keys, width, height = NEW_SHAPES[kind]
     return {"type": kind, **keys}, width, height
 
 
-def make_field_shape(
-    field: str, values: Sequence[str], is_icon: bool, taken: Iterable[str]
-) -> tuple[Shape, int, int]:
+def make_field_shape(field: str, values: Sequence[str], taken: Iterable[str]) -> tuple[Shape, int, int]:
     """Return a shape that prints a field, and a size for its values. `taken` are the layout's own names."""
     name = normalise_field(field)
     is_a_name = name.isidentifier() and name not in (*_KEPT_NAMES, *taken)
@@ -87,7 +89,7 @@ def make_field_shape(
     template = f"{{{{ {value} }}}}"
     if any(map(names_picture, values)):
         return {"type": "image", "file": template, "fit": "contain"}, 40, 25
-    if is_icon:
+    if look_up("roles", field) == "icon":
         return {"type": "icon", "if": template, "name": template}, 16, 12
     # On a ground of its own, so that it can be read wherever it is put.
     text = {"type": "text", "text": template, "markup": True, "size": 11, "min_size": 5, "align": "centre"}

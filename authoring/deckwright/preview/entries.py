@@ -268,8 +268,12 @@ def _describe_value(value: Any, about: Json) -> Json:
     return {"value": value} | ({"rows": split_grid_spaces(value or "")} if is_grid else {})
 
 
-def format_grid(rows: list[list[str]], old: Any) -> str | list[str]:
+def format_grid(rows: Any, old: Any) -> str | list[str]:
     """Write a grid's spaces in the style of its `old` value."""
+    if not (
+        rows and all(isinstance(row, list) and all(isinstance(each, str) for each in row) for row in rows)
+    ):
+        raise UsageError("A grid is rows of spaces.")
     return format_grid_like(rows, old if old and _may_be_a_grid(old) else "")
 
 

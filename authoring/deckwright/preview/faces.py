@@ -49,6 +49,11 @@ class PieceFaces:
     inspector: Inspector
     is_complete: bool = True  # no error kept a part of it from being drawn
 
+    @property
+    def declared_deck(self) -> Deck | None:
+        """The deck that it is in, if game.yaml declares that and it isn't the rules' own."""
+        return next((each for each in self.inspector.game.declared if each.name == self.deck.origin), None)
+
     def take_picture(self, renderer: PageRenderer, side: int, dpi: int, with_bleed: bool) -> bytes:
         """Return a PNG of its front (side 0) or its back (1)."""
         drawn = self.drawn

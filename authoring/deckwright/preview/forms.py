@@ -76,7 +76,7 @@ class MappingRecord(Record):
         data = put_at(self.file.document.data, (*self.route, heading), marked)
         if len(self.route) == 1 and not data[self.route[0]]:
             del data[self.route[0]]
-        return self.file.edit(self._place, lambda: self.file.document.with_values({(): data}))
+        return self.file.with_data(data, self._place)
 
     def describe(self) -> Json:
         """Describe the keys that it has, and then those that it may have."""

@@ -1,8 +1,9 @@
 """The page's edits so far: to undo them, and to notice when another program's save has undone one."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import secrets
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from deckwright.core.errors import ContentError, Mistake, UsageError
@@ -10,19 +11,11 @@ from deckwright.core.wording import capitalise, printable
 from deckwright.editing.files import Draft, EditConflict, save_drafts
 from deckwright.editing.merging import Difference, FileMerger, Merge
 from deckwright.editing.values import UnsafeEdit
+from deckwright.preview.requests import Step
 from deckwright.preview.session import Session
 
 _MOST_BYTES = 256 * 2**20  # kept for undo
 _MOST_COMPARED = 2**19  # bytes, of a file's versions that another program's save may have begun from
-
-
-@dataclass(frozen=True)
-class Step:
-    """One edit. Its drafts have their files' bytes before and after, so undoing it restores them exactly."""
-
-    description: str
-    drafts: Sequence[Draft]
-    run: Hashable = None  # steps in a row with the same one are undone together, as the letters of a word
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +26,7 @@ class LostEdits:
     base: bytes  # the version that the other program began from
     ours: bytes  # the version that it replaced
     replacements: frozenset[str]  # what it put in their place, each as its `repr`
+    key: str = field(default_factory=secrets.token_hex)
 
     def make_merge(self) -> Merge:
         """Return the merge that brings them back, but for any value that has been changed again since."""

@@ -3,9 +3,10 @@
 Each offer is worked out from the files as they are whenever it is asked for, so none outlives its truth.
 """
 
+import secrets
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from deckwright.core.errors import DeckwrightError, Mistake
@@ -13,8 +14,9 @@ from deckwright.core.wording import counted, printable, quoted
 from deckwright.editing.files import EditConflict
 from deckwright.editing.merging import ABSENT, Difference
 from deckwright.preview.forms import Json
-from deckwright.preview.history import History, Step
+from deckwright.preview.history import History
 from deckwright.preview.renaming import Mention, Rename, plan_mending
+from deckwright.preview.requests import Step
 from deckwright.preview.session import Session
 from deckwright.preview.settings import GameSettings
 
@@ -23,9 +25,10 @@ _MOST_LISTED = 200
 
 @dataclass(frozen=True, eq=False)
 class _OldName:
-    key: str  # of its entry
+    entry: str  # its key
     heading: str
     name: str
+    key: str = field(default_factory=secrets.token_hex)
 
 
 class Offers:
@@ -37,14 +40,14 @@ class Offers:
 
     def note_rename(self, key: str, heading: str, old: str) -> None:
         """Remember the name or id that an entry had."""
-        if not any((each.key, each.name) == (key, old) for each in self._old_names):
+        if not any((each.entry, each.name) == (key, old) for each in self._old_names):
             self._old_names.append(_OldName(key, heading, old))
 
     def describe(self) -> Iterator[Json]:
         """Yield each offer that still holds."""
         for lost, differences in self._history.list_lost():
             yield {
-                "id": str(id(lost)),
+                "id": lost.key,
                 "message": f"Another program has saved {printable(lost.name)} without your edits:",
                 "items": list(map(_describe_difference, differences[:_MOST_LISTED])),
                 "accept": "Put mine back",
@@ -55,7 +58,7 @@ class Offers:
             if rename and mentions:
                 places = counted(len(mentions), "place")
                 yield {
-                    "id": str(id(old)),
+                    "id": old.key,
                     "message": f"{quoted(old.name)} is now {quoted(rename.new)}, but is named in {places}:",
                     "items": [
                         {
@@ -73,22 +76,22 @@ class Offers:
 
     def plan_accepting(self, offer: str, chosen: Collection[str]) -> Step:
         """Return the step that takes an offer. Of a rename's mentions, only the `chosen` are mended."""
-        for lost in (each for each in self._history.lost if str(id(each)) == offer):
+        for lost in (each for each in self._history.lost if each.key == offer):
             return self._history.plan_restoring(lost)
-        for old in (each for each in self._old_names if str(id(each)) == offer):
+        for old in (each for each in self._old_names if each.key == offer):
             mentions = (each for each in self._find_mentions(old)[1] if _identify(each) in chosen)
             return Step(f"mending what named {quoted(old.name)}", plan_mending(mentions))
         raise EditConflict("That has been dealt with already.")
 
     def close(self, offer: str) -> None:
         """Forget an offer."""
-        self._history.lost = [each for each in self._history.lost if str(id(each)) != offer]
-        self._old_names = [each for each in self._old_names if str(id(each)) != offer]
+        self._history.lost = [each for each in self._history.lost if each.key != offer]
+        self._old_names = [each for each in self._old_names if each.key != offer]
 
     def _find_mentions(self, old: _OldName) -> tuple[Rename | None, list[Mention]]:
         """Find what has an entry's old name, unless the entry is gone or some entry has that name again."""
         entries, settings = self._session.entries, None
-        if not (entry := entries.by_key.get(old.key)):
+        if not (entry := entries.by_key.get(old.entry)):
             return None, []
         names = [
             each.typed.get(old.heading)

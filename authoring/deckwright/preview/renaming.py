@@ -1,7 +1,7 @@
 """Find what refers to a piece by its name, and mend that when the piece is renamed or its deck removed."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -146,12 +146,12 @@ def _may_be_in(leads: Sequence[str], decks: Iterable[str]) -> bool:
     return not named or named[-1] in map(normalise_field, decks)
 
 
-def find_pictures_of(deck: str, names: Callable[[str], bool], settings: GameSettings) -> Iterator[Mention]:
-    """Yield the rulebooks' lines without their pictures of a deck. `names` tells the pieces only it has."""
+def find_pictures_of(deck: str, names: Container[str], settings: GameSettings) -> Iterator[Mention]:
+    """Yield the rulebooks' lines without their pictures of a deck. `names` are the pieces only it has."""
 
     def remove(picture: re.Match[str]) -> str:
         *leads, name = map(normalise_field, picture["address"].strip("<>").split(":"))
-        is_its = normalise_field(deck) in (*leads, name) or (names(name) and _may_be_in(leads, [deck]))
+        is_its = normalise_field(deck) in (*leads, name) or (name in names and _may_be_in(leads, [deck]))
         return "" if is_its else picture[0]
 
     for prose in settings.list_prose():

@@ -15,10 +15,11 @@ from starlette.types import ASGIApp
 
 from deckwright.core.errors import DeckwrightError, Mistake, UsageError
 from deckwright.editing.files import EditConflict
-from deckwright.preview import choices, try_it
-from deckwright.preview.editor import Editor, FieldClash
+from deckwright.preview import assets, looks, try_it
+from deckwright.preview.editor import Editor
 from deckwright.preview.guard import Access, require_token
 from deckwright.preview.rendering import PRINT_CHOICES
+from deckwright.preview.requests import FieldClash
 
 _PAGE = Path(__file__).parent / "page"
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
@@ -74,27 +75,30 @@ def build_web_app(editor: Editor, access: Access, closing: Callable[[], bool] = 
             editor.describe_shapes(_read_text(request, "piece"), _read_text(request, "layout"))
         )
 
+    def removal(request: Request) -> Response:
+        return JSONResponse(editor.describe_removal(_read_text(request, "deck")))
+
     def offers(request: Request) -> Response:
         return JSONResponse(editor.describe_offers())
 
     def files(request: Request) -> Response:
-        return JSONResponse(choices.list_files(session.open_folder(), _read_text(request, "kind")))
+        return JSONResponse(assets.list_files(session.open_folder(), _read_text(request, "kind")))
 
     def icons(request: Request) -> Response:
         with session.scheduler.drawing():  # the icons' fonts aren't thread-safe
-            return JSONResponse(list(choices.find_icons(session.find_game(), _read_text(request, "text"))))
+            return JSONResponse(list(assets.find_icons(session.find_game(), _read_text(request, "text"))))
 
     def thumbnail(request: Request) -> Response:
         with session.scheduler.drawing():
-            return _send_png(choices.make_thumbnail(session.open_folder(), _read_text(request, "file")))
+            return _send_png(assets.make_thumbnail(session.open_folder(), _read_text(request, "file")))
 
     def look(request: Request) -> Response:
         faces, side = session.find_faces(_read_text(request, "piece")), bool(_read_number(request, "side", 0))
-        if not faces or (layout := _read_text(request, "layout")) not in choices.list_looks(faces)[side]:
+        if not faces or (layout := _read_text(request, "layout")) not in looks.list_looks(faces)[side]:
             return _send_png(None)
         with session.scheduler.drawing():
             return _send_png(
-                choices.try_look(faces, side, layout).take_picture(
+                looks.try_look(faces, side, layout).take_picture(
                     session.renderer, side, _read_dpi(request), False
                 )
             )
@@ -144,7 +148,7 @@ def build_web_app(editor: Editor, access: Access, closing: Callable[[], bool] = 
         return Response(json.dumps({"error": words} | more), status, media_type="application/json")
 
     named_for_their_paths = [proof, view, search, form, table, settings, shapes, offers, files, icons, sheets]
-    named_for_their_paths += [deal, position, judge, solve]
+    named_for_their_paths += [removal, deal, position, judge, solve]
     routes = [
         Route("/", page),
         *(Route(f"/{path.name}", module) for path in _PAGE.iterdir() if path.suffix in _TYPES),

@@ -21,7 +21,7 @@ from deckwright.analysis import FullAnalysis, analyse, sum_up
 from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import Finding, error, has_errors
 from deckwright.core.located import Location
-from deckwright.editing.files import Draft
+from deckwright.editing.files import Draft, EditConflict
 from deckwright.formats.folder import Folder, ReadCache
 from deckwright.layout.face_checks import is_drawing_error
 from deckwright.pipeline import Printout, lay_out
@@ -316,6 +316,12 @@ class Session:
         """Return the faces of the piece with this key, if there is one."""
         shown = self._snapshot.pieces.get(piece) if self._snapshot else None
         return shown.faces if shown else None
+
+    def require_faces(self, piece: str) -> PieceFaces:
+        """Do as `find_faces`, for an edit that needs them."""
+        if not (faces := self.find_faces(piece)):
+            raise EditConflict("That piece is no longer in the game, so nothing was written.")
+        return faces
 
     def list_filtered_out(self, deck: str) -> set[str]:
         """Return the keys of the entries that weren't in this deck, when the game last could be read."""

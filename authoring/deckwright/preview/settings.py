@@ -1,4 +1,4 @@
-"""The game as a whole: the forms of game.yaml, adding and removing a deck, and a rulebook's text."""
+"""The forms of game.yaml, and that of a rulebook's text."""
 
 import re
 from collections.abc import Iterator
@@ -10,13 +10,13 @@ from deckwright.core.errors import UsageError
 from deckwright.core.located import Map, to_plain
 from deckwright.core.pieces import COMMON_KEYS, MARKDOWN, Kind
 from deckwright.core.shipped import load_shipped_schema
-from deckwright.core.wording import capitalise, is_device_name, normalise_field, quoted, shell_quote
-from deckwright.editing.files import Draft, EditableFile, EditRefused, plan_new_file, plan_setting_aside
+from deckwright.core.wording import capitalise, quoted, shell_quote
+from deckwright.editing.files import Draft, EditableFile, EditRefused
 from deckwright.editing.scaffolding import format_settings
-from deckwright.editing.values import UnsafeEdit, format_inline, put_at, to_edit_value
+from deckwright.editing.values import UnsafeEdit
 from deckwright.formats.coercion import Expectation
 from deckwright.formats.decoding import tidy_unescaped
-from deckwright.formats.folder import DECK_SUFFIXES, YAML_SUFFIXES, Folder
+from deckwright.formats.folder import YAML_SUFFIXES, Folder
 from deckwright.layout.assets import read_shipped_look
 from deckwright.pieces.kinds import DEFAULT_KIND, KINDS
 from deckwright.preview.forms import Json, MappingRecord, Record
@@ -33,7 +33,6 @@ _FIRST = ("colours", "fonts", "print", "keywords", "checks")
 _USUAL = {"title", "language", "size", "shape", "text", "image", "icon", "holds", "main", "accent", "ink"}
 _USUAL |= {"paper", "card", "backs", "bleed", "marks", "low_ink", *BUILT_IN_FONTS}
 _SHORT = 7  # fields, that are all shown
-_NEW_PROSE = "# {title}\n\nWrite the rules here.\n"
 
 
 class GameSettings:
@@ -157,7 +156,8 @@ class GameSettings:
         kind = self.decks.get(name)
         if not kind or kind.file != MARKDOWN:
             raise UsageError(f"The game has no rulebook {quoted(name)} now.")
-        file = self._get_deck_key(name, "file") or self.folder.find(name, MARKDOWN_ENDINGS) or f"{name}.md"
+        typed = self.data.section("decks").section(name).get("file")
+        file = str(typed or "") or self.folder.find(name, MARKDOWN_ENDINGS) or f"{name}.md"
         if not file.lower().endswith((*MARKDOWN_ENDINGS, ".txt")):
             raise EditRefused(f"{quoted(file)} is not Markdown.")
         if self.folder.has_file(file):
@@ -170,94 +170,11 @@ class GameSettings:
             self.open_prose(name) for name, kind in self.decks.items() if kind and kind.file == MARKDOWN
         )
 
-    def _get_deck_key(self, name: str, key: str) -> str:
-        return str(self.data.section("decks").section(name).get(key) or "")
-
-    def with_data(self, data: Any) -> Draft:
-        """Return a draft in which game.yaml holds this, with only what differs written anew."""
-        return self.file.edit("line 1", lambda: self.file.document.with_values({(): data}))
-
-    def plan_new_deck(self, name: str, kind_name: str) -> list[Draft]:
-        """Declare a deck, and start its file with one piece. A file of that name is used as it is."""
-        kind = KINDS.get(kind_name)
-        if not kind or not takes_declared_decks(self.rules):
-            raise UsageError("This game can't have such a deck.")
-        if not re.match(read_common_key(ANY_DECKS)["propertyNames"]["pattern"], name) or is_device_name(name):
-            raise UsageError(
-                "A deck's name has only letters, digits, spaces, _ and -, and is fit for a file."
-            )
-        if normalise_field(name) in map(normalise_field, ["game", *self.decks]):
-            raise UsageError(f"The name {quoted(name)} is taken. Choose another.")
-        # A deck that went without saying must now be said, in the list of decks and in each check.
-        decks = {each: None for each, own in self.decks.items() if own} | self.data.section("decks")
-        data = {**self.data, "decks": decks | {name: {"kind": kind.name}}}
-        others = [each for each, own in self.decks.items() if not own or own.has_entries]
-        if kind.has_entries and len(others) == 1 and self._checks:
-            data["checks"] = [{**check, "deck": check.get("deck") or others[0]} for check in self._checks]
-        drafts = [self.with_data(data)]
-        if kind.file == MARKDOWN and not self.folder.find(name, MARKDOWN_ENDINGS):
-            text = _NEW_PROSE.format(title=capitalise(name))
-            drafts.insert(0, plan_new_file(self.folder, f"{name}.md", text.encode()))
-        elif kind.has_entries and not self.folder.find(name, DECK_SUFFIXES):
-            [entry, *_] = load_shipped_schema(kind.file)["items"].get("examples", [{"name": "New"}])
-            lines = (
-                f"{key}: {format_inline(to_edit_value(value), False, False)}\n"
-                for key, value in entry.items()
-            )
-            drafts.insert(0, plan_new_file(self.folder, f"{name}.yaml", ("- " + "  ".join(lines)).encode()))
-        return drafts
-
     @property
-    def _checks(self) -> list[Map]:
+    def checks(self) -> list[Map]:
+        """Its checks as they are typed, or none if they aren't a list of mappings."""
         checks = self.data.get("checks")
         return checks if isinstance(checks, list) and all(isinstance(each, Map) for each in checks) else []
-
-    def plan_removing_deck(self, name: str) -> tuple[list[Draft], list[str]]:
-        """Take a deck out with its checks, and set aside the files that only it uses. Also say what goes."""
-        if not self.decks.get(name) or len(self.decks) == 1:
-            raise UsageError(
-                "A game needs a deck, and those of its rules. Add another before you remove this one."
-            )
-
-        def names_it(value: Any) -> bool:
-            return name in (value if isinstance(value, list) else [value])
-
-        data = {
-            **self.data,
-            "decks": {each: deck for each, deck in self.data["decks"].items() if each != name},
-        }
-        gone = [check for check in self._checks if names_it(check.get("deck")) or names_it(check.get("to"))]
-        if gone:
-            data = put_at(data, ("checks",), [check for check in self._checks if check not in gone] or None)
-        for box in data["decks"]:
-            if names_it(holds := self.data["decks"].section(box).get("holds")):
-                rest = [each for each in holds if each != name] if isinstance(holds, list) else None
-                data = put_at(data, ("decks", box, "holds"), rest or None)
-        data = put_at(data, ("decks",), data["decks"] or None)
-        drafts, said = (
-            [self.with_data(data)],
-            [f"The check {quoted(check.get('name'))} is removed." for check in gone],
-        )
-        in_use = {
-            self.folder.locate(file) for each in self.decks if each != name for file in self._list_files(each)
-        }
-        for file in dict.fromkeys(self._list_files(name)):
-            if self.folder.locate(file) not in in_use and (moves := plan_setting_aside(self.folder, file)):
-                drafts += moves
-                said.append(f"{file} is kept as {moves[0].name}.")
-        return drafts, said
-
-    def _list_files(self, name: str) -> list[str]:
-        """Return the files that a deck names, or has by its own name."""
-        kind = self.decks[name]
-        endings = DECK_SUFFIXES if not kind or kind.has_entries else MARKDOWN_ENDINGS if kind.file else ()
-        layouts = (self._get_deck_key(name, "front"), self._get_deck_key(name, "back"), name, f"{name}-back")
-        files = [
-            self._get_deck_key(name, "file") or self.folder.find(name, endings),
-            self._get_deck_key(name, "schema"),
-        ]
-        files += [self.folder.find(f"layouts/{layout}", YAML_SUFFIXES) for layout in layouts if layout]
-        return [file for file in files if file and self.folder.has_file(file)]
 
 
 class ProseRecord(Record):

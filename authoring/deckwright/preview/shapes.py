@@ -10,23 +10,24 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from deckwright.core.errors import ContentError, Mistake, UsageError
+from deckwright.core.errors import ContentError, Mistake, UsageError, content_error
 from deckwright.core.located import BareText, Location, Map, Seq
 from deckwright.core.shipped import load_shipped_schema
 from deckwright.core.wording import normalise_field, quoted, shorten
 from deckwright.editing.files import Draft, EditableFile, EditConflict
 from deckwright.editing.layouts import NEW_SHAPES, make_field_shape, make_shape, place_shape, shift_length
 from deckwright.editing.scaffolding import make_layout_copy
-from deckwright.editing.values import Route, merge_values, put_at, to_edit_value
+from deckwright.editing.values import Route, put_at, to_edit_value
 from deckwright.formats.coercion import Expectation, copy_without
 from deckwright.formats.folder import YAML_SUFFIXES
-from deckwright.layout.field_roles import flatten, is_printed, look_up
+from deckwright.layout.field_roles import flatten, is_printed
 from deckwright.layout.interpreter import HitBox
 from deckwright.layout.library import Layout, list_shape_keys
-from deckwright.preview.choices import SIDES
 from deckwright.preview.faces import PieceFaces
 from deckwright.preview.forms import Json, MappingRecord
 from deckwright.preview.keys import KeyTracker
+from deckwright.preview.looks import SIDES, list_looks, name_own_layout
+from deckwright.preview.requests import Request, Step
 from deckwright.preview.session import Session
 from deckwright.preview.settings import BUILT_IN_FONTS
 
@@ -49,21 +50,20 @@ class _OpenLayout:
         return self.file.document.get_value(route)
 
     def with_data(self, route: Route, value: Any) -> Draft:
-        return self.file.edit(
-            "line 1", lambda: self.file.document.with_values({(): put_at(self.get(()), route, value)})
-        )
+        return self.file.with_data(put_at(self.get(()), route, value))
 
 
-def _walk_shapes(holder: Any, route: Route = ()) -> Iterator[tuple[Route, Map]]:
+def walk_shapes(holder: Any, route: Route = ()) -> Iterator[tuple[Route, Map]]:
+    """Yield each shape in a layout or in another shape, with its route, in the order in which they are typed."""
     shapes = holder.get("shapes") if isinstance(holder, Map) else None
     for index, shape in enumerate(shapes if isinstance(shapes, Seq) else ()):
         if isinstance(shape, Map):
             yield (*route, "shapes", index), shape
-            yield from _walk_shapes(shape, (*route, "shapes", index))
+            yield from walk_shapes(shape, (*route, "shapes", index))
 
 
 def _label_shape(shape: Map) -> str:
-    parts = [each for _, each in _walk_shapes(shape)]
+    parts = [each for _, each in walk_shapes(shape)]
     shown = parts[0] if len(parts) == 1 else shape  # a label on a ground is known by its text
     what = next((str(shown[key]) for key in ("text", "name", "file", "fill") if shown.get(key)), "")
     what = re.sub(r" *\| *default\([^()]*\)", "", what)
@@ -80,14 +80,16 @@ class LayoutEditor:
 
     def _open(self, name: str) -> _OpenLayout:
         folder = self._session.open_folder()
-        if found := folder.find(f"layouts/{name}", YAML_SUFFIXES):
+        if "/" not in name and (found := folder.find(f"layouts/{name}", YAML_SUFFIXES)):
             file = EditableFile(folder, found)
         elif name in self._originals:
             data = make_layout_copy(self._session.snapshot.game, self._originals[name])
             file = EditableFile(folder.with_draft(found := f"layouts/{name}.yaml", data), found, is_new=True)
         else:
             raise EditConflict(f"The game has no layout {quoted(name)} now, so nothing was written.")
-        shapes = dict(_walk_shapes(file.document.data))
+        if not isinstance(file.document.data, Map):
+            raise content_error("wrong-type", folder.locate_top(file.name), "it is not a set of keys", "")
+        shapes = dict(walk_shapes(file.document.data))
         items = [copy_without(shape, {"shapes"}) for shape in shapes.values()]
         keys = self._trackers.setdefault(name, KeyTracker()).follow(file.data, items, self._session.written)
         return _OpenLayout(
@@ -96,10 +98,14 @@ class LayoutEditor:
 
     def _find(self, key: str) -> tuple[_OpenLayout, Route]:
         """Return the layout of a shape's key and its route there. A layout's own key has an empty route."""
-        layout = self._open([*key.split("/"), ""][1])
-        if key.startswith(SHAPE) and key not in layout.routes:
-            raise EditConflict("This shape is no longer in its layout, so nothing was written.")
-        return layout, layout.routes.get(key, ())
+        kind, _, name = key.partition("/")
+        return (self._open(name), ()) if kind == LAYOUT else self._find_shape(key)
+
+    def _find_shape(self, key: str) -> tuple[_OpenLayout, Route]:
+        layout = self._open(key.partition("/")[2].rpartition("/")[0])
+        if key not in layout.routes:
+            raise EditConflict("This shape is no longer in its layout, so nothing can be written to it.")
+        return layout, layout.routes[key]
 
     def _name_layout(self, layout: Layout, faces: PieceFaces, side: int | None = None) -> str:
         """Return the name under which a layout is edited.
@@ -108,11 +114,10 @@ class LayoutEditor:
         """
         if layout.own:
             return layout.name
-        game, name = faces.inspector.game, layout.name
-        deck = next((each for each in game.declared if each.name == faces.deck.origin), None)
+        name, deck = layout.name, faces.declared_deck
         if deck and side is not None and not (deck.typed and deck.typed.get(SIDES[side])):
-            own = deck.name + ("", "-back")[side]
-            name = name if own in game.library.shipped else own
+            own = name_own_layout(deck.name, side)
+            name = name if own in faces.inspector.game.library.shipped else own
         self._originals[name] = layout.name
         return name
 
@@ -134,12 +139,9 @@ class LayoutEditor:
             with suppress(ContentError):
                 now = self._open(name)
                 # A picture from before the layout's last change has other shapes, or has them elsewhere.
-                if (
-                    now.file.text == game.folder.texts.get(layout.data.at.file)
-                    if layout.own
-                    else now.file.is_new
-                ):
-                    drawn = dict(_walk_shapes(layout.data))
+                drawn_from = game.folder.texts.get(layout.data.at.file)
+                if now.file.text == drawn_from or (now.file.is_new and not layout.own):
+                    drawn = dict(walk_shapes(layout.data))
                     keys |= {drawn[route].at: key for key, route in now.routes.items()}
         return {
             "layouts": list(layouts.values()),
@@ -147,6 +149,7 @@ class LayoutEditor:
             "sides": [
                 [_describe_mark(m, keys[m.shape.at]) for m in marks if m.shape.at in keys] for marks in sides
             ],
+            "looks": list_looks(faces),
             "unprinted": _list_unprinted(faces),
         }
 
@@ -202,72 +205,74 @@ class LayoutEditor:
             return {"font": {"choices": fonts}, "style": {"choices": list(settings.section("styles"))}}
         return {}
 
-    def plan_drag(self, key: str, by: Mapping[str, float], mark: Mapping[str, Any]) -> Draft:
-        """Change a shape's x, y, w and h by some millimetres. `mark` is as `describe_piece` gave it."""
-        layout, route = self._find(key)
-        shape, unit, scale = layout.get(route), float(mark["unit"]), float(mark["scale"])
+    def plan_drag(self, request: Request) -> Step:
+        """Change a shape's x, y, w and h `by` some millimetres. Its `mark` is as `describe_piece` gave it."""
+        layout, route = self._find_shape(key := request.get_text("key"))
+        shape, by, mark = layout.get(route), request.get_part("by"), request.get_part("mark")
+        unit, scale = mark.get_number("unit") or 1, mark.get_number("scale") or 1
         changes = {}
-        for start, size, extent in (("x", "w", mark["box"][2]), ("y", "h", mark["box"][3])):
-            typed = {each: str(shape.get(each) or mark["styled"].get(each) or "") for each in (start, size)}
-            moved = {each: float(by.get(each, 0)) / scale for each in (start, size)}
+        for start, size in ("xw", "yh"):
+            typed = {
+                each: str(shape.get(each) or mark.get_part("styled").get_text(each)) for each in (start, size)
+            }
+            moved = {each: millimetres / scale for each in typed if (millimetres := by.get_number(each))}
             # A size that was left out runs to the far edge, so a shape that changes must now be given it.
-            if not typed[size] and any(moved.values()):
-                changes[size] = typed[size] = f"{round(float(extent) / scale / unit, 1):g}"
-            dpi = float(mark["dpi"])
-            changes |= {each: shift_length(typed[each], mm, unit, dpi) for each, mm in moved.items() if mm}
-        return layout.with_data(
-            route, merge_values(shape, {key: BareText(text) for key, text in changes.items()})
-        )
+            if moved and not typed[size]:
+                changes[size] = typed[size] = f"{round(mark.get_number(size) / scale / unit, 1):g}"
+            for each, millimetres in moved.items():
+                changes[each] = shift_length(typed[each], millimetres, unit, mark.get_number("dpi"))
+        draft = layout.with_data(route, {**shape} | {each: BareText(text) for each, text in changes.items()})
+        return Step("moving a shape", [draft], (run := request.get_text("run")) and (key, run))
 
-    def plan_new_shape(
-        self, key: str, kind: str, field: str, faces: PieceFaces, side: int
-    ) -> tuple[Draft, Route]:
-        """Add a shape, or one that prints a field: into or after the shape with this key, or else last."""
-        layout, route = self._find(key)
+    def plan_adding(self, request: Request) -> Step:
+        """Add a shape of some `kind`, or one that prints a `field`: into or after the `key`'s, or else last."""
+        layout, route = self._find(request.get_text("key"))
+        faces, field = self._session.require_faces(request.get_text("piece")), request.get_text("field")
         if field:
-            values = [
-                text for piece in faces.deck.source.pieces if (text := flatten(piece.fields.get(field)))
-            ]
-            taken = layout.get(()).section("let")
-            shape, width, height = make_field_shape(field, values, look_up("roles", field) == "icon", taken)
-        elif kind in NEW_SHAPES:
-            shape, width, height = make_shape(kind)
+            values = [flatten(piece.fields.get(field)) for piece in faces.deck.source.pieces]
+            shape, width, height = make_field_shape(field, values, layout.get(()).section("let"))
         else:
-            raise UsageError(f"There is no shape {quoted(kind)}.")
+            shape, width, height = make_shape(request.get_text("kind"))
         is_inside = not route or layout.get(route).get("type") in _CONTAINERS
-        holder = layout.get(route if is_inside else route[:-2])
-        shapes = list(holder.get("shapes") or ())
-        place = (*route, "shapes", len(shapes)) if is_inside else (*route[:-1], int(route[-1]) + 1)
+        within = route if is_inside else route[:-2]
+        holder = layout.get(within)
+        shapes = list(holder["shapes"]) if isinstance(holder.get("shapes"), list) else []
+        index = len(shapes) if is_inside else int(route[-1]) + 1
         if holder.get("type") not in ("stack", "row"):
-            marks = [*_list_hit_boxes(faces), [], []][side]
+            with self._session.scheduler.drawing():
+                marks = [*_list_hit_boxes(faces), [], []][request.get_flag("side")]
             avoided = [mark.frame for mark in marks if mark.shape["type"] in _TO_BE_READ]
             shape = place_shape(shape, width, height, faces.deck.area, avoided)
-        elif shape["type"] not in ("text", "stack", "row"):
+        elif shape["type"] not in ("text", "stack", "row"):  # which are as large as what they hold
             shape |= {"h": height // 2} | ({"w": width // 2} if holder["type"] == "row" else {})
-        shapes.insert(int(place[-1]), to_edit_value(shape))
-        return layout.with_data(place[:-1], shapes), place
+        shapes.insert(index, to_edit_value(shape))
 
-    def plan_deleting(self, key: str) -> Draft:
+        def find_key() -> str:
+            routes = self._open(layout.name).routes
+            return next((key for key, each in routes.items() if each == (*within, "shapes", index)), "")
+
+        words = f"putting {field} on the card" if field else f"the new {shape['type']}"
+        return Step(words, [layout.with_data((*within, "shapes"), shapes)], find_key=find_key)
+
+    def plan_deleting(self, request: Request) -> Step:
         """Delete a shape, with any that are in it."""
-        layout, route = self._find(key)
-        document = layout.file.document
-        return layout.file.edit(
-            f"line {layout.get(route).at.line}", lambda: document.without_members(route[:-1], route[-1:])
+        layout, route = self._find_shape(request.get_text("key"))
+        file, place = layout.file, f"line {layout.get(route).at.line}"
+        return Step(
+            "deleting a shape",
+            [file.edit(place, lambda: file.document.without_members(route[:-1], route[-1:]))],
         )
 
-    def plan_reordering(self, key: str, forward: bool) -> Draft:
-        """Exchange a shape with the one after it, which is drawn over it, or with the one before."""
-        layout, route = self._find(key)
-        first = int(route[-1]) - (not forward) if route else -1
+    def plan_reordering(self, request: Request) -> Step:
+        """Exchange a shape with the one before it; or `forward`, with the one after, which is drawn over it."""
+        layout, route = self._find_shape(request.get_text("key"))
+        file, place = layout.file, f"line {layout.get(route).at.line}"
+        first = int(route[-1]) - (0 if request.get_flag("forward") else 1)
         if not 0 <= first < len(layout.get(route[:-1])) - 1:
             raise UsageError("It can go no further.")
-        return layout.file.edit(
-            f"line {layout.get(route).at.line}", lambda: layout.file.document.with_swap(route[:-1], first)
+        return Step(
+            "reordering shapes", [file.edit(place, lambda: file.document.with_swap(route[:-1], first))]
         )
-
-    def find_key(self, key: str, route: Route) -> str:
-        """Return the key of the shape at a route, in the layout of another key."""
-        return next((each for each, at in self._open(key.split("/")[1]).routes.items() if at == route), "")
 
 
 def _list_hit_boxes(faces: PieceFaces) -> list[list[HitBox]]:
@@ -280,6 +285,8 @@ def _describe_mark(mark: HitBox, key: str) -> Json:
     return {
         "key": key,
         "box": [mark.frame.x, mark.frame.y, mark.frame.w, mark.frame.h],
+        "w": mark.frame.w,
+        "h": mark.frame.h,
         "turn": mark.turn,
         "tilt": mark.tilt,
         "is_free": not mark.stacked and mark.unit * mark.scale > 0,

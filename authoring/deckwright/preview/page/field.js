@@ -52,17 +52,17 @@ export function makeField(record, data) {
     write(null);
   }
 
-  // With `overwrite`, it is written over whatever the file has now.
+  // With `overwrite`, it is written even where the file has been changed too.
   async function write(value, { run, overwrite } = {}) {
     const change = data.rows && value?.length ? { rows: value } : { value: data.rows ? null : value };
     sent = serialise(value);
     saving++;
     try {
-      await enqueueSave(async () => ({ was } = await send({ do: "set", ...record.address, heading, run, ...change, ...(overwrite ? {} : { was }) })));
+      await enqueueSave(async () => ({ was } = await send({ do: "set", ...record.address, heading, run, ...change, was, overwrite })));
       clear.hidden = was === null || Boolean(about.lines);
       forget();
     } catch (failure) {
-      refused.set(id, () => write(value, { overwrite })); // so it stays in the field
+      refused.set(id, () => write(value)); // so it stays in the field
       explain(failure, value);
     } finally {
       saving--;

@@ -5,7 +5,7 @@ import { showSides } from "./faces.js";
 import { makeForm } from "./form.js";
 import { canEdit, game, saveId } from "./game.js";
 import { go, mode, setMode } from "./modes.js";
-import { notify } from "./notices.js";
+import { notify, tryOrNotify } from "./notices.js";
 import { ask, enqueue } from "./server.js";
 
 const FIRST = "settings";
@@ -75,9 +75,9 @@ function drawSamples() {
 }
 
 async function removeDeck(deck) {
-  const plan = await edit("Removing the deck", { do: "remove-deck", deck, ask: true });
+  const plan = await tryOrNotify("Removing the deck", () => enqueue(() => ask("/removal", { deck })));
   if (!plan) return;
-  const list = make("ul", {}, ...[...plan.said, "Undo brings it all back."].map((each) => make("li", {}, each)));
+  const list = make("ul", {}, ...[...plan, "Undo brings it all back."].map((each) => make("li", {}, each)));
   if (!(await showDialog(`Remove ${deck} from the game?`, [list], { remove: "Remove it" }).closed)) return;
   if (!(await edit("Removing the deck", { do: "remove-deck", deck }))) return;
   go.settings();

@@ -1,4 +1,4 @@
-"""What the page offers to choose by sight: layouts, pictures, fonts and icons; and uploads of more."""
+"""The pictures, fonts and icons that the page offers, and uploads of more."""
 
 import re
 import tempfile
@@ -12,21 +12,15 @@ from pathlib import Path
 from deckwright.core import limits
 from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.wording import is_device_name, listed, printable, quoted
-from deckwright.editing.files import Draft, EditConflict, plan_new_file, plan_setting_aside
-from deckwright.editing.scaffolding import make_layout_copy
-from deckwright.formats.folder import PICTURE_SUFFIXES, YAML_SUFFIXES, Folder
+from deckwright.editing.files import Draft, EditConflict, plan_new_file
+from deckwright.formats.folder import PICTURE_SUFFIXES, Folder
 from deckwright.layout.art.gallery import Gallery
 from deckwright.layout.art.icons import list_icon_names, read_icon_outline, search_icons
 from deckwright.layout.text.fonts import read_font_file
 from deckwright.output.raster import encode_png
-from deckwright.pieces.kinds import KINDS
-from deckwright.preview.faces import PieceFaces
 from deckwright.preview.forms import Json
-from deckwright.preview.settings import GameSettings
 from deckwright.project.game import Game
 
-SIDES = ("front", "back")
-NO_BACK = "none"
 # The endings of each kind of file, and the folder that an upload goes to.
 _UPLOADS = {
     "picture": (PICTURE_SUFFIXES, "art"),
@@ -35,58 +29,6 @@ _UPLOADS = {
 _MOST_ICONS = 120
 _MOST_FILES = 500
 _LONGEST_STEM = 60  # characters
-
-
-# Layouts
-
-
-def list_looks(faces: PieceFaces) -> list[list[str]]:
-    """Return the layouts that a piece's deck may have on each side. Only a declared deck has a choice."""
-    game, piece = faces.inspector.game, faces.drawn.piece
-    deck = next((each for each in game.declared if each.name == faces.deck.origin), None)
-    if not deck or not faces.deck.form.flat:
-        return [[], []]
-    kind, looks = KINDS[deck.kind], []
-    for built_in, own, now in (
-        ((kind.front, *kind.other_fronts), deck.name, piece.front),
-        ((kind.back, *kind.other_backs), f"{deck.name}-back", piece.back),
-    ):
-        names = [own] * (own in game.library.own) + [
-            game.library.get_plain_name(each) for each in built_in if each
-        ]
-        looks.append(list(dict.fromkeys([*names, *filter(None, [now])])))
-    return [looks[0], [*looks[1], NO_BACK] if kind.back and not game.folder.game.is_file() else looks[1]]
-
-
-def try_look(faces: PieceFaces, side: int, layout: str) -> PieceFaces:
-    """Draw a piece as it would be if its deck had this layout on one side."""
-    deck = faces.deck
-    pieces = [
-        replace(each, back=layout) if side else replace(each, front=layout) for each in deck.source.pieces
-    ]
-    piece = next(
-        (new for old, new in zip(deck.source.pieces, pieces, strict=True) if old is faces.drawn.piece)
-    )
-    context = replace(faces.inspector.context, only={id(piece)})
-    [drawn] = deck.form.draw(replace(deck.source, pieces=pieces), context).pieces
-    return replace(faces, drawn=drawn)
-
-
-def plan_look(game: Game, folder: Folder, deck: str, side: int, layout: str) -> list[Draft]:
-    """Have a deck drawn by a layout. A lone sheet, which has no settings, gets a copy of it."""
-    if folder.game == folder.path:
-        return [GameSettings(folder).open_record("decks", deck).with_value(SIDES[side], layout)]
-    if layout not in game.library.shipped:
-        return []
-    name, data = f"layouts/{deck}{'-back' * side}", make_layout_copy(game, layout)
-    if not (old := folder.find(name, YAML_SUFFIXES)):
-        return [plan_new_file(folder, f"{name}.yaml", data)]
-    is_untouched = folder.read(old) in (make_layout_copy(game, each) for each in game.library.shipped)
-    kept = [] if is_untouched else plan_setting_aside(folder, old)[:1]
-    return [*kept, replace(plan_new_file(folder, old, data), before=folder.read(old), creates=False)]
-
-
-# Pictures, fonts and icons
 
 
 def list_files(folder: Folder, kind: str) -> list[str]:
