@@ -432,6 +432,20 @@ def test_pasted_cells_are_one_edit(desk, name, typed, expected):
     assert own.text(name) == theirs
 
 
+def test_pasted_keys_may_change_places(desk):
+    own = desk(files={"cards.yaml": "a: {text: One}\nb: {text: Two}\n"})
+    rows = [{"key": own.key(old), "was": {"key": old}, "values": {"key": new}} for old, new in ("ab", "ba")]
+    own.do("paste", deck="cards", rows=rows)
+    assert own.text() == "b: {text: One}\na: {text: Two}\n"
+
+
+def test_nothing_is_added_to_a_list_that_holds_no_entries(desk):
+    own = desk(files={"cards.yaml": "- a\n- b\n"})
+    for verb in ("add", "duplicate"):
+        with pytest.raises(EditRefused, match="not a set of fields"):
+            own.do(verb, next(iter(own.session.entries.by_key)), deck="cards")
+
+
 def test_a_table_has_only_its_own_decks_entries_and_a_pasted_one_joins_them(desk):
     decks = "decks: {cards: {file: all.csv, where: {type: a}}, more: {file: all.csv, where: {type: b}}}"
     own = desk(files={"+game.yaml": decks, "all.csv": "name,type\nFox,a\nZap,b\n"})

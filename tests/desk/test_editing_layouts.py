@@ -151,6 +151,24 @@ def test_a_shape_is_followed_through_another_programs_save(desk):
     assert own.text(FILE) == theirs
 
 
+def test_groups_that_differ_only_within_are_told_apart(desk):
+    groups = [
+        f"- {{type: group, shapes: [{{type: text, text: {word}}}]}}\n" for word in ("One", "Two", "Three")
+    ]
+    own = desk(files={"cards.yaml": "- name: Fox\n", FILE: "shapes:\n" + "".join(groups)})
+    key = own.shapes("Fox")["keys"]["group One"]
+    own.do("reorder-shape", key, forward=True)
+    own.do("delete-shape", key)
+    assert own.text(FILE) == "shapes:\n" + "".join(groups[1:])
+
+
+def test_a_shape_is_known_by_its_address_after_a_restart(desk):
+    own = desk(files=GAME)
+    restarted = desk(own.folder)
+    restarted.set(own.shapes("Fox")["layouts"][0]["shapes"][0]["address"], "x", "6")
+    assert restarted.text(FILE) == LAYOUT.replace("x: 5", "x: 6")
+
+
 def test_a_reordering_is_undone_after_another_programs_save(desk):
     own = desk(files=GAME)
     own.do("reorder-shape", own.shapes("Fox")["keys"]["box red"], forward=True)

@@ -239,6 +239,25 @@ def test_the_open_card_is_followed_through_a_sort_a_deletion_and_a_reload(previe
     expect(field(page, "text")).to_have_value("While away")
 
 
+def test_a_save_that_is_tried_again_takes_the_newest_typing(preview):
+    folder, page = preview(files={"cards.yaml": CARDS})
+    cards, held = folder / "cards.yaml", []
+    opening(page, "Fox")
+    expect(field(page, "text")).to_have_value("Quick")
+    cards.write_text(CARDS + "- {half")
+    field(page, "text").fill("First")
+    expect(page.locator("#notices")).to_contain_text("Your text: First")
+    page.route("**/edit", lambda route: held.append(route), times=1)
+    field(page, "text").fill("First and second")
+    expect(page.locator("#notices")).to_contain_text("Not saved yet")
+    cards.write_text(CARDS)
+    expect(page.locator("#problems")).to_be_empty()
+    held[0].continue_()
+    expect(page.locator("#notices")).to_be_empty()
+    field(page, "name").fill("Vixen")
+    becomes(page, cards, CARDS.replace("Fox, text: Quick", "Vixen, text: First and second"))
+
+
 def test_a_rename_is_mended_and_a_second_click_does_nothing(preview):
     files = {"+game.yaml": "decks: {cards: {}, rules: {kind: rulebook}}", "rules.md": "![](card:fox)\n"}
     folder, page = preview(files=files | {"cards.yaml": CARDS})

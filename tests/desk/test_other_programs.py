@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from deckwright.editing.files import EditConflict
-from deckwright.editing.merging import Merge, recognise_items
+from deckwright.editing.files import EditConflict, EditRefused
+from deckwright.editing.matching import recognise_items
+from deckwright.editing.merging import Merge
 from deckwright.preview.requests import FieldClash
 
 DUCK = "- name: Duck  # mine\n  text: Quack\n  count: 2\n"
@@ -259,7 +260,7 @@ def test_undo_keeps_its_step_while_the_file_cant_be_read(desk):
     own = desk(files={"cards.yaml": CARDS})
     own.do("delete", "Duck")
     own.save("cards.yaml", "- {name: half")
-    with pytest.raises(Exception, match="is mended"):
+    with pytest.raises(EditRefused, match="is mended"):
         own.do("undo")
     own.save("cards.yaml", FOX)
     own.do("undo")
@@ -283,3 +284,99 @@ def test_changes_to_different_lines_always_merge_and_to_one_always_clash(seed):
     assert not merge.has_clash
     merge.combine(base, apply({mine: lambda line: ["ours"]}), apply({mine: lambda line: ["theirs"]}))
     assert merge.has_clash
+
+
+NOTED = "name,text,cost,\nDuck,Quack,1,a\nFox,Quick,2,b\nAnt,Small,3,c\n"
+KEYED = "fox: {text: Quick, cost: 1}\nowl: {text: Wise, cost: 2}\n"
+COMMENTED = "".join(f"- name: {name}  # about {name}\n  text: x\n" for name in ("Duck", "Fox", "Ant"))
+
+
+def reorder(text, *order, size=1, top=0):
+    lines = text.splitlines(keepends=True)
+    return "".join(lines[:top] + [line for n in order for line in lines[top + n * size :][:size]])
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "edits", "theirs", "both"),
+    [
+        (
+            "cards.csv",
+            NOTED,
+            [("Fox",), ("Ant", "text", "Mine")],
+            NOTED.replace("3", "9"),
+            "name,text,cost,\nDuck,Quack,1,a\nAnt,Mine,9,c\n",
+        ),
+        (
+            "cards.yaml",
+            COMMENTED,
+            [("Ant",), ("Duck", "text", "Mine")],
+            reorder(COMMENTED, 2, 0, 1, size=2),
+            reorder(COMMENTED, 0, 1, size=2).replace("x\n- name: Fox", "Mine\n- name: Fox"),
+        ),
+        (
+            "cards.yaml",
+            KEYED,
+            [("fox", "key", "vixen")],
+            KEYED.replace("1", "9"),
+            {"vixen": ["Quick", "9"], "owl": ["Wise", "2"]},
+        ),
+        (
+            "cards.yaml",
+            KEYED,
+            [("fox", "text", "Mine")],
+            KEYED.replace("fox", "vixen"),
+            {"vixen": ["Mine", "1"], "owl": ["Wise", "2"]},
+        ),
+        (
+            "cards.yaml",
+            "- {name: Fox, tags: [a]}\n",
+            [("Fox", "tags", ["a", "mine"])],
+            "- {name: Fox, tags: [a, theirs]}\n",
+            "- {name: Fox, tags: [a, theirs, mine]}\n",
+        ),
+    ],
+)
+def test_putting_several_edits_back_keeps_each_with_its_own_card(desk, name, typed, edits, theirs, both):
+    own = desk(files={name: typed})
+    for card, *change in edits:
+        own.set(card, *change) if change else own.do("delete", card)
+    own.save(name, theirs)
+    own.take()
+    cards = {
+        each.name: [each.typed.get(key) for key in ("text", "cost")]
+        for each in own.session.entries.by_key.values()
+    }
+    assert (cards if isinstance(both, dict) else own.text(name)) == both
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "lines"), [("cards.csv", NOTED, {"top": 1}), ("cards.yaml", COMMENTED, {"size": 2})]
+)
+def test_a_deleted_card_comes_back_with_its_notes_after_a_sort(desk, name, typed, lines):
+    own = desk(files={name: typed})
+    own.do("delete", "Fox")
+    own.save(name, reorder(typed, 2, 0, **lines))
+    own.do("undo")
+    assert own.text(name) == reorder(typed, 2, 0, 1, **lines)
+
+
+def test_undo_passes_a_file_that_has_gone_and_spares_one_that_is_read_only(desk):
+    own = desk(files={"+game.yaml": "decks: {a: {}, b: {}}", "a.yaml": DUCK, "b.yaml": FOX})
+    own.set("Duck", "text", "Mine"), own.set("Fox", "text", "Mine")
+    (own.folder / "b.yaml").unlink()
+    (own.folder / "a.yaml").chmod(0o444)
+    with pytest.raises(EditConflict):
+        own.do("undo")
+    with pytest.raises(EditRefused, match="read-only"):
+        own.do("undo")
+    (own.folder / "a.yaml").chmod(0o644)
+    own.do("undo")
+    assert own.text("a.yaml") == DUCK
+
+
+def test_undoing_a_sections_first_key_keeps_anothers(desk):
+    own = desk(files={"cards.yaml": DUCK})
+    own.set("settings/colours", "main", "red")
+    own.save("game.yaml", own.text("game.yaml") + "  accent: blue\n")
+    own.do("undo")
+    assert own.text("game.yaml").endswith("colours:\n  accent: blue\n")

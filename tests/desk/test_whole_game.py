@@ -216,6 +216,18 @@ def test_a_renamed_die_is_mended_in_a_roll_though_the_game_is_broken_meanwhile(d
     assert own.codes == [] and "roll: {blue: 1}" in own.text("game.yaml")
 
 
+def test_a_rename_spares_longer_names_and_reaches_two_lists_of_one_file(desk):
+    typed = (
+        "a: [{name: Fox}, {name: Big Fox, text: Eats a Fox}]\nb: [{name: Owl, text: A Big Fox and a Fox}]\n"
+    )
+    decks = "decks: {a: {file: all.yaml, list: a}, b: {file: all.yaml, list: b}, rules: {kind: rulebook}}"
+    own = desk(files={"+game.yaml": decks, "all.yaml": typed, "rules.md": "![](<card:Big Fox>)\n"})
+    own.set("Fox", "name", "Vixen")
+    own.take()
+    assert own.text("all.yaml") == typed.replace("a Fox", "a Vixen").replace("name: Fox", "name: Vixen")
+    assert own.codes == []
+
+
 def test_the_offer_goes_with_an_undo_or_when_it_is_declined(desk):
     own = desk(files=REFERRED)
     own.set("Fox", "name", "Vixen")

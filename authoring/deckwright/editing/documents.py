@@ -4,6 +4,7 @@ Each result is read back. It must hold just what was asked, or the edit is refus
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, reduce
@@ -13,6 +14,7 @@ from typing import Any
 from deckwright.core.errors import ContentError
 from deckwright.core.located import Location, Map, Seq
 from deckwright.editing import ranges, values
+from deckwright.editing.matching import follow_items
 from deckwright.editing.ranges import BLOCK_STYLES, FLOW, TextRange, find_line_end, get_line_before
 from deckwright.editing.values import Route, UnsafeEdit, format_inline, is_same, replace_at
 from deckwright.formats.yaml_reader import read_yaml
@@ -47,17 +49,26 @@ class DocumentEditor:
     def _line_starts(self) -> list[int]:
         return ranges.list_line_starts(self.text)
 
-    def find_route(self, is_wanted: Callable[[Any, Location, Location], bool]) -> Route:
-        """Return the route of the first value that is wanted, given the value, its place and its key's."""
+    def find_route(self, place: Location, is_wanted: Callable[[Any, Location, Location], bool]) -> Route:
+        """Return the route of the first wanted value at a place, given the value, its place and its key's."""
+        for route, *about in self._by_place.get(place, ()):
+            if is_wanted(*about):
+                return route
+        raise UnsafeEdit("its place in the file can't be told")
+
+    @cached_property
+    def _by_place(self) -> dict[Location, list[tuple[Route, Any, Location, Location]]]:
+        found = defaultdict(list)
         queue: list[tuple[Route, Any]] = [((), self.data)]
         for route, data in queue:
             for step in data if isinstance(data, Map) else range(len(data)):
-                at = data.where(step)
-                if is_wanted(data[step], at, data.where_key(step) if isinstance(step, str) else at):
-                    return (*route, step)
-                if isinstance(data[step], Map | Seq):
-                    queue.append(((*route, step), data[step]))
-        raise UnsafeEdit("its place in the file can't be told")
+                value, at = data[step], data.where(step)
+                key_at = data.where_key(step) if isinstance(step, str) else at
+                for place in {at, key_at, value.at if isinstance(value, Map) else at}:
+                    found[place].append(((*route, step), value, at, key_at))
+                if isinstance(value, Map | Seq):
+                    queue.append(((*route, step), value))
+        return found
 
     def get_value(self, route: Route) -> Any:
         """Return the value at a route."""
@@ -124,14 +135,19 @@ class DocumentEditor:
             text = ranges.remove_member(text, parent, index)
         return self._verify(lambda _: text, replace_at(self.data, route, rest))
 
-    def with_key(self, route: Route, key: str) -> str:
-        """Return the text with the last key of a route renamed."""
-        parent, data = self._find(route[:-1])
-        old = parent.keys[self._find_index(parent, data, route[-1])]
-        renamed = {key if each == route[-1] else each: value for each, value in data.items()}
-        written = format_inline(key, self._is_json, True, old.style)
-        text = self.text[: old.start] + written + self.text[old.end :]
-        return self._verify(lambda _: text, replace_at(self.data, route[:-1], renamed))
+    def with_keys(self, route: Route, names: Mapping[str, str]) -> str:
+        """Return the text with some keys of the mapping at a route renamed."""
+        parent, data = self._find(route)
+        text, indexes = self.text, {self._find_index(parent, data, old): new for old, new in names.items()}
+        for index in sorted(indexes, reverse=True):
+            old = parent.keys[index]
+            text = (
+                text[: old.start]
+                + format_inline(indexes[index], self._is_json, True, old.style)
+                + text[old.end :]
+            )
+        renamed = {names.get(key, key): value for key, value in data.items()}
+        return self._verify(lambda _: text, replace_at(self.data, route, renamed))
 
     def with_swap(self, route: Route, index: int) -> str:
         """Return the text with an item of a list and the next one exchanged, each with its comments."""
@@ -209,7 +225,7 @@ class DocumentEditor:
         self._require_unshared(node)
         members: _Members
         if isinstance(old, Seq) and isinstance(new, list) and (new or node.style):
-            pairs = zip(values.match_items(old, new), new, strict=True)
+            pairs = zip(follow_items(old, new, in_order=True), new, strict=True)
             members = [(index, "", value) for index, value in pairs]
             return self._change_members(text, node, dict(enumerate(old)), members, inline)
         if isinstance(old, Map) and isinstance(new, dict) and (old.keys() & new.keys() or node.style):

@@ -3,6 +3,7 @@
 An entry is known by its index in the file's list, and a value by its heading there: a key, or a column.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -25,6 +26,7 @@ from deckwright.project.entries import ColumnMap, map_deck_columns
 from deckwright.project.sources import DeckFiles, DeckSource, describe_wanted_table
 
 Values = Mapping[str, Any]  # by heading; None removes one
+_NOTE = re.compile(r"\(column \d+\)")
 
 
 def open_entries(folder: Folder, source: DeckSource, sources: Iterable[DeckSource]) -> "EntryFile":
@@ -73,6 +75,10 @@ class EntryFile(ABC):
             if any(self.column_map.is_list(key, field) for field in fields):
                 values[key] = split_list_cell(value, entry.at, Budget(len(value) + 2))
         return values
+
+    def get_notes(self, index: int) -> dict[str, str]:
+        """Return the cells of an entry's row that aren't read, each under a name such as "(column 4)"."""
+        return {}
 
     def has_key(self, index: int) -> bool:
         """Tell whether the entry stands in a mapping, and has its key there as a field."""
@@ -207,7 +213,7 @@ class _DocumentEntries(EntryFile):
             return is_keyed or (at == place and entry in (value, {"text": value}))
 
         if index not in self._routes:
-            self._routes[index] = self.file.document.find_route(is_entry)
+            self._routes[index] = self.file.document.find_route(place, is_entry)
         return self._routes[index]
 
     def _find_format_obstacle(self, index: int, heading: str) -> str:
@@ -225,18 +231,23 @@ class _DocumentEntries(EntryFile):
         return document.find_obstacle(route) if is_there else "each entry here is only a text"
 
     def _set_values(self, changes: Mapping[int, Values]) -> str:
-        document = self.file.document
-        new: dict[Route, Any] = {}
+        document, new = self.file.document, dict[Route, Any]()
+        keys = {
+            n: values[KEY_FIELD] for n, values in changes.items() if KEY_FIELD in values and self.has_key(n)
+        }
+        if keys:  # rename those of one mapping, then start again on the result
+            parent = self._find_route(min(keys))[:-1]
+            keys = {n: key for n, key in keys.items() if self._find_route(n)[:-1] == parent}
+            names = {str(self._find_route(n)[-1]): key for n, key in keys.items()}
+            after = [names.get(key, key) for key in document.get_value(parent)]
+            if not all(key and isinstance(key, str) for key in after) or len(set(after)) < len(after):
+                raise EditRefused("Each entry needs a key of its own. Type one that no other has.")
+            expected = self._expect_changed({n: {KEY_FIELD: key} for n, key in keys.items()})
+            renamed = self._reopen(self._verify(document.with_keys(parent, names), expected))
+            rest = {n: {k: v for k, v in changes[n].items() if k != KEY_FIELD} for n in keys}
+            return renamed._set_values({**changes, **rest})
         for index, values in changes.items():
             route = self._find_route(index)
-            if KEY_FIELD in values and self.has_key(index):  # rename it, then start again on the result
-                others = dict(values)
-                key = others.pop(KEY_FIELD)
-                if not isinstance(key, str) or key in {"", *document.get_value(route[:-1])} - {route[-1]}:
-                    raise EditRefused("Each entry needs a key of its own. Type one that no other has.")
-                text = document.with_key(route, str(key))
-                renamed = self._reopen(self._verify(text, self._expect_changed({index: {KEY_FIELD: key}})))
-                return renamed._set_values({**changes, index: others})
             old = document.get_value(route)
             new[route] = merge_values(old, values) if isinstance(old, Map) else values.get("text", old) or ""
         return self._verify(document.with_values(new), self._expect_changed(changes))
@@ -244,6 +255,8 @@ class _DocumentEntries(EntryFile):
     def _insert(self, after: int, entries: Sequence[Values], copy: bool) -> str:
         document, route = self.file.document, self._find_route(after)
         neighbour = document.get_value(route)
+        if not isinstance(self.entries[after], Map):
+            raise UnsafeEdit("it is not a set of fields")
         members: list[tuple[str, Any]] = []
         for number, values in enumerate(map(dict, entries), 2):
             key = (
@@ -279,6 +292,11 @@ class _TableEntries(EntryFile):
         known = describe_wanted_table(self._sharing).known
         return TableEditor(self.file.text, *detect_dialect(self.file.text, self.file.name, known))
 
+    def get_notes(self, index: int) -> dict[str, str]:
+        entry, cells = self.entries[index], self._table.read_cells(self.entries.where(index).line)
+        read = {entry.where(key).column - 1 for key in entry}
+        return {_name_note(column): text for column, text in enumerate(cells) if text and column not in read}
+
     def _find_format_obstacle(self, index: int, heading: str) -> str:
         is_missing = heading and heading not in self.listing.headings and "headings" in self.source.keys
         return f"the headings in game.yaml have no {quoted(heading)}" if is_missing else ""
@@ -296,16 +314,18 @@ class _TableEntries(EntryFile):
         return self._verify(text, expected)
 
     def _insert(self, after: int, entries: Sequence[Values], copy: bool) -> str:
-        wide = self._add_columns(entries)
+        wide = self._add_columns(
+            {k: v for k, v in each.items() if not _NOTE.fullmatch(k)} for each in entries
+        )
         like, line = wide.entries[after], wide.entries.where(after).line
         # Only a copy has the notes too, in columns that aren't read.
-        unread = set(range(wide._table.count_cells(line))) - {like.where(key).column - 1 for key in like}
-        blanks = {} if copy else dict.fromkeys(unread, "")
+        unread = set(range(len(wide._table.read_cells(line)))) - {like.where(key).column - 1 for key in like}
+        notes = [{} if copy else {n: each.get(_name_note(n), "") for n in unread} for each in entries]
         rows = [
             wide._format_cells(after, {key: values.get(key) for key in like if key in values or not copy})
             for values in entries
         ]
-        text = wide._table.with_rows(line, (cells | blanks for cells, _ in rows))
+        text = wide._table.with_rows(line, (cells | own for (cells, _), own in zip(rows, notes, strict=True)))
         return self._verify(text, wide._expect_added(after, ({**like, **read} for _, read in rows)))
 
     def _delete(self, indexes: set[int]) -> str:
@@ -335,6 +355,10 @@ class _TableEntries(EntryFile):
         return wide
 
 
+def _name_note(column: int) -> str:
+    return f"(column {column + 1})"
+
+
 def edit_entries(file: EntryFile, changes: Sequence[Change]) -> Draft | None:
     """Return a draft with a fix's changes, or None unless they are all in this file's entries."""
     indexes = {entry.at: n for n, entry in reversed(list(enumerate(file.entries))) if isinstance(entry, Map)}
@@ -353,7 +377,7 @@ def edit_mapping(file: EditableFile, at: Location, values: Values) -> Draft:
     """Return a draft with new values in the mapping at a place, such as a check."""
 
     def make_text() -> str:
-        route = file.document.find_route(lambda value, *_: isinstance(value, Map) and value.at == at)
+        route = file.document.find_route(at, lambda value, *_: isinstance(value, Map) and value.at == at)
         new = merge_values(file.document.get_value(route), to_edit_value(dict(values)))
         return file.document.with_values({route: new})
 

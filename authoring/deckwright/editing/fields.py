@@ -73,7 +73,7 @@ class EntrySchema:
             titles = (self.file.name_heading, heading_of("id"), heading_of("text"), *old)
             title = next((key for key in titles if key in old), "name")
             given = {title: _make_least_value(self.get_expectation(title))}
-        if all(self._list_column(own_id := heading_of("id"))):  # c07 is followed by c08
+        if old.get(own_id := heading_of("id")) and all(self._list_column(own_id)):  # c07 is followed by c08
             given[own_id] = old[own_id] if _ENDS_IN_NUMBER.fullmatch(str(old[own_id])) else "new"
         for heading in (each for each in headings if each not in given):
             if self.is_required(heading):

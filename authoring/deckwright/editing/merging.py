@@ -1,11 +1,11 @@
-"""Tell which item of a list is which after it has changed, and combine two changes of one value or file.
+"""Combine two changes of one value, or of one file.
 
 A merge has three versions: the `base`, and `ours` and `theirs`, which were each made from it. Undo is a merge
 too: of the change from after an edit to before it, into the file as it is now.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -13,108 +13,20 @@ from typing import Any, NamedTuple
 from deckwright.core.errors import ContentError
 from deckwright.editing.entries import EntryFile, open_entries
 from deckwright.editing.files import EditableFile
-from deckwright.editing.values import UnsafeEdit, find_differences, freeze, is_same, match_items
+from deckwright.editing.matching import follow_items, list_parts, name_item, recognise_items
+from deckwright.editing.values import UnsafeEdit, count_common_prefix, find_differences, freeze, is_same
 from deckwright.formats.folder import JSON_SUFFIX, YAML_SUFFIXES, Folder, is_table
 from deckwright.formats.listing import KEY_FIELD
-from deckwright.layout.field_roles import find_name_fields
 from deckwright.project.sources import DeckSource
 
-Matches = list[int | None]  # for each new item, the index of the old one that it is
-Namer = Callable[[Any], str]
-
+Where = tuple[str, ...]  # keys, and the names of items
 ABSENT: Any = object()  # in place of a key or an item that one version lacks
-_MOST_COMPARED = 10_000  # pairs of changed items
-
-
-def name_item(item: Any) -> str:
-    """Return a mapping's id or name, or nothing."""
-    if not isinstance(item, dict):
-        return ""
-    keys = [*(key for key in item if key.lower() in ("id", KEY_FIELD)), *find_name_fields(tuple(item))]
-    return next((item[key] for key in keys if item[key] and isinstance(item[key], str)), "")
-
-
-def recognise_items(old: Sequence[Any], new: Sequence[Any], name_of: Namer = name_item) -> Matches:
-    """Match the items of a list that anything may have changed. Where they stand counts for nothing.
-
-    An item is known by all that it holds, or else by its name. One with a new name is known if the rest of it
-    is the same and is like no other's. One with no name of its own is known by most of its words.
-    """
-    pairs = _Pairs(old, new)
-    pairs.join(freeze, repeats=True)
-    pairs.join(name_of)
-    if pairs.old_left and pairs.new_left:
-
-        def drop_name(item: Any) -> Hashable:
-            name = name_of(item)
-            return name and frozenset(_list_parts({k: v for k, v in item.items() if v and v != name}))
-
-        uses = Counter(map(drop_name, old))
-        pairs.join(lambda item: rest if uses[rest := drop_name(item)] == 1 else None)
-        pairs.join_most_alike(name_of)
-    return pairs.matches
-
-
-def follow_items(old: Sequence[Any], new: Sequence[Any]) -> Matches:
-    """Match the items of a list that we changed ourselves, and so know to have changed in place or moved."""
-    pairs = _Pairs(old, new)
-    for index, was in enumerate(match_items(old, new)):
-        if was is not None:
-            pairs.add(was, index)
-    pairs.join(freeze, repeats=True)
-    return pairs.matches
-
-
-class _Pairs:
-    """The items of two lists, as they are paired off."""
-
-    def __init__(self, old: Sequence[Any], new: Sequence[Any]) -> None:
-        self.old_left, self.new_left = dict(enumerate(old)), dict(enumerate(new))
-        self.matches: Matches = [None] * len(new)
-
-    def add(self, old: int, new: int) -> None:
-        self.matches[new] = old
-        del self.old_left[old], self.new_left[new]
-
-    def join(self, identify: Callable[[Any], Hashable], repeats: bool = False) -> None:
-        """Pair the items that `identify` gives the same for. Unless it takes `repeats`, two must be alone."""
-        groups = defaultdict[Hashable, tuple[list[int], list[int]]](lambda: ([], []))
-        for side, left in enumerate((self.old_left, self.new_left)):
-            for index, item in left.items():
-                groups[identify(item)][side].append(index)
-        for identity, (old, new) in groups.items():
-            if repeats or (identity and len(old) == len(new) == 1):
-                for pair in zip(old, new, strict=False):
-                    self.add(*pair)
-
-    def join_most_alike(self, name_of: Namer) -> None:
-        """Pair the items that share most of their words and have no different names, unless others tie."""
-        if len(self.old_left) * len(self.new_left) > _MOST_COMPARED:
-            return
-        old, new = (
-            [(index, name_of(item), set(_list_parts(item))) for index, item in left.items()]
-            for left in (self.old_left, self.new_left)
-        )
-        shares = {
-            (one, other): share
-            for one, name, words in old
-            for other, other_name, others in new
-            if name == other_name or not (name and other_name)
-            if (share := 2 * len(words & others) / (len(words) + len(others) or 1)) > 0.5
-        }
-        best = defaultdict[Hashable, list[float]](list)
-        for (one, other), share in shares.items():
-            best["old", one].append(share)
-            best["new", other].append(share)
-        for (one, other), share in shares.items():
-            if sum(rival >= share for rival in best["old", one] + best["new", other]) == 2:
-                self.add(one, other)
 
 
 class Difference(NamedTuple):
     """One thing that ours changes in theirs."""
 
-    where: tuple[str, ...]  # keys, and the names of items
+    where: Where
     ours: Any
     theirs: Any
     is_clash: bool  # theirs had changed it too
@@ -135,26 +47,39 @@ class Merge:
         """Whether a change of theirs has been lost."""
         return any(each.is_clash for each in self.differences)
 
-    def combine(self, base: Any, ours: Any, theirs: Any, where: tuple[str, ...] = ()) -> Any:
+    def combine(self, base: Any, ours: Any, theirs: Any, where: Where = ()) -> Any:
         """Return theirs with our changes."""
         if _is_same(base, ours) or _is_same(ours, theirs):
             return theirs
         if isinstance(ours, dict) and isinstance(theirs, dict):
-            base = base if isinstance(base, dict) else {}
-            merged = {
-                key: self.combine(
-                    base.get(key, ABSENT), ours.get(key, ABSENT), theirs.get(key, ABSENT), (*where, key)
-                )
-                for key in {**theirs, **ours}
-            }
-            return {key: value for key, value in merged.items() if value is not ABSENT}
+            return self._combine_mappings(base if isinstance(base, dict) else {}, ours, theirs, where)
         if isinstance(ours, list) and isinstance(theirs, list):
-            base = base if isinstance(base, list) else []
             has_records = any(isinstance(item, dict) for item in (*ours, *theirs))
-            return (self._combine_records if has_records else self._combine_runs)(base, ours, theirs, where)
+            combine = self._combine_records if has_records else self._combine_runs
+            return combine(base if isinstance(base, list) else [], ours, theirs, where)
         return self._choose(base, ours, theirs, where)
 
-    def _choose(self, base: Any, ours: Any, theirs: Any, where: tuple[str, ...]) -> Any:
+    def _combine_mappings(self, base: Any, ours: Any, theirs: Any, where: Where) -> dict[str, Any]:
+        versions = base, ours, theirs
+        # Entries that stand under keys are merged as a list is, so that a new key is seen as a new name.
+        if all(
+            isinstance(item, dict) and KEY_FIELD not in item for each in versions for item in each.values()
+        ):
+            old, mine, other = ([{KEY_FIELD: key, **item} for key, item in each.items()] for each in versions)
+            entries = map(dict, self._combine_records(old, mine, other, where))
+            return {entry.pop(KEY_FIELD): entry for entry in entries}
+        merged = {}
+        for key in {**theirs, **ours}:
+            old, mine, other = (each.get(key, ABSENT) for each in versions)
+            if mine is ABSENT and not where and isinstance(old, dict) and isinstance(other, dict):
+                merged[key] = (
+                    self.combine(old, {}, other, (key,)) or ABSENT
+                )  # a section goes with its last key
+            else:
+                merged[key] = self.combine(old, mine, other, (*where, key))
+        return {key: value for key, value in merged.items() if value is not ABSENT}
+
+    def _choose(self, base: Any, ours: Any, theirs: Any, where: Where) -> Any:
         if _is_same(base, ours) or _is_same(ours, theirs):
             return theirs
         is_clash = not _is_same(base, theirs)
@@ -162,7 +87,7 @@ class Merge:
             self.differences.append(Difference(where, chosen, theirs, is_clash))
         return chosen
 
-    def _combine_runs(self, base: list[Any], ours: list[Any], theirs: list[Any], where: Any) -> list[Any]:
+    def _combine_runs(self, base: list[Any], ours: list[Any], theirs: list[Any], where: Where) -> list[Any]:
         """Merge lists of words or lines, a stretch of the base at a time. Changes that overlap are one."""
         changes = sorted(
             (old.start, old.stop, side, len(new) - len(old))
@@ -178,53 +103,96 @@ class Merge:
                 stop = max(stop, end)
                 shifts[side] += growth
             mine, other = ours[starts[0] : stop + shifts[0]], theirs[starts[1] : stop + shifts[1]]
-            merged += base[done:start] + self._choose(base[start:stop], mine, other, where)
+            merged += base[done:start]
+            if start == stop:
+                merged += self._combine_additions(mine, other, where)
+            else:
+                merged += self._choose(base[start:stop], mine, other, where)
             done = stop
         return merged + base[done:]
 
-    def _combine_records(self, base: list[Any], ours: list[Any], theirs: list[Any], where: Any) -> list[Any]:
+    def _combine_additions(self, ours: list[Any], theirs: list[Any], where: Where) -> list[Any]:
+        """Keep what both have added at one place, once."""
+        if _has_run(theirs, ours):
+            return theirs
+        self.differences.append(Difference(where, ours, ABSENT, False))
+        return ours if _has_run(ours, theirs) else theirs + ours
+
+    def _combine_records(
+        self, base: list[Any], ours: list[Any], theirs: list[Any], where: Where
+    ) -> list[Any]:
         """Merge lists of mappings, such as cards, each with the one that it is, wherever that now stands."""
-        origins = follow_items(base, ours)
-        removed = sorted(set(range(len(base))) - set(origins))
-        # Each item that either of the first two has, as the base and as ours have it.
-        pairs = [
-            (ABSENT if was is None else base[was], item) for was, item in zip(origins, ours, strict=True)
-        ]
-        pairs += [(base[index], ABSENT) for index in removed]
-        found = recognise_items(ours, theirs)
-        strays = [index for index, pair in enumerate(found) if pair is None]
-        free = [pair for pair in sorted(set(range(len(pairs))) - set(found)) if pairs[pair][0] is not ABSENT]
-        second = recognise_items([pairs[pair][0] for pair in free], [theirs[n] for n in strays])
-        for index, match in zip(strays, second, strict=True):
-            found[index] = None if match is None else free[match]
-        slots = list(zip(found, theirs, strict=True))
-        self._reorder(slots, origins, where)
-        # What theirs lacks goes after the item that it follows in ours.
-        following, last, present = defaultdict[int | None, list[tuple[int | None, Any]]](list), -1, set(found)
-        for pair in range(len(ours)):
-            if pair in present:
-                last = pair
-            else:
-                following[last].append((pair, ABSENT))
         merged = []
-        for number, item in following[-1] + [
-            n for slot in slots for n in (slot, *following.get(slot[0], ()))
-        ]:
-            was, mine = (ABSENT, ABSENT) if number is None else pairs[number]
-            name = name_item(item) or name_item(mine) or name_item(was)
-            merged.append(self.combine(was, mine, item, (*where, name) if name else where))
+        for record in _order_records(records := _line_up(base, ours, theirs)):
+            name = name_item(record.theirs) or name_item(record.ours) or name_item(record.base)
+            merged.append(
+                self.combine(record.base, record.ours, record.theirs, (*where, name) if name else where)
+            )
+        if _is_reordered_by_us(records):
+            self.differences.append(Difference((*where, "order"), "as you left it", "as it was", False))
         return [item for item in merged if item is not ABSENT]
 
-    def _reorder(self, slots: list[tuple[int | None, Any]], origins: Matches, where: Any) -> None:
-        """Put their items in our order, if ours has changed the base's order and theirs hasn't."""
-        origin_of = {pair: was for pair, was in enumerate(origins) if was is not None}
-        shared = {place: pair for place, (pair, _) in enumerate(slots) if pair in origin_of}
-        order = [pair for pair in shared.values() if pair is not None]
-        if sorted(order) != order == sorted(order, key=origin_of.__getitem__):
-            items = dict(slots)
-            for place, pair in zip(shared, sorted(order), strict=True):
-                slots[place] = pair, items[pair]
-            self.differences.append(Difference((*where, "order"), "as you left it", "as it was", False))
+
+@dataclass(eq=False)
+class _Record:
+    """One item in the three versions of a list, with its index in each that has it."""
+
+    base: Any = ABSENT
+    ours: Any = ABSENT
+    theirs: Any = ABSENT
+    places: dict[str, int] = field(default_factory=dict)  # by the version's name
+
+    def put(self, version: str, items: list[Any], index: int) -> "_Record":
+        setattr(self, version, items[index])
+        self.places[version] = index
+        return self
+
+
+def _line_up(base: list[Any], ours: list[Any], theirs: list[Any]) -> list[_Record]:
+    """Find each item in all three versions. Theirs is known by ours if it can be, and else by the base's."""
+    records = [_Record().put("base", base, index) for index in range(len(base))]
+    for index, origin in enumerate(follow_items(base, ours)):
+        if origin is None:
+            records.append(_Record())
+        records[-1 if origin is None else origin].put("ours", ours, index)
+    left = list(range(len(theirs)))
+    for version in ("ours", "base"):
+        free = [each for each in records if version in each.places and "theirs" not in each.places]
+        matches = recognise_items(
+            [getattr(each, version) for each in free], [theirs[index] for index in left]
+        )
+        for index, match in zip(left, matches, strict=True):
+            if match is not None:
+                free[match].put("theirs", theirs, index)
+        left = [index for index, match in zip(left, matches, strict=True) if match is None]
+    return records + [_Record().put("theirs", theirs, index) for index in left]
+
+
+def _list_in(version: str, records: Iterable[_Record]) -> list[_Record]:
+    return sorted((each for each in records if version in each.places), key=lambda each: each.places[version])
+
+
+def _is_reordered_by_us(records: list[_Record]) -> bool:
+    shared = [each for each in records if len(each.places) == 3]
+    return _list_in("ours", shared) != _list_in("base", shared) == _list_in("theirs", shared)
+
+
+def _order_records(records: list[_Record]) -> Iterator[_Record]:
+    """Yield them in their order, or in ours if only we changed it. The rest follow their neighbours."""
+    leading, other = ("ours", "theirs") if _is_reordered_by_us(records) else ("theirs", "ours")
+    followers, last = defaultdict[_Record | None, list[_Record]](list), None
+    for record in _list_in(other, records):
+        if leading in record.places:
+            last = record
+        else:
+            followers[last].append(record)
+    yield from followers[None]
+    for record in _list_in(leading, records):
+        yield from (record, *followers[record])
+
+
+def _has_run(items: list[Any], run: list[Any]) -> bool:
+    return any(items[start : start + len(run)] == run for start in range(len(items) - len(run) + 1))
 
 
 def _is_same(one: Any, other: Any) -> bool:
@@ -246,10 +214,10 @@ class FileMerger:
 
     def find_nearest(self, versions: Sequence[bytes], data: bytes) -> bytes:
         """Return the first of the versions that differ least from this one, in any order or style."""
-        parts = Counter(_list_parts(self._read(data)))
+        parts = Counter(list_parts(self._read(data)))
 
         def count_differences(version: bytes) -> int:
-            others = Counter(_list_parts(self._read(version)))
+            others = Counter(list_parts(self._read(version)))
             return ((parts - others) + (others - parts)).total()
 
         return min(versions, key=count_differences)
@@ -262,18 +230,33 @@ class FileMerger:
         if not merge.differences:
             return theirs
         file = self._open(theirs)
-        # Whole lines bring their comments with them, so they are best wherever they come to the same.
-        # Where both have changed a line, both are kept, in either order, so that no comment is lost.
         old, mine, other = (self._open(data).text.split("\n") for data in (base, ours, theirs))
-        for keep_both in (lambda ours, theirs: theirs + ours, lambda ours, theirs: ours + theirs):
+
+        def try_lines(lines: list[str]) -> bytes | None:
             with suppress(ContentError, UnsafeEdit):
-                data = file.make_draft("\n".join(Merge(keep_both).combine(old, mine, other))).after
-                if is_same(self._read(data), merged):
-                    return data
+                return (
+                    data
+                    if is_same(self._read(data := file.make_draft("\n".join(lines)).after), merged)
+                    else None
+                )
+            return None
+
+        # Whole lines bring their comments with them, so they are best wherever they come to the same.
+        # Where both have changed a line, both are kept, so that no comment of theirs is lost.
+        if data := try_lines(Merge(lambda ours, theirs: theirs + ours).combine(old, mine, other)):
+            return data
+        data = self._rewrite(file, merged)
+        # An entry that is put back among others that have been sorted can still have its own lines.
+        written = self._open(data).text.split("\n")
+        added = [mine[new.start : new.stop] for gone, new in find_differences(old, mine) if not gone]
+        return (len(added) == 1 and try_lines(_replace_addition(other, written, added[0]))) or data
+
+    def _rewrite(self, file: EditableFile, data: Any) -> bytes:
         if self._table:
-            return _rewrite_rows(open_entries(file.folder, self._table, self._sources), merged)
-        text = file.document.with_values({(): merged}) if self._is_document else "\n".join(merged)
-        return file.make_draft(text).after
+            return _rewrite_rows(open_entries(file.folder, self._table, self._sources), data)
+        return file.make_draft(
+            file.document.with_values({(): data}) if self._is_document else "\n".join(data)
+        ).after
 
     def _open(self, data: bytes) -> EditableFile:
         return EditableFile(self._folder.with_draft(self._name, data), self._name)
@@ -285,30 +268,28 @@ class FileMerger:
         return file.document.data if self._is_document else file.text.split("\n")
 
 
-def _list_parts(value: Any, where: tuple[str, ...] = ()) -> Iterator[Hashable]:
-    """Yield each word of a value, and each whole item of its lists, with the keys and names above it."""
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield from _list_parts(item, (*where, key))
-    elif isinstance(value, list):
-        for item in value:
-            yield where, freeze(item)
-            yield from _list_parts(item, (*where, name_item(item)))
-    else:
-        yield from ((where, word) for word in (value or "").split() or [""])
+def _replace_addition(before: list[str], after: list[str], lines: list[str]) -> list[str]:
+    """Return the lines `before`, with other lines where `after` first has more."""
+    start = count_common_prefix(before, after)
+    return before[:start] + lines + before[start:]
 
 
 def _list_rows(file: EntryFile) -> list[dict[str, Any]]:
     """Return a table's entries without their blank cells, so that a new column changes no other row."""
-    return [{k: v for k, v in file.get_values(n).items() if v} for n in range(len(file.entries))]
+    return [
+        {k: v for k, v in file.get_values(n).items() if v} | file.get_notes(n)
+        for n in range(len(file.entries))
+    ]
 
 
 def _rewrite_rows(file: EntryFile, wanted: list[dict[str, Any]]) -> bytes:
     rows, last = _list_rows(file), 0
     changes, added = {}, defaultdict[int, list[dict[str, Any]]](list)
-    for was, row in zip(matches := match_items(rows, wanted), wanted, strict=True):
+    for was, row in zip(matches := follow_items(rows, wanted, in_order=True), wanted, strict=True):
         if was is None:
             added[last].append(row)
         elif not is_same(rows[last := was], row):
-            changes[was] = dict.fromkeys(rows[was]) | row
+            changes[was] = {
+                key: row.get(key) for key in rows[was] | row if rows[was].get(key) != row.get(key)
+            }
     return file.make_edited_copy(changes, added, (n for n in range(len(rows)) if n not in matches))

@@ -27,9 +27,12 @@ class TableEditor:
         quoted = r'"(?:[^"]++|"")*+"|' if self._has_quotes else ""
         self._cell = re.compile(f" *+({quoted}[^{re.escape(self._separator)}\n]*+) *")
 
-    def count_cells(self, line: int) -> int:
-        """Return the number of cells in a row."""
-        return len(self._find_cells(self._line_starts[line - 1]))
+    def read_cells(self, line: int) -> list[str]:
+        """Return the texts of a row's cells."""
+        cells = (self.text[cell.start : cell.end] for cell in self._find_cells(self._line_starts[line - 1]))
+        return [
+            text[1:-1].replace('""', '"') if self._has_quotes and text[:1] == '"' else text for text in cells
+        ]
 
     def with_cells(self, rows: Mapping[int, Mapping[int, str]]) -> str:
         """Return the text with new cells, given by line and then by column."""
@@ -41,7 +44,7 @@ class TableEditor:
 
     def with_column(self, header_line: int, heading: str) -> str:
         """Return the text with an empty column added last. Rows that were as wide as the header stay so."""
-        width = self.count_cells(header_line)
+        width = len(self.read_cells(header_line))
         start = self._line_starts[header_line - 1]
         parts = [self.text[:start]]
         cell = heading

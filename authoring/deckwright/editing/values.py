@@ -9,7 +9,6 @@ import re
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
-from itertools import zip_longest
 from typing import Any
 
 import yaml
@@ -105,17 +104,6 @@ def find_differences(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[r
     for operation, a, b, c, d in matcher.get_opcodes():
         if operation != "equal":
             yield range(head + a, head + b), range(head + c, head + d)
-
-
-def match_items(old: Sequence[Any], new: Sequence[Any]) -> list[int | None]:
-    """Return the index of the old value that each new one is or replaces, or None for an added one."""
-    matches: list[int | None] = []
-    done = 0
-    for removed, added in find_differences(list(map(freeze, old)), list(map(freeze, new))):
-        matches += range(done, removed.start)
-        matches += [was for was, now in zip_longest(removed, added) if now is not None]
-        done = removed.stop
-    return [*matches, *range(done, len(old))]
 
 
 def format_inline(value: Any, is_json: bool, in_flow: bool, quote: str = "") -> str:

@@ -58,7 +58,7 @@ def _list_endings(kind: Kind | None) -> tuple[str, ...]:
 
 
 def plan_removing_deck(session: Session, name: str) -> tuple[Step, list[str]]:
-    """Remove a deck, its checks and its pictures in rulebooks, and set its files aside. Also say what goes."""
+    """Remove a deck, its checks and its pictures in rulebooks, and set its files aside. Say what goes."""
     settings = GameSettings(folder := session.open_folder())
     if not settings.decks.get(name) or len(settings.decks) == 1:
         raise UsageError(

@@ -8,14 +8,14 @@ from typing import Any
 
 from deckwright.core.errors import ContentError, Mistake, UsageError
 from deckwright.core.wording import capitalise, printable
-from deckwright.editing.files import Draft, EditConflict, save_drafts
+from deckwright.editing.files import Draft, EditableFile, EditConflict, EditRefused, save_drafts
 from deckwright.editing.merging import Difference, FileMerger, Merge
 from deckwright.editing.values import UnsafeEdit
 from deckwright.preview.requests import Step
 from deckwright.preview.session import Session
 
 _MOST_BYTES = 256 * 2**20  # kept for undo
-_MOST_COMPARED = 2**19  # bytes, of a file's versions that another program's save may have begun from
+_BYTES_COMPARED = 2**19  # of a file's versions that another program's save may have begun from
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +70,9 @@ class History:
         step = source[-1]
         wanted = [draft.reversed() for draft in reversed(step.drafts)]
         try:
-            drafts = [self._rebase(draft, Merge()) for draft in wanted]
+            drafts = [self._rebase(draft) for draft in wanted]
             self._save(drafts)
-        except (EditConflict, UnsafeEdit):
+        except (EditConflict, UnsafeEdit, Mistake):
             source.pop()  # so that the steps before it can be reached
             raise EditConflict(
                 f"{capitalise(step.description)} was changed elsewhere since then. To {verb} it would lose "
@@ -101,19 +101,22 @@ class History:
 
     def plan_restoring(self, lost: LostEdits) -> Step:
         """Return the step that puts overwritten edits back, and leaves the rest of the other save."""
-        folder = self._session.open_folder()
-        now = folder.read(lost.name)
+        file = self._open_to_write(lost.name)
         try:
-            merged = self._open(lost.name).write(lost.make_merge(), lost.base, lost.ours, now)
+            merged = self._open(lost.name).write(lost.make_merge(), lost.base, lost.ours, file.data)
         except UnsafeEdit as why:
             raise EditConflict(f"They can't be put back into {printable(lost.name)}: {why}.") from None
-        return Step(
-            f"putting back your edits to {lost.name}",
-            [Draft(lost.name, folder.resolve(lost.name), now, merged)],
-        )
+        return Step(f"putting back your edits to {lost.name}", [file.make_draft_of(merged)])
 
     def _open(self, name: str) -> FileMerger:
         return FileMerger(self._session.open_folder(), name, self._session.entries.sources.values())
+
+    def _open_to_write(self, name: str) -> EditableFile:
+        folder = self._session.open_folder()
+        folder.resolve(name)  # raises Mistake if it has gone
+        if (file := EditableFile(folder, name)).obstacle:
+            raise EditRefused(file.describe_refusal(file.obstacle, "by hand"))
+        return file
 
     def _save(self, drafts: Sequence[Draft]) -> None:
         for draft in drafts:
@@ -124,15 +127,15 @@ class History:
             if draft.removes or not draft.is_text:
                 del self._last_seen[draft.name]
 
-    def _rebase(self, draft: Draft, merge: Merge) -> Draft:
+    def _rebase(self, draft: Draft) -> Draft:
         """Return the draft that makes the same change to the file as it is now. Raises if it clashes."""
         if draft.creates or draft.removes or not draft.is_text:
             return draft
-        now = self._session.open_folder().read(draft.name)
-        after = self._open(draft.name).write(merge, draft.before, draft.after, now)
+        file, merge = self._open_to_write(draft.name), Merge()
+        after = self._open(draft.name).write(merge, draft.before, draft.after, file.data)
         if merge.has_clash:
             raise EditConflict
-        return replace(draft, before=now, after=after)
+        return file.make_draft_of(after)
 
     def _notice_save(self, name: str, now: bytes) -> None:
         """If another program has saved this file, find whether it began from before one of our edits."""
@@ -141,7 +144,7 @@ class History:
         drafts = (each for step in (*self._done, *self._undone) for each in step.drafts)
         versions = [each.before for each in drafts if each.name == name and not each.creates]
         # Any older one would show all that is lost, so a large file needn't be read in every version.
-        recent = versions[1:][-max(1, _MOST_COMPARED // (len(now) + 1)) :]
+        recent = versions[1:][-max(1, _BYTES_COMPARED // (len(now) + 1)) :]
         with suppress(ContentError):  # it is compared once it can be read
             merger, merge = self._open(name), Merge(_keep_if_extended)
             merger.compare(merge, base := merger.find_nearest([*versions[:1], *recent, ours], now), ours, now)

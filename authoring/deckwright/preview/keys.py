@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 from deckwright.editing.files import Draft
-from deckwright.editing.merging import Namer, follow_items, name_item, recognise_items
+from deckwright.editing.matching import Namer, follow_items, name_item, recognise_items
 
 RUN_ID = secrets.token_hex(3)  # a page may outlive its server, and its keys must then name nothing
 _NUMBERS = count(1)
@@ -27,7 +27,7 @@ class KeyTracker:
         if data != self._data or len(items) != len(self._items):
             old = list(zip(self._numbers, self._items, strict=True))
             if any((draft.before, draft.after) == (self._data, data) for draft in written):
-                matches = follow_items(self._items, items)
+                matches = follow_items(self._items, items, loosely=True)
             else:
                 old.sort()  # an item that is copied and then cut out has moved, and keeps the older key
                 matches = recognise_items([item for _, item in old], items, name_of)

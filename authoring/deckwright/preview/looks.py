@@ -70,7 +70,7 @@ def plan_look(session: Session, request: Request) -> Step:
 
 
 def _plan_copy(game: Game, folder: Folder, name: str, layout: str) -> list[Draft]:
-    """Copy a built-in layout for a lone sheet, which has no settings. An earlier one is kept if it was edited."""
+    """Copy a built-in layout for a lone sheet, which has no settings. An edited one is set aside first."""
     if layout not in game.library.shipped:
         return []
     data = make_layout_copy(game, layout)

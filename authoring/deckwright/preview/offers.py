@@ -20,7 +20,7 @@ from deckwright.preview.requests import Step
 from deckwright.preview.session import Session
 from deckwright.preview.settings import GameSettings
 
-_MOST_LISTED = 200
+_MOST_LISTED = 200  # of the overwritten values, though all are put back
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ class Offers:
                             "id": _identify(each),
                             "is_sure": each.is_sure,
                         }
-                        for each in mentions[:_MOST_LISTED]
+                        for each in mentions
                     ],
                     "accept": "Mend them",
                     "decline": "Leave them",
@@ -76,12 +76,12 @@ class Offers:
 
     def plan_accepting(self, offer: str, chosen: Collection[str]) -> Step:
         """Return the step that takes an offer. Of a rename's mentions, only the `chosen` are mended."""
-        for lost in (each for each in self._history.lost if each.key == offer):
+        if lost := next((each for each in self._history.lost if each.key == offer), None):
             return self._history.plan_restoring(lost)
-        for old in (each for each in self._old_names if each.key == offer):
-            mentions = (each for each in self._find_mentions(old)[1] if _identify(each) in chosen)
-            return Step(f"mending what named {quoted(old.name)}", plan_mending(mentions))
-        raise EditConflict("That has been dealt with already.")
+        if not (old := next((each for each in self._old_names if each.key == offer), None)):
+            raise EditConflict("That has been dealt with already.")
+        mentions = (each for each in self._find_mentions(old)[1] if _identify(each) in chosen)
+        return Step(f"mending what named {quoted(old.name)}", plan_mending(mentions))
 
     def close(self, offer: str) -> None:
         """Forget an offer."""
@@ -102,11 +102,9 @@ class Offers:
             return None, []
         with suppress(DeckwrightError, Mistake):
             settings = GameSettings(self._session.open_folder())
-        rename = Rename(
-            entry, old.name, new, (deck for deck in entries.sources if entries.shares_a_list(entry, deck))
-        )
+        rename = Rename(entry, old.name, new, entries)
         with suppress(DeckwrightError, Mistake):  # a rulebook that can't be read may yet be mended
-            if mentions := list(rename.find_mentions(entries, settings)):
+            if mentions := list(rename.find_mentions(settings)):
                 return rename, mentions
             self._old_names.remove(old)
         return None, []

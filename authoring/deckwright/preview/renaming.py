@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from deckwright.core.wording import normalise_field, quoted
 from deckwright.editing.entries import EntryFile
 from deckwright.editing.files import Draft, EditableFile
+from deckwright.editing.merging import FileMerger, Merge
 from deckwright.editing.values import Route, merge_values, replace_at
 from deckwright.layout.picture_shapes import names_picture
 from deckwright.preview.entries import EntryIndex, TrackedEntry
@@ -34,13 +36,23 @@ class Mention:
 class Rename:
     """A piece's old and new names."""
 
-    def __init__(self, entry: TrackedEntry, old: str, new: str, decks: Iterable[str]) -> None:
+    def __init__(self, entry: TrackedEntry, old: str, new: str, entries: EntryIndex) -> None:
         self.entry, self.old, self.new = entry, old, new
-        self._decks = set(decks)  # those that it may be in
-        self._word = re.compile(rf"(?<![\w:/.-]){re.escape(old)}(?=(?:e?s)?(?![\w/-]|\.\w))")
+        self._entries = entries
+        self._decks = {deck for deck in entries.sources if entries.shares_a_list(entry, deck)}
+        # Within these it is no mention: a picture's address, the new name, and another's such as Big Fox.
+        longer = {
+            name for each in entries.by_key.values() for name in each.names if old in name and old != name
+        }
+        kept = "|".join(
+            [r"\]\([^)\n]*\)", *(rf"{re.escape(name)}\b" for name in sorted(longer, key=len)[::-1])]
+        )
+        self._word = re.compile(
+            rf"{kept}|(?<![\w:/.-])(?P<name>{re.escape(old)})(?=(?P<ending>e?s)?(?![\w/-]|\.\w))"
+        )
         self._is_a_word = sum(map(str.isalpha, old)) >= _SHORTEST_WORD
 
-    def find_mentions(self, entries: EntryIndex, settings: GameSettings | None) -> Iterator[Mention]:
+    def find_mentions(self, settings: GameSettings | None) -> Iterator[Mention]:
         """Yield what refers to the old name in game.yaml, in the rulebooks and in other entries."""
         checks = [
             each
@@ -61,7 +73,7 @@ class Rename:
                     yield from self._mention_word(
                         prose, (number,), f"{prose.name}, line {number + 1}", line, shown
                     )
-        for entry in entries.by_key.values():
+        for entry in self._entries.by_key.values():
             if entry.key == self.entry.key or self.old.casefold() not in str(entry.typed).casefold():
                 continue
             for heading, value in entry.file.get_values(entry.number).items():
@@ -127,11 +139,9 @@ class Rename:
 
     def _mention_word(self, file: Any, route: Route, label: str, before: str, text: str) -> Iterator[Mention]:
         """Yield a text that has the old name as a word. `text` is that text, with any addresses mended."""
-        # Split at the new name, which may have the old one in it.
-        parts = text.split(self.new) if self.old in self.new else [text]
-        words = [found for part in parts for found in self._word.finditer(part)] if self._is_a_word else []
-        after = self.new.join(self._word.sub(lambda _: self.new, part) for part in parts) if words else text
-        is_plural = any(found.string[found.end() :][:1].isalpha() for found in words)
+        words = [found for found in self._word.finditer(text) if found["name"] and self._is_a_word]
+        after = self._word.sub(lambda found: self.new if found["name"] else found[0], text) if words else text
+        is_plural = any(found["ending"] for found in words)
         if after != before:
             yield Mention(file, route, label, before, after, is_sure=text != before or not is_plural)
 
@@ -168,7 +178,14 @@ def plan_mending(mentions: Iterable[Mention]) -> list[Draft]:
     by_file: dict[Any, dict[Route, Any]] = {}
     for mention in mentions:
         by_file.setdefault(mention.file, {})[mention.route] = mention.after
-    return [_mend_file(file, changes) for file, changes in by_file.items()]
+    drafts: dict[Path, Draft] = {}
+    for file, changes in by_file.items():
+        draft = _mend_file(file, changes)
+        if isinstance(file, EntryFile) and (first := drafts.get(draft.path)):  # two decks' lists in one file
+            merger = FileMerger(file.file.folder, draft.name, [file.source])
+            draft = replace(draft, after=merger.write(Merge(), draft.before, draft.after, first.after))
+        drafts[draft.path] = draft
+    return list(drafts.values())
 
 
 def _mend_file(file: EditableFile | EntryFile | ProseRecord, changes: dict[Any, Any]) -> Draft:

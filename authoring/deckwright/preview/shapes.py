@@ -4,6 +4,7 @@ A shape's form comes from its file as that is now, so it can be mended whatever 
 layout is shown under the name that its copy would have, and its first edit writes that copy.
 """
 
+import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -18,7 +19,7 @@ from deckwright.editing.files import Draft, EditableFile, EditConflict
 from deckwright.editing.layouts import NEW_SHAPES, make_field_shape, make_shape, place_shape, shift_length
 from deckwright.editing.scaffolding import make_layout_copy
 from deckwright.editing.values import Route, put_at, to_edit_value
-from deckwright.formats.coercion import Expectation, copy_without
+from deckwright.formats.coercion import Expectation
 from deckwright.formats.folder import YAML_SUFFIXES
 from deckwright.layout.field_roles import flatten, is_printed
 from deckwright.layout.interpreter import HitBox
@@ -49,12 +50,16 @@ class _OpenLayout:
     def get(self, route: Route) -> Any:
         return self.file.document.get_value(route)
 
+    def make_address(self, route: Route) -> str:
+        digest = hashlib.sha256(repr(self.get(route)).encode(errors="replace")).hexdigest()
+        return f"{SHAPE}/{self.name}/~{digest[:12]}"
+
     def with_data(self, route: Route, value: Any) -> Draft:
         return self.file.with_data(put_at(self.get(()), route, value))
 
 
 def walk_shapes(holder: Any, route: Route = ()) -> Iterator[tuple[Route, Map]]:
-    """Yield each shape in a layout or in another shape, with its route, in the order in which they are typed."""
+    """Yield each shape in a layout or in another shape, with its route, in the file's order."""
     shapes = holder.get("shapes") if isinstance(holder, Map) else None
     for index, shape in enumerate(shapes if isinstance(shapes, Seq) else ()):
         if isinstance(shape, Map):
@@ -77,6 +82,7 @@ class LayoutEditor:
         self._session = session
         self._trackers: dict[str, KeyTracker] = {}
         self._originals: dict[str, str] = {}  # the built-in layout that each would be a copy of
+        self._addressed: dict[str, str] = {}  # keys, by the addresses that a page from before a restart uses
 
     def _open(self, name: str) -> _OpenLayout:
         folder = self._session.open_folder()
@@ -90,8 +96,9 @@ class LayoutEditor:
         if not isinstance(file.document.data, Map):
             raise content_error("wrong-type", folder.locate_top(file.name), "it is not a set of keys", "")
         shapes = dict(walk_shapes(file.document.data))
-        items = [copy_without(shape, {"shapes"}) for shape in shapes.values()]
-        keys = self._trackers.setdefault(name, KeyTracker()).follow(file.data, items, self._session.written)
+        keys = self._trackers.setdefault(name, KeyTracker()).follow(
+            file.data, list(shapes.values()), self._session.written
+        )
         return _OpenLayout(
             name, file, {f"{SHAPE}/{name}/{key}": route for key, route in zip(keys, shapes, strict=True)}
         )
@@ -103,9 +110,12 @@ class LayoutEditor:
 
     def _find_shape(self, key: str) -> tuple[_OpenLayout, Route]:
         layout = self._open(key.partition("/")[2].rpartition("/")[0])
-        if key not in layout.routes:
+        if key not in layout.routes and key not in self._addressed:
+            named = [each for each, route in layout.routes.items() if layout.make_address(route) == key]
+            self._addressed |= {key: named[0]} if len(named) == 1 else {}
+        if not (route := layout.routes.get(self._addressed.get(key, key))):
             raise EditConflict("This shape is no longer in its layout, so nothing can be written to it.")
-        return layout, layout.routes[key]
+        return layout, route
 
     def _name_layout(self, layout: Layout, faces: PieceFaces, side: int | None = None) -> str:
         """Return the name under which a layout is edited.
@@ -164,6 +174,7 @@ class LayoutEditor:
         shapes = [
             {
                 "key": key,
+                "address": layout.make_address(route),
                 "label": _label_shape(layout.get(route)),
                 "line": layout.get(route).at.line,
                 "depth": len(route) // 2 - 1,
@@ -225,7 +236,7 @@ class LayoutEditor:
         return Step("moving a shape", [draft], (run := request.get_text("run")) and (key, run))
 
     def plan_adding(self, request: Request) -> Step:
-        """Add a shape of some `kind`, or one that prints a `field`: into or after the `key`'s, or else last."""
+        """Add a shape of a `kind`, or one that prints a `field`: into or after the `key`'s, or else last."""
         layout, route = self._find(request.get_text("key"))
         faces, field = self._session.require_faces(request.get_text("piece")), request.get_text("field")
         if field:
@@ -264,7 +275,7 @@ class LayoutEditor:
         )
 
     def plan_reordering(self, request: Request) -> Step:
-        """Exchange a shape with the one before it; or `forward`, with the one after, which is drawn over it."""
+        """Exchange a shape with the one before; or `forward`, with the one after, which is drawn over it."""
         layout, route = self._find_shape(request.get_text("key"))
         file, place = layout.file, f"line {layout.get(route).at.line}"
         first = int(route[-1]) - (0 if request.get_flag("forward") else 1)

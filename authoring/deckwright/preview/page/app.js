@@ -67,12 +67,12 @@ async function show(view) {
   const [isFirst, before] = [game.view.version < 0, saveId()];
   update(view);
   dismissPassing();
-  // Whatever kept an edit from being saved may have changed.
-  if (saveId() !== before) for (const retry of [...refused.values()]) retry();
   drawOpened("only its pictures");
   await Promise.all([search(), waitForLargePictures()]); // which a large gallery would hold up
   draw();
   if (isFirst) followAddress();
+  // Whatever kept an edit from being saved may have changed.
+  if (saveId() !== before) for (const retry of [...refused.values()]) retry();
 }
 
 async function follow() {

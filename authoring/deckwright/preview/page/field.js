@@ -62,7 +62,8 @@ export function makeField(record, data) {
       clear.hidden = was === null || Boolean(about.lines);
       forget();
     } catch (failure) {
-      refused.set(id, () => write(value)); // so it stays in the field
+      // So it stays in the field. Another try takes what is there by then, unless that is on its way already.
+      refused.set(id, () => saving || write(isRemoved ? null : input.read()));
       explain(failure, value);
     } finally {
       saving--;
@@ -80,7 +81,7 @@ export function makeField(record, data) {
     const version = (whose, each) => make("p", { className: "version" }, make("b", {}, `${whose} ${heading}: `), describe(each) || "(nothing)");
     const discard = () => (forget(), (isRemoved = true), record.reload());
     const isClash = "now" in failure;
-    const actions = isClash ? { "Write mine": () => write(value, { overwrite: true }), "Keep the file's": discard } : { "Try again": refused.get(id), Discard: discard };
+    const actions = isClash ? { "Write mine": () => write(isRemoved ? null : input.read(), { overwrite: true }), "Keep the file's": discard } : { "Try again": refused.get(id), Discard: discard };
     notify(id, failure.message, { details: [make("div", { className: "versions" }, version("Your", value), isClash && version("The file's", failure.now))], actions });
   }
 

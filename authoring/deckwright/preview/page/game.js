@@ -5,7 +5,13 @@ const addresses = new Map(); // the last that each entry's key had, such as card
 let keys = new Map(); // by address
 
 // An entry has a new key after a restart, or if it was deleted and put back. It is then known by its address.
-export const currentKey = (key) => (Object.hasOwn(game.view.entries, key) ? key : keys.get(addressOf(key)) ?? key);
+// So is a shape after a restart, but only the server can tell which that is.
+export function currentKey(key) {
+  if (key?.startsWith("shape/")) return key.includes(`/${game.view.run}-`) ? key : addressOf(key);
+  return Object.hasOwn(game.view.entries, key) ? key : keys.get(addressOf(key)) ?? key;
+}
+
+export const noteAddress = (key, address) => addresses.set(key, address);
 export const addressOf = (key) => addresses.get(key) ?? key;
 
 export function update(view) {

@@ -4,7 +4,7 @@ import { makeOverlay } from "./dragging.js";
 import { edit, onceButton } from "./edits.js";
 import { makeImage, setImagePath } from "./faces.js";
 import { makeForm } from "./form.js";
-import { canEdit, saveId } from "./game.js";
+import { canEdit, noteAddress, saveId } from "./game.js";
 import { ask, enqueue } from "./server.js";
 
 const NOTHING = { layouts: [], tops: [], sides: [], looks: [], unprinted: [] };
@@ -51,6 +51,7 @@ export function showShapes(opened, layout = "", line = 0) {
     waiting = false;
     const key = piece?.key ?? "";
     known = { ...NOTHING, piece: key, ...(await ask("/shapes", { piece: key, layout: alone }).catch(() => ({}))) };
+    for (const shape of known.layouts.flatMap((layout) => layout.shapes)) noteAddress(shape.key, shape.address);
     const named = wantedLine && layoutOf(`/${alone}`);
     if (named) chosen = (named.shapes.findLast((shape) => shape.line <= wantedLine) ?? named).key;
     wantedLine = 0;
