@@ -76,6 +76,8 @@ def test_the_starter_becomes_a_game_of_ones_own(preview):
     press(page, "Check a count")
     page.keyboard.type("enough")
     setting(page, "deck").last.fill("cards")
+    setting(page, "count").last.fill("35")
+    expect(page.locator("#settings-findings")).to_contain_text("enough")
     setting(page, "count").last.fill("36")
     becomes(page, settings, lambda text: "  - name: enough\n    deck: cards\n    count: 36\n" in text)
 
@@ -145,6 +147,11 @@ def test_a_table_is_typed_in_and_pasted_into(preview):
     page.keyboard.type("2")
     becomes(page, cards, typed := "name,text,count\nFox,Sly,\nOwl,Old,2\n")
     page.get_by_role("cell", name="Owl").click()
+    page.keyboard.type("oops")
+    becomes(page, cards, typed.replace("Owl", "oops"))
+    page.keyboard.press("Escape")
+    becomes(page, cards, typed)
+    expect(page.locator("#rows :focus")).to_have_value("Owl")
     paste(page, 'Elk\t"Tall,\n""very"""\r\nEmu\t"Fast" bird\r\n')
     becomes(page, cards, 'name,text,count\nFox,Sly,\nElk,"Tall,\n""very""",2\nEmu,"""Fast"" bird",\n')
     press(page, "Undo")
@@ -160,6 +167,12 @@ def test_a_table_is_typed_in_and_pasted_into(preview):
     becomes(page, cards, "name,text,count,Cost\nAnt,New text,,3\nOwl,Old,2,\nBee,,,\n")
     page.reload()
     expect(page.locator("#rows tr")).to_have_count(3)
+    page.get_by_label("Delete this row").first.click()
+    expect(page.locator("#notices")).to_contain_text("Deleted a row.")
+    press(page, "Empty the column text")
+    becomes(page, cards, "name,text,count,Cost\nOwl,,2,\nBee,,,\n")
+    press(page, "Undo")
+    expect(page.locator("#notices")).to_be_empty()
 
 
 def test_shapes_are_dragged_set_added_and_deleted(preview):
@@ -211,6 +224,12 @@ def test_a_built_in_layout_is_chosen_and_its_first_edit_copies_it(preview):
     press(page, "prompt")
     becomes(page, folder / "game.yaml", lambda text: "cards: {front: prompt}" in text)
     expect(page.locator("#about-shape")).to_contain_text("copies this layout to layouts/prompt.yaml")
+    for kind in ("text", "circle"):
+        page.get_by_label("Add a shape").select_option(kind)
+        expect(page.locator("#notices")).to_contain_text("now your own copy, layouts/prompt.yaml")
+        expect(page.locator("#shapes :checked")).to_contain_text(kind)
+        press(page, "Undo")
+        expect(page.locator("#about-shape")).to_contain_text("copies this layout")
     page.get_by_label("Shapes").select_option(index=0)
     field(page, "background", "shape-form").fill("navy")
     becomes(
@@ -237,6 +256,22 @@ def test_the_open_card_is_followed_through_a_sort_a_deletion_and_a_reload(previe
     expect(page.locator("#name")).to_have_text("Drake é")
     page.reload()
     expect(field(page, "text")).to_have_value("While away")
+
+
+def test_what_is_typed_while_the_next_card_comes_is_not_lost(preview):
+    folder, page = preview(files={"cards.yaml": CARDS})
+    held = []
+    opening(page, "Fox")
+    field(page, "text").focus()
+    page.route("**/form?*", lambda route: held.append(route), times=1)
+    page.keyboard.press("PageDown")
+    page.keyboard.type(" loudx")
+    page.keyboard.press("Backspace")
+    expect(page.locator("#name")).to_have_text("Duck")
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    becomes(page, folder / "cards.yaml", CARDS.replace("Quack", "Quack loud"))
 
 
 def test_a_save_that_is_tried_again_takes_the_newest_typing(preview):

@@ -307,6 +307,13 @@ def reorder(text, *order, size=1, top=0):
             "name,text,cost,\nDuck,Quack,1,a\nAnt,Mine,9,c\n",
         ),
         (
+            "cards.csv",
+            NOTED,
+            [("Duck",), ("Fox", "name", "Vixen")],
+            NOTED.replace("2", "9"),
+            "name,text,cost,\nVixen,Quick,9,b\nAnt,Small,3,c\n",
+        ),
+        (
             "cards.yaml",
             COMMENTED,
             [("Ant",), ("Duck", "text", "Mine")],

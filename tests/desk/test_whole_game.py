@@ -228,6 +228,14 @@ def test_a_rename_spares_longer_names_and_reaches_two_lists_of_one_file(desk):
     assert own.codes == []
 
 
+def test_an_address_with_a_space_is_mended(desk):
+    files = {"+game.yaml": "decks: {cards: {}, rules: {kind: rulebook}}", "cards.yaml": "- name: Lost Crew\n"}
+    own = desk(files=files | {"rules.md": '![Crew](card:Lost Crew) ![](card:Lost Crew "20%")\n'})
+    own.set("Lost Crew", "name", "Crew")
+    own.take()
+    assert (own.text("rules.md"), own.codes) == ('![Crew](card:Crew) ![](card:Crew "20%")\n', [])
+
+
 def test_the_offer_goes_with_an_undo_or_when_it_is_declined(desk):
     own = desk(files=REFERRED)
     own.set("Fox", "name", "Vixen")

@@ -128,7 +128,7 @@ class EntryFile(ABC):
 
         def make_text() -> str:
             if len(self.entries) == 1:
-                raise UnsafeEdit("it is the only entry, and a deck needs one; a count of 0 leaves it out")
+                raise EditRefused("It is the deck's only entry. Add another first, or set its count to 0.")
             return self._delete({index})
 
         return self.file.edit(self.describe_place(index), make_text)

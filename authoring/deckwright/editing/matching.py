@@ -30,17 +30,7 @@ def recognise_items(old: Sequence[Any], new: Sequence[Any], name_of: Namer = nam
     is the same and is like no other's. One with no name of its own is known by most of its words.
     """
     pairs = _Pairs(old, new)
-    pairs.join(freeze, repeats=True)
-    pairs.join(name_of)
-    if pairs.old_left and pairs.new_left:
-
-        def drop_name(item: Any) -> Hashable:
-            name = name_of(item)
-            return name and frozenset(list_parts({k: v for k, v in item.items() if v and v != name}))
-
-        uses = Counter(map(drop_name, old))
-        pairs.join(lambda item: rest if uses[rest := drop_name(item)] == 1 else None)
-        pairs.join_most_alike(name_of)
+    pairs.join_by_content(name_of)
     return pairs.matches
 
 
@@ -49,15 +39,13 @@ def follow_items(
 ) -> Matches:
     """Match the items of a list that we changed ourselves, so that where they stand does count.
 
-    What is left after equal items, names and likeness is paired by its place, if the two have anything in
+    What `recognise_items` would leave is paired by its place, if the two have anything in
     common; or `loosely`, in any case. With `in_order`, an item that has moved counts as a new one.
     """
     pairs = _Pairs(old, new)
     stretches = pairs.align((list(pairs.old_left), list(pairs.new_left)), freeze)
     if not in_order:
-        pairs.join(freeze, repeats=True)
-        pairs.join(name_item)
-        pairs.join_most_alike(name_item)
+        pairs.join_by_content(name_item)
     for stretch in stretches:
         for gone, come in pairs.align(stretch, lambda item: name_item(item) or object()):
             for one, other in zip(gone, come, strict=False):
@@ -78,6 +66,7 @@ class _Pairs:
 
     def __init__(self, old: Sequence[Any], new: Sequence[Any]) -> None:
         self.old_left, self.new_left = dict(enumerate(old)), dict(enumerate(new))
+        self._old = old
         self.matches: Matches = [None] * len(new)
 
     def add(self, old: int, new: int) -> None:
@@ -99,6 +88,20 @@ class _Pairs:
         ):
             self.add(*pair)
         return between
+
+    def join_by_content(self, name_of: Namer) -> None:
+        """Pair the items as `recognise_items` says."""
+
+        def drop_name(item: Any) -> Hashable:
+            name = name_of(item)
+            return name and frozenset(list_parts({k: v for k, v in item.items() if v and v != name}))
+
+        self.join(freeze, repeats=True)
+        self.join(name_of)
+        if self.old_left and self.new_left:
+            uses = Counter(map(drop_name, self._old))
+            self.join(lambda item: rest if uses[rest := drop_name(item)] == 1 else None)
+            self.join_most_alike(name_of)
 
     def join(self, identify: Callable[[Any], Hashable], repeats: bool = False) -> None:
         """Pair the items that `identify` gives the same for. Unless it takes `repeats`, two must be alone."""

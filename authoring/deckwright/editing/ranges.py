@@ -188,7 +188,7 @@ def remove_member(text: str, parent: TextRange, index: int) -> str:
     if not is_first_on_line(text, start):  # it follows a dash, which the next must now do
         return text[:start] + text[following:] if "#" not in text[end:following] else _cut(text, start, end)
     top = find_line_start(text, start)
-    text = _cut(text, start, end, parent.kind == "list" and is_mapping)
+    text = _cut(text, start, end, is_mapping)
     # Where entries have a blank line between them, there are now two.
     top = min(len(text), top)
     if parent.kind == "list" and text[:top].endswith("\n\n") and text[top : top + 1] in ("\n", ""):

@@ -25,6 +25,7 @@ _JSON_LITERAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][+-]?[0-9]+)
 _SIMPLE_TEXT = re.compile(r"[^\W_][\w./-]*(?: [\w./-]+)*")  # no character of it needs quotes
 # `json.dumps` doesn't escape these. FDD0 to FDD4 are what `yaml_reader` uses as stand-ins.
 _INVISIBLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufdd0-\ufdd4\ufffe\uffff]")
+_LONG_LIST = 1_000
 _RESOLVER: Any = yaml.resolver.Resolver()
 
 
@@ -100,6 +101,13 @@ def find_differences(old: Sequence[Any], new: Sequence[Any]) -> Iterator[tuple[r
     """Yield each range of old items with the range of new ones that replaces it. Items must be hashable."""
     head = count_common_prefix(old, new)
     tail = count_common_prefix(old[head:][::-1], new[head:][::-1])
+    # Changes in place all through a long list, as to a column, would take the matcher quadratic time.
+    middle = range(head, len(old) - tail)
+    if len(old) == len(new) and len(middle) > _LONG_LIST:
+        changed = [index for index in middle if old[index] != new[index]]
+        if 2 * len(changed) <= len(middle):
+            yield from ((range(index, index + 1), range(index, index + 1)) for index in changed)
+            return
     matcher = SequenceMatcher(None, old[head : len(old) - tail], new[head : len(new) - tail])
     for operation, a, b, c, d in matcher.get_opcodes():
         if operation != "equal":

@@ -130,6 +130,7 @@ class Editor:
             "remove-deck": lambda request: decks.plan_removing_deck(session, request.get_text("deck"))[0],
         }
         with self._working():
+            saves = session.saves
             if (verb := request.get_text("do")) == "set":
                 reply = {"was": self._set(request)}
             elif verb in ("undo", "redo"):
@@ -140,7 +141,8 @@ class Editor:
                 reply = {"key": self._save(plans[verb](request))}
             else:
                 raise UsageError("That is not an edit.")
-            return reply | {"save": session.saves}
+            said = _describe_new_layout(session.written) if session.saves > saves and verb != "undo" else ""
+            return reply | {"save": session.saves, "said": said}
 
     def upload(self, name: str, data: bytes, on_clash: str) -> Json:
         """Add a picture or a font to the game. Only replacing one is a step to undo."""
@@ -210,3 +212,14 @@ class Editor:
 
     def _show(self, drafts: Sequence[Draft]) -> None:
         self.session.refresh(drafts, history=self._history.to_json())
+
+
+def _describe_new_layout(drafts: Sequence[Draft]) -> str:
+    """Say if an edit has made a file under layouts/, which the designer didn't ask for in so many words."""
+    for name in (draft.name for draft in drafts if draft.creates and draft.name.startswith("layouts/")):
+        return (
+            f"The layout is kept as {name}."
+            if name.endswith("bak")
+            else f"The layout is now your own copy, {name}."
+        )
+    return ""

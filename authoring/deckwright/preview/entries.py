@@ -255,6 +255,9 @@ class EntryRecord(Record):
         short = [value for value in uses if len(value) < 40]
         if short and len(uses) <= min(_MOST_SUGGESTED, uses.total() / 2):
             about["suggestions"] = sorted(short)
+        if about["choices"] and self.entries.source.own_schema:
+            remedy = "To allow any value, remove this deck's schema under Game."
+            about["description"] = f"{about['description'] or ''} {remedy}".strip()
         # Where a layout prints a field, a card may leave it blank but not leave it out.
         is_text = about["types"] in ([], ["string"]) and not about["choices"]
         is_bound = any(

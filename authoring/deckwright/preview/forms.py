@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from deckwright.core.errors import ContentError, UsageError
+from deckwright.core.located import Map
 from deckwright.core.wording import printable, quoted
 from deckwright.editing.fields import mark_texts
 from deckwright.editing.files import Draft, EditableFile, EditRefused
@@ -111,8 +112,10 @@ class MappingRecord(Record):
 
     @property
     def _place(self) -> str:
-        at = getattr(self.values, "at", None)
-        return f"line {at.line}" if at else "at its end"
+        if not isinstance(values := self.values, Map):
+            return "at its end"
+        only = self.headings[0] if self.headings and len(self.headings) == 1 else ""
+        return f"line {values.where_key(only).line}"
 
 
 def is_plain_heading(heading: str) -> bool:

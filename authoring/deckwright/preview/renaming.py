@@ -16,7 +16,7 @@ from deckwright.preview.entries import EntryIndex, TrackedEntry
 from deckwright.preview.settings import GameSettings, ProseRecord
 
 # A picture in a rulebook whose address may be a piece's, such as ![Its back](back:tiles:pond "40%").
-_PICTURE = re.compile(r"!\[[^]\n]*\]\( *(?P<address><[^>\n:]+:[^>\n]+>|[^\s):]+:[^\s)]+)[^)\n]*\)")
+_PICTURE = re.compile(r"!\[[^]\n]*\]\( *(?P<address><[^>\n:]+:[^>\n]+>|[^():\n]+:[^)\"\n]*[^\s)\"])[^)\n]*\)")
 _ANY_DECK = ("card", "piece", "back")
 _SHORTEST_WORD = 3  # letters; a shorter name in a text is more likely to be something else
 

@@ -99,6 +99,7 @@ class GameSettings:
         general = [key for key in self.data if key not in (*self._sections, "decks")]
         return {
             "sections": [describe_part("Game", self.data), *sections],
+            "file": self.file.name,
             "general": [self.data.where_key(key).line for key in general],
             "decks": decks,
             "kinds": list(KINDS) if takes_declared_decks(self.rules) else [],

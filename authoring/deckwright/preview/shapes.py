@@ -38,6 +38,10 @@ _USUAL = {"text", "file", "name", "x", "y", "w", "h", "font", "size", "colour", 
 _USUAL |= {"radius", "fit", "background"}
 _TO_BE_READ = ("text", "icon", "table", "grid")  # a new shape keeps off these
 _ORDER = dict.fromkeys(("text", "file", "name"), -1) | dict.fromkeys(("if", "repeat", "as", "let"), 1)
+# A template, with the first name in it that isn't in quotes.
+_FIRST_NAME = re.compile(
+    r"""\{\{(?:'[^']*'|"[^"]*"|[^\w}'"])*+(?:usual\.|each\.)?([\w.]*).*?\}\}""", re.DOTALL
+)
 _MOST_MARKS = 500
 
 
@@ -71,7 +75,7 @@ def _label_shape(shape: Map) -> str:
     parts = [each for _, each in walk_shapes(shape)]
     shown = parts[0] if len(parts) == 1 else shape  # a label on a ground is known by its text
     what = next((str(shown[key]) for key in ("text", "name", "file", "fill") if shown.get(key)), "")
-    what = re.sub(r" *\| *default\([^()]*\)", "", what)
+    what = _FIRST_NAME.sub(lambda template: f"{{{{ {template[1] or '…'} }}}}", what)
     return f"{shape.get('type')} {shorten(' '.join(what.split()), 40)}".strip()
 
 

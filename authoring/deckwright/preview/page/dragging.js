@@ -28,7 +28,7 @@ function untilt(by, { tilt }) {
 // `shapes` has the piece's `size`, the marks of its `sides`, the `chosen` key, that key as `listed` if it was
 // chosen from the list, and each key's `parents`. It is told to `choose` a key, and to `move` a mark.
 export function makeOverlay(shapes) {
-  let dragging = false;
+  let dragging = false, cancel = null;
 
   function draw() {
     if (dragging) return;
@@ -87,12 +87,13 @@ export function makeOverlay(shapes) {
       if (!mark || (!by && Math.hypot(...moved) < SLACK)) return;
       if (!by) shapes.choose(mark.key);
       dragging = true;
+      cancel = () => layer.onpointercancel({});
       by = measureDrag(mark.box, grip, moved.map((pixels) => (pixels * shapes.size[0]) / face.width));
       for (const box of layer.querySelectorAll(".chosen")) placeBox(box, marks.get(box), by);
     };
     layer.onpointerup = layer.onpointercancel = (event) => {
       layer.onpointermove = layer.onpointerup = layer.onpointercancel = null;
-      dragging = false;
+      [dragging, cancel] = [false, null];
       if (by && event.type === "pointerup") shapes.move(mark, untilt(by, mark));
       else shapes.choose(grip || by ? shapes.chosen : smallest.key);
     };
@@ -106,6 +107,7 @@ export function makeOverlay(shapes) {
     event.preventDefault();
     event.stopPropagation();
     if (nudge) shapes.move(mark, untilt(measureDrag([], null, nudge), mark), "nudge");
+    else if (cancel) cancel();
     else shapes.choose("");
   }
 

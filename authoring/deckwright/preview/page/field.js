@@ -23,10 +23,9 @@ export function makeField(record, data) {
 
   const control = input.element.matches(".fields, .list, .grid-input") ? null : input.element.querySelector("input, textarea, select") ?? input.element;
   if (control) control.id = id;
-  const noNumber = make("p", { className: "hint remark", hidden: true, role: "alert" }, "That isn't a number, so it isn't saved.");
   const clear = button("×", remove, { className: "clear", tabIndex: -1, title: `Remove ${heading}`, "aria-label": `Remove ${heading}`, hidden: was === null || Boolean(about.lines) });
   const element = make("fieldset", { className: `field ${about.lines ? "prose" : ""}`, disabled: Boolean(data.locked), oninput: () => scheduleSave(PAUSE), onchange: save },
-    make("label", { htmlFor: id }, heading), input.element, clear, noNumber,
+    make("label", { htmlFor: id }, heading), input.element, clear,
     about.description && make("p", { className: "hint description" }, about.description),
     data.locked && data.locked !== record.locked && make("p", { className: "hint locked" }, data.locked));
   if (!control) element.setAttribute("aria-label", heading);
@@ -41,9 +40,8 @@ export function makeField(record, data) {
   function save() {
     clearTimeout(timer);
     if (!unsaved.delete(element)) return;
-    noNumber.hidden = !control?.validity.badInput;
     const value = input.read();
-    if (noNumber.hidden && (serialise(value) !== sent || refused.has(id))) write(value, { run: `${PAGE} ${id} ${visit}` });
+    if (serialise(value) !== sent || refused.has(id)) write(value, { run: `${PAGE} ${id} ${visit}` });
   }
 
   function remove() {
@@ -92,6 +90,14 @@ export function makeField(record, data) {
     // Whether it still shows what the server has.
     shows: (now) => !isRemoved && serialise(now.value) === serialise(was) && now.locked === data.locked &&
       Boolean(now.rows) === Boolean(data.rows) && String(now.about.choices) === String(about.choices),
+    // Takes back all that has been typed since it was made.
+    revert() {
+      unsaved.delete(element);
+      forget();
+      isRemoved = true;
+      if (sent === serialise(data.value)) record.reload();
+      else write(data.value, { run: `${PAGE} ${id} ${visit}` });
+    },
     // The caret goes to the end.
     focus() {
       const first = element.querySelector("[tabindex='0'], input, textarea, select");

@@ -3,6 +3,7 @@ import { button, fill, make, onEnter } from "./dom.js";
 import { saveTyping } from "./edits.js";
 import { makeField } from "./field.js";
 import { currentKey } from "./game.js";
+import { typeInto } from "./inputs.js";
 import { ask, enqueue } from "./server.js";
 
 // `actions` is an element to show under the fields, and `drawn` is called whenever the form has been read again.
@@ -10,10 +11,18 @@ export function makeForm(element, { actions = make("div", {}), drawn = () => {} 
   let current = null;
   element.addEventListener("submit", (event) => (event.preventDefault(), saveTyping()));
 
+  // What is typed while the next form is on its way is for the field that will get the focus.
+  addEventListener("keydown", (event) => {
+    if (!current?.wanted || event.ctrlKey || event.metaKey || !([...event.key].length === 1 || event.key === "Backspace")) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    current.early = event.key === "Backspace" ? current.early.slice(0, -1) : current.early + event.key;
+  }, true);
+
   function show(key, deck = "") {
     if (current?.address.key !== currentKey(key)) {
       saveTyping();
-      const record = { address: { get key() { return (key = currentKey(key)); }, deck }, fields: new Map(), reload: () => reload(record) };
+      const record = { address: { get key() { return (key = currentKey(key)); }, deck }, fields: new Map(), early: "", reload: () => reload(record) };
       current = key ? record : null;
       element.inert = true; // the last one's stays in sight until this one's has come
     }
@@ -37,7 +46,7 @@ export function makeForm(element, { actions = make("div", {}), drawn = () => {} 
     element.inert = Boolean(record.leaving);
     fill(element, [place, remark, usual, more, naming, actions]);
     remark.textContent = form.trouble ?? (form.locked || form.note || "");
-    if (form.trouble) return void (actions.hidden = more.hidden = naming.hidden = true);
+    if (form.trouble) return void ((record.wanted = null), (actions.hidden = more.hidden = naming.hidden = true));
     Object.assign(record, { locked: form.locked, other: form.other });
     place.textContent = `${form.file}, ${form.place}`;
     const headings = new Set(form.fields.map((data) => data.heading));
@@ -54,7 +63,8 @@ export function makeForm(element, { actions = make("div", {}), drawn = () => {} 
     const wanted = record.wanted === true ? record.fields.values().next().value : record.fields.get(record.wanted);
     const control = wanted?.focus();
     if (record.wanted === true) control?.select?.(); // a made-up name is typed over
-    record.wanted = null;
+    if (record.early && control?.setRangeText) typeInto(control, record.early, true);
+    Object.assign(record, { wanted: null, early: "" });
     drawn(record);
   }
 

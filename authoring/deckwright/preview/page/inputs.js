@@ -44,14 +44,10 @@ function textInput(value, about) {
   const shared = { value: (value ?? "").replace(/\n+$/, ""), placeholder: about.default ?? "", dir: "auto" };
   const suggestions = { colour: Object.keys(game.view.colours ?? {}), deck: game.view.lists.map((list) => list.name) }[about.pick] ?? about.suggestions;
   const list = suggestions.length && !shared.value.includes("\n") && make("datalist", { id: `list-${++lists}` }, ...suggestions.map((each) => new Option(each)));
-  let input;
-  if (numeric && /^(-?\d+(\.\d+)?)?$/.test(shared.value)) {
-    input = make("input", { type: "number", min: about.minimum ?? "", max: about.maximum ?? "", step: about.types.includes("number") ? "any" : 1, ...shared });
-  } else if (list || about.pick || (about.types.includes("number") && shared.value.length < 25 && !about.markup && !shared.value.includes("\n"))) {
-    input = make("input", shared);
-  } else {
-    input = make("textarea", { rows: Math.min(6, Math.ceil(shared.value.length / 50) || 1), ...shared });
-  }
+  // Not type=number, which would drop the comma of 2,5 as it is typed.
+  const isShort = numeric || list || about.pick || (about.types.includes("number") && shared.value.length < 25 && !about.markup);
+  const input = isShort && !shared.value.includes("\n") ? make("input", { className: numeric ? "number" : "", ...shared })
+    : make("textarea", { rows: Math.min(6, Math.ceil(shared.value.length / 50) || 1), ...shared });
   if (list) input.setAttribute("list", list.id);
   const helper = about.pick === "colour" ? makeSwatch(input) : about.pick && about.pick !== "deck" ? makeChooser(input, about.pick) : about.markup && makeInserter(input, "icon", (name) => `:${name}:`);
   const element = make("span", { className: "text", "data-pick": about.pick ?? "" }, input, list, helper);
@@ -63,6 +59,7 @@ export function typeInto(input, text, atCaret) {
   if (atCaret) input.setRangeText(text, input.selectionStart, input.selectionEnd, "end");
   else input.value = text;
   for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
+  input.closest("details")?.setAttribute("open", "");
   input.focus();
 }
 
@@ -77,7 +74,7 @@ function makeSwatch(input) {
     const pen = document.createElement("canvas").getContext("2d");
     const typed = input.value.trim() || input.placeholder;
     pen.fillStyle = "white"; // which stays if the next is no colour
-    pen.fillStyle = (game.view.colours?.[typed] ?? typed).replace(/^(#\w{6})\w\w$/, "$1");
+    pen.fillStyle = (game.view.colours?.[typed] ?? typed).replace(/^#?([\da-f]{6})([\da-f]{2})?$/i, "#$1");
     if (pen.fillStyle.startsWith("#")) swatch.value = pen.fillStyle;
   };
   input.addEventListener("input", follow);
@@ -119,7 +116,7 @@ function listInput(items, about, changed) {
   // A new one has the shape of the last, and none of its values. It isn't saved while it is blank.
   const add = (wanted) => {
     const last = rows.at(-1)?.read();
-    const like = wanted ?? (last && typeof last === "object" && !Array.isArray(last) && Object.keys(last));
+    const like = wanted ?? (last && typeof last === "object" && !Array.isArray(last) && Object.keys(last).filter((key) => !key.includes(".")));
     rows.push(makeRow(Array.isArray(last) ? [] : null, like, true));
     redraw();
     rows.at(-1).element.querySelector("input, textarea, select")?.focus();
@@ -132,7 +129,7 @@ function listInput(items, about, changed) {
   return { element, read: () => (read().length || (items.length && !about.item?.starts) ? read() : null) };
 }
 
-// Shows the keys that it has, needs or is `wanted` to have, and offers the others.
+// Shows the keys that it has, needs or is `wanted` to have, and offers the others. `odds.min` is a key within one.
 function fieldsInput(value, about, changed, wanted = []) {
   const known = Object.keys(about?.fields ?? {});
   const inputs = new Map();
@@ -142,14 +139,14 @@ function fieldsInput(value, about, changed, wanted = []) {
   const adding = make("div", { className: "adding" }, menu, (!about?.fields || about.other) && name);
   onEnter(name, name.onchange);
 
-  function add(key, focus) {
+  function add(key, focus, within) {
     const own = (known.includes(key) ? about.fields[key] : about?.other) ?? undefined;
     if (key && !inputs.has(key)) {
-      inputs.set(key, makeInput(Object.hasOwn(value, key) ? value[key] : null, own && { ...own, blank: false }, changed));
+      inputs.set(key, within ? fieldsInput({}, own, changed, [within]) : makeInput(Object.hasOwn(value, key) ? value[key] : null, own && { ...own, blank: false }, changed));
       const input = inputs.get(key).element;
       const isNested = input.matches(".fields, .list");
       if (!isNested) (input.querySelector("input, textarea, select") ?? input).ariaLabel = key;
-      adding.before(make("div", { className: "key", title: own?.description ?? "" }, make("span", {}, key), input));
+      adding.before(make("div", { className: "key" }, make("span", {}, key), input, known.includes(key) && make("p", { className: "hint" }, own.description)));
     }
     const rest = known.filter((each) => !inputs.has(each));
     menu.replaceChildren(new Option("Add…", ""), ...rest.map((each) => make("option", { value: each, title: about.fields[each].description ?? "" }, each)));
@@ -160,7 +157,9 @@ function fieldsInput(value, about, changed, wanted = []) {
   }
 
   element.append(adding);
-  for (const key of ["", ...Object.keys(value), ...wanted, ...(about?.required ?? []), ...(known.length <= FEW_KEYS ? known : [])]) add(key);
+  for (const key of ["", ...Object.keys(value)]) add(key);
+  for (const [key, within] of wanted.map((path) => path.split("."))) add(key, false, within);
+  for (const key of [...(about?.required ?? []), ...(known.length <= FEW_KEYS ? known : [])]) add(key);
   // A field that is blank stays only if it was so already.
   const kept = ([key, now]) => !isBlank(now) || (Object.hasOwn(value, key) && JSON.stringify(now) === JSON.stringify(value[key]));
   const read = () => Object.fromEntries([...inputs].map(([key, input]) => [key, input.read()]).filter(kept));
@@ -171,12 +170,14 @@ function fieldsInput(value, about, changed, wanted = []) {
 function offerFields(plain, about, changed) {
   let input = plain;
   const expand = () => {
-    const first = about.required.find((key) => about.pick && about.fields[key].pick === about.pick);
+    // A font's file becomes its regular one, and a number its least.
+    const first = Object.keys(about.fields).find((key) => (about.pick ? about.fields[key].pick === about.pick : key === "min" && !isNaN(parseFloat(plain.read()))));
     input = fieldsInput(first && plain.read() ? { [first]: plain.read() } : {}, about, changed);
+    changed();
     element.replaceChildren(input.element);
     element.querySelector("input, textarea, select").focus();
   };
   const title = about.other ? "Give it names and values instead" : `Give its ${Object.keys(about.fields).slice(0, 4).join(", ")} instead`;
   const element = make("span", { className: "text" }, plain.element, button("⋯", expand, { title, "aria-label": title }));
-  return { element, read: () => input.read() ?? plain.read() };
+  return { element, read: () => input.read() };
 }

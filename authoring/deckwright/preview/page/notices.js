@@ -28,7 +28,7 @@ export function notify(topic, message, { details = [], actions, tone = "error" }
 export function dismissPassing(all) {
   for (const [topic, notice] of byTopic) {
     if (notice.lasts || !(all || notice.run !== game.view.run || notice.save < game.view.save)) continue;
-    setTimeout(() => byTopic.get(topic) === notice && dismiss(topic), notice.readBy - Date.now());
+    setTimeout(() => byTopic.get(topic) === notice && dismiss(topic), Math.max(0, notice.readBy - Date.now()));
   }
   if (lastSave <= game.view.save) lastSave = 0;
 }

@@ -1,5 +1,5 @@
 // Choosing by sight: a picture, a font, an icon or a piece. A file of one's own can be uploaded or dropped in.
-import { $, button, make, showDialog } from "./dom.js";
+import { $, button, make, onEnter, showDialog } from "./dom.js";
 import { makeImage, setImagePath, showSides } from "./faces.js";
 import { addressOf, game, saveId } from "./game.js";
 import { tryOrNotify } from "./notices.js";
@@ -27,12 +27,13 @@ export function upload(file, onClash = "") {
 // Calls `use` with the name of what is chosen, if anything is.
 export async function choose(kind, use) {
   const choices = make("div", { className: `choices of-${kind}` });
-  const search = make("input", { type: "search", placeholder: "Search", "aria-label": `Search for ${kind}s`, oninput: draw });
+  const search = make("input", { type: "search", placeholder: "Search", "aria-label": `Search for ${kind}s`, oninput: () => (drawing = draw()) });
   const chosenFile = make("input", { type: "file", accept: ENDINGS[kind] ?? "", hidden: true, onchange: () => take(chosenFile.files[0]) });
   const tools = make("div", { className: "actions" }, search, chosenFile, kind in ENDINGS && button(`Upload a ${kind}…`, () => chosenFile.click()));
   const dialog = showDialog(`Choose ${kind === "icon" ? "an" : "a"} ${kind}`, [tools, choices]);
   dialog.element.takeFile = kind in ENDINGS && take;
-  let files;
+  let files, drawing;
+  onEnter(search, () => drawing.then(() => choices.querySelector("button")?.click()));
 
   async function take(file) {
     dialog.close();
@@ -57,7 +58,7 @@ export async function choose(kind, use) {
     if (!found.length) choices.append(none);
   }
 
-  draw();
+  drawing = draw();
   const name = await dialog.closed;
   if (name) use(name);
 }

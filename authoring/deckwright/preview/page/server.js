@@ -36,6 +36,7 @@ export async function send(edit) {
   const headers = { "Content-Type": "application/json" };
   const done = await (await fetchWithToken("/edit", { method: "POST", headers, body: JSON.stringify(edit) })).json();
   noteSave(done.save);
+  if (done.said) notify("Undo", done.said, { tone: "good" });
   return done;
 }
 

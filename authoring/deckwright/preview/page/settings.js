@@ -2,6 +2,7 @@
 import { $, button, fill, make, onEnter, renewIfChanged, setOptions, showDialog } from "./dom.js";
 import { edit, onceButton } from "./edits.js";
 import { showSides } from "./faces.js";
+import { findingSignature, makeFinding } from "./findings.js";
 import { makeForm } from "./form.js";
 import { canEdit, game, saveId } from "./game.js";
 import { go, mode, setMode } from "./modes.js";
@@ -17,16 +18,19 @@ const form = makeForm($("settings-form"));
 
 // It is given a form's key without its first part, or else a line of game.yaml.
 go.settings = (wanted = "") => {
-  if (typeof wanted === "number") wantedLine = wanted;
-  else chosen = wanted ? `${FIRST}/${wanted}` : FIRST;
+  wantedLine = typeof wanted === "number" ? wanted : 0;
+  if (!wantedLine) chosen = wanted ? `${FIRST}/${wanted}` : FIRST;
   loadedFor = watched = "";
   setMode("settings", chosen.slice(FIRST.length + 1));
+  scrollTo(0, 0);
+  if (!wantedLine) form.show(chosen); // at once, so that no typing goes to the last one
   drawSettings();
 };
 
 export function drawSettings() {
   if (mode() !== "settings") return form.show("");
   drawSamples();
+  drawFindings();
   if (loadedFor === saveId()) return;
   loadedFor = saveId();
   enqueue(async () => {
@@ -35,13 +39,21 @@ export function drawSettings() {
   });
 }
 
+// The key of the form that has this line of game.yaml.
+function findPart(line) {
+  const starts = [...settings.sections, ...settings.decks, ...settings.general.map((line) => ({ key: FIRST, line }))];
+  return starts.filter((each) => each.line && each.line <= line).sort((one, other) => other.line - one.line)[0]?.key ?? FIRST;
+}
+
+function drawFindings() {
+  const own = game.view.findings.filter((each) => !each.pinned && each.place.startsWith(`${settings.file}:`) && findPart(each.line) === chosen);
+  if (game.settled || game.view.stale) renewIfChanged($("settings-findings"), own.map(findingSignature), () => own.map((each) => makeFinding(each)));
+}
+
 function draw() {
   const parts = [...settings.sections, ...settings.decks];
-  if (wantedLine) {
-    const starts = [...parts, ...settings.general.map((line) => ({ key: FIRST, line }))].filter(({ line }) => line && line <= wantedLine);
-    wantedLine = 0;
-    return go.settings((starts.sort((one, other) => other.line - one.line)[0]?.key ?? FIRST).slice(FIRST.length + 1));
-  }
+  if (wantedLine) return go.settings(findPart(wantedLine).slice(FIRST.length + 1));
+  drawFindings();
   const part = parts.find((each) => each.key === chosen) ?? parts[0];
   const makeLink = (each) => button(each.title, () => go.settings(each.key.slice(FIRST.length + 1)), { ariaPressed: each === part });
   const hadFocus = $("parts").contains(document.activeElement);
@@ -63,13 +75,13 @@ function draw() {
 function drawSamples() {
   const own = game.view.decks.filter((deck) => chosen === `${FIRST}/decks/${deck.origin}`);
   const pieces = (own.length ? own : game.view.decks).map((deck) => deck.pieces[0]).filter(Boolean).slice(0, MOST_SAMPLES);
-  fill($("samples"), pieces.map((piece, number) => {
-    const sides = $("samples").children[number] ?? make("button", { className: "sides" });
+  fill($("sample-pieces"), pieces.map((piece, number) => {
+    const sides = $("sample-pieces").children[number] ?? make("button", { className: "sides" });
     sides.onclick = () => go.opened(piece);
     showSides(sides, piece, { backs: true, plain: true });
     return sides;
   }));
-  $("samples").classList.toggle("outdated", Boolean(game.view.stale));
+  $("sample-pieces").classList.toggle("outdated", Boolean(game.view.stale));
   // The server draws first whichever piece was last asked about.
   if (pieces.length && watched !== pieces[0].key) enqueue(() => ask("/shapes", { piece: (watched = pieces[0].key) })).catch(() => {});
 }

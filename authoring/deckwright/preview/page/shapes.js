@@ -18,6 +18,7 @@ let waiting = false, runs = 0;
 const form = makeForm($("shape-form"));
 const layoutOf = (key) => known.layouts.find((layout) => layout.name === key.split("/")[1]);
 const shapeOf = (key) => layoutOf(key)?.shapes.find((shape) => shape.key === key);
+const hasChosen = () => Boolean(shapeOf(chosen)) || layoutOf(chosen)?.key === chosen; // Undo may have taken it away
 const isEditable = (key) => canEdit() && layoutOf(key)?.locked === "";
 
 const overlay = makeOverlay({
@@ -74,14 +75,14 @@ async function change(topic, asked) {
   return done;
 }
 
-async function add(what, key = chosen || known.layouts[0].key) {
+async function add(what, key = hasChosen() ? chosen : known.layouts[0].key) {
   const side = Math.max(0, known.sides.findIndex((marks) => marks.some((mark) => layoutOf(mark.key) === layoutOf(key))), known.tops.indexOf(layoutOf(key).name));
   if (await change("Adding the shape", { do: "add-shape", key, piece: piece.key, side, ...what })) showTab("layout");
 }
 
 function draw() {
   const [layout, shape] = [layoutOf(chosen), shapeOf(chosen)];
-  const isThere = shape || layout?.key === chosen;
+  const isThere = hasChosen();
   overlay.draw();
   $("tabs").hidden = !known.layouts.length;
   renewIfChanged($("shapes"), known.layouts, () => known.layouts.map(listShapes));

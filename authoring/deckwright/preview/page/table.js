@@ -56,7 +56,8 @@ function draw() {
   $("table-remark").textContent = table.trouble ?? table.locked ?? "";
   $("table-tools").hidden = Boolean(table.trouble || table.locked);
   name.hidden = addColumn.hidden = !table.is_open;
-  renewIfChanged($("head"), columns.map((each) => each.heading), () => [make("td", {}), ...columns.map((each) => make("th", { scope: "col", title: each.about.description ?? "" }, each.heading))]);
+  renewIfChanged($("head"), columns.map((each) => each.heading), () => [make("td", {}), ...columns.map((each) => make("th", { scope: "col", title: each.about.description ?? "" },
+    each.heading, !table.locked && makeRemover(`Empty the column ${each.heading}`, () => emptyColumn(each.heading))))]);
   const focused = $("rows").contains(document.activeElement) && document.activeElement;
   const old = new Map([...rows].map(([key, row]) => [currentKey(key), row]));
   rows = new Map(table.rows.map(({ key }) => [key, old.get(key) ?? makeRow(key)]));
@@ -72,7 +73,21 @@ function draw() {
 function makeRow(key) {
   const record = { address: { get key() { return (key = currentKey(key)); }, deck }, reload };
   const open = button("", () => go.opened({ entry: record.address.key, origin: deck }), { title: "Open it", tabIndex: -1 });
-  return make("tr", { record, cellsByHeading: new Map() }, make("th", { scope: "row" }, open));
+  const remove = makeRemover("Delete this row", () => change("Deleting", { do: "delete", ...record.address }, "Deleted a row."));
+  return make("tr", { record, cellsByHeading: new Map() }, make("th", { scope: "row" }, open, !table.locked && remove));
+}
+
+const makeRemover = (title, act) => onceButton("×", act, { className: "clear", title, "aria-label": title, tabIndex: -1 });
+
+async function change(topic, asked, done) {
+  if ((await edit(topic, asked)) && done) notify("Undo", `${done} Undo brings it back.`, { tone: "good" });
+  reload();
+}
+
+function emptyColumn(heading) {
+  const empty = ({ key, values }) => (Object.hasOwn(values, heading) ? [{ key, was: { [heading]: values[heading] }, values: { [heading]: null } }] : []);
+  newColumns = newColumns.filter((each) => each !== heading);
+  return change("Emptying the column", () => ({ do: "paste", deck, rows: table.rows.flatMap(empty) }), `Emptied ${heading}.`);
 }
 
 function drawRow(row, columns, values, number) {
@@ -130,7 +145,11 @@ function splitCells(text) {
 // Cells go down and to the right from this one. Under a row of the deck's headings, each goes to its own column.
 async function paste(cell, pasted) {
   const columns = listColumns();
-  const named = pasted[0].map((text) => columns.find((each) => each.heading.toLowerCase() === text.toLowerCase()));
+  const findColumn = (text) => columns.find((each) => each.heading.toLowerCase() === text.trim().toLowerCase());
+  const named = pasted[0].map(findColumn);
+  if (named.length === 1 && pasted[0][0].split(/[,;]/).filter(findColumn).length > 1) {
+    return notify("Pasting", "Nothing was pasted, since that is a CSV file's text. Open it in a spreadsheet program, and copy its cells.");
+  }
   const hasHeadings = pasted.length > 1 && (named.filter(Boolean).length > 1 || named[0] === columns[cell.cellIndex - 1]);
   const targets = hasHeadings ? pasted.shift().map((heading, number) => named[number] ?? (heading && { heading, about: ANY_TEXT })) : columns.slice(cell.cellIndex - 1);
   if (pasted.some((cells) => cells.some((text, number) => text && !targets[number]))) {
@@ -146,8 +165,7 @@ async function paste(cell, pasted) {
     const row = table.rows[first + number];
     return row ? { key: row.key, values, was: Object.fromEntries(Object.entries(row.values).filter(([heading]) => Object.hasOwn(values, heading))) } : cells.some(Boolean) && { values };
   });
-  await edit("Pasting", { do: "paste", deck, rows: changes.filter(Boolean) });
-  reload();
+  change("Pasting", { do: "paste", deck, rows: changes.filter(Boolean) });
 }
 
 $("rows").addEventListener("focusin", ({ target }) => {
@@ -168,11 +186,13 @@ $("rows").addEventListener("paste", (event) => {
   event.preventDefault();
   paste(cell, splitCells(text));
 });
-// Enter goes down, and Shift-Enter breaks the line. The arrows leave a cell from its first or last line.
+// Enter goes down, Shift-Enter breaks the line, and Escape takes the typing back.
+// The arrows leave a cell from its first or last line.
 $("rows").addEventListener("keydown", (event) => {
   const { target, key } = event;
   const cell = target.closest("td");
   if (!cell || event.isComposing || event.shiftKey || event.altKey || target.closest(".list, .fields, button")) return;
+  if (key === "Escape") return cell.field?.revert();
   const isText = target.matches("textarea");
   const beyond = isText && { ArrowUp: target.value.slice(0, target.selectionStart), ArrowDown: target.value.slice(target.selectionEnd) }[key];
   const leaves = key === "Enter" || (["ArrowUp", "ArrowDown"].includes(key) && !target.matches("select, [list]") && !(isText && beyond.includes("\n")));
