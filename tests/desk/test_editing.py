@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 
 import pytest
 from openpyxl import Workbook
@@ -444,6 +445,28 @@ def test_nothing_is_added_to_a_list_that_holds_no_entries(desk):
     for verb in ("add", "duplicate"):
         with pytest.raises(EditRefused, match="not a set of fields"):
             own.do(verb, next(iter(own.session.entries.by_key)), deck="cards")
+
+
+def test_a_new_row_goes_above_the_totals(desk):
+    own = desk(files={"cards.csv": "name,a,b\nFox,2,1\nOwl,3,0.5\nTotal,5,1.5\n"})
+    own.do("add", deck="cards")
+    assert own.text("cards.csv") == "name,a,b\nFox,2,1\nOwl,3,0.5\nNew,,\nTotal,5,1.5\n"
+
+
+@pytest.mark.parametrize("name", ["cards.csv", "cards.yaml"])
+@pytest.mark.parametrize("heading", ["name", "count", "image"])
+def test_no_value_locks_its_own_box(desk, name, heading):
+    typed = {
+        "cards.csv": "name,count,image\nFox,1,\nOwl,2,\n",
+        "cards.yaml": "- name: Fox\n- {name: Owl, count: 2}\n",
+    }
+    own = desk(files={name: typed[name]})
+    key = own.key("Owl")
+    for value in ("#N/A", "=A1", "Total", "--- x ---", "<<<<<<< HEAD", "$1,000", "../x.png", "Fox", "Ã©"):
+        with suppress(EditRefused):
+            own.set(key, heading, value)
+        assert not own.form(key)["fields"][heading]["locked"]
+        own.set(key, heading, "2")
 
 
 def test_a_table_has_only_its_own_decks_entries_and_a_pasted_one_joins_them(desk):

@@ -112,6 +112,18 @@ def test_a_field_that_another_has_changed_is_not_written_unasked(desk):
     assert own.text() == CARDS.replace("Quack\n  count: 2", "Mine\n  count: 3")
 
 
+def test_an_edit_that_was_written_is_not_refused_for_a_save_just_after_it(desk, monkeypatch):
+    own = desk(files={"cards.yaml": CARDS})
+    refresh = own.session.refresh
+
+    def save_first(*arguments, **changes):
+        (own.folder / "cards.yaml").write_text(FOX)
+        refresh(*arguments, **changes)
+
+    monkeypatch.setattr(own.session, "refresh", save_first)
+    assert own.set("Duck", "text", "Mine", was="Quack")["was"] == "Mine"
+
+
 def test_two_pages_add_to_one_list_and_one_rulebook(desk):
     files = {"+game.yaml": "decks: {cards: {}, rules: {kind: rulebook}}", "rules.md": "a\n\nb\n\nc\n"}
     own = desk(files=files | {"cards.yaml": "- {name: Fox, tags: [a, b]}\n"})

@@ -7,5 +7,5 @@ read back, and must hold just what was asked, or the edit is refused. It goes th
 2. documents.py (YAML and JSON) or tables.py (CSV and TSV) makes the new text.
 3. files.py encodes that text as a `Draft`, which can be saved, and saved in reverse to undo it.
 
-merging.py combines an edit with what another program has saved meanwhile.
+merging.py combines an edit with what another program has saved, and matching.py tells which entry is which.
 """

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 from deckwright.core.errors import UsageError
 from deckwright.editing.files import DRAFT_SUFFIX, Draft, EditConflict
-from deckwright.editing.values import is_same
 from deckwright.preview import assets, decks, looks
 from deckwright.preview.entries import EntryRecord, TrackedEntry, format_grid
 from deckwright.preview.entry_edits import EntryEditor
@@ -176,7 +175,7 @@ class Editor:
         if isinstance(record, EntryRecord) and first is record:
             self._note_rename(record.entry, heading)
         # The page lacks anything that was merged in, and mustn't seem to have taken that out.
-        return self._open_record(key, deck).get(heading) if is_same(value, typed) else typed
+        return typed
 
     def _note_rename(self, entry: TrackedEntry, heading: str) -> None:
         old = entry.typed.get(heading) if heading in entry.file.naming_headings else None

@@ -40,12 +40,10 @@ class EntryEditor:
         return entry
 
     def _list_entries(self, deck: str) -> list[TrackedEntry]:
-        """Return a deck's entries. While the game has errors, a filter is as it last could be applied."""
-        source = self._session.entries.sources.get(deck)
+        """Return a deck's entries, without those that a filter leaves out, or a row of totals."""
+        source, others = self._session.entries.sources.get(deck), self._session.list_left_out(deck)
         entries = self._session.entries.list_entries(source) if source else []
-        if source and "where" in source.keys:
-            others = self._session.list_filtered_out(deck)
-            entries = [each for each in entries if each.key not in others] or entries
+        entries = [each for each in entries if each.key not in others] or entries
         if not entries:
             raise UsageError(f"The game has no entries for {quoted(deck)} now.")
         return entries
@@ -54,7 +52,7 @@ class EntryEditor:
         return self.open_record(self._list_entries(deck)[-1].key, deck)
 
     def describe_table(self, deck: str) -> Json:
-        """Describe a deck's entries as a table. One that a filter leaves out isn't in it."""
+        """Describe a deck's entries as a table."""
         return self._open_last(deck).describe_table(self._list_entries(deck))
 
     def plan_adding(self, request: Request) -> Step:

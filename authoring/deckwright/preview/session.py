@@ -323,7 +323,7 @@ class Session:
             raise EditConflict("That piece is no longer in the game, so nothing was written.")
         return faces
 
-    def list_filtered_out(self, deck: str) -> set[str]:
+    def list_left_out(self, deck: str) -> set[str]:
         """Return the keys of the entries that weren't in this deck, when the game last could be read."""
         if not (last := self._snapshot):
             return set()

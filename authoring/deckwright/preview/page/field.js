@@ -1,7 +1,8 @@
 // One field of a form or a table. What is typed is saved after a pause; what can't be saved is never just dropped.
 import { button, make } from "./dom.js";
 import { refused, unsaved } from "./edits.js";
-import { makeInput } from "./inputs.js";
+import { saveId } from "./game.js";
+import { findControl, makeInput } from "./inputs.js";
 import { describeValue, dismiss, notify } from "./notices.js";
 import { enqueueSave, send } from "./server.js";
 import { spacesInput, trimGrid } from "./spaces.js";
@@ -19,9 +20,9 @@ export function makeField(record, data) {
   const input = data.rows ? spacesInput(data.rows, about.spaces, () => (visit++, scheduleSave(0))) : makeInput(data.value, about, () => scheduleSave(0));
   let was = data.value; // in the file, as far as this field knows
   let sent = serialise(data.rows ? trimGrid(data.rows) : was);
-  let timer, visit = 0, saving = 0, isRemoved = false;
+  let timer, visit = 0, saving = 0, isRemoved = false, isTouched = false;
 
-  const control = input.element.matches(".fields, .list, .grid-input") ? null : input.element.querySelector("input, textarea, select") ?? input.element;
+  const control = input.element.matches(".fields, .list, .grid-input") ? null : findControl(input.element);
   if (control) control.id = id;
   const clear = button("×", remove, { className: "clear", tabIndex: -1, title: `Remove ${heading}`, "aria-label": `Remove ${heading}`, hidden: was === null || Boolean(about.lines) });
   const element = make("fieldset", { className: `field ${about.lines ? "prose" : ""}`, disabled: Boolean(data.locked), oninput: () => scheduleSave(PAUSE), onchange: save },
@@ -34,6 +35,7 @@ export function makeField(record, data) {
   function scheduleSave(pause) {
     clearTimeout(timer);
     timer = setTimeout(save, pause);
+    isTouched = true;
     unsaved.set(element, save);
   }
 
@@ -55,6 +57,7 @@ export function makeField(record, data) {
     const change = data.rows && value?.length ? { rows: value } : { value: data.rows ? null : value };
     sent = serialise(value);
     saving++;
+    const triedAt = saveId();
     try {
       await enqueueSave(async () => ({ was } = await send({ do: "set", ...record.address, heading, run, ...change, was, overwrite })));
       clear.hidden = was === null || Boolean(about.lines);
@@ -66,6 +69,7 @@ export function makeField(record, data) {
     } finally {
       saving--;
       record.reload();
+      if (saveId() !== triedAt) refused.get(id)?.(); // what was in its way may have gone meanwhile
     }
   }
 
@@ -86,6 +90,7 @@ export function makeField(record, data) {
   return {
     element,
     about,
+    get isTouched() { return isTouched; },
     get busy() { return unsaved.has(element) || saving > 0 || refused.has(id); },
     // Whether it still shows what the server has.
     shows: (now) => !isRemoved && serialise(now.value) === serialise(was) && now.locked === data.locked &&
@@ -100,7 +105,7 @@ export function makeField(record, data) {
     },
     // The caret goes to the end.
     focus() {
-      const first = element.querySelector("[tabindex='0'], input, textarea, select");
+      const first = element.querySelector("[tabindex='0'], input, textarea, select:not([hidden])");
       element.closest("details")?.setAttribute("open", "");
       first?.focus();
       if (first?.selectionStart === 0 && !about.lines) first.selectionStart = first.value.length;

@@ -10,6 +10,7 @@ const FEW_KEYS = 4; // of an object, which are then all shown
 const NO_SCHEMA = { types: [], choices: [], suggestions: [], required: [], blank: true };
 let lists = 0;
 
+export const findControl = (element) => element.querySelector("input, textarea, select:not([hidden])") ?? element;
 const isBlank = (value) => !value || (typeof value === "object" && !Object.keys(value).length);
 
 export function makeInput(value, about, changed) {
@@ -119,7 +120,7 @@ function listInput(items, about, changed) {
     const like = wanted ?? (last && typeof last === "object" && !Array.isArray(last) && Object.keys(last).filter((key) => !key.includes(".")));
     rows.push(makeRow(Array.isArray(last) ? [] : null, like, true));
     redraw();
-    rows.at(-1).element.querySelector("input, textarea, select")?.focus();
+    findControl(rows.at(-1).element).focus();
   };
   const starts = Object.entries(about.item?.starts ?? { "One more": undefined });
   const more = make("div", { className: "actions" }, ...starts.map(([text, wanted]) => button(text, () => add(wanted))));
@@ -145,7 +146,7 @@ function fieldsInput(value, about, changed, wanted = []) {
       inputs.set(key, within ? fieldsInput({}, own, changed, [within]) : makeInput(Object.hasOwn(value, key) ? value[key] : null, own && { ...own, blank: false }, changed));
       const input = inputs.get(key).element;
       const isNested = input.matches(".fields, .list");
-      if (!isNested) (input.querySelector("input, textarea, select") ?? input).ariaLabel = key;
+      if (!isNested) findControl(input).ariaLabel = key;
       adding.before(make("div", { className: "key" }, make("span", {}, key), input, known.includes(key) && make("p", { className: "hint" }, own.description)));
     }
     const rest = known.filter((each) => !inputs.has(each));
@@ -153,7 +154,7 @@ function fieldsInput(value, about, changed, wanted = []) {
     menu.hidden = !rest.length;
     name.value = "";
     const added = focus && inputs.get(key)?.element;
-    if (added) (added.querySelector("input, textarea, select") ?? added).focus();
+    if (added) findControl(added).focus();
   }
 
   element.append(adding);
@@ -175,7 +176,7 @@ function offerFields(plain, about, changed) {
     input = fieldsInput(first && plain.read() ? { [first]: plain.read() } : {}, about, changed);
     changed();
     element.replaceChildren(input.element);
-    element.querySelector("input, textarea, select").focus();
+    findControl(element).focus();
   };
   const title = about.other ? "Give it names and values instead" : `Give its ${Object.keys(about.fields).slice(0, 4).join(", ")} instead`;
   const element = make("span", { className: "text" }, plain.element, button("⋯", expand, { title, "aria-label": title }));

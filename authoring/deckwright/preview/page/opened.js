@@ -38,7 +38,7 @@ const findAddress = () => addressOf(currentKey(formKeyOf(item))) || item.key || 
 
 function findOpenPiece() {
   const key = item && currentKey(formKeyOf(item));
-  return item && (game.pieces.get(item.key) ?? (key && [...game.pieces.values()].find((each) => formKeyOf(each) === key)) ?? null) || null;
+  return game.pieces.get(item?.key) ?? (key ? findPiece((each) => formKeyOf(each) === key) : undefined);
 }
 
 export function drawOpened(onlyPictures) {

@@ -28,7 +28,7 @@ go.settings = (wanted = "") => {
 };
 
 export function drawSettings() {
-  if (mode() !== "settings") return form.show("");
+  if (mode() !== "settings") return form.show(""), $("sample-pieces").replaceChildren();
   drawSamples();
   drawFindings();
   if (loadedFor === saveId()) return;

@@ -191,6 +191,11 @@ $("rows").addEventListener("paste", (event) => {
 $("rows").addEventListener("keydown", (event) => {
   const { target, key } = event;
   const cell = target.closest("td");
+  // A cell that hasn't been typed in has nothing of its own to undo, so a paste can be undone from it.
+  if ((event.ctrlKey || event.metaKey) && key.toLowerCase() === "z" && cell?.field?.isTouched === false) {
+    event.preventDefault();
+    return $(event.shiftKey ? "redo" : "undo").click();
+  }
   if (!cell || event.isComposing || event.shiftKey || event.altKey || target.closest(".list, .fields, button")) return;
   if (key === "Escape") return cell.field?.revert();
   const isText = target.matches("textarea");
