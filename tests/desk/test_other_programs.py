@@ -206,6 +206,24 @@ def test_a_save_that_keeps_the_pages_edits_is_no_loss(desk, old, new):
     assert own.editor.describe_offers() == []
 
 
+def test_another_program_may_take_back_its_own_change(desk):
+    own = desk(files={"cards.yaml": CARDS})
+    own.set("Duck", "text", "Mine")
+    mine = own.text()
+    for saved in (mine + "- {name: Elk, text: A much longer change than mine}\n", mine):
+        own.save("cards.yaml", saved)
+        assert own.editor.describe_offers() == []
+
+
+def test_an_offer_that_was_declined_is_not_made_again(desk):
+    own = desk(files={"cards.yaml": CARDS})
+    own.set("Duck", "text", "Mine")
+    own.save("cards.yaml", CARDS)
+    own.do("decline", offer=own.editor.describe_offers()[0]["id"])
+    own.save("cards.yaml", CARDS.replace("Small", "Big"))
+    assert own.editor.describe_offers() == []
+
+
 @pytest.mark.parametrize("retyped", ["Mine", "Something else"])
 def test_an_offer_goes_once_the_field_has_been_typed_again(desk, retyped):
     own = desk(files={"cards.yaml": CARDS})

@@ -40,7 +40,7 @@ _TEXT_ONLY |= {"paragraph_gap", "balance", "outline", "outline_width"}
 _IMAGE = {"fit", "focus", "zoom", "flip", "clip", "align", "valign", "radius", "bleed", "in_place"}
 _STACK = _PAINT | {"radius", "gap", "padding", "valign"}
 _OF_A_PART = {"hold": ("stack",), "grow": ("stack", "row")}  # and what the shape must be directly in
-_NOT_IN_A_STYLE = ("type", "style", "shapes")
+NOT_IN_A_STYLE = ("type", "style", "shapes")
 # For each type of shape, the key that it needs and those that it may have.
 _KEYS = {
     "text": ("text", _TEXT_STYLE | _TEXT_ONLY),
@@ -175,7 +175,7 @@ class _Styles:
     def __init__(self, typed: Map, findings: list[Finding]) -> None:
         self._typed, self._used = typed, set[str]()
         keys = load_shipped_schema("layouts")["$defs"]["shape"]["properties"]
-        allowed = {key: each for key, each in keys.items() if key not in _NOT_IN_A_STYLE}
+        allowed = {key: each for key, each in keys.items() if key not in NOT_IN_A_STYLE}
         schema = {"type": "object", "properties": allowed, "additionalProperties": False}
         self._styles = {name: apply_schema(typed.section(name), schema, typed.at, findings) for name in typed}
 

@@ -40,7 +40,8 @@ class History:
         self._session = session
         self._done: list[Step] = []
         self._undone: list[Step] = []
-        self._last_seen: dict[str, bytes] = {}  # each file that the page has written
+        self._last_written: dict[str, bytes] = {}  # each file as the page left it
+        self._last_seen: dict[str, bytes] = {}  # and as it was when it was last compared
         self.lost: list[LostEdits] = []
 
     def to_json(self) -> dict[str, str]:
@@ -123,9 +124,9 @@ class History:
             self._notice_save(draft.name, draft.before)
         save_drafts([draft for draft in drafts if draft.changes_anything])
         for draft in drafts:
-            self._last_seen[draft.name] = draft.after
+            self._last_seen[draft.name] = self._last_written[draft.name] = draft.after
             if draft.removes or not draft.is_text:
-                del self._last_seen[draft.name]
+                del self._last_seen[draft.name], self._last_written[draft.name]
 
     def _rebase(self, draft: Draft) -> Draft:
         """Return the draft that makes the same change to the file as it is now. Raises if it clashes."""
@@ -142,16 +143,16 @@ class History:
         if (ours := self._last_seen.get(name, now)) == now:
             return
         drafts = (each for step in (*self._done, *self._undone) for each in step.drafts)
-        versions = [each.before for each in drafts if each.name == name and not each.creates]
+        older = [each.before for each in drafts if each.name == name and not each.creates]
         # Any older one would show all that is lost, so a large file needn't be read in every version.
-        recent = versions[1:][-max(1, _BYTES_COMPARED // (len(now) + 1)) :]
+        older = older[:1] + older[1:][-max(1, _BYTES_COMPARED // (len(now) + 1)) :]
         with suppress(ContentError):  # it is compared once it can be read
-            merger, merge = self._open(name), Merge(_keep_if_extended)
-            merger.compare(merge, base := merger.find_nearest([*versions[:1], *recent, ours], now), ours, now)
-            if merge.differences:
-                self.lost.append(
-                    LostEdits(name, base, ours, frozenset(repr(d.theirs) for d in merge.differences))
-                )
+            merger, merge, written = self._open(name), Merge(_keep_if_extended), self._last_written[name]
+            # What differs from our last write, or from a later save, is that program's own business.
+            if (base := merger.find_nearest([*older, written, ours], now)) not in (written, ours):
+                merger.compare(merge, base, ours, now)
+            if replacements := frozenset(repr(each.theirs) for each in merge.differences):
+                self.lost.append(LostEdits(name, base, ours, replacements))
             self._last_seen[name] = now
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from deckwright.core import limits
@@ -18,11 +18,13 @@ from deckwright.formats.coercion import Expectation
 from deckwright.formats.decoding import tidy_unescaped
 from deckwright.formats.folder import YAML_SUFFIXES, Folder
 from deckwright.layout.assets import read_shipped_look
+from deckwright.layout.library import NOT_IN_A_STYLE
 from deckwright.pieces.kinds import DEFAULT_KIND, KINDS
 from deckwright.preview.forms import Json, MappingRecord, Record
 from deckwright.project.declared_decks import MARKDOWN_ENDINGS
 from deckwright.project.loose_decks import make_up_settings
 from deckwright.project.settings import read_game_settings
+from deckwright.rules.interface import Rules
 from deckwright.rules.registry import find_rules
 from deckwright.rules.schemas import ANY_DECKS, build_game_schema, read_common_key, takes_declared_decks
 
@@ -33,6 +35,18 @@ _FIRST = ("colours", "fonts", "print", "keywords", "checks")
 _USUAL = {"title", "language", "size", "shape", "text", "image", "icon", "holds", "main", "accent", "ink"}
 _USUAL |= {"paper", "card", "backs", "bleed", "marks", "low_ink", *BUILT_IN_FONTS}
 _SHORT = 7  # fields, that are all shown
+
+
+@cache
+def _expect_settings(rules: Rules[Any]) -> Expectation:
+    """Return what game.yaml may hold. Its schema leaves a style's keys to that of layouts, so add those."""
+    schema = build_game_schema({"": rules})
+    if (styles := schema["properties"]["styles"]) == read_common_key("styles"):
+        keys = load_shipped_schema("layouts")["$defs"]["shape"]["properties"]
+        allowed = {key: each for key, each in keys.items() if key not in NOT_IN_A_STYLE}
+        style = {"type": "object", "properties": allowed, "additionalProperties": False}
+        schema["properties"]["styles"] = styles | {"additionalProperties": style}
+    return Expectation([schema], schema)
 
 
 class GameSettings:
@@ -53,17 +67,7 @@ class GameSettings:
         if not isinstance(self.data, Map):
             raise EditRefused(self.file.describe_refusal("it is not a set of keys", "line 1"))
         self.rules = find_rules(str(self.data.get("rules")).strip().lower())
-        schema = build_game_schema({"": self.rules})
-        shape = load_shipped_schema("layouts")["$defs"]["shape"]
-        style = {
-            key: each for key, each in shape["properties"].items() if key not in ("type", "style", "shapes")
-        }
-        if schema["properties"]["styles"] == read_common_key("styles"):
-            styles = {
-                "additionalProperties": {"type": "object", "properties": style, "additionalProperties": False}
-            }
-            schema["properties"]["styles"] = schema["properties"]["styles"] | styles
-        self._expected = Expectation([schema], schema)
+        self._expected = _expect_settings(self.rules)
 
     @cached_property
     def decks(self) -> dict[str, Kind | None]:
