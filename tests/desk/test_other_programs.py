@@ -345,6 +345,13 @@ def reorder(text, *order, size=1, top=0):
         ),
         (
             "cards.yaml",
+            FOX + ANT + DUCK,
+            [("Duck", "name", "Drake"), ("Fox",), ("Drake", "text", "Mine")],
+            ANT + FOX + DUCK,
+            ANT + DUCK.replace("Duck", "Drake").replace("Quack", "Mine"),
+        ),
+        (
+            "cards.yaml",
             COMMENTED,
             [("Ant",), ("Duck", "text", "Mine")],
             reorder(COMMENTED, 2, 0, 1, size=2),

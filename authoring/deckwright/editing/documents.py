@@ -14,7 +14,7 @@ from typing import Any
 from deckwright.core.errors import ContentError
 from deckwright.core.located import Location, Map, Seq
 from deckwright.editing import ranges, values
-from deckwright.editing.matching import follow_items
+from deckwright.editing.matching import follow_in_order
 from deckwright.editing.ranges import BLOCK_STYLES, FLOW, TextRange, find_line_end, get_line_before
 from deckwright.editing.values import Route, UnsafeEdit, format_inline, is_same, replace_at
 from deckwright.formats.yaml_reader import read_yaml
@@ -225,7 +225,7 @@ class DocumentEditor:
         self._require_unshared(node)
         members: _Members
         if isinstance(old, Seq) and isinstance(new, list) and (new or node.style):
-            pairs = zip(follow_items(old, new, in_order=True), new, strict=True)
+            pairs = zip(follow_in_order(old, new), new, strict=True)
             members = [(index, "", value) for index, value in pairs]
             return self._change_members(text, node, dict(enumerate(old)), members, inline)
         if isinstance(old, Map) and isinstance(new, dict) and (old.keys() & new.keys() or node.style):

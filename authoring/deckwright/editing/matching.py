@@ -15,6 +15,14 @@ _Stretch = tuple[list[int], list[int]]  # old items, and the new ones that stand
 _MOST_PAIRS = 10_000  # of changed items, that are compared word by word
 
 
+class Revised(dict[str, Any]):
+    """A mapping that knows which one it was made from, however little of that is left."""
+
+    def __init__(self, values: dict[str, Any], original: dict[str, Any]) -> None:
+        super().__init__(values)
+        self.original = original
+
+
 def name_item(item: Any) -> str:
     """Return a mapping's id or name, or nothing."""
     if not isinstance(item, dict):
@@ -34,24 +42,29 @@ def recognise_items(old: Sequence[Any], new: Sequence[Any], name_of: Namer = nam
     return pairs.matches
 
 
-def follow_items(
-    old: Sequence[Any], new: Sequence[Any], in_order: bool = False, loosely: bool = False
-) -> Matches:
+def follow_items(old: Sequence[Any], new: Sequence[Any], loosely: bool = False) -> Matches:
     """Match the items of a list that we changed ourselves, so that where they stand does count.
 
     What `recognise_items` would leave is paired by its place, if the two have anything in
-    common; or `loosely`, in any case. With `in_order`, an item that has moved counts as a new one.
+    common; or `loosely`, in any case.
     """
     pairs = _Pairs(old, new)
     stretches = pairs.align((list(pairs.old_left), list(pairs.new_left)), freeze)
-    if not in_order:
-        pairs.join_by_content(name_item)
+    pairs.join_by_content(name_item)
     for stretch in stretches:
         for gone, come in pairs.align(stretch, lambda item: name_item(item) or object()):
             for one, other in zip(gone, come, strict=False):
                 if loosely or _have_in_common(old[one], new[other]):
                     pairs.add(one, other)
     return pairs.matches
+
+
+def follow_in_order(old: Sequence[Any], new: Sequence[Any]) -> Matches:
+    """Do as `follow_items`, but count an item that has moved as new, since a text is edited in place."""
+    matches = follow_items(old, [item.original if isinstance(item, Revised) else item for item in new])
+    order = [index for index in matches if index is not None]
+    moved = {order[place] for _, places in find_differences(sorted(order), order) for place in places}
+    return [None if index in moved else index for index in matches]
 
 
 def _have_in_common(one: Any, other: Any) -> bool:

@@ -13,7 +13,14 @@ from typing import Any, NamedTuple
 from deckwright.core.errors import ContentError
 from deckwright.editing.entries import EntryFile, open_entries
 from deckwright.editing.files import EditableFile
-from deckwright.editing.matching import follow_items, list_parts, name_item, recognise_items
+from deckwright.editing.matching import (
+    Revised,
+    follow_in_order,
+    follow_items,
+    list_parts,
+    name_item,
+    recognise_items,
+)
 from deckwright.editing.values import UnsafeEdit, count_common_prefix, find_differences, freeze, is_same
 from deckwright.formats.folder import JSON_SUFFIX, YAML_SUFFIXES, Folder, is_table
 from deckwright.formats.listing import KEY_FIELD
@@ -77,7 +84,7 @@ class Merge:
                 )  # a section goes with its last key
             else:
                 merged[key] = self.combine(old, mine, other, (*where, key))
-        return {key: value for key, value in merged.items() if value is not ABSENT}
+        return Revised({key: value for key, value in merged.items() if value is not ABSENT}, theirs)
 
     def _choose(self, base: Any, ours: Any, theirs: Any, where: Where) -> Any:
         if _is_same(base, ours) or _is_same(ours, theirs):
@@ -285,7 +292,7 @@ def _list_rows(file: EntryFile) -> list[dict[str, Any]]:
 def _rewrite_rows(file: EntryFile, wanted: list[dict[str, Any]]) -> bytes:
     rows, last = _list_rows(file), 0
     changes, added = {}, defaultdict[int, list[dict[str, Any]]](list)
-    for was, row in zip(matches := follow_items(rows, wanted, in_order=True), wanted, strict=True):
+    for was, row in zip(matches := follow_in_order(rows, wanted), wanted, strict=True):
         if was is None:
             added[last].append(row)
         elif not is_same(rows[last := was], row):
