@@ -60,7 +60,8 @@ class EntryFile(ABC):
     @cached_property
     def naming_headings(self) -> tuple[str, ...]:
         """The headings by which an entry is known, the best first: its id, its key in a mapping, its name."""
-        return self.find_heading("id"), *[KEY_FIELD] * self.listing.has_added_key, self.name_heading
+        added = [KEY_FIELD] if self.listing.has_added_key else []
+        return self.find_heading("id"), *added, self.name_heading
 
     def find_heading(self, field: str) -> str:
         """Return the heading that supplies a field, or the field's own name if none does."""

@@ -25,6 +25,7 @@ from deckwright.formats.documents import read_document
 from deckwright.formats.folder import (
     DECK_SUFFIXES,
     JSON_SUFFIX,
+    PROSE_SUFFIXES,
     WORKBOOK_SUFFIXES,
     Folder,
     choose_backup_name,
@@ -69,7 +70,7 @@ class Draft:
     @property
     def is_text(self) -> bool:
         """Whether its file is one that people type in, and not a picture, a font or a file set aside."""
-        return self.name.lower().endswith((*DECK_SUFFIXES, ".md", ".markdown", ".txt"))
+        return self.name.lower().endswith((*DECK_SUFFIXES, *PROSE_SUFFIXES))
 
     def is_saved(self) -> bool:
         """Tell whether the file is as this draft leaves it."""

@@ -28,6 +28,8 @@ JSON_SUFFIX = ".json"
 PREFERRED_SUFFIXES = YAML_SUFFIXES + TABLE_SUFFIXES  # which are also those that a deck can be converted to
 # Found by a deck's name only if no other is: a game may keep cards.ods beside the cards.csv made from it.
 FALLBACK_SUFFIXES = (JSON_SUFFIX, ".ods")
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+PROSE_SUFFIXES = (*MARKDOWN_SUFFIXES, ".txt")  # what a rulebook's `file` may end in
 DECK_SUFFIXES = PREFERRED_SUFFIXES + FALLBACK_SUFFIXES
 # What stands in for a file until Git LFS fetches it.
 LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\noid sha256:([0-9a-f]{64})\r?\n")

@@ -40,7 +40,7 @@ _TEXT_ONLY |= {"paragraph_gap", "balance", "outline", "outline_width"}
 _IMAGE = {"fit", "focus", "zoom", "flip", "clip", "align", "valign", "radius", "bleed", "in_place"}
 _STACK = _PAINT | {"radius", "gap", "padding", "valign"}
 _OF_A_PART = {"hold": ("stack",), "grow": ("stack", "row")}  # and what the shape must be directly in
-NOT_IN_A_STYLE = ("type", "style", "shapes")
+_NOT_IN_A_STYLE = ("type", "style", "shapes")
 # For each type of shape, the key that it needs and those that it may have.
 _KEYS = {
     "text": ("text", _TEXT_STYLE | _TEXT_ONLY),
@@ -80,12 +80,20 @@ class Layout:
     reads_card: bool  # as `card`, rather than only to hand it to a layout within
 
 
-def _walk_shapes(data: Any) -> Iterator[Map]:
-    shapes = data.get("shapes") if isinstance(data, Map) else None
-    for shape in shapes if isinstance(shapes, Seq) else ():
+def walk_shapes(holder: Any, route: tuple[Any, ...] = ()) -> Iterator[tuple[tuple[Any, ...], Map]]:
+    """Yield each shape in a layout or in another shape, after its route, in the file's order."""
+    shapes = holder.get("shapes") if isinstance(holder, Map) else None
+    for index, shape in enumerate(shapes if isinstance(shapes, Seq) else ()):
         if isinstance(shape, Map):
-            yield shape
-            yield from _walk_shapes(shape)
+            yield (*route, "shapes", index), shape
+            yield from walk_shapes(shape, (*route, "shapes", index))
+
+
+def build_style_schema() -> dict[str, Any]:
+    """Return the schema of one style, which may have most of a shape's keys."""
+    keys = load_shipped_schema("layouts")["$defs"]["shape"]["properties"]
+    allowed = {key: each for key, each in keys.items() if key not in _NOT_IN_A_STYLE}
+    return {"type": "object", "properties": allowed, "additionalProperties": False}
 
 
 def list_shape_keys(shape: Map, within: str = "") -> set[str]:
@@ -174,9 +182,7 @@ class _Styles:
 
     def __init__(self, typed: Map, findings: list[Finding]) -> None:
         self._typed, self._used = typed, set[str]()
-        keys = load_shipped_schema("layouts")["$defs"]["shape"]["properties"]
-        allowed = {key: each for key, each in keys.items() if key not in NOT_IN_A_STYLE}
-        schema = {"type": "object", "properties": allowed, "additionalProperties": False}
+        schema = build_style_schema()
         self._styles = {name: apply_schema(typed.section(name), schema, typed.at, findings) for name in typed}
 
     def apply(self, shape: Map, findings: list[Finding]) -> None:
@@ -222,12 +228,13 @@ def _read_own(folder: Folder, name: str, file: str, styles: _Styles, found: list
     schema = load_shipped_schema("layouts")
     typed = read_document(folder, file, schema, found)
     # Before the costlier checks.
-    if (extra := next(islice(_walk_shapes(typed), limits.SHAPES, None), None)) is not None:
+    shapes = [shape for _, shape in islice(walk_shapes(typed), limits.SHAPES + 1)]
+    if len(shapes) > limits.SHAPES:
         message = f"this layout has over {limits.SHAPES:,} shapes"
-        raise content_error("limit", extra.at, message, "Draw fewer.")
+        raise content_error("limit", shapes[-1].at, message, "Draw fewer.")
     data = apply_schema(typed, schema, Location(folder.display_name(file)), found)
-    narrow_key_hints(found, ((shape, list_shape_keys(shape)) for shape in _walk_shapes(typed)))
-    for shape in (each for each in _walk_shapes(data) if "style" in each):
+    narrow_key_hints(found, ((shape, list_shape_keys(shape)) for shape in shapes))
+    for shape in (each for _, each in walk_shapes(data) if "style" in each):
         styles.apply(shape, found)
     layout = _compile_layout(name, data, True, found) if data and "shapes" in data else None
     return None if has_errors(found) else layout
@@ -320,7 +327,7 @@ class Library:
 
     def _find_inner_fields(self, layout: Layout) -> frozenset[str] | None:
         seen: set[str] = set()
-        for shape in (each for each in _walk_shapes(layout.data) if each["type"] == "layout"):
+        for shape in (each for _, each in walk_shapes(layout.data) if each["type"] == "layout"):
             name, given = str(shape["name"]), shape.get("with")
             inner = self.own.get(name)
             if name not in self.own and name in self.shipped:

@@ -28,7 +28,7 @@ _BOOKLET = Option(
     "booklet", "Print the rules as a folded booklet.", type=bool, default=False, flag="--booklet/--no-booklet"
 )
 _SIZE_ON_A4 = 11.5  # points
-_ANY_DECK = ("card", "piece", "back")  # what an address may start with, in place of a deck's name
+ANY_DECK_WORDS = ("card", "piece", "back")  # what an address may start with, in place of a deck's name
 
 
 class Pages(Form):
@@ -223,9 +223,9 @@ class _PieceIndex:
         """Return the faces at the address, or None if it isn't a piece's address but a file's name."""
         lead, colon, name = address.partition(":")
         lead = normalise_field(lead)
-        if not colon or (lead not in _ANY_DECK and lead not in self._deck_names):
+        if not colon or (lead not in ANY_DECK_WORDS and lead not in self._deck_names):
             return None
-        deck_name = "" if lead in _ANY_DECK else lead
+        deck_name = "" if lead in ANY_DECK_WORDS else lead
         second, colon, rest = name.partition(":")
         if colon and normalise_field(second) in self._deck_names:  # as in back:tiles:pond
             deck_name, name = normalise_field(second) or deck_name, rest

@@ -73,10 +73,12 @@ def plan_upload(folder: Folder, typed: str, data: bytes, on_clash: str) -> Draft
         raise UsageError(f"{quoted(typed)} is neither a picture nor a font. Its name must end in {known}.")
     # Only what is safe in a file's name on any system, and plain text in YAML, markup and templates.
     stem = re.sub(r"[^\w-]+", "-", stem)[:_LONGEST_STEM].strip("-") or kind
-    stem += "-1" * is_device_name(stem)
+    if is_device_name(stem):
+        stem += "-1"
     _vet_upload(kind, f"{stem}.{ending}", data)
     for number in count(1):
-        name = f"{_UPLOADS[kind][1]}/{stem}{f'-{number}' * (number > 1)}.{ending.lower()}"
+        numbered = f"{stem}-{number}" if number > 1 else stem
+        name = f"{_UPLOADS[kind][1]}/{numbered}.{ending.lower()}"
         draft = plan_new_file(folder, name, data)
         if not folder.has_file(name):
             return draft

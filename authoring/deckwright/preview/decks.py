@@ -11,14 +11,13 @@ from deckwright.core.shipped import load_shipped_schema
 from deckwright.core.wording import capitalise, is_device_name, normalise_field, quoted
 from deckwright.editing.files import Draft, EditableFile, plan_new_file, plan_setting_aside
 from deckwright.editing.values import format_inline, put_at, to_edit_value
-from deckwright.formats.folder import DECK_SUFFIXES, YAML_SUFFIXES, Folder
+from deckwright.formats.folder import DECK_SUFFIXES, MARKDOWN_SUFFIXES, YAML_SUFFIXES, Folder
+from deckwright.layout.library import walk_shapes
 from deckwright.pieces.kinds import KINDS
 from deckwright.preview.renaming import find_pictures_of, plan_mending
 from deckwright.preview.requests import Request, Step
 from deckwright.preview.session import Session
 from deckwright.preview.settings import SETTINGS, GameSettings
-from deckwright.preview.shapes import walk_shapes
-from deckwright.project.declared_decks import MARKDOWN_ENDINGS
 from deckwright.rules.schemas import ANY_DECKS, read_common_key, takes_declared_decks
 
 
@@ -54,7 +53,7 @@ def _plan_first_piece(folder: Folder, name: str, kind: Kind) -> list[Draft]:
 
 
 def _list_endings(kind: Kind | None) -> tuple[str, ...]:
-    return DECK_SUFFIXES if not kind or kind.has_entries else MARKDOWN_ENDINGS if kind.file else ()
+    return DECK_SUFFIXES if not kind or kind.has_entries else MARKDOWN_SUFFIXES if kind.file else ()
 
 
 def plan_removing_deck(session: Session, name: str) -> tuple[Step, list[str]]:

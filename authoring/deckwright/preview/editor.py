@@ -215,10 +215,9 @@ class Editor:
 
 def _describe_new_layout(drafts: Sequence[Draft]) -> str:
     """Say if an edit has made a file under layouts/, which the designer didn't ask for in so many words."""
-    for name in (draft.name for draft in drafts if draft.creates and draft.name.startswith("layouts/")):
-        return (
-            f"The layout is kept as {name}."
-            if name.endswith("bak")
-            else f"The layout is now your own copy, {name}."
-        )
-    return ""
+    made = [draft.name for draft in drafts if draft.creates and draft.name.startswith("layouts/")]
+    if not made:
+        return ""
+    if made[0].endswith("bak"):
+        return f"The layout is kept as {made[0]}."
+    return f"The layout is now your own copy, {made[0]}."

@@ -65,9 +65,8 @@ class PieceFaces:
         which = face.digest, page.size
         try:
             picture = renderer.render(page, dpi)
-        except (
-            ContentError
-        ):  # a photograph is read from its file each time, and that has been deleted or changed
+        except ContentError:
+            # A photograph is read from its file each time, and that has been deleted or changed.
             if last := renderer.last_pictures.get(which):
                 return last
             page = place_alone(replace(face, shapes=_drop_bitmaps(face.shapes)), page.size)

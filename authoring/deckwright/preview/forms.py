@@ -137,7 +137,7 @@ def describe_schema(expected: Expectation, depth: int = _DEEPEST) -> Json:
     about = {keyword: look_up(keyword) for keyword in ("description", "default", "minimum", "maximum")}
     about |= _read_input_hints(look_up("x-input"))
     is_switch = types == {"boolean"} or isinstance(about["default"], bool)
-    about["choices"] = list_texts(expected.choices or [True, False] * is_switch)
+    about["choices"] = list_texts(expected.choices or ([True, False] if is_switch else []))
     about["suggestions"] = list_texts(examples if isinstance(examples, list) else ())
     about["types"], about["required"] = sorted(types), required if isinstance(required, list) else []
     about["starts"] = _read_starts(look_up("x-input"))

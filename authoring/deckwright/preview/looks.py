@@ -39,7 +39,7 @@ def list_looks(faces: PieceFaces) -> list[list[str]]:
     can_lack_one = kind.back and game.folder.game == game.folder.path  # a lone sheet has nowhere to say so
     return [
         list_side(0, piece.front, kind.front, *kind.other_fronts),
-        backs + [_NO_BACK] * bool(can_lack_one),
+        [*backs, _NO_BACK] if can_lack_one else backs,
     ]
 
 

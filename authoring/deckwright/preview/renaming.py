@@ -10,14 +10,14 @@ from deckwright.core.wording import normalise_field, quoted
 from deckwright.editing.entries import EntryFile
 from deckwright.editing.files import Draft, EditableFile
 from deckwright.editing.merging import FileMerger, Merge
-from deckwright.editing.values import Route, merge_values, replace_at
+from deckwright.editing.values import Route, replace_at
 from deckwright.layout.picture_shapes import names_picture
+from deckwright.pieces.rulebook import ANY_DECK_WORDS
 from deckwright.preview.entries import EntryIndex, TrackedEntry
 from deckwright.preview.settings import GameSettings, ProseRecord
 
 # A picture in a rulebook whose address may be a piece's, such as ![Its back](back:tiles:pond "40%").
 _PICTURE = re.compile(r"!\[[^]\n]*\]\( *(?P<address><[^>\n:]+:[^>\n]+>|[^():\n]+:[^)\"\n]*[^\s)\"])[^)\n]*\)")
-_ANY_DECK = ("card", "piece", "back")
 _SHORTEST_WORD = 3  # letters; a shorter name in a text is more likely to be something else
 
 
@@ -152,7 +152,7 @@ def _as_list(value: Any) -> list[str]:
 
 def _may_be_in(leads: Sequence[str], decks: Iterable[str]) -> bool:
     """Say whether an address with these words before its name can be that of a piece in one of the decks."""
-    named = [normalise_field(lead) for lead in leads if normalise_field(lead) not in _ANY_DECK]
+    named = [normalise_field(lead) for lead in leads if normalise_field(lead) not in ANY_DECK_WORDS]
     return not named or named[-1] in map(normalise_field, decks)
 
 
@@ -198,5 +198,5 @@ def _mend_file(file: EditableFile | EntryFile | ProseRecord, changes: dict[Any, 
         return file.with_value("text", lines)
     by_entry: dict[int, dict[str, Any]] = {}
     for (number, heading), value in changes.items():
-        by_entry[number] = merge_values(by_entry.get(number, {}), {heading: value})
+        by_entry.setdefault(number, {})[heading] = value
     return file.with_values(by_entry)

@@ -164,8 +164,8 @@ class Session:
     def refresh(self, written: Sequence[Draft] = (), **changes: Any) -> None:
         """Read the game again, and start its later steps. `changes` go into the first view of this save.
 
-        `written` is the page's edit, if that is the cause. It never waits for those steps, since its caller
-        may hold what they need.
+        `written` is the page's edit, if that is the cause. This never waits for the later steps, since its
+        caller may hold a lock that they need.
         """
         with self.load_lock, self.scheduler.foreground():
             self._interrupt()

@@ -9,19 +9,17 @@ from deckwright.core import limits
 from deckwright.core.errors import UsageError
 from deckwright.core.located import Map, to_plain
 from deckwright.core.pieces import COMMON_KEYS, MARKDOWN, Kind
-from deckwright.core.shipped import load_shipped_schema
 from deckwright.core.wording import capitalise, quoted, shell_quote
 from deckwright.editing.files import Draft, EditableFile, EditRefused
 from deckwright.editing.scaffolding import format_settings
 from deckwright.editing.values import UnsafeEdit
 from deckwright.formats.coercion import Expectation
 from deckwright.formats.decoding import tidy_unescaped
-from deckwright.formats.folder import YAML_SUFFIXES, Folder
+from deckwright.formats.folder import MARKDOWN_SUFFIXES, PROSE_SUFFIXES, YAML_SUFFIXES, Folder
 from deckwright.layout.assets import read_shipped_look
-from deckwright.layout.library import NOT_IN_A_STYLE
+from deckwright.layout.library import build_style_schema
 from deckwright.pieces.kinds import DEFAULT_KIND, KINDS
 from deckwright.preview.forms import Json, MappingRecord, Record
-from deckwright.project.declared_decks import MARKDOWN_ENDINGS
 from deckwright.project.loose_decks import make_up_settings
 from deckwright.project.settings import read_game_settings
 from deckwright.rules.interface import Rules
@@ -42,10 +40,7 @@ def _expect_settings(rules: Rules[Any]) -> Expectation:
     """Return what game.yaml may hold. Its schema leaves a style's keys to that of layouts, so add those."""
     schema = build_game_schema({"": rules})
     if (styles := schema["properties"]["styles"]) == read_common_key("styles"):
-        keys = load_shipped_schema("layouts")["$defs"]["shape"]["properties"]
-        allowed = {key: each for key, each in keys.items() if key not in NOT_IN_A_STYLE}
-        style = {"type": "object", "properties": allowed, "additionalProperties": False}
-        schema["properties"]["styles"] = styles | {"additionalProperties": style}
+        schema["properties"]["styles"] = styles | {"additionalProperties": build_style_schema()}
     return Expectation([schema], schema)
 
 
@@ -162,8 +157,8 @@ class GameSettings:
         if not kind or kind.file != MARKDOWN:
             raise UsageError(f"The game has no rulebook {quoted(name)} now.")
         typed = self.data.section("decks").section(name).get("file")
-        file = str(typed or "") or self.folder.find(name, MARKDOWN_ENDINGS) or f"{name}.md"
-        if not file.lower().endswith((*MARKDOWN_ENDINGS, ".txt")):
+        file = str(typed or "") or self.folder.find(name, MARKDOWN_SUFFIXES) or f"{name}.md"
+        if not file.lower().endswith(PROSE_SUFFIXES):
             raise EditRefused(f"{quoted(file)} is not Markdown.")
         if self.folder.has_file(file):
             return ProseRecord(EditableFile(self.folder, file))

@@ -6,13 +6,13 @@ layout is shown under the name that its copy would have, and its first edit writ
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from deckwright.core.errors import ContentError, Mistake, UsageError, content_error
-from deckwright.core.located import BareText, Location, Map, Seq
+from deckwright.core.located import BareText, Location, Map
 from deckwright.core.shipped import load_shipped_schema
 from deckwright.core.wording import normalise_field, quoted, shorten
 from deckwright.editing.files import Draft, EditableFile, EditConflict
@@ -23,7 +23,7 @@ from deckwright.formats.coercion import Expectation
 from deckwright.formats.folder import YAML_SUFFIXES
 from deckwright.layout.field_roles import flatten, is_printed
 from deckwright.layout.interpreter import HitBox
-from deckwright.layout.library import Layout, list_shape_keys
+from deckwright.layout.library import Layout, list_shape_keys, walk_shapes
 from deckwright.preview.faces import PieceFaces
 from deckwright.preview.forms import Json, MappingRecord
 from deckwright.preview.keys import KeyTracker
@@ -60,15 +60,6 @@ class _OpenLayout:
 
     def with_data(self, route: Route, value: Any) -> Draft:
         return self.file.with_data(put_at(self.get(()), route, value))
-
-
-def walk_shapes(holder: Any, route: Route = ()) -> Iterator[tuple[Route, Map]]:
-    """Yield each shape in a layout or in another shape, with its route, in the file's order."""
-    shapes = holder.get("shapes") if isinstance(holder, Map) else None
-    for index, shape in enumerate(shapes if isinstance(shapes, Seq) else ()):
-        if isinstance(shape, Map):
-            yield (*route, "shapes", index), shape
-            yield from walk_shapes(shape, (*route, "shapes", index))
 
 
 def _label_shape(shape: Map) -> str:

@@ -29,7 +29,7 @@ from deckwright.core.prose import Block
 from deckwright.core.wording import describe_column_setting, is_count_heading, listed, normalise_field, quoted
 from deckwright.formats.coercion import copy_without
 from deckwright.formats.documents import empty_file_error
-from deckwright.formats.folder import Folder
+from deckwright.formats.folder import MARKDOWN_SUFFIXES, PROSE_SUFFIXES, Folder
 from deckwright.layout.field_roles import is_answer, is_printed, look_up, name_by_heading
 from deckwright.layout.library import Library
 from deckwright.layout.templates.origins import mark_origin
@@ -44,7 +44,6 @@ _BUILT_IN_LAYOUT_FIELDS = {"name": "", "text": "", "image": "", "back": ""}
 _AMOUNT = re.compile(r"amt|menge|stück|freq(uency)?|counts|(qty|quantity|copies|count)_\(.*")
 _NUMBERS = ("number", "num", "no", "no.", "#", "nombre")
 _SEEN_IN_PRINT = frozenset({"file", "text", "image", "icon", "back", "shape"})  # of a section's keys
-MARKDOWN_ENDINGS = (".md", ".markdown")
 _ANSWER_BACK = "answer-back"
 _LIKE_A_VALUE = re.compile(r"[-+$]?[\d.,]+|(\S+ ){4,}.*|.* .* .*[.!]")  # a number or a sentence
 _SMALLEST_SIDE = 5.0  # mm
@@ -197,14 +196,14 @@ def _read_prose(name: str, section: Map, folder: Folder, findings: list[Finding]
     """Read the Markdown file of a piece such as a rulebook."""
     from deckwright.formats.markdown import read_markdown
 
-    file = section.get("file") or folder.find(name, MARKDOWN_ENDINGS)
+    file = section.get("file") or folder.find(name, MARKDOWN_SUFFIXES)
     if not file:
-        other = next((each for each in folder.list_names() if each.lower().endswith(MARKDOWN_ENDINGS)), None)
+        other = next((each for each in folder.list_names() if each.lower().endswith(MARKDOWN_SUFFIXES)), None)
         remedy = "Add it, and write the rules there."
         if other:
             remedy = f"Add it, or name another: `file: {other}`."
         raise Mistake("missing-file", f"this game has no {name}.md", remedy)
-    if not file.lower().endswith((*MARKDOWN_ENDINGS, ".txt")):
+    if not file.lower().endswith(PROSE_SUFFIXES):
         raise Mistake("bad-value", f"{quoted(file)} is not Markdown", f"Save it as {name}.md.")
     text = folder.read_text(file, limits.PROSE_BYTES, section.where("file"))
     if not (blocks := read_markdown(text, folder.display_name(file), findings)):

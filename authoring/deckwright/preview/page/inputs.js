@@ -7,7 +7,7 @@ import { choose } from "./pickers.js";
 
 const LONG_LIST = 12;
 const FEW_KEYS = 4; // of an object, which are then all shown
-const NO_SCHEMA = { types: [], choices: [], suggestions: [], required: [], blank: true };
+export const NO_SCHEMA = { types: [], choices: [], suggestions: [], required: [], blank: true };
 let lists = 0;
 
 export const findControl = (element) => element.querySelector("input, textarea, select:not([hidden])") ?? element;

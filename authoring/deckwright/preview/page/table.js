@@ -4,12 +4,12 @@ import { edit, onceButton, saveTyping } from "./edits.js";
 import { showSides } from "./faces.js";
 import { makeField } from "./field.js";
 import { currentKey, findPiece, game, saveId } from "./game.js";
+import { NO_SCHEMA } from "./inputs.js";
 import { go, mode, setMode } from "./modes.js";
 import { describeValue, notify } from "./notices.js";
 import { ask, enqueue } from "./server.js";
 
 const EMPTY = { columns: [], rows: [] };
-const ANY_TEXT = { types: [], choices: [], suggestions: [], required: [], blank: true };
 // A spreadsheet puts quotes round a cell that has a line break or a tab in it.
 const CELL = /(?:"((?:[^"]|"")*)"(?=[\t\n])|([^\t\n]*))([\t\n])/g;
 
@@ -47,7 +47,7 @@ function reload() {
 
 function listColumns() {
   const typed = table.columns.map((column) => column.heading);
-  return [...table.columns, ...newColumns.filter((heading) => !typed.includes(heading)).map((heading) => ({ heading, about: ANY_TEXT }))];
+  return [...table.columns, ...newColumns.filter((heading) => !typed.includes(heading)).map((heading) => ({ heading, about: NO_SCHEMA }))];
 }
 
 function draw() {
@@ -151,7 +151,7 @@ async function paste(cell, pasted) {
     return notify("Pasting", "Nothing was pasted, since that is a CSV file's text. Open it in a spreadsheet program, and copy its cells.");
   }
   const hasHeadings = pasted.length > 1 && (named.filter(Boolean).length > 1 || named[0] === columns[cell.cellIndex - 1]);
-  const targets = hasHeadings ? pasted.shift().map((heading, number) => named[number] ?? (heading && { heading, about: ANY_TEXT })) : columns.slice(cell.cellIndex - 1);
+  const targets = hasHeadings ? pasted.shift().map((heading, number) => named[number] ?? (heading && { heading, about: NO_SCHEMA })) : columns.slice(cell.cellIndex - 1);
   if (pasted.some((cells) => cells.some((text, number) => text && !targets[number]))) {
     return notify("Pasting", "Nothing was pasted, since some cells have no column to go in. Add columns first, or copy the sheet's headings too.");
   }
