@@ -294,6 +294,21 @@ def test_a_save_that_is_tried_again_takes_the_newest_typing(preview):
     becomes(page, cards, CARDS.replace("Fox, text: Quick", "Vixen, text: First and second"))
 
 
+def test_a_picture_dropped_on_a_rulebook_in_a_folder_is_the_one_that_it_shows(preview):
+    decks = "decks: {cards: {}, rules: {kind: rulebook, file: text/rules.md}}"
+    folder, page = preview(files={"+game.yaml": decks, "cards.yaml": CARDS, "text/rules.md": "Look: "})
+    (folder / "text/art").mkdir()
+    (folder / "text/art/fox.png").write_bytes(picture("blue"))  # which is what art/fox.png means in there
+    press(page, "Game")
+    press(page, "rules")
+    press(page, "Edit its text")
+    field(page, "text").press("Control+End")
+    drop(field(page, "text"), "fox.png", picture("red"))
+    becomes(page, folder / "text/rules.md", lambda text: "fox.png" in text)
+    assert deckwright.check(folder).findings == ()
+    assert (folder / "text/rules.md").read_text() == "Look: ![](<../art/fox.png>)"
+
+
 def test_a_rename_is_mended_and_a_second_click_does_nothing(preview):
     files = {"+game.yaml": "decks: {cards: {}, rules: {kind: rulebook}}", "rules.md": "![](card:fox)\n"}
     folder, page = preview(files=files | {"cards.yaml": CARDS})

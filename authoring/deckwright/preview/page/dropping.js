@@ -1,7 +1,7 @@
 // Files that are dropped on the page. Each is added to the game, and used by whatever it was dropped on.
 import { $ } from "./dom.js";
 import { canEdit } from "./game.js";
-import { typeInto } from "./inputs.js";
+import { formatPicture, typeInto } from "./inputs.js";
 import { mode } from "./modes.js";
 import { notify } from "./notices.js";
 import { kindOfFile, upload } from "./pickers.js";
@@ -30,6 +30,6 @@ addEventListener("drop", async (event) => {
   for (const file of files) added.push(await upload(file));
   const names = added.filter(Boolean);
   if (!names.length) return;
-  if (input?.isConnected) typeInto(input, input.matches("textarea") ? `![](${names[0]})` : names[0], input.matches("textarea"));
+  if (input?.isConnected) typeInto(input, input.matches("textarea") ? formatPicture(input, names[0]) : names[0], input.matches("textarea"));
   else notify("Dropping", `The game now has ${names.join(", ")}. Choose… offers it beside each field for a ${kindOfFile(names[0])}${kindOfFile(names[0]) === "font" ? ", under Game, Fonts" : ""}.`, { tone: "good" });
 });

@@ -83,13 +83,16 @@ function makeSwatch(input) {
   return swatch;
 }
 
+// Writes one of the game's pictures as Markdown. A rulebook looks for it from its own folder first.
+export const formatPicture = (textarea, file) => `![](<${textarea.dataset.toTop}${file}>)`;
+
 // A whole Markdown file. Its value is its lines.
 function linesInput(lines, about) {
-  const input = make("textarea", { value: lines.join("\n"), dir: "auto", spellcheck: true });
+  const input = make("textarea", { value: lines.join("\n"), dir: "auto", spellcheck: true, "data-to-top": about.to_top });
   input.selectionEnd = 0;
   const tools = make("div", { className: "actions" },
     makeInserter(input, "icon", (name) => `:${name}:`),
-    makeInserter(input, "picture", (file) => `![](<${about.to_top}${file}>)`),
+    makeInserter(input, "picture", (file) => formatPicture(input, file)),
     makeInserter(input, "piece", (address) => `![](<card:${address}>)`),
     make("span", { className: "hint" }, "# Heading, **bold**, *italic*, - list"));
   return { element: make("div", { "data-pick": "lines" }, input, tools), read: () => input.value.split("\n") };
