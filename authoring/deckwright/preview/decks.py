@@ -59,10 +59,10 @@ def _list_endings(kind: Kind | None) -> tuple[str, ...]:
 def plan_removing_deck(session: Session, name: str) -> tuple[Step, list[str]]:
     """Remove a deck, its checks and its pictures in rulebooks, and set its files aside. Say what goes."""
     settings = GameSettings(folder := session.open_folder())
-    if not settings.decks.get(name) or len(settings.decks) == 1:
-        raise UsageError(
-            "A game needs a deck, and those of its rules. Add another before you remove this one."
-        )
+    if not settings.decks.get(name):
+        raise UsageError(f"{quoted(name)} can't be removed. Only a deck under `decks` in game.yaml can be.")
+    if len(settings.decks) == 1:
+        raise UsageError("A game needs a deck. Add another before you remove this one.")
     gone = [
         each for each in settings.checks if _names(each.get("deck"), name) or _names(each.get("to"), name)
     ]
@@ -80,7 +80,7 @@ def plan_removing_deck(session: Session, name: str) -> tuple[Step, list[str]]:
     pictures = list(find_pictures_of(name, _list_names_only_in(session, name), settings))
     set_aside = {draft.path for draft in drafts}
     drafts += [each for each in plan_mending(pictures) if each.path not in set_aside]
-    said += [f"Its picture is taken out of {each.label}." for each in pictures]
+    said += [f"A picture of one of its pieces is removed from {each.label}." for each in pictures]
     return Step(f"removing {quoted(name)}", drafts), said
 
 

@@ -116,7 +116,7 @@ class History:
         folder = self._session.open_folder()
         folder.resolve(name)  # raises Mistake if it has gone
         if (file := EditableFile(folder, name)).obstacle:
-            raise EditRefused(file.describe_refusal(file.obstacle, "by hand"))
+            raise EditRefused(file.describe_refusal(file.obstacle, "in a text editor"))
         return file
 
     def _save(self, drafts: Sequence[Draft]) -> None:

@@ -27,7 +27,7 @@ function drawOffer(offer) {
     make("span", {}, item.label && make("b", {}, `${item.label}: `), make("del", {}, describe(item.now)), " → ", make("ins", {}, describe(item.offered)))));
   const answer = (verb) => async () => {
     const chosen = boxes.filter((box) => box?.checked).map((box) => box.value);
-    if (!(await edit("That", { do: verb, offer: offer.id, chosen }))) drawOffer(offer);
+    if (!(await edit("Your choice", { do: verb, offer: offer.id, chosen }))) drawOffer(offer);
   };
   const actions = { [offer.accept]: answer("accept"), [offer.decline]: answer("decline") };
   notify(offer.id, offer.message, { details: [make("div", { className: "versions" }, ...rows)], actions, tone: "warning" });
