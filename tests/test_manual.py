@@ -41,12 +41,10 @@ def test_the_walk_throughs_work_as_written(page, tmp_path, monkeypatch):
     output = ""
     for step in STEP.finditer(PAGES[DOCS / page]):
         verb, *names = (step["note"] or "run").partition(" -->")[0].split()
-        if verb == "run":
-            for line in step["commands"].splitlines():
+        if verb in ("run", "fails"):
+            for line in (step["commands"] or step["text"]).splitlines():
                 if "preview" not in line:  # it runs until it is stopped, and has its own tests
-                    output = run(
-                        *shlex.split(line, comments=True)[1:], status=line.endswith("# fails")
-                    ).stdout
+                    output = run(*shlex.split(line)[1:], status=verb == "fails").stdout
         elif verb == "shows":
             assert step["text"].strip() in output
         elif verb == "copy":
@@ -166,85 +164,92 @@ def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
     assert [code for code in load_catalogue(load_built_in_rules()) if f'"{code}"' not in source] == []
 
 
-# The manual's table of limits, with each number's name in its place.
-LIMITS = """
-| a YAML, JSON or CSV file | {FILE_BYTES} |
-| a word file | {WORD_FILE_BYTES} and {WORD_FILE_LINES} lines |
-| a dictionary's affixes | {FILE_BYTES}; {WORD_FILE_LINES} words made, of {AFFIX_LETTERS} letters, \
-in {AFFIX_STEPS} steps; {AFFIX_CONDITIONS} characters of different conditions |
-| a workbook, unpacked | {WORKBOOK_BYTES}, {WORKBOOK_SHEETS} sheets, {WORKBOOK_ROWS} rows, \
-{WORKBOOK_COLUMNS} columns, {WORKBOOK_ELEMENTS} XML elements, \
-{WORKBOOK_STYLES} of them for styles |
-| an .ods file's repeated cells, written out | {WORKBOOK_REPEATED_BYTES} of attributes |
-| a number format | {NUMBER_FORMAT} characters |
-| a picture, an SVG (unpacked) or a font | {ASSET_BYTES}; a WOFF or WOFF2 font, unpacked, {WOFF_BYTES} |
-| all of a game's fonts | {GAME_FONT_BYTES}, of which {GAME_WOFF_BYTES} unpacked from WOFF or WOFF2 |
-| what a game's own font draws | {GLYPHS_A_CHARACTER} glyphs for a character; \
-{GLYPH_STEPS} lines and curves in one, and {FONT_STEPS} in all the different ones that are set |
-| fonts; fallback fonts; a font's axes; its features | {fonts}; {fallback_fonts}; {axes}; {features} |
-| editions | {editions} |
-| decks; a deck's headings; its renamed columns; fields in a filter | \
-{decks}; {headings}; {columns}; {where} |
-| a deck's own schema | {SCHEMA_BYTES}, {SCHEMA_PARTS} parts, {SCHEMA_VALUES} values; \
-{SCHEMA_CHECK_SECONDS} s of processor time to check it, and to apply it {SCHEMA_SECONDS} s and \
-{SCHEMA_MS_A_CARD} ms a card |
-| nesting, in YAML, JSON and layouts | {NESTING} deep; layouts within layouts, {LAYOUT_NESTING} |
-| values or cells, with aliases expanded | {VALUES} in a file, {GAME_VALUES} in a game; \
-{SHARED_VALUES} taken or filtered by decks that share files |
-| entries in a Dice-T deck; in a list of tiles | {cards}; {tiles} |
-| labels; colours; icons; styles; keywords | {labels}; {colours}; {icons}; {styles}; {keywords} |
-| a download by `pull` | {FILE_BYTES}, in {PULL_SECONDS} s, after {PULL_REDIRECTS} redirects |
-| files looked through for a picture that a sheet names | {SEARCHED_FILES} |
-| findings in one file | {FINDINGS_PER_FILE} |
-| pieces in a game, counting copies | {PIECES}, and {DICE_FACES} faces on its declared dice |
-| a declared die; a score sheet; a box; a tiled piece | {FACES_OF_A_DIE} faces; {SCORE_ROWS} rows; \
-{BOX_DEPTH_MM} mm deep; {TILED_PAGES} pages, and {TILED_DECK_PAGES} for its deck |
-| a rulebook | {PROSE_BYTES}, and as much again of addresses and captions; \
-{PROSE_LINES} lines, {PROSE_SIGNS} signs or cells, \
-{PROSE_PAGES} pages, {NESTING} deep; {TEMPLATE_OUTPUT} characters in a \
-paragraph, {PROSE_COLUMNS} columns in a table |
-| checks | {checks}, each with up to {want} wants, {draw} cards or {ROLLED_DICE} dice, \
-and {rerolls} rerolls. A card may have {VALUES_COMPARED} values in a field that is compared |
-| all of a game's checks | {CHECKED_VALUES} values looked at (a list's items, a long text \
-and the search for a mistyped value count as more), and {GAME_CHECK_STEPS} steps for odds; \
-past {EXACT_STEPS} for one, [they are sampled](checks.md#how-sure-the-odds-are) |
-| players; rounds | {players}; {rounds} |
-| cards in a hand; a tableau's side; a set's name | {hand}; {tableau}; {set} characters |
-| roll slips; worksheets | {rolls}; {worksheets} |
-| a grid | {GRID_SIDE} spaces on a side, {GRID_SPACES} in all |
-| one player's dice | {DICE}, of {FEWEST_FACES} to {FACES} faces |
-| groups on dice | {GROUPS} different, of {GROUP_LETTERS} letters; \
-{SPELLINGS} more spellings of words in the cards' slots |
-| different crosswords | {CROSSWORDS} |
-| different letters | {LETTERS} |
-| kinds of tile; themes; a word | {TILE_KINDS}; {themes}; {WORD_LENGTH} characters |
-| a picture | {IMAGE_PIXELS} pixels, and {IMAGE_THINNESS} times as long as it is wide; \
-{JPEG_SCANS} scans in a JPEG |
-| an SVG | {SVG_ELEMENTS} elements, {SVG_NESTING} deep; {SVG_ATTRIBUTES} attributes, \
-{SVG_PARTS} on an element; {SVG_DRAWN} elements and letters with `use` expanded |
-| its styles; what it embeds | {SVG_STYLES} characters of style sheets, \
-{SVG_STYLE_STEPS} steps to apply them, {SVG_EXPANDED_BYTES} of copies that they need; \
-{SVG_FONTS} fonts, SVGs within it {SVG_WITHIN_SVG} deep |
-| drawing an SVG | {SVG_SECONDS} s of processor time, and {SVG_SECONDS_A_MEGAPIXEL} s more \
-for each million pixels, up to {SVG_MOST_SECONDS} s; it gets at most {SVG_PIXELS} pixels |
-| all of a game's pictures | {GAME_PIXELS} pixels, of which {GAME_FLAT_PIXELS} beyond {PIXELS_A_BYTE} \
-for each byte of their files; {GAME_SVG_ELEMENTS} SVG elements, \
-a long one counting once for each {CHARACTERS_AN_ELEMENT} characters |
-| trying out all its SVGs, small | {GAME_SVG_SECONDS} s of processor time, \
-and {GAME_SECONDS_AN_SVG} s for each |
-| colours in a gradient | {GRADIENT_STOPS} |
-| a template | {TEMPLATE_LENGTH} characters |
-| a value that it makes | {TEMPLATE_OUTPUT} characters; whole numbers of {TEMPLATE_DIGITS} digits |
-| one face | {LOOP_STEPS} loop steps, {SHAPES} shapes, {FACE_TEXT} characters, \
-and {FACE_WORK} simple operations |
-| a deck | {DECK_SHAPES} shapes; {DECK_WORK} simple operations and {DECK_WORK_A_PIECE} a piece. \
-One on course to pass either is stopped early |
-| a length | {LENGTH_MM} mm |
-| an edit in the preview | {EDIT_BYTES} |
+# The manual's two tables of limits, with each number's name in its place.
+EVERYDAY_LIMITS = """
+| a game | {players} players, {rounds} rounds | For more players, leave out `players`, and give the box or \
+score pad [its own](pieces.md). |
+| a piece | {side} mm on a side | Make a larger board in parts. |
+| a picture | {IMAGE_PIXELS} pixels, {ASSET_BYTES} | Scale it down. |
+| an SVG drawing | {SVG_ELEMENTS} elements | Save it as a PNG. Do so too if blurs make it too slow for \
+`pdf`, which `check` can miss. |
+| a workbook | {WORKBOOK_BYTES} unzipped | Copy just the cards into a new one. |
+| a sheet, or a YAML or JSON file | {FILE_BYTES}, {VALUES} cells or values | Delete the rows and columns \
+that you don't use. |
+| all pieces, counting copies | {PIECES} | Lower the counts, or split the game. |
+| a word list | {WORD_FILE_BYTES}, {WORD_FILE_LINES} lines or words | A dictionary with very many forms, \
+such as Hungarian's, has more. Use a plain list. |
+| the search for a picture | {SEARCHED_FILES} files | Name its folder too, as in `art/wolf.png`. |
+| problems shown for a file | {FINDINGS_PER_FILE} | Mend those, and check again. |
 """
+TECHNICAL_LIMITS = """
+| a game | {decks} decks, {editions} editions, {labels} labels, {colours} colours, {icons} icons, {styles} \
+styles, {keywords} keywords |
+| a deck's settings | {headings} headings, {columns} renamed columns, {where} fields in a filter |
+| values | {GAME_VALUES} in a game, with aliases expanded; {SHARED_VALUES} read by decks that share files |
+| nesting | {NESTING} levels in any file, and {LAYOUT_NESTING} of layouts within layouts |
+| a workbook | {WORKBOOK_SHEETS} sheets, {WORKBOOK_ROWS} rows, {WORKBOOK_COLUMNS} columns, {NUMBER_FORMAT} \
+characters in a number format |
+| its XML | {WORKBOOK_ELEMENTS} elements, {WORKBOOK_STYLES} of them for styles; {WORKBOOK_REPEATED_BYTES} \
+of attributes in an .ods file's repeated cells |
+| a download | {FILE_BYTES}, {PULL_SECONDS} s, {PULL_REDIRECTS} redirects |
+| an edit in the preview | {EDIT_BYTES} |
+| a deck's schema | {SCHEMA_BYTES}, {SCHEMA_PARTS} parts, {SCHEMA_VALUES} values; {SCHEMA_CHECK_SECONDS} s \
+to check; {SCHEMA_SECONDS} s plus {SCHEMA_MS_A_CARD} ms a card to apply |
+| dice | {FACES_OF_A_DIE} faces each, {DICE_FACES} in all |
+| other pieces | {SCORE_ROWS} rows on a score sheet; a box {BOX_DEPTH_MM} mm deep; {TILED_PAGES} pages for \
+a piece, {TILED_DECK_PAGES} for a deck of large ones |
+| a rulebook | {PROSE_BYTES}, and as much of addresses and captions; {PROSE_LINES} lines, {PROSE_SIGNS} \
+markup signs or cells, {PROSE_PAGES} pages, {TEMPLATE_OUTPUT} characters in a paragraph, {PROSE_COLUMNS} \
+columns in a table |
+| a check | {want} wants, {draw} cards, {ROLLED_DICE} dice, {rerolls} rerolls, {VALUES_COMPARED} values in \
+a compared field; {EXACT_STEPS} steps before odds are sampled |
+| all checks | {checks} checks, {GAME_CHECK_STEPS} steps, {CHECKED_VALUES} values read (lists, long texts \
+and misspellings count extra) |
+| word games | {LETTERS} different letters, {WORD_LENGTH} characters in a word and {set} in a set's name, \
+{rolls} roll slips, {worksheets} worksheets |
+| Dice-T's cards | {cards} entries, {CROSSWORDS} different crosswords, {hand} cards in a hand; \
+{GRID_SPACES} spaces in a grid, {GRID_SIDE} on a side |
+| its dice | {DICE} a player, of {FEWEST_FACES} to {FACES} faces; {GROUPS} different groups of \
+{GROUP_LETTERS} letters, adding {SPELLINGS} spellings |
+| Tidbit | {tiles} entries for tiles, of {TILE_KINDS} kinds; {themes} themes; {tableau} tiles on a \
+tableau's side |
+| a dictionary's affixes | {FILE_BYTES}, {AFFIX_CONDITIONS} characters of conditions, {AFFIX_STEPS} steps, \
+{AFFIX_LETTERS} letters made |
+| a font | {ASSET_BYTES}, or {WOFF_BYTES} unpacked from WOFF or WOFF2; {axes} axes, {features} features, \
+{GLYPHS_A_CHARACTER} glyphs for a character; {GLYPH_STEPS} curves in a glyph, {FONT_STEPS} in all that are \
+used |
+| all fonts | {fonts} fonts and {fallback_fonts} fallbacks; {GAME_FONT_BYTES}, of which {GAME_WOFF_BYTES} \
+unpacked |
+| a picture | {IMAGE_THINNESS} times as long as it is wide; {JPEG_SCANS} scans in a JPEG |
+| all pictures | {GAME_PIXELS} pixels. A file is allowed {PIXELS_A_BYTE} pixels a byte, and all share \
+{GAME_FLAT_PIXELS} more |
+| an SVG | {ASSET_BYTES} unpacked, {SVG_NESTING} levels, {SVG_ATTRIBUTES} attributes, {SVG_PARTS} on one \
+element; {SVG_DRAWN} elements and letters with `use` expanded; {SVG_FONTS} fonts, {SVG_WITHIN_SVG} levels \
+of embedded SVGs |
+| its styles | {SVG_STYLES} characters, {SVG_STYLE_STEPS} steps, {SVG_EXPANDED_BYTES} of copies |
+| drawing it | {SVG_PIXELS} pixels; {SVG_SECONDS} s plus {SVG_SECONDS_A_MEGAPIXEL} s a megapixel, up to \
+{SVG_MOST_SECONDS} s |
+| all SVGs | {GAME_SVG_ELEMENTS} elements, a long one counting once per {CHARACTERS_AN_ELEMENT} \
+characters; {GAME_SVG_SECONDS} s plus {GAME_SECONDS_AN_SVG} s each to check |
+| a layout | lengths of {LENGTH_MM} mm, {GRADIENT_STOPS} colours in a gradient |
+| a template | {TEMPLATE_LENGTH} characters, making {TEMPLATE_OUTPUT}; whole numbers of {TEMPLATE_DIGITS} \
+digits |
+| drawing a face | {LOOP_STEPS} loop steps, {SHAPES} shapes, {FACE_TEXT} characters, {FACE_WORK} \
+operations |
+| drawing a deck | {DECK_SHAPES} shapes; {DECK_WORK} operations plus {DECK_WORK_A_PIECE} a piece. One on \
+course to pass either stops early |
+"""
+LIMITS = (EVERYDAY_LIMITS, TECHNICAL_LIMITS)
 
 
-def test_every_limit_is_stated():
+def longest_side(game):
+    """The longest side that a piece may have, in mm, as the error for a longer one gives it."""
+    settings = "format: 1\nrules: none\ntitle: A\ndecks: {cards: {size: 4000x100mm}}"
+    [finding] = deckwright.validate(game(files={"game.yaml": settings, "cards.yaml": "- name: A"})).findings
+    return int(re.search(r"to (\d+)mm", finding.remedy)[1])
+
+
+def test_every_limit_is_stated(game):
     numbers = {
         name: value
         for module in (limits, dice_t_limits, tidbit_limits)
@@ -264,6 +269,7 @@ def test_every_limit_is_stated():
         numbers |= {name: within[name][bound] for name in names.split()}
     numbers |= {
         "players": keys["players"]["properties"]["max"]["maximum"],
+        "side": longest_side(game),
         "rounds": keys["rounds"]["maximum"],
         "checks": keys["checks"]["maxItems"],
         "want": keys["checks"]["items"]["properties"]["want"]["maxItems"],
@@ -271,8 +277,9 @@ def test_every_limit_is_stated():
         "rerolls": keys["checks"]["items"]["properties"]["rerolls"]["maximum"],
     }
     shown = {name: f"{n / 2**20:g} MB" if name.endswith("BYTES") else f"{n:,}" for name, n in numbers.items()}
-    assert set(re.findall(r"\{(\w+)\}", LIMITS)) == numbers.keys()
-    assert f"| --- |{LIMITS.format(**shown)}\n" in PAGES[DOCS / "limits.md"]
+    assert set(re.findall(r"\{(\w+)\}", "".join(LIMITS))) == numbers.keys()
+    for table in LIMITS:
+        assert f"| --- |{table.format(**shown)}\n" in PAGES[DOCS / "limits.md"]
 
 
 def test_the_plugin_interface_is_as_documented():
