@@ -22,8 +22,8 @@ from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.library import Library
 from deckwright.layout.shapes import BLACK, Area, Frame
 from deckwright.layout.templates import filters
+from deckwright.layout.templates.evaluation import Template
 from deckwright.layout.templates.fields import Absent, trace_card_value
-from deckwright.layout.templates.sandbox import Template
 from deckwright.layout.text.families import GameFallbacks, make_shipped_families
 from deckwright.layout.text.style import Align, StyledText, TextStyle
 from deckwright.layout.text.typesetting import ShapedText, place_text

@@ -71,6 +71,7 @@ def embedded(data):
                 "name['__class__']",
                 "name.upper | string",
                 "range | string",
+                "self | string",
                 "lipsum",
                 "cycler",
                 "self._TemplateReference__context",
@@ -80,7 +81,6 @@ def embedded(data):
         *(
             (f"{{{{ {each} }}}}", "template-error")
             for each in (
-                "self | string",
                 "name | attr('upper')",
                 "'{0.__class__}'.format(name)",
                 "tags.append(1)",

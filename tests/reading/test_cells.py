@@ -17,10 +17,10 @@ from deckwright.core.emphasis import BOLD, RAISED, STRUCK, StyledRun
 from deckwright.core.errors import Mistake
 from deckwright.formats.formatted_cells import make_cell
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
+from deckwright.layout.templates.evaluation import Template
 from deckwright.layout.templates.fields import trace_card_value
 from deckwright.layout.templates.filters import LANGUAGE, text_of
 from deckwright.layout.templates.origins import add_marks
-from deckwright.layout.templates.sandbox import Template
 from deckwright.pipeline import lay_out
 from deckwright.report.makeup import describe_makeups
 from deckwright.words.language import NO_LANGUAGE

@@ -23,9 +23,9 @@ from deckwright.layout.shadows import add_shadow
 from deckwright.layout.shape_reader import Scope, ShapeReader
 from deckwright.layout.shapes import SPECK, Area, Box, Frame, Group, Oval, Paint, Path, Shape, is_opaque
 from deckwright.layout.stacks import draw_row, draw_stack
+from deckwright.layout.templates.evaluation import compile_template, is_template
 from deckwright.layout.templates.fields import USUAL, WHOLE_CARD, make_card_scope
 from deckwright.layout.templates.origins import THE_CARD, list_origins
-from deckwright.layout.templates.sandbox import compile_template, is_template
 from deckwright.layout.text_shapes import draw_text
 from deckwright.layout.usual_fields import UsualCard
 

@@ -22,8 +22,8 @@ from deckwright.formats.folder import YAML_SUFFIXES, Folder
 from deckwright.formats.schemas import apply_schema, narrow_key_hints
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.layout.assets import COMMON_FOLDER
+from deckwright.layout.templates.evaluation import compile_template, is_template
 from deckwright.layout.templates.fields import USUAL, WHOLE_CARD
-from deckwright.layout.templates.sandbox import compile_template, is_template
 
 _PLAIN = COMMON_FOLDER.with_name("plain")  # each kind of piece's layouts, for decks with none of their own
 
@@ -247,6 +247,8 @@ class Library:
         self, folder: Folder, home: Path, findings: list[Finding], styles: Map | None = None
     ) -> None:
         self.shipped = list_shipped_layouts(home)
+        folders = COMMON_FOLDER, _PLAIN
+        self._from_rules = {name for name, path in self.shipped.items() if path.parent.parent not in folders}
         self.own: dict[str, Layout | None] = {}  # None for one with errors
         self._used: set[str] = set()
         self._sought: set[str] = set()  # the names that would draw a declared deck
@@ -291,7 +293,7 @@ class Library:
                 self._used.add(name)
                 return self.own[name]
         for name in names:
-            if self._is_from_rules(name) or (name == names[-1] and name in self.shipped):
+            if name in self._from_rules or (name == names[-1] and name in self.shipped):
                 return _read_shipped(self.shipped[name])
         remedy = f"{did_you_mean(wanted, [*self.own, *self.shipped])}Add it to the game's layouts folder."
         raise Mistake("missing-file", f"there is no layout {quoted(wanted)}", remedy)
@@ -305,10 +307,7 @@ class Library:
         alike = (own for own in self.own if normalise_field(own) == normalise_field(name))
         name = name if name in self.own else next(alike, name)
         self._sought.add(name)
-        return name if name in self.own and not self._is_from_rules(name) else ""
-
-    def _is_from_rules(self, name: str) -> bool:
-        return name in self.shipped and self.shipped[name].parent.parent not in (COMMON_FOLDER, _PLAIN)
+        return name if name in self.own and name not in self._from_rules else ""
 
     def list_names(self, layout: Layout | None) -> frozenset[str]:
         """Return the names that a layout may use, with those of the layouts within it."""

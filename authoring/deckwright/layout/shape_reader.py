@@ -18,6 +18,7 @@ from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.colours import is_gradient, parse_colour, parse_gradient
 from deckwright.layout.shapes import Area, Colour, Frame, Gradient, Paint
+from deckwright.layout.templates.evaluation import compile_template, explain_undefined, is_template
 from deckwright.layout.templates.fields import (
     Absent,
     CellText,
@@ -36,7 +37,7 @@ from deckwright.layout.templates.origins import (
     list_origins,
     unformat,
 )
-from deckwright.layout.templates.sandbox import check_value, compile_template, explain_undefined, is_template
+from deckwright.layout.templates.sandbox import check_value
 
 T = TypeVar("T")
 Scope = Mapping[str, Any]  # the names that a template can use

@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
-from jinja2 import Environment, pass_environment
+from jinja2 import Environment
 from jinja2.filters import make_multi_attrgetter
 
 from deckwright.core import limits
@@ -139,7 +139,6 @@ def _make_comparable(values: Sequence[Any]) -> Sequence[Any]:
     return list(map(to_number, values))
 
 
-@pass_environment
 def sort_items(
     environment: Environment,
     items: Iterable[Any],
@@ -162,12 +161,9 @@ def sort_items(
     return [items[place] for place in sorted(range(len(items)), key=keys.__getitem__, reverse=reverse)]
 
 
-def make_extreme_filter(largest: bool) -> Callable[..., Any]:
-    """Return the filter `max`, or else `min`."""
-
-    @pass_environment
-    def pick(environment: Environment, items: Iterable[Any], *options: Any, **named: Any) -> Any:
-        ordered = sort_items(environment, items, largest, *options, **named)
-        return ordered[0] if ordered else environment.undefined("the list is empty")
-
-    return pick
+def pick_extreme(
+    environment: Environment, largest: bool, items: Iterable[Any], *more: Any, **named: Any
+) -> Any:
+    """Do the work of the filter `max`, or else `min`."""
+    ordered = sort_items(environment, items, largest, *more, **named)
+    return ordered[0] if ordered else environment.undefined("the list is empty")
