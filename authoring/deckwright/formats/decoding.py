@@ -18,7 +18,7 @@ _USUAL_CODE_PAGES = ("cp1252", "mac-roman", "cp1251", "cp1253", "cp932", "gb1803
 _RARE_CODE_PAGES = ("koi8-r", "koi8-u", "iso8859-2", "iso8859-7")  # a short Windows file can pass for these
 # What Windows-1252 text hardly ever has. Without it no other code page is offered, since chardet takes about
 # one in twenty Windows files with a single accent for a Mac's, and would read Touché as TouchÈ.
-_GARBLED = re.compile(
+_GARBLED = (
     r"[a-z][À-ÖØ-ÞŠŒŽŸ§]|[A-Z][ŠŸÕÑÅ][a-z]|[A-Za-zš][‚ƒ„†‡‰‹“”•–˜š›ž¡-¬¯-³¶-¿][a-zß-ÿ]|—n\b"  # DonÕt, Pi–ata
     r"|[Žˆ\ufffd]|[a-z]‡|(?<![^\W\d])[ÐÑ](?![^\W\d])|[À-ÿ]{4}"  # a Mac's é, à, á and dashes; another script
 )
@@ -27,7 +27,7 @@ _SIGN_AT_A_LETTER = re.compile(r"[A-Za-z][€ƒ†‡‘’•–—™šœžŸ]
 _WINDOWS_ACCENT = re.compile("[ß-ÿ]")
 # What no old encoding spells by chance, when it is read as UTF-8: an accent or a sign in a word, a curly
 # quote, a dash, an emoji, a whole word of another script, or a byte order mark.
-_REAL_UTF8 = re.compile(
+_REAL_UTF8 = (
     r"(?<!\ufffd)(?:[0-9A-Za-z][¡-ſ]|[¡-ſ][0-9a-z]|[–-€🌀-🫿]|(?<![^\0-\x7f])[Α-ӿぁ-鿿가-힣]{3,}+)(?!\ufffd)"
     r"|\A\ufeff"
 )
@@ -65,7 +65,7 @@ def detect_encoding(data: bytes, code_pages: Sequence[str] = ()) -> str:
     import chardet
 
     code_pages = code_pages or _USUAL_CODE_PAGES
-    if "cp1252" in code_pages and not _GARBLED.search(data.decode("cp1252", "replace")):
+    if "cp1252" in code_pages and not re.search(_GARBLED, data.decode("cp1252", "replace")):
         code_pages = ["cp1252"]
     found = chardet.detect(
         _ASCII_LINE.sub(b"", data),
@@ -74,7 +74,7 @@ def detect_encoding(data: bytes, code_pages: Sequence[str] = ()) -> str:
         no_match_encoding=code_pages[0],
         compat_names=False,
     )["encoding"]
-    if found is None or (found not in _UNICODE and _REAL_UTF8.search(data.decode("utf-8", "replace"))):
+    if found is None or (found not in _UNICODE and re.search(_REAL_UTF8, data.decode("utf-8", "replace"))):
         return "utf-8"
     return found
 
@@ -104,7 +104,7 @@ def _may_be_misread(text: str, encoding: str, language: str) -> bool:
     if encoding not in ("cp1252", "mac-roman"):
         return encoding in _RARE_CODE_PAGES
     lacks_its_accents = _drop_region(language) not in ("en", "eng") and not _WINDOWS_ACCENT.search(text)
-    return bool(_GARBLED.search(text) or (lacks_its_accents and _SIGN_AT_A_LETTER.search(text)))
+    return bool(re.search(_GARBLED, text) or (lacks_its_accents and _SIGN_AT_A_LETTER.search(text)))
 
 
 def decode(data: bytes, file: str, encoding: str) -> str:

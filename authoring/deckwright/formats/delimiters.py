@@ -13,7 +13,7 @@ from typing import NamedTuple
 MOST_OPEN = 20  # signs, brackets or tags that await a partner; more would be slow to search
 
 # Scripts in which no space need come between a word and what follows it.
-_RUNS_ON = re.compile("[\u0590-\u1cff\u2e80-\ud7ff\uff00-\uffef]")
+_RUNS_ON = (("\u0590", "\u1cff"), ("\u2e80", "\ud7ff"), ("\uff00", "\uffef"))
 # Nobody emphasises text that starts or ends so, but a star that stands for a number or a note is used so.
 _UNLIKELY_START = re.compile(r"[/)\]},;”]|[.:!?](?:\s|$)|\.[a-z]")
 _ARITHMETIC = re.compile(r"(?s)^[=×]|[/(\[=×]$|^[-+].*[-+]$")
@@ -90,7 +90,7 @@ class DelimiterStack:
 
 def is_in_word(neighbour: str) -> bool:
     """Say whether a sign that has this character beside it is within a word or a number."""
-    return neighbour.isalnum() and not _RUNS_ON.match(neighbour)
+    return neighbour.isalnum() and not any(first <= neighbour <= last for first, last in _RUNS_ON)
 
 
 def _is_plainly_words(within: str) -> bool:

@@ -76,7 +76,7 @@ _ADDRESS = re.compile(
     r"#(?![0-9]+$)|[a-z]+:[^\s0-9]|www\.|\.{0,2}/|.{1,500}(?:\.[A-Za-z]\w{1,4}|/)(?:[#?]|$)"
 )
 _WEB = ("http://", "https://")
-_UNSPACED_LINE_END = re.compile("[\u2e80-\u9fff\uff00-\uff60]\n[\u2e80-\u9fff\uff00-\uff60]")
+_UNSPACED_LINE_END = "[\u2e80-\u9fff\uff00-\uff60]\n[\u2e80-\u9fff\uff00-\uff60]"  # slow to compile
 _LINE_BREAK, _HIDDEN, _SWAPS_ITALIC = "line break", 1 << 8, 1 << 9  # a role and two styles, used only here
 
 _Part = Span | Illustration
@@ -245,7 +245,7 @@ class _Reader:
             return following
         if before.endswith("\\") and start - 2 not in self._replacements:
             self._replace(start - 1, start)
-        elif _UNSPACED_LINE_END.match(self._text, start - 1):
+        elif re.match(_UNSPACED_LINE_END, self._text[max(0, start - 1) : start + 2]):
             self._replace(start, end)
         else:
             self._replace(start, end, Span("" if before.endswith(" ") else " "))

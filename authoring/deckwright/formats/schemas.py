@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -84,21 +84,24 @@ def apply_schema(
 
 
 def _build_validator(schema: Schema, entries: Any, passed: set[str] | None) -> Validator:
-    """Return a validator that skips the entries which have `passed` before."""
-    if passed is None or not isinstance(entries, Seq) or "prefixItems" in schema:
-        return Draft202012Validator(schema)
+    """Return a validator that is quicker over long lists, and skips the entries that have `passed`."""
 
     def items(validator: Any, wanted: Any, instance: Any, within: Schema) -> Iterator[ValidationError]:
-        if within is not schema or instance is not entries:
+        is_plain = isinstance(wanted, dict) and "$id" not in wanted and "prefixItems" not in within
+        if not (is_plain and isinstance(instance, list)):
             yield from Draft202012Validator.VALIDATORS["items"](validator, wanted, instance, within)
             return
-        for number, entry in enumerate(entries):
-            if (written := repr(entry)) not in passed:
-                failures = validator.descend(entry, wanted, path=number)
-                if first := next(failures, None):
-                    yield from chain([first], failures)
-                else:
-                    passed.add(written)
+        known = passed if within is schema and instance is entries else None
+        of_item = validator.evolve(schema=wanted)  # which jsonschema would do again for each
+        for number, item in enumerate(instance):
+            if known is not None and repr(item) in known:
+                continue
+            failure = None
+            for failure in of_item.iter_errors(item):
+                failure.path.appendleft(number)
+                yield failure
+            if known is not None and not failure:
+                known.add(repr(item))
 
     validator: Validator = extend(Draft202012Validator, {"items": items})(schema)  # type: ignore[no-untyped-call]
     return validator

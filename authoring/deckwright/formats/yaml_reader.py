@@ -104,7 +104,7 @@ def _remove_tabs(match: re.Match[str]) -> str:
 def _parse(text: str) -> Iterator[Any]:
     """Return the parser's events. What is hidden from it keeps its place, so lines and columns hold."""
     shown = _LEADING_SIGN.sub(lambda match: match[1] + match[2].translate(_HIDE_SIGNS), text)
-    return iter(yaml.parse(shown, Loader=_Loader))
+    return iter(_Loader(shown).get_event, None)
 
 
 @dataclass

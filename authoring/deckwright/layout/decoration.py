@@ -18,9 +18,11 @@ _PATTERN = 6  # copies
 _MARGIN, _NEAR = 3.0, 0.3  # mm
 
 
-def is_shadow(face: InkedFace, text: Drawing, neighbours: list[Drawing]) -> bool:
+@lru_cache(maxsize=16)  # each of its neighbours asks
+def is_shadow(face: InkedFace, text: Drawing) -> bool:
     """Say whether a text is drawn again on top, in nearly the same place."""
-    return any(other.is_text and face.is_over(other, text) and _is_twin(text, other) for other in neighbours)
+    later = (other for other in face.find_neighbours(text) if other.is_text and face.is_over(other, text))
+    return any(_is_twin(text, other) for other in later)
 
 
 def _is_twin(text: Drawing, other: Drawing) -> bool:
@@ -34,6 +36,7 @@ def _is_twin(text: Drawing, other: Drawing) -> bool:
     return all(is_near[:2]) and (text.words[:1] or one.name) == (other.words[:1] or two.name)
 
 
+@lru_cache(maxsize=16)
 def is_watermark(face: InkedFace, text: Drawing) -> bool:
     """Say whether a text is pale, and is huge, slanted, repeated, or large and translucent or behind text."""
     sign = text.signs[0]

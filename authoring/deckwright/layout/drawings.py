@@ -126,7 +126,7 @@ class InkedFace:
         self.drawings, self.area, self.budget = drawings, area, budget
         self.bounds = Bounds(0, 0, area.width, area.height)
         self.order = {drawing: number for number, drawing in enumerate(drawings)}
-        self._index = _Index(drawings)
+        self._index, self._neighbours = _Index(drawings), dict[Drawing, list[Drawing]]()
 
     def is_over(self, drawing: Drawing, other: Drawing) -> bool:
         """Say whether the first is drawn later."""
@@ -134,9 +134,11 @@ class InkedFace:
 
     def find_neighbours(self, drawing: Drawing) -> list[Drawing]:
         """Return the other drawings that reach a drawing's bounds, from the lowest."""
-        found = self._index.find(drawing.bounds)
-        self.budget.spend(len(found))
-        return sorted([other for other in found if other is not drawing], key=self.order.__getitem__)
+        if drawing not in self._neighbours:
+            found = [other for other in self._index.find(drawing.bounds) if other is not drawing]
+            self._neighbours[drawing] = sorted(found, key=self.order.__getitem__)
+        self.budget.spend(1 + len(self._neighbours[drawing]))
+        return self._neighbours[drawing]
 
     def list_copies(self, drawing: Drawing) -> list[Drawing]:
         """Return it and all its repeats. Those of a text count only if they have the same words."""

@@ -86,7 +86,7 @@ def _find_cutter(face: InkedFace, sign: Sign) -> str:
         graze = _OVERHANG * letter.size if face.area.safe is None else _GRAZE
         if (points := letter.list_extremes()) and face.measure_gap(points) < -graze:
             return _CARD
-        samples = letter.list_samples()
+        samples = letter.list_samples() if letter.place.clips else []
         if sum(not letter.place.keeps(point) for point in samples) > _CLIPPED * len(samples):
             return _LAYOUT
     return ""

@@ -60,7 +60,7 @@ class _TextJudge:
     def judge(self) -> Finding | None:
         face, text = self._face, self._text
         neighbours = face.find_neighbours(text)
-        if is_shadow(face, text, neighbours):
+        if neighbours and is_shadow(face, text):
             return None
         finding = next(self._judge_signs(text.signs, self._sort_out(neighbours)), None)
         return None if finding and is_watermark(face, text) else finding
@@ -73,7 +73,7 @@ class _TextJudge:
         near = [_Near(f, text, False) for f in fills if f.bounds.bottom - f.bounds.top > text.size / 2]
         for other in neighbours:
             is_over = face.is_over(other, text)
-            if other.is_text and is_shadow(face, other, face.find_neighbours(other)):
+            if other.is_text and is_shadow(face, other):
                 if other.words == text.words:  # another text's shadow is judged as that text is
                     self._backings.append([(other.signs[0].place.fades, other.signs[0].colour or BLACK)])
             elif other.signs and not is_ground(face, other, text):

@@ -1,7 +1,7 @@
 """The ink of text, icons and pictures: the marks that are there to be read."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
@@ -18,7 +18,10 @@ from deckwright.layout.text.fonts import Font, GlyphPart, PathStep, trace_glyph
 
 _SAMPLES = 48  # points that stand for the ink of one letter
 _ROWS = 48  # that a letter's outline is sliced into
-_CURVE_STEPS = 4
+# Of a cubic curve's four points, at the end of each straight step that stands for it.
+_CURVE_WEIGHTS = [
+    ((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3) for t in (0.25, 0.5, 0.75, 1)
+]
 _GOLDEN = (5**0.5 - 1) / 2  # its multiples spread evenly, however few of them are taken
 # Ems that a line's ink may reach above its baseline, below it, and past its ends. Accents go further.
 _ASCII_REACH, _REACH = (0.9, 0.3, 0.1), (1.3, 0.6, 0.3)
@@ -31,7 +34,11 @@ class Sign(Mark):
     name = ""  # a line's text, or which icon or picture it is
     size: float  # its em, or its longer side, in millimetres on the face
     colour: Colour | None  # None for a picture that keeps its own colours
-    weight = 1.0  # the area of a letter's ink, in square ems
+
+    @property
+    def weight(self) -> float:
+        """The area of a letter's ink, in square ems. Any other sign counts as 1."""
+        return 1.0
 
     def list_samples(self) -> list[complex]:
         """Return points that are spread evenly over a letter's ink. So are the first few of them."""
@@ -46,50 +53,77 @@ class Sign(Mark):
 
 
 class _Silhouette:
-    """A glyph's or an icon's shape, as the stretches of ink along each of some rows."""
+    """A glyph's or an icon's shape. Most are asked only for their bounds, so the rest waits until needed."""
 
     def __init__(self, contours: list[list[complex]]) -> None:
+        self._contours = contours
         self.corners = [point for contour in contours for point in contour] or [0j]
-        self.bounds = bound_points(self.corners)
-        self._step = (self.bounds.bottom - self.bounds.top) / _ROWS or 1.0
-        sides = [side for contour in contours for side in pairwise(contour + contour[:1])]
-        self._rows: list[list[float]] = []  # where the ink starts and stops, in turn
-        starts, lengths = [], []
-        for y in (self.bounds.top + (row + 0.5) * self._step for row in range(_ROWS)):
-            edges, depth = [], 0
-            for x, winding in sorted(cross_sides(sides, y)):
-                if not depth or not depth + winding:
-                    edges.append(x)
-                depth += winding
-            self._rows.append(edges)
-            starts += [complex(x, y) for x in edges[::2]]
-            lengths += [end - start for start, end in zip(edges[::2], edges[1::2], strict=True)]
-        *before, total = accumulate(lengths, initial=0.0)
-        self.area = total * self._step
-        self.samples = []
+        self.bounds = left, top, right, bottom = bound_points(self.corners)
+        self.has_ink = left < right and top < bottom
+        self._step = (bottom - top) / _ROWS or 1.0
+        self._heights = [top + (row + 0.5) * self._step for row in range(_ROWS)]
+
+    @cached_property
+    def _rows(self) -> list[list[float]]:
+        """Where the ink starts and stops, in turn, at each of the heights."""
+        heights, crossing = self._heights, [list[tuple[complex, complex]]() for _ in self._heights]
+        for contour in self._contours:
+            rows = [bisect_left(heights, point.imag) for point in contour + contour[:1]]
+            for side, (one, other) in zip(pairwise(contour + contour[:1]), pairwise(rows), strict=True):
+                for row in range(one, other) if one < other else range(other, one):
+                    crossing[row].append(side)
+        return list(map(_find_edges, crossing, heights))
+
+    @cached_property
+    def _stretches(self) -> list[tuple[complex, float]]:
+        """The start and the length of each stretch of ink."""
+        return [
+            (complex(start, y), end - start)
+            for y, edges in zip(self._heights, self._rows, strict=True)
+            for start, end in zip(edges[::2], edges[1::2], strict=True)
+        ]
+
+    @cached_property
+    def area(self) -> float:
+        return sum(length for _, length in self._stretches) * self._step
+
+    @cached_property
+    def samples(self) -> list[complex]:
+        *before, total = accumulate((length for _, length in self._stretches), initial=0.0)
+        samples = []
         for number in range(_SAMPLES if total else 0):
             along = (0.5 + number * _GOLDEN) % 1 * total
             stretch = bisect_right(before, along) - 1
-            self.samples.append(starts[stretch] + along - before[stretch])
+            samples.append(self._stretches[stretch][0] + along - before[stretch])
+        return samples
 
     def holds(self, point: complex) -> bool:
         row = math.floor((point.imag - self.bounds.top) / self._step)
         return 0 <= row < _ROWS and bisect_right(self._rows[row], point.real) % 2 == 1
 
 
+def _find_edges(sides: list[tuple[complex, complex]], y: float) -> list[float]:
+    """Return where a line at this height enters and leaves an outline."""
+    edges, depth = [], 0
+    for x, winding in sorted(cross_sides(sides, y)):
+        if not depth or not depth + winding:
+            edges.append(x)
+        depth += winding
+    return edges
+
+
 def _flatten_path(steps: Iterable[PathStep], origin: complex, scale: float) -> list[list[complex]]:
     """Return a path whose y runs up as polygons whose y runs down."""
     contours: list[list[complex]] = []
     for verb, numbers in steps:
-        points = [origin + complex(x, -y) * scale for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
+        points = list(map(complex, numbers[::2], numbers[1::2]))
         if verb == "m":
             contours.append([])
         elif verb == "c":
             a, (b, c, d) = contours[-1][-1], points
-            shares = (step / _CURVE_STEPS for step in range(1, _CURVE_STEPS + 1))
-            points = [(1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d for t in shares]
+            points = [p * a + q * b + r * c + s * d for p, q, r, s in _CURVE_WEIGHTS]
         contours[-1] += points
-    return contours
+    return [[origin + point.conjugate() * scale for point in contour] for contour in contours]
 
 
 @lru_cache(maxsize=4096)
@@ -107,8 +141,12 @@ class _Letter(Sign):
     """A glyph, in one colour. Its placement takes in its size, so that it sees an em as 1."""
 
     def __init__(self, silhouette: _Silhouette, place: Placement, colour: Colour) -> None:
-        self._silhouette, self.place, self.colour, self.weight = silhouette, place, colour, silhouette.area
+        self._silhouette, self.place, self.colour = silhouette, place, colour
         self.size, self.bounds = abs(place.factor), place.bound(*silhouette.bounds)
+
+    @property
+    def weight(self) -> float:
+        return self._silhouette.area
 
     def _find_own_colour(self, point: complex) -> Colour | None:
         return self.colour if self._silhouette.holds(point) else None
@@ -122,6 +160,8 @@ class _Letter(Sign):
 
 class _Icon(_Letter):
     """A built-in icon."""
+
+    weight = 1.0
 
     def __init__(self, icon: Icon, place: Placement) -> None:
         self.name, self.colour, self._is_hollow = icon.name, icon.colour, icon.hollow
@@ -155,7 +195,7 @@ class Line(Sign):
     def _letters(self) -> Sequence[Sign]:
         run, letters = self.run, []
         for glyph, x in run.locate_glyphs():
-            if (silhouette := _slice_glyph(run.font, glyph.parts)).samples:
+            if (silhouette := _slice_glyph(run.font, glyph.parts)).has_ink:
                 place = self.place.move(complex(x, run.y), run.size * POINT)
                 letters.append(_Letter(silhouette, place, run.colour))
         return letters

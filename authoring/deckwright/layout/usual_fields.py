@@ -6,8 +6,6 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-import regex
-
 from deckwright.core.editions import LANGUAGES
 from deckwright.core.errors import Mistake
 from deckwright.core.findings import Finding, warning
@@ -22,7 +20,7 @@ from deckwright.layout.field_roles import LABELLED, ROLES, flatten, look_up, nam
 from deckwright.layout.picture_shapes import names_picture
 from deckwright.layout.templates import origins
 from deckwright.layout.templates.fields import USUAL
-from deckwright.layout.text.unicode import normalise
+from deckwright.layout.text.unicode import normalise, split_graphemes
 
 _BASIC = ("name", "text", "image")
 _PROSE = ("text", "flavour", "paragraphs", "details")
@@ -305,11 +303,14 @@ class UsualCard:
     def _patch(self, text: str) -> str:
         """Put a box in place of each sign that no font has."""
 
-        def patch_sign(sign: regex.Match[str]) -> str:
-            self._assets.get_family("body")[0].split_by_font(normalise(sign[0]), mistakes := list[Mistake]())
-            return _NO_GLYPH if mistakes else sign[0]
+        def patch_sign(sign: str) -> str:
+            self._assets.get_family("body")[0].split_by_font(normalise(sign), mistakes := list[Mistake]())
+            return _NO_GLYPH if mistakes else sign
 
-        return regex.sub(r"(?![ -~\n\t](?!\p{M}))\X", patch_sign, origins.strip_origins(text))
+        return "".join(
+            sign if sign.isascii() and (sign.isprintable() or sign in "\n\t") else patch_sign(sign)
+            for sign in split_graphemes(origins.strip_origins(text))
+        )
 
     def soften(self, damage: Finding) -> Finding:
         """Make a warning of a picture's damage, which is found only after drawing, unless it is required."""

@@ -7,6 +7,7 @@ to its own text, and the file can be searched and copied from in any script.
 import hashlib
 import io
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFStream, PDFZCompress
@@ -158,29 +159,49 @@ def _format_character_map(entries: Sequence[_SubsetGlyph]) -> str:
 def _build_truetype(font: Font, entries: Sequence[_SubsetGlyph]) -> tuple[bytes, tuple[int, ...]]:
     """Return a TrueType file of the entries, and the box round all its glyphs."""
     from fontTools.fontBuilder import FontBuilder
+    from fontTools.ttLib.tables._g_l_y_f import Glyph as TrueTypeGlyph
 
+    names = [f"g{code}" if code else ".notdef" for code in range(len(entries))]
+    packed = [_pack_glyph(font, entry.parts, entry.width) for entry in entries]
+    lefts, bottoms, rights, tops = zip(*[each.box for each in packed if each.data] or [(0,) * 4], strict=True)
+    box = min(lefts), min(bottoms), max(rights), max(tops)
     builder = FontBuilder(EM, isTTF=True)
-    builder.updateHead(created=0, modified=0)
-    named = {f"g{code}" if code else ".notdef": entry for code, entry in enumerate(entries)}
-    outlines = {name: _build_glyph(font, entry) for name, entry in named.items()}
-    builder.setupGlyphOrder(list(outlines))
-    builder.setupGlyf(outlines)
-    builder.setupHorizontalMetrics({name: (named[name].width, outlines[name].xMin) for name in named})
-    builder.setupHorizontalHeader(ascent=EM)
+    builder.font.recalcBBoxes = False  # which would unpack every glyph again
+    builder.updateHead(created=0, modified=0, **dict(zip(("xMin", "yMin", "xMax", "yMax"), box, strict=True)))
+    builder.setupGlyphOrder(names)
+    builder.setupGlyf({})
+    builder.font["glyf"].glyphs = {
+        name: TrueTypeGlyph(each.data) for name, each in zip(names, packed, strict=True)
+    }
+    builder.setupHorizontalMetrics(
+        {name: (entry.width, each.box[0]) for name, entry, each in zip(names, entries, packed, strict=True)}
+    )
+    builder.setupHorizontalHeader(ascent=EM, advanceWidthMax=max(entry.width for entry in entries))
+    builder.font["maxp"].maxPoints = max(each.points for each in packed)
+    builder.font["maxp"].maxContours = max(each.contours for each in packed)
     builder.save(file := io.BytesIO())
-    head = builder.font["head"]
-    return file.getvalue(), (head.xMin, head.yMin, head.xMax, head.yMax)
+    return file.getvalue(), box
 
 
-def _build_glyph(font: Font, entry: _SubsetGlyph) -> Any:
+class _PackedGlyph(NamedTuple):
+    data: bytes
+    box: tuple[int, int, int, int]
+    points: int
+    contours: int
+
+
+@lru_cache(maxsize=4096)  # a game's PDFs have most of their glyphs in common
+def _pack_glyph(font: Font, parts: tuple[GlyphPart, ...], width: int) -> _PackedGlyph:
     from fontTools.pens.cu2quPen import Cu2QuPen
     from fontTools.pens.ttGlyphPen import TTGlyphPen
 
     pen = TTGlyphPen(None)
-    font.draw(entry.parts, Cu2QuPen(pen, _CURVE_ERROR))
+    font.draw(parts, Cu2QuPen(pen, _CURVE_ERROR))
     outline = pen.glyph()
-    if not entry.parts and entry.width:  # a picture stands there, and readers pass over a glyph with no size
+    if not parts and width:  # a picture stands there, and readers pass over a glyph with no size
         outline.numberOfContours, outline.endPtsOfContours = 2, [0, 1]  # two lone points, which leave no ink
         outline.flags = bytearray([1, 1])
-        outline.coordinates.extend([(0, 0), (entry.width, EM * 3 // 4)])
-    return outline
+        outline.coordinates.extend([(0, 0), (width, EM * 3 // 4)])
+    data = outline.compile(None, optimizeSize=False)  # the PDF compresses it anyway
+    box = (outline.xMin, outline.yMin, outline.xMax, outline.yMax) if data else (0, 0, 0, 0)
+    return _PackedGlyph(data, box, len(outline.coordinates), outline.numberOfContours)

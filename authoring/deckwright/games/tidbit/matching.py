@@ -29,9 +29,9 @@ def list_lines(side: int) -> tuple[Cells, ...]:
     )
 
 
-def is_in_word(tile: Tile, word: str) -> bool:
-    """Return whether the word has any of the tile's choices."""
-    return WILD in tile or any(choice in word for choice in tile)
+def select_words(tile: Tile, words: Sequence[str]) -> set[str]:
+    """Return the words that have any of the tile's choices."""
+    return set(words) if WILD in tile else {word for choice in tile for word in words if choice in word}
 
 
 def _find_spans(tile: Tile, word: str) -> Iterator[Span]:

@@ -63,7 +63,7 @@ class Theme:
     def find_lines(self, tableau: Sequence[Tile]) -> list[SolvedLine]:
         """Return the lines of a tableau that build one of its words."""
         for tile in set(tableau).difference(self._words_by_tile):
-            self._words_by_tile[tile] = {word for word in self.words if matching.is_in_word(tile, word)}
+            self._words_by_tile[tile] = matching.select_words(tile, self.words)
         lines = []
         for cells in matching.list_lines(isqrt(len(tableau))):
             tiles = [tableau[cell] for cell in cells]

@@ -12,7 +12,7 @@ from deckwright.core import limits
 from deckwright.core.errors import UsageError
 from deckwright.core.wording import counted, did_you_mean, listed, printable, quoted
 from deckwright.games.tidbit import matching
-from deckwright.games.tidbit.matching import Cells, SolvedLine, Tile, format_tile, is_in_word, place_tiles
+from deckwright.games.tidbit.matching import Cells, SolvedLine, Tile, format_tile, place_tiles, select_words
 from deckwright.games.tidbit.model import Theme, Tidbit, normalise_name, parse_tile
 from deckwright.rules.interface import Options, Record, Ruling, Solution
 from deckwright.words.folding import format_letters, make_sort_key
@@ -91,7 +91,7 @@ def judge_word(game: Tidbit, question: Options, answers: Sequence[str]) -> Rulin
 
 
 def _explain_mismatch(game: Tidbit, tiles: list[Tile], word: str) -> str:
-    if missing := [tile for tile in dict.fromkeys(tiles) if not is_in_word(tile, word)]:
+    if missing := [tile for tile in dict.fromkeys(tiles) if not select_words(tile, [word])]:
         return f"the word has no {listed(map(format_tile, missing), 'or')}"
     if not any(place_tiles(order, word, "in-order") for order in permutations(tiles)):
         return "each tile needs letters of its own"

@@ -11,7 +11,7 @@ import numpy as np
 
 from deckwright.core.findings import Change, Edit, Finding, error, warning
 from deckwright.core.wording import counted, listed, percent, printable, quoted
-from deckwright.games.tidbit.matching import WILD, Tile, format_tile, is_in_word
+from deckwright.games.tidbit.matching import WILD, Tile, format_tile, select_words
 from deckwright.games.tidbit.model import Theme, Tidbit
 from deckwright.games.tidbit.triples import Array, TripleFinder
 
@@ -109,7 +109,7 @@ class ThemeJudge:
     ) -> Finding:
         """Begin the remedy with the tiles and lines that new words should use."""
         lettered = [tile for tile in use if WILD not in tile]
-        present = [tile for tile in lettered if any(is_in_word(tile, word) for word in theme.words)]
+        present = [tile for tile in lettered if select_words(tile, theme.words)]
         rare = sorted((tile for tile in lettered if use[tile]), key=use.__getitem__)
         # On an unplayable theme no tile has a use, so those are named that aren't even in its words.
         unused = [tile for tile in lettered if tile not in (rare or present)]

@@ -12,21 +12,27 @@ from functools import cache, lru_cache
 from typing import Any
 
 import uharfbuzz as hb
-from PIL import Image
 
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import listed
 from deckwright.layout.art.art import PIXELS_IN_MEMORY, Art, Crop, PictureCost, Pixels, hash_content
-from deckwright.layout.art.bitmaps import read_bitmap
 from deckwright.layout.shapes import EM, Colour
-from deckwright.layout.text.fonts import FONTS_FOLDER, Font, PathStep
+from deckwright.layout.text.fonts import (
+    FONTS_FOLDER,
+    Font,
+    PathPen,
+    PathStep,
+    get_font,
+    read_shipped_font,
+    trace_glyph,
+)
 
 GAME_ICONS = FONTS_FOLDER / "game-icons.zip"  # each file is an SVG path, called AUTHOR/NAME
 _GAME_ICON_SIDE = 512
 _LICENCE = "CC BY 3.0 (creativecommons.org/licenses/by/3.0)"
 _FROM_GAME_ICONS = "game-"  # before a name, asks for that set's icon though Phosphor has one too
 _OUTLINED = "-line"  # after an icon's name, asks for its outlined form
-_ICON_EM, _ICON_ASCENT = 1024, 960
+_ICON_DESCENT = 64 / 1024  # ems that Phosphor's square reaches below the baseline
 _GLYPH_MARGIN = EM // 50  # for the soft edge
 _MAX_GLYPH_SIDE = 2_000  # pixels
 _GLYPH_COST = PictureCost(200 * 200)  # about what one takes in a line of text
@@ -72,32 +78,28 @@ def credit_icons(names: Iterable[str]) -> str:
 @cache
 def read_icon_outline(name: str) -> tuple[PathStep, ...]:
     """Return an icon as PDF path operators with their numbers, in a unit square with y upward."""
-    from fontTools.pens.basePen import decomposeQuadraticSegment
-    from fontTools.pens.recordingPen import RecordingPen
-    from fontTools.pens.transformPen import TransformPen
-
-    pen = RecordingPen()
     if file := _find_game_icon(name):
         from fontTools.svgLib.path import parse_path
 
-        scale = 1 / _GAME_ICON_SIDE
-        parse_path(_open_game_icons().read(file).decode(), TransformPen(pen, (scale, 0, 0, -scale, 0, 1)))
-    else:
-        codes, scale = _read_code_points(), 1 / _ICON_EM
-        glyphs, characters = _read_icon_font("Fill" if name in codes else "Bold")
-        code = codes.get(name) or codes[name.removesuffix(_OUTLINED)]
-        glyphs[characters[code]].draw(
-            TransformPen(pen, (scale, 0, 0, scale, 0, 1 - _ICON_ASCENT * scale)), glyphs
+        parse_path(_open_game_icons().read(file).decode(), pen := PathPen())
+        return _fit_square(pen.steps, 1 / _GAME_ICON_SIDE, -1 / _GAME_ICON_SIDE, 1)
+    codes = _read_code_points()
+    font = get_font(read_shipped_font("Phosphor-Fill" if name in codes else "Phosphor-Bold"))
+    glyph = font.harfbuzz.get_nominal_glyph(codes.get(name) or codes[name.removesuffix(_OUTLINED)])
+    return _fit_square(trace_glyph(font, glyph), 1 / EM, 1 / EM, _ICON_DESCENT)
+
+
+def _fit_square(steps: Iterable[PathStep], across: float, up: float, rise: float) -> tuple[PathStep, ...]:
+    """Scale a path each way, and then raise it."""
+    return tuple(
+        (
+            verb,
+            tuple(
+                [value * up + rise if place % 2 else value * across for place, value in enumerate(numbers)]
+            ),
         )
-    steps: list[tuple[str, list[tuple[float, float]]]] = []
-    for verb, points in pen.value:  # in these sets, each contour starts on the curve
-        if verb != "qCurveTo":
-            steps.append(({"moveTo": "m", "lineTo": "l", "curveTo": "c"}.get(verb, "h"), list(points)))
-            continue
-        for (control_x, control_y), end in decomposeQuadraticSegment(points):  # a PDF has only cubic curves
-            handles = [((x + 2 * control_x) / 3, (y + 2 * control_y) / 3) for x, y in (steps[-1][1][-1], end)]
-            steps.append(("c", [*handles, end]))
-    return tuple((verb, tuple(number for point in points for number in point)) for verb, points in steps)
+        for verb, numbers in steps
+    )
 
 
 def _is_phosphor(name: str) -> bool:
@@ -127,17 +129,11 @@ def _read_code_points() -> dict[str, int]:
     return {name: int(code, 16) for name, code in map(str.split, lines)}
 
 
-@cache
-def _read_icon_font(weight: str) -> tuple[Any, dict[int, str]]:
-    from fontTools.ttLib import TTFont
-
-    font = TTFont(io.BytesIO((FONTS_FOLDER / f"Phosphor-{weight}.ttf").read_bytes()), lazy=True)
-    return font["glyf"], font.getBestCmap()
-
-
 @lru_cache(maxsize=4096)
 def read_colour_glyph(font: Font, glyph: int, foreground: Colour) -> tuple[Art, tuple[float, ...]] | None:
     """Return a glyph as a picture, with its x, y, width and height in ems. None if it can't be drawn."""
+    from deckwright.layout.art.bitmaps import read_bitmap  # a game with no pictures needn't load Pillow
+
     extents = font.harfbuzz.get_glyph_extents(glyph)
     if not extents or extents.width <= 0 or extents.height >= 0:
         return None
@@ -182,6 +178,8 @@ class _LayeredGlyph(Art):
         return self.scale_to(min(width, _MAX_GLYPH_SIDE * min(1, self.width / self.height)))
 
     def render(self, size: Pixels, crop: Crop | None = None) -> Any:
+        from PIL import Image
+
         across, up = size[0] / self.width, size[1] / self.height
         painter = hb.RasterPaint()
         painter.transform = (across, 0, 0, up, -self.left * across, -self.bottom * up)

@@ -22,7 +22,7 @@ from deckwright.core import limits
 from deckwright.core.budget import Budget
 from deckwright.core.errors import Mistake
 from deckwright.core.wording import listed, quoted
-from deckwright.layout.shapes import EM
+from deckwright.layout.shapes import EM, Point
 
 FONTS_FOLDER = Path(__file__).parent.parent / "typefaces"
 
@@ -307,13 +307,18 @@ class Font:
             advance += across
         if self.file.key and self._charge_once(tuple(parts)) > limits.GLYPH_STEPS:  # ours are all plain
             raise self._explain_limit(f"draws a character with over {limits.GLYPH_STEPS:,} lines and curves")
-        inked = (self._count_steps(glyph) or self._is_coloured(glyph) for glyph, *_ in drawn)
+        inked = (self._has_outline(glyph) or self._is_coloured(glyph) for glyph, *_ in drawn)
         blank = bool(text.strip(_BLANKS).strip()) and not any(inked)
         copied = text.translate(_NOT_COPIED)[:_MOST_TEXT]
         made = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, serialised)
         if blank or pictures:
             self.special_glyphs.add(made)
         return made
+
+    def _has_outline(self, glyph: int) -> bool:
+        if self.file.key:  # a designer's font may claim a size for a glyph that draws nothing
+            return bool(self._count_steps(glyph))
+        return bool(self.harfbuzz.get_glyph_extents(glyph).width)
 
     def _is_coloured(self, glyph: int) -> bool:
         face = self.file.face
@@ -343,26 +348,36 @@ def get_font(file: FontFile, variant: Variant = Variant()) -> Font:  # noqa: B00
 @lru_cache(maxsize=4096)
 def trace_glyph(font: Font, glyph: int) -> tuple[PathStep, ...]:
     """Return a glyph's outline as PDF path steps, in the font's units, with y upward."""
-    font.harfbuzz.draw_glyph_with_pen(glyph, pen := _PathPen())
+    font.harfbuzz.draw_glyph_with_pen(glyph, pen := PathPen())
     return tuple(pen.steps)
 
 
-class _PathPen:
+class PathPen:
+    """A fontTools pen that keeps what is drawn with it as PDF path `steps`."""
+
     def __init__(self) -> None:
         self.steps: list[PathStep] = []
 
-    def moveTo(self, to: tuple[float, float]) -> None:
+    def moveTo(self, to: Point) -> None:
+        """Start a contour."""
         self.steps.append(("m", to))
 
-    def lineTo(self, to: tuple[float, float]) -> None:
+    def lineTo(self, to: Point) -> None:
+        """Add a straight line."""
         self.steps.append(("l", to))
 
-    def curveTo(self, *points: tuple[float, float]) -> None:
-        self.steps.append(("c", sum(points, ())))
+    def curveTo(self, first: Point, second: Point, to: Point) -> None:
+        """Add a cubic curve."""
+        self.steps.append(("c", first + second + to))
 
-    def qCurveTo(self, control: tuple[float, float], to: tuple[float, float]) -> None:
-        ends = self.steps[-1][1][-2:], to
-        self.curveTo(*[((x + 2 * control[0]) / 3, (y + 2 * control[1]) / 3) for x, y in ends], to)
+    def qCurveTo(self, control: Point, to: Point) -> None:
+        """Add a quadratic curve, as the cubic that a PDF needs."""
+        (left, low), (x, y) = self.steps[-1][1][-2:], control
+        handles = (left + 2 * x) / 3, (low + 2 * y) / 3, (to[0] + 2 * x) / 3, (to[1] + 2 * y) / 3
+        self.steps.append(("c", handles + to))
 
     def closePath(self) -> None:
+        """End a contour."""
         self.steps.append(("h", ()))
+
+    endPath = closePath  # a fill closes it anyway

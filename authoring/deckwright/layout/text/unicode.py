@@ -157,6 +157,7 @@ def find_line_breaks(text: str, language: str) -> list[int]:
     return [place for place in found if place not in held] if held else found
 
 
+@cache
 def can_hyphenate(language: str) -> bool:
     """Return whether we have hyphenation patterns for a language."""
     return language.partition("-")[0] in _HYPHENATED.split()
