@@ -8,7 +8,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from deckwright.analysis import Output, Result
     from deckwright.api import (
         Comparison,
         check,
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from deckwright.core.errors import ContentError, DeckwrightError, IllegalMove, OutputError, UsageError
     from deckwright.core.findings import Finding
     from deckwright.project.game import Game
+    from deckwright.results import Output, Result
 
 __all__ = [
     "Comparison",

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from deckwright.analysis import Output, Result, analyse, require_seed, sum_up
+from deckwright.analysis import require_seed, start_analysis
 from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.findings import Finding
 from deckwright.core.located import Location, Map
@@ -23,6 +23,7 @@ from deckwright.pipeline import Selection, lay_out, make_face_maker, print_game
 from deckwright.project.discovery import StrPath, find_game
 from deckwright.project.game import Game
 from deckwright.project.loading import load_drawable_game, load_valid_game, read_other_editions
+from deckwright.results import Output, Result, sum_up
 from deckwright.rules.common import describe_undeclared_options, find_missing_options, read_options
 from deckwright.rules.interface import Designer, Solution
 from deckwright.rules.playing import read_skill
@@ -70,8 +71,9 @@ def check(
     """
 
     def judge(game: Game) -> Result:
-        printout = lay_out(game, progress=progress)
-        return sum_up(game, printout.findings, analyse(game, seed, progress), printout.sources)
+        with start_analysis(game, seed) as finish_analysis:
+            printout = lay_out(game, progress=progress)
+            return sum_up(game, printout.findings, finish_analysis(progress), printout.sources)
 
     return _judge_editions(game, allow, edition, judge)
 

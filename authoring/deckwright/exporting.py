@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from deckwright.analysis import Output, analyse, sum_up
+from deckwright.analysis import analyse
 from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.findings import Finding, has_errors, warning
 from deckwright.core.lengths import INCH
@@ -36,6 +36,7 @@ from deckwright.pieces.kinds import FORMS
 from deckwright.pieces.settings import find_unused_options, list_used_settings, override_settings
 from deckwright.pipeline import Printout, draw, impose, mark_decks_as_draft, select
 from deckwright.project.game import Game
+from deckwright.results import Output, sum_up
 
 if TYPE_CHECKING:
     from deckwright.output.press import PressRun

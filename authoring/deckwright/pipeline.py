@@ -1,6 +1,7 @@
 """From a loaded game to its PDFs.
 
-    select → draw and check the faces → pick → impose → add the guide → analyse → write
+    select → draw and check the faces → pick → impose → add the guide → write
+    analyse, meanwhile, on another core                               ↗
 
 `print_game` is the whole of `deckwright pdf`, and the steps follow it in order. `check`, `export`, `report`
 and the preview call the same steps.
@@ -18,7 +19,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from deckwright.analysis import Output, analyse, sum_up
+from deckwright.analysis import start_analysis
 from deckwright.core.errors import ContentError, Mistake, UsageError
 from deckwright.core.findings import Finding, error, has_errors, warning
 from deckwright.core.lengths import Size
@@ -54,6 +55,7 @@ from deckwright.project.entries import find_entries_in_sets
 from deckwright.project.game import Game
 from deckwright.project.loose_decks import describe_unprinted
 from deckwright.project.untranslated import find_untranslated_words
+from deckwright.results import Output, sum_up
 
 _LEAST_MARKED = 30.0  # mm high; a draft's mark would swamp a smaller piece
 
@@ -132,8 +134,9 @@ def print_game(
     """
     if has_errors(game.findings) and not draft:  # a card that is asked for may be missing because of them
         selection = Selection(selection.parts)
-    printout = lay_out(game, options, selection, progress)
-    result = sum_up(game, printout.findings, analyse(game, seed=0, progress=progress))
+    with start_analysis(game, seed=0) as finish_analysis:
+        printout = lay_out(game, options, selection, progress)
+        result = sum_up(game, printout.findings, finish_analysis(progress))
     if printout.parts is None or not (result.ok or draft):
         raise ContentError(result.findings)
 

@@ -224,7 +224,7 @@ def _fold_name(name: Any) -> str:
 
 def improve_remedies(findings: list[Finding], typed: Any) -> list[Finding]:
     """Return the schema's findings about `checks`, with better remedies for what designers often write."""
-    remedies = dict(_list_remedies(typed)) if findings else {}
+    remedies = dict(_list_remedies(typed))
     return [
         replace(each, remedy=remedies.get(each.at, each.remedy))
         if each.code in ("unknown-key", "wrong-type") and "Did you" not in each.remedy

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from deckwright.analysis import FullAnalysis, Result, analyse, sum_up
+from deckwright.analysis import FullAnalysis, analyse
 from deckwright.core.findings import Finding, has_errors
 from deckwright.core.located import to_plain
 from deckwright.core.tasks import Progress, ignore_progress
@@ -18,6 +18,7 @@ from deckwright.project.entries import index_entries
 from deckwright.project.game import Game
 from deckwright.project.loading import read_game, read_other_editions
 from deckwright.project.revisions import check_out_game, list_removed_games
+from deckwright.results import Result, sum_up
 from deckwright.rules.interface import Figure
 
 _Entries = dict[tuple[str, str], dict[str, Any]]  # the fields of each, by its deck and its name

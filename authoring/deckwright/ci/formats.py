@@ -10,11 +10,11 @@ from pathlib import Path
 from urllib.parse import quote
 from xml.etree import ElementTree
 
-from deckwright.analysis import Result
 from deckwright.core.findings import Finding
 from deckwright.core.wording import printable
 from deckwright.project.discovery import find_repository_root
 from deckwright.project.findings import CodeDescription, load_catalogue
+from deckwright.results import Result
 
 _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 

@@ -13,7 +13,7 @@ from deckwright.core.errors import UsageError
 from deckwright.core.wording import did_you_mean, listed, printable, quoted
 
 if TYPE_CHECKING:
-    from deckwright.analysis import Result
+    from deckwright.results import Result
 
 Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]
 AnyFormat = Annotated[

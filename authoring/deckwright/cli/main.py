@@ -13,6 +13,7 @@ from deckwright.cli import check_commands, design_commands, desk_commands, print
 from deckwright.cli.declared_options import Command, add_declared_options
 from deckwright.cli.grouped_help import GroupedCommands, GroupedOptions
 from deckwright.cli.terminal import report_failures, report_full_disk, say
+from deckwright.core.processes import allow_processes
 from deckwright.core.tasks import handle_stop_signals
 
 if TYPE_CHECKING:
@@ -85,7 +86,6 @@ def main() -> None:
     """Set the process up, and run the command line."""
     # Our matrices are small: more threads would only cost memory and start-up time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Typer's; it would search every installed package
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A file or a pipe gets UTF-8 whatever the locale; a terminal gets what it can show.
@@ -94,5 +94,6 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     handle_stop_signals()
+    allow_processes()
     with report_full_disk():
         build_command_line(*sys.argv[1:])(prog_name="deckwright")

@@ -13,7 +13,7 @@ from deckwright.core.errors import ContentError
 from deckwright.core.wording import counted, listed
 
 if TYPE_CHECKING:
-    from deckwright.analysis import Output
+    from deckwright.results import Output
 
 _OUTPUT = Path("output")
 _TARGETS = ["png", "pdf", "press", "gamecrafter", "mpc", "drivethru", "tts", "roller", "cut"]

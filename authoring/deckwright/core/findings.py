@@ -92,3 +92,8 @@ def _with_cell(message: str, at: Location) -> str:
 def has_errors(findings: Iterable[Finding]) -> bool:
     """Say whether any of the findings is an error."""
     return any(finding.severity == "error" for finding in findings)
+
+
+def has_hit_limit(findings: Iterable[Finding]) -> bool:
+    """Say whether any finding is of a limit, after which reading stops."""
+    return any(finding.code == "limit" for finding in findings)

@@ -30,22 +30,22 @@ def count_cores(most: int = _MOST_THREADS) -> int:
 
 
 @contextmanager
-def thread_pool() -> Iterator[ThreadPoolExecutor]:
+def thread_pool(most: int = _MOST_THREADS) -> Iterator[ThreadPoolExecutor]:
     """Open a pool that drops waiting jobs when the block ends, so that an error or Ctrl-C isn't held up."""
-    pool = ThreadPoolExecutor(count_cores())
+    pool = ThreadPoolExecutor(count_cores(most))
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def map_in_parallel(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
-    """Like `map`, on threads: for work that releases the interpreter's lock, such as decoding a picture.
+def map_in_parallel(work: Callable[[A], B], items: Iterable[A], most: int = _MOST_THREADS) -> Iterator[B]:
+    """Like `map`, on up to `most` threads: for work that releases the interpreter's lock, as NumPy's does.
 
     It runs only a little ahead of its reader, so results don't pile up.
     """
-    ahead, begun = 2 * count_cores(), deque[Future[B]]()
-    with thread_pool() as pool:
+    ahead, begun = 2 * count_cores(most), deque[Future[B]]()
+    with thread_pool(most) as pool:
         for item in items:
             begun.append(pool.submit(work, item))
             if len(begun) > ahead:

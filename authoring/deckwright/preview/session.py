@@ -17,7 +17,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from deckwright.analysis import FullAnalysis, analyse, sum_up
+from deckwright.analysis import FullAnalysis, analyse
 from deckwright.core.editions import Editions
 from deckwright.core.errors import DeckwrightError, UsageError
 from deckwright.core.findings import Finding, error, has_errors
@@ -38,6 +38,7 @@ from deckwright.project.game import Game
 from deckwright.project.loading import read_game_files
 from deckwright.project.settings import find_broken_keys, read_game_settings
 from deckwright.project.sources import DeckSource, find_sources
+from deckwright.results import sum_up
 from deckwright.rules.registry import find_rules
 
 _HEAD_START = 0.1  # seconds for the page to ask for its new pictures

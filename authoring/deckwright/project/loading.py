@@ -2,24 +2,19 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from deckwright.checks.model import Check
-from deckwright.checks.piles import Die, Pile, make_deck_pile, make_face_pile
-from deckwright.checks.reading import CheckReader
 from deckwright.core import limits
 from deckwright.core.errors import ContentError, collect_errors, content_error
 from deckwright.core.fields import count_copies
-from deckwright.core.findings import Finding, error, has_errors
-from deckwright.core.located import Location, Map, Seq, get_originals
+from deckwright.core.findings import Finding, has_errors, has_hit_limit
+from deckwright.core.located import Location, Map, Seq
 from deckwright.core.shipped import CORE
 from deckwright.core.wording import normalise_field, quoted
-from deckwright.formats.coercion import copy_with
 from deckwright.formats.folder import Folder, ReadCache
 from deckwright.formats.yaml_reader import read_shipped_yaml
 from deckwright.layout.assets import GameAssets
@@ -81,14 +76,14 @@ def read_game_files(folder: Folder) -> tuple[Game | None, tuple[Finding, ...]]:
 
     # 4. Have the rules build their model, and build the decks that game.yaml adds to theirs.
     model, declared = None, []
-    if not _has_hit_limit(findings):
+    if not has_hit_limit(findings):
         own_entries = {name: content.entries[name] for name in rules.list_files(settings)}
         model = rules.build(replace(content, entries=own_entries), findings)
         declared = build_declared_decks(folder, content, rules, library, findings)
         if not content.damaged:  # a name may be used in what couldn't be read
             findings += find_misspelt_names(folder, content, library, rules.home)
     checks = [] if "checks" in read_rules_keys(rules) else settings.get("checks", [])  # rules may claim it
-    if _has_hit_limit(findings) or not all(content.entries.values()):
+    if has_hit_limit(findings) or not all(content.entries.values()):
         return None, prepare_reading_findings(findings, folder, content, checks)
     names = (folder.game, settings.get("title", ""), settings["rules"])
     game = Game(*names, folder, content, sources, rules, model, declared, assets, library, printing)
@@ -98,7 +93,9 @@ def read_game_files(folder: Folder) -> tuple[Game | None, tuple[Finding, ...]]:
 
     # 5. Bind the designer's checks. After an error an entry may be missing, and they would blame its field.
     if checks and not has_errors(findings):
-        game = replace(game, checks=_read_checks(game, checks, findings))
+        from deckwright.project.checks import read_checks  # most games have none
+
+        game = replace(game, checks=read_checks(game, checks, findings))
     game = replace(game, findings=prepare_reading_findings(findings, folder, content, checks))
     return game, game.findings
 
@@ -131,22 +128,6 @@ def load_valid_game(game: Game | StrPath, allow: Iterable[StrPath] = (), edition
     return game
 
 
-def make_piles(content: Content, sources: Mapping[str, DeckSource]) -> dict[str, Pile]:
-    """Return each deck as a pile that checks can draw from."""
-    piles = {}
-    for name, source in sources.items():
-        maxima = (schema.get("maximum") for schema in source.record.field("count").schemas)
-        most_copies = min((int(most) for most in maxima if isinstance(most, int | float)), default=None)
-        # An edition's cards are those of the first, whatever it calls their types.
-        entries = content.entries[name]
-        originals = (
-            copy_with(each, (each | own).items()) if (own := get_originals(each)) else each
-            for each in entries
-        )
-        piles[name] = make_deck_pile(name, copy_with(entries, originals), source.defaults, most_copies)
-    return piles
-
-
 def _compare_own_files(files: DeckFiles, sources: Iterable[DeckSource], entries: dict[str, Seq]) -> None:
     """Hold each declared deck that an edition has its own file of to the first edition's."""
     folder = files.folder
@@ -161,10 +142,6 @@ def _compare_own_files(files: DeckFiles, sources: Iterable[DeckSource], entries:
             entries[deck] = compare_with_first(
                 theirs, entries[deck], folder.editions.is_translated, files.gaps
             )
-
-
-def _has_hit_limit(findings: list[Finding]) -> bool:
-    return any(finding.code == "limit" for finding in findings)
 
 
 def _read_content(
@@ -189,7 +166,7 @@ def _read_content(
         if has_errors(found) or deck not in sources:
             damaged.add(deck)
         room -= sum(map(count_copies, entries[deck]))
-        if _has_hit_limit(found):
+        if has_hit_limit(found):
             break
     _compare_own_files(files, sources.values(), entries)
     lists = _read_word_files(folder, settings.section("words"), findings)
@@ -248,25 +225,3 @@ def _read_dictionary_encoding(folder: Folder, affix_file: str) -> str:
     at = Location(folder.display_name(affix_file), data.count(b"\n", 0, line.end()) + 1)
     remedy = "Save this file and its .dic as UTF-8, and write SET UTF-8 here."
     raise content_error("bad-encoding", at, f"the encoding {quoted(line[1].decode())} isn't known", remedy)
-
-
-def _read_checks(game: Game, records: list[Map], findings: list[Finding]) -> list[Check]:
-    """Bind each check in game.yaml to the entries of its deck. The game must be otherwise valid."""
-    list_decks = cache(game.decks)
-
-    @cache
-    def find_faces(pile: Pile) -> tuple[Pile, list[Die]]:
-        return make_face_pile(pile, (piece for deck in list_decks() for piece in deck.pieces))
-
-    reader = CheckReader(make_piles(game.content, game.sources), find_faces)
-    by_name: dict[str, Map] = {}
-    checks = []
-    for record in records:
-        if (first := by_name.setdefault(record["name"], record)) is not record:
-            message = f"the check on line {first.at.line} is called {quoted(record['name'])} too"
-            findings.append(error("duplicate-id", record.where("name"), message, "Rename one."))
-        with collect_errors(findings, record.at):
-            checks.append(reader.read(record, findings))
-        if _has_hit_limit(findings):
-            break
-    return checks

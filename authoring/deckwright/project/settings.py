@@ -9,7 +9,6 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, SchemaError
 
-from deckwright.checks.reading import improve_remedies
 from deckwright.core import limits
 from deckwright.core.errors import Mistake, collect_errors, content_error
 from deckwright.core.findings import Finding, error, has_errors, warning
@@ -63,7 +62,9 @@ def read_game_settings(folder: Folder, findings: list[Finding]) -> Map | None:
         _drop_other_rules_keys(data, schema, (), name, findings)
         settings: Map | None = apply_schema(data, schema, at, found := list[Finding]())
         narrow_key_hints(found, _list_deck_keys(data.get("decks"), ()))
-        if "checks" not in read_rules_keys(rules):
+        if found and "checks" not in read_rules_keys(rules):
+            from deckwright.checks.reading import improve_remedies
+
             found = improve_remedies(found, data.get("checks"))
         findings += found
         if settings is not None and _is_set(decks):

@@ -16,8 +16,8 @@ from deckwright.core.fields import Entry
 from deckwright.core.located import Location
 from deckwright.core.pieces import Deck, Piece
 from deckwright.core.wording import format_decimal, listed, normalise_field, quoted, shorten, yaml_quote
+from deckwright.project.checks import make_piles
 from deckwright.project.game import Game
-from deckwright.project.loading import make_piles
 from deckwright.report.plots import find_usual_reach, fit_axis
 
 _UNCHARTED_FIELDS = {"id", "name", "count", "accept", "faces", "pin"}

@@ -12,7 +12,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from deckwright.analysis import FullAnalysis, Result, analyse, sum_up
+from deckwright.analysis import FullAnalysis, analyse
 from deckwright.api import simulate
 from deckwright.core.charts import Bars, Chart, Scatter
 from deckwright.core.errors import ContentError, Mistake, NothingToPlay
@@ -29,6 +29,7 @@ from deckwright.report.gallery import CardIndex, GalleryDeck, draw_gallery
 from deckwright.report.makeup import Makeup, describe_makeups
 from deckwright.report.plots import make_check_panels, plot_bars, plot_dots
 from deckwright.report.verdict import collect_advice, group_findings, index_by_card, reach_verdict
+from deckwright.results import Result, sum_up
 from deckwright.rules import simulation_charts
 from deckwright.rules.interface import Record
 

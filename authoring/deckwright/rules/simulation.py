@@ -1,21 +1,18 @@
 """Many games by bots, played on several cores and summed into estimates with confidence intervals."""
 
 import math
-import os
 import pickle
-import signal
-import sys
-import threading
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from multiprocessing import get_context, parent_process
+from multiprocessing import get_context
 from typing import Any
 
 from deckwright.core.errors import DeckwrightError
+from deckwright.core.processes import follow_parent, hold_ctrl_c
 from deckwright.core.statistics import wilson_interval
-from deckwright.core.tasks import Progress, defer_interrupts
+from deckwright.core.tasks import Progress
 from deckwright.core.wording import quoted
 from deckwright.rules.interface import Record, Rules
 from deckwright.rules.playing import Measure, Skill, State
@@ -128,7 +125,7 @@ def _play_batches(series: Series, batches: list[range], jobs: int) -> Generator[
     workers = min(jobs, len(batches), MAX_JOBS)
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (pickled,))
     try:
-        with defer_interrupts(), _hold_ctrl_c():
+        with hold_ctrl_c():
             results = pool.map(_play_in_worker, batches)
         yield from results
     except BrokenExecutor:
@@ -137,31 +134,10 @@ def _play_batches(series: Series, batches: list[range], jobs: int) -> Generator[
         pool.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def _hold_ctrl_c() -> Iterator[None]:
-    """Put off Ctrl-C until all workers have started. They inherit the hold, so none is caught starting."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
 def _start_worker(pickled: bytes) -> None:
     global _worker_runner
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    follow_parent()
     _worker_runner = _BatchRunner(pickle.loads(pickled))
-
-
-def _exit_with_parent() -> None:
-    """End this worker when its parent ends. A killed parent can't stop it, and it would wait for ever."""
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
 
 
 def _play_in_worker(batch: range) -> _Sums:

@@ -36,8 +36,11 @@ _CARDS_NAMED = 3
 _LEAST_ODDS = 0.01  # hand odds below this are lost in the sampling
 
 
-def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
-    """Solve and measure the game, and return its figures, findings and charts."""
+def analyse(game: DiceT, seed: int, progress: Progress, *, with_advice: bool = True) -> Analysis:
+    """Solve and measure the game, and return its figures, findings and charts.
+
+    Without advice it has no findings for single cards, whose fixes are slow to search for.
+    """
     solver, budget = get_solver(game), Budget(_CARD_STEPS)
     sample = RollSample(solver.dice, game.words, seed)
     verdicts = []
@@ -46,7 +49,7 @@ def analyse(game: DiceT, seed: int, progress: Progress) -> Analysis:
         verdicts.append(judge_card(game, sample, grid, budget))
     measured, hands = _analyse_hands(game, verdicts, seed, progress)
 
-    findings = check_cards(game, sample, verdicts, measured, budget, seed, progress)
+    findings = check_cards(game, sample, verdicts, measured, budget, seed, progress) if with_advice else []
     hand_odds = measured.by_card[1:]
     findings += _check_deck(game, hands, hand_odds, any(each.no_fill_in_tier for each in verdicts))
     sound = [n for n, verdict in enumerate(verdicts) if verdict.has_odds]

@@ -74,7 +74,7 @@ def write_cards(game: DiceT) -> list[Record]:
 
 def analyse_afresh(game: DiceT, seed: int, progress: Progress) -> Analysis:
     """Analyse a game on rolls that no search has used, so that the search's luck doesn't flatter it."""
-    return analyse(game, seed + FRESH_SEED_OFFSET, progress)
+    return analyse(game, seed + FRESH_SEED_OFFSET, progress, with_advice=False)
 
 
 def count_bands(cards: Iterable[Record]) -> dict[str, int]:

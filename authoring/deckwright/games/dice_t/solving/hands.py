@@ -11,14 +11,15 @@ what the dice can show, instead of what they show on some rolls.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations, combinations_with_replacement
 from math import ceil, comb
+from typing import Any
 
 import numpy as np
 
 from deckwright.core.budget import Budget, OutOfBudget
-from deckwright.core.tasks import Progress, ignore_progress
+from deckwright.core.tasks import Progress, ignore_progress, map_in_parallel
 from deckwright.games.dice_t import limits
 from deckwright.games.dice_t.grid import Grid
 from deckwright.games.dice_t.model import DiceT
@@ -38,6 +39,7 @@ _SEARCHES = 50_000  # hands and rolls tried one by one
 _PARTNERS = 45  # hands, at least, that an edited grid is tried in
 _PARTNER_CARDS = 60  # that those are dealt from
 _PARTNER_STEPS = 40_000  # of search, for those hands
+_MOST_TABLES = 4  # at a time, each on its own core: one may take 80 MB
 _MORE_ROLLS = 12  # for a large hand that no roll has finished yet
 
 
@@ -199,15 +201,19 @@ def measure_hands(
     hopeless = hand_solver.are_oversized(hands) | has_no_needs[hands].any(axis=1)
     in_tables = hand_solver.are_in_tables(hands)
 
-    def try_rolls(chosen: Array, groups: Array, width: int, blocks: int, each: int) -> None:
+    def try_rolls(chosen: Array, groups: Array, width: int, blocks: int, each: int, spread: Any) -> None:
         # Each group of hands meets `each` of the blocks of `width` rolls, so no few rolls weigh on a card.
         shown = np.hsplit(hand_solver.solver.dice.roll(width * blocks, rng), blocks)
         turn = np.unique(groups, return_inverse=True)[1]
-        for block in range(blocks if len(chosen) else 0):
+
+        def try_block(block: int) -> tuple[Array, Array | int]:
+            due = chosen[(turn + block) % blocks < each]
+            return due, len(due) and hand_solver.find_finished(hands[due], shown[block], budget).sum(axis=1)
+
+        for block, (due, finished) in enumerate(spread(try_block, range(blocks if len(chosen) else 0))):
             progress("Rolling for hands", block, blocks)
-            if len(due := chosen[(turn + block) % blocks < each]):
-                hits[due] += hand_solver.find_finished(hands[due], shown[block], budget).sum(axis=1)
-                tries[due] += width
+            hits[due] += finished
+            tries[due] += width
 
     quick = np.flatnonzero(~hopeless & in_tables)
     # Each card past the third makes a hand several times the work, so it meets fewer rolls.
@@ -216,13 +222,14 @@ def measure_hands(
     blocks = max(1, (rolls if cards <= _MANY_CARDS + 1 else rolls * 2 // 5) // width)
     each = max(1, min(blocks, 1_000 * rolls // (width * effort * max(1, len(quick)))))
     heads = subsets.encode_rows(hands[quick, : max(1, stock.hand - 1)], cards)
-    try_rolls(quick, heads, width, blocks, each)
+    try_rolls(quick, heads, width, blocks, each, partial(map_in_parallel, most=_MOST_TABLES))
 
     slow = np.flatnonzero(~hopeless & ~in_tables & ~hand_solver.too_hard[hands].any(axis=1))
     searches = _SEARCHES // (4 if effort > 1 else 1) * rolls // _ROLLS
     each = max(1, min(rolls, searches // max(1, len(slow))))
-    with suppress(OutOfBudget):  # `tried` tells which hands were reached
-        try_rolls(slow, rng.permutation(len(slow)), 1, min(rolls, max(each, each * len(slow) // 8)), each)
+    blocks = min(rolls, max(each, each * len(slow) // 8))
+    with suppress(OutOfBudget):  # they share it, so they go in turn; `tried` tells which were reached
+        try_rolls(slow, rng.permutation(len(slow)), 1, blocks, each, map)
     return HandOdds(hands, weights, hits / np.maximum(tries, 1), hopeless | (tries > 0), cards)
 
 

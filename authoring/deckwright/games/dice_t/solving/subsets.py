@@ -22,6 +22,7 @@ from deckwright.games.dice_t.words import Array
 MOST_DICE = 14  # since a table has 2^dice rows
 _MOST_INDEXED = 4_000_000  # multisets; more are looked up by binary search
 _MOST_WITH_WILDS = 8_000_000  # multisets made for one card at a time, and kept for all
+_BUFFER = 128  # items: NumPy copies rows that are shorter than its buffer, which is three times as slow
 _BATCH = 1 << 17  # machine words, to stay in the processor's cache
 
 
@@ -33,9 +34,11 @@ def list_subsets(dice: int, size: int) -> Array:
 
 def close_upward(table: Array) -> None:
     """Mark in the table that whatever a subset fills, every larger one fills too."""
-    for die in range(len(table).bit_length() - 1):
-        halves = table.reshape(-1, 2, (1 << die) * table[0].size)
-        halves[:, 1] |= halves[:, 0]
+    with np.errstate():  # which puts the setting back
+        np.setbufsize(_BUFFER)
+        for die in range(len(table).bit_length() - 1):
+            halves = table.reshape(-1, 2, (1 << die) * table[0].size)
+            halves[:, 1] |= halves[:, 0]
 
 
 def encode_rows(rows: Array, base: int) -> Array:
