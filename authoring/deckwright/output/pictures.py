@@ -149,9 +149,11 @@ class PictureStore:
         art = usage.art
         vectors = self._vectors[job.name] if job.as_vectors else None
         is_full_size = job.size == (art.width, art.height)
+        # Beside vectors, only a corner that may be round takes more pixels than the strips at the edges.
+        needs_pixels = any(map(all, job.edges)) if vectors else bool(job.edges)
         with _blaming_file(art):
             jpeg = art.crop_jpeg(job.crop) if is_full_size and not (usage.faded or self.inks) else None
-            picture: Any = art.render(job.size, job.crop) if job.edges or not (jpeg or vectors) else None
+            picture: Any = art.render(job.size, job.crop) if needs_pixels or not (jpeg or vectors) else None
         patches = make_corner_patches(picture, job.edges, job.most_radius)
         if usage.faded:
             picture, patches = _fade(picture), {corner: _fade(patch) for corner, patch in patches.items()}
@@ -166,7 +168,9 @@ class PictureStore:
         for corner, patch in patches.items():  # so that the edges are taken from the mended picture
             picture = picture if picture.mode == "RGBA" else picture.convert("RGBA")
             picture.alpha_composite(patch, locate_corner(picture.size, corner, patch.width)[:2])
-        edges = {edge: self._spool.add(strip) for edge in job.edges if (strip := _crop_edge(picture, edge))}
+        with _blaming_file(art):
+            strips = {edge: _take_edge(picture, art, job, edge) for edge in job.edges}
+        edges = {edge: self._spool.add(strip) for edge, strip in strips.items() if strip}
         spooled = {corner: (self._spool.add(patch), patch.width / width) for corner, patch in patches.items()}
         images = [image, *edges.values(), *(patch for patch, _ in spooled.values())]
         is_see_through = any(each and each.is_see_through for each in images) or bool(
@@ -189,13 +193,17 @@ def _fade(picture: Any) -> Any:
     return picture.point([level for band in picture.mode for level in (range(256) if band == "A" else paler)])
 
 
-def _crop_edge(picture: Any, edge: Edge) -> Any:
-    """Return the outermost pixels at a side or corner, or None if they are all clear."""
+def _take_edge(picture: Any, art: Art, job: _PictureJob, edge: Edge) -> Any:
+    """Return the outermost pixels at a side or corner, or None if all are clear. `picture` may be None."""
+    x, y, *ends = job.crop
     (left, right), (top, bottom) = (
-        {-1: (0, 1), 0: (0, length), 1: (length - 1, length)}[side]
-        for side, length in zip(edge, picture.size, strict=True)
+        {-1: (start, start + 1), 0: (start, end), 1: (end - 1, end)}[side]
+        for side, start, end in zip(edge, (x, y), ends, strict=True)
     )
-    strip = picture.crop((left, top, right, bottom))
+    if picture:
+        strip = picture.crop((left - x, top - y, right - x, bottom - y))
+    else:
+        strip = art.render(job.size, (left, top, right, bottom))
     return strip if strip.mode != "RGBA" or strip.getchannel("A").getbbox() else None
 
 
