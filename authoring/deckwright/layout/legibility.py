@@ -59,10 +59,9 @@ class _TextJudge:
 
     def judge(self) -> Finding | None:
         face, text = self._face, self._text
-        neighbours = face.find_neighbours(text)
-        if neighbours and is_shadow(face, text):
+        if is_shadow(face, text):
             return None
-        finding = next(self._judge_signs(text.signs, self._sort_out(neighbours)), None)
+        finding = next(self._judge_signs(text.signs, self._sort_out(face.find_neighbours(text))), None)
         return None if finding and is_watermark(face, text) else finding
 
     def _sort_out(self, neighbours: list[Drawing]) -> list[_Near]:

@@ -7,6 +7,7 @@ output.
 
 import hashlib
 import math
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -207,9 +208,10 @@ class Run(NamedTuple):  # a deck has many, and a tuple is the quickest to make
     rtl: bool = False  # it runs right to left
     stroke: float = 0.0  # if given, it is only a line of this width round the letters, and not text
 
-    def __repr__(self) -> str:  # a face's digest takes this, and a call for each glyph would be slow
-        glyphs = "][".join([glyph.serialised for glyph in self.glyphs])
-        return f"Run({self[:4]}, [{glyphs}], {self[5:]})"
+    def __repr__(self) -> str:  # a face's digest takes this, and spelling out each number would be slow
+        x, y, w, text, glyphs, font, size, colour, *rest = self
+        numbers = array("d", [x, y, w, size, *colour, *rest]).tobytes().hex()
+        return f"Run({text!r} {font.name} {numbers} [{']['.join([glyph.serialised for glyph in glyphs])}])"
 
     def locate_glyphs(self) -> Iterator[tuple["Glyph", float]]:
         """Yield each glyph with its x."""

@@ -16,7 +16,7 @@ from deckwright.core import limits
 from deckwright.core.lengths import POINT
 from deckwright.core.outputs import make_stamp
 from deckwright.core.pieces import RECTANGLE
-from deckwright.core.tasks import Progress, ignore_progress
+from deckwright.core.tasks import Progress, ignore_progress, thread_pool
 from deckwright.core.wording import printable
 from deckwright.layout import shapes
 from deckwright.layout.art.art import Art
@@ -77,7 +77,7 @@ def paint_pdf(
     canvas.setKeywords(f"{make_stamp(name)} {fingerprint_faces(faces)}" if name else "")
     if backs:
         canvas.setViewerPreference("Duplex", _DUPLEX.get(backs, "Simplex"))
-    with nullcontext(pictures) if pictures else PictureStore() as store:
+    with nullcontext(pictures) if pictures else PictureStore() as store, thread_pool(1) as pool:
         painter = _PdfPainter(canvas, file, store.prepare(uses, progress), pixel, inks)
         for number, sheet in enumerate(sheets):
             progress(f"Painting {name}".strip(), number, len(sheets))
@@ -85,7 +85,7 @@ def paint_pdf(
             for placed in sheet.faces:
                 painter.draw_face(placed, shared=uses[placed.face] > 1)
             painter.draw((*sheet.marks, sheet.credit) if sheet.credit else sheet.marks)
-            canvas.showPage()
+            pdf_objects.end_page(canvas, pool)
         painter.fonts.finish()
         if inks:
             pdf_objects.declare_pdfx(canvas, inks)

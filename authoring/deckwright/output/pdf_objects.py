@@ -10,6 +10,7 @@ import tempfile
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -98,6 +99,24 @@ def declare_pdfx(canvas: Any, inks: "Inks") -> None:
         intent["RegistryName"] = pdfdoc.PDFString("http://www.color.org")
     intents = pdfdoc.PDFArray([make_reference(canvas, pdfdoc.PDFDictionary(intent))])
     document.Catalog.__Defaults__ = document.Catalog.__Defaults__ | {"OutputIntents": intents}
+
+
+def end_page(canvas: Any, pool: Executor) -> None:
+    """End a page, and have it compressed on another thread while the next is painted."""
+    canvas.showPage()
+    page = canvas._doc.Pages[-1]
+    page.Contents, page.stream = _DeflatedStream(pool.submit(zlib.compress, page.stream.encode())), None
+
+
+class _DeflatedStream(pdfdoc.PDFObject):  # type: ignore[misc]
+    __RefOnly__ = 1
+
+    def __init__(self, data: Future[bytes]) -> None:
+        self._data = data
+
+    def format(self, document: Any) -> bytes:
+        data = self._data.result()
+        return b"<< /Filter /FlateDecode /Length %d >>\nstream\n%b\nendstream\n" % (len(data), data)
 
 
 def end_form(canvas: Any, name: str, as_group: bool) -> None:

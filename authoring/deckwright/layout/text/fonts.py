@@ -12,7 +12,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
-from itertools import count, pairwise, starmap
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -266,7 +266,7 @@ class Font:
         if len(starts) < len(texts):
             for within in sorted(set(range(start + 1, end)) - distinct, reverse=True):
                 texts[within - start - 1] += texts.pop(within - start)
-        return starts, list(starmap(self._get_glyph, zip(texts, drawn, strict=True)))
+        return starts, list(map(self._get_glyph, texts, drawn))
 
     def can_print(self, text: str) -> bool:
         """Say whether it has every character of the text, and leaves none of them blank."""
