@@ -23,7 +23,8 @@ MOST_DICE = 14  # since a table has 2^dice rows
 _MOST_INDEXED = 4_000_000  # multisets; more are looked up by binary search
 _MOST_WITH_WILDS = 8_000_000  # multisets made for one card at a time, and kept for all
 _BUFFER = 128  # items: NumPy copies rows that are shorter than its buffer, which is three times as slow
-_BATCH = 1 << 17  # machine words, to stay in the processor's cache
+_BITS = 1 << np.arange(8, dtype=np.uint8)
+_BATCH = 1 << 18  # machine words, to stay in the processor's cache
 
 
 @cache
@@ -187,9 +188,9 @@ class _RankIndex:
         """Write these cards' entries for the subsets, given the rank that each shows on each roll."""
         columns = self._find_columns(ranks)
         for byte, fills in enumerate(self.fills):
-            found = fills.take(columns)
-            for bit, card in enumerate(self.cards[byte * 8 : byte * 8 + 8]):
-                table[subsets, card] = np.packbits(found & (1 << bit), axis=1).view(np.uint64)
+            cards = self.cards[byte * 8 : byte * 8 + 8]
+            found = fills.take(columns)[:, None] & _BITS[: len(cards), None]  # subset × card × roll
+            table[subsets[:, None], cards] = np.packbits(found).view(np.uint64).reshape(*found.shape[:2], -1)
 
     def _find_columns(self, ranks: Array) -> Array:
         if self.known is None:
