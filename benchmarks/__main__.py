@@ -10,6 +10,7 @@ from benchmarks.measure import Bench
 from deckwright.core.shipped import PACKAGE
 
 PARTS = {
+    "starters": checking.starters,
     "check": checking.check,
     "odds": odds.odds,
     "scale": checking.scale,
@@ -34,11 +35,7 @@ if unknown := set(wanted) - set(PARTS):
 compileall.compile_dir(PACKAGE, quiet=1)
 with tempfile.TemporaryDirectory() as scratch:
     bench = Bench(Path(scratch))
-    print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores.")
-    print(
-        f"The yardstick, a bare ReportLab script drawing 1,000 cards, "
-        f"takes {bench.yardstick.seconds:.2f} s.\n"
-    )
+    print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores.\n")
     print("| measure | result | target | |\n| --- | --- | --- | --- |")
     for name in wanted:
         PARTS[name](bench)

@@ -1,4 +1,4 @@
-"""The yardstick for photographs: reduce each to a poker card at 450 dpi, on one core, and check nothing."""
+"""Reduce each photograph to a poker card at 450 dpi, on one core, and check nothing."""
 
 import sys
 from pathlib import Path

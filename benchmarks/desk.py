@@ -23,7 +23,7 @@ _PAUSE = 0.3  # seconds from one picture to the next edit, as in typing: the las
 
 def desk(bench: Bench) -> None:
     run = deckwright("--help", times=7)
-    bench.row("`--help`", bench.cost(run), "about 0.2 s", run.seconds < 0.25)
+    bench.row("`--help`", run, "about 0.2 s", run.seconds < 0.25)
     dice, tiles, plain, many = (
         bench.scratch / "desk" / name for name in ("dice-t", "tidbit", "plain", "many")
     )

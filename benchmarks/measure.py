@@ -1,34 +1,25 @@
-"""Timing whole processes, against a yardstick timed in the same run."""
+"""Timing whole processes, in turns with what they are compared with."""
 
+import compileall
 import json
 import statistics
 import subprocess
 import sys
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from benchmarks import games
-from deckwright.layout.text.fonts import FONTS_FOLDER
 
 HERE = Path(__file__).parent
-# A small go-between, since a child's peak memory starts from its parent's.
-_TIMER = """
-import json, resource, subprocess, sys, time
-start = time.perf_counter()
-done = subprocess.run(sys.argv[1:], capture_output=True, text=True)
-seconds = time.perf_counter() - start
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-cores = (used.ru_utime + used.ru_stime) / seconds
-peak = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(json.dumps([seconds, peak, cores, done.returncode, done.stdout, done.stderr]))
-"""
+EARLIER = "f691fa3"  # the release that this one is compared with
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
-    megabytes: float
+    megabytes: float  # of all its processes together
     cores: float  # busy, on average
     output: str
 
@@ -36,24 +27,37 @@ class Timing:
     def json(self) -> dict:
         return json.loads(self.output)
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.megabytes:.0f} MB"
+
 
 def timed(*command: object, times: int = 1, status: int | None = 0) -> Timing:
     """The median time and the highest peak. A `status` of None allows findings of any kind."""
     runs = []
     for _ in range(times):
         timer = subprocess.run(
-            [sys.executable, "-S", "-c", _TIMER, *map(str, command)], capture_output=True, check=True
+            [sys.executable, HERE / "timer.py", *map(str, command)], capture_output=True, check=True
         )
         seconds, peak, cores, code, output, complaint = json.loads(timer.stdout)
         if code != status and (status is not None or "Traceback" in complaint):
             raise RuntimeError(f"{command} ended with {code}:\n{output[-2000:]}{complaint[-2000:]}")
         runs.append(Timing(seconds, peak, cores, output))
+    return _sum_up(runs)
+
+
+def _sum_up(runs: list[Timing]) -> Timing:
     seconds, peak = statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs)
-    return Timing(seconds, peak, runs[0].cores, runs[0].output)
+    return replace(runs[0], seconds=seconds, megabytes=peak)
 
 
 def deckwright(*arguments: object, times: int = 1, status: int | None = 0) -> Timing:
     return timed(sys.executable, "-m", "deckwright", *arguments, times=times, status=status)
+
+
+def in_turns(ours: Callable[[], Timing], other: Callable[[], Timing], times: int) -> tuple[Timing, float]:
+    """Our median run, and its median ratio to the other. Taking turns, a busy moment slows both."""
+    turns = [(ours(), other()) for _ in range(times)]
+    return _sum_up([one for one, _ in turns]), statistics.median(a.seconds / b.seconds for a, b in turns)
 
 
 class Bench:
@@ -73,19 +77,20 @@ class Bench:
         return games.plain(self.scratch / "cards", 1000)
 
     @cached_property
-    def yardstick(self) -> Timing:
-        return self.draw_bare(self.cards, 7)
-
-    def draw_bare(self, cards: Path, times: int = 1) -> Timing:
-        arguments = (cards / "cards.json", FONTS_FOLDER, self.scratch / "bare.pdf")
-        return timed(sys.executable, HERE / "bare_reportlab.py", *arguments, times=times)
-
-    def cost(self, run: Timing) -> str:
-        return (
-            f"{run.seconds:.2f} s ({run.seconds / self.yardstick.seconds:.1f}× the yardstick), "
-            f"{run.megabytes:.0f} MB"
+    def earlier(self) -> Path:
+        """The earlier release's source and starters, out of git."""
+        (folder := self.scratch / "earlier").mkdir()
+        archive = subprocess.check_output(
+            ["git", "archive", EARLIER, "authoring", "content"], cwd=HERE.parent
         )
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        compileall.compile_dir(folder, quiet=1)
+        return folder
 
-    def row(self, measure: str, result: str, target: str = "", met: bool | None = None) -> None:
+    def run_earlier(self, *arguments: object) -> Timing:
+        source = f"PYTHONPATH={self.earlier / 'authoring'}"
+        return timed("env", source, sys.executable, "-m", "deckwright", *arguments)
+
+    def row(self, measure: str, result: object, target: str = "", met: bool | None = None) -> None:
         verdict = "" if met is None else "met" if met else "**missed**"
         print(f"| {measure} | {result} | {target} | {verdict} |", flush=True)

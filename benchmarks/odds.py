@@ -93,10 +93,10 @@ def _time_slowest(bench: Bench, what: str, kind: str, entries: list[dict], check
     runs = [_run_check(bench, kind, entries, check | {"name": "x"}, times=3) for check in checks]
     is_sampled = any(run.json["games"][0]["analysis"]["checks"]["x"]["sampled"] for run in runs)
     slowest = max(runs, key=lambda run: run.seconds)
-    more = (slowest.seconds - bare.seconds) / bench.yardstick.seconds
+    more = slowest.seconds - bare.seconds
     bench.row(
         f"`check`, odds of {what}",
-        f"{bench.cost(slowest)}; {'sampled' if is_sampled else 'exact'} odds add {more:.1f}×",
+        f"{slowest}; {'sampled' if is_sampled else 'exact'} odds add {more:.1f} s",
         "1 s for the odds",
         not is_sampled and slowest.seconds - bare.seconds < 1,
     )
@@ -109,11 +109,11 @@ def _time_check(bench: Bench, what: str, kind: str, entries: list[dict], check: 
     answer = measured.json["games"][0]["analysis"]["checks"]["x"]
     failing = run(check | {"name": "x", "odds": {"min": round(answer["odds"] + 0.05, 3)}})
     fixed = any(finding.get("fixes") for finding in failing.json["games"][0]["findings"])
-    more = [(each.seconds - bare.seconds) / bench.yardstick.seconds for each in (measured, failing)]
+    more = [each.seconds - bare.seconds for each in (measured, failing)]
     bench.row(
         f"`check`, odds of {what}",
-        f"{bench.cost(measured)}; {'sampled' if answer['sampled'] else 'exact'} odds add {more[0]:.1f}×, "
-        f"and {more[1]:.1f}× with {'a' if fixed else 'no'} fix",
+        f"{measured}; {'sampled' if answer['sampled'] else 'exact'} odds add {more[0]:.1f} s, "
+        f"and {more[1]:.1f} s with {'a' if fixed else 'no'} fix",
         "1 s for the odds",
         not answer["sampled"] and measured.seconds - bare.seconds < 1,
     )

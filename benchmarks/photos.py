@@ -1,8 +1,8 @@
 """A deck of phone photographs: its PDF, its exports, and its preview."""
 
 import io
-import statistics
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +10,7 @@ from PIL import Image
 
 from benchmarks import games
 from benchmarks.desk import time_preview
-from benchmarks.measure import HERE, Bench, deckwright, timed
+from benchmarks.measure import HERE, Bench, deckwright, in_turns, timed
 
 _CARDS, _SIZE, _SCENES = 300, (4032, 3024), 6
 _LAYOUT = """
@@ -22,25 +22,25 @@ shapes:
 
 
 def photos(bench: Bench) -> None:
-    game, out = _deck(bench.scratch / "photos"), bench.scratch / "out"
-    script = (sys.executable, HERE / "bare_pillow.py", game, bench.scratch / "reduced")
-    turns = [(deckwright("pdf", game, "--out", out), timed(*script)) for _ in range(3)]
-    ratio = statistics.median(ours.seconds / bare.seconds for ours, bare in turns)
-    seconds, peak = statistics.median(t[0].seconds for t in turns), max(t[0].megabytes for t in turns)
-    each = (out / game.name / "cards.pdf").stat().st_size / _CARDS / 10**6
-    bench.row(
-        f"`pdf`, {_CARDS} photographs of 12 megapixels",
-        f"{seconds:.0f} s ({ratio:.2f}× a bare Pillow script), {peak:.0f} MB; {each:.2f} MB a card",
-        "1×, 500 MB; 0.8 MB",
-        ratio <= 1 and peak < 500 and each < 0.8,
-    )
+    out = bench.scratch / "out"
+    for count, most in ((36, 1), (_CARDS, 0.55)):
+        game = _deck(bench.scratch / f"photos-{count}", count)
+        script = partial(timed, sys.executable, HERE / "bare_pillow.py", game, bench.scratch / "reduced")
+        home, ratio = in_turns(partial(deckwright, "pdf", game, "--out", out), script, 3)
+        each = (out / game.name / "cards.pdf").stat().st_size / count / 10**6
+        bench.row(
+            f"`pdf`, {count} photographs of 12 megapixels",
+            f"{home}; {ratio:.2f}× the time of a bare Pillow script; {each:.2f} MB a card",
+            f"{most}×, 500 MB; 0.8 MB",
+            ratio <= most and home.megabytes < 500 and each < 0.8,
+        )
     press = deckwright("export", game, "--to", "press", "--out", out)
     each = (out / game.name / "press" / "cards.pdf").stat().st_size / _CARDS / 10**6
     bench.row(
         "`export --to press`, the same",
-        f"{press.seconds / seconds:.1f}× the time of `pdf`, {press.megabytes:.0f} MB; {each:.2f} MB a card",
+        f"{press}; {press.seconds / home.seconds:.1f}× the time of `pdf`; {each:.2f} MB a card",
         "3×, 500 MB",
-        press.seconds <= 3 * seconds and press.megabytes < 500,
+        press.seconds <= 3 * home.seconds and press.megabytes < 500,
     )
     run = deckwright("export", game, "--to", "png", "--out", out)
     bench.row(
@@ -51,14 +51,14 @@ def photos(bench: Bench) -> None:
     time_preview(bench, "`preview`, the same, after a change of text", game, r"Photo \d+", edits)
 
 
-def _deck(folder: Path) -> Path:
+def _deck(folder: Path, count: int) -> Path:
     """Every second file is turned by EXIF. No two are alike, though few scenes are made."""
-    cards = [{"name": f"Photo {n}", "image": f"{n}.jpg"} for n in range(_CARDS)]
+    cards = [{"name": f"Photo {n}", "image": f"{n}.jpg"} for n in range(count)]
     games.write(folder, {"rules": "none"}, cards=cards)
     (folder / "layouts").mkdir()
     (folder / "layouts" / "card.yaml").write_text(_LAYOUT)
     scenes = [_scene(seed) for seed in range(_SCENES)]
-    for n in range(_CARDS):
+    for n in range(count):
         scene = scenes[n % _SCENES]
         (folder / f"{n}.jpg").write_bytes(scene[:2] + b"\xff\xfe\0\6" + b"%04d" % n + scene[2:])  # a comment
     return folder
