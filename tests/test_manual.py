@@ -168,7 +168,7 @@ def test_the_catalogue_holds_exactly_the_codes_that_are_raised():
 EVERYDAY_LIMITS = """
 | a game | {players} players, {rounds} rounds | For more players, leave out `players`, and give the box or \
 score pad [its own](pieces.md). |
-| a piece | {side} mm on a side | Make a larger board in parts. |
+| a piece | {PIECE_MM} mm on a side | Make a larger board in parts. |
 | a picture | {IMAGE_PIXELS} pixels, {ASSET_BYTES} | Scale it down. |
 | an SVG drawing | {SVG_ELEMENTS} elements | Save it as a PNG. Do so too if blurs make it too slow for \
 `pdf`, which `check` can miss. |
@@ -242,14 +242,7 @@ course to pass either stops early |
 LIMITS = (EVERYDAY_LIMITS, TECHNICAL_LIMITS)
 
 
-def longest_side(game):
-    """The longest side that a piece may have, in mm, as the error for a longer one gives it."""
-    settings = "format: 1\nrules: none\ntitle: A\ndecks: {cards: {size: 4000x100mm}}"
-    [finding] = deckwright.validate(game(files={"game.yaml": settings, "cards.yaml": "- name: A"})).findings
-    return int(re.search(r"to (\d+)mm", finding.remedy)[1])
-
-
-def test_every_limit_is_stated(game):
+def test_every_limit_is_stated():
     numbers = {
         name: value
         for module in (limits, dice_t_limits, tidbit_limits)
@@ -269,7 +262,6 @@ def test_every_limit_is_stated(game):
         numbers |= {name: within[name][bound] for name in names.split()}
     numbers |= {
         "players": keys["players"]["properties"]["max"]["maximum"],
-        "side": longest_side(game),
         "rounds": keys["rounds"]["maximum"],
         "checks": keys["checks"]["maxItems"],
         "want": keys["checks"]["items"]["properties"]["want"]["maxItems"],

@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from deckwright.analysis import analyse
+from deckwright.analysis import start_analysis
 from deckwright.core.errors import ContentError, UsageError
 from deckwright.core.findings import Finding, has_errors, warning
 from deckwright.core.lengths import INCH
@@ -100,14 +100,15 @@ def export_game(game: Game, out: Path, request: ExportRequest, force: bool, prog
     press = _start_press(game, request, settings, progress) if to in _FOR_A_PRESS else None
     # Only what `pdf` would print has sheets to cut.
     forms = [form for form in request.forms if to != _CUT or form.is_wanted(settings, asked=False)]
-    printout = select(game, settings, forms, progress, target=to)
-    if request.shop:
-        _size_for_shop(printout, request.shop)
-    draw(printout)
-    found, decks, other_decks = printout.findings, list[DrawnDeck](), list[DrawnDeck]()
-    if request.draft or not (has_errors(game.findings) or has_errors(found)):
-        decks, other_decks, found = _pick_decks(printout, request, forms)
-    analysis = analyse(game, seed=0, progress=progress)
+    with start_analysis(game, seed=0) as finish_analysis:
+        printout = select(game, settings, forms, progress, target=to)
+        if request.shop:
+            _size_for_shop(printout, request.shop)
+        draw(printout)
+        found, decks, other_decks = printout.findings, list[DrawnDeck](), list[DrawnDeck]()
+        if request.draft or not (has_errors(game.findings) or has_errors(found)):
+            decks, other_decks, found = _pick_decks(printout, request, forms)
+        analysis = finish_analysis(progress)
     if not ((result := sum_up(game, found, analysis)).ok or (request.draft and decks)):
         raise ContentError(result.findings)
 

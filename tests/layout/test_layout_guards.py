@@ -101,6 +101,8 @@ def embedded(data):
         ("{% include 'game.yaml' %}", "template-error"),
         ("{% import 'os' as os %}", "template-error"),
         ("{% macro m() %}{{ m() }}{% endmacro %}", "template-error"),
+        ("{{ " + "1+" * 1000 + "1 }}", "template-error"),
+        ("{% set a, b = [1] %}", "template-error"),
         ("{{ " + "(" * 2000 + "1" + ")" * 2000 + " }}", "template-error"),
     ],
     ids=lambda value: value[:40],

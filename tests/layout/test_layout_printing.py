@@ -216,6 +216,25 @@ def test_each_card_has_its_own_back(printed):
         ("{{ rare }} {{ 'yes' if rare else 'not' }} {{ 'yes' if more.on else 'not' }}", "no not not"),
         ("{{ range | default('far') }} {{ range == 'x' }} {{ range(1, 4) | sum }}", "far False 6"),
         ("{{ card.items | default('none') }} {{ 'a b'.split()[1] }}", "none b"),
+        ("{% set n = 0 %}{% for t in tags %}{% set n = n + 1 %}{{ n }}{% endfor %} {{ n }}", "11 0"),
+        ("{% if not rare %}{% set n = 2 %}{% endif %}{% set a, b = tags %}{{ n }}{{ a }}{{ b }}", "2ba"),
+        (
+            "{% for n in range(5) if n is odd %}{{ n }}:{{ loop.revindex }}/{{ loop.length }} {% endfor %}",
+            "1:2/2 3:1/2",
+        ),
+        (
+            "{% for t in [] %}a{% else %}b{% endfor %}{% for k, v in more.items() %}{{ k ~ v }}{% endfor %}",
+            "bonoff",
+        ),
+        (
+            "{% for a in [1, 2] %}{% for b in [3] %}{{ loop.last }}{% endfor %}{{ loop.last }}{% endfor %}",
+            "TrueFalseTrueTrue",
+        ),
+        ("{% if rare %}a{% elif 1 < hit_points < 7 %}b{% elif -hit_points %}c{% else %}d{% endif %}", "c"),
+        (
+            "{{ 'abcd'[1:3] ~ 1 }} {{ rare and nothing }} {{ 'a' or nothing }} {{ 'x' if rare }}.",
+            "bc1 no a .",
+        ),
     ],
 )
 def test_templates(printed, source, expected):

@@ -323,6 +323,16 @@ def test_a_picture_with_nothing_to_spare_has_its_edges_drawn_out(printed, kind, 
     assert_colours(pdf, [*around, (0.25, 40), (1.5, 40)], [*[RED] * 4, BLUE, *[RED] * 5, BLUE])
 
 
+def test_a_wide_drawing_has_only_its_top_and_bottom_drawn_out(printed):
+    quarters = {"red": (0, 0), "lime": (20, 0), "blue": (0, 10), "yellow": (20, 10)}
+    boxes = (
+        f'<rect x="{x}" y="{y}" width="20" height="10" fill="{fill}"/>' for fill, (x, y) in quarters.items()
+    )
+    art = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 20">{"".join(boxes)}</svg>'
+    pdf = printed("type: image, file: a.svg, fit: cover", files={"a.svg": art}, bleed="3mm")
+    assert_colours(pdf, [(x, y) for y in (-2, 82) for x in (29, 31)], [RED, GREEN, BLUE, YELLOW])
+
+
 def test_art_for_a_card_of_nearly_this_size_leaves_no_white_edge(printed):
     pdf = printed(
         "type: image, file: a.png", files={"a.png": saved(Image.new("RGB", (600, 794), RED))}, bleed="3mm"

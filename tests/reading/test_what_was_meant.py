@@ -350,6 +350,22 @@ def test_a_layout_that_a_slip_keeps_from_drawing_is_an_error(game, name, ok):
     assert (found(result), result.ok) == ([("unused-layout", name, 1)], ok)
 
 
+def test_an_unused_layout_is_told_the_names_of_the_decks(game):
+    files = {
+        "+game.yaml": "decks: {spells: {}}",
+        "spells.yaml": "- name: A",
+        "layouts/cards.yaml": layout("a"),
+    }
+    [finding] = check(game(files=files)).findings
+    assert "To draw a deck, call it spells.yaml." in finding.remedy
+
+
+@pytest.mark.parametrize("size", ["4000x400mm", "6000x400mm", "6000mm"])
+def test_any_size_that_is_too_large_is_told_the_same_limit(game, size):
+    [finding] = check(game(files=FOX | {"+game.yaml": f"decks: {{cards: {{size: {size}}}}}"})).findings
+    assert finding.remedy.endswith("to 1500mm.")
+
+
 @pytest.mark.parametrize(
     ("more", "offered", "refused"),
     [

@@ -185,7 +185,8 @@ def split_items(text: str) -> Iterator[str]:
 
 def find_numbers_with_commas(items: str) -> list[re.Match[str]]:
     """Find the numbers such as 1,000 in the text of a list. There are none in 1,2,3 or in 100,200,300."""
-    if re.fullmatch(r"\d{3}(?:,\d{3}){2,}+", items):  # a die of hundreds ends in 000
+    is_hundreds = re.fullmatch(r"\d{3}(?:,\d{3}){2,}+", items)  # as on a die, whose faces end in 00
+    if is_hundreds or not re.search(r",\d", items):
         return []
     has_gaps = re.search(r"[\s;|]", items)
     halves = list(_HALVES.finditer(items)) if has_gaps else []

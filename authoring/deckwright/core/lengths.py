@@ -45,6 +45,12 @@ _TERM = re.compile(r"([+-]?) ?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,3})? ?(mm
 @lru_cache(maxsize=4096)
 def parse_length(value: str | float, whole: float | None = None, unit: float = 1.0, dpi: float = 0) -> float:
     """Parse `3mm`, `0.125in` or `100% - 8`. A bare number counts in `unit`; `%` is a share of `whole`."""
+    if not abs(total := _add_terms(value, whole, unit, dpi)) <= limits.LENGTH_MM:
+        raise Mistake("bad-length", f"{quoted(value)} is too long", f"Stay within {limits.LENGTH_MM} mm.")
+    return total
+
+
+def _add_terms(value: str | float, whole: float | None, unit: float, dpi: float) -> float:
     text = " ".join(str(value).lower().split()).replace("−", "-").replace("–", "-")
     total, position = 0.0, 0
     while position < len(text) or not text:
@@ -58,14 +64,12 @@ def parse_length(value: str | float, whole: float | None = None, unit: float = 1
         scale = (UNITS | {"%": (whole or 0) / 100, "px": INCH / (dpi or 1)}).get(term[4], unit)
         total += float(term[1] + term[2] + (term[3] or "")) * scale
         position = term.end()
-    if not abs(total) <= limits.LENGTH_MM:
-        raise Mistake("bad-length", f"{quoted(value)} is too long", f"Stay within {limits.LENGTH_MM} mm.")
     return total
 
 
 def parse_length_between(value: str | float, least: float, most: float, dpi: float = 0) -> float:
     """Parse a length, and refuse one that is outside `least` to `most` millimetres."""
-    result = parse_length(value, dpi=dpi)
+    result = _add_terms(value, None, 1.0, dpi)
     if not least <= result <= most:
         remedy = f"Use a length from {least:g}mm to {most:g}mm."
         raise Mistake("bad-length", f"{quoted(value)} is out of range", remedy)
@@ -83,7 +87,7 @@ def parse_size(value: str, named: dict[str, Size], least: float = 10, dpi: float
         raise Mistake("bad-length", f"{quoted(value)} is not a size", remedy)
     if sides[0][-1].isdigit() and sides[1][-2:] in (*UNITS, "px"):
         sides[0] += sides[1][-2:]
-    width, height = (parse_length_between(side, least, 1500, dpi) for side in sides)
+    width, height = (parse_length_between(side, least, limits.PIECE_MM, dpi) for side in sides)
     return width, height
 
 

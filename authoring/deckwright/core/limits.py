@@ -108,3 +108,4 @@ DECK_WORK = 20_000_000  # simple operations for a deck, not counting what is reu
 DECK_WORK_A_PIECE = 5_000  # added to that for each piece
 GRADIENT_STOPS = 32  # colours in a gradient
 LENGTH_MM = 5_000  # any one length
+PIECE_MM = 1_500  # a side of a piece, or of the paper

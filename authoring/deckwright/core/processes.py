@@ -1,7 +1,6 @@
 """Doing Python's own work on another core, which takes a process: threads of Python only take turns."""
 
 import os
-import pickle
 import signal
 import sys
 import threading
@@ -15,6 +14,7 @@ from deckwright.core.tasks import Progress, count_cores, defer_interrupts
 T = TypeVar("T")
 
 _STEP_SECONDS = 0.2  # between two reports of progress, so that they don't fill the pipe
+_SAFE_PATH = "PYTHONSAFEPATH"
 _is_allowed = False
 
 
@@ -34,47 +34,56 @@ def allow_processes() -> None:
 def run_meanwhile(work: Callable[[Progress], T]) -> Iterator[Callable[[Progress], T]]:
     """Start a copy of some work in another process, and give the block a function that returns its result.
 
-    The work must pickle, and change nothing. Wherever that process is no help, the function does the work
-    itself: if there is one core, if the process has yet to start, or if it failed, so that errors are raised
-    as they always are.
+    The work must pickle, and change nothing. Where that process is no help, the function does the work
+    itself: if there is one core, if it has yet to take a step, or if it failed. So errors are raised here.
     """
     if not _is_allowed:
         yield work
         return
     from multiprocessing import Pipe, get_context
 
-    # A fork has nothing to import, but is safe only on Linux, and with no other thread.
-    context: Any = get_context(
-        "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
-    )
+    forks, (ours, theirs) = _can_fork(), Pipe()
+    context: Any = get_context("fork" if forks else "spawn")
+    worker = context.Process(target=_do_work, args=(work if forks else None, theirs))
 
-    reader, writer = Pipe(duplex=False)
-    worker = context.Process(target=_do_work, args=(pickle.dumps(work), writer))
+    def stop() -> None:
+        if worker.is_alive():
+            worker.kill()
 
     def finish(progress: Progress) -> T:
-        for message in _receive(reader) if reader.poll() else ():
+        for message in _receive(ours):
             if not isinstance(message, _Step):
                 return cast(T, message)
             progress(*message)
+        stop()
         return work(progress)
 
     try:
-        with writer, suppress(OSError), hold_ctrl_c():
-            worker.start()
+        with suppress(OSError):
+            with theirs, starting_workers():
+                worker.start()
+            if not forks:  # as an argument, it would hold us up until the worker had imported all for it
+                ours.send(work)
         yield finish
     finally:
-        reader.close()
-        if worker.pid:
-            worker.kill()
+        stop()
+        ours.close()
+
+
+def _can_fork() -> bool:
+    """Say whether it is safe to fork, which leaves a worker nothing to import or unpack."""
+    return sys.platform == "linux" and threading.active_count() == 1
 
 
 def _receive(pipe: Any) -> Iterator[Any]:
+    """Yield all that a worker sends, unless it has sent nothing yet."""
     with suppress(EOFError, OSError):
-        while True:
-            yield pipe.recv()
+        if pipe.poll():
+            while True:
+                yield pipe.recv()
 
 
-def _do_work(pickled: bytes, pipe: Any) -> None:
+def _do_work(work: Callable[[Progress], Any] | None, pipe: Any) -> None:
     """Send the work's progress down the pipe, and then its result."""
     last_sent = -_STEP_SECONDS
 
@@ -86,23 +95,33 @@ def _do_work(pickled: bytes, pipe: Any) -> None:
 
     with suppress(BaseException):  # the parent will meet it too, and report it
         follow_parent()
-        work = pickle.loads(pickled)
-        report("Analysing", 0, 1)
-        pipe.send(work(report))
+        pipe.send((work or pipe.recv())(report))
 
 
 @contextmanager
-def hold_ctrl_c() -> Iterator[None]:
+def starting_workers() -> Iterator[None]:
     """Put off Ctrl-C while workers are started. They inherit the hold, so none is caught starting."""
-    with defer_interrupts():
-        if sys.platform == "win32":
+    # Or a new Python would import from the folder that we are run in, which may be a stranger's game.
+    before = os.environ.get(_SAFE_PATH)
+    os.environ[_SAFE_PATH] = "1"
+    try:
+        with defer_interrupts(), _blocking_ctrl_c():
             yield
-            return
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            yield
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, before)
+    finally:
+        os.environ.pop(_SAFE_PATH)
+        os.environ.update({_SAFE_PATH: before} if before else {})
+
+
+@contextmanager
+def _blocking_ctrl_c() -> Iterator[None]:
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def follow_parent() -> None:

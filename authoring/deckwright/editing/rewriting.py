@@ -72,8 +72,8 @@ def put_entries(
             continue
         if gone := [name_entry(old[index], index + 1) for index in plan.deleted]:
             notes.append(
-                f"{name} no longer has {counted(len(gone), 'entry', 'entries')}, nor the notes on their own "
-                f"lines: {listed(gone, most=8)}."
+                f"The new {name} leaves out {counted(len(gone), 'old entry', 'old entries')}, "
+                f"and the notes on their own lines: {listed(gone, most=8)}."
             )
     return list(map(printable, notes))
 

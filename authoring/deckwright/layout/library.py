@@ -350,6 +350,11 @@ class Library:
         """Return the names under which one more layout would be used, those of declared decks first."""
         return [name for name in (*sorted(self._sought), *self.shipped) if name not in self.own]
 
+    def suggest_deck_names(self) -> str:
+        """Return a sentence on what to call a layout so that it draws a declared deck, if any lacks one."""
+        files = [f"{deck}.yaml" for deck in sorted(self._sought - self.own.keys())]
+        return f"To draw a deck, call it {listed(files, 'or')}. " if files else ""
+
     def list_unused(self) -> dict[str, Layout]:
         """Return the designer's layouts that have drawn nothing yet, and replace no built-in one."""
         known = self._used | self._sought | self.shipped.keys()
@@ -361,7 +366,7 @@ class Library:
         for name, layout in self.list_unused().items():
             near = find_closest(name, self.list_free_names())
             remedy = f"Did you mean {near}.yaml? " if near else ""
-            remedy += f"The built-in layouts are {listed(sorted(self.shipped))}."
+            remedy += f"{self.suggest_deck_names()}The built-in layouts are {listed(sorted(self.shipped))}."
             message = f"nothing uses the layout {quoted(name)}"
             findings.append(warning("unused-layout", layout.data.at, message, remedy))
         return findings

@@ -135,7 +135,7 @@ def _read_shape_and_size(kind: Kind, section: Map, findings: list[Finding]) -> t
         if "size" in section and "card" in section:
             raise Mistake("duplicate-key", '"size" and "card" both set the size', "Remove card.")
         if is_one_length:
-            side = parse_length_between(text, _SMALLEST_SIDE, 1500)
+            side = parse_length_between(text, _SMALLEST_SIDE, limits.PIECE_MM)
             sides = side, side
         elif key in section:
             sides = parse_size(text, CARD_SIZES | PAGE_SIZES, _SMALLEST_SIDE)

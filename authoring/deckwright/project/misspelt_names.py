@@ -117,7 +117,9 @@ def _find_misspelt_layouts(folder: Folder, library: Library, mentions: _Mentions
     for name, layout in list(library.list_unused().items())[:_MOST_NAMES]:
         if (meant := _find_meant(name, free)) and name not in mentions.exact:
             library.find(name)  # counts as a use, so that it isn't reported again after the drawing
-            remedy = f"Did you mean {meant}.yaml? If not, name it as a deck's front or back, or remove it."
+            others = "" if f"{meant}.yaml" in (decks := library.suggest_deck_names()) else decks
+            remedy = f"Did you mean {meant}.yaml? {others}"
+            remedy += "If not, name it as a deck's front or back, or remove it."
             yield doubt("unused-layout", layout.data.at, f"nothing uses the layout {quoted(name)}", remedy)
 
 

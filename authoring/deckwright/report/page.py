@@ -12,7 +12,7 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from deckwright.analysis import FullAnalysis, analyse
+from deckwright.analysis import FullAnalysis, start_analysis
 from deckwright.api import simulate
 from deckwright.core.charts import Bars, Chart, Scatter
 from deckwright.core.errors import ContentError, Mistake, NothingToPlay
@@ -166,8 +166,9 @@ def _hide_home(path: Path) -> Path:
 
 
 def _gather_facts(game: Game, request: ReportRequest, progress: Progress) -> _Facts:
-    printout = lay_out(game, progress=progress)
-    analysis = analyse(game, request.seed, progress)
+    with start_analysis(game, request.seed) as finish_analysis:
+        printout = lay_out(game, progress=progress)
+        analysis = finish_analysis(progress)
     result = sum_up(game, printout.findings, analysis, printout.sources)
     gallery = list(draw_gallery(game, printout.decks, analysis or FullAnalysis(), progress))
     if analysis is None:

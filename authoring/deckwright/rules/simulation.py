@@ -10,7 +10,7 @@ from multiprocessing import get_context
 from typing import Any
 
 from deckwright.core.errors import DeckwrightError
-from deckwright.core.processes import follow_parent, hold_ctrl_c
+from deckwright.core.processes import follow_parent, starting_workers
 from deckwright.core.statistics import wilson_interval
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import quoted
@@ -123,9 +123,10 @@ def _play_batches(series: Series, batches: list[range], jobs: int) -> Generator[
         yield from map(_BatchRunner(series).play, batches)
         return
     workers = min(jobs, len(batches), MAX_JOBS)
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (pickled,))
+    with starting_workers():  # even an empty pool starts a process, to look after its locks
+        pool = ProcessPoolExecutor(workers, get_context("spawn"), _start_worker, (pickled,))
     try:
-        with hold_ctrl_c():
+        with starting_workers():
             results = pool.map(_play_in_worker, batches)
         yield from results
     except BrokenExecutor:
