@@ -357,7 +357,7 @@ def test_an_unused_layout_is_told_the_names_of_the_decks(game):
         "layouts/cards.yaml": layout("a"),
     }
     [finding] = check(game(files=files)).findings
-    assert "To draw a deck, call it spells.yaml." in finding.remedy
+    assert "To draw a deck, call it spells.yaml or spells-back.yaml." in finding.remedy
 
 
 @pytest.mark.parametrize("size", ["4000x400mm", "6000x400mm", "6000mm"])

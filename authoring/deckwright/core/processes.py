@@ -59,7 +59,7 @@ def run_meanwhile(work: Callable[[Progress], T]) -> Iterator[Callable[[Progress]
         return work(progress)
 
     try:
-        with suppress(OSError):
+        with suppress(Exception):  # the system may have no more processes to give
             with theirs, starting_workers():
                 worker.start()
             if not forks:  # as an argument, it would hold us up until the worker had imported all for it
