@@ -48,9 +48,9 @@ def draw_grid(reader: ShapeReader, frame: Frame) -> list[Shape]:
             if letter or mark not in fills:
                 text = letter or row[c]  # indexing keeps the text's origin, which iterating loses
                 on_dark = fill is not None and sum(fill[:3]) < 1.6
-                own_style = replace(style, colour=WHITE if on_dark else ink)
+                own_style = style._replace(colour=WHITE if on_dark else ink)
                 if len(strip_marks(text)) > 1:  # several letters keep clear of the cell's edge
-                    own_style = replace(own_style, min_size=size / 8)
+                    own_style = own_style._replace(min_size=size / 8)
                     cell = _inset(cell, 0.1)
                 shapes += set_text(reader, TextSpec(text, own_style), cell)
     return shapes
@@ -91,7 +91,7 @@ class TableCells:
             remedy = "Add one, or remove the key."
             raise Mistake("bad-value", '"columns" needs a width above 0 for each column', remedy)
         reader.budget.loops.spend(len(rows) * len(weights))
-        style = apply_stack_hyphenation(reader, replace(reader.read_cached(read_text_style), valign=0.5))
+        style = apply_stack_hyphenation(reader, reader.read_cached(read_text_style)._replace(valign=0.5))
         self.most_padding = 1.5 * reader.unit
         self._markup = reader.get_flag("markup")
         if (rtl := style.rtl) is None:
@@ -100,7 +100,7 @@ class TableCells:
         self._rtl = rtl
         # Each cell is read its own way, so that -3 stays so; but all of them line up the table's way.
         across = style.align.for_direction(rtl)
-        self.style = replace(style, align=Align(across, across, style.align.justified), rtl=None)
+        self.style = style._replace(align=Align(across, across, style.align.justified), rtl=None)
         total, edges = sum(weights) or 1, accumulate(weights[::-1] if rtl else weights, initial=0)
         self.xs = [frame.x + frame.w * edge / total for edge in edges]
 

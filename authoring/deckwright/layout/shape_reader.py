@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from jinja2 import Undefined, UndefinedError
 
@@ -118,7 +118,8 @@ class ShapeReader:
         """Return what `compute` gives, which is run once for this shape on this piece."""
         if key not in self.memo:
             self.memo[key] = compute()
-        return cast(T, self.memo[key])
+        result: T = self.memo[key]
+        return result
 
     def bind_let(self) -> None:
         """Add the shape's `let` names to its scope, in order, so that each may use those above it."""

@@ -141,7 +141,7 @@ def draw_stack(interpreter: _Interpreter, reader: ShapeReader, frame: Frame) -> 
             tall += growth
         y += above
         child.reader.shrink = None if "h" in child.reader.shape else shrink
-        shapes += interpreter.draw_stacked(child.reader, replace(child.frame, y=y, h=tall))
+        shapes += interpreter.draw_stacked(child.reader, Frame(child.frame.x, y, child.frame.w, tall))
         y += tall + stack.gap * shrink
     return shapes
 
@@ -182,7 +182,7 @@ def _read_stack(interpreter: _Interpreter, reader: ShapeReader, frame: Frame, si
         for child in interpreter.for_each_part(shape, reader, read_child):
             holds |= child.holds
             if child.grows or not child.height.blank:
-                children.append(child._replace(holds=holds))
+                children.append(child if child.holds == holds else child._replace(holds=holds))
     return _Stack(children, gap, padding)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,7 +37,7 @@ _SHIFTED_SCALE = 0.7  # of raised or lowered type
 _UNREADABLE = 3  # points
 _MOST_QUOTED = 40  # characters
 
-_shape_cached = lru_cache(maxsize=32)(ShapedText)  # a stack measures its text, and then sets it
+_shape_cached = lru_cache(maxsize=128)(ShapedText)  # many cards have the same type, cost or letter
 
 
 class TextSpec(NamedTuple):
@@ -119,7 +118,7 @@ def _read_hyphenate(reader: ShapeReader, language: str) -> bool | None:
 
 def apply_stack_hyphenation(reader: ShapeReader, style: TextStyle) -> TextStyle:
     """Turn hyphenation on if the shape's stack needs it, and the style leaves that open."""
-    return replace(style, hyphenate=True) if reader.hyphenating and style.hyphenate is None else style
+    return style._replace(hyphenate=True) if reader.hyphenating and style.hyphenate is None else style
 
 
 def shape_text(reader: ShapeReader, spec: TextSpec) -> ShapedText:
@@ -229,7 +228,7 @@ def set_text(reader: ShapeReader, spec: TextSpec, frame: Frame) -> list[Shape]:
         if text.is_complete:
             _report_overflow(reader, spec, frame, typeset.size, text.find_wide_word(typeset, frame.w))
     if reader.valign is not None and "valign" not in reader.shape:
-        frame = replace(frame, y=frame.y + (frame.h - typeset.height) * reader.valign, h=typeset.height)
+        frame = Frame(frame.x, frame.y + (frame.h - typeset.height) * reader.valign, frame.w, typeset.height)
     return place_text(typeset, frame, spec.style, _InlineDrawer(reader, spec.text))
 
 

@@ -53,7 +53,7 @@ def analyse(game: Tidbit, seed: int, progress: Progress) -> Analysis:
             by_tile = dict(zip(kinds, use.tolist(), strict=True))
             findings.append(judge.report(theme, playable, is_thin, by_tile, lines[:, ~has_word]))
     tile_use = dict(zip(kinds, mean_use.tolist(), strict=True))
-    ties = {each.name: _compute_tie_rate(game, each) for each in game.tiebreakers}
+    ties = _compute_tie_rates(game)
     findings += [*_check_tiles(game, tile_use), *_check_tiebreakers(game, ties)]
     tiles = {
         format_tile(tile): {"use": _round_figure(use) if measured else None} for tile, use in tile_use.items()
@@ -93,6 +93,14 @@ def _measure_use(table: Array, copies: Array) -> Array:
     weighted = table.astype(np.float32) @ share
     use: Array = (2 * weighted @ share + share @ weighted) / 3  # at either end of the line, or in its middle
     return use
+
+
+def _compute_tie_rates(game: Tidbit) -> dict[str, float | None]:
+    """Return each tiebreaker's rate. Those that measure the same, as longest and shortest do, share it."""
+    keys = {each: (each.measure, *sorted(each.worth.items())) for each in game.tiebreakers}
+    distinct = {key: each for each, key in keys.items()}
+    rates = {key: _compute_tie_rate(game, each) for key, each in distinct.items()}
+    return {each.name: rates[key] for each, key in keys.items()}
 
 
 def _compute_tie_rate(game: Tidbit, tiebreaker: Tiebreaker) -> float | None:

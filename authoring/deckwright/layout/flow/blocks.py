@@ -107,7 +107,7 @@ class _BlockSetter:
     def _set_heading(self, block: Paragraph, settings: FlowSettings) -> list[Strip]:
         large = settings.scale_type(_HEADING_SIZES[block.heading - 1])
         family, colour = self.typesetter.assets.get_family("display"), self.typesetter.get_colour("main")
-        large = large._replace(style=replace(large.style, family=family, colour=colour, leading=1.15))
+        large = large._replace(style=large.style._replace(family=family, colour=colour, leading=1.15))
         lines = [replace(line, keep_with_next=True) for line in self.typesetter.set_paragraph(block, large)]
         if lines and block.heading == 1:
             lines.append(self._set_rule(block, settings, self._make_stroke("accent", 0.2 * settings.em)))
@@ -118,7 +118,7 @@ class _BlockSetter:
     def _set_list(self, block: ItemList, settings: FlowSettings) -> list[Strip]:
         markers = [Paragraph((Span(sign, at=block.at),), block.at) for sign in block.markers]
         colour = self.typesetter.get_colour("main")
-        style = replace(settings.style, colour=colour, align=Align(1, 0), rtl=self.rtl)
+        style = settings.style._replace(colour=colour, align=Align(1, 0), rtl=self.rtl)
         bold = settings._replace(style=style, font_style=BOLD)
         wide = max([settings.em, *(self.typesetter.measure_widths(marker, bold)[1] for marker in markers)])
         indent = wide + _MARKER_GAP * settings.em
@@ -164,7 +164,7 @@ class _BlockSetter:
             is_header, cells = number == 0, []
             for cell, typed, width in zip(row, table.aligns, widths, strict=True):
                 align = _ALIGNS.get(typed, 1.0 if self.rtl else 0.0)  # the table's way, not the cell's
-                style = replace(settings.style, align=Align(align, align), leading=1.25)
+                style = settings.style._replace(align=Align(align, align), leading=1.25)
                 own = FlowSettings(style, width, picture_height, BOLD if is_header else 0, align)
                 cells.append(self.typesetter.set_paragraph(cell, own))
             if is_header and not any(cells):  # Markdown has no table without a header, so a blank one is none

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -254,7 +254,7 @@ class Typesetter:
             strips, width = [Strip(max(height for _, height in sizes), tuple(shapes), at)], x - gap
             if (caption := figure.illustration.caption) and start + per_line >= len(sizes):
                 wide, small = max(width, for_caption), settings.scale_type(_CAPTION_SIZE).style
-                style = replace(small, colour=self.get_colour("muted"), align=Align(0.5, 0.5), leading=1.2)
+                style = small._replace(colour=self.get_colour("muted"), align=Align(0.5, 0.5), leading=1.2)
                 words = Paragraph(tuple(read_markup(caption, at=at)), at)
                 lines = self.set_paragraph(words, FlowSettings(style, wide, 0))
                 strips = [strips[0].move((wide - width) / 2), *set_space_above(lines, 0.35 * settings.em)]

@@ -47,7 +47,7 @@ class FlowSettings(NamedTuple):
     def scale_type(self, scale: float) -> "FlowSettings":
         """Return the same settings with larger or smaller type."""
         size = self.style.size * scale
-        return self._replace(style=replace(self.style, size=size, min_size=size))
+        return self._replace(style=self.style._replace(size=size, min_size=size))
 
 
 def set_space_above(strips: Sequence[Strip], space_above: float) -> list[Strip]:

@@ -1,6 +1,5 @@
 """How text is to look. Lengths are in ems, so that they shrink with the type."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from deckwright.layout.shapes import Colour
@@ -21,15 +20,14 @@ class Align(NamedTuple):
         return self.rtl if rtl else self.ltr
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class TextStyle:
+class TextStyle(NamedTuple):
     """The settings that hold for a whole text."""
 
     family: Family
     size: float  # points
     min_size: float
     colour: Colour
-    align: Align = Align()  # noqa: RUF009 (it is immutable)
+    align: Align = Align()
     valign: float = 0.0  # 0 top, 0.5 middle, 1 bottom
     leading: float = 1.25
     spacing: float = 0.0

@@ -71,6 +71,7 @@ class ShapedText:
         self.style = style
         self.mistakes: list[Mistake] = []
         self._blocks = make_blocks(spans, style, self.mistakes)
+        self._last_set: tuple[tuple[float, bool, float], TypesetText] | None = None
 
     @property
     def is_complete(self) -> bool:
@@ -129,11 +130,15 @@ class ShapedText:
         return typeset if fits_across and typeset.height <= height + TOLERANCE else None
 
     def _set(self, width: float, hyphenate: bool, size: float) -> TypesetText:
+        # A stack measures a text and then sets it, and the next card may have the same text.
+        if (last := self._last_set) and last[0] == (width, hyphenate, size):
+            return last[1]
         by_block = []
         for block in self._blocks:
             room = _measure_room(width, size, block) if self.style.wrap else math.inf
             by_block.append(break_lines(block.paragraph, room, hyphenate))
-        return self._stack_lines(size, by_block)
+        self._last_set = (width, hyphenate, size), (typeset := self._stack_lines(size, by_block))
+        return typeset
 
     def _stack_lines(self, size: float, by_block: Iterable[list[LineRange]]) -> TypesetText:
         """Place the lines. Half of the leading goes above each, but for the first, and half below."""
