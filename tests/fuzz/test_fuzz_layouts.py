@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from functools import partial
 
 import numpy as np
 import pypdf
@@ -81,7 +82,7 @@ WORDS = joined(
     14,
 )
 STYLES = st.builds(
-    TextStyle,
+    partial(TextStyle),  # or Hypothesis would draw the fields that are left to their defaults too
     st.sampled_from(list(make_shipped_families(GameFallbacks()).values())),
     st.floats(6, 60),
     st.floats(0.1, 6),
