@@ -134,6 +134,15 @@ def test_the_figures_and_the_bytes_are_the_same_on_any_number_of_cores(tmp_path,
 
 
 @pytest.mark.trial
+def test_the_same_cards_are_generated_on_any_number_of_cores(tmp_path):
+    def run(way):
+        said = finish(tmp_path, way, COMMAND, "generate", GAMES / "small-dice-t", "--out", tmp_path / way)
+        return said.replace(str(tmp_path / way), ""), (tmp_path / way / "cards.yaml").read_text()
+
+    assert run("one core") == run("fork") == run("spawn")
+
+
+@pytest.mark.trial
 def test_a_copy_of_each_stored_game_is_analysed_as_the_game_is():
     folders = [file.parent for file in sorted(GAMES.rglob("game.yaml"))]
     games = [deckwright.load(folder) for folder in folders if deckwright.validate(folder).ok]

@@ -10,11 +10,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from deckwright.core.errors import Mistake, UsageError
 from deckwright.core.located import Map
+from deckwright.core.processes import run_meanwhile
 from deckwright.core.tasks import Progress
 from deckwright.core.wording import counted, listed, printable, quoted
 from deckwright.games.dice_t import limits
@@ -68,16 +70,18 @@ def generate(game: DiceT, options: Options, seed: int, progress: Progress) -> Re
     kept = [card for card in game.cards if keeps_all or not card.grid or not card.count or card in pinned]
     count = _count_new_cards(game, kept, options)
 
-    before = redesign.analyse_afresh(game, seed, progress)
+    base = replace(game, cards=tuple(kept))
+    # A copy has a solver of its own, so the search is the same wherever the old deck is analysed.
+    with run_meanwhile(partial(redesign.analyse_afresh, replace(game), seed)) as finish_analysis:
+        try:
+            pool = invent_pool(game, base.grids, bounds, count, seed, progress)
+        except Mistake as mistake:
+            raise UsageError(f"With these word lengths {mistake.message}. {mistake.remedy}") from None
+        before = finish_analysis(progress)
     usual = _BEGINNERS_TARGET if bounds.for_beginners else _DEFAULT_TARGET
     if keeps_all and in_set:  # or a few cards would have to be very hard, to bring the whole deck down to it
         usual = max(usual, before.data["hands"]["odds"])
     target = usual if asked is None and mix is None else asked
-    base = replace(game, cards=tuple(kept))
-    try:
-        pool = invent_pool(game, base.grids, bounds, count, seed, progress)
-    except Mistake as mistake:
-        raise UsageError(f"With these word lengths {mistake.message}. {mistake.remedy}") from None
     picker = _DeckPicker(game, Stock.from_game(base), pool, count, seed)
     picked = picker.pick(mix, target, progress)
     new = list(_make_cards(base, [each.grid for each in picked], in_set))
