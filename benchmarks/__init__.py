@@ -1,1 +1,1 @@
-"""`make bench`. docs/benchmarks.md gives the method."""
+"""`make bench`. docs/benchmarks.md has the main rows, and the method."""

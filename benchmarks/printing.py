@@ -47,6 +47,7 @@ def sheet(bench: Bench) -> None:
 
 
 def pieces(bench: Bench) -> None:
+    """200 cards in two boxes, 300 tokens, 30 dice, 5 boards, 3 pads and a rulebook; then ten times that."""
     small, large = (games.every_kind(bench.scratch / f"kinds-{times}", times) for times in (1, 10))
     for measure, command in (("`pdf`", ["pdf"]), ("`export --to cut`", ["export", "--to", "cut"])):
         turns = [

@@ -1,4 +1,8 @@
-"""One hand and roll: our solver against OR-Tools CP-SAT, on the same questions."""
+"""One hand and roll: our solver against OR-Tools CP-SAT, on the same questions.
+
+Building CP-SAT's model counts, and listing each slot's words doesn't. Likewise our first row leaves out
+listing each card's needs, which is done once; the second counts it.
+"""
 
 import random
 import time
