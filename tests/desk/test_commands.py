@@ -19,6 +19,13 @@ def command(*arguments, **environment):
     return done.stdout.decode()
 
 
+def test_a_new_games_rulebook_has_its_title(tmp_path):
+    run("new", tmp_path / "cats & dogs")
+    [rules] = deckwright.render(tmp_path / "cats & dogs", tmp_path / "out", only=["rules"]).files
+    pages = page_texts(rules)
+    assert "Cats & Dogs" in pages[0].splitlines() and "Wild Walk" not in " ".join(pages)
+
+
 @pytest.mark.parametrize("starter", ["tidbit", "dice-t", "plain"])
 def test_a_new_game_passes_and_its_editor_lines_work_offline(tmp_path, starter):
     folder = tmp_path / "my café game"

@@ -15,6 +15,7 @@ from deckwright.core.outputs import require_empty, write_files, write_new_folder
 from deckwright.core.wording import did_you_mean, listed, quoted, yaml_quote
 from deckwright.editing.copying import SCHEMA_FOLDER, GameCopy, copy_game
 from deckwright.formats.folder import DECK_SUFFIXES, PICTURE_SUFFIXES, Folder
+from deckwright.formats.markup import escape_markup
 from deckwright.formats.writing import SCHEMA_LINE
 from deckwright.layout.art.gallery import Gallery
 from deckwright.layout.picture_fits import is_made_for
@@ -93,6 +94,11 @@ def _copy_starter(game: Game, title: str) -> tuple[GameCopy, list[str]]:
             lines += f"\n{_ABOUT_BACKS}\nback_title: {yaml_quote(game.title)}"
         copy.files["game.yaml"] = re.sub(rb"(?m)^title: .*", lambda _: lines.encode(), copy.read("game.yaml"))
     prose = [Path(deck.prose[0].at.file).name for deck in game.declared if deck.prose]
+    old, new = (f"# {escape_markup(each)}".encode() for each in (game.title, title or game.title))
+    for name in (name for name in prose if name in copy.files):
+        heading = next(iter((text := copy.read(name)).splitlines()), b"")
+        if heading == old:  # or the rulebook would name another game than its box does
+            copy.files[name] = new + text.removeprefix(old)
     return copy, [*dict.fromkeys(game.files.values()), *prose]
 
 
