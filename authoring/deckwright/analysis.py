@@ -13,7 +13,7 @@ from deckwright.core.tasks import Progress, ignore_progress
 from deckwright.rules.interface import Analysis, Rules
 from deckwright.rules.registry import find_rules, is_built_in
 
-# A game with no checks needn't load them, nor need a process that only analyses load what reads and draws.
+# Both are slow to import: most games have no checks, and the second process never reads a game.
 if TYPE_CHECKING:
     from deckwright.checks.model import Check, Outcome
     from deckwright.project.game import Game
@@ -53,6 +53,7 @@ def start_analysis(
 
 
 def _analyse_by_name(rules: str, *arguments: Any) -> FullAnalysis:
+    """Do as `_analyse`. Another process is sent the rules' name, since rules hold code and don't pickle."""
     return _analyse(find_rules(rules), *arguments)
 
 

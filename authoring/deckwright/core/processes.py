@@ -1,4 +1,4 @@
-"""Doing Python's own work on another core, which takes a process: threads of Python only take turns."""
+"""Run Python code on another core. That takes a process, since Python's threads only take turns."""
 
 import os
 import signal
@@ -84,7 +84,7 @@ def _receive(pipe: Any) -> Iterator[Any]:
 
 
 def _do_work(work: Callable[[Progress], Any] | None, pipe: Any) -> None:
-    """Send the work's progress down the pipe, and then its result."""
+    """Send the work's progress down the pipe, and then its result. Unless it is given, it is read first."""
     last_sent = -_STEP_SECONDS
 
     def report(task: str, done: int, total: int) -> None:
@@ -100,8 +100,11 @@ def _do_work(work: Callable[[Progress], Any] | None, pipe: Any) -> None:
 
 @contextmanager
 def starting_workers() -> Iterator[None]:
-    """Put off Ctrl-C while workers are started. They inherit the hold, so none is caught starting."""
-    # Or a new Python would import from the folder that we are run in, which may be a stranger's game.
+    """Make it safe to start workers during the block.
+
+    Ctrl-C is put off, so that none is caught starting. And none imports from the folder that we are run in,
+    which may be a stranger's game.
+    """
     before = os.environ.get(_SAFE_PATH)
     os.environ[_SAFE_PATH] = "1"
     try:

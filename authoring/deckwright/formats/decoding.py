@@ -18,6 +18,7 @@ _USUAL_CODE_PAGES = ("cp1252", "mac-roman", "cp1251", "cp1253", "cp932", "gb1803
 _RARE_CODE_PAGES = ("koi8-r", "koi8-u", "iso8859-2", "iso8859-7")  # a short Windows file can pass for these
 # What Windows-1252 text hardly ever has. Without it no other code page is offered, since chardet takes about
 # one in twenty Windows files with a single accent for a Mac's, and would read Touché as TouchÈ.
+# This and _REAL_UTF8 are slow to compile, and few files need them.
 _GARBLED = (
     r"[a-z][À-ÖØ-ÞŠŒŽŸ§]|[A-Z][ŠŸÕÑÅ][a-z]|[A-Za-zš][‚ƒ„†‡‰‹“”•–˜š›ž¡-¬¯-³¶-¿][a-zß-ÿ]|—n\b"  # DonÕt, Pi–ata
     r"|[Žˆ\ufffd]|[a-z]‡|(?<![^\W\d])[ÐÑ](?![^\W\d])|[À-ÿ]{4}"  # a Mac's é, à, á and dashes; another script

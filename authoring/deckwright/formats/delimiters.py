@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 MOST_OPEN = 20  # signs, brackets or tags that await a partner; more would be slow to search
 
-# Scripts in which no space need come between a word and what follows it.
+# Scripts in which no space need come between a word and what follows it. A pattern is slow to compile.
 _RUNS_ON = (("\u0590", "\u1cff"), ("\u2e80", "\ud7ff"), ("\uff00", "\uffef"))
 # Nobody emphasises text that starts or ends so, but a star that stands for a number or a note is used so.
 _UNLIKELY_START = re.compile(r"[/)\]},;”]|[.:!?](?:\s|$)|\.[a-z]")

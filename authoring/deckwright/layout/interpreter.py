@@ -23,7 +23,7 @@ from deckwright.layout.shadows import add_shadow
 from deckwright.layout.shape_reader import Scope, ShapeReader
 from deckwright.layout.shapes import SPECK, Area, Box, Frame, Group, Oval, Paint, Path, Shape, is_opaque
 from deckwright.layout.stacks import draw_row, draw_stack
-from deckwright.layout.templates.evaluation import compile_template, is_template
+from deckwright.layout.templates.evaluation import is_template, parse_template
 from deckwright.layout.templates.fields import USUAL, WHOLE_CARD, make_card_scope
 from deckwright.layout.templates.origins import THE_CARD, list_origins
 from deckwright.layout.text_shapes import draw_text
@@ -304,7 +304,7 @@ class LayoutInterpreter:
 def _is_counted(shape: Map, scope: Scope) -> bool:
     """Say whether the card decides how often a shape repeats, by `repeat` or as in `if: index < cost`."""
     typed = shape["repeat"], shape.get("if")
-    names, tested = (compile_template(each).names if is_template(each) else frozenset() for each in typed)
+    names, tested = (parse_template(each).names if is_template(each) else frozenset() for each in typed)
     if tested & {"index", shape.get("as", "item")}:
         names |= tested
     values = [scope.get(name) for name in names]

@@ -22,7 +22,7 @@ from deckwright.formats.folder import YAML_SUFFIXES, Folder
 from deckwright.formats.schemas import apply_schema, narrow_key_hints
 from deckwright.formats.yaml_reader import read_yaml
 from deckwright.layout.assets import COMMON_FOLDER
-from deckwright.layout.templates.evaluation import compile_template, is_template
+from deckwright.layout.templates.evaluation import is_template, parse_template
 from deckwright.layout.templates.fields import USUAL, WHOLE_CARD
 
 _PLAIN = COMMON_FOLDER.with_name("plain")  # each kind of piece's layouts, for decks with none of their own
@@ -111,7 +111,7 @@ def list_shape_keys(shape: Map, within: str = "") -> set[str]:
 
 def _compile_layout(name: str, data: Map, own: bool, findings: list[Finding]) -> Layout:
     reads = tuple(_check_shape(shape, findings) for shape in data["shapes"])
-    rest = [_compile_templates(data[key], data.where(key), findings) for key in data if key != "shapes"]
+    rest = [_parse_templates(data[key], data.where(key), findings) for key in data if key != "shapes"]
     reads_card = any(WHOLE_CARD in names for names in (*reads, *rest))
     reads = tuple(names - {_INCLUDED} | {WHOLE_CARD} if _INCLUDED in names else names for names in reads)
     return Layout(name, data, own, reads, frozenset().union(*reads, *rest), reads_card)
@@ -142,18 +142,18 @@ def _check_shape(shape: Map, findings: list[Finding], within: str = "") -> froze
         elif key == "shapes":
             names = names.union(*(_check_shape(inner, findings, kind) for inner in value))
         else:
-            names |= _compile_templates(value, shape.where(key), findings)
+            names |= _parse_templates(value, shape.where(key), findings)
     return names
 
 
-def _compile_templates(value: Any, at: Location, findings: list[Finding]) -> frozenset[str]:
-    """Compile each template in a value. Return the names that they use."""
+def _parse_templates(value: Any, at: Location, findings: list[Finding]) -> frozenset[str]:
+    """Parse each template in a value. Return the names that they use."""
     if isinstance(value, Map | Seq):
         entries: Any = value.items() if isinstance(value, Map) else enumerate(value)
-        return frozenset().union(*(_compile_templates(item, value.where(k), findings) for k, item in entries))
+        return frozenset().union(*(_parse_templates(item, value.where(k), findings) for k, item in entries))
     if is_template(value):
         with collect_errors(findings, at):
-            return compile_template(value).names
+            return parse_template(value).names
     return frozenset()
 
 

@@ -18,7 +18,7 @@ from deckwright.layout.assets import GameAssets
 from deckwright.layout.budget import FACE_BUDGET, FaceBudget
 from deckwright.layout.colours import is_gradient, parse_colour, parse_gradient
 from deckwright.layout.shapes import Area, Colour, Frame, Gradient, Paint
-from deckwright.layout.templates.evaluation import compile_template, explain_undefined, is_template
+from deckwright.layout.templates.evaluation import explain_undefined, is_template, parse_template
 from deckwright.layout.templates.fields import (
     Absent,
     CellText,
@@ -149,7 +149,7 @@ class ShapeReader:
             if not is_template(value):
                 return read_layout_value(value)
             self._met_template = True
-            template = compile_template(value)
+            template = parse_template(value)
             if self.key in _NAMING_KEYS and self.assets.folder.editions.names:
                 return template({**self.scope, **pick_originals(self.scope, template.names)})
             return template(self.scope)

@@ -182,7 +182,7 @@ def _read_stack(interpreter: _Interpreter, reader: ShapeReader, frame: Frame, si
         for child in interpreter.for_each_part(shape, reader, read_child):
             holds |= child.holds
             if child.grows or not child.height.blank:
-                children.append(child if child.holds == holds else child._replace(holds=holds))
+                children.append(child._replace(holds=holds))
     return _Stack(children, gap, padding)
 
 

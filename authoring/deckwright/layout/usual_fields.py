@@ -304,13 +304,12 @@ class UsualCard:
         """Put a box in place of each sign that no font has."""
 
         def patch_sign(sign: str) -> str:
+            if sign in ("\n", "\t") or (sign.isascii() and sign.isprintable()):
+                return sign
             self._assets.get_family("body")[0].split_by_font(normalise(sign), mistakes := list[Mistake]())
             return _NO_GLYPH if mistakes else sign
 
-        return "".join(
-            sign if sign.isascii() and (sign.isprintable() or sign in "\n\t") else patch_sign(sign)
-            for sign in split_graphemes(origins.strip_origins(text))
-        )
+        return "".join(map(patch_sign, split_graphemes(origins.strip_origins(text))))
 
     def soften(self, damage: Finding) -> Finding:
         """Make a warning of a picture's damage, which is found only after drawing, unless it is required."""

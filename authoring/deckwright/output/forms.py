@@ -226,11 +226,9 @@ class CutOutForm(Form):
 
     def find_fault(self, deck: Deck, piece: Piece) -> str:
         """Allow a back, and the known outlines."""
-        if deck.shape in ("", *SHAPES) and not piece.faces:
-            return ""
-        return super().find_fault(
-            replace(deck, shape="") if deck.shape in SHAPES else deck, replace(piece, back=None)
-        )
+        if deck.shape in SHAPES:
+            deck = replace(deck, shape="")
+        return super().find_fault(deck, replace(piece, back=None) if piece.back else piece)
 
 
 def measure_cut_out(deck: Deck, usual: Size, safe: float, settings: PrintSettings) -> Area:

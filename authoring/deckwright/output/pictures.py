@@ -194,7 +194,10 @@ def _fade(picture: Any) -> Any:
 
 
 def _take_edge(picture: Any, art: Art, job: _PictureJob, edge: Edge) -> Any:
-    """Return the outermost pixels at a side or corner, or None if all are clear. `picture` may be None."""
+    """Return the outermost pixels at a side or corner, or None if they are all clear.
+
+    They are cut from the `picture`. If that hasn't been rendered, only they are.
+    """
     x, y, *ends = job.crop
     (left, right), (top, bottom) = (
         {-1: (start, start + 1), 0: (start, end), 1: (end - 1, end)}[side]

@@ -90,16 +90,13 @@ def read_icon_outline(name: str) -> tuple[PathStep, ...]:
 
 
 def _fit_square(steps: Iterable[PathStep], across: float, up: float, rise: float) -> tuple[PathStep, ...]:
-    """Scale a path each way, and then raise it."""
-    return tuple(
-        (
-            verb,
-            tuple(
-                [value * up + rise if place % 2 else value * across for place, value in enumerate(numbers)]
-            ),
-        )
-        for verb, numbers in steps
-    )
+    """Bring a path into the unit square: multiply each x by `across`, and each y by `up` and add `rise`."""
+
+    def move(numbers: tuple[float, ...]) -> tuple[float, ...]:
+        points = zip(numbers[::2], numbers[1::2], strict=True)
+        return tuple(number for x, y in points for number in (x * across, y * up + rise))
+
+    return tuple((verb, move(numbers)) for verb, numbers in steps)
 
 
 def _is_phosphor(name: str) -> bool:

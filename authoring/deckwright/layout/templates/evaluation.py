@@ -159,7 +159,7 @@ class Template:
             yield from self._run(loop.else_, dict(known))
 
 
-compile_template = lru_cache(maxsize=4096)(Template)
+parse_template = lru_cache(maxsize=4096)(Template)
 
 
 def _bind(target: Any, value: Any) -> _Names:

@@ -307,18 +307,13 @@ class Font:
             advance += across
         if self.file.key and self._charge_once(tuple(parts)) > limits.GLYPH_STEPS:  # ours are all plain
             raise self._explain_limit(f"draws a character with over {limits.GLYPH_STEPS:,} lines and curves")
-        inked = (self._has_outline(glyph) or self._is_coloured(glyph) for glyph, *_ in drawn)
+        inked = (self._count_steps(glyph) or self._is_coloured(glyph) for glyph, *_ in drawn)
         blank = bool(text.strip(_BLANKS).strip()) and not any(inked)
         copied = text.translate(_NOT_COPIED)[:_MOST_TEXT]
         made = Glyph(copied, advance, tuple(parts), tuple(pictures), blank, serialised)
         if blank or pictures:
             self.special_glyphs.add(made)
         return made
-
-    def _has_outline(self, glyph: int) -> bool:
-        if self.file.key:  # a designer's font may claim a size for a glyph that draws nothing
-            return bool(self._count_steps(glyph))
-        return bool(self.harfbuzz.get_glyph_extents(glyph).width)
 
     def _is_coloured(self, glyph: int) -> bool:
         face = self.file.face

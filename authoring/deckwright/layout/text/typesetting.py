@@ -25,7 +25,6 @@ _RULE_HEIGHT = 0.7  # of a line's height
 _ICON_SIDE = 1.1  # ems, as are the rest
 _UNDERLINE_DROP, _UNDERLINE_INSET, _UNDERLINE_WIDTH = 0.15, 0.06, 0.08
 _RULE_WIDTH, _STRIKE_WIDTH, _STRIKE_RISE = 0.05, 0.07, 0.3
-_LINES = (UNDERLINED, _UNDERLINE_DROP), (STRUCK, -_STRIKE_RISE)
 _RISES = {RAISED: 0.5, LOWERED: -0.25}  # of the smaller type
 
 
@@ -241,7 +240,7 @@ class _LinePlacer:
                 self.shapes.append(run)
                 if font.special_glyphs:
                     self._add_colour_glyphs(run)
-            for line, drop in _LINES if styled.style else ():
+            for line, drop in ((UNDERLINED, _UNDERLINE_DROP), (STRUCK, -_STRIKE_RISE)):
                 if styled.style & line:
                     thickness = _STRIKE_WIDTH * styled.scale
                     self._add_rule(x, x + width * em, y + drop * own_em, styled.colour, thickness)

@@ -11,10 +11,9 @@ what the dice can show, instead of what they show on some rolls.
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import combinations, combinations_with_replacement
 from math import ceil, comb
-from typing import Any
 
 import numpy as np
 
@@ -201,16 +200,20 @@ def measure_hands(
     hopeless = hand_solver.are_oversized(hands) | has_no_needs[hands].any(axis=1)
     in_tables = hand_solver.are_in_tables(hands)
 
-    def try_rolls(chosen: Array, groups: Array, width: int, blocks: int, each: int, spread: Any) -> None:
+    def try_rolls(chosen: Array, groups: Array, width: int, blocks: int, each: int, on_threads: bool) -> None:
         # Each group of hands meets `each` of the blocks of `width` rolls, so no few rolls weigh on a card.
         shown = np.hsplit(hand_solver.solver.dice.roll(width * blocks, rng), blocks)
         turn = np.unique(groups, return_inverse=True)[1]
 
-        def try_block(block: int) -> tuple[Array, Array | int]:
-            due = chosen[(turn + block) % blocks < each]
-            return due, len(due) and hand_solver.find_finished(hands[due], shown[block], budget).sum(axis=1)
+        def try_block(block: int) -> tuple[Array, Array]:
+            """Return the hands that meet this block, and how many of its rolls finish each."""
+            if not len(due := chosen[(turn + block) % blocks < each]):
+                return due, np.zeros(0)
+            return due, hand_solver.find_finished(hands[due], shown[block], budget).sum(axis=1)
 
-        for block, (due, finished) in enumerate(spread(try_block, range(blocks if len(chosen) else 0))):
+        numbers = range(blocks if len(chosen) else 0)
+        results = map_in_parallel(try_block, numbers, _MOST_TABLES) if on_threads else map(try_block, numbers)
+        for block, (due, finished) in enumerate(results):
             progress("Rolling for hands", block, blocks)
             hits[due] += finished
             tries[due] += width
@@ -222,14 +225,15 @@ def measure_hands(
     blocks = max(1, (rolls if cards <= _MANY_CARDS + 1 else rolls * 2 // 5) // width)
     each = max(1, min(blocks, 1_000 * rolls // (width * effort * max(1, len(quick)))))
     heads = subsets.encode_rows(hands[quick, : max(1, stock.hand - 1)], cards)
-    try_rolls(quick, heads, width, blocks, each, partial(map_in_parallel, most=_MOST_TABLES))
+    try_rolls(quick, heads, width, blocks, each, on_threads=True)
 
     slow = np.flatnonzero(~hopeless & ~in_tables & ~hand_solver.too_hard[hands].any(axis=1))
     searches = _SEARCHES // (4 if effort > 1 else 1) * rolls // _ROLLS
     each = max(1, min(rolls, searches // max(1, len(slow))))
     blocks = min(rolls, max(each, each * len(slow) // 8))
-    with suppress(OutOfBudget):  # they share it, so they go in turn; `tried` tells which were reached
-        try_rolls(slow, rng.permutation(len(slow)), 1, blocks, each, map)
+    # These share the budget, so they go in turn.
+    with suppress(OutOfBudget):  # `tried` tells which hands were reached
+        try_rolls(slow, rng.permutation(len(slow)), 1, blocks, each, on_threads=False)
     return HandOdds(hands, weights, hits / np.maximum(tries, 1), hopeless | (tries > 0), cards)
 
 
